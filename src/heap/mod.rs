@@ -1,0 +1,5 @@
+//! Object layout, allocation and collection.
+
+mod scalar;
+
+pub use scalar::*;

@@ -1,0 +1,3 @@
+//! Typed views of heap objects, and R's rules for them.
+
+pub mod number;
