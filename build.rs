@@ -18,4 +18,15 @@ fn main() {
     println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,librsub.so");
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
+    build_stand_in();
+}
+
+/// Builds the empty `libR.so` that the loader embeds. Packages count on the real one to bring in libm.
+fn build_stand_in() {
+    let source = "src/dylib/stand_in.c";
+    let mut compiler = cc::Build::new().debug(false).get_compiler().to_command();
+    compiler.args([source, "-shared", "-nostdlib", "-s", "-Wl,-soname,libR.so,--no-as-needed", "-lm", "-o"]);
+    compiler.arg(std::path::Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("libR.so"));
+    assert!(compiler.status().is_ok_and(|status| status.success()), "cannot build {source}");
+    println!("cargo::rerun-if-changed={source}");
 }

@@ -1,1 +1,18 @@
-//! The dylib layer.
+//! Shared libraries: reading them, loading them or private copies of them, and the routines that they register.
+
+mod dependencies;
+pub mod elf;
+mod library;
+mod memory_file;
+mod private_copy;
+mod registry;
+mod routines;
+mod stand_in;
+mod traps;
+
+pub use dependencies::Dependencies;
+pub use library::{Library, Linking};
+pub use registry::Registry;
+pub use routines::{Dll, Interface, Routine};
+pub use stand_in::prepare_process;
+pub use traps::Trap;

@@ -1,0 +1,178 @@
+//! What an ELF shared library imports, defines and depends on, read without loading it.
+
+use crate::guard::Result;
+use object::elf::{self, FileHeader64, Sym64};
+use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
+use object::{NativeEndian, SectionIndex};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+const NATIVE: NativeEndian = NativeEndian {};
+#[cfg(target_arch = "x86_64")]
+const MACHINE: u16 = elf::EM_X86_64;
+#[cfg(target_arch = "aarch64")]
+const MACHINE: u16 = elf::EM_AARCH64;
+
+type Header = FileHeader64<NativeEndian>;
+
+/// A library file, mapped for reading.
+pub struct Image {
+    pub path: PathBuf,
+    pub file: File,
+    bytes: memmap2::Mmap,
+}
+
+/// An entry of the dynamic symbol table.
+pub struct Symbol<'a> {
+    pub name: &'a str,
+    pub entry: Sym64<NativeEndian>,
+    /// Where the entry is in the file.
+    pub offset: u64,
+    is_called: bool,
+}
+
+/// An entry of the dynamic section.
+pub struct Tag<'a> {
+    pub kind: u32,
+    pub value: u64,
+    /// The string that `value` stands for, if the kind has one.
+    pub text: &'a str,
+    /// Where the entry is in the file.
+    pub offset: u64,
+}
+
+/// The tables that the dynamic loader works from.
+pub struct Tables<'a> {
+    pub symbols: Vec<Symbol<'a>>,
+    pub tags: Vec<Tag<'a>>,
+}
+
+/// A variable that stays writable once its library is loaded.
+pub struct Writable {
+    pub name: String,
+    pub size: u64,
+    pub is_global: bool,
+}
+
+impl Symbol<'_> {
+    /// Whether the library cannot work unless something else defines this.
+    pub fn is_required(&self) -> bool {
+        self.entry.is_undefined(NATIVE) && self.entry.st_bind() == elf::STB_GLOBAL
+    }
+
+    pub fn is_defined(&self) -> bool {
+        !self.entry.is_undefined(NATIVE)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.is_called || self.entry.st_type() == elf::STT_FUNC
+    }
+}
+
+impl<'a> Tables<'a> {
+    pub fn texts(&self, kind: u32) -> impl Iterator<Item = &'a str> {
+        self.tags.iter().filter(move |tag| tag.kind == kind).map(|tag| tag.text)
+    }
+
+    pub fn value(&self, kind: u32) -> Option<u64> {
+        self.tags.iter().find(|tag| tag.kind == kind).map(|tag| tag.value)
+    }
+
+    pub fn imports(&self) -> impl Iterator<Item = &Symbol<'a>> {
+        self.symbols.iter().filter(|symbol| symbol.is_required())
+    }
+}
+
+impl Image {
+    /// Maps the file, and checks that this machine could load it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| error!("cannot open shared object file: {cause}"))?;
+        if !file.metadata().is_ok_and(|about| about.is_file()) {
+            bail!("not a regular file");
+        }
+        // SAFETY: the mapping is only read, and a library must not change while it is being loaded in any case.
+        let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(|cause| error!("cannot read it: {cause}"))?;
+        if !bytes.starts_with(&elf::ELFMAG) {
+            bail!("not an ELF file; rsub loads Linux shared libraries only");
+        }
+        let header = Header::parse(&*bytes).ok().filter(|header| header.endian().is_ok());
+        let Some(header) = header.filter(|header| header.e_machine(NATIVE) == MACHINE) else {
+            bail!("truncated, or built for another architecture than this machine's ({})", std::env::consts::ARCH);
+        };
+        if header.e_type(NATIVE) != elf::ET_DYN {
+            bail!("an ELF file, but not a shared library");
+        }
+        let segments = header.program_headers(NATIVE, &*bytes).map_err(damaged)?;
+        if segments.iter().any(|segment| segment.data(NATIVE, &*bytes).is_err()) {
+            bail!("the file is truncated");
+        }
+        Ok(Self { path: path.to_owned(), file, bytes })
+    }
+
+    fn sections(&self) -> Result<SectionTable<'_, Header>> {
+        Header::parse(&*self.bytes).and_then(|header| header.sections(NATIVE, &*self.bytes)).map_err(damaged)
+    }
+
+    pub fn tables(&self) -> Result<Tables<'_>> {
+        let (bytes, sections) = (&*self.bytes, self.sections()?);
+        let table = sections.symbols(NATIVE, bytes, elf::SHT_DYNSYM).map_err(damaged)?;
+        let Some((entries, _)) = sections.dynamic(NATIVE, bytes).map_err(damaged)? else {
+            bail!("the file has no dynamic section");
+        };
+        let offset_of = |entry: *const u8| (entry.addr() - bytes.as_ptr().addr()) as u64;
+        let text = |found: object::Result<_>| found.ok().and_then(|name| str::from_utf8(name).ok()).unwrap_or("");
+        let symbols = table.iter().map(|entry| Symbol {
+            name: text(entry.name(NATIVE, table.strings())),
+            entry: *entry,
+            offset: offset_of(std::ptr::from_ref(entry).cast()),
+            is_called: false,
+        });
+        let tags = entries.iter().map(|entry| Tag {
+            kind: entry.tag32(NATIVE).unwrap_or(elf::DT_NULL),
+            value: entry.d_val(NATIVE),
+            text: if entry.is_string(NATIVE) { text(entry.string(NATIVE, table.strings())) } else { "" },
+            offset: offset_of(std::ptr::from_ref(entry).cast()),
+        });
+        let mut tables = Tables { symbols: symbols.collect(), tags: tags.collect() };
+        // An import has no type unless the library was linked to its provider. A slot in the PLT shows a function.
+        let calls = tables.value(elf::DT_JMPREL);
+        for section in sections.iter().filter(|section| Some(section.sh_addr(NATIVE)) == calls) {
+            for call in section.rela(NATIVE, bytes).map_err(damaged)?.map_or(&[][..], |(calls, _)| calls) {
+                if let Some(symbol) = tables.symbols.get_mut(call.r_sym(NATIVE, false) as usize) {
+                    symbol.is_called = true;
+                }
+            }
+        }
+        Ok(tables)
+    }
+
+    /// Whether the file still names its static variables.
+    pub fn has_symbol_table(&self) -> Result<bool> {
+        Ok(self.sections()?.iter().any(|section| section.sh_type(NATIVE) == elf::SHT_SYMTAB))
+    }
+
+    /// The named variables that threads would share and could change, and the size of all such memory.
+    pub fn writable_data(&self) -> Result<(Vec<Writable>, u64)> {
+        let sections = self.sections()?;
+        let is_shared = |section: &elf::SectionHeader64<NativeEndian>| {
+            matches!(sections.section_name(NATIVE, section), Ok(b".data" | b".bss" | b".ldata" | b".lbss"))
+        };
+        let kind = if self.has_symbol_table()? { elf::SHT_SYMTAB } else { elf::SHT_DYNSYM };
+        let table = sections.symbols(NATIVE, &self.bytes, kind).map_err(damaged)?;
+        let variables = table
+            .iter()
+            .filter(|symbol| symbol.st_type() == elf::STT_OBJECT && symbol.st_size(NATIVE) > 0)
+            .filter(|symbol| sections.section(SectionIndex(symbol.st_shndx(NATIVE).into())).is_ok_and(is_shared))
+            .map(|symbol| Writable {
+                name: String::from_utf8_lossy(symbol.name(NATIVE, table.strings()).unwrap_or_default()).into_owned(),
+                size: symbol.st_size(NATIVE),
+                is_global: symbol.st_bind() != elf::STB_LOCAL,
+            });
+        let total = sections.iter().filter(|section| is_shared(section)).map(|section| section.sh_size(NATIVE)).sum();
+        Ok((variables.collect(), total))
+    }
+}
+
+fn damaged(cause: object::Error) -> crate::guard::Error {
+    error!("the file is truncated or damaged: {cause}")
+}
