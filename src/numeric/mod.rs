@@ -1,1 +1,8 @@
-//! The numeric layer.
+//! Numerical code that knows nothing of R objects: slices in, slices out.
+
+pub mod complex;
+pub mod extended;
+pub mod kernel;
+pub mod random;
+pub mod scalar;
+pub mod sort;

@@ -1,0 +1,151 @@
+//! Complex arithmetic, and the elementary functions from the C library.
+
+use crate::heap::Complex;
+use crate::numeric::scalar;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+// C passes a `double _Complex` exactly as it passes a struct of two doubles.
+#[link(name = "m")]
+unsafe extern "C" {
+    pub safe fn csqrt(z: Complex) -> Complex;
+    pub safe fn cexp(z: Complex) -> Complex;
+    pub safe fn clog(z: Complex) -> Complex;
+    pub safe fn csin(z: Complex) -> Complex;
+    pub safe fn ccos(z: Complex) -> Complex;
+    pub safe fn ctan(z: Complex) -> Complex;
+    pub safe fn csinh(z: Complex) -> Complex;
+    pub safe fn ccosh(z: Complex) -> Complex;
+    pub safe fn ctanh(z: Complex) -> Complex;
+    pub safe fn casinh(z: Complex) -> Complex;
+    pub safe fn catan(z: Complex) -> Complex;
+    pub safe fn cacosh(z: Complex) -> Complex;
+    safe fn casin(z: Complex) -> Complex;
+    safe fn cacos(z: Complex) -> Complex;
+    safe fn catanh(z: Complex) -> Complex;
+    safe fn cpow(z: Complex, w: Complex) -> Complex;
+}
+
+pub const ONE: Complex = Complex::new(1.0, 0.0);
+pub const ZERO: Complex = Complex::new(0.0, 0.0);
+
+impl Add for Complex {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(scalar::add(self.r, other.r), scalar::add(self.i, other.i))
+    }
+}
+
+impl Sub for Complex {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.r - other.r, self.i - other.i)
+    }
+}
+
+impl Neg for Complex {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.r, -self.i)
+    }
+}
+
+impl Mul for Complex {
+    type Output = Self;
+    fn mul(self, other: Self) -> Self {
+        let plain = |x: Self, y: Self| Self::new(x.r * y.r - x.i * y.i, x.r * y.i + x.i * y.r);
+        let product = plain(self, other);
+        if product.r.is_nan() && product.i.is_nan() && (self.is_infinite() || other.is_infinite()) {
+            // As in C99's annex G, an infinity times a non-zero number is an infinity.
+            return plain(self.direction(), other.direction()).scale(f64::INFINITY);
+        }
+        product
+    }
+}
+
+impl Div for Complex {
+    type Output = Self;
+    /// Smith's method, which avoids overflow in the squared modulus.
+    fn div(self, by: Self) -> Self {
+        if by == ZERO {
+            Self::new(self.r / by.r, self.i / by.r)
+        } else if by.is_infinite() && self.r.is_finite() && self.i.is_finite() {
+            ZERO
+        } else if by.r.abs() <= by.i.abs() {
+            let ratio = by.r / by.i;
+            let size = by.i * (1.0 + ratio * ratio);
+            Self::new((self.r * ratio + self.i) / size, (self.i * ratio - self.r) / size)
+        } else {
+            let ratio = by.i / by.r;
+            let size = by.r * (1.0 + ratio * ratio);
+            Self::new((self.r + self.i * ratio) / size, (self.i - self.r * ratio) / size)
+        }
+    }
+}
+
+impl Complex {
+    pub fn modulus(self) -> f64 {
+        self.r.hypot(self.i)
+    }
+
+    pub fn conjugate(self) -> Self {
+        Self::new(self.r, -self.i)
+    }
+
+    pub fn scale(self, by: f64) -> Self {
+        Self::new(self.r * by, self.i * by)
+    }
+
+    pub fn is_infinite(self) -> bool {
+        self.r.is_infinite() || self.i.is_infinite()
+    }
+
+    /// A finite number that points the same way.
+    fn direction(self) -> Self {
+        let part = |x: f64| match x {
+            _ if x.is_infinite() => x.signum(),
+            _ if x.is_nan() || self.is_infinite() => 0.0,
+            _ => x,
+        };
+        Self::new(part(self.r), part(self.i))
+    }
+
+    /// Small whole powers are exact products.
+    pub fn power(self, exponent: Self) -> Self {
+        if exponent == ZERO {
+            ONE
+        } else if self == ZERO {
+            let real_power = Self::new(scalar::power(0.0, exponent.r), 0.0);
+            if exponent.i == 0.0 { real_power } else { Self::new(f64::NAN, f64::NAN) }
+        } else if exponent.i == 0.0 && exponent.r.fract() == 0.0 && exponent.r.abs() <= 65536.0 {
+            let (mut result, mut base, mut bits) = (None, self, exponent.r.abs() as u32);
+            while bits > 0 {
+                if bits & 1 == 1 {
+                    result = Some(result.map_or(base, |so_far| so_far * base));
+                }
+                bits >>= 1;
+                base = base * base;
+            }
+            let result = result.unwrap_or(ONE);
+            if exponent.r < 0.0 { ONE / result } else { result }
+        } else {
+            cpow(self, exponent)
+        }
+    }
+
+    /// On the cuts along the real axis R is continuous from below on the right, and from above on the left.
+    fn beside_cut(self) -> Self {
+        if self.i == 0.0 && self.r.abs() > 1.0 { Self::new(self.r, 0f64.copysign(-self.r)) } else { self }
+    }
+
+    pub fn asin(self) -> Self {
+        casin(self.beside_cut())
+    }
+
+    pub fn acos(self) -> Self {
+        cacos(self.beside_cut())
+    }
+
+    pub fn atanh(self) -> Self {
+        catanh(self.beside_cut())
+    }
+}

@@ -1,0 +1,179 @@
+//! Element-wise operations on two vectors.
+//!
+//! An [`Operation`] says what happens to one pair of elements. One generic loop per shape (two inputs, or the output
+//! standing for either input) is compiled for each instruction set, and [`Kernel::run`] feeds it in chunks.
+
+mod operations;
+#[cfg(test)]
+mod tests;
+
+pub use operations::{Arithmetic, Comparison, Logic};
+
+use crate::guard::Result;
+use std::panic::Location;
+
+/// Elements between two checks for an interrupt.
+const CHUNK: usize = 1 << 16;
+/// A short recycled operand is repeated to about this length, so that the loop still sees whole registers.
+const PATTERN: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum InstructionSet {
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+impl InstructionSet {
+    /// The widest that this processor has.
+    #[inline]
+    pub fn widest() -> Self {
+        if is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512dq") {
+            Self::Avx512
+        } else if is_x86_feature_detected!("avx2") {
+            Self::Avx2
+        } else {
+            Self::Baseline
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Baseline => "SSE2",
+            Self::Avx2 => "AVX2",
+            Self::Avx512 => "AVX-512",
+        }
+    }
+}
+
+/// What a kernel does to one pair of elements.
+trait Operation {
+    type In: Copy;
+    type Out: Copy;
+    fn apply(x: Self::In, y: Self::In) -> Self::Out;
+
+    /// Whether this result deserves the operation's warning.
+    #[inline(always)]
+    fn is_suspect(_: Self::In, _: Self::In, _: Self::Out) -> bool {
+        false
+    }
+
+    /// Reads an input from the output's storage. Only operations within one type can.
+    #[inline(always)]
+    fn reread(_: Self::Out) -> Self::In {
+        unreachable!("the output of this operation cannot hold an operand")
+    }
+}
+
+/// An input, or `None` when the output holds it on entry.
+pub type Operand<'a, T> = Option<&'a [T]>;
+type Loop<In, Out> = unsafe fn(&mut [Out], Operand<In>, Operand<In>) -> bool;
+
+#[inline(always)]
+fn each<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
+    let mut suspect = false;
+    let mut store = |slot: &mut K::Out, x, y| {
+        *slot = K::apply(x, y);
+        suspect |= K::is_suspect(x, y, *slot);
+    };
+    match (x, y) {
+        (Some(x), Some(y)) => {
+            for ((slot, &x), &y) in out.iter_mut().zip(x).zip(y) {
+                store(slot, x, y);
+            }
+        }
+        (None, Some(y)) => {
+            for (slot, &y) in out.iter_mut().zip(y) {
+                store(slot, K::reread(*slot), y);
+            }
+        }
+        (Some(x), None) => {
+            for (slot, &x) in out.iter_mut().zip(x) {
+                store(slot, x, K::reread(*slot));
+            }
+        }
+        (None, None) => unreachable!("the output holds at most one operand"),
+    }
+    suspect
+}
+
+#[target_feature(enable = "avx2")]
+fn each_avx2<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
+    each::<K>(out, x, y)
+}
+
+#[target_feature(enable = "avx512vl,avx512dq")]
+fn each_avx512<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
+    each::<K>(out, x, y)
+}
+
+/// What `rsub which` says about a kernel.
+#[derive(Clone, Copy, Debug)]
+pub struct Description {
+    pub name: &'static str,
+    pub instructions: InstructionSet,
+    pub location: &'static Location<'static>,
+}
+
+/// A loop chosen for this processor.
+pub struct Kernel<In, Out> {
+    body: Loop<In, Out>,
+    pub description: Description,
+}
+
+impl<In: Copy, Out: Copy> Kernel<In, Out> {
+    /// For operations that vector instructions do not help.
+    #[track_caller]
+    fn plain<K: Operation<In = In, Out = Out>>(name: &'static str) -> Self {
+        let description = Description { name, instructions: InstructionSet::Baseline, location: Location::caller() };
+        Self { body: each::<K>, description }
+    }
+
+    /// Uses the processor's widest instructions, up to `limit`.
+    #[track_caller]
+    fn wide<K: Operation<In = In, Out = Out>>(name: &'static str, limit: InstructionSet) -> Self {
+        let widest = InstructionSet::widest();
+        let instructions = if limit < widest { limit } else { widest };
+        let body = match instructions {
+            InstructionSet::Baseline => each::<K> as Loop<In, Out>,
+            InstructionSet::Avx2 => each_avx2::<K>,
+            InstructionSet::Avx512 => each_avx512::<K>,
+        };
+        Self { body, description: Description { name, instructions, location: Location::caller() } }
+    }
+
+    /// Fills `out`, recycling the operands, which are empty only if `out` is. Calls `poll` between chunks.
+    /// Returns whether any result deserves the operation's warning.
+    pub fn run(&self, out: &mut [Out], x: Operand<In>, y: Operand<In>, poll: &dyn Fn() -> Result<()>) -> Result<bool> {
+        let length = out.len();
+        let (x_pattern, y_pattern) = (pattern(x, length), pattern(y, length));
+        let (x, y) = (x_pattern.as_deref().or(x), y_pattern.as_deref().or(y));
+        let (mut done, mut next_poll, mut suspect) = (0, CHUNK, false);
+        while done < length {
+            let (x, y) = (x.map(|x| &x[done % x.len()..]), y.map(|y| &y[done % y.len()..]));
+            let available = |operand: Operand<In>| operand.map_or(CHUNK, <[In]>::len);
+            let step = (length - done).min(CHUNK).min(available(x)).min(available(y));
+            // SAFETY: the constructors choose only instructions that the processor has.
+            suspect |= unsafe { (self.body)(&mut out[done..done + step], x, y) };
+            done += step;
+            if done >= next_poll {
+                poll()?;
+                next_poll = done + CHUNK;
+            }
+        }
+        Ok(suspect)
+    }
+}
+
+type Pattern<T> = smallvec::SmallVec<[T; 16]>;
+
+/// Whole repeats of an operand that is too short to loop over as it is.
+#[inline]
+fn pattern<T: Copy>(operand: Operand<T>, length: usize) -> Option<Pattern<T>> {
+    let wanted = length.min(PATTERN);
+    match operand? {
+        short if short.len() * 2 > wanted => None,
+        &[only] => Some(Pattern::from_elem(only, wanted)),
+        short => Some(Pattern::from_vec(short.repeat(wanted / short.len()))),
+    }
+}

@@ -1,0 +1,60 @@
+//! Finding a value's interval, and a row's greatest element.
+
+/// How `findInterval` treats the ends of intervals.
+#[derive(Clone, Copy)]
+pub struct Ends {
+    /// The outermost interval is closed on its open side too.
+    pub outermost_closed: bool,
+    /// Values outside all intervals go to the nearest.
+    pub all_inside: bool,
+    pub left_open: bool,
+}
+
+/// How many of the sorted `breaks` lie below `x`, and -1, 0 or 1 for `x` before, among or after them.
+pub fn find_interval(breaks: &[f64], x: f64, ends: Ends) -> (usize, i32) {
+    let below = breaks.partition_point(|&at| if ends.left_open { at < x } else { at <= x });
+    let moves_inside = |edge: f64| ends.all_inside || (ends.outermost_closed && x == edge);
+    match breaks {
+        [] => (0, 0),
+        [first, ..] if below == 0 => (usize::from(moves_inside(*first)), -1),
+        [.., last] if below == breaks.len() => (below - usize::from(moves_inside(*last)), 1),
+        _ => (below, 0),
+    }
+}
+
+pub enum Ties<'a> {
+    /// Near ties are settled by uniform variates.
+    Random(&'a mut dyn FnMut() -> f64),
+    First,
+    Last,
+}
+
+/// The column, from 0, of each row's maximum in a column-major matrix; `None` for a row with a NaN.
+pub fn max_columns(matrix: &[f64], rows: usize, mut ties: Ties) -> Vec<Option<usize>> {
+    let of_row = |row: usize| {
+        let values = || matrix.iter().skip(row).step_by(rows).copied();
+        let mut greatest = values().next().filter(|_| !values().any(f64::is_nan))?;
+        let tolerance = 1e-5 * values().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
+        let (mut best, mut tied) = (0, 1.0);
+        for (column, value) in values().enumerate().skip(1) {
+            let wins = match &mut ties {
+                Ties::First => value > greatest,
+                Ties::Last => value >= greatest,
+                Ties::Random(uniform) => {
+                    if value <= greatest + tolerance && value >= greatest - tolerance {
+                        tied += 1.0;
+                        if tied * uniform() < 1.0 {
+                            best = column;
+                        }
+                    }
+                    value > greatest + tolerance
+                }
+            };
+            if wins {
+                (best, greatest, tied) = (column, value, 1.0);
+            }
+        }
+        Some(best)
+    };
+    (0..rows).map(of_row).collect()
+}
