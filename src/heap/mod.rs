@@ -1,5 +1,166 @@
 //! Object layout, allocation and collection.
+//!
+//! Rust code never protects anything. Every new object goes on the heap's stack of temporaries, where it stays until
+//! the enclosing [`Scope`] ends, and collections happen only at safe points. To keep an object past the builtin or
+//! export that made it, use [`Heap::preserve`] or a [`Slot`].
+//!
+//! A [`Sexp`], and any slice borrowed from it, is valid for as long as its object is reachable. That rule is the C
+//! API's own and the compiler cannot check it, which is why these types stay private to the crate.
 
+mod allocate;
+pub mod altrep;
+mod blocks;
+mod cells;
+mod collect;
+mod known;
+mod large;
+mod layout;
+mod roots;
 mod scalar;
+mod strings;
+mod symbols;
+mod transient;
+mod vectors;
+mod weak;
 
+pub use collect::Usage;
+pub use known::Known;
+pub use large::Allocator;
+pub use layout::{Flag, Sexp, Type};
+pub use roots::{PROTECT_LIMIT, Scope, Slot};
 pub use scalar::*;
+pub use strings::Encoding;
+pub use vectors::Element;
+pub use weak::Finalizer;
+
+use std::cell::{Cell, RefCell};
+
+thread_local! {
+    static CURRENT: Cell<*const Heap> = const { Cell::new(std::ptr::null()) };
+}
+
+/// Services of higher layers that the rules for objects depend on. None of them evaluates R code.
+#[derive(Clone, Copy)]
+pub struct Services {
+    /// Makes the base function or constant that a symbol names, on its first use.
+    pub load_base: fn(&Heap, &str) -> Option<Sexp>,
+    /// Every name that `load_base` knows.
+    pub base_names: fn() -> Vec<&'static str>,
+    /// An object as one line of R code.
+    pub deparse: fn(&Heap, Sexp) -> String,
+}
+
+impl Services {
+    /// For a heap with no language around it.
+    #[cfg(test)]
+    pub const NONE: Self = Self { load_base: |_, _| None, base_names: Vec::new, deparse: |_, _| String::new() };
+}
+
+pub struct Heap {
+    blocks: blocks::Blocks,
+    roots: roots::Roots,
+    pace: collect::Pace,
+    large: RefCell<large::LargeObjects>,
+    strings: RefCell<strings::StringTable>,
+    symbols: RefCell<symbols::SymbolTable>,
+    weak_refs: RefCell<weak::WeakRefs>,
+    transient: RefCell<Vec<Sexp>>,
+    known: [Sexp; Known::COUNT],
+    warnings: RefCell<Vec<String>>,
+    has_warnings: Cell<bool>,
+    /// `FALSE`, `TRUE` and `NA`, which nothing may change.
+    logicals: [Sexp; 3],
+    pub services: Services,
+    pub na_string: Sexp,
+    pub blank_string: Sexp,
+    pub empty_env: Sexp,
+    pub base_env: Sexp,
+    pub base_namespace: Sexp,
+    pub global_env: Sexp,
+    /// An environment that binds each loaded namespace to its name.
+    pub namespace_registry: Sexp,
+}
+
+impl Heap {
+    pub fn new(services: Services) -> Self {
+        let nil = Sexp::NIL;
+        let mut heap = Self {
+            blocks: blocks::Blocks::new(),
+            roots: roots::Roots::new(),
+            pace: collect::Pace::new(),
+            large: RefCell::default(),
+            strings: RefCell::default(),
+            symbols: RefCell::default(),
+            weak_refs: RefCell::default(),
+            transient: RefCell::default(),
+            known: [nil; Known::COUNT],
+            warnings: RefCell::default(),
+            has_warnings: Cell::new(false),
+            logicals: [nil; 3],
+            services,
+            na_string: nil,
+            blank_string: nil,
+            empty_env: nil,
+            base_env: nil,
+            base_namespace: nil,
+            global_env: nil,
+            namespace_registry: nil,
+        };
+        heap.make_constants();
+        heap
+    }
+
+    /// The objects made here stay at the bottom of the stack of temporaries for good.
+    fn make_constants(&mut self) {
+        self.na_string = self.new_na_string();
+        self.blank_string = self.chars("");
+        self.known = Known::ALL.map(|known| self.symbol(known.name()).known_as(known));
+        self.logicals = [0, 1, NA_INTEGER].map(|value| self.scalar(Type::Logical, value).frozen());
+        let environment = |parent, table| self.node(Type::Environment, Sexp::NIL, parent, table).frozen();
+        let empty = environment(Sexp::NIL, Sexp::NIL);
+        let base = environment(empty, Sexp::NIL);
+        let global = environment(base, self.vector(Type::List, 29));
+        let namespace = environment(global, Sexp::NIL);
+        let registry = environment(empty, self.vector(Type::List, 29));
+        base.set_flag(Flag::BASE_FRAME, true);
+        namespace.set_flag(Flag::BASE_FRAME, true);
+        (self.empty_env, self.base_env, self.global_env) = (empty, base, global);
+        (self.base_namespace, self.namespace_registry) = (namespace, registry);
+    }
+
+    /// The heap of the runtime that this thread is running, for code that foreign callers give no handle.
+    #[inline]
+    pub fn current<'a>() -> Option<&'a Self> {
+        // SAFETY: whoever makes a heap current takes it back before moving or dropping it.
+        unsafe { CURRENT.get().as_ref() }
+    }
+
+    /// Makes `heap`, or null, current on this thread and gives back the previous one.
+    #[inline]
+    pub fn make_current(heap: *const Self) -> *const Self {
+        CURRENT.replace(heap)
+    }
+
+    /// A logical scalar that is shared and so must not be changed. It costs no allocation.
+    #[inline]
+    pub fn shared_logical(&self, value: i32) -> Sexp {
+        self.logicals[if value == NA_INTEGER { 2 } else { usize::from(value != 0) }]
+    }
+
+    /// Queues a warning, which the nearest evaluator or boundary frame signals.
+    #[cold]
+    pub fn warn(&self, message: impl Into<String>) {
+        self.warnings.borrow_mut().push(message.into());
+        self.has_warnings.set(true);
+    }
+
+    #[inline]
+    pub fn has_warnings(&self) -> bool {
+        self.has_warnings.get()
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.has_warnings.set(false);
+        self.warnings.take()
+    }
+}

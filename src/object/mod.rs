@@ -1,3 +1,19 @@
-//! Typed views of heap objects, and R's rules for them.
+//! Typed views of heap objects, and R's rules for them. Most are methods of `Heap` and `Sexp`.
 
+mod attribute_rules;
+mod attributes;
+mod build;
+mod coerce;
+mod convert;
+mod copy;
+mod environment;
+mod identical;
 pub mod number;
+
+pub use attributes::Name;
+pub use build::{PairlistBuilder, Tagged};
+pub use coerce::common_type;
+pub use convert::{Atom, Losses, real_from_int};
+pub use copy::{NA_INDEX, NESTING_LIMIT, nested};
+pub use environment::Binding;
+pub use identical::Strictness;

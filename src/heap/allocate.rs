@@ -1,0 +1,174 @@
+//! Making objects. Allocation never collects, and raises an R error when memory runs out.
+
+use super::blocks::{LARGEST_CELL, NODE_CLASS, class_of};
+use super::large::{Allocator, LargeObjects, rounded};
+use super::layout::{Flag, Header, Node, Sexp, Type, VectorHeader};
+use super::{Element, Heap};
+use std::cell::Cell;
+
+/// `R_XLEN_T_MAX`.
+const LONGEST_VECTOR: usize = 1 << 52;
+
+/// An object's memory and its mark byte.
+type Place = (*mut u8, *mut u8);
+
+#[inline(always)]
+fn header(info: u32, mark: *mut u8, extra: u64) -> Header {
+    let attributes = Cell::new(Sexp::NIL);
+    Header { info: Cell::new(info), references: Cell::new(0), unused: 0, attributes, mark, extra: Cell::new(extra) }
+}
+
+#[cold]
+fn out_of_memory(bytes: usize) -> ! {
+    let megabytes = bytes as f64 / f64::from(1 << 20);
+    let size = if megabytes > 1024.0 { format!("{:.1} Gb", megabytes / 1024.0) } else { format!("{megabytes:.1} Mb") };
+    error!("cannot allocate vector of size {size}").raise()
+}
+
+/// The size of a vector with its header. A string has a final NUL.
+#[inline(always)]
+fn vector_bytes(ty: Type, length: usize) -> usize {
+    if length > LONGEST_VECTOR {
+        error!("vector size specified is too large").raise();
+    }
+    size_of::<VectorHeader>() + length * ty.element_size() + usize::from(ty == Type::Char)
+}
+
+impl Heap {
+    #[inline(always)]
+    fn place(&self, bytes: usize) -> Place {
+        let cell = match bytes {
+            ..=56 => self.blocks.take(NODE_CLASS),
+            57..=LARGEST_CELL => self.blocks.take(class_of(bytes)),
+            _ => None,
+        };
+        cell.unwrap_or_else(|| self.find_place(bytes))
+    }
+
+    #[inline(never)]
+    fn find_place(&self, bytes: usize) -> Place {
+        let place = if bytes > LARGEST_CELL {
+            self.pace.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes)).flatten()
+        } else {
+            let used = self.blocks.refill(class_of(bytes));
+            used.filter(|&used| self.pace.admit(used)).and_then(|_| self.blocks.take(class_of(bytes)))
+        };
+        place.unwrap_or_else(|| out_of_memory(bytes))
+    }
+
+    /// An object of three pointers, whose references the caller has dealt with.
+    #[inline(always)]
+    pub fn uncounted_node(&self, ty: Type, fields: [Sexp; 3]) -> Sexp {
+        self.hold(self.loose_node(ty, fields))
+    }
+
+    /// As `uncounted_node`, for a caller that links it to something reachable before the next safe point.
+    #[inline(always)]
+    pub fn loose_node(&self, ty: Type, fields: [Sexp; 3]) -> Sexp {
+        let (memory, mark) = self.place(size_of::<Node>());
+        // SAFETY: fresh, aligned memory of this size.
+        unsafe {
+            memory.cast::<Node>().write(Node { header: header(ty as u32, mark, 0), fields: fields.map(Cell::new) })
+        };
+        Sexp(memory.cast())
+    }
+
+    /// Any object of three pointers.
+    #[inline(always)]
+    pub fn node(&self, ty: Type, first: Sexp, second: Sexp, third: Sexp) -> Sexp {
+        self.uncounted_node(ty, [first.retain(), second.retain(), third.retain()])
+    }
+
+    #[inline]
+    pub fn cons(&self, car: Sexp, cdr: Sexp) -> Sexp {
+        self.node(Type::Pairlist, car, cdr, Sexp::NIL)
+    }
+
+    #[inline(always)]
+    fn vector_at(&self, (memory, mark): Place, ty: Type, length: usize) -> Sexp {
+        let info = ty as u32 | if length == 1 && ty.is_atomic() { Flag::SCALAR.0 } else { 0 };
+        let header = header(info, mark, length as u64);
+        // SAFETY: fresh, aligned memory of the size that `vector_bytes` gave.
+        unsafe {
+            memory.cast::<VectorHeader>().write(VectorHeader { header, length: length.into(), true_length: 0.into() })
+        };
+        let vector = Sexp(memory.cast());
+        if ty.holds_objects() {
+            vector.slice_mut().fill(if ty == Type::String { self.blank_string } else { Sexp::NIL });
+        }
+        self.hold(vector)
+    }
+
+    /// A vector whose numbers or bytes the caller will write. Strings start empty, and list elements `NULL`.
+    #[inline(always)]
+    pub fn unfilled_vector(&self, ty: Type, length: usize) -> Sexp {
+        debug_assert!(ty.has_data(), "{ty} is not a vector type");
+        self.vector_at(self.place(vector_bytes(ty, length)), ty, length)
+    }
+
+    /// A vector of zeros, empty strings or `NULL`s.
+    pub fn vector(&self, ty: Type, length: usize) -> Sexp {
+        if !ty.has_data() {
+            error!("cannot make a vector of type '{ty}'").raise();
+        }
+        let vector = self.unfilled_vector(ty, length);
+        if !ty.holds_objects() {
+            // SAFETY: the vector's own data.
+            unsafe { vector.plain_data::<u8>().write_bytes(0, length * ty.element_size()) };
+        }
+        vector
+    }
+
+    /// An unfilled vector in memory from a package's allocator.
+    pub fn custom_vector(&self, ty: Type, length: usize, allocator: Allocator) -> Sexp {
+        let size = LargeObjects::custom_size(vector_bytes(ty, length));
+        let mut allocator = Box::new(allocator);
+        let (allocate, handle) = (allocator.mem_alloc, &raw mut *allocator);
+        // SAFETY: the allocator is called as `R_allocator_t` specifies.
+        let memory = allocate.map(|allocate| self.foreign(move || unsafe { allocate(handle, size) }));
+        let memory = memory.transpose().unwrap_or_else(|error| error.raise()).filter(|memory| !memory.is_null());
+        let memory = memory.unwrap_or_else(|| error!("custom allocation has failed").raise());
+        self.pace.admit(size);
+        let place = self.large.borrow_mut().adopt_custom(memory.cast(), size, allocator);
+        self.vector_at(place, ty, length)
+    }
+
+    /// An atomic vector of one element.
+    #[inline(always)]
+    pub fn scalar<T: Element>(&self, ty: Type, value: T) -> Sexp {
+        assert!(T::is_stored_in(ty) && ty.is_atomic());
+        let vector = self.unfilled_vector(ty, 1);
+        // SAFETY: the type was checked.
+        unsafe { vector.plain_data::<T>().write(value) };
+        vector
+    }
+
+    /// An atomic vector of `items`. Strings are given as `CHARSXP`s.
+    pub fn collect_vector<T: Element>(&self, ty: Type, items: impl IntoIterator<Item = T>) -> Sexp {
+        let items = items.into_iter();
+        if let (length, Some(most)) = items.size_hint()
+            && length == most
+            && !ty.is_list()
+        {
+            let vector = self.unfilled_vector(ty, length);
+            vector.slice_mut().iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+            return vector;
+        }
+        self.copy_vector(ty, &items.collect::<Vec<T>>())
+    }
+
+    /// A vector of any type with a copy of `items`.
+    pub fn copy_vector<T: Element>(&self, ty: Type, items: &[T]) -> Sexp {
+        let vector = self.unfilled_vector(ty, items.len());
+        vector.slice_mut().copy_from_slice(items);
+        if ty.is_list() {
+            vector.elts().iter().for_each(|element| _ = element.retain());
+        }
+        vector
+    }
+
+    /// A list, expression vector or character vector of `items`.
+    pub fn collect_objects(&self, ty: Type, items: impl IntoIterator<Item = Sexp>) -> Sexp {
+        self.collect_vector(ty, items)
+    }
+}

@@ -1,0 +1,159 @@
+//! ALTREP objects: vectors whose length and elements come from a class's methods.
+//!
+//! The object's three pointers are its two data fields and its class, a raw vector that holds the method table.
+//! A method that fails leaves through [`Error::raise`](crate::guard::Error::raise), so reading stays infallible.
+
+use super::{Element, Flag, Heap, Sexp, Type};
+use std::ffi::{c_int, c_void};
+
+/// The methods that a class may set, each with the signature that `R_ext/Altrep.h` gives it.
+#[derive(Clone, Copy)]
+pub enum Method {
+    Unserialize,
+    UnserializeEx,
+    SerializedState,
+    Duplicate,
+    DuplicateEx,
+    Coerce,
+    Inspect,
+    Length,
+    Dataptr,
+    DataptrOrNull,
+    ExtractSubset,
+    Elt,
+    SetElt,
+    GetRegion,
+    IsSorted,
+    NoNa,
+    Sum,
+    Min,
+    Max,
+}
+
+const METHODS: usize = Method::Max as usize + 1;
+
+fn table<'a>(class: Sexp) -> &'a mut [usize; METHODS] {
+    assert!(class.is_plain(Type::Raw) && class.len() == size_of::<[usize; METHODS]>(), "not an ALTREP class");
+    // SAFETY: the size was checked, and vector data are aligned to a word.
+    unsafe { &mut *class.plain_data() }
+}
+
+/// A class with no methods yet. Its attributes are its name, its package and its type.
+pub fn new_class(h: &Heap, name: &str, package: &str, ty: Type) -> Sexp {
+    let class = h.vector(Type::Raw, size_of::<[usize; METHODS]>());
+    let ty = h.cons(h.scalar(Type::Integer, ty as i32), Sexp::NIL);
+    class.set_attributes(h.cons(h.symbol(name), h.cons(h.symbol(package), ty)));
+    h.preserve(class);
+    class
+}
+
+pub fn set_method(class: Sexp, method: Method, address: usize) {
+    table(class)[method as usize] = address;
+}
+
+pub fn new_object(h: &Heap, class: Sexp, data1: Sexp, data2: Sexp) -> Sexp {
+    let code = class.attributes().caddr().ints()[0];
+    let object = h.node(Type::Pairlist, data1, data2, class);
+    object
+        .header()
+        .info
+        .set(Type::from_code(code as u32).expect("the type of an ALTREP class") as u32 | Flag::ALTREP.0);
+    object
+}
+
+pub fn has_method(x: Sexp, method: Method) -> bool {
+    table(x.tag())[method as usize] != 0
+}
+
+/// Declares a caller for a method, which gives `None` if the class has not set it.
+macro_rules! callers {
+    ($($name:ident = $method:ident($($arg:ident: $ty:ty),*) -> $result:ty;)*) => {$(
+        pub fn $name(x: Sexp $(, $arg: $ty)*) -> Option<$result> {
+            type Signature = unsafe extern "C-unwind" fn(Sexp $(, $ty)*) -> $result;
+            // SAFETY: the table holds 0 or a function with this method's signature.
+            let method: Signature = unsafe { std::mem::transmute::<usize, Option<Signature>>(address(x, Method::$method)) }?;
+            // SAFETY: the arguments are the ones that the method expects.
+            Some(guarded(move || unsafe { method(x $(, $arg)*) }))
+        }
+    )*};
+}
+
+/// The two methods that restore an object are called on the class itself.
+fn address(x: Sexp, method: Method) -> usize {
+    table(if x.flag(Flag::ALTREP) { x.tag() } else { x })[method as usize]
+}
+
+callers! {
+    unserialize = Unserialize(state: Sexp) -> Sexp;
+    unserialize_ex = UnserializeEx(state: Sexp, attributes: Sexp, is_object: c_int, levels: c_int) -> Sexp;
+    serialized_state = SerializedState() -> Sexp;
+    duplicate = Duplicate(deep: c_int) -> Sexp;
+    duplicate_ex = DuplicateEx(deep: c_int) -> Sexp;
+    coerce = Coerce(ty: c_int) -> Sexp;
+    own_length = Length() -> isize;
+    own_data = Dataptr(writable: c_int) -> *mut c_void;
+    data_if_ready = DataptrOrNull() -> *const c_void;
+    extract_subset = ExtractSubset(indices: Sexp, call: Sexp) -> Sexp;
+    own_set_element = SetElt(index: isize, value: Sexp) -> ();
+    get_region = GetRegion(start: isize, count: isize, buffer: *mut c_void) -> isize;
+    sortedness = IsSorted() -> c_int;
+    has_no_na = NoNa() -> c_int;
+}
+
+fn guarded<T: Copy>(body: impl FnOnce() -> T + Copy) -> T {
+    match Heap::current() {
+        Some(heap) => heap.foreign(body),
+        None => crate::guard::call(body),
+    }
+    .unwrap_or_else(|error| error.raise())
+}
+
+fn lacks(x: Sexp, method: &str) -> ! {
+    error!("the ALTREP class '{}' has no {method} method", x.tag().attributes().car().name()).raise()
+}
+
+pub fn length(x: Sexp) -> usize {
+    own_length(x).unwrap_or_else(|| lacks(x, "Length")) as usize
+}
+
+/// `DATAPTR`, which may expand the object.
+pub fn data(x: Sexp, writable: bool) -> *mut c_void {
+    own_data(x, writable.into()).unwrap_or_else(|| lacks(x, "Dataptr"))
+}
+
+/// The data for Rust to use. A class that only gives single elements is read into a temporary copy.
+pub(super) fn view(x: Sexp, writable: bool) -> *mut c_void {
+    let heap = Heap::current().filter(|_| !writable && !has_method(x, Method::Dataptr));
+    let Some(h) = heap else { return data(x, writable) };
+    let indices = 0..length(x);
+    match x.ty() {
+        ty @ (Type::Integer | Type::Logical) => h.collect_vector(ty, indices.map(|i| element::<i32>(x, i))),
+        Type::Real => h.collect_vector(Type::Real, indices.map(|i| element::<f64>(x, i))),
+        Type::Complex => h.collect_vector(Type::Complex, indices.map(|i| element::<super::Complex>(x, i))),
+        Type::Raw => h.collect_vector(Type::Raw, indices.map(|i| element::<u8>(x, i))),
+        ty => h.collect_objects(ty, indices.map(|i| element(x, i))),
+    }
+    .plain_data()
+}
+
+pub(super) fn element<T: Element>(x: Sexp, index: usize) -> T {
+    type Elt<T> = unsafe extern "C-unwind" fn(Sexp, isize) -> T;
+    // SAFETY: the table holds 0 or an `Elt` method, and the caller matched `T` with the object's type.
+    let value = match unsafe { std::mem::transmute::<usize, Option<Elt<T>>>(address(x, Method::Elt)) } {
+        // SAFETY: the arguments are the ones that the method expects.
+        Some(method) => guarded(move || unsafe { method(x, index as isize) }),
+        None => {
+            assert!(index < length(x), "index out of bounds");
+            // SAFETY: the index was checked against the length.
+            unsafe { *data(x, false).cast::<T>().add(index) }
+        }
+    };
+    if let (Some(&object), Some(heap)) = ((&value as &dyn std::any::Any).downcast_ref::<Sexp>(), Heap::current()) {
+        heap.hold(object);
+    }
+    value
+}
+
+pub(super) fn set_element(x: Sexp, index: usize, value: Sexp) {
+    own_set_element(x, index as isize, value).unwrap_or_else(|| lacks(x, "Set_elt"));
+}

@@ -1,0 +1,170 @@
+//! Small objects: blocks of equal cells, handed out by bumping a pointer through each run of unmarked cells.
+//!
+//! A block's mark bytes sit together at its end, so sweeping never touches a dead object.
+
+use super::large::{HUGE_PAGE, Mapping};
+use std::cell::{Cell, RefCell};
+use std::ptr::null_mut;
+
+const BLOCK: usize = 64 << 10;
+pub const LARGEST_CELL: usize = 10 << 10;
+/// The class of cons cells and scalars.
+pub const NODE_CLASS: usize = 0;
+const CLASSES: usize = 31;
+
+/// 56 bytes, then four sizes for each doubling.
+const SIZES: [usize; CLASSES] = {
+    let mut sizes = [56; CLASSES];
+    let mut class = 1;
+    while class < CLASSES {
+        sizes[class] = (4 + (class - 1) % 4) << (4 + (class - 1) / 4);
+        class += 1;
+    }
+    sizes
+};
+
+/// The class for each size in words.
+static CLASS_OF: [u8; LARGEST_CELL / 8 + 1] = {
+    let (mut classes, mut words, mut class) = ([0; LARGEST_CELL / 8 + 1], 0, 0);
+    while words < classes.len() {
+        if words * 8 > SIZES[class] {
+            class += 1;
+        }
+        classes[words] = class as u8;
+        words += 1;
+    }
+    classes
+};
+
+#[inline(always)]
+pub fn class_of(bytes: usize) -> usize {
+    CLASS_OF[bytes.div_ceil(8)].into()
+}
+
+/// The free cells that a class is handing out.
+struct Run {
+    next: Cell<*mut u8>,
+    end: Cell<*mut u8>,
+    next_mark: Cell<*mut u8>,
+    cell_size: usize,
+}
+
+#[derive(Default)]
+struct Class {
+    blocks: Vec<*mut u8>,
+    /// Where the search for the next run starts: a block and a cell in it.
+    searched: (usize, usize),
+    run_bytes: usize,
+}
+
+#[derive(Default)]
+struct Store {
+    classes: [Class; CLASSES],
+    empty: Vec<*mut u8>,
+    arenas: Vec<Mapping>,
+}
+
+pub struct Blocks {
+    runs: [Run; CLASSES],
+    store: RefCell<Store>,
+}
+
+fn marks<'a>(block: *mut u8, class: usize) -> &'a mut [u8] {
+    let cells = BLOCK / (SIZES[class] + 1);
+    // SAFETY: the last bytes of a block are its marks, and no two of these slices are in use at once.
+    unsafe { std::slice::from_raw_parts_mut(block.add(BLOCK - cells), cells) }
+}
+
+/// The index of the first mark equal to `wanted`, or the length.
+fn find(marks: &[u8], wanted: u8) -> usize {
+    // SAFETY: `memchr` stays within the slice.
+    let found = unsafe { libc::memchr(marks.as_ptr().cast(), wanted.into(), marks.len()) };
+    if found.is_null() { marks.len() } else { found as usize - marks.as_ptr() as usize }
+}
+
+impl Blocks {
+    pub fn new() -> Self {
+        let none = || Cell::new(null_mut());
+        let runs = SIZES.map(|cell_size| Run { next: none(), end: none(), next_mark: none(), cell_size });
+        Self { runs, store: RefCell::default() }
+    }
+
+    /// A cell and its mark byte, unless the class needs a refill.
+    #[inline(always)]
+    pub fn take(&self, class: usize) -> Option<(*mut u8, *mut u8)> {
+        let run = &self.runs[class];
+        let (cell, mark) = (run.next.get(), run.next_mark.get());
+        (cell != run.end.get()).then(|| {
+            run.next.set(cell.wrapping_add(if class == NODE_CLASS { SIZES[NODE_CLASS] } else { run.cell_size }));
+            run.next_mark.set(mark.wrapping_add(1));
+            (cell, mark)
+        })
+    }
+
+    /// Finds the class's next run. Gives the size of the one used up, or `None` if memory has run out.
+    pub fn refill(&self, class: usize) -> Option<usize> {
+        let store = &mut *self.store.borrow_mut();
+        loop {
+            let (index, from) = store.classes[class].searched;
+            if index == store.classes[class].blocks.len() {
+                let block = store.empty_block()?;
+                marks(block, class).fill(0);
+                store.classes[class].blocks.push(block);
+            }
+            let state = &mut store.classes[class];
+            let (block, marks) = (state.blocks[index], marks(state.blocks[index], class));
+            let start = from + find(&marks[from..], 0);
+            let end = start + find(&marks[start..], 1);
+            state.searched = if end == marks.len() { (index + 1, 0) } else { (index, end) };
+            if start < end {
+                let run = &self.runs[class];
+                run.next.set(block.wrapping_add(start * run.cell_size));
+                run.end.set(block.wrapping_add(end * run.cell_size));
+                run.next_mark.set(marks.as_mut_ptr().wrapping_add(start));
+                return Some(std::mem::replace(&mut state.run_bytes, (end - start) * run.cell_size));
+            }
+        }
+    }
+
+    /// Abandons the current runs, so that the next allocation of each class asks for a refill.
+    pub fn end_runs(&self) {
+        self.runs.iter().for_each(|run| run.end.set(run.next.get()));
+    }
+
+    pub fn clear_marks(&self) {
+        for (class, state) in self.store.borrow().classes.iter().enumerate() {
+            state.blocks.iter().for_each(|&block| marks(block, class).fill(0));
+        }
+    }
+
+    /// Makes unmarked cells available again, and gives the bytes in use.
+    pub fn sweep(&self) -> usize {
+        self.end_runs();
+        let Store { classes, empty, .. } = &mut *self.store.borrow_mut();
+        let mut live_bytes = 0;
+        for (class, state) in classes.iter_mut().enumerate() {
+            (state.searched, state.run_bytes) = ((0, 0), 0);
+            state.blocks.retain(|&block| {
+                let live: u16 = marks(block, class).iter().map(|&mark| u16::from(mark)).sum();
+                live_bytes += usize::from(live) * SIZES[class];
+                if live == 0 {
+                    empty.push(block);
+                }
+                live != 0
+            });
+        }
+        live_bytes
+    }
+}
+
+impl Store {
+    fn empty_block(&mut self) -> Option<*mut u8> {
+        if self.empty.is_empty() {
+            // The first arenas do without huge pages, which would cost a short run time and memory.
+            let arena = Mapping::new(HUGE_PAGE, self.arenas.len() >= 3)?;
+            self.empty.extend((0..HUGE_PAGE / BLOCK).rev().map(|index| arena.start().wrapping_add(index * BLOCK)));
+            self.arenas.push(arena);
+        }
+        self.empty.pop()
+    }
+}

@@ -1,0 +1,159 @@
+//! Objects with an allocation of their own, and the reuse of those allocations.
+
+use std::alloc::Layout;
+use std::ffi::c_void;
+
+pub const HUGE_PAGE: usize = 2 << 20;
+/// Holds the mark byte, and puts the data that follow the 48-byte header on a cache line.
+const PREFIX: usize = 16;
+const SMALLEST_MAPPING: usize = 256 << 10;
+
+/// Anonymous memory, unmapped on drop.
+pub struct Mapping {
+    base: *mut c_void,
+    mapped: usize,
+    start: *mut u8,
+}
+
+impl Mapping {
+    pub fn new(size: usize, huge_pages: bool) -> Option<Self> {
+        let alignment = if huge_pages { HUGE_PAGE } else { 1 };
+        let mapped = size.checked_add(alignment - 1)?;
+        let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: a new anonymous mapping affects no other memory.
+        let base = unsafe { libc::mmap(std::ptr::null_mut(), mapped, access, kind, -1, 0) };
+        if base == libc::MAP_FAILED {
+            return None;
+        }
+        let start = base.map_addr(|address| address.next_multiple_of(alignment));
+        if huge_pages {
+            // SAFETY: advice on our own mapping; a refusal only costs speed.
+            unsafe { libc::madvise(start, size, libc::MADV_HUGEPAGE) };
+        }
+        Some(Self { base, mapped, start: start.cast() })
+    }
+
+    pub fn start(&self) -> *mut u8 {
+        self.start
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: this is the mapping made in `new`, and its objects are dead.
+        unsafe { libc::munmap(self.base, self.mapped) };
+    }
+}
+
+/// A package's own allocator: `R_allocator_t`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Allocator {
+    pub mem_alloc: Option<unsafe extern "C-unwind" fn(*mut Allocator, usize) -> *mut c_void>,
+    pub mem_free: Option<unsafe extern "C-unwind" fn(*mut Allocator, *mut c_void)>,
+    pub res: *mut c_void,
+    pub data: *mut c_void,
+}
+
+enum Origin {
+    Malloc(Layout),
+    Mapped { _mapping: Mapping },
+    Custom(Box<Allocator>),
+}
+
+struct Allocation {
+    start: *mut u8,
+    size: usize,
+    origin: Origin,
+}
+
+impl Allocation {
+    fn new(size: usize) -> Option<Self> {
+        if size >= SMALLEST_MAPPING {
+            let mapping = Mapping::new(size, size >= 2 * HUGE_PAGE)?;
+            return Some(Self { start: mapping.start(), size, origin: Origin::Mapped { _mapping: mapping } });
+        }
+        let layout = Layout::from_size_align(size, 64).ok()?;
+        // SAFETY: the size is never zero.
+        let start = unsafe { std::alloc::alloc(layout) };
+        (!start.is_null()).then(|| Self { start, size, origin: Origin::Malloc(layout) })
+    }
+
+    fn mark(&mut self) -> &mut u8 {
+        // SAFETY: the first byte of an allocation is its mark, set when it is adopted.
+        unsafe { &mut *self.start }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        match &mut self.origin {
+            // SAFETY: allocated in `new` with this layout.
+            Origin::Malloc(layout) => unsafe { std::alloc::dealloc(self.start, *layout) },
+            Origin::Mapped { .. } => {}
+            Origin::Custom(allocator) => {
+                let (free, allocator, start) = (allocator.mem_free, &raw mut **allocator, self.start.cast());
+                // SAFETY: the allocator gets back what it gave. An error in it has nowhere to go.
+                let _ = free.map(|free| crate::guard::call(move || unsafe { free(allocator, start) }));
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct LargeObjects {
+    live: Vec<Allocation>,
+    /// What the last collection freed, by size. Filling reused memory is ten times as fast as touching new pages.
+    spare: hashbrown::HashMap<usize, Vec<Allocation>, foldhash::fast::FixedState>,
+}
+
+/// The size of the allocation for an object: one of eight steps for each doubling.
+pub fn rounded(bytes: usize) -> usize {
+    let bytes = bytes + PREFIX;
+    bytes.next_multiple_of(1 << bytes.ilog2().saturating_sub(3))
+}
+
+impl LargeObjects {
+    /// Room for an object, and its mark byte.
+    pub fn allocate(&mut self, bytes: usize) -> Option<(*mut u8, *mut u8)> {
+        let size = rounded(bytes);
+        let allocation = self.spare.get_mut(&size).and_then(Vec::pop).or_else(|| Allocation::new(size))?;
+        Some(self.adopt(allocation))
+    }
+
+    /// Asks a package's allocator for room for an object, to be passed to [`LargeObjects::adopt_custom`].
+    pub fn custom_size(bytes: usize) -> usize {
+        bytes + PREFIX
+    }
+
+    pub fn adopt_custom(&mut self, start: *mut u8, size: usize, allocator: Box<Allocator>) -> (*mut u8, *mut u8) {
+        self.adopt(Allocation { start, size, origin: Origin::Custom(allocator) })
+    }
+
+    fn adopt(&mut self, allocation: Allocation) -> (*mut u8, *mut u8) {
+        let start = allocation.start;
+        // SAFETY: the first byte of the prefix.
+        unsafe { start.write(0) };
+        self.live.push(allocation);
+        (start.wrapping_add(PREFIX), start)
+    }
+
+    pub fn clear_marks(&mut self) {
+        self.live.iter_mut().for_each(|allocation| *allocation.mark() = 0);
+    }
+
+    /// Frees unmarked objects, and gives the bytes in use.
+    pub fn sweep(&mut self) -> usize {
+        self.drop_spare();
+        for dead in self.live.extract_if(.., |allocation| *allocation.mark() == 0) {
+            if !matches!(dead.origin, Origin::Custom(_)) {
+                self.spare.entry(dead.size).or_default().push(dead);
+            }
+        }
+        self.live.iter().map(|allocation| allocation.size).sum()
+    }
+
+    pub fn drop_spare(&mut self) {
+        self.spare.clear();
+    }
+}

@@ -1,0 +1,206 @@
+//! What keeps objects alive: Rust's temporaries, C's protect stack, and preserved objects.
+
+use super::large::Mapping;
+use super::{Heap, Sexp};
+use crate::guard::{self, Result};
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::ffi::c_int;
+
+/// The depth of the protect stack.
+pub const PROTECT_LIMIT: usize = 50_000;
+/// How many of the objects last given to foreign code survive a collection unprotected.
+const RECENT: usize = 32;
+/// Past this many bytes, older ones among them do not.
+const RECENT_BYTES: usize = 256 << 10;
+
+pub(super) struct Roots {
+    temporaries: UnsafeCell<Vec<Sexp>>,
+    protected: Mapping,
+    /// Points to `own_depth`, or to the exported `R_PPStackTop`, which some binaries move inline.
+    depth: Cell<*mut c_int>,
+    own_depth: Box<Cell<c_int>>,
+    recent: [Cell<Sexp>; RECENT],
+    recent_count: Cell<usize>,
+    preserved: RefCell<hashbrown::HashMap<Sexp, usize, foldhash::fast::FixedState>>,
+}
+
+/// A point on the stack of temporaries.
+#[derive(Clone, Copy)]
+pub struct Scope(usize);
+
+/// A root that lives as long as its heap and holds one object at a time.
+#[derive(Clone, Copy)]
+pub struct Slot(Sexp);
+
+impl Slot {
+    #[inline]
+    pub fn get(self) -> Sexp {
+        self.0.car()
+    }
+
+    #[inline]
+    pub fn set(self, value: Sexp) {
+        self.0.set_car(value);
+    }
+}
+
+impl Roots {
+    pub fn new() -> Self {
+        let own_depth = Box::new(Cell::new(0));
+        Self {
+            temporaries: Vec::with_capacity(1024).into(),
+            protected: Mapping::new(PROTECT_LIMIT * size_of::<Sexp>(), false).expect("memory for the protect stack"),
+            depth: Cell::new(own_depth.as_ptr()),
+            own_depth,
+            recent: [const { Cell::new(Sexp::NIL) }; RECENT],
+            recent_count: Cell::new(0),
+            preserved: RefCell::default(),
+        }
+    }
+}
+
+impl Heap {
+    #[inline(always)]
+    fn with_temporaries<T>(&self, action: impl FnOnce(&mut Vec<Sexp>) -> T) -> T {
+        // SAFETY: the actions in this file never re-enter the heap.
+        action(unsafe { &mut *self.roots.temporaries.get() })
+    }
+
+    /// Keeps `x` alive until the current scope ends.
+    #[inline(always)]
+    pub fn hold(&self, x: Sexp) -> Sexp {
+        self.with_temporaries(|temporaries| temporaries.push(x));
+        x
+    }
+
+    #[inline(always)]
+    pub fn scope(&self) -> Scope {
+        Scope(self.with_temporaries(|temporaries| temporaries.len()))
+    }
+
+    /// Lets go of every temporary made since `scope`.
+    #[inline(always)]
+    pub fn end_scope(&self, scope: Scope) {
+        self.with_temporaries(|temporaries| temporaries.truncate(scope.0));
+    }
+
+    /// Runs `body`, and lets go of every temporary that it made except its result.
+    #[inline(always)]
+    pub fn scoped(&self, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
+        let scope = self.scope();
+        let result = body();
+        self.end_scope(scope);
+        result.map(|value| self.hold(value))
+    }
+
+    /// Notes an object that foreign code was just given, to forgive a late `PROTECT`.
+    #[inline(always)]
+    pub fn lend(&self, x: Sexp) {
+        let count = self.roots.recent_count.get();
+        self.roots.recent[count % RECENT].set(x);
+        self.roots.recent_count.set(count.wrapping_add(1));
+    }
+
+    pub fn forget_lent(&self) {
+        self.roots.recent.iter().for_each(|slot| slot.set(Sexp::NIL));
+    }
+
+    pub fn preserve(&self, x: Sexp) -> Sexp {
+        *self.roots.preserved.borrow_mut().entry(x.retain()).or_insert(0) += 1;
+        x
+    }
+
+    /// Undoes one `preserve`, if there was one.
+    pub fn unpreserve(&self, x: Sexp) {
+        if let hashbrown::hash_map::Entry::Occupied(mut entry) = self.roots.preserved.borrow_mut().entry(x) {
+            *entry.get_mut() -= 1;
+            if *entry.get() == 0 {
+                entry.remove();
+            }
+        }
+    }
+
+    pub fn slot(&self, value: Sexp) -> Slot {
+        Slot(self.preserve(self.cons(value, Sexp::NIL)))
+    }
+
+    /// The address of the protect stack: `R_PPStack`.
+    #[inline(always)]
+    pub fn protect_stack(&self) -> *mut Sexp {
+        self.roots.protected.start().cast()
+    }
+
+    /// The address of its depth: `R_PPStackTop`.
+    #[inline(always)]
+    pub fn protect_depth_address(&self) -> *mut c_int {
+        self.roots.depth.get()
+    }
+
+    /// Keeps the depth in `variable` from now on.
+    ///
+    /// # Safety
+    /// The variable must outlive the heap, and nothing else may use it meanwhile.
+    pub unsafe fn move_protect_depth(&self, variable: *mut c_int) {
+        self.roots.depth.set(variable);
+        self.set_protect_depth(self.roots.own_depth.get() as usize);
+    }
+
+    #[inline(always)]
+    pub fn protect_depth(&self) -> usize {
+        // SAFETY: the pointer is valid for the life of the heap.
+        unsafe { *self.roots.depth.get() as usize }
+    }
+
+    #[inline(always)]
+    pub fn set_protect_depth(&self, depth: usize) {
+        // SAFETY: as above.
+        unsafe { *self.roots.depth.get() = depth as c_int }
+    }
+
+    /// The objects on the protect stack, oldest first.
+    #[inline(always)]
+    pub fn protected(&self) -> &[Cell<Sexp>] {
+        // SAFETY: the mapping has room for the limit, and entries below the depth have been written.
+        unsafe { std::slice::from_raw_parts(self.protect_stack().cast(), self.protect_depth().min(PROTECT_LIMIT)) }
+    }
+
+    /// Pushes `x` on the protect stack, unless that is full.
+    #[inline(always)]
+    pub fn protect(&self, x: Sexp) -> bool {
+        let depth = self.protect_depth();
+        if depth < PROTECT_LIMIT {
+            // SAFETY: within the limit.
+            unsafe { self.protect_stack().add(depth).write(x) };
+            self.set_protect_depth(depth + 1);
+        }
+        depth < PROTECT_LIMIT
+    }
+
+    /// Calls foreign code under a guard. If it jumps, what it protected and took from `R_alloc` is let go.
+    #[inline]
+    pub fn foreign<T: Copy>(&self, body: impl FnOnce() -> T + Copy) -> Result<T> {
+        let (depth, transient) = (self.protect_depth(), self.transient_mark());
+        guard::call(body).inspect_err(|_| {
+            self.set_protect_depth(depth);
+            self.release_transient(transient);
+        })
+    }
+
+    pub(super) fn visit_roots(&self, mut visit: impl FnMut(Sexp)) {
+        self.with_temporaries(|temporaries| temporaries.iter().for_each(|&x| visit(x)));
+        self.protected().iter().for_each(|x| visit(x.get()));
+        self.roots.preserved.borrow().keys().for_each(|&x| visit(x));
+        let mut bytes = 0;
+        for age in 1..=RECENT {
+            let slot = &self.roots.recent[self.roots.recent_count.get().wrapping_sub(age) % RECENT];
+            if bytes > RECENT_BYTES {
+                slot.set(Sexp::NIL);
+            }
+            let x = slot.get();
+            if !x.is_null_pointer() && x.ty().has_data() {
+                bytes += x.capacity() * x.ty().element_size();
+            }
+            visit(x);
+        }
+    }
+}

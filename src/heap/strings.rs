@@ -1,0 +1,143 @@
+//! Interned strings (`CHARSXP`s) and their encodings. The native encoding is always UTF-8.
+
+use super::{Flag, Heap, Sexp, Type};
+use std::borrow::Cow;
+use std::hash::{BuildHasher, Hasher};
+
+/// The mark on a string, numbered as `cetype_t`. ASCII strings have none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Native = 0,
+    Utf8 = 1,
+    Latin1 = 2,
+    Bytes = 3,
+}
+
+const BYTES: u16 = 2;
+const LATIN1: u16 = 4;
+const UTF8: u16 = 8;
+const CACHED: u16 = 32;
+const ASCII: u16 = 64;
+const MARKS: u16 = BYTES | LATIN1 | UTF8 | ASCII;
+
+/// What R reads the Latin-1 bytes 0x80 to 0x9F as, following Windows-1252.
+const HIGH_CONTROLS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+/// Holds its strings weakly, each beside its hash so that growing reads none of them.
+#[derive(Default)]
+pub(super) struct StringTable(hashbrown::HashTable<(Sexp, u64)>);
+
+impl StringTable {
+    pub fn sweep(&mut self) {
+        self.0.retain(|(string, _)| string.is_marked());
+        if self.0.capacity() > 8 * self.0.len() + (1 << 16) {
+            self.0.shrink_to(2 * self.0.len(), |&(_, hash)| hash);
+        }
+    }
+}
+
+#[inline]
+pub(super) fn hash_bytes(bytes: &[u8]) -> u64 {
+    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+impl Heap {
+    /// The one `CHARSXP` with these bytes and this mark. Raises an error on an embedded NUL.
+    pub fn encoded_chars(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
+        let mark = if bytes.is_ascii() { ASCII } else { [0, UTF8, LATIN1, BYTES][encoding as usize] };
+        let hash = hash_bytes(bytes);
+        let table = &mut self.strings.borrow_mut().0;
+        let same = |&(string, stored): &(Sexp, u64)| {
+            stored == hash && string.level_bits() & MARKS == mark && string.bytes() == bytes
+        };
+        if let Some(&(string, _)) = table.find(hash, same) {
+            return self.hold(string);
+        }
+        if bytes.contains(&0) {
+            error!("embedded nul in string: '{}'", String::from_utf8_lossy(bytes).replace('\0', "\\0")).raise();
+        }
+        let string = self.new_chars(bytes, mark | CACHED);
+        table.insert_unique(hash, (string, hash), |&(_, hash)| hash);
+        string
+    }
+
+    /// A `CHARSXP`, marked as UTF-8 unless it is ASCII.
+    #[inline]
+    pub fn chars(&self, text: &str) -> Sexp {
+        self.encoded_chars(text.as_bytes(), Encoding::Utf8)
+    }
+
+    fn new_chars(&self, bytes: &[u8], levels: u16) -> Sexp {
+        if i32::try_from(bytes.len()).is_err() {
+            error!("R character strings are limited to 2^31-1 bytes").raise();
+        }
+        let string = self.unfilled_vector(Type::Char, bytes.len());
+        string.bytes_mut().copy_from_slice(bytes);
+        // SAFETY: a string is allocated with one byte more than its length.
+        unsafe { string.plain_data::<u8>().add(bytes.len()).write(0) };
+        string.set_level_bits(levels);
+        string.frozen()
+    }
+
+    pub(super) fn new_na_string(&self) -> Sexp {
+        let string = self.new_chars(b"NA", CACHED);
+        string.set_flag(Flag::NA, true);
+        string
+    }
+}
+
+/// These apply to a `CHARSXP`.
+impl Sexp {
+    #[inline]
+    pub fn is_na_string(self) -> bool {
+        self.flag(Flag::NA) && self.ty() == Type::Char
+    }
+
+    #[inline]
+    pub fn is_ascii(self) -> bool {
+        self.level_bits() & ASCII != 0
+    }
+
+    #[inline]
+    pub fn encoding(self) -> Encoding {
+        match self.level_bits() & (UTF8 | LATIN1 | BYTES) {
+            0 => Encoding::Native,
+            UTF8 => Encoding::Utf8,
+            LATIN1 => Encoding::Latin1,
+            _ => Encoding::Bytes,
+        }
+    }
+
+    /// The bytes, translated if they are Latin-1. They may be invalid UTF-8.
+    #[inline]
+    pub fn utf8_bytes<'a>(self) -> Cow<'a, [u8]> {
+        if self.encoding() != Encoding::Latin1 {
+            return Cow::Borrowed(self.bytes());
+        }
+        let letter =
+            |&byte: &u8| HIGH_CONTROLS.chars().nth(usize::from(byte).wrapping_sub(0x80)).unwrap_or(byte.into());
+        Cow::Owned(self.bytes().iter().map(letter).collect::<String>().into_bytes())
+    }
+
+    /// The text, with invalid bytes replaced. `NA` reads as "NA".
+    #[inline]
+    pub fn text<'a>(self) -> Cow<'a, str> {
+        if self.is_ascii() {
+            // SAFETY: ASCII is valid UTF-8.
+            return Cow::Borrowed(unsafe { std::str::from_utf8_unchecked(self.bytes()) });
+        }
+        match self.utf8_bytes() {
+            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
+        }
+    }
+
+    /// Whether two strings are equal once translated. `NA` equals only itself.
+    #[inline]
+    pub fn same_text(self, other: Sexp) -> bool {
+        let translatable = |x: Sexp| !x.is_ascii() && !x.is_na_string() && x.encoding() != Encoding::Bytes;
+        self == other || (translatable(self) && translatable(other) && self.utf8_bytes() == other.utf8_bytes())
+    }
+}

@@ -1,0 +1,106 @@
+//! Symbols. They are never freed, and each holds its own binding in the base environment.
+
+use super::strings::hash_bytes;
+use super::{Encoding, Flag, Heap, Known, Sexp, Type};
+
+#[derive(Default)]
+pub(super) struct SymbolTable(hashbrown::HashTable<(Sexp, u64)>);
+
+impl SymbolTable {
+    pub fn iter(&self) -> impl Iterator<Item = Sexp> {
+        self.0.iter().map(|&(symbol, _)| symbol)
+    }
+}
+
+/// P. J. Weinberger's hash. Serialized environments store their bindings in its buckets.
+fn pjw_hash(name: &[u8]) -> u32 {
+    name.iter().fold(0u32, |hash, &byte| {
+        let hash = (hash << 4).wrapping_add(byte as i8 as u32);
+        let high = hash & 0xF000_0000;
+        hash ^ (high >> 24) ^ high
+    })
+}
+
+impl Heap {
+    #[inline]
+    pub fn symbol(&self, name: &str) -> Sexp {
+        self.symbol_from_bytes(name.as_bytes())
+    }
+
+    /// The symbol for a `CHARSXP`.
+    #[inline]
+    pub fn symbol_from_chars(&self, name: Sexp) -> Sexp {
+        self.symbol_from_bytes(&name.utf8_bytes())
+    }
+
+    /// Raises an error if the name is empty.
+    #[inline]
+    pub fn symbol_from_bytes(&self, name: &[u8]) -> Sexp {
+        self.existing_symbol(name).unwrap_or_else(|| self.new_symbol(name))
+    }
+
+    #[inline]
+    pub fn existing_symbol(&self, name: &[u8]) -> Option<Sexp> {
+        let hash = hash_bytes(name);
+        let same = |&(symbol, stored): &(Sexp, u64)| stored == hash && symbol.field(0).get().bytes() == name;
+        self.symbols.borrow().0.find(hash, same).map(|&(symbol, _)| symbol)
+    }
+
+    fn new_symbol(&self, name: &[u8]) -> Sexp {
+        if name.is_empty() {
+            error!("attempt to use zero-length variable name").raise();
+        }
+        let fields = [self.encoded_chars(name, Encoding::Native), Sexp::UNBOUND, Sexp::NIL];
+        let symbol = self.loose_node(Type::Symbol, fields).frozen();
+        symbol.header().extra.set(pjw_hash(name).into());
+        let number = name.strip_prefix(b"..").filter(|digits| !digits.is_empty());
+        symbol.set_flag(Flag::DOT_DOT, number.is_some_and(|digits| digits.iter().all(u8::is_ascii_digit)));
+        let hash = hash_bytes(name);
+        self.symbols.borrow_mut().0.insert_unique(hash, (symbol, hash), |&(_, hash)| hash);
+        symbol
+    }
+
+    /// One of the symbols that the runtime itself uses.
+    #[inline(always)]
+    pub fn sym(&self, known: Known) -> Sexp {
+        self.known[known as usize]
+    }
+
+    pub fn all_symbols(&self) -> Vec<Sexp> {
+        self.symbols.borrow().iter().collect()
+    }
+}
+
+impl Sexp {
+    /// A symbol's name as a `CHARSXP`.
+    #[inline]
+    pub fn printname(self) -> Sexp {
+        self.field(0).get().non_nil().unwrap_or_else(|| Heap::current().map_or(Sexp::NIL, |heap| heap.blank_string))
+    }
+
+    /// A symbol's name. Anything else, such as an absent tag, has the empty name.
+    #[inline]
+    pub fn name<'a>(self) -> &'a str {
+        if self.ty() != Type::Symbol {
+            return "";
+        }
+        let bytes = self.field(0).get().bytes();
+        std::str::from_utf8(bytes).unwrap_or("\u{FFFD}")
+    }
+
+    #[inline(always)]
+    pub fn symbol_hash(self) -> u32 {
+        self.header().extra.get() as u32
+    }
+
+    /// Whether this is the symbol `known`.
+    #[inline(always)]
+    pub fn is(self, known: Known) -> bool {
+        self.header().extra.get() >> 32 == known as u64 + 1 && self.ty() == Type::Symbol
+    }
+
+    pub(super) fn known_as(self, known: Known) -> Sexp {
+        self.header().extra.set(u64::from(self.symbol_hash()) | (known as u64 + 1) << 32);
+        self
+    }
+}

@@ -1,0 +1,204 @@
+//! Duplicating objects, and moving elements between vectors of any type.
+
+use super::PairlistBuilder;
+use crate::guard::Result;
+use crate::heap::{Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
+
+/// How deeply objects may nest for the functions that walk them by recursion.
+pub const NESTING_LIMIT: usize = 2000;
+
+/// The depth one level further in. Raises an error past the limit.
+pub fn nested(depth: usize) -> usize {
+    if depth >= NESTING_LIMIT {
+        error!("objects are nested more than {NESTING_LIMIT} deep").raise();
+    }
+    depth + 1
+}
+
+/// As an index, stands for a missing element.
+pub const NA_INDEX: usize = usize::MAX;
+
+/// Runs `$body` with `$T` as the element type of the vector type `$ty`, and `$na` as its missing value.
+macro_rules! with_element {
+    ($heap:expr, $ty:expr, |$T:ident, $na:pat_param| $body:expr) => {
+        match $ty {
+            Type::Logical | Type::Integer => {
+                type $T = i32;
+                let $na = NA_INTEGER;
+                $body
+            }
+            Type::Real => {
+                type $T = f64;
+                let $na = NA_REAL;
+                $body
+            }
+            Type::Complex => {
+                type $T = Complex;
+                let $na = NA_COMPLEX;
+                $body
+            }
+            Type::Raw => {
+                type $T = u8;
+                let $na = 0u8;
+                $body
+            }
+            Type::String => {
+                type $T = Sexp;
+                let $na = $heap.na_string;
+                $body
+            }
+            Type::List | Type::Expression => {
+                type $T = Sexp;
+                let $na = Sexp::NIL;
+                $body
+            }
+            ty => error!("object of type '{ty}' is not a vector").raise(),
+        }
+    };
+}
+
+impl Heap {
+    /// A copy that shares nothing changeable with `x`.
+    pub fn duplicate(&self, x: Sexp) -> Sexp {
+        self.copy(x, Some(0))
+    }
+
+    /// A copy that shares its elements and attribute values with `x`.
+    pub fn shallow_duplicate(&self, x: Sexp) -> Sexp {
+        self.copy(x, None)
+    }
+
+    /// `depth` is `None` for a shallow copy.
+    fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
+        let part = |part: Sexp| depth.map_or(part, |depth| self.copy(part, Some(nested(depth))));
+        let copy = match x.ty() {
+            _ if x.flag(Flag::ALTREP) => {
+                let made = |copy: Option<Sexp>| copy.filter(|copy| !copy.is_null_pointer()).map(|copy| self.hold(copy));
+                if let Some(whole) = made(altrep::duplicate_ex(x, depth.is_some().into())) {
+                    return whole;
+                }
+                made(altrep::duplicate(x, depth.is_some().into())).unwrap_or_else(|| self.bare_copy(x))
+            }
+            ty if ty.is_list() && depth.is_some() => self.collect_objects(ty, x.elts().iter().map(|&x| part(x))),
+            ty if ty.is_vector() => self.bare_copy(x),
+            ty if ty.is_cons() => {
+                let mut cells = PairlistBuilder::new(self);
+                x.cells().for_each(|cell| cells.push(cell.tag(), part(cell.car())).set_type(cell.ty()));
+                cells.finish()
+            }
+            Type::Closure => {
+                let copy = self.closure(x.formals(), x.body(), x.closure_env());
+                copy.set_native_code(x.native_code());
+                copy
+            }
+            Type::S4 => self.s4_object(),
+            _ => return x,
+        };
+        self.copy_attributes(x, copy);
+        if depth.is_some() {
+            copy.attributes().cells().for_each(|cell| cell.set_car(part(cell.car())));
+        }
+        if x.ty().is_vector() && !x.flag(Flag::GROWABLE) && !copy.flag(Flag::ALTREP) {
+            copy.set_true_len(x.true_len());
+        }
+        copy
+    }
+
+    /// The elements of a vector, with no attributes.
+    pub fn bare_copy(&self, x: Sexp) -> Sexp {
+        with_element!(self, x.ty(), |T, _| self.copy_vector(x.ty(), x.slice::<T>()))
+    }
+
+    /// The elements of a vector at zero-based `indices`, with no attributes. An index past the end gives `NA`.
+    pub fn gather(&self, x: Sexp, indices: &[usize]) -> Sexp {
+        fn gather<T: Element>(h: &Heap, x: Sexp, indices: &[usize], na: T) -> Sexp {
+            if x.flag(Flag::ALTREP) {
+                let length = x.len();
+                return h.collect_vector(x.ty(), indices.iter().map(|&i| if i < length { x.get(i) } else { na }));
+            }
+            let data = x.slice::<T>();
+            h.collect_vector(x.ty(), indices.iter().map(|&i| data.get(i).copied().unwrap_or(na)))
+        }
+        with_element!(self, x.ty(), |T, na| gather::<T>(self, x, indices, na))
+    }
+
+    /// Element `index` of a list, or of an atomic vector as a scalar.
+    #[inline]
+    pub fn element(&self, x: Sexp, index: usize) -> Sexp {
+        match x.ty() {
+            Type::List | Type::Expression => x.elt(index),
+            Type::Real => self.real(x.get(index)),
+            Type::Integer => self.int(x.get(index)),
+            _ => self.gather(x, &[index]),
+        }
+    }
+
+    /// Stores the elements of `values`, recycled, at zero-based `indices` of `x`. The types must be the same.
+    pub fn scatter(&self, x: Sexp, indices: &[usize], values: Sexp) {
+        let places = indices.iter().zip((0..values.len()).cycle()).filter(|(index, _)| **index != NA_INDEX);
+        if x.ty().holds_objects() {
+            return places.for_each(|(&to, from)| x.set_elt(to, values.elt(from)));
+        }
+        with_element!(self, x.ty(), |T, _| {
+            let (target, source) = (x.slice_mut::<T>(), values.slice::<T>());
+            places.for_each(|(&to, from)| target[to] = source[from]);
+        })
+    }
+
+    /// Copies `count` elements between two different vectors of the same type.
+    pub fn copy_elements(&self, to: Sexp, to_start: usize, from: Sexp, from_start: usize, count: usize) {
+        if to.ty().is_list() {
+            return (0..count).for_each(|offset| to.set_elt(to_start + offset, from.elt(from_start + offset)));
+        }
+        with_element!(self, to.ty(), |T, _| {
+            to.slice_mut::<T>()[to_start..][..count].copy_from_slice(&from.slice::<T>()[from_start..][..count])
+        })
+    }
+
+    /// A vector of missing values.
+    pub fn na_vector(&self, ty: Type, length: usize) -> Sexp {
+        with_element!(self, ty, |T, na| {
+            let vector = self.unfilled_vector(ty, length);
+            vector.slice_mut::<T>().fill(na);
+            vector
+        })
+    }
+
+    /// The elements of a vector cut or padded with `NA`, with no attributes.
+    pub fn resized(&self, x: Sexp, length: usize) -> Sexp {
+        let resized = self.na_vector(x.ty(), length);
+        self.copy_elements(resized, 0, x, 0, length.min(x.len()));
+        resized
+    }
+
+    /// The elements of a vector repeated up to `length`, with no attributes. An empty vector gives `NA`s.
+    pub fn recycled(&self, x: Sexp, length: usize) -> Sexp {
+        if x.is_empty() {
+            return self.na_vector(x.ty(), length);
+        }
+        with_element!(self, x.ty(), |T, _| {
+            let mut source = x.slice::<T>().iter().cycle();
+            self.collect_vector(x.ty(), (0..length).map(|_| *source.next().expect("a cycle has no end")))
+        })
+    }
+
+    /// `length(x) <- length`, which keeps only the names.
+    pub fn with_length(&self, x: Sexp, length: usize) -> Result<Sexp> {
+        match x.ty() {
+            Type::Nil => Ok(x),
+            Type::Pairlist => Ok(self.pairlist(x.tagged().chain(std::iter::repeat(Sexp::NIL.into())).take(length))),
+            ty if ty.is_vector() => {
+                let names = x.names().non_nil().map(|names| self.padded_names(names, length));
+                Ok(self.store_attr(self.resized(x, length), Known::Names, names.unwrap_or(Sexp::NIL)))
+            }
+            ty => bail!("cannot set length of non-(vector or list) of type '{ty}'"),
+        }
+    }
+
+    /// Names, or `NULL`, cut or padded with empty strings.
+    pub fn padded_names(&self, names: Sexp, length: usize) -> Sexp {
+        let padded = self.vector(Type::String, length);
+        self.copy_elements(padded, 0, names, 0, length.min(names.len()));
+        padded
+    }
+}

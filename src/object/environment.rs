@@ -1,0 +1,307 @@
+//! Environments: frames of bindings, as a pairlist or as a hash table of pairlists.
+//!
+//! Nothing here forces a promise or runs an active binding; the evaluator's `variables` does.
+
+use super::Name;
+use crate::guard::Result;
+use crate::heap::{Flag, Heap, Known, Sexp, Type};
+
+const FRAME: usize = 0;
+const TABLE: usize = 2;
+const DEFAULT_BUCKETS: usize = 29;
+
+/// Where a variable's value is kept: a cell of a frame or, in base, the symbol itself.
+#[derive(Clone, Copy)]
+pub struct Binding(pub Sexp);
+
+impl Binding {
+    #[inline(always)]
+    fn in_base(self) -> bool {
+        self.0.ty() == Type::Symbol
+    }
+
+    /// The value as stored: possibly a promise, the missing marker, or an active binding's function.
+    #[inline(always)]
+    pub fn stored(self) -> Sexp {
+        if self.in_base() { self.0.cdr() } else { self.0.car() }
+    }
+
+    /// Stores a value whatever the binding's flags say.
+    #[inline(always)]
+    pub fn store(self, value: Sexp) {
+        if self.in_base() {
+            return self.0.set_cdr(value);
+        }
+        self.0.set_car(value);
+        self.0.set_flag(Flag::MISSING, false);
+    }
+
+    pub fn symbol(self) -> Sexp {
+        if self.in_base() { self.0 } else { self.0.tag() }
+    }
+
+    #[inline(always)]
+    pub fn is_active(self) -> bool {
+        self.0.flag(Flag::ACTIVE)
+    }
+
+    #[inline(always)]
+    pub fn is_locked(self) -> bool {
+        self.0.flag(Flag::LOCKED)
+    }
+
+    pub fn set_locked(self, locked: bool) {
+        self.0.set_flag(Flag::LOCKED, locked);
+    }
+
+    /// Whether this is an argument that the caller left out.
+    #[inline]
+    pub fn was_omitted(self) -> bool {
+        !self.in_base() && self.0.flag(Flag::MISSING)
+    }
+}
+
+#[inline(always)]
+fn bucket(table: Sexp, symbol: Sexp) -> usize {
+    (symbol.symbol_hash() % table.plain_len() as u32) as usize
+}
+
+#[inline(always)]
+fn find_cell(mut cell: Sexp, symbol: Sexp) -> Option<Binding> {
+    while !cell.is_nil() {
+        if cell.tag() == symbol {
+            return Some(Binding(cell));
+        }
+        cell = cell.cdr();
+    }
+    None
+}
+
+impl Sexp {
+    /// This environment and those that enclose it, short of the empty one.
+    #[inline]
+    pub fn ancestors(self) -> impl Iterator<Item = Sexp> {
+        std::iter::successors(Some(self), |env| Some(env.parent())).take_while(|env| !env.parent().is_nil())
+    }
+
+    /// Installs a frame and a hash table built elsewhere, as unserializing and `SET_FRAME` do.
+    pub fn set_bindings(self, frame: Sexp, table: Sexp) {
+        let table = if table.is_empty() { Sexp::NIL } else { table };
+        self.link(FRAME, frame);
+        self.link(TABLE, table);
+        let chains = table.elts().iter().copied().chain([frame]);
+        chains.flat_map(Sexp::cells).for_each(|cell| cell.tag().set_flag(Flag::SHADOWED, true));
+        if !table.is_nil() {
+            table.set_true_len(table.elts().iter().filter(|chain| !chain.is_nil()).count() as isize);
+        }
+    }
+}
+
+impl Heap {
+    /// A hashed environment.
+    pub fn new_env(&self, parent: Sexp) -> Sexp {
+        self.sized_env(parent, DEFAULT_BUCKETS)
+    }
+
+    /// An environment with this many hash buckets, or a plain frame for none.
+    pub fn sized_env(&self, parent: Sexp, buckets: usize) -> Sexp {
+        let table = if buckets == 0 { Sexp::NIL } else { self.vector(Type::List, buckets) };
+        self.node(Type::Environment, Sexp::NIL, parent, table)
+    }
+
+    /// The binding of `name` in `env` itself.
+    #[inline(always)]
+    pub fn binding(&self, env: Sexp, name: impl Name) -> Option<Binding> {
+        let (symbol, table) = (name.symbol(self), env.hash_table());
+        if !table.is_nil() {
+            find_cell(table.elts()[bucket(table, symbol)], symbol)
+        } else if env.flag(Flag::BASE_FRAME) {
+            self.base_binding(symbol)
+        } else {
+            find_cell(env.frame(), symbol)
+        }
+    }
+
+    #[inline(always)]
+    pub fn base_binding(&self, symbol: Sexp) -> Option<Binding> {
+        if !symbol.flag(Flag::BASE_LOADED) {
+            self.load_base(symbol);
+        }
+        (symbol.cdr() != Sexp::UNBOUND).then_some(Binding(symbol))
+    }
+
+    #[cold]
+    fn load_base(&self, symbol: Sexp) {
+        symbol.set_flag(Flag::BASE_LOADED, true);
+        if let Some(value) = (self.services.load_base)(self, symbol.name()) {
+            symbol.set_cdr(value.frozen());
+            symbol.set_flag(Flag::LOCKED, true);
+        }
+    }
+
+    /// The nearest binding of `symbol` in `env` or an enclosure.
+    #[inline(always)]
+    pub fn find_binding(&self, mut env: Sexp, symbol: Sexp) -> Option<Binding> {
+        if !symbol.flag(Flag::SHADOWED) {
+            while !env.flag(Flag::BASE_FRAME) && env != self.global_env {
+                env = env.parent().non_nil()?;
+            }
+            return self.base_binding(symbol);
+        }
+        while !env.is_nil() {
+            if let Some(binding) = self.binding(env, symbol) {
+                return Some(binding);
+            }
+            env = env.parent();
+        }
+        None
+    }
+
+    /// The stored value of `name` in `env` itself.
+    #[inline]
+    pub fn stored(&self, env: Sexp, name: impl Name) -> Option<Sexp> {
+        self.binding(env, name).map(Binding::stored)
+    }
+
+    /// Binds `name` in `env`, replacing an active binding's function rather than calling it.
+    pub fn bind(&self, env: Sexp, name: impl Name, value: Sexp) -> Result<Binding> {
+        let symbol = name.symbol(self);
+        match self.binding(env, symbol) {
+            Some(binding) if binding.is_locked() => {
+                bail!("cannot change value of locked binding for '{}'", symbol.name())
+            }
+            Some(binding) => {
+                binding.store(value);
+                Ok(binding)
+            }
+            None => self.add_binding(env, symbol, value),
+        }
+    }
+
+    /// Binds a symbol that has no binding in `env`.
+    pub fn add_binding(&self, env: Sexp, symbol: Sexp, value: Sexp) -> Result<Binding> {
+        if env.flag(Flag::LOCKED) {
+            bail!("cannot add bindings to a locked environment");
+        } else if env == self.empty_env {
+            bail!("cannot assign values in the empty environment");
+        } else if env.flag(Flag::BASE_FRAME) {
+            symbol.set_cdr(value);
+            return Ok(Binding(symbol));
+        }
+        symbol.set_flag(Flag::SHADOWED, true);
+        let cell = self.loose_node(Type::Pairlist, [value.retain(), env.frame(), symbol]);
+        if env.hash_table().is_nil() {
+            env.link(FRAME, cell)
+        } else {
+            insert(self.table_with_room(env), cell)
+        }
+        Ok(Binding(cell))
+    }
+
+    /// The table grows as GNU R's does, since the order of an environment's names is visible.
+    /// Its true length counts the buckets in use.
+    fn table_with_room(&self, env: Sexp) -> Sexp {
+        let table = env.hash_table();
+        if table.true_len() as f64 <= table.plain_len() as f64 * 0.85 {
+            return table;
+        }
+        let larger = self.vector(Type::List, 1 + (table.plain_len() as f64 * 1.2) as usize);
+        table.elts().iter().flat_map(|chain| chain.cells()).for_each(|cell| insert(larger, cell));
+        env.link(TABLE, larger);
+        larger
+    }
+
+    /// Removes a binding, and says whether there was one.
+    pub fn unbind(&self, env: Sexp, symbol: Sexp) -> Result<bool> {
+        if env.flag(Flag::BASE_FRAME) {
+            bail!("cannot remove variables from the base environment");
+        } else if env.flag(Flag::LOCKED) {
+            bail!("cannot remove bindings from a locked environment");
+        }
+        let Some(Binding(cell)) = self.binding(env, symbol) else { return Ok(false) };
+        let table = env.hash_table();
+        let chain = if table.is_nil() { env.frame() } else { table.elt(bucket(table, symbol)) };
+        match chain.cells().find(|previous| previous.cdr() == cell) {
+            Some(previous) => previous.link(1, cell.cdr()),
+            None if table.is_nil() => env.link(FRAME, cell.cdr()),
+            None => {
+                table.slice_mut()[bucket(table, symbol)] = cell.cdr();
+                table.set_true_len(table.true_len() - isize::from(cell.cdr().is_nil()));
+            }
+        }
+        cell.set_car(Sexp::UNBOUND);
+        Ok(true)
+    }
+
+    /// The bindings of `env`, in the order of `names(env)`.
+    pub fn bindings(&self, env: Sexp) -> Vec<Binding> {
+        if env.flag(Flag::BASE_FRAME) {
+            (self.services.base_names)().into_iter().for_each(|name| _ = self.symbol(name));
+            return self.all_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
+        }
+        let chains = env.hash_table().elts().iter().copied().chain([env.frame()]);
+        chains.flat_map(Sexp::cells).map(Binding).collect()
+    }
+
+    /// `ls`.
+    pub fn binding_names(&self, env: Sexp, with_hidden: bool, sorted: bool) -> Sexp {
+        let names = self.bindings(env).into_iter().map(|binding| binding.symbol().printname());
+        let mut names: Vec<Sexp> = names.filter(|name| with_hidden || !name.bytes().starts_with(b".")).collect();
+        if sorted {
+            names.sort_unstable_by_key(|name| name.bytes());
+        }
+        self.strings_of(names)
+    }
+
+    pub fn lock_environment(&self, env: Sexp, with_bindings: bool) {
+        env.set_flag(Flag::LOCKED, true);
+        if with_bindings {
+            self.bindings(env).into_iter().for_each(|binding| binding.set_locked(true));
+        }
+    }
+
+    pub fn make_active_binding(&self, env: Sexp, symbol: Sexp, function: Sexp) -> Result<()> {
+        if !function.ty().is_function() {
+            bail!("not a function");
+        } else if self.binding(env, symbol).is_some_and(|binding| !binding.is_active()) {
+            bail!("symbol already has a regular binding");
+        }
+        self.bind(env, symbol, function)?.0.set_flag(Flag::ACTIVE, true);
+        Ok(())
+    }
+
+    /// The name and version of a namespace; `None` for any other environment.
+    pub fn namespace_spec(&self, env: Sexp) -> Option<Sexp> {
+        if env == self.base_namespace {
+            return Some(self.string("base"));
+        }
+        let is_env = |x: &Sexp| x.ty() == Type::Environment;
+        let info = Some(env).filter(is_env).and_then(|env| self.stored(env, Known::Namespace)).filter(is_env)?;
+        self.stored(info, "spec").filter(|spec| spec.ty() == Type::String && !spec.is_empty())
+    }
+
+    /// The `name` attribute of an attached package, such as "package:stats"; `None` for any other environment.
+    pub fn package_env_name(&self, env: Sexp) -> Option<Sexp> {
+        let name = env.attr(Known::Name);
+        let is_named = env.ty() == Type::Environment && name.ty() == Type::String && !name.is_empty();
+        (is_named && name.elt(0).bytes().starts_with(b"package:")).then_some(name)
+    }
+
+    /// `topenv`: the nearest namespace, attached package or global environment, or `target`.
+    pub fn top_env(&self, env: Sexp, target: Sexp) -> Sexp {
+        let is_top = |&env: &Sexp| {
+            env == target
+                || env == self.global_env
+                || env.flag(Flag::BASE_FRAME)
+                || self.binding(env, Known::Namespace).is_some()
+                || self.package_env_name(env).is_some()
+        };
+        env.ancestors().find(is_top).unwrap_or(self.global_env)
+    }
+}
+
+fn insert(table: Sexp, cell: Sexp) {
+    let chain = &mut table.slice_mut::<Sexp>()[bucket(table, cell.tag())];
+    table.set_true_len(table.true_len() + isize::from(chain.is_nil()));
+    cell.link(1, std::mem::replace(chain, cell));
+}
