@@ -19,6 +19,7 @@ fn main() {
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
     build_stand_in();
+    list_headers();
 }
 
 /// Builds the empty `libR.so` that the loader embeds. Packages count on the real one to bring in libm.
@@ -26,7 +27,29 @@ fn build_stand_in() {
     let source = "src/dylib/stand_in.c";
     let mut compiler = cc::Build::new().debug(false).get_compiler().to_command();
     compiler.args([source, "-shared", "-nostdlib", "-s", "-Wl,-soname,libR.so,--no-as-needed", "-lm", "-o"]);
-    compiler.arg(std::path::Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("libR.so"));
+    compiler.arg(output("libR.so"));
     assert!(compiler.status().is_ok_and(|status| status.success()), "cannot build {source}");
     println!("cargo::rerun-if-changed={source}");
+}
+
+/// Lists the headers, for the command to embed.
+fn list_headers() {
+    let mut entries = Vec::new();
+    for folder in ["", "R_ext/"] {
+        for file in std::fs::read_dir(format!("include/{folder}")).expect("include/ is checked in").flatten() {
+            let name = format!("{folder}{}", file.file_name().display());
+            if file.path().is_file() {
+                entries.push(format!(
+                    "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/include/{name}\")))"
+                ));
+            }
+        }
+    }
+    entries.sort();
+    std::fs::write(output("headers.rs"), format!("&[{}]", entries.join(",\n"))).expect("cannot write to OUT_DIR");
+    println!("cargo::rerun-if-changed=include");
+}
+
+fn output(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join(name)
 }

@@ -1,0 +1,28 @@
+/* Generated from tools/headers/templates/R_ext/Error.h by `make headers`. */
+#ifndef R_ERROR_H_
+#define R_ERROR_H_
+
+#include <R_ext/Print.h>
+
+#ifndef NORET
+#define NORET __attribute__((__noreturn__))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* Raises an R error. It leaves by longjmp, so C++ destructors in between do not run. */
+NORET void Rf_error(const char *format, ...) R_PRINTF_FORMAT(1, 2);
+/* Signals an R warning. A handler may leave by longjmp. */
+void Rf_warning(const char *format, ...) R_PRINTF_FORMAT(1, 2);
+
+#ifndef R_NO_REMAP
+#define error Rf_error
+#define warning Rf_warning
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

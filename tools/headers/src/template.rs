@@ -1,0 +1,89 @@
+//! Fills one header's template.
+
+use crate::exports::Item;
+use std::collections::BTreeSet;
+use std::{env, fs, process};
+
+pub struct Template {
+    pub name: String,
+    pub module: String,
+    guard: String,
+    body: String,
+}
+
+impl Template {
+    pub fn new(name: &str, text: &str) -> Self {
+        let (first, body) = text.split_once('\n').unwrap_or_default();
+        let mut words = first.strip_prefix("@GUARD ").expect("a template starts with @GUARD").split(' ');
+        let mut word = || words.next().unwrap_or_default().to_owned();
+        Self { name: name.to_owned(), guard: word(), module: word(), body: body.to_owned() }
+    }
+
+    pub fn fill(&self, items: &[Item], all: &[Self]) -> String {
+        let items: Vec<_> = items.iter().filter(|item| item.module == self.module).collect();
+        let mut text = format!("/* Generated from tools/headers/templates/{} by `make headers`. */\n", self.name);
+        text += &format!("#ifndef {0}\n#define {0}\n\n", self.guard);
+        let mut end = "";
+        for line in self.body.lines() {
+            match line.split_once(' ').unwrap_or((line, "")) {
+                ("@C", _) => {
+                    text += "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
+                    end = "\n#ifdef __cplusplus\n}\n#endif\n";
+                }
+                ("@EXPORTS", _) => text += &prototypes(items.iter().filter(|item| !all.iter().any(|t| t.declares(item)))),
+                ("@REMAP", changes) => text += &self.remap(&items, changes),
+                ("@FORTRAN", table) => text += &crate::fortran::prototypes(&crate::read(table)),
+                _ => text += &format!("{line}\n"),
+            }
+        }
+        text + end + "\n#endif\n"
+    }
+
+    /// Whether the template has its own declaration of `item`, as it must for a variadic function.
+    fn declares(&self, item: &Item) -> bool {
+        let code = self.body.lines().filter(|line| !line.starts_with(['#', '@', '/']));
+        let mut code = code.filter(|line| !item.is_function || !line.starts_with([' ', '}']));
+        code.any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == item.name))
+    }
+
+    fn remap(&self, items: &[&Item], changes: &str) -> String {
+        let mut names: BTreeSet<_> = items.iter().filter_map(|item| item.name.strip_prefix("Rf_")).collect();
+        for change in changes.split_whitespace() {
+            match change.strip_prefix('-') {
+                Some(name) => names.remove(name),
+                None => names.insert(change),
+            };
+        }
+        let is_free = |name: &&str| !self.body.contains(&format!("#define {name}("));
+        names.into_iter().filter(is_free).map(|name| format!("#define {name} Rf_{name}\n")).collect()
+    }
+}
+
+/// One run of cbindgen.
+fn prototypes<'a>(items: impl Iterator<Item = &'a &'a Item>) -> String {
+    let path = env::temp_dir().join(format!("rsub-headers-{}.rs", process::id()));
+    fs::write(&path, items.map(|item| item.source.as_str()).collect::<String>()).expect("cannot write a temporary file");
+    let mut config = cbindgen::Config::default();
+    config.language = cbindgen::Language::C;
+    config.no_includes = true;
+    config.usize_is_size_t = true;
+    config.line_length = 120;
+    config.style = cbindgen::Style::Type;
+    config.documentation_style = cbindgen::DocumentationStyle::C;
+    config.function.no_return = Some("NORET".into());
+    let bindings = cbindgen::Builder::new().with_config(config).with_src(&path).generate();
+    let bindings = bindings.unwrap_or_else(|cause| panic!("cbindgen failed on {}: {cause}", path.display()));
+    fs::remove_file(path).expect("cannot remove a temporary file");
+    let mut text = Vec::new();
+    bindings.write(&mut text);
+    String::from_utf8_lossy(&text).trim().split("\n\n").map(compact).collect()
+}
+
+/// Puts a comment of one line on one line.
+fn compact(declaration: &str) -> String {
+    match declaration.lines().collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        ["/*", comment, " */", ref code @ ..] => format!("/* {} */\n{}\n", comment.trim(), code.join("\n")),
+        _ => format!("{declaration}\n"),
+    }
+}

@@ -1,0 +1,4 @@
+@GUARD R_COMPLEX_H
+typedef struct {
+    double r, i;
+} Rcomplex;

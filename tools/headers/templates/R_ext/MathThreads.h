@@ -1,0 +1,3 @@
+@GUARD R_EXT_MATHTHREADS_H_
+@C
+extern int R_num_math_threads;

@@ -1,0 +1,38 @@
+@GUARD R_RS_H rs
+/* Memory that the caller frees, and the names of Fortran routines. */
+#include <stddef.h>
+#include <string.h>
+#include <Rconfig.h>
+
+#define R_SIZE_T size_t
+
+#define R_Calloc(n, type) (type *) R_chk_calloc((size_t) (n), sizeof(type))
+#define R_Realloc(block, n, type) (type *) R_chk_realloc((void *) (block), (size_t) (n) * sizeof(type))
+#define R_Free(block) (R_chk_free((void *) (block)), (block) = NULL)
+#define CallocCharBuf(n) R_Calloc((size_t) (n) + 1, char)
+#define Memcpy(to, from, n) R_chk_memcpy(to, from, (size_t) (n) * sizeof(*(to)))
+#define Memzero(block, n) R_chk_memset(block, 0, (size_t) (n) * sizeof(*(block)))
+
+#ifndef STRICT_R_HEADERS
+#define Calloc(n, type) R_Calloc(n, type)
+#define Realloc(block, n, type) R_Realloc(block, n, type)
+#define Free(block) R_Free(block)
+/* S's way to report: PROBLEM "format", arguments ERROR; */
+#define PROBLEM { char rsub_problem[4096]; (snprintf)(rsub_problem, sizeof rsub_problem,
+#define MESSAGE PROBLEM
+#define ERROR ), Rf_error("%s", rsub_problem); }
+#define WARN ), Rf_warning("%s", rsub_problem); }
+#define RECOVER(entry) ERROR
+#define WARNING(entry) WARN
+#define LOCAL_EVALUATOR
+#define NULL_ENTRY
+#endif
+
+#define F77_CALL(name) name##_
+#define F77_COM(name) F77_CALL(name)
+#define F77_COMDECL(name) F77_CALL(name)
+#define F77_NAME(name) F77_CALL(name)
+#define F77_SUB(name) F77_CALL(name)
+
+@C
+@EXPORTS

@@ -1,0 +1,5 @@
+@GUARD R_ICONV_H riconv
+#include <stddef.h>
+
+@C
+@EXPORTS

@@ -1,0 +1,5 @@
+@GUARD R_EXT_VISIBILITY_H_
+#include <Rconfig.h>
+
+#define attribute_visible __attribute__((visibility("default")))
+#define attribute_hidden __attribute__((visibility("hidden")))
