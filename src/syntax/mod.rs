@@ -1,1 +1,31 @@
-//! The syntax layer.
+//! R's syntax: text to expressions, and objects back to text.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod deparse;
+mod error;
+mod lexer;
+mod literal;
+mod parser;
+mod quote;
+mod token;
+
+pub use deparse::{Control, deparse, deparse_line};
+pub use error::SyntaxError;
+pub use parser::Parser;
+pub use quote::{backticked, char_width, display_width, escaped, escaped_chars};
+pub use token::{continues_name, is_syntactic_name};
+
+use crate::guard::Result;
+use crate::heap::{Heap, Sexp};
+
+/// The expressions in `text`.
+pub fn parse(h: &Heap, text: &str) -> Result<Vec<Sexp>> {
+    parse_file(h, text, "<text>")
+}
+
+/// The expressions in `text`, which errors say is from the file `name`.
+pub fn parse_file(h: &Heap, text: &str, name: &str) -> Result<Vec<Sexp>> {
+    Parser::new(h, text).collect::<Result<_, _>>().map_err(|error| error.describe(text, name))
+}

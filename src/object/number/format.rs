@@ -175,3 +175,10 @@ pub fn logical_text(x: i32) -> &'static str {
         _ => "TRUE",
     }
 }
+
+/// A normal number in C's hexadecimal notation, which is exact.
+pub fn hexadecimal_text(x: f64) -> String {
+    let (bits, sign) = (x.to_bits(), if x < 0.0 { "-" } else { "" });
+    let fraction = format!("1.{:013x}", bits & ((1 << 52) - 1));
+    format!("{sign}0x{}p{:+}", fraction.trim_end_matches('0').trim_end_matches('.'), (bits >> 52 & 0x7ff) as i32 - 1023)
+}

@@ -1,0 +1,193 @@
+//! Deparsing calls: operators, control flow, and the parentheses that keep their grouping.
+
+use super::Deparser;
+use crate::heap::{Known, Sexp, Type};
+use crate::syntax::quote::backticked;
+use crate::syntax::token::{Precedence, is_syntactic_name};
+
+/// How a call is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Binary(Precedence),
+    Unary(Precedence),
+    /// A keyword whose body runs as far to the right as it can.
+    Construct,
+    Index,
+    Block,
+    Parenthesis,
+    Keyword,
+    Plain,
+}
+
+fn is_name(x: Sexp) -> bool {
+    x.ty() == Type::Symbol || x.ty() == Type::String && x.len() == 1
+}
+
+fn form(call: Sexp) -> Form {
+    let (name, arguments) = (call.car().name(), call.cdr());
+    let count = arguments.cells().take(4).count();
+    match (name, count) {
+        ("[" | "[[", 1..) if arguments.tag().is_nil() && arguments.car() != Sexp::MISSING => Form::Index,
+        ("function", 2 | 3) if arguments.car().is_nil() || arguments.car().ty() == Type::Pairlist => Form::Construct,
+        ("{", _) => Form::Block,
+        _ if arguments.cells().take(4).any(|cell| cell.car() == Sexp::MISSING) => Form::Plain,
+        ("(", 1) => Form::Parenthesis,
+        ("if", 2 | 3) | ("while", 2) | ("repeat", 1) => Form::Construct,
+        ("for", 3) if arguments.car().ty() == Type::Symbol => Form::Construct,
+        ("break" | "next", 0) => Form::Keyword,
+        ("?" | ":=" | "->" | "->>" | "|>", _) => Form::Plain,
+        ("$" | "@" | "::" | ":::", 2) if !is_name(arguments.cadr()) => Form::Plain,
+        ("::" | ":::", 2) if !is_name(arguments.car()) => Form::Plain,
+        _ if name.starts_with('%') && arguments.cells().any(|cell| !cell.tag().is_nil()) => Form::Plain,
+        (_, 2) => Precedence::of_binary(name).map_or(Form::Plain, Form::Binary),
+        (_, 1) => Precedence::of_unary(name).map_or(Form::Plain, Form::Unary),
+        _ => Form::Plain,
+    }
+}
+
+/// Whether an operator at `level` that follows `x` would be taken into the end of `x`.
+fn captures(mut x: Sexp, level: Precedence) -> bool {
+    while x.ty() == Type::Language {
+        x = match form(x) {
+            Form::Construct => return true,
+            Form::Unary(inner) if inner < level => return true,
+            Form::Unary(_) => x.cadr(),
+            Form::Binary(_) => x.caddr(),
+            _ => break,
+        };
+    }
+    false
+}
+
+fn is_block(x: Sexp) -> bool {
+    x.ty() == Type::Language && x.car().is(Known::Brace)
+}
+
+impl Deparser<'_> {
+    /// The precedence of the operator that a constant is written with, if any.
+    fn constant_level(&self, x: Sexp) -> Option<Precedence> {
+        match x.ty() {
+            _ if x.has_attributes() => None,
+            Type::Integer if self.as_range(x).is_some() => Some(Precedence::Range),
+            Type::Integer if x.len() == 1 && (-i32::MAX..0).contains(&x.get::<i32>(0)) => Some(Precedence::Sign),
+            Type::Real if x.len() == 1 && x.get::<f64>(0) < 0.0 => Some(Precedence::Sign),
+            Type::Complex if x.len() == 1 && !x.complexes()[0].is_na() => Some(Precedence::Sum),
+            _ => None,
+        }
+    }
+
+    /// Writes an operand of an operator at `level`, in parentheses if it would otherwise group differently.
+    fn operand(&mut self, x: Sexp, level: Precedence, on_left: bool) {
+        let inner = match (x.ty() == Type::Language).then(|| form(x)) {
+            Some(Form::Binary(inner)) => Some(inner),
+            _ => self.constant_level(x),
+        };
+        let regroups = level == Precedence::Compare || on_left == level.groups_right();
+        let looser = inner.is_some_and(|inner| inner < level || inner == level && regroups);
+        if looser || on_left && (x.ty() == Type::Closure || captures(x, level)) {
+            self.enclosed("(", |out| out.object(x), ")");
+        } else {
+            self.object(x);
+        }
+    }
+
+    pub(super) fn call(&mut self, call: Sexp) {
+        let (name, arguments) = (call.car().name(), call.cdr());
+        match form(call) {
+            Form::Binary(level) => self.binary(name, level, arguments.car(), arguments.cadr()),
+            Form::Unary(level) => {
+                self.put(name);
+                self.operand(arguments.car(), level, false);
+            }
+            Form::Index => {
+                self.operand(arguments.car(), Precedence::Postfix, true);
+                self.enclosed(name, |out| out.arguments(arguments.cdr(), false), &"]]"[..name.len()]);
+            }
+            Form::Block => self.block(arguments),
+            Form::Parenthesis => self.enclosed("(", |out| out.object(arguments.car()), ")"),
+            Form::Keyword => self.put(name),
+            Form::Construct => self.construct(name, arguments),
+            Form::Plain => {
+                match call.car().ty() {
+                    Type::Symbol => self.put(&backticked(name)),
+                    _ => self.operand(call.car(), Precedence::Postfix, true),
+                }
+                self.enclosed("(", |out| out.arguments(arguments, false), ")");
+            }
+        }
+    }
+
+    fn binary(&mut self, operator: &str, level: Precedence, left: Sexp, right: Sexp) {
+        let base = self.indent;
+        self.operand(left, level, true);
+        if level >= Precedence::Range || matches!(operator, "/" | "%%" | "%/%") {
+            self.put(operator);
+        } else {
+            self.enclosed(" ", |out| out.put(operator), " ");
+            if level > Precedence::Assign {
+                self.wrap(base);
+            }
+        }
+        if operator == "$" && right.ty() == Type::String && is_syntactic_name(&right.elt(0).text()) {
+            self.put(&right.elt(0).text());
+        } else {
+            self.operand(right, level, false);
+        }
+        self.indent = base;
+    }
+
+    fn block(&mut self, statements: Sexp) {
+        self.put("{");
+        self.braces += 1;
+        self.indent += 1;
+        self.newline();
+        for statement in statements.cars() {
+            self.object(statement);
+            self.newline();
+        }
+        self.indent -= 1;
+        self.braces -= 1;
+        self.put("}");
+    }
+
+    fn construct(&mut self, keyword: &str, parts: Sexp) {
+        let (first, second, third) = (parts.car(), parts.cadr(), parts.caddr());
+        let body = match keyword {
+            "if" => return self.conditional(first, second, parts.cddr()),
+            "for" => {
+                self.enclosed("for (", |out| out.object(first), " in ");
+                self.enclosed("", |out| out.object(second), ") ");
+                third
+            }
+            "while" => {
+                self.enclosed("while (", |out| out.object(first), ") ");
+                second
+            }
+            "function" => {
+                self.enclosed("function(", |out| out.arguments(first, true), ") ");
+                second
+            }
+            _ => {
+                self.put("repeat ");
+                first
+            }
+        };
+        self.object(body);
+    }
+
+    fn conditional(&mut self, test: Sexp, yes: Sexp, rest: Sexp) {
+        self.enclosed("if (", |out| out.object(test), ") ");
+        let own_line = self.braces > 0 && !is_block(yes);
+        if own_line {
+            self.newline();
+        }
+        self.indent += usize::from(own_line);
+        self.object(yes);
+        self.indent -= usize::from(own_line);
+        if !rest.is_nil() {
+            if self.braces > 0 { self.newline() } else { self.put(" ") }
+            self.put("else ");
+            self.object(rest.car());
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Text as R shows it: escaped, quoted and measured in columns.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::token::is_syntactic_name;
+use crate::heap::{Encoding, Sexp};
+
+pub fn char_width(c: char) -> usize {
+    c.width().unwrap_or(0)
+}
+
+/// The columns that `text` takes on a terminal.
+pub fn display_width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(char_width).sum() }
+}
+
+/// Appends `bytes`, which should be UTF-8, with unprintable characters escaped, between `quote`s if one is given.
+fn write_escaped(bytes: &[u8], quote: Option<char>, out: &mut String) {
+    out.extend(quote);
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                '\\' => out.write_str("\\\\"),
+                _ if Some(c) == quote => write!(out, "\\{c}"),
+                ' '..='~' => out.write_char(c),
+                '\x07'..='\r' => write!(out, "\\{}", char::from(b"abtnvfr"[c as usize - 7])),
+                '\0'..='\x7f' => write!(out, "\\{:03o}", c as u32),
+                '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}' => write!(out, "\\u{:04x}", c as u32),
+                _ => out.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(out, "\\x{byte:02x}");
+        }
+    }
+    out.extend(quote);
+}
+
+pub fn escaped(bytes: &[u8], quote: Option<char>) -> String {
+    let mut out = String::with_capacity(bytes.len() + 2);
+    write_escaped(bytes, quote, &mut out);
+    out
+}
+
+/// `name`, between backticks unless it is syntactic or empty.
+pub fn backticked(name: &str) -> String {
+    if name.is_empty() || is_syntactic_name(name) { name.to_owned() } else { escaped(name.as_bytes(), Some('`')) }
+}
+
+/// A `CHARSXP` as `print` shows it.
+pub fn escaped_chars(chars: Sexp, quote: Option<char>) -> String {
+    if chars.encoding() != Encoding::Bytes {
+        return escaped(&chars.utf8_bytes(), quote);
+    }
+    let spell = |&byte: &u8| if byte.is_ascii() { vec![byte] } else { format!("\\x{byte:02x}").into_bytes() };
+    escaped(&chars.bytes().iter().flat_map(spell).collect::<Vec<_>>(), quote)
+}
