@@ -74,7 +74,8 @@ impl Parser<'_> {
         let h = self.h;
         if open == b'(' {
             let function = if subject.ty() == Type::String { self.symbol_for_string(subject)? } else { subject };
-            let inside = |parser: &mut Self| if parser.token == Token::Close(b')') { Ok(Sexp::NIL) } else { parser.arguments() };
+            let inside =
+                |parser: &mut Self| if parser.token == Token::Close(b')') { Ok(Sexp::NIL) } else { parser.arguments() };
             return Ok(h.lcons(function, self.bracketed(b')', inside)?));
         }
         let indices = self.bracketed(b']', |parser| {
@@ -84,7 +85,10 @@ impl Parser<'_> {
             }
             Ok(indices)
         })?;
-        Ok(h.lcons(h.sym(if open == DOUBLE_BRACKET { Known::Bracket2 } else { Known::Bracket }), h.cons(subject, indices)))
+        Ok(h.lcons(
+            h.sym(if open == DOUBLE_BRACKET { Known::Bracket2 } else { Known::Bracket }),
+            h.cons(subject, indices),
+        ))
     }
 
     /// Puts `input` in the place of the placeholder in `call`, or else first among its arguments.
@@ -97,7 +101,9 @@ impl Parser<'_> {
         let mut places = call.cdr().cells().filter(|cell| cell.car() == Sexp::UNBOUND);
         match (places.next(), places.next()) {
             (Some(_), Some(_)) => return fail("pipe placeholder may only appear once"),
-            (Some(place), _) if place.tag().is_nil() => return fail("pipe placeholder can only be used as a named argument"),
+            (Some(place), _) if place.tag().is_nil() => {
+                return fail("pipe placeholder can only be used as a named argument");
+            }
             (Some(place), _) => {
                 place.set_car(input);
                 self.placeholders -= 1;

@@ -12,7 +12,8 @@ fn unterminated(lexer: &Lexer) -> Box<SyntaxError> {
 
 /// A literal means the same in a file whose lines end in CRLF.
 fn verbatim(text: &str) -> Token<'_> {
-    let bytes = if text.contains("\r\n") { text.replace("\r\n", "\n").into_bytes().into() } else { text.as_bytes().into() };
+    let bytes =
+        if text.contains("\r\n") { text.replace("\r\n", "\n").into_bytes().into() } else { text.as_bytes().into() };
     Token::Text { bytes, bytewise: false }
 }
 
@@ -87,7 +88,10 @@ impl Escaped<'_, '_> {
     fn bad_escape(&self, letter: char, problem: &str) -> Box<SyntaxError> {
         let source = self.lexer.source;
         let so_far = &source[self.lexer.start..source.ceil_char_boundary(self.lexer.position)];
-        SyntaxError::plain(self.lexer.position, format!("'\\{letter}' {problem} in character string starting \"{so_far}\""))
+        SyntaxError::plain(
+            self.lexer.position,
+            format!("'\\{letter}' {problem} in character string starting \"{so_far}\""),
+        )
     }
 
     fn digits(&mut self, radix: u32, most: usize) -> Option<u32> {
@@ -124,7 +128,9 @@ impl Escaped<'_, '_> {
         match char::from_u32(value) {
             Some(c) => self.bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
             // R keeps a lone surrogate, as the three bytes that it would take.
-            None if value < 0x10000 => self.bytes.extend([0xed, 0x80 | (value >> 6) as u8 & 0x3f, 0x80 | value as u8 & 0x3f]),
+            None if value < 0x10000 => {
+                self.bytes.extend([0xed, 0x80 | (value >> 6) as u8 & 0x3f, 0x80 | value as u8 & 0x3f])
+            }
             None => return Err(self.fail(&format!("invalid \\Uxxxxxxxx value {value:6x}"))),
         }
         Ok(())

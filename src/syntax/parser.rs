@@ -85,7 +85,11 @@ impl<'a> Parser<'a> {
     pub(super) fn unexpected(&self) -> Box<SyntaxError> {
         let Lexer { source, start, position } = self.lexer;
         let problem = format!("unexpected {}", self.token.description(&source[start..position]));
-        if self.token == Token::End { SyntaxError::incomplete(position, problem) } else { SyntaxError::at(position, problem) }
+        if self.token == Token::End {
+            SyntaxError::incomplete(position, problem)
+        } else {
+            SyntaxError::at(position, problem)
+        }
     }
 
     pub(super) fn expect(&mut self, token: Token) -> Parsed<()> {
@@ -94,7 +98,8 @@ impl<'a> Parser<'a> {
 
     /// Parses what lies between the opening bracket at hand and its partner `close`.
     pub(super) fn bracketed<T>(&mut self, close: u8, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let outer = std::mem::replace(&mut self.within, if close == b'}' { Within::Braces } else { Within::Parentheses });
+        let outer =
+            std::mem::replace(&mut self.within, if close == b'}' { Within::Braces } else { Within::Parentheses });
         self.advance()?;
         let value = inside(self)?;
         self.within = outer;
@@ -247,7 +252,11 @@ impl<'a> Parser<'a> {
         Ok(match keyword {
             Keyword::If => {
                 let (test, yes) = (self.header(Self::value)?, body(self)?);
-                if self.take_else()? { body(self).map(|no| self.call("if", [test, yes, no]))? } else { self.call("if", [test, yes]) }
+                if self.take_else()? {
+                    body(self).map(|no| self.call("if", [test, yes, no]))?
+                } else {
+                    self.call("if", [test, yes])
+                }
             }
             Keyword::For => {
                 let (variable, sequence) = self.header(|parser| {

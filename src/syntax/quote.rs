@@ -27,7 +27,9 @@ fn write_escaped(bytes: &[u8], quote: Option<char>, out: &mut String) {
                 ' '..='~' => out.write_char(c),
                 '\x07'..='\r' => write!(out, "\\{}", char::from(b"abtnvfr"[c as usize - 7])),
                 '\0'..='\x7f' => write!(out, "\\{:03o}", c as u32),
-                '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}' => write!(out, "\\u{:04x}", c as u32),
+                '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}' => {
+                    write!(out, "\\u{:04x}", c as u32)
+                }
                 _ => out.write_char(c),
             };
         }

@@ -16,7 +16,10 @@ pub enum Token<'a> {
     MissingComplex,
     Null,
     /// `bytewise` says that octal or hexadecimal escapes made the text, so its encoding is not known.
-    Text { bytes: Cow<'a, [u8]>, bytewise: bool },
+    Text {
+        bytes: Cow<'a, [u8]>,
+        bytewise: bool,
+    },
     Name(Cow<'a, str>),
     Placeholder,
     Keyword(Keyword),

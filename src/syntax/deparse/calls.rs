@@ -185,7 +185,11 @@ impl Deparser<'_> {
         self.object(yes);
         self.indent -= usize::from(own_line);
         if !rest.is_nil() {
-            if self.braces > 0 { self.newline() } else { self.put(" ") }
+            if self.braces > 0 {
+                self.newline()
+            } else {
+                self.put(" ")
+            }
             self.put("else ");
             self.object(rest.car());
         }

@@ -29,7 +29,8 @@ impl Control {
 
 /// `x` as lines that are broken once they pass `cutoff` columns. `backtick` quotes names that are not syntactic.
 pub fn deparse(h: &Heap, x: Sexp, cutoff: usize, control: Control, backtick: bool) -> Vec<String> {
-    let mut out = Deparser { h, control, cutoff, backtick, lines: vec![], line: String::new(), indent: 0, braces: 0, depth: 0 };
+    let mut out =
+        Deparser { h, control, cutoff, backtick, lines: vec![], line: String::new(), indent: 0, braces: 0, depth: 0 };
     out.object(x);
     out.newline();
     out.lines
@@ -161,7 +162,8 @@ impl Deparser<'_> {
             slot.value = if slot.value.name() == "\u{1}NULL\u{1}" { Sexp::NIL } else { slot.value };
             slot
         });
-        let data = (x.ty().is_vector() || x.ty() == Type::Closure).then(|| h.shallow_duplicate(x).clear_attributes().into());
+        let data =
+            (x.ty().is_vector() || x.ty() == Type::Closure).then(|| h.shallow_duplicate(x).clear_attributes().into());
         let class = h.bare_copy(x.class()).into();
         let arguments = h.pairlist([class].into_iter().chain(data).chain(slots));
         self.enclosed("new(", |out| out.arguments(arguments, false), ")");
@@ -172,7 +174,8 @@ impl Deparser<'_> {
         match x.ty() {
             Type::Nil => self.put("NULL"),
             Type::Symbol | Type::Language if self.wants(code) && x != Sexp::MISSING => {
-                let (open, close) = if x.ty() == Type::Language && x.car().name() == "~" { ("", "") } else { ("quote(", ")") };
+                let (open, close) =
+                    if x.ty() == Type::Language && x.car().name() == "~" { ("", "") } else { ("quote(", ")") };
                 self.enclosed(open, |out| out.without(code, |out| out.contents(x, false)), close);
             }
             Type::Symbol if self.backtick => self.put(&backticked(x.name())),
@@ -190,8 +193,12 @@ impl Deparser<'_> {
             }),
             Type::Builtin | Type::Special => self.put(&format!(".Primitive(\"{}\")", x.car().name())),
             Type::List => self.enclosed("list(", |out| out.elements(x, inline_names), ")"),
-            Type::Expression => self.enclosed("expression(", |out| out.without(code, |out| out.elements(x, inline_names)), ")"),
-            Type::Promise if self.wants(Control::DELAY_PROMISES) => self.enclosed("<promise: ", |out| out.object(x.expression()), ">"),
+            Type::Expression => {
+                self.enclosed("expression(", |out| out.without(code, |out| out.elements(x, inline_names)), ")")
+            }
+            Type::Promise if self.wants(Control::DELAY_PROMISES) => {
+                self.enclosed("<promise: ", |out| out.object(x.expression()), ">")
+            }
             Type::Promise => self.object(x.expression()),
             Type::ExternalPtr if x.pointer_address().is_null() => self.put("<pointer: (nil)>"),
             Type::ExternalPtr => self.put(&format!("<pointer: {:p}>", x.pointer_address())),

@@ -3,7 +3,9 @@
 use super::{Control, Deparser};
 use crate::heap::{NA_INTEGER, Sexp, Type, is_na_real};
 use crate::object::Atom;
-use crate::object::number::{NumberStyle, RealFormat, complex_to_text, hexadecimal_text, logical_text, parse_real, real_to_text};
+use crate::object::number::{
+    NumberStyle, RealFormat, complex_to_text, hexadecimal_text, logical_text, parse_real, real_to_text,
+};
 use crate::syntax::quote::escaped_chars;
 
 fn is_missing(atom: Atom) -> bool {
@@ -26,7 +28,9 @@ impl Deparser<'_> {
         };
         let (from, to) = (whole(0)?, whole(last)?);
         let step = if to > from { 1 } else { -1 };
-        (1..=last).all(|index| whole(index).map(i64::from) == Some(i64::from(from) + step * index as i64)).then_some((from, to))
+        (1..=last)
+            .all(|index| whole(index).map(i64::from) == Some(i64::from(from) + step * index as i64))
+            .then_some((from, to))
     }
 
     /// Whether `c(name = value)` gives the names back faithfully.
@@ -118,7 +122,10 @@ impl Deparser<'_> {
         real_to_text(x, &mut text);
         if self.wants(Control::HEX_NUMERIC) && x.is_normal() && x != x.floor() {
             hexadecimal_text(x)
-        } else if self.wants(Control::DIGITS_17) && x.is_finite() && (x != x.floor() || parse_real(text.as_bytes()) != Some(x)) {
+        } else if self.wants(Control::DIGITS_17)
+            && x.is_finite()
+            && (x != x.floor() || parse_real(text.as_bytes()) != Some(x))
+        {
             RealFormat::of([x], &NumberStyle::with_digits(17)).text(x)
         } else {
             text

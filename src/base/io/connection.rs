@@ -1,0 +1,176 @@
+//! A connection: a device with a mode, an encoding and text that was read ahead or pushed back.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read, SeekFrom, Write};
+
+use super::device::{Device, Mode};
+use crate::base::text::iconv::Converter;
+use crate::guard::Result;
+
+pub struct Connection {
+    pub description: String,
+    pub class: String,
+    pub mode: String,
+    /// The encoding of the device's text, unless that is UTF-8.
+    pub encoding: Option<String>,
+    pub is_open: bool,
+    pub blocking: bool,
+    pub last_wrote: bool,
+    /// Lines to read before anything else.
+    pub pushed_back: VecDeque<Vec<u8>>,
+    pub device: Box<dyn Device>,
+    ahead: Vec<u8>,
+    consumed: usize,
+}
+
+impl Connection {
+    pub fn new(description: &str, class: &str, mode: &str, device: impl Device) -> Self {
+        Self {
+            description: description.to_owned(),
+            class: class.to_owned(),
+            mode: mode.to_owned(),
+            encoding: None,
+            is_open: false,
+            blocking: true,
+            last_wrote: false,
+            pushed_back: VecDeque::new(),
+            device: Box::new(device),
+            ahead: Vec::new(),
+            consumed: 0,
+        }
+    }
+
+    pub fn access(&self) -> Mode {
+        Mode::parse(&self.mode)
+    }
+
+    pub fn device_as<D: Device>(&mut self) -> Option<&mut D> {
+        (&mut *self.device as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn open(&mut self, mode: &str) -> io::Result<()> {
+        self.device.open(mode)?;
+        (self.is_open, self.mode) = (true, mode.to_owned());
+        self.last_wrote = self.access().write;
+        if let Some(encoding) = self.encoding.clone().filter(|_| !self.access().write && !self.access().binary) {
+            let mut text = Vec::new();
+            self.read_to_end(&mut text)?;
+            let text = recode(&text, &encoding, "")?;
+            (self.ahead, self.consumed) = (text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).to_vec(), 0);
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) -> io::Result<Option<i32>> {
+        self.discard_ahead();
+        if std::mem::take(&mut self.is_open) { self.device.close() } else { Ok(None) }
+    }
+
+    fn discard_ahead(&mut self) {
+        self.pushed_back.clear();
+        self.ahead.clear();
+        self.consumed = 0;
+    }
+
+    /// Moves the position, if `to` is given, and answers with the one before.
+    pub fn seek(&mut self, to: Option<SeekFrom>) -> io::Result<u64> {
+        let unread = (self.ahead.len() - self.consumed) as u64;
+        let counts = !self.last_wrote || self.class == "rawConnection";
+        let before = self.device.seek(SeekFrom::Current(0), self.last_wrote)?.saturating_sub(if counts { unread } else { 0 });
+        if let Some(to) = to {
+            let to = if let SeekFrom::Current(step) = to { SeekFrom::Start(before.saturating_add_signed(step)) } else { to };
+            self.device.seek(to, self.last_wrote)?;
+            if counts {
+                self.discard_ahead();
+            }
+        }
+        Ok(before)
+    }
+
+    /// Reads a line without its ending, which is LF, CRLF or CR. The answer says whether it had one.
+    pub fn next_line(&mut self, line: &mut Vec<u8>) -> io::Result<Option<bool>> {
+        line.clear();
+        loop {
+            let text = self.fill_buf()?;
+            if text.is_empty() {
+                return Ok((!line.is_empty()).then_some(false));
+            }
+            let end = memchr::memchr2(b'\n', b'\r', text);
+            let (length, returned) = (end.unwrap_or(text.len()), end.is_some_and(|end| text[end] == b'\r'));
+            line.extend(&text[..length]);
+            self.consume(length + usize::from(end.is_some()));
+            if returned && self.fill_buf()?.first() == Some(&b'\n') {
+                self.consume(1);
+            }
+            if end.is_some() {
+                return Ok(Some(true));
+            }
+        }
+    }
+
+    /// Writes text in the connection's encoding.
+    pub fn write_text(&mut self, text: &[u8]) -> Result<()> {
+        match &self.encoding {
+            Some(encoding) => Ok(self.write_all(&recode(text, "", encoding)?)?),
+            None => Ok(self.write_all(text)?),
+        }
+    }
+}
+
+fn recode(text: &[u8], from: &str, to: &str) -> Result<Vec<u8>> {
+    let mut converter = Converter::new(from, to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
+    converter.convert(text, |_| None).ok_or_else(|| error!("invalid text for the connection's encoding '{from}{to}'"))
+}
+
+impl BufRead for Connection {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if !self.access().read {
+            return Err(io::Error::other("cannot read from this connection"));
+        }
+        self.last_wrote = false;
+        if let Some(line) = self.pushed_back.front() {
+            return Ok(line);
+        }
+        if self.consumed == self.ahead.len() {
+            // Memory that is open both ways has one position, which reading ahead would disturb.
+            let shared = self.class == "rawConnection" && Mode::parse(&self.mode).write;
+            self.ahead.resize(if shared { 1 } else { 8192 }, 0);
+            let count = self.device.read(&mut self.ahead);
+            self.ahead.truncate(*count.as_ref().unwrap_or(&0));
+            self.consumed = 0;
+            count?;
+        }
+        Ok(&self.ahead[self.consumed..])
+    }
+
+    fn consume(&mut self, count: usize) {
+        match self.pushed_back.front_mut() {
+            Some(line) if line.len() > count => drop(line.drain(..count)),
+            Some(_) => drop(self.pushed_back.pop_front()),
+            None => self.consumed += count,
+        }
+    }
+}
+
+impl Read for Connection {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl Write for Connection {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.access().write {
+            return Err(io::Error::other("cannot write to this connection"));
+        }
+        self.last_wrote = true;
+        self.device.write(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

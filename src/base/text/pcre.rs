@@ -1,0 +1,164 @@
+//! The PCRE2 library behind a safe interface.
+
+use std::ffi::{CStr, c_int};
+use std::ops::Range;
+use std::ptr::null_mut;
+
+use pcre2_sys::*;
+
+use crate::guard::Result;
+
+pub use pcre2_sys::{PCRE2_CASELESS, PCRE2_DOLLAR_ENDONLY, PCRE2_DOTALL, PCRE2_UCP, PCRE2_UTF};
+
+/// A compiled pattern, with the positions of its last match.
+pub struct Pcre {
+    code: *mut pcre2_code_8,
+    data: *mut pcre2_match_data_8,
+    utf: bool,
+}
+
+fn describe(code: c_int) -> String {
+    let mut buffer = [0u8; 256];
+    // SAFETY: the length given is the buffer's.
+    unsafe { pcre2_get_error_message_8(code, buffer.as_mut_ptr(), buffer.len()) };
+    CStr::from_bytes_until_nul(&buffer).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Text that a pattern may search: under `PCRE2_UTF` the library trusts it to be valid.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    bytes: &'a [u8],
+    valid: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, valid: str::from_utf8(bytes).is_ok() }
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        self.bytes
+    }
+
+    pub fn is_valid(self) -> bool {
+        self.valid
+    }
+
+    fn is_boundary(self, at: usize) -> bool {
+        self.bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let valid = self.valid && self.is_boundary(range.start) && self.is_boundary(range.end);
+        Self { bytes: &self.bytes[range], valid }
+    }
+}
+
+impl Pcre {
+    /// The pattern, or the library's reason for refusing it.
+    pub fn compile(pattern: &[u8], flags: u32) -> Result<Self, String> {
+        let (mut problem, mut offset) = (0, 0);
+        // SAFETY: the pattern's length is given, and the other pointers are to locals.
+        let code = unsafe { pcre2_compile_8(pattern.as_ptr(), pattern.len(), flags, &mut problem, &mut offset, null_mut()) };
+        if code.is_null() {
+            return Err(describe(problem));
+        }
+        // SAFETY: `code` is a compiled pattern.
+        let data = unsafe { pcre2_match_data_create_from_pattern_8(code, null_mut()) };
+        let mut compiled = Self { code, data, utf: false };
+        compiled.utf = compiled.number(PCRE2_INFO_ALLOPTIONS) as u32 & PCRE2_UTF != 0;
+        if data.is_null() { Err("out of memory".into()) } else { Ok(compiled) }
+    }
+
+    /// Compiles the pattern to machine code where that is possible, which pays off over much text.
+    pub fn accelerate(&mut self) {
+        // SAFETY: `code` is a compiled pattern. On failure the interpreter is used.
+        unsafe { pcre2_jit_compile_8(self.code, PCRE2_JIT_COMPLETE) };
+    }
+
+    fn number(&self, what: u32) -> usize {
+        let mut value = 0u32;
+        // SAFETY: every request made through this function answers with 32 bits.
+        unsafe { pcre2_pattern_info_8(self.code, what, (&raw mut value).cast()) };
+        value as usize
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.number(PCRE2_INFO_CAPTURECOUNT)
+    }
+
+    /// The name of each group, empty where it has none.
+    pub fn group_names(&self) -> Vec<String> {
+        let (count, size) = (self.number(PCRE2_INFO_NAMECOUNT), self.number(PCRE2_INFO_NAMEENTRYSIZE));
+        let mut names = vec![String::new(); self.group_count()];
+        let mut table: *const u8 = std::ptr::null();
+        // SAFETY: this request answers with a pointer.
+        unsafe { pcre2_pattern_info_8(self.code, PCRE2_INFO_NAMETABLE, (&raw mut table).cast()) };
+        for index in 0..count {
+            // SAFETY: the table has `count` entries of `size` bytes: a group's number, then its name.
+            let entry = unsafe { std::slice::from_raw_parts(table.add(index * size), size) };
+            let name = CStr::from_bytes_until_nul(&entry[2..]).unwrap_or_default();
+            names[usize::from(u16::from_be_bytes([entry[0], entry[1]])) - 1] = name.to_string_lossy().into_owned();
+        }
+        names
+    }
+
+    fn trust(&self, subject: Subject, from: usize) -> u32 {
+        if self.utf && subject.valid && subject.is_boundary(from) { PCRE2_NO_UTF_CHECK } else { 0 }
+    }
+
+    fn run(&mut self, subject: Subject, from: usize, options: u32) -> Result<bool> {
+        let (text, options) = (subject.bytes, options | self.trust(subject, from));
+        // SAFETY: the text's length is given, and its check is skipped only if it is valid.
+        match unsafe { pcre2_match_8(self.code, text.as_ptr(), text.len(), from, options, self.data, null_mut()) } {
+            PCRE2_ERROR_JIT_STACKLIMIT => self.run(subject, from, options | PCRE2_NO_JIT),
+            PCRE2_ERROR_NOMATCH => Ok(false),
+            failure @ ..0 => bail!("regular expression failed: {}", describe(failure)),
+            _ => Ok(true),
+        }
+    }
+
+    /// Looks for the first match at or after `from`.
+    pub fn find(&mut self, subject: Subject, from: usize) -> Result<bool> {
+        self.run(subject, from, 0)
+    }
+
+    /// Replaces the last match with the longest one that starts at the same place, as POSIX asks.
+    pub fn lengthen(&mut self, subject: Subject) -> Result<()> {
+        let Some(found) = self.group(0) else { return Ok(()) };
+        let (text, mut space) = (subject.bytes, [0; 2000]);
+        let options = PCRE2_ANCHORED | self.trust(subject, found.start);
+        // SAFETY: as in `run`; the workspace's length is given.
+        let status = unsafe {
+            let (work, size) = (space.as_mut_ptr(), space.len());
+            pcre2_dfa_match_8(self.code, text.as_ptr(), text.len(), found.start, options, self.data, null_mut(), work, size)
+        };
+        let end = self.group(0).filter(|_| status >= 0).map_or(found.end, |longest| longest.end);
+        let exact = PCRE2_ANCHORED | PCRE2_ENDANCHORED | if end < text.len() { PCRE2_NOTEOL } else { 0 };
+        if end <= found.end || !self.run(subject.slice(0..end), found.start, exact)? {
+            self.run(subject, found.start, 0)?;
+        }
+        Ok(())
+    }
+
+    /// The bytes that a group took in the last match; group 0 is the whole.
+    pub fn group(&self, index: usize) -> Option<Range<usize>> {
+        // SAFETY: the match data owns that many pairs of offsets.
+        let offsets = unsafe {
+            let pairs = pcre2_get_ovector_count_8(self.data) as usize;
+            std::slice::from_raw_parts(pcre2_get_ovector_pointer_8(self.data), 2 * pairs)
+        };
+        let (&start, &end) = (offsets.get(2 * index)?, offsets.get(2 * index + 1)?);
+        (start != usize::MAX).then_some(start.min(end)..end)
+    }
+}
+
+impl Drop for Pcre {
+    fn drop(&mut self) {
+        // SAFETY: both were made in `compile` and are freed once.
+        unsafe {
+            pcre2_match_data_free_8(self.data);
+            pcre2_code_free_8(self.code);
+        }
+    }
+}

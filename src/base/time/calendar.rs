@@ -1,0 +1,132 @@
+//! The proleptic Gregorian calendar, and time zones.
+
+const DAY: i64 = 86_400;
+
+/// The days from 1970-01-01 to the first of `month` (from 0, and any size) in `year`.
+pub fn days_before(year: i64, month: i64) -> i64 {
+    // Years start in March here, which puts the leap day last.
+    let months = year * 12 + month - 2;
+    let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
+    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
+}
+
+/// A reading of a clock and a calendar. Fields may be out of range until it is normalised.
+#[derive(Clone, Debug, Default)]
+pub struct Civil {
+    pub year: i64,
+    /// From 0.
+    pub month: i64,
+    pub day: i64,
+    pub hour: i64,
+    pub minute: i64,
+    pub second: f64,
+    /// Negative if it is not known.
+    pub summer: i32,
+    /// Seconds east of Greenwich.
+    pub offset: Option<i32>,
+    pub zone: String,
+}
+
+impl Civil {
+    /// What a clock in Greenwich reads at `time`.
+    pub fn at(time: f64) -> Option<Self> {
+        if time.is_nan() || time.abs() > 6e16 {
+            return None;
+        }
+        let whole = time.floor() as i64;
+        let (days, seconds) = (whole.div_euclid(DAY), whole.rem_euclid(DAY));
+        let mut months = (days as f64 / 30.436_875) as i64 + 2;
+        while days_before(1970, months) > days {
+            months -= 1;
+        }
+        Some(Self {
+            year: 1970 + months.div_euclid(12),
+            month: months.rem_euclid(12),
+            day: days - days_before(1970, months) + 1,
+            hour: seconds / 3600,
+            minute: seconds / 60 % 60,
+            second: (seconds % 60) as f64 + (time - time.floor()),
+            ..Self::default()
+        })
+    }
+
+    pub fn days(&self) -> i64 {
+        days_before(self.year, self.month) + self.day - 1
+    }
+
+    /// The time at which a clock in Greenwich reads this.
+    pub fn seconds(&self) -> f64 {
+        (self.days() * DAY + self.hour * 3600 + self.minute * 60) as f64 + self.second
+    }
+
+    /// From 0 for Sunday.
+    pub fn weekday(&self) -> i64 {
+        (self.days() + 4).rem_euclid(7)
+    }
+
+    /// From 0.
+    pub fn day_of_year(&self) -> i64 {
+        self.days() - days_before(self.year, 0)
+    }
+
+    /// The year and the week in ISO 8601, where a week belongs to the year of its Thursday.
+    pub fn iso_week(&self) -> (i64, i64) {
+        let thursday = Self::at(((self.days() + 3 - (self.weekday() + 6) % 7) * DAY) as f64).unwrap_or_default();
+        (thursday.year, thursday.day_of_year() / 7 + 1)
+    }
+
+    pub fn is_valid(&self) -> bool {
+        let month_length = days_before(self.year, self.month + 1) - days_before(self.year, self.month);
+        (0..12).contains(&self.month)
+            && (1..=month_length).contains(&self.day)
+            && ((0..24).contains(&self.hour) || self.hour == 24 && self.minute == 0 && self.second == 0.0)
+            && (0..60).contains(&self.minute)
+            && (0.0..62.0).contains(&self.second)
+    }
+}
+
+pub struct Zone {
+    rules: Option<tz::TimeZone>,
+    name: String,
+}
+
+impl Zone {
+    /// The zone called `name`, or the system's if that is empty. As in C, an unknown zone keeps Greenwich time.
+    pub fn named(name: &str) -> Self {
+        let rules = match name {
+            "UTC" | "GMT" => None,
+            "" => tz::TimeZone::local().ok(),
+            _ => tz::TimeZone::from_posix_tz(name).ok(),
+        };
+        Self { rules, name: if name.is_empty() { "UTC" } else { name }.to_owned() }
+    }
+
+    /// The offset, whether it is summer time, and the abbreviation at `time`.
+    pub fn rule(&self, time: f64) -> (i32, bool, &str) {
+        match self.rules.as_ref().and_then(|rules| rules.find_local_time_type(time.floor() as i64).ok()) {
+            Some(rule) => (rule.ut_offset(), rule.is_dst(), rule.time_zone_designation()),
+            None => (0, false, &self.name),
+        }
+    }
+
+    /// The abbreviations of standard and of summer time in recent years.
+    pub fn abbreviations(&self) -> [&str; 2] {
+        let [january, july] = [0, 6].map(|month| self.rule((days_before(2022, month) * DAY) as f64));
+        if january.1 { [july.2, january.2] } else { [january.2, july.2] }
+    }
+
+    pub fn civil(&self, time: f64) -> Option<Civil> {
+        let (offset, summer, zone) = self.rule(time);
+        let civil = Civil::at(time + f64::from(offset))?;
+        Some(Civil { summer: summer.into(), offset: Some(offset), zone: zone.to_owned(), ..civil })
+    }
+
+    /// The time at which clocks here read `civil`. Its summer flag chooses when they read it twice.
+    pub fn time(&self, civil: &Civil) -> f64 {
+        let reading = civil.seconds();
+        let near = [-1, 1, -180, 180].map(|days| self.rule(reading + (days * DAY) as f64));
+        let fits = |rule: &&(i32, bool, &str)| self.rule(reading - f64::from(rule.0)).0 == rule.0;
+        let wanted = near.iter().find(|rule| civil.summer >= 0 && rule.1 == (civil.summer > 0));
+        reading - f64::from(wanted.or(near[..2].iter().find(fits)).unwrap_or(&near[1]).0)
+    }
+}
