@@ -3,6 +3,9 @@
 pub mod complex;
 pub mod extended;
 pub mod kernel;
+pub mod linpack;
+pub mod optimise;
+pub mod quadrature;
 pub mod random;
 pub mod scalar;
 pub mod sort;
