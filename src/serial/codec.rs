@@ -201,7 +201,10 @@ impl<'a> Decoder<'a> {
         }
         let big_endian = self.format == Format::Xdr;
         let bytes = self.take(count.saturating_mul(T::SIZE))?;
-        place().iter_mut().zip(bytes.chunks_exact(T::SIZE)).for_each(|(slot, bytes)| *slot = T::decode(bytes, big_endian));
+        place()
+            .iter_mut()
+            .zip(bytes.chunks_exact(T::SIZE))
+            .for_each(|(slot, bytes)| *slot = T::decode(bytes, big_endian));
         Ok(())
     }
 

@@ -1,1 +1,79 @@
-//! The serial layer.
+//! R's serialization format, as the "R Internals" manual describes it, and the files that hold it.
+
+#![forbid(unsafe_code)]
+
+mod altrep;
+mod bytecode;
+mod codec;
+mod compression;
+mod files;
+mod read;
+mod write;
+
+pub use codec::{Format, Source};
+pub use compression::{Compression, decompressing};
+pub use files::{fetch, read_rda, read_rds, replace_file};
+pub use read::unserialize;
+pub use write::serialize;
+
+use crate::guard::Result;
+use crate::heap::Sexp;
+
+/// What a stream refers to by name. Only the evaluator can supply these.
+pub trait Hooks {
+    /// The namespace with this name and version.
+    fn namespace(&self, spec: Sexp) -> Result<Sexp> {
+        bail!("cannot load the namespace '{}' here", spec.elt(0).text())
+    }
+
+    /// The environment of an attached package, such as "package:stats".
+    fn package(&self, name: Sexp) -> Result<Sexp> {
+        bail!("cannot attach '{}' here", name.elt(0).text())
+    }
+
+    /// An ALTREP class that a package defines.
+    fn altrep_class(&self, class: &str, package: &str) -> Result<Sexp> {
+        bail!("cannot unserialize the ALTREP class '{class}' of package '{package}'")
+    }
+
+    /// The object that [`Hooks::persistent_name`] gave these names.
+    fn restore(&self, _names: Sexp) -> Result<Sexp> {
+        bail!("no restore method available")
+    }
+
+    /// Names to write in place of an environment, external pointer or weak reference, or `NULL` to write it whole.
+    fn persistent_name(&self, _object: Sexp) -> Result<Sexp> {
+        Ok(Sexp::NIL)
+    }
+}
+
+/// For data that refers to nothing by name.
+pub struct NoHooks;
+
+impl Hooks for NoHooks {}
+
+/// The codes that stand where a type would.
+mod code {
+    pub const ALTREP: u8 = 238;
+    pub const PAIRLIST_WITH_ATTRIBUTES: u8 = 239;
+    pub const CALL_WITH_ATTRIBUTES: u8 = 240;
+    pub const BASE_ENV: u8 = 241;
+    pub const EMPTY_ENV: u8 = 242;
+    pub const SHARED_USE: u8 = 243;
+    pub const SHARED_DEFINITION: u8 = 244;
+    pub const PERSISTENT: u8 = 247;
+    pub const PACKAGE: u8 = 248;
+    pub const NAMESPACE: u8 = 249;
+    pub const BASE_NAMESPACE: u8 = 250;
+    pub const MISSING: u8 = 251;
+    pub const UNBOUND: u8 = 252;
+    pub const GLOBAL_ENV: u8 = 253;
+    pub const NIL: u8 = 254;
+    pub const REFERENCE: u8 = 255;
+}
+
+/// The parts of the word that starts an item, above its type.
+const IS_OBJECT: i32 = 1 << 8;
+const HAS_ATTRIBUTES: i32 = 1 << 9;
+const HAS_TAG: i32 = 1 << 10;
+const LEVELS_SHIFT: i32 = 12;

@@ -1,0 +1,95 @@
+//! RDS files, saved workspaces and lazy-load databases.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use super::{Compression, Hooks, Source, decompressing, unserialize};
+use crate::guard::{Error, Result};
+use crate::heap::{Heap, Sexp, Type};
+
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    error!("cannot read file '{}': {error}", path.display())
+}
+
+/// The object in an RDS file. The file is read whole, so its checksum is verified first.
+pub fn read_rds(h: &Heap, path: &Path, hooks: &dyn Hooks) -> Result<Sexp> {
+    let mut bytes = Vec::new();
+    let mut read = || {
+        let mut contents = decompressing(BufReader::with_capacity(1 << 16, File::open(path)?))?;
+        // A file of another kind is refused by its first bytes, however large it is.
+        contents.by_ref().take(2).read_to_end(&mut bytes)?;
+        if matches!(bytes[..], [b'X' | b'A' | b'B', b'\n' | b'\r']) { contents.read_to_end(&mut bytes) } else { Ok(0) }
+    };
+    read().map_err(|error| unreadable(path, error))?;
+    unserialize(h, Source::Bytes(&bytes), hooks)
+}
+
+/// The named objects that `save` wrote, as a pairlist.
+pub fn read_rda(h: &Heap, source: &mut dyn Read, hooks: &dyn Hooks) -> Result<Sexp> {
+    let mut magic = [0; 5];
+    if source.read_exact(&mut magic).is_err() || !matches!(magic, [b'R', b'D', b'X' | b'A' | b'B', b'2' | b'3', b'\n'])
+    {
+        bail!("bad restore file magic number (file may be corrupted) -- no data loaded");
+    }
+    let objects = unserialize(h, Source::Stream(source), hooks)?;
+    if !matches!(objects.ty(), Type::Nil | Type::Pairlist)
+        || objects.cells().any(|cell| cell.tag().ty() != Type::Symbol)
+    {
+        bail!("loaded data is not in pair list form");
+    }
+    Ok(objects)
+}
+
+/// Puts `contents` at `path` in one step, so that a failure leaves any earlier file whole.
+pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = fs::metadata(&path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, contents);
+    }
+    let mut draft = path.clone().into_os_string();
+    draft.push(format!(".{}-{:x}.part", std::process::id(), contents.as_ptr() as usize));
+    let write = || {
+        let mut file = File::create_new(&draft)?;
+        existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
+        file.write_all(contents)?;
+        fs::rename(&draft, &path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+fn entry_bytes(file: &File, key: Sexp, compressed: i32) -> Option<Vec<u8>> {
+    let part = |index| match key.ty() {
+        Type::Integer if key.len() == 2 => u64::try_from(key.ints()[index]).ok(),
+        Type::Real if key.len() == 2 => Some(key.reals()[index] as u64),
+        _ => None,
+    };
+    let (offset, length) = (part(0)?, part(1)?);
+    let mut stored = (offset.checked_add(length)? <= file.metadata().ok()?.len()).then(|| vec![0; length as usize])?;
+    file.read_exact_at(&mut stored, offset).ok()?;
+    if compressed == 0 {
+        return Some(stored);
+    }
+    let (size, rest) = stored.split_first_chunk()?;
+    let (method, packed) = match (compressed, rest) {
+        (1, packed) | (_, [b'1', packed @ ..]) => (Compression::Zlib, packed),
+        (_, [b'0', packed @ ..]) => (Compression::None, packed),
+        (_, [b'2', packed @ ..]) => (Compression::Bzip2, packed),
+        (_, [b'Z', packed @ ..]) => (Compression::Lzma2, packed),
+        _ => return None,
+    };
+    let size = u32::from_be_bytes(*size) as usize;
+    let mut bytes = Vec::with_capacity(size.min(1 << 24) + 1);
+    method.reader(packed).ok()?.take(size as u64 + 1).read_to_end(&mut bytes).ok()?;
+    (bytes.len() == size).then_some(bytes)
+}
+
+/// The object at `key`, an offset and a length, in an `.rdb` file. `compressed` is the value in its `.rdx` index.
+pub fn fetch(h: &Heap, path: &Path, key: Sexp, compressed: i32, hooks: &dyn Hooks) -> Result<Sexp> {
+    let file = File::open(path).map_err(|error| unreadable(path, error))?;
+    let bytes = entry_bytes(&file, key, compressed);
+    let bytes = bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", path.display()))?;
+    unserialize(h, Source::Bytes(&bytes), hooks)
+}

@@ -1,0 +1,270 @@
+//! Reading objects. Nothing in the stream is trusted: lengths are believed only once their data has arrived, and
+//! whatever the runtime assumes about an object's shape is checked.
+
+use super::codec::{Decoder, Source};
+use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code};
+use crate::guard::{Error, Result};
+use crate::heap::{Complex, Encoding, Finalizer, Flag, Heap, Sexp, Type};
+use crate::object::nested;
+
+pub(super) struct Reader<'a> {
+    pub h: &'a Heap,
+    pub hooks: &'a dyn Hooks,
+    pub input: Decoder<'a>,
+    pub depth: usize,
+    references: Vec<Sexp>,
+    /// What unmarked strings were written in.
+    native: Encoding,
+}
+
+#[cold]
+pub(super) fn corrupt(what: &str) -> Error {
+    error!("the serialized data is corrupt: invalid {what}")
+}
+
+/// Reads one object. Byte code gives the expression that it was compiled from.
+pub fn unserialize<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
+    let mut input = Decoder::new(source)?;
+    let (version, _writer, _oldest_reader) = (input.integer()?, input.integer()?, input.integer()?);
+    let native = match version {
+        2 => Encoding::Native,
+        3 => {
+            let length = usize::try_from(input.integer()?).ok().filter(|&length| length < 64);
+            match input.string(length.ok_or_else(|| corrupt("encoding name"))?)? {
+                b"ISO-8859-1" | b"ISO8859-1" | b"CP1252" | b"latin1" => Encoding::Latin1,
+                _ => Encoding::Native,
+            }
+        }
+        _ => bail!("cannot read version {version} of the serialization format; rsub reads versions 2 and 3"),
+    };
+    let object = Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()?;
+    // A promise would run its code as soon as anything looked at the result.
+    if object.ty() == Type::Promise || object == Sexp::UNBOUND {
+        Err(corrupt("object at top level"))
+    } else {
+        Ok(object)
+    }
+}
+
+/// Whether `list` is a whole pairlist with a name on every cell.
+fn is_tagged_list(list: Sexp) -> bool {
+    let sound = |cell: Sexp| cell.tag().ty() == Type::Symbol && (cell.cdr().is_nil() || cell.cdr().ty().is_cons());
+    list.is_nil() || list.ty().is_cons() && list.cells().all(sound)
+}
+
+impl Reader<'_> {
+    pub fn item(&mut self) -> Result<Sexp> {
+        let flags = self.input.integer()?;
+        self.item_with(flags)
+    }
+
+    pub fn checked(&mut self, what: &str, valid: impl FnOnce(Sexp) -> bool) -> Result<Sexp> {
+        self.item().and_then(|item| if valid(item) { Ok(item) } else { Err(corrupt(what)) })
+    }
+
+    pub fn attributes(&mut self) -> Result<Sexp> {
+        self.checked("attributes", is_tagged_list)
+    }
+
+    pub fn tag(&mut self) -> Result<Sexp> {
+        self.checked("tag", |tag| matches!(tag.ty(), Type::Symbol | Type::Nil))
+    }
+
+    fn remember(&mut self, object: Sexp) -> Sexp {
+        self.references.push(object);
+        object
+    }
+
+    fn item_with(&mut self, flags: i32) -> Result<Sexp> {
+        let h = self.h;
+        Ok(match flags as u8 {
+            code::REFERENCE => {
+                let index = if flags >> 8 == 0 { self.input.integer()? } else { flags >> 8 };
+                *self.references.get((index as usize).wrapping_sub(1)).ok_or_else(|| corrupt("reference"))?
+            }
+            code::NIL => Sexp::NIL,
+            code::MISSING => Sexp::MISSING,
+            code::UNBOUND => Sexp::UNBOUND,
+            code::GLOBAL_ENV => h.global_env,
+            code::EMPTY_ENV => h.empty_env,
+            code::BASE_ENV => h.base_env,
+            code::BASE_NAMESPACE => h.base_namespace,
+            _ => {
+                self.depth = nested(self.depth);
+                let object = self.compound(flags)?;
+                self.depth -= 1;
+                object
+            }
+        })
+    }
+
+    fn compound(&mut self, flags: i32) -> Result<Sexp> {
+        let h = self.h;
+        let ty = match flags as u8 {
+            kind @ (code::NAMESPACE | code::PACKAGE | code::PERSISTENT) => return self.named(kind),
+            code::ALTREP => return self.altrep(flags),
+            ty => Type::from_code(ty.into()).ok_or_else(|| corrupt("type"))?,
+        };
+        let object = match ty {
+            Type::Symbol => return self.chars().map(|name| self.remember(h.symbol_from_chars(name))),
+            Type::Char => return self.chars_with(flags),
+            Type::Pairlist | Type::Language | Type::Dots => return self.cells(flags),
+            Type::Closure | Type::Promise => return self.code_in_environment(ty, flags),
+            Type::Environment => return self.environment(),
+            Type::Builtin | Type::Special => self.primitive()?,
+            Type::Bytecode => self.bytecode()?,
+            Type::S4 => h.s4_object(),
+            Type::WeakRef => self.remember(h.weak_ref(Sexp::NIL, Sexp::NIL, Finalizer::Function(Sexp::NIL), false)?),
+            Type::ExternalPtr => {
+                let pointer = self.remember(h.external_pointer(std::ptr::null_mut(), Sexp::NIL, Sexp::NIL));
+                pointer.set_pointer_protected(self.item()?);
+                pointer.set_pointer_tag(self.item()?);
+                pointer
+            }
+            _ => self.vector(ty)?,
+        };
+        let attributes = if flags & HAS_ATTRIBUTES != 0 { self.attributes()? } else { Sexp::NIL };
+        let is_shared = matches!(ty, Type::Builtin | Type::Special | Type::Bytecode);
+        Ok(if is_shared { object } else { finish(object, flags, attributes) })
+    }
+
+    fn named(&mut self, kind: u8) -> Result<Sexp> {
+        let (0, count @ 1..) = (self.input.integer()?, self.input.integer()?) else { return Err(corrupt("name")) };
+        let names = self.h.strings_of((0..count).map(|_| self.chars()).collect::<Result<Vec<_>>>()?);
+        let object = match kind {
+            code::NAMESPACE => self.hooks.namespace(names),
+            code::PACKAGE => self.hooks.package(names),
+            _ => self.hooks.restore(names),
+        }?;
+        Ok(self.remember(self.h.hold(object)))
+    }
+
+    fn count(&mut self) -> Result<usize> {
+        usize::try_from(self.input.integer()?).map_err(|_| corrupt("length"))
+    }
+
+    fn primitive(&mut self) -> Result<Sexp> {
+        let length = self.count()?;
+        let name = self.h.symbol_from_bytes(self.input.string(length)?);
+        let function = self.h.stored(self.h.base_env, name).filter(|function| function.ty().is_function());
+        function.ok_or_else(|| error!("rsub lacks the primitive function '{}'", name.name()))
+    }
+
+    fn chars(&mut self) -> Result<Sexp> {
+        let flags = self.input.integer()?;
+        if flags as u8 == Type::Char as u8 { self.chars_with(flags) } else { Err(corrupt("string")) }
+    }
+
+    fn chars_with(&mut self, flags: i32) -> Result<Sexp> {
+        let encoding = match flags >> LEVELS_SHIFT & 14 {
+            0 => self.native,
+            2 => Encoding::Bytes,
+            4 => Encoding::Latin1,
+            _ => Encoding::Utf8,
+        };
+        let chars = match self.input.integer()? {
+            -1 => self.h.na_string,
+            length @ 0.. => self.h.encoded_chars(self.input.string(length as usize)?, encoding),
+            _ => return Err(corrupt("string length")),
+        };
+        if flags & HAS_ATTRIBUTES != 0 {
+            self.item()?;
+        }
+        Ok(chars)
+    }
+
+    fn vector(&mut self, ty: Type) -> Result<Sexp> {
+        let length = match self.input.integer()? {
+            -1 => self.count()? << 32 | self.input.integer()? as u32 as usize,
+            length => usize::try_from(length).map_err(|_| corrupt("length"))?,
+        };
+        let (h, mut vector) = (self.h, Sexp::NIL);
+        let mut allocate = || {
+            vector = h.unfilled_vector(ty, length);
+            vector
+        };
+        match ty {
+            Type::Logical | Type::Integer => self.input.elements(length, || allocate().ints_mut())?,
+            Type::Real => self.input.elements(length, || allocate().reals_mut())?,
+            Type::Raw => self.input.elements(length, || allocate().bytes_mut())?,
+            Type::Complex => {
+                let mut parts = Vec::new();
+                self.input.elements(length.saturating_mul(2), || {
+                    parts = vec![0.0; 2 * length];
+                    &mut parts[..]
+                })?;
+                vector = h.collect_vector(ty, parts.chunks_exact(2).map(|pair| Complex::new(pair[0], pair[1])));
+            }
+            Type::String | Type::List | Type::Expression => {
+                let mut elements = Vec::with_capacity(length.min(4096));
+                for _ in 0..length {
+                    elements.push(if ty == Type::String { self.chars()? } else { self.item()? });
+                }
+                vector = h.collect_objects(ty, elements);
+            }
+            _ => return Err(corrupt("type")),
+        }
+        Ok(vector)
+    }
+
+    /// Reads along the list in a loop, so that its length costs no stack.
+    fn cells(&mut self, mut flags: i32) -> Result<Sexp> {
+        let (mut first, mut last) = (Sexp::NIL, Sexp::NIL);
+        while let Some(ty) = Type::from_code((flags as u8).into()).filter(|ty| ty.is_cons()) {
+            let attributes = if flags & HAS_ATTRIBUTES != 0 { self.attributes()? } else { Sexp::NIL };
+            let tag = if flags & HAS_TAG != 0 { self.item()? } else { Sexp::NIL };
+            let cell = finish(self.h.node(ty, self.item()?, Sexp::NIL, tag), flags, attributes);
+            if last.is_nil() {
+                first = cell
+            } else {
+                last.set_cdr(cell)
+            }
+            (last, flags) = (cell, self.input.integer()?);
+        }
+        last.set_cdr(self.item_with(flags)?);
+        Ok(first)
+    }
+
+    fn code_in_environment(&mut self, ty: Type, flags: i32) -> Result<Sexp> {
+        let attributes = if flags & HAS_ATTRIBUTES != 0 { self.attributes()? } else { Sexp::NIL };
+        let env = if flags & HAS_TAG != 0 { self.enclosure()? } else { Sexp::NIL };
+        let (first, code) = (self.checked("formals", |x| ty == Type::Promise || is_tagged_list(x))?, self.item()?);
+        let needs_env = env.is_nil() && (ty == Type::Closure || first == Sexp::UNBOUND);
+        let object =
+            finish(self.h.node(ty, first, code, if needs_env { self.h.base_env } else { env }), flags, attributes);
+        object.set_flag(Flag::SEEN, false);
+        Ok(object)
+    }
+
+    fn enclosure(&mut self) -> Result<Sexp> {
+        let env = self.checked("environment", |env| matches!(env.ty(), Type::Environment | Type::Nil))?;
+        Ok(env.non_nil().unwrap_or(self.h.empty_env))
+    }
+
+    fn environment(&mut self) -> Result<Sexp> {
+        let locked = self.input.integer()? != 0;
+        let env = self.remember(self.h.sized_env(self.h.empty_env, 0));
+        let parent = self.enclosure()?;
+        if parent.ancestors().any(|ancestor| ancestor == env) {
+            return Err(corrupt("enclosure"));
+        }
+        env.set_parent(parent);
+        let frame = self.checked("frame", is_tagged_list)?;
+        let is_table = |x: Sexp| x.is_plain(Type::List) && x.elts().iter().all(|&chain| is_tagged_list(chain));
+        env.set_bindings(frame, self.checked("hash table", |table| table.is_nil() || is_table(table))?);
+        env.set_attributes(self.attributes()?);
+        env.set_flag(Flag::OBJECT, !env.class().is_nil());
+        env.set_flag(Flag::LOCKED, locked);
+        Ok(env)
+    }
+}
+
+pub(super) fn finish(object: Sexp, flags: i32, attributes: Sexp) -> Sexp {
+    if flags >> 8 & !(HAS_TAG >> 8) != 0 || !attributes.is_nil() {
+        object.set_level_bits((flags >> LEVELS_SHIFT) as u16);
+        object.set_flag(Flag::GROWABLE, false);
+        object.set_attributes(attributes);
+        object.set_flag(Flag::OBJECT, flags & IS_OBJECT != 0);
+    }
+    object
+}
