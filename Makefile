@@ -1,2 +1,46 @@
-headers:
-	cargo run --quiet --manifest-path tools/headers/Cargo.toml --target-dir target/tools
+# `make help` lists the targets.
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+TOOL = --manifest-path tools/headers/Cargo.toml --target-dir target/tools
+DIST = rsub-$(VERSION)-$(shell uname -m)-linux
+# Recipes read these from the environment, so that any character is safe in them.
+export PREFIX DESTDIR
+
+.PHONY: all help demo test test-needs headers install dist clean
+
+all: ## Build the command and librsub.so in target/release
+	cargo build --release
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 10
+
+demo: ## Build the bundled package of C and Fortran, and call it
+	@tools/need-packages gfortran
+	cargo build --release
+	@examples/demo target/release/rsub target/demo
+
+test-needs:
+	@tools/need-packages gfortran g++ libblas3 liblapack3 r-mathlib libclang1 valgrind python3 pkg-config
+	tools/fetch-packages target/packages
+
+test: test-needs ## Run every test
+	cargo build
+	cargo test
+	cargo test $(TOOL)
+	$(MAKE) -C c-tests check check-valgrind
+	$(MAKE) -C fortran-tests check check-valgrind
+	$(MAKE) -C examples check
+
+headers: ## Write include/ and docs/api.md again from the code
+	cargo run --quiet $(TOOL)
+
+install: all ## Install under PREFIX
+	tools/install target/release "$$DESTDIR$$PREFIX"
+
+dist: all ## Make a tarball that works wherever it is unpacked
+	rm -rf target/$(DIST)
+	tools/install target/release target/$(DIST)
+	tar -C target --owner=0 --group=0 -czf target/$(DIST).tar.gz $(DIST)
+
+clean: ## Remove everything that was built or fetched
+	cargo clean

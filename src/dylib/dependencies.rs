@@ -2,7 +2,7 @@
 
 use super::elf::Tables;
 use super::library::{Handle, address_in, load, resident};
-use crate::guard::Result;
+use crate::guard::{Error, Result};
 use object::elf::{DT_NEEDED, DT_RPATH, DT_RUNPATH};
 use std::path::{Path, PathBuf};
 
@@ -30,30 +30,46 @@ pub struct Dependencies<'a> {
     linked: Vec<Handle>,
     /// Those that it would not find under the name that the library uses.
     detached: Vec<(&'a str, Handle)>,
+    failures: Vec<(&'a str, Error)>,
 }
 
 impl<'a> Dependencies<'a> {
     /// Loads what the library at `path` depends on. A copy of it could not follow `$ORIGIN` by itself.
-    pub fn load(path: &Path, tables: &Tables<'a>) -> Result<Self> {
+    pub fn load(path: &Path, tables: &Tables<'a>) -> Self {
         let folders = search_path(path, tables);
-        let mut found = Self { linked: Vec::new(), detached: Vec::new() };
+        let mut found = Self { linked: Vec::new(), detached: Vec::new(), failures: Vec::new() };
         for name in tables.texts(DT_NEEDED) {
-            if let Some((_, substitute)) = SUBSTITUTES.iter().find(|(bundled, _)| *bundled == name) {
-                found.detached.push((name, system(substitute)?));
-            } else if let Some(file) = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file())
-                && name != "libR.so"
-                && resident(name.as_ref()).is_none()
-            {
-                let handle = load(&file, FLAGS)?;
-                match resident(name.as_ref()) {
-                    Some(_) => found.linked.push(handle),
-                    None => found.detached.push((name, handle)),
-                }
-            } else {
-                found.linked.push(system(name)?);
+            if let Err(failure) = found.add(name, &folders) {
+                found.failures.push((name, failure));
             }
         }
-        Ok(found)
+        found
+    }
+
+    fn add(&mut self, name: &'a str, folders: &[PathBuf]) -> Result<()> {
+        if let Some((_, substitute)) = SUBSTITUTES.iter().find(|(bundled, _)| *bundled == name) {
+            self.detached.push((name, system(substitute)?));
+        } else if let Some(file) = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file())
+            && resident(name.as_ref()).is_none()
+        {
+            let handle = load(&file, FLAGS)?;
+            match resident(name.as_ref()) {
+                Some(_) => self.linked.push(handle),
+                None => self.detached.push((name, handle)),
+            }
+        } else {
+            self.linked.push(system(name)?);
+        }
+        Ok(())
+    }
+
+    /// Fails unless all of them were loaded.
+    pub fn complete(mut self) -> Result<Self> {
+        self.failures.pop().map_or(Ok(self), |(_, failure)| Err(failure))
+    }
+
+    pub fn lacks(&self, library: &str) -> bool {
+        self.failures.iter().any(|(name, _)| *name == library)
     }
 
     /// Whether the dynamic loader will find `symbol` without help.

@@ -66,7 +66,7 @@ impl Library {
     }
 
     fn link(image: &Image, tables: &Tables, linking: Linking) -> Result<Self> {
-        let dependencies = Dependencies::load(&image.path, tables)?;
+        let dependencies = Dependencies::load(&image.path, tables).complete()?;
         let (mut bound, mut missing) = (Vec::new(), Vec::new());
         for symbol in &tables.symbols {
             if let Some(address) = linking.private.and_then(|resolve| resolve(symbol.name)) {

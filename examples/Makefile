@@ -1,0 +1,17 @@
+# `make check` builds the example hosts against the debug build, and runs them.
+BUILD ?= $(abspath ../target/debug)
+OUT = ../target/examples
+CFLAGS = -std=c99 -g -O2 -Wall -Wextra -Werror -pthread -I../include
+export R_LIBS ?= $(abspath ../target/packages/library)
+
+.PHONY: check
+check: $(OUT)/variance $(OUT)/threads $(OUT)/names
+	$(OUT)/variance | diff - variance.out
+	$(OUT)/threads | diff - threads.out
+	$(OUT)/names | diff - names.out
+	python3 host.py "$(BUILD)/librsub.so" | diff - variance.out
+	cargo run --quiet --example host | diff - host.out
+
+$(OUT)/%: %.c ../include/rsub.h
+	@mkdir -p $(OUT)
+	$(CC) $(CFLAGS) -o $@ $< -L"$(BUILD)" -Wl,-rpath,"$(BUILD)" -lrsub
