@@ -2,13 +2,14 @@
 
 fn main() {
     cc::Build::new()
-        .file("src/guard/guard.c")
+        .files(["src/guard/guard.c", "src/guard/variadic.c"])
         .flag("-fexceptions")
         .flag("-fvisibility=hidden")
         .opt_level(2)
         .warnings_into_errors(true)
         .compile("rsub_guard");
     println!("cargo::rerun-if-changed=src/guard/guard.c");
+    println!("cargo::rerun-if-changed=src/guard/variadic.c");
     cc::Build::new()
         .file("src/object/number/decimal.c")
         .opt_level(2)
@@ -20,6 +21,7 @@ fn main() {
     println!("cargo::rustc-link-arg=-rdynamic");
     build_stand_in();
     list_headers();
+    index_base_source();
 }
 
 /// Builds the empty `libR.so` that the loader embeds. Packages count on the real one to bring in libm.
@@ -48,6 +50,23 @@ fn list_headers() {
     entries.sort();
     std::fs::write(output("headers.rs"), format!("&[{}]", entries.join(",\n"))).expect("cannot write to OUT_DIR");
     println!("cargo::rerun-if-changed=include");
+}
+
+/// Splits the base library's R files into definitions, sorted by name, so that each is parsed only when it is used.
+fn index_base_source() {
+    let mut definitions: Vec<(String, String)> = Vec::new();
+    for file in std::fs::read_dir("src/base/r").expect("src/base/r is checked in").flatten() {
+        let text = std::fs::read_to_string(file.path()).expect("base source is UTF-8");
+        for line in text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.is_empty()) {
+            match line.split_once(" <- ").filter(|_| !line.starts_with([' ', '}', ')'])) {
+                Some((name, value)) => definitions.push((name.trim_matches('`').to_owned(), value.to_owned())),
+                None => definitions.last_mut().expect("a file starts with a definition").1 += &format!("\n{line}"),
+            }
+        }
+    }
+    definitions.sort();
+    std::fs::write(output("base_source.rs"), format!("&{definitions:?}")).expect("cannot write to OUT_DIR");
+    println!("cargo::rerun-if-changed=src/base/r");
 }
 
 fn output(name: &str) -> std::path::PathBuf {

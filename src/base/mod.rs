@@ -1,1 +1,89 @@
-//! The base layer.
+//! The base library. Each function is made when its name is first looked up.
+//!
+//! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in the
+//! first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
+
+mod language;
+#[cfg(test)]
+mod transcripts;
+
+use crate::eval::{Builtin, Runtime};
+use crate::heap::{Heap, Services, Sexp, Type};
+use std::sync::LazyLock;
+
+/// What most files of base functions need.
+mod prelude {
+    pub use crate::eval::{Args, Builtin, Runtime, function, primitive, special};
+    pub use crate::guard::Result;
+    pub use crate::heap::{Heap, Known, NA_INTEGER, Sexp, Type};
+    pub use crate::object::Tagged;
+}
+
+const TOPICS: &[&[&[Builtin]]] = &[
+    language::TABLES, //
+];
+
+/// The definitions under `r/`, sorted by name.
+static R_SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/base_source.rs"));
+
+static BUILTINS: LazyLock<hashbrown::HashMap<&str, &Builtin, foldhash::fast::FixedState>> =
+    LazyLock::new(|| builtins().map(|builtin| (builtin.name, builtin)).collect());
+
+fn builtins() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().copied().flatten().copied().flatten()
+}
+
+/// The names of everything in the base library.
+pub fn names() -> Vec<&'static str> {
+    builtins().map(|builtin| builtin.name).chain(R_SOURCE.iter().map(|definition| definition.0)).collect()
+}
+
+fn load(h: &Heap, name: &str) -> Option<Sexp> {
+    let made = match BUILTINS.get(name) {
+        Some(builtin) => builtin.instantiate(h),
+        None => {
+            let index = R_SOURCE.binary_search_by_key(&name, |definition| definition.0).ok()?;
+            crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, parsed[0]))
+        }
+    };
+    Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
+}
+
+fn define(h: &Heap, code: Sexp) -> Sexp {
+    match code.ty() {
+        Type::Language if code.car().is(crate::heap::Known::Function) => h.closure(code.cadr(), code.caddr(), h.base_namespace),
+        Type::Language | Type::Symbol => h.promise(code, h.base_namespace),
+        _ => code,
+    }
+}
+
+/// A runtime with the base library. `Runtime::enter` it before use.
+pub fn new_runtime() -> Box<Runtime> {
+    let deparse = |h: &Heap, x| crate::syntax::deparse(h, x, 20_000, crate::syntax::Control::SIMPLE, false).join("\n");
+    let rt = Runtime::new(Services { load_base: load, base_names: names, deparse });
+    let scope = rt.scope();
+    language::set_default_options(&rt);
+    rt.end_scope(scope);
+    rt
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_name_is_defined_once() {
+        let mut names = super::names();
+        names.sort_unstable();
+        let repeated: Vec<_> = names.windows(2).filter(|pair| pair[0] == pair[1]).collect();
+        assert!(repeated.is_empty(), "{repeated:?}");
+    }
+
+    #[test]
+    fn every_definition_loads() {
+        let rt = super::new_runtime();
+        let _entered = rt.enter();
+        for name in super::names() {
+            let value = rt.top_level(|| rt.get_local(rt.base_env, name));
+            assert!(matches!(value, Ok(Some(_))), "{name}: {}", rt.last_error.get().text());
+        }
+    }
+}

@@ -1,1 +1,21 @@
-//! The capi layer.
+//! The C API, with one module for each header. Exports only translate between C and the layers below.
+
+#![allow(non_snake_case, non_camel_case_types, non_upper_case_globals, clippy::upper_case_acronyms)]
+
+#[macro_use]
+mod entry;
+mod pointers;
+mod types;
+pub mod variables;
+
+mod private;
+
+/// What most modules of exports need.
+mod prelude {
+    pub(super) use super::pointers::{InPointer, OutPointer, TextPointer};
+    pub(super) use super::types::*;
+    pub(super) use crate::eval::Runtime;
+    pub(super) use crate::guard::Result;
+    pub(super) use crate::heap::{Flag, Known, NA_INTEGER, Sexp, Type};
+    pub(super) use std::ffi::{c_char, c_int, c_uint, c_void};
+}

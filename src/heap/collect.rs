@@ -157,6 +157,14 @@ impl Heap {
         self.pace.torture.replace(on)
     }
 
+    /// Runs `body` with no memory limit.
+    pub fn beyond_memory_limit<T>(&self, body: impl FnOnce() -> T) -> T {
+        let limit = self.pace.limit.replace(usize::MAX);
+        let result = body();
+        self.pace.limit.set(limit);
+        result
+    }
+
     /// Makes allocations fail once the heap would pass `bytes`.
     pub fn set_memory_limit(&self, bytes: usize) {
         self.pace.limit.set(bytes);

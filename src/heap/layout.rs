@@ -223,6 +223,10 @@ impl Sexp {
         self.0 as usize
     }
 
+    pub fn from_address(address: usize) -> Self {
+        Self(address as *mut Header)
+    }
+
     #[inline(always)]
     pub fn is_null_pointer(self) -> bool {
         self.0.is_null()

@@ -46,7 +46,7 @@ pub struct Services {
     pub load_base: fn(&Heap, &str) -> Option<Sexp>,
     /// Every name that `load_base` knows.
     pub base_names: fn() -> Vec<&'static str>,
-    /// An object as one line of R code.
+    /// An object as R code, in the plain form that `as.character` gives an element of a list.
     pub deparse: fn(&Heap, Sexp) -> String,
 }
 

@@ -1,0 +1,78 @@
+//! `options`.
+
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    function("options", "...", options).own_visibility(),
+    function("getOption", "x, default = NULL", get_option).lazy(),
+];
+
+pub fn set_default_options(rt: &Runtime) {
+    let numbers = [
+        ("digits", 7), ("width", 80), ("scipen", 0), ("warn", 0), ("max.print", 99999), ("expressions", 5000),
+        ("warning.length", 1000), ("nwarnings", 50),
+    ];
+    let flags = [
+        ("keep.source", false), ("verbose", false), ("echo", false), ("useFancyQuotes", true), ("check.bounds", false),
+        ("warnPartialMatchArgs", false), ("warnPartialMatchAttr", false), ("warnPartialMatchDollar", false),
+        ("show.error.messages", true), ("showErrorCalls", true),
+    ];
+    let texts = [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
+    numbers.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.int(value)));
+    flags.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.logical(value)));
+    texts.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.string(value)));
+}
+
+fn get_option(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let name = rt.force(args.first()?)?;
+    if name.ty() != Type::String || name.len() != 1 {
+        bail!("'x' must be a character string");
+    }
+    rt.option(&*name.elt(0).text()).non_nil().map_or_else(|| rt.force(args.get("default")?), Ok)
+}
+
+fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let requests = match *args.dots {
+        [] => {
+            let mut all: Vec<Tagged> = rt.options().tagged().collect();
+            all.sort_by_key(|option| option.tag.name());
+            rt.visible.set(true);
+            return Ok(rt.tagged_list(all.into_iter()));
+        }
+        [Tagged { tag, value }] if tag.is_nil() && matches!(value.ty(), Type::List | Type::Pairlist | Type::Nil) => {
+            rt.tagged_elements(value)
+        }
+        _ => args.dots.to_vec(),
+    };
+    rt.visible.set(requests.iter().any(|request| request.tag.is_nil()));
+    let mut previous = Vec::new();
+    for Tagged { tag, value } in requests {
+        previous.push(match tag.non_nil() {
+            Some(name) => Tagged::new(name, rt.set_option(name, checked(rt, name.name(), value)?)),
+            None if value.ty() == Type::String && !value.is_empty() => {
+                let name = rt.symbol_from_chars(value.elt(0));
+                Tagged::new(name, rt.option(name))
+            }
+            None => bail!("invalid argument"),
+        });
+    }
+    Ok(rt.tagged_list(previous.into_iter()))
+}
+
+/// The value to store for an option that the runtime itself reads.
+fn checked(rt: &Runtime, name: &str, value: Sexp) -> Result<Sexp> {
+    let (least, most) = match name {
+        "digits" => (0, 22),
+        "width" => (10, 10_000),
+        "expressions" => (25, 500_000),
+        "warn" => (-i32::MAX, i32::MAX),
+        _ => return Ok(value),
+    };
+    let number = rt.as_int(value);
+    if !(least..=most).contains(&number) {
+        bail!("invalid '{name}' parameter, allowed {least}...{most}");
+    } else if name == "expressions" {
+        rt.depth_limit.set(number as usize);
+    }
+    Ok(rt.int(number))
+}

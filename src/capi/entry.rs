@@ -1,0 +1,120 @@
+//! Being called by foreign code: the one macro that declares exports, and the only place that jumps.
+
+use crate::eval::{Runtime, Stream};
+use crate::guard::{self, Error, Result, contain};
+use crate::heap::Sexp;
+use std::any::Any;
+
+/// Declares exports. A body gives a `Result`; an error or a panic is signalled, and then jumps to the nearest guard.
+///
+/// - `fn name(rt, ...)` is a safe point: it may collect on entry, with its object arguments kept. Use it for whatever
+///   may allocate in GNU R.
+/// - `steady fn name(rt, ...)` has the runtime but does not collect on entry.
+/// - `leaf fn name(...)` needs no runtime, so worker threads may call it.
+macro_rules! entry {
+    () => {};
+    (@export $(#[$meta:meta])* $name:ident($($arg:ident: $ty:ty),*) [$($result:ty)?] $run:expr) => {
+        $(#[$meta])*
+        #[unsafe(no_mangle)]
+        #[allow(improper_ctypes_definitions, unreachable_code, clippy::too_many_arguments)]
+        pub unsafe extern "C-unwind" fn $name($($arg: $ty),*) $(-> $result)? {
+            match $run {
+                Some(value) => value,
+                // SAFETY: everything that the body owned has been dropped, and the arguments own nothing.
+                None => unsafe { $crate::capi::entry::leave() },
+            }
+        }
+    };
+    ($(#[$meta:meta])* fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
+            $crate::capi::entry::with_runtime(stringify!($name), |runtime| {
+                $($crate::capi::entry::keep(runtime, &$arg);)*
+                runtime.collect_if_due();
+                let $rt = runtime;
+                $body
+            }));
+        entry!($($rest)*);
+    };
+    ($(#[$meta:meta])* steady fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
+            $crate::capi::entry::with_runtime(stringify!($name), |$rt| $body));
+        entry!($($rest)*);
+    };
+    ($(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] $crate::capi::entry::alone(|| $body));
+        entry!($($rest)*);
+    };
+}
+
+#[inline(always)]
+fn as_object(value: &impl Any) -> Option<Sexp> {
+    (value as &dyn Any).downcast_ref().copied()
+}
+
+#[inline(always)]
+pub fn keep(rt: &Runtime, argument: &impl Any) {
+    as_object(argument).map(|object| rt.hold(object));
+}
+
+/// Runs an export's body in a scope of its own. `None` means that a jump is under way.
+#[inline(always)]
+pub fn with_runtime<T: Any>(name: &str, body: impl FnOnce(&Runtime) -> Result<T>) -> Option<T> {
+    let Some(rt) = Runtime::current() else { no_runtime(name) };
+    let scope = rt.scope();
+    let value = match contain(|| body(rt)) {
+        Ok(value) if !rt.has_warnings() => Some(value),
+        result => settle(rt, result),
+    };
+    rt.end_scope(scope);
+    value.as_ref().and_then(as_object).inspect(|&object| rt.lend(object));
+    value
+}
+
+#[cold]
+fn settle<T: Any>(rt: &Runtime, result: Result<T>) -> Option<T> {
+    let _ = result.as_ref().inspect(|value| keep(rt, *value));
+    contain(|| rt.settle(result, rt.current_call())).ok()
+}
+
+#[inline(always)]
+pub fn alone<T>(body: impl FnOnce() -> Result<T>) -> Option<T> {
+    contain(body).map_err(fail).ok()
+}
+
+#[cold]
+#[inline(never)]
+fn fail(error: Error) {
+    let Some(rt) = Runtime::current() else { die(&format!("error on a thread that has no runtime: {error}")) };
+    let scope = rt.scope();
+    let _ = contain(|| Ok(rt.fail(error)));
+    rt.end_scope(scope);
+}
+
+#[cold]
+fn no_runtime(name: &str) -> ! {
+    die(&format!("{name} was called on a thread that has no runtime"))
+}
+
+/// Such a thread has no guard to land on, and the caller cannot be returned to.
+fn die(message: &str) -> ! {
+    Stream::Messages.write_to_process(format!("rsub: {message}\n").as_bytes());
+    std::process::abort()
+}
+
+/// Continues a jump through the foreign frames that called the export.
+///
+/// # Safety
+/// The calling frame must own nothing that needs dropping.
+#[cold]
+pub unsafe fn leave() -> ! {
+    if !guard::is_guarded() {
+        // A program that embeds through `Rembedded.h` and sets no guard ends on an error, as it does with GNU R.
+        let uncaught = Runtime::current().map(|rt| (rt, rt.top_level::<()>(|| Err(Error::Jump))));
+        if let Some((rt, Err(uncaught))) = &uncaught {
+            rt.report(uncaught);
+        }
+        std::process::exit(if let Some((_, Err(crate::eval::Uncaught::Quit(status)))) = uncaught { status } else { 1 });
+    }
+    // SAFETY: there is a guard, and the caller's promise.
+    unsafe { guard::jump() }
+}

@@ -1,0 +1,3 @@
+//! Exports that no generated declaration covers: variadic functions, and internals of GNU R that binaries import.
+
+mod variadic;

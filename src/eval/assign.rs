@@ -1,0 +1,173 @@
+//! Assignment, including to calls such as `names(x)[2] <- value`.
+
+use super::primitive::Pending;
+use super::{Builtin, Runtime, TaggedList};
+use crate::guard::Result;
+use crate::heap::{Known, Sexp, Type};
+use crate::object::Tagged;
+
+/// One assignment to a call.
+struct Assignment {
+    call: Sexp,
+    env: Sexp,
+    /// Whether it is `<<-`.
+    inherits: bool,
+}
+
+/// The current value of a variable or of a part of it.
+#[derive(Clone, Copy)]
+struct Place {
+    value: Sexp,
+    /// Whether only the variable holds it, directly or through containers that only the variable holds.
+    owned: bool,
+}
+
+impl Runtime {
+    /// `target <- value`, or `<<-` if `inherits`.
+    #[inline(always)]
+    pub fn assign(&self, call: Sexp, env: Sexp, inherits: bool) -> Result<Sexp> {
+        let (target, value) = (call.cadr(), self.eval(call.caddr(), env)?);
+        let assignment = Assignment { call, env, inherits };
+        match target.ty() {
+            Type::Symbol => self.assign_variable(&assignment, target, value)?,
+            Type::String if !target.is_empty() => self.assign_variable(&assignment, self.symbol_from_chars(target.elt(0)), value)?,
+            Type::Language => {
+                let result = self.assign_part(&assignment, target, value.retain());
+                value.release();
+                result?;
+            }
+            _ => bail!("invalid (do_set) left-hand side to assignment"),
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn assign_variable(&self, assignment: &Assignment, symbol: Sexp, value: Sexp) -> Result<()> {
+        match assignment.inherits {
+            true => self.assign_inherited(assignment.env.parent(), symbol, value),
+            false => self.define(assignment.env, symbol, value),
+        }
+    }
+
+    fn assign_part(&self, assignment: &Assignment, target: Sexp, mut value: Sexp) -> Result<()> {
+        let mut steps = smallvec::SmallVec::<[(Sexp, Place); 4]>::new();
+        let mut variable = target;
+        while variable.ty() == Type::Language {
+            steps.push((variable, Place { value: Sexp::NIL, owned: false }));
+            variable = variable.cadr();
+        }
+        let variable = match variable.ty() {
+            Type::Symbol if variable != Sexp::MISSING => variable,
+            Type::String if variable.len() == 1 => self.symbol_from_chars(variable.elt(0)),
+            Type::Nil => bail!("invalid (NULL) left side of assignment"),
+            _ => bail!("target of assignment expands to non-language object"),
+        };
+        let mut place = self.variable_place(assignment, variable)?;
+        for (index, (step, container)) in steps.iter_mut().enumerate().rev() {
+            *container = place;
+            if index > 0 {
+                place = self.part_place(assignment, *step, place)?;
+            }
+        }
+        for &(step, container) in &steps {
+            let setter = self.setter(step.car(), assignment.env)?;
+            value = self.call_on_place(assignment, setter, step, container, Some(value))?;
+        }
+        self.assign_variable(assignment, variable, value)
+    }
+
+    #[inline]
+    fn variable_place(&self, assignment: &Assignment, symbol: Sexp) -> Result<Place> {
+        let env = if assignment.inherits { assignment.env.parent() } else { assignment.env };
+        let binding = if assignment.inherits { self.find_binding(env, symbol) } else { self.binding(env, symbol) };
+        match binding.filter(|binding| !binding.is_active() && !binding.is_locked()).map(|binding| binding.stored()) {
+            Some(value) if !matches!(value.ty(), Type::Promise | Type::Symbol) => {
+                Ok(Place { value: self.hold(value), owned: value.references() <= 1 })
+            }
+            _ => Ok(Place { value: self.eval(symbol, env)?, owned: false }),
+        }
+    }
+
+    fn part_place(&self, assignment: &Assignment, step: Sexp, container: Place) -> Result<Place> {
+        let head = step.car();
+        let getter = if head.ty() == Type::Symbol { self.find_function(assignment.env, head)? } else { self.eval(head, assignment.env)? };
+        let value = self.call_on_place(assignment, (head, getter), step, container, None)?;
+        // An environment is changed in place whoever else holds it.
+        let is_sole_holder = container.owned || container.value.ty() == Type::Environment;
+        let is_extraction = getter.ty() == Type::Builtin && (head.is(Known::Dollar) || head.is(Known::Bracket2));
+        let is_locked = || {
+            let name = (step.caddr().ty() == Type::Symbol && head.is(Known::Dollar)).then(|| step.caddr());
+            let binding = name.and_then(|name| self.binding(container.value, name));
+            binding.is_none_or(|binding| binding.is_locked() || binding.stored() != value)
+        };
+        let is_fixed = container.value.ty() == Type::Environment && is_locked();
+        Ok(Place { value, owned: is_sole_holder && is_extraction && !is_fixed && value.references() <= 1 })
+    }
+
+    /// The name and the function that replace what `head` extracts.
+    #[inline]
+    fn setter(&self, head: Sexp, env: Sexp) -> Result<(Sexp, Sexp)> {
+        // A symbol's third field remembers its replacement form.
+        let setter_symbol = |symbol: Sexp| {
+            symbol.tag().non_nil().unwrap_or_else(|| {
+                symbol.link(2, self.symbol(&format!("{}<-", symbol.name())));
+                symbol.tag()
+            })
+        };
+        let is_name = |x: Sexp| x.ty() == Type::Symbol && !x.is_constant();
+        if is_name(head) {
+            let name = setter_symbol(head);
+            return Ok((name, self.find_function(env, name)?));
+        }
+        let is_qualified = head.ty() == Type::Language && (head.car().is(Known::DoubleColon) || head.car().is(Known::TripleColon));
+        if !is_qualified || !is_name(head.caddr()) {
+            bail!("invalid function in complex assignment");
+        }
+        let name = self.language(head.car(), [head.cadr(), setter_symbol(head.caddr())]);
+        Ok((name, self.eval(name, env)?))
+    }
+
+    /// Calls a getter, or a setter with `value`, on a place and the other arguments of `step`.
+    fn call_on_place(
+        &self,
+        assignment: &Assignment,
+        (name, function): (Sexp, Sexp),
+        step: Sexp,
+        place: Place,
+        value: Option<Sexp>,
+    ) -> Result<Sexp> {
+        let (env, others) = (assignment.env, step.cddr());
+        let primitive = (function.ty() == Type::Builtin).then(|| Builtin::of(function)).flatten();
+        if primitive.is_some_and(|builtin| !place.value.is_object() || !self.may_dispatch(builtin, place.value, env)) {
+            let mut pending = Pending { function, call: assignment.call, env, args: TaggedList::new() };
+            // The real first argument goes in afterwards: it must neither dispatch nor gain a reference.
+            pending.args.push(Sexp::NIL.into());
+            let evaluated = self.evaluate_arguments(&mut pending, others);
+            pending.args.iter().for_each(|arg| arg.value.release());
+            evaluated?;
+            pending.args[0].value = place.value;
+            // Only a primitive with `...` needs the tag to tell the value from the other arguments.
+            let tag = if function.cdr().cells().any(|formal| formal.tag().is(Known::Dots)) { self.sym(Known::Value) } else { Sexp::NIL };
+            pending.args.extend(value.map(|value| Tagged::new(tag, value)));
+            return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
+        }
+        let value = value.map(|value| Tagged::new(self.sym(Known::Value), self.forced_promise(self.quoted(value), value)));
+        let first = self.forced_promise(self.sym(Known::Tmp), place.value);
+        let mut args: TaggedList = smallvec::smallvec![first.into()];
+        match primitive {
+            Some(builtin) => self.push_lazy_arguments(builtin, &mut args, others, env)?,
+            None => self.push_promises(&mut args, others, env)?,
+        }
+        args.extend(value);
+        let as_written = [self.sym(Known::Tmp).into()].into_iter().chain(others.tagged());
+        let call = self.language(name, as_written.chain(value.map(|value| Tagged::new(value.tag, value.value.promise_code()))));
+        // Methods that evaluate their own call again find the object under this name.
+        let temporary = self.binding(env, Known::Tmp).is_none() && self.bind(env, Known::Tmp, first).is_ok();
+        let result = self.apply(function, call, &args, env);
+        if temporary {
+            let _ = self.unbind(env, self.sym(Known::Tmp));
+        }
+        args.iter().for_each(|arg| super::evaluate::release_promise(arg.value));
+        result
+    }
+}

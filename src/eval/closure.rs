@@ -1,0 +1,234 @@
+//! Calling closures, and the stack of their frames.
+
+use super::builtin::Code;
+use super::chain::Lent;
+use super::evaluate::release_promise;
+use super::{Args, Builtin, Landing, Runtime, TaggedList, match_arguments};
+use crate::guard::{Error, Result, contain};
+use crate::heap::{Flag, Known, Sexp, Type};
+use crate::object::Tagged;
+use smallvec::SmallVec;
+use std::cell::Cell;
+
+/// A call that is running: a closure's, or the one that `eval` makes.
+pub struct Frame {
+    pub call: Sexp,
+    pub function: Sexp,
+    pub env: Sexp,
+    /// The environment that the call was made from.
+    pub caller: Sexp,
+    /// The arguments as they were supplied.
+    pub args: Lent<Tagged>,
+    /// What `sys.nframe` gives.
+    pub number: usize,
+    /// A pairlist of expressions.
+    on_exit: Cell<Sexp>,
+}
+
+impl Frame {
+    pub fn on_exit(&self) -> Sexp {
+        self.on_exit.get()
+    }
+
+    pub fn set_on_exit(&self, rt: &Runtime, expressions: Sexp) {
+        expressions.non_nil().map(|expressions| rt.preserve(expressions));
+        rt.unpreserve(self.on_exit.replace(expressions));
+    }
+}
+
+impl Runtime {
+    /// The running calls, innermost first.
+    #[inline]
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> + Clone {
+        self.frames.iter()
+    }
+
+    /// The innermost call that runs in `env`.
+    pub fn frame_of(&self, env: Sexp) -> Option<&Frame> {
+        self.frames().find(|frame| frame.env == env)
+    }
+
+    /// The innermost closure's call, or `NULL`.
+    pub fn current_call(&self) -> Sexp {
+        self.frames().next().map_or(Sexp::NIL, |frame| frame.call)
+    }
+
+    /// Calls a closure, with `extra` variables added to its frame. The caller ends the scope.
+    pub fn apply_closure(&self, function: Sexp, call: Sexp, args: &[Tagged], caller: Sexp, extra: &[Tagged]) -> Result<Sexp> {
+        let env = self.bind_arguments(function, args).map_err(|error| self.signal(error, call))?;
+        for variable in extra {
+            self.bind(env, variable.tag, variable.value)?;
+        }
+        let result = self.in_frame(function, call, args, caller, env, || match Builtin::of(function) {
+            None => self.value_of(function.body(), env),
+            Some(builtin) => self.run_function(builtin, function.formals(), env),
+        });
+        if env.references() == 0 && result.as_ref().is_ok_and(|&value| value != env) {
+            release_frame(env);
+        }
+        result
+    }
+
+    /// Runs `body` as a call that `return` and `on.exit` in `env` refer to.
+    #[inline(always)]
+    pub fn in_frame(
+        &self,
+        function: Sexp,
+        call: Sexp,
+        args: &[Tagged],
+        caller: Sexp,
+        env: Sexp,
+        body: impl FnOnce() -> Result<Sexp>,
+    ) -> Result<Sexp> {
+        let number = self.frames().next().map_or(1, |outer| outer.number + 1);
+        if number > self.depth_limit.get() {
+            return Err(self.too_deep());
+        }
+        let frame = Frame { call, function, env, caller, args: Lent::new(args), number, on_exit: Cell::new(Sexp::NIL) };
+        self.frames.with(frame, |frame| {
+            let result = contain(|| self.safe_point().and_then(|()| body()));
+            let result = result.or_else(|error| self.land(self.signal_fresh(error, call), Landing::Return, env));
+            if frame.on_exit().is_nil() { result } else { self.run_on_exit(frame, result) }
+        })
+    }
+
+    #[inline(always)]
+    fn signal_fresh(&self, error: Error, call: Sexp) -> Error {
+        if matches!(error, Error::Jump) { error } else { self.signal(error, call) }
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        let message = "evaluation nested too deeply: infinite recursion / options(expressions=)?";
+        let limit = self.depth_limit.replace(self.depth_limit.get() + 500);
+        let error = self.signal(Error::classed(&["expressionStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
+        self.depth_limit.set(limit);
+        error
+    }
+
+    fn run_on_exit(&self, frame: &Frame, mut result: Result<Sexp>) -> Result<Sexp> {
+        while let Some(cell) = self.hold(frame.on_exit()).non_nil() {
+            frame.set_on_exit(self, cell.cdr());
+            let value = result.as_ref().map_or(Sexp::NIL, |&value| self.hold(value).retain());
+            if let Err(error) = self.finally(|| Ok(()), || self.signalling(|| self.eval(cell.car(), frame.env)).map(drop)) {
+                result = self.land(error, Landing::Return, frame.env);
+            }
+            value.release();
+        }
+        result
+    }
+
+    /// A new frame that binds each formal to its argument, its default or the missing marker.
+    #[inline]
+    fn bind_arguments(&self, function: Sexp, args: &[Tagged]) -> Result<Sexp> {
+        let formals = function.formals();
+        let env = self.uncounted_node(Type::Environment, [Sexp::NIL, function.closure_env().retain(), Sexp::NIL]);
+        let mut last = Sexp::NIL;
+        let mut bind = |formal: Sexp, value: Sexp| {
+            let omitted = value == Sexp::MISSING;
+            let value = if omitted && formal.car() != Sexp::MISSING { self.default_promise(formal.car(), env) } else { value };
+            let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, formal.tag()]);
+            cell.set_flag(Flag::MISSING, omitted);
+            formal.tag().set_flag(Flag::SHADOWED, true);
+            if last.is_nil() { env.link(0, cell) } else { last.link(1, cell) }
+            last = cell;
+        };
+        if is_positional(formals, args) {
+            let mut rest = args;
+            for formal in formals.cells() {
+                match rest.split_first() {
+                    Some(_) if formal.tag().is(Known::Dots) => bind(formal, self.dots_list(std::mem::take(&mut rest))),
+                    Some((arg, others)) => (_, rest) = (bind(formal, arg.value), others),
+                    None => bind(formal, Sexp::MISSING),
+                }
+            }
+        } else {
+            let matched = match_arguments(self, formals, args)?;
+            for (index, formal) in formals.cells().enumerate() {
+                match matched.source(index) {
+                    Some(source) => bind(formal, args[source].value),
+                    None if formal.tag().is(Known::Dots) => bind(formal, self.dots_list(&matched.dots)),
+                    None => bind(formal, Sexp::MISSING),
+                }
+            }
+        }
+        Ok(env)
+    }
+
+    #[inline]
+    fn default_promise(&self, code: Sexp, env: Sexp) -> Sexp {
+        let promise = self.loose_node(Type::Promise, [Sexp::UNBOUND, code, env]);
+        promise.set_flag(Flag::DEFAULT, true);
+        promise
+    }
+
+    fn dots_list(&self, args: &[Tagged]) -> Sexp {
+        let list = self.pairlist(args.iter().copied()).non_nil();
+        list.inspect(|list| list.set_type(Type::Dots)).unwrap_or(Sexp::MISSING)
+    }
+
+    /// Runs a builtin that is a closure, on the arguments in its frame `env`.
+    pub fn run_function(&self, builtin: &Builtin, formals: Sexp, env: Sexp) -> Result<Sexp> {
+        let (Code::Function(body), Some(frame)) = (builtin.code, self.frame_of(env)) else {
+            bail!("there is no .Internal function '{}'", builtin.name)
+        };
+        let (mut values, mut dots, mut omitted) = (SmallVec::<[Sexp; 12]>::new(), TaggedList::new(), 0);
+        let evaluated = |stored: Sexp| if builtin.lazy { Ok(stored) } else { self.force(stored).map(|value| self.hold(value)) };
+        let mut cells = env.frame().cells();
+        for formal in formals.cells() {
+            let cell = cells.find(|cell| cell.tag() == formal.tag()).ok_or_else(|| error!("a formal argument was removed"))?;
+            if formal.tag().is(Known::Dots) {
+                for Tagged { tag, value } in cell.car().tagged() {
+                    let is_missing = builtin.accepts_missing && self.leads_to_missing(value);
+                    if value == Sexp::MISSING && !is_missing && !builtin.lazy {
+                        bail!("argument is missing, with no default");
+                    }
+                    dots.push(Tagged::new(tag, if is_missing { Sexp::MISSING } else { evaluated(value)? }));
+                }
+                continue;
+            } else if !cell.flag(Flag::MISSING) && !builtin.lazy && self.leads_to_missing(cell.car()) {
+                cell.set_car(if formal.car() == Sexp::MISSING { formal.car() } else { self.default_promise(formal.car(), env) });
+                cell.set_flag(Flag::MISSING, true);
+            }
+            omitted |= u64::from(cell.flag(Flag::MISSING)) << values.len();
+            values.push(evaluated(cell.car())?);
+        }
+        let first = if formals.tag().is(Known::Dots) { dots.first().map(|dot| dot.value) } else { values.first().copied() };
+        if let Some(object) = first.filter(|first| builtin.generic.is_some() && first.is_object())
+            && self.binding(env, Known::Generic).is_none()
+            && let Some(value) = self.dispatch_builtin(builtin, [object, Sexp::NIL], frame.call, &frame.args, frame.caller)?
+        {
+            return Ok(value);
+        }
+        let (call, env) = (frame.call, frame.caller);
+        let args = Args { call, env, dots: &dots, heap: self, formals, values: &values, omitted, owns_first: false };
+        self.finish_builtin(builtin, call, body(self, &args))
+    }
+}
+
+/// Whether matching by position alone is right: no argument is named, and none is left over.
+#[inline(always)]
+fn is_positional(mut formals: Sexp, args: &[Tagged]) -> bool {
+    args.iter().all(|arg| {
+        let has_room = !formals.is_nil();
+        if !formals.tag().is(Known::Dots) {
+            formals = formals.cdr();
+        }
+        has_room && arg.tag.is_nil()
+    })
+}
+
+/// Nothing can reach the frame of a call that has returned, so what it holds has one holder fewer.
+#[inline]
+fn release_frame(env: Sexp) {
+    for cell in env.frame().cells() {
+        let value = cell.car();
+        value.release();
+        match value.ty() {
+            Type::Promise if cell.flag(Flag::MISSING) => release_promise(value),
+            Type::Dots if value.references() == 0 => value.frozen().cars().for_each(Sexp::release),
+            _ => {}
+        }
+    }
+    env.frozen().parent().release();
+}

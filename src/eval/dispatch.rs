@@ -1,0 +1,170 @@
+//! S3 dispatch: finding methods, `UseMethod`, and dispatch from builtins and group generics.
+
+use super::{Builtin, Group, Jump, Landing, Runtime, TaggedList, match_arguments};
+use crate::guard::{Error, Result};
+use crate::heap::{Flag, Known, Sexp, Type};
+use crate::object::Tagged;
+use smallvec::{SmallVec, smallvec};
+
+/// A method, and how it was found.
+#[derive(Clone, Copy)]
+pub(super) struct Method {
+    pub function: Sexp,
+    pub symbol: Sexp,
+    /// The classes that are left for `NextMethod`.
+    pub remaining: &'static [Sexp],
+    pub group: Option<Group>,
+}
+
+impl Runtime {
+    /// The classes that S3 dispatch tries for `x`.
+    pub fn dispatch_classes(&self, x: Sexp) -> Result<Sexp> {
+        match x.class().non_nil() {
+            Some(class) if x.flag(Flag::S4) && !class.is_empty() => self.s4_lineage(class),
+            Some(class) => Ok(self.hold(class)),
+            None => Ok(self.implicit_class(x)),
+        }
+    }
+
+    /// The method `generic.class`, visible from `env` or registered.
+    pub fn find_method(&self, generic: &str, class: &[u8], env: Sexp) -> Result<Option<(Sexp, Sexp)>> {
+        let mut name = SmallVec::<[u8; 64]>::from_slice(generic.as_bytes());
+        name.push(b'.');
+        name.extend_from_slice(class);
+        let symbol = self.symbol_from_bytes(&name);
+        if !symbol.flag(Flag::SHADOWED) {
+            let base = self.base_binding(symbol).map(|binding| binding.stored());
+            return Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)));
+        }
+        // Registered methods come after the caller's own namespace, and before the search path.
+        let top = self.top_env(env, Sexp::NIL);
+        let local = env.ancestors().take_while(|&env| env != top).chain([top, self.s3_table]);
+        for env in local.chain(top.parent().ancestors()).chain([self.base_env]) {
+            if let Some(method) = self.get_local(env, symbol)?.filter(|method| method.ty().is_function()) {
+                return Ok(Some((symbol, method)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first of `classes` that has a method for `generic` or for its group.
+    pub(super) fn select_method(&self, generic: &str, group: Option<Group>, classes: &'static [Sexp], env: Sexp) -> Result<Option<Method>> {
+        for (index, class) in classes.iter().enumerate() {
+            for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
+                if let Some((symbol, function)) = self.find_method(name, &class.utf8_bytes(), env)? {
+                    return Ok(Some(Method { function, symbol, remaining: &classes[index + 1..], group }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn default_method(&self, generic: &str, env: Sexp) -> Result<Option<Method>> {
+        let found = self.find_method(generic, b"default", env)?;
+        Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: &[], group: None }))
+    }
+
+    /// Calls a method with the variables that say how it was chosen. `dot_method` is the value of `.Method`, or `NULL`.
+    pub(super) fn call_method(&self, generic: &str, method: Method, dot_method: Sexp, call: Sexp, args: &[Tagged], env: Sexp) -> Result<Sexp> {
+        if method.function.ty() == Type::Builtin {
+            let is_generic_itself = Builtin::of(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
+            return self.apply_primitive(method.function, call, args, env, !is_generic_itself);
+        } else if method.function.ty() != Type::Closure {
+            return self.apply(method.function, call, args, env);
+        }
+        self.scoped(|| {
+            let mut variables: TaggedList = smallvec![
+                Tagged::new(self.sym(Known::Generic), self.string(generic)),
+                Tagged::new(self.sym(Known::DotClass), self.copy_vector(Type::String, method.remaining)),
+            ];
+            variables.extend(dot_method.non_nil().map(|names| Tagged::new(self.sym(Known::Method), names)));
+            variables.extend(method.group.map(|group| Tagged::new(self.symbol(".Group"), self.string(group.name()))));
+            self.apply_closure(method.function, self.lcons(method.symbol, call.cdr()), args, env, &variables)
+        })
+    }
+
+    /// `UseMethod(generic, object)` in the frame `env`. Gives the jump that returns the method's value from it.
+    pub fn use_method(&self, generic: &str, object: Option<Sexp>, env: Sexp) -> Result<Error> {
+        let Some(frame) = self.frame_of(env).filter(|frame| frame.function.ty() == Type::Closure) else {
+            bail!("UseMethod called from outside a function")
+        };
+        let object = match object {
+            Some(object) => object,
+            None => self.force(self.first_argument(frame.function.formals(), &frame.args)?)?,
+        };
+        let classes = self.dispatch_classes(object)?;
+        // Methods are found from the call's environment, and from the generic's own.
+        let mut method = None;
+        for env in [frame.caller, frame.function.closure_env()] {
+            method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
+            if !object.is_object() || self.namespace_spec(frame.function.closure_env()).is_some() {
+                break;
+            }
+        }
+        for env in [frame.caller, frame.function.closure_env()] {
+            method = if method.is_some() { method } else { self.default_method(generic, env)? };
+        }
+        let Some(method) = method else {
+            let quoted: Vec<_> = classes.elts().iter().map(|class| format!("'{}'", class.text())).collect();
+            let class = if quoted.len() == 1 { classes.elt(0).text() } else { format!("c({})", quoted.join(", ")).into() };
+            bail!("no applicable method for '{generic}' applied to an object of class \"{class}\"");
+        };
+        let value = self.call_method(generic, method, Sexp::NIL, frame.call, &frame.args, frame.caller)?;
+        Ok(self.jump(Jump { landing: Landing::Return, target: env, value }))
+    }
+
+    /// The argument that a closure dispatches on: the one for its first formal, or else the first one.
+    pub(super) fn first_argument(&self, formals: Sexp, args: &[Tagged]) -> Result<Sexp> {
+        let index = match args.first() {
+            None => return Ok(Sexp::NIL),
+            Some(_) if args.iter().all(|arg| arg.tag.is_nil()) || formals.is_nil() => 0,
+            Some(_) => match_arguments(self, formals, args)?.source(0).unwrap_or(0),
+        };
+        Ok(Some(args[index].value).filter(|&value| value != Sexp::MISSING).unwrap_or(Sexp::NIL))
+    }
+
+    fn method_for(&self, builtin: &Builtin, x: Sexp, env: Sexp) -> Result<Option<Method>> {
+        match builtin.generic.filter(|_| x.is_object()) {
+            Some(generic) => self.select_method(generic, builtin.group, self.dispatch_classes(x)?.elts(), env),
+            None => Ok(None),
+        }
+    }
+
+    /// Whether `builtin` might not run its own code for the object `x`.
+    pub(super) fn may_dispatch(&self, builtin: &Builtin, x: Sexp, env: Sexp) -> bool {
+        builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(self.method_for(builtin, x, env), Ok(None)))
+    }
+
+    /// Calls the method that a builtin's operands select, if there is one.
+    pub(super) fn dispatch_builtin(&self, builtin: &Builtin, [x, y]: [Sexp; 2], call: Sexp, args: &[Tagged], env: Sexp) -> Result<Option<Sexp>> {
+        let generic = builtin.generic.unwrap_or(builtin.name);
+        let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
+        if let (Some(a), Some(b)) = (left, right)
+            && !self.identical(a.function, b.function)
+        {
+            // R lets dates and times win over their differences.
+            let is_time = |method: Method| [".POSIXt", ".Date"].iter().any(|class| method.symbol.name().ends_with(class));
+            if b.symbol.name() == "Ops.difftime" && is_time(a) {
+                right = None;
+            } else if a.symbol.name() == "Ops.difftime" && is_time(b) {
+                left = None;
+            } else {
+                let (a, b) = (a.symbol.name(), b.symbol.name());
+                self.warning(&format!("Incompatible methods (\"{a}\", \"{b}\") for \"{generic}\""), call)?;
+                return Ok(None);
+            }
+        }
+        let Some(method) = left.or(right) else { return Ok(None) };
+        let name = |method: Option<Method>| method.map_or(self.blank_string, |method| method.symbol.printname());
+        let dot_method = builtin.group.map(|_| self.strings_of([left, right].into_iter().take(args.len()).map(name)));
+        let mut args = TaggedList::from_slice(args);
+        match builtin.group {
+            Some(Group::Ops) => args.iter_mut().for_each(|arg| arg.tag = Sexp::NIL),
+            Some(Group::Summary) if args.iter().all(|arg| arg.tag.name() != "na.rm") => {
+                args.push(Tagged::new(self.symbol("na.rm"), self.shared_logical(0)));
+            }
+            _ => {}
+        }
+        self.call_method(generic, method, dot_method.unwrap_or(Sexp::NIL), call, &args, env).map(Some)
+    }
+}

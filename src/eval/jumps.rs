@@ -1,0 +1,173 @@
+//! Non-local exits. A jump travels as `Error::Jump`; the runtime holds where it lands and what it carries.
+
+use super::{Runtime, Stream};
+use crate::guard::{Error, Result, contain};
+use crate::heap::{Heap, Sexp, Type};
+use std::cell::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landing {
+    /// The call whose environment is the target.
+    Return,
+    /// The innermost loop in the target environment.
+    Break,
+    Next,
+    /// The `tryCatch` or `withRestarts` that made the target.
+    Catch,
+    /// Top level, with an error's condition or an interrupt's, or `NULL` for the abort restart.
+    TopLevel,
+    /// Out of the runtime, with an exit status.
+    Quit,
+}
+
+impl Landing {
+    pub const ALL: [Self; 6] = [Self::Return, Self::Break, Self::Next, Self::Catch, Self::TopLevel, Self::Quit];
+}
+
+#[derive(Clone, Copy)]
+pub struct Jump {
+    pub landing: Landing,
+    pub target: Sexp,
+    pub value: Sexp,
+}
+
+pub(super) struct Jumps {
+    landing: Cell<Landing>,
+    /// A rooted cell with the value and the target.
+    cargo: Sexp,
+}
+
+impl Jumps {
+    pub fn new(heap: &Heap) -> Self {
+        Self { landing: Cell::new(Landing::TopLevel), cargo: heap.cons(Sexp::NIL, Sexp::NIL) }
+    }
+}
+
+/// Why evaluation came back to top level early. A condition is a temporary of the current scope.
+#[derive(Clone, Copy, Debug)]
+pub enum Uncaught {
+    Error(Sexp),
+    Interrupt,
+    Abort,
+    Quit(i32),
+}
+
+impl Runtime {
+    /// Starts a jump: return the error.
+    #[inline]
+    pub fn jump(&self, Jump { landing, target, value }: Jump) -> Error {
+        self.jumps.landing.set(landing);
+        self.jumps.cargo.link(0, value);
+        self.jumps.cargo.link(1, target);
+        Error::Jump
+    }
+
+    /// The jump under way. Its objects become temporaries.
+    #[inline]
+    pub fn take_jump(&self) -> Jump {
+        let cargo = self.jumps.cargo;
+        let jump = Jump { landing: self.jumps.landing.get(), target: self.hold(cargo.cdr()), value: self.hold(cargo.car()) };
+        cargo.link(0, Sexp::NIL);
+        cargo.link(1, Sexp::NIL);
+        jump
+    }
+
+    /// Ends the jump that `error` stands for, if it lands here, and gives its value.
+    #[inline]
+    pub fn land(&self, error: Error, landing: Landing, target: Sexp) -> Result<Sexp> {
+        match error {
+            Error::Jump if self.jumps.landing.get() == landing && self.jumps.cargo.cdr() == target => Ok(self.take_jump().value),
+            _ => Err(error),
+        }
+    }
+
+    /// Runs clean-up code without losing a jump that may be under way. Restores it unless `body` fails.
+    pub fn keeping_jump<T, E>(&self, body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let jump = self.take_jump();
+        jump.value.retain();
+        let result = body();
+        jump.value.release();
+        result.inspect(|_| _ = self.jump(jump))
+    }
+
+    /// Runs `body`, then `cleanup` however that ended. A failure of the clean-up wins.
+    pub fn finally<T>(&self, body: impl FnOnce() -> Result<T>, cleanup: impl FnOnce() -> Result<()>) -> Result<T> {
+        let result = self.signalling(body);
+        let visible = self.visible.get();
+        self.keeping_jump(cleanup)?;
+        self.visible.set(visible);
+        result
+    }
+
+    /// Runs `body` and signals its warnings and its error, so that what comes out is a value or a jump.
+    #[inline]
+    pub fn signalling<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        match contain(body) {
+            Ok(value) if !self.has_warnings() => Ok(value),
+            result => self.settle(result, self.current_call()),
+        }
+    }
+
+    /// Runs `body` with no handlers or restarts from outside, and lets no jump out.
+    #[inline]
+    pub fn top_level<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T, Uncaught> {
+        let result = self.handlers.starting_at(None, || self.restarts.starting_at(None, || self.signalling(body)));
+        result.map_err(|_| self.uncaught())
+    }
+
+    #[cold]
+    fn uncaught(&self) -> Uncaught {
+        let Jump { landing, value, .. } = self.take_jump();
+        let error = |message| Uncaught::Error(self.error_condition(message, Sexp::NIL, &[]));
+        match landing {
+            Landing::Quit => Uncaught::Quit(self.as_int(value)),
+            Landing::TopLevel if value.is_nil() => Uncaught::Abort,
+            Landing::TopLevel if value.inherits("interrupt") => Uncaught::Interrupt,
+            Landing::TopLevel => Uncaught::Error(value),
+            Landing::Break | Landing::Next => error("no loop for break/next, jump to top level"),
+            Landing::Return | Landing::Catch => error("no function to return from, jumping to top level"),
+        }
+    }
+
+    /// Gives up on everything up to top level, because of `condition`.
+    pub fn abandon(&self, condition: Sexp) -> Error {
+        if !condition.is_nil() {
+            self.last_error.set(self.chars(&self.describe_error(condition)));
+        }
+        self.jump(Jump { landing: Landing::TopLevel, target: Sexp::NIL, value: condition })
+    }
+
+    /// `quit`. It never ends the process: the host decides.
+    pub fn quit(&self, status: i32) -> Error {
+        self.jump(Jump { landing: Landing::Quit, target: Sexp::NIL, value: self.int(status) })
+    }
+
+    /// A condition's message, read from the object with no dispatch.
+    pub fn message_of(&self, condition: Sexp) -> String {
+        let message = condition.member("message");
+        if message.ty() == Type::String && !message.is_empty() { message.elt(0).text().into_owned() } else { String::new() }
+    }
+
+    /// A condition's call as one line, if it has one.
+    pub fn call_text(&self, call: Sexp) -> Option<String> {
+        let text = crate::syntax::deparse_line(self, call.non_nil()?);
+        text.lines().next().map(str::to_owned)
+    }
+
+    /// An error as R prints it, with its final newline.
+    pub fn describe_error(&self, condition: Sexp) -> String {
+        let message = self.message_of(condition);
+        let Some(call) = self.call_text(condition.member("call")) else { return format!("Error: {message}\n") };
+        let first_line = message.lines().next().unwrap_or_default();
+        let gap = if call.chars().count() + first_line.chars().count() > 61 { "\n  " } else { "" };
+        format!("Error in {call} : {gap}{message}\n")
+    }
+
+    /// Prints an uncaught error on the message stream.
+    pub fn report(&self, uncaught: &Uncaught) {
+        if let Uncaught::Error(condition) = *uncaught {
+            // A failure to print has nowhere to be reported.
+            let _ = self.write(Stream::Messages, self.describe_error(condition));
+        }
+    }
+}

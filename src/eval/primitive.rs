@@ -1,0 +1,199 @@
+//! Calling primitives: evaluating their arguments, dispatching, and matching.
+
+use super::builtin::Code;
+use super::{Args, Builtin, Group, Runtime, TaggedList, match_arguments};
+use crate::guard::{Result, contain};
+use crate::heap::{Known, Sexp, Type};
+use crate::object::Tagged;
+use smallvec::SmallVec;
+
+#[inline(always)]
+fn builtin_of(function: Sexp) -> &'static Builtin {
+    Builtin::of(function).expect("a primitive has native code")
+}
+
+/// A call of a primitive, with the arguments evaluated so far. Each is retained, so that evaluating a later one
+/// cannot change it in place.
+pub(super) struct Pending {
+    pub function: Sexp,
+    pub call: Sexp,
+    pub env: Sexp,
+    pub args: TaggedList,
+}
+
+impl Runtime {
+    #[inline]
+    pub(super) fn call_primitive(&self, function: Sexp, call: Sexp, env: Sexp) -> Result<Sexp> {
+        let (builtin, first) = (builtin_of(function), call.cdr());
+        let is_simple = |cell: Sexp| cell.tag().is_nil() && !cell.car().is(Known::Dots);
+        let Some(shortcut) = builtin.shortcut.filter(|_| !first.is_nil() && first.cddr().is_nil() && is_simple(first) && is_simple(first.cdr())) else {
+            return self.finish_primitive(&mut Pending { function, call, env, args: TaggedList::new() }, first);
+        };
+        let x = self.hold(self.argument(builtin, first.car(), env)?);
+        if x.is_object() || first.cdr().is_nil() {
+            let value = if x.is_object() { None } else { shortcut(self, x, Sexp::MISSING) };
+            self.visible.set(true);
+            return value.map_or_else(|| self.resume_primitive(function, call, env, &[x], first.cdr()), Ok);
+        }
+        x.retain();
+        let y = if builtin.quotes_second { Ok(first.cadr()) } else { self.argument(builtin, first.cadr(), env) };
+        x.release();
+        let y = y?;
+        self.visible.set(true);
+        match if y.is_object() || y == Sexp::MISSING { None } else { shortcut(self, x, y) } {
+            Some(value) => Ok(self.hold(value)),
+            None if builtin.quotes_second => self.resume_primitive(function, call, env, &[x], first.cdr()),
+            None => self.resume_primitive(function, call, env, &[x, self.hold(y)], Sexp::NIL),
+        }
+    }
+
+    #[inline(never)]
+    fn resume_primitive(&self, function: Sexp, call: Sexp, env: Sexp, values: &[Sexp], rest: Sexp) -> Result<Sexp> {
+        let args = values.iter().map(|value| value.retain().into()).collect();
+        self.finish_primitive(&mut Pending { function, call, env, args }, rest)
+    }
+
+    #[inline(always)]
+    pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Sexp) -> Result<Sexp> {
+        if builtin.accepts_missing && code.ty() == Type::Symbol && self.lacks_value(code, env) {
+            return Ok(Sexp::MISSING);
+        }
+        self.value_of(code, env)
+    }
+
+    /// Evaluates the argument cells `rest`, then dispatches or runs the primitive.
+    #[inline(never)]
+    fn finish_primitive(&self, pending: &mut Pending, rest: Sexp) -> Result<Sexp> {
+        let (builtin, Pending { function, call, env, .. }) = (builtin_of(pending.function), &*pending);
+        let (function, call, env) = (*function, *call, *env);
+        let unevaluated = self.evaluate_arguments(pending, rest);
+        pending.args.iter().for_each(|arg| arg.value.release());
+        let (unevaluated, args) = (unevaluated?, &mut pending.args);
+        let operands = if builtin.group == Some(Group::Ops) { 2 } else { usize::from(builtin.generic.is_some()) };
+        if !args.iter().take(operands).any(|arg| arg.value.is_object()) {
+            return self.run_primitive(function, call, args, env, false);
+        }
+        // A method may read its arguments' code, and need not evaluate them all.
+        let mut code = call.cdr().cars().take_while(|code| !code.is(Known::Dots));
+        for arg in args.iter_mut() {
+            let code = code.next().unwrap_or_else(|| self.quoted(arg.value));
+            if arg.value != Sexp::MISSING {
+                arg.value = self.forced_promise(code, arg.value);
+            }
+        }
+        self.push_lazy_arguments(builtin, args, unevaluated, env)?;
+        self.apply_primitive(function, call, args, env, true)
+    }
+
+    /// Evaluates argument cells, stopping after a first argument that may dispatch. Gives the cells that are left.
+    #[inline(always)]
+    pub(super) fn evaluate_arguments(&self, pending: &mut Pending, cells: Sexp) -> Result<Sexp> {
+        let (builtin, env, args) = (builtin_of(pending.function), pending.env, &mut pending.args);
+        let dispatches_early = builtin.generic.is_some() && builtin.group.is_none();
+        for cell in cells.cells() {
+            let code = cell.car();
+            if dispatches_early && args.first().is_some_and(|first| first.value.is_object()) {
+                return Ok(cell);
+            } else if code.is(Known::Dots) {
+                for dot in self.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
+                    let value = self.force_argument(builtin, dot.value, args.len(), pending.call)?;
+                    args.push(Tagged::new(dot.tag, value.retain()));
+                }
+                continue;
+            }
+            let value = match code {
+                _ if builtin.quotes_second && args.len() == 1 => self.name_as_string(code),
+                _ if code == Sexp::MISSING => self.force_argument(builtin, code, args.len(), pending.call)?,
+                _ => self.argument(builtin, code, env)?,
+            };
+            args.push(Tagged::new(cell.tag(), self.hold(value).retain()));
+        }
+        Ok(Sexp::NIL)
+    }
+
+    fn name_as_string(&self, code: Sexp) -> Sexp {
+        let code = if code.ty() == Type::Promise { self.force(code).unwrap_or_else(|error| error.raise()) } else { code };
+        if code.ty() == Type::Symbol { self.string_of(code.printname()) } else { code }
+    }
+
+    /// Adds promises for argument cells, keeping a quoted second argument a string.
+    pub(super) fn push_lazy_arguments(&self, builtin: &Builtin, args: &mut TaggedList, mut cells: Sexp, env: Sexp) -> Result<()> {
+        if builtin.quotes_second && args.len() == 1 && !cells.is_nil() && !cells.car().is(Known::Dots) {
+            args.push(self.name_as_string(cells.car()).into());
+            cells = cells.cdr();
+        }
+        self.push_promises(args, cells, env)
+    }
+
+    fn force_argument(&self, builtin: &Builtin, stored: Sexp, index: usize, call: Sexp) -> Result<Sexp> {
+        if builtin.accepts_missing && self.leads_to_missing(stored) {
+            Ok(Sexp::MISSING)
+        } else if stored == Sexp::MISSING {
+            Err(self.signal(error!("argument {} is empty", index + 1), call))
+        } else {
+            self.force(stored)
+        }
+    }
+
+    /// Calls a primitive with promises or values, trying S3 methods first if `dispatch` is set.
+    pub(super) fn apply_primitive(&self, function: Sexp, call: Sexp, args: &[Tagged], env: Sexp, dispatch: bool) -> Result<Sexp> {
+        let builtin = builtin_of(function);
+        let forced = |index: usize| args.get(index).map_or(Ok(Sexp::NIL), |arg| self.force_argument(builtin, arg.value, index, call));
+        if dispatch && builtin.generic.is_some() {
+            let operands = [forced(0)?, if builtin.group == Some(Group::Ops) { forced(1)? } else { Sexp::NIL }];
+            if operands.iter().any(|operand| operand.is_object())
+                && let Some(value) = self.dispatch_builtin(builtin, operands, call, args, env)?
+            {
+                return Ok(value);
+            }
+        }
+        let mut values = TaggedList::new();
+        for (index, arg) in args.iter().enumerate() {
+            values.push(Tagged::new(arg.tag, forced(index)?));
+        }
+        // The caller may use a value again, so the primitive must not take it for a temporary.
+        values.iter().for_each(|arg| _ = arg.value.retain());
+        let result = self.run_primitive(function, call, &values, env, false);
+        values.iter().for_each(|arg| arg.value.release());
+        result
+    }
+
+    /// Runs a primitive's own code on values.
+    #[inline]
+    pub(super) fn run_primitive(&self, function: Sexp, call: Sexp, args: &[Tagged], env: Sexp, owns_first: bool) -> Result<Sexp> {
+        let (builtin, formals) = (builtin_of(function), function.cdr());
+        let Code::Primitive(body) = builtin.code else { unreachable!() };
+        let result = contain(|| {
+            let run = |values: &[Sexp], dots: &[Tagged], omitted| {
+                body(self, &Args { call, env, dots, heap: self, formals, values, omitted, owns_first })
+            };
+            if formals.tag().is(Known::Dots) && formals.cdr().is_nil() {
+                return run(&[], args, 0);
+            }
+            let is_named = args.iter().any(|arg| !arg.tag.is_nil());
+            // Like R's, a primitive without `...` takes arguments by position when their names do not fit.
+            let matched = is_named.then(|| match_arguments(self, formals, args));
+            let has_dots = || formals.cells().any(|formal| formal.tag().is(Known::Dots));
+            let matched = matched.filter(|matched| matched.is_ok() || has_dots()).transpose()?;
+            let (mut values, mut omitted, mut dots, mut rest) = (SmallVec::<[Sexp; 8]>::new(), 0, &[][..], args);
+            for (index, formal) in formals.cells().enumerate() {
+                let supplied = match &matched {
+                    _ if formal.tag().is(Known::Dots) => {
+                        dots = matched.as_ref().map_or(std::mem::take(&mut rest), |matched| &matched.dots);
+                        continue;
+                    }
+                    Some(matched) => matched.source(index).map(|source| &args[source]),
+                    None => rest.split_off_first(),
+                };
+                let supplied = supplied.map(|arg| arg.value).filter(|&value| !builtin.accepts_missing || value != Sexp::MISSING);
+                omitted |= u64::from(supplied.is_none()) << values.len();
+                values.push(supplied.unwrap_or_else(|| formal.car().frozen()));
+            }
+            if matched.is_none() && !rest.is_empty() {
+                bail!("{} arguments passed to '{}' which requires {}", args.len(), builtin.name, values.len());
+            }
+            run(&values, dots, omitted)
+        });
+        self.finish_builtin(builtin, call, result).map(|value| self.hold(value))
+    }
+}

@@ -1,0 +1,90 @@
+//! S4 classes, read from the definitions that packages store as `.__C__name`.
+
+use super::Runtime;
+use crate::guard::Result;
+use crate::heap::{Flag, Known, Sexp, Type};
+use crate::object::Name;
+
+/// Loads the namespace that has this name, if it is installed.
+pub type FindNamespace = fn(&Runtime, &str) -> Result<Option<Sexp>>;
+
+impl Runtime {
+    /// A slot's value as stored: `NULL` is stored as a symbol, since an attribute cannot be `NULL`.
+    fn null_slot(&self) -> Sexp {
+        self.symbol("\u{1}NULL\u{1}")
+    }
+
+    pub fn slot_value(&self, object: Sexp, name: impl Name) -> Result<Sexp> {
+        let name = name.symbol(self);
+        match self.get_attr(object, name) {
+            _ if name.is(Known::Data) => self.data_part(object),
+            value if value.ty() == Type::Symbol && value == self.null_slot() => Ok(Sexp::NIL),
+            value if !value.is_nil() => Ok(value),
+            _ if name.is(Known::S3Class) => Ok(self.class_of(object)),
+            _ if name.is(Known::Names) && object.ty() == Type::List => Ok(self.vector(Type::String, object.len())),
+            _ => match object.class().elts().first() {
+                Some(class) => bail!("no slot of name \"{}\" for this object of class \"{}\"", name.name(), class.text()),
+                None => bail!("cannot get a slot (\"{}\") from an object of type \"{}\"", name.name(), self.class_of(object).elt(0).text()),
+            },
+        }
+    }
+
+    fn data_part(&self, object: Sexp) -> Result<Sexp> {
+        match object.ty() {
+            ty if ty.is_vector() => {
+                let data = self.copy_shape(object, self.bare_copy(object));
+                Ok(self.store_attr(data, Known::Names, Sexp::NIL))
+            }
+            Type::Closure => Ok(self.shallow_duplicate(object).clear_attributes()),
+            _ => bail!("Data part is undefined for general S4 objects"),
+        }
+    }
+
+    /// Sets a slot in place, with no check of its class, and gives the object. A new data part makes a new one.
+    pub fn set_slot(&self, object: Sexp, name: Sexp, value: Sexp) -> Result<Sexp> {
+        if object.is_nil() {
+            bail!("attempt to set slot on invalid NULL object");
+        } else if name.is(Known::Data) {
+            let replaced = self.copy_most_attributes(object, self.shallow_duplicate(value));
+            return Ok(replaced);
+        }
+        Ok(self.store_attr(object, name, value.non_nil().unwrap_or_else(|| self.null_slot())))
+    }
+
+    /// The definition of the class that a character vector names, which may say in `package` where it is defined.
+    pub fn class_definition(&self, class: Sexp) -> Result<Option<Sexp>> {
+        let symbol = self.symbol(&format!(".__C__{}", class.elt(0).text()));
+        let package = class.attr(Known::Package).elts().first().map(|package| package.text());
+        let is_package = |package: &std::borrow::Cow<str>| !package.is_empty() && package != ".GlobalEnv";
+        let home = package.filter(is_package).map(|package| (self.find_namespace.get())(self, &package)).transpose()?.flatten();
+        let loaded = self.bindings(self.namespace_registry).into_iter().map(|binding| binding.stored());
+        for env in home.into_iter().chain([self.global_env]).chain(loaded) {
+            if let Some(definition) = self.get_local(env, symbol)? {
+                return Ok(Some(definition));
+            }
+        }
+        let methods = (self.find_namespace.get())(self, "methods")?;
+        methods.map_or(Ok(None), |methods| self.get_local(methods, symbol))
+    }
+
+    /// A class followed by all that it extends, nearest first.
+    pub fn s4_lineage(&self, class: Sexp) -> Result<Sexp> {
+        let Some(definition) = self.class_definition(class)?.filter(|_| class.len() == 1) else { return Ok(self.hold(class)) };
+        let ancestors = definition.attr("contains").names().elts();
+        Ok(self.strings_of([class.elt(0)].into_iter().chain(ancestors.iter().copied())))
+    }
+
+    /// A copy of a class's prototype: `R_do_new_object`.
+    pub fn new_s4_object(&self, definition: Sexp) -> Result<Sexp> {
+        let class = self.slot_value(definition, "className")?;
+        if self.as_logical(self.slot_value(definition, "virtual")?) != 0 {
+            bail!("cannot allocate an object of a virtual class (\"{}\")", class.elt(0).text());
+        }
+        let object = self.duplicate(self.slot_value(definition, "prototype")?);
+        let is_reference = matches!(object.ty(), Type::Nil | Type::Environment | Type::Symbol | Type::ExternalPtr);
+        if (object.ty() == Type::S4 || !class.attr(Known::Package).is_nil()) && !is_reference {
+            self.store_attr(object, Known::Class, class).set_flag(Flag::S4, true);
+        }
+        Ok(object)
+    }
+}

@@ -1,0 +1,156 @@
+//! Safe points: where the evaluator collects, runs finalizers, notices an interrupt and checks its stack.
+
+use super::Runtime;
+use crate::guard::{Error, Result};
+use crate::heap::{Finalizer, Sexp};
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+const INTERRUPTED: u8 = 1;
+const FINALIZERS_READY: u8 = 2;
+const FINALIZING: u8 = 4;
+/// Stack left for foreign frames and for signalling the overflow, unless the thread has little.
+const STACK_RESERVE: usize = 1 << 20;
+
+thread_local! {
+    /// The lowest address that evaluation may reach on this thread; all ones until it is first needed.
+    static STACK_FLOOR: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Interrupts a runtime from any thread, or from a signal handler.
+#[derive(Clone, Default)]
+pub struct Interrupter(Arc<AtomicU8>);
+
+impl Interrupter {
+    pub fn interrupt(&self) {
+        self.0.fetch_or(INTERRUPTED, Relaxed);
+    }
+
+    /// Clears `request` and says whether it was set.
+    fn take(&self, request: u8) -> bool {
+        self.0.fetch_and(!request, Relaxed) & request != 0
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker) as usize
+}
+
+/// This thread's lowest stack address and its size.
+fn stack_bounds() -> (usize, usize) {
+    let (mut start, mut size) = (std::ptr::null_mut(), 0);
+    let mut attributes = std::mem::MaybeUninit::uninit();
+    // SAFETY: the attributes are read and destroyed only once they have been filled.
+    unsafe {
+        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
+            libc::pthread_attr_getstack(attributes.as_ptr(), &mut start, &mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        }
+    }
+    (start as usize, size)
+}
+
+impl Runtime {
+    pub fn interrupter(&self) -> Interrupter {
+        self.interrupter.clone()
+    }
+
+    #[inline(always)]
+    pub fn safe_point(&self) -> Result<()> {
+        if self.collection_is_due() || self.interrupter.0.load(Relaxed) != 0 { self.attend() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn attend(&self) -> Result<()> {
+        self.collect_if_due();
+        if self.interrupter.take(FINALIZERS_READY) {
+            self.run_finalizers();
+        }
+        self.check_interrupt()
+    }
+
+    /// The safe point of an allocating export. Finalizers wait for the evaluator, as they do in GNU R.
+    #[inline(always)]
+    pub fn collect_if_due(&self) {
+        if self.collection_is_due() {
+            self.collect();
+            self.interrupter.0.fetch_or(FINALIZERS_READY, Relaxed);
+        }
+    }
+
+    /// Signals an interrupt if one has been asked for. Long loops call it between chunks.
+    #[inline]
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0 && self.interrupter.take(INTERRUPTED) {
+            return Err(self.signal_interrupt());
+        }
+        Ok(())
+    }
+
+    /// Fails if fewer than `needed` bytes of stack are left above the reserve.
+    #[inline(always)]
+    pub fn check_stack(&self, needed: usize) -> Result<()> {
+        if stack_position().saturating_sub(needed) < STACK_FLOOR.get() { self.stack_is_low(needed) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn stack_is_low(&self, needed: usize) -> Result<()> {
+        let (start, size) = stack_bounds();
+        let reserve = STACK_RESERVE.min(size / 4);
+        let was_lowered = STACK_FLOOR.get() < start + reserve;
+        if STACK_FLOOR.get() == usize::MAX {
+            STACK_FLOOR.set(start + reserve);
+            return self.check_stack(needed);
+        } else if stack_position() < start {
+            // A coroutine's stack, whose bounds are not known.
+            return Ok(());
+        } else if was_lowered {
+            return Err(self.abandon(self.error_condition("C stack usage is too close to the limit", Sexp::NIL, &[])));
+        }
+        // Handlers for the overflow get half of the reserve.
+        STACK_FLOOR.set(start + reserve / 2);
+        let message = format!("C stack usage  {} is too close to the limit", start + size - stack_position());
+        let error = self.signal(Error::classed(&["CStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
+        STACK_FLOOR.set(start + reserve);
+        Err(error)
+    }
+
+    /// `gc()`: a full collection, then the finalizers that it makes ready.
+    pub fn collect_and_finalize(&self) {
+        self.collect_fully();
+        self.run_finalizers();
+    }
+
+    pub fn run_finalizers(&self) {
+        if self.interrupter.0.fetch_or(FINALIZING, Relaxed) & FINALIZING != 0 {
+            return;
+        }
+        let (scope, visible) = (self.scope(), self.visible.get());
+        while let Some(weak) = self.next_to_finalize() {
+            if let Err(uncaught) = self.keeping_jump(|| self.top_level(|| self.finalize(weak))) {
+                self.report(&uncaught);
+            }
+            self.end_scope(scope);
+        }
+        self.visible.set(visible);
+        self.interrupter.take(FINALIZING);
+    }
+
+    pub fn run_exit_finalizers(&self) {
+        self.ready_exit_finalizers(false);
+        self.run_finalizers();
+    }
+
+    /// Empties a weak reference and calls its finalizer.
+    pub fn finalize(&self, weak: Sexp) -> Result<()> {
+        match self.clear_weak_ref(weak) {
+            // SAFETY: a finalizer takes its key.
+            (key, Finalizer::Native(function)) => self.foreign(move || unsafe { function(key) }),
+            (_, Finalizer::Function(function)) if function.is_nil() => Ok(()),
+            (key, Finalizer::Function(function)) => self.call(function, [key], self.global_env).map(drop),
+        }
+    }
+}
