@@ -51,7 +51,9 @@ fn load(h: &Heap, name: &str) -> Option<Sexp> {
 
 fn define(h: &Heap, code: Sexp) -> Sexp {
     match code.ty() {
-        Type::Language if code.car().is(crate::heap::Known::Function) => h.closure(code.cadr(), code.caddr(), h.base_namespace),
+        Type::Language if code.car().is(crate::heap::Known::Function) => {
+            h.closure(code.cadr(), code.caddr(), h.base_namespace)
+        }
         Type::Language | Type::Symbol => h.promise(code, h.base_namespace),
         _ => code,
     }

@@ -26,15 +26,18 @@ fn transcript(script: &Path, collect_always: bool) -> String {
 }
 
 fn first_difference(script: &Path, collect_always: bool) -> Option<String> {
-    let (got, wanted) = (transcript(script, collect_always), std::fs::read_to_string(script.with_extension("out")).unwrap());
+    let (got, wanted) =
+        (transcript(script, collect_always), std::fs::read_to_string(script.with_extension("out")).unwrap());
     let lines = |text| str::lines(text).chain(["<end>"]);
-    let (number, (got, wanted)) = lines(&got).zip(lines(&wanted)).enumerate().find(|(_, (got, wanted))| got != wanted)?;
+    let (number, (got, wanted)) =
+        lines(&got).zip(lines(&wanted)).enumerate().find(|(_, (got, wanted))| got != wanted)?;
     Some(format!("{}, line {} of the output:\n  rsub:  {got}\n  GNU R: {wanted}", script.display(), number + 1))
 }
 
 fn check_all(collect_always: bool) {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/language")).unwrap();
-    let scripts: Vec<_> = files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("R".as_ref())).collect();
+    let scripts: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("R".as_ref())).collect();
     assert!(!scripts.is_empty());
     let run = move || scripts.iter().filter_map(|script| first_difference(script, collect_always)).collect::<Vec<_>>();
     let differences = std::thread::Builder::new().stack_size(64 << 20).spawn(run).unwrap().join().unwrap();

@@ -97,7 +97,8 @@ pub fn attach(rt: &Runtime, wants: bool) -> bool {
         unsafe { rt.move_protect_depth(R_PPStackTop.0.get()) };
         rt.at_exit(|_| HAS_PRIMARY.store(false, Ordering::Release));
     } else {
-        rt.private_variables.get_or_init(|| PER_RUNTIME.iter().map(|(name, _, initial)| (*name, Cell::new(initial(rt)))).collect());
+        rt.private_variables
+            .get_or_init(|| PER_RUNTIME.iter().map(|(name, _, initial)| (*name, Cell::new(initial(rt)))).collect());
     }
     is_primary
 }

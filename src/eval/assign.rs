@@ -30,7 +30,9 @@ impl Runtime {
         let assignment = Assignment { call, env, inherits };
         match target.ty() {
             Type::Symbol => self.assign_variable(&assignment, target, value)?,
-            Type::String if !target.is_empty() => self.assign_variable(&assignment, self.symbol_from_chars(target.elt(0)), value)?,
+            Type::String if !target.is_empty() => {
+                self.assign_variable(&assignment, self.symbol_from_chars(target.elt(0)), value)?
+            }
             Type::Language => {
                 let result = self.assign_part(&assignment, target, value.retain());
                 value.release();
@@ -90,7 +92,11 @@ impl Runtime {
 
     fn part_place(&self, assignment: &Assignment, step: Sexp, container: Place) -> Result<Place> {
         let head = step.car();
-        let getter = if head.ty() == Type::Symbol { self.find_function(assignment.env, head)? } else { self.eval(head, assignment.env)? };
+        let getter = if head.ty() == Type::Symbol {
+            self.find_function(assignment.env, head)?
+        } else {
+            self.eval(head, assignment.env)?
+        };
         let value = self.call_on_place(assignment, (head, getter), step, container, None)?;
         // An environment is changed in place whoever else holds it.
         let is_sole_holder = container.owned || container.value.ty() == Type::Environment;
@@ -119,7 +125,8 @@ impl Runtime {
             let name = setter_symbol(head);
             return Ok((name, self.find_function(env, name)?));
         }
-        let is_qualified = head.ty() == Type::Language && (head.car().is(Known::DoubleColon) || head.car().is(Known::TripleColon));
+        let is_qualified =
+            head.ty() == Type::Language && (head.car().is(Known::DoubleColon) || head.car().is(Known::TripleColon));
         if !is_qualified || !is_name(head.caddr()) {
             bail!("invalid function in complex assignment");
         }
@@ -147,11 +154,16 @@ impl Runtime {
             evaluated?;
             pending.args[0].value = place.value;
             // Only a primitive with `...` needs the tag to tell the value from the other arguments.
-            let tag = if function.cdr().cells().any(|formal| formal.tag().is(Known::Dots)) { self.sym(Known::Value) } else { Sexp::NIL };
+            let tag = if function.cdr().cells().any(|formal| formal.tag().is(Known::Dots)) {
+                self.sym(Known::Value)
+            } else {
+                Sexp::NIL
+            };
             pending.args.extend(value.map(|value| Tagged::new(tag, value)));
             return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
         }
-        let value = value.map(|value| Tagged::new(self.sym(Known::Value), self.forced_promise(self.quoted(value), value)));
+        let value =
+            value.map(|value| Tagged::new(self.sym(Known::Value), self.forced_promise(self.quoted(value), value)));
         let first = self.forced_promise(self.sym(Known::Tmp), place.value);
         let mut args: TaggedList = smallvec::smallvec![first.into()];
         match primitive {
@@ -160,7 +172,8 @@ impl Runtime {
         }
         args.extend(value);
         let as_written = [self.sym(Known::Tmp).into()].into_iter().chain(others.tagged());
-        let call = self.language(name, as_written.chain(value.map(|value| Tagged::new(value.tag, value.value.promise_code()))));
+        let call = self
+            .language(name, as_written.chain(value.map(|value| Tagged::new(value.tag, value.value.promise_code()))));
         // Methods that evaluate their own call again find the object under this name.
         let temporary = self.binding(env, Known::Tmp).is_none() && self.bind(env, Known::Tmp, first).is_ok();
         let result = self.apply(function, call, &args, env);

@@ -58,7 +58,18 @@ pub struct Builtin {
 
 const fn builtin(name: &'static str, signature: &'static str, code: Code, visible: Option<bool>) -> Builtin {
     let (lazy, accepts_missing, quotes_second) = (false, false, false);
-    Builtin { name, signature, code, shortcut: None, generic: None, group: None, visible, lazy, accepts_missing, quotes_second }
+    Builtin {
+        name,
+        signature,
+        code,
+        shortcut: None,
+        generic: None,
+        group: None,
+        visible,
+        lazy,
+        accepts_missing,
+        quotes_second,
+    }
 }
 
 /// What R has as a closure. It is one here too, with a frame, so defaults may be any expression.

@@ -54,7 +54,14 @@ impl Runtime {
     }
 
     /// Calls a closure, with `extra` variables added to its frame. The caller ends the scope.
-    pub fn apply_closure(&self, function: Sexp, call: Sexp, args: &[Tagged], caller: Sexp, extra: &[Tagged]) -> Result<Sexp> {
+    pub fn apply_closure(
+        &self,
+        function: Sexp,
+        call: Sexp,
+        args: &[Tagged],
+        caller: Sexp,
+        extra: &[Tagged],
+    ) -> Result<Sexp> {
         let env = self.bind_arguments(function, args).map_err(|error| self.signal(error, call))?;
         for variable in extra {
             self.bind(env, variable.tag, variable.value)?;
@@ -101,7 +108,8 @@ impl Runtime {
     fn too_deep(&self) -> Error {
         let message = "evaluation nested too deeply: infinite recursion / options(expressions=)?";
         let limit = self.depth_limit.replace(self.depth_limit.get() + 500);
-        let error = self.signal(Error::classed(&["expressionStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
+        let error =
+            self.signal(Error::classed(&["expressionStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
         self.depth_limit.set(limit);
         error
     }
@@ -110,7 +118,9 @@ impl Runtime {
         while let Some(cell) = self.hold(frame.on_exit()).non_nil() {
             frame.set_on_exit(self, cell.cdr());
             let value = result.as_ref().map_or(Sexp::NIL, |&value| self.hold(value).retain());
-            if let Err(error) = self.finally(|| Ok(()), || self.signalling(|| self.eval(cell.car(), frame.env)).map(drop)) {
+            if let Err(error) =
+                self.finally(|| Ok(()), || self.signalling(|| self.eval(cell.car(), frame.env)).map(drop))
+            {
                 result = self.land(error, Landing::Return, frame.env);
             }
             value.release();
@@ -126,11 +136,16 @@ impl Runtime {
         let mut last = Sexp::NIL;
         let mut bind = |formal: Sexp, value: Sexp| {
             let omitted = value == Sexp::MISSING;
-            let value = if omitted && formal.car() != Sexp::MISSING { self.default_promise(formal.car(), env) } else { value };
+            let value =
+                if omitted && formal.car() != Sexp::MISSING { self.default_promise(formal.car(), env) } else { value };
             let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, formal.tag()]);
             cell.set_flag(Flag::MISSING, omitted);
             formal.tag().set_flag(Flag::SHADOWED, true);
-            if last.is_nil() { env.link(0, cell) } else { last.link(1, cell) }
+            if last.is_nil() {
+                env.link(0, cell)
+            } else {
+                last.link(1, cell)
+            }
             last = cell;
         };
         if is_positional(formals, args) {
@@ -173,10 +188,12 @@ impl Runtime {
             bail!("there is no .Internal function '{}'", builtin.name)
         };
         let (mut values, mut dots, mut omitted) = (SmallVec::<[Sexp; 12]>::new(), TaggedList::new(), 0);
-        let evaluated = |stored: Sexp| if builtin.lazy { Ok(stored) } else { self.force(stored).map(|value| self.hold(value)) };
+        let evaluated =
+            |stored: Sexp| if builtin.lazy { Ok(stored) } else { self.force(stored).map(|value| self.hold(value)) };
         let mut cells = env.frame().cells();
         for formal in formals.cells() {
-            let cell = cells.find(|cell| cell.tag() == formal.tag()).ok_or_else(|| error!("a formal argument was removed"))?;
+            let cell =
+                cells.find(|cell| cell.tag() == formal.tag()).ok_or_else(|| error!("a formal argument was removed"))?;
             if formal.tag().is(Known::Dots) {
                 for Tagged { tag, value } in cell.car().tagged() {
                     let is_missing = builtin.accepts_missing && self.leads_to_missing(value);
@@ -187,16 +204,22 @@ impl Runtime {
                 }
                 continue;
             } else if !cell.flag(Flag::MISSING) && !builtin.lazy && self.leads_to_missing(cell.car()) {
-                cell.set_car(if formal.car() == Sexp::MISSING { formal.car() } else { self.default_promise(formal.car(), env) });
+                cell.set_car(if formal.car() == Sexp::MISSING {
+                    formal.car()
+                } else {
+                    self.default_promise(formal.car(), env)
+                });
                 cell.set_flag(Flag::MISSING, true);
             }
             omitted |= u64::from(cell.flag(Flag::MISSING)) << values.len();
             values.push(evaluated(cell.car())?);
         }
-        let first = if formals.tag().is(Known::Dots) { dots.first().map(|dot| dot.value) } else { values.first().copied() };
+        let first =
+            if formals.tag().is(Known::Dots) { dots.first().map(|dot| dot.value) } else { values.first().copied() };
         if let Some(object) = first.filter(|first| builtin.generic.is_some() && first.is_object())
             && self.binding(env, Known::Generic).is_none()
-            && let Some(value) = self.dispatch_builtin(builtin, [object, Sexp::NIL], frame.call, &frame.args, frame.caller)?
+            && let Some(value) =
+                self.dispatch_builtin(builtin, [object, Sexp::NIL], frame.call, &frame.args, frame.caller)?
         {
             return Ok(value);
         }

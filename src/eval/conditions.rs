@@ -62,7 +62,9 @@ impl Runtime {
         let handlers: smallvec::SmallVec<[Handler; 4]> = classes.iter().map(handler).collect();
         match self.with_handlers(&handlers, body) {
             Ok(value) => Ok(Ok(value)),
-            Err(error) => self.land(error, Landing::Catch, target).map(|caught| Err((target.ints()[0] as usize, caught))),
+            Err(error) => {
+                self.land(error, Landing::Catch, target).map(|caught| Err((target.ints()[0] as usize, caught)))
+            }
         }
     }
 
@@ -103,7 +105,9 @@ impl Runtime {
         // Handlers must be able to run even when the error is that memory has run out.
         self.beyond_memory_limit(|| {
             let signalled = self.signal_queued_warnings(call);
-            signalled.err().unwrap_or_else(|| self.signal_error(self.error_condition(&failure.message, call, failure.classes)))
+            signalled
+                .err()
+                .unwrap_or_else(|| self.signal_error(self.error_condition(&failure.message, call, failure.classes)))
         })
     }
 
@@ -175,7 +179,11 @@ impl Runtime {
     }
 
     /// Runs `body`, or gives the index of the restart that was invoked and the list of its arguments.
-    pub fn with_restarts<T>(&self, restarts: &[Restart], body: impl FnOnce() -> Result<T>) -> Result<Result<T, (usize, Sexp)>> {
+    pub fn with_restarts<T>(
+        &self,
+        restarts: &[Restart],
+        body: impl FnOnce() -> Result<T>,
+    ) -> Result<Result<T, (usize, Sexp)>> {
         let mut error = match self.restarts.with(Lent::new(restarts), |_| self.signalling(body)) {
             Ok(value) => return Ok(Ok(value)),
             Err(error) => error,

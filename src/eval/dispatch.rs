@@ -48,7 +48,13 @@ impl Runtime {
     }
 
     /// The first of `classes` that has a method for `generic` or for its group.
-    pub(super) fn select_method(&self, generic: &str, group: Option<Group>, classes: &'static [Sexp], env: Sexp) -> Result<Option<Method>> {
+    pub(super) fn select_method(
+        &self,
+        generic: &str,
+        group: Option<Group>,
+        classes: &'static [Sexp],
+        env: Sexp,
+    ) -> Result<Option<Method>> {
         for (index, class) in classes.iter().enumerate() {
             for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
                 if let Some((symbol, function)) = self.find_method(name, &class.utf8_bytes(), env)? {
@@ -65,9 +71,18 @@ impl Runtime {
     }
 
     /// Calls a method with the variables that say how it was chosen. `dot_method` is the value of `.Method`, or `NULL`.
-    pub(super) fn call_method(&self, generic: &str, method: Method, dot_method: Sexp, call: Sexp, args: &[Tagged], env: Sexp) -> Result<Sexp> {
+    pub(super) fn call_method(
+        &self,
+        generic: &str,
+        method: Method,
+        dot_method: Sexp,
+        call: Sexp,
+        args: &[Tagged],
+        env: Sexp,
+    ) -> Result<Sexp> {
         if method.function.ty() == Type::Builtin {
-            let is_generic_itself = Builtin::of(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
+            let is_generic_itself =
+                Builtin::of(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
             return self.apply_primitive(method.function, call, args, env, !is_generic_itself);
         } else if method.function.ty() != Type::Closure {
             return self.apply(method.function, call, args, env);
@@ -106,7 +121,8 @@ impl Runtime {
         }
         let Some(method) = method else {
             let quoted: Vec<_> = classes.elts().iter().map(|class| format!("'{}'", class.text())).collect();
-            let class = if quoted.len() == 1 { classes.elt(0).text() } else { format!("c({})", quoted.join(", ")).into() };
+            let class =
+                if quoted.len() == 1 { classes.elt(0).text() } else { format!("c({})", quoted.join(", ")).into() };
             bail!("no applicable method for '{generic}' applied to an object of class \"{class}\"");
         };
         let value = self.call_method(generic, method, Sexp::NIL, frame.call, &frame.args, frame.caller)?;
@@ -136,14 +152,22 @@ impl Runtime {
     }
 
     /// Calls the method that a builtin's operands select, if there is one.
-    pub(super) fn dispatch_builtin(&self, builtin: &Builtin, [x, y]: [Sexp; 2], call: Sexp, args: &[Tagged], env: Sexp) -> Result<Option<Sexp>> {
+    pub(super) fn dispatch_builtin(
+        &self,
+        builtin: &Builtin,
+        [x, y]: [Sexp; 2],
+        call: Sexp,
+        args: &[Tagged],
+        env: Sexp,
+    ) -> Result<Option<Sexp>> {
         let generic = builtin.generic.unwrap_or(builtin.name);
         let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
         if let (Some(a), Some(b)) = (left, right)
             && !self.identical(a.function, b.function)
         {
             // R lets dates and times win over their differences.
-            let is_time = |method: Method| [".POSIXt", ".Date"].iter().any(|class| method.symbol.name().ends_with(class));
+            let is_time =
+                |method: Method| [".POSIXt", ".Date"].iter().any(|class| method.symbol.name().ends_with(class));
             if b.symbol.name() == "Ops.difftime" && is_time(a) {
                 right = None;
             } else if a.symbol.name() == "Ops.difftime" && is_time(b) {

@@ -27,7 +27,9 @@ impl Runtime {
     fn eval_call(&self, call: Sexp, env: Sexp) -> Result<Sexp> {
         self.check_stack(0)?;
         let function = match call.car() {
-            name if name.ty() == Type::Symbol => self.find_function(env, name).map_err(|error| self.signal(error, call))?,
+            name if name.ty() == Type::Symbol => {
+                self.find_function(env, name).map_err(|error| self.signal(error, call))?
+            }
             head => self.eval(head, env)?,
         };
         match function.ty() {
@@ -94,7 +96,8 @@ impl Runtime {
         self.scoped(|| {
             // The call holds each value, so the function cannot take one for a temporary and overwrite it.
             let call = self.language(head, args.iter().map(|arg| Tagged::new(arg.tag, self.quoted(arg.value))));
-            for (arg, code) in args.iter_mut().zip(call.cdr().cars()).filter(|(arg, _)| arg.value.ty() != Type::Promise) {
+            for (arg, code) in args.iter_mut().zip(call.cdr().cars()).filter(|(arg, _)| arg.value.ty() != Type::Promise)
+            {
                 arg.value = self.forced_promise(code, arg.value);
             }
             self.apply(function, call, &args, env)

@@ -66,7 +66,8 @@ impl Runtime {
     #[inline]
     pub fn take_jump(&self) -> Jump {
         let cargo = self.jumps.cargo;
-        let jump = Jump { landing: self.jumps.landing.get(), target: self.hold(cargo.cdr()), value: self.hold(cargo.car()) };
+        let jump =
+            Jump { landing: self.jumps.landing.get(), target: self.hold(cargo.cdr()), value: self.hold(cargo.car()) };
         cargo.link(0, Sexp::NIL);
         cargo.link(1, Sexp::NIL);
         jump
@@ -76,7 +77,9 @@ impl Runtime {
     #[inline]
     pub fn land(&self, error: Error, landing: Landing, target: Sexp) -> Result<Sexp> {
         match error {
-            Error::Jump if self.jumps.landing.get() == landing && self.jumps.cargo.cdr() == target => Ok(self.take_jump().value),
+            Error::Jump if self.jumps.landing.get() == landing && self.jumps.cargo.cdr() == target => {
+                Ok(self.take_jump().value)
+            }
             _ => Err(error),
         }
     }
@@ -145,7 +148,11 @@ impl Runtime {
     /// A condition's message, read from the object with no dispatch.
     pub fn message_of(&self, condition: Sexp) -> String {
         let message = condition.member("message");
-        if message.ty() == Type::String && !message.is_empty() { message.elt(0).text().into_owned() } else { String::new() }
+        if message.ty() == Type::String && !message.is_empty() {
+            message.elt(0).text().into_owned()
+        } else {
+            String::new()
+        }
     }
 
     /// A condition's call as one line, if it has one.

@@ -16,14 +16,16 @@ impl Runtime {
             (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts()),
             _ => self.infer_dispatch(frame, generic)?,
         };
-        let own_code = self.base_binding(self.symbol(&generic)).map(|binding| binding.stored()).filter(|f| f.ty().is_function());
+        let own_code =
+            self.base_binding(self.symbol(&generic)).map(|binding| binding.stored()).filter(|f| f.ty().is_function());
         let builtin = own_code.and_then(Builtin::of);
         let mut method = self.select_method(&generic, builtin.and_then(|builtin| builtin.group), classes, env)?;
         if method.is_none() {
             method = self.default_method(&generic, env)?;
         }
         let own_code = own_code.filter(|_| builtin.is_some());
-        let own_method = own_code.map(|function| Method { function, symbol: self.symbol(&generic), remaining: &[], group: None });
+        let own_method =
+            own_code.map(|function| Method { function, symbol: self.symbol(&generic), remaining: &[], group: None });
         let method = method.or(own_method).ok_or_else(|| error!("no more methods for NextMethod of '{generic}'"))?;
 
         let mut args = self.current_arguments(frame)?;
@@ -60,7 +62,9 @@ impl Runtime {
         let formals = frame.function.formals();
         let (matched, mut args) = (match_arguments(self, formals, &frame.args)?, TaggedList::from_slice(&frame.args));
         for (index, formal) in formals.cells().enumerate() {
-            if let Some(arg) = matched.source(index).map(|source| &mut args[source]).filter(|arg| arg.value != Sexp::MISSING) {
+            if let Some(arg) =
+                matched.source(index).map(|source| &mut args[source]).filter(|arg| arg.value != Sexp::MISSING)
+            {
                 arg.value = self.promise(formal.tag(), frame.env);
             }
         }

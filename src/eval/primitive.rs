@@ -26,7 +26,10 @@ impl Runtime {
     pub(super) fn call_primitive(&self, function: Sexp, call: Sexp, env: Sexp) -> Result<Sexp> {
         let (builtin, first) = (builtin_of(function), call.cdr());
         let is_simple = |cell: Sexp| cell.tag().is_nil() && !cell.car().is(Known::Dots);
-        let Some(shortcut) = builtin.shortcut.filter(|_| !first.is_nil() && first.cddr().is_nil() && is_simple(first) && is_simple(first.cdr())) else {
+        let Some(shortcut) = builtin
+            .shortcut
+            .filter(|_| !first.is_nil() && first.cddr().is_nil() && is_simple(first) && is_simple(first.cdr()))
+        else {
             return self.finish_primitive(&mut Pending { function, call, env, args: TaggedList::new() }, first);
         };
         let x = self.hold(self.argument(builtin, first.car(), env)?);
@@ -112,12 +115,19 @@ impl Runtime {
     }
 
     fn name_as_string(&self, code: Sexp) -> Sexp {
-        let code = if code.ty() == Type::Promise { self.force(code).unwrap_or_else(|error| error.raise()) } else { code };
+        let code =
+            if code.ty() == Type::Promise { self.force(code).unwrap_or_else(|error| error.raise()) } else { code };
         if code.ty() == Type::Symbol { self.string_of(code.printname()) } else { code }
     }
 
     /// Adds promises for argument cells, keeping a quoted second argument a string.
-    pub(super) fn push_lazy_arguments(&self, builtin: &Builtin, args: &mut TaggedList, mut cells: Sexp, env: Sexp) -> Result<()> {
+    pub(super) fn push_lazy_arguments(
+        &self,
+        builtin: &Builtin,
+        args: &mut TaggedList,
+        mut cells: Sexp,
+        env: Sexp,
+    ) -> Result<()> {
         if builtin.quotes_second && args.len() == 1 && !cells.is_nil() && !cells.car().is(Known::Dots) {
             args.push(self.name_as_string(cells.car()).into());
             cells = cells.cdr();
@@ -136,9 +146,18 @@ impl Runtime {
     }
 
     /// Calls a primitive with promises or values, trying S3 methods first if `dispatch` is set.
-    pub(super) fn apply_primitive(&self, function: Sexp, call: Sexp, args: &[Tagged], env: Sexp, dispatch: bool) -> Result<Sexp> {
+    pub(super) fn apply_primitive(
+        &self,
+        function: Sexp,
+        call: Sexp,
+        args: &[Tagged],
+        env: Sexp,
+        dispatch: bool,
+    ) -> Result<Sexp> {
         let builtin = builtin_of(function);
-        let forced = |index: usize| args.get(index).map_or(Ok(Sexp::NIL), |arg| self.force_argument(builtin, arg.value, index, call));
+        let forced = |index: usize| {
+            args.get(index).map_or(Ok(Sexp::NIL), |arg| self.force_argument(builtin, arg.value, index, call))
+        };
         if dispatch && builtin.generic.is_some() {
             let operands = [forced(0)?, if builtin.group == Some(Group::Ops) { forced(1)? } else { Sexp::NIL }];
             if operands.iter().any(|operand| operand.is_object())
@@ -160,7 +179,14 @@ impl Runtime {
 
     /// Runs a primitive's own code on values.
     #[inline]
-    pub(super) fn run_primitive(&self, function: Sexp, call: Sexp, args: &[Tagged], env: Sexp, owns_first: bool) -> Result<Sexp> {
+    pub(super) fn run_primitive(
+        &self,
+        function: Sexp,
+        call: Sexp,
+        args: &[Tagged],
+        env: Sexp,
+        owns_first: bool,
+    ) -> Result<Sexp> {
         let (builtin, formals) = (builtin_of(function), function.cdr());
         let Code::Primitive(body) = builtin.code else { unreachable!() };
         let result = contain(|| {
@@ -185,7 +211,8 @@ impl Runtime {
                     Some(matched) => matched.source(index).map(|source| &args[source]),
                     None => rest.split_off_first(),
                 };
-                let supplied = supplied.map(|arg| arg.value).filter(|&value| !builtin.accepts_missing || value != Sexp::MISSING);
+                let supplied =
+                    supplied.map(|arg| arg.value).filter(|&value| !builtin.accepts_missing || value != Sexp::MISSING);
                 omitted |= u64::from(supplied.is_none()) << values.len();
                 values.push(supplied.unwrap_or_else(|| formal.car().frozen()));
             }

@@ -23,8 +23,14 @@ impl Runtime {
             _ if name.is(Known::S3Class) => Ok(self.class_of(object)),
             _ if name.is(Known::Names) && object.ty() == Type::List => Ok(self.vector(Type::String, object.len())),
             _ => match object.class().elts().first() {
-                Some(class) => bail!("no slot of name \"{}\" for this object of class \"{}\"", name.name(), class.text()),
-                None => bail!("cannot get a slot (\"{}\") from an object of type \"{}\"", name.name(), self.class_of(object).elt(0).text()),
+                Some(class) => {
+                    bail!("no slot of name \"{}\" for this object of class \"{}\"", name.name(), class.text())
+                }
+                None => bail!(
+                    "cannot get a slot (\"{}\") from an object of type \"{}\"",
+                    name.name(),
+                    self.class_of(object).elt(0).text()
+                ),
             },
         }
     }
@@ -56,7 +62,11 @@ impl Runtime {
         let symbol = self.symbol(&format!(".__C__{}", class.elt(0).text()));
         let package = class.attr(Known::Package).elts().first().map(|package| package.text());
         let is_package = |package: &std::borrow::Cow<str>| !package.is_empty() && package != ".GlobalEnv";
-        let home = package.filter(is_package).map(|package| (self.find_namespace.get())(self, &package)).transpose()?.flatten();
+        let home = package
+            .filter(is_package)
+            .map(|package| (self.find_namespace.get())(self, &package))
+            .transpose()?
+            .flatten();
         let loaded = self.bindings(self.namespace_registry).into_iter().map(|binding| binding.stored());
         for env in home.into_iter().chain([self.global_env]).chain(loaded) {
             if let Some(definition) = self.get_local(env, symbol)? {
@@ -69,7 +79,9 @@ impl Runtime {
 
     /// A class followed by all that it extends, nearest first.
     pub fn s4_lineage(&self, class: Sexp) -> Result<Sexp> {
-        let Some(definition) = self.class_definition(class)?.filter(|_| class.len() == 1) else { return Ok(self.hold(class)) };
+        let Some(definition) = self.class_definition(class)?.filter(|_| class.len() == 1) else {
+            return Ok(self.hold(class));
+        };
         let ancestors = definition.attr("contains").names().elts();
         Ok(self.strings_of([class.elt(0)].into_iter().chain(ancestors.iter().copied())))
     }

@@ -32,6 +32,12 @@ impl Runtime {
     /// Prints a value as top level does, looking for methods from `env`.
     pub fn print_value(&self, value: Sexp, env: Sexp) -> Result<()> {
         let x = self.symbol("x");
-        self.apply(self.base_function("print")?, self.language(self.symbol("print"), [x]), &[self.forced_promise(x, value).into()], env).map(drop)
+        self.apply(
+            self.base_function("print")?,
+            self.language(self.symbol("print"), [x]),
+            &[self.forced_promise(x, value).into()],
+            env,
+        )
+        .map(drop)
     }
 }

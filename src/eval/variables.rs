@@ -200,7 +200,9 @@ impl Runtime {
         let stored = match symbol {
             _ if symbol == Sexp::MISSING => return true,
             _ if env.is_nil() || env == self.global_env || env.flag(Flag::BASE_FRAME) => return false,
-            _ if symbol.flag(Flag::DOT_DOT) => self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING),
+            _ if symbol.flag(Flag::DOT_DOT) => {
+                self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING)
+            }
             _ => self.stored(env, symbol).unwrap_or(Sexp::NIL),
         };
         self.leads_to_missing(stored)

@@ -139,7 +139,10 @@ fn switch(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
     if !selector.ty().is_vector() || selector.len() != 1 {
         bail!("EXPR must be a length 1 vector");
     } else if selector.is_factor() {
-        rt.warning("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.", call)?;
+        rt.warning(
+            "EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.",
+            call,
+        )?;
     }
     let chosen = if selector.ty() == Type::String {
         let name = selector.elt(0).text();

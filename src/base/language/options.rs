@@ -9,15 +9,29 @@ pub const TABLE: &[Builtin] = &[
 
 pub fn set_default_options(rt: &Runtime) {
     let numbers = [
-        ("digits", 7), ("width", 80), ("scipen", 0), ("warn", 0), ("max.print", 99999), ("expressions", 5000),
-        ("warning.length", 1000), ("nwarnings", 50),
+        ("digits", 7),
+        ("width", 80),
+        ("scipen", 0),
+        ("warn", 0),
+        ("max.print", 99999),
+        ("expressions", 5000),
+        ("warning.length", 1000),
+        ("nwarnings", 50),
     ];
     let flags = [
-        ("keep.source", false), ("verbose", false), ("echo", false), ("useFancyQuotes", true), ("check.bounds", false),
-        ("warnPartialMatchArgs", false), ("warnPartialMatchAttr", false), ("warnPartialMatchDollar", false),
-        ("show.error.messages", true), ("showErrorCalls", true),
+        ("keep.source", false),
+        ("verbose", false),
+        ("echo", false),
+        ("useFancyQuotes", true),
+        ("check.bounds", false),
+        ("warnPartialMatchArgs", false),
+        ("warnPartialMatchAttr", false),
+        ("warnPartialMatchDollar", false),
+        ("show.error.messages", true),
+        ("showErrorCalls", true),
     ];
-    let texts = [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
+    let texts =
+        [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
     numbers.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.int(value)));
     flags.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.logical(value)));
     texts.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.string(value)));
