@@ -122,6 +122,21 @@ impl Runtime {
         }
     }
 
+    /// Evaluates a call, forcing its first `count` arguments before a closure starts.
+    pub fn force_and_call(&self, call: Sexp, count: usize, env: Sexp) -> Result<Sexp> {
+        let head = call.car();
+        let function = if head.ty() == Type::Symbol { self.find_function(env, head)? } else { self.eval(head, env)? };
+        if function.ty() != Type::Closure {
+            return self.eval(call, env);
+        }
+        self.scoped(|| {
+            let mut args = TaggedList::new();
+            self.push_promises(&mut args, call.cdr(), env)?;
+            args.iter().take(count).try_for_each(|arg| self.force(arg.value).map(drop))?;
+            self.apply_closure(self.hold(function), call, &args, env, &[])
+        })
+    }
+
     /// Parses and evaluates text, giving the last value.
     pub fn eval_text(&self, text: &str, env: Sexp) -> Result<Sexp> {
         crate::syntax::parse(self, text)?.into_iter().try_fold(Sexp::NIL, |_, expression| self.eval(expression, env))

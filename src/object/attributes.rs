@@ -181,6 +181,15 @@ impl Heap {
         if last.is_nil() { x.set_attributes(cell) } else { last.link(1, cell) }
     }
 
+    /// What `attributes(x)` gives.
+    pub fn attribute_list(&self, x: Sexp) -> Sexp {
+        let names = if x.ty() == Type::Pairlist { self.get_attr(x, Known::Names) } else { x.attr(Known::Names) };
+        let mut all = Vec::from_iter(names.non_nil().map(|names| Tagged::new(self.sym(Known::Names), names)));
+        let others = x.attributes().cells().map(Sexp::tag).filter(|tag| !tag.is(Known::Names));
+        all.extend(others.map(|tag| Tagged::new(tag, self.get_attr(x, tag))));
+        if all.is_empty() { Sexp::NIL } else { self.tagged_list(all.into_iter()) }
+    }
+
     /// Sets the class attribute and returns `x`.
     pub fn with_class(&self, x: Sexp, classes: &[&str]) -> Sexp {
         self.store_attr(x, Known::Class, self.strings(classes))

@@ -270,6 +270,26 @@ impl Heap {
         Ok(())
     }
 
+    /// The binding of `symbol` in `env` itself, which must have one.
+    pub fn existing_binding(&self, env: Sexp, symbol: Sexp) -> Result<Binding> {
+        self.binding(env, symbol).ok_or_else(|| error!("no binding for \"{}\"", symbol.name()))
+    }
+
+    pub fn active_function(&self, env: Sexp, symbol: Sexp) -> Result<Sexp> {
+        let binding = Some(self.existing_binding(env, symbol)?).filter(|binding| binding.is_active());
+        binding.map(Binding::stored).ok_or_else(|| error!("no active binding for \"{}\"", symbol.name()))
+    }
+
+    /// What `search` calls an environment on the search path.
+    pub fn search_name(&self, env: Sexp) -> std::borrow::Cow<'static, str> {
+        match env.attr(Known::Name) {
+            _ if env == self.global_env => ".GlobalEnv".into(),
+            _ if env == self.base_env => "package:base".into(),
+            name if name.ty() == Type::String && !name.is_empty() => name.elt(0).text(),
+            _ => "(unknown)".into(),
+        }
+    }
+
     /// The name and version of a namespace; `None` for any other environment.
     pub fn namespace_spec(&self, env: Sexp) -> Option<Sexp> {
         if env == self.base_namespace {

@@ -8,6 +8,7 @@ mod convert;
 mod copy;
 mod environment;
 mod identical;
+mod substitute;
 pub mod number;
 
 pub use attributes::Name;

@@ -1,8 +1,23 @@
 //! The language itself: control flow, calls, environments and conditions.
 
+mod apply;
+mod calls;
+mod conditions;
 mod control;
+mod environments;
+mod frames;
+mod memory;
 mod options;
 
 pub use options::set_default_options;
 
-pub const TABLES: &[&[crate::eval::Builtin]] = &[control::TABLE, options::TABLE];
+pub const TABLES: &[&[crate::eval::Builtin]] = &[
+    apply::TABLE,
+    calls::TABLE,
+    conditions::TABLE,
+    control::TABLE,
+    environments::TABLE,
+    frames::TABLE,
+    memory::TABLE,
+    options::TABLE,
+];

@@ -1,0 +1,112 @@
+//! `x[[...]]`, `x$name` and `x@name`.
+
+use super::subscript::{Pick, find_name, find_prefix, pick, pick_cell};
+use super::{not_subsettable, operands, out_of_bounds, simple_position};
+use crate::base::prelude::*;
+use crate::heap::Flag;
+
+pub const TABLE: &[Builtin] = &[
+    primitive("[[", "...", element).generic().accepts_missing().shortcut(simple_element),
+    primitive(".subset2", "...", element).shortcut(simple_element),
+    primitive("$", "x, name", member).generic().quotes_second().shortcut(simple_member),
+    primitive("@", "object, name", slot).quotes_second(),
+];
+
+fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    let length = (x.ty().is_vector() && !x.flag(Flag::ALTREP)).then(|| x.plain_len())?;
+    Some(h.element(x, simple_position(index, length)?))
+}
+
+fn simple_member(_: &Heap, x: Sexp, name: Sexp) -> Option<Sexp> {
+    (x.is_plain(Type::List) && name.ty() == Type::Symbol && !x.names().flag(Flag::ALTREP)).then_some(())?;
+    x.names().elts().iter().position(|&candidate| candidate == name.printname()).map(|position| x.elt(position))
+}
+
+/// The `CHARSXP` that the second argument of `$` or `@` gives.
+pub fn member_name(name: Sexp) -> Result<Sexp> {
+    match name.ty() {
+        Type::Symbol => Ok(name.printname()),
+        Type::String if name.len() == 1 => Ok(name.elt(0)),
+        Type::String => bail!("invalid subscript length"),
+        ty => bail!("invalid subscript type '{ty}'"),
+    }
+}
+
+fn variable(rt: &Runtime, env: Sexp, name: Sexp) -> Result<Sexp> {
+    Ok(rt.get_local(env, rt.symbol_from_chars(name))?.unwrap_or(Sexp::NIL))
+}
+
+fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, name] = args.take()?;
+    let name = member_name(name)?;
+    match x.ty() {
+        Type::Nil => Ok(x),
+        Type::Environment | Type::S4 => {
+            variable(rt, x.as_environment().ok_or_else(|| error!("$ operator not defined for this S4 class"))?, name)
+        }
+        ty if ty.is_atomic() => bail!("$ operator is invalid for atomic vectors"),
+        ty if ty.is_list() || ty.is_cons() => {
+            let names = rt.get_attr(x, Known::Names);
+            let position = find_name(names, name).or_else(|| find_prefix(names.elts().iter().copied(), name));
+            Ok(position.map_or(Sexp::NIL, |position| at(rt, x, position)))
+        }
+        _ => Err(not_subsettable(x)),
+    }
+}
+
+fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [object, name] = args.take()?;
+    let name = rt.symbol_from_chars(member_name(name)?);
+    if !object.flag(Flag::S4) && !name.is(Known::Data) {
+        let (name, class) = (name.name(), rt.class_of(object).elt(0).text());
+        match object.is_object() {
+            true => bail!("trying to get slot \"{name}\" from an object (class \"{class}\") that is not an S4 object "),
+            false => bail!("trying to get slot \"{name}\" from an object of a basic class (\"{class}\") with no slots"),
+        }
+    }
+    rt.slot_value(object, name)
+}
+
+fn at(h: &Heap, x: Sexp, position: usize) -> Sexp {
+    if x.ty().is_cons() { x.cars().nth(position).unwrap_or(Sexp::NIL) } else { h.element(x, position) }
+}
+
+fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (mut x, subscripts, exact) = operands(args.dots, &[Known::Exact, Known::Drop])?;
+    let partial = exact.is_some_and(|exact| rt.as_logical(exact) != 1);
+    if x.is_nil() {
+        return Ok(x);
+    } else if let Some(env) = x.as_environment() {
+        return match *subscripts {
+            [name] if name.value.ty() == Type::String && name.value.len() == 1 => variable(rt, env, name.value.elt(0)),
+            _ => bail!("wrong arguments for subsetting an environment"),
+        };
+    } else if !x.ty().is_vector() && !x.ty().is_cons() {
+        return Err(not_subsettable(x));
+    }
+    let subscript = match *subscripts {
+        [] => bail!("no index specified"),
+        [subscript] => subscript.value,
+        _ if subscripts.len() != x.dim().len() => bail!("incorrect number of subscripts"),
+        _ => return Ok(at(rt, x, pick_cell(x, &subscripts)?)),
+    };
+    if subscript.is_empty() {
+        bail!("attempt to select less than one element in get1index");
+    }
+    for level in 0..subscript.len() {
+        let (is_last, is_recursive) = (level + 1 == subscript.len(), x.ty().is_list() || x.ty().is_cons());
+        if !is_recursive && !is_last && level == 0 {
+            bail!("attempt to select more than one element in vectorIndex");
+        } else if !is_recursive && (!is_last || !x.ty().is_vector() && !x.is_nil()) {
+            bail!("recursive indexing failed at level {level}\n");
+        }
+        x = match pick(subscript, level, x.len(), rt.get_attr(x, Known::Names), partial)? {
+            Pick::At(position) if position < x.len() => at(rt, x, position),
+            _ if !is_last => bail!("no such index at level {}", level + 1),
+            Pick::Unknown(_) | Pick::Missing if is_recursive => Sexp::NIL,
+            Pick::Missing => rt.na_vector(x.ty(), 1),
+            _ => return Err(out_of_bounds()),
+        };
+    }
+    Ok(x)
+}

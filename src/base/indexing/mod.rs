@@ -1,0 +1,58 @@
+//! `[`, `[[`, `$`, `@` and their replacement forms.
+
+mod element;
+mod replace;
+mod replace_element;
+mod select;
+mod subscript;
+
+use crate::base::prelude::*;
+use crate::eval::TaggedList;
+
+pub const TABLES: &[&[Builtin]] = &[select::TABLE, element::TABLE, replace::TABLE, replace_element::TABLE];
+
+/// The object, its subscripts, and the argument named `option`, which may stand anywhere among them.
+fn operands(args: &[Tagged], options: &[Known]) -> Result<(Sexp, TaggedList, Option<Sexp>)> {
+    let Some((x, rest)) = args.split_first() else { bail!("argument \"x\" is missing, with no default") };
+    let option = rest.iter().find(|arg| arg.tag.is(options[0]) && arg.value != Sexp::MISSING).map(|arg| arg.value);
+    let subscripts = rest.iter().copied().filter(|arg| !options.iter().any(|&option| arg.tag.is(option)));
+    Ok((x.value, subscripts.collect(), option))
+}
+
+fn not_subsettable(x: Sexp) -> crate::guard::Error {
+    match x.ty() {
+        Type::S4 => error!("this S4 class is not subsettable"),
+        ty => error!("object of type '{ty}' is not subsettable"),
+    }
+}
+
+fn out_of_bounds() -> crate::guard::Error {
+    crate::guard::Error::classed(&["subscriptOutOfBoundsError"], "subscript out of bounds")
+}
+
+/// A list made by indexing the cells `original`, turned back into the same kind of cells.
+fn as_cells_like(h: &Heap, list: Sexp, original: Type) -> Result<Sexp> {
+    let cells = h.coerce(list, Type::Pairlist)?;
+    cells.non_nil().inspect(|first| first.set_type(original));
+    Ok(cells)
+}
+
+/// A number as a zero-based position below `length`, if it is a plain scalar in that range.
+#[inline(always)]
+fn simple_position(index: Sexp, length: usize) -> Option<usize> {
+    let position = if index.is_bare_scalar(Type::Integer) {
+        index.ints()[0] as usize
+    } else if index.is_bare_scalar(Type::Real) {
+        index.reals()[0] as usize
+    } else {
+        return None;
+    };
+    Some(position.wrapping_sub(1)).filter(|&position| position < length)
+}
+
+/// The position of `x[i, j]` when both subscripts are plain scalars within a matrix.
+#[inline]
+fn simple_cell(x: Sexp, i: Sexp, j: Sexp) -> Option<usize> {
+    let &[rows, columns] = x.dim() else { return None };
+    Some(simple_position(i, rows as usize)? + simple_position(j, columns as usize)? * rows as usize)
+}

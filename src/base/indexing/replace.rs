@@ -1,0 +1,147 @@
+//! `x[...] <- value`.
+
+use super::subscript::{Selection, cell_positions, resolve_axes, resolve_for};
+use super::{as_cells_like, not_subsettable, simple_cell, simple_position};
+use crate::base::prelude::*;
+use crate::heap::Flag;
+use crate::object::{NA_INDEX, common_type};
+
+pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().accepts_missing()];
+
+/// The object, the subscripts and the new value.
+pub fn assignment_operands(args: &[Tagged]) -> Result<(Sexp, &[Tagged], Sexp)> {
+    match args {
+        [x, subscripts @ .., value] => Ok((x.value, subscripts, value.value)),
+        _ => bail!("SubAssignArgs: invalid number of arguments"),
+    }
+}
+
+/// Stores one number in place of another of the same type, if that is all there is to do.
+#[inline]
+pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) -> Option<Sexp> {
+    (x.ty().is_number() && !x.flag(Flag::ALTREP) && value.is_bare_scalar(x.ty())).then_some(())?;
+    let position = match subscripts {
+        [i] => simple_position(i.value, x.plain_len())?,
+        [i, j] => simple_cell(x, i.value, j.value)?,
+        _ => return None,
+    };
+    let x = args.modifiable(x);
+    match x.ty() {
+        Type::Real => x.reals_mut()[position] = value.reals()[0],
+        _ => x.ints_mut()[position] = value.ints()[0],
+    }
+    Some(x)
+}
+
+fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, subscripts, value) = assignment_operands(args.dots)?;
+    if let Some(x) = replace_number(args, x, subscripts, value) {
+        return Ok(x);
+    }
+    match x.ty() {
+        Type::Nil if value.is_empty() => Ok(x),
+        Type::Nil => replace_in_vector(rt, rt.vector(common_type(Type::Nil, value.ty()), 0), subscripts, value),
+        Type::Pairlist => replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value),
+        ty if ty.is_cons() => as_cells_like(rt, replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value)?, ty),
+        ty if ty.is_vector() && x.is_empty() && value.is_empty() && (value.is_nil() || value.ty() == ty || value.ty().is_list()) => Ok(x),
+        ty if ty.is_vector() => replace_in_vector(rt, writable(rt, args, x), subscripts, value),
+        _ => Err(not_subsettable(x)),
+    }
+}
+
+/// An ordinary vector that may be changed in place.
+pub fn writable(h: &Heap, args: &Args, x: Sexp) -> Sexp {
+    if x.flag(Flag::ALTREP) { h.copy_attributes(x, h.bare_copy(x)) } else { args.modifiable(x) }
+}
+
+/// `x` in the type that can also hold elements of type `other`, with its attributes.
+pub fn promoted(h: &Heap, x: Sexp, other: Type) -> Result<Sexp> {
+    let ty = common_type(x.ty(), other);
+    if ty.is_atomic() && (x.ty() == Type::Raw) != (other == Type::Raw) {
+        bail!("incompatible types (from {other} to {}) in subassignment type fix", x.ty());
+    }
+    Ok(if ty == x.ty() { x } else { h.copy_attributes(x, h.coerce(x, ty)?) })
+}
+
+fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> Result<Sexp> {
+    let selection = match subscripts {
+        [] => resolve_for(h, x, Sexp::MISSING)?,
+        [subscript] => resolve_for(h, x, subscript.value)?,
+        [_, _] if !x.is_matrix() => bail!("incorrect number of subscripts on matrix"),
+        _ if subscripts.len() != x.dim().len() => bail!("incorrect number of subscripts"),
+        _ => Selection { positions: cell_positions(&resolve_axes(h, x, subscripts)?, x.dim()), extent: x.len(), new_names: Vec::new() },
+    };
+    let positions = &selection.positions;
+    if value.is_nil() && x.ty().is_list() && subscripts.len() < 2 {
+        return Ok(without(h, grown(h, x, selection.extent, &selection.new_names), positions));
+    }
+    let value = match value.ty() {
+        Type::Pairlist => h.coerce(value, Type::List)?,
+        ty if ty.is_vector() || ty == Type::Nil => value,
+        _ if x.ty().is_list() || x.is_empty() => h.list([value]),
+        ty => bail!("incompatible types (from {ty} to {}) in subassignment type fix", x.ty()),
+    };
+    let x = if value.is_nil() { x } else { promoted(h, x, value.ty())? };
+    let mismatch = "number of items to replace is not a multiple of replacement length";
+    match value.len() {
+        _ if positions.is_empty() => return Ok(grown(h, x, selection.extent, &[])),
+        0 => bail!("replacement has length zero"),
+        2.. if positions.contains(&NA_INDEX) => bail!("NAs are not allowed in subscripted assignments"),
+        length if positions.len().is_multiple_of(length) => {}
+        _ if subscripts.len() > 1 => bail!("{mismatch}"),
+        _ => h.warn(mismatch),
+    }
+    let value = if value == x { h.bare_copy(value) } else { h.coerce(value, x.ty())? };
+    let x = grown(h, x, selection.extent, &selection.new_names);
+    h.scatter(x, positions, value);
+    Ok(x)
+}
+
+/// A writable vector lengthened with `NA`s, the last of which get `new_names`.
+pub fn grown(h: &Heap, x: Sexp, length: usize, new_names: &[Sexp]) -> Sexp {
+    if length <= x.len() {
+        return x;
+    }
+    let (names, old_length) = (x.names(), x.len());
+    let longer = lengthened(h, x, length);
+    if longer != x {
+        h.copy_most_attributes(x, longer);
+    }
+    [Known::Dim, Known::Dimnames, Known::Tsp].into_iter().for_each(|name| longer.remove_attr(name));
+    if !names.is_nil() || !new_names.is_empty() {
+        let is_owned = names.references() == 1 && names.is_plain(Type::String) && names.len() == old_length;
+        let names = if is_owned && x.references() <= 1 && longer == x { names } else { h.padded_names(names, old_length) };
+        let padded = lengthened(h, names, length);
+        let first_new = length - new_names.len();
+        (old_length..length).for_each(|at| padded.set_elt(at, at.checked_sub(first_new).map_or(h.blank_string, |at| new_names[at])));
+        if padded != longer.attr(Known::Names) {
+            h.store_attr(longer, Known::Names, padded);
+        }
+    }
+    longer
+}
+
+/// Leaves spare room, so that appending in a loop takes linear time.
+fn lengthened(h: &Heap, x: Sexp, length: usize) -> Sexp {
+    let old_length = x.len();
+    if length <= x.capacity() {
+        x.set_len(length);
+        h.copy_elements(x, old_length, h.na_vector(x.ty(), length - old_length), 0, length - old_length);
+        return x;
+    }
+    let longer = h.resized(x, length.max(old_length + old_length / 4));
+    longer.set_len(length);
+    longer
+}
+
+/// A list with the elements at `positions` taken out.
+pub fn without(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
+    let mut is_kept = vec![true; x.len()];
+    positions.iter().filter(|&&position| position < x.len()).for_each(|&position| is_kept[position] = false);
+    let kept: Vec<usize> = (0..x.len()).filter(|&position| is_kept[position]).collect();
+    if kept.len() == x.len() {
+        return x;
+    }
+    let names = x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, &kept));
+    h.copy_most_attributes(x, h.store_attr(h.gather(x, &kept), Known::Names, names))
+}

@@ -1,0 +1,79 @@
+//! `x[...]`.
+
+use super::subscript::{axis_names, cell_positions, resolve_axes, resolve_for};
+use super::{as_cells_like, not_subsettable, operands, simple_cell, simple_position};
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    primitive("[", "...", select).generic().accepts_missing().shortcut(select_one),
+    primitive(".subset", "...", select).accepts_missing(),
+];
+
+fn select_one(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    let is_simple = !x.has_attributes() && (x.is_plain(Type::Real) || x.is_plain(Type::Integer));
+    Some(h.element(x, simple_position(index, is_simple.then(|| x.plain_len())?)?))
+}
+
+fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, subscripts, drop) = operands(args.dots, &[Known::Drop, Known::Exact])?;
+    let drop = drop.is_none_or(|drop| rt.as_logical(drop) != 0);
+    let vector = match x.ty() {
+        Type::Nil => return Ok(x),
+        ty if ty.is_cons() => rt.coerce(x, Type::List)?,
+        ty if ty.is_vector() => x,
+        _ => return Err(not_subsettable(x)),
+    };
+    let result = match *subscripts {
+        [] => return Ok(x),
+        [subscript] if subscript.value == Sexp::MISSING => return Ok(x),
+        [subscript] => select_elements(rt, vector, subscript.value, drop)?,
+        _ if subscripts.len() != vector.dim().len() => bail!("incorrect number of dimensions"),
+        [i, j] if drop && x.attributes().cdr().is_nil() && let Some(cell) = simple_cell(x, i.value, j.value) => rt.gather(x, &[cell]),
+        _ => select_cells(rt, vector, &subscripts, drop)?,
+    };
+    if x.is_factor() {
+        rt.store_attr(result, Known::Levels, x.attr(Known::Levels));
+        rt.store_attr(result, Known::Class, x.class());
+    }
+    if x.ty() == Type::Language { as_cells_like(rt, result, Type::Language) } else { Ok(result) }
+}
+
+fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sexp> {
+    let positions = resolve_for(h, x, subscript)?.positions;
+    let (result, names) = (h.gather(x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
+    if x.dim().len() == 1 && (positions.len() > 1 || !drop) {
+        h.store_attr(result, Known::Dim, h.int(positions.len() as i32));
+        let dimnames = names.map(|names| h.store_attr(h.list([names]), Known::Names, x.dimnames().names()));
+        return Ok(h.store_attr(result, Known::Dimnames, dimnames.unwrap_or(Sexp::NIL)));
+    }
+    Ok(h.store_attr(result, Known::Names, names.unwrap_or(Sexp::NIL)))
+}
+
+fn select_cells(h: &Heap, x: Sexp, subscripts: &[Tagged], drop: bool) -> Result<Sexp> {
+    let axes = resolve_axes(h, x, subscripts)?;
+    let result = h.gather(x, &cell_positions(&axes, x.dim()));
+    let labels = |axis: usize| match axis_names(x, axis) {
+        names if names.is_nil() || axes[axis].is_empty() => Sexp::NIL,
+        names => h.gather(names, &axes[axis]),
+    };
+    let kept: Vec<usize> = (0..axes.len()).filter(|&axis| !drop || axes[axis].len() != 1).collect();
+    if let [axis] = kept[..] {
+        return Ok(h.store_attr(result, Known::Names, labels(axis)));
+    } else if kept.is_empty() {
+        // A single cell is named only when that is unambiguous.
+        let named: Vec<Sexp> = (0..axes.len()).filter_map(|axis| labels(axis).non_nil()).collect();
+        return Ok(h.store_attr(result, Known::Names, if named.len() == 1 { named[0] } else { Sexp::NIL }));
+    }
+    let with_axis_names = |list: Sexp, source: Sexp| {
+        h.store_attr(list, Known::Names, source.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, &kept)))
+    };
+    let dim = h.ints(kept.iter().map(|&axis| axes[axis].len() as i32));
+    h.store_attr(result, Known::Dim, with_axis_names(dim, x.attr(Known::Dim)));
+    if !x.dimnames().is_nil() {
+        let dimnames = h.list(kept.iter().map(|&axis| labels(axis)));
+        if kept.len() == axes.len() || dimnames.elts().iter().any(|labels| !labels.is_nil()) {
+            h.store_attr(result, Known::Dimnames, with_axis_names(dimnames, x.dimnames()));
+        }
+    }
+    Ok(result)
+}

@@ -1,0 +1,84 @@
+//! The loops behind `lapply`, `vapply` and `mapply`. Each runs in the frame of the R function that it serves.
+
+use crate::base::prelude::*;
+use crate::object::common_type;
+
+pub const TABLE: &[Builtin] = &[
+    primitive(".lapply", "X", lapply),
+    primitive(".vapply", "X, FUN.VALUE", vapply),
+    primitive(".mapply_in_frame", "dots, MoreArgs", mapply),
+];
+
+/// Evaluates `FUN(X[[i]], ...)` for each element.
+fn for_each(rt: &Runtime, x: Sexp, env: Sexp, mut receive: impl FnMut(usize, Sexp) -> Result<()>) -> Result<()> {
+    let (counter, name, dots) = (rt.symbol("i"), rt.symbol("FUN"), rt.sym(Known::Dots));
+    let code = rt.language(rt.sym(Known::Bracket2), [rt.symbol("X"), counter]);
+    let (call, function) = (rt.language(name, [code, dots]), rt.find_function(env, name)?);
+    let mut args: crate::eval::TaggedList = std::iter::once(Sexp::NIL.into()).chain(rt.dots(env)?.tagged()).collect();
+    let scope = rt.scope();
+    for index in 0..x.len() {
+        rt.safe_point()?;
+        rt.define(env, counter, rt.count(index + 1))?;
+        let element = if x.is_object() || !x.ty().is_vector() { rt.eval(code, env)? } else { rt.element(x, index) };
+        args[0].value = rt.forced_promise(code, element);
+        receive(index, rt.apply(function, call, &args, env)?)?;
+        rt.end_scope(scope);
+    }
+    Ok(())
+}
+
+fn lapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let results = rt.vector(Type::List, x.len());
+    for_each(rt, x, args.env, |index, value| {
+        results.set_elt(index, value);
+        Ok(())
+    })?;
+    Ok(rt.store_attr(results, Known::Names, x.names()))
+}
+
+/// Gives the values end to end, and the names of the first.
+fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, template] = args.take()?;
+    if !template.ty().is_vector() {
+        bail!("'FUN.VALUE' must be a vector");
+    }
+    let (ty, width) = (template.ty(), template.len());
+    let results = rt.list([rt.vector(ty, width * x.len()), Sexp::NIL]);
+    for_each(rt, x, args.env, |index, value| {
+        let number = index + 1;
+        if value.len() != width {
+            bail!("values must be length {width},\n but FUN(X[[{number}]]) result is length {}", value.len());
+        } else if value.ty() != ty && !(value.ty().is_number() && ty != Type::String && ty.is_atomic() && common_type(value.ty(), ty) == ty) {
+            bail!("values must be type '{ty}',\n but FUN(X[[{number}]]) result is type '{}'", value.ty());
+        } else if index == 0 {
+            results.set_elt(1, if template.dim().is_empty() { value.names() } else { value.dimnames() });
+        }
+        rt.copy_elements(results.elt(0), index * width, rt.coerce(value, ty)?, 0, width);
+        Ok(())
+    })?;
+    Ok(results)
+}
+
+/// Evaluates `FUN(dots[[1]][[i]], dots[[2]][[i]], ...)` with recycling.
+fn mapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [dots, constants] = args.take()?;
+    let varying = rt.tagged_elements(dots);
+    let length = |vector: &Tagged| Ok(rt.as_real(rt.call_base("length", [vector.value], args.env)?) as usize);
+    let lengths = varying.iter().map(length).collect::<Result<Vec<_>>>()?;
+    let longest = if lengths.contains(&0) { 0 } else { lengths.iter().copied().max().unwrap_or(0) };
+    if lengths.iter().any(|&length| length > 0 && !longest.is_multiple_of(length)) {
+        rt.warning("longer argument not a multiple of length of shorter", rt.current_call())?;
+    }
+    let (results, constants) = (rt.vector(Type::List, longest), rt.tagged_elements(constants));
+    let element = |x: Sexp, index: usize| rt.language(rt.sym(Known::Bracket2), [x, rt.count(index + 1)]);
+    let scope = rt.scope();
+    for index in 0..longest {
+        let argument = |at: usize| Tagged::new(varying[at].tag, element(element(rt.symbol("dots"), at), index % lengths[at]));
+        let call = rt.language(rt.symbol("FUN"), (0..varying.len()).map(argument).chain(constants.iter().copied()));
+        results.set_elt(index, rt.force_and_call(call, varying.len(), args.env)?);
+        rt.end_scope(scope);
+        rt.safe_point()?;
+    }
+    Ok(results)
+}

@@ -1,0 +1,256 @@
+//! Code as data: quoting, substituting, building and evaluating calls.
+
+use crate::base::prelude::*;
+use crate::eval::{TaggedList, match_arguments};
+use crate::heap::Flag;
+use crate::object::nested;
+
+pub const TABLE: &[Builtin] = &[
+    special("quote", quote),
+    special("substitute", substitute),
+    special("~", formula),
+    special("missing", missing),
+    special("call", call),
+    special(".Internal", internal),
+    special("UseMethod", use_method),
+    special("forceAndCall", force_and_call),
+    function("NextMethod", "generic = NULL, object = NULL, ...", next_method).lazy().own_visibility(),
+    primitive(".Primitive", "name", find_primitive),
+    primitive("as.call", "x", as_call).generic(),
+    function("as.function.default", "x, envir = parent.frame(), ...", as_function),
+    function("eval", "expr, envir = parent.frame(), enclos = if (is.list(envir)) parent.frame() else baseenv()", eval).own_visibility(),
+    function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
+    function("withVisible", "x", with_visible).lazy(),
+    function(".formals", "fun", formals),
+    function(".body", "fun", |_, args| args.first().map(|f| if f.ty() == Type::Closure { f.body() } else { Sexp::NIL })),
+    function(".match_call", "definition, call, expand.dots, envir", match_call),
+    function("all.names", "expr, functions = TRUE, max.names = -1L, unique = FALSE", all_names),
+    function("all.vars", "expr, functions = FALSE, max.names = -1L, unique = TRUE", all_names),
+];
+
+fn quote(_: &Runtime, call: Sexp, _: Sexp) -> Result<Sexp> {
+    match call.cdr().len() {
+        1 => Ok(call.cadr().frozen()),
+        count => bail!("{count} arguments passed to 'quote' which requires 1"),
+    }
+}
+
+fn formula(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    if call.is_object() {
+        return Ok(call);
+    }
+    Ok(rt.store_attr(rt.with_class(rt.shallow_duplicate(call), &["formula"]), ".Environment", env))
+}
+
+fn substitute(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let is_swapped = call.cdr().tag().name() == "env";
+    let (code, scope) = if is_swapped { (call.cddr(), call.cdr()) } else { (call.cdr(), call.cddr()) };
+    let scope = match if scope.is_nil() { env } else { rt.eval(scope.car(), env)? } {
+        global if global == rt.global_env => rt.empty_env,
+        list if matches!(list.ty(), Type::List | Type::Pairlist | Type::Nil) => frame_from_list(rt, list, rt.base_env),
+        other => other.as_environment().ok_or_else(|| error!("invalid environment specified"))?,
+    };
+    rt.visible.set(true);
+    // As an element of a call, `...` stands for its first element.
+    Ok(rt.substitute(rt.cons(code.car(), Sexp::NIL), scope)?.car())
+}
+
+/// An environment whose variables are the named elements of a list. Of two with one name, the first counts.
+fn frame_from_list(h: &Heap, list: Sexp, parent: Sexp) -> Sexp {
+    let env = h.sized_env(parent, 0);
+    env.set_bindings(h.pairlist(h.tagged_elements(list).into_iter().filter(|element| !element.tag.is_nil())), Sexp::NIL);
+    env
+}
+
+fn missing(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let symbol = match call.cadr().expression() {
+        name if name.ty() == Type::String && name.len() == 1 => rt.symbol_from_chars(name.elt(0)),
+        name if name.ty() == Type::Symbol => name,
+        _ => bail!("invalid use of 'missing'"),
+    };
+    let is_missing = match rt.binding(env, symbol) {
+        _ if symbol.flag(Flag::DOT_DOT) => rt.lacks_value(symbol, env),
+        Some(binding) => binding.was_omitted() || rt.leads_to_missing(binding.stored()),
+        None => bail!("'missing' can only be used for arguments"),
+    };
+    Ok(rt.shared_logical(is_missing.into()))
+}
+
+fn call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let mut args = TaggedList::new();
+    rt.push_promises(&mut args, call.cdr(), env)?;
+    args.iter_mut().try_for_each(|arg| rt.force(arg.value).map(|value| arg.value = value))?;
+    rt.visible.set(true);
+    match args.split_first() {
+        Some((name, args)) if name.value.ty() == Type::String && name.value.len() == 1 => {
+            Ok(rt.language(rt.symbol_from_chars(name.value.elt(0)), args.iter().copied()))
+        }
+        _ => bail!("first argument must be a character string"),
+    }
+}
+
+/// Runs the builtin that a closure's body names. Packages that call GNU R's internal functions themselves reach
+/// the base function `.Internal.name`, where there is one.
+fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let (name, arguments) = (call.cadr().car(), call.cadr().cdr());
+    if let Some(adapter) = rt.get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?.filter(|_| !arguments.is_nil()) {
+        return rt.eval(rt.lcons(adapter, arguments), env);
+    }
+    let function = rt.get_local(rt.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
+    match function.and_then(|function| Some((Builtin::of(function)?, function.formals()))) {
+        Some((builtin, formals)) => rt.run_function(builtin, formals, env),
+        None => bail!("the .Internal function '{}' is not supported by rsub", name.name()),
+    }
+}
+
+fn use_method(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let generic = rt.eval(call.cadr(), env)?;
+    if generic.ty() != Type::String || generic.len() != 1 {
+        bail!("'generic' argument must be a character string");
+    }
+    let object = call.cddr().non_nil().map(|cell| rt.eval(cell.car(), env)).transpose()?;
+    Err(rt.use_method(&generic.elt(0).text(), object, env)?)
+}
+
+fn next_method(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let generic = rt.force(args.first()?)?.elts().first().map(|name| name.text());
+    rt.next_method(generic.as_deref(), args.dots, args.env)
+}
+
+fn force_and_call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    let count = rt.as_int(rt.eval(call.cadr(), env)?);
+    rt.force_and_call(rt.lcons(call.caddr(), call.cddr().cdr()), count.max(0) as usize, env)
+}
+
+fn find_primitive(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    rt.get_local(rt.base_env, &*args.text("name")?)?.ok_or_else(|| error!("no such primitive function"))
+}
+
+fn as_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    match args.first()? {
+        x if x.ty() == Type::Language => Ok(x),
+        x if (x.ty().is_list() || x.ty() == Type::Pairlist) && !x.is_empty() => {
+            let call = rt.pairlist(rt.tagged_elements(x));
+            call.set_type(Type::Language);
+            Ok(call)
+        }
+        _ => bail!("invalid argument list"),
+    }
+}
+
+fn as_function(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    if x.ty().is_function() {
+        return Ok(x);
+    } else if !matches!(x.ty(), Type::List | Type::Pairlist) || x.is_empty() {
+        bail!("list argument expected");
+    }
+    let mut formals = rt.tagged_elements(x);
+    let body = formals.pop().map_or(Sexp::NIL, |last| last.value);
+    if formals.iter().any(|formal| formal.tag.is_nil()) {
+        bail!("invalid formal argument list for \"as.function\"");
+    }
+    Ok(rt.closure(rt.pairlist(formals), body, args.environment("envir")?))
+}
+
+fn formals(_: &Runtime, args: &Args) -> Result<Sexp> {
+    let function = args.first()?;
+    Ok(match function.ty() {
+        Type::Closure => function.formals(),
+        Type::Builtin | Type::Special => function.cdr(),
+        _ => Sexp::NIL,
+    })
+}
+
+fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [code, scope, enclosure] = args.take()?;
+    let enclosure = || enclosure.non_nil().unwrap_or(rt.base_env).as_environment().ok_or_else(|| args.invalid("enclos"));
+    let env = match scope.ty() {
+        Type::Nil => enclosure()?,
+        Type::List | Type::Pairlist => frame_from_list(rt, scope, enclosure()?),
+        Type::Integer | Type::Real if scope.len() == 1 => super::frames::numbered_env(rt, rt.as_int(scope), args.env)?,
+        ty => scope.as_environment().ok_or_else(|| error!("invalid 'envir' argument of type '{ty}'"))?,
+    };
+    let own = rt.frames().next().expect("eval has a frame");
+    // The frame keeps `env` from looking unused, and is where `return` and `on.exit` in the code lead.
+    let result = rt.in_frame(own.function, own.call, &own.args, own.env, env.retain(), || match code.ty() {
+        Type::Expression => code.elts().iter().try_fold(Sexp::NIL, |_, &expression| rt.eval(expression, env)),
+        _ => rt.eval(code, env),
+    });
+    env.release();
+    result
+}
+
+fn do_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [what, arguments] = args.take()?;
+    let head = match what.ty() {
+        Type::String if what.len() == 1 && !what.elt(0).is_empty() => rt.symbol_from_chars(what.elt(0)),
+        ty if ty.is_function() => what,
+        _ => bail!("'what' must be a function or character string"),
+    };
+    if !matches!(arguments.ty(), Type::List | Type::Pairlist) {
+        bail!("second argument must be a list");
+    }
+    let mut arguments = rt.tagged_elements(arguments);
+    if args.flag("quote")? {
+        let quote = rt.language(rt.sym(Known::DoubleColon), [rt.symbol("base"), rt.sym(Known::Quote)]);
+        let is_code = |argument: &&mut Tagged| matches!(argument.value.ty(), Type::Symbol | Type::Language);
+        arguments.iter_mut().filter(is_code).for_each(|argument| argument.value = rt.language(quote, [argument.value]));
+    }
+    rt.eval(rt.language(head, arguments), args.environment("envir")?)
+}
+
+fn with_visible(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let value = rt.eval(args.first()?, args.env)?;
+    Ok(rt.named_list(&[("value", value), ("visible", rt.logical(rt.visible.get()))]))
+}
+
+fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [definition, call, _, env] = args.take()?;
+    let call = if call.ty() == Type::Expression && !call.is_empty() { call.elt(0) } else { call };
+    if call.ty() != Type::Language {
+        return Err(args.invalid("call"));
+    } else if definition.ty() != Type::Closure {
+        return Err(args.invalid("definition"));
+    }
+    let mut supplied = Vec::new();
+    for arg in call.cdr().tagged() {
+        if !arg.value.is(Known::Dots) {
+            supplied.push(arg);
+            continue;
+        }
+        let numbered = |(index, dot): (usize, Tagged)| match dot.value.expression() {
+            code if matches!(code.ty(), Type::Symbol | Type::Language) => Tagged::new(dot.tag, rt.symbol(&format!("..{}", index + 1))),
+            constant => Tagged::new(dot.tag, constant),
+        };
+        supplied.extend(rt.dots(env).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered));
+    }
+    let (matched, mut ordered) = (match_arguments(rt, definition.formals(), &supplied)?, Vec::new());
+    for (index, tag) in definition.formals().cells().map(Sexp::tag).enumerate() {
+        match matched.source(index).map(|source| supplied[source].value).filter(|&value| value != Sexp::MISSING) {
+            Some(value) => ordered.push(Tagged::new(tag, value)),
+            None if !tag.is(Known::Dots) || matched.dots.is_empty() => {}
+            None if args.flag("expand.dots")? => ordered.extend(&matched.dots),
+            None => ordered.push(Tagged::new(tag, rt.pairlist(matched.dots.iter().copied()))),
+        }
+    }
+    Ok(rt.language(call.car(), ordered))
+}
+
+fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    fn walk(code: Sexp, functions: bool, depth: usize, found: &mut dyn FnMut(Sexp)) {
+        match code.ty() {
+            Type::Symbol if code != Sexp::MISSING => found(code.printname()),
+            Type::Language => code.cars().skip(usize::from(!functions)).for_each(|part| walk(part, functions, nested(depth), found)),
+            Type::Expression => code.elts().iter().for_each(|&part| walk(part, functions, nested(depth), found)),
+            _ => {}
+        }
+    }
+    let (mut names, unique, most) = (Vec::new(), args.flag("unique")?, args.int("max.names")? as usize);
+    walk(args.first()?, args.flag("functions")?, 0, &mut |name| {
+        if names.len() < most && !(unique && names.contains(&name)) {
+            names.push(name);
+        }
+    });
+    Ok(rt.strings_of(names))
+}

@@ -1,0 +1,133 @@
+//! Raising and handling conditions from R, and restarts.
+
+use crate::base::prelude::*;
+use crate::eval::{Handler, Jump, Landing, Reaction};
+
+pub const TABLE: &[Builtin] = &[
+    function("stop", "..., call. = TRUE, domain = NULL", stop),
+    function("warning", "..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL", warning).invisible(),
+    function("signalCondition", "cond, call", |rt, args| rt.signal_condition(args.first()?).map(|()| Sexp::NIL)),
+    function("tryCatch", "expr, ..., finally", try_catch).lazy().own_visibility(),
+    function("withCallingHandlers", "expr, ...", with_calling_handlers).lazy().own_visibility(),
+    function("withRestarts", "expr, ...", with_restarts).lazy().own_visibility(),
+    function("computeRestarts", "cond = NULL", |rt, _| Ok(rt.list(restarts(rt)))),
+    function("findRestart", "name, cond = NULL", |rt, args| Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))),
+    function("invokeRestart", "r, ...", invoke_restart),
+    function("geterrmessage", "", |rt, _| Ok(rt.string_of(rt.last_error.get()))),
+    function(".Internal.seterrmessage", "message", |rt, args| {
+        rt.last_error.set(rt.as_chars(args.first()?));
+        Ok(Sexp::NIL)
+    }),
+];
+
+/// The call that `stop` or `warning` blames: that of the function running when it was called.
+fn blamed_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    Ok(if args.flag("call.")? { rt.frames().nth(1).map_or(Sexp::NIL, |frame| frame.call) } else { Sexp::NIL })
+}
+
+fn given_condition(args: &Args) -> Option<Sexp> {
+    args.dots.first().map(|first| first.value).filter(|first| args.dots.len() == 1 && first.inherits("condition"))
+}
+
+fn joined_message(rt: &Runtime, args: &Args) -> Result<String> {
+    let mut message = String::new();
+    for part in args.dot_values() {
+        let text = if part.ty() == Type::String { part } else { rt.call_base("as.character", [part], args.env)? };
+        message.extend(text.elts().iter().map(|piece| piece.text()));
+    }
+    Ok(message)
+}
+
+fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let Some(condition) = given_condition(args) else {
+        return Err(rt.signal_error(rt.error_condition(&joined_message(rt, args)?, blamed_call(rt, args)?, &[])));
+    };
+    rt.signal_condition(condition)?;
+    // A condition's class may work out its message, and need not be an error's.
+    let message = rt.call_base("conditionMessage", [condition], args.env)?;
+    if condition.inherits("error") && rt.identical(message, condition.member("message")) {
+        return Err(rt.abandon(condition));
+    }
+    let error = rt.error_condition(&rt.as_chars(message).text(), condition.member("call"), &[]);
+    Err(if condition.inherits("error") { rt.abandon(rt.store_attr(error, Known::Class, condition.class())) } else { rt.signal_error(error) })
+}
+
+fn warning(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (condition, message) = match given_condition(args) {
+        Some(condition) => (condition, rt.as_chars(rt.call_base("conditionMessage", [condition], args.env)?).text().into_owned()),
+        None => {
+            let message = joined_message(rt, args)?;
+            (rt.condition(&message, blamed_call(rt, args)?, &["simpleWarning", "warning", "condition"]), message)
+        }
+    };
+    rt.signal_warning(condition, &message, args.flag("immediate.")?)?;
+    Ok(rt.string(&message))
+}
+
+/// The named arguments in `...`, evaluated, each with its name as a `CHARSXP`.
+fn named_functions(rt: &Runtime, args: &Args) -> Result<(Vec<Sexp>, Vec<Sexp>)> {
+    let named = args.dots.iter().filter(|dot| !dot.tag.is_nil());
+    named.map(|dot| Ok((dot.tag.printname(), rt.force(dot.value)?))).collect()
+}
+
+fn evaluate_body(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    args.optional("expr").map_or(Ok(Sexp::NIL), |body| rt.eval(body, args.env))
+}
+
+fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let body = || {
+        let (classes, handlers) = named_functions(rt, args)?;
+        rt.catching(&classes, || evaluate_body(rt, args))?.or_else(|(index, condition)| {
+            let (handler, cond) = (rt.symbol("handler"), rt.symbol("cond"));
+            let own_env = rt.frames().next().map_or(args.env, |frame| frame.env);
+            rt.apply(handlers[index], rt.language(handler, [cond]), &[rt.forced_promise(cond, condition).into()], own_env)
+        })
+    };
+    match args.optional("finally") {
+        Some(cleanup) => rt.finally(body, || rt.force(cleanup).map(drop)),
+        None => body(),
+    }
+}
+
+fn with_calling_handlers(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (classes, functions) = named_functions(rt, args)?;
+    if classes.len() != args.dots.len() {
+        bail!("condition handlers must be specified with a condition class");
+    }
+    let handler = |(class, function)| Handler { class, reaction: Reaction::Call(function) };
+    rt.with_handlers(&classes.into_iter().zip(functions).map(handler).collect::<Vec<_>>(), || evaluate_body(rt, args))
+}
+
+fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (names, specifications) = named_functions(rt, args)?;
+    let restarts: Vec<_> = names.into_iter().map(|name| rt.new_restart(name)).collect();
+    rt.with_restarts(&restarts, || evaluate_body(rt, args))?.or_else(|(index, arguments)| {
+        let specification = specifications[index];
+        let handler = if specification.ty() == Type::List { specification.member("handler") } else { specification };
+        if handler.ty().is_function() { rt.call(handler, rt.tagged_elements(arguments), args.env) } else { Ok(Sexp::NIL) }
+    })
+}
+
+/// The available restarts. The last, `abort`, has no exit: it leads to top level.
+fn restarts(rt: &Runtime) -> impl Iterator<Item = Sexp> {
+    let abort = || rt.with_class(rt.named_list(&[("name", rt.string("abort")), ("exit", Sexp::NIL)]), &["restart"]);
+    rt.available_restarts().chain(std::iter::once_with(abort))
+}
+
+fn find_restart(rt: &Runtime, name: &str) -> Option<Sexp> {
+    restarts(rt).find(|restart| restart.elt(0).elt(0).text() == name)
+}
+
+fn invoke_restart(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let restart = match args.first()? {
+        restart if restart.inherits("restart") => restart,
+        _ => find_restart(rt, &args.text("r")?).ok_or_else(|| error!("no 'restart' '{}' found", args.text("r").unwrap_or_default()))?,
+    };
+    let target = restart.member("exit");
+    if target.is_nil() {
+        return Err(rt.abandon(Sexp::NIL));
+    } else if rt.available_restarts().all(|available| available.elt(1) != target) {
+        bail!("restart not on stack");
+    }
+    Err(rt.jump(Jump { landing: Landing::Catch, target, value: rt.tagged_list(args.dots.iter().copied()) }))
+}

@@ -1,0 +1,219 @@
+//! Lengths, names, dimensions, classes and other attributes.
+
+use crate::base::prelude::*;
+use crate::heap::Flag;
+
+pub const TABLE: &[Builtin] = &[
+    primitive("length", "x", |rt, args| Ok(rt.count(plain_length(rt, args.first()?)))).generic().shortcut(simple_length),
+    primitive("length<-", "x, value", set_length).generic(),
+    function("lengths", "x, use.names = TRUE", lengths).generic(),
+    primitive("names", "x", names).generic(),
+    primitive("names<-", "x, value", set_names).generic(),
+    primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim))).generic(),
+    primitive("dim<-", "x, value", set_dim).generic(),
+    primitive("dimnames", "x", |_, args| Ok(args.first()?.dimnames())).generic(),
+    primitive("dimnames<-", "x, value", |rt, args| set(rt, args, Known::Dimnames)).generic(),
+    primitive("levels<-", "x, value", set_levels).generic(),
+    primitive("class", "x", |rt, args| Ok(rt.class_of(args.first()?))),
+    primitive(".class2", "x", |rt, args| rt.dispatch_classes(args.first()?)),
+    primitive("class<-", "x, value", set_class),
+    primitive("oldClass", "x", |_, args| Ok(args.first()?.class())),
+    primitive("oldClass<-", "x, value", |rt, args| set(rt, args, Known::Class)),
+    primitive("unclass", "x", unclass),
+    function("inherits", "x, what, which = FALSE", inherits),
+    primitive("attr", "x, which, exact = FALSE", attr),
+    primitive("attr<-", "x, which, value", set_attr),
+    primitive("attributes", "x", |rt, args| Ok(rt.attribute_list(args.first()?))),
+    primitive("attributes<-", "x, value", set_attributes),
+    function(".row_names_info", "x, type = 1L", row_names_info),
+    function("asS4", "object, flag = TRUE, complete = TRUE", as_s4),
+];
+
+fn simple_length(h: &Heap, x: Sexp, second: Sexp) -> Option<Sexp> {
+    (second == Sexp::MISSING && x.ty().is_vector() && !x.flag(Flag::ALTREP)).then(|| h.count(x.plain_len()))
+}
+
+fn plain_length(h: &Heap, x: Sexp) -> usize {
+    if x.ty() == Type::Environment { h.bindings(x).len() } else { x.len() }
+}
+
+/// `length(x)`, with dispatch.
+pub fn length_of(rt: &Runtime, x: Sexp, env: Sexp) -> Result<usize> {
+    if x.is_object() { Ok(rt.as_real(rt.call_base("length", [x], env)?) as usize) } else { Ok(plain_length(rt, x)) }
+}
+
+fn set_length(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, length) = (args.first()?, args.size("value").map_err(|_| error!("invalid value"))?);
+    rt.with_length(if x.is_nil() && length > 0 { rt.list([]) } else { x }, length)
+}
+
+fn lengths(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    if !x.ty().is_vector() && !x.is_nil() {
+        bail!("'x' must be a list or atomic vector");
+    }
+    let length = |index| if x.ty().is_list() { length_of(rt, x.elt(index), args.env).map(|length| length as i32) } else { Ok(1) };
+    let result = rt.ints((0..x.len()).map(length).collect::<Result<Vec<_>>>()?);
+    Ok(if args.flag("use.names")? { rt.copy_shape(x, result) } else { rt.store_attr(result, Known::Dim, x.attr(Known::Dim)) })
+}
+
+fn names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    Ok(if x.ty() == Type::Environment { rt.binding_names(x, true, false) } else { rt.get_attr(x, Known::Names) })
+}
+
+fn set(h: &Heap, args: &Args, name: Known) -> Result<Sexp> {
+    let [x, value] = args.take()?;
+    if value.is_nil() && h.get_attr(x, name).is_nil() {
+        return Ok(x);
+    }
+    let x = args.modifiable(x);
+    h.set_attr(x, name, value).map(|()| x)
+}
+
+fn set_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, mut value] = args.take()?;
+    if !value.is_nil() && (value.ty() != Type::String || value.has_attributes()) {
+        value = rt.call_base("as.character", [value], args.env)?;
+    }
+    let x = args.modifiable(x);
+    if value.is_nil() && x.dim().len() == 1 {
+        x.remove_attr(Known::Dimnames);
+    }
+    rt.set_attr(x, Known::Names, value).map(|()| x)
+}
+
+fn set_dim(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [original, value] = args.take()?;
+    let x = set(rt, args, Known::Dim)?;
+    if !value.is_nil() || x != original {
+        x.remove_attr(Known::Names);
+    }
+    Ok(x)
+}
+
+fn set_levels(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let levels = args.get("value")?;
+    let mut seen = hashbrown::HashSet::<Sexp, foldhash::fast::FixedState>::default();
+    if levels.ty() == Type::String
+        && let Some(index) = levels.elts().iter().position(|&level| !seen.insert(level))
+    {
+        bail!("factor level [{}] is duplicated", index + 1);
+    }
+    set(rt, args, Known::Levels)
+}
+
+fn set_class(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, value] = args.take()?;
+    let value = if value.is_nil() { value } else { rt.coerce(value, Type::String)? };
+    let name = if value.len() == 1 && !value.has_attributes() { value.elt(0).text() } else { "".into() };
+    let converted = match (&*name, Type::from_name(&name).filter(|ty| ty.is_vector())) {
+        ("numeric", _) if matches!(x.ty(), Type::Integer | Type::Real) => args.modifiable(x),
+        (_, Some(ty)) => args.modifiable(rt.coerce(x, ty)?),
+        ("matrix", _) if !x.is_matrix() => {
+            bail!("invalid to set the class to matrix unless the dimension attribute is of length 2 (was {})", x.dim().len())
+        }
+        ("array", _) if x.dim().is_empty() => bail!("cannot set class to \"array\" unless the dimension attribute has length > 0"),
+        ("function", _) if !x.ty().is_function() => {
+            bail!("can only set the class to \"function\" if object has mode function; found \"{}\"", x.ty())
+        }
+        ("matrix" | "array" | "function", _) => args.modifiable(x),
+        _ if x.is_nil() && value.is_empty() => return Ok(x),
+        _ => {
+            let x = args.modifiable(x);
+            x.set_flag(Flag::S4, !value.attr(Known::Package).is_nil() || (x.ty() == Type::S4 && !value.is_empty()));
+            return rt.set_attr(x, Known::Class, value).map(|()| x);
+        }
+    };
+    converted.remove_attr(Known::Class);
+    Ok(converted)
+}
+
+fn unclass(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    match x.ty() {
+        _ if !x.is_object() => Ok(x),
+        Type::Environment => bail!("cannot unclass an environment"),
+        Type::ExternalPtr => bail!("cannot unclass an external pointer"),
+        _ => Ok(rt.store_attr(args.modifiable(x), Known::Class, Sexp::NIL)),
+    }
+}
+
+fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, what] = args.take()?;
+    if what.ty() != Type::String {
+        bail!("'what' must be a character vector");
+    }
+    let classes = rt.dispatch_classes(x)?.elts();
+    let mut positions = what.elts().iter().map(|name| classes.iter().position(|class| class.same_text(*name)));
+    Ok(match args.flag("which")? {
+        true => rt.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),
+        false => rt.logical(positions.any(|position| position.is_some())),
+    })
+}
+
+fn attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, which, exact] = args.take()?;
+    if which.ty() != Type::String {
+        bail!("'which' must be of mode character");
+    } else if which.len() != 1 {
+        bail!("exactly one attribute 'which' must be given");
+    } else if which.elt(0).is_empty() || x.ty() == Type::Char {
+        return Ok(Sexp::NIL);
+    }
+    let name = rt.symbol_from_chars(which.elt(0));
+    let value = rt.get_attr(x, name);
+    if !value.is_nil() || rt.as_logical(exact) == 1 {
+        return Ok(value);
+    }
+    let mut longer = x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name().starts_with(name.name()));
+    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| rt.get_attr(x, tag)))
+}
+
+fn set_attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, which, value] = args.take()?;
+    if which.ty() != Type::String || which.is_empty() {
+        bail!("'name' must be non-null character string");
+    }
+    let x = args.modifiable(x);
+    rt.set_attr(x, rt.symbol_from_chars(which.elt(0)), value).map(|()| x)
+}
+
+fn set_attributes(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, list] = args.take()?;
+    if list.ty() != Type::List && !list.is_nil() {
+        bail!("attributes must be a list or NULL");
+    } else if x.is_nil() && list.is_nil() {
+        return Ok(x);
+    }
+    let mut attributes = rt.tagged_elements(list);
+    if attributes.iter().any(|attribute| attribute.tag.is_nil()) {
+        bail!("attributes must be named");
+    }
+    let x = if x.is_nil() { rt.list([]) } else { args.modifiable(x) };
+    if x.ty() == Type::Pairlist {
+        rt.set_attr(x, Known::Names, Sexp::NIL)?;
+    }
+    x.set_attributes(Sexp::NIL);
+    x.set_flag(Flag::OBJECT, false);
+    // Dimnames are checked against the dimensions, so those go first.
+    attributes.sort_by_key(|attribute| !attribute.tag.is(Known::Dim));
+    attributes.iter().try_for_each(|attribute| rt.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
+}
+
+fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let stored = args.first()?.attr(Known::RowNames);
+    let count = stored.compact_row_count().unwrap_or(stored.len() as i32);
+    match args.int("type")? {
+        0 => Ok(stored),
+        1 => Ok(rt.int(count)),
+        2 => Ok(rt.int(count.abs())),
+        _ => Err(args.invalid("type")),
+    }
+}
+
+fn as_s4(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let object = rt.shallow_duplicate(args.first()?);
+    object.set_flag(Flag::S4, args.flag("flag")?);
+    Ok(object)
+}

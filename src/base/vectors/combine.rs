@@ -1,0 +1,169 @@
+//! `c`, `unlist`, `list` and `vector`.
+
+use crate::base::prelude::*;
+use crate::object::{common_type, nested};
+
+pub const TABLE: &[Builtin] = &[
+    primitive("c", "...", combine).generic(),
+    function("unlist", "x, recursive = TRUE, use.names = TRUE", unlist).generic(),
+    primitive("list", "...", |rt, args| Ok(rt.tagged_list(args.dots.iter().copied()))),
+    function("pairlist", "...", |rt, args| Ok(rt.pairlist(args.dots.iter().copied()))).accepts_missing(),
+    special("expression", |rt, call, _| rt.coerce(rt.tagged_list(call.cdr().tagged()), Type::Expression)),
+    function("vector", "mode = 'logical', length = 0L", vector),
+    function("logical", "length = 0L", |rt, args| zeros(rt, args, Type::Logical)),
+    function("integer", "length = 0L", |rt, args| zeros(rt, args, Type::Integer)),
+    function("double", "length = 0L", |rt, args| zeros(rt, args, Type::Real)),
+    function("numeric", "length = 0L", |rt, args| zeros(rt, args, Type::Real)),
+    function("character", "length = 0L", |rt, args| zeros(rt, args, Type::String)),
+    function("raw", "length = 0L", |rt, args| zeros(rt, args, Type::Raw)),
+];
+
+fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
+    if args.get("length")?.len() != 1 {
+        return Err(args.invalid("length"));
+    }
+    Ok(h.vector(ty, args.size("length")?))
+}
+
+fn vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mode = args.text("mode")?;
+    match Type::from_name(&mode) {
+        Some(Type::Pairlist) => rt.coerce(zeros(rt, args, Type::List)?, Type::Pairlist),
+        Some(ty) if ty.is_vector() => zeros(rt, args, ty),
+        _ => bail!("vector: cannot make a vector of mode '{mode}'."),
+    }
+}
+
+/// A value to be joined, and its name as a `CHARSXP` or `NULL`.
+type Part = (Sexp, Sexp);
+
+fn parts(h: &Heap, list: Sexp) -> impl Iterator<Item = Part> + Clone {
+    let list = if list.ty() == Type::Pairlist { h.tagged_list(list.tagged()) } else { list };
+    let names = list.names().elts();
+    list.elts().iter().enumerate().map(|(index, &value)| (value, names.get(index).copied().unwrap_or(Sexp::NIL)))
+}
+
+fn is_recursive(x: Sexp) -> bool {
+    x.ty().is_list() || x.ty() == Type::Pairlist
+}
+
+struct Joiner<'h> {
+    h: &'h Heap,
+    recursive: bool,
+    /// The vectors to join, and the other objects, in order.
+    leaves: smallvec::SmallVec<[Sexp; 8]>,
+    has_names: bool,
+}
+
+impl Joiner<'_> {
+    fn gather(&mut self, (value, name): Part, depth: usize) {
+        self.has_names |= !name.is_nil() || (value.ty().is_vector() && !value.names().is_nil());
+        if self.recursive && is_recursive(value) {
+            parts(self.h, value).for_each(|part| self.gather(part, nested(depth)));
+        } else if value.ty() == Type::Pairlist {
+            self.has_names |= value.cells().any(|cell| !cell.tag().is_nil());
+            self.leaves.push(self.h.list(value.cars()));
+        } else if !value.is_nil() {
+            self.leaves.push(if value.ty().is_vector() { value } else { self.h.list([value]) });
+        }
+    }
+
+    /// How many elements of the result `value` gives, or only those that no inner name claims.
+    fn count(&self, value: Sexp, only_unnamed: bool) -> usize {
+        if self.recursive && is_recursive(value) {
+            let counts = |&(_, name): &Part| !only_unnamed || name.is_empty();
+            parts(self.h, value).filter(counts).map(|part| self.count(part.0, only_unnamed)).sum()
+        } else if value.ty().is_vector() || value.is_nil() || value.ty() == Type::Pairlist {
+            value.len()
+        } else {
+            1
+        }
+    }
+
+    /// Adds the names for one part. `stem` has the names that enclose it, how many elements they cover,
+    /// and how many of those have been named.
+    fn name(&self, (value, name): Part, stem: &mut (Sexp, usize, usize), names: &mut Vec<Sexp>) {
+        let joined = |outer: Sexp, inner: Sexp| self.h.chars(&format!("{}.{}", outer.text(), inner.text()));
+        let mut own_stem;
+        let stem = if name.is_empty() {
+            stem
+        } else {
+            stem.2 += self.count(value, false);
+            own_stem = (if stem.0.is_empty() { name } else { joined(stem.0, name) }, self.count(value, true), 0);
+            &mut own_stem
+        };
+        if self.recursive && is_recursive(value) {
+            return parts(self.h, value).for_each(|part| self.name(part, stem, names));
+        }
+        let inner = if value.ty() == Type::Language { &[] } else { self.h.get_attr(value, Known::Names).elts() };
+        for index in 0..self.count(value, false) {
+            stem.2 += 1;
+            names.push(match inner.get(index).filter(|inner| !inner.is_empty()) {
+                Some(&inner) if stem.0.is_empty() => inner,
+                Some(&inner) => joined(stem.0, inner),
+                None if stem.0.is_empty() || stem.1 == 1 => stem.0,
+                None => self.h.chars(&format!("{}{}", stem.0.text(), stem.2)),
+            });
+        }
+    }
+}
+
+fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, use_names: bool) -> Result<Sexp> {
+    let mut joiner = Joiner { h, recursive, leaves: smallvec::SmallVec::new(), has_names: false };
+    parts.clone().for_each(|part| joiner.gather(part, 0));
+    let ty = joiner.leaves.iter().fold(Type::Nil, |ty, leaf| common_type(ty, leaf.ty()));
+    if ty == Type::Nil {
+        return Ok(Sexp::NIL);
+    }
+    let (result, mut filled) = (h.unfilled_vector(ty, joiner.leaves.iter().map(|leaf| leaf.len()).sum()), 0);
+    for &leaf in &joiner.leaves {
+        let converted = if leaf.ty() != ty && ty.is_atomic() { h.convert_atoms(leaf, ty) } else { h.coerce(leaf, ty)? };
+        h.copy_elements(result, filled, converted, 0, leaf.len());
+        filled += leaf.len();
+    }
+    if use_names && joiner.has_names && filled > 0 {
+        let mut names = Vec::with_capacity(filled);
+        parts.for_each(|part| joiner.name(part, &mut (h.blank_string, 0, 0), &mut names));
+        h.store_attr(result, Known::Names, h.strings_of(names));
+    }
+    Ok(result)
+}
+
+fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let option = |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.as_logical(arg.value) == 1);
+    let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name(), "recursive" | "use.names"));
+    let parts = values.map(|arg| (arg.value, arg.tag.non_nil().map_or(Sexp::NIL, Sexp::printname)));
+    join(rt, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
+}
+
+fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, recursive) = (args.first()?, args.flag("recursive")?);
+    if !is_recursive(x) {
+        return Ok(x);
+    }
+    let result = join(rt, parts(rt, x), recursive, args.flag("use.names")?)?;
+    let mut factors = Vec::new();
+    if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
+        return Ok(result);
+    }
+    // Factors are joined by their labels.
+    let (mut levels, mut codes, mut filled) = (Vec::new(), hashbrown::HashMap::<_, _, foldhash::fast::FixedState>::default(), 0);
+    for factor in factors {
+        let code_of = |&level: &Sexp| *codes.entry(level).or_insert_with(|| (levels.push(level), levels.len() as i32).1);
+        let recoded: Vec<i32> = rt.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
+        for code in &mut result.ints_mut()[filled..][..factor.len()] {
+            *code = recoded.get((*code as usize).wrapping_sub(1)).copied().unwrap_or(NA_INTEGER);
+        }
+        filled += factor.len();
+    }
+    Ok(rt.with_class(rt.store_attr(result, Known::Levels, rt.strings_of(levels)), &["factor"]))
+}
+
+/// Says whether a list holds nothing but factors.
+fn gather_factors(list: Sexp, recursive: bool, factors: &mut Vec<Sexp>) -> bool {
+    list.ty().is_list()
+        && list.elts().iter().all(|&x| match x.is_factor() {
+            true => (factors.push(x), true).1,
+            false => recursive && gather_factors(x, recursive, factors),
+        })
+}

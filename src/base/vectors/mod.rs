@@ -1,0 +1,9 @@
+//! Making vectors, and reading and changing their types and attributes.
+
+mod attributes;
+mod combine;
+mod compact;
+mod sequences;
+mod types;
+
+pub const TABLES: &[&[crate::eval::Builtin]] = &[attributes::TABLE, combine::TABLE, sequences::TABLE, types::TABLE];

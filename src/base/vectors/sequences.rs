@@ -1,0 +1,188 @@
+//! Sequences and repetition.
+
+use super::compact;
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    primitive(":", "from, to", colon),
+    primitive("seq_len", "length.out", seq_len),
+    primitive("seq_along", "along.with", |rt, args| counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)),
+    primitive("seq.int", "from, to, by, length.out, along.with, ...", seq).generic_as("seq").accepts_missing(),
+    function("seq.default", "from, to, by, length.out = NULL, along.with = NULL, ...", seq),
+    primitive("rep", "x, times = 1L, length.out = NA, each = 1L, ...", rep).generic().accepts_missing(),
+    function("rep.int", "x, times", rep_int).generic(),
+    function("rep_len", "x, length.out", rep_len).generic(),
+];
+
+fn is_whole(number: f64) -> bool {
+    number == number.trunc() && number.abs() <= f64::from(i32::MAX)
+}
+
+fn counting(rt: &Runtime, length: usize) -> Result<Sexp> {
+    if length == 0 { Ok(rt.ints([])) } else { range(rt, 1.0, length as f64) }
+}
+
+fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
+    let span = (to - from).abs();
+    if span >= (1u64 << 52) as f64 {
+        bail!("result would be too long a vector");
+    }
+    let (length, step) = ((span + 1.0 + f64::from(f32::EPSILON)) as usize, if from <= to { 1.0 } else { -1.0 });
+    let ty = if is_whole(from) && is_whole(from + step * (length - 1) as f64) { Type::Integer } else { Type::Real };
+    Ok(match ty {
+        _ if length >= compact::SHORTEST => compact::run(rt, ty, from, step, length),
+        Type::Integer => rt.ints((0..length as i32).map(|index| from as i32 + step as i32 * index)),
+        _ => rt.reals((0..length).map(|index| from + step * index as f64)),
+    })
+}
+
+fn colon(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let ends = args.take()?;
+    if ends.iter().all(|end: &Sexp| end.is_factor()) {
+        let options = [("sep", rt.string(":")), ("lex.order", rt.logical(true))].map(|(name, value)| Tagged::new(rt.symbol(name), value));
+        return rt.call_base("interaction", ends.map(Tagged::from).into_iter().chain(options), args.env);
+    } else if ends.iter().any(|end| end.is_empty()) {
+        bail!("argument of length 0");
+    }
+    for end in ends.iter().filter(|end| end.len() > 1) {
+        rt.warn(format!("numerical expression has {} elements: only the first used", end.len()));
+    }
+    let [from, to] = ends.map(|end| rt.as_real(end));
+    if from.is_nan() || to.is_nan() {
+        bail!("NA/NaN argument");
+    }
+    range(rt, from, to)
+}
+
+fn seq_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    if args.first()?.len() != 1 {
+        rt.warn("first element used of 'length.out' argument");
+    }
+    let length = rt.as_real(args.first()?);
+    if !(length >= 0.0 && length.is_finite()) {
+        bail!("argument must be coercible to non-negative integer");
+    }
+    counting(rt, length as usize)
+}
+
+fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let given = |name| args.optional(name).filter(|_| args.supplied(name));
+    let length = match (given("along.with"), given("length.out").and_then(Sexp::non_nil)) {
+        (Some(along), _) => Some(super::attributes::length_of(rt, along, args.env)?),
+        (None, Some(length)) => match rt.as_real(length).ceil() {
+            length if length >= 0.0 && length.is_finite() => Some(length as usize),
+            _ => bail!("'length.out' must be a non-negative number"),
+        },
+        (None, None) => None,
+    };
+    let alone = given("from").filter(|_| given("to").is_none() && given("by").is_none() && length.is_none());
+    if let Some(vector) = alone.filter(|from| from.len() != 1 || !matches!(from.ty(), Type::Integer | Type::Real)) {
+        return counting(rt, super::attributes::length_of(rt, vector, args.env)?);
+    }
+    let number = |name| match given(name).map(|value| (value.len(), rt.as_real(value))) {
+        Some((length, _)) if length != 1 => bail!("'{name}' must be of length 1"),
+        Some((_, number)) if !number.is_finite() && name != "by" => bail!("'{name}' must be a finite number"),
+        number => Ok(number.map(|number| number.1)),
+    };
+    let (from, to, by) = (number("from")?, number("to")?, number("by")?);
+    let is_integer = |name| given(name).is_none_or(|value| value.ty() == Type::Integer);
+    let stepped = |from: f64, by: f64, length: usize, whole: bool| {
+        let numbers = (0..length).map(|index| from + index as f64 * by);
+        let whole = whole && is_whole(from) && is_whole(by) && is_whole(from + length.saturating_sub(1) as f64 * by);
+        if whole { rt.ints(numbers.map(|number| number as i32)) } else { rt.reals(numbers) }
+    };
+    match (from, to, by, length) {
+        (Some(from), None, None, None) => range(rt, 1.0, from),
+        (_, _, None, None) => range(rt, from.unwrap_or(1.0), to.unwrap_or(1.0)),
+        (_, _, Some(by), None) => {
+            let (from, to) = (from.unwrap_or(1.0), to.unwrap_or(1.0));
+            let steps = (to - from) / by;
+            match steps {
+                _ if from == to || (to - from).abs() < 100.0 * f64::EPSILON * from.abs().max(to.abs()) => {
+                    return Ok(given("from").unwrap_or_else(|| rt.real(from)));
+                }
+                _ if !steps.is_finite() => bail!("invalid '(to - from)/by' in seq(.)"),
+                _ if steps < 0.0 => bail!("wrong sign in 'by' argument"),
+                _ if steps > f64::from(i32::MAX) => bail!("'by' argument is much too small"),
+                _ => {}
+            }
+            let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, is_integer("from") && is_integer("by"));
+            if numbers.ty() == Type::Real {
+                numbers.reals_mut().iter_mut().for_each(|number| *number = if by > 0.0 { number.min(to) } else { number.max(to) });
+            }
+            Ok(numbers)
+        }
+        (_, _, _, Some(0)) => Ok(rt.ints([])),
+        (Some(_), Some(_), Some(_), Some(_)) => bail!("too many arguments"),
+        (Some(from), Some(to), None, Some(length)) => {
+            let numbers = stepped(from, if length > 1 { (to - from) / (length - 1) as f64 } else { 0.0 }, length, is_integer("from") && is_integer("to"));
+            if numbers.ty() == Type::Real && length > 1 {
+                numbers.reals_mut()[length - 1] = to;
+            }
+            Ok(numbers)
+        }
+        (_, _, by, Some(length)) => {
+            let step = by.unwrap_or(1.0);
+            let from = to.map_or(from.unwrap_or(1.0), |to| to - (length - 1) as f64 * step);
+            Ok(stepped(from, step, length, is_integer("from") && is_integer("to") && is_integer("by")))
+        }
+    }
+}
+
+fn repeatable(h: &Heap, x: Sexp) -> Result<Sexp> {
+    match x.ty() {
+        Type::Pairlist => h.coerce(x, Type::List),
+        ty if ty.is_vector() || ty == Type::Nil => Ok(x),
+        ty => bail!("attempt to replicate an object of type '{ty}'"),
+    }
+}
+
+/// Repeats the elements of `x` as a whole, or each by its own count.
+fn repeated(h: &Heap, x: Sexp, times: Sexp, complaint: &str) -> Result<Sexp> {
+    let counts = h.coerce(times, Type::Real)?.reals();
+    if counts.iter().any(|count| !(*count > -1.0 && count.is_finite())) || (counts.len() != 1 && counts.len() != x.len()) {
+        bail!("invalid 'times' {complaint}");
+    } else if let [count] = counts {
+        return Ok(h.recycled(x, x.len().saturating_mul(*count as usize)));
+    }
+    let positions = counts.iter().enumerate().flat_map(|(position, &count)| std::iter::repeat_n(position, count as usize));
+    Ok(h.gather(x, &positions.collect::<Vec<_>>()))
+}
+
+fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
+    if x.is_factor() {
+        h.store_attr(result, Known::Levels, x.attr(Known::Levels));
+        h.store_attr(result, Known::Class, x.class());
+    }
+    result
+}
+
+fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, times, length, each] = args.take()?;
+    let count = |value: Sexp, name| Some(rt.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose();
+    let (x, length, each) = (repeatable(rt, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
+    if x.is_nil() || (x.is_empty() && length.unwrap_or(0) == 0) {
+        return Ok(x);
+    }
+    let expand = |x: Sexp| {
+        let x = if each == 1 { x } else { repeated(rt, x, rt.reals(vec![each as f64; x.len()]), "argument")? };
+        length.map_or_else(|| repeated(rt, x, times, "argument"), |length| Ok(rt.recycled(x, length)))
+    };
+    let names = x.names().non_nil().map(expand).transpose()?;
+    Ok(like_factor(rt, x, rt.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL))))
+}
+
+fn rep_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, times] = args.take()?;
+    repeatable(rt, x)?.non_nil().map_or(Ok(x), |x| Ok(like_factor(rt, x, repeated(rt, x, times, "value")?)))
+}
+
+fn rep_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = repeatable(rt, args.first()?)?;
+    match args.size("length.out").ok().filter(|_| args.get("length.out").is_ok_and(|length| length.len() == 1)) {
+        None => bail!("invalid 'length.out' value"),
+        Some(0) if x.is_nil() => Ok(x),
+        Some(_) if x.is_nil() => bail!("cannot replicate NULL to a non-zero length"),
+        Some(length) => Ok(like_factor(rt, x, rt.recycled(x, length))),
+    }
+}

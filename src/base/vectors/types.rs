@@ -1,0 +1,128 @@
+//! Asking about types, and converting between them.
+
+use crate::base::prelude::*;
+use crate::heap::Flag;
+use crate::object::Strictness;
+
+/// A primitive that answers a question about one object.
+macro_rules! test {
+    ($name:literal, |$x:ident| $answer:expr) => {
+        primitive($name, "x", |rt, args| args.first().map(|$x| rt.shared_logical($answer.into())))
+            .shortcut(|h, $x, second| (second == Sexp::MISSING && $x != Sexp::MISSING).then(|| h.shared_logical($answer.into())))
+    };
+}
+
+macro_rules! conversion {
+    ($name:literal, $ty:expr) => {
+        primitive($name, "x = NULL, ...", |rt, args| as_atomic(rt, args.first()?, $ty))
+    };
+}
+
+pub const TABLE: &[Builtin] = &[
+    function("typeof", "x", |rt, args| Ok(rt.string(args.first()?.ty().name()))),
+    test!("is.null", |x| x.is_nil()),
+    test!("is.logical", |x| x.ty() == Type::Logical),
+    test!("is.integer", |x| x.ty() == Type::Integer && !x.is_factor()),
+    test!("is.double", |x| x.ty() == Type::Real),
+    test!("is.complex", |x| x.ty() == Type::Complex),
+    test!("is.character", |x| x.ty() == Type::String),
+    test!("is.raw", |x| x.ty() == Type::Raw),
+    test!("is.symbol", |x| x.ty() == Type::Symbol),
+    test!("is.environment", |x| x.as_environment().is_some()),
+    test!("is.list", |x| matches!(x.ty(), Type::List | Type::Pairlist)),
+    test!("is.pairlist", |x| matches!(x.ty(), Type::Nil | Type::Pairlist)),
+    test!("is.expression", |x| x.ty() == Type::Expression),
+    test!("is.call", |x| x.ty() == Type::Language),
+    test!("is.language", |x| matches!(x.ty(), Type::Symbol | Type::Language | Type::Expression)),
+    test!("is.function", |x| x.ty().is_function()),
+    test!("is.primitive", |x| matches!(x.ty(), Type::Builtin | Type::Special)),
+    test!("is.atomic", |x| x.ty().is_atomic() || x.is_nil()),
+    test!("is.recursive", |x| x.ty().is_list() || x.ty().is_cons() || x.ty().is_function() || x.ty() == Type::Environment),
+    test!("is.object", |x| x.is_object()),
+    test!("isS4", |x| x.flag(Flag::S4)),
+    test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
+    test!("is.matrix", |x| x.is_matrix()).generic(),
+    test!("is.array", |x| !x.dim().is_empty()).generic(),
+    function("isTRUE", "x", |rt, args| is_truth(rt, args, true)),
+    function("isFALSE", "x", |rt, args| is_truth(rt, args, false)),
+    function("is.vector", "x, mode = 'any'", is_vector),
+    conversion!("as.logical", Type::Logical).generic(),
+    conversion!("as.integer", Type::Integer).generic(),
+    conversion!("as.double", Type::Real).generic(),
+    conversion!("as.complex", Type::Complex).generic(),
+    conversion!("as.character", Type::String).generic(),
+    conversion!("as.raw", Type::Raw).generic(),
+    function("as.vector", "x, mode = 'any'", as_vector).generic(),
+    primitive("storage.mode<-", "x, value", set_storage_mode),
+    function(
+        "identical",
+        "x, y, num.eq = TRUE, single.NA = TRUE, attrib.as.set = TRUE, ignore.bytecode = TRUE, \
+         ignore.environment = FALSE, ignore.srcref = TRUE, extptr.as.ref = FALSE",
+        identical,
+    ),
+];
+
+fn is_truth(h: &Heap, args: &Args, truth: bool) -> Result<Sexp> {
+    let x = args.first()?;
+    let value = (x.ty() == Type::Logical && x.len() == 1).then(|| x.ints()[0]).filter(|&value| value != NA_INTEGER);
+    Ok(h.shared_logical(value.is_some_and(|value| (value != 0) == truth).into()))
+}
+
+fn is_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let has_mode = match &*args.text("mode")? {
+        "any" => x.ty().is_vector(),
+        "numeric" => matches!(x.ty(), Type::Integer | Type::Real),
+        "list" => x.ty().is_list(),
+        mode => Type::from_name(mode) == Some(x.ty()),
+    };
+    Ok(rt.logical(has_mode && x.attributes().cells().all(|cell| cell.tag().is(Known::Names))))
+}
+
+/// `x` as an atomic vector with no attributes.
+fn as_atomic(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
+    Ok(match x.ty() {
+        from if from == ty && !x.has_attributes() => x,
+        from if from == ty => h.bare_copy(x),
+        from if from.is_atomic() => h.convert_atoms(x, ty),
+        Type::S4 => bail!("no method for coercing this S4 class to a vector"),
+        Type::Environment => bail!("cannot coerce type 'environment' to vector of type '{ty}'"),
+        _ => h.coerce(x, ty)?.clear_attributes(),
+    })
+}
+
+fn as_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, mode) = (args.first()?, args.text("mode")?);
+    match Type::from_name(&mode).or((mode == "function").then_some(Type::Closure)) {
+        Some(Type::Any) if x.ty().is_atomic() || x.ty() == Type::S4 => as_atomic(rt, x, x.ty()),
+        Some(Type::Any) if x.ty().is_function() || x.ty() == Type::Environment => {
+            bail!("cannot coerce type '{}' to vector of type 'any'", x.ty())
+        }
+        Some(Type::Any) => Ok(x),
+        Some(ty) if ty.is_atomic() => as_atomic(rt, x, ty),
+        Some(Type::List) if x.ty().is_atomic() => Ok(rt.copy_attributes(x, rt.coerce(x, Type::List)?)),
+        Some(Type::Expression) if !x.ty().is_vector() => Ok(rt.collect_objects(Type::Expression, [x])),
+        Some(Type::Symbol) if x.ty().is_vector() && x.is_empty() => {
+            bail!("invalid type/length (symbol/0) in vector allocation")
+        }
+        Some(ty @ (Type::List | Type::Expression | Type::Symbol | Type::Pairlist | Type::Closure)) => rt.coerce(x, ty),
+        _ => bail!("vector: cannot make a vector of mode '{mode}'."),
+    }
+}
+
+fn set_storage_mode(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    match Type::from_name(&args.text("value")?) {
+        Some(ty) if ty == x.ty() => Ok(x),
+        Some(_) if x.is_factor() => bail!("invalid to change the storage mode of a factor"),
+        Some(ty) => Ok(rt.copy_attributes(x, rt.coerce(x, ty)?)),
+        None => bail!("invalid value"),
+    }
+}
+
+fn identical(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, y, options @ ..] = args.take::<9>()?;
+    // Each of the first six options turns a flag off, and the last turns one on.
+    let flags = options.iter().enumerate().map(|(bit, &option)| i32::from((rt.as_logical(option) == 0) == (bit < 6)) << bit);
+    Ok(rt.logical(rt.identical_with(x, y, Strictness(flags.sum()))))
+}
