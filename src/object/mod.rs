@@ -8,8 +8,8 @@ mod convert;
 mod copy;
 mod environment;
 mod identical;
-mod substitute;
 pub mod number;
+mod substitute;
 
 pub use attributes::Name;
 pub use build::{PairlistBuilder, Tagged};

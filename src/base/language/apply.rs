@@ -49,7 +49,9 @@ fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let number = index + 1;
         if value.len() != width {
             bail!("values must be length {width},\n but FUN(X[[{number}]]) result is length {}", value.len());
-        } else if value.ty() != ty && !(value.ty().is_number() && ty != Type::String && ty.is_atomic() && common_type(value.ty(), ty) == ty) {
+        } else if value.ty() != ty
+            && !(value.ty().is_number() && ty != Type::String && ty.is_atomic() && common_type(value.ty(), ty) == ty)
+        {
             bail!("values must be type '{ty}',\n but FUN(X[[{number}]]) result is type '{}'", value.ty());
         } else if index == 0 {
             results.set_elt(1, if template.dim().is_empty() { value.names() } else { value.dimnames() });
@@ -74,7 +76,8 @@ fn mapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let element = |x: Sexp, index: usize| rt.language(rt.sym(Known::Bracket2), [x, rt.count(index + 1)]);
     let scope = rt.scope();
     for index in 0..longest {
-        let argument = |at: usize| Tagged::new(varying[at].tag, element(element(rt.symbol("dots"), at), index % lengths[at]));
+        let argument =
+            |at: usize| Tagged::new(varying[at].tag, element(element(rt.symbol("dots"), at), index % lengths[at]));
         let call = rt.language(rt.symbol("FUN"), (0..varying.len()).map(argument).chain(constants.iter().copied()));
         results.set_elt(index, rt.force_and_call(call, varying.len(), args.env)?);
         rt.end_scope(scope);

@@ -18,11 +18,14 @@ pub const TABLE: &[Builtin] = &[
     primitive(".Primitive", "name", find_primitive),
     primitive("as.call", "x", as_call).generic(),
     function("as.function.default", "x, envir = parent.frame(), ...", as_function),
-    function("eval", "expr, envir = parent.frame(), enclos = if (is.list(envir)) parent.frame() else baseenv()", eval).own_visibility(),
+    function("eval", "expr, envir = parent.frame(), enclos = if (is.list(envir)) parent.frame() else baseenv()", eval)
+        .own_visibility(),
     function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
     function("withVisible", "x", with_visible).lazy(),
     function(".formals", "fun", formals),
-    function(".body", "fun", |_, args| args.first().map(|f| if f.ty() == Type::Closure { f.body() } else { Sexp::NIL })),
+    function(".body", "fun", |_, args| {
+        args.first().map(|f| if f.ty() == Type::Closure { f.body() } else { Sexp::NIL })
+    }),
     function(".match_call", "definition, call, expand.dots, envir", match_call),
     function("all.names", "expr, functions = TRUE, max.names = -1L, unique = FALSE", all_names),
     function("all.vars", "expr, functions = FALSE, max.names = -1L, unique = TRUE", all_names),
@@ -58,7 +61,10 @@ fn substitute(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 /// An environment whose variables are the named elements of a list. Of two with one name, the first counts.
 fn frame_from_list(h: &Heap, list: Sexp, parent: Sexp) -> Sexp {
     let env = h.sized_env(parent, 0);
-    env.set_bindings(h.pairlist(h.tagged_elements(list).into_iter().filter(|element| !element.tag.is_nil())), Sexp::NIL);
+    env.set_bindings(
+        h.pairlist(h.tagged_elements(list).into_iter().filter(|element| !element.tag.is_nil())),
+        Sexp::NIL,
+    );
     env
 }
 
@@ -93,10 +99,13 @@ fn call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 /// the base function `.Internal.name`, where there is one.
 fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
     let (name, arguments) = (call.cadr().car(), call.cadr().cdr());
-    if let Some(adapter) = rt.get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?.filter(|_| !arguments.is_nil()) {
+    if let Some(adapter) =
+        rt.get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?.filter(|_| !arguments.is_nil())
+    {
         return rt.eval(rt.lcons(adapter, arguments), env);
     }
-    let function = rt.get_local(rt.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
+    let function =
+        rt.get_local(rt.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
     match function.and_then(|function| Some((Builtin::of(function)?, function.formals()))) {
         Some((builtin, formals)) => rt.run_function(builtin, formals, env),
         None => bail!("the .Internal function '{}' is not supported by rsub", name.name()),
@@ -164,7 +173,8 @@ fn formals(_: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [code, scope, enclosure] = args.take()?;
-    let enclosure = || enclosure.non_nil().unwrap_or(rt.base_env).as_environment().ok_or_else(|| args.invalid("enclos"));
+    let enclosure =
+        || enclosure.non_nil().unwrap_or(rt.base_env).as_environment().ok_or_else(|| args.invalid("enclos"));
     let env = match scope.ty() {
         Type::Nil => enclosure()?,
         Type::List | Type::Pairlist => frame_from_list(rt, scope, enclosure()?),
@@ -220,7 +230,9 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
             continue;
         }
         let numbered = |(index, dot): (usize, Tagged)| match dot.value.expression() {
-            code if matches!(code.ty(), Type::Symbol | Type::Language) => Tagged::new(dot.tag, rt.symbol(&format!("..{}", index + 1))),
+            code if matches!(code.ty(), Type::Symbol | Type::Language) => {
+                Tagged::new(dot.tag, rt.symbol(&format!("..{}", index + 1)))
+            }
             constant => Tagged::new(dot.tag, constant),
         };
         supplied.extend(rt.dots(env).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered));
@@ -241,7 +253,9 @@ fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
     fn walk(code: Sexp, functions: bool, depth: usize, found: &mut dyn FnMut(Sexp)) {
         match code.ty() {
             Type::Symbol if code != Sexp::MISSING => found(code.printname()),
-            Type::Language => code.cars().skip(usize::from(!functions)).for_each(|part| walk(part, functions, nested(depth), found)),
+            Type::Language => {
+                code.cars().skip(usize::from(!functions)).for_each(|part| walk(part, functions, nested(depth), found))
+            }
             Type::Expression => code.elts().iter().for_each(|&part| walk(part, functions, nested(depth), found)),
             _ => {}
         }

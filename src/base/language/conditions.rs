@@ -11,7 +11,9 @@ pub const TABLE: &[Builtin] = &[
     function("withCallingHandlers", "expr, ...", with_calling_handlers).lazy().own_visibility(),
     function("withRestarts", "expr, ...", with_restarts).lazy().own_visibility(),
     function("computeRestarts", "cond = NULL", |rt, _| Ok(rt.list(restarts(rt)))),
-    function("findRestart", "name, cond = NULL", |rt, args| Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))),
+    function("findRestart", "name, cond = NULL", |rt, args| {
+        Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))
+    }),
     function("invokeRestart", "r, ...", invoke_restart),
     function("geterrmessage", "", |rt, _| Ok(rt.string_of(rt.last_error.get()))),
     function(".Internal.seterrmessage", "message", |rt, args| {
@@ -49,12 +51,18 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Err(rt.abandon(condition));
     }
     let error = rt.error_condition(&rt.as_chars(message).text(), condition.member("call"), &[]);
-    Err(if condition.inherits("error") { rt.abandon(rt.store_attr(error, Known::Class, condition.class())) } else { rt.signal_error(error) })
+    Err(if condition.inherits("error") {
+        rt.abandon(rt.store_attr(error, Known::Class, condition.class()))
+    } else {
+        rt.signal_error(error)
+    })
 }
 
 fn warning(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (condition, message) = match given_condition(args) {
-        Some(condition) => (condition, rt.as_chars(rt.call_base("conditionMessage", [condition], args.env)?).text().into_owned()),
+        Some(condition) => {
+            (condition, rt.as_chars(rt.call_base("conditionMessage", [condition], args.env)?).text().into_owned())
+        }
         None => {
             let message = joined_message(rt, args)?;
             (rt.condition(&message, blamed_call(rt, args)?, &["simpleWarning", "warning", "condition"]), message)
@@ -80,7 +88,12 @@ fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
         rt.catching(&classes, || evaluate_body(rt, args))?.or_else(|(index, condition)| {
             let (handler, cond) = (rt.symbol("handler"), rt.symbol("cond"));
             let own_env = rt.frames().next().map_or(args.env, |frame| frame.env);
-            rt.apply(handlers[index], rt.language(handler, [cond]), &[rt.forced_promise(cond, condition).into()], own_env)
+            rt.apply(
+                handlers[index],
+                rt.language(handler, [cond]),
+                &[rt.forced_promise(cond, condition).into()],
+                own_env,
+            )
         })
     };
     match args.optional("finally") {
@@ -104,7 +117,11 @@ fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.with_restarts(&restarts, || evaluate_body(rt, args))?.or_else(|(index, arguments)| {
         let specification = specifications[index];
         let handler = if specification.ty() == Type::List { specification.member("handler") } else { specification };
-        if handler.ty().is_function() { rt.call(handler, rt.tagged_elements(arguments), args.env) } else { Ok(Sexp::NIL) }
+        if handler.ty().is_function() {
+            rt.call(handler, rt.tagged_elements(arguments), args.env)
+        } else {
+            Ok(Sexp::NIL)
+        }
     })
 }
 
@@ -121,7 +138,8 @@ fn find_restart(rt: &Runtime, name: &str) -> Option<Sexp> {
 fn invoke_restart(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let restart = match args.first()? {
         restart if restart.inherits("restart") => restart,
-        _ => find_restart(rt, &args.text("r")?).ok_or_else(|| error!("no 'restart' '{}' found", args.text("r").unwrap_or_default()))?,
+        _ => find_restart(rt, &args.text("r")?)
+            .ok_or_else(|| error!("no 'restart' '{}' found", args.text("r").unwrap_or_default()))?,
     };
     let target = restart.member("exit");
     if target.is_nil() {

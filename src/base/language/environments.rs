@@ -29,8 +29,14 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.binding_names(args.environment("envir")?, args.flag("all.names")?, args.flag("sorted")?))
     }),
     function("as.list.environment", "x, all.names = FALSE, sorted = FALSE, ...", as_list),
-    function("list2env", "x, envir = NULL, parent = parent.frame(), hash = (length(x) > 100), size = max(29L, length(x))", from_list),
-    function("delayedAssign", "x, value, eval.env = parent.frame(1), assign.env = parent.frame(1)", delayed_assign).lazy().invisible(),
+    function(
+        "list2env",
+        "x, envir = NULL, parent = parent.frame(), hash = (length(x) > 100), size = max(29L, length(x))",
+        from_list,
+    ),
+    function("delayedAssign", "x, value, eval.env = parent.frame(1), assign.env = parent.frame(1)", delayed_assign)
+        .lazy()
+        .invisible(),
     function("lockEnvironment", "env, bindings = FALSE", |rt, args| {
         rt.lock_environment(args.environment("env")?, args.flag("bindings")?);
         Ok(Sexp::NIL)
@@ -41,13 +47,16 @@ pub const TABLE: &[Builtin] = &[
     function("unlockBinding", "sym, env", |rt, args| set_locked(rt, args, false)).invisible(),
     function("bindingIsLocked", "sym, env", |rt, args| Ok(rt.logical(binding(rt, args)?.is_locked()))),
     function("bindingIsActive", "sym, env", |rt, args| Ok(rt.logical(binding(rt, args)?.is_active()))),
-    function("activeBindingFunction", "sym, env", |rt, args| rt.active_function(args.environment("env")?, name(rt, args.first()?)?)),
+    function("activeBindingFunction", "sym, env", |rt, args| {
+        rt.active_function(args.environment("env")?, name(rt, args.first()?)?)
+    }),
     function("makeActiveBinding", "sym, fun, env", |rt, args| {
         rt.make_active_binding(args.environment("env")?, name(rt, args.first()?)?, args.get("fun")?).map(|()| Sexp::NIL)
     })
     .invisible(),
     function("reg.finalizer", "e, f, onexit = FALSE", |rt, args| {
-        rt.weak_ref(args.first()?, Sexp::NIL, Finalizer::Function(args.get("f")?), args.flag("onexit")?).map(|_| Sexp::NIL)
+        rt.weak_ref(args.first()?, Sexp::NIL, Finalizer::Function(args.get("f")?), args.flag("onexit")?)
+            .map(|_| Sexp::NIL)
     }),
 ];
 
@@ -82,7 +91,11 @@ fn as_environment(rt: &Runtime, x: Sexp, env: Sexp) -> Result<Sexp> {
         Type::Nil => bail!("using 'as.environment(NULL)' is defunct"),
         Type::Integer | Type::Real => match rt.as_int(x) {
             -1 => Ok(rt.frame_of(env).map_or(env, |frame| frame.caller)),
-            position => rt.global_env.ancestors().nth((position as usize).wrapping_sub(1)).ok_or_else(|| error!("invalid 'pos' argument")),
+            position => rt
+                .global_env
+                .ancestors()
+                .nth((position as usize).wrapping_sub(1))
+                .ok_or_else(|| error!("invalid 'pos' argument")),
         },
         Type::String if !x.is_empty() => {
             let wanted = x.elt(0).text();
@@ -132,7 +145,9 @@ fn scope(rt: &Runtime, args: &Args, position: Option<&str>) -> Result<Sexp> {
     match (args.optional("envir"), position) {
         (Some(frame), _) if frame.ty().is_number() => super::frames::numbered_env(rt, rt.as_int(frame), args.env),
         (Some(_), _) => args.environment("envir"),
-        (None, Some(position)) if !position.ty().is_number() || rt.as_int(position) != -1 => as_environment(rt, position, args.env),
+        (None, Some(position)) if !position.ty().is_number() || rt.as_int(position) != -1 => {
+            as_environment(rt, position, args.env)
+        }
         (None, _) => Ok(args.env),
     }
 }
@@ -147,7 +162,11 @@ fn name(h: &Heap, x: Sexp) -> Result<Sexp> {
 
 fn assign(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (symbol, value, env) = (name(rt, args.first()?)?, args.get("value")?, scope(rt, args, Some("pos"))?);
-    if args.flag("inherits")? { rt.assign_inherited(env, symbol, value)? } else { rt.define(env, symbol, value)? }
+    if args.flag("inherits")? {
+        rt.assign_inherited(env, symbol, value)?
+    } else {
+        rt.define(env, symbol, value)?
+    }
     Ok(value)
 }
 
@@ -166,7 +185,8 @@ fn find(rt: &Runtime, args: &Args, env: Sexp) -> Result<Option<Binding>> {
     if inherits {
         rt.lookup(env, symbol)?;
     }
-    for binding in env.ancestors().take(if inherits { usize::MAX } else { 1 }).filter_map(|env| rt.binding(env, symbol)) {
+    for binding in env.ancestors().take(if inherits { usize::MAX } else { 1 }).filter_map(|env| rt.binding(env, symbol))
+    {
         if mode == Some(Type::Any) || mode == Some(mode_of(rt.value(binding)?.ty())) {
             return Ok(Some(binding));
         }
@@ -177,7 +197,9 @@ fn find(rt: &Runtime, args: &Args, env: Sexp) -> Result<Option<Binding>> {
 fn get(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = name(rt, args.first()?)?.name();
     match (find(rt, args, scope(rt, args, Some("pos"))?)?, &*args.text("mode")?) {
-        (Some(binding), _) if binding.stored() == Sexp::MISSING => bail!("argument \"{name}\" is missing, with no default"),
+        (Some(binding), _) if binding.stored() == Sexp::MISSING => {
+            bail!("argument \"{name}\" is missing, with no default")
+        }
         (Some(binding), _) => rt.value(binding),
         (None, "any") => bail!("object '{name}' not found"),
         (None, mode) => bail!("object '{name}' of mode '{mode}' was not found"),
@@ -213,7 +235,11 @@ fn fill(rt: &Runtime, env: Sexp, list: Sexp) -> Result<Sexp> {
     if list.names().len() != list.len() {
         bail!("names(x) must be a character vector of the same length as x");
     }
-    list.names().elts().iter().zip(list.elts()).try_for_each(|(&name, &value)| rt.define(env, rt.symbol_from_chars(name), value))?;
+    list.names()
+        .elts()
+        .iter()
+        .zip(list.elts())
+        .try_for_each(|(&name, &value)| rt.define(env, rt.symbol_from_chars(name), value))?;
     Ok(env)
 }
 

@@ -4,7 +4,9 @@ use crate::base::prelude::*;
 use crate::eval::Frame;
 
 pub const TABLE: &[Builtin] = &[
-    function("sys.call", "which = 0L", |rt, args| Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.call))),
+    function("sys.call", "which = 0L", |rt, args| {
+        Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.call))
+    }),
     function("sys.function", "which = 0L", |rt, args| {
         Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.function))
     }),
@@ -12,7 +14,9 @@ pub const TABLE: &[Builtin] = &[
     function("sys.nframe", "", |rt, args| Ok(rt.count(rt.frame_of(args.env).map_or(0, |frame| frame.number)))),
     function("sys.calls", "", |rt, args| Ok(rt.pairlist(outermost_first(rt, args.env).map(|frame| frame.call)))),
     function("sys.frames", "", |rt, args| Ok(rt.pairlist(outermost_first(rt, args.env).map(|frame| frame.env)))),
-    function("sys.parents", "", |rt, args| Ok(rt.ints(outermost_first(rt, args.env).map(|frame| parent_number(rt, frame) as i32)))),
+    function("sys.parents", "", |rt, args| {
+        Ok(rt.ints(outermost_first(rt, args.env).map(|frame| parent_number(rt, frame) as i32)))
+    }),
     function("sys.parent", "n = 1L", sys_parent),
     function("parent.frame", "n = 1", parent_frame),
     function("sys.on.exit", "", sys_on_exit),
@@ -39,7 +43,10 @@ fn numbered(rt: &Runtime, which: i32, env: Sexp) -> Result<Option<&Frame>> {
     match if which > 0 { which } else { own + which } {
         0 => Ok(None),
         number => Ok(Some(
-            rt.frames().skip(1).find(|frame| frame.number as i32 == number).ok_or_else(|| error!("not that many frames on the stack"))?,
+            rt.frames()
+                .skip(1)
+                .find(|frame| frame.number as i32 == number)
+                .ok_or_else(|| error!("not that many frames on the stack"))?,
         )),
     }
 }
@@ -85,7 +92,11 @@ fn on_exit(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
     let supplied: crate::eval::TaggedList = call.cdr().tagged().collect();
     let matched = crate::eval::match_arguments(rt, formals, &supplied)?;
     let argument = |formal| matched.source(formal).map(|source| supplied[source].value);
-    let flag = |formal, name, default| match argument(formal).map(|code| rt.eval(code, env)).transpose()?.map(|x| rt.as_logical(x)) {
+    let flag = |formal, name, default| match argument(formal)
+        .map(|code| rt.eval(code, env))
+        .transpose()?
+        .map(|x| rt.as_logical(x))
+    {
         Some(NA_INTEGER) => bail!("invalid '{name}' argument"),
         value => Ok(value.map_or(default, |value| value != 0)),
     };

@@ -20,6 +20,7 @@ fn gc(rt: &Runtime, _: &Args) -> Result<Sexp> {
     let (now, next) = (columns(usage.objects, usage.bytes), columns(usage.objects, usage.trigger_bytes));
     let table = rt.reals([now, next, columns(usage.peak_objects, usage.peak_bytes)].concat());
     rt.store_attr(table, Known::Dim, rt.ints([2, 6]));
-    let labels = [rt.strings(["Ncells", "Vcells"]), rt.strings(["used", "(Mb)", "gc trigger", "(Mb)", "max used", "(Mb)"])];
+    let labels =
+        [rt.strings(["Ncells", "Vcells"]), rt.strings(["used", "(Mb)", "gc trigger", "(Mb)", "max used", "(Mb)"])];
     Ok(rt.store_attr(table, Known::Dimnames, rt.list(labels)))
 }
