@@ -26,3 +26,11 @@ mod base;
 mod embed;
 
 mod capi;
+
+pub use embed::api::{Interrupter, IntoValue, Package, Routine, Runtime, Value};
+pub use embed::{Error, ErrorKind};
+
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::embed::command::*;
+}

@@ -3,9 +3,13 @@
 //! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in the
 //! first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
 
+mod command_line;
 mod language;
+mod native;
 #[cfg(test)]
 mod transcripts;
+
+pub use command_line::CommandLine;
 
 use crate::eval::{Builtin, Runtime};
 use crate::heap::{Heap, Services, Sexp, Type};
@@ -20,6 +24,7 @@ mod prelude {
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[
+    &[command_line::TABLE, native::TABLE],
     language::TABLES, //
 ];
 

@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 /// What a script prints, followed by the error that stopped it, if any.
 fn transcript(script: &Path, collect_always: bool) -> String {
-    let rt = super::new_runtime();
+    let session = crate::embed::session::Session::open().unwrap();
+    let rt = &session.rt;
     let _entered = rt.enter();
-    crate::capi::variables::attach(&rt, false);
     let printed = Rc::new(RefCell::new(Vec::new()));
     let sink = printed.clone();
     rt.set_writer(Some(Rc::new(move |stream, text| {
@@ -20,7 +20,7 @@ fn transcript(script: &Path, collect_always: bool) -> String {
         }
     })));
     rt.set_torture(collect_always);
-    let outcome = rt.run_script(&std::fs::read_to_string(script).unwrap(), "script");
+    let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
     let error = outcome.err().map(|_| rt.last_error.get().text()).unwrap_or_default();
     format!("{}{error}", String::from_utf8_lossy(&printed.borrow()))
 }

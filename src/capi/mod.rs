@@ -6,7 +6,11 @@
 mod entry;
 mod pointers;
 mod types;
-pub mod variables;
+mod variables;
+
+mod rdynload;
+mod rembedded;
+mod rsub;
 
 mod private;
 

@@ -82,7 +82,11 @@ impl Library {
         if let Some(traps) = &traps {
             bound.extend(missing.iter().enumerate().map(|(index, symbol)| (*symbol, traps.address(index))));
         }
-        let flags = libc::RTLD_LAZY | if linking.global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL };
+        // A thread that the library has started may be running its code at any time.
+        let starts_threads = tables.imports().any(|symbol| symbol.name == "pthread_create");
+        let flags = libc::RTLD_LAZY
+            | if linking.global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL }
+            | if starts_threads { libc::RTLD_NODELETE } else { 0 };
         let (detached, initialisers) = (dependencies.detached_names(), risky_initialisers(tables));
         let is_edited = !bound.is_empty() || !detached.is_empty() || initialisers.is_some();
         // A file that is still mapped holds the statics of an earlier runtime.

@@ -20,11 +20,15 @@ impl Registry {
         dll
     }
 
-    pub fn remove(&self, dll: &Rc<Dll>) {
+    /// Takes a library out of every search. Its code stays until it is unloaded.
+    pub fn hide(&self, dll: &Rc<Dll>) {
         self.loaded.borrow_mut().retain(|other| !Rc::ptr_eq(other, dll));
         self.unloaded.borrow_mut().push(dll.clone());
         self.callables.borrow_mut().remove(&*dll.name);
-        dll.unload();
+    }
+
+    pub fn ever_loaded(&self) -> Vec<Rc<Dll>> {
+        [self.unloaded.borrow().clone(), self.all()].concat()
     }
 
     /// In the order of loading.

@@ -110,7 +110,7 @@ impl Dll {
         })
     }
 
-    pub(super) fn unload(&self) {
+    pub fn unload(&self) {
         let mut others = self.others.borrow_mut();
         others.append(&mut self.registered.borrow_mut());
         others.iter().for_each(|routine| routine.address.set(0));

@@ -148,6 +148,11 @@ impl Runtime {
         Ok(())
     }
 
+    #[inline]
+    pub fn has_collected_warnings(&self) -> bool {
+        !self.collected_warnings.borrow().is_empty()
+    }
+
     /// The warnings that have reached top level since this was last called.
     pub fn take_collected_warnings(&self) -> Vec<Warning> {
         self.collected_warnings.take()

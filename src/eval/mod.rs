@@ -13,6 +13,7 @@ mod dispatch;
 mod evaluate;
 mod jumps;
 mod matching;
+pub mod native;
 mod next_method;
 mod primitive;
 mod runtime;

@@ -40,8 +40,7 @@ pub struct Runtime {
     states: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
     exit_actions: RefCell<Vec<fn(&Runtime)>>,
     pub libraries: Registry,
-    /// This runtime's own copies of the C API's variables, by name. The primary runtime uses the exported ones.
-    pub private_variables: std::cell::OnceCell<Vec<(&'static str, Cell<Sexp>)>>,
+    pub native: super::native::Calls,
 }
 
 impl std::ops::Deref for Runtime {
@@ -88,7 +87,7 @@ impl Runtime {
             states: RefCell::default(),
             exit_actions: RefCell::default(),
             libraries: Registry::default(),
-            private_variables: Default::default(),
+            native: Default::default(),
             heap,
         })
     }
@@ -121,11 +120,12 @@ impl Runtime {
         self.exit_actions.borrow_mut().push(action);
     }
 
-    /// Where a library that is private to this runtime finds the C variable `name`, if not in the exported one.
-    pub fn private_variable(&self, name: &str) -> Option<usize> {
-        let variable = self.private_variables.get()?.iter().find(|variable| variable.0 == name);
-        let address = variable.map(|variable| variable.1.as_ptr() as usize);
-        address.or((name == "R_PPStackTop").then(|| self.protect_depth_address() as usize))
+    /// Runs the exit finalizers and then the clean-ups. The runtime must be entered.
+    pub fn shut_down(&self) {
+        self.run_exit_finalizers();
+        while let Some(action) = { self.exit_actions.borrow_mut().pop() } {
+            action(self);
+        }
     }
 
     /// All options, as a tagged pairlist.
@@ -154,10 +154,8 @@ impl Runtime {
 impl Drop for Runtime {
     fn drop(&mut self) {
         let _entered = self.enter();
-        self.run_exit_finalizers();
-        while let Some(action) = { self.exit_actions.borrow_mut().pop() } {
-            action(self);
-        }
+        self.shut_down();
+        self.close_libraries();
         self.states.take();
     }
 }

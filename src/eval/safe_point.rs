@@ -27,6 +27,10 @@ impl Interrupter {
         self.0.fetch_or(INTERRUPTED, Relaxed);
     }
 
+    pub fn is_pending(&self) -> bool {
+        self.0.load(Relaxed) & INTERRUPTED != 0
+    }
+
     /// Clears `request` and says whether it was set.
     fn take(&self, request: u8) -> bool {
         self.0.fetch_and(!request, Relaxed) & request != 0

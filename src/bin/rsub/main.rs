@@ -1,11 +1,20 @@
 //! The `rsub` command.
 
+mod audit;
+mod batch;
+mod call;
 mod config;
+mod eval;
+mod install;
+mod manuals;
+mod process;
 mod r_front;
+mod routines;
+mod run;
 mod shlib;
 mod toolchain;
 
-use clap::{ArgMatches, Command};
+use clap::{Arg, ArgMatches, Command, arg};
 use std::process::ExitCode;
 
 type Result<T = ExitCode> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -13,8 +22,19 @@ type Result<T = ExitCode> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// A subcommand's description, and the function that carries it out.
 type Subcommand = (fn() -> Command, fn(&ArgMatches) -> Result);
 
-const SUBCOMMANDS: &[Subcommand] =
-    &[(shlib::command, shlib::run), (config::command, config::run), (r_front::command, r_front::run)];
+const SUBCOMMANDS: &[Subcommand] = &[
+    (call::command, call::run),
+    (routines::command, routines::run),
+    (run::command, run::run),
+    (eval::command, eval::run),
+    (batch::command, batch::run),
+    (audit::command, audit::run),
+    (shlib::command, shlib::run),
+    (install::command, install::run),
+    (config::command, config::run),
+    (r_front::command, r_front::run),
+    (manuals::command, manuals::run),
+];
 
 fn command() -> Command {
     Command::new("rsub")
@@ -28,13 +48,25 @@ fn command() -> Command {
 
 fn main() -> ExitCode {
     let mut command = command();
-    let matches = command.get_matches_mut();
+    let is_call = std::env::args_os().nth(1).is_some_and(|name| name == "call");
+    let words = std::env::args_os().map(|word| if is_call { call::shield(word) } else { word });
+    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
+    process::stop_on_closed_pipe();
     let (name, arguments) = matches.subcommand().expect("a subcommand is required");
     let index = command.get_subcommands().position(|known| known.get_name() == name).expect("clap knows the name");
     SUBCOMMANDS[index].1(arguments).unwrap_or_else(|failure| {
         eprintln!("rsub {name}: {failure}");
         ExitCode::FAILURE
     })
+}
+
+fn package_argument() -> Arg {
+    arg!(<PACKAGE> "A package's name (see R_LIBS), its folder, or a .so file")
+}
+
+/// The values of an argument that takes any number of them.
+fn words(arguments: &ArgMatches, name: &str) -> Vec<String> {
+    arguments.get_many(name).into_iter().flatten().cloned().collect()
 }
 
 /// Says which file an I/O error is about.

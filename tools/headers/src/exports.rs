@@ -3,11 +3,18 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::process::{Command, Stdio};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Function,
+    Variable,
+    Type,
+}
+
 pub struct Item {
     /// The module below `capi`, which stands for one header.
     pub module: String,
     pub name: String,
-    pub is_function: bool,
+    pub kind: Kind,
     /// The item as plain Rust that cbindgen can read. A function has an empty body.
     pub source: String,
 }
@@ -45,16 +52,18 @@ fn walk(tokens: TokenStream, path: &[String], items: &mut Vec<Item>) {
             walk(body.unwrap_or_default(), &[path, &[name]].concat(), items);
             None
         } else if let Some(name) = after("fn").filter(|_| attributes.contains("no_mangle")) {
-            Some((name, true, "{}".to_owned()))
+            Some((name, Kind::Function, "{}".to_owned()))
+        } else if let Some(name) = after("mut").filter(|_| attributes.contains("no_mangle")) {
+            Some((name, Kind::Variable, ";".to_owned()))
         } else {
             let structure = after("struct").filter(|_| attributes.contains("repr"));
-            structure.or(after("type")).map(|name| (name, false, token.to_string()))
+            structure.or(after("type")).map(|name| (name, Kind::Type, token.to_string()))
         };
-        if let (Some((name, is_function, end)), [layer, module, ..]) = (found, path)
+        if let (Some((name, kind, end)), [layer, module, ..]) = (found, path)
             && layer == "capi"
         {
             let source = format!("{} {end}\n", plain(head.into_iter().collect()));
-            items.push(Item { module: module.clone(), name, is_function, source });
+            items.push(Item { module: module.clone(), name, kind, source });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Generates `include/` from the exports in `src/capi` and the templates beside this crate.
+//! Generates `include/` and `docs/api.md` from the exports in `src/capi` and the templates beside this crate.
 //!
 //! A template is a header's text. Its first line is `@GUARD name module`, and other lines that start with `@` are:
 //!
@@ -7,9 +7,11 @@
 //! | `@C` | the start of `extern "C"`, which runs to the end |
 //! | `@EXPORTS` | cbindgen's prototypes for the module, leaving out those that the template has itself |
 //! | `@REMAP name...` | `#define name Rf_name` for the module's functions and for these; `-name` leaves one out |
+//! | `@VARIABLES` | declarations of the variables that each runtime has, or with `mapped`, macros for them |
 //! | `@FORTRAN file` | prototypes for a table of BLAS or LAPACK signatures |
 
 pub mod exports;
+mod coverage;
 mod fortran;
 mod template;
 
@@ -42,5 +44,6 @@ fn templates() -> Vec<Template> {
 pub fn generate(items: &[Item]) -> Vec<(String, String)> {
     let templates = templates();
     let header = |template: &Template| (format!("include/{}", template.name), template.fill(items, &templates));
-    templates.iter().map(header).collect()
+    let page = ("docs/api.md".to_owned(), coverage::page(items, &templates));
+    templates.iter().map(header).chain([page]).collect()
 }

@@ -1,6 +1,6 @@
 //! Fills one header's template.
 
-use crate::exports::Item;
+use crate::exports::{Item, Kind};
 use std::collections::BTreeSet;
 use std::{env, fs, process};
 
@@ -20,6 +20,8 @@ impl Template {
     }
 
     pub fn fill(&self, items: &[Item], all: &[Self]) -> String {
+        let variables = items.iter().filter(|item| item.kind == Kind::Variable && item.source.contains("NULL_POINTER"));
+        let variables: Vec<_> = variables.map(|item| item.name.as_str()).collect();
         let items: Vec<_> = items.iter().filter(|item| item.module == self.module).collect();
         let mut text = format!("/* Generated from tools/headers/templates/{} by `make headers`. */\n", self.name);
         text += &format!("#ifndef {0}\n#define {0}\n\n", self.guard);
@@ -31,6 +33,10 @@ impl Template {
                     end = "\n#ifdef __cplusplus\n}\n#endif\n";
                 }
                 ("@EXPORTS", _) => text += &prototypes(items.iter().filter(|item| !all.iter().any(|t| t.declares(item)))),
+                ("@VARIABLES", "mapped") => text.extend(
+                    variables.iter().enumerate().map(|(index, name)| format!("#define {name} (*rsub_variable({index}))\n")),
+                ),
+                ("@VARIABLES", _) => text.extend(variables.iter().map(|name| format!("extern SEXP {name};\n"))),
                 ("@REMAP", changes) => text += &self.remap(&items, changes),
                 ("@FORTRAN", table) => text += &crate::fortran::prototypes(&crate::read(table)),
                 _ => text += &format!("{line}\n"),
@@ -40,9 +46,9 @@ impl Template {
     }
 
     /// Whether the template has its own declaration of `item`, as it must for a variadic function.
-    fn declares(&self, item: &Item) -> bool {
+    pub fn declares(&self, item: &Item) -> bool {
         let code = self.body.lines().filter(|line| !line.starts_with(['#', '@', '/']));
-        let mut code = code.filter(|line| !item.is_function || !line.starts_with([' ', '}']));
+        let mut code = code.filter(|line| item.kind == Kind::Type || !line.starts_with([' ', '}']));
         code.any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == item.name))
     }
 

@@ -138,15 +138,9 @@ struct R_inpstream_st {
     void *nat2nat_obj, *nat2utf8_obj;
 };
 
-extern SEXP R_AsCharacterSymbol, R_AtsignSymbol, R_BaseEnv, R_BaseNamespace, R_BaseSymbol, R_BlankScalarString;
-extern SEXP R_BlankString, R_BraceSymbol, R_Bracket2Symbol, R_BracketSymbol, R_ClassSymbol, R_CurrentExpression;
-extern SEXP R_DeviceSymbol, R_DimNamesSymbol, R_DimSymbol, R_DollarSymbol, R_DotsSymbol, R_DoubleColonSymbol;
-extern SEXP R_DropSymbol, R_EmptyEnv, R_EvalSymbol, R_FunctionSymbol, R_GlobalEnv, R_InBCInterpreter;
-extern SEXP R_LastvalueSymbol, R_LevelsSymbol, R_ModeSymbol, R_NaRmSymbol, R_NaString, R_NameSymbol, R_NamesSymbol;
-extern SEXP R_NamespaceEnvSymbol, R_NamespaceRegistry, R_PackageSymbol, R_PreviousSymbol, R_QuoteSymbol;
-extern SEXP R_RowNamesSymbol, R_SeedsSymbol, R_SortListSymbol, R_SourceSymbol, R_SpecSymbol, R_Srcref;
-extern SEXP R_TripleColonSymbol, R_TspSymbol, R_baseSymbol, R_dot_Generic, R_dot_Method, R_dot_defined;
-extern SEXP R_dot_packageName, R_dot_target;
+#ifndef RSUB_H
+@VARIABLES
+#endif
 extern SEXP R_NilValue, R_UnboundValue, R_MissingArg;
 #define NA_STRING R_NaString
 

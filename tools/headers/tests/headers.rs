@@ -2,7 +2,7 @@
 
 mod shapes;
 
-use rsub_headers::exports::{self, Item};
+use rsub_headers::exports::{self, Item, Kind};
 use rsub_headers::project;
 use shapes::Declarations;
 use std::io::Write;
@@ -71,7 +71,7 @@ fn bindgen_reads_back_the_rust_signatures_and_layouts() {
     for item in ITEMS.iter() {
         // Variadic functions are C's own, and have no signature in Rust.
         let Some((in_c, in_rust)) = c.shape(&item.name).zip(rust.shape(&item.name)) else { continue };
-        *(if item.is_function { &mut functions } else { &mut structures }) += 1;
+        *(if item.kind == Kind::Function { &mut functions } else { &mut structures }) += 1;
         if in_c != in_rust {
             wrong.push(format!("{}: {in_c} in C, {in_rust} in Rust", item.name));
         }

@@ -1,0 +1,110 @@
+//! `rsub install`: builds a source package and puts it in a library.
+
+mod code;
+mod files;
+mod native;
+
+use crate::toolchain::{Home, finish};
+use crate::{Result, about};
+use clap::{ArgMatches, Command, arg, value_parser};
+use rsub::internal::Session;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf, absolute};
+use std::process::{self, ExitCode};
+
+pub fn command() -> Command {
+    Command::new("install")
+        .about("Build a source package and install it")
+        .arg(arg!(<SOURCE> "A package's folder or tarball").value_parser(value_parser!(PathBuf)))
+        .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
+        .after_help(
+            "The package's configure script and makefiles run with your rights. SOURCE is left as it is.\n\n\
+             Example:\n  rsub install quadprog_1.5-8.tar.gz --library ~/rlib\n  R_LIBS=~/rlib rsub routines quadprog",
+        )
+}
+
+/// One package on its way from a copy of its sources to a folder beside its final place.
+struct Job<'a> {
+    home: &'a Home,
+    name: &'a str,
+    session: &'a Session,
+    description: &'a BTreeMap<String, String>,
+    source: &'a Path,
+    staged: &'a Path,
+    library: &'a Path,
+}
+
+pub fn run(arguments: &ArgMatches) -> Result {
+    let path = |name| absolute(arguments.get_one::<PathBuf>(name).expect("it is required"));
+    let (home, library) = (Home::new()?, path("library")?);
+    let source = unpack(&path("SOURCE")?, &home.path().join("source"))?;
+    let session = &Session::open()?;
+    let description = session.description(&source)?;
+    let name = description.get("Package").ok_or("DESCRIPTION has no Package field")?;
+    if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.') {
+        return Err(format!("'{name}' is not a valid package name").into());
+    }
+    if description.contains_key("Built") {
+        return Err(format!("{name} is built already: put its folder in a library that R_LIBS names").into());
+    }
+    let target = library.join(name);
+    if target.exists() && !session.description(&target).is_ok_and(|old| old.contains_key("Built")) {
+        return Err(format!("{} is in the way, and is not an installed package", target.display()).into());
+    }
+    about(&library, fs::create_dir_all(&library))?;
+    let staging = about(&library, tempfile::Builder::new().prefix(".rsub-").tempdir_in(&library))?;
+    let staged = staging.path().join(name);
+    fs::create_dir(&staged)?;
+
+    let job = Job {
+        home: &home,
+        session,
+        name,
+        description: &description,
+        source: &source,
+        staged: &staged,
+        library: &library,
+    };
+    let built = native::build(&job);
+    for failure in home.failures().lines() {
+        eprintln!("warning: the build asked for this, and may have turned a feature off without it:\n  {failure}");
+    }
+    built?;
+    job.step("installing R code and data");
+    code::install(&job)?;
+    about(&target, files::replace(&staged, &target))?;
+    job.step(&format!("installed in {}", library.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Job<'_> {
+    fn field(&self, name: &str) -> Option<&str> {
+        self.description.get(name).map(String::as_str)
+    }
+
+    fn step(&self, text: &str) {
+        eprintln!("* {}: {text}", self.name);
+    }
+}
+
+/// Copies or unpacks the package under `work`, and gives its folder there.
+fn unpack(source: &Path, work: &Path) -> Result<PathBuf> {
+    fs::create_dir(work)?;
+    if about(source, fs::metadata(source))?.is_dir() {
+        if source.join("DESCRIPTION").exists() {
+            files::copy_tree(source, &work.join("package"))?;
+        }
+    } else {
+        // GNU tar refuses names with `..`, makes absolute ones relative, and creates outward links only at the end.
+        let mut tar = process::Command::new("tar");
+        tar.args(["--extract", "--no-same-owner", "--force-local", "--file"]).arg(source).current_dir(work);
+        finish(&mut tar, "unpacking")?;
+        files::refuse_outward_links(work, &work.canonicalize()?)?;
+    }
+    let folders = files::list(work)?.into_iter().chain([work.to_owned()]);
+    match &folders.filter(|folder| folder.join("DESCRIPTION").is_file()).collect::<Vec<_>>()[..] {
+        [package] => Ok(package.clone()),
+        _ => Err(format!("{} does not hold one package with a DESCRIPTION file", source.display()).into()),
+    }
+}

@@ -1,0 +1,106 @@
+//! Configuring and compiling a package's `src/`.
+
+use super::{Job, files};
+use crate::Result;
+use crate::toolchain::{Language, finish};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub fn build(job: &Job) -> Result<()> {
+    let configure = job.source.join("configure");
+    if configure.exists() {
+        job.step("configuring");
+        fs::set_permissions(&configure, fs::Permissions::from_mode(0o755))?;
+        // The shell also runs a script that has no `#!` line.
+        finish(prepare(job, job.home.command("sh", job.source)?)?.args(["-c", "./configure"]), "configure")?;
+    }
+    let src = job.source.join("src");
+    if src.is_dir() {
+        job.step("compiling");
+        compile(job, &src)?;
+        install_libraries(job, &src)?;
+    }
+    Ok(())
+}
+
+/// Adds the environment that R gives to a package's build.
+fn prepare(job: &Job, mut command: Command) -> Result<Command> {
+    let inherited = env::var_os("R_LIBS").unwrap_or_default();
+    let libraries = [job.library.as_os_str(), &inherited].join(":".as_ref());
+    command.env("R_LIBS", libraries).env("R_PACKAGE_NAME", job.name).env("R_PACKAGE_DIR", job.staged);
+    command.env("R_LIBRARY_DIR", job.library).env("MAKE", "make");
+    Ok(command)
+}
+
+fn compile(job: &Job, src: &Path) -> Result<()> {
+    let mut sources = Vec::new();
+    for file in files::list(src)? {
+        if has_extension(&file, "o") || has_extension(&file, "so") {
+            // Left by a build against other headers.
+            fs::remove_file(file)?;
+        } else if Language::of(&file).is_some() {
+            sources
+                .extend(file.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b".")).map(PathBuf::from));
+        }
+    }
+    let headers = linked_headers(job)?;
+    let make = |serially: bool| {
+        let mut make = if src.join("Makefile").exists() {
+            let mut make = job.home.command("make", src)?;
+            make.arg("-f").arg(job.home.path().join("etc/Makeconf")).args(["-f", "Makefile"]);
+            make
+        } else {
+            job.home.make_library(src, format!("{}.so", job.name).as_ref(), &sources)?
+        };
+        make.env("CLINK_CPPFLAGS", &headers).envs(standard(job).map(|standard| ("CXX_STD", standard)));
+        finish(prepare(job, make)?.args(serially.then_some("-j1")), "compilation")
+    };
+    // R builds one file at a time, so packages get away without stating the order of modules or of their own rules.
+    make(false).or_else(|_| {
+        job.step("trying again, one file at a time");
+        make(true)
+    })
+}
+
+/// The C++ standard that `SystemRequirements` asks for.
+fn standard(job: &Job) -> Option<String> {
+    let requirements = job.field("SystemRequirements")?;
+    let year = [23, 20, 17, 14, 11].into_iter().find(|year| requirements.contains(&format!("C++{year}")))?;
+    Some(format!("CXX{year}"))
+}
+
+/// The flags for `LinkingTo`. They go through links, whose paths need no quoting.
+fn linked_headers(job: &Job) -> Result<String> {
+    let mut flags = Vec::new();
+    let entries = job.field("LinkingTo").unwrap_or_default().split(',');
+    for name in entries.filter_map(|entry| entry.split([' ', '(', '\n']).find(|word| !word.is_empty())) {
+        let mut folders = [job.library.to_owned()].into_iter().chain(job.session.library_folders()?);
+        let found = folders.find(|folder| folder.join(name).join("DESCRIPTION").exists());
+        let found = found.ok_or(format!("{} links to the package {name}, which is not installed", job.name))?;
+        let link = job.home.path().join(format!("linking-{}", flags.len()));
+        symlink(std::path::absolute(found.join(name).join("include"))?, &link)?;
+        flags.push(format!("-I{}", link.display()));
+    }
+    Ok(flags.join(" "))
+}
+
+fn install_libraries(job: &Job, src: &Path) -> Result<()> {
+    if src.join("install.libs.R").exists() {
+        let code = "R_PACKAGE_NAME <- Sys.getenv('R_PACKAGE_NAME'); R_PACKAGE_DIR <- Sys.getenv('R_PACKAGE_DIR')
+                    R_PACKAGE_SOURCE <- dirname(getwd()); R_ARCH <- ''; SHLIB_EXT <- '.so'; WINDOWS <- FALSE
+                    source('install.libs.R')";
+        let mut rsub = prepare(job, job.home.command(env::current_exe()?, src)?)?;
+        return finish(rsub.args(["eval", code]), "install.libs.R");
+    }
+    for library in files::list(src)?.iter().filter(|file| has_extension(file, "so")) {
+        fs::create_dir_all(job.staged.join("libs"))?;
+        files::copy_tree(library, &job.staged.join("libs").join(library.strip_prefix(src)?))?;
+    }
+    Ok(())
+}
+
+fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|found| found == extension)
+}

@@ -1,0 +1,87 @@
+//! The process around a runtime: its stack, Ctrl-C, and crashes in package code.
+
+use crate::Result;
+use rsub::Interrupter;
+use rsub::internal::{Session, with_running_routine};
+use std::ffi::c_int;
+use std::sync::OnceLock;
+use std::thread;
+
+/// Enough for the deepest nesting that the evaluator allows. Only the part that is used takes memory.
+const STACK_SIZE: usize = 256 << 20;
+
+const CRASHES: [(c_int, &str); 5] = [
+    (libc::SIGSEGV, "an invalid memory access"),
+    (libc::SIGBUS, "a bus error"),
+    (libc::SIGILL, "an illegal instruction"),
+    (libc::SIGFPE, "an arithmetic fault"),
+    (libc::SIGABRT, "an abort"),
+];
+
+static INTERRUPTER: OnceLock<Interrupter> = OnceLock::new();
+
+/// A thread that can hold a runtime.
+pub fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_SIZE)
+}
+
+/// Does `job` in a new runtime, and ends the process with the status that it gives.
+pub fn in_session(job: impl FnOnce(&Session) -> Result<i32> + Send) -> Result {
+    let work = || -> std::result::Result<_, String> {
+        let session = Session::open().map_err(|cause| cause.to_string())?;
+        INTERRUPTER.get_or_init(|| session.interrupter());
+        handle(libc::SIGINT, on_interrupt, libc::SA_RESTART);
+        let status = job(&session).map_err(|cause| cause.to_string())?;
+        session.exit(status)
+    };
+    report_crashes();
+    Ok(thread::scope(|scope| worker().spawn_scoped(scope, work).map(|thread| thread.join()))?
+        .or(Err("rsub has failed"))??)
+}
+
+pub fn report_crashes() {
+    CRASHES.iter().for_each(|(signal, _)| handle(*signal, on_crash, libc::SA_ONSTACK | libc::SA_RESETHAND));
+}
+
+/// Rust ignores this signal, and a script would then go on printing after `head` has finished.
+pub fn stop_on_closed_pipe() {
+    // SAFETY: this sets a default action.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}
+
+fn handle(signal: c_int, handler: extern "C" fn(c_int), flags: c_int) {
+    // SAFETY: all zeros is an empty action, and the handlers below allocate nothing.
+    unsafe {
+        let action = libc::sigaction { sa_sigaction: handler as usize, sa_flags: flags, ..std::mem::zeroed() };
+        libc::sigaction(signal, &action, std::ptr::null_mut());
+    }
+}
+
+fn say(parts: &[&str]) {
+    for part in parts {
+        // SAFETY: the pointer and the length are a string's.
+        unsafe { libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len()) };
+    }
+}
+
+/// Native code that never checks for an interrupt is stopped by a second one.
+extern "C" fn on_interrupt(signal: c_int) {
+    match INTERRUPTER.get() {
+        Some(interrupter) if !Session::is_pending(interrupter) => interrupter.interrupt(),
+        // SAFETY: a signal handler may do this.
+        _ => unsafe { libc::_exit(128 + signal) },
+    }
+}
+
+extern "C" fn on_crash(signal: c_int) {
+    let cause = CRASHES.iter().find(|(known, _)| *known == signal).map_or("a signal", |(_, cause)| cause);
+    say(&["rsub: crashed with ", cause]);
+    with_running_routine(|routine, library| say(&[" in the routine '", routine, "' of the library '", library, "'"]));
+    say(&["\n"]);
+    // SAFETY: the process is ending, and what the script printed is worth the small risk of flushing it.
+    unsafe {
+        libc::alarm(1);
+        libc::fflush(std::ptr::null_mut());
+        libc::raise(signal);
+    }
+}

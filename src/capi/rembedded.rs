@@ -1,0 +1,125 @@
+//! `Rembedded.h`: GNU R's interface for embedding, over the primary runtime.
+
+use super::prelude::*;
+use super::variables::R_TempDir;
+use crate::base::CommandLine;
+use crate::embed::session::Session;
+use crate::eval::Stream;
+use crate::heap::Heap;
+use std::cell::Cell;
+use std::io::BufRead;
+
+thread_local! {
+    /// A pointer, so that it is still there for the destructors that run when the program exits.
+    static EMBEDDED: Cell<*mut Session> = const { Cell::new(std::ptr::null_mut()) };
+}
+
+fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
+    let session = Box::new(Session::open().map_err(|cause| error!("{cause}"))?);
+    if !session.variables.is_primary() {
+        bail!("R is already initialized");
+    }
+    session
+        .rt
+        .state::<CommandLine>()
+        .0
+        .replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
+    if let Ok(folder) = session.make(|rt| rt.call_base::<Sexp>("tempdir", [], rt.global_env)) {
+        // SAFETY: only the primary runtime's thread writes it, and the string lasts as long as the runtime.
+        unsafe { R_TempDir = folder.elt(0).plain_data() };
+    }
+    std::mem::forget(session.rt.enter());
+    EMBEDDED.set(Box::into_raw(session));
+    Ok(())
+}
+
+/// Reads one complete piece of code from standard input, runs it and prints its values. False at the end of input.
+fn read_and_run(rt: &Runtime) -> Result<bool> {
+    let mut text = String::new();
+    let is_incomplete =
+        |text: &str| crate::syntax::Parser::new(rt, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete));
+    while text.is_empty() || is_incomplete(&text) {
+        if std::io::stdin()
+            .lock()
+            .read_line(&mut text)
+            .map_err(|cause| error!("cannot read standard input: {cause}"))?
+            == 0
+        {
+            return Ok(false);
+        }
+    }
+    match rt.top_level(|| rt.evaluate_script(&text, "<stdin>")) {
+        Err(crate::eval::Uncaught::Quit(status)) => return Err(rt.quit(status)),
+        Err(uncaught) => rt.report(&uncaught),
+        Ok(()) => {}
+    }
+    Stream::flush_process();
+    Ok(true)
+}
+
+entry! {
+    /// Starts the primary runtime on this thread. The arguments are for commandArgs(), and are not interpreted.
+    leaf fn Rf_initEmbeddedR(argc: c_int, argv: *mut *mut c_char) -> c_int {
+        start(argc, argv).map(|()| 1)
+    }
+
+    /// The same, but gives 0.
+    leaf fn Rf_initialize_R(argc: c_int, argv: *mut *mut c_char) -> c_int {
+        start(argc, argv).map(|()| 0)
+    }
+
+    /// Closes the runtime. Another can be started afterwards.
+    leaf fn Rf_endEmbeddedR(_fatal: c_int) {
+        let session = EMBEDDED.replace(std::ptr::null_mut());
+        if !session.is_null() {
+            // SAFETY: `start` made the box.
+            drop(unsafe { Box::from_raw(session) });
+            Heap::make_current(std::ptr::null());
+        }
+        Ok(())
+    }
+
+    /// Does nothing: the runtime is ready once it is initialized.
+    leaf fn setup_Rmainloop() {
+        Ok(())
+    }
+
+    /// Does nothing: R_ReplDLLdo1 keeps no state.
+    leaf fn R_ReplDLLinit() {
+        Ok(())
+    }
+
+    /// Runs the next complete code on standard input. Gives 1, or -1 at the end of the input.
+    fn R_ReplDLLdo1(rt) -> c_int {
+        Ok(if read_and_run(rt)? { 1 } else { -1 })
+    }
+
+    /// Runs all the code on standard input.
+    fn run_Rmainloop(rt) {
+        let scope = rt.scope();
+        while read_and_run(rt)? {
+            rt.end_scope(scope);
+        }
+        Ok(())
+    }
+
+    /// Removes the runtime's temporary folder.
+    fn R_CleanTempDir(rt) {
+        rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.base_env).map(drop)
+    }
+
+    /// Does nothing: rsub opens no graphics devices.
+    leaf fn Rf_KillAllDevices() {
+        Ok(())
+    }
+
+    /// Does nothing: rsub leaves the floating-point unit as it is.
+    leaf fn fpu_setup(_start: Rboolean) {
+        Ok(())
+    }
+
+    /// Does nothing: the clock of proc.time() starts with the runtime.
+    leaf fn R_setStartTime() {
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! `rsub call`.
+
+use super::Session;
+use crate::embed::packages::Loaded;
+use crate::eval::Runtime;
+use crate::eval::native::Convention;
+use crate::guard::Result;
+use crate::heap::{Sexp, Type};
+use crate::object::Tagged;
+
+pub struct CallRequest {
+    /// A package, or `PACKAGE::FUNCTION`.
+    pub target: String,
+    /// The routine unless `target` names a function, and then the arguments.
+    pub words: Vec<String>,
+    pub interface: Option<String>,
+}
+
+impl Session {
+    /// Makes the call and prints its result. Gives the exit status.
+    pub fn call(&self, request: &CallRequest) -> i32 {
+        self.conclude(|rt| rt.print_value(result(rt, request)?, rt.global_env))
+    }
+}
+
+fn result(rt: &Runtime, request: &CallRequest) -> Result<Sexp> {
+    let arguments = |words: &[String]| words.iter().map(|word| argument(rt, word)).collect::<Result<Vec<_>>>();
+    if let Some((package, name)) = request.target.rsplit_once("::") {
+        let (package, head) = (package.trim_end_matches(':'), rt.symbol(name));
+        let function =
+            if package == "base" { rt.base_function(name)? } else { Loaded::get(rt, package)?.function(rt, name)? };
+        let (code, values): (Vec<_>, Vec<_>) = arguments(&request.words)?.into_iter().unzip();
+        let promise = |(code, value): (&Tagged, Sexp)| Tagged::new(code.tag, rt.forced_promise(code.value, value));
+        let promises: Vec<_> = code.iter().zip(values).map(promise).collect();
+        return rt.apply(function, rt.language(head, code), &promises, rt.global_env);
+    }
+    let loaded = Loaded::get(rt, &request.target)?;
+    let Some((name, words)) = request.words.split_first() else {
+        bail!("name a routine to call; `rsub routines {}` lists them", request.target)
+    };
+    let convention = Convention::ALL.into_iter().find(|known| Some(known.name()) == request.interface.as_deref());
+    let routine = loaded.routine(name, convention)?;
+    routine
+        .call(rt, &arguments(words)?.into_iter().map(|(code, value)| Tagged::new(code.tag, value)).collect::<Vec<_>>())
+}
+
+/// The name and code in `[name=]expression`, and its value.
+fn argument(rt: &Runtime, word: &str) -> Result<(Tagged, Sexp)> {
+    let [code] = crate::syntax::parse_file(rt, word.trim(), "argument")?[..] else {
+        bail!("the argument '{word}' must be one R expression")
+    };
+    let is_named = code.ty() == Type::Language
+        && code.car() == rt.symbol("=")
+        && matches!(code.cadr().ty(), Type::Symbol | Type::String);
+    let code =
+        if is_named { Tagged::new(rt.symbol_from_chars(rt.as_chars(code.cadr())), code.caddr()) } else { code.into() };
+    Ok((code, rt.eval(code.value, rt.global_env)?.retain()))
+}

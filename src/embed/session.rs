@@ -1,0 +1,88 @@
+//! A runtime as a host holds it: complete with its variables, and entered for one piece of work at a time.
+
+use super::error::{Error, ErrorKind};
+use super::variables::Variables;
+use crate::eval::{Runtime, Uncaught};
+use crate::guard;
+use crate::heap::Sexp;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub type WarningHook = Rc<dyn Fn(&str)>;
+
+pub struct Session {
+    pub(crate) rt: Box<Runtime>,
+    /// Dropped after the runtime, whose libraries use them to the end.
+    pub(crate) variables: Variables,
+    pub(crate) on_warning: RefCell<Option<WarningHook>>,
+}
+
+impl Session {
+    /// A runtime that prints to the process's streams.
+    pub fn open() -> Result<Self, Error> {
+        let opened = guard::contain(|| {
+            crate::dylib::prepare_process()?;
+            let rt = crate::base::new_runtime();
+            Ok(Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default() })
+        });
+        opened.map_err(|cause| Error::new(cause.to_string()))
+    }
+
+    /// A runtime that prints nothing until it is given a writer.
+    pub(crate) fn open_silent() -> Result<Self, Error> {
+        Self::open().inspect(|session| session.rt.set_writer(Some(Rc::new(|_, _| {}))))
+    }
+
+    /// Runs `body` at top level, and lets go of its temporaries.
+    #[inline]
+    pub(crate) fn run<T>(&self, body: impl FnOnce(&Runtime) -> guard::Result<T>) -> Result<T, Error> {
+        let rt = &*self.rt;
+        let (_entered, scope) = (rt.enter(), rt.scope());
+        let result =
+            rt.top_level(|| rt.safe_point().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
+        rt.end_scope(scope);
+        if rt.has_collected_warnings() {
+            self.deliver_warnings();
+        }
+        result
+    }
+
+    /// As `run`, for an object that the host will hold: it joins the current scope, and nothing may overwrite it.
+    #[inline]
+    pub(crate) fn make(&self, body: impl FnOnce(&Runtime) -> guard::Result<Sexp>) -> Result<Sexp, Error> {
+        // A warning hook may evaluate, so the value is rooted before any is called.
+        let keeper = self.rt.cons(Sexp::NIL, Sexp::NIL);
+        self.run(|rt| body(rt).map(|value| keeper.set_car(value.frozen())))?;
+        Ok(keeper.car())
+    }
+
+    #[cold]
+    fn deliver_warnings(&self) {
+        let (warnings, hook) = (self.rt.take_collected_warnings(), self.on_warning.borrow().clone());
+        if let Some(hook) = hook {
+            warnings.iter().for_each(|warning| hook(&warning.message));
+        }
+    }
+
+    #[cold]
+    fn describe(&self, uncaught: Uncaught) -> Error {
+        let plain = |kind, message: String, class: &str| Error::with(kind, message, class.to_owned(), None);
+        match uncaught {
+            Uncaught::Error(condition) => {
+                let call = guard::contain(|| Ok(self.rt.call_text(condition.member("call")))).ok().flatten();
+                let class = condition.class().elts().first().map_or("error".into(), |class| class.text());
+                Error::with(ErrorKind::Failed, self.rt.message_of(condition), class.into_owned(), call)
+            }
+            Uncaught::Interrupt => plain(ErrorKind::Interrupted, "interrupted".into(), "interrupt"),
+            Uncaught::Abort => plain(ErrorKind::Failed, "evaluation was aborted".into(), "abort"),
+            Uncaught::Quit(status) => plain(ErrorKind::Quit(status), format!("quit with status {status}"), "quit"),
+        }
+    }
+}
+
+impl Drop for Session {
+    /// The process goes on, so every finalizer runs, and not only those meant for the exit.
+    fn drop(&mut self) {
+        self.rt.ready_exit_finalizers(true);
+    }
+}

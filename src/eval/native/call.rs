@@ -1,0 +1,229 @@
+//! `.C`, `.Fortran`, `.Call`, `.External` and `.External2`.
+
+use super::invoke::{MAX_ARGUMENTS, invoke};
+use super::marshal::{self, Argument, Rules};
+use super::symbol_info::Target;
+use crate::dylib::{Interface, Routine};
+use crate::eval::{Runtime, TaggedList};
+use crate::guard::Result;
+use crate::heap::{Sexp, Type};
+use crate::object::Tagged;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Convention {
+    C,
+    Call,
+    Fortran,
+    External,
+    External2,
+}
+
+impl Convention {
+    pub const ALL: [Self; 5] = [Self::C, Self::Call, Self::Fortran, Self::External, Self::External2];
+
+    pub fn name(self) -> &'static str {
+        if self == Self::External2 { ".External2" } else { self.interface().name() }
+    }
+
+    pub fn interface(self) -> Interface {
+        Interface::ALL[(self as usize).min(Interface::External as usize)]
+    }
+}
+
+/// A call whose routine has been found.
+pub struct NativeCall<'a> {
+    pub convention: Convention,
+    /// `None` when it was given as a bare address.
+    pub routine: Option<&'a Routine>,
+    pub address: usize,
+    /// The object that named the routine, which `.External` passes on.
+    pub symbol: Sexp,
+    pub args: &'a [Tagged],
+    pub allows_na: bool,
+    pub call: Sexp,
+    pub env: Sexp,
+}
+
+pub type Watcher = fn(&Runtime, &NativeCall);
+
+impl Runtime {
+    /// Carries out a call to one of the five R functions, whose arguments start with the routine.
+    #[inline]
+    pub fn call_native(&self, convention: Convention, args: &[Tagged], call: Sexp, env: Sexp) -> Result<Sexp> {
+        let Some((&Tagged { tag, value: symbol }, mut args)) = args.split_first() else { bail!("'.NAME' is missing") };
+        if !tag.is_nil() {
+            bail!("the first argument should not be named");
+        }
+        let (mut controls, rest, found) = (Controls::default(), &mut TaggedList::new(), &mut None);
+        if args.iter().any(|arg| !arg.tag.is_nil()) {
+            *rest = controls.take_from(self, convention, args)?;
+            args = rest;
+        }
+        let (routine, address) = match Target::of(symbol)? {
+            Target::Address(address) => (None, address),
+            Target::Routine(routine) => (Some(routine), routine.address.get()),
+            Target::Name(name) => {
+                let routine = &**found.insert(self.find_routine(&name.text(), controls.package, convention, env)?);
+                (Some(routine), routine.address.get())
+            }
+        };
+        self.run_native(&NativeCall {
+            convention,
+            routine,
+            address,
+            symbol,
+            args,
+            allows_na: controls.allows_na,
+            call,
+            env,
+        })
+    }
+
+    /// Checks a call against its routine's registration, and makes it.
+    #[inline]
+    pub fn run_native(&self, call: &NativeCall) -> Result<Sexp> {
+        call.check()?;
+        if let Some(watcher) = self.native.watcher.get() {
+            watcher(self, call);
+        }
+        let (depth, transient) = (self.protect_depth(), self.transient_mark());
+        let outer = self.native.running.replace(call.routine.map(Into::into));
+        let result = match call.convention {
+            Convention::Call => {
+                let words: SmallVec<[usize; 16]> = call.args.iter().map(|arg| arg.value.address()).collect();
+                self.call_for_object(call, &words)
+            }
+            Convention::C | Convention::Fortran => self.call_with_copies(call),
+            Convention::External | Convention::External2 => self.call_with_list(call),
+        };
+        self.native.running.set(outer);
+        self.set_protect_depth(depth);
+        self.release_transient(transient);
+        result
+    }
+
+    #[inline]
+    fn call_for_object(&self, call: &NativeCall, words: &[usize]) -> Result<Sexp> {
+        // SAFETY: that the routine suits the interface is the caller's word, checked where it was registered.
+        let value = Sexp::from_address(unsafe { invoke(self, call.address, words) }?);
+        if value.is_null_pointer() {
+            self.warn("converting NULL pointer to R NULL");
+            return Ok(Sexp::NIL);
+        }
+        Ok(self.hold(value))
+    }
+
+    fn call_with_list(&self, call: &NativeCall) -> Result<Sexp> {
+        let list = self.cons(call.symbol, self.pairlist(call.args.iter().copied()));
+        // The list lasts only for the call, so it must not make its values look shared.
+        list.cars().for_each(Sexp::release);
+        if call.convention == Convention::External {
+            return self.call_for_object(call, &[list.address()]);
+        }
+        self.visible.set(true);
+        self.call_for_object(call, &[call.call, self.base_function(".External2")?, list, call.env].map(Sexp::address))
+    }
+
+    fn call_with_copies(&self, call: &NativeCall) -> Result<Sexp> {
+        let rules = Rules { is_fortran: call.convention == Convention::Fortran, allows_na: call.allows_na };
+        if let Some(Routine { name, types: Some(types), .. }) = call.routine
+            && let Some(index) =
+                call.args.iter().zip(types).position(|(arg, &ty)| !marshal::has_type(self, arg.value, ty))
+        {
+            bail!("wrong type for argument {} in call to {name}", index + 1);
+        }
+        let lend = |(index, arg): (usize, &Tagged)| {
+            let is_repeated = call.args.iter().filter(|other| other.value == arg.value).count() > 1;
+            Argument::new(self, arg.value, index + 1, is_repeated, rules)
+        };
+        let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
+        let words: SmallVec<[usize; 16]> = lent.iter().map(|argument| argument.word).collect();
+        // SAFETY: as in `call_for_object`.
+        unsafe { invoke(self, call.address, &words) }?;
+        let results = call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(self, rules)));
+        Ok(self.tagged_list(results.collect::<TaggedList>().iter().copied()))
+    }
+
+    /// Looks in `package`, or else in the calling namespace's library and then in all.
+    fn find_routine(
+        &self,
+        name: &str,
+        package: Option<&str>,
+        convention: Convention,
+        env: Sexp,
+    ) -> Result<Rc<Routine>> {
+        let is_fortran = convention == Convention::Fortran;
+        let name = &if is_fortran { name.to_lowercase() } else { name.to_owned() };
+        let find =
+            |package| self.libraries.find(name, package, Some(convention.interface())).map(|(_, routine)| routine);
+        let Some(package) = package else {
+            let own = self.namespace_spec(self.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
+            let language = if is_fortran { "Fortran" } else { "C" };
+            let found = own.as_deref().and_then(|own| find(Some(own))).or_else(|| find(None));
+            return found.ok_or_else(|| error!("{language} symbol name \"{name}\" not in load table"));
+        };
+        if self.libraries.named(package).is_none() {
+            // GNU R would have loaded it with the package that imports it.
+            self.find_namespace.get()(self, package)?;
+        }
+        find(Some(package))
+            .ok_or_else(|| error!("\"{name}\" not available for {}() for package \"{package}\"", convention.name()))
+    }
+}
+
+impl NativeCall<'_> {
+    #[inline]
+    fn check(&self) -> Result<()> {
+        let (given, interface) = (self.args.len(), self.convention.interface());
+        if given > MAX_ARGUMENTS && interface != Interface::External {
+            bail!("too many arguments in foreign function call");
+        }
+        match self.routine {
+            _ if self.address == 0 => bail!("NULL value passed as symbol address"),
+            Some(Routine { name, interface: Some(own), .. }) if *own != interface => {
+                bail!("'{name}' is registered for {}(), not for {}()", own.name(), self.convention.name())
+            }
+            Some(Routine { name, arity: Some(arity), .. }) if *arity != given => {
+                bail!("Incorrect number of arguments ({given}), expecting {arity} for '{name}'")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The named arguments that are meant for the interface and not for the routine.
+#[derive(Default)]
+struct Controls {
+    package: Option<&'static str>,
+    allows_na: bool,
+}
+
+impl Controls {
+    /// Gives the other arguments.
+    fn take_from(&mut self, rt: &Runtime, convention: Convention, args: &[Tagged]) -> Result<TaggedList> {
+        let copies = matches!(convention, Convention::C | Convention::Fortran);
+        let mut rest = TaggedList::new();
+        for &arg in args {
+            match arg.tag.non_nil().map(Sexp::name) {
+                Some("PACKAGE") => self.package = Some(package_name(rt, arg.value)?),
+                Some("NAOK") if copies => self.allows_na = rt.as_logical(arg.value) == 1,
+                Some("DUP") if copies => {}
+                Some("ENCODING") if copies => rt.warn("ENCODING is defunct and will be ignored"),
+                _ => rest.push(arg),
+            }
+        }
+        Ok(rest)
+    }
+}
+
+fn package_name(rt: &Runtime, x: Sexp) -> Result<&'static str> {
+    let x = if x.inherits("DLLInfo") { x.member("name") } else { x };
+    match x.ty() {
+        Type::String if x.len() != 1 => bail!("PACKAGE argument must be a single character string"),
+        Type::String if x.elt(0).is_empty() => bail!("PACKAGE = \"\" is invalid"),
+        Type::String => Ok(rt.symbol_from_chars(x.elt(0)).name().trim_start_matches("package:")),
+        ty => bail!("incorrect type ({ty}) of PACKAGE argument\n"),
+    }
+}

@@ -1,0 +1,97 @@
+//! Loading and unloading a runtime's libraries, with their `R_init` and `R_unload` hooks.
+
+use super::invoke::invoke;
+use crate::dylib::{Dll, Library, Linking};
+use crate::eval::Runtime;
+use crate::guard::{self, Result};
+use std::ffi::{CStr, c_char};
+use std::path::Path;
+use std::rc::Rc;
+
+/// Gives the address of a runtime's own copy of an exported variable.
+pub type OwnVariables = Rc<dyn Fn(&str) -> Option<usize>>;
+
+const EMBEDDING: &str = "(embedding)";
+
+impl Runtime {
+    /// `dyn.load`. A library that is already loaded from `path` is unloaded first.
+    pub fn load_library(&self, path: &Path, global: bool) -> Result<Rc<Dll>> {
+        let path = std::path::absolute(path).map_err(|cause| error!("invalid path of a library: {cause}"))?;
+        if let Some(old) = self.libraries.latest(|dll| dll.path == path) {
+            self.unload_library(&old)?;
+        }
+        let variables = self.native.own_variables.borrow().clone();
+        let linking =
+            Linking { private: variables.as_deref(), own_functions_first: false, trap: Some(lacking), global };
+        let library = Library::map(&path, linking)?;
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let dll = self.libraries.add(Dll::new(file.strip_suffix(".so").unwrap_or(&file), &path, Some(library)));
+        let started = dll.library().map_or(Ok(()), |library| self.foreign_initialisers(&library));
+        // The code stays mapped after a failure, since objects that it made may point to it.
+        started.and_then(|()| self.run_hook(&dll, "init")).inspect_err(|_| self.libraries.hide(&dll))?;
+        Ok(dll)
+    }
+
+    /// `dyn.unload`.
+    pub fn unload_library(&self, dll: &Rc<Dll>) -> Result<()> {
+        self.run_hook(dll, "unload")?;
+        self.libraries.hide(dll);
+        dll.unload();
+        Ok(())
+    }
+
+    /// Unloads everything, newest first, while static destructors can still use the runtime.
+    pub fn close_libraries(&self) {
+        for dll in self.libraries.ever_loaded().iter().rev().filter(|dll| dll.library().is_some()) {
+            if let Err(uncaught) = self.top_level(|| self.foreign(|| dll.unload())) {
+                self.report(&uncaught);
+            }
+        }
+    }
+
+    /// The entry that holds the embedding program's own routines.
+    pub fn embedding_library(&self) -> Rc<Dll> {
+        self.libraries
+            .named(EMBEDDING)
+            .unwrap_or_else(|| self.libraries.add(Dll::new(EMBEDDING, EMBEDDING.as_ref(), None)))
+    }
+
+    /// `R_GetCCallable`. Imports are loaded lazily, so this may be what first needs `package`.
+    pub fn c_callable(&self, package: &str, name: &str) -> Result<usize> {
+        if self.libraries.callable(package, name).is_none() {
+            self.find_namespace.get()(self, package)?;
+        }
+        self.libraries
+            .callable(package, name)
+            .ok_or_else(|| error!("function '{name}' not provided by package '{package}'"))
+    }
+
+    fn foreign_initialisers(&self, library: &Library) -> Result<()> {
+        let depth = self.protect_depth();
+        library.initialise().inspect_err(|_| self.set_protect_depth(depth))
+    }
+
+    fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
+        // SAFETY: both hooks take the library's `DllInfo`.
+        dll.hook(event)
+            .map_or(Ok(()), |hook| unsafe { invoke(self, hook, &[std::ptr::from_ref(dll).addr()]) }.map(drop))
+    }
+}
+
+/// Stands in for a function that nothing defines.
+unsafe extern "C-unwind" fn lacking(name: *const c_char) {
+    {
+        // SAFETY: a trap is given a C string.
+        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
+        let failure = error!("the C function '{name}' is not provided by rsub or by any library that is loaded");
+        match Runtime::current().filter(|_| guard::is_guarded()) {
+            Some(rt) => drop(rt.fail(failure)),
+            None => {
+                eprintln!("rsub: {failure}");
+                std::process::abort()
+            }
+        }
+    }
+    // SAFETY: there is a guard, and everything above has been dropped.
+    unsafe { guard::jump() }
+}

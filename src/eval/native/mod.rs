@@ -1,0 +1,33 @@
+//! Native routines: loading their libraries, and calling them through R's five interfaces.
+
+mod call;
+mod invoke;
+mod load;
+mod marshal;
+mod symbol_info;
+
+pub use call::{Convention, NativeCall, Watcher};
+pub use load::OwnVariables;
+pub use marshal::SINGLE;
+pub use symbol_info::{SymbolInfos, Target, dll_address, dll_info};
+
+use crate::dylib::Routine;
+use std::cell::{Cell, RefCell};
+
+/// What a runtime knows about its native calls.
+#[derive(Default)]
+pub struct Calls {
+    running: Cell<Option<std::ptr::NonNull<Routine>>>,
+    /// Told of each call before it is made.
+    pub watcher: Cell<Option<Watcher>>,
+    /// Set for every runtime but the primary one, which makes it load private copies.
+    pub own_variables: RefCell<Option<OwnVariables>>,
+}
+
+impl Calls {
+    /// The innermost routine that is running. A signal handler may ask.
+    pub fn running(&self) -> Option<&Routine> {
+        // SAFETY: a runtime keeps the record of every routine that it gave out.
+        self.running.get().map(|routine| unsafe { routine.as_ref() })
+    }
+}

@@ -1,0 +1,43 @@
+//! `rsub audit`, on a package's library and on our own.
+
+use crate::support::{RSUB, Scratch};
+use serde_json::{Value, json};
+use std::path::Path;
+
+fn audit(scratch: &Scratch, library: &str) -> Value {
+    scratch.ok(&["audit", library, "--json"]).parse::<Value>().unwrap()[0].take()
+}
+
+#[test]
+fn reports_imports_and_shared_state() {
+    let scratch = Scratch::new();
+    scratch.write("a.c", "void GEone(void), GEtwo(void), SET_TYPEOF(void); extern int R_Absent; static int calls[3]; int f(int i) { GEone(); GEtwo(); SET_TYPEOF(); return calls[i]++ + R_Absent; }");
+    scratch.write("b.f90", "subroutine g\ninteger k(5)\ncommon /state/ k\nk(1) = 1\nend subroutine\n");
+    scratch.ok(&["shlib", "-o", "ab.so", "a.c", "b.f90"]);
+    let report = audit(&scratch, "ab.so");
+    assert_eq!(report["missing_functions"], json!(["GEone", "GEtwo"]));
+    assert_eq!(report["missing_variables"], json!(["R_Absent"]));
+    assert_eq!(report["removed_by_cxxr"], json!(["SET_TYPEOF"]));
+    let state = json!({"name": "state_", "size": 20, "kind": "Fortran COMMON block"});
+    assert_eq!(report["writable"], json!([state, {"name": "calls", "size": 12, "kind": "static"}]));
+}
+
+/// Parts of the mangled names of the writable globals that rsub may have.
+const ALLOWED: &[(&str, &str)] = &[
+    ("HAS_PRIMARY", "says whether a runtime has the exported variables"),
+    ("prepare_process", "the stand-in for libR.so is loaded once"),
+    ("4heap6layout", "NULL and the two markers, which are never written"),
+    ("BUILTINS", "an index of constant tables, built once"),
+];
+
+#[test]
+fn rsub_has_no_unexplained_globals() {
+    let library = Path::new(RSUB).with_file_name("deps/librsub.so");
+    let report = audit(&Scratch::new(), library.to_str().unwrap());
+    let names = report["writable"].as_array().unwrap().iter().map(|variable| variable["name"].as_str().unwrap());
+    // The exported variables, which the ABI forces, have plain names.
+    let ours: Vec<_> =
+        names.filter(|name| name.starts_with("_ZN4rsub") || name.starts_with("_R") && name.contains("4rsub")).collect();
+    let unexplained: Vec<_> = ours.iter().filter(|name| !ALLOWED.iter().any(|(part, _)| name.contains(part))).collect();
+    assert!(!ours.is_empty() && unexplained.is_empty(), "{unexplained:#?}");
+}

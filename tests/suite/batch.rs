@@ -1,0 +1,30 @@
+//! `rsub batch`.
+
+use crate::support::{RSUB, Scratch, assert_has, text};
+
+#[test]
+fn output_is_whole_and_in_order_despite_a_failure() {
+    let scratch = Scratch::new();
+    scratch.write("slow.R", "x <- 1; cat('a'); Sys.sleep(0.3); cat('b')").write("bad.R", "cat('c'); stop('no')");
+    scratch.write("last.R", "cat(exists('x'))");
+    let output =
+        scratch.program(RSUB, &["batch", "-j", "2", "slow.R", "bad.R", "absent.R", "last.R"]).output().unwrap();
+    assert_eq!((text(&output.stdout).as_str(), output.status.code()), ("abcFALSE", Some(1)));
+    assert_has(&text(&output.stderr), "bad.R failed");
+    assert_has(&text(&output.stderr), "absent.R: No such file");
+}
+
+#[test]
+fn each_runtime_has_its_own_statics() {
+    let scratch = Scratch::with_legacy();
+    scratch.build("unique.cpp", "inline int &count() { static int n; return n; } extern \"C\" SEXP next() { return Rf_ScalarInteger(++count()); }");
+    scratch.write("count.R", "dyn.load('unique.so'); for (i in 1:3) cat(legacy::ticket(), .Call('next'), '')");
+    assert_eq!(scratch.ok(&[&["batch", "-j", "4"][..], &["count.R"; 12]].concat()), "1 1 2 2 3 3 ".repeat(12));
+}
+
+#[test]
+fn rcpp_packages_run_on_many_threads() {
+    let scratch = Scratch::new();
+    scratch.write("roll.R", "for (i in 1:50) m <- RcppRoll::roll_mean(c(1, 3, 5, 9), 2); cat(m, '')");
+    assert_eq!(scratch.ok(&[&["batch", "-j", "4"][..], &["roll.R"; 8]].concat()), "2 4 7 ".repeat(8));
+}

@@ -1,0 +1,62 @@
+//! Each way of installing rsub, used from outside the checkout. They take minutes, so only `make test` runs them.
+
+use crate::support::{RSUB, Scratch, project, succeed};
+use std::path::Path;
+
+/// Builds and calls a package with the command at `rsub`.
+fn main_job(scratch: &Scratch, rsub: &str) {
+    let script = format!("{rsub} install \"$1\" --library library >&2; {rsub} call legacy::polynomial 'c(1, 0, 2)' 10");
+    assert_eq!(succeed(scratch.program("sh", &["-ec", &script, "sh"]).arg(project("examples/legacy"))), "[1] 102\n");
+}
+
+fn cargo(scratch: &Scratch, arguments: &[&str]) -> String {
+    succeed(scratch.program(env!("CARGO"), arguments).env("CARGO_TARGET_DIR", project("target/downstream")))
+}
+
+#[test]
+fn an_installed_prefix_works_after_it_is_moved() {
+    let scratch = Scratch::new();
+    let build = Path::new(RSUB).parent().unwrap();
+    succeed(scratch.program(project("tools/install"), &[]).arg(build).arg(scratch.path("first")));
+    scratch.shell("tar czf dist.tgz -C first .; rm -r first; mkdir moved; tar xzf dist.tgz -C moved");
+    scratch.shell("test -s moved/share/man/man1/rsub-call.1 -a -s moved/share/bash-completion/completions/rsub");
+    main_job(&scratch, "moved/bin/rsub");
+    std::fs::copy(project("examples/variance.c"), scratch.path("host.c")).unwrap();
+    for flags in
+        ["moved/bin/rsub config --cflags --libs", "PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --cflags --libs rsub"]
+    {
+        assert_eq!(
+            scratch.shell(&format!("unset LD_LIBRARY_PATH; eval \"cc host.c $({flags})\"; ./a.out")),
+            "1.27272\n"
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_cargo_package_installs_and_serves_a_downstream_crate() {
+    let scratch = Scratch::new();
+    cargo(
+        &scratch,
+        &["package", "--no-verify", "--allow-dirty", "--manifest-path", project("Cargo.toml").to_str().unwrap()],
+    );
+    let archive = project(concat!("target/downstream/package/rsub-", env!("CARGO_PKG_VERSION"), ".crate"));
+    std::fs::create_dir(scratch.path("crate")).unwrap();
+    succeed(scratch.program("tar", &["--touch", "--strip-components=1", "-C", "crate", "-xf"]).arg(archive));
+    cargo(&scratch, &["install", "--debug", "--locked", "--path", "crate", "--root", "root"]);
+
+    // The steps in docs/embedding.md.
+    scratch.write(
+        "host/Cargo.toml",
+        "[package]\nname = 'host'\nedition = '2024'\n[dependencies]\nrsub = { path = '../crate' }\n",
+    );
+    scratch.write("host/build.rs", "fn main() { println!(\"cargo::rustc-link-arg=-rdynamic\"); }");
+    scratch.write("host/src/main.rs", include_str!("../../examples/host.rs")).shell("cp crate/Cargo.lock host");
+    assert_eq!(
+        cargo(&scratch, &["run", "--manifest-path", "host/Cargo.toml"]),
+        include_str!("../../examples/host.out")
+    );
+
+    scratch.shell("rm -r crate host");
+    main_job(&scratch, "root/bin/rsub");
+}

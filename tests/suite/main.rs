@@ -1,0 +1,13 @@
+//! Tests of the command and the libraries as users have them. `make test` fetches the packages that they need.
+
+mod audit;
+mod batch;
+mod call;
+mod distribution;
+mod embedding;
+mod install;
+mod loading;
+mod manual;
+mod native;
+mod run;
+mod support;

@@ -1,0 +1,65 @@
+//! The five interfaces.
+
+use crate::support::{Scratch, assert_has};
+
+fn check(file: &str, source: &str, assertions: &str) {
+    let code = format!(
+        "dyn.load('{}.so'); why <- function(e) tryCatch(e, error = conditionMessage)\n{assertions}",
+        &file[..file.len() - 2]
+    );
+    Scratch::new().build(file, source).ok(&["eval", &code]);
+}
+
+#[test]
+fn passes_up_to_65_arguments() {
+    let (mut source, mut code) = (String::new(), String::new());
+    for count in [1, 6, 7, 16, 17, 65] {
+        let parameters: Vec<_> = (1..=count).map(|index| format!("SEXP a{index}")).collect();
+        let terms: Vec<_> = (1..=count).map(|index| format!("{index} * asInteger(a{index})")).collect();
+        source +=
+            &format!("SEXP f{count}({}) {{ return ScalarInteger({}); }}\n", parameters.join(","), terms.join("+"));
+        code += &format!("stopifnot(do.call(.Call, c('f{count}', as.list(1:{count}))) == sum((1:{count})^2))\n");
+    }
+    check("many.c", &source, &(code + "stopifnot(grepl('too many', why(do.call(.Call, c('f65', as.list(1:66))))))"));
+}
+
+#[test]
+fn dot_c_works_on_copies() {
+    let source = "void edit(int *a, int *b, int *flag, char **text, float *single) {
+        *a += 1; *b += 10; *flag = 7; text[0][0] = 'X'; text[1] = \"longer\"; *single /= 2; }";
+    let assertions = "x <- c(k = 1L); s <- c('ab', 'ab')
+        out <- .C('edit', a = x, x, FALSE, s, structure(5, Csingle = TRUE), PACKAGE = 'copies')
+        stopifnot(x == 1, s == 'ab', identical(out$a, c(k = 2L)), out[[2]] == 11, identical(out[[3]], TRUE),
+                  out[[4]] == c('Xb', 'longer'), out[[5]] == 2.5, length(out) == 5,
+                  why(.C('edit', NA)) == 'NAs in foreign function call (arg 1)')";
+    check("copies.c", source, assertions);
+}
+
+#[test]
+fn external_routines_get_their_call() {
+    let source = "SEXP list(SEXP args) { return CDR(args); }
+        SEXP context(SEXP call, SEXP op, SEXP args, SEXP env) { return list3(CAR(call), CADR(args), env); }";
+    let assertions = "stopifnot(identical(.External('list', 1, k = 2, PACKAGE = 'lists'), pairlist(1, k = 2)),
+        identical(.External2('context', 3), pairlist(quote(.External2), 3, globalenv())))";
+    check("lists.c", source, assertions);
+}
+
+#[test]
+fn unloading_runs_the_hook_and_ends_the_routines() {
+    let source = "static int calls; SEXP count(void) { return ScalarInteger(++calls); }
+        void R_unload_gone(DllInfo *dll) { defineVar(install(\"unloaded\"), R_NilValue, R_GlobalEnv); }";
+    let assertions = "info <- getNativeSymbolInfo('count'); .Call(info); dyn.unload('gone.so')
+        stopifnot(exists('unloaded'), !is.loaded('count'), why(.Call(info)) == 'NULL value passed as symbol address')
+        dyn.load('gone.so'); stopifnot(.Call('count') == 1)";
+    check("gone.c", source, assertions);
+}
+
+#[test]
+fn registered_types_are_checked() {
+    let scratch = Scratch::with_legacy();
+    assert_has(
+        &scratch.fails(&["call", "legacy", "horner", "1", "1", "1", "1"]),
+        "wrong type for argument 2 in call to horner",
+    );
+    assert_has(&scratch.fails(&["eval", ".C(legacy:::C_running_mean, 1, 1)"]), "is registered for .Call()");
+}

@@ -1,0 +1,40 @@
+//! `rsub run` and `rsub eval`.
+
+use crate::support::{RSUB, Scratch, assert_has, text};
+use std::io::Read;
+use std::process::Stdio;
+
+#[test]
+fn behaves_as_rscript() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "s.R",
+        "commandArgs(TRUE)\ninvisible(1)\nf <- function() { warning('w'); stop('e') }\nf()\n'unreached'\n",
+    );
+    let output = scratch.program(RSUB, &["run", "s.R", "--help", "b"]).output().unwrap();
+    assert_eq!(text(&output.stdout), "[1] \"--help\" \"b\"     \n");
+    assert_eq!(text(&output.stderr), "Error in f() : e\nIn addition: Warning message:\nIn f() : w\nExecution halted\n");
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(scratch.program(RSUB, &["eval", "quit(status = 7)"]).status().unwrap().code(), Some(7));
+}
+
+#[test]
+fn reads_scripts_as_editors_save_them() {
+    let scratch = Scratch::new();
+    scratch.write("windows.R", "\u{feff}x <- 'a\r\nb'\r\nnchar(x)\r\n").write("latin.R", b"cat('caf\xe9')");
+    assert_eq!(scratch.ok(&["run", "windows.R"]), "[1] 3\n");
+    assert_eq!(scratch.ok(&["run", "--encoding", "latin1", "latin.R"]), "caf\u{e9}");
+    assert_has(&scratch.fails(&["run", "latin.R"]), "--encoding");
+}
+
+#[test]
+fn ctrl_c_interrupts_a_loop() {
+    let scratch = Scratch::new();
+    let mut command = scratch.program(RSUB, &["eval", "message('!'); repeat {}"]);
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    scratch.shell(&format!("kill -INT {}", child.id()));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_has(&text(&output.stderr), "Interrupted");
+}
