@@ -6,6 +6,9 @@
 mod command_line;
 mod language;
 mod native;
+pub mod data;
+mod language;
+pub mod math;
 #[cfg(test)]
 mod transcripts;
 
@@ -26,6 +29,8 @@ mod prelude {
 const TOPICS: &[&[&[Builtin]]] = &[
     &[command_line::TABLE, native::TABLE],
     language::TABLES, //
+    math::TABLES,
+    data::TABLES,
 ];
 
 /// The definitions under `r/`, sorted by name.

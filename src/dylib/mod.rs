@@ -1,11 +1,13 @@
 //! Shared libraries: reading them, loading them or private copies of them, and the routines that they register.
 
+pub mod blas;
 mod dependencies;
 pub mod elf;
 mod library;
 mod memory_file;
 mod private_copy;
 mod registry;
+pub mod rmath;
 mod routines;
 mod stand_in;
 mod traps;

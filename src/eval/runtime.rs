@@ -41,6 +41,10 @@ pub struct Runtime {
     exit_actions: RefCell<Vec<fn(&Runtime)>>,
     pub libraries: Registry,
     pub native: super::native::Calls,
+    /// The random stream, between `GetRNGstate` and `PutRNGstate`.
+    pub random: RefCell<crate::numeric::random::Generator>,
+    /// This runtime's own copies of the C API's variables, by name. The primary runtime uses the exported ones.
+    pub private_variables: std::cell::OnceCell<Vec<(&'static str, Cell<Sexp>)>>,
 }
 
 impl std::ops::Deref for Runtime {
@@ -88,6 +92,8 @@ impl Runtime {
             exit_actions: RefCell::default(),
             libraries: Registry::default(),
             native: Default::default(),
+            random: RefCell::new(crate::numeric::random::Generator::seeded(0)),
+            private_variables: Default::default(),
             heap,
         })
     }

@@ -7,5 +7,6 @@ pub mod linpack;
 pub mod optimise;
 pub mod quadrature;
 pub mod random;
+pub mod rounding;
 pub mod scalar;
 pub mod sort;

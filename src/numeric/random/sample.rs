@@ -3,8 +3,8 @@
 use super::{Generator, SampleKind};
 use crate::numeric::sort::heap_sort_descending;
 
-pub fn with_replacement(random: &mut Generator, population: usize, count: usize) -> Vec<usize> {
-    (0..count).map(|_| random.index(population as f64) as usize).collect()
+pub fn with_replacement(random: &mut Generator, population: f64, count: usize) -> Vec<usize> {
+    (0..count).map(|_| random.index(population) as usize).collect()
 }
 
 pub fn without_replacement(random: &mut Generator, population: usize, count: usize) -> Vec<usize> {

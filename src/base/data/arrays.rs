@@ -1,0 +1,123 @@
+//! Making matrices, and moving the margins of arrays.
+
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    function("matrix", "data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL", matrix),
+    function("t.default", "x", transpose),
+    primitive(".permute", "a, perm", permute),
+    function("drop", "x", drop_extents),
+];
+
+/// The positions in an array of `extents`, in the order that they have once margin `order[k]` becomes margin `k`.
+fn permuted_positions(extents: &[usize], order: &[usize]) -> Vec<usize> {
+    order.iter().fold(vec![0], |inner, &margin| {
+        let stride: usize = extents[..margin].iter().product();
+        (0..extents[margin]).flat_map(|step| inner.iter().map(move |position| position + step * stride)).collect()
+    })
+}
+
+fn extent(h: &Heap, args: &Args, name: &str) -> Result<Option<usize>> {
+    let value = args.get(name)?;
+    match h.as_int(value) {
+        _ if !args.supplied(name) => Ok(None),
+        _ if !value.ty().is_number() => bail!("non-numeric matrix extent"),
+        NA_INTEGER => bail!("invalid '{name}' value (too large or NA)"),
+        ..0 => bail!("invalid '{name}' value (< 0)"),
+        extent => Ok(Some(extent as usize)),
+    }
+}
+
+fn warn_of_misfit(h: &Heap, length: usize, rows: usize, columns: usize) {
+    let fits = |extent: usize| length.max(extent).is_multiple_of(length.min(extent));
+    let complaint = |margin: &str, extent: usize| {
+        format!("data length [{length}] is not a sub-multiple or multiple of the number of {margin} [{extent}]")
+    };
+    h.warn(match rows * columns {
+        cells if length <= 1 || (cells > 0 && cells.is_multiple_of(length)) => return,
+        0 => "non-empty data for zero-extent matrix".into(),
+        _ if !fits(rows) => complaint("rows", rows),
+        _ if !fits(columns) => complaint("columns", columns),
+        _ => format!("data length differs from size of matrix: [{length} != {rows} x {columns}]"),
+    });
+}
+
+fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mut data = args.first()?;
+    if data.is_object() || !data.ty().is_vector() {
+        data = rt.call_base("as.vector", [data], args.env)?;
+    }
+    if !data.ty().is_vector() {
+        bail!("'data' must be of a vector type, was '{}'", data.ty());
+    }
+    let other = |given: usize| if given == 0 { 0 } else { data.len().div_ceil(given) };
+    let (rows, columns) = match (extent(rt, args, "nrow")?, extent(rt, args, "ncol")?) {
+        (Some(rows), columns) => (rows, columns.unwrap_or_else(|| other(rows))),
+        (None, columns) => (other(columns.unwrap_or(1)), columns.unwrap_or(1)),
+    };
+    warn_of_misfit(rt, data.len(), rows, columns);
+    let mut result = rt.recycled(data, rows * columns);
+    if args.flag("byrow")? {
+        result = rt.gather(result, &permuted_positions(&[columns, rows], &[1, 0]));
+    }
+    rt.store_attr(result, Known::Dim, rt.ints([rows as i32, columns as i32]));
+    if let Some(dimnames) = Some(args.get("dimnames")?).filter(|dimnames| !dimnames.is_empty()) {
+        rt.set_attr(result, Known::Dimnames, dimnames)?;
+    }
+    Ok(result)
+}
+
+/// The dimnames at `margins`, with their own names.
+fn chosen_dimnames(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
+    let names = dimnames.names().non_nil().map(|names| {
+        h.strings_of(margins.iter().map(|&margin| names.elts().get(margin).copied().unwrap_or(h.blank_string)))
+    });
+    h.store_attr(h.gather(dimnames, margins), Known::Names, names.unwrap_or(Sexp::NIL))
+}
+
+fn transpose(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let (rows, columns) = match *x.dim() {
+        [] | [_] if x.ty().is_vector() => (x.len(), 1),
+        [rows, columns] => (rows as usize, columns as usize),
+        _ => bail!("argument is not a matrix"),
+    };
+    let result = rt.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
+    rt.store_attr(rt.copy_most_attributes(x, result), Known::Dim, rt.ints([columns as i32, rows as i32]));
+    let dimnames = x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.list([names])));
+    Ok(dimnames.map_or(result, |dimnames| rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &[1, 0]))))
+}
+
+/// The elements alone, with no attributes.
+fn permute(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, order] = args.take()?;
+    let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
+    let order: Vec<usize> = rt.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
+    if order.len() != extents.len() {
+        bail!("'perm' is of wrong length {} (!= {})", order.len(), extents.len());
+    } else if !(0..extents.len()).all(|margin| order.contains(&margin)) {
+        return Err(args.invalid("perm"));
+    }
+    Ok(rt.gather(x, &permuted_positions(&extents, &order)))
+}
+
+fn drop_extents(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let kept: Vec<usize> = (0..x.dim().len()).filter(|&margin| x.dim()[margin] != 1).collect();
+    if kept.len() == x.dim().len() {
+        return Ok(x);
+    }
+    let (result, dimnames) = (rt.copy_most_attributes(x, rt.bare_copy(x)), x.dimnames());
+    // A single element keeps a name only if just one margin offers it.
+    let candidates = if kept.is_empty() { (0..x.dim().len()).collect() } else { kept.clone() };
+    let labelled: Vec<Sexp> = candidates.iter().filter_map(|&margin| dimnames.elts().get(margin)?.non_nil()).collect();
+    if kept.len() > 1 {
+        rt.store_attr(result, Known::Dim, rt.gather(x.attr(Known::Dim), &kept));
+        if !labelled.is_empty() {
+            rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &kept));
+        }
+    } else if let [names] = labelled[..] {
+        rt.store_attr(result, Known::Names, names);
+    }
+    Ok(result)
+}

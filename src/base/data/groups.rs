@@ -1,0 +1,73 @@
+//! Selecting, counting and splitting by codes.
+
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    primitive(".which", "x", which),
+    function("tabulate", "bin, nbins = max(1L, unclass(bin), na.rm = TRUE)", tabulate),
+    primitive(".split", "x, f", split),
+    function(".row_names_info", "x, type = 1L", row_names_info),
+];
+
+/// The elements at `positions`, with their names.
+fn named_part(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
+    let names = x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, positions));
+    h.store_attr(h.gather(x, positions), Known::Names, names)
+}
+
+fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    if x.ty() != Type::Logical {
+        bail!("argument to 'which' is not logical");
+    }
+    let positions: Vec<usize> = (0..).zip(x.ints()).filter(|&(_, &x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
+    let result = match i32::try_from(x.len()) {
+        Ok(_) => rt.ints(positions.iter().map(|&i| i as i32 + 1)),
+        Err(_) => rt.reals(positions.iter().map(|&i| (i + 1) as f64)),
+    };
+    Ok(rt.store_attr(result, Known::Names, x.names().non_nil().map_or(Sexp::NIL, |names| rt.gather(names, &positions))))
+}
+
+fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let bins = args.first()?;
+    if !matches!(bins.ty(), Type::Integer | Type::Real) {
+        bail!("'bin' must be numeric or a factor");
+    }
+    let result = rt.vector(Type::Integer, args.size("nbins")?);
+    let counts = result.ints_mut();
+    for &bin in rt.coerce(bins, Type::Integer)?.ints() {
+        if let Some(count) = counts.get_mut((bin as usize).wrapping_sub(1)) {
+            *count += 1;
+        }
+    }
+    Ok(result)
+}
+
+fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, factor] = args.take()?;
+    let (codes, levels) = (factor.ints(), factor.attr(Known::Levels));
+    if !x.ty().is_vector() {
+        bail!("first argument must be a vector");
+    } else if codes.is_empty() && !x.is_empty() {
+        bail!("group length is 0 but data length > 0");
+    } else if !codes.is_empty() && x.len() % codes.len() != 0 {
+        rt.warn("data length is not a multiple of split variable");
+    }
+    let mut groups = vec![Vec::new(); levels.len()];
+    for (position, &code) in (0..x.len()).zip(codes.iter().cycle()).filter(|&(_, &code)| code != NA_INTEGER) {
+        groups.get_mut((code as usize).wrapping_sub(1)).ok_or_else(|| error!("factor has bad level"))?.push(position);
+    }
+    let parts = rt.list(groups.iter().map(|positions| named_part(rt, x, positions)));
+    Ok(rt.store_attr(parts, Known::Names, rt.coerce(levels, Type::String)?))
+}
+
+fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let stored = args.first()?.attr(Known::RowNames);
+    let count = stored.compact_row_count().unwrap_or(stored.len() as i32);
+    match args.int("type")? {
+        0 => Ok(stored),
+        1 => Ok(rt.int(count)),
+        2 => Ok(rt.int(count.abs())),
+        _ => Err(args.invalid("type")),
+    }
+}

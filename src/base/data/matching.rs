@@ -1,0 +1,206 @@
+//! Finding equal elements: `match`, duplicates, and partial matches of strings.
+
+use crate::base::prelude::*;
+use crate::heap::{Encoding, NA_REAL, is_na_real};
+use foldhash::fast::FixedState;
+use hashbrown::hash_table::{Entry, HashTable};
+use std::hash::BuildHasher;
+
+pub const TABLE: &[Builtin] = &[
+    function("match", "x, table, nomatch = NA_integer_, incomparables = NULL", |rt, args| {
+        let [x, table, absent, incomparables] = args.take()?;
+        positions_in(rt, x, table, rt.as_int(absent), incomparables, args.env)
+    }),
+    function("%in%", "x, table", |rt, args| {
+        let [x, table] = args.take()?;
+        Ok(rt.logicals(positions_in(rt, x, table, 0, Sexp::NIL, args.env)?.ints().iter().map(|&at| at > 0)))
+    }),
+    primitive(".duplicated", "x, incomparables, fromLast", |rt, args| Ok(rt.logicals(repeats_of(rt, args, "duplicated")?))),
+    primitive(".any_duplicated", "x, incomparables, fromLast", |rt, args| {
+        Ok(rt.count(first_repeat(&repeats_of(rt, args, "anyDuplicated")?, args.flag("fromLast")?)))
+    }),
+    primitive(".unique", "x, incomparables, fromLast", unique),
+    function("pmatch", "x, table, nomatch = NA_integer_, duplicates.ok = FALSE", partial_match),
+    function("charmatch", "x, table, nomatch = NA_integer_", character_match),
+];
+
+/// One word for all values that `match` takes as equal.
+fn real_key(x: f64) -> u64 {
+    match x {
+        _ if is_na_real(x) => NA_REAL,
+        _ if x.is_nan() => f64::NAN,
+        _ => x + 0.0,
+    }
+    .to_bits()
+}
+
+fn string_key(h: &Heap, x: Sexp) -> u64 {
+    let is_canonical = x.is_ascii() || x.is_na_string() || matches!(x.encoding(), Encoding::Utf8 | Encoding::Bytes);
+    (if is_canonical { x } else { h.encoded_chars(&x.utf8_bytes(), Encoding::Utf8) }).address() as u64
+}
+
+/// A word for each element. Equal words mean equal elements, except for complex numbers and lists.
+fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
+    let mix = |words: &[u64]| FixedState::default().hash_one(words);
+    match x.ty() {
+        Type::Logical | Type::Integer => x.ints().iter().map(|&x| x as u64).collect(),
+        Type::Real => x.reals().iter().map(|&x| real_key(x)).collect(),
+        Type::String => x.elts().iter().map(|&x| string_key(h, x)).collect(),
+        Type::Raw => x.bytes().iter().map(|&x| x.into()).collect(),
+        Type::Complex => x.complexes().iter().map(|z| if z.is_na() { 0 } else { mix(&[real_key(z.r), real_key(z.i)]) }).collect(),
+        Type::List | Type::Expression if depth < 4 => x.elts().iter().map(|&item| mix(&keys(h, item, depth + 1))).collect(),
+        Type::Pairlist | Type::Language if depth < 4 => x.cars().map(|item| mix(&keys(h, item, depth + 1))).collect(),
+        Type::Symbol | Type::Environment => vec![x.address() as u64],
+        _ => Vec::new(),
+    }
+}
+
+/// A vector with its keys.
+struct Keyed<'a> {
+    h: &'a Heap,
+    vector: Sexp,
+    keys: Vec<u64>,
+}
+
+impl<'a> Keyed<'a> {
+    fn new(h: &'a Heap, vector: Sexp) -> Self {
+        Self { h, vector, keys: keys(h, vector, 0) }
+    }
+
+    fn hash(&self, i: usize) -> u64 {
+        FixedState::default().hash_one(self.keys[i])
+    }
+
+    #[inline]
+    fn same(&self, i: usize, other: &Self, j: usize) -> bool {
+        self.keys[i] == other.keys[j]
+            && match self.vector.ty() {
+                Type::List | Type::Expression => self.h.identical(self.vector.elt(i), other.vector.elt(j)),
+                Type::Complex => {
+                    let (a, b) = (self.vector.complexes()[i], other.vector.complexes()[j]);
+                    a.is_na() || (real_key(a.r), real_key(a.i)) == (real_key(b.r), real_key(b.i))
+                }
+                _ => true,
+            }
+    }
+
+    /// Adds element `i` to `seen` unless an equal one is there, and says whether one was.
+    fn is_repeat(&self, seen: &mut HashTable<usize>, i: usize) -> bool {
+        match seen.entry(self.hash(i), |&j| self.same(i, self, j), |&j| self.hash(j)) {
+            Entry::Occupied(_) => true,
+            Entry::Vacant(place) => {
+                place.insert(i);
+                false
+            }
+        }
+    }
+
+    /// The first equal element of `table` for each of these.
+    fn find_in(&self, table: &Self) -> Vec<Option<usize>> {
+        let (count, table_count) = (self.keys.len(), table.keys.len());
+        if count.min(table_count) <= 8 {
+            return (0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))).collect();
+        }
+        let mut seen = HashTable::new();
+        (0..table_count).for_each(|j| _ = table.is_repeat(&mut seen, j));
+        (0..count).map(|i| seen.find(self.hash(i), |&j| self.same(i, table, j)).copied()).collect()
+    }
+}
+
+/// Factors match by their labels, and other objects as `mtfrm` says.
+fn for_matching(rt: &Runtime, x: Sexp, env: Sexp) -> Result<Sexp> {
+    if x.is_factor() {
+        let levels = rt.coerce(x.attr(Known::Levels), Type::String)?;
+        Ok(rt.gather(levels, &x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)).collect::<Vec<_>>()))
+    } else if x.inherits("POSIXlt") {
+        rt.call_base("as.POSIXct", [x], env)
+    } else if x.ty().is_vector() || x.is_nil() {
+        Ok(x)
+    } else {
+        bail!("'match' requires vector arguments")
+    }
+}
+
+fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
+    if x.is_nil() { Ok(h.vector(ty, 0)) } else { h.coerce(x, ty) }
+}
+
+/// `match`
+pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Sexp) -> Result<Sexp> {
+    let (x, table) = (for_matching(rt, x, env)?, for_matching(rt, table, env)?);
+    let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
+    let x = Keyed::new(rt, as_type(rt, x, ty)?);
+    let mut found = x.find_in(&Keyed::new(rt, as_type(rt, table, ty)?));
+    if let Some(excluded) = excluded(rt, &x, for_matching(rt, incomparables, env)?)? {
+        found.iter_mut().zip(excluded).for_each(|(found, excluded)| *found = found.filter(|_| excluded.is_none()));
+    }
+    Ok(rt.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
+}
+
+/// Where each element is among `incomparables`, unless that is empty or `FALSE`.
+fn excluded(h: &Heap, x: &Keyed, incomparables: Sexp) -> Result<Option<Vec<Option<usize>>>> {
+    if incomparables.is_empty() || (incomparables.ty() == Type::Logical && incomparables.ints() == [0]) {
+        return Ok(None);
+    }
+    Ok(Some(x.find_in(&Keyed::new(h, h.coerce(incomparables, x.vector.ty())?))))
+}
+
+/// Whether each element equals an earlier one, or with `from_last` a later one.
+pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: &str) -> Result<Vec<bool>> {
+    if !x.ty().is_vector() && !x.is_nil() {
+        bail!("{caller}() applies only to vectors");
+    }
+    let (keyed, mut seen, mut repeated) = (Keyed::new(h, x), HashTable::new(), vec![false; x.len()]);
+    let excluded = excluded(h, &keyed, incomparables)?;
+    for step in 0..repeated.len() {
+        let i = if from_last { repeated.len() - 1 - step } else { step };
+        repeated[i] = keyed.is_repeat(&mut seen, i) && excluded.as_ref().is_none_or(|excluded| excluded[i].is_none());
+    }
+    Ok(repeated)
+}
+
+/// The position from 1 of the first repeat that is met, or 0.
+pub fn first_repeat(repeated: &[bool], from_last: bool) -> usize {
+    let mut all = repeated.iter();
+    (if from_last { all.rposition(|&is| is) } else { all.position(|&is| is) }).map_or(0, |at| at + 1)
+}
+
+fn repeats_of(h: &Heap, args: &Args, caller: &str) -> Result<Vec<bool>> {
+    let [x, incomparables] = args.take()?;
+    repeats(h, x, incomparables, args.flag("fromLast")?, caller)
+}
+
+fn unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let repeated = repeats_of(rt, args, "unique")?;
+    let kept: Vec<usize> = (0..repeated.len()).filter(|&i| !repeated[i]).collect();
+    Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| rt.gather(x, &kept)))
+}
+
+fn texts(rt: &Runtime, args: &Args, name: &str) -> Result<Vec<Vec<u8>>> {
+    let strings = as_type(rt, for_matching(rt, args.get(name)?, args.env)?, Type::String)?;
+    Ok(strings.elts().iter().map(|string| string.utf8_bytes().into_owned()).collect())
+}
+
+fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (inputs, table, reuse) = (texts(rt, args, "x")?, texts(rt, args, "table")?, args.flag("duplicates.ok")?);
+    let (mut found, mut used) = (vec![None; inputs.len()], vec![false; table.len()]);
+    for exact in [true, false] {
+        for (found, input) in found.iter_mut().zip(&inputs).filter(|(found, input)| found.is_none() && !input.is_empty()) {
+            let fits = |&j: &usize| !used[j] && if exact { table[j] == *input } else { table[j].starts_with(input) };
+            let mut candidates = (0..table.len()).filter(fits);
+            *found = candidates.next().filter(|_| exact || candidates.next().is_none());
+            found.iter().for_each(|&j| used[j] = !reuse);
+        }
+    }
+    let absent = rt.as_int(args.get("nomatch")?);
+    Ok(rt.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
+}
+
+fn character_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (inputs, table, absent) = (texts(rt, args, "x")?, texts(rt, args, "table")?, rt.as_int(args.get("nomatch")?));
+    Ok(rt.ints(inputs.iter().map(|input| {
+        let exact = table.contains(input);
+        let mut candidates = (0..table.len()).filter(|&j| if exact { table[j] == *input } else { table[j].starts_with(input) });
+        candidates.next().map_or(absent, |first| if candidates.next().is_some() { 0 } else { first as i32 + 1 })
+    })))
+}

@@ -1,0 +1,131 @@
+//! Ordering vectors. Strings are ordered by code point, as in the C and C.UTF-8 locales.
+
+use crate::base::prelude::*;
+use crate::numeric::sort::{self, Ends, Sortable};
+use std::cmp::Ordering;
+
+pub const TABLE: &[Builtin] = &[
+    primitive(".order", "keys, na.last, decreasing", order),
+    primitive(".quick_order", "x", quick_order),
+    primitive(".partial_sort", "x, partial", partial_sort),
+    primitive(".is_unsorted", "x, strictly", |rt, args| Ok(rt.logical(is_unsorted(args.first()?, args.flag("strictly")?)?))),
+    primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
+];
+
+/// The order of two `CHARSXP`s, with `NA` last.
+pub fn collate(x: Sexp, y: Sexp) -> Ordering {
+    x.is_na_string().cmp(&y.is_na_string()).then_with(|| x.utf8_bytes().cmp(&y.utf8_bytes()))
+}
+
+/// The place of a missing element in [`ranks`].
+const MISSING: u64 = u64::MAX;
+
+/// Words in the order of the elements.
+fn ranks(x: Sexp) -> Result<Vec<u64>> {
+    let of_real = |x: f64| match (x + 0.0).to_bits() {
+        _ if x.is_nan() => MISSING,
+        bits if x < 0.0 => !bits,
+        bits => bits | 1 << 63,
+    };
+    Ok(match x.ty() {
+        Type::Logical | Type::Integer => x.ints().iter().map(|&x| if x == NA_INTEGER { MISSING } else { x.abs_diff(NA_INTEGER).into() }).collect(),
+        Type::Real => x.reals().iter().map(|&x| of_real(x)).collect(),
+        Type::Raw => x.bytes().iter().map(|&byte| u64::from(byte) + 1).collect(),
+        Type::Complex => ranks_by(x.complexes(), |z| z.is_nan(), Sortable::order),
+        Type::String => ranks_by(x.elts(), Sexp::is_na_string, collate),
+        Type::Nil => Vec::new(),
+        other => bail!("unimplemented type '{other}' in 'orderVector1'\n"),
+    })
+}
+
+fn ranks_by<T: Copy>(values: &[T], is_missing: fn(T) -> bool, order: fn(T, T) -> Ordering) -> Vec<u64> {
+    let mut present: Vec<usize> = (0..values.len()).filter(|&i| !is_missing(values[i])).collect();
+    present.sort_unstable_by(|&i, &j| order(values[i], values[j]));
+    let mut ranks = vec![MISSING; values.len()];
+    for (rank, tied) in present.chunk_by(|&i, &j| order(values[i], values[j]).is_eq()).enumerate() {
+        tied.iter().for_each(|&i| ranks[i] = rank as u64 + 1);
+    }
+    ranks
+}
+
+/// The positions that sort by each key in turn, with ties in their first order. `decreasing` is recycled over the
+/// keys. Missing elements go last, first, or for `None` away.
+pub fn sorting_positions(keys: &[Sexp], missing_last: Option<bool>, decreasing: &[bool]) -> Result<Vec<usize>> {
+    let length = keys.first().map_or(0, |key| key.len());
+    if let Some(index) = keys.iter().position(|key| !key.ty().is_vector() && !key.is_nil()) {
+        bail!("argument {} is not a vector", index + 1);
+    } else if keys.iter().any(|key| key.len() != length) {
+        bail!("argument lengths differ");
+    }
+    let mut positions: Vec<usize> = (0..length).collect();
+    for (index, &key) in keys.iter().enumerate().rev() {
+        let (ranks, reversed) = (ranks(key)?, decreasing[index % decreasing.len()]);
+        let place = |position: usize| match (ranks[position], missing_last) {
+            (MISSING, last) => last.map(|last| if last { MISSING } else { 0 }),
+            (rank, _) => Some(if reversed { !rank } else { rank }),
+        };
+        let mut placed: Vec<(u64, usize)> = positions.iter().filter_map(|&position| Some((place(position)?, position))).collect();
+        placed.sort_by_key(|pair| pair.0);
+        positions = placed.into_iter().map(|pair| pair.1).collect();
+    }
+    Ok(positions)
+}
+
+fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [keys, missing_last, decreasing] = args.take()?;
+    let decreasing = rt.coerce(decreasing, Type::Logical)?.ints();
+    if decreasing.is_empty() || decreasing.contains(&NA_INTEGER) {
+        bail!("'decreasing' must be TRUE or FALSE");
+    }
+    let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
+    let missing_last = Some(rt.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
+    Ok(rt.ints(sorting_positions(keys.elts(), missing_last, &decreasing)?.into_iter().map(|position| position as i32 + 1)))
+}
+
+fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mut values = rt.coerce(args.first()?, Type::Real)?.reals().to_vec();
+    let positions = rt.ints(1..values.len() as i32 + 1);
+    sort::quick_sort(&mut values, Some(positions.ints_mut()));
+    Ok(positions)
+}
+
+fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    /// Settles the target nearest the middle, then those on each side of it.
+    fn settle(part: &mut [(u64, usize)], offset: usize, targets: &[usize]) {
+        if !targets.is_empty() && part.len() > 1 {
+            let chosen = targets.partition_point(|&target| target - offset <= (part.len() - 1) / 2).saturating_sub(1);
+            let at = targets[chosen] - offset;
+            sort::partial_sort(part, at, |a, b| a.0.cmp(&b.0));
+            settle(&mut part[..at], offset, &targets[..chosen]);
+            settle(&mut part[at + 1..], offset + at + 1, &targets[chosen + 1..]);
+        }
+    }
+    let [x, wanted] = args.take()?;
+    let mut targets = Vec::new();
+    for &target in rt.coerce(wanted, Type::Integer)?.ints() {
+        if target < 1 || target as usize > x.len() {
+            bail!("index {target} outside bounds");
+        }
+        targets.push(target as usize - 1);
+    }
+    targets.sort_unstable();
+    targets.dedup();
+    let mut ranked: Vec<(u64, usize)> = ranks(x)?.into_iter().zip(0..).collect();
+    settle(&mut ranked, 0, &targets);
+    Ok(rt.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
+}
+
+pub fn is_unsorted(x: Sexp, strictly: bool) -> Result<bool> {
+    if !x.ty().is_atomic() {
+        bail!("only atomic vectors can be tested to be sorted");
+    }
+    Ok(!ranks(x)?.is_sorted_by(|a, b| if strictly { a < b } else { a <= b }))
+}
+
+fn find_interval(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, breaks] = args.take()?;
+    let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
+    let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
+    let interval = |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks.reals(), x, ends).0 as i32 };
+    Ok(rt.ints(x.reals().iter().map(interval)))
+}

@@ -1,0 +1,124 @@
+//! `+`, `-`, `*`, `/`, `^`, `%%` and `%/%`.
+
+use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, is_numeric_or_complex, run};
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::heap::Flag;
+use crate::numeric::kernel::Arithmetic;
+use crate::numeric::scalar;
+
+macro_rules! operators {
+    ($($name:literal $op:ident)*) => {
+        pub const TABLE: &[Builtin] = &[$(
+            primitive($name, "e1, e2", |rt, args| operate(rt, args, Arithmetic::$op))
+                .group(Group::Ops)
+                .shortcut(|h, x, y| shortcut(h, Arithmetic::$op, x, y))
+        ),*];
+
+        pub fn named(name: &str) -> Option<Arithmetic> {
+            match name { $($name => Some(Arithmetic::$op),)* _ => None }
+        }
+    };
+}
+
+operators! { "+" Add "-" Subtract "*" Multiply "/" Divide "^" Power "%%" Modulo "%/%" FloorDivide }
+
+/// The longest vector for which a plain loop beats choosing a kernel.
+const SHORT: usize = 16;
+
+#[inline(always)]
+fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
+        return short_doubles(h, op, x, y);
+    };
+    if let (Scalar::Integer(a), Scalar::Integer(b)) = (a, b)
+        && let Some(value) = op.on_integers(a, b)
+    {
+        return (value != NA_INTEGER).then(|| h.int(value));
+    }
+    let (a, b) = (a.real(), b.real());
+    (op != Arithmetic::Modulo || !scalar::modulo_is_meaningless(a, b)).then(|| h.real(op.on_reals(a, b)))
+}
+
+#[inline(never)]
+fn short_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let short = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= SHORT).then(|| x.reals());
+    let xs = short(x).filter(|_| op != Arithmetic::Modulo)?;
+    if y == Sexp::MISSING {
+        return (op == Arithmetic::Subtract).then(|| h.reals(xs.iter().map(|x| -x)));
+    }
+    match (xs, short(y)?) {
+        (&[x], ys) => Some(h.reals(ys.iter().map(|&y| op.on_reals(x, y)))),
+        (xs, &[y]) => Some(h.reals(xs.iter().map(|&x| op.on_reals(x, y)))),
+        (xs, ys) => (xs.len() == ys.len()).then(|| h.reals(xs.iter().zip(ys).map(|(&x, &y)| op.on_reals(x, y)))),
+    }
+}
+
+fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {
+    match args.take() {
+        Ok([x, y]) => binary(rt, op, x, y),
+        Err(_) => unary(rt, op, args.first()?),
+    }
+}
+
+fn unary(h: &Heap, op: Arithmetic, x: Sexp) -> Result<Sexp> {
+    if !matches!(op, Arithmetic::Add | Arithmetic::Subtract) {
+        bail!("invalid unary operator");
+    }
+    let sign = if op == Arithmetic::Add { 1 } else { -1 };
+    let result = match x.ty() {
+        Type::Integer | Type::Real | Type::Complex if op == Arithmetic::Add => return Ok(x),
+        Type::Logical | Type::Integer => h.ints(x.ints().iter().map(|x| x.wrapping_mul(sign))),
+        Type::Real => h.reals(x.reals().iter().map(|x| -x)),
+        Type::Complex => h.collect_vector(Type::Complex, x.complexes().iter().map(|&x| -x)),
+        _ => bail!("invalid argument to unary operator"),
+    };
+    Ok(if x.ty() == Type::Logical { h.copy_shape(x, result) } else { h.copy_attributes(x, result) })
+}
+
+/// An array of one element combines with a longer vector as a plain number does.
+fn unless_single_cell(h: &Heap, x: Sexp, other: Sexp, order: &str) -> Sexp {
+    if !x.has_attributes() || x.len() != 1 || x.dim().is_empty() || other.len() == 1 || !other.dim().is_empty() {
+        return x;
+    }
+    if !other.is_empty() {
+        h.warn(format!("Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead.\n"));
+    }
+    h.copy_most_attributes(x, h.bare_copy(x))
+}
+
+fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
+    if [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) && !operand.is_nil()) {
+        bail!("non-numeric argument to binary operator");
+    }
+    let (x, y) = (unless_single_cell(rt, x, y, "array-vector"), unless_single_cell(rt, y, x, "vector-array"));
+    let shape = Shape::of(rt, x, y)?;
+    let operands = |ty| [atoms_as(rt, x, ty), atoms_as(rt, y, ty)];
+    let ty = x.ty().max(y.ty());
+    let ((result, suspect), warning) = match op.integer_kernel(ANY_WIDTH) {
+        Some(kernel) if ty < Type::Real => {
+            (run(rt, &kernel, operands(Type::Integer), Type::Integer, shape.length)?, "NAs produced by integer overflow")
+        }
+        _ if ty == Type::Complex => {
+            let kernel = op.complex_kernel().ok_or_else(|| error!("invalid operation on complex numbers"))?;
+            (run(rt, &kernel, operands(ty), ty, shape.length)?, "")
+        }
+        _ => (
+            run(rt, &op.real_kernel(ANY_WIDTH), operands(Type::Real), Type::Real, shape.length)?,
+            "probable complete loss of accuracy in modulus",
+        ),
+    };
+    if suspect {
+        rt.warn(warning);
+    }
+    // The first operand's attributes win.
+    for operand in [y, x].into_iter().filter(|&operand| operand != result && operand.has_attributes()) {
+        if operand.len() == shape.length {
+            rt.copy_most_attributes(operand, result);
+        }
+    }
+    if x.flag(Flag::S4) || y.flag(Flag::S4) {
+        result.set_flag(Flag::S4, true);
+    }
+    Ok(shape.apply(rt, result))
+}

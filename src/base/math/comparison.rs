@@ -1,0 +1,92 @@
+//! `==`, `!=`, `<`, `>`, `<=` and `>=`.
+
+use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, run};
+use crate::base::data::collate;
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::numeric::kernel::Comparison;
+use crate::numeric::scalar::logical;
+use std::cmp::Ordering;
+
+macro_rules! operators {
+    ($($name:literal $op:ident)*) => {
+        pub const TABLE: &[Builtin] = &[$(
+            primitive($name, "e1, e2", |rt, args| compare(rt, args, Comparison::$op, $name))
+                .group(Group::Ops)
+                .shortcut(|h, x, y| shortcut(h, Comparison::$op, x, y))
+        ),*];
+
+        pub fn named(name: &str) -> Option<Comparison> {
+            match name { $($name => Some(Comparison::$op),)* _ => None }
+        }
+    };
+}
+
+operators! { "==" Equal "!=" Unequal "<" Less ">" Greater "<=" AtMost ">=" AtLeast }
+
+#[inline(always)]
+fn shortcut(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let value = match (Scalar::of(x), Scalar::of(y)) {
+        (Some(x), Some(y)) => op.on_reals(x.real(), y.real()),
+        _ if x.is_bare_scalar(Type::String) && y.is_bare_scalar(Type::String) => on_strings(op, x.elt(0), y.elt(0)),
+        _ => return None,
+    };
+    Some(h.shared_logical(value))
+}
+
+fn on_strings(op: Comparison, x: Sexp, y: Sexp) -> i32 {
+    let holds = match op {
+        Comparison::Equal => x.same_text(y),
+        Comparison::Unequal => !x.same_text(y),
+        _ => op.holds(collate(x, y), Ordering::Equal),
+    };
+    logical(x.is_na_string() || y.is_na_string(), holds)
+}
+
+/// Symbols and calls compare as their text.
+fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
+    Ok(match x.ty() {
+        Type::Symbol => rt.string_of(x.printname()),
+        Type::Language => rt.string(&(rt.services.deparse)(rt, x)),
+        ty if ty.is_vector() || x.is_nil() => x,
+        _ => bail!("comparison ({name}) is possible only for atomic and list types"),
+    })
+}
+
+fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp> {
+    let [x, y] = args.take().map_err(|_| error!("operator needs exactly two arguments"))?;
+    let (x, y) = (as_comparable(rt, x, name)?, as_comparable(rt, y, name)?);
+    let shape = Shape::of(rt, x, y)?;
+    if shape.length == 0 {
+        return Ok(shape.apply(rt, rt.vector(Type::Logical, 0)));
+    }
+    // A list takes the type of the other operand, and raw bytes that of any number.
+    let atomic = [x.ty(), y.ty()].into_iter().filter(|&ty| ty.is_atomic());
+    let ty = atomic.map(|ty| if ty == Type::Raw { Type::Nil } else { ty }).max();
+    let ty = match ty {
+        Some(Type::Nil) => Type::Integer,
+        Some(ty) => ty,
+        None => bail!("comparison of these types is not implemented"),
+    };
+    let convert = |x: Sexp| if x.ty().is_list() { rt.coerce(x, ty) } else { Ok(atoms_as(rt, x, ty)) };
+    let operands = [convert(x)?, convert(y)?];
+    let result = match ty {
+        Type::String => {
+            let [xs, ys] = operands.map(|operand| operand.elts().iter().cycle());
+            rt.logicals(xs.zip(ys).take(shape.length).map(|(&x, &y)| on_strings(op, x, y)))
+        }
+        Type::Complex => {
+            let kernel = op.complex_kernel().ok_or_else(|| error!("invalid comparison with complex values"))?;
+            run(rt, &kernel, operands, Type::Logical, shape.length)?.0
+        }
+        Type::Real => run(rt, &op.real_kernel(ANY_WIDTH), operands, Type::Logical, shape.length)?.0,
+        _ => {
+            // A comparison cannot write over its operands, even logical ones.
+            let held = operands.map(Sexp::retain);
+            let result = run(rt, &op.integer_kernel(ANY_WIDTH), held, Type::Logical, shape.length);
+            held.into_iter().for_each(Sexp::release);
+            result?.0
+        }
+    };
+    Ok(shape.apply(rt, result))
+}

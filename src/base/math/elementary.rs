@@ -1,0 +1,146 @@
+//! The elementary functions of the `Math` group, and the `Complex` group.
+
+use super::operands::{Scalar, atoms_as, is_numeric_or_complex};
+use super::special::{map_reals, map_recycled};
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::heap::{Complex, NA_COMPLEX};
+use crate::numeric::{complex, rounding};
+
+// The standard library computes these three by formulas of its own, which round differently.
+#[link(name = "m")]
+unsafe extern "C" {
+    safe fn asinh(x: f64) -> f64;
+    safe fn acosh(x: f64) -> f64;
+    safe fn atanh(x: f64) -> f64;
+}
+
+type OnComplex = Option<fn(Complex) -> Complex>;
+
+/// A function of one argument, with its forms for doubles and for complex numbers.
+macro_rules! math {
+    ($name:literal $($signature:literal)?, $real:expr $(, $complex:expr)?) => {
+        primitive($name, concat!("x" $(, $signature)?), |rt, args| {
+            let on_complex: OnComplex = None $(.or(Some(|z| $complex(z))))?;
+            apply(rt, args.first()?, |x| $real(x), on_complex)
+        })
+        .group(Group::Math)
+        .shortcut(|h, x, y| shortcut(h, x, y, |x| $real(x)))
+    };
+}
+
+pub const TABLE: &[Builtin] = &[
+    math!("sqrt", f64::sqrt, complex::csqrt),
+    math!("exp", f64::exp, complex::cexp),
+    math!("expm1", f64::exp_m1),
+    math!("log1p", f64::ln_1p),
+    math!("floor", f64::floor),
+    math!("ceiling", f64::ceil),
+    math!("trunc" ", ...", f64::trunc),
+    math!("sign", rounding::sign),
+    math!("cos", f64::cos, complex::ccos),
+    math!("sin", f64::sin, complex::csin),
+    math!("tan", f64::tan, complex::ctan),
+    math!("acos", f64::acos, Complex::acos),
+    math!("asin", f64::asin, Complex::asin),
+    math!("atan", f64::atan, complex::catan),
+    math!("cosh", f64::cosh, complex::ccosh),
+    math!("sinh", f64::sinh, complex::csinh),
+    math!("tanh", f64::tanh, complex::ctanh),
+    math!("acosh", acosh, complex::cacosh),
+    math!("asinh", asinh, complex::casinh),
+    math!("atanh", atanh, Complex::atanh),
+    math!("cospi", rounding::cos_pi),
+    math!("sinpi", rounding::sin_pi),
+    math!("tanpi", rounding::tan_pi),
+    primitive("log", "x, base", |rt, args| logarithm(rt, args.first()?, args.optional("base")))
+        .group(Group::Math)
+        .shortcut(|h, x, y| shortcut(h, x, y, f64::ln)),
+    primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(2.0)))).group(Group::Math),
+    primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(10.0)))).group(Group::Math),
+    primitive("abs", "x", absolute).group(Group::Math),
+    primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false)).group(Group::Math),
+    primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true)).group(Group::Math),
+    function("atan2", "y, x", |rt, args| map_recycled(rt, &args.take::<2>()?, &|v| Ok(v[0].atan2(v[1])))),
+    primitive("Re", "z", |rt, args| part(rt, args, |z| z.r)).group(Group::Complex),
+    primitive("Im", "z", |rt, args| part(rt, args, |z| z.i)).group(Group::Complex),
+    primitive("Mod", "z", |rt, args| part(rt, args, Complex::modulus)).group(Group::Complex),
+    primitive("Arg", "z", |rt, args| part(rt, args, |z| z.i.atan2(z.r))).group(Group::Complex),
+    primitive("Conj", "z", conjugate).group(Group::Complex),
+];
+
+#[inline(always)]
+fn shortcut(h: &Heap, x: Sexp, y: Sexp, f: fn(f64) -> f64) -> Option<Sexp> {
+    let value = f(Scalar::of(x).filter(|_| y == Sexp::MISSING)?.real());
+    (!value.is_nan()).then(|| h.real(value))
+}
+
+fn apply(rt: &Runtime, x: Sexp, on_real: fn(f64) -> f64, on_complex: OnComplex) -> Result<Sexp> {
+    match on_complex {
+        _ if x.ty() != Type::Complex => map_reals(rt, x, |x| Ok(on_real(x))),
+        Some(f) => Ok(map_complex(rt, x, &f)),
+        None => bail!("unimplemented complex function"),
+    }
+}
+
+fn map_complex(h: &Heap, x: Sexp, f: &dyn Fn(Complex) -> Complex) -> Sexp {
+    let values = atoms_as(h, x, Type::Complex).complexes().iter().map(|&z| if z.is_na() { NA_COMPLEX } else { f(z) });
+    h.copy_attributes(x, h.collect_vector(Type::Complex, values))
+}
+
+fn logarithm(rt: &Runtime, x: Sexp, base: Option<Sexp>) -> Result<Sexp> {
+    let Some(base) = base else { return apply(rt, x, f64::ln, Some(|z| complex::clog(z))) };
+    if [x, base].iter().all(|&x| is_numeric_or_complex(x)) && x.ty().max(base.ty()) == Type::Complex {
+        let divisor = complex::clog(rt.as_complex(base));
+        return Ok(map_complex(rt, x, &|z| complex::clog(z) / divisor));
+    }
+    map_recycled(rt, &[x, base], &|v| {
+        Ok(match v[1] {
+            10.0 => v[0].log10(),
+            2.0 => v[0].log2(),
+            base => v[0].ln() / base.ln(),
+        })
+    })
+}
+
+fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    match x.ty() {
+        Type::Logical | Type::Integer => Ok(rt.copy_attributes(x, rt.ints(x.ints().iter().map(|x| x.wrapping_abs())))),
+        Type::Complex => part(rt, args, Complex::modulus),
+        _ => map_reals(rt, x, |x| Ok(x.abs())),
+    }
+}
+
+fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
+    let [x, digits] = args.take()?;
+    if x.ty() == Type::Complex {
+        let digits = rt.as_real(digits);
+        return Ok(map_complex(rt, x, &|z| {
+            // Both parts are rounded at the place that the larger one decides.
+            let size = z.r.abs().max(z.i.abs()).log10().floor();
+            let places = if significant && size.is_finite() { digits.max(1.0) - 1.0 - size } else { digits };
+            Complex::new(rounding::round(z.r, places), rounding::round(z.i, places))
+        }));
+    }
+    let f = if significant { rounding::signif } else { rounding::round };
+    map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1])))
+}
+
+fn complex_argument(args: &Args) -> Result<Sexp> {
+    Some(args.first()?).filter(|&z| is_numeric_or_complex(z)).ok_or_else(|| error!("non-numeric argument to function"))
+}
+
+fn part(h: &Heap, args: &Args, f: fn(Complex) -> f64) -> Result<Sexp> {
+    let z = complex_argument(args)?;
+    let parts = match z.ty() {
+        Type::Complex => h.reals(z.complexes().iter().map(|&z| f(z))),
+        _ => h.reals(atoms_as(h, z, Type::Real).reals().iter().map(|&x| f(Complex::new(x, 0.0)))),
+    };
+    Ok(h.copy_attributes(z, parts))
+}
+
+fn conjugate(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let z = complex_argument(args)?;
+    if z.ty() == Type::Complex { Ok(map_complex(rt, z, &Complex::conjugate)) } else { part(rt, args, |z| z.r) }
+}

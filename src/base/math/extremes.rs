@@ -1,0 +1,140 @@
+//! The least and greatest elements, and where they are.
+
+use super::operands::{Scalar, atoms_as};
+use crate::base::data::collate;
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::heap::{Element, NA_REAL, is_na_real};
+use crate::numeric::sort::{Sortable, Ties, max_columns};
+use crate::object::Tagged;
+use std::cmp::Ordering::{self, Greater, Less};
+
+pub const TABLE: &[Builtin] = &[
+    primitive("min", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Less))
+        .group(Group::Summary)
+        .shortcut(|_, x, y| of_two(x, y, Less)),
+    primitive("max", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Greater))
+        .group(Group::Summary)
+        .shortcut(|_, x, y| of_two(x, y, Greater)),
+    primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
+    function("pmin.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Less)),
+    function("pmax.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Greater)),
+    function("which.min", "x", |rt, args| position(rt, args.first()?, Less)),
+    function("which.max", "x", |rt, args| position(rt, args.first()?, Greater)),
+    primitive(".max_columns", "m, ties", max_column),
+];
+
+fn of_two(x: Sexp, y: Sexp, wanted: Ordering) -> Option<Sexp> {
+    let order = Scalar::of(y)?.real().partial_cmp(&Scalar::of(x)?.real())?;
+    (x.ty() == y.ty() && x.ty() != Type::Logical).then_some(if order == wanted { y } else { x })
+}
+
+/// The type in which the arguments are compared.
+fn common_type(args: &Args) -> Result<Type> {
+    match args.dot_values().find(|x| !x.ty().is_number() && !matches!(x.ty(), Type::String | Type::Nil)) {
+        Some(other) => bail!("invalid 'type' ({}) of argument", other.ty()),
+        None => Ok(args.dot_values().map(Sexp::ty).fold(Type::Integer, Type::max)),
+    }
+}
+
+/// A string, ordered as text.
+#[derive(Clone, Copy)]
+struct Text(Sexp);
+
+impl Sortable for Text {
+    fn is_missing(self) -> bool {
+        self.0.is_na_string()
+    }
+
+    fn order(self, other: Self) -> Ordering {
+        collate(self.0, other.0)
+    }
+}
+
+fn better<T: Sortable>(best: T, other: T, wanted: Ordering, skip_missing: bool) -> T {
+    let replaces = match (best.is_missing(), other.is_missing()) {
+        (false, false) => other.order(best) == wanted,
+        (true, _) => skip_missing,
+        (false, true) => !skip_missing,
+    };
+    if replaces { other } else { best }
+}
+
+fn elements<'a, T: Element>(h: &'a Heap, args: &'a Args, ty: Type) -> impl Iterator<Item = T> + 'a {
+    args.dot_values().flat_map(move |x| atoms_as(h, x, ty).slice::<T>()).copied()
+}
+
+fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_missing: bool) -> Option<T> {
+    values.reduce(|best, other| better(best, other, wanted, skip_missing)).filter(|best| !(skip_missing && best.is_missing()))
+}
+
+fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
+    let (ty, skip_missing) = (common_type(args)?, rt.as_logical(args.first()?) == 1);
+    let found = match ty {
+        Type::String => best_of(elements(rt, args, ty).map(Text), wanted, skip_missing).map(|best| rt.string_of(best.0)),
+        Type::Real => best_of(elements::<f64>(rt, args, ty), wanted, skip_missing).map(|best| {
+            // `NA` outranks `NaN`, wherever it stands.
+            rt.real(if best.is_nan() && elements(rt, args, ty).any(is_na_real) { NA_REAL } else { best })
+        }),
+        _ => best_of(elements(rt, args, ty), wanted, skip_missing).map(|best| rt.int(best)),
+    };
+    let (name, limit, shown) = if wanted == Less { ("min", f64::INFINITY, "Inf") } else { ("max", f64::NEG_INFINITY, "-Inf") };
+    Ok(found.unwrap_or_else(|| {
+        if ty == Type::String {
+            rt.warn("no non-missing arguments, returning NA");
+            return rt.string_of(rt.na_string);
+        }
+        rt.warn(format!("no non-missing arguments to {name}; returning {shown}"));
+        rt.real(limit)
+    }))
+}
+
+fn range(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let skip_missing = Tagged::new(rt.symbol("na.rm"), args.first()?);
+    rt.call_base("range.default", args.dots.iter().copied().chain([skip_missing]), args.env)
+}
+
+fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
+    let (ty, skip_missing) = (common_type(args).map_err(|_| error!("invalid input type"))?, args.flag("na.rm")?);
+    let lengths = || args.dot_values().map(Sexp::len);
+    let Some(length) = lengths().max() else { bail!("no arguments") };
+    if lengths().any(|length| length == 0) {
+        return Ok(rt.vector(ty, 0));
+    } else if lengths().any(|own| length % own != 0) {
+        rt.warn("an argument will be fractionally recycled");
+    }
+    fn merge<T: Element>(best: Sexp, other: Sexp, choose: impl Fn(T, T) -> T) {
+        let pairs = best.slice_mut::<T>().iter_mut().zip(other.slice::<T>().iter().cycle());
+        pairs.for_each(|(best, &other)| *best = choose(*best, other));
+    }
+    let result = rt.recycled(rt.convert_atoms(args.dots[0].value, ty), length);
+    for other in args.dot_values().skip(1).map(|x| atoms_as(rt, x, ty)) {
+        match ty {
+            Type::String => merge(result, other, |a, b| better(Text(a), Text(b), wanted, skip_missing).0),
+            Type::Real => merge(result, other, |a: f64, b| better(a, b, wanted, skip_missing)),
+            _ => merge(result, other, |a: i32, b| better(a, b, wanted, skip_missing)),
+        }
+    }
+    Ok(result)
+}
+
+fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {
+    let values = if x.ty().is_atomic() || x.is_nil() { atoms_as(h, x, Type::Real) } else { h.coerce(x, Type::Real)? };
+    let present = values.reals().iter().enumerate().filter(|(_, value)| !value.is_nan());
+    let Some((best, _)) = present.reduce(|best, other| if other.1.order(*best.1) == wanted { other } else { best }) else {
+        return Ok(h.vector(Type::Integer, 0));
+    };
+    let name = x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, &[best]));
+    Ok(h.store_attr(h.count(best + 1), Known::Names, name))
+}
+
+fn max_column(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let matrix = args.first()?;
+    let (values, rows) = (rt.coerce(matrix, Type::Real)?.reals(), matrix.dim()[0] as usize);
+    let found = match &*args.text("ties")? {
+        "first" => max_columns(values, rows, Ties::First),
+        "last" => max_columns(values, rows, Ties::Last),
+        _ => super::random::drawing(rt, |random| max_columns(values, rows, Ties::Random(&mut || random.uniform())))?,
+    };
+    Ok(rt.ints(found.into_iter().map(|column| column.map_or(NA_INTEGER, |column| column as i32 + 1))))
+}

@@ -1,0 +1,90 @@
+//! `!`, `&`, `|`, `any`, `all` and the operations on bits.
+
+use super::operands::{ANY_WIDTH, Shape, atoms_as, is_numeric_or_complex, run};
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::numeric::kernel::Logic;
+use crate::numeric::scalar::{either_is_na, logical};
+
+pub const TABLE: &[Builtin] = &[
+    primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
+        (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.ints()[0])))
+    }),
+    primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And)).group(Group::Ops),
+    primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or)).group(Group::Ops),
+    primitive("any", "..., na.rm = FALSE", |rt, args| search(rt, args, true)).group(Group::Summary),
+    primitive("all", "..., na.rm = FALSE", |rt, args| search(rt, args, false)).group(Group::Summary),
+    function("bitwAnd", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a & b)),
+    function("bitwOr", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a | b)),
+    function("bitwXor", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a ^ b)),
+    function("bitwNot", "a", |rt, args| bitwise(rt, [args.first()?, rt.int(-1)], |a, b| a ^ b)),
+    function("bitwShiftL", "a, n", |rt, args| bitwise(rt, args.take()?, |a, n| shifted(a, n, u32::checked_shl))),
+    function("bitwShiftR", "a, n", |rt, args| bitwise(rt, args.take()?, |a, n| shifted(a, n, u32::checked_shr))),
+];
+
+fn negated(x: i32) -> i32 {
+    logical(x == NA_INTEGER, x == 0)
+}
+
+fn not(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let result = match x.ty() {
+        Type::Raw => rt.collect_vector(Type::Raw, x.bytes().iter().map(|byte| !byte)),
+        _ if is_numeric_or_complex(x) => rt.logicals(atoms_as(rt, x, Type::Logical).ints().iter().map(|&x| negated(x))),
+        ty if ty.is_vector() && x.is_empty() => return Ok(rt.vector(Type::Logical, 0)),
+        _ => bail!("invalid argument type"),
+    };
+    Ok(if x.ty() == result.ty() { rt.copy_attributes(x, result) } else { rt.copy_shape(x, result) })
+}
+
+fn combine(rt: &Runtime, args: &Args, op: Logic) -> Result<Sexp> {
+    let [x, y] = args.take()?;
+    let both_raw = x.ty() == Type::Raw && y.ty() == Type::Raw;
+    if !both_raw && [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) && !operand.is_nil()) {
+        bail!("operations are possible only for numeric, logical or complex types");
+    }
+    let shape = Shape::of(rt, x, y)?;
+    let result = if both_raw {
+        let pairs = x.bytes().iter().cycle().zip(y.bytes().iter().cycle()).take(shape.length);
+        rt.collect_vector(Type::Raw, pairs.map(|(x, y)| if op == Logic::And { x & y } else { x | y }))
+    } else {
+        let operands = [x, y].map(|operand| atoms_as(rt, operand, Type::Logical));
+        run(rt, &op.kernel(ANY_WIDTH), operands, Type::Logical, shape.length)?.0
+    };
+    Ok(shape.apply(rt, result))
+}
+
+/// `any` looks for a true element, and `all` for a false one.
+fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
+    let mut saw_missing = false;
+    for mut x in args.dot_values().filter(|x| !x.is_empty()) {
+        if !matches!(x.ty(), Type::Logical | Type::Integer) {
+            if !x.ty().is_vector() {
+                bail!("invalid 'type' ({}) of argument", x.ty());
+            }
+            rt.warn(format!("coercing argument of type '{}' to logical", x.ty()));
+            x = rt.coerce(x, Type::Logical)?;
+        }
+        for &value in x.ints() {
+            if value == NA_INTEGER {
+                saw_missing = true;
+            } else if (value != 0) == wanted {
+                return Ok(rt.logical(wanted));
+            }
+        }
+    }
+    Ok(rt.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
+}
+
+fn shifted(a: i32, n: i32, shift: fn(u32, u32) -> Option<u32>) -> i32 {
+    shift(a as u32, n as u32).map_or(NA_INTEGER, |bits| bits as i32)
+}
+
+fn bitwise(h: &Heap, operands: [Sexp; 2], op: fn(i32, i32) -> i32) -> Result<Sexp> {
+    if operands.iter().any(|operand| !matches!(operand.ty(), Type::Integer | Type::Real)) {
+        bail!("unsupported operand types");
+    }
+    let [a, b] = operands.map(|operand| atoms_as(h, operand, Type::Integer).ints());
+    let pairs = a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len()));
+    Ok(h.ints(pairs.map(|(&a, &b)| if either_is_na(a, b) { NA_INTEGER } else { op(a, b) }).collect::<Vec<_>>()))
+}

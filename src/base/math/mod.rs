@@ -1,0 +1,32 @@
+//! Operators, mathematical functions, summaries, linear algebra and random numbers.
+
+mod algebra;
+mod arithmetic;
+mod comparison;
+mod cumulative;
+mod elementary;
+mod extremes;
+mod logic;
+mod missing;
+mod operands;
+mod products;
+pub mod random;
+mod special;
+mod summary;
+
+pub use operands::kernel_for;
+
+pub const TABLES: &[&[crate::eval::Builtin]] = &[
+    algebra::TABLE,
+    arithmetic::TABLE,
+    comparison::TABLE,
+    cumulative::TABLE,
+    elementary::TABLE,
+    extremes::TABLE,
+    logic::TABLE,
+    missing::TABLE,
+    products::TABLE,
+    random::TABLE,
+    special::TABLE,
+    summary::TABLE,
+];

@@ -1,0 +1,147 @@
+//! What the binary operators share: recycling, the result's shape, and running a kernel.
+
+use super::{arithmetic, comparison};
+use crate::base::prelude::*;
+use crate::heap::Element;
+use crate::numeric::kernel::{Description, InstructionSet, Kernel, Logic};
+
+/// No limit on the instructions that a kernel may use.
+pub const ANY_WIDTH: InstructionSet = InstructionSet::Avx512;
+
+/// The elements of `x` as `ty`: `x` itself if they already are, else a copy with no attributes.
+pub fn atoms_as(h: &Heap, x: Sexp, ty: Type) -> Sexp {
+    match (x.ty(), ty) {
+        (Type::Nil, _) => h.vector(ty, 0),
+        (Type::Logical, Type::Integer) => x,
+        (from, to) if from == to => x,
+        _ => h.convert_atoms(x, ty),
+    }
+}
+
+pub fn is_numeric_or_complex(x: Sexp) -> bool {
+    x.ty().is_number() || x.ty() == Type::Complex
+}
+
+/// The length of an operator's result, and the attributes that describe its shape.
+pub struct Shape {
+    pub length: usize,
+    attributes: smallvec::SmallVec<[(Known, Sexp); 4]>,
+}
+
+impl Shape {
+    pub fn of(h: &Heap, x: Sexp, y: Sexp) -> Result<Self> {
+        let (shorter, longer) = (x.len().min(y.len()), x.len().max(y.len()));
+        let mut shape = Self { length: if shorter == 0 { 0 } else { longer }, attributes: Default::default() };
+        if x.has_attributes() || y.has_attributes() {
+            shape.gather(x, y)?;
+        }
+        if shorter > 1 && shorter != longer && longer % shorter != 0 {
+            h.warn("longer object length is not a multiple of shorter object length");
+        }
+        Ok(shape)
+    }
+
+    fn gather(&mut self, x: Sexp, y: Sexp) -> Result<()> {
+        let length = self.length;
+        let mut take = |name: Known, applies: &dyn Fn(Sexp) -> bool| {
+            let found = [x, y].into_iter().filter(|&operand| applies(operand)).find_map(|operand| operand.attr(name).non_nil());
+            self.attributes.extend(found.map(|value| (name, value)));
+            found
+        };
+        if !x.dim().is_empty() && !y.dim().is_empty() && x.dim() != y.dim() {
+            bail!("non-conformable arrays");
+        }
+        if let Some(dim) = take(Known::Dim, &|operand| length > 0 || operand.is_empty()) {
+            let cells: usize = dim.ints().iter().map(|&extent| extent as usize).product();
+            if cells != length {
+                bail!("dims [product {cells}] do not match the length of object [{length}]");
+            }
+            take(Known::Dimnames, &|_| true);
+        } else {
+            take(Known::Names, &|operand| operand.len() == length);
+        }
+        if let Some(series) = [x, y].into_iter().find(|operand| !operand.attr(Known::Tsp).is_nil()) {
+            if y.attr(Known::Tsp).non_nil().is_some_and(|other| other.reals() != series.attr(Known::Tsp).reals()) {
+                bail!("non-conformable time-series");
+            } else if series.len() < length {
+                bail!("time-series/vector length mismatch");
+            }
+            take(Known::Tsp, &|operand| operand == series);
+            take(Known::Class, &|operand| operand == series);
+        }
+        Ok(())
+    }
+
+    pub fn apply(&self, h: &Heap, result: Sexp) -> Sexp {
+        self.attributes.iter().fold(result, |result, &(name, value)| h.store_attr(result, name, value))
+    }
+}
+
+/// Runs a kernel into a vector of type `ty`, which is an operand if nothing else holds that.
+/// Also says whether a result deserves the kernel's warning.
+pub fn run<In: Element, Out: Element>(
+    rt: &Runtime,
+    kernel: &Kernel<In, Out>,
+    [x, y]: [Sexp; 2],
+    ty: Type,
+    length: usize,
+) -> Result<(Sexp, bool)> {
+    let is_spare = |operand: Sexp| {
+        let fits = In::TYPE == Out::TYPE && operand.is_plain(ty) && operand.len() == length;
+        fits && operand.references() == 0 && !operand.has_attributes() && x != y
+    };
+    let result = [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| rt.unfilled_vector(ty, length));
+    let input = |operand: Sexp| (operand != result).then(|| operand.slice());
+    Ok((result, kernel.run(result.slice_mut(), input(x), input(y), &|| rt.check_interrupt())?))
+}
+
+/// The kernel that the operator `name` runs on these operands, if it runs one.
+pub fn kernel_for(name: &str, x: Sexp, y: Sexp) -> Option<Description> {
+    let ty = x.ty().max(y.ty());
+    if !is_numeric_or_complex(x) || !is_numeric_or_complex(y) {
+        None
+    } else if let Some(op) = arithmetic::named(name) {
+        match op.integer_kernel(ANY_WIDTH) {
+            _ if ty == Type::Complex => op.complex_kernel().map(|kernel| kernel.description),
+            Some(kernel) if ty < Type::Real => Some(kernel.description),
+            _ => Some(op.real_kernel(ANY_WIDTH).description),
+        }
+    } else if let Some(op) = comparison::named(name) {
+        match ty {
+            Type::Complex => op.complex_kernel().map(|kernel| kernel.description),
+            Type::Real => Some(op.real_kernel(ANY_WIDTH).description),
+            _ => Some(op.integer_kernel(ANY_WIDTH).description),
+        }
+    } else {
+        let found = [("&", Logic::And), ("|", Logic::Or)].into_iter().find(|logic| logic.0 == name);
+        found.map(|(_, op)| op.kernel(ANY_WIDTH).description)
+    }
+}
+
+/// A number with no attributes.
+#[derive(Clone, Copy)]
+pub enum Scalar {
+    Integer(i32),
+    Real(f64),
+}
+
+impl Scalar {
+    #[inline(always)]
+    pub fn of(x: Sexp) -> Option<Self> {
+        if x.is_bare_scalar(Type::Real) {
+            Some(Self::Real(x.reals()[0]))
+        } else if x.is_bare_scalar(Type::Integer) || x.is_bare_scalar(Type::Logical) {
+            Some(Self::Integer(x.ints()[0]))
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub fn real(self) -> f64 {
+        match self {
+            Self::Integer(value) => crate::numeric::scalar::integer_to_real(value),
+            Self::Real(value) => value,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Matrix products.
+
+use super::operands::{atoms_as, is_numeric_or_complex};
+use crate::base::prelude::*;
+use crate::dylib::blas::{SystemBlas, call_subroutine};
+use crate::heap::{Complex, Element};
+use crate::numeric::complex;
+use std::ops::{Add, Mul};
+
+pub const TABLE: &[Builtin] = &[
+    primitive("%*%", "x, y", |rt, args| product(rt, args, [false, false])),
+    function("crossprod", "x, y = NULL", |rt, args| product(rt, args, [true, false])),
+    function("tcrossprod", "x, y = NULL", |rt, args| product(rt, args, [false, true])),
+];
+
+/// Products with fewer multiplications than this do not repay a call of BLAS.
+const SMALL: usize = 4096;
+
+/// An operand as it enters the product, after any transposition.
+#[derive(Clone, Copy)]
+struct Factor {
+    value: Sexp,
+    rows: usize,
+    columns: usize,
+    transposed: bool,
+}
+
+impl Factor {
+    /// The ways to read `value`, in order of preference: a vector may be a column or a row.
+    fn readings(value: Sexp, transposed: bool, prefers_row: bool) -> Vec<Self> {
+        let stored = match *value.dim() {
+            [rows, columns] => vec![(rows as usize, columns as usize)],
+            _ if prefers_row => vec![(1, value.len()), (value.len(), 1)],
+            _ => vec![(value.len(), 1), (1, value.len())],
+        };
+        let read = |(rows, columns)| if transposed { (columns, rows) } else { (rows, columns) };
+        stored.into_iter().map(read).map(|(rows, columns)| Self { value, rows, columns, transposed }).collect()
+    }
+
+    fn position(&self, row: usize, column: usize) -> usize {
+        if self.transposed { column + row * self.columns } else { row + column * self.rows }
+    }
+
+    /// The labels of its rows (0) or columns (1), with the name of that margin.
+    fn labels(&self, margin: usize) -> Option<(Sexp, Option<Sexp>)> {
+        let dimnames = self.value.dimnames().non_nil()?;
+        let is_along = [self.rows, self.columns][margin] == self.value.len() && self.value.len() > 1;
+        let index = if dimnames.len() == 2 { Some(margin ^ usize::from(self.transposed)) } else { is_along.then_some(0) }?;
+        Some((dimnames.elt(index), dimnames.names().non_nil().map(|names| names.elt(index))))
+    }
+}
+
+fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
+    let [x, y] = args.take()?;
+    let y = if y.is_nil() && transposed != [false; 2] { x } else { y };
+    if !is_numeric_or_complex(x) || !is_numeric_or_complex(y) {
+        bail!("requires numeric/complex matrix/vector arguments");
+    }
+    let lefts = Factor::readings(x, transposed[0], transposed == [false; 2] || (transposed[1] && y.is_matrix()));
+    let rights = Factor::readings(y, transposed[1], transposed[1] && x.is_matrix());
+    let mut pairs = lefts.iter().flat_map(|&left| rights.iter().map(move |&right| (left, right)));
+    let Some((left, right)) = pairs.find(|(left, right)| left.columns == right.rows) else {
+        bail!("non-conformable arguments");
+    };
+    let ty = x.ty().max(y.ty()).max(Type::Real);
+    let result = rt.matrix(ty, left.rows, right.columns);
+    let converted = [left, right].map(|factor| Factor { value: atoms_as(rt, factor.value, ty), ..factor });
+    // BLAS may skip a zero, and so lose the NaN that it should meet.
+    let is_finite = |factor: &Factor| factor.value.reals().iter().all(|x| x.is_finite());
+    if ty == Type::Complex {
+        by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
+    } else if result.len() * left.columns >= SMALL && converted.iter().all(is_finite) && SystemBlas::get().is_ok() {
+        by_blas(converted, result)?;
+    } else {
+        by_loops(rt, converted, result, 0.0)?;
+    }
+    let margins = [left.labels(0), right.labels(1)];
+    if margins.iter().flatten().any(|(labels, _)| !labels.is_nil()) {
+        let dimnames = rt.list(margins.map(|margin| margin.map_or(Sexp::NIL, |margin| margin.0)));
+        let names = margins.map(|margin| margin.and_then(|margin| margin.1));
+        if names.iter().any(Option::is_some) {
+            rt.store_attr(dimnames, Known::Names, rt.strings_of(names.map(|name| name.unwrap_or(rt.blank_string))));
+        }
+        rt.store_attr(result, Known::Dimnames, dimnames);
+    }
+    Ok(result)
+}
+
+fn by_loops<T>(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp, zero: T) -> Result<()>
+where
+    T: Element + Add<Output = T> + Mul<Output = T>,
+{
+    let (xs, ys) = (left.value.slice::<T>(), right.value.slice::<T>());
+    for (j, column) in result.slice_mut::<T>().chunks_mut(left.rows.max(1)).enumerate() {
+        for (i, cell) in column.iter_mut().enumerate() {
+            *cell = (0..left.columns).fold(zero, |sum, k| sum + xs[left.position(i, k)] * ys[right.position(k, j)]);
+        }
+        rt.check_interrupt()?;
+    }
+    Ok(())
+}
+
+fn by_blas([left, right]: [Factor; 2], result: Sexp) -> Result<()> {
+    let mode = |factor: Factor| if factor.transposed { c"T" } else { c"N" }.as_ptr().addr();
+    let stride = |factor: Factor| if factor.transposed { factor.columns } else { factor.rows };
+    let sizes = [left.rows, right.columns, left.columns, stride(left), stride(right)].map(|size| size as i32);
+    let [m, n, k, left_stride, right_stride] = sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
+    let [one, zero] = [&1f64, &0f64].map(|number| std::ptr::from_ref(number).expose_provenance());
+    let [a, b] = [left, right].map(|factor| factor.value.reals().as_ptr().expose_provenance());
+    let c = result.reals_mut().as_mut_ptr().expose_provenance();
+    // SAFETY: these are the arguments of `dgemm`, with the sizes of the three matrices.
+    unsafe { call_subroutine("dgemm", &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1]) }
+}

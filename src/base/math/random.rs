@@ -1,0 +1,208 @@
+//! A runtime's random stream, its copy in `.Random.seed`, and sampling.
+
+use crate::base::prelude::*;
+use crate::dylib::rmath::{Rmath, Symbol, call_rmath};
+use crate::numeric::random::{Generator, NormalKind, SampleKind, UniformKind, sample};
+use std::cell::{OnceCell, RefCell};
+use std::hash::{BuildHasher, RandomState};
+
+pub const TABLE: &[Builtin] = &[
+    primitive(".set_seed", "seed, codes", set_seed),
+    primitive(".switch_generator", "codes", switch_generator),
+    primitive(".sample", "n, size, replace, prob, useHash", draw_sample),
+];
+
+fn unpredictable_seed() -> u32 {
+    RandomState::new().hash_one(()) as u32
+}
+
+/// `GetRNGstate`
+pub fn load_state(rt: &Runtime) -> Result<()> {
+    let saved = rt.get_local(rt.global_env, Known::RandomSeed)?;
+    let mut random = rt.random.borrow_mut();
+    if let Some(saved) = saved {
+        let complaint = match saved.ty() {
+            Type::Integer if !saved.is_empty() => random.set_code(saved.ints()[0]).err().map(String::from),
+            other => Some(format!("'.Random.seed' is not an integer vector but of type '{other}', so ignored")),
+        };
+        if let Some(complaint) = complaint {
+            rt.warn(complaint);
+            *random = Generator::seeded(0);
+        } else if saved.len() > 1 && random.restore(&saved.ints()[1..])? {
+            return Ok(());
+        }
+    }
+    let kind = random.kind();
+    random.reseed(kind, unpredictable_seed());
+    Ok(())
+}
+
+/// `PutRNGstate`
+pub fn save_state(rt: &Runtime) -> Result<()> {
+    let saved = {
+        let random = rt.random.borrow();
+        rt.ints([random.code()].into_iter().chain(random.words().iter().map(|&word| word as i32)))
+    };
+    rt.define(rt.global_env, Known::RandomSeed, saved)
+}
+
+/// Draws between loading and saving the state.
+pub fn drawing<T>(rt: &Runtime, body: impl FnOnce(&mut Generator) -> T) -> Result<T> {
+    load_state(rt)?;
+    let drawn = body(&mut rt.random.borrow_mut());
+    save_state(rt).map(|()| drawn)
+}
+
+/// Draws from the current runtime's stream. A worker thread has none, and gets an unseeded stream of its own.
+#[inline(always)]
+pub fn with_stream<T>(body: impl FnOnce(&mut Generator) -> T) -> T {
+    thread_local! {
+        static WORKER_STREAM: RefCell<Box<Generator>> = RefCell::new(Box::new(Generator::seeded(unpredictable_seed())));
+    }
+    match Runtime::current() {
+        Some(rt) => body(&mut rt.random.borrow_mut()),
+        None => WORKER_STREAM.with_borrow_mut(|stream| body(stream)),
+    }
+}
+
+extern "C" fn uniform() -> f64 {
+    with_stream(Generator::uniform)
+}
+
+extern "C" fn exponential() -> f64 {
+    with_stream(Generator::exponential)
+}
+
+extern "C" fn index(limit: f64) -> f64 {
+    with_stream(|stream| stream.index(limit))
+}
+
+extern "C" fn normal_or_nan() -> f64 {
+    normal().unwrap_or(f64::NAN)
+}
+
+/// The copies of libRmath that keep state between calls.
+#[derive(Default)]
+struct Copies {
+    variates: OnceCell<Rmath>,
+    /// This one keeps its own `norm_rand`.
+    normals: OnceCell<Rmath>,
+}
+
+fn with_copy<T>(choose: fn(&Copies) -> &OnceCell<Rmath>, generators: &[(&str, *const ())], body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
+    thread_local! {
+        static WORKER_COPIES: std::rc::Rc<Copies> = Default::default();
+    }
+    let copies = Runtime::current().map_or_else(|| WORKER_COPIES.with(Clone::clone), Runtime::state::<Copies>);
+    let cell = choose(&copies);
+    body(cell.get().map_or_else(|| Rmath::open(generators).map(|opened| cell.get_or_init(|| opened)), Ok)?)
+}
+
+/// Runs `body` on the copy of libRmath that draws from the current stream.
+pub fn with_own_rmath<T>(body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
+    let generators = [
+        ("unif_rand", uniform as *const ()),
+        ("exp_rand", exponential as *const ()),
+        ("norm_rand", normal_or_nan as *const ()),
+        ("R_unif_index", index as *const ()),
+    ];
+    with_copy(|copies| &copies.variates, &generators, body)
+}
+
+/// `norm_rand`
+#[inline(always)]
+pub fn normal() -> Result<f64> {
+    with_stream(Generator::normal).map_or_else(normal_from_tables, Ok)
+}
+
+#[cold]
+fn normal_from_tables() -> Result<f64> {
+    with_copy(|copies| &copies.normals, &[("unif_rand", uniform as *const ())], |library| {
+        let kind = library.address(const { Symbol::named("N01_kind") })? as *mut i32;
+        // SAFETY: this is an enumeration's variable, in a copy that only this thread uses.
+        unsafe { kind.write(with_stream(|stream| stream.normal_kind) as i32) };
+        call_rmath!(library, norm_rand() -> f64)
+    })
+}
+
+/// Applies the three codes that are not `NA`. A new uniform kind is seeded from the old one.
+fn change_kinds(random: &mut Generator, codes: &[i32]) {
+    if let Some(kind) = UniformKind::from_code(codes[0]) {
+        let seed = (random.uniform() * f64::from(u32::MAX)) as u32;
+        random.reseed(kind, seed);
+    }
+    if let Some(kind) = NormalKind::from_code(codes[1]) {
+        random.set_normal_kind(kind);
+    }
+    if codes[2] != NA_INTEGER {
+        random.sample_kind = if codes[2] == 0 { SampleKind::Rounding } else { SampleKind::Rejection };
+    }
+}
+
+fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [seed, codes] = args.take()?;
+    let seed = match rt.as_int(seed) {
+        _ if seed.is_nil() => unpredictable_seed(),
+        NA_INTEGER => bail!("supplied seed is not a valid integer"),
+        seed => seed as u32,
+    };
+    // Only the kinds matter, so a damaged state is no obstacle.
+    if let Err(crate::guard::Error::Jump) = load_state(rt) {
+        return Err(crate::guard::Error::Jump);
+    }
+    with_stream(|random| {
+        change_kinds(random, codes.ints());
+        random.reseed(random.kind(), seed);
+    });
+    save_state(rt).map(|()| Sexp::NIL)
+}
+
+fn switch_generator(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let codes = args.first()?.ints();
+    load_state(rt)?;
+    let before = with_stream(|random| [random.kind() as i32, random.normal_kind as i32, random.sample_kind as i32]);
+    if codes.iter().any(|&code| code != NA_INTEGER) {
+        with_stream(|random| change_kinds(random, codes));
+        save_state(rt)?;
+    }
+    Ok(rt.ints(before))
+}
+
+fn probabilities(weights: &[f64], population: usize, needed: usize) -> Result<Vec<f64>> {
+    if weights.len() != population {
+        bail!("incorrect number of probabilities");
+    } else if weights.iter().any(|weight| !weight.is_finite()) {
+        bail!("NA in probability vector");
+    } else if weights.iter().any(|&weight| weight < 0.0) {
+        bail!("negative probability");
+    } else if weights.iter().filter(|&&weight| weight > 0.0).count() < needed.max(1) {
+        bail!("too few positive probabilities");
+    }
+    let total: f64 = weights.iter().sum();
+    Ok(weights.iter().map(|weight| weight / total).collect())
+}
+
+fn draw_sample(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (limit, count, replace) = (args.real("n")?, args.size("size")?, args.flag("replace")?);
+    if !(0.0..=4.5e15).contains(&limit) || (limit < 1.0 && count > 0) {
+        bail!("invalid first argument");
+    }
+    let population = limit as usize;
+    if !replace && count > population {
+        bail!("cannot take a sample larger than the population when 'replace = FALSE'");
+    }
+    let ty = if population > i32::MAX as usize { Type::Real } else { Type::Integer };
+    let result = rt.unfilled_vector(Type::Real, count);
+    let weights = args.get("prob")?.non_nil().map(|weights| rt.coerce(weights, Type::Real)).transpose()?;
+    let weights = weights.map(|weights| probabilities(weights.reals(), population, if replace { 1 } else { count })).transpose()?;
+    let sparse = args.flag("useHash")?;
+    let positions = drawing(rt, |random| match weights {
+        Some(weights) if replace => sample::weighted_with_replacement(random, weights, count),
+        Some(weights) => sample::weighted_without_replacement(random, weights, count),
+        None if replace || count < 2 => sample::with_replacement(random, limit, count),
+        None if sparse => sample::by_rejecting_repeats(random, population, count),
+        None => sample::without_replacement(random, population, count),
+    })?;
+    result.reals_mut().iter_mut().zip(positions).for_each(|(slot, position)| *slot = (position + 1) as f64);
+    rt.coerce(result, ty)
+}

@@ -1,0 +1,107 @@
+//! Sums, products and means, of vectors and along the margins of matrices.
+
+use super::operands::{atoms_as, is_numeric_or_complex};
+use crate::base::prelude::*;
+use crate::eval::Group;
+use crate::heap::{Complex, NA_REAL};
+use crate::numeric::complex;
+use crate::numeric::extended::{self, Extended};
+use std::borrow::Cow;
+
+pub const TABLE: &[Builtin] = &[
+    primitive("sum", "..., na.rm = FALSE", sum).group(Group::Summary).shortcut(|h, x, y| {
+        (y == Sexp::MISSING && x.is_plain(Type::Real)).then(|| h.real(Extended::sum(x.reals()).to_f64()))
+    }),
+    primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
+    primitive(".mean", "x", mean),
+    primitive(".totals", "x, rows, columns, na.rm, by_row, average", margin_totals),
+];
+
+/// The widest type among the arguments.
+fn summary_type(args: &Args) -> Result<Type> {
+    match args.dot_values().find(|&x| !is_numeric_or_complex(x) && !x.is_nil()) {
+        Some(other) => bail!("invalid 'type' ({}) of argument", other.ty()),
+        None => Ok(args.dot_values().map(Sexp::ty).fold(Type::Integer, Type::max)),
+    }
+}
+
+fn present(values: &[f64], skip_missing: bool) -> Cow<'_, [f64]> {
+    if skip_missing { values.iter().copied().filter(|x| !x.is_nan()).collect() } else { values.into() }
+}
+
+fn all_complexes(h: &Heap, args: &Args, skip_missing: bool) -> Vec<Complex> {
+    let values = args.dot_values().flat_map(|x| atoms_as(h, x, Type::Complex).complexes());
+    values.copied().filter(|z| !(skip_missing && z.is_nan())).collect()
+}
+
+fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
+    let (real, imaginary): (Vec<_>, Vec<_>) = values.iter().map(|z| (z.r, z.i)).unzip();
+    h.complex(Complex::new(f(&real), f(&imaginary)))
+}
+
+/// `None` if a missing value counts.
+fn integer_sum(values: &[i32], skip_missing: bool) -> Option<i64> {
+    let add = |(sum, missing): (i64, bool), &x: &i32| if x == NA_INTEGER { (sum, true) } else { (sum + i64::from(x), missing) };
+    let (sum, missing) = values.iter().fold((0, false), add);
+    (skip_missing || !missing).then_some(sum)
+}
+
+fn sum(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let skip_missing = rt.as_logical(args.first()?) == 1;
+    Ok(match summary_type(args)? {
+        Type::Complex => by_parts(rt, &all_complexes(rt, args, skip_missing), |parts| Extended::sum(parts).to_f64()),
+        Type::Real => {
+            let of_one = |x| Extended::sum(&present(atoms_as(rt, x, Type::Real).reals(), skip_missing)).to_f64();
+            rt.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
+        }
+        _ => match args.dot_values().map(|x| integer_sum(x.ints(), skip_missing)).sum::<Option<i64>>() {
+            None => rt.int(NA_INTEGER),
+            Some(total) if total.abs() <= i64::from(i32::MAX) => rt.int(total as i32),
+            Some(total) => rt.real(total as f64),
+        },
+    })
+}
+
+fn product(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let skip_missing = rt.as_logical(args.first()?) == 1;
+    if summary_type(args)? == Type::Complex {
+        return Ok(rt.complex(all_complexes(rt, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
+    }
+    let of_one = |x| {
+        let values = present(atoms_as(rt, x, Type::Real).reals(), skip_missing);
+        values.iter().copied().fold(Extended::ONE, Extended::times).to_f64()
+    };
+    Ok(rt.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
+}
+
+fn mean(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let average = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
+    Ok(match x.ty() {
+        Type::Complex => by_parts(rt, x.complexes(), extended::mean),
+        Type::Real => rt.real(extended::mean(x.reals())),
+        _ => rt.real(integer_sum(x.ints(), false).map_or(NA_REAL, average)),
+    })
+}
+
+fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, rows, columns) = (args.first()?, args.size("rows")?, args.size("columns")?);
+    if !x.ty().is_number() {
+        bail!("'x' must be numeric");
+    } else if x.len() < rows.saturating_mul(columns) {
+        bail!("'x' is too short");
+    }
+    let (values, skip_missing, average) = (atoms_as(rt, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
+    let total = |values: &[f64]| {
+        let values = present(values, skip_missing);
+        Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
+    };
+    if !args.flag("by_row")? {
+        return Ok(rt.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
+    }
+    let mut row = vec![0.0; columns];
+    Ok(rt.reals((0..rows).map(|i| {
+        row.iter_mut().enumerate().for_each(|(j, value)| *value = values[i + j * rows]);
+        total(&row)
+    })))
+}

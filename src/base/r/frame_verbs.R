@@ -1,0 +1,134 @@
+# Combining, filtering and computing within data frames.
+
+cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names = FALSE)
+
+# One column of the result of `rbind`, from its pieces.
+.stack_column <- function(pieces) {
+    first <- pieces[[1L]]
+    if (length(dim(first)) == 2L) return(do.call(rbind, pieces))
+    labels <- lapply(pieces, function(piece) if (is.factor(piece)) as.character(piece) else piece)
+    if (is.factor(first)) {
+        offered <- lapply(pieces, function(piece) if (is.factor(piece)) levels(piece) else if (is.character(piece)) piece[!is.na(piece)])
+        return(factor(unlist(labels), unique(unlist(offered)), exclude = NULL,
+                      ordered = all(vapply(Filter(is.factor, pieces), is.ordered, NA))))
+    }
+    if (!is.object(first)) return(do.call(c, lapply(labels, unclass)))
+    for (piece in labels[-1L]) first[length(first) + seq_along(piece)] <- piece
+    first
+}
+
+.stacked_row_names <- function(parts, heights) {
+    given <- if (is.null(names(parts))) character(length(parts)) else names(parts)
+    rows <- unlist(Map(function(part, name, height, end) {
+        own <- if (is.data.frame(part)) attr(part, "row.names") else seq_len(height)
+        if (nzchar(name)) (if (height > 1L) paste(name, own, sep = ".") else name)
+        else if (identical(own, seq_len(height))) own + (end - height) else own
+    }, parts, given, heights, cumsum(heights)), use.names = FALSE)
+    if (anyDuplicated(rows)) make.unique(as.character(rows), sep = "") else rows
+}
+
+rbind.data.frame <- function(..., deparse.level = 1, make.row.names = TRUE, stringsAsFactors = FALSE, factor.exclude = TRUE) {
+    if (!isTRUE(factor.exclude)) stop("the argument 'factor.exclude' is not supported by rsub")
+    parts <- lapply(Filter(length, list(...)), function(part) if (is.matrix(part)) as.data.frame(part, stringsAsFactors = stringsAsFactors) else part)
+    if (!length(parts)) return(data.frame())
+    heights <- vapply(parts, function(part) if (is.data.frame(part)) nrow(part) else if (is.list(part)) length(part[[1L]]) else 1L, 0L)
+    if (!any(heights)) return(parts[[1L]])
+    parts <- parts[heights > 0L]
+    heights <- unname(heights[heights > 0L])
+    model <- Find(is.data.frame, parts)
+    if (is.null(model)) model <- parts[[1L]] <- as.data.frame(as.list(parts[[1L]]), stringsAsFactors = stringsAsFactors)
+    aligned <- lapply(unname(parts), function(part) {
+        if (!is.list(part)) return(rep_len(as.list(part), length(model)))
+        if (length(part) != length(model)) stop("numbers of columns of arguments do not match", call. = FALSE)
+        if (is.null(names(part)) || identical(names(part), names(model))) return(.bare_columns(part))
+        if (!setequal(names(part), names(model))) stop("names do not match previous names", call. = FALSE)
+        .bare_columns(part)[names(model)]
+    })
+    columns <- lapply(seq_along(model), function(j) .stack_column(lapply(aligned, `[[`, j)))
+    rows <- if (make.row.names) .stacked_row_names(parts, heights)
+    if (is.null(rows) || identical(rows, seq_along(rows))) rows <- .set_row_names(sum(heights))
+    .rebuild_frame(model, `names<-`(columns, names(model)), rows)
+}
+
+merge <- function(x, y, ...) UseMethod("merge")
+merge.default <- function(x, y, ...) merge(as.data.frame(x), as.data.frame(y), ...)
+
+# The frame, with its row names as a column if they are a key, and the positions of its keys.
+.merge_side <- function(x, by) {
+    if (is.logical(by)) by <- which(by)
+    at <- unique(if (is.character(by)) match(by, c("row.names", names(x))) - 1L else as.integer(by))
+    if (anyNA(at) || any(at > length(x))) stop("'by' must specify a uniquely valid column", call. = FALSE)
+    if (0L %in% at) list(frame = cbind(Row.names = I(row.names(x)), x), keys = at + 1L) else list(frame = x, keys = at)
+}
+
+merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all,
+                             all.y = all, sort = TRUE, suffixes = c(".x", ".y"), no.dups = TRUE, incomparables = NULL, ...) {
+    y <- as.data.frame(y)
+    left <- .merge_side(x, by.x)
+    right <- .merge_side(y, by.y)
+    if (length(left$keys) != length(right$keys)) stop("'by.x' and 'by.y' specify different numbers of columns")
+    x <- .bare_columns(left$frame)
+    y <- .bare_columns(right$frame)
+    in_x <- seq_len(nrow(left$frame))
+    in_y <- seq_len(nrow(right$frame))
+    keys <- Map(function(a, b) .stack_column(list(a, b)), x[left$keys], y[right$keys])
+    codes <- .row_codes(keys, length(in_x) + length(in_y))
+    if (length(keys) == 1L) codes[keys[[1L]] %in% incomparables] <- NA
+    partners <- split(in_x, factor(codes[in_x], seq_along(codes)))[codes[length(in_x) + in_y]]
+    from_x <- as.integer(unlist(partners, use.names = FALSE))
+    from_y <- rep(in_y, lengths(partners))
+    # Several keys are ordered as one string.
+    rank <- if (length(keys) > 1L) do.call(paste, c(unname(keys), sep = "\r")) else if (length(keys)) keys[[1L]]
+    arrangement <- if (!length(keys)) seq_along(from_x) else if (sort) order(rank[from_x]) else order(match(codes[from_x], codes[from_x]), from_x)
+    lone_x <- if (all.x) setdiff(in_x, from_x)
+    lone_y <- if (all.y) setdiff(in_y, from_y)
+    from_y <- c(from_y[arrangement], rep(NA, length(lone_x)), lone_y)
+    from_x <- c(from_x[arrangement], lone_x, rep(NA, length(lone_y)))
+    from_keys <- ifelse(is.na(from_x), length(in_x) + from_y, from_x)
+    arrangement <- if (sort && length(keys)) order(rank[from_keys]) else seq_along(from_keys)
+    if (!length(lone_y)) keys <- x[left$keys]
+    x <- x[setdiff(seq_along(x), left$keys)]
+    y <- y[setdiff(seq_along(y), right$keys)]
+    shared <- intersect(names(x), names(y))
+    clashing <- names(y) %in% c(shared, if (no.dups) names(keys))
+    names(y)[clashing] <- paste0(names(y)[clashing], suffixes[2L])
+    names(x)[names(x) %in% shared] <- paste0(names(x)[names(x) %in% shared], suffixes[1L])
+    taken <- function(columns, rows) lapply(columns, .take_rows, rows[arrangement])
+    .new_frame(c(taken(keys, from_keys), taken(x, from_x), taken(y, from_y)), .set_row_names(length(arrangement)))
+}
+
+.kept_rows <- function(condition) {
+    if (!is.logical(condition)) stop("'subset' must be logical", call. = FALSE)
+    condition & !is.na(condition)
+}
+.selected <- function(code, labels, env) eval(code, as.list(`names<-`(seq_along(labels), labels)), env)
+subset <- function(x, ...) UseMethod("subset")
+subset.default <- function(x, subset, ...) x[.kept_rows(subset)]
+subset.data.frame <- function(x, subset, select, drop = FALSE, ...) {
+    rows <- if (missing(subset)) rep_len(TRUE, nrow(x)) else .kept_rows(eval(substitute(subset), x, parent.frame()))
+    x[rows, if (missing(select)) seq_along(x) else .selected(substitute(select), names(x), parent.frame()), drop = drop]
+}
+subset.matrix <- function(x, subset = TRUE, select, drop = FALSE, ...) {
+    x[.kept_rows(subset), if (missing(select)) TRUE else .selected(substitute(select), colnames(x), parent.frame()), drop = drop]
+}
+
+with <- function(data, expr, ...) UseMethod("with")
+with.default <- function(data, expr, ...) eval(substitute(expr), data, parent.frame())
+within <- function(data, expr, ...) UseMethod("within")
+within.list <- function(data, expr, ...) {
+    scope <- eval(quote(environment()), data, parent.frame())
+    eval(substitute(expr), scope)
+    variables <- as.list(scope, all.names = TRUE)
+    for (name in union(names(data), names(variables))) data[[name]] <- variables[[name]]
+    data
+}
+within.data.frame <- within.list
+
+transform <- function(`_data`, ...) UseMethod("transform")
+transform.default <- function(`_data`, ...) transform.data.frame(data.frame(`_data`), ...)
+transform.data.frame <- function(`_data`, ...) {
+    values <- eval(substitute(list(...)), `_data`, parent.frame())
+    replaces <- names(values) %in% names(`_data`)
+    `_data`[names(values)[replaces]] <- values[replaces]
+    do.call(data.frame, c(list(`_data`), values[!replaces]))
+}

@@ -1,0 +1,104 @@
+# Duplicates, sets and runs.
+
+duplicated <- function(x, incomparables = FALSE, ...) UseMethod("duplicated")
+anyDuplicated <- function(x, incomparables = FALSE, ...) UseMethod("anyDuplicated")
+unique <- function(x, incomparables = FALSE, ...) UseMethod("unique")
+
+duplicated.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...) {
+    .duplicated(x, incomparables, fromLast)
+}
+anyDuplicated.default <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+    .any_duplicated(x, incomparables, fromLast)
+}
+unique.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...) {
+    kept <- .unique(x, incomparables, fromLast)
+    if (!is.object(x)) kept
+    else if (is.factor(x)) structure(kept, levels = levels(x), class = c(if (is.ordered(x)) "ordered", "factor"))
+    else if (inherits(x, c("Date", "POSIXct", "difftime")))
+        structure(kept, class = class(x), tzone = attr(x, "tzone"), units = attr(x, "units"))
+    else kept
+}
+
+.refuse_incomparables <- function(incomparables) {
+    if (!isFALSE(incomparables)) stop("argument 'incomparables != FALSE' is not used (yet)", call. = FALSE)
+}
+
+# One integer for each row of a list of columns, equal exactly where the rows are.
+.row_codes <- function(columns, n) {
+    codes <- rep.int(1L, n)
+    for (column in columns) {
+        if (is.data.frame(column)) column <- .row_codes(column, n)
+        else if (is.matrix(column)) column <- .row_codes(asplit(column, 2L), n)
+        pairs <- complex(real = codes, imaginary = match(column, column))
+        codes <- match(pairs, pairs)
+    }
+    codes
+}
+
+.slices <- function(x, MARGIN) {
+    if (any(MARGIN > length(dim(x))))
+        stop(sprintf("MARGIN = %s is invalid for dim = %s", toString(MARGIN), toString(dim(x))), call. = FALSE)
+    if (identical(as.numeric(MARGIN), 0)) as.vector(x) else lapply(asplit(unname(unclass(x)), MARGIN), as.vector)
+}
+
+duplicated.array <- function(x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ...) {
+    .refuse_incomparables(incomparables)
+    repeated <- .duplicated(.slices(x, MARGIN), FALSE, fromLast)
+    if (MARGIN[1L] == 0) MARGIN <- seq_along(dim(x))
+    array(repeated, dim(x)[MARGIN], dimnames(x)[MARGIN])
+}
+anyDuplicated.array <- function(x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ...) {
+    .refuse_incomparables(incomparables)
+    .any_duplicated(.slices(x, MARGIN), FALSE, fromLast)
+}
+unique.array <- function(x, incomparables = FALSE, MARGIN = 1, fromLast = FALSE, ...) {
+    .refuse_incomparables(incomparables)
+    subscripts <- lapply(dim(x), seq_len)
+    subscripts[[MARGIN]] <- !.duplicated(.slices(x, MARGIN), FALSE, fromLast)
+    do.call(`[`, c(list(x), subscripts, drop = FALSE))
+}
+duplicated.matrix <- function(x, ...) duplicated.array(x, ...)
+anyDuplicated.matrix <- function(x, ...) anyDuplicated.array(x, ...)
+unique.matrix <- function(x, ...) unique.array(x, ...)
+
+duplicated.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+    .refuse_incomparables(incomparables)
+    .duplicated(.row_codes(x, nrow(x)), FALSE, fromLast)
+}
+anyDuplicated.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+    .refuse_incomparables(incomparables)
+    .any_duplicated(.row_codes(x, nrow(x)), FALSE, fromLast)
+}
+unique.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+    x[!duplicated(x, incomparables, fromLast = fromLast), , drop = FALSE]
+}
+
+# Two objects of one class keep it. Anything else is treated as a plain vector.
+.set_operand <- function(x, other) {
+    if (is.object(x) && identical(class(x), class(other)) && (is.factor(x) || isS4(x))) x else as.vector(x)
+}
+union <- function(x, y) unique(c(.set_operand(x, y), .set_operand(y, x)))
+intersect <- function(x, y) {
+    if (is.null(x) || is.null(y)) return(NULL)
+    left <- .set_operand(x, y)
+    right <- .set_operand(y, x)
+    c(unique(left[left %in% right]), right[0L])
+}
+setdiff <- function(x, y) {
+    left <- if (is.factor(x)) as.vector(x) else .set_operand(x, y)
+    unique(left[!left %in% as.vector(y)])
+}
+setequal <- function(x, y) all(as.vector(x) %in% as.vector(y), as.vector(y) %in% as.vector(x))
+is.element <- function(el, table) as.vector(el) %in% as.vector(table)
+
+rle <- function(x) {
+    if (!is.vector(x) && !is.list(x)) stop("'x' must be a vector of an atomic type")
+    n <- length(x)
+    changes <- x[-1L] != x[-n]
+    ends <- if (n) c(which(changes | is.na(changes)), n) else integer()
+    structure(list(lengths = diff(c(0L, ends)), values = x[ends]), class = "rle")
+}
+inverse.rle <- function(x, ...) {
+    if (length(x$lengths) != length(x$values) || is.null(x$lengths)) stop("invalid 'rle' structure")
+    rep(x$values, x$lengths)
+}
