@@ -11,6 +11,28 @@ extern "C" {
 #endif
 extern int R_DirtyImage;
 extern char *R_TempDir;
+/* Starts the primary runtime on this thread. The arguments are for commandArgs(), and are not interpreted. */
+int Rf_initEmbeddedR(int argc, char **argv);
+/* The same, but gives 0. */
+int Rf_initialize_R(int argc, char **argv);
+/* Closes the runtime. Another can be started afterwards. */
+void Rf_endEmbeddedR(int _fatal);
+/* Does nothing: the runtime is ready once it is initialized. */
+void setup_Rmainloop(void);
+/* Does nothing: R_ReplDLLdo1 keeps no state. */
+void R_ReplDLLinit(void);
+/* Runs the next complete code on standard input. Gives 1, or -1 at the end of the input. */
+int R_ReplDLLdo1(void);
+/* Runs all the code on standard input. */
+void run_Rmainloop(void);
+/* Removes the runtime's temporary folder. */
+void R_CleanTempDir(void);
+/* Does nothing: rsub opens no graphics devices. */
+void Rf_KillAllDevices(void);
+/* Does nothing: rsub leaves the floating-point unit as it is. */
+void fpu_setup(Rboolean _start);
+/* Does nothing: the clock of proc.time() starts with the runtime. */
+void R_setStartTime(void);
 
 #ifdef __cplusplus
 }

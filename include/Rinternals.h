@@ -143,15 +143,59 @@ struct R_inpstream_st {
     void *nat2nat_obj, *nat2utf8_obj;
 };
 
-extern SEXP R_AsCharacterSymbol, R_AtsignSymbol, R_BaseEnv, R_BaseNamespace, R_BaseSymbol, R_BlankScalarString;
-extern SEXP R_BlankString, R_BraceSymbol, R_Bracket2Symbol, R_BracketSymbol, R_ClassSymbol, R_CurrentExpression;
-extern SEXP R_DeviceSymbol, R_DimNamesSymbol, R_DimSymbol, R_DollarSymbol, R_DotsSymbol, R_DoubleColonSymbol;
-extern SEXP R_DropSymbol, R_EmptyEnv, R_EvalSymbol, R_FunctionSymbol, R_GlobalEnv, R_InBCInterpreter;
-extern SEXP R_LastvalueSymbol, R_LevelsSymbol, R_ModeSymbol, R_NaRmSymbol, R_NaString, R_NameSymbol, R_NamesSymbol;
-extern SEXP R_NamespaceEnvSymbol, R_NamespaceRegistry, R_PackageSymbol, R_PreviousSymbol, R_QuoteSymbol;
-extern SEXP R_RowNamesSymbol, R_SeedsSymbol, R_SortListSymbol, R_SourceSymbol, R_SpecSymbol, R_Srcref;
-extern SEXP R_TripleColonSymbol, R_TspSymbol, R_baseSymbol, R_dot_Generic, R_dot_Method, R_dot_defined;
-extern SEXP R_dot_packageName, R_dot_target;
+#ifndef RSUB_H
+extern SEXP R_GlobalEnv;
+extern SEXP R_BaseEnv;
+extern SEXP R_EmptyEnv;
+extern SEXP R_BaseNamespace;
+extern SEXP R_NamespaceRegistry;
+extern SEXP R_NaString;
+extern SEXP R_BlankString;
+extern SEXP R_BlankScalarString;
+extern SEXP R_Srcref;
+extern SEXP R_CurrentExpression;
+extern SEXP R_InBCInterpreter;
+extern SEXP R_AsCharacterSymbol;
+extern SEXP R_AtsignSymbol;
+extern SEXP R_BaseSymbol;
+extern SEXP R_baseSymbol;
+extern SEXP R_BraceSymbol;
+extern SEXP R_Bracket2Symbol;
+extern SEXP R_BracketSymbol;
+extern SEXP R_ClassSymbol;
+extern SEXP R_DeviceSymbol;
+extern SEXP R_DimNamesSymbol;
+extern SEXP R_DimSymbol;
+extern SEXP R_DollarSymbol;
+extern SEXP R_DotsSymbol;
+extern SEXP R_DoubleColonSymbol;
+extern SEXP R_DropSymbol;
+extern SEXP R_EvalSymbol;
+extern SEXP R_FunctionSymbol;
+extern SEXP R_LastvalueSymbol;
+extern SEXP R_LevelsSymbol;
+extern SEXP R_ModeSymbol;
+extern SEXP R_NaRmSymbol;
+extern SEXP R_NameSymbol;
+extern SEXP R_NamesSymbol;
+extern SEXP R_NamespaceEnvSymbol;
+extern SEXP R_PackageSymbol;
+extern SEXP R_PreviousSymbol;
+extern SEXP R_QuoteSymbol;
+extern SEXP R_RowNamesSymbol;
+extern SEXP R_SeedsSymbol;
+extern SEXP R_SortListSymbol;
+extern SEXP R_SourceSymbol;
+extern SEXP R_SrcrefSymbol;
+extern SEXP R_SpecSymbol;
+extern SEXP R_TripleColonSymbol;
+extern SEXP R_TspSymbol;
+extern SEXP R_dot_Generic;
+extern SEXP R_dot_Method;
+extern SEXP R_dot_defined;
+extern SEXP R_dot_packageName;
+extern SEXP R_dot_target;
+#endif
 extern SEXP R_NilValue, R_UnboundValue, R_MissingArg;
 #define NA_STRING R_NaString
 

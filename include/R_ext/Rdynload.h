@@ -36,6 +36,26 @@ typedef struct {
 } R_CallMethodDef;
 typedef R_CallMethodDef R_ExternalMethodDef;
 
+/* Registers a library's routines. The tables are copied, and any may be null. */
+int R_registerRoutines(DllInfo *info,
+                       const R_CMethodDef *c_routines,
+                       const R_CallMethodDef *call_routines,
+                       const R_FortranMethodDef *fortran_routines,
+                       const R_ExternalMethodDef *external_routines);
+/* Says whether symbols that are not registered can be found. Gives the previous setting. */
+Rboolean R_useDynamicSymbols(DllInfo *info, Rboolean value);
+/* Says whether routines must be called through their objects, and not by name. Gives the previous setting. */
+Rboolean R_forceSymbols(DllInfo *info, Rboolean value);
+/* The library with this path or name, or null. */
+DllInfo *R_getDllInfo(const char *path);
+/* Where an embedding program registers its own routines. */
+DllInfo *R_getEmbeddingDllInfo(void);
+/* A routine of the library `package`, or of any for "", or else null. `symbol` is not filled in. */
+DL_FUNC R_FindSymbol(const char *name, const char *package, R_RegisteredNativeSymbol *_symbol);
+/* Offers a function to other packages' C code. */
+void R_RegisterCCallable(const char *package, const char *name, DL_FUNC callable);
+/* A function that `package` offers, loading that package if need be. An error if there is none. */
+DL_FUNC R_GetCCallable(const char *package, const char *name);
 
 #ifdef __cplusplus
 }

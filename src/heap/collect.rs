@@ -27,6 +27,8 @@ pub struct Usage {
     pub bytes: usize,
     pub peak_objects: usize,
     pub peak_bytes: usize,
+    /// The size at which the next collection starts.
+    pub trigger_bytes: usize,
 }
 
 impl Pace {
@@ -127,6 +129,7 @@ impl Heap {
     fn plan_next(&self, objects: usize, bytes: usize) {
         let (pace, before) = (&self.pace, self.usage());
         pace.usage.set(Usage {
+            trigger_bytes: 0,
             collections: before.collections + 1,
             objects,
             bytes,
@@ -148,7 +151,8 @@ impl Heap {
     }
 
     pub fn usage(&self) -> Usage {
-        self.pace.usage.get()
+        let usage = self.pace.usage.get();
+        Usage { trigger_bytes: usage.bytes + self.pace.budget.get(), ..usage }
     }
 
     /// Makes every safe point collect, or stops that. Gives the previous setting.

@@ -61,6 +61,7 @@ fn walk(tokens: TokenStream, path: &[String], items: &mut Vec<Item>) {
         };
         if let (Some((name, kind, end)), [layer, module, ..]) = (found, path)
             && layer == "capi"
+            && !name.starts_with("rsub_internal")
         {
             let source = format!("{} {end}\n", plain(head.into_iter().collect()));
             items.push(Item { module: module.clone(), name, kind, source });
