@@ -4,11 +4,10 @@
 //! first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
 
 mod command_line;
-mod language;
-mod native;
 pub mod data;
 mod language;
 pub mod math;
+mod native;
 #[cfg(test)]
 mod transcripts;
 

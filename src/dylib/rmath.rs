@@ -104,7 +104,17 @@ pub(crate) use call_rmath;
 
 /// Stands in for `printf`. Words and doubles travel in separate registers, so passing on a few of each
 /// passes on the arguments of any of the library's messages, in whatever order they come.
-extern "C" fn warn(format: *const c_char, a: usize, b: usize, c: usize, w: f64, x: f64, y: f64, z: f64, v: f64) -> c_int {
+extern "C" fn warn(
+    format: *const c_char,
+    a: usize,
+    b: usize,
+    c: usize,
+    w: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    v: f64,
+) -> c_int {
     let mut buffer = [0u8; 512];
     // SAFETY: the format is the library's own, and `snprintf` keeps within the buffer.
     let length = unsafe { libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format, a, b, c, w, x, y, z, v) };
@@ -116,7 +126,18 @@ extern "C" fn warn(format: *const c_char, a: usize, b: usize, c: usize, w: f64, 
 }
 
 #[allow(clippy::too_many_arguments, reason = "they stand for a variadic call's registers")]
-extern "C" fn checked_warn(_level: c_int, format: *const c_char, a: usize, b: usize, c: usize, w: f64, x: f64, y: f64, z: f64, v: f64) -> c_int {
+extern "C" fn checked_warn(
+    _level: c_int,
+    format: *const c_char,
+    a: usize,
+    b: usize,
+    c: usize,
+    w: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    v: f64,
+) -> c_int {
     warn(format, a, b, c, w, x, y, z, v)
 }
 

@@ -39,8 +39,11 @@ pub fn signif(x: f64, digits: f64) -> f64 {
     }
     let places = (digits.round().max(1.0) - 1.0 - x.abs().log10().floor()) as i32;
     let (scale, extra) = split_power_of_ten(places.abs());
-    let rounded =
-        if places > 0 { (x * scale * extra).round_ties_even() / scale / extra } else { (x / scale).round_ties_even() * scale };
+    let rounded = if places > 0 {
+        (x * scale * extra).round_ties_even() / scale / extra
+    } else {
+        (x / scale).round_ties_even() * scale
+    };
     if rounded.is_finite() { rounded } else { (x / scale).trunc() * scale }
 }
 

@@ -84,15 +84,18 @@ fn transpose(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let result = rt.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
     rt.store_attr(rt.copy_most_attributes(x, result), Known::Dim, rt.ints([columns as i32, rows as i32]));
-    let dimnames = x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.list([names])));
-    Ok(dimnames.map_or(result, |dimnames| rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &[1, 0]))))
+    let dimnames =
+        x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.list([names])));
+    Ok(dimnames
+        .map_or(result, |dimnames| rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &[1, 0]))))
 }
 
 /// The elements alone, with no attributes.
 fn permute(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, order] = args.take()?;
     let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
-    let order: Vec<usize> = rt.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
+    let order: Vec<usize> =
+        rt.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
     if order.len() != extents.len() {
         bail!("'perm' is of wrong length {} (!= {})", order.len(), extents.len());
     } else if !(0..extents.len()).all(|margin| order.contains(&margin)) {

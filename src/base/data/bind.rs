@@ -60,7 +60,8 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
         }
     }
     let element_type = |value: &Sexp| if value.ty().is_vector() { value.ty() } else { Type::List };
-    let ty = values.iter().filter(|value| !value.is_nil()).map(element_type).reduce(common_type).unwrap_or(Type::Logical);
+    let ty =
+        values.iter().filter(|value| !value.is_nil()).map(element_type).reduce(common_type).unwrap_or(Type::Logical);
     let result = fill(rt, &parts, ty, across, growing)?;
     let mut labels = [labels_across(&parts, across, growing), labels_along(rt, &parts, growing)];
     labels.swap(growing, 1);
@@ -72,11 +73,17 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
 fn common_extent(values: &[Sexp], growing: usize) -> Result<usize> {
     let mut matrices = values.iter().enumerate().filter(|(_, value)| value.is_matrix());
     let Some((_, first)) = matrices.next() else {
-        return Ok(values.iter().map(|value| if value.ty() == Type::Language { 1 } else { value.len() }).max().unwrap_or(0));
+        return Ok(values
+            .iter()
+            .map(|value| if value.ty() == Type::Language { 1 } else { value.len() })
+            .max()
+            .unwrap_or(0));
     };
     let extent = first.dim()[1 - growing];
     match matrices.find(|(_, other)| other.dim()[1 - growing] != extent) {
-        Some((index, _)) => bail!("number of {} of matrices must match (see arg {})", ["columns", "rows"][growing], index + 1),
+        Some((index, _)) => {
+            bail!("number of {} of matrices must match (see arg {})", ["columns", "rows"][growing], index + 1)
+        }
         None => Ok(extent as usize),
     }
 }
@@ -90,7 +97,8 @@ fn fill(h: &Heap, parts: &[Part], ty: Type, across: usize, growing: usize) -> Re
         if growing == 1 && values.len() == across * count {
             h.copy_elements(result, start * across, values, 0, values.len());
         } else {
-            let position = |k: usize| if growing == 1 { start * across + k } else { start + k % count + k / count * along };
+            let position =
+                |k: usize| if growing == 1 { start * across + k } else { start + k % count + k / count * along };
             h.scatter(result, &(0..across * count).map(position).collect::<Vec<_>>(), values);
         }
         start += count;
@@ -103,7 +111,8 @@ fn margin_labels(matrix: Sexp, margin: usize) -> Option<Sexp> {
 }
 
 fn labels_across(parts: &[Part], across: usize, growing: usize) -> Sexp {
-    let of_vector = |part: &Part| part.value.names().non_nil().filter(|names| !part.value.is_matrix() && names.len() == across);
+    let of_vector =
+        |part: &Part| part.value.names().non_nil().filter(|names| !part.value.is_matrix() && names.len() == across);
     let of_matrix = parts.iter().find_map(|part| margin_labels(part.value, 1 - growing));
     of_matrix.or_else(|| parts.iter().find_map(of_vector)).filter(|_| across > 0).unwrap_or(Sexp::NIL)
 }

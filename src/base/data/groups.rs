@@ -20,7 +20,8 @@ fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if x.ty() != Type::Logical {
         bail!("argument to 'which' is not logical");
     }
-    let positions: Vec<usize> = (0..).zip(x.ints()).filter(|&(_, &x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
+    let positions: Vec<usize> =
+        (0..).zip(x.ints()).filter(|&(_, &x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
     let result = match i32::try_from(x.len()) {
         Ok(_) => rt.ints(positions.iter().map(|&i| i as i32 + 1)),
         Err(_) => rt.reals(positions.iter().map(|&i| (i + 1) as f64)),

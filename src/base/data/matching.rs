@@ -15,7 +15,9 @@ pub const TABLE: &[Builtin] = &[
         let [x, table] = args.take()?;
         Ok(rt.logicals(positions_in(rt, x, table, 0, Sexp::NIL, args.env)?.ints().iter().map(|&at| at > 0)))
     }),
-    primitive(".duplicated", "x, incomparables, fromLast", |rt, args| Ok(rt.logicals(repeats_of(rt, args, "duplicated")?))),
+    primitive(".duplicated", "x, incomparables, fromLast", |rt, args| {
+        Ok(rt.logicals(repeats_of(rt, args, "duplicated")?))
+    }),
     primitive(".any_duplicated", "x, incomparables, fromLast", |rt, args| {
         Ok(rt.count(first_repeat(&repeats_of(rt, args, "anyDuplicated")?, args.flag("fromLast")?)))
     }),
@@ -47,8 +49,12 @@ fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
         Type::Real => x.reals().iter().map(|&x| real_key(x)).collect(),
         Type::String => x.elts().iter().map(|&x| string_key(h, x)).collect(),
         Type::Raw => x.bytes().iter().map(|&x| x.into()).collect(),
-        Type::Complex => x.complexes().iter().map(|z| if z.is_na() { 0 } else { mix(&[real_key(z.r), real_key(z.i)]) }).collect(),
-        Type::List | Type::Expression if depth < 4 => x.elts().iter().map(|&item| mix(&keys(h, item, depth + 1))).collect(),
+        Type::Complex => {
+            x.complexes().iter().map(|z| if z.is_na() { 0 } else { mix(&[real_key(z.r), real_key(z.i)]) }).collect()
+        }
+        Type::List | Type::Expression if depth < 4 => {
+            x.elts().iter().map(|&item| mix(&keys(h, item, depth + 1))).collect()
+        }
         Type::Pairlist | Type::Language if depth < 4 => x.cars().map(|item| mix(&keys(h, item, depth + 1))).collect(),
         Type::Symbol | Type::Environment => vec![x.address() as u64],
         _ => Vec::new(),
@@ -185,7 +191,9 @@ fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (inputs, table, reuse) = (texts(rt, args, "x")?, texts(rt, args, "table")?, args.flag("duplicates.ok")?);
     let (mut found, mut used) = (vec![None; inputs.len()], vec![false; table.len()]);
     for exact in [true, false] {
-        for (found, input) in found.iter_mut().zip(&inputs).filter(|(found, input)| found.is_none() && !input.is_empty()) {
+        for (found, input) in
+            found.iter_mut().zip(&inputs).filter(|(found, input)| found.is_none() && !input.is_empty())
+        {
             let fits = |&j: &usize| !used[j] && if exact { table[j] == *input } else { table[j].starts_with(input) };
             let mut candidates = (0..table.len()).filter(fits);
             *found = candidates.next().filter(|_| exact || candidates.next().is_none());
@@ -200,7 +208,8 @@ fn character_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (inputs, table, absent) = (texts(rt, args, "x")?, texts(rt, args, "table")?, rt.as_int(args.get("nomatch")?));
     Ok(rt.ints(inputs.iter().map(|input| {
         let exact = table.contains(input);
-        let mut candidates = (0..table.len()).filter(|&j| if exact { table[j] == *input } else { table[j].starts_with(input) });
+        let mut candidates =
+            (0..table.len()).filter(|&j| if exact { table[j] == *input } else { table[j].starts_with(input) });
         candidates.next().map_or(absent, |first| if candidates.next().is_some() { 0 } else { first as i32 + 1 })
     })))
 }

@@ -8,4 +8,5 @@ pub mod ordering;
 
 pub use ordering::collate;
 
-pub const TABLES: &[&[crate::eval::Builtin]] = &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, ordering::TABLE];
+pub const TABLES: &[&[crate::eval::Builtin]] =
+    &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, ordering::TABLE];

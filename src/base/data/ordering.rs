@@ -8,7 +8,9 @@ pub const TABLE: &[Builtin] = &[
     primitive(".order", "keys, na.last, decreasing", order),
     primitive(".quick_order", "x", quick_order),
     primitive(".partial_sort", "x, partial", partial_sort),
-    primitive(".is_unsorted", "x, strictly", |rt, args| Ok(rt.logical(is_unsorted(args.first()?, args.flag("strictly")?)?))),
+    primitive(".is_unsorted", "x, strictly", |rt, args| {
+        Ok(rt.logical(is_unsorted(args.first()?, args.flag("strictly")?)?))
+    }),
     primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
 ];
 
@@ -28,7 +30,9 @@ fn ranks(x: Sexp) -> Result<Vec<u64>> {
         bits => bits | 1 << 63,
     };
     Ok(match x.ty() {
-        Type::Logical | Type::Integer => x.ints().iter().map(|&x| if x == NA_INTEGER { MISSING } else { x.abs_diff(NA_INTEGER).into() }).collect(),
+        Type::Logical | Type::Integer => {
+            x.ints().iter().map(|&x| if x == NA_INTEGER { MISSING } else { x.abs_diff(NA_INTEGER).into() }).collect()
+        }
         Type::Real => x.reals().iter().map(|&x| of_real(x)).collect(),
         Type::Raw => x.bytes().iter().map(|&byte| u64::from(byte) + 1).collect(),
         Type::Complex => ranks_by(x.complexes(), |z| z.is_nan(), Sortable::order),
@@ -64,7 +68,8 @@ pub fn sorting_positions(keys: &[Sexp], missing_last: Option<bool>, decreasing: 
             (MISSING, last) => last.map(|last| if last { MISSING } else { 0 }),
             (rank, _) => Some(if reversed { !rank } else { rank }),
         };
-        let mut placed: Vec<(u64, usize)> = positions.iter().filter_map(|&position| Some((place(position)?, position))).collect();
+        let mut placed: Vec<(u64, usize)> =
+            positions.iter().filter_map(|&position| Some((place(position)?, position))).collect();
         placed.sort_by_key(|pair| pair.0);
         positions = placed.into_iter().map(|pair| pair.1).collect();
     }
@@ -79,7 +84,9 @@ fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
     let missing_last = Some(rt.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
-    Ok(rt.ints(sorting_positions(keys.elts(), missing_last, &decreasing)?.into_iter().map(|position| position as i32 + 1)))
+    Ok(rt.ints(
+        sorting_positions(keys.elts(), missing_last, &decreasing)?.into_iter().map(|position| position as i32 + 1),
+    ))
 }
 
 fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -126,6 +133,7 @@ fn find_interval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, breaks] = args.take()?;
     let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
     let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
-    let interval = |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks.reals(), x, ends).0 as i32 };
+    let interval =
+        |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks.reals(), x, ends).0 as i32 };
     Ok(rt.ints(x.reals().iter().map(interval)))
 }

@@ -13,7 +13,9 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn lapack(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let copies = rt.tagged_list(args.dots.iter().map(|dot| Tagged::new(dot.tag, rt.duplicate(dot.value))).collect::<Vec<_>>().into_iter());
+    let copies = rt.tagged_list(
+        args.dots.iter().map(|dot| Tagged::new(dot.tag, rt.duplicate(dot.value))).collect::<Vec<_>>().into_iter(),
+    );
     let address = |x: &Sexp| if x.ty() == Type::String { x.elt(0) } else { *x }.plain_data::<u8>().expose_provenance();
     let lengths = copies.elts().iter().filter(|x| x.ty() == Type::String).map(|x| x.elt(0).len());
     copies.elts().iter().enumerate().filter(|(_, x)| !x.is_plain(x.ty())).for_each(|(i, &x)| {

@@ -82,7 +82,9 @@ fn unless_single_cell(h: &Heap, x: Sexp, other: Sexp, order: &str) -> Sexp {
         return x;
     }
     if !other.is_empty() {
-        h.warn(format!("Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead.\n"));
+        h.warn(format!(
+            "Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead.\n"
+        ));
     }
     h.copy_most_attributes(x, h.bare_copy(x))
 }
@@ -96,9 +98,10 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
     let operands = |ty| [atoms_as(rt, x, ty), atoms_as(rt, y, ty)];
     let ty = x.ty().max(y.ty());
     let ((result, suspect), warning) = match op.integer_kernel(ANY_WIDTH) {
-        Some(kernel) if ty < Type::Real => {
-            (run(rt, &kernel, operands(Type::Integer), Type::Integer, shape.length)?, "NAs produced by integer overflow")
-        }
+        Some(kernel) if ty < Type::Real => (
+            run(rt, &kernel, operands(Type::Integer), Type::Integer, shape.length)?,
+            "NAs produced by integer overflow",
+        ),
         _ if ty == Type::Complex => {
             let kernel = op.complex_kernel().ok_or_else(|| error!("invalid operation on complex numbers"))?;
             (run(rt, &kernel, operands(ty), ty, shape.length)?, "")

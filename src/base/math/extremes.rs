@@ -65,20 +65,25 @@ fn elements<'a, T: Element>(h: &'a Heap, args: &'a Args, ty: Type) -> impl Itera
 }
 
 fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_missing: bool) -> Option<T> {
-    values.reduce(|best, other| better(best, other, wanted, skip_missing)).filter(|best| !(skip_missing && best.is_missing()))
+    values
+        .reduce(|best, other| better(best, other, wanted, skip_missing))
+        .filter(|best| !(skip_missing && best.is_missing()))
 }
 
 fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let (ty, skip_missing) = (common_type(args)?, rt.as_logical(args.first()?) == 1);
     let found = match ty {
-        Type::String => best_of(elements(rt, args, ty).map(Text), wanted, skip_missing).map(|best| rt.string_of(best.0)),
+        Type::String => {
+            best_of(elements(rt, args, ty).map(Text), wanted, skip_missing).map(|best| rt.string_of(best.0))
+        }
         Type::Real => best_of(elements::<f64>(rt, args, ty), wanted, skip_missing).map(|best| {
             // `NA` outranks `NaN`, wherever it stands.
             rt.real(if best.is_nan() && elements(rt, args, ty).any(is_na_real) { NA_REAL } else { best })
         }),
         _ => best_of(elements(rt, args, ty), wanted, skip_missing).map(|best| rt.int(best)),
     };
-    let (name, limit, shown) = if wanted == Less { ("min", f64::INFINITY, "Inf") } else { ("max", f64::NEG_INFINITY, "-Inf") };
+    let (name, limit, shown) =
+        if wanted == Less { ("min", f64::INFINITY, "Inf") } else { ("max", f64::NEG_INFINITY, "-Inf") };
     Ok(found.unwrap_or_else(|| {
         if ty == Type::String {
             rt.warn("no non-missing arguments, returning NA");
@@ -121,7 +126,8 @@ fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
 fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {
     let values = if x.ty().is_atomic() || x.is_nil() { atoms_as(h, x, Type::Real) } else { h.coerce(x, Type::Real)? };
     let present = values.reals().iter().enumerate().filter(|(_, value)| !value.is_nan());
-    let Some((best, _)) = present.reduce(|best, other| if other.1.order(*best.1) == wanted { other } else { best }) else {
+    let Some((best, _)) = present.reduce(|best, other| if other.1.order(*best.1) == wanted { other } else { best })
+    else {
         return Ok(h.vector(Type::Integer, 0));
     };
     let name = x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, &[best]));

@@ -6,7 +6,8 @@ use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[
     primitive("is.na", "x", is_na).generic().shortcut(|h, x, y| {
-        (y == Sexp::MISSING && x.ty().is_atomic() && x.is_bare_scalar(x.ty())).then(|| h.shared_logical(is_missing_at(x, 0).into()))
+        (y == Sexp::MISSING && x.ty().is_atomic() && x.is_bare_scalar(x.ty()))
+            .then(|| h.shared_logical(is_missing_at(x, 0).into()))
     }),
     primitive("anyNA", "x, recursive = FALSE", |rt, args| {
         Ok(rt.logical(any_missing(rt, args.first()?, args.flag("recursive")?, args.env, 0)?))
@@ -24,7 +25,9 @@ pub fn is_missing_at(x: Sexp, index: usize) -> bool {
         Type::Real => x.get::<f64>(index).is_nan(),
         Type::Complex => x.complexes()[index].is_nan(),
         Type::String => x.elt(index).is_na_string(),
-        Type::List => Some(x.elt(index)).is_some_and(|item| item.ty().is_atomic() && item.len() == 1 && is_missing_at(item, 0)),
+        Type::List => {
+            Some(x.elt(index)).is_some_and(|item| item.ty().is_atomic() && item.len() == 1 && is_missing_at(item, 0))
+        }
         _ => false,
     }
 }
@@ -38,7 +41,9 @@ fn is_na(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let result = match x.ty() {
         Type::Logical | Type::Integer => rt.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
         Type::Real => rt.logicals(x.reals().iter().map(|x| x.is_nan())),
-        Type::Complex | Type::String | Type::Raw | Type::List | Type::Nil => rt.logicals((0..x.len()).map(|i| is_missing_at(x, i))),
+        Type::Complex | Type::String | Type::Raw | Type::List | Type::Nil => {
+            rt.logicals((0..x.len()).map(|i| is_missing_at(x, i)))
+        }
         other => {
             rt.warn(format!("is.na() applied to non-(list or vector) of type '{other}'"));
             return Ok(rt.vector(Type::Logical, x.len()));
@@ -78,9 +83,9 @@ fn classify(h: &Heap, args: &Args, test: fn(f64) -> bool, is_usual: bool) -> Res
     let result = match x.ty() {
         Type::Logical | Type::Integer => h.logicals(x.ints().iter().map(|&x| is_usual && x != NA_INTEGER)),
         Type::Real => h.logicals(x.reals().iter().map(|&x| test(x))),
-        Type::Complex => {
-            h.logicals(x.complexes().iter().map(|z| if is_usual { test(z.r) && test(z.i) } else { test(z.r) || test(z.i) }))
-        }
+        Type::Complex => h.logicals(
+            x.complexes().iter().map(|z| if is_usual { test(z.r) && test(z.i) } else { test(z.r) || test(z.i) }),
+        ),
         Type::String | Type::Raw | Type::Nil => h.vector(Type::Logical, x.len()),
         other => bail!("default method not implemented for type '{other}'"),
     };

@@ -44,7 +44,8 @@ impl Shape {
     fn gather(&mut self, x: Sexp, y: Sexp) -> Result<()> {
         let length = self.length;
         let mut take = |name: Known, applies: &dyn Fn(Sexp) -> bool| {
-            let found = [x, y].into_iter().filter(|&operand| applies(operand)).find_map(|operand| operand.attr(name).non_nil());
+            let found =
+                [x, y].into_iter().filter(|&operand| applies(operand)).find_map(|operand| operand.attr(name).non_nil());
             self.attributes.extend(found.map(|value| (name, value)));
             found
         };
@@ -90,7 +91,8 @@ pub fn run<In: Element, Out: Element>(
         let fits = In::TYPE == Out::TYPE && operand.is_plain(ty) && operand.len() == length;
         fits && operand.references() == 0 && !operand.has_attributes() && x != y
     };
-    let result = [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| rt.unfilled_vector(ty, length));
+    let result =
+        [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| rt.unfilled_vector(ty, length));
     let input = |operand: Sexp| (operand != result).then(|| operand.slice());
     Ok((result, kernel.run(result.slice_mut(), input(x), input(y), &|| rt.check_interrupt())?))
 }

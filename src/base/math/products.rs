@@ -45,7 +45,8 @@ impl Factor {
     fn labels(&self, margin: usize) -> Option<(Sexp, Option<Sexp>)> {
         let dimnames = self.value.dimnames().non_nil()?;
         let is_along = [self.rows, self.columns][margin] == self.value.len() && self.value.len() > 1;
-        let index = if dimnames.len() == 2 { Some(margin ^ usize::from(self.transposed)) } else { is_along.then_some(0) }?;
+        let index =
+            if dimnames.len() == 2 { Some(margin ^ usize::from(self.transposed)) } else { is_along.then_some(0) }?;
         Some((dimnames.elt(index), dimnames.names().non_nil().map(|names| names.elt(index))))
     }
 }
@@ -104,10 +105,16 @@ fn by_blas([left, right]: [Factor; 2], result: Sexp) -> Result<()> {
     let mode = |factor: Factor| if factor.transposed { c"T" } else { c"N" }.as_ptr().addr();
     let stride = |factor: Factor| if factor.transposed { factor.columns } else { factor.rows };
     let sizes = [left.rows, right.columns, left.columns, stride(left), stride(right)].map(|size| size as i32);
-    let [m, n, k, left_stride, right_stride] = sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
+    let [m, n, k, left_stride, right_stride] =
+        sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
     let [one, zero] = [&1f64, &0f64].map(|number| std::ptr::from_ref(number).expose_provenance());
     let [a, b] = [left, right].map(|factor| factor.value.reals().as_ptr().expose_provenance());
     let c = result.reals_mut().as_mut_ptr().expose_provenance();
     // SAFETY: these are the arguments of `dgemm`, with the sizes of the three matrices.
-    unsafe { call_subroutine("dgemm", &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1]) }
+    unsafe {
+        call_subroutine(
+            "dgemm",
+            &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1],
+        )
+    }
 }

@@ -89,7 +89,11 @@ struct Copies {
     normals: OnceCell<Rmath>,
 }
 
-fn with_copy<T>(choose: fn(&Copies) -> &OnceCell<Rmath>, generators: &[(&str, *const ())], body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
+fn with_copy<T>(
+    choose: fn(&Copies) -> &OnceCell<Rmath>,
+    generators: &[(&str, *const ())],
+    body: impl FnOnce(&Rmath) -> Result<T>,
+) -> Result<T> {
     thread_local! {
         static WORKER_COPIES: std::rc::Rc<Copies> = Default::default();
     }
@@ -117,12 +121,16 @@ pub fn normal() -> Result<f64> {
 
 #[cold]
 fn normal_from_tables() -> Result<f64> {
-    with_copy(|copies| &copies.normals, &[("unif_rand", uniform as *const ())], |library| {
-        let kind = library.address(const { Symbol::named("N01_kind") })? as *mut i32;
-        // SAFETY: this is an enumeration's variable, in a copy that only this thread uses.
-        unsafe { kind.write(with_stream(|stream| stream.normal_kind) as i32) };
-        call_rmath!(library, norm_rand() -> f64)
-    })
+    with_copy(
+        |copies| &copies.normals,
+        &[("unif_rand", uniform as *const ())],
+        |library| {
+            let kind = library.address(const { Symbol::named("N01_kind") })? as *mut i32;
+            // SAFETY: this is an enumeration's variable, in a copy that only this thread uses.
+            unsafe { kind.write(with_stream(|stream| stream.normal_kind) as i32) };
+            call_rmath!(library, norm_rand() -> f64)
+        },
+    )
 }
 
 /// Applies the three codes that are not `NA`. A new uniform kind is seeded from the old one.
@@ -194,7 +202,9 @@ fn draw_sample(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ty = if population > i32::MAX as usize { Type::Real } else { Type::Integer };
     let result = rt.unfilled_vector(Type::Real, count);
     let weights = args.get("prob")?.non_nil().map(|weights| rt.coerce(weights, Type::Real)).transpose()?;
-    let weights = weights.map(|weights| probabilities(weights.reals(), population, if replace { 1 } else { count })).transpose()?;
+    let weights = weights
+        .map(|weights| probabilities(weights.reals(), population, if replace { 1 } else { count }))
+        .transpose()?;
     let sparse = args.flag("useHash")?;
     let positions = drawing(rt, |random| match weights {
         Some(weights) if replace => sample::weighted_with_replacement(random, weights, count),

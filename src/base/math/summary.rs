@@ -41,7 +41,9 @@ fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
 
 /// `None` if a missing value counts.
 fn integer_sum(values: &[i32], skip_missing: bool) -> Option<i64> {
-    let add = |(sum, missing): (i64, bool), &x: &i32| if x == NA_INTEGER { (sum, true) } else { (sum + i64::from(x), missing) };
+    let add = |(sum, missing): (i64, bool), &x: &i32| {
+        if x == NA_INTEGER { (sum, true) } else { (sum + i64::from(x), missing) }
+    };
     let (sum, missing) = values.iter().fold((0, false), add);
     (skip_missing || !missing).then_some(sum)
 }
@@ -91,7 +93,8 @@ fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if x.len() < rows.saturating_mul(columns) {
         bail!("'x' is too short");
     }
-    let (values, skip_missing, average) = (atoms_as(rt, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
+    let (values, skip_missing, average) =
+        (atoms_as(rt, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
     let total = |values: &[f64]| {
         let values = present(values, skip_missing);
         Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
