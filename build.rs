@@ -19,6 +19,7 @@ fn main() {
     println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,librsub.so");
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
+    println!("cargo::rustc-link-arg-bins=-Wl,--version-script={}/src/bin/rsub/exports.map", env!("CARGO_MANIFEST_DIR"));
     build_stand_in();
     list_headers();
     index_base_source();

@@ -12,6 +12,7 @@ mod native;
 mod transcripts;
 
 pub use command_line::CommandLine;
+pub use math::kernel_for;
 
 use crate::eval::{Builtin, Runtime};
 use crate::heap::{Heap, Services, Sexp, Type};

@@ -132,6 +132,10 @@ impl Builtin {
         Self { shortcut: Some(shortcut), ..self }
     }
 
+    pub fn takes_shortcut(&self, h: &Heap, x: Sexp, y: Sexp) -> bool {
+        !x.is_object() && !y.is_object() && self.shortcut.is_some_and(|shortcut| shortcut(h, x, y).is_some())
+    }
+
     /// The builtin behind a function object, if there is one.
     #[inline(always)]
     pub fn of(function: Sexp) -> Option<&'static Self> {

@@ -80,6 +80,9 @@ impl Runtime {
         args: &[Tagged],
         env: Sexp,
     ) -> Result<Sexp> {
+        if let Some(watcher) = self.on_method.get() {
+            watcher(self, generic, method.symbol, method.function);
+        }
         if method.function.ty() == Type::Builtin {
             let is_generic_itself =
                 Builtin::of(method.function).is_some_and(|builtin| builtin.generic == Some(generic));

@@ -15,6 +15,8 @@ use std::rc::Rc;
 /// Called when a lookup from `env` finds no `symbol`. Says whether it attached something that makes a retry worthwhile.
 pub type Autoload = fn(&Runtime, symbol: Sexp, env: Sexp) -> Result<bool>;
 
+pub type MethodWatcher = fn(&Runtime, &str, Sexp, Sexp);
+
 /// It dereferences to its heap. The heap comes first, so that the current heap is also the current runtime.
 #[repr(C)]
 pub struct Runtime {
@@ -40,6 +42,8 @@ pub struct Runtime {
     states: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
     exit_actions: RefCell<Vec<fn(&Runtime)>>,
     pub libraries: Registry,
+    /// Told the generic, the name and the function of each S3 method that is chosen.
+    pub on_method: Cell<Option<MethodWatcher>>,
     pub native: super::native::Calls,
     /// The random stream, between `GetRNGstate` and `PutRNGstate`.
     pub random: RefCell<crate::numeric::random::Generator>,
@@ -91,6 +95,7 @@ impl Runtime {
             states: RefCell::default(),
             exit_actions: RefCell::default(),
             libraries: Registry::default(),
+            on_method: Cell::new(None),
             native: Default::default(),
             random: RefCell::new(crate::numeric::random::Generator::seeded(0)),
             private_variables: Default::default(),

@@ -13,6 +13,7 @@ mod routines;
 mod run;
 mod shlib;
 mod toolchain;
+mod which;
 
 use clap::{Arg, ArgMatches, Command, arg};
 use std::process::ExitCode;
@@ -28,6 +29,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (run::command, run::run),
     (eval::command, eval::run),
     (batch::command, batch::run),
+    (which::command, which::run),
     (audit::command, audit::run),
     (shlib::command, shlib::run),
     (install::command, install::run),

@@ -4,6 +4,7 @@ mod audit;
 mod call;
 mod routines;
 mod sources;
+mod which;
 
 pub use super::session::Session;
 pub use audit::{Audit, Writable, audit};
