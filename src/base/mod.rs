@@ -5,9 +5,13 @@
 
 mod command_line;
 pub mod data;
+pub mod io;
 mod language;
 pub mod math;
 mod native;
+pub mod print;
+pub mod text;
+mod time;
 #[cfg(test)]
 mod transcripts;
 
@@ -28,6 +32,10 @@ mod prelude {
 
 const TOPICS: &[&[&[Builtin]]] = &[
     &[command_line::TABLE, native::TABLE],
+    io::TABLES,
+    print::TABLES,
+    text::TABLES,
+    time::TABLES,
     language::TABLES, //
     math::TABLES,
     data::TABLES,

@@ -12,7 +12,13 @@ mod rdynload;
 mod rembedded;
 mod rsub;
 
+mod connections;
+mod parse;
 mod private;
+mod prtutil;
+mod riconv;
+mod rinternals;
+mod utils;
 
 /// What most modules of exports need.
 mod prelude {

@@ -130,7 +130,7 @@ pub enum Source<'a> {
 
 pub struct Decoder<'a> {
     source: Source<'a>,
-    format: Format,
+    pub format: Format,
     buffer: Vec<u8>,
 }
 

@@ -13,7 +13,7 @@ mod write;
 pub use codec::{Format, Source};
 pub use compression::{Compression, decompressing};
 pub use files::{fetch, read_rda, read_rds, replace_file};
-pub use read::unserialize;
+pub use read::{describe, unserialize};
 pub use write::serialize;
 
 use crate::guard::Result;
@@ -51,6 +51,31 @@ pub trait Hooks {
 pub struct NoHooks;
 
 impl Hooks for NoHooks {}
+
+/// Other hooks, with a function for both directions of persistent names. It gives `None` if there is no such hook.
+pub struct Persisting<H, F>(pub H, pub F);
+
+impl<H: Hooks, F: Fn(Sexp) -> Option<Result<Sexp>>> Hooks for Persisting<H, F> {
+    fn namespace(&self, spec: Sexp) -> Result<Sexp> {
+        self.0.namespace(spec)
+    }
+
+    fn package(&self, name: Sexp) -> Result<Sexp> {
+        self.0.package(name)
+    }
+
+    fn altrep_class(&self, class: &str, package: &str) -> Result<Sexp> {
+        self.0.altrep_class(class, package)
+    }
+
+    fn restore(&self, names: Sexp) -> Result<Sexp> {
+        self.1(names).unwrap_or_else(|| self.0.restore(names))
+    }
+
+    fn persistent_name(&self, object: Sexp) -> Result<Sexp> {
+        self.1(object).unwrap_or(Ok(Sexp::NIL))
+    }
+}
 
 /// The codes that stand where a type would.
 mod code {

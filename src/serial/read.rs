@@ -22,20 +22,43 @@ pub(super) fn corrupt(what: &str) -> Error {
     error!("the serialized data is corrupt: invalid {what}")
 }
 
+/// The format's version with those of R's writer and oldest reader, and the writer's encoding.
+fn header(input: &mut Decoder) -> Result<([i32; 3], Option<String>)> {
+    let versions = [input.integer()?, input.integer()?, input.integer()?];
+    match versions[0] {
+        2 => Ok((versions, None)),
+        3 => {
+            let length = usize::try_from(input.integer()?).ok().filter(|&length| length < 64);
+            let name = input.string(length.ok_or_else(|| corrupt("encoding name"))?)?;
+            Ok((versions, Some(String::from_utf8_lossy(name).into_owned())))
+        }
+        other => bail!("cannot read version {other} of the serialization format; rsub reads versions 2 and 3"),
+    }
+}
+
+/// What the header of a stream says, as a list.
+pub fn describe(h: &Heap, source: Source) -> Result<Sexp> {
+    let mut input = Decoder::new(source)?;
+    let ([version, writer, reader], encoding) = header(&mut input)?;
+    let [writer, reader] =
+        [writer, reader].map(|packed| h.string(&format!("{}.{}.{}", packed >> 16, packed >> 8 & 255, packed & 255)));
+    let format = h.string(["xdr", "binary", "ascii", "ascii"][input.format as usize]);
+    let mut fields = vec![
+        ("version", h.int(version)),
+        ("writer_version", writer),
+        ("min_reader_version", reader),
+        ("format", format),
+    ];
+    fields.extend(encoding.map(|name| ("native_encoding", h.string(&name))));
+    Ok(h.named_list(&fields))
+}
+
 /// Reads one object. Byte code gives the expression that it was compiled from.
 pub fn unserialize<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
     let mut input = Decoder::new(source)?;
-    let (version, _writer, _oldest_reader) = (input.integer()?, input.integer()?, input.integer()?);
-    let native = match version {
-        2 => Encoding::Native,
-        3 => {
-            let length = usize::try_from(input.integer()?).ok().filter(|&length| length < 64);
-            match input.string(length.ok_or_else(|| corrupt("encoding name"))?)? {
-                b"ISO-8859-1" | b"ISO8859-1" | b"CP1252" | b"latin1" => Encoding::Latin1,
-                _ => Encoding::Native,
-            }
-        }
-        _ => bail!("cannot read version {version} of the serialization format; rsub reads versions 2 and 3"),
+    let native = match header(&mut input)?.1.as_deref() {
+        Some("ISO-8859-1" | "ISO8859-1" | "CP1252" | "latin1") => Encoding::Latin1,
+        _ => Encoding::Native,
     };
     let object = Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()?;
     // A promise would run its code as soon as anything looked at the result.

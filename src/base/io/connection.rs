@@ -73,19 +73,39 @@ impl Connection {
         self.consumed = 0;
     }
 
-    /// Moves the position, if `to` is given, and answers with the one before.
-    pub fn seek(&mut self, to: Option<SeekFrom>) -> io::Result<u64> {
+    /// Moves to `offset` unless that is `NA`, and answers with the position before. `origin` is 1, 2 or 3 for the
+    /// start, the current position or the end; `side` is 1 for reading, 2 for writing, or 0 for whichever was last.
+    pub fn seek(&mut self, offset: f64, origin: usize, side: usize) -> io::Result<f64> {
+        self.last_wrote = if side == 0 { self.last_wrote } else { side == 2 };
         let unread = (self.ahead.len() - self.consumed) as u64;
         let counts = !self.last_wrote || self.class == "rawConnection";
-        let before = self.device.seek(SeekFrom::Current(0), self.last_wrote)?.saturating_sub(if counts { unread } else { 0 });
-        if let Some(to) = to {
-            let to = if let SeekFrom::Current(step) = to { SeekFrom::Start(before.saturating_add_signed(step)) } else { to };
+        let before =
+            self.device.seek(SeekFrom::Current(0), self.last_wrote)?.saturating_sub(if counts { unread } else { 0 });
+        if !offset.is_nan() {
+            let to = match origin {
+                2 => SeekFrom::Start(before.saturating_add_signed(offset as i64)),
+                3 => SeekFrom::End(offset as i64),
+                _ => SeekFrom::Start(offset as u64),
+            };
             self.device.seek(to, self.last_wrote)?;
             if counts {
                 self.discard_ahead();
             }
         }
-        Ok(before)
+        Ok(before as f64)
+    }
+
+    pub fn next_byte(&mut self) -> io::Result<Option<u8>> {
+        let byte = self.fill_buf()?.first().copied();
+        self.consume(byte.iter().len());
+        Ok(byte)
+    }
+
+    /// Catches up with a device whose state foreign code decides.
+    pub fn refresh(&mut self) {
+        if let Some((is_open, mode)) = self.device.state() {
+            (self.is_open, self.mode) = (is_open, mode.to_owned());
+        }
     }
 
     /// Reads a line without its ending, which is LF, CRLF or CR. The answer says whether it had one.
@@ -119,7 +139,8 @@ impl Connection {
 }
 
 fn recode(text: &[u8], from: &str, to: &str) -> Result<Vec<u8>> {
-    let mut converter = Converter::new(from, to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
+    let mut converter =
+        Converter::new(from, to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
     converter.convert(text, |_| None).ok_or_else(|| error!("invalid text for the connection's encoding '{from}{to}'"))
 }
 

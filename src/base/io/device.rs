@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
+use crate::eval::{Runtime, Stream};
 use crate::serial::{Compression, decompressing};
 
 /// A mode such as `r`, `wb` or `a+`.
@@ -26,11 +27,16 @@ impl Mode {
     }
 }
 
-fn unsupported<T>(operation: &str) -> io::Result<T> {
+pub fn unsupported<T>(operation: &str) -> io::Result<T> {
     Err(io::Error::other(format!("'{operation}' not enabled for this connection")))
 }
 
 pub trait Device: Any {
+    /// Whether it is open, and in what mode, if foreign code decides that.
+    fn state(&self) -> Option<(bool, &'static str)> {
+        None
+    }
+
     fn open(&mut self, _mode: &str) -> io::Result<()> {
         Ok(())
     }
@@ -58,12 +64,16 @@ pub trait Device: Any {
     }
 }
 
-/// The process's standard input, and the place holder for the console's output.
-pub struct Console;
+/// The process's standard input, and one of the current runtime's output streams.
+pub struct Console(pub Stream);
 
 impl Device for Console {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         io::stdin().read(buffer)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        Ok(Runtime::current().map_or(Ok(()), |rt| rt.write(self.0, bytes))?)
     }
 }
 
@@ -92,9 +102,18 @@ impl Device for Memory {
 enum Access {
     Closed,
     /// A file that is open both ways keeps a position for each.
-    Plain { reader: Option<File>, writer: Option<File> },
-    Decompressing { reader: Box<dyn Read>, position: u64 },
-    Compressing { file: File, pending: Vec<u8> },
+    Plain {
+        reader: Option<File>,
+        writer: Option<File>,
+    },
+    Decompressing {
+        reader: Box<dyn Read>,
+        position: u64,
+    },
+    Compressing {
+        file: File,
+        pending: Vec<u8>,
+    },
 }
 
 pub struct Disk {
@@ -124,7 +143,9 @@ impl Device for Disk {
             (Some(file), None) if self.compression != Compression::None || !mode.binary => {
                 Access::Decompressing { reader: decompressing(BufReader::new(file))?, position: 0 }
             }
-            (None, Some(file)) if self.compression != Compression::None => Access::Compressing { file, pending: Vec::new() },
+            (None, Some(file)) if self.compression != Compression::None => {
+                Access::Compressing { file, pending: Vec::new() }
+            }
             (reader, writer) => Access::Plain { reader, writer },
         };
         Ok(())
@@ -140,7 +161,9 @@ impl Device for Disk {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match &mut self.access {
             Access::Plain { reader: Some(file), .. } => file.read(buffer),
-            Access::Decompressing { reader, position } => reader.read(buffer).inspect(|&count| *position += count as u64),
+            Access::Decompressing { reader, position } => {
+                reader.read(buffer).inspect(|&count| *position += count as u64)
+            }
             _ => unsupported("read"),
         }
     }
@@ -193,8 +216,11 @@ pub struct Pipe {
 
 impl Device for Pipe {
     fn open(&mut self, mode: &str) -> io::Result<()> {
-        let (input, output) =
-            if Mode::parse(mode).write { (Stdio::piped(), Stdio::inherit()) } else { (Stdio::inherit(), Stdio::piped()) };
+        let (input, output) = if Mode::parse(mode).write {
+            (Stdio::piped(), Stdio::inherit())
+        } else {
+            (Stdio::inherit(), Stdio::piped())
+        };
         self.child = Some(self.command.stdin(input).stdout(output).spawn()?);
         Ok(())
     }
@@ -206,10 +232,16 @@ impl Device for Pipe {
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.child.as_mut().and_then(|child| child.stdout.as_mut()).map_or_else(|| unsupported("read"), |out| out.read(buffer))
+        self.child
+            .as_mut()
+            .and_then(|child| child.stdout.as_mut())
+            .map_or_else(|| unsupported("read"), |out| out.read(buffer))
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.child.as_mut().and_then(|child| child.stdin.as_mut()).map_or_else(|| unsupported("write"), |to| to.write_all(bytes))
+        self.child
+            .as_mut()
+            .and_then(|child| child.stdin.as_mut())
+            .map_or_else(|| unsupported("write"), |to| to.write_all(bytes))
     }
 }

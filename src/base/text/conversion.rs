@@ -32,7 +32,8 @@ impl Conversion {
 
     /// The C format, which takes the width and the precision as arguments.
     fn c_format(&self) -> CString {
-        let flags = [(self.left, b'-'), (self.plus, b'+'), (self.space, b' '), (self.zero, b'0'), (self.alternate, b'#')];
+        let flags =
+            [(self.left, b'-'), (self.plus, b'+'), (self.space, b' '), (self.zero, b'0'), (self.alternate, b'#')];
         let flags = flags.into_iter().filter_map(|(on, flag)| on.then_some(flag));
         CString::new([b'%'].into_iter().chain(flags).chain([b'*', b'.', b'*', self.letter]).collect::<Vec<_>>())
             .unwrap_or_default()
@@ -72,7 +73,9 @@ impl Conversion {
         if x.is_finite() {
             return self.through_c(out, |buffer, format, width, precision| {
                 // SAFETY: the format takes two ints and a double, and the buffer's length is given.
-                unsafe { libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), width, precision, x) }
+                unsafe {
+                    libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), width, precision, x)
+                }
             });
         }
         let text = match x {

@@ -22,7 +22,11 @@ impl Converter {
 
     /// Converts `input`. `substitute` is given the rest of the input wherever it cannot be converted, and answers
     /// with a replacement and the count of bytes that it stands for, or `None` to give up.
-    pub fn convert(&mut self, mut input: &[u8], substitute: impl Fn(&[u8]) -> Option<(Vec<u8>, usize)>) -> Option<Vec<u8>> {
+    pub fn convert(
+        &mut self,
+        mut input: &[u8],
+        substitute: impl Fn(&[u8]) -> Option<(Vec<u8>, usize)>,
+    ) -> Option<Vec<u8>> {
         let (mut out, mut chunk) = (Vec::with_capacity(input.len()), [0u8; 1024]);
         loop {
             let finishing = input.is_empty();

@@ -38,7 +38,9 @@ fn copy_bracket<'a>(mut rest: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], S
                 out.push(b']');
                 return Ok(after);
             }
-            [b'[', b':', ..] => rest.windows(2).position(|pair| pair == b":]").ok_or("Unknown character class name")? + 2,
+            [b'[', b':', ..] => {
+                rest.windows(2).position(|pair| pair == b":]").ok_or("Unknown character class name")? + 2
+            }
             [b'\\' | b'[' | b']' | b':' | b'.' | b'=', ..] => {
                 out.push(b'\\');
                 1
@@ -68,7 +70,9 @@ fn translate(mut rest: &[u8]) -> Result<(Vec<u8>, bool), String> {
             [b'\\'] => return Err("Trailing backslash".into()),
             [b'\\', b'<', ..] => (br"\b(?=\w)", 2),
             [b'\\', b'>', ..] => (br"\b(?<=\w)", 2),
-            [b'\\', c, ..] if !c.is_ascii() || c.is_ascii_alphabetic() && !b"abBdDeEfnQrsStwWx".contains(c) => (&rest[1..2], 2),
+            [b'\\', c, ..] if !c.is_ascii() || c.is_ascii_alphabetic() && !b"abBdDeEfnQrsStwWx".contains(c) => {
+                (&rest[1..2], 2)
+            }
             [b'\\', ..] => (&rest[..2], 2),
             [b'(', b'?', b'=' | b'!' | b'<', ..] => return Err("Invalid regexp".into()),
             [b'(', b'?', ..] => (b"(?", 2),
@@ -102,8 +106,9 @@ impl Pattern {
             let flags = flags | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY | flag(!syntax.bytewise, PCRE2_UCP);
             translate(text).and_then(|(text, longest)| Ok((Pcre::compile(&text, flags)?, longest)))
         };
-        let (mut code, longest) = compiled
-            .map_err(|reason| error!("invalid regular expression '{}', reason '{reason}'", String::from_utf8_lossy(text)))?;
+        let (mut code, longest) = compiled.map_err(|reason| {
+            error!("invalid regular expression '{}', reason '{reason}'", String::from_utf8_lossy(text))
+        })?;
         if workload > 4096 {
             code.accelerate();
         }

@@ -59,7 +59,8 @@ impl Pcre {
     pub fn compile(pattern: &[u8], flags: u32) -> Result<Self, String> {
         let (mut problem, mut offset) = (0, 0);
         // SAFETY: the pattern's length is given, and the other pointers are to locals.
-        let code = unsafe { pcre2_compile_8(pattern.as_ptr(), pattern.len(), flags, &mut problem, &mut offset, null_mut()) };
+        let code =
+            unsafe { pcre2_compile_8(pattern.as_ptr(), pattern.len(), flags, &mut problem, &mut offset, null_mut()) };
         if code.is_null() {
             return Err(describe(problem));
         }
@@ -131,7 +132,17 @@ impl Pcre {
         // SAFETY: as in `run`; the workspace's length is given.
         let status = unsafe {
             let (work, size) = (space.as_mut_ptr(), space.len());
-            pcre2_dfa_match_8(self.code, text.as_ptr(), text.len(), found.start, options, self.data, null_mut(), work, size)
+            pcre2_dfa_match_8(
+                self.code,
+                text.as_ptr(),
+                text.len(),
+                found.start,
+                options,
+                self.data,
+                null_mut(),
+                work,
+                size,
+            )
         };
         let end = self.group(0).filter(|_| status >= 0).map_or(found.end, |longest| longest.end);
         let exact = PCRE2_ANCHORED | PCRE2_ENDANCHORED | if end < text.len() { PCRE2_NOTEOL } else { 0 };

@@ -5,7 +5,18 @@ use std::fmt::Write;
 use super::calendar::{Civil, days_before};
 
 const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 ];
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -113,7 +124,9 @@ impl Reader<'_> {
 
     fn word(&mut self, words: &[&str]) -> Option<i64> {
         let starts = |word: &&str| self.rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        let spelt = |(index, word): (usize, &&str)| Some((index, [*word, &word[..word.len().min(3)]].into_iter().find(starts)?.len()));
+        let spelt = |(index, word): (usize, &&str)| {
+            Some((index, [*word, &word[..word.len().min(3)]].into_iter().find(starts)?.len()))
+        };
         let (index, length) = words.iter().enumerate().find_map(spelt)?;
         self.rest = &self.rest[length..];
         Some(index as i64)
@@ -141,7 +154,10 @@ impl Reader<'_> {
             let fractional = letters.next_if(|c| "OE".contains(*c)) == Some('O');
             match letters.next()? {
                 'Y' => self.year = Some(self.number(4, 0..=9999)?),
-                'y' => self.year = self.number(2, 0..=99).map(|year| year + if year < 69 { 2000 } else { 1900 }).map(Some)?,
+                'y' => {
+                    self.year =
+                        self.number(2, 0..=99).map(|year| year + if year < 69 { 2000 } else { 1900 }).map(Some)?
+                }
                 'C' => self.century = Some(self.number(2, 0..=99)?),
                 'm' => self.month = Some(self.number(2, 1..=12)? - 1),
                 'B' | 'b' | 'h' => self.month = Some(self.word(&MONTHS)?),
@@ -163,7 +179,8 @@ impl Reader<'_> {
                 'S' => self.time.second = self.number(2, 0..=61)? as f64,
                 's' => {
                     self.time = Civil { offset: Some(0), ..Civil::at(self.number(16, 0..=i64::MAX)? as f64)? };
-                    (self.year, self.month, self.day) = (Some(self.time.year), Some(self.time.month), Some(self.time.day));
+                    (self.year, self.month, self.day) =
+                        (Some(self.time.year), Some(self.time.month), Some(self.time.day));
                 }
                 'z' => self.time.offset = Some(self.offset()?),
                 'x' => self.read("%y/%m/%d")?,

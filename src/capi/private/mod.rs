@@ -1,3 +1,4 @@
 //! Exports that no generated declaration covers: variadic functions, and internals of GNU R that binaries import.
 
+mod text;
 mod variadic;

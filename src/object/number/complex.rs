@@ -83,6 +83,12 @@ impl ComplexFormat {
         let imaginary = self.imaginary.text(if rounded.i == 0.0 { 0.0 } else { z.i.abs() });
         out.push_str(&format!("{imaginary:>0$}i", self.imaginary.width));
     }
+
+    pub fn text(&self, z: Complex) -> String {
+        let mut out = String::new();
+        self.write(z, &mut out);
+        out
+    }
 }
 
 /// Appends `z` as `as.character` gives it.

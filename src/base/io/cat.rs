@@ -1,0 +1,74 @@
+//! `cat`.
+
+use super::table::with_open;
+use crate::base::prelude::*;
+use crate::base::print::Settings;
+use crate::eval::Stream;
+
+pub const TABLE: &[Builtin] =
+    &[function("cat", "..., file = '', sep = ' ', fill = FALSE, labels = NULL, append = FALSE", cat).invisible()];
+
+/// Adds the text of each element of `x`, the `position`th argument.
+fn add_words(rt: &Runtime, x: Sexp, position: usize, in_list: bool, words: &mut Vec<Vec<u8>>) -> Result<()> {
+    match x.ty() {
+        Type::Nil if !in_list => words.extend(words.is_empty().then(Vec::new)),
+        ty if ty.is_vector() && x.is_empty() && !in_list => words.push(Vec::new()),
+        Type::Symbol => words.push(x.name().into()),
+        Type::String if !in_list || x.len() == 1 => {
+            words.extend(x.elts().iter().map(|chars| chars.utf8_bytes().into_owned()))
+        }
+        ty if ty.is_atomic() && (!in_list || x.len() == 1) => {
+            let settings = Settings::current(rt);
+            words.extend((0..x.len()).map(|index| settings.cells(x, index..index + 1).texts.concat().into_bytes()));
+        }
+        Type::List | Type::Pairlist | Type::Expression if !in_list => {
+            rt.coerce(x, Type::List)?
+                .elts()
+                .iter()
+                .try_for_each(|&element| add_words(rt, element, position, true, words))?;
+        }
+        _ if in_list => bail!("argument {position} (type 'list') cannot be handled by 'cat'"),
+        ty => bail!("argument {position} (type '{ty}') cannot be handled by 'cat'"),
+    }
+    Ok(())
+}
+
+/// The width at which lines are broken, if they are.
+fn fill_width(rt: &Runtime, args: &Args) -> Result<Option<usize>> {
+    if args.get("fill")?.ty() == Type::Logical {
+        return Ok(args.flag("fill")?.then(|| Settings::current(rt).width));
+    }
+    Ok(usize::try_from(args.int("fill")?).ok().filter(|&width| width > 0))
+}
+
+fn cat(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mut words = Vec::new();
+    args.dot_values().enumerate().try_for_each(|(index, x)| add_words(rt, x, index + 1, false, &mut words))?;
+    let separators = args.strings("sep").map_err(|_| error!("invalid 'sep' specification"))?;
+    let (fill, labels) = (fill_width(rt, args)?, rt.coerce(args.get("labels")?, Type::String)?.elts());
+    let (mut out, mut line_start, mut labels) = (Vec::new(), 0, labels.iter().cycle());
+    let separator = |index: usize| {
+        index.checked_rem(separators.len()).map(|index| separators[index].utf8_bytes()).unwrap_or_default()
+    };
+    for (index, word) in words.iter().enumerate() {
+        let gap = index.checked_sub(1).map(separator).unwrap_or_default();
+        let overflows = |width| out.len() - line_start + gap.len() + word.len() + separator(index).len() > width;
+        let breaks = index > 0 && fill.is_some_and(overflows);
+        out.extend(gap.iter().chain(breaks.then_some(&b'\n')));
+        if breaks || index == 0 && fill.is_some() {
+            line_start = out.len();
+            out.extend(labels.next().map(|label| [&label.utf8_bytes()[..], b" "].concat()).unwrap_or_default());
+        }
+        out.extend(word);
+    }
+    if fill.is_some() || separators.iter().any(|separator| separator.bytes().contains(&b'\n')) {
+        out.push(b'\n');
+    }
+    match args.get("file")? {
+        file if file.ty() == Type::String && args.text("file")?.is_empty() => rt.write(Stream::Output, out),
+        file => {
+            with_open(rt, file, if args.flag("append")? { "a" } else { "w" }, |connection| connection.write_text(&out))
+        }
+    }?;
+    Ok(Sexp::NIL)
+}

@@ -1,0 +1,75 @@
+//! Reading and writing lines of text.
+
+use super::table::{lookup, with_open};
+use crate::base::prelude::*;
+use crate::base::text::encodings::mark_named;
+
+pub const TABLE: &[Builtin] = &[
+    function(
+        "readLines",
+        "con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = 'unknown', skipNul = FALSE",
+        read_lines,
+    ),
+    function("writeLines", "text, con = stdout(), sep = '\\n', useBytes = FALSE", write_lines).invisible(),
+    function("pushBack", "data, connection, newLine = TRUE, encoding = ''", push_back).invisible(),
+    function("pushBackLength", "connection", |rt, args| {
+        Ok(rt.count(lookup(rt, args.first()?)?.get()?.pushed_back.len()))
+    }),
+    function("clearPushBack", "connection", |rt, args| {
+        lookup(rt, args.first()?)?.get()?.pushed_back.clear();
+        Ok(Sexp::NIL)
+    })
+    .invisible(),
+];
+
+fn read_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let wanted = Some(args.real("n")?).filter(|&count| count >= 0.0).map(|count| count as usize);
+    let (warn, skip_nul, encoding) = (args.flag("warn")?, args.flag("skipNul")?, mark_named(&args.text("encoding")?));
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    with_open(rt, args.first()?, "r", |connection| {
+        while Some(lines.len()) != wanted {
+            let Some(complete) = connection.next_line(&mut line)? else { break };
+            match memchr::memchr(0, &line) {
+                Some(_) if skip_nul => line.retain(|&byte| byte != 0),
+                Some(end) => {
+                    line.truncate(end);
+                    if warn {
+                        rt.warn(format!("line {} appears to contain an embedded nul", lines.len() + 1));
+                    }
+                }
+                None => {}
+            }
+            if !complete && warn {
+                rt.warn(format!("incomplete final line found on '{}'", connection.description));
+            }
+            let text = line.strip_prefix("\u{feff}".as_bytes()).filter(|_| lines.is_empty()).unwrap_or(&line);
+            lines.push(rt.encoded_chars(text, encoding));
+        }
+        Ok(())
+    })?;
+    if wanted.is_some_and(|wanted| lines.len() < wanted) && !args.flag("ok")? {
+        bail!("too few lines read in readLines");
+    }
+    Ok(rt.strings_of(lines))
+}
+
+fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let lines = args.strings("text").map_err(|_| error!("can only write character objects"))?;
+    let (ending, as_stored, mut text) = (args.text("sep")?, args.flag("useBytes")?, Vec::new());
+    for line in lines {
+        text.extend(&*if as_stored { line.bytes().into() } else { line.utf8_bytes() });
+        text.extend(ending.as_bytes());
+    }
+    with_open(rt, args.get("con")?, "w", |connection| connection.write_text(&text)).and(Ok(Sexp::NIL))
+}
+
+fn push_back(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (handle, ending) = (lookup(rt, args.get("connection")?)?, if args.flag("newLine")? { "\n" } else { "" });
+    let mut connection = handle.get()?;
+    if !connection.is_open || !connection.access().read {
+        bail!("can only push back on open readable connections");
+    }
+    let lines = args.strings("data")?.iter().rev().map(|line| [&line.utf8_bytes(), ending.as_bytes()].concat());
+    lines.filter(|line| !line.is_empty()).for_each(|line| connection.pushed_back.push_front(line));
+    Ok(Sexp::NIL)
+}

@@ -1,0 +1,105 @@
+//! Connections to raw vectors and character vectors.
+
+use std::io::{self, Cursor};
+
+use super::connection::Connection;
+use super::device::{Device, Memory, Mode};
+use super::table::{lookup, register};
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+
+pub const TABLE: &[Builtin] = &[
+    function(".rawConnection", "name, object, open", |rt, args| {
+        let bytes = args.typed("object", Type::Raw).map_err(|_| args.invalid("raw"))?.bytes();
+        let mode = args.text("open")?.replace('b', "") + "b";
+        register(rt, in_memory(&args.text("name")?, "rawConnection", &mode, bytes.to_vec()))
+    }),
+    function("rawConnectionValue", "con", |rt, args| {
+        let handle = lookup(rt, args.first()?)?;
+        let mut connection = handle.get()?;
+        Ok(rt.raw(connection.device_as::<Memory>().ok_or_else(|| error!("'con' is not a rawConnection"))?.0.get_ref()))
+    }),
+    function(".hasPartialLine", "con", |rt, args| {
+        let handle = lookup(rt, args.first()?)?;
+        Ok(rt.logical(handle.get()?.device_as::<Lines>().is_some_and(|lines| !lines.partial.is_empty())))
+    }),
+    function(".textConnection", "name, object, open, env", text_connection),
+    function("textConnectionValue", "con", |rt, args| {
+        let handle = lookup(rt, args.first()?)?;
+        let mut connection = handle.get()?;
+        Ok(connection.device_as::<Lines>().ok_or_else(|| error!("'con' is not an output textConnection"))?.value(rt))
+    }),
+];
+
+/// An open connection to `bytes`.
+pub fn in_memory(description: &str, class: &str, mode: &str, bytes: Vec<u8>) -> Connection {
+    let mut cursor = Cursor::new(bytes);
+    cursor.set_position(if Mode::parse(mode).append { cursor.get_ref().len() as u64 } else { 0 });
+    let mut connection = Connection::new(description, class, mode, Memory(cursor));
+    connection.is_open = true;
+    connection
+}
+
+/// Collects text as lines, and keeps a variable up to date with the complete ones.
+struct Lines {
+    /// A preserved cell: the complete lines, the variable's environment, and its name or `NULL`.
+    state: Sexp,
+    partial: Vec<u8>,
+}
+
+impl Lines {
+    fn extended(&self, h: &Heap, lines: impl Iterator<Item = impl AsRef<[u8]>>) -> Sexp {
+        let added = lines.map(|line| h.encoded_chars(line.as_ref(), Encoding::Utf8));
+        h.strings_of(self.state.car().elts().iter().copied().chain(added))
+    }
+
+    fn value(&self, h: &Heap) -> Sexp {
+        self.extended(h, Some(&self.partial).filter(|line| !line.is_empty()).into_iter())
+    }
+
+    fn publish(&self, h: &Heap, lines: Sexp) -> io::Result<()> {
+        self.state.set_car(lines);
+        if let Some(name) = self.state.tag().non_nil() {
+            h.bind(self.state.cdr(), name, lines)?;
+        }
+        Ok(())
+    }
+}
+
+impl Device for Lines {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let (Some(h), Some(end)) = (Heap::current(), memchr::memrchr(b'\n', bytes)) else {
+            self.partial.extend(bytes);
+            return Ok(());
+        };
+        let complete = [&std::mem::replace(&mut self.partial, bytes[end + 1..].to_vec()), &bytes[..end]].concat();
+        self.publish(h, self.extended(h, complete.split(|&byte| byte == b'\n')))
+    }
+
+    fn close(&mut self) -> io::Result<Option<i32>> {
+        if let Some(h) = Heap::current() {
+            h.unpreserve(h.hold(self.state));
+            self.publish(h, self.value(h))?;
+        }
+        Ok(None)
+    }
+}
+
+fn text_connection(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (description, mode, env) = (args.text("name")?, args.text("open")?, args.environment("env")?);
+    if mode.is_empty() || mode.starts_with('r') {
+        let lines = args.strings("object").map_err(|_| args.invalid("text"))?;
+        let text = lines.iter().flat_map(|line| [line.utf8_bytes(), b"\n".into()]).collect::<Vec<_>>().concat();
+        return register(rt, in_memory(&description, "textConnection", "r", text));
+    }
+    let name = args.get("object")?.non_nil().map(|_| args.text("object").map(|name| rt.symbol(&name))).transpose()?;
+    let earlier = name.filter(|_| mode.starts_with('a')).map(|name| rt.get_local(env, name)).transpose()?.flatten();
+    let lines = Lines {
+        state: rt.preserve(rt.node(Type::Pairlist, Sexp::NIL, env, name.unwrap_or(Sexp::NIL))),
+        partial: Vec::new(),
+    };
+    lines.publish(rt, rt.coerce(earlier.unwrap_or(Sexp::NIL), Type::String)?)?;
+    let mut connection = Connection::new(name.map_or("NULL", Sexp::name), "textConnection", &mode, lines);
+    connection.is_open = true;
+    register(rt, connection)
+}

@@ -1,0 +1,40 @@
+//! Connections, files and the operating system.
+
+mod binary;
+mod cat;
+pub mod connection;
+pub mod device;
+mod files;
+mod lines;
+mod memory;
+mod objects;
+mod opening;
+pub mod paths;
+mod process;
+mod scan;
+mod sink;
+pub mod table;
+pub mod variables;
+
+use super::prelude::Builtin;
+
+pub const TABLES: &[&[Builtin]] = &[
+    binary::TABLE,
+    cat::TABLE,
+    files::TABLE,
+    lines::TABLE,
+    memory::TABLE,
+    objects::TABLE,
+    opening::TABLE,
+    paths::TABLE,
+    process::TABLE,
+    scan::TABLE,
+    sink::TABLE,
+    variables::TABLE,
+];
+
+/// The system's words for an error, without its number.
+fn reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}

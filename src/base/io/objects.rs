@@ -1,0 +1,116 @@
+//! R objects to and from raw vectors, connections and files.
+
+use std::io::Write;
+
+use super::paths::path_of;
+use super::reason;
+use super::table::with_open;
+use crate::base::prelude::*;
+use crate::package::RuntimeHooks;
+use crate::serial::{self, Compression, Format, Hooks, Persisting, Source};
+
+pub const TABLE: &[Builtin] = &[
+    function("serialize", "object, connection, ascii = FALSE, xdr = TRUE, version = NULL, refhook = NULL", serialize),
+    function("unserialize", "connection, refhook = NULL", unserialize),
+    function(
+        "saveRDS",
+        "object, file = '', ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL",
+        |rt, args| {
+            let bytes = serialized(rt, args, args.first()?, format(rt, args, true)?, Vec::new())?;
+            store(rt, args, &bytes)
+        },
+    )
+    .invisible(),
+    function("readRDS", "file, refhook = NULL", read_rds),
+    function(".saveObjects", "objects, file, ascii, version, compress, refhook = NULL", |rt, args| {
+        let format = format(rt, args, true)?;
+        let magic = format!("RD{}{}\n", if format == Format::Xdr { 'X' } else { 'A' }, version(args)?);
+        store(
+            rt,
+            args,
+            &serialized(rt, args, rt.pairlist(rt.tagged_elements(args.first()?)), format, magic.into_bytes())?,
+        )
+    })
+    .invisible(),
+    function(".loadObjects", "con", |rt, args| {
+        let objects = with_open(rt, args.first()?, "rb", |source| serial::read_rda(rt, source, &RuntimeHooks(rt)))?;
+        Ok(rt.tagged_list(objects.tagged()))
+    }),
+    function("infoRDS", "file", |rt, args| {
+        with_open(rt, args.first()?, "r", |stream| serial::describe(rt, Source::Stream(stream)))
+    }),
+    function("lazyLoadDBfetch", "key, file, compressed, refhook", |rt, args| {
+        let path = path_of(rt, rt.as_chars(args.get("file")?));
+        rt.force(serial::fetch(rt, &path, args.first()?, args.int("compressed")?, &hooks(rt, args)?)?)
+    }),
+];
+
+/// The runtime's hooks, with the `refhook` argument for persistent names.
+fn hooks<'a>(rt: &'a Runtime, args: &Args) -> Result<impl Hooks + use<'a>> {
+    let refhook = args.get("refhook")?.non_nil();
+    Ok(Persisting(RuntimeHooks(rt), move |x| refhook.map(|function| rt.call(function, [x], rt.global_env))))
+}
+
+fn format(rt: &Runtime, args: &Args, xdr: bool) -> Result<Format> {
+    Ok(match rt.as_logical(args.get("ascii")?) {
+        NA_INTEGER => Format::AsciiHex,
+        0 if xdr => Format::Xdr,
+        0 => Format::Native,
+        _ => Format::Ascii,
+    })
+}
+
+fn version(args: &Args) -> Result<i32> {
+    if args.get("version")?.is_nil() { Ok(3) } else { args.int("version") }
+}
+
+/// `bytes` followed by `x`.
+fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    serial::serialize(rt, x, &mut bytes, format, version(args)?, &hooks(rt, args)?).and(Ok(bytes))
+}
+
+fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let bytes = serialized(rt, args, args.first()?, format(rt, args, args.flag("xdr")?)?, Vec::new())?;
+    match args.get("connection")?.non_nil() {
+        Some(con) => with_open(rt, con, "wb", |sink| Ok(sink.write_all(&bytes)?)).and(Ok(Sexp::NIL)),
+        None => Ok(rt.raw(&bytes)),
+    }
+}
+
+fn unserialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (source, hooks) = (args.first()?, hooks(rt, args)?);
+    match source.ty() {
+        Type::Raw => serial::unserialize(rt, Source::Bytes(source.bytes()), &hooks),
+        Type::String => bail!("character vectors are no longer accepted by unserialize()"),
+        _ => with_open(rt, source, "rb", |stream| serial::unserialize(rt, Source::Stream(stream), &hooks)),
+    }
+}
+
+/// Sends `bytes` to the `file` argument: a connection, or a file that is replaced in one step.
+fn store(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
+    let file = args.get("file")?;
+    if file.ty() != Type::String {
+        return with_open(rt, file, "wb", |sink| Ok(sink.write_all(bytes)?)).and(Ok(Sexp::NIL));
+    } else if args.text("file")?.is_empty() {
+        bail!("'file' must be non-empty string");
+    }
+    let compression = match args.text("compress") {
+        Ok(name) => Compression::named(&name).ok_or_else(|| args.invalid("compress"))?,
+        Err(_) if args.flag("compress")? => Compression::Gzip,
+        Err(_) => Compression::None,
+    };
+    serial::replace_file(&path_of(rt, file.elt(0)), &compression.compress(bytes)?).and(Ok(Sexp::NIL)).map_err(|error| {
+        rt.warn(format!("cannot open file '{}': {}", file.elt(0).text(), reason(&error)));
+        error!("cannot open the connection")
+    })
+}
+
+fn read_rds(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let Ok(&[name, ..]) = args.strings("file") else { return unserialize(rt, args) };
+    let path = path_of(rt, name);
+    if let Err(error) = path.metadata() {
+        rt.warn(format!("cannot open compressed file '{}', probable reason '{}'", name.text(), reason(&error)));
+        bail!("cannot open the connection");
+    }
+    serial::read_rds(rt, &path, &hooks(rt, args)?)
+}

@@ -1,0 +1,127 @@
+//! The names of files: expanding them, taking them apart, and inventing temporary ones.
+
+use std::cell::OnceCell;
+use std::ffi::OsStr;
+use std::hash::{BuildHasher, RandomState};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use super::reason;
+use super::variables::variable;
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+
+pub const TABLE: &[Builtin] = &[
+    function("path.expand", "path", |rt, args| map_paths(rt, args, |_, path| Ok(path_chars(rt, path)))),
+    function("basename", "path", |rt, args| {
+        map_paths(rt, args, |_, path| Ok(rt.encoded_chars(split(path).1, Encoding::Native)))
+    }),
+    function("dirname", "path", |rt, args| {
+        map_paths(rt, args, |_, path| Ok(rt.encoded_chars(split(path).0, Encoding::Native)))
+    }),
+    function("normalizePath", "path, winslash = '\\\\', mustWork = NA", normalize),
+    function("getwd", "", |rt, _| Ok(working_directory(rt))),
+    function("setwd", "dir", |rt, args| {
+        let before = working_directory(rt);
+        std::env::set_current_dir(path_of(rt, rt.chars(&args.text("dir")?)))
+            .and(Ok(before))
+            .map_err(|_| error!("cannot change working directory"))
+    })
+    .invisible(),
+    function("tempdir", "check = FALSE", |rt, _| Ok(rt.string_of(path_chars(rt, &temporary_directory(rt)?)))),
+    function("tempfile", "pattern = 'file', tmpdir = tempdir(), fileext = ''", tempfile),
+];
+
+/// The file that a `CHARSXP` names, with `~` expanded.
+pub fn path_of(rt: &Runtime, name: Sexp) -> PathBuf {
+    let name = name.utf8_bytes();
+    let home = matches!(*name, [b'~'] | [b'~', b'/', ..]).then(|| variable(rt, "HOME")).flatten();
+    OsStr::from_bytes(&home.map_or(name.to_vec(), |home| [home.as_bytes(), &name[1..]].concat())).into()
+}
+
+pub fn path_chars(h: &Heap, path: &Path) -> Sexp {
+    h.encoded_chars(path.as_os_str().as_bytes(), Encoding::Native)
+}
+
+fn map_paths(rt: &Runtime, args: &Args, change: impl Fn(usize, &Path) -> Result<Sexp>) -> Result<Sexp> {
+    let names = args.strings("path").map_err(|_| error!("a character vector argument expected"))?;
+    let changed =
+        |(index, &name): (usize, &Sexp)| if name.is_na_string() { Ok(name) } else { change(index, &path_of(rt, name)) };
+    Ok(rt.strings_of(names.iter().enumerate().map(changed).collect::<Result<Vec<_>>>()?))
+}
+
+/// The folder and the last component, by their spelling alone.
+fn split(path: &Path) -> (&[u8], &[u8]) {
+    let whole = path.as_os_str().as_bytes();
+    let trimmed = |end: usize| &whole[..whole[..end].iter().rposition(|&byte| byte != b'/').map_or(0, |last| last + 1)];
+    let path = trimmed(whole.len());
+    match memchr::memrchr(b'/', path) {
+        Some(slash) => (&whole[..trimmed(slash).len().max(1)], &path[slash + 1..]),
+        None if path.is_empty() => (&whole[..whole.len().min(1)], path),
+        None => (b".", path),
+    }
+}
+
+fn normalize(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let must_work = rt.as_logical(args.get("mustWork")?);
+    map_paths(rt, args, |index, path| match path.canonicalize() {
+        Ok(real) => Ok(path_chars(rt, &real)),
+        Err(error) => {
+            let message = format!("path[{}]=\"{}\": {}", index + 1, path.display(), reason(&error));
+            match must_work {
+                0 => {}
+                NA_INTEGER => rt.warn(message),
+                _ => bail!("{message}"),
+            }
+            Ok(path_chars(rt, path))
+        }
+    })
+}
+
+fn working_directory(h: &Heap) -> Sexp {
+    std::env::current_dir().map_or(Sexp::NIL, |path| h.string_of(path_chars(h, &path)))
+}
+
+/// The runtime's own folder, which is made on first use and goes when the runtime does.
+#[derive(Default)]
+struct Scratch(OnceCell<PathBuf>);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        self.0.get().map(std::fs::remove_dir_all);
+    }
+}
+
+pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
+    let scratch = rt.state::<Scratch>();
+    if let Some(path) = scratch.0.get() {
+        return Ok(path.clone());
+    }
+    let path = temporary_path(rt, "rsub", Some(&std::env::temp_dir()), "")?;
+    std::fs::DirBuilder::new()
+        .mode(0o700)
+        .create(&path)
+        .map_err(|error| error!("cannot create '{}': {}", path.display(), reason(&error)))?;
+    Ok(scratch.0.get_or_init(|| path).clone())
+}
+
+/// A name with 64 random bits in it, in `folder` or else in the runtime's own.
+pub fn temporary_path(rt: &Runtime, prefix: &str, folder: Option<&Path>, extension: &str) -> Result<PathBuf> {
+    let mut path = folder.map_or_else(|| temporary_directory(rt), |folder| Ok(folder.to_owned()))?.into_os_string();
+    path.push(format!("/{prefix}{:x}{extension}", RandomState::new().hash_one(std::process::id())));
+    Ok(path.into())
+}
+
+fn tempfile(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let parts = [args.strings("pattern")?, args.strings("tmpdir")?, args.strings("fileext")?];
+    if parts.iter().any(|part| part.is_empty()) {
+        bail!("'pattern', 'tmpdir' and 'fileext' must not be empty");
+    }
+    let name = |index: usize| {
+        let [prefix, folder, extension] = parts.map(|part| part[index % part.len()]);
+        Ok(path_chars(rt, &temporary_path(rt, &prefix.text(), Some(&path_of(rt, folder)), &extension.text())?))
+    };
+    Ok(rt
+        .strings_of((0..parts.iter().map(|part| part.len()).max().unwrap_or(0)).map(name).collect::<Result<Vec<_>>>()?))
+}

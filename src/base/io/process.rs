@@ -1,0 +1,62 @@
+//! This process, and the ones that R code starts.
+
+use std::ffi::CStr;
+use std::process::{Command, Stdio};
+
+use super::variables::{pass_on, variable};
+use crate::base::prelude::*;
+use crate::eval::Stream;
+use crate::heap::Encoding;
+
+pub const TABLE: &[Builtin] = &[
+    function(".runShell", "command, capture", run_shell),
+    function("Sys.getpid", "", |rt, _| Ok(rt.int(std::process::id() as i32))),
+    function("Sys.info", "", system_info),
+];
+
+pub fn shell(rt: &Runtime, line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    pass_on(rt, command.arg("-c").arg(line));
+    Stream::flush_process();
+    command
+}
+
+/// The exit status of a command, and the lines of its output if they were captured.
+fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let output = if args.flag("capture")? { Stdio::piped() } else { Stdio::inherit() };
+    let ended = shell(rt, &args.text("command")?).stdout(output).spawn()?.wait_with_output()?;
+    let lines =
+        ended.stdout.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+    let status = ended.status.code().or(std::os::unix::process::ExitStatusExt::signal(&ended.status)).unwrap_or(1);
+    Ok(rt.named_list(&[
+        ("status", rt.int(status)),
+        ("lines", rt.strings_of(lines.map(|line| rt.encoded_chars(line, Encoding::Native)))),
+    ]))
+}
+
+/// The name for `id` in a file laid out like `/etc/passwd`.
+pub fn account_name(file: &str, id: u32) -> Option<String> {
+    let accounts = std::fs::read_to_string(file).ok()?;
+    let fields = accounts
+        .lines()
+        .map(|line| line.split(':'))
+        .find(|fields| fields.clone().nth(2).and_then(|id| id.parse().ok()) == Some(id));
+    fields?.next().map(String::from)
+}
+
+fn system_info(rt: &Runtime, _: &Args) -> Result<Sexp> {
+    // SAFETY: all zeros is a valid `utsname`, which `uname` fills in; the other two calls only return numbers.
+    let (system, ids) = unsafe {
+        let mut system: libc::utsname = std::mem::zeroed();
+        libc::uname(&mut system);
+        (system, [libc::getuid(), libc::geteuid()])
+    };
+    let text = |field: [libc::c_char; 65]| {
+        CStr::from_bytes_until_nul(&field.map(|byte| byte as u8)).unwrap_or_default().to_string_lossy().into_owned()
+    };
+    let machine = [system.sysname, system.release, system.version, system.nodename, system.machine].map(text);
+    let users = [variable(rt, "LOGNAME")].into_iter().chain(ids.map(|id| account_name("/etc/passwd", id)));
+    let values = rt.strings(machine.into_iter().chain(users.map(|user| user.unwrap_or("unknown".into()))));
+    let names = ["sysname", "release", "version", "nodename", "machine", "login", "user", "effective_user"];
+    Ok(rt.store_attr(values, Known::Names, rt.strings(names)))
+}

@@ -1,0 +1,175 @@
+//! `scan`: fields of text as values.
+
+use super::connection::Connection;
+use super::table::with_open;
+use crate::base::prelude::*;
+use crate::base::text::encodings::mark_named;
+use crate::heap::Encoding;
+use crate::object::{Atom, Losses};
+
+pub const TABLE: &[Builtin] = &[function(
+    ".scan",
+    "file, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white, blank.lines.skip, multi.line, comment.char, encoding",
+    scan,
+)];
+
+/// How a line falls into fields.
+struct Dialect {
+    /// Blanks separate fields if nothing else does.
+    separator: Option<u8>,
+    quotes: Vec<u8>,
+    comment: Option<u8>,
+}
+
+struct Field {
+    text: Vec<u8>,
+    /// The part of the text from the first quote to the last, which keeps its blanks.
+    quoted: Option<std::ops::Range<usize>>,
+}
+
+impl Field {
+    fn stripped(&self) -> &[u8] {
+        let (start, end) = (self.text.len() - self.text.trim_ascii_start().len(), self.text.trim_ascii_end().len());
+        &self.text[self.quoted.as_ref().map_or(start.min(end)..end, |kept| start.min(kept.start)..end.max(kept.end))]
+    }
+}
+
+impl Dialect {
+    /// The fields of the next line, which runs on while a quote is open.
+    fn fields(&self, source: &mut Connection) -> Result<Option<Vec<Field>>> {
+        let (mut fields, mut line, mut at) = (Vec::new(), Vec::new(), 0);
+        let mut field: Option<Field> = None;
+        if source.next_line(&mut line)?.is_none() {
+            return Ok(None);
+        }
+        let blank = || Field { text: Vec::new(), quoted: None };
+        while let Some(&byte) = line.get(at).filter(|&&byte| Some(byte) != self.comment) {
+            at += 1;
+            if Some(byte) == self.separator {
+                fields.push(field.replace(blank()).unwrap_or_else(blank));
+            } else if self.separator.is_none() && byte.is_ascii_whitespace() {
+                fields.extend(field.take());
+            } else if self.quotes.contains(&byte) && (self.separator.is_some() || field.is_none()) {
+                let field = field.get_or_insert_with(blank);
+                let start = field.quoted.as_ref().map_or(field.text.len(), |kept| kept.start);
+                self.quoted(source, byte, &mut line, &mut at, &mut field.text)?;
+                field.quoted = Some(start..field.text.len());
+            } else {
+                field.get_or_insert_with(blank).text.push(byte);
+            }
+        }
+        fields.extend(field);
+        Ok(Some(fields))
+    }
+
+    fn quoted(
+        &self,
+        source: &mut Connection,
+        quote: u8,
+        line: &mut Vec<u8>,
+        at: &mut usize,
+        text: &mut Vec<u8>,
+    ) -> Result<()> {
+        let escape = if self.separator.is_some() { quote } else { b'\\' };
+        loop {
+            let (byte, length) = match line[*at..] {
+                [] => source.next_line(line)?.map(|_| (b'\n', 0)).ok_or_else(|| error!("EOF within quoted string"))?,
+                [first, second, ..] if first == escape && second == quote => (quote, *at + 2),
+                [first, ..] if first == quote => break,
+                [first, ..] => (first, *at + 1),
+            };
+            text.push(byte);
+            *at = length;
+        }
+        *at += 1;
+        Ok(())
+    }
+}
+
+struct Reading<'a> {
+    h: &'a Heap,
+    missing: &'a [Sexp],
+    decimal_mark: u8,
+    encoding: Encoding,
+}
+
+impl Reading<'_> {
+    /// The `CHARSXP` for a field, once it is known to convert to `ty`.
+    fn value(&self, field: &Field, ty: Type, strip: bool) -> Result<Sexp> {
+        let is_text = matches!(ty, Type::String | Type::Nil);
+        let text = if strip || !is_text { field.stripped() } else { &field.text };
+        if self.missing.iter().any(|word| word.bytes() == text) || !is_text && text.is_empty() {
+            return Ok(self.h.na_string);
+        } else if is_text {
+            return Ok(self.h.encoded_chars(text, self.encoding));
+        }
+        let plain = text.iter().map(|&byte| if byte == self.decimal_mark { b'.' } else { byte });
+        let plain: Vec<u8> =
+            if ty == Type::Raw { b"0x".iter().copied().chain(plain).collect() } else { plain.collect() };
+        let (chars, losses) = (self.h.encoded_chars(&plain, self.encoding), &mut Losses::default());
+        let (fits, expected) = match ty {
+            Type::Logical => (Atom::String(chars).logical() != NA_INTEGER, "a logical"),
+            Type::Integer => (chars.text().parse::<i32>().is_ok(), "an integer"),
+            Type::Complex => (!Atom::String(chars).complex(losses).is_na(), "a complex"),
+            _ => {
+                (crate::object::number::parse_real(&plain).is_some(), if ty == Type::Raw { "a raw" } else { "a real" })
+            }
+        };
+        if fits { Ok(chars) } else { bail!("scan() expected '{expected}', got '{}'", String::from_utf8_lossy(text)) }
+    }
+}
+
+fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let what = args.get("what")?;
+    let types: Vec<Type> =
+        if what.ty() == Type::List { what.elts().iter().map(|x| x.ty()).collect() } else { vec![what.ty()] };
+    if types.is_empty() || types.iter().any(|ty| !ty.is_atomic() && *ty != Type::Nil) {
+        bail!("invalid 'what' specified");
+    }
+    let byte = |name| args.text(name).ok().and_then(|text| text.bytes().next());
+    let dialect = Dialect {
+        separator: byte("sep"),
+        quotes: args.text("quote").unwrap_or_default().bytes().collect(),
+        comment: byte("comment.char"),
+    };
+    let (missing, encoding) =
+        (rt.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));
+    let reading = Reading { h: rt, missing, decimal_mark: byte("dec").unwrap_or(b'.'), encoding };
+    let limit = |name| args.real(name).map(|count| if count >= 1.0 { count as usize } else { usize::MAX });
+    let (most, strip) =
+        (limit("nmax")?.saturating_mul(types.len()), rt.coerce(args.get("strip.white")?, Type::Logical)?.ints());
+    let (fill, flush, keeps_blank) = (args.flag("fill")?, args.flag("flush")?, !args.flag("blank.lines.skip")?);
+    let padding =
+        |index: usize| if types[index % types.len()] == Type::String { rt.blank_string } else { rt.na_string };
+    let mut values = Vec::new();
+    with_open(rt, args.first()?, "r", |source| {
+        (0..args.size("skip")?).try_for_each(|_| source.next_line(&mut Vec::new()).map(drop))?;
+        for line in 1..=limit("nlines")? {
+            let Some(mut fields) = (if values.len() < most { dialect.fields(source)? } else { None }) else { break };
+            if fields.is_empty() && keeps_blank {
+                fields.push(Field { text: Vec::new(), quoted: None });
+            }
+            let room = if flush { types.len() - values.len() % types.len() } else { most - values.len() };
+            for field in fields.iter().take(room) {
+                let column = values.len() % types.len();
+                values.push(reading.value(field, types[column], strip.get(column % strip.len().max(1)) == Some(&1))?);
+            }
+            if fill {
+                values.extend((values.len()..values.len().next_multiple_of(types.len())).map(padding));
+            } else if !values.len().is_multiple_of(types.len()) && !args.flag("multi.line")? {
+                bail!("line {line} did not have {} elements", types.len());
+            }
+        }
+        Ok(())
+    })?;
+    if !values.len().is_multiple_of(types.len()) {
+        rt.warn("number of items read is not a multiple of the number of columns");
+        values.extend((values.len()..values.len().next_multiple_of(types.len())).map(padding));
+    }
+    let column = |(index, &ty): (usize, &Type)| match ty {
+        Type::Nil => Sexp::NIL,
+        _ => rt.convert_atoms(rt.strings_of(values.iter().skip(index).step_by(types.len()).copied()), ty),
+    };
+    let columns = rt.list(types.iter().enumerate().map(column));
+    Ok(if what.ty() == Type::List { rt.store_attr(columns, Known::Names, what.names()) } else { columns.elt(0) })
+}

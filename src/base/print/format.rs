@@ -1,0 +1,178 @@
+//! The work behind `format`, `formatC`, `prettyNum` and `encodeString`.
+
+use super::cells::widest;
+use super::{Align, Settings, pad};
+use crate::base::prelude::*;
+use crate::base::text::conversion::Conversion;
+use crate::base::text::{choice, text_argument};
+use crate::object::number::{ComplexFormat, RealFormat};
+use crate::syntax::{display_width, escaped_chars};
+
+pub const TABLE: &[Builtin] = &[
+    primitive(
+        ".formatAtoms",
+        "x, trim, digits, nsmall, justify, width, na.encode, scientific, decimal.mark",
+        format_atoms,
+    ),
+    primitive(".formatNumbers", "x, width, digits, format, flag", format_numbers),
+    primitive(
+        ".markNumbers",
+        "x, big.mark, big.interval, small.mark, small.interval, input.d.mark, decimal.mark, drop0trailing",
+        mark_numbers,
+    ),
+    function("format.info", "x, digits = NULL, nsmall = 0L", format_info),
+    function("encodeString", "x, width = 0L, quote = '', na.encode = TRUE, justify = 'left'", encode_string),
+];
+
+fn justification(args: &Args) -> Result<Option<Align>> {
+    Ok([Some(Align::Left), Some(Align::Right), Some(Align::Centre), None]
+        [choice(args, "justify", &["left", "right", "centre", "none"])?])
+}
+
+/// `texts` padded to `width`, with the attributes of `x` other than its class. `None` stands for `NA`.
+fn padded(
+    h: &Heap,
+    x: Sexp,
+    texts: impl IntoIterator<Item = Option<String>>,
+    width: usize,
+    align: Option<Align>,
+) -> Sexp {
+    let mut buffer = String::new();
+    let result = h.strings_of(texts.into_iter().map(|text| {
+        let Some(text) = text else { return h.na_string };
+        buffer.clear();
+        pad(&text, align.map_or(0, |_| width), align.unwrap_or(Align::Left), &mut buffer);
+        h.chars(&buffer)
+    }));
+    h.copy_attributes(x, result).remove_attr(Known::Class);
+    result
+}
+
+fn number_settings(rt: &Runtime, args: &Args) -> Result<Settings> {
+    let mut settings = Settings::current(rt);
+    settings.take_digits(args)?;
+    settings.number.nsmall =
+        args.size("nsmall").ok().filter(|&nsmall| nsmall <= 20).ok_or_else(|| args.invalid("nsmall"))?;
+    Ok(settings)
+}
+
+fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, least) = (args.first()?, rt.as_int(args.get("width")?).max(0) as usize);
+    if x.ty() == Type::String {
+        let encode_na = args.flag("na.encode")?;
+        let texts =
+            || x.elts().iter().map(|chars| (encode_na || !chars.is_na_string()).then(|| chars.text().into_owned()));
+        let width = texts().flatten().map(|text| display_width(&text)).fold(least, usize::max);
+        return Ok(padded(rt, x, texts(), width, justification(args)?));
+    } else if !x.ty().is_atomic() {
+        return Ok(rt.string(&crate::syntax::deparse_line(rt, x)));
+    }
+    let mut settings = Settings { decimal_mark: args.text("decimal.mark")?.into(), ..number_settings(rt, args)? };
+    let scientific = args.get("scientific")?;
+    settings.number.scipen = match (scientific.ty(), rt.as_int(scientific)) {
+        (_, NA_INTEGER) => settings.number.scipen,
+        (Type::Logical, 0) => 310,
+        (Type::Logical, _) => -100,
+        (_, penalty) => penalty,
+    };
+    let cells = settings.cells(x, 0..x.len());
+    let width = if args.flag("trim")? { least } else { least.max(cells.width) };
+    Ok(padded(rt, x, cells.texts.into_iter().map(Some), width, Some(Align::Right)))
+}
+
+fn format_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, settings) = (args.first()?, Settings { quote: false, ..number_settings(rt, args)? });
+    let parts = |format: RealFormat| [format.width as i32, format.decimals as i32, format.exponent as i32];
+    Ok(match x.ty() {
+        Type::Real => rt.ints(parts(RealFormat::of(x.reals().iter().copied(), &settings.number))),
+        Type::Complex => {
+            let format = ComplexFormat::of(x.complexes().iter().copied(), &settings.number);
+            rt.ints([format.real, format.imaginary].into_iter().flat_map(parts))
+        }
+        ty if ty.is_atomic() => rt.count(settings.cells(x, 0..x.len()).width),
+        _ => bail!("atomic vector arguments only"),
+    })
+}
+
+fn encode_string(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = rt.copy_shape(args.first()?, rt.shallow_duplicate(text_argument(rt, args, "x")?));
+    let (quote, encode_na) = (args.text("quote")?.chars().next(), args.flag("na.encode")?);
+    let encode = |&chars: &Sexp| match chars.is_na_string() {
+        true => encode_na.then(|| if quote.is_some() { "NA" } else { "<NA>" }.to_owned()),
+        false => Some(escaped_chars(chars, quote)),
+    };
+    let width = match rt.as_int(args.get("width")?) {
+        NA_INTEGER => widest(&x.elts().iter().filter_map(encode).collect::<Vec<_>>()),
+        width => width.max(0) as usize,
+    };
+    Ok(padded(rt, x, x.elts().iter().map(encode), width, justification(args)?))
+}
+
+/// Fixed notation with `digits` significant digits: the "fg" format.
+fn significant_fixed(x: f64, digits: usize, mut spec: Conversion, out: &mut Vec<u8>) {
+    let rounded = format!("{x:.*e}", digits.max(1) - 1);
+    let (mantissa, exponent) = rounded.split_once('e').unwrap_or_default();
+    let count =
+        if spec.alternate { digits } else { mantissa.trim_end_matches('0').bytes().filter(u8::is_ascii_digit).count() };
+    let decimals = if x == 0.0 { 0 } else { count as i32 - 1 - exponent.parse().unwrap_or(0) };
+    (spec.letter, spec.precision) = (b'f', Some(decimals.max(0) as usize));
+    spec.alternate &= x != 0.0;
+    spec.real(x, out);
+}
+
+fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (format, width, digits) = (args.text("format")?, args.int("width")?, usize::try_from(args.int("digits")?).ok());
+    let mut spec = Conversion {
+        left: width < 0,
+        width: width.unsigned_abs() as usize,
+        precision: digits,
+        ..Conversion::default()
+    };
+    spec.letter = format.as_bytes()[0];
+    if !args.text("flag")?.bytes().all(|flag| spec.add_flag(flag) || b"'I".contains(&flag)) {
+        bail!("'flag' should contain only characters [0+ -#'I]");
+    }
+    let mut out = Vec::new();
+    Ok(rt.strings(args.first()?.reals().iter().map(|&x| {
+        out.clear();
+        match &*format {
+            _ if !x.is_finite() => Conversion { letter: b'f', plus: false, space: false, ..spec }.real(x, &mut out),
+            "d" if x.abs() > i32::MAX.into() => {
+                Conversion { letter: b'f', precision: Some(0), ..spec }.real(x, &mut out)
+            }
+            "d" | "o" | "x" | "X" => spec.integer(x.round_ties_even() as i32, &mut out),
+            "fg" => significant_fixed(x, digits.unwrap_or(6), spec, &mut out),
+            _ => spec.real(x, &mut out),
+        }
+        String::from_utf8_lossy(&out).into_owned()
+    })))
+}
+
+/// `digits` with `mark` between groups of `size`, of which the first is `first` long.
+fn grouped(digits: &str, first: usize, size: usize, mark: &str) -> String {
+    let marked = |(index, digit): (usize, char)| {
+        format!("{}{digit}", if index >= first && (index - first).is_multiple_of(size) { mark } else { "" })
+    };
+    digits.chars().enumerate().map(marked).collect()
+}
+
+fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [big, small, point, new_point] =
+        ["big.mark", "small.mark", "input.d.mark", "decimal.mark"].map(|name| args.text(name));
+    let (big, small, point, new_point, drop_zeros) = (big?, small?, point?, new_point?, args.flag("drop0trailing")?);
+    let (big_size, small_size) = (args.size("big.interval")?.max(1), args.size("small.interval")?.max(1));
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    Ok(rt.strings_of(args.strings("x")?.iter().map(|&chars| {
+        let text = chars.text();
+        let Some(start) = text.find(|c: char| c.is_ascii_digit()) else { return chars };
+        let (whole, rest) = text[start..].split_at(digits(&text[start..]));
+        let after_point = rest.strip_prefix(&*point);
+        let (mut fraction, mut tail) = after_point.map_or(("", rest), |rest| rest.split_at(digits(rest)));
+        if drop_zeros {
+            (fraction, tail) = (fraction.trim_end_matches('0'), tail.strip_prefix("e+00").unwrap_or(tail));
+        }
+        let point = if after_point.is_none() || drop_zeros && fraction.is_empty() { "" } else { &new_point };
+        let whole = grouped(whole, (whole.len() - 1) % big_size + 1, big_size, &big);
+        rt.chars(&[&text[..start], &whole, point, &grouped(fraction, small_size, small_size, &small), tail].concat())
+    })))
+}

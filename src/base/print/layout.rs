@@ -1,0 +1,177 @@
+//! Atomic vectors, matrices and arrays laid out in lines.
+
+use std::fmt::Write;
+
+use super::cells::{Align, Cells, Settings, labels, pad, widest};
+use crate::heap::{Sexp, Type};
+use crate::syntax::display_width;
+
+const LIMIT_NOTE: &str = " [ reached getOption(\"max.print\") -- omitted";
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The labels along one dimension, if it has any.
+fn margin(x: Sexp, dimension: usize) -> Option<Vec<String>> {
+    x.dimnames().elts().get(dimension).and_then(|names| names.non_nil()).map(labels)
+}
+
+/// The name of a dimension, if the dimensions have names.
+fn title(x: Sexp, dimension: usize) -> Option<String> {
+    x.dimnames().names().elts().get(dimension).map(|name| name.text().into_owned())
+}
+
+impl Settings {
+    pub fn atomic(&self, x: Sexp, out: &mut String) {
+        match *x.dim() {
+            [] | [_] => self.vector(x, out),
+            [0, 0] => out.push_str("<0 x 0 matrix>\n"),
+            [rows, columns] => {
+                let shown = (rows as usize).min(self.max.checked_div(columns as usize).unwrap_or(usize::MAX));
+                self.matrix(x, 0, shown, out);
+                if shown < rows as usize {
+                    let _ = writeln!(out, "{LIMIT_NOTE} {} ]", counted(rows as usize - shown, "row"));
+                }
+            }
+            _ => self.array(x, out),
+        }
+    }
+
+    fn vector(&self, x: Sexp, out: &mut String) {
+        let (length, names) = (x.len(), x.names());
+        if length == 0 {
+            let named = if names.is_nil() { "" } else { "named " };
+            let _ = writeln!(out, "{named}{}(0)", if x.ty() == Type::Real { "numeric" } else { x.ty().name() });
+            return;
+        }
+        let shown = if length <= self.max.saturating_add(1) { length } else { self.max };
+        let cells = self.cells(x, 0..shown);
+        if names.is_nil() {
+            self.indexed(&cells, self.alignment(x), out);
+        } else {
+            out.extend(title(x, 0).map(|title| title + "\n"));
+            self.named(&cells, &labels(names)[..shown], out);
+        }
+        if shown < length {
+            let _ = writeln!(out, "{LIMIT_NOTE} {} entries ]", length - shown);
+        }
+    }
+
+    /// The elements of `x` in lines that have no index at their start.
+    pub fn unlabelled(&self, x: Sexp) -> String {
+        let Cells { texts, width } = self.cells(x, 0..x.len());
+        let line =
+            |texts: &[String]| texts.iter().fold(String::new(), |line, text| format!("{line} {text:>width$}")) + "\n";
+        texts.chunks((self.width / (width + 1)).max(1)).map(line).collect()
+    }
+
+    fn indexed(&self, cells: &Cells, align: Align, out: &mut String) {
+        let label_width = cells.texts.len().to_string().len() + 2;
+        let per_line = (self.width.saturating_sub(label_width) / (cells.width + self.gap).max(1)).max(1);
+        for (line, texts) in cells.texts.chunks(per_line).enumerate() {
+            pad(&format!("[{}]", line * per_line + 1), label_width, Align::Right, out);
+            for text in texts {
+                pad("", self.gap, align, out);
+                pad(text, cells.width, align, out);
+            }
+            out.push('\n');
+        }
+    }
+
+    fn named(&self, cells: &Cells, names: &[String], out: &mut String) {
+        let width = cells.width.max(widest(names));
+        let per_line = (self.width / (width + self.gap).max(1)).max(1);
+        for line in names.chunks(per_line).zip(cells.texts.chunks(per_line)).flat_map(<[_; 2]>::from) {
+            for text in line {
+                pad(text, width, Align::Right, out);
+                pad("", self.gap, Align::Right, out);
+            }
+            out.push('\n');
+        }
+    }
+
+    /// The row labels, each padded to the width that is returned with them.
+    fn row_labels(x: Sexp, shown: usize) -> (Vec<String>, usize) {
+        let rows = x.dim()[0] as usize;
+        let names = margin(x, 0);
+        let width = names.as_deref().map_or((rows + 1).to_string().len() + 3, widest);
+        let indent = title(x, 0).map_or(0, |title| display_width(&title).saturating_sub(width).max(2));
+        let label = |row: usize| {
+            let mut label = String::new();
+            match &names {
+                Some(names) => pad(&format!("{:indent$}{}", "", names[row]), width + indent, Align::Left, &mut label),
+                None => pad(&format!("[{},]", row + 1), width + indent, Align::Right, &mut label),
+            }
+            label
+        };
+        ((0..shown).map(label).collect(), width + indent)
+    }
+
+    /// The first `shown` rows of the matrix that starts at `offset` in `x`.
+    fn matrix(&self, x: Sexp, offset: usize, shown: usize, out: &mut String) {
+        let (rows, columns, align) = (x.dim()[0] as usize, x.dim()[1] as usize, self.alignment(x));
+        let (row_labels, label_width) = Self::row_labels(x, shown);
+        let headers = margin(x, 1).unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
+        let column = |(index, header): (usize, &String)| {
+            let cells = self.cells(x, offset + index * rows..offset + (index + 1) * rows);
+            Cells { width: cells.width.max(display_width(header)), ..cells }
+        };
+        let cells: Vec<Cells> = headers.iter().enumerate().map(column).collect();
+        let mut first = 0;
+        loop {
+            let mut used = label_width;
+            let fits = |cells: &&Cells| {
+                used += cells.width + self.gap;
+                used < self.width + usize::from(x.ty() != Type::String)
+            };
+            let block = first..columns.min(first + cells[first..].iter().take_while(fits).count().max(1));
+            out.extend(title(x, 1).map(|title| format!("{:label_width$}{title}\n", "")));
+            pad(&title(x, 0).unwrap_or_default(), label_width, Align::Left, out);
+            for row in std::iter::once(None).chain((0..shown).map(Some)) {
+                out.extend(row.map(|row| &*row_labels[row]));
+                for index in block.clone() {
+                    pad("", self.gap, align, out);
+                    pad(row.map_or(&headers[index], |row| &cells[index].texts[row]), cells[index].width, align, out);
+                }
+                out.push('\n');
+            }
+            first = block.end;
+            if first == columns {
+                return;
+            }
+        }
+    }
+
+    fn array(&self, x: Sexp, out: &mut String) {
+        let dim: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
+        let (size, slices) = (dim[0] * dim[1], dim[2..].iter().product::<usize>());
+        if slices == 0 {
+            let extents: Vec<String> = dim.iter().map(usize::to_string).collect();
+            let _ = writeln!(out, "<{} array of {}>", extents.join(" x "), x.ty());
+            self.matrix(x, 0, 0, out);
+            return out.push('\n');
+        }
+        let shown = if x.len() > self.max { self.max.div_ceil(size) } else { slices };
+        let mut rows = dim[0];
+        for slice in 0..shown {
+            out.push_str(", ");
+            let mut rest = slice;
+            for (dimension, extent) in dim.iter().enumerate().skip(2) {
+                let _ = match (margin(x, dimension), title(x, dimension)) {
+                    (Some(names), Some(title)) => write!(out, ", {title} = {}", names[rest % extent]),
+                    (Some(names), None) => write!(out, ", {}", names[rest % extent]),
+                    (None, _) => write!(out, ", {}", rest % extent + 1),
+                };
+                rest /= extent;
+            }
+            out.push_str("\n\n");
+            rows = rows.min((self.max - slice * size).checked_div(dim[1]).unwrap_or(rows));
+            self.matrix(x, slice * size, rows, out);
+            out.push('\n');
+        }
+        if x.len() > self.max {
+            let _ = writeln!(out, "{LIMIT_NOTE} {} row(s) and {} matrix slice(s) ] ", dim[0] - rows, slices - shown);
+        }
+    }
+}

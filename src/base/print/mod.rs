@@ -1,0 +1,46 @@
+//! Printing and formatting.
+
+mod cells;
+mod format;
+mod layout;
+mod value;
+
+pub use cells::{Align, Settings, pad};
+pub use value::print_value;
+
+use super::prelude::*;
+use crate::object::number::NumberStyle;
+
+pub const TABLES: &[&[Builtin]] = &[format::TABLE, value::TABLE];
+
+impl Settings {
+    /// What the options ask for.
+    pub fn current(rt: &Runtime) -> Self {
+        let number = |name: &str, usual: i32| {
+            Some(rt.as_int(rt.option(name))).filter(|&value| value != NA_INTEGER).unwrap_or(usual)
+        };
+        let mark = rt.option("OutDec");
+        Self {
+            number: NumberStyle {
+                scipen: number("scipen", 0),
+                ..NumberStyle::with_digits(number("digits", 7).clamp(0, 22) as usize)
+            },
+            decimal_mark: if mark.is_nil() { ".".into() } else { rt.as_chars(mark).text().into_owned() },
+            width: number("width", 80).max(10) as usize,
+            gap: 1,
+            max: number("max.print", 99_999).max(0) as usize,
+            quote: true,
+            right: false,
+            missing: None,
+        }
+    }
+
+    /// Takes the `digits` argument, unless it is `NULL`.
+    fn take_digits(&mut self, args: &Args) -> Result<()> {
+        if !args.get("digits")?.is_nil() {
+            self.number.digits =
+                args.size("digits").ok().filter(|&digits| digits <= 22).ok_or_else(|| args.invalid("digits"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! `print.default`: any object, with its elements and attributes.
+
+use std::fmt::Write;
+
+use super::Settings;
+use crate::base::prelude::*;
+use crate::eval::Stream;
+use crate::heap::Flag;
+use crate::object::nested;
+use crate::syntax::{Control, backticked, deparse, deparse_line};
+
+pub const TABLE: &[Builtin] = &[function(
+    "print.default",
+    "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...",
+    print_default,
+)
+.invisible()];
+
+struct Printer<'a> {
+    rt: &'a Runtime,
+    env: Sexp,
+    settings: Settings,
+    /// The arguments that the methods for elements are given.
+    passed: Vec<Tagged>,
+    out: String,
+    depth: usize,
+}
+
+/// Prints `x` as the top level does, by its method if it has a class.
+pub fn print_value(rt: &Runtime, x: Sexp, env: Sexp) -> Result<()> {
+    let mut printer =
+        Printer { rt, env, settings: Settings::current(rt), passed: Vec::new(), out: String::new(), depth: 0 };
+    printer.element(x, "")?;
+    printer.flush()
+}
+
+fn print_default(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mut settings = Settings { quote: args.flag("quote")?, right: args.flag("right")?, ..Settings::current(rt) };
+    settings.take_digits(args)?;
+    for (name, setting) in
+        [("print.gap", &mut settings.gap), ("max", &mut settings.max), ("width", &mut settings.width)]
+    {
+        if !args.get(name)?.is_nil() {
+            *setting = args.size(name)?;
+        }
+    }
+    settings.missing = args.get("na.print")?.non_nil().map(|_| args.text("na.print").map(String::from)).transpose()?;
+    let given = ["digits", "quote", "na.print", "print.gap", "right", "max", "width"]
+        .into_iter()
+        .filter(|name| args.supplied(name));
+    let passed = given
+        .filter_map(|name| Some(Tagged::new(rt.symbol(name), args.optional(name)?)))
+        .chain(args.dots.iter().copied());
+    let mut printer = Printer { rt, env: args.env, settings, passed: passed.collect(), out: String::new(), depth: 0 };
+    printer.plain(args.first()?, "")?;
+    printer.flush().and(args.first())
+}
+
+fn describe_environment(h: &Heap, env: Sexp) -> String {
+    let name = match (h.package_env_name(env), h.namespace_spec(env)) {
+        _ if env == h.global_env => "R_GlobalEnv".into(),
+        _ if env == h.base_env => "base".into(),
+        _ if env == h.empty_env => "R_EmptyEnv".into(),
+        (Some(name), _) => name.elt(0).text().into_owned(),
+        (_, Some(spec)) => format!("namespace:{}", spec.elt(0).text()),
+        _ => format!("{:#x}", env.address()),
+    };
+    format!("<environment: {name}>")
+}
+
+impl Printer<'_> {
+    fn flush(&mut self) -> Result<()> {
+        self.rt.write(Stream::Output, std::mem::take(&mut self.out))
+    }
+
+    fn line(&mut self, text: &str) {
+        self.out.extend([text, "\n"]);
+    }
+
+    /// `path` is what leads to `x` from the outermost object, such as `$a[[2]]`.
+    fn element(&mut self, x: Sexp, path: &str) -> Result<()> {
+        if !x.is_object() {
+            return self.plain(x, path);
+        }
+        self.flush()?;
+        // The method sees the object as the variable `x`, not as a constant in its call.
+        let (rt, name) = (self.rt, self.rt.symbol("x"));
+        let env = rt.sized_env(self.env, 0);
+        rt.bind(env, name, x)?;
+        let passed = self.passed.iter().map(|argument| Tagged::new(argument.tag, rt.quoted(argument.value)));
+        rt.eval(rt.language(rt.base_function("print")?, [name.into()].into_iter().chain(passed)), env).map(drop)
+    }
+
+    fn plain(&mut self, x: Sexp, path: &str) -> Result<()> {
+        self.depth = nested(self.depth);
+        self.rt.check_stack(0)?;
+        match x.ty() {
+            ty if ty.is_atomic() => self.settings.atomic(x, &mut self.out),
+            Type::List | Type::Pairlist if x.dim().len() > 1 => self.list_array(self.rt.coerce(x, Type::List)?)?,
+            Type::List => self.list(x, path)?,
+            Type::Pairlist => self.list(self.rt.tagged_list(x.tagged()), path)?,
+            Type::Environment => self.line(&describe_environment(self.rt, x)),
+            Type::Char => self.line(&format!("<CHARSXP: {}>", crate::syntax::escaped_chars(x, Some('"')))),
+            Type::S4 => self.line("<S4 Type Object>"),
+            Type::Builtin | Type::Special => {
+                let header = deparse_line(self.rt, self.rt.closure(x.cdr(), Sexp::MISSING, self.env));
+                let header = if x.cdr().is_nil() { String::new() } else { header.replace('\n', " ") };
+                self.line(&(header + &deparse_line(self.rt, x)));
+            }
+            ty => {
+                let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES);
+                let control = if ty == Type::Closure && !x.has_attributes() { Control::DEFAULT } else { control };
+                self.line(&deparse(self.rt, x, 60, control, true).join("\n"));
+                if ty == Type::Closure && x.closure_env() != self.rt.global_env {
+                    self.line(&describe_environment(self.rt, x.closure_env()));
+                }
+            }
+        }
+        if x.ty() != Type::Char {
+            self.attributes(x, path)?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn list(&mut self, x: Sexp, path: &str) -> Result<()> {
+        let (names, max) = (x.names().elts(), self.settings.max);
+        if x.is_empty() {
+            self.line(if x.names().is_nil() { "list()" } else { "named list()" });
+        }
+        let shown = if x.len() <= max + 1 { x.len() } else { max };
+        for (index, &element) in x.elts()[..shown].iter().enumerate() {
+            let path = match names.get(index).filter(|name| !name.is_empty()) {
+                Some(name) if name.is_na_string() => format!("{path}$<NA>"),
+                Some(name) => format!("{path}${}", backticked(&name.text())),
+                None => format!("{path}[[{}]]", index + 1),
+            };
+            self.line(&path);
+            self.element(element, &path)?;
+            self.line("");
+        }
+        if shown < x.len() {
+            let _ = writeln!(self.out, " [ reached getOption(\"max.print\") -- omitted {} entries ]", x.len() - shown);
+        }
+        Ok(())
+    }
+
+    /// An element of a matrix of lists: its value if that is short, or else its kind and length.
+    fn summary(&self, x: Sexp) -> Result<String> {
+        let kind = match x.ty() {
+            _ if x.is_object() => match self.rt.call_base("format", [x], self.env)? {
+                text if text.ty() == Type::String && text.len() == 1 => return Ok(text.elt(0).text().into_owned()),
+                _ => x.class().elt(0).text(),
+            },
+            Type::String if x.len() == 1 && self.settings.quote && !x.elt(0).is_na_string() => {
+                return Ok(format!("\"{}\"", x.elt(0).text()));
+            }
+            ty if ty.is_atomic() && ty != Type::Raw && x.len() == 1 => {
+                return Ok(self.settings.cells(x, 0..1).texts.concat());
+            }
+            Type::Nil => return Ok("NULL".into()),
+            Type::Language => return Ok("expression".into()),
+            Type::Real => "numeric".into(),
+            Type::Pairlist => "list".into(),
+            ty if ty.is_vector() => ty.name().into(),
+            _ => return Ok("?".into()),
+        };
+        Ok(format!("{kind},{}", x.len()))
+    }
+
+    fn list_array(&mut self, x: Sexp) -> Result<()> {
+        let summaries = x.elts().iter().map(|&element| self.summary(element)).collect::<Result<Vec<_>>>()?;
+        let settings = Settings { quote: false, ..self.settings.clone() };
+        settings.atomic(self.rt.copy_shape(x, self.rt.strings(summaries)), &mut self.out);
+        Ok(())
+    }
+
+    fn attributes(&mut self, x: Sexp, path: &str) -> Result<()> {
+        // A path is repeated only where it already leads through an attribute.
+        let path = if path.ends_with(')') { path } else { "" };
+        for Tagged { tag, .. } in x.attributes().tagged() {
+            let is_shown = match tag.name() {
+                "names" | "comment" | "srcref" | "srcfile" | "wholeSrcref" => false,
+                "dim" | "dimnames" => x.dim().is_empty(),
+                "levels" => !x.is_factor(),
+                "row.names" => !x.inherits("data.frame"),
+                "class" => !x.flag(Flag::S4) || x.ty() == Type::S4,
+                _ => true,
+            };
+            if is_shown {
+                let path = format!("{path}attr(,\"{}\")", tag.name());
+                self.line(&path);
+                self.element(self.rt.get_attr(x, tag), &path)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+# R code in files and strings.
+
+parse <- function(file = "", n = NULL, text = NULL, prompt = "?", keep.source = FALSE, srcfile = NULL, encoding = "unknown") {
+    if (!is.null(text)) return(.parseLines(text, n))
+    lines <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
+    .parseLines(lines, n, if (is.character(file)) file else summary.connection(file)$description)
+}
+str2expression <- function(text) if (is.character(text)) .parseLines(text) else stop("argument must be character")
+str2lang <- function(s) {
+    if (!is.character(s) || length(s) != 1L) stop("argument must be a character string")
+    parsed <- .parseLines(s)
+    if (length(parsed) != 1L) stop(sprintf("parsing result not of length one, but %d", length(parsed)))
+    parsed[[1L]]
+}
+deparse1 <- function(expr, collapse = " ", width.cutoff = 500L, ...) paste(deparse(expr, width.cutoff, ...), collapse = collapse)
+dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames", "showAttributes")) {
+    cat(paste0(deparse(x, 70L, TRUE, control), "\n"), file = file, sep = "")
+    invisible(x)
+}
+dget <- function(file, keep.source = FALSE) eval(parse(file))
+dump <- function(list, file = "dumpdata.R", append = FALSE, control = "all", envir = parent.frame(), evaluate = TRUE) {
+    list <- list[vapply(list, exists, NA, envir = envir)]
+    definition <- function(name) c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 70L, TRUE, control))
+    cat(sprintf("%s\n", unlist(lapply(list, definition))), file = file, sep = "", append = append)
+    invisible(list)
+}
+
+source <- function(file, local = FALSE, echo = verbose, print.eval = echo, exprs, spaced = missing(exprs), verbose = FALSE,
+                   prompt.echo = getOption("prompt", "> "), max.deparse.length = 150, width.cutoff = 60L,
+                   deparseCtrl = "showAttributes", chdir = FALSE, encoding = "unknown",
+                   continue.echo = getOption("continue", "+ "), skip.echo = 0, keep.source = FALSE) {
+    envir <- if (is.environment(local)) local else if (local) parent.frame() else globalenv()
+    force(spaced)
+    if (missing(exprs)) exprs <- parse(file, encoding = encoding)
+    if (chdir && is.character(file)) {
+        before <- setwd(dirname(file))
+        on.exit(setwd(before))
+    }
+    result <- NULL
+    for (code in as.expression(exprs)) {
+        if (echo) {
+            shown <- paste(deparse(code, width.cutoff, control = deparseCtrl), collapse = paste0("\n", continue.echo))
+            shown <- paste0(prompt.echo, shown)
+            if (nchar(shown) > max.deparse.length) shown <- paste(substr(shown, 1L, max.deparse.length), ".... [TRUNCATED] ")
+            cat(if (spaced) "\n", shown, "\n", sep = "")
+        }
+        result <- withVisible(eval(code, envir))
+        if (print.eval && result$visible) print(result$value)
+    }
+    invisible(result)
+}
+sys.source <- function(file, envir = baseenv(), chdir = FALSE, keep.source = FALSE, keep.parse.data = FALSE, toplevel.env = envir) {
+    source(file, as.environment(envir), chdir = chdir)
+    invisible()
+}
+withAutoprint <- function(exprs, evaluated = FALSE, local = parent.frame(), print. = TRUE, echo = TRUE, max.deparse.length = Inf, ...) {
+    if (!evaluated) exprs <- substitute(exprs)
+    if (is.call(exprs) && identical(exprs[[1L]], quote(`{`))) exprs <- as.list(exprs)[-1L]
+    source(exprs = exprs, local = local, print.eval = print., echo = echo, max.deparse.length = max.deparse.length, ...)
+}

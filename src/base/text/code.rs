@@ -1,0 +1,67 @@
+//! R code to and from text.
+
+use super::text_argument;
+use crate::base::prelude::*;
+use crate::syntax::{Control, Parser, deparse};
+
+pub const TABLE: &[Builtin] = &[
+    function(".parseLines", "lines, n = -1L, name = '<text>'", parse_lines),
+    function(
+        "deparse",
+        "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', 'showAttributes'), nlines = -1L",
+        deparse_lines,
+    ),
+    function(".deparseOpts", "control", |rt, args| Ok(rt.int(control(args)?.0 as i32))),
+];
+
+/// The options in the order of their bits.
+const OPTIONS: [&str; 11] = [
+    "keepInteger",
+    "quoteExpressions",
+    "showAttributes",
+    "useSource",
+    "warnIncomplete",
+    "delayPromises",
+    "keepNA",
+    "S_compatible",
+    "hexNumeric",
+    "digits17",
+    "niceNames",
+];
+
+fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (mut text, name) = (String::new(), args.text("name")?);
+    for (index, line) in text_argument(rt, args, "lines")?.elts().iter().enumerate() {
+        let line = super::valid_text(*line, index)
+            .map_err(|_| error!("invalid multibyte character in parser at line {}", index + 1))?;
+        text.extend([&line, "\n"]);
+    }
+    let count = usize::try_from(rt.as_int(args.get("n")?)).unwrap_or(usize::MAX);
+    let expressions: Result<Vec<_>, _> = Parser::new(rt, &text).take(count).collect();
+    Ok(rt.collect_objects(Type::Expression, expressions.map_err(|error| error.describe(&text, &name))?))
+}
+
+fn control(args: &Args) -> Result<Control> {
+    let usual = Control::DEFAULT.0 | Control::QUOTE_EXPRESSIONS | 8 | 16;
+    let bits = |name: &Sexp| match &*name.text() {
+        "all" => Ok(usual | Control::DIGITS_17),
+        "exact" => Ok(usual & !8 | Control::HEX_NUMERIC),
+        name => match OPTIONS.iter().position(|option| option.starts_with(name)) {
+            Some(bit) => Ok(1 << bit),
+            None => bail!("deparse option '{name}' is not recognized"),
+        },
+    };
+    args.get("control")?.elts().iter().try_fold(0, |all, name| Ok(all | bits(name)?)).map(Control)
+}
+
+fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, mut cutoff) = (args.first()?, args.int("width.cutoff")?);
+    if !(20..=500).contains(&cutoff) {
+        rt.warn("invalid 'cutoff' value for 'deparse', using default");
+        cutoff = 60;
+    }
+    let is_code = matches!(x.ty(), Type::Language | Type::Expression | Type::Closure);
+    let backtick = if args.get("backtick")?.is_nil() { is_code } else { args.flag("backtick")? };
+    let count = usize::try_from(args.int("nlines")?).ok().filter(|&count| count > 0).unwrap_or(usize::MAX);
+    Ok(rt.strings(deparse(rt, x, cutoff as usize, control(args)?, backtick).into_iter().take(count)))
+}

@@ -1,0 +1,149 @@
+//! The encodings of strings, and strings as bytes or code points.
+
+use super::iconv::Converter;
+use super::{map_strings, text_argument};
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+
+pub const TABLE: &[Builtin] = &[
+    function("Encoding", "x", |rt, args| {
+        Ok(rt.strings(strings(args)?.iter().map(|chars| MARKS[chars.encoding() as usize].0)))
+    }),
+    function("Encoding<-", "x, value", set_encoding),
+    primitive("enc2utf8", "x", enc2utf8),
+    function("validUTF8", "x", |rt, args| {
+        Ok(rt.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(x.bytes()).is_ok())))
+    }),
+    function("iconv", "x, from = '', to = '', sub = NA, mark = TRUE, toRaw = FALSE", iconv),
+    function("utf8ToInt", "x", utf8_to_int),
+    function("intToUtf8", "x, multiple = FALSE, allow_surrogate_pairs = FALSE", int_to_utf8),
+    function("charToRaw", "x", |rt, args| Ok(rt.raw(one_string(rt, args)?.bytes()))),
+    function("rawToChar", "x, multiple = FALSE", raw_to_char),
+];
+
+const MARKS: [(&str, Encoding); 4] = [
+    ("unknown", Encoding::Native),
+    ("UTF-8", Encoding::Utf8),
+    ("latin1", Encoding::Latin1),
+    ("bytes", Encoding::Bytes),
+];
+
+/// The mark that R calls `name`. Any other name means none.
+pub fn mark_named(name: &str) -> Encoding {
+    MARKS.iter().find(|mark| mark.0 == name).map_or(Encoding::Native, |mark| mark.1)
+}
+
+fn strings(args: &Args) -> Result<&'static [Sexp]> {
+    args.strings("x").map_err(|_| error!("a character vector argument expected"))
+}
+
+fn one_string(h: &Heap, args: &Args) -> Result<Sexp> {
+    let Ok([first, others @ ..]) = args.strings("x") else { bail!("argument must be a character vector of length 1") };
+    if !others.is_empty() {
+        h.warn("argument should be a character vector of length 1\nall but the first element will be ignored");
+    }
+    Ok(*first)
+}
+
+fn set_encoding(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (_, marks) = (strings(args)?, args.strings("value")?);
+    if marks.is_empty() && !args.first()?.is_empty() {
+        bail!("'value' must be of positive length");
+    }
+    map_strings(rt, args.first()?, |index, chars| {
+        Ok(rt.encoded_chars(chars.bytes(), mark_named(&marks[index % marks.len()].text())))
+    })
+}
+
+fn enc2utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.typed("x", Type::String).map_err(|_| error!("argument is not a character vector"))?;
+    let is_settled = |chars: &Sexp| chars.is_ascii() || matches!(chars.encoding(), Encoding::Utf8 | Encoding::Bytes);
+    if x.elts().iter().all(is_settled) {
+        return Ok(x);
+    }
+    map_strings(rt, x, |_, chars| {
+        let spell = |chunk: std::str::Utf8Chunk| {
+            chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}<{byte:02x}>"))
+        };
+        Ok(if is_settled(&chars) {
+            chars
+        } else {
+            rt.chars(&chars.utf8_bytes().utf8_chunks().map(spell).collect::<String>())
+        })
+    })
+}
+
+/// What `sub` puts in place of the start of `rest`, and how many bytes that stands for.
+fn substitution(sub: &str, rest: &[u8]) -> (Vec<u8>, usize) {
+    let letter = rest[..rest.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    let (text, length) = match (sub, letter.map(|c| (c as u32, c.len_utf8()))) {
+        ("Unicode", Some((point @ ..0x10000, length))) => (format!("<U+{point:04X}>"), length),
+        ("Unicode", Some((point, length))) => (format!("<U+{point:08X}>"), length),
+        ("c99", Some((point @ ..0x10000, length))) => (format!("\\u{point:04x}"), length),
+        ("c99", Some((point, length))) => (format!("\\U{point:08x}"), length),
+        ("byte" | "Unicode" | "c99", _) => (format!("<{:02x}>", rest[0]), 1),
+        _ => (sub.to_owned(), 1),
+    };
+    (text.into_bytes(), length)
+}
+
+fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = if args.first()?.ty() == Type::List { args.first()? } else { text_argument(rt, args, "x")? };
+    let (from, to, to_raw) = (args.text("from")?, args.text("to")?, args.flag("toRaw")?);
+    let mut converter =
+        Converter::new(&from, &to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
+    let sub = Some(rt.as_chars(args.get("sub")?)).filter(|sub| !sub.is_na_string()).map(Sexp::text);
+    let mark = match &*to.to_lowercase() {
+        "" | "utf-8" | "utf8" if args.flag("mark")? => Encoding::Utf8,
+        "latin1" | "iso-8859-1" | "iso8859-1" | "iso_8859-1" if args.flag("mark")? => Encoding::Latin1,
+        _ => Encoding::Native,
+    };
+    let result = rt.vector(if to_raw { Type::List } else { Type::String }, x.len());
+    for (index, &element) in x.elts().iter().enumerate() {
+        let bytes =
+            if from.is_empty() && element.ty() == Type::Char { element.utf8_bytes() } else { element.bytes().into() };
+        let converted = converter.convert(&bytes, |rest| Some(substitution(sub.as_ref()?, rest)));
+        result.set_elt(
+            index,
+            match converted.filter(|_| !element.is_nil() && !element.is_na_string()) {
+                Some(bytes) if to_raw => rt.raw(&bytes),
+                Some(bytes) => rt.encoded_chars(&bytes, mark),
+                None if to_raw => Sexp::NIL,
+                None => rt.na_string,
+            },
+        );
+    }
+    Ok(rt.copy_attributes(x, result))
+}
+
+fn utf8_to_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let chars = one_string(rt, args)?;
+    let text = str::from_utf8(chars.bytes()).ok().filter(|_| !chars.is_na_string());
+    Ok(text.map_or_else(|| rt.int(NA_INTEGER), |text| rt.ints(text.chars().map(|c| c as i32))))
+}
+
+fn int_to_utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let mut points = rt.coerce(args.first()?, Type::Integer)?.ints().iter().map(|&point| point as u32).peekable();
+    let finish = |text: Option<String>| text.map_or(rt.na_string, |text| rt.chars(&text.replace('\0', "")));
+    if args.flag("multiple")? {
+        return Ok(rt.strings_of(points.map(|point| finish(char::from_u32(point).map(String::from)))));
+    }
+    let pairs = args.flag("allow_surrogate_pairs")?;
+    let letters = std::iter::from_fn(|| {
+        let high = points.next()?;
+        let low = points.next_if(|low| pairs && (0xd800..0xdc00).contains(&high) && (0xdc00..0xe000).contains(low));
+        Some(char::from_u32(low.map_or(high, |low| 0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff))))
+    });
+    Ok(rt.string_of(finish(letters.collect())))
+}
+
+fn raw_to_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let bytes = args.typed("x", Type::Raw).map_err(|_| error!("argument 'x' must be a raw vector"))?.bytes();
+    let string = |bytes: &[u8]| {
+        rt.encoded_chars(
+            &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)],
+            Encoding::Native,
+        )
+    };
+    Ok(if args.flag("multiple")? { rt.strings_of(bytes.chunks(1).map(string)) } else { rt.string_of(string(bytes)) })
+}

@@ -1,0 +1,65 @@
+//! Changing the letters of strings, and reading integers from them.
+
+use super::{encoding_from, map_strings, text_argument, valid_text};
+use crate::base::prelude::*;
+
+pub const TABLE: &[Builtin] = &[
+    function("toupper", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_uppercase()))),
+    function("tolower", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_lowercase()))),
+    function("chartr", "old, new, x", chartr),
+    function("strtoi", "x, base = 10L", strtoi),
+];
+
+/// The other case of `c`, unless that takes several letters.
+pub fn single(c: char, mut other: impl ExactSizeIterator<Item = char>) -> char {
+    if other.len() == 1 { other.next().unwrap_or(c) } else { c }
+}
+
+fn map_letters(rt: &Runtime, args: &Args, change: impl Fn(char) -> char) -> Result<Sexp> {
+    map_strings(rt, text_argument(rt, args, "x")?, |index, chars| {
+        let text: String = valid_text(chars, index)?.chars().map(&change).collect();
+        Ok(if chars.is_ascii() { rt.chars(&text) } else { rt.encoded_chars(text.as_bytes(), encoding_from([chars])) })
+    })
+}
+
+/// The letters of a specification such as "a-cX".
+fn expand(specification: &str) -> Result<Vec<char>> {
+    let (letters, mut expanded) = (specification.chars().collect::<Vec<_>>(), Vec::new());
+    let mut rest = &letters[..];
+    loop {
+        let (range, after) = match rest {
+            [from, '-', to, ..] if from > to => bail!("decreasing range specification ('{from}-{to}')"),
+            [from, '-', to, after @ ..] => (*from..=*to, after),
+            [only, after @ ..] => (*only..=*only, after),
+            [] => return Ok(expanded),
+        };
+        expanded.extend(range);
+        rest = after;
+    }
+}
+
+fn chartr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (old, new) = (expand(&args.text("old")?)?, expand(&args.text("new")?)?);
+    if old.len() > new.len() {
+        bail!("'old' is longer than 'new'");
+    }
+    map_letters(rt, args, |c| old.iter().rposition(|&letter| letter == c).map_or(c, |index| new[index]))
+}
+
+fn strtoi(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let base =
+        Some(args.int("base")? as u32).filter(|base| matches!(base, 0 | 2..=36)).ok_or_else(|| args.invalid("base"))?;
+    let read = |text: &str| {
+        let text = text.trim_start();
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (digits, base) = match (unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")), base) {
+            (Some(digits), 0 | 16) => (digits, 16),
+            (_, 0) => (unsigned, if unsigned.starts_with('0') { 8 } else { 10 }),
+            _ => (unsigned, base),
+        };
+        let magnitude = i32::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with(['-', '+']))?;
+        Some(if text.starts_with('-') { -magnitude } else { magnitude })
+    };
+    let value = |chars: &Sexp| read(&chars.text()).filter(|_| !chars.is_na_string()).unwrap_or(NA_INTEGER);
+    Ok(rt.ints(text_argument(rt, args, "x")?.elts().iter().map(value)))
+}

@@ -1,0 +1,172 @@
+//! The lengths of strings, and parts of them.
+
+use std::borrow::Cow;
+
+use super::{choice, encoding_from, map_strings, recycled_ints, text_argument, valid_text};
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+use crate::syntax::{char_width, display_width};
+
+pub const TABLE: &[Builtin] = &[
+    function("nchar", "x, type = 'chars', allowNA = FALSE, keepNA = NA", nchar),
+    primitive("nzchar", "x, keepNA = FALSE", nzchar),
+    function("substr", "x, start, stop", substr),
+    function("substr<-", "x, start, stop, value", replace_substr),
+    function("strtrim", "x, width", strtrim),
+    function("startsWith", "x, prefix", |rt, args| affixed(rt, args, <[u8]>::starts_with)),
+    function("endsWith", "x, suffix", |rt, args| affixed(rt, args, <[u8]>::ends_with)),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Bytes,
+    Chars,
+    Width,
+}
+
+impl Unit {
+    pub const ALL: [Self; 3] = [Self::Bytes, Self::Chars, Self::Width];
+
+    /// The length of a `CHARSXP`, as `nchar` counts it. `place` names the string in an error.
+    pub fn count(self, chars: Sexp, allow_na: bool, keep_na: i32, place: impl Fn() -> String) -> Result<i32> {
+        if chars.is_na_string() {
+            return Ok(if keep_na == 0 || keep_na == NA_INTEGER && self != Self::Chars { 2 } else { NA_INTEGER });
+        }
+        if self == Self::Bytes || self == Self::Chars && chars.is_ascii() {
+            return Ok(chars.len() as i32);
+        }
+        match valid_text(chars, 0).ok().filter(|_| chars.encoding() != Encoding::Bytes) {
+            Some(text) if self == Self::Chars => Ok(text.chars().count() as i32),
+            Some(text) if text.contains(char::is_control) => Ok(text.chars().map(char_width).sum::<usize>() as i32),
+            Some(text) => Ok(display_width(&text) as i32),
+            None if allow_na => Ok(NA_INTEGER),
+            None if chars.encoding() == Encoding::Bytes => {
+                bail!("number of characters is not computable in \"bytes\" encoding, {}", place())
+            }
+            None => bail!("invalid multibyte string, {}", place()),
+        }
+    }
+}
+
+fn countable(rt: &Runtime, x: Sexp, function: &str) -> Result<&'static [Sexp]> {
+    if x.is_factor() {
+        bail!("'{function}()' requires a character vector");
+    }
+    rt.coerce(x, Type::String).map(Sexp::elts)
+}
+
+fn nchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, unit) = (args.first()?, Unit::ALL[choice(args, "type", &["bytes", "chars", "width"])?]);
+    // A logical NA is spelt out, as it would be by `paste`.
+    let keep_na = if x.ty() == Type::Logical { 0 } else { rt.as_logical(args.get("keepNA")?) };
+    let (strings, allow_na) = (countable(rt, x, "nchar")?, args.flag("allowNA")?);
+    let counts = rt.vector(Type::Integer, strings.len());
+    for (index, (count, &chars)) in counts.ints_mut().iter_mut().zip(strings).enumerate() {
+        *count = unit.count(chars, allow_na, keep_na, || format!("element {}", index + 1))?;
+    }
+    Ok(rt.copy_shape(x, counts))
+}
+
+fn nzchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [x, keep_na] = args.take()?;
+    let keep_na = rt.as_logical(keep_na) == 1;
+    let filled = |chars: &Sexp| if keep_na && chars.is_na_string() { NA_INTEGER } else { i32::from(!chars.is_empty()) };
+    Ok(rt.copy_shape(x, rt.logicals(countable(rt, x, "nzchar")?.iter().map(filled))))
+}
+
+/// A string's bytes, with a way to step through its characters.
+struct Characters {
+    bytes: Cow<'static, [u8]>,
+    single_bytes: bool,
+}
+
+impl Characters {
+    fn of(chars: Sexp) -> Self {
+        Self { bytes: chars.utf8_bytes(), single_bytes: chars.is_ascii() || chars.encoding() == Encoding::Bytes }
+    }
+
+    /// The byte that is `count` characters on from `from`, or the end.
+    fn advance(&self, from: usize, count: i32) -> usize {
+        let (count, end) = (count.max(0) as usize, self.bytes.len());
+        if self.single_bytes {
+            end.min(from + count)
+        } else {
+            (from..end).filter(|&at| self.bytes[at] & 0xc0 != 0x80).nth(count).unwrap_or(end)
+        }
+    }
+
+    fn span(&self, start: i32, stop: i32) -> std::ops::Range<usize> {
+        let from = self.advance(0, start.max(1) - 1);
+        from..self.advance(from, stop.max(0) - (start.max(1) - 1))
+    }
+
+    fn count(&self, range: std::ops::Range<usize>) -> i32 {
+        self.bytes[range].iter().filter(|&byte| self.single_bytes || byte & 0xc0 != 0x80).count() as i32
+    }
+}
+
+/// Applies `change` to each string with its `start` and `stop`.
+fn map_spans(rt: &Runtime, args: &Args, change: impl Fn(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
+    let x = text_argument(rt, args, "x")?;
+    let bound = |name| recycled_ints(rt, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
+    let (start, stop) = (bound("start")?, bound("stop")?);
+    map_strings(rt, x, |index, chars| match (start(index), stop(index)) {
+        (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.na_string),
+        (start, stop) => Ok(change(index, chars, start, stop)),
+    })
+}
+
+fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    map_spans(rt, args, |_, chars, start, stop| {
+        let text = Characters::of(chars);
+        rt.encoded_chars(&text.bytes[text.span(start, stop)], encoding_from([chars]))
+    })
+}
+
+fn replace_substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    args.strings("x").map_err(|_| error!("replacing substrings in a non-character object"))?;
+    let values = text_argument(rt, args, "value")?.elts();
+    if values.is_empty() && !args.first()?.is_empty() {
+        bail!("invalid value");
+    }
+    map_spans(rt, args, |index, chars, start, stop| {
+        let value = values[index % values.len()];
+        let (old, new) = (Characters::of(chars), Characters::of(value));
+        let span = old.span(start, stop);
+        let count = old.count(span.clone()).min(new.count(0..new.bytes.len()));
+        let parts = [
+            &old.bytes[..span.start],
+            &new.bytes[..new.advance(0, count)],
+            &old.bytes[old.advance(span.start, count)..],
+        ];
+        if value.is_na_string() { value } else { rt.encoded_chars(&parts.concat(), encoding_from([chars, value])) }
+    })
+}
+
+fn strtrim(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = text_argument(rt, args, "x")?;
+    let width = recycled_ints(rt, args, "width", x.len())?;
+    map_strings(rt, x, |index, chars| {
+        let mut room = Some(usize::try_from(width(index)).map_err(|_| args.invalid("width"))?);
+        let fits = |c: &char| {
+            room = room.and_then(|room| room.checked_sub(char_width(*c)));
+            room.is_some()
+        };
+        Ok(rt.chars(&valid_text(chars, index)?.chars().take_while(fits).collect::<String>()))
+    })
+}
+
+fn affixed(rt: &Runtime, args: &Args, test: fn(&[u8], &[u8]) -> bool) -> Result<Sexp> {
+    let [x, affixes] = args.take()?;
+    if x.ty() != Type::String || affixes.ty() != Type::String {
+        bail!("non-character object(s)");
+    }
+    let length = if affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
+    Ok(rt.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(|(text, affix)| {
+        if text.is_na_string() || affix.is_na_string() {
+            NA_INTEGER
+        } else {
+            test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
+        }
+    })))
+}

@@ -1,0 +1,98 @@
+//! Strings, regular expressions, encodings, raw bytes, and R code as text.
+
+mod bits;
+mod code;
+pub mod conversion;
+pub mod encodings;
+pub mod iconv;
+mod letters;
+pub mod measure;
+mod paste;
+mod pattern;
+mod pcre;
+mod positions;
+mod replace;
+mod sprintf;
+mod words;
+
+use super::prelude::*;
+use crate::heap::{Encoding, is_na_real};
+use crate::object::number::{NumberStyle, RealFormat};
+
+pub const TABLES: &[&[Builtin]] = &[
+    bits::TABLE,
+    code::TABLE,
+    encodings::TABLE,
+    letters::TABLE,
+    measure::TABLE,
+    paste::TABLE,
+    positions::TABLE,
+    replace::TABLE,
+    sprintf::TABLE,
+    words::TABLE,
+];
+
+/// `x` itself if it is a character vector, and otherwise `as.character(x)`.
+pub fn as_text(rt: &Runtime, x: Sexp, env: Sexp) -> Result<Sexp> {
+    match x.ty() {
+        Type::String => Ok(x),
+        Type::Real if !x.is_object() && rt.as_int(rt.option("scipen")) != 0 => {
+            let style = NumberStyle { scipen: rt.as_int(rt.option("scipen")).max(-9), ..NumberStyle::with_digits(15) };
+            let text =
+                |&x: &f64| if is_na_real(x) { rt.na_string } else { rt.chars(&RealFormat::of([x], &style).text(x)) };
+            Ok(rt.strings_of(x.reals().iter().map(text)))
+        }
+        ty if ty.is_atomic() && !x.is_object() => Ok(rt.convert_atoms(x, Type::String)),
+        _ => Some(rt.call_base("as.character", [x], env)?)
+            .filter(|text| text.ty() == Type::String)
+            .ok_or_else(|| error!("'as.character' did not give a character vector")),
+    }
+}
+
+/// The argument `name` as a character vector.
+pub fn text_argument(rt: &Runtime, args: &Args, name: &str) -> Result<Sexp> {
+    as_text(rt, args.get(name)?, args.env)
+}
+
+/// The mark for text made from the translated bytes of `sources`.
+pub fn encoding_from(sources: impl IntoIterator<Item = Sexp>) -> Encoding {
+    sources.into_iter().fold(Encoding::Native, |so_far, source| match (so_far, source.encoding()) {
+        (Encoding::Bytes, _) | (_, Encoding::Bytes) => Encoding::Bytes,
+        (_, Encoding::Native) => so_far,
+        _ => Encoding::Utf8,
+    })
+}
+
+/// Applies `change` to the position and `CHARSXP` of each string that is not `NA`, keeping the attributes.
+fn map_strings(h: &Heap, x: Sexp, mut change: impl FnMut(usize, Sexp) -> Result<Sexp>) -> Result<Sexp> {
+    let result = h.vector(Type::String, x.len());
+    for (index, &chars) in x.elts().iter().enumerate() {
+        result.set_elt(index, if chars.is_na_string() { chars } else { change(index, chars)? });
+    }
+    Ok(h.copy_attributes(x, result))
+}
+
+/// The text of element `index`, which must be valid.
+fn valid_text(chars: Sexp, index: usize) -> Result<std::borrow::Cow<'static, str>> {
+    if chars.is_ascii() || chars.encoding() == Encoding::Latin1 || str::from_utf8(chars.bytes()).is_ok() {
+        return Ok(chars.text());
+    }
+    bail!("invalid multibyte string, element {}", index + 1)
+}
+
+/// The argument `name` as integers, to be recycled along `length` others.
+fn recycled_ints(rt: &Runtime, args: &Args, name: &str, length: usize) -> Result<impl Fn(usize) -> i32 + use<>> {
+    let values = rt.coerce(args.get(name)?, Type::Integer)?.ints();
+    if values.is_empty() && length > 0 {
+        Err(args.invalid(name))
+    } else {
+        Ok(move |index: usize| values[index % values.len()])
+    }
+}
+
+/// The position of the argument `name`, which may be abbreviated, among `choices`. A whole vector means its first.
+pub fn choice(args: &Args, name: &str, choices: &[&str]) -> Result<usize> {
+    let given = args.text(name)?;
+    let exact = choices.iter().position(|choice| *choice == given);
+    exact.or_else(|| choices.iter().position(|choice| choice.starts_with(&*given))).ok_or_else(|| args.invalid(name))
+}

@@ -1,0 +1,121 @@
+//! Replacing and splitting at patterns.
+
+use super::letters::single;
+use super::pattern::{Pattern, Syntax};
+use super::positions::{Search, only_string};
+use super::{encoding_from, map_strings, text_argument};
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+
+const SIGNATURE: &str = "pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE";
+
+pub const TABLE: &[Builtin] = &[
+    function("sub", SIGNATURE, |rt, args| substitute(rt, args, false)),
+    function("gsub", SIGNATURE, |rt, args| substitute(rt, args, true)),
+    function("strsplit", "x, split, fixed = FALSE, perl = FALSE, useBytes = FALSE", strsplit),
+];
+
+/// Appends the replacement for the last match of `pattern` in `text`.
+fn expand(mut template: &[u8], pattern: &Pattern, text: &[u8], out: &mut Vec<u8>) {
+    let mut case = b'E';
+    while let Some(&byte) = template.split_off_first() {
+        if byte != b'\\' {
+            out.push(byte);
+            continue;
+        }
+        match template.split_off_first().copied() {
+            Some(digit @ b'0'..=b'9') if !pattern.syntax.fixed => {
+                let group = &text[pattern.group(usize::from(digit - b'0')).unwrap_or_default()];
+                let recased =
+                    |change: fn(char) -> char| String::from_utf8_lossy(group).chars().map(change).collect::<String>();
+                match case {
+                    b'U' => out.extend(recased(|c| single(c, c.to_uppercase())).bytes()),
+                    b'L' => out.extend(recased(|c| single(c, c.to_lowercase())).bytes()),
+                    _ => out.extend(group),
+                }
+            }
+            Some(letter @ (b'U' | b'L' | b'E')) if pattern.syntax.perl => case = letter,
+            other => out.extend(other),
+        }
+    }
+}
+
+fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
+    let (x, replacement) = (text_argument(rt, args, "x")?, only_string(rt, args, "replacement")?);
+    let (mut search, mut out) = (Search::from_arguments(rt, args, x.elts())?, Vec::new());
+    let template = search.bytes_of(replacement);
+    map_strings(rt, x, |index, chars| {
+        let text = search.bytes_of(chars);
+        let (subject, pattern) = (search.subject(&text, index)?, &mut search.pattern);
+        let (mut from, mut copied) = (Some(0), None);
+        out.clear();
+        while let Some(found) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {
+            // An empty match that touches the previous one does not count.
+            if !(found.is_empty() && copied == Some(found.end)) {
+                out.extend(&text[copied.unwrap_or(0).min(found.start)..found.start]);
+                if pattern.syntax.fixed {
+                    out.extend(&*template)
+                } else {
+                    expand(&template, pattern, &text, &mut out)
+                }
+                copied = Some(found.end);
+            }
+            from = pattern.resume(subject, &found).filter(|_| all);
+        }
+        Ok(match copied {
+            _ if search.is_na => rt.na_string,
+            None => chars,
+            Some(_) if replacement.is_na_string() => replacement,
+            Some(copied) => {
+                out.extend(&text[copied..]);
+                rt.encoded_chars(&out, if pattern.syntax.bytewise { Encoding::Native } else { Encoding::Utf8 })
+            }
+        })
+    })
+}
+
+fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sexp> {
+    let text = search.bytes_of(chars);
+    let mut rest = match search.subject(&text, index) {
+        _ if chars.is_na_string() || search.is_na => return Ok(h.string_of(h.na_string)),
+        Ok(subject) => subject,
+        Err(invalid) => {
+            h.warn(invalid.to_string());
+            return Ok(h.string_of(h.na_string));
+        }
+    };
+    let encoding = if search.pattern.syntax.bytewise { Encoding::Native } else { encoding_from([chars]) };
+    let mut pieces = Vec::new();
+    // Each search sees only what is left, so `^` matches again after every piece.
+    while let length @ 1.. = rest.bytes().len() {
+        let separator = match search.pattern.find(rest, 0)? {
+            Some(found) if found.end == 0 => {
+                search.pattern.resume(rest, &found).map_or(length..length, |next| next..next)
+            }
+            found => found.unwrap_or(length..length),
+        };
+        pieces.push(h.encoded_chars(&rest.bytes()[..separator.start], encoding));
+        rest = rest.slice(separator.end..length);
+    }
+    Ok(h.strings_of(pieces))
+}
+
+fn strsplit(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.typed("x", Type::String).map_err(|_| error!("non-character argument"))?;
+    let syntax = Syntax {
+        fixed: args.flag("fixed")?,
+        perl: args.flag("perl")?,
+        ignore_case: false,
+        bytewise: args.flag("useBytes")?,
+    };
+    let (patterns, blank, result) =
+        (text_argument(rt, args, "split")?.elts(), [rt.blank_string], rt.vector(Type::List, x.len()));
+    let patterns = if patterns.is_empty() { &blank } else { patterns };
+    for (first, &pattern) in patterns.iter().enumerate().take(x.len()) {
+        let mut search = Search::new(pattern, syntax, x.elts())?;
+        for index in (first..x.len()).step_by(patterns.len()) {
+            result.set_elt(index, split(rt, &mut search, x.elt(index), index)?);
+        }
+    }
+    Ok(rt.store_attr(result, Known::Names, x.names()))
+}

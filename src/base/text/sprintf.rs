@@ -1,0 +1,162 @@
+//! `sprintf`.
+
+use super::conversion::Conversion;
+use super::{as_text, encoding_from};
+use crate::base::prelude::*;
+use crate::heap::Encoding;
+
+pub const TABLE: &[Builtin] = &[function("sprintf", "fmt, ...", sprintf)];
+
+/// The widest field and the most digits that a format may ask for.
+const FIELD_LIMIT: usize = 1 << 20;
+
+struct Formatter<'a> {
+    rt: &'a Runtime,
+    args: &'a Args<'a>,
+    /// Each argument as a character vector, once a `%s` has needed that.
+    texts: Vec<Option<Sexp>>,
+    used: Vec<bool>,
+    row: usize,
+    next: usize,
+    out: Vec<u8>,
+    marked: bool,
+}
+
+fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let formats = args.typed("fmt", Type::String).map_err(|_| error!("'fmt' is not a character vector"))?;
+    if args.dot_values().any(|x| matches!(x.ty(), Type::Language | Type::Symbol)) {
+        bail!("unsupported type");
+    }
+    let lengths = args.dot_values().chain([formats]).map(Sexp::len);
+    let length = if lengths.clone().any(|length| length == 0) { 0 } else { lengths.max().unwrap_or(0) };
+    let (count, result) = (args.dots.len(), rt.vector(Type::String, length));
+    let mut formatter = Formatter {
+        rt,
+        args,
+        texts: vec![None; count],
+        used: vec![false; count],
+        row: 0,
+        next: 0,
+        out: Vec::new(),
+        marked: false,
+    };
+    for row in 0..length {
+        result.set_elt(row, formatter.line(row, formats.elt(row % formats.len()))?);
+    }
+    match formatter.used.iter().filter(|&&used| !used).count() {
+        _ if length == 0 => {}
+        0 => {}
+        1 => rt.warn(format!("one argument not used by format '{}'", formats.elt(0).text())),
+        unused => rt.warn(format!("{unused} arguments not used by format '{}'", formats.elt(0).text())),
+    }
+    Ok(if length == formats.len() { rt.copy_attributes(formats, result) } else { result })
+}
+
+fn number(rest: &mut &[u8]) -> usize {
+    let digits = rest.split_off(..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()).unwrap_or_default();
+    digits.iter().fold(0, |value, digit| (value * 10 + usize::from(digit - b'0')).min(FIELD_LIMIT + 1))
+}
+
+fn skip(rest: &mut &[u8], byte: u8) -> bool {
+    rest.strip_prefix(&[byte]).map(|after| *rest = after).is_some()
+}
+
+/// The argument that a leading `n$` refers to.
+fn reference(rest: &mut &[u8]) -> Option<usize> {
+    let mut ahead = *rest;
+    let position = number(&mut ahead).checked_sub(1).filter(|_| skip(&mut ahead, b'$'))?;
+    *rest = ahead;
+    Some(position)
+}
+
+impl Formatter<'_> {
+    fn line(&mut self, row: usize, format: Sexp) -> Result<Sexp> {
+        (self.row, self.next, self.marked) = (row, 0, encoding_from([format]) != Encoding::Native);
+        self.out.clear();
+        let bytes = format.utf8_bytes();
+        let mut rest = &*bytes;
+        while let Some(start) = memchr::memchr(b'%', rest) {
+            self.out.extend(&rest[..start]);
+            rest = &rest[start + 1..];
+            if skip(&mut rest, b'%') { self.out.push(b'%') } else { self.field(&mut rest)? }
+        }
+        self.out.extend(rest);
+        Ok(self.rt.encoded_chars(&self.out, if self.marked { Encoding::Utf8 } else { Encoding::Native }))
+    }
+
+    fn argument(&mut self, reference: Option<usize>) -> Result<usize> {
+        let index = reference.unwrap_or(self.next);
+        self.next += usize::from(reference.is_none());
+        match self.used.get_mut(index) {
+            Some(used) => *used = true,
+            None if reference.is_some() => bail!("reference to non-existent argument {}", index + 1),
+            None => bail!("too few arguments"),
+        }
+        Ok(index)
+    }
+
+    /// A width or a precision, written out or taken from an argument.
+    fn size(&mut self, rest: &mut &[u8]) -> Result<isize> {
+        if !skip(rest, b'*') {
+            return Ok(number(rest) as isize);
+        }
+        let x = self.args.dots[self.argument(reference(rest))?].value;
+        let size = if x.ty().is_number() { self.rt.as_int(self.rt.element(x, self.row % x.len())) } else { NA_INTEGER };
+        if size == NA_INTEGER {
+            bail!("argument for '*' conversion specification must be a number of length 1");
+        }
+        Ok(size as isize)
+    }
+
+    fn field(&mut self, rest: &mut &[u8]) -> Result<()> {
+        let (whole, mut spec) = (*rest, Conversion::default());
+        let position = reference(rest);
+        while rest.first().is_some_and(|&byte| spec.add_flag(byte)) {
+            *rest = &rest[1..];
+        }
+        let width = self.size(rest)?;
+        (spec.width, spec.left) = (width.unsigned_abs(), spec.left || width < 0);
+        if skip(rest, b'.') {
+            spec.precision = usize::try_from(self.size(rest)?).ok();
+        }
+        spec.letter = rest.split_off_first().copied().unwrap_or(0);
+        let spelling = &whole[..whole.len() - rest.len()];
+        let spelling = || String::from_utf8_lossy(spelling);
+        if !b"dioxXfeEgGaAs".contains(&spec.letter) {
+            bail!("unrecognised format specification '%{}'", spelling());
+        } else if spec.width.max(spec.precision.unwrap_or(0)) > FIELD_LIMIT {
+            bail!("a field's width and precision are limited to {FIELD_LIMIT}");
+        }
+        let index = self.argument(position)?;
+        let x = self.args.dots[index].value;
+        let (at, integral) = (self.row % x.len(), b"dioxX".contains(&spec.letter));
+        match x.ty() {
+            _ if spec.letter == b's' => self.string(index, spec)?,
+            Type::Logical | Type::Integer if integral => spec.integer(x.get(at), &mut self.out),
+            Type::Logical | Type::Integer => spec.real(crate::object::real_from_int(x.get(at)), &mut self.out),
+            Type::Real => match x.get::<f64>(at) {
+                value if !integral => spec.real(value, &mut self.out),
+                value if value.is_nan() => spec.integer(NA_INTEGER, &mut self.out),
+                value if f64::from(value as i32) == value => spec.integer(value as i32, &mut self.out),
+                _ => bail!("invalid format '%{}'; use format %f, %e, %g or %a for numeric objects", spelling()),
+            },
+            Type::String => bail!("invalid format '%{}'; use format %s for character objects", spelling()),
+            _ => bail!("unsupported type"),
+        }
+        Ok(())
+    }
+
+    fn string(&mut self, index: usize, spec: Conversion) -> Result<()> {
+        let texts =
+            self.texts[index].map_or_else(|| as_text(self.rt, self.args.dots[index].value, self.args.env), Ok)?;
+        self.texts[index] = Some(texts);
+        let chars = texts.elt(self.row % texts.len().max(1));
+        self.marked |= chars.encoding() != Encoding::Native;
+        let bytes = chars.utf8_bytes();
+        let starts = || bytes.iter().enumerate().filter(|(_, byte)| *byte & 0xc0 != 0x80).map(|(at, _)| at);
+        let end = spec.precision.and_then(|count| starts().nth(count)).unwrap_or(bytes.len());
+        let length = if spec.width == 0 { 0 } else { starts().take_while(|&at| at < end).count() };
+        spec.pad(&bytes[..end], length, &mut self.out);
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! A connection that a package implements.
+
+use std::io::{self, SeekFrom};
+
+use super::layout::{Owned, Rconn, fields};
+use crate::base::io::device::{Device, unsupported};
+use crate::capi::prelude::*;
+
+pub struct Custom(pub Owned);
+
+/// Calls one of the connection's functions under a guard. Gives `None` if the package did not set it.
+macro_rules! call {
+    ($self:ident.$function:ident($($before:expr),*; $($after:expr),*)) => {{
+        let con = $self.0.pointer();
+        // SAFETY: the function is the connection's own, and gets the arguments that the header gives it.
+        fields(con).$function.zip(Runtime::current()).map(|(function, rt)| rt.foreign(move || unsafe { function($($before,)* con $(, $after)*) })).transpose()
+    }};
+}
+
+impl Custom {
+    fn fields(&self) -> &mut Rconn {
+        fields(self.0.pointer())
+    }
+}
+
+impl Device for Custom {
+    fn state(&self) -> Option<(bool, &'static str)> {
+        let con = self.fields();
+        let modes = [["rb", "r"], ["wb", "w"], ["r+b", "r+"]];
+        Some((
+            con.isopen != 0,
+            modes[if con.canwrite == 0 { 0 } else { 1 + usize::from(con.canread != 0) }][usize::from(con.text != 0)],
+        ))
+    }
+
+    fn open(&mut self, mode: &str) -> io::Result<()> {
+        self.fields().set_mode(if mode == "r" { "rt" } else { mode });
+        if call!(self.open(;))?.unwrap_or(0) == 0 { unsupported("open") } else { Ok(()) }
+    }
+
+    fn close(&mut self) -> io::Result<Option<i32>> {
+        call!(self.close(;))?;
+        self.fields().isopen = 0;
+        Ok(Some(self.fields().status).filter(|&status| status != NA_INTEGER))
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (start, length) = (buffer.as_mut_ptr().cast(), buffer.len());
+        if let Some(count) = call!(self.read(start, 1, length;))? {
+            return Ok(count.min(length));
+        }
+        let next = if self.fields().fgetc.is_some() { call!(self.fgetc(;))? } else { call!(self.fgetc_internal(;))? };
+        match next {
+            None => unsupported("read"),
+            Some(-1) => Ok(0),
+            Some(byte) => io::Read::read(&mut &[byte as u8][..], buffer),
+        }
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let (start, length) = (bytes.as_ptr().cast(), bytes.len());
+        call!(self.write(start, 1, length;))?.map_or_else(|| unsupported("write"), |_| Ok(()))
+    }
+
+    fn seek(&mut self, to: SeekFrom, writing: bool) -> io::Result<u64> {
+        let side = 1 + c_int::from(writing);
+        let (offset, origin) = match to {
+            SeekFrom::Current(0) => (crate::heap::NA_REAL, 1),
+            SeekFrom::Start(offset) => (offset as f64, 1),
+            SeekFrom::Current(offset) => (offset as f64, 2),
+            SeekFrom::End(offset) => (offset as f64, 3),
+        };
+        call!(self.seek(; offset, origin, side))?.map_or_else(|| unsupported("seek"), |position| Ok(position as u64))
+    }
+}
+
+impl Drop for Custom {
+    fn drop(&mut self) {
+        let _ = call!(self.destroy(;));
+    }
+}

@@ -1,0 +1,58 @@
+//! `R_ext/Connections.h`.
+
+mod custom;
+mod layout;
+mod mirror;
+
+pub(super) use layout::Rconnection;
+pub(super) use mirror::{connection_behind, describe};
+
+use std::io::{Read, Write};
+
+use super::prelude::*;
+use crate::base::io::connection::Connection;
+use crate::base::io::table;
+
+fn open_for<T>(rt: &Runtime, con: Rconnection, body: impl FnOnce(&mut Connection) -> std::io::Result<T>) -> Result<T> {
+    let handle = connection_behind(rt, con)?;
+    let connection = &mut *handle.get()?;
+    if connection.is_open { Ok(body(connection)?) } else { bail!("connection is not open") }
+}
+
+fn read(rt: &Runtime, con: Rconnection, buffer: *mut c_void, length: usize) -> Result<usize> {
+    let mut room = buffer.cast::<u8>().elements_mut(length);
+    open_for(rt, con, |connection| std::io::copy(&mut connection.take(length as u64), &mut room))
+        .map(|count| count as usize)
+}
+
+fn write(rt: &Runtime, con: Rconnection, bytes: *const c_void, length: usize) -> Result<usize> {
+    open_for(rt, con, |connection| connection.write(bytes.cast::<u8>().elements(length)))
+}
+
+entry! {
+    /// Makes a closed connection whose structure, stored in `result`, the caller fills in. May allocate.
+    fn R_new_custom_connection(rt, description: *const c_char, mode: *const c_char, class_name: *const c_char, result: *mut Rconnection) -> SEXP {
+        let (description, mode, class) = (description.c_text(), mode.c_text(), class_name.c_text());
+        let con = layout::Owned::new(&description, &class, &mode);
+        let pointer = con.pointer();
+        let object = table::register(rt, Connection::new(&description, &class, &mode, custom::Custom(con)))?;
+        layout::fields(pointer).number = table::number_of(rt, object)?;
+        result.store(pointer);
+        Ok(object)
+    }
+
+    /// The structure of a connection object.
+    steady fn R_GetConnection(rt, object: SEXP) -> Rconnection {
+        describe(rt, table::number_of(rt, object).map_err(|_| error!("invalid connection"))?)
+    }
+
+    /// Reads up to `length` bytes from an open connection, and says how many there were.
+    steady fn R_ReadConnection(rt, con: Rconnection, buffer: *mut c_void, length: usize) -> usize {
+        read(rt, con, buffer, length)
+    }
+
+    /// Writes `length` bytes to an open connection.
+    steady fn R_WriteConnection(rt, con: Rconnection, bytes: *mut c_void, length: usize) -> usize {
+        write(rt, con, bytes, length)
+    }
+}

@@ -1,0 +1,21 @@
+//! `R_ext/Parse.h`.
+
+use super::prelude::*;
+use crate::syntax::Parser;
+
+type ParseStatus = c_int;
+
+const OK: ParseStatus = 1;
+const INCOMPLETE: ParseStatus = 2;
+const ERROR: ParseStatus = 3;
+
+entry! {
+    /// The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
+    /// `R_NilValue` unless that is `PARSE_OK`. May allocate.
+    fn R_ParseVector(rt, text: SEXP, count: c_int, status: *mut ParseStatus, _srcfile: SEXP) -> SEXP {
+        let lines: String = rt.coerce(text, Type::String)?.elts().iter().map(|line| line.text() + "\n").collect();
+        let parsed: Result<Vec<_>, _> = Parser::new(rt, &lines).take(count.try_into().unwrap_or(usize::MAX)).collect();
+        status.store(parsed.as_ref().map_or_else(|error| if error.incomplete { INCOMPLETE } else { ERROR }, |_| OK));
+        Ok(parsed.map_or(Sexp::NIL, |expressions| rt.collect_objects(Type::Expression, expressions)))
+    }
+}

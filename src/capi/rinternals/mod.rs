@@ -1,0 +1,4 @@
+//! `Rinternals.h`.
+
+mod streams;
+mod text;

@@ -1,0 +1,3 @@
+//! `R_ext/Utils.h`.
+
+pub(super) mod text;
