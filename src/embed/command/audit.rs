@@ -28,8 +28,9 @@ const REMOVED_BY_CXXR: [&str; 17] = [
     "SET_TYPEOF",
 ];
 
-/// Variables that the compiler and the C++ library put into every library.
-const TOOLCHAIN_VARIABLES: [&str; 5] = ["completed.", "__dso_handle", "DW.ref.", "_ZStL8__ioinit", "dtor_idx."];
+/// Variables that the compiler, the C++ library and our headers put into every library.
+const TOOLCHAIN_VARIABLES: [&str; 6] =
+    ["rsub_layout_", "completed.", "__dso_handle", "DW.ref.", "_ZStL8__ioinit", "dtor_idx."];
 
 pub struct Audit {
     pub missing_functions: Vec<String>,

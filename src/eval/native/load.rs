@@ -11,6 +11,9 @@ use std::rc::Rc;
 /// Gives the address of a runtime's own copy of an exported variable.
 pub type OwnVariables = Rc<dyn Fn(&str) -> Option<usize>>;
 
+/// Turns on the accessors that `R_ext/Inline.h` compiles into a library. A change to the layout of objects needs a new
+/// name, and libraries that were built for the old one then call the functions.
+const INLINE_LAYOUT: &str = "rsub_layout_1";
 const EMBEDDING: &str = "(embedding)";
 
 impl Runtime {
@@ -24,6 +27,10 @@ impl Runtime {
         let linking =
             Linking { private: variables.as_deref(), own_functions_first: false, trap: Some(lacking), global };
         let library = Library::map(&path, linking)?;
+        if let Some(switch) = library.symbol(INLINE_LAYOUT).filter(|_| !self.native.forbids_inlining.get()) {
+            // SAFETY: `R_ext/Inline.h` defines it with this type, and none of the library's routines has run.
+            unsafe { (switch as *mut std::ffi::c_ushort).write(1) };
+        }
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let dll = self.libraries.add(Dll::new(file.strip_suffix(".so").unwrap_or(&file), &path, Some(library)));
         let started = dll.library().map_or(Ok(()), |library| self.foreign_initialisers(&library));

@@ -4,7 +4,7 @@
 //!
 //! | Line | Becomes |
 //! |---|---|
-//! | `@C` | the start of `extern "C"`, which runs to the end |
+//! | `@C` | the start of `extern "C"`, which runs to `@END` or to the end |
 //! | `@EXPORTS` | cbindgen's prototypes for the module, leaving out those that the template has itself |
 //! | `@REMAP name...` | `#define name Rf_name` for the module's functions and for these; `-name` leaves one out |
 //! | `@VARIABLES` | declarations of the variables that each runtime has, or with `mapped`, macros for them |

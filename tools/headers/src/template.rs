@@ -32,6 +32,7 @@ impl Template {
                     text += "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
                     end = "\n#ifdef __cplusplus\n}\n#endif\n";
                 }
+                ("@END", _) => text += std::mem::take(&mut end),
                 ("@EXPORTS", _) => text += &prototypes(items.iter().filter(|item| !all.iter().any(|t| t.declares(item)))),
                 ("@VARIABLES", "mapped") => text.extend(
                     variables.iter().enumerate().map(|(index, name)| format!("#define {name} (*rsub_variable({index}))\n")),
@@ -47,7 +48,8 @@ impl Template {
 
     /// Whether the template has its own declaration of `item`, as it must for a variadic function.
     pub fn declares(&self, item: &Item) -> bool {
-        let code = self.body.lines().filter(|line| !line.starts_with(['#', '@', '/']));
+        let code = self.body.lines().take_while(|line| !line.contains("RSUB_INLINE"));
+        let code = code.filter(|line| !line.starts_with(['#', '@', '/']));
         let mut code = code.filter(|line| item.kind == Kind::Type || !line.starts_with([' ', '}']));
         code.any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == item.name))
     }
