@@ -6,7 +6,7 @@ DIST = rsub-$(VERSION)-$(shell uname -m)-linux
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs headers install dist clean
+.PHONY: all help demo test test-needs bench-host headers install dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
@@ -25,11 +25,16 @@ test-needs:
 
 test: test-needs ## Run every test
 	cargo build
-	cargo test
+	cargo test -- --include-ignored
 	cargo test $(TOOL)
 	$(MAKE) -C c-tests check check-valgrind
 	$(MAKE) -C fortran-tests check check-valgrind
 	$(MAKE) -C examples check
+
+bench-host: all ## Time opening a runtime and calling a routine from C
+	$(CC) -O2 -Iinclude -DROUTINE -shared -fpic benches/host.c -o target/identity.so
+	$(CC) -O2 -Iinclude benches/host.c -o target/bench-host -Ltarget/release -lrsub
+	LD_LIBRARY_PATH=target/release target/bench-host target/identity.so
 
 headers: ## Write include/ and docs/api.md again from the code
 	cargo run --quiet $(TOOL)

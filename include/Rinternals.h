@@ -203,6 +203,57 @@ extern SEXP R_NilValue, R_UnboundValue, R_MissingArg;
 NORET void Rf_errorcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
+/* Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3. */
+void R_InitOutPStream(R_outpstream_t stream,
+                      R_pstream_data_t data,
+                      R_pstream_format_t format,
+                      int version,
+                      void (*out_char)(R_outpstream_t, int),
+                      void (*out_bytes)(R_outpstream_t, void*, int),
+                      SEXP (*hook)(SEXP, SEXP),
+                      SEXP hook_data);
+/* Sets up a stream that `R_Unserialize` reads with `in_bytes`. */
+void R_InitInPStream(R_inpstream_t stream,
+                     R_pstream_data_t data,
+                     R_pstream_format_t format,
+                     int (*in_char)(R_inpstream_t),
+                     void (*in_bytes)(R_inpstream_t, void*, int),
+                     SEXP (*hook)(SEXP, SEXP),
+                     SEXP hook_data);
+/* Sets up a stream that writes to a file. */
+void R_InitFileOutPStream(R_outpstream_t stream,
+                          FILE *file,
+                          R_pstream_format_t format,
+                          int version,
+                          SEXP (*hook)(SEXP, SEXP),
+                          SEXP hook_data);
+/* Sets up a stream that reads from a file. */
+void R_InitFileInPStream(R_inpstream_t stream,
+                         FILE *file,
+                         R_pstream_format_t format,
+                         SEXP (*hook)(SEXP, SEXP),
+                         SEXP hook_data);
+/* Writes `x` to a stream. May allocate. */
+void R_Serialize(SEXP x, R_outpstream_t stream);
+/* Reads one object from a stream. May allocate. */
+SEXP R_Unserialize(R_inpstream_t stream);
+/* A list of what the header of a stream says. May allocate. */
+SEXP R_SerializeInfo(R_inpstream_t stream);
+/* The one expression in `text`. May allocate. */
+SEXP R_ParseString(const char *text);
+/* The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate. */
+SEXP R_ParseEvalString(const char *text, SEXP env);
+/* Prints `x` as the top level does. May allocate. */
+void Rf_PrintValue(SEXP x);
+/* `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`. */
+int R_nchar(SEXP string, nchar_type unit, Rboolean allow_na, Rboolean keep_na, const char *name);
+/*
+ `text` converted, in memory from `R_alloc`. A byte that cannot be becomes `<xx>`, `.` or `?` if
+ `substitution` is 1, 2 or 3, and is dropped otherwise.
+ */
+const char *Rf_reEnc(const char *text, cetype_t from, cetype_t to, int substitution);
+/* `reEnc` between encodings that iconv knows by name. */
+const char *Rf_reEnc3(const char *text, const char *from, const char *to, int substitution);
 
 #define CHAR(x) R_CHAR(x)
 #define CONS(head, tail) Rf_cons(head, tail)
@@ -238,6 +289,7 @@ void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMA
 #define ExtractSubset Rf_ExtractSubset
 #define FixupDigits Rf_FixupDigits
 #define FixupWidth Rf_FixupWidth
+#define PrintValue Rf_PrintValue
 #define addMissingVarsToNewEnv Rf_addMissingVarsToNewEnv
 #define allocFormalsList2 Rf_allocFormalsList2
 #define allocFormalsList3 Rf_allocFormalsList3
@@ -258,6 +310,7 @@ void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMA
 #define isUnmodifiedSpecSym Rf_isUnmodifiedSpecSym
 #define matchE Rf_matchE
 #define printwhere Rf_printwhere
+#define reEnc Rf_reEnc
 #define reEnc3 Rf_reEnc3
 #define readS3VarsFromFrame Rf_readS3VarsFromFrame
 #define rownamesgets Rf_rownamesgets

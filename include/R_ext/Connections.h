@@ -57,6 +57,14 @@ struct Rconn {
     size_t buff_len, buff_stored_len, buff_pos;
 };
 
+/* Makes a closed connection whose structure, stored in `result`, the caller fills in. May allocate. */
+SEXP R_new_custom_connection(const char *description, const char *mode, const char *class_name, Rconnection *result);
+/* The structure of a connection object. */
+Rconnection R_GetConnection(SEXP object);
+/* Reads up to `length` bytes from an open connection, and says how many there were. */
+size_t R_ReadConnection(Rconnection con, void *buffer, size_t length);
+/* Writes `length` bytes to an open connection. */
+size_t R_WriteConnection(Rconnection con, void *bytes, size_t length);
 
 #ifdef __cplusplus
 }

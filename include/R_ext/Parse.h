@@ -9,6 +9,11 @@ typedef enum { PARSE_NULL, PARSE_OK, PARSE_INCOMPLETE, PARSE_ERROR, PARSE_EOF } 
 #ifdef __cplusplus
 extern "C" {
 #endif
+/*
+ The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
+ `R_NilValue` unless that is `PARSE_OK`. May allocate.
+ */
+SEXP R_ParseVector(SEXP text, int count, ParseStatus *status, SEXP _srcfile);
 
 #ifdef __cplusplus
 }

@@ -36,24 +36,32 @@ impl Session {
     /// Runs `body` at top level, and lets go of its temporaries.
     #[inline]
     pub(crate) fn run<T>(&self, body: impl FnOnce(&Runtime) -> guard::Result<T>) -> Result<T, Error> {
-        let rt = &*self.rt;
-        let (_entered, scope) = (rt.enter(), rt.scope());
-        let result =
-            rt.top_level(|| rt.safe_point().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
-        rt.end_scope(scope);
-        if rt.has_collected_warnings() {
-            self.deliver_warnings();
-        }
-        result
+        self.run_keeping(body, |_| {})
     }
 
     /// As `run`, for an object that the host will hold: it joins the current scope, and nothing may overwrite it.
     #[inline]
     pub(crate) fn make(&self, body: impl FnOnce(&Runtime) -> guard::Result<Sexp>) -> Result<Sexp, Error> {
-        // A warning hook may evaluate, so the value is rooted before any is called.
-        let keeper = self.rt.cons(Sexp::NIL, Sexp::NIL);
-        self.run(|rt| body(rt).map(|value| keeper.set_car(value.frozen())))?;
-        Ok(keeper.car())
+        self.run_keeping(body, |value| _ = self.rt.hold(value.frozen()))
+    }
+
+    /// `keep` roots the result before any warning hook, which may evaluate, is called.
+    #[inline(always)]
+    fn run_keeping<T>(
+        &self,
+        body: impl FnOnce(&Runtime) -> guard::Result<T>,
+        keep: impl FnOnce(&T),
+    ) -> Result<T, Error> {
+        let rt = &*self.rt;
+        let (_entered, scope) = (rt.enter(), rt.scope());
+        let result =
+            rt.top_level(|| rt.safe_point().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
+        rt.end_scope(scope);
+        let result = result.inspect(keep);
+        if rt.has_collected_warnings() {
+            self.deliver_warnings();
+        }
+        result
     }
 
     #[cold]
