@@ -2,7 +2,7 @@
 
 use crate::exports::{Item, Kind};
 use std::collections::BTreeSet;
-use std::{env, fs, process};
+use std::fs;
 
 pub struct Template {
     pub name: String,
@@ -69,8 +69,8 @@ impl Template {
 
 /// One run of cbindgen.
 fn prototypes<'a>(items: impl Iterator<Item = &'a &'a Item>) -> String {
-    let path = env::temp_dir().join(format!("rsub-headers-{}.rs", process::id()));
-    fs::write(&path, items.map(|item| item.source.as_str()).collect::<String>()).expect("cannot write a temporary file");
+    let file = tempfile::NamedTempFile::with_suffix(".rs").expect("cannot make a temporary file");
+    fs::write(&file, items.map(|item| item.source.as_str()).collect::<String>()).expect("cannot write to it");
     let mut config = cbindgen::Config::default();
     config.language = cbindgen::Language::C;
     config.no_includes = true;
@@ -79,9 +79,7 @@ fn prototypes<'a>(items: impl Iterator<Item = &'a &'a Item>) -> String {
     config.style = cbindgen::Style::Type;
     config.documentation_style = cbindgen::DocumentationStyle::C;
     config.function.no_return = Some("NORET".into());
-    let bindings = cbindgen::Builder::new().with_config(config).with_src(&path).generate();
-    let bindings = bindings.unwrap_or_else(|cause| panic!("cbindgen failed on {}: {cause}", path.display()));
-    fs::remove_file(path).expect("cannot remove a temporary file");
+    let bindings = cbindgen::Builder::new().with_config(config).with_src(&file).generate().expect("cbindgen failed");
     let mut text = Vec::new();
     bindings.write(&mut text);
     String::from_utf8_lossy(&text).trim().split("\n\n").map(compact).collect()
