@@ -47,8 +47,6 @@ pub struct Runtime {
     pub native: super::native::Calls,
     /// The random stream, between `GetRNGstate` and `PutRNGstate`.
     pub random: RefCell<crate::numeric::random::Generator>,
-    /// This runtime's own copies of the C API's variables, by name. The primary runtime uses the exported ones.
-    pub private_variables: std::cell::OnceCell<Vec<(&'static str, Cell<Sexp>)>>,
 }
 
 impl std::ops::Deref for Runtime {
@@ -98,7 +96,6 @@ impl Runtime {
             on_method: Cell::new(None),
             native: Default::default(),
             random: RefCell::new(crate::numeric::random::Generator::seeded(0)),
-            private_variables: Default::default(),
             heap,
         })
     }

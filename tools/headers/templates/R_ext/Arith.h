@@ -8,7 +8,6 @@
 @C
 extern double R_NaN, R_NaReal, R_NegInf, R_PosInf;
 extern int R_NaInt;
-int R_isnancpp(double x);
 
 @EXPORTS
 

@@ -1,0 +1,16 @@
+//! `R_ext/Applic.h`: optimisers, quadrature and least squares.
+
+mod least_squares;
+mod newton;
+mod optim;
+mod quadrature;
+
+use super::prelude::*;
+
+/// Calls a package's function under a guard, on any thread.
+fn call_back<T: Copy>(body: impl FnOnce() -> T + Copy) -> Result<T> {
+    match Runtime::current() {
+        Some(rt) => rt.foreign(body),
+        None => crate::guard::call(body),
+    }
+}

@@ -1,0 +1,44 @@
+//! `Rmath.h`. None of these needs a runtime.
+
+use super::prelude::*;
+use crate::dylib::rmath::Rmath;
+
+/// Exports functions of libRmath. `$with` supplies the copy of the library to call.
+macro_rules! forward {
+    ($with:path: $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        entry! {
+            leaf fn $name($($argument: $type),*) $(-> $result)? {
+                use crate::dylib::rmath::call_rmath;
+                super::with_warnings($with(|library| call_rmath!(library, $name($($argument: $type),*) -> or_unit!($($result)?))))
+            }
+        }
+    )*};
+}
+
+macro_rules! or_unit {
+    () => { () };
+    ($type:ty) => { $type };
+}
+
+mod distributions;
+mod elementary;
+mod special;
+
+#[inline(always)]
+fn with_shared_rmath<T>(body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
+    body(Rmath::shared()?)
+}
+
+/// Signals the warnings that the library has just queued.
+#[inline(always)]
+fn with_warnings<T>(result: Result<T>) -> Result<T> {
+    match Runtime::current() {
+        Some(rt) if rt.has_warnings() => signal_warnings(rt).and(result),
+        _ => result,
+    }
+}
+
+#[cold]
+fn signal_warnings(rt: &Runtime) -> Result<()> {
+    rt.scoped(|| rt.settle(Ok(Sexp::NIL), rt.current_call())).map(drop)
+}
