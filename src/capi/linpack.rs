@@ -15,9 +15,19 @@ fn square<'a>(data: *mut f64, stride: *mut c_int, order: *mut c_int) -> Matrix<'
     matrix(data, stride, order.load(), order.load())
 }
 
-pub(super) fn factors<'a>(x: *mut f64, stride: *mut c_int, n: *mut c_int, k: *mut c_int, qraux: *mut f64) -> Result<qr::Factors<'a>> {
+pub(super) fn factors<'a>(
+    x: *mut f64,
+    stride: *mut c_int,
+    n: *mut c_int,
+    k: *mut c_int,
+    qraux: *mut f64,
+) -> Result<qr::Factors<'a>> {
     let columns = k.load().min(n.load());
-    Ok(qr::Factors { blas: SystemBlas::get()?, x: matrix(x, stride, n.load(), columns), extra: qraux.elements(columns) })
+    Ok(qr::Factors {
+        blas: SystemBlas::get()?,
+        x: matrix(x, stride, n.load(), columns),
+        extra: qraux.elements(columns),
+    })
 }
 
 /// The digit of `job` in the place of `unit`.

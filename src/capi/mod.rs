@@ -12,12 +12,17 @@ mod rdynload;
 mod rembedded;
 mod rsub;
 
+mod applic;
+mod arith;
 mod connections;
+mod linpack;
 mod parse;
 mod private;
 mod prtutil;
+mod random;
 mod riconv;
 mod rinternals;
+mod rmath;
 mod utils;
 
 /// What most modules of exports need.

@@ -6,7 +6,13 @@ use crate::dylib::blas::SystemBlas;
 use crate::numeric::linpack::qr::{Factors, decompose_in_order};
 
 /// Gives `transform` a copy of each column of `y`, and stores what it returns as that column of `results`.
-fn by_columns(factors: &Factors, y: *mut f64, count: *mut c_int, results: *mut f64, transform: &dyn Fn(usize, Vec<f64>) -> Vec<f64>) {
+fn by_columns(
+    factors: &Factors,
+    y: *mut f64,
+    count: *mut c_int,
+    results: *mut f64,
+    transform: &dyn Fn(usize, Vec<f64>) -> Vec<f64>,
+) {
     let rows = factors.x.rows;
     for j in 0..count.load().max(0) as usize {
         let column = transform(j, y.wrapping_add(j * rows).elements(rows).to_vec());

@@ -19,7 +19,8 @@ struct Callbacks {
 
 impl Callbacks {
     fn fill(&self, function: fcn_p, x: &mut [f64], results: *mut f64) -> Result<()> {
-        let (function, n, x) = (function.ok_or_else(|| error!("a function is missing"))?, x.len() as c_int, x.as_mut_ptr());
+        let (function, n, x) =
+            (function.ok_or_else(|| error!("a function is missing"))?, x.len() as c_int, x.as_mut_ptr());
         call_back(|| function(n, x, results, self.data))
     }
 }
@@ -47,7 +48,12 @@ impl Objective for Callbacks {
 
 fn show(rt: &Runtime, iteration: i32, point: &Point, step: Option<&[f64]>) -> Result<()> {
     rt.write(Stream::Output, format!("iteration = {iteration}\n"))?;
-    let parts = [("Step:", step), ("Parameters:", Some(&point.x)), ("Function Value", Some(&[point.value])), ("Gradient:", Some(&point.gradient))];
+    let parts = [
+        ("Step:", step),
+        ("Parameters:", Some(&point.x)),
+        ("Function Value", Some(&[point.value])),
+        ("Gradient:", Some(&point.gradient)),
+    ];
     for (title, values) in parts {
         if let Some(values) = values {
             rt.write(Stream::Output, format!("{title}\n"))?;

@@ -1,4 +1,5 @@
 //! `Rinternals.h`.
 
+mod matching;
 mod streams;
 mod text;

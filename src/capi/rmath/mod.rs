@@ -16,8 +16,12 @@ macro_rules! forward {
 }
 
 macro_rules! or_unit {
-    () => { () };
-    ($type:ty) => { $type };
+    () => {
+        ()
+    };
+    ($type:ty) => {
+        $type
+    };
 }
 
 mod distributions;

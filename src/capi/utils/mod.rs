@@ -1,3 +1,4 @@
 //! `R_ext/Utils.h`.
 
+mod sorting;
 pub(super) mod text;
