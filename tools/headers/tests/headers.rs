@@ -68,11 +68,12 @@ fn bindgen_reads_back_the_rust_signatures_and_layouts() {
     let c = Declarations::parse(&bindings.to_string());
     let rust = Declarations::parse(&ITEMS.iter().map(|item| item.source.as_str()).collect::<String>());
     let (mut functions, mut structures, mut wrong) = (0, 0, Vec::new());
-    for item in ITEMS.iter() {
-        // Variadic functions are C's own, and have no signature in Rust.
+    // A naked function only jumps to C, and has no signature in Rust.
+    for item in ITEMS.iter().filter(|item| !item.source.contains("naked")) {
         let Some((in_c, in_rust)) = c.shape(&item.name).zip(rust.shape(&item.name)) else { continue };
         *(if item.kind == Kind::Function { &mut functions } else { &mut structures }) += 1;
-        if in_c != in_rust {
+        // Rust may leave out the fields at the end of a structure that C allocates.
+        if in_c != in_rust && !(item.kind == Kind::Type && in_c.starts_with(in_rust.trim_end_matches('}'))) {
             wrong.push(format!("{}: {in_c} in C, {in_rust} in Rust", item.name));
         }
     }

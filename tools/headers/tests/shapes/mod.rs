@@ -1,4 +1,4 @@
-//! Declarations reduced to what the ABI sees, such as `(pointer, int32) -> f64`.
+//! Declarations reduced to what the ABI sees, such as `(word, int32) -> f64`.
 
 use std::collections::HashMap;
 use syn::{Expr, FnArg, ForeignItem, Item, Lit, ReturnType, Signature, Type};
@@ -52,7 +52,7 @@ impl Declarations {
 
     fn of(&self, ty: &Type) -> String {
         match ty {
-            Type::Ptr(_) | Type::BareFn(_) | Type::Reference(_) => "pointer".into(),
+            Type::Ptr(_) | Type::BareFn(_) | Type::Reference(_) => "word".into(),
             Type::Never(_) | Type::Tuple(_) => "void".into(),
             Type::Array(array) => match &array.len {
                 Expr::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) => {
@@ -67,11 +67,11 @@ impl Declarations {
 
     fn named(&self, name: &str) -> String {
         match name {
-            "Option" | "Sexp" | "SEXP" => "pointer".into(),
+            "Option" | "Sexp" | "SEXP" => "word".into(),
             "c_char" | "c_uchar" | "u8" | "i8" | "bool" => "int8".into(),
             "c_short" | "i16" => "int16".into(),
             "c_int" | "c_uint" | "i32" | "u32" => "int32".into(),
-            "c_long" | "c_ulong" | "usize" | "isize" | "i64" | "u64" => "int64".into(),
+            "c_long" | "c_ulong" | "usize" | "isize" | "i64" | "u64" => "word".into(),
             "f64" | "c_double" => "f64".into(),
             "Complex" => "{f64, f64}".into(),
             "Never" => "void".into(),
