@@ -2,7 +2,7 @@
 
 use crate::{Result, process, words};
 use clap::{ArgMatches, Command, arg};
-use rsub::internal::CallRequest;
+use rsub::internal::{CallRequest, Input, Output, TableOptions};
 use std::ffi::OsString;
 
 pub fn command() -> Command {
@@ -13,12 +13,42 @@ pub fn command() -> Command {
             "rsub call [OPTIONS] PACKAGE ROUTINE [ARG]...\n       rsub call [OPTIONS] PACKAGE::FUNCTION [ARG]...",
         )
         .arg(crate::package_argument())
-        .arg(arg!([ARG]... "The routine by either of its names, then R expressions, each optionally name="))
+        .arg(arg!([ARG]... "The routine by either of its names, then R expressions or @FILE, each optionally name="))
         .arg(interface.value_parser([".C", ".Call", ".Fortran", ".External", ".External2"]))
+        .arg(
+            arg!(--format <FORM> "The result's form (default: by the output's extension, or text)")
+                .value_parser(["text", "json", "rds"]),
+        )
+        .arg(arg!(-o --output <FILE> "Write the result to FILE"))
+        .next_help_heading("Reading @FILE, @FILE:COLUMN and @FILE::matrix (@- is standard input)")
+        .arg(
+            arg!(--"input-format" <FORM> "The files' form (default: by extension; csv for @-)")
+                .value_parser(["rds", "json", "csv", "tsv"]),
+        )
+        .arg(arg!(--encoding <NAME> "The encoding of text files (default: UTF-8)"))
+        .arg(
+            arg!(--separator <CHARACTER> "What separates a table's cells: one character, or tab")
+                .value_parser(separator),
+        )
+        .arg(arg!(--"decimal-comma" "Numbers are written as 1,5"))
+        .arg(arg!(--skip <LINES> "Pass over this many lines above the header").value_parser(clap::value_parser!(u32)))
+        .arg(arg!(--"no-header" "The first row is data; columns are named V1, V2, ..."))
+        .arg(arg!(--na <TEXT> ... "A cell that means a missing value, besides NA and an empty one"))
+        .arg(arg!(--text <COLUMN> ... "Read a column as text"))
         .after_help(
             "Examples:\n  rsub call stats C_cov 'c(9.34, 8.50, 7.62, 6.93, 6.60)' NULL 4L FALSE\n  \
-             rsub call stats::var 'x=c(9.34, 8.50, 7.62, 6.93, 6.60)'",
+             rsub call stats::var 'x=c(9.34, 8.50, 7.62, 6.93, 6.60)'\n  \
+             rsub call stats::var @rates.csv:rate --format json\n  \
+             rsub call stats::dist @points.csv::matrix --output distances.rds",
         )
+}
+
+fn separator(text: &str) -> std::result::Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[byte] => Ok(byte),
+        _ => Err("expected one ASCII character, or tab"),
+    }
 }
 
 /// Keeps an expression such as `-1L` from being taken for an option.
@@ -34,10 +64,21 @@ pub fn shield(word: OsString) -> OsString {
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
+    let text = |name| arguments.get_one::<String>(name).cloned();
+    let table = TableOptions {
+        separator: arguments.get_one("separator").copied(),
+        decimal_comma: arguments.get_flag("decimal-comma"),
+        skip: arguments.get_one::<u32>("skip").map_or(0, |&lines| lines as usize),
+        no_header: arguments.get_flag("no-header"),
+        missing: words(arguments, "na").iter().map(|word| word.trim().to_owned()).collect(),
+        text_columns: words(arguments, "text"),
+    };
     let request = CallRequest {
         target: arguments.get_one("PACKAGE").cloned().expect("it is required"),
         words: words(arguments, "ARG"),
-        interface: arguments.get_one("interface").cloned(),
+        interface: text("interface"),
+        input: Input { format: text("input-format"), encoding: text("encoding"), table },
+        output: Output { format: text("format"), file: text("output") },
     };
     process::in_session(|session| Ok(session.call(&request)))
 }

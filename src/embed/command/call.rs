@@ -1,6 +1,7 @@
 //! `rsub call`.
 
 use super::Session;
+use super::data::{Input, Output};
 use crate::embed::packages::Loaded;
 use crate::eval::Runtime;
 use crate::eval::native::Convention;
@@ -14,17 +15,20 @@ pub struct CallRequest {
     /// The routine unless `target` names a function, and then the arguments.
     pub words: Vec<String>,
     pub interface: Option<String>,
+    pub input: Input,
+    pub output: Output,
 }
 
 impl Session {
     /// Makes the call and prints its result. Gives the exit status.
     pub fn call(&self, request: &CallRequest) -> i32 {
-        self.conclude(|rt| rt.print_value(result(rt, request)?, rt.global_env))
+        self.conclude(|rt| request.output.write(rt, result(rt, request)?))
     }
 }
 
 fn result(rt: &Runtime, request: &CallRequest) -> Result<Sexp> {
-    let arguments = |words: &[String]| words.iter().map(|word| argument(rt, word)).collect::<Result<Vec<_>>>();
+    let arguments =
+        |words: &[String]| words.iter().map(|word| argument(rt, word, &request.input)).collect::<Result<Vec<_>>>();
     if let Some((package, name)) = request.target.rsplit_once("::") {
         let (package, head) = (package.trim_end_matches(':'), rt.symbol(name));
         let function =
@@ -44,8 +48,13 @@ fn result(rt: &Runtime, request: &CallRequest) -> Result<Sexp> {
         .call(rt, &arguments(words)?.into_iter().map(|(code, value)| Tagged::new(code.tag, value)).collect::<Vec<_>>())
 }
 
-/// The name and code in `[name=]expression`, and its value.
-fn argument(rt: &Runtime, word: &str) -> Result<(Tagged, Sexp)> {
+/// The name and code in `[name=]expression` or `[name=]@FILE`, and its value.
+fn argument(rt: &Runtime, word: &str, input: &Input) -> Result<(Tagged, Sexp)> {
+    let named_file = word.split_once("=@").filter(|(name, _)| crate::syntax::is_syntactic_name(name));
+    if let Some((name, reference)) = word.strip_prefix('@').map(|reference| ("", reference)).or(named_file) {
+        let code = Tagged::new(rt.tag_from_chars(rt.chars(name)), rt.symbol(&format!("@{reference}")));
+        return Ok((code, input.read(rt, reference)?.retain()));
+    }
     let [code] = crate::syntax::parse_file(rt, word.trim(), "argument")?[..] else {
         bail!("the argument '{word}' must be one R expression")
     };

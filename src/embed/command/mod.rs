@@ -2,6 +2,7 @@
 
 mod audit;
 mod call;
+mod data;
 mod routines;
 mod sources;
 mod which;
@@ -9,6 +10,7 @@ mod which;
 pub use super::session::Session;
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
+pub use data::{Input, Output, TableOptions};
 pub use routines::{Listed, Usage};
 pub use sources::decode_source;
 

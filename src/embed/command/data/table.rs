@@ -1,0 +1,146 @@
+//! CSV and TSV files as data frames. Whatever could be read in two ways is refused, with the flag that settles it.
+
+use crate::guard::Result;
+use crate::heap::{Heap, NA_INTEGER, NA_REAL, Sexp};
+use crate::object::number::parse_real;
+
+#[derive(Default)]
+pub struct TableOptions {
+    pub separator: Option<u8>,
+    pub decimal_comma: bool,
+    /// The lines above the header.
+    pub skip: usize,
+    pub no_header: bool,
+    /// What stands for a missing value, besides `NA` and an empty cell.
+    pub missing: Vec<String>,
+    /// The columns that are text whatever they look like.
+    pub text_columns: Vec<String>,
+}
+
+struct Row {
+    line: usize,
+    cells: csv::StringRecord,
+}
+
+impl Row {
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+}
+
+impl TableOptions {
+    fn rows(&self, text: &str, separator: u8) -> Result<Vec<Row>> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let body = text.splitn(self.skip + 1, '\n').nth(self.skip).unwrap_or_default();
+        let mut reader = csv::ReaderBuilder::new();
+        let mut reader = reader
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(body.as_bytes());
+        let mut rows = Vec::new();
+        for cells in reader.records() {
+            let cells = cells.map_err(|error| error!("{error}"))?;
+            // A record's position is that of any empty lines before it.
+            let (start, line) = cells.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+            let line = self.skip + line + body[start..].bytes().take_while(|&byte| byte == b'\n').count();
+            rows.extend(cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells }));
+        }
+        Ok(rows)
+    }
+
+    pub fn read(&self, h: &Heap, text: &str, usual_separator: u8) -> Result<Sexp> {
+        let rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
+        let Some(first) = rows.first() else { bail!("it has no rows") };
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let columns: Vec<usize> =
+            (0..width).filter(|&column| rows.iter().any(|row| !row.cell(column).is_empty())).collect();
+        self.check_separator(first, usual_separator)?;
+        let body = if self.no_header { &rows[..] } else { self.check_header(&rows, &columns).and(Ok(&rows[1..]))? };
+        if let Some(short) = body.iter().find(|row| columns.last().is_some_and(|&last| row.cells.len() <= last)) {
+            bail!(
+                "line {} has {} of the table's {width} cells; remove it if it is a note",
+                short.line,
+                short.cells.len()
+            );
+        }
+        let name =
+            |column: usize| if self.no_header { format!("V{}", column + 1) } else { first.cell(column).to_owned() };
+        let names: Vec<String> = columns.iter().map(|&column| name(column)).collect();
+        let values =
+            columns.iter().zip(&names).map(|(&column, name)| Ok((&**name, self.column(h, name, body, column)?)));
+        let table = h.with_class(h.named_list(&values.collect::<Result<Vec<_>>>()?), &["data.frame"]);
+        Ok(h.store_attr(table, "row.names", h.ints([NA_INTEGER, -(body.len() as i32)])))
+    }
+
+    fn check_separator(&self, first: &Row, used: u8) -> Result<()> {
+        let others = [(";", "';'"), ("\t", "tab"), ("|", "'|'"), (",", "','")].into_iter();
+        let mut others = others.filter(|_| self.separator.is_none()).filter(|other| other.0.as_bytes() != [used]);
+        match others.find(|other| first.cell(0).contains(other.0) && (first.cells.len() == 1 || self.no_header)) {
+            Some((_, flag)) => {
+                bail!("line {} seems to separate its cells with {flag}; if so, pass --separator {flag}", first.line)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_header(&self, rows: &[Row], columns: &[usize]) -> Result<()> {
+        let header = &rows[0];
+        // R leaves the first of several columns unnamed when it holds row names.
+        let named = &columns[usize::from(columns.len() > 1 && header.cell(columns[0]).is_empty())..];
+        let is_header = |row: &Row| named.iter().all(|&column| !row.cell(column).is_empty());
+        if !is_header(header) {
+            let skip = rows.iter().find(|row| is_header(row)).map_or(header.line, |row| row.line - 1);
+            let advice = "or, if commas are decimal marks or part of the text, choose the right --separator";
+            bail!("line {} does not name every column; if it is a title, pass --skip {skip}, {advice}", header.line);
+        } else if named.iter().all(|&column| self.number(header.cell(column)).is_some()) {
+            bail!("line {} holds numbers where the header should be; if there is none, pass --no-header", header.line);
+        }
+        Ok(())
+    }
+
+    fn number(&self, cell: &str) -> Option<f64> {
+        match self.decimal_comma {
+            true if cell.contains('.') => None,
+            true => parse_real(cell.replace(',', ".").as_bytes()),
+            false => parse_real(cell.as_bytes()),
+        }
+    }
+
+    fn column(&self, h: &Heap, name: &str, rows: &[Row], column: usize) -> Result<Sexp> {
+        let is_given = |cell: &&str| !matches!(*cell, "" | "NA") && !self.missing.iter().any(|word| word == cell);
+        let cells = || rows.iter().map(|row| Some(row.cell(column)).filter(is_given));
+        let text = || h.strings_of(cells().map(|cell| cell.map_or(h.na_string, |cell| h.chars(cell))));
+        let truth = |cell: &str| ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
+        if self.text_columns.iter().any(|listed| listed == name) {
+            return Ok(text());
+        } else if cells().flatten().all(|cell| truth(cell).is_some()) {
+            return Ok(h.logicals(cells().map(|cell| cell.and_then(truth).map_or(NA_INTEGER, |value| value as i32))));
+        }
+        let Some(odd) = cells().position(|cell| cell.is_some_and(|cell| self.number(cell).is_none())) else {
+            return Ok(h.reals(cells().map(|cell| cell.and_then(|cell| self.number(cell)).unwrap_or(NA_REAL))));
+        };
+        // Digits among marks and symbols, such as 1,5 or $12 or 7%, are a number in some other spelling. Dates are not.
+        let is_numeric = |cell: &&str| {
+            let signless = cell.trim_start_matches(|c: char| !c.is_alphanumeric());
+            let is_date = signless.contains(['-', '/', ':']) && !signless.ends_with('-')
+                || signless.matches('.').count() == 2 && signless.len() <= 10;
+            self.number(cell).is_some() || !signless.is_empty() && !signless.contains(char::is_alphabetic) && !is_date
+        };
+        if 2 * cells().flatten().filter(is_numeric).count() < cells().flatten().count() {
+            return Ok(text());
+        }
+        let (line, cell) = (rows[odd].line, rows[odd].cell(column));
+        let fix = match cell.contains(|c: char| c.is_ascii_digit()) {
+            true if cell.contains(',') && !self.decimal_comma => {
+                "pass --decimal-comma if the comma is a decimal mark".into()
+            }
+            true => "save numbers without units or group marks".into(),
+            false => format!("pass --na '{cell}' if it means a missing value"),
+        };
+        bail!(
+            "line {line} has '{cell}' in column '{name}', which is not a number; {fix}, or pass --text '{name}' to read the column as text"
+        )
+    }
+}

@@ -1,0 +1,18 @@
+# Numbers to text and back.
+as.character(c(1e5, 100000.5, 1e15, 123456789012345678, 1e-4, 0.0001234, 1/3, 0.1 + 0.2, 1e-300, 5e-324, -2.5, 1e15 + 2))
+c(1.5, NA, Inf, -Inf, NaN); c(1e10, 1); c(0.00001, 1000); 99999.7; 123456.789; 1e5 - 0.01; 1e-100
+print(c(99999.7, 9.9996), digits = 4); print(pi, digits = 15); print(0.1, digits = 17)
+c(1e10 + 1i, 1.5 + 123.456789i); c(1e-20 + 1i, NA); 1/3 - 1000i; complex(real = NaN, imaginary = Inf)
+sprintf("%a", as.numeric(c("0.1", "1e-310", "123456789.123456789123", "1.7976931348623157e308", "4.35e-5", " 0x1.8p1 ", "1e23")))
+format(c(1, 10.5, NA), nsmall = 2); format(1e6, big.mark = ",", scientific = FALSE); format(c(1234567.891, 12), big.mark = ",")
+format(TRUE, width = 6); format(c("a", "bbb", NA), justify = "right"); format(123.456, scientific = TRUE); format(NULL)
+format(c(0, 1.5), zero.print = "-"); format(c(1.50, 2), drop0trailing = TRUE); format(1.5, decimal.mark = ",")
+format(list(1, "a", 1:3, list(2, 3), NULL)); format(c(a = 1, b = 22), trim = TRUE); format(factor(c("a", "bb", NA)))
+formatC(c(3.14159, 1e6, NA), digits = 3, format = "f", width = 10); formatC(42L, flag = "0", width = 6); formatC(1e6, format = "d", big.mark = ",")
+formatC(c(0.000012345, 123456, 1.5), digits = 3, format = "fg"); formatC(1.5, digits = 4, format = "fg", flag = "#")
+formatC(c("a", "bb"), width = -4); formatC(c(a = 1.25), format = "e", digits = 1); formatC(pi); formatC(TRUE)
+prettyNum(c(123456, 1234.5), big.mark = ","); format.info(123.456); format.pval(c(0.1, 0.0001, 1e-27))
+format(as.hexmode(c(1L, 255L))); as.octmode(8L); toString(1:10, width = 12)
+sprintf("%5d|%-5d|%05.1f|%+e|%g|%%|%5s|%-5s|%.2s|%X|%o", 1L, 2, pi, 1e5, 1e-5, "é", "b", "xyz", 255L, 8L)
+sprintf("%d %f %s %5.1f % f", NA_integer_, NA_real_, NA, Inf, NaN); sprintf("%2$s %1$s", "a", c("b", "c")); sprintf("%*d", 4, 1:2); sprintf("%s", list(1, "a", 1:2))
+tryCatch(sprintf("%d", 1.5), error = conditionMessage); tryCatch(sprintf("%d %d", 1L), error = conditionMessage)

@@ -1,0 +1,17 @@
+# Strings, patterns, encodings and bits.
+paste(1:2, c("a", NA), NULL, sep = "-"); paste0(character(), collapse = ""); paste("a", character(), recycle0 = TRUE); paste(factor("f"), list(1:2)); file.path("a", c("b", "c"))
+nchar(c(a = "é", b = NA, c = "中")); nchar("中é", "width"); nchar("é", "bytes"); nchar(NA); nchar(123); nzchar(c("", NA)); nchar(NA_character_, "width")
+substr("héllo", 2, 3); substring("hello", 1:3, 3:5); x <- "héllo"; substr(x, 2, 4) <- "EL"; x; strtrim("中文字", 5); strrep("ab", 0:2); startsWith(c("ab", NA), "a")
+toupper("é ß"); tolower(NA); chartr("a-c", "A-C", "abcd"); trimws("  a ", "left"); strtoi(c("10", "0x1f", "077", "z", "")); strtoi("ff", 16L); strtoi("077", 8)
+strsplit(c(a = "a b  c", b = "", c = NA), " "); strsplit("héé", ""); strsplit("a.b", ".", fixed = TRUE); strsplit("a1b22c", "[0-9]+"); strsplit("aXb", "(?<=X)", perl = TRUE)
+grep("a", c(x = "a", y = "b", z = NA), value = TRUE); grep("a", c(x = "a", y = "b"), invert = TRUE); grepl("^[[:alpha:]]+$", c("é", "1", NA)); grepl("[\\w]", c("a", "w")); grepl("A", "a", ignore.case = TRUE)
+gsub("", "-", "abc"); gsub("b*", "X", "abc"); gsub("\\b", "|", "a cat", perl = TRUE); gsub("(a)(b)?", "[\\2\\1]", "ab a"); gsub("(\\w)(\\w*)", "\\U\\1\\L\\2", "aB cD", perl = TRUE)
+sub("a|ab", "", "abc"); gsub("^a", "", "aaa"); gsub(".", "\\\\", "a.b", fixed = TRUE); gsub("$", "!", "a"); gsub("\\<", "_", "a b"); sub("a", NA, c("a", "b")); gsub("[]a-]", "", "a]-b"); gsub("\\s+$", "", "a  ")
+regexpr("l+", c("héllo", "x", NA)); gregexpr("a", "banana", fixed = TRUE); regexec("(a)(x)?(n)", "banana"); regexpr("(?<v>[ae])(.)", "bed", perl = TRUE); regexpr("a", "a")
+x <- c("a1b22", "c"); regmatches(x, gregexpr("[0-9]+", x)); regmatches(x, regexpr("[0-9]+", x)); regmatches(x, regexpr("1", x), invert = TRUE); regmatches(x, gregexpr("[0-9]+", x)) <- list(c("X", "Y"), character()); x
+tryCatch(suppressWarnings(grepl("(", "a")), error = conditionMessage); grepRaw("b+", "abbc", value = TRUE)
+make.names(c("a b", "1", "if", "_a", "a.b", NA, ""), unique = TRUE); make.unique(c("a", "a", "a.1", "a")); abbreviate(c("international", "New York City", "internet"), 5)
+strwrap("One two three.  Four five six seven.\n\nEight nine", 16, indent = 2, prefix = "> "); formatDL(c("a", "b"), c("one", "two")); sQuote("a"); dQuote("a", FALSE); shQuote(c("a b", "it's"))
+x <- "fa\xe7ile"; Encoding(x) <- "latin1"; x; Encoding(c(enc2utf8(x), "a", paste(x))); charToRaw(enc2utf8(x)); validUTF8(c("a", "\xff")); iconv("é", "UTF-8", "ASCII", sub = "byte"); iconv("é", "UTF-8", "ASCII"); iconv("é", "UTF-8", "UTF-16LE", toRaw = TRUE)
+utf8ToInt("é"); intToUtf8(c(72, 233, NA), multiple = TRUE); rawToChar(as.raw(c(65, 66, 0))); bitwAnd(12L, 10L); bitwShiftL(1L, c(4L, 31L)); packBits(intToBits(-5L), "integer"); rawShift(as.raw(3), 2)
+v <- package_version(c("1.10.0", "1.2-3")); v; v > "1.9"; max(v); v$minor; v[[1]][, 2]; numeric_version("1.0") == "1"; as.character(rev(v))

@@ -1,0 +1,6 @@
+# Dates, times and differences.
+day <- as.Date("2024-02-29"); day + 0:1; day - as.Date("1969-12-31"); format(day, "%a %d %B %Y, day %j, week %V"); weekdays(day); as.Date("01/02/03", "%d/%m/%y"); as.Date("2023-02-29", optional = TRUE)
+seq(day, by = "month", length.out = 3); seq(day, day + 14, "week"); range(day + c(3, -2)); day > "2024-01-01"; diff(day + c(0, 7)); rev(c(day, NA)); unclass(day); trunc(day, "month")
+time <- as.POSIXct("2021-03-14 01:30:00", "America/New_York"); time + 3600; format(time, "%H:%M %z %Z", tz = "Asia/Kolkata"); as.numeric(time); as.Date(time); unlist(as.POSIXlt(time))
+strptime("2020-01-02T03:04:05.5+0100", "%Y-%m-%dT%H:%M:%OS%z", "UTC"); format(.POSIXct(1.25, "UTC"), "%OS3"); ISOdate(2000, 1, 1); trunc(time, "days"); seq(time, by = "DSTday", length.out = 2)
+difftime(time + 5400, time); as.numeric(time + 60 - time, units = "secs"); as.difftime(c(30, 90), units = "mins") * 2; format(as.difftime(1.5, units = "days")); data.frame(day, time)
