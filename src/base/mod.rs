@@ -6,12 +6,14 @@
 mod command_line;
 pub mod data;
 pub mod io;
+mod indexing;
 mod language;
 pub mod math;
 mod native;
 pub mod print;
 pub mod text;
 mod time;
+mod vectors;
 #[cfg(test)]
 mod transcripts;
 
@@ -32,6 +34,8 @@ mod prelude {
 
 const TOPICS: &[&[&[Builtin]]] = &[
     &[command_line::TABLE, native::TABLE],
+    indexing::TABLES,
+    vectors::TABLES,
     io::TABLES,
     print::TABLES,
     text::TABLES,

@@ -15,6 +15,7 @@ pub const TABLE: &[Builtin] = &[
         Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))
     }),
     function("invokeRestart", "r, ...", invoke_restart),
+    function(".describe_error", "condition", |rt, args| Ok(rt.string(&rt.describe_error(args.first()?)))),
     function("geterrmessage", "", |rt, _| Ok(rt.string_of(rt.last_error.get()))),
     function(".Internal.seterrmessage", "message", |rt, args| {
         rt.last_error.set(rt.as_chars(args.first()?));
