@@ -5,17 +5,17 @@
 
 mod command_line;
 pub mod data;
-pub mod io;
 mod indexing;
+pub mod io;
 mod language;
 pub mod math;
 mod native;
 pub mod print;
 pub mod text;
 mod time;
-mod vectors;
 #[cfg(test)]
 mod transcripts;
+mod vectors;
 
 pub use command_line::CommandLine;
 pub use math::kernel_for;

@@ -42,8 +42,16 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Type::Nil if value.is_empty() => Ok(x),
         Type::Nil => replace_in_vector(rt, rt.vector(common_type(Type::Nil, value.ty()), 0), subscripts, value),
         Type::Pairlist => replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value),
-        ty if ty.is_cons() => as_cells_like(rt, replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value)?, ty),
-        ty if ty.is_vector() && x.is_empty() && value.is_empty() && (value.is_nil() || value.ty() == ty || value.ty().is_list()) => Ok(x),
+        ty if ty.is_cons() => {
+            as_cells_like(rt, replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value)?, ty)
+        }
+        ty if ty.is_vector()
+            && x.is_empty()
+            && value.is_empty()
+            && (value.is_nil() || value.ty() == ty || value.ty().is_list()) =>
+        {
+            Ok(x)
+        }
         ty if ty.is_vector() => replace_in_vector(rt, writable(rt, args, x), subscripts, value),
         _ => Err(not_subsettable(x)),
     }
@@ -69,7 +77,11 @@ fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> R
         [subscript] => resolve_for(h, x, subscript.value)?,
         [_, _] if !x.is_matrix() => bail!("incorrect number of subscripts on matrix"),
         _ if subscripts.len() != x.dim().len() => bail!("incorrect number of subscripts"),
-        _ => Selection { positions: cell_positions(&resolve_axes(h, x, subscripts)?, x.dim()), extent: x.len(), new_names: Vec::new() },
+        _ => Selection {
+            positions: cell_positions(&resolve_axes(h, x, subscripts)?, x.dim()),
+            extent: x.len(),
+            new_names: Vec::new(),
+        },
     };
     let positions = &selection.positions;
     if value.is_nil() && x.ty().is_list() && subscripts.len() < 2 {
@@ -110,10 +122,12 @@ pub fn grown(h: &Heap, x: Sexp, length: usize, new_names: &[Sexp]) -> Sexp {
     [Known::Dim, Known::Dimnames, Known::Tsp].into_iter().for_each(|name| longer.remove_attr(name));
     if !names.is_nil() || !new_names.is_empty() {
         let is_owned = names.references() == 1 && names.is_plain(Type::String) && names.len() == old_length;
-        let names = if is_owned && x.references() <= 1 && longer == x { names } else { h.padded_names(names, old_length) };
+        let names =
+            if is_owned && x.references() <= 1 && longer == x { names } else { h.padded_names(names, old_length) };
         let padded = lengthened(h, names, length);
         let first_new = length - new_names.len();
-        (old_length..length).for_each(|at| padded.set_elt(at, at.checked_sub(first_new).map_or(h.blank_string, |at| new_names[at])));
+        (old_length..length)
+            .for_each(|at| padded.set_elt(at, at.checked_sub(first_new).map_or(h.blank_string, |at| new_names[at])));
         if padded != longer.attr(Known::Names) {
             h.store_attr(longer, Known::Names, padded);
         }

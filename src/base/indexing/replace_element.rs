@@ -49,7 +49,9 @@ fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             rt.define(env, rt.symbol_from_chars(name.value.elt(0)), value).map(|()| x)
         }
         (Some(_), _) => bail!("wrong args for environment subassignment"),
-        (None, _) if subscripts.first().is_none_or(|first| first.value == Sexp::MISSING) => bail!("[[ ]] with missing subscript"),
+        (None, _) if subscripts.first().is_none_or(|first| first.value == Sexp::MISSING) => {
+            bail!("[[ ]] with missing subscript")
+        }
         (None, _) => store(rt, args, x, subscripts, 0, value),
     }
 }
@@ -59,7 +61,9 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
     let x = match x.ty() {
         Type::Nil if value.is_nil() => return Ok(x),
         Type::Nil => h.vector(Type::List, 0),
-        ty if ty.is_cons() => return as_cells_like(h, store(h, args, h.coerce(x, Type::List)?, subscripts, level, value)?, ty),
+        ty if ty.is_cons() => {
+            return as_cells_like(h, store(h, args, h.coerce(x, Type::List)?, subscripts, level, value)?, ty);
+        }
         ty if ty.is_vector() && level == 0 => writable(h, args, x),
         ty if ty.is_vector() => h.copy_attributes(x, h.bare_copy(x)),
         Type::S4 => bail!("[[<- defined for objects of type \"S4\""),
@@ -100,6 +104,10 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
         }
     }
     let x = grown(h, if x.ty().is_list() { x } else { promoted(h, x, value.ty())? }, position + 1, new_name.as_slice());
-    if x.ty().is_list() { x.set_elt(position, value) } else { h.scatter(x, &[position], h.coerce(value, x.ty())?) }
+    if x.ty().is_list() {
+        x.set_elt(position, value)
+    } else {
+        h.scatter(x, &[position], h.coerce(value, x.ty())?)
+    }
     Ok(x)
 }

@@ -28,7 +28,13 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
         [subscript] if subscript.value == Sexp::MISSING => return Ok(x),
         [subscript] => select_elements(rt, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.dim().len() => bail!("incorrect number of dimensions"),
-        [i, j] if drop && x.attributes().cdr().is_nil() && let Some(cell) = simple_cell(x, i.value, j.value) => rt.gather(x, &[cell]),
+        [i, j]
+            if drop
+                && x.attributes().cdr().is_nil()
+                && let Some(cell) = simple_cell(x, i.value, j.value) =>
+        {
+            rt.gather(x, &[cell])
+        }
         _ => select_cells(rt, vector, &subscripts, drop)?,
     };
     if x.is_factor() {

@@ -33,7 +33,9 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
             let chosen = subscript.ints().iter().cycle().take(extent).enumerate().filter(|(_, flag)| **flag != 0);
             chosen.map(|(position, &flag)| if flag == NA_INTEGER { NA_INDEX } else { position }).collect()
         }
-        Type::Integer => by_number(subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?,
+        Type::Integer => {
+            by_number(subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
+        }
         Type::Real => by_number(subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
         Type::String => return Ok(by_name(h, subscript.elts(), length, names)),
         ty => bail!("invalid subscript type '{ty}'"),
@@ -59,7 +61,9 @@ fn by_number(numbers: impl Iterator<Item = Option<i64>> + Clone, extent: &mut us
 }
 
 fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
-    let canonical = |name: Sexp| if name.is_ascii() { name } else { h.encoded_chars(&name.utf8_bytes(), crate::heap::Encoding::Utf8) };
+    let canonical = |name: Sexp| {
+        if name.is_ascii() { name } else { h.encoded_chars(&name.utf8_bytes(), crate::heap::Encoding::Utf8) }
+    };
     let mut known = hashbrown::HashMap::<Sexp, usize, foldhash::fast::FixedState>::default();
     let uses_table = wanted.len() > 4;
     if uses_table {
@@ -95,7 +99,10 @@ pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
         for (axis, &extent) in x.dim().iter().enumerate() {
             let number = match subscript.ty() {
                 Type::String if subscript.elt(row + axis * rows).is_na_string() => NA_INTEGER,
-                Type::String => find_name(axis_names(x, axis), subscript.elt(row + axis * rows)).ok_or_else(out_of_bounds)? as i32 + 1,
+                Type::String => {
+                    find_name(axis_names(x, axis), subscript.elt(row + axis * rows)).ok_or_else(out_of_bounds)? as i32
+                        + 1
+                }
                 _ => subscript.ints()[row + axis * rows],
             };
             match number {
@@ -162,7 +169,8 @@ pub fn pick(subscript: Sexp, level: usize, length: usize, names: Sexp, partial: 
         Type::Real => Some(subscript.reals()[level]).filter(|n| !n.is_nan()).map(|n| n as i64),
         Type::String | Type::Symbol if subscript != Sexp::MISSING => {
             let name = if subscript.ty() == Type::Symbol { subscript.printname() } else { subscript.elt(level) };
-            let found = find_name(names, name).or_else(|| partial.then(|| find_prefix(names.elts().iter().copied(), name))?);
+            let found =
+                find_name(names, name).or_else(|| partial.then(|| find_prefix(names.elts().iter().copied(), name))?);
             return Ok(found.map_or(Pick::Unknown(name), Pick::At));
         }
         ty => bail!("invalid subscript type '{ty}'"),
@@ -180,7 +188,8 @@ pub fn pick(subscript: Sexp, level: usize, length: usize, names: Sexp, partial: 
 /// The position of the only name that starts with `prefix`.
 pub fn find_prefix(names: impl Iterator<Item = Sexp>, prefix: Sexp) -> Option<usize> {
     let prefix = prefix.utf8_bytes();
-    let mut matches = names.enumerate().filter(|(_, name)| !name.is_na_string() && name.utf8_bytes().starts_with(&prefix));
+    let mut matches =
+        names.enumerate().filter(|(_, name)| !name.is_na_string() && name.utf8_bytes().starts_with(&prefix));
     matches.next().filter(|_| matches.next().is_none()).map(|found| found.0)
 }
 
@@ -189,7 +198,10 @@ pub fn pick_cell(x: Sexp, subscripts: &[Tagged]) -> Result<usize> {
     let mut cell = 0;
     for (axis, (subscript, &extent)) in subscripts.iter().zip(x.dim()).enumerate().rev() {
         if subscript.value.len() != 1 {
-            bail!("attempt to select {} than one element in get1index", if subscript.value.is_empty() { "less" } else { "more" });
+            bail!(
+                "attempt to select {} than one element in get1index",
+                if subscript.value.is_empty() { "less" } else { "more" }
+            );
         }
         match pick(subscript.value, 0, extent as usize, axis_names(x, axis), false)? {
             Pick::At(position) if position < extent as usize => cell = cell * extent as usize + position,

@@ -4,7 +4,9 @@ use crate::base::prelude::*;
 use crate::heap::Flag;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("length", "x", |rt, args| Ok(rt.count(plain_length(rt, args.first()?)))).generic().shortcut(simple_length),
+    primitive("length", "x", |rt, args| Ok(rt.count(plain_length(rt, args.first()?))))
+        .generic()
+        .shortcut(simple_length),
     primitive("length<-", "x, value", set_length).generic(),
     function("lengths", "x, use.names = TRUE", lengths).generic(),
     primitive("names", "x", names).generic(),
@@ -52,9 +54,15 @@ fn lengths(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !x.ty().is_vector() && !x.is_nil() {
         bail!("'x' must be a list or atomic vector");
     }
-    let length = |index| if x.ty().is_list() { length_of(rt, x.elt(index), args.env).map(|length| length as i32) } else { Ok(1) };
+    let length = |index| {
+        if x.ty().is_list() { length_of(rt, x.elt(index), args.env).map(|length| length as i32) } else { Ok(1) }
+    };
     let result = rt.ints((0..x.len()).map(length).collect::<Result<Vec<_>>>()?);
-    Ok(if args.flag("use.names")? { rt.copy_shape(x, result) } else { rt.store_attr(result, Known::Dim, x.attr(Known::Dim)) })
+    Ok(if args.flag("use.names")? {
+        rt.copy_shape(x, result)
+    } else {
+        rt.store_attr(result, Known::Dim, x.attr(Known::Dim))
+    })
 }
 
 fn names(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -111,9 +119,14 @@ fn set_class(rt: &Runtime, args: &Args) -> Result<Sexp> {
         ("numeric", _) if matches!(x.ty(), Type::Integer | Type::Real) => args.modifiable(x),
         (_, Some(ty)) => args.modifiable(rt.coerce(x, ty)?),
         ("matrix", _) if !x.is_matrix() => {
-            bail!("invalid to set the class to matrix unless the dimension attribute is of length 2 (was {})", x.dim().len())
+            bail!(
+                "invalid to set the class to matrix unless the dimension attribute is of length 2 (was {})",
+                x.dim().len()
+            )
         }
-        ("array", _) if x.dim().is_empty() => bail!("cannot set class to \"array\" unless the dimension attribute has length > 0"),
+        ("array", _) if x.dim().is_empty() => {
+            bail!("cannot set class to \"array\" unless the dimension attribute has length > 0")
+        }
         ("function", _) if !x.ty().is_function() => {
             bail!("can only set the class to \"function\" if object has mode function; found \"{}\"", x.ty())
         }

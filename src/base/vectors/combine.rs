@@ -130,7 +130,8 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
 }
 
 fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let option = |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.as_logical(arg.value) == 1);
+    let option =
+        |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.as_logical(arg.value) == 1);
     let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name(), "recursive" | "use.names"));
     let parts = values.map(|arg| (arg.value, arg.tag.non_nil().map_or(Sexp::NIL, Sexp::printname)));
     join(rt, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
@@ -147,10 +148,13 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Ok(result);
     }
     // Factors are joined by their labels.
-    let (mut levels, mut codes, mut filled) = (Vec::new(), hashbrown::HashMap::<_, _, foldhash::fast::FixedState>::default(), 0);
+    let (mut levels, mut codes, mut filled) =
+        (Vec::new(), hashbrown::HashMap::<_, _, foldhash::fast::FixedState>::default(), 0);
     for factor in factors {
-        let code_of = |&level: &Sexp| *codes.entry(level).or_insert_with(|| (levels.push(level), levels.len() as i32).1);
-        let recoded: Vec<i32> = rt.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
+        let code_of =
+            |&level: &Sexp| *codes.entry(level).or_insert_with(|| (levels.push(level), levels.len() as i32).1);
+        let recoded: Vec<i32> =
+            rt.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
         for code in &mut result.ints_mut()[filled..][..factor.len()] {
             *code = recoded.get((*code as usize).wrapping_sub(1)).copied().unwrap_or(NA_INTEGER);
         }

@@ -16,7 +16,8 @@ pub fn run(rt: &Runtime, ty: Type, start: f64, step: f64, length: usize) -> Sexp
     let class = *rt.state::<Classes>().0[usize::from(ty == Type::Real)].get_or_init(|| {
         let class = altrep::new_class(rt, "whole_numbers", "base", ty);
         let element = if ty == Type::Real { real_element as *const () } else { integer_element as *const () };
-        let methods = [(Method::Length, run_length as *const ()), (Method::Elt, element), (Method::Dataptr, data as *const ())];
+        let methods =
+            [(Method::Length, run_length as *const ()), (Method::Elt, element), (Method::Dataptr, data as *const ())];
         methods.into_iter().for_each(|(method, code)| altrep::set_method(class, method, code as usize));
         class
     });
@@ -41,7 +42,8 @@ extern "C-unwind" fn integer_element(x: Sexp, index: isize) -> i32 {
 
 extern "C-unwind" fn data(x: Sexp, _writable: c_int) -> *mut c_void {
     if x.cdr().is_nil() {
-        let h = Heap::current().unwrap_or_else(|| error!("a long sequence cannot be expanded on a worker thread").raise());
+        let h =
+            Heap::current().unwrap_or_else(|| error!("a long sequence cannot be expanded on a worker thread").raise());
         let numbers = (0..run_length(x) as usize).map(|index| number(x, index));
         x.set_cdr(if x.ty() == Type::Real { h.reals(numbers) } else { h.ints(numbers.map(|number| number as i32)) });
     }

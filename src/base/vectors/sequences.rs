@@ -6,7 +6,9 @@ use crate::base::prelude::*;
 pub const TABLE: &[Builtin] = &[
     primitive(":", "from, to", colon),
     primitive("seq_len", "length.out", seq_len),
-    primitive("seq_along", "along.with", |rt, args| counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)),
+    primitive("seq_along", "along.with", |rt, args| {
+        counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)
+    }),
     primitive("seq.int", "from, to, by, length.out, along.with, ...", seq).generic_as("seq").accepts_missing(),
     function("seq.default", "from, to, by, length.out = NULL, along.with = NULL, ...", seq),
     primitive("rep", "x, times = 1L, length.out = NA, each = 1L, ...", rep).generic().accepts_missing(),
@@ -39,7 +41,8 @@ fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
 fn colon(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ends = args.take()?;
     if ends.iter().all(|end: &Sexp| end.is_factor()) {
-        let options = [("sep", rt.string(":")), ("lex.order", rt.logical(true))].map(|(name, value)| Tagged::new(rt.symbol(name), value));
+        let options = [("sep", rt.string(":")), ("lex.order", rt.logical(true))]
+            .map(|(name, value)| Tagged::new(rt.symbol(name), value));
         return rt.call_base("interaction", ends.map(Tagged::from).into_iter().chain(options), args.env);
     } else if ends.iter().any(|end| end.is_empty()) {
         bail!("argument of length 0");
@@ -108,14 +111,22 @@ fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
             }
             let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, is_integer("from") && is_integer("by"));
             if numbers.ty() == Type::Real {
-                numbers.reals_mut().iter_mut().for_each(|number| *number = if by > 0.0 { number.min(to) } else { number.max(to) });
+                numbers
+                    .reals_mut()
+                    .iter_mut()
+                    .for_each(|number| *number = if by > 0.0 { number.min(to) } else { number.max(to) });
             }
             Ok(numbers)
         }
         (_, _, _, Some(0)) => Ok(rt.ints([])),
         (Some(_), Some(_), Some(_), Some(_)) => bail!("too many arguments"),
         (Some(from), Some(to), None, Some(length)) => {
-            let numbers = stepped(from, if length > 1 { (to - from) / (length - 1) as f64 } else { 0.0 }, length, is_integer("from") && is_integer("to"));
+            let numbers = stepped(
+                from,
+                if length > 1 { (to - from) / (length - 1) as f64 } else { 0.0 },
+                length,
+                is_integer("from") && is_integer("to"),
+            );
             if numbers.ty() == Type::Real && length > 1 {
                 numbers.reals_mut()[length - 1] = to;
             }
@@ -140,12 +151,15 @@ fn repeatable(h: &Heap, x: Sexp) -> Result<Sexp> {
 /// Repeats the elements of `x` as a whole, or each by its own count.
 fn repeated(h: &Heap, x: Sexp, times: Sexp, complaint: &str) -> Result<Sexp> {
     let counts = h.coerce(times, Type::Real)?.reals();
-    if counts.iter().any(|count| !(*count > -1.0 && count.is_finite())) || (counts.len() != 1 && counts.len() != x.len()) {
+    if counts.iter().any(|count| !(*count > -1.0 && count.is_finite()))
+        || (counts.len() != 1 && counts.len() != x.len())
+    {
         bail!("invalid 'times' {complaint}");
     } else if let [count] = counts {
         return Ok(h.recycled(x, x.len().saturating_mul(*count as usize)));
     }
-    let positions = counts.iter().enumerate().flat_map(|(position, &count)| std::iter::repeat_n(position, count as usize));
+    let positions =
+        counts.iter().enumerate().flat_map(|(position, &count)| std::iter::repeat_n(position, count as usize));
     Ok(h.gather(x, &positions.collect::<Vec<_>>()))
 }
 
@@ -159,7 +173,9 @@ fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
 
 fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, times, length, each] = args.take()?;
-    let count = |value: Sexp, name| Some(rt.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose();
+    let count = |value: Sexp, name| {
+        Some(rt.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose()
+    };
     let (x, length, each) = (repeatable(rt, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
     if x.is_nil() || (x.is_empty() && length.unwrap_or(0) == 0) {
         return Ok(x);

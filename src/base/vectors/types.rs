@@ -7,8 +7,9 @@ use crate::object::Strictness;
 /// A primitive that answers a question about one object.
 macro_rules! test {
     ($name:literal, |$x:ident| $answer:expr) => {
-        primitive($name, "x", |rt, args| args.first().map(|$x| rt.shared_logical($answer.into())))
-            .shortcut(|h, $x, second| (second == Sexp::MISSING && $x != Sexp::MISSING).then(|| h.shared_logical($answer.into())))
+        primitive($name, "x", |rt, args| args.first().map(|$x| rt.shared_logical($answer.into()))).shortcut(
+            |h, $x, second| (second == Sexp::MISSING && $x != Sexp::MISSING).then(|| h.shared_logical($answer.into())),
+        )
     };
 }
 
@@ -37,7 +38,10 @@ pub const TABLE: &[Builtin] = &[
     test!("is.function", |x| x.ty().is_function()),
     test!("is.primitive", |x| matches!(x.ty(), Type::Builtin | Type::Special)),
     test!("is.atomic", |x| x.ty().is_atomic() || x.is_nil()),
-    test!("is.recursive", |x| x.ty().is_list() || x.ty().is_cons() || x.ty().is_function() || x.ty() == Type::Environment),
+    test!("is.recursive", |x| x.ty().is_list()
+        || x.ty().is_cons()
+        || x.ty().is_function()
+        || x.ty() == Type::Environment),
     test!("is.object", |x| x.is_object()),
     test!("isS4", |x| x.flag(Flag::S4)),
     test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
@@ -123,6 +127,7 @@ fn set_storage_mode(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn identical(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, y, options @ ..] = args.take::<9>()?;
     // Each of the first six options turns a flag off, and the last turns one on.
-    let flags = options.iter().enumerate().map(|(bit, &option)| i32::from((rt.as_logical(option) == 0) == (bit < 6)) << bit);
+    let flags =
+        options.iter().enumerate().map(|(bit, &option)| i32::from((rt.as_logical(option) == 0) == (bit < 6)) << bit);
     Ok(rt.logical(rt.identical_with(x, y, Strictness(flags.sum()))))
 }
