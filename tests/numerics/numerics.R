@@ -23,7 +23,8 @@ for (kind in c("Wich", "Mars", "Super", "Mersenne", "Knuth-TAOCP", "Knuth-TAOCP-
     cat(kind, sprintf("%a", .C("draw", double(4))[[1]]), "\n")
 }
 for (kind in c("Buggy", "Ahrens", "Box", "Kinderman", "Inversion")) {
-    suppressWarnings(set.seed(7, "default", kind))
+    suppressWarnings(RNGkind("default", kind))
+    set.seed(7)
     cat(kind, sprintf("%a", .C("draw", double(4))[[1]]), "\n")
 }
 withCallingHandlers(run("special", x = double(2)), warning = function(w) {

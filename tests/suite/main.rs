@@ -9,5 +9,6 @@ mod install;
 mod loading;
 mod manual;
 mod native;
+mod numerics;
 mod run;
 mod support;

@@ -204,3 +204,5 @@ polyroot <- function(z) {
     polished <- roots - at(z, roots) / at(z[-1L] * seq_len(degree), roots)
     ifelse(is.finite(polished) & Mod(at(z, polished)) < Mod(at(z, roots)), polished, roots)
 }
+
+La_version <- function() paste(.lapack("ilaver", 0L, 0L, 0L), collapse = ".")

@@ -149,3 +149,10 @@ expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
     }
     structure(grid, class = "data.frame", row.names = .set_row_names(nrow(index)))
 }
+
+# A part of a table is a table while it has margins.
+`[.table` <- function(x, i, j, ..., drop = TRUE) {
+    part <- NextMethod()
+    if (length(dim(part))) oldClass(part) <- oldClass(x)
+    part
+}

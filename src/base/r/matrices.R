@@ -154,3 +154,5 @@ isSymmetric.matrix <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8
     mirrored <- if (is.complex(object)) Conj(t(object)) else t(object)
     isTRUE(all.equal(object, mirrored, tolerance = tol, ...))
 }
+
+mat.or.vec <- function(nr, nc) if (nc == 1L) numeric(nr) else matrix(0, nr, nc)

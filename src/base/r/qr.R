@@ -120,3 +120,4 @@ kappa.default <- function(z, exact = FALSE, norm = NULL, method = c("qr", "direc
     else kappa.qr(qr(if (nrow(z) < ncol(z)) t(z) else z), ...)
 }
 kappa.qr <- function(z, ...) 1 / .triangle_condition(qr.R(z))
+kappa.lm <- function(z, ...) kappa.qr(z$qr, ...)

@@ -26,6 +26,7 @@
 }
 
 set.seed <- function(seed, kind = NULL, normal.kind = NULL, sample.kind = NULL) {
+    if (identical(pmatch(normal.kind, .generator_names$normal.kind), 1L)) stop("buggy version of Kinderman-Ramage generator is not allowed")
     invisible(.set_seed(seed, .generator_codes(kind, normal.kind, sample.kind)))
 }
 

@@ -102,3 +102,6 @@ inverse.rle <- function(x, ...) {
     if (length(x$lengths) != length(x$values) || is.null(x$lengths)) stop("invalid 'rle' structure")
     rep(x$values, x$lengths)
 }
+
+mtfrm <- function(x) UseMethod("mtfrm")
+mtfrm.default <- function(x) if (length(text <- as.character(x)) == length(x)) text else stop("cannot mtfrm")

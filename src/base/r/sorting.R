@@ -5,6 +5,7 @@ xtfrm.default <- function(x) {
     if (is.numeric(x)) unclass(x) else as.vector(rank(x, ties.method = "min", na.last = "keep"))
 }
 xtfrm.factor <- function(x) c(unclass(x))
+xtfrm.data.frame <- function(x) stop("cannot xtfrm data frames")
 xtfrm.AsIs <- function(x) {
     oldClass(x) <- setdiff(oldClass(x), "AsIs")
     xtfrm(x)

@@ -1,0 +1,80 @@
+# `summary` of plain data, and the printing of results that have a class of their own.
+
+.quartiles <- function(x) {
+    if (!length(x)) return(rep(NA_real_, 5L))
+    sorted <- sort(as.double(x))
+    at <- 1 + (length(x) - 1) * 0:4 / 4
+    below <- sorted[floor(at)]
+    above <- sorted[ceiling(at)]
+    ifelse(below == above, below, (1 - at %% 1) * below + at %% 1 * above)
+}
+
+summary.default <- function(object, ..., digits, quantile.type = 7) {
+    if (quantile.type != 7) stop("the argument 'quantile.type' is not supported by rsub")
+    if (is.matrix(object)) return(summary(as.data.frame(object), ...))
+    if (is.factor(object)) return(summary.factor(object, ...))
+    value <- if (is.logical(object)) {
+        counts <- table(object, exclude = NULL)
+        c(Mode = "logical", `names<-`(as.character(counts), replace(names(counts), is.na(names(counts)), "NA's")))
+    } else if (is.numeric(object)) {
+        present <- object[!is.na(object)]
+        figures <- append(.quartiles(present), mean(present), 3L)
+        names(figures) <- c("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
+        c(if (missing(digits)) figures else signif(figures, digits), if (anyNA(object)) c(`NA's` = sum(is.na(object))))
+    } else if (is.recursive(object) && !is.language(object) && length(object)) {
+        cells <- c(format(lengths(object)), vapply(object, function(x) c(oldClass(x), "-none-")[1L], ""), vapply(object, mode, ""))
+        matrix(cells, ncol = 3L, dimnames = list(names(object), c("Length", "Class", "Mode")))
+    } else c(Length = length(object), Class = class(object), Mode = mode(object))
+    `class<-`(value, c("summaryDefault", "table"))
+}
+
+summary.factor <- function(object, maxsum = 100L, ...) {
+    counts <- `names<-`(tabulate(object, nlevels(object)), levels(object))
+    room <- maxsum - anyNA(object)
+    if (length(counts) > room) {
+        counts <- counts[order(counts, decreasing = TRUE)]
+        counts <- c(counts[seq_len(room - 1L)], `(Other)` = sum(counts[room:length(counts)]))
+    }
+    c(counts, if (anyNA(object)) c(`NA's` = sum(is.na(object))))
+}
+summary.data.frame <- function(object, ...) stop("summary() of a data frame or a matrix is not supported by rsub")
+
+format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
+    x <- unclass(x)
+    if (!is.numeric(x)) return(format(x))
+    counted <- names(x) == "NA's"
+    finite <- !counted & is.finite(x)
+    x[finite] <- zapsmall(x[finite])
+    c(format(x[!counted], digits = digits, ...), `names<-`(as.character(x[counted]), names(x)[counted]))
+}
+print.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), quote = FALSE, ...) {
+    print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
+    invisible(x)
+}
+
+print.eigen <- function(x, ...) {
+    cat("eigen() decomposition\n")
+    print(unclass(x), ...)
+    invisible(x)
+}
+
+print.rle <- function(x, digits = getOption("digits"), prefix = "", ...) {
+    outline <- function(v) {
+        type <- switch(typeof(v), integer = "int", double = "num", character = "chr", logical = "logi", typeof(v))
+        shown <- if (is.character(v)) encodeString(v, quote = "\"") else vapply(v, format, "", digits = digits)
+        room <- if (is.character(v)) 5L else if (is.logical(v)) 6L else 10L
+        paste(c(type, if (length(v) != 1L) sprintf("[1:%d]", length(v)), shown[seq_len(min(room, length(v)))], if (length(v) > room) "..."), collapse = " ")
+    }
+    writeLines(paste0(prefix, c("Run Length Encoding", paste("  lengths:", outline(x$lengths)), paste("  values :", outline(x$values)))))
+    invisible(x)
+}
+
+print.by <- function(x, ..., vsep = strrep("-", 0.75 * getOption("width"))) {
+    cells <- arrayInd(seq_along(x), dim(x))
+    for (i in seq_along(x)) {
+        if (i > 1L) cat(vsep, "\n", sep = "")
+        for (k in seq_along(dim(x))) cat(names(dimnames(x))[k], ": ", dimnames(x)[[k]][cells[i, k]], "\n", sep = "")
+        print(x[[i]], ...)
+    }
+    invisible(x)
+}
