@@ -203,6 +203,18 @@ extern SEXP R_NilValue, R_UnboundValue, R_MissingArg;
 NORET void Rf_errorcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
+/* `match(x, table, nomatch)`. May allocate. */
+SEXP Rf_match(SEXP table, SEXP x, int nomatch);
+/* May allocate. */
+SEXP Rf_duplicated(SEXP x, Rboolean from_last);
+/* The position from 1 of the first repeated element, or 0. May allocate. */
+R_xlen_t Rf_any_duplicated(SEXP x, Rboolean from_last);
+/* May allocate. */
+R_xlen_t Rf_any_duplicated3(SEXP x, SEXP incomparables, Rboolean from_last);
+/* Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`. */
+void R_orderVector(int *index, int n, SEXP keys, Rboolean nalast, Rboolean decreasing);
+void R_orderVector1(int *index, int n, SEXP key, Rboolean nalast, Rboolean decreasing);
+Rboolean Rf_isUnsorted(SEXP x, Rboolean strictly);
 /* Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3. */
 void R_InitOutPStream(R_outpstream_t stream,
                       R_pstream_data_t data,
@@ -296,9 +308,12 @@ const char *Rf_reEnc3(const char *text, const char *from, const char *to, int su
 #define allocFormalsList4 Rf_allocFormalsList4
 #define allocFormalsList5 Rf_allocFormalsList5
 #define allocFormalsList6 Rf_allocFormalsList6
+#define any_duplicated Rf_any_duplicated
+#define any_duplicated3 Rf_any_duplicated3
 #define arraySubscript Rf_arraySubscript
 #define asLogical2 Rf_asLogical2
 #define countContexts Rf_countContexts
+#define duplicated Rf_duplicated
 #define errorcall Rf_errorcall
 #define findFun3 Rf_findFun3
 #define findFunctionForBody Rf_findFunctionForBody
@@ -308,6 +323,8 @@ const char *Rf_reEnc3(const char *text, const char *from, const char *to, int su
 #define installS3Signature Rf_installS3Signature
 #define isFree Rf_isFree
 #define isUnmodifiedSpecSym Rf_isUnmodifiedSpecSym
+#define isUnsorted Rf_isUnsorted
+#define match Rf_match
 #define matchE Rf_matchE
 #define printwhere Rf_printwhere
 #define reEnc Rf_reEnc

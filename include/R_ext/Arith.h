@@ -13,8 +13,14 @@ extern "C" {
 #endif
 extern double R_NaN, R_NaReal, R_NegInf, R_PosInf;
 extern int R_NaInt;
-int R_isnancpp(double x);
 
+/* Whether `x` is `NA`, as opposed to any other NaN. */
+int R_IsNA(double x);
+/* Whether `x` is a NaN other than `NA`. */
+int R_IsNaN(double x);
+int R_finite(double x);
+/* Whether `x` is any NaN. */
+int R_isnancpp(double x);
 
 #define NA_INTEGER R_NaInt
 #define NA_LOGICAL R_NaInt

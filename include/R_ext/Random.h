@@ -16,6 +16,17 @@ typedef unsigned int Int32;
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* Continues the stream from `.Random.seed`. */
+void GetRNGstate(void);
+/* Stores the stream in `.Random.seed`. May allocate. */
+void PutRNGstate(void);
+/* A uniform variate strictly between 0 and 1. */
+double unif_rand(void);
+double norm_rand(void);
+double exp_rand(void);
+/* A whole number from 0 up to, but not including, `limit`. */
+double R_unif_index(double limit);
+Sampletype R_sample_kind(void);
 
 /* For a package that supplies its own generator to define. */
 double *user_unif_rand(void);

@@ -23,6 +23,57 @@
 extern "C" {
 #endif
 void Rf_onintr(void);
+/* Sorts with missing values last. */
+void R_isort(int *x, int n);
+/* Puts the element that belongs at `k`, counting from 0, there. */
+void Rf_iPsort(int *x, int n, int k);
+/* Sorts from position `first` to `last`, counting from 1. No element may be missing. */
+void R_qsort_int(int *x, size_t first, size_t last);
+/* The same, moving `index` alongside. */
+void R_qsort_int_I(int *x, int *index, int first, int last);
+/* Sorts with missing values last. */
+void R_rsort(double *x, int n);
+/* Puts the element that belongs at `k`, counting from 0, there. */
+void Rf_rPsort(double *x, int n, int k);
+/* Sorts from position `first` to `last`, counting from 1. No element may be missing. */
+void R_qsort(double *x, size_t first, size_t last);
+/* The same, moving `index` alongside. */
+void R_qsort_I(double *x, int *index, int first, int last);
+/* Sorts with missing values last. */
+void R_csort(Rcomplex *x, int n);
+/* Puts the element that belongs at `k`, counting from 0, there. */
+void Rf_cPsort(Rcomplex *x, int n, int k);
+/* Sorts with missing values last, moving `index` alongside. */
+void rsort_with_index(double *x, int *index, int n);
+/* Sorts into descending order, moving `index` alongside. */
+void Rf_revsort(double *x, int *index, int n);
+void qsort3_(double *x, int *first, int *last);
+void qsort4_(double *x, int *index, int *first, int *last);
+/* How many of the sorted `breaks` are at most `x`. `side` becomes -1, 0 or 1 for `x` before, among or after them. */
+int findInterval(double *breaks,
+                 int n,
+                 double x,
+                 Rboolean rightmost_closed,
+                 Rboolean all_inside,
+                 int _guess,
+                 int *side);
+int findInterval2(double *breaks,
+                  int n,
+                  double x,
+                  Rboolean rightmost_closed,
+                  Rboolean all_inside,
+                  Rboolean left_open,
+                  int _guess,
+                  int *side);
+int interv_(double *breaks,
+            int *n,
+            double *x,
+            Rboolean *rightmost_closed,
+            Rboolean *all_inside,
+            int *_guess,
+            int *side);
+/* The column of each row's maximum, from 1. `ties` is 1 for a random column, 2 for the first and 3 for the last. */
+void R_max_col(double *matrix, int *rows, int *columns, int *results, int *ties);
 /* As `strtod`, with R's rounding and `NA`, whatever the locale. Gives `NA` if there is no number. */
 double R_strtod(const char *text, char **end);
 /* `R_strtod` without the end. */
