@@ -33,7 +33,7 @@ impl Runtime {
         name.extend_from_slice(class);
         let symbol = self.symbol_from_bytes(&name);
         if !symbol.flag(Flag::SHADOWED) {
-            let base = self.base_binding(symbol).map(|binding| binding.stored());
+            let base = self.base_binding(symbol).map(|binding| self.value(binding)).transpose()?;
             return Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)));
         }
         // Registered methods come after the caller's own namespace, and before the search path.

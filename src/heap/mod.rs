@@ -71,6 +71,8 @@ pub struct Heap {
     /// `FALSE`, `TRUE` and `NA`, which nothing may change.
     logicals: [Sexp; 3],
     pub services: Services,
+    /// Whether strings are ordered as in the C locale.
+    pub collates_by_bytes: Cell<bool>,
     pub na_string: Sexp,
     pub blank_string: Sexp,
     pub empty_env: Sexp,
@@ -96,6 +98,7 @@ impl Heap {
             known: [nil; Known::COUNT],
             warnings: RefCell::default(),
             has_warnings: Cell::new(false),
+            collates_by_bytes: Cell::new(false),
             logicals: [nil; 3],
             services,
             na_string: nil,

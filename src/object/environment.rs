@@ -248,7 +248,7 @@ impl Heap {
         let names = self.bindings(env).into_iter().map(|binding| binding.symbol().printname());
         let mut names: Vec<Sexp> = names.filter(|name| with_hidden || !name.bytes().starts_with(b".")).collect();
         if sorted {
-            names.sort_unstable_by_key(|name| name.bytes());
+            names.sort_by_cached_key(|&name| self.collation_key(name));
         }
         self.strings_of(names)
     }

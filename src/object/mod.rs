@@ -4,6 +4,7 @@ mod attribute_rules;
 mod attributes;
 mod build;
 mod coerce;
+mod collation;
 mod convert;
 mod copy;
 mod environment;

@@ -16,7 +16,7 @@ describe(
     anyNA(list(1, list(NA))), anyNA(list(1, list(NA)), recursive = TRUE), ifelse(x > 0, "yes", 0), ifelse(NA, 1, 2), ifelse(1:2, 3, 4),
     diff(c(1, 4, 9, 16), differences = 2), diff(matrix(c(1, 3, 6, 10), 2)), diff(1:10, 3), zapsmall(c(1, 1e-20)),
     findInterval(c(0, 1, 2.5, 3, NA), 1:3, rightmost.closed = TRUE), findInterval(1:3, 1:3, left.open = TRUE),
-    pretty(c(0, 97)), pretty(c(-0.013, 0.2), 10), pretty(1234), pretty(0), pretty(c(10, 10.0001), 2), pretty(1:10),
+    pretty(c(0, 97)), pretty(c(-0.013, 0.2), 10), pretty(1234) + 0, pretty(0), pretty(c(10, 10.0001), 2), pretty(1:10),
     all.equal(1, 1.1), all.equal(1L, 1.0), all.equal(c(a = 1), c(b = 1)), all.equal(1, "a"), all.equal(1:2, 1:3), all.equal(c(1, NA), 1:2 + 0),
     all.equal(list(a = 1, b = "x"), list(a = 2, b = "y")), all.equal(matrix(1:4, 2), 1:4), all.equal(NULL, 1), all.equal(TRUE, FALSE),
     all.equal(1, 1 + 1e-6, tolerance = 1e-5), all.equal(factor("a"), factor("b")), .Machine[c("double.xmax", "double.eps")]

@@ -9,7 +9,7 @@ describe(
     unique(matrix(c(1, 1, 2, 2), 2)), duplicated(matrix(c(1, 1, 2, 2), 2)), union(1:3, 2:5), intersect(1:3, c(2, 5)), setdiff(letters[1:3], "b"),
     setequal(1:2, 2:1), order(x), order(x, decreasing = TRUE), order(x, na.last = NA), order(x, na.last = FALSE), order(c(1, 1, 0), c(2, 1, 3)),
     order(c("b", "B", "a")), order(c(1, 1, 0), 1:3, decreasing = c(FALSE, TRUE), method = "radix"), order(1:2, 1:3), order(c(2i, 1i)),
-    sort(x), sort(x, TRUE, na.last = TRUE), sort(factor(c("b", "a"))), sort(c(5, 3, 9, 1, 7, 2), partial = c(2, 5)), sort(list(2, 1)),
+    sort(x), sort(x, TRUE, na.last = TRUE), sort(factor(c("b", "a"))), sort(c(5, 3, 9, 1, 7, 2), partial = c(2, 5)), sort.int(list(2, 1)), sort(c("b", "_x", "É", "e", "B", "ef", "1", "ß", "st", "a b")), sort(c("a", "B"), method = "radix"),
     sort.int(c(3, 1, 2), index.return = TRUE), sort.int((1:60 * 37) %% 7, method = "quick", index.return = TRUE)$ix,
     rank(x), rank(x, "keep", "min"), rank(x, FALSE, "max"), rank(x, NA, "first"), rank(c("b", "a", "b"), ties.method = "last"),
     rev(x), rev(NULL), is.unsorted(c(1, 1), strictly = TRUE), is.unsorted(x), tabulate(c(1, 3, 3)), rle(c(1, 1, NA, 2)), inverse.rle(rle(c(1, 1, 2)))

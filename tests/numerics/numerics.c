@@ -56,7 +56,7 @@ static void integrand(double *x, int n, void *f) {
     UNPROTECT(2);
 }
 
-/* `range` is two limits, or one and an integer direction. */
+/* `to` is a limit, or an integer direction. */
 static SEXP integral(SEXP f, SEXP from, SEXP to) {
     double tolerance = 1e-8, value, error, work[200];
     int evaluations, status, limit = 50, length = 200, last, order[50];
@@ -64,7 +64,7 @@ static SEXP integral(SEXP f, SEXP from, SEXP to) {
         Rdqags(integrand, f, REAL(from), REAL(to), &tolerance, &tolerance, &value, &error, &evaluations, &status, &limit, &length, &last, order, work);
     else
         Rdqagi(integrand, f, REAL(from), INTEGER(to), &tolerance, &tolerance, &value, &error, &evaluations, &status, &limit, &length, &last, order, work);
-    Rprintf("%.10g +- %.1g, %d evaluations, %d intervals, status %d\n", value, error, evaluations, last, status);
+    Rprintf("%.10g +- %.1g, %d intervals, status %d\n", value, error, last, status);
     return R_NilValue;
 }
 

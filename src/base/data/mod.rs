@@ -6,7 +6,5 @@ mod groups;
 pub mod matching;
 pub mod ordering;
 
-pub use ordering::collate;
-
 pub const TABLES: &[&[crate::eval::Builtin]] =
     &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, ordering::TABLE];

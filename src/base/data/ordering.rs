@@ -1,29 +1,28 @@
-//! Ordering vectors. Strings are ordered by code point, as in the C and C.UTF-8 locales.
+//! Ordering vectors.
 
 use crate::base::prelude::*;
-use crate::numeric::sort::{self, Ends, Sortable};
-use std::cmp::Ordering;
+use crate::numeric::sort::{self, Ends};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".order", "keys, na.last, decreasing", order),
+    primitive(".order", "keys, na.last, decreasing, radix", order),
+    primitive(".collate_by_bytes", "on = NULL", |rt, args| {
+        let before = rt.collates_by_bytes.get();
+        rt.collates_by_bytes.set(args.flag("on").unwrap_or(before));
+        Ok(rt.logical(before))
+    }),
     primitive(".quick_order", "x", quick_order),
     primitive(".partial_sort", "x, partial", partial_sort),
     primitive(".is_unsorted", "x, strictly", |rt, args| {
-        Ok(rt.logical(is_unsorted(args.first()?, args.flag("strictly")?)?))
+        Ok(rt.logical(is_unsorted(rt, args.first()?, args.flag("strictly")?)?))
     }),
     primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
 ];
-
-/// The order of two `CHARSXP`s, with `NA` last.
-pub fn collate(x: Sexp, y: Sexp) -> Ordering {
-    x.is_na_string().cmp(&y.is_na_string()).then_with(|| x.utf8_bytes().cmp(&y.utf8_bytes()))
-}
 
 /// The place of a missing element in [`ranks`].
 const MISSING: u64 = u64::MAX;
 
 /// Words in the order of the elements.
-fn ranks(x: Sexp) -> Result<Vec<u64>> {
+fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
     let of_real = |x: f64| match (x + 0.0).to_bits() {
         _ if x.is_nan() => MISSING,
         bits if x < 0.0 => !bits,
@@ -35,26 +34,42 @@ fn ranks(x: Sexp) -> Result<Vec<u64>> {
         }
         Type::Real => x.reals().iter().map(|&x| of_real(x)).collect(),
         Type::Raw => x.bytes().iter().map(|&byte| u64::from(byte) + 1).collect(),
-        Type::Complex => ranks_by(x.complexes(), |z| z.is_nan(), Sortable::order),
-        Type::String => ranks_by(x.elts(), Sexp::is_na_string, collate),
+        Type::Complex => ranks_by(x.complexes().iter().map(|z| (!z.is_nan()).then(|| [of_real(z.r), of_real(z.i)]))),
+        Type::String => {
+            // Each distinct string is collated once.
+            let mut distinct = x.elts().to_vec();
+            distinct.sort_unstable_by_key(|string| string.address());
+            distinct.dedup();
+            let ranks =
+                ranks_by(distinct.iter().map(|&string| (!string.is_na_string()).then(|| h.collation_key(string))));
+            x.elts()
+                .iter()
+                .map(|string| ranks[distinct.partition_point(|other| other.address() < string.address())])
+                .collect()
+        }
         Type::Nil => Vec::new(),
         other => bail!("unimplemented type '{other}' in 'orderVector1'\n"),
     })
 }
 
-fn ranks_by<T: Copy>(values: &[T], is_missing: fn(T) -> bool, order: fn(T, T) -> Ordering) -> Vec<u64> {
-    let mut present: Vec<usize> = (0..values.len()).filter(|&i| !is_missing(values[i])).collect();
-    present.sort_unstable_by(|&i, &j| order(values[i], values[j]));
-    let mut ranks = vec![MISSING; values.len()];
-    for (rank, tied) in present.chunk_by(|&i, &j| order(values[i], values[j]).is_eq()).enumerate() {
-        tied.iter().for_each(|&i| ranks[i] = rank as u64 + 1);
+fn ranks_by<Key: Ord>(keys: impl ExactSizeIterator<Item = Option<Key>>) -> Vec<u64> {
+    let mut ranks = vec![MISSING; keys.len()];
+    let mut present: Vec<(Key, usize)> = keys.zip(0..).filter_map(|(key, i)| Some((key?, i))).collect();
+    present.sort_unstable();
+    for (tied, rank) in present.chunk_by(|a, b| a.0 == b.0).zip(1..) {
+        tied.iter().for_each(|&(_, i)| ranks[i] = rank);
     }
     ranks
 }
 
 /// The positions that sort by each key in turn, with ties in their first order. `decreasing` is recycled over the
 /// keys. Missing elements go last, first, or for `None` away.
-pub fn sorting_positions(keys: &[Sexp], missing_last: Option<bool>, decreasing: &[bool]) -> Result<Vec<usize>> {
+pub fn sorting_positions(
+    h: &Heap,
+    keys: &[Sexp],
+    missing_last: Option<bool>,
+    decreasing: &[bool],
+) -> Result<Vec<usize>> {
     let length = keys.first().map_or(0, |key| key.len());
     if let Some(index) = keys.iter().position(|key| !key.ty().is_vector() && !key.is_nil()) {
         bail!("argument {} is not a vector", index + 1);
@@ -63,7 +78,7 @@ pub fn sorting_positions(keys: &[Sexp], missing_last: Option<bool>, decreasing: 
     }
     let mut positions: Vec<usize> = (0..length).collect();
     for (index, &key) in keys.iter().enumerate().rev() {
-        let (ranks, reversed) = (ranks(key)?, decreasing[index % decreasing.len()]);
+        let (ranks, reversed) = (ranks(h, key)?, decreasing[index % decreasing.len()]);
         let place = |position: usize| match (ranks[position], missing_last) {
             (MISSING, last) => last.map(|last| if last { MISSING } else { 0 }),
             (rank, _) => Some(if reversed { !rank } else { rank }),
@@ -84,9 +99,11 @@ fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
     let missing_last = Some(rt.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
-    Ok(rt.ints(
-        sorting_positions(keys.elts(), missing_last, &decreasing)?.into_iter().map(|position| position as i32 + 1),
-    ))
+    // R's radix sort never collates.
+    let by_bytes = rt.collates_by_bytes.replace(args.flag("radix")? || rt.collates_by_bytes.get());
+    let positions = sorting_positions(rt, keys.elts(), missing_last, &decreasing);
+    rt.collates_by_bytes.set(by_bytes);
+    Ok(rt.ints(positions?.into_iter().map(|position| position as i32 + 1)))
 }
 
 fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -117,16 +134,16 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     targets.sort_unstable();
     targets.dedup();
-    let mut ranked: Vec<(u64, usize)> = ranks(x)?.into_iter().zip(0..).collect();
+    let mut ranked: Vec<(u64, usize)> = ranks(rt, x)?.into_iter().zip(0..).collect();
     settle(&mut ranked, 0, &targets);
     Ok(rt.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
 }
 
-pub fn is_unsorted(x: Sexp, strictly: bool) -> Result<bool> {
+pub fn is_unsorted(h: &Heap, x: Sexp, strictly: bool) -> Result<bool> {
     if !x.ty().is_atomic() {
         bail!("only atomic vectors can be tested to be sorted");
     }
-    Ok(!ranks(x)?.is_sorted_by(|a, b| if strictly { a < b } else { a <= b }))
+    Ok(!ranks(h, x)?.is_sorted_by(|a, b| if strictly { a < b } else { a <= b }))
 }
 
 fn find_interval(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -103,7 +103,7 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
             "NAs produced by integer overflow",
         ),
         _ if ty == Type::Complex => {
-            let kernel = op.complex_kernel().ok_or_else(|| error!("invalid operation on complex numbers"))?;
+            let kernel = op.complex_kernel().ok_or_else(|| error!("unimplemented complex operation"))?;
             (run(rt, &kernel, operands(ty), ty, shape.length)?, "")
         }
         _ => (

@@ -1,7 +1,6 @@
 //! `==`, `!=`, `<`, `>`, `<=` and `>=`.
 
 use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, run};
-use crate::base::data::collate;
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::Comparison;
@@ -28,17 +27,17 @@ operators! { "==" Equal "!=" Unequal "<" Less ">" Greater "<=" AtMost ">=" AtLea
 fn shortcut(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
     let value = match (Scalar::of(x), Scalar::of(y)) {
         (Some(x), Some(y)) => op.on_reals(x.real(), y.real()),
-        _ if x.is_bare_scalar(Type::String) && y.is_bare_scalar(Type::String) => on_strings(op, x.elt(0), y.elt(0)),
+        _ if x.is_bare_scalar(Type::String) && y.is_bare_scalar(Type::String) => on_strings(h, op, x.elt(0), y.elt(0)),
         _ => return None,
     };
     Some(h.shared_logical(value))
 }
 
-fn on_strings(op: Comparison, x: Sexp, y: Sexp) -> i32 {
+fn on_strings(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> i32 {
     let holds = match op {
         Comparison::Equal => x.same_text(y),
         Comparison::Unequal => !x.same_text(y),
-        _ => op.holds(collate(x, y), Ordering::Equal),
+        _ => op.holds(h.collate(x, y), Ordering::Equal),
     };
     logical(x.is_na_string() || y.is_na_string(), holds)
 }
@@ -73,7 +72,7 @@ fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp
     let result = match ty {
         Type::String => {
             let [xs, ys] = operands.map(|operand| operand.elts().iter().cycle());
-            rt.logicals(xs.zip(ys).take(shape.length).map(|(&x, &y)| on_strings(op, x, y)))
+            rt.logicals(xs.zip(ys).take(shape.length).map(|(&x, &y)| on_strings(rt, op, x, y)))
         }
         Type::Complex => {
             let kernel = op.complex_kernel().ok_or_else(|| error!("invalid comparison with complex values"))?;

@@ -66,6 +66,7 @@ pub const TABLE: &[Builtin] = &[
     primitive("Im", "z", |rt, args| part(rt, args, |z| z.i)).group(Group::Complex),
     primitive("Mod", "z", |rt, args| part(rt, args, Complex::modulus)).group(Group::Complex),
     primitive("Arg", "z", |rt, args| part(rt, args, |z| z.i.atan2(z.r))).group(Group::Complex),
+    primitive(".complex", "length, real, imaginary", from_parts),
     primitive("Conj", "z", conjugate).group(Group::Complex),
 ];
 
@@ -143,4 +144,12 @@ fn part(h: &Heap, args: &Args, f: fn(Complex) -> f64) -> Result<Sexp> {
 fn conjugate(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let z = complex_argument(args)?;
     if z.ty() == Type::Complex { Ok(map_complex(rt, z, &Complex::conjugate)) } else { part(rt, args, |z| z.r) }
+}
+
+fn from_parts(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (real, imaginary) = (args.get("real")?.reals(), args.get("imaginary")?.reals());
+    let result = rt.vector(Type::Complex, args.size("length")?.max(real.len()).max(imaginary.len()));
+    result.complexes_mut().iter_mut().zip(real.iter().cycle()).for_each(|(z, &part)| z.r = part);
+    result.complexes_mut().iter_mut().zip(imaginary.iter().cycle()).for_each(|(z, &part)| z.i = part);
+    Ok(result)
 }

@@ -1,7 +1,6 @@
 //! The least and greatest elements, and where they are.
 
 use super::operands::{Scalar, atoms_as};
-use crate::base::data::collate;
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Element, NA_REAL, is_na_real};
@@ -39,15 +38,15 @@ fn common_type(args: &Args) -> Result<Type> {
 
 /// A string, ordered as text.
 #[derive(Clone, Copy)]
-struct Text(Sexp);
+struct Text<'a>(Sexp, &'a Heap);
 
-impl Sortable for Text {
+impl Sortable for Text<'_> {
     fn is_missing(self) -> bool {
         self.0.is_na_string()
     }
 
     fn order(self, other: Self) -> Ordering {
-        collate(self.0, other.0)
+        self.1.collate(self.0, other.0)
     }
 }
 
@@ -73,9 +72,8 @@ fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_
 fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let (ty, skip_missing) = (common_type(args)?, rt.as_logical(args.first()?) == 1);
     let found = match ty {
-        Type::String => {
-            best_of(elements(rt, args, ty).map(Text), wanted, skip_missing).map(|best| rt.string_of(best.0))
-        }
+        Type::String => best_of(elements(rt, args, ty).map(|string| Text(string, rt)), wanted, skip_missing)
+            .map(|best| rt.string_of(best.0)),
         Type::Real => best_of(elements::<f64>(rt, args, ty), wanted, skip_missing).map(|best| {
             // `NA` outranks `NaN`, wherever it stands.
             rt.real(if best.is_nan() && elements(rt, args, ty).any(is_na_real) { NA_REAL } else { best })
@@ -115,7 +113,7 @@ fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let result = rt.recycled(rt.convert_atoms(args.dots[0].value, ty), length);
     for other in args.dot_values().skip(1).map(|x| atoms_as(rt, x, ty)) {
         match ty {
-            Type::String => merge(result, other, |a, b| better(Text(a), Text(b), wanted, skip_missing).0),
+            Type::String => merge(result, other, |a, b| better(Text(a, rt), Text(b, rt), wanted, skip_missing).0),
             Type::Real => merge(result, other, |a: f64, b| better(a, b, wanted, skip_missing)),
             _ => merge(result, other, |a: i32, b| better(a, b, wanted, skip_missing)),
         }

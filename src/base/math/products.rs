@@ -60,7 +60,11 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let lefts = Factor::readings(x, transposed[0], transposed == [false; 2] || (transposed[1] && y.is_matrix()));
     let rights = Factor::readings(y, transposed[1], transposed[1] && x.is_matrix());
     let mut pairs = lefts.iter().flat_map(|&left| rights.iter().map(move |&right| (left, right)));
-    let Some((left, right)) = pairs.find(|(left, right)| left.columns == right.rows) else {
+    // Of two plain vectors in `%*%`, the first is a row.
+    let first_is_row = transposed == [false; 2] && !x.is_matrix() && !y.is_matrix();
+    let Some((left, right)) =
+        pairs.find(|(left, right)| left.columns == right.rows && (left.rows == 1 || !first_is_row))
+    else {
         bail!("non-conformable arguments");
     };
     let ty = x.ty().max(y.ty()).max(Type::Real);

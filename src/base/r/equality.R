@@ -31,6 +31,7 @@ attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.
 }
 
 all.equal.default <- function(target, current, ...) {
+    if (is.null(target)) return(.verdict(.class_difference(target, current)))
     if (is.function(target)) return(all.equal.function(target, current, ...))
     if (is.language(target)) return(all.equal.language(target, current, ...))
     if (is.environment(target) || is.environment(current)) return(all.equal.environment(target, current, ...))

@@ -85,7 +85,6 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
     at <- .diagonal_positions(dim(result))
     if (length(at) && !length(x)) stop("'x' must have positive length")
     result[at] <- rep_len(if (is.character(x)) as.double(x) else x, length(at))
-    if (names && !is.null(names(x)) && nrow == ncol && nrow == length(x)) dimnames(result) <- list(names(x), names(x))
     result
 }
 `diag<-` <- function(x, value) {

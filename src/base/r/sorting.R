@@ -12,10 +12,10 @@ xtfrm.AsIs <- function(x) {
 }
 
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "shell", "radix")) {
-    if (!missing(method)) match.arg(method)
+    radix <- !missing(method) && match.arg(method) == "radix"
     keys <- list(...)
     for (i in seq_along(keys)) if (is.object(keys[[i]])) keys[[i]] <- as.vector(xtfrm(keys[[i]]))
-    .order(keys, na.last, decreasing)
+    .order(keys, na.last, decreasing, radix)
 }
 
 sort.list <- function(x, partial = NULL, na.last = TRUE, decreasing = FALSE,
@@ -50,7 +50,7 @@ sort.int <- function(x, partial = NULL, na.last = NA, decreasing = FALSE,
     }
     if (index.return && method != "radix" && is.na(na.last)) x <- x[!is.na(x)]
     positions <- if (method == "quick" && is.numeric(x) && !anyNA(x)) .quick_order(if (decreasing) -x else x)
-                 else .order(list(x), na.last, decreasing)
+                 else .order(list(x), na.last, decreasing, method == "radix")
     sorted <- x[positions]
     if (index.return) list(x = sorted, ix = positions) else sorted
 }

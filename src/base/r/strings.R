@@ -143,10 +143,12 @@ l10n_info <- function() list(MBCS = TRUE, `UTF-8` = TRUE, `Latin-1` = FALSE, cod
                   LC_MESSAGES = "C.UTF-8", LC_PAPER = "C.UTF-8", LC_MEASUREMENT = "C.UTF-8")
 Sys.getlocale <- function(category = "LC_ALL") {
     if (!(category %in% c("LC_ALL", names(.localeNames)))) stop("invalid 'category' argument")
+    if (.collate_by_bytes()) .localeNames[["LC_COLLATE"]] <- "C"
     if (category == "LC_ALL") paste(names(.localeNames), .localeNames, sep = "=", collapse = ";") else .localeNames[[category]]
 }
 Sys.setlocale <- function(category = "LC_ALL", locale = "") {
     alike <- c("", "C.UTF-8", Sys.getlocale(category), if (!(category %in% c("LC_ALL", "LC_CTYPE"))) c("C", "POSIX"))
+    if (category %in% c("LC_ALL", "LC_COLLATE") && locale %in% alike) .collate_by_bytes(locale %in% c("C", "POSIX"))
     if (locale %in% alike) return(if (nzchar(locale)) locale else Sys.getlocale(category))
     warning(sprintf("request to set locale to \"%s\" cannot be honored: rsub always uses C.UTF-8", locale))
     ""

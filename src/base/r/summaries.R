@@ -155,3 +155,8 @@ jitter <- function(x, factor = 1, amount = NULL) {
     } else if (amount == 0) amount <- factor * (width / 50)
     x + stats::runif(length(x), -amount, amount)
 }
+
+complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1, argument = 0) {
+    if (!missing(modulus) || !missing(argument)) return(complex(length.out, modulus * cos(argument), modulus * sin(argument)))
+    .complex(length.out, as.double(real), as.double(imaginary))
+}

@@ -4,9 +4,16 @@ use crate::base::data::matching::{first_repeat, positions_in, repeats};
 use crate::base::data::ordering::{is_unsorted, sorting_positions};
 use crate::capi::prelude::*;
 
-fn order_into(index: *mut c_int, n: c_int, keys: &[Sexp], missing_last: Rboolean, decreasing: Rboolean) -> Result<()> {
+fn order_into(
+    rt: &Runtime,
+    index: *mut c_int,
+    n: c_int,
+    keys: &[Sexp],
+    missing_last: Rboolean,
+    decreasing: Rboolean,
+) -> Result<()> {
     // Here, unlike in `order`, reversing the order also moves the missing values.
-    let positions = sorting_positions(keys, Some((missing_last != 0) != (decreasing != 0)), &[decreasing != 0])?;
+    let positions = sorting_positions(rt, keys, Some((missing_last != 0) != (decreasing != 0)), &[decreasing != 0])?;
     let wanted = positions.into_iter().map(|position| position as c_int).filter(|&position| position < n);
     index.elements_mut(n).iter_mut().zip(wanted).for_each(|(slot, position)| *slot = position);
     Ok(())
@@ -34,15 +41,15 @@ entry! {
     }
 
     /// Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`.
-    steady fn R_orderVector(_, index: *mut c_int, n: c_int, keys: SEXP, nalast: Rboolean, decreasing: Rboolean) {
-        order_into(index, n, &keys.cars().collect::<Vec<_>>(), nalast, decreasing)
+    steady fn R_orderVector(rt, index: *mut c_int, n: c_int, keys: SEXP, nalast: Rboolean, decreasing: Rboolean) {
+        order_into(rt, index, n, &keys.cars().collect::<Vec<_>>(), nalast, decreasing)
     }
 
-    steady fn R_orderVector1(_, index: *mut c_int, n: c_int, key: SEXP, nalast: Rboolean, decreasing: Rboolean) {
-        order_into(index, n, &[key], nalast, decreasing)
+    steady fn R_orderVector1(rt, index: *mut c_int, n: c_int, key: SEXP, nalast: Rboolean, decreasing: Rboolean) {
+        order_into(rt, index, n, &[key], nalast, decreasing)
     }
 
-    steady fn Rf_isUnsorted(_, x: SEXP, strictly: Rboolean) -> Rboolean {
-        Ok(is_unsorted(x, strictly != 0)?.into())
+    steady fn Rf_isUnsorted(rt, x: SEXP, strictly: Rboolean) -> Rboolean {
+        Ok(is_unsorted(rt, x, strictly != 0)?.into())
     }
 }

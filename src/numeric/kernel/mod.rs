@@ -172,7 +172,7 @@ type Pattern<T> = smallvec::SmallVec<[T; 16]>;
 fn pattern<T: Copy>(operand: Operand<T>, length: usize) -> Option<Pattern<T>> {
     let wanted = length.min(PATTERN);
     match operand? {
-        short if short.len() * 2 > wanted => None,
+        short if short.len() * 2 > wanted || short.is_empty() => None,
         &[only] => Some(Pattern::from_elem(only, wanted)),
         short => Some(Pattern::from_vec(short.repeat(wanted / short.len()))),
     }
