@@ -11,7 +11,7 @@ describe(
     d[1:3, ], d[1, , drop = TRUE], e[cbind(1, 2)], changed(d$z <- 0), changed(d$k <- NULL), changed(d$z <- 1:2), changed(d[["n"]] <- 3:1),
     changed(d[2, "n"] <- 9), changed(d[4, ] <- list("d", 4, "v")), changed(d[c("y", "z")] <- list(1, 2)), changed(d[is.na(d)] <- 0),
     changed(d[1:2, "new"] <- 1:2), changed(d[, 2] <- NULL), changed(d[] <- lapply(d, as.character)), changed(d[[1, 2]] <- 0), changed(d[, 1:2] <- matrix(1:6, 3)),
-    rbind(d, d), rbind(d[3, ], list("q", 0, "w")), rbind(x = e[1:2, ], y = e[1, ]), cbind(e, w = 0), do.call(rbind, list(e[0, ], e[2, 2:1])),
+    rbind(d, d), rbind(d[3, ], list("q", 0, "v")), rbind(x = e[1:2, ], y = e[1, ]), cbind(e, w = 0), do.call(rbind, list(e[0, ], e[2, 2:1])),
     merge(d, e, "k"), merge(d, e, "k", all = TRUE), merge(e[1:2, ], data.frame(w = 1:2)), merge(d, e, by = "k", sort = FALSE), merge(e, e),
     as.matrix(d), as.matrix(e[2]), data.matrix(d), t(e[1:2, ]), is.na(d), e[2] * 2, e == "a", sqrt(e[2]), max(e[2]), colMeans(e[2]), unique(e[1]), duplicated(e),
     subset(d, n > 1, -f), with(d, n * 2), within(e, { u <- n; v <- 1; rm(k) }), transform(e, n = -n, w = n), split(e, e$k == "a"), as.list(e)

@@ -32,7 +32,7 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     let level = rt.force(args.first()?)?;
     for &value in values.iter().filter(|value| value.is_object()) {
         for class in rt.dispatch_classes(value)?.elts() {
-            if let Some((method, _)) = rt.find_method(name, class.bytes(), args.env)? {
+            if let Some((_, method)) = rt.find_method(name, class.bytes(), args.env)? {
                 let level = args.supplied("deparse.level").then(|| Tagged::new(rt.symbol("deparse.level"), level));
                 return rt.apply(method, args.call, &Vec::from_iter(args.dots.iter().copied().chain(level)), args.env);
             }

@@ -16,7 +16,7 @@
 }
 
 `[.data.frame` <- function(x, i, j, drop = if (missing(i)) TRUE else length(x) == 1L) {
-    if (nargs() - !missing(drop) < 3L) {
+    if (nargs() + missing(drop) < 4L) {
         if (!missing(drop)) warning("'drop' argument will be ignored")
         return(if (missing(i)) x else if (is.matrix(i)) as.matrix(x)[i] else .select_columns(x, i))
     }
@@ -125,8 +125,9 @@
         target <- targets[[k]]
         value <- values[[k]]
         is_new <- target > length(columns)
-        if (missing(i)) column <- if (!is.null(value)) .fit_column(value, n)
-        else {
+        if (missing(i)) {
+            column <- if (!is.null(value)) .fit_column(value, n)
+        } else {
             column <- if (is_new) .take_rows(value, rep(NA_integer_, n)) else columns[[target]]
             if (length(dim(column)) == 2L) column[rows, ] <- value else column[rows] <- .fit_column(value, length(rows))
         }

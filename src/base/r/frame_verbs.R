@@ -19,11 +19,17 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
 
 .stacked_row_names <- function(parts, heights) {
     given <- if (is.null(names(parts))) character(length(parts)) else names(parts)
-    rows <- unlist(Map(function(part, name, height, end) {
-        own <- if (is.data.frame(part)) attr(part, "row.names") else seq_len(height)
-        if (nzchar(name)) (if (height > 1L) paste(name, own, sep = ".") else name)
-        else if (identical(own, seq_len(height))) own + (end - height) else own
-    }, parts, given, heights, cumsum(heights)), use.names = FALSE)
+    rows <- vector("list", length(parts))
+    counted <- 0L
+    for (k in seq_along(parts)) {
+        numbers <- seq_len(heights[k])
+        own <- if (is.data.frame(parts[[k]])) attr(parts[[k]], "row.names") else numbers
+        if (nzchar(given[k])) own <- if (heights[k] > 1L) paste(given[k], own, sep = ".") else given[k]
+        # Numbering runs on only while every part so far has been numbered from 1.
+        counted <- if (identical(own, numbers) || identical(own, numbers + counted)) counted + heights[k] else NA
+        rows[[k]] <- if (is.na(counted)) own else numbers + (counted - heights[k])
+    }
+    rows <- unlist(rows)
     if (anyDuplicated(rows)) make.unique(as.character(rows), sep = "") else rows
 }
 
@@ -79,7 +85,7 @@ merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by
     from_y <- rep(in_y, lengths(partners))
     # Several keys are ordered as one string.
     rank <- if (length(keys) > 1L) do.call(paste, c(unname(keys), sep = "\r")) else if (length(keys)) keys[[1L]]
-    arrangement <- if (!length(keys)) seq_along(from_x) else if (sort) order(rank[from_x]) else order(match(codes[from_x], codes[from_x]), from_x)
+    arrangement <- if (!length(keys)) seq_along(from_x) else if (sort) order(rank[from_x]) else order(codes[from_x])
     lone_x <- if (all.x) setdiff(in_x, from_x)
     lone_y <- if (all.y) setdiff(in_y, from_y)
     from_y <- c(from_y[arrangement], rep(NA, length(lone_x)), lone_y)

@@ -34,7 +34,12 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
         if (is.object(value) || !is.integer(value)) value <- as.character(value)
         if (length(value) != n && (n > 0L || length(x))) stop("invalid 'row.names' length")
         if (anyDuplicated(value) || anyNA(value)) {
-            if (isFALSE(make.names)) stop(if (anyNA(value)) "missing values in 'row.names' are not allowed" else "duplicate 'row.names' are not allowed")
+            if (isFALSE(make.names)) {
+                if (!anyDuplicated(value)) stop("missing values in 'row.names' are not allowed")
+                repeated <- sQuote(sort(unique(value[duplicated(value)])))
+                warning("non-unique value", if (length(repeated) > 1L) "s", " when setting 'row.names': ", toString(repeated), call. = FALSE)
+                stop("duplicate 'row.names' are not allowed")
+            }
             value <- if (isTRUE(make.names)) make.names(value, unique = TRUE)
         }
     }
