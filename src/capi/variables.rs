@@ -36,4 +36,26 @@ variables! {
     // Embedding programs set these to turn off what rsub does not do anyway.
     R_SignalHandlers: c_int = 0;
     R_CStackLimit: usize = usize::MAX;
+
+    // GNU R's private variables, without which the libraries of `utils` and `tools` do not load.
+    utf8locale: c_int = 1;
+    mbcslocale: c_int = 1;
+    known_to_be_latin1: c_int = 0;
+    R_MB_CUR_MAX: c_int = 6;
+    R_CStackDir: c_int = 1;
+    R_CStackStart: usize = usize::MAX;
+    R_GUIType: *const c_char = c"unknown".as_ptr();
+    ptr_R_addhistory: usize = 0;
+    ptr_do_dataentry: usize = 0;
+    ptr_do_dataviewer: usize = 0;
+    ptr_do_selectlist: usize = 0;
+    ptr_R_loadhistory: unsafe extern "C-unwind" fn() = super::private::rsub_internal_no_history;
+    ptr_R_savehistory: unsafe extern "C-unwind" fn() = super::private::rsub_internal_no_history;
+    // Those libraries write to these, and rsub never reads them.
+    R_print: [usize; 32] = [0; 32];
+    R_ParseContext: [c_char; 256] = [0; 256];
+    R_ParseErrorMsg: [c_char; 256] = [0; 256];
+    R_ParseContextLast: c_int = 0;
+    R_ParseContextLine: c_int = 0;
+    R_ParseError: c_int = 0;
 }

@@ -53,6 +53,7 @@ macro_rules! object_variables {
             R_SeedsSymbol = |rt| rt.symbol(".Random.seed"),
             R_SortListSymbol = |rt| rt.symbol("sort.list"),
             R_SourceSymbol = |rt| rt.symbol("source"),
+            R_SrcfileSymbol = |rt| rt.symbol("srcfile"),
             R_SrcrefSymbol = |rt| rt.symbol("srcref"),
             R_SpecSymbol = |rt| rt.symbol("spec"),
             R_TripleColonSymbol = |rt| rt.symbol(":::"),

@@ -58,3 +58,14 @@ void rsub_evprintf(const char *format, va_list arguments) { print(TO_MESSAGES, f
 
 void rsub_printf(const char *format, ...) { PRINT(TO_OUTPUT, format); }
 void rsub_eprintf(const char *format, ...) { PRINT(TO_MESSAGES, format); }
+
+int rsub_internal_connection_print(void *connection, const char *format, va_list arguments);
+
+int rsub_connection_printf(void *connection, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = rsub_internal_connection_print(connection, format, arguments);
+    va_end(arguments);
+    return length;
+}

@@ -10,6 +10,8 @@ mod copy;
 mod environment;
 mod identical;
 pub mod number;
+#[cfg(test)]
+pub mod samples;
 mod substitute;
 
 pub use attributes::Name;

@@ -8,6 +8,8 @@ mod codec;
 mod compression;
 mod files;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use codec::{Format, Source};

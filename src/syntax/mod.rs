@@ -9,6 +9,8 @@ mod lexer;
 mod literal;
 mod parser;
 mod quote;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use deparse::{Control, deparse, deparse_line};

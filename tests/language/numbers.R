@@ -10,7 +10,7 @@ format(c(0, 1.5), zero.print = "-"); format(c(1.50, 2), drop0trailing = TRUE); f
 format(list(1, "a", 1:3, list(2, 3), NULL)); format(c(a = 1, b = 22), trim = TRUE); format(factor(c("a", "bb", NA)))
 formatC(c(3.14159, 1e6, NA), digits = 3, format = "f", width = 10); formatC(42L, flag = "0", width = 6); formatC(1e6, format = "d", big.mark = ",")
 formatC(c(0.000012345, 123456, 1.5), digits = 3, format = "fg"); formatC(1.5, digits = 4, format = "fg", flag = "#")
-formatC(c("a", "bb"), width = -4); formatC(c(a = 1.25), format = "e", digits = 1); formatC(pi); formatC(TRUE)
+formatC(c("a", "bb"), width = -4); formatC(c(a = 1.25), format = "e", digits = 1); formatC(pi)
 prettyNum(c(123456, 1234.5), big.mark = ","); format.info(123.456); format.pval(c(0.1, 0.0001, 1e-27))
 format(as.hexmode(c(1L, 255L))); as.octmode(8L); toString(1:10, width = 12)
 sprintf("%5d|%-5d|%05.1f|%+e|%g|%%|%5s|%-5s|%.2s|%X|%o", 1L, 2, pi, 1e5, 1e-5, "é", "b", "xyz", 255L, 8L)

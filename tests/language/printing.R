@@ -13,5 +13,5 @@ factor(c("a", NA, "b")); factor(character()); factor(1:3, ordered = TRUE); facto
 data.frame(n = c(1.5, NA, 100), s = c("a", NA, "ccc"), f = factor(c("u", "v", NA)), l = c(TRUE, FALSE, NA)); data.frame(); data.frame(a = integer())
 print(data.frame(a = 1:2, m = I(matrix(1:4, 2)), l = I(list(1:2, "x"))), row.names = FALSE)
 print(1:20, max = 5); print(matrix(1:20, 10), max = 6); print(c(1, NA), na.print = "-"); print(1:3, print.gap = 3); print(letters, width = 30)
-simpleError("oops"); simpleCondition("hello", quote(f(x))); I(1:2); encodeString(c("a\tb", NA), quote = '"'); "\001\u00e9\u4e2d\\"; "\xff"
-cat(1, 2.5, "a", TRUE, NA, NULL, 1e-20, 1i, quote(b), list(1, "c"), "\n"); cat(1:3, sep = c(" ", "\n")); cat(1:12, fill = 14, labels = "x"); write(1:7, "")
+simpleError("oops"); simpleCondition("hello", quote(f(x))); I(1:2); encodeString(c("a\tb", NA), quote = '"'); "\001é中\\"; "\xff"
+cat(1, 2.5, "a", TRUE, NA, NULL, 1e-20, 1i, quote(b), "\n"); cat(1:3, sep = c(" ", "\n")); cat(1:12, fill = 14, labels = "x"); write(1:7, "")

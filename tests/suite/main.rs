@@ -3,6 +3,7 @@
 mod audit;
 mod batch;
 mod call;
+mod data;
 mod distribution;
 mod embedding;
 mod install;
@@ -11,4 +12,5 @@ mod manual;
 mod native;
 mod numerics;
 mod run;
+mod streams;
 mod support;

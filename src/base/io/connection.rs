@@ -101,6 +101,15 @@ impl Connection {
         Ok(byte)
     }
 
+    /// The next byte, with CR and CRLF read as LF.
+    pub fn next_text_byte(&mut self) -> io::Result<Option<u8>> {
+        match self.next_byte()? {
+            Some(b'\r') if self.fill_buf()?.first() == Some(&b'\n') => self.next_byte(),
+            Some(b'\r') => Ok(Some(b'\n')),
+            other => Ok(other),
+        }
+    }
+
     /// Catches up with a device whose state foreign code decides.
     pub fn refresh(&mut self) {
         if let Some((is_open, mode)) = self.device.state() {

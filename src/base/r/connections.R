@@ -16,7 +16,7 @@ url <- function(description, open = "", blocking = TRUE, encoding = "native.enc"
 
 isOpen <- function(con, rw = "") {
     state <- summary.connection(con)
-    state$opened == "opened" && (!nzchar(rw) || state[[paste("can", match.arg(rw, c("read", "write")))]] == "yes")
+    state$opened == "opened" && all(state[c("can read", "can write")[pmatch(rw, c("read", "write"), 0L)]] == "yes")
 }
 isSeekable <- function(con) summary.connection(con)$class %in% c("file", "gzfile", "rawConnection")
 isIncomplete <- function(con) {

@@ -60,6 +60,19 @@ unsafe extern "C" {
     fn vasprintf(text: *mut *mut c_char, format: *const c_char, arguments: *mut c_void) -> c_int;
 }
 
+/// `vfprintf` to a connection. `arguments` is a `va_list`.
+pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> Result<c_int> {
+    let mut text = std::ptr::null_mut();
+    // SAFETY: the arguments are a `va_list` for the format; the text that it makes is copied and then freed.
+    let bytes = unsafe {
+        let length = vasprintf(&mut text, format, arguments);
+        let bytes = text.cast::<u8>().elements(length).to_vec();
+        libc::free(text.cast());
+        bytes
+    };
+    connection_behind(rt, con)?.get()?.write_text(&bytes).and(Ok(bytes.len() as c_int))
+}
+
 methods! {
     fn open(rt, con: Rconnection) -> Rboolean {
         let opened = table::open(rt, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
@@ -84,15 +97,7 @@ methods! {
     }
 
     fn print(rt, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> c_int {
-        let mut text = std::ptr::null_mut();
-        // SAFETY: the arguments are a `va_list` for the format; the text that it makes is copied and then freed.
-        let bytes = unsafe {
-            let length = vasprintf(&mut text, format, arguments);
-            let bytes = text.cast::<u8>().elements(length).to_vec();
-            libc::free(text.cast());
-            bytes
-        };
-        connection_behind(rt, con)?.get()?.write_text(&bytes).and(Ok(bytes.len() as c_int))
+        print_to(rt, con, format, arguments)
     }
 
     fn flush(rt, con: Rconnection) -> c_int {

@@ -5,7 +5,7 @@ mod layout;
 mod mirror;
 
 pub(super) use layout::Rconnection;
-pub(super) use mirror::{connection_behind, describe};
+pub(super) use mirror::{connection_behind, describe, print_to};
 
 use std::io::{Read, Write};
 

@@ -32,6 +32,7 @@ forward! {
     REprintf => rsub_eprintf,
     Rvprintf => rsub_vprintf,
     REvprintf => rsub_evprintf,
+    Rconn_printf => rsub_connection_printf,
 }
 
 fn call_or_current(rt: &Runtime, call: SEXP) -> Sexp {

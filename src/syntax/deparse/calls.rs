@@ -1,6 +1,6 @@
 //! Deparsing calls: operators, control flow, and the parentheses that keep their grouping.
 
-use super::Deparser;
+use super::{Control, Deparser};
 use crate::heap::{Known, Sexp, Type};
 use crate::syntax::quote::backticked;
 use crate::syntax::token::{Precedence, is_syntactic_name};
@@ -59,6 +59,19 @@ fn captures(mut x: Sexp, level: Precedence) -> bool {
     false
 }
 
+/// Whether `x` ends in an `if` that would claim a following `else`.
+fn takes_else(mut x: Sexp) -> bool {
+    while x.ty() == Type::Language {
+        x = match (form(x), x.car().name()) {
+            (Form::Construct, "if") if x.len() == 3 => return true,
+            (Form::Construct, "function") => x.caddr(),
+            (Form::Construct | Form::Unary(_) | Form::Binary(_), _) => x.cars().last().unwrap_or(Sexp::NIL),
+            _ => break,
+        };
+    }
+    false
+}
+
 fn is_block(x: Sexp) -> bool {
     x.ty() == Type::Language && x.car().is(Known::Brace)
 }
@@ -85,6 +98,18 @@ impl Deparser<'_> {
         let regroups = level == Precedence::Compare || on_left == level.groups_right();
         let looser = inner.is_some_and(|inner| inner < level || inner == level && regroups);
         if looser || on_left && (x.ty() == Type::Closure || captures(x, level)) {
+            self.enclosed("(", |out| out.object(x), ")");
+        } else {
+            self.object(x);
+        }
+    }
+
+    /// Writes `x` in a place where `=` would not assign.
+    pub(super) fn value(&mut self, x: Sexp) {
+        if x.ty() == Type::Language
+            && form(x) == Form::Binary(Precedence::Equals)
+            && !self.wants(Control::QUOTE_EXPRESSIONS)
+        {
             self.enclosed("(", |out| out.object(x), ")");
         } else {
             self.object(x);
@@ -156,11 +181,11 @@ impl Deparser<'_> {
             "if" => return self.conditional(first, second, parts.cddr()),
             "for" => {
                 self.enclosed("for (", |out| out.object(first), " in ");
-                self.enclosed("", |out| out.object(second), ") ");
+                self.enclosed("", |out| out.value(second), ") ");
                 third
             }
             "while" => {
-                self.enclosed("while (", |out| out.object(first), ") ");
+                self.enclosed("while (", |out| out.value(first), ") ");
                 second
             }
             "function" => {
@@ -176,13 +201,17 @@ impl Deparser<'_> {
     }
 
     fn conditional(&mut self, test: Sexp, yes: Sexp, rest: Sexp) {
-        self.enclosed("if (", |out| out.object(test), ") ");
+        self.enclosed("if (", |out| out.value(test), ") ");
         let own_line = self.braces > 0 && !is_block(yes);
         if own_line {
             self.newline();
         }
         self.indent += usize::from(own_line);
-        self.object(yes);
+        if !rest.is_nil() && takes_else(yes) {
+            self.enclosed("(", |out| out.object(yes), ")")
+        } else {
+            self.object(yes)
+        }
         self.indent -= usize::from(own_line);
         if !rest.is_nil() {
             if self.braces > 0 {

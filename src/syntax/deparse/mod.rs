@@ -109,7 +109,7 @@ impl Deparser<'_> {
                 name if formals && cell.car() == Sexp::MISSING => self.put(&backticked(name)),
                 name => self.label(name),
             }
-            self.object(cell.car());
+            self.value(cell.car());
         }
         self.indent = base;
     }

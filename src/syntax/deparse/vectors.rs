@@ -61,7 +61,7 @@ impl Deparser<'_> {
             if named {
                 self.element_name(x, index);
             }
-            self.object(element);
+            self.value(element);
         }
         self.indent = base;
     }
