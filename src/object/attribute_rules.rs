@@ -125,7 +125,7 @@ impl Heap {
             };
             list.set_elt(axis, labels);
         }
-        Ok(if dim.len() == 1 && list.elt(0).is_nil() { Sexp::NIL } else { list.frozen() })
+        Ok(list.frozen())
     }
 
     fn checked_row_names(&self, value: Sexp) -> Result<Sexp> {

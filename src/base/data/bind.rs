@@ -21,7 +21,10 @@ fn label(h: &Heap, dot: Tagged, level: i32) -> Option<Sexp> {
     match code.ty() {
         _ if !dot.tag.is_nil() => Some(dot.tag.printname()),
         Type::Symbol if level >= 1 => Some(code.printname()),
-        _ if level == 2 => Some(h.chars(&(h.services.deparse)(h, code))),
+        _ if level == 2 => {
+            let text = (h.services.deparse)(h, code);
+            Some(h.chars(&text.char_indices().nth(10).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))))
+        }
         _ => None,
     }
 }

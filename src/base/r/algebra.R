@@ -60,8 +60,8 @@ chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
     result <- .lapack("dpstrf", "U", n, factor = x, n, pivot = integer(n), rank = 0L, as.double(tol), double(2L * n), info = 0L)
     if (result$info > 0L) warning("the matrix is either rank-deficient or indefinite")
     factor <- result$factor
-    factor[row(x) > result$rank] <- 0
-    if (!is.null(colnames(x))) dimnames(factor) <- list(NULL, colnames(x)[result$pivot])
+    factor[row(x) > result$rank & row(x) < col(x)] <- 0
+    colnames(factor) <- colnames(x)[result$pivot]
     structure(factor, pivot = result$pivot, rank = result$rank)
 }
 
@@ -191,18 +191,33 @@ eigen <- function(x, symmetric, only.values = FALSE, EISPACK = FALSE) {
     structure(list(values = result$values[ranking], vectors = result$vectors[, ranking, drop = FALSE]), class = "eigen")
 }
 
-# The roots are the eigenvalues of the companion matrix, polished by Newton's method, smallest first.
+# Laguerre's method from near zero, which finds the smaller roots first and so makes dividing them out safe.
 polyroot <- function(z) {
     z <- as.complex(z)
     if (!all(is.finite(z))) stop("invalid polynomial coefficient")
-    degree <- max(which(z != 0), 1L) - 1L
-    if (!degree) return(complex())
-    z <- z[seq_len(degree + 1L)]
-    companion <- rbind(-z[degree:1L] / z[degree + 1L], diag(1, degree - 1L, degree))
-    roots <- rev(eigen(companion, symmetric = FALSE, only.values = TRUE)$values)
-    at <- function(coefficients, x) Reduce(function(sum, a) sum * x + a, rev(coefficients), 0)
-    polished <- roots - at(z, roots) / at(z[-1L] * seq_len(degree), roots)
-    ifelse(is.finite(polished) & Mod(at(z, polished)) < Mod(at(z, roots)), polished, roots)
+    z <- rev(z[seq_len(max(which(z != 0), 1L))])
+    # Horner's partial sums are the quotient's coefficients, followed by the value.
+    horner <- function(coefficients, x) Reduce(function(sum, a) sum * x + a, coefficients, accumulate = TRUE)
+    roots <- complex()
+    while ((n <- length(z) - 1L) > 0L) {
+        x <- 0i
+        for (iteration in seq_len(500L)) {
+            sums <- horner(z, x)
+            if (Mod(sums[n + 1L]) <= .Machine$double.eps * horner(Mod(z), Mod(x))[n + 1L]) break
+            slopes <- horner(sums[seq_len(n)], x)
+            g <- slopes[n] / sums[n + 1L]
+            h <- g^2 - if (n > 1L) 2 * horner(slopes[-n], x)[n - 1L] / sums[n + 1L] else 0
+            divisors <- g + c(-1, 1) * sqrt((n - 1) * (n * h - g^2))
+            step <- if (all(divisors == 0)) complex(modulus = 1 + Mod(x), argument = iteration) else n / divisors[which.max(Mod(divisors))]
+            if (x - step == x) break
+            # An occasional short step breaks a cycle.
+            x <- x - step * if (iteration %% 10L) 1 else 0.5
+        }
+        if (iteration == 500L) stop("root finding failed in 'polyroot'")
+        roots <- c(roots, x)
+        z <- horner(z, x)[seq_len(n)]
+    }
+    roots
 }
 
 La_version <- function() paste(.lapack("ilaver", 0L, 0L, 0L), collapse = ".")

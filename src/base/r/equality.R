@@ -56,7 +56,7 @@ all.equal.numeric <- function(target, current, tolerance = sqrt(.Machine$double.
     unequal <- which(target != current)
     if (!length(unequal)) return(.verdict(found))
     count <- if (countEQ) length(target) else length(unequal)
-    size <- if (is.null(scale)) sum(abs(target[unequal]) / count) else if (length(scale) > 1L) scale[unequal] else scale
+    size <- if (is.null(scale)) sum(abs(target[unequal]) / count) else if (length(scale) > 1L) rep_len(scale, length(target))[unequal] else scale
     kind <- if (!is.null(scale)) (if (all(abs(scale - 1) < 1e-7)) "absolute" else "scaled")
             else if (is.finite(size) && size > tolerance) "relative" else "absolute"
     if (is.null(scale) && kind == "absolute") size <- 1

@@ -85,7 +85,7 @@ merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by
     from_y <- rep(in_y, lengths(partners))
     # Several keys are ordered as one string.
     rank <- if (length(keys) > 1L) do.call(paste, c(unname(keys), sep = "\r")) else if (length(keys)) keys[[1L]]
-    arrangement <- if (!length(keys)) seq_along(from_x) else if (sort) order(rank[from_x]) else order(codes[from_x])
+    arrangement <- if (!length(keys)) seq_along(from_x) else order(codes[from_x], from_x)
     lone_x <- if (all.x) setdiff(in_x, from_x)
     lone_y <- if (all.y) setdiff(in_y, from_y)
     from_y <- c(from_y[arrangement], rep(NA, length(lone_x)), lone_y)

@@ -105,3 +105,7 @@ inverse.rle <- function(x, ...) {
 
 mtfrm <- function(x) UseMethod("mtfrm")
 mtfrm.default <- function(x) if (length(text <- as.character(x)) == length(x)) text else stop("cannot mtfrm")
+
+append <- function(x, values, after = length(x)) {
+    if (after >= length(x)) c(x, values) else if (after <= 0) c(values, x) else c(x[seq_len(after)], values, x[-seq_len(after)])
+}
