@@ -11,7 +11,7 @@
 
 summary.default <- function(object, ..., digits, quantile.type = 7) {
     if (quantile.type != 7) stop("the argument 'quantile.type' is not supported by rsub")
-    if (is.matrix(object)) return(summary(as.data.frame(object), ...))
+    if (is.matrix(object)) return(summary.matrix(object, ...))
     if (is.factor(object)) return(summary.factor(object, ...))
     value <- if (is.logical(object)) {
         counts <- table(object, exclude = NULL)
@@ -37,7 +37,18 @@ summary.factor <- function(object, maxsum = 100L, ...) {
     }
     c(counts, if (anyNA(object)) c(`NA's` = sum(is.na(object))))
 }
-summary.data.frame <- function(object, ...) stop("summary() of a data frame or a matrix is not supported by rsub")
+
+summary.matrix <- function(object, ...) summary.data.frame(as.data.frame.matrix(object), ...)
+summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("digits") - 3L), ...) {
+    if (any(vapply(object, function(column) length(dim(column)) > 1L, NA))) stop("summary() of a nested column is not supported by rsub")
+    parts <- lapply(object, summary, maxsum = maxsum, digits = 12L, ...)
+    cells <- lapply(parts, function(part) paste0(format(names(part)), ":", format(part, digits = digits), "  "))
+    height <- max(lengths(cells), 0L)
+    # Each heading is centred over the colon.
+    indent <- vapply(parts, function(part) max(nchar(names(part), "w"), na.rm = TRUE), 0L) - nchar(names(object), "w") / 2
+    headings <- paste0(strrep(" ", pmax(floor(indent), 0)), names(object))
+    as.table(matrix(unlist(lapply(cells, `[`, seq_len(height))), height, dimnames = list(character(height), headings)))
+}
 
 format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
     x <- unclass(x)

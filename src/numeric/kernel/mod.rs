@@ -71,10 +71,11 @@ type Loop<In, Out> = unsafe fn(&mut [Out], Operand<In>, Operand<In>) -> bool;
 
 #[inline(always)]
 fn each<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
-    let mut suspect = false;
+    // A word, so that it stays in lanes of the elements' own width.
+    let mut suspect = 0u32;
     let mut store = |slot: &mut K::Out, x, y| {
         *slot = K::apply(x, y);
-        suspect |= K::is_suspect(x, y, *slot);
+        suspect |= u32::from(K::is_suspect(x, y, *slot));
     };
     match (x, y) {
         (Some(x), Some(y)) => {
@@ -94,7 +95,7 @@ fn each<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) 
         }
         (None, None) => unreachable!("the output holds at most one operand"),
     }
-    suspect
+    suspect != 0
 }
 
 #[target_feature(enable = "avx2")]
