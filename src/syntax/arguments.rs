@@ -13,7 +13,7 @@ impl Parser<'_> {
 
     fn symbol_for_string(&self, string: Sexp) -> Parsed<Sexp> {
         let name = self.h.tag_from_chars(string.elt(0)).non_nil();
-        name.ok_or_else(|| SyntaxError::plain(self.lexer.position, "attempt to use zero-length variable name"))
+        name.ok_or_else(|| SyntaxError::plain("attempt to use zero-length variable name"))
     }
 
     pub(super) fn formals(&mut self) -> Parsed<Sexp> {
@@ -25,7 +25,11 @@ impl Parser<'_> {
             let name = self.name()?;
             let hash = |name: &Sexp| u64::from(name.symbol_hash()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             if names.find(hash(&name), |seen| *seen == name).is_some() {
-                return Err(SyntaxError::at(self.lexer.start, format!("repeated formal argument '{}'", name.name())));
+                return Err(SyntaxError::plain(format!(
+                    "repeated formal argument '{}' on line {}",
+                    name.name(),
+                    self.lexer.line()
+                )));
             }
             names.insert_unique(hash(&name), name, hash);
             let has_default = self.token == Token::Operator("=");
@@ -93,7 +97,7 @@ impl Parser<'_> {
 
     /// Puts `input` in the place of the placeholder in `call`, or else first among its arguments.
     pub(super) fn pipe(&mut self, input: Sexp, call: Sexp) -> Parsed<Sexp> {
-        let fail = |problem: &str| Err(SyntaxError::at(self.lexer.start, problem));
+        let fail = |problem: &str| Err(SyntaxError::plain(problem));
         if call.ty() != Type::Language {
             return fail("The pipe operator requires a function call as RHS");
         }

@@ -1,12 +1,14 @@
 //! Syntax errors, and how they are shown.
 
+use std::ops::Range;
+
 use crate::guard::Error;
 
 #[derive(Debug)]
 pub struct SyntaxError {
     pub problem: String,
-    /// The byte just after the offending text.
-    pub offset: usize,
+    /// The bytes of the offending text.
+    pub span: Range<usize>,
     /// Whether more input could still complete the expression.
     pub incomplete: bool,
     /// Whether the message shows the place in the source.
@@ -17,23 +19,18 @@ pub type Parsed<T> = Result<T, Box<SyntaxError>>;
 
 impl SyntaxError {
     #[cold]
-    pub fn at(offset: usize, problem: impl Into<String>) -> Box<Self> {
-        Box::new(Self { problem: problem.into(), offset, incomplete: false, located: true })
+    pub fn at(span: Range<usize>, problem: impl Into<String>) -> Box<Self> {
+        Box::new(Self { problem: problem.into(), span, incomplete: false, located: true })
     }
 
     #[cold]
-    pub fn plain(offset: usize, problem: impl Into<String>) -> Box<Self> {
-        Box::new(Self { problem: problem.into(), offset, incomplete: false, located: false })
+    pub fn plain(problem: impl Into<String>) -> Box<Self> {
+        Box::new(Self { located: false, ..*Self::at(0..0, problem) })
     }
 
     #[cold]
-    pub fn incomplete(offset: usize, problem: impl Into<String>) -> Box<Self> {
-        Box::new(Self { problem: problem.into(), offset, incomplete: true, located: true })
-    }
-
-    /// The line of the error, from 1.
-    pub fn line(&self, source: &str) -> usize {
-        1 + source.as_bytes()[..self.offset.min(source.len())].iter().filter(|&&byte| byte == b'\n').count()
+    pub fn incomplete(span: Range<usize>, problem: impl Into<String>) -> Box<Self> {
+        Box::new(Self { incomplete: true, ..*Self::at(span, problem) })
     }
 
     /// The error with its position in `source`, which is called `name`, and the lines that lead up to it.
@@ -41,20 +38,19 @@ impl SyntaxError {
         if !self.located {
             return Error::new(&*self.problem);
         }
-        let before = &source[..source.floor_char_boundary(self.offset)];
+        let before = &source[..source.floor_char_boundary(self.span.end)];
         let lines: Vec<&str> = before.strip_suffix('\n').unwrap_or(before).split('\n').collect();
-        let at_end = self.incomplete && self.problem.ends_with("end of input");
-        let last = lines[lines.len() - 1];
-        let (line, column) = if at_end { (lines.len() + 1, 0) } else { (lines.len(), last.chars().count()) };
+        let lead = &source[..self.span.start];
+        let (line, column) = match lead.rsplit('\n').next() {
+            Some(text) if !self.span.is_empty() => (lead.matches('\n').count() + 1, text.chars().count() + 1),
+            _ => (lines.len() + 1, 0),
+        };
         let mut message = format!("{name}:{line}:{column}: {}", self.problem);
-        let mut caret = 0;
         for (index, text) in lines.iter().enumerate().skip(lines.len().saturating_sub(2)) {
             let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(250))..];
-            let shown = format!("{}: {}", index + 1, tail.trim_end_matches('\r'));
-            caret = shown.chars().count() - if at_end { tail.chars().count() } else { 0 };
-            message.push('\n');
-            message.push_str(&shown);
+            message.push_str(&format!("\n{}: {}", index + 1, tail.trim_end_matches('\r')));
         }
-        Error::new(format!("{message}\n{:>caret$}", "^"))
+        let margin = lines.len().to_string().len() + 1 + usize::from(lines.len() == 1);
+        Error::new(format!("{message}\n{}^", " ".repeat(margin + column.min(250))))
     }
 }

@@ -27,6 +27,11 @@ impl<'a> Lexer<'a> {
         Self { source, start: position, position }
     }
 
+    /// The line of the last token, from 1.
+    pub fn line(&self) -> usize {
+        1 + self.source[..self.start].matches('\n').count()
+    }
+
     fn byte(&self, ahead: usize) -> u8 {
         self.source.as_bytes().get(self.position + ahead).copied().unwrap_or(0)
     }
@@ -97,7 +102,7 @@ impl<'a> Lexer<'a> {
     fn backticked(&mut self) -> Parsed<Token<'a>> {
         let Token::Text { bytes, .. } = literal::quoted(self)? else { return Ok(Token::Invalid) };
         if bytes.is_empty() {
-            return Err(SyntaxError::plain(self.position, "attempt to use zero-length variable name"));
+            return Err(SyntaxError::plain("attempt to use zero-length variable name"));
         }
         Ok(Token::Name(Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())))
     }

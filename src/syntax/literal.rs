@@ -7,7 +7,7 @@ use super::lexer::Lexer;
 use super::token::Token;
 
 fn unterminated(lexer: &Lexer) -> Box<SyntaxError> {
-    SyntaxError::incomplete(lexer.source.len(), "unexpected INCOMPLETE_STRING")
+    SyntaxError::incomplete(lexer.start..lexer.source.len(), "unexpected INCOMPLETE_STRING")
 }
 
 /// A literal means the same in a file whose lines end in CRLF.
@@ -26,7 +26,7 @@ pub fn raw<'a>(lexer: &mut Lexer<'a>) -> Parsed<Token<'a>> {
         Some(b'(') => ')',
         Some(b'[') => ']',
         Some(b'{') => '}',
-        _ => return Err(SyntaxError::at(lexer.position + 2, "malformed raw string literal")),
+        _ => return Err(SyntaxError::at(lexer.start..lexer.position + 2, "malformed raw string literal")),
     };
     let terminator = format!("{close}{}{quote}", &rest[..dashes]);
     let (text, _) = rest[dashes + 1..].split_once(&terminator).ok_or_else(|| unterminated(lexer))?;
@@ -81,17 +81,14 @@ impl Escaped<'_, '_> {
     }
 
     fn fail(&self, problem: &str) -> Box<SyntaxError> {
-        let error = SyntaxError::plain(self.lexer.position, "");
-        SyntaxError::plain(self.lexer.position, format!("{problem} (line {})", error.line(self.lexer.source)))
+        let line = self.lexer.line();
+        SyntaxError::plain(format!("{problem} (line {line})"))
     }
 
     fn bad_escape(&self, letter: char, problem: &str) -> Box<SyntaxError> {
         let source = self.lexer.source;
         let so_far = &source[self.lexer.start..source.ceil_char_boundary(self.lexer.position)];
-        SyntaxError::plain(
-            self.lexer.position,
-            format!("'\\{letter}' {problem} in character string starting \"{so_far}\""),
-        )
+        SyntaxError::plain(format!("'\\{letter}' {problem} in character string starting \"{so_far}\""))
     }
 
     fn digits(&mut self, radix: u32, most: usize) -> Option<u32> {

@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
         }
         let expression = self.expression(Precedence::Help)?;
         if self.placeholders > 0 {
-            return Err(SyntaxError::at(self.lexer.start, "invalid use of pipe placeholder"));
+            return Err(SyntaxError::plain("invalid use of pipe placeholder"));
         }
         match self.token {
             Token::End | Token::Newline | Token::Semicolon => Ok(Some(expression)),
@@ -86,9 +86,9 @@ impl<'a> Parser<'a> {
         let Lexer { source, start, position } = self.lexer;
         let problem = format!("unexpected {}", self.token.description(&source[start..position]));
         if self.token == Token::End {
-            SyntaxError::incomplete(position, problem)
+            SyntaxError::incomplete(start..position, problem)
         } else {
-            SyntaxError::at(position, problem)
+            SyntaxError::at(start..position, problem)
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         if self.depth > NESTING_LIMIT {
             let problem = format!("contextstack overflow: expressions are nested more than {NESTING_LIMIT} deep");
-            return Err(SyntaxError::plain(self.lexer.position, problem));
+            return Err(SyntaxError::plain(problem));
         }
         self.skip_newlines()?;
         let mut left = self.operand()?;

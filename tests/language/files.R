@@ -1,7 +1,7 @@
 # Connections, files and stored objects.
 folder <- tempfile(); dir.create(file.path(folder, "inner"), recursive = TRUE); path <- file.path(folder, "a.txt")
 writeLines(c("one", "two"), path); cat("three\r\nfour", file = path, append = TRUE); readLines(path, warn = FALSE); file.size(path)
-con <- file(path, "r"); readLines(con, 1); pushBack("back", con); readLines(con, 2); seek(con, 0); readLines(con, 1); isOpen(con, "write"); close(con)
+con <- file(path, "r"); readLines(con, 1); pushBack("back", con); readLines(con, 2); invisible(seek(con, 0)); readLines(con, 1); isOpen(con, "write"); close(con)
 for (make in list(gzfile, bzfile, xzfile)) { con <- make(path, "w"); writeLines("packed", con); close(con); print(readLines(path)) }
 file.copy(path, file.path(folder, "inner")); list.files(folder, recursive = TRUE); list.dirs(folder, full.names = FALSE); basename(c("/a/b/", "", "/")); dirname(c("/a/b/", "a", "/a"))
 con <- textConnection("lines", "w"); cat("a\nb", file = con); lines; sink(con); print(1); sink(); close(con); lines

@@ -7,7 +7,7 @@ strsplit(c(a = "a b  c", b = "", c = NA), " "); strsplit("héé", ""); strsplit(
 grep("a", c(x = "a", y = "b", z = NA), value = TRUE); grep("a", c(x = "a", y = "b"), invert = TRUE); grepl("^[[:alpha:]]+$", c("é", "1", NA)); grepl("[\\w]", c("a", "w")); grepl("A", "a", ignore.case = TRUE)
 gsub("", "-", "abc"); gsub("b*", "X", "abc"); gsub("\\b", "|", "a cat", perl = TRUE); gsub("(a)(b)?", "[\\2\\1]", "ab a"); gsub("(\\w)(\\w*)", "\\U\\1\\L\\2", "aB cD", perl = TRUE)
 sub("a|ab", "", "abc"); gsub("^a", "", "aaa"); gsub(".", "\\\\", "a.b", fixed = TRUE); gsub("$", "!", "a"); gsub("\\<", "_", "a b"); sub("a", NA, c("a", "b")); gsub("[]a-]", "", "a]-b"); gsub("\\s+$", "", "a  ")
-regexpr("l+", c("héllo", "x", NA)); gregexpr("a", "banana", fixed = TRUE); regexec("(a)(x)?(n)", "banana"); regexpr("(?<v>[ae])(.)", "bed", perl = TRUE); regexpr("a", "a")
+c(regexpr("l+", c("héllo", "x", NA))); gregexpr("a", "banana", fixed = TRUE); regexec("(a)(x)?(n)", "banana"); regexpr("(?<v>[ae])(.)", "bed", perl = TRUE); regexpr("a", "a")
 x <- c("a1b22", "c"); regmatches(x, gregexpr("[0-9]+", x)); regmatches(x, regexpr("[0-9]+", x)); regmatches(x, regexpr("1", x), invert = TRUE); regmatches(x, gregexpr("[0-9]+", x)) <- list(c("X", "Y"), character()); x
 tryCatch(suppressWarnings(grepl("(", "a")), error = conditionMessage); grepRaw("b+", "abbc", value = TRUE)
 make.names(c("a b", "1", "if", "_a", "a.b", NA, ""), unique = TRUE); make.unique(c("a", "a", "a.1", "a")); abbreviate(c("international", "New York City", "internet"), 5)

@@ -114,7 +114,8 @@ impl Settings {
         let (row_labels, label_width) = Self::row_labels(x, shown);
         let headers = margin(x, 1).unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
         let column = |(index, header): (usize, &String)| {
-            let cells = self.cells(x, offset + index * rows..offset + (index + 1) * rows);
+            let start = x.len().min(offset + index * rows);
+            let cells = self.cells(x, start..x.len().min(start + rows));
             Cells { width: cells.width.max(display_width(header)), ..cells }
         };
         let cells: Vec<Cells> = headers.iter().enumerate().map(column).collect();
@@ -130,7 +131,7 @@ impl Settings {
             pad(&title(x, 0).unwrap_or_default(), label_width, Align::Left, out);
             for row in std::iter::once(None).chain((0..shown).map(Some)) {
                 out.extend(row.map(|row| &*row_labels[row]));
-                for index in block.clone() {
+                for index in block.clone().filter(|_| row.is_none() || !x.is_empty()) {
                     pad("", self.gap, align, out);
                     pad(row.map_or(&headers[index], |row| &cells[index].texts[row]), cells[index].width, align, out);
                 }
@@ -149,7 +150,7 @@ impl Settings {
         if slices == 0 {
             let extents: Vec<String> = dim.iter().map(usize::to_string).collect();
             let _ = writeln!(out, "<{} array of {}>", extents.join(" x "), x.ty());
-            self.matrix(x, 0, 0, out);
+            self.matrix(x, 0, dim[0], out);
             return out.push('\n');
         }
         let shown = if x.len() > self.max { self.max.div_ceil(size) } else { slices };

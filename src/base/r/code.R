@@ -14,13 +14,13 @@ str2lang <- function(s) {
 }
 deparse1 <- function(expr, collapse = " ", width.cutoff = 500L, ...) paste(deparse(expr, width.cutoff, ...), collapse = collapse)
 dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames", "showAttributes")) {
-    cat(paste0(deparse(x, 70L, TRUE, control), "\n"), file = file, sep = "")
+    cat(paste0(deparse(x, 60L, TRUE, control), "\n"), file = file, sep = "")
     invisible(x)
 }
 dget <- function(file, keep.source = FALSE) eval(parse(file))
 dump <- function(list, file = "dumpdata.R", append = FALSE, control = "all", envir = parent.frame(), evaluate = TRUE) {
     list <- list[vapply(list, exists, NA, envir = envir)]
-    definition <- function(name) c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 70L, TRUE, control))
+    definition <- function(name) c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 60L, TRUE, control))
     cat(sprintf("%s\n", unlist(lapply(list, definition))), file = file, sep = "", append = append)
     invisible(list)
 }

@@ -4,7 +4,7 @@ format <- function(x, ...) UseMethod("format")
 format.default <- function(x, trim = FALSE, digits = NULL, nsmall = 0L, justify = "left", width = NULL, na.encode = TRUE,
                            scientific = NA, big.mark = "", big.interval = 3L, small.mark = "", small.interval = 5L,
                            decimal.mark = getOption("OutDec"), zero.print = NULL, drop0trailing = FALSE, ...) {
-    if (is.null(x)) return(character())
+    if (is.null(x)) return("NULL")
     if (is.environment(x)) return("<environment>")
     if (is.function(x) || is.call(x) || is.symbol(x)) return(deparse(x, backtick = !is.symbol(x)))
     if (is.expression(x)) return(deparse(x))
@@ -35,7 +35,7 @@ format.AsIs <- function(x, width = 12L, ...) {
 }
 format.data.frame <- function(x, ...) {
     columns <- lapply(unclass(x), function(column) {
-        text <- format(column, ..., justify = "left")
+        text <- format(column, ..., justify = "none")
         if (is.character(text)) `oldClass<-`(text, "AsIs") else text
     })
     structure(columns, class = "data.frame", row.names = attr(x, "row.names"))
@@ -77,7 +77,8 @@ formatC <- function(x, width = 0L, digits = NULL, format = NULL, flag = "", mode
                     small.mark = "", small.interval = 5L, decimal.mark = getOption("OutDec"),
                     preserve.width = "individual", zero.print = NULL, replace.zero = TRUE, drop0trailing = FALSE) {
     if (!length(x)) return(character())
-    if (is.null(width)) width <- if (is.null(digits)) 0L else digits + 1L
+    if (is.null(width) || missing(width)) width <- if (is.null(digits) || is.character(x)) 0L else digits + 1L
+    else if (width == 0L && !is.null(digits)) width <- digits
     if (is.null(format)) format <- if (is.character(x)) "s" else if (is.integer(x) || is.logical(x)) "d" else "g"
     if (!(format %in% c("s", "d", "o", "x", "X", "f", "e", "E", "g", "G", "fg")))
         stop("'format' must be one of (\"f\", \"e\", \"E\", \"g\", \"G\", \"fg\", \"s\")")
@@ -88,7 +89,7 @@ formatC <- function(x, width = 0L, digits = NULL, format = NULL, flag = "", mode
         part <- function(values, flag) formatC(values, width, digits, format, flag)
         text <- paste0(part(Re(values), flag), part(Im(values), paste0(flag, "+")), "i")
     } else {
-        text <- .formatNumbers(as.double(values), width, if (is.null(digits)) -1L else digits, format, flag)
+        text <- .formatNumbers(as.double(values), width, if (format == "d") -1L else if (!is.null(digits)) digits else if (is.double(x)) 4L else -1L, format, flag)
         text <- prettyNum(text, big.mark, big.interval, small.mark, small.interval, decimal.mark, ".", preserve.width,
                           zero.print, replace.zero, drop0trailing)
     }

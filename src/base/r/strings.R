@@ -103,7 +103,7 @@ grepRaw <- function(pattern, x, offset = 1L, ignore.case = FALSE, value = FALSE,
 strwrap <- function(x, width = 0.9 * getOption("width"), indent = 0, exdent = 0, prefix = "", simplify = TRUE, initial = prefix) {
     x <- as.character(x)
     lines <- lapply(seq_along(x), function(i) {
-        wrapped <- .wrapText(x[i], width, indent, exdent)
+        wrapped <- .wrapText(x[i], width - nchar(prefix, "width"), indent, exdent)
         paste0(c(if (i == 1L) initial else prefix, rep(prefix, length(wrapped) - 1L)), wrapped)
     })
     if (simplify) as.character(unlist(lines)) else lines

@@ -47,9 +47,9 @@ impl Conversion {
         out.truncate(start + length.max(0) as usize);
     }
 
-    /// Appends `text`, which is `length` characters long, padded to the width.
-    pub fn pad(&self, text: &[u8], length: usize, out: &mut Vec<u8>) {
-        let padding = std::iter::repeat_n(b' ', self.width.saturating_sub(length));
+    /// Appends `text` padded to the width, which counts bytes as it does in C.
+    pub fn pad(&self, text: &[u8], out: &mut Vec<u8>) {
+        let padding = std::iter::repeat_n(b' ', self.width.saturating_sub(text.len()));
         if self.left {
             out.extend(text.iter().copied().chain(padding));
         } else {
@@ -60,7 +60,7 @@ impl Conversion {
     pub fn integer(&self, x: i32, out: &mut Vec<u8>) {
         assert!(b"dioxX".contains(&self.letter));
         if x == NA_INTEGER {
-            return self.pad(b"NA", 2, out);
+            return self.pad(b"NA", out);
         }
         self.through_c(out, |buffer, format, width, precision| {
             // SAFETY: the format takes two ints and an int, and the buffer's length is given.
@@ -86,6 +86,6 @@ impl Conversion {
             _ => " Inf",
         };
         let text = if self.space { text } else { text.trim_start() };
-        self.pad(text.as_bytes(), text.len(), out);
+        self.pad(text.as_bytes(), out);
     }
 }

@@ -7,7 +7,7 @@ pub const TABLE: &[Builtin] = &[
     function("toupper", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_uppercase()))),
     function("tolower", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_lowercase()))),
     function("chartr", "old, new, x", chartr),
-    function("strtoi", "x, base = 10L", strtoi),
+    function("strtoi", "x, base = 0L", strtoi),
 ];
 
 /// The other case of `c`, unless that takes several letters.

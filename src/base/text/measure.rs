@@ -57,8 +57,7 @@ fn countable(rt: &Runtime, x: Sexp, function: &str) -> Result<&'static [Sexp]> {
 
 fn nchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, unit) = (args.first()?, Unit::ALL[choice(args, "type", &["bytes", "chars", "width"])?]);
-    // A logical NA is spelt out, as it would be by `paste`.
-    let keep_na = if x.ty() == Type::Logical { 0 } else { rt.as_logical(args.get("keepNA")?) };
+    let keep_na = rt.as_logical(args.get("keepNA")?);
     let (strings, allow_na) = (countable(rt, x, "nchar")?, args.flag("allowNA")?);
     let counts = rt.vector(Type::Integer, strings.len());
     for (index, (count, &chars)) in counts.ints_mut().iter_mut().zip(strings).enumerate() {

@@ -141,14 +141,14 @@ impl Pattern {
         Ok(self.group(0))
     }
 
-    /// Where the search goes on after `found`, unless the text is used up. An empty match moves on by a character.
+    /// Where the search goes on after `found`, which may be the text's end. An empty match moves on by a character.
     pub fn resume(&self, subject: Subject, found: &Range<usize>) -> Option<usize> {
         let text = subject.bytes();
         let mut next = found.end + usize::from(found.is_empty());
         while !self.syntax.bytewise && text.get(next).is_some_and(|byte| byte & 0xc0 == 0x80) {
             next += 1;
         }
-        (next < text.len()).then_some(next)
+        (next <= text.len()).then_some(next)
     }
 
     /// What a group took in the last match; group 0 is the whole.

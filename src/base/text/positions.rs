@@ -95,7 +95,7 @@ impl Search {
             let span =
                 |group| self.pattern.group(group).map_or((-1, -1), |range| (place(range.start, known), count(range)));
             found.push((0..=groups).map(span).collect());
-            from = self.pattern.resume(subject, &whole).filter(|_| all);
+            from = self.pattern.resume(subject, &whole).filter(|&next| all && next < subject.bytes().len());
         }
         Ok(if found.is_empty() { vec![vec![(-1, -1); groups + 1]] } else { found })
     }
@@ -104,8 +104,7 @@ impl Search {
         let starts = h.ints(spans.clone().map(|span| span.0));
         h.store_attr(starts, "match.length", h.ints(spans.map(|span| span.1)));
         h.store_attr(starts, "index.type", h.string("chars"));
-        let Syntax { bytewise, fixed, perl, .. } = self.pattern.syntax;
-        h.store_attr(starts, "useBytes", h.logical(bytewise || self.all_ascii && (fixed || perl)))
+        h.store_attr(starts, "useBytes", h.logical(self.pattern.syntax.bytewise || self.all_ascii))
     }
 
     /// Whole matches, with a row of captures for each under Perl's syntax.
@@ -130,7 +129,8 @@ impl Search {
     /// One match followed by its groups.
     fn groups(&self, h: &Heap, spans: &Spans) -> Sexp {
         let (names, shown) = (self.pattern.group_names(), if spans[0].0 > 0 { spans.len() } else { 1 });
-        let starts = self.positions(h, spans[..shown].iter().copied());
+        let starts =
+            self.positions(h, spans[..shown].iter().map(|&span| if shown > 1 && span.0 < 0 { (0, 0) } else { span }));
         if shown > 1 && names.iter().any(|name| !name.is_empty()) {
             h.store_attr(starts, Known::Names, h.strings([String::new()].into_iter().chain(names)));
         }
@@ -181,7 +181,7 @@ fn find_bytes(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (mut found, mut from) =
         (Vec::new(), args.size("offset")?.checked_sub(1).filter(|&at| at < subject.bytes().len()));
     while let Some(whole) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {
-        from = pattern.resume(subject, &whole).filter(|_| all);
+        from = pattern.resume(subject, &whole).filter(|&next| all && next < subject.bytes().len());
         found.push(whole);
     }
     let (starts, lengths) =

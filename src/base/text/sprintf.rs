@@ -155,8 +155,7 @@ impl Formatter<'_> {
         let bytes = chars.utf8_bytes();
         let starts = || bytes.iter().enumerate().filter(|(_, byte)| *byte & 0xc0 != 0x80).map(|(at, _)| at);
         let end = spec.precision.and_then(|count| starts().nth(count)).unwrap_or(bytes.len());
-        let length = if spec.width == 0 { 0 } else { starts().take_while(|&at| at < end).count() };
-        spec.pad(&bytes[..end], length, &mut self.out);
+        spec.pad(&bytes[..end], &mut self.out);
         Ok(())
     }
 }

@@ -126,7 +126,7 @@ impl Deparser<'_> {
             }
             Form::Index => {
                 self.operand(arguments.car(), Precedence::Postfix, true);
-                self.enclosed(name, |out| out.arguments(arguments.cdr(), false), &"]]"[..name.len()]);
+                self.enclosed(name, |out| out.arguments_of(call.car(), arguments.cdr()), &"]]"[..name.len()]);
             }
             Form::Block => self.block(arguments),
             Form::Parenthesis => self.enclosed("(", |out| out.object(arguments.car()), ")"),
@@ -137,9 +137,20 @@ impl Deparser<'_> {
                     Type::Symbol => self.put(&backticked(name)),
                     _ => self.operand(call.car(), Precedence::Postfix, true),
                 }
-                self.enclosed("(", |out| out.arguments(arguments, false), ")");
+                self.enclosed("(", |out| out.arguments_of(call.car(), arguments), ")");
             }
         }
+    }
+
+    fn arguments_of(&mut self, function: Sexp, arguments: Sexp) {
+        let outer = self.in_primitive;
+        // Asking may load a base function, so it waits for an argument whose layout could depend on the answer.
+        if !outer && function.ty() == Type::Symbol && arguments.cars().any(|x| x.ty() == Type::Language) {
+            let found = self.h.stored(self.h.base_env, function);
+            self.in_primitive = found.is_some_and(|found| matches!(found.ty(), Type::Builtin | Type::Special));
+        }
+        self.arguments(arguments, false);
+        self.in_primitive = outer;
     }
 
     fn binary(&mut self, operator: &str, level: Precedence, left: Sexp, right: Sexp) {
@@ -202,7 +213,8 @@ impl Deparser<'_> {
 
     fn conditional(&mut self, test: Sexp, yes: Sexp, rest: Sexp) {
         self.enclosed("if (", |out| out.value(test), ") ");
-        let own_line = self.braces > 0 && !is_block(yes);
+        let spreads = self.braces > 0 && !self.in_primitive;
+        let own_line = spreads && !is_block(yes);
         if own_line {
             self.newline();
         }

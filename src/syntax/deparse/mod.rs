@@ -29,8 +29,18 @@ impl Control {
 
 /// `x` as lines that are broken once they pass `cutoff` columns. `backtick` quotes names that are not syntactic.
 pub fn deparse(h: &Heap, x: Sexp, cutoff: usize, control: Control, backtick: bool) -> Vec<String> {
-    let mut out =
-        Deparser { h, control, cutoff, backtick, lines: vec![], line: String::new(), indent: 0, braces: 0, depth: 0 };
+    let mut out = Deparser {
+        h,
+        control,
+        cutoff,
+        backtick,
+        lines: vec![],
+        line: String::new(),
+        indent: 0,
+        braces: 0,
+        in_primitive: false,
+        depth: 0,
+    };
     out.object(x);
     out.newline();
     out.lines
@@ -51,6 +61,8 @@ struct Deparser<'h> {
     indent: usize,
     /// How many braces are open. Within any, `if` takes several lines.
     braces: usize,
+    /// Among the arguments of a primitive, it takes one line again.
+    in_primitive: bool,
     depth: usize,
 }
 
