@@ -126,7 +126,7 @@ impl Deparser<'_> {
             }
             Form::Index => {
                 self.operand(arguments.car(), Precedence::Postfix, true);
-                self.enclosed(name, |out| out.arguments_of(call.car(), arguments.cdr()), &"]]"[..name.len()]);
+                self.enclosed(name, |out| out.arguments(arguments.cdr(), false), &"]]"[..name.len()]);
             }
             Form::Block => self.block(arguments),
             Form::Parenthesis => self.enclosed("(", |out| out.object(arguments.car()), ")"),
@@ -226,7 +226,7 @@ impl Deparser<'_> {
         }
         self.indent -= usize::from(own_line);
         if !rest.is_nil() {
-            if self.braces > 0 {
+            if spreads {
                 self.newline()
             } else {
                 self.put(" ")
