@@ -101,6 +101,8 @@ system.time <- function(expr, gcFirst = TRUE) {
     proc.time() - start
 }
 print.proc_time <- function(x, ...) {
-    print(c(user = x[[1L]] + x[[4L]], system = x[[2L]] + x[[5L]], elapsed = x[[3L]]), ...)
+    print(summary.proc_time(x), ...)
     invisible(x)
 }
+`length<-.difftime` <- function(x, value) .likeDuration(`length<-`(unclass(x), value), x)
+summary.proc_time <- function(object, ...) c(user = object[[1L]] + object[[4L]], system = object[[2L]] + object[[5L]], elapsed = object[[3L]])

@@ -114,3 +114,18 @@ system2 <- function(command, args = character(), stdout = "", stderr = "", stdin
                if (merged) "2>&1" else redirection("2>", stderr), redirection("<", stdin))
     system(paste(words, collapse = " "), isTRUE(stdout) || isTRUE(stderr), wait = wait, input = input, timeout = timeout)
 }
+readRenviron <- function(path) {
+    if (!file.exists(path)) {
+        warning(sprintf("file '%s' cannot be opened for reading", path))
+        return(invisible(FALSE))
+    }
+    for (line in grep("^[^#=]+=", trimws(readLines(path, warn = FALSE)), value = TRUE)) {
+        value <- sub("^([\"'])(.*)\\1$", "\\2", trimws(sub("^[^=]*=", "", line)), perl = TRUE)
+        uses <- gregexpr("\\$\\{[^}]*\\}", value)
+        parts <- regmatches(value, uses)[[1L]]
+        lookup <- function(use) Sys.getenv(sub("^..(\\w*).*", "\\1", use), sub("^..\\w*:?-?(.*).$", "\\1", use))
+        regmatches(value, uses) <- list(vapply(parts, lookup, ""))
+        do.call(Sys.setenv, `names<-`(list(value), trimws(sub("=.*", "", line))))
+    }
+    invisible(TRUE)
+}

@@ -106,3 +106,6 @@ prmatrix <- function(x, rowlab = rownames(x), collab = colnames(x), quote = TRUE
     print.default(matrix(x, nrow(x), dimnames = list(rowlab, collab)), quote = quote, right = right, na.print = na.print)
     invisible(x)
 }
+`[.listof` <- `[.simple.list`
+`[.Dlist` <- `[.simple.list`
+as.data.frame.noquote <- function(x, ..., nm = deparse1(substitute(x))) as.data.frame.vector(x, ..., nm = nm)

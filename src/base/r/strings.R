@@ -161,3 +161,8 @@ letters <- strsplit("abcdefghijklmnopqrstuvwxyz", "")[[1L]]
 LETTERS <- toupper(letters)
 month.name <- format(.Date(31 * 0:11), "%B")
 month.abb <- substr(month.name, 1L, 3L)
+char.expand <- function(input, target, nomatch = stop("no match")) {
+    found <- charmatch(input, target)
+    if (is.na(found)) eval(nomatch)
+    target[found]
+}

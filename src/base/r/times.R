@@ -200,3 +200,8 @@ seq.POSIXt <- function(from, to, by, length.out = NULL, along.with = NULL, ...) 
     times <- as.POSIXct(times)
     if (is.null(end)) times else times[(end - as.double(times)) * step >= 0]
 }
+`[[<-.POSIXlt` <- function(x, i, value)
+    if (is.character(i) && !(i %in% names(x))) `oldClass<-`(`[[<-`(unclass(x), i, value), oldClass(x)) else `[<-`(x, i, value = value)
+`length<-.POSIXlt` <- function(x, value) x[seq_len(value)]
+sort.POSIXlt <- function(x, decreasing = FALSE, na.last = NA, ...) x[order(x, na.last = na.last, decreasing = decreasing)]
+as.matrix.POSIXlt <- function(x, ...) as.matrix(as.data.frame(unclass(x)), ...)

@@ -79,3 +79,4 @@ duplicated.numeric_version <- function(x, ...) duplicated(.versionKey(x), ...)
 unique.numeric_version <- function(x, ...) x[!duplicated(x, ...)]
 as.list.numeric_version <- function(x, ...) lapply(unclass(x), function(parts) `class<-`(list(parts), class(x)))
 as.data.frame.numeric_version <- function(x, ..., nm = deparse1(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
+`is.na<-.numeric_version` <- function(x, value) `class<-`(`[<-`(unclass(x), value, list(integer())), class(x))
