@@ -1,6 +1,6 @@
 # Calls the routines of numerics.c. numerics.out is what GNU R prints.
 dyn.load("numerics.so")
-show <- function(label, values, digits = 10) cat(label, signif(round(unlist(values), 12), digits), "\n")
+show <- function(label, values, digits = 10) cat(label, sprintf("%.*g", digits, round(unlist(values), 12) + 0), "\n")
 run <- function(name, ..., digits = 10) {
     result <- .C(name, ...)
     show(name, result[nzchar(names(result))], digits)
