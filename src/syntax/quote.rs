@@ -56,6 +56,13 @@ pub fn escaped_chars(chars: Sexp, quote: Option<char>) -> String {
     if chars.encoding() != Encoding::Bytes {
         return escaped(&chars.utf8_bytes(), quote);
     }
-    let spell = |&byte: &u8| if byte.is_ascii() { vec![byte] } else { format!("\\x{byte:02x}").into_bytes() };
-    escaped(&chars.bytes().iter().flat_map(spell).collect::<Vec<_>>(), quote)
+    escaped(&spelt_bytes(chars.bytes()), quote)
+}
+
+/// `bytes` with those outside ASCII as `\xNN`.
+pub fn spelt_bytes(bytes: &[u8]) -> Vec<u8> {
+    bytes
+        .iter()
+        .flat_map(|&byte| if byte.is_ascii() { vec![byte] } else { format!("\\x{byte:02x}").into_bytes() })
+        .collect()
 }

@@ -8,15 +8,21 @@ use crate::eval::Stream;
 pub const TABLE: &[Builtin] =
     &[function("cat", "..., file = '', sep = ' ', fill = FALSE, labels = NULL, append = FALSE", cat).invisible()];
 
+/// Bytes that are in no encoding show as escapes.
+fn spelt(chars: Sexp) -> Vec<u8> {
+    match chars.encoding() {
+        crate::heap::Encoding::Bytes => crate::syntax::spelt_bytes(chars.bytes()),
+        _ => chars.utf8_bytes().into_owned(),
+    }
+}
+
 /// Adds the text of each element of `x`, the `position`th argument.
 fn add_words(rt: &Runtime, x: Sexp, position: usize, in_list: bool, words: &mut Vec<Vec<u8>>) -> Result<()> {
     match x.ty() {
         Type::Nil if !in_list => words.extend(words.is_empty().then(Vec::new)),
         ty if ty.is_vector() && x.is_empty() && !in_list => words.push(Vec::new()),
         Type::Symbol => words.push(x.name().into()),
-        Type::String if !in_list || x.len() == 1 => {
-            words.extend(x.elts().iter().map(|chars| chars.utf8_bytes().into_owned()))
-        }
+        Type::String if !in_list || x.len() == 1 => words.extend(x.elts().iter().map(|chars| spelt(*chars))),
         ty if ty.is_atomic() && (!in_list || x.len() == 1) => {
             let settings = Settings::current(rt);
             words.extend((0..x.len()).map(|index| settings.cells(x, index..index + 1).texts.concat().into_bytes()));

@@ -9,10 +9,11 @@ format.default <- function(x, trim = FALSE, digits = NULL, nsmall = 0L, justify 
     if (is.function(x) || is.call(x) || is.symbol(x)) return(deparse(x, backtick = !is.symbol(x)))
     if (is.expression(x)) return(deparse(x))
     if (is.list(x)) {
+        if (missing(trim)) trim <- TRUE
         one <- function(element) {
             if (is.null(element)) return("NULL")
             paste(collapse = ", ", format(if (is.list(element) && !is.object(element)) unlist(element) else element,
-                trim = trim || length(element) > 1L, digits = digits, nsmall = nsmall, justify = justify, width = width,
+                trim = trim, digits = digits, nsmall = nsmall, justify = justify, width = width,
                 na.encode = na.encode, scientific = scientific, big.mark = big.mark, decimal.mark = decimal.mark,
                 drop0trailing = drop0trailing, ...))
         }
@@ -33,9 +34,9 @@ format.AsIs <- function(x, width = 12L, ...) {
     cell <- function(element) toString(format.default(unlist(element), ...), width = if (is.null(width)) 12L else width)
     `attributes<-`(format(vapply(unclass(x), cell, "", USE.NAMES = FALSE), justify = "right"), .shapeOf(x))
 }
-format.data.frame <- function(x, ...) {
+format.data.frame <- function(x, ..., justify = "none") {
     columns <- lapply(unclass(x), function(column) {
-        text <- format(column, ..., justify = "none")
+        text <- format(column, ..., justify = justify)
         if (is.character(text)) `oldClass<-`(text, "AsIs") else text
     })
     structure(columns, class = "data.frame", row.names = attr(x, "row.names"))
@@ -136,8 +137,8 @@ as.hexmode <- function(x) .asMode(x, 16L, "hexmode")
 as.octmode <- function(x) .asMode(x, 8L, "octmode")
 format.hexmode <- function(x, width = NULL, upper.case = FALSE, ...) .formatMode(x, if (upper.case) "X" else "x", width)
 format.octmode <- function(x, width = NULL, ...) .formatMode(x, "o", width)
-as.character.hexmode <- function(x, ...) format(x, ...)
-as.character.octmode <- function(x, ...) format(x, ...)
+as.character.hexmode <- function(x, ...) sub("^0+(.)", "\\1", format(x, ...))
+as.character.octmode <- function(x, ...) as.character.hexmode(x, ...)
 print.hexmode <- function(x, ...) {
     if (length(x)) print(format(x), ...) else cat("<0-length ", class(x)[1L], ">\n", sep = "")
     invisible(x)

@@ -1,6 +1,6 @@
 //! The encodings of strings, and strings as bytes or code points.
 
-use super::iconv::Converter;
+use super::iconv::{Converter, Utf8Locale};
 use super::{map_strings, text_argument};
 use crate::base::prelude::*;
 use crate::heap::Encoding;
@@ -92,6 +92,7 @@ fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (from, to, to_raw) = (args.text("from")?, args.text("to")?, args.flag("toRaw")?);
     let mut converter =
         Converter::new(&from, &to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
+    let _locale = to.contains("TRANSLIT").then(Utf8Locale::enter);
     let sub = Some(rt.as_chars(args.get("sub")?)).filter(|sub| !sub.is_na_string()).map(Sexp::text);
     let mark = match &*to.to_lowercase() {
         "" | "utf-8" | "utf8" if args.flag("mark")? => Encoding::Utf8,

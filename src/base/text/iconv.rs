@@ -13,6 +13,28 @@ pub fn system_name(name: &str) -> Option<CString> {
     .ok()
 }
 
+/// Gives this thread a UTF-8 locale until it is dropped. Transliteration takes its tables from there.
+pub struct Utf8Locale {
+    previous: libc::locale_t,
+}
+
+impl Utf8Locale {
+    pub fn enter() -> Option<Self> {
+        // SAFETY: the name is a C string, and only a locale that was made is used.
+        unsafe {
+            let locale = libc::newlocale(libc::LC_CTYPE_MASK, c"C.UTF-8".as_ptr(), std::ptr::null_mut());
+            (!locale.is_null()).then(|| Self { previous: libc::uselocale(locale) })
+        }
+    }
+}
+
+impl Drop for Utf8Locale {
+    fn drop(&mut self) {
+        // SAFETY: the locale that is given back is the one that `enter` made.
+        unsafe { libc::freelocale(libc::uselocale(self.previous)) };
+    }
+}
+
 impl Converter {
     pub fn new(from: &str, to: &str) -> Option<Self> {
         // SAFETY: both names are C strings.

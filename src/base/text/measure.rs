@@ -30,7 +30,7 @@ impl Unit {
     /// The length of a `CHARSXP`, as `nchar` counts it. `place` names the string in an error.
     pub fn count(self, chars: Sexp, allow_na: bool, keep_na: i32, place: impl Fn() -> String) -> Result<i32> {
         if chars.is_na_string() {
-            return Ok(if keep_na == 0 || keep_na == NA_INTEGER && self != Self::Chars { 2 } else { NA_INTEGER });
+            return Ok(if keep_na == 0 || keep_na == NA_INTEGER && self == Self::Width { 2 } else { NA_INTEGER });
         }
         if self == Self::Bytes || self == Self::Chars && chars.is_ascii() {
             return Ok(chars.len() as i32);
