@@ -28,7 +28,8 @@ fn tables_give_frames_columns_and_matrices() {
 fn saved_tables_read_as_clean_ones_or_name_the_flag() {
     let scratch = Scratch::new();
     let clean = as_json(scratch.write("t.csv", CLEAN), &["@t.csv"]);
-    let cases: [(Vec<u8>, &[&str]); 8] = [
+    let cases: [(Vec<u8>, &[&str]); 9] = [
+        (format!("{CLEAN}Total,16.5\n").into(), &["--rows", "3"]),
         (format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(), &[]),
         (format!("\n{},\n", CLEAN.replace('\n', "\n\n")).into(), &[]),
         (CLEAN.replace('\n', ",\n").into(), &[]),

@@ -32,6 +32,7 @@ pub fn command() -> Command {
         )
         .arg(arg!(--"decimal-comma" "Numbers are written as 1,5"))
         .arg(arg!(--skip <LINES> "Pass over this many lines above the header").value_parser(clap::value_parser!(u32)))
+        .arg(arg!(--rows <COUNT> "Read only this many rows of data").value_parser(clap::value_parser!(u32)))
         .arg(arg!(--"no-header" "The first row is data; columns are named V1, V2, ..."))
         .arg(arg!(--na <TEXT> ... "A cell that means a missing value, besides NA and an empty one"))
         .arg(arg!(--text <COLUMN> ... "Read a column as text"))
@@ -69,6 +70,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         separator: arguments.get_one("separator").copied(),
         decimal_comma: arguments.get_flag("decimal-comma"),
         skip: arguments.get_one::<u32>("skip").map_or(0, |&lines| lines as usize),
+        rows: arguments.get_one::<u32>("rows").map(|&count| count as usize),
         no_header: arguments.get_flag("no-header"),
         missing: words(arguments, "na").iter().map(|word| word.trim().to_owned()).collect(),
         text_columns: words(arguments, "text"),

@@ -10,6 +10,8 @@ pub struct TableOptions {
     pub decimal_comma: bool,
     /// The lines above the header.
     pub skip: usize,
+    /// How many rows of data to read, if not all.
+    pub rows: Option<usize>,
     pub no_header: bool,
     /// What stands for a missing value, besides `NA` and an empty cell.
     pub missing: Vec<String>,
@@ -51,20 +53,15 @@ impl TableOptions {
     }
 
     pub fn read(&self, h: &Heap, text: &str, usual_separator: u8) -> Result<Sexp> {
-        let rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
+        let mut rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
+        rows.truncate(self.rows.map_or(usize::MAX, |count| count + usize::from(!self.no_header)));
         let Some(first) = rows.first() else { bail!("it has no rows") };
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let columns: Vec<usize> =
             (0..width).filter(|&column| rows.iter().any(|row| !row.cell(column).is_empty())).collect();
         self.check_separator(first, usual_separator)?;
         let body = if self.no_header { &rows[..] } else { self.check_header(&rows, &columns).and(Ok(&rows[1..]))? };
-        if let Some(short) = body.iter().find(|row| columns.last().is_some_and(|&last| row.cells.len() <= last)) {
-            bail!(
-                "line {} has {} of the table's {width} cells; remove it if it is a note",
-                short.line,
-                short.cells.len()
-            );
-        }
+        self.check_body(body, &columns)?;
         let name =
             |column: usize| if self.no_header { format!("V{}", column + 1) } else { first.cell(column).to_owned() };
         let names: Vec<String> = columns.iter().map(|&column| name(column)).collect();
@@ -100,6 +97,24 @@ impl TableOptions {
         Ok(())
     }
 
+    fn check_body(&self, body: &[Row], columns: &[usize]) -> Result<()> {
+        if let Some(short) = body.iter().position(|row| columns.last().is_some_and(|&last| row.cells.len() <= last)) {
+            bail!("line {} has too few cells; if the table ends above it, pass --rows {short}", body[short].line);
+        }
+        let is_total =
+            |cell: &str| matches!(cell.to_lowercase().trim_end_matches([':', 's']), "total" | "grand total" | "sum");
+        match body.split_last() {
+            Some((last, above)) if self.rows.is_none() && last.cells.iter().any(is_total) => {
+                let (without, with) = (above.len(), body.len());
+                bail!(
+                    "line {} seems to hold totals; pass --rows {without} to leave it out, or --rows {with} to keep it",
+                    last.line
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn number(&self, cell: &str) -> Option<f64> {
         match self.decimal_comma {
             true if cell.contains('.') => None,
@@ -132,11 +147,11 @@ impl TableOptions {
             return Ok(text());
         }
         let (line, cell) = (rows[odd].line, rows[odd].cell(column));
-        let fix = match cell.contains(|c: char| c.is_ascii_digit()) {
+        let fix = match cell.contains(char::is_numeric) {
             true if cell.contains(',') && !self.decimal_comma => {
-                "pass --decimal-comma if the comma is a decimal mark".into()
+                "pass --decimal-comma if the comma is a decimal mark, or remove it if it groups digits".into()
             }
-            true => "save numbers without units or group marks".into(),
+            true => "write it plainly, as in -1234.5".into(),
             false => format!("pass --na '{cell}' if it means a missing value"),
         };
         bail!(
