@@ -11,6 +11,8 @@ set.seed(1)
 for (start in list(c(-1.2, 1), c(0.3, -0.5, 1.5, 0.2))) for (method in 1:11) {
     run("minimise", method = method, length(start), x = start, 0, counts = integer(3), digits = 5)
 }
+# Trust regions take their own paths to the minimum.
+for (method in c(14L, 15L, 18L, 19L)) run("minimise", method = method, 2L, x = c(-1.2, 1), 0, integer(3), digits = 3)
 run("hessian", 3L, c(0.5, -2, 3), h = double(9), digits = 6)
 
 integrands <- list(sin, sqrt, log, function(x) 1 / sqrt(x), function(x) 1 / x, function(x) x^-1.5, function(x) sin(1 / x),

@@ -38,7 +38,7 @@ static void minimise(int *method, int *n, double *x, double *value, int *counts)
         break;
     case 7: samin(*n, x, value, valley, 500, 10, 10, 0, calls); break;
     default:
-        optif9(*n, *n, start, valley_into, slope, NULL, NULL, ones, 1, 1, *method & 1, &message, 12, 100, *method >> 1 & 1,
+        optif9(*n, *n, start, valley_into, slope, NULL, NULL, ones, 1, *method / 4 - 1, *method & 1, &message, 12, 200, *method >> 1 & 1,
                0, 1, 1e-6, 1000, 1e-6, x, value, g, fail, a, work, counts);
     }
 }

@@ -6,6 +6,7 @@ use crate::eval::Stream;
 use crate::numeric::optimise::Objective;
 use crate::numeric::optimise::differences::second_differences;
 use crate::numeric::optimise::newton::{Derivative, Ending, Point, Search, Settings};
+use crate::numeric::optimise::trust::{Curve, Region};
 
 pub type fcn_p = Option<extern "C-unwind" fn(c_int, *mut f64, *mut f64, *mut c_void)>;
 pub type d2fcn_p = Option<extern "C-unwind" fn(c_int, c_int, *mut f64, *mut f64, *mut c_void)>;
@@ -64,19 +65,17 @@ fn show(rt: &Runtime, iteration: i32, point: &Point, step: Option<&[f64]>) -> Re
 }
 
 entry! {
-    /// Newton's method, or the secant method if `expensive` is not 0. Only `method` 1, the line search, exists.
+    /// Newton's method, or the secant method if `expensive` is not 0. `method` is 1 for a line search, 2 for the
+    /// double dogleg and 3 for the hook step.
     /// On entry the bits of `message` turn off the check of the gradient (2) and of the Hessian (4) and the first and
     /// last report (8), and turn on a report of each step (16). It becomes negative for bad input.
     steady fn optif9(
         rt, _rows: c_int, n: c_int, start: *mut f64, value: fcn_p, gradient: fcn_p, hessian: d2fcn_p, data: *mut c_void,
         typical_x: *mut f64, typical_value: f64, method: c_int, expensive: c_int, message: *mut c_int, digits: c_int,
-        iteration_limit: c_int, has_gradient: c_int, has_hessian: c_int, _radius: f64, gradient_tolerance: f64,
+        iteration_limit: c_int, has_gradient: c_int, has_hessian: c_int, radius: f64, gradient_tolerance: f64,
         longest_step: f64, step_tolerance: f64, x: *mut f64, minimum: *mut f64, gradient_at_x: *mut f64,
         ending: *mut c_int, _matrix_work: *mut f64, _work: *mut f64, iterations: *mut c_int,
     ) {
-        if matches!(method, 2 | 3) {
-            bail!("optif9's trust region methods (2 and 3) are not supported by rsub");
-        }
         let is_set = |bit: c_int| message.load() & bit != 0;
         let faults = [(n < 0, -1), (n == 1 && !is_set(1), -2), (gradient_tolerance < 0.0, -3), (iteration_limit <= 0, -4), (digits == 0, -5)];
         if let Some((_, code)) = faults.into_iter().find(|fault| fault.0) {
@@ -96,6 +95,8 @@ entry! {
             hessian: (expensive == 0).then(|| source(has_hessian, 4)),
             gradient_tolerance,
             step_tolerance,
+            region: [(2, Curve::DoubleDogleg), (3, Curve::Hook)].into_iter().find(|choice| choice.0 == method)
+                .map(|(_, curve)| Region { curve, radius: (radius > 0.0).then_some(radius) }),
             longest_step: if longest_step > 0.0 { longest_step } else { 1e3 * scaled_length.max(1.0) },
         };
         let f = Callbacks { value, gradient, hessian, data };

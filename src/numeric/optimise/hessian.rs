@@ -21,6 +21,20 @@ impl Factor {
         self.elements[i + j * self.order]
     }
 
+    /// `x'LL'x`
+    pub fn quadratic_form(&self, x: &[f64]) -> f64 {
+        (0..self.order).map(|j| dot(&self.elements[j * self.order..][j..self.order], &x[j..]).powi(2)).sum()
+    }
+
+    /// The factor of `LL'` plus `amount` times the squared scales on the diagonal.
+    pub fn damped(&self, amount: f64, scales: &[f64]) -> Self {
+        let n = self.order;
+        let product = |cell: usize| (0..n).map(|k| self.at(cell % n, k) * self.at(cell / n, k)).sum();
+        let mut hessian: Vec<f64> = (0..n * n).map(product).collect();
+        hessian.iter_mut().step_by(n + 1).zip(scales).for_each(|(diagonal, scale)| *diagonal += amount * scale * scale);
+        Self::of_forced(&hessian, n, 0.0, 0.0).0
+    }
+
     /// Solves `LL'x = b`.
     pub fn solve(&self, b: &mut [f64]) {
         let n = self.order;

@@ -10,6 +10,7 @@ pub mod gradient;
 mod hessian;
 pub mod newton;
 pub mod simplex;
+pub mod trust;
 
 use crate::guard::Result;
 

@@ -1,7 +1,8 @@
-//! Newton's and the secant method with a line search, after Schnabel, Koontz and Weiss (1985).
+//! Newton's and the secant method with a line search or a trust region, after Schnabel, Koontz and Weiss (1985).
 
 use super::differences::Differences;
 use super::hessian::Factor;
+use super::trust::{Model, Region};
 use super::{Objective, dot};
 use crate::guard::Result;
 
@@ -23,6 +24,8 @@ pub struct Settings<'a> {
     pub gradient_tolerance: f64,
     pub step_tolerance: f64,
     pub longest_step: f64,
+    /// `None` for a line search.
+    pub region: Option<Region>,
 }
 
 /// The values are `nlm`'s codes.
@@ -88,11 +91,11 @@ impl<'a> Search<'a> {
             if let Some(source) = self.settings.hessian {
                 factor = Factor::of_perturbed(self.hessian(&mut here, source)?, &self.scales);
             }
-            let mut found = self.line_search(&here, &factor)?;
+            let mut found = self.advance(&here, &factor)?;
             if found.is_none() && self.settings.gradient == Derivative::Numerical && !self.central {
                 self.central = true;
                 self.take_gradient(&mut here)?;
-                found = self.line_search(&here, &factor)?;
+                found = self.advance(&here, &factor)?;
             }
             let Some((mut next, was_longest)) = found else { return Ok((here, Ending::NoLowerPoint)) };
             self.take_gradient(&mut next)?;
@@ -176,11 +179,22 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// Backtracks along the Newton step by quadratic, then cubic, interpolation (algorithm A6.3.1).
-    /// Also says whether the step was the longest allowed.
-    fn line_search(&self, from: &Point, factor: &Factor) -> Result<Option<(Point, bool)>> {
+    /// A lower point, and whether the step to it was the longest allowed.
+    fn advance(&mut self, from: &Point, factor: &Factor) -> Result<Option<(Point, bool)>> {
         let mut step: Vec<f64> = from.gradient.iter().map(|g| -g).collect();
         factor.solve(&mut step);
+        let Some(mut region) = self.settings.region else { return self.line_search(from, step) };
+        let model = Model { from, factor, scales: &self.scales, newton_step: &step };
+        let is_negligible = |step: &[f64]| self.relative_length(step, &from.x) <= self.settings.step_tolerance;
+        let found = region.advance(self.f, &model, self.settings.longest_step, &is_negligible)?;
+        if found.is_some() {
+            self.settings.region = Some(region);
+        }
+        Ok(found)
+    }
+
+    /// Backtracks along the Newton step by quadratic, then cubic, interpolation (algorithm A6.3.1).
+    fn line_search(&self, from: &Point, mut step: Vec<f64>) -> Result<Option<(Point, bool)>> {
         let longest = self.settings.longest_step;
         let length = step.iter().zip(&self.scales).map(|(p, scale)| scale * scale * p * p).sum::<f64>().sqrt();
         if length > longest {
