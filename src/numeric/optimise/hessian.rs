@@ -123,7 +123,8 @@ impl Factor {
             return;
         }
         let v: Vec<f64> = (0..n).map(|i| change[i] - alpha * predicted[i]).collect();
-        u.iter_mut().for_each(|u| *u *= alpha / squared);
+        let weight = 1.0 / (curvature * dot(&u, &u)).sqrt();
+        u.iter_mut().for_each(|u| *u *= weight);
         self.add_outer_product(&mut u, &v);
     }
 

@@ -84,8 +84,7 @@ impl<'a> Search<'a> {
             return Ok((here, Ending::WrongHessian));
         }
         report(0, &here, &vec![0.0; here.x.len()])?;
-        let size = here.value.abs().max(self.settings.typical_value).sqrt();
-        let (mut factor, mut long_steps) = (Factor::diagonal(self.scales.iter().map(|scale| size * scale)), 0);
+        let (mut factor, mut long_steps) = (Factor::diagonal(self.scales.iter().copied()), 0);
         loop {
             self.iteration += 1;
             if let Some(source) = self.settings.hessian {

@@ -34,7 +34,8 @@ impl Model<'_> {
 
     /// The minimum along the direction of steepest descent.
     fn cauchy_step(&self) -> Vec<f64> {
-        let descent: Vec<f64> = self.from.gradient.iter().zip(self.scales).map(|(g, scale)| -g / (scale * scale)).collect();
+        let descent: Vec<f64> =
+            self.from.gradient.iter().zip(self.scales).map(|(g, scale)| -g / (scale * scale)).collect();
         let share = -dot(&self.from.gradient, &descent) / self.factor.quadratic_form(&descent);
         descent.iter().map(|d| share * d).collect()
     }
@@ -51,7 +52,8 @@ impl Model<'_> {
         let leg: Vec<f64> = newton.iter().zip(&cauchy).map(|(n, c)| bias * n - c).collect();
         let along: f64 = (0..leg.len()).map(|i| leg[i] * cauchy[i] * self.scales[i].powi(2)).sum();
         let squared = self.length(&leg).powi(2);
-        let share = ((along * along - squared * (self.length(&cauchy).powi(2) - radius * radius)).sqrt() - along) / squared;
+        let share =
+            ((along * along - squared * (self.length(&cauchy).powi(2) - radius * radius)).sqrt() - along) / squared;
         cauchy.iter().zip(leg).map(|(c, leg)| c + share * leg).collect()
     }
 
@@ -111,7 +113,8 @@ impl Region {
                 continue;
             }
             let (predicted, is_longest) = (slope + model.factor.quadratic_form(&step) / 2.0, *radius > 0.99 * longest);
-            let tries_further = !has_shrunk && !is_newton && !is_longest && (predicted - change).abs() <= 0.1 * change.abs();
+            let tries_further =
+                !has_shrunk && !is_newton && !is_longest && (predicted - change).abs() <= 0.1 * change.abs();
             if change >= 0.1 * predicted {
                 *radius *= 0.5;
             } else if change <= 0.75 * predicted {
