@@ -65,17 +65,20 @@ fn print_vector(rt: &Runtime, x: Sexp, indexed: c_int) -> Result<()> {
 entry! {
     /// The width that holds each of `n` logical values.
     leaf fn Rf_formatLogical(x: *const c_int, n: R_xlen_t, width: *mut c_int) {
-        Ok(width.store(logical_width(x.elements(n))))
+        width.store(logical_width(x.elements(n)));
+        Ok(())
     }
 
     /// The width that holds each of `n` integers.
     leaf fn Rf_formatInteger(x: *const c_int, n: R_xlen_t, width: *mut c_int) {
-        Ok(width.store(integer_width(x.elements(n).iter().copied(), 2) as c_int))
+        width.store(integer_width(x.elements(n).iter().copied(), 2) as c_int);
+        Ok(())
     }
 
     /// The width `w`, decimals `d` and exponent digits `e` (0 for fixed notation) that show each of `n` doubles.
     steady fn Rf_formatReal(rt, x: *const f64, n: R_xlen_t, w: *mut c_int, d: *mut c_int, e: *mut c_int, nsmall: c_int) {
-        Ok(report(RealFormat::of(x.elements(n).iter().copied(), &style(rt, nsmall)), [w, d, e]))
+        report(RealFormat::of(x.elements(n).iter().copied(), &style(rt, nsmall)), [w, d, e]);
+        Ok(())
     }
 
     /// As `formatReal`, for the real and the imaginary parts.
@@ -85,17 +88,20 @@ entry! {
 
     /// `formatLogical` for the first `n` elements of a vector.
     leaf fn formatLogicalS(x: SEXP, n: R_xlen_t, width: *mut c_int) {
-        Ok(width.store(logical_width(&x.ints()[..n as usize])))
+        width.store(logical_width(&x.ints()[..n as usize]));
+        Ok(())
     }
 
     /// `formatInteger` for the first `n` elements of a vector.
     leaf fn formatIntegerS(x: SEXP, n: R_xlen_t, width: *mut c_int) {
-        Ok(width.store(integer_width(x.ints()[..n as usize].iter().copied(), 2) as c_int))
+        width.store(integer_width(x.ints()[..n as usize].iter().copied(), 2) as c_int);
+        Ok(())
     }
 
     /// `formatReal` for the first `n` elements of a vector.
     steady fn formatRealS(rt, x: SEXP, n: R_xlen_t, w: *mut c_int, d: *mut c_int, e: *mut c_int, nsmall: c_int) {
-        Ok(report(RealFormat::of(x.reals()[..n as usize].iter().copied(), &style(rt, nsmall)), [w, d, e]))
+        report(RealFormat::of(x.reals()[..n as usize].iter().copied(), &style(rt, nsmall)), [w, d, e]);
+        Ok(())
     }
 
     /// `formatComplex` for the first `n` elements of a vector.

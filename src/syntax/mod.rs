@@ -14,9 +14,8 @@ mod tests;
 mod token;
 
 pub use deparse::{Control, deparse, deparse_line};
-pub use error::SyntaxError;
 pub use parser::Parser;
-pub use quote::{backticked, char_width, display_width, escaped, escaped_chars, spelt_bytes};
+pub use quote::{backticked, char_width, display_width, escaped_chars, spelt_bytes};
 pub use token::{continues_name, is_syntactic_name};
 
 use crate::guard::Result;

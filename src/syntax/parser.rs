@@ -42,11 +42,6 @@ impl<'a> Parser<'a> {
         Self { h, lexer: Lexer::new(text), token: Token::Newline, within: Within::TopLevel, placeholders: 0, depth: 0 }
     }
 
-    /// How many bytes have been read.
-    pub fn position(&self) -> usize {
-        self.lexer.position
-    }
-
     fn top_level(&mut self) -> Parsed<Option<Sexp>> {
         if self.token == Token::Semicolon {
             self.advance()?;

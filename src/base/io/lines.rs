@@ -29,6 +29,10 @@ fn read_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     with_open(rt, args.first()?, "r", |connection| {
         while Some(lines.len()) != wanted {
             let Some(complete) = connection.next_line(&mut line)? else { break };
+            if !complete && !connection.blocking {
+                connection.pushed_back.push_front(std::mem::take(&mut line));
+                break;
+            }
             match memchr::memchr(0, &line) {
                 Some(_) if skip_nul => line.retain(|&byte| byte != 0),
                 Some(end) => {

@@ -1,6 +1,6 @@
 //! Making, opening, inspecting and closing connections.
 
-use std::io::BufRead;
+use std::io::{BufRead, IsTerminal, stderr, stdin, stdout};
 
 use super::connection::Connection;
 use super::device::{Console, Disk, Pipe};
@@ -46,10 +46,8 @@ pub const TABLE: &[Builtin] = &[
     function("seek.connection", "con, where = NA, origin = 'start', rw = '', ...", seek),
     function("summary.connection", "object, ...", summary),
     function("isatty", "con", |rt, args| {
-        // SAFETY: any number is a valid argument.
-        Ok(rt.logical(
-            matches!(rt.as_int(args.first()?), descriptor @ 0..=2 if unsafe { libc::isatty(descriptor) } == 1),
-        ))
+        let terminals = [stdin().is_terminal(), stdout().is_terminal(), stderr().is_terminal()];
+        Ok(rt.logical(terminals.get(rt.as_int(args.first()?) as usize) == Some(&true)))
     }),
 ];
 
@@ -87,7 +85,11 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
         url if url.starts_with("http://") || url.starts_with("https://") || url.starts_with("ftp://") => {
             bail!("rsub does not support connections to URLs such as '{url}'")
         }
-        _ => on_disk(rt, args, "file", Compression::None),
+        _ => {
+            let con = on_disk(rt, args, "file", Compression::None)?;
+            lookup(rt, con)?.get()?.blocking = args.flag("blocking")?;
+            Ok(con)
+        }
     }
 }
 

@@ -47,7 +47,10 @@ fn is_for_messages(args: &Args) -> Result<bool> {
 fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
     let sinks = rt.state::<Sinks>();
     let deliver = |number| match number {
-        1 | 2 => Ok(rt.write_to_console(if number == 1 { Stream::Output } else { Stream::Messages }, text)),
+        1 | 2 => {
+            rt.write_to_console([Stream::Output, Stream::Messages][number - 1], text);
+            Ok(())
+        }
         _ => numbered(rt, number)?.get()?.write_text(text),
     };
     if stream == Stream::Messages {

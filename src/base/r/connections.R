@@ -21,11 +21,13 @@ isOpen <- function(con, rw = "") {
 isSeekable <- function(con) summary.connection(con)$class %in% c("file", "gzfile", "rawConnection")
 isIncomplete <- function(con) {
     state <- summary.connection(con)
-    state$class == "textConnection" && state$`can write` == "yes" && .hasPartialLine(con)
+    if (state$class == "textConnection") .hasPartialLine(con) else pushBackLength(con) > 0L
 }
 print.connection <- function(x, ...) {
-    cat("A connection with")
-    print(`colnames<-`(cbind(unlist(summary.connection(x))), ""))
+    if (unclass(x) %in% getAllConnections()) {
+        cat("A connection with")
+        print(`colnames<-`(cbind(unlist(summary.connection(x))), ""))
+    } else cat("A connection, specifically, ", sQuote(class(x)[1L]), ", but invalid.\n", sep = "")
     invisible(x)
 }
 showConnections <- function(all = FALSE) {

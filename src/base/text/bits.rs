@@ -18,11 +18,11 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("numToBits", "x", |rt, args| {
         let numbers = rt.coerce(args.first()?, Type::Real)?.reals();
-        Ok(bits_of(rt, numbers.iter().flat_map(|x| x.to_bits().reverse_bits().to_le_bytes())))
+        Ok(bits_of(rt, numbers.iter().flat_map(|x| x.to_le_bytes())))
     }),
     function("numToInts", "x", |rt, args| {
         let numbers = rt.coerce(args.first()?, Type::Real)?.reals();
-        Ok(rt.ints(numbers.iter().flat_map(|x| [(x.to_bits() >> 32) as i32, x.to_bits() as i32])))
+        Ok(rt.ints(numbers.iter().flat_map(|x| [x.to_bits() as i32, (x.to_bits() >> 32) as i32])))
     }),
     function("packBits", "x, type = c('raw', 'integer', 'double')", pack_bits),
 ];
@@ -69,6 +69,6 @@ fn pack_bits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(match size {
         8 => rt.collect_vector(Type::Raw, words.map(|word| word as u8)),
         32 => rt.ints(words.map(|word| word as i32)),
-        _ => rt.reals(words.map(|word| f64::from_bits(word.reverse_bits()))),
+        _ => rt.reals(words.map(f64::from_bits)),
     })
 }

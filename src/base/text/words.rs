@@ -57,7 +57,7 @@ fn shorten(text: &str, length: usize, by_class: bool) -> String {
     let mut letters: Vec<char> = text.chars().collect();
     let mut blanks = letters.iter().filter(|c| c.is_whitespace()).count();
     let vowel: fn(char) -> bool = |c| "aeiouàáâãäåèéêëìíîïòóôõöøùúûü".contains(c);
-    let (lower, any): (fn(char) -> bool, fn(char) -> bool) = (char::is_lowercase, |c| !c.is_whitespace());
+    let [lower, any]: [fn(char) -> bool; 2] = [char::is_lowercase, |c| !c.is_whitespace()];
     let passes = [(vowel, true), (vowel, false), (lower, true), (lower, false), (any, false)];
     for (droppable, only_last) in &passes[if by_class { 0 } else { 4 }..] {
         for at in (1..letters.len()).rev() {

@@ -89,7 +89,8 @@ entry! {
     leaf fn R_FreeStringBuffer(buffer: *mut R_StringBuffer) {
         // SAFETY: the data is null or came from `R_AllocStringBuffer`.
         unsafe { libc::free(buffer.load().data.cast()) };
-        Ok(buffer.store(R_StringBuffer { data: std::ptr::null_mut(), size: 0, ..buffer.load() }))
+        buffer.store(R_StringBuffer { data: std::ptr::null_mut(), size: 0, ..buffer.load() });
+        Ok(())
     }
 
     /// Whether a string is marked as Latin-1 or as UTF-8.
@@ -118,7 +119,8 @@ entry! {
     /// Sorts an atomic vector in place.
     fn Rf_sortVector(rt, x: SEXP, decreasing: Rboolean) {
         let sorted = rt.gather(x, &sorting_positions(rt, &[x], Some(true), &[decreasing != 0])?);
-        Ok(rt.copy_elements(x, 0, sorted, 0, x.len()))
+        rt.copy_elements(x, 0, sorted, 0, x.len());
+        Ok(())
     }
 
     /// The number of variables in an environment.

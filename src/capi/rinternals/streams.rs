@@ -114,7 +114,8 @@ entry! {
         out_char: Option<unsafe extern "C-unwind" fn(R_outpstream_t, c_int)>,
         out_bytes: Option<unsafe extern "C-unwind" fn(R_outpstream_t, *mut c_void, c_int)>,
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        Ok(stream.store(R_outpstream_st { data, format, version, out_char, out_bytes, hook, hook_data }))
+        stream.store(R_outpstream_st { data, format, version, out_char, out_bytes, hook, hook_data });
+        Ok(())
     }
 
     /// Sets up a stream that `R_Unserialize` reads with `in_bytes`.
@@ -122,19 +123,22 @@ entry! {
         in_char: Option<unsafe extern "C-unwind" fn(R_inpstream_t) -> c_int>,
         in_bytes: Option<unsafe extern "C-unwind" fn(R_inpstream_t, *mut c_void, c_int)>,
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        Ok(stream.store(R_inpstream_st { data, format, in_char, in_bytes, hook, hook_data }))
+        stream.store(R_inpstream_st { data, format, in_char, in_bytes, hook, hook_data });
+        Ok(())
     }
 
     /// Sets up a stream that writes to a file.
     leaf fn R_InitFileOutPStream(stream: R_outpstream_t, file: *mut FILE, format: R_pstream_format_t, version: c_int,
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        Ok(stream.store(R_outpstream_st { data: file.cast(), format, version, out_char: None, out_bytes: Some(write_file), hook, hook_data }))
+        stream.store(R_outpstream_st { data: file.cast(), format, version, out_char: None, out_bytes: Some(write_file), hook, hook_data });
+        Ok(())
     }
 
     /// Sets up a stream that reads from a file.
     leaf fn R_InitFileInPStream(stream: R_inpstream_t, file: *mut FILE, format: R_pstream_format_t,
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        Ok(stream.store(R_inpstream_st { data: file.cast(), format, in_char: None, in_bytes: Some(read_file), hook, hook_data }))
+        stream.store(R_inpstream_st { data: file.cast(), format, in_char: None, in_bytes: Some(read_file), hook, hook_data });
+        Ok(())
     }
 
     /// Writes `x` to a stream. May allocate.
