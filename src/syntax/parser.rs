@@ -27,6 +27,8 @@ pub struct Parser<'a> {
     /// How many of the pipe's placeholders have yet to be replaced.
     pub(super) placeholders: usize,
     depth: usize,
+    /// Where the last top-level expression began, and where the last token that was used ended.
+    span: std::ops::Range<usize>,
 }
 
 impl Iterator for Parser<'_> {
@@ -39,7 +41,20 @@ impl Iterator for Parser<'_> {
 
 impl<'a> Parser<'a> {
     pub fn new(h: &'a Heap, text: &'a str) -> Self {
-        Self { h, lexer: Lexer::new(text), token: Token::Newline, within: Within::TopLevel, placeholders: 0, depth: 0 }
+        Self {
+            h,
+            lexer: Lexer::new(text),
+            token: Token::Newline,
+            within: Within::TopLevel,
+            placeholders: 0,
+            depth: 0,
+            span: 0..0,
+        }
+    }
+
+    /// The bytes of the expression that was last yielded.
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.span.clone()
     }
 
     fn top_level(&mut self) -> Parsed<Option<Sexp>> {
@@ -50,6 +65,7 @@ impl<'a> Parser<'a> {
         if self.token == Token::End {
             return Ok(None);
         }
+        self.span.start = self.lexer.start;
         let expression = self.expression(Precedence::Help)?;
         if self.placeholders > 0 {
             return Err(SyntaxError::plain("invalid use of pipe placeholder"));
@@ -61,6 +77,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn advance(&mut self) -> Parsed<()> {
+        self.span.end = self.lexer.position;
         loop {
             self.token = self.lexer.next()?;
             if self.within != Within::Parentheses || !matches!(self.token, Token::Newline) {

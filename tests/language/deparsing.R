@@ -11,3 +11,4 @@ as.character(list(1L, "a", c("a", "b"), quote(f(x)), NULL)); as.character(quote(
 for (text in c("a b", "1 +", "f(,", "x <- )", "a\n'b", "1 < 2 < 3", "if (a) b\nelse c", "'\\q'", "a %b", "x[[1]", "{1 2}", "a |> b", "1 -> ;"))
     writeLines(tryCatch(deparse(parse(text = text)), error = conditionMessage))
 as.list(str2lang("a = b <- c")); as.list(str2lang("-a^b:c")); as.list(str2lang("!a == b && c")); c(0x10L, 1e3L, 0x1p-2, .5e1); "\x41\101"
+kept <- parse(text = c("a;  f(1, # one", "  2) # two"), keep.source = TRUE); lapply(attr(kept, "srcref"), as.character); as.integer(attr(kept, "srcref")[[2]])

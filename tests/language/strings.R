@@ -15,3 +15,4 @@ strwrap("One two three.  Four five six seven.\n\nEight nine", 16, indent = 2, pr
 x <- "fa\xe7ile"; Encoding(x) <- "latin1"; x; Encoding(c(enc2utf8(x), "a", paste(x))); charToRaw(enc2utf8(x)); validUTF8(c("a", "\xff")); iconv("é", "UTF-8", "ASCII", sub = "byte"); iconv("é", "UTF-8", "ASCII"); iconv("é", "UTF-8", "UTF-16LE", toRaw = TRUE)
 utf8ToInt("é"); intToUtf8(c(72, 233, NA), multiple = TRUE); rawToChar(as.raw(c(65, 66, 0))); bitwAnd(12L, 10L); bitwShiftL(1L, c(4L, 31L)); packBits(intToBits(-5L), "integer"); rawShift(as.raw(3), 2)
 v <- package_version(c("1.10.0", "1.2-3")); v; v > "1.9"; max(v); v$minor; v[[1]][, 2]; numeric_version("1.0") == "1"; as.character(rev(v))
+agrep("lasy", c("1 lazy", "1", "1 LAZY"), ignore.case = TRUE); agrep("lasy", c(" 1 lazy 2", "1 lasy 2"), max.distance = list(sub = 0)); agrep("laysy", c("1 lazy", "1", "1 LAZY"), max.distance = 2, value = TRUE)

@@ -1,9 +1,10 @@
 # R code in files and strings.
 
 parse <- function(file = "", n = NULL, text = NULL, prompt = "?", keep.source = FALSE, srcfile = NULL, encoding = "unknown") {
-    if (!is.null(text)) return(.parseLines(text, n))
-    lines <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
-    .parseLines(lines, n, if (is.character(file)) file else summary.connection(file)$description)
+    name <- if (!is.null(text)) "<text>" else if (is.character(file)) file else summary.connection(file)$description
+    if (is.null(text)) text <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
+    if (is.null(srcfile) && isTRUE(keep.source)) srcfile <- srcfilecopy(name, text)
+    .parseLines(text, n, if (is.character(srcfile)) srcfile else if (is.environment(srcfile)) srcfile$filename else name, srcfile)
 }
 str2expression <- function(text) if (is.character(text)) .parseLines(text) else stop("argument must be character")
 str2lang <- function(s) {

@@ -129,3 +129,10 @@ readRenviron <- function(path) {
     }
     invisible(TRUE)
 }
+file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
+    files <- c(...)
+    header <- rep_len(header, length(files))
+    for (i in seq_along(files)) writeLines(c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), ""))
+    if (delete.file) unlink(files)
+    invisible()
+}

@@ -166,3 +166,21 @@ char.expand <- function(input, target, nomatch = stop("no match")) {
     if (is.na(found)) eval(nomatch)
     target[found]
 }
+
+agrepl <- function(pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, fixed = TRUE, useBytes = FALSE) {
+    if (!fixed || useBytes) stop("the arguments 'fixed = FALSE' and 'useBytes = TRUE' are not supported by rsub")
+    if (length(pattern) != 1L || !nzchar(pattern)) stop("'pattern' must be a non-empty character string")
+    filled <- function(defaults, given) `[<-`(defaults, pmatch(names(given), names(defaults)), unlist(given))
+    weights <- c(insertions = 1, deletions = 1, substitutions = 1)
+    weights <- if (is.null(names(costs))) `[<-`(weights, seq_along(costs), as.double(costs)) else filled(weights, costs)
+    if (is.null(names(max.distance))) max.distance <- if (is.null(costs)) c(all = max.distance) else c(cost = max.distance)
+    bounds <- filled(c(cost = NA, insertions = NA, deletions = NA, substitutions = NA, all = NA_real_), max.distance)
+    if (is.na(bounds[["cost"]]) && is.na(bounds[["all"]])) bounds[["all"]] <- 0.1
+    bounds <- ifelse(is.na(bounds), Inf, ifelse(bounds < 1, ceiling(bounds * nchar(pattern) * c(max(weights), 1, 1, 1, 1)), bounds))
+    fold <- if (ignore.case) tolower else as.character
+    .withinEdits(fold(pattern), fold(x), bounds, weights)
+}
+agrep <- function(pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, value = FALSE, fixed = TRUE, useBytes = FALSE) {
+    found <- which(agrepl(pattern, x, max.distance, costs, ignore.case, fixed, useBytes))
+    if (value) as.character(x)[found] else found
+}

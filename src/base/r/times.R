@@ -205,3 +205,6 @@ seq.POSIXt <- function(from, to, by, length.out = NULL, along.with = NULL, ...) 
 `length<-.POSIXlt` <- function(x, value) x[seq_len(value)]
 sort.POSIXlt <- function(x, decreasing = FALSE, na.last = NA, ...) x[order(x, na.last = na.last, decreasing = decreasing)]
 as.matrix.POSIXlt <- function(x, ...) as.matrix(as.data.frame(unclass(x)), ...)
+check_tzones <- function(...) .commonZone(...)
+.leap.seconds <- as.POSIXct(tz = "GMT", c(sprintf("%d-07-01", c(1972, 1981:1983, 1985, 1992:1994, 1997, 2012, 2015)),
+    sprintf("%d-01-01", c(1973:1980, 1988, 1990, 1991, 1996, 1999, 2006, 2009, 2017))) |> sort())

@@ -5,7 +5,7 @@ use crate::base::prelude::*;
 use crate::syntax::{Control, Parser, deparse};
 
 pub const TABLE: &[Builtin] = &[
-    function(".parseLines", "lines, n = -1L, name = '<text>'", parse_lines),
+    function(".parseLines", "lines, n = -1L, name = '<text>', srcfile = NULL", parse_lines),
     function(
         "deparse",
         "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', 'showAttributes'), nlines = -1L",
@@ -37,8 +37,29 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         text.extend([&line, "\n"]);
     }
     let count = usize::try_from(rt.as_int(args.get("n")?)).unwrap_or(usize::MAX);
-    let expressions: Result<Vec<_>, _> = Parser::new(rt, &text).take(count).collect();
-    Ok(rt.collect_objects(Type::Expression, expressions.map_err(|error| error.describe(&text, &name))?))
+    let (mut parser, mut expressions, mut spans) = (Parser::new(rt, &text), Vec::new(), Vec::new());
+    while let Some(parsed) = if expressions.len() < count { parser.next() } else { None } {
+        expressions.push(parsed.map_err(|error| error.describe(&text, &name))?);
+        spans.push(parser.span());
+    }
+    let result = rt.collect_objects(Type::Expression, expressions);
+    if let Ok(file) = args.environment("srcfile") {
+        let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let reference = |span| source_reference(rt, file, &text, &starts, span);
+        rt.store_attr(result, Known::Srcref, rt.list(spans.into_iter().map(reference)));
+        rt.store_attr(result, "srcfile", file);
+    }
+    Ok(result)
+}
+
+/// The `srcref` for a span of `text`, whose lines begin at `starts`.
+fn source_reference(h: &Heap, file: Sexp, text: &str, starts: &[usize], span: std::ops::Range<usize>) -> Sexp {
+    let [(first, from, left), (last, to, right)] = [span.start, span.end - 1].map(|at| {
+        let line = starts.partition_point(|&start| start <= at);
+        (line, at + 1 - starts[line - 1], text[starts[line - 1]..text.floor_char_boundary(at)].chars().count() + 1)
+    });
+    let reference = h.ints([first, from, last, to, left, right, first, last].map(|number| number as i32));
+    h.with_class(h.store_attr(reference, "srcfile", file), &["srcref"])
 }
 
 fn control(args: &Args) -> Result<Control> {

@@ -1,5 +1,6 @@
 //! Strings, regular expressions, encodings, raw bytes, and R code as text.
 
+mod approximate;
 mod bits;
 mod code;
 pub mod conversion;
@@ -20,6 +21,7 @@ use crate::heap::{Encoding, is_na_real};
 use crate::object::number::{NumberStyle, RealFormat};
 
 pub const TABLES: &[&[Builtin]] = &[
+    approximate::TABLE,
     bits::TABLE,
     code::TABLE,
     encodings::TABLE,
