@@ -43,6 +43,20 @@ pub fn serialize(
     writer.output.flush()
 }
 
+/// GNU R refuses a primitive of the wrong kind, and rsub evaluates some arguments earlier or later than it does.
+fn written_type(x: Sexp) -> Type {
+    if !matches!(x.ty(), Type::Builtin | Type::Special) {
+        return x.ty();
+    }
+    match x.car().name() {
+        "[" | "[[" | "$" | "@" | "[<-" | "[[<-" | "$<-" | "@<-" | "::" | ":::" | "log" | "rep" | "round" | "signif" => {
+            Type::Special
+        }
+        "(" => Type::Builtin,
+        _ => x.ty(),
+    }
+}
+
 impl Writer<'_> {
     fn item(&mut self, x: Sexp) -> Result<()> {
         self.depth = nested(self.depth);
@@ -98,7 +112,7 @@ impl Writer<'_> {
             [x.tag().attributes(), self.h.hold(state)].into_iter().try_for_each(|part| self.item(part))?;
             return Ok(Some(x.attributes()));
         }
-        let has_attributes = self.flags(x, ty as u8, false)?;
+        let has_attributes = self.flags(x, written_type(x) as u8, false)?;
         match ty {
             Type::Char if x.is_na_string() => self.output.integer(-1),
             Type::Char => self.output.string(x.bytes()),

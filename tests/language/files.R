@@ -18,3 +18,4 @@ unserialize(serialize(shared, NULL, refhook = function(e) "name"), refhook = tou
 save(value, bytes, file = path); print(load(path, shared)); identical(shared$value, value); rawToChar(memDecompress(memCompress(charToRaw("abc"), "xz"), "xz"))
 writeLines("sourced <- 1 + 1", path); source(path)$value; Sys.setenv(RSUB_TEST = "set"); Sys.getenv(c("RSUB_TEST", "RSUB_UNSET"), NA); system("echo $RSUB_TEST", intern = TRUE); print(system2("false"))
 unlink(folder, recursive = TRUE); file.exists(folder); tryCatch(suppressWarnings(readLines(path)), error = conditionMessage)
+serialize(list(`[`, `(`, sum, quote), NULL, version = 2)[-(1:14)]

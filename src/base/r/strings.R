@@ -155,7 +155,6 @@ Sys.setlocale <- function(category = "LC_ALL", locale = "") {
 }
 Sys.localeconv <- function() c(decimal_point = ".", thousands_sep = "", grouping = "", int_curr_symbol = "", currency_symbol = "",
     mon_decimal_point = "", mon_thousands_sep = "", mon_grouping = "", positive_sign = "", negative_sign = "")
-enc2native <- function(x) enc2utf8(x)
 validEnc <- function(x) validUTF8(x) | Encoding(x) %in% c("latin1", "bytes")
 letters <- strsplit("abcdefghijklmnopqrstuvwxyz", "")[[1L]]
 LETTERS <- toupper(letters)

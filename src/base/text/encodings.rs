@@ -11,6 +11,7 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("Encoding<-", "x, value", set_encoding),
     primitive("enc2utf8", "x", enc2utf8),
+    primitive("enc2native", "x", enc2utf8),
     function("validUTF8", "x", |rt, args| {
         Ok(rt.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(x.bytes()).is_ok())))
     }),
