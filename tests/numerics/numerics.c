@@ -33,7 +33,7 @@ static void minimise(int *method, int *n, double *x, double *value, int *counts)
     case 4: vmmin(*n, x, value, valley, slope, 100, 1, all, R_NegInf, 1e-8, 20, NULL, counts, counts + 1, fail); break;
     case 5: nmmin(*n, start, x, value, valley, fail, R_NegInf, 1e-8, NULL, 1, 0.5, 2, 0, counts, 500); break;
     case 6:
-        lbfgsb(*n, 5, x, lower, upper, both, value, valley, slope, fail, NULL, 1e7, 0, counts, counts + 1, 100, text, 0, 10);
+        lbfgsb(*n, 5, x, lower, upper, both, value, valley, slope, fail, NULL, 1e7, 0, counts, counts + 1, 25, text, 1, 10);
         Rprintf("%s\n", text);
         break;
     case 7: samin(*n, x, value, valley, 500, 10, 10, 0, calls); break;

@@ -129,6 +129,7 @@ by.default <- function(data, INDICES, FUN, ..., simplify = TRUE) {
     on_rows <- function(at) FUN(if (is.data.frame(data)) data[at, , drop = FALSE] else data[at], ...)
     structure(tapply(seq_len(NROW(data)), INDICES, on_rows, simplify = simplify), call = match.call(), class = "by")
 }
+by.data.frame <- by.default
 
 expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
     axes <- if (...length() == 1L && is.list(..1)) as.list(..1) else list(...)

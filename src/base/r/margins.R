@@ -85,7 +85,7 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
     inner <- unique(lapply(results, names))
     inner <- if (length(inner) == 1L) inner else list(NULL)
     across <- names(dimnames(X))[-MARGIN]
-    if (length(across) == 1L && size == dim(X)[-MARGIN]) names(inner) <- across
+    if (length(across) == 1L && length(inner[[1L]]) == length(dimnames(X)[-MARGIN][[1L]])) names(inner) <- across
     if (is.null(labels)) labels <- vector("list", length(MARGIN))
     labels <- c(inner, labels)
     array(values, c(size, extents), if (any(lengths(labels)) || any(nzchar(names(labels)))) labels)

@@ -50,6 +50,19 @@ summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("
     as.table(matrix(unlist(lapply(cells, `[`, seq_len(height))), height, dimnames = list(character(height), headings)))
 }
 
+summary.table <- function(object, ...) {
+    result <- list(n.vars = length(dim(object)), n.cases = sum(object))
+    if (result$n.vars > 1L) {
+        shares <- lapply(seq_len(result$n.vars), function(k) apply(object, k, sum) / result$n.cases)
+        expected <- result$n.cases * Reduce(outer, shares)
+        statistic <- sum((c(object) - expected)^2 / expected)
+        freedom <- prod(dim(object)) - 1 - sum(dim(object) - 1)
+        result <- c(result, list(statistic = statistic, parameter = freedom, approx.ok = all(expected >= 5),
+                                 p.value = stats::pchisq(statistic, freedom, lower.tail = FALSE), call = attr(object, "call")))
+    }
+    `class<-`(result, "summary.table")
+}
+
 format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
     x <- unclass(x)
     if (!is.numeric(x)) return(format(x))

@@ -154,6 +154,7 @@ entry! {
             upper: bounds(upper, 3, f64::INFINITY),
             corrections,
             iterations: maxit,
+            report: every as usize,
             reduction_factor: factr,
             gradient_tolerance: pgtol,
         };

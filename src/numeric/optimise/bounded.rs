@@ -2,7 +2,7 @@
 
 use super::{Objective, Outcome};
 use crate::guard::Result;
-use rcompat_lbfgsb::{Bounds, OptimControl, OptimError, optim_lbfgsb_with_gradient};
+use rcompat_lbfgsb::{ArithmeticProfile, Bounds, OptimControl, OptimError, OptimEvent, optim_lbfgsb_with_gradient_observed};
 use std::cell::OnceCell;
 
 pub struct Settings {
@@ -10,6 +10,8 @@ pub struct Settings {
     pub upper: Vec<f64>,
     pub corrections: i32,
     pub iterations: i32,
+    /// Iterations between two lines of trace.
+    pub report: usize,
     pub reduction_factor: f64,
     pub gradient_tolerance: f64,
 }
@@ -31,7 +33,6 @@ pub fn limited_memory(f: &dyn Objective, x: &mut [f64], settings: Settings) -> R
         lmm: settings.corrections as usize,
         ..OptimControl::default_for_dimension(x.len())
     };
-    f.trace(format_args!("N = {}, M = {} machine precision = 2.22045e-16\n", x.len(), settings.corrections))?;
     // The crate's callbacks cannot fail, but it stops at a NaN. The first error waits here, and no call follows it.
     let failure = OnceCell::new();
     let attempt = |call: &mut dyn FnMut() -> Result<()>| {
@@ -49,8 +50,17 @@ pub fn limited_memory(f: &dyn Objective, x: &mut [f64], settings: Settings) -> R
         }
         gradient
     };
-    let found = Bounds::new(settings.lower, settings.upper)
-        .and_then(|bounds| optim_lbfgsb_with_gradient(x.to_vec(), bounds, value, gradient, control));
+    let mut last = 0;
+    let observe = |event| match event {
+        OptimEvent::Accepted { iteration, value, .. } if iteration % settings.report == 0 => {
+            attempt(&mut || f.trace(format_args!("iter {iteration:4} value {value:.6}\n")));
+        }
+        OptimEvent::Finished { iterations, .. } => last = iterations,
+        _ => {}
+    };
+    let found = Bounds::new(settings.lower, settings.upper).and_then(|bounds| {
+        optim_lbfgsb_with_gradient_observed(x.to_vec(), bounds, value, gradient, control, ArithmeticProfile::legacy(), observe)
+    });
     let found = match (failure.into_inner(), found) {
         (Some(error), _) => return Err(error),
         (_, Ok(found)) => found,
@@ -60,7 +70,7 @@ pub fn limited_memory(f: &dyn Objective, x: &mut [f64], settings: Settings) -> R
         (_, Err(other)) => bail!("L-BFGS-B: {other}"),
     };
     x.copy_from_slice(&found.par);
-    let ending = if found.convergence == 0 { "converged" } else { "stopped" };
+    let ending = if found.convergence == 0 { "converged".into() } else { format!("stopped after {last} iterations") };
     f.trace(format_args!("final  value {:.6} \n{ending}\n", found.value))?;
     let (evaluations, gradients) = (found.counts.function as i32, found.counts.gradient as i32);
     Ok((Outcome { value: found.value, evaluations, gradients, failure: found.convergence }, found.message))
