@@ -30,7 +30,7 @@ format.default <- function(x, trim = FALSE, digits = NULL, nsmall = 0L, justify 
 .shapeOf <- function(x) attributes(x)[names(attributes(x)) %in% c("names", "dim", "dimnames")]
 format.factor <- function(x, ...) format(`attributes<-`(as.character(x), .shapeOf(x)), ...)
 format.AsIs <- function(x, width = 12L, ...) {
-    if (is.character(x) || is.atomic(x)) return(format(`oldClass<-`(x, setdiff(oldClass(x), "AsIs")), ...))
+    if (is.character(x) || length(oldClass(x)) > 1L && is.atomic(x)) return(format(`oldClass<-`(x, setdiff(oldClass(x), "AsIs")), ...))
     cell <- function(element) toString(format.default(unlist(element), ...), width = if (is.null(width)) 12L else width)
     `attributes<-`(format(vapply(unclass(x), cell, "", USE.NAMES = FALSE), justify = "right"), .shapeOf(x))
 }

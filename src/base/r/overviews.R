@@ -64,6 +64,7 @@ summary.table <- function(object, ...) {
 }
 
 format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
+    if (inherits(x, c("Date", "POSIXct"))) return(c(format(`oldClass<-`(x, oldClass(x)[-(1:2)])), `NA's` = attr(x, "NAs")))
     x <- unclass(x)
     if (!is.numeric(x)) return(format(x))
     counted <- names(x) == "NA's"
@@ -72,7 +73,8 @@ format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L),
     c(format(x[!counted], digits = digits, ...), `names<-`(as.character(x[counted]), names(x)[counted]))
 }
 print.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), quote = FALSE, ...) {
-    print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
+    if (inherits(x, c("Date", "POSIXct"))) print.default(format.summaryDefault(x), ...)
+    else print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
     invisible(x)
 }
 

@@ -24,7 +24,7 @@ fn expand(mut template: &[u8], pattern: &Pattern, text: &[u8], out: &mut Vec<u8>
             continue;
         }
         match template.split_off_first().copied() {
-            Some(digit @ b'0'..=b'9') if !pattern.syntax.fixed => {
+            Some(digit @ b'0'..=b'9') if digit != b'0' || pattern.syntax.perl => {
                 let group = &text[pattern.group(usize::from(digit - b'0')).unwrap_or_default()];
                 let recased =
                     |change: fn(char) -> char| String::from_utf8_lossy(group).chars().map(change).collect::<String>();

@@ -49,7 +49,7 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
         1 => rt.warn(format!("one argument not used by format '{}'", formats.elt(0).text())),
         unused => rt.warn(format!("{unused} arguments not used by format '{}'", formats.elt(0).text())),
     }
-    Ok(if length == formats.len() { rt.copy_attributes(formats, result) } else { result })
+    Ok(result)
 }
 
 fn number(rest: &mut &[u8]) -> usize {

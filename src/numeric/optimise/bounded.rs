@@ -2,7 +2,9 @@
 
 use super::{Objective, Outcome};
 use crate::guard::Result;
-use rcompat_lbfgsb::{ArithmeticProfile, Bounds, OptimControl, OptimError, OptimEvent, optim_lbfgsb_with_gradient_observed};
+use rcompat_lbfgsb::{
+    ArithmeticProfile, Bounds, OptimControl, OptimError, OptimEvent, optim_lbfgsb_with_gradient_observed,
+};
 use std::cell::OnceCell;
 
 pub struct Settings {
@@ -59,7 +61,15 @@ pub fn limited_memory(f: &dyn Objective, x: &mut [f64], settings: Settings) -> R
         _ => {}
     };
     let found = Bounds::new(settings.lower, settings.upper).and_then(|bounds| {
-        optim_lbfgsb_with_gradient_observed(x.to_vec(), bounds, value, gradient, control, ArithmeticProfile::legacy(), observe)
+        optim_lbfgsb_with_gradient_observed(
+            x.to_vec(),
+            bounds,
+            value,
+            gradient,
+            control,
+            ArithmeticProfile::legacy(),
+            observe,
+        )
     });
     let found = match (failure.into_inner(), found) {
         (Some(error), _) => return Err(error),
