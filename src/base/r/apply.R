@@ -78,7 +78,7 @@ rapply <- function(object, f, classes = "ANY", deflt = NULL, how = c("unlist", "
     if (typeof(x) == "list" || is.expression(x)) {
       values <- lapply(unclass(x), visit)
       if (how == "replace") `attributes<-`(as.vector(values, typeof(x)), attributes(x)) else values
-    } else if (identical(classes, "ANY") || any(.class2(x) %in% classes)) f(x, ...)
+    } else if (identical(classes, "ANY") || any(class(x) %in% classes)) f(x, ...)
     else if (how == "replace") x
     else deflt
   }

@@ -47,7 +47,8 @@ structure <- function(.Data, ...) {
   shape <- value[["dim"]]
   if (!is.null(shape) && length(obj) == prod(shape)) {
     attr(obj, "dim") <- shape
-    attr(obj, "dimnames") <- value[["dimnames"]]
+    labels <- value[["dimnames"]]
+    if (all(lengths(labels) == shape | lengths(labels) == 0L)) attr(obj, "dimnames") <- labels
   } else if (length(value[["names"]]) == length(obj)) attr(obj, "names") <- value[["names"]]
   obj
 }
