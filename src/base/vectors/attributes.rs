@@ -157,7 +157,7 @@ fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if what.ty() != Type::String {
         bail!("'what' must be a character vector");
     }
-    let classes = rt.dispatch_classes(x)?.elts();
+    let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.class_of(x) }.elts();
     let mut positions = what.elts().iter().map(|name| classes.iter().position(|class| class.same_text(*name)));
     Ok(match args.flag("which")? {
         true => rt.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),

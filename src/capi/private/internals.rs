@@ -1,0 +1,36 @@
+//! Internals of GNU R that its own packages, or inline code from its headers, import.
+
+use crate::capi::prelude::*;
+use crate::capi::rinternals::protection;
+use crate::heap::altrep;
+
+entry! {
+    leaf fn ALTREP_LENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
+    steady fn ALTSTRING_ELT(_, x: SEXP, i: R_xlen_t) -> SEXP { Ok(x.elt(i as usize)) }
+    steady fn ALTVEC_DATAPTR(_, x: SEXP) -> *mut c_void { Ok(altrep::data(x, true)) }
+    steady fn ALTVEC_DATAPTR_RO(_, x: SEXP) -> *mut c_void { Ok(altrep::data(x, false)) }
+    leaf fn R_BadLongVector(_x: SEXP, file: *const c_char, line: c_int) -> Never { bail!("long vectors not supported yet: {}:{line}", file.c_text()) }
+    leaf fn R_signal_protect_error() -> Never { Err(protection::overflow()) }
+    steady fn R_signal_reprotect_error(rt, index: PROTECT_INDEX) -> Never { Err(protection::bad_index(rt, index)) }
+    steady fn R_signal_unprotect_error(rt) -> Never { bail!("unprotect(): only {} protected items", rt.protect_depth()) }
+    leaf fn UNIMPLEMENTED_TYPE(place: *const c_char, x: SEXP) -> Never { bail!("unimplemented type '{}' in '{}'\n", x.ty(), place.c_text()) }
+    steady fn Rf_onintr(rt) { Err(rt.signal_interrupt()) }
+    /// Tells a front end that work has started or ended. rsub has none to tell.
+    leaf fn R_Busy(_is_busy: c_int) { Ok(()) }
+    /// Reports a copy of an object that `tracemem` marked. rsub marks none.
+    leaf fn Rf_memtrace_report(_old: *mut c_void, _new: *mut c_void) { Ok(()) }
+    steady fn Rf_envlength(rt, env: SEXP) -> R_len_t { Ok(rt.bindings(env).len() as R_len_t) }
+    fn Rf_mkTrue(rt) -> SEXP { Ok(rt.logical(true)) }
+    fn Rf_mkFalse(rt) -> SEXP { Ok(rt.logical(false)) }
+    /// As `copyMostAttrib`, leaving out what makes a time series.
+    fn Rf_copyMostAttribNoTs(rt, from: SEXP, to: SEXP) {
+        rt.copy_most_attributes(from, to).remove_attr(Known::Tsp);
+        let classes = rt.strings_of(to.class().elts().iter().copied().filter(|class| class.bytes() != b"ts"));
+        rt.set_attr(to, Known::Class, classes)
+    }
+    /// As `R_alloc`, for `long double`s. C's type has no name in Rust, so the header's template declares it.
+    fn R_allocLD(rt, count: usize) -> *mut c_void {
+        let block = rt.transient(count.saturating_add(1).saturating_mul(16));
+        Ok(block.map_addr(|address| address.next_multiple_of(16)).cast())
+    }
+}

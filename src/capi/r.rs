@@ -1,0 +1,12 @@
+//! `R.h`.
+
+use crate::capi::prelude::*;
+
+entry! {
+    leaf fn R_FlushConsole() {
+        crate::eval::Stream::flush_process();
+        Ok(())
+    }
+    /// There is no event loop, so an interrupt is the only event.
+    leaf fn R_ProcessEvents() { Runtime::current().map_or(Ok(()), Runtime::check_interrupt) }
+}

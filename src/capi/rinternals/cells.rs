@@ -1,0 +1,103 @@
+//! Pairlists and calls.
+
+use crate::capi::prelude::*;
+use crate::check;
+
+/// One of the three pointers of `x`. As in CXXR, a null pointer gives a null pointer.
+#[inline(always)]
+fn read(x: Sexp, field: fn(Sexp) -> Sexp) -> Result<Sexp> {
+    if x.is_null_pointer() {
+        Ok(x)
+    } else if x.ty().has_data() && !x.flag(Flag::ALTREP) {
+        Err(check::wrong_type(error!("CAR, CDR or TAG applied to a '{}' object", x.ty())))
+    } else {
+        Ok(field(x))
+    }
+}
+
+#[inline(always)]
+fn tail(x: Sexp, steps: usize) -> Result<Sexp> {
+    (0..steps).try_fold(x, |x, _| read(x, Sexp::cdr))
+}
+
+/// Stores one of the three pointers. The old value keeps its count, since C may have moved it elsewhere.
+#[inline(always)]
+pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
+    if x.is_null_pointer() || x.is_constant() || (x.ty().has_data() && !x.flag(Flag::ALTREP)) {
+        return Err(check::wrong_type(error!("bad value")));
+    }
+    x.link(index, if value.is_null_pointer() { value } else { value.retain() });
+    Ok(value)
+}
+
+fn checked_tail(tail: Sexp) -> Result<Sexp> {
+    if !tail.is_null_pointer() && !matches!(tail.ty(), Type::Nil | Type::Pairlist) {
+        check::cxxr_forbids(format_args!("a {} as the tail of a pairlist", tail.ty()))?;
+    }
+    Ok(tail)
+}
+
+macro_rules! elements {
+    ($($steps:literal $get:ident $($set:ident)?;)*) => {$(
+        entry! { leaf fn $get(x: SEXP) -> SEXP { read(tail(x, $steps)?, Sexp::car) } }
+        $(entry! { leaf fn $set(x: SEXP, value: SEXP) -> SEXP { write(tail(x, $steps)?, 0, value) } })?
+    )*};
+}
+
+elements! { 0 CAR SETCAR; 1 CADR SETCADR; 2 CADDR SETCADDR; 3 CADDDR SETCADDDR; 4 CAD4R SETCAD4R; 5 CAD5R; }
+
+macro_rules! builders {
+    ($($list:ident $call:ident($first:ident $(, $rest:ident)*);)*) => {$(entry! {
+        fn $list(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.pairlist([$first $(, $rest)*])) }
+        fn $call(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.language::<Sexp>($first, [$($rest),*])) }
+    })*};
+}
+
+builders! {
+    Rf_list1 Rf_lang1(a);
+    Rf_list2 Rf_lang2(a, b);
+    Rf_list3 Rf_lang3(a, b, c);
+    Rf_list4 Rf_lang4(a, b, c, d);
+    Rf_list5 Rf_lang5(a, b, c, d, e);
+    Rf_list6 Rf_lang6(a, b, c, d, e, f);
+}
+
+fn cell(rt: &Runtime, ty: Type, head: Sexp, tail: Sexp) -> Result<Sexp> {
+    let cell = rt.uncounted_node(ty, [Sexp::NIL; 3]);
+    write(cell, 0, head)?;
+    write(cell, 1, checked_tail(tail)?).map(|_| cell)
+}
+
+entry! {
+    leaf fn CDR(x: SEXP) -> SEXP { tail(x, 1) }
+    leaf fn CDDR(x: SEXP) -> SEXP { tail(x, 2) }
+    leaf fn CDDDR(x: SEXP) -> SEXP { tail(x, 3) }
+    leaf fn CAAR(x: SEXP) -> SEXP { read(read(x, Sexp::car)?, Sexp::car) }
+    leaf fn CDAR(x: SEXP) -> SEXP { tail(read(x, Sexp::car)?, 1) }
+    leaf fn TAG(x: SEXP) -> SEXP { read(x, Sexp::tag) }
+    leaf fn SETCDR(x: SEXP, value: SEXP) -> SEXP { write(x, 1, checked_tail(value)?) }
+    leaf fn SET_TAG(x: SEXP, tag: SEXP) {
+        write(x, 2, tag)?;
+        if x.ty() == Type::S4 {
+            check::cxxr_forbids(format_args!("a tag on an S4 object"))?;
+        }
+        Ok(())
+    }
+    fn Rf_cons(rt, head: SEXP, tail: SEXP) -> SEXP { cell(rt, Type::Pairlist, head, tail) }
+    fn Rf_lcons(rt, function: SEXP, arguments: SEXP) -> SEXP { cell(rt, Type::Language, function, arguments) }
+
+    leaf fn Rf_nthcdr(x: SEXP, n: c_int) -> SEXP {
+        if !x.ty().is_cons() && !x.is_nil() {
+            bail!("\"nthcdr\" needs a list or something with a CDR");
+        }
+        (0..n).try_fold(x, |x, _| x.non_nil().map(Sexp::cdr).ok_or_else(|| error!("\"nthcdr\" list shorter than {n}")))
+    }
+    /// Element `i` of a pairlist, or `R_NilValue`.
+    leaf fn Rf_elt(list: SEXP, i: c_int) -> SEXP { Ok(list.cars().nth(i as usize).unwrap_or(Sexp::NIL)) }
+    /// The last cell.
+    leaf fn Rf_lastElt(list: SEXP) -> SEXP { Ok(list.cells().last().unwrap_or(Sexp::NIL)) }
+    /// Joins two pairlists by changing the first.
+    leaf fn Rf_listAppend(first: SEXP, second: SEXP) -> SEXP {
+        first.cells().last().map_or(Ok(second), |last| write(last, 1, second).map(|_| first))
+    }
+}

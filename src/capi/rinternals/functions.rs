@@ -1,0 +1,67 @@
+//! Closures and promises.
+
+use super::cells::write;
+use crate::capi::prelude::*;
+use crate::check;
+
+#[inline(always)]
+pub(super) fn typed(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
+    if x.ty() == wanted { Ok(x) } else { Err(check::wrong_type(error!("{accessor}() can only be applied to a '{wanted}', not a '{}'", x.ty()))) }
+}
+
+/// A field of `x`. Like GNU R's, these accessors take `R_NilValue` and give it back.
+#[inline(always)]
+pub(super) fn field(accessor: &str, wanted: Type, x: Sexp, read: fn(Sexp) -> Sexp) -> Result<Sexp> {
+    if x.is_nil() { Ok(x) } else { typed(accessor, wanted, x).map(read) }
+}
+
+macro_rules! getters {
+    ($($ty:ident $field:ident: $($name:ident)*;)*) => {$($(entry! {
+        leaf fn $name(x: SEXP) -> SEXP { field(stringify!($name), Type::$ty, x, Sexp::$field) }
+    })*)*};
+}
+
+getters! {
+    Closure formals: FORMALS R_ClosureFormals;
+    Closure body: BODY R_ClosureBody R_ClosureExpr R_body_no_src;
+    Closure closure_env: CLOENV R_ClosureEnv;
+    Promise promise_code: PRCODE R_PromiseExpr;
+    Promise promise_env: PRENV;
+    Promise promise_value: PRVALUE;
+}
+
+fn set_closure_part(accessor: &str, x: Sexp, index: usize, value: Sexp) -> Result<()> {
+    check::cxxr_forbids(format_args!("{accessor}"))?;
+    write(typed(accessor, Type::Closure, x)?, index, value)?;
+    // A base function that is changed is no longer the one written in Rust.
+    x.set_native_code(0);
+    Ok(())
+}
+
+fn closure(rt: &Runtime, formals: Sexp, body: Sexp, env: Sexp) -> Result<Sexp> {
+    if !matches!(formals.ty(), Type::Nil | Type::Pairlist) || formals.cells().any(|formal| formal.tag().ty() != Type::Symbol) {
+        bail!("invalid formal argument list for \"R_mkClosure\"");
+    }
+    Ok(rt.closure(formals, body, typed("R_mkClosure", Type::Environment, env.non_nil().unwrap_or(rt.global_env))?))
+}
+
+entry! {
+    leaf fn SET_FORMALS(x: SEXP, formals: SEXP) { set_closure_part("SET_FORMALS", x, 0, formals) }
+    leaf fn SET_BODY(x: SEXP, body: SEXP) { set_closure_part("SET_BODY", x, 1, body) }
+    leaf fn SET_CLOENV(x: SEXP, env: SEXP) { write(typed("SET_CLOENV", Type::Closure, x)?, 2, env).map(drop) }
+    fn R_mkClosure(rt, formals: SEXP, body: SEXP, env: SEXP) -> SEXP { closure(rt, formals, body, env) }
+    fn Rf_mkCLOSXP(rt, formals: SEXP, body: SEXP, env: SEXP) -> SEXP { closure(rt, formals, body, env) }
+    /// Gives `code`: rsub keeps only the expression of byte code.
+    leaf fn R_BytecodeExpr(code: SEXP) -> SEXP { Ok(code) }
+
+    fn Rf_mkPROMISE(rt, code: SEXP, env: SEXP) -> SEXP { Ok(rt.promise(code, env)) }
+    leaf fn SET_PRVALUE(x: SEXP, value: SEXP) { write(typed("SET_PRVALUE", Type::Promise, x)?, 0, value).map(drop) }
+    leaf fn SET_PRCODE(x: SEXP, code: SEXP) {
+        check::cxxr_forbids(format_args!("SET_PRCODE"))?;
+        write(typed("SET_PRCODE", Type::Promise, x)?, 1, code).map(drop)
+    }
+    leaf fn SET_PRENV(x: SEXP, env: SEXP) {
+        check::cxxr_forbids(format_args!("SET_PRENV"))?;
+        typed("SET_PRENV", Type::Promise, x).map(|x| x.set_promise_env(env))
+    }
+}

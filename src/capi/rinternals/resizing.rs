@@ -1,0 +1,78 @@
+//! Vectors that shrink and regrow in place.
+
+use super::vectors::short;
+use crate::capi::prelude::*;
+
+fn ordinary(accessor: &str, x: Sexp) -> Result<Sexp> {
+    if x.flag(Flag::ALTREP) {
+        bail!("{accessor}() cannot be applied to an ALTVEC object.");
+    } else if !x.ty().has_data() {
+        bail!("{accessor}() can only be applied to a standard vector, not a '{}'", x.ty());
+    }
+    Ok(x)
+}
+
+fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
+    if length as usize > ordinary(accessor, x)?.capacity() {
+        return Err(crate::check::out_of_bounds(error!("{accessor}() to {length}, but the vector has room for {}", x.capacity())));
+    }
+    x.set_len(length as usize);
+    Ok(())
+}
+
+fn resizable(x: Sexp) -> Result<Sexp> {
+    ordinary("R_allocResizableVector", x)?.set_true_len(x.len() as isize);
+    x.set_flag(Flag::GROWABLE, true);
+    Ok(x)
+}
+
+fn is_resizable(x: Sexp) -> bool {
+    x.ty().is_vector() && x.flag(Flag::GROWABLE) && x.true_len() != 0 && x.len() as isize <= x.true_len()
+}
+
+entry! {
+    /// Changes the length, within the room that the vector was allocated with.
+    leaf fn SETLENGTH(x: SEXP, length: R_xlen_t) { set_length("SETLENGTH", x, length) }
+    leaf fn TRUELENGTH(x: SEXP) -> R_xlen_t { Ok(x.true_len()) }
+    leaf fn XTRUELENGTH(x: SEXP) -> R_xlen_t { Ok(x.true_len()) }
+    leaf fn SET_TRUELENGTH(x: SEXP, value: R_xlen_t) { ordinary("SET_TRUELENGTH", x).map(|x| x.set_true_len(value)) }
+    leaf fn SET_GROWABLE_BIT(x: SEXP) { ordinary("SET_GROWABLE_BIT", x).map(|x| x.set_flag(Flag::GROWABLE, true)) }
+    leaf fn IS_GROWABLE(x: SEXP) -> c_int { Ok((x.flag(Flag::GROWABLE) && (x.len() as isize) < x.true_len()).into()) }
+
+    fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(rt, ty, most)?) }
+    fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP { resizable(rt.duplicate(ordinary("R_duplicateAsResizable", x)?)) }
+    leaf fn R_isResizable(x: SEXP) -> bool { Ok(is_resizable(x)) }
+    leaf fn R_maxLength(x: SEXP) -> R_xlen_t { Ok(if is_resizable(x) { x.true_len() } else { x.len() as R_xlen_t }) }
+    /// Changes the length of a resizable vector, and drops its names and dimensions.
+    leaf fn R_resizeVector(x: SEXP, length: R_xlen_t) {
+        if length as usize == x.len() {
+            return Ok(());
+        } else if !is_resizable(x) {
+            bail!("not a resizable vector");
+        }
+        [Known::Names, Known::Dim, Known::Dimnames].into_iter().for_each(|name| x.remove_attr(name));
+        set_length("R_resizeVector", x, length)
+    }
+
+    /// A copy cut or padded to `length`.
+    fn Rf_xlengthgets(rt, x: SEXP, length: R_xlen_t) -> SEXP { with_length(rt, x, length) }
+    fn Rf_lengthgets(rt, x: SEXP, length: R_len_t) -> SEXP { with_length(rt, x, length as R_xlen_t) }
+    /// The length of anything, which must fit an `int`.
+    leaf fn Rf_length(x: SEXP) -> R_len_t { short(any_length(x)) }
+    leaf fn Rf_xlength(x: SEXP) -> R_xlen_t { Ok(any_length(x) as R_xlen_t) }
+}
+
+fn with_length(rt: &Runtime, x: Sexp, length: R_xlen_t) -> Result<Sexp> {
+    if x.ty() == Type::Expression {
+        bail!("unimplemented type 'expression' in 'length<-'");
+    }
+    rt.with_length(x, usize::try_from(length).map_err(|_| error!("invalid value"))?)
+}
+
+#[inline]
+fn any_length(x: Sexp) -> usize {
+    match (x.ty() == Type::Environment).then(Runtime::current).flatten() {
+        Some(rt) => rt.bindings(x).len(),
+        None => x.len(),
+    }
+}

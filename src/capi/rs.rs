@@ -1,0 +1,30 @@
+//! `R_ext/RS.h`: the C allocator, with failures as R errors. Worker threads may call these.
+
+use crate::capi::prelude::*;
+
+entry! {
+    leaf fn R_chk_calloc(count: usize, size: usize) -> *mut c_void {
+        // SAFETY: a plain allocation.
+        let block = unsafe { libc::calloc(count, size) };
+        if block.is_null() { bail!("'R_Calloc' could not allocate memory ({count} of {size} bytes)") } else { Ok(block) }
+    }
+    leaf fn R_chk_realloc(block: *mut c_void, bytes: usize) -> *mut c_void {
+        // SAFETY: the caller's block, or null. GNU R zeroes a new block.
+        let block = unsafe { if block.is_null() { libc::calloc(bytes, 1) } else { libc::realloc(block, bytes) } };
+        if block.is_null() { bail!("'R_Realloc' could not re-allocate memory ({bytes} bytes)") } else { Ok(block) }
+    }
+    leaf fn R_chk_free(block: *mut c_void) {
+        // SAFETY: the caller's block, or null.
+        unsafe { libc::free(block) };
+        Ok(())
+    }
+    /// `memcpy`, allowing null pointers when there is nothing to copy.
+    leaf fn R_chk_memcpy(to: *mut c_void, from: *const c_void, bytes: usize) -> *mut c_void {
+        to.cast::<u8>().elements_mut(bytes).copy_from_slice(from.cast::<u8>().elements(bytes));
+        Ok(to)
+    }
+    leaf fn R_chk_memset(to: *mut c_void, byte: c_int, bytes: usize) -> *mut c_void {
+        to.cast::<u8>().elements_mut(bytes).fill(byte as u8);
+        Ok(to)
+    }
+}

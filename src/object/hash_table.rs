@@ -1,0 +1,104 @@
+//! Hash tables with any objects as keys: R's `hashtab`.
+//!
+//! A table is a list of one external pointer, which holds the buckets and, as its tag, the count and the kind.
+
+use crate::guard::Result;
+use crate::heap::{Heap, Sexp, Type};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+#[derive(Clone, Copy)]
+pub struct HashTable(Sexp);
+
+/// Feeds in enough of `x` to tell most objects apart, and nothing that `identical` ignores.
+fn summarise(x: Sexp, depth: usize, hasher: &mut impl Hasher) {
+    (x.ty() as u8, x.len()).hash(hasher);
+    match x.ty() {
+        Type::Logical | Type::Integer => x.ints().hash(hasher),
+        Type::Raw => x.bytes().hash(hasher),
+        Type::Real => x.reals().iter().filter(|x| !x.is_nan()).for_each(|x| (x + 0.0).to_bits().hash(hasher)),
+        Type::String => x.elts().iter().for_each(|string| string.utf8_bytes().hash(hasher)),
+        Type::Symbol | Type::Environment => x.address().hash(hasher),
+        ty if ty.is_list() && depth > 0 => x.elts().iter().for_each(|&element| summarise(element, depth - 1, hasher)),
+        _ if depth > 0 => x.cars().for_each(|element| summarise(element, depth - 1, hasher)),
+        _ => {}
+    }
+}
+
+impl HashTable {
+    pub fn new(h: &Heap, by_address: bool) -> Self {
+        let pointer = h.external_pointer(std::ptr::null_mut(), h.ints([0, by_address.into()]), h.vector(Type::List, 8));
+        Self(h.with_class(h.list([pointer]), &["hashtab"]))
+    }
+
+    pub fn from_object(x: Sexp) -> Result<Self> {
+        let is_table = x.ty() == Type::List && x.len() == 1 && x.inherits("hashtab") && x.elt(0).ty() == Type::ExternalPtr;
+        if is_table { Ok(Self(x)) } else { bail!("not a proper hash table object") }
+    }
+
+    pub fn object(self) -> Sexp {
+        self.0
+    }
+
+    fn buckets(self) -> Sexp {
+        self.0.elt(0).pointer_protected()
+    }
+
+    fn count(&self) -> &mut i32 {
+        &mut self.0.elt(0).pointer_tag().ints_mut()[0]
+    }
+
+    pub fn size(self) -> usize {
+        *self.count() as usize
+    }
+
+    pub fn is_by_address(self) -> bool {
+        self.0.elt(0).pointer_tag().ints()[1] != 0
+    }
+
+    fn bucket(self, key: Sexp) -> usize {
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        if self.is_by_address() { key.address().hash(&mut hasher) } else { summarise(key, 4, &mut hasher) }
+        hasher.finish() as usize % self.buckets().len()
+    }
+
+    fn cell(self, h: &Heap, key: Sexp) -> Option<Sexp> {
+        let is_key = |cell: &Sexp| cell.tag() == key || (!self.is_by_address() && h.identical(cell.tag(), key));
+        self.buckets().elt(self.bucket(key)).cells().find(is_key)
+    }
+
+    pub fn get(self, h: &Heap, key: Sexp) -> Option<Sexp> {
+        self.cell(h, key).map(Sexp::car)
+    }
+
+    pub fn set(self, h: &Heap, key: Sexp, value: Sexp) {
+        if let Some(cell) = self.cell(h, key) {
+            return cell.set_car(value);
+        } else if self.size() >= self.buckets().len() {
+            let entries = self.entries();
+            self.reset(h, 2 * entries.len());
+            entries.into_iter().for_each(|(key, value)| self.set(h, key, value));
+        }
+        let bucket = self.bucket(key);
+        self.buckets().set_elt(bucket, h.node(Type::Pairlist, value, self.buckets().elt(bucket), key.frozen()));
+        *self.count() += 1;
+    }
+
+    /// Says whether the key was there.
+    pub fn remove(self, h: &Heap, key: Sexp) -> bool {
+        let (Some(cell), bucket) = (self.cell(h, key), self.bucket(key)) else { return false };
+        let others = self.buckets().elt(bucket).tagged().filter(|entry| entry.tag != cell.tag());
+        self.buckets().set_elt(bucket, h.pairlist(others));
+        *self.count() -= 1;
+        true
+    }
+
+    /// Empties the table, leaving room for `room` entries.
+    pub fn reset(self, h: &Heap, room: usize) {
+        self.0.elt(0).set_pointer_protected(h.vector(Type::List, room.max(8)));
+        *self.count() = 0;
+    }
+
+    pub fn entries(self) -> Vec<(Sexp, Sexp)> {
+        self.buckets().elts().iter().flat_map(|chain| chain.tagged()).map(|entry| (entry.tag, entry.value)).collect()
+    }
+}
