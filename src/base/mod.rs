@@ -10,6 +10,7 @@ pub mod io;
 mod language;
 pub mod math;
 mod native;
+mod packages;
 pub mod print;
 pub mod text;
 mod time;
@@ -33,7 +34,7 @@ mod prelude {
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[
-    &[command_line::TABLE, native::TABLE],
+    &[command_line::TABLE, native::TABLE, packages::TABLE],
     indexing::TABLES,
     vectors::TABLES,
     io::TABLES,
@@ -89,6 +90,7 @@ pub fn new_runtime() -> Box<Runtime> {
     let rt = Runtime::new(Services { load_base: load, base_names: names, deparse });
     let scope = rt.scope();
     language::set_default_options(&rt);
+    crate::package::connect(&rt);
     rt.end_scope(scope);
     rt
 }

@@ -12,6 +12,11 @@ mod rdynload;
 mod rembedded;
 mod rsub;
 
+mod altrep;
+mod error;
+mod memory;
+mod r;
+mod rs;
 mod applic;
 mod arith;
 mod connections;

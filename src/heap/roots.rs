@@ -19,6 +19,9 @@ pub(super) struct Roots {
     /// Points to `own_depth`, or to the exported `R_PPStackTop`, which some binaries move inline.
     depth: Cell<*mut c_int>,
     own_depth: Box<Cell<c_int>>,
+    /// The depths between which C may work with no further test. The checking mode narrows them.
+    floor: Cell<usize>,
+    ceiling: Cell<usize>,
     recent: [Cell<Sexp>; RECENT],
     recent_count: Cell<usize>,
     preserved: RefCell<hashbrown::HashMap<Sexp, usize, foldhash::fast::FixedState>>,
@@ -52,6 +55,8 @@ impl Roots {
             protected: Mapping::new(PROTECT_LIMIT * size_of::<Sexp>(), false).expect("memory for the protect stack"),
             depth: Cell::new(own_depth.as_ptr()),
             own_depth,
+            floor: Cell::new(0),
+            ceiling: Cell::new(PROTECT_LIMIT),
             recent: [const { Cell::new(Sexp::NIL) }; RECENT],
             recent_count: Cell::new(0),
             preserved: RefCell::default(),
@@ -155,6 +160,18 @@ impl Heap {
     pub fn set_protect_depth(&self, depth: usize) {
         // SAFETY: as above.
         unsafe { *self.roots.depth.get() = depth as c_int }
+    }
+
+    /// The depth below which the stack is not the running routine's to change.
+    #[inline(always)]
+    pub fn protect_floor(&self) -> usize {
+        self.roots.floor.get()
+    }
+
+    /// The depth from which each `PROTECT` is looked at.
+    #[inline(always)]
+    pub fn protect_ceiling(&self) -> usize {
+        self.roots.ceiling.get()
     }
 
     /// The objects on the protect stack, oldest first.

@@ -8,6 +8,7 @@ mod collation;
 mod convert;
 mod copy;
 mod environment;
+mod hash_table;
 mod identical;
 pub mod number;
 #[cfg(test)]
@@ -20,4 +21,5 @@ pub use coerce::common_type;
 pub use convert::{Atom, Losses, real_from_int};
 pub use copy::{NA_INDEX, NESTING_LIMIT, nested};
 pub use environment::Binding;
+pub use hash_table::HashTable;
 pub use identical::Strictness;

@@ -1,6 +1,36 @@
-//! The package layer.
+//! Installed packages: finding them, their namespaces, and the search path.
+//!
+//! Everything is lazy. Code comes from a package's database on first use, and an import or a default package is only
+//! announced, by promises for its exports and S3 methods, until one of those is needed.
 
-/// What serialized data refers to by name, as a runtime supplies it.
-pub struct RuntimeHooks<'a>(pub &'a crate::eval::Runtime);
+mod catalogue;
+mod contents;
+mod description;
+mod directives;
+mod hooks;
+mod lazy_load;
+mod listing;
+mod namespace;
+mod native;
+mod search_path;
 
-impl crate::serial::Hooks for RuntimeHooks<'_> {}
+pub use catalogue::{Installed, library_folders, set_library_folders};
+pub use directives::Directives;
+pub use hooks::{RuntimeHooks, register_altrep_class};
+pub use lazy_load::lazy_load;
+pub use namespace::{exported_value, load, loaded, namespace, namespace_info};
+pub use search_path::{attach, attach_package, attached};
+
+use crate::eval::Runtime;
+
+/// Lets the evaluator reach packages.
+pub fn connect(rt: &Runtime) {
+    rt.autoload.set(|rt, symbol, env| {
+        native::explain_missing_routine(rt, symbol, env)?;
+        search_path::attach_defaults(rt, env)
+    });
+    rt.find_namespace.set(|rt, name| match loaded(rt, name) {
+        None => Installed::find(rt, name, None)?.map(|package| load(rt, &package)).transpose(),
+        found => Ok(found),
+    });
+}

@@ -8,6 +8,7 @@ mod environments;
 mod frames;
 mod memory;
 mod options;
+mod s4;
 
 pub use options::set_default_options;
 
@@ -20,4 +21,5 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     frames::TABLE,
     memory::TABLE,
     options::TABLE,
+    s4::TABLE,
 ];

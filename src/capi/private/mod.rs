@@ -6,3 +6,4 @@ mod text;
 mod variadic;
 
 pub(super) use tables::rsub_internal_no_history;
+mod internals;

@@ -2,3 +2,4 @@
 
 mod sorting;
 pub(super) mod text;
+mod checks;

@@ -1,0 +1,91 @@
+//! Namespaces and the search path, from R.
+
+use crate::base::prelude::*;
+use crate::package::{self, Directives, Installed};
+use std::path::PathBuf;
+
+pub const TABLE: &[Builtin] = &[
+    special("::", |rt, call, _| qualified(rt, call, package::exported_value)),
+    special(":::", |rt, call, _| {
+        qualified(rt, call, |rt, namespace, name| rt.get_local(namespace, name)?.ok_or_else(|| error!("object '{}' not found", name.name())))
+    }),
+    function("getExportedValue", "ns, name", |rt, args| package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.symbol(&args.text("name")?))),
+    function("asNamespace", "ns, base.OK = TRUE", |rt, args| as_namespace(rt, args.first()?)),
+    function("getNamespace", "name", |rt, args| as_namespace(rt, args.first()?)),
+    function(".getNamespace", "name", |rt, args| Ok(package::loaded(rt, &rt.as_chars(args.first()?).text()).unwrap_or(Sexp::NIL))),
+    function("isNamespace", "ns", |rt, args| Ok(rt.logical(rt.namespace_spec(args.first()?).is_some()))),
+    function("loadNamespace", "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE", load).invisible(),
+    function(".attach_package", "package, lib.loc, pos", |rt, args| package::attach_package(rt, &installed(rt, args)?, args.size("pos")?)),
+    function(".attach_empty", "name, pos", |rt, args| Ok(package::attach(rt, &args.text("name")?, args.size("pos")?))),
+    function(".package_folder", "package, lib.loc", package_folder),
+    function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.namespace_registry)),
+    function(".base_namespace", "", |rt, _| Ok(rt.base_namespace)),
+    function("search", "", search),
+    function(".libPaths", "new, include.site = TRUE", library_paths).own_visibility(),
+    function("lazyLoad", "filebase, envir = parent.frame()", |rt, args| {
+        package::lazy_load(rt, args.text("filebase")?.as_ref().as_ref(), args.environment("envir")?, |_| true).map(|()| Sexp::NIL)
+    }),
+    function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
+];
+
+fn qualified(rt: &Runtime, call: Sexp, read: fn(&Runtime, Sexp, Sexp) -> Result<Sexp>) -> Result<Sexp> {
+    let symbol = |code: Sexp| match code.expression() {
+        name if name.ty() == Type::Symbol => Ok(name),
+        name if name.ty() == Type::String && name.len() == 1 => Ok(rt.symbol_from_chars(name.elt(0))),
+        _ => bail!("bad variable name"),
+    };
+    read(rt, package::namespace(rt, symbol(call.cadr())?.name())?, symbol(call.caddr())?).inspect(|_| rt.visible.set(true))
+}
+
+fn as_namespace(rt: &Runtime, x: Sexp) -> Result<Sexp> {
+    match x.ty() {
+        Type::String | Type::Symbol => package::namespace(rt, &rt.as_chars(x).text()),
+        _ => rt.namespace_spec(x).map(|_| x).ok_or_else(|| error!("not a namespace")),
+    }
+}
+
+fn paths(rt: &Runtime, folders: Sexp) -> Result<Vec<PathBuf>> {
+    folders.elts().iter().map(|&folder| super::io::paths::path_of(rt, folder)).map(Ok).collect()
+}
+
+fn folders(rt: &Runtime, args: &Args) -> Result<Option<Vec<PathBuf>>> {
+    args.get("lib.loc")?.non_nil().map(|folders| paths(rt, folders)).transpose()
+}
+
+fn installed(rt: &Runtime, args: &Args) -> Result<std::rc::Rc<Installed>> {
+    Installed::require(rt, &rt.as_chars(args.first()?).text(), folders(rt, args)?)
+}
+
+fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    args.unsupported(&["partial"])?;
+    package::loaded(rt, &rt.as_chars(args.first()?).text()).map_or_else(|| package::load(rt, &installed(rt, args)?), Ok)
+}
+
+/// Where a package was loaded from or else is installed; the empty string if it is neither.
+fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (name, folders) = (args.text("package")?, folders(rt, args)?);
+    let loaded = package::loaded(rt, &name).filter(|_| folders.is_none());
+    match loaded.and_then(|namespace| package::namespace_info(rt, namespace, "path").non_nil()) {
+        Some(path) => Ok(path),
+        None => Ok(rt.string(&Installed::find(rt, &name, folders)?.map(|found| found.folder.to_string_lossy().into_owned()).unwrap_or_default())),
+    }
+}
+
+fn search(rt: &Runtime, _: &Args) -> Result<Sexp> {
+    rt.autoload.get()(rt, Sexp::NIL, rt.global_env)?;
+    Ok(rt.strings(rt.global_env.ancestors().map(|env| rt.search_name(env))))
+}
+
+fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let folders = match args.optional("new") {
+        Some(first) => package::set_library_folders(rt, paths(rt, first)?.into_iter()),
+        None => package::library_folders(rt),
+    };
+    rt.visible.set(!args.supplied("new"));
+    Ok(rt.strings(folders.iter().map(|folder| folder.to_string_lossy())))
+}
+
+fn parse_namespace_file(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let package = Installed::require(rt, &args.text("package")?, Some(paths(rt, args.get("package.lib")?)?))?;
+    Ok(Directives::to_list(package.directives(rt)?, rt))
+}

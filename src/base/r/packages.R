@@ -1,0 +1,127 @@
+# Packages, namespaces and the search path.
+
+.BaseNamespaceEnv <- .base_namespace()
+.Library <- .libPaths()[length(.libPaths())]
+.Library.site <- character()
+loadedNamespaces <- function() c(names(.Internal.getNamespaceRegistry()), "base")
+isNamespaceLoaded <- function(name) !is.null(.getNamespace(name))
+isBaseNamespace <- function(ns) identical(ns, .BaseNamespaceEnv)
+requireNamespace <- function(package, ..., quietly = FALSE) {
+  failure <- tryCatch({ loadNamespace(package, ...); NULL }, error = identity)
+  if (!quietly && !is.null(failure)) message("Failed with error:  ", sQuote(conditionMessage(failure)))
+  invisible(is.null(failure))
+}
+
+.getNamespaceInfo <- function(ns, which) ns[[".__NAMESPACE__."]][[which]]
+getNamespaceInfo <- function(ns, which) {
+  ns <- asNamespace(ns)
+  if (isBaseNamespace(ns)) stop("operation not allowed on base namespace")
+  get(which, envir = ns[[".__NAMESPACE__."]], inherits = FALSE)
+}
+setNamespaceInfo <- function(ns, which, val) assign(which, val, envir = asNamespace(ns)[[".__NAMESPACE__."]])
+.unless_base <- function(ns, base, other) if (isBaseNamespace(asNamespace(ns))) base else other
+getNamespaceName <- function(ns) .unless_base(ns, "base", getNamespaceInfo(ns, "spec")["name"])
+getNamespaceVersion <- function(ns) .unless_base(ns, c(version = as.character(getRversion())), getNamespaceInfo(ns, "spec")["version"])
+getNamespaceExports <- function(ns) .unless_base(ns, names(baseenv()), names(getNamespaceInfo(ns, "exports")))
+getNamespaceImports <- function(ns) .unless_base(ns, NULL, getNamespaceInfo(ns, "imports"))
+getNamespaceUsers <- function(ns)
+  Filter(function(user) getNamespaceName(ns) %in% names(getNamespaceImports(user)), loadedNamespaces())
+namespaceExport <- function(ns, vars) {
+  for (name in vars) assign(name, name, envir = getNamespaceInfo(ns, "exports"))
+}
+
+.declared_S3_methods <- function(folder) {
+  methods <- parseNamespaceFile(basename(folder), dirname(folder))$S3methods
+  unnamed <- is.na(methods[, 3L])
+  methods[unnamed, 3L] <- paste(methods[unnamed, 1L], methods[unnamed, 2L], sep = ".")
+  methods
+}
+registerS3method <- function(genname, class, method, envir = parent.frame()) {
+  name <- paste(genname, class, sep = ".")
+  if (is.character(method)) {
+    force(envir)
+    delayedAssign(name, get(method, envir = envir), assign.env = .__S3MethodsTable__.)
+  } else assign(name, method, envir = .__S3MethodsTable__.)
+  invisible()
+}
+.S3method <- function(generic, class, method = paste(generic, class, sep = ".")) {
+  registerS3method(generic, class, method, parent.frame())
+  invisible(method)
+}
+
+# Hooks are kept as options, which is where the loader reads them.
+packageEvent <- function(pkgname, event = c("onLoad", "attach", "detach", "onUnload"))
+  paste("UserHook", pkgname, match.arg(event), sep = "::")
+getHook <- function(hookName) getOption(hookName, list())
+setHook <- function(hookName, value, action = c("append", "prepend", "replace")) {
+  old <- getHook(hookName)
+  hooks <- switch(match.arg(action), append = c(old, value), prepend = c(value, old), replace = c(list(), value))
+  options(structure(list(hooks), names = hookName))
+  invisible()
+}
+
+library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE,
+                    warn.conflicts, quietly = FALSE, verbose = FALSE) {
+  if (missing(package)) stop("library() without a package is not supported by rsub")
+  if (!character.only) package <- as.character(substitute(package))
+  if (logical.return) return(require(package, lib.loc, quietly, character.only = TRUE))
+  if (package != "base") .attach_package(package, lib.loc, pos)
+  invisible(.packages())
+}
+require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE) {
+  if (!character.only) package <- as.character(substitute(package))
+  invisible(tryCatch({ library(package, lib.loc = lib.loc, character.only = TRUE); TRUE }, error = function(e) {
+    if (!quietly) warning(conditionMessage(e), call. = FALSE)
+    FALSE
+  }))
+}
+attachNamespace <- function(ns, pos = 2L) invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
+attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.conflicts = TRUE)
+  invisible(list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), .attach_empty(name, pos)))
+detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE) {
+  if (unload) stop("the argument 'unload' is not supported by rsub")
+  if (!missing(name)) {
+    if (!character.only) name <- substitute(name)
+    pos <- if (is.numeric(name)) name else match(if (is.character(name)) name else deparse1(name), search())
+    if (is.na(pos)) stop("invalid 'name' argument")
+  }
+  env <- as.environment(pos)
+  above <- as.environment(pos - 1L)
+  parent.env(above) <- parent.env(env)
+  invisible(env)
+}
+.packages <- function(all.available = FALSE, lib.loc = NULL) {
+  if (all.available) return(unique(basename(dirname(Sys.glob(file.path(lib.loc %||% .libPaths(), "*", "DESCRIPTION"))))))
+  invisible(substring(search()[startsWith(search(), "package:")], 9L))
+}
+
+find.package <- function(package = NULL, lib.loc = NULL, quiet = FALSE, verbose = FALSE) {
+  if (is.null(package)) package <- .packages()
+  folders <- vapply(package, .package_folder, "", lib.loc, USE.NAMES = FALSE)
+  if (!quiet && !all(nzchar(folders)))
+    stop(errorCondition(paste("there is no package called", sQuote(package[!nzchar(folders)][1L])), class = "packageNotFoundError"))
+  folders[nzchar(folders)]
+}
+path.package <- function(package = NULL, quiet = FALSE) find.package(package, quiet = quiet)
+system.file <- function(..., package = "base", lib.loc = NULL, mustWork = FALSE) {
+  folder <- .package_folder(package, lib.loc)
+  paths <- if (nzchar(folder)) file.path(folder, ...) else character()
+  paths <- paths[file.exists(paths)]
+  if (length(paths)) paths else if (mustWork) stop("no file found") else ""
+}
+
+library.dynam <- function(chname, package, lib.loc = NULL, verbose = FALSE, file.ext = ".so", ...) {
+  path <- system.file("libs", paste0(chname, file.ext), package = package, lib.loc = lib.loc)
+  if (!nzchar(path)) stop(sprintf("shared object %s not found", sQuote(paste0(chname, file.ext))))
+  invisible(Find(function(dll) dll[["path"]] == path, getLoadedDLLs()) %||% dyn.load(path, ...))
+}
+library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".so")
+  dyn.unload(file.path(libpath, "libs", paste0(chname, file.ext)))
+
+# A data set of a package that was installed from source.
+.data_set <- function(path, name) {
+  env <- new.env()
+  switch(tolower(sub(".*\\.", "", path)), rda = , rdata = load(path, env), r = sys.source(path, env),
+         stop(sprintf("the format of the data file '%s' is not supported by rsub", basename(path))))
+  get(name, envir = env, inherits = FALSE)
+}

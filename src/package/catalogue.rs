@@ -1,0 +1,98 @@
+//! Library folders, and what is known of an installed package before it is loaded.
+
+use super::Directives;
+use super::description::Description;
+use crate::eval::Runtime;
+use crate::guard::Result;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// Where Debian, Fedora and builds from source keep packages.
+const SYSTEM_FOLDERS: [&str; 7] = [
+    "/usr/local/lib/R/site-library",
+    "/usr/lib/R/site-library",
+    "/usr/lib/R/library",
+    "/usr/lib64/R/library",
+    "/usr/share/R/library",
+    "/usr/local/lib/R/library",
+    "/usr/local/lib64/R/library",
+];
+
+#[derive(Default)]
+struct Catalogue {
+    folders: RefCell<Option<Vec<PathBuf>>>,
+    packages: RefCell<BTreeMap<PathBuf, Rc<Installed>>>,
+}
+
+/// `.libPaths()`.
+pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
+    let known = rt.state::<Catalogue>().folders.borrow().clone();
+    known.unwrap_or_else(|| {
+        let variables = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(|name| std::env::var_os(name).unwrap_or_default());
+        set_library_folders(rt, variables.iter().flat_map(std::env::split_paths))
+    })
+}
+
+/// Searches those of `first` that exist, and then the system's folders.
+pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for folder in first.chain(SYSTEM_FOLDERS.map(PathBuf::from)).filter_map(|folder| folder.canonicalize().ok()) {
+        if folder.is_dir() && !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    rt.state::<Catalogue>().folders.replace(Some(folders.clone()));
+    folders
+}
+
+pub struct Installed {
+    pub name: String,
+    pub folder: PathBuf,
+    pub(super) description: Description,
+    directives: OnceCell<Directives>,
+    /// Set once its S3 methods have been registered as promises.
+    pub(super) is_announced: std::cell::Cell<bool>,
+}
+
+impl Installed {
+    /// The package `name` in the first of `folders`, or of the library folders, that has it.
+    pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
+        let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
+        let found = candidates.find(|folder| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file());
+        found.map(|folder| Self::at(rt, &folder)).transpose()
+    }
+
+    pub fn require(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Rc<Self>> {
+        let message = || format!("there is no package called \u{2018}{name}\u{2019}");
+        Self::find(rt, name, folders)?.ok_or_else(|| crate::guard::Error::classed(&["packageNotFoundError"], message()))
+    }
+
+    fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
+        let catalogue = rt.state::<Catalogue>();
+        if let Some(package) = catalogue.packages.borrow().get(folder) {
+            return Ok(package.clone());
+        }
+        let description = Description::read(folder)?;
+        let name = description.field("Package").ok_or_else(|| error!("{}/DESCRIPTION has no Package field", folder.display()))?.to_owned();
+        let package = Rc::new(Self { name, folder: folder.to_owned(), description, directives: OnceCell::new(), is_announced: false.into() });
+        catalogue.packages.borrow_mut().insert(folder.to_owned(), package.clone());
+        Ok(package)
+    }
+
+    pub fn directives(&self, rt: &Runtime) -> Result<&Directives> {
+        if let Some(directives) = self.directives.get() {
+            return Ok(directives);
+        }
+        let path = self.folder.join("NAMESPACE");
+        let text = if path.exists() { self.description.read_text(&path)? } else { String::new() };
+        let directives = Directives::parse(rt, &text, &path.to_string_lossy())?;
+        Ok(self.directives.get_or_init(|| directives))
+    }
+
+    /// Whether it is one of GNU R's own packages, whose libraries may use that runtime's internals.
+    pub(super) fn is_part_of_r(&self) -> bool {
+        self.description.field("Priority") == Some("base")
+    }
+}

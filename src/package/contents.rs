@@ -1,0 +1,75 @@
+//! A package's R code, data and hooks.
+
+use super::lazy_load::{has_database, lazy_load};
+use super::{Installed, RuntimeHooks};
+use crate::eval::Runtime;
+use crate::guard::Result;
+use crate::heap::{Sexp, Type};
+use std::path::Path;
+
+/// How the errors about something that rsub lacks read.
+const LACKING: [&str; 3] = ["could not find function", "not supported by rsub", "not provided by rsub"];
+
+/// Runs `body`. If that needs something that rsub lacks, it warns instead of failing, so the routines stay callable.
+fn tolerating(rt: &Runtime, what: impl Fn() -> String, body: impl FnOnce() -> Result<Sexp>) -> Result<()> {
+    let Err(condition) = rt.catching_errors(body)? else { return Ok(()) };
+    let message = rt.message_of(condition);
+    if LACKING.iter().any(|phrase| message.contains(phrase)) {
+        return rt.warning(&format!("{} did not finish: {message}", what()), Sexp::NIL);
+    }
+    let call = rt.call_text(condition.member("call")).unwrap_or_else(|| "NULL".into());
+    bail!("{} failed, details:\n  call: {call}\n  error: {message}", what())
+}
+
+/// Binds the package's variables: from its database if GNU R installed it, or else by running its source.
+pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<()> {
+    let folder = package.folder.join("R");
+    let (code, data) = (folder.join(&package.name), folder.join("sysdata"));
+    if has_database(&data) {
+        lazy_load(rt, &data, namespace, |_| true)?;
+    } else if data.with_extension("rda").is_file() {
+        load_saved(rt, &data.with_extension("rda"), namespace)?;
+    }
+    if has_database(&code) {
+        lazy_load(rt, &code, namespace, |name| !matches!(name.bytes(), b".__NAMESPACE__." | b".__S3MethodsTable__."))?;
+    } else if code.is_file() {
+        for expression in crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())? {
+            tolerating(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
+        }
+    }
+    // Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.
+    let stand_ins = rt.get_local(rt.base_env, &*format!(".for.{}", package.name))?.filter(|_| package.is_part_of_r());
+    rt.tagged_elements(stand_ins.unwrap_or(Sexp::NIL)).iter().try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+}
+
+fn load_saved(rt: &Runtime, path: &Path, env: Sexp) -> Result<()> {
+    let mut file = std::fs::File::open(path).map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
+    let objects = crate::serial::read_rda(rt, &mut file, &RuntimeHooks(rt))?;
+    objects.tagged().try_for_each(|object| rt.bind(env, object.tag, object.value).map(drop))
+}
+
+/// Binds promises for the data sets of a package that loads them lazily.
+pub fn promise_data(rt: &Runtime, package: &Installed, env: Sexp) -> Result<()> {
+    let folder = package.folder.join("data");
+    if has_database(&folder.join("Rdata")) {
+        return lazy_load(rt, &folder.join("Rdata"), env, |_| true);
+    } else if !package.description.field("LazyData").is_some_and(|flag| matches!(&*flag.to_lowercase(), "yes" | "true")) {
+        return Ok(());
+    }
+    for path in std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let name = path.file_prefix().filter(|_| path.extension().is_some()).map(|name| name.to_string_lossy());
+        if let Some(name) = name {
+            let code = rt.language(rt.symbol(".data_set"), [rt.string(&path.to_string_lossy()), rt.string(&name)]);
+            rt.bind(env, &*name, rt.promise(code, rt.base_env))?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs `.onLoad` or `.onAttach`, if the package has it.
+pub fn run_hook(rt: &Runtime, package: &Installed, namespace: Sexp, name: &str) -> Result<()> {
+    let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty() == Type::Closure) else { return Ok(()) };
+    let library = package.folder.parent().unwrap_or(&package.folder).to_string_lossy();
+    let arguments = [rt.string(&library), rt.string(&package.name)];
+    tolerating(rt, || format!("{name} of '{}'", package.name), || rt.call(hook, arguments, rt.global_env))
+}

@@ -1,0 +1,73 @@
+//! Lazy-load databases: an `.rdx` index, and an `.rdb` file from which each variable is read on first use.
+
+use super::RuntimeHooks;
+use crate::eval::{Args, Builtin, Runtime, primitive};
+use crate::guard::Result;
+use crate::heap::{Flag, Sexp};
+use crate::serial::{self, Persisting};
+use std::path::Path;
+
+static FETCH: Builtin = primitive("lazyLoadDBfetch", "key, database", fetch_variable);
+
+/// The fields of the list that describes an open database to its promises.
+const FILE: usize = 0;
+const COMPRESSION: usize = 1;
+const REFERENCES: usize = 2;
+/// An environment of the environments that have been read, by their names in the index.
+const RESTORED: usize = 3;
+
+/// Binds a promise in `env` for each variable that `wanted` accepts. `base` is the files' path without extension.
+pub fn lazy_load(rt: &Runtime, base: &Path, env: Sexp, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
+    let index = read_index(rt, base)?;
+    let file = rt.string(&base.with_added_extension("rdb").to_string_lossy());
+    let database = rt.list([file, index.member("compressed"), index.member("references"), rt.new_env(rt.empty_env)]);
+    let (fetch, tail, variables) = (FETCH.instantiate(rt)?, rt.cons(database, Sexp::NIL), index.member("variables"));
+    for (&name, &key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
+        rt.bind(env, rt.symbol_from_chars(name), rt.promise(rt.lcons(fetch, rt.cons(key, tail)), rt.base_env))?;
+    }
+    Ok(())
+}
+
+pub fn has_database(base: &Path) -> bool {
+    base.with_added_extension("rdx").is_file()
+}
+
+pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
+    serial::read_rds(rt, &base.with_added_extension("rdx"), &serial::NoHooks)
+}
+
+fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let [key, database] = args.take()?;
+    fetch(rt, database, key).map(Sexp::frozen)
+}
+
+fn fetch(rt: &Runtime, database: Sexp, key: Sexp) -> Result<Sexp> {
+    let hooks = Persisting(RuntimeHooks(rt), |names: Sexp| Some(restore_environment(rt, database, names)));
+    serial::fetch(rt, Path::new(&*database.elt(FILE).elt(0).text()), key, rt.as_int(database.elt(COMPRESSION)), &hooks)
+}
+
+/// Environments are stored apart and referred to by name, so that all variables share them.
+fn restore_environment(rt: &Runtime, database: Sexp, names: Sexp) -> Result<Sexp> {
+    let name = names.elt(0).text();
+    if let Some(env) = rt.stored(database.elt(RESTORED), &*name) {
+        return Ok(env);
+    }
+    rt.check_stack(0)?;
+    let env = rt.new_env(rt.empty_env);
+    rt.bind(database.elt(RESTORED), &*name, env)?;
+    let key = database.elt(REFERENCES).member(&name).non_nil().ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
+    let stored = fetch(rt, database, if key.ty().is_list() { key.member("eagerKey") } else { key })?;
+    env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.empty_env));
+    for variable in rt.tagged_elements(stored.member("bindings")) {
+        rt.bind(env, variable.tag, variable.value)?;
+    }
+    for lazy in rt.tagged_elements(key.member("lazyKeys")) {
+        rt.bind(env, lazy.tag, rt.promise(rt.language(FETCH.instantiate(rt)?, [lazy.value, database]), rt.base_env))?;
+    }
+    for attribute in rt.tagged_elements(stored.member("attributes")) {
+        rt.store_attr(env, attribute.tag, attribute.value);
+    }
+    env.set_flag(Flag::S4, rt.as_logical(stored.member("isS4")) == 1);
+    env.set_flag(Flag::LOCKED, rt.as_logical(stored.member("locked")) == 1);
+    Ok(env)
+}

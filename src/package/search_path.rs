@@ -1,0 +1,73 @@
+//! The search path: attached packages, and the default ones, which are attached when a lookup first misses.
+
+use super::namespace::{announce, exports, load, promise_variables};
+use super::{Installed, contents};
+use crate::eval::Runtime;
+use crate::guard::Result;
+use crate::heap::{Known, Sexp};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// In the order of the search path.
+const DEFAULT_PACKAGES: &str = "stats,graphics,grDevices,utils,datasets,methods";
+
+#[derive(Default)]
+struct Defaults {
+    are_attached: Cell<bool>,
+}
+
+fn on_path(rt: &Runtime, name: &str) -> Option<Sexp> {
+    rt.global_env.ancestors().find(|&env| rt.search_name(env) == name)
+}
+
+/// Puts a new environment at `position` on the search path, counting from 1, or else just above base.
+pub fn attach(rt: &Runtime, name: &str, position: usize) -> Sexp {
+    let above = rt.global_env.ancestors().take(position.max(2) - 1).take_while(|&env| env != rt.base_env).last().unwrap_or(rt.global_env);
+    let env = rt.store_attr(rt.sized_env(above.parent(), 251), Known::Name, rt.string(name));
+    above.set_parent(env);
+    env
+}
+
+/// Attaches promises for a package's exports and data.
+fn attach_lazily(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
+    announce(rt, package)?;
+    let exported = exports(rt, package)?;
+    let env = attach(rt, &format!("package:{}", package.name), position);
+    rt.store_attr(env, "path", rt.string(&package.folder.to_string_lossy()));
+    contents::promise_data(rt, package, env)?;
+    promise_variables(rt, &package.name, exported, env)?;
+    rt.lock_environment(env, true);
+    Ok(env)
+}
+
+/// `library`: loads a package and attaches it, after those that it depends on.
+pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
+    rt.check_stack(0)?;
+    if let Some(env) = on_path(rt, &format!("package:{}", package.name)) {
+        return load(rt, package).map(|_| env);
+    }
+    for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none()) {
+        let needed = Installed::require(rt, name, None)?;
+        if needed.is_part_of_r() { attach_lazily(rt, &needed, usize::MAX)? } else { attach_package(rt, &needed, position)? };
+    }
+    let namespace = load(rt, package)?;
+    let env = attach_lazily(rt, package, position)?;
+    contents::run_hook(rt, package, namespace, ".onAttach").map(|()| env)
+}
+
+/// The environment with a name such as "package:stats", attached if need be.
+pub fn attached(rt: &Runtime, name: &str) -> Result<Sexp> {
+    on_path(rt, name).map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
+}
+
+/// Attaches the default packages that are installed, once, if lookups from `env` would reach them.
+pub fn attach_defaults(rt: &Runtime, env: Sexp) -> Result<bool> {
+    if !env.ancestors().any(|env| env == rt.global_env) || rt.state::<Defaults>().are_attached.replace(true) {
+        return Ok(false);
+    }
+    let names = std::env::var("R_DEFAULT_PACKAGES").unwrap_or_else(|_| DEFAULT_PACKAGES.into());
+    for name in names.split(',').map(str::trim).filter(|name| on_path(rt, &format!("package:{name}")).is_none()) {
+        Installed::find(rt, name, None)?.map(|package| attach_lazily(rt, &package, usize::MAX)).transpose()?;
+    }
+    Ok(true)
+}
