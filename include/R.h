@@ -41,6 +41,9 @@ typedef int Sint;
 #ifdef __cplusplus
 extern "C" {
 #endif
+void R_FlushConsole(void);
+/* There is no event loop, so an interrupt is the only event. */
+void R_ProcessEvents(void);
 
 #ifdef __cplusplus
 }

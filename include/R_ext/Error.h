@@ -15,6 +15,9 @@ extern "C" {
 NORET void Rf_error(const char *format, ...) R_PRINTF_FORMAT(1, 2);
 /* Signals an R warning. A handler may leave by longjmp. */
 void Rf_warning(const char *format, ...) R_PRINTF_FORMAT(1, 2);
+/* Prints a line on the message stream. */
+void R_ShowMessage(const char *message);
+void UNIMPLEMENTED(const char *feature) NORET;
 
 #ifndef R_NO_REMAP
 #define error Rf_error

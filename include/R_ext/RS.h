@@ -40,6 +40,12 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+void *R_chk_calloc(size_t count, size_t size);
+void *R_chk_realloc(void *block, size_t bytes);
+void R_chk_free(void *block);
+/* `memcpy`, allowing null pointers when there is nothing to copy. */
+void *R_chk_memcpy(void *to, const void *from, size_t bytes);
+void *R_chk_memset(void *to, int byte, size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -92,6 +92,12 @@ char *R_tmpnam(const char *prefix, const char *folder);
 char *R_tmpnam2(const char *prefix, const char *folder, const char *extension);
 /* Frees a name that `R_tmpnam` gave. */
 void R_free_tmpnam(char *name);
+/* Signals an interrupt if one has been asked for. */
+void R_CheckUserInterrupt(void);
+/* Raises an error if the C stack is nearly full. */
+void R_CheckStack(void);
+/* Raises an error if `bytes` more would nearly fill the C stack. */
+void R_CheckStack2(size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@ use crate::eval::native::{Convention, NativeCall, SymbolInfos, Target, dll_addre
 use crate::guard::Result;
 use crate::heap::{Sexp, Type};
 use crate::object::Tagged;
+use crate::package;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ impl Source {
         if text.ends_with(".so") || (text.contains('/') && path.is_file()) {
             return Ok(Self::Library(path.into()));
         }
-        let libraries = if text.contains('/') { Vec::new() } else { library_folders(rt)? };
+        let libraries = if text.contains('/') { Vec::new() } else { package::library_folders(rt) };
         let mut folders = libraries.iter().map(|library| library.join(text)).chain([path.to_owned()]);
         if let Some(folder) = folders.find(|folder| folder.join("DESCRIPTION").is_file()) {
             return Ok(Self::Folder(std::path::absolute(&folder).unwrap_or(folder).components().collect()));
@@ -54,11 +55,6 @@ impl Source {
         let hint = nearest(text, installed.map(|entry| entry.file_name().to_string_lossy().into_owned()));
         bail!("there is no package called '{text}'{}", hint.unwrap_or("; R_LIBS names the folders to search".into()))
     }
-}
-
-pub fn library_folders(rt: &Runtime) -> Result<Vec<PathBuf>> {
-    let folders = rt.call_base::<Sexp>(".libPaths", [], rt.global_env)?;
-    Ok(folders.elts().iter().map(|folder| PathBuf::from(&*folder.text())).collect())
 }
 
 /// The end of a message that offers the names most like `wanted`.

@@ -31,6 +31,10 @@ impl Description {
     }
 
     fn decode(&self, bytes: &[u8]) -> String {
+        // A byte-order mark outranks what the package declares.
+        if let Some(marked) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
+            return String::from_utf8_lossy(marked).into_owned();
+        }
         match self.field("Encoding").map(str::to_lowercase).as_deref() {
             Some("latin1" | "latin-1" | "iso-8859-1" | "iso8859-1") => bytes.iter().map(|&byte| char::from(byte)).collect(),
             _ => String::from_utf8_lossy(bytes).into_owned(),

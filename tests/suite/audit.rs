@@ -27,6 +27,9 @@ const ALLOWED: &[(&str, &str)] = &[
     ("HAS_PRIMARY", "says whether a runtime has the exported variables"),
     ("prepare_process", "the stand-in for libR.so is loaded once"),
     ("4heap6layout", "NULL and the two markers, which are never written"),
+    ("SYSTEM_BLAS", "a system library, loaded once"),
+    ("SYSTEM_LAPACK", "the same"),
+    ("SHARED_RMATH", "the same, for libRmath's functions that keep no state"),
     ("BUILTINS", "an index of constant tables, built once"),
 ];
 

@@ -8,6 +8,7 @@ mod sources;
 mod which;
 
 pub use super::session::Session;
+pub use crate::package::Description;
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};
@@ -16,7 +17,7 @@ pub use sources::decode_source;
 
 use super::Error;
 use super::api::Interrupter;
-use super::packages::{self, Source};
+use super::packages::Source;
 use crate::eval::{Runtime, Stream};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -50,7 +51,7 @@ impl Session {
 
     /// The folders that are searched for packages.
     pub fn library_folders(&self) -> Result<Vec<PathBuf>, Error> {
-        self.run(packages::library_folders)
+        self.run(|rt| Ok(crate::package::library_folders(rt)))
     }
 
     /// A package's shared libraries. Nothing is loaded.

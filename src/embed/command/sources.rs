@@ -2,8 +2,6 @@
 
 use super::Session;
 use crate::embed::Error;
-use std::collections::BTreeMap;
-use std::path::Path;
 
 /// Source text as UTF-8 with plain line ends. `encoding` is what the user or the package declares.
 pub fn decode_source(bytes: &[u8], encoding: Option<&str>) -> Result<String, Error> {
@@ -24,21 +22,5 @@ impl Session {
     /// Fails, saying where, unless `text` is R code.
     pub fn check_syntax(&self, text: &str, name: &str) -> Result<(), Error> {
         self.run(|rt| crate::syntax::parse_file(rt, text, name).map(drop))
-    }
-
-    /// The fields of the DESCRIPTION file in `folder`.
-    pub fn description(&self, folder: &Path) -> Result<BTreeMap<String, String>, Error> {
-        let path = folder.join("DESCRIPTION");
-        let bytes = std::fs::read(&path).map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
-        let (mut fields, mut last) = (BTreeMap::<String, String>::new(), String::new());
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
-            let continued = line.starts_with([' ', '\t']).then_some((last.as_str(), line));
-            if let Some((name, value)) = continued.or(line.split_once(':')) {
-                let field = fields.entry(name.to_owned()).or_default();
-                *field = format!("{field} {}", value.trim()).trim_start().to_owned();
-                last = name.to_owned();
-            }
-        }
-        Ok(fields)
     }
 }

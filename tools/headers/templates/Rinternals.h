@@ -149,6 +149,11 @@ NORET void Rf_errorcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3
 void Rf_warningcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 @EXPORTS
+@END
+
+#ifndef RSUB_NO_INLINE
+#include <R_ext/Inline.h>
+#endif
 
 #define CHAR(x) R_CHAR(x)
 #define CONS(head, tail) Rf_cons(head, tail)

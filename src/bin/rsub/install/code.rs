@@ -23,7 +23,7 @@ pub fn install(job: &Job) -> Result<()> {
     let mut code = String::new();
     for file in collated(job)? {
         let name = file.strip_prefix(job.source).unwrap_or(&file).to_string_lossy();
-        let text = decode_source(&about(&*name, fs::read(&file))?, job.field("Encoding"));
+        let text = decode_source(&about(&*name, fs::read(&file))?, job.description.field("Encoding"));
         let text = text.map_err(|cause| format!("{name}: {cause}"))?;
         job.session.check_syntax(&text, &name)?;
         code += &text;
@@ -35,7 +35,7 @@ pub fn install(job: &Job) -> Result<()> {
 /// The files of R code, in the order in which they are to run.
 fn collated(job: &Job) -> Result<Vec<PathBuf>> {
     let folder = job.source.join("R");
-    if let Some(order) = job.field("Collate.unix").or(job.field("Collate")) {
+    if let Some(order) = job.description.field("Collate.unix").or(job.description.field("Collate")) {
         let is_quote = |c| c == '\'' || c == '"';
         let names = order.split(is_quote).enumerate().flat_map(|(index, part)| match index % 2 {
             0 => part.split_whitespace().collect(),

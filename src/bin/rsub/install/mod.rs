@@ -7,8 +7,7 @@ mod native;
 use crate::toolchain::{Home, finish};
 use crate::{Result, about};
 use clap::{ArgMatches, Command, arg, value_parser};
-use rsub::internal::Session;
-use std::collections::BTreeMap;
+use rsub::internal::{Description, Session};
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{self, ExitCode};
@@ -29,7 +28,7 @@ struct Job<'a> {
     home: &'a Home,
     name: &'a str,
     session: &'a Session,
-    description: &'a BTreeMap<String, String>,
+    description: &'a Description,
     source: &'a Path,
     staged: &'a Path,
     library: &'a Path,
@@ -40,16 +39,16 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let (home, library) = (Home::new()?, path("library")?);
     let source = unpack(&path("SOURCE")?, &home.path().join("source"))?;
     let session = &Session::open()?;
-    let description = session.description(&source)?;
-    let name = description.get("Package").ok_or("DESCRIPTION has no Package field")?;
+    let description = Description::read(&source).map_err(|cause| cause.to_string())?;
+    let name = description.field("Package").ok_or("DESCRIPTION has no Package field")?;
     if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.') {
         return Err(format!("'{name}' is not a valid package name").into());
     }
-    if description.contains_key("Built") {
+    if description.field("Built").is_some() {
         return Err(format!("{name} is built already: put its folder in a library that R_LIBS names").into());
     }
     let target = library.join(name);
-    if target.exists() && !session.description(&target).is_ok_and(|old| old.contains_key("Built")) {
+    if target.exists() && !Description::read(&target).is_ok_and(|old| old.field("Built").is_some()) {
         return Err(format!("{} is in the way, and is not an installed package", target.display()).into());
     }
     about(&library, fs::create_dir_all(&library))?;
@@ -79,10 +78,6 @@ pub fn run(arguments: &ArgMatches) -> Result {
 }
 
 impl Job<'_> {
-    fn field(&self, name: &str) -> Option<&str> {
-        self.description.get(name).map(String::as_str)
-    }
-
     fn step(&self, text: &str) {
         eprintln!("* {}: {text}", self.name);
     }

@@ -66,7 +66,7 @@ fn compile(job: &Job, src: &Path) -> Result<()> {
 
 /// The C++ standard that `SystemRequirements` asks for.
 fn standard(job: &Job) -> Option<String> {
-    let requirements = job.field("SystemRequirements")?;
+    let requirements = job.description.field("SystemRequirements")?;
     let year = [23, 20, 17, 14, 11].into_iter().find(|year| requirements.contains(&format!("C++{year}")))?;
     Some(format!("CXX{year}"))
 }
@@ -74,8 +74,7 @@ fn standard(job: &Job) -> Option<String> {
 /// The flags for `LinkingTo`. They go through links, whose paths need no quoting.
 fn linked_headers(job: &Job) -> Result<String> {
     let mut flags = Vec::new();
-    let entries = job.field("LinkingTo").unwrap_or_default().split(',');
-    for name in entries.filter_map(|entry| entry.split([' ', '(', '\n']).find(|word| !word.is_empty())) {
+    for name in job.description.packages("LinkingTo") {
         let mut folders = [job.library.to_owned()].into_iter().chain(job.session.library_folders()?);
         let found = folders.find(|folder| folder.join(name).join("DESCRIPTION").exists());
         let found = found.ok_or(format!("{} links to the package {name}, which is not installed", job.name))?;
