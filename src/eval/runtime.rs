@@ -155,6 +155,10 @@ impl Runtime {
             None if value.is_nil() => {}
             None => self.options.set(self.node(crate::heap::Type::Pairlist, value.frozen(), self.options(), name)),
         }
+        // Packages read the list itself, from R and from C.
+        let variable = self.symbol(".Options");
+        self.base_binding(variable);
+        variable.set_cdr(self.options().frozen());
         old
     }
 }
