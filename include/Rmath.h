@@ -224,6 +224,8 @@ extern "C++" {
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* Rcpp's headers name this. Like GNU R, rsub does not provide it. */
+double Rf_rnbeta(double a, double b, double ncp);
 double Rf_dbeta(double x, double a, double b, int give_log);
 double Rf_pbeta(double x, double a, double b, int lower_tail, int log_p);
 double Rf_qbeta(double p, double a, double b, int lower_tail, int log_p);

@@ -39,7 +39,8 @@ void dqrcf_(double *x, int *n, int *k, double *qraux, double *y, int *ny, double
 void dqrrsd_(double *x, int *n, int *k, double *qraux, double *y, int *ny, double *residuals);
 void dqrxb_(double *x, int *n, int *k, double *qraux, double *y, int *ny, double *fitted);
 /*
- Newton's method, or the secant method if `expensive` is not 0. Only `method` 1, the line search, exists.
+ Newton's method, or the secant method if `expensive` is not 0. `method` is 1 for a line search, 2 for the
+ double dogleg and 3 for the hook step.
  On entry the bits of `message` turn off the check of the gradient (2) and of the Hessian (4) and the first and
  last report (8), and turn on a report of each step (16). It becomes negative for bad input.
  */
@@ -59,7 +60,7 @@ void optif9(int _rows,
             int iteration_limit,
             int has_gradient,
             int has_hessian,
-            double _radius,
+            double radius,
             double gradient_tolerance,
             double longest_step,
             double step_tolerance,

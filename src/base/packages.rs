@@ -7,15 +7,28 @@ use std::path::PathBuf;
 pub const TABLE: &[Builtin] = &[
     special("::", |rt, call, _| qualified(rt, call, package::exported_value)),
     special(":::", |rt, call, _| {
-        qualified(rt, call, |rt, namespace, name| rt.get_local(namespace, name)?.ok_or_else(|| error!("object '{}' not found", name.name())))
+        qualified(rt, call, |rt, namespace, name| {
+            rt.get_local(namespace, name)?.ok_or_else(|| error!("object '{}' not found", name.name()))
+        })
     }),
-    function("getExportedValue", "ns, name", |rt, args| package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.symbol(&args.text("name")?))),
+    function("getExportedValue", "ns, name", |rt, args| {
+        package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.symbol(&args.text("name")?))
+    }),
     function("asNamespace", "ns, base.OK = TRUE", |rt, args| as_namespace(rt, args.first()?)),
     function("getNamespace", "name", |rt, args| as_namespace(rt, args.first()?)),
-    function(".getNamespace", "name", |rt, args| Ok(package::loaded(rt, &rt.as_chars(args.first()?).text()).unwrap_or(Sexp::NIL))),
+    function(".getNamespace", "name", |rt, args| {
+        Ok(package::loaded(rt, &rt.as_chars(args.first()?).text()).unwrap_or(Sexp::NIL))
+    }),
     function("isNamespace", "ns", |rt, args| Ok(rt.logical(rt.namespace_spec(args.first()?).is_some()))),
-    function("loadNamespace", "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE", load).invisible(),
-    function(".attach_package", "package, lib.loc, pos", |rt, args| package::attach_package(rt, &installed(rt, args)?, args.size("pos")?)),
+    function(
+        "loadNamespace",
+        "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE",
+        load,
+    )
+    .invisible(),
+    function(".attach_package", "package, lib.loc, pos", |rt, args| {
+        package::attach_package(rt, &installed(rt, args)?, args.size("pos")?)
+    }),
     function(".attach_empty", "name, pos", |rt, args| Ok(package::attach(rt, &args.text("name")?, args.size("pos")?))),
     function(".package_folder", "package, lib.loc", package_folder),
     function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.namespace_registry)),
@@ -23,7 +36,8 @@ pub const TABLE: &[Builtin] = &[
     function("search", "", search),
     function(".libPaths", "new, include.site = TRUE", library_paths).own_visibility(),
     function("lazyLoad", "filebase, envir = parent.frame()", |rt, args| {
-        package::lazy_load(rt, args.text("filebase")?.as_ref().as_ref(), args.environment("envir")?, |_| true).map(|()| Sexp::NIL)
+        package::lazy_load(rt, args.text("filebase")?.as_ref().as_ref(), args.environment("envir")?, |_| true)
+            .map(|()| Sexp::NIL)
     }),
     function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
 ];
@@ -34,7 +48,8 @@ fn qualified(rt: &Runtime, call: Sexp, read: fn(&Runtime, Sexp, Sexp) -> Result<
         name if name.ty() == Type::String && name.len() == 1 => Ok(rt.symbol_from_chars(name.elt(0))),
         _ => bail!("bad variable name"),
     };
-    read(rt, package::namespace(rt, symbol(call.cadr())?.name())?, symbol(call.caddr())?).inspect(|_| rt.visible.set(true))
+    read(rt, package::namespace(rt, symbol(call.cadr())?.name())?, symbol(call.caddr())?)
+        .inspect(|_| rt.visible.set(true))
 }
 
 fn as_namespace(rt: &Runtime, x: Sexp) -> Result<Sexp> {
@@ -67,7 +82,11 @@ fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let loaded = package::loaded(rt, &name).filter(|_| folders.is_none());
     match loaded.and_then(|namespace| package::namespace_info(rt, namespace, "path").non_nil()) {
         Some(path) => Ok(path),
-        None => Ok(rt.string(&Installed::find(rt, &name, folders)?.map(|found| found.folder.to_string_lossy().into_owned()).unwrap_or_default())),
+        None => Ok(rt.string(
+            &Installed::find(rt, &name, folders)?
+                .map(|found| found.folder.to_string_lossy().into_owned())
+                .unwrap_or_default(),
+        )),
     }
 }
 

@@ -13,21 +13,21 @@ mod rembedded;
 mod rsub;
 
 mod altrep;
-mod error;
-mod memory;
-mod r;
-mod rs;
 mod applic;
 mod arith;
 mod connections;
+mod error;
 mod linpack;
+mod memory;
 mod parse;
 mod private;
 mod prtutil;
+mod r;
 mod random;
 mod riconv;
 mod rinternals;
 mod rmath;
+mod rs;
 mod utils;
 
 /// What most modules of exports need.

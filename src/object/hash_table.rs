@@ -31,7 +31,8 @@ impl HashTable {
     }
 
     pub fn from_object(x: Sexp) -> Result<Self> {
-        let is_table = x.ty() == Type::List && x.len() == 1 && x.inherits("hashtab") && x.elt(0).ty() == Type::ExternalPtr;
+        let is_table =
+            x.ty() == Type::List && x.len() == 1 && x.inherits("hashtab") && x.elt(0).ty() == Type::ExternalPtr;
         if is_table { Ok(Self(x)) } else { bail!("not a proper hash table object") }
     }
 
@@ -57,7 +58,11 @@ impl HashTable {
 
     fn bucket(self, key: Sexp) -> usize {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-        if self.is_by_address() { key.address().hash(&mut hasher) } else { summarise(key, 4, &mut hasher) }
+        if self.is_by_address() {
+            key.address().hash(&mut hasher)
+        } else {
+            summarise(key, 4, &mut hasher)
+        }
         hasher.finish() as usize % self.buckets().len()
     }
 

@@ -60,7 +60,8 @@ impl Installed {
     /// The package `name` in the first of `folders`, or of the library folders, that has it.
     pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
-        let found = candidates.find(|folder| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file());
+        let found =
+            candidates.find(|folder| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file());
         found.map(|folder| Self::at(rt, &folder)).transpose()
     }
 
@@ -75,8 +76,17 @@ impl Installed {
             return Ok(package.clone());
         }
         let description = Description::read(folder)?;
-        let name = description.field("Package").ok_or_else(|| error!("{}/DESCRIPTION has no Package field", folder.display()))?.to_owned();
-        let package = Rc::new(Self { name, folder: folder.to_owned(), description, directives: OnceCell::new(), is_announced: false.into() });
+        let name = description
+            .field("Package")
+            .ok_or_else(|| error!("{}/DESCRIPTION has no Package field", folder.display()))?
+            .to_owned();
+        let package = Rc::new(Self {
+            name,
+            folder: folder.to_owned(),
+            description,
+            directives: OnceCell::new(),
+            is_announced: false.into(),
+        });
         catalogue.packages.borrow_mut().insert(folder.to_owned(), package.clone());
         Ok(package)
     }

@@ -33,13 +33,17 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
     if has_database(&code) {
         lazy_load(rt, &code, namespace, |name| !matches!(name.bytes(), b".__NAMESPACE__." | b".__S3MethodsTable__."))?;
     } else if code.is_file() {
-        for expression in crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())? {
+        for expression in
+            crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())?
+        {
             tolerating(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
         }
     }
     // Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.
     let stand_ins = rt.get_local(rt.base_env, &*format!(".for.{}", package.name))?.filter(|_| package.is_part_of_r());
-    rt.tagged_elements(stand_ins.unwrap_or(Sexp::NIL)).iter().try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+    rt.tagged_elements(stand_ins.unwrap_or(Sexp::NIL))
+        .iter()
+        .try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
 }
 
 fn load_saved(rt: &Runtime, path: &Path, env: Sexp) -> Result<()> {
@@ -53,7 +57,8 @@ pub fn promise_data(rt: &Runtime, package: &Installed, env: Sexp) -> Result<()> 
     let folder = package.folder.join("data");
     if has_database(&folder.join("Rdata")) {
         return lazy_load(rt, &folder.join("Rdata"), env, |_| true);
-    } else if !package.description.field("LazyData").is_some_and(|flag| matches!(&*flag.to_lowercase(), "yes" | "true")) {
+    } else if !package.description.field("LazyData").is_some_and(|flag| matches!(&*flag.to_lowercase(), "yes" | "true"))
+    {
         return Ok(());
     }
     for path in std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()) {

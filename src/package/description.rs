@@ -36,7 +36,9 @@ impl Description {
             return String::from_utf8_lossy(marked).into_owned();
         }
         match self.field("Encoding").map(str::to_lowercase).as_deref() {
-            Some("latin1" | "latin-1" | "iso-8859-1" | "iso8859-1") => bytes.iter().map(|&byte| char::from(byte)).collect(),
+            Some("latin1" | "latin-1" | "iso-8859-1" | "iso8859-1") => {
+                bytes.iter().map(|&byte| char::from(byte)).collect()
+            }
             _ => String::from_utf8_lossy(bytes).into_owned(),
         }
     }

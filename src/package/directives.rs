@@ -70,7 +70,9 @@ fn name(rt: &Runtime, code: Sexp) -> Result<Sexp> {
 }
 
 fn aliases(rt: &Runtime, arguments: impl Iterator<Item = Tagged>) -> Result<Vec<Alias>> {
-    let alias = |Tagged { tag, value }| name(rt, value).map(|source| Alias { variable: tag.non_nil().unwrap_or(source), source });
+    let alias = |Tagged { tag, value }| {
+        name(rt, value).map(|source| Alias { variable: tag.non_nil().unwrap_or(source), source })
+    };
     arguments.filter(|argument| argument.value != Sexp::MISSING).map(alias).collect()
 }
 
@@ -79,7 +81,9 @@ fn names(rt: &Runtime, cells: Sexp) -> Result<Vec<Sexp>> {
 }
 
 fn patterns(cells: Sexp) -> impl Iterator<Item = String> {
-    cells.cars().map(|code| if code.ty() == Type::String { code.elt(0).text().into_owned() } else { code.name().to_owned() })
+    cells
+        .cars()
+        .map(|code| if code.ty() == Type::String { code.elt(0).text().into_owned() } else { code.name().to_owned() })
 }
 
 /// The strings of `"a"`, `a` or `c("a", b)`.
@@ -101,8 +105,15 @@ impl Directives {
     }
 
     fn add(&mut self, rt: &Runtime, code: Sexp) -> Result<()> {
-        let (kind, arguments) = if code.ty() == Type::Language { (code.car().name(), code.cdr()) } else { ("", Sexp::NIL) };
-        let import_from = || Result::<_>::Ok(Import { package: name(rt, arguments.car())?, names: Some(aliases(rt, arguments.cdr().tagged())?), except: Vec::new() });
+        let (kind, arguments) =
+            if code.ty() == Type::Language { (code.car().name(), code.cdr()) } else { ("", Sexp::NIL) };
+        let import_from = || {
+            Result::<_>::Ok(Import {
+                package: name(rt, arguments.car())?,
+                names: Some(aliases(rt, arguments.cdr().tagged())?),
+                except: Vec::new(),
+            })
+        };
         match kind {
             "{" => arguments.cars().try_for_each(|directive| self.add(rt, directive))?,
             "if" => {
@@ -119,8 +130,10 @@ impl Directives {
             "exportClassPattern" => self.export_class_patterns.extend(patterns(arguments)),
             "exportMethods" => self.export_methods.extend(names(rt, arguments)?),
             "import" => {
-                let (except, packages): (Vec<_>, Vec<_>) = arguments.tagged().partition(|argument| argument.tag.name() == "except");
-                let except: Vec<_> = except.iter().flat_map(|except| listed(except.value)).map(|name| rt.symbol(&name)).collect();
+                let (except, packages): (Vec<_>, Vec<_>) =
+                    arguments.tagged().partition(|argument| argument.tag.name() == "except");
+                let except: Vec<_> =
+                    except.iter().flat_map(|except| listed(except.value)).map(|name| rt.symbol(&name)).collect();
                 let import = |package: Alias| Import { package: package.source, names: None, except: except.clone() };
                 self.imports.extend(aliases(rt, packages.into_iter())?.into_iter().map(import));
             }
@@ -147,14 +160,24 @@ impl Directives {
         let library = name(rt, arguments.car())?;
         let index = self.libraries.iter().position(|known| known.name == library).unwrap_or_else(|| {
             let fixes = Default::default();
-            self.libraries.push(DynLib { name: library, variable: Sexp::NIL, uses_registration: false, fixes, routines: Vec::new() });
+            self.libraries.push(DynLib {
+                name: library,
+                variable: Sexp::NIL,
+                uses_registration: false,
+                fixes,
+                routines: Vec::new(),
+            });
             self.libraries.len() - 1
         });
-        let (options, routines): (Vec<_>, Vec<_>) = arguments.cdr().tagged().partition(|argument| matches!(argument.tag.name(), ".registration" | ".fixes"));
+        let (options, routines): (Vec<_>, Vec<_>) =
+            arguments.cdr().tagged().partition(|argument| matches!(argument.tag.name(), ".registration" | ".fixes"));
         let option = |name| options.iter().find(|option| option.tag.name() == name).map(|option| option.value);
         let mut given = option(".fixes").map(listed).unwrap_or_default().into_iter();
         let fixes = [(); 2].map(|()| given.next().unwrap_or_default());
-        let fixed = |alias: Alias| Alias { variable: rt.symbol(&[&fixes[0], alias.variable.name(), &fixes[1]].concat()), ..alias };
+        let fixed = |alias: Alias| Alias {
+            variable: rt.symbol(&[&fixes[0], alias.variable.name(), &fixes[1]].concat()),
+            ..alias
+        };
         let entry = &mut self.libraries[index];
         entry.routines.extend(aliases(rt, routines.into_iter())?.into_iter().map(fixed));
         if option(".registration").is_some_and(|flag| flag.name() == "T" || rt.as_logical(flag) == 1) {

@@ -55,7 +55,11 @@ fn restore_environment(rt: &Runtime, database: Sexp, names: Sexp) -> Result<Sexp
     rt.check_stack(0)?;
     let env = rt.new_env(rt.empty_env);
     rt.bind(database.elt(RESTORED), &*name, env)?;
-    let key = database.elt(REFERENCES).member(&name).non_nil().ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
+    let key = database
+        .elt(REFERENCES)
+        .member(&name)
+        .non_nil()
+        .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
     let stored = fetch(rt, database, if key.ty().is_list() { key.member("eagerKey") } else { key })?;
     env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.empty_env));
     for variable in rt.tagged_elements(stored.member("bindings")) {

@@ -25,7 +25,10 @@ fn imports(h: &Heap, imports: &[Import]) -> Sexp {
 }
 
 fn routine_map(h: &Heap, library: &DynLib) -> Sexp {
-    let mut fields = vec![("useRegistration", h.logical(library.uses_registration)), ("symbolNames", aliases(h, &library.routines, true))];
+    let mut fields = vec![
+        ("useRegistration", h.logical(library.uses_registration)),
+        ("symbolNames", aliases(h, &library.routines, true)),
+    ];
     fields.extend(library.uses_registration.then(|| ("registrationFixes", h.strings(&library.fixes))));
     h.with_class(h.named_list(&fields), &["NativeRoutineMap"])
 }
@@ -36,11 +39,14 @@ impl Directives {
         if !self.libraries.is_empty() {
             h.store_attr(libraries, Known::Names, texts(h, self.libraries.iter().map(|library| library.variable)));
         }
-        let with_routines = self.libraries.iter().filter(|library| library.uses_registration || !library.routines.is_empty());
+        let with_routines =
+            self.libraries.iter().filter(|library| library.uses_registration || !library.routines.is_empty());
         let maps: Vec<_> = with_routines.map(|library| (library.name.name(), routine_map(h, library))).collect();
         let methods = h.matrix(crate::heap::Type::String, self.s3_methods.len(), 4);
         for (row, method) in self.s3_methods.iter().enumerate() {
-            for (column, name) in [Some(method.generic), Some(method.class), method.function, method.package].into_iter().enumerate() {
+            for (column, name) in
+                [Some(method.generic), Some(method.class), method.function, method.package].into_iter().enumerate()
+            {
                 methods.set_elt(row + column * self.s3_methods.len(), name.map_or(h.na_string, Sexp::printname));
             }
         }

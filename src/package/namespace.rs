@@ -12,7 +12,11 @@ static IMPORT: Builtin = primitive("import", "name, package", import_now);
 
 /// A namespace that is loaded, or being loaded.
 pub fn loaded(rt: &Runtime, name: &str) -> Option<Sexp> {
-    if name == "base" { Some(rt.base_namespace) } else { rt.stored(rt.namespace_registry, rt.existing_symbol(name.as_bytes())?) }
+    if name == "base" {
+        Some(rt.base_namespace)
+    } else {
+        rt.stored(rt.namespace_registry, rt.existing_symbol(name.as_bytes())?)
+    }
 }
 
 /// A namespace, loaded if need be.
@@ -34,7 +38,9 @@ pub fn exported_value(rt: &Runtime, namespace: Sexp, name: Sexp) -> Result<Sexp>
         None => namespace_info(rt, namespace, "lazydata").non_nil().and_then(|data| rt.binding(data, name)),
     };
     let package = || rt.namespace_spec(namespace).map(|spec| spec.elt(0).text()).unwrap_or_default();
-    rt.value(binding.ok_or_else(|| error!("'{}' is not an exported object from 'namespace:{}'", name.name(), package()))?)
+    rt.value(
+        binding.ok_or_else(|| error!("'{}' is not an exported object from 'namespace:{}'", name.name(), package()))?,
+    )
 }
 
 fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -43,7 +49,12 @@ fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 /// Binds promises in `env` for variables of a package, which is loaded when the first is forced.
-pub(super) fn promise_variables(rt: &Runtime, package: &str, names: impl IntoIterator<Item = Alias>, env: Sexp) -> Result<()> {
+pub(super) fn promise_variables(
+    rt: &Runtime,
+    package: &str,
+    names: impl IntoIterator<Item = Alias>,
+    env: Sexp,
+) -> Result<()> {
     let (import, tail) = (IMPORT.instantiate(rt)?, rt.cons(rt.string(package), Sexp::NIL));
     names.into_iter().try_for_each(|Alias { variable, source }| {
         let code = rt.lcons(import, rt.cons(rt.string_of(source.printname()), tail));
@@ -57,7 +68,8 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         return Ok(());
     }
     let directives = package.directives(rt)?;
-    for name in directives.imports.iter().map(|import| import.package.name()).filter(|&name| loaded(rt, name).is_none()) {
+    for name in directives.imports.iter().map(|import| import.package.name()).filter(|&name| loaded(rt, name).is_none())
+    {
         announce(rt, &*Installed::require(rt, name, None)?)?;
     }
     let alias = |method: &super::directives::S3Method| {
@@ -71,7 +83,10 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
 pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias>> {
     let directives = package.directives(rt)?;
     let mut exports = directives.exports.clone();
-    if directives.export_patterns.is_empty() && directives.export_methods.is_empty() && directives.export_classes.is_empty() {
+    if directives.export_patterns.is_empty()
+        && directives.export_methods.is_empty()
+        && directives.export_classes.is_empty()
+    {
         return Ok(exports);
     }
     let code = package.folder.join("R").join(&package.name);
@@ -83,16 +98,31 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
     for pattern in &directives.export_patterns {
         let is_match = rt.call_base("grepl", [rt.string(pattern), variables], rt.base_env)?.ints();
         let matches = variables.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
-        exports.extend(matches.map(|(&name, _)| itself(rt.symbol_from_chars(name))).filter(|alias| !is_reserved(alias.source.name())));
+        exports.extend(
+            matches
+                .map(|(&name, _)| itself(rt.symbol_from_chars(name)))
+                .filter(|alias| !is_reserved(alias.source.name())),
+        );
     }
     let classes = directives.export_classes.iter().map(|class| rt.symbol(&format!(".__C__{}", class.name())));
-    let defined = classes.chain(directives.export_methods.iter().copied()).filter(|name| variables.elts().contains(&name.printname()));
+    let defined = classes
+        .chain(directives.export_methods.iter().copied())
+        .filter(|name| variables.elts().contains(&name.printname()));
     exports.extend(defined.map(itself));
     Ok(exports)
 }
 
 fn is_reserved(name: &str) -> bool {
-    matches!(name, ".__NAMESPACE__." | ".__S3MethodsTable__." | ".packageName" | ".onLoad" | ".onAttach" | ".conflicts.OK" | ".noGenerics")
+    matches!(
+        name,
+        ".__NAMESPACE__."
+            | ".__S3MethodsTable__."
+            | ".packageName"
+            | ".onLoad"
+            | ".onAttach"
+            | ".conflicts.OK"
+            | ".noGenerics"
+    )
 }
 
 /// Loads a package's namespace, unless one of its name is loaded. A failure leaves none behind.
@@ -100,7 +130,11 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Sexp> {
     if let Some(namespace) = loaded(rt, &package.name) {
         return Ok(namespace);
     }
-    let imports = rt.store_attr(rt.sized_env(rt.base_namespace, 251), Known::Name, rt.string(&format!("imports:{}", package.name)));
+    let imports = rt.store_attr(
+        rt.sized_env(rt.base_namespace, 251),
+        Known::Name,
+        rt.string(&format!("imports:{}", package.name)),
+    );
     let (namespace, name) = (rt.sized_env(imports, 1021).frozen(), rt.symbol(&package.name));
     rt.bind(rt.namespace_registry, name, namespace)?;
     let visible = rt.visible.get();
@@ -118,7 +152,9 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
     // The hook may use the package's exports, and may add variables that a pattern exports.
     let export = |aliases: &[Alias]| {
         let table = namespace_info(rt, namespace, "exports");
-        aliases.iter().try_for_each(|alias| rt.bind(table, alias.variable, rt.string_of(alias.source.printname())).map(drop))
+        aliases
+            .iter()
+            .try_for_each(|alias| rt.bind(table, alias.variable, rt.string_of(alias.source.printname())).map(drop))
     };
     let directives = package.directives(rt)?;
     export(&directives.exports)?;
@@ -158,20 +194,38 @@ fn import(rt: &Runtime, package: &Installed, env: Sexp) -> Result<Sexp> {
     let (directives, mut record) = (package.directives(rt)?, vec![("base", rt.logical(true))]);
     for import in directives.imports.iter().filter(|import| import.package.name() != "base") {
         let name = import.package.name();
-        let aliases = match (&import.names, loaded(rt, name).map(|namespace| namespace_info(rt, namespace, "exports"))) {
+        let aliases = match (&import.names, loaded(rt, name).map(|namespace| namespace_info(rt, namespace, "exports")))
+        {
             (Some(aliases), _) => aliases.clone(),
-            (None, Some(table)) => rt.bindings(table).iter().map(|binding| Alias { variable: binding.symbol(), source: binding.symbol() }).collect(),
+            (None, Some(table)) => rt
+                .bindings(table)
+                .iter()
+                .map(|binding| Alias { variable: binding.symbol(), source: binding.symbol() })
+                .collect(),
             (None, None) => exports(rt, &Installed::require(rt, name, None)?)?,
         };
         let names = |pick: fn(&Alias) -> Sexp| rt.strings_of(aliases.iter().map(|alias| pick(alias).printname()));
-        let listed = import.names.as_ref().map(|_| rt.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
+        let listed = import
+            .names
+            .as_ref()
+            .map(|_| rt.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
         record.push((name, listed.unwrap_or_else(|| rt.logical(true))));
-        promise_variables(rt, name, aliases.iter().copied().filter(|alias| !import.except.contains(&alias.variable)), env)?;
+        promise_variables(
+            rt,
+            name,
+            aliases.iter().copied().filter(|alias| !import.except.contains(&alias.variable)),
+            env,
+        )?;
     }
     for import in &directives.import_methods {
         let generics = import.names.iter().flatten().copied();
         let exported = exports(rt, &Installed::require(rt, import.package.name(), None)?)?;
-        promise_variables(rt, import.package.name(), generics.filter(|generic| exported.iter().any(|alias| alias.variable == generic.source)), env)?;
+        promise_variables(
+            rt,
+            import.package.name(),
+            generics.filter(|generic| exported.iter().any(|alias| alias.variable == generic.source)),
+            env,
+        )?;
     }
     Ok(rt.named_list(&record))
 }

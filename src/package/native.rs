@@ -41,8 +41,11 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
     }
     for alias in &library.routines {
         let name = alias.source.name();
-        let routine = dll.find(name, None).ok_or_else(|| error!("no such symbol {name} in package {}", path.display()))?;
-        if !(library.uses_registration && rt.stored(namespace, alias.variable).is_some_and(|old| old.inherits("NativeSymbolInfo"))) {
+        let routine =
+            dll.find(name, None).ok_or_else(|| error!("no such symbol {name} in package {}", path.display()))?;
+        if !(library.uses_registration
+            && rt.stored(namespace, alias.variable).is_some_and(|old| old.inherits("NativeSymbolInfo")))
+        {
             bind(alias.variable, name, infos.make(&routine, true))?;
         }
     }
@@ -66,7 +69,12 @@ pub fn load_libraries(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) ->
 /// Fails with the reason, if `symbol` is unbound in `env` only because its package's library could not be loaded.
 pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Sexp) -> Result<()> {
     let namespace = rt.top_env(env, Sexp::NIL);
-    let package = rt.state::<Deferred>().borrow().iter().find(|deferred| deferred.0 == namespace).map(|deferred| deferred.1.clone());
+    let package = rt
+        .state::<Deferred>()
+        .borrow()
+        .iter()
+        .find(|deferred| deferred.0 == namespace)
+        .map(|deferred| deferred.1.clone());
     let Some(package) = package else { return Ok(()) };
     let has_prefix = |library: &DynLib| !library.fixes[0].is_empty() && symbol.name().starts_with(&library.fixes[0]);
     if package.directives(rt)?.libraries.iter().any(has_prefix) {
@@ -74,7 +82,9 @@ pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Sexp) -> Result<
         namespace.set_flag(Flag::LOCKED, false);
         let libraries = load_now(rt, &package, namespace);
         namespace.set_flag(Flag::LOCKED, was_locked);
-        let libraries = libraries.map_err(|cause| error!("the routine {} of '{}' is not supported by rsub: {cause}", symbol.name(), package.name))?;
+        let libraries = libraries.map_err(|cause| {
+            error!("the routine {} of '{}' is not supported by rsub: {cause}", symbol.name(), package.name)
+        })?;
         rt.stored(namespace, Known::Namespace).map(|info| rt.bind(info, "DLLs", libraries)).transpose()?;
     }
     Ok(())

@@ -22,7 +22,13 @@ fn on_path(rt: &Runtime, name: &str) -> Option<Sexp> {
 
 /// Puts a new environment at `position` on the search path, counting from 1, or else just above base.
 pub fn attach(rt: &Runtime, name: &str, position: usize) -> Sexp {
-    let above = rt.global_env.ancestors().take(position.max(2) - 1).take_while(|&env| env != rt.base_env).last().unwrap_or(rt.global_env);
+    let above = rt
+        .global_env
+        .ancestors()
+        .take(position.max(2) - 1)
+        .take_while(|&env| env != rt.base_env)
+        .last()
+        .unwrap_or(rt.global_env);
     let env = rt.store_attr(rt.sized_env(above.parent(), 251), Known::Name, rt.string(name));
     above.set_parent(env);
     env
@@ -46,9 +52,14 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
     if let Some(env) = on_path(rt, &format!("package:{}", package.name)) {
         return load(rt, package).map(|_| env);
     }
-    for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none()) {
+    for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none())
+    {
         let needed = Installed::require(rt, name, None)?;
-        if needed.is_part_of_r() { attach_lazily(rt, &needed, usize::MAX)? } else { attach_package(rt, &needed, position)? };
+        if needed.is_part_of_r() {
+            attach_lazily(rt, &needed, usize::MAX)?
+        } else {
+            attach_package(rt, &needed, position)?
+        };
     }
     let namespace = load(rt, package)?;
     let env = attach_lazily(rt, package, position)?;
@@ -57,7 +68,8 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
 
 /// The environment with a name such as "package:stats", attached if need be.
 pub fn attached(rt: &Runtime, name: &str) -> Result<Sexp> {
-    on_path(rt, name).map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
+    on_path(rt, name)
+        .map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
 }
 
 /// Attaches the default packages that are installed, once, if lookups from `env` would reach them.

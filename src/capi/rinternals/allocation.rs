@@ -47,7 +47,8 @@ fn fill(h: &Heap, to: Sexp, from: Sexp, position: impl Fn(usize) -> usize) -> Re
 }
 
 fn matrix_position(matrix: Sexp, by_row: Rboolean) -> Result<impl Fn(usize) -> usize> {
-    let (rows, columns) = (super::predicates::extent(matrix, 0)? as usize, super::predicates::extent(matrix, 1)? as usize);
+    let (rows, columns) =
+        (super::predicates::extent(matrix, 0)? as usize, super::predicates::extent(matrix, 1)? as usize);
     Ok(move |k: usize| if by_row != 0 { k / columns + k % columns * rows } else { k })
 }
 

@@ -17,7 +17,8 @@ fn set(h: &Heap, x: Sexp, name: Sexp, value: Sexp) -> Result<Sexp> {
 }
 
 fn axis_names(dimnames: Sexp, axis: usize) -> Sexp {
-    if dimnames.ty() == Type::List { dimnames.elts().get(axis).copied() } else { dimnames.cars().nth(axis) }.unwrap_or(Sexp::NIL)
+    if dimnames.ty() == Type::List { dimnames.elts().get(axis).copied() } else { dimnames.cars().nth(axis) }
+        .unwrap_or(Sexp::NIL)
 }
 
 entry! {

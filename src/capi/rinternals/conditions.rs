@@ -21,11 +21,19 @@ fn act(rt: &Runtime, action: Action, data: *mut c_void) -> Result<()> {
     action.map_or(Ok(()), |action| rt.foreign(move || unsafe { action(data) }))
 }
 
-fn catch(rt: &Runtime, classes: &[Sexp], body: impl FnOnce() -> Result<Sexp>, handler: OnCondition, data: *mut c_void) -> Result<Sexp> {
+fn catch(
+    rt: &Runtime,
+    classes: &[Sexp],
+    body: impl FnOnce() -> Result<Sexp>,
+    handler: OnCondition,
+    data: *mut c_void,
+) -> Result<Sexp> {
     match (rt.catching(classes, body)?, handler) {
         (Ok(value), _) => Ok(value),
         // SAFETY: the caller's function and its data.
-        (Err((_, condition)), Some(handler)) => rt.foreign(move || unsafe { handler(condition, data) }).map(|value| rt.hold(value)),
+        (Err((_, condition)), Some(handler)) => {
+            rt.foreign(move || unsafe { handler(condition, data) }).map(|value| rt.hold(value))
+        }
         (Err(_), None) => Ok(Sexp::NIL),
     }
 }

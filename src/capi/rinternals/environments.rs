@@ -28,7 +28,9 @@ fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {
 fn variable(rt: &Runtime, name: Sexp, env: Sexp, inherits: Rboolean) -> Result<Option<Sexp>> {
     let (name, env) = (symbol(name)?, environment(env)?);
     match if inherits != 0 { rt.lookup(env, name)? } else { rt.binding(env, name) } {
-        Some(binding) if binding.stored() == Sexp::MISSING => bail!("argument \"{}\" is missing, with no default", name.name()),
+        Some(binding) if binding.stored() == Sexp::MISSING => {
+            bail!("argument \"{}\" is missing, with no default", name.name())
+        }
         found => found.map(|binding| rt.value(binding)).transpose(),
     }
 }

@@ -6,7 +6,11 @@ use crate::check;
 
 #[inline(always)]
 pub(super) fn typed(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
-    if x.ty() == wanted { Ok(x) } else { Err(check::wrong_type(error!("{accessor}() can only be applied to a '{wanted}', not a '{}'", x.ty()))) }
+    if x.ty() == wanted {
+        Ok(x)
+    } else {
+        Err(check::wrong_type(error!("{accessor}() can only be applied to a '{wanted}', not a '{}'", x.ty())))
+    }
 }
 
 /// A field of `x`. Like GNU R's, these accessors take `R_NilValue` and give it back.
@@ -39,7 +43,9 @@ fn set_closure_part(accessor: &str, x: Sexp, index: usize, value: Sexp) -> Resul
 }
 
 fn closure(rt: &Runtime, formals: Sexp, body: Sexp, env: Sexp) -> Result<Sexp> {
-    if !matches!(formals.ty(), Type::Nil | Type::Pairlist) || formals.cells().any(|formal| formal.tag().ty() != Type::Symbol) {
+    if !matches!(formals.ty(), Type::Nil | Type::Pairlist)
+        || formals.cells().any(|formal| formal.tag().ty() != Type::Symbol)
+    {
         bail!("invalid formal argument list for \"R_mkClosure\"");
     }
     Ok(rt.closure(formals, body, typed("R_mkClosure", Type::Environment, env.non_nil().unwrap_or(rt.global_env))?))

@@ -1,8 +1,5 @@
 //! `Rinternals.h`.
 
-mod matching;
-mod streams;
-mod text;
 mod allocation;
 mod altrep;
 mod attributes;
@@ -14,9 +11,12 @@ mod evaluation;
 mod functions;
 mod hash_tables;
 mod header;
+mod matching;
 mod predicates;
+pub(super) mod protection;
 mod resizing;
 mod s4;
+mod streams;
 mod strings;
+mod text;
 mod vectors;
-pub(super) mod protection;

@@ -71,7 +71,9 @@ predicates! {
 /// The number of rows, for `axis` 0, or of columns, taking a vector for one column.
 pub(super) fn extent(x: Sexp, axis: usize) -> Result<c_int> {
     match x.dim() {
-        _ if !x.ty().is_vector() && !matches!(x.ty(), Type::Nil | Type::Pairlist | Type::Language) => bail!("object is not a matrix"),
+        _ if !x.ty().is_vector() && !matches!(x.ty(), Type::Nil | Type::Pairlist | Type::Language) => {
+            bail!("object is not a matrix")
+        }
         [] if axis == 0 => super::vectors::short(x.len()),
         dim => Ok(dim.get(axis).copied().unwrap_or(1)),
     }

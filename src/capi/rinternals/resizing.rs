@@ -14,7 +14,10 @@ fn ordinary(accessor: &str, x: Sexp) -> Result<Sexp> {
 
 fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
     if length as usize > ordinary(accessor, x)?.capacity() {
-        return Err(crate::check::out_of_bounds(error!("{accessor}() to {length}, but the vector has room for {}", x.capacity())));
+        return Err(crate::check::out_of_bounds(error!(
+            "{accessor}() to {length}, but the vector has room for {}",
+            x.capacity()
+        )));
     }
     x.set_len(length as usize);
     Ok(())

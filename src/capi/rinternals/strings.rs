@@ -6,7 +6,11 @@ use crate::heap::{Encoding, Heap};
 use std::borrow::Cow;
 
 fn string(accessor: &str, x: Sexp) -> Result<Sexp> {
-    if x.ty() == Type::Char { Ok(x) } else { Err(check::wrong_type(error!("'{accessor}' must be called on a CHARSXP, but got '{}'", x.ty()))) }
+    if x.ty() == Type::Char {
+        Ok(x)
+    } else {
+        Err(check::wrong_type(error!("'{accessor}' must be called on a CHARSXP, but got '{}'", x.ty())))
+    }
 }
 
 #[inline]

@@ -22,7 +22,9 @@ fn checked(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
     match (wanted, x.ty()) {
         (wanted, ty) if wanted == ty => Ok(x),
         (Type::Integer, Type::Logical) | (Type::List, Type::WeakRef) => Ok(x),
-        (Type::List, Type::Expression) => check::cxxr_forbids(format_args!("{accessor} on an expression vector")).map(|()| x),
+        (Type::List, Type::Expression) => {
+            check::cxxr_forbids(format_args!("{accessor} on an expression vector")).map(|()| x)
+        }
         _ => Err(wrong_type(accessor, wanted, x)),
     }
 }
@@ -46,7 +48,11 @@ fn data_if_ready<T>(x: Sexp) -> *const T {
 }
 
 fn any_data(accessor: &str, x: Sexp) -> Result<Sexp> {
-    if x.ty().has_data() { Ok(x) } else { Err(check::wrong_type(error!("{accessor}: cannot get data pointer of '{}' objects", x.ty()))) }
+    if x.ty().has_data() {
+        Ok(x)
+    } else {
+        Err(check::wrong_type(error!("{accessor}: cannot get data pointer of '{}' objects", x.ty())))
+    }
 }
 
 /// The index of an element of an ordinary vector. The spare room of a shrunk vector counts as inside it.

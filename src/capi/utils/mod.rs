@@ -1,5 +1,5 @@
 //! `R_ext/Utils.h`.
 
+mod checks;
 mod sorting;
 pub(super) mod text;
-mod checks;

@@ -76,4 +76,6 @@ extern "C++" {
 #endif
 
 @C
+/* Rcpp's headers name this. Like GNU R, rsub does not provide it. */
+double Rf_rnbeta(double a, double b, double ncp);
 @EXPORTS
