@@ -20,7 +20,8 @@ pub fn install(job: &Job) -> Result<()> {
     description.extend(format!("\nBuilt: R 4.6.1; {}-pc-linux-gnu; rsub; unix\n", std::env::consts::ARCH).bytes());
     fs::write(job.staged.join("DESCRIPTION"), description)?;
 
-    let mut code = String::new();
+    // The mark says that the file is UTF-8, whatever the package declares.
+    let mut code = String::from('\u{feff}');
     for file in collated(job)? {
         let name = file.strip_prefix(job.source).unwrap_or(&file).to_string_lossy();
         let text = decode_source(&about(&*name, fs::read(&file))?, job.description.field("Encoding"));
