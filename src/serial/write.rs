@@ -33,10 +33,15 @@ pub fn serialize(
     hooks: &dyn Hooks,
 ) -> Result<()> {
     let mut output = Encoder::new(sink, format);
-    match version {
-        2 => output.elements(&[version, R_4_6_1, R_2_3_0])?,
-        3 => output.elements(&[version, R_4_6_1, R_3_5_0]).and_then(|()| output.string(b"UTF-8"))?,
-        _ => bail!("version {version} not supported"),
+    if !matches!(version, 2 | 3) {
+        bail!("version {version} not supported");
+    }
+    // Each part of the header goes out alone, because streams that hash the rest skip it by whole writes.
+    output.elements(&[version, R_4_6_1, if version == 2 { R_2_3_0 } else { R_3_5_0 }])?;
+    output.flush()?;
+    if version == 3 {
+        output.string(b"UTF-8")?;
+        output.flush()?;
     }
     let mut writer = Writer { h, hooks, output, references: Default::default(), version, depth: 0 };
     writer.item(x)?;

@@ -15,3 +15,4 @@ print(data.frame(a = 1:2, m = I(matrix(1:4, 2)), l = I(list(1:2, "x"))), row.nam
 print(1:20, max = 5); print(matrix(1:20, 10), max = 6); print(c(1, NA), na.print = "-"); print(1:3, print.gap = 3); print(letters, width = 30)
 simpleError("oops"); simpleCondition("hello", quote(f(x))); I(1:2); encodeString(c("a\tb", NA), quote = '"'); "\001é中\\"; "\xff"
 cat(1, 2.5, "a", TRUE, NA, NULL, 1e-20, 1i, quote(b), "\n"); cat(1:3, sep = c(" ", "\n")); cat(1:12, fill = 14, labels = "x"); write(1:7, "")
+matrix(10000L + 1:14, 1, dimnames = list("V1", NULL))

@@ -124,7 +124,7 @@ impl Settings {
             let mut used = label_width;
             let fits = |cells: &&Cells| {
                 used += cells.width + self.gap;
-                used < self.width + usize::from(x.ty() != Type::String)
+                used < self.width
             };
             let block = first..columns.min(first + cells[first..].iter().take_while(fits).count().max(1));
             out.extend(title(x, 1).map(|title| format!("{:label_width$}{title}\n", "")));
