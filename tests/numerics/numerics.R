@@ -18,7 +18,7 @@ run("hessian", 3L, c(0.5, -2, 3), h = double(9), digits = 6)
 integrands <- list(sin, sqrt, log, function(x) 1 / sqrt(x), function(x) 1 / x, function(x) x^-1.5, function(x) sin(1 / x),
                    function(x) abs(x - 0.3)^-0.5, function(x) as.numeric(x > 1 / 3), function(x) cos(200 * x))
 for (f in integrands) .Call("integral", f, 0, 1)
-for (direction in c(-1L, 1L, 2L)) for (f in list(function(x) exp(-x^2), function(x) 1 / (1 + abs(x)^1.2), cos)) .Call("integral", f, 1, direction)
+for (direction in c(-1L, 1L, 2L)) for (f in list(function(x) exp(-x^2), function(x) 1 / (1 + abs(x)^1.2), function(x) exp(-abs(x)) * cos(x))) .Call("integral", f, 1, direction)
 
 for (kind in c("Wich", "Mars", "Super", "Mersenne", "Knuth-TAOCP", "Knuth-TAOCP-2002", "L'Ecuyer")) {
     suppressWarnings(set.seed(7, kind))

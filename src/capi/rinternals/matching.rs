@@ -12,8 +12,7 @@ fn order_into(
     missing_last: Rboolean,
     decreasing: Rboolean,
 ) -> Result<()> {
-    // Here, unlike in `order`, reversing the order also moves the missing values.
-    let positions = sorting_positions(rt, keys, Some((missing_last != 0) != (decreasing != 0)), &[decreasing != 0])?;
+    let positions = sorting_positions(rt, keys, Some(missing_last != 0), &[decreasing != 0])?;
     let wanted = positions.into_iter().map(|position| position as c_int).filter(|&position| position < n);
     index.elements_mut(n).iter_mut().zip(wanted).for_each(|(slot, position)| *slot = position);
     Ok(())
