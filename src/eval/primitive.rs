@@ -97,7 +97,7 @@ impl Runtime {
             let code = cell.car();
             if dispatches_early && args.first().is_some_and(|first| first.value.is_object()) {
                 return Ok(cell);
-            } else if code.is(Known::Dots) {
+            } else if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
                 for dot in self.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
                     let value = self.force_argument(builtin, dot.value, args.len(), pending.call)?;
                     args.push(Tagged::new(dot.tag, value.retain()));
@@ -128,7 +128,7 @@ impl Runtime {
         mut cells: Sexp,
         env: Sexp,
     ) -> Result<()> {
-        if builtin.quotes_second && args.len() == 1 && !cells.is_nil() && !cells.car().is(Known::Dots) {
+        if builtin.quotes_second && args.len() == 1 && !cells.is_nil() {
             args.push(self.name_as_string(cells.car()).into());
             cells = cells.cdr();
         }

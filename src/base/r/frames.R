@@ -32,7 +32,7 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
     n <- .row_names_info(x, 2L)
     if (!is.null(value)) {
         if (is.object(value) || !is.integer(value)) value <- as.character(value)
-        if (length(value) != n && (n > 0L || length(x))) stop("invalid 'row.names' length")
+        if (length(value) != n && length(x) && !is.null(.row_names_info(x, 0L))) stop("invalid 'row.names' length")
         if (anyDuplicated(value) || anyNA(value)) {
             if (isFALSE(make.names)) {
                 if (!anyDuplicated(value)) stop("missing values in 'row.names' are not allowed")
