@@ -49,7 +49,7 @@ impl Runtime {
     /// Sets visibility, and signals what a builtin left unsignalled.
     #[inline(always)]
     pub(super) fn finish_builtin(&self, builtin: &Builtin, call: Sexp, result: Result<Sexp>) -> Result<Sexp> {
-        if let Some(visible) = builtin.visible {
+        if let (Some(visible), Ok(_)) = (builtin.visible, &result) {
             self.visible.set(visible);
         }
         match result {

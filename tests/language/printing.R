@@ -16,3 +16,4 @@ print(1:20, max = 5); print(matrix(1:20, 10), max = 6); print(c(1, NA), na.print
 simpleError("oops"); simpleCondition("hello", quote(f(x))); I(1:2); encodeString(c("a\tb", NA), quote = '"'); "\001é中\\"; "\xff"
 cat(1, 2.5, "a", TRUE, NA, NULL, 1e-20, 1i, quote(b), "\n"); cat(1:3, sep = c(" ", "\n")); cat(1:12, fill = 14, labels = "x"); write(1:7, "")
 matrix(10000L + 1:14, 1, dimnames = list("V1", NULL))
+leaves <- function() for (k in 1) return(-1); leaves()
