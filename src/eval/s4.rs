@@ -86,6 +86,32 @@ impl Runtime {
         Ok(self.strings_of([class.elt(0)].into_iter().chain(ancestors.iter().copied())))
     }
 
+    /// Fails if the package that defines the class of `x` has an S4 method for it under one of `generics`.
+    /// rsub does not dispatch these, and the default behaviour would give a wrong answer.
+    pub fn refuse_s4_method(&self, x: Sexp, generics: &[&str]) -> Result<()> {
+        let package = x.class().attr(Known::Package).elts().first().filter(|_| x.flag(Flag::S4));
+        let Some(home) = package.and_then(|&name| self.stored(self.namespace_registry, self.tag_from_chars(name)))
+        else {
+            return Ok(());
+        };
+        let lineage = self.s4_lineage(x.class())?.elts();
+        let defines = |class: &str| self.binding(home, &*format!(".__C__{class}")).is_some();
+        let applies = |class: &str| lineage.iter().any(|known| known.bytes() == class.as_bytes()) && defines(class);
+        for name in
+            generics.iter().flat_map(|generic| ["base", "methods"].map(|owner| format!(".__T__{generic}:{owner}")))
+        {
+            let methods = self.get_local(home, &*name)?.map(|table| self.bindings(table)).unwrap_or_default();
+            if methods.iter().any(|method| method.symbol().name().split('#').any(applies)) {
+                bail!(
+                    "the S4 method of '{}' for class \"{}\" is not supported by rsub",
+                    generics[0],
+                    lineage[0].text()
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// A copy of a class's prototype: `R_do_new_object`.
     pub fn new_s4_object(&self, definition: Sexp) -> Result<Sexp> {
         let class = self.slot_value(definition, "className")?;

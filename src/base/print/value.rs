@@ -95,6 +95,11 @@ impl Printer<'_> {
         self.depth = nested(self.depth);
         self.rt.check_stack(0)?;
         match x.ty() {
+            _ if x.flag(Flag::S4) && x.is_object() => {
+                self.instance(x)?;
+                self.depth -= 1;
+                return Ok(());
+            }
             ty if ty.is_atomic() => self.settings.atomic(x, &mut self.out),
             Type::List | Type::Pairlist if x.dim().len() > 1 => self.list_array(self.rt.coerce(x, Type::List)?)?,
             Type::List => self.list(x, path)?,
@@ -120,6 +125,24 @@ impl Printer<'_> {
             self.attributes(x, path)?;
         }
         self.depth -= 1;
+        Ok(())
+    }
+
+    /// An S4 object whose class has no `show` method.
+    fn instance(&mut self, x: Sexp) -> Result<()> {
+        let rt = self.rt;
+        rt.refuse_s4_method(x, &["show"])?;
+        self.line(&format!("An object of class \"{}\"", x.class().elt(0).text()));
+        if x.ty() != Type::S4 && x.ty() != Type::Environment {
+            self.plain(rt.copy_shape(x, rt.shallow_duplicate(x).clear_attributes()), "")?;
+        }
+        for slot in
+            x.attributes().tagged().filter(|slot| !matches!(slot.tag.name(), "class" | "names" | "dim" | "dimnames"))
+        {
+            self.line(&format!("Slot \"{}\":", slot.tag.name()));
+            self.element(rt.slot_value(x, slot.tag)?, "")?;
+            self.line("");
+        }
         Ok(())
     }
 
@@ -184,7 +207,6 @@ impl Printer<'_> {
                 "dim" | "dimnames" => x.dim().is_empty(),
                 "levels" => !x.is_factor(),
                 "row.names" => !x.inherits("data.frame"),
-                "class" => !x.flag(Flag::S4) || x.ty() == Type::S4,
                 _ => true,
             };
             if is_shown {

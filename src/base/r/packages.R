@@ -125,3 +125,18 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
          stop(sprintf("the format of the data file '%s' is not supported by rsub", basename(path))))
   get(name, envir = env, inherits = FALSE)
 }
+
+# Where utils looks for the generics whose methods it lists.
+.knownS3Generics <- local({
+    homes <- list(
+        base = "Math Ops Summary Complex as.character as.data.frame as.environment as.matrix as.vector cbind labels print
+                rbind rep seq seq.int plot sequence solve summary t",
+        utils = "edit str", graphics = "contour hist identify image lines pairs points text",
+        stats = "add1 AIC anova biplot coef confint deviance df.residual drop1 extractAIC fitted formula logLik model.frame
+                 model.matrix predict profile qqnorm residuals se.contrast terms update vcov")
+    generics <- lapply(homes, function(text) strsplit(text, "\\s+")[[1L]])
+    `names<-`(rep(names(homes), lengths(generics)), unlist(generics))
+})
+.S3PrimitiveGenerics <- c("anyNA", "as.character", "as.complex", "as.double", "as.environment", "as.integer", "as.logical",
+    "as.call", "as.numeric", "as.raw", "c", "dim", "dim<-", "dimnames", "dimnames<-", "is.array", "is.finite", "is.infinite",
+    "is.matrix", "is.na", "is.nan", "is.numeric", "length", "length<-", "levels<-", "names", "names<-", "rep", "seq.int", "xtfrm")

@@ -166,15 +166,20 @@ char.expand <- function(input, target, nomatch = stop("no match")) {
     target[found]
 }
 
+# The rest of `defaults`, with the elements that `given` names in part or gives in order.
+.filledIn <- function(defaults, given)
+    `[<-`(defaults, if (is.null(names(given))) seq_along(given) else pmatch(names(given), names(defaults)), as.double(given))
+.amatch_costs <- function(x = NULL) .filledIn(c(insertions = 1, deletions = 1, substitutions = 1), x)
+.amatch_bounds <- function(x = 0.1) {
+    bounds <- .filledIn(c(cost = NA, insertions = NA, deletions = NA, substitutions = NA, all = NA_real_), x)
+    if (is.na(bounds[["cost"]])) bounds[-1L][is.na(bounds[-1L])] <- if (is.na(bounds[["all"]])) 0.1 else bounds[["all"]]
+    bounds
+}
 agrepl <- function(pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, fixed = TRUE, useBytes = FALSE) {
     if (!fixed || useBytes) stop("the arguments 'fixed = FALSE' and 'useBytes = TRUE' are not supported by rsub")
     if (length(pattern) != 1L || !nzchar(pattern)) stop("'pattern' must be a non-empty character string")
-    filled <- function(defaults, given) `[<-`(defaults, pmatch(names(given), names(defaults)), unlist(given))
-    weights <- c(insertions = 1, deletions = 1, substitutions = 1)
-    weights <- if (is.null(names(costs))) `[<-`(weights, seq_along(costs), as.double(costs)) else filled(weights, costs)
-    if (is.null(names(max.distance))) max.distance <- if (is.null(costs)) c(all = max.distance) else c(cost = max.distance)
-    bounds <- filled(c(cost = NA, insertions = NA, deletions = NA, substitutions = NA, all = NA_real_), max.distance)
-    if (is.na(bounds[["cost"]]) && is.na(bounds[["all"]])) bounds[["all"]] <- 0.1
+    weights <- .amatch_costs(costs)
+    bounds <- .amatch_bounds(max.distance)
     bounds <- ifelse(is.na(bounds), Inf, ifelse(bounds < 1, ceiling(bounds * nchar(pattern) * c(max(weights), 1, 1, 1, 1)), bounds))
     fold <- if (ignore.case) tolower else as.character
     .withinEdits(fold(pattern), fold(x), bounds, weights)
