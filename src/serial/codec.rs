@@ -226,6 +226,7 @@ impl<'a> Decoder<'a> {
     }
 }
 
+/// Writes each value as it comes, because streams that hash an object skip its first fields by whole writes.
 pub struct Encoder<'a> {
     sink: &'a mut dyn Write,
     format: Format,
@@ -233,16 +234,17 @@ pub struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(sink: &'a mut dyn Write, format: Format) -> Self {
+    pub fn new(sink: &'a mut dyn Write, format: Format) -> Result<Self> {
         let name = match format {
             Format::Xdr => b"X\n",
             Format::Native => b"B\n",
             Format::Ascii | Format::AsciiHex => b"A\n",
         };
-        Self { sink, format, buffer: name.to_vec() }
+        sink.write_all(name)?;
+        Ok(Self { sink, format, buffer: Vec::new() })
     }
 
-    pub fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         self.sink.write_all(&self.buffer)?;
         self.buffer.clear();
         Ok(())
@@ -259,9 +261,7 @@ impl<'a> Encoder<'a> {
             } else {
                 chunk.iter().for_each(|value| value.encode(self.format == Format::Xdr, &mut self.buffer));
             }
-            if self.buffer.len() >= CHUNK {
-                self.flush()?;
-            }
+            self.flush()?;
         }
         Ok(())
     }
@@ -270,8 +270,7 @@ impl<'a> Encoder<'a> {
     pub fn string(&mut self, text: &[u8]) -> Result<()> {
         self.integer(text.len() as i32)?;
         if !self.format.is_text() {
-            self.buffer.extend_from_slice(text);
-            return Ok(());
+            return Ok(self.sink.write_all(text)?);
         }
         for &byte in text {
             match byte {
@@ -282,6 +281,6 @@ impl<'a> Encoder<'a> {
             }
         }
         self.buffer.push(b'\n');
-        Ok(())
+        self.flush()
     }
 }

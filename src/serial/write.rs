@@ -32,20 +32,17 @@ pub fn serialize(
     version: i32,
     hooks: &dyn Hooks,
 ) -> Result<()> {
-    let mut output = Encoder::new(sink, format);
-    if !matches!(version, 2 | 3) {
-        bail!("version {version} not supported");
-    }
-    // Each part of the header goes out alone, because streams that hash the rest skip it by whole writes.
-    output.elements(&[version, R_4_6_1, if version == 2 { R_2_3_0 } else { R_3_5_0 }])?;
-    output.flush()?;
+    let oldest_reader = match version {
+        2 => R_2_3_0,
+        3 => R_3_5_0,
+        _ => bail!("version {version} not supported"),
+    };
+    let mut output = Encoder::new(sink, format)?;
+    output.elements(&[version, R_4_6_1, oldest_reader])?;
     if version == 3 {
         output.string(b"UTF-8")?;
-        output.flush()?;
     }
-    let mut writer = Writer { h, hooks, output, references: Default::default(), version, depth: 0 };
-    writer.item(x)?;
-    writer.output.flush()
+    Writer { h, hooks, output, references: Default::default(), version, depth: 0 }.item(x)
 }
 
 /// GNU R refuses a primitive of the wrong kind, and rsub evaluates some arguments earlier or later than it does.

@@ -140,3 +140,4 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
 .S3PrimitiveGenerics <- c("anyNA", "as.character", "as.complex", "as.double", "as.environment", "as.integer", "as.logical",
     "as.call", "as.numeric", "as.raw", "c", "dim", "dim<-", "dimnames", "dimnames<-", "is.array", "is.finite", "is.infinite",
     "is.matrix", "is.na", "is.nan", "is.numeric", "length", "length<-", "levels<-", "names", "names<-", "rep", "seq.int", "xtfrm")
+.rmpkg <- function(pkg) sub("package:", "", pkg, fixed = TRUE)

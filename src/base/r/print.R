@@ -52,7 +52,7 @@ print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption(
     separator <- if (is.ordered(x)) " < " else " "
     if (is.null(max.levels)) {
         used <- cumsum(nchar(levels, "width") + nchar(separator))
-        max.levels <- if (all(used <= width - 16L)) length(levels) else max(1L, sum(used <= width - 16L))
+        max.levels <- if (all(used <= width - 15L)) length(levels) else max(1L, sum(used <= width - 15L))
     }
     count <- length(levels)
     if (count > max.levels) levels <- c(levels[seq_len(max(1L, max.levels - 1L))], "...", if (max.levels > 1L) levels[count])

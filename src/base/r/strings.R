@@ -118,7 +118,7 @@ abbreviate <- function(names.arg, minlength = 4L, use.classes = TRUE, dot = FALS
     pending <- rep(TRUE, length(short))
     while (any(pending)) {
         short[pending] <- .shorten(distinct[pending], minlength, use.classes)
-        if (both) short[clashes()] <- reversed(.shorten(reversed(distinct[clashes()]), minlength, use.classes))
+        if (both) short[duplicated(short)] <- reversed(.shorten(reversed(distinct[duplicated(short)]), minlength, use.classes))
         pending <- !strict & clashes()
         minlength <- minlength + 1L
     }
