@@ -12,7 +12,7 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
         return(factor(unlist(labels), unique(unlist(offered)), exclude = NULL,
                       ordered = all(vapply(Filter(is.factor, pieces), is.ordered, NA))))
     }
-    if (!is.object(first)) return(do.call(c, lapply(labels, unclass)))
+    if (!is.object(first)) return(`mostattributes<-`(do.call(c, lapply(labels, unclass)), attributes(unname(first))))
     for (piece in labels[-1L]) first[length(first) + seq_along(piece)] <- piece
     first
 }

@@ -89,7 +89,7 @@ setdiff <- function(x, y) {
     unique(left[!left %in% as.vector(y)])
 }
 setequal <- function(x, y) all(as.vector(x) %in% as.vector(y), as.vector(y) %in% as.vector(x))
-is.element <- function(el, table) as.vector(el) %in% as.vector(table)
+is.element <- function(el, set) as.vector(el) %in% as.vector(set)
 
 rle <- function(x) {
     if (!is.vector(x) && !is.list(x)) stop("'x' must be a vector of an atomic type")
