@@ -154,7 +154,7 @@ fn libraries_of(rt: &Runtime, namespace: Sexp) -> Result<Vec<Rc<Dll>>> {
 
 impl Callable {
     /// Calls it. Missing values are let through to `.C` and `.Fortran` only by an argument `NAOK = TRUE`.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, rt: &Runtime, args: &[Tagged]) -> Result<Sexp> {
         let (convention, routine, env) = (self.convention, &*self.routine, self.env.non_nil().unwrap_or(rt.global_env));
         if convention == Convention::Call {
@@ -171,6 +171,12 @@ impl Callable {
             };
             return rt.run_native(&call);
         }
+        self.call_through_symbol(rt, args, env)
+    }
+
+    #[inline(never)]
+    fn call_through_symbol(&self, rt: &Runtime, args: &[Tagged], env: Sexp) -> Result<Sexp> {
+        let (convention, routine) = (self.convention, &*self.routine);
         let all: Vec<_> = [SymbolInfos::new(rt, &self.dll).make(routine, true).into()]
             .into_iter()
             .chain(args.iter().copied())

@@ -42,7 +42,17 @@ impl Session {
     /// As `run`, for an object that the host will hold: it joins the current scope, and nothing may overwrite it.
     #[inline]
     pub(crate) fn make(&self, body: impl FnOnce(&Runtime) -> guard::Result<Sexp>) -> Result<Sexp, Error> {
-        self.run_keeping(body, |value| _ = self.rt.hold(value.frozen()))
+        self.make_if(true, body)
+    }
+
+    /// As `make`, but an object that is not wanted is left to the collector.
+    #[inline(always)]
+    pub(crate) fn make_if(
+        &self,
+        is_wanted: bool,
+        body: impl FnOnce(&Runtime) -> guard::Result<Sexp>,
+    ) -> Result<Sexp, Error> {
+        self.run_keeping(body, |value| _ = is_wanted.then(|| self.rt.hold(value.frozen())))
     }
 
     /// `keep` roots the result before any warning hook, which may evaluate, is called.

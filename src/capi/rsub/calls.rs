@@ -94,7 +94,7 @@ host_entry! {
         make(rt, result, |rt| {
             // SAFETY: `show` made the routine, and keeps what it points to.
             let callable = unsafe { &*array(routine, 1)?[0].internal.cast::<Callable>() };
-            callable.call(rt, &arguments(rt, args, names, count)?)
+            with_arguments(rt, (args, names, count), |args| callable.call(rt, args))
         })
     }
 
@@ -112,7 +112,7 @@ host_entry! {
         count: usize,
         result: *mut rsub_value,
     ) {
-        make(rt, result, |rt| rt.call(object(function)?, arguments(rt, args, names, count)?, rt.global_env))
+        make(rt, result, |rt| with_arguments(rt, (args, names, count), |args| rt.call(object(function)?, args.iter().copied(), rt.global_env)))
     }
 
     /// Evaluates R code in the global environment, and gives its last value.

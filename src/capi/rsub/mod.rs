@@ -9,6 +9,7 @@ use crate::embed::{Error, ErrorKind};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Scope, Sexp};
+use crate::object::Tagged;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -92,12 +93,9 @@ fn run(rt: *const rsub_runtime, body: impl FnOnce(&Runtime) -> Result<()>) -> rs
 }
 
 /// Makes a value in the host's current scope, unless the host does not want it.
-#[inline]
+#[inline(always)]
 fn make(rt: *const rsub_runtime, result: *mut rsub_value, body: impl FnOnce(&Runtime) -> Result<Sexp>) -> rsub_status {
-    if result.is_null() {
-        return run(rt, |rt| body(rt).map(drop));
-    }
-    with_host(rt, |host| host.session.make(body).map(|value| put(result, value)))
+    with_host(rt, |host| host.session.make_if(!result.is_null(), body).map(|value| put(result, value)))
 }
 
 /// Stores a result, if the host wants it.
@@ -132,24 +130,28 @@ fn object(value: rsub_value) -> Result<Sexp> {
     if value.is_null_pointer() { bail!("a null pointer was given for a value") } else { Ok(value) }
 }
 
-/// Values with their names. The names, or any one of them, may be null.
-#[inline]
-fn arguments(
+/// Passes on values with their names. The names, or any one of them, may be null.
+#[inline(always)]
+fn with_arguments(
     rt: &Runtime,
-    values: *const rsub_value,
-    names: *const *const c_char,
-    count: usize,
-) -> Result<crate::eval::TaggedList> {
+    (values, names, count): (*const rsub_value, *const *const c_char, usize),
+    body: impl FnOnce(&[Tagged]) -> Result<Sexp>,
+) -> Result<Sexp> {
     let mut all = crate::eval::TaggedList::new();
     for &value in array(values, count)? {
         all.push(object(value)?.into());
     }
-    for (argument, &name) in all.iter_mut().zip(array(names, if names.is_null() { 0 } else { count })?) {
-        if !name.is_null() {
-            *argument = crate::embed::objects::tagged(rt, text(name)?, argument.value);
-        }
+    if !names.is_null() {
+        add_names(rt, &mut all, array(names, count)?)?;
     }
-    Ok(all)
+    body(&all)
+}
+
+fn add_names(rt: &Runtime, all: &mut [Tagged], names: &[*const c_char]) -> Result<()> {
+    for (argument, &name) in all.iter_mut().zip(names).filter(|(_, name)| !name.is_null()) {
+        *argument = crate::embed::objects::tagged(rt, text(name)?, argument.value);
+    }
+    Ok(())
 }
 
 fn c_string(text: &str) -> CString {

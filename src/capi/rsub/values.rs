@@ -55,7 +55,7 @@ host_entry! {
 
     /// A list. `names`, or any one of them, may be null.
     fn rsub_new_list(rt: *mut rsub_runtime, elements: *const rsub_value, names: *const *const c_char, length: usize, result: *mut rsub_value) {
-        make(rt, result, |rt| Ok(rt.tagged_list(arguments(rt, elements, names, length)?.iter().copied())))
+        make(rt, result, |rt| with_arguments(rt, (elements, names, length), |all| Ok(rt.tagged_list(all.iter().copied()))))
     }
 
     /// What R's typeof says, such as "double".

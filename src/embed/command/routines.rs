@@ -54,7 +54,7 @@ impl Session {
                 while let Some(code) = pending.pop() {
                     if code.ty() == Type::Language && uses(code, &routine) {
                         let call =
-                            crate::syntax::deparse(rt, code, 70, crate::syntax::Control::DEFAULT, true).join("\n");
+                            crate::syntax::deparse(rt, code, 100, crate::syntax::Control::DEFAULT, true).join("\n");
                         usages.push(Usage { function: name.text().into_owned(), call });
                     } else if code.ty().is_cons() {
                         pending.extend(code.cars().collect::<Vec<_>>().into_iter().rev());

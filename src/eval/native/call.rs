@@ -82,7 +82,7 @@ impl Runtime {
     }
 
     /// Checks a call against its routine's registration, and makes it.
-    #[inline]
+    #[inline(always)]
     pub fn run_native(&self, call: &NativeCall) -> Result<Sexp> {
         call.check()?;
         if let Some(watcher) = self.native.watcher.get() {
@@ -91,10 +91,7 @@ impl Runtime {
         let (depth, transient) = (self.protect_depth(), self.transient_mark());
         let outer = self.native.running.replace(call.routine.map(Into::into));
         let result = match call.convention {
-            Convention::Call => {
-                let words: SmallVec<[usize; 16]> = call.args.iter().map(|arg| arg.value.address()).collect();
-                self.call_for_object(call, &words)
-            }
+            Convention::Call => self.call_for_object(call, call.args),
             Convention::C | Convention::Fortran => self.call_with_copies(call),
             Convention::External | Convention::External2 => self.call_with_list(call),
         };
@@ -104,10 +101,10 @@ impl Runtime {
         result
     }
 
-    #[inline]
-    fn call_for_object(&self, call: &NativeCall, words: &[usize]) -> Result<Sexp> {
+    #[inline(always)]
+    fn call_for_object(&self, call: &NativeCall, args: &[Tagged]) -> Result<Sexp> {
         // SAFETY: that the routine suits the interface is the caller's word, checked where it was registered.
-        let value = Sexp::from_address(unsafe { invoke(self, call.address, words) }?);
+        let value = Sexp::from_address(unsafe { invoke(self, call.address, args, |arg| arg.value.address()) }?);
         if value.is_null_pointer() {
             self.warn("converting NULL pointer to R NULL");
             return Ok(Sexp::NIL);
@@ -115,17 +112,19 @@ impl Runtime {
         Ok(self.hold(value))
     }
 
+    #[inline(never)]
     fn call_with_list(&self, call: &NativeCall) -> Result<Sexp> {
         let list = self.cons(call.symbol, self.pairlist(call.args.iter().copied()));
         // The list lasts only for the call, so it must not make its values look shared.
         list.cars().for_each(Sexp::release);
         if call.convention == Convention::External {
-            return self.call_for_object(call, &[list.address()]);
+            return self.call_for_object(call, &[list.into()]);
         }
         self.visible.set(true);
-        self.call_for_object(call, &[call.call, self.base_function(".External2")?, list, call.env].map(Sexp::address))
+        self.call_for_object(call, &[call.call, self.base_function(".External2")?, list, call.env].map(Tagged::from))
     }
 
+    #[inline(never)]
     fn call_with_copies(&self, call: &NativeCall) -> Result<Sexp> {
         let rules = Rules { is_fortran: call.convention == Convention::Fortran, allows_na: call.allows_na };
         if let Some(Routine { name, types: Some(types), .. }) = call.routine
@@ -139,9 +138,8 @@ impl Runtime {
             Argument::new(self, arg.value, index + 1, is_repeated, rules)
         };
         let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
-        let words: SmallVec<[usize; 16]> = lent.iter().map(|argument| argument.word).collect();
         // SAFETY: as in `call_for_object`.
-        unsafe { invoke(self, call.address, &words) }?;
+        unsafe { invoke(self, call.address, &lent, |argument| argument.word) }?;
         let results = call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(self, rules)));
         Ok(self.tagged_list(results.collect::<TaggedList>().iter().copied()))
     }
@@ -174,21 +172,27 @@ impl Runtime {
 }
 
 impl NativeCall<'_> {
-    #[inline]
+    #[inline(always)]
     fn check(&self) -> Result<()> {
         let (given, interface) = (self.args.len(), self.convention.interface());
-        if given > MAX_ARGUMENTS && interface != Interface::External {
-            bail!("too many arguments in foreign function call");
-        }
-        match self.routine {
-            _ if self.address == 0 => bail!("NULL value passed as symbol address"),
-            Some(Routine { name, interface: Some(own), .. }) if *own != interface => {
-                bail!("'{name}' is registered for {}(), not for {}()", own.name(), self.convention.name())
+        let suits = |routine: &Routine| {
+            routine.interface.is_none_or(|own| own == interface) && routine.arity.is_none_or(|arity| arity == given)
+        };
+        let fits = given <= MAX_ARGUMENTS || interface == Interface::External;
+        if fits && self.address != 0 && self.routine.is_none_or(suits) { Ok(()) } else { Err(self.fault(fits)) }
+    }
+
+    #[cold]
+    fn fault(&self, fits: bool) -> crate::guard::Error {
+        match self.routine.filter(|_| self.address != 0) {
+            _ if !fits => error!("too many arguments in foreign function call"),
+            Some(Routine { name, interface: Some(own), .. }) if *own != self.convention.interface() => {
+                error!("'{name}' is registered for {}(), not for {}()", own.name(), self.convention.name())
             }
-            Some(Routine { name, arity: Some(arity), .. }) if *arity != given => {
-                bail!("Incorrect number of arguments ({given}), expecting {arity} for '{name}'")
+            Some(Routine { name, arity: Some(arity), .. }) => {
+                error!("Incorrect number of arguments ({}), expecting {arity} for '{name}'", self.args.len())
             }
-            _ => Ok(()),
+            _ => error!("NULL value passed as symbol address"),
         }
     }
 }

@@ -22,14 +22,17 @@ macro_rules! call_with {
 ///
 /// # Safety
 /// `address` must be a function that takes these arguments.
-#[inline]
-pub unsafe fn invoke(h: &Heap, address: usize, words: &[usize]) -> Result<usize> {
-    let word = |index: usize| words.get(index).copied().unwrap_or(0);
+#[inline(always)]
+pub unsafe fn invoke<T>(h: &Heap, address: usize, args: &[T], as_word: impl Fn(&T) -> usize + Copy) -> Result<usize> {
+    let word = move |index: usize| args.get(index).map_or(0, as_word);
+    if args.len() <= 6 {
+        // SAFETY: the caller's promise.
+        return h.foreign(move || unsafe { call_with!(address, word; 0 1 2 3 4 5) });
+    }
     // SAFETY: the caller's promise.
     h.foreign(move || unsafe {
-        match words.len() {
-            0..=6 => call_with!(address, word; 0 1 2 3 4 5),
-            7..=16 => call_with!(address, word; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
+        match args.len() {
+            ..=16 => call_with!(address, word; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
             _ => call_with!(address, word; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29
                 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64),
         }

@@ -80,8 +80,9 @@ impl Runtime {
 
     fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
         // SAFETY: both hooks take the library's `DllInfo`.
-        dll.hook(event)
-            .map_or(Ok(()), |hook| unsafe { invoke(self, hook, &[std::ptr::from_ref(dll).addr()]) }.map(drop))
+        dll.hook(event).map_or(Ok(()), |hook| {
+            unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
+        })
     }
 }
 
