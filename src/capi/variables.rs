@@ -37,7 +37,7 @@ variables! {
     R_SignalHandlers: c_int = 0;
     R_CStackLimit: usize = usize::MAX;
 
-    // GNU R's private variables, without which the libraries of `utils` and `tools` do not load.
+    // GNU R's private variables, without which the libraries of `utils`, `tools` and `grDevices` do not load.
     utf8locale: c_int = 1;
     mbcslocale: c_int = 1;
     known_to_be_latin1: c_int = 0;
@@ -45,6 +45,7 @@ variables! {
     R_CStackDir: c_int = 1;
     R_CStackStart: usize = usize::MAX;
     R_GUIType: *const c_char = c"unknown".as_ptr();
+    R_Home: *const c_char = c"".as_ptr();
     ptr_R_addhistory: usize = 0;
     ptr_do_dataentry: usize = 0;
     ptr_do_dataviewer: usize = 0;
@@ -58,4 +59,7 @@ variables! {
     R_ParseContextLast: c_int = 0;
     R_ParseContextLine: c_int = 0;
     R_ParseError: c_int = 0;
+    R_Visible: c_int = 0;
+    R_interrupts_suspended: c_int = 0;
+    R_interrupts_pending: c_int = 0;
 }

@@ -5,6 +5,7 @@
 .zoneOf <- function(x) c(attr(x, "tzone"), "")[[1L]]
 Sys.time <- function() .POSIXct(.now())
 date <- function() format(Sys.time(), "%c")
+.sys.timezone <- NA_character_
 Sys.timezone <- function(location = TRUE) {
     if (nzchar(Sys.getenv("TZ"))) return(Sys.getenv("TZ"))
     link <- Sys.readlink("/etc/localtime")

@@ -1,5 +1,6 @@
 //! Exports that no generated declaration covers: variadic functions, and internals of GNU R that binaries import.
 
+mod colours;
 mod fortran;
 mod tables;
 mod text;
