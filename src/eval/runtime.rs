@@ -7,7 +7,7 @@ use super::{Frame, Handler, Interrupter, Restart, Warning};
 use crate::dylib::Registry;
 use crate::guard::Result;
 use crate::heap::{Heap, Known, Services, Sexp, Slot};
-use crate::object::Name;
+use crate::object::{Binding, Name};
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -38,7 +38,8 @@ pub struct Runtime {
     pub s3_table: Sexp,
     pub autoload: Cell<Autoload>,
     pub find_namespace: Cell<super::s4::FindNamespace>,
-    options: Slot,
+    /// The binding of `.Options`.
+    options: Binding,
     states: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
     exit_actions: RefCell<Vec<fn(&Runtime)>>,
     pub libraries: Registry,
@@ -73,8 +74,13 @@ impl Runtime {
     pub fn new(services: Services) -> Box<Self> {
         let heap = Heap::new(services);
         let s3_table = heap.sized_env(heap.base_env, 509).frozen();
-        heap.base_binding(heap.sym(Known::S3Table));
-        heap.sym(Known::S3Table).set_cdr(s3_table);
+        let base_variable = |name, value| {
+            let symbol = heap.symbol(name);
+            symbol.set_flag(crate::heap::Flag::BASE_LOADED, true);
+            symbol.set_cdr(value);
+            symbol
+        };
+        base_variable(Known::S3Table.name(), s3_table);
         Box::new(Self {
             visible: Cell::new(true),
             frames: Chain::new(),
@@ -89,7 +95,7 @@ impl Runtime {
             s3_table,
             autoload: Cell::new(|_, _, _| Ok(false)),
             find_namespace: Cell::new(|_, _| Ok(None)),
-            options: heap.slot(Sexp::NIL),
+            options: Binding(base_variable(".Options", Sexp::NIL)),
             states: RefCell::default(),
             exit_actions: RefCell::default(),
             libraries: Registry::default(),
@@ -138,7 +144,7 @@ impl Runtime {
 
     /// All options, as a tagged pairlist.
     pub fn options(&self) -> Sexp {
-        self.options.get()
+        self.options.stored()
     }
 
     /// An option's value, or `NULL`.
@@ -151,9 +157,9 @@ impl Runtime {
         let (name, old) = (name.symbol(self), self.hold(self.option(name)));
         match self.options().cells().find(|cell| cell.tag() == name) {
             Some(cell) if !value.is_nil() => cell.set_car(value.frozen()),
-            Some(_) => self.options.set(self.pairlist(self.options().tagged().filter(|option| option.tag != name))),
+            Some(_) => self.options.store(self.pairlist(self.options().tagged().filter(|option| option.tag != name))),
             None if value.is_nil() => {}
-            None => self.options.set(self.node(crate::heap::Type::Pairlist, value.frozen(), self.options(), name)),
+            None => self.options.store(self.node(crate::heap::Type::Pairlist, value.frozen(), self.options(), name)),
         }
         // Packages read the list itself, from R and from C.
         let variable = self.symbol(".Options");
