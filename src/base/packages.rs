@@ -35,9 +35,14 @@ pub const TABLE: &[Builtin] = &[
     function(".base_namespace", "", |rt, _| Ok(rt.base_namespace)),
     function("search", "", search),
     function(".libPaths", "new, include.site = TRUE", library_paths).own_visibility(),
-    function("lazyLoad", "filebase, envir = parent.frame()", |rt, args| {
-        package::lazy_load(rt, args.text("filebase")?.as_ref().as_ref(), args.environment("envir")?, |_| true)
-            .map(|()| Sexp::NIL)
+    function("lazyLoad", "filebase, envir = parent.frame(), filter", |rt, args| {
+        let base = std::path::PathBuf::from(&*args.text("filebase")?);
+        let mut names = package::read_index(rt, &base)?.member("variables").names();
+        if let Some(filter) = args.optional("filter") {
+            names = rt.call_base("[", [names, rt.call(filter, [names], args.env)?], args.env)?;
+        }
+        package::lazy_load(rt, &base, args.environment("envir")?, |name| names.elts().contains(&name))?;
+        Ok(Sexp::NIL)
     }),
     function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
 ];

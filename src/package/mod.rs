@@ -18,7 +18,7 @@ pub use catalogue::{Installed, library_folders, set_library_folders};
 pub use description::Description;
 pub use directives::Directives;
 pub use hooks::{RuntimeHooks, register_altrep_class};
-pub use lazy_load::lazy_load;
+pub use lazy_load::{lazy_load, read_index};
 pub use namespace::{exported_value, load, loaded, namespace, namespace_info};
 pub use search_path::{attach, attach_package, attached};
 

@@ -122,7 +122,8 @@ fn use_method(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 }
 
 fn next_method(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let generic = rt.force(args.first()?)?.elts().first().map(|name| name.text());
+    let generic =
+        Some(rt.force(args.first()?)?).filter(|name| name.ty() == Type::String).map(|name| name.elt(0).text());
     rt.next_method(generic.as_deref(), args.dots, args.env)
 }
 

@@ -150,7 +150,7 @@ as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
     if (length(row.names) && length(row.names) != n) stop("row names supplied are of the wrong length", call. = FALSE)
     if (anyDuplicated(row.names)) stop("duplicate row.names: ", toString(unique(row.names[duplicated(row.names)])), call. = FALSE)
     frame <- .new_frame(columns, .set_row_names(n))
-    if (identical(row.names, seq_len(n))) frame else .with_row_names(frame, row.names)
+    if (!rows_given && identical(row.names, seq_len(n))) frame else .with_row_names(frame, row.names)
 }
 
 data.frame <- function(..., row.names = NULL, check.rows = FALSE, check.names = TRUE, fix.empty.names = TRUE,

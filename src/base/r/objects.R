@@ -84,3 +84,4 @@ replace <- function(x, list, values) {
   x[list] <- values
   x
 }
+getElement <- function(object, name) if (isS4(object)) attr(object, name, exact = TRUE) else object[[name, exact = TRUE]]
