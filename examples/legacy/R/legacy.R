@@ -4,4 +4,4 @@ polynomial <- function(coefficients, x) {
   .Fortran(C_horner, as.double(coefficients), length(coefficients), as.double(x), value = 0)$value
 }
 
-ticket <- function() .C(C_ticket, number = 0L)$number
+ticket <- function() .C("ticket", number = 0L)$number

@@ -40,4 +40,5 @@ void R_init_legacy(DllInfo *dll)
 {
     R_registerRoutines(dll, c_routines, call_routines, fortran_routines, NULL);
     R_useDynamicSymbols(dll, FALSE);
+    R_forceSymbols(dll, TRUE);
 }

@@ -159,7 +159,10 @@ impl Runtime {
         let Some(package) = package else {
             let own = self.namespace_spec(self.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
             let language = if is_fortran { "Fortran" } else { "C" };
-            let found = own.as_deref().and_then(|own| find(Some(own))).or_else(|| find(None));
+            // `R_forceSymbols` does not bind a package's own code.
+            let own =
+                own.and_then(|own| self.libraries.named(&own).or_else(|| self.libraries.named(&own.replace('.', "_"))));
+            let found = own.and_then(|own| own.find(name, Some(convention.interface()))).or_else(|| find(None));
             return found.ok_or_else(|| error!("{language} symbol name \"{name}\" not in load table"));
         };
         if self.libraries.named(package).is_none() {
