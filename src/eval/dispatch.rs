@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 pub(super) struct Method {
     pub function: Sexp,
     pub symbol: Sexp,
-    /// The classes that are left for `NextMethod`.
+    /// `.Class`: the class that was matched, then those that are left for `NextMethod`.
     pub remaining: &'static [Sexp],
     pub group: Option<Group>,
 }
@@ -58,7 +58,7 @@ impl Runtime {
         for (index, class) in classes.iter().enumerate() {
             for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
                 if let Some((symbol, function)) = self.find_method(name, &class.utf8_bytes(), env)? {
-                    return Ok(Some(Method { function, symbol, remaining: &classes[index + 1..], group }));
+                    return Ok(Some(Method { function, symbol, remaining: &classes[index..], group }));
                 }
             }
         }

@@ -13,7 +13,7 @@ impl Runtime {
         let frame = frame.ok_or_else(|| error!("NextMethod called from outside a method dispatch"))?;
         let recorded = self.stored(env, Known::Generic).map(|generic| generic.elt(0).text());
         let (generic, classes) = match (recorded, self.stored(env, Known::DotClass)) {
-            (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts()),
+            (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts().get(1..).unwrap_or_default()),
             _ => self.infer_dispatch(frame, generic)?,
         };
         let own_code =

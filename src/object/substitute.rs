@@ -14,12 +14,10 @@ impl Heap {
         match code.ty() {
             Type::Language => self.substitute_cells(code, env, nested(depth)),
             Type::Promise => Ok(code.expression()),
-            Type::Symbol if code != Sexp::MISSING => {
-                match self.stored(env, code).filter(|&value| value != Sexp::MISSING) {
-                    Some(dots) if dots.ty() == Type::Dots => bail!("'...' used in an incorrect context"),
-                    value => Ok(value.map_or(code, Sexp::expression)),
-                }
-            }
+            Type::Symbol if code != Sexp::MISSING => match self.stored(env, code) {
+                Some(dots) if dots.ty() == Type::Dots => bail!("'...' used in an incorrect context"),
+                value => Ok(value.map_or(code, Sexp::expression)),
+            },
             _ => Ok(code),
         }
     }

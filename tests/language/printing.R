@@ -17,3 +17,5 @@ simpleError("oops"); simpleCondition("hello", quote(f(x))); I(1:2); encodeString
 cat(1, 2.5, "a", TRUE, NA, NULL, 1e-20, 1i, quote(b), "\n"); cat(1:3, sep = c(" ", "\n")); cat(1:12, fill = 14, labels = "x"); write(1:7, "")
 matrix(10000L + 1:14, 1, dimnames = list("V1", NULL))
 leaves <- function() for (k in 1) return(-1); leaves()
+format(globalenv()); Ops.a <- function(e1, e2) c(.Class, NextMethod()); Ops.b <- function(e1, e2) c(.Class); structure(1, class = c("a", "b")) + 1
+as.call(list(quote(f), bquote(), 1))

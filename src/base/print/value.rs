@@ -9,7 +9,9 @@ use crate::heap::Flag;
 use crate::object::nested;
 use crate::syntax::{Control, backticked, deparse, deparse_line};
 
-pub const TABLE: &[Builtin] = &[function(
+pub const TABLE: &[Builtin] = &[
+primitive(".describeEnvironment", "x", |rt, args| Ok(rt.string(&describe_environment(rt, args.first()?)))),
+function(
     "print.default",
     "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...",
     print_default,

@@ -5,7 +5,7 @@ format.default <- function(x, trim = FALSE, digits = NULL, nsmall = 0L, justify 
                            scientific = NA, big.mark = "", big.interval = 3L, small.mark = "", small.interval = 5L,
                            decimal.mark = getOption("OutDec"), zero.print = NULL, drop0trailing = FALSE, ...) {
     if (is.null(x)) return("NULL")
-    if (is.environment(x)) return("<environment>")
+    if (is.environment(x)) return(.describeEnvironment(as.environment(x)))
     if (is.function(x) || is.call(x) || is.symbol(x)) return(deparse(x, backtick = !is.symbol(x)))
     if (is.expression(x)) return(deparse(x))
     if (is.list(x)) {
