@@ -164,16 +164,10 @@ impl Runtime {
         env: Sexp,
     ) -> Result<Option<Sexp>> {
         let generic = builtin.generic.unwrap_or(builtin.name);
-        if x.flag(Flag::S4) || y.flag(Flag::S4) {
-            let subgroup = match generic {
-                "+" | "-" | "*" | "/" | "^" | "%%" | "%/%" => "Arith",
-                "==" | "!=" | "<" | "<=" | ">" | ">=" => "Compare",
-                "&" | "|" => "Logic",
-                "round" | "signif" => "Math2",
-                _ => builtin.name,
-            };
-            let generics = [generic, subgroup, builtin.group.map_or(generic, Group::name)];
-            [x, y].into_iter().try_for_each(|operand| self.refuse_s4_method(operand, &generics))?;
+        if (x.flag(Flag::S4) || y.flag(Flag::S4))
+            && let Some(value) = self.dispatch_s4(generic, call, args, env)?
+        {
+            return Ok(Some(value));
         }
         let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
         if let (Some(a), Some(b)) = (left, right)

@@ -3,7 +3,7 @@
 use super::Runtime;
 use crate::guard::Result;
 use crate::heap::{Flag, Known, Sexp, Type};
-use crate::object::Name;
+use crate::object::{Name, Tagged};
 
 /// Loads the namespace that has this name, if it is installed.
 pub type FindNamespace = fn(&Runtime, &str) -> Result<Option<Sexp>>;
@@ -86,30 +86,23 @@ impl Runtime {
         Ok(self.strings_of([class.elt(0)].into_iter().chain(ancestors.iter().copied())))
     }
 
-    /// Fails if the package that defines the class of `x` has an S4 method for it under one of `generics`.
-    /// rsub does not dispatch these, and the default behaviour would give a wrong answer.
-    pub fn refuse_s4_method(&self, x: Sexp, generics: &[&str]) -> Result<()> {
-        let package = x.class().attr(Known::Package).elts().first().filter(|_| x.flag(Flag::S4));
-        let Some(home) = package.and_then(|&name| self.stored(self.namespace_registry, self.tag_from_chars(name)))
-        else {
-            return Ok(());
-        };
-        let lineage = self.s4_lineage(x.class())?.elts();
-        let defines = |class: &str| self.binding(home, &*format!(".__C__{class}")).is_some();
-        let applies = |class: &str| lineage.iter().any(|known| known.bytes() == class.as_bytes()) && defines(class);
-        for name in
-            generics.iter().flat_map(|generic| ["base", "methods"].map(|owner| format!(".__T__{generic}:{owner}")))
-        {
-            let methods = self.get_local(home, &*name)?.map(|table| self.bindings(table)).unwrap_or_default();
-            if methods.iter().any(|method| method.symbol().name().split('#').any(applies)) {
-                bail!(
-                    "the S4 method of '{}' for class \"{}\" is not supported by rsub",
-                    generics[0],
-                    lineage[0].text()
-                );
-            }
+    /// Calls the first of a list of methods, leaving the rest in its frame for `callNextMethod`.
+    pub fn call_s4_method(&self, methods: Sexp, generic: Sexp, call: Sexp, args: &[Tagged], env: Sexp) -> Result<Sexp> {
+        let method = methods.elt(0);
+        if method.ty() != Type::Closure {
+            return self.apply(method, call, args, env);
         }
-        Ok(())
+        let later = Tagged::new(self.symbol(".S4_later"), self.list(methods.elts()[1..].iter().copied()));
+        self.scoped(|| self.apply_closure(method, call, args, env, &[Tagged::new(self.sym(Known::Generic), generic), later]))
+    }
+
+    /// Runs a primitive's S4 method for these arguments, if a loaded package has one.
+    pub fn dispatch_s4(&self, generic: &str, call: Sexp, args: &[Tagged], env: Sexp) -> Result<Option<Sexp>> {
+        let generic = self.string(generic);
+        let Some(chooser) = self.call_base(".S4_chooser", [generic], self.base_env)?.non_nil() else { return Ok(None) };
+        let methods = self.apply(chooser, call, args, env)?;
+        let applies = methods.elts().first().is_some_and(|method| method.ty() == Type::Closure);
+        applies.then(|| self.call_s4_method(methods, generic, call, args, env)).transpose()
     }
 
     /// A copy of a class's prototype: `R_do_new_object`.

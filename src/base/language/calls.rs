@@ -46,6 +46,9 @@ fn formula(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 }
 
 fn substitute(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+    if call.cdr().is_nil() {
+        return Ok(Sexp::MISSING);
+    }
     let is_swapped = call.cdr().tag().name() == "env";
     let (code, scope) = if is_swapped { (call.cddr(), call.cdr()) } else { (call.cdr(), call.cddr()) };
     let scope = match if scope.is_nil() { env } else { rt.eval(scope.car(), env)? } {

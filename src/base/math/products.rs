@@ -8,7 +8,7 @@ use crate::numeric::complex;
 use std::ops::{Add, Mul};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("%*%", "x, y", |rt, args| product(rt, args, [false, false])),
+    primitive("%*%", "x, y", multiply),
     function("crossprod", "x, y = NULL", |rt, args| product(rt, args, [true, false])),
     function("tcrossprod", "x, y = NULL", |rt, args| product(rt, args, [false, true])),
 ];
@@ -49,6 +49,16 @@ impl Factor {
             if dimnames.len() == 2 { Some(margin ^ usize::from(self.transposed)) } else { is_along.then_some(0) }?;
         Some((dimnames.elt(index), dimnames.names().non_nil().map(|names| names.elt(index))))
     }
+}
+
+fn multiply(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let operands = args.take::<2>()?;
+    if operands.iter().any(|operand| operand.flag(crate::heap::Flag::S4))
+        && let Some(value) = rt.dispatch_s4("%*%", args.call, &operands.map(Tagged::from), args.env)?
+    {
+        return Ok(value);
+    }
+    product(rt, args, [false, false])
 }
 
 fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {

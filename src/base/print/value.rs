@@ -133,7 +133,9 @@ impl Printer<'_> {
     /// An S4 object whose class has no `show` method.
     fn instance(&mut self, x: Sexp) -> Result<()> {
         let rt = self.rt;
-        rt.refuse_s4_method(x, &["show"])?;
+        if x.flag(crate::heap::Flag::S4) && rt.as_logical(rt.call_base(".S4_show", [x], rt.base_env)?) == 1 {
+            return Ok(());
+        }
         self.line(&format!("An object of class \"{}\"", x.class().elt(0).text()));
         if x.ty() != Type::S4 && x.ty() != Type::Environment {
             self.plain(rt.copy_shape(x, rt.shallow_duplicate(x).clear_attributes()), "")?;

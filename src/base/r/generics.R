@@ -1,0 +1,202 @@
+# Choosing S4 methods from the tables that packages store, as `.__T__generic:package`.
+
+.S4_memory <- new.env()
+# The value of `make`, computed once for each set of loaded namespaces.
+.S4_remember <- function(key, make) {
+    key <- paste(c(length(loadedNamespaces()), key), collapse = " ")
+    if (!exists(key, .S4_memory, inherits = FALSE)) assign(key, make, .S4_memory)
+    .S4_memory[[key]]
+}
+
+.S4_groups <- list(
+    Arith = c("+", "-", "*", "/", "^", "%%", "%/%"), Compare = c("==", "!=", "<", "<=", ">", ">="), Logic = c("&", "|"),
+    Ops = c("Arith", "Compare", "Logic"), Math2 = c("round", "signif"), Complex = c("Re", "Im", "Mod", "Arg", "Conj"),
+    Summary = c("max", "min", "range", "prod", "sum", "any", "all"),
+    Math = c("abs", "sign", "sqrt", "ceiling", "floor", "trunc", "cummax", "cummin", "cumprod", "cumsum", "log", "log10",
+             "log2", "log1p", "acos", "acosh", "asin", "asinh", "atan", "atanh", "exp", "expm1", "cos", "cosh", "cospi",
+             "sin", "sinh", "sinpi", "tan", "tanh", "tanpi", "gamma", "lgamma", "digamma", "trigamma")
+)
+
+# All methods of a generic and then of its groups, named by their signatures. `owners` may have defined the generic.
+.S4_methods <- function(generic, owners = c("base", "methods")) .S4_remember(c("methods", generic, owners), {
+    tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
+    found <- lapply(loadedNamespaces(), function(name) lapply(mget(tables, asNamespace(name), ifnotfound = list(NULL)), as.list, all.names = TRUE))
+    group <- names(Filter(function(members) generic %in% members, .S4_groups))
+    c(do.call(c, unname(unlist(found, FALSE, FALSE))), if (length(group)) .S4_methods(group))
+})
+
+.S4_related <- function(class, slot) {
+    vapply(attr(.S4_class(class), slot), function(extension) as.double(attr(extension, "distance")), 0)
+}
+
+# How far a class attribute is from each of `targets`: NA where it does not extend one.
+.S4_distances <- function(class, targets) {
+    own <- .S4_remember(c("ancestry", class), {
+        steps <- lapply(seq_along(class), function(i) {
+            name <- if (length(class) == 1L) class else class[i]
+            c(`names<-`(0, name), .S4_related(name, "contains")) + (i - 1)
+        })
+        c(sort(unlist(steps)), ANY = 1000)
+    })
+    # A union of classes from other packages is recorded only on the union's side.
+    through_union <- function(target) {
+        members <- .S4_remember(c("members", target), {
+            if (identical(c(class(.S4_class(target))), "ClassUnionRepresentation")) .S4_related(target, "subclasses")
+        })
+        c(sort(members + own[names(members)]), NA)[[1L]]
+    }
+    distances <- own[targets]
+    unknown <- unique(targets[is.na(distances)])
+    distances[is.na(distances)] <- vapply(unknown, through_union, 0)[targets[is.na(distances)]]
+    unname(distances)
+}
+
+.S4_dispatch_class <- function(x) if (!is.object(x) && is.array(x)) c(class(x), .class2(x[0L])) else class(x)
+
+# The methods that apply to a list of class attributes, nearest first.
+.S4_applicable <- function(methods, classes) {
+    signatures <- strsplit(as.character(names(methods)), "#", fixed = TRUE)
+    total <- double(length(methods))
+    for (k in seq_along(classes)) {
+        live <- which(!is.na(total))
+        targets <- vapply(signatures[live], function(signature) if (k > length(signature)) "ANY" else signature[k], "")
+        total[live] <- total[live] + .S4_distances(classes[[k]], targets)
+    }
+    methods[order(total, na.last = NA)]
+}
+
+# The same for the arguments in a frame. Only those that some method distinguishes are evaluated.
+.S4_for_frame <- function(generic, owners, arguments, frame) {
+    methods <- .S4_methods(generic, owners)
+    used <- .S4_remember(c("width", generic, owners), max(0L, lengths(strsplit(sub("(^|#)ANY(#ANY)*$", "", names(methods)), "#", fixed = TRUE))))
+    classes <- lapply(arguments[seq_len(min(used, length(arguments)))], function(name) {
+        if (eval(call("missing", as.name(name)), frame)) "missing" else .S4_dispatch_class(eval(as.name(if (name == "...") "..1" else name), frame))
+    })
+    .S4_remember(c("choice", generic, owners, vapply(classes, paste, "", collapse = ",")), .S4_applicable(methods, classes))
+}
+
+.S4_for_generic <- function(name, definition, frame) {
+    owner <- attr(attr(definition, "generic"), "package")
+    if (is.null(owner)) stop(sprintf("'%s' is not a stored S4 generic, and rsub cannot define one", name), call. = FALSE)
+    default <- attr(definition, "default")
+    methods <- c(.S4_for_frame(name, owner, attr(definition, "signature"), frame), if (is.function(default)) default)
+    # A stored copy of a base function is GNU R's code, which only GNU R can run.
+    for (i in seq_along(methods)) {
+        if (identical(environment(methods[[i]]), .BaseNamespaceEnv) && exists(name, baseenv())) methods[[i]] <- get(name, baseenv())
+    }
+    if (!length(methods)) stop(sprintf("unable to find an inherited method for function %s", sQuote(name)), call. = FALSE)
+    methods
+}
+
+# A function with the formals of a primitive's methods, which gives those that apply. NULL if it has no methods.
+.S4_chooser <- function(generic) .S4_remember(c("chooser", generic), {
+    model <- Find(function(method) !is.primitive(method), .S4_methods(generic))
+    if (!is.null(model)) {
+        arguments <- setdiff(names(formals(model)), "...")
+        as.function(c(formals(model), call(".S4_for_frame", generic, c("base", "methods"), arguments, quote(environment()))), baseenv())
+    }
+})
+
+# The frame of the method that `frame` belongs to: a method with extra arguments runs them in an inner function.
+.S4_method_frame <- function(frame) {
+    while (!exists(".S4_later", frame, inherits = FALSE)) {
+        if (identical(frame, emptyenv())) stop("called from outside a method dispatch", call. = FALSE)
+        frame <- parent.env(frame)
+    }
+    frame
+}
+
+# Calls `target` with the arguments that the method's frame was given, at their current values.
+.S4_pass_on <- function(target, frame, caller) {
+    number <- match(TRUE, vapply(sys.frames(), identical, NA, frame))
+    formal <- names(formals(sys.function(number)))
+    given <- formal[formal == "..." | !vapply(formal, function(name) eval(call("missing", as.name(name)), frame), NA)]
+    arguments <- lapply(given, as.name)
+    names(arguments) <- replace(given, given == "..." | seq_along(given) == 1L, "")
+    if (frame$.Generic %in% c("[", "[<-")) {
+        # An empty subscript counts, so these go by position.
+        empty <- sum(!nzchar(names(sys.call(number))[-1L] %||% character(length(sys.call(number)) - 1L))) - 1L
+        subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) if (name %in% given) as.name(name) else quote(expr = ))
+        arguments <- c(arguments[1L], subscripts, arguments[!given %in% c(given[1L], "i", "j")])
+    }
+    eval(as.call(c(target, arguments)), if (length(setdiff(given, c("...", ls(caller, all.names = TRUE))))) frame else caller)
+}
+
+.S4_next_method <- function(...) {
+    frame <- .S4_method_frame(parent.frame())
+    generic <- frame$.Generic
+    target <- if (length(frame$.S4_later)) function(...) .S4_invoke(frame$.S4_later, generic, ...)
+              else if (generic == "initialize") .S4_fill_slots
+              else function(x, ...) {
+                  value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
+                  if (identical(class(value), class(x))) asS4(value) else value
+              }
+    if (nargs()) target(...) else .S4_pass_on(target, frame, parent.frame())
+}
+
+.S4_call_generic <- function(...) {
+    frame <- .S4_method_frame(parent.frame())
+    generic <- get(frame$.Generic, frame, mode = "function")
+    if (nargs()) generic(...) else .S4_pass_on(generic, frame, parent.frame())
+}
+
+.S4_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
+    if (is.function(f)) return(if (isS4(f)) f)
+    homes <- c(if (is.environment(where)) where, lapply(loadedNamespaces(), asNamespace))
+    found <- Find(function(x) is.function(x) && !is.null(attr(x, "signature")), lapply(homes, function(home) get0(f, home)))
+    if (mustFind && is.null(found)) stop(sprintf("no generic function found for %s", sQuote(f)))
+    found
+}
+
+.S4_select <- function(f, signature = character(), optional = FALSE, ..., inherited = TRUE) {
+    generic <- .S4_generic(f)
+    name <- c(attr(generic, "generic") %||% f)
+    methods <- .S4_methods(name, attr(attr(generic, "generic"), "package") %||% c("base", "methods"))
+    trimmed <- function(keys) sub("(#ANY)+$", "", keys)
+    found <- if (inherited) .S4_applicable(methods, as.list(signature)) else methods[trimmed(names(methods)) == trimmed(paste(signature, collapse = "#"))]
+    if (length(found)) found[[1L]] else if (!optional) stop(sprintf("no method found for function %s and signature %s", sQuote(name), toString(signature)))
+}
+
+.S4_as <- function(object, Class, strict = TRUE, ext) {
+    from <- .S4_dispatch_class(object)
+    if (from[1L] == Class) return(object)
+    methods <- .S4_methods("coerce")
+    methods <- .S4_applicable(methods[endsWith(names(methods), paste0("#", Class))], list(from))
+    extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
+    is_exact <- length(methods) && startsWith(names(methods)[1L], paste0(from[1L], "#"))
+    if (!is_exact && !is.na(.S4_distances(from, Class))) {
+        if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) return(object)
+        if (!is.null(extension)) return(attr(extension, "coerce")(object))
+    }
+    if (!length(methods)) stop(sprintf("no method or default for coercing %s to %s", dQuote(from[1L]), dQuote(Class)), call. = FALSE)
+    .S4_invoke(methods, "coerce", object)
+}
+
+.S4_validate <- function(object, test = FALSE, complete = FALSE) {
+    slots <- attr(.S4_class(class(object)), "slots")
+    problems <- unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
+        value <- .S4_slot(object, name)
+        if (is.na(.S4_distances(.S4_dispatch_class(value), c(slots[[name]]))))
+            sprintf("invalid object for slot \"%s\" in class %s: got class \"%s\", should be or extend class \"%s\"", name, dQuote(class(object)), class(value)[1L], slots[[name]])
+    }))
+    for (class in rev(.S4_lineage(class(object)))) {
+        validity <- attr(.S4_class(class), "validity")
+        if (!length(problems) && is.function(validity)) problems <- Filter(is.character, validity(object))
+    }
+    if (!length(problems)) invisible(TRUE) else if (test) problems
+    else stop(paste0(sprintf("invalid class %s object: ", dQuote(class(object))), problems, collapse = "\n"), call. = FALSE)
+}
+
+.S4_initialize <- function(.Object, ...) {
+    methods <- .S4_applicable(.S4_methods("initialize"), list(class(.Object)))
+    methods <- Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+    if (length(methods)) .S4_invoke(methods, "initialize", .Object, ...) else .S4_fill_slots(.Object, ...)
+}
+
+# Shows an object by its package's own method, and says whether there was one.
+.S4_show <- function(object) {
+    methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
+    methods <- Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+    if (length(methods)) .S4_invoke(methods, "show", object)
+    length(methods) > 0L
+}
