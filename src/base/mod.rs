@@ -105,6 +105,26 @@ mod tests {
         assert!(repeated.is_empty(), "{repeated:?}");
     }
 
+    /// `UPDATE_DOCS=1 cargo test` writes the page again.
+    #[test]
+    fn the_manual_lists_every_public_name() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/base.md");
+        let page = std::fs::read_to_string(path).unwrap();
+        let mut names: Vec<_> = super::names().into_iter().filter(|name| !name.starts_with('.')).collect();
+        let initial =
+            |name: &str| name.chars().next().filter(char::is_ascii_alphabetic).map(|first| first.to_ascii_uppercase());
+        names.sort_by_key(|name| (initial(name), name.to_lowercase(), *name));
+        let mut wanted = page.split("\n## ").next().unwrap().to_owned();
+        for group in names.chunk_by(|a, b| initial(a) == initial(b)) {
+            let heading = initial(group[0]).map_or("Operators".into(), String::from);
+            wanted += &format!("\n## {heading}\n\n`{}`\n", group.join("` `"));
+        }
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            return std::fs::write(path, wanted).unwrap();
+        }
+        assert!(page == wanted, "docs/base.md is stale: run `UPDATE_DOCS=1 cargo test --lib manual_lists`");
+    }
+
     #[test]
     fn every_definition_loads() {
         let rt = super::new_runtime();

@@ -74,7 +74,10 @@ impl Runtime {
     pub fn push_promises(&self, args: &mut TaggedList, cells: Sexp, env: Sexp) -> Result<()> {
         for Tagged { tag, value } in cells.tagged() {
             if value.is(Known::Dots) {
-                args.extend(self.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged());
+                // C code can see that a promise which is passed on is the code of a new one.
+                let wrapped = |value: Sexp| if value.ty() == Type::Promise { self.promise(value, env) } else { value };
+                let dots = self.hold(self.dots(env).map_err(|error| self.fail(error))?);
+                args.extend(dots.tagged().map(|dot| Tagged::new(dot.tag, wrapped(dot.value))));
             } else {
                 args.push(Tagged::new(tag, if value == Sexp::MISSING { value } else { self.promise(value, env) }));
             }

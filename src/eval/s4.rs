@@ -93,7 +93,9 @@ impl Runtime {
             return self.apply(method, call, args, env);
         }
         let later = Tagged::new(self.symbol(".S4_later"), self.list(methods.elts()[1..].iter().copied()));
-        self.scoped(|| self.apply_closure(method, call, args, env, &[Tagged::new(self.sym(Known::Generic), generic), later]))
+        self.scoped(|| {
+            self.apply_closure(method, call, args, env, &[Tagged::new(self.sym(Known::Generic), generic), later])
+        })
     }
 
     /// Runs a primitive's S4 method for these arguments, if a loaded package has one.

@@ -47,7 +47,8 @@ fn parsed<T>(string: Sexp, parse: fn(&[u8]) -> Option<T>, na: T, losses: &mut Lo
     if string.is_na_string() || string.bytes().trim_ascii().is_empty() {
         return na;
     }
-    parse(string.bytes()).unwrap_or_else(|| {
+    // The text "NA" is not the missing string, and is no number either.
+    parse(string.bytes()).filter(|_| string.bytes().trim_ascii() != b"NA").unwrap_or_else(|| {
         losses.not_a_number = true;
         na
     })

@@ -10,6 +10,7 @@ describe(
     m > 2, c(a = 1, b = NA) == 1, 1:3 <= c(2, NaN, 2), c("a", "B", NA) < "b", "1" == 1, TRUE == "TRUE", quote(a) == "a",
     quote(f(x)) == "f(x)", list(1, 2) == 1, 1i < 2, 1i == 1i, as.raw(1:2) == 1, NULL == 1, sum == 1, c(TRUE, NA) != c(TRUE, TRUE),
     c(TRUE, FALSE, NA) & NA, c(TRUE, FALSE, NA) | NA, m & 0.5, !m, !c(a = 0), "a" & TRUE, as.raw(12) & as.raw(10), !as.raw(1),
+    as.integer("NA"), { call <- quote(f(a = 1, ... = 2)); call$... <- NULL; call }, 1[substitute()], logical() & 1:40,
     xor(c(TRUE, NA), TRUE), any(NA, FALSE), all(NA, FALSE), any(NA, na.rm = TRUE), all(NULL), any(1),
     bitwAnd(12L, c(10L, NA)), bitwXor(12, 10), bitwNot(0L), bitwShiftL(1L, c(4L, 31L, 32L)), bitwShiftR(-1L, 1L)
 )

@@ -12,5 +12,6 @@ mod manual;
 mod native;
 mod numerics;
 mod run;
+mod s4;
 mod streams;
 mod support;

@@ -20,7 +20,9 @@ pub const TABLE: &[Builtin] = &[
 
 fn standard_generic(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = args.first()?;
-    let Some(frame) = rt.frame_of(args.env) else { bail!("'standardGeneric' was called from outside a generic function") };
+    let Some(frame) = rt.frame_of(args.env) else {
+        bail!("'standardGeneric' was called from outside a generic function")
+    };
     let methods = rt.call_base(".S4_for_generic", [name, frame.function, args.env], rt.base_env)?;
     rt.call_s4_method(methods, name, frame.call, &frame.args, frame.caller)
 }

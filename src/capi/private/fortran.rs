@@ -7,6 +7,14 @@ fn text(start: *const c_char, length: usize) -> String {
     String::from_utf8_lossy(start.cast::<u8>().elements(length)).into_owned()
 }
 
+/// A message, cut to the length that R allows Fortran.
+fn limited(rt: &Runtime, kind: &str, start: *const c_char, length: usize) -> Result<String> {
+    if length > 255 {
+        rt.warning(&format!("{kind} message truncated to 255 chars"), rt.current_call())?;
+    }
+    Ok(text(start, length.min(255)))
+}
+
 /// Prints the first `count` characters of a label, or all for a negative count, and then `values` unless it is empty.
 fn show(rt: &Runtime, label: *const c_char, count: *mut c_int, length: usize, values: Sexp) -> Result<()> {
     match usize::try_from(count.load()).unwrap_or(length) {
@@ -42,12 +50,12 @@ entry! {
         show(rt, label, count, length, Sexp::NIL)
     }
 
-    leaf fn rexit_(message: *const c_char, length: usize) {
-        bail!("{}", text(message, length))
+    steady fn rexit_(rt, message: *const c_char, length: usize) {
+        bail!("{}", limited(rt, "error", message, length)?)
     }
 
     fn rwarn_(rt, message: *const c_char, length: usize) {
-        rt.warn(text(message, length));
+        rt.warn(limited(rt, "warning", message, length)?);
         Ok(())
     }
 

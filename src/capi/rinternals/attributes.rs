@@ -69,7 +69,13 @@ entry! {
         Ok(value)
     }
     /// Sets an attribute by R's rules, or removes it for `R_NilValue`.
-    fn Rf_setAttrib(rt, x: SEXP, name: SEXP, value: SEXP) -> SEXP { set(rt, x, name_of(rt, name)?, value) }
+    /// As in GNU R, it returns `x` for an attribute that shapes it, `R_NilValue` for the class, and otherwise `value`.
+    fn Rf_setAttrib(rt, x: SEXP, name: SEXP, value: SEXP) -> SEXP {
+        let name = name_of(rt, name)?;
+        rt.set_attr(x, name, value)?;
+        let shapes = [Known::Names, Known::Dim, Known::Dimnames, Known::Tsp].iter().any(|&known| name.is(known));
+        Ok(if name.is(Known::Class) { Sexp::NIL } else if shapes && !value.is_nil() { x } else { value })
+    }
     fn Rf_namesgets(rt, x: SEXP, names: SEXP) -> SEXP { set(rt, x, rt.sym(Known::Names), names) }
     fn Rf_dimgets(rt, x: SEXP, dim: SEXP) -> SEXP { set(rt, x, rt.sym(Known::Dim), dim) }
     fn Rf_dimnamesgets(rt, x: SEXP, dimnames: SEXP) -> SEXP { set(rt, x, rt.sym(Known::Dimnames), dimnames) }

@@ -1,0 +1,32 @@
+//! S4 methods that installed packages store. The expected values are GNU R's.
+
+use crate::support::{Scratch, assert_has};
+
+const MATRIX: &str = "m <- Matrix::sparseMatrix(1:3, c(1, 3, 2), x = c(1, 2, 3));";
+
+#[test]
+#[ignore = "needs the packages that `make test` fetches"]
+fn stored_methods_are_dispatched() {
+    let cases = [
+        ("dim(m)", "3 3"),
+        ("(m %*% m)@x", "1 6 6"),
+        ("as.matrix(m + m)", "2 0 0 0 0 6 0 4 0"),
+        ("m[2, ]", "0 0 2"),
+        ("sum(m)", "6"),
+        ("Matrix::solve(m, 1:3)@x", "1 1 1"),
+        ("Matrix::diag(2)", "1 0 0 1"),
+        ("methods::as(m, 'TsparseMatrix')@j", "0 1 2"),
+        ("methods::is(m, 'sparseMatrix')", "TRUE"),
+    ];
+    let code: String = cases.iter().map(|(code, _)| format!("cat({code}, fill = TRUE);")).collect();
+    let printed = Scratch::new().ok(&["eval", &format!("{MATRIX}{code}")]);
+    assert_eq!(printed.lines().collect::<Vec<_>>(), cases.map(|case| case.1));
+}
+
+#[test]
+#[ignore = "needs the packages that `make test` fetches"]
+fn invalid_objects_and_new_generics_are_refused() {
+    let fails = |code: &str| Scratch::new().fails(&["eval", &format!("{MATRIX}{code}")]);
+    assert_has(&fails("methods::new('dgeMatrix', x = 1, Dim = 2:3)"), "invalid class");
+    assert_has(&fails("methods::setGeneric('area')"), "methods::setGeneric is not supported");
+}
