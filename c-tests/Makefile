@@ -1,4 +1,4 @@
-TESTS = objects errors errors-with-exceptions embedding runtimes rembedded loops
+TESTS = objects errors errors-with-exceptions embedding runtimes rembedded loops porting
 include harness.mk
 
 $(OUT)/errors-with-exceptions: errors.c

@@ -3,7 +3,6 @@
 #include <locale.h>
 #include <pthread.h>
 #include <signal.h>
-#include <rsub.h>
 #include "expect.h"
 
 extern char **environ;
@@ -16,7 +15,7 @@ static double number(const char *code)
     size_t length;
     OK(rsub_eval(rt, code, &value));
     OK(rsub_doubles(rt, value, &data, &length));
-    EXPECT(length == 1);
+    RSUB_ASSERT(length == 1);
     return data[0];
 }
 
@@ -34,16 +33,16 @@ static void values(void)
     OK(rsub_assign(rt, "x", list));
     OK(rsub_keep(rt, list));
     OK(rsub_end_scope(rt, scope));
-    EXPECT(number("n <- ncol(x$texts) + nchar(x$texts[1]) + 0; rm(x); gc(); n") == 6);
+    RSUB_ASSERT(number("n <- ncol(x$texts) + nchar(x$texts[1]) + 0; rm(x); gc(); n") == 6);
 
     OK(rsub_element(rt, list, 0, &found));
     OK(rsub_string(rt, found, 0, &text));
-    EXPECT_TEXT(text, texts[0]);
+    RSUB_ASSERT_TEXT(text, texts[0]);
     OK(rsub_string(rt, found, 1, &text));
-    EXPECT(text == NULL && rsub_string(rt, found, 2, &text) == RSUB_ERROR);
+    RSUB_ASSERT(text == NULL && rsub_string(rt, found, 2, &text) == RSUB_ERROR);
     OK(rsub_get_attribute(rt, found, "dim", &found));
     OK(rsub_integers(rt, found, &read, &length));
-    EXPECT(length == 2 && read[1] == 2 && rsub_integers(rt, list, &read, &length) == RSUB_ERROR);
+    RSUB_ASSERT(length == 2 && read[1] == 2 && rsub_integers(rt, list, &read, &length) == RSUB_ERROR);
     OK(rsub_release(rt, list));
 }
 
@@ -56,18 +55,18 @@ static rsub_status refuse(rsub_runtime *own, void *why, const rsub_value *args, 
 static void errors(void)
 {
     rsub_value function;
-    EXPECT_ERROR(rsub_eval(rt, "f <- function(x) stop(errorCondition('no', class = 'mine', call = sys.call())); f(1)", NULL), "no");
-    EXPECT_TEXT(rsub_last_error(rt)->class_name, "mine");
-    EXPECT_TEXT(rsub_last_error(rt)->call, "f(1)");
-    EXPECT(rsub_eval(rt, "1 +* 2", NULL) == RSUB_ERROR);
-    EXPECT(rsub_eval(rt, NULL, NULL) == RSUB_ERROR && rsub_eval(NULL, "1", NULL) == RSUB_MISUSE);
-    EXPECT(rsub_eval(rt, "quit(status = 3)", NULL) == RSUB_QUIT);
+    FAILS_WITH(rsub_eval(rt, "f <- function(x) stop(errorCondition('no', class = 'mine', call = sys.call())); f(1)", NULL), "no");
+    RSUB_ASSERT_TEXT(rsub_last_error(rt)->class_name, "mine");
+    RSUB_ASSERT_TEXT(rsub_last_error(rt)->call, "f(1)");
+    RSUB_ASSERT(rsub_eval(rt, "1 +* 2", NULL) == RSUB_ERROR);
+    RSUB_ASSERT(rsub_eval(rt, NULL, NULL) == RSUB_ERROR && rsub_eval(NULL, "1", NULL) == RSUB_MISUSE);
+    RSUB_ASSERT(rsub_eval(rt, "quit(status = 3)", NULL) == RSUB_QUIT);
     OK(rsub_new_function(rt, refuse, "not today", &function));
-    EXPECT_ERROR(rsub_apply(rt, function, NULL, NULL, 0, NULL), "not today");
+    FAILS_WITH(rsub_apply(rt, function, NULL, NULL, 0, NULL), "not today");
     OK(rsub_set_memory_limit(rt, 50 << 20));
-    EXPECT(rsub_eval(rt, "numeric(1e7)", NULL) == RSUB_ERROR);
+    RSUB_ASSERT(rsub_eval(rt, "numeric(1e7)", NULL) == RSUB_ERROR);
     OK(rsub_set_memory_limit(rt, 0));
-    EXPECT(number("sum(numeric(1e7))") == 0);
+    RSUB_ASSERT(number("sum(numeric(1e7))") == 0);
 }
 
 static void routines(void)
@@ -75,20 +74,20 @@ static void routines(void)
     const rsub_routine *all, *cov;
     size_t count;
     OK(rsub_list_routines(rt, "quadprog", &all, &count));
-    EXPECT(count == 3 && all[1].convention == RSUB_FORTRAN && all[1].arity == 17);
-    EXPECT_TEXT(all[1].name, "qpgen2");
+    RSUB_ASSERT(count == 3 && all[1].convention == RSUB_FORTRAN && all[1].arity == 17);
+    RSUB_ASSERT_TEXT(all[1].name, "qpgen2");
     OK(rsub_find_routine(rt, "stats", "cov", RSUB_REGISTERED, &cov));
-    EXPECT_TEXT(cov->r_name, "C_cov");
-    EXPECT_ERROR(rsub_call(rt, cov, NULL, NULL, 0, NULL), "Incorrect number of arguments (0), expecting 4 for 'cov'");
+    RSUB_ASSERT_TEXT(cov->r_name, "C_cov");
+    FAILS_WITH(rsub_call(rt, cov, NULL, NULL, 0, NULL), "Incorrect number of arguments (0), expecting 4 for 'cov'");
     OK(rsub_set_seed(rt, 1));
-    EXPECT(number("round(stats::runif(1), 7)") == 0.2655087);
+    RSUB_ASSERT(number("round(stats::runif(1), 7)") == 0.2655087);
 
     char line[1024];
     FILE *map = fopen("/proc/self/maps", "r");
     for (count = 0; fgets(line, sizeof line, map); count += strstr(line, "/stats.so") != NULL)
-        EXPECT(!strstr(line, "/libR.so"));
+        RSUB_ASSERT(!strstr(line, "/libR.so"));
     fclose(map);
-    EXPECT(count > 0);
+    RSUB_ASSERT(count > 0);
 }
 
 static void append(void *text, int is_message, const char *bytes, size_t length)
@@ -98,16 +97,16 @@ static void append(void *text, int is_message, const char *bytes, size_t length)
 
 static void *interfere(void *unused)
 {
-    EXPECT(rsub_eval(rt, "1", NULL) == RSUB_MISUSE && rsub_attach(rt) == RSUB_MISUSE);
+    RSUB_ASSERT(rsub_eval(rt, "1", NULL) == RSUB_MISUSE && rsub_attach(rt) == RSUB_MISUSE);
     nanosleep(&(struct timespec) {0, 50000000}, NULL);
-    EXPECT(rsub_interrupt(rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_interrupt(rt) == RSUB_OK);
     return unused;
 }
 
 static void *take_over(void *unused)
 {
     OK(rsub_attach(rt));
-    EXPECT(number("f <- function(n) if (n) f(n - 1) else 5; f(50)") == 5);
+    RSUB_ASSERT(number("f <- function(n) if (n) f(n - 1) else 5; f(50)") == 5);
     OK(rsub_detach(rt));
     return unused;
 }
@@ -116,7 +115,7 @@ static void threads(void)
 {
     pthread_t other;
     pthread_create(&other, NULL, interfere, NULL);
-    EXPECT(rsub_eval(rt, "repeat {}", NULL) == RSUB_INTERRUPTED);
+    RSUB_ASSERT(rsub_eval(rt, "repeat {}", NULL) == RSUB_INTERRUPTED);
     pthread_join(other, NULL);
     OK(rsub_detach(rt));
     pthread_create(&other, NULL, take_over, NULL);
@@ -141,20 +140,19 @@ static char *process_state(void)
     return text;
 }
 
-int main(void)
+RSUB_HOST_TEST(a_host_is_served_and_its_process_left_alone)
 {
     char *before = process_state(), *after, printed[100] = "";
-    EXPECT(rsub_open(&rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
     values();
     errors();
     routines();
     threads();
     OK(rsub_on_output(rt, append, printed));
     OK(rsub_eval(rt, "Sys.setenv(RSUB_TEST = 'a'); cat(Sys.getenv('RSUB_TEST')); message('b')", NULL));
-    EXPECT_TEXT(printed, "1:a2:b\n");
-    EXPECT(rsub_close(rt) == RSUB_OK);
+    RSUB_ASSERT_TEXT(printed, "1:a2:b\n");
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
     after = process_state();
-    EXPECT_TEXT(after, before);
+    RSUB_ASSERT_TEXT(after, before);
     free(before), free(after);
-    return 0;
 }

@@ -1,7 +1,6 @@
 /* Errors and warnings cross C frames, and leave the runtime as it was. */
 #include <R.h>
 #include <Rinternals.h>
-#include <rsub.h>
 #include "expect.h"
 
 static SEXP fail(void *number)
@@ -36,30 +35,30 @@ static SEXP protect_depth(void *depth)
 
 static void keep(void *text, const char *message) { strcpy(text, message); }
 
-int main(void)
+RSUB_HOST_TEST(errors_leave_the_runtime_as_it_was)
 {
     rsub_runtime *rt;
     int number = 7, before, after;
     char warned[100] = "";
-    EXPECT(rsub_open(&rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
     OK(rsub_guarded(rt, protect_depth, &before, NULL));
 
-    EXPECT_ERROR(rsub_guarded(rt, fail, &number, NULL), "failure 7");
-    EXPECT_ERROR(rsub_guarded(rt, fail_with_cleanup, &number, NULL), "failure 7");
-    EXPECT(number == 107);
-    EXPECT(rsub_guarded(rt, wrong_type, NULL, NULL) == RSUB_ERROR && strstr(rsub_last_error(rt)->message, "REAL"));
+    FAILS_WITH(rsub_guarded(rt, fail, &number, NULL), "failure 7");
+    FAILS_WITH(rsub_guarded(rt, fail_with_cleanup, &number, NULL), "failure 7");
+    RSUB_ASSERT(number == 107);
+    RSUB_ASSERT(rsub_guarded(rt, wrong_type, NULL, NULL) == RSUB_ERROR && strstr(rsub_last_error(rt)->message, "REAL"));
 
     OK(rsub_on_warning(rt, keep, warned));
     OK(rsub_guarded(rt, warn, NULL, NULL));
-    EXPECT_TEXT(warned, "only a warning");
+    RSUB_ASSERT_TEXT(warned, "only a warning");
 
     long size = 0, total = rounds(1000000);
     for (number = 0; number < total; number++) {
-        EXPECT(rsub_guarded(rt, fail, &number, NULL) == RSUB_ERROR);
+        RSUB_ASSERT(rsub_guarded(rt, fail, &number, NULL) == RSUB_ERROR);
         if (number == total / 10) size = resident_kb();
     }
-    EXPECT(resident_kb() - size < 4096);
+    RSUB_ASSERT(resident_kb() - size < 4096);
     OK(rsub_guarded(rt, protect_depth, &after, NULL));
-    EXPECT(before == after);
-    return rsub_close(rt);
+    RSUB_ASSERT(before == after);
+    OK(rsub_close(rt));
 }

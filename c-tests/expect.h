@@ -1,18 +1,10 @@
-/* Assertions for programs that are hosts of rsub. A failure ends the program. */
+/* What tests of a host need besides rsub_test.h. */
 #include <dirent.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include <rsub_test.h>
 
-#define EXPECT(condition) \
-    ((condition) ? (void) 0 : (fprintf(stderr, "%s:%d: expected %s\n", __FILE__, __LINE__, #condition), exit(1)))
-#define EXPECT_TEXT(got, want) \
-    (strcmp(got, want) ? (fprintf(stderr, "%s:%d: '%s', not '%s'\n", __FILE__, __LINE__, got, want), exit(1)) : (void) 0)
 /* These two take the runtime from a variable named rt. */
-#define OK(call) ((call) == RSUB_OK ? (void) 0 \
-    : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, rsub_last_error(rt)->message), exit(1)))
-#define EXPECT_ERROR(call, want) (EXPECT((call) == RSUB_ERROR), EXPECT_TEXT(rsub_last_error(rt)->message, want))
+#define OK(call) ((call) == RSUB_OK ? (void) 0 : RSUB_TEST_FAIL("%s", rsub_last_error(rt)->message))
+#define FAILS_WITH(call, want) (RSUB_ASSERT((call) == RSUB_ERROR), RSUB_ASSERT_TEXT(rsub_last_error(rt)->message, want))
 
 /* Under valgrind, ROUNDS shortens the long loops, and the process's size means nothing. */
 static inline long rounds(long usual) { return getenv("ROUNDS") ? atol(getenv("ROUNDS")) : usual; }
@@ -21,7 +13,7 @@ static inline long resident_kb(void)
 {
     long pages = 0;
     FILE *file = fopen("/proc/self/statm", "r");
-    EXPECT(file && fscanf(file, "%*d %ld", &pages) == 1);
+    RSUB_ASSERT(file && fscanf(file, "%*d %ld", &pages) == 1);
     fclose(file);
     return getenv("ROUNDS") ? 0 : pages * (sysconf(_SC_PAGESIZE) / 1024);
 }

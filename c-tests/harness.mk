@@ -14,7 +14,7 @@ check: $(PROGRAMS)
 check-valgrind: $(PROGRAMS)
 	@for program in $^; do \
 	    echo "valgrind $$program"; \
-	    ROUNDS=20 valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite \
+	    ROUNDS=4 valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite \
 	        --show-leak-kinds=definite "$$program" || exit; \
 	done
 

@@ -1,7 +1,6 @@
 /* Vectors, strings, lists, attributes, environments and the collector, through Rinternals.h. */
 #include <R.h>
 #include <Rinternals.h>
-#include <rsub.h>
 #include "expect.h"
 
 static void vectors(void)
@@ -9,20 +8,20 @@ static void vectors(void)
     SEXP x = PROTECT(allocMatrix(INTSXP, 2, 3));
     for (int i = 0; i < 6; i++) INTEGER(x)[i] = i ? i : NA_INTEGER;
     SEXP y = PROTECT(coerceVector(x, REALSXP));
-    EXPECT(nrows(y) == 2 && ncols(y) == 3 && XLENGTH(y) == 6);
-    EXPECT(ISNA(REAL(y)[0]) && REAL(y)[5] == 5);
+    RSUB_ASSERT(nrows(y) == 2 && ncols(y) == 3 && XLENGTH(y) == 6);
+    RSUB_ASSERT(ISNA(REAL(y)[0]) && REAL(y)[5] == 5);
     SEXP copy = PROTECT(duplicate(y));
     REAL(copy)[5] = 7;
-    EXPECT(REAL(y)[5] == 5 && isMatrix(copy));
+    RSUB_ASSERT(REAL(y)[5] == 5 && isMatrix(copy));
     UNPROTECT(3);
 }
 
 static void strings(void)
 {
     SEXP latin = PROTECT(mkCharCE("caf\xe9", CE_LATIN1));
-    EXPECT(latin == mkCharCE("caf\xe9", CE_LATIN1));
-    EXPECT_TEXT(translateCharUTF8(latin), "caf\xc3\xa9");
-    EXPECT(mkChar("NA") != NA_STRING && install("names") == R_NamesSymbol);
+    RSUB_ASSERT(latin == mkCharCE("caf\xe9", CE_LATIN1));
+    RSUB_ASSERT_TEXT(translateCharUTF8(latin), "caf\xc3\xa9");
+    RSUB_ASSERT(mkChar("NA") != NA_STRING && install("names") == R_NamesSymbol);
     UNPROTECT(1);
 }
 
@@ -31,9 +30,9 @@ static void calls(void)
     SEXP env = PROTECT(R_NewEnv(R_BaseEnv, TRUE, 0));
     defineVar(install("x"), ScalarReal(20), env);
     SEXP call = PROTECT(lang3(install("+"), install("x"), ScalarInteger(22)));
-    EXPECT(length(call) == 3 && CADR(call) == install("x") && CDDDR(call) == R_NilValue);
-    EXPECT(asReal(eval(call, env)) == 42);
-    EXPECT(findVar(install("x"), R_GlobalEnv) == R_UnboundValue);
+    RSUB_ASSERT(length(call) == 3 && CADR(call) == install("x") && CDDDR(call) == R_NilValue);
+    RSUB_ASSERT(asReal(eval(call, env)) == 42);
+    RSUB_ASSERT(findVar(install("x"), R_GlobalEnv) == R_UnboundValue);
     UNPROTECT(2);
 }
 
@@ -46,10 +45,10 @@ static void collection(void)
     R_PreserveObject(pointer);
     R_RegisterCFinalizer(pointer, count);
     R_gc();
-    EXPECT(finalized == 0);
+    RSUB_ASSERT(finalized == 0);
     R_ReleaseObject(pointer);
     R_gc();
-    EXPECT(finalized == 1);
+    RSUB_ASSERT(finalized == 1);
 }
 
 static SEXP all(void *unused)
@@ -62,12 +61,12 @@ static SEXP all(void *unused)
     return R_NilValue;
 }
 
-int main(void)
+RSUB_HOST_TEST(a_second_runtime_has_its_own_variables)
 {
     /* The second runtime has variables of its own, which rsub.h maps. */
     rsub_runtime *first, *second, *rt;
-    EXPECT(rsub_open(&first) == RSUB_OK && rsub_open(&second) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&first) == RSUB_OK && rsub_open(&second) == RSUB_OK);
     OK(rsub_guarded(rt = first, all, NULL, NULL));
     OK(rsub_guarded(rt = second, all, NULL, NULL));
-    return rsub_close(first) || rsub_close(second);
+    RSUB_ASSERT(rsub_close(first) == RSUB_OK && rsub_close(second) == RSUB_OK);
 }

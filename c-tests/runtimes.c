@@ -1,7 +1,6 @@
 /* Many runtimes: 64 at once, and a thousand one after another. */
 #define _POSIX_C_SOURCE 200809L
 #include <pthread.h>
-#include <rsub.h>
 #include "expect.h"
 
 enum { AT_ONCE = 64 };
@@ -16,43 +15,45 @@ static void *work(void *index)
 {
     rsub_runtime *rt;
     rsub_value own;
-    EXPECT(rsub_open(&rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
     OK(rsub_new_integers(rt, index, 1, &own));
     OK(rsub_assign(rt, "own", own));
     OK(rsub_eval(rt, fit, NULL));
     pthread_barrier_wait(&all_open);
     for (int round = 0; round < 5; round++) OK(rsub_eval(rt, fit, NULL));
-    EXPECT(rsub_close(rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
     return NULL;
 }
 
 static void cycle(void)
 {
     rsub_runtime *rt;
-    EXPECT(rsub_open(&rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
     OK(rsub_eval(rt, "stopifnot(stats::var(c(1, 3)) == 2)", NULL));
-    EXPECT(rsub_close(rt) == RSUB_OK);
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
 }
 
-int main(void)
+RSUB_HOST_TEST(many_runtimes_at_once)
 {
     pthread_t threads[AT_ONCE];
     int indices[AT_ONCE], count = getenv("ROUNDS") ? 3 : AT_ONCE;
     pthread_barrier_init(&all_open, NULL, count);
     for (int i = 0; i < count; i++) {
         indices[i] = i + 1;
-        EXPECT(pthread_create(&threads[i], NULL, work, &indices[i]) == 0);
+        RSUB_ASSERT(pthread_create(&threads[i], NULL, work, &indices[i]) == 0);
     }
     for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
+}
 
+RSUB_HOST_TEST(opening_and_closing_leaves_nothing_behind)
+{
     /* While one runtime is open, the others load private copies. Half of the cycles go each way. */
     rsub_runtime *holder;
-    EXPECT(rsub_open(&holder) == RSUB_OK);
+    RSUB_ASSERT(rsub_open(&holder) == RSUB_OK);
     cycle();
     long size = resident_kb(), files = open_files(), half = rounds(1000) / 2;
     for (long i = 0; i < half; i++) cycle();
-    EXPECT(rsub_close(holder) == RSUB_OK);
+    RSUB_ASSERT(rsub_close(holder) == RSUB_OK);
     for (long i = 0; i < half; i++) cycle();
-    EXPECT(open_files() == files && resident_kb() - size < 4096);
-    return 0;
+    RSUB_ASSERT(open_files() == files && resident_kb() - size < 4096);
 }

@@ -39,6 +39,14 @@ typedef int PROTECT_INDEX;
 #define R_XLEN_T_MAX 4503599627370496
 #define R_PRIdXLEN_T "td"
 
+#ifdef RSUB_CXXR
+typedef enum {
+    NILSXP = 0, SYMSXP = 1, LISTSXP = 2, CLOSXP = 3, ENVSXP = 4, PROMSXP = 5, LANGSXP = 6, SPECIALSXP = 7,
+    BUILTINSXP = 8, CHARSXP = 9, LGLSXP = 10, INTSXP = 13, REALSXP = 14, CPLXSXP = 15, STRSXP = 16, DOTSXP = 17,
+    ANYSXP = 18, VECSXP = 19, EXPRSXP = 20, BCODESXP = 21, EXTPTRSXP = 22, WEAKREFSXP = 23, RAWSXP = 24,
+    OBJSXP = 25, S4SXP = 25, NEWSXP = 30, FREESXP = 31, FUNSXP = 99
+} SEXPTYPE;
+#else
 typedef unsigned int SEXPTYPE;
 #define NILSXP 0
 #define SYMSXP 1
@@ -68,6 +76,7 @@ typedef unsigned int SEXPTYPE;
 #define NEWSXP 30
 #define FREESXP 31
 #define FUNSXP 99
+#endif
 #define TYPE_BITS 5
 #define MAX_NUM_SEXPTYPE (1 << TYPE_BITS)
 
@@ -151,6 +160,9 @@ extern SEXP R_BaseNamespace;
 extern SEXP R_NamespaceRegistry;
 extern SEXP R_NaString;
 extern SEXP R_BlankString;
+extern SEXP R_TrueValue;
+extern SEXP R_FalseValue;
+extern SEXP R_LogicalNAValue;
 extern SEXP R_BlankScalarString;
 extern SEXP R_Srcref;
 extern SEXP R_CurrentExpression;
@@ -204,69 +216,6 @@ extern SEXP R_NilValue, R_UnboundValue, R_MissingArg;
 NORET void Rf_errorcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
 void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMAT(2, 3);
-/* `match(x, table, nomatch)`. May allocate. */
-SEXP Rf_match(SEXP table, SEXP x, int nomatch);
-/* May allocate. */
-SEXP Rf_duplicated(SEXP x, Rboolean from_last);
-/* The position from 1 of the first repeated element, or 0. May allocate. */
-R_xlen_t Rf_any_duplicated(SEXP x, Rboolean from_last);
-/* May allocate. */
-R_xlen_t Rf_any_duplicated3(SEXP x, SEXP incomparables, Rboolean from_last);
-/* Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`. */
-void R_orderVector(int *index, int n, SEXP keys, Rboolean nalast, Rboolean decreasing);
-void R_orderVector1(int *index, int n, SEXP key, Rboolean nalast, Rboolean decreasing);
-Rboolean Rf_isUnsorted(SEXP x, Rboolean strictly);
-/* Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3. */
-void R_InitOutPStream(R_outpstream_t stream,
-                      R_pstream_data_t data,
-                      R_pstream_format_t format,
-                      int version,
-                      void (*out_char)(R_outpstream_t, int),
-                      void (*out_bytes)(R_outpstream_t, void*, int),
-                      SEXP (*hook)(SEXP, SEXP),
-                      SEXP hook_data);
-/* Sets up a stream that `R_Unserialize` reads with `in_bytes`. */
-void R_InitInPStream(R_inpstream_t stream,
-                     R_pstream_data_t data,
-                     R_pstream_format_t format,
-                     int (*in_char)(R_inpstream_t),
-                     void (*in_bytes)(R_inpstream_t, void*, int),
-                     SEXP (*hook)(SEXP, SEXP),
-                     SEXP hook_data);
-/* Sets up a stream that writes to a file. */
-void R_InitFileOutPStream(R_outpstream_t stream,
-                          FILE *file,
-                          R_pstream_format_t format,
-                          int version,
-                          SEXP (*hook)(SEXP, SEXP),
-                          SEXP hook_data);
-/* Sets up a stream that reads from a file. */
-void R_InitFileInPStream(R_inpstream_t stream,
-                         FILE *file,
-                         R_pstream_format_t format,
-                         SEXP (*hook)(SEXP, SEXP),
-                         SEXP hook_data);
-/* Writes `x` to a stream. May allocate. */
-void R_Serialize(SEXP x, R_outpstream_t stream);
-/* Reads one object from a stream. May allocate. */
-SEXP R_Unserialize(R_inpstream_t stream);
-/* A list of what the header of a stream says. May allocate. */
-SEXP R_SerializeInfo(R_inpstream_t stream);
-/* The one expression in `text`. May allocate. */
-SEXP R_ParseString(const char *text);
-/* The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate. */
-SEXP R_ParseEvalString(const char *text, SEXP env);
-/* Prints `x` as the top level does. May allocate. */
-void Rf_PrintValue(SEXP x);
-/* `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`. */
-int R_nchar(SEXP string, nchar_type unit, Rboolean allow_na, Rboolean keep_na, const char *name);
-/*
- `text` converted, in memory from `R_alloc`. A byte that cannot be becomes `<xx>`, `.` or `?` if
- `substitution` is 1, 2 or 3, and is dropped otherwise.
- */
-const char *Rf_reEnc(const char *text, cetype_t from, cetype_t to, int substitution);
-/* `reEnc` between encodings that iconv knows by name. */
-const char *Rf_reEnc3(const char *text, const char *from, const char *to, int substitution);
 /* A vector whose numbers or bytes are not yet set. Strings start empty, and list elements `R_NilValue`. */
 SEXP Rf_allocVector(SEXPTYPE ty, R_xlen_t length);
 /* A vector in memory from `allocator`, unless that is null. */
@@ -594,6 +543,18 @@ SEXP Rf_type2str_nowarn(SEXPTYPE ty);
 SEXP Rf_type2rstr(SEXPTYPE ty);
 /* The type that `typeof` calls `name`, or `(SEXPTYPE) -1`. */
 SEXPTYPE Rf_str2type(const char *name);
+/* `match(x, table, nomatch)`. May allocate. */
+SEXP Rf_match(SEXP table, SEXP x, int nomatch);
+/* May allocate. */
+SEXP Rf_duplicated(SEXP x, Rboolean from_last);
+/* The position from 1 of the first repeated element, or 0. May allocate. */
+R_xlen_t Rf_any_duplicated(SEXP x, Rboolean from_last);
+/* May allocate. */
+R_xlen_t Rf_any_duplicated3(SEXP x, SEXP incomparables, Rboolean from_last);
+/* Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`. */
+void R_orderVector(int *index, int n, SEXP keys, Rboolean nalast, Rboolean decreasing);
+void R_orderVector1(int *index, int n, SEXP key, Rboolean nalast, Rboolean decreasing);
+Rboolean Rf_isUnsorted(SEXP x, Rboolean strictly);
 Rboolean Rf_isNull(SEXP x);
 Rboolean Rf_isSymbol(SEXP x);
 Rboolean Rf_isLogical(SEXP x);
@@ -653,6 +614,46 @@ int Rf_nlevels(SEXP x);
 Rboolean Rf_conformable(SEXP x, SEXP y);
 /* Whether `x` has the class `name`, or is an S4 object whose class extends it. */
 Rboolean Rf_inherits(SEXP x, const char *name);
+void *R_ExternalPtrAddr(SEXP x);
+void *EXTPTR_PTR(SEXP x);
+SEXP R_ExternalPtrTag(SEXP x);
+SEXP EXTPTR_TAG(SEXP x);
+SEXP R_ExternalPtrProtected(SEXP x);
+SEXP EXTPTR_PROT(SEXP x);
+SEXP Rf_protect(SEXP x);
+void Rf_unprotect(int count);
+/* Takes `x` off the protect stack, wherever it is. */
+void Rf_unprotect_ptr(SEXP x);
+void R_ProtectWithIndex(SEXP x, PROTECT_INDEX *index);
+void R_Reprotect(SEXP x, PROTECT_INDEX index);
+/* Keeps `x` until it has been released as many times. */
+void R_PreserveObject(SEXP x);
+/* Static destructors call this late, so it does nothing when the runtime has gone. */
+void R_ReleaseObject(SEXP x);
+/* A set that keeps its members alive for as long as it is protected itself. */
+SEXP R_NewPreciousMSet(int _size);
+void R_PreserveInMSet(SEXP x, SEXP set);
+void R_ReleaseFromMSet(SEXP x, SEXP set);
+void R_ReleaseMSet(SEXP set, int _keep_size);
+SEXP R_MakeExternalPtr(void *address, SEXP tag, SEXP kept);
+SEXP R_MakeExternalPtrFn(DL_FUNC function, SEXP tag, SEXP kept);
+DL_FUNC R_ExternalPtrAddrFn(SEXP x);
+void R_SetExternalPtrAddr(SEXP x, void *address);
+void R_ClearExternalPtr(SEXP x);
+void R_SetExternalPtrProtected(SEXP x, SEXP kept);
+void R_SetExternalPtrTag(SEXP x, SEXP tag);
+/* Keeps `value` for as long as `key`, an environment or external pointer, is reachable. */
+SEXP R_MakeWeakRef(SEXP key, SEXP value, SEXP finalizer, Rboolean on_exit);
+SEXP R_MakeWeakRefC(SEXP key, SEXP value, R_CFinalizer_t finalizer, Rboolean on_exit);
+SEXP R_WeakRefKey(SEXP x);
+SEXP R_WeakRefValue(SEXP x);
+void R_RunWeakRefFinalizer(SEXP x);
+void R_RegisterFinalizer(SEXP x, SEXP finalizer);
+void R_RegisterFinalizerEx(SEXP x, SEXP finalizer, Rboolean on_exit);
+void R_RegisterCFinalizer(SEXP x, R_CFinalizer_t finalizer);
+void R_RegisterCFinalizerEx(SEXP x, R_CFinalizer_t finalizer, Rboolean on_exit);
+void R_RunPendingFinalizers(void);
+void R_RunExitFinalizers(void);
 /* Changes the length, within the room that the vector was allocated with. */
 void SETLENGTH(SEXP x, R_xlen_t length);
 R_xlen_t TRUELENGTH(SEXP x);
@@ -696,6 +697,42 @@ SEXP Rf_S3Class(SEXP x);
 Rboolean Rf_isBasicClass(const char *name);
 /* `x` with its S4 bit set to `flag`, copied if it is shared. */
 SEXP Rf_asS4(SEXP x, Rboolean flag, int _complete);
+/* Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3. */
+void R_InitOutPStream(R_outpstream_t stream,
+                      R_pstream_data_t data,
+                      R_pstream_format_t format,
+                      int version,
+                      void (*out_char)(R_outpstream_t, int),
+                      void (*out_bytes)(R_outpstream_t, void*, int),
+                      SEXP (*hook)(SEXP, SEXP),
+                      SEXP hook_data);
+/* Sets up a stream that `R_Unserialize` reads with `in_bytes`. */
+void R_InitInPStream(R_inpstream_t stream,
+                     R_pstream_data_t data,
+                     R_pstream_format_t format,
+                     int (*in_char)(R_inpstream_t),
+                     void (*in_bytes)(R_inpstream_t, void*, int),
+                     SEXP (*hook)(SEXP, SEXP),
+                     SEXP hook_data);
+/* Sets up a stream that writes to a file. */
+void R_InitFileOutPStream(R_outpstream_t stream,
+                          FILE *file,
+                          R_pstream_format_t format,
+                          int version,
+                          SEXP (*hook)(SEXP, SEXP),
+                          SEXP hook_data);
+/* Sets up a stream that reads from a file. */
+void R_InitFileInPStream(R_inpstream_t stream,
+                         FILE *file,
+                         R_pstream_format_t format,
+                         SEXP (*hook)(SEXP, SEXP),
+                         SEXP hook_data);
+/* Writes `x` to a stream. May allocate. */
+void R_Serialize(SEXP x, R_outpstream_t stream);
+/* Reads one object from a stream. May allocate. */
+SEXP R_Unserialize(R_inpstream_t stream);
+/* A list of what the header of a stream says. May allocate. */
+SEXP R_SerializeInfo(R_inpstream_t stream);
 /* The one string with these bytes, in the native encoding, which is UTF-8. */
 SEXP Rf_mkChar(const char *text);
 SEXP Rf_mkCharCE(const char *text, cetype_t encoding);
@@ -728,6 +765,21 @@ Rboolean Rf_psmatch(const char *whole, const char *part, Rboolean exact);
 Rboolean Rf_pmatch(SEXP formal, SEXP tag, Rboolean exact);
 /* The position of `text` in a character vector, or -1. */
 int Rf_stringPositionTr(SEXP strings, const char *text);
+/* The one expression in `text`. May allocate. */
+SEXP R_ParseString(const char *text);
+/* The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate. */
+SEXP R_ParseEvalString(const char *text, SEXP env);
+/* Prints `x` as the top level does. May allocate. */
+void Rf_PrintValue(SEXP x);
+/* `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`. */
+int R_nchar(SEXP string, nchar_type unit, Rboolean allow_na, Rboolean keep_na, const char *name);
+/*
+ `text` converted, in memory from `R_alloc`. A byte that cannot be becomes `<xx>`, `.` or `?` if
+ `substitution` is 1, 2 or 3, and is dropped otherwise.
+ */
+const char *Rf_reEnc(const char *text, cetype_t from, cetype_t to, int substitution);
+/* `reEnc` between encodings that iconv knows by name. */
+const char *Rf_reEnc3(const char *text, const char *from, const char *to, int substitution);
 /* The data, to read and write. An ALTREP vector is expanded. */
 int *LOGICAL(SEXP x);
 /* The data, to read. */
@@ -830,46 +882,6 @@ void *DATAPTR(SEXP x);
 const void *DATAPTR_RO(SEXP x);
 const void *DATAPTR_OR_NULL(SEXP x);
 void *STDVEC_DATAPTR(SEXP x);
-void *R_ExternalPtrAddr(SEXP x);
-void *EXTPTR_PTR(SEXP x);
-SEXP R_ExternalPtrTag(SEXP x);
-SEXP EXTPTR_TAG(SEXP x);
-SEXP R_ExternalPtrProtected(SEXP x);
-SEXP EXTPTR_PROT(SEXP x);
-SEXP Rf_protect(SEXP x);
-void Rf_unprotect(int count);
-/* Takes `x` off the protect stack, wherever it is. */
-void Rf_unprotect_ptr(SEXP x);
-void R_ProtectWithIndex(SEXP x, PROTECT_INDEX *index);
-void R_Reprotect(SEXP x, PROTECT_INDEX index);
-/* Keeps `x` until it has been released as many times. */
-void R_PreserveObject(SEXP x);
-/* Static destructors call this late, so it does nothing when the runtime has gone. */
-void R_ReleaseObject(SEXP x);
-/* A set that keeps its members alive for as long as it is protected itself. */
-SEXP R_NewPreciousMSet(int _size);
-void R_PreserveInMSet(SEXP x, SEXP set);
-void R_ReleaseFromMSet(SEXP x, SEXP set);
-void R_ReleaseMSet(SEXP set, int _keep_size);
-SEXP R_MakeExternalPtr(void *address, SEXP tag, SEXP kept);
-SEXP R_MakeExternalPtrFn(DL_FUNC function, SEXP tag, SEXP kept);
-DL_FUNC R_ExternalPtrAddrFn(SEXP x);
-void R_SetExternalPtrAddr(SEXP x, void *address);
-void R_ClearExternalPtr(SEXP x);
-void R_SetExternalPtrProtected(SEXP x, SEXP kept);
-void R_SetExternalPtrTag(SEXP x, SEXP tag);
-/* Keeps `value` for as long as `key`, an environment or external pointer, is reachable. */
-SEXP R_MakeWeakRef(SEXP key, SEXP value, SEXP finalizer, Rboolean on_exit);
-SEXP R_MakeWeakRefC(SEXP key, SEXP value, R_CFinalizer_t finalizer, Rboolean on_exit);
-SEXP R_WeakRefKey(SEXP x);
-SEXP R_WeakRefValue(SEXP x);
-void R_RunWeakRefFinalizer(SEXP x);
-void R_RegisterFinalizer(SEXP x, SEXP finalizer);
-void R_RegisterFinalizerEx(SEXP x, SEXP finalizer, Rboolean on_exit);
-void R_RegisterCFinalizer(SEXP x, R_CFinalizer_t finalizer);
-void R_RegisterCFinalizerEx(SEXP x, R_CFinalizer_t finalizer, Rboolean on_exit);
-void R_RunPendingFinalizers(void);
-void R_RunExitFinalizers(void);
 
 #ifdef __cplusplus
 }
@@ -908,6 +920,9 @@ void R_RunExitFinalizers(void);
 /* With arguments, so that members and variables can have these names. */
 #define length(x) Rf_length(x)
 #define xlength(x) Rf_xlength(x)
+#ifndef RSUB_CXXR
+#define mkSYMSXP Rf_mkSYMSXP
+#endif
 #define CreateTag Rf_CreateTag
 #define DropDims Rf_DropDims
 #define ExtractSubset Rf_ExtractSubset
@@ -1100,6 +1115,10 @@ void R_RunExitFinalizers(void);
 #define warningcall Rf_warningcall
 #define warningcall_immediate Rf_warningcall_immediate
 #define xlengthgets Rf_xlengthgets
+#endif
+
+#ifdef RSUB_CXXR
+#include <R_ext/Cxxr.h>
 #endif
 
 #endif

@@ -19,6 +19,11 @@ void Rf_warning(const char *format, ...) R_PRINTF_FORMAT(1, 2);
 void R_ShowMessage(const char *message);
 void UNIMPLEMENTED(const char *feature) NORET;
 
+#ifdef RSUB_UNWIND
+/* Tells the loader that errors are to leave this library's routines as exceptions do. */
+__attribute__((weak, visibility("default"))) char rsub_unwinds;
+#endif
+
 #ifndef R_NO_REMAP
 #define error Rf_error
 #define warning Rf_warning

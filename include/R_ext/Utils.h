@@ -23,6 +23,12 @@
 extern "C" {
 #endif
 void Rf_onintr(void);
+/* Signals an interrupt if one has been asked for. */
+void R_CheckUserInterrupt(void);
+/* Raises an error if the C stack is nearly full. */
+void R_CheckStack(void);
+/* Raises an error if `bytes` more would nearly fill the C stack. */
+void R_CheckStack2(size_t bytes);
 /* Sorts with missing values last. */
 void R_isort(int *x, int n);
 /* Puts the element that belongs at `k`, counting from 0, there. */
@@ -92,12 +98,6 @@ char *R_tmpnam(const char *prefix, const char *folder);
 char *R_tmpnam2(const char *prefix, const char *folder, const char *extension);
 /* Frees a name that `R_tmpnam` gave. */
 void R_free_tmpnam(char *name);
-/* Signals an interrupt if one has been asked for. */
-void R_CheckUserInterrupt(void);
-/* Raises an error if the C stack is nearly full. */
-void R_CheckStack(void);
-/* Raises an error if `bytes` more would nearly fill the C stack. */
-void R_CheckStack2(size_t bytes);
 
 #ifdef __cplusplus
 }

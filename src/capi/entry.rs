@@ -116,5 +116,5 @@ pub unsafe fn leave() -> ! {
         std::process::exit(if let Some((_, Err(crate::eval::Uncaught::Quit(status)))) = uncaught { status } else { 1 });
     }
     // SAFETY: there is a guard, and the caller's promise.
-    unsafe { guard::jump() }
+    unsafe { if Runtime::current().is_some_and(|rt| rt.native.unwinds()) { guard::unwind() } else { guard::jump() } }
 }

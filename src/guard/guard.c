@@ -1,11 +1,14 @@
 /* The setjmp half of the unwind guards. Rust cannot call a function that returns twice. */
 #include <setjmp.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <unwind.h>
 
 struct guard {
     jmp_buf landing;
     struct guard *outer;
     struct guard **innermost;
+    struct _Unwind_Exception unwinding;
 };
 
 static void pop(struct guard *guard) { *guard->innermost = guard->outer; }
@@ -24,3 +27,20 @@ int rsub_guard_call(struct guard **innermost, void (*body)(void *), void *data)
 }
 
 _Noreturn void rsub_guard_jump(struct guard *guard) { _longjmp(guard->landing, 1); }
+
+static _Unwind_Reason_Code stop_at_guard(int version, _Unwind_Action actions, _Unwind_Exception_Class kind,
+                                         struct _Unwind_Exception *exception, struct _Unwind_Context *frame, void *guard)
+{
+    (void) version, (void) kind, (void) exception;
+    /* The unwinder runs below the guard's frame, which is still whole when its caller's turn comes. */
+    if (actions & _UA_END_OF_STACK || _Unwind_GetCFA(frame) > (uintptr_t) guard) rsub_guard_jump(guard);
+    return _URC_NO_REASON;
+}
+
+/* As rsub_guard_jump, but destructors and cleanups run on the way, as far as there are unwind tables. */
+_Noreturn void rsub_guard_unwind(struct guard *guard)
+{
+    guard->unwinding = (struct _Unwind_Exception) {0};
+    _Unwind_ForcedUnwind(&guard->unwinding, stop_at_guard, guard);
+    rsub_guard_jump(guard);
+}

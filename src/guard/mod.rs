@@ -24,6 +24,7 @@ unsafe extern "C-unwind" {
         data: *mut c_void,
     ) -> c_int;
     fn rsub_guard_jump(guard: *mut c_void) -> !;
+    fn rsub_guard_unwind(guard: *mut c_void) -> !;
 }
 
 /// Calls foreign code, giving `Error::Jump` if it left through [`jump`].
@@ -58,4 +59,13 @@ pub fn is_guarded() -> bool {
 pub unsafe fn jump() -> ! {
     // SAFETY: the caller's promise.
     unsafe { rsub_guard_jump(INNERMOST.get()) }
+}
+
+/// As [`jump`], but the foreign frames' destructors and cleanups run.
+///
+/// # Safety
+/// As for [`jump`].
+pub unsafe fn unwind() -> ! {
+    // SAFETY: the caller's promise.
+    unsafe { rsub_guard_unwind(INNERMOST.get()) }
 }

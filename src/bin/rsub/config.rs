@@ -13,31 +13,36 @@ pub fn command() -> Command {
         .about("Print the compiler and linker flags for rsub")
         .arg(arg!(--cflags "Flags that find the headers"))
         .arg(arg!(--libs "Flags that link a program to librsub.so"))
-        .group(ArgGroup::new("flags").args(["cflags", "libs"]).multiple(true).required(true))
+        .arg(arg!(--makefile "The path of rsub.mk, for a Makefile to include").exclusive(true))
+        .group(ArgGroup::new("flags").args(["cflags", "libs", "makefile"]).multiple(true).required(true))
         .after_help("Example:\n  cc host.c $(rsub config --cflags --libs)")
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
-    let program = env::current_exe()?;
-    let beside = program.parent().ok_or("the command is in no folder")?;
     let mut flags = Vec::new();
     if arguments.get_flag("cflags") {
-        flags.push(format!("-I{}", quoted(&include_folder(beside)?)));
+        flags.push(format!("-I{}", quoted(&include_folder()?)));
     }
     if arguments.get_flag("libs") {
-        let found =
-            [beside.to_owned(), beside.with_file_name("lib")].into_iter().find(|at| at.join("librsub.so").exists());
-        let folder =
-            quoted(&found.ok_or("librsub.so is not installed beside this command; `make install` provides it")?);
-        flags.push(format!("-L{folder} -Wl,-rpath,{folder} -lrsub"));
+        flags.push(format!("-L{0} -Wl,-rpath,{0} -lrsub", quoted(&library_folder()?)));
+    }
+    if arguments.get_flag("makefile") {
+        // Make's `include` has escapes of its own.
+        flags.push(include_folder()?.join("rsub.mk").to_string_lossy().replace(' ', "\\ "));
     }
     println!("{}", flags.join(" "));
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn library_folder() -> Result<PathBuf> {
+    let beside = env::current_exe()?.with_file_name("");
+    let found = [beside.with_file_name("lib"), beside].into_iter().rfind(|at| at.join("librsub.so").exists());
+    Ok(found.ok_or("librsub.so is not installed beside this command; `make install` provides it")?)
+}
+
 /// The installed headers, or else the command's own, written to the user's cache.
-fn include_folder(beside: &Path) -> Result<PathBuf> {
-    let installed = beside.with_file_name("include").join("rsub");
+fn include_folder() -> Result<PathBuf> {
+    let installed = env::current_exe()?.with_file_name("").with_file_name("include").join("rsub");
     if installed.join("Rinternals.h").exists() {
         return Ok(installed);
     }

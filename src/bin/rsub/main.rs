@@ -5,6 +5,7 @@ mod batch;
 mod call;
 mod config;
 mod eval;
+mod init_tests;
 mod install;
 mod manuals;
 mod process;
@@ -12,6 +13,7 @@ mod r_front;
 mod routines;
 mod run;
 mod shlib;
+mod test;
 mod toolchain;
 mod which;
 
@@ -33,6 +35,8 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (audit::command, audit::run),
     (shlib::command, shlib::run),
     (install::command, install::run),
+    (init_tests::command, init_tests::run),
+    (test::command, test::run),
     (config::command, config::run),
     (r_front::command, r_front::run),
     (manuals::command, manuals::run),

@@ -29,8 +29,8 @@ const REMOVED_BY_CXXR: [&str; 17] = [
 ];
 
 /// Variables that the compiler, the C++ library and our headers put into every library.
-const TOOLCHAIN_VARIABLES: [&str; 6] =
-    ["rsub_layout_", "completed.", "__dso_handle", "DW.ref.", "_ZStL8__ioinit", "dtor_idx."];
+const TOOLCHAIN_VARIABLES: [&str; 7] =
+    ["rsub_layout_", "rsub_unwinds", "completed.", "__dso_handle", "DW.ref.", "_ZStL8__ioinit", "dtor_idx."];
 
 pub struct Audit {
     pub missing_functions: Vec<String>,

@@ -33,6 +33,10 @@ impl Runtime {
         }
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let dll = self.libraries.add(Dll::new(file.strip_suffix(".so").unwrap_or(&file), &path, Some(library)));
+        self.native.unwinding.borrow_mut().retain(|name| *name != dll.name);
+        if asks_to_unwind(&dll) {
+            self.native.unwinding.borrow_mut().push(dll.name.clone());
+        }
         let started = dll.library().map_or(Ok(()), |library| self.foreign_initialisers(&library));
         // The code stays mapped after a failure, since objects that it made may point to it.
         started.and_then(|()| self.run_hook(&dll, "init")).inspect_err(|_| self.libraries.hide(&dll))?;
@@ -84,6 +88,12 @@ impl Runtime {
             unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
         })
     }
+}
+
+/// Whether the library was built with `-DRSUB_UNWIND`, or is named in the variable of that name.
+fn asks_to_unwind(dll: &Dll) -> bool {
+    dll.library().is_some_and(|library| library.symbol("rsub_unwinds").is_some())
+        || std::env::var("RSUB_UNWIND").is_ok_and(|names| names.split(',').any(|name| name.trim() == &*dll.name))
 }
 
 /// Stands in for a function that nothing defines.

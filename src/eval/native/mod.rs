@@ -22,11 +22,18 @@ pub struct Calls {
     pub watcher: Cell<Option<Watcher>>,
     /// Makes libraries that are loaded from now on call every accessor, so that nothing is hidden from checks.
     pub forbids_inlining: Cell<bool>,
+    /// The libraries whose routines are left by unwinding, and not by a jump.
+    unwinding: RefCell<Vec<std::rc::Rc<str>>>,
     /// Set for every runtime but the primary one, which makes it load private copies.
     pub own_variables: RefCell<Option<OwnVariables>>,
 }
 
 impl Calls {
+    /// Whether an error is to run the destructors of the routine that is running.
+    pub fn unwinds(&self) -> bool {
+        self.running().is_some_and(|routine| self.unwinding.borrow().contains(&routine.library))
+    }
+
     /// The innermost routine that is running. A signal handler may ask.
     pub fn running(&self) -> Option<&Routine> {
         // SAFETY: a runtime keeps the record of every routine that it gave out.

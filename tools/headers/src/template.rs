@@ -48,7 +48,7 @@ impl Template {
 
     /// Whether the template has its own declaration of `item`, as it must for a variadic function.
     pub fn declares(&self, item: &Item) -> bool {
-        let code = self.body.lines().take_while(|line| !line.contains("RSUB_INLINE"));
+        let code = self.body.lines().take_while(|line| !line.contains("RSUB_INLINE") && !line.contains("RSUB_TEST"));
         let code = code.filter(|line| !line.starts_with(['#', '@', '/']));
         let mut code = code.filter(|line| item.kind == Kind::Type || !line.starts_with([' ', '}']));
         code.any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == item.name))

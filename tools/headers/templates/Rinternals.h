@@ -34,6 +34,14 @@ typedef int PROTECT_INDEX;
 #define R_XLEN_T_MAX 4503599627370496
 #define R_PRIdXLEN_T "td"
 
+#ifdef RSUB_CXXR
+typedef enum {
+    NILSXP = 0, SYMSXP = 1, LISTSXP = 2, CLOSXP = 3, ENVSXP = 4, PROMSXP = 5, LANGSXP = 6, SPECIALSXP = 7,
+    BUILTINSXP = 8, CHARSXP = 9, LGLSXP = 10, INTSXP = 13, REALSXP = 14, CPLXSXP = 15, STRSXP = 16, DOTSXP = 17,
+    ANYSXP = 18, VECSXP = 19, EXPRSXP = 20, BCODESXP = 21, EXTPTRSXP = 22, WEAKREFSXP = 23, RAWSXP = 24,
+    OBJSXP = 25, S4SXP = 25, NEWSXP = 30, FREESXP = 31, FUNSXP = 99
+} SEXPTYPE;
+#else
 typedef unsigned int SEXPTYPE;
 #define NILSXP 0
 #define SYMSXP 1
@@ -63,6 +71,7 @@ typedef unsigned int SEXPTYPE;
 #define NEWSXP 30
 #define FREESXP 31
 #define FUNSXP 99
+#endif
 #define TYPE_BITS 5
 #define MAX_NUM_SEXPTYPE (1 << TYPE_BITS)
 
@@ -184,5 +193,12 @@ void Rf_warningcall_immediate(SEXP call, const char *format, ...) R_PRINTF_FORMA
 /* With arguments, so that members and variables can have these names. */
 #define length(x) Rf_length(x)
 #define xlength(x) Rf_xlength(x)
-@REMAP CreateTag DropDims ExtractSubset FixupDigits FixupWidth addMissingVarsToNewEnv allocFormalsList2 allocFormalsList3 allocFormalsList4 allocFormalsList5 allocFormalsList6 arraySubscript asLogical2 countContexts findFun3 findFunctionForBody fixSubset3Args installDDVAL installNoTrChar installS3Signature isFree isUnmodifiedSpecSym matchE printwhere reEnc3 readS3VarsFromFrame rownamesgets setSVector stringSuffix translateChar0 errorcall warningcall warningcall_immediate
+#ifndef RSUB_CXXR
+#define mkSYMSXP Rf_mkSYMSXP
+#endif
+@REMAP -mkSYMSXP CreateTag DropDims ExtractSubset FixupDigits FixupWidth addMissingVarsToNewEnv allocFormalsList2 allocFormalsList3 allocFormalsList4 allocFormalsList5 allocFormalsList6 arraySubscript asLogical2 countContexts findFun3 findFunctionForBody fixSubset3Args installDDVAL installNoTrChar installS3Signature isFree isUnmodifiedSpecSym matchE printwhere reEnc3 readS3VarsFromFrame rownamesgets setSVector stringSuffix translateChar0 errorcall warningcall warningcall_immediate
+#endif
+
+#ifdef RSUB_CXXR
+#include <R_ext/Cxxr.h>
 #endif

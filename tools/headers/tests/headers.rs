@@ -20,7 +20,7 @@ fn assert_compiles(source: &str, flags: &[&str]) {
     let mut cc = Command::new("cc");
     cc.args(["-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I"]).arg(project().join("include"));
     let mut compiler = cc.args(flags).arg("-").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    compiler.stdin.take().unwrap().write_all(format!("{source}int main(void) {{ return 0; }}\n").as_bytes()).unwrap();
+    compiler.stdin.take().unwrap().write_all(format!("{source}int not_empty;\n").as_bytes()).unwrap();
     let output = compiler.wait_with_output().unwrap();
     assert!(output.status.success(), "{flags:?}\n{source}{}", String::from_utf8_lossy(&output.stderr));
 }

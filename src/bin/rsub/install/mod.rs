@@ -1,8 +1,8 @@
 //! `rsub install`: builds a source package and puts it in a library.
 
 mod code;
-mod files;
-mod native;
+pub mod files;
+pub mod native;
 
 use crate::toolchain::{Home, finish};
 use crate::{Result, about};
@@ -24,14 +24,16 @@ pub fn command() -> Command {
 }
 
 /// One package on its way from a copy of its sources to a folder beside its final place.
-struct Job<'a> {
-    home: &'a Home,
-    name: &'a str,
-    session: &'a Session,
-    description: &'a Description,
-    source: &'a Path,
-    staged: &'a Path,
-    library: &'a Path,
+pub struct Job<'a> {
+    pub home: &'a Home,
+    pub name: &'a str,
+    pub session: &'a Session,
+    pub description: &'a Description,
+    pub source: &'a Path,
+    pub staged: &'a Path,
+    pub library: &'a Path,
+    /// More arguments for make.
+    pub settings: &'a [String],
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
@@ -40,10 +42,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let source = unpack(&path("SOURCE")?, &home.path().join("source"))?;
     let session = &Session::open()?;
     let description = Description::read(&source).map_err(|cause| cause.to_string())?;
-    let name = description.field("Package").ok_or("DESCRIPTION has no Package field")?;
-    if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.') {
-        return Err(format!("'{name}' is not a valid package name").into());
-    }
+    let name = package_name(&description)?;
     if description.field("Built").is_some() {
         return Err(format!("{name} is built already: put its folder in a library that R_LIBS names").into());
     }
@@ -63,7 +62,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         description: &description,
         source: &source,
         staged: &staged,
-        library: &library,
+        library: &library, settings: &[],
     };
     let built = native::build(&job);
     for failure in home.failures().lines() {
@@ -77,6 +76,12 @@ pub fn run(arguments: &ArgMatches) -> Result {
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn package_name(description: &Description) -> Result<&str> {
+    let name = description.field("Package").ok_or("DESCRIPTION has no Package field")?;
+    let is_valid = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+    if is_valid { Ok(name) } else { Err(format!("'{name}' is not a valid package name").into()) }
+}
+
 impl Job<'_> {
     fn step(&self, text: &str) {
         eprintln!("* {}: {text}", self.name);
@@ -84,7 +89,7 @@ impl Job<'_> {
 }
 
 /// Copies or unpacks the package under `work`, and gives its folder there.
-fn unpack(source: &Path, work: &Path) -> Result<PathBuf> {
+pub fn unpack(source: &Path, work: &Path) -> Result<PathBuf> {
     fs::create_dir(work)?;
     if about(source, fs::metadata(source))?.is_dir() {
         if source.join("DESCRIPTION").exists() {

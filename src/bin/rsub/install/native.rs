@@ -19,7 +19,10 @@ pub fn build(job: &Job) -> Result<()> {
     let src = job.source.join("src");
     if src.is_dir() {
         job.step("compiling");
-        compile(job, &src)?;
+        // These were left by a build against other headers.
+        let is_stale = |file: &PathBuf| has_extension(file, "o") || has_extension(file, "so");
+        files::list(&src)?.into_iter().filter(is_stale).try_for_each(fs::remove_file)?;
+        make(job)?;
         install_libraries(job, &src)?;
     }
     Ok(())
@@ -34,17 +37,11 @@ fn prepare(job: &Job, mut command: Command) -> Result<Command> {
     Ok(command)
 }
 
-fn compile(job: &Job, src: &Path) -> Result<()> {
-    let mut sources = Vec::new();
-    for file in files::list(src)? {
-        if has_extension(&file, "o") || has_extension(&file, "so") {
-            // Left by a build against other headers.
-            fs::remove_file(file)?;
-        } else if Language::of(&file).is_some() {
-            sources
-                .extend(file.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b".")).map(PathBuf::from));
-        }
-    }
+/// Runs make in `src/`.
+pub fn make(job: &Job) -> Result<()> {
+    let src = &job.source.join("src");
+    let names = files::list(src)?.into_iter().filter_map(|file| file.file_name().map(PathBuf::from));
+    let sources: Vec<_> = names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
     let headers = linked_headers(job)?;
     let make = |serially: bool| {
         let mut make = if src.join("Makefile").exists() {
@@ -55,7 +52,7 @@ fn compile(job: &Job, src: &Path) -> Result<()> {
             job.home.make_library(src, format!("{}.so", job.name).as_ref(), &sources)?
         };
         make.env("CLINK_CPPFLAGS", &headers).envs(standard(job).map(|standard| ("CXX_STD", standard)));
-        finish(prepare(job, make)?.args(serially.then_some("-j1")), "compilation")
+        finish(prepare(job, make)?.args(job.settings).args(serially.then_some("-j1")), "compilation")
     };
     // R builds one file at a time, so packages get away without stating the order of modules or of their own rules.
     make(false).or_else(|_| {
@@ -79,7 +76,9 @@ fn linked_headers(job: &Job) -> Result<String> {
         let found = folders.find(|folder| folder.join(name).join("DESCRIPTION").exists());
         let found = found.ok_or(format!("{} links to the package {name}, which is not installed", job.name))?;
         let link = job.home.path().join(format!("linking-{}", flags.len()));
-        symlink(std::path::absolute(found.join(name).join("include"))?, &link)?;
+        if !link.is_symlink() {
+            symlink(std::path::absolute(found.join(name).join("include"))?, &link)?;
+        }
         flags.push(format!("-I{}", link.display()));
     }
     Ok(flags.join(" "))

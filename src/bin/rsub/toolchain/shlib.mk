@@ -7,3 +7,8 @@ $(SHLIB): $(OBJECTS)
 
 shlib-clean:
 	rm -f $(OBJECTS)
+
+# For `rsub test`.
+$(RSUB_TEST_OBJECTS): CPPFLAGS += -I. -DRSUB_TEST_INIT=$(RSUB_TEST_INIT)
+rsub-test-program: $(RSUB_TEST_OBJECTS)
+	$(SHLIB_LD) $(LDFLAGS) -o $@ $^ $(OBJECTS) $(ALL_LIBS) -L$(R_HOME)/lib -Wl,-rpath,$(R_HOME)/lib -lrsub

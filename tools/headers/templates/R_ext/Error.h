@@ -12,6 +12,11 @@ NORET void Rf_error(const char *format, ...) R_PRINTF_FORMAT(1, 2);
 void Rf_warning(const char *format, ...) R_PRINTF_FORMAT(1, 2);
 @EXPORTS
 
+#ifdef RSUB_UNWIND
+/* Tells the loader that errors are to leave this library's routines as exceptions do. */
+__attribute__((weak, visibility("default"))) char rsub_unwinds;
+#endif
+
 #ifndef R_NO_REMAP
 #define error Rf_error
 #define warning Rf_warning

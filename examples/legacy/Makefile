@@ -1,0 +1,1 @@
+include $(shell rsub config --makefile)

@@ -1,0 +1,226 @@
+@GUARD RSUB_TEST_H
+/* Tests for native code. Link any number of files that include this with -lrsub, and the result is a program that runs
+   each test in a process of its own and reports in TAP. Its argument, if any, is a part of the names to run. */
+#include <Rinternals.h>
+#include <rsub.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Defines a test, which runs as a .Call routine in a fresh runtime. An R error fails it. */
+#define RSUB_TEST(name) RSUB_TEST_DEFINE(name, 1)
+/* Defines a test that has no runtime until it opens one. */
+#define RSUB_HOST_TEST(name) RSUB_TEST_DEFINE(name, 0)
+
+/* Values. They need no protection, and count as shared, as a variable's value would. */
+#define RSUB_DOUBLES(...) RSUB_TEST_VECTOR(double, REALSXP, __VA_ARGS__)
+#define RSUB_INTEGERS(...) RSUB_TEST_VECTOR(int, INTSXP, __VA_ARGS__)
+#define RSUB_LOGICALS(...) RSUB_TEST_VECTOR(int, LGLSXP, __VA_ARGS__)
+#define RSUB_STRINGS(...) RSUB_TEST_VECTOR(const char *, STRSXP, __VA_ARGS__)
+#define RSUB_R(code) rsub_test_keep(R_ParseEvalString(code, R_GlobalEnv))
+
+/* Assertions. The first that fails ends its test. */
+#define RSUB_ASSERT(condition) ((condition) ? (void) 0 : RSUB_TEST_FAIL("%s is false", #condition))
+#define RSUB_ASSERT_TEXT(got, want) rsub_test_text(__FILE__, __LINE__, got, want)
+#define RSUB_ASSERT_NEAR(got, want, tolerance) rsub_test_near(__FILE__, __LINE__, got, want, tolerance)
+#define RSUB_ASSERT_IDENTICAL(got, want) do { \
+    SEXP rsub_got = rsub_test_keep(got); \
+    rsub_test_identical(__FILE__, __LINE__, rsub_got, rsub_test_keep(want)); \
+} while (0)
+/* The code must raise a condition whose message holds `part`. It runs in a child process, so its effects are lost. */
+#define RSUB_ASSERT_ERROR(code, part) RSUB_TEST_RAISES(code, part, 0)
+#define RSUB_ASSERT_WARNING(code, part) RSUB_TEST_RAISES(code, part, 1)
+
+/* The rest is how those work. */
+@C
+struct rsub_test {
+    const char *name;
+    void (*body)(void);
+    int has_runtime;
+    struct rsub_test *next;
+};
+
+struct rsub_test_state {
+    struct rsub_test *first, *running;
+    /* In the child process of RSUB_ASSERT_ERROR or RSUB_ASSERT_WARNING: what it awaits. */
+    const char *part;
+    int is_warning;
+};
+__attribute__((weak)) struct rsub_test_state rsub_test_state;
+
+#define RSUB_TEST_DEFINE(name, has_runtime) \
+    static void rsub_test_body_##name(void); \
+    __attribute__((constructor)) static void rsub_test_add_##name(void) \
+    { \
+        static struct rsub_test test = {#name, rsub_test_body_##name, has_runtime, NULL}; \
+        struct rsub_test **end = &rsub_test_state.first; \
+        while (*end) end = &(*end)->next; \
+        *end = &test; \
+    } \
+    static void rsub_test_body_##name(void)
+
+#define RSUB_TEST_VECTOR(element, type, ...) __extension__({ \
+    element const rsub_items[] = {__VA_ARGS__}; \
+    rsub_test_vector(type, rsub_items, sizeof rsub_items / sizeof *rsub_items); \
+})
+
+#define RSUB_TEST_FAIL(...) rsub_test_fail(__FILE__, __LINE__, __VA_ARGS__)
+
+#define RSUB_TEST_RAISES(code, part, is_warning) do { \
+    if (rsub_test_await(__FILE__, __LINE__, part, is_warning)) { \
+        (void) (code); \
+        RSUB_TEST_FAIL("%s raised nothing", #code); \
+    } \
+} while (0)
+
+NORET R_PRINTF_FORMAT(3, 4) static inline void rsub_test_fail(const char *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("# %s:%d: ", file, line);
+    vprintf(format, arguments);
+    va_end(arguments);
+    puts("");
+    fflush(stdout);
+    _exit(1);
+}
+
+static inline SEXP rsub_test_keep(SEXP x)
+{
+    R_PreserveObject(x);
+    MARK_NOT_MUTABLE(x);
+    return x;
+}
+
+static inline SEXP rsub_test_vector(SEXPTYPE type, const void *items, size_t count)
+{
+    SEXP x = PROTECT(Rf_allocVector(type, (R_xlen_t) count));
+    for (size_t i = 0; i < count; i++) {
+        if (type == REALSXP) {
+            REAL(x)[i] = ((const double *) items)[i];
+        } else if (type == STRSXP) {
+            const char *text = ((const char *const *) items)[i];
+            SET_STRING_ELT(x, (R_xlen_t) i, text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING);
+        } else {
+            INTEGER(x)[i] = ((const int *) items)[i];
+        }
+    }
+    rsub_test_keep(x);
+    UNPROTECT(1);
+    return x;
+}
+
+static inline void rsub_test_text(const char *file, int line, const char *got, const char *want)
+{
+    if (!got || strcmp(got, want)) rsub_test_fail(file, line, "got '%s', not '%s'", got ? got : "(null)", want);
+}
+
+static inline void rsub_test_near(const char *file, int line, double got, double want, double tolerance)
+{
+    if (!(got == want || __builtin_fabs(got - want) <= tolerance))
+        rsub_test_fail(file, line, "got %.17g, not %.17g within %g", got, want, tolerance);
+}
+
+static inline const char *rsub_test_deparse(SEXP x)
+{
+    Rf_defineVar(Rf_install(".shown"), x, R_GlobalEnv);
+    return CHAR(STRING_ELT(RSUB_R("paste(deparse(.shown), collapse = ' ')"), 0));
+}
+
+static inline void rsub_test_identical(const char *file, int line, SEXP got, SEXP want)
+{
+    if (!R_compute_identical(got, want, IDENT_USE_CLOENV))
+        rsub_test_fail(file, line, "got %s, not %s", rsub_test_deparse(got), rsub_test_deparse(want));
+}
+
+/* Gives 0 in the child. In the parent, it waits, and gives 1 if the child succeeded and -1 if not. */
+static inline int rsub_test_fork(void)
+{
+    int status = 0;
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) return 0;
+    if (child < 0 || waitpid(child, &status, 0) != child) return perror("# cannot run a child process"), -1;
+    if (WIFSIGNALED(status)) printf("# ended by signal %d\n", WTERMSIG(status));
+    return status == 0 ? 1 : -1;
+}
+
+/* Gives 1 in a child that is to run the code. */
+static inline int rsub_test_await(const char *file, int line, const char *part, int is_warning)
+{
+    int outcome = rsub_test_fork();
+    if (outcome < 0) rsub_test_fail(file, line, "the %s '%s' was not raised", is_warning ? "warning" : "error", part);
+    if (outcome > 0) return 0;
+    rsub_test_state.part = part, rsub_test_state.is_warning = is_warning;
+    if (is_warning) R_ParseEvalString("options(warn = 2)", R_BaseEnv);
+    return 1;
+}
+
+#ifdef RSUB_TEST_INIT
+__attribute__((weak)) void RSUB_TEST_INIT(DllInfo *);
+#endif
+
+static inline SEXP rsub_test_routine(void)
+{
+#ifdef RSUB_TEST_INIT
+    /* The package's routines are part of this program, so tests can call them from R by name. */
+    if (RSUB_TEST_INIT) RSUB_TEST_INIT(R_getEmbeddingDllInfo());
+    R_forceSymbols(R_getEmbeddingDllInfo(), FALSE);
+#endif
+    rsub_test_state.running->body();
+    return R_NilValue;
+}
+
+static inline SEXP rsub_test_register(void *name)
+{
+    const R_CallMethodDef routines[] = {{(const char *) name, (DL_FUNC) (void (*)(void)) rsub_test_routine, 0}, {NULL, NULL, 0}};
+    R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);
+    return Rf_mkString((const char *) name);
+}
+
+static inline void rsub_test_print(void *data, int is_message, const char *bytes, size_t length)
+{
+    (void) data, (void) is_message;
+    fwrite(bytes, 1, length, stderr);
+}
+
+static inline void rsub_test_warn(void *data, const char *message)
+{
+    (void) data;
+    printf("# warning: %s\n", message);
+}
+
+/* Runs one test in this process, and gives the exit status. */
+static inline int rsub_test_run(struct rsub_test *test)
+{
+    rsub_runtime *rt;
+    rsub_value name;
+    rsub_test_state.running = test;
+    if (!test->has_runtime) return test->body(), 0;
+    int failed = rsub_open(&rt) || rsub_on_output(rt, rsub_test_print, NULL) || rsub_on_warning(rt, rsub_test_warn, NULL)
+        || rsub_guarded(rt, rsub_test_register, (void *) (size_t) test->name, &name) || rsub_assign(rt, ".test", name)
+        || rsub_eval(rt, ".Call(.test)", NULL);
+    const char *message = rsub_last_error(rt)->message;
+    if (failed && rsub_test_state.part && strstr(message, rsub_test_state.part))
+        failed = rsub_test_state.is_warning != (strstr(message, "(converted from warning)") == message);
+    if (failed) printf("# error: %s\n", message);
+    /* An assertion's child leaves the runtime's files to its parent. */
+    if (rsub_test_state.part) fflush(stdout), _exit(failed);
+    return rsub_close(rt) || failed;
+}
+@END
+
+__attribute__((weak)) int main(int argc, char **argv)
+{
+    int count = 0, failures = 0;
+    for (struct rsub_test *test = rsub_test_state.first; test; test = test->next) {
+        if (argc > 1 && !strstr(test->name, argv[1])) continue;
+        int outcome = rsub_test_fork();
+        if (outcome == 0) exit(rsub_test_run(test));
+        failures += outcome < 0;
+        printf("%sok %d - %s\n", outcome < 0 ? "not " : "", ++count, test->name);
+    }
+    printf(count ? "1..%d\n" : "1..%d # no test was run\n", count);
+    return failures || !count;
+}
