@@ -27,8 +27,9 @@ test: test-needs ## Run every test
 	cargo build
 	cargo test -- --include-ignored
 	cargo test $(TOOL)
-	$(MAKE) -C c-tests check check-valgrind
-	$(MAKE) -C fortran-tests check check-valgrind
+	cargo build --release
+	$(MAKE) -C c-tests BUILD="$(CURDIR)/target/release" check check-valgrind
+	$(MAKE) -C fortran-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C examples check
 
 bench-host: all ## Time opening a runtime and calling a routine from C

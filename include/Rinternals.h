@@ -287,7 +287,10 @@ void SHALLOW_DUPLICATE_ATTRIB(SEXP to, SEXP from);
 void Rf_copyMostAttrib(SEXP from, SEXP to);
 /* The attribute `name` of `x`, or `R_NilValue`. It allocates only for row names and for the names of a pairlist. */
 SEXP Rf_getAttrib(SEXP x, SEXP name);
-/* Sets an attribute by R's rules, or removes it for `R_NilValue`. */
+/*
+ Sets an attribute by R's rules, or removes it for `R_NilValue`.
+ As in GNU R, it returns `x` for an attribute that shapes it, `R_NilValue` for the class, and otherwise `value`.
+ */
 SEXP Rf_setAttrib(SEXP x, SEXP name, SEXP value);
 SEXP Rf_namesgets(SEXP x, SEXP names);
 SEXP Rf_dimgets(SEXP x, SEXP dim);

@@ -23,7 +23,10 @@ fn the_starter_passes_under_every_tool() {
     assert_has(&scratch.ok(&["init-tests"]), "kept Makefile");
     assert_has(&scratch.shell("make -s check"), "ok 3 - running_mean_is_registered\n1..3\n");
     for target in ["check-memory", "check-asan", "check-valgrind"] {
-        assert_has(&scratch.shell(&format!("make -s {target} FILTER=horner")), "ok 1 - horner_evaluates_a_polynomial\n1..1\n");
+        assert_has(
+            &scratch.shell(&format!("make -s {target} FILTER=horner")),
+            "ok 1 - horner_evaluates_a_polynomial\n1..1\n",
+        );
     }
     assert_eq!(scratch.shell("find . -name '*.o'"), "");
 }
@@ -46,8 +49,13 @@ fn each_kind_of_failure_is_reported_and_the_rest_still_run() {
 
 #[test]
 fn the_memory_targets_find_an_overflow() {
-    let scratch = package("RSUB_TEST(over) { SEXP x = Rf_allocVector(REALSXP, 2); volatile int i = 2; REAL(x)[i] = 1; }");
-    for (target, finding) in [("check-memory", "rsub: out-of-bounds"), ("check-asan", "heap-buffer-overflow"), ("check-valgrind", "Invalid write")] {
+    let scratch =
+        package("RSUB_TEST(over) { SEXP x = Rf_allocVector(REALSXP, 2); volatile int i = 2; REAL(x)[i] = 1; }");
+    for (target, finding) in [
+        ("check-memory", "rsub: out-of-bounds"),
+        ("check-asan", "heap-buffer-overflow"),
+        ("check-valgrind", "Invalid write"),
+    ] {
         assert_has(&failure(&scratch, &[target, "FILTER=over"]), finding);
     }
 }

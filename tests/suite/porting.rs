@@ -54,7 +54,10 @@ fn the_kind_cxxr_reports_what_is_otherwise_allowed() {
 fn the_headers_can_refuse_what_cxxr_removed() {
     let scratch = Scratch::new();
     scratch.write("Makevars", "PKG_CPPFLAGS = -DRSUB_CXXR");
-    scratch.build("fine.cpp", "static_assert(__is_enum(SEXPTYPE), \"\"); SEXP like(SEXP x) { return allocVector(TYPEOF(x), 1); }");
+    scratch.build(
+        "fine.cpp",
+        "static_assert(__is_enum(SEXPTYPE), \"\"); SEXP like(SEXP x) { return allocVector(TYPEOF(x), 1); }",
+    );
     scratch.write("retype.c", "#include <Rinternals.h>\nvoid f(SEXP x) { SET_TYPEOF(x, LANGSXP); }");
     assert_has(&scratch.fails(&["shlib", "-o", "retype.so", "retype.c"]), "poisoned");
 }
@@ -71,7 +74,10 @@ fn errors_unwind_in_the_libraries_that_ask() {
         static void clean(int *unused) { Rprintf("cleanup "); }
         void through_c(void) { int x __attribute__((cleanup(clean))) = 0; fail_(); }"#;
     scratch.write("a.cpp", cxx).write("b.c", c).write("c.f90", "subroutine fail\ncall rexit('stop')\nend subroutine\n");
-    scratch.write("go.R", "dyn.load('lib.so'); for (i in 1:2) cat(tryCatch(.Call('outer'), error = conditionMessage), '')");
+    scratch.write(
+        "go.R",
+        "dyn.load('lib.so'); for (i in 1:2) cat(tryCatch(.Call('outer'), error = conditionMessage), '')",
+    );
     let build = |flags| scratch.write("Makevars", flags).ok(&["shlib", "-o", "lib.so", "a.cpp", "b.c", "c.f90"]);
     let run = |libraries| succeed(scratch.program(RSUB, &["run", "go.R"]).env("RSUB_UNWIND", libraries));
     let unwound = "cleanup destructor stop ".repeat(2);

@@ -36,7 +36,8 @@ pub fn run(arguments: &ArgMatches) -> Result {
         // Findings then name exact lines, and no faulty read is optimised away.
         settings.extend(["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS"].map(|flags| format!("{flags}=-g -Og")));
     }
-    let job = Job { home, session, name, description, source, staged: &library.join(name), library, settings: &settings };
+    let job =
+        Job { home, session, name, description, source, staged: &library.join(name), library, settings: &settings };
     native::build(&job)?;
     let settings = &[settings.clone(), test_settings(name, source)?].concat();
     native::make(&Job { settings, ..job })?;

@@ -18,7 +18,7 @@
 #define RSUB_INTEGERS(...) RSUB_TEST_VECTOR(int, INTSXP, __VA_ARGS__)
 #define RSUB_LOGICALS(...) RSUB_TEST_VECTOR(int, LGLSXP, __VA_ARGS__)
 #define RSUB_STRINGS(...) RSUB_TEST_VECTOR(const char *, STRSXP, __VA_ARGS__)
-#define RSUB_R(code) rsub_test_keep(R_ParseEvalString(code, R_GlobalEnv))
+#define RSUB_R(code) rsub_test_eval(code)
 
 /* Assertions. The first that fails ends its test. */
 #define RSUB_ASSERT(condition) ((condition) ? (void) 0 : RSUB_TEST_FAIL("%s is false", #condition))
@@ -91,6 +91,14 @@ static inline SEXP rsub_test_keep(SEXP x)
     R_PreserveObject(x);
     MARK_NOT_MUTABLE(x);
     return x;
+}
+
+static inline SEXP rsub_test_eval(const char *code)
+{
+    size_t size = strlen(code) + sizeof "{\n}";
+    char *block = R_alloc(size, 1);
+    snprintf(block, size, "{%s\n}", code);
+    return rsub_test_keep(R_ParseEvalString(block, R_GlobalEnv));
 }
 
 static inline SEXP rsub_test_vector(SEXPTYPE type, const void *items, size_t count)

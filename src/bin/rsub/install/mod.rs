@@ -62,7 +62,8 @@ pub fn run(arguments: &ArgMatches) -> Result {
         description: &description,
         source: &source,
         staged: &staged,
-        library: &library, settings: &[],
+        library: &library,
+        settings: &[],
     };
     let built = native::build(&job);
     for failure in home.failures().lines() {

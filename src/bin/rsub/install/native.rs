@@ -41,7 +41,8 @@ fn prepare(job: &Job, mut command: Command) -> Result<Command> {
 pub fn make(job: &Job) -> Result<()> {
     let src = &job.source.join("src");
     let names = files::list(src)?.into_iter().filter_map(|file| file.file_name().map(PathBuf::from));
-    let sources: Vec<_> = names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
+    let sources: Vec<_> =
+        names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
     let headers = linked_headers(job)?;
     let make = |serially: bool| {
         let mut make = if src.join("Makefile").exists() {
