@@ -5,7 +5,6 @@ use crate::support::{Scratch, assert_has};
 const MATRIX: &str = "m <- Matrix::sparseMatrix(1:3, c(1, 3, 2), x = c(1, 2, 3));";
 
 #[test]
-#[ignore = "needs the packages that `make test` fetches"]
 fn stored_methods_are_dispatched() {
     let cases = [
         ("dim(m)", "3 3"),
@@ -24,7 +23,6 @@ fn stored_methods_are_dispatched() {
 }
 
 #[test]
-#[ignore = "needs the packages that `make test` fetches"]
 fn invalid_objects_and_new_generics_are_refused() {
     let fails = |code: &str| Scratch::new().fails(&["eval", &format!("{MATRIX}{code}")]);
     assert_has(&fails("methods::new('dgeMatrix', x = 1, Dim = 2:3)"), "invalid class");
