@@ -7,6 +7,12 @@ use std::path::PathBuf;
 pub const TABLE: &[Builtin] = &[
     special("::", |rt, call, _| qualified(rt, call, package::exported_value)),
     special(":::", |rt, call, _| {
+        // A stand-in needs nothing from its package, and NAMESPACE files call one.
+        if package::loaded(rt, call.cadr().name()).is_none()
+            && let Some(stand_in) = package::stand_ins(rt, call.cadr().name())?.member(call.caddr().name()).non_nil()
+        {
+            return Ok(stand_in);
+        }
         qualified(rt, call, |rt, namespace, name| {
             rt.get_local(namespace, name)?.ok_or_else(|| error!("object '{}' not found", name.name()))
         })

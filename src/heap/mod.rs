@@ -12,6 +12,7 @@ pub mod altrep;
 mod blocks;
 mod cells;
 mod collect;
+mod intern;
 mod known;
 mod large;
 mod layout;
@@ -61,8 +62,9 @@ pub struct Heap {
     roots: roots::Roots,
     pace: collect::Pace,
     large: RefCell<large::LargeObjects>,
-    strings: RefCell<strings::StringTable>,
-    symbols: RefCell<symbols::SymbolTable>,
+    /// Holds its strings weakly.
+    strings: RefCell<intern::InternTable>,
+    symbols: RefCell<intern::InternTable>,
     weak_refs: RefCell<weak::WeakRefs>,
     transient: RefCell<Vec<Sexp>>,
     known: [Sexp; Known::COUNT],

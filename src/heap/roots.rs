@@ -168,12 +168,6 @@ impl Heap {
         self.roots.floor.get()
     }
 
-    /// The depth from which each `PROTECT` is looked at.
-    #[inline(always)]
-    pub fn protect_ceiling(&self) -> usize {
-        self.roots.ceiling.get()
-    }
-
     /// The objects on the protect stack, oldest first.
     #[inline(always)]
     pub fn protected(&self) -> &[Cell<Sexp>] {
@@ -182,15 +176,29 @@ impl Heap {
     }
 
     /// Pushes `x` on the protect stack, unless that is full.
-    #[inline(always)]
     pub fn protect(&self, x: Sexp) -> bool {
-        let depth = self.protect_depth();
-        if depth < PROTECT_LIMIT {
-            // SAFETY: within the limit.
-            unsafe { self.protect_stack().add(depth).write(x) };
-            self.set_protect_depth(depth + 1);
+        self.protect_below(PROTECT_LIMIT, x)
+    }
+
+    /// Pushes `x` if the depth is under the ceiling.
+    #[inline(always)]
+    pub fn protect_quickly(&self, x: Sexp) -> bool {
+        self.protect_below(self.roots.ceiling.get(), x)
+    }
+
+    #[inline(always)]
+    fn protect_below(&self, ceiling: usize, x: Sexp) -> bool {
+        let (stack, variable) = (self.protect_stack(), self.roots.depth.get());
+        // SAFETY: the variable outlives the heap, and no ceiling is above the limit.
+        unsafe {
+            let depth = *variable;
+            let fits = (depth as usize) < ceiling;
+            if fits {
+                *variable = depth + 1;
+                stack.add(depth as usize).write(x);
+            }
+            fits
         }
-        depth < PROTECT_LIMIT
     }
 
     /// Calls foreign code under a guard. If it jumps, what it protected and took from `R_alloc` is let go.

@@ -1,8 +1,8 @@
 //! Interned strings (`CHARSXP`s) and their encodings. The native encoding is always UTF-8.
 
+use super::intern::hash_bytes;
 use super::{Flag, Heap, Sexp, Type};
 use std::borrow::Cow;
-use std::hash::{BuildHasher, Hasher};
 
 /// The mark on a string, numbered as `cetype_t`. ASCII strings have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,43 +23,21 @@ const MARKS: u16 = BYTES | LATIN1 | UTF8 | ASCII;
 /// What R reads the Latin-1 bytes 0x80 to 0x9F as, following Windows-1252.
 const HIGH_CONTROLS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
-/// Holds its strings weakly, each beside its hash so that growing reads none of them.
-#[derive(Default)]
-pub(super) struct StringTable(hashbrown::HashTable<(Sexp, u64)>);
-
-impl StringTable {
-    pub fn sweep(&mut self) {
-        self.0.retain(|(string, _)| string.is_marked());
-        if self.0.capacity() > 8 * self.0.len() + (1 << 16) {
-            self.0.shrink_to(2 * self.0.len(), |&(_, hash)| hash);
-        }
-    }
-}
-
-#[inline]
-pub(super) fn hash_bytes(bytes: &[u8]) -> u64 {
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    hasher.write(bytes);
-    hasher.finish()
-}
-
 impl Heap {
     /// The one `CHARSXP` with these bytes and this mark. Raises an error on an embedded NUL.
     pub fn encoded_chars(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
         let mark = if bytes.is_ascii() { ASCII } else { [0, UTF8, LATIN1, BYTES][encoding as usize] };
         let hash = hash_bytes(bytes);
-        let table = &mut self.strings.borrow_mut().0;
-        let same = |&(string, stored): &(Sexp, u64)| {
-            stored == hash && string.level_bits() & MARKS == mark && string.bytes() == bytes
-        };
-        if let Some(&(string, _)) = table.find(hash, same) {
+        let table = &mut self.strings.borrow_mut();
+        let same = |string: Sexp| string.level_bits() & MARKS == mark && string.bytes() == bytes;
+        if let Some(string) = table.find(hash, same) {
             return self.hold(string);
         }
         if bytes.contains(&0) {
             error!("embedded nul in string: '{}'", String::from_utf8_lossy(bytes).replace('\0', "\\0")).raise();
         }
         let string = self.new_chars(bytes, mark | CACHED);
-        table.insert_unique(hash, (string, hash), |&(_, hash)| hash);
+        table.insert(hash, string);
         string
     }
 

@@ -1,16 +1,7 @@
 //! Symbols. They are never freed, and each holds its own binding in the base environment.
 
-use super::strings::hash_bytes;
+use super::intern::hash_bytes;
 use super::{Encoding, Flag, Heap, Known, Sexp, Type};
-
-#[derive(Default)]
-pub(super) struct SymbolTable(hashbrown::HashTable<(Sexp, u64)>);
-
-impl SymbolTable {
-    pub fn iter(&self) -> impl Iterator<Item = Sexp> {
-        self.0.iter().map(|&(symbol, _)| symbol)
-    }
-}
 
 /// P. J. Weinberger's hash. Serialized environments store their bindings in its buckets.
 fn pjw_hash(name: &[u8]) -> u32 {
@@ -41,9 +32,7 @@ impl Heap {
 
     #[inline]
     pub fn existing_symbol(&self, name: &[u8]) -> Option<Sexp> {
-        let hash = hash_bytes(name);
-        let same = |&(symbol, stored): &(Sexp, u64)| stored == hash && symbol.field(0).get().bytes() == name;
-        self.symbols.borrow().0.find(hash, same).map(|&(symbol, _)| symbol)
+        self.symbols.borrow().find(hash_bytes(name), |symbol| symbol.field(0).get().bytes() == name)
     }
 
     fn new_symbol(&self, name: &[u8]) -> Sexp {
@@ -55,8 +44,7 @@ impl Heap {
         symbol.header().extra.set(pjw_hash(name).into());
         let number = name.strip_prefix(b"..").filter(|digits| !digits.is_empty());
         symbol.set_flag(Flag::DOT_DOT, number.is_some_and(|digits| digits.iter().all(u8::is_ascii_digit)));
-        let hash = hash_bytes(name);
-        self.symbols.borrow_mut().0.insert_unique(hash, (symbol, hash), |&(_, hash)| hash);
+        self.symbols.borrow_mut().insert(hash_bytes(name), symbol);
         symbol
     }
 

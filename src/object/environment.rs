@@ -9,6 +9,7 @@ use crate::heap::{Flag, Heap, Known, Sexp, Type};
 const FRAME: usize = 0;
 const TABLE: usize = 2;
 const DEFAULT_BUCKETS: usize = 29;
+const LONGEST_CHAIN: usize = 12;
 
 /// Where a variable's value is kept: a cell of a frame or, in base, the symbol itself.
 #[derive(Clone, Copy)]
@@ -193,19 +194,21 @@ impl Heap {
         if env.hash_table().is_nil() {
             env.link(FRAME, cell)
         } else {
-            insert(self.table_with_room(env), cell)
+            insert(self.table_with_room(env, symbol), cell)
         }
         Ok(Binding(cell))
     }
 
     /// The table grows as GNU R's does, since the order of an environment's names is visible.
-    /// Its true length counts the buckets in use.
-    fn table_with_room(&self, env: Sexp) -> Sexp {
+    /// Its true length counts the buckets in use. Names that crowd into a few buckets also make it grow, within reason.
+    fn table_with_room(&self, env: Sexp, symbol: Sexp) -> Sexp {
         let table = env.hash_table();
-        if table.true_len() as f64 <= table.plain_len() as f64 * 0.85 {
+        let (used, size) = (table.true_len() as f64, table.plain_len() as f64);
+        let is_crowded = used > size * 0.05 && table.elt(bucket(table, symbol)).cells().nth(LONGEST_CHAIN).is_some();
+        if used <= size * 0.85 && !is_crowded {
             return table;
         }
-        let larger = self.vector(Type::List, 1 + (table.plain_len() as f64 * 1.2) as usize);
+        let larger = self.vector(Type::List, (size * 1.2).max(size + 1.0) as usize);
         table.elts().iter().flat_map(|chain| chain.cells()).for_each(|cell| insert(larger, cell));
         env.link(TABLE, larger);
         larger

@@ -39,11 +39,13 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
             tolerating(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
         }
     }
-    // Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.
-    let stand_ins = rt.get_local(rt.base_env, &*format!(".for.{}", package.name))?.filter(|_| package.is_part_of_r());
-    rt.tagged_elements(stand_ins.unwrap_or(Sexp::NIL))
-        .iter()
-        .try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+    let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
+    rt.tagged_elements(stand_ins).iter().try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+}
+
+/// Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.
+pub fn stand_ins(rt: &Runtime, package: &str) -> Result<Sexp> {
+    Ok(rt.get_local(rt.base_env, &*format!(".for.{package}"))?.unwrap_or(Sexp::NIL))
 }
 
 fn load_saved(rt: &Runtime, path: &Path, env: Sexp) -> Result<()> {

@@ -141,3 +141,6 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
     "as.call", "as.numeric", "as.raw", "c", "dim", "dim<-", "dimnames", "dimnames<-", "is.array", "is.finite", "is.infinite",
     "is.matrix", "is.na", "is.nan", "is.numeric", "length", "length<-", "levels<-", "names", "names<-", "rep", "seq.int", "xtfrm")
 .rmpkg <- function(pkg) sub("package:", "", pkg, fixed = TRUE)
+
+# NAMESPACE files ask this, and should not have to load tools for it.
+.for.tools <- list(.OStype = function() "unix")

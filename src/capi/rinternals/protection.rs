@@ -27,11 +27,13 @@ pub(in crate::capi) fn bad_index(h: &Heap, index: PROTECT_INDEX) -> Error {
 
 #[inline(always)]
 fn protect(x: Sexp) -> Result<Sexp> {
+    if Heap::current().is_some_and(|h| h.protect_quickly(x)) { Ok(x) } else { protect_slowly(x) }
+}
+
+#[cold]
+#[inline(never)]
+fn protect_slowly(x: Sexp) -> Result<Sexp> {
     let h = heap()?;
-    if h.protect_depth() < h.protect_ceiling() {
-        h.protect(x);
-        return Ok(x);
-    }
     check::protecting(h, x)?;
     if h.protect(x) { Ok(x) } else { Err(overflow()) }
 }
