@@ -6,7 +6,7 @@ DIST = rsub-$(VERSION)-$(shell uname -m)-linux
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs bench-host headers install dist clean
+.PHONY: all help demo test test-needs bench bench-host headers install dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
@@ -31,6 +31,9 @@ test: test-needs ## Run every test
 	$(MAKE) -C c-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C fortran-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C examples check
+
+bench: bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes
+	benches/run.py target/release/rsub $(FLAGS)
 
 bench-host: all ## Time opening a runtime and calling a routine from C
 	$(CC) -O2 -Iinclude -DROUTINE -shared -fpic benches/host.c -o target/identity.so

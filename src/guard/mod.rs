@@ -7,7 +7,7 @@
 #[macro_use]
 mod error;
 
-pub use error::{Error, Failure, Result, contain};
+pub use error::{Error, Result, contain};
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};

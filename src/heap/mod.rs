@@ -24,7 +24,6 @@ mod transient;
 mod vectors;
 mod weak;
 
-pub use collect::Usage;
 pub use known::Known;
 pub use large::Allocator;
 pub use layout::{Flag, Sexp, Type};
@@ -169,3 +168,6 @@ impl Heap {
         self.warnings.take()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -9,7 +9,6 @@ use crate::heap::{Flag, Heap, Known, Sexp, Type};
 const FRAME: usize = 0;
 const TABLE: usize = 2;
 const DEFAULT_BUCKETS: usize = 29;
-const LONGEST_CHAIN: usize = 12;
 
 /// Where a variable's value is kept: a cell of a frame or, in base, the symbol itself.
 #[derive(Clone, Copy)]
@@ -93,7 +92,7 @@ impl Sexp {
         let chains = table.elts().iter().copied().chain([frame]);
         chains.flat_map(Sexp::cells).for_each(|cell| cell.tag().set_flag(Flag::SHADOWED, true));
         if !table.is_nil() {
-            table.set_true_len(table.elts().iter().filter(|chain| !chain.is_nil()).count() as isize);
+            count_used_buckets(table);
         }
     }
 }
@@ -194,23 +193,23 @@ impl Heap {
         if env.hash_table().is_nil() {
             env.link(FRAME, cell)
         } else {
-            insert(self.table_with_room(env, symbol), cell)
+            insert(self.table_with_room(env), cell)
         }
         Ok(Binding(cell))
     }
 
     /// The table grows as GNU R's does, since the order of an environment's names is visible.
-    /// Its true length counts the buckets in use. Names that crowd into a few buckets also make it grow, within reason.
-    fn table_with_room(&self, env: Sexp, symbol: Sexp) -> Sexp {
+    /// Its true length is the number of buckets in use when it was made, plus the bindings added since.
+    fn table_with_room(&self, env: Sexp) -> Sexp {
         let table = env.hash_table();
         let (used, size) = (table.true_len() as f64, table.plain_len() as f64);
-        let is_crowded = used > size * 0.05 && table.elt(bucket(table, symbol)).cells().nth(LONGEST_CHAIN).is_some();
-        if used <= size * 0.85 && !is_crowded {
+        if used <= size * 0.85 {
             return table;
         }
         let larger = self.vector(Type::List, (size * 1.2).max(size + 1.0) as usize);
         table.elts().iter().flat_map(|chain| chain.cells()).for_each(|cell| insert(larger, cell));
         env.link(TABLE, larger);
+        count_used_buckets(larger);
         larger
     }
 
@@ -325,6 +324,10 @@ impl Heap {
 
 fn insert(table: Sexp, cell: Sexp) {
     let chain = &mut table.slice_mut::<Sexp>()[bucket(table, cell.tag())];
-    table.set_true_len(table.true_len() + isize::from(chain.is_nil()));
+    table.set_true_len(table.true_len() + 1);
     cell.link(1, std::mem::replace(chain, cell));
+}
+
+fn count_used_buckets(table: Sexp) {
+    table.set_true_len(table.elts().iter().filter(|chain| !chain.is_nil()).count() as isize);
 }

@@ -19,7 +19,7 @@ pub use attributes::Name;
 pub use build::{PairlistBuilder, Tagged};
 pub use coerce::common_type;
 pub use convert::{Atom, Losses, real_from_int};
-pub use copy::{NA_INDEX, NESTING_LIMIT, nested};
+pub use copy::{NA_INDEX, nested};
 pub use environment::Binding;
 pub use hash_table::HashTable;
 pub use identical::Strictness;

@@ -10,6 +10,7 @@ mod harness;
 mod install;
 mod loading;
 mod manual;
+mod namespaces;
 mod native;
 mod numerics;
 mod porting;

@@ -3,6 +3,8 @@
 use super::subscript::{axis_names, cell_positions, resolve_axes, resolve_for};
 use super::{as_cells_like, not_subsettable, operands, simple_cell, simple_position};
 use crate::base::prelude::*;
+use crate::heap::Flag;
+use crate::heap::altrep::{self, Method};
 
 pub const TABLE: &[Builtin] = &[
     primitive("[", "...", select).generic().accepts_missing().shortcut(select_one),
@@ -46,13 +48,24 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sexp> {
     let positions = resolve_for(h, x, subscript)?.positions;
-    let (result, names) = (h.gather(x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
+    let (result, names) = (extract(h, x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
     if x.dim().len() == 1 && (positions.len() > 1 || !drop) {
         h.store_attr(result, Known::Dim, h.int(positions.len() as i32));
         let dimnames = names.map(|names| h.store_attr(h.list([names]), Known::Names, x.dimnames().names()));
         return Ok(h.store_attr(result, Known::Dimnames, dimnames.unwrap_or(Sexp::NIL)));
     }
     Ok(h.store_attr(result, Known::Names, names.unwrap_or(Sexp::NIL)))
+}
+
+/// The elements at `positions`, from an ALTREP class's own method if it has one that takes them.
+fn extract(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
+    if x.flag(Flag::ALTREP) && altrep::has_method(x, Method::ExtractSubset) && x.len() <= i32::MAX as usize {
+        let numbers = h.ints(positions.iter().map(|&at| if at < x.len() { at as i32 + 1 } else { NA_INTEGER }));
+        if let Some(subset) = altrep::extract_subset(x, numbers, Sexp::NIL).filter(|subset| !subset.is_null_pointer()) {
+            return h.hold(subset);
+        }
+    }
+    h.gather(x, positions)
 }
 
 fn select_cells(h: &Heap, x: Sexp, subscripts: &[Tagged], drop: bool) -> Result<Sexp> {

@@ -1,0 +1,10 @@
+# The order of names depends on how the hash table grows.
+e <- new.env()
+for (i in 1:60) assign(paste0("v", i * 7919), i, envir = e)
+names(e)
+rm("v7919", envir = e); length(e); exists("v7919", e); mget(c("v15838", "none"), e, ifnotfound = list(0))
+f <- function(a, b) { z <- 1; names(environment()) }; f(1, 2)
+lockEnvironment(e); tryCatch(e$fresh <- 1, error = conditionMessage)
+eval(quote(a + b), list(a = 1), list2env(list(b = 2)))
+g <- function() { x <- c(1, 2); h <- function() x[1] <<- 9; y <- x; h(); c(x, y) }; g()
+keep <- function(v) function() v; x <- c(1, 2); k <- keep(x); k(); x[1] <- 0; k()

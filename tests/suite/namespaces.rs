@@ -1,0 +1,75 @@
+//! `NAMESPACE` directives, and what is loaded when.
+
+use crate::support::{Scratch, assert_has};
+
+const ROUTINES: &str = r#"
+SEXP one(void) { return ScalarInteger(1); }
+SEXP two(void) { return ScalarInteger(2); }
+static const R_CallMethodDef calls[] = {{"one", (DL_FUNC) one, 0}, {"two", (DL_FUNC) two, 0}, {NULL, NULL, 0}};
+void R_init_p(DllInfo *dll) { R_registerRoutines(dll, NULL, calls, NULL, NULL); }"#;
+
+fn package(scratch: &Scratch, name: &str, directives: &str, code: &str) {
+    scratch.write(&format!("library/{name}/DESCRIPTION"), format!("Package: {name}\nVersion: 1.0\n"));
+    scratch.write(&format!("library/{name}/NAMESPACE"), directives).write(&format!("library/{name}/R/{name}"), code);
+}
+
+fn with_library() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.build("library/p/libs/p.c", ROUTINES);
+    scratch
+}
+
+#[test]
+fn use_dyn_lib_binds_routines_in_every_form() {
+    let scratch = with_library();
+    let forms = [
+        ("useDynLib(p)", ""),
+        ("useDynLib('p', two, 'one')", "one=1 two=2"),
+        ("useDynLib(p, first = one)", "first=1"),
+        ("useDynLib(p, .registration = TRUE)", "one=1 two=2"),
+        ("useDynLib(p, .registration = TRUE, .fixes = 'C_')", "C_one=1 C_two=2"),
+        ("useDynLib(p, .registration = TRUE, .fixes = c('C_', '_r'))", "C_one_r=1 C_two_r=2"),
+        ("useDynLib(p, one, .fixes = 'N_')", "N_one=1"),
+        ("useDynLib(p, one)\nuseDynLib(p, second = two)", "one=1 second=2"),
+        ("if (.Platform$OS.type == 'windows') useDynLib(p, one) else { useDynLib(p, two) }", "two=2"),
+    ];
+    let listing = "ns <- asNamespace('p'); cat(vapply(ls(ns), function(n) paste0(n, '=', .Call(ns[[n]])), ''))";
+    for (directives, bound) in forms {
+        package(&scratch, "p", directives, "");
+        assert_eq!(scratch.ok(&["eval", listing]), bound, "{directives}");
+    }
+}
+
+#[test]
+fn a_routine_does_not_replace_a_variable() {
+    let scratch = with_library();
+    package(&scratch, "p", "useDynLib(p, .registration = TRUE)", "one <- 'mine'");
+    let code = "withCallingHandlers(cat(p:::one), warning = function(w) cat(conditionMessage(w), ''))";
+    assert_has(&scratch.ok(&["eval", code]), "one is already defined in the \u{2018}p\u{2019} namespace mine");
+}
+
+#[test]
+fn an_import_is_loaded_by_its_first_export_or_method() {
+    let scratch = Scratch::new();
+    package(&scratch, "low", "export(half)\nS3method(format, coin)", "half <- function(x) x / 2\nformat.coin <- function(x, ...) 'a coin'");
+    package(&scratch, "high", "importFrom(low, halve = half)\nexportPattern('^q')", "quarter <- function(x) halve(halve(x))\nhidden <- 1");
+    let after = |code: &str| scratch.ok(&["eval", &format!("library(high); cat(isNamespaceLoaded('low'), {code}, isNamespaceLoaded('low'))")]);
+    assert_eq!(after("quarter(8)"), "FALSE 2 TRUE");
+    assert_eq!(after("format(structure(1, class = 'coin'))"), "FALSE a coin TRUE");
+    assert_has(&scratch.fails(&["eval", "high::hidden"]), "'hidden' is not an exported object from 'namespace:high'");
+}
+
+#[test]
+fn stats_starts_no_other_package() {
+    assert_eq!(Scratch::new().ok(&["eval", "cat(stats::var(1:3), sort(loadedNamespaces()))"]), "1 base stats");
+}
+
+#[test]
+fn a_hook_that_needs_what_rsub_lacks_warns_and_any_other_failure_stops_the_load() {
+    let scratch = with_library();
+    package(&scratch, "p", "useDynLib(p, one)", ".onLoad <- function(...) no_such_function()");
+    let code = "withCallingHandlers(cat(.Call(p:::one)), warning = function(w) cat(conditionMessage(w), ''))";
+    assert_has(&scratch.ok(&["eval", code]), "could not find function \"no_such_function\" 1");
+    package(&scratch, "p", "", ".onLoad <- function(...) stop('refused')");
+    assert_eq!(scratch.ok(&["eval", "cat(requireNamespace('p', quietly = TRUE), isNamespaceLoaded('p'))"]), "FALSE FALSE");
+}
