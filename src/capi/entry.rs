@@ -29,9 +29,10 @@ macro_rules! entry {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
             $crate::capi::entry::with_runtime(stringify!($name), |runtime| {
                 $($crate::capi::entry::keep(runtime, &$arg);)*
-                runtime.collect_if_due();
-                let $rt = runtime;
-                $body
+                runtime.allocating(|| {
+                    let $rt = runtime;
+                    $body
+                })
             }));
         entry!($($rest)*);
     };

@@ -1,40 +1,118 @@
-//! The checking mode, which finds memory bugs in package code.
+//! The checking mode, which finds memory bugs in package code. `docs/checking.md` describes what it reports.
+//!
+//! Objects get pages of their own (`pages`), which turn a stray access into a fault (`faults`). While a routine runs,
+//! every export that allocates also collects (`routine`). The rest is noticed by the API's own tests (`hooks`).
+
+mod contents;
+mod faults;
+mod hooks;
+mod pages;
+mod placing;
+mod routine;
+mod settings;
+mod sites;
+mod valgrind;
+
+pub use hooks::*;
+pub use routine::{BeforeExport, Routine};
 
 use crate::guard::{Error, Result};
-use crate::heap::{Element, Heap, Sexp};
+use crate::heap::Heap;
+use settings::{Kind, Settings};
+use sites::{Site, Sites};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 
-pub fn wrong_type(error: Error) -> Error {
-    error
+pub struct Checker {
+    settings: RefCell<Settings>,
+    /// The routine that is running, innermost last.
+    running: RefCell<Vec<routine::Running>>,
+    pages: pages::Pages,
+    sites: Sites,
+    valgrind: valgrind::Blocks,
+    /// Whether the evaluator, rather than an export itself, is making objects.
+    evaluating: Cell<bool>,
+    allocations: Cell<usize>,
+    /// The first line of a finding that has yet to become an error.
+    pending: RefCell<Option<String>>,
+    findings: Cell<usize>,
+    print: fn(&str),
 }
 
-pub fn out_of_bounds(error: Error) -> Error {
-    error
-}
+impl Checker {
+    #[inline(always)]
+    pub fn of(h: &Heap) -> Option<&Self> {
+        (h.placer()? as &dyn Any).downcast_ref()
+    }
 
-pub fn imbalance(error: Error) -> Error {
-    error
-}
+    fn current<'a>() -> Option<&'a Self> {
+        Self::of(Heap::current()?)
+    }
 
-pub fn cxxr_forbids(_: std::fmt::Arguments) -> Result<()> {
-    Ok(())
-}
+    /// Turns on the checks in `list`, in place of any earlier ones. Findings go to `print`.
+    pub fn enable(h: &Heap, list: &str, print: fn(&str)) -> Result<()> {
+        let settings = Settings::parse(list)?;
+        if settings.needs_pages() {
+            faults::catch();
+        }
+        Self::install(h, print).settings.replace(settings);
+        Ok(())
+    }
 
-pub fn cxxr_attributes(_: Sexp) -> Result<()> {
-    Ok(())
-}
+    /// Lays objects out for valgrind or AddressSanitizer, at a level from 1 to 3.
+    pub fn enable_valgrind(h: &Heap, level: u8, print: fn(&str)) {
+        Self::install(h, print).valgrind.level.set(level);
+    }
 
-pub fn protecting(_: &Heap, _: Sexp) -> Result<()> {
-    Ok(())
-}
+    fn install(h: &Heap, print: fn(&str)) -> &Self {
+        h.install_placer(|| {
+            Box::new(Self {
+                settings: RefCell::default(),
+                running: RefCell::default(),
+                pages: pages::Pages::default(),
+                sites: Sites::new(),
+                valgrind: valgrind::Blocks::default(),
+                evaluating: Cell::new(false),
+                allocations: Cell::new(0),
+                pending: RefCell::default(),
+                findings: Cell::new(0),
+                print,
+            })
+        });
+        Self::of(h).expect("the checker is the only placer")
+    }
 
-pub fn unwritten(_: &Heap, vector: Sexp) -> Sexp {
-    vector
-}
+    /// How many findings there have been, whether or not R code caught their errors.
+    pub fn findings(&self) -> usize {
+        self.findings.get()
+    }
 
-pub fn was_written<T: Element>(_: Sexp, value: T) -> Result<T> {
-    Ok(value)
-}
+    /// Whether `kind` is checked in the routine that is running.
+    fn wants(&self, kind: Kind) -> bool {
+        self.running.borrow().last().map_or(self.settings.borrow().kinds, |running| running.kinds).has(kind)
+    }
 
-pub fn first_was_written(x: Sexp) -> Result<Sexp> {
-    Ok(x)
+    /// Prints a finding with the places that explain it. Only the first counts until it has become an error.
+    #[cold]
+    fn report(&self, kind: Kind, problem: &str, places: &[(&str, Site)]) {
+        if !self.wants(kind) || self.pending.borrow().is_some() {
+            return;
+        }
+        let routine =
+            self.running.borrow().last().map(|running| (running.name.clone(), Site::function(running.address)));
+        let mut text = format!("rsub: {}: {problem}", kind.name());
+        let places = places.iter().filter_map(|(role, site)| Some((role, site.describe()?)));
+        places.for_each(|(role, place)| text += &format!("\n  {role} {place}"));
+        if let Some((name, site)) = routine {
+            text += &format!("\n  in the routine '{name}', {}", site.describe().unwrap_or_default());
+        }
+        self.pending.replace(Some(text.lines().take(2).map(str::trim).collect::<Vec<_>>().join(", ")));
+        self.findings.set(self.findings.get() + 1);
+        (self.print)(&format!("{text}\n  {}\n", kind.advice()));
+    }
+
+    /// Fails if there has been a finding since this was last asked.
+    fn verdict(&self) -> Result<()> {
+        self.pending.take().map_or(Ok(()), |finding| Err(Error::classed(&["rsubCheckError"], finding)))
+    }
 }

@@ -36,6 +36,6 @@ impl Session {
         farewell.map(say);
         rt.end_scope(scope);
         rt.run_exit_finalizers();
-        status
+        if status == 0 && rt.findings() > 0 { 1 } else { status }
     }
 }

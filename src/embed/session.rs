@@ -23,7 +23,8 @@ impl Session {
         let opened = guard::contain(|| {
             crate::dylib::prepare_process()?;
             let rt = crate::base::new_runtime();
-            Ok(Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default() })
+            let session = Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default() };
+            session.rt.enable_checks_from_environment().and(Ok(session))
         });
         opened.map_err(|cause| Error::new(cause.to_string()))
     }

@@ -6,6 +6,7 @@ mod arguments;
 mod assign;
 mod builtin;
 mod chain;
+mod checking;
 mod closure;
 mod conditions;
 mod console;

@@ -1,6 +1,7 @@
 //! Safe points: where the evaluator collects, runs finalizers, notices an interrupt and checks its stack.
 
 use super::Runtime;
+use crate::check::{BeforeExport, Checker};
 use crate::guard::{Error, Result};
 use crate::heap::{Finalizer, Sexp};
 use std::cell::Cell;
@@ -78,19 +79,57 @@ impl Runtime {
 
     #[cold]
     fn attend(&self) -> Result<()> {
-        self.collect_if_due();
+        Checker::of(self).inspect(|checker| checker.note_evaluation());
+        self.collect_if_needed();
         if self.interrupter.take(FINALIZERS_READY) {
             self.run_finalizers();
         }
         self.check_interrupt()
     }
 
-    /// The safe point of an allocating export. Finalizers wait for the evaluator, as they do in GNU R.
-    #[inline(always)]
-    pub fn collect_if_due(&self) {
-        if self.collection_is_due() {
+    /// Finalizers wait for the evaluator, as they do in GNU R.
+    fn collect_if_needed(&self) {
+        if self.collection_is_due() && self.collection_is_needed() {
             self.collect();
             self.interrupter.0.fetch_or(FINALIZERS_READY, Relaxed);
+        }
+    }
+
+    /// Runs the body of an export that may allocate, whose arguments are held. It starts with a safe point.
+    #[inline(always)]
+    pub fn allocating<T: std::any::Any>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        let watched = if self.collection_is_due() { self.begin_export()? } else { None };
+        let result = body();
+        if let Some(before) = watched {
+            self.end_export(
+                before,
+                result.as_ref().ok().and_then(|value| (value as &dyn std::any::Any).downcast_ref().copied()),
+            );
+        }
+        result
+    }
+
+    #[cold]
+    fn begin_export(&self) -> Result<Option<BeforeExport>> {
+        self.collect_if_needed();
+        Checker::of(self).filter(|checker| checker.is_running()).map(Checker::before_export).transpose()
+    }
+
+    #[cold]
+    fn end_export(&self, before: BeforeExport, value: Option<Sexp>) {
+        Checker::of(self).inspect(|checker| checker.after_export(self, before, value.map(|value| self.hold(value))));
+    }
+
+    /// The safe point of an export that has already made its result.
+    #[inline(always)]
+    pub fn collect_if_due(&self) {
+        #[cold]
+        fn attend(rt: &Runtime) {
+            rt.collect_if_needed();
+            Checker::of(rt).inspect(|checker| checker.collection_point(rt));
+        }
+        if self.collection_is_due() {
+            attend(self);
         }
     }
 

@@ -3,14 +3,11 @@
 use super::blocks::{LARGEST_CELL, NODE_CLASS, class_of};
 use super::large::{Allocator, LargeObjects, rounded};
 use super::layout::{Flag, Header, Node, Sexp, Type, VectorHeader};
-use super::{Element, Heap};
+use super::{Element, Heap, Place};
 use std::cell::Cell;
 
 /// `R_XLEN_T_MAX`.
 const LONGEST_VECTOR: usize = 1 << 52;
-
-/// An object's memory and its mark byte.
-type Place = (*mut u8, *mut u8);
 
 #[inline(always)]
 fn header(info: u32, mark: *mut u8, extra: u64) -> Header {
@@ -36,24 +33,29 @@ fn vector_bytes(ty: Type, length: usize) -> usize {
 
 impl Heap {
     #[inline(always)]
-    fn place(&self, bytes: usize) -> Place {
+    fn place(&self, ty: Type, bytes: usize) -> Place {
         let cell = match bytes {
             ..=56 => self.blocks.take(NODE_CLASS),
             57..=LARGEST_CELL => self.blocks.take(class_of(bytes)),
             _ => None,
         };
-        cell.unwrap_or_else(|| self.find_place(bytes))
+        cell.unwrap_or_else(|| self.find_place(ty, bytes))
     }
 
     #[inline(never)]
-    fn find_place(&self, bytes: usize) -> Place {
-        let place = if bytes > LARGEST_CELL {
+    fn find_place(&self, ty: Type, bytes: usize) -> Place {
+        let place =
+            self.placer().map_or_else(|| self.ordinary_place(bytes), |placer| self.place_with(placer, ty, bytes));
+        place.unwrap_or_else(|| out_of_memory(bytes))
+    }
+
+    pub(super) fn ordinary_place(&self, bytes: usize) -> Option<Place> {
+        if bytes > LARGEST_CELL {
             self.pace.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes)).flatten()
         } else {
             let used = self.blocks.refill(class_of(bytes));
             used.filter(|&used| self.pace.admit(used)).and_then(|_| self.blocks.take(class_of(bytes)))
-        };
-        place.unwrap_or_else(|| out_of_memory(bytes))
+        }
     }
 
     /// An object of three pointers, whose references the caller has dealt with.
@@ -65,7 +67,7 @@ impl Heap {
     /// As `uncounted_node`, for a caller that links it to something reachable before the next safe point.
     #[inline(always)]
     pub fn loose_node(&self, ty: Type, fields: [Sexp; 3]) -> Sexp {
-        let (memory, mark) = self.place(size_of::<Node>());
+        let (memory, mark) = self.place(ty, size_of::<Node>());
         // SAFETY: fresh, aligned memory of this size.
         unsafe {
             memory.cast::<Node>().write(Node { header: header(ty as u32, mark, 0), fields: fields.map(Cell::new) })
@@ -103,7 +105,7 @@ impl Heap {
     #[inline(always)]
     pub fn unfilled_vector(&self, ty: Type, length: usize) -> Sexp {
         debug_assert!(ty.has_data(), "{ty} is not a vector type");
-        self.vector_at(self.place(vector_bytes(ty, length)), ty, length)
+        self.vector_at(self.place(ty, vector_bytes(ty, length)), ty, length)
     }
 
     /// A vector of zeros, empty strings or `NULL`s.

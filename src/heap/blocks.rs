@@ -45,6 +45,8 @@ pub fn class_of(bytes: usize) -> usize {
 struct Run {
     next: Cell<*mut u8>,
     end: Cell<*mut u8>,
+    /// The true end of a run that is kept closed.
+    hidden_end: Cell<*mut u8>,
     next_mark: Cell<*mut u8>,
     cell_size: usize,
 }
@@ -85,7 +87,8 @@ fn find(marks: &[u8], wanted: u8) -> usize {
 impl Blocks {
     pub fn new() -> Self {
         let none = || Cell::new(null_mut());
-        let runs = SIZES.map(|cell_size| Run { next: none(), end: none(), next_mark: none(), cell_size });
+        let runs =
+            SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
         Self { runs, store: RefCell::default() }
     }
 
@@ -128,7 +131,18 @@ impl Blocks {
 
     /// Abandons the current runs, so that the next allocation of each class asks for a refill.
     pub fn end_runs(&self) {
-        self.runs.iter().for_each(|run| run.end.set(run.next.get()));
+        self.runs
+            .iter()
+            .for_each(|run| [&run.end, &run.hidden_end].into_iter().for_each(|end| end.set(run.next.get())));
+    }
+
+    /// Opens a class's run only for `allocate`, so that the next allocation misses the fast path again.
+    pub fn briefly_open<T>(&self, class: usize, allocate: impl FnOnce() -> T) -> T {
+        let run = &self.runs[class];
+        run.end.set(run.hidden_end.get());
+        let result = allocate();
+        run.hidden_end.set(run.end.replace(run.next.get()));
+        result
     }
 
     pub fn clear_marks(&self) {

@@ -13,6 +13,8 @@ const LEAST_BUDGET: usize = 1 << 20;
 pub(super) struct Pace {
     due: Cell<bool>,
     torture: Cell<bool>,
+    /// Keeps `due` set, so that the checking mode hears of every safe point.
+    watched: Cell<bool>,
     allocated: Cell<usize>,
     budget: Cell<usize>,
     limit: Cell<usize>,
@@ -36,6 +38,7 @@ impl Pace {
         Self {
             due: Cell::new(false),
             torture: Cell::new(false),
+            watched: Cell::new(false),
             allocated: Cell::new(0),
             budget: Cell::new(2 * LEAST_BUDGET),
             limit: Cell::new(usize::MAX),
@@ -110,10 +113,23 @@ impl Heap {
         self.pace.due.get()
     }
 
+    /// Whether a collection that is due is also needed, rather than only a safe point being watched.
+    pub fn collection_is_needed(&self) -> bool {
+        !self.pace.watched.get() || self.pace.torture.get() || self.pace.allocated.get() >= self.pace.budget.get()
+    }
+
+    /// Makes every safe point take its slow path, or stops that.
+    pub fn watch_safe_points(&self, on: bool) {
+        self.pace.watched.set(true);
+        self.pace.due.set(on || self.collection_is_needed());
+        self.pace.watched.set(on);
+    }
+
     /// Frees what is unreachable. Finalizers that this makes ready are left for the caller to run.
     pub fn collect(&self) {
         self.blocks.clear_marks();
         self.large.borrow_mut().clear_marks();
+        self.placer().inspect(|placer| placer.clear_marks());
         let mut marker = Marker { pending: Vec::with_capacity(1024), objects: 0 };
         self.visit_roots(|x| marker.reach(x));
         self.symbols.borrow().iter().for_each(|symbol| marker.reach(symbol));
@@ -122,7 +138,7 @@ impl Heap {
         self.weak_refs.borrow_mut().settle(&mut marker);
         self.strings.borrow_mut().sweep();
         let small_bytes = self.blocks.sweep();
-        let bytes = small_bytes + self.large.borrow_mut().sweep();
+        let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
         self.plan_next(marker.objects, bytes);
     }
 
@@ -140,7 +156,7 @@ impl Heap {
         let budget = LEAST_BUDGET + (objects * 128).min(bytes / 2 + (8 << 20)) + bytes / 16;
         pace.budget.set(budget.min(pace.limit.get().saturating_sub(bytes) / 4));
         pace.allocated.set(0);
-        pace.due.set(pace.torture.get());
+        pace.due.set(pace.torture.get() || pace.watched.get());
     }
 
     /// A collection on request, which forgives nothing and returns unused large blocks to the system.

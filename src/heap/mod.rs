@@ -16,6 +16,7 @@ mod intern;
 mod known;
 mod large;
 mod layout;
+mod placement;
 mod roots;
 mod scalar;
 mod strings;
@@ -27,6 +28,7 @@ mod weak;
 pub use known::Known;
 pub use large::Allocator;
 pub use layout::{Flag, Sexp, Type};
+pub use placement::{Place, Placer};
 pub use roots::{PROTECT_LIMIT, Scope, Slot};
 pub use scalar::*;
 pub use strings::Encoding;
@@ -64,6 +66,7 @@ pub struct Heap {
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
     symbols: RefCell<intern::InternTable>,
+    placer: std::cell::OnceCell<Box<dyn Placer>>,
     weak_refs: RefCell<weak::WeakRefs>,
     transient: RefCell<Vec<Sexp>>,
     known: [Sexp; Known::COUNT],
@@ -94,6 +97,7 @@ impl Heap {
             large: RefCell::default(),
             strings: RefCell::default(),
             symbols: RefCell::default(),
+            placer: std::cell::OnceCell::new(),
             weak_refs: RefCell::default(),
             transient: RefCell::default(),
             known: [nil; Known::COUNT],

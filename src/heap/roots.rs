@@ -168,6 +168,12 @@ impl Heap {
         self.roots.floor.get()
     }
 
+    /// Sets the floor, and the depth from which each `PROTECT` is looked at.
+    pub fn set_protect_bounds(&self, floor: usize, ceiling: usize) {
+        self.roots.floor.set(floor);
+        self.roots.ceiling.set(ceiling);
+    }
+
     /// The objects on the protect stack, oldest first.
     #[inline(always)]
     pub fn protected(&self) -> &[Cell<Sexp>] {

@@ -5,18 +5,26 @@ use super::{Heap, Type};
 impl Heap {
     /// Memory that lasts until the native routine returns or the stack is released past it.
     pub fn transient(&self, bytes: usize) -> *mut u8 {
-        // GNU R adds a byte, and packages have come to rely on it.
-        let block = self.unfilled_vector(Type::Raw, bytes.saturating_add(1));
+        let scope = self.scope();
+        let (block, start) = self.placer().and_then(|placer| placer.transient(self, bytes)).unwrap_or_else(|| {
+            // GNU R adds a byte, and packages have come to rely on it.
+            let block = self.unfilled_vector(Type::Raw, bytes.saturating_add(1));
+            (block, block.plain_data())
+        });
         self.transient.borrow_mut().push(block);
-        block.plain_data()
+        self.end_scope(scope);
+        start
     }
 
     /// A transient copy of `bytes` with a final NUL.
     pub fn transient_text(&self, bytes: &[u8]) -> *mut std::ffi::c_char {
-        let block = self.vector(Type::Raw, bytes.len() + 1);
-        block.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-        self.transient.borrow_mut().push(block);
-        block.plain_data()
+        let start = self.transient(bytes.len() + 1);
+        // SAFETY: the block is new, and has room for the bytes and one more.
+        unsafe {
+            start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            start.add(bytes.len()).write(0);
+        }
+        start.cast()
     }
 
     /// `vmaxget`.
@@ -28,6 +36,9 @@ impl Heap {
     /// `vmaxset`.
     #[inline]
     pub fn release_transient(&self, mark: usize) {
-        self.transient.borrow_mut().truncate(mark);
+        if mark < self.transient_mark() {
+            self.placer().inspect(|placer| placer.released(&self.transient.borrow()[mark..]));
+            self.transient.borrow_mut().truncate(mark);
+        }
     }
 }

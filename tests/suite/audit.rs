@@ -30,6 +30,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("SYSTEM_BLAS", "a system library, loaded once"),
     ("SYSTEM_LAPACK", "the same"),
     ("SHARED_RMATH", "the same, for libRmath's functions that keep no state"),
+    ("PREVIOUS_HANDLER", "what handled faults before the checking mode was first turned on"),
     ("BUILTINS", "an index of constant tables, built once"),
 ];
 

@@ -47,6 +47,12 @@ fn command() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("Runs the compiled code of R packages with no R installed")
         .after_help("Example:\n  rsub call stats::var 'c(9.34, 8.50, 7.62, 6.93, 6.60)'")
+        .arg(
+            arg!(--check [KINDS] "Look for memory bugs in package code, as RSUB_CHECK does: all, or a list of kinds")
+                .require_equals(true)
+                .default_missing_value("all")
+                .global(true),
+        )
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(SUBCOMMANDS.iter().map(|(describe, _)| describe()))
@@ -59,6 +65,10 @@ fn main() -> ExitCode {
     let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
     process::stop_on_closed_pipe();
     let (name, arguments) = matches.subcommand().expect("a subcommand is required");
+    if let Some(kinds) = arguments.get_one::<String>("check") {
+        // SAFETY: no other thread has started. Every runtime that the command opens reads the variable.
+        unsafe { std::env::set_var("RSUB_CHECK", kinds) };
+    }
     let index = command.get_subcommands().position(|known| known.get_name() == name).expect("clap knows the name");
     SUBCOMMANDS[index].1(arguments).unwrap_or_else(|failure| {
         eprintln!("rsub {name}: {failure}");

@@ -18,7 +18,7 @@ pub(super) fn symbol(x: Sexp) -> Result<Sexp> {
 }
 
 fn stored(rt: &Runtime, binding: Option<Binding>) -> Result<Sexp> {
-    binding.map_or(Ok(Sexp::UNBOUND), |binding| rt.read(binding))
+    binding.map_or(Ok(Sexp::UNBOUND), |binding| Ok(check::obtained(rt, rt.read(binding)?)))
 }
 
 fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {

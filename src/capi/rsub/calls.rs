@@ -131,11 +131,15 @@ host_entry! {
         make(rt, result, |rt| {
             let function = function.ok_or_else(|| error!("a null pointer was given for a function"))?;
             let (depth, transient) = (rt.protect_depth(), rt.transient_mark());
-            // SAFETY: the function gets the data that came with it.
-            let value = host.call_back(move || unsafe { function(data) })?;
+            let routine = crate::check::Routine { name: "rsub_guarded", address: function as usize, arguments: &[] };
+            let value = rt.checked(&routine, || {
+                // SAFETY: the function gets the data that came with it.
+                let value = host.call_back(move || unsafe { function(data) })?;
+                Ok(if value.is_null_pointer() { Sexp::NIL } else { rt.hold(value) })
+            });
             rt.set_protect_depth(depth);
             rt.release_transient(transient);
-            Ok(if value.is_null_pointer() { Sexp::NIL } else { rt.hold(value) })
+            value
         })
     }
 

@@ -70,6 +70,12 @@ host_entry! {
         })
     }
 
+    /// Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
+    /// class rsubCheckError. Most checks install a handler for SIGSEGV.
+    fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) {
+        run(rt, |rt| rt.enable_checks(text(list)?))
+    }
+
     /// R's set.seed.
     fn rsub_set_seed(rt: *mut rsub_runtime, seed: c_int) {
         run(rt, |rt| objects::set_seed(rt, seed))

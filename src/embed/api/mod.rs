@@ -118,6 +118,12 @@ impl Runtime {
         self.0.rt.set_memory_limit(bytes.unwrap_or(usize::MAX));
     }
 
+    /// Turns on memory checks, from a list such as `all` (see `docs/checking.md`). Do it before loading a package.
+    /// A finding is an error of class `rsubCheckError`. Most checks install a handler for `SIGSEGV`.
+    pub fn enable_checks(&self, list: &str) -> Result<()> {
+        self.0.run(|rt| rt.enable_checks(list))
+    }
+
     pub fn interrupter(&self) -> Interrupter {
         Interrupter(self.0.rt.interrupter())
     }

@@ -90,15 +90,31 @@ impl Runtime {
         }
         let (depth, transient) = (self.protect_depth(), self.transient_mark());
         let outer = self.native.running.replace(call.routine.map(Into::into));
-        let result = match call.convention {
-            Convention::Call => self.call_for_object(call, call.args),
-            Convention::C | Convention::Fortran => self.call_with_copies(call),
-            Convention::External | Convention::External2 => self.call_with_list(call),
-        };
+        let result = if self.placer().is_none() { self.call_by_convention(call) } else { self.call_checked(call) };
         self.native.running.set(outer);
         self.set_protect_depth(depth);
         self.release_transient(transient);
         result
+    }
+
+    #[inline(always)]
+    fn call_by_convention(&self, call: &NativeCall) -> Result<Sexp> {
+        match call.convention {
+            Convention::Call => self.call_for_object(call, call.args),
+            Convention::C | Convention::Fortran => self.call_with_copies(call),
+            Convention::External | Convention::External2 => self.call_with_list(call),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn call_checked(&self, call: &NativeCall) -> Result<Sexp> {
+        let is_copied = matches!(call.convention, Convention::C | Convention::Fortran);
+        let arguments: Vec<Sexp> = call.args.iter().map(|arg| arg.value).filter(|_| !is_copied).collect();
+        let name = call.routine.map_or("<unnamed>", |routine| &routine.name);
+        self.checked(&crate::check::Routine { name, address: call.address, arguments: &arguments }, || {
+            self.call_by_convention(call)
+        })
     }
 
     #[inline(always)]

@@ -46,7 +46,7 @@ impl Argument {
                 lent(x, singles.plain_data())
             }
             Type::Logical | Type::Integer | Type::Real | Type::Complex | Type::Raw => {
-                let is_spare = x.references() == 0 && !is_repeated && !x.flag(Flag::ALTREP);
+                let is_spare = x.references() == 0 && !is_repeated && !x.flag(Flag::ALTREP) && h.placer().is_none();
                 let own = if is_spare { x } else { h.copy_attributes(x, plain_copy(h, x)) };
                 lent(own, own.plain_data())
             }

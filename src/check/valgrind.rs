@@ -1,0 +1,72 @@
+//! Memory that valgrind and AddressSanitizer can follow: one allocation of the exact size for each object.
+
+use crate::heap::Place;
+use std::cell::{Cell, RefCell};
+
+/// Memcheck's requests, which are numbered from its initials.
+const MAKE_NO_ACCESS: usize = (b'M' as usize) << 24 | (b'C' as usize) << 16;
+const MAKE_UNDEFINED: usize = MAKE_NO_ACCESS + 1;
+/// The bytes on each side of an object at level 3.
+const RED_ZONE: usize = 256;
+
+/// Valgrind's client request: rotations that cancel out, which do nothing on a real processor.
+fn request(code: usize, start: *mut u8, length: usize) {
+    let arguments = [code, start as usize, length, 0, 0, 0];
+    // SAFETY: the sequence changes no register but the answer's, and valgrind only reads the arguments.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!("rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") &arguments, inout("rdx") 0usize => _);
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!("ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61", "orr x10, x10, x10",
+            in("x4") &arguments, inout("x3") 0usize => _);
+    }
+}
+
+pub fn undefine(start: *mut u8, length: usize) {
+    request(MAKE_UNDEFINED, start, length);
+}
+
+pub fn forbid(start: *mut u8, length: usize) {
+    request(MAKE_NO_ACCESS, start, length);
+}
+
+struct Block {
+    memory: *mut u8,
+    size: usize,
+    mark: Box<Cell<u8>>,
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: the memory came from `malloc`, and its object is dead.
+        unsafe { libc::free(self.memory.cast()) };
+    }
+}
+
+#[derive(Default)]
+pub struct Blocks {
+    pub level: Cell<u8>,
+    live: RefCell<Vec<Block>>,
+}
+
+impl Blocks {
+    pub fn place(&self, bytes: usize) -> Option<(Place, usize)> {
+        let zone = if self.level.get() >= 3 { RED_ZONE } else { 0 };
+        // SAFETY: any size may be asked for.
+        let memory = std::ptr::NonNull::new(unsafe { libc::malloc(bytes + 2 * zone) })?.as_ptr().cast::<u8>();
+        [0, zone + bytes].into_iter().for_each(|offset| forbid(memory.wrapping_add(offset), zone));
+        let live = &mut *self.live.borrow_mut();
+        let block = live.push_mut(Block { memory, size: bytes + 2 * zone, mark: Box::default() });
+        Some(((memory.wrapping_add(zone), block.mark.as_ptr()), block.size))
+    }
+
+    pub fn clear_marks(&self) {
+        self.live.borrow().iter().for_each(|block| block.mark.set(0));
+    }
+
+    pub fn sweep(&self) -> usize {
+        self.live.borrow_mut().retain(|block| block.mark.get() != 0);
+        self.live.borrow().iter().map(|block| block.size).sum()
+    }
+}
