@@ -10,8 +10,8 @@
 //! | `@VARIABLES` | declarations of the variables that each runtime has, or with `mapped`, macros for them |
 //! | `@FORTRAN file` | prototypes for a table of BLAS or LAPACK signatures |
 
-pub mod exports;
 mod coverage;
+pub mod exports;
 mod fortran;
 mod template;
 

@@ -33,9 +33,14 @@ impl Template {
                     end = "\n#ifdef __cplusplus\n}\n#endif\n";
                 }
                 ("@END", _) => text += std::mem::take(&mut end),
-                ("@EXPORTS", _) => text += &prototypes(items.iter().filter(|item| !all.iter().any(|t| t.declares(item)))),
+                ("@EXPORTS", _) => {
+                    text += &prototypes(items.iter().filter(|item| !all.iter().any(|t| t.declares(item))))
+                }
                 ("@VARIABLES", "mapped") => text.extend(
-                    variables.iter().enumerate().map(|(index, name)| format!("#define {name} (*rsub_variable({index}))\n")),
+                    variables
+                        .iter()
+                        .enumerate()
+                        .map(|(index, name)| format!("#define {name} (*rsub_variable({index}))\n")),
                 ),
                 ("@VARIABLES", _) => text.extend(variables.iter().map(|name| format!("extern SEXP {name};\n"))),
                 ("@REMAP", changes) => text += &self.remap(&items, changes),

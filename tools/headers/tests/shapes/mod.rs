@@ -18,8 +18,11 @@ impl Declarations {
             match item {
                 Item::Type(alias) => all.aliases.extend([(alias.ident.to_string(), *alias.ty)]),
                 // An opaque structure has a field whose name starts with an underscore.
-                Item::Struct(found) if !found.fields.iter().flat_map(|field| &field.ident).any(|name| name == "_unused") => {
-                    all.structures.insert(found.ident.to_string(), found.fields.into_iter().map(|field| field.ty).collect());
+                Item::Struct(found)
+                    if !found.fields.iter().flat_map(|field| &field.ident).any(|name| name == "_unused") =>
+                {
+                    all.structures
+                        .insert(found.ident.to_string(), found.fields.into_iter().map(|field| field.ty).collect());
                 }
                 Item::Fn(function) => signatures.push(function.sig),
                 Item::ForeignMod(block) => signatures.extend(block.items.into_iter().filter_map(|item| match item {
