@@ -93,6 +93,11 @@ rsub_status rsub_attach(rsub_runtime *rt);
 rsub_status rsub_interrupt(rsub_runtime *rt);
 /* Makes an allocation an error if it would take the heap past this size. 0 is no limit. */
 rsub_status rsub_set_memory_limit(rsub_runtime *rt, size_t bytes);
+/*
+ Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
+ class rsubCheckError. Most checks install a handler for SIGSEGV.
+ */
+rsub_status rsub_enable_checks(rsub_runtime *rt, const char *list);
 /* R's set.seed. */
 rsub_status rsub_set_seed(rsub_runtime *rt, int seed);
 /* Passes what is printed to `hook`. Without one it is dropped. */

@@ -14,11 +14,13 @@ use std::path::{Path, PathBuf};
 
 pub(super) type Handle = libloading::os::unix::Library;
 
+type Resolver<'a> = dyn Fn(&str) -> Option<usize> + 'a;
+
 /// How a library is to be connected to the rest of the process.
 #[derive(Clone, Copy, Default)]
 pub struct Linking<'a> {
     /// Asks for a private copy, in which each symbol that this gives an address for is bound to that address.
-    pub private: Option<&'a dyn Fn(&str) -> Option<usize>>,
+    pub private: Option<&'a Resolver<'a>>,
     /// In a private copy, the library's other functions call each other even where rsub exports the same names.
     pub own_functions_first: bool,
     /// Called in place of a function that nothing defines. Without one, such a function is an error at loading.
@@ -82,11 +84,11 @@ impl Library {
         if let Some(traps) = &traps {
             bound.extend(missing.iter().enumerate().map(|(index, symbol)| (*symbol, traps.address(index))));
         }
-        // A thread that the library has started may be running its code at any time.
-        let starts_threads = tables.imports().any(|symbol| symbol.name == "pthread_create");
+        // Its code may be needed after its runtime has closed it: by a thread of its own, or to free a vector.
+        let must_stay = tables.imports().any(|symbol| matches!(symbol.name, "pthread_create" | "Rf_allocVector3"));
         let flags = libc::RTLD_LAZY
             | if linking.global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL }
-            | if starts_threads { libc::RTLD_NODELETE } else { 0 };
+            | if must_stay { libc::RTLD_NODELETE } else { 0 };
         let (detached, initialisers) = (dependencies.detached_names(), risky_initialisers(tables));
         let is_edited = !bound.is_empty() || !detached.is_empty() || initialisers.is_some();
         // A file that is still mapped holds the statics of an earlier runtime.

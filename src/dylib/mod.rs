@@ -17,4 +17,3 @@ pub use library::{Library, Linking};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine};
 pub use stand_in::prepare_process;
-pub use traps::Trap;

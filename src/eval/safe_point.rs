@@ -58,9 +58,9 @@ fn stack_bounds() -> (usize, usize) {
     // glibc measures the first thread's stack to the next mapping. Under valgrind, that is the rest of the stack.
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: these only ask.
-    if size < STACK_RESERVE
-        && unsafe { libc::gettid() == libc::getpid() && libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 }
-    {
+    let mut is_first =
+        || unsafe { libc::gettid() == libc::getpid() && libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 };
+    if size < STACK_RESERVE && is_first() {
         let allowed = size.max(limit.rlim_cur.min(8 << 20) as usize);
         return (start as usize + size - allowed, allowed);
     }

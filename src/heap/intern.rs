@@ -39,7 +39,11 @@ impl InternTable {
     fn with_size(size: usize) -> Self {
         let bytes = size * size_of::<Entry>();
         let memory = Mapping::new(bytes, bytes >= HUGE_PAGE);
-        Self { memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()), size, count: 0 }
+        Self {
+            memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
+            size,
+            count: 0,
+        }
     }
 
     #[inline(always)]

@@ -40,7 +40,9 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
         }
     }
     let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
-    rt.tagged_elements(stand_ins).iter().try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+    rt.tagged_elements(stand_ins)
+        .iter()
+        .try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
 }
 
 /// Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.

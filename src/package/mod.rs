@@ -15,8 +15,8 @@ mod native;
 mod search_path;
 
 pub use catalogue::{Installed, library_folders, set_library_folders};
-pub use description::Description;
 pub use contents::stand_ins;
+pub use description::Description;
 pub use directives::Directives;
 pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use lazy_load::{lazy_load, read_index};

@@ -51,9 +51,22 @@ fn a_routine_does_not_replace_a_variable() {
 #[test]
 fn an_import_is_loaded_by_its_first_export_or_method() {
     let scratch = Scratch::new();
-    package(&scratch, "low", "export(half)\nS3method(format, coin)", "half <- function(x) x / 2\nformat.coin <- function(x, ...) 'a coin'");
-    package(&scratch, "high", "importFrom(low, halve = half)\nexportPattern('^q')", "quarter <- function(x) halve(halve(x))\nhidden <- 1");
-    let after = |code: &str| scratch.ok(&["eval", &format!("library(high); cat(isNamespaceLoaded('low'), {code}, isNamespaceLoaded('low'))")]);
+    package(
+        &scratch,
+        "low",
+        "export(half)\nS3method(format, coin)",
+        "half <- function(x) x / 2\nformat.coin <- function(x, ...) 'a coin'",
+    );
+    package(
+        &scratch,
+        "high",
+        "importFrom(low, halve = half)\nexportPattern('^q')",
+        "quarter <- function(x) halve(halve(x))\nhidden <- 1",
+    );
+    let after = |code: &str| {
+        scratch
+            .ok(&["eval", &format!("library(high); cat(isNamespaceLoaded('low'), {code}, isNamespaceLoaded('low'))")])
+    };
     assert_eq!(after("quarter(8)"), "FALSE 2 TRUE");
     assert_eq!(after("format(structure(1, class = 'coin'))"), "FALSE a coin TRUE");
     assert_has(&scratch.fails(&["eval", "high::hidden"]), "'hidden' is not an exported object from 'namespace:high'");
@@ -71,5 +84,8 @@ fn a_hook_that_needs_what_rsub_lacks_warns_and_any_other_failure_stops_the_load(
     let code = "withCallingHandlers(cat(.Call(p:::one)), warning = function(w) cat(conditionMessage(w), ''))";
     assert_has(&scratch.ok(&["eval", code]), "could not find function \"no_such_function\" 1");
     package(&scratch, "p", "", ".onLoad <- function(...) stop('refused')");
-    assert_eq!(scratch.ok(&["eval", "cat(requireNamespace('p', quietly = TRUE), isNamespaceLoaded('p'))"]), "FALSE FALSE");
+    assert_eq!(
+        scratch.ok(&["eval", "cat(requireNamespace('p', quietly = TRUE), isNamespaceLoaded('p'))"]),
+        "FALSE FALSE"
+    );
 }

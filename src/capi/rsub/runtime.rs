@@ -84,8 +84,10 @@ host_entry! {
     /// Passes what is printed to `hook`. Without one it is dropped.
     fn rsub_on_output(rt: *mut rsub_runtime, hook: rsub_output_hook, data: *mut c_void) {
         let writer = move |stream, bytes: &[u8]| {
-            // SAFETY: the hook gets the data that came with it.
-            hook.map(|hook| unsafe { hook(data, c_int::from(stream == Stream::Messages), bytes.as_ptr().cast(), bytes.len()) });
+            if let Some(hook) = hook {
+                // SAFETY: the hook gets the data that came with it.
+                unsafe { hook(data, c_int::from(stream == Stream::Messages), bytes.as_ptr().cast(), bytes.len()) };
+            }
         };
         with_host(rt, |host| {
             host.session.rt.set_writer(Some(Rc::new(writer)));

@@ -83,8 +83,8 @@ impl Runtime {
     }
 
     fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
-        // SAFETY: both hooks take the library's `DllInfo`.
         dll.hook(event).map_or(Ok(()), |hook| {
+            // SAFETY: both hooks take the library's `DllInfo`.
             unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
         })
     }

@@ -78,8 +78,8 @@ impl Argument {
     /// The argument as the routine has left it.
     pub fn finish(&self, h: &Heap, rules: Rules) -> Sexp {
         let x = self.value;
-        // SAFETY: the routine was given C strings, and may replace them only by others.
         let chars = |text: *const c_char| {
+            // SAFETY: the routine was given C strings, and may replace them only by others.
             h.encoded_chars(unsafe { CStr::from_ptr(text) }.to_bytes(), crate::heap::Encoding::Native)
         };
         let fresh = match x.ty() {

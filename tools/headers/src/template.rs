@@ -76,14 +76,8 @@ impl Template {
 fn prototypes<'a>(items: impl Iterator<Item = &'a &'a Item>) -> String {
     let file = tempfile::NamedTempFile::with_suffix(".rs").expect("cannot make a temporary file");
     fs::write(&file, items.map(|item| item.source.as_str()).collect::<String>()).expect("cannot write to it");
-    let mut config = cbindgen::Config::default();
-    config.language = cbindgen::Language::C;
-    config.no_includes = true;
-    config.usize_is_size_t = true;
-    config.line_length = 120;
-    config.style = cbindgen::Style::Type;
-    config.documentation_style = cbindgen::DocumentationStyle::C;
-    config.function.no_return = Some("NORET".into());
+    let config =
+        cbindgen::Config::from_file(concat!(env!("CARGO_MANIFEST_DIR"), "/cbindgen.toml")).expect("it is valid");
     let bindings = cbindgen::Builder::new().with_config(config).with_src(&file).generate().expect("cbindgen failed");
     let mut text = Vec::new();
     bindings.write(&mut text);
