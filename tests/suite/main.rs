@@ -3,6 +3,7 @@
 mod audit;
 mod batch;
 mod call;
+mod checking;
 mod data;
 mod distribution;
 mod embedding;

@@ -99,7 +99,7 @@ entry! {
     }
 
     /// A shared constant, which needs no protection and must not be changed.
-    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP { Ok(rt.shared_logical(value)) }
+    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP { Ok(check::obtained(rt, rt.shared_logical(value))) }
     fn Rf_ScalarInteger(rt, value: c_int) -> SEXP { Ok(rt.int(value)) }
     fn Rf_ScalarReal(rt, value: f64) -> SEXP { Ok(rt.real(value)) }
     fn Rf_ScalarComplex(rt, value: Rcomplex) -> SEXP { Ok(rt.complex(value)) }
