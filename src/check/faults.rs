@@ -37,11 +37,11 @@ unsafe extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, context
     let instruction = registers.pc as usize;
     match Checker::current().filter(|checker| checker.pages.contains(address) && checker.pages.reopen(address)) {
         Some(checker) => checker.explain_fault(address, checker.sites.beyond(Some(instruction))),
-        // SAFETY: the earlier action is put back, and gets the fault when the instruction is tried again.
         None => {
-            _ = PREVIOUS_HANDLER
-                .get()
-                .map(|previous| unsafe { libc::sigaction(signal, previous, std::ptr::null_mut()) })
+            if let Some(previous) = PREVIOUS_HANDLER.get() {
+                // SAFETY: the earlier action is put back, and gets the fault when the instruction is tried again.
+                unsafe { libc::sigaction(signal, previous, std::ptr::null_mut()) };
+            }
         }
     }
 }

@@ -84,8 +84,8 @@ impl Library {
         if let Some(traps) = &traps {
             bound.extend(missing.iter().enumerate().map(|(index, symbol)| (*symbol, traps.address(index))));
         }
-        // Its code may be needed after its runtime has closed it: by a thread of its own, or to free a vector.
-        let must_stay = tables.imports().any(|symbol| matches!(symbol.name, "pthread_create" | "Rf_allocVector3"));
+        // A thread that the library has started may be running its code at any time.
+        let must_stay = tables.imports().any(|symbol| symbol.name == "pthread_create");
         let flags = libc::RTLD_LAZY
             | if linking.global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL }
             | if must_stay { libc::RTLD_NODELETE } else { 0 };

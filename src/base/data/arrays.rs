@@ -23,7 +23,7 @@ fn extent(h: &Heap, args: &Args, name: &str) -> Result<Option<usize>> {
         _ if !args.supplied(name) => Ok(None),
         _ if !value.ty().is_number() => bail!("non-numeric matrix extent"),
         NA_INTEGER => bail!("invalid '{name}' value (too large or NA)"),
-        ..0 => bail!("invalid '{name}' value (< 0)"),
+        extent if extent < 0 => bail!("invalid '{name}' value (< 0)"),
         extent => Ok(Some(extent as usize)),
     }
 }

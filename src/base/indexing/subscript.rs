@@ -55,7 +55,9 @@ fn by_number(numbers: impl Iterator<Item = Option<i64>> + Clone, extent: &mut us
     }
     let mut kept = vec![true; *extent];
     for n in numbers.flatten() {
-        kept.get_mut((n.unsigned_abs() as usize).wrapping_sub(1)).map(|flag| *flag = false);
+        if let Some(flag) = kept.get_mut((n.unsigned_abs() as usize).wrapping_sub(1)) {
+            *flag = false;
+        }
     }
     Ok((0..*extent).filter(|&position| kept[position]).collect())
 }
@@ -111,7 +113,7 @@ pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
                     break;
                 }
                 0 => continue 'rows,
-                ..0 => bail!("negative values are not allowed in a matrix subscript"),
+                _ if number < 0 => bail!("negative values are not allowed in a matrix subscript"),
                 _ if number > extent => return Err(out_of_bounds()),
                 _ => (position, stride) = (position + (number as usize - 1) * stride, stride * extent as usize),
             }

@@ -30,8 +30,8 @@ fn catch(
 ) -> Result<Sexp> {
     match (rt.catching(classes, body)?, handler) {
         (Ok(value), _) => Ok(value),
-        // SAFETY: the caller's function and its data.
         (Err((_, condition)), Some(handler)) => {
+            // SAFETY: the caller's function and its data.
             rt.foreign(move || unsafe { handler(condition, data) }).map(|value| rt.hold(value))
         }
         (Err(_), None) => Ok(Sexp::NIL),

@@ -162,7 +162,7 @@ impl Comparison {
         logical(either_is_nan(x, y), self.holds(x, y))
     }
 
-    #[inline(always)]
+    #[cfg(test)]
     pub fn on_integers(self, x: i32, y: i32) -> i32 {
         logical(either_is_na(x, y), self.holds(x, y))
     }

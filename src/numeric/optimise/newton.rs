@@ -6,6 +6,8 @@ use super::trust::{Model, Region};
 use super::{Objective, dot};
 use crate::guard::Result;
 
+type Report<'a> = dyn Fn(i32, &Point, &[f64]) -> Result<()> + 'a;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Derivative {
     Numerical,
@@ -66,11 +68,7 @@ impl<'a> Search<'a> {
     }
 
     /// Calls `report` with the iteration, point and step, at the start and after each step but the last.
-    pub fn run(
-        &mut self,
-        start: Vec<f64>,
-        report: &dyn Fn(i32, &Point, &[f64]) -> Result<()>,
-    ) -> Result<(Point, Ending)> {
+    pub fn run(&mut self, start: Vec<f64>, report: &Report) -> Result<(Point, Ending)> {
         let mut here = Point { x: start, value: 0.0, gradient: Vec::new() };
         here.value = self.f.value(&mut here.x)?;
         self.take_gradient(&mut here)?;
