@@ -153,6 +153,10 @@ impl LargeObjects {
         self.live.iter().map(|allocation| allocation.size).sum()
     }
 
+    pub fn drop_custom(&mut self) {
+        self.live.retain(|allocation| !matches!(allocation.origin, Origin::Custom(_)));
+    }
+
     pub fn drop_spare(&mut self) {
         self.spare.clear();
     }

@@ -155,6 +155,11 @@ impl Heap {
         self.logicals[if value == NA_INTEGER { 2 } else { usize::from(value != 0) }]
     }
 
+    /// Returns vectors to packages' allocators, before their code is unloaded. The heap must not be used afterwards.
+    pub fn free_custom_vectors(&self) {
+        self.large.borrow_mut().drop_custom();
+    }
+
     /// Queues a warning, which the nearest evaluator or boundary frame signals.
     #[cold]
     pub fn warn(&self, message: impl Into<String>) {

@@ -28,3 +28,14 @@ fn rcpp_packages_run_on_many_threads() {
     scratch.write("roll.R", "for (i in 1:50) m <- RcppRoll::roll_mean(c(1, 3, 5, 9), 2); cat(m, '')");
     assert_eq!(scratch.ok(&[&["batch", "-j", "4"][..], &["roll.R"; 8]].concat()), "2 4 7 ".repeat(8));
 }
+
+#[test]
+fn a_package_frees_its_own_vectors_before_it_is_unloaded() {
+    let scratch = Scratch::new();
+    let source = r#"#include <R_ext/Rallocators.h>
+        static void *take(R_allocator_t *self, size_t size) { return malloc(size); }
+        static void give(R_allocator_t *self, void *block) { free(block); puts("freed"); }
+        SEXP make(void) { R_allocator_t own = {take, give, NULL, NULL}; return allocVector3(RAWSXP, 9, &own); }"#;
+    scratch.build("own.c", source).write("keep.R", "dyn.load('own.so'); x <- .Call('make')");
+    assert_eq!(scratch.ok(&["batch", "keep.R", "keep.R"]), "freed\nfreed\n");
+}

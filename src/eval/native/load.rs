@@ -53,6 +53,7 @@ impl Runtime {
 
     /// Unloads everything, newest first, while static destructors can still use the runtime.
     pub fn close_libraries(&self) {
+        self.free_custom_vectors();
         for dll in self.libraries.ever_loaded().iter().rev().filter(|dll| dll.library().is_some()) {
             if let Err(uncaught) = self.top_level(|| self.foreign(|| dll.unload())) {
                 self.report(&uncaught);
