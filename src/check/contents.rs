@@ -41,8 +41,9 @@ pub fn first_unwritten(x: Sexp, count: usize) -> Option<usize> {
     }
 }
 
-/// The ordinary vectors in `x`, through lists and attributes, each once and after any that holds it.
-pub fn vectors_in(x: Sexp) -> Vec<Sexp> {
+/// The data in `x`, through lists, calls and attributes: its ordinary vectors, cells and S4 objects,
+/// each once and after any that holds it.
+pub fn parts_of(x: Sexp) -> Vec<Sexp> {
     let (mut pending, mut seen, mut found) = (vec![x], HashSet::new(), Vec::new());
     while let Some(x) = pending.pop() {
         if x.is_null_pointer() || x.flag(Flag::ALTREP) || !seen.insert(x) {
@@ -50,13 +51,13 @@ pub fn vectors_in(x: Sexp) -> Vec<Sexp> {
         }
         match x.ty() {
             Type::List | Type::Expression | Type::String => pending.extend(x.elts()),
-            Type::Pairlist => pending.extend(x.cars()),
+            Type::Pairlist | Type::Language => pending.extend([x.car(), x.cdr()]),
             Type::Char | Type::S4 => {}
             ty if ty.is_atomic() => {}
             _ => continue,
         }
         pending.extend(x.attributes().cars());
-        found.extend((x.ty() != Type::Pairlist).then_some(x));
+        found.push(x);
     }
     found
 }
@@ -67,6 +68,8 @@ pub fn checksum(x: Sexp) -> u64 {
     if x.ty().has_data() {
         // SAFETY: an ordinary vector's own data.
         hasher.write(unsafe { std::slice::from_raw_parts(x.plain_data(), x.len() * x.ty().element_size()) });
+    } else if x.ty().is_cons() {
+        [x.car(), x.cdr(), x.tag()].hash(&mut hasher);
     }
     x.attributes().cells().for_each(|cell| (cell.tag(), cell.car()).hash(&mut hasher));
     hasher.finish()

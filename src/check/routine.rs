@@ -1,7 +1,7 @@
 //! What is checked around a routine and around each export that it calls.
 
 use super::Checker;
-use super::contents::{checksum, first_unwritten, vectors_in};
+use super::contents::{checksum, first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
 use super::sites::Site;
 use crate::guard::Result;
@@ -36,7 +36,7 @@ pub(super) struct Running {
 
 impl Shared {
     fn new(x: Sexp, role: String, obtained: Site) -> Self {
-        Self { role, obtained, checksums: vectors_in(x).into_iter().map(|part| (part, checksum(part))).collect() }
+        Self { role, obtained, checksums: parts_of(x).into_iter().map(|part| (part, checksum(part))).collect() }
     }
 }
 
@@ -114,7 +114,7 @@ impl Checker {
             let problem = format!("{within}{}, of type '{}', was changed in place", shared.role, part.ty());
             self.report(Kind::SharedMutation, &problem, &[("obtained at", shared.obtained), self.born(part)]);
         }
-        let parts = if self.wants(Kind::Uninitialised) { vectors_in(value) } else { Vec::new() };
+        let parts = if self.wants(Kind::Uninitialised) { parts_of(value) } else { Vec::new() };
         if let Some((part, index)) = parts.into_iter().find_map(|part| Some((part, first_unwritten(part, usize::MAX)?)))
         {
             self.report_unwritten(part, &format!("element {index} of a returned vector"), Site::default());
