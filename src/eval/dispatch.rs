@@ -113,13 +113,21 @@ impl Runtime {
         let classes = self.dispatch_classes(object)?;
         // Methods are found from the call's environment, and from the generic's own.
         let mut method = None;
-        for env in [frame.caller, frame.function.closure_env()] {
+        let home = frame.function.closure_env();
+        let masks_base = home != self.base_namespace
+            && self.namespace_spec(home).is_some()
+            && self.base_binding(self.symbol(generic)).is_some();
+        for env in [if masks_base { home } else { frame.caller }, home] {
             method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
             if !object.is_object() || self.namespace_spec(frame.function.closure_env()).is_some() {
                 break;
             }
         }
-        for env in [frame.caller, frame.function.closure_env()] {
+        let home = frame.function.closure_env();
+        let masks_base = home != self.base_namespace
+            && self.namespace_spec(home).is_some()
+            && self.base_binding(self.symbol(generic)).is_some();
+        for env in [if masks_base { home } else { frame.caller }, home] {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
         }
         let Some(method) = method else {

@@ -76,7 +76,12 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         let variable = method.full_name(rt);
         Alias { variable, source: method.function.unwrap_or(variable) }
     };
-    promise_variables(rt, &package.name, directives.s3_methods.iter().map(alias), rt.s3_table)
+    // There is one table, so a package's own generic must not displace the methods of a base generic of that name.
+    let displaces = |method: &&super::directives::S3Method| {
+        directives.exports.iter().any(|export| export.variable == method.generic)
+            && rt.base_binding(method.full_name(rt)).is_some()
+    };
+    promise_variables(rt, &package.name, directives.s3_methods.iter().filter(|method| !displaces(method)).map(alias), rt.s3_table)
 }
 
 /// What a package exports. It is loaded only if that depends on running its code.

@@ -36,7 +36,9 @@
             name <- if (length(class) == 1L) class else class[i]
             c(`names<-`(0, name), .S4_related(name, "contains")) + (i - 1)
         })
-        c(sort(unlist(steps)), ANY = 1000)
+        # Of two ancestors that are equally far, the one listed first is nearer.
+        steps <- unlist(steps)
+        c(sort(steps + seq_along(steps) / 1e6), ANY = 1000)
     })
     # A union of classes from other packages is recorded only on the union's side.
     through_union <- function(target) {
@@ -99,27 +101,24 @@
 
 # The frame of the method that `frame` belongs to: a method with extra arguments runs them in an inner function.
 .S4_method_frame <- function(frame) {
-    while (!exists(".S4_later", frame, inherits = FALSE)) {
-        if (identical(frame, emptyenv())) stop("called from outside a method dispatch", call. = FALSE)
-        frame <- parent.env(frame)
-    }
-    frame
+    for (candidate in c(frame, rev(sys.frames()))) if (exists(".S4_later", candidate, inherits = FALSE)) return(candidate)
+    stop("called from outside a method dispatch", call. = FALSE)
 }
 
 # Calls `target` with the arguments that the method's frame was given, at their current values.
-.S4_pass_on <- function(target, frame, caller) {
+.S4_pass_on <- function(target, generic, frame) {
     number <- match(TRUE, vapply(sys.frames(), identical, NA, frame))
     formal <- names(formals(sys.function(number)))
     given <- formal[formal == "..." | !vapply(formal, function(name) eval(call("missing", as.name(name)), frame), NA)]
     arguments <- lapply(given, as.name)
     names(arguments) <- replace(given, given == "..." | seq_along(given) == 1L, "")
-    if (frame$.Generic %in% c("[", "[<-")) {
+    if (generic %in% c("[", "[<-")) {
         # An empty subscript counts, so these go by position.
         empty <- sum(!nzchar(names(sys.call(number))[-1L] %||% character(length(sys.call(number)) - 1L))) - 1L
         subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) if (name %in% given) as.name(name) else quote(expr = ))
         arguments <- c(arguments[1L], subscripts, arguments[!given %in% c(given[1L], "i", "j")])
     }
-    eval(as.call(c(target, arguments)), if (length(setdiff(given, c("...", ls(caller, all.names = TRUE))))) frame else caller)
+    eval(as.call(c(target, arguments)), frame)
 }
 
 .S4_next_method <- function(...) {
@@ -131,13 +130,13 @@
                   value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
                   if (identical(class(value), class(x))) asS4(value) else value
               }
-    if (nargs()) target(...) else .S4_pass_on(target, frame, parent.frame())
+    if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame())
 }
 
 .S4_call_generic <- function(...) {
     frame <- .S4_method_frame(parent.frame())
     generic <- get(frame$.Generic, frame, mode = "function")
-    if (nargs()) generic(...) else .S4_pass_on(generic, frame, parent.frame())
+    if (nargs()) generic(...) else .S4_pass_on(generic, frame$.Generic, parent.frame())
 }
 
 .S4_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
@@ -168,6 +167,7 @@
         if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) return(object)
         if (!is.null(extension)) return(attr(extension, "coerce")(object))
     }
+    if (!length(methods) && Class %in% c("logical", "integer", "numeric", "double", "complex", "character", "list")) return(as.vector(object, Class))
     if (!length(methods)) stop(sprintf("no method or default for coercing %s to %s", dQuote(from[1L]), dQuote(Class)), call. = FALSE)
     .S4_invoke(methods, "coerce", object)
 }
@@ -187,16 +187,28 @@
     else stop(paste0(sprintf("invalid class %s object: ", dQuote(class(object))), problems, collapse = "\n"), call. = FALSE)
 }
 
+# Those that are not the defaults of the methods package.
+.S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+
 .S4_initialize <- function(.Object, ...) {
-    methods <- .S4_applicable(.S4_methods("initialize"), list(class(.Object)))
-    methods <- Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+    methods <- .S4_remember(c("initialize", class(.Object)), .S4_own(.S4_applicable(.S4_methods("initialize"), list(class(.Object)))))
     if (length(methods)) .S4_invoke(methods, "initialize", .Object, ...) else .S4_fill_slots(.Object, ...)
 }
 
 # Shows an object by its package's own method, and says whether there was one.
 .S4_show <- function(object) {
-    methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
-    methods <- Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+    methods <- .S4_own(.S4_applicable(.S4_methods("show"), list(class(object))))
     if (length(methods)) .S4_invoke(methods, "show", object)
     length(methods) > 0L
 }
+
+# `cbind` or `rbind` of S4 objects, a pair at a time. NULL if no package has a method for them.
+.S4_bind <- function(name, values) {
+    name <- paste0(name, "2")
+    if (!length(.S4_own(.S4_methods(name)))) return(NULL)
+    pair <- get(name, asNamespace("methods"))
+    values <- values[!vapply(values, is.null, NA)]
+    if (length(values) == 1L) values[[1L]] else Reduce(pair, values, right = TRUE)
+}
+.Internal.cbind <- function(deparse.level, ...) cbind(..., deparse.level = deparse.level)
+.Internal.rbind <- function(deparse.level, ...) rbind(..., deparse.level = deparse.level)

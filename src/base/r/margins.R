@@ -135,6 +135,11 @@ outer <- function(X, Y, FUN = "*", ...) {
 `%o%` <- function(X, Y) outer(X, Y)
 
 kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
+    methods <- if (isS4(X) || isS4(Y)) .S4_own(.S4_applicable(.S4_methods("kronecker"), list(class(X), class(Y))))
+    if (!length(methods)) .kronecker(X, Y, FUN, make.dimnames, ...)
+    else .S4_invoke(methods, "kronecker", X, Y, FUN = FUN, make.dimnames = make.dimnames, ...)
+}
+.kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
     X <- as.array(if (is.data.frame(X)) as.matrix(X) else X)
     Y <- as.array(if (is.data.frame(Y)) as.matrix(Y) else Y)
     rank <- max(length(dim(X)), length(dim(Y)))

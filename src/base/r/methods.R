@@ -20,7 +20,7 @@
   for (i in order(nzchar(slots))) {
     value <- given[[i]]
     if (nzchar(slots[i])) .Object <- .S4_set_slot(.Object, slots[i], value)
-    else if (isS4(value)) for (slot in .S4_slot_names(value)) .Object <- .S4_set_slot(.Object, slot, .S4_slot(value, slot))
+    else if (isS4(value)) for (slot in intersect(.S4_slot_names(value), .S4_slot_names(.Object))) .Object <- .S4_set_slot(.Object, slot, .S4_slot(value, slot))
     else .Object <- .S4_set_slot(.Object, ".Data", value)
   }
   if (length(given)) .S4_validate(.Object)
@@ -56,7 +56,7 @@
     getMethod = function(f, signature = character(), where, optional = FALSE, ...) .S4_select(f, signature, optional, inherited = FALSE),
     existsMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE, inherited = FALSE)),
     hasMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE)),
-    extends = function(class1, class2, ...) if (missing(class2)) .S4_lineage(class1) else .S4_extends(class1, class2),
+    extends = function(class1, class2, ...) if (missing(class2)) .S4_lineage(if (is.character(class1)) class1 else class1@className) else .S4_extends(class1, class2),
     getClassDef = function(Class, ...) if (is.character(Class)) .S4_class(Class) else Class,
     getClass = function(Class, ...) (if (is.character(Class)) .S4_class(Class) else Class) %||%
       stop(sprintf("%s is not a defined class", dQuote(Class))),

@@ -62,6 +62,13 @@ setHook <- function(hookName, value, action = c("append", "prepend", "replace"))
 
 library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE,
                     warn.conflicts, quietly = FALSE, verbose = FALSE) {
+  if (missing(package) && !missing(help)) {
+    name <- if (character.only) help else as.character(substitute(help))
+    path <- find.package(name, lib.loc)
+    fields <- read.dcf(file.path(path, "DESCRIPTION"))[1L, ]
+    index <- if (file.exists(file.path(path, "INDEX"))) readLines(file.path(path, "INDEX"))
+    return(structure(list(name = name, path = path, info = list(formatDL(paste0(names(fields), ":"), fields), index, NULL)), class = "packageInfo"))
+  }
   if (missing(package)) stop("library() without a package is not supported by rsub")
   if (!character.only) package <- as.character(substitute(package))
   if (logical.return) return(require(package, lib.loc, quietly, character.only = TRUE))
@@ -144,3 +151,8 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
 
 # NAMESPACE files ask this, and should not have to load tools for it.
 .for.tools <- list(.OStype = function() "unix")
+
+is.R <- function() TRUE
+conflictRules <- function(pkg, mask.ok = NULL, exclude = NULL) {
+  if (!is.null(mask.ok) || !is.null(exclude)) stop("setting conflict rules is not supported by rsub")
+}
