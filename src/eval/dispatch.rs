@@ -111,23 +111,17 @@ impl Runtime {
             None => self.force(self.first_argument(frame.function.formals(), &frame.args)?)?,
         };
         let classes = self.dispatch_classes(object)?;
-        // Methods are found from the call's environment, and from the generic's own.
+        // Methods are found from the call's environment, and then from the generic's own if that is a local one.
+        let home = frame.function.closure_env();
+        let info = self.stored(home, Known::Namespace).filter(|info| info.ty() == Type::Environment);
+        let own_methods = info.and_then(|info| self.stored(info, Known::OwnMethods));
+        let from = own_methods.and_then(|generics| self.stored(generics, generic)).unwrap_or(frame.caller);
+        let places = [from].into_iter().chain((info.is_none() && !home.flag(Flag::BASE_FRAME)).then_some(home));
         let mut method = None;
-        let home = frame.function.closure_env();
-        let masks_base = home != self.base_namespace
-            && self.namespace_spec(home).is_some()
-            && self.base_binding(self.symbol(generic)).is_some();
-        for env in [if masks_base { home } else { frame.caller }, home] {
+        for env in places.clone() {
             method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
-            if !object.is_object() || self.namespace_spec(frame.function.closure_env()).is_some() {
-                break;
-            }
         }
-        let home = frame.function.closure_env();
-        let masks_base = home != self.base_namespace
-            && self.namespace_spec(home).is_some()
-            && self.base_binding(self.symbol(generic)).is_some();
-        for env in [if masks_base { home } else { frame.caller }, home] {
+        for env in places.chain([home]) {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
         }
         let Some(method) = method else {

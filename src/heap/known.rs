@@ -22,5 +22,5 @@ known! {
     Quote "quote" Function "function" Brace "{" Paren "(" Bracket "[" Bracket2 "[[" Dollar "$" At "@" Colon ":"
     DoubleColon "::" TripleColon ":::" Assign "<-" Tmp "*tmp*" Internal ".Internal" Generic ".Generic"
     DotClass ".Class" Method ".Method" RandomSeed ".Random.seed" Namespace ".__NAMESPACE__."
-    S3Table ".__S3MethodsTable__." XData ".xData" Data ".Data" S3Class ".S3Class"
+    S3Table ".__S3MethodsTable__." OwnMethods "ownMethods" XData ".xData" Data ".Data" S3Class ".S3Class"
 }

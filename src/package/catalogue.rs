@@ -54,6 +54,8 @@ pub struct Installed {
     directives: OnceCell<Directives>,
     /// Set once its S3 methods have been registered as promises.
     pub(super) is_announced: std::cell::Cell<bool>,
+    /// Methods of its own generics whose names other generics' methods have taken, each with its generic.
+    pub(super) methods_apart: RefCell<Vec<(crate::heap::Sexp, super::directives::Alias)>>,
 }
 
 impl Installed {
@@ -85,7 +87,7 @@ impl Installed {
             folder: folder.to_owned(),
             description,
             directives: OnceCell::new(),
-            is_announced: false.into(),
+            is_announced: false.into(), methods_apart: RefCell::default(),
         });
         catalogue.packages.borrow_mut().insert(folder.to_owned(), package.clone());
         Ok(package)

@@ -72,16 +72,31 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
     {
         announce(rt, &*Installed::require(rt, name, None)?)?;
     }
-    let alias = |method: &super::directives::S3Method| {
+    // A package may have a generic of its own under a name that is taken, as zoo has `as.Date`.
+    let is_own = |generic: Sexp| {
+        let mut imported = directives.imports.iter().filter_map(|import| import.names.as_ref()).flatten();
+        directives.exports.iter().any(|alias| alias.source == generic) && imported.all(|alias| alias.variable != generic)
+    };
+    let (mut shared, mut apart) = (Vec::new(), package.methods_apart.borrow_mut());
+    for method in &directives.s3_methods {
         let variable = method.full_name(rt);
-        Alias { variable, source: method.function.unwrap_or(variable) }
-    };
-    // There is one table, so a package's own generic must not displace the methods of a base generic of that name.
-    let displaces = |method: &&super::directives::S3Method| {
-        directives.exports.iter().any(|export| export.variable == method.generic)
-            && rt.base_binding(method.full_name(rt)).is_some()
-    };
-    promise_variables(rt, &package.name, directives.s3_methods.iter().filter(|method| !displaces(method)).map(alias), rt.s3_table)
+        let alias = Alias { variable, source: method.function.unwrap_or(variable) };
+        let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
+        if is_taken() && is_own(method.generic) { apart.push((method.generic, alias)) } else { shared.push(alias) }
+    }
+    promise_variables(rt, &package.name, shared, rt.s3_table)
+}
+
+/// Binds, for each generic with methods that are kept out of the shared table, an environment to dispatch from.
+fn bind_methods_apart(rt: &Runtime, package: &Installed, namespace: Sexp, info: Sexp) -> Result<()> {
+    let generics = rt.sized_env(rt.empty_env, 0);
+    for &(generic, alias) in package.methods_apart.borrow().iter() {
+        let methods = rt.stored(generics, generic).unwrap_or_else(|| rt.sized_env(namespace, 0));
+        rt.bind(generics, generic, methods)?;
+        promise_variables(rt, &package.name, [alias], methods)?;
+        rt.bind(info, Known::OwnMethods, generics)?;
+    }
+    Ok(())
 }
 
 /// What a package exports. It is loaded only if that depends on running its code.
@@ -152,6 +167,7 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
     let info = describe(rt, package, namespace)?;
     rt.bind(info, "imports", import(rt, package, namespace.parent())?)?;
     announce(rt, package)?;
+    bind_methods_apart(rt, package, namespace, info)?;
     super::contents::load_code(rt, package, namespace)?;
     rt.bind(info, "DLLs", native::load_libraries(rt, package, namespace)?)?;
     // The hook may use the package's exports, and may add variables that a pattern exports.

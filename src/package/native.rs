@@ -76,8 +76,11 @@ pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Sexp) -> Result<
         .find(|deferred| deferred.0 == namespace)
         .map(|deferred| deferred.1.clone());
     let Some(package) = package else { return Ok(()) };
-    let has_prefix = |library: &DynLib| !library.fixes[0].is_empty() && symbol.name().starts_with(&library.fixes[0]);
-    if package.directives(rt)?.libraries.iter().any(has_prefix) {
+    let would_bind = |library: &DynLib| {
+        let has_prefix = !library.fixes[0].is_empty() && symbol.name().starts_with(&library.fixes[0]);
+        has_prefix || library.routines.iter().any(|alias| alias.variable == symbol)
+    };
+    if package.directives(rt)?.libraries.iter().any(would_bind) {
         let was_locked = namespace.flag(Flag::LOCKED);
         namespace.set_flag(Flag::LOCKED, false);
         let libraries = load_now(rt, &package, namespace);

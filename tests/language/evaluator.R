@@ -32,3 +32,4 @@ do.call(paste, list("a", "b", sep = "-")); Reduce(`+`, 1:4, accumulate = TRUE); 
 sapply(c(a = 1, b = 2), function(v) c(lo = v, hi = v + 1)); vapply(1:2, function(i) i / 2, 0); mapply(rep, 1:2, 2:1)
 Vectorize(function(a, b = 2) a + b)(1:2)
 (function(type = c("one", "two")) match.arg(type))("tw")
+unlist(expression(1 + x)); callCC(function(k) { k("left"); "stayed" })

@@ -89,3 +89,11 @@ fn a_hook_that_needs_what_rsub_lacks_warns_and_any_other_failure_stops_the_load(
         "FALSE FALSE"
     );
 }
+
+#[test]
+fn a_generic_that_masks_one_of_base_keeps_its_methods_to_itself() {
+    let scratch = Scratch::new();
+    let code = "rev <- function(x) UseMethod('rev')\nfallback <- function(x) c('own', base::rev(x))";
+    package(&scratch, "masking", "export(rev)\nS3method(rev, default, fallback)", code);
+    assert_eq!(scratch.ok(&["eval", "cat(masking::rev(1:2), rev(1:2))"]), "own 2 1 2 1");
+}

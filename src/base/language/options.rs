@@ -33,6 +33,14 @@ pub fn set_default_options(rt: &Runtime) {
     let texts =
         [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
     numbers.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.int(value)));
+    // Other packages read these, and `stats`, which would set them, may not have been loaded.
+    rt.set_option("ts.eps", rt.real(1e-5));
+    rt.set_option("na.action", rt.string("na.omit"));
+    let contrasts = rt.strings(["contr.treatment", "contr.poly"]);
+    rt.set_option("contrasts", rt.store_attr(contrasts, Known::Names, rt.strings(["unordered", "ordered"])));
+    for name in ["show.signif.stars", "show.coef.Pvalues", "show.nls.convergence", "add.smooth"] {
+        rt.set_option(name, rt.logical(true));
+    }
     flags.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.logical(value)));
     texts.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.string(value)));
 }

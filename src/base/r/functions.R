@@ -146,3 +146,16 @@ dynGet <- function(x, ifnotfound = stop(sprintf("%s not found", sQuote(x))), min
 .Internal.paste0 <- function(list, collapse, recycle0 = FALSE) do.call(paste0, c(list, list(collapse = collapse, recycle0 = recycle0)))
 .Internal.which <- function(x) which(x)
 .Internal.getRegisteredNamespace <- function(name) .getNamespace(name)
+
+callCC <- function(fun) {
+  value <- NULL
+  delayedAssign("leave", return(value))
+  fun(function(result) {
+    value <<- result
+    leave
+  })
+}
+
+# There is no debugger, so nothing is being debugged or traced.
+isdebugged <- function(fun, signature = NULL) FALSE
+is.R <- function() TRUE

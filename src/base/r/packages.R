@@ -83,8 +83,14 @@ require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, ch
   }))
 }
 attachNamespace <- function(ns, pos = 2L) invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
-attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.conflicts = TRUE)
-  invisible(list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), .attach_empty(name, pos)))
+attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.conflicts = TRUE) {
+  env <- .attach_empty(if (is.character(what) && missing(name)) paste0("file:", what) else name, pos)
+  if (is.character(what)) load(what, env)
+  else list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), env)
+  invisible(env)
+}
+searchpaths <- function() vapply(search(), function(name) attr(as.environment(name), "path") %||% name, "", USE.NAMES = FALSE)
+getCallingDLL <- function(f = sys.function(-1), doStop = FALSE) getCallingDLLe(environment(f))
 detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE) {
   if (unload) stop("the argument 'unload' is not supported by rsub")
   if (!missing(name)) {

@@ -143,6 +143,9 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Ok(x);
     }
     let result = join(rt, parts(rt, x), recursive, args.flag("use.names")?)?;
+    if x.ty() == Type::Expression && result.ty() == Type::List {
+        return rt.coerce(result, Type::Expression);
+    }
     let mut factors = Vec::new();
     if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
         return Ok(result);
