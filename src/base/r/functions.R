@@ -158,4 +158,3 @@ callCC <- function(fun) {
 
 # There is no debugger, so nothing is being debugged or traced.
 isdebugged <- function(fun, signature = NULL) FALSE
-is.R <- function() TRUE
