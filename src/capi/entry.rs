@@ -11,6 +11,8 @@ use std::any::Any;
 ///   may allocate in GNU R.
 /// - `steady fn name(rt, ...)` has the runtime but does not collect on entry.
 /// - `leaf fn name(...)` needs no runtime, so worker threads may call it.
+/// - `leaf fn name(...) where (usual)` compiles the body twice. Where `usual` rules out failure and ALTREP, what is
+///   left needs no stack frame.
 macro_rules! entry {
     () => {};
     (@export $(#[$meta:meta])* $name:ident($($arg:ident: $ty:ty),*) [$($result:ty)?] $run:expr) => {
@@ -39,6 +41,18 @@ macro_rules! entry {
     ($(#[$meta:meta])* steady fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
             $crate::capi::entry::with_runtime(stringify!($name), |$rt| $body));
+        entry!($($rest)*);
+    };
+    ($(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),*) $(-> $result:ty)? where ($usual:expr) $body:block $($rest:tt)*) => {
+        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] {
+            #[cold]
+            #[inline(never)]
+            fn otherwise($($arg: $ty),*) $(-> $result)? {
+                // SAFETY: as in any export.
+                $crate::capi::entry::alone(|| $body).unwrap_or_else(|| unsafe { $crate::capi::entry::leave() })
+            }
+            if $usual { $crate::capi::entry::alone(|| $body) } else { return otherwise($($arg),*) }
+        });
         entry!($($rest)*);
     };
     ($(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {

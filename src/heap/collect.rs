@@ -7,7 +7,9 @@ use super::layout::{Flag, Sexp, Type};
 use std::cell::Cell;
 
 /// The least that is allocated between collections. It keeps short-lived objects within the processor's cache.
-const LEAST_BUDGET: usize = 1 << 20;
+const LEAST_BUDGET: usize = 768 << 10;
+/// Most short runs end before their first collection.
+const FIRST_BUDGET: usize = 2 << 20;
 
 /// When to collect next.
 pub(super) struct Pace {
@@ -40,7 +42,7 @@ impl Pace {
             torture: Cell::new(false),
             watched: Cell::new(false),
             allocated: Cell::new(0),
-            budget: Cell::new(2 * LEAST_BUDGET),
+            budget: Cell::new(FIRST_BUDGET),
             limit: Cell::new(usize::MAX),
             usage: Cell::default(),
         }
@@ -63,6 +65,8 @@ impl Pace {
 pub(super) struct Marker {
     pending: Vec<Sexp>,
     objects: usize,
+    /// Symbols that hold nothing, and their names. They are not among `objects`, and cost far less to mark.
+    bare_names: usize,
 }
 
 impl Sexp {
@@ -71,18 +75,38 @@ impl Sexp {
         // SAFETY: an object's mark byte lives as long as its memory.
         unsafe { *self.header().mark != 0 }
     }
+
+    /// Not for a constant, whose byte is read-only and always marked.
+    #[inline(always)]
+    fn mark(self) {
+        // SAFETY: as above.
+        unsafe { *self.header().mark = 1 };
+    }
 }
 
 impl Marker {
     #[inline(always)]
     pub fn reach(&mut self, x: Sexp) {
         if !x.is_null_pointer() && !x.is_nil() && !x.is_marked() {
-            // SAFETY: as in `is_marked`; the constants' read-only byte is never unmarked.
-            unsafe { *x.header().mark = 1 };
+            x.mark();
             self.objects += 1;
             if !x.attributes().is_nil() || !x.ty().has_data() || x.ty().holds_objects() || x.flag(Flag::ALTREP) {
                 self.pending.push(x);
             }
+        }
+    }
+
+    /// Most symbols hold nothing but their names, and every collection visits them all.
+    #[inline(always)]
+    fn reach_symbol(&mut self, symbol: Sexp) {
+        let [name, value, internal] = [0, 1, 2].map(|index| symbol.field(index).get());
+        if value == Sexp::UNBOUND && internal.is_nil() && symbol.attributes().is_nil() && name.attributes().is_nil() {
+            for x in [symbol, name].into_iter().filter(|x| !x.is_marked()) {
+                x.mark();
+                self.bare_names += 1;
+            }
+        } else {
+            self.reach(symbol);
         }
     }
 
@@ -130,19 +154,19 @@ impl Heap {
         self.blocks.clear_marks();
         self.large.borrow_mut().clear_marks();
         self.placer().inspect(|placer| placer.clear_marks());
-        let mut marker = Marker { pending: Vec::with_capacity(1024), objects: 0 };
+        let mut marker = Marker { pending: Vec::with_capacity(1024), objects: 0, bare_names: 0 };
         self.visit_roots(|x| marker.reach(x));
-        self.symbols.borrow().iter().for_each(|symbol| marker.reach(symbol));
+        self.symbols.borrow().iter().for_each(|symbol| marker.reach_symbol(symbol));
         self.transient.borrow().iter().for_each(|&block| marker.reach(block));
         marker.finish();
         self.weak_refs.borrow_mut().settle(&mut marker);
         self.strings.borrow_mut().sweep();
         let small_bytes = self.blocks.sweep();
         let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
-        self.plan_next(marker.objects, bytes);
+        self.plan_next(marker.objects + marker.bare_names, marker.objects + marker.bare_names / 4, bytes);
     }
 
-    fn plan_next(&self, objects: usize, bytes: usize) {
+    fn plan_next(&self, objects: usize, marking_cost: usize, bytes: usize) {
         let (pace, before) = (&self.pace, self.usage());
         pace.usage.set(Usage {
             trigger_bytes: 0,
@@ -152,8 +176,8 @@ impl Heap {
             peak_objects: before.peak_objects.max(objects),
             peak_bytes: before.peak_bytes.max(before.bytes + pace.allocated.get()).max(bytes),
         });
-        // Marking costs in proportion to the number of objects, so that is what sets the interval.
-        let budget = LEAST_BUDGET + (objects * 128).min(bytes / 2 + (8 << 20)) + bytes / 16;
+        // Marking costs in proportion to the number of objects, not their size, so that is what sets the interval.
+        let budget = LEAST_BUDGET + (marking_cost * 128).min(bytes / 2 + (8 << 20)) + bytes / 16;
         pace.budget.set(budget.min(pace.limit.get().saturating_sub(bytes) / 4));
         pace.allocated.set(0);
         pace.due.set(pace.torture.get() || pace.watched.get());

@@ -186,6 +186,11 @@ impl Heap {
         self.protect_below(PROTECT_LIMIT, x)
     }
 
+    #[inline(always)]
+    pub fn can_protect_quickly(&self) -> bool {
+        self.protect_depth() < self.roots.ceiling.get()
+    }
+
     /// Pushes `x` if the depth is under the ceiling.
     #[inline(always)]
     pub fn protect_quickly(&self, x: Sexp) -> bool {

@@ -239,7 +239,8 @@ impl Heap {
     pub fn bindings(&self, env: Sexp) -> Vec<Binding> {
         if env.flag(Flag::BASE_FRAME) {
             (self.services.base_names)().into_iter().for_each(|name| _ = self.symbol(name));
-            let mut all: Vec<_> = self.all_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
+            let mut all: Vec<_> =
+                self.all_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
             all.sort_unstable_by_key(|binding| binding.symbol().name());
             return all;
         }

@@ -87,7 +87,8 @@ impl Installed {
             folder: folder.to_owned(),
             description,
             directives: OnceCell::new(),
-            is_announced: false.into(), methods_apart: RefCell::default(),
+            is_announced: false.into(),
+            methods_apart: RefCell::default(),
         });
         catalogue.packages.borrow_mut().insert(folder.to_owned(), package.clone());
         Ok(package)

@@ -75,7 +75,8 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
     // A package may have a generic of its own under a name that is taken, as zoo has `as.Date`.
     let is_own = |generic: Sexp| {
         let mut imported = directives.imports.iter().filter_map(|import| import.names.as_ref()).flatten();
-        directives.exports.iter().any(|alias| alias.source == generic) && imported.all(|alias| alias.variable != generic)
+        directives.exports.iter().any(|alias| alias.source == generic)
+            && imported.all(|alias| alias.variable != generic)
     };
     let (mut shared, mut apart) = (Vec::new(), package.methods_apart.borrow_mut());
     for method in &directives.s3_methods {

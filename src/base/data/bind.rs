@@ -44,7 +44,8 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     // A negative level marks the call that an S4 default method makes.
     if rt.as_int(level) >= 0
         && values.iter().any(|value| value.flag(crate::heap::Flag::S4))
-        && let Some(bound) = rt.call_base(".S4_bind", [rt.string(name), rt.list(values.iter().copied())], args.env)?.non_nil()
+        && let Some(bound) =
+            rt.call_base(".S4_bind", [rt.string(name), rt.list(values.iter().copied())], args.env)?.non_nil()
     {
         return Ok(bound);
     }

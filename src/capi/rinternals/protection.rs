@@ -26,8 +26,18 @@ pub(in crate::capi) fn bad_index(h: &Heap, index: PROTECT_INDEX) -> Error {
 }
 
 #[inline(always)]
+fn has_room() -> bool {
+    Heap::current().is_some_and(Heap::can_protect_quickly)
+}
+
+#[inline(always)]
 fn protect(x: Sexp) -> Result<Sexp> {
     if Heap::current().is_some_and(|h| h.protect_quickly(x)) { Ok(x) } else { protect_slowly(x) }
+}
+
+#[inline(always)]
+fn can_unprotect(h: &Heap, count: c_int) -> bool {
+    h.protect_floor() + count as u32 as usize <= h.protect_depth()
 }
 
 #[cold]
@@ -59,14 +69,13 @@ pointer_fields! {
 }
 
 entry! {
-    leaf fn Rf_protect(x: SEXP) -> SEXP { protect(x) }
-    leaf fn Rf_unprotect(count: c_int) {
+    leaf fn Rf_protect(x: SEXP) -> SEXP where (has_room()) { protect(x) }
+    leaf fn Rf_unprotect(count: c_int) where (Heap::current().is_some_and(|h| can_unprotect(h, count))) {
         let h = heap()?;
-        let depth = h.protect_depth() as isize - count as isize;
-        if depth < h.protect_floor() as isize || count < 0 {
+        if !can_unprotect(h, count) {
             return Err(check::imbalance(error!("unprotect(): only {} protected items", h.protect_depth() - h.protect_floor())));
         }
-        h.set_protect_depth(depth as usize);
+        h.set_protect_depth(h.protect_depth() - count as usize);
         Ok(())
     }
     /// Takes `x` off the protect stack, wherever it is.

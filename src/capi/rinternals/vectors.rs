@@ -55,6 +55,17 @@ fn any_data(accessor: &str, x: Sexp) -> Result<Sexp> {
     }
 }
 
+/// Whether `x` is an ordinary vector of type `ty` with room for `index`.
+#[inline(always)]
+fn has_slot(x: Sexp, ty: Type, index: R_xlen_t) -> bool {
+    x.is_plain(ty) && (index as usize) < x.capacity()
+}
+
+#[inline(always)]
+fn is_plain_vector(x: Sexp) -> bool {
+    !x.is_null_pointer() && x.ty().has_data() && !x.flag(Flag::ALTREP)
+}
+
 /// The index of an element of an ordinary vector. The spare room of a shrunk vector counts as inside it.
 #[inline(always)]
 fn within(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<usize> {
@@ -121,19 +132,21 @@ macro_rules! accessors {
     ($ty:ident, $element:ty: $all:ident $read_only:ident $plain:ident $if_ready:ident $get:ident $set:ident $region:ident) => {
         entry! {
             /// The data, to read and write. An ALTREP vector is expanded.
-            leaf fn $all(x: SEXP) -> *mut $element { Ok(data(checked(stringify!($all), Type::$ty, x)?, true)) }
+            leaf fn $all(x: SEXP) -> *mut $element where (x.is_plain(Type::$ty)) {
+                Ok(data(checked(stringify!($all), Type::$ty, x)?, true))
+            }
             /// The data, to read.
-            leaf fn $read_only(x: SEXP) -> *const $element {
+            leaf fn $read_only(x: SEXP) -> *const $element where (x.is_plain(Type::$ty)) {
                 Ok(data::<$element>(checked(stringify!($all), Type::$ty, x)?, false).cast_const())
             }
             /// The data of a vector that is not an ALTREP one.
             leaf fn $plain(x: SEXP) -> *mut $element { Ok(data(checked(stringify!($plain), Type::$ty, x)?, true)) }
             /// The data, or null if getting them would expand the vector.
             leaf fn $if_ready(x: SEXP) -> *const $element { Ok(data_if_ready(checked(stringify!($all), Type::$ty, x)?)) }
-            leaf fn $get(x: SEXP, i: R_xlen_t) -> $element {
+            leaf fn $get(x: SEXP, i: R_xlen_t) -> $element where (has_slot(x, Type::$ty, i)) {
                 element(stringify!($get), checked(stringify!($get), Type::$ty, x)?, i).and_then(|value| check::was_written(x, value))
             }
-            leaf fn $set(x: SEXP, i: R_xlen_t, value: $element) {
+            leaf fn $set(x: SEXP, i: R_xlen_t, value: $element) where (has_slot(x, Type::$ty, i)) {
                 set_element(stringify!($set), checked(stringify!($set), Type::$ty, x)?, i, value)
             }
             /// Copies up to `n` elements from position `i` on, and gives how many there were.
@@ -163,25 +176,31 @@ hints!(LOGICAL_IS_SORTED LOGICAL_NO_NA INTEGER_IS_SORTED INTEGER_NO_NA REAL_IS_S
 
 entry! {
     /// The length of a vector, which must fit an `int`.
-    leaf fn LENGTH(x: SEXP) -> c_int { short(vector_length(x)?) }
-    leaf fn XLENGTH(x: SEXP) -> R_xlen_t { Ok(vector_length(x)? as R_xlen_t) }
+    leaf fn LENGTH(x: SEXP) -> c_int where (is_plain_vector(x) && x.len() <= c_int::MAX as usize) { short(vector_length(x)?) }
+    leaf fn XLENGTH(x: SEXP) -> R_xlen_t where (is_plain_vector(x)) { Ok(vector_length(x)? as R_xlen_t) }
     leaf fn LENGTH_EX(x: SEXP, _file: *const c_char, _line: c_int) -> c_int { short(vector_length(x)?) }
     leaf fn XLENGTH_EX(x: SEXP) -> R_xlen_t { Ok(vector_length(x)? as R_xlen_t) }
     leaf fn IS_LONG_VEC(x: SEXP) -> c_int { Ok(short(vector_length(x)?).is_err().into()) }
     leaf fn IS_SCALAR(x: SEXP, ty: c_int) -> c_int { Ok((x.ty() as c_int == ty && x.flag(Flag::SCALAR)).into()) }
 
     /// The bytes of a string, with a final NUL.
-    leaf fn R_CHAR(x: SEXP) -> *const c_char { Ok(checked("CHAR", Type::Char, x)?.plain_data::<c_char>().cast_const()) }
-    leaf fn STRING_ELT(x: SEXP, i: R_xlen_t) -> SEXP { element("STRING_ELT", checked("STRING_ELT", Type::String, x)?, i) }
-    leaf fn SET_STRING_ELT(x: SEXP, i: R_xlen_t, value: SEXP) {
+    leaf fn R_CHAR(x: SEXP) -> *const c_char where (x.ty() == Type::Char) {
+        Ok(checked("CHAR", Type::Char, x)?.plain_data::<c_char>().cast_const())
+    }
+    leaf fn STRING_ELT(x: SEXP, i: R_xlen_t) -> SEXP where (has_slot(x, Type::String, i)) {
+        element("STRING_ELT", checked("STRING_ELT", Type::String, x)?, i)
+    }
+    leaf fn SET_STRING_ELT(x: SEXP, i: R_xlen_t, value: SEXP) where (has_slot(x, Type::String, i) && value.ty() == Type::Char) {
         if value.ty() != Type::Char {
             return Err(check::wrong_type(error!("Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'", value.ty())));
         }
         set_object("SET_STRING_ELT", checked("SET_STRING_ELT", Type::String, x)?, i, value)
     }
-    leaf fn VECTOR_ELT(x: SEXP, i: R_xlen_t) -> SEXP { element("VECTOR_ELT", checked("VECTOR_ELT", Type::List, x)?, i) }
+    leaf fn VECTOR_ELT(x: SEXP, i: R_xlen_t) -> SEXP where (has_slot(x, Type::List, i)) {
+        element("VECTOR_ELT", checked("VECTOR_ELT", Type::List, x)?, i)
+    }
     /// Gives `value`.
-    leaf fn SET_VECTOR_ELT(x: SEXP, i: R_xlen_t, value: SEXP) -> SEXP {
+    leaf fn SET_VECTOR_ELT(x: SEXP, i: R_xlen_t, value: SEXP) -> SEXP where (has_slot(x, Type::List, i)) {
         set_object("SET_VECTOR_ELT", checked("SET_VECTOR_ELT", Type::List, x)?, i, value).map(|()| value)
     }
     /// An element of an expression vector.

@@ -25,12 +25,7 @@ impl Generator {
     #[inline]
     pub fn normal(&mut self) -> Option<f64> {
         match self.normal_kind {
-            NormalKind::Inversion => {
-                // One uniform has too few bits to reach the tails.
-                const SCALE: f64 = (1 << 27) as f64;
-                let coarse = f64::from((SCALE * self.uniform()) as i32);
-                Some(quantile((coarse + self.uniform()) / SCALE))
-            }
+            NormalKind::Inversion => Some(quantile(self.uniform_of_59_bits())),
             NormalKind::BoxMuller => Some(self.box_muller()),
             _ => None,
         }

@@ -89,6 +89,21 @@ impl Generator {
         if self.kind != UniformKind::MersenneTwister {
             return self.uniform_of_other_kind();
         }
+        twister_fraction(self.twister_word())
+    }
+
+    /// A variate made of two: one alone has too few bits to reach the tails of a distribution.
+    #[inline(always)]
+    pub(super) fn uniform_of_59_bits(&mut self) -> f64 {
+        const SCALE: f64 = (1 << 27) as f64;
+        if self.kind != UniformKind::MersenneTwister {
+            return ((SCALE * self.uniform_of_other_kind()).trunc() + self.uniform_of_other_kind()) / SCALE;
+        }
+        fraction(self.twister_word() & !31) + twister_fraction(self.twister_word()) / SCALE
+    }
+
+    #[inline(always)]
+    fn twister_word(&mut self) -> u32 {
         if self.words[0] as usize >= TWISTER_WORDS {
             twist(&mut self.words);
         }
@@ -97,8 +112,7 @@ impl Generator {
         word ^= word >> 11;
         word ^= (word << 7) & 0x9D2C_5680;
         word ^= (word << 15) & 0xEFC6_0000;
-        word ^= word >> 18;
-        if word == 0 { 0.5 * PER_LARGEST_WORD } else { f64::from(word) * (1.0 / 4_294_967_296.0) }
+        word ^ (word >> 18)
     }
 
     #[inline(never)]
@@ -132,6 +146,17 @@ impl Generator {
             _ => value,
         }
     }
+}
+
+/// `word` over 2^32, exactly. A conversion instruction would wait for its register's old value: the last variate.
+#[inline(always)]
+fn fraction(word: u32) -> f64 {
+    f64::from_bits(1f64.to_bits() | u64::from(word) << 20) - 1.0
+}
+
+#[inline(always)]
+fn twister_fraction(word: u32) -> f64 {
+    if word == 0 { 0.5 * PER_LARGEST_WORD } else { fraction(word) }
 }
 
 /// Matsumoto and Nishimura's MT19937. The first word is the position; three loops keep the indices linear.
