@@ -6,7 +6,13 @@ use std::ffi::c_long;
 fn transient(rt: &Runtime, count: usize, size: c_int) -> Result<*mut c_char> {
     match count.checked_mul(size as usize).filter(|&bytes| bytes < 1 << 52) {
         Some(0) => Ok(std::ptr::null_mut()),
-        Some(bytes) => Ok(rt.transient(bytes).cast()),
+        Some(bytes) => {
+            let block = rt.transient(bytes);
+            if matches!(size, 4 | 8) {
+                crate::check::lent_array(rt, block.addr());
+            }
+            Ok(block.cast())
+        }
         None => {
             bail!("cannot allocate memory block of size {:.0} Tb", count as f64 * f64::from(size) / (1u64 << 40) as f64)
         }

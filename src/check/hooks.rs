@@ -1,10 +1,11 @@
 //! What the C API calls when it sees something wrong, or something that a check needs to know of.
 
 use super::Checker;
-use super::contents::{first_unwritten, is_poison};
+use super::contents::{first_unwritten, is_suspect};
 use super::settings::Kind;
 use crate::guard::{Error, Result};
-use crate::heap::{Element, Heap, Sexp, Type};
+use crate::heap::{Element, Flag, Heap, Sexp, Type};
+use std::ops::Range;
 
 /// Reports a problem at the foreign caller, if its kind is checked.
 #[cold]
@@ -17,6 +18,12 @@ fn found(kind: Kind, problem: impl std::fmt::Display) -> Result<()> {
 
 pub fn wrong_type(error: Error) -> Error {
     found(Kind::WrongType, &error).err().unwrap_or(error)
+}
+
+/// Reports a use of the wrong type that GNU R lets pass.
+#[cold]
+pub fn doubtful_type(problem: std::fmt::Arguments) -> Result<()> {
+    found(Kind::WrongType, problem)
 }
 
 pub fn out_of_bounds(error: Error) -> Error {
@@ -55,7 +62,7 @@ pub fn cxxr_attributes(x: Sexp) -> Result<()> {
         dim.iter().chain(&others).try_for_each(store).err()
     };
     h.end_scope(scope);
-    x.set_flag(crate::heap::Flag::OBJECT, !x.class().is_nil());
+    x.set_flag(Flag::OBJECT, !x.class().is_nil());
     refusal.map_or(Ok(()), |cause| cxxr_forbids(format_args!("SET_ATTRIB with an invalid attribute: {cause}")))
 }
 
@@ -69,7 +76,7 @@ pub fn protecting(h: &Heap, x: Sexp) -> Result<()> {
     if checker.wants(Kind::ProtectImbalance)
         && let Some(running) = checker.running.borrow_mut().last_mut()
     {
-        running.protections.resize(h.protect_depth().saturating_sub(h.protect_floor()), Default::default());
+        running.protections.resize(h.protect_depth().saturating_sub(running.depth), Default::default());
         running.protections.push(checker.sites.caller());
     }
     checker.verdict()
@@ -87,27 +94,88 @@ pub fn unwritten(h: &Heap, vector: Sexp) -> Sexp {
 
 #[cold]
 #[inline(never)]
-fn read_unwritten(x: Sexp) -> Result<()> {
-    let Some(checker) = Checker::current() else { return Ok(()) };
-    checker.report_unwritten(x, "an element that was read from a vector", checker.sites.caller());
+fn check_written(x: Sexp, range: Range<usize>) -> Result<()> {
+    let Some(checker) = Checker::current().filter(|checker| checker.wants(Kind::Uninitialised)) else { return Ok(()) };
+    if let Some(index) = checker.watch.paused(|| first_unwritten(x, range)) {
+        checker.report_unwritten(x, &format!("element {index} of a vector"), checker.sites.caller());
+    }
     checker.verdict()
 }
 
-/// Passes on an element that was read from `x`.
+/// Passes on the element that was read from `x` at `index`.
 #[inline(always)]
-pub fn was_written<T: Element>(x: Sexp, value: T) -> Result<T> {
-    if is_poison(&value) { read_unwritten(x).and(Ok(value)) } else { Ok(value) }
+pub fn was_written<T: Element>(x: Sexp, index: usize, value: T) -> Result<T> {
+    let is_suspect = if size_of::<T>() == 1 { Checker::current().is_some() } else { is_suspect(&value) };
+    if is_suspect { check_written(x, index..index + 1).and(Ok(value)) } else { Ok(value) }
 }
 
-/// Passes on a vector whose first element is about to be read.
+/// Passes on an object whose elements in `range` are about to be read.
+#[inline]
+pub fn were_written(x: Sexp, range: Range<usize>) -> Result<Sexp> {
+    if Checker::current().is_some() { check_written(x, range).and(Ok(x)) } else { Ok(x) }
+}
+
 #[inline]
 pub fn first_was_written(x: Sexp) -> Result<Sexp> {
-    if Checker::current().is_some() && first_unwritten(x, 1).is_some() { read_unwritten(x).and(Ok(x)) } else { Ok(x) }
+    were_written(x, 0..1)
 }
 
-/// Passes on a value that foreign code has looked up.
+#[inline]
+pub fn all_were_written(x: Sexp) -> Result<Sexp> {
+    were_written(x, 0..usize::MAX)
+}
+
+/// Passes on a value that foreign code has looked up or evaluated.
 #[inline(always)]
 pub fn obtained(h: &Heap, x: Sexp) -> Sexp {
-    Checker::of(h).inspect(|checker| checker.note_obtained(h, x));
+    Checker::of(h).inspect(|checker| checker.note_obtained(x));
     x
+}
+
+/// Told that foreign code evaluates a call, for which GNU R allocates even where rsub does not.
+#[inline(always)]
+pub fn calling(h: &Heap) {
+    Checker::of(h).inspect(|checker| checker.note_evaluation());
+}
+
+/// Passes on a copy that has its elements in common with the original.
+#[inline]
+pub fn shallow_copy(h: &Heap, x: Sexp) -> Sexp {
+    if let Some(checker) = Checker::of(h).filter(|_| x.ty().is_list() && !x.flag(Flag::ALTREP)) {
+        x.elts().iter().for_each(|&element| checker.note_obtained(element));
+    }
+    x
+}
+
+/// Told of a value that foreign code has stored in a variable.
+#[inline]
+pub fn bound(h: &Heap, env: Sexp, name: Sexp, x: Sexp) {
+    Checker::of(h).inspect(|checker| checker.note_binding(h, env, name, x));
+}
+
+/// Told of an array of numbers that foreign code is given, other than as an export's value or an argument.
+#[inline]
+pub fn lent_array(h: &Heap, address: usize) {
+    Checker::of(h).inspect(|checker| checker.watch_start(address));
+}
+
+/// Told that an export which never collects has allocated, so that GNU R's could have. The scope keeps `held`.
+#[inline]
+pub fn could_collect(h: &Heap, held: &[Sexp]) {
+    if let Some(checker) = Checker::of(h) {
+        held.iter().for_each(|&x| _ = h.hold(x));
+        checker.collection_point(h);
+    }
+}
+
+/// Runs a callback that GNU R would run in a frame of its own, where the caller's protections are not its to undo.
+pub fn in_own_frame<T>(h: &Heap, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    if !Checker::of(h).is_some_and(|checker| checker.is_running() && checker.wants(Kind::ProtectImbalance)) {
+        return body();
+    }
+    let floor = h.protect_floor();
+    h.set_protect_bounds(h.protect_depth(), 0);
+    let result = crate::guard::contain(body);
+    h.set_protect_bounds(floor, 0);
+    result
 }

@@ -1,7 +1,8 @@
 //! The checking mode, which finds memory bugs in package code. `docs/checking.md` describes what it reports.
 //!
 //! Objects get pages of their own (`pages`), which turn a stray access into a fault (`faults`). While a routine runs,
-//! every export that allocates also collects (`routine`). The rest is noticed by the API's own tests (`hooks`).
+//! every export that allocates also collects (`routine`), and some accesses are seen one by one (`watch`). The rest is
+//! noticed by checksums (`shared`) and by the API's own tests (`hooks`).
 
 mod contents;
 mod faults;
@@ -10,29 +11,40 @@ mod pages;
 mod placing;
 mod routine;
 mod settings;
+mod shared;
+mod signals;
 mod sites;
 mod valgrind;
+mod watch;
 
 pub use hooks::*;
 pub use routine::{BeforeExport, Routine};
 
 use crate::guard::{Error, Result};
-use crate::heap::Heap;
+use crate::heap::{Heap, Sexp};
 use settings::{Kind, Settings};
 use sites::{Site, Sites};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
 pub struct Checker {
     settings: RefCell<Settings>,
     /// The routine that is running, innermost last.
     running: RefCell<Vec<routine::Running>>,
     pages: pages::Pages,
+    watch: watch::Watch,
+    /// Where each shared object, by its address, was first written.
+    writes: RefCell<HashMap<usize, Site>>,
+    /// The strings that the routine has made since its last safe point.
+    new_strings: RefCell<Vec<Sexp>>,
     sites: Sites,
     valgrind: valgrind::Blocks,
     /// Whether the evaluator, rather than an export itself, is making objects.
     evaluating: Cell<bool>,
     allocations: Cell<usize>,
+    /// How many of R code's small objects have been given pages.
+    small_placings: Cell<usize>,
     /// The first line of a finding that has yet to become an error.
     pending: RefCell<Option<String>>,
     findings: Cell<usize>,
@@ -52,9 +64,6 @@ impl Checker {
     /// Turns on the checks in `list`, in place of any earlier ones. Findings go to `print`.
     pub fn enable(h: &Heap, list: &str, print: fn(&str)) -> Result<()> {
         let settings = Settings::parse(list)?;
-        if settings.needs_pages() {
-            faults::catch();
-        }
         Self::install(h, print).settings.replace(settings);
         Ok(())
     }
@@ -70,10 +79,14 @@ impl Checker {
                 settings: RefCell::default(),
                 running: RefCell::default(),
                 pages: pages::Pages::default(),
+                watch: watch::Watch::default(),
+                writes: RefCell::default(),
+                new_strings: RefCell::default(),
                 sites: Sites::new(),
                 valgrind: valgrind::Blocks::default(),
                 evaluating: Cell::new(false),
                 allocations: Cell::new(0),
+                small_placings: Cell::new(0),
                 pending: RefCell::default(),
                 findings: Cell::new(0),
                 print,

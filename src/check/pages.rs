@@ -1,25 +1,27 @@
 //! Objects that each end at an inaccessible page, and become inaccessible themselves when they die.
 
+use super::signals::{self, Fault};
 use super::sites::Site;
+use super::watch::Watch;
 use crate::heap::{Place, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The addresses set aside. None is used twice, so a fault always names the right object.
-const ARENA: usize = 64 << 30;
+/// How many addresses to set aside, if there is room. None is used twice, so a fault always names the right object.
+const ARENA_SIZES: [usize; 3] = [1 << 40, 1 << 36, 1 << 33];
+/// The inaccessible bytes before an object's pages, and the least after them.
+const GUARDS: (usize, usize) = (16 << 10, 48 << 10);
 /// Each live object takes two of the process's 65,530 mappings.
 pub const LIVE_LIMIT: usize = 20_000;
 /// How many dead objects keep their record and their contents, and in how many bytes.
 const QUARANTINE: (usize, usize) = (4096, 256 << 20);
-/// Fills the bytes between an object's end and the next multiple of 8.
-const CANARY: u8 = 0xA5;
 
 #[derive(Clone)]
 pub struct Record {
+    /// It ends where its pages do, so its header is only as aligned as its elements.
     pub object: Range<usize>,
-    /// The object's pages. The guard page follows.
-    pages: Range<usize>,
+    pub pages: Range<usize>,
     pub ty: Type,
     /// For an `R_alloc` block, its size.
     pub transient: Option<usize>,
@@ -28,10 +30,22 @@ pub struct Record {
 }
 
 impl Record {
-    fn slack(&self) -> &'static mut [u8] {
-        // SAFETY: the last bytes of a live object's own pages, which nothing else in Rust refers to.
-        unsafe { std::slice::from_raw_parts_mut(self.object.end as *mut u8, self.pages.end - self.object.end) }
+    /// The pages with their guards.
+    fn extent(&self) -> Range<usize> {
+        extent(&self.pages)
     }
+}
+
+fn extent(pages: &Range<usize>) -> Range<usize> {
+    pages.start - GUARDS.0..pages.end + pages.len().max(GUARDS.1)
+}
+
+#[derive(Clone, Copy)]
+#[repr(i32)]
+pub enum Access {
+    Closed = libc::PROT_NONE,
+    Read = libc::PROT_READ,
+    Open = libc::PROT_READ | libc::PROT_WRITE,
 }
 
 /// A record with the object's mark byte, which outlives its pages' protection.
@@ -39,7 +53,7 @@ type Entry = (Record, Box<Cell<u8>>);
 
 #[derive(Default)]
 pub struct Pages {
-    arena: OnceCell<Option<usize>>,
+    arena: OnceCell<Range<usize>>,
     used: Cell<usize>,
     /// In the order of their addresses.
     live: RefCell<Vec<Entry>>,
@@ -47,7 +61,7 @@ pub struct Pages {
     dead_bytes: Cell<usize>,
 }
 
-fn page_size() -> usize {
+pub fn page_size() -> usize {
     // SAFETY: this only reads a constant.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
@@ -61,10 +75,22 @@ fn reserve(start: usize, size: usize) -> Option<usize> {
     (address != libc::MAP_FAILED).then_some(address as usize)
 }
 
-fn set_access(pages: &Range<usize>, is_open: bool) -> bool {
-    let access = if is_open { libc::PROT_READ | libc::PROT_WRITE } else { libc::PROT_NONE };
+pub fn set_access(pages: &Range<usize>, access: Access) -> bool {
     // SAFETY: the pages are within the arena.
-    unsafe { libc::mprotect(pages.start as *mut _, pages.len(), access) == 0 }
+    unsafe { libc::mprotect(pages.start as *mut _, pages.len(), access as i32) == 0 }
+}
+
+/// Lets the access at `address` through, so that the code can go on to where it can be stopped.
+pub fn reopen(address: usize) -> bool {
+    let start = address - address % page_size();
+    set_access(&(start..start + page_size()), Access::Open)
+}
+
+fn new_arena() -> Range<usize> {
+    let arena = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
+    let arena = arena.unwrap_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v").raise());
+    signals::catch(arena.clone());
+    arena
 }
 
 impl Pages {
@@ -73,24 +99,21 @@ impl Pages {
     }
 
     pub fn place(&self, ty: Type, bytes: usize, born: Site) -> Option<(Place, usize)> {
-        let (size, base) = (bytes.next_multiple_of(page_size()), (*self.arena.get_or_init(|| reserve(0, ARENA)))?);
-        let (pages, used) =
-            (base + self.used.get()..base + self.used.get() + size, self.used.get() + size + page_size());
-        (used <= ARENA && set_access(&pages, true)).then(|| self.used.set(used))?;
-        let start = pages.end - bytes.next_multiple_of(8);
-        let (record, mark) = (
-            Record { object: start..start + bytes, pages, ty, transient: None, born, died: None },
-            Box::new(Cell::new(0)),
-        );
-        record.slack().fill(CANARY);
+        let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get_or_init(new_arena));
+        let start = arena.start + self.used.get() + GUARDS.0;
+        let pages = start..start + size;
+        let end = extent(&pages).end;
+        (end <= arena.end && set_access(&pages, Access::Open)).then(|| self.used.set(end - arena.start))?;
+        let object = pages.end - bytes..pages.end;
+        let (start, record) = (object.start, Record { object, pages, ty, transient: None, born, died: None });
         let live = &mut *self.live.borrow_mut();
-        Some(((start as *mut u8, live.push_mut((record, mark)).1.as_ptr()), size))
+        Some(((start as *mut u8, live.push_mut((record, Box::default())).1.as_ptr()), size))
     }
 
     fn position(&self, address: usize) -> Option<usize> {
         let live = self.live.try_borrow().ok()?;
-        let index = live.partition_point(|(record, _)| record.pages.start <= address).checked_sub(1)?;
-        (address < live[index].0.pages.end + page_size()).then_some(index)
+        let index = live.partition_point(|(record, _)| record.extent().start <= address).checked_sub(1)?;
+        (address < live[index].0.extent().end).then_some(index)
     }
 
     /// Notes that `block` is for `R_alloc`, and says whether it has pages of its own.
@@ -99,28 +122,23 @@ impl Pages {
     }
 
     pub fn contains(&self, address: usize) -> bool {
-        self.arena.get().copied().flatten().is_some_and(|base| (base..base + ARENA).contains(&address))
+        self.arena.get().is_some_and(|arena| arena.contains(&address))
     }
 
-    /// The object whose pages or guard page hold `address`.
+    pub fn faults_of_workers(&self) -> Vec<(Fault, Site)> {
+        self.arena.get().map(signals::faults_of_workers).unwrap_or_default()
+    }
+
+    /// The object whose pages or guards hold `address`.
     pub fn find(&self, address: usize) -> Option<Record> {
-        let holds = |(record, _): &&Entry| (record.pages.start..record.pages.end + page_size()).contains(&address);
+        let holds = |(record, _): &&Entry| record.extent().contains(&address);
         let live = self.position(address).map(|index| self.live.borrow()[index].0.clone());
-        live.or_else(|| self.dead.try_borrow().ok()?.iter().find(holds).map(|(record, _)| record.clone()))
+        let dead = || self.dead.try_borrow().ok()?.iter().find(holds).map(|(record, _)| record.clone());
+        live.or_else(|| self.contains(address).then(dead)?)
     }
 
-    /// Lets the access at `address` through, so that the code can go on to where it can be stopped.
-    pub fn reopen(&self, address: usize) -> bool {
-        let start = address - address % page_size();
-        set_access(&(start..start + page_size()), true)
-    }
-
-    /// An object that was written past, by less than it takes to reach the guard page. Each is found once.
-    pub fn overrun(&self) -> Option<Record> {
-        let live = self.live.borrow();
-        let (record, _) = live.iter().find(|(record, _)| record.slack().iter().any(|&byte| byte != CANARY))?;
-        record.slack().fill(CANARY);
-        Some(record.clone())
+    pub fn find_live(&self, is_wanted: impl Fn(&Record) -> bool) -> Option<Record> {
+        self.live.borrow().iter().map(|(record, _)| record).find(|record| is_wanted(record)).cloned()
     }
 
     pub fn clear_marks(&self) {
@@ -128,24 +146,25 @@ impl Pages {
     }
 
     /// Buries the unmarked objects, and gives the bytes of the rest.
-    pub fn sweep(&self, site: impl Fn() -> Site) -> usize {
+    pub fn sweep(&self, watch: &Watch, site: impl Fn() -> Site) -> usize {
         let dead: Vec<Entry> = self.live.borrow_mut().extract_if(.., |(_, mark)| mark.get() == 0).collect();
-        self.bury(dead, site);
+        self.bury(dead, watch, site);
         self.live.borrow().iter().map(|(record, _)| record.pages.len()).sum()
     }
 
-    pub fn release(&self, blocks: &[Sexp], site: impl Fn() -> Site) {
+    pub fn release(&self, blocks: &[Sexp], watch: &Watch, site: impl Fn() -> Site) {
         let dead = blocks
             .iter()
             .rev()
             .filter_map(|block| self.position(block.address()).map(|index| self.live.borrow_mut().remove(index)));
-        self.bury(dead.collect(), site);
+        self.bury(dead.collect(), watch, site);
     }
 
-    fn bury(&self, entries: Vec<Entry>, site: impl Fn() -> Site) {
+    fn bury(&self, entries: Vec<Entry>, watch: &Watch, site: impl Fn() -> Site) {
         let (dead, died) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(site));
         for (record, mark) in entries {
-            set_access(&record.pages, false);
+            watch.drop_at(record.pages.start);
+            set_access(&record.pages, Access::Closed);
             self.dead_bytes.set(self.dead_bytes.get() + record.pages.len());
             dead.push_back((Record { died, ..record }, mark));
         }
@@ -154,7 +173,7 @@ impl Pages {
             let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).map(|(record, _)| record.pages).collect();
             self.dead_bytes.set(self.dead_bytes.get() - forgotten.iter().map(Range::len).sum::<usize>());
             forgotten.sort_unstable_by_key(|pages| pages.start);
-            for run in forgotten.chunk_by(|before, after| before.end + page_size() == after.start) {
+            for run in forgotten.chunk_by(|before, after| extent(before).end == extent(after).start) {
                 reserve(run[0].start, run[run.len() - 1].end - run[0].start);
             }
         }
@@ -163,9 +182,10 @@ impl Pages {
 
 impl Drop for Pages {
     fn drop(&mut self) {
-        if let Some(&Some(base)) = self.arena.get() {
+        if let Some(arena) = self.arena.get() {
+            signals::forget(arena);
             // SAFETY: the arena is ours, and its heap is going.
-            unsafe { libc::munmap(base as *mut _, ARENA) };
+            unsafe { libc::munmap(arena.start as *mut _, arena.len()) };
         }
     }
 }

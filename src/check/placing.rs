@@ -1,11 +1,14 @@
 //! Which objects get memory of their own, and how fresh memory is marked.
 
-use super::contents::poison;
+use super::contents::{CANARY, poison, set_canary};
 use super::pages::LIVE_LIMIT;
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
 use crate::heap::{Heap, Place, Placer, Sexp, Type};
+
+/// R code makes cells, scalars and lists by the million, so only this many of them get pages.
+const SMALL_PLACINGS: usize = 100_000;
 
 impl Placer for Checker {
     fn place(&self, ty: Type, bytes: usize) -> Option<(Place, usize)> {
@@ -13,18 +16,20 @@ impl Placer for Checker {
         if self.valgrind.level.get() >= 2 {
             return self.valgrind.place(bytes);
         }
-        // Pages are scarce. They go to all that an export makes, to the vectors of R code that a routine calls, and
-        // to the data of other R code, which may become arguments.
-        let limit = match (self.running.borrow().is_empty(), self.evaluating.get()) {
-            (false, false) => LIVE_LIMIT,
-            (false, true) if ty.is_vector() => LIVE_LIMIT * 3 / 4,
-            (true, _) if ty.is_atomic() && ty != Type::String && bytes != super::faults::HEADER + ty.element_size() => {
-                LIVE_LIMIT / 2
-            }
-            _ => 0,
-        };
-        let is_wanted = self.pages.live_count() < limit && self.settings.borrow().needs_pages();
-        is_wanted.then(|| self.pages.place(ty, bytes, self.site())).flatten()
+        let (limit, is_small) = self.share_of_pages(ty, bytes);
+        if self.pages.live_count() >= limit || !self.settings.borrow().needs_pages() {
+            return None;
+        }
+        self.small_placings.set(self.small_placings.get() + usize::from(is_small));
+        let placed = self.pages.place(ty, bytes, self.site())?;
+        if ty == Type::Char && self.is_running() {
+            self.new_strings.borrow_mut().push(Sexp::from_address(placed.0.0.addr()));
+        }
+        Some(placed)
+    }
+
+    fn marked(&self) {
+        self.forget_unmarked();
     }
 
     fn clear_marks(&self) {
@@ -33,19 +38,19 @@ impl Placer for Checker {
     }
 
     fn sweep(&self) -> usize {
-        self.pages.sweep(|| self.site()) + self.valgrind.sweep()
+        self.pages.sweep(&self.watch, || self.site()) + self.valgrind.sweep()
     }
 
     fn transient(&self, h: &Heap, bytes: usize) -> Option<(Sexp, *mut u8)> {
-        let is_exact = self.valgrind.level.get() >= 2;
         // The bytes end where the block does. A block that could get no pages has GNU R's spare byte after them.
-        let block = h.unfilled_vector(Type::Raw, if is_exact { bytes } else { bytes.saturating_add(8) & !7 });
-        let has_pages = self.pages.mark_transient(block, bytes);
-        let start = block.plain_data::<u8>().wrapping_add(if has_pages && self.wants(Kind::OutOfBounds) {
-            block.len() - bytes
-        } else {
-            0
-        });
+        let length = if self.valgrind.level.get() >= 2 { bytes } else { bytes.saturating_add(CANARY) };
+        let block = h.unfilled_vector(Type::Raw, length);
+        let mut start = block.plain_data::<u8>();
+        if self.pages.mark_transient(block, bytes) {
+            start = start.wrapping_add(CANARY);
+            // SAFETY: the first bytes of the block.
+            unsafe { set_canary(start) };
+        }
         // SAFETY: the block has room for that many bytes from there.
         unsafe { self.mark_unwritten(start, bytes) };
         Some((block, start))
@@ -53,7 +58,7 @@ impl Placer for Checker {
 
     fn released(&self, blocks: &[Sexp]) {
         if self.wants(Kind::StalePointer) {
-            self.pages.release(blocks, || self.site());
+            self.pages.release(blocks, &self.watch, || self.site());
         }
         if self.valgrind.level.get() >= 2 {
             blocks.iter().for_each(|block| valgrind::forbid(block.plain_data(), block.len()));
@@ -62,9 +67,25 @@ impl Placer for Checker {
 }
 
 impl Checker {
+    /// How many live objects may have pages if this one is to get them, and whether it counts as small.
+    ///
+    /// Pages are scarce. They go to all that an export makes, then to what R code makes for a routine, then to the
+    /// data of other R code, which may become arguments.
+    fn share_of_pages(&self, ty: Type, bytes: usize) -> (usize, bool) {
+        let is_array = ty.is_atomic() && ty != Type::String && bytes != super::faults::HEADER + ty.element_size();
+        match (self.is_running(), self.evaluating.get()) {
+            (true, false) => (LIVE_LIMIT, false),
+            (true, true) if ty.is_vector() => (LIVE_LIMIT * 3 / 4, false),
+            (false, _) if is_array => (LIVE_LIMIT / 2, false),
+            _ if ty == Type::Symbol || self.small_placings.get() >= SMALL_PLACINGS => (0, true),
+            (true, _) => (LIVE_LIMIT / 2, true),
+            (false, _) => (if ty.has_data() { LIVE_LIMIT / 4 } else { LIVE_LIMIT / 16 }, true),
+        }
+    }
+
     /// The foreign caller, if a routine is running.
     fn site(&self) -> Site {
-        if self.running.borrow().is_empty() { Site::default() } else { self.sites.caller() }
+        if self.running.borrow().is_empty() { Site::default() } else { self.sites.export_caller() }
     }
 
     /// Marks fresh memory, for rsub's own check or for valgrind's.

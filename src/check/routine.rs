@@ -1,12 +1,12 @@
 //! What is checked around a routine and around each export that it calls.
 
 use super::Checker;
-use super::contents::{checksum, first_unwritten, parts_of};
+use super::contents::{first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
+use super::shared::{Role, Shared};
 use super::sites::Site;
 use crate::guard::Result;
 use crate::heap::{Heap, PROTECT_LIMIT, Sexp};
-use std::collections::HashSet;
 
 /// Foreign code that is about to be called.
 pub struct Routine<'a> {
@@ -16,28 +16,14 @@ pub struct Routine<'a> {
     pub arguments: &'a [Sexp],
 }
 
-/// A value that others can see, as it was when the routine got it.
-struct Shared {
-    role: String,
-    obtained: Site,
-    checksums: Vec<(Sexp, u64)>,
-}
-
 pub(super) struct Running {
     pub name: String,
     pub address: usize,
     pub kinds: Kinds,
-    /// Where each of its entries on the protect stack was made.
+    /// The depth of the protect stack when it was called, and where each of its own entries was made.
+    pub depth: usize,
     pub protections: Vec<Site>,
-    shared: Vec<Shared>,
-    /// The shared values that exports gave it, which are kept until it returns.
-    borrowed: HashSet<Sexp>,
-}
-
-impl Shared {
-    fn new(x: Sexp, role: String, obtained: Site) -> Self {
-        Self { role, obtained, checksums: parts_of(x).into_iter().map(|part| (part, checksum(part))).collect() }
-    }
+    pub shared: Shared,
 }
 
 /// The state before an export, for [`Checker::after_export`].
@@ -49,35 +35,45 @@ impl Checker {
     /// Runs `body`, which calls `routine`. A finding becomes its error.
     pub fn around(&self, h: &Heap, routine: &Routine, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
         let kinds = self.settings.borrow().kinds_in(routine.name);
-        let is_shared = |(_, x): &(usize, &Sexp)| kinds.has(Kind::SharedMutation) && x.references() > 0;
-        let shared = routine.arguments.iter().enumerate().filter(is_shared);
-        let shared =
-            shared.map(|(index, &x)| Shared::new(x, format!("argument {}", index + 1), Site::default())).collect();
-        let (name, address) = (routine.name.to_owned(), routine.address);
-        self.running.borrow_mut().push(Running {
-            name,
-            address,
-            kinds,
-            protections: Vec::new(),
-            shared,
-            borrowed: HashSet::new(),
-        });
-
+        let (name, address, is_nested) = (routine.name.to_owned(), routine.address, self.is_running());
+        self.share_new_strings();
+        if kinds.collect_always() {
+            // R code could have collected since the last routine, which may have kept something.
+            h.forget_lent();
+            h.collect();
+        }
         let (depth, outer_floor, outer_site) = (h.protect_depth(), h.protect_floor(), self.sites.export.take());
+        let running = Running { name, address, kinds, depth, protections: Vec::new(), shared: Shared::default() };
+        self.running.borrow_mut().push(running);
+        if !is_nested {
+            self.watch.begin(address);
+        }
+        self.watch.pause(true);
+        h.constants().for_each(|constant| self.share(constant, Role::Constant));
+        for (position, &x) in (1..).zip(routine.arguments) {
+            (x.references() > 0).then(|| self.share(x, Role::Argument(position)));
+            self.watch_start(x.address());
+        }
+
         h.set_protect_bounds(if kinds.has(Kind::ProtectImbalance) { depth } else { 0 }, 0);
         h.watch_safe_points(true);
         self.evaluating.set(false);
+        self.watch.pause(false);
         let result = crate::guard::contain(body);
+        self.watch.pause(true);
+        if !is_nested {
+            self.watch.end(address);
+        }
+        self.share_new_strings();
         if let Ok(value) = result {
             self.check_return(h, value, depth);
         }
 
         let ended = self.running.borrow_mut().pop();
-        ended.into_iter().flat_map(|ended| ended.borrowed).for_each(|x| {
-            h.unpreserve(x);
-            x.release();
-        });
-        let is_nested = self.is_running();
+        ended.into_iter().for_each(|ended| ended.shared.release());
+        if !is_nested {
+            self.writes.take();
+        }
         h.set_protect_bounds(outer_floor, if is_nested { 0 } else { PROTECT_LIMIT });
         h.watch_safe_points(is_nested);
         self.sites.export.set(outer_site);
@@ -85,14 +81,14 @@ impl Checker {
         result.and_then(|value| verdict.and(Ok(value)))
     }
 
-    fn born(&self, x: Sexp) -> (&'static str, Site) {
+    pub(super) fn born(&self, x: Sexp) -> (&'static str, Site) {
         ("allocated at", self.pages.find(x.address()).map(|record| record.born).unwrap_or_default())
     }
 
     fn check_return(&self, h: &Heap, value: Sexp, depth: usize) {
         // Reading the value faults if it has been collected.
         std::hint::black_box(value.ty());
-        self.check_canaries(Site::default);
+        self.check_late(Site::default);
         let running = self.running.borrow();
         let Some(running) = running.last() else { return };
         if h.protect_depth() != depth {
@@ -107,15 +103,12 @@ impl Checker {
                 &left.map(|&site| ("protected at", site)).collect::<Vec<_>>(),
             );
         }
-        // A part is read only if what holds it is unchanged, and so still holds it.
-        let changed = |shared: &Shared| shared.checksums.iter().position(|&(part, before)| checksum(part) != before);
-        if let Some((shared, index)) = running.shared.iter().find_map(|shared| Some((shared, changed(shared)?))) {
-            let (part, within) = (shared.checksums[index].0, if index == 0 { "" } else { "a part of " });
-            let problem = format!("{within}{}, of type '{}', was changed in place", shared.role, part.ty());
-            self.report(Kind::SharedMutation, &problem, &[("obtained at", shared.obtained), self.born(part)]);
-        }
-        let parts = if self.wants(Kind::Uninitialised) { parts_of(value) } else { Vec::new() };
-        if let Some((part, index)) = parts.into_iter().find_map(|part| Some((part, first_unwritten(part, usize::MAX)?)))
+        self.check_shared(|_| true);
+        // An environment that R code made may be anyone's.
+        let is_own = |env: Sexp| env.references() <= 1 && self.born(env).1.is_known();
+        let parts = if self.wants(Kind::Uninitialised) { parts_of(value, is_own) } else { Vec::new() };
+        if let Some((part, index)) =
+            parts.into_iter().find_map(|part| Some((part, first_unwritten(part, 0..usize::MAX)?)))
         {
             self.report_unwritten(part, &format!("element {index} of a returned vector"), Site::default());
         }
@@ -134,19 +127,21 @@ impl Checker {
     /// Begins an export that may allocate. A fault that was let through ends the routine here.
     pub fn before_export(&self) -> Result<BeforeExport> {
         self.verdict()?;
+        self.watch.pause(true);
         self.evaluating.set(false);
         self.sites.export.set(Some(None));
         Ok(BeforeExport { allocations: self.allocations.get() })
     }
 
-    /// Ends that export, whose arguments and result are still held. If it allocated, GNU R could have collected.
+    /// Ends that export, whose arguments and result are still held. If it allocated or evaluated a call, GNU R could
+    /// have collected.
     pub fn after_export(&self, h: &Heap, before: BeforeExport, value: Option<Sexp>) {
-        self.evaluating.set(false);
-        value.inspect(|&x| self.note_obtained(h, x));
-        if self.allocations.get() != before.allocations {
+        if self.evaluating.replace(false) || self.allocations.get() != before.allocations {
             self.collection_point(h);
         }
+        value.inspect(|x| self.watch_start(x.address()));
         self.sites.export.set(None);
+        self.watch.pause(false);
     }
 
     pub fn is_running(&self) -> bool {
@@ -156,23 +151,13 @@ impl Checker {
     /// A place where GNU R could have collected.
     pub fn collection_point(&self, h: &Heap) {
         let Some(kinds) = self.running.borrow().last().map(|running| running.kinds) else { return };
-        self.check_canaries(|| self.sites.caller());
-        if kinds.collect_always() {
-            h.forget_lent();
-            h.collect();
-        }
-    }
-
-    /// Told of a value that the routine has been given. If it is shared, it must be the same when the routine returns.
-    pub(super) fn note_obtained(&self, h: &Heap, x: Sexp) {
-        if self.wants(Kind::SharedMutation)
-            && !x.is_null_pointer()
-            && x.ty().is_vector()
-            && x.references() > 1
-            && let Some(running) = self.running.borrow_mut().last_mut()
-            && running.borrowed.insert(x)
-        {
-            running.shared.push(Shared::new(h.preserve(x), "a shared value".into(), self.sites.caller()));
-        }
+        self.watch.paused(|| {
+            self.share_new_strings();
+            self.check_late(|| self.sites.caller());
+            if kinds.collect_always() {
+                h.forget_lent();
+                h.collect();
+            }
+        });
     }
 }

@@ -4,19 +4,20 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::ops::Range;
 
-/// The innermost return addresses outside rsub, ending in zeros. There are several, since the first may be in a header.
+/// The innermost return addresses outside rsub and libc, then zeros. The first may be in a header, so there are several.
 #[derive(Clone, Copy, Default)]
 pub struct Site([usize; 6]);
 
 pub struct Sites {
     own_code: Range<usize>,
+    libc_code: Range<usize>,
     /// While an export runs, where it was called from, once that has been needed.
     pub export: Cell<Option<Option<Site>>>,
 }
 
 /// Widens `range`, which starts as one address, to the loaded segment that holds it.
 unsafe extern "C" fn find_segment(info: *mut libc::dl_phdr_info, _: usize, range: *mut c_void) -> c_int {
-    // SAFETY: the loader passes a valid record with that many headers, and the data that `Sites::new` gave it.
+    // SAFETY: the loader passes a valid record with that many headers, and the data that `segment_of` gave it.
     let (base, headers, range) = unsafe {
         (
             (*info).dlpi_addr,
@@ -30,20 +31,39 @@ unsafe extern "C" fn find_segment(info: *mut libc::dl_phdr_info, _: usize, range
     segments.find(|segment| segment.contains(&range.start)).map(|segment| *range = segment).is_some().into()
 }
 
+fn segment_of(address: usize) -> Range<usize> {
+    let mut segment = address..0;
+    // SAFETY: the callback expects this data.
+    unsafe { libc::dl_iterate_phdr(Some(find_segment), (&raw mut segment).cast()) };
+    segment
+}
+
 impl Sites {
     pub fn new() -> Self {
-        let mut own_code = Self::new as *const () as usize..0;
-        // SAFETY: the callback expects this data.
-        unsafe { libc::dl_iterate_phdr(Some(find_segment), (&raw mut own_code).cast()) };
-        Self { own_code, export: Cell::new(None) }
+        let [own_code, libc_code] =
+            [Self::new as *const (), libc::getpid as *const ()].map(|code| segment_of(code.addr()));
+        Self { own_code, libc_code, export: Cell::new(None) }
+    }
+
+    pub fn is_own(&self, instruction: usize) -> bool {
+        self.own_code.contains(&instruction)
+    }
+
+    pub fn is_in_libc(&self, instruction: usize) -> bool {
+        self.libc_code.contains(&instruction)
     }
 
     /// The foreign code that called into rsub.
     pub fn caller(&self) -> Site {
+        self.beyond(None)
+    }
+
+    /// The same, found once for all that an export allocates and collects.
+    pub fn export_caller(&self) -> Site {
         if let Some(Some(known)) = self.export.get() {
             return known;
         }
-        let site = self.beyond(None);
+        let site = self.caller();
         self.export.set(self.export.get().and(Some(Some(site))));
         site
     }
@@ -54,8 +74,8 @@ impl Sites {
         let visit = |frame: &backtrace::Frame| {
             // A return address is the instruction after the one meant, so a fault's address is moved on to match.
             let address = frame.ip() as usize + usize::from(fault.take_if(|at| *at == frame.ip() as usize).is_some());
-            if fault.is_some() || self.own_code.contains(&address) {
-                return count == 0;
+            if fault.is_some() || self.is_own(address) || self.is_in_libc(address) {
+                return count == 0 || !self.is_own(address);
             }
             site.0[count] = address;
             count += 1;
@@ -85,10 +105,14 @@ impl Site {
         Self([address + 1, 0, 0, 0, 0, 0])
     }
 
+    pub fn is_known(&self) -> bool {
+        self.0[0] != 0
+    }
+
     /// The innermost line of the package's own source, or else a function and an offset.
     pub fn describe(&self) -> Option<String> {
         let is_system = |library: &str| {
-            ["libc.so", "libstdc++", "libgfortran", "libblas", "liblapack", "ld-linux"]
+            ["libstdc++", "libgfortran", "libblas", "liblapack", "ld-linux"]
                 .iter()
                 .any(|name| library.starts_with(name))
         };

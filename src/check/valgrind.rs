@@ -3,6 +3,7 @@
 use crate::heap::Place;
 use std::cell::{Cell, RefCell};
 
+const RUNNING_ON_VALGRIND: usize = 0x1001;
 /// Memcheck's requests, which are numbered from its initials.
 const MAKE_NO_ACCESS: usize = (b'M' as usize) << 24 | (b'C' as usize) << 16;
 const MAKE_UNDEFINED: usize = MAKE_NO_ACCESS + 1;
@@ -10,17 +11,22 @@ const MAKE_UNDEFINED: usize = MAKE_NO_ACCESS + 1;
 const RED_ZONE: usize = 256;
 
 /// Valgrind's client request: rotations that cancel out, which do nothing on a real processor.
-fn request(code: usize, start: *mut u8, length: usize) {
-    let arguments = [code, start as usize, length, 0, 0, 0];
+fn request(code: usize, start: *mut u8, length: usize) -> usize {
+    let (arguments, mut answer) = ([code, start as usize, length, 0, 0, 0], 0);
     // SAFETY: the sequence changes no register but the answer's, and valgrind only reads the arguments.
     unsafe {
         #[cfg(target_arch = "x86_64")]
         std::arch::asm!("rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
-            in("rax") &arguments, inout("rdx") 0usize => _);
+            in("rax") &arguments, inout("rdx") answer);
         #[cfg(target_arch = "aarch64")]
         std::arch::asm!("ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61", "orr x10, x10, x10",
-            in("x4") &arguments, inout("x3") 0usize => _);
+            in("x4") &arguments, inout("x3") answer);
     }
+    answer
+}
+
+pub fn is_present() -> bool {
+    request(RUNNING_ON_VALGRIND, std::ptr::null_mut(), 0) != 0
 }
 
 pub fn undefine(start: *mut u8, length: usize) {

@@ -21,7 +21,7 @@ macro_rules! object_variables {
             R_TrueValue = |rt| rt.shared_logical(1),
             R_FalseValue = |rt| rt.shared_logical(0),
             R_LogicalNAValue = |rt| rt.shared_logical(i32::MIN),
-            R_BlankScalarString = |rt| rt.preserve(rt.string("").frozen()),
+            R_BlankScalarString = |rt| rt.blank_scalar,
             R_Srcref = |_| Sexp::NIL,
             R_CurrentExpression = |rt| rt.symbol("<current-expression>"),
             R_InBCInterpreter = |rt| rt.symbol("<in-bc-interp>"),

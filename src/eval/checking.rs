@@ -40,4 +40,16 @@ impl Runtime {
             None => body(),
         }
     }
+
+    /// The same for an initialiser or a finalizer.
+    pub fn checked_hook(
+        &self,
+        name: std::fmt::Arguments,
+        address: usize,
+        body: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let Some(checker) = Checker::of(self) else { return body() };
+        let routine = Routine { name: &name.to_string(), address, arguments: &[] };
+        checker.around(self, &routine, || body().map(|()| Sexp::NIL)).map(drop)
+    }
 }

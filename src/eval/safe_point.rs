@@ -199,8 +199,12 @@ impl Runtime {
     /// Empties a weak reference and calls its finalizer.
     pub fn finalize(&self, weak: Sexp) -> Result<()> {
         match self.clear_weak_ref(weak) {
-            // SAFETY: a finalizer takes its key.
-            (key, Finalizer::Native(function)) => self.foreign(move || unsafe { function(key) }),
+            (key, Finalizer::Native(function)) => {
+                self.checked_hook(format_args!("finalizer"), function as usize, || {
+                    // SAFETY: a finalizer takes its key.
+                    self.foreign(move || unsafe { function(key) })
+                })
+            }
             (_, Finalizer::Function(function)) if function.is_nil() => Ok(()),
             (key, Finalizer::Function(function)) => self.call(function, [key], self.global_env).map(drop),
         }

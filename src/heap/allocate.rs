@@ -2,7 +2,7 @@
 
 use super::blocks::{LARGEST_CELL, NODE_CLASS, class_of};
 use super::large::{Allocator, LargeObjects, rounded};
-use super::layout::{Flag, Header, Node, Sexp, Type, VectorHeader};
+use super::layout::{Flag, Header, Node, Sexp, Type, VectorHeader, Word};
 use super::{Element, Heap, Place};
 use std::cell::Cell;
 
@@ -11,8 +11,14 @@ const LONGEST_VECTOR: usize = 1 << 52;
 
 #[inline(always)]
 fn header(info: u32, mark: *mut u8, extra: u64) -> Header {
-    let attributes = Cell::new(Sexp::NIL);
-    Header { info: Cell::new(info), references: Cell::new(0), unused: 0, attributes, mark, extra: Cell::new(extra) }
+    Header {
+        info: Word::new(info),
+        references: Word::new(0),
+        unused: Word::new(0),
+        attributes: Word::new(Sexp::NIL),
+        mark: Word::new(mark),
+        extra: Word::new(extra),
+    }
 }
 
 #[cold]
@@ -90,9 +96,13 @@ impl Heap {
     fn vector_at(&self, (memory, mark): Place, ty: Type, length: usize) -> Sexp {
         let info = ty as u32 | if length == 1 && ty.is_atomic() { Flag::SCALAR.0 } else { 0 };
         let header = header(info, mark, length as u64);
-        // SAFETY: fresh, aligned memory of the size that `vector_bytes` gave.
+        // SAFETY: fresh memory of the size that `vector_bytes` gave.
         unsafe {
-            memory.cast::<VectorHeader>().write(VectorHeader { header, length: length.into(), true_length: 0.into() })
+            memory.cast::<VectorHeader>().write(VectorHeader {
+                header,
+                length: Word::new(length),
+                true_length: Word::new(0),
+            })
         };
         let vector = Sexp(memory.cast());
         if ty.holds_objects() {

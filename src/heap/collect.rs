@@ -71,16 +71,16 @@ pub(super) struct Marker {
 
 impl Sexp {
     #[inline(always)]
-    pub(super) fn is_marked(self) -> bool {
+    pub fn is_marked(self) -> bool {
         // SAFETY: an object's mark byte lives as long as its memory.
-        unsafe { *self.header().mark != 0 }
+        unsafe { *self.header().mark.get() != 0 }
     }
 
     /// Not for a constant, whose byte is read-only and always marked.
     #[inline(always)]
     fn mark(self) {
         // SAFETY: as above.
-        unsafe { *self.header().mark = 1 };
+        unsafe { *self.header().mark.get() = 1 };
     }
 }
 
@@ -160,6 +160,7 @@ impl Heap {
         self.transient.borrow().iter().for_each(|&block| marker.reach(block));
         marker.finish();
         self.weak_refs.borrow_mut().settle(&mut marker);
+        self.placer().inspect(|placer| placer.marked());
         self.strings.borrow_mut().sweep();
         let small_bytes = self.blocks.sweep();
         let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());

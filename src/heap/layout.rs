@@ -138,20 +138,45 @@ impl Flag {
     pub const BASE_LOADED: Self = Self(1 << 29);
     /// On a promise for a default argument. It does not count as a reference to its own frame.
     pub const DEFAULT: Self = Self(1 << 28);
+    /// On a vector whose true length has been set, which tells that from a stray write.
+    pub(super) const HAS_TRUE_LENGTH: Self = Self(1 << 30);
     /// On `NA_STRING`.
     pub(super) const NA: Self = Self(1 << 28);
 }
 
+/// A `Cell` that needs no alignment, since the checking mode makes a vector end exactly where its page does.
+#[repr(C, packed)]
+pub(super) struct Word<T>(UnsafeCell<T>);
+
+impl<T: Copy> Word<T> {
+    #[inline(always)]
+    pub const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        // SAFETY: as for a `Cell`, nothing refers to the inside.
+        unsafe { UnsafeCell::raw_get(&raw const self.0).read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        // SAFETY: as above.
+        unsafe { UnsafeCell::raw_get(&raw const self.0).write_unaligned(value) }
+    }
+}
+
 #[repr(C)]
 pub struct Header {
-    pub(super) info: Cell<u32>,
-    pub(super) references: Cell<u16>,
-    pub(super) unused: u16,
-    pub(super) attributes: Cell<Sexp>,
+    pub(super) info: Word<u32>,
+    pub(super) references: Word<u16>,
+    pub(super) unused: Word<u16>,
+    pub(super) attributes: Word<Sexp>,
     /// The byte that the collector sets while the object is reachable.
-    pub(super) mark: *mut u8,
+    pub(super) mark: Word<*mut u8>,
     /// A vector's capacity in elements, a symbol's hash and identity, or a function's native code.
-    pub(super) extra: Cell<u64>,
+    pub(super) extra: Word<u64>,
 }
 
 /// A cons cell, or any other object of three pointers.
@@ -165,8 +190,8 @@ pub(super) struct Node {
 #[repr(C)]
 pub(super) struct VectorHeader {
     pub header: Header,
-    pub length: Cell<usize>,
-    pub true_length: Cell<isize>,
+    pub length: Word<usize>,
+    pub true_length: Word<isize>,
 }
 
 /// A pointer to an R object: C's `SEXP`.
@@ -192,12 +217,12 @@ const TYPE_BITS: u32 = 31;
 impl Constant {
     const fn new(ty: Type, value: Sexp) -> Self {
         let header = Header {
-            info: Cell::new(ty as u32 | Flag::SHADOWED.0 | Flag::BASE_LOADED.0),
-            references: Cell::new(FROZEN),
-            unused: 0,
-            attributes: Cell::new(Sexp::NIL),
-            mark: (&raw const ALWAYS_MARKED).cast_mut(),
-            extra: Cell::new(0),
+            info: Word::new(ty as u32 | Flag::SHADOWED.0 | Flag::BASE_LOADED.0),
+            references: Word::new(FROZEN),
+            unused: Word::new(0),
+            attributes: Word::new(Sexp::NIL),
+            mark: Word::new((&raw const ALWAYS_MARKED).cast_mut()),
+            extra: Word::new(0),
         };
         Self(UnsafeCell::new(Node { header, fields: [Cell::new(Sexp::NIL), Cell::new(value), Cell::new(Sexp::NIL)] }))
     }
@@ -246,7 +271,7 @@ impl Sexp {
     /// Whether all runtimes share this object, so that nothing may write to it.
     #[inline]
     pub fn is_constant(self) -> bool {
-        std::ptr::eq(self.header().mark, &ALWAYS_MARKED)
+        std::ptr::eq(self.header().mark.get(), &ALWAYS_MARKED)
     }
 
     #[inline(always)]

@@ -79,6 +79,8 @@ pub struct Heap {
     pub collates_by_bytes: Cell<bool>,
     pub na_string: Sexp,
     pub blank_string: Sexp,
+    /// A character vector of that one string.
+    pub blank_scalar: Sexp,
     pub empty_env: Sexp,
     pub base_env: Sexp,
     pub base_namespace: Sexp,
@@ -108,6 +110,7 @@ impl Heap {
             services,
             na_string: nil,
             blank_string: nil,
+            blank_scalar: nil,
             empty_env: nil,
             base_env: nil,
             base_namespace: nil,
@@ -122,6 +125,7 @@ impl Heap {
     fn make_constants(&mut self) {
         self.na_string = self.new_na_string();
         self.blank_string = self.chars("");
+        self.blank_scalar = self.vector(Type::String, 1).frozen();
         self.known = Known::ALL.map(|known| self.symbol(known.name()).known_as(known));
         self.logicals = [0, 1, NA_INTEGER].map(|value| self.scalar(Type::Logical, value).frozen());
         let environment = |parent, table| self.node(Type::Environment, Sexp::NIL, parent, table).frozen();
@@ -153,6 +157,11 @@ impl Heap {
     #[inline]
     pub fn shared_logical(&self, value: i32) -> Sexp {
         self.logicals[if value == NA_INTEGER { 2 } else { usize::from(value != 0) }]
+    }
+
+    /// The vectors that the API gives to every caller.
+    pub fn constants(&self) -> impl Iterator<Item = Sexp> {
+        self.logicals.into_iter().chain([self.blank_scalar])
     }
 
     /// Returns vectors to packages' allocators, before their code is unloaded. The heap must not be used afterwards.

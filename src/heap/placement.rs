@@ -11,6 +11,8 @@ pub trait Placer: Any {
     /// Memory for an object, with what it counts for in the heap's size, or `None` to leave it to the heap.
     fn place(&self, ty: Type, bytes: usize) -> Option<(Place, usize)>;
     fn clear_marks(&self);
+    /// Told when marking is done and nothing has been freed.
+    fn marked(&self);
     /// Retires the objects that are not marked, and gives the bytes in use.
     fn sweep(&self) -> usize;
     /// Makes a block for the `R_alloc` stack, with where its bytes start, or leaves that to the heap.

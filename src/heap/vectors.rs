@@ -126,6 +126,12 @@ impl Sexp {
     pub fn set_true_len(self, value: isize) {
         assert!(self.ty().has_data() && !self.flag(Flag::ALTREP));
         self.vector_header().true_length.set(value);
+        self.header().info.set(self.header().info.get() | Flag::HAS_TRUE_LENGTH.0);
+    }
+
+    /// Whether the word before the data was written other than by `set_true_len`.
+    pub fn has_stray_true_len(self) -> bool {
+        self.true_len() != 0 && !self.flag(Flag::HAS_TRUE_LENGTH)
     }
 
     /// The data and length, if the elements are `T`s. `NULL` is an empty vector of any type.

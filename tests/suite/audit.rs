@@ -30,7 +30,8 @@ const ALLOWED: &[(&str, &str)] = &[
     ("SYSTEM_BLAS", "a system library, loaded once"),
     ("SYSTEM_LAPACK", "the same"),
     ("SHARED_RMATH", "the same, for libRmath's functions that keep no state"),
-    ("PREVIOUS_HANDLER", "what handled faults before the checking mode was first turned on"),
+    ("CHECKED_ARENAS", "tells a signal handler on a worker thread which checker a fault belongs to"),
+    ("PREVIOUS_HANDLERS", "what handled faults before the checking mode was first turned on"),
     ("BUILTINS", "an index of constant tables, built once"),
 ];
 

@@ -1,69 +1,55 @@
 //! The checking mode, on small routines that each have one bug.
 
-use crate::support::{RSUB, Scratch, assert_has, text};
+use crate::support::{RSUB, Scratch, assert_has, project, text};
+use std::fs;
 
-/// The kind of finding, the call, and the routine. The line that ends in `//!` is the one that must be named.
-const BUGS: &[(&str, &str, &str)] = &[
-    (
-        "unprotected-use",
-        ".Call('late')",
-        "SEXP late(void) { SEXP x = ScalarReal(1); mkChar(\"a\");\n int n = LENGTH(x); //!\n return ScalarInteger(n); }",
-    ),
-    (
-        "unprotected-use",
-        ".Call('evaluated', quote(sqrt(4)))",
-        "SEXP evaluated(SEXP code) { SEXP x = eval(code, R_BaseEnv);\n SEXP y = allocVector(VECSXP, 1); //!\n SET_VECTOR_ELT(y, 0, x); return y; }",
-    ),
-    (
-        "unprotected-use",
-        ".Call('returned')",
-        "SEXP returned(void) {\n SEXP x = cons(R_NilValue, R_NilValue); //!\n install(\"brand new\"); return x; }",
-    ),
-    ("protect-imbalance", ".Call('leak', 1)", "SEXP leak(SEXP x) {\n PROTECT(x); //!\n return x; }"),
-    ("protect-imbalance", ".Call('extra', 1)", "SEXP extra(SEXP x) {\n UNPROTECT(1); //!\n return x; }"),
-    (
-        "out-of-bounds",
-        ".Call('past', c(1, 2))",
-        "SEXP past(SEXP x) {\n double y = REAL(x)[2]; //!\n return ScalarReal(y); }",
-    ),
-    (
-        "out-of-bounds",
-        ".Call('byte')",
-        "SEXP byte(void) { volatile char *p = R_alloc(3, 1);\n p[3] = 0; //!\n return R_NilValue; }",
-    ),
-    ("out-of-bounds", ".C('copied', 1)", "void copied(double *x) {\n x[1] = 2; //!\n}"),
-    ("out-of-bounds", ".C('odd', 1:3)", "void odd(int *x) { x[3] = 2; } //!"),
-    (
-        "wrong-type",
-        ".Call('mistyped', 1L)",
-        "SEXP mistyped(SEXP x) {\n double y = *REAL(x); //!\n return ScalarReal(y); }",
-    ),
-    (
-        "shared-mutation",
-        "x <- list(c(1, 2)); .Call('inner', x)",
-        "SEXP inner(SEXP x) { REAL(VECTOR_ELT(x, 0))[0] = 5; return x; } //!",
-    ),
-    (
-        "shared-mutation",
-        ".Call('constant')",
-        "SEXP constant(void) {\n SEXP x = ScalarLogical(1); //!\n *LOGICAL(x) = 2; return R_NilValue; }",
-    ),
-    (
-        "stale-pointer",
-        ".Call('dangling')",
-        "SEXP dangling(void) { volatile const char *p = CHAR(mkChar(\"only here\")); ScalarReal(1);\n int c = *p; //!\n return ScalarInteger(c); }",
-    ),
-    (
-        "stale-pointer",
-        "for (i in 1:2) .Call('kept')",
-        "SEXP kept(void) { static volatile char *p; if (!p) p = R_alloc(8, 1);\n *p = 1; //!\n return R_NilValue; }",
-    ),
-    (
-        "uninitialised",
-        ".Call('half')",
-        "SEXP half(void) {\n SEXP x = allocVector(REALSXP, 2); //!\n REAL(x)[0] = 1; return x; }",
-    ),
-];
+/// Each call in a file of `tests/faults`, with the number of the line that its finding must name.
+fn cases(source: &str) -> Vec<(&str, usize)> {
+    let (mut cases, mut calls) = (Vec::new(), Vec::new());
+    for (line, number) in source.lines().zip(1..) {
+        calls.extend(line.split_once(" CALL: ").map(|(_, call)| call));
+        if line.ends_with(" HERE") {
+            cases.extend(calls.drain(..).map(|call| (call, number)));
+        }
+    }
+    assert!(!cases.is_empty() && calls.is_empty());
+    cases
+}
+
+fn build(source: &str, extension: &str, bug: &str) -> Scratch {
+    let (scratch, file) = (Scratch::new(), format!("faults.{extension}"));
+    scratch.write(&file, source.replace("BUG", bug)).ok(&["shlib", "-o", "faults.so", &file]);
+    scratch
+}
+
+fn with_bugs(kind: &str) -> Scratch {
+    build(&fs::read_to_string(project(&format!("tests/faults/{kind}.c"))).unwrap(), "c", "1")
+}
+
+fn script(code: &str) -> String {
+    format!("dyn.load('faults.so'); {code}")
+}
+
+#[test]
+fn each_bug_is_found_at_its_line_even_if_its_error_is_caught_and_its_mended_twin_passes() {
+    for path in fs::read_dir(project("tests/faults")).unwrap().map(|entry| entry.unwrap().path()) {
+        let (kind, extension) = path.file_name().unwrap().to_str().unwrap().split_once('.').unwrap();
+        if extension == "md" {
+            continue;
+        }
+        let source = fs::read_to_string(&path).unwrap();
+        let [good, bad] = ["0", "1"].map(|bug| build(&source, extension, bug));
+        for (call, line) in cases(&source) {
+            let code = script(&format!("tryCatch({{ {call} }}, rsubCheckError = invisible)"));
+            good.ok(&["eval", "--check", &code]);
+            for checks in ["all", kind] {
+                let said = bad.fails(&["eval", &format!("--check={checks}"), &code]);
+                assert!(said.starts_with(&format!("rsub: {kind}: ")), "{call}: {said}");
+                assert_has(&said, &format!("faults.{extension}:{line} "));
+            }
+        }
+    }
+}
 
 const CORRECT: &str = "SEXP correct(SEXP f, SEXP x) {
     SEXP out = PROTECT(allocVector(VECSXP, 50)), call = PROTECT(lang2(f, x));
@@ -73,39 +59,20 @@ const CORRECT: &str = "SEXP correct(SEXP f, SEXP x) {
     return out;
 }";
 
-fn source() -> String {
-    BUGS.iter().map(|bug| bug.2).chain([CORRECT]).collect::<Vec<_>>().join("\n")
-}
-
-fn script(code: &str) -> String {
-    format!("dyn.load('bugs.so'); {code}")
-}
-
 #[test]
-fn each_bug_is_found_at_its_line_even_if_its_error_is_caught() {
-    let (scratch, source) = (Scratch::new(), source());
-    scratch.build("bugs.c", &source);
-    // Two lines of headers come first.
-    let lines = source.lines().zip(3..).filter(|(line, _)| line.ends_with("//!")).map(|(_, number)| number);
-    for ((kind, call, _), line) in BUGS.iter().zip(lines) {
-        for checks in ["all", kind] {
-            let code = script(&format!("tryCatch({{ {call} }}, rsubCheckError = function(e) message('caught'))"));
-            let said = scratch.fails(&["eval", &format!("--check={checks}"), &code]);
-            assert!(said.starts_with(&format!("rsub: {kind}: ")) && said.ends_with("caught\n"), "{call}: {said}");
-            assert_has(&said, &format!("bugs.c:{line} "));
-        }
-    }
-}
-
-#[test]
-fn correct_code_and_suppressed_findings_pass() {
+fn correct_code_passes() {
     let scratch = Scratch::new();
-    scratch.build("bugs.c", &source());
+    scratch.build("faults.c", CORRECT);
     let nested = script(
         "inner <- function(x) .Call('correct', rev, x)[[1]]; cat(.Call('correct', function(x) paste(inner(x)), 1:2)[[50]])",
     );
     assert_eq!(scratch.ok(&["eval", "--check", &nested]), "2 1");
-    let changing = script("x <- list(c(1, 2)); cat(.Call('inner', x)[[1]])");
+}
+
+#[test]
+fn findings_can_be_suppressed() {
+    let scratch = with_bugs("shared-mutation");
+    let changing = script("x <- list(c(1, 2)); invisible(.Call('inner', x)); cat(x[[1]])");
     for checks in ["all,-shared-mutation:inner", "all,-shared-mutation:in*", "all,-shared-mutation", "wrong-type"] {
         assert_eq!(scratch.ok(&["eval", &format!("--check={checks}"), &changing]), "5 2");
     }
@@ -115,16 +82,17 @@ fn correct_code_and_suppressed_findings_pass() {
 
 #[test]
 fn code_without_debug_information_is_named_by_function_and_offset() {
-    let scratch = Scratch::new();
-    scratch.build("bugs.c", &source()).shell("strip bugs.so");
-    assert_has(&scratch.fails(&["eval", "--check", &script(".C('copied', 1)")]), "at copied+0x");
+    let scratch = with_bugs("out-of-bounds");
+    scratch.shell("strip faults.so");
+    assert_has(&scratch.fails(&["eval", "--check", &script(".C('argument_past', 1:3)")]), "at argument_past+0x");
 }
 
 #[test]
 fn valgrind_sees_what_each_level_shows_it() {
     let scratch = Scratch::new();
-    let branch = "SEXP branch(void) { if (*(volatile int *)R_alloc(1, 4)) Rprintf(\" \"); return R_NilValue; }";
-    scratch.build("bugs.c", &(source() + branch));
+    let bugs = "SEXP branch(void) { if (*(volatile int *)R_alloc(1, 4)) Rprintf(\" \"); return R_NilValue; }
+        void odd(int *x) { x[3] = 2; }";
+    scratch.build("faults.c", &format!("{CORRECT}\n{bugs}"));
     let said = |level: &str, code: &str| {
         let mut command = scratch.program("valgrind", &["-q", RSUB, "eval", &script(code)]);
         text(&command.env("RSUB_VALGRIND", level).output().expect("valgrind is installed").stderr)

@@ -113,7 +113,7 @@ entry! {
 
     fn Rf_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.duplicate(x)) }
     /// A copy that shares its elements with `x`.
-    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.shallow_duplicate(x)) }
+    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(rt, rt.shallow_duplicate(x))) }
     /// `x` itself, marked so that it is copied before any change.
     leaf fn Rf_lazy_duplicate(x: SEXP) -> SEXP { Ok(x.frozen()) }
     /// A copy whose attributes may be changed.
@@ -132,7 +132,10 @@ entry! {
     }
 
     /// `x` itself if it has type `ty`, or else a converted copy.
-    fn Rf_coerceVector(rt, x: SEXP, ty: SEXPTYPE) -> SEXP { rt.coerce(x, type_from_code(ty)?) }
+    fn Rf_coerceVector(rt, x: SEXP, ty: SEXPTYPE) -> SEXP {
+        let ty = type_from_code(ty)?;
+        rt.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
+    }
     fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.tagged_list(x.tagged())) }
     fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.pairlist(rt.tagged_elements(x))) }
     fn Rf_asCharacterFactor(rt, x: SEXP) -> SEXP { rt.factor_labels(x) }
@@ -141,10 +144,18 @@ entry! {
     steady fn Rf_asInteger(rt, x: SEXP) -> c_int { Ok(rt.as_int(check::first_was_written(x)?)) }
     steady fn Rf_asReal(rt, x: SEXP) -> f64 { Ok(rt.as_real(check::first_was_written(x)?)) }
     steady fn Rf_asComplex(rt, x: SEXP) -> Rcomplex { Ok(rt.as_complex(check::first_was_written(x)?)) }
-    steady fn Rf_asChar(rt, x: SEXP) -> SEXP { Ok(rt.as_chars(x)) }
+    steady fn Rf_asChar(rt, x: SEXP) -> SEXP {
+        let text = rt.as_chars(check::first_was_written(x)?);
+        if matches!(x.ty(), Type::Integer | Type::Real | Type::Complex) {
+            check::could_collect(rt, &[x, text]);
+        }
+        Ok(text)
+    }
     /// A single `TRUE` or `FALSE`; anything else is an error.
     steady fn Rf_asBool(rt, x: SEXP) -> bool { as_truth(rt, x) }
     steady fn Rf_asRboolean(rt, x: SEXP) -> Rboolean { as_truth(rt, x).map(Rboolean::from) }
     /// `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults.
-    steady fn R_compute_identical(rt, x: SEXP, y: SEXP, flags: c_int) -> Rboolean { Ok(rt.identical_with(x, y, Strictness(flags)).into()) }
+    steady fn R_compute_identical(rt, x: SEXP, y: SEXP, flags: c_int) -> Rboolean {
+        Ok(rt.identical_with(check::all_were_written(x)?, check::all_were_written(y)?, Strictness(flags)).into())
+    }
 }

@@ -29,7 +29,7 @@ entry! {
         match (x.ty(), list.ty()) {
             (Type::Char, Type::Pairlist) => bail!("cannot set attribute on a 'CHARSXP'"),
             (_, Type::Nil | Type::Pairlist) => x.set_attributes(list),
-            (_, ty) => bail!("value must be a pairlist or NULL, not a '{ty}'"),
+            (_, ty) => return Err(check::wrong_type(error!("value must be a pairlist or NULL, not a '{ty}'"))),
         }
         check::cxxr_attributes(x)
     }
@@ -64,6 +64,9 @@ entry! {
         let rt = Runtime::current().ok_or_else(|| error!("this attribute cannot be read on a worker thread"))?;
         let scope = rt.scope();
         let value = rt.get_attr(x, name_of(rt, name)?);
+        if !value.is_nil() && x.attributes().cars().all(|stored| stored != value) {
+            check::could_collect(rt, &[x, value]);
+        }
         rt.end_scope(scope);
         rt.lend(value);
         Ok(value)

@@ -8,10 +8,20 @@ use crate::check;
 fn read(x: Sexp, field: fn(Sexp) -> Sexp) -> Result<Sexp> {
     if x.is_null_pointer() {
         Ok(x)
-    } else if x.ty().has_data() && !x.flag(Flag::ALTREP) {
-        Err(check::wrong_type(error!("CAR, CDR or TAG applied to a '{}' object", x.ty())))
+    } else if x.ty().has_data() || matches!(x.ty(), Type::Symbol | Type::Environment) {
+        check_unusual_cell(x).map(|()| field(x))
     } else {
         Ok(field(x))
+    }
+}
+
+#[cold]
+fn check_unusual_cell(x: Sexp) -> Result<()> {
+    let problem = format_args!("CAR, CDR or TAG applied to a '{}' object", x.ty());
+    match x.ty().has_data() {
+        true if x.flag(Flag::ALTREP) => Ok(()),
+        true => Err(check::wrong_type(error!("{problem}"))),
+        false => check::doubtful_type(problem),
     }
 }
 

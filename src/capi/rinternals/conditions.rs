@@ -3,6 +3,7 @@
 use super::evaluation::evaluate;
 use crate::capi::entry::{leave, with_runtime};
 use crate::capi::prelude::*;
+use crate::check;
 use crate::eval::{Handler, Jump, Landing, Reaction, Uncaught};
 use crate::guard::Error;
 
@@ -28,7 +29,7 @@ fn catch(
     handler: OnCondition,
     data: *mut c_void,
 ) -> Result<Sexp> {
-    match (rt.catching(classes, body)?, handler) {
+    match (rt.catching(classes, || check::in_own_frame(rt, body))?, handler) {
         (Ok(value), _) => Ok(value),
         (Err((_, condition)), Some(handler)) => {
             // SAFETY: the caller's function and its data.
@@ -76,7 +77,7 @@ entry! {
     steady fn R_curErrorBuf(rt) -> *const c_char { Ok(rt.last_error.get().plain_data::<c_char>().cast_const()) }
     /// Calls `action` at top level, and says whether it returned.
     fn R_ToplevelExec(rt, action: Option<unsafe extern "C-unwind" fn(*mut c_void)>, data: *mut c_void) -> Rboolean {
-        Ok(isolate(rt, true, || act(rt, action, data))?.is_some().into())
+        Ok(isolate(rt, true, || check::in_own_frame(rt, || act(rt, action, data)))?.is_some().into())
     }
     /// Calls `body`, and then `cleanup` however that ended.
     steady fn R_ExecWithCleanup(

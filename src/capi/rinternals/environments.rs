@@ -31,7 +31,7 @@ fn variable(rt: &Runtime, name: Sexp, env: Sexp, inherits: Rboolean) -> Result<O
         Some(binding) if binding.stored() == Sexp::MISSING => {
             bail!("argument \"{}\" is missing, with no default", name.name())
         }
-        found => found.map(|binding| rt.value(binding)).transpose(),
+        found => found.map(|binding| Ok(check::obtained(rt, rt.value(binding)?))).transpose(),
     }
 }
 
@@ -76,7 +76,7 @@ entry! {
     fn R_getVarEx(rt, name: SEXP, env: SEXP, inherits: Rboolean, otherwise: SEXP) -> SEXP { Ok(variable(rt, name, env, inherits)?.unwrap_or(otherwise)) }
     fn Rf_defineVar(rt, name: SEXP, value: SEXP, env: SEXP) {
         let (name, env) = (symbol(name)?, environment(env)?);
-        if value == Sexp::UNBOUND { rt.unbind(env, name).map(drop) } else { rt.define(env, name, value) }
+        if value == Sexp::UNBOUND { rt.unbind(env, name).map(drop) } else { rt.define(env, name, value).map(|()| check::bound(rt, env, name, value)) }
     }
     /// Assigns to the nearest binding, or else in the global environment.
     fn Rf_setVar(rt, name: SEXP, value: SEXP, env: SEXP) { rt.assign_inherited(environment(env)?, symbol(name)?, value) }

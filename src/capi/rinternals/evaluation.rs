@@ -2,14 +2,19 @@
 
 use super::environments::symbol;
 use crate::capi::prelude::*;
+use crate::check;
 use crate::eval::TaggedList;
 
 pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
     match code.ty() {
         Type::Symbol | Type::Language if env.ty() != Type::Environment => {
-            bail!("'rho' must be an environment not {}: detected in C-level eval", env.ty())
+            Err(check::wrong_type(error!("'rho' must be an environment not {}: detected in C-level eval", env.ty())))
         }
         Type::Dots => bail!("'...' used in an incorrect context"),
+        ty @ (Type::Symbol | Type::Language | Type::Promise) => {
+            (ty == Type::Language).then(|| check::calling(rt));
+            Ok(check::obtained(rt, rt.eval(code, env)?))
+        }
         _ => rt.eval(code, env),
     }
 }
@@ -37,7 +42,7 @@ entry! {
     /// Runs a shell command and gives its exit status.
     fn R_system(rt, command: *const c_char) -> c_int { Ok(rt.as_int(rt.call_base("system", [rt.string(&command.c_text())], rt.global_env)?)) }
 
-    steady fn Rf_GetOption1(rt, name: SEXP) -> SEXP { Ok(rt.option(symbol(name)?)) }
+    steady fn Rf_GetOption1(rt, name: SEXP) -> SEXP { Ok(check::obtained(rt, rt.option(symbol(name)?))) }
     steady fn Rf_GetOption(rt, name: SEXP, _env: SEXP) -> SEXP { Ok(rt.option(symbol(name)?)) }
     steady fn Rf_GetOptionDigits(rt) -> c_int { Ok(rt.as_int(rt.option("digits"))) }
     steady fn Rf_GetOptionWidth(rt) -> c_int { Ok(rt.as_int(rt.option("width"))) }

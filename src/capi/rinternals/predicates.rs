@@ -72,7 +72,7 @@ predicates! {
 pub(super) fn extent(x: Sexp, axis: usize) -> Result<c_int> {
     match x.dim() {
         _ if !x.ty().is_vector() && !matches!(x.ty(), Type::Nil | Type::Pairlist | Type::Language) => {
-            bail!("object is not a matrix")
+            Err(crate::check::wrong_type(error!("object is not a matrix")))
         }
         [] if axis == 0 => super::vectors::short(x.len()),
         dim => Ok(dim.get(axis).copied().unwrap_or(1)),

@@ -7,7 +7,8 @@ fn ordinary(accessor: &str, x: Sexp) -> Result<Sexp> {
     if x.flag(Flag::ALTREP) {
         bail!("{accessor}() cannot be applied to an ALTVEC object.");
     } else if !x.ty().has_data() {
-        bail!("{accessor}() can only be applied to a standard vector, not a '{}'", x.ty());
+        let error = error!("{accessor}() can only be applied to a standard vector, not a '{}'", x.ty());
+        return Err(crate::check::wrong_type(error));
     }
     Ok(x)
 }

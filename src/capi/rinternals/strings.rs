@@ -44,6 +44,7 @@ fn translated_anywhere(x: Sexp) -> Result<*const c_char> {
     let h = Heap::current().ok_or_else(|| error!("a string cannot be translated on a worker thread"))?;
     let scope = h.scope();
     let text = translated(h, x);
+    check::could_collect(h, &[x]);
     h.end_scope(scope);
     text
 }

@@ -41,7 +41,7 @@ entry! {
 
     /// Prints `x` as the top level does. May allocate.
     fn Rf_PrintValue(rt, x: SEXP) {
-        print_value(rt, x, rt.global_env)
+        print_value(rt, crate::check::all_were_written(x)?, rt.global_env)
     }
 
     /// `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`.

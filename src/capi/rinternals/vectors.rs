@@ -144,14 +144,15 @@ macro_rules! accessors {
             /// The data, or null if getting them would expand the vector.
             leaf fn $if_ready(x: SEXP) -> *const $element { Ok(data_if_ready(checked(stringify!($all), Type::$ty, x)?)) }
             leaf fn $get(x: SEXP, i: R_xlen_t) -> $element where (has_slot(x, Type::$ty, i)) {
-                element(stringify!($get), checked(stringify!($get), Type::$ty, x)?, i).and_then(|value| check::was_written(x, value))
+                element(stringify!($get), checked(stringify!($get), Type::$ty, x)?, i).and_then(|value| check::was_written(x, i as usize, value))
             }
             leaf fn $set(x: SEXP, i: R_xlen_t, value: $element) where (has_slot(x, Type::$ty, i)) {
                 set_element(stringify!($set), checked(stringify!($set), Type::$ty, x)?, i, value)
             }
             /// Copies up to `n` elements from position `i` on, and gives how many there were.
             leaf fn $region(x: SEXP, i: R_xlen_t, n: R_xlen_t, buffer: *mut $element) -> R_xlen_t {
-                Ok(region(checked(stringify!($region), Type::$ty, x)?, i, n, buffer))
+                let x = check::were_written(checked(stringify!($region), Type::$ty, x)?, i as usize..i.saturating_add(n.max(0)) as usize)?;
+                Ok(region(x, i, n, buffer))
             }
         }
     };

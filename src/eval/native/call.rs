@@ -154,6 +154,9 @@ impl Runtime {
             Argument::new(self, arg.value, index + 1, is_repeated, rules)
         };
         let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
+        if self.placer().is_some() {
+            lent.iter().for_each(|argument| crate::check::lent_array(self, argument.word));
+        }
         // SAFETY: as in `call_for_object`.
         unsafe { invoke(self, call.address, &lent, |argument| argument.word) }?;
         let results = call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(self, rules)));

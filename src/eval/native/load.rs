@@ -85,8 +85,10 @@ impl Runtime {
 
     fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
         dll.hook(event).map_or(Ok(()), |hook| {
-            // SAFETY: both hooks take the library's `DllInfo`.
-            unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
+            self.checked_hook(format_args!("R_{event}_{}", dll.name), hook, || {
+                // SAFETY: both hooks take the library's `DllInfo`.
+                unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
+            })
         })
     }
 }
