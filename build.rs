@@ -1,5 +1,9 @@
 //! Builds the C parts of the runtime and sets the linker flags that export its API.
 
+/// What `src/dylib/stand_in.c` defines, from `R_ext/Inline.h`.
+const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO REAL_RO \
+    R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG";
+
 fn main() {
     cc::Build::new()
         .files(["src/guard/guard.c", "src/guard/variadic.c"])
@@ -19,17 +23,38 @@ fn main() {
     println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,librsub.so");
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
-    println!("cargo::rustc-link-arg-bins=-Wl,--version-script={}/src/bin/rsub/exports.map", env!("CARGO_MANIFEST_DIR"));
+    limit_command_exports();
     build_stand_in();
     list_headers();
     index_base_source();
 }
 
-/// Builds the empty `libR.so` that the loader embeds. Packages count on the real one to bring in libm.
+fn limit_command_exports() {
+    // The command's copies of other libraries must not displace the ones that packages link to.
+    let mut hidden = String::from("lzma_*; pcre2_*; _pcre2_*; BZ2_*; _ZN*; _RN*; _RI*;");
+    for name in STAND_IN_ACCESSORS.split_whitespace() {
+        hidden += &format!(" {name};");
+        // The quotes keep `LENGTH` from being read as the linker's keyword.
+        println!("cargo::rustc-link-arg-bins=-Wl,--defsym=rsub_internal_{name}=\"{name}\"");
+    }
+    std::fs::write(output("exports.map"), format!("{{ local: {hidden} }};")).expect("cannot write to OUT_DIR");
+    println!("cargo::rustc-link-arg-bins=-Wl,--version-script={}", output("exports.map").display());
+}
+
+/// Builds the `libR.so` that the loader embeds. Packages count on the real one to bring in libm.
 fn build_stand_in() {
     let source = "src/dylib/stand_in.c";
-    let mut compiler = cc::Build::new().debug(false).get_compiler().to_command();
-    compiler.args([source, "-shared", "-nostdlib", "-s", "-Wl,-soname,libR.so,--no-as-needed", "-lm", "-o"]);
+    let mut compiler = cc::Build::new().debug(false).opt_level(2).include("include").get_compiler().to_command();
+    compiler.args([
+        source,
+        "-shared",
+        "-nostdlib",
+        "-fno-plt",
+        "-s",
+        "-Wl,-soname,libR.so,--no-as-needed",
+        "-lm",
+        "-o",
+    ]);
     compiler.arg(output("libR.so"));
     assert!(compiler.status().is_ok_and(|status| status.success()), "cannot build {source}");
     println!("cargo::rerun-if-changed={source}");

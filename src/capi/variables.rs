@@ -37,11 +37,12 @@ variables! {
     R_SignalHandlers: c_int = 0;
     R_CStackLimit: usize = usize::MAX;
 
-    // GNU R's private variables, without which the libraries of `utils`, `tools` and `grDevices` do not load.
+    // GNU R's private variables, without which the libraries of `utils`, `tools`, `parallel` and `grDevices` do not load.
     utf8locale: c_int = 1;
     mbcslocale: c_int = 1;
     known_to_be_latin1: c_int = 0;
     R_MB_CUR_MAX: c_int = 6;
+    R_wait_usec: c_int = 0;
     R_CStackDir: c_int = 1;
     R_CStackStart: usize = usize::MAX;
     R_GUIType: *const c_char = c"unknown".as_ptr();
@@ -59,6 +60,8 @@ variables! {
     R_ParseContextLast: c_int = 0;
     R_ParseContextLine: c_int = 0;
     R_ParseError: c_int = 0;
+    R_ignore_SIGPIPE: c_int = 0;
+    R_isForkedChild: c_int = 0;
     R_Visible: c_int = 0;
     R_interrupts_suspended: c_int = 0;
     R_interrupts_pending: c_int = 0;

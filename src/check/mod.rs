@@ -74,6 +74,7 @@ impl Checker {
     }
 
     fn install(h: &Heap, print: fn(&str)) -> &Self {
+        crate::dylib::bypass_stand_in();
         h.install_placer(|| {
             Box::new(Self {
                 settings: RefCell::default(),

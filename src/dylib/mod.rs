@@ -16,4 +16,4 @@ pub use dependencies::Dependencies;
 pub use library::{Library, Linking};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine};
-pub use stand_in::prepare_process;
+pub use stand_in::{bypass_stand_in, prepare_process};

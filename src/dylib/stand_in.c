@@ -1,2 +1,12 @@
-/* An empty library named libR.so. Package binaries ask for that name, and find the API in rsub. */
-const char rsub_stand_in = 1;
+/* A library named libR.so. Package binaries ask for that name, and find the API in rsub.
+
+   The kernel maps an executable terabytes away from the libraries, and a call that far costs a third more. So the
+   command leaves the commonest accessors to this library, which takes the plain case and passes on the rest. */
+#define RSUB_STAND_IN
+#define rsub_layout_1 rsub_stand_in_reads_objects
+#define RSUB_INLINE(result, name, parameters, arguments, is_plain, value) \
+    extern result rsub_internal_##name parameters __attribute__((weak)); \
+    result name parameters { return __builtin_expect(is_plain, 1) ? (value) : rsub_internal_##name arguments; }
+#include <Rinternals.h>
+
+unsigned short rsub_stand_in_reads_objects = 1;

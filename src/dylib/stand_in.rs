@@ -1,6 +1,6 @@
 //! Makes the process a place where libraries that were linked to `libR.so` can load.
 
-use super::library::{load, resident};
+use super::library::{address_in, load, resident};
 use super::memory_file;
 use crate::guard::Result;
 use std::ffi::{CStr, OsStr, c_void};
@@ -8,6 +8,7 @@ use std::io::Write;
 use std::mem::{MaybeUninit, forget};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 const STAND_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libR.so"));
 
@@ -17,6 +18,15 @@ pub fn prepare_process() -> Result<()> {
     match OUTCOME.get_or_init(|| prepare().err().map(|failure| failure.to_string())) {
         Some(message) => bail!("{message}"),
         None => Ok(()),
+    }
+}
+
+/// Makes the stand-in's accessors pass every call on, for the rest of the process, so that checks see them all.
+pub fn bypass_stand_in() {
+    let stand_in = prepare_process().ok().and_then(|()| resident("libR.so".as_ref()));
+    if let Some(switch) = stand_in.and_then(|handle| address_in(&handle, "rsub_stand_in_reads_objects")) {
+        // SAFETY: that variable is an `unsigned short` in a library that is never unloaded.
+        unsafe { AtomicU16::from_ptr(switch as *mut u16) }.store(0, Ordering::Relaxed);
     }
 }
 

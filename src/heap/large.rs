@@ -8,13 +8,6 @@ pub const HUGE_PAGE: usize = 2 << 20;
 const PREFIX: usize = 16;
 const SMALLEST_MAPPING: usize = 256 << 10;
 
-/// Asks for huge pages under a block of our own. A refusal only costs speed.
-pub fn advise_huge_pages(start: *mut c_void, size: usize) {
-    let skipped = start.align_offset(HUGE_PAGE).min(size);
-    // SAFETY: the advice changes no contents.
-    unsafe { libc::madvise(start.wrapping_byte_add(skipped), size - skipped, libc::MADV_HUGEPAGE) };
-}
-
 /// Anonymous memory, unmapped on drop.
 pub struct Mapping {
     base: *mut c_void,
@@ -34,7 +27,8 @@ impl Mapping {
         }
         let start = base.map_addr(|address| address.next_multiple_of(alignment));
         if huge_pages {
-            advise_huge_pages(start, size);
+            // SAFETY: advice on our own mapping; a refusal only costs speed.
+            unsafe { libc::madvise(start, size, libc::MADV_HUGEPAGE) };
         }
         Some(Self { base, mapped, start: start.cast() })
     }

@@ -6,7 +6,13 @@ use crate::check;
 use crate::eval::TaggedList;
 
 pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
+    if code.is_null_pointer() {
+        bail!("the code to evaluate cannot be C NULL: detected in C-level eval");
+    }
     match code.ty() {
+        Type::Symbol | Type::Language if env.is_null_pointer() => {
+            bail!("'rho' cannot be C NULL: detected in C-level eval")
+        }
         Type::Symbol | Type::Language if env.ty() != Type::Environment => {
             Err(check::wrong_type(error!("'rho' must be an environment not {}: detected in C-level eval", env.ty())))
         }

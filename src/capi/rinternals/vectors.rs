@@ -82,7 +82,9 @@ fn element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<T> {
     if x.flag(Flag::ALTREP) {
         return Ok(in_scope(|| x.get(index as usize)));
     }
-    Ok(x.plain_data::<T>().wrapping_add(within(accessor, x, index)?).load())
+    let index = within(accessor, x, index)?;
+    // SAFETY: the accessor has checked the type, and the index is inside the allocation.
+    Ok(unsafe { x.plain_data::<T>().add(index).read() })
 }
 
 #[inline(always)]
@@ -118,7 +120,9 @@ pub(super) fn short(length: usize) -> Result<c_int> {
 
 #[inline(always)]
 fn vector_length(x: Sexp) -> Result<usize> {
-    if !x.is_null_pointer() && x.ty().has_data() {
+    if is_plain_vector(x) {
+        Ok(x.plain_len())
+    } else if !x.is_null_pointer() && x.ty().has_data() {
         Ok(x.len())
     } else if x.is_null_pointer() || x.is_nil() {
         Ok(0)
@@ -177,7 +181,7 @@ hints!(LOGICAL_IS_SORTED LOGICAL_NO_NA INTEGER_IS_SORTED INTEGER_NO_NA REAL_IS_S
 
 entry! {
     /// The length of a vector, which must fit an `int`.
-    leaf fn LENGTH(x: SEXP) -> c_int where (is_plain_vector(x) && x.len() <= c_int::MAX as usize) { short(vector_length(x)?) }
+    leaf fn LENGTH(x: SEXP) -> c_int where (is_plain_vector(x) && x.plain_len() <= c_int::MAX as usize) { short(vector_length(x)?) }
     leaf fn XLENGTH(x: SEXP) -> R_xlen_t where (is_plain_vector(x)) { Ok(vector_length(x)? as R_xlen_t) }
     leaf fn LENGTH_EX(x: SEXP, _file: *const c_char, _line: c_int) -> c_int { short(vector_length(x)?) }
     leaf fn XLENGTH_EX(x: SEXP) -> R_xlen_t { Ok(vector_length(x)? as R_xlen_t) }

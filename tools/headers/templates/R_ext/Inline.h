@@ -27,10 +27,12 @@ struct rsub_object {
 #define RSUB_VECTORS \
     (1 << LGLSXP | 1 << INTSXP | 1 << REALSXP | 1 << CPLXSXP | 1 << STRSXP | 1 << VECSXP | 1 << RAWSXP)
 
+#ifndef RSUB_INLINE
 #define RSUB_INLINE(result, name, parameters, arguments, is_plain, value) \
     extern result rsub_call_##name parameters __asm__(#name); \
     extern __inline __attribute__((__gnu_inline__, __always_inline__, __artificial__)) result name parameters \
     { return __builtin_expect(is_plain, 1) ? (value) : rsub_call_##name arguments; }
+#endif
 #define RSUB_POINTER(name, type, element) \
     RSUB_INLINE(element *, name, (SEXP x), (x), RSUB_IS(x, type), RSUB_DATA(x, element))
 #define RSUB_ELEMENT(name, type, element) \
@@ -42,6 +44,9 @@ RSUB_INLINE(int, TYPEOF, (SEXP x), (x), rsub_layout_1 && x, RSUB_OBJECT(x)->info
 RSUB_INLINE(R_xlen_t, XLENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
 RSUB_INLINE(int, LENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
             (int) RSUB_OBJECT(x)->body.length)
+RSUB_INLINE(R_xlen_t, Rf_xlength, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
+RSUB_INLINE(R_len_t, Rf_length, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
+            (R_len_t) RSUB_OBJECT(x)->body.length)
 RSUB_POINTER(LOGICAL, LGLSXP, int)
 RSUB_POINTER(INTEGER, INTSXP, int)
 RSUB_POINTER(REAL, REALSXP, double)
@@ -58,6 +63,8 @@ RSUB_FIELD(CAR, 0)
 RSUB_FIELD(CDR, 1)
 RSUB_FIELD(TAG, 2)
 
+/* The stand-in for libR.so serves every runtime, and these variables belong to one. */
+#ifndef RSUB_STAND_IN
 extern SEXP *R_PPStack;
 extern int R_PPStackTop, R_PPStackSize;
 RSUB_INLINE(SEXP, Rf_protect, (SEXP x), (x), rsub_layout_1 && R_PPStackTop < R_PPStackSize,
@@ -69,5 +76,6 @@ extern __inline __attribute__((__gnu_inline__, __always_inline__, __artificial__
     if (rsub_layout_1 && count >= 0 && count <= R_PPStackTop) R_PPStackTop -= count;
     else rsub_call_Rf_unprotect(count);
 }
+#endif
 @END
 #endif
