@@ -95,7 +95,7 @@ rsub_status rsub_interrupt(rsub_runtime *rt);
 rsub_status rsub_set_memory_limit(rsub_runtime *rt, size_t bytes);
 /*
  Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
- class rsubCheckError. Most checks install a handler for SIGSEGV.
+ class rsubCheckError. Most checks install handlers for SIGSEGV and SIGTRAP.
  */
 rsub_status rsub_enable_checks(rsub_runtime *rt, const char *list);
 /* R's set.seed. */

@@ -138,13 +138,13 @@ pub fn calling(h: &Heap) {
     Checker::of(h).inspect(|checker| checker.note_evaluation());
 }
 
-/// Passes on a copy that has its elements in common with the original.
+/// Passes on a copy that has its elements in common with `original`, which matters if something holds that.
 #[inline]
-pub fn shallow_copy(h: &Heap, x: Sexp) -> Sexp {
-    if let Some(checker) = Checker::of(h).filter(|_| x.ty().is_list() && !x.flag(Flag::ALTREP)) {
-        x.elts().iter().for_each(|&element| checker.note_obtained(element));
+pub fn shallow_copy(h: &Heap, original: Sexp, copy: Sexp) -> Sexp {
+    if let Some(checker) = Checker::of(h).filter(|_| copy.ty().is_list() && original.references() > 0) {
+        copy.elts().iter().for_each(|&element| checker.note_obtained(element));
     }
-    x
+    copy
 }
 
 /// Told of a value that foreign code has stored in a variable.

@@ -19,7 +19,7 @@ const QUARANTINE: (usize, usize) = (4096, 256 << 20);
 
 #[derive(Clone)]
 pub struct Record {
-    /// It ends where its pages do, so its header is only as aligned as its elements.
+    /// If it ends where its pages do, its header is only as aligned as its elements.
     pub object: Range<usize>,
     pub pages: Range<usize>,
     pub ty: Type,
@@ -98,14 +98,15 @@ impl Pages {
         self.live.borrow().len()
     }
 
-    pub fn place(&self, ty: Type, bytes: usize, born: Site) -> Option<(Place, usize)> {
+    /// Objects that need not be `flush` with their guard are staggered, or all would compete for a few lines of cache.
+    pub fn place(&self, ty: Type, bytes: usize, flush: bool, born: Site) -> Option<(Place, usize)> {
         let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get_or_init(new_arena));
         let start = arena.start + self.used.get() + GUARDS.0;
         let pages = start..start + size;
         let end = extent(&pages).end;
         (end <= arena.end && set_access(&pages, Access::Open)).then(|| self.used.set(end - arena.start))?;
-        let object = pages.end - bytes..pages.end;
-        let (start, record) = (object.start, Record { object, pages, ty, transient: None, born, died: None });
+        let start = start + if flush { size - bytes } else { (self.live_count() * 64 % (size - bytes + 1)) & !15 };
+        let record = Record { object: start..start + bytes, pages, ty, transient: None, born, died: None };
         let live = &mut *self.live.borrow_mut();
         Some(((start as *mut u8, live.push_mut((record, Box::default())).1.as_ptr()), size))
     }

@@ -21,7 +21,7 @@ impl Placer for Checker {
             return None;
         }
         self.small_placings.set(self.small_placings.get() + usize::from(is_small));
-        let placed = self.pages.place(ty, bytes, self.site())?;
+        let placed = self.pages.place(ty, bytes, self.settings.borrow().kinds.has(Kind::OutOfBounds), self.site())?;
         if ty == Type::Char && self.is_running() {
             self.new_strings.borrow_mut().push(Sexp::from_address(placed.0.0.addr()));
         }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// The innermost return addresses outside rsub and libc, then zeros. The first may be in a header, so there are several.
 #[derive(Clone, Copy, Default)]
@@ -94,7 +95,11 @@ fn by_symbol(address: usize) -> Option<(String, String)> {
         let mut info: libc::Dl_info = std::mem::zeroed();
         libc::dladdr(address as *const c_void, &mut info);
         let text = |name: *const libc::c_char| (!name.is_null()).then(|| CStr::from_ptr(name).to_string_lossy());
-        let library = text(info.dli_fname)?.rsplit('/').next()?.to_owned();
+        let path = PathBuf::from(&*text(info.dli_fname)?);
+        // A private copy is opened by its descriptor, which links to its name.
+        let file = if path.starts_with("/proc") { path.read_link().ok()? } else { path };
+        let library =
+            file.file_name()?.to_str()?.trim_start_matches("memfd:").trim_end_matches(" (deleted)").to_owned();
         let start = if info.dli_sname.is_null() { info.dli_fbase } else { info.dli_saddr } as usize;
         Some((format!("{}+{:#x}", text(info.dli_sname).as_deref().unwrap_or(&library), address - start), library))
     }

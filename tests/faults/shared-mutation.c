@@ -108,6 +108,7 @@ SEXP bound_twice(void) {
 SEXP shallow_copy(void) {
     SEXP list = PROTECT(allocVector(VECSXP, 1));
     SET_VECTOR_ELT(list, 0, ScalarReal(1));
+    defineVar(install("original"), list, R_GlobalEnv);
     SEXP copy = PROTECT(BUG ? shallow_duplicate(list) : duplicate(list));
     REAL(VECTOR_ELT(copy, 0))[0] = 5; // HERE
     return done(2);

@@ -113,7 +113,7 @@ entry! {
 
     fn Rf_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.duplicate(x)) }
     /// A copy that shares its elements with `x`.
-    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(rt, rt.shallow_duplicate(x))) }
+    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(rt, x, rt.shallow_duplicate(x))) }
     /// `x` itself, marked so that it is copied before any change.
     leaf fn Rf_lazy_duplicate(x: SEXP) -> SEXP { Ok(x.frozen()) }
     /// A copy whose attributes may be changed.

@@ -71,7 +71,7 @@ host_entry! {
     }
 
     /// Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
-    /// class rsubCheckError. Most checks install a handler for SIGSEGV.
+    /// class rsubCheckError. Most checks install handlers for SIGSEGV and SIGTRAP.
     fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) {
         run(rt, |rt| rt.enable_checks(text(list)?))
     }

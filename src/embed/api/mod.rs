@@ -119,7 +119,7 @@ impl Runtime {
     }
 
     /// Turns on memory checks, from a list such as `all` (see `docs/checking.md`). Do it before loading a package.
-    /// A finding is an error of class `rsubCheckError`. Most checks install a handler for `SIGSEGV`.
+    /// A finding is an error of class `rsubCheckError`. Most checks install handlers for `SIGSEGV` and `SIGTRAP`.
     pub fn enable_checks(&self, list: &str) -> Result<()> {
         self.0.run(|rt| rt.enable_checks(list))
     }
