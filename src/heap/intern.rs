@@ -17,9 +17,10 @@ struct Entry {
 
 pub(super) struct InternTable {
     memory: Mapping,
-    /// A power of two, at least twice `count`.
+    /// A power of two, at least twice the number of members.
     size: usize,
-    count: usize,
+    /// The entries again, oldest first, so that a collection reads memory in order and skips no gaps.
+    members: Vec<Entry>,
 }
 
 #[inline]
@@ -42,7 +43,7 @@ impl InternTable {
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
-            count: 0,
+            members: Vec::new(),
         }
     }
 
@@ -79,11 +80,11 @@ impl InternTable {
     /// Adds an object that is not there yet.
     #[inline]
     pub fn insert(&mut self, hash: u64, object: Sexp) {
-        if 2 * self.count >= self.size {
+        if 2 * self.members.len() >= self.size {
             self.resize(2 * self.size);
         }
         self.place(Entry { object, hash });
-        self.count += 1;
+        self.members.push(Entry { object, hash });
     }
 
     #[inline(always)]
@@ -92,54 +93,46 @@ impl InternTable {
         self.entries_mut()[position] = entry;
     }
 
+    /// Frees an entry, and places the rest of its run again to close the gap.
+    fn remove(&mut self, Entry { object, hash }: Entry) {
+        let mut position = self.probe(hash, |candidate| candidate == object);
+        self.entries_mut()[position].object = Sexp::NULL_POINTER;
+        loop {
+            position = (position + 1) & (self.size - 1);
+            let entry = self.entries()[position];
+            if entry.object.is_null_pointer() {
+                return;
+            }
+            self.entries_mut()[position].object = Sexp::NULL_POINTER;
+            self.place(entry);
+        }
+    }
+
     #[cold]
     fn resize(&mut self, size: usize) {
         let mut resized = Self::with_size(size);
-        self.entries().iter().filter(|entry| !entry.object.is_null_pointer()).for_each(|&entry| resized.place(entry));
-        resized.count = self.count;
+        self.members.iter().for_each(|&entry| resized.place(entry));
+        resized.members = std::mem::take(&mut self.members);
+        resized.members.shrink_to(size / 2);
         *self = resized;
     }
 
-    /// Every collection does this, so it goes by sets of bits: a branch for each entry would be mispredicted.
     pub fn iter(&self) -> impl Iterator<Item = Sexp> {
-        self.entries().as_chunks::<64>().0.iter().flat_map(|chunk| {
-            let mut used =
-                chunk.iter().rfold(0u64, |used, entry| used << 1 | u64::from(!entry.object.is_null_pointer()));
-            std::iter::from_fn(move || {
-                let entry = chunk.get(used.trailing_zeros() as usize)?;
-                used &= used - 1;
-                Some(entry.object)
-            })
-        })
+        self.members.iter().map(|entry| entry.object)
     }
 
     /// Drops the objects that the collector did not reach.
     pub fn sweep(&mut self) {
-        let before = self.count;
-        if !self.iter().all(Sexp::is_marked) {
-            self.remove_unmarked();
-        }
         // The count before the sweep says how much room the program uses between collections.
-        if self.size > 16 * before.max(SMALLEST) {
-            self.resize((4 * before).max(SMALLEST).next_power_of_two());
-        }
-    }
-
-    /// Going round from a free entry, each survivor after a removal in its run is placed again to close the gap.
-    fn remove_unmarked(&mut self) {
-        let (start, mut has_gap) = (self.probe(0, |_| false), false);
-        for offset in 1..self.size {
-            let position = (start + offset) & (self.size - 1);
-            let entry = self.entries()[position];
-            if entry.object.is_null_pointer() {
-                has_gap = false;
-            } else if !entry.object.is_marked() {
-                self.entries_mut()[position].object = Sexp::NULL_POINTER;
-                (self.count, has_gap) = (self.count - 1, true);
-            } else if has_gap {
-                self.entries_mut()[position].object = Sexp::NULL_POINTER;
-                self.place(entry);
-            }
+        let used = self.members.len().max(SMALLEST);
+        let dead: Vec<Entry> = self.members.extract_if(.., |entry| !entry.object.is_marked()).collect();
+        if self.size > 16 * used {
+            self.resize((4 * used).next_power_of_two());
+        } else if dead.len() > self.members.len() + self.size / 16 {
+            self.entries_mut().fill(Entry { object: Sexp::NULL_POINTER, hash: 0 });
+            (0..self.members.len()).for_each(|index| self.place(self.members[index]));
+        } else {
+            dead.into_iter().for_each(|entry| self.remove(entry));
         }
     }
 }
