@@ -1,11 +1,11 @@
-/* The setjmp half of the unwind guards. Rust cannot call a function that returns twice. */
-#include <setjmp.h>
+/* The setjmp half of the unwind guards. Rust cannot call a function that returns twice.
+   The compiler's own setjmp saves three words inline, where the C library's costs three calls. */
 #include <stddef.h>
 #include <stdint.h>
 #include <unwind.h>
 
 struct guard {
-    jmp_buf landing;
+    void *landing[5];
     struct guard *outer;
     struct guard **innermost;
     struct _Unwind_Exception unwinding;
@@ -21,12 +21,19 @@ int rsub_guard_call(struct guard **innermost, void (*body)(void *), void *data)
     guard.outer = *innermost;
     guard.innermost = innermost;
     *innermost = &guard;
-    if (_setjmp(guard.landing)) return 1;
+    if (__builtin_setjmp(guard.landing)) return 1;
     body(data);
     return 0;
 }
 
-_Noreturn void rsub_guard_jump(struct guard *guard) { _longjmp(guard->landing, 1); }
+/* AddressSanitizer, where a host has it, must forget the frames that are skipped. */
+extern void __asan_handle_no_return(void) __attribute__((weak, visibility("default")));
+
+_Noreturn void rsub_guard_jump(struct guard *guard)
+{
+    if (__asan_handle_no_return) __asan_handle_no_return();
+    __builtin_longjmp(guard->landing, 1);
+}
 
 static _Unwind_Reason_Code stop_at_guard(int version, _Unwind_Action actions, _Unwind_Exception_Class kind,
                                          struct _Unwind_Exception *exception, struct _Unwind_Context *frame, void *guard)

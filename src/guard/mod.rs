@@ -13,8 +13,33 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
 
+/// What foreign code on a thread finds. It is one variable, since a shared library pays a call for each.
+pub struct Thread {
+    innermost: Cell<*mut c_void>,
+    /// The heap of the runtime that the thread is running, or null.
+    pub heap: Cell<*const ()>,
+}
+
 thread_local! {
-    static INNERMOST: Cell<*mut c_void> = const { Cell::new(std::ptr::null_mut()) };
+    static THREAD: Thread = const { Thread { innermost: Cell::new(std::ptr::null_mut()), heap: Cell::new(std::ptr::null()) } };
+}
+
+#[inline(always)]
+pub fn with_thread<T>(action: impl FnOnce(&Thread) -> T) -> T {
+    THREAD.with(action)
+}
+
+fn innermost() -> *mut c_void {
+    with_thread(|thread| thread.innermost.get())
+}
+
+/// A number that no other living thread has, and that is never 0.
+#[inline(always)]
+pub fn thread_identity() -> usize {
+    let pointer;
+    // SAFETY: the x86-64 ELF ABI keeps the thread pointer at this address.
+    unsafe { std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, nomem, preserves_flags)) };
+    pointer
 }
 
 unsafe extern "C-unwind" {
@@ -30,7 +55,7 @@ unsafe extern "C-unwind" {
 /// Calls foreign code, giving `Error::Jump` if it left through [`jump`].
 ///
 /// `body` must do nothing but make the call: its frame is skipped by a jump. `Copy` keeps it from owning anything.
-#[inline]
+#[inline(always)]
 pub fn call<T: Copy, F: FnOnce() -> T + Copy>(body: F) -> Result<T> {
     unsafe extern "C-unwind" fn run<T, F: FnOnce() -> T + Copy>(data: *mut c_void) {
         // SAFETY: `data` is the pair that `call` keeps on its stack for the duration.
@@ -40,7 +65,7 @@ pub fn call<T: Copy, F: FnOnce() -> T + Copy>(body: F) -> Result<T> {
     let mut state = (body, MaybeUninit::<T>::uninit());
     // SAFETY: `run` matches `state`, and wrote the result unless there was a jump.
     unsafe {
-        match rsub_guard_call(INNERMOST.with(Cell::as_ptr), run::<T, F>, (&raw mut state).cast()) {
+        match rsub_guard_call(with_thread(|thread| thread.innermost.as_ptr()), run::<T, F>, (&raw mut state).cast()) {
             0 => Ok(state.1.assume_init()),
             _ => Err(Error::Jump),
         }
@@ -49,7 +74,7 @@ pub fn call<T: Copy, F: FnOnce() -> T + Copy>(body: F) -> Result<T> {
 
 /// Whether this thread has a guard for [`jump`] to land on.
 pub fn is_guarded() -> bool {
-    !INNERMOST.get().is_null()
+    !innermost().is_null()
 }
 
 /// Jumps to the innermost guard.
@@ -58,7 +83,7 @@ pub fn is_guarded() -> bool {
 /// There must be a guard, and no Rust frame below it may own anything that needs dropping.
 pub unsafe fn jump() -> ! {
     // SAFETY: the caller's promise.
-    unsafe { rsub_guard_jump(INNERMOST.get()) }
+    unsafe { rsub_guard_jump(innermost()) }
 }
 
 /// As [`jump`], but the foreign frames' destructors and cleanups run.
@@ -67,5 +92,5 @@ pub unsafe fn jump() -> ! {
 /// As for [`jump`].
 pub unsafe fn unwind() -> ! {
     // SAFETY: the caller's promise.
-    unsafe { rsub_guard_unwind(INNERMOST.get()) }
+    unsafe { rsub_guard_unwind(innermost()) }
 }

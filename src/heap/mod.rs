@@ -35,11 +35,8 @@ pub use strings::Encoding;
 pub use vectors::Element;
 pub use weak::Finalizer;
 
+use crate::guard::with_thread;
 use std::cell::{Cell, RefCell};
-
-thread_local! {
-    static CURRENT: Cell<*const Heap> = const { Cell::new(std::ptr::null()) };
-}
 
 /// Services of higher layers that the rules for objects depend on. None of them evaluates R code.
 #[derive(Clone, Copy)]
@@ -144,13 +141,13 @@ impl Heap {
     #[inline]
     pub fn current<'a>() -> Option<&'a Self> {
         // SAFETY: whoever makes a heap current takes it back before moving or dropping it.
-        unsafe { CURRENT.get().as_ref() }
+        unsafe { with_thread(|thread| thread.heap.get()).cast::<Self>().as_ref() }
     }
 
     /// Makes `heap`, or null, current on this thread and gives back the previous one.
     #[inline]
     pub fn make_current(heap: *const Self) -> *const Self {
-        CURRENT.replace(heap)
+        with_thread(|thread| thread.heap.replace(heap.cast())).cast()
     }
 
     /// A logical scalar that is shared and so must not be changed. It costs no allocation.

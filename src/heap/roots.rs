@@ -213,7 +213,7 @@ impl Heap {
     }
 
     /// Calls foreign code under a guard. If it jumps, what it protected and took from `R_alloc` is let go.
-    #[inline]
+    #[inline(always)]
     pub fn foreign<T: Copy>(&self, body: impl FnOnce() -> T + Copy) -> Result<T> {
         let (depth, transient) = (self.protect_depth(), self.transient_mark());
         guard::call(body).inspect_err(|_| {

@@ -7,7 +7,7 @@ mod values;
 use crate::embed::session::Session;
 use crate::embed::{Error, ErrorKind};
 use crate::eval::Runtime;
-use crate::guard::Result;
+use crate::guard::{Result, thread_identity};
 use crate::heap::{Scope, Sexp};
 use crate::object::Tagged;
 use std::cell::{Cell, RefCell};
@@ -42,18 +42,12 @@ pub struct rsub_runtime {
     callback: Cell<Option<usize>>,
 }
 
-#[inline]
-fn this_thread() -> usize {
-    // SAFETY: it cannot fail.
-    unsafe { libc::pthread_self() as usize }
-}
-
 impl rsub_runtime {
     /// The runtime, if this thread may use it.
     #[inline]
     fn owned<'a>(rt: *const Self) -> Option<&'a Self> {
         // SAFETY: a pointer that is not null came from `rsub_open`, and only its owner looks past the atomic.
-        unsafe { (!rt.is_null() && (*rt).owner.load(Ordering::Relaxed) == this_thread()).then(|| &*rt) }
+        unsafe { (!rt.is_null() && (*rt).owner.load(Ordering::Relaxed) == thread_identity()).then(|| &*rt) }
     }
 
     #[cold]

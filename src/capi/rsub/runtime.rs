@@ -23,7 +23,7 @@ host_entry! {
     fn rsub_open(rt: *mut *mut rsub_runtime) {
         put(rt, std::ptr::null_mut());
         let Some(session) = (!rt.is_null()).then(Session::open_silent).and_then(Result::ok) else { return ERROR };
-        let (owner, interrupter) = (this_thread().into(), session.rt.interrupter());
+        let (owner, interrupter) = (thread_identity().into(), session.rt.interrupter());
         let (failure, scopes, callback) = Default::default();
         put(rt, Box::into_raw(Box::new(rsub_runtime { owner, interrupter, session, failure, scopes, callback })));
         OK
@@ -48,7 +48,7 @@ host_entry! {
     fn rsub_attach(rt: *mut rsub_runtime) {
         // SAFETY: any thread may use the atomic.
         let owner = (!rt.is_null()).then(|| unsafe { &(*rt).owner });
-        let taken = owner.is_some_and(|owner| owner.compare_exchange(0, this_thread(), Ordering::Acquire, Ordering::Relaxed).is_ok());
+        let taken = owner.is_some_and(|owner| owner.compare_exchange(0, thread_identity(), Ordering::Acquire, Ordering::Relaxed).is_ok());
         if taken { OK } else { MISUSE }
     }
 

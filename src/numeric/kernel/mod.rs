@@ -147,6 +147,10 @@ impl<In: Copy, Out: Copy> Kernel<In, Out> {
     /// Returns whether any result deserves the operation's warning.
     pub fn run(&self, out: &mut [Out], x: Operand<In>, y: Operand<In>, poll: &dyn Fn() -> Result<()>) -> Result<bool> {
         let length = out.len();
+        if length <= CHUNK && [x, y].iter().flatten().all(|operand| operand.len() == length) {
+            // SAFETY: the constructors choose only instructions that the processor has.
+            return Ok(unsafe { (self.body)(out, x, y) });
+        }
         let (x_pattern, y_pattern) = (pattern(x, length), pattern(y, length));
         let (x, y) = (x_pattern.as_deref().or(x), y_pattern.as_deref().or(y));
         let (mut done, mut next_poll, mut suspect) = (0, CHUNK, false);
@@ -154,7 +158,7 @@ impl<In: Copy, Out: Copy> Kernel<In, Out> {
             let (x, y) = (x.map(|x| &x[done % x.len()..]), y.map(|y| &y[done % y.len()..]));
             let available = |operand: Operand<In>| operand.map_or(CHUNK, <[In]>::len);
             let step = (length - done).min(CHUNK).min(available(x)).min(available(y));
-            // SAFETY: the constructors choose only instructions that the processor has.
+            // SAFETY: as above.
             suspect |= unsafe { (self.body)(&mut out[done..done + step], x, y) };
             done += step;
             if done >= next_poll {
