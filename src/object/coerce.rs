@@ -58,12 +58,15 @@ impl Heap {
                 self.reals(x.ints().iter().map(|&value| real_from_int(value)))
             }
             (Type::Logical, Type::Integer) => self.copy_vector(to, x.ints()),
-            _ => self.collect_atoms(to, x.len(), &|index| Atom::at(x, index)),
+            (Type::Real, _) if !x.flag(Flag::ALTREP) => {
+                self.collect_atoms(to, x.reals().iter().map(|&value| Atom::Real(value)))
+            }
+            _ => self.collect_atoms(to, (0..x.len()).map(|index| Atom::at(x, index))),
         }
     }
 
-    fn collect_atoms(&self, to: Type, length: usize, atom: &dyn Fn(usize) -> Atom) -> Sexp {
-        let (atoms, mut losses, mut buffer) = ((0..length).map(atom), Losses::default(), String::new());
+    fn collect_atoms(&self, to: Type, atoms: impl Iterator<Item = Atom>) -> Sexp {
+        let (mut losses, mut buffer) = (Losses::default(), String::new());
         let result = match to {
             Type::Logical => self.collect_vector(to, atoms.map(Atom::logical)),
             Type::Integer => self.collect_vector(to, atoms.map(|atom| atom.integer(&mut losses))),
@@ -85,7 +88,7 @@ impl Heap {
             bail!("'{}' object cannot be coerced to type '{to}'", list.ty());
         }
         let missing = Atom::Logical(crate::heap::NA_INTEGER);
-        Ok(self.collect_atoms(to, elements.len(), &|index| Atom::first(elements[index]).unwrap_or(missing)))
+        Ok(self.collect_atoms(to, elements.iter().map(|&element| Atom::first(element).unwrap_or(missing))))
     }
 
     /// How an element of a list or call reads as one string.

@@ -1,7 +1,7 @@
 //! Converting single elements between the atomic types.
 
 use super::number;
-use crate::heap::{Complex, Heap, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, is_na_real};
+use crate::heap::{Complex, Element, Heap, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, is_na_real};
 use std::fmt::Write;
 
 /// What a run of conversions lost, so that each kind is reported once.
@@ -14,6 +14,7 @@ pub struct Losses {
 }
 
 impl Losses {
+    #[inline]
     pub fn report(self, h: &Heap) {
         let warnings = [
             (self.not_a_number, "NAs introduced by coercion"),
@@ -160,9 +161,14 @@ impl Atom {
     }
 }
 
+#[inline(always)]
+fn plain_first<T: Element>(x: Sexp, ty: Type) -> Option<T> {
+    if x.is_plain(ty) { x.slice().first().copied() } else { None }
+}
+
 /// `asLogical` and its kin: the first element converted, or `NA`.
 impl Heap {
-    #[inline]
+    #[inline(never)]
     fn first_as<T>(&self, x: Sexp, convert: impl FnOnce(Atom, &mut Losses) -> T, na: T) -> T {
         let mut losses = Losses::default();
         let value = Atom::first(x).map_or(na, |atom| convert(atom, &mut losses));
@@ -172,16 +178,19 @@ impl Heap {
         value
     }
 
+    #[inline]
     pub fn as_logical(&self, x: Sexp) -> i32 {
-        Atom::first(x).map_or(NA_INTEGER, Atom::logical)
+        plain_first(x, Type::Logical).map(Atom::Logical).or_else(|| Atom::first(x)).map_or(NA_INTEGER, Atom::logical)
     }
 
+    #[inline]
     pub fn as_int(&self, x: Sexp) -> i32 {
-        self.first_as(x, Atom::integer, NA_INTEGER)
+        plain_first(x, Type::Integer).unwrap_or_else(|| self.first_as(x, Atom::integer, NA_INTEGER))
     }
 
+    #[inline]
     pub fn as_real(&self, x: Sexp) -> f64 {
-        self.first_as(x, Atom::real, NA_REAL)
+        plain_first(x, Type::Real).unwrap_or_else(|| self.first_as(x, Atom::real, NA_REAL))
     }
 
     pub fn as_complex(&self, x: Sexp) -> Complex {
@@ -189,8 +198,10 @@ impl Heap {
     }
 
     /// `asChar`, which also gives a symbol's name.
+    #[inline]
     pub fn as_chars(&self, x: Sexp) -> Sexp {
-        match Atom::first(x) {
+        match plain_first(x, Type::String).map(Atom::String).or_else(|| Atom::first(x)) {
+            Some(Atom::String(string)) => string,
             Some(atom) => atom.chars(self, &mut String::new()),
             None if x.ty() == Type::Symbol => x.printname(),
             None => self.na_string,

@@ -26,6 +26,9 @@ pub const TABLE: &[Builtin] = &[
     function("charmatch", "x, table, nomatch = NA_integer_", character_match),
 ];
 
+/// Tables start with room for this many values at most, since long vectors often hold few distinct ones.
+const EXPECTED_DISTINCT: usize = 1 << 14;
+
 /// One word for all values that `match` takes as equal.
 fn real_key(x: f64) -> u64 {
     match x {
@@ -107,7 +110,7 @@ impl<'a> Keyed<'a> {
         if count.min(table_count) <= 8 {
             return (0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))).collect();
         }
-        let mut seen = HashTable::new();
+        let mut seen = HashTable::with_capacity(table_count.min(EXPECTED_DISTINCT));
         (0..table_count).for_each(|j| _ = table.is_repeat(&mut seen, j));
         (0..count).map(|i| seen.find(self.hash(i), |&j| self.same(i, table, j)).copied()).collect()
     }
@@ -156,7 +159,8 @@ pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: 
     if !x.ty().is_vector() && !x.is_nil() {
         bail!("{caller}() applies only to vectors");
     }
-    let (keyed, mut seen, mut repeated) = (Keyed::new(h, x), HashTable::new(), vec![false; x.len()]);
+    let (keyed, mut seen, mut repeated) =
+        (Keyed::new(h, x), HashTable::with_capacity(x.len().min(EXPECTED_DISTINCT)), vec![false; x.len()]);
     let excluded = excluded(h, &keyed, incomparables)?;
     for step in 0..repeated.len() {
         let i = if from_last { repeated.len() - 1 - step } else { step };

@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 use std::thread;
 
 /// Enough for the deepest nesting that the evaluator allows. Only the part that is used takes memory.
-const STACK_SIZE: usize = 256 << 20;
+/// Linux leaves at least 128 MB free under the first thread's stack.
+const STACK_SIZE: usize = 120 << 20;
 
 const CRASHES: [(c_int, &str); 5] = [
     (libc::SIGSEGV, "an invalid memory access"),
@@ -26,17 +27,26 @@ pub fn worker() -> thread::Builder {
 }
 
 /// Does `job` in a new runtime, and ends the process with the status that it gives.
-pub fn in_session(job: impl FnOnce(&Session) -> Result<i32> + Send) -> Result {
-    let work = || -> std::result::Result<_, String> {
-        let session = Session::open().map_err(|cause| cause.to_string())?;
-        INTERRUPTER.get_or_init(|| session.interrupter());
-        handle(libc::SIGINT, on_interrupt, libc::SA_RESTART);
-        let status = job(&session).map_err(|cause| cause.to_string())?;
-        session.exit(status)
-    };
+///
+/// It stays on the first thread, because `malloc` and C++ take locks from the moment that a process has two.
+pub fn in_session(job: impl FnOnce(&Session) -> Result<i32>) -> Result {
     report_crashes();
-    Ok(thread::scope(|scope| worker().spawn_scoped(scope, work).map(|thread| thread.join()))?
-        .or(Err("rsub has failed"))??)
+    let_stack_grow();
+    let session = Session::open()?;
+    INTERRUPTER.get_or_init(|| session.interrupter());
+    handle(libc::SIGINT, on_interrupt, libc::SA_RESTART);
+    let status = job(&session)?;
+    session.exit(status)
+}
+
+fn let_stack_grow() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls take a valid limit. After a refusal, deep recursion is an error sooner.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
+        limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(STACK_SIZE as u64));
+        libc::setrlimit(libc::RLIMIT_STACK, &limit);
+    }
 }
 
 pub fn report_crashes() {

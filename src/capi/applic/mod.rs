@@ -8,6 +8,7 @@ mod quadrature;
 use super::prelude::*;
 
 /// Calls a package's function under a guard, on any thread.
+#[inline(always)]
 fn call_back<T: Copy>(body: impl FnOnce() -> T + Copy) -> Result<T> {
     match Runtime::current() {
         Some(rt) => rt.foreign(body),

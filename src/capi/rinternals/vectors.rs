@@ -219,7 +219,7 @@ entry! {
     leaf fn VECTOR_PTR(x: SEXP) -> *mut SEXP { Ok(data(checked("VECTOR_PTR", Type::List, x)?, true)) }
     leaf fn VECTOR_PTR_RO(x: SEXP) -> *const SEXP { Ok(data::<Sexp>(checked("VECTOR_PTR_RO", Type::List, x)?, false).cast_const()) }
     /// The data of a vector of any type.
-    leaf fn DATAPTR(x: SEXP) -> *mut c_void { Ok(data(any_data("DATAPTR", x)?, true)) }
+    leaf fn DATAPTR(x: SEXP) -> *mut c_void where (is_plain_vector(x)) { Ok(data(any_data("DATAPTR", x)?, true)) }
     leaf fn DATAPTR_RO(x: SEXP) -> *const c_void { Ok(data::<c_void>(any_data("DATAPTR_RO", x)?, false).cast_const()) }
     leaf fn DATAPTR_OR_NULL(x: SEXP) -> *const c_void { Ok(data_if_ready(any_data("DATAPTR_OR_NULL", x)?)) }
     leaf fn STDVEC_DATAPTR(x: SEXP) -> *mut c_void { Ok(x.plain_data()) }

@@ -16,25 +16,30 @@ fn moved(from: f64, to: f64) -> bool {
 struct Metric(Vec<Vec<f64>>);
 
 impl Metric {
-    fn identity(order: usize) -> Self {
-        Self((0..order).map(|i| (0..=i).map(|j| f64::from(u8::from(i == j))).collect()).collect())
+    fn new(order: usize) -> Self {
+        Self((1..=order).map(|length| vec![0.0; length]).collect())
     }
 
-    fn times(&self, x: &[f64]) -> Vec<f64> {
-        let mut product = vec![0.0; x.len()];
+    fn reset_to_identity(&mut self) {
+        for (i, row) in self.0.iter_mut().enumerate() {
+            row.fill(0.0);
+            row[i] = 1.0;
+        }
+    }
+
+    fn multiply(&self, x: &[f64], product: &mut [f64]) {
         for (i, row) in self.0.iter().enumerate() {
             product[i] = dot(row, x);
             product[..i].iter_mut().zip(row).for_each(|(sum, element)| *sum += element * x[i]);
         }
-        product
     }
 
-    /// The BFGS update. Returns false if it would lose positive definiteness.
-    fn update(&mut self, step: &[f64], change: &[f64]) -> bool {
+    /// The BFGS update. Returns false if it would lose positive definiteness. `image` is scratch space.
+    fn update(&mut self, step: &[f64], change: &[f64], image: &mut [f64]) -> bool {
         let curvature = dot(step, change);
         if curvature > 0.0 {
-            let image = self.times(change);
-            let weight = 1.0 + dot(&image, change) / curvature;
+            self.multiply(change, image);
+            let weight = 1.0 + dot(image, change) / curvature;
             for (i, row) in self.0.iter_mut().enumerate() {
                 for (j, element) in row.iter_mut().enumerate() {
                     *element += (weight * step[i] * step[j] - step[j] * image[i] - step[i] * image[j]) / curvature;
@@ -64,21 +69,24 @@ pub fn variable_metric(
         bail!("initial value in 'vmmin' is not finite");
     }
     f.trace(format_args!("initial  value {:.6} \n", outcome.value))?;
-    let gather = |all: &[f64]| free.iter().map(|&i| all[i]).collect::<Vec<_>>();
+    let gather = |all: &[f64], part: &mut [f64]| part.iter_mut().zip(free).for_each(|(slot, &i)| *slot = all[i]);
+    let [mut origin, mut old_gradient, mut direction, mut image] = std::array::from_fn(|_| vec![0.0; free.len()]);
     let mut gradient = vec![0.0; x.len()];
     f.gradient(x, &mut gradient)?;
     let (mut value, mut iteration, mut restarted_at) = (outcome.value, 1, 1);
-    let mut metric = Metric(Vec::new());
+    let mut metric = Metric::new(free.len());
     loop {
         if iteration % report == 0 {
             f.trace(format_args!("iter{iteration:4} value {value:.6}\n"))?;
         }
         let is_fresh = restarted_at == outcome.gradients;
         if is_fresh {
-            metric = Metric::identity(free.len());
+            metric.reset_to_identity();
         }
-        let (origin, old_gradient) = (gather(x), gather(&gradient));
-        let direction: Vec<f64> = metric.times(&old_gradient).iter().map(|d| -d).collect();
+        gather(x, &mut origin);
+        gather(&gradient, &mut old_gradient);
+        metric.multiply(&old_gradient, &mut direction);
+        direction.iter_mut().for_each(|d| *d = -*d);
         let slope = dot(&direction, &old_gradient);
         let (mut length, mut progressed) = (1.0, false);
         if slope < 0.0 {
@@ -107,9 +115,10 @@ pub fn variable_metric(
             f.gradient(x, &mut gradient)?;
             outcome.gradients += 1;
             iteration += 1;
-            let step: Vec<f64> = direction.iter().map(|d| length * d).collect();
-            let change: Vec<f64> = gather(&gradient).iter().zip(&old_gradient).map(|(new, old)| new - old).collect();
-            keeps_metric = metric.update(&step, &change);
+            let (step, change) = (&mut direction, &mut old_gradient);
+            step.iter_mut().for_each(|d| *d *= length);
+            change.iter_mut().zip(free).for_each(|(old, &i)| *old = gradient[i] - *old);
+            keeps_metric = metric.update(step, change, &mut image);
         }
         if iteration >= stop.iterations || (is_fresh && !progressed) {
             break;

@@ -39,6 +39,7 @@ pub fn nelder_mead(f: &dyn Objective, x: &mut [f64], factors: Factors, stop: Sto
     let (mut vertices, mut values) = (initial_vertices(x), vec![first; n + 1]);
     let (mut old_size, mut low, mut stale, mut action) = (size(&vertices, 0), 0, true, "BUILD");
     let mut outcome = Outcome { evaluations: 1, ..Outcome::default() };
+    let [mut centroid, mut reflected, mut trial] = std::array::from_fn(|_| vec![0.0; n]);
     while outcome.evaluations <= stop.iterations {
         let count = outcome.evaluations;
         let mut evaluate = |point: &[f64]| {
@@ -58,32 +59,36 @@ pub fn nelder_mead(f: &dyn Objective, x: &mut [f64], factors: Factors, stop: Sto
             break;
         }
         f.trace(format_args!("{action:16}{count:4} {highest:.6} {lowest:.6}\n"))?;
-        let centroid: Vec<f64> = (0..n)
-            .map(|i| vertices.iter().fold(-vertices[high][i], |sum, vertex| sum + vertex[i]) / n as f64)
-            .collect();
-        let blend = |weight: f64, point: &[f64], centroid_weight: f64| -> Vec<f64> {
-            point.iter().zip(&centroid).map(|(p, c)| weight * p + centroid_weight * c).collect()
+        for (i, mean) in centroid.iter_mut().enumerate() {
+            *mean = vertices.iter().fold(-vertices[high][i], |sum, vertex| sum + vertex[i]) / n as f64;
+        }
+        let blend = |blended: &mut [f64], weight: f64, point: &[f64], centroid_weight: f64| {
+            blended.iter_mut().zip(point).zip(&centroid).for_each(|((b, p), c)| *b = weight * p + centroid_weight * c);
         };
-        let reflected = blend(-reflection, &vertices[high], 1.0 + reflection);
+        blend(&mut reflected, -reflection, &vertices[high], 1.0 + reflection);
         let at_reflected = evaluate(&reflected)?;
         if at_reflected < lowest {
-            let expanded = blend(expansion, &reflected, 1.0 - expansion);
-            let at_expanded = evaluate(&expanded)?;
-            (vertices[high], values[high], action) = if at_expanded < at_reflected {
-                (expanded, at_expanded, "EXTENSION")
+            blend(&mut trial, expansion, &reflected, 1.0 - expansion);
+            let at_expanded = evaluate(&trial)?;
+            let better;
+            (better, values[high], action) = if at_expanded < at_reflected {
+                (&mut trial, at_expanded, "EXTENSION")
             } else {
-                (reflected, at_reflected, "REFLECTION")
+                (&mut reflected, at_reflected, "REFLECTION")
             };
+            std::mem::swap(&mut vertices[high], better);
             continue;
         }
         action = "HI-REDUCTION";
         if at_reflected < highest {
-            (vertices[high], values[high], action) = (reflected, at_reflected, "LO-REDUCTION");
+            std::mem::swap(&mut vertices[high], &mut reflected);
+            (values[high], action) = (at_reflected, "LO-REDUCTION");
         }
-        let contracted = blend(1.0 - contraction, &vertices[high], contraction);
-        let at_contracted = evaluate(&contracted)?;
+        blend(&mut trial, 1.0 - contraction, &vertices[high], contraction);
+        let at_contracted = evaluate(&trial)?;
         if at_contracted < values[high] {
-            (vertices[high], values[high]) = (contracted, at_contracted);
+            std::mem::swap(&mut vertices[high], &mut trial);
+            values[high] = at_contracted;
         } else if at_reflected >= highest {
             let anchor = vertices[low].clone();
             for vertex in &mut vertices {
