@@ -263,7 +263,7 @@ double Rf_asReal(SEXP x);
 Rcomplex Rf_asComplex(SEXP x);
 SEXP Rf_asChar(SEXP x);
 /* A single `TRUE` or `FALSE`; anything else is an error. */
-bool Rf_asBool(SEXP x);
+rsub_bool Rf_asBool(SEXP x);
 Rboolean Rf_asRboolean(SEXP x);
 /* `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults. */
 Rboolean R_compute_identical(SEXP x, SEXP y, int flags);
@@ -302,7 +302,7 @@ SEXP R_class(SEXP x);
 SEXP R_getAttributes(SEXP x);
 SEXP R_getAttribNames(SEXP x);
 R_xlen_t R_getAttribCount(SEXP x);
-bool R_hasAttrib(SEXP x, SEXP name);
+rsub_bool R_hasAttrib(SEXP x, SEXP name);
 /* Calls `visit(name, value, data)` for each attribute until that gives something other than a null pointer. */
 SEXP R_mapAttrib(SEXP x, SEXP (*visit)(SEXP, SEXP, void*), void *data);
 SEXP Rf_GetArrayDimnames(SEXP x);
@@ -666,7 +666,7 @@ void SET_GROWABLE_BIT(SEXP x);
 int IS_GROWABLE(SEXP x);
 SEXP R_allocResizableVector(SEXPTYPE ty, R_xlen_t most);
 SEXP R_duplicateAsResizable(SEXP x);
-bool R_isResizable(SEXP x);
+rsub_bool R_isResizable(SEXP x);
 R_xlen_t R_maxLength(SEXP x);
 /* Changes the length of a resizable vector, and drops its names and dimensions. */
 void R_resizeVector(SEXP x, R_xlen_t length);

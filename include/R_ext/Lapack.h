@@ -68,7 +68,7 @@ void F77_NAME(dgetrs)(const char *, const int *, const int *, const double *, co
 void F77_NAME(dggbak)(const char *, const char *, const int *, const int *, const int *, double *, double *, const int *, double *, const int *, int * RSUB_LENGTHS(FCLEN FCLEN));
 void F77_NAME(dggbal)(const char *, const int *, double *, const int *, double *, const int *, int *, int *, double *, double *, double *, int * RSUB_LENGTHS(FCLEN));
 void F77_NAME(dgges)(const char *, const char *, const char *, int (*)(double *, double *, double *), const int *, double *, const int *, double *, const int *, int *, double *, double *, double *, double *, const int *, double *, const int *, double *, const int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
-void F77_NAME(dggesx)(char *, char *, char *, int (*)(double *, double *, double *), char *, int *, double *, int *, double *, int *, int *, double *, double *, double *, double *, int *, double *, int *, double *, double *, double *, int *, int *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN FCLEN));
+void F77_NAME(dggesx)(const char *, const char *, const char *, int (*)(double *, double *, double *), const char *, int *, double *, int *, double *, int *, int *, double *, double *, double *, double *, int *, double *, int *, double *, double *, double *, int *, int *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN FCLEN));
 void F77_NAME(dggev)(const char *, const char *, int *, double *, int *, double *, int *, double *, double *, double *, double *, int *, double *, int *, double *, int *, int * RSUB_LENGTHS(FCLEN FCLEN));
 void F77_NAME(dggevx)(const char *, const char *, const char *, const char *, int *, double *, int *, double *, int *, double *, double *, double *, double *, int *, double *, int *, int *, int *, double *, double *, double *, double *, double *, double *, double *, int *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN FCLEN));
 void F77_NAME(dggglm)(const int *, const int *, const int *, double *, const int *, double *, const int *, double *, double *, double *, double *, const int *, int *);
@@ -288,7 +288,7 @@ void F77_NAME(dspev)(const char *, const char *, const int *, double *, double *
 void F77_NAME(dspevd)(const char *, const char *, const int *, double *, double *, double *, const int *, double *, const int *, int *, const int *, int * RSUB_LENGTHS(FCLEN FCLEN));
 void F77_NAME(dspevx)(const char *, const char *, const char *, const int *, double *, const double *, const double *, const int *, const int *, const double *, int *, double *, double *, const int *, double *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
 void F77_NAME(dspgst)(const int *, const char *, const int *, double *, double *, int * RSUB_LENGTHS(FCLEN));
-void F77_NAME(dspgv)(const int *, const char *, const char *, const int *, double *, double *, double *, double *, const int *, double *, int * RSUB_LENGTHS(FCLEN FCLEN));
+void F77_NAME(dspgv)(const int *, const char *, const char *, const int *, double *, double *, double *, double *, const int *, double *, int *, ...);
 void F77_NAME(dspgvd)(int *, const char *, const char *, int *, double *, double *, double *, double *, int *, double *, int *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN));
 void F77_NAME(dspgvx)(int *, const char *, const char *, const char *, int *, double *, double *, double *, double *, int *, int *, double *, int *, double *, double *, int *, double *, int *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
 void F77_NAME(dsprfs)(const char *, const int *, const int *, const double *, const double *, const int *, const double *, const int *, double *, const int *, double *, double *, double *, int *, int * RSUB_LENGTHS(FCLEN));
@@ -343,7 +343,7 @@ void F77_NAME(dtgsyl)(const char *, int *, int *, int *, double *, int *, double
 void F77_NAME(dtpcon)(const char *, const char *, const char *, const int *, const double *, double *, double *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
 void F77_NAME(dtprfs)(const char *, const char *, const char *, const int *, const int *, const double *, const double *, const int *, double *, const int *, double *, double *, double *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
 void F77_NAME(dtptri)(const char *, const char *, const int *, double *, int * RSUB_LENGTHS(FCLEN FCLEN));
-void F77_NAME(dtptrs)(const char *, const char *, const char *, const int *, const int *, const double *, double *, const int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
+void F77_NAME(dtptrs)(const char *, const char *, const char *, const int *, const int *, const double *, double *, const int *, int *, ...);
 void F77_NAME(dtpttr)(const char *, const int *, const double *, double *, const int *, int * RSUB_LENGTHS(FCLEN));
 void F77_NAME(dtrcon)(const char *, const char *, const char *, const int *, const double *, const int *, double *, double *, int *, int * RSUB_LENGTHS(FCLEN FCLEN FCLEN));
 void F77_NAME(dtrevc)(const char *, const char *, const int *, const int *, const double *, const int *, double *, const int *, double *, const int *, const int *, int *, double *, int * RSUB_LENGTHS(FCLEN FCLEN));

@@ -20,15 +20,6 @@
 #define Calloc(n, type) R_Calloc(n, type)
 #define Realloc(block, n, type) R_Realloc(block, n, type)
 #define Free(block) R_Free(block)
-/* S's way to report: PROBLEM "format", arguments ERROR; */
-#define PROBLEM { char rsub_problem[4096]; (snprintf)(rsub_problem, sizeof rsub_problem,
-#define MESSAGE PROBLEM
-#define ERROR ), Rf_error("%s", rsub_problem); }
-#define WARN ), Rf_warning("%s", rsub_problem); }
-#define RECOVER(entry) ERROR
-#define WARNING(entry) WARN
-#define LOCAL_EVALUATOR
-#define NULL_ENTRY
 #endif
 
 #define F77_CALL(name) name##_

@@ -6,6 +6,8 @@ use std::ffi::{c_int, c_uint};
 
 pub type SEXP = Sexp;
 pub type SEXPTYPE = c_uint;
+/// C's `bool`, under a name that no package takes.
+pub type rsub_bool = bool;
 /// 0 or 1: convert a `bool` with `into`.
 pub type Rboolean = c_int;
 pub type R_xlen_t = isize;

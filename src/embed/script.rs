@@ -10,11 +10,11 @@ const INTERRUPTED: i32 = 130;
 impl Session {
     /// Runs each expression of `text` in turn and prints those that are visible. Gives the exit status.
     pub fn run_script(&self, text: &str, name: &str) -> i32 {
-        self.conclude(|rt| rt.evaluate_script(text, name))
+        self.conclude("Execution halted\n", |rt| rt.evaluate_script(text, name))
     }
 
-    /// Runs `body` as a whole program: reports how it ended, and gives the exit status.
-    pub(crate) fn conclude(&self, body: impl FnOnce(&Runtime) -> Result<()>) -> i32 {
+    /// Runs `body` as a whole program: reports how it ended, and gives the exit status. `halted` follows an error.
+    pub(crate) fn conclude(&self, halted: &str, body: impl FnOnce(&Runtime) -> Result<()>) -> i32 {
         let rt = &*self.rt;
         let (_entered, scope) = (rt.enter(), rt.scope());
         let outcome = rt.top_level(|| body(rt));
@@ -31,7 +31,7 @@ impl Session {
             Ok(()) => (0, None),
             Err(Uncaught::Quit(status)) => (status, None),
             Err(Uncaught::Interrupt) => (INTERRUPTED, Some("\nInterrupted\n")),
-            Err(Uncaught::Error(_) | Uncaught::Abort) => (1, Some("Execution halted\n")),
+            Err(Uncaught::Error(_) | Uncaught::Abort) => (1, Some(halted)),
         };
         farewell.map(say);
         rt.end_scope(scope);

@@ -11,11 +11,17 @@ use std::path::Path;
 const LACKING: [&str; 3] = ["could not find function", "not supported by rsub", "not provided by rsub"];
 
 /// Runs `body`. If that needs something that rsub lacks, it warns instead of failing, so the routines stay callable.
-fn tolerating(rt: &Runtime, what: impl Fn() -> String, body: impl FnOnce() -> Result<Sexp>) -> Result<()> {
-    let Err(condition) = rt.catching_errors(body)? else { return Ok(()) };
+/// Once something has been left out, any error may be its consequence. Says whether something has.
+fn tolerating(
+    rt: &Runtime,
+    has_gaps: bool,
+    what: impl Fn() -> String,
+    body: impl FnOnce() -> Result<Sexp>,
+) -> Result<bool> {
+    let Err(condition) = rt.catching_errors(body)? else { return Ok(has_gaps) };
     let message = rt.message_of(condition);
-    if LACKING.iter().any(|phrase| message.contains(phrase)) {
-        return rt.warning(&format!("{} did not finish: {message}", what()), Sexp::NIL);
+    if has_gaps || LACKING.iter().any(|phrase| message.contains(phrase)) {
+        return rt.warning(&format!("{} did not finish: {message}", what()), Sexp::NIL).and(Ok(true));
     }
     let call = rt.call_text(condition.member("call")).unwrap_or_else(|| "NULL".into());
     bail!("{} failed, details:\n  call: {call}\n  error: {message}", what())
@@ -33,10 +39,16 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
     if has_database(&code) {
         lazy_load(rt, &code, namespace, |name| !matches!(name.bytes(), b".__NAMESPACE__." | b".__S3MethodsTable__."))?;
     } else if code.is_file() {
+        let mut has_gaps = false;
         for expression in
             crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())?
         {
-            tolerating(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
+            has_gaps = tolerating(
+                rt,
+                has_gaps,
+                || format!("the R code of '{}'", package.name),
+                || rt.eval(expression, namespace),
+            )?;
         }
     }
     let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
@@ -51,7 +63,8 @@ pub fn stand_ins(rt: &Runtime, package: &str) -> Result<Sexp> {
 }
 
 fn load_saved(rt: &Runtime, path: &Path, env: Sexp) -> Result<()> {
-    let mut file = std::fs::File::open(path).map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
+    let file = std::fs::File::open(path).map(std::io::BufReader::new).and_then(crate::serial::decompressing);
+    let mut file = file.map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
     let objects = crate::serial::read_rda(rt, &mut file, &RuntimeHooks(rt))?;
     objects.tagged().try_for_each(|object| rt.bind(env, object.tag, object.value).map(drop))
 }
@@ -80,5 +93,6 @@ pub fn run_hook(rt: &Runtime, package: &Installed, namespace: Sexp, name: &str) 
     let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty() == Type::Closure) else { return Ok(()) };
     let library = package.folder.parent().unwrap_or(&package.folder).to_string_lossy();
     let arguments = [rt.string(&library), rt.string(&package.name)];
-    tolerating(rt, || format!("{name} of '{}'", package.name), || rt.call(hook, arguments, rt.global_env))
+    tolerating(rt, false, || format!("{name} of '{}'", package.name), || rt.call(hook, arguments, rt.global_env))
+        .map(drop)
 }

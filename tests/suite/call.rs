@@ -63,3 +63,15 @@ fn says_where_code_runs() {
     let native = scratch.ok(&["which", "stats::var(c(1, 2, 4))"]);
     ["C_cov", ".Call", "stats.so", "double[3]"].iter().for_each(|part| assert_has(&native, part));
 }
+
+#[test]
+fn a_routine_that_ends_the_process_is_named_and_fails() {
+    let scratch = Scratch::new();
+    scratch.write("early.f90", "subroutine early\nstop\nend subroutine\n").ok(&[
+        "shlib",
+        "-o",
+        "early.so",
+        "early.f90",
+    ]);
+    assert_has(&scratch.fails(&["call", "early.so", "early"]), "of the library 'early' ended the process");
+}

@@ -50,6 +50,26 @@ fn honours_custom_targets_modules_and_linking_to() {
 }
 
 #[test]
+fn takes_names_that_older_headers_left_free() {
+    let scratch = Scratch::new();
+    package(&scratch, "");
+    let old = "#include <R.h>\nenum { WARN, ERROR };\nint one(void) { int true = 1; return true; }\n";
+    scratch.write("my pkg/src/old.c", old).write("my pkg/src/new.c", "#include <R.h>\nbool yes = true;").ok(INSTALL);
+    scratch.write("my pkg/src/new.c", "#include <R.h>\ntypedef enum { false, true } bool;").ok(INSTALL);
+    assert_eq!(scratch.ok(&["call", "p::f"]), "[1] 1\n");
+}
+
+#[test]
+fn loads_compressed_system_data_and_code_that_follows_an_s4_class() {
+    let scratch = Scratch::new();
+    package(&scratch, "");
+    scratch.write("my pkg/R/s4.R", "methods::setClass('a', representation(x = 'numeric')); first <- methods::new('a')");
+    scratch.ok(&["eval", "table <- 3; save(table, file = 'my pkg/R/sysdata.rda', compress = 'bzip2')"]);
+    scratch.ok(INSTALL);
+    assert_eq!(scratch.ok(&["eval", "cat(p:::table, p::f())"]), "3 1");
+}
+
+#[test]
 fn a_failure_leaves_the_previous_install() {
     let scratch = Scratch::new();
     package(&scratch, "");

@@ -21,6 +21,10 @@ const CRASHES: [(c_int, &str); 5] = [
 
 static INTERRUPTER: OnceLock<Interrupter> = OnceLock::new();
 
+unsafe extern "C" {
+    fn on_exit(handler: extern "C" fn(c_int, usize), datum: usize) -> c_int;
+}
+
 /// A thread that can hold a runtime.
 pub fn worker() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_SIZE)
@@ -51,6 +55,8 @@ fn let_stack_grow() {
 
 pub fn report_crashes() {
     CRASHES.iter().for_each(|(signal, _)| handle(*signal, on_crash, libc::SA_ONSTACK | libc::SA_RESETHAND));
+    // SAFETY: the handler takes a status and the datum.
+    unsafe { on_exit(on_early_exit, std::process::id() as usize) };
 }
 
 /// Rust ignores this signal, and a script would then go on printing after `head` has finished.
@@ -81,6 +87,17 @@ extern "C" fn on_interrupt(signal: c_int) {
         // SAFETY: a signal handler may do this.
         _ => unsafe { libc::_exit(128 + signal) },
     }
+}
+
+/// Fortran's `STOP` and C's `exit(0)` would pass for success. A child that a routine has forked may exit as it likes.
+extern "C" fn on_early_exit(status: c_int, process: usize) {
+    with_running_routine(|routine, library| {
+        if process == std::process::id() as usize {
+            say(&["rsub: the routine '", routine, "' of the library '", library, "' ended the process\n"]);
+            // SAFETY: glibc runs the remaining handlers, and takes the later status.
+            unsafe { libc::exit(if status == 0 { 1 } else { status }) }
+        }
+    });
 }
 
 extern "C" fn on_crash(signal: c_int) {

@@ -152,7 +152,7 @@ entry! {
         Ok(text)
     }
     /// A single `TRUE` or `FALSE`; anything else is an error.
-    steady fn Rf_asBool(rt, x: SEXP) -> bool { as_truth(rt, x) }
+    steady fn Rf_asBool(rt, x: SEXP) -> rsub_bool { as_truth(rt, x) }
     steady fn Rf_asRboolean(rt, x: SEXP) -> Rboolean { as_truth(rt, x).map(Rboolean::from) }
     /// `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults.
     steady fn R_compute_identical(rt, x: SEXP, y: SEXP, flags: c_int) -> Rboolean {

@@ -90,7 +90,7 @@ entry! {
     fn R_getAttributes(rt, x: SEXP) -> SEXP { Ok(rt.attribute_list(x)) }
     fn R_getAttribNames(rt, x: SEXP) -> SEXP { Ok(rt.strings_of(rt.attribute_list(x).names().elts().iter().copied())) }
     steady fn R_getAttribCount(rt, x: SEXP) -> R_xlen_t { Ok(rt.attribute_list(x).len() as R_xlen_t) }
-    steady fn R_hasAttrib(rt, x: SEXP, name: SEXP) -> bool { Ok(!rt.get_attr(x, name_of(rt, name)?).is_nil()) }
+    steady fn R_hasAttrib(rt, x: SEXP, name: SEXP) -> rsub_bool { Ok(!rt.get_attr(x, name_of(rt, name)?).is_nil()) }
     /// Calls `visit(name, value, data)` for each attribute until that gives something other than a null pointer.
     fn R_mapAttrib(rt, x: SEXP, visit: Option<unsafe extern "C-unwind" fn(SEXP, SEXP, *mut c_void) -> SEXP>, data: *mut c_void) -> SEXP {
         let visit = visit.ok_or_else(|| error!("R_mapAttrib needs a function"))?;

@@ -45,7 +45,7 @@ entry! {
 
     fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(rt, ty, most)?) }
     fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP { resizable(rt.duplicate(ordinary("R_duplicateAsResizable", x)?)) }
-    leaf fn R_isResizable(x: SEXP) -> bool { Ok(is_resizable(x)) }
+    leaf fn R_isResizable(x: SEXP) -> rsub_bool { Ok(is_resizable(x)) }
     leaf fn R_maxLength(x: SEXP) -> R_xlen_t { Ok(if is_resizable(x) { x.true_len() } else { x.len() as R_xlen_t }) }
     /// Changes the length of a resizable vector, and drops its names and dimensions.
     leaf fn R_resizeVector(x: SEXP, length: R_xlen_t) {

@@ -22,7 +22,7 @@ pub struct CallRequest {
 impl Session {
     /// Makes the call and prints its result. Gives the exit status.
     pub fn call(&self, request: &CallRequest) -> i32 {
-        self.conclude(|rt| request.output.write(rt, result(rt, request)?))
+        self.conclude("", |rt| request.output.write(rt, result(rt, request)?))
     }
 }
 

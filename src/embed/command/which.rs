@@ -33,7 +33,7 @@ impl Trace {
 impl Session {
     /// Runs `code`, and prints the path that its last expression took. Gives the exit status.
     pub fn which(&self, code: &str) -> i32 {
-        self.conclude(|rt| {
+        self.conclude("", |rt| {
             let expressions = crate::syntax::parse(rt, code)?;
             let Some((&last, earlier)) = expressions.split_last() else { bail!("there is no code to run") };
             earlier.iter().try_for_each(|&expression| rt.eval(expression, rt.global_env).map(drop))?;

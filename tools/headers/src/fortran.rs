@@ -10,6 +10,8 @@ fn prototype(entry: &str) -> String {
     let list: Vec<_> = arguments.chars().map(argument).collect();
     let lengths = match arguments.matches(['c', 'C']).count() {
         0 => String::new(),
+        // R's own header long miscounted these routines' strings, and packages follow it.
+        _ if ["dspgv", "dtptrs"].contains(&name) => ", ...".into(),
         strings => format!(" RSUB_LENGTHS({})", vec!["FCLEN"; strings].join(" ")),
     };
     let result: String = result.chars().map(scalar).collect();

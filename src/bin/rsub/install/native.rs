@@ -43,7 +43,7 @@ pub fn make(job: &Job) -> Result<()> {
     let names = files::list(src)?.into_iter().filter_map(|file| file.file_name().map(PathBuf::from));
     let sources: Vec<_> =
         names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
-    let headers = linked_headers(job)?;
+    let headers = linked_headers(job)? + if declares_bool(src)? { " -DRSUB_NO_BOOL" } else { "" };
     let make = |serially: bool| {
         let mut make = if src.join("Makefile").exists() {
             let mut make = job.home.command("make", src)?;
@@ -60,6 +60,15 @@ pub fn make(job: &Job) -> Result<()> {
         job.step("trying again, one file at a time");
         make(true)
     })
+}
+
+/// Whether the code has a type called `bool` of its own, as C written for R before 4.5 may.
+fn declares_bool(path: &Path) -> Result<bool> {
+    if path.is_dir() {
+        return files::list(path)?.iter().try_fold(false, |found, entry| Ok(found || declares_bool(entry)?));
+    }
+    let is_c = has_extension(path, "c") || has_extension(path, "h");
+    Ok(is_c && fs::read(path)?.windows(6).any(|text| text.ends_with(b"bool;") && b" \t}".contains(&text[0])))
 }
 
 /// The C++ standard that `SystemRequirements` asks for.
