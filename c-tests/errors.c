@@ -16,6 +16,8 @@ static SEXP wrong_type(void *unused)
     return ScalarReal(REAL(mkString("text"))[0]);
 }
 
+static SEXP evaluate_nowhere(void *code) { return eval(code, NULL); }
+
 static void mark(void *flag) { *(int *) flag += 100; }
 static SEXP fail_with_cleanup(void *number) { return R_ExecWithCleanup(fail, number, mark, number); }
 
@@ -47,6 +49,8 @@ RSUB_HOST_TEST(errors_leave_the_runtime_as_it_was)
     FAILS_WITH(rsub_guarded(rt, fail_with_cleanup, &number, NULL), "failure 7");
     RSUB_ASSERT(number == 107);
     RSUB_ASSERT(rsub_guarded(rt, wrong_type, NULL, NULL) == RSUB_ERROR && strstr(rsub_last_error(rt)->message, "REAL"));
+    FAILS_WITH(rsub_guarded(rt, evaluate_nowhere, NULL, NULL), "the code to evaluate cannot be C NULL: detected in C-level eval");
+    FAILS_WITH(rsub_guarded(rt, evaluate_nowhere, R_NamesSymbol, NULL), "'rho' cannot be C NULL: detected in C-level eval");
 
     OK(rsub_on_warning(rt, keep, warned));
     OK(rsub_guarded(rt, warn, NULL, NULL));
