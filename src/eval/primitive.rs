@@ -198,9 +198,16 @@ impl Runtime {
             }
             let is_named = args.iter().any(|arg| !arg.tag.is_nil());
             // Like R's, a primitive without `...` takes arguments by position when their names do not fit.
-            let matched = is_named.then(|| match_arguments(self, formals, args));
             let has_dots = || formals.cells().any(|formal| formal.tag().is(Known::Dots));
-            let matched = matched.filter(|matched| matched.is_ok() || has_dots()).transpose()?;
+            let mut matched = None;
+            if is_named {
+                match match_arguments(self, formals, args) {
+                    // Boxed, or the compiler reads it before it tests for `None`, which valgrind reports to users.
+                    Ok(found) => matched = Some(Box::new(found)),
+                    Err(mismatch) if has_dots() => return Err(mismatch),
+                    Err(_) => {}
+                }
+            }
             let (mut values, mut omitted, mut dots, mut rest) = (SmallVec::<[Sexp; 8]>::new(), 0, &[][..], args);
             for (index, formal) in formals.cells().enumerate() {
                 let supplied = match &matched {

@@ -11,17 +11,19 @@ use std::path::Path;
 const LACKING: [&str; 3] = ["could not find function", "not supported by rsub", "not provided by rsub"];
 
 /// Runs `body`. If that needs something that rsub lacks, it warns instead of failing, so the routines stay callable.
-/// Once something has been left out, any error may be its consequence. Says whether something has.
+/// `gaps` has the causes so far, which are each told once. After the first, any error may be its consequence.
 fn tolerating(
     rt: &Runtime,
-    has_gaps: bool,
+    gaps: &mut Vec<String>,
     what: impl Fn() -> String,
     body: impl FnOnce() -> Result<Sexp>,
-) -> Result<bool> {
-    let Err(condition) = rt.catching_errors(body)? else { return Ok(has_gaps) };
-    let message = rt.message_of(condition);
-    if has_gaps || LACKING.iter().any(|phrase| message.contains(phrase)) {
-        return rt.warning(&format!("{} did not finish: {message}", what()), Sexp::NIL).and(Ok(true));
+) -> Result<()> {
+    let Err(condition) = rt.catching_errors(body)? else { return Ok(()) };
+    let message = rt.message_of(condition).to_string();
+    if gaps.contains(&message) {
+        return Ok(());
+    } else if !gaps.is_empty() || LACKING.iter().any(|phrase| message.contains(phrase)) {
+        return rt.warning(&format!("{} did not finish: {}", what(), gaps.push_mut(message)), Sexp::NIL);
     }
     let call = rt.call_text(condition.member("call")).unwrap_or_else(|| "NULL".into());
     bail!("{} failed, details:\n  call: {call}\n  error: {message}", what())
@@ -39,16 +41,11 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
     if has_database(&code) {
         lazy_load(rt, &code, namespace, |name| !matches!(name.bytes(), b".__NAMESPACE__." | b".__S3MethodsTable__."))?;
     } else if code.is_file() {
-        let mut has_gaps = false;
+        let gaps = &mut Vec::new();
         for expression in
             crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())?
         {
-            has_gaps = tolerating(
-                rt,
-                has_gaps,
-                || format!("the R code of '{}'", package.name),
-                || rt.eval(expression, namespace),
-            )?;
+            tolerating(rt, gaps, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
         }
     }
     let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
@@ -93,6 +90,10 @@ pub fn run_hook(rt: &Runtime, package: &Installed, namespace: Sexp, name: &str) 
     let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty() == Type::Closure) else { return Ok(()) };
     let library = package.folder.parent().unwrap_or(&package.folder).to_string_lossy();
     let arguments = [rt.string(&library), rt.string(&package.name)];
-    tolerating(rt, false, || format!("{name} of '{}'", package.name), || rt.call(hook, arguments, rt.global_env))
-        .map(drop)
+    tolerating(
+        rt,
+        &mut Vec::new(),
+        || format!("{name} of '{}'", package.name),
+        || rt.call(hook, arguments, rt.global_env),
+    )
 }

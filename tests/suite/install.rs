@@ -70,6 +70,15 @@ fn loads_compressed_system_data_and_code_that_follows_an_s4_class() {
 }
 
 #[test]
+fn keeps_the_files_that_the_code_reads_as_it_runs() {
+    let scratch = Scratch::new();
+    package(&scratch, "");
+    scratch.write("my pkg/R/read.R", "words <- c(base::readLines('tools/words.txt'), 'DESCRIPTION')");
+    scratch.write("my pkg/tools/words.txt", "kept\n").ok(INSTALL);
+    assert_eq!(scratch.shell("rm -r 'my pkg'; rsub eval 'cat(p:::words)'"), "kept DESCRIPTION");
+}
+
+#[test]
 fn a_failure_leaves_the_previous_install() {
     let scratch = Scratch::new();
     package(&scratch, "");

@@ -3,8 +3,9 @@
 use super::{Job, files};
 use crate::{Result, about};
 use rsub::internal::decode_source;
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 pub fn install(job: &Job) -> Result<()> {
     if job.source.join("inst").is_dir() {
@@ -26,11 +27,32 @@ pub fn install(job: &Job) -> Result<()> {
         let name = file.strip_prefix(job.source).unwrap_or(&file).to_string_lossy();
         let text = decode_source(&about(&*name, fs::read(&file))?, job.description.field("Encoding"));
         let text = text.map_err(|cause| format!("{name}: {cause}"))?;
-        job.session.check_syntax(&text, &name)?;
-        code += &text;
+        let read = job.session.files_read_by(&text, &name)?;
+        code += &keep_files(job, text, &read)?;
         code.push('\n');
     }
     Ok(fs::write(job.staged.join("R").join(job.name), code)?)
+}
+
+/// R runs a package's code once, among its sources, and rsub runs it at each load. So the files that it reads there are
+/// installed with it, and `text` is pointed to them.
+fn keep_files(job: &Job, mut text: String, read: &[String]) -> Result<String> {
+    let is_inside =
+        |path: &Path| path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    for name in BTreeSet::from_iter(read) {
+        let (original, copy) = (job.source.join(name), job.staged.join("R/files").join(name));
+        let literal = format!("\"{name}\"");
+        let uniform = text.replace(&format!("'{name}'"), &literal);
+        // The same text anywhere else would be changed too.
+        let is_alone = uniform.matches(&literal).count() == read.iter().filter(|other| *other == name).count();
+        if is_inside(name.as_ref()) && original.is_file() && is_alone {
+            copy.parent().map(fs::create_dir_all).transpose()?;
+            files::copy_tree(&original, &copy)?;
+            text = uniform
+                .replace(&literal, &format!("base::system.file('R', 'files', {literal}, package = '{}')", job.name));
+        }
+    }
+    Ok(text)
 }
 
 /// The files of R code, in the order in which they are to run.
