@@ -132,10 +132,27 @@ pub fn obtained(h: &Heap, x: Sexp) -> Sexp {
     x
 }
 
-/// Told that foreign code evaluates a call, for which GNU R allocates even where rsub does not.
+/// Base functions that read every element of their arguments.
+const READERS: &str = "+ - * / ^ %% %/% %*% == != < > <= >= ! & | abs all any as.character as.double as.integer \
+    as.logical as.numeric cat cumprod cumsum duplicated exp format is.na log max mean min order paste paste0 print prod \
+    range round sort sqrt sum unique which";
+
+/// Told that foreign code evaluates `call`, for which GNU R allocates even where rsub does not.
 #[inline(always)]
-pub fn calling(h: &Heap) {
-    Checker::of(h).inspect(|checker| checker.note_evaluation());
+pub fn calling(h: &Heap, call: Sexp) -> Result<()> {
+    #[cold]
+    fn attend(checker: &Checker, call: Sexp) -> Result<()> {
+        checker.note_evaluation();
+        let is_reader = call.car().ty() == Type::Symbol && READERS.split(' ').any(|name| name == call.car().name());
+        call.cdr().cars().filter(|_| is_reader).try_for_each(|argument| check_written(argument, 0..usize::MAX))
+    }
+    Checker::of(h).map_or(Ok(()), |checker| attend(checker, call))
+}
+
+/// Whether a symbol that is new here is one that GNU R starts with, so that no collection could come of it.
+#[inline]
+pub fn is_always_installed(h: &Heap, symbol: Sexp) -> bool {
+    Checker::of(h).is_some_and(|checker| checker.is_running() && h.base_binding(symbol).is_some())
 }
 
 /// Passes on a copy that has its elements in common with `original`, which matters if something holds that.

@@ -19,6 +19,7 @@ mod watch;
 
 pub use hooks::*;
 pub use routine::{BeforeExport, Routine};
+pub use valgrind::is_present as is_under_valgrind;
 
 use crate::guard::{Error, Result};
 use crate::heap::{Heap, Sexp};

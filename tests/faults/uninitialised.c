@@ -34,8 +34,10 @@ READ(region, REALSXP, 8, double buffer[2]; REAL_GET_REGION(x, 0, 2, buffer)) // 
 READ(printed, LGLSXP, 4, PrintValue(x)) // HERE
 // CALL: .Call("compared")
 READ(compared, INTSXP, 4, R_compute_identical(x, duplicate(x), 16)) // HERE
-// CALL: .Call("summed")
-READ(summed, REALSXP, 8, asReal(eval(PROTECT(lang2(install("sum"), x)), R_BaseEnv)); UNPROTECT(1)) // HERE
+// CALL: .Call("evaluated")
+READ(evaluated, LGLSXP, 4, eval(PROTECT(lang2(install("which"), x)), R_BaseEnv); UNPROTECT(1)) // HERE
+// CALL: .Call("repeated")
+READ(repeated, INTSXP, 4, any_duplicated(x, FALSE)) // HERE
 
 // CALL: .Call("returned", 2L)
 // CALL: .Call("returned", 100000L)

@@ -43,6 +43,13 @@ SEXP returned(void) {
     DONE(1, x);
 }
 
+// CALL: .Call("across_install")
+SEXP across_install(void) {
+    SEXP x = ScalarReal(1);
+    install(BUG ? "not in base" : "tanpi"); // HERE
+    return x;
+}
+
 // CALL: .Call("across_put_rng")
 SEXP across_put_rng(void) {
     GetRNGstate();

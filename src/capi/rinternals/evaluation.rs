@@ -18,7 +18,9 @@ pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
         }
         Type::Dots => bail!("'...' used in an incorrect context"),
         ty @ (Type::Symbol | Type::Language | Type::Promise) => {
-            (ty == Type::Language).then(|| check::calling(rt));
+            if ty == Type::Language {
+                check::calling(rt, code)?;
+            }
             Ok(check::obtained(rt, rt.eval(code, env)?))
         }
         _ => rt.eval(code, env),

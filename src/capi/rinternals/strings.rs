@@ -54,7 +54,9 @@ fn translated_anywhere(x: Sexp) -> Result<*const c_char> {
 fn install(rt: &Runtime, name: &[u8]) -> Sexp {
     rt.existing_symbol(name).unwrap_or_else(|| {
         let symbol = rt.symbol_from_bytes(name);
-        rt.collect_if_due();
+        if !check::is_always_installed(rt, symbol) {
+            rt.collect_if_due();
+        }
         symbol
     })
 }
