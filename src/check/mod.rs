@@ -65,7 +65,11 @@ impl Checker {
     /// Turns on the checks in `list`, in place of any earlier ones. Findings go to `print`.
     pub fn enable(h: &Heap, list: &str, print: fn(&str)) -> Result<()> {
         let settings = Settings::parse(list)?;
-        Self::install(h, print).settings.replace(settings);
+        let checker = Self::install(h, print);
+        if settings.needs_pages() {
+            checker.pages.prepare()?;
+        }
+        checker.settings.replace(settings);
         Ok(())
     }
 

@@ -3,10 +3,12 @@
 use super::signals::{self, Fault};
 use super::sites::Site;
 use super::watch::Watch;
+use crate::guard::Result;
 use crate::heap::{Place, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// How many addresses to set aside, if there is room. None is used twice, so a fault always names the right object.
 const ARENA_SIZES: [usize; 3] = [1 << 40, 1 << 36, 1 << 33];
@@ -14,6 +16,7 @@ const ARENA_SIZES: [usize; 3] = [1 << 40, 1 << 36, 1 << 33];
 const GUARDS: (usize, usize) = (16 << 10, 48 << 10);
 /// Each live object takes two of the process's 65,530 mappings.
 pub const LIVE_LIMIT: usize = 20_000;
+static PAGED_OBJECTS: AtomicUsize = AtomicUsize::new(0);
 /// How many dead objects keep their record and their contents, and in how many bytes.
 const QUARANTINE: (usize, usize) = (4096, 256 << 20);
 
@@ -86,26 +89,31 @@ pub fn reopen(address: usize) -> bool {
     set_access(&(start..start + page_size()), Access::Open)
 }
 
-fn new_arena() -> Range<usize> {
-    let arena = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
-    let arena = arena.unwrap_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v").raise());
-    signals::catch(arena.clone());
-    arena
+/// How many objects have pages, in all runtimes.
+pub fn live_in_process() -> usize {
+    PAGED_OBJECTS.load(Relaxed)
 }
 
 impl Pages {
-    pub fn live_count(&self) -> usize {
-        self.live.borrow().len()
+    /// Sets the addresses aside, and takes their faults.
+    pub fn prepare(&self) -> Result<()> {
+        if self.arena.get().is_none() {
+            let arena = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
+            let arena = arena.ok_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v"))?;
+            signals::catch(self.arena.get_or_init(|| arena).clone());
+        }
+        Ok(())
     }
 
     /// Objects that need not be `flush` with their guard are staggered, or all would compete for a few lines of cache.
     pub fn place(&self, ty: Type, bytes: usize, flush: bool, born: Site) -> Option<(Place, usize)> {
-        let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get_or_init(new_arena));
+        let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get()?);
         let start = arena.start + self.used.get() + GUARDS.0;
         let pages = start..start + size;
         let end = extent(&pages).end;
         (end <= arena.end && set_access(&pages, Access::Open)).then(|| self.used.set(end - arena.start))?;
-        let start = start + if flush { size - bytes } else { (self.live_count() * 64 % (size - bytes + 1)) & !15 };
+        let stagger = PAGED_OBJECTS.fetch_add(1, Relaxed) * 64 % (size - bytes + 1);
+        let start = start + if flush { size - bytes } else { stagger & !15 };
         let record = Record { object: start..start + bytes, pages, ty, transient: None, born, died: None };
         let live = &mut *self.live.borrow_mut();
         Some(((start as *mut u8, live.push_mut((record, Box::default())).1.as_ptr()), size))
@@ -163,6 +171,7 @@ impl Pages {
 
     fn bury(&self, entries: Vec<Entry>, watch: &Watch, site: impl Fn() -> Site) {
         let (dead, died) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(site));
+        PAGED_OBJECTS.fetch_sub(entries.len(), Relaxed);
         for (record, mark) in entries {
             watch.drop_at(record.pages.start);
             set_access(&record.pages, Access::Closed);
@@ -184,6 +193,7 @@ impl Pages {
 impl Drop for Pages {
     fn drop(&mut self) {
         if let Some(arena) = self.arena.get() {
+            PAGED_OBJECTS.fetch_sub(self.live.get_mut().len(), Relaxed);
             signals::forget(arena);
             // SAFETY: the arena is ours, and its heap is going.
             unsafe { libc::munmap(arena.start as *mut _, arena.len()) };

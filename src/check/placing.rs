@@ -1,7 +1,7 @@
 //! Which objects get memory of their own, and how fresh memory is marked.
 
 use super::contents::{CANARY, poison, set_canary};
-use super::pages::LIVE_LIMIT;
+use super::pages::{LIVE_LIMIT, live_in_process};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
@@ -17,7 +17,7 @@ impl Placer for Checker {
             return self.valgrind.place(bytes);
         }
         let (limit, is_small) = self.share_of_pages(ty, bytes);
-        if self.pages.live_count() >= limit || !self.settings.borrow().needs_pages() {
+        if live_in_process() >= limit || !self.settings.borrow().needs_pages() {
             return None;
         }
         self.small_placings.set(self.small_placings.get() + usize::from(is_small));
@@ -79,7 +79,7 @@ impl Checker {
             (false, _) if is_array => (LIVE_LIMIT / 2, false),
             _ if ty == Type::Symbol || self.small_placings.get() >= SMALL_PLACINGS => (0, true),
             (true, _) => (LIVE_LIMIT / 2, true),
-            (false, _) => (if ty.has_data() { LIVE_LIMIT / 4 } else { LIVE_LIMIT / 16 }, true),
+            (false, _) => (if ty.is_vector() { LIVE_LIMIT / 4 } else { LIVE_LIMIT / 16 }, true),
         }
     }
 

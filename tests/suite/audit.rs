@@ -30,6 +30,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("SYSTEM_BLAS", "a system library, loaded once"),
     ("SYSTEM_LAPACK", "the same"),
     ("SHARED_RMATH", "the same, for libRmath's functions that keep no state"),
+    ("PAGED_OBJECTS", "checkers share the process's limit on mappings"),
     ("CHECKED_ARENAS", "tells a signal handler on a worker thread which checker a fault belongs to"),
     ("PREVIOUS_HANDLERS", "what handled faults before the checking mode was first turned on"),
     ("BUILTINS", "an index of constant tables, built once"),

@@ -70,6 +70,13 @@ fn correct_code_passes() {
 }
 
 #[test]
+fn many_runtimes_share_the_limit_on_mappings() {
+    let scratch = Scratch::new();
+    scratch.write("a.R", "x <- lapply(1:9000, function(i) c(i, 2)); Sys.sleep(0.5); cat(stats::var(x[[4]]))");
+    assert_eq!(scratch.shell("RSUB_CHECK=all rsub batch -j 6 a.R a.R a.R a.R a.R a.R"), "222222");
+}
+
+#[test]
 fn findings_can_be_suppressed() {
     let scratch = with_bugs("shared-mutation");
     let changing = script("x <- list(c(1, 2)); invisible(.Call('inner', x)); cat(x[[1]])");

@@ -33,4 +33,7 @@ entry! {
         let block = rt.transient(count.saturating_add(1).saturating_mul(16));
         Ok(block.map_addr(|address| address.next_multiple_of(16)).cast())
     }
+
+    /// Seconds since 1970, which `parallel` asks for when its namespace is finalized.
+    leaf fn Rf_currentTime() -> f64 { Ok(std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()) }
 }
