@@ -1,7 +1,7 @@
 //! `R_ext/Random.h`: the random stream.
 
 use super::prelude::*;
-use crate::base::math::random::{load_state, normal, save_state, with_stream};
+use crate::base::math::random::{load_state, normal, sample_kind, save_state, with_stream};
 use crate::numeric::random::Generator;
 
 pub type Sampletype = c_int;
@@ -36,7 +36,6 @@ entry! {
     }
 
     steady fn R_sample_kind(rt) -> Sampletype {
-        load_state(rt)?;
-        Ok(with_stream(|stream| stream.sample_kind as Sampletype))
+        Ok(sample_kind(rt)? as Sampletype)
     }
 }

@@ -1,6 +1,6 @@
 //! The system libraries that a package's library needs.
 
-use super::elf::Tables;
+use super::elf::{Image, Tables};
 use super::library::{Handle, address_in, load, resident};
 use crate::guard::{Error, Result};
 use object::elf::{DT_NEEDED, DT_RPATH, DT_RUNPATH};
@@ -61,6 +61,20 @@ impl<'a> Dependencies<'a> {
             self.linked.push(system(name)?);
         }
         Ok(())
+    }
+
+    /// Whether the process and the system have everything that the library at `path` imports.
+    pub fn satisfy(path: &Path) -> bool {
+        let Ok(image) = super::prepare_process().and_then(|()| Image::open(path)) else { return false };
+        image.tables().is_ok_and(|tables| {
+            let found = Dependencies::load(path, &tables);
+            found.failures.is_empty() && !tables.imports().any(|symbol| symbol.is_required() && found.miss(symbol.name))
+        })
+    }
+
+    /// Whether nothing defines `symbol`.
+    pub fn miss(&self, symbol: &str) -> bool {
+        !self.provide(symbol) && self.find_elsewhere(symbol).is_none()
     }
 
     /// Fails unless all of them were loaded.

@@ -38,6 +38,8 @@ pub struct Runtime {
     pub s3_table: Sexp,
     pub autoload: Cell<Autoload>,
     pub find_namespace: Cell<super::s4::FindNamespace>,
+    /// Loads an import that exports the S4 class of this name, if there is one.
+    pub find_class_home: Cell<super::s4::FindNamespace>,
     /// The binding of `.Options`.
     options: Binding,
     states: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
@@ -95,6 +97,7 @@ impl Runtime {
             s3_table,
             autoload: Cell::new(|_, _, _| Ok(false)),
             find_namespace: Cell::new(|_, _| Ok(None)),
+            find_class_home: Cell::new(|_, _| Ok(None)),
             options: Binding(base_variable(".Options", Sexp::NIL)),
             states: RefCell::default(),
             exit_actions: RefCell::default(),

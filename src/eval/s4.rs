@@ -73,8 +73,9 @@ impl Runtime {
                 return Ok(Some(definition));
             }
         }
-        let methods = (self.find_namespace.get())(self, "methods")?;
-        methods.map_or(Ok(None), |methods| self.get_local(methods, symbol))
+        let import = (self.find_class_home.get())(self, &class.elt(0).text())?;
+        let last = import.map_or_else(|| (self.find_namespace.get())(self, "methods"), |import| Ok(Some(import)))?;
+        last.map_or(Ok(None), |namespace| self.get_local(namespace, symbol))
     }
 
     /// A class followed by all that it extends, nearest first.

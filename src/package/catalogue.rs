@@ -72,6 +72,13 @@ impl Installed {
         Self::find(rt, name, folders)?.ok_or_else(|| crate::guard::Error::classed(&["packageNotFoundError"], message()))
     }
 
+    /// A package that is imported, though perhaps not loaded yet, and exports this S4 class.
+    pub(super) fn exporting_class(rt: &Runtime, class: &str) -> Option<Rc<Self>> {
+        let exports = |directives: &Directives| directives.export_classes.iter().any(|name| name.name() == class);
+        let is_home = |package: &&Rc<Self>| package.is_announced.get() && package.directives.get().is_some_and(exports);
+        rt.state::<Catalogue>().packages.borrow().values().find(is_home).cloned()
+    }
+
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
         let catalogue = rt.state::<Catalogue>();
         if let Some(package) = catalogue.packages.borrow().get(folder) {

@@ -95,6 +95,14 @@ fn listed(code: Sexp) -> Vec<String> {
     }
 }
 
+/// GNU R evaluates conditions at installation, with `utils` attached whatever the default packages are later.
+fn condition_env(rt: &Runtime) -> Result<Sexp> {
+    let names = ["packageVersion", "packageDescription", "compareVersion"].map(|name| rt.symbol(name));
+    let env = rt.new_env(rt.global_env);
+    super::namespace::promise_variables(rt, "utils", names.map(|name| Alias { variable: name, source: name }), env)?;
+    Ok(env)
+}
+
 impl Directives {
     pub fn parse(rt: &Runtime, text: &str, file: &str) -> Result<Self> {
         let mut directives = Self::default();
@@ -117,7 +125,7 @@ impl Directives {
         match kind {
             "{" => arguments.cars().try_for_each(|directive| self.add(rt, directive))?,
             "if" => {
-                let holds = rt.as_logical(rt.eval(arguments.car(), rt.new_env(rt.global_env))?) == 1;
+                let holds = rt.as_logical(rt.eval(arguments.car(), condition_env(rt)?)?) == 1;
                 let branch = if holds { arguments.cdr() } else { arguments.cddr() };
                 branch.non_nil().map_or(Ok(()), |branch| self.add(rt, branch.car()))?;
             }

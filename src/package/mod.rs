@@ -31,6 +31,8 @@ pub fn connect(rt: &Runtime) {
         native::explain_missing_routine(rt, symbol, env)?;
         search_path::attach_defaults(rt, env)
     });
+    rt.find_class_home
+        .set(|rt, class| Installed::exporting_class(rt, class).map(|package| load(rt, &package)).transpose());
     rt.find_namespace.set(|rt, name| match loaded(rt, name) {
         None => Installed::find(rt, name, None)?.map(|package| load(rt, &package)).transpose(),
         found => Ok(found),

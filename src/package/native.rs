@@ -2,6 +2,7 @@
 
 use super::Installed;
 use super::directives::DynLib;
+use crate::dylib::Dependencies;
 use crate::eval::Runtime;
 use crate::eval::native::{SymbolInfos, dll_info};
 use crate::guard::Result;
@@ -22,6 +23,11 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
     let path = package.folder.join("libs").join(format!("{}.so", library.name.name()));
     if !path.is_file() {
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
+    }
+    // An import's hook may load a library that this one needs.
+    if !package.is_part_of_r() && !Dependencies::satisfy(&path) {
+        let imports = &package.directives(rt)?.imports;
+        imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
     let dll = rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)?;
     let infos = SymbolInfos::new(rt, &dll);

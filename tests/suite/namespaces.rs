@@ -97,3 +97,33 @@ fn a_generic_that_masks_one_of_base_keeps_its_methods_to_itself() {
     package(&scratch, "masking", "export(rev)\nS3method(rev, default, fallback)", code);
     assert_eq!(scratch.ok(&["eval", "cat(masking::rev(1:2), rev(1:2))"]), "own 2 1 2 1");
 }
+
+#[test]
+fn a_condition_has_utils_whatever_the_default_packages_are() {
+    let scratch = Scratch::new();
+    package(&scratch, "low", "", "");
+    package(&scratch, "high", "if (packageVersion('low') >= '1.0') export(new) else export(old)", "new <- old <- 1");
+    let code = "Sys.setenv(R_DEFAULT_PACKAGES = 'NULL'); cat(getNamespaceExports('high'))";
+    assert_eq!(scratch.ok(&["eval", code]), "new");
+}
+
+#[test]
+fn imports_are_loaded_first_for_a_library_that_needs_theirs() {
+    let scratch = Scratch::new();
+    scratch.build("shared.c", "int shared_seven(void) { return 7; }");
+    scratch.build(
+        "library/p/libs/p.c",
+        "int shared_seven(void); SEXP get(void) { return ScalarInteger(shared_seven()); }",
+    );
+    package(&scratch, "low", "", ".onLoad <- function(...) dyn.load('shared.so', local = FALSE)");
+    package(&scratch, "p", "import(low)\nuseDynLib(p, get)", "");
+    assert_eq!(scratch.ok(&["eval", "cat(.Call(p:::get))"]), "7");
+}
+
+#[test]
+fn native_code_finds_the_classes_of_an_import_that_is_not_loaded() {
+    let scratch = Scratch::new();
+    scratch.build("library/p/libs/p.c", "SEXP make(void) { return R_do_new_object(R_do_MAKE_CLASS(\"dgCMatrix\")); }");
+    package(&scratch, "p", "importFrom(Matrix, sparseMatrix)\nuseDynLib(p, make)", "");
+    assert_eq!(scratch.ok(&["eval", "cat(class(.Call(p:::make)))"]), "dgCMatrix");
+}

@@ -63,3 +63,17 @@ fn registered_types_are_checked() {
     );
     assert_has(&scratch.fails(&["eval", ".C(legacy:::C_running_mean, 1, 1)"]), "is registered for .Call()");
 }
+
+#[test]
+fn functions_that_draw_nothing_leave_the_random_stream_alone() {
+    let source = "#include <R.h>
+        SEXP second(void) {
+            double row[] = {1, 2};
+            int one = 1, two = 2, column;
+            GetRNGstate();
+            unif_rand();
+            R_max_col(row, &one, &two, &column, &one);
+            return ScalarReal(R_sample_kind() == REJECTION ? unif_rand() : 0);
+        }";
+    check("draw.c", source, "set.seed(1); got <- .Call('second'); set.seed(1); stopifnot(got == stats::runif(2)[2])");
+}

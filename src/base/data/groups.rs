@@ -6,7 +6,6 @@ pub const TABLE: &[Builtin] = &[
     primitive(".which", "x", which),
     function("tabulate", "bin, nbins = max(1L, unclass(bin), na.rm = TRUE)", tabulate),
     primitive(".split", "x, f", split),
-    function(".row_names_info", "x, type = 1L", row_names_info),
 ];
 
 /// The elements at `positions`, with their names.
@@ -60,15 +59,4 @@ fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let parts = rt.list(groups.iter().map(|positions| named_part(rt, x, positions)));
     Ok(rt.store_attr(parts, Known::Names, rt.coerce(levels, Type::String)?))
-}
-
-fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let stored = args.first()?.attr(Known::RowNames);
-    let count = stored.compact_row_count().unwrap_or(stored.len() as i32);
-    match args.int("type")? {
-        0 => Ok(stored),
-        1 => Ok(rt.int(count)),
-        2 => Ok(rt.int(count.abs())),
-        _ => Err(args.invalid("type")),
-    }
 }

@@ -138,7 +138,7 @@ fn max_column(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let found = match &*args.text("ties")? {
         "first" => max_columns(values, rows, Ties::First),
         "last" => max_columns(values, rows, Ties::Last),
-        _ => super::random::drawing(rt, |random| max_columns(values, rows, Ties::Random(&mut || random.uniform())))?,
+        _ => super::random::max_columns_at_random(rt, values, rows)?,
     };
     Ok(rt.ints(found.into_iter().map(|column| column.map_or(NA_INTEGER, |column| column as i32 + 1))))
 }

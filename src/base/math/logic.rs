@@ -1,10 +1,10 @@
-//! `!`, `&`, `|`, `any`, `all` and the operations on bits.
+//! `!`, `&`, `|`, `any` and `all`.
 
 use super::operands::{ANY_WIDTH, Shape, atoms_as, is_numeric_or_complex, run};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::Logic;
-use crate::numeric::scalar::{either_is_na, logical};
+use crate::numeric::scalar::logical;
 
 pub const TABLE: &[Builtin] = &[
     primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
@@ -14,12 +14,6 @@ pub const TABLE: &[Builtin] = &[
     primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or)).group(Group::Ops),
     primitive("any", "..., na.rm = FALSE", |rt, args| search(rt, args, true)).group(Group::Summary),
     primitive("all", "..., na.rm = FALSE", |rt, args| search(rt, args, false)).group(Group::Summary),
-    function("bitwAnd", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a & b)),
-    function("bitwOr", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a | b)),
-    function("bitwXor", "a, b", |rt, args| bitwise(rt, args.take()?, |a, b| a ^ b)),
-    function("bitwNot", "a", |rt, args| bitwise(rt, [args.first()?, rt.int(-1)], |a, b| a ^ b)),
-    function("bitwShiftL", "a, n", |rt, args| bitwise(rt, args.take()?, |a, n| shifted(a, n, u32::checked_shl))),
-    function("bitwShiftR", "a, n", |rt, args| bitwise(rt, args.take()?, |a, n| shifted(a, n, u32::checked_shr))),
 ];
 
 fn negated(x: i32) -> i32 {
@@ -74,17 +68,4 @@ fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
         }
     }
     Ok(rt.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
-}
-
-fn shifted(a: i32, n: i32, shift: fn(u32, u32) -> Option<u32>) -> i32 {
-    shift(a as u32, n as u32).map_or(NA_INTEGER, |bits| bits as i32)
-}
-
-fn bitwise(h: &Heap, operands: [Sexp; 2], op: fn(i32, i32) -> i32) -> Result<Sexp> {
-    if operands.iter().any(|operand| !matches!(operand.ty(), Type::Integer | Type::Real)) {
-        bail!("unsupported operand types");
-    }
-    let [a, b] = operands.map(|operand| atoms_as(h, operand, Type::Integer).ints());
-    let pairs = a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len()));
-    Ok(h.ints(pairs.map(|(&a, &b)| if either_is_na(a, b) { NA_INTEGER } else { op(a, b) }).collect::<Vec<_>>()))
 }

@@ -3,7 +3,8 @@
 use crate::base::prelude::*;
 use crate::dylib::rmath::{Rmath, Symbol, call_rmath};
 use crate::numeric::random::{Generator, NormalKind, SampleKind, UniformKind, sample};
-use std::cell::{OnceCell, RefCell};
+use crate::numeric::sort::{Ties, max_columns};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::{BuildHasher, RandomState};
 
 pub const TABLE: &[Builtin] = &[
@@ -51,6 +52,31 @@ pub fn drawing<T>(rt: &Runtime, body: impl FnOnce(&mut Generator) -> T) -> Resul
     load_state(rt)?;
     let drawn = body(&mut rt.random.borrow_mut());
     save_state(rt).map(|()| drawn)
+}
+
+/// The column of each row's maximum. Only a tie reloads the stream, which a native caller may be drawing from.
+pub fn max_columns_at_random(rt: &Runtime, values: &[f64], rows: usize) -> Result<Vec<Option<usize>>> {
+    let has_tie = Cell::new(false);
+    let found = max_columns(
+        values,
+        rows,
+        Ties::Random(&mut || {
+            has_tie.set(true);
+            0.0
+        }),
+    );
+    if has_tie.get() {
+        drawing(rt, |random| max_columns(values, rows, Ties::Random(&mut || random.uniform())))
+    } else {
+        Ok(found)
+    }
+}
+
+/// The kind of sampling that `.Random.seed` names. The stream stays where it is.
+pub fn sample_kind(rt: &Runtime) -> Result<SampleKind> {
+    let saved = rt.get_local(rt.global_env, Known::RandomSeed)?.filter(|saved| saved.ty() == Type::Integer);
+    let code = saved.and_then(|saved| saved.ints().first().copied());
+    Ok(code.map_or_else(|| rt.random.borrow().sample_kind, SampleKind::from_code))
 }
 
 /// Draws from the current runtime's stream. A worker thread has none, and gets an unseeded stream of its own.

@@ -1,6 +1,6 @@
 //! Sorting and searching arrays.
 
-use crate::base::math::random::drawing;
+use crate::base::math::random::max_columns_at_random;
 use crate::capi::prelude::*;
 use crate::numeric::sort::{self, Ends, Sortable, Ties};
 
@@ -103,7 +103,7 @@ entry! {
         let rows = rows.load().max(0) as usize;
         let values = matrix.elements(rows * columns.load().max(0) as usize);
         let found = match ties.load() {
-            1 => drawing(rt, |random| sort::max_columns(values, rows, Ties::Random(&mut || random.uniform())))?,
+            1 => max_columns_at_random(rt, values, rows)?,
             2 => sort::max_columns(values, rows, Ties::First),
             3 => sort::max_columns(values, rows, Ties::Last),
             other => bail!("invalid 'ties_meth' {other}"),

@@ -60,14 +60,13 @@ fn read(path: &Path) -> Result<Audit> {
         names.sort();
         names
     };
-    let is_missing = |name: &str| !dependencies.provide(name) && dependencies.find_elsewhere(name).is_none();
     let needed = tables.texts(DT_NEEDED).filter(|name| *name != "libR.so");
     let (mut writable, writable_bytes) = image.writable_data()?;
     writable.retain(|variable| !TOOLCHAIN_VARIABLES.iter().any(|start| variable.name.starts_with(start)));
     writable.sort_by(|a, b| b.size.cmp(&a.size).then_with(|| a.name.cmp(&b.name)));
     Ok(Audit {
-        missing_functions: imports(&|name, is_function| is_function && is_missing(name)),
-        missing_variables: imports(&|name, is_function| !is_function && is_missing(name)),
+        missing_functions: imports(&|name, is_function| is_function && dependencies.miss(name)),
+        missing_variables: imports(&|name, is_function| !is_function && dependencies.miss(name)),
         removed_by_cxxr: imports(&|name, _| REMOVED_BY_CXXR.contains(&name)),
         system_libraries: needed.map(|name| (name.to_owned(), !dependencies.lacks(name))).collect(),
         writable,

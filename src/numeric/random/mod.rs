@@ -21,6 +21,13 @@ pub enum SampleKind {
     Rejection,
 }
 
+impl SampleKind {
+    /// The kind in the first element of `.Random.seed`.
+    pub fn from_code(code: i32) -> Self {
+        if code < 10000 { Self::Rounding } else { Self::Rejection }
+    }
+}
+
 /// A stream of random numbers: all that `.Random.seed` holds.
 pub struct Generator {
     kind: UniformKind,
@@ -70,7 +77,7 @@ impl Generator {
         let kind = kind.ok_or("'.Random.seed[1]' is not a valid RNG kind so ignored")?;
         let normal_kind = NormalKind::from_code(code % 10000 / 100);
         self.normal_kind = normal_kind.ok_or("'.Random.seed[1]' is not a valid Normal type, so ignored")?;
-        self.sample_kind = if code < 10000 { SampleKind::Rounding } else { SampleKind::Rejection };
+        self.sample_kind = SampleKind::from_code(code);
         self.kind = kind;
         Ok(())
     }
