@@ -191,6 +191,10 @@ impl Runtime {
         self.interrupter.take(FINALIZING);
     }
 
+    pub fn is_finalizing(&self) -> bool {
+        self.interrupter.0.load(Relaxed) & FINALIZING != 0
+    }
+
     pub fn run_exit_finalizers(&self) {
         self.ready_exit_finalizers(false);
         self.run_finalizers();

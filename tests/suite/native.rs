@@ -77,3 +77,16 @@ fn functions_that_draw_nothing_leave_the_random_stream_alone() {
         }";
     check("draw.c", source, "set.seed(1); got <- .Call('second'); set.seed(1); stopifnot(got == stats::runif(2)[2])");
 }
+
+#[test]
+fn only_a_finalizer_may_set_a_length_past_the_allocation() {
+    let source = "static int finished;
+        SEXP stretch(void) { SETLENGTH(allocVector(INTSXP, 50), 450); return ScalarInteger(++finished); }
+        static void finalize(SEXP pointer) { (void) pointer; stretch(); }
+        SEXP finalized(void) {
+            R_RegisterCFinalizer(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue), finalize);
+            R_gc();
+            return ScalarInteger(finished);
+        }";
+    check("length.c", source, "stopifnot(grepl('has room for 50', why(.Call('stretch'))), .Call('finalized') == 1)");
+}

@@ -15,6 +15,10 @@ fn ordinary(accessor: &str, x: Sexp) -> Result<Sexp> {
 
 fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
     if length as usize > ordinary(accessor, x)?.capacity() {
+        // Finalizers lengthen a throwaway vector to correct GNU R's count of memory. Ours needs no correcting.
+        if x.references() == 0 && Runtime::current().is_some_and(Runtime::is_finalizing) {
+            return Ok(());
+        }
         return Err(crate::check::out_of_bounds(error!(
             "{accessor}() to {length}, but the vector has room for {}",
             x.capacity()
