@@ -25,6 +25,16 @@ static void strings(void)
     UNPROTECT(1);
 }
 
+/* The expected values are GNU R's. */
+static void conversions(void)
+{
+    RSUB_ASSERT_TEXT(CHAR(asChar(RSUB_DOUBLES(123456.789))), "123456.8");
+    RSUB_ASSERT_TEXT(CHAR(asChar(RSUB_R("pi + 1i"))), "3.141593+1i");
+    RSUB_ASSERT(asChar(RSUB_DOUBLES(NA_REAL)) != NA_STRING && asChar(RSUB_INTEGERS(NA_INTEGER)) == NA_STRING);
+    RSUB_ASSERT_TEXT(translateCharUTF8(mkChar("a\xff")), "a<ff>");
+    RSUB_ASSERT(DATAPTR(R_NilValue) != NULL);
+}
+
 static void calls(void)
 {
     SEXP env = PROTECT(R_NewEnv(R_BaseEnv, TRUE, 0));
@@ -56,6 +66,7 @@ static SEXP all(void *unused)
     (void) unused;
     vectors();
     strings();
+    conversions();
     calls();
     collection();
     return R_NilValue;

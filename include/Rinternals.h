@@ -261,6 +261,7 @@ int Rf_asLogical(SEXP x);
 int Rf_asInteger(SEXP x);
 double Rf_asReal(SEXP x);
 Rcomplex Rf_asComplex(SEXP x);
+/* A double or complex number reads as `print` shows it. */
 SEXP Rf_asChar(SEXP x);
 /* A single `TRUE` or `FALSE`; anything else is an error. */
 rsub_bool Rf_asBool(SEXP x);
@@ -444,7 +445,7 @@ SEXP R_PackageEnvName(SEXP env);
 /* A package's namespace, loaded if need be. */
 SEXP R_FindNamespace(SEXP name);
 SEXP R_FindPackageEnv(SEXP name);
-/* A namespace that is loaded, or `R_NilValue`. */
+/* A namespace that is loaded or imported, or `R_NilValue`. */
 SEXP R_getRegisteredNamespace(const char *name);
 SEXP Rf_eval(SEXP code, SEXP env);
 /* Evaluates a call, forcing its first `count` arguments before the function starts. */

@@ -5,6 +5,7 @@ use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{NativeEndian, SectionIndex};
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const NATIVE: NativeEndian = NativeEndian {};
@@ -144,6 +145,17 @@ impl Image {
             }
         }
         Ok(tables)
+    }
+
+    /// The offsets, once loaded, of the data that have initial values.
+    pub fn initialised_data(&self) -> Result<Vec<Range<usize>>> {
+        let sections = self.sections()?;
+        let is_data = |section: &&elf::SectionHeader64<NativeEndian>| {
+            matches!(sections.section_name(NATIVE, section), Ok(b".data" | b".data.rel.ro"))
+        };
+        let extents =
+            sections.iter().filter(is_data).map(|data| (data.sh_addr(NATIVE) as usize, data.sh_size(NATIVE) as usize));
+        Ok(extents.map(|(start, size)| start..start + size).collect())
     }
 
     /// Whether the file still names its static variables.

@@ -9,6 +9,7 @@ use crate::guard::{self, Result};
 use object::elf;
 use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
 use std::fs::File;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,12 @@ pub struct Library {
     copy: Option<(File, Option<Traps>)>,
     /// The offset and number of the static initialisers that the loader was not shown.
     initialisers: (usize, usize),
+    /// Where its `__dso_handle` is to be found, if it registers destructors under that.
+    data: Vec<Range<usize>>,
+}
+
+unsafe extern "C-unwind" {
+    fn __cxa_finalize(library: *const usize);
 }
 
 /// The start of glibc's `struct link_map`.
@@ -47,7 +54,7 @@ impl Library {
     /// A system library, found by its soname and never unloaded.
     pub fn system(soname: &str) -> Result<Self> {
         prepare_process()?;
-        Ok(Self { handle: Some(dependencies::system(soname)?), copy: None, initialisers: (0, 0) })
+        Ok(Self { handle: Some(dependencies::system(soname)?), copy: None, initialisers: (0, 0), data: Vec::new() })
     }
 
     /// Loads the library and runs its static initialisers.
@@ -91,9 +98,11 @@ impl Library {
             | if must_stay { libc::RTLD_NODELETE } else { 0 };
         let (detached, initialisers) = (dependencies.detached_names(), risky_initialisers(tables));
         let is_edited = !bound.is_empty() || !detached.is_empty() || initialisers.is_some();
+        let has_destructors = !must_stay && tables.imports().any(|symbol| symbol.name == "__cxa_atexit");
+        let data = if has_destructors { image.initialised_data()? } else { Vec::new() };
         // A file that is still mapped holds the statics of an earlier runtime.
         if linking.private.is_none() && !is_edited && resident(&image.path).is_none() {
-            return Ok(Self { handle: Some(load(&image.path, flags)?), copy: None, initialisers: (0, 0) });
+            return Ok(Self { handle: Some(load(&image.path, flags)?), copy: None, initialisers: (0, 0), data });
         }
 
         let mut copy = PrivateCopy::of(image)?;
@@ -118,7 +127,7 @@ impl Library {
         }
         let file = copy.finish();
         let handle = Some(load(&memory_file::path(&file), flags)?);
-        Ok(Self { handle, copy: Some((file, traps)), initialisers: initialisers.unwrap_or_default() })
+        Ok(Self { handle, copy: Some((file, traps)), initialisers: initialisers.unwrap_or_default(), data })
     }
 
     /// Runs the static initialisers that [`Self::map`] left. A jump out of `dlopen` would keep the loader's lock.
@@ -132,6 +141,20 @@ impl Library {
             guard::call(|| unsafe { (*table.add(index))(0, empty.as_ptr(), empty.as_ptr()) })?;
         }
         Ok(())
+    }
+
+    /// Destroys its C++ statics ahead of unloading.
+    ///
+    /// They are registered under the hidden `__dso_handle`, which points to itself. Any other such word names none.
+    pub fn destroy_statics(&self) -> Result<()> {
+        let words =
+            self.data.iter().flat_map(|data| (data.start.next_multiple_of(8)..data.end.saturating_sub(7)).step_by(8));
+        let base = self.base();
+        // SAFETY: the words lie in the library's loaded data.
+        let mut handles =
+            words.map(|offset| (base + offset) as *const usize).filter(|&word| unsafe { *word } == word.addr());
+        // SAFETY: each destructor runs once, and unloading would run it anyway.
+        handles.try_for_each(|handle| guard::call(move || unsafe { __cxa_finalize(handle) }))
     }
 
     /// The address of a symbol in this library or in one that it depends on.

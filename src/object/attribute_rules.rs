@@ -75,8 +75,8 @@ impl Heap {
     fn checked_dim(&self, x: Sexp, value: Sexp) -> Result<Sexp> {
         if !x.ty().is_vector() && x.ty() != Type::Pairlist {
             bail!("invalid first argument, must be vector (list or atomic)");
-        } else if !value.ty().is_number() {
-            bail!("invalid second argument, must be numeric or NULL");
+        } else if !value.ty().is_atomic() {
+            bail!("invalid second argument, must be vector or NULL");
         }
         let dim = self.coerce(value, Type::Integer)?;
         if dim.is_empty() {

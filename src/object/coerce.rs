@@ -36,7 +36,14 @@ impl Heap {
             }
             (Type::Pairlist, Type::Expression) => self.collect_objects(to, [x]),
             (_, Type::List) if from.is_cons() => self.add_attributes(x, self.tagged_list(x.tagged())),
-            (_, Type::String) if from.is_cons() => self.strings_of(x.cars().map(|element| self.element_text(element))),
+            (_, Type::String) if from.is_cons() => {
+                let texts = self.strings_of(x.cars().map(|element| self.element_text(element)));
+                self.store_attr(
+                    texts,
+                    Known::Names,
+                    if from == Type::Pairlist { self.get_attr(x, Known::Names) } else { Sexp::NIL },
+                )
+            }
             _ if from.is_cons() && to.is_atomic() => self.convert(self.tagged_list(x.tagged()), to)?,
             _ if from.is_atomic() && to.is_atomic() => self.copy_attributes(x, self.convert_atoms(x, to)),
             _ if from.is_atomic() && to.is_list() => {

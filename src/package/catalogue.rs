@@ -72,11 +72,17 @@ impl Installed {
         Self::find(rt, name, folders)?.ok_or_else(|| crate::guard::Error::classed(&["packageNotFoundError"], message()))
     }
 
-    /// A package that is imported, though perhaps not loaded yet, and exports this S4 class.
-    pub(super) fn exporting_class(rt: &Runtime, class: &str) -> Option<Rc<Self>> {
-        let exports = |directives: &Directives| directives.export_classes.iter().any(|name| name.name() == class);
-        let is_home = |package: &&Rc<Self>| package.is_announced.get() && package.directives.get().is_some_and(exports);
-        rt.state::<Catalogue>().packages.borrow().values().find(is_home).cloned()
+    /// A package that is imported or attached, though perhaps not loaded yet.
+    pub(super) fn announced(rt: &Runtime, is_wanted: impl Fn(&Self) -> bool) -> Option<Rc<Self>> {
+        let catalogue = rt.state::<Catalogue>();
+        catalogue.packages.borrow().values().find(|package| package.is_announced.get() && is_wanted(package)).cloned()
+    }
+
+    /// Whether directives that have been read export this S4 class.
+    pub(super) fn exports_class(&self, class: &str) -> bool {
+        self.directives
+            .get()
+            .is_some_and(|directives| directives.export_classes.iter().any(|name| name.name() == class))
     }
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {

@@ -20,7 +20,7 @@ pub use description::Description;
 pub use directives::Directives;
 pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use lazy_load::{lazy_load, read_index};
-pub use namespace::{exported_value, load, loaded, namespace, namespace_info};
+pub use namespace::{exported_value, load, loaded, namespace, namespace_info, registered};
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;
@@ -31,8 +31,9 @@ pub fn connect(rt: &Runtime) {
         native::explain_missing_routine(rt, symbol, env)?;
         search_path::attach_defaults(rt, env)
     });
-    rt.find_class_home
-        .set(|rt, class| Installed::exporting_class(rt, class).map(|package| load(rt, &package)).transpose());
+    rt.find_class_home.set(|rt, class| {
+        Installed::announced(rt, |package| package.exports_class(class)).map(|package| load(rt, &package)).transpose()
+    });
     rt.find_namespace.set(|rt, name| match loaded(rt, name) {
         None => Installed::find(rt, name, None)?.map(|package| load(rt, &package)).transpose(),
         found => Ok(found),

@@ -19,6 +19,14 @@ pub fn loaded(rt: &Runtime, name: &str) -> Option<Sexp> {
     }
 }
 
+/// A namespace that GNU R would have loaded by now: one that is loaded, or an import that was waiting for this.
+pub fn registered(rt: &Runtime, name: &str) -> Result<Option<Sexp>> {
+    match loaded(rt, name) {
+        None => Installed::announced(rt, |package| package.name == name).map(|package| load(rt, &package)).transpose(),
+        found => Ok(found),
+    }
+}
+
 /// A namespace, loaded if need be.
 pub fn namespace(rt: &Runtime, name: &str) -> Result<Sexp> {
     loaded(rt, name).map_or_else(|| load(rt, &Installed::require(rt, name, None)?), Ok)

@@ -127,3 +127,15 @@ fn native_code_finds_the_classes_of_an_import_that_is_not_loaded() {
     package(&scratch, "p", "importFrom(Matrix, sparseMatrix)\nuseDynLib(p, make)", "");
     assert_eq!(scratch.ok(&["eval", "cat(class(.Call(p:::make)))"]), "dgCMatrix");
 }
+
+#[test]
+fn native_code_finds_an_import_in_the_registry() {
+    let scratch = Scratch::new();
+    scratch.build(
+        "library/p/libs/p.c",
+        "SEXP low(void) { return findVarInFrame(R_NamespaceRegistry, install(\"low\")); }",
+    );
+    package(&scratch, "low", "", "");
+    package(&scratch, "p", "import(low)\nuseDynLib(p, low)", "");
+    assert_eq!(scratch.ok(&["eval", "cat(environmentName(.Call(p:::low)))"]), "low");
+}

@@ -9,9 +9,24 @@ pub use cells::{Align, Settings, pad};
 pub use value::print_value;
 
 use super::prelude::*;
-use crate::object::number::NumberStyle;
+use crate::object::number::{ComplexFormat, NumberStyle, RealFormat};
 
 pub const TABLES: &[&[Builtin]] = &[format::TABLE, value::TABLE];
+
+/// `asChar`
+#[inline]
+pub fn first_as_printed(rt: &Runtime, x: Sexp) -> Sexp {
+    let shown = |text: &dyn Fn(&NumberStyle) -> String| {
+        let settings = Settings::current(rt);
+        rt.chars(&text(&settings.number).replace('.', &settings.decimal_mark))
+    };
+    match x.ty() {
+        Type::Real if !x.is_empty() => shown(&|style| RealFormat::of([x.get(0)], style).text(x.get(0))),
+        Type::Complex if !x.is_empty() => shown(&|style| ComplexFormat::of([x.get(0)], style).text(x.get(0))),
+        Type::Raw => rt.na_string,
+        _ => rt.as_chars(x),
+    }
+}
 
 impl Settings {
     /// What the options ask for.

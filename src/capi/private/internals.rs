@@ -1,5 +1,6 @@
 //! Internals of GNU R that its own packages, or inline code from its headers, import.
 
+use crate::base::data::matching::positions_in;
 use crate::capi::prelude::*;
 use crate::capi::rinternals::protection;
 use crate::heap::altrep;
@@ -20,6 +21,10 @@ entry! {
     /// Reports a copy of an object that `tracemem` marked. rsub marks none.
     leaf fn Rf_memtrace_report(_old: *mut c_void, _new: *mut c_void) { Ok(()) }
     steady fn Rf_envlength(rt, env: SEXP) -> R_len_t { Ok(rt.bindings(env).len() as R_len_t) }
+    /// `match(x, table, nomatch, incomparables)`, as if called from `env`.
+    fn match5(rt, table: SEXP, x: SEXP, nomatch: c_int, incomparables: SEXP, env: SEXP) -> SEXP {
+        positions_in(rt, x, table, nomatch, if incomparables.is_null_pointer() { Sexp::NIL } else { incomparables }, env)
+    }
     fn Rf_mkTrue(rt) -> SEXP { Ok(rt.logical(true)) }
     fn Rf_mkFalse(rt) -> SEXP { Ok(rt.logical(false)) }
     /// As `copyMostAttrib`, leaving out what makes a time series.

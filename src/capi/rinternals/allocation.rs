@@ -1,5 +1,6 @@
 //! Making, copying and converting objects.
 
+use crate::base::print::first_as_printed;
 use crate::capi::prelude::*;
 use crate::check;
 use crate::heap::{Allocator, Heap};
@@ -24,7 +25,7 @@ pub(super) fn vector(h: &Heap, code: SEXPTYPE, length: R_xlen_t) -> Result<Sexp>
         (Type::Nil, _) => Ok(Sexp::NIL),
         (ty @ (Type::Pairlist | Type::Language), length) => Ok(cells(h, ty, length)),
         (Type::Char, _) => bail!("use of allocVector(CHARSXP ...) is not allowed"),
-        (ty, length) => bail!("allocVector: invalid type ({ty}) or length ({length}) in vector allocation"),
+        (ty, length) => bail!("invalid type/length ({ty}/{length}) in vector allocation"),
     }
 }
 
@@ -137,15 +138,16 @@ entry! {
         rt.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
     }
     fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.tagged_list(x.tagged())) }
-    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.pairlist(rt.tagged_elements(x))) }
+    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.copy_most_attributes(x, rt.pairlist(rt.tagged_elements(x)))) }
     fn Rf_asCharacterFactor(rt, x: SEXP) -> SEXP { rt.factor_labels(x) }
     /// The first element converted, or `NA`.
     steady fn Rf_asLogical(rt, x: SEXP) -> c_int { Ok(rt.as_logical(check::first_was_written(x)?)) }
     steady fn Rf_asInteger(rt, x: SEXP) -> c_int { Ok(rt.as_int(check::first_was_written(x)?)) }
     steady fn Rf_asReal(rt, x: SEXP) -> f64 { Ok(rt.as_real(check::first_was_written(x)?)) }
     steady fn Rf_asComplex(rt, x: SEXP) -> Rcomplex { Ok(rt.as_complex(check::first_was_written(x)?)) }
+    /// A double or complex number reads as `print` shows it.
     steady fn Rf_asChar(rt, x: SEXP) -> SEXP {
-        let text = rt.as_chars(check::first_was_written(x)?);
+        let text = first_as_printed(rt, check::first_was_written(x)?);
         if matches!(x.ty(), Type::Integer | Type::Real | Type::Complex) {
             check::could_collect(rt, &[x, text]);
         }

@@ -98,9 +98,9 @@ entry! {
 
     leaf fn Rf_nthcdr(x: SEXP, n: c_int) -> SEXP {
         if !x.ty().is_cons() && !x.is_nil() {
-            bail!("\"nthcdr\" needs a list or something with a CDR");
+            bail!("'nthcdr' needs a list to CDR down");
         }
-        (0..n).try_fold(x, |x, _| x.non_nil().map(Sexp::cdr).ok_or_else(|| error!("\"nthcdr\" list shorter than {n}")))
+        (0..n).try_fold(x, |x, _| x.non_nil().map(Sexp::cdr).ok_or_else(|| error!("'nthcdr' list shorter than {n}")))
     }
     /// Element `i` of a pairlist, or `R_NilValue`.
     leaf fn Rf_elt(list: SEXP, i: c_int) -> SEXP { Ok(list.cars().nth(i as usize).unwrap_or(Sexp::NIL)) }

@@ -25,9 +25,19 @@ fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {
     rt.existing_binding(environment(env)?, symbol(name)?)
 }
 
+/// A binding in `env` itself. Packages look for their imports in `R_NamespaceRegistry`, which may be their first use.
+#[inline(always)]
+fn local(rt: &Runtime, env: Sexp, name: Sexp) -> Result<Option<Binding>> {
+    let (env, name) = (environment(env)?, symbol(name)?);
+    if env == rt.namespace_registry {
+        package::registered(rt, name.name())?;
+    }
+    Ok(rt.binding(env, name))
+}
+
 fn variable(rt: &Runtime, name: Sexp, env: Sexp, inherits: Rboolean) -> Result<Option<Sexp>> {
     let (name, env) = (symbol(name)?, environment(env)?);
-    match if inherits != 0 { rt.lookup(env, name)? } else { rt.binding(env, name) } {
+    match if inherits != 0 { rt.lookup(env, name)? } else { local(rt, env, name)? } {
         Some(binding) if binding.stored() == Sexp::MISSING => {
             bail!("argument \"{}\" is missing, with no default", name.name())
         }
@@ -65,10 +75,10 @@ entry! {
     /// What the nearest binding holds, which may be a promise, or `R_UnboundValue`.
     steady fn Rf_findVar(rt, name: SEXP, env: SEXP) -> SEXP { stored(rt, rt.lookup(environment(env)?, symbol(name)?)?) }
     /// As `findVar`, in `env` alone.
-    steady fn Rf_findVarInFrame(rt, env: SEXP, name: SEXP) -> SEXP { stored(rt, rt.binding(environment(env)?, symbol(name)?)) }
-    steady fn Rf_findVarInFrame3(rt, env: SEXP, name: SEXP, _get: Rboolean) -> SEXP { stored(rt, rt.binding(environment(env)?, symbol(name)?)) }
+    steady fn Rf_findVarInFrame(rt, env: SEXP, name: SEXP) -> SEXP { stored(rt, local(rt, env, name)?) }
+    steady fn Rf_findVarInFrame3(rt, env: SEXP, name: SEXP, _get: Rboolean) -> SEXP { stored(rt, local(rt, env, name)?) }
     fn Rf_findFun(rt, name: SEXP, env: SEXP) -> SEXP { rt.find_function(environment(env)?, symbol(name)?) }
-    steady fn R_existsVarInFrame(rt, env: SEXP, name: SEXP) -> Rboolean { Ok(rt.binding(environment(env)?, symbol(name)?).is_some().into()) }
+    steady fn R_existsVarInFrame(rt, env: SEXP, name: SEXP) -> Rboolean { Ok(local(rt, env, name)?.is_some().into()) }
     /// `get`: a variable's value, with any promise forced.
     fn R_getVar(rt, name: SEXP, env: SEXP, inherits: Rboolean) -> SEXP {
         variable(rt, name, env, inherits)?.ok_or_else(|| error!("object '{}' not found", name.name()))
@@ -110,6 +120,6 @@ entry! {
     /// A package's namespace, loaded if need be.
     fn R_FindNamespace(rt, name: SEXP) -> SEXP { package::namespace(rt, &first_text(name)?) }
     fn R_FindPackageEnv(rt, name: SEXP) -> SEXP { package::attached(rt, &first_text(name)?) }
-    /// A namespace that is loaded, or `R_NilValue`.
-    steady fn R_getRegisteredNamespace(rt, name: *const c_char) -> SEXP { Ok(package::loaded(rt, &name.c_text()).unwrap_or(Sexp::NIL)) }
+    /// A namespace that is loaded or imported, or `R_NilValue`.
+    steady fn R_getRegisteredNamespace(rt, name: *const c_char) -> SEXP { Ok(package::registered(rt, &name.c_text())?.unwrap_or(Sexp::NIL)) }
 }

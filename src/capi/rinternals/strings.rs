@@ -36,6 +36,16 @@ pub(super) fn translated(h: &Heap, x: Sexp) -> Result<*const c_char> {
     })
 }
 
+#[cold]
+fn with_invalid_bytes_shown(h: &Heap, bytes: &[u8]) -> *const c_char {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("<{byte:02x}>")));
+    }
+    h.transient_text(text.as_bytes())
+}
+
 /// As `translated`, on any thread for a string that needs no translating.
 fn translated_anywhere(x: Sexp) -> Result<*const c_char> {
     if matches!(string("translateChar", x)?.encoding(), Encoding::Native | Encoding::Utf8) {
@@ -95,7 +105,13 @@ entry! {
     leaf fn Rf_getCharCE(x: SEXP) -> cetype_t { Ok(string("getCharCE", x)?.encoding() as cetype_t) }
     /// The text in the native encoding. A translation lasts as memory from `R_alloc` does.
     leaf fn Rf_translateChar(x: SEXP) -> *const c_char { translated_anywhere(x) }
-    leaf fn Rf_translateCharUTF8(x: SEXP) -> *const c_char { translated_anywhere(x) }
+    leaf fn Rf_translateCharUTF8(x: SEXP) -> *const c_char {
+        let is_doubtful = !string("translateCharUTF8", x)?.is_ascii() && x.encoding() == Encoding::Native;
+        match Heap::current().filter(|_| is_doubtful && str::from_utf8(x.bytes()).is_err()) {
+            Some(h) => Ok(with_invalid_bytes_shown(h, x.bytes())),
+            None => translated_anywhere(x),
+        }
+    }
     /// As `translateChar`, but a string of bytes is left as it is.
     leaf fn Rf_translateChar0(x: SEXP) -> *const c_char {
         if string("translateChar0", x)?.encoding() == Encoding::Bytes { Ok(x.plain_data::<c_char>().cast_const()) } else { translated_anywhere(x) }

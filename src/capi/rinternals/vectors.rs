@@ -48,7 +48,8 @@ fn data_if_ready<T>(x: Sexp) -> *const T {
 }
 
 fn any_data(accessor: &str, x: Sexp) -> Result<Sexp> {
-    if x.ty().has_data() {
+    // Code that copies no elements out of `NULL` still asks for its data.
+    if x.ty().has_data() || x.is_nil() {
         Ok(x)
     } else {
         Err(check::wrong_type(error!("{accessor}: cannot get data pointer of '{}' objects", x.ty())))

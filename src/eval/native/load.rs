@@ -54,11 +54,16 @@ impl Runtime {
     /// Unloads everything, newest first, while static destructors can still use the runtime.
     pub fn close_libraries(&self) {
         self.free_custom_vectors();
-        for dll in self.libraries.ever_loaded().iter().rev().filter(|dll| dll.library().is_some()) {
-            if let Err(uncaught) = self.top_level(|| self.foreign(|| dll.unload())) {
-                self.report(&uncaught);
+        let for_each_library = |action: &dyn Fn(&Dll) -> Result<()>| {
+            for dll in self.libraries.ever_loaded().iter().rev().filter(|dll| dll.library().is_some()) {
+                if let Err(uncaught) = self.top_level(|| action(dll)) {
+                    self.report(&uncaught);
+                }
             }
-        }
+        };
+        // Imports load late, so a destructor may call into a library that is newer than its own.
+        for_each_library(&|dll| dll.library().map_or(Ok(()), |library| library.destroy_statics()));
+        for_each_library(&|dll| self.foreign(|| dll.unload()));
     }
 
     /// The entry that holds the embedding program's own routines.
