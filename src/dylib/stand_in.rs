@@ -55,5 +55,5 @@ fn promote_self() {
     };
     // This fails for an executable, whose exports are global already.
     let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_GLOBAL;
-    forget(load(OsStr::from_bytes(name.to_bytes()).as_ref(), flags));
+    let _ = load(OsStr::from_bytes(name.to_bytes()).as_ref(), flags).map(forget);
 }
