@@ -44,10 +44,10 @@ fn a_package_frees_its_own_vectors_before_it_is_unloaded() {
 fn a_destructor_may_call_a_library_that_was_loaded_later() {
     let scratch = Scratch::new();
     let early = r#"static struct Last { DL_FUNC words; ~Last() { words(); } } last;
-        extern "C" SEXP bind(void) { last.words = R_GetCCallable("late", "words"); return R_NilValue; }"#;
+        extern "C" SEXP look_up(void) { last.words = R_GetCCallable("late", "words"); return R_NilValue; }"#;
     let late = r#"static void words(void) { puts("goodbye"); }
         void R_init_late(DllInfo *dll) { R_RegisterCCallable("late", "words", (DL_FUNC) words); }"#;
     scratch.build("early.cpp", early).build("late.c", late);
-    scratch.write("both.R", "dyn.load('early.so'); dyn.load('late.so'); x <- .Call('bind')");
+    scratch.write("both.R", "dyn.load('early.so'); dyn.load('late.so'); x <- .Call('look_up')");
     assert_eq!(scratch.ok(&["batch", "both.R", "both.R"]), "goodbye\ngoodbye\n");
 }
