@@ -1,8 +1,9 @@
 //! Builds the C parts of the runtime and sets the linker flags that export its API.
 
-/// What `src/dylib/stand_in.c` defines, from `R_ext/Inline.h`.
+/// What `src/dylib/stand_in.c` defines, most of it from `R_ext/Inline.h`.
 const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO REAL_RO \
-    R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG";
+    R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
+    Rf_isReal Rf_isString Rf_asInteger Rf_asReal DATAPTR R_finite R_isnancpp R_IsNA R_IsNaN";
 
 fn main() {
     cc::Build::new()

@@ -42,6 +42,10 @@ struct rsub_object {
     RSUB_INLINE(element *, name, (SEXP x), (x), RSUB_IS(x, type), RSUB_DATA(x, element))
 #define RSUB_ELEMENT(name, type, element) \
     RSUB_INLINE(element, name, (SEXP x, R_xlen_t i), (x, i), RSUB_HAS(x, type, i), RSUB_DATA(x, element)[i])
+#define RSUB_TYPE_TEST(name, type) \
+    RSUB_INLINE(Rboolean, name, (SEXP x), (x), rsub_layout_1 && x, (Rboolean) ((RSUB_OBJECT(x)->info & 31) == (type)))
+#define RSUB_FIRST(name, type, element) \
+    RSUB_INLINE(element, name, (SEXP x), (x), RSUB_HAS(x, type, 0), RSUB_DATA(x, element)[0])
 #define RSUB_FIELD(name, index) RSUB_INLINE( \
     SEXP, name, (SEXP x), (x), RSUB_PLAIN(x, 1 << LISTSXP | 1 << LANGSXP), RSUB_OBJECT(x)->body.fields[index])
 
@@ -52,6 +56,13 @@ RSUB_INLINE(int, LENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJE
 RSUB_INLINE(R_xlen_t, Rf_xlength, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
 RSUB_INLINE(R_len_t, Rf_length, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
             (R_len_t) RSUB_OBJECT(x)->body.length)
+RSUB_TYPE_TEST(Rf_isNull, NILSXP)
+RSUB_TYPE_TEST(Rf_isLogical, LGLSXP)
+RSUB_TYPE_TEST(Rf_isReal, REALSXP)
+RSUB_TYPE_TEST(Rf_isString, STRSXP)
+RSUB_FIRST(Rf_asInteger, INTSXP, int)
+RSUB_FIRST(Rf_asReal, REALSXP, double)
+RSUB_INLINE(void *, DATAPTR, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_DATA(x, void))
 RSUB_POINTER(LOGICAL, LGLSXP, int)
 RSUB_POINTER(INTEGER, INTSXP, int)
 RSUB_POINTER(REAL, REALSXP, double)

@@ -9,4 +9,10 @@
     result name parameters { return __builtin_expect(is_plain, 1) ? (value) : rsub_internal_##name arguments; }
 #include <Rinternals.h>
 
+/* These are not in the header, where a package's -ffast-math would change them. */
+RSUB_INLINE(int, R_finite, (double x), (x), 1, __builtin_isfinite(x))
+RSUB_INLINE(int, R_isnancpp, (double x), (x), 1, x != x)
+RSUB_INLINE(int, R_IsNA, (double x), (x), x == x, 0)
+RSUB_INLINE(int, R_IsNaN, (double x), (x), x == x, 0)
+
 unsigned short rsub_stand_in_reads_objects = 1;

@@ -90,3 +90,24 @@ fn only_a_finalizer_may_set_a_length_past_the_allocation() {
         }";
     check("length.c", source, "stopifnot(grepl('has room for 50', why(.Call('stretch'))), .Call('finalized') == 1)");
 }
+
+#[test]
+fn accessors_agree_whether_inline_called_or_checked() {
+    let body = "#include <R.h>\n#include <Rinternals.h>
+        SEXP last(SEXP x) { return ScalarReal(isNull(x) ? -1 : REAL(x)[LENGTH(x) - 1]); }
+        SEXP describe(SEXP x) {
+            double first = asReal(VECTOR_ELT(x, 0));
+            return ScalarInteger(length(x) * 1000 + R_IsNA(first) * 100 + R_IsNaN(first) * 10 + R_finite(first));
+        }";
+    let code = "dyn.load('a.so'); why <- function(e) tryCatch(e, error = conditionMessage)
+        cat(.Call('last', c(1, 2.5)), .Call('last', NULL), sapply(list(1, 2L, NA, NaN, Inf), function(x) .Call('describe', list(x))), '')
+        cat(why(.Call('last', 1:2)), why(.Call('describe', list())))";
+    let wanted = "2.5 -1 1001 1001 1100 1010 1000 \
+        REAL() can only be applied to a 'numeric', not a 'integer' attempt access index 0/0 in VECTOR_ELT";
+    for prefix in ["", "#define RSUB_NO_INLINE\n"] {
+        let scratch = Scratch::new();
+        scratch.write("a.c", format!("{prefix}{body}")).ok(&["shlib", "-o", "a.so", "a.c"]);
+        assert_eq!(scratch.ok(&["eval", code]), wanted);
+        assert_eq!(scratch.ok(&["eval", "--check=protect-imbalance", code]), wanted);
+    }
+}
