@@ -85,7 +85,14 @@ fn define(h: &Heap, code: Sexp) -> Sexp {
 /// A runtime with the base library. `Runtime::enter` it before use.
 pub fn new_runtime() -> Box<Runtime> {
     let deparse = |h: &Heap, x| {
-        crate::syntax::deparse(h, x, 20_000, crate::syntax::Control::SIMPLE, Sexp::ty(x) == Type::Language).join("\n")
+        crate::syntax::deparse(
+            h,
+            x,
+            20_000,
+            crate::syntax::Control::SIMPLE,
+            matches!(Sexp::ty(x), Type::Language | Type::Symbol),
+        )
+        .join("\n")
     };
     let rt = Runtime::new(Services { load_base: load, base_names: names, deparse });
     let scope = rt.scope();

@@ -90,6 +90,11 @@ fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
 /// Where a package was loaded from or else is installed; the empty string if it is neither.
 fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (name, folders) = (args.text("package")?, folders(rt, args)?);
+    if name == "base" {
+        // It is always there, whether or not GNU R's files for it are.
+        let installed = Installed::find(rt, "base", None)?.map(|base| rt.string(&base.folder.to_string_lossy()));
+        return installed.map_or_else(|| rt.call_base::<Sexp>(".base_folder", [], rt.base_env), Ok);
+    }
     let loaded = package::loaded(rt, &name).filter(|_| folders.is_none());
     match loaded.and_then(|namespace| package::namespace_info(rt, namespace, "path").non_nil()) {
         Some(path) => Ok(path),

@@ -69,6 +69,9 @@ entry! {
         external_routines: *const R_ExternalMethodDef
     ) -> c_int {
         let dll = library(info)?;
+        // As in GNU R, registering undoes an earlier `R_useDynamicSymbols` or `R_forceSymbols`.
+        dll.dynamic_lookup.set(dll.library().is_some());
+        dll.force_symbols.set(false);
         let typed = |entry: &R_CMethodDef| R_CMethodDef { ..*entry };
         let untyped = |&R_CallMethodDef { name, fun, numArgs }: &_| R_CMethodDef { name, fun, numArgs, types: std::ptr::null() };
         // SAFETY: the API's rule for tables.

@@ -23,6 +23,8 @@ pub struct Frame {
     pub number: usize,
     /// A pairlist of expressions.
     on_exit: Cell<Sexp>,
+    /// While those run after a normal return, the value.
+    pub returning: Cell<Option<Sexp>>,
 }
 
 impl Frame {
@@ -91,7 +93,16 @@ impl Runtime {
         if number > self.depth_limit.get() {
             return Err(self.too_deep());
         }
-        let frame = Frame { call, function, env, caller, args: Lent::new(args), number, on_exit: Cell::new(Sexp::NIL) };
+        let frame = Frame {
+            call,
+            function,
+            env,
+            caller,
+            args: Lent::new(args),
+            number,
+            on_exit: Cell::new(Sexp::NIL),
+            returning: Cell::new(None),
+        };
         self.frames.with(frame, |frame| {
             let result = contain(|| self.safe_point().and_then(|()| body()));
             let result = result.or_else(|error| self.land(self.signal_fresh(error, call), Landing::Return, env));
@@ -118,6 +129,7 @@ impl Runtime {
         while let Some(cell) = self.hold(frame.on_exit()).non_nil() {
             frame.set_on_exit(self, cell.cdr());
             let value = result.as_ref().map_or(Sexp::NIL, |&value| self.hold(value).retain());
+            frame.returning.set(result.is_ok().then_some(value));
             if let Err(error) =
                 self.finally(|| Ok(()), || self.signalling(|| self.eval(cell.car(), frame.env)).map(drop))
             {

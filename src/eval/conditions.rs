@@ -4,6 +4,7 @@ use super::chain::Lent;
 use super::{Jump, Landing, Runtime, Stream};
 use crate::guard::{Error, Result};
 use crate::heap::{Sexp, Type};
+use std::cell::RefCell;
 use std::ffi::c_void;
 
 /// How many warnings are kept for top level.
@@ -90,7 +91,10 @@ impl Runtime {
                 })?;
             }
         }
-        Ok(())
+        match self.option(".global_handlers").non_nil() {
+            Some(offer) => self.handlers.starting_at(None, || self.call(offer, [condition], self.global_env)).map(drop),
+            None => Ok(()),
+        }
     }
 
     /// `stop(condition)`.
@@ -168,7 +172,16 @@ impl Runtime {
             let place = call.as_ref().map(|call| format!("In {call} :{}", gap(call))).unwrap_or_default();
             text += &format!("{number}{place}{message}\n");
         }
-        if text.is_empty() { Ok(()) } else { self.write(Stream::Messages, text) }
+        if warnings.is_empty() {
+            return Ok(());
+        }
+        self.state::<RefCell<Vec<Warning>>>().replace(warnings);
+        self.write(Stream::Messages, text)
+    }
+
+    /// The warnings that were last printed.
+    pub fn last_warnings(&self) -> Vec<Warning> {
+        self.state::<RefCell<Vec<Warning>>>().borrow().clone()
     }
 
     pub fn signal_interrupt(&self) -> Error {

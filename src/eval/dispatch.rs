@@ -57,7 +57,10 @@ impl Runtime {
     ) -> Result<Option<Method>> {
         for (index, class) in classes.iter().enumerate() {
             for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
-                if let Some((symbol, function)) = self.find_method(name, &class.utf8_bytes(), env)? {
+                // `sort.list` only looks like a method.
+                if let Some((symbol, function)) =
+                    self.find_method(name, &class.utf8_bytes(), env)?.filter(|found| found.0.name() != "sort.list")
+                {
                     return Ok(Some(Method { function, symbol, remaining: &classes[index..], group }));
                 }
             }
@@ -70,12 +73,12 @@ impl Runtime {
         Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: &[], group: None }))
     }
 
-    /// Calls a method with the variables that say how it was chosen. `dot_method` is the value of `.Method`, or `NULL`.
+    /// Calls a method with the variables that say how it was chosen. `extra` are further ones, such as `.Method`.
     pub(super) fn call_method(
         &self,
         generic: &str,
         method: Method,
-        dot_method: Sexp,
+        extra: &[Tagged],
         call: Sexp,
         args: &[Tagged],
         env: Sexp,
@@ -95,7 +98,7 @@ impl Runtime {
                 Tagged::new(self.sym(Known::Generic), self.string(generic)),
                 Tagged::new(self.sym(Known::DotClass), self.copy_vector(Type::String, method.remaining)),
             ];
-            variables.extend(dot_method.non_nil().map(|names| Tagged::new(self.sym(Known::Method), names)));
+            variables.extend_from_slice(extra);
             variables.extend(method.group.map(|group| Tagged::new(self.symbol(".Group"), self.string(group.name()))));
             self.apply_closure(method.function, self.lcons(method.symbol, call.cdr()), args, env, &variables)
         })
@@ -121,6 +124,10 @@ impl Runtime {
         for env in places.clone() {
             method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
         }
+        // The default packages have methods too, which are registered when they are attached.
+        if method.is_none() && object.is_object() && self.autoload.get()(self, Sexp::NIL, self.global_env)? {
+            method = self.select_method(generic, None, classes.elts(), from)?;
+        }
         for env in places.chain([home]) {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
         }
@@ -130,7 +137,16 @@ impl Runtime {
                 if quoted.len() == 1 { classes.elt(0).text() } else { format!("c({})", quoted.join(", ")).into() };
             bail!("no applicable method for '{generic}' applied to an object of class \"{class}\"");
         };
-        let value = self.call_method(generic, method, Sexp::NIL, frame.call, &frame.args, frame.caller)?;
+        // The generic's local variables are the method's too.
+        let is_formal = |function: Sexp, name| function.formals().cells().any(|formal| formal.tag() == name);
+        let mut locals = TaggedList::new();
+        if method.function.ty() == Type::Closure && env.frame().len() > frame.function.formals().len() {
+            let is_local = |variable: &Tagged| {
+                !is_formal(frame.function, variable.tag) && !is_formal(method.function, variable.tag)
+            };
+            locals.extend(env.frame().tagged().filter(is_local).filter(|variable| !is_dispatch_variable(variable.tag)));
+        }
+        let value = self.call_method(generic, method, &locals, frame.call, &frame.args, frame.caller)?;
         Ok(self.jump(Jump { landing: Landing::Return, target: env, value }))
     }
 
@@ -169,6 +185,7 @@ impl Runtime {
         if (x.flag(Flag::S4) || y.flag(Flag::S4))
             && let Some(value) = self.dispatch_s4(generic, call, args, env)?
         {
+            self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
             return Ok(Some(value));
         }
         let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
@@ -199,6 +216,13 @@ impl Runtime {
             }
             _ => {}
         }
-        self.call_method(generic, method, dot_method.unwrap_or(Sexp::NIL), call, &args, env).map(Some)
+        let dot_method = dot_method.map(|names| Tagged::new(self.sym(Known::Method), names));
+        let value = self.call_method(generic, method, dot_method.as_slice(), call, &args, env)?;
+        self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
+        Ok(Some(value))
     }
+}
+
+fn is_dispatch_variable(name: Sexp) -> bool {
+    matches!(name.name(), ".Generic" | ".Class" | ".Method" | ".Group" | ".S4_later")
 }

@@ -41,7 +41,8 @@ impl Runtime {
         let call = self.language(method.symbol, as_written);
         let rename = |&name: &Sexp| if name.is_empty() { name } else { method.symbol.printname() };
         let dot_method = self.stored(env, Known::Method).map(|names| self.strings_of(names.elts().iter().map(rename)));
-        self.call_method(&generic, method, dot_method.unwrap_or(Sexp::NIL), call, &args, frame.caller)
+        let dot_method = dot_method.map(|names| Tagged::new(self.sym(Known::Method), names));
+        self.call_method(&generic, method, dot_method.as_slice(), call, &args, frame.caller)
     }
 
     /// The generic and the remaining classes for a method that was called by its full name.

@@ -4,11 +4,29 @@ use super::Runtime;
 use crate::guard::Result;
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::{Name, Tagged};
+use std::cell::Cell;
 
 /// Loads the namespace that has this name, if it is installed.
 pub type FindNamespace = fn(&Runtime, &str) -> Result<Option<Sexp>>;
 
+/// Holds a preserved environment, once there is something to remember.
+#[derive(Default)]
+struct Memory(Cell<Option<Sexp>>);
+
 impl Runtime {
+    /// What has been worked out from the classes and methods that exist now.
+    pub fn s4_memory(&self) -> Sexp {
+        let memory = self.state::<Memory>();
+        let env = memory.0.get().unwrap_or_else(|| self.preserve(self.sized_env(self.empty_env, 251)));
+        memory.0.set(Some(env));
+        self.hold(env)
+    }
+
+    /// To be called when classes or methods may have changed.
+    pub fn forget_s4(&self) {
+        self.state::<Memory>().0.take().inspect(|&env| self.unpreserve(env));
+    }
+
     /// A slot's value as stored: `NULL` is stored as a symbol, since an attribute cannot be `NULL`.
     fn null_slot(&self) -> Sexp {
         self.symbol("\u{1}NULL\u{1}")
@@ -21,7 +39,7 @@ impl Runtime {
             value if value.ty() == Type::Symbol && value == self.null_slot() => Ok(Sexp::NIL),
             value if !value.is_nil() => Ok(value),
             _ if name.is(Known::S3Class) => Ok(self.class_of(object)),
-            _ if name.is(Known::Names) && object.ty() == Type::List => Ok(self.vector(Type::String, object.len())),
+            _ if name.is(Known::Names) && object.ty().is_vector() => Ok(self.vector(Type::String, object.len())),
             _ => match object.class().elts().first() {
                 Some(class) => {
                     bail!("no slot of name \"{}\" for this object of class \"{}\"", name.name(), class.text())
@@ -59,6 +77,16 @@ impl Runtime {
 
     /// The definition of the class that a character vector names, which may say in `package` where it is defined.
     pub fn class_definition(&self, class: Sexp) -> Result<Option<Sexp>> {
+        let package = class.attr(Known::Package).elts().first().map_or(&b""[..], |package| package.bytes());
+        let key = self.symbol_from_bytes(&[b"class ", class.elt(0).bytes(), b" ", package].concat());
+        if let Some(known) = self.stored(self.s4_memory(), key) {
+            return Ok(known.non_nil());
+        }
+        let found = self.find_class(class)?;
+        self.bind(self.s4_memory(), key, found.unwrap_or(Sexp::NIL)).and(Ok(found))
+    }
+
+    fn find_class(&self, class: Sexp) -> Result<Option<Sexp>> {
         let symbol = self.symbol(&format!(".__C__{}", class.elt(0).text()));
         let package = class.attr(Known::Package).elts().first().map(|package| package.text());
         let is_package = |package: &std::borrow::Cow<str>| !package.is_empty() && package != ".GlobalEnv";
@@ -68,7 +96,8 @@ impl Runtime {
             .transpose()?
             .flatten();
         let loaded = self.bindings(self.namespace_registry).into_iter().map(|binding| binding.stored());
-        for env in home.into_iter().chain([self.global_env]).chain(loaded) {
+        let defined = self.get_local(self.base_env, ".S4_defined")?;
+        for env in defined.into_iter().chain(home).chain([self.global_env]).chain(loaded) {
             if let Some(definition) = self.get_local(env, symbol)? {
                 return Ok(Some(definition));
             }

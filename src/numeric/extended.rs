@@ -68,6 +68,16 @@ impl Extended {
         total
     }
 
+    /// Replaces each value with the sum up to it.
+    pub fn accumulate(values: &mut [f64]) {
+        let range = values.as_mut_ptr_range();
+        x87!("fldz", "jmp 3f",
+            "2:", "fadd qword ptr [{at}]", "fst qword ptr [{at}]", "add {at}, 8",
+            "3:", "cmp {at}, {end}", "jne 2b",
+            "fstp st(0)";
+            at = inout(reg) range.start => _, end = in(reg) range.end);
+    }
+
     fn sum_of_deviations(values: &[f64], centre: Self) -> Self {
         let mut total = centre;
         let range = values.as_ptr_range();

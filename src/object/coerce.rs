@@ -38,6 +38,10 @@ impl Heap {
             (_, Type::List) if from.is_cons() => self.add_attributes(x, self.tagged_list(x.tagged())),
             (_, Type::String) if from.is_cons() => {
                 let texts = self.strings_of(x.cars().map(|element| self.element_text(element)));
+                // Only the function of a call is spelt without backticks.
+                if x.ty() == Type::Language && x.car().ty() == Type::Symbol {
+                    texts.set_elt(0, x.car().printname());
+                }
                 self.store_attr(
                     texts,
                     Known::Names,
@@ -102,7 +106,8 @@ impl Heap {
     fn element_text(&self, element: Sexp) -> Sexp {
         match element.ty() {
             Type::String if element.len() == 1 => element.elt(0),
-            Type::Symbol => element.printname(),
+            Type::Symbol if element == Sexp::MISSING => element.printname(),
+            _ if !element.names().is_nil() => self.chars(&(self.services.deparse)(self, element)),
             Type::Integer if element.len() == 1 && element.ints()[0] == crate::heap::NA_INTEGER => self.chars("NA"),
             Type::Real if element.len() == 1 && crate::heap::is_na_real(element.reals()[0]) => self.chars("NA"),
             Type::Integer | Type::Real if element.len() == 1 => self.as_chars(element),

@@ -1,6 +1,6 @@
 //! Hash tables with any objects as keys: R's `hashtab`.
 //!
-//! A table is a list of one external pointer, which holds the buckets and, as its tag, the count and the kind.
+//! A table is an external pointer, which holds the buckets and, as its tag, the count and the kind.
 
 use crate::guard::Result;
 use crate::heap::{Heap, Sexp, Type};
@@ -27,13 +27,21 @@ fn summarise(x: Sexp, depth: usize, hasher: &mut impl Hasher) {
 impl HashTable {
     pub fn new(h: &Heap, by_address: bool) -> Self {
         let pointer = h.external_pointer(std::ptr::null_mut(), h.ints([0, by_address.into()]), h.vector(Type::List, 8));
-        Self(h.with_class(h.list([pointer]), &["hashtab"]))
+        Self(pointer)
     }
 
-    pub fn from_object(x: Sexp) -> Result<Self> {
-        let is_table =
-            x.ty() == Type::List && x.len() == 1 && x.inherits("hashtab") && x.elt(0).ty() == Type::ExternalPtr;
+    /// The table behind the pointer that `object` gave.
+    pub fn from_pointer(x: Sexp) -> Result<Self> {
+        let is_table = x.ty() == Type::ExternalPtr
+            && x.pointer_protected().ty() == Type::List
+            && x.pointer_tag().ty() == Type::Integer;
         if is_table { Ok(Self(x)) } else { bail!("not a proper hash table object") }
+    }
+
+    /// The table in an R object of class `hashtab`, which is a list of its pointer.
+    pub fn from_object(x: Sexp) -> Result<Self> {
+        let is_table = x.ty() == Type::List && x.len() == 1 && x.inherits("hashtab");
+        if is_table { Self::from_pointer(x.elt(0)) } else { bail!("not a proper hash table object") }
     }
 
     pub fn object(self) -> Sexp {
@@ -41,11 +49,11 @@ impl HashTable {
     }
 
     fn buckets(self) -> Sexp {
-        self.0.elt(0).pointer_protected()
+        self.0.pointer_protected()
     }
 
     fn count(&self) -> &mut i32 {
-        &mut self.0.elt(0).pointer_tag().ints_mut()[0]
+        &mut self.0.pointer_tag().ints_mut()[0]
     }
 
     pub fn size(self) -> usize {
@@ -53,7 +61,7 @@ impl HashTable {
     }
 
     pub fn is_by_address(self) -> bool {
-        self.0.elt(0).pointer_tag().ints()[1] != 0
+        self.0.pointer_tag().ints()[1] != 0
     }
 
     fn bucket(self, key: Sexp) -> usize {
@@ -99,7 +107,7 @@ impl HashTable {
 
     /// Empties the table, leaving room for `room` entries.
     pub fn reset(self, h: &Heap, room: usize) {
-        self.0.elt(0).set_pointer_protected(h.vector(Type::List, room.max(8)));
+        self.0.set_pointer_protected(h.vector(Type::List, room.max(8)));
         *self.count() = 0;
     }
 

@@ -20,7 +20,8 @@ fn tolerating(
 ) -> Result<()> {
     let Err(condition) = rt.catching_errors(body)? else { return Ok(()) };
     let message = rt.message_of(condition).to_string();
-    if gaps.contains(&message) {
+    // A package that only prepares to draw loses nothing until it does.
+    if gaps.contains(&message) || message.starts_with("graphics are not supported") {
         return Ok(());
     } else if !gaps.is_empty() || LACKING.iter().any(|phrase| message.contains(phrase)) {
         return rt.warning(&format!("{} did not finish: {}", what(), gaps.push_mut(message)), Sexp::NIL);
@@ -81,6 +82,21 @@ pub fn promise_data(rt: &Runtime, package: &Installed, env: Sexp) -> Result<()> 
             let code = rt.language(rt.symbol(".data_set"), [rt.string(&path.to_string_lossy()), rt.string(&name)]);
             rt.bind(env, &*name, rt.promise(code, rt.base_env))?;
         }
+    }
+    Ok(())
+}
+
+/// Runs the actions that the package has registered with `setLoadAction`, as Rcpp's modules do.
+pub fn run_load_actions(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<()> {
+    let Some(names) = rt.get_local(namespace, ".__A__")? else { return Ok(()) };
+    for name in names.elts() {
+        let Some(action) = rt.get_local(namespace, &*format!(".__A__{}", name.text()))? else { continue };
+        tolerating(
+            rt,
+            &mut Vec::new(),
+            || format!("a load action of '{}'", package.name),
+            || rt.call(action, [namespace], rt.global_env),
+        )?;
     }
     Ok(())
 }

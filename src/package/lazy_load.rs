@@ -62,7 +62,12 @@ fn restore_environment(rt: &Runtime, database: Sexp, names: Sexp) -> Result<Sexp
         .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
     let stored = fetch(rt, database, if key.ty().is_list() { key.member("eagerKey") } else { key })?;
     env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.empty_env));
-    for variable in rt.tagged_elements(stored.member("bindings")) {
+    // An S4 generic that dispatches on `...` has a dispatcher of its own, which needs GNU R's tables.
+    let is_dispatcher =
+        |name: Sexp| name.name() == "standardGeneric" && !stored.member("bindings").member(".Generic").is_nil();
+    for variable in
+        rt.tagged_elements(stored.member("bindings")).into_iter().filter(|variable| !is_dispatcher(variable.tag))
+    {
         rt.bind(env, variable.tag, variable.value)?;
     }
     for lazy in rt.tagged_elements(key.member("lazyKeys")) {

@@ -20,7 +20,9 @@ pub use description::Description;
 pub use directives::Directives;
 pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use lazy_load::{lazy_load, read_index};
-pub use namespace::{exported_value, load, loaded, namespace, namespace_info, registered};
+pub use namespace::{
+    exported_value, load, load_announced, loaded, namespace, namespace_info, newest_first, registered,
+};
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;

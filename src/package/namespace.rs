@@ -27,6 +27,17 @@ pub fn registered(rt: &Runtime, name: &str) -> Result<Option<Sexp>> {
     }
 }
 
+/// The names of namespaces, as symbols, in the order in which they finished loading.
+#[derive(Default)]
+struct LoadOrder(std::cell::RefCell<Vec<Sexp>>);
+
+/// The namespaces that are still being loaded, and then the others from the latest.
+pub fn newest_first(rt: &Runtime) -> Vec<Sexp> {
+    let (order, mut all) = (rt.state::<LoadOrder>(), rt.bindings(rt.namespace_registry));
+    all.sort_by_key(|binding| order.0.borrow().iter().rev().position(|&name| name == binding.symbol()));
+    all.into_iter().map(|binding| binding.stored()).collect()
+}
+
 /// A namespace, loaded if need be.
 pub fn namespace(rt: &Runtime, name: &str) -> Result<Sexp> {
     loaded(rt, name).map_or_else(|| load(rt, &Installed::require(rt, name, None)?), Ok)
@@ -134,11 +145,42 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
         );
     }
     let classes = directives.export_classes.iter().map(|class| rt.symbol(&format!(".__C__{}", class.name())));
+    // Exporting methods exports their generic, even an imported one.
+    let is_imported = |name: Sexp| {
+        directives.imports.iter().chain(&directives.import_methods).any(|import| match &import.names {
+            Some(names) => names.iter().any(|alias| alias.variable == name) && is_generic_of(rt, import.package, name),
+            None => is_generic_of(rt, import.package, name),
+        })
+    };
+    let is_own = |name: &Sexp| variables.elts().contains(&name.printname());
     let defined = classes
-        .chain(directives.export_methods.iter().copied())
-        .filter(|name| variables.elts().contains(&name.printname()));
+        .filter(is_own)
+        .chain(directives.export_methods.iter().copied().filter(|name| is_own(name) || is_imported(*name)));
     exports.extend(defined.map(itself));
     Ok(exports)
+}
+
+/// Whether a package exports `name` as what may be an S4 generic.
+fn is_generic_of(rt: &Runtime, package: Sexp, name: Sexp) -> bool {
+    let package = Installed::find(rt, package.name(), None).ok().flatten();
+    package.is_some_and(|package| {
+        package.directives(rt).is_ok_and(|all| {
+            all.export_methods.contains(&name)
+                || (!package.is_part_of_r() || package.name == "methods")
+                    && all.exports.iter().any(|alias| alias.variable == name)
+        })
+    })
+}
+
+/// Loads the imports that are still only announced, of those that `wanted` accepts.
+pub fn load_announced(rt: &Runtime, wanted: impl Fn(&str, &super::Directives) -> bool) -> Result<()> {
+    let is_wanted = |package: &Installed| {
+        loaded(rt, &package.name).is_none() && package.directives(rt).is_ok_and(|all| wanted(&package.name, all))
+    };
+    while let Some(package) = Installed::announced(rt, is_wanted) {
+        load(rt, &package)?;
+    }
+    Ok(())
 }
 
 fn is_reserved(name: &str) -> bool {
@@ -169,6 +211,8 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Sexp> {
     let visible = rt.visible.get();
     let filled = rt.scoped(|| rt.signalling(|| fill(rt, package, namespace)).map(|()| namespace));
     rt.visible.set(visible);
+    rt.state::<LoadOrder>().0.borrow_mut().push(name);
+    rt.forget_s4();
     filled.inspect_err(|_| _ = rt.unbind(rt.namespace_registry, name))
 }
 
@@ -177,7 +221,9 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
     rt.bind(info, "imports", import(rt, package, namespace.parent())?)?;
     announce(rt, package)?;
     bind_methods_apart(rt, package, namespace, info)?;
+    load_s4_imports(rt, package)?;
     super::contents::load_code(rt, package, namespace)?;
+    rt.forget_s4();
     rt.bind(info, "DLLs", native::load_libraries(rt, package, namespace)?)?;
     // The hook may use the package's exports, and may add variables that a pattern exports.
     let export = |aliases: &[Alias]| {
@@ -189,12 +235,25 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
     let directives = package.directives(rt)?;
     export(&directives.exports)?;
     super::contents::run_hook(rt, package, namespace, ".onLoad")?;
+    super::contents::run_load_actions(rt, package, namespace)?;
     export(&exports(rt, package)?[directives.exports.len()..])?;
     rt.lock_environment(namespace, true);
     rt.lock_environment(namespace.parent(), true);
     let hooks = rt.option(&*format!("UserHook::{}::onLoad", package.name));
     let arguments = [rt.string(&package.name), rt.string(&package.folder.to_string_lossy())];
     hooks.elts().iter().try_for_each(|&hook| rt.call(hook, arguments, rt.global_env).map(drop))
+}
+
+/// Stored classes and methods refer to the namespaces of those that they extend. Loading one of those while such a
+/// variable is being read could need that very variable, so they come first.
+fn load_s4_imports(rt: &Runtime, package: &Installed) -> Result<()> {
+    let has_s4 = |all: &super::Directives| !all.export_methods.is_empty() || !all.export_classes.is_empty();
+    let own = package.directives(rt)?;
+    let is_imported = |name: &str| own.imports.iter().any(|import| import.package.name() == name);
+    if has_s4(own) {
+        load_announced(rt, |name, all| is_imported(name) && has_s4(all))?;
+    }
+    Ok(())
 }
 
 /// Binds `.__NAMESPACE__.` and the other variables that every namespace has, and gives the first.

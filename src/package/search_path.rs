@@ -36,12 +36,23 @@ pub fn attach(rt: &Runtime, name: &str, position: usize) -> Sexp {
 
 /// Attaches promises for a package's exports and data.
 fn attach_lazily(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
+    attach_with(rt, package, position, || Ok(()))
+}
+
+/// `hook` runs before the environment is locked.
+fn attach_with(
+    rt: &Runtime,
+    package: &Rc<Installed>,
+    position: usize,
+    hook: impl FnOnce() -> Result<()>,
+) -> Result<Sexp> {
     announce(rt, package)?;
     let exported = exports(rt, package)?;
     let env = attach(rt, &format!("package:{}", package.name), position);
     rt.store_attr(env, "path", rt.string(&package.folder.to_string_lossy()));
     contents::promise_data(rt, package, env)?;
     promise_variables(rt, &package.name, exported, env)?;
+    hook()?;
     rt.lock_environment(env, true);
     Ok(env)
 }
@@ -56,14 +67,14 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
     {
         let needed = Installed::require(rt, name, None)?;
         if needed.is_part_of_r() {
-            attach_lazily(rt, &needed, usize::MAX)?
+            let is_default = DEFAULT_PACKAGES.split(',').any(|default| default == name);
+            attach_lazily(rt, &needed, if is_default { usize::MAX } else { position })?
         } else {
             attach_package(rt, &needed, position)?
         };
     }
     let namespace = load(rt, package)?;
-    let env = attach_lazily(rt, package, position)?;
-    contents::run_hook(rt, package, namespace, ".onAttach").map(|()| env)
+    attach_with(rt, package, position, || contents::run_hook(rt, package, namespace, ".onAttach"))
 }
 
 /// The environment with a name such as "package:stats", attached if need be.

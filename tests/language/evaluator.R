@@ -33,3 +33,17 @@ sapply(c(a = 1, b = 2), function(v) c(lo = v, hi = v + 1)); vapply(1:2, function
 Vectorize(function(a, b = 2) a + b)(1:2)
 (function(type = c("one", "two")) match.arg(type))("tw")
 unlist(expression(1 + x)); callCC(function(k) { k("left"); "stayed" })
+generic <- function(x) { local <- "kept"; UseMethod("generic") }; generic.default <- function(x) local; generic(1)
+sort(structure(c(2, 1), class = c("pair", "list")))[1]
+leaving <- function(fail) { on.exit(print(returnValue("none"))); if (fail) stop("no"); 3 }
+leaving(FALSE); try(leaving(TRUE), silent = TRUE)
+passes <- function(x, digits, base) c(round(x, digits), log(x, base)); passes(1.5)
+ifelse(TRUE, sqrt, exp)(4); names(errorCondition("a", code = 1)); tryCatch(match.arg("x", c("a", "b")), error = conditionMessage)
+for (i in 1:2) (function() warning("twice"))()
+names(warnings()); unique(warnings())
+traceback()
+globalCallingHandlers(note = function(condition) cat("seen\n"))
+signalCondition(structure(list(), class = c("note", "condition"))); names(globalCallingHandlers(NULL))
+
+names.quiet <- function(x) invisible("shown"); names(structure(1, class = "quiet"))
+as.function(list(a = matrix(1), factor(1))); quote(f(1)(2)(3))

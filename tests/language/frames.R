@@ -16,3 +16,9 @@ describe(
     as.matrix(d), as.matrix(e[2]), data.matrix(d), t(e[1:2, ]), is.na(d), e[2] * 2, e == "a", sqrt(e[2]), max(e[2]), colMeans(e[2]), unique(e[1]), duplicated(e),
     subset(d, n > 1, -f), with(d, n * 2), within(e, { u <- n; v <- 1; rm(k) }), transform(e, n = -n, w = n), split(e, e$k == "a"), as.list(e)
 )
+describe(d[1, "none"], changed(d[d$k == "z", "new"] <- 1), data.frame(a = I(c(x = 1)))$a, data.frame(a = 1, row.names = "a"), order(e[2]))
+names(attributes(structure(d, note = 1)[1, ]))
+many <- data.frame(k = c(1, 3, 1, 2, 1, 3, 3, 2, 2, 3, 3, 1, 1, 4, 2, 4, 4), a = 1:17)
+describe(merge(many, data.frame(k = c(1, 2, 1, 3), b = 1:4), sort = FALSE, all = TRUE)[-1])
+
+describe(merge(data.frame(k = 1, n = c(2, 10)), data.frame(k = 1, n = 10), all.x = TRUE)$n)

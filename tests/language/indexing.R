@@ -19,3 +19,8 @@ for (s in list(seq(2, 10, by = 4), seq(1L, 7L, 3L), seq(0, 1, length.out = 3), s
 as.integer(c("1", " 2 ")); try(as.integer("x")); as.character(list(1L, "a", 1:3)); as.vector(m); as.logical(c("T", "no"))
 attributes(structure(1:4, dim = c(2, 2), unit = "m")); try(`dim<-`(1:3, c(2, 2))); class(m); class(quote(x + 1)); inherits(1L, "numeric")
 identical(c(a = 1), c(a = 1)); identical(0, -0, num.eq = FALSE); identical(NA_real_, NaN)
+edited <- function(x, code) { eval(substitute(code)); x }
+edited(quote(f(a = 1, b = 2)), x[1:3] <- x[c(1, 3, 2)]); edited(quote(y + a), x[3] <- quote(-1)[2]); edited(list(1, 2), x[1:2] <- quote(g(1)))
+class(edited(quote(f(a)), x[[1]] <- NULL)); class(edited(quote(f(a, b)), x[1] <- NULL))
+dim(array(1:3, c(rows = 3))[1:2]); attributes(structure(1:2, class = "k", note = 1)[])
+as.list(matrix(1:2)); as.list(structure(c(a = 1), class = "k", note = 1)); unlist(expression(1, 2))

@@ -60,10 +60,10 @@ fn takes_names_that_older_headers_left_free() {
 }
 
 #[test]
-fn loads_compressed_system_data_and_code_that_follows_an_s4_class() {
+fn loads_compressed_system_data_and_code_that_follows_what_rsub_lacks() {
     let scratch = Scratch::new();
     package(&scratch, "");
-    scratch.write("my pkg/R/s4.R", "methods::setClass('a', representation(x = 'numeric')); first <- methods::new('a')");
+    scratch.write("my pkg/R/s4.R", "methods::setIs('a', 'b'); first <- methods::new('a')");
     scratch.ok(&["eval", "table <- 3; save(table, file = 'my pkg/R/sysdata.rda', compress = 'bzip2')"]);
     scratch.ok(INSTALL);
     assert_eq!(scratch.ok(&["eval", "cat(p:::table, p::f())"]), "3 1");

@@ -1,6 +1,6 @@
 //! `NAMESPACE` directives, and what is loaded when.
 
-use crate::support::{Scratch, assert_has};
+use crate::support::{Scratch, assert_has, assert_transcript};
 
 const ROUTINES: &str = r#"
 SEXP one(void) { return ScalarInteger(1); }
@@ -129,6 +129,45 @@ fn native_code_finds_the_classes_of_an_import_that_is_not_loaded() {
 }
 
 #[test]
+fn stand_ins_serve_the_packages_that_come_with_r() {
+    assert_transcript("stand_ins");
+    for code in ["plot(1)", "pdf()", "dev.cur()"] {
+        assert_has(&Scratch::new().fails(&["eval", code]), "graphics are not supported by rsub");
+    }
+}
+
+#[test]
+fn the_methods_of_default_packages_are_found_before_any_of_their_names_is_used() {
+    assert_eq!(Scratch::new().ok(&["eval", "y ~ x"]), "y ~ x\n");
+    assert_eq!(Scratch::new().ok(&["eval", "structure(4L, class = 'roman')"]), "[1] IV\n");
+}
+
+#[test]
+fn an_import_is_loaded_for_its_s4_classes_and_methods() {
+    let scratch = Scratch::new();
+    package(
+        &scratch,
+        "low",
+        "import(methods)\nexport(size)",
+        "setGeneric('size', function(x) standardGeneric('size'))",
+    );
+    let code = "setClass('Coin', representation(n = 'numeric'))\nsetMethod('size', 'numeric', function(x) 'small')";
+    package(&scratch, "middle", "import(methods, low)\nexportClasses(Coin)\nexportMethods(size)", code);
+    package(&scratch, "high", "import(methods, low)\nimportClassesFrom(middle, Coin)\nimportFrom(middle, size)", "");
+    let after = |code: &str| scratch.ok(&["eval", &format!("library(high); cat({code})")]);
+    assert_eq!(after("class(new('Coin'))"), "Coin");
+    assert_eq!(after("low::size(1), middle::size(1)"), "small small");
+}
+
+#[test]
+fn a_package_that_comes_with_r_is_attached_before_the_defaults_when_another_depends_on_it() {
+    let scratch = Scratch::new();
+    package(&scratch, "p", "", "");
+    scratch.write("library/p/DESCRIPTION", "Package: p\nVersion: 1.0\nDepends: stats4\n");
+    assert_eq!(scratch.ok(&["eval", "x <- var(1:2); library(p); isS4(coef)"]), "[1] TRUE\n");
+}
+
+#[test]
 fn native_code_finds_an_import_in_the_registry() {
     let scratch = Scratch::new();
     scratch.build(
@@ -138,4 +177,31 @@ fn native_code_finds_an_import_in_the_registry() {
     package(&scratch, "low", "", "");
     package(&scratch, "p", "import(low)\nuseDynLib(p, low)", "");
     assert_eq!(scratch.ok(&["eval", "cat(environmentName(.Call(p:::low)))"]), "low");
+}
+
+#[test]
+fn a_namespace_can_be_unloaded() {
+    let scratch = Scratch::new();
+    package(&scratch, "p", "export(a, b)", "a <- b <- 1\n.onUnload <- function(path) cat('gone ')");
+    let code = "library(p, exclude = 'a'); cat(ls('package:p'), ''); unloadNamespace('p'); cat(isNamespaceLoaded('p'), exists('b'))";
+    assert_eq!(scratch.ok(&["eval", code]), "b gone FALSE FALSE");
+}
+
+#[test]
+fn a_stored_copy_of_a_base_function_runs_the_original() {
+    let code =
+        "copy <- function(x, mode = 'any') .Internal(is.vector(x, mode)); environment(copy) <- .BaseNamespaceEnv";
+    assert_eq!(Scratch::new().ok(&["eval", &format!("{code}; cat(copy(1), copy(1, 'list'))")]), "TRUE FALSE");
+}
+
+#[test]
+fn a_package_may_add_to_its_environment_as_it_is_attached() {
+    let scratch = Scratch::new();
+    package(&scratch, "p", "", ".onAttach <- function(...) assign('late', 1, as.environment('package:p'))");
+    assert_eq!(scratch.ok(&["eval", "library(p); late"]), "[1] 1\n");
+}
+
+#[test]
+fn base_is_found_where_no_folder_holds_it() {
+    assert_eq!(Scratch::new().ok(&["eval", "cat(basename(find.package('base', 'library')))"]), "base");
 }

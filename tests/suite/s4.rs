@@ -1,6 +1,6 @@
-//! S4 methods that installed packages store. The expected values are GNU R's.
+//! S4 classes and methods, stored by packages or defined at run time. The expected values are GNU R's.
 
-use crate::support::{Scratch, assert_has};
+use crate::support::{Scratch, assert_has, assert_transcript};
 
 const MATRIX: &str = "m <- Matrix::sparseMatrix(1:3, c(1, 3, 2), x = c(1, 2, 3));";
 
@@ -27,8 +27,34 @@ fn stored_methods_are_dispatched() {
 }
 
 #[test]
-fn invalid_objects_and_new_generics_are_refused() {
+fn invalid_objects_and_explicit_inheritance_are_refused() {
     let fails = |code: &str| Scratch::new().fails(&["eval", &format!("{MATRIX}{code}")]);
     assert_has(&fails("methods::new('dgeMatrix', x = 1, Dim = 2:3)"), "invalid class");
-    assert_has(&fails("methods::setGeneric('area')"), "methods::setGeneric is not supported");
+    assert_has(&fails("methods::setIs('a', 'b')"), "methods::setIs is not supported");
+}
+
+#[test]
+fn classes_and_methods_can_be_defined() {
+    assert_transcript("classes");
+}
+
+#[test]
+fn reference_classes_can_be_defined() {
+    assert_transcript("references");
+}
+
+#[test]
+fn an_rcpp_module_gives_classes_and_functions() {
+    let source = r#"#include <Rcpp.h>
+struct Tally { double total; Tally(double start) : total(start) {} void add(double x) { total += x; } };
+double twice(double x) { return 2 * x; }
+RCPP_MODULE(tallies) {
+    Rcpp::class_<Tally>("Tally").constructor<double>().field("total", &Tally::total).method("add", &Tally::add);
+    Rcpp::function("twice", &twice);
+}"#;
+    let scratch = Scratch::new();
+    scratch.write("p/DESCRIPTION", "Package: p\nVersion: 1.0\nLinkingTo: Rcpp\n").write("p/src/p.cpp", source);
+    scratch.write("p/NAMESPACE", "useDynLib(p)\nimport(Rcpp)\nexport(Tally, twice)");
+    scratch.write("p/R/p.R", "loadModule('tallies', TRUE)").ok(&["install", "p", "--library", "library"]);
+    assert_eq!(scratch.ok(&["eval", "x <- new(p::Tally, 1); x$add(2); cat(p::twice(x$total))"]), "6");
 }

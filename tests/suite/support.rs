@@ -35,6 +35,14 @@ pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no '{part}' in:\n{text}");
 }
 
+/// Runs a script of `tests/language/packages`, which must print what GNU R does.
+#[track_caller]
+pub fn assert_transcript(name: &str) {
+    let script = project(&format!("tests/language/packages/{name}.R"));
+    let printed = succeed(Scratch::new().program(RSUB, &["run"]).arg(&script).current_dir(project("")));
+    assert_eq!(printed, fs::read_to_string(script.with_extension("out")).unwrap());
+}
+
 /// Its path has a space and shell characters, and its `library` comes first in `R_LIBS`.
 pub struct Scratch(tempfile::TempDir);
 

@@ -7,6 +7,8 @@ pub const TABLE: &[Builtin] = &[
     function("t.default", "x", transpose),
     primitive(".permute", "a, perm", permute),
     function("drop", "x", drop_extents),
+    function(".row", "dim", |rt, args| margin_index(rt, args, |row, _| row)),
+    function(".col", "dim", |rt, args| margin_index(rt, args, |_, column| column)),
 ];
 
 /// The positions in an array of `extents`, in the order that they have once margin `order[k]` becomes margin `k`.
@@ -63,6 +65,17 @@ fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.store_attr(result, Known::Dim, rt.ints([rows as i32, columns as i32]));
     if let Some(dimnames) = Some(args.get("dimnames")?).filter(|dimnames| !dimnames.is_empty()) {
         rt.set_attr(result, Known::Dimnames, dimnames)?;
+    }
+    Ok(result)
+}
+
+fn margin_index(rt: &Runtime, args: &Args, choose: impl Fn(i32, i32) -> i32) -> Result<Sexp> {
+    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = rt.coerce(args.first()?, Type::Integer)?.ints() else {
+        return Err(args.invalid("dim"));
+    };
+    let result = rt.matrix(Type::Integer, rows as usize, columns as usize);
+    for (cells, column) in result.ints_mut().chunks_mut(rows.max(1) as usize).zip(1..) {
+        cells.iter_mut().zip(1..).for_each(|(cell, row)| *cell = choose(row, column));
     }
     Ok(result)
 }

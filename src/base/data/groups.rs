@@ -1,11 +1,13 @@
 //! Selecting, counting and splitting by codes.
 
 use crate::base::prelude::*;
+use crate::numeric::extended::Extended;
 
 pub const TABLE: &[Builtin] = &[
     primitive(".which", "x", which),
     function("tabulate", "bin, nbins = max(1L, unclass(bin), na.rm = TRUE)", tabulate),
     primitive(".split", "x, f", split),
+    primitive(".group_sums", "x, groups, count, na.rm", group_sums),
 ];
 
 /// The elements at `positions`, with their names.
@@ -59,4 +61,19 @@ fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let parts = rt.list(groups.iter().map(|positions| named_part(rt, x, positions)));
     Ok(rt.store_attr(parts, Known::Names, rt.coerce(levels, Type::String)?))
+}
+
+/// For each column of `x`, the sum of the rows in each group. Groups are numbered from 1 to `count`.
+fn group_sums(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (values, groups) = (rt.coerce(args.first()?, Type::Real)?.reals(), args.typed("groups", Type::Integer)?.ints());
+    let (count, skip_missing) = (args.size("count")?, args.flag("na.rm")?);
+    let mut sums = Vec::new();
+    for column in values.chunks(groups.len().max(1)) {
+        let mut totals = vec![Extended::ZERO; count];
+        for (&value, &group) in column.iter().zip(groups).filter(|(value, _)| !(skip_missing && value.is_nan())) {
+            totals[group as usize - 1] = totals[group as usize - 1].plus(value);
+        }
+        sums.extend(totals.into_iter().map(Extended::to_f64));
+    }
+    Ok(rt.reals(sums))
 }

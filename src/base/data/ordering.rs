@@ -11,6 +11,12 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.logical(before))
     }),
     primitive(".quick_order", "x", quick_order),
+    primitive(".shell_order", "x", |rt, args| {
+        let mut values = rt.coerce(args.first()?, Type::Real)?.reals().to_vec();
+        let positions = rt.ints(1..values.len() as i32 + 1);
+        sort::shell_sort(&mut values, positions.ints_mut());
+        Ok(positions)
+    }),
     primitive(".partial_sort", "x, partial", partial_sort),
     primitive(".is_unsorted", "x, strictly", |rt, args| {
         Ok(rt.logical(is_unsorted(rt, args.first()?, args.flag("strictly")?)?))

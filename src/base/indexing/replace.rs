@@ -89,6 +89,7 @@ fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> R
     }
     let value = match value.ty() {
         Type::Pairlist => h.coerce(value, Type::List)?,
+        Type::Language if x.ty().is_list() && !x.is_empty() => h.list(value.cars()),
         ty if ty.is_vector() || ty == Type::Nil => value,
         _ if x.ty().is_list() || x.is_empty() => h.list([value]),
         ty => bail!("incompatible types (from {ty} to {}) in subassignment type fix", x.ty()),

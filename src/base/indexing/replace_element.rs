@@ -62,7 +62,14 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
         Type::Nil if value.is_nil() => return Ok(x),
         Type::Nil => h.vector(Type::List, 0),
         ty if ty.is_cons() => {
-            return as_cells_like(h, store(h, args, h.coerce(x, Type::List)?, subscripts, level, value)?, ty);
+            // A call that loses its function is a plain pairlist.
+            let subscript = subscripts[0].value;
+            let loses_head = value.is_nil()
+                && subscript.ty().is_number()
+                && subscript.len() == level + 1
+                && h.as_int(h.element(subscript, level)) == 1;
+            let changed = store(h, args, h.coerce(x, Type::List)?, subscripts, level, value)?;
+            return as_cells_like(h, changed, if loses_head { Type::Pairlist } else { ty });
         }
         ty if ty.is_vector() && level == 0 => writable(h, args, x),
         ty if ty.is_vector() => h.copy_attributes(x, h.bare_copy(x)),

@@ -26,8 +26,10 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
         _ => return Err(not_subsettable(x)),
     };
     let result = match *subscripts {
-        [] => return Ok(x),
-        [subscript] if subscript.value == Sexp::MISSING => return Ok(x),
+        [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {
+            let loses_class = x.is_object() && x.ty().is_vector() && !x.is_factor() && !x.flag(Flag::S4);
+            return Ok(if loses_class { rt.store_attr(rt.shallow_duplicate(x), Known::Class, Sexp::NIL) } else { x });
+        }
         [subscript] => select_elements(rt, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.dim().len() => bail!("incorrect number of dimensions"),
         [i, j]
@@ -50,7 +52,8 @@ fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sex
     let positions = resolve_for(h, x, subscript)?.positions;
     let (result, names) = (extract(h, x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
     if x.dim().len() == 1 && (positions.len() > 1 || !drop) {
-        h.store_attr(result, Known::Dim, h.int(positions.len() as i32));
+        let extent = h.store_attr(h.ints([positions.len() as i32]), Known::Names, x.attr(Known::Dim).names());
+        h.store_attr(result, Known::Dim, extent);
         let dimnames = names.map(|names| h.store_attr(h.list([names]), Known::Names, x.dimnames().names()));
         return Ok(h.store_attr(result, Known::Dimnames, dimnames.unwrap_or(Sexp::NIL)));
     }

@@ -42,7 +42,7 @@ pub const TABLE: &[Builtin] = &[
         let mode = args.int("mode")? as u32;
         each(rt, args, None, |path| fs::set_permissions(path, fs::Permissions::from_mode(mode)))
     }),
-    function("Sys.setFileTime", "file, time", |rt, args| {
+    function(".setFileTime", "file, time", |rt, args| {
         let since = Duration::try_from_secs_f64(args.real("time")?).map_err(|_| args.invalid("time"))?;
         each(rt, args, None, |path| File::open(path)?.set_modified(SystemTime::UNIX_EPOCH + since))
     })

@@ -16,7 +16,7 @@ const COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compr
 pub const TABLE: &[Builtin] = &[
     function(
         "file",
-        "description = '', open = '', blocking = TRUE, encoding = 'native.enc', method = 'default', raw = FALSE",
+        "description = '', open = '', blocking = TRUE, encoding = 'native.enc', raw = FALSE, method = 'default'",
         file,
     ),
     function("gzfile", COMPRESSED, |rt, args| on_disk(rt, args, "gzfile", Compression::Gzip)),

@@ -95,7 +95,8 @@ pub fn open(h: &Heap, connection: &mut Connection, mode: &str) -> Result<()> {
 pub fn with_open<T>(rt: &Runtime, con: Sexp, mode: &str, body: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
     let handle = match con.ty() {
         Type::String if con.len() == 1 => {
-            let device = Disk::new(path_of(rt, con.elt(0)), Compression::None);
+            let name = con.elt(0).text().strip_prefix("file://").map_or(con.elt(0), |path| rt.chars(path));
+            let device = Disk::new(path_of(rt, name), Compression::None);
             Handle(Rc::new(RefCell::new(Connection::new(&con.elt(0).text(), "file", mode, device))))
         }
         _ => lookup(rt, con)?,

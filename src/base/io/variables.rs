@@ -14,7 +14,8 @@ pub const TABLE: &[Builtin] = &[
         let names = text_argument(rt, args, "x")?.elts();
         names.iter().for_each(|name| set_variable(rt, &name.text(), None));
         Ok(rt.logicals(names.iter().map(|_| true)))
-    }),
+    })
+    .invisible(),
 ];
 
 /// `None` hides one of the process's variables.

@@ -1,7 +1,7 @@
 //! Code as data: quoting, substituting, building and evaluating calls.
 
 use crate::base::prelude::*;
-use crate::eval::{TaggedList, match_arguments};
+use crate::eval::{Jump, Landing, TaggedList, match_arguments};
 use crate::heap::Flag;
 use crate::object::nested;
 
@@ -42,6 +42,8 @@ fn formula(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
     if call.is_object() {
         return Ok(call);
     }
+    // The methods for formulas belong to a default package.
+    rt.autoload.get()(rt, Sexp::NIL, rt.global_env)?;
     Ok(rt.store_attr(rt.with_class(rt.shallow_duplicate(call), &["formula"]), ".Environment", env))
 }
 
@@ -102,8 +104,9 @@ fn call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 /// the base function `.Internal.name`, where there is one.
 fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
     let (name, arguments) = (call.cadr().car(), call.cadr().cdr());
-    if let Some(adapter) =
-        rt.get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?.filter(|_| !arguments.is_nil())
+    if let Some(adapter) = rt
+        .get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?
+        .filter(|adapter| !arguments.is_nil() || Builtin::of(*adapter).is_none())
     {
         return rt.eval(rt.lcons(adapter, arguments), env);
     }
@@ -111,7 +114,23 @@ fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
         rt.get_local(rt.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
     match function.and_then(|function| Some((Builtin::of(function)?, function.formals()))) {
         Some((builtin, formals)) => rt.run_function(builtin, formals, env),
-        None => bail!("the .Internal function '{}' is not supported by rsub", name.name()),
+        None => Err(run_original(rt, name, env)?),
+    }
+}
+
+/// A package may have stored a copy of one of GNU R's base functions, whose body ends in `.Internal(name(...))`. This
+/// runs rsub's function in its place, and gives the jump that returns the value from the copy.
+fn run_original(rt: &Runtime, name: Sexp, env: Sexp) -> Result<crate::guard::Error> {
+    let copy = rt.frame_of(env).filter(|frame| frame.function.closure_env() == rt.base_namespace);
+    let own = rt.get_local(rt.base_env, name)?.filter(|own| own.ty().is_function());
+    let tags = |formals: Sexp| formals.cells().map(Sexp::tag);
+    let formals_of = |own: Sexp| if own.ty() == Type::Closure { own.formals() } else { own.cdr() };
+    match copy.zip(own) {
+        Some((frame, own)) if own != frame.function && tags(frame.function.formals()).eq(tags(formals_of(own))) => {
+            let value = rt.apply(own, frame.call, &frame.args, frame.caller)?;
+            Ok(rt.jump(Jump { landing: Landing::Return, target: env, value }))
+        }
+        _ => bail!("the .Internal function '{}' is not supported by rsub", name.name()),
     }
 }
 

@@ -16,6 +16,11 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("invokeRestart", "r, ...", invoke_restart),
     function(".describe_error", "condition", |rt, args| Ok(rt.string(&rt.describe_error(args.first()?)))),
+    function(".last_warnings", "", |rt, _| {
+        let warnings = rt.last_warnings();
+        let calls = rt.strings(warnings.iter().map(|warning| warning.call.as_deref().unwrap_or("NULL")));
+        Ok(rt.store_attr(calls, Known::Names, rt.strings(warnings.iter().map(|warning| &warning.message))))
+    }),
     function("geterrmessage", "", |rt, _| Ok(rt.string_of(rt.last_error.get()))),
     function(".Internal.seterrmessage", "message", |rt, args| {
         rt.last_error.set(rt.as_chars(args.first()?));

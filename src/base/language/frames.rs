@@ -20,6 +20,10 @@ pub const TABLE: &[Builtin] = &[
     function("sys.parent", "n = 1L", sys_parent),
     function("parent.frame", "n = 1", parent_frame),
     function("sys.on.exit", "", sys_on_exit),
+    function("returnValue", "default = NULL", |rt, args| {
+        rt.frames().find_map(|frame| frame.returning.get()).map_or_else(|| rt.force(args.first()?), Ok)
+    })
+    .lazy(),
     primitive("nargs", "", |rt, args| Ok(rt.count(rt.frame_of(args.env).map_or(0, |frame| frame.args.len())))),
     function("Recall", "...", recall).lazy().own_visibility(),
     special("on.exit", on_exit).invisible(),

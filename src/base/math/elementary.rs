@@ -53,14 +53,19 @@ pub const TABLE: &[Builtin] = &[
     math!("cospi", rounding::cos_pi),
     math!("sinpi", rounding::sin_pi),
     math!("tanpi", rounding::tan_pi),
-    primitive("log", "x, base", |rt, args| logarithm(rt, args.first()?, args.optional("base")))
-        .group(Group::Math)
-        .shortcut(|h, x, y| shortcut(h, x, y, f64::ln)),
+    primitive("log", "x, base = exp(1)", |rt, args| {
+        logarithm(rt, args.first()?, args.optional("base").filter(|_| args.supplied("base")))
+    })
+    .group(Group::Math)
+    .accepts_missing()
+    .shortcut(|h, x, y| shortcut(h, x, y, f64::ln)),
     primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(2.0)))).group(Group::Math),
     primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(10.0)))).group(Group::Math),
     primitive("abs", "x", absolute).group(Group::Math),
-    primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false)).group(Group::Math),
-    primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true)).group(Group::Math),
+    primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false))
+        .group(Group::Math)
+        .accepts_missing(),
+    primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true)).group(Group::Math).accepts_missing(),
     function("atan2", "y, x", |rt, args| map_recycled(rt, &args.take::<2>()?, &|v| Ok(v[0].atan2(v[1])))),
     primitive("Re", "z", |rt, args| part(rt, args, |z| z.r)).group(Group::Complex),
     primitive("Im", "z", |rt, args| part(rt, args, |z| z.i)).group(Group::Complex),

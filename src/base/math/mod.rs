@@ -11,6 +11,7 @@ mod missing;
 mod operands;
 mod products;
 pub mod random;
+mod roots;
 mod special;
 mod summary;
 
@@ -27,6 +28,7 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     missing::TABLE,
     products::TABLE,
     random::TABLE,
+    roots::TABLE,
     special::TABLE,
     summary::TABLE,
 ];

@@ -29,7 +29,7 @@ fn justification(args: &Args) -> Result<Option<Align>> {
         [choice(args, "justify", &["left", "right", "centre", "none"])?])
 }
 
-/// `texts` padded to `width`, with the attributes of `x` other than its class. `None` stands for `NA`.
+/// `texts` padded to `width`, in the shape of `x`. `None` stands for `NA`.
 fn padded(
     h: &Heap,
     x: Sexp,
@@ -44,8 +44,7 @@ fn padded(
         pad(&text, align.map_or(0, |_| width), align.unwrap_or(Align::Left), &mut buffer);
         h.chars(&buffer)
     }));
-    h.copy_attributes(x, result).remove_attr(Known::Class);
-    result
+    h.copy_shape(x, result)
 }
 
 fn number_settings(rt: &Runtime, args: &Args) -> Result<Settings> {
@@ -60,10 +59,18 @@ fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, least) = (args.first()?, rt.as_int(args.get("width")?).max(0) as usize);
     if x.ty() == Type::String {
         let encode_na = args.flag("na.encode")?;
-        let texts =
-            || x.elts().iter().map(|chars| (encode_na || !chars.is_na_string()).then(|| chars.text().into_owned()));
-        let width = texts().flatten().map(|text| display_width(&text)).fold(least, usize::max);
-        return Ok(padded(rt, x, texts(), width, justification(args)?));
+
+        // A string counts as wide as it prints, with its escapes.
+        let shown = |chars: Sexp| if chars.is_na_string() { 2 } else { display_width(&escaped_chars(chars, None)) };
+        let present = x.elts().iter().filter(|chars| encode_na || !chars.is_na_string());
+        let (width, align) = (present.map(|&chars| shown(chars)).fold(least, usize::max), justification(args)?);
+        let texts = x.elts().iter().map(|&chars| {
+            let text = (encode_na || !chars.is_na_string()).then(|| chars.text())?;
+            let (blanks, mut out) = (align.map_or(0, |_| width - shown(chars)), String::new());
+            pad(&text, display_width(&text) + blanks, align.unwrap_or(Align::Left), &mut out);
+            Some(out)
+        });
+        return Ok(padded(rt, x, texts, 0, None));
     } else if !x.ty().is_atomic() {
         return Ok(rt.string(&crate::syntax::deparse_line(rt, x)));
     }
@@ -105,7 +112,8 @@ fn encode_string(rt: &Runtime, args: &Args) -> Result<Sexp> {
         NA_INTEGER => widest(&x.elts().iter().filter_map(encode).collect::<Vec<_>>()),
         width => width.max(0) as usize,
     };
-    Ok(padded(rt, x, x.elts().iter().map(encode), width, justification(args)?))
+    let encoded = rt.copy_attributes(x, padded(rt, x, x.elts().iter().map(encode), width, justification(args)?));
+    Ok(rt.store_attr(encoded, Known::Class, Sexp::NIL))
 }
 
 /// Fixed notation with `digits` significant digits: the "fg" format.
@@ -140,7 +148,7 @@ fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
             "d" if x.abs() > i32::MAX.into() => {
                 Conversion { letter: b'f', precision: Some(0), ..spec }.real(x, &mut out)
             }
-            "d" | "o" | "x" | "X" => spec.integer(x.round_ties_even() as i32, &mut out),
+            "d" | "o" | "x" | "X" => spec.integer(x as i32, &mut out),
             "fg" => significant_fixed(x, digits.unwrap_or(6), spec, &mut out),
             _ => spec.real(x, &mut out),
         }
@@ -168,8 +176,13 @@ fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let (whole, rest) = text[start..].split_at(digits(&text[start..]));
         let after_point = rest.strip_prefix(&*point);
         let (mut fraction, mut tail) = after_point.map_or(("", rest), |rest| rest.split_at(digits(rest)));
-        if drop_zeros {
-            (fraction, tail) = (fraction.trim_end_matches('0'), tail.strip_prefix("e+00").unwrap_or(tail));
+        // The zeros of a mantissa stay, and an exponent of zero goes.
+        if drop_zeros && after_point.is_some() {
+            match tail {
+                "e+00" | "e-00" => tail = "",
+                _ if tail.starts_with('e') => {}
+                _ => fraction = fraction.trim_end_matches('0'),
+            }
         }
         let point = if after_point.is_none() || drop_zeros && fraction.is_empty() { "" } else { &new_point };
         let whole = grouped(whole, (whole.len() - 1) % big_size + 1, big_size, &big);

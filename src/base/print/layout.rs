@@ -112,6 +112,8 @@ impl Settings {
     fn matrix(&self, x: Sexp, offset: usize, shown: usize, out: &mut String) {
         let (rows, columns, align) = (x.dim()[0] as usize, x.dim()[1] as usize, self.alignment(x));
         let (row_labels, label_width) = Self::row_labels(x, shown);
+        // Column numbers stand to the left over strings, however those are aligned.
+        let header_align = if x.ty() == Type::String && margin(x, 1).is_none() { Align::Left } else { align };
         let headers = margin(x, 1).unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
         let column = |(index, header): (usize, &String)| {
             let start = x.len().min(offset + index * rows);
@@ -133,7 +135,9 @@ impl Settings {
                 out.extend(row.map(|row| &*row_labels[row]));
                 for index in block.clone().filter(|_| row.is_none() || !x.is_empty()) {
                     pad("", self.gap, align, out);
-                    pad(row.map_or(&headers[index], |row| &cells[index].texts[row]), cells[index].width, align, out);
+                    let (text, align) =
+                        row.map_or((&headers[index], header_align), |row| (&cells[index].texts[row], align));
+                    pad(text, cells[index].width, align, out);
                 }
                 out.push('\n');
             }

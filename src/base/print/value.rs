@@ -11,8 +11,12 @@ use crate::syntax::{Control, backticked, deparse, deparse_line};
 
 pub const TABLE: &[Builtin] = &[
 primitive(".describeEnvironment", "x", |rt, args| Ok(rt.string(&describe_environment(rt, args.first()?)))),
-function(
-    "print.default",
+primitive(".S4_show_slots", "x", |rt, args| {
+let mut printer = Printer { rt, env: args.env, settings: Settings::current(rt), passed: Vec::new(), out: String::new(), depth: 0 };
+printer.slots(args.first()?)?;
+printer.flush().and(Ok(Sexp::NIL))
+}).invisible(),
+function( "print.default",
     "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...",
     print_default,
 )
@@ -116,7 +120,7 @@ impl Printer<'_> {
             }
             ty => {
                 let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES);
-                let control = if ty == Type::Closure && !x.has_attributes() { Control::DEFAULT } else { control };
+
                 self.line(&deparse(self.rt, x, 60, control, true).join("\n"));
                 if ty == Type::Closure && x.closure_env() != self.rt.global_env {
                     self.line(&describe_environment(self.rt, x.closure_env()));
@@ -130,12 +134,15 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// An S4 object whose class has no `show` method.
+    /// An S4 object, by its `show` method if it has one.
     fn instance(&mut self, x: Sexp) -> Result<()> {
         let rt = self.rt;
-        if x.flag(crate::heap::Flag::S4) && rt.as_logical(rt.call_base(".S4_show", [x], rt.base_env)?) == 1 {
-            return Ok(());
-        }
+        self.flush()?;
+        if rt.as_logical(rt.call_base(".S4_show", [x], rt.base_env)?) == 1 { Ok(()) } else { self.slots(x) }
+    }
+
+    fn slots(&mut self, x: Sexp) -> Result<()> {
+        let rt = self.rt;
         self.line(&format!("An object of class \"{}\"", x.class().elt(0).text()));
         if x.ty() != Type::S4 && x.ty() != Type::Environment {
             self.plain(rt.copy_shape(x, rt.shallow_duplicate(x).clear_attributes()), "")?;

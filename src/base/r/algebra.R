@@ -35,7 +35,7 @@ solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...)
     solved <- .lapack(routine, n, ncol(right), lu = a, n, integer(n), x = right, n, info = 0L)
     if (solved$info > 0L)
         stop(sprintf("Lapack routine %s: system is exactly singular: U[%d,%d] = 0", routine, solved$info, solved$info))
-    if (!complex && tol > 0) {
+    if (!complex && isTRUE(tol > 0)) {
         reciprocal <- .lapack("dgecon", "1", n, solved$lu, n, norm(a), rcond = 0, double(4L * n), integer(n), 0L)$rcond
         if (isTRUE(reciprocal < tol)) stop(sprintf("system is computationally singular: reciprocal condition number = %g", reciprocal))
     }
@@ -113,6 +113,8 @@ norm <- function(x, type = c("O", "I", "F", "M", "2")) {
         stop(sprintf("argument type[1]='%s' must be one of 'M','1','O','I','F' or 'E'", type))
     if (!length(x)) return(0)
     switch(type, I = max(rowSums(abs(x))), M = max(abs(x)) + 0, O = , "1" = max(colSums(abs(x))), {
+        plain <- sqrt(sum(as.double(x)^2))
+        if (isTRUE(plain > 1e-140 && plain < 1e140)) return(plain)
         largest <- max(abs(x))
         if (is.finite(largest) && largest > 0) largest * sqrt(sum((x / largest)^2)) else largest + 0
     })
@@ -189,35 +191,6 @@ eigen <- function(x, symmetric, only.values = FALSE, EISPACK = FALSE) {
     ranking <- if (symmetric) n:1L else order(Mod(result$values), decreasing = TRUE)
     if (only.values) return(list(values = result$values[ranking], vectors = NULL))
     structure(list(values = result$values[ranking], vectors = result$vectors[, ranking, drop = FALSE]), class = "eigen")
-}
-
-# Laguerre's method from near zero, which finds the smaller roots first and so makes dividing them out safe.
-polyroot <- function(z) {
-    z <- as.complex(z)
-    if (!all(is.finite(z))) stop("invalid polynomial coefficient")
-    z <- rev(z[seq_len(max(which(z != 0), 1L))])
-    # Horner's partial sums are the quotient's coefficients, followed by the value.
-    horner <- function(coefficients, x) Reduce(function(sum, a) sum * x + a, coefficients, accumulate = TRUE)
-    roots <- complex()
-    while ((n <- length(z) - 1L) > 0L) {
-        x <- 0i
-        for (iteration in seq_len(500L)) {
-            sums <- horner(z, x)
-            if (Mod(sums[n + 1L]) <= .Machine$double.eps * horner(Mod(z), Mod(x))[n + 1L]) break
-            slopes <- horner(sums[seq_len(n)], x)
-            g <- slopes[n] / sums[n + 1L]
-            h <- g^2 - if (n > 1L) 2 * horner(slopes[-n], x)[n - 1L] / sums[n + 1L] else 0
-            divisors <- g + c(-1, 1) * sqrt((n - 1) * (n * h - g^2))
-            step <- if (all(divisors == 0)) complex(modulus = 1 + Mod(x), argument = iteration) else n / divisors[which.max(Mod(divisors))]
-            if (x - step == x) break
-            # An occasional short step breaks a cycle.
-            x <- x - step * if (iteration %% 10L) 1 else 0.5
-        }
-        if (iteration == 500L) stop("root finding failed in 'polyroot'")
-        roots <- c(roots, x)
-        z <- horner(z, x)[seq_len(n)]
-    }
-    roots
 }
 
 La_version <- function() paste(.lapack("ilaver", 0L, 0L, 0L), collapse = ".")

@@ -54,8 +54,9 @@ sys.source <- function(file, envir = baseenv(), chdir = FALSE, keep.source = FAL
     source(file, as.environment(envir), chdir = chdir)
     invisible()
 }
-withAutoprint <- function(exprs, evaluated = FALSE, local = parent.frame(), print. = TRUE, echo = TRUE, max.deparse.length = Inf, ...) {
+withAutoprint <- function(exprs, evaluated = FALSE, local = parent.frame(), print. = TRUE, echo = TRUE, max.deparse.length = Inf,
+                          width.cutoff = max(20, getOption("width")) - 10, ...) {
     if (!evaluated) exprs <- substitute(exprs)
     if (is.call(exprs) && identical(exprs[[1L]], quote(`{`))) exprs <- as.list(exprs)[-1L]
-    source(exprs = exprs, local = local, print.eval = print., echo = echo, max.deparse.length = max.deparse.length, ...)
+    source(exprs = exprs, local = local, print.eval = print., echo = echo, max.deparse.length = max.deparse.length, width.cutoff = width.cutoff, ...)
 }

@@ -11,9 +11,9 @@ simpleError <- function(message, call = NULL) .condition(c("simpleError", "error
 simpleWarning <- function(message, call = NULL) .condition(c("simpleWarning", "warning"), as.character(message), call)
 simpleMessage <- function(message, call = NULL) .condition(c("simpleMessage", "message"), message, call)
 errorCondition <- function(message, ..., class = character(), call = NULL)
-  `class<-`(list(message = as.character(message), ..., call = call), c(class, "error", "condition"))
+  `class<-`(list(message = as.character(message), call = call, ...), c(class, "error", "condition"))
 warningCondition <- function(message, ..., class = character(), call = NULL)
-  `class<-`(list(message = as.character(message), ..., call = call), c(class, "warning", "condition"))
+  `class<-`(list(message = as.character(message), call = call, ...), c(class, "warning", "condition"))
 
 .describe_condition <- function(x, kind) {
   call <- conditionCall(x)
@@ -38,6 +38,10 @@ message <- function(..., domain = NULL, appendLF = TRUE) {
 packageStartupMessage <- function(..., domain = NULL, appendLF = TRUE)
   message(.condition(c("packageStartupMessage", "simpleMessage", "message"), .makeMessage(..., appendLF = appendLF), sys.call()))
 
+packageNotFoundError <- function(package, lib.loc, call = NULL) {
+    message <- paste(ngettext(length(package), "there is no package called", "there are no packages called"), toString(sQuote(package)))
+    errorCondition(message, package = package, lib.loc = lib.loc, class = "packageNotFoundError", call = call)
+}
 isRestart <- function(x) inherits(x, "restart")
 tryInvokeRestart <- function(r, ...) {
   if (!isRestart(r)) r <- findRestart(r)

@@ -103,7 +103,7 @@ write.dcf <- function(x, file = "", append = FALSE, useBytes = FALSE, indent = 0
 
 save <- function(..., list = character(), file = stop("'file' must be specified"), ascii = FALSE, version = NULL,
                  envir = parent.frame(), compress = isTRUE(!ascii), compression_level, eval.promises = TRUE, precheck = TRUE) {
-    names <- c(list, as.character(substitute(list(...)))[-1L])
+    names <- c(list, vapply(substitute(...()), as.character, "", USE.NAMES = FALSE))
     .saveObjects(`names<-`(lapply(names, get, envir = envir), names), file, ascii, version, compress)
 }
 save.image <- function(file = ".RData", version = NULL, ascii = FALSE, compress = !ascii, safe = TRUE)

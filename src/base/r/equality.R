@@ -20,12 +20,13 @@ attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.
         all <- attributes(x)
         all[sort(as.character(setdiff(names(all), "names")))]
     }
+    common <- seq_len(min(length(target), length(current)))
     c(if (mode(target) != mode(current)) sprintf("Modes: %s, %s", mode(target), mode(current)),
       if (length(target) != length(current)) sprintf("Lengths: %d, %d", length(target), length(current)),
       if (!check.names || identical(names(target), names(current))) NULL
       else if (is.null(names(current))) "names for target but not for current"
       else if (is.null(names(target))) "names for current but not for target"
-      else .differences(all.equal.character(names(target), names(current)), "Names: "),
+      else .differences(all.equal.character(names(target)[common], names(current)[common]), "Names: "),
       if (check.attributes && length(c(others(target), others(current))))
           .differences(all.equal(if (length(others(target))) others(target), if (length(others(current))) others(current), ...), "Attributes: < ", " >"))
 }

@@ -82,10 +82,10 @@ as.vector.factor <- function(x, mode = "any") {
     codes
 }
 `[.factor` <- function(x, ..., drop = FALSE) {
-    part <- .like_factor(unclass(x)[...], x)
+    part <- .like_factor(.subset(x, ...), x)
     if (drop) droplevels.factor(part) else part
 }
-`[[.factor` <- function(x, ...) .like_factor(unclass(x)[[...]], x)
+`[[.factor` <- function(x, ...) .like_factor(.subset2(x, ...), x)
 rep.factor <- function(x, ...) .like_factor(rep(unclass(x), ...), x)
 `length<-.factor` <- function(x, value) .like_factor(`length<-`(unclass(x), value), x)
 .codes_for <- function(x, value) {
@@ -183,7 +183,7 @@ cut.default <- function(x, breaks, labels = NULL, include.lowest = FALSE, right 
     bins <- seq_len(length(breaks) - 1L)
     if (isFALSE(labels)) return(codes)
     if (is.null(labels)) {
-        for (digits in dig.lab:max(12L, dig.lab)) if (!anyDuplicated(shown <- sprintf("%.*g", digits, breaks + 0))) break
+        for (digits in dig.lab:max(12L, dig.lab)) if (!anyDuplicated(shown <- formatC(breaks + 0, digits = digits, width = 1L))) break
         opening <- ifelse(!right | (include.lowest & bins == 1L), "[", "(")
         closing <- ifelse(right | (include.lowest & bins == length(bins)), "]", ")")
         labels <- if (anyDuplicated(shown)) paste0("Range_", bins) else paste0(opening, shown[bins], ",", shown[-1L], closing)

@@ -5,7 +5,11 @@
                   pkgType = "source", path.sep = ":", r_arch = "")
 R.home <- function(component = "home") {
     home <- Sys.getenv("R_HOME", "/usr/lib/R")
-    if (component == "home") home else file.path(home, component)
+    if (component == "home") return(home)
+    # Debian keeps these three apart from the rest.
+    places <- c(if (component %in% c("share", "doc", "include")) c(Sys.getenv(sprintf("R_%s_DIR", toupper(component)))), file.path(home, component))
+    places <- c(places, if (length(places) > 1L) file.path("/usr/share/R", component))
+    c(places[dir.exists(places)], file.path(home, component))[1L]
 }
 capabilities <- function(what = NULL, Xchk = FALSE) {
     known <- c("jpeg", "png", "tiff", "tcltk", "X11", "aqua", "http/ftp", "sockets", "libxml", "fifo", "cledit", "iconv",
@@ -40,6 +44,7 @@ file.copy <- function(from, to, overwrite = recursive, recursive = FALSE, copy.m
     if (length(from)) as.logical(unlist(Map(copy, from, to), use.names = FALSE)) else logical()
 }
 file.info <- function(..., extra_cols = TRUE) structure(.fileDetails(c(...), extra_cols), class = "data.frame", row.names = c(...))
+Sys.setFileTime <- function(path, time) .setFileTime(path, as.double(as.POSIXct(time)))
 file.size <- function(...) .fileDetails(c(...), FALSE)$size
 file.mtime <- function(...) .fileDetails(c(...), FALSE)$mtime
 file.mode <- function(...) .fileDetails(c(...), FALSE)$mode

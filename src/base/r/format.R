@@ -8,16 +8,17 @@ format.default <- function(x, trim = FALSE, digits = NULL, nsmall = 0L, justify 
     if (is.environment(x)) return(.describeEnvironment(as.environment(x)))
     if (is.function(x) || is.call(x) || is.symbol(x)) return(deparse(x, backtick = !is.symbol(x)))
     if (is.expression(x)) return(deparse(x))
+    if (typeof(x) == "S4") return(sprintf("<S4 class %s [package %s] with %d slots>", sQuote(class(x)), dQuote(attr(class(x), "package")), length(attributes(x)) - 1L))
     if (is.list(x)) {
         if (missing(trim)) trim <- TRUE
         one <- function(element) {
             if (is.null(element)) return("NULL")
-            paste(collapse = ", ", format(if (is.list(element) && !is.object(element)) unlist(element) else element,
+            paste(collapse = ", ", format.default(if (is.list(element)) unlist(element) else if (is.atomic(element)) c(unclass(element)) else element,
                 trim = trim, digits = digits, nsmall = nsmall, justify = justify, width = width,
                 na.encode = na.encode, scientific = scientific, big.mark = big.mark, decimal.mark = decimal.mark,
                 drop0trailing = drop0trailing, ...))
         }
-        return(`attributes<-`(vapply(unclass(x), one, "", USE.NAMES = FALSE), .withoutClass(attributes(x))))
+        return(`attributes<-`(vapply(unclass(x), one, "", USE.NAMES = FALSE), .shapeOf(x)))
     }
     if (is.factor(x)) return(format.factor(x, justify = justify, width = width, na.encode = na.encode))
     text <- .formatAtoms(x, trim, digits, nsmall, justify, width, na.encode, scientific, decimal.mark)
@@ -74,23 +75,30 @@ prettyNum <- function(x, big.mark = "", big.interval = 3L, small.mark = "", smal
     `attributes<-`(text, attributes(x))
 }
 
-formatC <- function(x, width = 0L, digits = NULL, format = NULL, flag = "", mode = NULL, big.mark = "", big.interval = 3L,
+formatC <- function(x, digits = NULL, width = NULL, format = NULL, flag = "", mode = NULL, big.mark = "", big.interval = 3L,
                     small.mark = "", small.interval = 5L, decimal.mark = getOption("OutDec"),
                     preserve.width = "individual", zero.print = NULL, replace.zero = TRUE, drop0trailing = FALSE) {
     if (!length(x)) return(character())
-    if (is.null(width) || missing(width)) width <- if (is.null(digits) || is.character(x)) 0L else digits + 1L
+    if (length(flag) != 1L) stop("'flag' must be a string, i.e., of length 1")
+    if (!is.null(digits) && digits < 0L) digits <- 6L
+    if (is.null(width)) width <- if (is.null(digits) || is.character(x)) 0L else digits + 1L
     else if (width == 0L && !is.null(digits)) width <- digits
-    if (is.null(format)) format <- if (is.character(x)) "s" else if (is.integer(x) || is.logical(x)) "d" else "g"
+    if (is.null(format)) format <- if (is.character(x)) "s" else if ((mode %||% typeof(x)) %in% c("integer", "logical")) "d" else "g"
     if (!(format %in% c("s", "d", "o", "x", "X", "f", "e", "E", "g", "G", "fg")))
         stop("'format' must be one of (\"f\", \"e\", \"E\", \"g\", \"G\", \"fg\", \"s\")")
     values <- as.vector(unclass(x))
-    if (format == "s" || is.character(x) || is.logical(x)) {
-        text <- sprintf(if (grepl("-", flag, fixed = TRUE)) "%-*s" else "%*s", width, as.character(values))
+    flag <- as.character(flag)
+    left <- grepl("-", flag, fixed = TRUE) || width < 0L
+    if (format == "s" || is.character(x)) {
+        blanks <- strrep(" ", pmax.int(0L, abs(width) - nchar(values <- as.character(values), "width")))
+        text <- if (left) paste0(values, blanks) else paste0(blanks, values)
     } else if (is.complex(x)) {
-        part <- function(values, flag) formatC(values, width, digits, format, flag)
+        part <- function(values, flag) formatC(values, digits, width, format, flag)
         text <- paste0(part(Re(values), flag), part(Im(values), paste0(flag, "+")), "i")
     } else {
-        text <- .formatNumbers(as.double(values), width, if (format == "d") -1L else if (!is.null(digits)) digits else if (is.double(x)) 4L else -1L, format, flag)
+        text <- .formatNumbers(as.double(values), width, if (format == "d") -1L else digits %||% if (format %in% c("o", "x", "X")) -1L else 4L, format, flag)
+        # The values that are not finite share one width.
+        if (!all(finite <- is.finite(values))) text[!finite] <- format.default(text[!finite], justify = if (left) "left" else "right")
         text <- prettyNum(text, big.mark, big.interval, small.mark, small.interval, decimal.mark, ".", preserve.width,
                           zero.print, replace.zero, drop0trailing)
     }

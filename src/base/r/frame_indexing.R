@@ -4,8 +4,8 @@
 .rebuild_frame <- function(x, columns, rows) {
     kept <- attributes(x)
     kept$names <- as.character(names(columns))
-    kept$row.names <- rows
-    `attributes<-`(columns, kept)
+    last <- names(kept) %in% c("row.names", "class")
+    `attributes<-`(columns, c(kept[!last], list(row.names = rows, class = kept$class)))
 }
 .select_columns <- function(x, j) {
     columns <- .bare_columns(x)[j]
@@ -20,14 +20,16 @@
         if (!missing(drop)) warning("'drop' argument will be ignored")
         return(if (missing(i)) x else if (is.matrix(i)) as.matrix(x)[i] else .select_columns(x, i))
     }
+    if (!missing(i) && !missing(j) && is.character(j) && length(j) == 1L && !j %in% names(x) && (missing(drop) || drop)) return(NULL)
     if (!missing(j)) x <- .select_columns(x, j)
     columns <- .bare_columns(x)
     if (missing(i)) return(if (drop && length(columns) == 1L) columns[[1L]] else if (drop && !missing(drop) && nrow(x) == 1L) columns else x)
-    rows <- attr(x, "row.names")
-    if (is.character(i)) i <- pmatch(i, as.character(rows), duplicates.ok = TRUE)
+    if (is.character(i)) i <- pmatch(i, row.names.data.frame(x), duplicates.ok = TRUE)
     columns <- lapply(columns, .take_rows, i)
     if (drop && length(columns) == 1L) return(columns[[1L]])
-    rows <- rows[i]
+    # Automatic row names are the positions themselves, and need not be spelt out.
+    n <- -.row_names_info(x)
+    rows <- if (is.integer(i) && !is.object(i) && length(i) && isTRUE(min(i) > 0L && max(i) <= n)) as.vector(i) else attr(x, "row.names")[i]
     if (drop && length(rows) == 1L) return(columns)
     if (anyNA(rows) || anyDuplicated(rows)) rows <- make.unique(replace(as.character(rows), is.na(rows), "NA"))
     .rebuild_frame(x, columns, rows)
@@ -57,7 +59,7 @@
     } else {
         x <- unclass(x)
         x[[i]] <- if (!is.null(value)) .fit_column(value, .row_names_info(x, 2L))
-        if (is.numeric(i) && !is.null(value) && !nzchar(names(x)[i])) names(x)[i] <- paste0("V", i)
+        if (is.numeric(i) && !is.null(value) && identical(names(x)[i], "")) names(x)[i] <- paste0("V", i)
     }
     `class<-`(x, classes)
 }
@@ -117,7 +119,7 @@
     x <- .add_rows(x, rows)
     n <- nrow(x)
     targets <- if (missing(j)) seq_along(x) else .targets(names(x), j)
-    if (!length(targets) || (!missing(i) && !length(rows))) return(x)
+    if (!length(targets) || (!missing(i) && !length(rows) && all(targets <= length(x)))) return(x)
     if (!all(seq_len(max(targets)) %in% c(seq_along(x), targets))) stop("new columns would leave holes after existing columns")
     values <- .column_values(value, if (missing(i)) n else length(rows), length(targets))
     columns <- .bare_columns(x)
@@ -129,7 +131,7 @@
             column <- if (!is.null(value)) .fit_column(value, n)
         } else {
             column <- if (is_new) .take_rows(value, rep(NA_integer_, n)) else columns[[target]]
-            if (length(dim(column)) == 2L) column[rows, ] <- value else column[rows] <- .fit_column(value, length(rows))
+            if (length(dim(column)) == 2L) column[rows, ] <- value else if (length(rows)) column[rows] <- .fit_column(value, length(rows))
         }
         columns[target] <- list(column)
         if (is_new) names(columns)[target] <- Find(function(name) length(name) && nzchar(name), list(names(targets)[k], names(values)[k], paste0("V", target)))

@@ -83,15 +83,18 @@ merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by
     partners <- split(in_x, factor(codes[in_x], seq_along(codes)))[codes[length(in_x) + in_y]]
     from_x <- as.integer(unlist(partners, use.names = FALSE))
     from_y <- rep(in_y, lengths(partners))
-    # Several keys are ordered as one string.
+    # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves them in.
     rank <- if (length(keys) > 1L) do.call(paste, c(unname(keys), sep = "\r")) else if (length(keys)) keys[[1L]]
-    arrangement <- if (!length(keys)) seq_along(from_x) else order(codes[from_x], from_x)
-    lone_x <- if (all.x) setdiff(in_x, from_x)
-    lone_y <- if (all.y) setdiff(in_y, from_y)
+    sorted_x <- .shell_order(replace(codes[in_x], !in_x %in% from_x, 0L))
+    sorted_y <- .shell_order(replace(codes[length(in_x) + in_y], !in_y %in% from_y, 0L))
+    arrangement <- if (!length(keys)) seq_along(from_x) else order(codes[from_x], match(from_x, sorted_x), match(from_y, sorted_y))
+    lone_x <- if (all.x) setdiff(sorted_x, from_x)
+    lone_y <- if (all.y) setdiff(sorted_y, from_y)
     from_y <- c(from_y[arrangement], rep(NA, length(lone_x)), lone_y)
     from_x <- c(from_x[arrangement], lone_x, rep(NA, length(lone_y)))
     from_keys <- ifelse(is.na(from_x), length(in_x) + from_y, from_x)
-    arrangement <- if (sort && length(keys)) order(rank[from_keys]) else seq_along(from_keys)
+    ranks <- if (all.x || all.y) unname(keys) else list(rank)
+    arrangement <- if (sort && length(keys)) do.call(order, lapply(ranks, `[`, from_keys)) else seq_along(from_keys)
     if (!length(lone_y)) keys <- x[left$keys]
     x <- x[setdiff(seq_along(x), left$keys)]
     y <- y[setdiff(seq_along(y), right$keys)]
@@ -121,7 +124,7 @@ subset.matrix <- function(x, subset = TRUE, select, drop = FALSE, ...) {
 with <- function(data, expr, ...) UseMethod("with")
 with.default <- function(data, expr, ...) eval(substitute(expr), data, parent.frame())
 within <- function(data, expr, ...) UseMethod("within")
-within.list <- function(data, expr, ...) {
+within.list <- function(data, expr, keepAttrs = TRUE, ...) {
     scope <- eval(quote(environment()), data, parent.frame())
     eval(substitute(expr), scope)
     variables <- as.list(scope, all.names = TRUE)

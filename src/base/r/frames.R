@@ -62,7 +62,7 @@ as.data.frame.data.frame <- function(x, row.names = NULL, ...) {
 as.data.frame.vector <- function(x, row.names = NULL, optional = FALSE, ..., nm = deparse1(substitute(x))) {
     if (!optional) force(nm)
     if (is.null(row.names)) row.names <- if (.usable_row_names(names(x))) names(x) else .set_row_names(length(x))
-    if (!is.null(names(x))) names(x) <- NULL
+    if (!is.null(names(x)) && !inherits(x, "AsIs")) names(x) <- NULL
     .new_frame(`names<-`(list(x), if (!optional) nm), row.names)
 }
 as.data.frame.logical <- as.data.frame.vector
@@ -141,7 +141,7 @@ as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
     }
     if (check.names) labels[fix.empty.names | nzchar(labels)] <- make.names(labels[fix.empty.names | nzchar(labels)], unique = TRUE)
     names(columns) <- labels
-    if (rows_given && length(row.names) == 1L && length(columns) && (n != 1L || row.names %in% labels)) {
+    if (rows_given && length(row.names) == 1L && length(columns) && n != 1L) {
         chosen <- if (is.character(row.names)) match(row.names, labels) else row.names
         if (is.na(chosen) || chosen < 1L || chosen > length(columns)) stop("'row.names' should specify one of the variables", call. = FALSE)
         row.names <- columns[[chosen]]

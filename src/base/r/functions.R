@@ -41,7 +41,7 @@ match.arg <- function(arg, choices, several.ok = FALSE) {
   chosen <- pmatch(arg, choices, nomatch = 0L, duplicates.ok = TRUE)
   if (all(chosen == 0L)) {
     offered <- unique(choices[nzchar(choices)])
-    stop("'arg' should be ", if (length(offered) > 1L) "one of ", paste(sQuote(offered), collapse = ", "))
+    stop("'arg' should be ", if (length(offered) > 1L) "one of ", toString(dQuote(offered)))
   }
   choices[chosen]
 }
@@ -49,13 +49,14 @@ match.arg <- function(arg, choices, several.ok = FALSE) {
 .named_function <- function(fun, env) if (is.character(fun)) get(fun, mode = "function", envir = env) else fun
 formals <- function(fun = sys.function(sys.parent()), envir = parent.frame()) {
   fun <- .named_function(fun, envir)
-  if (!is.primitive(fun)) .formals(fun)
+  if (is.primitive(fun)) NULL else .formals(fun)
 }
 formalArgs <- function(def) names(formals(def, envir = parent.frame()))
 body <- function(fun = sys.function(sys.parent())) .body(.named_function(fun, parent.frame()))
 args <- function(name) {
   fun <- .named_function(name, parent.frame())
   if (is.function(fun) && typeof(fun) != "special") as.function(c(as.list(.formals(fun)), list(NULL)), globalenv())
+    else NULL
 }
 `formals<-` <- function(fun, envir = environment(fun), value) as.function(c(as.list(value), list(body(fun))), envir)
 `body<-` <- function(fun, envir = environment(fun), value) {
@@ -107,14 +108,14 @@ Vectorize <- function(FUN, vectorize.args = setdiff(names(formals(FUN)), "..."),
 pos.to.env <- function(x) if (x == -1L) parent.frame(2L) else as.environment(x)
 ls <- function(name, pos = -1L, envir, all.names = FALSE, pattern, sorted = TRUE) {
   if (!missing(name)) pos <- name
-  if (missing(envir)) envir <- if (is.numeric(pos) && pos == -1) parent.frame() else as.environment(pos)
+    if (missing(envir)) envir <- if (!is.object(pos) && is.numeric(pos) && pos == -1) parent.frame() else as.environment(pos)
   found <- .ls(envir, all.names, sorted)
   if (missing(pattern)) found else grep(pattern, found, value = TRUE)
 }
 objects <- ls
 rm <- function(..., list = character(), pos = -1, envir, inherits = FALSE) {
   if (missing(envir)) envir <- if (is.numeric(pos) && pos == -1) parent.frame() else as.environment(pos)
-  .remove(c(list, as.character(substitute(...()))), envir, inherits)
+  .remove(c(list, vapply(substitute(...()), as.character, "")), envir, inherits)
 }
 remove <- rm
 mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits = FALSE) {
@@ -144,6 +145,10 @@ dynGet <- function(x, ifnotfound = stop(sprintf("%s not found", sQuote(x))), min
 .Internal.unlist <- function(x, recursive, use.names) unlist(x, recursive, use.names)
 .Internal.vector <- function(mode, length) vector(mode, length)
 .Internal.paste0 <- function(list, collapse, recycle0 = FALSE) do.call(paste0, c(list, list(collapse = collapse, recycle0 = recycle0)))
+.Internal.match <- function(x, table, nomatch, incomparables) match(x, table, nomatch, incomparables)
+.Internal.Sys.time <- function() .now()
+.Internal.sub <- function(...) sub(...)
+.Internal.gsub <- function(...) gsub(...)
 .Internal.which <- function(x) which(x)
 .Internal.getRegisteredNamespace <- function(name) .getNamespace(name)
 
@@ -156,5 +161,4 @@ callCC <- function(fun) {
   })
 }
 
-# There is no debugger, so nothing is being debugged or traced.
-isdebugged <- function(fun, signature = NULL) FALSE
+

@@ -1,13 +1,5 @@
 # Choosing S4 methods from the tables that packages store, as `.__T__generic:package`.
 
-.S4_memory <- new.env()
-# The value of `make`, computed once for each set of loaded namespaces.
-.S4_remember <- function(key, make) {
-    key <- paste(c(length(loadedNamespaces()), key), collapse = " ")
-    if (!exists(key, .S4_memory, inherits = FALSE)) assign(key, make, .S4_memory)
-    .S4_memory[[key]]
-}
-
 .S4_groups <- list(
     Arith = c("+", "-", "*", "/", "^", "%%", "%/%"), Compare = c("==", "!=", "<", "<=", ">", ">="), Logic = c("&", "|"),
     Ops = c("Arith", "Compare", "Logic"), Math2 = c("round", "signif"), Complex = c("Re", "Im", "Mod", "Arg", "Conj"),
@@ -17,13 +9,27 @@
              "sin", "sinh", "sinpi", "tan", "tanh", "tanpi", "gamma", "lgamma", "digamma", "trigamma")
 )
 
-# All methods of a generic and then of its groups, named by their signatures. `owners` may have defined the generic.
+# All methods of a generic and then of its groups, named by their signatures, the latest first. `owners` may have defined it.
 .S4_methods <- function(generic, owners = c("base", "methods")) .S4_remember(c("methods", generic, owners), {
     tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
-    found <- lapply(loadedNamespaces(), function(name) lapply(mget(tables, asNamespace(name), ifnotfound = list(NULL)), as.list, all.names = TRUE))
+    # The methods package's own methods for these work on GNU R's internals.
+    is_usable <- function(home) !(generic %in% c("$", "$<-", "initialize", "show") && environmentName(home) == "methods")
+    found <- lapply(c(.S4_defined, Filter(is_usable, .S4_homes(generic))), function(home) {
+        lapply(tables, function(table) if (!is.null(home[[table]])) as.list.environment(home[[table]], all.names = TRUE))
+    })
     group <- names(Filter(function(members) generic %in% members, .S4_groups))
-    c(do.call(c, unname(unlist(found, FALSE, FALSE))), if (length(group)) .S4_methods(group))
+    c(do.call(c, unlist(found, FALSE, FALSE)), .S4_standard_methods(generic), if (length(group)) .S4_methods(group))
 })
+.S4_standard_methods <- function(generic) switch(generic,
+    `$` = list(envRefClass = .RC_member, refObjectGenerator = .RC_generator_member),
+    `$<-` = list(envRefClass = .RC_set_member),
+    initialize = list(signature = .S4_signature, envRefClass = .RC_initialize, .environment = function(.Object, ...) {
+        attr(.Object, ".xData") <- new.env()
+        .S4_fill_slots(.Object, ...)
+    }),
+    show = list(envRefClass = function(object) object$show(), refObjectGenerator = .RC_show_generator,
+                classRepresentation = function(object) methods::showClass(object))
+)
 
 .S4_related <- function(class, slot) {
     vapply(attr(.S4_class(class), slot), function(extension) as.double(attr(extension, "distance")), 0)
@@ -53,7 +59,6 @@
     unname(distances)
 }
 
-.S4_dispatch_class <- function(x) if (!is.object(x) && is.array(x)) c(class(x), .class2(x[0L])) else class(x)
 
 # The methods that apply to a list of class attributes, nearest first.
 .S4_applicable <- function(methods, classes) {
@@ -69,33 +74,50 @@
 
 # The same for the arguments in a frame. Only those that some method distinguishes are evaluated.
 .S4_for_frame <- function(generic, owners, arguments, frame) {
-    methods <- .S4_methods(generic, owners)
-    used <- .S4_remember(c("width", generic, owners), max(0L, lengths(strsplit(sub("(^|#)ANY(#ANY)*$", "", names(methods)), "#", fixed = TRUE))))
-    classes <- lapply(arguments[seq_len(min(used, length(arguments)))], function(name) {
-        if (eval(call("missing", as.name(name)), frame)) "missing" else .S4_dispatch_class(eval(as.name(if (name == "...") "..1" else name), frame))
+    width <- function() .S4_remember(c("width", generic, owners), {
+        max(1L, lengths(strsplit(sub("(^|#)ANY(#ANY)*$", "", names(.S4_methods(generic, owners))), "#", fixed = TRUE)))
     })
-    .S4_remember(c("choice", generic, owners, vapply(classes, paste, "", collapse = ",")), .S4_applicable(methods, classes))
+    # Evaluating an argument may load a package that has more methods.
+    classes <- list()
+    while (length(classes) < min(width(), length(arguments))) {
+        name <- as.name(arguments[length(classes) + 1L])
+        classes[[length(classes) + 1L]] <- if (eval(call("missing", name), frame)) "missing"
+            else if (name == "...") .S4_shared_class(eval(quote(list(...)), frame)) else class(eval(name, frame))
+    }
+    .S4_applicable(.S4_methods(generic, owners), classes)
+}
+# The classes that all of `values` have or extend.
+.S4_shared_class <- function(values) {
+    classes <- unique(lapply(values, class))
+    if (length(classes) == 1L) return(classes[[1L]])
+    candidates <- unique(unlist(lapply(unlist(classes), .S4_lineage)))
+    c(candidates[!is.na(Reduce(`+`, lapply(classes, .S4_distances, candidates)))], "ANY")
 }
 
 .S4_for_generic <- function(name, definition, frame) {
     owner <- attr(attr(definition, "generic"), "package")
-    if (is.null(owner)) stop(sprintf("'%s' is not a stored S4 generic, and rsub cannot define one", name), call. = FALSE)
+    if (is.null(owner)) stop(sprintf("'%s' is not an S4 generic", name), call. = FALSE)
     default <- attr(definition, "default")
     methods <- c(.S4_for_frame(name, owner, attr(definition, "signature"), frame), if (is.function(default)) default)
     # A stored copy of a base function is GNU R's code, which only GNU R can run.
     for (i in seq_along(methods)) {
         if (identical(environment(methods[[i]]), .BaseNamespaceEnv) && exists(name, baseenv())) methods[[i]] <- get(name, baseenv())
     }
-    if (!length(methods)) stop(sprintf("unable to find an inherited method for function %s", sQuote(name)), call. = FALSE)
-    methods
+    if (length(methods)) return(methods)
+    argument <- as.name(attr(definition, "signature")[1L])
+    class <- if (argument == "..." || eval(call("missing", argument), frame)) "missing" else class(eval(argument, frame))[1L]
+    stop(sprintf("unable to find an inherited method for function %s for signature %s", sQuote(name), sQuote(dQuote(class, FALSE))), call. = FALSE)
 }
 
 # A function with the formals of a primitive's methods, which gives those that apply. NULL if it has no methods.
 .S4_chooser <- function(generic) .S4_remember(c("chooser", generic), {
     model <- Find(function(method) !is.primitive(method), .S4_methods(generic))
     if (!is.null(model)) {
-        arguments <- setdiff(names(formals(model)), "...")
-        as.function(c(formals(model), call(".S4_for_frame", generic, c("base", "methods"), arguments, quote(environment()))), baseenv())
+        # Methods for indexing may leave out arguments that others dispatch on.
+        formals <- switch(generic, `[` = alist(x = , i = , j = , ... = , drop = ), `[<-` = , `[[<-` = alist(x = , i = , j = , ... = , value = ),
+                          `[[` = alist(x = , i = , j = , ... = ), formals(model))
+        arguments <- setdiff(names(formals), "...")
+        as.function(c(formals, call(".S4_for_primitive", generic, arguments)), baseenv())
     }
 })
 
@@ -126,6 +148,7 @@
     generic <- frame$.Generic
     target <- if (length(frame$.S4_later)) function(...) .S4_invoke(frame$.S4_later, generic, ...)
               else if (generic == "initialize") .S4_fill_slots
+              else if (generic == "show") function(object) .S4_show_slots(object)
               else function(x, ...) {
                   value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
                   if (identical(class(value), class(x))) asS4(value) else value
@@ -141,7 +164,7 @@
 
 .S4_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
     if (is.function(f)) return(if (isS4(f)) f)
-    homes <- c(if (is.environment(where)) where, lapply(loadedNamespaces(), asNamespace))
+    homes <- c(if (is.environment(where)) where, globalenv(), lapply(loadedNamespaces(), asNamespace))
     found <- Find(function(x) is.function(x) && !is.null(attr(x, "signature")), lapply(homes, function(home) get0(f, home)))
     if (mustFind && is.null(found)) stop(sprintf("no generic function found for %s", sQuote(f)))
     found
@@ -151,53 +174,25 @@
     generic <- .S4_generic(f)
     name <- c(attr(generic, "generic") %||% f)
     methods <- .S4_methods(name, attr(attr(generic, "generic"), "package") %||% c("base", "methods"))
+    signature <- .S4_in_order(signature, attr(generic, "signature") %||% names(signature))
     trimmed <- function(keys) sub("(#ANY)+$", "", keys)
     found <- if (inherited) .S4_applicable(methods, as.list(signature)) else methods[trimmed(names(methods)) == trimmed(paste(signature, collapse = "#"))]
     if (length(found)) found[[1L]] else if (!optional) stop(sprintf("no method found for function %s and signature %s", sQuote(name), toString(signature)))
 }
 
-.S4_as <- function(object, Class, strict = TRUE, ext) {
-    from <- .S4_dispatch_class(object)
-    if (from[1L] == Class) return(object)
-    methods <- .S4_methods("coerce")
-    methods <- .S4_applicable(methods[endsWith(names(methods), paste0("#", Class))], list(from))
-    extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
-    is_exact <- length(methods) && startsWith(names(methods)[1L], paste0(from[1L], "#"))
-    if (!is_exact && !is.na(.S4_distances(from, Class))) {
-        if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) return(object)
-        if (!is.null(extension)) return(attr(extension, "coerce")(object))
-    }
-    if (!length(methods) && Class %in% c("logical", "integer", "numeric", "double", "complex", "character", "list")) return(as.vector(object, Class))
-    if (!length(methods)) stop(sprintf("no method or default for coercing %s to %s", dQuote(from[1L]), dQuote(Class)), call. = FALSE)
-    .S4_invoke(methods, "coerce", object)
-}
 
-.S4_validate <- function(object, test = FALSE, complete = FALSE) {
-    slots <- attr(.S4_class(class(object)), "slots")
-    problems <- unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
-        value <- .S4_slot(object, name)
-        if (is.na(.S4_distances(.S4_dispatch_class(value), c(slots[[name]]))))
-            sprintf("invalid object for slot \"%s\" in class %s: got class \"%s\", should be or extend class \"%s\"", name, dQuote(class(object)), class(value)[1L], slots[[name]])
-    }))
-    for (class in rev(.S4_lineage(class(object)))) {
-        validity <- attr(.S4_class(class), "validity")
-        if (!length(problems) && is.function(validity)) problems <- Filter(is.character, validity(object))
-    }
-    if (!length(problems)) invisible(TRUE) else if (test) problems
-    else stop(paste0(sprintf("invalid class %s object: ", dQuote(class(object))), problems, collapse = "\n"), call. = FALSE)
-}
 
 # Those that are not the defaults of the methods package.
 .S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
 
 .S4_initialize <- function(.Object, ...) {
-    methods <- .S4_remember(c("initialize", class(.Object)), .S4_own(.S4_applicable(.S4_methods("initialize"), list(class(.Object)))))
+    methods <- .S4_remember(c("initialize", class(.Object)), .S4_applicable(.S4_methods("initialize"), list(class(.Object))))
     if (length(methods)) .S4_invoke(methods, "initialize", .Object, ...) else .S4_fill_slots(.Object, ...)
 }
 
 # Shows an object by its package's own method, and says whether there was one.
 .S4_show <- function(object) {
-    methods <- .S4_own(.S4_applicable(.S4_methods("show"), list(class(object))))
+    methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
     if (length(methods)) .S4_invoke(methods, "show", object)
     length(methods) > 0L
 }

@@ -14,7 +14,9 @@ table <- function(..., exclude = if (useNA == "no") c(NA, NaN), useNA = c("no", 
     variables <- list(...)
     if (length(variables) == 1L && is.list(..1) && !inherits(..1, "POSIXlt")) {
         variables <- as.list(..1)
-        if (is.null(names(variables))) names(variables) <- paste0(".", seq_along(variables))
+        code <- substitute(...())[[1L]]
+        stem <- ...names() %||% if (deparse.level == 2 || deparse.level == 1 && is.symbol(code)) deparse(code)[1L]
+        if (is.null(names(variables))) names(variables) <- paste0(stem, ".", seq_along(variables))
     } else {
         label <- function(code) if (deparse.level == 2 || (deparse.level == 1 && is.symbol(code))) deparse(code)[1L] else ""
         labels <- vapply(as.list(substitute(list(...)))[-1L], label, "", USE.NAMES = FALSE)
@@ -137,18 +139,18 @@ expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
     extents <- lengths(axes)
     labels <- paste0("Var", seq_along(axes))
     names(axes) <- if (is.null(names(axes))) labels else ifelse(nzchar(names(axes)), names(axes), labels)
-    index <- arrayInd(seq_len(prod(extents)), extents)
+    count <- prod(extents)
     grid <- axes
     for (k in seq_along(axes)) {
         axis <- axes[[k]]
         if (stringsAsFactors && is.character(axis)) axis <- factor(axis, levels = unique(axis))
-        grid[[k]] <- axis[index[, k]]
+        grid[[k]] <- axis[rep_len(rep(seq_along(axis), each = prod(extents[seq_len(k - 1L)])), count)]
     }
     if (KEEP.OUT.ATTRS) {
         describe <- function(axis, name) paste0(name, "=", if (is.numeric(axis)) format(axis) else axis)
         attr(grid, "out.attrs") <- list(dim = extents, dimnames = Map(describe, axes, names(axes)))
     }
-    structure(grid, class = "data.frame", row.names = .set_row_names(nrow(index)))
+    structure(grid, class = "data.frame", row.names = .set_row_names(count))
 }
 
 # A part of a table is a table while it has margins.

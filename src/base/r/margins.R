@@ -26,8 +26,7 @@ rowsum.default <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
     if (length(group) != NROW(x)) stop("incorrect length for 'group'")
     if (anyNA(group)) warning("missing values for 'group'")
     groups <- if (reorder) sort(unique(group), na.last = TRUE) else unique(group)
-    cells <- match(group, groups) + rep((seq_len(NCOL(x)) - 1L) * length(groups), each = NROW(x))
-    sums <- vapply(split(as.vector(x), cells), sum, vector(typeof(x), 1L), na.rm = na.rm)
+    sums <- as.vector(.group_sums(x, match(group, groups), length(groups), na.rm), typeof(x))
     matrix(sums, length(groups), NCOL(x), dimnames = list(as.character(groups), colnames(x)))
 }
 rowsum.data.frame <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
@@ -81,7 +80,7 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
     if (!simplify || is.recursive(results[[1L]]) || length(size) > 1L) return(shaped(results))
     values <- unlist(results, use.names = FALSE)
     if (size == 0L) return(values)
-    if (size == 1L) return(shaped(as.vector(values)))
+    if (size == 1L) return(shaped(values))
     inner <- unique(lapply(results, names))
     inner <- if (length(inner) == 1L) inner else list(NULL)
     across <- names(dimnames(X))[-MARGIN]

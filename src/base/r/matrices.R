@@ -51,8 +51,6 @@ slice.index <- function(x, MARGIN) {
     arrangement <- c(MARGIN, seq_along(extents)[-MARGIN])
     aperm(array(seq_len(prod(extents[MARGIN])), extents[arrangement]), order(arrangement))
 }
-.row <- function(dim) matrix(rep.int(seq_len(dim[1L]), dim[2L]), dim[1L], dim[2L])
-.col <- function(dim) matrix(rep(seq_len(dim[2L]), each = dim[1L]), dim[1L], dim[2L])
 .margin_index <- function(x, index, labels) {
     if (length(dim(x)) != 2L) stop("a matrix-like object is required as argument to 'row'/'col'", call. = FALSE)
     if (isFALSE(labels)) index(dim(x)) else `dim<-`(factor(index(dim(x)), labels = labels), dim(x))
@@ -67,7 +65,7 @@ lower.tri <- function(x, diag = FALSE) .row(.as_two_way(x)) + diag > .col(.as_tw
 diag <- function(x = 1, nrow, ncol, names = TRUE) {
     if (is.matrix(x)) {
         if (!missing(nrow) || !missing(ncol)) stop("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
-        values <- c(x)[.diagonal_positions(dim(x))]
+        values <- (if (is.object(x)) c(x) else x)[.diagonal_positions(dim(x))]
         labels <- rownames(x)[seq_along(values)]
         if (names && length(labels) && identical(labels, colnames(x)[seq_along(values)])) names(values) <- labels
         return(values)
@@ -135,8 +133,12 @@ which <- function(x, arr.ind = FALSE, useNames = TRUE) {
     if (arr.ind && !is.null(dim(x))) arrayInd(positions, dim(x), dimnames(x), useNames) else positions
 }
 arrayInd <- function(ind, .dim, .dimnames = NULL, useNames = FALSE) {
-    strides <- rep(cumprod(c(1, .dim[-length(.dim)])), each = length(ind))
-    index <- matrix(as.integer((ind - 1) %/% strides %% rep(.dim, each = length(ind)) + 1), length(ind), length(.dim))
+    index <- matrix(0L, length(ind), length(.dim))
+    rest <- as.vector(ind) - 1L
+    for (k in seq_along(.dim)) {
+        index[, k] <- as.integer(rest %% .dim[k]) + 1L
+        rest <- rest %/% .dim[k]
+    }
     if (useNames) {
         margins <- names(.dimnames)
         if (!any(nzchar(margins))) margins <- if (length(.dim) == 2L) c("row", "col") else paste0("dim", seq_along(.dim))
@@ -151,7 +153,9 @@ isSymmetric <- function(object, ...) UseMethod("isSymmetric")
 isSymmetric.matrix <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, ...) {
     if (!is.matrix(object) || nrow(object) != ncol(object)) return(FALSE)
     mirrored <- if (is.complex(object)) Conj(t(object)) else t(object)
-    isTRUE(all.equal(object, mirrored, tolerance = tol, ...))
+    if (identical(object, mirrored)) return(TRUE)
+    # One row settles most other cases.
+    (is.null(tol1) || isTRUE(all.equal(object[1L, ], mirrored[1L, ], tolerance = tol1, ...))) && isTRUE(all.equal(object, mirrored, tolerance = tol, ...))
 }
 
 mat.or.vec <- function(nr, nc) if (nc == 1L) numeric(nr) else matrix(0, nr, nc)

@@ -5,46 +5,71 @@
 
 .S4_extends <- function(class, ancestor) {
   name <- function(x) if (is.character(x)) x[1L] else x@className
-  !is.na(.S4_distances(name(class), name(ancestor)))
+  .S4_remember(c("is", name(ancestor), name(class)), !is.na(.S4_distances(name(class), name(ancestor))))
 }
 
 .S4_new <- function(Class, ...) {
-  definition <- if (is.character(Class)) .S4_class(Class) else Class
-  if (is.null(definition)) stop(sprintf("undefined class name %s", dQuote(Class)))
-  .S4_initialize(.S4_instance(definition), ...)
+    definition <- .S4_definition(Class)
+    name <- attr(definition, "className")
+    if (name == "environment") return(list2env(list(...), parent = globalenv()))
+    if (name %in% .S4_data_classes) return(if (...length()) .S4_as(..1, c(name)) else .S4_blank(name))
+    if (attr(definition, "virtual")) stop(sprintf("cannot allocate an object of a virtual class (\"%s\")", name), call. = FALSE)
+    .S4_initialize(.S4_instance(definition), ...)
 }
 
 .S4_fill_slots <- function(.Object, ...) {
-  given <- list(...)
-  slots <- names(given) %||% character(length(given))
-  for (i in order(nzchar(slots))) {
-    value <- given[[i]]
-    if (nzchar(slots[i])) .Object <- .S4_set_slot(.Object, slots[i], value)
-    else if (isS4(value)) for (slot in intersect(.S4_slot_names(value), .S4_slot_names(.Object))) .Object <- .S4_set_slot(.Object, slot, .S4_slot(value, slot))
-    else .Object <- .S4_set_slot(.Object, ".Data", value)
-  }
-  if (length(given)) .S4_validate(.Object)
-  .Object
+    given <- list(...)
+    slots <- names(given) %||% character(length(given))
+    unknown <- setdiff(slots, c("", ".Data", .S4_slot_names(.Object)))
+    if (length(unknown)) {
+        stop(sprintf("invalid name%s of class %s: %s", if (length(unknown) > 1L) "s for slots" else " for slot",
+                     dQuote(class(.Object)), toString(unknown)), call. = FALSE)
+    }
+    for (i in order(nzchar(slots))) {
+        value <- given[[i]]
+        .Object <- if (nzchar(slots[i])) .S4_set_slot(.Object, slots[i], value)
+                   else if (!isS4(value)) .S4_set_data(.Object, value)
+                   else .S4_copy_slots(.Object, value, c(if (typeof(value) != "S4") ".Data", intersect(.S4_slot_names(value), .S4_slot_names(.Object))))
+    }
+    if (length(given)) .S4_validate(.Object)
+    .Object
 }
 
 .S4_slot <- function(object, name) do.call(`@`, list(object, name), quote = TRUE)
 .S4_set_slot <- function(object, name, value) do.call(`@<-`, list(object, name, value), quote = TRUE)
-.S4_slot_names <- function(x) as.character(names(attr(.S4_class(if (is.character(x) && !isS4(x)) x else class(x)), "slots")))
+.S4_slot_names <- function(x) {
+    definition <- if (inherits(x, "classRepresentation")) x else .S4_class(if (is.character(x) && !isS4(x)) x else class(x))
+    as.character(names(attr(definition, "slots")))
+}
 
-.for.methods <- c(
-  list(
+.S4_signature <- function(.Object, functionDef, ...) {
+    classes <- c(character(), ...)
+    .S4_make("signature", .Data = unname(classes), names = names(classes) %||% character(length(classes)))
+}
+.for.methods <- list(
     .onLoad = NULL,
     .onAttach = NULL,
     new = .S4_new,
     slot = .S4_slot,
     slotNames = .S4_slot_names,
-    `slot<-` = function(object, name, check = TRUE, value) .S4_set_slot(object, name, value),
-    .hasSlot = function(object, name) !is.null(attr(object, name, exact = TRUE)),
-    is = function(object, class2) {
-      if (missing(class2)) return(unique(c(class(object), .S4_lineage(class(object)[1L]))))
-      !is.na(.S4_distances(if (is.object(object)) class(object) else c(class(object), .class2(object)), c(if (is.character(class2)) class2 else class2@className)))
+    .slotNames = .S4_slot_names,
+    # Packages call this as a plain function, and count on it to change the object itself.
+    `slot<-` = function(object, name, check = TRUE, value) {
+        if (identical(substitute(object), quote(`*tmp*`))) .S4_set_slot(object, name, value) else .S4_set_in_place(object, name, value)
     },
+    # The routines that the package's own code, and stored copies of it, still call.
+    .Call = function(routine, ...) routine(...),
+    C_R_getClassFromCache = function(class, table) if (is.character(class)) .S4_class(class) else class,
+    C_R_get_slot = .S4_slot,
+    C_R_set_slot = .S4_set_slot,
+    C_R_identC = function(a, b) is.character(a) && is.character(b) && length(a) == 1L && length(b) == 1L && isTRUE(c(a) == c(b)),
+    .hasSlot = function(object, name) !is.null(attr(object, name, exact = TRUE)),
+    is = .S4_is,
     as = .S4_as,
+    `as<-` = `.S4_as<-`,
+    S3Part = .S4_S3_part,
+    getDataPart = function(object, NULL.for.none = FALSE) if (!NULL.for.none || typeof(object) != "S4") .S4_slot(object, ".Data"),
+    setDataPart = function(object, value, check = TRUE) .S4_set_slot(object, ".Data", value),
     initialize = .S4_initialize,
     validObject = .S4_validate,
     show = function(object) invisible(if (!.S4_show(object)) print(object)),
@@ -58,11 +83,27 @@
     hasMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE)),
     extends = function(class1, class2, ...) if (missing(class2)) .S4_lineage(if (is.character(class1)) class1 else class1@className) else .S4_extends(class1, class2),
     getClassDef = function(Class, ...) if (is.character(Class)) .S4_class(Class) else Class,
-    getClass = function(Class, ...) (if (is.character(Class)) .S4_class(Class) else Class) %||%
-      stop(sprintf("%s is not a defined class", dQuote(Class))),
+    getClass = function(Class, ...) .S4_definition(Class),
     isClass = function(Class, ...) !is.null(.S4_class(Class)),
-    isVirtualClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "virtual"))
-  ),
-  sapply(c("setClass", "setGeneric", "setMethod", "setRefClass", "setOldClass", "setClassUnion", "setValidity", "setAs"),
-         function(name) function(...) .S4_unsupported(sprintf("methods::%s", name)), simplify = FALSE)
+    isVirtualClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "virtual")),
+    functionBody = body,
+    methodsPackageMetaName = function(prefix, name, package = "") paste0(".__", prefix, "__", name, if (nzchar(package)) ":", package),
+    setClass = .S4_set_class,
+    representation = function(...) list(...),
+    prototype = function(...) structure(list(), values = list(...), class = "classPrototypeDef"),
+    setValidity = .S4_set_validity,
+    setClassUnion = .S4_set_union,
+    setOldClass = .S4_set_old_class,
+    removeClass = .S4_remove_class,
+    setGeneric = .S4_set_generic,
+    setMethod = .S4_set_method,
+    setReplaceMethod = function(f, ..., where = topenv(parent.frame())) .S4_set_method(paste0(f, "<-"), ..., where = where),
+    removeMethod = .S4_remove_method,
+    setAs = .S4_set_as,
+    setLoadAction = .S4_set_load_action,
+    setRefClass = .RC_set_class,
+    getRefClass = function(Class, where) .S4_generator(.S4_definition(if (is.function(Class)) attr(Class, "className") else Class), "refObjectGenerator"),
+    setIs = function(...) .S4_unsupported("methods::setIs"),
+    setGroupGeneric = function(...) .S4_unsupported("methods::setGroupGeneric"),
+    showMethods = function(...) .S4_unsupported("methods::showMethods")
 )

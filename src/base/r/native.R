@@ -38,3 +38,5 @@ getCallingDLLe <- function(e) {
     libraries <- if (isNamespace(e <- topenv(e))) e$.__NAMESPACE__.$DLLs
     if (length(libraries)) libraries[[1L]]
 }
+
+.dynLibs <- function() getLoadedDLLs()

@@ -10,7 +10,6 @@
 }
 
 summary.default <- function(object, ..., digits, quantile.type = 7) {
-    if (quantile.type != 7) stop("the argument 'quantile.type' is not supported by rsub")
     if (is.matrix(object)) return(summary.matrix(object, ...))
     if (is.factor(object)) return(summary.factor(object, ...))
     value <- if (is.logical(object)) {
@@ -18,7 +17,7 @@ summary.default <- function(object, ..., digits, quantile.type = 7) {
         c(Mode = "logical", `names<-`(as.character(counts), replace(names(counts), is.na(names(counts)), "NA's")))
     } else if (is.numeric(object)) {
         present <- object[!is.na(object)]
-        figures <- append(.quartiles(present), mean(present), 3L)
+        figures <- append(if (quantile.type == 7) .quartiles(present) else stats::quantile(present, type = quantile.type), mean(present), 3L)
         names(figures) <- c("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
         c(if (missing(digits)) figures else signif(figures, digits), if (anyNA(object)) c(`NA's` = sum(is.na(object))))
     } else if (is.recursive(object) && !is.language(object) && length(object)) {
@@ -42,6 +41,7 @@ summary.matrix <- function(object, ...) summary.data.frame(as.data.frame.matrix(
 summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("digits") - 3L), ...) {
     if (any(vapply(object, function(column) length(dim(column)) > 1L, NA))) stop("summary() of a nested column is not supported by rsub")
     parts <- lapply(object, summary, maxsum = maxsum, digits = 12L, ...)
+    if (any(vapply(parts, is.matrix, NA))) stop("summary() of a list column is not supported by rsub")
     cells <- lapply(parts, function(part) paste0(format(names(part)), ":", format(part, digits = digits), "  "))
     height <- max(lengths(cells), 0L)
     # Each heading is centred over the colon.
@@ -63,6 +63,16 @@ summary.table <- function(object, ...) {
     `class<-`(result, "summary.table")
 }
 
+print.summary.table <- function(x, digits = max(1L, getOption("digits") - 3L), ...) {
+    if (!is.null(x$call)) cat("Call: ", paste(deparse(x$call), collapse = "\n"), "\n", sep = "")
+    cat("Number of cases in table:", x$n.cases, "\nNumber of factors:", x$n.vars, "\n")
+    if (x$n.vars > 1L) {
+        cat("Test for independence of all factors:\n\tChisq = ", format(round(x$statistic, max(0, digits - log10(x$statistic)))),
+            ", df = ", x$parameter, ", p-value = ", format.pval(x$p.value, digits, eps = 0), "\n", sep = "")
+        if (!x$approx.ok) cat("\tChi-squared approximation may be incorrect\n")
+    }
+    invisible(x)
+}
 format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
     if (inherits(x, c("Date", "POSIXct"))) return(c(format(`oldClass<-`(x, oldClass(x)[-(1:2)])), `NA's` = attr(x, "NAs")))
     x <- unclass(x)
@@ -98,7 +108,7 @@ print.rle <- function(x, digits = getOption("digits"), prefix = "", ...) {
 print.by <- function(x, ..., vsep = strrep("-", 0.75 * getOption("width"))) {
     cells <- arrayInd(seq_along(x), dim(x))
     for (i in seq_along(x)) {
-        if (i > 1L) cat(vsep, "\n", sep = "")
+        if (i > 1L) cat(vsep, "\n")
         for (k in seq_along(dim(x))) cat(names(dimnames(x))[k], ": ", dimnames(x)[[k]][cells[i, k]], "\n", sep = "")
         print(x[[i]], ...)
     }

@@ -61,7 +61,7 @@ setHook <- function(hookName, value, action = c("append", "prepend", "replace"))
 }
 
 library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE,
-                    warn.conflicts, quietly = FALSE, verbose = FALSE) {
+                    warn.conflicts, quietly = FALSE, verbose = FALSE, mask.ok, exclude, include.only, attach.required = TRUE) {
   if (missing(package) && !missing(help)) {
     name <- if (character.only) help else as.character(substitute(help))
     path <- find.package(name, lib.loc)
@@ -72,19 +72,29 @@ library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FAL
   if (missing(package)) stop("library() without a package is not supported by rsub")
   if (!character.only) package <- as.character(substitute(package))
   if (logical.return) return(require(package, lib.loc, quietly, character.only = TRUE))
-  if (package != "base") .attach_package(package, lib.loc, pos)
+  if (package != "base") .narrow(.attach_package(package, lib.loc, pos), if (!missing(exclude)) exclude, if (!missing(include.only)) include.only)
   invisible(.packages())
 }
-require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE) {
+# Puts a copy with fewer names in the place of a package that has just been attached.
+.narrow <- function(env, exclude, only) {
+    if (is.null(exclude) && is.null(only)) return(env)
+    position <- match(attr(env, "name"), search())
+    detach(pos = position)
+    copy <- .attach_empty(attr(env, "name"), position)
+    attr(copy, "path") <- attr(env, "path")
+    list2env(mget(setdiff(only %||% names(env), exclude), env), copy)
+}
+require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE, ...) {
   if (!character.only) package <- as.character(substitute(package))
-  invisible(tryCatch({ library(package, lib.loc = lib.loc, character.only = TRUE); TRUE }, error = function(e) {
+  invisible(tryCatch({ library(package, lib.loc = lib.loc, character.only = TRUE, ...); TRUE }, error = function(e) {
     if (!quietly) warning(conditionMessage(e), call. = FALSE)
     FALSE
   }))
 }
 attachNamespace <- function(ns, pos = 2L) invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
 attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.conflicts = TRUE) {
-  env <- .attach_empty(if (is.character(what) && missing(name)) paste0("file:", what) else name, pos)
+  if (typeof(what) == "externalptr") stop("attaching a database of variables is not supported by rsub")
+    env <- .attach_empty(if (is.character(what) && missing(name)) paste0("file:", what) else name, pos)
   if (is.character(what)) load(what, env)
   else list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), env)
   invisible(env)
@@ -92,7 +102,6 @@ attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.confl
 searchpaths <- function() vapply(search(), function(name) attr(as.environment(name), "path") %||% name, "", USE.NAMES = FALSE)
 getCallingDLL <- function(f = sys.function(-1), doStop = FALSE) getCallingDLLe(environment(f))
 detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE) {
-  if (unload) stop("the argument 'unload' is not supported by rsub")
   if (!missing(name)) {
     if (!character.only) name <- substitute(name)
     pos <- if (is.numeric(name)) name else match(if (is.character(name)) name else deparse1(name), search())
@@ -101,8 +110,21 @@ detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force
   env <- as.environment(pos)
   above <- as.environment(pos - 1L)
   parent.env(above) <- parent.env(env)
-  invisible(env)
+    if (unload && startsWith(attr(env, "name"), "package:")) unloadNamespace(.rmpkg(attr(env, "name")))
+    invisible(env)
 }
+unloadNamespace <- function(ns) {
+    name <- if (is.environment(ns)) getNamespaceName(ns) else as.character(ns)
+    if (is.null(ns <- .getNamespace(name))) return(invisible())
+    users <- getNamespaceUsers(ns)
+    if (length(users)) stop(sprintf("namespace %s is imported by %s so cannot be unloaded", sQuote(name), toString(sQuote(users))))
+    if (paste0("package:", name) %in% search()) detach(paste0("package:", name), character.only = TRUE)
+    for (hook in getHook(packageEvent(name, "onUnload"))) hook(name, getNamespaceInfo(ns, "path"))
+    if (is.function(ns$.onUnload)) ns$.onUnload(getNamespaceInfo(ns, "path"))
+    rm(list = name, envir = .Internal.getNamespaceRegistry())
+    .S4_forget()
+}
+packageHasNamespace <- function(package, package.lib) file.exists(file.path(package.lib, package, "NAMESPACE"))
 .packages <- function(all.available = FALSE, lib.loc = NULL) {
   if (all.available) return(unique(basename(dirname(Sys.glob(file.path(lib.loc %||% .libPaths(), "*", "DESCRIPTION"))))))
   invisible(substring(search()[startsWith(search(), "package:")], 9L))
@@ -112,8 +134,17 @@ find.package <- function(package = NULL, lib.loc = NULL, quiet = FALSE, verbose 
   if (is.null(package)) package <- .packages()
   folders <- vapply(package, .package_folder, "", lib.loc, USE.NAMES = FALSE)
   if (!quiet && !all(nzchar(folders)))
-    stop(errorCondition(paste("there is no package called", sQuote(package[!nzchar(folders)][1L])), class = "packageNotFoundError"))
+    stop(packageNotFoundError(package[!nzchar(folders)], lib.loc, sys.call()))
   folders[nzchar(folders)]
+}
+# Stands in for the folder of GNU R's base package, which utils reads.
+.base_folder <- function() {
+    folder <- file.path(tempdir(), "library", "base")
+    if (dir.create(folder, showWarnings = FALSE, recursive = TRUE)) {
+        fields <- c(Package = "base", Version = format(getRversion()), Priority = "base", Built = paste0("R ", getRversion(), "; ; ; unix"))
+        writeLines(paste0(names(fields), ": ", fields), file.path(folder, "DESCRIPTION"))
+    }
+    folder
 }
 path.package <- function(package = NULL, quiet = FALSE) find.package(package, quiet = quiet)
 system.file <- function(..., package = "base", lib.loc = NULL, mustWork = FALSE) {
@@ -155,8 +186,7 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
     "is.matrix", "is.na", "is.nan", "is.numeric", "length", "length<-", "levels<-", "names", "names<-", "rep", "seq.int", "xtfrm")
 .rmpkg <- function(pkg) sub("package:", "", pkg, fixed = TRUE)
 
-# NAMESPACE files ask this, and should not have to load tools for it.
-.for.tools <- list(.OStype = function() "unix")
+
 
 is.R <- function() TRUE
 conflictRules <- function(pkg, mask.ok = NULL, exclude = NULL) {

@@ -45,7 +45,7 @@ print.restart <- function(x, ...) {
 }
 
 print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption("width"), ...) {
-    if (length(x)) print(`attributes<-`(as.character(x), .shapeOf(x)), quote = quote, ...)
+    if (length(x)) print(`attributes<-`(as.character(x), attributes(x)[!names(attributes(x)) %in% c("levels", "class")]), quote = quote, ...)
     else cat(if (is.ordered(x)) "ordered" else "factor", "(0)\n", sep = "")
     if (identical(as.numeric(max.levels), 0)) return(invisible(x))
     levels <- encodeString(levels(x), quote = if (quote) "\"" else "")

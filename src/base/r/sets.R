@@ -57,9 +57,9 @@ unique.array <- function(x, incomparables = FALSE, MARGIN = 1, fromLast = FALSE,
     subscripts[[MARGIN]] <- !.duplicated(.slices(x, MARGIN), FALSE, fromLast)
     do.call(`[`, c(list(x), subscripts, drop = FALSE))
 }
-duplicated.matrix <- function(x, ...) duplicated.array(x, ...)
-anyDuplicated.matrix <- function(x, ...) anyDuplicated.array(x, ...)
-unique.matrix <- function(x, ...) unique.array(x, ...)
+duplicated.matrix <- duplicated.array
+anyDuplicated.matrix <- anyDuplicated.array
+unique.matrix <- unique.array
 
 duplicated.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
     .refuse_incomparables(incomparables)
@@ -73,20 +73,20 @@ unique.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
     x[!duplicated(x, incomparables, fromLast = fromLast), , drop = FALSE]
 }
 
-# Two objects of one class keep it. Anything else is treated as a plain vector.
+# Two S4 objects of one class keep it. Anything else is treated as a plain vector.
 .set_operand <- function(x, other) {
-    if (is.object(x) && identical(class(x), class(other)) && (is.factor(x) || isS4(x))) x else as.vector(x)
+    if (isS4(x) && identical(class(x), class(other))) x else as.vector(x)
 }
 union <- function(x, y) unique(c(.set_operand(x, y), .set_operand(y, x)))
 intersect <- function(x, y) {
     if (is.null(x) || is.null(y)) return(NULL)
     left <- .set_operand(x, y)
     right <- .set_operand(y, x)
-    c(unique(left[left %in% right]), right[0L])
+    c(left[!duplicated(left) & left %in% right], right[0L])
 }
 setdiff <- function(x, y) {
-    left <- if (is.factor(x)) as.vector(x) else .set_operand(x, y)
-    unique(left[!left %in% as.vector(y)])
+    left <- .set_operand(x, y)
+    left[!duplicated(left) & !left %in% as.vector(y)]
 }
 setequal <- function(x, y) all(as.vector(x) %in% as.vector(y), as.vector(y) %in% as.vector(x))
 is.element <- function(el, set) as.vector(el) %in% as.vector(set)

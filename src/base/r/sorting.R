@@ -5,7 +5,10 @@ xtfrm.default <- function(x) {
     if (is.numeric(x)) unclass(x) else as.vector(rank(x, ties.method = "min", na.last = "keep"))
 }
 xtfrm.factor <- function(x) c(unclass(x))
-xtfrm.data.frame <- function(x) stop("cannot xtfrm data frames")
+xtfrm.data.frame <- function(x) {
+    warning("cannot xtfrm data frames")
+    xtfrm(unlist(x, use.names = FALSE))
+}
 xtfrm.AsIs <- function(x) {
     oldClass(x) <- setdiff(oldClass(x), "AsIs")
     xtfrm(x)
@@ -89,5 +92,11 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
 # For objects that only their own methods can compare: how many elements each one exceeds.
 .beaten_counts <- function(x) vapply(seq_along(x), function(i) sum(x[i] > x), 0L)
 
+grouping <- function(...) {
+    keys <- lapply(list(...), function(key) if (is.character(key)) match(key, key) else key)
+    positions <- do.call(order, c(unname(keys), method = "radix"))
+    sizes <- rle(.row_codes(keys, length(positions))[positions])$lengths
+    structure(positions, ends = cumsum(sizes), maxgrpn = max(sizes, 0L), class = c("grouping", "integer"))
+}
 rev <- function(x) UseMethod("rev")
 rev.default <- function(x) if (length(x)) x[length(x):1L] else x

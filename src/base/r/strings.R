@@ -141,8 +141,9 @@ make.names <- function(names, unique = FALSE, allow_ = TRUE) {
 l10n_info <- function() list(MBCS = TRUE, `UTF-8` = TRUE, `Latin-1` = FALSE, codeset = "UTF-8")
 .localeNames <- c(LC_CTYPE = "C.UTF-8", LC_NUMERIC = "C", LC_TIME = "C.UTF-8", LC_COLLATE = "C.UTF-8", LC_MONETARY = "C.UTF-8",
                   LC_MESSAGES = "C.UTF-8", LC_PAPER = "C.UTF-8", LC_MEASUREMENT = "C.UTF-8")
+.LC.categories <- c("LC_ALL", names(.localeNames))
 Sys.getlocale <- function(category = "LC_ALL") {
-    if (!(category %in% c("LC_ALL", names(.localeNames)))) stop("invalid 'category' argument")
+    if (!(category %in% .LC.categories)) stop("invalid 'category' argument")
     if (.collate_by_bytes()) .localeNames[["LC_COLLATE"]] <- "C"
     if (category == "LC_ALL") paste(names(.localeNames), .localeNames, sep = "=", collapse = ";") else .localeNames[[category]]
 }

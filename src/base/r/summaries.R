@@ -72,10 +72,16 @@ pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), na.rm, pmin.in
 pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), na.rm, pmax.int, `>`)
 
 ifelse <- function(test, yes, no) {
+    if (isS4(test)) test <- methods::as(test, "logical")
     if (!is.logical(test)) {
         shape <- attributes(test)
         test <- as.logical(test)
         attributes(test) <- shape[!names(shape) %in% c("levels", if (!is.null(shape$levels)) "class")]
+    }
+    # One test chooses any single object, even a function.
+    if (length(test) == 1L && is.null(attributes(test)) && !is.na(test)) {
+        chosen <- if (test) yes else no
+        if (length(chosen) == 1L && (is.null(attributes(chosen)) || is.function(chosen))) return(chosen)
     }
     result <- test
     chosen <- which(test)

@@ -28,7 +28,7 @@ strptime <- function(x, format, tz = "") {
     times
 }
 strftime <- function(x, format = "", tz = "", usetz = FALSE, ...)
-    format(if (missing(tz)) as.POSIXlt(x) else as.POSIXlt(x, tz = tz), format, usetz, ...)
+    format(as.POSIXlt(x, tz = tz), format, usetz, ...)
 ISOdatetime <- function(year, month, day, hour, min, sec, tz = "")
     as.POSIXct(strptime(sprintf("%s-%s-%s %s:%s:%s", year, month, day, hour, min, sec), "%F %H:%M:%OS", tz), tz)
 ISOdate <- function(year, month, day, hour = 12, min = 0, sec = 0, tz = "GMT") ISOdatetime(year, month, day, hour, min, sec, tz)
@@ -151,6 +151,7 @@ names.POSIXlt <- function(x) names(x$year)
 c.POSIXlt <- function(..., recursive = FALSE) as.POSIXlt(do.call(c, lapply(list(...), as.POSIXct)))
 rep.POSIXlt <- function(x, ...) .eachField(x, rep, ...)
 as.list.POSIXlt <- function(x, ...) lapply(as.list(as.POSIXct(x)), as.POSIXlt)
+as.vector.POSIXlt <- function(x, mode = "any") as.vector(if (mode %in% c("any", "list")) as.list(x) else as.POSIXct(x), mode)
 is.na.POSIXlt <- function(x) is.na(as.POSIXct(x))
 anyNA.POSIXlt <- function(x, recursive = FALSE) anyNA(as.POSIXct(x))
 mean.POSIXlt <- function(x, ...) as.POSIXlt(mean(as.POSIXct(x), ...))

@@ -77,7 +77,7 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
 fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sexp> {
     let text = search.bytes_of(chars);
     let mut rest = match search.subject(&text, index) {
-        _ if chars.is_na_string() || search.is_na => return Ok(h.string_of(h.na_string)),
+        _ if chars.is_na_string() || search.is_na => return Ok(h.string_of(chars)),
         Ok(subject) => subject,
         Err(invalid) => {
             h.warn(invalid.to_string());
@@ -102,12 +102,8 @@ fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sex
 
 fn strsplit(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.typed("x", Type::String).map_err(|_| error!("non-character argument"))?;
-    let syntax = Syntax {
-        fixed: args.flag("fixed")?,
-        perl: args.flag("perl")?,
-        ignore_case: false,
-        bytewise: args.flag("useBytes")?,
-    };
+    let on = |name| args.get(name).map(|value| rt.as_logical(value) == 1);
+    let syntax = Syntax { fixed: on("fixed")?, perl: on("perl")?, ignore_case: false, bytewise: on("useBytes")? };
     let (patterns, blank, result) =
         (text_argument(rt, args, "split")?.elts(), [rt.blank_string], rt.vector(Type::List, x.len()));
     let patterns = if patterns.is_empty() { &blank } else { patterns };

@@ -27,19 +27,14 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if args.dot_values().any(|x| matches!(x.ty(), Type::Language | Type::Symbol)) {
         bail!("unsupported type");
     }
-    let lengths = args.dot_values().chain([formats]).map(Sexp::len);
+    // An object that is stored as a list is as long as its text.
+    let as_strings = |x: Sexp| (x.is_object() && !x.ty().is_atomic()).then(|| as_text(rt, x, args.env)).transpose();
+    let texts = args.dot_values().map(as_strings).collect::<Result<Vec<_>>>()?;
+    let lengths = args.dot_values().zip(&texts).map(|(x, text)| text.unwrap_or(x)).chain([formats]).map(Sexp::len);
     let length = if lengths.clone().any(|length| length == 0) { 0 } else { lengths.max().unwrap_or(0) };
     let (count, result) = (args.dots.len(), rt.vector(Type::String, length));
-    let mut formatter = Formatter {
-        rt,
-        args,
-        texts: vec![None; count],
-        used: vec![false; count],
-        row: 0,
-        next: 0,
-        out: Vec::new(),
-        marked: false,
-    };
+    let mut formatter =
+        Formatter { rt, args, texts, used: vec![false; count], row: 0, next: 0, out: Vec::new(), marked: false };
     for row in 0..length {
         result.set_elt(row, formatter.line(row, formats.elt(row % formats.len()))?);
     }
@@ -129,7 +124,7 @@ impl Formatter<'_> {
         }
         let index = self.argument(position)?;
         let x = self.args.dots[index].value;
-        let (at, integral) = (self.row % x.len(), b"dioxX".contains(&spec.letter));
+        let (at, integral) = (self.row % x.len().max(1), b"dioxX".contains(&spec.letter));
         match x.ty() {
             _ if spec.letter == b's' => self.string(index, spec)?,
             Type::Logical | Type::Integer if integral => spec.integer(x.get(at), &mut self.out),

@@ -139,13 +139,11 @@ fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, recursive) = (args.first()?, args.flag("recursive")?);
-    if !is_recursive(x) {
+    if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
     }
     let result = join(rt, parts(rt, x), recursive, args.flag("use.names")?)?;
-    if x.ty() == Type::Expression && result.ty() == Type::List {
-        return rt.coerce(result, Type::Expression);
-    }
+
     let mut factors = Vec::new();
     if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
         return Ok(result);

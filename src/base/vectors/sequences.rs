@@ -9,8 +9,10 @@ pub const TABLE: &[Builtin] = &[
     primitive("seq_along", "along.with", |rt, args| {
         counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)
     }),
-    primitive("seq.int", "from, to, by, length.out, along.with, ...", seq).generic_as("seq").accepts_missing(),
-    function("seq.default", "from, to, by, length.out = NULL, along.with = NULL, ...", seq),
+    primitive("seq.int", "from, to, by, length.out, along.with, ...", |rt, args| seq(rt, args, true))
+        .generic_as("seq")
+        .accepts_missing(),
+    function("seq.default", "from, to, by, length.out = NULL, along.with = NULL, ...", |rt, args| seq(rt, args, false)),
     primitive("rep", "x, times = 1L, length.out = NA, each = 1L, ...", rep).generic().accepts_missing(),
     function("rep.int", "x, times", rep_int).generic(),
     function("rep_len", "x, length.out", rep_len).generic(),
@@ -68,7 +70,8 @@ fn seq_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
     counting(rt, length as usize)
 }
 
-fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
+/// With `prefers_integers`, a sequence of a given length is integer whenever its values are whole.
+fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     let given = |name| args.optional(name).filter(|_| args.supplied(name));
     let length = match (given("along.with"), given("length.out").and_then(Sexp::non_nil)) {
         (Some(along), _) => Some(super::attributes::length_of(rt, along, args.env)?),
@@ -89,6 +92,7 @@ fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let (from, to, by) = (number("from")?, number("to")?, number("by")?);
     let is_integer = |name| given(name).is_none_or(|value| value.ty() == Type::Integer);
+    let all_integer = is_integer("from") && is_integer("to") && is_integer("by");
     let stepped = |from: f64, by: f64, length: usize, whole: bool| {
         let numbers = (0..length).map(|index| from + index as f64 * by);
         let whole = whole && is_whole(from) && is_whole(by) && is_whole(from + length.saturating_sub(1) as f64 * by);
@@ -109,7 +113,7 @@ fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
                 _ if steps > f64::from(i32::MAX) => bail!("'by' argument is much too small"),
                 _ => {}
             }
-            let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, is_integer("from") && is_integer("by"));
+            let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, all_integer && given("from").is_some());
             if numbers.ty() == Type::Real {
                 numbers
                     .reals_mut()
@@ -125,7 +129,7 @@ fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
                 from,
                 if length > 1 { (to - from) / (length - 1) as f64 } else { 0.0 },
                 length,
-                is_integer("from") && is_integer("to"),
+                prefers_integers || all_integer && (length <= 2 || from == to || is_integer("length.out")),
             );
             if numbers.ty() == Type::Real && length > 1 {
                 numbers.reals_mut()[length - 1] = to;
@@ -134,8 +138,10 @@ fn seq(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         (_, _, by, Some(length)) => {
             let step = by.unwrap_or(1.0);
+            let is_anchored = from.or(to).is_some();
+            let stays_integer = if by.is_some() { is_anchored } else { !is_anchored || is_integer("length.out") };
             let from = to.map_or(from.unwrap_or(1.0), |to| to - (length - 1) as f64 * step);
-            Ok(stepped(from, step, length, is_integer("from") && is_integer("to") && is_integer("by")))
+            Ok(stepped(from, step, length, prefers_integers || all_integer && stays_integer))
         }
     }
 }

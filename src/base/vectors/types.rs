@@ -104,7 +104,9 @@ fn as_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         Some(Type::Any) => Ok(x),
         Some(ty) if ty.is_atomic() => as_atomic(rt, x, ty),
-        Some(Type::List) if x.ty().is_atomic() => Ok(rt.copy_attributes(x, rt.coerce(x, Type::List)?)),
+        Some(Type::List) if x.ty().is_atomic() => {
+            Ok(rt.store_attr(rt.coerce(x, Type::List)?.clear_attributes(), Known::Names, x.names()))
+        }
         Some(Type::Expression) if !x.ty().is_vector() => Ok(rt.collect_objects(Type::Expression, [x])),
         Some(Type::Symbol) if x.ty().is_vector() && x.is_empty() => {
             bail!("invalid type/length (symbol/0) in vector allocation")

@@ -11,7 +11,7 @@ pub struct R_hashtab_type {
 
 impl R_hashtab_type {
     fn open(self) -> Result<HashTable> {
-        HashTable::from_object(self.cell)
+        HashTable::from_pointer(self.cell)
     }
 
     /// The entries, kept alive whatever the visitor does to the table.

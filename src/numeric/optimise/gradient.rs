@@ -76,9 +76,6 @@ pub fn variable_metric(
     let (mut value, mut iteration, mut restarted_at) = (outcome.value, 1, 1);
     let mut metric = Metric::new(free.len());
     loop {
-        if iteration % report == 0 {
-            f.trace(format_args!("iter{iteration:4} value {value:.6}\n"))?;
-        }
         let is_fresh = restarted_at == outcome.gradients;
         if is_fresh {
             metric.reset_to_identity();
@@ -119,6 +116,9 @@ pub fn variable_metric(
             step.iter_mut().for_each(|d| *d *= length);
             change.iter_mut().zip(free).for_each(|(old, &i)| *old = gradient[i] - *old);
             keeps_metric = metric.update(step, change, &mut image);
+        }
+        if iteration % report == 0 {
+            f.trace(format_args!("iter{iteration:4} value {value:.6}\n"))?;
         }
         if iteration >= stop.iterations || (is_fresh && !progressed) {
             break;

@@ -135,6 +135,9 @@ impl Deparser<'_> {
             Form::Plain => {
                 match call.car().ty() {
                     Type::Symbol => self.put(&backticked(name)),
+                    Type::Language if call.car().car().ty() != Type::Symbol => {
+                        self.enclosed("(", |out| out.object(call.car()), ")")
+                    }
                     _ => self.operand(call.car(), Precedence::Postfix, true),
                 }
                 self.enclosed("(", |out| out.arguments_of(call.car(), arguments), ")");

@@ -1,0 +1,141 @@
+# Defining S4 classes, in the form in which installed packages store them.
+
+# What has been defined at run time, under the names that it would have in a namespace.
+.S4_defined <- new.env(parent = emptyenv())
+.S4_store <- function(name, value) {
+    assign(name, value, .S4_defined)
+    .S4_forget()
+    invisible(value)
+}
+.S4_home <- function(where) {
+    top <- topenv(as.environment(where))
+    if (isNamespace(top)) unname(getNamespaceName(top)) else ".GlobalEnv"
+}
+# An object of one of the methods package's own classes, with slots that need no check.
+.S4_make <- function(class, ...) {
+    object <- .S4_instance(.S4_class(class))
+    slots <- list(...)
+    for (name in names(slots)) object <- .S4_set_slot(object, name, slots[[name]])
+    object
+}
+.S4_definition <- function(Class) {
+    (if (is.character(Class)) .S4_class(Class) else Class) %||% stop(sprintf("%s is not a defined class", dQuote(Class)), call. = FALSE)
+}
+.S4_extension <- function(class, ancestor, distance, by = character()) {
+    force(ancestor)
+    .S4_make("SClassExtension", subClass = class, superClass = ancestor, simple = TRUE, by = by, distance = distance,
+             coerce = function(from, strict = TRUE) if (strict) .S4_part(from, ancestor) else from)
+}
+# The extensions of a class with these parents, nearest first.
+.S4_ancestors <- function(class, parents) {
+    through <- function(parent) {
+        distances <- .S4_related(parent, "contains")
+        Map(function(ancestor, distance) .S4_extension(class, ancestor, distance + 1, parent), names(distances), distances)
+    }
+    all <- c(Map(function(parent) .S4_extension(class, parent, 1), parents), do.call(c, lapply(parents, through)))
+    all <- all[order(vapply(all, attr, 0, "distance"))]
+    all[!duplicated(names(all))]
+}
+.S4_data_classes <- c("logical", "integer", "numeric", "double", "complex", "character", "raw", "list", "expression",
+                      "function", "matrix", "array")
+# What a slot of this class holds until it is given a value.
+.S4_blank <- function(class) {
+    if (class == "environment") return(new.env())
+    if (class %in% c("matrix", "array")) return(array(NA, if (class == "matrix") c(0L, 0L) else 0L))
+    definition <- .S4_definition(class)
+    if (class == "ANY") NULL else if (attr(definition, "virtual")) definition@prototype else .S4_instance(definition)
+}
+.S4_prototype <- function(slots, parents, given) {
+    labels <- names(given) %||% character(length(given))
+    inherited <- lapply(parents, function(parent) .S4_definition(parent)@prototype)
+    data <- c(given[!nzchar(labels)], Filter(function(x) !is.null(x) && typeof(x) != "S4" && !is.environment(x), inherited))
+    object <- if (length(data) && !is.null(slots$.Data)) data[[1L]] else if (!is.null(slots$.Data)) .S4_blank(slots$.Data) else .S4_empty()
+    unknown <- setdiff(labels, c("", names(slots)))
+    if (length(unknown)) stop("elements in prototype but not in representation: ", toString(unknown), call. = FALSE)
+    for (name in setdiff(names(slots), ".Data")) {
+        owner <- Find(function(x) !is.null(attr(x, name, exact = TRUE)), inherited)
+        attr(object, name) <- (if (name %in% labels) given[[name]] else if (!is.null(owner)) attr(owner, name, exact = TRUE)
+                               else .S4_blank(slots[[name]])) %||% as.name("\001NULL\001")
+    }
+    `oldClass<-`(object, NULL)
+}
+.S4_define_class <- function(Class, slots, parents, prototype, virtual, package, kind = "classRepresentation", ...) {
+    name <- structure(c(Class), package = package)
+    parents <- replace(parents, parents == "environment", ".environment")
+    for (parent in parents) {
+        inherited <- attr(.S4_definition(parent), "slots")
+        slots <- c(slots, if (parent %in% .S4_data_classes) list(.Data = parent) else inherited)
+    }
+    slots <- slots[!duplicated(names(slots))]
+    slots <- slots[order(names(slots) != ".Data")]
+    undefined <- Filter(function(class) is.null(.S4_class(class)), slots)
+    if (length(undefined)) {
+        stop(sprintf("undefined slot classes in definition of %s: %s", dQuote(Class),
+                     toString(sprintf("%s (class \"%s\")", names(undefined), unlist(undefined)))), call. = FALSE)
+    }
+    definition <- .S4_make(kind, className = name, package = package, slots = slots, virtual = virtual,
+                           contains = .S4_ancestors(name, parents), prototype = .S4_prototype(slots, parents, prototype), ...)
+    for (ancestor in attr(definition, "contains")) .S4_link(ancestor@superClass, "subclasses", Class, ancestor)
+    .S4_store(paste0(".__C__", Class), definition)
+}
+# Records an extension on one side, unless that class is a stored one.
+.S4_link <- function(class, slot, other, extension) {
+    key <- paste0(".__C__", class)
+    definition <- .S4_defined[[key]] %||% return()
+    attr(definition, slot)[[other]] <- extension
+    .S4_store(key, definition)
+}
+.S4_generator <- function(definition, kind = "classGeneratorFunction") {
+    name <- attr(definition, "className")
+    create <- as.function(c(alist(... = ), call("new", c(name), quote(...))), asNamespace("methods"))
+    .S4_make(kind, .Data = create, className = name, package = attr(name, "package"))
+}
+.S4_set_class <- function(Class, representation = list(), prototype = list(), contains = character(), validity = NULL,
+                          access, where = topenv(parent.frame()), version, sealed = FALSE, package = .S4_home(where),
+                          S3methods = FALSE, slots = list()) {
+    if (is.character(slots) && is.null(names(slots))) slots <- `names<-`(rep("ANY", length(slots)), slots)
+    parts <- c(as.list(representation), as.list(slots))
+    is_slot <- nzchar(names(parts) %||% character(length(parts)))
+    parents <- as.character(c(unlist(parts[!is_slot]), contains))
+    if (inherits(prototype, "classPrototypeDef")) prototype <- attr(prototype, "values")
+    else if (!is.null(prototype) && (!is.list(prototype) || is.object(prototype) || length(prototype) && is.null(names(prototype)))) prototype <- list(prototype)
+    definition <- .S4_define_class(Class, parts[is_slot], setdiff(parents, "VIRTUAL"), prototype,
+                                   "VIRTUAL" %in% parents || !length(c(parts, parents)), package)
+    if (!is.null(validity)) .S4_set_validity(Class, validity)
+    invisible(.S4_generator(definition))
+}
+.S4_set_validity <- function(Class, method, where) {
+    definition <- .S4_set_slot(.S4_definition(Class), "validity", method)
+    .S4_store(paste0(".__C__", attr(definition, "className")), definition)
+}
+.S4_set_union <- function(name, members = character(), where = topenv(parent.frame())) {
+    definition <- .S4_define_class(name, list(), character(), NULL, TRUE, .S4_home(where), "ClassUnionRepresentation")
+    for (member in members) {
+        .S4_definition(member)
+        distances <- c(`names<-`(0, member), .S4_related(member, "subclasses")) + 1
+        for (class in names(distances)) {
+            extension <- .S4_extension(class, name, distances[[class]], setdiff(member, class))
+            .S4_link(name, "subclasses", class, extension)
+            .S4_link(class, "contains", name, extension)
+        }
+    }
+    usable <- Filter(function(member) !attr(.S4_class(member), "virtual"), members)
+    blank <- if (length(usable) && !"NULL" %in% members) .S4_blank(usable[1L])
+    .S4_store(paste0(".__C__", name), .S4_set_slot(.S4_class(name), "prototype", blank))
+    invisible(.S4_generator(definition))
+}
+.S4_set_old_class <- function(Classes, prototype = NULL, where = topenv(parent.frame()), test = FALSE, S4Class) {
+    if (test) .S4_unsupported("setOldClass(test = TRUE)")
+    for (i in rev(seq_along(Classes))) {
+        if (!is.null(.S4_class(Classes[i]))) next
+        parents <- c(if (i == 1L && !missing(S4Class)) c(attr(.S4_definition(S4Class), "className")), c(Classes, "oldClass")[i + 1L])
+        .S4_define_class(Classes[i], list(), parents, list(.S3Class = Classes[i:length(Classes)]), TRUE, .S4_home(where))
+    }
+}
+.S4_remove_class <- function(Class, where) {
+    key <- paste0(".__C__", Class)
+    if (is.null(.S4_defined[[key]])) return(FALSE)
+    rm(list = key, envir = .S4_defined)
+    .S4_forget()
+    TRUE
+}

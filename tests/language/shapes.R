@@ -1,0 +1,17 @@
+source("tests/language/describe.r")
+describe(formatC(pi, 8, 3), formatC(c(1, NA, -Inf)), formatC(1L, format = "f"), formatC(1.7, format = "d"), formatC("\u00e9", width = 3) == "  \u00e9")
+describe(format(structure(1, note = 1)), format(c("a\\b", "cccccc")), format(list(factor("a"), c(1.5, 10))), levels(cut(1, c(-Inf, 0, Inf))))
+describe(prettyNum(c("1.500", "1.50e+01", "1.50e+00", "1e+00"), drop0trailing = TRUE), as.character(list(c(a = 1L), 2)))
+as.character.corners <- function(x, ...) "a box"
+describe(sprintf("<%s>", structure(list(1, 2), class = "corners")), strsplit("a b", NA), strsplit("a b", " ", perl = NULL))
+describe(seq.int(1, 10, length.out = 4), seq.int(2, length.out = 2), seq(1L, 5, 2L), seq(1L, 5L, length.out = 3), seq(1L, 5L, length.out = 3L))
+describe(apply(diag(2), 1, function(row) factor("a")), rowsum(c(1L, NA, 3L), c(1, 1, 2)), rowsum(cbind(c(1.5, NA), 2), c(1, 1), na.rm = TRUE))
+describe(union(factor(1), factor(2)), intersect(list(a = 1), list(1)), setdiff(list(a = 1, b = 2), list(1)), cumsum(c(1e17, 1, -1e17)))
+describe(grouping(c("b", "a", "b")), grouping(c(2, 1, 2), c(1, 1, 0)), solve(diag(2), tol = NULL), col(matrix(0, 1, 2)), arrayInd(5, 2:3))
+describe(round(polyroot(c(1, 0, 1)), 9), round(polyroot(c(-6, 1, 2, 3, 1)), 9), polyroot(c(0, 2, 1)), polyroot(3), round(polyroot(c(1e-200, 1, 1e200)) * 1e200, 6))
+describe(strftime(as.POSIXct("2020-01-01", tz = "Asia/Tokyo")), class(as.vector(as.POSIXlt("2020-01-01"))))
+both <- list(1:2, 1:2)
+table(both); print(matrix(c("a", "bbbbbb"), 1), right = TRUE); structure(factor(1:2), note = 1); by(1:2, 1:2, sum)
+
+describe(as.character(quote(`a b` + 1)), as.character(list(quote(`~`))), all.equal(list(a = 1, b = 2), list(a = 1)))
+`a b` <- 1; rm(`a b`); exists("a b")
