@@ -92,8 +92,9 @@ fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (name, folders) = (args.text("package")?, folders(rt, args)?);
     if name == "base" {
         // It is always there, whether or not GNU R's files for it are.
-        let installed = Installed::find(rt, "base", None)?.map(|base| rt.string(&base.folder.to_string_lossy()));
-        return installed.map_or_else(|| rt.call_base::<Sexp>(".base_folder", [], rt.base_env), Ok);
+        let beside = Installed::find(rt, "stats", None)?.map(|stats| stats.folder.with_file_name("base"));
+        let folder = beside.or_else(|| Some(package::library_folders(rt).pop()?.join("base")));
+        return Ok(rt.string(&folder.unwrap_or_else(|| "base".into()).to_string_lossy()));
     }
     let loaded = package::loaded(rt, &name).filter(|_| folders.is_none());
     match loaded.and_then(|namespace| package::namespace_info(rt, namespace, "path").non_nil()) {

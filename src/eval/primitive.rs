@@ -84,8 +84,12 @@ impl Runtime {
                 arg.value = self.forced_promise(code, arg.value);
             }
         }
+        let evaluated = args.len();
         self.push_lazy_arguments(builtin, args, unevaluated, env)?;
-        self.apply_primitive(function, call, args, env, true)
+        let result = self.apply_primitive(function, call, args, env, true);
+        // Otherwise reading a part of an object would make the next change to it a copy.
+        args[..evaluated].iter().for_each(|arg| super::evaluate::release_promise(arg.value));
+        result
     }
 
     /// Evaluates argument cells, stopping after a first argument that may dispatch. Gives the cells that are left.

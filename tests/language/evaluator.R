@@ -47,3 +47,7 @@ signalCondition(structure(list(), class = c("note", "condition"))); names(global
 
 names.quiet <- function(x) invisible("shown"); names(structure(1, class = "quiet"))
 as.function(list(a = matrix(1), factor(1))); quote(f(1)(2)(3))
+
+`[.kept` <- function(x, i) function() x
+held <- structure(c(1, 2), class = "kept"); reader <- held[1]; held[2] <- 9; unclass(reader())
+record <- structure(list(m = 1:2), class = "plain"); before <- record$m; record$m[1] <- record$m[2]; before

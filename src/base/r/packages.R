@@ -137,15 +137,6 @@ find.package <- function(package = NULL, lib.loc = NULL, quiet = FALSE, verbose 
     stop(packageNotFoundError(package[!nzchar(folders)], lib.loc, sys.call()))
   folders[nzchar(folders)]
 }
-# Stands in for the folder of GNU R's base package, which utils reads.
-.base_folder <- function() {
-    folder <- file.path(tempdir(), "library", "base")
-    if (dir.create(folder, showWarnings = FALSE, recursive = TRUE)) {
-        fields <- c(Package = "base", Version = format(getRversion()), Priority = "base", Built = paste0("R ", getRversion(), "; ; ; unix"))
-        writeLines(paste0(names(fields), ": ", fields), file.path(folder, "DESCRIPTION"))
-    }
-    folder
-}
 path.package <- function(package = NULL, quiet = FALSE) find.package(package, quiet = quiet)
 system.file <- function(..., package = "base", lib.loc = NULL, mustWork = FALSE) {
   folder <- .package_folder(package, lib.loc)

@@ -3,6 +3,14 @@
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
+    function("bitwAnd", "a, b", |rt, args| bitwise(rt, args, |a, b| Some(a & b))),
+    function("bitwOr", "a, b", |rt, args| bitwise(rt, args, |a, b| Some(a | b))),
+    function("bitwXor", "a, b", |rt, args| bitwise(rt, args, |a, b| Some(a ^ b))),
+    function("bitwShiftL", "a, n", |rt, args| bitwise(rt, args, u32::checked_shl)),
+    function("bitwShiftR", "a, n", |rt, args| bitwise(rt, args, u32::checked_shr)),
+    function("bitwNot", "a", |rt, args| {
+        Ok(rt.ints(words(rt, args.first()?)?.iter().map(|&a| if a == NA_INTEGER { a } else { !a })))
+    }),
     function("rawShift", "x, n", raw_shift),
     function("rawToBits", "x", |rt, args| Ok(bits_of(rt, args.typed("x", Type::Raw)?.bytes().iter().copied()))),
     function("intToBits", "x", |rt, args| {
@@ -25,6 +33,16 @@ fn words(h: &Heap, x: Sexp) -> Result<&'static [i32]> {
     } else {
         bail!("unsupported operand type: '{}'", x.ty())
     }
+}
+
+fn bitwise(rt: &Runtime, args: &Args, operation: fn(u32, u32) -> Option<u32>) -> Result<Sexp> {
+    let [a, b] = args.take()?;
+    let (a, b) = (words(rt, a)?, words(rt, b)?);
+    let length = if a.is_empty() || b.is_empty() { 0 } else { a.len().max(b.len()) };
+    Ok(rt.ints((0..length).map(|index| match (a[index % a.len()], b[index % b.len()]) {
+        (NA_INTEGER, _) | (_, NA_INTEGER) => NA_INTEGER,
+        (a, b) => operation(a as u32, b as u32).map_or(NA_INTEGER, |word| word as i32),
+    })))
 }
 
 fn raw_shift(rt: &Runtime, args: &Args) -> Result<Sexp> {
