@@ -1,7 +1,7 @@
 //! The standalone Rmath library, in private copies that warn and fail as R does and draw from our generators.
 
 use super::{Library, Linking};
-use crate::guard::{self, Error, Result};
+use crate::guard::{Error, Result};
 use crate::heap::Heap;
 use crate::numeric::scalar;
 use std::ffi::{CStr, c_char, c_int};
@@ -81,22 +81,15 @@ impl Rmath {
             address => Ok(address),
         }
     }
-
-    /// The error for a call that ended in [`fail`]: its last message.
-    #[cold]
-    pub fn failure() -> Error {
-        let message = Heap::current().and_then(|h| h.take_warnings().pop());
-        Error::new(message.unwrap_or_else(|| "libRmath failed".into()))
-    }
 }
 
 /// Calls a function of an [`Rmath`], whose signature the caller vouches for.
 macro_rules! call_rmath {
     ($library:expr, $name:ident($($argument:ident: $type:ty),*) -> $result:ty) => {
-        $library.address(const { $crate::dylib::rmath::Symbol::named(stringify!($name)) }).and_then(|address| {
+        $library.address(const { $crate::dylib::rmath::Symbol::named(stringify!($name)) }).map(|address| {
             // SAFETY: the signature is the one that Rmath.h gives this name.
-            let function = unsafe { std::mem::transmute::<usize, extern "C" fn($($type),*) -> $result>(address) };
-            $crate::guard::call(move || function($($argument),*)).map_err(|_| $crate::dylib::rmath::Rmath::failure())
+            let function = unsafe { std::mem::transmute::<usize, extern "C-unwind" fn($($type),*) -> $result>(address) };
+            function($($argument),*)
         })
     };
 }
@@ -141,9 +134,10 @@ extern "C" fn checked_warn(
     warn(format, a, b, c, w, x, y, z, v)
 }
 
-extern "C" fn fail(_status: c_int) -> ! {
-    // SAFETY: the library is entered only through `call_rmath`, so only its own frames lie under the guard.
-    unsafe { guard::jump() }
+/// Stands in for `exit`, and raises the last message. Unwinding the library's frames spares each call a guard.
+extern "C-unwind" fn fail(_status: c_int) -> ! {
+    let message = Heap::current().and_then(|h| h.take_warnings().pop());
+    Error::new(message.unwrap_or_else(|| "libRmath failed".into())).raise()
 }
 
 extern "C" fn power(x: f64, y: f64) -> f64 {

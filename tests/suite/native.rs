@@ -111,3 +111,14 @@ fn accessors_agree_whether_inline_called_or_checked() {
         assert_eq!(scratch.ok(&["eval", "--check=protect-imbalance", code]), wanted);
     }
 }
+
+#[test]
+fn a_failure_inside_rmath_is_an_error() {
+    let source = "#include <Rmath.h>
+        SEXP draw(SEXP shares) { int counts[2]; rmultinom(3, REAL(shares), 2, counts); return ScalarInteger(counts[1]); }";
+    check(
+        "rmath.c",
+        source,
+        "stopifnot(grepl('sum should be 1', why(.Call('draw', c(.5, .6)))), .Call('draw', c(0, 1)) == 3)",
+    );
+}

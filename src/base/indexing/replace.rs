@@ -4,7 +4,7 @@ use super::subscript::{Selection, cell_positions, resolve_axes, resolve_for};
 use super::{as_cells_like, not_subsettable, simple_cell, simple_position};
 use crate::base::prelude::*;
 use crate::heap::Flag;
-use crate::object::{NA_INDEX, common_type};
+use crate::object::{NA_INDEX, common_type, real_from_int};
 
 pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().accepts_missing()];
 
@@ -16,10 +16,11 @@ pub fn assignment_operands(args: &[Tagged]) -> Result<(Sexp, &[Tagged], Sexp)> {
     }
 }
 
-/// Stores one number in place of another of the same type, if that is all there is to do.
+/// Stores one number in place of another, if that is all there is to do.
 #[inline]
 pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) -> Option<Sexp> {
-    (x.ty().is_number() && !x.flag(Flag::ALTREP) && value.is_bare_scalar(x.ty())).then_some(())?;
+    let fits = value.is_bare_scalar(x.ty()) || (x.ty() == Type::Real && value.is_bare_scalar(Type::Integer));
+    (x.ty().is_number() && !x.flag(Flag::ALTREP) && fits).then_some(())?;
     let position = match subscripts {
         [i] => simple_position(i.value, x.plain_len())?,
         [i, j] => simple_cell(x, i.value, j.value)?,
@@ -27,6 +28,7 @@ pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) 
     };
     let x = args.modifiable(x);
     match x.ty() {
+        Type::Real if value.ty() == Type::Integer => x.reals_mut()[position] = real_from_int(value.ints()[0]),
         Type::Real => x.reals_mut()[position] = value.reals()[0],
         _ => x.ints_mut()[position] = value.ints()[0],
     }
