@@ -25,22 +25,13 @@ pub struct Record {
     /// If it ends where its pages do, its header is only as aligned as its elements.
     pub object: Range<usize>,
     pub pages: Range<usize>,
+    /// The pages with their guards.
+    extent: Range<usize>,
     pub ty: Type,
     /// For an `R_alloc` block, its size.
     pub transient: Option<usize>,
     pub born: Site,
     pub died: Option<Site>,
-}
-
-impl Record {
-    /// The pages with their guards.
-    fn extent(&self) -> Range<usize> {
-        extent(&self.pages)
-    }
-}
-
-fn extent(pages: &Range<usize>) -> Range<usize> {
-    pages.start - GUARDS.0..pages.end + pages.len().max(GUARDS.1)
 }
 
 #[derive(Clone, Copy)]
@@ -105,24 +96,25 @@ impl Pages {
         Ok(())
     }
 
-    /// Objects that need not be `flush` with their guard are staggered, or all would compete for a few lines of cache.
+    /// Objects that need not be `flush` with a wide guard are close together and staggered, which suits the caches.
     pub fn place(&self, ty: Type, bytes: usize, flush: bool, born: Site) -> Option<(Place, usize)> {
         let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get()?);
-        let start = arena.start + self.used.get() + GUARDS.0;
-        let pages = start..start + size;
-        let end = extent(&pages).end;
+        let (before, after) = if flush { (GUARDS.0, size.max(GUARDS.1)) } else { (0, page_size()) };
+        let start = arena.start + self.used.get() + before;
+        let (pages, end) = (start..start + size, start + size + after);
+        let extent = start - before..end;
         (end <= arena.end && set_access(&pages, Access::Open)).then(|| self.used.set(end - arena.start))?;
         let stagger = PAGED_OBJECTS.fetch_add(1, Relaxed) * 64 % (size - bytes + 1);
         let start = start + if flush { size - bytes } else { stagger & !15 };
-        let record = Record { object: start..start + bytes, pages, ty, transient: None, born, died: None };
+        let record = Record { object: start..start + bytes, pages, extent, ty, transient: None, born, died: None };
         let live = &mut *self.live.borrow_mut();
         Some(((start as *mut u8, live.push_mut((record, Box::default())).1.as_ptr()), size))
     }
 
     fn position(&self, address: usize) -> Option<usize> {
         let live = self.live.try_borrow().ok()?;
-        let index = live.partition_point(|(record, _)| record.extent().start <= address).checked_sub(1)?;
-        (address < live[index].0.extent().end).then_some(index)
+        let index = live.partition_point(|(record, _)| record.extent.start <= address).checked_sub(1)?;
+        (address < live[index].0.extent.end).then_some(index)
     }
 
     /// Notes that `block` is for `R_alloc`, and says whether it has pages of its own.
@@ -140,7 +132,7 @@ impl Pages {
 
     /// The object whose pages or guards hold `address`.
     pub fn find(&self, address: usize) -> Option<Record> {
-        let holds = |(record, _): &&Entry| record.extent().contains(&address);
+        let holds = |(record, _): &&Entry| record.extent.contains(&address);
         let live = self.position(address).map(|index| self.live.borrow()[index].0.clone());
         let dead = || self.dead.try_borrow().ok()?.iter().find(holds).map(|(record, _)| record.clone());
         live.or_else(|| self.contains(address).then(dead)?)
@@ -180,11 +172,12 @@ impl Pages {
         }
         // Records leave in batches, so that neighbours share one call to the kernel.
         if dead.len() > 2 * QUARANTINE.0 || self.dead_bytes.get() > QUARANTINE.1 {
-            let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).map(|(record, _)| record.pages).collect();
-            self.dead_bytes.set(self.dead_bytes.get() - forgotten.iter().map(Range::len).sum::<usize>());
-            forgotten.sort_unstable_by_key(|pages| pages.start);
-            for run in forgotten.chunk_by(|before, after| extent(before).end == extent(after).start) {
-                reserve(run[0].start, run[run.len() - 1].end - run[0].start);
+            let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).map(|(record, _)| record).collect();
+            self.dead_bytes
+                .set(self.dead_bytes.get() - forgotten.iter().map(|record| record.pages.len()).sum::<usize>());
+            forgotten.sort_unstable_by_key(|record| record.pages.start);
+            for run in forgotten.chunk_by(|before, after| before.extent.end == after.extent.start) {
+                reserve(run[0].extent.start, run[run.len() - 1].extent.end - run[0].extent.start);
             }
         }
     }

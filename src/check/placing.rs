@@ -79,7 +79,12 @@ impl Checker {
             (false, _) if is_array => (LIVE_LIMIT / 2, false),
             _ if ty == Type::Symbol || self.small_placings.get() >= SMALL_PLACINGS => (0, true),
             (true, _) => (LIVE_LIMIT / 2, true),
-            (false, _) => (if ty.is_vector() { LIVE_LIMIT / 4 } else { LIVE_LIMIT / 16 }, true),
+            // Most of these are code, which every collection must visit. Only two kinds gain by their having pages.
+            (false, _) if ty.is_cons() || ty == Type::Char => {
+                let is_useful = self.wants(Kind::SharedMutation) || self.wants(Kind::OutOfBounds);
+                (if is_useful { LIVE_LIMIT / 16 } else { 0 }, true)
+            }
+            (false, _) => (LIVE_LIMIT / 4, true),
         }
     }
 
