@@ -19,6 +19,8 @@ fn transcript(script: &Path, collect_always: bool) -> String {
             sink.borrow_mut().extend_from_slice(text);
         }
     })));
+    // As when they were recorded. Each package would also slow every collection.
+    rt.top_level(|| rt.evaluate_script("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL')", "set-up")).unwrap();
     rt.set_torture(collect_always);
     let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
     let error = outcome.err().map(|_| rt.last_error.get().text()).unwrap_or_default();
