@@ -131,6 +131,9 @@ impl Runtime {
         for env in places.chain([home]) {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
         }
+        if method.is_none() && self.autoload.get()(self, Sexp::NIL, self.global_env)? {
+            return self.use_method(generic, Some(object), env);
+        }
         let Some(method) = method else {
             let quoted: Vec<_> = classes.elts().iter().map(|class| format!("'{}'", class.text())).collect();
             let class =

@@ -104,7 +104,9 @@ impl Runtime {
         }
         let import = (self.find_class_home.get())(self, &class.elt(0).text())?;
         let last = import.map_or_else(|| (self.find_namespace.get())(self, "methods"), |import| Ok(Some(import)))?;
-        last.map_or(Ok(None), |namespace| self.get_local(namespace, symbol))
+        // An import that was installed from source has only now defined its classes.
+        let fresh = defined.and_then(|defined| self.stored(defined, symbol));
+        last.filter(|_| fresh.is_none()).map_or(Ok(fresh), |namespace| self.get_local(namespace, symbol))
     }
 
     /// A class followed by all that it extends, nearest first.

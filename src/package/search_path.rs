@@ -88,7 +88,11 @@ pub fn attach_defaults(rt: &Runtime, env: Sexp) -> Result<bool> {
     if !env.ancestors().any(|env| env == rt.global_env) || rt.state::<Defaults>().are_attached.replace(true) {
         return Ok(false);
     }
-    let names = std::env::var("R_DEFAULT_PACKAGES").unwrap_or_else(|_| DEFAULT_PACKAGES.into());
+    let names = rt
+        .call_base("Sys.getenv", [rt.string("R_DEFAULT_PACKAGES"), rt.string(DEFAULT_PACKAGES)], rt.base_env)?
+        .elt(0)
+        .text()
+        .into_owned();
     for name in names.split(',').map(str::trim).filter(|name| on_path(rt, &format!("package:{name}")).is_none()) {
         Installed::find(rt, name, None)?.map(|package| attach_lazily(rt, &package, usize::MAX)).transpose()?;
     }
