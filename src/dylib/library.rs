@@ -17,6 +17,8 @@ pub(super) type Handle = libloading::os::unix::Library;
 
 type Resolver<'a> = dyn Fn(&str) -> Option<usize> + 'a;
 
+pub type Opener = unsafe extern "C" fn(*const c_char, c_int) -> *mut c_void;
+
 /// How a library is to be connected to the rest of the process.
 #[derive(Clone, Copy, Default)]
 pub struct Linking<'a> {
@@ -26,6 +28,8 @@ pub struct Linking<'a> {
     pub own_functions_first: bool,
     /// Called in place of a function that nothing defines. Without one, such a function is an error at loading.
     pub trap: Option<Trap>,
+    /// In a copy, replaces `dlopen`, so that a library which opens its own file again can be given the copy.
+    pub opener: Option<Opener>,
     /// Offers the library's symbols to libraries that are loaded later.
     pub global: bool,
 }
@@ -113,6 +117,8 @@ impl Library {
                 copy.keep_own(symbol);
             }
         }
+        let opening = tables.imports().find(|symbol| symbol.name == "dlopen");
+        bound.extend(opening.zip(linking.opener.map(|opener| opener as usize)));
         bound.into_iter().for_each(|(symbol, address)| copy.bind(symbol, address));
         for tag in &tables.tags {
             let is_dropped = match tag.kind {

@@ -59,12 +59,20 @@ pub struct Installed {
 }
 
 impl Installed {
-    /// The package `name` in the first of `folders`, or of the library folders, that has it.
+    /// The package `name` in the first of `folders` that has it. Without those, it is in the library folders, or an import
+    /// that was found elsewhere.
     pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
+        let import = folders.is_none().then(|| Self::announced(rt, |package| package.name == name)).flatten();
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
         let found =
             candidates.find(|folder| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file());
-        found.map(|folder| Self::at(rt, &folder)).transpose()
+        found.map_or(Ok(import), |folder| Self::at(rt, &folder).map(Some))
+    }
+
+    /// A package that this one needs: in the library folders, or else beside it.
+    pub(super) fn dependency(&self, rt: &Runtime, name: &str) -> Result<Rc<Self>> {
+        let beside = || Self::require(rt, name, Some(self.folder.parent().map(Path::to_owned).into_iter().collect()));
+        Self::find(rt, name, None)?.map_or_else(beside, Ok)
     }
 
     pub fn require(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Rc<Self>> {

@@ -99,7 +99,7 @@ fn listed(code: Sexp) -> Vec<String> {
 fn condition_env(rt: &Runtime) -> Result<Sexp> {
     let names = ["packageVersion", "packageDescription", "compareVersion"].map(|name| rt.symbol(name));
     let env = rt.new_env(rt.global_env);
-    super::namespace::promise_variables(rt, "utils", names.map(|name| Alias { variable: name, source: name }), env)?;
+    super::imports::promise_variables(rt, "utils", names.map(|name| Alias { variable: name, source: name }), env)?;
     Ok(env)
 }
 

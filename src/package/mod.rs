@@ -7,7 +7,9 @@ mod catalogue;
 mod contents;
 mod description;
 mod directives;
+mod exports;
 mod hooks;
+mod imports;
 mod lazy_load;
 mod listing;
 mod namespace;
@@ -18,11 +20,11 @@ pub use catalogue::{Installed, library_folders, set_library_folders};
 pub use contents::stand_ins;
 pub use description::Description;
 pub use directives::Directives;
+pub use exports::exported_value;
 pub use hooks::{RuntimeHooks, register_altrep_class};
+pub use imports::load_announced;
 pub use lazy_load::{lazy_load, read_index};
-pub use namespace::{
-    exported_value, load, load_announced, loaded, namespace, namespace_info, newest_first, registered,
-};
+pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered};
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;

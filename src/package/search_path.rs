@@ -1,6 +1,8 @@
 //! The search path: attached packages, and the default ones, which are attached when a lookup first misses.
 
-use super::namespace::{announce, exports, load, promise_variables};
+use super::exports::exports;
+use super::imports::{announce, promise_variables};
+use super::namespace::load;
 use super::{Installed, contents};
 use crate::eval::Runtime;
 use crate::guard::Result;
@@ -65,7 +67,7 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
     }
     for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none())
     {
-        let needed = Installed::require(rt, name, None)?;
+        let needed = package.dependency(rt, name)?;
         if needed.is_part_of_r() {
             let is_default = DEFAULT_PACKAGES.split(',').any(|default| default == name);
             attach_lazily(rt, &needed, if is_default { usize::MAX } else { position })?

@@ -51,3 +51,14 @@ fn a_destructor_may_call_a_library_that_was_loaded_later() {
     scratch.write("both.R", "dyn.load('early.so'); dyn.load('late.so'); x <- .Call('look_up')");
     assert_eq!(scratch.ok(&["batch", "both.R", "both.R"]), "goodbye\ngoodbye\n");
 }
+
+#[test]
+fn a_copy_that_opens_its_own_file_gets_itself() {
+    let scratch = Scratch::new();
+    let source = r#"#include <dlfcn.h>
+        int state;
+        __attribute__((constructor)) static void start(void) { state = 1; }
+        SEXP again(void) { state = 7; return ScalarInteger(*(int *) dlsym(dlopen("./own.so", RTLD_NOW), "state")); }"#;
+    scratch.build("own.c", source).write("again.R", "dyn.load('own.so'); cat(.Call('again'))");
+    assert_eq!(scratch.ok(&["batch", "-j", "2", "again.R", "again.R"]), "77");
+}

@@ -205,3 +205,12 @@ fn a_package_may_add_to_its_environment_as_it_is_attached() {
 fn base_is_found_where_no_folder_holds_it() {
     assert_eq!(Scratch::new().ok(&["eval", "cat(basename(find.package('base', 'library')))"]), "base");
 }
+
+#[test]
+fn a_package_outside_the_library_folders_finds_the_imports_beside_it() {
+    let scratch = Scratch::new();
+    package(&scratch, "low", "export(half)", "half <- function(x) x / 2");
+    package(&scratch, "high", "import(low)\nexport(quarter)", "quarter <- function(x) half(half(x))");
+    std::fs::rename(scratch.path("library"), scratch.path("elsewhere")).unwrap();
+    assert_eq!(scratch.ok(&["eval", "cat(loadNamespace('high', lib.loc = 'elsewhere')$quarter(8))"]), "2");
+}

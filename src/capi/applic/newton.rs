@@ -51,7 +51,7 @@ fn show(rt: &Runtime, iteration: i32, point: &Point, step: Option<&[f64]>) -> Re
     rt.write(Stream::Output, format!("iteration = {iteration}\n"))?;
     let parts = [
         ("Step:", step),
-        ("Parameters:", Some(&point.x)),
+        ("Parameter:", Some(&point.x)),
         ("Function Value", Some(&[point.value])),
         ("Gradient:", Some(&point.gradient)),
     ];

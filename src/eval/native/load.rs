@@ -4,7 +4,8 @@ use super::invoke::invoke;
 use crate::dylib::{Dll, Library, Linking};
 use crate::eval::Runtime;
 use crate::guard::{self, Result};
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -24,8 +25,13 @@ impl Runtime {
             self.unload_library(&old)?;
         }
         let variables = self.native.own_variables.borrow().clone();
-        let linking =
-            Linking { private: variables.as_deref(), own_functions_first: false, trap: Some(lacking), global };
+        let linking = Linking {
+            private: variables.as_deref(),
+            own_functions_first: false,
+            trap: Some(lacking),
+            opener: Some(open_as_mapped),
+            global,
+        };
         let library = Library::map(&path, linking)?;
         if let Some(switch) = library.symbol(INLINE_LAYOUT).filter(|_| !self.native.forbids_inlining.get()) {
             // SAFETY: `R_ext/Inline.h` defines it with this type, and none of the library's routines has run.
@@ -124,4 +130,17 @@ unsafe extern "C-unwind" fn lacking(name: *const c_char) {
     }
     // SAFETY: there is a guard, and everything above has been dropped.
     unsafe { guard::jump() }
+}
+
+/// `dlopen` for packages. The file of a library that runs as a copy would load as a second instance, never initialised.
+unsafe extern "C" fn open_as_mapped(file: *const c_char, flags: c_int) -> *mut c_void {
+    // SAFETY: `dlopen` takes a C string or null.
+    let name = (!file.is_null()).then(|| OsStr::from_bytes(unsafe { CStr::from_ptr(file) }.to_bytes()));
+    let wanted = name.filter(|name| name.as_bytes().contains(&b'/')).and_then(|name| std::fs::canonicalize(name).ok());
+    let loaded = Runtime::current().zip(wanted).and_then(|(rt, wanted)| {
+        rt.libraries.latest(|dll| dll.path.canonicalize().is_ok_and(|path| path == wanted))?.library()
+    });
+    let mapped = loaded.and_then(|library| CString::new(library.path().as_os_str().as_bytes()).ok());
+    // SAFETY: the caller's own request, for the same library.
+    unsafe { libc::dlopen(mapped.as_deref().map_or(file, CStr::as_ptr), flags) }
 }

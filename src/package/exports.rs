@@ -1,0 +1,90 @@
+//! What a package exports.
+
+use super::Installed;
+use super::directives::Alias;
+use super::lazy_load::{has_database, read_index};
+use super::namespace::{load, loaded, namespace_info};
+use crate::eval::Runtime;
+use crate::guard::Result;
+use crate::heap::Sexp;
+use std::rc::Rc;
+
+/// `package::name`.
+pub fn exported_value(rt: &Runtime, namespace: Sexp, name: Sexp) -> Result<Sexp> {
+    let exported = || rt.stored(namespace_info(rt, namespace, "exports").non_nil()?, name);
+    let binding = match exported() {
+        _ if namespace == rt.base_namespace => rt.base_binding(name),
+        Some(own_name) => rt.find_binding(namespace, rt.symbol_from_chars(own_name.elt(0))),
+        None => namespace_info(rt, namespace, "lazydata").non_nil().and_then(|data| rt.binding(data, name)),
+    };
+    let package = || rt.namespace_spec(namespace).map(|spec| spec.elt(0).text()).unwrap_or_default();
+    rt.value(
+        binding.ok_or_else(|| error!("'{}' is not an exported object from 'namespace:{}'", name.name(), package()))?,
+    )
+}
+
+/// What a package exports. It is loaded only if that depends on running its code.
+pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias>> {
+    let directives = package.directives(rt)?;
+    let mut exports = directives.exports.clone();
+    if directives.export_patterns.is_empty()
+        && directives.export_methods.is_empty()
+        && directives.export_classes.is_empty()
+    {
+        return Ok(exports);
+    }
+    let code = package.folder.join("R").join(&package.name);
+    let variables = match loaded(rt, &package.name) {
+        None if has_database(&code) => read_index(rt, &code)?.member("variables").names(),
+        namespace => rt.binding_names(namespace.map_or_else(|| load(rt, package), Ok)?, true, false),
+    };
+    let itself = |symbol: Sexp| Alias { variable: symbol, source: symbol };
+    for pattern in &directives.export_patterns {
+        let is_match = rt.call_base("grepl", [rt.string(pattern), variables], rt.base_env)?.ints();
+        let matches = variables.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
+        exports.extend(
+            matches
+                .map(|(&name, _)| itself(rt.symbol_from_chars(name)))
+                .filter(|alias| !is_reserved(alias.source.name())),
+        );
+    }
+    let classes = directives.export_classes.iter().map(|class| rt.symbol(&format!(".__C__{}", class.name())));
+    // Exporting methods exports their generic, even an imported one.
+    let is_imported = |name: Sexp| {
+        directives.imports.iter().chain(&directives.import_methods).any(|import| match &import.names {
+            Some(names) => names.iter().any(|alias| alias.variable == name) && is_generic_of(rt, import.package, name),
+            None => is_generic_of(rt, import.package, name),
+        })
+    };
+    let is_own = |name: &Sexp| variables.elts().contains(&name.printname());
+    let defined = classes
+        .filter(is_own)
+        .chain(directives.export_methods.iter().copied().filter(|name| is_own(name) || is_imported(*name)));
+    exports.extend(defined.map(itself));
+    Ok(exports)
+}
+
+/// Whether a package exports `name` as what may be an S4 generic.
+fn is_generic_of(rt: &Runtime, package: Sexp, name: Sexp) -> bool {
+    let package = Installed::find(rt, package.name(), None).ok().flatten();
+    package.is_some_and(|package| {
+        package.directives(rt).is_ok_and(|all| {
+            all.export_methods.contains(&name)
+                || (!package.is_part_of_r() || package.name == "methods")
+                    && all.exports.iter().any(|alias| alias.variable == name)
+        })
+    })
+}
+
+fn is_reserved(name: &str) -> bool {
+    matches!(
+        name,
+        ".__NAMESPACE__."
+            | ".__S3MethodsTable__."
+            | ".packageName"
+            | ".onLoad"
+            | ".onAttach"
+            | ".conflicts.OK"
+            | ".noGenerics"
+    )
+}

@@ -1,0 +1,132 @@
+//! Imports, as promises that load their package on first use.
+
+use super::Installed;
+use super::directives::Alias;
+use super::exports::{exported_value, exports};
+use super::namespace::{load, loaded, namespace, namespace_info};
+use crate::eval::{Args, Builtin, Runtime, primitive};
+use crate::guard::Result;
+use crate::heap::{Known, Sexp};
+
+static IMPORT: Builtin = primitive("import", "name, package", import_now);
+
+fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (name, namespace) = (rt.symbol_from_chars(args.first()?.elt(0)), namespace(rt, &args.text("package")?)?);
+    rt.binding(namespace, name).map_or_else(|| exported_value(rt, namespace, name), |binding| rt.value(binding))
+}
+
+/// Binds promises in `env` for variables of a package, which is loaded when the first is forced.
+pub(super) fn promise_variables(
+    rt: &Runtime,
+    package: &str,
+    names: impl IntoIterator<Item = Alias>,
+    env: Sexp,
+) -> Result<()> {
+    let (import, tail) = (IMPORT.instantiate(rt)?, rt.cons(rt.string(package), Sexp::NIL));
+    names.into_iter().try_for_each(|Alias { variable, source }| {
+        let code = rt.lcons(import, rt.cons(rt.string_of(source.printname()), tail));
+        rt.bind(env, variable, rt.promise(code, rt.base_env)).map(drop)
+    })
+}
+
+/// Fills the imports environment, and gives what `getNamespaceImports` does.
+pub(super) fn import(rt: &Runtime, package: &Installed, env: Sexp) -> Result<Sexp> {
+    let (directives, mut record) = (package.directives(rt)?, vec![("base", rt.logical(true))]);
+    for import in directives.imports.iter().filter(|import| import.package.name() != "base") {
+        let name = import.package.name();
+        let aliases = match (&import.names, loaded(rt, name).map(|namespace| namespace_info(rt, namespace, "exports")))
+        {
+            (Some(aliases), _) => aliases.clone(),
+            (None, Some(table)) => rt
+                .bindings(table)
+                .iter()
+                .map(|binding| Alias { variable: binding.symbol(), source: binding.symbol() })
+                .collect(),
+            (None, None) => exports(rt, &package.dependency(rt, name)?)?,
+        };
+        let names = |pick: fn(&Alias) -> Sexp| rt.strings_of(aliases.iter().map(|alias| pick(alias).printname()));
+        let listed = import
+            .names
+            .as_ref()
+            .map(|_| rt.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
+        record.push((name, listed.unwrap_or_else(|| rt.logical(true))));
+        promise_variables(
+            rt,
+            name,
+            aliases.iter().copied().filter(|alias| !import.except.contains(&alias.variable)),
+            env,
+        )?;
+    }
+    for import in &directives.import_methods {
+        let generics = import.names.iter().flatten().copied();
+        let exported = exports(rt, &package.dependency(rt, import.package.name())?)?;
+        promise_variables(
+            rt,
+            import.package.name(),
+            generics.filter(|generic| exported.iter().any(|alias| alias.variable == generic.source)),
+            env,
+        )?;
+    }
+    Ok(rt.named_list(&record))
+}
+
+/// Registers the S3 methods of a package and of all that it imports, without loading any of them.
+pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
+    if package.is_announced.replace(true) {
+        return Ok(());
+    }
+    let directives = package.directives(rt)?;
+    for name in directives.imports.iter().map(|import| import.package.name()).filter(|&name| loaded(rt, name).is_none())
+    {
+        announce(rt, &*package.dependency(rt, name)?)?;
+    }
+    // A package may have a generic of its own under a name that is taken, as zoo has `as.Date`.
+    let is_own = |generic: Sexp| {
+        let mut imported = directives.imports.iter().filter_map(|import| import.names.as_ref()).flatten();
+        directives.exports.iter().any(|alias| alias.source == generic)
+            && imported.all(|alias| alias.variable != generic)
+    };
+    let (mut shared, mut apart) = (Vec::new(), package.methods_apart.borrow_mut());
+    for method in &directives.s3_methods {
+        let variable = method.full_name(rt);
+        let alias = Alias { variable, source: method.function.unwrap_or(variable) };
+        let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
+        if is_taken() && is_own(method.generic) { apart.push((method.generic, alias)) } else { shared.push(alias) }
+    }
+    promise_variables(rt, &package.name, shared, rt.s3_table)
+}
+
+/// Binds, for each generic with methods that are kept out of the shared table, an environment to dispatch from.
+pub(super) fn bind_methods_apart(rt: &Runtime, package: &Installed, namespace: Sexp, info: Sexp) -> Result<()> {
+    let generics = rt.sized_env(rt.empty_env, 0);
+    for &(generic, alias) in package.methods_apart.borrow().iter() {
+        let methods = rt.stored(generics, generic).unwrap_or_else(|| rt.sized_env(namespace, 0));
+        rt.bind(generics, generic, methods)?;
+        promise_variables(rt, &package.name, [alias], methods)?;
+        rt.bind(info, Known::OwnMethods, generics)?;
+    }
+    Ok(())
+}
+
+/// Loads the imports that are still only announced, of those that `wanted` accepts.
+pub fn load_announced(rt: &Runtime, wanted: impl Fn(&str, &super::Directives) -> bool) -> Result<()> {
+    let is_wanted = |package: &Installed| {
+        loaded(rt, &package.name).is_none() && package.directives(rt).is_ok_and(|all| wanted(&package.name, all))
+    };
+    while let Some(package) = Installed::announced(rt, is_wanted) {
+        load(rt, &package)?;
+    }
+    Ok(())
+}
+
+/// Stored classes and methods refer to the namespaces of those that they extend. Loading one of those while such a
+/// variable is being read could need that very variable, so they come first.
+pub(super) fn load_s4_imports(rt: &Runtime, package: &Installed) -> Result<()> {
+    let has_s4 = |all: &super::Directives| !all.export_methods.is_empty() || !all.export_classes.is_empty();
+    let own = package.directives(rt)?;
+    let is_imported = |name: &str| own.imports.iter().any(|import| import.package.name() == name);
+    if has_s4(own) {
+        load_announced(rt, |name, all| is_imported(name) && has_s4(all))?;
+    }
+    Ok(())
+}
