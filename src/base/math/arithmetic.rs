@@ -1,10 +1,10 @@
 //! `+`, `-`, `*`, `/`, `^`, `%%` and `%/%`.
 
-use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, is_numeric_or_complex, run};
+use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::Flag;
-use crate::numeric::kernel::Arithmetic;
+use crate::numeric::kernel::{Arithmetic, CHUNK};
 use crate::numeric::scalar;
 
 macro_rules! operators {
@@ -24,12 +24,12 @@ macro_rules! operators {
 operators! { "+" Add "-" Subtract "*" Multiply "/" Divide "^" Power "%%" Modulo "%/%" FloorDivide }
 
 /// The longest vector for which a plain loop beats choosing a kernel.
-const SHORT: usize = 16;
+pub const SHORT: usize = 16;
 
 #[inline(always)]
 fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
-        return short_doubles(h, op, x, y);
+        return bare_doubles(h, op, x, y);
     };
     if let (Scalar::Integer(a), Scalar::Integer(b)) = (a, b)
         && let Some(value) = op.on_integers(a, b)
@@ -40,18 +40,27 @@ fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     (op != Arithmetic::Modulo || !scalar::modulo_is_meaningless(a, b)).then(|| h.real(op.on_reals(a, b)))
 }
 
+/// Doubles with no attributes that need no warning, and no check for an interrupt.
 #[inline(never)]
-fn short_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
-    let short = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= SHORT).then(|| x.reals());
-    let xs = short(x).filter(|_| op != Arithmetic::Modulo)?;
+fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let bare = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= CHUNK).then(|| x.reals());
+    let xs = bare(x).filter(|_| op != Arithmetic::Modulo)?;
     if y == Sexp::MISSING {
         return (op == Arithmetic::Subtract).then(|| h.reals(xs.iter().map(|x| -x)));
     }
-    match (xs, short(y)?) {
-        (&[x], ys) => Some(h.reals(ys.iter().map(|&y| op.on_reals(x, y)))),
-        (xs, &[y]) => Some(h.reals(xs.iter().map(|&x| op.on_reals(x, y)))),
-        (xs, ys) => (xs.len() == ys.len()).then(|| h.reals(xs.iter().zip(ys).map(|(&x, &y)| op.on_reals(x, y)))),
-    }
+    let ys = bare(y)?;
+    let length = match (xs.len(), ys.len()) {
+        (1, length) | (length, 1) => length,
+        (length, other) => (length == other).then_some(length)?,
+    };
+    Some(match (xs, ys) {
+        _ if length > SHORT => {
+            run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0
+        }
+        (&[x], ys) => h.reals(ys.iter().map(|&y| op.on_reals(x, y))),
+        (xs, &[y]) => h.reals(xs.iter().map(|&x| op.on_reals(x, y))),
+        (xs, ys) => h.reals(xs.iter().zip(ys).map(|(&x, &y)| op.on_reals(x, y))),
+    })
 }
 
 fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {

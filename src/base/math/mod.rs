@@ -15,6 +15,7 @@ mod roots;
 mod special;
 mod summary;
 
+pub use arithmetic::SHORT;
 pub use operands::kernel_for;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[

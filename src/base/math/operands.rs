@@ -83,18 +83,30 @@ impl Shape {
 pub fn run<In: Element, Out: Element>(
     rt: &Runtime,
     kernel: &Kernel<In, Out>,
+    operands: [Sexp; 2],
+    ty: Type,
+    length: usize,
+) -> Result<(Sexp, bool)> {
+    run_polling(rt, kernel, operands, ty, length, &|| rt.check_interrupt())
+}
+
+/// As `run`, calling `poll` between chunks.
+#[inline(always)]
+pub fn run_polling<In: Element, Out: Element>(
+    h: &Heap,
+    kernel: &Kernel<In, Out>,
     [x, y]: [Sexp; 2],
     ty: Type,
     length: usize,
+    poll: &dyn Fn() -> Result<()>,
 ) -> Result<(Sexp, bool)> {
     let is_spare = |operand: Sexp| {
         let fits = In::TYPE == Out::TYPE && operand.is_plain(ty) && operand.len() == length;
         fits && operand.references() == 0 && !operand.has_attributes() && x != y
     };
-    let result =
-        [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| rt.unfilled_vector(ty, length));
+    let result = [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| h.unfilled_vector(ty, length));
     let input = |operand: Sexp| (operand != result).then(|| operand.slice());
-    Ok((result, kernel.run(result.slice_mut(), input(x), input(y), &|| rt.check_interrupt())?))
+    Ok((result, kernel.run(result.slice_mut(), input(x), input(y), poll)?))
 }
 
 /// The kernel that the operator `name` runs on these operands, if it runs one.

@@ -138,7 +138,8 @@ fn note_kernel(rt: &Runtime, name: &str, function: Sexp, x: Sexp, y: Sexp) {
         kernel.location.file(),
         kernel.location.line()
     );
-    let is_short = Builtin::of(function).is_some_and(|builtin| builtin.takes_shortcut(rt, x, y));
+    let is_short = long <= crate::base::math::SHORT
+        && Builtin::of(function).is_some_and(|builtin| builtin.takes_shortcut(rt, x, y));
     Trace::note(
         rt,
         if is_short { format!("short operands are computed inline; longer ones use the {kernel}") } else { kernel },

@@ -13,7 +13,7 @@ use crate::guard::Result;
 use std::panic::Location;
 
 /// Elements between two checks for an interrupt.
-const CHUNK: usize = 1 << 16;
+pub const CHUNK: usize = 1 << 16;
 /// A short recycled operand is repeated to about this length, so that the loop still sees whole registers.
 const PATTERN: usize = 256;
 
