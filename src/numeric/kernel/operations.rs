@@ -85,7 +85,7 @@ impl Arithmetic {
     /// A suspect result is a modulus that has lost all accuracy.
     pub fn real_kernel(self, limit: InstructionSet) -> Kernel<f64, f64> {
         match self {
-            Self::Add => closed!(f64, scalar::add, => wide("add doubles", limit)),
+            Self::Add => closed!(f64, add_in_order, => wide("add doubles", limit)),
             Self::Subtract => closed!(f64, std::ops::Sub::sub, => wide("subtract doubles", limit)),
             Self::Multiply => closed!(f64, scalar::multiply, => wide("multiply doubles", limit)),
             Self::Divide => closed!(f64, std::ops::Div::div, => wide("divide doubles", limit)),
@@ -119,6 +119,17 @@ impl Arithmetic {
             Self::Modulo | Self::FloorDivide => return None,
         })
     }
+}
+
+/// [`scalar::add`] with no test for NaN: the compiler may swap the operands of a sum, but not those of a difference.
+#[inline(always)]
+fn add_in_order(x: f64, y: f64) -> f64 {
+    let mut negative_zero = -0.0;
+    // SAFETY: this does nothing but hide the value, so that the two subtractions stay as they are.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(xmm_reg) negative_zero, options(pure, nomem, nostack, preserves_flags))
+    };
+    x - (negative_zero - y)
 }
 
 fn is_meaningless(x: f64, y: f64, _: f64) -> bool {
