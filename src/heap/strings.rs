@@ -47,6 +47,12 @@ impl Heap {
         self.encoded_chars(text.as_bytes(), Encoding::Utf8)
     }
 
+    /// Says that `chars` will soon be asked for this text, so that the waits for memory of several can overlap.
+    #[inline]
+    pub fn expect_chars(&self, text: &str) {
+        self.strings.borrow().prefetch(hash_bytes(text.as_bytes()));
+    }
+
     fn new_chars(&self, bytes: &[u8], levels: u16) -> Sexp {
         if i32::try_from(bytes.len()).is_err() {
             error!("R character strings are limited to 2^31-1 bytes").raise();

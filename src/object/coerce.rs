@@ -76,18 +76,34 @@ impl Heap {
         }
     }
 
-    fn collect_atoms(&self, to: Type, atoms: impl Iterator<Item = Atom>) -> Sexp {
-        let (mut losses, mut buffer) = (Losses::default(), String::new());
+    fn collect_atoms(&self, to: Type, atoms: impl ExactSizeIterator<Item = Atom>) -> Sexp {
+        let mut losses = Losses::default();
         let result = match to {
             Type::Logical => self.collect_vector(to, atoms.map(Atom::logical)),
             Type::Integer => self.collect_vector(to, atoms.map(|atom| atom.integer(&mut losses))),
             Type::Real => self.collect_vector(to, atoms.map(|atom| atom.real(&mut losses))),
             Type::Complex => self.collect_vector(to, atoms.map(|atom| atom.complex(&mut losses))),
             Type::Raw => self.collect_vector(to, atoms.map(|atom| atom.raw(&mut losses))),
-            _ => self.collect_vector(to, atoms.map(|atom| atom.chars(self, &mut buffer))),
+            _ => self.atoms_as_strings(atoms),
         };
         losses.report(self);
         result
+    }
+
+    /// Works in batches, because a large table of strings costs a cache miss for each.
+    fn atoms_as_strings(&self, mut atoms: impl ExactSizeIterator<Item = Atom>) -> Sexp {
+        let (strings, mut texts) = (self.vector(Type::String, atoms.len()), [const { String::new() }; 8]);
+        for batch in strings.slice_mut::<Sexp>().chunks_mut(texts.len()) {
+            let mut known = [None; 8];
+            for ((known, text), atom) in known.iter_mut().zip(&mut texts).zip(&mut atoms) {
+                *known = atom.chars_or_text(self, text);
+                self.expect_chars(text);
+            }
+            for ((slot, known), text) in batch.iter_mut().zip(known).zip(&texts) {
+                *slot = known.unwrap_or_else(|| self.chars(text));
+            }
+        }
+        strings
     }
 
     /// A list of single values as an atomic vector.

@@ -145,19 +145,24 @@ impl Atom {
 
     /// As a `CHARSXP`. `buffer` is scratch space, to be reused between calls.
     pub fn chars(self, h: &Heap, buffer: &mut String) -> Sexp {
+        self.chars_or_text(h, buffer).unwrap_or_else(|| h.chars(buffer))
+    }
+
+    /// A `CHARSXP` that exists already, or else `None` with the text in `buffer`.
+    pub(super) fn chars_or_text(self, h: &Heap, buffer: &mut String) -> Option<Sexp> {
         buffer.clear();
         match self {
-            Self::String(string) => return string,
-            Self::Logical(NA_INTEGER) | Self::Integer(NA_INTEGER) => return h.na_string,
-            Self::Real(value) if is_na_real(value) => return h.na_string,
-            Self::Complex(value) if value.is_na() => return h.na_string,
+            Self::String(string) => return Some(string),
+            Self::Logical(NA_INTEGER) | Self::Integer(NA_INTEGER) => return Some(h.na_string),
+            Self::Real(value) if is_na_real(value) => return Some(h.na_string),
+            Self::Complex(value) if value.is_na() => return Some(h.na_string),
             Self::Logical(value) => buffer.push_str(if value == 0 { "FALSE" } else { "TRUE" }),
             Self::Integer(value) => _ = write!(buffer, "{value}"),
             Self::Real(value) => number::real_to_text(value, buffer),
             Self::Complex(value) => number::complex_to_text(value, buffer),
             Self::Raw(value) => _ = write!(buffer, "{value:02x}"),
         }
-        h.chars(buffer)
+        None
     }
 }
 
