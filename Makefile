@@ -20,7 +20,7 @@ demo: ## Build the bundled package of C and Fortran, and call it
 	@examples/demo target/release/rsub target/demo
 
 test-needs:
-	@tools/need-packages gfortran g++ libblas3 liblapack3 r-mathlib libclang1 valgrind python3 pkg-config
+	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3 pkg-config
 	tools/fetch-packages target/packages
 
 test: test-needs ## Run every test
