@@ -68,7 +68,7 @@ impl<'a> Dependencies<'a> {
         let Ok(image) = super::prepare_process().and_then(|()| Image::open(path)) else { return false };
         image.tables().is_ok_and(|tables| {
             let found = Dependencies::load(path, &tables);
-            found.failures.is_empty() && !tables.imports().any(|symbol| symbol.is_required() && found.miss(symbol.name))
+            found.failures.is_empty() && !tables.imports().any(|symbol| found.miss(symbol.name))
         })
     }
 

@@ -9,10 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const NATIVE: NativeEndian = NativeEndian {};
-#[cfg(target_arch = "x86_64")]
 const MACHINE: u16 = elf::EM_X86_64;
-#[cfg(target_arch = "aarch64")]
-const MACHINE: u16 = elf::EM_AARCH64;
 
 type Header = FileHeader64<NativeEndian>;
 

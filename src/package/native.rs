@@ -25,8 +25,9 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
     }
     // An import's hook may load a library that this one needs.
-    if !package.is_part_of_r() && !Dependencies::satisfy(&path) {
-        let imports = &package.directives(rt)?.imports;
+    let imports = &package.directives(rt)?.imports;
+    let any_waits = imports.iter().any(|import| super::loaded(rt, import.package.name()).is_none());
+    if any_waits && !package.is_part_of_r() && !Dependencies::satisfy(&path) {
         imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
     let dll = rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)?;

@@ -33,7 +33,7 @@ fn an_installed_prefix_works_after_it_is_moved() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "builds the crate twice more; `make test` runs it"]
 fn the_cargo_package_installs_and_serves_a_downstream_crate() {
     let scratch = Scratch::new();
     cargo(

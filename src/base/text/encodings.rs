@@ -56,6 +56,14 @@ fn set_encoding(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })
 }
 
+/// Valid UTF-8, in which each invalid byte is spelled as `<ff>`.
+pub fn with_invalid_bytes_shown(bytes: &[u8]) -> String {
+    let spell = |chunk: std::str::Utf8Chunk| {
+        chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}<{byte:02x}>"))
+    };
+    bytes.utf8_chunks().map(spell).collect()
+}
+
 fn enc2utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.typed("x", Type::String).map_err(|_| error!("argument is not a character vector"))?;
     let is_settled = |chars: &Sexp| chars.is_ascii() || matches!(chars.encoding(), Encoding::Utf8 | Encoding::Bytes);
@@ -63,14 +71,7 @@ fn enc2utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Ok(x);
     }
     map_strings(rt, x, |_, chars| {
-        let spell = |chunk: std::str::Utf8Chunk| {
-            chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}<{byte:02x}>"))
-        };
-        Ok(if is_settled(&chars) {
-            chars
-        } else {
-            rt.chars(&chars.utf8_bytes().utf8_chunks().map(spell).collect::<String>())
-        })
+        Ok(if is_settled(&chars) { chars } else { rt.chars(&with_invalid_bytes_shown(&chars.utf8_bytes())) })
     })
 }
 

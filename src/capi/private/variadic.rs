@@ -14,10 +14,7 @@ macro_rules! forward {
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $export() {
-            #[cfg(target_arch = "x86_64")]
             std::arch::naked_asm!("jmp {}", sym $target);
-            #[cfg(target_arch = "aarch64")]
-            std::arch::naked_asm!("b {}", sym $target);
         }
     )*};
 }

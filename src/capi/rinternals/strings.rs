@@ -1,5 +1,6 @@
 //! Strings and symbols.
 
+use crate::base::text::encodings::with_invalid_bytes_shown;
 use crate::capi::prelude::*;
 use crate::check;
 use crate::heap::{Encoding, Heap};
@@ -34,16 +35,6 @@ pub(super) fn translated(h: &Heap, x: Sexp) -> Result<*const c_char> {
         Cow::Borrowed(_) => x.plain_data(),
         Cow::Owned(bytes) => h.transient_text(&bytes),
     })
-}
-
-#[cold]
-fn with_invalid_bytes_shown(h: &Heap, bytes: &[u8]) -> *const c_char {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|byte| format!("<{byte:02x}>")));
-    }
-    h.transient_text(text.as_bytes())
 }
 
 /// As `translated`, on any thread for a string that needs no translating.
@@ -108,7 +99,7 @@ entry! {
     leaf fn Rf_translateCharUTF8(x: SEXP) -> *const c_char {
         let is_doubtful = !string("translateCharUTF8", x)?.is_ascii() && x.encoding() == Encoding::Native;
         match Heap::current().filter(|_| is_doubtful && str::from_utf8(x.bytes()).is_err()) {
-            Some(h) => Ok(with_invalid_bytes_shown(h, x.bytes())),
+            Some(h) => Ok(h.transient_text(with_invalid_bytes_shown(x.bytes()).as_bytes()).cast_const()),
             None => translated_anywhere(x),
         }
     }
