@@ -15,47 +15,100 @@
 .S4_make <- function(class, ...) {
     object <- .S4_instance(.S4_class(class))
     slots <- list(...)
-    for (name in names(slots)) object <- .S4_set_slot(object, name, slots[[name]])
+    for (name in names(slots)) {
+        object <- .S4_set_slot(object, name, slots[[name]])
+    }
     object
 }
 .S4_definition <- function(Class) {
-    (if (is.character(Class)) .S4_class(Class) else Class) %||% stop(sprintf("%s is not a defined class", dQuote(Class)), call. = FALSE)
+    (if (is.character(Class)) .S4_class(Class) else Class) %||%
+        stop(sprintf("%s is not a defined class", dQuote(Class)), call. = FALSE)
 }
 .S4_extension <- function(class, ancestor, distance, by = character()) {
     force(ancestor)
-    .S4_make("SClassExtension", subClass = class, superClass = ancestor, simple = TRUE, by = by, distance = distance,
-             coerce = function(from, strict = TRUE) if (strict) .S4_part(from, ancestor) else from)
+    .S4_make(
+        "SClassExtension",
+        subClass = class,
+        superClass = ancestor,
+        simple = TRUE,
+        by = by,
+        distance = distance,
+        coerce = function(from, strict = TRUE) if (strict) .S4_part(from, ancestor) else from
+    )
 }
 # The extensions of a class with these parents, nearest first.
 .S4_ancestors <- function(class, parents) {
     through <- function(parent) {
         distances <- .S4_related(parent, "contains")
-        Map(function(ancestor, distance) .S4_extension(class, ancestor, distance + 1, parent), names(distances), distances)
+        Map(
+            function(ancestor, distance) .S4_extension(class, ancestor, distance + 1, parent),
+            names(distances),
+            distances
+        )
     }
     all <- c(Map(function(parent) .S4_extension(class, parent, 1), parents), do.call(c, lapply(parents, through)))
     all <- all[order(vapply(all, attr, 0, "distance"))]
     all[!duplicated(names(all))]
 }
-.S4_data_classes <- c("logical", "integer", "numeric", "double", "complex", "character", "raw", "list", "expression",
-                      "function", "matrix", "array")
+.S4_data_classes <- c(
+    "logical",
+    "integer",
+    "numeric",
+    "double",
+    "complex",
+    "character",
+    "raw",
+    "list",
+    "expression",
+    "function",
+    "matrix",
+    "array"
+)
 # What a slot of this class holds until it is given a value.
 .S4_blank <- function(class) {
-    if (class == "environment") return(new.env())
-    if (class %in% c("matrix", "array")) return(array(NA, if (class == "matrix") c(0L, 0L) else 0L))
+    if (class == "environment") {
+        return(new.env())
+    }
+    if (class %in% c("matrix", "array")) {
+        return(array(NA, if (class == "matrix") c(0L, 0L) else 0L))
+    }
     definition <- .S4_definition(class)
-    if (class == "ANY") NULL else if (attr(definition, "virtual")) definition@prototype else .S4_instance(definition)
+    if (class == "ANY") {
+        NULL
+    } else if (attr(definition, "virtual")) {
+        definition@prototype
+    } else {
+        .S4_instance(definition)
+    }
 }
 .S4_prototype <- function(slots, parents, given) {
     labels <- names(given) %||% character(length(given))
     inherited <- lapply(parents, function(parent) .S4_definition(parent)@prototype)
-    data <- c(given[!nzchar(labels)], Filter(function(x) !is.null(x) && typeof(x) != "S4" && !is.environment(x), inherited))
-    object <- if (length(data) && !is.null(slots$.Data)) data[[1L]] else if (!is.null(slots$.Data)) .S4_blank(slots$.Data) else .S4_empty()
+    data <- c(
+        given[!nzchar(labels)],
+        Filter(function(x) !is.null(x) && typeof(x) != "S4" && !is.environment(x), inherited)
+    )
+    object <- if (length(data) && !is.null(slots$.Data)) {
+        data[[1L]]
+    } else if (!is.null(slots$.Data)) {
+        .S4_blank(slots$.Data)
+    } else {
+        .S4_empty()
+    }
     unknown <- setdiff(labels, c("", names(slots)))
-    if (length(unknown)) stop("elements in prototype but not in representation: ", toString(unknown), call. = FALSE)
+    if (length(unknown)) {
+        stop("elements in prototype but not in representation: ", toString(unknown), call. = FALSE)
+    }
     for (name in setdiff(names(slots), ".Data")) {
         owner <- Find(function(x) !is.null(attr(x, name, exact = TRUE)), inherited)
-        attr(object, name) <- (if (name %in% labels) given[[name]] else if (!is.null(owner)) attr(owner, name, exact = TRUE)
-                               else .S4_blank(slots[[name]])) %||% as.name("\001NULL\001")
+        attr(object, name) <- (if (name %in% labels) {
+            given[[name]]
+        } else if (!is.null(owner)) {
+            attr(owner, name, exact = TRUE)
+        } else {
+            .S4_blank(slots[[name]])
+        }) %||%
+            as.name("\001NULL\001")
     }
     `oldClass<-`(object, NULL)
 }
@@ -70,12 +123,28 @@
     slots <- slots[order(names(slots) != ".Data")]
     undefined <- Filter(function(class) is.null(.S4_class(class)), slots)
     if (length(undefined)) {
-        stop(sprintf("undefined slot classes in definition of %s: %s", dQuote(Class),
-                     toString(sprintf("%s (class \"%s\")", names(undefined), unlist(undefined)))), call. = FALSE)
+        stop(
+            sprintf(
+                "undefined slot classes in definition of %s: %s",
+                dQuote(Class),
+                toString(sprintf("%s (class \"%s\")", names(undefined), unlist(undefined)))
+            ),
+            call. = FALSE
+        )
     }
-    definition <- .S4_make(kind, className = name, package = package, slots = slots, virtual = virtual,
-                           contains = .S4_ancestors(name, parents), prototype = .S4_prototype(slots, parents, prototype), ...)
-    for (ancestor in attr(definition, "contains")) .S4_link(ancestor@superClass, "subclasses", Class, ancestor)
+    definition <- .S4_make(
+        kind,
+        className = name,
+        package = package,
+        slots = slots,
+        virtual = virtual,
+        contains = .S4_ancestors(name, parents),
+        prototype = .S4_prototype(slots, parents, prototype),
+        ...
+    )
+    for (ancestor in attr(definition, "contains")) {
+        .S4_link(ancestor@superClass, "subclasses", Class, ancestor)
+    }
     .S4_store(paste0(".__C__", Class), definition)
 }
 # Records an extension on one side, unless that class is a stored one.
@@ -90,18 +159,45 @@
     create <- as.function(c(alist(... = ), call("new", c(name), quote(...))), asNamespace("methods"))
     .S4_make(kind, .Data = create, className = name, package = attr(name, "package"))
 }
-.S4_set_class <- function(Class, representation = list(), prototype = list(), contains = character(), validity = NULL,
-                          access, where = topenv(parent.frame()), version, sealed = FALSE, package = .S4_home(where),
-                          S3methods = FALSE, slots = list()) {
-    if (is.character(slots) && is.null(names(slots))) slots <- `names<-`(rep("ANY", length(slots)), slots)
+.S4_set_class <- function(
+    Class,
+    representation = list(),
+    prototype = list(),
+    contains = character(),
+    validity = NULL,
+    access,
+    where = topenv(parent.frame()),
+    version,
+    sealed = FALSE,
+    package = .S4_home(where),
+    S3methods = FALSE,
+    slots = list()
+) {
+    if (is.character(slots) && is.null(names(slots))) {
+        slots <- `names<-`(rep("ANY", length(slots)), slots)
+    }
     parts <- c(as.list(representation), as.list(slots))
     is_slot <- nzchar(names(parts) %||% character(length(parts)))
     parents <- as.character(c(unlist(parts[!is_slot]), contains))
-    if (inherits(prototype, "classPrototypeDef")) prototype <- attr(prototype, "values")
-    else if (!is.null(prototype) && (!is.list(prototype) || is.object(prototype) || length(prototype) && is.null(names(prototype)))) prototype <- list(prototype)
-    definition <- .S4_define_class(Class, parts[is_slot], setdiff(parents, "VIRTUAL"), prototype,
-                                   "VIRTUAL" %in% parents || !length(c(parts, parents)), package)
-    if (!is.null(validity)) .S4_set_validity(Class, validity)
+    if (inherits(prototype, "classPrototypeDef")) {
+        prototype <- attr(prototype, "values")
+    } else if (
+        !is.null(prototype) &&
+            (!is.list(prototype) || is.object(prototype) || length(prototype) && is.null(names(prototype)))
+    ) {
+        prototype <- list(prototype)
+    }
+    definition <- .S4_define_class(
+        Class,
+        parts[is_slot],
+        setdiff(parents, "VIRTUAL"),
+        prototype,
+        "VIRTUAL" %in% parents || !length(c(parts, parents)),
+        package
+    )
+    if (!is.null(validity)) {
+        .S4_set_validity(Class, validity)
+    }
     invisible(.S4_generator(definition))
 }
 .S4_set_validity <- function(Class, method, where) {
@@ -125,16 +221,32 @@
     invisible(.S4_generator(definition))
 }
 .S4_set_old_class <- function(Classes, prototype = NULL, where = topenv(parent.frame()), test = FALSE, S4Class) {
-    if (test) .S4_unsupported("setOldClass(test = TRUE)")
+    if (test) {
+        .S4_unsupported("setOldClass(test = TRUE)")
+    }
     for (i in rev(seq_along(Classes))) {
-        if (!is.null(.S4_class(Classes[i]))) next
-        parents <- c(if (i == 1L && !missing(S4Class)) c(attr(.S4_definition(S4Class), "className")), c(Classes, "oldClass")[i + 1L])
-        .S4_define_class(Classes[i], list(), parents, list(.S3Class = Classes[i:length(Classes)]), TRUE, .S4_home(where))
+        if (!is.null(.S4_class(Classes[i]))) {
+            next
+        }
+        parents <- c(
+            if (i == 1L && !missing(S4Class)) c(attr(.S4_definition(S4Class), "className")),
+            c(Classes, "oldClass")[i + 1L]
+        )
+        .S4_define_class(
+            Classes[i],
+            list(),
+            parents,
+            list(.S3Class = Classes[i:length(Classes)]),
+            TRUE,
+            .S4_home(where)
+        )
     }
 }
 .S4_remove_class <- function(Class, where) {
     key <- paste0(".__C__", Class)
-    if (is.null(.S4_defined[[key]])) return(FALSE)
+    if (is.null(.S4_defined[[key]])) {
+        return(FALSE)
+    }
     rm(list = key, envir = .S4_defined)
     .S4_forget()
     TRUE

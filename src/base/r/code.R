@@ -1,19 +1,54 @@
 # R code in files and strings.
 
-parse <- function(file = "", n = NULL, text = NULL, prompt = "?", keep.source = FALSE, srcfile = NULL, encoding = "unknown") {
-    name <- if (!is.null(text)) "<text>" else if (is.character(file)) file else summary.connection(file)$description
-    if (is.null(text)) text <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
-    if (is.null(srcfile) && isTRUE(keep.source)) srcfile <- srcfilecopy(name, text)
-    .parseLines(text, n, if (is.character(srcfile)) srcfile else if (is.environment(srcfile)) srcfile$filename else name, srcfile)
+parse <- function(
+    file = "",
+    n = NULL,
+    text = NULL,
+    prompt = "?",
+    keep.source = FALSE,
+    srcfile = NULL,
+    encoding = "unknown"
+) {
+    name <- if (!is.null(text)) {
+        "<text>"
+    } else if (is.character(file)) {
+        file
+    } else {
+        summary.connection(file)$description
+    }
+    if (is.null(text)) {
+        text <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
+    }
+    if (is.null(srcfile) && isTRUE(keep.source)) {
+        srcfile <- srcfilecopy(name, text)
+    }
+    .parseLines(
+        text,
+        n,
+        if (is.character(srcfile)) {
+            srcfile
+        } else if (is.environment(srcfile)) {
+            srcfile$filename
+        } else {
+            name
+        },
+        srcfile
+    )
 }
 str2expression <- function(text) if (is.character(text)) .parseLines(text) else stop("argument must be character")
 str2lang <- function(s) {
-    if (!is.character(s) || length(s) != 1L) stop("argument must be a character string")
+    if (!is.character(s) || length(s) != 1L) {
+        stop("argument must be a character string")
+    }
     parsed <- .parseLines(s)
-    if (length(parsed) != 1L) stop(sprintf("parsing result not of length one, but %d", length(parsed)))
+    if (length(parsed) != 1L) {
+        stop(sprintf("parsing result not of length one, but %d", length(parsed)))
+    }
     parsed[[1L]]
 }
-deparse1 <- function(expr, collapse = " ", width.cutoff = 500L, ...) paste(deparse(expr, width.cutoff, ...), collapse = collapse)
+deparse1 <- function(expr, collapse = " ", width.cutoff = 500L, ...) {
+    paste(deparse(expr, width.cutoff, ...), collapse = collapse)
+}
 dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames", "showAttributes")) {
     cat(paste0(deparse(x, 60L, TRUE, control), "\n"), file = file, sep = "")
     invisible(x)
@@ -21,18 +56,42 @@ dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames",
 dget <- function(file, keep.source = FALSE) eval(parse(file))
 dump <- function(list, file = "dumpdata.R", append = FALSE, control = "all", envir = parent.frame(), evaluate = TRUE) {
     list <- list[vapply(list, exists, NA, envir = envir)]
-    definition <- function(name) c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 60L, TRUE, control))
+    definition <- function(name) {
+        c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 60L, TRUE, control))
+    }
     cat(sprintf("%s\n", unlist(lapply(list, definition))), file = file, sep = "", append = append)
     invisible(list)
 }
 
-source <- function(file, local = FALSE, echo = verbose, print.eval = echo, exprs, spaced = missing(exprs), verbose = FALSE,
-                   prompt.echo = getOption("prompt", "> "), max.deparse.length = 150, width.cutoff = 60L,
-                   deparseCtrl = "showAttributes", chdir = FALSE, encoding = "unknown",
-                   continue.echo = getOption("continue", "+ "), skip.echo = 0, keep.source = FALSE) {
-    envir <- if (is.environment(local)) local else if (local) parent.frame() else globalenv()
+source <- function(
+    file,
+    local = FALSE,
+    echo = verbose,
+    print.eval = echo,
+    exprs,
+    spaced = missing(exprs),
+    verbose = FALSE,
+    prompt.echo = getOption("prompt", "> "),
+    max.deparse.length = 150,
+    width.cutoff = 60L,
+    deparseCtrl = "showAttributes",
+    chdir = FALSE,
+    encoding = "unknown",
+    continue.echo = getOption("continue", "+ "),
+    skip.echo = 0,
+    keep.source = FALSE
+) {
+    envir <- if (is.environment(local)) {
+        local
+    } else if (local) {
+        parent.frame()
+    } else {
+        globalenv()
+    }
     force(spaced)
-    if (missing(exprs)) exprs <- parse(file, encoding = encoding)
+    if (missing(exprs)) {
+        exprs <- parse(file, encoding = encoding)
+    }
     if (chdir && is.character(file)) {
         before <- setwd(dirname(file))
         on.exit(setwd(before))
@@ -42,7 +101,9 @@ source <- function(file, local = FALSE, echo = verbose, print.eval = echo, exprs
         if (echo) {
             shown <- paste(deparse(code, width.cutoff, control = deparseCtrl), collapse = paste0("\n", continue.echo))
             shown <- paste0(prompt.echo, shown)
-            if (nchar(shown) > max.deparse.length) shown <- paste(substr(shown, 1L, max.deparse.length), ".... [TRUNCATED] ")
+            if (nchar(shown) > max.deparse.length) {
+                shown <- paste(substr(shown, 1L, max.deparse.length), ".... [TRUNCATED] ")
+            }
             cat(if (spaced) "\n", shown, "\n", sep = "")
         }
         result <- withVisible(eval(code, envir))
@@ -50,13 +111,40 @@ source <- function(file, local = FALSE, echo = verbose, print.eval = echo, exprs
     }
     invisible(result)
 }
-sys.source <- function(file, envir = baseenv(), chdir = FALSE, keep.source = FALSE, keep.parse.data = FALSE, toplevel.env = envir) {
+sys.source <- function(
+    file,
+    envir = baseenv(),
+    chdir = FALSE,
+    keep.source = FALSE,
+    keep.parse.data = FALSE,
+    toplevel.env = envir
+) {
     source(file, as.environment(envir), chdir = chdir)
     invisible()
 }
-withAutoprint <- function(exprs, evaluated = FALSE, local = parent.frame(), print. = TRUE, echo = TRUE, max.deparse.length = Inf,
-                          width.cutoff = max(20, getOption("width")) - 10, ...) {
-    if (!evaluated) exprs <- substitute(exprs)
-    if (is.call(exprs) && identical(exprs[[1L]], quote(`{`))) exprs <- as.list(exprs)[-1L]
-    source(exprs = exprs, local = local, print.eval = print., echo = echo, max.deparse.length = max.deparse.length, width.cutoff = width.cutoff, ...)
+withAutoprint <- function(
+    exprs,
+    evaluated = FALSE,
+    local = parent.frame(),
+    print. = TRUE,
+    echo = TRUE,
+    max.deparse.length = Inf,
+    width.cutoff = max(20, getOption("width")) - 10,
+    ...
+) {
+    if (!evaluated) {
+        exprs <- substitute(exprs)
+    }
+    if (is.call(exprs) && identical(exprs[[1L]], quote(`{`))) {
+        exprs <- as.list(exprs)[-1L]
+    }
+    source(
+        exprs = exprs,
+        local = local,
+        print.eval = print.,
+        echo = echo,
+        max.deparse.length = max.deparse.length,
+        width.cutoff = width.cutoff,
+        ...
+    )
 }

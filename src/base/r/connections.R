@@ -10,9 +10,12 @@ flush <- function(con) UseMethod("flush")
 seek <- function(con, ...) UseMethod("seek")
 truncate <- function(con, ...) UseMethod("truncate")
 rawConnection <- function(object, open = "r") .rawConnection(deparse(substitute(object))[1L], object, open)
-textConnection <- function(object, open = "r", local = FALSE, name = deparse(substitute(object))[1L], encoding = "")
+textConnection <- function(object, open = "r", local = FALSE, name = deparse(substitute(object))[1L], encoding = "") {
     .textConnection(name, object, open, if (local) parent.frame() else globalenv())
-url <- function(description, open = "", blocking = TRUE, encoding = "native.enc", ...) file(description, open, blocking, encoding)
+}
+url <- function(description, open = "", blocking = TRUE, encoding = "native.enc", ...) {
+    file(description, open, blocking, encoding)
+}
 
 isOpen <- function(con, rw = "") {
     state <- summary.connection(con)
@@ -27,19 +30,29 @@ print.connection <- function(x, ...) {
     if (unclass(x) %in% getAllConnections()) {
         cat("A connection with")
         print(`colnames<-`(cbind(unlist(summary.connection(x))), ""))
-    } else cat("A connection, specifically, ", sQuote(class(x)[1L]), ", but invalid.\n", sep = "")
+    } else {
+        cat("A connection, specifically, ", sQuote(class(x)[1L]), ", but invalid.\n", sep = "")
+    }
     invisible(x)
 }
 showConnections <- function(all = FALSE) {
     numbers <- getAllConnections()
-    states <- matrix(unlist(lapply(numbers, summary.connection)), ncol = 7L, byrow = TRUE,
-        dimnames = list(numbers, c("description", "class", "mode", "text", "isopen", "can read", "can write")))
+    states <- matrix(
+        unlist(lapply(numbers, summary.connection)),
+        ncol = 7L,
+        byrow = TRUE,
+        dimnames = list(numbers, c("description", "class", "mode", "text", "isopen", "can read", "can write"))
+    )
     states[all | numbers > 2L & states[, "isopen"] == "opened", , drop = FALSE]
 }
 closeAllConnections <- function() {
     sink(type = "message")
-    while (sink.number() > 0L) sink()
-    for (number in setdiff(getAllConnections(), 0:2)) close(getConnection(number))
+    while (sink.number() > 0L) {
+        sink()
+    }
+    for (number in setdiff(getAllConnections(), 0:2)) {
+        close(getConnection(number))
+    }
 }
 readline <- function(prompt = "") {
     cat(prompt, "\n", sep = "")
@@ -49,26 +62,82 @@ readline <- function(prompt = "") {
 write <- function(x, file = "data", ncolumns = if (is.character(x)) 1 else 5, append = FALSE, sep = " ") {
     cat(x, file = file, sep = c(rep(sep, ncolumns - 1), "\n"), append = append)
 }
-scan <- function(file = "", what = double(), nmax = -1L, n = -1L, sep = "", quote = if (identical(sep, "\n")) "" else "'\"",
-                 dec = ".", skip = 0L, nlines = 0L, na.strings = "NA", flush = FALSE, fill = FALSE, strip.white = FALSE,
-                 quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE, comment.char = "", allowEscapes = FALSE,
-                 fileEncoding = "", encoding = "unknown", text, skipNul = FALSE) {
-    if (allowEscapes) stop("the argument 'allowEscapes' is not supported by rsub")
+scan <- function(
+    file = "",
+    what = double(),
+    nmax = -1L,
+    n = -1L,
+    sep = "",
+    quote = if (identical(sep, "\n")) "" else "'\"",
+    dec = ".",
+    skip = 0L,
+    nlines = 0L,
+    na.strings = "NA",
+    flush = FALSE,
+    fill = FALSE,
+    strip.white = FALSE,
+    quiet = FALSE,
+    blank.lines.skip = TRUE,
+    multi.line = TRUE,
+    comment.char = "",
+    allowEscapes = FALSE,
+    fileEncoding = "",
+    encoding = "unknown",
+    text,
+    skipNul = FALSE
+) {
+    if (allowEscapes) {
+        stop("the argument 'allowEscapes' is not supported by rsub")
+    }
     if (missing(file) && !missing(text) || is.character(file) && nzchar(file)) {
-        if (missing(file)) encoding <- "UTF-8"
+        if (missing(file)) {
+            encoding <- "UTF-8"
+        }
         source <- if (missing(file)) textConnection(text) else file(file, "r", encoding = fileEncoding)
         on.exit(close(source))
-    } else source <- if (is.character(file)) stdin() else file
-    if (n > 0L) nmax <- if (is.list(what)) n %/% length(what) else n
-    values <- .scan(source, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white,
-                    blank.lines.skip, multi.line, comment.char, encoding)
+    } else {
+        source <- if (is.character(file)) stdin() else file
+    }
+    if (n > 0L) {
+        nmax <- if (is.list(what)) n %/% length(what) else n
+    }
+    values <- .scan(
+        source,
+        what,
+        nmax,
+        sep,
+        quote,
+        dec,
+        skip,
+        nlines,
+        na.strings,
+        flush,
+        fill,
+        strip.white,
+        blank.lines.skip,
+        multi.line,
+        comment.char,
+        encoding
+    )
     count <- if (is.list(what)) max(lengths(values)) else length(values)
-    if (!quiet) cat("Read ", count, if (is.list(what)) " record" else " item", if (count != 1L) "s", "\n", sep = "", file = stderr())
+    if (!quiet) {
+        cat(
+            "Read ",
+            count,
+            if (is.list(what)) " record" else " item",
+            if (count != 1L) "s",
+            "\n",
+            sep = "",
+            file = stderr()
+        )
+    }
     values
 }
 
 read.dcf <- function(file, fields = NULL, all = FALSE, keep.white = NULL) {
-    if (all) stop("the argument 'all' is not supported by rsub")
+    if (all) {
+        stop("the argument 'all' is not supported by rsub")
+    }
     lines <- readLines(file, warn = FALSE)
     lines <- lines[!startsWith(lines, "#")]
     blank <- !grepl("[^ \t]", lines, useBytes = TRUE)
@@ -76,45 +145,84 @@ read.dcf <- function(file, fields = NULL, all = FALSE, keep.white = NULL) {
     lines <- lines[!blank]
     starts <- !grepl("^[ \t]", lines, useBytes = TRUE)
     malformed <- ifelse(starts, !grepl("^[^:]+:", lines, useBytes = TRUE), !duplicated(record))
-    if (any(malformed)) stop(sprintf("Line starting '%s ...' is malformed!", substr(lines[malformed][1L], 1L, 20L)))
+    if (any(malformed)) {
+        stop(sprintf("Line starting '%s ...' is malformed!", substr(lines[malformed][1L], 1L, 20L)))
+    }
     tags <- sub(":.*", "", lines[starts], useBytes = TRUE)
     field <- cumsum(starts)
     lines[starts] <- sub("^[^:]*:[ \t]*", "", lines[starts], useBytes = TRUE)
     trimmed <- !(tags[field] %in% keep.white)
     lines[trimmed] <- gsub("^[ \t]+\\.?[ \t]*$|^[ \t]+|[ \t]+$", "", lines[trimmed], useBytes = TRUE)
-    values <- vapply(seq_along(tags), function(i) sub("^\n", "", paste(lines[field == i], collapse = "\n"), useBytes = TRUE), "")
-    if (is.null(fields)) fields <- unique(tags)
+    values <- vapply(
+        seq_along(tags),
+        function(i) sub("^\n", "", paste(lines[field == i], collapse = "\n"), useBytes = TRUE),
+        ""
+    )
+    if (is.null(fields)) {
+        fields <- unique(tags)
+    }
     row <- match(record[starts], unique(record))
     result <- matrix(NA_character_, length(unique(record)), length(fields), dimnames = list(NULL, fields))
     wanted <- tags %in% fields
     result[cbind(row, match(tags, fields))[wanted, , drop = FALSE]] <- values[wanted]
     result
 }
-write.dcf <- function(x, file = "", append = FALSE, useBytes = FALSE, indent = 0.1 * getOption("width"),
-                      width = 0.9 * getOption("width"), keep.white = NULL) {
-    if (!is.matrix(x)) x <- do.call(cbind, lapply(x, as.character))
+write.dcf <- function(
+    x,
+    file = "",
+    append = FALSE,
+    useBytes = FALSE,
+    indent = 0.1 * getOption("width"),
+    width = 0.9 * getOption("width"),
+    keep.white = NULL
+) {
+    if (!is.matrix(x)) {
+        x <- do.call(cbind, lapply(x, as.character))
+    }
     field <- function(tag, value) {
-        if (tag %in% keep.white) return(paste0(tag, ": ", value))
+        if (tag %in% keep.white) {
+            return(paste0(tag, ": ", value))
+        }
         sub("^$", " .", strwrap(paste0(tag, ": ", value), width, exdent = indent))
     }
     record <- function(row) c("", unlist(Map(field, colnames(x), x[row, ])[!is.na(x[row, ])]))
     cat(sprintf("%s\n", unlist(lapply(seq_len(nrow(x)), record))[-1L]), file = file, sep = "", append = append)
 }
 
-save <- function(..., list = character(), file = stop("'file' must be specified"), ascii = FALSE, version = NULL,
-                 envir = parent.frame(), compress = isTRUE(!ascii), compression_level, eval.promises = TRUE, precheck = TRUE) {
+save <- function(
+    ...,
+    list = character(),
+    file = stop("'file' must be specified"),
+    ascii = FALSE,
+    version = NULL,
+    envir = parent.frame(),
+    compress = isTRUE(!ascii),
+    compression_level,
+    eval.promises = TRUE,
+    precheck = TRUE
+) {
     names <- c(list, vapply(substitute(...()), as.character, "", USE.NAMES = FALSE))
     .saveObjects(`names<-`(lapply(names, get, envir = envir), names), file, ascii, version, compress)
 }
-save.image <- function(file = ".RData", version = NULL, ascii = FALSE, compress = !ascii, safe = TRUE)
-    save(list = ls(globalenv(), all.names = TRUE), file = file, ascii = ascii, version = version, envir = globalenv(), compress = compress)
+save.image <- function(file = ".RData", version = NULL, ascii = FALSE, compress = !ascii, safe = TRUE) {
+    save(
+        list = ls(globalenv(), all.names = TRUE),
+        file = file,
+        ascii = ascii,
+        version = version,
+        envir = globalenv(),
+        compress = compress
+    )
+}
 load <- function(file, envir = parent.frame(), verbose = FALSE) {
     if (is.character(file)) {
         file <- gzfile(file)
         on.exit(close(file))
     }
     objects <- .loadObjects(file)
-    if (verbose) cat("Loading objects:\n", sprintf("  %s\n", names(objects)), sep = "")
+    if (verbose) {
+        cat("Loading objects:\n", sprintf("  %s\n", names(objects)), sep = "")
+    }
     list2env(objects, envir)
     invisible(as.character(names(objects)))
 }

@@ -1,66 +1,122 @@
 # Converting S4 objects between classes, and checking them.
 
 .S4_is <- function(object, class2) {
-    if (missing(class2)) return(unique(c(class(object), .S4_lineage(class(object)[1L]))))
+    if (missing(class2)) {
+        return(unique(c(class(object), .S4_lineage(class(object)[1L]))))
+    }
     classes <- class(object)
     wanted <- c(if (is.character(class2)) class2 else class2@className)
     # An S3 object or an array is of a basic class only if it says so.
     is_old <- !isS4(object) && (is.object(object) || is.array(object))
-    wanted %in% classes || !(is_old && wanted %in% c(.S4_data_classes, "vector", "structure", "language")) && .S4_fits(object, wanted)
+    wanted %in%
+        classes ||
+        !(is_old && wanted %in% c(.S4_data_classes, "vector", "structure", "language")) && .S4_fits(object, wanted)
 }
-.S4_fits <- function(object, Class) .S4_remember(c("is", Class, class(object)), !is.na(.S4_distances(class(object), c(Class))))
+.S4_fits <- function(object, Class) {
+    .S4_remember(c("is", Class, class(object)), !is.na(.S4_distances(class(object), c(Class))))
+}
 .S4_copy_slots <- function(to, from, slots) {
-    for (slot in slots) to <- .S4_set_slot(to, slot, .S4_slot(from, slot))
+    for (slot in slots) {
+        to <- .S4_set_slot(to, slot, .S4_slot(from, slot))
+    }
     to
 }
 # The part of an object that it has from one of its superclasses.
 .S4_part <- function(object, Class) {
-    if (Class %in% .S4_data_classes) return(.S4_slot(object, ".Data"))
-    if (Class == "environment") return(as.environment(object))
-    if (Class %in% attr(object, ".S3Class")) return(.S4_S3_part(object, TRUE))
-    if (attr(.S4_class(Class), "virtual")) object else .S4_copy_slots(.S4_instance(.S4_class(Class)), object, .S4_slot_names(Class))
+    if (Class %in% .S4_data_classes) {
+        return(.S4_slot(object, ".Data"))
+    }
+    if (Class == "environment") {
+        return(as.environment(object))
+    }
+    if (Class %in% attr(object, ".S3Class")) {
+        return(.S4_S3_part(object, TRUE))
+    }
+    if (attr(.S4_class(Class), "virtual")) {
+        object
+    } else {
+        .S4_copy_slots(.S4_instance(.S4_class(Class)), object, .S4_slot_names(Class))
+    }
 }
 .S4_S3_part <- function(object, strictS3 = FALSE, S3Class) {
-    if (!isS4(object)) return(object)
-    if (missing(S3Class)) S3Class <- attr(object, ".S3Class") %||% return(.S4_slot(object, ".Data"))
-    for (slot in c(".S3Class", setdiff(.S4_slot_names(object), c(".Data", .S4_slot_names(S3Class[1L]))))) attr(object, slot) <- NULL
-    if (!strictS3) return(structure(object, .S3Class = S3Class, class = attr(.S4_definition(S3Class[1L]), "className")) |> asS4())
+    if (!isS4(object)) {
+        return(object)
+    }
+    if (missing(S3Class)) {
+        S3Class <- attr(object, ".S3Class") %||% return(.S4_slot(object, ".Data"))
+    }
+    for (slot in c(".S3Class", setdiff(.S4_slot_names(object), c(".Data", .S4_slot_names(S3Class[1L]))))) {
+        attr(object, slot) <- NULL
+    }
+    if (!strictS3) {
+        return(structure(object, .S3Class = S3Class, class = attr(.S4_definition(S3Class[1L]), "className")) |> asS4())
+    }
     `oldClass<-`(asS4(object, FALSE), S3Class)
 }
 .S4_as <- function(object, Class, strict = TRUE, ext) {
     from <- class(object)
-    if (from[1L] == Class) return(object)
+    if (from[1L] == Class) {
+        return(object)
+    }
     methods <- .S4_remember(c("as", Class, from), {
         all <- .S4_methods("coerce")
         .S4_applicable(all[endsWith(as.character(names(all)), paste0("#", Class))], list(from))
     })
     extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
     is_exact <- length(methods) && startsWith(names(methods)[1L], paste0(from[1L], "#"))
-    if (Class == "vector" && !isS4(object)) return(as.vector(object))
+    if (Class == "vector" && !isS4(object)) {
+        return(as.vector(object))
+    }
     if (!is_exact && !is.na(.S4_distances(from, Class))) {
-        if (strict && isS4(object) && Class %in% attr(object, ".S3Class")) return(.S4_S3_part(object, TRUE))
-        if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) return(object)
+        if (strict && isS4(object) && Class %in% attr(object, ".S3Class")) {
+            return(.S4_S3_part(object, TRUE))
+        }
+        if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) {
+            return(object)
+        }
         if (!is.null(extension)) return(attr(extension, "coerce")(object))
     }
-    if (length(methods)) return(.S4_invoke(methods, "coerce", object))
-    if (Class %in% c(.S4_data_classes, "call", "name", "environment", "ts")) return(get(paste0("as.", Class), globalenv(), mode = "function")(object))
-    if (.S4_extends(Class, from[1L])) return(`.S4_as<-`(.S4_instance(.S4_definition(Class)), from[1L], object))
+    if (length(methods)) {
+        return(.S4_invoke(methods, "coerce", object))
+    }
+    if (Class %in% c(.S4_data_classes, "call", "name", "environment", "ts")) {
+        return(get(paste0("as.", Class), globalenv(), mode = "function")(object))
+    }
+    if (.S4_extends(Class, from[1L])) {
+        return(`.S4_as<-`(.S4_instance(.S4_definition(Class)), from[1L], object))
+    }
     stop(sprintf("no method or default for coercing %s to %s", dQuote(from[1L]), dQuote(Class)), call. = FALSE)
 }
 `.S4_as<-` <- function(object, Class, value) {
     method <- .S4_methods("coerce<-")[[paste(class(object)[1L], Class, sep = "#")]]
-    if (!is.null(method)) return(method(object, Class, value))
-    if (!.S4_is(object, Class))
-        stop(sprintf("no method or default for as() replacement of %s with Class=%s", dQuote(class(object)[1L]), dQuote(Class)), call. = FALSE)
+    if (!is.null(method)) {
+        return(method(object, Class, value))
+    }
+    if (!.S4_is(object, Class)) {
+        stop(
+            sprintf(
+                "no method or default for as() replacement of %s with Class=%s",
+                dQuote(class(object)[1L]),
+                dQuote(Class)
+            ),
+            call. = FALSE
+        )
+    }
     if (isS4(value)) .S4_copy_slots(object, value, .S4_slot_names(Class)) else .S4_set_data(object, value)
 }
 # Gives an object the contents of a vector, function, environment or S3 object.
 .S4_set_data <- function(object, value) {
-    if (is.environment(value)) return(.S4_set_slot(object, ".xData", value))
+    if (is.environment(value)) {
+        return(.S4_set_slot(object, ".xData", value))
+    }
     own <- attributes(value)
     object <- .S4_set_slot(object, ".Data", value)
-    for (name in setdiff(names(own), "class")) attr(object, name) <- own[[name]]
-    if (is.object(value) && !is.null(attr(object, ".S3Class"))) attr(object, ".S3Class") <- class(value)
+    for (name in setdiff(names(own), "class")) {
+        attr(object, name) <- own[[name]]
+    }
+    if (is.object(value) && !is.null(attr(object, ".S3Class"))) {
+        attr(object, ".S3Class") <- class(value)
+    }
     object
 }
 .S4_validate <- function(object, test = FALSE, complete = FALSE) {
@@ -68,16 +124,28 @@
     problems <- unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
         value <- .S4_slot(object, name)
         if (!.S4_fits(value, slots[[name]])) {
-            sprintf("invalid object for slot \"%s\" in class \"%s\": got class \"%s\", should be or extend class \"%s\"",
-                    name, class(object), class(value)[1L], slots[[name]])
+            sprintf(
+                "invalid object for slot \"%s\" in class \"%s\": got class \"%s\", should be or extend class \"%s\"",
+                name,
+                class(object),
+                class(value)[1L],
+                slots[[name]]
+            )
         }
     }))
     for (class in rev(.S4_lineage(class(object)))) {
         validity <- attr(.S4_class(class), "validity")
         if (!length(problems) && is.function(validity)) problems <- Filter(is.character, validity(object))
     }
-    if (!length(problems)) return(invisible(TRUE))
-    if (test) return(problems)
+    if (!length(problems)) {
+        return(invisible(TRUE))
+    }
+    if (test) {
+        return(problems)
+    }
     numbers <- if (length(problems) > 1L) paste0(seq_along(problems), ": ")
-    stop(paste0(sprintf("invalid class %s object: ", dQuote(class(object))), numbers, problems, collapse = "\n"), call. = FALSE)
+    stop(
+        paste0(sprintf("invalid class %s object: ", dQuote(class(object))), numbers, problems, collapse = "\n"),
+        call. = FALSE
+    )
 }

@@ -5,14 +5,20 @@ Sys.Date <- function() as.Date(as.POSIXlt(Sys.time()))
 
 as.Date <- function(x, ...) UseMethod("as.Date")
 as.Date.default <- function(x, ...) {
-    if (inherits(x, "Date")) return(x)
-    if (is.null(x) || is.logical(x) && all(is.na(x))) return(.Date(as.numeric(x)))
+    if (inherits(x, "Date")) {
+        return(x)
+    }
+    if (is.null(x) || is.logical(x) && all(is.na(x))) {
+        return(.Date(as.numeric(x)))
+    }
     stop(sprintf("do not know how to convert '%s' to class %s", deparse1(substitute(x)), dQuote("Date")))
 }
 as.Date.numeric <- function(x, origin, ...) if (missing(origin)) .Date(x) else as.Date(origin, ...) + x
 as.Date.factor <- function(x, ...) as.Date(as.character(x), ...)
 as.Date.character <- function(x, format, tryFormats = c("%Y-%m-%d", "%Y/%m/%d"), optional = FALSE, ...) {
-    if (missing(format)) format <- .fittingTimeFormat(x[!is.na(x) & nzchar(x)][1L], tryFormats, optional)
+    if (missing(format)) {
+        format <- .fittingTimeFormat(x[!is.na(x) & nzchar(x)][1L], tryFormats, optional)
+    }
     as.Date(strptime(x, format, tz = "GMT"))
 }
 as.Date.POSIXct <- function(x, tz = "UTC", ...) as.Date(as.POSIXlt(x, tz = tz))
@@ -30,30 +36,47 @@ format.Date <- function(x, format = "", ...) {
 }
 as.character.Date <- function(x, ...) format(x, ...)
 print.Date <- function(x, max = NULL, ...) {
-    if (length(x)) print(format(x), max = max, ...) else cat(class(x)[1L], "of length 0\n")
+    if (length(x)) {
+        print(format(x), max = max, ...)
+    } else {
+        cat(class(x)[1L], "of length 0\n")
+    }
     invisible(x)
 }
 
 # The plain numbers of an operand, with a time difference counted in `unit`.
 .timeOperand <- function(x, unit) {
-    if (!inherits(x, "difftime")) return(`attr<-`(unclass(x), "tzone", NULL))
+    if (!inherits(x, "difftime")) {
+        return(`attr<-`(unclass(x), "tzone", NULL))
+    }
     count <- `names<-`(as.double(x, units = unit), names(x))
     if (unit == "days") round(count) else count
 }
 `+.Date` <- function(e1, e2) {
-    if (nargs() == 1L) return(e1)
-    if (inherits(e1, "Date") && inherits(e2, "Date")) stop("binary + is not defined for \"Date\" objects")
+    if (nargs() == 1L) {
+        return(e1)
+    }
+    if (inherits(e1, "Date") && inherits(e2, "Date")) {
+        stop("binary + is not defined for \"Date\" objects")
+    }
     .Date(.timeOperand(e1, "days") + .timeOperand(e2, "days"))
 }
 `-.Date` <- function(e1, e2) {
-    if (!inherits(e1, "Date")) stop("can only subtract from \"Date\" objects")
-    if (nargs() == 1L) stop("unary - is not defined for \"Date\" objects")
+    if (!inherits(e1, "Date")) {
+        stop("can only subtract from \"Date\" objects")
+    }
+    if (nargs() == 1L) {
+        stop("unary - is not defined for \"Date\" objects")
+    }
     if (inherits(e2, "Date")) difftime(e1, e2, units = "days") else .Date(unclass(e1) - .timeOperand(e2, "days"))
 }
 .requireComparison <- function(operator, operands, class) {
-    if (operands == 1L) stop(sprintf("unary %s not defined for \"%s\" objects", operator, class), call. = FALSE)
-    if (!(operator %in% c("==", "!=", "<", "<=", ">", ">=")))
+    if (operands == 1L) {
+        stop(sprintf("unary %s not defined for \"%s\" objects", operator, class), call. = FALSE)
+    }
+    if (!(operator %in% c("==", "!=", "<", "<=", ">", ">="))) {
         stop(sprintf("%s not defined for \"%s\" objects", operator, class), call. = FALSE)
+    }
 }
 Ops.Date <- function(e1, e2) {
     .requireComparison(.Generic, nargs(), "Date")
@@ -62,14 +85,18 @@ Ops.Date <- function(e1, e2) {
 }
 Math.Date <- function(x, ...) stop(sprintf("%s not defined for \"Date\" objects", .Generic))
 Summary.Date <- function(..., na.rm) {
-    if (!(.Generic %in% c("min", "max", "range"))) stop(sprintf("%s not defined for \"Date\" objects", .Generic))
+    if (!(.Generic %in% c("min", "max", "range"))) {
+        stop(sprintf("%s not defined for \"Date\" objects", .Generic))
+    }
     .Date(NextMethod(.Generic), oldClass(..1))
 }
 
 `[.Date` <- function(x, ..., drop = TRUE) .Date(NextMethod("["), oldClass(x))
 `[[.Date` <- function(x, ..., drop = TRUE) .Date(NextMethod("[["), oldClass(x))
 `[<-.Date` <- function(x, ..., value) {
-    if (!length(value)) return(x)
+    if (!length(value)) {
+        return(x)
+    }
     value <- unclass(as.Date(value))
     .Date(NextMethod(.Generic), oldClass(x))
 }
@@ -82,8 +109,9 @@ is.numeric.Date <- function(x) FALSE
 xtfrm.Date <- function(x) as.numeric(x)
 as.data.frame.Date <- function(x, ..., nm = deparse1(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
 round.Date <- function(x, ...) .Date(round(unclass(x), ...), oldClass(x))
-trunc.Date <- function(x, units = c("secs", "mins", "hours", "days", "months", "years"), ...)
+trunc.Date <- function(x, units = c("secs", "mins", "hours", "days", "months", "years"), ...) {
     as.Date(trunc(as.POSIXlt(.Date(floor(unclass(x)))), match.arg(units)))
+}
 diff.Date <- function(x, lag = 1L, differences = 1L, ...) {
     for (step in seq_len(differences)) {
         kept <- seq_len(max(length(x) - lag, 0L))
@@ -92,10 +120,15 @@ diff.Date <- function(x, lag = 1L, differences = 1L, ...) {
     x
 }
 seq.Date <- function(from, to, by, length.out = NULL, along.with = NULL, ...) {
-    if (!missing(by) && is.numeric(by)) by <- by * 86400
+    if (!missing(by) && is.numeric(by)) {
+        by <- by * 86400
+    }
     midnight <- function(x) .POSIXct(unclass(as.Date(x)) * 86400, "UTC")
-    times <- if (missing(to)) seq.POSIXt(midnight(from), , by, length.out, along.with)
-             else seq.POSIXt(midnight(from), midnight(to), by, length.out, along.with)
+    times <- if (missing(to)) {
+        seq.POSIXt(midnight(from), , by, length.out, along.with)
+    } else {
+        seq.POSIXt(midnight(from), midnight(to), by, length.out, along.with)
+    }
     .Date(as.numeric(times) / 86400)
 }
 
@@ -110,5 +143,6 @@ quarters.Date <- function(x, ...) sprintf("Q%d", as.POSIXlt(x)$mon %/% 3L + 1L)
 quarters.POSIXt <- function(x, ...) quarters.Date(x)
 julian <- function(x, ...) UseMethod("julian")
 julian.Date <- function(x, origin = as.Date("1970-01-01"), ...) structure(unclass(x) - unclass(origin), origin = origin)
-julian.POSIXt <- function(x, origin = as.POSIXct("1970-01-01", tz = "GMT"), ...)
+julian.POSIXt <- function(x, origin = as.POSIXct("1970-01-01", tz = "GMT"), ...) {
     structure(difftime(x, origin, units = "days"), origin = origin)
+}

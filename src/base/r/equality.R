@@ -5,14 +5,25 @@ all.equal <- function(target, current, ...) UseMethod("all.equal")
 .differences <- function(verdict, before = "", after = "") if (is.character(verdict)) paste0(before, verdict, after)
 
 data.class <- function(x) {
-    if (length(oldClass(x))) oldClass(x)[1L] else if (is.matrix(x)) "matrix" else if (is.array(x)) "array" else mode(x)
+    if (length(oldClass(x))) {
+        oldClass(x)[1L]
+    } else if (is.matrix(x)) {
+        "matrix"
+    } else if (is.array(x)) {
+        "array"
+    } else {
+        mode(x)
+    }
 }
 .class_difference <- function(target, current) {
-    if (data.class(target) != data.class(current)) sprintf("target is %s, current is %s", data.class(target), data.class(current))
+    if (data.class(target) != data.class(current)) {
+        sprintf("target is %s, current is %s", data.class(target), data.class(current))
+    }
 }
 .missing_difference <- function(target, current) {
-    if (any(is.na(target) != is.na(current)))
+    if (any(is.na(target) != is.na(current))) {
         sprintf("'is.NA' value mismatch: %d in current %d in target", sum(is.na(current)), sum(is.na(target)))
+    }
 }
 
 attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.names = TRUE) {
@@ -21,61 +32,147 @@ attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.
         all[sort(as.character(setdiff(names(all), "names")))]
     }
     common <- seq_len(min(length(target), length(current)))
-    c(if (mode(target) != mode(current)) sprintf("Modes: %s, %s", mode(target), mode(current)),
-      if (length(target) != length(current)) sprintf("Lengths: %d, %d", length(target), length(current)),
-      if (!check.names || identical(names(target), names(current))) NULL
-      else if (is.null(names(current))) "names for target but not for current"
-      else if (is.null(names(target))) "names for current but not for target"
-      else .differences(all.equal.character(names(target)[common], names(current)[common]), "Names: "),
-      if (check.attributes && length(c(others(target), others(current))))
-          .differences(all.equal(if (length(others(target))) others(target), if (length(others(current))) others(current), ...), "Attributes: < ", " >"))
+    c(
+        if (mode(target) != mode(current)) sprintf("Modes: %s, %s", mode(target), mode(current)),
+        if (length(target) != length(current)) sprintf("Lengths: %d, %d", length(target), length(current)),
+        if (!check.names || identical(names(target), names(current))) {
+            NULL
+        } else if (is.null(names(current))) {
+            "names for target but not for current"
+        } else if (is.null(names(target))) {
+            "names for current but not for target"
+        } else {
+            .differences(all.equal.character(names(target)[common], names(current)[common]), "Names: ")
+        },
+        if (check.attributes && length(c(others(target), others(current)))) {
+            .differences(
+                all.equal(
+                    if (length(others(target))) others(target),
+                    if (length(others(current))) others(current),
+                    ...
+                ),
+                "Attributes: < ",
+                " >"
+            )
+        }
+    )
 }
 
 all.equal.default <- function(target, current, ...) {
-    if (is.null(target)) return(.verdict(.class_difference(target, current)))
-    if (is.function(target)) return(all.equal.function(target, current, ...))
-    if (is.language(target)) return(all.equal.language(target, current, ...))
-    if (is.environment(target) || is.environment(current)) return(all.equal.environment(target, current, ...))
-    if (is.recursive(target)) return(all.equal.list(target, current, ...))
-    method <- switch(mode(target), numeric = , complex = all.equal.numeric, character = all.equal.character,
-                     S4 = function(...) .verdict(attr.all.equal(...)), all.equal.raw)
+    if (is.null(target)) {
+        return(.verdict(.class_difference(target, current)))
+    }
+    if (is.function(target)) {
+        return(all.equal.function(target, current, ...))
+    }
+    if (is.language(target)) {
+        return(all.equal.language(target, current, ...))
+    }
+    if (is.environment(target) || is.environment(current)) {
+        return(all.equal.environment(target, current, ...))
+    }
+    if (is.recursive(target)) {
+        return(all.equal.list(target, current, ...))
+    }
+    method <- switch(
+        mode(target),
+        numeric = ,
+        complex = all.equal.numeric,
+        character = all.equal.character,
+        S4 = function(...) .verdict(attr.all.equal(...)),
+        all.equal.raw
+    )
     method(target, current, ...)
 }
 
-all.equal.numeric <- function(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL, countEQ = FALSE,
-                              formatFUN = function(err, what) format(err), ..., check.attributes = TRUE) {
-    if (!is.numeric(tolerance)) stop("'tolerance' should be numeric")
+all.equal.numeric <- function(
+    target,
+    current,
+    tolerance = sqrt(.Machine$double.eps),
+    scale = NULL,
+    countEQ = FALSE,
+    formatFUN = function(err, what) format(err),
+    ...,
+    check.attributes = TRUE
+) {
+    if (!is.numeric(tolerance)) {
+        stop("'tolerance' should be numeric")
+    }
     found <- if (check.attributes) attr.all.equal(target, current, tolerance = tolerance, scale = scale, ...)
-    if (length(problem <- .class_difference(target, current))) return(c(found, problem))
+    if (length(problem <- .class_difference(target, current))) {
+        return(c(found, problem))
+    }
     if (length(target) != length(current)) {
-        return(c(found[!startsWith(as.character(found), "Lengths")],
-                 sprintf("%s: lengths (%d, %d) differ", if (is.complex(target)) "Complex" else "Numeric", length(target), length(current))))
+        return(c(
+            found[!startsWith(as.character(found), "Lengths")],
+            sprintf(
+                "%s: lengths (%d, %d) differ",
+                if (is.complex(target)) "Complex" else "Numeric",
+                length(target),
+                length(current)
+            )
+        ))
     }
     target <- as.vector(unclass(target))
     current <- as.vector(unclass(current))
-    if (length(problem <- .missing_difference(target, current))) return(c(found, problem))
+    if (length(problem <- .missing_difference(target, current))) {
+        return(c(found, problem))
+    }
     unequal <- which(target != current)
-    if (!length(unequal)) return(.verdict(found))
+    if (!length(unequal)) {
+        return(.verdict(found))
+    }
     count <- if (countEQ) length(target) else length(unequal)
-    size <- if (is.null(scale)) sum(abs(target[unequal]) / count) else if (length(scale) > 1L) rep_len(scale, length(target))[unequal] else scale
-    kind <- if (!is.null(scale)) (if (all(abs(scale - 1) < 1e-7)) "absolute" else "scaled")
-            else if (is.finite(size) && size > tolerance) "relative" else "absolute"
-    if (is.null(scale) && kind == "absolute") size <- 1
+    size <- if (is.null(scale)) {
+        sum(abs(target[unequal]) / count)
+    } else if (length(scale) > 1L) {
+        rep_len(scale, length(target))[unequal]
+    } else {
+        scale
+    }
+    kind <- if (!is.null(scale)) {
+        (if (all(abs(scale - 1) < 1e-7)) "absolute" else "scaled")
+    } else if (is.finite(size) && size > tolerance) {
+        "relative"
+    } else {
+        "absolute"
+    }
+    if (is.null(scale) && kind == "absolute") {
+        size <- 1
+    }
     error <- sum(abs(target[unequal] + 0 - current[unequal]) / (count * size))
-    .verdict(found, if (is.na(error) || error > tolerance)
-        paste("Mean", kind, if (is.complex(target)) "Mod difference:" else "difference:", formatFUN(error, kind)))
+    .verdict(
+        found,
+        if (is.na(error) || error > tolerance) {
+            paste("Mean", kind, if (is.complex(target)) "Mod difference:" else "difference:", formatFUN(error, kind))
+        }
+    )
 }
 
 .all_equal_exactly <- function(target, current, unit, ..., check.attributes = TRUE) {
     found <- if (check.attributes) attr.all.equal(target, current, ...)
-    if (length(problem <- .class_difference(target, current))) return(c(found, problem))
+    if (length(problem <- .class_difference(target, current))) {
+        return(c(found, problem))
+    }
     common <- seq_len(min(length(target), length(current)))
     if (length(target) != length(current)) {
-        found <- c(found[!startsWith(as.character(found), "Lengths")],
-                   sprintf(if (unit == "string") "Lengths (%d, %d) differ (string compare on first %d)"
-                           else "Lengths (%d, %d) differ (comparison on first %d components)", length(target), length(current), length(common)))
+        found <- c(
+            found[!startsWith(as.character(found), "Lengths")],
+            sprintf(
+                if (unit == "string") {
+                    "Lengths (%d, %d) differ (string compare on first %d)"
+                } else {
+                    "Lengths (%d, %d) differ (comparison on first %d components)"
+                },
+                length(target),
+                length(current),
+                length(common)
+            )
+        )
     }
-    if (length(problem <- .missing_difference(target[common], current[common]))) return(c(found, problem))
+    if (length(problem <- .missing_difference(target[common], current[common]))) {
+        return(c(found, problem))
+    }
     count <- sum(target[common] != current[common], na.rm = TRUE)
     .verdict(found, if (count) sprintf("%d %s mismatch%s", count, unit, if (count > 1L) "es" else ""))
 }
@@ -83,54 +180,101 @@ all.equal.character <- function(target, current, ...) .all_equal_exactly(target,
 all.equal.raw <- function(target, current, ...) .all_equal_exactly(target, current, "element", ...)
 
 all.equal.factor <- function(target, current, ..., check.attributes = TRUE) {
-    if (!is.factor(current)) return("'current' is not a factor")
-    .verdict(if (check.attributes) attr.all.equal(target, current, ...),
-             .differences(all.equal.character(as.character(target), as.character(current), check.attributes = FALSE)))
+    if (!is.factor(current)) {
+        return("'current' is not a factor")
+    }
+    .verdict(
+        if (check.attributes) attr.all.equal(target, current, ...),
+        .differences(all.equal.character(as.character(target), as.character(current), check.attributes = FALSE))
+    )
 }
 
 all.equal.list <- function(target, current, ..., check.attributes = TRUE, use.names = TRUE) {
     found <- if (check.attributes) attr.all.equal(target, current, ...)
     target <- unclass(target)
     current <- unclass(current)
-    if (!is.list(current) && !is.expression(current)) return(c(found, "current is not list-like"))
+    if (!is.list(current) && !is.expression(current)) {
+        return(c(found, "current is not list-like"))
+    }
     common <- seq_len(min(length(target), length(current)))
     if (length(target) != length(current)) {
-        found <- c(found[!startsWith(as.character(found), "Lengths")], sprintf("Length mismatch: comparison on first %d components", length(common)))
+        found <- c(
+            found[!startsWith(as.character(found), "Lengths")],
+            sprintf("Length mismatch: comparison on first %d components", length(common))
+        )
     }
-    .verdict(found, unlist(lapply(common, function(i) {
-        name <- names(target)[i]
-        label <- if (use.names && length(name) && nzchar(name) && identical(name, names(current)[i])) dQuote(name) else i
-        verdict <- all.equal(target[[i]], current[[i]], ..., check.attributes = check.attributes, use.names = use.names)
-        .differences(verdict, sprintf("Component %s: ", label))
-    })))
+    .verdict(
+        found,
+        unlist(lapply(common, function(i) {
+            name <- names(target)[i]
+            label <- if (use.names && length(name) && nzchar(name) && identical(name, names(current)[i])) {
+                dQuote(name)
+            } else {
+                i
+            }
+            verdict <- all.equal(
+                target[[i]],
+                current[[i]],
+                ...,
+                check.attributes = check.attributes,
+                use.names = use.names
+            )
+            .differences(verdict, sprintf("Component %s: ", label))
+        }))
+    )
 }
 
 all.equal.language <- function(target, current, ...) {
-    if (is.expression(target) && is.expression(current)) return(all.equal.list(target, current, ...))
+    if (is.expression(target) && is.expression(current)) {
+        return(all.equal.list(target, current, ...))
+    }
     texts <- c(deparse1(target, "\n"), deparse1(current, "\n"))
-    .verdict(if (mode(target) != mode(current)) sprintf("Modes of target, current: %s, %s", mode(target), mode(current)),
-             if (texts[1L] != texts[2L]) "target, current do not match when deparsed")
+    .verdict(
+        if (mode(target) != mode(current)) sprintf("Modes of target, current: %s, %s", mode(target), mode(current)),
+        if (texts[1L] != texts[2L]) "target, current do not match when deparsed"
+    )
 }
 all.equal.formula <- function(target, current, ...) {
     if (identical(deparse(target), deparse(current))) TRUE else "formulas differ in contents"
 }
 all.equal.function <- function(target, current, check.environment = TRUE, ...) {
-    .verdict(.differences(all.equal.language(target, current)),
-             if (check.environment && is.function(current)) .differences(all.equal.environment(environment(target), environment(current), ...)))
+    .verdict(
+        .differences(all.equal.language(target, current)),
+        if (check.environment && is.function(current)) {
+            .differences(all.equal.environment(environment(target), environment(current), ...))
+        }
+    )
 }
 
 # `.open` holds the environments that are being compared further out, which ends cycles.
 all.equal.environment <- function(target, current, all.names = TRUE, evaluate = TRUE, ..., .open = list()) {
-    if (identical(target, current) || any(vapply(.open, identical, NA, target))) return(TRUE)
-    if (!is.environment(target)) return("'target' is not an environment")
-    if (!is.environment(current)) return("'current' is not an environment")
+    if (identical(target, current) || any(vapply(.open, identical, NA, target))) {
+        return(TRUE)
+    }
+    if (!is.environment(target)) {
+        return("'target' is not an environment")
+    }
+    if (!is.environment(current)) {
+        return("'current' is not an environment")
+    }
     contents <- function(env) mget(ls(env, all.names = all.names), env)
     all.equal.list(contents(target), contents(current), ..., .open = c(.open, target))
 }
 
 all.equal.POSIXt <- function(target, current, ..., tolerance = 1e-3, scale, check.tzone = TRUE) {
-    if (!inherits(current, "POSIXt")) return("'current' is not a POSIXt")
+    if (!inherits(current, "POSIXt")) {
+        return("'current' is not a POSIXt")
+    }
     zones <- vapply(list(target, current), function(x) c(attr(x, "tzone"), "")[1L], "")
-    .verdict(if (check.tzone && zones[1L] != zones[2L]) sprintf("'tzone' attributes are inconsistent ('%s' and '%s')", zones[1L], zones[2L]),
-             .differences(all.equal.numeric(as.double(as.POSIXct(target)), as.double(as.POSIXct(current)), tolerance, scale = 1)))
+    .verdict(
+        if (check.tzone && zones[1L] != zones[2L]) {
+            sprintf("'tzone' attributes are inconsistent ('%s' and '%s')", zones[1L], zones[2L])
+        },
+        .differences(all.equal.numeric(
+            as.double(as.POSIXct(target)),
+            as.double(as.POSIXct(current)),
+            tolerance,
+            scale = 1
+        ))
+    )
 }

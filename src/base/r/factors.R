@@ -10,7 +10,9 @@ is.ordered <- function(x) inherits(x, "ordered")
 
 factor <- function(x = character(), levels, labels = levels, exclude = NA, ordered = is.ordered(x), nmax = NA) {
     force(ordered)
-    if (is.null(x)) x <- character()
+    if (is.null(x)) {
+        x <- character()
+    }
     if (missing(levels)) {
         distinct <- unique(x)
         levels <- unique(as.character(distinct)[order(distinct)])
@@ -24,8 +26,11 @@ factor <- function(x = character(), levels, labels = levels, exclude = NA, order
         given <- as.character(labels)
         labels <- unique(given)
         codes <- match(given, labels)[codes]
-    } else if (length(labels) == 1L) labels <- paste0(labels, seq_along(levels))
-    else stop(sprintf("invalid 'labels'; length %d should be 1 or %d", length(labels), length(levels)))
+    } else if (length(labels) == 1L) {
+        labels <- paste0(labels, seq_along(levels))
+    } else {
+        stop(sprintf("invalid 'labels'; length %d should be 1 or %d", length(labels), length(levels)))
+    }
     names(codes) <- names(x)
     .new_factor(codes, labels, ordered)
 }
@@ -49,7 +54,9 @@ nlevels <- function(x) length(levels(x))
         labels <- names(value)
         renamed <- rep(labels, lengths(value))[match(old, unlist(value, use.names = FALSE))]
     } else {
-        if (length(value) < length(old)) stop("number of levels differs")
+        if (length(value) < length(old)) {
+            stop("number of levels differs")
+        }
         renamed <- as.character(value)
         labels <- renamed[!is.na(renamed)]
     }
@@ -62,7 +69,11 @@ droplevels.factor <- function(x, exclude = if (anyNA(levels(x))) NULL else NA, .
 droplevels.data.frame <- function(x, except = NULL, exclude, ...) {
     chosen <- vapply(x, is.factor, NA)
     chosen[except] <- FALSE
-    x[chosen] <- if (missing(exclude)) lapply(x[chosen], droplevels) else lapply(x[chosen], droplevels, exclude = exclude)
+    x[chosen] <- if (missing(exclude)) {
+        lapply(x[chosen], droplevels)
+    } else {
+        lapply(x[chosen], droplevels, exclude = exclude)
+    }
     x
 }
 
@@ -70,8 +81,11 @@ as.character.factor <- function(x, ...) as.character(levels(x))[unclass(x)]
 as.logical.factor <- function(x, ...) as.logical(levels(x))[unclass(x)]
 as.list.factor <- function(x, ...) `names<-`(lapply(seq_along(x), function(i) x[[i]]), names(x))
 as.vector.factor <- function(x, mode = "any") {
-    if (mode == "list") as.list.factor(x)
-    else as.vector(if (mode %in% c("any", "character", "logical")) as.character.factor(x) else unclass(x), mode)
+    if (mode == "list") {
+        as.list.factor(x)
+    } else {
+        as.vector(if (mode %in% c("any", "character", "logical")) as.character.factor(x) else unclass(x), mode)
+    }
 }
 
 # Codes taken from the factor `x`, as a factor like it.
@@ -90,7 +104,9 @@ rep.factor <- function(x, ...) .like_factor(rep(unclass(x), ...), x)
 `length<-.factor` <- function(x, value) .like_factor(`length<-`(unclass(x), value), x)
 .codes_for <- function(x, value) {
     codes <- match(value, levels(x))
-    if (any(is.na(codes) & !is.na(value))) warning(simpleWarning("invalid factor level, NA generated", sys.call(-1L)))
+    if (any(is.na(codes) & !is.na(value))) {
+        warning(simpleWarning("invalid factor level, NA generated", sys.call(-1L)))
+    }
     codes
 }
 `[<-.factor` <- function(x, ..., value) {
@@ -110,44 +126,59 @@ c.factor <- function(..., recursive = TRUE) {
     parts <- list(...)
     joined <- unlist(parts, recursive = recursive)
     alike <- function(part) is.ordered(part) && identical(levels(part), levels(parts[[1L]]))
-    if (is.factor(joined) && all(vapply(parts, alike, NA))) class(joined) <- c("ordered", "factor")
+    if (is.factor(joined) && all(vapply(parts, alike, NA))) {
+        class(joined) <- c("ordered", "factor")
+    }
     joined
 }
 
 Math.factor <- function(x, ...) stop(sprintf("%s not meaningful for factors", sQuote(.Generic)))
 Summary.factor <- function(..., na.rm) stop(sprintf("%s not meaningful for factors", sQuote(.Generic)))
 .compare_labels <- function(operator, e1, e2) {
-    if (is.factor(e1) && is.factor(e2) && !setequal(levels(e1), levels(e2))) stop("level sets of factors are different", call. = FALSE)
+    if (is.factor(e1) && is.factor(e2) && !setequal(levels(e1), levels(e2))) {
+        stop("level sets of factors are different", call. = FALSE)
+    }
     # A level that is itself NA still equals only itself.
     labels <- function(x) if (is.factor(x)) replace(levels(x), is.na(levels(x)), "  NA ")[unclass(x)] else x
     get(operator, baseenv())(labels(e1), labels(e2))
 }
 Ops.factor <- function(e1, e2) {
-    if (.Generic %in% c("==", "!=")) return(.compare_labels(.Generic, e1, e2))
+    if (.Generic %in% c("==", "!=")) {
+        return(.compare_labels(.Generic, e1, e2))
+    }
     warning(sprintf("%s not meaningful for factors", sQuote(.Generic)))
     rep.int(NA, max(length(e1), if (!missing(e2)) length(e2)))
 }
 Ops.ordered <- function(e1, e2) {
-    if (.Generic %in% c("==", "!=")) return(.compare_labels(.Generic, e1, e2))
+    if (.Generic %in% c("==", "!=")) {
+        return(.compare_labels(.Generic, e1, e2))
+    }
     if (!.Generic %in% c("<", ">", "<=", ">=")) {
         warning(sprintf("'%s' is not meaningful for ordered factors", .Generic))
         return(rep.int(NA, max(length(e1), if (!missing(e2)) length(e2))))
     }
-    if (is.ordered(e1) && is.ordered(e2) && !identical(levels(e1), levels(e2))) stop("level sets of factors are different")
+    if (is.ordered(e1) && is.ordered(e2) && !identical(levels(e1), levels(e2))) {
+        stop("level sets of factors are different")
+    }
     scale <- levels(if (is.ordered(e1)) e1 else e2)
     get(.Generic, baseenv())(match(e1, scale), match(e2, scale))
 }
 Summary.ordered <- function(..., na.rm = FALSE) {
-    if (!.Generic %in% c("max", "min", "range")) stop(sprintf("'%s' not defined for ordered factors", .Generic))
+    if (!.Generic %in% c("max", "min", "range")) {
+        stop(sprintf("'%s' not defined for ordered factors", .Generic))
+    }
     joined <- c.factor(...)
-    if (!is.ordered(joined))
+    if (!is.ordered(joined)) {
         stop(sprintf("'%s' is only meaningful for ordered factors if all arguments have the same level sets", .Generic))
+    }
     .like_factor(get(.Generic, baseenv())(as.integer(joined), na.rm = na.rm), joined)
 }
 
 interaction <- function(..., drop = FALSE, sep = ".", lex.order = FALSE) {
     factors <- if (...length() == 1L && is.list(..1)) ..1 else list(...)
-    if (!length(factors)) stop("No factors specified")
+    if (!length(factors)) {
+        stop("No factors specified")
+    }
     cross <- function(left, right) {
         fast <- if (lex.order) right else left
         slow <- if (lex.order) left else right
@@ -162,31 +193,61 @@ interaction <- function(..., drop = FALSE, sep = ".", lex.order = FALSE) {
 }
 
 .bincode <- function(x, breaks, right = TRUE, include.lowest = FALSE) {
-    if (length(breaks) < 2L) stop("invalid 'breaks' argument")
+    if (length(breaks) < 2L) {
+        stop("invalid 'breaks' argument")
+    }
     bins <- findInterval(x, breaks, rightmost.closed = include.lowest, left.open = right)
     replace(bins, bins %in% c(0L, length(breaks)), NA)
 }
 cut <- function(x, ...) UseMethod("cut")
-cut.default <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, dig.lab = 3L,
-                        ordered_result = FALSE, ...) {
-    if (!is.numeric(x)) stop("'x' must be numeric")
+cut.default <- function(
+    x,
+    breaks,
+    labels = NULL,
+    include.lowest = FALSE,
+    right = TRUE,
+    dig.lab = 3L,
+    ordered_result = FALSE,
+    ...
+) {
+    if (!is.numeric(x)) {
+        stop("'x' must be numeric")
+    }
     if (length(breaks) == 1L) {
-        if (is.na(breaks) || breaks < 2L) stop("invalid number of intervals")
+        if (is.na(breaks) || breaks < 2L) {
+            stop("invalid number of intervals")
+        }
         ends <- range(x, na.rm = TRUE)
         widened <- ends + c(-1, 1) * c(diff(ends)[diff(ends) > 0], abs(ends[ends != 0]), 1)[1L] / 1000
-        if (ends[1L] == ends[2L]) ends <- widened
+        if (ends[1L] == ends[2L]) {
+            ends <- widened
+        }
         breaks <- seq.int(ends[1L], ends[2L], length.out = as.integer(breaks) + 1L)
         breaks[c(1L, length(breaks))] <- widened
-    } else breaks <- sort.int(as.double(breaks))
-    if (anyDuplicated(breaks)) stop("'breaks' are not unique")
+    } else {
+        breaks <- sort.int(as.double(breaks))
+    }
+    if (anyDuplicated(breaks)) {
+        stop("'breaks' are not unique")
+    }
     codes <- .bincode(x, breaks, right, include.lowest)
     bins <- seq_len(length(breaks) - 1L)
-    if (isFALSE(labels)) return(codes)
+    if (isFALSE(labels)) {
+        return(codes)
+    }
     if (is.null(labels)) {
-        for (digits in dig.lab:max(12L, dig.lab)) if (!anyDuplicated(shown <- formatC(breaks + 0, digits = digits, width = 1L))) break
+        for (digits in dig.lab:max(12L, dig.lab)) {
+            if (!anyDuplicated(shown <- formatC(breaks + 0, digits = digits, width = 1L))) break
+        }
         opening <- ifelse(!right | (include.lowest & bins == 1L), "[", "(")
         closing <- ifelse(right | (include.lowest & bins == length(bins)), "]", ")")
-        labels <- if (anyDuplicated(shown)) paste0("Range_", bins) else paste0(opening, shown[bins], ",", shown[-1L], closing)
-    } else if (length(labels) != length(bins)) stop("number of intervals and length of 'labels' differ")
+        labels <- if (anyDuplicated(shown)) {
+            paste0("Range_", bins)
+        } else {
+            paste0(opening, shown[bins], ",", shown[-1L], closing)
+        }
+    } else if (length(labels) != length(bins)) {
+        stop("number of intervals and length of 'labels' differ")
+    }
     factor(codes, bins, labels, ordered = ordered_result)
 }

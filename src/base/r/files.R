@@ -1,20 +1,53 @@
 # Files, folders and other programs.
 
-.Platform <- list(OS.type = "unix", file.sep = "/", dynlib.ext = ".so", GUI = "unknown",
-                  endian = if (serialize(NULL, NULL, xdr = FALSE)[3L] == 0) "big" else "little",
-                  pkgType = "source", path.sep = ":", r_arch = "")
+.Platform <- list(
+    OS.type = "unix",
+    file.sep = "/",
+    dynlib.ext = ".so",
+    GUI = "unknown",
+    endian = if (serialize(NULL, NULL, xdr = FALSE)[3L] == 0) "big" else "little",
+    pkgType = "source",
+    path.sep = ":",
+    r_arch = ""
+)
 R.home <- function(component = "home") {
     home <- Sys.getenv("R_HOME", "/usr/lib/R")
-    if (component == "home") return(home)
+    if (component == "home") {
+        return(home)
+    }
     # Debian keeps these three apart from the rest.
-    places <- c(if (component %in% c("share", "doc", "include")) c(Sys.getenv(sprintf("R_%s_DIR", toupper(component)))), file.path(home, component))
+    places <- c(
+        if (component %in% c("share", "doc", "include")) c(Sys.getenv(sprintf("R_%s_DIR", toupper(component)))),
+        file.path(home, component)
+    )
     places <- c(places, if (length(places) > 1L) file.path("/usr/share/R", component))
     c(places[dir.exists(places)], file.path(home, component))[1L]
 }
 capabilities <- function(what = NULL, Xchk = FALSE) {
-    known <- c("jpeg", "png", "tiff", "tcltk", "X11", "aqua", "http/ftp", "sockets", "libxml", "fifo", "cledit", "iconv",
-               "NLS", "Rprof", "profmem", "cairo", "ICU", "long.double", "libcurl")
-    if (!is.null(what)) known <- what[what %in% known]
+    known <- c(
+        "jpeg",
+        "png",
+        "tiff",
+        "tcltk",
+        "X11",
+        "aqua",
+        "http/ftp",
+        "sockets",
+        "libxml",
+        "fifo",
+        "cledit",
+        "iconv",
+        "NLS",
+        "Rprof",
+        "profmem",
+        "cairo",
+        "ICU",
+        "long.double",
+        "libcurl"
+    )
+    if (!is.null(what)) {
+        known <- what[what %in% known]
+    }
     `names<-`(known %in% c("iconv", "long.double"), known)
 }
 
@@ -27,29 +60,43 @@ unlink <- function(x, recursive = FALSE, force = FALSE, expand = TRUE) {
     invisible(as.integer(!all(.deleteTrees(c(x, if (expand) Sys.glob(x)), recursive))))
 }
 file.copy <- function(from, to, overwrite = recursive, recursive = FALSE, copy.mode = TRUE, copy.date = FALSE) {
-    if (length(to) == 1L && dir.exists(to)) to <- file.path(to, basename(from))
-    if (length(from) > length(to)) stop("more 'from' files than 'to' files")
+    if (length(to) == 1L && dir.exists(to)) {
+        to <- file.path(to, basename(from))
+    }
+    if (length(from) > length(to)) {
+        stop("more 'from' files than 'to' files")
+    }
     copy <- function(from, to) {
         if (dir.exists(from)) {
-            if (!recursive) return(FALSE)
+            if (!recursive) {
+                return(FALSE)
+            }
             entries <- file.path(from, .directoryEntries(from))
             dir.create(to, showWarnings = FALSE)
             return(all(file.copy(entries, to, overwrite, TRUE, copy.mode, copy.date)))
         }
-        if (!file.exists(from) || file.exists(to) && !overwrite) return(FALSE)
-        if (normalizePath(from) == normalizePath(to, mustWork = FALSE)) stop("file can't be copied both 'from' and 'to'")
+        if (!file.exists(from) || file.exists(to) && !overwrite) {
+            return(FALSE)
+        }
+        if (normalizePath(from) == normalizePath(to, mustWork = FALSE)) {
+            stop("file can't be copied both 'from' and 'to'")
+        }
         copied <- if (copy.mode) .copyFiles(from, to) else file.create(to) && file.append(to, from)
         copied && (!copy.date || Sys.setFileTime(to, file.mtime(from)))
     }
     if (length(from)) as.logical(unlist(Map(copy, from, to), use.names = FALSE)) else logical()
 }
-file.info <- function(..., extra_cols = TRUE) structure(.fileDetails(c(...), extra_cols), class = "data.frame", row.names = c(...))
+file.info <- function(..., extra_cols = TRUE) {
+    structure(.fileDetails(c(...), extra_cols), class = "data.frame", row.names = c(...))
+}
 Sys.setFileTime <- function(path, time) .setFileTime(path, as.double(as.POSIXct(time)))
 file.size <- function(...) .fileDetails(c(...), FALSE)$size
 file.mtime <- function(...) .fileDetails(c(...), FALSE)$mtime
 file.mode <- function(...) .fileDetails(c(...), FALSE)$mode
 Sys.umask <- function(mode = NA) {
-    if (!is.na(mode)) stop("rsub does not change the umask, which all runtimes in a process share")
+    if (!is.na(mode)) {
+        stop("rsub does not change the umask, which all runtimes in a process share")
+    }
     as.octmode(sub("Umask:\\s*", "", grep("^Umask:", readLines("/proc/self/status"), value = TRUE)))
 }
 Sys.chmod <- function(paths, mode = "0777", use_umask = TRUE) {
@@ -60,16 +107,33 @@ Sys.chmod <- function(paths, mode = "0777", use_umask = TRUE) {
 # Everything under `folder`, relative to it.
 .walkDirectory <- function(folder, hidden, recursive) {
     entries <- .directoryEntries(folder)
-    if (!hidden) entries <- entries[!startsWith(entries, ".")]
+    if (!hidden) {
+        entries <- entries[!startsWith(entries, ".")]
+    }
     inner <- if (recursive) entries[dir.exists(file.path(folder, entries))]
-    c(entries, unlist(lapply(inner, function(name) file.path(name, .walkDirectory(file.path(folder, name), hidden, TRUE)))))
+    c(
+        entries,
+        unlist(lapply(inner, function(name) file.path(name, .walkDirectory(file.path(folder, name), hidden, TRUE))))
+    )
 }
-list.files <- function(path = ".", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE,
-                       ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE) {
+list.files <- function(
+    path = ".",
+    pattern = NULL,
+    all.files = FALSE,
+    full.names = FALSE,
+    recursive = FALSE,
+    ignore.case = FALSE,
+    include.dirs = FALSE,
+    no.. = FALSE
+) {
     listing <- function(folder) {
         names <- c(if (all.files && !recursive && !no..) c(".", ".."), .walkDirectory(folder, all.files, recursive))
-        if (recursive && !include.dirs) names <- names[!dir.exists(file.path(folder, names))]
-        if (!is.null(pattern)) names <- names[grepl(pattern, basename(names), ignore.case)]
+        if (recursive && !include.dirs) {
+            names <- names[!dir.exists(file.path(folder, names))]
+        }
+        if (!is.null(pattern)) {
+            names <- names[grepl(pattern, basename(names), ignore.case)]
+        }
         if (full.names) file.path(if (folder == "/") "" else folder, names) else names
     }
     sort(as.character(unlist(lapply(path.expand(path[dir.exists(path)]), listing))))
@@ -92,8 +156,18 @@ Sys.which <- function(names) {
     }
     vapply(as.character(names), locate, "")
 }
-system <- function(command, intern = FALSE, ignore.stdout = FALSE, ignore.stderr = FALSE, wait = TRUE, input = NULL,
-                   show.output.on.console = TRUE, minimized = FALSE, invisible = TRUE, timeout = 0) {
+system <- function(
+    command,
+    intern = FALSE,
+    ignore.stdout = FALSE,
+    ignore.stderr = FALSE,
+    wait = TRUE,
+    input = NULL,
+    show.output.on.console = TRUE,
+    minimized = FALSE,
+    invisible = TRUE,
+    timeout = 0
+) {
     line <- if (timeout > 0) paste("timeout", timeout, "sh -c", shQuote(command)) else command
     if (!is.null(input)) {
         feed <- tempfile()
@@ -102,22 +176,53 @@ system <- function(command, intern = FALSE, ignore.stdout = FALSE, ignore.stderr
     }
     line <- paste(line, if (ignore.stdout) ">/dev/null", if (ignore.stderr) "2>/dev/null", if (!wait && !intern) "&")
     ended <- .runShell(line, intern)
-    if (ended$status == 127L) (if (intern) stop else warning)("error in running command")
-    if (!intern) return(invisible(ended$status))
-    if (ended$status == 0L) return(ended$lines)
+    if (ended$status == 127L) {
+        (if (intern) stop else warning)("error in running command")
+    }
+    if (!intern) {
+        return(invisible(ended$status))
+    }
+    if (ended$status == 0L) {
+        return(ended$lines)
+    }
     warning(sprintf("running command '%s' had status %d", command, ended$status))
     structure(ended$lines, status = ended$status)
 }
-system2 <- function(command, args = character(), stdout = "", stderr = "", stdin = "", input = NULL, env = character(),
-                    wait = TRUE, minimized = FALSE, invisible = TRUE, timeout = 0) {
+system2 <- function(
+    command,
+    args = character(),
+    stdout = "",
+    stderr = "",
+    stdin = "",
+    input = NULL,
+    env = character(),
+    wait = TRUE,
+    minimized = FALSE,
+    invisible = TRUE,
+    timeout = 0
+) {
     redirection <- function(arrow, place) {
-        if (is.null(place) || isFALSE(place)) place <- nullfile()
+        if (is.null(place) || isFALSE(place)) {
+            place <- nullfile()
+        }
         if (is.character(place) && nzchar(place)) paste(arrow, shQuote(place))
     }
     merged <- isTRUE(stderr) || is.character(stderr) && nzchar(stderr) && identical(stderr, stdout)
-    words <- c(env, shQuote(command), args, if (!isTRUE(stderr)) redirection(">", stdout),
-               if (merged) "2>&1" else redirection("2>", stderr), redirection("<", stdin))
-    system(paste(words, collapse = " "), isTRUE(stdout) || isTRUE(stderr), wait = wait, input = input, timeout = timeout)
+    words <- c(
+        env,
+        shQuote(command),
+        args,
+        if (!isTRUE(stderr)) redirection(">", stdout),
+        if (merged) "2>&1" else redirection("2>", stderr),
+        redirection("<", stdin)
+    )
+    system(
+        paste(words, collapse = " "),
+        isTRUE(stdout) || isTRUE(stderr),
+        wait = wait,
+        input = input,
+        timeout = timeout
+    )
 }
 readRenviron <- function(path) {
     if (!file.exists(path)) {
@@ -137,7 +242,11 @@ readRenviron <- function(path) {
 file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
     files <- c(...)
     header <- rep_len(header, length(files))
-    for (i in seq_along(files)) writeLines(c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), ""))
-    if (delete.file) unlink(files)
+    for (i in seq_along(files)) {
+        writeLines(c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), ""))
+    }
+    if (delete.file) {
+        unlink(files)
+    }
     invisible()
 }

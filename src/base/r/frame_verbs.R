@@ -5,15 +5,31 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
 # One column of the result of `rbind`, from its pieces.
 .stack_column <- function(pieces) {
     first <- pieces[[1L]]
-    if (length(dim(first)) == 2L) return(do.call(rbind, pieces))
+    if (length(dim(first)) == 2L) {
+        return(do.call(rbind, pieces))
+    }
     labels <- lapply(pieces, function(piece) if (is.factor(piece)) as.character(piece) else piece)
     if (is.factor(first)) {
-        offered <- lapply(pieces, function(piece) if (is.factor(piece)) levels(piece) else if (is.character(piece)) piece[!is.na(piece)])
-        return(factor(unlist(labels), unique(unlist(offered)), exclude = NULL,
-                      ordered = all(vapply(Filter(is.factor, pieces), is.ordered, NA))))
+        offered <- lapply(pieces, function(piece) {
+            if (is.factor(piece)) {
+                levels(piece)
+            } else if (is.character(piece)) {
+                piece[!is.na(piece)]
+            }
+        })
+        return(factor(
+            unlist(labels),
+            unique(unlist(offered)),
+            exclude = NULL,
+            ordered = all(vapply(Filter(is.factor, pieces), is.ordered, NA))
+        ))
     }
-    if (!is.object(first)) return(`mostattributes<-`(do.call(c, lapply(labels, unclass)), attributes(unname(first))))
-    for (piece in labels[-1L]) first[length(first) + seq_along(piece)] <- piece
+    if (!is.object(first)) {
+        return(`mostattributes<-`(do.call(c, lapply(labels, unclass)), attributes(unname(first))))
+    }
+    for (piece in labels[-1L]) {
+        first[length(first) + seq_along(piece)] <- piece
+    }
     first
 }
 
@@ -24,7 +40,9 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
     for (k in seq_along(parts)) {
         numbers <- seq_len(heights[k])
         own <- if (is.data.frame(parts[[k]])) attr(parts[[k]], "row.names") else numbers
-        if (nzchar(given[k])) own <- if (heights[k] > 1L) paste(given[k], own, sep = ".") else given[k]
+        if (nzchar(given[k])) {
+            own <- if (heights[k] > 1L) paste(given[k], own, sep = ".") else given[k]
+        }
         # Numbering runs on only while every part so far has been numbered from 1.
         counted <- if (identical(own, numbers) || identical(own, numbers + counted)) counted + heights[k] else NA
         rows[[k]] <- if (is.na(counted)) own else numbers + (counted - heights[k])
@@ -33,26 +51,64 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
     if (anyDuplicated(rows)) make.unique(as.character(rows), sep = "") else rows
 }
 
-rbind.data.frame <- function(..., deparse.level = 1, make.row.names = TRUE, stringsAsFactors = FALSE, factor.exclude = TRUE) {
-    if (!isTRUE(factor.exclude)) stop("the argument 'factor.exclude' is not supported by rsub")
-    parts <- lapply(Filter(length, list(...)), function(part) if (is.matrix(part)) as.data.frame(part, stringsAsFactors = stringsAsFactors) else part)
-    if (!length(parts)) return(data.frame())
-    heights <- vapply(parts, function(part) if (is.data.frame(part)) nrow(part) else if (is.list(part)) length(part[[1L]]) else 1L, 0L)
-    if (!any(heights)) return(parts[[1L]])
+rbind.data.frame <- function(
+    ...,
+    deparse.level = 1,
+    make.row.names = TRUE,
+    stringsAsFactors = FALSE,
+    factor.exclude = TRUE
+) {
+    if (!isTRUE(factor.exclude)) {
+        stop("the argument 'factor.exclude' is not supported by rsub")
+    }
+    parts <- lapply(Filter(length, list(...)), function(part) {
+        if (is.matrix(part)) as.data.frame(part, stringsAsFactors = stringsAsFactors) else part
+    })
+    if (!length(parts)) {
+        return(data.frame())
+    }
+    heights <- vapply(
+        parts,
+        function(part) {
+            if (is.data.frame(part)) {
+                nrow(part)
+            } else if (is.list(part)) {
+                length(part[[1L]])
+            } else {
+                1L
+            }
+        },
+        0L
+    )
+    if (!any(heights)) {
+        return(parts[[1L]])
+    }
     parts <- parts[heights > 0L]
     heights <- unname(heights[heights > 0L])
     model <- Find(is.data.frame, parts)
-    if (is.null(model)) model <- parts[[1L]] <- as.data.frame(as.list(parts[[1L]]), stringsAsFactors = stringsAsFactors)
+    if (is.null(model)) {
+        model <- parts[[1L]] <- as.data.frame(as.list(parts[[1L]]), stringsAsFactors = stringsAsFactors)
+    }
     aligned <- lapply(unname(parts), function(part) {
-        if (!is.list(part)) return(rep_len(as.list(part), length(model)))
-        if (length(part) != length(model)) stop("numbers of columns of arguments do not match", call. = FALSE)
-        if (is.null(names(part)) || identical(names(part), names(model))) return(.bare_columns(part))
-        if (!setequal(names(part), names(model))) stop("names do not match previous names", call. = FALSE)
+        if (!is.list(part)) {
+            return(rep_len(as.list(part), length(model)))
+        }
+        if (length(part) != length(model)) {
+            stop("numbers of columns of arguments do not match", call. = FALSE)
+        }
+        if (is.null(names(part)) || identical(names(part), names(model))) {
+            return(.bare_columns(part))
+        }
+        if (!setequal(names(part), names(model))) {
+            stop("names do not match previous names", call. = FALSE)
+        }
         .bare_columns(part)[names(model)]
     })
     columns <- lapply(seq_along(model), function(j) .stack_column(lapply(aligned, `[[`, j)))
     rows <- if (make.row.names) .stacked_row_names(parts, heights)
-    if (is.null(rows) || identical(rows, seq_along(rows))) rows <- .set_row_names(sum(heights))
+    if (is.null(rows) || identical(rows, seq_along(rows))) {
+        rows <- .set_row_names(sum(heights))
+    }
     .rebuild_frame(model, `names<-`(columns, names(model)), rows)
 }
 
@@ -61,33 +117,62 @@ merge.default <- function(x, y, ...) merge(as.data.frame(x), as.data.frame(y), .
 
 # The frame, with its row names as a column if they are a key, and the positions of its keys.
 .merge_side <- function(x, by) {
-    if (is.logical(by)) by <- which(by)
+    if (is.logical(by)) {
+        by <- which(by)
+    }
     at <- unique(if (is.character(by)) match(by, c("row.names", names(x))) - 1L else as.integer(by))
-    if (anyNA(at) || any(at > length(x))) stop("'by' must specify a uniquely valid column", call. = FALSE)
+    if (anyNA(at) || any(at > length(x))) {
+        stop("'by' must specify a uniquely valid column", call. = FALSE)
+    }
     if (0L %in% at) list(frame = cbind(Row.names = I(row.names(x)), x), keys = at + 1L) else list(frame = x, keys = at)
 }
 
-merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all,
-                             all.y = all, sort = TRUE, suffixes = c(".x", ".y"), no.dups = TRUE, incomparables = NULL, ...) {
+merge.data.frame <- function(
+    x,
+    y,
+    by = intersect(names(x), names(y)),
+    by.x = by,
+    by.y = by,
+    all = FALSE,
+    all.x = all,
+    all.y = all,
+    sort = TRUE,
+    suffixes = c(".x", ".y"),
+    no.dups = TRUE,
+    incomparables = NULL,
+    ...
+) {
     y <- as.data.frame(y)
     left <- .merge_side(x, by.x)
     right <- .merge_side(y, by.y)
-    if (length(left$keys) != length(right$keys)) stop("'by.x' and 'by.y' specify different numbers of columns")
+    if (length(left$keys) != length(right$keys)) {
+        stop("'by.x' and 'by.y' specify different numbers of columns")
+    }
     x <- .bare_columns(left$frame)
     y <- .bare_columns(right$frame)
     in_x <- seq_len(nrow(left$frame))
     in_y <- seq_len(nrow(right$frame))
     keys <- Map(function(a, b) .stack_column(list(a, b)), x[left$keys], y[right$keys])
     codes <- .row_codes(keys, length(in_x) + length(in_y))
-    if (length(keys) == 1L) codes[keys[[1L]] %in% incomparables] <- NA
+    if (length(keys) == 1L) {
+        codes[keys[[1L]] %in% incomparables] <- NA
+    }
     partners <- split(in_x, factor(codes[in_x], seq_along(codes)))[codes[length(in_x) + in_y]]
     from_x <- as.integer(unlist(partners, use.names = FALSE))
     from_y <- rep(in_y, lengths(partners))
     # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves them in.
-    rank <- if (length(keys) > 1L) do.call(paste, c(unname(keys), sep = "\r")) else if (length(keys)) keys[[1L]]
+    rank <- if (length(keys) > 1L) {
+        do.call(paste, c(unname(keys), sep = "\r"))
+    } else if (length(keys)) {
+        keys[[1L]]
+    }
     sorted_x <- .shell_order(replace(codes[in_x], !in_x %in% from_x, 0L))
     sorted_y <- .shell_order(replace(codes[length(in_x) + in_y], !in_y %in% from_y, 0L))
-    arrangement <- if (!length(keys)) seq_along(from_x) else order(codes[from_x], match(from_x, sorted_x), match(from_y, sorted_y))
+    arrangement <- if (!length(keys)) {
+        seq_along(from_x)
+    } else {
+        order(codes[from_x], match(from_x, sorted_x), match(from_y, sorted_y))
+    }
     lone_x <- if (all.x) setdiff(sorted_x, from_x)
     lone_y <- if (all.y) setdiff(sorted_y, from_y)
     from_y <- c(from_y[arrangement], rep(NA, length(lone_x)), lone_y)
@@ -95,7 +180,9 @@ merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by
     from_keys <- ifelse(is.na(from_x), length(in_x) + from_y, from_x)
     ranks <- if (all.x || all.y) unname(keys) else list(rank)
     arrangement <- if (sort && length(keys)) do.call(order, lapply(ranks, `[`, from_keys)) else seq_along(from_keys)
-    if (!length(lone_y)) keys <- x[left$keys]
+    if (!length(lone_y)) {
+        keys <- x[left$keys]
+    }
     x <- x[setdiff(seq_along(x), left$keys)]
     y <- y[setdiff(seq_along(y), right$keys)]
     shared <- intersect(names(x), names(y))
@@ -107,7 +194,9 @@ merge.data.frame <- function(x, y, by = intersect(names(x), names(y)), by.x = by
 }
 
 .kept_rows <- function(condition) {
-    if (!is.logical(condition)) stop("'subset' must be logical", call. = FALSE)
+    if (!is.logical(condition)) {
+        stop("'subset' must be logical", call. = FALSE)
+    }
     condition & !is.na(condition)
 }
 .selected <- function(code, labels, env) eval(code, as.list(`names<-`(seq_along(labels), labels)), env)
@@ -118,7 +207,11 @@ subset.data.frame <- function(x, subset, select, drop = FALSE, ...) {
     x[rows, if (missing(select)) seq_along(x) else .selected(substitute(select), names(x), parent.frame()), drop = drop]
 }
 subset.matrix <- function(x, subset = TRUE, select, drop = FALSE, ...) {
-    x[.kept_rows(subset), if (missing(select)) TRUE else .selected(substitute(select), colnames(x), parent.frame()), drop = drop]
+    x[
+        .kept_rows(subset),
+        if (missing(select)) TRUE else .selected(substitute(select), colnames(x), parent.frame()),
+        drop = drop
+    ]
 }
 
 with <- function(data, expr, ...) UseMethod("with")
@@ -128,7 +221,9 @@ within.list <- function(data, expr, keepAttrs = TRUE, ...) {
     scope <- eval(quote(environment()), data, parent.frame())
     eval(substitute(expr), scope)
     variables <- as.list(scope, all.names = TRUE)
-    for (name in union(names(data), names(variables))) data[[name]] <- variables[[name]]
+    for (name in union(names(data), names(variables))) {
+        data[[name]] <- variables[[name]]
+    }
     data
 }
 within.data.frame <- within.list

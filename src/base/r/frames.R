@@ -7,8 +7,12 @@ is.data.frame <- function(x) inherits(x, "data.frame")
     columns
 }
 list2DF <- function(x = list(), nrow = 0L) {
-    if (length(unique(lengths(x))) > 1L) stop("all variables should have the same length")
-    if (is.null(names(x))) names(x) <- character(length(x))
+    if (length(unique(lengths(x))) > 1L) {
+        stop("all variables should have the same length")
+    }
+    if (is.null(names(x))) {
+        names(x) <- character(length(x))
+    }
     .new_frame(x, .set_row_names(if (length(x)) length(x[[1L]]) else nrow))
 }
 I <- function(x) `class<-`(x, unique(c("AsIs", oldClass(x))))
@@ -17,7 +21,9 @@ I <- function(x) `class<-`(x, unique(c("AsIs", oldClass(x))))
 dim.data.frame <- function(x) c(.row_names_info(x, 2L), length(unclass(x)))
 dimnames.data.frame <- function(x) list(row.names(x), names(x))
 `dimnames<-.data.frame` <- function(x, value) {
-    if (!is.list(value) || length(value) != 2L || any(lengths(value) != dim(x))) stop("invalid 'dimnames' given for data frame")
+    if (!is.list(value) || length(value) != 2L || any(lengths(value) != dim(x))) {
+        stop("invalid 'dimnames' given for data frame")
+    }
     row.names(x) <- as.character(value[[1L]])
     names(x) <- as.character(value[[2L]])
     x
@@ -31,13 +37,25 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
 `.rowNamesDF<-` <- function(x, make.names = FALSE, value) {
     n <- .row_names_info(x, 2L)
     if (!is.null(value)) {
-        if (is.object(value) || !is.integer(value)) value <- as.character(value)
-        if (length(value) != n && length(x) && !is.null(.row_names_info(x, 0L))) stop("invalid 'row.names' length")
+        if (is.object(value) || !is.integer(value)) {
+            value <- as.character(value)
+        }
+        if (length(value) != n && length(x) && !is.null(.row_names_info(x, 0L))) {
+            stop("invalid 'row.names' length")
+        }
         if (anyDuplicated(value) || anyNA(value)) {
             if (isFALSE(make.names)) {
-                if (!anyDuplicated(value)) stop("missing values in 'row.names' are not allowed")
+                if (!anyDuplicated(value)) {
+                    stop("missing values in 'row.names' are not allowed")
+                }
                 repeated <- sQuote(sort(unique(value[duplicated(value)])))
-                warning("non-unique value", if (length(repeated) > 1L) "s", " when setting 'row.names': ", toString(repeated), call. = FALSE)
+                warning(
+                    "non-unique value",
+                    if (length(repeated) > 1L) "s",
+                    " when setting 'row.names': ",
+                    toString(repeated),
+                    call. = FALSE
+                )
                 stop("duplicate 'row.names' are not allowed")
             }
             value <- if (isTRUE(make.names)) make.names(value, unique = TRUE)
@@ -49,9 +67,13 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
 .with_row_names <- function(x, row.names) if (is.null(row.names)) x else `.rowNamesDF<-`(x, value = row.names)
 .usable_row_names <- function(labels) length(labels) && !anyDuplicated(labels) && !anyNA(labels)
 
-as.data.frame <- function(x, row.names = NULL, optional = FALSE, ...) if (is.null(x)) data.frame() else UseMethod("as.data.frame")
+as.data.frame <- function(x, row.names = NULL, optional = FALSE, ...) {
+    if (is.null(x)) data.frame() else UseMethod("as.data.frame")
+}
 as.data.frame.default <- function(x, ...) {
-    if (!is.vector(x)) stop(sprintf("cannot coerce class %s to a data.frame", sQuote(deparse(class(x))[1L])))
+    if (!is.vector(x)) {
+        stop(sprintf("cannot coerce class %s to a data.frame", sQuote(deparse(class(x))[1L])))
+    }
     as.data.frame.vector(x, ...)
 }
 as.data.frame.data.frame <- function(x, row.names = NULL, ...) {
@@ -60,9 +82,15 @@ as.data.frame.data.frame <- function(x, row.names = NULL, ...) {
     .with_row_names(x, row.names)
 }
 as.data.frame.vector <- function(x, row.names = NULL, optional = FALSE, ..., nm = deparse1(substitute(x))) {
-    if (!optional) force(nm)
-    if (is.null(row.names)) row.names <- if (.usable_row_names(names(x))) names(x) else .set_row_names(length(x))
-    if (!is.null(names(x)) && !inherits(x, "AsIs")) names(x) <- NULL
+    if (!optional) {
+        force(nm)
+    }
+    if (is.null(row.names)) {
+        row.names <- if (.usable_row_names(names(x))) names(x) else .set_row_names(length(x))
+    }
+    if (!is.null(names(x)) && !inherits(x, "AsIs")) {
+        names(x) <- NULL
+    }
     .new_frame(`names<-`(list(x), if (!optional) nm), row.names)
 }
 as.data.frame.logical <- as.data.frame.vector
@@ -77,26 +105,56 @@ as.data.frame.character <- function(x, ..., stringsAsFactors = FALSE, nm = depar
     as.data.frame.vector(if (stringsAsFactors) factor(x) else x, ..., nm = nm)
 }
 as.data.frame.model.matrix <- function(x, row.names = NULL, optional = FALSE, ..., nm = deparse1(substitute(x))) {
-    if (is.null(row.names)) row.names <- if (.usable_row_names(rownames(x))) rownames(x) else .set_row_names(nrow(x))
+    if (is.null(row.names)) {
+        row.names <- if (.usable_row_names(rownames(x))) rownames(x) else .set_row_names(nrow(x))
+    }
     .new_frame(`names<-`(list(x), if (!optional) nm), row.names)
 }
 as.data.frame.AsIs <- function(x, row.names = NULL, optional = FALSE, ...) {
     (if (length(dim(x)) == 2L) as.data.frame.model.matrix else as.data.frame.vector)(x, row.names, optional, nm = "x")
 }
-as.data.frame.list <- function(x, row.names = NULL, optional = FALSE, ..., cut.names = FALSE, col.names = names(x),
-                               fix.empty.names = TRUE, check.names = !optional, stringsAsFactors = FALSE) {
+as.data.frame.list <- function(
+    x,
+    row.names = NULL,
+    optional = FALSE,
+    ...,
+    cut.names = FALSE,
+    col.names = names(x),
+    fix.empty.names = TRUE,
+    check.names = !optional,
+    stringsAsFactors = FALSE
+) {
     parts <- `names<-`(unclass(x), col.names)
     .join_columns(parts, parts, row.names, !missing(row.names), check.names, fix.empty.names, stringsAsFactors)
 }
-as.data.frame.matrix <- function(x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., stringsAsFactors = FALSE) {
+as.data.frame.matrix <- function(
+    x,
+    row.names = NULL,
+    optional = FALSE,
+    make.names = TRUE,
+    ...,
+    stringsAsFactors = FALSE
+) {
     cells <- unname(unclass(x))
-    columns <- lapply(seq_len(ncol(x)), function(j) if (stringsAsFactors && is.character(x)) factor(cells[, j]) else cells[, j])
+    columns <- lapply(seq_len(ncol(x)), function(j) {
+        if (stringsAsFactors && is.character(x)) factor(cells[, j]) else cells[, j]
+    })
     numbered <- paste0("V", seq_len(ncol(x)), recycle0 = TRUE)
-    names(columns) <- if (!is.null(colnames(x))) ifelse(nzchar(colnames(x)), colnames(x), numbered) else if (!optional) numbered
-    `.rowNamesDF<-`(.new_frame(columns, .set_row_names(nrow(x))), make.names, if (is.null(row.names)) rownames(x) else row.names)
+    names(columns) <- if (!is.null(colnames(x))) {
+        ifelse(nzchar(colnames(x)), colnames(x), numbered)
+    } else if (!optional) {
+        numbered
+    }
+    `.rowNamesDF<-`(
+        .new_frame(columns, .set_row_names(nrow(x))),
+        make.names,
+        if (is.null(row.names)) rownames(x) else row.names
+    )
 }
 as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
-    if (length(dim(x)) == 1L) return(as.data.frame.vector(c(x), row.names, optional, nm = deparse1(substitute(x))))
+    if (length(dim(x)) == 1L) {
+        return(as.data.frame.vector(c(x), row.names, optional, nm = deparse1(substitute(x))))
+    }
     flat <- matrix(x, nrow(x))
     if (!is.null(dimnames(x))) {
         labels <- Map(function(own, n) if (is.null(own)) seq_len(n) else own, dimnames(x)[-1L], dim(x)[-1L])
@@ -111,17 +169,25 @@ as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
 .column_labels <- function(frame, name, code, fix.empty.names) {
     own <- names(frame)
     if (length(frame) != 1L) {
-        if (is.null(own)) own <- as.character(seq_along(frame))
+        if (is.null(own)) {
+            own <- as.character(seq_along(frame))
+        }
         return(if (nzchar(name)) paste(name, own, sep = ".", recycle0 = TRUE) else own)
     }
-    if (length(own)) return(own)
-    if (nzchar(name) || !fix.empty.names) return(name)
+    if (length(own)) {
+        return(own)
+    }
+    if (nzchar(name) || !fix.empty.names) {
+        return(name)
+    }
     deparse(if (is.call(code) && identical(code[[1L]], quote(I))) code[[2L]] else code)[1L]
 }
 
 .join_columns <- function(parts, codes, row.names, rows_given, check.names, fix.empty.names, stringsAsFactors) {
     given <- if (is.null(names(parts))) character(length(parts)) else names(parts)
-    frames <- lapply(unname(parts), function(part) as.data.frame(part, optional = TRUE, stringsAsFactors = stringsAsFactors))
+    frames <- lapply(unname(parts), function(part) {
+        as.data.frame(part, optional = TRUE, stringsAsFactors = stringsAsFactors)
+    })
     heights <- vapply(frames, .row_names_info, 0L, 2L)
     n <- if (length(heights)) max(heights) else length(row.names)
     columns <- list()
@@ -129,8 +195,12 @@ as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
     for (k in seq_along(frames)) {
         own <- .bare_columns(frames[[k]])
         if (heights[k] < n) {
-            if (!heights[k] || n %% heights[k])
-                stop(simpleError(paste("arguments imply differing number of rows:", toString(unique(heights))), sys.call(-1L)))
+            if (!heights[k] || n %% heights[k]) {
+                stop(simpleError(
+                    paste("arguments imply differing number of rows:", toString(unique(heights))),
+                    sys.call(-1L)
+                ))
+            }
             own <- lapply(own, .take_rows, rep_len(seq_len(heights[k]), n))
         } else if (!rows_given && is.null(row.names) && .row_names_info(frames[[k]]) > 0L) {
             found <- attr(frames[[k]], "row.names")
@@ -139,27 +209,49 @@ as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
         labels <- c(labels, .column_labels(own, given[k], codes[[k]], fix.empty.names))
         columns <- c(columns, own)
     }
-    if (check.names) labels[fix.empty.names | nzchar(labels)] <- make.names(labels[fix.empty.names | nzchar(labels)], unique = TRUE)
+    if (check.names) {
+        labels[fix.empty.names | nzchar(labels)] <- make.names(labels[fix.empty.names | nzchar(labels)], unique = TRUE)
+    }
     names(columns) <- labels
     if (rows_given && length(row.names) == 1L && length(columns) && n != 1L) {
         chosen <- if (is.character(row.names)) match(row.names, labels) else row.names
-        if (is.na(chosen) || chosen < 1L || chosen > length(columns)) stop("'row.names' should specify one of the variables", call. = FALSE)
+        if (is.na(chosen) || chosen < 1L || chosen > length(columns)) {
+            stop("'row.names' should specify one of the variables", call. = FALSE)
+        }
         row.names <- columns[[chosen]]
         columns <- columns[-chosen]
     }
-    if (length(row.names) && length(row.names) != n) stop("row names supplied are of the wrong length", call. = FALSE)
-    if (anyDuplicated(row.names)) stop("duplicate row.names: ", toString(unique(row.names[duplicated(row.names)])), call. = FALSE)
+    if (length(row.names) && length(row.names) != n) {
+        stop("row names supplied are of the wrong length", call. = FALSE)
+    }
+    if (anyDuplicated(row.names)) {
+        stop("duplicate row.names: ", toString(unique(row.names[duplicated(row.names)])), call. = FALSE)
+    }
     frame <- .new_frame(columns, .set_row_names(n))
     if (!rows_given && identical(row.names, seq_len(n))) frame else .with_row_names(frame, row.names)
 }
 
-data.frame <- function(..., row.names = NULL, check.rows = FALSE, check.names = TRUE, fix.empty.names = TRUE,
-                       stringsAsFactors = FALSE) {
+data.frame <- function(
+    ...,
+    row.names = NULL,
+    check.rows = FALSE,
+    check.names = TRUE,
+    fix.empty.names = TRUE,
+    stringsAsFactors = FALSE
+) {
     parts <- list(...)
-    if (check.rows && length(unique(Filter(is.character, lapply(parts, attr, "row.names")))) > 1L)
+    if (check.rows && length(unique(Filter(is.character, lapply(parts, attr, "row.names")))) > 1L) {
         stop("mismatch of row names in arguments of 'data.frame'")
-    .join_columns(parts, as.list(substitute(list(...)))[-1L], row.names, !missing(row.names), check.names,
-                  fix.empty.names, stringsAsFactors)
+    }
+    .join_columns(
+        parts,
+        as.list(substitute(list(...)))[-1L],
+        row.names,
+        !missing(row.names),
+        check.names,
+        fix.empty.names,
+        stringsAsFactors
+    )
 }
 
 .bare_columns <- function(x) `attributes<-`(x, list(names = attr(x, "names")))
@@ -168,33 +260,56 @@ as.vector.data.frame <- function(x, mode = "any") as.vector(as.list.data.frame(x
 
 as.matrix.data.frame <- function(x, rownames.force = NA, ...) {
     rows <- if (isTRUE(rownames.force) || (is.na(rownames.force) && .row_names_info(x) > 0L)) row.names(x)
-    if (any(dim(x) == 0L)) return(array(NA, dim(x), list(rows, names(x))))
+    if (any(dim(x) == 0L)) {
+        return(array(NA, dim(x), list(rows, names(x))))
+    }
     columns <- lapply(.bare_columns(x), function(column) if (is.data.frame(column)) as.matrix(column) else column)
     numbers <- vapply(columns, function(column) is.numeric(column) || is.logical(column) || is.complex(column), NA)
     as_text <- function(column) {
-        if (is.character(column)) column
-        else if (is.factor(column) || is.logical(column)) as.character(column)
-        else replace(format(column), is.na(column), NA)
+        if (is.character(column)) {
+            column
+        } else if (is.factor(column) || is.logical(column)) {
+            as.character(column)
+        } else {
+            replace(format(column), is.na(column), NA)
+        }
     }
-    labels <- Map(function(column, name) {
-        if (NCOL(column) == 1L) name else paste(name, colnames(column, FALSE, ""), sep = ".", recycle0 = TRUE)
-    }, columns, names(x))
-    if (!all(vapply(columns, is.atomic, NA))) columns <- lapply(columns, function(column) as.list(as.vector(column)))
-    else if (!all(numbers)) columns <- lapply(columns, as_text)
+    labels <- Map(
+        function(column, name) {
+            if (NCOL(column) == 1L) name else paste(name, colnames(column, FALSE, ""), sep = ".", recycle0 = TRUE)
+        },
+        columns,
+        names(x)
+    )
+    if (!all(vapply(columns, is.atomic, NA))) {
+        columns <- lapply(columns, function(column) as.list(as.vector(column)))
+    } else if (!all(numbers)) {
+        columns <- lapply(columns, as_text)
+    }
     matrix(unlist(columns, FALSE, FALSE), nrow(x), dimnames = list(rows, unlist(labels, use.names = FALSE)))
 }
 data.matrix <- function(frame, rownames.force = NA) {
-    if (!is.data.frame(frame)) return(as.matrix(frame))
+    if (!is.data.frame(frame)) {
+        return(as.matrix(frame))
+    }
     frame[] <- lapply(frame, function(column) {
-        if (is.numeric(column)) column
-        else if (is.character(column)) as.integer(factor(column))
-        else if (is.logical(column) || is.factor(column)) as.integer(column) else as.numeric(column)
+        if (is.numeric(column)) {
+            column
+        } else if (is.character(column)) {
+            as.integer(factor(column))
+        } else if (is.logical(column) || is.factor(column)) {
+            as.integer(column)
+        } else {
+            as.numeric(column)
+        }
     })
     as.matrix.data.frame(frame, rownames.force)
 }
 t.data.frame <- function(x) t(as.matrix(x))
 is.na.data.frame <- function(x) {
-    if (!length(x)) return(matrix(FALSE, nrow(x), 0L))
+    if (!length(x)) {
+        return(matrix(FALSE, nrow(x), 0L))
+    }
     as.matrix.data.frame(.new_frame(lapply(x, is.na), .row_names_info(x, 0L)))
 }
 anyNA.data.frame <- function(x, recursive = FALSE) any(vapply(x, anyNA, NA, recursive = recursive))
@@ -203,11 +318,18 @@ Ops.data.frame <- function(e1, e2 = NULL) {
     operator <- get(.Generic, baseenv())
     model <- if (is.data.frame(e1)) e1 else e2
     columns_of <- function(operand) {
-        if (is.data.frame(operand) && !identical(dim(operand), dim(model)))
+        if (is.data.frame(operand) && !identical(dim(operand), dim(model))) {
             stop(sprintf("%s only defined for equally-sized data frames", sQuote(.Generic)), call. = FALSE)
-        if (is.list(operand)) return(rep_len(.bare_columns(operand), length(model)))
+        }
+        if (is.list(operand)) {
+            return(rep_len(.bare_columns(operand), length(model)))
+        }
         lapply(seq_along(model), function(j) {
-            if (length(operand) == 1L) operand else operand[((j - 1) * nrow(model) + seq_len(nrow(model)) - 1) %% length(operand) + 1]
+            if (length(operand) == 1L) {
+                operand
+            } else {
+                operand[((j - 1) * nrow(model) + seq_len(nrow(model)) - 1) %% length(operand) + 1]
+            }
         })
     }
     columns <- if (nargs() == 1L) lapply(e1, operator) else Map(operator, columns_of(e1), columns_of(e2))
@@ -216,13 +338,16 @@ Ops.data.frame <- function(e1, e2 = NULL) {
 }
 Math.data.frame <- function(x, ...) {
     usable <- vapply(x, function(column) is.numeric(column) || is.logical(column) || is.complex(column), NA)
-    if (!all(usable)) stop("non-numeric-alike variable(s) in data frame: ", toString(names(x)[!usable]))
+    if (!all(usable)) {
+        stop("non-numeric-alike variable(s) in data frame: ", toString(names(x)[!usable]))
+    }
     x[] <- lapply(x, .Generic, ...)
     x
 }
 Summary.data.frame <- function(..., na.rm = FALSE) {
     matrices <- lapply(list(...), as.matrix)
-    if (any(vapply(matrices, function(x) is.character(x) || is.list(x), NA)))
+    if (any(vapply(matrices, function(x) is.character(x) || is.list(x), NA))) {
         stop("only defined on a data frame with all numeric-alike variables")
+    }
     do.call(.Generic, c(matrices, na.rm = na.rm))
 }

@@ -1,35 +1,89 @@
 # Choosing S4 methods from the tables that packages store, as `.__T__generic:package`.
 
 .S4_groups <- list(
-    Arith = c("+", "-", "*", "/", "^", "%%", "%/%"), Compare = c("==", "!=", "<", "<=", ">", ">="), Logic = c("&", "|"),
-    Ops = c("Arith", "Compare", "Logic"), Math2 = c("round", "signif"), Complex = c("Re", "Im", "Mod", "Arg", "Conj"),
+    Arith = c("+", "-", "*", "/", "^", "%%", "%/%"),
+    Compare = c("==", "!=", "<", "<=", ">", ">="),
+    Logic = c("&", "|"),
+    Ops = c("Arith", "Compare", "Logic"),
+    Math2 = c("round", "signif"),
+    Complex = c("Re", "Im", "Mod", "Arg", "Conj"),
     Summary = c("max", "min", "range", "prod", "sum", "any", "all"),
-    Math = c("abs", "sign", "sqrt", "ceiling", "floor", "trunc", "cummax", "cummin", "cumprod", "cumsum", "log", "log10",
-             "log2", "log1p", "acos", "acosh", "asin", "asinh", "atan", "atanh", "exp", "expm1", "cos", "cosh", "cospi",
-             "sin", "sinh", "sinpi", "tan", "tanh", "tanpi", "gamma", "lgamma", "digamma", "trigamma")
+    Math = c(
+        "abs",
+        "sign",
+        "sqrt",
+        "ceiling",
+        "floor",
+        "trunc",
+        "cummax",
+        "cummin",
+        "cumprod",
+        "cumsum",
+        "log",
+        "log10",
+        "log2",
+        "log1p",
+        "acos",
+        "acosh",
+        "asin",
+        "asinh",
+        "atan",
+        "atanh",
+        "exp",
+        "expm1",
+        "cos",
+        "cosh",
+        "cospi",
+        "sin",
+        "sinh",
+        "sinpi",
+        "tan",
+        "tanh",
+        "tanpi",
+        "gamma",
+        "lgamma",
+        "digamma",
+        "trigamma"
+    )
 )
 
 # All methods of a generic and then of its groups, named by their signatures, the latest first. `owners` may have defined it.
-.S4_methods <- function(generic, owners = c("base", "methods")) .S4_remember(c("methods", generic, owners), {
-    tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
-    # The methods package's own methods for these work on GNU R's internals.
-    is_usable <- function(home) !(generic %in% c("$", "$<-", "initialize", "show") && environmentName(home) == "methods")
-    found <- lapply(c(.S4_defined, Filter(is_usable, .S4_homes(generic))), function(home) {
-        lapply(tables, function(table) if (!is.null(home[[table]])) as.list.environment(home[[table]], all.names = TRUE))
+.S4_methods <- function(generic, owners = c("base", "methods")) {
+    .S4_remember(c("methods", generic, owners), {
+        tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
+        # The methods package's own methods for these work on GNU R's internals.
+        is_usable <- function(home) {
+            !(generic %in% c("$", "$<-", "initialize", "show") && environmentName(home) == "methods")
+        }
+        found <- lapply(c(.S4_defined, Filter(is_usable, .S4_homes(generic))), function(home) {
+            lapply(tables, function(table) {
+                if (!is.null(home[[table]])) as.list.environment(home[[table]], all.names = TRUE)
+            })
+        })
+        group <- names(Filter(function(members) generic %in% members, .S4_groups))
+        c(do.call(c, unlist(found, FALSE, FALSE)), .S4_standard_methods(generic), if (length(group)) .S4_methods(group))
     })
-    group <- names(Filter(function(members) generic %in% members, .S4_groups))
-    c(do.call(c, unlist(found, FALSE, FALSE)), .S4_standard_methods(generic), if (length(group)) .S4_methods(group))
-})
-.S4_standard_methods <- function(generic) switch(generic,
-    `$` = list(envRefClass = .RC_member, refObjectGenerator = .RC_generator_member),
-    `$<-` = list(envRefClass = .RC_set_member),
-    initialize = list(signature = .S4_signature, envRefClass = .RC_initialize, .environment = function(.Object, ...) {
-        attr(.Object, ".xData") <- new.env()
-        .S4_fill_slots(.Object, ...)
-    }),
-    show = list(envRefClass = function(object) object$show(), refObjectGenerator = .RC_show_generator,
-                classRepresentation = function(object) methods::showClass(object))
-)
+}
+.S4_standard_methods <- function(generic) {
+    switch(
+        generic,
+        `$` = list(envRefClass = .RC_member, refObjectGenerator = .RC_generator_member),
+        `$<-` = list(envRefClass = .RC_set_member),
+        initialize = list(
+            signature = .S4_signature,
+            envRefClass = .RC_initialize,
+            .environment = function(.Object, ...) {
+                attr(.Object, ".xData") <- new.env()
+                .S4_fill_slots(.Object, ...)
+            }
+        ),
+        show = list(
+            envRefClass = function(object) object$show(),
+            refObjectGenerator = .RC_show_generator,
+            classRepresentation = function(object) methods::showClass(object)
+        )
+    )
+}
 
 .S4_related <- function(class, slot) {
     vapply(attr(.S4_class(class), slot), function(extension) as.double(attr(extension, "distance")), 0)
@@ -74,56 +128,95 @@
 
 # The same for the arguments in a frame. Only those that some method distinguishes are evaluated.
 .S4_for_frame <- function(generic, owners, arguments, frame) {
-    width <- function() .S4_remember(c("width", generic, owners), {
-        max(1L, lengths(strsplit(sub("(^|#)ANY(#ANY)*$", "", names(.S4_methods(generic, owners))), "#", fixed = TRUE)))
-    })
+    width <- function() {
+        .S4_remember(c("width", generic, owners), {
+            max(
+                1L,
+                lengths(strsplit(sub("(^|#)ANY(#ANY)*$", "", names(.S4_methods(generic, owners))), "#", fixed = TRUE))
+            )
+        })
+    }
     # Evaluating an argument may load a package that has more methods.
     classes <- list()
     while (length(classes) < min(width(), length(arguments))) {
         name <- as.name(arguments[length(classes) + 1L])
-        classes[[length(classes) + 1L]] <- if (eval(call("missing", name), frame)) "missing"
-            else if (name == "...") .S4_shared_class(eval(quote(list(...)), frame)) else class(eval(name, frame))
+        classes[[length(classes) + 1L]] <- if (eval(call("missing", name), frame)) {
+            "missing"
+        } else if (name == "...") {
+            .S4_shared_class(eval(quote(list(...)), frame))
+        } else {
+            class(eval(name, frame))
+        }
     }
     .S4_applicable(.S4_methods(generic, owners), classes)
 }
 # The classes that all of `values` have or extend.
 .S4_shared_class <- function(values) {
     classes <- unique(lapply(values, class))
-    if (length(classes) == 1L) return(classes[[1L]])
+    if (length(classes) == 1L) {
+        return(classes[[1L]])
+    }
     candidates <- unique(unlist(lapply(unlist(classes), .S4_lineage)))
     c(candidates[!is.na(Reduce(`+`, lapply(classes, .S4_distances, candidates)))], "ANY")
 }
 
 .S4_for_generic <- function(name, definition, frame) {
     owner <- attr(attr(definition, "generic"), "package")
-    if (is.null(owner)) stop(sprintf("'%s' is not an S4 generic", name), call. = FALSE)
+    if (is.null(owner)) {
+        stop(sprintf("'%s' is not an S4 generic", name), call. = FALSE)
+    }
     default <- attr(definition, "default")
     methods <- c(.S4_for_frame(name, owner, attr(definition, "signature"), frame), if (is.function(default)) default)
     # A stored copy of a base function is GNU R's code, which only GNU R can run.
     for (i in seq_along(methods)) {
-        if (identical(environment(methods[[i]]), .BaseNamespaceEnv) && exists(name, baseenv())) methods[[i]] <- get(name, baseenv())
+        if (identical(environment(methods[[i]]), .BaseNamespaceEnv) && exists(name, baseenv())) {
+            methods[[i]] <- get(name, baseenv())
+        }
     }
-    if (length(methods)) return(methods)
+    if (length(methods)) {
+        return(methods)
+    }
     argument <- as.name(attr(definition, "signature")[1L])
-    class <- if (argument == "..." || eval(call("missing", argument), frame)) "missing" else class(eval(argument, frame))[1L]
-    stop(sprintf("unable to find an inherited method for function %s for signature %s", sQuote(name), sQuote(dQuote(class, FALSE))), call. = FALSE)
+    class <- if (argument == "..." || eval(call("missing", argument), frame)) {
+        "missing"
+    } else {
+        class(eval(argument, frame))[1L]
+    }
+    stop(
+        sprintf(
+            "unable to find an inherited method for function %s for signature %s",
+            sQuote(name),
+            sQuote(dQuote(class, FALSE))
+        ),
+        call. = FALSE
+    )
 }
 
 # A function with the formals of a primitive's methods, which gives those that apply. NULL if it has no methods.
-.S4_chooser <- function(generic) .S4_remember(c("chooser", generic), {
-    model <- Find(function(method) !is.primitive(method), .S4_methods(generic))
-    if (!is.null(model)) {
-        # Methods for indexing may leave out arguments that others dispatch on.
-        formals <- switch(generic, `[` = alist(x = , i = , j = , ... = , drop = ), `[<-` = , `[[<-` = alist(x = , i = , j = , ... = , value = ),
-                          `[[` = alist(x = , i = , j = , ... = ), formals(model))
-        arguments <- setdiff(names(formals), "...")
-        as.function(c(formals, call(".S4_for_primitive", generic, arguments)), baseenv())
-    }
-})
+.S4_chooser <- function(generic) {
+    .S4_remember(c("chooser", generic), {
+        model <- Find(function(method) !is.primitive(method), .S4_methods(generic))
+        if (!is.null(model)) {
+            # Methods for indexing may leave out arguments that others dispatch on.
+            formals <- switch(
+                generic,
+                `[` = alist(x = , i = , j = , ... = , drop = ),
+                `[<-` = ,
+                `[[<-` = alist(x = , i = , j = , ... = , value = ),
+                `[[` = alist(x = , i = , j = , ... = ),
+                formals(model)
+            )
+            arguments <- setdiff(names(formals), "...")
+            as.function(c(formals, call(".S4_for_primitive", generic, arguments)), baseenv())
+        }
+    })
+}
 
 # The frame of the method that `frame` belongs to: a method with extra arguments runs them in an inner function.
 .S4_method_frame <- function(frame) {
-    for (candidate in c(frame, rev(sys.frames()))) if (exists(".S4_later", candidate, inherits = FALSE)) return(candidate)
+    for (candidate in c(frame, rev(sys.frames()))) {
+        if (exists(".S4_later", candidate, inherits = FALSE)) return(candidate)
+    }
     stop("called from outside a method dispatch", call. = FALSE)
 }
 
@@ -137,7 +230,9 @@
     if (generic %in% c("[", "[<-")) {
         # An empty subscript counts, so these go by position.
         empty <- sum(!nzchar(names(sys.call(number))[-1L] %||% character(length(sys.call(number)) - 1L))) - 1L
-        subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) if (name %in% given) as.name(name) else quote(expr = ))
+        subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) {
+            if (name %in% given) as.name(name) else quote(expr = )
+        })
         arguments <- c(arguments[1L], subscripts, arguments[!given %in% c(given[1L], "i", "j")])
     }
     eval(as.call(c(target, arguments)), frame)
@@ -146,13 +241,18 @@
 .S4_next_method <- function(...) {
     frame <- .S4_method_frame(parent.frame())
     generic <- frame$.Generic
-    target <- if (length(frame$.S4_later)) function(...) .S4_invoke(frame$.S4_later, generic, ...)
-              else if (generic == "initialize") .S4_fill_slots
-              else if (generic == "show") function(object) .S4_show_slots(object)
-              else function(x, ...) {
-                  value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
-                  if (identical(class(value), class(x))) asS4(value) else value
-              }
+    target <- if (length(frame$.S4_later)) {
+        function(...) .S4_invoke(frame$.S4_later, generic, ...)
+    } else if (generic == "initialize") {
+        .S4_fill_slots
+    } else if (generic == "show") {
+        function(object) .S4_show_slots(object)
+    } else {
+        function(x, ...) {
+            value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
+            if (identical(class(value), class(x))) asS4(value) else value
+        }
+    }
     if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame())
 }
 
@@ -163,10 +263,17 @@
 }
 
 .S4_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
-    if (is.function(f)) return(if (isS4(f)) f)
+    if (is.function(f)) {
+        return(if (isS4(f)) f)
+    }
     homes <- c(if (is.environment(where)) where, globalenv(), lapply(loadedNamespaces(), asNamespace))
-    found <- Find(function(x) is.function(x) && !is.null(attr(x, "signature")), lapply(homes, function(home) get0(f, home)))
-    if (mustFind && is.null(found)) stop(sprintf("no generic function found for %s", sQuote(f)))
+    found <- Find(
+        function(x) is.function(x) && !is.null(attr(x, "signature")),
+        lapply(homes, function(home) get0(f, home))
+    )
+    if (mustFind && is.null(found)) {
+        stop(sprintf("no generic function found for %s", sQuote(f)))
+    }
     found
 }
 
@@ -176,31 +283,45 @@
     methods <- .S4_methods(name, attr(attr(generic, "generic"), "package") %||% c("base", "methods"))
     signature <- .S4_in_order(signature, attr(generic, "signature") %||% names(signature))
     trimmed <- function(keys) sub("(#ANY)+$", "", keys)
-    found <- if (inherited) .S4_applicable(methods, as.list(signature)) else methods[trimmed(names(methods)) == trimmed(paste(signature, collapse = "#"))]
-    if (length(found)) found[[1L]] else if (!optional) stop(sprintf("no method found for function %s and signature %s", sQuote(name), toString(signature)))
+    found <- if (inherited) {
+        .S4_applicable(methods, as.list(signature))
+    } else {
+        methods[trimmed(names(methods)) == trimmed(paste(signature, collapse = "#"))]
+    }
+    if (length(found)) {
+        found[[1L]]
+    } else if (!optional) {
+        stop(sprintf("no method found for function %s and signature %s", sQuote(name), toString(signature)))
+    }
 }
-
 
 
 # Those that are not the defaults of the methods package.
 .S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
 
 .S4_initialize <- function(.Object, ...) {
-    methods <- .S4_remember(c("initialize", class(.Object)), .S4_applicable(.S4_methods("initialize"), list(class(.Object))))
+    methods <- .S4_remember(
+        c("initialize", class(.Object)),
+        .S4_applicable(.S4_methods("initialize"), list(class(.Object)))
+    )
     if (length(methods)) .S4_invoke(methods, "initialize", .Object, ...) else .S4_fill_slots(.Object, ...)
 }
 
 # Shows an object by its package's own method, and says whether there was one.
 .S4_show <- function(object) {
     methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
-    if (length(methods)) .S4_invoke(methods, "show", object)
+    if (length(methods)) {
+        .S4_invoke(methods, "show", object)
+    }
     length(methods) > 0L
 }
 
 # `cbind` or `rbind` of S4 objects, a pair at a time. NULL if no package has a method for them.
 .S4_bind <- function(name, values) {
     name <- paste0(name, "2")
-    if (!length(.S4_own(.S4_methods(name)))) return(NULL)
+    if (!length(.S4_own(.S4_methods(name)))) {
+        return(NULL)
+    }
     pair <- get(name, asNamespace("methods"))
     values <- values[!vapply(values, is.null, NA)]
     if (length(values) == 1L) values[[1L]] else Reduce(pair, values, right = TRUE)

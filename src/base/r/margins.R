@@ -1,10 +1,16 @@
 # Working along the margins of arrays.
 
 .margin_totals <- function(x, na.rm, dims, by_row, average) {
-    if (is.data.frame(x)) x <- as.matrix(x)
+    if (is.data.frame(x)) {
+        x <- as.matrix(x)
+    }
     extents <- dim(x)
-    if (length(extents) < 2L) stop(simpleError("'x' must be an array of at least two dimensions", sys.call(-1L)))
-    if (dims < 1L || dims >= length(extents)) stop(simpleError("invalid 'dims'", sys.call(-1L)))
+    if (length(extents) < 2L) {
+        stop(simpleError("'x' must be an array of at least two dimensions", sys.call(-1L)))
+    }
+    if (dims < 1L || dims >= length(extents)) {
+        stop(simpleError("invalid 'dims'", sys.call(-1L)))
+    }
     leading <- seq_len(dims)
     total <- function(x) .totals(x, prod(extents[leading]), prod(extents[-leading]), na.rm, by_row, average)
     totals <- if (is.complex(x)) complex(real = total(Re(x)), imaginary = total(Im(x))) else total(x)
@@ -22,9 +28,15 @@ colMeans <- function(x, na.rm = FALSE, dims = 1L) .margin_totals(x, na.rm, dims,
 
 rowsum <- function(x, group, reorder = TRUE, ...) UseMethod("rowsum")
 rowsum.default <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
-    if (!is.numeric(x)) stop("'x' must be numeric")
-    if (length(group) != NROW(x)) stop("incorrect length for 'group'")
-    if (anyNA(group)) warning("missing values for 'group'")
+    if (!is.numeric(x)) {
+        stop("'x' must be numeric")
+    }
+    if (length(group) != NROW(x)) {
+        stop("incorrect length for 'group'")
+    }
+    if (anyNA(group)) {
+        warning("missing values for 'group'")
+    }
     groups <- if (reorder) sort(unique(group), na.last = TRUE) else unique(group)
     sums <- as.vector(.group_sums(x, match(group, groups), length(groups), na.rm), typeof(x))
     matrix(sums, length(groups), NCOL(x), dimnames = list(as.character(groups), colnames(x)))
@@ -36,12 +48,16 @@ rowsum.data.frame <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
 
 .margin_numbers <- function(x, MARGIN) {
     if (is.character(MARGIN)) {
-        if (is.null(names(dimnames(x)))) stop("'X' must have named dimnames", call. = FALSE)
+        if (is.null(names(dimnames(x)))) {
+            stop("'X' must have named dimnames", call. = FALSE)
+        }
         MARGIN <- match(MARGIN, names(dimnames(x)))
         if (anyNA(MARGIN)) stop("not all elements of 'MARGIN' are names of dimensions", call. = FALSE)
     }
     MARGIN <- seq_along(dim(x))[MARGIN]
-    if (anyNA(MARGIN)) stop("'MARGIN' does not match dim(X)", call. = FALSE)
+    if (anyNA(MARGIN)) {
+        stop("'MARGIN' does not match dim(X)", call. = FALSE)
+    }
     MARGIN
 }
 
@@ -54,12 +70,18 @@ rowsum.data.frame <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
     size <- prod(extents)
     function(i) {
         slice <- if (i) values[(i - 1) * size + seq_len(size)] else vector(typeof(values), size)
-        if (length(within) > !!flatten) array(slice, extents, labels) else `names<-`(slice, unlist(labels, use.names = FALSE))
+        if (length(within) > !!flatten) {
+            array(slice, extents, labels)
+        } else {
+            `names<-`(slice, unlist(labels, use.names = FALSE))
+        }
     }
 }
 
 asplit <- function(x, MARGIN) {
-    if (!length(dim(x))) stop("dim(x) must have a positive length")
+    if (!length(dim(x))) {
+        stop("dim(x) must have a positive length")
+    }
     x <- if (length(dim(x)) == 2L) as.matrix(x) else as.array(x)
     MARGIN <- .margin_numbers(x, MARGIN)
     array(lapply(seq_len(prod(dim(x)[MARGIN])), .slicer(x, MARGIN, FALSE)), dim(x)[MARGIN], dimnames(x)[MARGIN])
@@ -67,25 +89,41 @@ asplit <- function(x, MARGIN) {
 
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
     FUN <- match.fun(FUN)
-    if (!length(dim(X))) stop("dim(X) must have a positive length")
-    if (is.object(X)) X <- if (length(dim(X)) == 2L) as.matrix(X) else as.array(X)
+    if (!length(dim(X))) {
+        stop("dim(X) must have a positive length")
+    }
+    if (is.object(X)) {
+        X <- if (length(dim(X)) == 2L) as.matrix(X) else as.array(X)
+    }
     MARGIN <- .margin_numbers(X, MARGIN)
     slice <- .slicer(X, MARGIN, TRUE)
     extents <- dim(X)[MARGIN]
     labels <- dimnames(X)[MARGIN]
     shaped <- function(x) if (length(MARGIN) > 1L) array(x, extents, labels) else `names<-`(x, labels[[1L]])
-    if (prod(extents) == 0) return(if (!is.null(example <- FUN(slice(0L), ...))) shaped(as.vector(example)[0L]))
+    if (prod(extents) == 0) {
+        return(if (!is.null(example <- FUN(slice(0L), ...))) shaped(as.vector(example)[0L]))
+    }
     results <- lapply(seq_len(prod(extents)), function(i) FUN(slice(i), ...))
     size <- unique(lengths(results))
-    if (!simplify || is.recursive(results[[1L]]) || length(size) > 1L) return(shaped(results))
+    if (!simplify || is.recursive(results[[1L]]) || length(size) > 1L) {
+        return(shaped(results))
+    }
     values <- unlist(results, use.names = FALSE)
-    if (size == 0L) return(values)
-    if (size == 1L) return(shaped(values))
+    if (size == 0L) {
+        return(values)
+    }
+    if (size == 1L) {
+        return(shaped(values))
+    }
     inner <- unique(lapply(results, names))
     inner <- if (length(inner) == 1L) inner else list(NULL)
     across <- names(dimnames(X))[-MARGIN]
-    if (length(across) == 1L && length(inner[[1L]]) == length(dimnames(X)[-MARGIN][[1L]])) names(inner) <- across
-    if (is.null(labels)) labels <- vector("list", length(MARGIN))
+    if (length(across) == 1L && length(inner[[1L]]) == length(dimnames(X)[-MARGIN][[1L]])) {
+        names(inner) <- across
+    }
+    if (is.null(labels)) {
+        labels <- vector("list", length(MARGIN))
+    }
     labels <- c(inner, labels)
     array(values, c(size, extents), if (any(lengths(labels)) || any(nzchar(names(labels)))) labels)
 }
@@ -96,8 +134,11 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
     extents <- dim(x)
     if (check.margin && length(STATS)) {
         cells <- prod(extents[MARGIN])
-        if (length(STATS) > cells) warning("STATS is longer than the extent of 'dim(x)[MARGIN]'")
-        else if (cells %% length(STATS)) warning("STATS does not recycle exactly across MARGIN")
+        if (length(STATS) > cells) {
+            warning("STATS is longer than the extent of 'dim(x)[MARGIN]'")
+        } else if (cells %% length(STATS)) {
+            warning("STATS does not recycle exactly across MARGIN")
+        }
     }
     arrangement <- c(MARGIN, seq_along(extents)[-MARGIN])
     FUN(x, aperm(array(STATS, extents[arrangement]), order(arrangement)), ...)
@@ -107,36 +148,64 @@ scale <- function(x, center = TRUE, scale = TRUE) UseMethod("scale")
 scale.default <- function(x, center = TRUE, scale = TRUE) {
     x <- as.matrix(x)
     per_column <- function(values, name) {
-        if (length(values) != ncol(x)) stop(sprintf("length of '%s' must equal the number of columns of 'x'", name), call. = FALSE)
+        if (length(values) != ncol(x)) {
+            stop(sprintf("length of '%s' must equal the number of columns of 'x'", name), call. = FALSE)
+        }
         rep(as.numeric(values), each = nrow(x))
     }
-    if (isTRUE(center)) center <- colMeans(x, na.rm = TRUE)
-    if (!isFALSE(center)) x <- x - per_column(center, "center")
-    if (isTRUE(scale)) scale <- sqrt(colSums(x^2, na.rm = TRUE) / pmax.int(1, colSums(!is.na(x)) - 1))
-    if (!isFALSE(scale)) x <- x / per_column(scale, "scale")
-    if (!isFALSE(center)) attr(x, "scaled:center") <- center
-    if (!isFALSE(scale)) attr(x, "scaled:scale") <- scale
+    if (isTRUE(center)) {
+        center <- colMeans(x, na.rm = TRUE)
+    }
+    if (!isFALSE(center)) {
+        x <- x - per_column(center, "center")
+    }
+    if (isTRUE(scale)) {
+        scale <- sqrt(colSums(x^2, na.rm = TRUE) / pmax.int(1, colSums(!is.na(x)) - 1))
+    }
+    if (!isFALSE(scale)) {
+        x <- x / per_column(scale, "scale")
+    }
+    if (!isFALSE(center)) {
+        attr(x, "scaled:center") <- center
+    }
+    if (!isFALSE(scale)) {
+        attr(x, "scaled:scale") <- scale
+    }
     x
 }
 
 outer <- function(X, Y, FUN = "*", ...) {
     extents <- function(x) if (is.array(x)) dim(x) else length(x)
     labels <- function(x) {
-        if (!is.array(x)) list(names(x)) else if (is.null(dimnames(x))) vector("list", length(dim(x))) else dimnames(x)
+        if (!is.array(x)) {
+            list(names(x))
+        } else if (is.null(dimnames(x))) {
+            vector("list", length(dim(x)))
+        } else {
+            dimnames(x)
+        }
     }
-    result <- if (identical(FUN, "*")) tcrossprod(as.vector(X), as.vector(Y))
-              else match.fun(FUN)(rep(X, times = length(Y)), rep(Y, each = length(X)), ...)
+    result <- if (identical(FUN, "*")) {
+        tcrossprod(as.vector(X), as.vector(Y))
+    } else {
+        match.fun(FUN)(rep(X, times = length(Y)), rep(Y, each = length(X)), ...)
+    }
     dim(result) <- c(extents(X), extents(Y))
     both <- c(labels(X), labels(Y))
-    if (any(lengths(both))) dimnames(result) <- both
+    if (any(lengths(both))) {
+        dimnames(result) <- both
+    }
     result
 }
 `%o%` <- function(X, Y) outer(X, Y)
 
 kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
     methods <- if (isS4(X) || isS4(Y)) .S4_own(.S4_applicable(.S4_methods("kronecker"), list(class(X), class(Y))))
-    if (!length(methods)) .kronecker(X, Y, FUN, make.dimnames, ...)
-    else .S4_invoke(methods, "kronecker", X, Y, FUN = FUN, make.dimnames = make.dimnames, ...)
+    if (!length(methods)) {
+        .kronecker(X, Y, FUN, make.dimnames, ...)
+    } else {
+        .S4_invoke(methods, "kronecker", X, Y, FUN = FUN, make.dimnames = make.dimnames, ...)
+    }
 }
 .kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
     X <- as.array(if (is.data.frame(X)) as.matrix(X) else X)

@@ -4,16 +4,22 @@
 .isMethodsDispatchOn <- function(onOff = NULL) FALSE
 
 .S4_extends <- function(class, ancestor) {
-  name <- function(x) if (is.character(x)) x[1L] else x@className
-  .S4_remember(c("is", name(ancestor), name(class)), !is.na(.S4_distances(name(class), name(ancestor))))
+    name <- function(x) if (is.character(x)) x[1L] else x@className
+    .S4_remember(c("is", name(ancestor), name(class)), !is.na(.S4_distances(name(class), name(ancestor))))
 }
 
 .S4_new <- function(Class, ...) {
     definition <- .S4_definition(Class)
     name <- attr(definition, "className")
-    if (name == "environment") return(list2env(list(...), parent = globalenv()))
-    if (name %in% .S4_data_classes) return(if (...length()) .S4_as(..1, c(name)) else .S4_blank(name))
-    if (attr(definition, "virtual")) stop(sprintf("cannot allocate an object of a virtual class (\"%s\")", name), call. = FALSE)
+    if (name == "environment") {
+        return(list2env(list(...), parent = globalenv()))
+    }
+    if (name %in% .S4_data_classes) {
+        return(if (...length()) .S4_as(..1, c(name)) else .S4_blank(name))
+    }
+    if (attr(definition, "virtual")) {
+        stop(sprintf("cannot allocate an object of a virtual class (\"%s\")", name), call. = FALSE)
+    }
     .S4_initialize(.S4_instance(definition), ...)
 }
 
@@ -22,23 +28,44 @@
     slots <- names(given) %||% character(length(given))
     unknown <- setdiff(slots, c("", ".Data", .S4_slot_names(.Object)))
     if (length(unknown)) {
-        stop(sprintf("invalid name%s of class %s: %s", if (length(unknown) > 1L) "s for slots" else " for slot",
-                     dQuote(class(.Object)), toString(unknown)), call. = FALSE)
+        stop(
+            sprintf(
+                "invalid name%s of class %s: %s",
+                if (length(unknown) > 1L) "s for slots" else " for slot",
+                dQuote(class(.Object)),
+                toString(unknown)
+            ),
+            call. = FALSE
+        )
     }
     for (i in order(nzchar(slots))) {
         value <- given[[i]]
-        .Object <- if (nzchar(slots[i])) .S4_set_slot(.Object, slots[i], value)
-                   else if (!isS4(value)) .S4_set_data(.Object, value)
-                   else .S4_copy_slots(.Object, value, c(if (typeof(value) != "S4") ".Data", intersect(.S4_slot_names(value), .S4_slot_names(.Object))))
+        .Object <- if (nzchar(slots[i])) {
+            .S4_set_slot(.Object, slots[i], value)
+        } else if (!isS4(value)) {
+            .S4_set_data(.Object, value)
+        } else {
+            .S4_copy_slots(
+                .Object,
+                value,
+                c(if (typeof(value) != "S4") ".Data", intersect(.S4_slot_names(value), .S4_slot_names(.Object)))
+            )
+        }
     }
-    if (length(given)) .S4_validate(.Object)
+    if (length(given)) {
+        .S4_validate(.Object)
+    }
     .Object
 }
 
 .S4_slot <- function(object, name) do.call(`@`, list(object, name), quote = TRUE)
 .S4_set_slot <- function(object, name, value) do.call(`@<-`, list(object, name, value), quote = TRUE)
 .S4_slot_names <- function(x) {
-    definition <- if (inherits(x, "classRepresentation")) x else .S4_class(if (is.character(x) && !isS4(x)) x else class(x))
+    definition <- if (inherits(x, "classRepresentation")) {
+        x
+    } else {
+        .S4_class(if (is.character(x) && !isS4(x)) x else class(x))
+    }
     as.character(names(attr(definition, "slots")))
 }
 
@@ -55,20 +82,28 @@
     .slotNames = .S4_slot_names,
     # Packages call this as a plain function, and count on it to change the object itself.
     `slot<-` = function(object, name, check = TRUE, value) {
-        if (identical(substitute(object), quote(`*tmp*`))) .S4_set_slot(object, name, value) else .S4_set_in_place(object, name, value)
+        if (identical(substitute(object), quote(`*tmp*`))) {
+            .S4_set_slot(object, name, value)
+        } else {
+            .S4_set_in_place(object, name, value)
+        }
     },
     # The routines that the package's own code, and stored copies of it, still call.
     .Call = function(routine, ...) routine(...),
     C_R_getClassFromCache = function(class, table) if (is.character(class)) .S4_class(class) else class,
     C_R_get_slot = .S4_slot,
     C_R_set_slot = .S4_set_slot,
-    C_R_identC = function(a, b) is.character(a) && is.character(b) && length(a) == 1L && length(b) == 1L && isTRUE(c(a) == c(b)),
+    C_R_identC = function(a, b) {
+        is.character(a) && is.character(b) && length(a) == 1L && length(b) == 1L && isTRUE(c(a) == c(b))
+    },
     .hasSlot = function(object, name) !is.null(attr(object, name, exact = TRUE)),
     is = .S4_is,
     as = .S4_as,
     `as<-` = `.S4_as<-`,
     S3Part = .S4_S3_part,
-    getDataPart = function(object, NULL.for.none = FALSE) if (!NULL.for.none || typeof(object) != "S4") .S4_slot(object, ".Data"),
+    getDataPart = function(object, NULL.for.none = FALSE) {
+        if (!NULL.for.none || typeof(object) != "S4") .S4_slot(object, ".Data")
+    },
     setDataPart = function(object, value, check = TRUE) .S4_set_slot(object, ".Data", value),
     initialize = .S4_initialize,
     validObject = .S4_validate,
@@ -78,16 +113,28 @@
     getGeneric = .S4_generic,
     isGeneric = function(f, ...) !is.null(.S4_generic(f)),
     selectMethod = .S4_select,
-    getMethod = function(f, signature = character(), where, optional = FALSE, ...) .S4_select(f, signature, optional, inherited = FALSE),
-    existsMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE, inherited = FALSE)),
+    getMethod = function(f, signature = character(), where, optional = FALSE, ...) {
+        .S4_select(f, signature, optional, inherited = FALSE)
+    },
+    existsMethod = function(f, signature = character(), ...) {
+        !is.null(.S4_select(f, signature, TRUE, inherited = FALSE))
+    },
     hasMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE)),
-    extends = function(class1, class2, ...) if (missing(class2)) .S4_lineage(if (is.character(class1)) class1 else class1@className) else .S4_extends(class1, class2),
+    extends = function(class1, class2, ...) {
+        if (missing(class2)) {
+            .S4_lineage(if (is.character(class1)) class1 else class1@className)
+        } else {
+            .S4_extends(class1, class2)
+        }
+    },
     getClassDef = function(Class, ...) if (is.character(Class)) .S4_class(Class) else Class,
     getClass = function(Class, ...) .S4_definition(Class),
     isClass = function(Class, ...) !is.null(.S4_class(Class)),
     isVirtualClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "virtual")),
     functionBody = body,
-    methodsPackageMetaName = function(prefix, name, package = "") paste0(".__", prefix, "__", name, if (nzchar(package)) ":", package),
+    methodsPackageMetaName = function(prefix, name, package = "") {
+        paste0(".__", prefix, "__", name, if (nzchar(package)) ":", package)
+    },
     setClass = .S4_set_class,
     representation = function(...) list(...),
     prototype = function(...) structure(list(), values = list(...), class = "classPrototypeDef"),
@@ -97,12 +144,16 @@
     removeClass = .S4_remove_class,
     setGeneric = .S4_set_generic,
     setMethod = .S4_set_method,
-    setReplaceMethod = function(f, ..., where = topenv(parent.frame())) .S4_set_method(paste0(f, "<-"), ..., where = where),
+    setReplaceMethod = function(f, ..., where = topenv(parent.frame())) {
+        .S4_set_method(paste0(f, "<-"), ..., where = where)
+    },
     removeMethod = .S4_remove_method,
     setAs = .S4_set_as,
     setLoadAction = .S4_set_load_action,
     setRefClass = .RC_set_class,
-    getRefClass = function(Class, where) .S4_generator(.S4_definition(if (is.function(Class)) attr(Class, "className") else Class), "refObjectGenerator"),
+    getRefClass = function(Class, where) {
+        .S4_generator(.S4_definition(if (is.function(Class)) attr(Class, "className") else Class), "refObjectGenerator")
+    },
     setIs = function(...) .S4_unsupported("methods::setIs"),
     setGroupGeneric = function(...) .S4_unsupported("methods::setGroupGeneric"),
     showMethods = function(...) .S4_unsupported("methods::showMethods")

@@ -3,19 +3,30 @@
 `[.DLLInfoList` <- function(x, ...) structure(unclass(x)[...], class = class(x))
 
 print.DLLInfo <- function(x, ...) {
-    cat("DLL name: ", x[["name"]], "\nFilename: ", x[["path"]], "\nDynamic lookup: ", x[["dynamicLookup"]], "\n", sep = "")
+    cat(
+        "DLL name: ",
+        x[["name"]],
+        "\nFilename: ",
+        x[["path"]],
+        "\nDynamic lookup: ",
+        x[["dynamicLookup"]],
+        "\n",
+        sep = ""
+    )
     invisible(x)
 }
 
 print.DLLInfoList <- function(x, ...) {
-    if (length(x))
+    if (length(x)) {
         print(data.frame(Filename = vapply(x, `[[`, "", "path"), Dynamic.Lookup = vapply(x, `[[`, NA, "dynamicLookup")))
+    }
     invisible(x)
 }
 
 print.NativeRoutineList <- function(x, ...) {
-    if (length(x))
+    if (length(x)) {
         print(data.frame(numParameters = vapply(x, `[[`, 0L, "numParameters"), row.names = vapply(x, `[[`, "", "name")))
+    }
     invisible(x)
 }
 

@@ -16,47 +16,76 @@ as.list.default <- function(x, ...) if (typeof(x) == "list") x else as.vector(x,
 as.list.function <- function(x, ...) c(as.list(formals(x)), list(body(x)))
 
 mode <- function(x) {
-  type <- typeof(x)
-  switch(type, integer = , double = "numeric", closure = , builtin = , special = "function", symbol = "name",
-         language = if (identical(x[[1L]], quote(`(`))) "(" else "call", type)
+    type <- typeof(x)
+    switch(
+        type,
+        integer = ,
+        double = "numeric",
+        closure = ,
+        builtin = ,
+        special = "function",
+        symbol = "name",
+        language = if (identical(x[[1L]], quote(`(`))) "(" else "call",
+        type
+    )
 }
 storage.mode <- function(x) if (is.function(x)) "function" else typeof(x)
 `mode<-` <- function(x, value) {
-  if (storage.mode(x) == value) return(x)
-  if (is.factor(x)) stop("invalid to change the storage mode of a factor")
-  converted <- get(paste0("as.", value), mode = "function", envir = parent.frame())(x)
-  attributes(converted) <- attributes(x)
-  attr(converted, "Csingle") <- if (value == "single") TRUE
-  converted
+    if (storage.mode(x) == value) {
+        return(x)
+    }
+    if (is.factor(x)) {
+        stop("invalid to change the storage mode of a factor")
+    }
+    converted <- get(paste0("as.", value), mode = "function", envir = parent.frame())(x)
+    attributes(converted) <- attributes(x)
+    attr(converted, "Csingle") <- if (value == "single") TRUE
+    converted
 }
 
 structure <- function(.Data, ...) {
-  if (!...length()) return(.Data)
-  given <- list(...)
-  old <- match(names(given), c(".Dim", ".Dimnames", ".Names", ".Tsp", ".Label"), 0L)
-  if (any(old > 0L)) names(given)[old > 0L] <- c("dim", "dimnames", "names", "tsp", "levels")[old]
-  if (is.double(.Data) && "factor" %in% given[["class"]]) storage.mode(.Data) <- "integer"
-  kept <- attributes(.Data)
-  if (!is.null(kept[["row.names"]])) kept[["row.names"]] <- .row_names_info(.Data, 0L)
-  `attributes<-`(.Data, c(kept, given))
+    if (!...length()) {
+        return(.Data)
+    }
+    given <- list(...)
+    old <- match(names(given), c(".Dim", ".Dimnames", ".Names", ".Tsp", ".Label"), 0L)
+    if (any(old > 0L)) {
+        names(given)[old > 0L] <- c("dim", "dimnames", "names", "tsp", "levels")[old]
+    }
+    if (is.double(.Data) && "factor" %in% given[["class"]]) {
+        storage.mode(.Data) <- "integer"
+    }
+    kept <- attributes(.Data)
+    if (!is.null(kept[["row.names"]])) {
+        kept[["row.names"]] <- .row_names_info(.Data, 0L)
+    }
+    `attributes<-`(.Data, c(kept, given))
 }
 
 `mostattributes<-` <- function(obj, value) {
-  if (!length(value)) return(obj)
-  attributes(obj) <- value[!names(value) %in% c("names", "dim", "dimnames")]
-  shape <- value[["dim"]]
-  if (!is.null(shape) && length(obj) == prod(shape)) {
-    attr(obj, "dim") <- shape
-    labels <- value[["dimnames"]]
-    if (all(lengths(labels) == shape | lengths(labels) == 0L)) attr(obj, "dimnames") <- labels
-  } else if (length(value[["names"]]) == length(obj)) attr(obj, "names") <- value[["names"]]
-  obj
+    if (!length(value)) {
+        return(obj)
+    }
+    attributes(obj) <- value[!names(value) %in% c("names", "dim", "dimnames")]
+    shape <- value[["dim"]]
+    if (!is.null(shape) && length(obj) == prod(shape)) {
+        attr(obj, "dim") <- shape
+        labels <- value[["dimnames"]]
+        if (all(lengths(labels) == shape | lengths(labels) == 0L)) attr(obj, "dimnames") <- labels
+    } else if (length(value[["names"]]) == length(obj)) {
+        attr(obj, "names") <- value[["names"]]
+    }
+    obj
 }
 
 unname <- function(obj, force = FALSE) {
-  if (!is.null(names(obj))) names(obj) <- NULL
-  if (!is.null(dimnames(obj)) && (force || !is.data.frame(obj))) dimnames(obj) <- NULL
-  obj
+    if (!is.null(names(obj))) {
+        names(obj) <- NULL
+    }
+    if (!is.null(dimnames(obj)) && (force || !is.data.frame(obj))) {
+        dimnames(obj) <- NULL
+    }
+    obj
 }
 comment <- function(x) attr(x, "comment", exact = TRUE)
 `comment<-` <- function(x, value) `attr<-`(x, "comment", value)
@@ -64,10 +93,15 @@ isa <- function(x, what) if (isS4(x)) inherits(x, what) else all(class(x) %in% w
 asS3 <- function(object, flag = TRUE, complete = TRUE) asS4(object, !flag)
 labels <- function(object, ...) UseMethod("labels")
 labels.default <- function(object, ...) {
-  filled <- function(names, count) if (is.null(names)) as.character(seq_len(count)) else ifelse(nzchar(names), names, seq_len(count))
-  shape <- dim(object)
-  if (is.null(shape)) filled(names(object), length(object))
-  else Map(filled, dimnames(object) %||% vector("list", length(shape)), shape)
+    filled <- function(names, count) {
+        if (is.null(names)) as.character(seq_len(count)) else ifelse(nzchar(names), names, seq_len(count))
+    }
+    shape <- dim(object)
+    if (is.null(shape)) {
+        filled(names(object), length(object))
+    } else {
+        Map(filled, dimnames(object) %||% vector("list", length(shape)), shape)
+    }
 }
 summary <- function(object, ...) UseMethod("summary")
 plot <- function(x, y, ...) UseMethod("plot")
@@ -75,13 +109,15 @@ plot <- function(x, y, ...) UseMethod("plot")
 seq <- function(...) UseMethod("seq")
 sequence <- function(nvec, ...) UseMethod("sequence")
 sequence.default <- function(nvec, from = 1L, by = 1L, ...) {
-  count <- if (length(nvec)) max(length(nvec), length(from), length(by)) else 0L
-  nvec <- rep_len(as.integer(nvec), count)
-  each <- function(values) rep.int(rep_len(as.integer(values), count), nvec)
-  each(from) + (seq_len(sum(nvec)) - each(cumsum(nvec) - nvec) - 1L) * each(by)
+    count <- if (length(nvec)) max(length(nvec), length(from), length(by)) else 0L
+    nvec <- rep_len(as.integer(nvec), count)
+    each <- function(values) rep.int(rep_len(as.integer(values), count), nvec)
+    each(from) + (seq_len(sum(nvec)) - each(cumsum(nvec) - nvec) - 1L) * each(by)
 }
 replace <- function(x, list, values) {
-  x[list] <- values
-  x
+    x[list] <- values
+    x
 }
-getElement <- function(object, name) if (isS4(object)) attr(object, name, exact = TRUE) else object[[name, exact = TRUE]]
+getElement <- function(object, name) {
+    if (isS4(object)) attr(object, name, exact = TRUE) else object[[name, exact = TRUE]]
+}

@@ -1,7 +1,9 @@
 # `summary` of plain data, and the printing of results that have a class of their own.
 
 .quartiles <- function(x) {
-    if (!length(x)) return(rep(NA_real_, 5L))
+    if (!length(x)) {
+        return(rep(NA_real_, 5L))
+    }
     sorted <- sort(as.double(x))
     at <- 1 + (length(x) - 1) * 0:4 / 4
     below <- sorted[floor(at)]
@@ -10,20 +12,34 @@
 }
 
 summary.default <- function(object, ..., digits, quantile.type = 7) {
-    if (is.matrix(object)) return(summary.matrix(object, ...))
-    if (is.factor(object)) return(summary.factor(object, ...))
+    if (is.matrix(object)) {
+        return(summary.matrix(object, ...))
+    }
+    if (is.factor(object)) {
+        return(summary.factor(object, ...))
+    }
     value <- if (is.logical(object)) {
         counts <- table(object, exclude = NULL)
         c(Mode = "logical", `names<-`(as.character(counts), replace(names(counts), is.na(names(counts)), "NA's")))
     } else if (is.numeric(object)) {
         present <- object[!is.na(object)]
-        figures <- append(if (quantile.type == 7) .quartiles(present) else stats::quantile(present, type = quantile.type), mean(present), 3L)
+        figures <- append(
+            if (quantile.type == 7) .quartiles(present) else stats::quantile(present, type = quantile.type),
+            mean(present),
+            3L
+        )
         names(figures) <- c("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
         c(if (missing(digits)) figures else signif(figures, digits), if (anyNA(object)) c(`NA's` = sum(is.na(object))))
     } else if (is.recursive(object) && !is.language(object) && length(object)) {
-        cells <- c(format(lengths(object)), vapply(object, function(x) c(oldClass(x), "-none-")[1L], ""), vapply(object, mode, ""))
+        cells <- c(
+            format(lengths(object)),
+            vapply(object, function(x) c(oldClass(x), "-none-")[1L], ""),
+            vapply(object, mode, "")
+        )
         matrix(cells, ncol = 3L, dimnames = list(names(object), c("Length", "Class", "Mode")))
-    } else c(Length = length(object), Class = class(object), Mode = mode(object))
+    } else {
+        c(Length = length(object), Class = class(object), Mode = mode(object))
+    }
     `class<-`(value, c("summaryDefault", "table"))
 }
 
@@ -39,13 +55,18 @@ summary.factor <- function(object, maxsum = 100L, ...) {
 
 summary.matrix <- function(object, ...) summary.data.frame(as.data.frame.matrix(object), ...)
 summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("digits") - 3L), ...) {
-    if (any(vapply(object, function(column) length(dim(column)) > 1L, NA))) stop("summary() of a nested column is not supported by rsub")
+    if (any(vapply(object, function(column) length(dim(column)) > 1L, NA))) {
+        stop("summary() of a nested column is not supported by rsub")
+    }
     parts <- lapply(object, summary, maxsum = maxsum, digits = 12L, ...)
-    if (any(vapply(parts, is.matrix, NA))) stop("summary() of a list column is not supported by rsub")
+    if (any(vapply(parts, is.matrix, NA))) {
+        stop("summary() of a list column is not supported by rsub")
+    }
     cells <- lapply(parts, function(part) paste0(format(names(part)), ":", format(part, digits = digits), "  "))
     height <- max(lengths(cells), 0L)
     # Each heading is centred over the colon.
-    indent <- vapply(parts, function(part) max(nchar(names(part), "w"), na.rm = TRUE), 0L) - nchar(names(object), "w") / 2
+    indent <- vapply(parts, function(part) max(nchar(names(part), "w"), na.rm = TRUE), 0L) -
+        nchar(names(object), "w") / 2
     headings <- paste0(strrep(" ", pmax(floor(indent), 0)), names(object))
     as.table(matrix(unlist(lapply(cells, `[`, seq_len(height))), height, dimnames = list(character(height), headings)))
 }
@@ -57,34 +78,59 @@ summary.table <- function(object, ...) {
         expected <- result$n.cases * Reduce(outer, shares)
         statistic <- sum((c(object) - expected)^2 / expected)
         freedom <- prod(dim(object)) - 1 - sum(dim(object) - 1)
-        result <- c(result, list(statistic = statistic, parameter = freedom, approx.ok = all(expected >= 5),
-                                 p.value = stats::pchisq(statistic, freedom, lower.tail = FALSE), call = attr(object, "call")))
+        result <- c(
+            result,
+            list(
+                statistic = statistic,
+                parameter = freedom,
+                approx.ok = all(expected >= 5),
+                p.value = stats::pchisq(statistic, freedom, lower.tail = FALSE),
+                call = attr(object, "call")
+            )
+        )
     }
     `class<-`(result, "summary.table")
 }
 
 print.summary.table <- function(x, digits = max(1L, getOption("digits") - 3L), ...) {
-    if (!is.null(x$call)) cat("Call: ", paste(deparse(x$call), collapse = "\n"), "\n", sep = "")
+    if (!is.null(x$call)) {
+        cat("Call: ", paste(deparse(x$call), collapse = "\n"), "\n", sep = "")
+    }
     cat("Number of cases in table:", x$n.cases, "\nNumber of factors:", x$n.vars, "\n")
     if (x$n.vars > 1L) {
-        cat("Test for independence of all factors:\n\tChisq = ", format(round(x$statistic, max(0, digits - log10(x$statistic)))),
-            ", df = ", x$parameter, ", p-value = ", format.pval(x$p.value, digits, eps = 0), "\n", sep = "")
+        cat(
+            "Test for independence of all factors:\n\tChisq = ",
+            format(round(x$statistic, max(0, digits - log10(x$statistic)))),
+            ", df = ",
+            x$parameter,
+            ", p-value = ",
+            format.pval(x$p.value, digits, eps = 0),
+            "\n",
+            sep = ""
+        )
         if (!x$approx.ok) cat("\tChi-squared approximation may be incorrect\n")
     }
     invisible(x)
 }
 format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
-    if (inherits(x, c("Date", "POSIXct"))) return(c(format(`oldClass<-`(x, oldClass(x)[-(1:2)])), `NA's` = attr(x, "NAs")))
+    if (inherits(x, c("Date", "POSIXct"))) {
+        return(c(format(`oldClass<-`(x, oldClass(x)[-(1:2)])), `NA's` = attr(x, "NAs")))
+    }
     x <- unclass(x)
-    if (!is.numeric(x)) return(format(x))
+    if (!is.numeric(x)) {
+        return(format(x))
+    }
     counted <- names(x) == "NA's"
     finite <- !counted & is.finite(x)
     x[finite] <- zapsmall(x[finite])
     c(format(x[!counted], digits = digits, ...), `names<-`(as.character(x[counted]), names(x)[counted]))
 }
 print.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), quote = FALSE, ...) {
-    if (inherits(x, c("Date", "POSIXct"))) print.default(format.summaryDefault(x), ...)
-    else print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
+    if (inherits(x, c("Date", "POSIXct"))) {
+        print.default(format.summaryDefault(x), ...)
+    } else {
+        print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
+    }
     invisible(x)
 }
 
@@ -98,18 +144,39 @@ print.rle <- function(x, digits = getOption("digits"), prefix = "", ...) {
     outline <- function(v) {
         type <- switch(typeof(v), integer = "int", double = "num", character = "chr", logical = "logi", typeof(v))
         shown <- if (is.character(v)) encodeString(v, quote = "\"") else vapply(v, format, "", digits = digits)
-        room <- if (is.character(v)) 5L else if (is.logical(v)) 6L else 10L
-        paste(c(type, if (length(v) != 1L) sprintf("[1:%d]", length(v)), shown[seq_len(min(room, length(v)))], if (length(v) > room) "..."), collapse = " ")
+        room <- if (is.character(v)) {
+            5L
+        } else if (is.logical(v)) {
+            6L
+        } else {
+            10L
+        }
+        paste(
+            c(
+                type,
+                if (length(v) != 1L) sprintf("[1:%d]", length(v)),
+                shown[seq_len(min(room, length(v)))],
+                if (length(v) > room) "..."
+            ),
+            collapse = " "
+        )
     }
-    writeLines(paste0(prefix, c("Run Length Encoding", paste("  lengths:", outline(x$lengths)), paste("  values :", outline(x$values)))))
+    writeLines(paste0(
+        prefix,
+        c("Run Length Encoding", paste("  lengths:", outline(x$lengths)), paste("  values :", outline(x$values)))
+    ))
     invisible(x)
 }
 
 print.by <- function(x, ..., vsep = strrep("-", 0.75 * getOption("width"))) {
     cells <- arrayInd(seq_along(x), dim(x))
     for (i in seq_along(x)) {
-        if (i > 1L) cat(vsep, "\n")
-        for (k in seq_along(dim(x))) cat(names(dimnames(x))[k], ": ", dimnames(x)[[k]][cells[i, k]], "\n", sep = "")
+        if (i > 1L) {
+            cat(vsep, "\n")
+        }
+        for (k in seq_along(dim(x))) {
+            cat(names(dimnames(x))[k], ": ", dimnames(x)[[k]][cells[i, k]], "\n", sep = "")
+        }
         print(x[[i]], ...)
     }
     invisible(x)

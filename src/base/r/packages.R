@@ -7,77 +7,125 @@ loadedNamespaces <- function() c(names(.Internal.getNamespaceRegistry()), "base"
 isNamespaceLoaded <- function(name) !is.null(.getNamespace(name))
 isBaseNamespace <- function(ns) identical(ns, .BaseNamespaceEnv)
 requireNamespace <- function(package, ..., quietly = FALSE) {
-  failure <- tryCatch({ loadNamespace(package, ...); NULL }, error = identity)
-  if (!quietly && !is.null(failure)) message("Failed with error:  ", sQuote(conditionMessage(failure)))
-  invisible(is.null(failure))
+    failure <- tryCatch(
+        {
+            loadNamespace(package, ...)
+            NULL
+        },
+        error = identity
+    )
+    if (!quietly && !is.null(failure)) {
+        message("Failed with error:  ", sQuote(conditionMessage(failure)))
+    }
+    invisible(is.null(failure))
 }
 
 .getNamespaceInfo <- function(ns, which) ns[[".__NAMESPACE__."]][[which]]
 getNamespaceInfo <- function(ns, which) {
-  ns <- asNamespace(ns)
-  if (isBaseNamespace(ns)) stop("operation not allowed on base namespace")
-  get(which, envir = ns[[".__NAMESPACE__."]], inherits = FALSE)
+    ns <- asNamespace(ns)
+    if (isBaseNamespace(ns)) {
+        stop("operation not allowed on base namespace")
+    }
+    get(which, envir = ns[[".__NAMESPACE__."]], inherits = FALSE)
 }
 setNamespaceInfo <- function(ns, which, val) assign(which, val, envir = asNamespace(ns)[[".__NAMESPACE__."]])
 .unless_base <- function(ns, base, other) if (isBaseNamespace(asNamespace(ns))) base else other
 getNamespaceName <- function(ns) .unless_base(ns, "base", getNamespaceInfo(ns, "spec")["name"])
-getNamespaceVersion <- function(ns) .unless_base(ns, c(version = as.character(getRversion())), getNamespaceInfo(ns, "spec")["version"])
+getNamespaceVersion <- function(ns) {
+    .unless_base(ns, c(version = as.character(getRversion())), getNamespaceInfo(ns, "spec")["version"])
+}
 getNamespaceExports <- function(ns) .unless_base(ns, names(baseenv()), names(getNamespaceInfo(ns, "exports")))
 getNamespaceImports <- function(ns) .unless_base(ns, NULL, getNamespaceInfo(ns, "imports"))
-getNamespaceUsers <- function(ns)
-  Filter(function(user) getNamespaceName(ns) %in% names(getNamespaceImports(user)), loadedNamespaces())
+getNamespaceUsers <- function(ns) {
+    Filter(function(user) getNamespaceName(ns) %in% names(getNamespaceImports(user)), loadedNamespaces())
+}
 namespaceExport <- function(ns, vars) {
-  for (name in vars) assign(name, name, envir = getNamespaceInfo(ns, "exports"))
+    for (name in vars) {
+        assign(name, name, envir = getNamespaceInfo(ns, "exports"))
+    }
 }
 
 .declared_S3_methods <- function(folder) {
-  methods <- parseNamespaceFile(basename(folder), dirname(folder))$S3methods
-  unnamed <- is.na(methods[, 3L])
-  methods[unnamed, 3L] <- paste(methods[unnamed, 1L], methods[unnamed, 2L], sep = ".")
-  methods
+    methods <- parseNamespaceFile(basename(folder), dirname(folder))$S3methods
+    unnamed <- is.na(methods[, 3L])
+    methods[unnamed, 3L] <- paste(methods[unnamed, 1L], methods[unnamed, 2L], sep = ".")
+    methods
 }
 registerS3method <- function(genname, class, method, envir = parent.frame()) {
-  name <- paste(genname, class, sep = ".")
-  if (is.character(method)) {
-    force(envir)
-    delayedAssign(name, get(method, envir = envir), assign.env = .__S3MethodsTable__.)
-  } else assign(name, method, envir = .__S3MethodsTable__.)
-  invisible()
+    name <- paste(genname, class, sep = ".")
+    if (is.character(method)) {
+        force(envir)
+        delayedAssign(name, get(method, envir = envir), assign.env = .__S3MethodsTable__.)
+    } else {
+        assign(name, method, envir = .__S3MethodsTable__.)
+    }
+    invisible()
 }
 .S3method <- function(generic, class, method = paste(generic, class, sep = ".")) {
-  registerS3method(generic, class, method, parent.frame())
-  invisible(method)
+    registerS3method(generic, class, method, parent.frame())
+    invisible(method)
 }
 
 # Hooks are kept as options, which is where the loader reads them.
-packageEvent <- function(pkgname, event = c("onLoad", "attach", "detach", "onUnload"))
-  paste("UserHook", pkgname, match.arg(event), sep = "::")
+packageEvent <- function(pkgname, event = c("onLoad", "attach", "detach", "onUnload")) {
+    paste("UserHook", pkgname, match.arg(event), sep = "::")
+}
 getHook <- function(hookName) getOption(hookName, list())
 setHook <- function(hookName, value, action = c("append", "prepend", "replace")) {
-  old <- getHook(hookName)
-  hooks <- switch(match.arg(action), append = c(old, value), prepend = c(value, old), replace = c(list(), value))
-  options(structure(list(hooks), names = hookName))
-  invisible()
+    old <- getHook(hookName)
+    hooks <- switch(match.arg(action), append = c(old, value), prepend = c(value, old), replace = c(list(), value))
+    options(structure(list(hooks), names = hookName))
+    invisible()
 }
 
-library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE,
-                    warn.conflicts, quietly = FALSE, verbose = FALSE, mask.ok, exclude, include.only, attach.required = TRUE) {
-  if (missing(package) && !missing(help)) {
-    name <- if (character.only) help else as.character(substitute(help))
-    path <- find.package(name, lib.loc)
-    fields <- read.dcf(file.path(path, "DESCRIPTION"))[1L, ]
-    index <- if (file.exists(file.path(path, "INDEX"))) readLines(file.path(path, "INDEX"))
-    return(structure(list(name = name, path = path, info = list(formatDL(paste0(names(fields), ":"), fields), index, NULL)), class = "packageInfo"))
-  }
-  if (missing(package)) stop("library() without a package is not supported by rsub")
-  if (!character.only) package <- as.character(substitute(package))
-  if (logical.return) return(require(package, lib.loc, quietly, character.only = TRUE))
-  if (package != "base") .narrow(.attach_package(package, lib.loc, pos), if (!missing(exclude)) exclude, if (!missing(include.only)) include.only)
-  invisible(.packages())
+library <- function(
+    package,
+    help,
+    pos = 2,
+    lib.loc = NULL,
+    character.only = FALSE,
+    logical.return = FALSE,
+    warn.conflicts,
+    quietly = FALSE,
+    verbose = FALSE,
+    mask.ok,
+    exclude,
+    include.only,
+    attach.required = TRUE
+) {
+    if (missing(package) && !missing(help)) {
+        name <- if (character.only) help else as.character(substitute(help))
+        path <- find.package(name, lib.loc)
+        fields <- read.dcf(file.path(path, "DESCRIPTION"))[1L, ]
+        index <- if (file.exists(file.path(path, "INDEX"))) readLines(file.path(path, "INDEX"))
+        return(structure(
+            list(name = name, path = path, info = list(formatDL(paste0(names(fields), ":"), fields), index, NULL)),
+            class = "packageInfo"
+        ))
+    }
+    if (missing(package)) {
+        stop("library() without a package is not supported by rsub")
+    }
+    if (!character.only) {
+        package <- as.character(substitute(package))
+    }
+    if (logical.return) {
+        return(require(package, lib.loc, quietly, character.only = TRUE))
+    }
+    if (package != "base") {
+        .narrow(
+            .attach_package(package, lib.loc, pos),
+            if (!missing(exclude)) exclude,
+            if (!missing(include.only)) include.only
+        )
+    }
+    invisible(.packages())
 }
 # Puts a copy with fewer names in the place of a package that has just been attached.
 .narrow <- function(env, exclude, only) {
-    if (is.null(exclude) && is.null(only)) return(env)
+    if (is.null(exclude) && is.null(only)) {
+        return(env)
+    }
     position <- match(attr(env, "name"), search())
     detach(pos = position)
     copy <- .attach_empty(attr(env, "name"), position)
@@ -85,80 +133,132 @@ library <- function(package, help, pos = 2, lib.loc = NULL, character.only = FAL
     list2env(mget(setdiff(only %||% names(env), exclude), env), copy)
 }
 require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE, ...) {
-  if (!character.only) package <- as.character(substitute(package))
-  invisible(tryCatch({ library(package, lib.loc = lib.loc, character.only = TRUE, ...); TRUE }, error = function(e) {
-    if (!quietly) warning(conditionMessage(e), call. = FALSE)
-    FALSE
-  }))
+    if (!character.only) {
+        package <- as.character(substitute(package))
+    }
+    invisible(tryCatch(
+        {
+            library(package, lib.loc = lib.loc, character.only = TRUE, ...)
+            TRUE
+        },
+        error = function(e) {
+            if (!quietly) {
+                warning(conditionMessage(e), call. = FALSE)
+            }
+            FALSE
+        }
+    ))
 }
-attachNamespace <- function(ns, pos = 2L) invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
+attachNamespace <- function(ns, pos = 2L) {
+    invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
+}
 attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.conflicts = TRUE) {
-  if (typeof(what) == "externalptr") stop("attaching a database of variables is not supported by rsub")
+    if (typeof(what) == "externalptr") {
+        stop("attaching a database of variables is not supported by rsub")
+    }
     env <- .attach_empty(if (is.character(what) && missing(name)) paste0("file:", what) else name, pos)
-  if (is.character(what)) load(what, env)
-  else list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), env)
-  invisible(env)
+    if (is.character(what)) {
+        load(what, env)
+    } else {
+        list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), env)
+    }
+    invisible(env)
 }
-searchpaths <- function() vapply(search(), function(name) attr(as.environment(name), "path") %||% name, "", USE.NAMES = FALSE)
+searchpaths <- function() {
+    vapply(search(), function(name) attr(as.environment(name), "path") %||% name, "", USE.NAMES = FALSE)
+}
 getCallingDLL <- function(f = sys.function(-1), doStop = FALSE) getCallingDLLe(environment(f))
 detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE) {
-  if (!missing(name)) {
-    if (!character.only) name <- substitute(name)
-    pos <- if (is.numeric(name)) name else match(if (is.character(name)) name else deparse1(name), search())
-    if (is.na(pos)) stop("invalid 'name' argument")
-  }
-  env <- as.environment(pos)
-  above <- as.environment(pos - 1L)
-  parent.env(above) <- parent.env(env)
-    if (unload && startsWith(attr(env, "name"), "package:")) unloadNamespace(.rmpkg(attr(env, "name")))
+    if (!missing(name)) {
+        if (!character.only) {
+            name <- substitute(name)
+        }
+        pos <- if (is.numeric(name)) name else match(if (is.character(name)) name else deparse1(name), search())
+        if (is.na(pos)) stop("invalid 'name' argument")
+    }
+    env <- as.environment(pos)
+    above <- as.environment(pos - 1L)
+    parent.env(above) <- parent.env(env)
+    if (unload && startsWith(attr(env, "name"), "package:")) {
+        unloadNamespace(.rmpkg(attr(env, "name")))
+    }
     invisible(env)
 }
 unloadNamespace <- function(ns) {
     name <- if (is.environment(ns)) getNamespaceName(ns) else as.character(ns)
-    if (is.null(ns <- .getNamespace(name))) return(invisible())
+    if (is.null(ns <- .getNamespace(name))) {
+        return(invisible())
+    }
     users <- getNamespaceUsers(ns)
-    if (length(users)) stop(sprintf("namespace %s is imported by %s so cannot be unloaded", sQuote(name), toString(sQuote(users))))
-    if (paste0("package:", name) %in% search()) detach(paste0("package:", name), character.only = TRUE)
-    for (hook in getHook(packageEvent(name, "onUnload"))) hook(name, getNamespaceInfo(ns, "path"))
-    if (is.function(ns$.onUnload)) ns$.onUnload(getNamespaceInfo(ns, "path"))
+    if (length(users)) {
+        stop(sprintf("namespace %s is imported by %s so cannot be unloaded", sQuote(name), toString(sQuote(users))))
+    }
+    if (paste0("package:", name) %in% search()) {
+        detach(paste0("package:", name), character.only = TRUE)
+    }
+    for (hook in getHook(packageEvent(name, "onUnload"))) {
+        hook(name, getNamespaceInfo(ns, "path"))
+    }
+    if (is.function(ns$.onUnload)) {
+        ns$.onUnload(getNamespaceInfo(ns, "path"))
+    }
     rm(list = name, envir = .Internal.getNamespaceRegistry())
     .S4_forget()
 }
 packageHasNamespace <- function(package, package.lib) file.exists(file.path(package.lib, package, "NAMESPACE"))
 .packages <- function(all.available = FALSE, lib.loc = NULL) {
-  if (all.available) return(unique(basename(dirname(Sys.glob(file.path(lib.loc %||% .libPaths(), "*", "DESCRIPTION"))))))
-  invisible(substring(search()[startsWith(search(), "package:")], 9L))
+    if (all.available) {
+        return(unique(basename(dirname(Sys.glob(file.path(lib.loc %||% .libPaths(), "*", "DESCRIPTION"))))))
+    }
+    invisible(substring(search()[startsWith(search(), "package:")], 9L))
 }
 
 find.package <- function(package = NULL, lib.loc = NULL, quiet = FALSE, verbose = FALSE) {
-  if (is.null(package)) package <- .packages()
-  folders <- vapply(package, .package_folder, "", lib.loc, USE.NAMES = FALSE)
-  if (!quiet && !all(nzchar(folders)))
-    stop(packageNotFoundError(package[!nzchar(folders)], lib.loc, sys.call()))
-  folders[nzchar(folders)]
+    if (is.null(package)) {
+        package <- .packages()
+    }
+    folders <- vapply(package, .package_folder, "", lib.loc, USE.NAMES = FALSE)
+    if (!quiet && !all(nzchar(folders))) {
+        stop(packageNotFoundError(package[!nzchar(folders)], lib.loc, sys.call()))
+    }
+    folders[nzchar(folders)]
 }
 path.package <- function(package = NULL, quiet = FALSE) find.package(package, quiet = quiet)
 system.file <- function(..., package = "base", lib.loc = NULL, mustWork = FALSE) {
-  folder <- .package_folder(package, lib.loc)
-  paths <- if (nzchar(folder)) file.path(folder, ...) else character()
-  paths <- paths[file.exists(paths)]
-  if (length(paths)) paths else if (mustWork) stop("no file found") else ""
+    folder <- .package_folder(package, lib.loc)
+    paths <- if (nzchar(folder)) file.path(folder, ...) else character()
+    paths <- paths[file.exists(paths)]
+    if (length(paths)) {
+        paths
+    } else if (mustWork) {
+        stop("no file found")
+    } else {
+        ""
+    }
 }
 
 library.dynam <- function(chname, package, lib.loc = NULL, verbose = FALSE, file.ext = ".so", ...) {
-  path <- system.file("libs", paste0(chname, file.ext), package = package, lib.loc = lib.loc)
-  if (!nzchar(path)) stop(sprintf("shared object %s not found", sQuote(paste0(chname, file.ext))))
-  invisible(Find(function(dll) dll[["path"]] == path, getLoadedDLLs()) %||% dyn.load(path, ...))
+    path <- system.file("libs", paste0(chname, file.ext), package = package, lib.loc = lib.loc)
+    if (!nzchar(path)) {
+        stop(sprintf("shared object %s not found", sQuote(paste0(chname, file.ext))))
+    }
+    invisible(Find(function(dll) dll[["path"]] == path, getLoadedDLLs()) %||% dyn.load(path, ...))
 }
-library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".so")
-  dyn.unload(file.path(libpath, "libs", paste0(chname, file.ext)))
+library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".so") {
+    dyn.unload(file.path(libpath, "libs", paste0(chname, file.ext)))
+}
 
 # A data set of a package that was installed from source.
 .data_set <- function(path, name) {
-  env <- new.env()
-  switch(tolower(sub(".*\\.", "", path)), rda = , rdata = load(path, env), r = sys.source(path, env),
-         stop(sprintf("the format of the data file '%s' is not supported by rsub", basename(path))))
-  get(name, envir = env, inherits = FALSE)
+    env <- new.env()
+    switch(
+        tolower(sub(".*\\.", "", path)),
+        rda = ,
+        rdata = load(path, env),
+        r = sys.source(path, env),
+        stop(sprintf("the format of the data file '%s' is not supported by rsub", basename(path)))
+    )
+    get(name, envir = env, inherits = FALSE)
 }
 
 # Where utils looks for the generics whose methods it lists.
@@ -166,20 +266,50 @@ library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".
     homes <- list(
         base = "Math Ops Summary Complex as.character as.data.frame as.environment as.matrix as.vector cbind labels print
                 rbind rep seq seq.int plot sequence solve summary t",
-        utils = "edit str", graphics = "contour hist identify image lines pairs points text",
+        utils = "edit str",
+        graphics = "contour hist identify image lines pairs points text",
         stats = "add1 AIC anova biplot coef confint deviance df.residual drop1 extractAIC fitted formula logLik model.frame
-                 model.matrix predict profile qqnorm residuals se.contrast terms update vcov")
+                 model.matrix predict profile qqnorm residuals se.contrast terms update vcov"
+    )
     generics <- lapply(homes, function(text) strsplit(text, "\\s+")[[1L]])
     `names<-`(rep(names(homes), lengths(generics)), unlist(generics))
 })
-.S3PrimitiveGenerics <- c("anyNA", "as.character", "as.complex", "as.double", "as.environment", "as.integer", "as.logical",
-    "as.call", "as.numeric", "as.raw", "c", "dim", "dim<-", "dimnames", "dimnames<-", "is.array", "is.finite", "is.infinite",
-    "is.matrix", "is.na", "is.nan", "is.numeric", "length", "length<-", "levels<-", "names", "names<-", "rep", "seq.int", "xtfrm")
+.S3PrimitiveGenerics <- c(
+    "anyNA",
+    "as.character",
+    "as.complex",
+    "as.double",
+    "as.environment",
+    "as.integer",
+    "as.logical",
+    "as.call",
+    "as.numeric",
+    "as.raw",
+    "c",
+    "dim",
+    "dim<-",
+    "dimnames",
+    "dimnames<-",
+    "is.array",
+    "is.finite",
+    "is.infinite",
+    "is.matrix",
+    "is.na",
+    "is.nan",
+    "is.numeric",
+    "length",
+    "length<-",
+    "levels<-",
+    "names",
+    "names<-",
+    "rep",
+    "seq.int",
+    "xtfrm"
+)
 .rmpkg <- function(pkg) sub("package:", "", pkg, fixed = TRUE)
-
 
 
 is.R <- function() TRUE
 conflictRules <- function(pkg, mask.ok = NULL, exclude = NULL) {
-  if (!is.null(mask.ok) || !is.null(exclude)) stop("setting conflict rules is not supported by rsub")
+    if (!is.null(mask.ok) || !is.null(exclude)) stop("setting conflict rules is not supported by rsub")
 }

@@ -2,9 +2,14 @@
 
 cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right = FALSE, ...) {
     x <- as.POSIXct(x)
-    if (is.character(breaks) && length(breaks) == 1L) breaks <- .periodStarts(range(x, na.rm = TRUE), breaks, start.on.monday, right)
-    if (inherits(breaks, c("POSIXt", "Date"))) breaks <- sort(as.POSIXct(breaks))
-    else if (!is.numeric(breaks) || length(breaks) != 1L) stop("invalid specification of 'breaks'")
+    if (is.character(breaks) && length(breaks) == 1L) {
+        breaks <- .periodStarts(range(x, na.rm = TRUE), breaks, start.on.monday, right)
+    }
+    if (inherits(breaks, c("POSIXt", "Date"))) {
+        breaks <- sort(as.POSIXct(breaks))
+    } else if (!is.numeric(breaks) || length(breaks) != 1L) {
+        stop("invalid specification of 'breaks'")
+    }
     groups <- cut(as.double(x), as.double(breaks), labels = labels, right = right, ...)
     if (is.null(labels)) {
         starts <- if (length(breaks) > 1L) breaks[-length(breaks)] else x[match(levels(groups), groups)]
@@ -16,10 +21,16 @@ cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right =
 .periodStarts <- function(ends, by, monday, right) {
     units <- c("secs", "mins", "hours", "days", "DSTdays", "weeks", "months", "quarters", "years")
     unit <- units[pmatch(sub(".* ", "", by), units)]
-    if (is.na(unit)) stop("invalid specification of 'breaks'")
+    if (is.na(unit)) {
+        stop("invalid specification of 'breaks'")
+    }
     start <- trunc(ends[1L], switch(unit, DSTdays = , weeks = "days", quarters = "months", unit))
-    if (unit == "weeks") start$mday <- start$mday - (start$wday - monday) %% 7L
-    if (unit == "quarters") start$mon <- start$mon - start$mon %% 3L
+    if (unit == "weeks") {
+        start$mday <- start$mday - (start$wday - monday) %% 7L
+    }
+    if (unit == "quarters") {
+        start$mon <- start$mon - start$mon %% 3L
+    }
     start$isdst <- -1L
     starts <- seq(as.POSIXct(start), ends[2L], by)
     seq(starts[1L], by = by, length.out = length(starts) + !(right && starts[length(starts)] == ends[2L]))
@@ -33,8 +44,12 @@ split.POSIXct <- function(x, f, drop = FALSE, ...) lapply(split(unclass(x), f, d
 
 .timeSummary <- function(x, ...) {
     figures <- unclass(summary.default(as.double(x), ...))
-    structure(figures[1:6], class = c("summaryDefault", "table", oldClass(x)), tzone = attr(x, "tzone"),
-              NAs = if (anyNA(x)) sum(is.na(x)))
+    structure(
+        figures[1:6],
+        class = c("summaryDefault", "table", oldClass(x)),
+        tzone = attr(x, "tzone"),
+        NAs = if (anyNA(x)) sum(is.na(x))
+    )
 }
 summary.Date <- function(object, digits = 12L, ...) .timeSummary(object, digits = digits, ...)
 summary.POSIXct <- function(object, digits = 15L, ...) .timeSummary(object, digits = digits, ...)

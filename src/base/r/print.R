@@ -4,7 +4,9 @@ print <- function(x, ...) UseMethod("print")
 print.function <- function(x, useSource = TRUE, ...) print.default(x, ...)
 
 noquote <- function(obj, right = FALSE) {
-    if (!inherits(obj, "noquote")) class(obj) <- c(attr(obj, "class"), if (right) c(right = "noquote") else "noquote")
+    if (!inherits(obj, "noquote")) {
+        class(obj) <- c(attr(obj, "class"), if (right) c(right = "noquote") else "noquote")
+    }
     obj
 }
 `[.noquote` <- function(x, ...) `oldClass<-`(unclass(x)[...], oldClass(x))
@@ -36,7 +38,15 @@ print.Dlist <- function(x, ...) {
 }
 print.condition <- function(x, ...) {
     call <- conditionCall(x)
-    cat("<", class(x)[1L], if (!is.null(call)) c(" in ", deparse(call, nlines = 1L)), ": ", conditionMessage(x), ">\n", sep = "")
+    cat(
+        "<",
+        class(x)[1L],
+        if (!is.null(call)) c(" in ", deparse(call, nlines = 1L)),
+        ": ",
+        conditionMessage(x),
+        ">\n",
+        sep = ""
+    )
     invisible(x)
 }
 print.restart <- function(x, ...) {
@@ -45,9 +55,18 @@ print.restart <- function(x, ...) {
 }
 
 print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption("width"), ...) {
-    if (length(x)) print(`attributes<-`(as.character(x), attributes(x)[!names(attributes(x)) %in% c("levels", "class")]), quote = quote, ...)
-    else cat(if (is.ordered(x)) "ordered" else "factor", "(0)\n", sep = "")
-    if (identical(as.numeric(max.levels), 0)) return(invisible(x))
+    if (length(x)) {
+        print(
+            `attributes<-`(as.character(x), attributes(x)[!names(attributes(x)) %in% c("levels", "class")]),
+            quote = quote,
+            ...
+        )
+    } else {
+        cat(if (is.ordered(x)) "ordered" else "factor", "(0)\n", sep = "")
+    }
+    if (identical(as.numeric(max.levels), 0)) {
+        return(invisible(x))
+    }
     levels <- encodeString(levels(x), quote = if (quote) "\"" else "")
     separator <- if (is.ordered(x)) " < " else " "
     if (is.null(max.levels)) {
@@ -55,13 +74,23 @@ print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption(
         max.levels <- if (all(used <= width - 15L)) length(levels) else max(1L, sum(used <= width - 15L))
     }
     count <- length(levels)
-    if (count > max.levels) levels <- c(levels[seq_len(max(1L, max.levels - 1L))], "...", if (max.levels > 1L) levels[count])
+    if (count > max.levels) {
+        levels <- c(levels[seq_len(max(1L, max.levels - 1L))], "...", if (max.levels > 1L) levels[count])
+    }
     cat(if (count > max.levels) paste0(count, " "), "Levels: ", paste(levels, collapse = separator), "\n", sep = "")
     invisible(x)
 }
 
-print.table <- function(x, digits = getOption("digits"), quote = FALSE, na.print = "", zero.print = "0",
-                        right = is.numeric(x), justify = "none", ...) {
+print.table <- function(
+    x,
+    digits = getOption("digits"),
+    quote = FALSE,
+    na.print = "",
+    zero.print = "0",
+    right = is.numeric(x),
+    justify = "none",
+    ...
+) {
     if (any(dim(x) == 0L)) {
         cat("< table of extent", if (length(dim(x)) > 1L) paste(dim(x), collapse = " x ") else dim(x), ">\n")
         return(invisible(x))
@@ -69,17 +98,27 @@ print.table <- function(x, digits = getOption("digits"), quote = FALSE, na.print
     values <- unclass(x)
     text <- format(values, digits = digits, justify = justify)
     text[is.na(values)] <- na.print
-    if (zero.print != "0") text[!is.na(values) & values == 0] <- zero.print
+    if (zero.print != "0") {
+        text[!is.na(values) & values == 0] <- zero.print
+    }
     print(`attributes<-`(text, .shapeOf(x)), quote = quote, right = right, ...)
     invisible(x)
 }
 
 # A formatted column as a character matrix with a header for each of its own columns.
 .columnBlock <- function(column, name) {
-    if (is.data.frame(column)) column <- do.call(cbind, unname(Map(.columnBlock, column, names(column))))
-    if (length(dim(column)) != 2L) return(matrix(unclass(column), ncol = 1L, dimnames = list(NULL, name)))
+    if (is.data.frame(column)) {
+        column <- do.call(cbind, unname(Map(.columnBlock, column, names(column))))
+    }
+    if (length(dim(column)) != 2L) {
+        return(matrix(unclass(column), ncol = 1L, dimnames = list(NULL, name)))
+    }
     parts <- if (is.null(colnames(column))) seq_len(ncol(column)) else colnames(column)
-    if (ncol(column) != 1L) name <- sprintf("%s.%s", name, parts) else if (!is.null(colnames(column))) name <- parts
+    if (ncol(column) != 1L) {
+        name <- sprintf("%s.%s", name, parts)
+    } else if (!is.null(colnames(column))) {
+        name <- parts
+    }
     matrix(unclass(column), nrow(column), dimnames = list(NULL, name))
 }
 print.data.frame <- function(x, ..., digits = NULL, quote = FALSE, right = TRUE, row.names = TRUE, max = NULL) {
@@ -90,12 +129,20 @@ print.data.frame <- function(x, ..., digits = NULL, quote = FALSE, right = TRUE,
         print.default(names(x), quote = FALSE)
         cat("<0 rows> (or 0-length row.names)\n")
     } else {
-        if (is.null(max)) max <- getOption("max.print", 99999L)
+        if (is.null(max)) {
+            max <- getOption("max.print", 99999L)
+        }
         shown <- min(rows, max %/% length(x))
         part <- if (shown < rows) x[seq_len(shown), , drop = FALSE] else x
         columns <- unclass(format.data.frame(part, digits = digits, na.encode = FALSE))
         text <- do.call(cbind, unname(Map(.columnBlock, columns, if (is.null(names(x))) "" else names(x))))
-        rownames(text) <- if (isTRUE(row.names)) row.names(part) else if (isFALSE(row.names)) rep("", shown) else row.names
+        rownames(text) <- if (isTRUE(row.names)) {
+            row.names(part)
+        } else if (isFALSE(row.names)) {
+            rep("", shown)
+        } else {
+            row.names
+        }
         print(text, ..., quote = quote, right = right, max = max)
         if (shown < rows) cat(" [ reached 'max' / getOption(\"max.print\") -- omitted", rows - shown, "rows ]\n")
     }
@@ -103,7 +150,12 @@ print.data.frame <- function(x, ..., digits = NULL, quote = FALSE, right = TRUE,
 }
 prmatrix <- function(x, rowlab = rownames(x), collab = colnames(x), quote = TRUE, right = FALSE, na.print = NULL) {
     x <- as.matrix(x)
-    print.default(matrix(x, nrow(x), dimnames = list(rowlab, collab)), quote = quote, right = right, na.print = na.print)
+    print.default(
+        matrix(x, nrow(x), dimnames = list(rowlab, collab)),
+        quote = quote,
+        right = right,
+        na.print = na.print
+    )
     invisible(x)
 }
 `[.listof` <- `[.simple.list`

@@ -8,21 +8,40 @@ qr.default <- function(x, tol = 1e-07, LAPACK = FALSE, ...) {
     x <- .numeric_matrix(x, "x")
     if (LAPACK || is.complex(x)) {
         k <- min(dim(x))
-        parts <- .lapack_with_work(if (is.complex(x)) "zgeqp3" else "dgeqp3", function(work, lwork) c(
-            list(nrow(x), ncol(x), qr = x, nrow(x), pivot = integer(ncol(x)), qraux = vector(typeof(x), k), work = work, lwork),
-            if (is.complex(x)) list(double(2L * ncol(x))), list(info = 0L)))
+        parts <- .lapack_with_work(if (is.complex(x)) "zgeqp3" else "dgeqp3", function(work, lwork) {
+            c(
+                list(
+                    nrow(x),
+                    ncol(x),
+                    qr = x,
+                    nrow(x),
+                    pivot = integer(ncol(x)),
+                    qraux = vector(typeof(x), k),
+                    work = work,
+                    lwork
+                ),
+                if (is.complex(x)) list(double(2L * ncol(x))),
+                list(info = 0L)
+            )
+        })
         result <- list(qr = parts$qr, rank = k, qraux = parts$qraux, pivot = parts$pivot)
         if (!is.complex(x)) attr(result, "useLAPACK") <- TRUE
     } else {
-        if (!all(is.finite(x))) stop("NA/NaN/Inf in foreign function call (arg 1)")
+        if (!all(is.finite(x))) {
+            stop("NA/NaN/Inf in foreign function call (arg 1)")
+        }
         result <- .qr_decompose(x, tol)
     }
-    if (!is.null(colnames(x))) colnames(result$qr) <- colnames(x)[result$pivot]
+    if (!is.null(colnames(x))) {
+        colnames(result$qr) <- colnames(x)[result$pivot]
+    }
     `class<-`(result, "qr")
 }
 
 .qr_is_lapack <- function(qr) {
-    if (!is.qr(qr)) stop("argument is not a QR decomposition", call. = FALSE)
+    if (!is.qr(qr)) {
+        stop("argument is not a QR decomposition", call. = FALSE)
+    }
     is.complex(qr$qr) || isTRUE(attr(qr, "useLAPACK"))
 }
 
@@ -31,29 +50,60 @@ qr.default <- function(x, tol = 1e-07, LAPACK = FALSE, ...) {
     complex <- is.complex(qr$qr)
     n <- nrow(qr$qr)
     lapack <- .qr_is_lapack(qr)
-    if (NROW(y) != n) stop("'qr' and 'y' must have the same number of rows", call. = FALSE)
+    if (NROW(y) != n) {
+        stop("'qr' and 'y' must have the same number of rows", call. = FALSE)
+    }
     if (!lapack) {
-        if (is.data.frame(y)) y <- as.matrix(y)
+        if (is.data.frame(y)) {
+            y <- as.matrix(y)
+        }
         y[] <- .qr_reflect(qr$qr, k, qr$qraux, y, transposed)
         return(y)
     }
     .lapack_with_work(if (complex) "zunmqr" else "dormqr", function(work, lwork) {
-        list("L", if (!transposed) "N" else if (complex) "C" else "T", n, NCOL(y), length(qr$qraux), qr$qr, n, qr$qraux,
-             y = .numeric_matrix(y, "y", complex), n, work = work, lwork, info = 0L)
+        list(
+            "L",
+            if (!transposed) {
+                "N"
+            } else if (complex) {
+                "C"
+            } else {
+                "T"
+            },
+            n,
+            NCOL(y),
+            length(qr$qraux),
+            qr$qr,
+            n,
+            qr$qraux,
+            y = .numeric_matrix(y, "y", complex),
+            n,
+            work = work,
+            lwork,
+            info = 0L
+        )
     })$y
 }
 qr.qy <- function(qr, y) .qr_multiply(qr, y, FALSE)
 qr.qty <- function(qr, y) .qr_multiply(qr, y, TRUE)
 
 qr.coef <- function(qr, y) {
-    if (!is.qr(qr)) stop("first argument must be a QR decomposition")
+    if (!is.qr(qr)) {
+        stop("first argument must be a QR decomposition")
+    }
     used <- seq_len(qr$rank)
     rotated <- qr.qty(qr, as.matrix(y))[used, , drop = FALSE]
     coefficients <- matrix(qr$qr[NA_integer_], ncol(qr$qr), NCOL(y))
     if (length(used)) {
         triangle <- qr.R(qr)[used, used, drop = FALSE]
-        if (any(diag(triangle) == 0)) stop("exact singularity in 'qr.coef'")
-        coefficients[qr$pivot[used], ] <- if (is.complex(triangle)) solve(triangle, rotated) else backsolve(triangle, rotated)
+        if (any(diag(triangle) == 0)) {
+            stop("exact singularity in 'qr.coef'")
+        }
+        coefficients[qr$pivot[used], ] <- if (is.complex(triangle)) {
+            solve(triangle, rotated)
+        } else {
+            backsolve(triangle, rotated)
+        }
     }
     rownames(coefficients) <- colnames(qr$qr)[order(qr$pivot)]
     if (is.matrix(y)) `colnames<-`(coefficients, colnames(y)) else coefficients[, 1L]
@@ -61,8 +111,12 @@ qr.coef <- function(qr, y) {
 
 # The part of `y` inside, or outside, the span of the first `k` columns.
 .qr_project <- function(qr, y, k, inside) {
-    if (.qr_is_lapack(qr)) stop("not supported for LAPACK QR", call. = FALSE)
-    if (k > qr$rank) stop("'k' is too large", call. = FALSE)
+    if (.qr_is_lapack(qr)) {
+        stop("not supported for LAPACK QR", call. = FALSE)
+    }
+    if (k > qr$rank) {
+        stop("'k' is too large", call. = FALSE)
+    }
     rotated <- .qr_multiply(qr, y, TRUE, k)
     rotated[(seq_len(NROW(y)) <= k) != inside] <- 0
     .qr_multiply(qr, rotated, FALSE, k)
@@ -74,11 +128,15 @@ qr.Q <- function(qr, complete = FALSE, Dvec) {
     extents <- dim(qr$qr)
     columns <- if (complete) extents[1L] else min(extents)
     scales <- rep.int(1, columns)
-    if (!missing(Dvec)) scales[seq_len(min(columns, length(Dvec)))] <- Dvec[seq_len(min(columns, length(Dvec)))]
+    if (!missing(Dvec)) {
+        scales[seq_len(min(columns, length(Dvec)))] <- Dvec[seq_len(min(columns, length(Dvec)))]
+    }
     qr.qy(qr, diag(scales, extents[1L], columns))
 }
 qr.R <- function(qr, complete = FALSE) {
-    if (!is.qr(qr)) stop("argument is not a QR decomposition")
+    if (!is.qr(qr)) {
+        stop("argument is not a QR decomposition")
+    }
     triangle <- if (complete) qr$qr else qr$qr[seq_len(min(dim(qr$qr))), , drop = FALSE]
     triangle[lower.tri(triangle)] <- 0
     triangle
@@ -86,18 +144,28 @@ qr.R <- function(qr, complete = FALSE) {
 qr.X <- function(qr, complete = FALSE, ncol = if (complete) nrow(R) else min(dim(R))) {
     R <- qr.R(qr, complete = TRUE)
     own <- seq_len(min(ncol, length(qr$pivot)))
-    if (length(own) < length(qr$pivot) && is.unsorted(qr$pivot)) stop("need larger value of 'ncol' as pivoting occurred")
+    if (length(own) < length(qr$pivot) && is.unsorted(qr$pivot)) {
+        stop("need larger value of 'ncol' as pivoting occurred")
+    }
     widened <- diag(1, nrow(R), ncol)
     widened[, qr$pivot[own]] <- R[, own]
-    if (!is.null(colnames(R))) colnames(widened) <- colnames(R)[order(qr$pivot)][seq_len(ncol)]
+    if (!is.null(colnames(R))) {
+        colnames(widened) <- colnames(R)[order(qr$pivot)][seq_len(ncol)]
+    }
     qr.qy(qr, widened)
 }
 
 solve.qr <- function(a, b, ...) {
-    if (!is.qr(a)) stop("this is the \"qr\" method for the generic function solve()")
-    if (a$rank != min(dim(a$qr))) stop("singular matrix 'a' in 'solve'")
+    if (!is.qr(a)) {
+        stop("this is the \"qr\" method for the generic function solve()")
+    }
+    if (a$rank != min(dim(a$qr))) {
+        stop("singular matrix 'a' in 'solve'")
+    }
     if (missing(b)) {
-        if (nrow(a$qr) != ncol(a$qr)) stop("only square matrices can be inverted")
+        if (nrow(a$qr) != ncol(a$qr)) {
+            stop("only square matrices can be inverted")
+        }
         b <- `colnames<-`(diag(1, nrow(a$qr)), rownames(a$qr))
     }
     solution <- qr.coef(a, b)
@@ -105,8 +173,12 @@ solve.qr <- function(a, b, ...) {
     solution
 }
 qr.solve <- function(a, b, tol = 1e-7) {
-    if (!is.qr(a)) a <- qr(a, tol = tol)
-    if (a$rank != min(dim(a$qr))) stop("singular matrix 'a' in solve")
+    if (!is.qr(a)) {
+        a <- qr(a, tol = tol)
+    }
+    if (a$rank != min(dim(a$qr))) {
+        stop("singular matrix 'a' in solve")
+    }
     solve.qr(a, b)
 }
 
@@ -116,8 +188,11 @@ kappa.default <- function(z, exact = FALSE, norm = NULL, method = c("qr", "direc
     if (exact) {
         values <- svd(z, 0L, 0L)$d
         max(values) / min(values[values > 0])
-    } else if (match.arg(method) == "direct") 1 / rcond(z, if (is.null(norm)) "O" else norm, ...)
-    else kappa.qr(qr(if (nrow(z) < ncol(z)) t(z) else z), ...)
+    } else if (match.arg(method) == "direct") {
+        1 / rcond(z, if (is.null(norm)) "O" else norm, ...)
+    } else {
+        kappa.qr(qr(if (nrow(z) < ncol(z)) t(z) else z), ...)
+    }
 }
 kappa.qr <- function(z, ...) 1 / .triangle_condition(qr.R(z))
 kappa.lm <- function(z, ...) kappa.qr(z$qr, ...)

@@ -12,11 +12,15 @@ anyDuplicated.default <- function(x, incomparables = FALSE, fromLast = FALSE, ..
 }
 unique.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...) {
     kept <- .unique(x, incomparables, fromLast)
-    if (!is.object(x)) kept
-    else if (is.factor(x)) structure(kept, levels = levels(x), class = c(if (is.ordered(x)) "ordered", "factor"))
-    else if (inherits(x, c("Date", "POSIXct", "difftime")))
+    if (!is.object(x)) {
+        kept
+    } else if (is.factor(x)) {
+        structure(kept, levels = levels(x), class = c(if (is.ordered(x)) "ordered", "factor"))
+    } else if (inherits(x, c("Date", "POSIXct", "difftime"))) {
         structure(kept, class = class(x), tzone = attr(x, "tzone"), units = attr(x, "units"))
-    else kept
+    } else {
+        kept
+    }
 }
 
 .refuse_incomparables <- function(incomparables) {
@@ -27,8 +31,11 @@ unique.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA
 .row_codes <- function(columns, n) {
     codes <- rep.int(1L, n)
     for (column in columns) {
-        if (is.data.frame(column)) column <- .row_codes(column, n)
-        else if (is.matrix(column)) column <- .row_codes(asplit(column, 2L), n)
+        if (is.data.frame(column)) {
+            column <- .row_codes(column, n)
+        } else if (is.matrix(column)) {
+            column <- .row_codes(asplit(column, 2L), n)
+        }
         pairs <- complex(real = codes, imaginary = match(column, column))
         codes <- match(pairs, pairs)
     }
@@ -36,15 +43,18 @@ unique.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA
 }
 
 .slices <- function(x, MARGIN) {
-    if (any(MARGIN > length(dim(x))))
+    if (any(MARGIN > length(dim(x)))) {
         stop(sprintf("MARGIN = %s is invalid for dim = %s", toString(MARGIN), toString(dim(x))), call. = FALSE)
+    }
     if (identical(as.numeric(MARGIN), 0)) as.vector(x) else lapply(asplit(unname(unclass(x)), MARGIN), as.vector)
 }
 
 duplicated.array <- function(x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ...) {
     .refuse_incomparables(incomparables)
     repeated <- .duplicated(.slices(x, MARGIN), FALSE, fromLast)
-    if (MARGIN[1L] == 0) MARGIN <- seq_along(dim(x))
+    if (MARGIN[1L] == 0) {
+        MARGIN <- seq_along(dim(x))
+    }
     array(repeated, dim(x)[MARGIN], dimnames(x)[MARGIN])
 }
 anyDuplicated.array <- function(x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ...) {
@@ -79,7 +89,9 @@ unique.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
 }
 union <- function(x, y) unique(c(.set_operand(x, y), .set_operand(y, x)))
 intersect <- function(x, y) {
-    if (is.null(x) || is.null(y)) return(NULL)
+    if (is.null(x) || is.null(y)) {
+        return(NULL)
+    }
     left <- .set_operand(x, y)
     right <- .set_operand(y, x)
     c(left[!duplicated(left) & left %in% right], right[0L])
@@ -92,14 +104,18 @@ setequal <- function(x, y) all(as.vector(x) %in% as.vector(y), as.vector(y) %in%
 is.element <- function(el, set) as.vector(el) %in% as.vector(set)
 
 rle <- function(x) {
-    if (!is.vector(x) && !is.list(x)) stop("'x' must be a vector of an atomic type")
+    if (!is.vector(x) && !is.list(x)) {
+        stop("'x' must be a vector of an atomic type")
+    }
     n <- length(x)
     changes <- x[-1L] != x[-n]
     ends <- if (n) c(which(changes | is.na(changes)), n) else integer()
     structure(list(lengths = diff(c(0L, ends)), values = x[ends]), class = "rle")
 }
 inverse.rle <- function(x, ...) {
-    if (length(x$lengths) != length(x$values) || is.null(x$lengths)) stop("invalid 'rle' structure")
+    if (length(x$lengths) != length(x$values) || is.null(x$lengths)) {
+        stop("invalid 'rle' structure")
+    }
     rep(x$values, x$lengths)
 }
 
@@ -107,5 +123,11 @@ mtfrm <- function(x) UseMethod("mtfrm")
 mtfrm.default <- function(x) if (length(text <- as.character(x)) == length(x)) text else stop("cannot mtfrm")
 
 append <- function(x, values, after = length(x)) {
-    if (after >= length(x)) c(x, values) else if (after <= 0) c(values, x) else c(x[seq_len(after)], values, x[-seq_len(after)])
+    if (after >= length(x)) {
+        c(x, values)
+    } else if (after <= 0) {
+        c(values, x)
+    } else {
+        c(x[seq_len(after)], values, x[-seq_len(after)])
+    }
 }

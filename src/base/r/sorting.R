@@ -17,54 +17,94 @@ xtfrm.AsIs <- function(x) {
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "shell", "radix")) {
     radix <- !missing(method) && match.arg(method) == "radix"
     keys <- list(...)
-    for (i in seq_along(keys)) if (is.object(keys[[i]])) keys[[i]] <- as.vector(xtfrm(keys[[i]]))
+    for (i in seq_along(keys)) {
+        if (is.object(keys[[i]])) keys[[i]] <- as.vector(xtfrm(keys[[i]]))
+    }
     .order(keys, na.last, decreasing, radix)
 }
 
-sort.list <- function(x, partial = NULL, na.last = TRUE, decreasing = FALSE,
-                      method = c("auto", "shell", "quick", "radix")) {
+sort.list <- function(
+    x,
+    partial = NULL,
+    na.last = TRUE,
+    decreasing = FALSE,
+    method = c("auto", "shell", "quick", "radix")
+) {
     method <- match.arg(method)
-    if (!is.atomic(x)) stop("'x' must be atomic for 'sort.list', method \"shell\" and \"quick\"\nHave you called 'sort' on a list?")
-    if (!is.null(partial)) stop("argument 'partial' is not used (yet)")
-    if (method == "quick") return(sort.int(x, decreasing = decreasing, method = "quick", index.return = TRUE)$ix)
+    if (!is.atomic(x)) {
+        stop("'x' must be atomic for 'sort.list', method \"shell\" and \"quick\"\nHave you called 'sort' on a list?")
+    }
+    if (!is.null(partial)) {
+        stop("argument 'partial' is not used (yet)")
+    }
+    if (method == "quick") {
+        return(sort.int(x, decreasing = decreasing, method = "quick", index.return = TRUE)$ix)
+    }
     order(x, na.last = na.last, decreasing = decreasing, method = method)
 }
 
 sort <- function(x, decreasing = FALSE, ...) {
-    if (!is.logical(decreasing) || length(decreasing) != 1L)
+    if (!is.logical(decreasing) || length(decreasing) != 1L) {
         stop("'decreasing' must be a length-1 logical vector.\nDid you intend to set 'partial'?")
+    }
     UseMethod("sort")
 }
 sort.default <- function(x, decreasing = FALSE, na.last = NA, ...) {
-    if (is.object(x)) x[order(x, na.last = na.last, decreasing = decreasing)]
-    else sort.int(x, na.last = na.last, decreasing = decreasing, ...)
+    if (is.object(x)) {
+        x[order(x, na.last = na.last, decreasing = decreasing)]
+    } else {
+        sort.int(x, na.last = na.last, decreasing = decreasing, ...)
+    }
 }
 
-sort.int <- function(x, partial = NULL, na.last = NA, decreasing = FALSE,
-                     method = c("auto", "shell", "quick", "radix"), index.return = FALSE) {
+sort.int <- function(
+    x,
+    partial = NULL,
+    na.last = NA,
+    decreasing = FALSE,
+    method = c("auto", "shell", "quick", "radix"),
+    index.return = FALSE
+) {
     method <- if (missing(method)) "auto" else match.arg(method)
-    if (is.null(x)) return(NULL)
-    if (!is.atomic(x)) stop("'x' must be atomic")
+    if (is.null(x)) {
+        return(NULL)
+    }
+    if (!is.atomic(x)) {
+        stop("'x' must be atomic")
+    }
     if (!is.null(partial)) {
-        if (decreasing || index.return || is.factor(x)) stop("unsupported options for partial sorting")
+        if (decreasing || index.return || is.factor(x)) {
+            stop("unsupported options for partial sorting")
+        }
         absent <- is.na(x)
         sorted <- .partial_sort(x[!absent], partial)
         return(if (is.na(na.last)) sorted else unname(if (na.last) c(sorted, x[absent]) else c(x[absent], sorted)))
     }
-    if (index.return && method != "radix" && is.na(na.last)) x <- x[!is.na(x)]
-    positions <- if (method == "quick" && is.numeric(x) && !anyNA(x)) .quick_order(if (decreasing) -x else x)
-                 else .order(list(x), na.last, decreasing, method == "radix")
+    if (index.return && method != "radix" && is.na(na.last)) {
+        x <- x[!is.na(x)]
+    }
+    positions <- if (method == "quick" && is.numeric(x) && !anyNA(x)) {
+        .quick_order(if (decreasing) -x else x)
+    } else {
+        .order(list(x), na.last, decreasing, method == "radix")
+    }
     sorted <- x[positions]
     if (index.return) list(x = sorted, ix = positions) else sorted
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
-    if (length(x) <= 1L) return(FALSE)
+    if (length(x) <= 1L) {
+        return(FALSE)
+    }
     if (anyNA(x)) {
-        if (!na.rm) return(NA)
+        if (!na.rm) {
+            return(NA)
+        }
         x <- x[!is.na(x)]
     }
-    if (is.object(x)) x <- as.vector(xtfrm(x))
+    if (is.object(x)) {
+        x <- as.vector(xtfrm(x))
+    }
     if (is.atomic(x)) .is_unsorted(x, strictly) else NA
 }
 
@@ -73,9 +113,15 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
     absent <- as.vector(is.na(x))
     present <- x[!absent]
     n <- length(present)
-    if (is.object(present)) present <- if (is.list(present)) .beaten_counts(present) else as.vector(unclass(present))
-    positions <- switch(ties.method,
-        last = order(present, -seq_len(n)), random = order(present, stats::runif(n)), order(present))
+    if (is.object(present)) {
+        present <- if (is.list(present)) .beaten_counts(present) else as.vector(unclass(present))
+    }
+    positions <- switch(
+        ties.method,
+        last = order(present, -seq_len(n)),
+        random = order(present, stats::runif(n)),
+        order(present)
+    )
     # Tied values form runs in sorted order.
     sorted <- unname(present)[positions]
     lowest <- function() match(sorted, sorted)
@@ -84,7 +130,9 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
     ranks[positions] <- ranks
     result <- rep(ranks[NA_integer_], length(absent))
     result[!absent] <- if (isFALSE(na.last)) ranks + sum(absent) else ranks
-    if (isTRUE(na.last) || isFALSE(na.last)) result[absent] <- seq_len(sum(absent)) + if (na.last) n else 0L
+    if (isTRUE(na.last) || isFALSE(na.last)) {
+        result[absent] <- seq_len(sum(absent)) + if (na.last) n else 0L
+    }
     names(result) <- names(x)
     if (is.na(na.last)) result[!absent] else result
 }

@@ -5,30 +5,53 @@ srcfile <- function(filename, encoding = "native.enc", Enc = "unknown") {
     `class<-`(list2env(details, parent = emptyenv()), "srcfile")
 }
 srcfilecopy <- function(filename, lines, timestamp = Sys.time(), isFile = FALSE) {
-    details <- list(filename = filename, wd = getwd(), lines = as.character(lines), Enc = "unknown", timestamp = timestamp, isFile = isFile)
+    details <- list(
+        filename = filename,
+        wd = getwd(),
+        lines = as.character(lines),
+        Enc = "unknown",
+        timestamp = timestamp,
+        isFile = isFile
+    )
     `class<-`(list2env(details, parent = emptyenv()), c("srcfilecopy", "srcfile"))
 }
-srcfilealias <- function(filename, srcfile)
-    `class<-`(list2env(list(filename = filename, original = srcfile), parent = emptyenv()), c("srcfilealias", "srcfile"))
+srcfilealias <- function(filename, srcfile) {
+    `class<-`(
+        list2env(list(filename = filename, original = srcfile), parent = emptyenv()),
+        c("srcfilealias", "srcfile")
+    )
+}
 print.srcfile <- function(x, ...) {
     cat(x$filename, "\n")
     invisible(x)
 }
 getSrcLines <- function(srcfile, first, last) {
-    if (inherits(srcfile, "srcfilealias")) srcfile <- srcfile$original
-    lines <- if (is.null(srcfile$lines)) readLines(srcfile$filename, warn = FALSE) else unlist(strsplit(paste0(srcfile$lines, "\n"), "\n"))
+    if (inherits(srcfile, "srcfilealias")) {
+        srcfile <- srcfile$original
+    }
+    lines <- if (is.null(srcfile$lines)) {
+        readLines(srcfile$filename, warn = FALSE)
+    } else {
+        unlist(strsplit(paste0(srcfile$lines, "\n"), "\n"))
+    }
     lines[seq_along(lines) >= first & seq_along(lines) <= last]
 }
 
 # The first line and byte, the last line and byte, the two columns, and the two lines as parsed.
 srcref <- function(srcfile, lloc) {
-    if (length(lloc) == 4L) lloc <- c(lloc, lloc[c(2L, 4L)])
-    if (length(lloc) == 6L) lloc <- c(lloc, lloc[c(1L, 3L)])
+    if (length(lloc) == 4L) {
+        lloc <- c(lloc, lloc[c(2L, 4L)])
+    }
+    if (length(lloc) == 6L) {
+        lloc <- c(lloc, lloc[c(1L, 3L)])
+    }
     structure(as.integer(lloc), srcfile = srcfile, class = "srcref")
 }
 as.character.srcref <- function(x, useSource = TRUE, to = x, ...) {
     file <- attr(x, "srcfile")
-    if (!useSource) return(sprintf("<srcref: file \"%s\" chars %d:%d to %d:%d>", file$filename, x[1L], x[5L], to[3L], to[6L]))
+    if (!useSource) {
+        return(sprintf("<srcref: file \"%s\" chars %d:%d to %d:%d>", file$filename, x[1L], x[5L], to[3L], to[6L]))
+    }
     lines <- `Encoding<-`(getSrcLines(file, x[7L], to[8L]), "bytes")
     lines[length(lines)] <- substr(lines[length(lines)], 1L, to[4L])
     lines[1L] <- substring(lines[1L], x[2L])

@@ -12,9 +12,23 @@
 )
 # The jobs run one after another, in this process.
 .for.parallel <- list(
-    mclapply = function(X, FUN, ..., mc.preschedule, mc.set.seed, mc.silent, mc.cores, mc.cleanup, mc.allow.recursive, affinity.list)
-        lapply(X, match.fun(FUN), ...),
-    mcmapply = function(FUN, ..., mc.preschedule, mc.set.seed, mc.silent, mc.cores, mc.cleanup, affinity.list) mapply(match.fun(FUN), ...),
+    mclapply = function(
+        X,
+        FUN,
+        ...,
+        mc.preschedule,
+        mc.set.seed,
+        mc.silent,
+        mc.cores,
+        mc.cleanup,
+        mc.allow.recursive,
+        affinity.list
+    ) {
+        lapply(X, match.fun(FUN), ...)
+    },
+    mcmapply = function(FUN, ..., mc.preschedule, mc.set.seed, mc.silent, mc.cores, mc.cleanup, affinity.list) {
+        mapply(match.fun(FUN), ...)
+    },
     pvec = function(v, FUN, ..., mc.set.seed, mc.silent, mc.cores, mc.cleanup) match.fun(FUN)(v, ...),
     nextRNGStream = function(seed) .skip_ahead(seed, 127L),
     nextRNGSubStream = function(seed) .skip_ahead(seed, 76L),
@@ -23,15 +37,22 @@
 )
 # The state of L'Ecuyer's MRG32k3a after 2^power draws.
 .skip_ahead <- function(seed, power) {
-    if (!is.integer(seed) || length(seed) != 7L || seed[1L] %% 100L != 7L) stop("invalid value of 'seed'", call. = FALSE)
+    if (!is.integer(seed) || length(seed) != 7L || seed[1L] %% 100L != 7L) {
+        stop("invalid value of 'seed'", call. = FALSE)
+    }
     advance <- function(state, modulus, coefficients) {
         # Splitting one factor keeps each product exact.
         times <- function(a, b) (((a %/% 65536) %*% b %% modulus) * 65536 + (a %% 65536) %*% b) %% modulus
         step <- rbind(c(0, 1, 0), c(0, 0, 1), coefficients %% modulus)
-        for (i in seq_len(power)) step <- times(step, step)
+        for (i in seq_len(power)) {
+            step <- times(step, step)
+        }
         times(step, state %% 2^32)
     }
-    state <- c(advance(seed[2:4], 4294967087, c(-810728, 1403580, 0)), advance(seed[5:7], 4294944443, c(-1370589, 0, 527612)))
+    state <- c(
+        advance(seed[2:4], 4294967087, c(-810728, 1403580, 0)),
+        advance(seed[5:7], 4294944443, c(-1370589, 0, 527612))
+    )
     c(seed[1L], as.integer(state - 2^32 * (state >= 2^31)))
 }
 # `hist(plot = FALSE)` draws nothing, but counts with a routine of the graphics library.
@@ -40,8 +61,25 @@
     .Call = function(routine, ...) routine(...)
 )
 .no_graphics <- function(...) stop("graphics are not supported by rsub", call. = FALSE)
-.for.grDevices <- sapply(c("dev.new", "pdf", "postscript", "xfig", "pictex", "png", "jpeg", "bmp", "tiff", "svg", "cairo_pdf",
-                           "cairo_ps", "x11", "X11"), function(device) .no_graphics)
+.for.grDevices <- sapply(
+    c(
+        "dev.new",
+        "pdf",
+        "postscript",
+        "xfig",
+        "pictex",
+        "png",
+        "jpeg",
+        "bmp",
+        "tiff",
+        "svg",
+        "cairo_pdf",
+        "cairo_ps",
+        "x11",
+        "X11"
+    ),
+    function(device) .no_graphics
+)
 .Call.graphics <- .no_graphics
 .External.graphics <- .no_graphics
 .Internal.recordGraphics <- .no_graphics
@@ -52,7 +90,9 @@
 .edit_costs <- function(from, to, costs, partial) {
     table <- matrix(0, length(to) + 1L, length(from) + 1L)
     inserted <- 0:length(to) * costs[[1L]]
-    if (!partial) table[, 1L] <- inserted
+    if (!partial) {
+        table[, 1L] <- inserted
+    }
     for (i in seq_along(from)) {
         best <- pmin.int(table[, i] + costs[[2L]], c(Inf, table[seq_along(to), i] + costs[[3L]] * (to != from[i])))
         table[, i + 1L] <- cummin(best - inserted) + inserted
@@ -60,12 +100,22 @@
     table
 }
 .Internal.adist <- function(x, y, costs, counts, fixed, partial, ignore.case, useBytes) {
-    if (counts || isFALSE(fixed)) stop("adist() with 'counts' or a regular expression is not supported by rsub", call. = FALSE)
+    if (counts || isFALSE(fixed)) {
+        stop("adist() with 'counts' or a regular expression is not supported by rsub", call. = FALSE)
+    }
     units <- function(text) {
-        if (is.list(text)) text else lapply(if (ignore.case) tolower(text) else text, function(one) if (useBytes) charToRaw(one) else utf8ToInt(one))
+        if (is.list(text)) {
+            text
+        } else {
+            lapply(if (ignore.case) tolower(text) else text, function(one) {
+                if (useBytes) charToRaw(one) else utf8ToInt(one)
+            })
+        }
     }
     distance <- function(from, to) {
-        if (anyNA(from) || anyNA(to)) return(NA_real_)
+        if (anyNA(from) || anyNA(to)) {
+            return(NA_real_)
+        }
         last <- .edit_costs(from, to, costs, partial)[, length(from) + 1L]
         if (partial) min(last) else last[length(last)]
     }

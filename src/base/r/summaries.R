@@ -1,13 +1,35 @@
 # Summaries and element-wise helpers for numbers.
 
 .Machine <- list(
-    double.eps = 2^-52, double.neg.eps = 2^-53, double.xmin = 2^-1022, double.xmax = (2 - 2^-52) * 2^1023,
-    double.base = 2L, double.digits = 53L, double.rounding = 5L, double.guard = 0L, double.ulp.digits = -52L,
-    double.neg.ulp.digits = -53L, double.exponent = 11L, double.min.exp = -1022L, double.max.exp = 1024L,
-    integer.max = 2147483647L, sizeof.long = 8L, sizeof.longlong = 8L, sizeof.longdouble = 16L, sizeof.pointer = 8L, sizeof.time_t = 8L,
-    longdouble.eps = 2^-63, longdouble.neg.eps = 2^-64, longdouble.digits = 64L, longdouble.rounding = 5L,
-    longdouble.guard = 0L, longdouble.ulp.digits = -63L, longdouble.neg.ulp.digits = -64L, longdouble.exponent = 15L,
-    longdouble.min.exp = -16382L, longdouble.max.exp = 16384L
+    double.eps = 2^-52,
+    double.neg.eps = 2^-53,
+    double.xmin = 2^-1022,
+    double.xmax = (2 - 2^-52) * 2^1023,
+    double.base = 2L,
+    double.digits = 53L,
+    double.rounding = 5L,
+    double.guard = 0L,
+    double.ulp.digits = -52L,
+    double.neg.ulp.digits = -53L,
+    double.exponent = 11L,
+    double.min.exp = -1022L,
+    double.max.exp = 1024L,
+    integer.max = 2147483647L,
+    sizeof.long = 8L,
+    sizeof.longlong = 8L,
+    sizeof.longdouble = 16L,
+    sizeof.pointer = 8L,
+    sizeof.time_t = 8L,
+    longdouble.eps = 2^-63,
+    longdouble.neg.eps = 2^-64,
+    longdouble.digits = 64L,
+    longdouble.rounding = 5L,
+    longdouble.guard = 0L,
+    longdouble.ulp.digits = -63L,
+    longdouble.neg.ulp.digits = -64L,
+    longdouble.exponent = 15L,
+    longdouble.min.exp = -16382L,
+    longdouble.max.exp = 16384L
 )
 
 xor <- function(x, y) (x | y) & !(x & y)
@@ -18,8 +40,12 @@ besselI <- function(x, nu, expon.scaled = FALSE) .bessel_i(x, nu, 1 + as.logical
 besselK <- function(x, nu, expon.scaled = FALSE) .bessel_k(x, nu, 1 + as.logical(expon.scaled))
 
 zapsmall <- function(x, digits = getOption("digits")) {
-    if (!is.numeric(digits)) stop("invalid 'digits'")
-    if (all(is.na(x))) return(x)
+    if (!is.numeric(digits)) {
+        stop("invalid 'digits'")
+    }
+    if (all(is.na(x))) {
+        return(x)
+    }
     largest <- max(abs(x), na.rm = TRUE)
     round(x, if (largest > 0) max(0L, digits - as.numeric(log10(largest))) else digits)
 }
@@ -30,11 +56,19 @@ mean.default <- function(x, trim = 0, na.rm = FALSE, ...) {
         warning("argument is not numeric or logical: returning NA")
         return(NA_real_)
     }
-    if (na.rm) x <- x[!is.na(x)]
-    if (!is.numeric(trim) || length(trim) != 1L) stop("'trim' must be numeric of length one")
+    if (na.rm) {
+        x <- x[!is.na(x)]
+    }
+    if (!is.numeric(trim) || length(trim) != 1L) {
+        stop("'trim' must be numeric of length one")
+    }
     if (trim > 0 && length(x)) {
-        if (is.complex(x)) stop("trimmed means are not defined for complex data")
-        if (anyNA(x)) return(NA_real_)
+        if (is.complex(x)) {
+            stop("trimmed means are not defined for complex data")
+        }
+        if (anyNA(x)) {
+            return(NA_real_)
+        }
         dropped <- min(floor(length(x) * trim), (length(x) - 1) %/% 2)
         ends <- c(dropped + 1, length(x) - dropped)
         x <- sort.int(x, partial = ends)[ends[1L]:ends[2L]]
@@ -44,35 +78,47 @@ mean.default <- function(x, trim = 0, na.rm = FALSE, ...) {
 
 range.default <- function(..., na.rm = FALSE, finite = FALSE) {
     x <- c(..., recursive = TRUE)
-    if (finite) x <- x[if (is.numeric(x)) is.finite(x) else !is.na(x)]
+    if (finite) {
+        x <- x[if (is.numeric(x)) is.finite(x) else !is.na(x)]
+    }
     c(min(x, na.rm = na.rm), max(x, na.rm = na.rm))
 }
 
 # Plain vectors go to `fast`. Objects are compared by their own methods, and `beats(a, b)` says that `a` wins.
 .parallel_extreme <- function(values, na.rm, fast, beats) {
-    if (!length(values)) stop("no arguments", call. = FALSE)
+    if (!length(values)) {
+        stop("no arguments", call. = FALSE)
+    }
     first <- values[[1L]]
     if (!any(vapply(values, is.object, NA))) {
         result <- do.call(fast, c(unname(values), na.rm = na.rm))
     } else {
         result <- first
         for (other in values[-1L]) {
-            if (length(result) < length(other) && is.null(dim(result))) result <- rep(result, length.out = length(other))
-            if (length(other) < length(result) && !is.list(result)) other <- rep(other, length.out = length(result))
+            if (length(result) < length(other) && is.null(dim(result))) {
+                result <- rep(result, length.out = length(other))
+            }
+            if (length(other) < length(result) && !is.list(result)) {
+                other <- rep(other, length.out = length(result))
+            }
             taken <- beats(other, result)
             undecided <- is.na(taken)
             taken[undecided] <- (if (na.rm) is.na(result) else is.na(other) | !is.na(result))[undecided]
             result[taken] <- if (length(other) == 1L && !is.list(other)) other else other[taken]
         }
     }
-    if (!is.null(attributes(first))) mostattributes(result) <- attributes(first)
+    if (!is.null(attributes(first))) {
+        mostattributes(result) <- attributes(first)
+    }
     result
 }
 pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), na.rm, pmin.int, `<`)
 pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), na.rm, pmax.int, `>`)
 
 ifelse <- function(test, yes, no) {
-    if (isS4(test)) test <- methods::as(test, "logical")
+    if (isS4(test)) {
+        test <- methods::as(test, "logical")
+    }
     if (!is.logical(test)) {
         shape <- attributes(test)
         test <- as.logical(test)
@@ -85,17 +131,24 @@ ifelse <- function(test, yes, no) {
     }
     result <- test
     chosen <- which(test)
-    if (length(chosen)) result[chosen] <- rep(yes, length.out = length(test))[chosen]
+    if (length(chosen)) {
+        result[chosen] <- rep(yes, length.out = length(test))[chosen]
+    }
     chosen <- which(!test)
-    if (length(chosen)) result[chosen] <- rep(no, length.out = length(test))[chosen]
+    if (length(chosen)) {
+        result[chosen] <- rep(no, length.out = length(test))[chosen]
+    }
     result
 }
 
 diff <- function(x, ...) UseMethod("diff")
 diff.default <- function(x, lag = 1L, differences = 1L, ...) {
-    if (length(lag) != 1L || length(differences) != 1L || lag < 1L || differences < 1L)
+    if (length(lag) != 1L || length(differences) != 1L || lag < 1L || differences < 1L) {
         stop("'lag' and 'differences' must be integers >= 1")
-    if (lag * differences >= NROW(x)) return(x[0L])
+    }
+    if (lag * differences >= NROW(x)) {
+        return(x[0L])
+    }
     values <- unclass(x)
     rows <- function(at) if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
     for (round in seq_len(differences)) {
@@ -108,61 +161,106 @@ diff.default <- function(x, lag = 1L, differences = 1L, ...) {
 
 findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
     vec <- as.double(vec)
-    if (!isFALSE(is.unsorted(vec)) || anyNA(vec)) stop("'vec' must be sorted non-decreasingly and not contain NAs")
+    if (!isFALSE(is.unsorted(vec)) || anyNA(vec)) {
+        stop("'vec' must be sorted non-decreasingly and not contain NAs")
+    }
     .find_interval(as.double(x), vec, rightmost.closed, all.inside, left.open)
 }
 
 pretty <- function(x, ...) UseMethod("pretty")
-pretty.default <- function(x, n = 5L, min.n = n %/% 3L, shrink.sml = 0.75, high.u.bias = 1.5,
-                           u5.bias = 0.5 + 1.5 * high.u.bias, eps.correct = 0L, f.min = 2^-10, ...) {
+pretty.default <- function(
+    x,
+    n = 5L,
+    min.n = n %/% 3L,
+    shrink.sml = 0.75,
+    high.u.bias = 1.5,
+    u5.bias = 0.5 + 1.5 * high.u.bias,
+    eps.correct = 0L,
+    f.min = 2^-10,
+    ...
+) {
     x <- as.numeric(x)
     x <- x[is.finite(x)]
-    if (!length(x)) return(x)
+    if (!length(x)) {
+        return(x)
+    }
     ends <- range(x)
     width <- ends[2L] - ends[1L]
     size <- max(abs(ends))
     resolution <- 1 + if (u5.bias >= 1.5 * high.u.bias + 0.5) 1 / (1 + high.u.bias) else 1.5 / (1 + u5.bias)
     if (size == 0 || width < 3 * size * resolution * max(1, n) * .Machine$double.eps) {
-        cell <- if (size == 0) 1 else if (size > 10) 9 + size / 10 else size
+        cell <- if (size == 0) {
+            1
+        } else if (size > 10) {
+            9 + size / 10
+        } else {
+            size
+        }
         cell <- cell * shrink.sml / max(1, min.n)
-    } else cell <- width / max(1, n)
+    } else {
+        cell <- width / max(1, n)
+    }
     cell <- max(cell, f.min * .Machine$double.xmin)
     # The unit is 1, 2, 5 or 10 times a power of ten; the biases favour the larger ones.
     unit <- decade <- 10^floor(log10(cell))
     for (k in 1:3) {
         larger <- c(2, 5, 10)[k] * decade
-        if (larger - cell >= c(high.u.bias, u5.bias, high.u.bias)[k] * (cell - unit)) break
+        if (larger - cell >= c(high.u.bias, u5.bias, high.u.bias)[k] * (cell - unit)) {
+            break
+        }
         unit <- larger
     }
-    if (eps.correct > 1 || (eps.correct == 1 && width > 0)) ends <- ends * (1 + c(-1, 1) * .Machine$double.eps)
+    if (eps.correct > 1 || (eps.correct == 1 && width > 0)) {
+        ends <- ends * (1 + c(-1, 1) * .Machine$double.eps)
+    }
     steps <- c(floor(ends[1L] / unit + 1e-7), ceiling(ends[2L] / unit - 1e-7))
-    if (steps[1L] * unit > ends[1L] + 1e-10 * unit) steps[1L] <- steps[1L] - 1
-    if (steps[2L] * unit < ends[2L] - 1e-10 * unit) steps[2L] <- steps[2L] + 1
+    if (steps[1L] * unit > ends[1L] + 1e-10 * unit) {
+        steps[1L] <- steps[1L] - 1
+    }
+    if (steps[2L] * unit < ends[2L] - 1e-10 * unit) {
+        steps[2L] <- steps[2L] + 1
+    }
     lacking <- min.n - (steps[2L] - steps[1L])
     if (lacking > 0) {
         shares <- c(lacking - lacking %/% 2, lacking %/% 2)
         steps <- steps + c(-1, 1) * if (all(steps >= 0)) shares else rev(shares)
     }
     ticks <- seq.int(steps[1L] * unit, steps[2L] * unit, length.out = 1 + steps[2L] - steps[1L])
-    if (!eps.correct) ticks[abs(ticks) < 1e-14 * unit] <- 0
+    if (!eps.correct) {
+        ticks[abs(ticks) < 1e-14 * unit] <- 0
+    }
     ticks
 }
 
 jitter <- function(x, factor = 1, amount = NULL) {
-    if (!length(x)) return(x)
-    if (!is.numeric(x)) stop("'x' must be numeric")
+    if (!length(x)) {
+        return(x)
+    }
+    if (!is.numeric(x)) {
+        stop("'x' must be numeric")
+    }
     ends <- range(x, finite = TRUE)
     width <- c(diff(ends), abs(ends[1L]), 1)
     width <- width[width != 0][1L]
     if (is.null(amount)) {
         distinct <- unique(sort(round(x, 3 - floor(log10(width)))))
-        gap <- if (length(distinct) > 1L) min(diff(distinct)) else if (distinct != 0) distinct / 10 else width / 10
+        gap <- if (length(distinct) > 1L) {
+            min(diff(distinct))
+        } else if (distinct != 0) {
+            distinct / 10
+        } else {
+            width / 10
+        }
         amount <- factor / 5 * abs(gap)
-    } else if (amount == 0) amount <- factor * (width / 50)
+    } else if (amount == 0) {
+        amount <- factor * (width / 50)
+    }
     x + stats::runif(length(x), -amount, amount)
 }
 
 complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1, argument = 0) {
-    if (!missing(modulus) || !missing(argument)) return(complex(length.out, modulus * cos(argument), modulus * sin(argument)))
+    if (!missing(modulus) || !missing(argument)) {
+        return(complex(length.out, modulus * cos(argument), modulus * sin(argument)))
+    }
     .complex(length.out, as.double(real), as.double(imaginary))
 }

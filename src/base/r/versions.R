@@ -1,9 +1,24 @@
 # Version numbers, and the version of R that rsub stands in for.
 
-R.version <- structure(class = "simple.list", list(
-    platform = paste0(Sys.info()[["machine"]], "-pc-linux-gnu"), arch = Sys.info()[["machine"]], os = "linux-gnu",
-    system = paste0(Sys.info()[["machine"]], ", linux-gnu"), status = "", major = "4", minor = "6.1", year = "2026",
-    month = "06", day = "24", `svn rev` = "0", language = "R", version.string = "R version 4.6.1 (rsub)", nickname = "rsub"))
+R.version <- structure(
+    class = "simple.list",
+    list(
+        platform = paste0(Sys.info()[["machine"]], "-pc-linux-gnu"),
+        arch = Sys.info()[["machine"]],
+        os = "linux-gnu",
+        system = paste0(Sys.info()[["machine"]], ", linux-gnu"),
+        status = "",
+        major = "4",
+        minor = "6.1",
+        year = "2026",
+        month = "06",
+        day = "24",
+        `svn rev` = "0",
+        language = "R",
+        version.string = "R version 4.6.1 (rsub)",
+        nickname = "rsub"
+    )
+)
 version <- R.version
 R.version.string <- R.version$version.string
 R.Version <- function() unclass(R.version)
@@ -12,33 +27,51 @@ getRversion <- function() R_system_version(paste(R.version$major, R.version$mino
 .make_numeric_version <- function(x, strict = TRUE, regexp, classes = NULL) {
     text <- `names<-`(as.character(x), names(x))
     valid <- grepl(paste0("^(", regexp, ")$"), text)
-    if (strict && !all(valid))
+    if (strict && !all(valid)) {
         stop("invalid version specification ", paste(sQuote(unique(text[!valid])), collapse = ", "), call. = FALSE)
+    }
     text[!valid] <- ""
     `class<-`(lapply(strsplit(text, "[-.]"), as.integer), c(classes, "numeric_version"))
 }
 numeric_version <- function(x, strict = TRUE) .make_numeric_version(x, strict, "[0-9]+([-.][0-9]+)*")
 package_version <- function(x, strict = TRUE) {
-    if (is.list(x) && all(c("major", "minor") %in% names(x))) return(R_system_version(paste(x$major, x$minor, sep = ".")))
+    if (is.list(x) && all(c("major", "minor") %in% names(x))) {
+        return(R_system_version(paste(x$major, x$minor, sep = ".")))
+    }
     .make_numeric_version(x, strict, "[0-9]+([-.][0-9]+)+", "package_version")
 }
-R_system_version <- function(x, strict = TRUE)
+R_system_version <- function(x, strict = TRUE) {
     .make_numeric_version(x, strict, "[0-9]+([-.][0-9]+){2}", c("R_system_version", "package_version"))
-.standard_regexps <- function() list(
-    valid_package_name = "[[:alpha:]][[:alnum:].]*[[:alnum:]]", valid_package_version = "([[:digit:]]+[.-]){1,}[[:digit:]]+",
-    valid_R_system_version = "[[:digit:]]+\\.[[:digit:]]+\\.[[:digit:]]+", valid_numeric_version = "([[:digit:]]+[.-])*[[:digit:]]+")
+}
+.standard_regexps <- function() {
+    list(
+        valid_package_name = "[[:alpha:]][[:alnum:].]*[[:alnum:]]",
+        valid_package_version = "([[:digit:]]+[.-]){1,}[[:digit:]]+",
+        valid_R_system_version = "[[:digit:]]+\\.[[:digit:]]+\\.[[:digit:]]+",
+        valid_numeric_version = "([[:digit:]]+[.-])*[[:digit:]]+"
+    )
+}
 is.numeric_version <- function(x) inherits(x, "numeric_version")
 is.package_version <- function(x) inherits(x, "package_version")
 as.numeric_version <- function(x) if (is.numeric_version(x)) x else numeric_version(x)
 as.package_version <- function(x) if (is.package_version(x)) x else package_version(x)
 
-.joinVersions <- function(x, format)
-    vapply(unclass(x), function(parts) if (length(parts)) paste(sprintf(format, parts), collapse = ".") else NA_character_, "")
+.joinVersions <- function(x, format) {
+    vapply(
+        unclass(x),
+        function(parts) if (length(parts)) paste(sprintf(format, parts), collapse = ".") else NA_character_,
+        ""
+    )
+}
 format.numeric_version <- function(x, ...) .joinVersions(x, "%d")
 as.character.numeric_version <- function(x, ...) as.character(format(x))
 toString.numeric_version <- function(x, ...) toString(as.character(x), ...)
 print.numeric_version <- function(x, ...) {
-    if (length(x)) print(ifelse(is.na(x), NA_character_, sQuote(format(x))), quote = FALSE, ...) else cat("<0 elements>\n")
+    if (length(x)) {
+        print(ifelse(is.na(x), NA_character_, sQuote(format(x))), quote = FALSE, ...)
+    } else {
+        cat("<0 elements>\n")
+    }
     invisible(x)
 }
 # Text that sorts as the versions do. Trailing zeros make no difference.
@@ -49,7 +82,9 @@ Ops.numeric_version <- function(e1, e2) {
     get(.Generic, baseenv())(.versionKey(e1), .versionKey(e2))
 }
 Summary.numeric_version <- function(..., na.rm) {
-    if (!(.Generic %in% c("min", "max", "range"))) stop(sprintf("%s not defined for \"numeric_version\" objects", .Generic))
+    if (!(.Generic %in% c("min", "max", "range"))) {
+        stop(sprintf("%s not defined for \"numeric_version\" objects", .Generic))
+    }
     x <- c.numeric_version(...)
     x[match(get(.Generic, baseenv())(xtfrm(x), na.rm = na.rm), xtfrm(x))]
 }
@@ -65,7 +100,9 @@ c.numeric_version <- function(..., recursive = FALSE) {
 `[[.numeric_version` <- function(x, ..., exact = NULL) {
     if (...length() > 1L) unclass(x)[[..1]][..2] else `class<-`(list(unclass(x)[[..1]]), class(x))
 }
-`[<-.numeric_version` <- function(x, i, value) `class<-`(`[<-`(unclass(x), i, unclass(as.numeric_version(value))), class(x))
+`[<-.numeric_version` <- function(x, i, value) {
+    `class<-`(`[<-`(unclass(x), i, unclass(as.numeric_version(value))), class(x))
+}
 `[[<-.numeric_version` <- function(x, ..., value) {
     place <- c(...)
     value <- if (length(place) > 1L) as.integer(value) else unclass(as.numeric_version(value))[[1L]]
