@@ -3,6 +3,8 @@
 #[macro_use]
 mod guard;
 
+mod release;
+
 mod heap;
 
 mod object;

@@ -12,6 +12,7 @@ pub mod math;
 mod native;
 mod packages;
 pub mod print;
+mod release;
 pub mod text;
 mod time;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub use math::kernel_for;
 
 use crate::eval::{Builtin, Runtime};
 use crate::heap::{Heap, Services, Sexp, Type};
+use crate::release::Release;
 use std::sync::LazyLock;
 
 /// What most files of base functions need.
@@ -31,10 +33,11 @@ mod prelude {
     pub use crate::guard::Result;
     pub use crate::heap::{Heap, Known, NA_INTEGER, Sexp, Type};
     pub use crate::object::Tagged;
+    pub use crate::release::Change;
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[
-    &[command_line::TABLE, native::TABLE, packages::TABLE],
+    &[command_line::TABLE, native::TABLE, packages::TABLE, release::TABLE],
     indexing::TABLES,
     vectors::TABLES,
     io::TABLES,
@@ -94,7 +97,8 @@ pub fn new_runtime() -> Box<Runtime> {
         )
         .join("\n")
     };
-    let rt = Runtime::new(Services { load_base: load, base_names: names, deparse });
+    let find_release = || Runtime::current().map_or(Ok(Release::NEWEST), crate::package::find_release);
+    let rt = Runtime::new(Services { load_base: load, base_names: names, deparse, find_release });
     let scope = rt.scope();
     language::set_default_options(&rt);
     crate::package::connect(&rt);

@@ -35,7 +35,8 @@ pub use strings::Encoding;
 pub use vectors::Element;
 pub use weak::Finalizer;
 
-use crate::guard::with_thread;
+use crate::guard::{Result, with_thread};
+use crate::release::{Change, Release};
 use std::cell::{Cell, RefCell};
 
 /// Services of higher layers that the rules for objects depend on. None of them evaluates R code.
@@ -47,12 +48,19 @@ pub struct Services {
     pub base_names: fn() -> Vec<&'static str>,
     /// An object as R code, in the plain form that `as.character` gives an element of a list.
     pub deparse: fn(&Heap, Sexp) -> String,
+    /// The release of R to follow. It reads a file, so it is asked only when the answer matters.
+    pub find_release: fn() -> Result<Release>,
 }
 
 impl Services {
     /// For a heap with no language around it.
     #[cfg(test)]
-    pub const NONE: Self = Self { load_base: |_, _| None, base_names: Vec::new, deparse: |_, _| String::new() };
+    pub const NONE: Self = Self {
+        load_base: |_, _| None,
+        base_names: Vec::new,
+        deparse: |_, _| String::new(),
+        find_release: || Ok(Release::NEWEST),
+    };
 }
 
 pub struct Heap {
@@ -72,6 +80,7 @@ pub struct Heap {
     /// `FALSE`, `TRUE` and `NA`, which nothing may change.
     logicals: [Sexp; 3],
     pub services: Services,
+    release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
     pub na_string: Sexp,
@@ -105,6 +114,7 @@ impl Heap {
             collates_by_bytes: Cell::new(false),
             logicals: [nil; 3],
             services,
+            release: Cell::new(None),
             na_string: nil,
             blank_string: nil,
             blank_scalar: nil,
@@ -148,6 +158,19 @@ impl Heap {
     #[inline]
     pub fn make_current(heap: *const Self) -> *const Self {
         with_thread(|thread| thread.heap.replace(heap.cast())).cast()
+    }
+
+    /// The release of R that this runtime follows. Raises an error if the one that was asked for is not supported.
+    pub fn release(&self) -> Release {
+        let release =
+            self.release.get().unwrap_or_else(|| (self.services.find_release)().unwrap_or_else(|error| error.raise()));
+        self.release.set(Some(release));
+        release
+    }
+
+    /// Whether that release has made `change`.
+    pub fn follows(&self, change: Change) -> bool {
+        self.release().has(change)
     }
 
     /// A logical scalar that is shared and so must not be changed. It costs no allocation.

@@ -14,6 +14,7 @@ mod lazy_load;
 mod listing;
 mod namespace;
 mod native;
+mod release;
 mod search_path;
 
 pub use catalogue::{Installed, library_folders, set_library_folders};
@@ -25,6 +26,7 @@ pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use imports::load_announced;
 pub use lazy_load::{lazy_load, read_index};
 pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered};
+pub use release::find_release;
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;

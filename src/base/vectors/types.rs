@@ -37,7 +37,10 @@ pub const TABLE: &[Builtin] = &[
     test!("is.language", |x| matches!(x.ty(), Type::Symbol | Type::Language | Type::Expression)),
     test!("is.function", |x| x.ty().is_function()),
     test!("is.primitive", |x| matches!(x.ty(), Type::Builtin | Type::Special)),
-    test!("is.atomic", |x| x.ty().is_atomic() || x.is_nil()),
+    primitive("is.atomic", "x", |rt, args| {
+        let x = args.first()?;
+        Ok(rt.logical(x.ty().is_atomic() || (x.is_nil() && !rt.follows(Change::NullIsNotAtomic))))
+    }),
     test!("is.recursive", |x| x.ty().is_list()
         || x.ty().is_cons()
         || x.ty().is_function()
