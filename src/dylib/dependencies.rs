@@ -13,7 +13,8 @@ const FLAGS: i32 = libc::RTLD_LAZY | libc::RTLD_NODELETE;
 const SUBSTITUTES: [(&str, &str); 2] = [("libRblas.so", "libblas.so.3"), ("libRlapack.so", "liblapack.so.3")];
 
 /// Packages use these without linking to them, because GNU R's library brings them in. By the names they provide.
-const IMPLIED: [(&str, &str); 9] = [
+const IMPLIED: [(&str, &str); 10] = [
+    ("libiconv", "libiconv.so.2"),
     ("lzma_", "liblzma.so.5"),
     ("BZ2_", "libbz2.so.1.0"),
     ("inflate", "libz.so.1"),

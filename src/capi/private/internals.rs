@@ -6,6 +6,15 @@ use crate::capi::rinternals::protection;
 use crate::heap::altrep;
 
 entry! {
+    /// Functions since R 4.5, and macros in our headers.
+    leaf fn NO_REFERENCES(x: SEXP) -> c_int { Ok((x.references() == 0).into()) }
+    leaf fn MAYBE_SHARED(x: SEXP) -> c_int { Ok((x.references() > 1).into()) }
+    leaf fn Rf_XLENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
+    /// `class(x)`. If `is_single`, a matrix is not also an array.
+    fn R_data_class(rt, x: SEXP, is_single: Rboolean) -> SEXP {
+        let classes = rt.class_of(x);
+        Ok(if is_single != 0 && x.class().is_nil() { rt.string_of(classes.elt(0)) } else { classes })
+    }
     leaf fn ALTREP_LENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
     steady fn ALTSTRING_ELT(_, x: SEXP, i: R_xlen_t) -> SEXP { Ok(x.elt(i as usize)) }
     steady fn ALTVEC_DATAPTR(_, x: SEXP) -> *mut c_void { Ok(altrep::data(x, true)) }
