@@ -30,6 +30,16 @@ macro_rules! changes {
 }
 
 changes! {
+    /// An operand of `&&` or `||` with several elements is an error.
+    LongConditionIsError = 3,
+    /// `@` on an object with neither slots nor a method says that it has no method.
+    SlotAccessIsGeneric = 3,
+    /// `UseMethod` no longer copies the generic's local variables into the method's frame.
+    MethodsGetNoLocals = 4,
+    /// An object of type `S4SXP` without the S4 bit has the type `object`.
+    ObjectType = 4,
+    /// Evaluating a missing argument signals a `missingArgError`.
+    MissingArgumentIsClassed = 5,
     /// `is.atomic(NULL)` is false.
     NullIsNotAtomic = 4,
 }

@@ -31,11 +31,12 @@ pub enum Group {
     Math,
     Summary,
     Complex,
+    Matrix,
 }
 
 impl Group {
     pub fn name(self) -> &'static str {
-        ["Ops", "Math", "Summary", "Complex"][self as usize]
+        ["Ops", "Math", "Summary", "Complex", "matrixOps"][self as usize]
     }
 }
 
@@ -130,6 +131,12 @@ impl Builtin {
 
     pub const fn shortcut(self, shortcut: Shortcut) -> Self {
         Self { shortcut: Some(shortcut), ..self }
+    }
+
+    /// How many of its leading arguments may select a method.
+    #[inline]
+    pub(super) fn dispatching_arguments(&self) -> usize {
+        if matches!(self.group, Some(Group::Ops | Group::Matrix)) { 2 } else { usize::from(self.generic.is_some()) }
     }
 
     pub fn takes_shortcut(&self, h: &Heap, x: Sexp, y: Sexp) -> bool {

@@ -75,7 +75,31 @@ impl Runtime {
         if env.references() == 0 && result.as_ref().is_ok_and(|&value| value != env) {
             release_frame(env);
         }
-        result
+        result.or_else(|error| self.run_tail_calls(self.land(error, Landing::Replace, env)?))
+    }
+
+    /// Makes the call that a closure gave way to, and each one that replaces that in turn, on a stack that stays flat.
+    #[cold]
+    fn run_tail_calls(&self, mut next: Sexp) -> Result<Sexp> {
+        let scope = self.scope();
+        loop {
+            let (call, caller) = (self.hold(next).car(), next.cdr());
+            let function = match call.car() {
+                name if name.ty() == Type::Symbol => self.hold(self.find_function(caller, name)?),
+                head => self.eval(head, caller)?,
+            };
+            let mut args = TaggedList::new();
+            self.push_promises(&mut args, call.cdr(), caller)?;
+            if function.ty() != Type::Closure || Builtin::of(function).is_some() {
+                return self.apply(function, call, &args, caller);
+            }
+            let env = self.bind_arguments(function, &args).map_err(|error| self.signal(error, call))?;
+            next = match self.in_frame(function, call, &args, caller, env, || self.eval(function.body(), env)) {
+                Err(error) => self.land(error, Landing::Replace, env)?,
+                value => return value,
+            };
+            self.end_scope(scope);
+        }
     }
 
     /// Runs `body` as a call that `return` and `on.exit` in `env` refer to.

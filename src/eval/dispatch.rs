@@ -4,6 +4,7 @@ use super::{Builtin, Group, Jump, Landing, Runtime, TaggedList, match_arguments}
 use crate::guard::{Error, Result};
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::Tagged;
+use crate::release::Change;
 use smallvec::{SmallVec, smallvec};
 
 /// A method, and how it was found.
@@ -143,7 +144,10 @@ impl Runtime {
         // The generic's local variables are the method's too.
         let is_formal = |function: Sexp, name| function.formals().cells().any(|formal| formal.tag() == name);
         let mut locals = TaggedList::new();
-        if method.function.ty() == Type::Closure && env.frame().len() > frame.function.formals().len() {
+        if method.function.ty() == Type::Closure
+            && env.frame().len() > frame.function.formals().len()
+            && !self.follows(Change::MethodsGetNoLocals)
+        {
             let is_local = |variable: &Tagged| {
                 !is_formal(frame.function, variable.tag) && !is_formal(method.function, variable.tag)
             };
@@ -175,6 +179,22 @@ impl Runtime {
         builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(self.method_for(builtin, x, env), Ok(None)))
     }
 
+    /// Asks `chooseOpsMethod` whether the first of two operands, given with their two methods, keeps its own.
+    fn prefers_own_method(&self, values: [Sexp; 4], call: Sexp, reverse: bool, env: Sexp) -> Result<bool> {
+        let args = values.into_iter().chain([call, self.logical(reverse)]);
+        Ok(self.as_logical(self.call_base("chooseOpsMethod", args, env)?) == 1)
+    }
+
+    /// Calls the S3 method that `object` has for `generic`, with `values` as its arguments, if there is one.
+    pub fn dispatch_values(&self, generic: &str, values: &[Sexp], call: Sexp, env: Sexp) -> Result<Option<Sexp>> {
+        let Some(method) = self.select_method(generic, None, self.dispatch_classes(values[0])?.elts(), env)? else {
+            return Ok(None);
+        };
+        let promise = |(&value, code)| self.forced_promise(code, value).into();
+        let args: TaggedList = values.iter().zip(call.cdr().cars()).map(promise).collect();
+        self.call_method(generic, method, &[], call, &args, env).map(Some)
+    }
+
     /// Calls the method that a builtin's operands select, if there is one.
     pub(super) fn dispatch_builtin(
         &self,
@@ -201,6 +221,10 @@ impl Runtime {
             if b.symbol.name() == "Ops.difftime" && is_time(a) {
                 right = None;
             } else if a.symbol.name() == "Ops.difftime" && is_time(b) {
+                left = None;
+            } else if self.prefers_own_method([x, y, a.function, b.function], call, false, env)? {
+                right = None;
+            } else if self.prefers_own_method([y, x, b.function, a.function], call, true, env)? {
                 left = None;
             } else {
                 let (a, b) = (a.symbol.name(), b.symbol.name());

@@ -18,10 +18,13 @@ pub enum Landing {
     TopLevel,
     /// Out of the runtime, with an exit status.
     Quit,
+    /// The closure whose environment is the target, which gives way to a call: a cell of it and its environment.
+    Replace,
 }
 
 impl Landing {
-    pub const ALL: [Self; 6] = [Self::Return, Self::Break, Self::Next, Self::Catch, Self::TopLevel, Self::Quit];
+    pub const ALL: [Self; 7] =
+        [Self::Return, Self::Break, Self::Next, Self::Catch, Self::TopLevel, Self::Quit, Self::Replace];
 }
 
 #[derive(Clone, Copy)]
@@ -128,7 +131,9 @@ impl Runtime {
             Landing::TopLevel if value.inherits("interrupt") => Uncaught::Interrupt,
             Landing::TopLevel => Uncaught::Error(value),
             Landing::Break | Landing::Next => error("no loop for break/next, jump to top level"),
-            Landing::Return | Landing::Catch => error("no function to return from, jumping to top level"),
+            Landing::Return | Landing::Catch | Landing::Replace => {
+                error("no function to return from, jumping to top level")
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Calling primitives: evaluating their arguments, dispatching, and matching.
 
 use super::builtin::Code;
-use super::{Args, Builtin, Group, Runtime, TaggedList, match_arguments};
+use super::{Args, Builtin, Runtime, TaggedList, match_arguments};
 use crate::guard::{Result, contain};
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
@@ -72,7 +72,7 @@ impl Runtime {
         let unevaluated = self.evaluate_arguments(pending, rest);
         pending.args.iter().for_each(|arg| arg.value.release());
         let (unevaluated, args) = (unevaluated?, &mut pending.args);
-        let operands = if builtin.group == Some(Group::Ops) { 2 } else { usize::from(builtin.generic.is_some()) };
+        let operands = builtin.dispatching_arguments();
         if !args.iter().take(operands).any(|arg| arg.value.is_object()) {
             return self.run_primitive(function, call, args, env, false);
         }
@@ -163,7 +163,7 @@ impl Runtime {
             args.get(index).map_or(Ok(Sexp::NIL), |arg| self.force_argument(builtin, arg.value, index, call))
         };
         if dispatch && builtin.generic.is_some() {
-            let operands = [forced(0)?, if builtin.group == Some(Group::Ops) { forced(1)? } else { Sexp::NIL }];
+            let operands = [forced(0)?, if builtin.dispatching_arguments() == 2 { forced(1)? } else { Sexp::NIL }];
             if operands.iter().any(|operand| operand.is_object())
                 && let Some(value) = self.dispatch_builtin(builtin, operands, call, args, env)?
             {

@@ -95,7 +95,9 @@ impl Runtime {
 
     #[cold]
     fn missing_argument(&self, symbol: Sexp) -> Error {
-        self.fail(error!("argument \"{}\" is missing, with no default", symbol.name()))
+        let is_classed = self.follows(crate::release::Change::MissingArgumentIsClassed);
+        let classes: &[&str] = if is_classed { &["evalError", "missingArgError"] } else { &[] };
+        self.fail(Error::classed(classes, format!("argument \"{}\" is missing, with no default", symbol.name())))
     }
 
     /// The nearest binding of `symbol` that is a function.

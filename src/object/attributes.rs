@@ -2,6 +2,7 @@
 
 use super::{PairlistBuilder, Tagged};
 use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type};
+use crate::release::Change;
 
 /// Anything that names a symbol: a [`Known`] one, a `&str`, or the symbol itself.
 pub trait Name: Copy {
@@ -228,12 +229,22 @@ impl Heap {
         to
     }
 
+    /// What `typeof(x)` gives.
+    pub fn type_name(&self, x: Sexp) -> &'static str {
+        if x.ty() == Type::S4 && !x.flag(Flag::S4) && self.follows(Change::ObjectType) {
+            "object"
+        } else {
+            x.ty().name()
+        }
+    }
+
     /// What `class(x)` gives.
     pub fn class_of(&self, x: Sexp) -> Sexp {
         x.class().non_nil().unwrap_or_else(|| match (x.dim().len(), x.ty()) {
             (2, _) => self.strings(["matrix", "array"]),
             (1.., _) => self.string("array"),
             (_, Type::Real) => self.string("numeric"),
+            (_, Type::S4) => self.string(self.type_name(x)),
             _ => self.string(mode_class(x)),
         })
     }

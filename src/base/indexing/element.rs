@@ -41,6 +41,7 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = member_name(name)?;
     match x.ty() {
         Type::Nil => Ok(x),
+        Type::S4 if rt.type_name(x) == "object" => bail!("object of type 'object' is not subsettable"),
         Type::Environment | Type::S4 => {
             variable(rt, x.as_environment().ok_or_else(|| error!("$ operator not defined for this S4 class"))?, name)
         }
@@ -57,9 +58,17 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [object, name] = args.take()?;
     let name = rt.symbol_from_chars(member_name(name)?);
-    if !object.flag(Flag::S4) && !name.is(Known::Data) {
+    if !object.flag(Flag::S4)
+        && object.is_object()
+        && let Some(value) = rt.dispatch_values("@", &[object, rt.string_of(name.printname())], args.call, args.env)?
+    {
+        return Ok(value);
+    } else if !object.flag(Flag::S4) && !name.is(Known::Data) {
         let (name, class) = (name.name(), rt.class_of(object).elt(0).text());
         match object.is_object() {
+            _ if rt.follows(Change::SlotAccessIsGeneric) => {
+                bail!("no applicable method for `@` applied to an object of class \"{class}\"")
+            }
             true => bail!("trying to get slot \"{name}\" from an object (class \"{class}\") that is not an S4 object "),
             false => bail!("trying to get slot \"{name}\" from an object of a basic class (\"{class}\") with no slots"),
         }

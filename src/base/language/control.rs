@@ -118,6 +118,8 @@ fn short_circuit(rt: &Runtime, call: Sexp, env: Sexp, decisive: i32, operator: &
         let truth = rt.as_logical(value);
         if !value.ty().is_atomic() || (value.ty() == Type::String && truth == NA_INTEGER) {
             bail!("invalid '{name}' type in 'x {operator} y'");
+        } else if value.len() > 1 && rt.follows(Change::LongConditionIsError) {
+            bail!("'length = {}' in coercion to 'logical(1)'", value.len());
         } else if value.len() > 1 {
             rt.warning(&format!("'length(x) = {} > 1' in coercion to 'logical(1)'", value.len()), call)?;
         }

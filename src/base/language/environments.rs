@@ -198,7 +198,9 @@ fn get(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = name(rt, args.first()?)?.name();
     match (find(rt, args, scope(rt, args, Some("pos"))?)?, &*args.text("mode")?) {
         (Some(binding), _) if binding.stored() == Sexp::MISSING => {
-            bail!("argument \"{name}\" is missing, with no default")
+            let is_classed = rt.follows(Change::MissingArgumentIsClassed);
+            let classes: &[&str] = if is_classed { &["getMissingError", "missingArgError"] } else { &[] };
+            Err(crate::guard::Error::classed(classes, format!("argument \"{name}\" is missing, with no default")))
         }
         (Some(binding), _) => rt.value(binding),
         (None, "any") => bail!("object '{name}' not found"),

@@ -9,6 +9,7 @@ mod frames;
 mod memory;
 mod options;
 mod s4;
+mod tail_calls;
 
 pub use options::set_default_options;
 
@@ -22,4 +23,5 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     memory::TABLE,
     options::TABLE,
     s4::TABLE,
+    tail_calls::TABLE,
 ];

@@ -3,14 +3,15 @@
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::dylib::blas::{SystemBlas, call_subroutine};
+use crate::eval::Group;
 use crate::heap::{Complex, Element};
 use crate::numeric::complex;
 use std::ops::{Add, Mul};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("%*%", "x, y", multiply),
-    function("crossprod", "x, y = NULL", |rt, args| product(rt, args, [true, false])),
-    function("tcrossprod", "x, y = NULL", |rt, args| product(rt, args, [false, true])),
+    primitive("%*%", "x, y", |rt, args| product(rt, args, [false, false])).group(Group::Matrix),
+    primitive("crossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [true, false])).group(Group::Matrix),
+    primitive("tcrossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [false, true])).group(Group::Matrix),
 ];
 
 /// Products with fewer multiplications than this do not repay a call of BLAS.
@@ -49,16 +50,6 @@ impl Factor {
             if dimnames.len() == 2 { Some(margin ^ usize::from(self.transposed)) } else { is_along.then_some(0) }?;
         Some((dimnames.elt(index), dimnames.names().non_nil().map(|names| names.elt(index))))
     }
-}
-
-fn multiply(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let operands = args.take::<2>()?;
-    if operands.iter().any(|operand| operand.flag(crate::heap::Flag::S4))
-        && let Some(value) = rt.dispatch_s4("%*%", args.call, &operands.map(Tagged::from), args.env)?
-    {
-        return Ok(value);
-    }
-    product(rt, args, [false, false])
 }
 
 fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {

@@ -112,6 +112,7 @@ impl Printer<'_> {
             Type::Pairlist => self.list(self.rt.tagged_list(x.tagged()), path)?,
             Type::Environment => self.line(&describe_environment(self.rt, x)),
             Type::Char => self.line(&format!("<CHARSXP: {}>", crate::syntax::escaped_chars(x, Some('"')))),
+            Type::S4 if self.rt.type_name(x) == "object" => self.line("<object>"),
             Type::S4 => self.line("<S4 Type Object>"),
             Type::Builtin | Type::Special => {
                 let header = deparse_line(self.rt, self.rt.closure(x.cdr(), Sexp::MISSING, self.env));

@@ -134,7 +134,8 @@ fn set_class(rt: &Runtime, args: &Args) -> Result<Sexp> {
         _ if x.is_nil() && value.is_empty() => return Ok(x),
         _ => {
             let x = args.modifiable(x);
-            x.set_flag(Flag::S4, !value.attr(Known::Package).is_nil() || (x.ty() == Type::S4 && !value.is_empty()));
+            let stays_s4 = x.ty() == Type::S4 && x.flag(Flag::S4) && value.len() == 1;
+            x.set_flag(Flag::S4, stays_s4 || !value.attr(Known::Package).is_nil());
             return rt.set_attr(x, Known::Class, value).map(|()| x);
         }
     };
@@ -154,8 +155,10 @@ fn unclass(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, what] = args.take()?;
+    let is_class_object = what.is_object() && what.ty() != Type::String;
+    let what = if is_class_object { rt.call_base("nameOfClass", [what], args.env)? } else { what };
     if what.ty() != Type::String {
-        bail!("'what' must be a character vector");
+        bail!("'what' must be a character vector or an object with a nameOfClass() method");
     }
     let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.class_of(x) }.elts();
     let mut positions = what.elts().iter().map(|name| classes.iter().position(|class| class.same_text(*name)));

@@ -20,7 +20,7 @@ macro_rules! conversion {
 }
 
 pub const TABLE: &[Builtin] = &[
-    function("typeof", "x", |rt, args| Ok(rt.string(args.first()?.ty().name()))),
+    function("typeof", "x", |rt, args| Ok(rt.string(rt.type_name(args.first()?)))),
     test!("is.null", |x| x.is_nil()),
     test!("is.logical", |x| x.ty() == Type::Logical),
     test!("is.integer", |x| x.ty() == Type::Integer && !x.is_factor()),
