@@ -5,6 +5,8 @@ mod guard;
 
 mod release;
 
+mod os;
+
 mod heap;
 
 mod object;

@@ -30,6 +30,8 @@ macro_rules! changes {
 }
 
 changes! {
+    /// `memDecompress` tells data in zlib's format by its first bytes.
+    ZlibIsRecognised = 4,
     /// An operand of `&&` or `||` with several elements is an error.
     LongConditionIsError = 3,
     /// `@` on an object with neither slots nor a method says that it has no method.

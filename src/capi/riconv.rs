@@ -1,7 +1,7 @@
 //! `R_ext/Riconv.h`.
 
 use super::prelude::*;
-use crate::base::text::iconv::system_name;
+use crate::os::iconv::system_name;
 
 entry! {
     /// As `iconv_open`. The empty name is the native encoding, UTF-8.

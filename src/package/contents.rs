@@ -61,9 +61,7 @@ pub fn stand_ins(rt: &Runtime, package: &str) -> Result<Sexp> {
 }
 
 fn load_saved(rt: &Runtime, path: &Path, env: Sexp) -> Result<()> {
-    let file = std::fs::File::open(path).map(std::io::BufReader::new).and_then(crate::serial::decompressing);
-    let mut file = file.map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
-    let objects = crate::serial::read_rda(rt, &mut file, &RuntimeHooks(rt))?;
+    let objects = crate::serial::read_rda_file(rt, path, &RuntimeHooks(rt))?;
     objects.tagged().try_for_each(|object| rt.bind(env, object.tag, object.value).map(drop))
 }
 

@@ -18,6 +18,10 @@ pub fn register_altrep_class(rt: &Runtime, name: &str, package: &str, ty: Type) 
 pub struct RuntimeHooks<'a>(pub &'a Runtime);
 
 impl crate::serial::Hooks for RuntimeHooks<'_> {
+    fn poll(&self) -> Result<()> {
+        self.0.check_interrupt()
+    }
+
     /// As in GNU R, a namespace that is not installed is replaced by the global environment.
     fn namespace(&self, spec: Sexp) -> Result<Sexp> {
         let (rt, name) = (self.0, spec.elt(0).text());

@@ -2,7 +2,12 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use liblzma::stream::{Filters, LzmaOptions, Stream};
+use liblzma::stream::{Check, Filters, LzmaOptions, PRESET_EXTREME, Stream};
+
+use crate::guard::Result;
+
+/// The bytes between two checks for an interrupt.
+const STEP: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compression {
@@ -12,6 +17,7 @@ pub enum Compression {
     Zlib,
     Bzip2,
     Xz,
+    Zstd,
     /// The xz algorithm with no header, as in lazy-load databases.
     Lzma2,
 }
@@ -23,6 +29,7 @@ impl Compression {
             "gzip" => Self::Gzip,
             "bzip2" => Self::Bzip2,
             "xz" => Self::Xz,
+"zstd" => Self::Zstd,
             _ => return None,
         })
     }
@@ -31,8 +38,9 @@ impl Compression {
     pub fn of(bytes: &[u8]) -> Self {
         match bytes {
             [0x1f, 0x8b, ..] => Self::Gzip,
-            [b'B', b'Z', b'h', ..] => Self::Bzip2,
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Bzip2,
             [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Xz,
+[0x28, 0xb5, 0x2f, 0xfd, ..] => Self::Zstd,
             _ => Self::None,
         }
     }
@@ -44,6 +52,7 @@ impl Compression {
             Self::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(source)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(source)),
             Self::Xz => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(source)),
+            Self::Zstd => Box::new(zstd::Decoder::with_buffer(source)?),
             Self::Lzma2 => {
                 let stream = Stream::new_raw_decoder(Filters::new().lzma2(&LzmaOptions::new_preset(6)?))?;
                 Box::new(liblzma::bufread::XzDecoder::new_stream(source, stream))
@@ -51,24 +60,102 @@ impl Compression {
         })
     }
 
-    pub fn compress(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
-        let (mut out, level) = (Vec::new(), flate2::Compression::default());
-        match self {
-            Self::None => out.write(bytes),
-            Self::Gzip => flate2::bufread::GzEncoder::new(bytes, level).read_to_end(&mut out),
-            Self::Zlib => flate2::bufread::ZlibEncoder::new(bytes, level).read_to_end(&mut out),
-            Self::Bzip2 => bzip2::bufread::BzEncoder::new(bytes, bzip2::Compression::best()).read_to_end(&mut out),
-            Self::Xz => liblzma::bufread::XzEncoder::new(bytes, 6).read_to_end(&mut out),
-            Self::Lzma2 => {
-                let stream = Stream::new_raw_encoder(Filters::new().lzma2(&LzmaOptions::new_preset(6)?))?;
-                liblzma::bufread::XzEncoder::new_stream(bytes, stream).read_to_end(&mut out)
+    /// `level`, if the format has it, or R's usual one.
+    pub fn check_level(self, level: Option<i32>) -> io::Result<i32> {
+        let (usual, allowed) = match self {
+            Self::Bzip2 => (9, 1..=9),
+            Self::Xz | Self::Lzma2 => (6, -9..=9),
+            Self::Zstd => (9, zstd::compression_level_range()),
+            _ => (6, 0..=9),
+        };
+        let level = Some(level.unwrap_or(usual)).filter(|level| allowed.contains(level));
+        level.ok_or_else(|| io::Error::other("invalid 'compression' argument"))
+    }
+
+    pub fn writer<W: Write + 'static>(self, sink: W, level: Option<i32>) -> io::Result<Box<dyn Packer<W>>> {
+        let level = self.check_level(level)?;
+        let effort = level.unsigned_abs();
+        Ok(match self {
+            Self::None => Box::new(io::BufWriter::new(sink)),
+            Self::Gzip => Box::new(flate2::write::GzEncoder::new(sink, flate2::Compression::new(effort))),
+            Self::Zlib => Box::new(flate2::write::ZlibEncoder::new(sink, flate2::Compression::new(effort))),
+            Self::Bzip2 => Box::new(bzip2::write::BzEncoder::new(sink, bzip2::Compression::new(effort))),
+            Self::Xz => {
+                let stream = Stream::new_easy_encoder(effort | if level < 0 { PRESET_EXTREME } else { 0 }, Check::Crc64)?;
+                Box::new(liblzma::write::XzEncoder::new_stream(sink, stream))
             }
-        }?;
-        Ok(out)
+            Self::Lzma2 => {
+                let stream = Stream::new_raw_encoder(Filters::new().lzma2(&LzmaOptions::new_preset(effort)?))?;
+                Box::new(liblzma::write::XzEncoder::new_stream(sink, stream))
+            }
+            Self::Zstd => {
+                let mut encoder = zstd::Encoder::new(sink, level)?;
+                encoder.include_checksum(true)?;
+                Box::new(encoder)
+            }
+        })
+    }
+
+    pub fn compress(self, bytes: &[u8]) -> Result<Vec<u8>> {
+        self.compress_polling(bytes, None, &|| Ok(()))
+    }
+
+    pub fn compress_polling(self, bytes: &[u8], level: Option<i32>, poll: &dyn Fn() -> Result<()>) -> Result<Vec<u8>> {
+        if self == Self::Zstd {
+            // GNU R's `memDecompress` needs the size in the header, which only a single pass writes.
+            let mut compressor = zstd::bulk::Compressor::new(level.unwrap_or(0))?;
+            compressor.include_checksum(true)?;
+            return Ok(compressor.compress(bytes)?);
+        }
+        let mut packer = self.writer(Vec::new(), level)?;
+        write_all(&mut packer, bytes, poll)?;
+        Ok(packer.end()?)
     }
 }
 
 /// The contents of `source`, whichever way they are compressed.
 pub fn decompressing<'a>(mut source: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
     Compression::of(source.fill_buf()?).reader(source)
+}
+
+/// A compressor, which has more to write at the end.
+pub trait Packer<W>: Write {
+    fn end(self: Box<Self>) -> io::Result<W>;
+}
+
+impl<W: Write> Packer<W> for io::BufWriter<W> {
+    fn end(self: Box<Self>) -> io::Result<W> {
+        Ok(self.into_inner()?)
+    }
+}
+
+macro_rules! packers {
+    ($($encoder:ty),*) => {$(
+        impl<W: Write> Packer<W> for $encoder {
+            fn end(self: Box<Self>) -> io::Result<W> {
+                self.finish()
+            }
+        }
+    )*};
+}
+
+packers!(
+    flate2::write::GzEncoder<W>,
+    flate2::write::ZlibEncoder<W>,
+    bzip2::write::BzEncoder<W>,
+    liblzma::write::XzEncoder<W>,
+    zstd::Encoder<'static, W>
+);
+
+/// Writes `bytes`, and calls `poll` between their parts.
+pub fn write_all(sink: &mut dyn Write, bytes: &[u8], poll: &dyn Fn() -> Result<()>) -> Result<()> {
+    bytes.chunks(STEP).try_for_each(|part| poll().and_then(|()| Ok(sink.write_all(part)?)))
+}
+
+/// Appends all that is left of `source`, which is where a checksum is verified, and calls `poll` between its parts.
+pub fn read_all(source: &mut dyn Read, bytes: &mut Vec<u8>, poll: &dyn Fn() -> Result<()>) -> Result<()> {
+    while source.take(16 * STEP as u64).read_to_end(bytes)? > 0 {
+        poll()?;
+    }
+    Ok(())
 }

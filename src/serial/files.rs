@@ -5,11 +5,11 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::{Compression, Hooks, Source, decompressing, unserialize};
+use super::{Compression, Hooks, Source, decompressing, read_all, unserialize};
 use crate::guard::{Error, Result};
 use crate::heap::{Heap, Sexp, Type};
 
-fn unreadable(path: &Path, error: io::Error) -> Error {
+fn unreadable(path: &Path, error: impl std::fmt::Display) -> Error {
     error!("cannot read file '{}': {error}", path.display())
 }
 
@@ -20,9 +20,10 @@ pub fn read_rds(h: &Heap, path: &Path, hooks: &dyn Hooks) -> Result<Sexp> {
         let mut contents = decompressing(BufReader::with_capacity(1 << 16, File::open(path)?))?;
         // A file of another kind is refused by its first bytes, however large it is.
         contents.by_ref().take(2).read_to_end(&mut bytes)?;
-        if matches!(bytes[..], [b'X' | b'A' | b'B', b'\n' | b'\r']) { contents.read_to_end(&mut bytes) } else { Ok(0) }
+        let is_serialized = matches!(bytes[..], [b'X' | b'A' | b'B', b'\n' | b'\r']);
+        if is_serialized { read_all(&mut contents, &mut bytes, &|| hooks.poll()) } else { Ok(()) }
     };
-    read().map_err(|error| unreadable(path, error))?;
+    read().map_err(|error| if let Error::Jump = error { error } else { unreadable(path, error) })?;
     unserialize(h, Source::Bytes(&bytes), hooks)
 }
 
@@ -42,22 +43,32 @@ pub fn read_rda(h: &Heap, source: &mut dyn Read, hooks: &dyn Hooks) -> Result<Se
     Ok(objects)
 }
 
+/// The same from a file, which is read whole, so its checksum is verified first.
+pub fn read_rda_file(h: &Heap, path: &Path, hooks: &dyn Hooks) -> Result<Sexp> {
+    let mut bytes = Vec::new();
+    let mut read = || decompressing(BufReader::new(File::open(path)?))?.read_to_end(&mut bytes);
+    read().map_err(|error| unreadable(path, error))?;
+    read_rda(h, &mut &bytes[..], hooks)
+}
+
 /// Puts `contents` at `path` in one step, so that a failure leaves any earlier file whole.
 pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    replace_file_with(path, |file| file.write_all(contents))
+}
+
+/// The same for what `fill` writes.
+pub fn replace_file_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, contents);
+        return fill(&mut File::create(path)?);
     }
-    let mut draft = path.clone().into_os_string();
-    draft.push(format!(".{}-{:x}.part", std::process::id(), contents.as_ptr() as usize));
-    let write = || {
-        let mut file = File::create_new(&draft)?;
-        existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
-        file.write_all(contents)?;
-        fs::rename(&draft, &path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made as any file is, since a temporary one would be private to its owner.
+    let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, |name| File::create_new(name))?;
+    existing.map_or(Ok(()), |metadata| draft.as_file().set_permissions(metadata.permissions()))?;
+    fill(draft.as_file_mut())?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 fn entry_bytes(file: &File, key: Sexp, compressed: i32) -> Option<Vec<u8>> {

@@ -10,12 +10,14 @@ mod files;
 mod read;
 #[cfg(test)]
 mod tests;
+mod text;
 mod write;
 
 pub use codec::{Format, Source};
-pub use compression::{Compression, decompressing};
-pub use files::{fetch, read_rda, read_rds, replace_file};
+pub use compression::{Compression, Packer, decompressing, read_all, write_all};
+pub use files::{fetch, read_rda, read_rda_file, read_rds, replace_file, replace_file_with};
 pub use read::{describe, unserialize};
+pub use text::{control_fields, decode_text};
 pub use write::serialize;
 
 use crate::guard::Result;
@@ -23,6 +25,11 @@ use crate::heap::Sexp;
 
 /// What a stream refers to by name. Only the evaluator can supply these.
 pub trait Hooks {
+    /// Called between the parts of a long job, which an error ends.
+    fn poll(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The namespace with this name and version.
     fn namespace(&self, spec: Sexp) -> Result<Sexp> {
         bail!("cannot load the namespace '{}' here", spec.elt(0).text())
@@ -58,6 +65,10 @@ impl Hooks for NoHooks {}
 pub struct Persisting<H, F>(pub H, pub F);
 
 impl<H: Hooks, F: Fn(Sexp) -> Option<Result<Sexp>>> Hooks for Persisting<H, F> {
+    fn poll(&self) -> Result<()> {
+        self.0.poll()
+    }
+
     fn namespace(&self, spec: Sexp) -> Result<Sexp> {
         self.0.namespace(spec)
     }
@@ -104,3 +115,18 @@ const IS_OBJECT: i32 = 1 << 8;
 const HAS_ATTRIBUTES: i32 = 1 << 9;
 const HAS_TAG: i32 = 1 << 10;
 const LEVELS_SHIFT: i32 = 12;
+
+/// A chain of environments nests three deep for each link.
+const NESTING_LIMIT: usize = 200_000;
+
+/// Runs `body` for an object at `depth`, on more stack if this thread's runs low.
+#[inline]
+fn descend<T>(depth: usize, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    /// Enough for the levels up to the next check, and for the R code of a hook.
+    const RESERVE: usize = 2 << 20;
+    match depth {
+        NESTING_LIMIT.. => bail!("objects are nested more than {NESTING_LIMIT} deep"),
+        _ if depth.is_multiple_of(128) => stacker::maybe_grow(RESERVE, 8 * RESERVE, body),
+        _ => body(),
+    }
+}

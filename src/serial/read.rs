@@ -2,10 +2,9 @@
 //! whatever the runtime assumes about an object's shape is checked.
 
 use super::codec::{Decoder, Source};
-use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code};
+use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
-use crate::heap::{Complex, Encoding, Finalizer, Flag, Heap, Sexp, Type};
-use crate::object::nested;
+use crate::heap::{Complex, Encoding, Finalizer, Flag, Heap, Known, Sexp, Type};
 
 pub(super) struct Reader<'a> {
     pub h: &'a Heap,
@@ -75,6 +74,24 @@ fn is_tagged_list(list: Sexp) -> bool {
     list.is_nil() || list.ty().is_cons() && list.cells().all(sound)
 }
 
+/// Indexing believes a vector's dimensions. An S4 object's slots may have their names and hold anything.
+fn check_shape(x: Sexp) -> Result<()> {
+    if !x.ty().is_vector() || !x.has_attributes() || x.flag(Flag::S4) {
+        return Ok(());
+    }
+    let (dim, labels) = (x.attr(Known::Dim), x.attr(Known::Dimnames));
+    let extents = if dim.ty() == Type::Integer { dim.ints() } else { &[] };
+    let cells = extents.iter().try_fold(1usize, |cells, &extent| Some(cells.saturating_mul(extent.try_into().ok()?)));
+    if !dim.is_nil() && (extents.is_empty() || cells != Some(x.len())) {
+        return Err(corrupt("'dim' attribute"));
+    }
+    let fits = |(&names, &extent): (&Sexp, &i32)| {
+        names.is_nil() || names.ty().is_vector() && (names.is_empty() || names.len() == extent as usize)
+    };
+    let all_fit = || labels.len() == extents.len() && labels.elts().iter().zip(extents).all(fits);
+    if labels.is_nil() || labels.ty() == Type::List && all_fit() { Ok(()) } else { Err(corrupt("'dimnames' attribute")) }
+}
+
 impl Reader<'_> {
     pub fn item(&mut self) -> Result<Sexp> {
         let flags = self.input.integer()?;
@@ -113,9 +130,10 @@ impl Reader<'_> {
             code::BASE_ENV => h.base_env,
             code::BASE_NAMESPACE => h.base_namespace,
             _ => {
-                self.depth = nested(self.depth);
-                let object = self.compound(flags)?;
+                self.depth += 1;
+                let object = descend(self.depth, || self.compound(flags))?;
                 self.depth -= 1;
+                check_shape(object)?;
                 object
             }
         })

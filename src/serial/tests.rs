@@ -95,7 +95,7 @@ fn forged_data_is_refused() {
         for ty in [Type::Real, Type::Complex, Type::String, Type::List, Type::Raw] {
             assert!(refusal(vec![ty as i32, -1, 1 << 18, 0]).contains("ends too soon"));
         }
-        assert!(refusal([Type::List as i32, 1].repeat(100_000)).contains("nested more than"));
+        assert!(refusal([Type::List as i32, 1].repeat(300_000)).contains("nested more than"));
         assert!(refusal(vec![Type::Environment as i32, 0, 1 << 8 | 255, 254, 254, 254]).contains("invalid enclosure"));
         assert!(refusal(vec![Type::Promise as i32, 252, 254]).contains("invalid object at top level"));
     };
@@ -114,7 +114,7 @@ fn files_are_read_whole_or_not_at_all() {
     let (h, folder) = (Heap::new(Services::NONE), tempfile::tempdir().unwrap());
     let (x, path) = (h.ints(0..1000), folder.path().join("data"));
     let bytes = written(&h, x, Format::Xdr, 3);
-    for method in [Compression::None, Compression::Gzip, Compression::Bzip2, Compression::Xz] {
+    for method in [Compression::None, Compression::Gzip, Compression::Bzip2, Compression::Xz, Compression::Zstd] {
         let packed = method.compress(&bytes).unwrap();
         std::fs::write(&path, &packed).unwrap();
         assert!(h.identical(read_rds(&h, &path, &NoHooks).unwrap(), x));

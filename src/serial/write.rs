@@ -3,10 +3,9 @@
 use std::io::Write;
 
 use super::codec::{Encoder, Format};
-use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code};
+use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::Result;
 use crate::heap::{Flag, Heap, Sexp, Type, altrep};
-use crate::object::nested;
 
 const R_4_6_1: i32 = 0x04_06_01;
 const R_3_5_0: i32 = 0x03_05_00;
@@ -61,11 +60,14 @@ fn written_type(x: Sexp) -> Type {
 
 impl Writer<'_> {
     fn item(&mut self, x: Sexp) -> Result<()> {
-        self.depth = nested(self.depth);
-        let mut next = Some(x);
-        while let Some(x) = next {
-            next = self.head(x)?;
-        }
+        self.depth += 1;
+        descend(self.depth, || {
+            let mut next = Some(x);
+            while let Some(x) = next {
+                next = self.head(x)?;
+            }
+            Ok(())
+        })?;
         self.depth -= 1;
         Ok(())
     }

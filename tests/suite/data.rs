@@ -70,3 +70,25 @@ fn plain_json_gives_vectors_matrices_and_lists() {
     assert_eq!(scratch.ok(&["call", "base::identical", "@a.json", value]), "[1] TRUE\n");
     assert_has(&scratch.write("a.json", "[1,\n2").fails(&["call", "base::sum", "@a.json"]), "line 2");
 }
+
+#[test]
+fn an_unclosed_quote_is_refused_with_its_line() {
+    let scratch = Scratch::new();
+    for rest in ["b,1,ok\n", "b,1,\"ok\"\n", "b,1,\"\"\n"] {
+        scratch.write("t.csv", &format!("site,rate,note\na,1,\"six inch\n{rest}"));
+        assert_has(&scratch.fails(&["call", "base::sum", "@t.csv:rate"]), "line 2 opens a quote");
+    }
+    scratch.write("t.csv", "rate,note\n1,\"two\n\"\"lines\"\"\"\n2,6\" nail\n");
+    assert_eq!(scratch.ok(&["call", "base::sum", "@t.csv:rate"]), "[1] 3\n");
+}
+
+#[test]
+fn codes_keep_their_digits() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "zip,id,x\n00501,9007199254740993,0.5\n12134,9007199254740992,0\n");
+    assert_eq!(scratch.ok(&["call", "base::c", "@t.csv:zip"]), "[1] \"00501\" \"12134\"\n");
+    assert_eq!(scratch.ok(&["call", "base::anyDuplicated", "@t.csv:id"]), "[1] 0\n");
+    assert_eq!(scratch.ok(&["call", "base::sum", "@t.csv:x"]), "[1] 0.5\n");
+    scratch.write("t.json", "[\"9007199254740993\",\n123456789012345678901234567]");
+    assert_has(&scratch.fails(&["call", "base::c", "@t.json"]), "line 2 has 123456789012345678901234567");
+}

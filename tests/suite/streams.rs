@@ -80,3 +80,40 @@ fn connections_work_in_both_directions() {
         writeLines('abcdefg', 'a.txt'); invisible(.Call('copy', file('a.txt'), stdout()))";
     assert_eq!(printed(code), "custom connection one two no room one\ntTRUEabcde");
 }
+
+#[test]
+fn every_compressed_reader_notices_damage() {
+    let code = r#"x <- as.raw(seq_len(3000)^2 %% 251)
+        refused <- function(code) inherits(try(code, silent = TRUE), "try-error")
+        flip <- function(file) { b <- readBin(file, "raw", 1e5); b[length(b) - 6] <- !b[length(b) - 6]; writeBin(b, file) }
+        for (method in c("gzip", "bzip2", "xz", "zstd")) {
+            save(x, file = "a", compress = method); saveRDS(x, "b", compress = method)
+            stopifnot(identical(readRDS("b"), x), load("a") == "x", identical(memDecompress(memCompress(x, method), method), x))
+            flip("a"); flip("b")
+            cat(refused(load("a")), refused(readRDS("b")), refused(readRDS(gzfile("b"))), refused(readBin(gzfile("b"), "raw", 3031)), "")
+        }"#;
+    assert_eq!(Scratch::new().ok(&["eval", code]), "TRUE ".repeat(16));
+}
+
+#[test]
+fn stored_dimensions_must_fit() {
+    let code = "b <- serialize(matrix(1:6, 2), NULL); b[length(b) - 4] <- as.raw(9); unserialize(b)";
+    assert!(Scratch::new().fails(&["eval", code]).contains("invalid 'dim' attribute"));
+    let code = "b <- serialize(matrix(1:6, 2, dimnames = list(1:2, NULL)), NULL)
+        b[grepRaw(as.raw(c(2, 0, 0, 0, 3)), b, fixed = TRUE, all = TRUE)[2] + c(0, 4)] <- as.raw(3:2); unserialize(b)";
+    assert!(Scratch::new().fails(&["eval", code]).contains("invalid 'dimnames' attribute"));
+}
+
+#[test]
+fn long_chains_of_environments_are_saved() {
+    let code = "e <- NULL; for (i in 1:5000) e <- list2env(list(rest = e)); e <- unserialize(serialize(e, NULL))
+        n <- 0; while (!is.null(e)) { e <- e$rest; n <- n + 1 }; cat(n)";
+    assert_eq!(Scratch::new().ok(&["eval", code]), "5000");
+}
+
+#[test]
+fn standard_input_has_a_name_and_forgotten_files_are_closed() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.shell("echo hi | rsub eval 'cat(readLines(\"stdin\"))'"), "hi");
+    assert_eq!(scratch.shell("ulimit -n 128; rsub eval 'for (i in 1:500) file(\"a\", \"w\"); cat(i)' 2>&-"), "500");
+}

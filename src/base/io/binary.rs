@@ -1,12 +1,12 @@
 //! Reading and writing binary data, on connections or raw vectors.
 
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Read};
 
 use super::table::with_open;
 use crate::base::prelude::*;
 use crate::base::text::choice;
 use crate::heap::{Complex, Encoding};
-use crate::serial::{Compression, decompressing};
+use crate::serial::{Compression, decompressing, read_all, write_all};
 
 pub const TABLE: &[Builtin] = &[
     function("readBin", "con, what, n = 1L, size = NA_integer_, signed = TRUE, endian = .Platform$endian", read_bin),
@@ -23,22 +23,29 @@ pub const TABLE: &[Builtin] = &[
         let from = args.first()?;
         let lines = || from.elts().iter().map(|line| line.bytes()).collect::<Vec<_>>().join(&b'\n');
         let bytes = if from.ty() == Type::String { &lines() } else { args.typed("from", Type::Raw)?.bytes() };
-        Ok(rt.raw(&METHODS[choice(args, "type", &METHOD_NAMES[..4])?].compress(bytes)?))
+        let method = METHODS[choice(args, "type", &METHOD_NAMES[..METHODS.len()])?];
+Ok(rt.raw(&method.compress_polling(bytes, None, &|| rt.check_interrupt())?))
     }),
     function("memDecompress", "from, type = 'unknown', asChar = FALSE", decompress),
 ];
 
-const METHOD_NAMES: [&str; 5] = ["gzip", "bzip2", "xz", "none", "unknown"];
-const METHODS: [Compression; 4] = [Compression::Zlib, Compression::Bzip2, Compression::Xz, Compression::None];
+const METHOD_NAMES: [&str; 6] = ["gzip", "bzip2", "xz", "zstd", "none", "unknown"];
+const METHODS: [Compression; 5] = [Compression::Zlib, Compression::Bzip2, Compression::Xz, Compression::Zstd, Compression::None];
 
 fn decompress(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (packed, mut bytes) = (args.typed("from", Type::Raw)?.bytes(), Vec::new());
-    match METHODS.get(choice(args, "type", &METHOD_NAMES)?) {
+    let mut contents = match METHODS.get(choice(args, "type", &METHOD_NAMES)?) {
         Some(Compression::Zlib) if Compression::of(packed) == Compression::Gzip => decompressing(packed),
         Some(method) => method.reader(packed),
-        None => decompressing(packed),
-    }?
-    .read_to_end(&mut bytes)?;
+        None if packed.starts_with(&[0x78, 0x9c]) && rt.follows(Change::ZlibIsRecognised) => Compression::Zlib.reader(packed),
+        None => {
+            if Compression::of(packed) == Compression::None {
+                rt.warn("unknown compression, assuming none");
+            }
+            decompressing(packed)
+        }
+    }?;
+    read_all(&mut contents, &mut bytes, &|| rt.check_interrupt())?;
     Ok(if args.flag("asChar")? { rt.string_of(rt.encoded_chars(&bytes, Encoding::Native)) } else { rt.raw(&bytes) })
 }
 
@@ -53,7 +60,7 @@ fn deliver(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
     let result = if con.ty() == Type::Raw {
         rt.raw(bytes)
     } else {
-        with_open(rt, con, "wb", |to| Ok(to.write_all(bytes)?)).and(Ok(Sexp::NIL))?
+        with_open(rt, con, "wb", |to| write_all(to, bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL))?
     };
     rt.visible.set(!result.is_nil());
     Ok(result)
@@ -85,24 +92,67 @@ fn read_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Ok(rt.strings_of(strings.collect::<Result<Vec<_>>>()?))
         });
     }
-    let ((size, big_endian), mut bytes) = (word_layout(rt, args, ty)?, Vec::new());
-    let total = count.saturating_mul(if ty == Type::Complex { 16 } else { size });
-    reading(rt, args, |source| Ok(source.take(total as u64).read_to_end(&mut bytes)?))?;
-    let join = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
-    let words = bytes
-        .chunks_exact(size)
-        .map(|bytes| if big_endian { bytes.iter().fold(0, join) } else { bytes.iter().rev().fold(0, join) });
-    let spare = if args.flag("signed")? { 64 - 8 * size } else { 0 };
-    Ok(match ty {
-        Type::Raw => rt.raw(&bytes),
-        Type::Real => rt
-            .reals(words.map(|word| if size == 4 { f32::from_bits(word as u32).into() } else { f64::from_bits(word) })),
-        Type::Complex => {
-            let parts: Vec<f64> = words.map(f64::from_bits).collect();
-            rt.collect_vector(ty, parts.chunks_exact(2).map(|pair| Complex::new(pair[0], pair[1])))
+    let (size, big_endian) = word_layout(rt, args, ty)?;
+    let (width, con) = (if ty == Type::Complex { 16 } else { size }, args.get("con")?);
+    let count = if con.ty() == Type::Raw { count.min(con.len() / width) } else { count };
+    let spare = if args.flag("signed")? || size > 2 { 64 - 8 * size } else { 0 };
+    let (values, mut done, mut block) = (rt.unfilled_vector(ty, count), 0, vec![0; width * count.min(1 << 13)]);
+    reading(rt, args, |source| {
+        while done < count {
+            let wanted = block.len().min((count - done) * width);
+            let length = fill(source, &mut block[..wanted])?;
+            let bytes = &mut block[..length - length % width];
+            if big_endian {
+                bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+            }
+            decode(bytes, size, spare, values, done);
+            done += length / width;
+            if length < wanted {
+                break;
+            }
+            rt.check_interrupt()?;
         }
-        _ => rt.collect_vector(ty, words.map(|word| ((word as i64) << spare >> spare) as i32)),
+        Ok(())
+    })?;
+    Ok(match ty {
+        _ if done == count => values,
+        Type::Raw => rt.raw(&values.bytes()[..done]),
+        Type::Real => rt.copy_vector(ty, &values.reals()[..done]),
+        Type::Complex => rt.copy_vector(ty, &values.complexes()[..done]),
+        _ => rt.copy_vector(ty, &values.ints()[..done]),
     })
+}
+
+/// Reads until `block` is full or `source` has ended.
+fn fill(source: &mut dyn BufRead, block: &mut [u8]) -> Result<usize> {
+    let mut length = 0;
+    while length < block.len() {
+        match source.read(&mut block[length..])? {
+            0 => break,
+            count => length += count,
+        }
+    }
+    Ok(length)
+}
+
+/// Stores little-endian words of `size` bytes in `values`, from `start`. A sign is extended over `spare` bits of 64.
+fn decode(bytes: &[u8], size: usize, spare: usize, values: Sexp, start: usize) {
+    fn store<T, const N: usize>(slots: &mut [T], bytes: &[u8], read: impl Fn([u8; N]) -> T) {
+        slots.iter_mut().zip(bytes.as_chunks().0).for_each(|(slot, &word)| *slot = read(word));
+    }
+    match (values.ty(), size) {
+        (Type::Raw, _) => values.bytes_mut()[start..][..bytes.len()].copy_from_slice(bytes),
+        (Type::Real, 8) => store(&mut values.reals_mut()[start..], bytes, f64::from_le_bytes),
+        (Type::Real, _) => store(&mut values.reals_mut()[start..], bytes, |word| f32::from_le_bytes(word).into()),
+        (Type::Complex, _) => store(&mut values.complexes_mut()[start..], bytes, |pair| {
+            let bits = u128::from_le_bytes(pair);
+            Complex::new(f64::from_bits(bits as u64), f64::from_bits((bits >> 64) as u64))
+        }),
+        (_, 4) => store(&mut values.ints_mut()[start..], bytes, i32::from_le_bytes),
+        _ => values.ints_mut()[start..].iter_mut().zip(bytes.chunks_exact(size)).for_each(|(slot, word)| {
+            *slot = (word.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)) << spare >> spare) as i32;
+        }),
+    }
 }
 
 fn write_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -157,12 +207,14 @@ fn read_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn write_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ending =
         args.get("eos")?.non_nil().map(|_| args.text("eos").map(|eos| eos + "\0")).transpose()?.unwrap_or_default();
-    let (counts, mut out) = (rt.coerce(args.get("nchars")?, Type::Integer)?.ints(), String::new());
-    for (text, &count) in
-        args.strings("object").map_err(|_| error!("can only write character objects"))?.iter().zip(counts)
-    {
+    let (counts, mut out) = (rt.coerce(args.get("nchars")?, Type::Integer)?.ints(), Vec::new());
+    let texts = args.strings("object").map_err(|_| error!("can only write character objects"))?;
+    for (text, &count) in texts.iter().zip(counts) {
         let count = usize::try_from(count).map_err(|_| args.invalid("nchars"))?;
-        out.extend(text.text().chars().chain(std::iter::repeat('\0')).take(count).chain(ending.chars()));
+        let bytewise = args.flag("useBytes")? || text.encoding() == Encoding::Bytes;
+        let bytes = if bytewise { text.bytes().into() } else { text.utf8_bytes() };
+        let units = bytes.chunk_by(|_, next| !bytewise && next & 0xc0 == 0x80);
+        out.extend(units.chain(std::iter::repeat(&[0][..])).take(count).flatten().chain(ending.as_bytes()));
     }
-    deliver(rt, args, out.as_bytes())
+    deliver(rt, args, &out)
 }

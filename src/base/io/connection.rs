@@ -5,11 +5,17 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, SeekFrom, Write};
 
 use super::device::{Device, Mode};
-use crate::base::text::iconv::Converter;
+use super::disk::Disk;
+use crate::os::iconv::Converter;
 use crate::guard::Result;
+
+/// How much is read ahead, or kept before it is written.
+const BLOCK: usize = 8192;
 
 pub struct Connection {
     pub description: String,
+    /// The description's own bytes, if they are not UTF-8.
+    pub exact_description: Option<Vec<u8>>,
     pub class: String,
     pub mode: String,
     /// The encoding of the device's text, unless that is UTF-8.
@@ -22,12 +28,15 @@ pub struct Connection {
     pub device: Box<dyn Device>,
     ahead: Vec<u8>,
     consumed: usize,
+    /// What `print` has been given and the device has not.
+    unsent: Vec<u8>,
 }
 
 impl Connection {
     pub fn new(description: &str, class: &str, mode: &str, device: impl Device) -> Self {
         Self {
             description: description.to_owned(),
+            exact_description: None,
             class: class.to_owned(),
             mode: mode.to_owned(),
             encoding: None,
@@ -38,6 +47,7 @@ impl Connection {
             device: Box::new(device),
             ahead: Vec::new(),
             consumed: 0,
+            unsent: Vec::new(),
         }
     }
 
@@ -64,7 +74,8 @@ impl Connection {
 
     pub fn close(&mut self) -> io::Result<Option<i32>> {
         self.discard_ahead();
-        if std::mem::take(&mut self.is_open) { self.device.close() } else { Ok(None) }
+        let sent = self.flush();
+        sent.and(if std::mem::take(&mut self.is_open) { self.device.close() } else { Ok(None) })
     }
 
     fn discard_ahead(&mut self) {
@@ -76,6 +87,7 @@ impl Connection {
     /// Moves to `offset` unless that is `NA`, and answers with the position before. `origin` is 1, 2 or 3 for the
     /// start, the current position or the end; `side` is 1 for reading, 2 for writing, or 0 for whichever was last.
     pub fn seek(&mut self, offset: f64, origin: usize, side: usize) -> io::Result<f64> {
+        self.flush()?;
         self.last_wrote = if side == 0 { self.last_wrote } else { side == 2 };
         let unread = (self.ahead.len() - self.consumed) as u64;
         let counts = !self.last_wrote || self.class == "rawConnection";
@@ -138,6 +150,16 @@ impl Connection {
         }
     }
 
+    /// Writes text for C code, which prints a cell at a time. A file gets it in blocks, and before any other use.
+    pub fn print(&mut self, text: &[u8]) -> Result<()> {
+        if self.encoding.is_some() || !self.is_open || !self.access().write || self.device_as::<Disk>().is_none() {
+            return self.write_text(text);
+        }
+        self.last_wrote = true;
+        self.unsent.extend_from_slice(text);
+        if self.unsent.len() < BLOCK { Ok(()) } else { Ok(self.flush()?) }
+    }
+
     /// Writes text in the connection's encoding.
     pub fn write_text(&mut self, text: &[u8]) -> Result<()> {
         match &self.encoding {
@@ -158,6 +180,7 @@ impl BufRead for Connection {
         if !self.access().read {
             return Err(io::Error::other("cannot read from this connection"));
         }
+        self.flush()?;
         self.last_wrote = false;
         if let Some(line) = self.pushed_back.front() {
             return Ok(line);
@@ -165,7 +188,7 @@ impl BufRead for Connection {
         if self.consumed == self.ahead.len() {
             // Memory that is open both ways has one position, which reading ahead would disturb.
             let shared = self.class == "rawConnection" && Mode::parse(&self.mode).write;
-            self.ahead.resize(if shared { 1 } else { 8192 }, 0);
+            self.ahead.resize(if shared { 1 } else { BLOCK }, 0);
             let count = self.device.read(&mut self.ahead);
             self.ahead.truncate(*count.as_ref().unwrap_or(&0));
             self.consumed = 0;
@@ -185,6 +208,11 @@ impl BufRead for Connection {
 
 impl Read for Connection {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let is_drained = self.consumed == self.ahead.len() && self.pushed_back.is_empty() && self.unsent.is_empty();
+        if buffer.len() >= BLOCK && is_drained && self.access().read {
+            self.last_wrote = false;
+            return self.device.read(buffer);
+        }
         let count = self.fill_buf()?.read(buffer)?;
         self.consume(count);
         Ok(count)
@@ -197,10 +225,18 @@ impl Write for Connection {
             return Err(io::Error::other("cannot write to this connection"));
         }
         self.last_wrote = true;
+        self.flush()?;
         self.device.write(bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        if self.unsent.is_empty() { Ok(()) } else { self.device.write(&std::mem::take(&mut self.unsent)) }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // Only a runtime that is closing drops an open connection, and it has nobody left to tell.
+        let _ = self.flush();
     }
 }

@@ -1,13 +1,10 @@
-//! What lies behind a connection: a file, a compressed file, a process or memory.
+//! What lies behind a connection: the console, a process or memory. Files are in `disk`.
 
 use std::any::Any;
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::process::{Child, Command, Stdio};
 
 use crate::eval::{Runtime, Stream};
-use crate::serial::{Compression, decompressing};
 
 /// A mode such as `r`, `wb` or `a+`.
 #[derive(Clone, Copy, Default)]
@@ -62,6 +59,11 @@ pub trait Device: Any {
     fn truncate(&mut self) -> io::Result<()> {
         unsupported("truncate")
     }
+
+    /// Checks what has been read against the checksum that follows it, if there is one.
+    fn verify(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The process's standard input, and one of the current runtime's output streams.
@@ -96,116 +98,6 @@ impl Device for Memory {
         let end = self.0.position() as usize;
         self.0.get_mut().truncate(end);
         Ok(())
-    }
-}
-
-enum Access {
-    Closed,
-    /// A file that is open both ways keeps a position for each.
-    Plain {
-        reader: Option<File>,
-        writer: Option<File>,
-    },
-    Decompressing {
-        reader: Box<dyn Read>,
-        position: u64,
-    },
-    Compressing {
-        file: File,
-        pending: Vec<u8>,
-    },
-}
-
-pub struct Disk {
-    path: PathBuf,
-    compression: Compression,
-    access: Access,
-}
-
-impl Disk {
-    /// The file at `path`, which is written with `compression`.
-    pub fn new(path: PathBuf, compression: Compression) -> Self {
-        Self { path, compression, access: Access::Closed }
-    }
-}
-
-impl Device for Disk {
-    fn open(&mut self, mode: &str) -> io::Result<()> {
-        let mode = Mode::parse(mode);
-        if self.path.is_dir() {
-            return Err(io::Error::other("it is a directory"));
-        }
-        let mut options = OpenOptions::new();
-        options.write(true).append(mode.append).truncate(mode.truncate).create(mode.append || mode.truncate);
-        let writer = mode.write.then(|| options.open(&self.path)).transpose()?;
-        let reader = mode.read.then(|| File::open(&self.path)).transpose()?;
-        self.access = match (reader, writer) {
-            (Some(file), None) if self.compression != Compression::None || !mode.binary => {
-                Access::Decompressing { reader: decompressing(BufReader::new(file))?, position: 0 }
-            }
-            (None, Some(file)) if self.compression != Compression::None => {
-                Access::Compressing { file, pending: Vec::new() }
-            }
-            (reader, writer) => Access::Plain { reader, writer },
-        };
-        Ok(())
-    }
-
-    fn close(&mut self) -> io::Result<Option<i32>> {
-        if let Access::Compressing { mut file, pending } = std::mem::replace(&mut self.access, Access::Closed) {
-            file.write_all(&self.compression.compress(&pending)?)?;
-        }
-        Ok(None)
-    }
-
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &mut self.access {
-            Access::Plain { reader: Some(file), .. } => file.read(buffer),
-            Access::Decompressing { reader, position } => {
-                reader.read(buffer).inspect(|&count| *position += count as u64)
-            }
-            _ => unsupported("read"),
-        }
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match &mut self.access {
-            Access::Plain { writer: Some(file), .. } => file.write_all(bytes),
-            Access::Compressing { pending, .. } => pending.write_all(bytes),
-            _ => unsupported("write"),
-        }
-    }
-
-    fn seek(&mut self, to: SeekFrom, writing: bool) -> io::Result<u64> {
-        let target = match (&mut self.access, to) {
-            (Access::Plain { writer: Some(file), .. }, _) if writing => return file.seek(to),
-            (Access::Plain { reader: Some(file), .. }, _) => return file.seek(to),
-            (Access::Compressing { pending, .. }, SeekFrom::Current(0)) => return Ok(pending.len() as u64),
-            (Access::Decompressing { position, .. }, SeekFrom::Current(0)) => return Ok(*position),
-            (Access::Decompressing { position, .. }, SeekFrom::Current(step)) => position.saturating_add_signed(step),
-            (Access::Decompressing { .. }, SeekFrom::Start(target)) => target,
-            (Access::Decompressing { reader, position }, SeekFrom::End(step)) => {
-                (*position + io::copy(reader, &mut io::sink())?).saturating_add_signed(step)
-            }
-            _ => return unsupported("seek"),
-        };
-        // A compressed stream can only be read from its start.
-        let mut reader = decompressing(BufReader::new(File::open(&self.path)?))?;
-        let position = io::copy(&mut reader.by_ref().take(target), &mut io::sink())?;
-        self.access = Access::Decompressing { reader, position };
-        Ok(position)
-    }
-
-    fn truncate(&mut self) -> io::Result<()> {
-        let Access::Plain { writer: Some(file), .. } = &mut self.access else { return unsupported("truncate") };
-        let end = file.stream_position()?;
-        file.set_len(end)
-    }
-}
-
-impl Drop for Disk {
-    fn drop(&mut self) {
-        let _ = self.close();
     }
 }
 

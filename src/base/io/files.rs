@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::paths::{path_chars, path_of};
-use super::process::account_name;
+use super::process::{group_name, user_name};
 use super::reason;
 use crate::base::prelude::*;
 use crate::base::time::seconds_at;
@@ -58,7 +58,10 @@ pub const TABLE: &[Builtin] = &[
     function(".copyFiles", "from, to", |rt, args| pairwise(rt, args, "copy", |from, to| fs::copy(from, to).map(drop))),
     function(".appendFiles", "from, to", |rt, args| {
         pairwise(rt, args, "append", |from, to| {
-            io::copy(&mut File::open(from)?, &mut File::options().append(true).create(true).open(to)?).map(drop)
+            if from.is_dir() {
+    return Err(io::ErrorKind::IsADirectory.into());
+}
+io::copy(&mut File::open(from)?, &mut File::options().append(true).create(true).open(to)?).map(drop)
         })
     }),
     function("dir.create", "path, showWarnings = TRUE, recursive = FALSE, mode = '0777'", create_directory).invisible(),
@@ -159,10 +162,10 @@ fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
         rt.collect_vector(ty, files.iter().map(|file| file.as_ref().map_or(NA_INTEGER, |file| get(file) as i32)))
     };
     let times = |get| rt.with_class(reals(get), &["POSIXct", "POSIXt"]);
-    let names = |list, id: fn(&Metadata) -> u32| {
-        rt.strings_of(files.iter().map(|file| {
-            file.as_ref().and_then(|file| account_name(list, id(file))).map_or(rt.na_string, |name| rt.chars(&name))
-        }))
+    let names = |name_of: fn(u32) -> Option<String>, id: fn(&Metadata) -> u32| {
+        let mut known = std::collections::HashMap::new();
+        let mut name = |id| *known.entry(id).or_insert_with(|| name_of(id).map_or(rt.na_string, |name| rt.chars(&name)));
+        rt.strings_of(files.iter().map(|file| file.as_ref().map_or(rt.na_string, |file| name(id(file)))))
     };
     let mut columns = vec![
         ("size", reals(|file| file.len() as f64)),
@@ -175,7 +178,7 @@ fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if args.flag("extra_cols")? {
         columns.extend([("uid", ints(Type::Integer, Metadata::uid)), ("gid", ints(Type::Integer, Metadata::gid))]);
         columns
-            .extend([("uname", names("/etc/passwd", Metadata::uid)), ("grname", names("/etc/group", Metadata::gid))]);
+            .extend([("uname", names(user_name, Metadata::uid)), ("grname", names(group_name, Metadata::gid))]);
     }
     Ok(rt.named_list(&columns))
 }

@@ -2,6 +2,7 @@
 
 use super::table::{lookup, with_open};
 use crate::base::prelude::*;
+use crate::base::text::choice;
 use crate::base::text::encodings::mark_named;
 
 pub const TABLE: &[Builtin] = &[
@@ -28,6 +29,7 @@ fn read_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (mut lines, mut line) = (Vec::new(), Vec::new());
     with_open(rt, args.first()?, "r", |connection| {
         while Some(lines.len()) != wanted {
+            rt.check_interrupt()?;
             let Some(complete) = connection.next_line(&mut line)? else { break };
             if !complete && !connection.blocking {
                 connection.pushed_back.push_front(std::mem::take(&mut line));
@@ -64,7 +66,17 @@ fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         text.extend(&*if as_stored { line.bytes().into() } else { line.utf8_bytes() });
         text.extend(ending.as_bytes());
     }
-    with_open(rt, args.get("con")?, "w", |connection| connection.write_text(&text)).and(Ok(Sexp::NIL))
+    with_open(rt, args.get("con")?, "w", |connection| {
+        // A compressor is slow, so it gets blocks. An encoding gets the whole, as each conversion may start with a mark.
+        let mut rest = &text[..];
+        while !rest.is_empty() {
+            let end = rest.get(1 << 16..).and_then(|tail| memchr::memchr(b'\n', tail));
+            let block;
+            (block, rest) = rest.split_at(end.filter(|_| connection.encoding.is_none()).map_or(rest.len(), |end| end + (1 << 16)));
+            connection.write_text(block).and_then(|()| rt.check_interrupt())?;
+        }
+        Ok(())
+    }).and(Ok(Sexp::NIL))
 }
 
 fn push_back(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -73,7 +85,9 @@ fn push_back(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !connection.is_open || !connection.access().read {
         bail!("can only push back on open readable connections");
     }
-    let lines = args.strings("data")?.iter().rev().map(|line| [&line.utf8_bytes(), ending.as_bytes()].concat());
+    let as_stored = choice(args, "encoding", &["", "bytes", "UTF-8"])? == 1;
+    let bytes = |line: &Sexp| if as_stored { line.bytes().into() } else { line.utf8_bytes() };
+    let lines = args.strings("data")?.iter().rev().map(|line| [&bytes(line), ending.as_bytes()].concat());
     lines.filter(|line| !line.is_empty()).for_each(|line| connection.pushed_back.push_front(line));
     Ok(Sexp::NIL)
 }

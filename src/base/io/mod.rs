@@ -1,9 +1,12 @@
 //! Connections, files and the operating system.
 
+mod archives;
 mod binary;
 mod cat;
 pub mod connection;
+mod control;
 pub mod device;
+mod disk;
 mod files;
 mod lines;
 mod memory;
@@ -19,7 +22,9 @@ pub mod variables;
 use super::prelude::Builtin;
 
 pub const TABLES: &[&[Builtin]] = &[
+    archives::TABLE,
     binary::TABLE,
+    control::TABLE,
     cat::TABLE,
     files::TABLE,
     lines::TABLE,
@@ -30,6 +35,7 @@ pub const TABLES: &[&[Builtin]] = &[
     process::TABLE,
     scan::TABLE,
     sink::TABLE,
+    table::TABLE,
     variables::TABLE,
 ];
 

@@ -1,7 +1,6 @@
 //! R objects to and from raw vectors, connections and files.
 
-use std::io::Write;
-
+use super::connection::Connection;
 use super::paths::path_of;
 use super::reason;
 use super::table::with_open;
@@ -17,23 +16,24 @@ pub const TABLE: &[Builtin] = &[
         "object, file = '', ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL",
         |rt, args| {
             let bytes = serialized(rt, args, args.first()?, format(rt, args, true)?, Vec::new())?;
-            store(rt, args, &bytes)
+            store(rt, args, &bytes, None)
         },
     )
     .invisible(),
     function("readRDS", "file, refhook = NULL", read_rds),
-    function(".saveObjects", "objects, file, ascii, version, compress, refhook = NULL", |rt, args| {
+    function(".saveObjects", "objects, file, ascii, version, compress, level, refhook = NULL", |rt, args| {
         let format = format(rt, args, true)?;
         let magic = format!("RD{}{}\n", if format == Format::Xdr { 'X' } else { 'A' }, version(args)?);
         store(
             rt,
             args,
             &serialized(rt, args, rt.pairlist(rt.tagged_elements(args.first()?)), format, magic.into_bytes())?,
+ args.get("level")?.non_nil().map(|level| rt.as_int(level)),
         )
     })
     .invisible(),
     function(".loadObjects", "con", |rt, args| {
-        let objects = with_open(rt, args.first()?, "rb", |source| serial::read_rda(rt, source, &RuntimeHooks(rt)))?;
+        let objects = verified(rt, args.first()?, |source| serial::read_rda(rt, source, &RuntimeHooks(rt)))?;
         Ok(rt.tagged_list(objects.tagged()))
     }),
     function("infoRDS", "file", |rt, args| {
@@ -72,9 +72,17 @@ fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, mut bytes: Vec
 fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let bytes = serialized(rt, args, args.first()?, format(rt, args, args.flag("xdr")?)?, Vec::new())?;
     match args.get("connection")?.non_nil() {
-        Some(con) => with_open(rt, con, "wb", |sink| Ok(sink.write_all(&bytes)?)).and(Ok(Sexp::NIL)),
+        Some(con) => with_open(rt, con, "wb", |sink| serial::write_all(sink, &bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL)),
         None => Ok(rt.raw(&bytes)),
     }
+}
+
+/// What `read` takes from a connection, once any checksum has vouched for it.
+fn verified(rt: &Runtime, con: Sexp, read: impl FnOnce(&mut Connection) -> Result<Sexp>) -> Result<Sexp> {
+    with_open(rt, con, "rb", |source| {
+        let object = read(source)?;
+        Ok(source.device.verify().and(Ok(object))?)
+    })
 }
 
 fn unserialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -82,15 +90,15 @@ fn unserialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match source.ty() {
         Type::Raw => serial::unserialize(rt, Source::Bytes(source.bytes()), &hooks),
         Type::String => bail!("character vectors are no longer accepted by unserialize()"),
-        _ => with_open(rt, source, "rb", |stream| serial::unserialize(rt, Source::Stream(stream), &hooks)),
+        _ => verified(rt, source, |stream| serial::unserialize(rt, Source::Stream(stream), &hooks)),
     }
 }
 
 /// Sends `bytes` to the `file` argument: a connection, or a file that is replaced in one step.
-fn store(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
+fn store(rt: &Runtime, args: &Args, bytes: &[u8], level: Option<i32>) -> Result<Sexp> {
     let file = args.get("file")?;
     if file.ty() != Type::String {
-        return with_open(rt, file, "wb", |sink| Ok(sink.write_all(bytes)?)).and(Ok(Sexp::NIL));
+        return with_open(rt, file, "wb", |sink| serial::write_all(sink, bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL));
     } else if args.text("file")?.is_empty() {
         bail!("'file' must be non-empty string");
     }
@@ -99,7 +107,8 @@ fn store(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
         Err(_) if args.flag("compress")? => Compression::Gzip,
         Err(_) => Compression::None,
     };
-    serial::replace_file(&path_of(rt, file.elt(0)), &compression.compress(bytes)?).and(Ok(Sexp::NIL)).map_err(|error| {
+    let packed = compression.compress_polling(bytes, level, &|| rt.check_interrupt())?;
+    serial::replace_file(&path_of(rt, file.elt(0)), &packed).and(Ok(Sexp::NIL)).map_err(|error| {
         rt.warn(format!("cannot open file '{}': {}", file.elt(0).text(), reason(&error)));
         error!("cannot open the connection")
     })

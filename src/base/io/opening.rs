@@ -1,17 +1,20 @@
 //! Making, opening, inspecting and closing connections.
 
-use std::io::{BufRead, IsTerminal, stderr, stdin, stdout};
+use std::io::{self, BufRead, IsTerminal, Write, stderr, stdin, stdout};
 
 use super::connection::Connection;
-use super::device::{Console, Disk, Pipe};
-use super::paths::{path_of, temporary_path};
+use super::device::{Device, Pipe};
+use super::disk::Disk;
+use super::paths::temporary_path;
 use super::table::{self, lookup, number_of, register};
 use crate::base::prelude::*;
 use crate::base::text::choice;
 use crate::eval::Stream;
-use crate::serial::{Compression, decompressing};
+use crate::serial::{Compression, Packer, decompressing, read_all};
+use crate::heap::Encoding;
 
 const COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compression = 6";
+const TIGHTLY_COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compression = 9";
 
 pub const TABLE: &[Builtin] = &[
     function(
@@ -20,14 +23,15 @@ pub const TABLE: &[Builtin] = &[
         file,
     ),
     function("gzfile", COMPRESSED, |rt, args| on_disk(rt, args, "gzfile", Compression::Gzip)),
-    function("bzfile", COMPRESSED, |rt, args| on_disk(rt, args, "bzfile", Compression::Bzip2)),
+    function("bzfile", TIGHTLY_COMPRESSED, |rt, args| on_disk(rt, args, "bzfile", Compression::Bzip2)),
     function("xzfile", COMPRESSED, |rt, args| on_disk(rt, args, "xzfile", Compression::Xz)),
+    function("zstdfile", TIGHTLY_COMPRESSED, |rt, args| on_disk(rt, args, "zstdfile", Compression::Zstd)),
     function("pipe", "description, open = '', encoding = 'native.enc'", |rt, args| {
-        let line = args.text("description")?;
+        let line = description(args)?;
         establish(
             rt,
             args,
-            Connection::new(&line, "pipe", "r", Pipe { command: super::process::shell(rt, &line), child: None }),
+            Connection::new(&line.text(), "pipe", "r", Pipe { command: super::process::shell(rt, line), child: None }),
         )
     }),
     function("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", gzcon),
@@ -36,11 +40,15 @@ pub const TABLE: &[Builtin] = &[
     function("open.connection", "con, open = 'r', blocking = TRUE, ...", open).invisible(),
     function("close.connection", "con, type = 'rw', ...", close).invisible(),
     function("flush.connection", "con", |rt, args| {
-        lookup(rt, args.first()?).map(|_| Stream::flush_process()).and(Ok(Sexp::NIL))
+        Stream::flush_process();
+        Ok(lookup(rt, args.first()?)?.get()?.flush().and(Ok(Sexp::NIL))?)
     })
     .invisible(),
     function("truncate.connection", "con, ...", |rt, args| {
-        Ok(lookup(rt, args.first()?)?.get()?.device.truncate().and(Ok(Sexp::NIL))?)
+        let handle = lookup(rt, args.first()?)?;
+let mut connection = handle.get()?;
+connection.flush()?;
+Ok(connection.device.truncate().and(Ok(Sexp::NIL))?)
     })
     .invisible(),
     function("seek.connection", "con, where = NA, origin = 'start', rw = '', ...", seek),
@@ -53,6 +61,7 @@ pub const TABLE: &[Builtin] = &[
 
 /// Registers a new connection, opened as its `open` and `encoding` arguments ask.
 fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
+    table::make_room(rt);
     connection.encoding = Some(args.text("encoding")?.into_owned())
         .filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8" | "unknown"));
     match &*args.text("open")? {
@@ -62,19 +71,27 @@ fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Se
     register(rt, connection)
 }
 
+fn description(args: &Args) -> Result<Sexp> {
+    let first = args.strings("description")?.first().copied();
+    first.filter(|name| !name.is_na_string()).ok_or_else(|| args.invalid("description"))
+}
+
 fn on_disk(rt: &Runtime, args: &Args, class: &str, compression: Compression) -> Result<Sexp> {
-    let name = args.text("description")?;
-    let device = Disk::new(path_of(rt, rt.chars(name.strip_prefix("file://").unwrap_or(&name))), compression);
-    establish(
-        rt,
-        args,
-        Connection::new(&name, class, if compression == Compression::None { "r" } else { "rb" }, device),
-    )
+    let mut connection = table::to_file(rt, description(args)?, class, compression);
+    match connection.device_as::<Disk>() {
+        Some(disk) if compression == Compression::None => disk.raw = args.flag("raw")?,
+        Some(disk) => {
+            // Refused now, before opening has emptied the file.
+            disk.level = Some(args.int("compression")?);
+            compression.check_level(disk.level)?;
+        }
+        None => {}
+    }
+    establish(rt, args, connection)
 }
 
 fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match &*args.text("description")? {
-        "stdin" => establish(rt, args, Connection::new("stdin", "file", "r", Console(Stream::Output))),
         "" => {
             let path = temporary_path(rt, "Rf", None, "")?;
             let mut connection = Connection::new("", "file", "w+", Disk::new(path.clone(), Compression::None));
@@ -93,18 +110,44 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
 }
 
-/// Turns a connection into one that decompresses what is left of it.
+/// Compresses what is written, and sends it on when it is closed.
+struct Deflating {
+    packer: Option<Box<dyn Packer<Vec<u8>>>>,
+    target: Connection,
+}
+
+impl Device for Deflating {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.packer.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(bytes)
+    }
+
+    fn close(&mut self) -> io::Result<Option<i32>> {
+        self.packer.take().map_or(Ok(()), |packer| self.target.write_all(&packer.end()?))?;
+        self.target.close()
+    }
+}
+
+/// Turns a connection into one that compresses what is written, or decompresses what is left to read.
 fn gzcon(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (con, mut contents) = (args.first()?, Vec::new());
-    let handle = lookup(rt, con)?;
-    if handle.get()?.access().write {
-        bail!("rsub does not support writing through 'gzcon': use 'gzfile' or 'memCompress'");
-    }
-    table::with_open(rt, con, "rb", |source| {
-        Ok(decompressing(source as &mut dyn BufRead)?.read_to_end(&mut contents)?)
-    })?;
+    let (handle, kind) = (lookup(rt, con)?, if args.flag("text")? { "" } else { "b" });
     let description = format!("gzcon({})", handle.get()?.description);
-    *handle.get()? = super::memory::in_memory(&description, "gzcon", "rb", contents);
+    if handle.get()?.access().write {
+        let packer = Some(Compression::Gzip.writer(Vec::new(), Some(args.int("level")?))?);
+        let mut connection = handle.get()?;
+        let target = std::mem::replace(&mut *connection, super::memory::in_memory("", "", "r", Vec::new()));
+        *connection = Connection::new(&description, "gzcon", &format!("w{kind}"), Deflating { packer, target });
+        connection.is_open = true;
+    } else {
+        table::with_open(rt, con, "rb", |source| {
+            if Compression::of(source.fill_buf()?) == Compression::None && !args.flag("allowNonCompressed")? {
+                bail!("file stream does not have gzip magic number");
+            }
+            read_all(&mut decompressing(source as &mut dyn BufRead)?, &mut contents, &|| rt.check_interrupt())
+        })?;
+        handle.get()?.close()?;
+        *handle.get()? = super::memory::in_memory(&description, "gzcon", &format!("r{kind}"), contents);
+    }
     table::object(rt, number_of(rt, con)?)
 }
 
@@ -146,8 +189,9 @@ fn summary(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let handle = table::numbered(rt, rt.as_int(args.first()?) as usize)?;
     let connection = handle.get()?;
     let (access, either) = (connection.access(), |first: bool, yes, no| rt.string(if first { yes } else { no }));
+    let description = connection.exact_description.as_deref().unwrap_or(connection.description.as_bytes());
     Ok(rt.named_list(&[
-        ("description", rt.string(&connection.description)),
+        ("description", rt.string_of(rt.encoded_chars(description, Encoding::Native))),
         ("class", rt.string(&connection.class)),
         ("mode", rt.string(&connection.mode)),
         (

@@ -1,6 +1,7 @@
 //! This process, and the ones that R code starts.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 
 use super::variables::{pass_on, variable};
@@ -14,9 +15,9 @@ pub const TABLE: &[Builtin] = &[
     function("Sys.info", "", system_info),
 ];
 
-pub fn shell(rt: &Runtime, line: &str) -> Command {
+pub fn shell(rt: &Runtime, line: Sexp) -> Command {
     let mut command = Command::new("/bin/sh");
-    pass_on(rt, command.arg("-c").arg(line));
+    pass_on(rt, command.arg("-c").arg(OsStr::from_bytes(&line.utf8_bytes())));
     Stream::flush_process();
     command
 }
@@ -24,7 +25,7 @@ pub fn shell(rt: &Runtime, line: &str) -> Command {
 /// The exit status of a command, and the lines of its output if they were captured.
 fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let output = if args.flag("capture")? { Stdio::piped() } else { Stdio::inherit() };
-    let ended = shell(rt, &args.text("command")?).stdout(output).spawn()?.wait_with_output()?;
+    let ended = shell(rt, rt.as_chars(args.typed("command", Type::String)?)).stdout(output).spawn()?.wait_with_output()?;
     let lines =
         ended.stdout.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
     let status = ended.status.code().or(std::os::unix::process::ExitStatusExt::signal(&ended.status)).unwrap_or(1);
@@ -34,14 +35,12 @@ fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
     ]))
 }
 
-/// The name for `id` in a file laid out like `/etc/passwd`.
-pub fn account_name(file: &str, id: u32) -> Option<String> {
-    let accounts = std::fs::read_to_string(file).ok()?;
-    let fields = accounts
-        .lines()
-        .map(|line| line.split(':'))
-        .find(|fields| fields.clone().nth(2).and_then(|id| id.parse().ok()) == Some(id));
-    fields?.next().map(String::from)
+pub fn user_name(id: u32) -> Option<String> {
+    uzers::get_user_by_uid(id).map(|user| user.name().to_string_lossy().into_owned())
+}
+
+pub fn group_name(id: u32) -> Option<String> {
+    uzers::get_group_by_gid(id).map(|group| group.name().to_string_lossy().into_owned())
 }
 
 fn system_info(rt: &Runtime, _: &Args) -> Result<Sexp> {
@@ -55,7 +54,7 @@ fn system_info(rt: &Runtime, _: &Args) -> Result<Sexp> {
         CStr::from_bytes_until_nul(&field.map(|byte| byte as u8)).unwrap_or_default().to_string_lossy().into_owned()
     };
     let machine = [system.sysname, system.release, system.version, system.nodename, system.machine].map(text);
-    let users = [variable(rt, "LOGNAME")].into_iter().chain(ids.map(|id| account_name("/etc/passwd", id)));
+    let users = [variable(rt, "LOGNAME")].into_iter().chain(ids.map(user_name));
     let values = rt.strings(machine.into_iter().chain(users.map(|user| user.unwrap_or("unknown".into()))));
     let names = ["sysname", "release", "version", "nodename", "machine", "login", "user", "effective_user"];
     Ok(rt.store_attr(values, Known::Names, rt.strings(names)))

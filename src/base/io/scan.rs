@@ -9,7 +9,7 @@ use crate::object::{Atom, Losses};
 
 pub const TABLE: &[Builtin] = &[function(
     ".scan",
-    "file, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white, blank.lines.skip, multi.line, comment.char, encoding",
+    "file, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white, blank.lines.skip, multi.line, comment.char, allowEscapes, encoding, skipNul",
     scan,
 )];
 
@@ -19,6 +19,8 @@ struct Dialect {
     separator: Option<u8>,
     quotes: Vec<u8>,
     comment: Option<u8>,
+    escapes: bool,
+    skip_nul: bool,
 }
 
 struct Field {
@@ -34,18 +36,52 @@ impl Field {
     }
 }
 
+/// Replaces C's escapes with the bytes that they stand for. A quote keeps its backslash, for the quoting rules.
+fn unescape(mut rest: &[u8], quotes: &[u8]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(rest.len());
+    while let Some(&byte) = rest.split_off_first() {
+        let (radix, skipped, most) = match rest {
+            _ if byte != b'\\' => (0, 0, 0),
+            [b'0'..=b'7', ..] => (8, 0, 3),
+            [b'x', digit, ..] if digit.is_ascii_hexdigit() => (16, 1, 2),
+            [letter, after @ ..] if !quotes.contains(letter) => {
+                out.push(b"abtnvfr".iter().position(|known| known == letter).map_or(*letter, |index| 7 + index as u8));
+                rest = after;
+                continue;
+            }
+            _ => (0, 0, 0),
+        };
+        let digits = rest[skipped..].iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
+        let (value, length) = digits.fold((0, 0), |(value, length), digit| (value * radix + digit, length + 1));
+        out.push(if length == 0 { byte } else { value as u8 });
+        rest = &rest[skipped + length..];
+    }
+    out
+}
+
 impl Dialect {
+    fn next_line(&self, source: &mut Connection, line: &mut Vec<u8>) -> Result<Option<bool>> {
+        let ended = source.next_line(line)?;
+        if self.skip_nul {
+            line.retain(|&byte| byte != 0);
+        }
+        if self.escapes {
+            *line = unescape(line, &self.quotes);
+        }
+        Ok(ended)
+    }
+
     /// The fields of the next line, which runs on while a quote is open.
     fn fields(&self, source: &mut Connection) -> Result<Option<Vec<Field>>> {
         let (mut fields, mut line, mut at) = (Vec::new(), Vec::new(), 0);
         let mut field: Option<Field> = None;
-        if source.next_line(&mut line)?.is_none() {
+        if self.next_line(source, &mut line)?.is_none() {
             return Ok(None);
         }
         let blank = || Field { text: Vec::new(), quoted: None };
         while let Some(&byte) = line.get(at).filter(|&&byte| Some(byte) != self.comment) {
             at += 1;
-            if Some(byte) == self.separator {
+            if Some(byte) == self.separator || byte == b'\n' && self.separator.is_some() {
                 fields.push(field.replace(blank()).unwrap_or_else(blank));
             } else if self.separator.is_none() && byte.is_ascii_whitespace() {
                 fields.extend(field.take());
@@ -73,7 +109,7 @@ impl Dialect {
         let escape = if self.separator.is_some() { quote } else { b'\\' };
         loop {
             let (byte, length) = match line[*at..] {
-                [] => source.next_line(line)?.map(|_| (b'\n', 0)).ok_or_else(|| error!("EOF within quoted string"))?,
+                [] => self.next_line(source, line)?.map(|_| (b'\n', 0)).ok_or_else(|| error!("EOF within quoted string"))?,
                 [first, second, ..] if first == escape && second == quote => (quote, *at + 2),
                 [first, ..] if first == quote => break,
                 [first, ..] => (first, *at + 1),
@@ -97,13 +133,22 @@ impl Reading<'_> {
     /// The `CHARSXP` for a field, once it is known to convert to `ty`.
     fn value(&self, field: &Field, ty: Type, strip: bool) -> Result<Sexp> {
         let is_text = matches!(ty, Type::String | Type::Nil);
-        let text = if strip || !is_text { field.stripped() } else { &field.text };
+        let mut text = if strip || !is_text { field.stripped() } else { &field.text };
+        if let Some(end) = memchr::memchr(0, text) {
+            self.h.warn("embedded nul(s) found in input");
+            text = &text[..end];
+        }
         if self.missing.iter().any(|word| word.bytes() == text) || !is_text && text.is_empty() {
             return Ok(self.h.na_string);
         } else if is_text {
             return Ok(self.h.encoded_chars(text, self.encoding));
         }
-        let plain = text.iter().map(|&byte| if byte == self.decimal_mark { b'.' } else { byte });
+        let plain = text.iter().map(|&byte| match byte {
+_ if byte == self.decimal_mark => b'.',
+// A full stop that is not the decimal mark may group digits, so it must not parse.
+b'.' => b'?',
+_ => byte,
+});
         let plain: Vec<u8> =
             if ty == Type::Raw { b"0x".iter().copied().chain(plain).collect() } else { plain.collect() };
         let (chars, losses) = (self.h.encoded_chars(&plain, self.encoding), &mut Losses::default());
@@ -126,15 +171,22 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if types.is_empty() || types.iter().any(|ty| !ty.is_atomic() && *ty != Type::Nil) {
         bail!("invalid 'what' specified");
     }
-    let byte = |name| args.text(name).ok().and_then(|text| text.bytes().next());
+    let byte = |name, complaint: &str| match rt.coerce(args.get(name)?, Type::String)?.elts().first().map(|text| text.bytes()) {
+        None | Some([]) => Ok(None),
+        Some(&[byte]) => Ok(Some(byte)),
+        Some(_) => bail!("{complaint}"),
+    };
+    let decimal_mark = byte("dec", "invalid decimal separator: must be one byte")?.unwrap_or(b'.');
     let dialect = Dialect {
-        separator: byte("sep"),
+        separator: byte("sep", "invalid 'sep' value: must be one byte")?,
         quotes: args.text("quote").unwrap_or_default().bytes().collect(),
-        comment: byte("comment.char"),
+        comment: byte("comment.char", "invalid 'comment.char' value")?,
+escapes: args.flag("allowEscapes")?,
+skip_nul: args.flag("skipNul")?,
     };
     let (missing, encoding) =
         (rt.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));
-    let reading = Reading { h: rt, missing, decimal_mark: byte("dec").unwrap_or(b'.'), encoding };
+    let reading = Reading { h: rt, missing, decimal_mark, encoding };
     let limit = |name| args.real(name).map(|count| if count >= 1.0 { count as usize } else { usize::MAX });
     let (most, strip) =
         (limit("nmax")?.saturating_mul(types.len()), rt.coerce(args.get("strip.white")?, Type::Logical)?.ints());
@@ -145,6 +197,7 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     with_open(rt, args.first()?, "r", |source| {
         (0..args.size("skip")?).try_for_each(|_| source.next_line(&mut Vec::new()).map(drop))?;
         for line in 1..=limit("nlines")? {
+            rt.check_interrupt()?;
             let Some(mut fields) = (if values.len() < most { dialect.fields(source)? } else { None }) else { break };
             if fields.is_empty() && keeps_blank {
                 fields.push(Field { text: Vec::new(), quoted: None });

@@ -1,22 +1,39 @@
 //! A runtime's connections, by number, and how base functions get one to work with.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use super::connection::Connection;
-use super::device::{Console, Disk, Mode};
+use super::device::{Console, Mode};
+use super::disk::Disk;
 use super::paths::path_of;
 use super::reason;
 use crate::base::prelude::*;
 use crate::eval::Stream;
+use crate::heap::{Encoding, Finalizer};
 use crate::serial::Compression;
 
+pub const TABLE: &[Builtin] = &[function(".closeUnused", "id", close_unused)];
+
+/// Unused connections are looked for each time that the table would grow by this many.
+const COLLECTION_STEP: usize = 64;
+
 #[derive(Clone)]
-pub struct Handle(Rc<RefCell<Connection>>);
+pub struct Handle(Rc<Shared>);
+
+struct Shared {
+    connection: RefCell<Connection>,
+    /// The external pointer that every R object for the connection holds. Its finalizer clears this.
+    id: Cell<Option<Sexp>>,
+}
 
 impl Handle {
+    fn new(connection: Connection) -> Self {
+        Self(Rc::new(Shared { connection: RefCell::new(connection), id: Cell::new(None) }))
+    }
+
     pub fn get(&self) -> Result<RefMut<'_, Connection>> {
-        let mut connection = self.0.try_borrow_mut().map_err(|_| error!("the connection is in use"))?;
+        let mut connection = self.0.connection.try_borrow_mut().map_err(|_| error!("the connection is in use"))?;
         connection.refresh();
         Ok(connection)
     }
@@ -31,7 +48,7 @@ impl Default for Table {
         let open = |(name, mode, stream)| {
             let mut connection = Connection::new(name, "terminal", mode, Console(stream));
             connection.is_open = true;
-            Some(Handle(Rc::new(RefCell::new(connection))))
+            Some(Handle::new(connection))
         };
         Self(RefCell::new(standard.map(open).into()))
     }
@@ -39,8 +56,53 @@ impl Default for Table {
 
 /// The R object for connection `number`.
 pub fn object(rt: &Runtime, number: usize) -> Result<Sexp> {
-    let class = numbered(rt, number)?.get()?.class.clone();
-    Ok(rt.with_class(rt.count(number), &[&class, "connection"]))
+    let handle = numbered(rt, number)?;
+    let object = rt.with_class(rt.count(number), &[&handle.get()?.class, "connection"]);
+    if number > 2 && handle.0.id.get().is_none() {
+        let id = rt.external_pointer(std::ptr::null_mut(), rt.symbol("connection"), Sexp::NIL);
+        let finalizer = rt.get_local(rt.base_env, ".closeUnused")?.unwrap_or(Sexp::NIL);
+        rt.weak_ref(id, Sexp::NIL, Finalizer::Function(finalizer), false)?;
+        handle.0.id.set(Some(id));
+    }
+    Ok(rt.store_attr(object, "conn_id", handle.0.id.get().unwrap_or(Sexp::NIL)))
+}
+
+/// Closes the connection that nothing refers to any more, unless output is diverted to it.
+fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let id = args.first()?;
+    let owns = |&number: &usize| numbered(rt, number).is_ok_and(|handle| handle.0.id.get() == Some(id));
+    let Some(number) = numbers(rt).into_iter().find(owns) else { return Ok(Sexp::NIL) };
+    let handle = numbered(rt, number)?;
+    handle.0.id.set(None);
+    if !super::sink::is_sink(rt, number) {
+        let mut connection = handle.get()?;
+        unregister(rt, number);
+        if connection.class != "textConnection" {
+            rt.warn(format!("closing unused connection {number} ({})", connection.description));
+        }
+        connection.close()?;
+    }
+    Ok(Sexp::NIL)
+}
+
+/// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
+pub fn make_room(rt: &Runtime) {
+    let (used, size) = (numbers(rt).len(), rt.state::<Table>().0.borrow().len());
+    if used == size && size.is_multiple_of(COLLECTION_STEP) {
+        rt.collect_and_finalize();
+    }
+}
+
+/// A connection, not yet open, to the file that a `CHARSXP` names.
+pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) -> Connection {
+    let (bytes, mode) = (name.utf8_bytes(), if compression == Compression::None { "r" } else { "rb" });
+    if class == "file" && *bytes == *b"stdin" {
+        return Connection::new("stdin", class, mode, Console(Stream::Output));
+    }
+    let path = bytes.strip_prefix(b"file://").map_or(name, |path| rt.encoded_chars(path, Encoding::Native));
+    let mut connection = Connection::new(&name.text(), class, mode, Disk::new(path_of(rt, path), compression));
+    connection.exact_description = str::from_utf8(&bytes).is_err().then(|| bytes.to_vec());
+    connection
 }
 
 /// Gives `connection` a number, and answers with its R object.
@@ -51,7 +113,7 @@ pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
         let number = slots.iter().position(Option::is_none).unwrap_or(slots.len());
         let count = slots.len().max(number + 1);
         slots.resize(count, None);
-        slots[number] = Some(Handle(Rc::new(RefCell::new(connection))));
+        slots[number] = Some(Handle::new(connection));
         number
     };
     object(rt, number)
@@ -94,11 +156,7 @@ pub fn open(h: &Heap, connection: &mut Connection, mode: &str) -> Result<()> {
 /// Runs `body` on `con`, which is a connection or a file's name. If it is not open, it is opened in `mode` meanwhile.
 pub fn with_open<T>(rt: &Runtime, con: Sexp, mode: &str, body: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
     let handle = match con.ty() {
-        Type::String if con.len() == 1 => {
-            let name = con.elt(0).text().strip_prefix("file://").map_or(con.elt(0), |path| rt.chars(path));
-            let device = Disk::new(path_of(rt, name), Compression::None);
-            Handle(Rc::new(RefCell::new(Connection::new(&con.elt(0).text(), "file", mode, device))))
-        }
+        Type::String if con.len() == 1 => Handle::new(to_file(rt, con.elt(0), "file", Compression::None)),
         _ => lookup(rt, con)?,
     };
     let (connection, wanted) = (&mut *handle.get()?, Mode::parse(mode));

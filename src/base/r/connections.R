@@ -11,6 +11,10 @@ seek <- function(con, ...) UseMethod("seek")
 truncate <- function(con, ...) UseMethod("truncate")
 rawConnection <- function(object, open = "r") .rawConnection(deparse(substitute(object))[1L], object, open)
 textConnection <- function(object, open = "r", local = FALSE, name = deparse(substitute(object))[1L], encoding = "") {
+    if (identical(encoding, "bytes") && startsWith(open, "r")) {
+        force(name)
+        Encoding(object) <- "unknown"
+    }
     .textConnection(name, object, open, if (local) parent.frame() else globalenv())
 }
 url <- function(description, open = "", blocking = TRUE, encoding = "native.enc", ...) {
@@ -86,9 +90,6 @@ scan <- function(
     text,
     skipNul = FALSE
 ) {
-    if (allowEscapes) {
-        stop("the argument 'allowEscapes' is not supported by rsub")
-    }
     if (missing(file) && !missing(text) || is.character(file) && nzchar(file)) {
         if (missing(file)) {
             encoding <- "UTF-8"
@@ -117,7 +118,9 @@ scan <- function(
         blank.lines.skip,
         multi.line,
         comment.char,
-        encoding
+        allowEscapes,
+        encoding,
+        skipNul
     )
     count <- if (is.list(what)) max(lengths(values)) else length(values)
     if (!quiet) {
@@ -135,37 +138,28 @@ scan <- function(
 }
 
 read.dcf <- function(file, fields = NULL, all = FALSE, keep.white = NULL) {
+    found <- .controlFields(readLines(file, warn = FALSE), as.character(keep.white))
+    records <- max(0L, found$record)
     if (all) {
-        stop("the argument 'all' is not supported by rsub")
+        return(.dcf_frame(found, records))
     }
-    lines <- readLines(file, warn = FALSE)
-    lines <- lines[!startsWith(lines, "#")]
-    blank <- !grepl("[^ \t]", lines, useBytes = TRUE)
-    record <- cumsum(blank)[!blank]
-    lines <- lines[!blank]
-    starts <- !grepl("^[ \t]", lines, useBytes = TRUE)
-    malformed <- ifelse(starts, !grepl("^[^:]+:", lines, useBytes = TRUE), !duplicated(record))
-    if (any(malformed)) {
-        stop(sprintf("Line starting '%s ...' is malformed!", substr(lines[malformed][1L], 1L, 20L)))
-    }
-    tags <- sub(":.*", "", lines[starts], useBytes = TRUE)
-    field <- cumsum(starts)
-    lines[starts] <- sub("^[^:]*:[ \t]*", "", lines[starts], useBytes = TRUE)
-    trimmed <- !(tags[field] %in% keep.white)
-    lines[trimmed] <- gsub("^[ \t]+\\.?[ \t]*$|^[ \t]+|[ \t]+$", "", lines[trimmed], useBytes = TRUE)
-    values <- vapply(
-        seq_along(tags),
-        function(i) sub("^\n", "", paste(lines[field == i], collapse = "\n"), useBytes = TRUE),
-        ""
-    )
-    if (is.null(fields)) {
-        fields <- unique(tags)
-    }
-    row <- match(record[starts], unique(record))
-    result <- matrix(NA_character_, length(unique(record)), length(fields), dimnames = list(NULL, fields))
-    wanted <- tags %in% fields
-    result[cbind(row, match(tags, fields))[wanted, , drop = FALSE]] <- values[wanted]
+    fields <- fields %||% unique(found$tag)
+    result <- matrix(NA_character_, records, length(fields), dimnames = if (length(fields)) list(NULL, fields))
+    columns <- match(found$tag, fields)
+    wanted <- !is.na(columns)
+    result[(found$record + (columns - 1) * records)[wanted]] <- found$value[wanted]
     result
+}
+# A field that some record repeats is a column of vectors.
+.dcf_frame <- function(found, records) {
+    column <- function(places) {
+        rows <- found$record[places]
+        if (!anyDuplicated(rows)) {
+            return(replace(rep(NA_character_, records), rows, found$value[places]))
+        }
+        replace(rep(list(NA_character_), records), unique(rows), split(found$value[places], rows))
+    }
+    list2DF(lapply(split(seq_along(found$tag), factor(found$tag, unique(found$tag))), column), records)
 }
 write.dcf <- function(
     x,
@@ -186,7 +180,14 @@ write.dcf <- function(
         sub("^$", " .", strwrap(paste0(tag, ": ", value), width, exdent = indent))
     }
     record <- function(row) c("", unlist(Map(field, colnames(x), x[row, ])[!is.na(x[row, ])]))
-    cat(sprintf("%s\n", unlist(lapply(seq_len(nrow(x)), record))[-1L]), file = file, sep = "", append = append)
+    lines <- as.character(unlist(lapply(seq_len(nrow(x)), record))[-1L])
+    if (identical(file, "")) {
+        file <- stdout()
+    } else if (is.character(file)) {
+        file <- file(file, if (append) "a" else "w")
+        on.exit(close(file))
+    }
+    writeLines(lines, file, useBytes = useBytes)
 }
 
 save <- function(
@@ -202,7 +203,15 @@ save <- function(
     precheck = TRUE
 ) {
     names <- c(list, vapply(substitute(...()), as.character, "", USE.NAMES = FALSE))
-    .saveObjects(`names<-`(lapply(names, get, envir = envir), names), file, ascii, version, compress)
+    if (!eval.promises) {
+        stop("save(eval.promises = FALSE) is not supported by rsub")
+    }
+    absent <- if (precheck) names[!vapply(names, exists, NA, envir = envir)]
+    if (length(absent)) {
+        stop(sprintf("object%s %s not found", if (length(absent) > 1L) "s" else "", toString(sQuote(absent))))
+    }
+    objects <- `names<-`(lapply(names, get, envir = envir), names)
+    .saveObjects(objects, file, ascii, version, compress, if (!missing(compression_level)) compression_level)
 }
 save.image <- function(file = ".RData", version = NULL, ascii = FALSE, compress = !ascii, safe = TRUE) {
     save(

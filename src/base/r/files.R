@@ -57,7 +57,24 @@ file.remove <- function(...) .removeFiles(c(...))
 file.append <- function(file1, file2) .appendFiles(file2, file1)
 unlink <- function(x, recursive = FALSE, force = FALSE, expand = TRUE) {
     x <- as.character(x)
-    invisible(as.integer(!all(.deleteTrees(c(x, if (expand) Sys.glob(x)), recursive))))
+    if (expand) {
+        # A pattern names itself only if it matches nothing. The home folder is never meant.
+        x <- unlist(lapply(setdiff(x, "~"), function(pattern) Find(length, list(Sys.glob(pattern), pattern))))
+    } else {
+        x <- ifelse(startsWith(x, "~"), file.path(".", x), x)
+    }
+    x <- as.character(x)
+    if (force && recursive) {
+        lapply(x, .open_tree)
+    }
+    invisible(as.integer(!all(.deleteTrees(x, recursive))))
+}
+# Lets the owner empty a folder and those in it. Links are not followed.
+.open_tree <- function(path) {
+    if (dir.exists(path) && !nzchar(Sys.readlink(sub("(.)/+$", "\\1", path, useBytes = TRUE)))) {
+        Sys.chmod(path, file.mode(path) | "700", use_umask = FALSE)
+        lapply(file.path(path, .directoryEntries(path)), .open_tree)
+    }
 }
 file.copy <- function(from, to, overwrite = recursive, recursive = FALSE, copy.mode = TRUE, copy.date = FALSE) {
     if (length(to) == 1L && dir.exists(to)) {
@@ -89,7 +106,10 @@ file.copy <- function(from, to, overwrite = recursive, recursive = FALSE, copy.m
 file.info <- function(..., extra_cols = TRUE) {
     structure(.fileDetails(c(...), extra_cols), class = "data.frame", row.names = c(...))
 }
-Sys.setFileTime <- function(path, time) .setFileTime(path, as.double(as.POSIXct(time)))
+Sys.setFileTime <- function(path, time) {
+    seconds <- rep_len(as.double(as.POSIXct(time)), length(path))
+    invisible(as.logical(unlist(Map(.setFileTime, path, seconds), use.names = FALSE)))
+}
 file.size <- function(...) .fileDetails(c(...), FALSE)$size
 file.mtime <- function(...) .fileDetails(c(...), FALSE)$mtime
 file.mode <- function(...) .fileDetails(c(...), FALSE)$mode
@@ -124,7 +144,8 @@ list.files <- function(
     recursive = FALSE,
     ignore.case = FALSE,
     include.dirs = FALSE,
-    no.. = FALSE
+    no.. = FALSE,
+    fixed = FALSE
 ) {
     listing <- function(folder) {
         names <- c(if (all.files && !recursive && !no..) c(".", ".."), .walkDirectory(folder, all.files, recursive))
@@ -132,7 +153,12 @@ list.files <- function(
             names <- names[!dir.exists(file.path(folder, names))]
         }
         if (!is.null(pattern)) {
-            names <- names[grepl(pattern, basename(names), ignore.case)]
+            stems <- basename(names)
+            # A name that is not UTF-8 is matched by its bytes.
+            is_text <- validUTF8(stems) & validUTF8(pattern)
+            matches <- grepl(pattern, stems, ignore.case, fixed = fixed, useBytes = TRUE)
+            matches[is_text] <- grepl(pattern, stems[is_text], ignore.case, fixed = fixed)
+            names <- names[matches]
         }
         if (full.names) file.path(if (folder == "/") "" else folder, names) else names
     }
@@ -168,6 +194,9 @@ system <- function(
     invisible = TRUE,
     timeout = 0
 ) {
+    if (!missing(show.output.on.console) || !missing(minimized) || !missing(invisible)) {
+        message("arguments 'show.output.on.console', 'minimized' and 'invisible' are for Windows only")
+    }
     line <- if (timeout > 0) paste("timeout", timeout, "sh -c", shQuote(command)) else command
     if (!is.null(input)) {
         feed <- tempfile()
@@ -201,6 +230,9 @@ system2 <- function(
     invisible = TRUE,
     timeout = 0
 ) {
+    if (!missing(minimized) || !missing(invisible)) {
+        message("arguments 'minimized' and 'invisible' are for Windows only")
+    }
     redirection <- function(arrow, place) {
         if (is.null(place) || isFALSE(place)) {
             place <- nullfile()

@@ -1,6 +1,6 @@
 //! The encodings of strings, and strings as bytes or code points.
 
-use super::iconv::{Converter, Utf8Locale};
+use crate::os::iconv::{Converter, Utf8Locale};
 use super::{map_strings, text_argument};
 use crate::base::prelude::*;
 use crate::heap::Encoding;

@@ -5,7 +5,7 @@ mod bits;
 mod code;
 pub mod conversion;
 pub mod encodings;
-pub mod iconv;
+mod extended;
 mod letters;
 pub mod measure;
 mod paste;

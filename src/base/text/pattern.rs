@@ -1,8 +1,10 @@
-//! R's three kinds of pattern: fixed text, Perl's syntax, and POSIX's extended syntax, which is rewritten as Perl's.
+//! R's three kinds of pattern: fixed text, Perl's syntax, and POSIX's extended syntax.
 
 use std::ops::Range;
 
+use super::extended::Extended;
 use super::pcre::*;
+use crate::os::minrx::Minrx;
 use crate::guard::Result;
 
 #[derive(Clone, Copy, Default)]
@@ -15,7 +17,8 @@ pub struct Syntax {
 
 enum Engine {
     Fixed { text: Vec<u8>, found: usize },
-    Regex { code: Pcre, longest: bool },
+    Perl(Pcre),
+    Posix(Box<Posix>),
 }
 
 pub struct Pattern {
@@ -23,72 +26,75 @@ pub struct Pattern {
     pub syntax: Syntax,
 }
 
-/// Copies a bracket expression, whose `[` has been read. A backslash is an ordinary character there.
-fn copy_bracket<'a>(mut rest: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], String> {
-    out.push(b'[');
-    if let [b'^', after @ ..] = rest {
-        out.push(b'^');
-        rest = after;
+/// A pattern in the default syntax. PCRE2 is much the faster library, so it goes first, with a bound on its
+/// backtracking. MinRX, which is linear, takes over past that bound and wherever POSIX may choose another match.
+struct Posix {
+    pattern: Extended,
+    syntax: Syntax,
+    accelerate: bool,
+    /// For texts in ASCII, and for the rest, which need larger classes. Each is compiled on first use.
+    quick: [Option<Pcre>; 2],
+    linear: [Option<Minrx>; 2],
+    /// Which of those made the last match.
+    was_wide: bool,
+    was_linear: bool,
+}
+
+/// The steps that PCRE2 may take from one starting place.
+const BACKTRACKING_BOUND: u32 = 5000;
+/// Past this many bytes, a repeated group that is tried from each place would cost too much.
+const LONG_TEXT: usize = 2000;
+
+impl Posix {
+    fn quick(&mut self, wide: bool) -> Result<&mut Pcre, String> {
+        let flags = self.syntax.flags() | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY | if wide { PCRE2_UCP } else { 0 };
+        Ok(match &mut self.quick[usize::from(wide)] {
+            Some(code) => code,
+            slot => {
+                let bound = self.pattern.is_regular().then(|| format!("(*LIMIT_MATCH={BACKTRACKING_BOUND})"));
+                let code = slot.insert(Pcre::compile((bound.unwrap_or_default() + &self.pattern.as_perl(wide)).as_bytes(), flags)?);
+                if self.accelerate {
+                    code.accelerate();
+                }
+                code
+            }
+        })
     }
-    let opened = out.len();
-    loop {
-        let length = match rest {
-            [] => return Err("Missing ']'".into()),
-            [b']', after @ ..] if out.len() > opened => {
-                out.push(b']');
-                return Ok(after);
+
+    /// Looks for a match. It is POSIX's own only if it must be `exact`.
+    fn find(&mut self, subject: Subject, mut from: usize, exact: bool) -> Result<bool> {
+        let (wide, is_regular) = (!self.syntax.bytewise && (self.pattern.is_wide || !subject.is_ascii()), self.pattern.is_regular());
+        // A lazy repeat asks for the first match, not the longest.
+        let may_differ = exact && is_regular && self.pattern.is_ambiguous && !self.pattern.is_lazy;
+        (self.was_wide, self.was_linear) = (wide, false);
+        if !(is_regular && !self.pattern.is_lazy && self.pattern.repeats_group && subject.bytes().len() > LONG_TEXT) {
+            let code = self.quick(wide).map_err(|reason| error!("invalid regular expression, reason '{reason}'"))?;
+            match code.find(subject, from) {
+                Ok(true) if may_differ => from = code.group(0).map_or(from, |found| found.start),
+                Err(_) if is_regular => {}
+                answer => return answer,
             }
-            [b'[', b':', ..] => {
-                rest.windows(2).position(|pair| pair == b":]").ok_or("Unknown character class name")? + 2
-            }
-            [b'\\' | b'[' | b']' | b':' | b'.' | b'=', ..] => {
-                out.push(b'\\');
-                1
-            }
-            [b'-', ..] if out.ends_with(b":]") => {
-                out.push(b'\\');
-                1
-            }
-            _ => 1,
+        }
+        self.was_linear = true;
+        let code = match &mut self.linear[usize::from(wide)] {
+            Some(code) => code,
+            slot => slot.insert(Minrx::compile(&self.pattern.as_posix(wide), self.syntax.ignore_case, !wide)?),
         };
-        out.extend(&rest[..length]);
-        rest = &rest[length..];
+        code.find(subject.bytes(), from)
+    }
+
+    fn group(&self, index: usize) -> Option<Range<usize>> {
+        match self.was_linear {
+            true => self.linear[usize::from(self.was_wide)].as_ref()?.group(self.pattern.posix_group(index)?),
+            false => self.quick[usize::from(self.was_wide)].as_ref()?.group(index),
+        }
     }
 }
 
-/// An extended regular expression in Perl's syntax, and whether a later alternative could give a longer match.
-fn translate(mut rest: &[u8]) -> Result<(Vec<u8>, bool), String> {
-    let mut out = Vec::with_capacity(rest.len() + 8);
-    let (mut alternatives, mut lazy, mut has_operand, mut depth) = (false, false, false, 0);
-    while let [first, after @ ..] = rest {
-        let (text, length): (&[u8], usize) = match rest {
-            [b'[', ..] => {
-                rest = copy_bracket(after, &mut out)?;
-                has_operand = true;
-                continue;
-            }
-            [b'\\'] => return Err("Trailing backslash".into()),
-            [b'\\', b'<', ..] => (br"\b(?=\w)", 2),
-            [b'\\', b'>', ..] => (br"\b(?<=\w)", 2),
-            [b'\\', c, ..] if !c.is_ascii() || c.is_ascii_alphabetic() && !b"abBdDeEfnQrsStwWx".contains(c) => {
-                (&rest[1..2], 2)
-            }
-            [b'\\', ..] => (&rest[..2], 2),
-            [b'(', b'?', b'=' | b'!' | b'<', ..] => return Err("Invalid regexp".into()),
-            [b'(', b'?', ..] => (b"(?", 2),
-            [b')', ..] if depth == 0 => (br"\)", 1),
-            [b'*' | b'+' | b'?', ..] if !has_operand => (b"", 1),
-            [b'{', b',', ..] => (b"{0,", 2),
-            _ => (&rest[..1], 1),
-        };
-        depth += i32::from(*first == b'(') - i32::from(text == b")");
-        alternatives |= *first == b'|';
-        lazy |= matches!(rest, [b'*' | b'+' | b'?' | b'}', b'?', ..]);
-        has_operand = !matches!(text, b"" | b"(" | b"|" | b"^");
-        out.extend(text);
-        rest = &rest[length..];
+impl Syntax {
+    fn flags(self) -> u32 {
+        (if self.ignore_case { PCRE2_CASELESS } else { 0 }) | if self.bytewise { 0 } else { PCRE2_UTF }
     }
-    if depth > 0 { Err("Missing ')'".into()) } else { Ok((out, alternatives && !lazy)) }
 }
 
 impl Pattern {
@@ -98,26 +104,32 @@ impl Pattern {
         if syntax.fixed || plain {
             return Ok(Self { engine: Engine::Fixed { text: text.to_vec(), found: 0 }, syntax });
         }
-        let flag = |on: bool, flag: u32| if on { flag } else { 0 };
-        let flags = flag(syntax.ignore_case, PCRE2_CASELESS) | flag(!syntax.bytewise, PCRE2_UTF);
-        let compiled = if syntax.perl {
-            Pcre::compile(text, flags).map(|code| (code, false))
-        } else {
-            let flags = flags | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY | flag(!syntax.bytewise, PCRE2_UCP);
-            translate(text).and_then(|(text, longest)| Ok((Pcre::compile(&text, flags)?, longest)))
+        let accelerate = workload > 4096;
+        let compile = || -> Result<Engine, String> {
+            if syntax.perl {
+                let mut code = Pcre::compile(text, syntax.flags())?;
+                if accelerate {
+                    code.accelerate();
+                }
+                return Ok(Engine::Perl(code));
+            }
+            let pattern = Extended::read(text, syntax.bytewise)?;
+            let syntax = Syntax { ignore_case: syntax.ignore_case || pattern.ignores_case, ..syntax };
+            let (quick, linear) = Default::default();
+            let mut posix = Posix { pattern, syntax, accelerate, quick, linear, was_wide: false, was_linear: false };
+            posix.quick(false)?;
+            Ok(Engine::Posix(Box::new(posix)))
         };
-        let (mut code, longest) = compiled.map_err(|reason| {
+        let engine = compile().map_err(|reason| {
             error!("invalid regular expression '{}', reason '{reason}'", String::from_utf8_lossy(text))
         })?;
-        if workload > 4096 {
-            code.accelerate();
-        }
-        Ok(Self { engine: Engine::Regex { code, longest }, syntax })
+        Ok(Self { engine, syntax })
     }
 
     pub fn is_match(&mut self, subject: Subject) -> Result<bool> {
         match &mut self.engine {
-            Engine::Regex { code, .. } => code.find(subject, 0),
+            Engine::Perl(code) => code.find(subject, 0),
+Engine::Posix(posix) => posix.find(subject, 0, false),
             Engine::Fixed { .. } => Ok(self.find(subject, 0)?.is_some()),
         }
     }
@@ -129,14 +141,8 @@ impl Pattern {
                 let Some(offset) = memchr::memmem::find(&subject.bytes()[from..], text) else { return Ok(None) };
                 *found = from + offset;
             }
-            Engine::Regex { code, longest } => {
-                if !code.find(subject, from)? {
-                    return Ok(None);
-                }
-                if *longest {
-                    code.lengthen(subject)?;
-                }
-            }
+            Engine::Perl(code) => return Ok(code.find(subject, from)?.then(|| code.group(0)).flatten()),
+            Engine::Posix(posix) => return Ok(posix.find(subject, from, true)?.then(|| posix.group(0)).flatten()),
         }
         Ok(self.group(0))
     }
@@ -155,7 +161,8 @@ impl Pattern {
     pub fn group(&self, index: usize) -> Option<Range<usize>> {
         match &self.engine {
             Engine::Fixed { text, found } => (index == 0).then(|| *found..found + text.len()),
-            Engine::Regex { code, .. } => code.group(index),
+            Engine::Perl(code) => code.group(index),
+Engine::Posix(posix) => posix.group(index),
         }
     }
 
@@ -163,7 +170,8 @@ impl Pattern {
     pub fn group_names(&self) -> Vec<String> {
         match &self.engine {
             Engine::Fixed { .. } => Vec::new(),
-            Engine::Regex { code, .. } => code.group_names(),
+            Engine::Perl(code) => code.group_names(),
+Engine::Posix(posix) => posix.quick[0].as_ref().map(Pcre::group_names).unwrap_or_default(),
         }
     }
 }

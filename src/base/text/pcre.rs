@@ -29,11 +29,13 @@ fn describe(code: c_int) -> String {
 pub struct Subject<'a> {
     bytes: &'a [u8],
     valid: bool,
+    ascii: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, valid: str::from_utf8(bytes).is_ok() }
+        let ascii = bytes.is_ascii();
+Self { bytes, valid: ascii || str::from_utf8(bytes).is_ok(), ascii }
     }
 
     pub fn bytes(self) -> &'a [u8] {
@@ -44,13 +46,18 @@ impl<'a> Subject<'a> {
         self.valid
     }
 
+    /// False for an ASCII slice of other text.
+    pub fn is_ascii(self) -> bool {
+        self.ascii
+    }
+
     fn is_boundary(self, at: usize) -> bool {
         self.bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)
     }
 
     pub fn slice(self, range: Range<usize>) -> Self {
         let valid = self.valid && self.is_boundary(range.start) && self.is_boundary(range.end);
-        Self { bytes: &self.bytes[range], valid }
+        Self { bytes: &self.bytes[range], valid, ..self }
     }
 }
 
@@ -127,33 +134,6 @@ impl Pcre {
         self.run(subject, from, 0)
     }
 
-    /// Replaces the last match with the longest one that starts at the same place, as POSIX asks.
-    pub fn lengthen(&mut self, subject: Subject) -> Result<()> {
-        let Some(found) = self.group(0) else { return Ok(()) };
-        let (text, mut space) = (subject.bytes, [0; 2000]);
-        let options = PCRE2_ANCHORED | self.trust(subject, found.start);
-        // SAFETY: as in `run`; the workspace's length is given.
-        let status = unsafe {
-            let (work, size) = (space.as_mut_ptr(), space.len());
-            pcre2_dfa_match_8(
-                self.code,
-                text.as_ptr(),
-                text.len(),
-                found.start,
-                options,
-                self.data,
-                null_mut(),
-                work,
-                size,
-            )
-        };
-        let end = self.group(0).filter(|_| status >= 0).map_or(found.end, |longest| longest.end);
-        let exact = PCRE2_ANCHORED | PCRE2_ENDANCHORED | if end < text.len() { PCRE2_NOTEOL } else { 0 };
-        if end <= found.end || !self.run(subject.slice(0..end), found.start, exact)? {
-            self.run(subject, found.start, 0)?;
-        }
-        Ok(())
-    }
 
     /// The bytes that a group took in the last match; group 0 is the whole.
     pub fn group(&self, index: usize) -> Option<Range<usize>> {

@@ -70,7 +70,7 @@ pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments
         libc::free(text.cast());
         bytes
     };
-    connection_behind(rt, con)?.get()?.write_text(&bytes).and(Ok(bytes.len() as c_int))
+    connection_behind(rt, con)?.get()?.print(&bytes).and(Ok(bytes.len() as c_int))
 }
 
 methods! {

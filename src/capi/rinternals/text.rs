@@ -1,7 +1,7 @@
 //! Parsing, printing, measuring and re-encoding text.
 
 use crate::base::print::print_value;
-use crate::base::text::iconv::Converter;
+use crate::os::iconv::Converter;
 use crate::base::text::measure::Unit;
 use crate::capi::prelude::*;
 

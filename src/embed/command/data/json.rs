@@ -55,7 +55,21 @@ fn encode(h: &Heap, x: Sexp, depth: usize) -> Result<Value> {
 }
 
 pub fn read(h: &Heap, text: &str) -> Result<Sexp> {
-    decode(h, &serde_json::from_str(text).map_err(|error| error!("it is not valid JSON: {error}"))?)
+    let value = serde_json::from_str(text).map_err(|error| error!("it is not valid JSON: {error}"))?;
+    check_whole_numbers(text).and_then(|()| decode(h, &value))
+}
+
+/// Refuses a whole number that a double would round. The text is searched, as the parser rounds those past 64 bits.
+fn check_whole_numbers(text: &str) -> Result<()> {
+    for (index, line) in text.lines().enumerate() {
+        let unescaped = line.replace("\\\\", "").replace("\\\"", "");
+        let outside_strings = unescaped.split('"').step_by(2);
+        let mut words = outside_strings.flat_map(|part| part.split([',', ':', '[', ']', '{', '}']).map(str::trim));
+        if let Some(number) = words.find(|word| super::is_code(word)) {
+            bail!("line {} has {number}, which a double cannot hold exactly; put it in quotes to read it as text", index + 1);
+        }
+    }
+    Ok(())
 }
 
 fn real(value: &Value) -> Option<f64> {

@@ -10,7 +10,6 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::base::text::iconv::Converter;
 use crate::eval::{Runtime, Stream};
 use crate::guard::{Error, Result};
 use crate::heap::{Known, Sexp, Type};
@@ -37,6 +36,13 @@ pub struct Output {
 
 fn extension(path: &str) -> String {
     Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether these are digits that a double would not keep: with a leading zero, or a whole number that it rounds.
+fn is_code(text: &str) -> bool {
+    let digits = text.trim_start_matches(['-', '+']);
+    let is_rounded = || digits.len() > 15 && digits.parse::<f64>().is_ok_and(|x| format!("{x:.0}") != digits);
+    digits.len() > 1 && digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits.starts_with('0') || is_rounded())
 }
 
 impl Input {
@@ -75,16 +81,8 @@ impl Input {
     }
 
     fn decode(&self, bytes: Vec<u8>) -> Result<String> {
-        let name = self.encoding.as_deref().unwrap_or("UTF-8");
-        let mut converter = Converter::new(name, "UTF-8").ok_or_else(|| error!("'{name}' is not a known encoding"))?;
-        let text = converter
-            .convert(&bytes, |_| None)
-            .and_then(|text| String::from_utf8(text).ok())
-            .filter(|text| !text.contains('\0'));
-        let text = text.ok_or_else(|| {
-            error!("it is not {name} text; name its encoding, as in --encoding CP1252 or --encoding UTF-16")
-        })?;
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        let advice = "name its encoding, as in --encoding CP1252 or --encoding UTF-16";
+        serial::decode_text(&bytes, self.encoding.as_deref(), advice)
     }
 }
 

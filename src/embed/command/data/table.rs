@@ -30,10 +30,32 @@ impl Row {
     }
 }
 
+/// Where a record opens a quote that takes in later lines or cells. The CSV reader lets one run to the end of the file,
+/// or to any other quote.
+fn unclosed_quote(record: &[u8], separator: u8) -> Option<usize> {
+    let mut at = 0;
+    while at < record.len() {
+        let opening = at;
+        while record.get(at) == Some(&b'"') {
+            let Some(length) = memchr::memchr(b'"', &record[at + 1..]) else { return Some(opening) };
+            at += length + 2;
+        }
+        let end = memchr::memchr2(separator, b'\n', &record[at..]).map_or(record.len(), |length| at + length);
+        // A header with another separator is left for the check that names the flag.
+        let rest = record[at..end].trim_ascii();
+        if at > opening && rest.first().is_some_and(|byte| !b";,|\"".contains(byte)) {
+            return Some(opening);
+        }
+        at = end + 1;
+    }
+    None
+}
+
 impl TableOptions {
     fn rows(&self, text: &str, separator: u8) -> Result<Vec<Row>> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace('\r', "\n");
         let body = text.splitn(self.skip + 1, '\n').nth(self.skip).unwrap_or_default();
+        let wanted = self.rows.map_or(usize::MAX, |count| count + usize::from(!self.no_header));
         let mut reader = csv::ReaderBuilder::new();
         let mut reader = reader
             .delimiter(separator)
@@ -42,19 +64,23 @@ impl TableOptions {
             .trim(csv::Trim::All)
             .from_reader(body.as_bytes());
         let mut rows = Vec::new();
-        for cells in reader.records() {
-            let cells = cells.map_err(|error| error!("{error}"))?;
+        let mut cells = csv::StringRecord::new();
+        while rows.len() < wanted && reader.read_record(&mut cells).map_err(|error| error!("{error}"))? {
             // A record's position is that of any empty lines before it.
             let (start, line) = cells.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
             let line = self.skip + line + body[start..].bytes().take_while(|&byte| byte == b'\n').count();
-            rows.extend(cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells }));
+            let written = body[start..reader.position().byte() as usize].trim_start_matches('\n');
+            if let Some(at) = unclosed_quote(written.as_bytes(), separator) {
+                let line = line + written[..at].matches('\n').count();
+                bail!("line {line} opens a quote that does not close at the end of a cell; close it, and double any quote inside");
+            }
+            rows.extend(cells.iter().any(|cell| !cell.is_empty()).then(|| Row { line, cells: cells.clone() }));
         }
         Ok(rows)
     }
 
     pub fn read(&self, h: &Heap, text: &str, usual_separator: u8) -> Result<Sexp> {
-        let mut rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
-        rows.truncate(self.rows.map_or(usize::MAX, |count| count + usize::from(!self.no_header)));
+        let rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
         let Some(first) = rows.first() else { bail!("it has no rows") };
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let columns: Vec<usize> =
@@ -129,6 +155,8 @@ impl TableOptions {
         let text = || h.strings_of(cells().map(|cell| cell.map_or(h.na_string, |cell| h.chars(cell))));
         let truth = |cell: &str| ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
         if self.text_columns.iter().any(|listed| listed == name) {
+            return Ok(text());
+        } else if cells().flatten().any(super::is_code) && cells().flatten().all(|cell| self.number(cell).is_some()) {
             return Ok(text());
         } else if cells().flatten().all(|cell| truth(cell).is_some()) {
             return Ok(h.logicals(cells().map(|cell| cell.and_then(truth).map_or(NA_INTEGER, |value| value as i32))));

@@ -1,0 +1,4 @@
+//! Safe interfaces to the system and to C libraries.
+
+pub mod iconv;
+pub mod minrx;
