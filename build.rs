@@ -32,7 +32,9 @@ fn main() {
 
 fn limit_command_exports() {
     // The command's copies of other libraries must not displace the ones that packages link to.
-    let mut hidden = String::from("lzma_*; pcre2_*; _pcre2_*; BZ2_*; ZSTD*; ZDICT_*; FSE_*; HUF_*; HIST_*; POOL_*; ERR_getErrorString; minrx_*; rust_psm_*; _ZN*; _RN*; _RI*;");
+    let mut hidden = String::from(
+        "lzma_*; pcre2_*; _pcre2_*; BZ2_*; ZSTD*; ZDICT_*; FSE_*; HUF_*; HIST_*; POOL_*; ERR_getErrorString; minrx_*; rust_psm_*; _ZN*; _RN*; _RI*;",
+    );
     for name in STAND_IN_ACCESSORS.split_whitespace() {
         hidden += &format!(" {name};");
         // The quotes keep `LENGTH` from being read as the linker's keyword.

@@ -30,6 +30,8 @@ macro_rules! changes {
 }
 
 changes! {
+    /// The error for a missing S4 method names the arguments beside their classes.
+    SignaturesNameArguments = 3,
     /// `memDecompress` tells data in zlib's format by its first bytes.
     ZlibIsRecognised = 4,
     /// An operand of `&&` or `||` with several elements is an error.

@@ -236,6 +236,11 @@ impl Runtime {
         let name = |method: Option<Method>| method.map_or(self.blank_string, |method| method.symbol.printname());
         let dot_method = builtin.group.map(|_| self.strings_of([left, right].into_iter().take(args.len()).map(name)));
         let mut args = TaggedList::from_slice(args);
+        // A data frame's method would return an S4 object whose other slots no longer fit it.
+        if x.flag(Flag::S4) && method.symbol.name() == "[.data.frame" && !x.attr(Known::S3Class).is_nil() {
+            let part = self.call_base(".S4_S3_part", [x, self.logical(true)], self.base_env)?;
+            args[0].value = self.forced_promise(args[0].value.expression(), part);
+        }
         match builtin.group {
             Some(Group::Ops) => args.iter_mut().for_each(|arg| arg.tag = Sexp::NIL),
             Some(Group::Summary) if args.iter().all(|arg| arg.tag.name() != "na.rm") => {

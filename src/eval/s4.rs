@@ -64,6 +64,24 @@ impl Runtime {
         }
     }
 
+    /// Refuses a value that the object's class does not allow in the slot that a `CHARSXP` names.
+    pub fn check_slot(&self, object: Sexp, name: Sexp, value: Sexp) -> Result<()> {
+        let class = self.class_of(object);
+        let Some(definition) = self.class_definition(class)?.filter(|_| name.bytes() != b".Data") else {
+            return Ok(());
+        };
+        let slots = definition.attr("slots");
+        let Some(place) = slots.names().elts().iter().position(|&slot| slot == name) else {
+            bail!("\u{2018}{}\u{2019} is not a slot in class \u{201c}{}\u{201d}", name.text(), class.elt(0).text());
+        };
+        let wanted = self.as_chars(slots.elt(place));
+        if wanted.bytes() == b"ANY" || self.class_of(value).elts().contains(&wanted) {
+            return Ok(());
+        }
+        self.call_base(".S4_check_slot", [class, self.string_of(name), value, self.string_of(wanted)], self.base_env)
+            .map(drop)
+    }
+
     /// Sets a slot in place, with no check of its class, and gives the object. A new data part makes a new one.
     pub fn set_slot(&self, object: Sexp, name: Sexp, value: Sexp) -> Result<Sexp> {
         if object.is_nil() {

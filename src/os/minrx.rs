@@ -55,7 +55,8 @@ impl Minrx {
         let code = minrx_regex_t { re_regexp: std::ptr::null_mut(), re_nsub: 0, re_compflags: 0 };
         let mut compiled = Self { code, spans: Vec::new(), locale: Locale::new(bytewise)? };
         // SAFETY: the pattern's length is given.
-        let compile = || unsafe { minrx_regncomp(&mut compiled.code, pattern.len(), pattern.as_ptr().cast(), flags as c_int) };
+        let compile =
+            || unsafe { minrx_regncomp(&mut compiled.code, pattern.len(), pattern.as_ptr().cast(), flags as c_int) };
         let status = compiled.locale.during(compile);
         if status != minrx_result_t_MINRX_REG_SUCCESS {
             bail!("the regular expression cannot be compiled: MinRX gives error {status}");
@@ -69,7 +70,9 @@ impl Minrx {
         self.spans[0].rm_eo = from.min(text.len()) as isize;
         let (count, spans, flags) = (self.spans.len(), self.spans.as_mut_ptr(), minrx_regexec_flags_t_MINRX_REG_RESUME);
         // SAFETY: the pattern is compiled, and the text and the spans come with their lengths.
-        let run = || unsafe { minrx_regnexec(&mut self.code, text.len(), text.as_ptr().cast(), count, spans, flags as c_int) };
+        let run = || unsafe {
+            minrx_regnexec(&mut self.code, text.len(), text.as_ptr().cast(), count, spans, flags as c_int)
+        };
         let status = self.locale.during(run);
         if status != minrx_result_t_MINRX_REG_SUCCESS && status != minrx_result_t_MINRX_REG_NOMATCH {
             bail!("regular expression failed: out of memory");

@@ -29,7 +29,7 @@ impl Compression {
             "gzip" => Self::Gzip,
             "bzip2" => Self::Bzip2,
             "xz" => Self::Xz,
-"zstd" => Self::Zstd,
+            "zstd" => Self::Zstd,
             _ => return None,
         })
     }
@@ -40,7 +40,7 @@ impl Compression {
             [0x1f, 0x8b, ..] => Self::Gzip,
             [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Bzip2,
             [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Xz,
-[0x28, 0xb5, 0x2f, 0xfd, ..] => Self::Zstd,
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Self::Zstd,
             _ => Self::None,
         }
     }
@@ -81,7 +81,8 @@ impl Compression {
             Self::Zlib => Box::new(flate2::write::ZlibEncoder::new(sink, flate2::Compression::new(effort))),
             Self::Bzip2 => Box::new(bzip2::write::BzEncoder::new(sink, bzip2::Compression::new(effort))),
             Self::Xz => {
-                let stream = Stream::new_easy_encoder(effort | if level < 0 { PRESET_EXTREME } else { 0 }, Check::Crc64)?;
+                let stream =
+                    Stream::new_easy_encoder(effort | if level < 0 { PRESET_EXTREME } else { 0 }, Check::Crc64)?;
                 Box::new(liblzma::write::XzEncoder::new_stream(sink, stream))
             }
             Self::Lzma2 => {

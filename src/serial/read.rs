@@ -89,7 +89,11 @@ fn check_shape(x: Sexp) -> Result<()> {
         names.is_nil() || names.ty().is_vector() && (names.is_empty() || names.len() == extent as usize)
     };
     let all_fit = || labels.len() == extents.len() && labels.elts().iter().zip(extents).all(fits);
-    if labels.is_nil() || labels.ty() == Type::List && all_fit() { Ok(()) } else { Err(corrupt("'dimnames' attribute")) }
+    if labels.is_nil() || labels.ty() == Type::List && all_fit() {
+        Ok(())
+    } else {
+        Err(corrupt("'dimnames' attribute"))
+    }
 }
 
 impl Reader<'_> {

@@ -27,15 +27,20 @@ fn stored_methods_are_dispatched() {
 }
 
 #[test]
-fn invalid_objects_and_explicit_inheritance_are_refused() {
+fn invalid_objects_and_slots_are_refused() {
     let fails = |code: &str| Scratch::new().fails(&["eval", &format!("{MATRIX}{code}")]);
     assert_has(&fails("methods::new('dgeMatrix', x = 1, Dim = 2:3)"), "invalid class");
-    assert_has(&fails("methods::setIs('a', 'b')"), "methods::setIs is not supported");
+    assert_has(&fails("m@x <- 'text'"), "is not valid for @\u{2018}x\u{2019}");
 }
 
 #[test]
 fn classes_and_methods_can_be_defined() {
     assert_transcript("classes");
+}
+
+#[test]
+fn relations_groups_and_listings_are_as_in_gnu_r() {
+    assert_transcript("relations");
 }
 
 #[test]

@@ -41,11 +41,13 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
             }
         }
     }
+    let labels =
+        || rt.strings_of(args.dots.iter().map(|&dot| label(rt, dot, rt.as_int(level)).unwrap_or(rt.blank_string)));
     // A negative level marks the call that an S4 default method makes.
     if rt.as_int(level) >= 0
         && values.iter().any(|value| value.flag(crate::heap::Flag::S4))
         && let Some(bound) =
-            rt.call_base(".S4_bind", [rt.string(name), rt.list(values.iter().copied())], args.env)?.non_nil()
+            rt.call_base(".S4_bind", [rt.string(name), rt.list(values.iter().copied()), labels()], args.env)?.non_nil()
     {
         return Ok(bound);
     }

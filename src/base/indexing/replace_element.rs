@@ -15,11 +15,7 @@ pub const TABLE: &[Builtin] = &[
 fn replace_slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [object, name, value] = args.take()?;
     let name = member_name(name)?;
-    let class = rt.class_of(object);
-    let slots = rt.class_definition(class)?.map(|definition| definition.attr("slots").names());
-    if slots.is_some_and(|slots| !slots.elts().contains(&name)) && name.bytes() != b".Data" {
-        bail!("\u{2018}{}\u{2019} is not a slot in class \u{201c}{}\u{201d}", name.text(), class.elt(0).text());
-    }
+    rt.check_slot(object, name, value)?;
     rt.set_slot(args.modifiable(object), rt.symbol_from_chars(name), value)
 }
 

@@ -24,20 +24,23 @@ pub const TABLE: &[Builtin] = &[
         let lines = || from.elts().iter().map(|line| line.bytes()).collect::<Vec<_>>().join(&b'\n');
         let bytes = if from.ty() == Type::String { &lines() } else { args.typed("from", Type::Raw)?.bytes() };
         let method = METHODS[choice(args, "type", &METHOD_NAMES[..METHODS.len()])?];
-Ok(rt.raw(&method.compress_polling(bytes, None, &|| rt.check_interrupt())?))
+        Ok(rt.raw(&method.compress_polling(bytes, None, &|| rt.check_interrupt())?))
     }),
     function("memDecompress", "from, type = 'unknown', asChar = FALSE", decompress),
 ];
 
 const METHOD_NAMES: [&str; 6] = ["gzip", "bzip2", "xz", "zstd", "none", "unknown"];
-const METHODS: [Compression; 5] = [Compression::Zlib, Compression::Bzip2, Compression::Xz, Compression::Zstd, Compression::None];
+const METHODS: [Compression; 5] =
+    [Compression::Zlib, Compression::Bzip2, Compression::Xz, Compression::Zstd, Compression::None];
 
 fn decompress(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (packed, mut bytes) = (args.typed("from", Type::Raw)?.bytes(), Vec::new());
     let mut contents = match METHODS.get(choice(args, "type", &METHOD_NAMES)?) {
         Some(Compression::Zlib) if Compression::of(packed) == Compression::Gzip => decompressing(packed),
         Some(method) => method.reader(packed),
-        None if packed.starts_with(&[0x78, 0x9c]) && rt.follows(Change::ZlibIsRecognised) => Compression::Zlib.reader(packed),
+        None if packed.starts_with(&[0x78, 0x9c]) && rt.follows(Change::ZlibIsRecognised) => {
+            Compression::Zlib.reader(packed)
+        }
         None => {
             if Compression::of(packed) == Compression::None {
                 rt.warn("unknown compression, assuming none");

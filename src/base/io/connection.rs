@@ -6,8 +6,8 @@ use std::io::{self, BufRead, Read, SeekFrom, Write};
 
 use super::device::{Device, Mode};
 use super::disk::Disk;
-use crate::os::iconv::Converter;
 use crate::guard::Result;
+use crate::os::iconv::Converter;
 
 /// How much is read ahead, or kept before it is written.
 const BLOCK: usize = 8192;

@@ -110,7 +110,9 @@ impl Device for Disk {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match &mut self.access {
             Access::Plain { writer: Some(file), .. } => file.write_all(bytes),
-            Access::Compressing { packer, position } => packer.write_all(bytes).map(|()| *position += bytes.len() as u64),
+            Access::Compressing { packer, position } => {
+                packer.write_all(bytes).map(|()| *position += bytes.len() as u64)
+            }
             _ => unsupported("write"),
         }
     }
@@ -158,4 +160,3 @@ impl Drop for Disk {
         let _ = self.close();
     }
 }
-

@@ -59,9 +59,9 @@ pub const TABLE: &[Builtin] = &[
     function(".appendFiles", "from, to", |rt, args| {
         pairwise(rt, args, "append", |from, to| {
             if from.is_dir() {
-    return Err(io::ErrorKind::IsADirectory.into());
-}
-io::copy(&mut File::open(from)?, &mut File::options().append(true).create(true).open(to)?).map(drop)
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
+            io::copy(&mut File::open(from)?, &mut File::options().append(true).create(true).open(to)?).map(drop)
         })
     }),
     function("dir.create", "path, showWarnings = TRUE, recursive = FALSE, mode = '0777'", create_directory).invisible(),
@@ -164,7 +164,8 @@ fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let times = |get| rt.with_class(reals(get), &["POSIXct", "POSIXt"]);
     let names = |name_of: fn(u32) -> Option<String>, id: fn(&Metadata) -> u32| {
         let mut known = std::collections::HashMap::new();
-        let mut name = |id| *known.entry(id).or_insert_with(|| name_of(id).map_or(rt.na_string, |name| rt.chars(&name)));
+        let mut name =
+            |id| *known.entry(id).or_insert_with(|| name_of(id).map_or(rt.na_string, |name| rt.chars(&name)));
         rt.strings_of(files.iter().map(|file| file.as_ref().map_or(rt.na_string, |file| name(id(file)))))
     };
     let mut columns = vec![
@@ -177,8 +178,7 @@ fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
     ];
     if args.flag("extra_cols")? {
         columns.extend([("uid", ints(Type::Integer, Metadata::uid)), ("gid", ints(Type::Integer, Metadata::gid))]);
-        columns
-            .extend([("uname", names(user_name, Metadata::uid)), ("grname", names(group_name, Metadata::gid))]);
+        columns.extend([("uname", names(user_name, Metadata::uid)), ("grname", names(group_name, Metadata::gid))]);
     }
     Ok(rt.named_list(&columns))
 }

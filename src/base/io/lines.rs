@@ -72,11 +72,13 @@ fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         while !rest.is_empty() {
             let end = rest.get(1 << 16..).and_then(|tail| memchr::memchr(b'\n', tail));
             let block;
-            (block, rest) = rest.split_at(end.filter(|_| connection.encoding.is_none()).map_or(rest.len(), |end| end + (1 << 16)));
+            (block, rest) =
+                rest.split_at(end.filter(|_| connection.encoding.is_none()).map_or(rest.len(), |end| end + (1 << 16)));
             connection.write_text(block).and_then(|()| rt.check_interrupt())?;
         }
         Ok(())
-    }).and(Ok(Sexp::NIL))
+    })
+    .and(Ok(Sexp::NIL))
 }
 
 fn push_back(rt: &Runtime, args: &Args) -> Result<Sexp> {

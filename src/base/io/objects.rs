@@ -28,7 +28,7 @@ pub const TABLE: &[Builtin] = &[
             rt,
             args,
             &serialized(rt, args, rt.pairlist(rt.tagged_elements(args.first()?)), format, magic.into_bytes())?,
- args.get("level")?.non_nil().map(|level| rt.as_int(level)),
+            args.get("level")?.non_nil().map(|level| rt.as_int(level)),
         )
     })
     .invisible(),
@@ -72,7 +72,8 @@ fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, mut bytes: Vec
 fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let bytes = serialized(rt, args, args.first()?, format(rt, args, args.flag("xdr")?)?, Vec::new())?;
     match args.get("connection")?.non_nil() {
-        Some(con) => with_open(rt, con, "wb", |sink| serial::write_all(sink, &bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL)),
+        Some(con) => with_open(rt, con, "wb", |sink| serial::write_all(sink, &bytes, &|| rt.check_interrupt()))
+            .and(Ok(Sexp::NIL)),
         None => Ok(rt.raw(&bytes)),
     }
 }
@@ -98,7 +99,8 @@ fn unserialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn store(rt: &Runtime, args: &Args, bytes: &[u8], level: Option<i32>) -> Result<Sexp> {
     let file = args.get("file")?;
     if file.ty() != Type::String {
-        return with_open(rt, file, "wb", |sink| serial::write_all(sink, bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL));
+        return with_open(rt, file, "wb", |sink| serial::write_all(sink, bytes, &|| rt.check_interrupt()))
+            .and(Ok(Sexp::NIL));
     } else if args.text("file")?.is_empty() {
         bail!("'file' must be non-empty string");
     }

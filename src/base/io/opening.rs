@@ -10,8 +10,8 @@ use super::table::{self, lookup, number_of, register};
 use crate::base::prelude::*;
 use crate::base::text::choice;
 use crate::eval::Stream;
-use crate::serial::{Compression, Packer, decompressing, read_all};
 use crate::heap::Encoding;
+use crate::serial::{Compression, Packer, decompressing, read_all};
 
 const COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compression = 6";
 const TIGHTLY_COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compression = 9";
@@ -46,9 +46,9 @@ pub const TABLE: &[Builtin] = &[
     .invisible(),
     function("truncate.connection", "con, ...", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
-let mut connection = handle.get()?;
-connection.flush()?;
-Ok(connection.device.truncate().and(Ok(Sexp::NIL))?)
+        let mut connection = handle.get()?;
+        connection.flush()?;
+        Ok(connection.device.truncate().and(Ok(Sexp::NIL))?)
     })
     .invisible(),
     function("seek.connection", "con, where = NA, origin = 'start', rw = '', ...", seek),

@@ -25,7 +25,8 @@ pub fn shell(rt: &Runtime, line: Sexp) -> Command {
 /// The exit status of a command, and the lines of its output if they were captured.
 fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let output = if args.flag("capture")? { Stdio::piped() } else { Stdio::inherit() };
-    let ended = shell(rt, rt.as_chars(args.typed("command", Type::String)?)).stdout(output).spawn()?.wait_with_output()?;
+    let ended =
+        shell(rt, rt.as_chars(args.typed("command", Type::String)?)).stdout(output).spawn()?.wait_with_output()?;
     let lines =
         ended.stdout.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
     let status = ended.status.code().or(std::os::unix::process::ExitStatusExt::signal(&ended.status)).unwrap_or(1);

@@ -109,7 +109,10 @@ impl Dialect {
         let escape = if self.separator.is_some() { quote } else { b'\\' };
         loop {
             let (byte, length) = match line[*at..] {
-                [] => self.next_line(source, line)?.map(|_| (b'\n', 0)).ok_or_else(|| error!("EOF within quoted string"))?,
+                [] => self
+                    .next_line(source, line)?
+                    .map(|_| (b'\n', 0))
+                    .ok_or_else(|| error!("EOF within quoted string"))?,
                 [first, second, ..] if first == escape && second == quote => (quote, *at + 2),
                 [first, ..] if first == quote => break,
                 [first, ..] => (first, *at + 1),
@@ -144,11 +147,11 @@ impl Reading<'_> {
             return Ok(self.h.encoded_chars(text, self.encoding));
         }
         let plain = text.iter().map(|&byte| match byte {
-_ if byte == self.decimal_mark => b'.',
-// A full stop that is not the decimal mark may group digits, so it must not parse.
-b'.' => b'?',
-_ => byte,
-});
+            _ if byte == self.decimal_mark => b'.',
+            // A full stop that is not the decimal mark may group digits, so it must not parse.
+            b'.' => b'?',
+            _ => byte,
+        });
         let plain: Vec<u8> =
             if ty == Type::Raw { b"0x".iter().copied().chain(plain).collect() } else { plain.collect() };
         let (chars, losses) = (self.h.encoded_chars(&plain, self.encoding), &mut Losses::default());
@@ -171,18 +174,20 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if types.is_empty() || types.iter().any(|ty| !ty.is_atomic() && *ty != Type::Nil) {
         bail!("invalid 'what' specified");
     }
-    let byte = |name, complaint: &str| match rt.coerce(args.get(name)?, Type::String)?.elts().first().map(|text| text.bytes()) {
-        None | Some([]) => Ok(None),
-        Some(&[byte]) => Ok(Some(byte)),
-        Some(_) => bail!("{complaint}"),
-    };
+    let byte =
+        |name, complaint: &str| match rt.coerce(args.get(name)?, Type::String)?.elts().first().map(|text| text.bytes())
+        {
+            None | Some([]) => Ok(None),
+            Some(&[byte]) => Ok(Some(byte)),
+            Some(_) => bail!("{complaint}"),
+        };
     let decimal_mark = byte("dec", "invalid decimal separator: must be one byte")?.unwrap_or(b'.');
     let dialect = Dialect {
         separator: byte("sep", "invalid 'sep' value: must be one byte")?,
         quotes: args.text("quote").unwrap_or_default().bytes().collect(),
         comment: byte("comment.char", "invalid 'comment.char' value")?,
-escapes: args.flag("allowEscapes")?,
-skip_nul: args.flag("skipNul")?,
+        escapes: args.flag("allowEscapes")?,
+        skip_nul: args.flag("skipNul")?,
     };
     let (missing, encoding) =
         (rt.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));

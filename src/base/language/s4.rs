@@ -29,6 +29,9 @@ pub const TABLE: &[Builtin] = &[
     primitive(".S4_set_in_place", "object, name, value", |rt, args| {
         rt.set_slot(args.first()?, rt.symbol(&args.text("name")?), args.get("value")?)
     }),
+    primitive(".S4_set_slot", "object, name, value", |rt, args| {
+        rt.set_slot(args.modifiable(args.first()?), rt.symbol(&args.text("name")?), args.get("value")?)
+    }),
     primitive(".S4_instance", "definition", |rt, args| rt.new_s4_object(args.first()?)),
     primitive("standardGeneric", "f, fdef", standard_generic).own_visibility(),
     function(".S4_invoke", ".methods, .generic, ...", |rt, args| {

@@ -2,8 +2,14 @@
 
 # What has been defined at run time, under the names that it would have in a namespace.
 .S4_defined <- new.env(parent = emptyenv())
-.S4_store <- function(name, value) {
+# The environment that each definition's `where` named, which holds it too.
+.S4_places <- new.env(parent = emptyenv())
+.S4_store <- function(name, value, where = .S4_places[[name]]) {
     assign(name, value, .S4_defined)
+    if (!is.null(where) && !environmentIsLocked(where <- as.environment(where))) {
+        assign(name, value, where)
+        assign(name, where, .S4_places)
+    }
     .S4_forget()
     invisible(value)
 }
@@ -33,18 +39,15 @@
         simple = TRUE,
         by = by,
         distance = distance,
+        test = function(object) TRUE,
         coerce = function(from, strict = TRUE) if (strict) .S4_part(from, ancestor) else from
     )
 }
 # The extensions of a class with these parents, nearest first.
 .S4_ancestors <- function(class, parents) {
     through <- function(parent) {
-        distances <- .S4_related(parent, "contains")
-        Map(
-            function(ancestor, distance) .S4_extension(class, ancestor, distance + 1, parent),
-            names(distances),
-            distances
-        )
+        first <- .S4_extension(class, parent, 1)
+        lapply(attr(.S4_class(parent), "contains"), function(second) .S4_chain(first, second))
     }
     all <- c(Map(function(parent) .S4_extension(class, parent, 1), parents), do.call(c, lapply(parents, through)))
     all <- all[order(vapply(all, attr, 0, "distance"))]
@@ -112,12 +115,51 @@
     }
     `oldClass<-`(object, NULL)
 }
-.S4_define_class <- function(Class, slots, parents, prototype, virtual, package, kind = "classRepresentation", ...) {
+# Whether a class that extends this one has it as its data part.
+.S4_is_data <- function(class) {
+    if (class %in% c(.S4_data_classes, "vector")) {
+        return(TRUE)
+    }
+    members <- if (inherits(.S4_class(class), "ClassUnionRepresentation")) .S4_related(class, "subclasses")
+    length(members) > 0L && all(names(members)[members == 1] %in% .S4_data_classes)
+}
+.S4_check_inherited <- function(Class, slots, parent, inherited) {
+    for (name in setdiff(intersect(names(slots), names(inherited)), ".Data")) {
+        if (!.S4_extends(slots[[name]], inherited[[name]])) {
+            stop(
+                sprintf(
+                    "Definition of slot %s, in class %s, as %s conflicts with definition, inherited from class %s, as %s",
+                    sQuote(name),
+                    dQuote(Class),
+                    dQuote(slots[[name]]),
+                    dQuote(parent),
+                    dQuote(inherited[[name]])
+                ),
+                call. = FALSE
+            )
+        }
+    }
+}
+.S4_define_class <- function(
+    Class,
+    slots,
+    parents,
+    prototype,
+    virtual,
+    package,
+    where,
+    kind = "classRepresentation",
+    ...
+) {
+    if (isTRUE(attr(.S4_defined[[paste0(".__C__", Class)]], "sealed"))) {
+        stop(sprintf("%s has a sealed class definition and cannot be redefined", dQuote(Class)), call. = FALSE)
+    }
     name <- structure(c(Class), package = package)
     parents <- replace(parents, parents == "environment", ".environment")
     for (parent in parents) {
         inherited <- attr(.S4_definition(parent), "slots")
-        slots <- c(slots, if (parent %in% .S4_data_classes) list(.Data = parent) else inherited)
+        .S4_check_inherited(Class, slots, parent, inherited)
+        slots <- c(slots, if (.S4_is_data(parent)) list(.Data = parent) else inherited)
     }
     slots <- slots[!duplicated(names(slots))]
     slots <- slots[order(names(slots) != ".Data")]
@@ -145,12 +187,12 @@
     for (ancestor in attr(definition, "contains")) {
         .S4_link(ancestor@superClass, "subclasses", Class, ancestor)
     }
-    .S4_store(paste0(".__C__", Class), definition)
+    .S4_store(paste0(".__C__", Class), definition, where)
 }
-# Records an extension on one side, unless that class is a stored one.
-.S4_link <- function(class, slot, other, extension) {
+# Records an extension on one side, unless that class is a stored one, which is copied only if that is `needed`.
+.S4_link <- function(class, slot, other, extension, needed = FALSE) {
     key <- paste0(".__C__", class)
-    definition <- .S4_defined[[key]] %||% return()
+    definition <- .S4_defined[[key]] %||% if (needed) .S4_class(class) else return()
     attr(definition, slot)[[other]] <- extension
     .S4_store(key, definition)
 }
@@ -193,27 +235,35 @@
         setdiff(parents, "VIRTUAL"),
         prototype,
         "VIRTUAL" %in% parents || !length(c(parts, parents)),
-        package
+        package,
+        where,
+        sealed = sealed
     )
     if (!is.null(validity)) {
         .S4_set_validity(Class, validity)
     }
     invisible(.S4_generator(definition))
 }
-.S4_set_validity <- function(Class, method, where) {
+.S4_set_validity <- function(Class, method, where = NULL) {
     definition <- .S4_set_slot(.S4_definition(Class), "validity", method)
-    .S4_store(paste0(".__C__", attr(definition, "className")), definition)
+    key <- paste0(".__C__", attr(definition, "className"))
+    .S4_store(key, definition, where %||% .S4_places[[key]])
+    definition
 }
 .S4_set_union <- function(name, members = character(), where = topenv(parent.frame())) {
-    definition <- .S4_define_class(name, list(), character(), NULL, TRUE, .S4_home(where), "ClassUnionRepresentation")
+    definition <- .S4_define_class(
+        name,
+        list(),
+        character(),
+        NULL,
+        TRUE,
+        .S4_home(where),
+        where,
+        "ClassUnionRepresentation"
+    )
     for (member in members) {
         .S4_definition(member)
-        distances <- c(`names<-`(0, member), .S4_related(member, "subclasses")) + 1
-        for (class in names(distances)) {
-            extension <- .S4_extension(class, name, distances[[class]], setdiff(member, class))
-            .S4_link(name, "subclasses", class, extension)
-            .S4_link(class, "contains", name, extension)
-        }
+        .S4_relate(.S4_extension(member, name, 1))
     }
     usable <- Filter(function(member) !attr(.S4_class(member), "virtual"), members)
     blank <- if (length(usable) && !"NULL" %in% members) .S4_blank(usable[1L])
@@ -232,22 +282,48 @@
             if (i == 1L && !missing(S4Class)) c(attr(.S4_definition(S4Class), "className")),
             c(Classes, "oldClass")[i + 1L]
         )
-        .S4_define_class(
+        # A basic class, as in `c("glue", "character")`, gives the data part and nothing of `oldClass`.
+        if (!any(vapply(parents, .S4_extends, NA, "oldClass"))) {
+            parents <- c(parents, "oldClass")
+        }
+        definition <- .S4_define_class(
             Classes[i],
             list(),
             parents,
             list(.S3Class = Classes[i:length(Classes)]),
-            TRUE,
-            .S4_home(where)
+            i > 1L || is.null(prototype),
+            .S4_home(where),
+            where
         )
+        if (!attr(definition, "virtual")) {
+            blank <- `oldClass<-`(.S4_set_data(definition@prototype, prototype), NULL)
+            .S4_store(paste0(".__C__", Classes[i]), .S4_set_slot(definition, "prototype", blank))
+        }
     }
 }
-.S4_remove_class <- function(Class, where) {
+.S4_remove_class <- function(Class, where = NULL) {
     key <- paste0(".__C__", Class)
-    if (is.null(.S4_defined[[key]])) {
+    definition <- .S4_defined[[key]]
+    if (is.null(definition) || !is.null(where) && !exists(key, as.environment(where), inherits = FALSE)) {
+        warning(sprintf("definition of %s not found (no action taken)", dQuote(Class)), call. = FALSE)
         return(FALSE)
     }
-    rm(list = key, envir = .S4_defined)
+    for (ancestor in names(attr(definition, "contains"))) {
+        .S4_link(ancestor, "subclasses", Class, NULL)
+    }
+    for (home in c(.S4_defined, .S4_places[[key]], .S4_places)) {
+        if (exists(key, home, inherits = FALSE) && !environmentIsLocked(home)) rm(list = key, envir = home)
+    }
     .S4_forget()
     TRUE
+}
+.S4_get_class <- function(Class, .Force = FALSE, where = topenv(parent.frame())) {
+    if (!is.character(Class)) {
+        return(Class)
+    }
+    definition <- .S4_class(Class) %||% get0(paste0(".__C__", Class), as.environment(where))
+    if (!is.null(definition) || !.Force) {
+        return(definition %||% .S4_definition(Class))
+    }
+    .S4_make("classRepresentation", className = structure(Class, package = "base"), package = "base", virtual = TRUE)
 }

@@ -6,6 +6,10 @@
     }
     classes <- class(object)
     wanted <- c(if (is.character(class2)) class2 else class2@className)
+    extension <- attr(.S4_class(classes[1L]), "contains")[[wanted]]
+    if (!is.null(extension) && .S4_is_conditional(extension)) {
+        return(attr(extension, "test")(object))
+    }
     # An S3 object or an array is of a basic class only if it says so.
     is_old <- !isS4(object) && (is.object(object) || is.array(object))
     wanted %in%
@@ -14,6 +18,22 @@
 }
 .S4_fits <- function(object, Class) {
     .S4_remember(c("is", Class, class(object)), !is.na(.S4_distances(class(object), c(Class))))
+}
+# Refuses a value for a slot of class `wanted`. `word` is how the message names a slot.
+.S4_check_slot <- function(class, name, value, wanted, word = "@") {
+    if (!.S4_fits(value, wanted) && !.S4_is(value, wanted)) {
+        stop(
+            sprintf(
+                "assignment of an object of class %s is not valid for %s%s in an object of class %s; is(value, \"%s\") is not TRUE",
+                dQuote(class(value)[1L]),
+                word,
+                sQuote(name),
+                dQuote(class),
+                wanted
+            ),
+            call. = FALSE
+        )
+    }
 }
 .S4_copy_slots <- function(to, from, slots) {
     for (slot in slots) {
@@ -58,14 +78,17 @@
     if (from[1L] == Class) {
         return(object)
     }
-    methods <- .S4_remember(c("as", Class, from), {
-        all <- .S4_methods("coerce")
-        .S4_applicable(all[endsWith(as.character(names(all)), paste0("#", Class))], list(from))
-    })
+    if (Class == "S3") {
+        return(if (is.null(attr(object, ".S3Class"))) asS4(object, FALSE, FALSE) else .S4_S3_part(object, TRUE))
+    }
+    methods <- .S4_coercions(from, Class)
     extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
     is_exact <- length(methods) && startsWith(names(methods)[1L], paste0(from[1L], "#"))
     if (Class == "vector" && !isS4(object)) {
         return(as.vector(object))
+    }
+    if (!is_exact && !is.null(extension) && .S4_is_explicit(extension) && attr(extension, "test")(object)) {
+        return(attr(extension, "coerce")(object))
     }
     if (!is_exact && !is.na(.S4_distances(from, Class))) {
         if (strict && isS4(object) && Class %in% attr(object, ".S3Class")) {
@@ -102,7 +125,20 @@
             call. = FALSE
         )
     }
+    extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
+    if (!is.null(extension) && .S4_is_explicit(extension)) {
+        return(attr(extension, "replace")(object, Class, value))
+    }
     if (isS4(value)) .S4_copy_slots(object, value, .S4_slot_names(Class)) else .S4_set_data(object, value)
+}
+.S4_can_coerce <- function(object, Class) {
+    .S4_is(object, Class) || length(.S4_coercions(class(object), Class)) > 0L
+}
+.S4_coercions <- function(from, Class) {
+    .S4_remember(c("as", Class, from), {
+        all <- .S4_methods("coerce")
+        .S4_applicable(all[endsWith(as.character(names(all)), paste0("#", Class))], list(from))
+    })
 }
 # Gives an object the contents of a vector, function, environment or S3 object.
 .S4_set_data <- function(object, value) {
@@ -123,7 +159,10 @@
     slots <- attr(.S4_class(class(object)), "slots")
     problems <- unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
         value <- .S4_slot(object, name)
-        if (!.S4_fits(value, slots[[name]])) {
+        if (complete && isS4(value) && .S4_fits(value, slots[[name]])) {
+            inner <- Filter(is.character, .S4_validate(value, TRUE, TRUE))
+            sprintf("In slot %s of class %s: %s", sQuote(name), dQuote(class(value)), inner)
+        } else if (!.S4_fits(value, slots[[name]]) && !.S4_is(value, slots[[name]])) {
             sprintf(
                 "invalid object for slot \"%s\" in class \"%s\": got class \"%s\", should be or extend class \"%s\"",
                 name,
@@ -135,10 +174,18 @@
     }))
     for (class in rev(.S4_lineage(class(object)))) {
         validity <- attr(.S4_class(class), "validity")
-        if (!length(problems) && is.function(validity)) problems <- Filter(is.character, validity(object))
+        if (length(problems) || !is.function(validity)) {
+            next
+        }
+        extension <- attr(.S4_class(class(object)), "contains")[[class]]
+        if (is.null(extension) || !.S4_is_explicit(extension)) {
+            problems <- Filter(is.character, validity(object))
+        } else if (attr(extension, "test")(object)) {
+            problems <- Filter(is.character, validity(attr(extension, "coerce")(object)))
+        }
     }
     if (!length(problems)) {
-        return(invisible(TRUE))
+        return(TRUE)
     }
     if (test) {
         return(problems)

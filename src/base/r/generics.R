@@ -5,6 +5,7 @@
     Compare = c("==", "!=", "<", "<=", ">", ">="),
     Logic = c("&", "|"),
     Ops = c("Arith", "Compare", "Logic"),
+    matrixOps = c("%*%", "crossprod", "tcrossprod"),
     Math2 = c("round", "signif"),
     Complex = c("Re", "Im", "Mod", "Arg", "Conj"),
     Summary = c("max", "min", "range", "prod", "sum", "any", "all"),
@@ -50,25 +51,54 @@
 # All methods of a generic and then of its groups, named by their signatures, the latest first. `owners` may have defined it.
 .S4_methods <- function(generic, owners = c("base", "methods")) {
     .S4_remember(c("methods", generic, owners), {
-        tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
         # The methods package's own methods for these work on GNU R's internals.
-        is_usable <- function(home) {
-            !(generic %in% c("$", "$<-", "initialize", "show") && environmentName(home) == "methods")
-        }
-        found <- lapply(c(.S4_defined, Filter(is_usable, .S4_homes(generic))), function(home) {
-            lapply(tables, function(table) {
-                if (!is.null(home[[table]])) as.list.environment(home[[table]], all.names = TRUE)
-            })
+        own <- .S4_listed(generic, owners, !generic %in% c("$", "$<-", "initialize", "show"))
+        inherited <- lapply(.S4_groups_of(generic, owners), function(group) {
+            .S4_methods(c(group), attr(group, "package") %||% c("base", "methods"))
         })
-        group <- names(Filter(function(members) generic %in% members, .S4_groups))
-        c(do.call(c, unlist(found, FALSE, FALSE)), .S4_standard_methods(generic), if (length(group)) .S4_methods(group))
+        c(own, .S4_standard_methods(generic), do.call(c, inherited))
     })
+}
+# The methods in a generic's own tables. Of two with one signature, the later counts.
+.S4_listed <- function(generic, owners, with_predefined = TRUE) {
+    tables <- paste0(".__T__", if (generic == "as.double") "as.numeric" else generic, ":", owners)
+    homes <- Filter(function(home) with_predefined || environmentName(home) != "methods", .S4_homes(generic))
+    found <- lapply(c(.S4_defined, homes), function(home) {
+        lapply(tables, function(table) {
+            if (!is.null(home[[table]])) as.list.environment(home[[table]], all.names = TRUE)
+        })
+    })
+    methods <- do.call(c, unlist(found, FALSE, FALSE))
+    methods[!duplicated(.S4_trimmed(names(methods)))]
+}
+.S4_trimmed <- function(keys) sub("(#ANY)+$", "", keys)
+.S4_owners <- function(generic) attr(attr(generic, "generic"), "package") %||% c("base", "methods")
+# The groups that a generic belongs to directly. Other than R's own are known once `.S4_note_groups` has seen it.
+.S4_groups_of <- function(generic, owners) {
+    .S4_defined[[paste0("groups ", generic, ":", owners[1L])]] %||%
+        as.list(names(Filter(function(members) generic %in% members, .S4_groups)))
+}
+.S4_note_groups <- function(definition) {
+    key <- paste0("groups ", attr(definition, "generic"), ":", .S4_owners(definition)[1L])
+    groups <- attr(definition, "group")
+    if (length(groups) && is.null(.S4_defined[[key]])) {
+        .S4_store(
+            key,
+            lapply(groups, function(group) {
+                generic <- if (!group %in% names(.S4_groups)) .S4_generic(group, TRUE, environment(definition))
+                .S4_note_groups(generic)
+                attr(generic, "generic") %||% c(group)
+            })
+        )
+    }
 }
 .S4_standard_methods <- function(generic) {
     switch(
         generic,
         `$` = list(envRefClass = .RC_member, refObjectGenerator = .RC_generator_member),
-        `$<-` = list(envRefClass = .RC_set_member),
+        `$<-` = list(envRefClass = .RC_set_member, localRefClass = function(x, name, value) {
+            .RC_set_member(x$copy(TRUE), name, value)
+        }),
         initialize = list(
             signature = .S4_signature,
             envRefClass = .RC_initialize,
@@ -80,13 +110,18 @@
         show = list(
             envRefClass = function(object) object$show(),
             refObjectGenerator = .RC_show_generator,
-            classRepresentation = function(object) methods::showClass(object)
+            classRepresentation = function(object) methods::showClass(object),
+            classGeneratorFunction = .S4_show_generator,
+            genericFunction = .S4_show_generic,
+            MethodDefinition = .S4_show_method,
+            oldClass = .S4_show_old
         )
     )
 }
 
 .S4_related <- function(class, slot) {
-    vapply(attr(.S4_class(class), slot), function(extension) as.double(attr(extension, "distance")), 0)
+    extensions <- Filter(Negate(.S4_is_conditional), attr(.S4_class(class), slot))
+    vapply(extensions, function(extension) as.double(attr(extension, "distance")), 0)
 }
 
 # How far a class attribute is from each of `targets`: NA where it does not extend one.
@@ -143,21 +178,31 @@
         classes[[length(classes) + 1L]] <- if (eval(call("missing", name), frame)) {
             "missing"
         } else if (name == "...") {
-            .S4_shared_class(eval(quote(list(...)), frame))
+            .S4_shared_class(eval(quote(list(...)), frame), names(.S4_methods(generic, owners)))
         } else {
             class(eval(name, frame))
         }
     }
-    .S4_applicable(.S4_methods(generic, owners), classes)
+    methods <- .S4_applicable(.S4_methods(generic, owners), classes)
+    for (i in seq_along(methods)) {
+        methods[[i]] <- .S4_converting(methods[[i]], names(methods)[i], arguments, classes)
+    }
+    methods
 }
-# The classes that all of `values` have or extend.
-.S4_shared_class <- function(values) {
+# Those of `candidates` that all of `values` have or extend, nearest first.
+.S4_shared_class <- function(values, candidates) {
     classes <- unique(lapply(values, class))
     if (length(classes) == 1L) {
         return(classes[[1L]])
     }
-    candidates <- unique(unlist(lapply(unlist(classes), .S4_lineage)))
-    c(candidates[!is.na(Reduce(`+`, lapply(classes, .S4_distances, candidates)))], "ANY")
+    candidates <- as.character(candidates)
+    c(
+        candidates[order(
+            Reduce(`+`, lapply(classes, .S4_distances, candidates), double(length(candidates))),
+            na.last = NA
+        )],
+        "ANY"
+    )
 }
 
 .S4_for_generic <- function(name, definition, frame) {
@@ -165,6 +210,7 @@
     if (is.null(owner)) {
         stop(sprintf("'%s' is not an S4 generic", name), call. = FALSE)
     }
+    .S4_note_groups(definition)
     default <- attr(definition, "default")
     methods <- c(.S4_for_frame(name, owner, attr(definition, "signature"), frame), if (is.function(default)) default)
     # A stored copy of a base function is GNU R's code, which only GNU R can run.
@@ -176,18 +222,19 @@
     if (length(methods)) {
         return(methods)
     }
-    argument <- as.name(attr(definition, "signature")[1L])
-    class <- if (argument == "..." || eval(call("missing", argument), frame)) {
-        "missing"
-    } else {
-        class(eval(argument, frame))[1L]
+    width <- max(1L, lengths(strsplit(as.character(names(.S4_methods(name, owner))), "#", fixed = TRUE)))
+    arguments <- attr(definition, "signature")[seq_len(width)]
+    class_of <- function(argument) {
+        if (argument == "..." || eval(call("missing", as.name(argument)), frame)) {
+            "missing"
+        } else {
+            class(frame[[argument]])[1L]
+        }
     }
+    classes <- dQuote(vapply(arguments, class_of, ""), FALSE)
+    signature <- toString(if (.follows("SignaturesNameArguments")) paste(arguments, "=", classes) else classes)
     stop(
-        sprintf(
-            "unable to find an inherited method for function %s for signature %s",
-            sQuote(name),
-            sQuote(dQuote(class, FALSE))
-        ),
+        sprintf("unable to find an inherited method for function %s for signature %s", sQuote(name), sQuote(signature)),
         call. = FALSE
     )
 }
@@ -238,6 +285,16 @@
     eval(as.call(c(target, arguments)), frame)
 }
 
+# A base function's own code, which an S4 bit on its first two arguments would send back to the methods.
+.S4_internal <- function(.generic, .x, ...) {
+    plain <- function(value) asS4(value, FALSE, FALSE)
+    internal <- get(.generic, baseenv())
+    is_binary <- ...length() == 1L && .generic %in% unlist(.S4_groups[c("Arith", "Compare", "Logic", "matrixOps")])
+    value <- if (is_binary) internal(plain(.x), plain(..1)) else internal(plain(.x), ...)
+    is_like <- function(operand) isS4(operand) && identical(class(value), class(operand))
+    if (is_like(.x) || is_binary && is_like(..1)) asS4(value) else value
+}
+
 .S4_next_method <- function(...) {
     frame <- .S4_method_frame(parent.frame())
     generic <- frame$.Generic
@@ -248,10 +305,7 @@
     } else if (generic == "show") {
         function(object) .S4_show_slots(object)
     } else {
-        function(x, ...) {
-            value <- get(generic, baseenv())(asS4(x, FALSE, FALSE), ...)
-            if (identical(class(value), class(x))) asS4(value) else value
-        }
+        function(...) .S4_internal(generic, ...)
     }
     if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame())
 }
@@ -277,24 +331,6 @@
     found
 }
 
-.S4_select <- function(f, signature = character(), optional = FALSE, ..., inherited = TRUE) {
-    generic <- .S4_generic(f)
-    name <- c(attr(generic, "generic") %||% f)
-    methods <- .S4_methods(name, attr(attr(generic, "generic"), "package") %||% c("base", "methods"))
-    signature <- .S4_in_order(signature, attr(generic, "signature") %||% names(signature))
-    trimmed <- function(keys) sub("(#ANY)+$", "", keys)
-    found <- if (inherited) {
-        .S4_applicable(methods, as.list(signature))
-    } else {
-        methods[trimmed(names(methods)) == trimmed(paste(signature, collapse = "#"))]
-    }
-    if (length(found)) {
-        found[[1L]]
-    } else if (!optional) {
-        stop(sprintf("no method found for function %s and signature %s", sQuote(name), toString(signature)))
-    }
-}
-
 
 # Those that are not the defaults of the methods package.
 .S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
@@ -316,15 +352,46 @@
     length(methods) > 0L
 }
 
-# `cbind` or `rbind` of S4 objects, a pair at a time. NULL if no package has a method for them.
-.S4_bind <- function(name, values) {
+# `cbind` or `rbind` of S4 objects, a pair at a time, with a label for each vector. NULL if no package has a method for them.
+.S4_bind <- function(name, values, labels) {
+    margin <- match(name, c("rbind", "cbind"))
     name <- paste0(name, "2")
     if (!length(.S4_own(.S4_methods(name)))) {
         return(NULL)
     }
     pair <- get(name, asNamespace("methods"))
-    values <- values[!vapply(values, is.null, NA)]
-    if (length(values) == 1L) values[[1L]] else Reduce(pair, values, right = TRUE)
+    given <- !vapply(values, is.null, NA)
+    values <- values[given]
+    shapes <- lapply(values, dim)
+    is_vector <- lengths(shapes) != 2L
+    last <- length(values)
+    # The last two are bound first, and would not know how long a matrix further left makes them.
+    if (last > 2L && all(is_vector[last - 0:1]) && !all(is_vector)) {
+        extent <- shapes[!is_vector][[1L]][3L - margin]
+        for (i in last - 0:1) {
+            if (!length(values[[i]]) %in% c(0L, extent)) {
+                values[[i]] <- values[[i]][rep_len(seq_along(values[[i]]), extent)]
+            }
+        }
+    }
+    bound <- if (last == 1L) pair(values[[1L]]) else Reduce(function(x, y) pair(x, y), values, right = TRUE)
+    widths <- vapply(
+        seq_len(last),
+        function(i) if (is_vector[i]) min(length(values[[i]]), 1L) else shapes[[i]][margin],
+        0
+    )
+    if (!isTRUE(sum(widths) == dim(bound)[margin])) {
+        return(bound)
+    }
+    # A method may have named a vector after its own argument.
+    along <- lapply(seq_len(last), function(i) {
+        if (is_vector[i]) labels[given][i][widths[i]] else dimnames(values[[i]])[[margin]] %||% character(widths[i])
+    })
+    along <- if (any(nzchar(unlist(along)))) unlist(along)
+    if (any(is_vector) && !is.data.frame(bound) && !identical(dimnames(bound)[[margin]], along)) {
+        dimnames(bound) <- replace(dimnames(bound) %||% list(NULL, NULL), margin, list(along))
+    }
+    bound
 }
 .Internal.cbind <- function(deparse.level, ...) cbind(..., deparse.level = deparse.level)
 .Internal.rbind <- function(deparse.level, ...) rbind(..., deparse.level = deparse.level)

@@ -12,15 +12,52 @@
     genericFunction = NULL,
     simpleInheritanceOnly = FALSE
 ) {
-    if (length(group) || !is.null(genericFunction)) {
-        .S4_unsupported("setGeneric() with 'group' or 'genericFunction'")
+    if (simpleInheritanceOnly || !is.null(genericFunction)) {
+        .S4_unsupported("setGeneric() with 'simpleInheritanceOnly' or 'genericFunction'")
     }
     where <- as.environment(where)
     existing <- get0(name, where, "function")
     if (!.S4_is_internal(name, existing) && !(is.null(def) && !is.null(attr(existing, "signature")))) {
-        .S4_define_generic(name, def, existing, valueClass, where, package, signature, useAsDefault)
+        .S4_define_generic(name, def, existing, valueClass, where, package, signature, useAsDefault, group)
     }
     name
+}
+.S4_set_group <- function(
+    name,
+    def = NULL,
+    group = list(),
+    valueClass = character(),
+    knownMembers = list(),
+    package = NULL,
+    where = topenv(parent.frame())
+) {
+    where <- as.environment(where)
+    def <- as.function(c(formals(def %||% get(name, where, "function")), call("standardGeneric", name)), where)
+    kind <- "groupGenericFunction"
+    generic <- .S4_define_generic(name, def, NULL, valueClass, where, package, NULL, FALSE, group, kind)
+    assign(name, .S4_set_slot(generic, "groupMembers", as.list(knownMembers)), where)
+    name
+}
+# Lists a generic among the members of a group that was defined at run time.
+.S4_join <- function(group, name, where) {
+    home <- Find(function(env) exists(group, env, inherits = FALSE), list(where, globalenv()))
+    if (!is.null(home) && isS4(home[[group]]) && !bindingIsLocked(group, home)) {
+        home[[group]]@groupMembers <- as.list(union(unlist(home[[group]]@groupMembers), name))
+    }
+}
+.S4_checked_value <- function(value, classes, name) {
+    if (!any(vapply(classes, function(class) .S4_is(value, class), NA))) {
+        stop(
+            sprintf(
+                "invalid value from generic function %s, class %s, expected %s",
+                sQuote(name),
+                dQuote(class(value)[1L]),
+                paste(dQuote(classes), collapse = " or ")
+            ),
+            call. = FALSE
+        )
+    }
+    value
 }
 # Whether the base library itself looks for this generic's methods.
 .S4_is_internal <- function(name, existing) {
@@ -47,7 +84,9 @@
     where,
     package = NULL,
     signature = NULL,
-    useAsDefault = TRUE
+    useAsDefault = TRUE,
+    group = list(),
+    kind = "standardGeneric"
 ) {
     if (is.null(def) && is.null(existing)) {
         stop(
@@ -72,9 +111,13 @@
     if (!dispatches) {
         def <- as.function(c(formals(default %||% def %||% existing), call("standardGeneric", name)), where)
     }
+    if (length(valueClass)) {
+        body(def) <- call(".S4_checked_value", body(def), valueClass, name)
+    }
     arguments <- formalArgs(def)
     generic <- .S4_make(
-        "standardGeneric",
+        kind,
+        group = as.list(group),
         .Data = def,
         generic = structure(name, package = owner),
         package = owner,
@@ -83,16 +126,29 @@
         signature = signature %||% if (identical(arguments, "...")) arguments else setdiff(arguments, "...")
     )
     assign(name, generic, if (environmentIsLocked(where)) globalenv() else where)
-    .S4_forget()
+    .S4_store(paste0("groups ", name, ":", owner), NULL)
+    lapply(group, .S4_join, name, where)
     generic
 }
-.S4_table <- function(name, generic) {
-    key <- sprintf(
-        ".__T__%s:%s",
-        if (name == "as.double") "as.numeric" else name,
-        attr(attr(generic, "generic"), "package") %||% "base"
+# The tables that get a generic's new methods: the runtime's, and that of `where`.
+.S4_tables <- function(name, generic, where) {
+    key <- sprintf(".__T__%s:%s", if (name == "as.double") "as.numeric" else name, .S4_owners(generic)[1L])
+    homes <- Filter(
+        function(home) !is.null(home[[key]]) || !environmentIsLocked(home),
+        c(.S4_defined, as.environment(where))
     )
-    .S4_defined[[key]] %||% .S4_store(key, new.env(parent = emptyenv()))
+    lapply(homes, function(home) home[[key]] %||% assign(key, new.env(parent = emptyenv()), home))
+}
+.S4_enter <- function(tables, key, method) {
+    for (table in tables) {
+        known <- names(table)[.S4_trimmed(names(table)) == .S4_trimmed(key)]
+        if (length(known) && isS4(table[[known[1L]]]) && inherits(table[[known[1L]]], "SealedMethodDefinition")) {
+            stop(sprintf("the method for signature %s is sealed and cannot be re-defined", sQuote(key)), call. = FALSE)
+        }
+        rm(list = known, envir = table)
+        if (!is.null(method)) assign(key, method, table)
+    }
+    .S4_forget()
 }
 # The classes of a signature in the order of the generic's arguments.
 .S4_in_order <- function(signature, arguments) {
@@ -139,6 +195,10 @@
     } else if (is.null(attr(generic, "signature"))) {
         generic <- .S4_define_generic(name, NULL, generic, character(), where)
     }
+    if (is.null(definition)) {
+        .S4_remove_method(name, signature, where)
+        return(invisible(name))
+    }
     if (is.primitive(definition)) {
         definition <- local({
             primitive <- definition
@@ -155,31 +215,66 @@
             setdiff(formalArgs(definition), "...")
         }
     classes <- .S4_in_order(signature, arguments)
-    target <- .S4_make("signature", .Data = classes, names = arguments[seq_along(classes)])
-    assign(
-        paste(classes, collapse = "#"),
-        envir = .S4_table(name, generic),
-        .S4_make("MethodDefinition", .Data = definition, target = target, defined = target, generic = name)
-    )
-    .S4_forget()
+    target <- .S4_signature_of(classes, arguments)
+    kind <- if (sealed) "SealedMethodDefinition" else "MethodDefinition"
+    method <- .S4_make(kind, .Data = definition, target = target, defined = target, generic = name)
+    .S4_enter(.S4_tables(name, generic, where), paste(classes, collapse = "#"), method)
     invisible(name)
 }
 .S4_remove_method <- function(f, signature = character(), where = topenv(parent.frame())) {
-    generic <- .S4_generic(f, where = where)
-    table <- .S4_table(f, generic)
-    key <- paste(.S4_in_order(signature, attr(generic, "signature") %||% names(signature)), collapse = "#")
-    if (is.null(table[[key]])) {
+    about <- .S4_describe(f, as.environment(where))
+    tables <- .S4_tables(
+        .S4_name(f),
+        if (!.S4_is_internal(.S4_name(f), get0(.S4_name(f), baseenv()))) about$generic,
+        where
+    )
+    classes <- .S4_in_order(signature, about$arguments %||% names(signature))
+    key <- paste(classes, collapse = "#")
+    if (!.S4_trimmed(key) %in% .S4_trimmed(unlist(lapply(tables, names)))) {
+        warning(
+            sprintf("no method found for function %s and signature %s", sQuote(.S4_name(f)), toString(dQuote(classes))),
+            call. = FALSE
+        )
         return(FALSE)
     }
-    rm(list = key, envir = table)
+    .S4_enter(tables, key, NULL)
+    TRUE
+}
+# Removes a generic's methods, and the generic if `where` holds it. `removeMethods` puts a default of its own back.
+.S4_remove_generic <- function(f, where = topenv(parent.frame()), restore = FALSE) {
+    where <- as.environment(where)
+    generic <- get0(f, where, "function", inherits = restore)
+    is_internal <- .S4_is_internal(f, get0(f, baseenv()))
+    if (!is_internal && !inherits(generic, "genericFunction")) {
+        warning(sprintf("generic function %s not found for removal", sQuote(f)), call. = FALSE)
+        return(FALSE)
+    }
+    for (table in .S4_tables(f, if (!is_internal) generic, where)) {
+        rm(list = names(table), envir = table)
+    }
+    if (exists(f, where, inherits = FALSE) && isS4(generic)) {
+        rm(list = f, envir = where)
+        if (restore && is.function(generic@default) && generic@package == .S4_home(where)) {
+            assign(f, generic@default, where)
+        }
+    }
     .S4_forget()
     TRUE
 }
 .S4_set_as <- function(from, to, def, replace = NULL, where = topenv(parent.frame())) {
-    force(def)
-    .S4_set_method("coerce", c(from, to), function(from, to, strict = TRUE) def(from), where)
+    count <- length(formals(def))
+    if (count > 2L && !identical(formalArgs(def), c("from", "to", "strict"))) {
+        stop(sprintf(
+            "'as' method should have one argument, or match the arguments of coerce(): got  (%s)",
+            toString(formalArgs(def))
+        ))
+    }
+    target <- to
+    convert <- function(from, to, strict = TRUE) if (count < 2L) def(from) else def(from, target)
+    .S4_set_method("coerce", c(from, to), convert, where)
     if (!is.null(replace)) {
-        assign(paste(from, to, sep = "#"), function(from, to, value) replace(from, value), .S4_table("coerce<-", NULL))
+        method <- function(from, to, value) replace(from, value)
+        .S4_enter(.S4_tables("coerce<-", NULL, where), paste(from, to, sep = "#"), method)
     }
     invisible("coerce")
 }

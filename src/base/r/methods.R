@@ -59,7 +59,6 @@
 }
 
 .S4_slot <- function(object, name) do.call(`@`, list(object, name), quote = TRUE)
-.S4_set_slot <- function(object, name, value) do.call(`@<-`, list(object, name, value), quote = TRUE)
 .S4_slot_names <- function(x) {
     definition <- if (inherits(x, "classRepresentation")) {
         x
@@ -82,6 +81,11 @@
     .slotNames = .S4_slot_names,
     # Packages call this as a plain function, and count on it to change the object itself.
     `slot<-` = function(object, name, check = TRUE, value) {
+        if (check && name != ".Data") {
+            wanted <- attr(.S4_definition(class(object)), "slots")[[name]] %||%
+                stop(sprintf("%s is not a slot in class %s", sQuote(name), dQuote(class(object))), call. = FALSE)
+            .S4_check_slot(class(object), name, value, c(wanted), "slot ")
+        }
         if (identical(substitute(object), quote(`*tmp*`))) {
             .S4_set_slot(object, name, value)
         } else {
@@ -119,7 +123,18 @@
     existsMethod = function(f, signature = character(), ...) {
         !is.null(.S4_select(f, signature, TRUE, inherited = FALSE))
     },
-    hasMethod = function(f, signature = character(), ...) !is.null(.S4_select(f, signature, TRUE)),
+    hasMethod = .S4_has_method,
+    findMethods = .S4_find_methods,
+    showMethods = .S4_show_methods,
+    dumpMethods = .S4_dump_methods,
+    getGroup = .S4_group_names,
+    canCoerce = .S4_can_coerce,
+    `S3Part<-` = function(object, strictS3 = FALSE, needClass = attr(object, ".S3Class")[1L], value) {
+        if (!.S4_is(value, needClass)) {
+            stop(sprintf("replacement value must extend class %s, got %s", dQuote(needClass), dQuote(class(value)[1L])))
+        }
+        .S4_set_data(object, if (strictS3 || isS4(value)) .S4_S3_part(value, TRUE) else value)
+    },
     extends = function(class1, class2, ...) {
         if (missing(class2)) {
             .S4_lineage(if (is.character(class1)) class1 else class1@className)
@@ -127,8 +142,17 @@
             .S4_extends(class1, class2)
         }
     },
-    getClassDef = function(Class, ...) if (is.character(Class)) .S4_class(Class) else Class,
-    getClass = function(Class, ...) .S4_definition(Class),
+    getClassDef = function(Class, where = NULL, package = NULL, inherits = TRUE) {
+        if (!is.character(Class)) {
+            Class
+        } else if (inherits || is.null(where)) {
+            .S4_class(if (is.null(package)) Class else structure(Class, package = package))
+        } else {
+            get0(paste0(".__C__", Class), as.environment(where), inherits = FALSE)
+        }
+    },
+    getClass = .S4_get_class,
+    isSealedClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "sealed")),
     isClass = function(Class, ...) !is.null(.S4_class(Class)),
     isVirtualClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "virtual")),
     functionBody = body,
@@ -154,7 +178,8 @@
     getRefClass = function(Class, where) {
         .S4_generator(.S4_definition(if (is.function(Class)) attr(Class, "className") else Class), "refObjectGenerator")
     },
-    setIs = function(...) .S4_unsupported("methods::setIs"),
-    setGroupGeneric = function(...) .S4_unsupported("methods::setGroupGeneric"),
-    showMethods = function(...) .S4_unsupported("methods::showMethods")
+    setIs = .S4_set_is,
+    setGroupGeneric = .S4_set_group,
+    removeGeneric = function(f, where = topenv(parent.frame())) .S4_remove_generic(f, where),
+    removeMethods = function(f, where = topenv(parent.frame())) .S4_remove_generic(f, where, TRUE)
 )

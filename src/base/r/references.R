@@ -36,7 +36,10 @@
             .RC_unset(classes[[name]], name)
         }
     }
-    classes <- c(classes, inherited("fieldClasses"))
+    # Inherited fields come first, and keep their places if they are declared again.
+    own <- classes
+    classes <- c(list(), do.call(c, lapply(known, attr, "fieldClasses")))
+    classes[names(own)] <- own
     lineage <- unlist(lapply(known, function(parent) c(attr(parent, "className"), attr(parent, "refSuperClasses"))))
     definition <- .S4_define_class(
         Class,
@@ -45,6 +48,7 @@
         NULL,
         "VIRTUAL" %in% parents,
         .S4_home(where),
+        where,
         "refClassRepresentation",
         fieldClasses = classes[!duplicated(names(classes))],
         fieldPrototypes = prototypes,
@@ -74,6 +78,7 @@
         new = function(...) .S4_new(definition, ...),
         fields = function() unlist(attr(definition, "fieldClasses")),
         show = function() .RC_show_generator(x),
+        accessors = function(Fields) .RC_add_methods(definition, do.call(c, lapply(Fields, .RC_accessors))),
         lock = function(...) invisible(prototypes$.lockedFields <- c(prototypes$.lockedFields, ...)),
         methods = function(...) {
             if (!...length()) {
@@ -82,6 +87,14 @@
             .RC_add_methods(definition, if (is.list(..1)) ..1 else list(...))
         },
         .S4_unsupported(sprintf("'$%s' of a reference class's generator", name))
+    )
+}
+.RC_accessors <- function(field) {
+    name <- as.name(field)
+    setter <- as.function(c(alist(value = ), call("{", call("<<-", name, quote(value)), quote(invisible(.self)))))
+    `names<-`(
+        list(as.function(list(name)), setter),
+        paste0(c("get", "set"), toupper(substr(field, 1L, 1L)), substring(field, 2L))
     )
 }
 .RC_show_generator <- function(object) {
@@ -187,16 +200,27 @@
         value <<- new
     }
 }
+# All of an object's methods, bound to it.
+.RC_methods <- function(self, definition) {
+    standard <- .RC_standard_methods(self, definition)
+    own <- Filter(is.function, as.list(attr(definition, "refMethods"), all.names = TRUE))
+    methods <- replace(
+        standard,
+        names(own),
+        Map(.RC_bound, own, names(own), list(as.environment(self)), list(standard))
+    )
+    if ("localRefClass" %in% attr(definition, "refSuperClasses")) {
+        # `x$ensureLocal()` gives the caller's `x` a copy of its own.
+        methods$ensureLocal <- function() invisible(eval.parent(call("<-", sys.call()[[1L]][[2L]], self$copy(TRUE))))
+    }
+    methods
+}
 # `self` with an environment of its own, in which no field has been set.
 .RC_furnish <- function(self, definition) {
     methods <- attr(definition, "refMethods")
     prototypes <- attr(definition, "fieldPrototypes")
     env <- attr(self, ".xData") <- new.env(parent = methods$.objectParent %||% globalenv())
-    standard <- .RC_standard_methods(self, definition)
-    list2env(c(standard, list(.self = self, .refClassDef = definition)), env)
-    for (name in names(methods)) {
-        if (is.function(methods[[name]])) env[[name]] <- .RC_bound(methods[[name]], name, env, standard)
-    }
+    list2env(c(.RC_methods(self, definition), list(.self = self, .refClassDef = definition)), env)
     classes <- attr(definition, "fieldClasses")
     for (name in names(classes)) {
         # A stored class keeps the first value of a field that has a class under a second name.
@@ -227,6 +251,11 @@
 .RC_finalize <- function(env) env$finalize()
 .RC_member <- function(x, name) {
     env <- as.environment(x)
+    if (!exists(name, env, inherits = FALSE)) {
+        # An object that GNU R saved has only the methods that had been used by then.
+        methods <- .RC_methods(x, .S4_class(class(x)) %||% env$.refClassDef)
+        list2env(methods[setdiff(names(methods), names(env))], env)
+    }
     if (exists(name, env, inherits = FALSE)) {
         env[[name]]
     } else {
@@ -242,4 +271,14 @@
     }
     assign(name, value, as.environment(x))
     x
+}
+all.equal.envRefClass <- function(target, current, ...) {
+    if (!inherits(current, "envRefClass")) {
+        return("'current' is not an envRefClass")
+    }
+    if (!identical(c(class(target)), c(class(current)))) {
+        return(sprintf("Classes differ: %s, %s", sQuote(class(target)), sQuote(class(current))))
+    }
+    fields <- function(x) mget(as.character(names(attr(.S4_definition(class(x)), "fieldClasses"))), as.environment(x))
+    all.equal(fields(target), fields(current), ...)
 }

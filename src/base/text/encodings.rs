@@ -1,9 +1,9 @@
 //! The encodings of strings, and strings as bytes or code points.
 
-use crate::os::iconv::{Converter, Utf8Locale};
 use super::{map_strings, text_argument};
 use crate::base::prelude::*;
 use crate::heap::Encoding;
+use crate::os::iconv::{Converter, Utf8Locale};
 
 pub const TABLE: &[Builtin] = &[
     function("Encoding", "x", |rt, args| {

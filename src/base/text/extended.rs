@@ -34,8 +34,13 @@ enum Member {
 
 enum Piece {
     Literal(Unit),
-    Set { negated: bool, members: Vec<Member> },
-    Open { captures: bool },
+    Set {
+        negated: bool,
+        members: Vec<Member>,
+    },
+    Open {
+        captures: bool,
+    },
     /// Brackets, bars, anchors and repeats, in Perl's spelling and in POSIX's.
     Operator(String, String),
     /// A back-reference, or a change of flags in the middle, which only a backtracking library can run.
@@ -131,14 +136,16 @@ impl Extended {
         };
         let after_flag = units.strip_prefix(&['(', '?', 'i', ')']);
         let is_wide = !text.is_ascii() || text.windows(2).any(|pair| pair == br"\x");
-let mut pattern = Self { ignores_case: after_flag.is_some(), is_wide, ..Self::default() };
+        let mut pattern = Self { ignores_case: after_flag.is_some(), is_wide, ..Self::default() };
         let (mut rest, mut depth) = (after_flag.unwrap_or(&units), 0);
         while let Some(&first) = rest.split_off_first() {
             let piece = match (first, rest) {
                 ('[', _) => bracket(&mut rest)?,
                 ('\\', ['Q', after @ ..]) => {
                     rest = after;
-                    pattern.pieces.extend(take_until(&mut rest, &['\\', 'E']).chars().map(|c| Piece::Literal(c.into())));
+                    pattern
+                        .pieces
+                        .extend(take_until(&mut rest, &['\\', 'E']).chars().map(|c| Piece::Literal(c.into())));
                     continue;
                 }
                 ('\\', _) => escape(&mut rest)?,
@@ -256,7 +263,10 @@ let mut pattern = Self { ignores_case: after_flag.is_some(), is_wide, ..Self::de
 
     /// The number in POSIX's spelling, where every group captures, of the group that R numbers `index`.
     pub fn posix_group(&self, index: usize) -> Option<usize> {
-        let opens = self.pieces.iter().filter_map(|piece| if let Piece::Open { captures } = piece { Some(*captures) } else { None });
+        let opens = self
+            .pieces
+            .iter()
+            .filter_map(|piece| if let Piece::Open { captures } = piece { Some(*captures) } else { None });
         [true].into_iter().chain(opens).enumerate().filter(|open| open.1).nth(index).map(|open| open.0)
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::extended::Extended;
 use super::pcre::*;
-use crate::os::minrx::Minrx;
 use crate::guard::Result;
+use crate::os::minrx::Minrx;
 
 #[derive(Clone, Copy, Default)]
 pub struct Syntax {
@@ -52,7 +52,10 @@ impl Posix {
             Some(code) => code,
             slot => {
                 let bound = self.pattern.is_regular().then(|| format!("(*LIMIT_MATCH={BACKTRACKING_BOUND})"));
-                let code = slot.insert(Pcre::compile((bound.unwrap_or_default() + &self.pattern.as_perl(wide)).as_bytes(), flags)?);
+                let code = slot.insert(Pcre::compile(
+                    (bound.unwrap_or_default() + &self.pattern.as_perl(wide)).as_bytes(),
+                    flags,
+                )?);
                 if self.accelerate {
                     code.accelerate();
                 }
@@ -63,7 +66,8 @@ impl Posix {
 
     /// Looks for a match. It is POSIX's own only if it must be `exact`.
     fn find(&mut self, subject: Subject, mut from: usize, exact: bool) -> Result<bool> {
-        let (wide, is_regular) = (!self.syntax.bytewise && (self.pattern.is_wide || !subject.is_ascii()), self.pattern.is_regular());
+        let (wide, is_regular) =
+            (!self.syntax.bytewise && (self.pattern.is_wide || !subject.is_ascii()), self.pattern.is_regular());
         // A lazy repeat asks for the first match, not the longest.
         let may_differ = exact && is_regular && self.pattern.is_ambiguous && !self.pattern.is_lazy;
         (self.was_wide, self.was_linear) = (wide, false);
@@ -129,7 +133,7 @@ impl Pattern {
     pub fn is_match(&mut self, subject: Subject) -> Result<bool> {
         match &mut self.engine {
             Engine::Perl(code) => code.find(subject, 0),
-Engine::Posix(posix) => posix.find(subject, 0, false),
+            Engine::Posix(posix) => posix.find(subject, 0, false),
             Engine::Fixed { .. } => Ok(self.find(subject, 0)?.is_some()),
         }
     }
@@ -162,7 +166,7 @@ Engine::Posix(posix) => posix.find(subject, 0, false),
         match &self.engine {
             Engine::Fixed { text, found } => (index == 0).then(|| *found..found + text.len()),
             Engine::Perl(code) => code.group(index),
-Engine::Posix(posix) => posix.group(index),
+            Engine::Posix(posix) => posix.group(index),
         }
     }
 
@@ -171,7 +175,7 @@ Engine::Posix(posix) => posix.group(index),
         match &self.engine {
             Engine::Fixed { .. } => Vec::new(),
             Engine::Perl(code) => code.group_names(),
-Engine::Posix(posix) => posix.quick[0].as_ref().map(Pcre::group_names).unwrap_or_default(),
+            Engine::Posix(posix) => posix.quick[0].as_ref().map(Pcre::group_names).unwrap_or_default(),
         }
     }
 }

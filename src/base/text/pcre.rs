@@ -35,7 +35,7 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let ascii = bytes.is_ascii();
-Self { bytes, valid: ascii || str::from_utf8(bytes).is_ok(), ascii }
+        Self { bytes, valid: ascii || str::from_utf8(bytes).is_ok(), ascii }
     }
 
     pub fn bytes(self) -> &'a [u8] {
@@ -133,7 +133,6 @@ impl Pcre {
     pub fn find(&mut self, subject: Subject, from: usize) -> Result<bool> {
         self.run(subject, from, 0)
     }
-
 
     /// The bytes that a group took in the last match; group 0 is the whole.
     pub fn group(&self, index: usize) -> Option<Range<usize>> {

@@ -1,9 +1,9 @@
 //! Parsing, printing, measuring and re-encoding text.
 
 use crate::base::print::print_value;
-use crate::os::iconv::Converter;
 use crate::base::text::measure::Unit;
 use crate::capi::prelude::*;
+use crate::os::iconv::Converter;
 
 type nchar_type = c_int;
 

@@ -66,7 +66,10 @@ fn check_whole_numbers(text: &str) -> Result<()> {
         let outside_strings = unescaped.split('"').step_by(2);
         let mut words = outside_strings.flat_map(|part| part.split([',', ':', '[', ']', '{', '}']).map(str::trim));
         if let Some(number) = words.find(|word| super::is_code(word)) {
-            bail!("line {} has {number}, which a double cannot hold exactly; put it in quotes to read it as text", index + 1);
+            bail!(
+                "line {} has {number}, which a double cannot hold exactly; put it in quotes to read it as text",
+                index + 1
+            );
         }
     }
     Ok(())

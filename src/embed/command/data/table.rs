@@ -72,7 +72,9 @@ impl TableOptions {
             let written = body[start..reader.position().byte() as usize].trim_start_matches('\n');
             if let Some(at) = unclosed_quote(written.as_bytes(), separator) {
                 let line = line + written[..at].matches('\n').count();
-                bail!("line {line} opens a quote that does not close at the end of a cell; close it, and double any quote inside");
+                bail!(
+                    "line {line} opens a quote that does not close at the end of a cell; close it, and double any quote inside"
+                );
             }
             rows.extend(cells.iter().any(|cell| !cell.is_empty()).then(|| Row { line, cells: cells.clone() }));
         }

@@ -1,0 +1,60 @@
+library(methods)
+refused <- function(code) inherits(try(code, silent = TRUE), "try-error")
+
+# Slots keep their classes, and definitions go where they are told.
+home <- new.env()
+setClass("Len", contains = "numeric", representation(unit = "character"), prototype(unit = "m"), where = home)
+print(exists(".__C__Len", home, inherits = FALSE))
+x <- new("Len", c(1, 4, 9))
+print(c(refused(x@unit <- 1), refused(slot(x, "unit") <- 1), refused(setClass("Bad", contains = "Len", slots = c(unit = "list")))))
+
+# Groups, R's and one's own.
+setMethod("Compare", c("Len", "ANY"), function(e1, e2) callNextMethod(e1@.Data, e2))
+setMethod("Arith", c("Len", "Len"), function(e1, e2) callNextMethod())
+print(x > 2)
+print((x + x)@.Data)
+invisible(setGroupGeneric("Measure", function(x) NULL))
+invisible(setGeneric("girth", function(x) standardGeneric("girth"), group = "Measure"))
+setMethod("Measure", "Len", function(x) c(.Generic))
+print(girth(x))
+print(getGroupMembers("Measure"))
+
+# Explicit and conditional inheritance.
+setClass("Celsius", representation(degrees = "numeric"))
+setClass("Kelvin", representation(k = "numeric"))
+setClass("Indoor", contains = "Celsius")
+setIs("Celsius", "Kelvin", coerce = function(from) new("Kelvin", k = from@degrees + 273),
+      replace = function(from, value) initialize(from, degrees = value@k - 273))
+invisible(setGeneric("heat", function(x, y) standardGeneric("heat")))
+setMethod("heat", "Kelvin", function(x, y) x@k)
+setMethod("heat", c("numeric", "Len"), function(x, y) 0)
+room <- new("Indoor", degrees = 20)
+print(c(heat(room), as(room, "Kelvin")@k))
+as(room, "Kelvin") <- new("Kelvin", k = 300)
+print(room@degrees)
+setClass("Frozen")
+setIs("Kelvin", "Frozen", test = function(object) object@k < 273, replace = function(from, value) value)
+print(c(is(new("Kelvin", k = 1), "Frozen"), is(new("Kelvin", k = 300), "Frozen")))
+showMethods("heat", inherited = FALSE)
+print(names(findMethods("heat")))
+print(c(removeMethod("heat", "Kelvin"), hasMethod("heat", "Kelvin"), removeGeneric("heat"), exists("heat")))
+
+setOldClass(c("label", "character"))
+invisible(setGeneric("size", function(x) standardGeneric("size"), valueClass = "numeric"))
+setMethod("size", "label", function(x) nchar(unclass(x)))
+setMethod("size", "list", function(x) "many")
+print(size(structure("abc", class = c("label", "character"))))
+print(refused(size(list())))
+
+# Vectors lend their names to the rows of a sparse matrix.
+v <- 7:8
+print(dimnames(rbind(v, Matrix::Diagonal(2), w = 0, 1)))
+
+# Inherited fields come first.
+Base <- setRefClass("Base", fields = list(z = "numeric", a = "ANY"))
+Child <- setRefClass("Child", contains = "Base", fields = list(y = "list", a = "numeric"))
+print(Child$fields())
+Child$accessors("z")
+child <- Child(z = 1)
+child$setZ(2)
+print(child$getZ())
