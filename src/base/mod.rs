@@ -97,7 +97,7 @@ pub fn new_runtime() -> Box<Runtime> {
         )
         .join("\n")
     };
-    let find_release = || Runtime::current().map_or(Ok(Release::NEWEST), crate::package::find_release);
+    let find_release = || Runtime::current().map_or(Ok(Release::NEWEST), release::find);
     let rt = Runtime::new(Services { load_base: load, base_names: names, deparse, find_release });
     let scope = rt.scope();
     language::set_default_options(&rt);

@@ -114,7 +114,11 @@ fn search(rt: &Runtime, _: &Args) -> Result<Sexp> {
 
 fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let folders = match args.optional("new") {
-        Some(first) => package::set_library_folders(rt, paths(rt, first)?.into_iter()),
+        Some(first) => {
+            let folders = package::set_library_folders(rt, paths(rt, first)?.into_iter());
+            super::release::reconsider(rt);
+            folders
+        }
         None => package::library_folders(rt),
     };
     rt.visible.set(!args.supplied("new"));

@@ -1,6 +1,9 @@
 //! What the base library's R code may ask about the release that the runtime follows.
 
+use super::io::variables::variable;
 use super::prelude::*;
+use crate::package::{find_release, find_stats};
+use crate::release::Release;
 
 pub const TABLE: &[Builtin] = &[
     primitive(".follows", "change", follows),
@@ -8,7 +11,27 @@ pub const TABLE: &[Builtin] = &[
         let release = rt.release();
         Ok(rt.ints([release.major, release.minor, release.patch].map(i32::from)))
     }),
+    primitive(".stats_folder", "", |rt, _| {
+        Ok(find_stats(rt)?.map_or(Sexp::NIL, |stats| rt.string(&stats.folder.to_string_lossy())))
+    }),
 ];
+
+/// The variables that name the release, each with the code that gives its value.
+const VERSION_VARIABLES: [(&str, &str); 3] =
+    [("R.version", ".describe_release"), ("version", ".describe_release"), ("R.version.string", ".release_title")];
+
+pub fn find(rt: &Runtime) -> Result<Release> {
+    find_release(rt, variable(rt, "RSUB_R_VERSION").as_deref())
+}
+
+/// For when the library folders have changed, and so perhaps the `stats` package that will be loaded.
+pub fn reconsider(rt: &Runtime) {
+    if rt.forget_release().is_some_and(|before| before != rt.release()) {
+        for (name, maker) in VERSION_VARIABLES {
+            rt.update_base(name, rt.promise(rt.lcons(rt.symbol(maker), Sexp::NIL), rt.base_namespace));
+        }
+    }
+}
 
 fn follows(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let change = Change::from_name(&args.text("change")?).ok_or_else(|| args.invalid("change"))?;

@@ -1,6 +1,6 @@
-//! Runs each script under `tests/language/` and compares what it prints with the `.out` file beside it.
+//! Runs each script under `tests/language/` and compares what it prints with the `.out` files beside it.
 //!
-//! The `.out` files are GNU R's: `tests/language/record` writes them.
+//! Those are GNU R's: `tests/language/record` writes them. `NAME.4.5.out` is from R 4.5, and `NAME.out` from R 4.2.
 
 use crate::eval::Stream;
 use std::cell::RefCell;
@@ -8,7 +8,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 /// What a script prints, followed by the error that stopped it, if any.
-fn transcript(script: &Path, collect_always: bool) -> String {
+fn transcript(script: &Path, release: &str, collect_always: bool) -> String {
     let session = crate::embed::session::Session::open().unwrap();
     let rt = &session.rt;
     let _entered = rt.enter();
@@ -20,28 +20,33 @@ fn transcript(script: &Path, collect_always: bool) -> String {
         }
     })));
     // As when they were recorded. Each package would also slow every collection.
-    rt.top_level(|| rt.evaluate_script("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL')", "set-up")).unwrap();
+    let set_up = format!("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL', TZ = 'UTC', RSUB_R_VERSION = '{release}')");
+    rt.top_level(|| rt.evaluate_script(&set_up, "set-up")).unwrap();
     rt.set_torture(collect_always);
     let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
     let error = outcome.err().map(|_| rt.last_error.get().text()).unwrap_or_default();
     format!("{}{error}", String::from_utf8_lossy(&printed.borrow()))
 }
 
-fn first_difference(script: &Path, collect_always: bool) -> Option<String> {
-    let (got, wanted) =
-        (transcript(script, collect_always), std::fs::read_to_string(script.with_extension("out")).unwrap());
+fn first_difference(record: &Path, collect_always: bool) -> Option<String> {
+    let stem = record.file_stem().unwrap().to_str().unwrap();
+    let (name, release) = stem.split_once('.').unwrap_or((stem, "4.2"));
+    let got = transcript(&record.with_file_name(format!("{name}.R")), release, collect_always);
+    let wanted = std::fs::read_to_string(record).unwrap();
     let lines = |text| str::lines(text).chain(["<end>"]);
     let (number, (got, wanted)) =
         lines(&got).zip(lines(&wanted)).enumerate().find(|(_, (got, wanted))| got != wanted)?;
-    Some(format!("{}, line {} of the output:\n  rsub:  {got}\n  GNU R: {wanted}", script.display(), number + 1))
+    Some(format!("{}, line {} of the output:\n  rsub:  {got}\n  GNU R: {wanted}", record.display(), number + 1))
 }
 
 fn check_all(collect_always: bool) {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/language")).unwrap();
-    let scripts: Vec<_> =
-        files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("R".as_ref())).collect();
-    assert!(!scripts.is_empty());
-    let run = move || scripts.iter().filter_map(|script| first_difference(script, collect_always)).collect::<Vec<_>>();
+    let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/language"));
+    let files =
+        [folder, &folder.join("releases")].map(|folder| std::fs::read_dir(folder).unwrap()).into_iter().flatten();
+    let records: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("out".as_ref())).collect();
+    assert!(!records.is_empty());
+    let run = move || records.iter().filter_map(|record| first_difference(record, collect_always)).collect::<Vec<_>>();
     let differences = std::thread::Builder::new().stack_size(64 << 20).spawn(run).unwrap().join().unwrap();
     assert!(differences.is_empty(), "\n{}", differences.join("\n"));
 }

@@ -6,7 +6,9 @@ use std::ffi::CString;
 use super::prelude::*;
 use crate::base::print::{Settings, print_value};
 use crate::eval::Stream;
+use crate::heap::Heap;
 use crate::object::number::{ComplexFormat, NumberStyle, RealFormat, integer_width, logical_text};
+use crate::release::Change;
 
 /// The texts that the encoders last gave, one for each, valid until its next call.
 #[derive(Default)]
@@ -43,12 +45,13 @@ fn logical_width(values: &[c_int]) -> c_int {
 }
 
 fn report_complex(
+    h: &Heap,
     values: &[Rcomplex],
     style: NumberStyle,
     real: [*mut c_int; 3],
     imaginary: [*mut c_int; 3],
 ) -> Result<()> {
-    let format = ComplexFormat::of(values.iter().copied(), &style);
+    let format = ComplexFormat::of(values.iter().copied(), &style, h.follows(Change::ComplexPartsApart));
     report(format.real, real);
     report(format.imaginary, imaginary);
     Ok(())
@@ -83,7 +86,7 @@ entry! {
 
     /// As `formatReal`, for the real and the imaginary parts.
     steady fn Rf_formatComplex(rt, x: *const Rcomplex, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
-        report_complex(x.elements(n), style(rt, nsmall), [wr, dr, er], [wi, di, ei])
+        report_complex(rt, x.elements(n), style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
     /// `formatLogical` for the first `n` elements of a vector.
@@ -106,7 +109,7 @@ entry! {
 
     /// `formatComplex` for the first `n` elements of a vector.
     steady fn formatComplexS(rt, x: SEXP, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
-        report_complex(&x.complexes()[..n as usize], style(rt, nsmall), [wr, dr, er], [wi, di, ei])
+        report_complex(rt, &x.complexes()[..n as usize], style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
     /// A logical value in `width` columns. The text lasts until the next call, as it does for each encoder.
@@ -131,7 +134,8 @@ entry! {
 
     /// A complex number in the layout that `formatComplex` gave.
     steady fn Rf_EncodeComplex(rt, x: Rcomplex, wr: c_int, dr: c_int, er: c_int, wi: c_int, di: c_int, ei: c_int, mark: *const c_char) -> *const c_char {
-        let format = ComplexFormat { real: layout(wr, dr, er), imaginary: layout(wi, di, ei), digits: style(rt, 0).digits };
+        let shared_digits = (!rt.follows(Change::ComplexPartsApart)).then(|| style(rt, 0).digits);
+        let format = ComplexFormat { real: layout(wr, dr, er), imaginary: layout(wi, di, ei), shared_digits };
         lend(rt, 3, &format.text(x).replace('.', &mark.c_text()), format.width() as c_int)
     }
 

@@ -11,6 +11,7 @@ impl Runtime {
         let scope = self.scope();
         for parsed in Parser::new(self, text) {
             let value = self.eval(parsed.map_err(|fault| fault.describe(text, name))?, self.global_env)?;
+            self.update_base(".Last.value", value);
             if self.visible.get() {
                 self.print_value(value, self.global_env)?;
             }

@@ -168,6 +168,11 @@ impl Heap {
         release
     }
 
+    /// Has the release found anew when it next matters. Returns the one that was followed until now, if any.
+    pub fn forget_release(&self) -> Option<Release> {
+        self.release.take()
+    }
+
     /// Whether that release has made `change`.
     pub fn follows(&self, change: Change) -> bool {
         self.release().has(change)

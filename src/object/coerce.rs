@@ -3,7 +3,8 @@
 use super::Tagged;
 use super::convert::{Atom, Losses, real_from_int};
 use crate::guard::Result;
-use crate::heap::{Flag, Heap, Known, Sexp, Type, altrep};
+use crate::heap::{Complex, Flag, Heap, Known, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
+use crate::release::Change;
 
 impl Heap {
     /// `x` as type `to`: itself if it has that type. Between atomic types, attributes are kept.
@@ -82,7 +83,17 @@ impl Heap {
             Type::Logical => self.collect_vector(to, atoms.map(Atom::logical)),
             Type::Integer => self.collect_vector(to, atoms.map(|atom| atom.integer(&mut losses))),
             Type::Real => self.collect_vector(to, atoms.map(|atom| atom.real(&mut losses))),
-            Type::Complex => self.collect_vector(to, atoms.map(|atom| atom.complex(&mut losses))),
+            Type::Complex => self.collect_vector(
+                to,
+                atoms.map(|atom| match atom {
+                    Atom::Logical(NA_INTEGER) | Atom::Integer(NA_INTEGER)
+                        if self.follows(Change::MissingNumbersAreReal) =>
+                    {
+                        Complex::new(NA_REAL, 0.0)
+                    }
+                    _ => atom.complex(&mut losses),
+                }),
+            ),
             Type::Raw => self.collect_vector(to, atoms.map(|atom| atom.raw(&mut losses))),
             _ => self.atoms_as_strings(atoms),
         };

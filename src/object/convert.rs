@@ -2,6 +2,7 @@
 
 use super::number;
 use crate::heap::{Complex, Element, Heap, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, is_na_real};
+use crate::release::Change;
 use std::fmt::Write;
 
 /// What a run of conversions lost, so that each kind is reported once.
@@ -159,7 +160,7 @@ impl Atom {
             Self::Logical(value) => buffer.push_str(if value == 0 { "FALSE" } else { "TRUE" }),
             Self::Integer(value) => _ = write!(buffer, "{value}"),
             Self::Real(value) => number::real_to_text(value, buffer),
-            Self::Complex(value) => number::complex_to_text(value, buffer),
+            Self::Complex(value) => number::complex_to_text(value, h.follows(Change::ComplexPartsApart), buffer),
             Self::Raw(value) => _ = write!(buffer, "{value:02x}"),
         }
         None

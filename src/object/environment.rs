@@ -178,6 +178,11 @@ impl Heap {
         }
     }
 
+    /// Changes one of the base library's variables, which R code may not.
+    pub fn update_base(&self, name: &str, value: Sexp) {
+        self.base_binding(self.symbol(name)).inspect(|binding| binding.store(value));
+    }
+
     /// Binds a symbol that has no binding in `env`.
     pub fn add_binding(&self, env: Sexp, symbol: Sexp, value: Sexp) -> Result<Binding> {
         if env.flag(Flag::LOCKED) {

@@ -50,9 +50,14 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
         }
     }
     let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
-    rt.tagged_elements(stand_ins)
-        .iter()
-        .try_for_each(|stand_in| rt.bind(namespace, stand_in.tag, stand_in.value).map(drop))
+    for stand_in in rt.tagged_elements(stand_ins) {
+        // A stand-in may leave most cases to the package's own function.
+        if let Some(own) = rt.stored(namespace, stand_in.tag) {
+            rt.bind(namespace, &*format!(".own.{}", stand_in.tag.name()), own)?;
+        }
+        rt.bind(namespace, stand_in.tag, stand_in.value)?;
+    }
+    Ok(())
 }
 
 /// Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.

@@ -26,7 +26,7 @@ pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use imports::load_announced;
 pub use lazy_load::{lazy_load, read_index};
 pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered};
-pub use release::find_release;
+pub use release::{find_release, find_stats};
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;

@@ -7,7 +7,6 @@ use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, desce
 use crate::guard::Result;
 use crate::heap::{Flag, Heap, Sexp, Type, altrep};
 
-const R_4_6_1: i32 = 0x04_06_01;
 const R_3_5_0: i32 = 0x03_05_00;
 const R_2_3_0: i32 = 0x02_03_00;
 /// The level bit that says a string is cached or a vector can grow, which holds only in this process.
@@ -37,7 +36,7 @@ pub fn serialize(
         _ => bail!("version {version} not supported"),
     };
     let mut output = Encoder::new(sink, format)?;
-    output.elements(&[version, R_4_6_1, oldest_reader])?;
+    output.elements(&[version, h.release().packed(), oldest_reader])?;
     if version == 3 {
         output.string(b"UTF-8")?;
     }

@@ -101,6 +101,11 @@ impl Parser<'_> {
         if call.ty() != Type::Language {
             return fail("The pipe operator requires a function call as RHS");
         }
+        if let Some(head) = extracted_placeholder(call) {
+            head.set_car(input);
+            self.placeholders -= 1;
+            return Ok(call);
+        }
         let function = call.car().name();
         let mut places = call.cdr().cells().filter(|cell| cell.car() == Sexp::UNBOUND);
         match (places.next(), places.next()) {
@@ -121,4 +126,15 @@ impl Parser<'_> {
         }
         Ok(call)
     }
+}
+
+/// The cell that holds the placeholder at the head of a chain of extractions, such as `_$a[[2]]`.
+fn extracted_placeholder(mut call: Sexp) -> Option<Sexp> {
+    while call.ty() == Type::Language && matches!(call.car().name(), "$" | "[" | "[[" | "@") {
+        if call.cadr() == Sexp::UNBOUND {
+            return Some(call.cdr());
+        }
+        call = call.cadr();
+    }
+    None
 }

@@ -116,11 +116,16 @@ impl<'a> Keyed<'a> {
     }
 }
 
-/// Factors match by their labels, and other objects as `mtfrm` says.
-fn for_matching(rt: &Runtime, x: Sexp, env: Sexp) -> Result<Sexp> {
+/// Factors match by their labels, and other objects as `mtfrm` says. Dates become text if the `other` side is text.
+fn for_matching(rt: &Runtime, x: Sexp, other: Sexp, env: Sexp) -> Result<Sexp> {
     if x.is_factor() {
         let levels = rt.coerce(x.attr(Known::Levels), Type::String)?;
         Ok(rt.gather(levels, &x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)).collect::<Vec<_>>()))
+    } else if x.is_object() && rt.follows(Change::ObjectsMatchByMethod) {
+        let method = if x.inherits("Date") && other.ty() == Type::String { "as.character" } else { "mtfrm" };
+        Some(rt.call_base(method, [x], env)?)
+            .filter(|keys| keys.ty().is_vector())
+            .ok_or_else(|| error!("'match' requires vector arguments"))
     } else if x.inherits("POSIXlt") {
         rt.call_base("as.POSIXct", [x], env)
     } else if x.ty().is_vector() || x.is_nil() {
@@ -136,11 +141,11 @@ fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
 
 /// `match`
 pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Sexp) -> Result<Sexp> {
-    let (x, table) = (for_matching(rt, x, env)?, for_matching(rt, table, env)?);
+    let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(rt, as_type(rt, x, ty)?);
     let mut found = x.find_in(&Keyed::new(rt, as_type(rt, table, ty)?));
-    if let Some(excluded) = excluded(rt, &x, for_matching(rt, incomparables, env)?)? {
+    if let Some(excluded) = excluded(rt, &x, for_matching(rt, incomparables, table, env)?)? {
         found.iter_mut().zip(excluded).for_each(|(found, excluded)| *found = found.filter(|_| excluded.is_none()));
     }
     Ok(rt.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
@@ -187,7 +192,7 @@ fn unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn texts(rt: &Runtime, args: &Args, name: &str) -> Result<Vec<Vec<u8>>> {
-    let strings = as_type(rt, for_matching(rt, args.get(name)?, args.env)?, Type::String)?;
+    let strings = as_type(rt, for_matching(rt, args.get(name)?, Sexp::NIL, args.env)?, Type::String)?;
     Ok(strings.elts().iter().map(|string| string.utf8_bytes().into_owned()).collect())
 }
 

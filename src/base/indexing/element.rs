@@ -48,10 +48,16 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
         ty if ty.is_atomic() => bail!("$ operator is invalid for atomic vectors"),
         ty if ty.is_list() || ty.is_cons() => {
             let names = rt.get_attr(x, Known::Names);
-            let position = find_name(names, name).or_else(|| find_prefix(names.elts().iter().copied(), name));
+            let position = find_name(names, name).or_else(|| {
+                let position = find_prefix(names.elts().iter().copied(), name)?;
+                if rt.as_logical(rt.option("warnPartialMatchDollar")) == 1 {
+                    rt.warn(format!("partial match of '{}' to '{}'", name.text(), names.elt(position).text()));
+                }
+                Some(position)
+            });
             Ok(position.map_or(Sexp::NIL, |position| at(rt, x, position)))
         }
-        _ => Err(not_subsettable(x)),
+        _ => Err(not_subsettable(rt, x)),
     }
 }
 
@@ -83,7 +89,11 @@ fn at(h: &Heap, x: Sexp, position: usize) -> Sexp {
 fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (mut x, subscripts, exact) = operands(args.dots, &[Known::Exact, Known::Drop])?;
     let partial = exact.is_some_and(|exact| rt.as_logical(exact) != 1);
-    if x.is_nil() {
+    if subscripts.first().is_some_and(|first| first.value == Sexp::MISSING)
+        && let Some(error) = super::missing_subscript(rt)
+    {
+        return Err(error);
+    } else if x.is_nil() {
         return Ok(x);
     } else if let Some(env) = x.as_environment() {
         return match *subscripts {
@@ -91,7 +101,7 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             _ => bail!("wrong arguments for subsetting an environment"),
         };
     } else if !x.ty().is_vector() && !x.ty().is_cons() {
-        return Err(not_subsettable(x));
+        return Err(not_subsettable(rt, x));
     }
     let subscript = match *subscripts {
         [] => bail!("no index specified"),

@@ -19,10 +19,13 @@ fn operands(args: &[Tagged], options: &[Known]) -> Result<(Sexp, TaggedList, Opt
     Ok((x.value, subscripts.collect(), option))
 }
 
-fn not_subsettable(x: Sexp) -> crate::guard::Error {
-    match x.ty() {
-        Type::S4 => error!("this S4 class is not subsettable"),
-        ty => error!("object of type '{ty}' is not subsettable"),
+fn not_subsettable(h: &Heap, x: Sexp) -> crate::guard::Error {
+    match h.type_name(x) {
+        "S4" => error!("this S4 class is not subsettable"),
+        name => crate::guard::Error::classed(
+            &["notSubsettableError"],
+            format!("object of type '{name}' is not subsettable"),
+        ),
     }
 }
 
@@ -55,4 +58,10 @@ fn simple_position(index: Sexp, length: usize) -> Option<usize> {
 fn simple_cell(x: Sexp, i: Sexp, j: Sexp) -> Option<usize> {
     let &[rows, columns] = x.dim() else { return None };
     Some(simple_position(i, rows as usize)? + simple_position(j, columns as usize)? * rows as usize)
+}
+
+/// The error for `x[[]]`, in the releases that have one of its own.
+fn missing_subscript(h: &Heap) -> Option<crate::guard::Error> {
+    h.follows(Change::EmptySubscriptFails)
+        .then(|| crate::guard::Error::classed(&["MissingSubscriptError"], "missing subscript"))
 }

@@ -55,7 +55,7 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Ok(x)
         }
         ty if ty.is_vector() => replace_in_vector(rt, writable(rt, args, x), subscripts, value),
-        _ => Err(not_subsettable(x)),
+        _ => Err(not_subsettable(rt, x)),
     }
 }
 

@@ -46,7 +46,7 @@ fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         (Some(_), _) => bail!("wrong args for environment subassignment"),
         (None, _) if subscripts.first().is_none_or(|first| first.value == Sexp::MISSING) => {
-            bail!("[[ ]] with missing subscript")
+            return Err(super::missing_subscript(rt).unwrap_or_else(|| error!("[[ ]] with missing subscript")));
         }
         (None, _) => store(rt, args, x, subscripts, 0, value),
     }
@@ -70,7 +70,7 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
         ty if ty.is_vector() && level == 0 => writable(h, args, x),
         ty if ty.is_vector() => h.copy_attributes(x, h.bare_copy(x)),
         Type::S4 => bail!("[[<- defined for objects of type \"S4\""),
-        _ => return Err(not_subsettable(x)),
+        _ => return Err(not_subsettable(h, x)),
     };
     let subscript = subscripts[0].value;
     let place = match subscripts.len() {

@@ -23,7 +23,7 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Type::Nil => return Ok(x),
         ty if ty.is_cons() => rt.coerce(x, Type::List)?,
         ty if ty.is_vector() => x,
-        _ => return Err(not_subsettable(x)),
+        _ => return Err(not_subsettable(rt, x)),
     };
     let result = match *subscripts {
         [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {

@@ -45,6 +45,9 @@ fn on_strings(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> i32 {
 /// Symbols and calls compare as their text.
 fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
     Ok(match x.ty() {
+        Type::Symbol | Type::Language if !matches!(name, "==" | "!=") && rt.follows(Change::LanguageHasNoOrder) => {
+            bail!("comparison ({name}) is not possible for language types")
+        }
         Type::Symbol => rt.string_of(x.printname()),
         Type::Language => rt.string(&(rt.services.deparse)(rt, x)),
         ty if ty.is_vector() || x.is_nil() => x,

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use crate::heap::{NA_INTEGER, Sexp, Type, is_na_real};
+use crate::heap::{Complex, Heap, NA_INTEGER, Sexp, Type, is_na_real};
 use crate::object::number::{ComplexFormat, NumberStyle, RealFormat, logical_text};
+use crate::release::Change;
 use crate::syntax::{display_width, escaped_chars};
 
 #[derive(Clone)]
-pub struct Settings {
+pub struct Settings<'h> {
+    /// Knows the release to follow, which is found only for the few values whose layout depends on it.
+    pub heap: &'h Heap,
     pub number: NumberStyle,
     pub decimal_mark: String,
     /// The columns in a line.
@@ -62,7 +65,7 @@ pub struct Cells {
     pub width: usize,
 }
 
-impl Settings {
+impl Settings<'_> {
     /// The elements of `x` in `range`.
     pub fn cells(&self, x: Sexp, range: Range<usize>) -> Cells {
         let missing =
@@ -81,7 +84,7 @@ impl Settings {
                 x.reals()[range].iter().map(|&x| (!is_na_real(x)).then(|| marked(format.text(x)))).collect()
             }
             Type::Complex => {
-                let format = ComplexFormat::of(x.complexes()[range.clone()].iter().copied(), &style);
+                let format = self.complex_format(&x.complexes()[range.clone()], &style);
                 width = format.width();
                 x.complexes()[range].iter().map(|&z| (!z.is_na()).then(|| marked(format.text(z)))).collect()
             }
@@ -96,6 +99,10 @@ impl Settings {
         };
         let texts: Vec<String> = texts.into_iter().map(|text| text.unwrap_or_else(|| missing.to_owned())).collect();
         Cells { width: width.max(widest(&texts)), texts }
+    }
+
+    pub fn complex_format(&self, values: &[Complex], style: &NumberStyle) -> ComplexFormat {
+        ComplexFormat::of(values.iter().copied(), style, self.heap.follows(Change::ComplexPartsApart))
     }
 
     pub fn alignment(&self, x: Sexp) -> Align {

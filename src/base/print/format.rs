@@ -5,7 +5,7 @@ use super::{Align, Settings, pad};
 use crate::base::prelude::*;
 use crate::base::text::conversion::Conversion;
 use crate::base::text::{choice, text_argument};
-use crate::object::number::{ComplexFormat, RealFormat};
+use crate::object::number::RealFormat;
 use crate::syntax::{display_width, escaped_chars};
 
 pub const TABLE: &[Builtin] = &[
@@ -23,6 +23,10 @@ pub const TABLE: &[Builtin] = &[
     function("format.info", "x, digits = NULL, nsmall = 0L", format_info),
     function("encodeString", "x, width = 0L, quote = '', na.encode = TRUE, justify = 'left'", encode_string),
 ];
+
+/// Penalties for scientific notation that outweigh the width of any double.
+const NEVER_SCIENTIFIC: i32 = 310;
+const ALWAYS_SCIENTIFIC: i32 = -100;
 
 fn justification(args: &Args) -> Result<Option<Align>> {
     Ok([Some(Align::Left), Some(Align::Right), Some(Align::Centre), None]
@@ -47,7 +51,7 @@ fn padded(
     h.copy_shape(x, result)
 }
 
-fn number_settings(rt: &Runtime, args: &Args) -> Result<Settings> {
+fn number_settings<'h>(rt: &'h Runtime, args: &Args) -> Result<Settings<'h>> {
     let mut settings = Settings::current(rt);
     settings.take_digits(args)?;
     settings.number.nsmall =
@@ -78,8 +82,8 @@ fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let scientific = args.get("scientific")?;
     settings.number.scipen = match (scientific.ty(), rt.as_int(scientific)) {
         (_, NA_INTEGER) => settings.number.scipen,
-        (Type::Logical, 0) => 310,
-        (Type::Logical, _) => -100,
+        (Type::Logical, 0) => NEVER_SCIENTIFIC,
+        (Type::Logical, _) => ALWAYS_SCIENTIFIC,
         (_, penalty) => penalty,
     };
     let cells = settings.cells(x, 0..x.len());
@@ -93,7 +97,7 @@ fn format_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(match x.ty() {
         Type::Real => rt.ints(parts(RealFormat::of(x.reals().iter().copied(), &settings.number))),
         Type::Complex => {
-            let format = ComplexFormat::of(x.complexes().iter().copied(), &settings.number);
+            let format = settings.complex_format(x.complexes(), &settings.number);
             rt.ints([format.real, format.imaginary].into_iter().flat_map(parts))
         }
         ty if ty.is_atomic() => rt.count(settings.cells(x, 0..x.len()).width),

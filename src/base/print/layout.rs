@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use super::cells::{Align, Cells, Settings, labels, pad, widest};
 use crate::heap::{Sexp, Type};
+use crate::release::Change;
 use crate::syntax::display_width;
-
-const LIMIT_NOTE: &str = " [ reached getOption(\"max.print\") -- omitted";
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -22,19 +21,38 @@ fn title(x: Sexp, dimension: usize) -> Option<String> {
     x.dimnames().names().elts().get(dimension).map(|name| name.text().into_owned())
 }
 
-impl Settings {
+impl Settings<'_> {
     pub fn atomic(&self, x: Sexp, out: &mut String) {
         match *x.dim() {
             [] | [_] => self.vector(x, out),
             [0, 0] => out.push_str("<0 x 0 matrix>\n"),
             [rows, columns] => {
-                let shown = (rows as usize).min(self.max.checked_div(columns as usize).unwrap_or(usize::MAX));
+                let (rows, columns) = (rows as usize, columns as usize);
+                let shown = self.part_within(self.max, rows, columns);
                 self.matrix(x, 0, shown, out);
-                if shown < rows as usize {
-                    let _ = writeln!(out, "{LIMIT_NOTE} {} ]", counted(rows as usize - shown, "row"));
+                let omitted =
+                    [(rows - shown.0, "row"), (columns - shown.1, "column")].into_iter().filter(|part| part.0 > 0);
+                let omitted: Vec<_> = omitted.map(|(count, noun)| counted(count, noun)).collect();
+                if !omitted.is_empty() {
+                    let _ = writeln!(out, "{} {} ]", self.limit_note(), omitted.join(" and "));
                 }
             }
             _ => self.array(x, out),
+        }
+    }
+
+    /// How the note on what was left out begins.
+    pub fn limit_note(&self) -> String {
+        let argument = if self.heap.follows(Change::LimitCutsColumns) { "'max' / " } else { "" };
+        format!(" [ reached {argument}getOption(\"max.print\") -- omitted")
+    }
+
+    /// The rows and columns of a matrix to show, when there is `room` for so many cells.
+    fn part_within(&self, room: usize, rows: usize, columns: usize) -> (usize, usize) {
+        if rows > 0 && columns > self.max && self.heap.follows(Change::LimitCutsColumns) {
+            (room.min(1), self.max)
+        } else {
+            (rows.min(room.checked_div(columns).unwrap_or(rows)), columns)
         }
     }
 
@@ -54,7 +72,7 @@ impl Settings {
             self.named(&cells, &labels(names)[..shown], out);
         }
         if shown < length {
-            let _ = writeln!(out, "{LIMIT_NOTE} {} entries ]", length - shown);
+            let _ = writeln!(out, "{} {} entries ]", self.limit_note(), length - shown);
         }
     }
 
@@ -108,19 +126,21 @@ impl Settings {
         ((0..shown).map(label).collect(), width + indent)
     }
 
-    /// The first `shown` rows of the matrix that starts at `offset` in `x`.
-    fn matrix(&self, x: Sexp, offset: usize, shown: usize, out: &mut String) {
-        let (rows, columns, align) = (x.dim()[0] as usize, x.dim()[1] as usize, self.alignment(x));
+    /// The first `shown` rows and the first `columns` of the matrix that starts at `offset` in `x`.
+    fn matrix(&self, x: Sexp, offset: usize, (shown, columns): (usize, usize), out: &mut String) {
+        let (rows, align) = (x.dim()[0] as usize, self.alignment(x));
         let (row_labels, label_width) = Self::row_labels(x, shown);
-        // Column numbers stand to the left over strings, however those are aligned.
-        let header_align = if x.ty() == Type::String && margin(x, 1).is_none() { Align::Left } else { align };
+        // In older releases column numbers stand to the left over strings, however those are aligned.
+        let numbers_strings = x.ty() == Type::String && self.right && margin(x, 1).is_none();
+        let header_align =
+            if numbers_strings && !self.heap.follows(Change::ColumnNumbersAlign) { Align::Left } else { align };
         let headers = margin(x, 1).unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
         let column = |(index, header): (usize, &String)| {
             let start = x.len().min(offset + index * rows);
             let cells = self.cells(x, start..x.len().min(start + rows));
             Cells { width: cells.width.max(display_width(header)), ..cells }
         };
-        let cells: Vec<Cells> = headers.iter().enumerate().map(column).collect();
+        let cells: Vec<Cells> = headers.iter().take(columns).enumerate().map(column).collect();
         let mut first = 0;
         loop {
             let mut used = label_width;
@@ -154,10 +174,11 @@ impl Settings {
         if slices == 0 {
             let extents: Vec<String> = dim.iter().map(usize::to_string).collect();
             let _ = writeln!(out, "<{} array of {}>", extents.join(" x "), x.ty());
-            self.matrix(x, 0, dim[0], out);
+            self.matrix(x, 0, (dim[0], dim[1]), out);
             return out.push('\n');
         }
-        let shown = if x.len() > self.max { self.max.div_ceil(size) } else { slices };
+        let last_has_rows = x.len() > self.max && self.part_within(self.max % size, dim[0], dim[1]).0 > 0;
+        let shown = if x.len() > self.max { self.max / size + usize::from(last_has_rows) } else { slices };
         let mut rows = dim[0];
         for slice in 0..shown {
             out.push_str(", ");
@@ -171,12 +192,20 @@ impl Settings {
                 rest /= extent;
             }
             out.push_str("\n\n");
-            rows = rows.min((self.max - slice * size).checked_div(dim[1]).unwrap_or(rows));
-            self.matrix(x, slice * size, rows, out);
+            let part = self.part_within(self.max - slice * size, dim[0], dim[1]);
+            rows = part.0;
+            self.matrix(x, slice * size, part, out);
             out.push('\n');
         }
         if x.len() > self.max {
-            let _ = writeln!(out, "{LIMIT_NOTE} {} row(s) and {} matrix slice(s) ] ", dim[0] - rows, slices - shown);
+            let ending = match (dim[0] - rows, slices - shown) {
+                (_, slices @ 1..) if self.heap.follows(Change::LimitCutsColumns) => counted(slices, "slice") + " ] ",
+                (rows, _) if self.heap.follows(Change::LimitCutsColumns) => counted(rows, "row") + " ] ",
+                (0, slices) => format!("{slices} matrix slice(s) ]"),
+                (rows, 0) => format!("{rows} row(s) ]"),
+                (rows, slices) => format!("{rows} row(s) and {slices} matrix slice(s) ]"),
+            };
+            let _ = writeln!(out, "{} {ending}", self.limit_note());
         }
     }
 }

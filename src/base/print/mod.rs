@@ -22,20 +22,23 @@ pub fn first_as_printed(rt: &Runtime, x: Sexp) -> Sexp {
     };
     match x.ty() {
         Type::Real if !x.is_empty() => shown(&|style| RealFormat::of([x.get(0)], style).text(x.get(0))),
-        Type::Complex if !x.is_empty() => shown(&|style| ComplexFormat::of([x.get(0)], style).text(x.get(0))),
+        Type::Complex if !x.is_empty() => {
+            shown(&|style| ComplexFormat::of([x.get(0)], style, rt.follows(Change::ComplexPartsApart)).text(x.get(0)))
+        }
         Type::Raw => rt.na_string,
         _ => rt.as_chars(x),
     }
 }
 
-impl Settings {
+impl<'h> Settings<'h> {
     /// What the options ask for.
-    pub fn current(rt: &Runtime) -> Self {
+    pub fn current(rt: &'h Runtime) -> Self {
         let number = |name: &str, usual: i32| {
             Some(rt.as_int(rt.option(name))).filter(|&value| value != NA_INTEGER).unwrap_or(usual)
         };
         let mark = rt.option("OutDec");
         Self {
+            heap: rt,
             number: NumberStyle {
                 scipen: number("scipen", 0),
                 ..NumberStyle::with_digits(number("digits", 7).clamp(0, 22) as usize)

@@ -25,7 +25,7 @@ function( "print.default",
 struct Printer<'a> {
     rt: &'a Runtime,
     env: Sexp,
-    settings: Settings,
+    settings: Settings<'a>,
     /// The arguments that the methods for elements are given.
     passed: Vec<Tagged>,
     out: String,
@@ -175,7 +175,7 @@ impl Printer<'_> {
             self.line("");
         }
         if shown < x.len() {
-            let _ = writeln!(self.out, " [ reached getOption(\"max.print\") -- omitted {} entries ]", x.len() - shown);
+            let _ = writeln!(self.out, "{} {} entries ]", self.settings.limit_note(), x.len() - shown);
         }
         Ok(())
     }

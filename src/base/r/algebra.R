@@ -26,6 +26,16 @@
     .numeric_matrix(x, name)
 }
 
+# The reciprocal condition number, from the LU factors of a matrix whose norm of that `type` is `size`.
+.lu_condition <- function(lu, type, size) {
+    n <- nrow(lu)
+    if (is.complex(lu)) {
+        .lapack("zgecon", type, n, lu, n, size, rcond = 0, complex(2L * n), double(2L * n), 0L)$rcond
+    } else {
+        .lapack("dgecon", type, n, lu, n, size, rcond = 0, double(4L * n), integer(n), 0L)$rcond
+    }
+}
+
 solve <- function(a, b, ...) UseMethod("solve")
 solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...) {
     if (inherits(a, "qr")) {
@@ -52,8 +62,8 @@ solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...)
     if (solved$info > 0L) {
         stop(sprintf("Lapack routine %s: system is exactly singular: U[%d,%d] = 0", routine, solved$info, solved$info))
     }
-    if (!complex && isTRUE(tol > 0)) {
-        reciprocal <- .lapack("dgecon", "1", n, solved$lu, n, norm(a), rcond = 0, double(4L * n), integer(n), 0L)$rcond
+    if (isTRUE(tol > 0) && (!complex || .follows("ComplexSolveHasTolerance"))) {
+        reciprocal <- .lu_condition(solved$lu, "1", norm(a))
         if (isTRUE(reciprocal < tol)) {
             stop(sprintf("system is computationally singular: reciprocal condition number = %g", reciprocal))
         }
@@ -82,7 +92,12 @@ chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
     if (!pivot) {
         result <- .lapack("dpotrf", "U", n, factor = x, n, info = 0L)
         if (result$info > 0L) {
-            stop(sprintf("the leading minor of order %d is not positive definite", result$info))
+            stop(
+                "the leading minor of order ",
+                result$info,
+                " is not positive",
+                if (!.follows("CholeskySaysNotPositive")) " definite"
+            )
         }
         return(result$factor)
     }
@@ -99,7 +114,10 @@ chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
         info = 0L
     )
     if (result$info > 0L) {
-        warning("the matrix is either rank-deficient or indefinite")
+        warning(
+            "the matrix is either rank-deficient or ",
+            if (.follows("CholeskySaysNotPositive")) "not positive definite" else "indefinite"
+        )
     }
     factor <- result$factor
     factor[row(x) > result$rank & row(x) < col(x)] <- 0
@@ -182,189 +200,58 @@ det <- function(x, ...) {
 
 norm <- function(x, type = c("O", "I", "F", "M", "2")) {
     type <- toupper(type[1L])
-    if (type == "2") {
+    if (type == "2" && length(x)) {
         return(if (anyNA(x)) NA_real_ else svd(x, 0L, 0L)$d[1L])
     }
-    if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
+    if (!is.matrix(x) || !(is.numeric(x) || is.logical(x) || is.complex(x))) {
         stop("'A' must be a numeric matrix")
     }
-    if (!type %in% c("O", "1", "I", "F", "E", "M")) {
+    if (!type %in% c("O", "1", "I", "F", "E", "M", "2")) {
         stop(sprintf("argument type[1]='%s' must be one of 'M','1','O','I','F' or 'E'", type))
     }
     if (!length(x)) {
         return(0)
     }
     switch(type, I = max(rowSums(abs(x))), M = max(abs(x)) + 0, O = , "1" = max(colSums(abs(x))), {
-        plain <- sqrt(sum(as.double(x)^2))
+        plain <- sqrt(sum(as.double(abs(x))^2))
         if (isTRUE(plain > 1e-140 && plain < 1e140)) {
             return(plain)
         }
         largest <- max(abs(x))
-        if (is.finite(largest) && largest > 0) largest * sqrt(sum((x / largest)^2)) else largest + 0
+        if (is.finite(largest) && largest > 0) largest * sqrt(sum((abs(x) / largest)^2)) else largest + 0
     })
 }
 
-rcond <- function(x, norm = c("O", "I", "1"), triangular = FALSE, ...) {
+rcond <- function(x, norm = c("O", "I", "1"), triangular = FALSE, uplo = "U", ...) {
     norm <- match.arg(norm)
-    x <- .real_matrix(x, "x")
+    x <- if (triangular) .real_matrix(x, "x") else .numeric_matrix(x, "x")
     n <- nrow(x)
     if (n != ncol(x)) {
         return(rcond(qr.R(qr(if (n < ncol(x)) t(x) else x)), norm, ...))
     }
     if (triangular) {
-        return(.lapack("dtrcon", norm, "U", "N", n, x, n, rcond = 0, double(3L * n), integer(n), 0L)$rcond)
-    }
-    lu <- .lapack("dgetrf", n, n, lu = x, n, integer(n), info = 0L)
-    if (lu$info > 0L) {
-        0
-    } else {
-        .lapack("dgecon", norm, n, lu$lu, n, norm(x, norm), rcond = 0, double(4L * n), integer(n), 0L)$rcond
-    }
-}
-
-La.svd <- function(x, nu = min(n, p), nv = min(n, p)) {
-    x <- unname(.numeric_matrix(x, "x"))
-    if (!all(is.finite(x))) {
-        stop("infinite or missing values in 'x'")
-    }
-    n <- nrow(x)
-    p <- ncol(x)
-    k <- min(n, p)
-    if (!k) {
-        stop("a dimension is zero")
-    }
-    job <- if (max(nu, nv) > k) {
-        "A"
-    } else if (nu || nv) {
-        "S"
-    } else {
-        "N"
-    }
-    blank <- function(rows, columns) matrix(vector(typeof(x), 1L), rows, columns)
-    u <- switch(job, A = blank(n, n), S = blank(n, k), blank(1L, 1L))
-    vt <- switch(job, A = blank(p, p), S = blank(k, p), blank(1L, 1L))
-    result <- .lapack_with_work(if (is.complex(x)) "zgesdd" else "dgesdd", function(work, lwork) {
-        c(
-            list(job, n, p, x, n, d = double(k), u = u, nrow(u), vt = vt, nrow(vt), work = work, lwork),
-            if (is.complex(x)) list(double(k * (5 * k + 2 * max(n, p) + 7))),
-            list(integer(8L * k), info = 0L)
-        )
-    })
-    c(
-        list(d = result$d),
-        if (nu) list(u = result$u[, seq_len(min(n, nu)), drop = FALSE]),
-        if (nv) list(vt = result$vt[seq_len(min(p, nv)), , drop = FALSE])
-    )
-}
-svd <- function(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE) {
-    x <- as.matrix(x)
-    n <- nrow(x)
-    p <- ncol(x)
-    parts <- La.svd(x, nu, nv)
-    c(parts[names(parts) != "vt"], if (nv) list(v = if (is.complex(x)) Conj(t(parts$vt)) else t(parts$vt)))
-}
-
-.symmetric_eigen <- function(x, n, job) {
-    if (is.complex(x)) {
-        return(.lapack_with_work("zheev", function(work, lwork) {
-            list(job, "L", n, vectors = x, n, values = double(n), work = work, lwork, double(3L * n), info = 0L)
-        }))
-    }
-    .lapack_with_work("dsyevr", function(work, lwork) {
-        list(
-            job,
-            "A",
-            "L",
-            n,
-            x,
-            n,
-            0,
-            0,
-            0L,
-            0L,
-            0,
-            0L,
-            values = double(n),
-            vectors = x,
-            n,
-            integer(2L * n),
-            work = work,
-            lwork,
-            integer(10L * n),
-            10L * n,
-            info = 0L
-        )
-    })
-}
-.general_eigen <- function(x, n, job) {
-    if (is.complex(x)) {
-        return(.lapack_with_work("zgeev", function(work, lwork) {
-            list(
+        return(
+            .lapack(
+                "dtrcon",
+                norm,
+                match.arg(uplo, c("U", "L")),
                 "N",
-                job,
                 n,
                 x,
                 n,
-                values = complex(n),
-                0i,
-                1L,
-                vectors = x,
-                n,
-                work = work,
-                lwork,
-                double(2L * n),
-                info = 0L
-            )
-        }))
-    }
-    result <- .lapack_with_work("dgeev", function(work, lwork) {
-        list(
-            "N",
-            job,
-            n,
-            x,
-            n,
-            values = double(n),
-            imaginary = double(n),
-            0,
-            1L,
-            vectors = x,
-            n,
-            work = work,
-            lwork,
-            info = 0L
+                rcond = 0,
+                double(3L * n),
+                integer(n),
+                0L
+            )$rcond
         )
-    })
-    if (any(abs(result$imaginary) > 10 * .Machine$double.eps * abs(result$values))) {
-        # A conjugate pair's vectors come as a real and an imaginary column.
-        first <- which(result$imaginary > 0)
-        paired <- complex(real = result$vectors[, first], imaginary = result$vectors[, first + 1L])
-        result$vectors[, c(first, first + 1L)] <- c(paired, Conj(paired))
-        result$values <- complex(real = result$values, imaginary = result$imaginary)
     }
-    result
-}
-eigen <- function(x, symmetric, only.values = FALSE, EISPACK = FALSE) {
-    x <- unname(.numeric_matrix(x, "x"))
-    n <- nrow(x)
-    if (!n) {
-        stop("0 x 0 matrix")
+    lu <- .lapack(if (is.complex(x)) "zgetrf" else "dgetrf", n, n, lu = x, n, integer(n), info = 0L)
+    if (lu$info > 0L) {
+        0
+    } else {
+        .lu_condition(lu$lu, norm, norm(x, norm))
     }
-    if (n != ncol(x)) {
-        stop("non-square matrix in 'eigen'")
-    }
-    if (!all(is.finite(x))) {
-        stop("infinite or missing values in 'x'")
-    }
-    if (missing(symmetric)) {
-        symmetric <- isSymmetric.matrix(x)
-    }
-    result <- (if (symmetric) .symmetric_eigen else .general_eigen)(matrix(x, n), n, if (only.values) "N" else "V")
-    ranking <- if (symmetric) n:1L else order(Mod(result$values), decreasing = TRUE)
-    if (only.values) {
-        return(list(values = result$values[ranking], vectors = NULL))
-    }
-    structure(list(values = result$values[ranking], vectors = result$vectors[, ranking, drop = FALSE]), class = "eigen")
 }
 
 La_version <- function() paste(.lapack("ilaver", 0L, 0L, 0L), collapse = ".")

@@ -49,6 +49,7 @@ str2lang <- function(s) {
 deparse1 <- function(expr, collapse = " ", width.cutoff = 500L, ...) {
     paste(deparse(expr, width.cutoff, ...), collapse = collapse)
 }
+..deparseOpts <- c("all", .deparse_options(), "exact")
 dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames", "showAttributes")) {
     cat(paste0(deparse(x, 60L, TRUE, control), "\n"), file = file, sep = "")
     invisible(x)
@@ -63,6 +64,7 @@ dump <- function(list, file = "dumpdata.R", append = FALSE, control = "all", env
     invisible(list)
 }
 
+.widest_deparse <- 500L
 source <- function(
     file,
     local = FALSE,
@@ -76,6 +78,7 @@ source <- function(
     width.cutoff = 60L,
     deparseCtrl = "showAttributes",
     chdir = FALSE,
+    catch.aborts = FALSE,
     encoding = "unknown",
     continue.echo = getOption("continue", "+ "),
     skip.echo = 0,
@@ -99,15 +102,18 @@ source <- function(
     result <- NULL
     for (code in as.expression(exprs)) {
         if (echo) {
-            shown <- paste(deparse(code, width.cutoff, control = deparseCtrl), collapse = paste0("\n", continue.echo))
+            shown <- paste(
+                deparse(code, min(width.cutoff, .widest_deparse), control = deparseCtrl),
+                collapse = paste0("\n", continue.echo)
+            )
             shown <- paste0(prompt.echo, shown)
             if (nchar(shown) > max.deparse.length) {
                 shown <- paste(substr(shown, 1L, max.deparse.length), ".... [TRUNCATED] ")
             }
             cat(if (spaced) "\n", shown, "\n", sep = "")
         }
-        result <- withVisible(eval(code, envir))
-        if (print.eval && result$visible) print(result$value)
+        result <- if (catch.aborts) try(withVisible(eval(code, envir))) else withVisible(eval(code, envir))
+        if (print.eval && is.list(result) && result$visible) print(result$value)
     }
     invisible(result)
 }
@@ -129,7 +135,8 @@ withAutoprint <- function(
     print. = TRUE,
     echo = TRUE,
     max.deparse.length = Inf,
-    width.cutoff = max(20, getOption("width")) - 10,
+    width.cutoff = max(20, getOption("width")),
+    deparseCtrl = c("keepInteger", "showAttributes", "keepNA"),
     ...
 ) {
     if (!evaluated) {
@@ -145,6 +152,7 @@ withAutoprint <- function(
         echo = echo,
         max.deparse.length = max.deparse.length,
         width.cutoff = width.cutoff,
+        deparseCtrl = deparseCtrl,
         ...
     )
 }

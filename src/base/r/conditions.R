@@ -4,6 +4,8 @@ conditionMessage <- function(c) UseMethod("conditionMessage")
 conditionMessage.default <- function(c) c$message
 conditionCall <- function(c) UseMethod("conditionCall")
 conditionCall.default <- function(c) c$call
+conditionMessage.condition <- conditionMessage.default
+conditionCall.condition <- conditionCall.default
 
 .condition <- function(class, message, call, ...) {
     `class<-`(list(message = message, ..., call = call), c(class, "condition"))
@@ -17,6 +19,12 @@ errorCondition <- function(message, ..., class = character(), call = NULL) {
 }
 warningCondition <- function(message, ..., class = character(), call = NULL) {
     `class<-`(list(message = as.character(message), call = call, ...), c(class, "warning", "condition"))
+}
+messageCondition <- function(message, ..., class = character(), call = NULL) {
+    `class<-`(list(message = as.character(message), call = call, ...), c(class, "message", "condition"))
+}
+.packageStartupMessage <- function(message, call = NULL) {
+    .condition(c("packageStartupMessage", "simpleMessage", "message"), message, call)
 }
 
 .describe_condition <- function(x, kind) {
@@ -47,11 +55,7 @@ message <- function(..., domain = NULL, appendLF = TRUE) {
 }
 
 packageStartupMessage <- function(..., domain = NULL, appendLF = TRUE) {
-    message(.condition(
-        c("packageStartupMessage", "simpleMessage", "message"),
-        .makeMessage(..., appendLF = appendLF),
-        sys.call()
-    ))
+    message(.packageStartupMessage(.makeMessage(..., appendLF = appendLF), sys.call()))
 }
 
 packageNotFoundError <- function(package, lib.loc, call = NULL) {
@@ -62,6 +66,10 @@ packageNotFoundError <- function(package, lib.loc, call = NULL) {
     errorCondition(message, package = package, lib.loc = lib.loc, class = "packageNotFoundError", call = call)
 }
 isRestart <- function(x) inherits(x, "restart")
+restartDescription <- function(r) r$description
+restartFormals <- function(r) formals(r$handler)
+.signalSimpleWarning <- function(msg, call) warning(simpleWarning(msg, call))
+.handleSimpleError <- function(h, msg, call) h(simpleError(msg, call))
 tryInvokeRestart <- function(r, ...) {
     if (!isRestart(r)) {
         r <- findRestart(r)
@@ -127,7 +135,7 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
             lines <- deparse(code, width.cutoff = 60L)
             if (length(lines) > 1L) paste(lines[1L], "...") else lines
         }
-        label <- if (is.call(code) && identical(code[[1L]], quote(all.equal))) {
+        label <- if (is.call(code) && is.symbol(code[[1L]]) && startsWith(as.character(code[[1L]]), "all.equal")) {
             sprintf(
                 "%s and %s are not equal:\n  %s",
                 shown(code[[2L]]),

@@ -1,6 +1,7 @@
 # Dates: days since 1970-01-01.
 
 .Date <- function(xx, cl = "Date") `class<-`(xx, cl)
+.daySeconds <- 86400
 Sys.Date <- function() as.Date(as.POSIXlt(Sys.time()))
 
 as.Date <- function(x, ...) UseMethod("as.Date")
@@ -24,22 +25,29 @@ as.Date.character <- function(x, format, tryFormats = c("%Y-%m-%d", "%Y/%m/%d"),
 as.Date.POSIXct <- function(x, tz = "UTC", ...) as.Date(as.POSIXlt(x, tz = tz))
 as.Date.POSIXlt <- function(x, ...) {
     x <- unclass(x)
-    x$sec <- x$min <- x$hour <- 0L
-    .Date(`names<-`(.clockTime(x, "UTC") / 86400, names(x$year)))
+    x$sec[is.finite(x$sec)] <- x$min[] <- x$hour[] <- 0L
+    .Date(`names<-`(.clockTime(x, "UTC") / .daySeconds, names(x$year)))
 }
 
-format.Date <- function(x, format = "", ...) {
-    text <- format(as.POSIXlt(x), format, ...)
-    odd <- is.infinite(x)
-    text[odd] <- as.character(unclass(x)[odd])
-    text
+format.Date <- function(x, format = "", ...) format(as.POSIXlt(x), format, ...)
+as.character.Date <- function(x, ...) {
+    if (!.follows("TimesAsExactText")) {
+        return(format(x, ...))
+    }
+    .refuseFormat(...)
+    as.vector(format.Date(x))
 }
-as.character.Date <- function(x, ...) format(x, ...)
-print.Date <- function(x, max = NULL, ...) {
-    if (length(x)) {
-        print(format(x), max = max, ...)
+.refuseFormat <- function(...) {
+    if ("format" %in% ...names()) {
+        warning("as.character(td, ..) no longer obeys a 'format' argument; use format(td, ..) ?", call. = FALSE)
+    }
+}
+print.Date <- function(x, max = NULL, ...) .printAsText(x, format(x), max = max, ...)
+.printAsText <- function(x, text, ...) {
+    if (length(x) == 0L) {
+        writeLines(paste(class(x)[1L], "of length 0"))
     } else {
-        cat(class(x)[1L], "of length 0\n")
+        print(text, ...)
     }
     invisible(x)
 }
@@ -93,12 +101,14 @@ Summary.Date <- function(..., na.rm) {
 
 `[.Date` <- function(x, ..., drop = TRUE) .Date(NextMethod("["), oldClass(x))
 `[[.Date` <- function(x, ..., drop = TRUE) .Date(NextMethod("[["), oldClass(x))
-`[<-.Date` <- function(x, ..., value) {
-    if (!length(value)) {
-        return(x)
+`[<-.Date` <- function(x, ..., value) .assignCounts(x, as.Date, ..., value = value)
+# Replaces some of the numbers behind dates or times with those that `convert` finds in `value`.
+.assignCounts <- function(x, convert, ..., value) {
+    counts <- unclass(x)
+    if (length(value) > 0L) {
+        counts[...] <- unclass(convert(value))
     }
-    value <- unclass(as.Date(value))
-    .Date(NextMethod(.Generic), oldClass(x))
+    `oldClass<-`(counts, oldClass(x))
 }
 `length<-.Date` <- function(x, value) .Date(`length<-`(unclass(x), value), oldClass(x))
 c.Date <- function(..., recursive = FALSE) .Date(unlist(lapply(list(...), function(x) unclass(as.Date(x)))))
@@ -107,6 +117,15 @@ as.list.Date <- function(x, ...) lapply(unclass(x), .Date, oldClass(x))
 mean.Date <- function(x, ...) .Date(mean(unclass(x), ...))
 is.numeric.Date <- function(x) FALSE
 xtfrm.Date <- function(x) as.numeric(x)
+mtfrm.Date <- function(x) as.numeric(x)
+range.Date <- function(..., na.rm = FALSE, finite = FALSE) {
+    x <- c(...)
+    if (finite && .follows("TimesTakeNumberOptions")) {
+        x <- x[is.finite(x)]
+    }
+    `mostattributes<-`(range(as.vector(unclass(x)), na.rm = na.rm), attributes(unname(x)))
+}
+range.POSIXct <- range.Date
 as.data.frame.Date <- function(x, ..., nm = deparse1(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
 round.Date <- function(x, ...) .Date(round(unclass(x), ...), oldClass(x))
 trunc.Date <- function(x, units = c("secs", "mins", "hours", "days", "months", "years"), ...) {
@@ -117,19 +136,11 @@ diff.Date <- function(x, lag = 1L, differences = 1L, ...) {
         kept <- seq_len(max(length(x) - lag, 0L))
         x <- x[kept + lag] - x[kept]
     }
+    unit <- list(...)[["units"]] %||% "auto"
+    if (unit != "auto" && .follows("TimesTakeNumberOptions")) {
+        units(x) <- match.arg(unit, names(.unitSeconds))
+    }
     x
-}
-seq.Date <- function(from, to, by, length.out = NULL, along.with = NULL, ...) {
-    if (!missing(by) && is.numeric(by)) {
-        by <- by * 86400
-    }
-    midnight <- function(x) .POSIXct(unclass(as.Date(x)) * 86400, "UTC")
-    times <- if (missing(to)) {
-        seq.POSIXt(midnight(from), , by, length.out, along.with)
-    } else {
-        seq.POSIXt(midnight(from), midnight(to), by, length.out, along.with)
-    }
-    .Date(as.numeric(times) / 86400)
 }
 
 weekdays <- function(x, abbreviate) UseMethod("weekdays")

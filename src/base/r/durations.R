@@ -52,8 +52,12 @@ as.double.difftime <- function(x, units = "auto", ...) {
     as.double(if (units == "auto") unclass(x) else .durationCounts(x, units))
 }
 
-format.difftime <- function(x, ...) {
-    if (length(x)) `names<-`(paste(format(.durationCounts(x), ...), units(x)), names(x)) else character()
+format.difftime <- function(x, ..., with.units = TRUE) {
+    text <- format(.durationCounts(x), ...)
+    if (with.units) {
+        text[] <- paste(text, units(x))
+    }
+    text
 }
 print.difftime <- function(x, digits = getOption("digits"), ...) {
     if (length(x) == 1L && !is.array(x)) {

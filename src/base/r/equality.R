@@ -15,7 +15,10 @@ data.class <- function(x) {
         mode(x)
     }
 }
-.class_difference <- function(target, current) {
+.class_difference <- function(target, current, check.class = TRUE) {
+    if (!check.class) {
+        return(.class_difference(unclass(target), unclass(current)))
+    }
     if (data.class(target) != data.class(current)) {
         sprintf("target is %s, current is %s", data.class(target), data.class(current))
     }
@@ -93,13 +96,15 @@ all.equal.numeric <- function(
     countEQ = FALSE,
     formatFUN = function(err, what) format(err),
     ...,
-    check.attributes = TRUE
+    check.attributes = TRUE,
+    check.class = TRUE,
+    giveErr = FALSE
 ) {
     if (!is.numeric(tolerance)) {
         stop("'tolerance' should be numeric")
     }
     found <- if (check.attributes) attr.all.equal(target, current, tolerance = tolerance, scale = scale, ...)
-    if (length(problem <- .class_difference(target, current))) {
+    if (length(problem <- .class_difference(target, current, check.class))) {
         return(c(found, problem))
     }
     if (length(target) != length(current)) {
@@ -141,17 +146,18 @@ all.equal.numeric <- function(
         size <- 1
     }
     error <- sum(abs(target[unequal] + 0 - current[unequal]) / (count * size))
-    .verdict(
+    verdict <- .verdict(
         found,
         if (is.na(error) || error > tolerance) {
             paste("Mean", kind, if (is.complex(target)) "Mod difference:" else "difference:", formatFUN(error, kind))
         }
     )
+    if (giveErr) structure(verdict, err = error, what = kind) else verdict
 }
 
-.all_equal_exactly <- function(target, current, unit, ..., check.attributes = TRUE) {
+.all_equal_exactly <- function(target, current, unit, ..., check.attributes = TRUE, check.class = TRUE) {
     found <- if (check.attributes) attr.all.equal(target, current, ...)
-    if (length(problem <- .class_difference(target, current))) {
+    if (length(problem <- .class_difference(target, current, check.class))) {
         return(c(found, problem))
     }
     common <- seq_len(min(length(target), length(current)))

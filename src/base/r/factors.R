@@ -48,6 +48,16 @@ gl <- function(n, k, length = n * k, labels = seq_len(n), ordered = FALSE) {
 levels <- function(x) UseMethod("levels")
 levels.default <- function(x) attr(x, "levels")
 nlevels <- function(x) length(levels(x))
+.valid.factor <- function(object) {
+    repeated <- anyDuplicated(levels(object))
+    if (!is.character(levels(object))) {
+        "factor levels must be \"character\""
+    } else if (repeated) {
+        sprintf("duplicated level [%d] in factor", repeated)
+    } else {
+        TRUE
+    }
+}
 `levels<-.factor` <- function(x, value) {
     old <- levels(x)
     if (is.list(value)) {
@@ -213,7 +223,9 @@ cut.default <- function(
     if (!is.numeric(x)) {
         stop("'x' must be numeric")
     }
-    if (length(breaks) == 1L) {
+    if (!length(breaks)) {
+        stop("invalid 'breaks' argument")
+    } else if (length(breaks) == 1L) {
         if (is.na(breaks) || breaks < 2L) {
             stop("invalid number of intervals")
         }

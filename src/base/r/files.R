@@ -10,19 +10,6 @@
     path.sep = ":",
     r_arch = ""
 )
-R.home <- function(component = "home") {
-    home <- Sys.getenv("R_HOME", "/usr/lib/R")
-    if (component == "home") {
-        return(home)
-    }
-    # Debian keeps these three apart from the rest.
-    places <- c(
-        if (component %in% c("share", "doc", "include")) c(Sys.getenv(sprintf("R_%s_DIR", toupper(component)))),
-        file.path(home, component)
-    )
-    places <- c(places, if (length(places) > 1L) file.path("/usr/share/R", component))
-    c(places[dir.exists(places)], file.path(home, component))[1L]
-}
 capabilities <- function(what = NULL, Xchk = FALSE) {
     known <- c(
         "jpeg",

@@ -124,7 +124,13 @@ merge.default <- function(x, y, ...) merge(as.data.frame(x), as.data.frame(y), .
     if (anyNA(at) || any(at > length(x))) {
         stop("'by' must specify a uniquely valid column", call. = FALSE)
     }
-    if (0L %in% at) list(frame = cbind(Row.names = I(row.names(x)), x), keys = at + 1L) else list(frame = x, keys = at)
+    if (!0L %in% at) {
+        return(list(frame = x, keys = at))
+    }
+    list(
+        frame = cbind(Row.names = if (.follows("PlainFrameLabels")) row.names(x) else I(row.names(x)), x),
+        keys = at + 1L
+    )
 }
 
 merge.data.frame <- function(
@@ -203,6 +209,9 @@ merge.data.frame <- function(
 subset <- function(x, ...) UseMethod("subset")
 subset.default <- function(x, subset, ...) x[.kept_rows(subset)]
 subset.data.frame <- function(x, subset, select, drop = FALSE, ...) {
+    if (...length() && .follows("FramesCheckArguments")) {
+        chkDots(...)
+    }
     rows <- if (missing(subset)) rep_len(TRUE, nrow(x)) else .kept_rows(eval(substitute(subset), x, parent.frame()))
     x[rows, if (missing(select)) seq_along(x) else .selected(substitute(select), names(x), parent.frame()), drop = drop]
 }
@@ -234,5 +243,5 @@ transform.data.frame <- function(`_data`, ...) {
     values <- eval(substitute(list(...)), `_data`, parent.frame())
     replaces <- names(values) %in% names(`_data`)
     `_data`[names(values)[replaces]] <- values[replaces]
-    do.call(data.frame, c(list(`_data`), values[!replaces]))
+    do.call(data.frame, c(list(`_data`), values[!replaces], check.names = !.follows("TransformKeepsNames")))
 }

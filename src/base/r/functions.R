@@ -3,6 +3,34 @@
 force <- function(x) x
 identity <- function(x) x
 dontCheck <- function(x) x
+# Declarations are for tools that read code, and have no effect.
+declare <- function(...) invisible()
+.Last.value <- NULL
+.internalGenerics <- c("as.vector", "cbind", "rbind", "unlist", "is.unsorted", "lengths", "nchar", "rep.int", "rep_len")
+.noGenerics <- TRUE
+builtins <- function(internal = FALSE) {
+    if (internal) {
+        substring(ls(baseenv(), all.names = TRUE, pattern = "^\\.Internal\\."), nchar(".Internal.") + 1L)
+    } else {
+        rev(ls(baseenv(), all.names = TRUE))
+    }
+}
+sys.status <- function() list(sys.calls = sys.calls(), sys.parents = sys.parents(), sys.frames = sys.frames())
+# The primitives as closures that show their arguments.
+.primitive_signatures <- function(generic) {
+    primitives <- Filter(is.primitive, mget(ls(baseenv()), baseenv()))
+    groups <- unlist(lapply(
+        c("Ops", "Math", "Math2", "Summary", "Complex"),
+        methods::getGroupMembers,
+        recursive = TRUE
+    ))
+    list2env(Filter(
+        is.function,
+        lapply(primitives[names(primitives) %in% c(.S3PrimitiveGenerics, groups) == generic], args)
+    ))
+}
+.ArgsEnv <- .primitive_signatures(FALSE)
+.GenericArgsEnv <- .primitive_signatures(TRUE)
 alist <- function(...) as.list(sys.call())[-1L]
 enquote <- function(cl) as.call(list(quote(base::quote), cl))
 evalq <- function(expr, envir = parent.frame(), enclos = if (is.list(envir)) parent.frame() else baseenv()) {
@@ -47,7 +75,7 @@ match.arg <- function(arg, choices, several.ok = FALSE) {
     if (!is.character(arg)) {
         stop("'arg' must be NULL or a character vector")
     }
-    if (several.ok) {
+    if (!isFALSE(several.ok)) {
         if (!length(arg)) stop("'arg' must be of length >= 1")
     } else if (identical(arg, choices)) {
         return(arg[1L])
@@ -55,7 +83,7 @@ match.arg <- function(arg, choices, several.ok = FALSE) {
         stop("'arg' must be of length 1")
     }
     chosen <- pmatch(arg, choices, nomatch = 0L, duplicates.ok = TRUE)
-    if (all(chosen == 0L)) {
+    if (all(chosen == 0L) || identical(several.ok, "all") && any(chosen == 0L)) {
         offered <- unique(choices[nzchar(choices)])
         stop("'arg' should be ", if (length(offered) > 1L) "one of ", toString(dQuote(offered)))
     }
@@ -79,10 +107,11 @@ args <- function(name) {
 }
 `formals<-` <- function(fun, envir = environment(fun), value) as.function(c(as.list(value), list(body(fun))), envir)
 `body<-` <- function(fun, envir = environment(fun), value) {
-    if (is.expression(value)) {
-        value <- value[[1L]]
+    code <- if (is.expression(value)) as.list(value) else list(value)
+    if (length(code) > 1L) {
+        warning("using the first element of 'value' of type \"expression\"")
     }
-    as.function(c(as.list(formals(fun)), list(value)), envir)
+    as.function(append(as.list(formals(fun)), unname(code[1L])), envir)
 }
 as.function <- function(x, ...) UseMethod("as.function")
 
@@ -147,51 +176,6 @@ Vectorize <- function(FUN, vectorize.args = setdiff(names(formals(FUN)), "..."),
         c(as.list(formals(FUN)), list(as.call(list(each, quote(match.call()), quote(parent.frame()))))),
         baseenv()
     )
-}
-
-.GlobalEnv <- globalenv()
-pos.to.env <- function(x) if (x == -1L) parent.frame(2L) else as.environment(x)
-ls <- function(name, pos = -1L, envir, all.names = FALSE, pattern, sorted = TRUE) {
-    if (!missing(name)) {
-        pos <- name
-    }
-    if (missing(envir)) {
-        envir <- if (!is.object(pos) && is.numeric(pos) && pos == -1) parent.frame() else as.environment(pos)
-    }
-    found <- .ls(envir, all.names, sorted)
-    if (missing(pattern)) found else grep(pattern, found, value = TRUE)
-}
-objects <- ls
-rm <- function(..., list = character(), pos = -1, envir, inherits = FALSE) {
-    if (missing(envir)) {
-        envir <- if (is.numeric(pos) && pos == -1) parent.frame() else as.environment(pos)
-    }
-    .remove(c(list, vapply(substitute(...()), as.character, "")), envir, inherits)
-}
-remove <- rm
-mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits = FALSE) {
-    fallback <- if (!missing(ifnotfound)) rep_len(as.list(ifnotfound), length(x))
-    mode <- rep_len(mode, length(x))
-    values <- lapply(seq_along(x), function(i) {
-        if (exists(x[i], envir = envir, mode = mode[i], inherits = inherits)) {
-            if (inherits) get(x[i], envir = envir, mode = mode[i]) else .subset2(envir, x[i])
-        } else if (is.null(fallback)) {
-            stop(sprintf("value for %s not found", sQuote(x[i])), call. = FALSE)
-        } else if (is.function(fallback[[i]])) {
-            fallback[[i]](x[i])
-        } else {
-            fallback[[i]]
-        }
-    })
-    `names<-`(values, x)
-}
-dynGet <- function(x, ifnotfound = stop(sprintf("%s not found", sQuote(x))), minframe = 1L, inherits = FALSE) {
-    for (number in rev(seq_len(sys.nframe() - 1L))) {
-        if (number >= minframe && exists(x, envir = sys.frame(number), inherits = inherits)) {
-            return(get(x, envir = sys.frame(number)))
-        }
-    }
-    ifnotfound
 }
 
 # Packages call these internal functions of GNU R directly.

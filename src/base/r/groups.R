@@ -112,7 +112,12 @@ marginSums <- function(x, margin = NULL) {
 }
 margin.table <- function(x, margin = NULL) marginSums(x, margin)
 proportions <- function(x, margin = NULL) {
-    if (length(margin)) sweep(x, margin, marginSums(x, margin), `/`, check.margin = FALSE) else x / sum(x)
+    totals <- if (length(margin) == 0L) {
+        sum(x)
+    } else {
+        as.vector(marginSums(x, margin))[slice.index(as.array(x), .margin_numbers(as.array(x), margin))]
+    }
+    x / totals
 }
 prop.table <- function(x, margin = NULL) proportions(x, margin)
 
@@ -127,18 +132,23 @@ split.default <- function(x, f, drop = FALSE, sep = ".", lex.order = FALSE, ...)
     }
     if (is.object(x)) lapply(.split(seq_along(x), f), function(at) x[at]) else .split(x, f)
 }
-.row_groups <- function(x, f, drop, ...) {
-    if (inherits(f, "formula")) {
-        variables <- function(code) {
-            if (is.call(code) && identical(code[[1L]], quote(`+`))) {
-                c(variables(code[[2L]]), variables(code[[3L]]))
-            } else {
-                list(code)
-            }
-        }
-        f <- lapply(variables(f[[length(f)]]), eval, x, environment(f))
+.row_groups <- function(x, f, drop, ...) split.default(seq_len(nrow(x)), .groups_in(x, f), drop, ...)
+.groups_in <- function(data, groups) if (inherits(groups, "formula")) .formula2varlist(groups, data) else groups
+# The variables that `~ a + b` or `~ list(a, b)` names, evaluated in `data`.
+.formula2varlist <- function(formula, data, warnLHS = TRUE, ignoreLHS = warnLHS) {
+    terms <- function(code) {
+        is_join <- is.call(code) && (identical(code[[1L]], quote(`+`)) || identical(code[[1L]], quote(list)))
+        if (is_join) do.call(c, lapply(as.list(code)[-1L], terms), quote = TRUE) else list(code)
     }
-    split.default(seq_len(nrow(x)), f, drop, ...)
+    has_left <- length(formula) == 3L
+    if (has_left && warnLHS) {
+        warning("Unexpected LHS in 'formula' has been ignored.", call. = FALSE)
+    }
+    codes <- c(if (has_left && !ignoreLHS) list(formula[[2L]]), terms(formula[[length(formula)]]))
+    labels <- vapply(codes, deparse1, "")
+    named <- nzchar(names(codes) %||% "")
+    labels[named] <- names(codes)[named]
+    `names<-`(lapply(codes, eval, data, environment(formula)), labels)
 }
 split.data.frame <- function(x, f, drop = FALSE, ...) {
     lapply(.row_groups(x, f, drop, ...), function(at) x[at, , drop = FALSE])
@@ -171,11 +181,14 @@ tapply <- function(X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE) {
     if (!is.null(FUN)) {
         FUN <- match.fun(FUN)
     }
+    if (is.data.frame(X)) {
+        INDEX <- .groups_in(X, INDEX)
+    }
     factors <- lapply(if (is.list(INDEX)) INDEX else list(INDEX), as.factor)
     if (!length(factors)) {
         stop("'INDEX' is of length zero")
     }
-    if (any(lengths(factors) != length(X))) {
+    if (any(lengths(factors) != if (is.data.frame(X)) nrow(X) else length(X))) {
         stop("arguments must have same length")
     }
     cells <- .cell_numbers(factors)
@@ -200,7 +213,9 @@ tapply <- function(X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE) {
 by <- function(data, INDICES, FUN, ..., simplify = TRUE) UseMethod("by")
 by.default <- function(data, INDICES, FUN, ..., simplify = TRUE) {
     FUN <- match.fun(FUN)
-    if (!is.list(INDICES)) {
+    if (inherits(INDICES, "formula")) {
+        INDICES <- .groups_in(as.data.frame(data), INDICES)
+    } else if (!is.list(INDICES)) {
         INDICES <- `names<-`(list(INDICES), deparse(substitute(INDICES))[1L])
     }
     if (length(dim(data)) > 1L) {
@@ -210,6 +225,28 @@ by.default <- function(data, INDICES, FUN, ..., simplify = TRUE) {
     structure(tapply(seq_len(NROW(data)), INDICES, on_rows, simplify = simplify), call = match.call(), class = "by")
 }
 by.data.frame <- by.default
+
+array2DF <- function(x, responseName = "Value", sep = "", base = list(LETTERS), simplify = TRUE, allowLong = TRUE) {
+    keys <- expand.grid(dimnames(provideDimnames(x, sep, base)), KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
+    cells <- `attributes<-`(x, NULL)
+    is_all <- function(test) simplify && is.list(cells) && all(vapply(cells, test, NA))
+    if (allowLong && is_all(function(cell) is.atomic(cell) && is.null(names(cell)))) {
+        cells <- lapply(cells, function(cell) list2DF(`names<-`(list(cell), responseName)))
+    }
+    if (is_all(function(cell) is.data.frame(cell) && identical(names(cell), names(cells[[1L]])))) {
+        return(cbind(keys[rep(seq_along(cells), vapply(cells, nrow, 0L)), , drop = FALSE], do.call(rbind, cells)))
+    }
+    if (simplify && is.list(cells)) {
+        cells <- simplify2array(cells, higher = FALSE)
+    }
+    if (is.matrix(cells)) {
+        labels <- rownames(cells) %||% paste(responseName, seq_len(nrow(cells)), sep = sep)
+        columns <- `names<-`(asplit(unname(cells), 1L, drop = TRUE), labels)
+    } else {
+        columns <- `names<-`(list(cells), responseName)
+    }
+    list2DF(c(keys, columns))
+}
 
 expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
     axes <- if (...length() == 1L && is.list(..1)) as.list(..1) else list(...)

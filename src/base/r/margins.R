@@ -78,13 +78,18 @@ rowsum.data.frame <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
     }
 }
 
-asplit <- function(x, MARGIN) {
+asplit <- function(x, MARGIN, drop = FALSE) {
     if (!length(dim(x))) {
         stop("dim(x) must have a positive length")
     }
     x <- if (length(dim(x)) == 2L) as.matrix(x) else as.array(x)
     MARGIN <- .margin_numbers(x, MARGIN)
-    array(lapply(seq_len(prod(dim(x)[MARGIN])), .slicer(x, MARGIN, FALSE)), dim(x)[MARGIN], dimnames(x)[MARGIN])
+    slice <- .slicer(x, MARGIN, FALSE)
+    array(
+        lapply(seq_len(prod(dim(x)[MARGIN])), if (drop) function(i) c(slice(i)) else slice),
+        dim(x)[MARGIN],
+        dimnames(x)[MARGIN]
+    )
 }
 
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {

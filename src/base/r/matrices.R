@@ -3,7 +3,10 @@
 nrow <- function(x) dim(x)[1L]
 ncol <- function(x) dim(x)[2L]
 NROW <- function(x) if (length(extents <- dim(x))) extents[1L] else length(x)
-NCOL <- function(x) if (length(extents <- dim(x)) > 1L) extents[2L] else 1L
+NCOL <- function(x) {
+    extents <- dim(x)
+    if (length(extents) > 1L) extents[2L] else as.integer(!is.null(x) || !.follows("NullHasNoColumns"))
+}
 
 
 array <- function(data = NA, dim = length(data), dimnames = NULL) {
@@ -31,7 +34,12 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
 
 as.matrix <- function(x, ...) UseMethod("as.matrix")
 as.matrix.default <- function(x, ...) {
-    if (is.matrix(x)) x else array(x, c(length(x), 1L), if (!is.null(names(x))) list(names(x), NULL))
+    if (is.matrix(x)) {
+        return(x)
+    }
+    column <- array(x, dim = c(length(x), 1L))
+    rownames(column) <- names(x)
+    column
 }
 as.array <- function(x, ...) UseMethod("as.array")
 as.array.default <- function(x, ...) {
@@ -178,11 +186,15 @@ colnames <- function(x, do.NULL = TRUE, prefix = "col") {
         .name_margin(x, 2L, value, "attempt to set 'colnames' on an object with less than two dimensions")
     }
 }
-provideDimnames <- function(x, sep = "", base = list(LETTERS), unique = TRUE) {
+provideDimnames <- function(x, sep = "", base = list(LETTERS), unique = TRUE, use.names = FALSE) {
     labels <- if (is.null(dimnames(x))) vector("list", length(dim(x))) else dimnames(x)
     for (i in which(lengths(labels) == 0L & dim(x) > 0L)) {
         made <- rep_len(base[[(i - 1L) %% length(base) + 1L]], dim(x)[i])
         labels[[i]] <- if (unique) make.unique(made, sep = sep) else made
+    }
+    if (use.names) {
+        margins <- names(labels) %||% character(length(labels))
+        names(labels) <- make.unique(replace(margins, !nzchar(margins), "."), sep = "")
     }
     dimnames(x) <- labels
     x
@@ -212,11 +224,11 @@ arrayInd <- function(ind, .dim, .dimnames = NULL, useNames = FALSE) {
 max.col <- function(m, ties.method = c("random", "first", "last")) .max_columns(as.matrix(m), match.arg(ties.method))
 
 isSymmetric <- function(object, ...) UseMethod("isSymmetric")
-isSymmetric.matrix <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, ...) {
+isSymmetric.matrix <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, trans = "C", ...) {
     if (!is.matrix(object) || nrow(object) != ncol(object)) {
         return(FALSE)
     }
-    mirrored <- if (is.complex(object)) Conj(t(object)) else t(object)
+    mirrored <- if (is.complex(object) && trans == "C") Conj(t(object)) else t(object)
     if (identical(object, mirrored)) {
         return(TRUE)
     }

@@ -5,8 +5,11 @@ as.symbol <- function(x) as.vector(x, "symbol")
 as.name <- as.symbol
 is.name <- is.symbol
 as.pairlist <- function(x) as.vector(x, "pairlist")
-as.null <- function(x, ...) NULL
-as.single <- function(x, ...) `attr<-`(as.double(x), "Csingle", TRUE)
+as.null <- function(x, ...) UseMethod("as.null")
+as.null.default <- function(x, ...) NULL
+as.single <- function(x, ...) UseMethod("as.single")
+as.single.default <- function(x, ...) `attr<-`(as.double(x), "Csingle", TRUE)
+is.single <- function(x) stop("type \"single\" unimplemented in R")
 single <- function(length = 0L) as.single(double(length))
 as.expression <- function(x, ...) UseMethod("as.expression")
 as.expression.default <- function(x, ...) as.vector(x, "expression")
@@ -47,6 +50,9 @@ structure <- function(.Data, ...) {
     if (!...length()) {
         return(.Data)
     }
+    if (is.null(.Data) && .follows("NullTakesNoAttributes") && !all(vapply(list(...), is.null, NA))) {
+        stop("attempt to set an attribute on NULL")
+    }
     given <- list(...)
     old <- match(names(given), c(".Dim", ".Dimnames", ".Names", ".Tsp", ".Label"), 0L)
     if (any(old > 0L)) {
@@ -79,13 +85,10 @@ structure <- function(.Data, ...) {
 }
 
 unname <- function(obj, force = FALSE) {
-    if (!is.null(names(obj))) {
-        names(obj) <- NULL
-    }
-    if (!is.null(dimnames(obj)) && (force || !is.data.frame(obj))) {
-        dimnames(obj) <- NULL
-    }
-    obj
+    # Setting labels that are absent could still call a method, or copy.
+    bare <- if (is.null(names(obj))) obj else `names<-`(obj, NULL)
+    needs_labels <- is.data.frame(bare) && !force
+    if (needs_labels || is.null(dimnames(bare))) bare else `dimnames<-`(bare, NULL)
 }
 comment <- function(x) attr(x, "comment", exact = TRUE)
 `comment<-` <- function(x, value) `attr<-`(x, "comment", value)
@@ -108,8 +111,12 @@ plot <- function(x, y, ...) UseMethod("plot")
 
 seq <- function(...) UseMethod("seq")
 sequence <- function(nvec, ...) UseMethod("sequence")
-sequence.default <- function(nvec, from = 1L, by = 1L, ...) {
-    count <- if (length(nvec)) max(length(nvec), length(from), length(by)) else 0L
+sequence.default <- function(nvec, from = 1L, by = 1L, recycle = Sys.getenv("R_sequence_recycle", "false"), ...) {
+    count <- if (length(nvec) && isTRUE(as.logical(recycle))) {
+        max(length(nvec), length(from), length(by))
+    } else {
+        length(nvec)
+    }
     nvec <- rep_len(as.integer(nvec), count)
     each <- function(values) rep.int(rep_len(as.integer(values), count), nvec)
     each(from) + (seq_len(sum(nvec)) - each(cumsum(nvec) - nvec) - 1L) * each(by)

@@ -11,16 +11,57 @@
     ifelse(below == above, below, (1 - at %% 1) * below + at %% 1 * above)
 }
 
-summary.default <- function(object, ..., digits, quantile.type = 7) {
+.missingLabel <- function() if (.follows("FullerSummaries")) "NAs" else "NA's"
+.missingCount <- function(count) if (isTRUE(count > 0L)) `names<-`(count, .missingLabel())
+.textSummary <- function(x) {
+    present <- x[!is.na(x)]
+    sizes <- if (length(present)) range(nchar(present, allowNA = TRUE)) else c(NA, NA)
+    c(
+        Length = length(x),
+        N.unique = length(unique(present)),
+        N.blank = sum(!nzchar(trimws(present))),
+        Min.nchar = sizes[1L],
+        Max.nchar = sizes[2L],
+        .missingCount(sum(is.na(x)))
+    )
+}
+.complexSummary <- function(x, polar) {
+    describe <- function(part) {
+        `names<-`(
+            .quartiles(get(part, baseenv())(x[!is.na(x)]))[c(1L, 3L, 5L)],
+            paste(c("Min", "Median", "Max"), part, sep = ".")
+        )
+    }
+    c(unlist(lapply(if (polar) c("Mod", "Arg") else c("Re", "Im"), describe)), .missingCount(sum(is.na(x))))
+}
+summary.default <- function(
+    object,
+    ...,
+    digits,
+    quantile.type = 7,
+    character.method = c("default", "factor"),
+    polar = TRUE
+) {
     if (is.matrix(object)) {
         return(summary.matrix(object, ...))
     }
     if (is.factor(object)) {
         return(summary.factor(object, ...))
     }
-    value <- if (is.logical(object)) {
+    describes_text <- is.character(object) && !is.null(character.method) && .follows("FullerSummaries")
+    if (is.character(object) && !is.null(character.method) && match.arg(character.method) == "factor") {
+        return(summary.factor(factor(object), ...))
+    }
+    value <- if (describes_text) {
+        .textSummary(object)
+    } else if (is.complex(object) && .follows("FullerSummaries")) {
+        .complexSummary(object, polar)
+    } else if (is.logical(object)) {
         counts <- table(object, exclude = NULL)
-        c(Mode = "logical", `names<-`(as.character(counts), replace(names(counts), is.na(names(counts)), "NA's")))
+        c(
+            Mode = "logical",
+            `names<-`(as.character(counts), replace(names(counts), is.na(names(counts)), .missingLabel()))
+        )
     } else if (is.numeric(object)) {
         present <- object[!is.na(object)]
         figures <- append(
@@ -29,7 +70,7 @@ summary.default <- function(object, ..., digits, quantile.type = 7) {
             3L
         )
         names(figures) <- c("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
-        c(if (missing(digits)) figures else signif(figures, digits), if (anyNA(object)) c(`NA's` = sum(is.na(object))))
+        c(if (missing(digits)) figures else signif(figures, digits), .missingCount(sum(is.na(object))))
     } else if (is.recursive(object) && !is.language(object) && length(object)) {
         cells <- c(
             format(lengths(object)),
@@ -50,7 +91,7 @@ summary.factor <- function(object, maxsum = 100L, ...) {
         counts <- counts[order(counts, decreasing = TRUE)]
         counts <- c(counts[seq_len(room - 1L)], `(Other)` = sum(counts[room:length(counts)]))
     }
-    c(counts, if (anyNA(object)) c(`NA's` = sum(is.na(object))))
+    c(counts, .missingCount(sum(is.na(object))))
 }
 
 summary.matrix <- function(object, ...) summary.data.frame(as.data.frame.matrix(object), ...)
@@ -62,7 +103,8 @@ summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("
     if (any(vapply(parts, is.matrix, NA))) {
         stop("summary() of a list column is not supported by rsub")
     }
-    cells <- lapply(parts, function(part) paste0(format(names(part)), ":", format(part, digits = digits), "  "))
+    parts <- lapply(parts, format, digits = digits)
+    cells <- lapply(parts, function(part) paste0(format(names(part)), ":", part, "  "))
     height <- max(lengths(cells), 0L)
     # Each heading is centred over the colon.
     indent <- vapply(parts, function(part) max(nchar(names(part), "w"), na.rm = TRUE), 0L) -
@@ -112,24 +154,33 @@ print.summary.table <- function(x, digits = max(1L, getOption("digits") - 3L), .
     }
     invisible(x)
 }
-format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
-    if (inherits(x, c("Date", "POSIXct"))) {
-        return(c(format(`oldClass<-`(x, oldClass(x)[-(1:2)])), `NA's` = attr(x, "NAs")))
+format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), zdigits = 4L, ...) {
+    is_revised <- .follows("RevisedSummaries")
+    if (inherits(x, c("Date", "POSIXct", "difftime"))) {
+        times <- `oldClass<-`(x, setdiff(oldClass(x), c("summaryDefault", "table")))
+        text <- if (is_revised && !inherits(x, "difftime")) format(times) else format(times, digits = digits)
+        return(c(text, .missingCount(attr(x, "NAs"))))
     }
     x <- unclass(x)
     if (!is.numeric(x)) {
         return(format(x))
     }
-    counted <- names(x) == "NA's"
+    counted <- names(x) %in% .missingLabel()
     finite <- !counted & is.finite(x)
-    x[finite] <- zapsmall(x[finite])
+    x[finite] <- zapsmall(
+        x[finite],
+        if (is_revised) (digits %||% getOption("digits")) + zdigits else getOption("digits")
+    )
     c(format(x[!counted], digits = digits, ...), `names<-`(as.character(x[counted]), names(x)[counted]))
 }
-print.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), quote = FALSE, ...) {
-    if (inherits(x, c("Date", "POSIXct"))) {
-        print.default(format.summaryDefault(x), ...)
+print.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L), zdigits = 4L, quote = FALSE, ...) {
+    if (inherits(x, "difftime")) {
+        cat("Time differences in ", units(x), "\n", sep = "")
+        print.summaryDefault(c(c(unclass(x)), .missingCount(attr(x, "NAs"))), digits, zdigits, quote, ...)
+    } else if (inherits(x, c("Date", "POSIXct"))) {
+        print.default(format.summaryDefault(x, digits), ...)
     } else {
-        print.table(if (is.numeric(x)) format.summaryDefault(x, digits) else x, quote = quote, ...)
+        print.table(if (is.numeric(x)) format.summaryDefault(x, digits, zdigits) else x, quote = quote, ...)
     }
     invisible(x)
 }

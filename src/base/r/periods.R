@@ -13,7 +13,7 @@ cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right =
     groups <- cut(as.double(x), as.double(breaks), labels = labels, right = right, ...)
     if (is.null(labels)) {
         starts <- if (length(breaks) > 1L) breaks[-length(breaks)] else x[match(levels(groups), groups)]
-        levels(groups) <- format(starts)
+        levels(groups) <- as.character(starts)
     }
     groups
 }
@@ -36,21 +36,24 @@ cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right =
     seq(starts[1L], by = by, length.out = length(starts) + !(right && starts[length(starts)] == ends[2L]))
 }
 cut.Date <- function(x, breaks, ...) {
-    midnight <- function(x) if (inherits(x, "Date")) .POSIXct(floor(unclass(x)) * 86400, "UTC") else x
+    midnight <- function(x) if (inherits(x, "Date")) .POSIXct(floor(unclass(x)) * .daySeconds, "UTC") else x
     cut.POSIXt(midnight(x), midnight(breaks), ...)
 }
 split.Date <- function(x, f, drop = FALSE, ...) lapply(split(unclass(x), f, drop = drop, ...), .Date, oldClass(x))
 split.POSIXct <- function(x, f, drop = FALSE, ...) lapply(split(unclass(x), f, drop = drop, ...), .likeTime, x)
 
 .timeSummary <- function(x, ...) {
-    figures <- unclass(summary.default(as.double(x), ...))
     structure(
-        figures[1:6],
-        class = c("summaryDefault", "table", oldClass(x)),
+        unclass(summary.default(as.double(x), ...))[1:6],
+        class = c("summaryDefault", if (!.follows("RevisedSummaries")) "table", oldClass(x)),
         tzone = attr(x, "tzone"),
+        units = attr(x, "units"),
         NAs = if (anyNA(x)) sum(is.na(x))
     )
 }
 summary.Date <- function(object, digits = 12L, ...) .timeSummary(object, digits = digits, ...)
 summary.POSIXct <- function(object, digits = 15L, ...) .timeSummary(object, digits = digits, ...)
-summary.POSIXlt <- function(object, ...) summary(as.POSIXct(object), ...)
+summary.POSIXlt <- function(object, digits = 15L, ...) summary(as.POSIXct(object), digits = digits, ...)
+summary.difftime <- function(object, digits = getOption("digits"), ...) {
+    if (.follows("RevisedSummaries")) .timeSummary(object, digits = digits, ...) else summary.default(object, ...)
+}

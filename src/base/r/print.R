@@ -3,11 +3,11 @@
 print <- function(x, ...) UseMethod("print")
 print.function <- function(x, useSource = TRUE, ...) print.default(x, ...)
 
+# Right alignment is recorded as the name of the class.
 noquote <- function(obj, right = FALSE) {
-    if (!inherits(obj, "noquote")) {
-        class(obj) <- c(attr(obj, "class"), if (right) c(right = "noquote") else "noquote")
-    }
-    obj
+    classes <- oldClass(obj)
+    mark <- `names<-`("noquote", if (right) "right")
+    if (mark %in% classes) obj else `oldClass<-`(obj, c(classes, mark))
 }
 `[.noquote` <- function(x, ...) `oldClass<-`(unclass(x)[...], oldClass(x))
 c.noquote <- function(..., recursive = FALSE) noquote(c(unlist(lapply(list(...), unclass), recursive = recursive)))
@@ -23,12 +23,12 @@ print.AsIs <- function(x, ...) {
 }
 print.simple.list <- function(x, ...) print(noquote(cbind(`_` = unlist(x))), ...)
 `[.simple.list` <- function(x, i, ...) `oldClass<-`(unclass(x)[i], oldClass(x))
-print.listof <- function(x, ...) {
+print.listof <- function(x, nl = TRUE, ...) {
     titles <- if (is.null(names(x))) paste("Component", seq_along(x)) else names(x)
     for (i in seq_along(x)) {
         cat(titles[i], ":\n")
         print(x[[i]], ...)
-        cat("\n")
+        if (nl) cat("\n")
     }
     invisible(x)
 }
@@ -62,7 +62,11 @@ print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption(
             ...
         )
     } else {
-        cat(if (is.ordered(x)) "ordered" else "factor", "(0)\n", sep = "")
+        cat(
+            if (is.ordered(x)) "ordered" else "factor",
+            if (.follows("EmptyFactorsPrintAsCalls")) "()\n" else "(0)\n",
+            sep = ""
+        )
     }
     if (identical(as.numeric(max.levels), 0)) {
         return(invisible(x))

@@ -183,16 +183,39 @@ qr.solve <- function(a, b, tol = 1e-7) {
 }
 
 kappa <- function(z, ...) UseMethod("kappa")
-kappa.default <- function(z, exact = FALSE, norm = NULL, method = c("qr", "direct"), ...) {
+kappa.default <- function(
+    z,
+    exact = FALSE,
+    norm = NULL,
+    method = c("qr", "direct"),
+    inv_z = solve(z),
+    triangular = FALSE,
+    uplo = "U",
+    ...
+) {
     z <- as.matrix(z)
-    if (exact) {
+    if (exact && (is.null(norm) || norm == "2")) {
         values <- svd(z, 0L, 0L)$d
-        max(values) / min(values[values > 0])
+        max(values) / min(if (.follows("SingularConditionIsInfinite")) values else values[values > 0])
+    } else if (exact) {
+        base::norm(z, norm) * base::norm(inv_z, norm)
     } else if (match.arg(method) == "direct") {
-        1 / rcond(z, if (is.null(norm)) "O" else norm, ...)
+        1 / rcond(z, norm %||% "O", triangular, uplo, ...)
+    } else if (triangular) {
+        .kappa_tri(z, norm = norm, uplo = uplo, ...)
     } else {
-        kappa.qr(qr(if (nrow(z) < ncol(z)) t(z) else z), ...)
+        kappa.qr(qr(if (nrow(z) < ncol(z)) t(z) else z), norm = norm, ...)
     }
 }
-kappa.qr <- function(z, ...) 1 / .triangle_condition(qr.R(z))
+kappa.qr <- function(z, ...) .kappa_tri(qr.R(z), ...)
+.kappa_tri <- function(z, exact = FALSE, LINPACK = TRUE, norm = NULL, uplo = "U", ...) {
+    z[if (uplo == "U") lower.tri(z) else upper.tri(z)] <- 0
+    if (exact) {
+        kappa.default(z, TRUE, norm)
+    } else if (LINPACK && uplo == "U" && !identical(norm, "I")) {
+        1 / .triangle_condition(z)
+    } else {
+        1 / rcond(z, if (identical(norm, "I")) "I" else "O", TRUE, uplo)
+    }
+}
 kappa.lm <- function(z, ...) kappa.qr(z$qr, ...)

@@ -2,7 +2,7 @@
 
 warnings <- function(...) {
     calls <- .last_warnings()
-    if (length(calls)) {
+    if (length(calls) || .follows("WarningsAreNeverNull")) {
         structure(
             lapply(calls, function(text) tryCatch(str2lang(text), error = function(e) as.name(text))),
             dots = list(...),
@@ -16,6 +16,32 @@ warnings <- function(...) {
 }
 duplicated.warnings <- function(x, incomparables = FALSE, ...) duplicated(.warning_lines(x), incomparables, ...)
 unique.warnings <- function(x, incomparables = FALSE, ...) x[!duplicated(x, incomparables, ...)]
+c.warnings <- function(..., recursive = FALSE) {
+    structure(do.call(c, lapply(list(...), unclass)), dots = attr(..1, "dots"), class = "warnings")
+}
+summary.warnings <- function(object, ...) {
+    lines <- .warning_lines(object)
+    structure(
+        unclass(object)[!duplicated(lines)],
+        class = "summary.warnings",
+        counts = tabulate(match(lines, unique(lines)), sum(!duplicated(lines)))
+    )
+}
+print.summary.warnings <- function(x, ...) {
+    counts <- attr(x, "counts")
+    if (length(x) == 0L) {
+        cat("No warnings\n")
+    } else if (length(x) == 1L) {
+        print.warnings(x, tags = NULL, header = sprintf("%d identical warnings:\n", counts))
+    } else {
+        print.warnings(
+            x,
+            tags = paste0(format(counts), "x : "),
+            header = sprintf("Summary of (a total of %d) warning messages:\n", sum(counts))
+        )
+    }
+    invisible(x)
+}
 print.warnings <- function(
     x,
     tags = if (length(x) > 1L) paste0(seq_along(x), ": "),
@@ -78,6 +104,39 @@ untrace <- .no_debugger
 isdebugged <- function(fun, signature = NULL) FALSE
 setTimeLimit <- function(cpu = Inf, elapsed = Inf, transient = FALSE) {
     if (any(is.finite(limits <- c(cpu, elapsed)) & limits > 0)) stop("time limits are not supported by rsub")
+}
+setSessionTimeLimit <- function(cpu = Inf, elapsed = Inf) setTimeLimit(cpu, elapsed)
+.memory_limit <- function(size) {
+    if (is.finite(size) && size > 0) stop("memory limits are not supported by rsub", call. = FALSE) else Inf
+}
+mem.maxVSize <- function(vsize = 0) .memory_limit(vsize)
+mem.maxNSize <- function(nsize = 0) .memory_limit(nsize)
+# Nothing can be traced or debugged, so these switches are always off.
+tracingState <- function(on = NULL) FALSE
+debuggingState <- function(on = NULL) FALSE
+gcinfo <- function(verbose) if (verbose) stop("reports of collections are not supported by rsub") else invisible(FALSE)
+gctorture2 <- function(step, wait = step, inhibit_release = FALSE) {
+    if (step > 1L || wait > 1L || inhibit_release) {
+        stop("only a 'step' of 0 or 1 is supported by rsub")
+    }
+    as.integer(gctorture(step == 1L))
+}
+tracemem <- function(x) stop("tracing copies is not supported by rsub")
+retracemem <- function(x, previous = NULL) if (is.null(previous)) invisible() else tracemem(x)
+untracemem <- function(x) invisible()
+Sys.setLanguage <- function(lang, unset = "en") {
+    if (!grepl("^(en|C$)", lang)) {
+        warning("rsub's messages are in English only")
+    }
+    invisible(structure(unset, ok = grepl("^(en|C$)", lang)))
+}
+sys.save.image <- function(name) save.image(name)
+sys.load.image <- function(name, quiet) {
+    if (file.exists(name)) {
+        load(name, globalenv())
+        if (!quiet) cat("[Previously saved workspace restored]\n\n")
+    }
+    invisible()
 }
 # An empty version means that the library is not used, or that its version is not known.
 extSoftVersion <- function() {

@@ -83,9 +83,10 @@ unique.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
     x[!duplicated(x, incomparables, fromLast = fromLast), , drop = FALSE]
 }
 
-# Two S4 objects of one class keep it. Anything else is treated as a plain vector.
+# Two vector-like objects of one class keep it. Anything else is treated as a plain vector.
 .set_operand <- function(x, other) {
-    if (isS4(x) && identical(class(x), class(other))) x else as.vector(x)
+    is_alike <- is.object(x) && identical(class(x), class(other))
+    if (is_alike && (isS4(x) || is.null(dim(x)) && .follows("SetsKeepClasses"))) unname(x) else as.vector(x)
 }
 union <- function(x, y) unique(c(.set_operand(x, y), .set_operand(y, x)))
 intersect <- function(x, y) {
@@ -98,10 +99,15 @@ intersect <- function(x, y) {
 }
 setdiff <- function(x, y) {
     left <- .set_operand(x, y)
-    left[!duplicated(left) & !left %in% as.vector(y)]
+    left[!duplicated(left) & !left %in% .set_operand(y, x)]
 }
-setequal <- function(x, y) all(as.vector(x) %in% as.vector(y), as.vector(y) %in% as.vector(x))
-is.element <- function(el, set) as.vector(el) %in% as.vector(set)
+setequal <- function(x, y) {
+    left <- .set_operand(x, y)
+    right <- .set_operand(y, x)
+    all(left %in% right, right %in% left)
+}
+is.element <- function(el, set) .set_operand(el, set) %in% .set_operand(set, el)
+`%notin%` <- function(x, table) match(x, table, 0L) == 0L
 
 rle <- function(x) {
     if (!is.vector(x) && !is.list(x)) {
@@ -120,7 +126,10 @@ inverse.rle <- function(x, ...) {
 }
 
 mtfrm <- function(x) UseMethod("mtfrm")
-mtfrm.default <- function(x) if (length(text <- as.character(x)) == length(x)) text else stop("cannot mtfrm")
+mtfrm.default <- function(x) {
+    text <- as.character(x)
+    if (length(text) == length(x)) text else vapply(x, function(part) paste(mtfrm(part), collapse = "\r"), "")
+}
 
 append <- function(x, values, after = length(x)) {
     if (after >= length(x)) {

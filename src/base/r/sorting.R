@@ -50,11 +50,29 @@ sort <- function(x, decreasing = FALSE, ...) {
     UseMethod("sort")
 }
 sort.default <- function(x, decreasing = FALSE, na.last = NA, ...) {
-    if (is.object(x)) {
-        x[order(x, na.last = na.last, decreasing = decreasing)]
-    } else {
-        sort.int(x, na.last = na.last, decreasing = decreasing, ...)
+    if (!is.object(x)) {
+        return(sort.int(x, ..., decreasing = decreasing, na.last = na.last))
     }
+    # An object is ranked and rearranged by its own methods.
+    ranking <- order(x, decreasing = decreasing, na.last = na.last)
+    x[ranking]
+}
+sort_by <- function(x, y, ...) UseMethod("sort_by")
+sort_by.default <- function(x, y, ...) x[.order_by(y, ...)]
+sort_by.data.frame <- function(x, y, ...) x[.order_by(.groups_in(x, y), ...), , drop = FALSE]
+.order_by <- function(keys, ...) do.call(order, c(if (is.list(keys)) unname(as.list(keys)) else list(keys), list(...)))
+.gt <- function(x, i, j) {
+    if (x[i] == x[j]) {
+        0L
+    } else if (x[i] > x[j]) {
+        1L
+    } else {
+        -1L
+    }
+}
+.gtn <- function(x, strictly) {
+    falls <- if (strictly) `>=` else `>`
+    any(falls(x[-length(x)], x[-1L]))
 }
 
 sort.int <- function(

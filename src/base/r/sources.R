@@ -39,14 +39,43 @@ getSrcLines <- function(srcfile, first, last) {
 
 # The first line and byte, the last line and byte, the two columns, and the two lines as parsed.
 srcref <- function(srcfile, lloc) {
-    if (length(lloc) == 4L) {
-        lloc <- c(lloc, lloc[c(2L, 4L)])
-    }
-    if (length(lloc) == 6L) {
-        lloc <- c(lloc, lloc[c(1L, 3L)])
-    }
-    structure(as.integer(lloc), srcfile = srcfile, class = "srcref")
+    # Columns that are left out equal the bytes, and parsed lines the lines.
+    sources <- switch(
+        as.character(length(lloc)),
+        `4` = c(1:4, 2L, 4L, 1L, 3L),
+        `6` = c(1:6, 1L, 3L),
+        `8` = 1:8,
+        stop("'lloc' must have 4, 6 or 8 elements")
+    )
+    `attributes<-`(as.integer(lloc)[sources], list(srcfile = srcfile, class = "srcref"))
 }
+summary.srcref <- function(object, useSource = FALSE, ...) print.srcref(object, useSource)
+summary.srcfile <- function(object, ...) {
+    writeLines(c(
+        file.path(object$wd, object$filename),
+        if (inherits(object$timestamp, "POSIXt")) paste("Timestamp:", format(object$timestamp, usetz = TRUE)),
+        sprintf("Encoding: \"%s\"", object$encoding %||% object$Enc)
+    ))
+    invisible(object)
+}
+.isOpen <- function(srcfile) !is.null(srcfile$conn) && isOpen(srcfile$conn)
+# A connection from which `line` is read next.
+open.srcfile <- function(con, line, ...) {
+    close.srcfile(con)
+    con$conn <- textConnection(getSrcLines(con, line, Inf))
+    con$line <- line
+    invisible(con$conn)
+}
+open.srcfilecopy <- open.srcfile
+open.srcfilealias <- function(con, line, ...) open(con$original, line, ...)
+close.srcfile <- function(con, ...) {
+    if (!is.null(con$conn)) {
+        close(con$conn)
+        rm(list = c("conn", "line"), envir = con)
+    }
+    invisible()
+}
+close.srcfilealias <- function(con, ...) close(con$original, ...)
 as.character.srcref <- function(x, useSource = TRUE, to = x, ...) {
     file <- attr(x, "srcfile")
     if (!useSource) {

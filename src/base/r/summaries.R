@@ -39,15 +39,16 @@ lfactorial <- function(x) lgamma(x + 1)
 besselI <- function(x, nu, expon.scaled = FALSE) .bessel_i(x, nu, 1 + as.logical(expon.scaled))
 besselK <- function(x, nu, expon.scaled = FALSE) .bessel_k(x, nu, 1 + as.logical(expon.scaled))
 
-zapsmall <- function(x, digits = getOption("digits")) {
+zapsmall <- function(x, digits = getOption("digits"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L) {
     if (!is.numeric(digits)) {
         stop("invalid 'digits'")
     }
-    if (all(is.na(x))) {
+    absent <- is.na(x)
+    if (all(absent)) {
         return(x)
     }
-    largest <- max(abs(x), na.rm = TRUE)
-    round(x, if (largest > 0) max(0L, digits - as.numeric(log10(largest))) else digits)
+    size <- as.numeric(mFUN(x, absent))
+    round(x, if (size > 0) max(min.d, digits - log10(size)) else digits)
 }
 
 mean <- function(x, ...) UseMethod("mean")
@@ -77,9 +78,12 @@ mean.default <- function(x, trim = 0, na.rm = FALSE, ...) {
 }
 
 range.default <- function(..., na.rm = FALSE, finite = FALSE) {
+    .rangeNum(..., na.rm = na.rm, finite = finite, isNumeric = is.numeric)
+}
+.rangeNum <- function(..., na.rm, finite, isNumeric) {
     x <- c(..., recursive = TRUE)
     if (finite) {
-        x <- x[if (is.numeric(x)) is.finite(x) else !is.na(x)]
+        x <- x[if (isNumeric(x)) is.finite(x) else !is.na(x)]
     }
     c(min(x, na.rm = na.rm), max(x, na.rm = na.rm))
 }
@@ -147,7 +151,7 @@ diff.default <- function(x, lag = 1L, differences = 1L, ...) {
         stop("'lag' and 'differences' must be integers >= 1")
     }
     if (lag * differences >= NROW(x)) {
-        return(x[0L])
+        return(if (is.matrix(x) && .follows("EmptyDifferencesKeepShape")) x[0L, , drop = FALSE] else x[0L])
     }
     values <- unclass(x)
     rows <- function(at) if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
@@ -159,103 +163,20 @@ diff.default <- function(x, lag = 1L, differences = 1L, ...) {
     values
 }
 
-findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
+findInterval <- function(
+    x,
+    vec,
+    rightmost.closed = FALSE,
+    all.inside = FALSE,
+    left.open = FALSE,
+    checkSorted = TRUE,
+    checkNA = TRUE
+) {
     vec <- as.double(vec)
-    if (!isFALSE(is.unsorted(vec)) || anyNA(vec)) {
+    if (checkSorted && !isFALSE(is.unsorted(vec)) || checkNA && anyNA(vec)) {
         stop("'vec' must be sorted non-decreasingly and not contain NAs")
     }
     .find_interval(as.double(x), vec, rightmost.closed, all.inside, left.open)
-}
-
-pretty <- function(x, ...) UseMethod("pretty")
-pretty.default <- function(
-    x,
-    n = 5L,
-    min.n = n %/% 3L,
-    shrink.sml = 0.75,
-    high.u.bias = 1.5,
-    u5.bias = 0.5 + 1.5 * high.u.bias,
-    eps.correct = 0L,
-    f.min = 2^-10,
-    ...
-) {
-    x <- as.numeric(x)
-    x <- x[is.finite(x)]
-    if (!length(x)) {
-        return(x)
-    }
-    ends <- range(x)
-    width <- ends[2L] - ends[1L]
-    size <- max(abs(ends))
-    resolution <- 1 + if (u5.bias >= 1.5 * high.u.bias + 0.5) 1 / (1 + high.u.bias) else 1.5 / (1 + u5.bias)
-    if (size == 0 || width < 3 * size * resolution * max(1, n) * .Machine$double.eps) {
-        cell <- if (size == 0) {
-            1
-        } else if (size > 10) {
-            9 + size / 10
-        } else {
-            size
-        }
-        cell <- cell * shrink.sml / max(1, min.n)
-    } else {
-        cell <- width / max(1, n)
-    }
-    cell <- max(cell, f.min * .Machine$double.xmin)
-    # The unit is 1, 2, 5 or 10 times a power of ten; the biases favour the larger ones.
-    unit <- decade <- 10^floor(log10(cell))
-    for (k in 1:3) {
-        larger <- c(2, 5, 10)[k] * decade
-        if (larger - cell >= c(high.u.bias, u5.bias, high.u.bias)[k] * (cell - unit)) {
-            break
-        }
-        unit <- larger
-    }
-    if (eps.correct > 1 || (eps.correct == 1 && width > 0)) {
-        ends <- ends * (1 + c(-1, 1) * .Machine$double.eps)
-    }
-    steps <- c(floor(ends[1L] / unit + 1e-7), ceiling(ends[2L] / unit - 1e-7))
-    if (steps[1L] * unit > ends[1L] + 1e-10 * unit) {
-        steps[1L] <- steps[1L] - 1
-    }
-    if (steps[2L] * unit < ends[2L] - 1e-10 * unit) {
-        steps[2L] <- steps[2L] + 1
-    }
-    lacking <- min.n - (steps[2L] - steps[1L])
-    if (lacking > 0) {
-        shares <- c(lacking - lacking %/% 2, lacking %/% 2)
-        steps <- steps + c(-1, 1) * if (all(steps >= 0)) shares else rev(shares)
-    }
-    ticks <- seq.int(steps[1L] * unit, steps[2L] * unit, length.out = 1 + steps[2L] - steps[1L])
-    if (!eps.correct) {
-        ticks[abs(ticks) < 1e-14 * unit] <- 0
-    }
-    ticks
-}
-
-jitter <- function(x, factor = 1, amount = NULL) {
-    if (!length(x)) {
-        return(x)
-    }
-    if (!is.numeric(x)) {
-        stop("'x' must be numeric")
-    }
-    ends <- range(x, finite = TRUE)
-    width <- c(diff(ends), abs(ends[1L]), 1)
-    width <- width[width != 0][1L]
-    if (is.null(amount)) {
-        distinct <- unique(sort(round(x, 3 - floor(log10(width)))))
-        gap <- if (length(distinct) > 1L) {
-            min(diff(distinct))
-        } else if (distinct != 0) {
-            distinct / 10
-        } else {
-            width / 10
-        }
-        amount <- factor / 5 * abs(gap)
-    } else if (amount == 0) {
-        amount <- factor * (width / 50)
-    }
-    x + stats::runif(length(x), -amount, amount)
 }
 
 complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1, argument = 0) {

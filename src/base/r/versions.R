@@ -1,30 +1,9 @@
-# Version numbers, and the version of R that rsub stands in for.
-
-R.version <- structure(
-    class = "simple.list",
-    list(
-        platform = paste0(Sys.info()[["machine"]], "-pc-linux-gnu"),
-        arch = Sys.info()[["machine"]],
-        os = "linux-gnu",
-        system = paste0(Sys.info()[["machine"]], ", linux-gnu"),
-        status = "",
-        major = "4",
-        minor = "6.1",
-        year = "2026",
-        month = "06",
-        day = "24",
-        `svn rev` = "0",
-        language = "R",
-        version.string = "R version 4.6.1 (rsub)",
-        nickname = "rsub"
-    )
-)
-version <- R.version
-R.version.string <- R.version$version.string
-R.Version <- function() unclass(R.version)
-getRversion <- function() R_system_version(paste(R.version$major, R.version$minor, sep = "."))
+# Version numbers.
 
 .make_numeric_version <- function(x, strict = TRUE, regexp, classes = NULL) {
+    if (!is.character(x) && length(x) && !is.numeric_version(x) && .follows("VersionsAreText")) {
+        stop(sprintf("invalid non-character version specification 'x' (type: %s)", typeof(x)), call. = FALSE)
+    }
     text <- `names<-`(as.character(x), names(x))
     valid <- grepl(paste0("^(", regexp, ")$"), text)
     if (strict && !all(valid)) {
@@ -66,16 +45,20 @@ as.package_version <- function(x) if (is.package_version(x)) x else package_vers
 format.numeric_version <- function(x, ...) .joinVersions(x, "%d")
 as.character.numeric_version <- function(x, ...) as.character(format(x))
 toString.numeric_version <- function(x, ...) toString(as.character(x), ...)
-print.numeric_version <- function(x, ...) {
-    if (length(x)) {
-        print(ifelse(is.na(x), NA_character_, sQuote(format(x))), quote = FALSE, ...)
-    } else {
+print.numeric_version <- function(x, quote = FALSE, ...) {
+    if (!length(x)) {
         cat("<0 elements>\n")
+    } else if (quote) {
+        print(format(x), ...)
+    } else {
+        print(ifelse(is.na(x), NA_character_, sQuote(format(x))), quote = FALSE, ...)
     }
     invisible(x)
 }
 # Text that sorts as the versions do. Trailing zeros make no difference.
-.versionKey <- function(x) sub("(\\.0{10})+$", "", .joinVersions(as.numeric_version(x), "%010d"))
+.versionKey <- function(x) {
+    sub("(\\.0{10})+$", "", .joinVersions(as.numeric_version(if (is.numeric(x)) as.character(x) else x), "%010d"))
+}
 xtfrm.numeric_version <- function(x) match(.versionKey(x), sort(.versionKey(x)))
 Ops.numeric_version <- function(e1, e2) {
     .requireComparison(.Generic, nargs(), "numeric_version")
@@ -100,8 +83,36 @@ c.numeric_version <- function(..., recursive = FALSE) {
 `[[.numeric_version` <- function(x, ..., exact = NULL) {
     if (...length() > 1L) unclass(x)[[..1]][..2] else `class<-`(list(unclass(x)[[..1]]), class(x))
 }
-`[<-.numeric_version` <- function(x, i, value) {
-    `class<-`(`[<-`(unclass(x), i, unclass(as.numeric_version(value))), class(x))
+`[<-.numeric_version` <- function(x, i, j, value) {
+    parts <- unclass(x)
+    if (missing(j)) {
+        parts[i] <- unclass(as.numeric_version(value))
+    } else {
+        parts[i] <- Map(function(old, new) replace(old, j, as.integer(new)), parts[i], value)
+    }
+    `class<-`(parts, class(x))
+}
+# Each part in octal, to a common width, so that the text sorts as the versions do.
+.encode_numeric_version <- function(x) {
+    parts <- unclass(x)
+    width <- max(nchar(sprintf("%o", unlist(parts))), 1L)
+    spell <- function(own) {
+        paste(sprintf("%0*o", width, c(own, integer(max(lengths(parts)) - length(own)))), collapse = "")
+    }
+    structure(
+        replace(vapply(parts, spell, ""), is.na(x), NA),
+        width = width,
+        lens = lengths(parts),
+        .classes = class(x)
+    )
+}
+.decode_numeric_version <- function(x) {
+    width <- attr(x, "width")
+    read <- function(text, count) {
+        strtoi(substring(text, seq_len(count) * width - width + 1L, seq_len(count) * width), 8L)
+    }
+    parts <- Map(function(text, count) if (count) read(text, count) else integer(), c(x), attr(x, "lens"))
+    `class<-`(unname(parts), union(attr(x, ".classes"), "numeric_version"))
 }
 `[[<-.numeric_version` <- function(x, ..., value) {
     place <- c(...)

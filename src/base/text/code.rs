@@ -5,14 +5,18 @@ use crate::base::prelude::*;
 use crate::syntax::{Control, Parser, deparse};
 
 pub const TABLE: &[Builtin] = &[
+    primitive(".deparse_options", "", |rt, _| Ok(rt.strings(OPTIONS))),
     function(".parseLines", "lines, n = -1L, name = '<text>', srcfile = NULL", parse_lines),
     function(
         "deparse",
         "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', 'showAttributes'), nlines = -1L",
         deparse_lines,
     ),
-    function(".deparseOpts", "control", |rt, args| Ok(rt.int(control(args)?.0 as i32))),
+    function(".deparseOpts", "control", |rt, args| Ok(rt.real(control(args)?.0.into()))),
 ];
+
+const USE_SOURCE: u32 = 1 << 3;
+const WARN_INCOMPLETE: u32 = 1 << 4;
 
 /// The options in the order of their bits.
 const OPTIONS: [&str; 11] = [
@@ -48,6 +52,9 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let reference = |span| source_reference(rt, file, &text, &starts, span);
         rt.store_attr(result, Known::Srcref, rt.list(spans.into_iter().map(reference)));
         rt.store_attr(result, "srcfile", file);
+        let last = starts.len() as i32;
+        let whole = rt.store_attr(rt.ints([1, 0, last, 0, 0, 0, 1, last]), "srcfile", file);
+        rt.store_attr(result, "wholeSrcref", rt.with_class(whole, &["srcref"]));
     }
     Ok(result)
 }
@@ -63,16 +70,18 @@ fn source_reference(h: &Heap, file: Sexp, text: &str, starts: &[usize], span: st
 }
 
 fn control(args: &Args) -> Result<Control> {
-    let usual = Control::DEFAULT.0 | Control::QUOTE_EXPRESSIONS | 8 | 16;
+    let usual = Control::DEFAULT.0 | Control::QUOTE_EXPRESSIONS | USE_SOURCE | WARN_INCOMPLETE;
     let bits = |name: &Sexp| match &*name.text() {
         "all" => Ok(usual | Control::DIGITS_17),
-        "exact" => Ok(usual & !8 | Control::HEX_NUMERIC),
+        "exact" => Ok(usual | Control::HEX_NUMERIC),
         name => match OPTIONS.iter().position(|option| option.starts_with(name)) {
             Some(bit) => Ok(1 << bit),
             None => bail!("deparse option '{name}' is not recognized"),
         },
     };
-    args.get("control")?.elts().iter().try_fold(0, |all, name| Ok(all | bits(name)?)).map(Control)
+    let all = args.get("control")?.elts().iter().try_fold(0, |all, name| bits(name).map(|bits| all | bits))?;
+    // Hexadecimal takes the place of the 17 digits that "all" asks for.
+    Ok(Control(if all & Control::HEX_NUMERIC != 0 { all & !Control::DIGITS_17 } else { all }))
 }
 
 fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {

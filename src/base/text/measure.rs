@@ -104,13 +104,16 @@ impl Characters {
     }
 }
 
-/// Applies `change` to each string with its `start` and `stop`.
+/// Applies `change` to each string with its `start` and `stop`. A `stop` of `NULL` is the end.
 fn map_spans(rt: &Runtime, args: &Args, change: impl Fn(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
     let bound = |name| recycled_ints(rt, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
-    let (start, stop) = (bound("start")?, bound("stop")?);
-    map_strings(rt, x, |index, chars| match (start(index), stop(index)) {
+    let (start, stop) = (bound("start")?, args.get("stop")?.non_nil().map(|_| bound("stop")).transpose()?);
+    map_strings(rt, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
         (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.na_string),
+        _ if chars.encoding() == Encoding::Utf8 && valid_text(chars, index).is_err() => {
+            bail!("invalid multibyte string, element {}", index + 1)
+        }
         (start, stop) => Ok(change(index, chars, start, stop)),
     })
 }

@@ -16,13 +16,16 @@ pub const TABLES: &[&[Builtin]] = &[&[
     function("Sys.sleep", "time", sleep).invisible(),
     primitive(".civilTime", "x, tz", |rt, args| {
         let zone = zone(rt, args)?;
-        posixlt(rt, args, &zone, &args.first()?.reals().iter().map(|&time| zone.civil(time)).collect::<Vec<_>>())
+        let seconds = args.typed("x", Type::Real)?.reals();
+        let times: Vec<_> = seconds.iter().map(|&time| zone.civil(time)).collect();
+        posixlt(rt, args, &zone, &times, |index| if seconds[index].is_finite() { NA_REAL } else { seconds[index] })
     }),
     primitive(".clockTime", "x, tz", |rt, args| {
-        let zone = zone(rt, args)?;
-        Ok(rt.reals(
-            readings(rt, args.first()?)?.iter().map(|civil| civil.as_ref().map_or(NA_REAL, |civil| zone.time(civil))),
-        ))
+        let (zone, times, seconds) = (zone(rt, args)?, readings(rt, args.first()?)?, second_field(rt, args.first()?)?);
+        let time = |(index, civil): (usize, &Option<Civil>)| {
+            civil.as_ref().map_or_else(|| unbounded(seconds, index), |civil| zone.time(civil))
+        };
+        Ok(rt.reals(times.iter().enumerate().map(time)))
     }),
     primitive(".formatTime", "x, format, tz, digits", format_time),
     primitive(".parseTime", "x, format, tz", parse_time),
@@ -106,12 +109,37 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
     Ok((0..fields[..6].iter().map(|field| field.len()).max().unwrap_or(0)).map(reading).collect())
 }
 
-fn posixlt(rt: &Runtime, args: &Args, zone: &Zone, times: &[Option<Civil>]) -> Result<Sexp> {
+fn second_field(h: &Heap, x: Sexp) -> Result<Sexp> {
+    h.coerce(x.elt(0), Type::Real)
+}
+
+/// What stands for a time that no clock reads: an infinity or `NaN` is kept in the field of seconds.
+fn unbounded(seconds: Sexp, index: usize) -> f64 {
+    let second = index.checked_rem(seconds.len()).map(|index| seconds.reals()[index]);
+    second.filter(|second| !second.is_finite()).unwrap_or(NA_REAL)
+}
+
+/// `gap` gives the seconds of each element that has no reading.
+fn posixlt(
+    rt: &Runtime,
+    args: &Args,
+    zone: &Zone,
+    times: &[Option<Civil>],
+    gap: impl Fn(usize) -> f64,
+) -> Result<Sexp> {
     let field = |get: fn(&Civil) -> i64| {
         rt.ints(times.iter().map(|time| time.as_ref().map_or(NA_INTEGER, |time| get(time) as i32)))
     };
     let mut fields = vec![
-        ("sec", rt.reals(times.iter().map(|time| time.as_ref().map_or(NA_REAL, |time| time.second)))),
+        (
+            "sec",
+            rt.reals(
+                times
+                    .iter()
+                    .enumerate()
+                    .map(|(index, time)| time.as_ref().map_or_else(|| gap(index), |time| time.second)),
+            ),
+        ),
         ("min", field(|time| time.minute)),
         ("hour", field(|time| time.hour)),
         ("mday", field(|time| time.day)),
@@ -122,13 +150,18 @@ fn posixlt(rt: &Runtime, args: &Args, zone: &Zone, times: &[Option<Civil>]) -> R
         ("isdst", rt.ints(times.iter().map(|time| time.as_ref().map_or(-1, |time| time.summer)))),
     ];
     let name = zone_name(rt, args)?;
-    let mut names = vec![&*name];
+    let (mut names, is_full) = (vec![&*name], rt.follows(Change::FullClockReadings));
     if name != "UTC" && name != "GMT" {
         names.extend(zone.abbreviations());
         fields.push(("zone", rt.strings(times.iter().map(|time| time.as_ref().map_or("", |time| &time.zone)))));
         fields.push(("gmtoff", field(|time| time.offset.unwrap_or(NA_INTEGER).into())));
+    } else if is_full {
+        fields.push(("zone", rt.strings(times.iter().map(|_| &*name))));
+        fields.push(("gmtoff", rt.ints(times.iter().map(|_| 0))));
     }
-    Ok(rt.store_attr(rt.with_class(rt.named_list(&fields), &["POSIXlt", "POSIXt"]), "tzone", rt.strings(names)))
+    let result =
+        rt.store_attr(rt.with_class(rt.named_list(&fields), &["POSIXlt", "POSIXt"]), "tzone", rt.strings(names));
+    Ok(if is_full { rt.store_attr(result, "balanced", rt.logical(true)) } else { result })
 }
 
 /// Each of `items` with its element of the `format` argument, both recycled.
@@ -174,5 +207,11 @@ fn parse_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let Civil { summer, zone, .. } = zone.civil(zone.time(&time))?;
         Some(Civil { summer, zone, ..if time.hour == 24 { Civil::at(time.seconds())? } else { time } })
     };
-    posixlt(rt, args, &zone, &with_formats(args, args.strings("x")?)?.map(read).collect::<Vec<_>>())
+    let texts = args.strings("x")?;
+    let gap = |index: usize| match &*texts[index % texts.len()].text() {
+        "Inf" if rt.follows(Change::InfiniteTimesParse) => f64::INFINITY,
+        "-Inf" if rt.follows(Change::InfiniteTimesParse) => f64::NEG_INFINITY,
+        _ => NA_REAL,
+    };
+    posixlt(rt, args, &zone, &with_formats(args, texts)?.map(read).collect::<Vec<_>>(), gap)
 }

@@ -111,6 +111,9 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
                 _ if !steps.is_finite() => bail!("invalid '(to - from)/by' in seq(.)"),
                 _ if steps < 0.0 => bail!("wrong sign in 'by' argument"),
                 _ if steps > f64::from(i32::MAX) => bail!("'by' argument is much too small"),
+                _ if prefers_integers && by.abs() == 1.0 && rt.follows(Change::UnitStepsAreIntegers) => {
+                    return range(rt, from, to);
+                }
                 _ => {}
             }
             let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, all_integer && given("from").is_some());
@@ -194,9 +197,16 @@ fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(like_factor(rt, x, rt.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL))))
 }
 
+/// Attributes are dropped, except from a factor.
+fn repeat_bare(h: &Heap, x: Sexp, expand: impl Fn(Sexp) -> Result<Sexp>) -> Result<Sexp> {
+    let names = x.names().non_nil().filter(|_| x.is_factor() && !h.follows(Change::RepeatedFactorsLoseNames));
+    let names = names.map(&expand).transpose()?.unwrap_or(Sexp::NIL);
+    Ok(like_factor(h, x, h.store_attr(expand(x)?, Known::Names, names)))
+}
+
 fn rep_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, times] = args.take()?;
-    repeatable(rt, x)?.non_nil().map_or(Ok(x), |x| Ok(like_factor(rt, x, repeated(rt, x, times, "value")?)))
+    repeatable(rt, x)?.non_nil().map_or(Ok(x), |x| repeat_bare(rt, x, |x| repeated(rt, x, times, "value")))
 }
 
 fn rep_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -205,6 +215,6 @@ fn rep_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
         None => bail!("invalid 'length.out' value"),
         Some(0) if x.is_nil() => Ok(x),
         Some(_) if x.is_nil() => bail!("cannot replicate NULL to a non-zero length"),
-        Some(length) => Ok(like_factor(rt, x, rt.recycled(x, length))),
+        Some(length) => repeat_bare(rt, x, |x| Ok(rt.recycled(x, length))),
     }
 }

@@ -28,6 +28,11 @@ impl Session {
         self.rt.state::<crate::base::CommandLine>().0.replace(words);
     }
 
+    /// The release of R that is followed, such as `4.5.3`.
+    pub fn release(&self) -> Result<String, Error> {
+        self.run(|rt| Ok(rt.release().to_string()))
+    }
+
     /// Passes what is printed to `hook`, with whether it is a message.
     pub fn capture(&self, hook: impl Fn(&[u8], bool) + 'static) {
         self.rt.set_writer(Some(Rc::new(move |stream, text| hook(text, stream == Stream::Messages))));

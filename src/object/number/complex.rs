@@ -8,7 +8,8 @@ use crate::heap::Complex;
 pub struct ComplexFormat {
     pub real: RealFormat,
     pub imaginary: RealFormat,
-    pub digits: usize,
+    /// The significant digits that the two parts share, unless each has its own.
+    pub shared_digits: Option<usize>,
 }
 
 /// Rounds both parts at the place where the larger keeps `digits` significant digits.
@@ -37,7 +38,8 @@ fn round_together(z: Complex, digits: usize) -> Complex {
 }
 
 impl ComplexFormat {
-    pub fn of(values: impl IntoIterator<Item = Complex>, style: &NumberStyle) -> Self {
+    /// With `apart`, the parts are laid out as two separate vectors would be.
+    pub fn of(values: impl IntoIterator<Item = Complex>, style: &NumberStyle, apart: bool) -> Self {
         let (mut real, mut imaginary) = (Extent::default(), Extent::default());
         let (mut any_na, mut any_real, mut any_imaginary) = (false, false, false);
         for z in values {
@@ -45,13 +47,15 @@ impl ComplexFormat {
                 any_na = true;
                 continue;
             }
-            let rounded = round_together(z, style.digits);
+            let rounded = if apart { z } else { round_together(z, style.digits) };
             real.add(rounded.r, style);
             imaginary.add(rounded.i.abs(), style);
             any_real |= z.r != 0.0;
             any_imaginary |= z.i != 0.0;
         }
-        let (real_fixed, imaginary_fixed) = if any_real && any_imaginary {
+        let (real_fixed, imaginary_fixed) = if apart {
+            (real.prefers_fixed(style.scipen), imaginary.prefers_fixed(style.scipen))
+        } else if any_real && any_imaginary {
             let fixed = (real.fixed(0).width + imaginary.fixed(0).width) as i64;
             let scientific = (real.scientific().width + imaginary.scientific().width) as i64;
             let both = fixed < scientific + 2 * i64::from(style.scipen);
@@ -61,7 +65,7 @@ impl ComplexFormat {
         };
         let (real, imaginary) =
             (real.layout(real_fixed, style.nsmall), imaginary.layout(imaginary_fixed, style.nsmall));
-        let mut format = Self { real, imaginary, digits: style.digits };
+        let mut format = Self { real, imaginary, shared_digits: (!apart).then_some(style.digits) };
         if any_na {
             format.real.width += style.na_width.saturating_sub(format.width());
         }
@@ -77,7 +81,7 @@ impl ComplexFormat {
         if z.is_na() {
             return out.push_str("NA");
         }
-        let rounded = round_together(z, self.digits);
+        let rounded = self.shared_digits.map_or(z, |digits| round_together(z, digits));
         self.real.write(if rounded.r == 0.0 { 0.0 } else { z.r }, out);
         out.push(if z.i < 0.0 { '-' } else { '+' });
         let imaginary = self.imaginary.text(if rounded.i == 0.0 { 0.0 } else { z.i.abs() });
@@ -92,6 +96,6 @@ impl ComplexFormat {
 }
 
 /// Appends `z` as `as.character` gives it.
-pub fn complex_to_text(z: Complex, out: &mut String) {
-    ComplexFormat::of([z], &NumberStyle::with_digits(15)).write(z, out);
+pub fn complex_to_text(z: Complex, apart: bool, out: &mut String) {
+    ComplexFormat::of([z], &NumberStyle::with_digits(15), apart).write(z, out);
 }

@@ -6,6 +6,7 @@ use crate::object::Atom;
 use crate::object::number::{
     NumberStyle, RealFormat, complex_to_text, hexadecimal_text, logical_text, parse_real, real_to_text,
 };
+use crate::release::Change;
 use crate::syntax::quote::escaped_chars;
 
 fn is_missing(atom: Atom) -> bool {
@@ -110,7 +111,7 @@ impl Deparser<'_> {
             Atom::Complex(z) if self.wants(Control::HEX_NUMERIC | Control::DIGITS_17) => {
                 text = format!("{}{}{}i", self.real(z.r), if z.i < 0.0 { '-' } else { '+' }, self.real(z.i.abs()));
             }
-            Atom::Complex(z) => complex_to_text(z, &mut text),
+            Atom::Complex(z) => complex_to_text(z, self.h.follows(Change::ComplexPartsApart), &mut text),
             Atom::String(chars) => text = escaped_chars(chars, Some('"')),
             Atom::Raw(byte) => text = format!("0x{byte:02x}"),
         }

@@ -17,8 +17,9 @@ pub fn install(job: &Job) -> Result<()> {
             files::copy_tree(&job.source.join(name), &job.staged.join(name))?;
         }
     }
+    let release = job.session.release()?;
     let mut description = fs::read(job.source.join("DESCRIPTION"))?.trim_ascii_end().to_vec();
-    description.extend(format!("\nBuilt: R 4.6.1; {}-pc-linux-gnu; rsub; unix\n", std::env::consts::ARCH).bytes());
+    description.extend(format!("\nBuilt: R {release}; {}-pc-linux-gnu; rsub; unix\n", std::env::consts::ARCH).bytes());
     fs::write(job.staged.join("DESCRIPTION"), description)?;
 
     // The mark says that the file is UTF-8, whatever the package declares.

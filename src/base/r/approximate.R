@@ -1,0 +1,85 @@
+# Approximate matching.
+
+# The rest of `defaults`, with the elements that `given` names in part or gives in order.
+.filledIn <- function(defaults, given) {
+    `[<-`(
+        defaults,
+        if (is.null(names(given))) seq_along(given) else pmatch(names(given), names(defaults)),
+        as.double(given)
+    )
+}
+.amatch_costs <- function(x = NULL) .filledIn(c(insertions = 1, deletions = 1, substitutions = 1), x)
+.amatch_bounds <- function(x = 0.1) {
+    bounds <- .filledIn(c(cost = NA, insertions = NA, deletions = NA, substitutions = NA, all = NA_real_), x)
+    if (is.na(bounds[["cost"]])) {
+        bounds[-1L][is.na(bounds[-1L])] <- if (is.na(bounds[["all"]])) 0.1 else bounds[["all"]]
+    }
+    bounds
+}
+agrepl <- function(pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, fixed = TRUE, useBytes = FALSE) {
+    if (!fixed || useBytes) {
+        stop("the arguments 'fixed = FALSE' and 'useBytes = TRUE' are not supported by rsub")
+    }
+    if (length(pattern) != 1L || !nzchar(pattern)) {
+        stop("'pattern' must be a non-empty character string")
+    }
+    weights <- .amatch_costs(costs)
+    bounds <- .amatch_bounds(max.distance)
+    bounds <- ifelse(
+        is.na(bounds),
+        Inf,
+        ifelse(bounds < 1, ceiling(bounds * nchar(pattern) * c(max(weights), 1, 1, 1, 1)), bounds)
+    )
+    fold <- if (ignore.case) tolower else as.character
+    .withinEdits(fold(pattern), fold(x), bounds, weights)
+}
+agrep <- function(
+    pattern,
+    x,
+    max.distance = 0.1,
+    costs = NULL,
+    ignore.case = FALSE,
+    value = FALSE,
+    fixed = TRUE,
+    useBytes = FALSE
+) {
+    found <- which(agrepl(pattern, x, max.distance, costs, ignore.case, fixed, useBytes))
+    if (value) as.character(x)[found] else found
+}
+
+# The costs of turning each prefix of `from` into each prefix of `to`, by Wagner and Fischer's algorithm.
+.edit_costs <- function(from, to, costs, partial) {
+    table <- matrix(0, length(to) + 1L, length(from) + 1L)
+    inserted <- 0:length(to) * costs[[1L]]
+    if (!partial) {
+        table[, 1L] <- inserted
+    }
+    for (i in seq_along(from)) {
+        best <- pmin.int(table[, i] + costs[[2L]], c(Inf, table[seq_along(to), i] + costs[[3L]] * (to != from[i])))
+        table[, i + 1L] <- cummin(best - inserted) + inserted
+    }
+    table
+}
+.Internal.adist <- function(x, y, costs, counts, fixed, partial, ignore.case, useBytes) {
+    if (counts || isFALSE(fixed)) {
+        stop("adist() with 'counts' or a regular expression is not supported by rsub", call. = FALSE)
+    }
+    units <- function(text) {
+        if (is.list(text)) {
+            text
+        } else {
+            lapply(if (ignore.case) tolower(text) else text, function(one) {
+                if (useBytes) charToRaw(one) else utf8ToInt(one)
+            })
+        }
+    }
+    distance <- function(from, to) {
+        if (anyNA(from) || anyNA(to)) {
+            return(NA_real_)
+        }
+        last <- .edit_costs(from, to, costs, partial)[, length(from) + 1L]
+        if (partial) min(last) else last[length(last)]
+    }
+    values <- vapply(units(y), function(to) vapply(units(x), distance, 0, to), double(length(x)))
+    matrix(values, length(x), length(y), dimnames = if (length(c(names(x), names(y)))) list(names(x), names(y)))
+}

@@ -1,0 +1,85 @@
+# The release of R that this runtime follows, and its installation.
+
+R.version <- .describe_release()
+.release_title <- function() sprintf("R version %s (rsub)", paste(.release(), collapse = "."))
+# When each series began.
+.series_dates <- c("2022-04-22", "2023-04-21", "2024-04-24", "2025-04-11", "2026-04-24")
+.describe_release <- function() {
+    release <- .release()
+    machine <- Sys.info()[["machine"]]
+    date <- strsplit(.series_dates[release[2L] - 1L], "-", fixed = TRUE)[[1L]]
+    details <- list(
+        platform = paste0(machine, "-pc-linux-gnu"),
+        arch = machine,
+        os = "linux-gnu",
+        system = paste0(machine, ", linux-gnu"),
+        status = "",
+        major = as.character(release[1L]),
+        minor = paste(release[-1L], collapse = "."),
+        year = date[1L],
+        month = date[2L],
+        day = date[3L],
+        `svn rev` = "0",
+        language = "R",
+        version.string = .release_title(),
+        nickname = "rsub"
+    )
+    `class<-`(details, "simple.list")
+}
+version <- R.version
+R.version.string <- .release_title()
+R.Version <- function() unclass(R.version)
+getRversion <- function() `class<-`(list(.release()), c("R_system_version", "package_version", "numeric_version"))
+# No compiler of R's took part.
+R_compiled_by <- function() c(C = "", Fortran = "")
+# The folder above the library that holds stats.
+R.home <- function(component = "home") {
+    home <- Sys.getenv("R_HOME")
+    if (!nzchar(home)) {
+        home <- dirname(dirname(.stats_folder() %||% "/usr/lib/R/library/stats"))
+    }
+    if (component == "home") {
+        return(home)
+    }
+    places <- file.path(home, component)
+    if (component %in% c("share", "doc", "include")) {
+        # Debian keeps these three apart from the rest.
+        apart <- if (home == "/usr/lib/R") file.path("/usr/share/R", component)
+        places <- c(Sys.getenv(sprintf("R_%s_DIR", toupper(component))), places, apart)
+    }
+    c(places[dir.exists(places)], file.path(home, component))[1L]
+}
+.expand_R_libs_env_var <- function(x) {
+    release <- .release()
+    meanings <- c(
+        `%V` = paste(release, collapse = "."),
+        `%v` = paste(release[1:2], collapse = "."),
+        `%p` = R.version$platform,
+        `%o` = R.version$os,
+        `%a` = R.version$arch,
+        `%%` = "%"
+    )
+    found <- gregexpr("%[Vvpoa%]", x)
+    regmatches(x, found) <- lapply(regmatches(x, found), function(marks) meanings[marks])
+    x
+}
+# The description of a base package that is not installed, for packageVersion() and sessionInfo().
+.describe_base <- function(fields, drop) {
+    version <- as.character(getRversion())
+    details <- list(
+        Package = "base",
+        Version = version,
+        Priority = "base",
+        Title = "The base library of rsub",
+        License = "MIT | Apache License 2.0",
+        Built = sprintf("R %s; ; rsub; unix", version)
+    )
+    if (!is.null(fields)) {
+        details <- sapply(fields, function(field) details[[field]] %||% NA, simplify = FALSE)
+    }
+    if (drop && length(details) == 1L) {
+        details[[1L]]
+    } else {
+        structure(details, class = "packageDescription", fields = fields)
+    }
+}
