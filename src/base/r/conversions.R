@@ -69,13 +69,15 @@
         attr(object, slot) <- NULL
     }
     if (!strictS3) {
-        return(structure(object, .S3Class = S3Class, class = attr(.S4_definition(S3Class[1L]), "className")) |> asS4())
+        return(asS4(structure(object, .S3Class = S3Class, class = S3Class[1L])))
     }
     `oldClass<-`(asS4(object, FALSE), S3Class)
 }
+# The classes that anything may be converted to, each by the `as.` function of its name.
+.S4_convertible <- c(.S4_data_classes, "call", "name", "environment", "ts", "vector", "NULL")
 .S4_as <- function(object, Class, strict = TRUE, ext) {
     from <- class(object)
-    if (from[1L] == Class) {
+    if (from[1L] == Class || Class == "numeric" && identical(from, "integer")) {
         return(object)
     }
     if (Class == "S3") {
@@ -92,7 +94,7 @@
     }
     if (!is_exact && !is.na(.S4_distances(from, Class))) {
         if (strict && isS4(object) && Class %in% attr(object, ".S3Class")) {
-            return(.S4_S3_part(object, TRUE))
+            return(.S4_S3_part(object))
         }
         if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) {
             return(object)
@@ -102,8 +104,8 @@
     if (length(methods)) {
         return(.S4_invoke(methods, "coerce", object))
     }
-    if (Class %in% c(.S4_data_classes, "call", "name", "environment", "ts")) {
-        return(get(paste0("as.", Class), globalenv(), mode = "function")(object))
+    if (Class %in% .S4_convertible) {
+        return(get(paste0("as.", tolower(Class)), globalenv(), mode = "function")(object))
     }
     if (.S4_extends(Class, from[1L])) {
         return(`.S4_as<-`(.S4_instance(.S4_definition(Class)), from[1L], object))
@@ -132,7 +134,7 @@
     if (isS4(value)) .S4_copy_slots(object, value, .S4_slot_names(Class)) else .S4_set_data(object, value)
 }
 .S4_can_coerce <- function(object, Class) {
-    .S4_is(object, Class) || length(.S4_coercions(class(object), Class)) > 0L
+    Class %in% .S4_convertible || .S4_is(object, Class) || length(.S4_coercions(class(object), Class)) > 0L
 }
 .S4_coercions <- function(from, Class) {
     .S4_remember(c("as", Class, from), {

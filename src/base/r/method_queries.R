@@ -17,7 +17,7 @@
     }
     .S4_note_groups(generic)
     owners <- if (name %in% names(.S4_groups)) c("base", "methods") else .S4_owners(generic)
-    methods <- .S4_listed(name, owners)
+    methods <- c(list(), .S4_listed(name, owners))
     default <- attr(generic, "default")
     if (is.function(default) && !is.primitive(default) && !"ANY" %in% .S4_trimmed(names(methods))) {
         methods <- c(methods, ANY = default)
@@ -38,6 +38,26 @@
         methods = methods[sorted],
         signatures = signatures[sorted]
     )
+}
+
+# What `getGeneric` gives. Functions that dispatch by themselves get an object that describes them.
+.S4_get_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
+    if (nzchar(package) && package != ".GlobalEnv") {
+        where <- asNamespace(package)
+    }
+    name <- if (is.character(f) || is.primitive(f)) .S4_name(f)
+    if (isTRUE(name %in% c("show", "initialize"))) {
+        own <- .for.methods[[name]]
+        generic <- structure(name, package = "methods")
+        return(.S4_make("standardGeneric", .Data = own, generic = generic, package = "methods", signature = formalArgs(own)[1L]))
+    }
+    basic <- if (!is.null(name) && .S4_is_internal(name, get0(name, baseenv()))) asNamespace("methods")$.BasicFunsList[[name]]
+    if (is.function(basic)) basic else .S4_generic(f, mustFind, where)
+}
+.S4_is_generic <- function(f, where = parent.frame(), fdef = NULL, getName = FALSE) {
+    about <- .S4_describe(fdef %||% f, as.environment(where))
+    found <- !is.null(about$generic) || !is.null(about) && length(.S4_methods(about$name)) > 0L
+    if (found && getName) attr(about$generic, "generic") %||% about$name else found
 }
 
 .S4_select <- function(f, signature = character(), optional = FALSE, ..., inherited = TRUE) {

@@ -108,6 +108,12 @@
         existing
     }
     owner <- package %||% .S4_home(if (is.null(def)) environment(existing) else where)
+    # The methods package has forms of some base functions that suit methods better, most of them with `...`.
+    implicit <- if (is.null(def) && isTRUE(useAsDefault)) asNamespace("methods")$.__IG__table[[name]]
+    if (identical(attr(implicit, "package"), owner)) {
+        default <- implicit@default
+        signature <- signature %||% implicit@signature
+    }
     if (!dispatches) {
         def <- as.function(c(formals(default %||% def %||% existing), call("standardGeneric", name)), where)
     }

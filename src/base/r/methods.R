@@ -43,6 +43,12 @@
         .Object <- if (nzchar(slots[i])) {
             .S4_set_slot(.Object, slots[i], value)
         } else if (!isS4(value)) {
+            if (!any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) && typeof(.Object) == "S4") {
+                stop(
+                    sprintf("cannot use object of class %s in new():  class %s does not extend that class", dQuote(class(value)[1L]), dQuote(class(.Object))),
+                    call. = FALSE
+                )
+            }
             .S4_set_data(.Object, value)
         } else {
             .S4_copy_slots(
@@ -78,7 +84,7 @@
     new = .S4_new,
     slot = .S4_slot,
     slotNames = .S4_slot_names,
-    .slotNames = .S4_slot_names,
+    .slotNames = function(x) .S4_slot_names(if (isS4(x)) class(x) else x),
     # Packages call this as a plain function, and count on it to change the object itself.
     `slot<-` = function(object, name, check = TRUE, value) {
         if (check && name != ".Data") {
@@ -114,8 +120,8 @@
     show = function(object) invisible(if (!.S4_show(object)) print(object)),
     callNextMethod = .S4_next_method,
     callGeneric = .S4_call_generic,
-    getGeneric = .S4_generic,
-    isGeneric = function(f, ...) !is.null(.S4_generic(f)),
+    getGeneric = .S4_get_generic,
+    isGeneric = .S4_is_generic,
     selectMethod = .S4_select,
     getMethod = function(f, signature = character(), where, optional = FALSE, ...) {
         .S4_select(f, signature, optional, inherited = FALSE)

@@ -131,6 +131,12 @@
             }
             invisible(self)
         },
+        export = function(Class) .S4_as(self, Class),
+        import = function(value, Class = class(value)) {
+            shared <- intersect(fields, names(attr(.S4_definition(Class), "fieldClasses")))
+            list2env(mget(shared, as.environment(.S4_as(value, Class))), env)
+            invisible(self)
+        },
         copy = function(shallow = FALSE) {
             twin <- .RC_furnish(self, definition)
             for (name in fields[attr(definition, "fieldClasses") != "activeBindingFunction"]) {

@@ -58,3 +58,16 @@ Child$accessors("z")
 child <- Child(z = 1)
 child$setZ(2)
 print(child$getZ())
+child$import(Base(z = 5, a = 1))
+print(child$z)
+
+# The generics that base functions imply, and the S3 part of an object.
+invisible(setGeneric("toeplitz"))
+print(names(formals(toeplitz)))
+print(getGeneric("+")@signature)
+setClass("Sheet", contains = "data.frame", slots = c(title = "character"))
+sheet <- new("Sheet", data.frame(a = 1:3), title = "t")
+sheet
+print(sheet[2:3, , drop = FALSE])
+print(identical(S3Part(sheet), as(sheet, "data.frame")))
+print(c(canCoerce(diag(2), "numeric"), refused(new("Celsius", 1))))
