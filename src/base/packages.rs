@@ -30,8 +30,7 @@ pub const TABLE: &[Builtin] = &[
         "loadNamespace",
         "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE",
         load,
-    )
-    .invisible(),
+    ),
     function(".attach_package", "package, lib.loc, pos", |rt, args| {
         package::attach_package(rt, &installed(rt, args)?, args.size("pos")?)
     }),

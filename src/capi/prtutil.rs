@@ -17,7 +17,7 @@ struct Encoded(RefCell<[CString; 5]>);
 pub(super) fn lend(rt: &Runtime, encoder: usize, text: &str, width: c_int) -> Result<*const c_char> {
     let (encoded, width) = (rt.state::<Encoded>(), width.clamp(0, 999) as usize);
     let slot = &mut encoded.0.borrow_mut()[encoder];
-    *slot = CString::new(format!("{text:>width$}")).unwrap_or_default();
+    *slot = if width == 0 { CString::new(text) } else { CString::new(format!("{text:>width$}")) }.unwrap_or_default();
     Ok(slot.as_ptr())
 }
 

@@ -25,6 +25,11 @@ impl Runtime {
     /// Prints a value as top level does, looking for methods from `env`.
     pub fn print_value(&self, value: Sexp, env: Sexp) -> Result<()> {
         let x = self.symbol("x");
+        // An S4 object is shown, even if it extends an S3 class that has a method for `print`.
+        let is_s4 = value.flag(crate::heap::Flag::S4) && value.is_object();
+        if is_s4 && self.as_logical(self.call_base(".S4_show", [value], self.base_env)?) == 1 {
+            return Ok(());
+        }
         self.apply(
             self.base_function("print")?,
             self.language(self.symbol("print"), [x]),

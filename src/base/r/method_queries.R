@@ -49,9 +49,17 @@
     if (isTRUE(name %in% c("show", "initialize"))) {
         own <- .for.methods[[name]]
         generic <- structure(name, package = "methods")
-        return(.S4_make("standardGeneric", .Data = own, generic = generic, package = "methods", signature = formalArgs(own)[1L]))
+        return(.S4_make(
+            "standardGeneric",
+            .Data = own,
+            generic = generic,
+            package = "methods",
+            signature = formalArgs(own)[1L]
+        ))
     }
-    basic <- if (!is.null(name) && .S4_is_internal(name, get0(name, baseenv()))) asNamespace("methods")$.BasicFunsList[[name]]
+    basic <- if (!is.null(name) && .S4_is_internal(name, get0(name, baseenv()))) {
+        asNamespace("methods")$.BasicFunsList[[name]]
+    }
     if (is.function(basic)) basic else .S4_generic(f, mustFind, where)
 }
 .S4_is_generic <- function(f, where = parent.frame(), fdef = NULL, getName = FALSE) {

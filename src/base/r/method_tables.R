@@ -158,7 +158,8 @@
 }
 # The classes of a signature in the order of the generic's arguments.
 .S4_in_order <- function(signature, arguments) {
-    signature <- unlist(signature)
+    name_of <- function(class) if (is.character(class)) class else c(class@className)
+    signature <- if (is.character(signature)) signature else unlist(lapply(c(signature), name_of))
     given <- names(signature) %||% character(length(signature))
     places <- match(given, arguments, incomparables = "")
     if (anyNA(places[nzchar(given)])) {

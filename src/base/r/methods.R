@@ -45,7 +45,11 @@
         } else if (!isS4(value)) {
             if (!any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) && typeof(.Object) == "S4") {
                 stop(
-                    sprintf("cannot use object of class %s in new():  class %s does not extend that class", dQuote(class(value)[1L]), dQuote(class(.Object))),
+                    sprintf(
+                        "cannot use object of class %s in new():  class %s does not extend that class",
+                        dQuote(class(value)[1L]),
+                        dQuote(class(.Object))
+                    ),
                     call. = FALSE
                 )
             }

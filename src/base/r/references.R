@@ -191,7 +191,8 @@
         if (is_locked && is_set) {
             stop(sprintf("invalid assignment for reference class field %s", sQuote(name)), call. = FALSE)
         }
-        if (class != "ANY" && !.S4_fits(new, class)) {
+        # Objects are saved with this function, so it calls only what GNU R has too.
+        if (class != "ANY" && !class %in% class(new) && !methods::is(new, class)) {
             stop(
                 sprintf(
                     "invalid assignment for reference class field %s; should be from class %s or a subclass (was class %s)",

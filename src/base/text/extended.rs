@@ -230,8 +230,8 @@ impl Extended {
         !self.pieces.iter().any(|piece| matches!(piece, Piece::PerlOnly(_)))
     }
 
-    /// A regular pattern in POSIX's syntax, in UTF-8 if it is `wide`, with its classes as ranges.
-    pub fn as_posix(&self, wide: bool) -> Vec<u8> {
+    /// A regular pattern in POSIX's syntax, in UTF-8 if it is `wide`. Its classes are ranges, of the members up to `reach`.
+    pub fn as_posix(&self, wide: bool, reach: Unit) -> Vec<u8> {
         let put = |out: &mut Vec<u8>, unit: Unit, special: &[u8]| match u8::try_from(unit) {
             Ok(byte) if special.contains(&byte) => out.extend([b'\\', byte]),
             Ok(byte) if !wide => out.push(byte),
@@ -245,7 +245,9 @@ impl Extended {
                     out.extend(if *negated { "[^" } else { "[" }.bytes());
                     let ranges = members.iter().flat_map(|member| match *member {
                         Member::Range(low, high) => vec![(low, high)],
-                        Member::Class(class) => ranges_of(class, wide).to_vec(),
+                        Member::Class(class) => {
+                            ranges_of(class, reach > 127).iter().copied().take_while(|range| range.0 <= reach).collect()
+                        }
                     });
                     for (low, high) in ranges {
                         put(&mut out, low, br"\^-[]");

@@ -35,6 +35,8 @@ struct Posix {
     /// For texts in ASCII, and for the rest, which need larger classes. Each is compiled on first use.
     quick: [Option<Pcre>; 2],
     linear: [Option<Minrx>; 2],
+    /// The last character that the classes of the second linear pattern know. They are slow to compile whole.
+    reach: u32,
     /// Which of those made the last match.
     was_wide: bool,
     was_linear: bool,
@@ -80,9 +82,19 @@ impl Posix {
             }
         }
         self.was_linear = true;
+        if wide && self.reach < char::MAX.into() {
+            // Another case of a letter may lie anywhere.
+            let is_brief = !self.accelerate && !self.syntax.ignore_case;
+            let last = str::from_utf8(subject.bytes()).ok().filter(|_| is_brief).and_then(|text| text.chars().max());
+            let needed = u32::from(last.unwrap_or(char::MAX));
+            if needed > self.reach {
+                (self.reach, self.linear[1]) = (needed.next_power_of_two(), None);
+            }
+        }
+        let reach = if wide { self.reach } else { 127 };
         let code = match &mut self.linear[usize::from(wide)] {
             Some(code) => code,
-            slot => slot.insert(Minrx::compile(&self.pattern.as_posix(wide), self.syntax.ignore_case, !wide)?),
+            slot => slot.insert(Minrx::compile(&self.pattern.as_posix(wide, reach), self.syntax.ignore_case, !wide)?),
         };
         code.find(subject.bytes(), from)
     }
@@ -120,7 +132,8 @@ impl Pattern {
             let pattern = Extended::read(text, syntax.bytewise)?;
             let syntax = Syntax { ignore_case: syntax.ignore_case || pattern.ignores_case, ..syntax };
             let (quick, linear) = Default::default();
-            let mut posix = Posix { pattern, syntax, accelerate, quick, linear, was_wide: false, was_linear: false };
+            let mut posix =
+                Posix { pattern, syntax, accelerate, quick, linear, reach: 127, was_wide: false, was_linear: false };
             posix.quick(false)?;
             Ok(Engine::Posix(Box::new(posix)))
         };

@@ -11,6 +11,7 @@ use crate::capi::prelude::*;
 use crate::capi::prtutil::lend;
 use crate::capi::utils::text::read_number;
 use crate::heap::{Encoding, NA_REAL};
+use crate::object::number::{NumberStyle, RealFormat};
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -62,6 +63,18 @@ entry! {
 
     /// One element as `write.table` shows it, to 15 digits.
     fn Rf_EncodeElement0(rt, x: SEXP, index: R_xlen_t, quote: c_int, mark: *const c_char) -> *const c_char {
+        // A table has many cells, and looking up all the options of printing would cost more than a number does.
+        match x.ty() {
+            Type::Integer if x.ints()[index as usize] != NA_INTEGER => {
+                return lend(rt, 2, &x.ints()[index as usize].to_string(), 0);
+            }
+            Type::Real if x.reals()[index as usize].is_finite() && mark.c_bytes() == b"." => {
+                let scipen = Some(rt.as_int(rt.option("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
+                let (value, style) = (x.reals()[index as usize], NumberStyle { scipen, ..NumberStyle::with_digits(15) });
+                return lend(rt, 2, &RealFormat::of([value], &style).text(value), 0);
+            }
+            _ => {}
+        }
         let mut settings = Settings { quote: quote != 0, decimal_mark: mark.c_text().into(), ..Settings::current(rt) };
         settings.number.digits = 15;
         if !x.ty().is_atomic() {
