@@ -30,6 +30,8 @@ pub struct Connection {
     consumed: usize,
     /// What `print` has been given and the device has not.
     unsent: Vec<u8>,
+    /// Whether text in another encoding has been written since it was opened.
+    has_recoded: bool,
 }
 
 impl Connection {
@@ -48,6 +50,7 @@ impl Connection {
             ahead: Vec::new(),
             consumed: 0,
             unsent: Vec::new(),
+            has_recoded: false,
         }
     }
 
@@ -60,7 +63,11 @@ impl Connection {
     }
 
     pub fn open(&mut self, mode: &str) -> io::Result<()> {
+        if !mode.starts_with(['r', 'w', 'a']) {
+            return Err(io::Error::other(format!("invalid mode '{mode}'")));
+        }
         self.device.open(mode)?;
+        self.has_recoded = false;
         (self.is_open, self.mode) = (true, mode.to_owned());
         self.last_wrote = self.access().write;
         if let Some(encoding) = self.encoding.clone().filter(|_| !self.access().write && !self.access().binary) {
@@ -162,10 +169,13 @@ impl Connection {
 
     /// Writes text in the connection's encoding.
     pub fn write_text(&mut self, text: &[u8]) -> Result<()> {
-        match &self.encoding {
-            Some(encoding) => Ok(self.write_all(&recode(text, "", encoding)?)?),
-            None => Ok(self.write_all(text)?),
-        }
+        let Some(encoding) = &self.encoding else { return Ok(self.write_all(text)?) };
+        // Each conversion starts with the encoding's byte-order mark, if it has one, and only the first may keep it.
+        let length = |sample: &[u8]| recode(sample, "", encoding).map(|bytes| bytes.len());
+        let mark = if self.has_recoded { 2 * length(b"a")? - length(b"aa")? } else { 0 };
+        let bytes = recode(text, "", encoding)?;
+        self.has_recoded |= !bytes.is_empty();
+        Ok(self.write_all(bytes.get(mark..).unwrap_or_default())?)
     }
 }
 

@@ -67,13 +67,12 @@ fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         text.extend(ending.as_bytes());
     }
     with_open(rt, args.get("con")?, "w", |connection| {
-        // A compressor is slow, so it gets blocks. An encoding gets the whole, as each conversion may start with a mark.
+        // A compressor is slow, so it gets blocks.
         let mut rest = &text[..];
         while !rest.is_empty() {
             let end = rest.get(1 << 16..).and_then(|tail| memchr::memchr(b'\n', tail));
             let block;
-            (block, rest) =
-                rest.split_at(end.filter(|_| connection.encoding.is_none()).map_or(rest.len(), |end| end + (1 << 16)));
+            (block, rest) = rest.split_at(end.map_or(rest.len(), |end| end + (1 << 16)));
             connection.write_text(block).and_then(|()| rt.check_interrupt())?;
         }
         Ok(())

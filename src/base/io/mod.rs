@@ -7,6 +7,7 @@ pub mod connection;
 mod control;
 pub mod device;
 mod disk;
+mod fifo;
 mod files;
 mod lines;
 mod memory;

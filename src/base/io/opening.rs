@@ -5,7 +5,8 @@ use std::io::{self, BufRead, IsTerminal, Write, stderr, stdin, stdout};
 use super::connection::Connection;
 use super::device::{Device, Pipe};
 use super::disk::Disk;
-use super::paths::temporary_path;
+use super::fifo::Fifo;
+use super::paths::{path_of, temporary_path};
 use super::table::{self, lookup, number_of, register};
 use crate::base::prelude::*;
 use crate::base::text::choice;
@@ -34,6 +35,7 @@ pub const TABLE: &[Builtin] = &[
             Connection::new(&line.text(), "pipe", "r", Pipe { command: super::process::shell(rt, line), child: None }),
         )
     }),
+    function("fifo", "description, open = '', blocking = FALSE, encoding = 'native.enc'", fifo),
     function("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", gzcon),
     function("getConnection", "what", |rt, args| table::object(rt, args.size("what")?)),
     function("getAllConnections", "", |rt, _| Ok(rt.ints(table::numbers(rt).into_iter().map(|number| number as i32)))),
@@ -87,6 +89,15 @@ fn on_disk(rt: &Runtime, args: &Args, class: &str, compression: Compression) -> 
         }
         None => {}
     }
+    establish(rt, args, connection)
+}
+
+fn fifo(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (name, blocking) = (description(args)?, args.flag("blocking")?);
+    let path = if name.is_empty() { temporary_path(rt, "Rf", None, "")? } else { path_of(rt, name) };
+    let mode = if name.is_empty() { "w+" } else { "r" };
+    let mut connection = Connection::new(&name.text(), "fifo", mode, Fifo { path, blocking, file: None });
+    connection.blocking = blocking;
     establish(rt, args, connection)
 }
 

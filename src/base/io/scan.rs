@@ -71,8 +71,8 @@ impl Dialect {
         Ok(ended)
     }
 
-    /// The fields of the next line, which runs on while a quote is open.
-    fn fields(&self, source: &mut Connection) -> Result<Option<Vec<Field>>> {
+    /// The fields of the next line, which runs on while a quote is open. What follows the first `most` is put back.
+    fn fields(&self, source: &mut Connection, most: usize) -> Result<Option<Vec<Field>>> {
         let (mut fields, mut line, mut at) = (Vec::new(), Vec::new(), 0);
         let mut field: Option<Field> = None;
         if self.next_line(source, &mut line)?.is_none() {
@@ -92,6 +92,12 @@ impl Dialect {
                 field.quoted = Some(start..field.text.len());
             } else {
                 field.get_or_insert_with(blank).text.push(byte);
+            }
+            if fields.len() == most {
+                if at < line.len() {
+                    source.pushed_back.push_front([&line[at..], b"\n"].concat());
+                }
+                return Ok(Some(fields));
             }
         }
         fields.extend(field);
@@ -203,11 +209,15 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         (0..args.size("skip")?).try_for_each(|_| source.next_line(&mut Vec::new()).map(drop))?;
         for line in 1..=limit("nlines")? {
             rt.check_interrupt()?;
-            let Some(mut fields) = (if values.len() < most { dialect.fields(source)? } else { None }) else { break };
+            // Records are read to the end of their line, even past `nmax`.
+            let wanted = if what.ty() == Type::List || flush { usize::MAX } else { most - values.len() };
+            let Some(mut fields) = (if values.len() < most { dialect.fields(source, wanted)? } else { None }) else {
+                break;
+            };
             if fields.is_empty() && keeps_blank {
                 fields.push(Field { text: Vec::new(), quoted: None });
             }
-            let room = if flush { types.len() - values.len() % types.len() } else { most - values.len() };
+            let room = if flush { types.len() - values.len() % types.len() } else { wanted };
             for field in fields.iter().take(room) {
                 let column = values.len() % types.len();
                 values.push(reading.value(field, types[column], strip.get(column % strip.len().max(1)) == Some(&1))?);

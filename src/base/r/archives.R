@@ -39,12 +39,15 @@
     }
     invisible(paths[wanted])
 }
-.for.utils <- list(packageDescription = function(pkg, lib.loc = NULL, fields = NULL, drop = TRUE, encoding = "") {
-    if (identical(pkg, "base") && !file.exists(file.path(.Library, "base", "DESCRIPTION"))) {
-        return(.describe_base(fields, drop))
+.for.utils <- list(
+    unzip = .unzip,
+    packageDescription = function(pkg, lib.loc = NULL, fields = NULL, drop = TRUE, encoding = "") {
+        if (identical(pkg, "base") && !file.exists(file.path(.Library, "base", "DESCRIPTION"))) {
+            return(.describe_base(fields, drop))
+        }
+        asNamespace("utils")$.own.packageDescription(pkg, lib.loc, fields, drop, encoding)
     }
-    asNamespace("utils")$.own.packageDescription(pkg, lib.loc, fields, drop, encoding)
-})
+)
 unz <- function(description, filename, open = "", encoding = getOption("encoding")) {
     entry <- match(filename, .zipEntries(description)$name)
     if (is.na(entry)) {

@@ -71,7 +71,23 @@
     if (!strictS3) {
         return(asS4(structure(object, .S3Class = S3Class, class = S3Class[1L])))
     }
-    `oldClass<-`(asS4(object, FALSE), S3Class)
+    `oldClass<-`(asS4(object, FALSE, FALSE), S3Class)
+}
+# What `asS4(object, FALSE)` gives. An object with no S3 form is an error if it `must` have one, and else stays as it is.
+.S4_as_S3 <- function(object, must) {
+    class <- attr(object, ".S3Class")
+    if (!is.null(class) || !typeof(object) %in% c("S4", "object")) {
+        return(`oldClass<-`(`attr<-`(asS4(object, FALSE, FALSE), ".S3Class", NULL), class))
+    }
+    attr(object, ".xData") %||%
+        if (must) {
+            stop(
+                sprintf("object of class \"%s\" does not correspond to a valid S3 object", class(object)),
+                call. = FALSE
+            )
+        } else {
+            object
+        }
 }
 # The classes that anything may be converted to, each by the `as.` function of its name.
 .S4_convertible <- c(.S4_data_classes, "call", "name", "environment", "ts", "vector", "NULL")

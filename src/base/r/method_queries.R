@@ -166,11 +166,11 @@
         about <- .S4_describe(fdef %||% generic, as.environment(where))
         about <- if (!is.null(about)) .S4_narrow(about, classes, only_in)
         visible <- if (is.function(generic)) generic else get0(name, as.environment(where), "function")
-        if (!showEmpty && !length(about$methods)) {
-            return(NULL)
-        }
         if (is.null(about) || is.null(fdef) && !isS4(visible) && !.S4_is_internal(name, visible)) {
             return(c("", sprintf("Function \"%s\":", name), " <not an S4 generic function>"))
+        }
+        if (!showEmpty && !length(about$methods)) {
+            return(NULL)
         }
         entry <- function(method, signature) {
             heading <- toString(sprintf("%s=\"%s\"", about$arguments[seq_along(signature)], signature))
@@ -185,6 +185,33 @@
     }
     writeLines(lines, printTo)
     invisible(printTo)
+}
+# The S4 half of what `utils::methods` lists, for a generic or for a class.
+.S4_method_listing <- function(generic.function, class) {
+    byclass <- missing(generic.function)
+    namespaces <- lapply(loadedNamespaces(), asNamespace)
+    generics <- if (byclass) .S4_generics_in(c(.S4_defined, namespaces)) else generic.function
+    lineage <- if (byclass) setdiff(.S4_lineage(class), "ANY")
+    rows <- lapply(c(generics), function(generic) {
+        about <- if (is.character(generic) || isS4(generic) || is.primitive(generic)) .S4_describe(generic)
+        if (!is.null(about)) {
+            about <- .S4_narrow(about, lineage, NULL)
+            home <- function(method) environmentName(topenv(environment(method)))
+            from <- vapply(about$methods, home, "", USE.NAMES = FALSE)
+            labels <- sprintf("%s,%s-method", about$name, chartr("#", ",", names(about$methods)))
+            cbind(labels, replace(from, from == "methods", ""), rep(about$name, length(from)))
+        }
+    })
+    rows <- do.call(rbind, c(list(matrix("", 0L, 3L)), rows))
+    always <- rep(TRUE, nrow(rows))
+    info <- data.frame(
+        visible = always,
+        from = rows[, 2L],
+        generic = rows[, 3L],
+        isS4 = always,
+        row.names = unname(rows[, 1L])
+    )
+    structure(unname(rows[, 1L]), info = info, byclass = byclass, class = "MethodsFunction")
 }
 .S4_dump_methods <- function(f, file = "", signature = NULL, methods = NULL, where = NULL) {
     methods <- methods %||% .S4_find_methods(f, where, signature)
@@ -208,7 +235,7 @@
         dQuote(object@className),
         sQuote(object@package)
     ))
-    print(object@.Data)
+    writeLines(deparse(object@.Data))
 }
 .S4_show_generic <- function(object) {
     cat(sprintf("%s for \"%s\" defined from package \"%s\"\n", class(object), object@generic, object@package))
@@ -238,10 +265,11 @@
     print(object@.Data)
     # A method that was found through a group.
     member <- attr(object@target, "generic")
+    cat("\n")
     if (!is.null(member)) {
-        cat(sprintf("\nGeneric:  target: \"%s\", defined: \"%s\"\n", member, object@generic))
+        cat(sprintf("Generic:  target: \"%s\", defined: \"%s\"\n", member, object@generic))
     }
-    cat("\nSignatures:\n")
+    cat("Signatures:\n")
     print(`colnames<-`(rbind(target = object@target@.Data, defined = object@defined@.Data), object@target@names))
 }
 # An object that extends an S3 class is printed as that, and then come its other slots.

@@ -222,6 +222,17 @@
             setdiff(formalArgs(definition), "...")
         }
     classes <- .S4_in_order(signature, arguments)
+    omitted <- !arguments[seq_along(classes)] %in% c(formalArgs(definition), NA) & !classes %in% c("ANY", "missing")
+    if (!is.null(generic) && any(omitted)) {
+        stop(
+            sprintf(
+                "in method for %s: formal arguments (%s) omitted in the method definition cannot be in the signature",
+                sQuote(name),
+                toString(arguments[which(omitted)])
+            ),
+            call. = FALSE
+        )
+    }
     target <- .S4_signature_of(classes, arguments)
     kind <- if (sealed) "SealedMethodDefinition" else "MethodDefinition"
     method <- .S4_make(kind, .Data = definition, target = target, defined = target, generic = name)

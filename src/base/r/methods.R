@@ -1,7 +1,15 @@
 # Stand-ins for the methods package, over the class definitions that packages store.
 
 .S4_unsupported <- function(what) stop(sprintf("%s is not supported by rsub", what), call. = FALSE)
-.isMethodsDispatchOn <- function(onOff = NULL) FALSE
+# The methods package is loaded late, so this is also true if it would be attached on demand.
+.isMethodsDispatchOn <- function(onOff = NULL) {
+    if (isFALSE(onOff)) {
+        .S4_unsupported("turning S4 dispatch off")
+    }
+    defaults <- strsplit(Sys.getenv("R_DEFAULT_PACKAGES"), ",", fixed = TRUE)[[1L]]
+    isNamespaceLoaded("methods") ||
+        (!length(defaults) || "methods" %in% trimws(defaults)) && length(find.package("methods", quiet = TRUE)) > 0L
+}
 
 .S4_extends <- function(class, ancestor) {
     name <- function(x) if (is.character(x)) x[1L] else x@className
@@ -136,6 +144,7 @@
     hasMethod = .S4_has_method,
     findMethods = .S4_find_methods,
     showMethods = .S4_show_methods,
+    .S4methods = .S4_method_listing,
     dumpMethods = .S4_dump_methods,
     getGroup = .S4_group_names,
     canCoerce = .S4_can_coerce,

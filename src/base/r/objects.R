@@ -93,7 +93,7 @@ unname <- function(obj, force = FALSE) {
 comment <- function(x) attr(x, "comment", exact = TRUE)
 `comment<-` <- function(x, value) `attr<-`(x, "comment", value)
 isa <- function(x, what) if (isS4(x)) inherits(x, what) else all(class(x) %in% what)
-asS3 <- function(object, flag = TRUE, complete = TRUE) asS4(object, !flag)
+asS3 <- function(object, flag = TRUE, complete = TRUE) asS4(object, !flag, complete)
 labels <- function(object, ...) UseMethod("labels")
 labels.default <- function(object, ...) {
     filled <- function(names, count) {

@@ -229,7 +229,11 @@ fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn as_s4(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let object = rt.shallow_duplicate(args.first()?);
-    object.set_flag(Flag::S4, args.flag("flag")?);
+    let (object, flag, complete) = (args.first()?, args.flag("flag")?, args.int("complete")?);
+    if !flag && complete != 0 && object.flag(Flag::S4) {
+        return rt.call_base(".S4_as_S3", [object, rt.logical(complete == 1)], rt.base_env);
+    }
+    let object = rt.shallow_duplicate(object);
+    object.set_flag(Flag::S4, flag);
     Ok(object)
 }

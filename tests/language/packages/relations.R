@@ -71,3 +71,5 @@ sheet
 print(sheet[2:3, , drop = FALSE])
 print(identical(S3Part(sheet), as(sheet, "data.frame")))
 print(c(canCoerce(diag(2), "numeric"), refused(new("Celsius", 1))))
+print(c(class(asS4(sheet, FALSE)), class(asS4(x, FALSE)), refused(asS4(room, FALSE)), isS4(asS4(room, FALSE, 2))))
+print(grep("Len", suppressWarnings(utils::methods("Arith")), value = TRUE))
