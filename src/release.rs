@@ -102,6 +102,8 @@ changes! {
     ListsFormatByMethod = 6,
     /// `structure(NULL, ...)` is an error.
     NullTakesNoAttributes = 6,
+    /// Setting an attribute of a primitive function is an error. It used to change the one copy that there is.
+    PrimitivesTakeNoAttributes = 6,
     /// `diff` of a matrix is a matrix even when no row is left.
     EmptyDifferencesKeepShape = 6,
     /// Column numbers follow the alignment of a matrix's strings.

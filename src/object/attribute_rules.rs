@@ -15,6 +15,7 @@ impl Heap {
             Type::Nil if value.is_nil() => return Ok(()),
             Type::Nil => bail!("attempt to set an attribute on NULL"),
             Type::Char => bail!("cannot set attribute on a 'CHARSXP'"),
+            Type::Builtin | Type::Special if !self.follows(crate::release::Change::PrimitivesTakeNoAttributes) => {}
             Type::Symbol | Type::Builtin | Type::Special if !value.is_nil() => {
                 bail!("cannot set attribute on a '{}' object", x.ty())
             }

@@ -4,7 +4,7 @@ use super::lazy_load::{has_database, lazy_load};
 use super::{Installed, RuntimeHooks};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Sexp, Type};
+use crate::heap::{Known, Sexp, Type};
 use std::path::Path;
 
 /// How the errors about something that rsub lacks read.
@@ -40,7 +40,11 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
         load_saved(rt, &data.with_extension("rda"), namespace)?;
     }
     if has_database(&code) {
-        lazy_load(rt, &code, namespace, |name| !matches!(name.bytes(), b".__NAMESPACE__." | b".__S3MethodsTable__."))?;
+        lazy_load(rt, &code, namespace, |name| name.bytes() != b".__NAMESPACE__.")?;
+        if let Some(saved) = rt.stored(namespace, Known::S3Table).filter(|&table| table != rt.s3_table) {
+            let choice = rt.language(rt.symbol(".S3_table_for"), [saved]);
+            rt.bind(namespace, Known::S3Table, rt.promise(choice, rt.base_namespace))?;
+        }
     } else if code.is_file() {
         let gaps = &mut Vec::new();
         for expression in

@@ -21,7 +21,7 @@ pub const TABLE: &[Builtin] = &[
     function("assign", "x, value, pos = -1, envir, inherits = FALSE, immediate = TRUE", assign).invisible(),
     function("get", "x, pos = -1L, envir, mode = 'any', inherits = TRUE", get),
     function("get0", "x, envir, mode = 'any', inherits = TRUE, ifnotfound = NULL", |rt, args| {
-        find(rt, args, scope(rt, args, None)?)?.map_or_else(|| args.get("ifnotfound"), |binding| rt.value(binding))
+        find(rt, args, scope(rt, args, None)?)?.map_or_else(|| args.get("ifnotfound"), |binding| value_found(rt, args, binding))
     }),
     function("exists", "x, where = -1, envir, frame, mode = 'any', inherits = TRUE", exists),
     function(".remove", "names, envir, inherits", remove).invisible(),
@@ -194,15 +194,19 @@ fn find(rt: &Runtime, args: &Args, env: Sexp) -> Result<Option<Binding>> {
     Ok(None)
 }
 
+fn value_found(rt: &Runtime, args: &Args, binding: Binding) -> Result<Sexp> {
+    if binding.stored() != Sexp::MISSING {
+        return rt.value(binding);
+    }
+    let (name, is_classed) = (name(rt, args.first()?)?.name(), rt.follows(Change::MissingArgumentIsClassed));
+    let classes: &[&str] = if is_classed { &["getMissingError", "missingArgError"] } else { &[] };
+    Err(crate::guard::Error::classed(classes, format!("argument \"{name}\" is missing, with no default")))
+}
+
 fn get(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = name(rt, args.first()?)?.name();
     match (find(rt, args, scope(rt, args, Some("pos"))?)?, &*args.text("mode")?) {
-        (Some(binding), _) if binding.stored() == Sexp::MISSING => {
-            let is_classed = rt.follows(Change::MissingArgumentIsClassed);
-            let classes: &[&str] = if is_classed { &["getMissingError", "missingArgError"] } else { &[] };
-            Err(crate::guard::Error::classed(classes, format!("argument \"{name}\" is missing, with no default")))
-        }
-        (Some(binding), _) => rt.value(binding),
+        (Some(binding), _) => value_found(rt, args, binding),
         (None, "any") => bail!("object '{name}' not found"),
         (None, mode) => bail!("object '{name}' of mode '{mode}' was not found"),
     }

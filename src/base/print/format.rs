@@ -174,9 +174,9 @@ fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (big, small, point, new_point, drop_zeros) = (big?, small?, point?, new_point?, args.flag("drop0trailing")?);
     let (big_size, small_size) = (args.size("big.interval")?.max(1), args.size("small.interval")?.max(1));
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    Ok(rt.strings_of(args.strings("x")?.iter().map(|&chars| {
-        let text = chars.text();
-        let Some(start) = text.find(|c: char| c.is_ascii_digit()) else { return chars };
+    // Marks the first number in `text`, and gives what follows it.
+    let mark_first = |text: &str, out: &mut String| {
+        let start = text.find(|c: char| c.is_ascii_digit())?;
         let (whole, rest) = text[start..].split_at(digits(&text[start..]));
         let after_point = rest.strip_prefix(&*point);
         let (mut fraction, mut tail) = after_point.map_or(("", rest), |rest| rest.split_at(digits(rest)));
@@ -190,6 +190,15 @@ fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         let point = if after_point.is_none() || drop_zeros && fraction.is_empty() { "" } else { &new_point };
         let whole = grouped(whole, (whole.len() - 1) % big_size + 1, big_size, &big);
-        rt.chars(&[&text[..start], &whole, point, &grouped(fraction, small_size, small_size, &small), tail].concat())
+        out.extend([&text[..start], &whole, point, &grouped(fraction, small_size, small_size, &small)]);
+        Some(text.len() - tail.len())
+    };
+    Ok(rt.strings_of(args.strings("x")?.iter().map(|&chars| {
+        let (text, mut out, mut done) = (chars.text(), String::new(), 0);
+        // A complex number has two parts to mark.
+        while let Some(length) = mark_first(&text[done..], &mut out) {
+            done += length;
+        }
+        if done == 0 { chars } else { rt.chars(&(out + &text[done..])) }
     })))
 }

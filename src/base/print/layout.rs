@@ -69,7 +69,7 @@ impl Settings<'_> {
             self.indexed(&cells, self.alignment(x), out);
         } else {
             out.extend(title(x, 0).map(|title| title + "\n"));
-            self.named(&cells, &labels(names)[..shown], out);
+            self.named(&cells, &labels(names)[..shown], x.ty() != Type::Complex, out);
         }
         if shown < length {
             let _ = writeln!(out, "{} {} entries ]", self.limit_note(), length - shown);
@@ -97,14 +97,17 @@ impl Settings<'_> {
         }
     }
 
-    fn named(&self, cells: &Cells, names: &[String], out: &mut String) {
+    /// Lines end with a gap, except that those of values do only if `ends_with_gap`.
+    fn named(&self, cells: &Cells, names: &[String], ends_with_gap: bool, out: &mut String) {
         let width = cells.width.max(widest(names));
         let per_line = (self.width / (width + self.gap).max(1)).max(1);
-        for line in names.chunks(per_line).zip(cells.texts.chunks(per_line)).flat_map(<[_; 2]>::from) {
+        let lines = names.chunks(per_line).zip(cells.texts.chunks(per_line));
+for (line, has_gap) in lines.flat_map(|(names, values)| [(names, true), (values, ends_with_gap)]) {
             for text in line {
                 pad(text, width, Align::Right, out);
                 pad("", self.gap, Align::Right, out);
             }
+            out.truncate(out.len() - if has_gap { 0 } else { self.gap });
             out.push('\n');
         }
     }

@@ -62,7 +62,7 @@ solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...)
     if (solved$info > 0L) {
         stop(sprintf("Lapack routine %s: system is exactly singular: U[%d,%d] = 0", routine, solved$info, solved$info))
     }
-    if (isTRUE(tol > 0) && (!complex || .follows("ComplexSolveHasTolerance"))) {
+    if (isTRUE(tol > 0) && all(is.finite(a)) && (!complex || .follows("ComplexSolveHasTolerance"))) {
         reciprocal <- .lu_condition(solved$lu, "1", norm(a))
         if (isTRUE(reciprocal < tol)) {
             stop(sprintf("system is computationally singular: reciprocal condition number = %g", reciprocal))

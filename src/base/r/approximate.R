@@ -60,9 +60,35 @@ agrep <- function(
     }
     table
 }
+# The cheapest edits as letters: Match, Insert, Delete and Substitute. Read from the end, ties go in that order.
+.edit_path <- function(from, to, costs) {
+    if (anyNA(from) || anyNA(to)) {
+        return(NA_character_)
+    }
+    table <- .edit_costs(from, to, costs, FALSE)
+    cost <- function(i, j) if (min(i, j) < 0L) Inf else table[j + 1L, i + 1L]
+    path <- character()
+    i <- length(from)
+    j <- length(to)
+    while (i + j > 0L) {
+        ways <- c(
+            I = cost(i, j - 1L) + costs[[1L]],
+            D = cost(i - 1L, j) + costs[[2L]],
+            S = cost(i - 1L, j - 1L) + costs[[3L]]
+        )
+        step <- if (min(i, j) > 0L && from[i] == to[j]) "M" else names(which.min(ways))
+        i <- i - (step != "I")
+        j <- j - (step != "D")
+        path <- c(step, path)
+    }
+    paste(path, collapse = "")
+}
 .Internal.adist <- function(x, y, costs, counts, fixed, partial, ignore.case, useBytes) {
-    if (counts || isFALSE(fixed)) {
-        stop("adist() with 'counts' or a regular expression is not supported by rsub", call. = FALSE)
+    if (counts && partial || isFALSE(fixed)) {
+        stop(
+            "adist() with a regular expression, or with both 'counts' and 'partial', is not supported by rsub",
+            call. = FALSE
+        )
     }
     units <- function(text) {
         if (is.list(text)) {
@@ -81,5 +107,21 @@ agrep <- function(
         if (partial) min(last) else last[length(last)]
     }
     values <- vapply(units(y), function(to) vapply(units(x), distance, 0, to), double(length(x)))
-    matrix(values, length(x), length(y), dimnames = if (length(c(names(x), names(y)))) list(names(x), names(y)))
+    shaped <- function(cells) {
+        matrix(cells, length(x), length(y), dimnames = if (length(c(names(x), names(y)))) list(names(x), names(y)))
+    }
+    if (!counts) {
+        return(shaped(values))
+    }
+    trafos <- vapply(units(y), function(to) vapply(units(x), .edit_path, "", to, costs), character(length(x)))
+    tallies <- vapply(
+        c("[^I]", "[^D]", "[^S]"),
+        function(others) nchar(gsub(others, "", c(trafos))),
+        integer(length(trafos))
+    )
+    structure(
+        shaped(values),
+        counts = array(tallies, c(length(x), length(y), 3L), list(names(x), names(y), c("ins", "del", "sub"))),
+        trafos = shaped(trafos)
+    )
 }

@@ -5,7 +5,7 @@ parse <- function(
     n = NULL,
     text = NULL,
     prompt = "?",
-    keep.source = FALSE,
+    keep.source = getOption("keep.source"),
     srcfile = NULL,
     encoding = "unknown"
 ) {
@@ -82,7 +82,7 @@ source <- function(
     encoding = "unknown",
     continue.echo = getOption("continue", "+ "),
     skip.echo = 0,
-    keep.source = FALSE
+    keep.source = getOption("keep.source")
 ) {
     envir <- if (is.environment(local)) {
         local
@@ -93,27 +93,43 @@ source <- function(
     }
     force(spaced)
     if (missing(exprs)) {
-        exprs <- parse(file, encoding = encoding)
+        exprs <- parse(file, encoding = encoding, keep.source = keep.source)
     }
     if (chdir && is.character(file)) {
         before <- setwd(dirname(file))
         on.exit(setwd(before))
     }
     result <- NULL
-    for (code in as.expression(exprs)) {
-        if (echo) {
-            shown <- paste(
-                deparse(code, min(width.cutoff, .widest_deparse), control = deparseCtrl),
-                collapse = paste0("\n", continue.echo)
-            )
-            shown <- paste0(prompt.echo, shown)
-            if (nchar(shown) > max.deparse.length) {
-                shown <- paste(substr(shown, 1L, max.deparse.length), ".... [TRUNCATED] ")
-            }
-            cat(if (spaced) "\n", shown, "\n", sep = "")
+    references <- attr(exprs, "srcref")
+    exprs <- as.expression(exprs)
+    show <- function(lines, prompted) {
+        text <- paste0(ifelse(seq_along(lines) <= prompted, prompt.echo, continue.echo), lines, collapse = "\n")
+        if (nchar(text) > max.deparse.length) {
+            text <- paste(substr(text, 1L, max.deparse.length), ".... [TRUNCATED] ")
+        }
+        cat(if (spaced) "\n", text, "\n", sep = "")
+    }
+    # Shows the source up to line `last`, of which the lines up to `first` start at the prompt.
+    show_source <- function(first, last) {
+        lines <- getSrcLines(attr(exprs, "srcfile"), skip.echo + 1L, last)
+        blanks <- sum(cumsum(nzchar(trimws(lines))) == 0L)
+        if (blanks < length(lines)) {
+            show(lines[seq_along(lines) > blanks], first - skip.echo - blanks)
+        }
+        skip.echo <<- max(skip.echo, last)
+    }
+    for (index in seq_along(exprs)) {
+        code <- exprs[[index]]
+        if (echo && is.list(references)) {
+            show_source(references[[index]][1L], references[[index]][3L])
+        } else if (echo) {
+            show(deparse(code, min(width.cutoff, .widest_deparse), control = deparseCtrl), 1L)
         }
         result <- if (catch.aborts) try(withVisible(eval(code, envir))) else withVisible(eval(code, envir))
         if (print.eval && is.list(result) && result$visible) print(result$value)
+    }
+    if (echo && is.list(references)) {
+        show_source(Inf, Inf)
     }
     invisible(result)
 }

@@ -228,20 +228,23 @@ by.data.frame <- by.default
 
 array2DF <- function(x, responseName = "Value", sep = "", base = list(LETTERS), simplify = TRUE, allowLong = TRUE) {
     keys <- expand.grid(dimnames(provideDimnames(x, sep, base)), KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
-    cells <- `attributes<-`(x, NULL)
+    cells <- c(unclass(x))
     is_all <- function(test) simplify && is.list(cells) && all(vapply(cells, test, NA))
     if (allowLong && is_all(function(cell) is.atomic(cell) && is.null(names(cell)))) {
         cells <- lapply(cells, function(cell) list2DF(`names<-`(list(cell), responseName)))
     }
     if (is_all(function(cell) is.data.frame(cell) && identical(names(cell), names(cells[[1L]])))) {
-        return(cbind(keys[rep(seq_along(cells), vapply(cells, nrow, 0L)), , drop = FALSE], do.call(rbind, cells)))
+        return(cbind(
+            keys[rep(seq_along(cells), vapply(cells, nrow, 0L)), , drop = FALSE],
+            do.call(rbind, unname(cells))
+        ))
     }
     if (simplify && is.list(cells)) {
-        cells <- simplify2array(cells, higher = FALSE)
+        cells <- simplify2array(unname(cells), higher = FALSE)
     }
     if (is.matrix(cells)) {
         labels <- rownames(cells) %||% paste(responseName, seq_len(nrow(cells)), sep = sep)
-        columns <- `names<-`(asplit(unname(cells), 1L, drop = TRUE), labels)
+        columns <- `names<-`(c(asplit(cells, 1L)), labels)
     } else {
         columns <- `names<-`(list(cells), responseName)
     }

@@ -105,6 +105,8 @@ registerS3methods <- function(info, package, env) {
     }
     invisible()
 }
+# Namespaces share one table of methods, unless the one that a package was built with keeps something in its attributes.
+.S3_table_for <- function(saved) if (is.null(attributes(saved))) .__S3MethodsTable__. else saved
 
 format.packageInfo <- function(x, ...) {
     titles <- c("Description:", "Index:", "Further information is available in the following vignettes:")

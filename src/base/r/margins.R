@@ -13,6 +13,9 @@
     }
     leading <- seq_len(dims)
     total <- function(x) .totals(x, prod(extents[leading]), prod(extents[-leading]), na.rm, by_row, average)
+    if (is.complex(x) && na.rm) {
+        x[is.na(x)] <- NA_complex_
+    }
     totals <- if (is.complex(x)) complex(real = total(Re(x)), imaginary = total(Im(x))) else total(x)
     kept <- if (by_row) leading else seq_along(extents)[-leading]
     if (length(kept) > 1L) array(totals, extents[kept], dimnames(x)[kept]) else `names<-`(totals, dimnames(x)[[kept]])

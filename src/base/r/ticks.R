@@ -20,7 +20,7 @@ pretty.default <- function(
     scale <- .pretty_scale(x, n, min.n, shrink.sml, high.u.bias, u5.bias, eps.correct, f.min)
     ticks <- seq.int(scale$ns * scale$unit, scale$nu * scale$unit, length.out = scale$n + 1L)
     is_noise <- !eps.correct & abs(ticks) < 1e-14 * scale$unit
-    if (any(is_noise)) replace(ticks, is_noise, 0) else ticks
+    if (scale$n > 0L && any(is_noise)) replace(ticks, is_noise, 0) else ticks
 }
 .pretty <- function(
     x,

@@ -10,7 +10,7 @@
     }
     words <- strsplit(by, " ", fixed = TRUE)[[1L]]
     count <- if (length(words) > 1L) as.integer(words[1L]) else 1L
-    known <- c(names(.unitSeconds), "DSTdays", "months", "quarters", "years")
+    known <- c(names(.unitSeconds)[.unitSeconds >= unit_seconds], "DSTdays", "months", "quarters", "years")
     unit <- known[pmatch(words[length(words)], known)]
     if (is.na(unit)) {
         stop("invalid string for 'by'", call. = FALSE)

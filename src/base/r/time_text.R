@@ -33,9 +33,9 @@ format.POSIXlt <- function(x, format = "", usetz = FALSE, digits = getOption("di
         places <- if (.follows("SecondsAreTruncated")) needed else min(max(getOption("digits.secs"), 0L), places)
     }
     text <- .formatTime(x, if (usetz) paste(format, "%Z") else format, .zoneOf(x), places)
-    if (any(is.infinite(x$sec))) {
+    if (length(seconds) < length(x$sec)) {
         seconds <- rep_len(x$sec, length(text))
-        text[is.infinite(seconds)] <- as.character(seconds[is.infinite(seconds)])
+        text[!is.finite(seconds)] <- as.character(seconds[!is.finite(seconds)])
     }
     if (length(text) == length(x)) {
         names(text) <- names(x)
