@@ -18,7 +18,6 @@ unsafe extern "C" {
     pub safe fn ctanh(z: Complex) -> Complex;
     pub safe fn casinh(z: Complex) -> Complex;
     pub safe fn catan(z: Complex) -> Complex;
-    pub safe fn cacosh(z: Complex) -> Complex;
     safe fn casin(z: Complex) -> Complex;
     safe fn cacos(z: Complex) -> Complex;
     safe fn catanh(z: Complex) -> Complex;
@@ -143,6 +142,12 @@ impl Complex {
 
     pub fn acos(self) -> Self {
         cacos(self.beside_cut())
+    }
+
+    /// R takes the root whose imaginary part is positive, where C takes the one whose real part is.
+    pub fn acosh(self) -> Self {
+        let angle = self.acos();
+        Self::new(0.0 - angle.i, angle.r)
     }
 
     pub fn atanh(self) -> Self {

@@ -21,7 +21,8 @@ pub const TABLE: &[Builtin] = &[
     function("assign", "x, value, pos = -1, envir, inherits = FALSE, immediate = TRUE", assign).invisible(),
     function("get", "x, pos = -1L, envir, mode = 'any', inherits = TRUE", get),
     function("get0", "x, envir, mode = 'any', inherits = TRUE, ifnotfound = NULL", |rt, args| {
-        find(rt, args, scope(rt, args, None)?)?.map_or_else(|| args.get("ifnotfound"), |binding| value_found(rt, args, binding))
+        find(rt, args, scope(rt, args, None)?)?
+            .map_or_else(|| args.get("ifnotfound"), |binding| value_found(rt, args, binding))
     }),
     function("exists", "x, where = -1, envir, frame, mode = 'any', inherits = TRUE", exists),
     function(".remove", "names, envir, inherits", remove).invisible(),

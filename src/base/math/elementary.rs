@@ -47,7 +47,7 @@ pub const TABLE: &[Builtin] = &[
     math!("cosh", f64::cosh, complex::ccosh),
     math!("sinh", f64::sinh, complex::csinh),
     math!("tanh", f64::tanh, complex::ctanh),
-    math!("acosh", acosh, complex::cacosh),
+    math!("acosh", acosh, Complex::acosh),
     math!("asinh", asinh, complex::casinh),
     math!("atanh", atanh, Complex::atanh),
     math!("cospi", rounding::cos_pi),

@@ -102,7 +102,7 @@ impl Settings<'_> {
         let width = cells.width.max(widest(names));
         let per_line = (self.width / (width + self.gap).max(1)).max(1);
         let lines = names.chunks(per_line).zip(cells.texts.chunks(per_line));
-for (line, has_gap) in lines.flat_map(|(names, values)| [(names, true), (values, ends_with_gap)]) {
+        for (line, has_gap) in lines.flat_map(|(names, values)| [(names, true), (values, ends_with_gap)]) {
             for text in line {
                 pad(text, width, Align::Right, out);
                 pad("", self.gap, Align::Right, out);

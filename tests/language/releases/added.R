@@ -40,3 +40,13 @@ left <- structure(1, class = "left")
 right <- structure(1, class = "right")
 countdown <- function(n) if (n == 0) "done" else Tailcall(countdown, n - 1)
 describe(left + right, left %*% 1, crossprod(1, left), left@slot, inherits(left, right), countdown(20), (function() Exec(quote(1 + 1)))(), c(TRUE, TRUE) && TRUE)
+
+describe(
+    acosh(c(0.5 - 0.5i, 2 + 0i, -2 + 0i)), colMeans(cbind(c(1i, NA, 3i)), na.rm = TRUE), pretty(0, min.n = 0),
+    prettyNum("1234567.10+1234.500i", big.mark = ",", drop0trailing = TRUE), seq(.Date(0), .Date(31), by = "m"),
+    format(as.POSIXlt(c(NaN, NA))), class(tryCatch(get0("x", (function(x) environment())()), error = identity)),
+    names(attributes(parse(text = "1", keep.source = TRUE)))
+)
+c(a = 1i, b = 2)
+writeLines(c("", "# first", "x <- 1; y <- 2", "", "if (x) {", "  2 # inside", "}", "# last"), file <- tempfile())
+source(file, echo = TRUE, keep.source = TRUE)
