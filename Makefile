@@ -6,7 +6,7 @@ DIST = rsub-$(VERSION)-$(shell uname -m)-linux
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs bench bench-host headers install dist clean
+.PHONY: all help demo test test-needs bench bench-host headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
@@ -43,10 +43,13 @@ bench-host: all ## Time opening a runtime and calling a routine from C
 headers: ## Write include/ and docs/api.md again from the code
 	cargo run --quiet $(TOOL)
 
-install: all ## Install under PREFIX
+install-needs:
+	@tools/need-packages python3 $(if $(RMATH),,r-mathlib)
+
+install: all install-needs ## Install under PREFIX
 	tools/install target/release "$$DESTDIR$$PREFIX"
 
-dist: all ## Make a tarball that works wherever it is unpacked
+dist: all install-needs ## Make a tarball that works wherever it is unpacked
 	rm -rf target/$(DIST)
 	tools/install target/release target/$(DIST)
 	tar -C target --owner=0 --group=0 -czf target/$(DIST).tar.gz $(DIST)

@@ -3,9 +3,10 @@
 #[macro_use]
 mod guard;
 
+mod os;
+
 mod release;
 
-mod os;
 
 mod heap;
 
@@ -29,6 +30,8 @@ mod base;
 
 mod embed;
 
+mod command;
+
 mod capi;
 
 pub use embed::api::{Interrupter, IntoValue, Package, Routine, Runtime, Value};
@@ -36,5 +39,5 @@ pub use embed::{Error, ErrorKind};
 
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::embed::command::*;
+    pub use crate::command::*;
 }

@@ -9,6 +9,7 @@ mod indexing;
 pub mod io;
 mod language;
 pub mod math;
+mod jobs;
 mod native;
 mod packages;
 pub mod print;
@@ -37,7 +38,7 @@ mod prelude {
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[
-    &[command_line::TABLE, native::TABLE, packages::TABLE, release::TABLE],
+    &[command_line::TABLE, native::TABLE, packages::TABLE, jobs::TABLE, release::TABLE],
     indexing::TABLES,
     vectors::TABLES,
     io::TABLES,

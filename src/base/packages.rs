@@ -32,9 +32,18 @@ pub const TABLE: &[Builtin] = &[
         load,
     ),
     function(".attach_package", "package, lib.loc, pos", |rt, args| {
-        package::attach_package(rt, &installed(rt, args)?, args.size("pos")?)
+        package::attach_package(rt, &installed(rt, args)?, position(rt, args)?)
     }),
-    function(".attach_empty", "name, pos", |rt, args| Ok(package::attach(rt, &args.text("name")?, args.size("pos")?))),
+    function(".attach_empty", "name, pos", |rt, args| Ok(package::attach(rt, &args.text("name")?, position(rt, args)?))),
+    function(".depends_of", "package", |rt, args| {
+        let package = Installed::find(rt, &args.text("package")?, None)?;
+        Ok(rt.strings(package.iter().flat_map(|package| package.description.packages("Depends"))))
+    }),
+    function(".register_method", "generic, name, holder, home", |rt, args| {
+        let [generic, name] = [args.text("generic")?, args.text("name")?].map(|text| rt.symbol(&text));
+        let method = rt.stored(args.environment("holder")?, "method").ok_or_else(|| error!("there is no method"))?;
+        package::register_method(rt, generic, name, method, args.environment("home")?).map(|()| Sexp::NIL)
+    }),
     function(".package_folder", "package, lib.loc", package_folder),
     function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.namespace_registry)),
     function(".base_namespace", "", |rt, _| Ok(rt.base_namespace)),
@@ -49,6 +58,7 @@ pub const TABLE: &[Builtin] = &[
         package::lazy_load(rt, &base, args.environment("envir")?, |name| names.elts().contains(&name))?;
         Ok(Sexp::NIL)
     }),
+    function(".open_database", "filebase", |rt, args| package::open_database(rt, &PathBuf::from(&*args.text("filebase")?))),
     function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
 ];
 
@@ -69,6 +79,26 @@ fn as_namespace(rt: &Runtime, x: Sexp) -> Result<Sexp> {
     }
 }
 
+/// A place on the search path: a number, or the name of what is there now.
+fn position(rt: &Runtime, args: &Args) -> Result<usize> {
+    if args.get("pos")?.ty() != Type::String && args.size("pos")? == 2 {
+        return Ok(2);
+    }
+    // Any other place counts the default packages.
+    let (names, pos) = (search(rt, args)?, args.get("pos")?);
+    if pos.ty() != Type::String {
+        return Some(args.size("pos")?).filter(|&place| place > 1).ok_or_else(|| error!("'pos=1' is not possible"));
+    }
+    let name = args.text("pos")?;
+    Ok(names.elts().iter().position(|known| known.text() == name).map_or_else(
+        || {
+            rt.warn(format!("\u{2018}{name}\u{2019} not found on search path, using pos = 2"));
+            2
+        },
+        |index| index + 1,
+    ))
+}
+
 fn paths(rt: &Runtime, folders: Sexp) -> Result<Vec<PathBuf>> {
     folders.elts().iter().map(|&folder| super::io::paths::path_of(rt, folder)).map(Ok).collect()
 }
@@ -83,6 +113,11 @@ fn installed(rt: &Runtime, args: &Args) -> Result<std::rc::Rc<Installed>> {
 
 fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
     args.unsupported(&["partial"])?;
+    if let Some(check) = args.get("versionCheck")?.non_nil() {
+        let text = |field| rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.as_chars(text).text());
+        let requirement = package::Requirement { operator: &text("op")?, version: &text("version")? };
+        requirement.check(rt, &rt.as_chars(args.first()?).text(), || installed(rt, args))?;
+    }
     package::loaded(rt, &rt.as_chars(args.first()?).text()).map_or_else(|| package::load(rt, &installed(rt, args)?), Ok)
 }
 

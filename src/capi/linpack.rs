@@ -24,7 +24,7 @@ pub(super) fn factors<'a>(
 ) -> Result<qr::Factors<'a>> {
     let columns = k.load().min(n.load());
     Ok(qr::Factors {
-        blas: SystemBlas::get()?,
+        blas: blas()?,
         x: matrix(x, stride, n.load(), columns),
         extra: qraux.elements(columns),
     })
@@ -43,19 +43,24 @@ fn failed_minor<T>(result: std::result::Result<T, usize>) -> c_int {
     result.err().unwrap_or(0) as c_int
 }
 
+/// Worker threads call these routines too, and have no runtime to ask for a prefix.
+pub(super) fn blas() -> Result<&'static SystemBlas> {
+    SystemBlas::get(|| Runtime::current().map(|rt| crate::package::prefix_folders(rt, "lib")).unwrap_or_default())
+}
+
 entry! {
     leaf fn dpofa_(a: *mut f64, lda: *mut c_int, n: *mut c_int, info: *mut c_int) {
-        info.store(failed_minor(cholesky::factor(SystemBlas::get()?, &mut square(a, lda, n))));
+        info.store(failed_minor(cholesky::factor(blas()?, &mut square(a, lda, n))));
         Ok(())
     }
 
     leaf fn dposl_(a: *mut f64, lda: *mut c_int, n: *mut c_int, b: *mut f64) {
-        cholesky::solve(SystemBlas::get()?, &square(a, lda, n), b.elements_mut(n.load()));
+        cholesky::solve(blas()?, &square(a, lda, n), b.elements_mut(n.load()));
         Ok(())
     }
 
     leaf fn dpoco_(a: *mut f64, lda: *mut c_int, n: *mut c_int, rcond: *mut f64, z: *mut f64, info: *mut c_int) {
-        let result = cholesky::factor_with_condition(SystemBlas::get()?, &mut square(a, lda, n), z.elements_mut(n.load()));
+        let result = cholesky::factor_with_condition(blas()?, &mut square(a, lda, n), z.elements_mut(n.load()));
         info.store(failed_minor(result.map(|condition| rcond.store(condition))));
         Ok(())
     }
@@ -65,24 +70,24 @@ entry! {
             det.elements_mut(2).copy_from_slice(&cholesky::determinant(&square(a, lda, n)));
         }
         if digit(job, 1) != 0 {
-            cholesky::invert(SystemBlas::get()?, &mut square(a, lda, n));
+            cholesky::invert(blas()?, &mut square(a, lda, n));
         }
         Ok(())
     }
 
     leaf fn dpbfa_(abd: *mut f64, lda: *mut c_int, n: *mut c_int, m: *mut c_int, info: *mut c_int) {
-        info.store(failed_minor(cholesky::factor_band(SystemBlas::get()?, &mut matrix(abd, lda, m.load() + 1, n.load()))));
+        info.store(failed_minor(cholesky::factor_band(blas()?, &mut matrix(abd, lda, m.load() + 1, n.load()))));
         Ok(())
     }
 
     leaf fn dpbsl_(abd: *mut f64, lda: *mut c_int, n: *mut c_int, m: *mut c_int, b: *mut f64) {
-        cholesky::solve_band(SystemBlas::get()?, &matrix(abd, lda, m.load() + 1, n.load()), b.elements_mut(n.load()));
+        cholesky::solve_band(blas()?, &matrix(abd, lda, m.load() + 1, n.load()), b.elements_mut(n.load()));
         Ok(())
     }
 
     leaf fn dchdc_(a: *mut f64, lda: *mut c_int, p: *mut c_int, work: *mut f64, jpvt: *mut c_int, job: *mut c_int, info: *mut c_int) {
         let pivots = (job.load() != 0).then(|| jpvt.elements_mut(p.load()));
-        let rank = cholesky::factor_pivoted(SystemBlas::get()?, &mut square(a, lda, p), work.elements_mut(p.load()), pivots);
+        let rank = cholesky::factor_pivoted(blas()?, &mut square(a, lda, p), work.elements_mut(p.load()), pivots);
         info.store(rank as c_int);
         Ok(())
     }
@@ -92,20 +97,20 @@ entry! {
         let zero = (0..t.columns).find(|&j| t[(j, j)] == 0.0);
         info.store(zero.map_or(0, |j| j as c_int + 1));
         if zero.is_none() {
-            triangular::solve(SystemBlas::get()?, &t, triangle(digit(job, 1)), digit(job, 10) != 0, b.elements_mut(t.rows));
+            triangular::solve(blas()?, &t, triangle(digit(job, 1)), digit(job, 10) != 0, b.elements_mut(t.rows));
         }
         Ok(())
     }
 
     leaf fn dtrco_(t: *mut f64, ldt: *mut c_int, n: *mut c_int, rcond: *mut f64, z: *mut f64, job: *mut c_int) {
         let (t, z) = (square(t, ldt, n), z.elements_mut(n.load()));
-        rcond.store(triangular::reciprocal_condition(SystemBlas::get()?, &t, triangle(job.load()), z));
+        rcond.store(triangular::reciprocal_condition(blas()?, &t, triangle(job.load()), z));
         Ok(())
     }
 
     leaf fn dqrdc_(x: *mut f64, ldx: *mut c_int, n: *mut c_int, p: *mut c_int, qraux: *mut f64, jpvt: *mut c_int, _work: *mut f64, job: *mut c_int) {
         let pivots = (job.load() != 0).then(|| jpvt.elements_mut(p.load()));
-        qr::decompose(SystemBlas::get()?, &mut matrix(x, ldx, n.load(), p.load()), qraux.elements_mut(p.load()), pivots);
+        qr::decompose(blas()?, &mut matrix(x, ldx, n.load(), p.load()), qraux.elements_mut(p.load()), pivots);
         Ok(())
     }
 
@@ -152,7 +157,7 @@ entry! {
         }
         let mut copy = matrix(x, ldx, n, p).data.to_vec();
         let mut decomposition = svd::Decomposition {
-            blas: SystemBlas::get()?,
+            blas: blas()?,
             values: s.elements_mut(p.min(n + 1)),
             above: e.elements_mut(p),
             left: (digit(job, 10) != 0).then(|| matrix(u, ldu, n, if digit(job, 10) > 1 { n.min(p) } else { n })),

@@ -13,6 +13,9 @@ entry! {
     /// The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
     /// `R_NilValue` unless that is `PARSE_OK`. May allocate.
     fn R_ParseVector(rt, text: SEXP, count: c_int, status: *mut ParseStatus, _srcfile: SEXP) -> SEXP {
+        if text.is_empty() {
+            bail!("R_ParseVector needs at least one line of text");
+        }
         let lines: String = rt.coerce(text, Type::String)?.elts().iter().map(|line| line.text() + "\n").collect();
         let parsed: Result<Vec<_>, _> = Parser::new(rt, &lines).take(count.try_into().unwrap_or(usize::MAX)).collect();
         status.store(parsed.as_ref().map_or_else(|error| if error.incomplete { INCOMPLETE } else { ERROR }, |_| OK));

@@ -42,6 +42,10 @@ variables! {
     mbcslocale: c_int = 1;
     known_to_be_latin1: c_int = 0;
     R_MB_CUR_MAX: c_int = 6;
+    // Each runtime keeps its own input handlers, and this only stands for them.
+    R_InputHandlers: usize = 0;
+    // R's default, which is inversion. Packages that link libRmath's code import it.
+    N01_kind: c_int = 3;
     R_wait_usec: c_int = 0;
     R_CStackDir: c_int = 1;
     R_CStackStart: usize = usize::MAX;
@@ -54,6 +58,14 @@ variables! {
     ptr_R_loadhistory: unsafe extern "C-unwind" fn() = super::private::rsub_internal_no_history;
     ptr_R_savehistory: unsafe extern "C-unwind" fn() = super::private::rsub_internal_no_history;
     // Those libraries write to these, and rsub never reads them.
+    R_PolledEvents: extern "C" fn() = nothing_to_poll;
+    R_Consolefile: usize = 0;
+    R_Outputfile: usize = 0;
+    ptr_R_ClearerrConsole: usize = 0;
+    ptr_R_FlushConsole: usize = 0;
+    ptr_R_ReadConsole: usize = 0;
+    ptr_R_ResetConsole: usize = 0;
+    ptr_R_WriteConsole: usize = 0;
     R_print: [usize; 32] = [0; 32];
     R_ParseContext: [c_char; 256] = [0; 256];
     R_ParseErrorMsg: [c_char; 256] = [0; 256];
@@ -66,3 +78,6 @@ variables! {
     R_interrupts_suspended: c_int = 0;
     R_interrupts_pending: c_int = 0;
 }
+
+/// Packages chain to the function that they find in `R_PolledEvents`.
+extern "C" fn nothing_to_poll() {}

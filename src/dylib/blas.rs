@@ -1,10 +1,17 @@
-//! The system's BLAS and LAPACK, loaded on first use.
+//! BLAS and LAPACK, loaded on first use: those of the prefix that the packages come from, or else the system's.
 
-use super::Library;
+use super::handle::resident;
+use super::stand_in::own_library;
+use super::{Library, Linking};
 use crate::guard::{self, Result};
 use crate::numeric::linpack::Blas;
+use crate::os::lock;
 use std::ffi::c_int;
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+
+pub(super) const BLAS: &str = "libblas.so.3";
+const LAPACK: &str = "liblapack.so.3";
 
 type Reduction = unsafe extern "C" fn(&c_int, *const f64, &c_int) -> f64;
 
@@ -14,11 +21,41 @@ pub struct SystemBlas {
     norm: Reduction,
     absolute_sum: Reduction,
     rotation: extern "C" fn(&mut f64, &mut f64, &mut f64, &mut f64),
-    library: Library,
+    library: &'static Library,
+    folders: Vec<PathBuf>,
+    lapack: OnceLock<&'static Library>,
 }
 
-fn open(soname: &str, package: &str) -> Result<Library> {
-    Library::system(soname).map_err(|cause| error!("this needs {soname} (on Debian, the package {package}): {cause}"))
+/// The library that a package means by `name`, if that is BLAS or LAPACK. Some builds of GNU R bundle their own.
+pub(super) fn named(name: &str, folders: &[PathBuf]) -> Option<Result<&'static Library>> {
+    match name {
+        BLAS | "libRblas.so" => Some(open(BLAS, "libblas3", folders)),
+        LAPACK | "libRlapack.so" => Some(lapack(folders)),
+        _ => None,
+    }
+}
+
+/// BLAS comes first, or it would look as if the host had loaded it.
+fn lapack(folders: &[PathBuf]) -> Result<&'static Library> {
+    open(BLAS, "libblas3", folders).and_then(|_| open(LAPACK, "liblapack3", folders))
+}
+
+fn open(soname: &str, package: &str, folders: &[PathBuf]) -> Result<&'static Library> {
+    static OPENED: Mutex<Vec<(PathBuf, &'static Library)>> = Mutex::new(Vec::new());
+    let name = folders.iter().find_map(|folder| folder.join(soname).canonicalize().ok()).unwrap_or(soname.into());
+    if let Some(opened) = lock(&OPENED).iter().find(|opened| opened.0 == name) {
+        return Ok(opened.1);
+    }
+    // One that a host has loaded may be bound to the host's `xerbla_`, as NumPy's is, and that ends the process.
+    let is_hosts = own_library().is_some() && resident(&name).is_some();
+    let mut library = Library::system(&name, &[])
+        .map_err(|cause| error!("this needs {soname} (on Debian, the package {package}): {cause}"))?;
+    if is_hosts {
+        library = Library::open(&library.path(), Linking { private: Some(&|_| None), ..Linking::default() })?;
+    }
+    let library = &*Box::leak(Box::new(library));
+    lock(&OPENED).push((name, library));
+    Ok(library)
 }
 
 /// # Safety
@@ -30,21 +67,25 @@ unsafe fn function<F>(library: &Library, name: &str) -> Result<F> {
 }
 
 impl SystemBlas {
-    pub fn get() -> Result<&'static Self> {
+    /// The one that rsub's own functions use. The first call in the process looks for it in `folders`.
+    pub fn get(folders: impl FnOnce() -> Vec<PathBuf>) -> Result<&'static Self> {
         static SYSTEM_BLAS: OnceLock<SystemBlas> = OnceLock::new();
         if let Some(loaded) = SYSTEM_BLAS.get() {
             return Ok(loaded);
         }
-        let library = open("libblas.so.3", "libblas3")?;
+        let folders = folders();
+        let library = open(BLAS, "libblas3", &folders)?;
         // SAFETY: the fields have the standard signatures of these routines.
         let loaded = unsafe {
             Self {
-                dot: function(&library, "ddot_")?,
-                axpy: function(&library, "daxpy_")?,
-                norm: function(&library, "dnrm2_")?,
-                absolute_sum: function(&library, "dasum_")?,
-                rotation: function(&library, "drotg_")?,
+                dot: function(library, "ddot_")?,
+                axpy: function(library, "daxpy_")?,
+                norm: function(library, "dnrm2_")?,
+                absolute_sum: function(library, "dasum_")?,
+                rotation: function(library, "drotg_")?,
                 library,
+                folders,
+                lapack: OnceLock::new(),
             }
         };
         Ok(SYSTEM_BLAS.get_or_init(|| loaded))
@@ -84,19 +125,18 @@ impl Blas for SystemBlas {
 ///
 /// # Safety
 /// `words` must be what the routine expects.
-pub unsafe fn call_subroutine(name: &str, words: &[usize]) -> Result<()> {
+pub unsafe fn call_subroutine(blas: &SystemBlas, name: &str, words: &[usize]) -> Result<()> {
     /// The caller removes stack arguments, so a routine may be given more than it takes.
     #[repr(C)]
     #[derive(Clone, Copy)]
     struct OnStack([usize; 24]);
     type Subroutine = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, OnStack);
-    static SYSTEM_LAPACK: OnceLock<Library> = OnceLock::new();
 
-    let (name, blas) = (format!("{name}_"), &SystemBlas::get()?.library);
-    let library = match SYSTEM_LAPACK.get() {
-        _ if blas.symbol(&name).is_some() => blas,
+    let name = format!("{name}_");
+    let library = match blas.lapack.get() {
+        _ if blas.library.symbol(&name).is_some() => blas.library,
         Some(lapack) => lapack,
-        None => open("liblapack.so.3", "liblapack3").map(|opened| SYSTEM_LAPACK.get_or_init(|| opened))?,
+        None => lapack(&blas.folders).map(|opened| blas.lapack.get_or_init(|| opened))?,
     };
     let mut all = [0; 30];
     all[..words.len()].copy_from_slice(words);

@@ -1,24 +1,31 @@
 //! The system libraries that a package's library needs.
 
 use super::elf::{Image, Tables};
-use super::library::{Handle, address_in, load, resident};
+use super::handle::{Handle, address_in, load, path_of, resident};
+use super::{Library, Linking, Scope, blas};
 use crate::guard::{Error, Result};
+use crate::os::lock;
 use object::elf::{DT_NEEDED, DT_RPATH, DT_RUNPATH};
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// System libraries are never unloaded: OpenMP's and BLAS's threads would be left without their code.
 const FLAGS: i32 = libc::RTLD_LAZY | libc::RTLD_NODELETE;
 
-/// Some builds of GNU R bundle these, and their packages name them.
-const SUBSTITUTES: [(&str, &str); 2] = [("libRblas.so", "libblas.so.3"), ("libRlapack.so", "liblapack.so.3")];
-
 /// Packages use these without linking to them, because GNU R's library brings them in. By the names they provide.
-const IMPLIED: [(&str, &str); 10] = [
+const IMPLIED: [(&str, &str); 15] = [
     ("libiconv", "libiconv.so.2"),
+    ("libdeflate_", "libdeflate.so.0"),
+    ("ZSTD_", "libzstd.so.1"),
     ("lzma_", "liblzma.so.5"),
     ("BZ2_", "libbz2.so.1.0"),
     ("inflate", "libz.so.1"),
     ("deflate", "libz.so.1"),
+    ("compress", "libz.so.1"),
+    ("uncompress", "libz.so.1"),
+    ("adler32", "libz.so.1"),
     ("crc32", "libz.so.1"),
     ("gz", "libz.so.1"),
     ("pcre2_", "libpcre2-8.so.0"),
@@ -26,49 +33,64 @@ const IMPLIED: [(&str, &str); 10] = [
     ("omp_", "libgomp.so.1"),
 ];
 
+/// The functions of libgfortran that use its table of units or its random stream.
+const FORTRAN_STATE: [&str; 4] = ["_gfortran_st_", "_gfortran_rand", "_gfortran_srand", "_gfortran_irand"];
+
+#[derive(Default)]
 pub struct Dependencies<'a> {
-    /// Those that the dynamic loader will connect to the library by itself.
+    /// The library's run path.
+    pub(super) folders: Vec<PathBuf>,
     linked: Vec<Handle>,
-    /// Those that it would not find under the name that the library uses.
-    detached: Vec<(&'a str, Handle)>,
+    /// Those that a copy must ask for by path, since the loader does not know them by the name that it uses.
+    pub(super) renamed: Vec<(&'a str, PathBuf)>,
+    /// Whether the original file would be given the wrong one of those, or none.
+    pub(super) need_a_copy: bool,
+    /// The runtime's own libgfortran, if the library uses it.
+    pub(super) fortran: Option<Arc<Library>>,
     failures: Vec<(&'a str, Error)>,
 }
 
 impl<'a> Dependencies<'a> {
     /// Loads what the library at `path` depends on. A copy of it could not follow `$ORIGIN` by itself.
-    pub fn load(path: &Path, tables: &Tables<'a>) -> Self {
-        let folders = search_path(path, tables);
-        let mut found = Self { linked: Vec::new(), detached: Vec::new(), failures: Vec::new() };
+    pub fn load(path: &Path, tables: &Tables<'a>, scope: Option<&Arc<Scope>>) -> Self {
+        let run_path = tables.texts(DT_RUNPATH).chain(tables.texts(DT_RPATH)).flat_map(|list| list.split(':'));
+        let folders = run_path.map(|folder| expand_origin(folder.as_bytes(), path)).collect();
+        let mut found = Self { folders, ..Self::default() };
         for name in tables.texts(DT_NEEDED) {
-            if let Err(failure) = found.add(name, &folders) {
+            if let Err(failure) = found.add(name, &expand_origin(name.as_bytes(), path), tables, scope) {
                 found.failures.push((name, failure));
             }
         }
         found
     }
 
-    fn add(&mut self, name: &'a str, folders: &[PathBuf]) -> Result<()> {
-        if let Some((_, substitute)) = SUBSTITUTES.iter().find(|(bundled, _)| *bundled == name) {
-            self.detached.push((name, system(substitute)?));
-        } else if let Some(file) = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file())
-            && resident(name.as_ref()).is_none()
-        {
-            let handle = load(&file, FLAGS)?;
-            match resident(name.as_ref()) {
-                Some(_) => self.linked.push(handle),
-                None => self.detached.push((name, handle)),
-            }
+    fn add(&mut self, name: &'a str, file: &Path, tables: &Tables, scope: Option<&Arc<Scope>>) -> Result<()> {
+        let has_state = || tables.imports().any(|used| FORTRAN_STATE.iter().any(|start| used.name.starts_with(start)));
+        let shared = scope.filter(|scope| !scope.process.owns_process());
+        let chosen = if let Some(scope) = shared.filter(|_| name.starts_with("libgfortran") && has_state()) {
+            Some(self.fortran.insert(own_fortran(scope, &find(file, &self.folders)?)?).path())
+        } else if let Some(library) = blas::named(name, &self.folders) {
+            Some(library?.path())
         } else {
-            self.linked.push(system(name)?);
+            scope.and_then(|scope| scope.copy_of(file)).filter(|_| !name.starts_with("libgfortran"))
+        };
+        let handle = chosen.map_or_else(|| find(file, &self.folders), |path| load(&path, libc::RTLD_LAZY))?;
+        let is_it = |other: Handle| path_of(&other) == path_of(&handle);
+        let known = resident(name.as_ref()).map(is_it);
+        if known != Some(true) {
+            let by_run_path = || self.folders.iter().find_map(|folder| resident(&folder.join(name)));
+            self.need_a_copy |= known.is_some() || !by_run_path().is_some_and(is_it);
+            self.renamed.push((name, path_of(&handle)));
         }
+        self.linked.push(handle);
         Ok(())
     }
 
     /// Whether the process and the system have everything that the library at `path` imports.
-    pub fn satisfy(path: &Path) -> bool {
+    pub fn satisfy(path: &Path, scope: &Arc<Scope>) -> bool {
         let Ok(image) = super::prepare_process().and_then(|()| Image::open(path)) else { return false };
         image.tables().is_ok_and(|tables| {
-            let found = Dependencies::load(path, &tables);
+            let found = Dependencies::load(path, &tables, Some(scope));
             found.failures.is_empty() && !tables.imports().any(|symbol| found.miss(symbol.name))
         })
     }
@@ -93,27 +115,53 @@ impl<'a> Dependencies<'a> {
             || self.linked.iter().any(|handle| address_in(handle, symbol).is_some())
     }
 
-    /// The address of a symbol that the dynamic loader would not find.
+    /// The address of a symbol that GNU R's own dependencies would have provided.
     pub fn find_elsewhere(&self, symbol: &str) -> Option<usize> {
-        self.detached.iter().find_map(|(_, handle)| address_in(handle, symbol)).or_else(|| {
-            let by_prefix = IMPLIED.iter().find(|(prefix, _)| symbol.starts_with(prefix)).map(|(_, name)| *name);
-            let name = by_prefix.or(symbol.ends_with('_').then_some("libblas.so.3"))?;
-            address_in(&system(name).ok()?, symbol)
-        })
-    }
-
-    pub fn detached_names(&self) -> Vec<&'a str> {
-        self.detached.iter().map(|(name, _)| *name).collect()
+        let from = |name: &str| address_in(&find(name.as_ref(), &self.folders).ok()?, symbol);
+        if let Some((_, name)) = IMPLIED.iter().find(|(prefix, _)| symbol.starts_with(prefix)) {
+            return from(name);
+        }
+        match symbol.rsplit_once('_')? {
+            (_, "") => blas::named(blas::BLAS, &self.folders)?.ok()?.symbol(symbol),
+            // ICU ends each name with the number in its soname.
+            (stem, version) if stem.starts_with('u') && version.parse::<u8>().is_ok() => {
+                from(&format!("libicui18n.so.{version}"))
+            }
+            _ => None,
+        }
     }
 }
 
-pub fn system(name: &str) -> Result<Handle> {
-    load(name.as_ref(), FLAGS)
-        .map_err(|cause| error!("the system library {name} is needed, but cannot be loaded: {cause}"))
+/// The library that the loader would choose for a name, with `folders` as the run path.
+pub(super) fn find(name: &Path, folders: &[PathBuf]) -> Result<Handle> {
+    let file = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file());
+    let Some(file) = file.filter(|_| resident(name).is_none()) else {
+        let failed = |cause| error!("the system library {} is needed, but cannot be loaded: {cause}", name.display());
+        return load(name, FLAGS).map_err(failed);
+    };
+    load(&file, FLAGS).or_else(|_| {
+        // It may count on the run path of the library that needs it.
+        for needed in Image::open(&file)?.tables()?.texts(DT_NEEDED) {
+            let beside = folders.iter().map(|folder| folder.join(needed)).find(|file| file.is_file());
+            beside.filter(|_| resident(needed.as_ref()).is_none()).map(|file| load(&file, FLAGS)).transpose()?;
+        }
+        load(&file, FLAGS)
+    })
 }
 
-fn search_path(library: &Path, tables: &Tables) -> Vec<PathBuf> {
-    let origin = library.parent().unwrap_or(Path::new(".")).to_string_lossy();
-    let folders = tables.texts(DT_RUNPATH).chain(tables.texts(DT_RPATH)).flat_map(|list| list.split(':'));
-    folders.map(|folder| folder.replace("${ORIGIN}", "$ORIGIN").replace("$ORIGIN", &origin).into()).collect()
+fn own_fortran(scope: &Arc<Scope>, system: &Handle) -> Result<Arc<Library>> {
+    if let Some(own) = lock(&scope.fortran).upgrade() {
+        return Ok(own);
+    }
+    let linking = Linking { private: Some(&|_| None), own_functions_first: true, scope: Some(scope), ..Linking::default() };
+    let own = Arc::new(Library::open(&path_of(system), linking)?);
+    *lock(&scope.fortran) = Arc::downgrade(&own);
+    Ok(own)
+}
+
+/// A name from the dynamic section of `library`, with its folder in place of `$ORIGIN`.
+pub(super) fn expand_origin(name: &[u8], library: &Path) -> PathBuf {
+    let origin = library.parent().unwrap_or(Path::new(".")).as_os_str().as_bytes();
+    let rest = name.strip_prefix(b"$ORIGIN").or(name.strip_prefix(b"${ORIGIN}"));
+    OsString::from_vec(rest.map_or(name.to_vec(), |rest| [origin, rest].concat())).into()
 }

@@ -43,6 +43,8 @@ pub struct Tag<'a> {
 pub struct Tables<'a> {
     pub symbols: Vec<Symbol<'a>>,
     pub tags: Vec<Tag<'a>>,
+    /// Each library that it needs versions of, with where in the file the reference to that name is.
+    pub versioned: Vec<(&'a str, u64)>,
 }
 
 /// A variable that stays writable once its library is loaded.
@@ -107,6 +109,12 @@ impl Image {
         Ok(Self { path: path.to_owned(), file, bytes })
     }
 
+    /// The table of segments, and where it is in the file.
+    pub fn segments(&self) -> Result<(&[elf::ProgramHeader64<NativeEndian>], u64)> {
+        let header = Header::parse(&*self.bytes).map_err(damaged)?;
+        Ok((header.program_headers(NATIVE, &*self.bytes).map_err(damaged)?, header.e_phoff(NATIVE)))
+    }
+
     fn sections(&self) -> Result<SectionTable<'_, Header>> {
         Header::parse(&*self.bytes).and_then(|header| header.sections(NATIVE, &*self.bytes)).map_err(damaged)
     }
@@ -131,7 +139,13 @@ impl Image {
             text: if entry.is_string(NATIVE) { text(entry.string(NATIVE, table.strings())) } else { "" },
             offset: offset_of(std::ptr::from_ref(entry).cast()),
         });
-        let mut tables = Tables { symbols: symbols.collect(), tags: tags.collect() };
+        let mut tables = Tables { symbols: symbols.collect(), tags: tags.collect(), versioned: Vec::new() };
+        if let Some((mut needs, _)) = sections.gnu_verneed(NATIVE, bytes).map_err(damaged)? {
+            while let Some((need, _)) = needs.next().map_err(damaged)? {
+                let name = text(need.file(NATIVE, table.strings()));
+                tables.versioned.push((name, offset_of(std::ptr::from_ref(&need.vn_file).cast())));
+            }
+        }
         // An import has no type unless the library was linked to its provider. A slot in the PLT shows a function.
         let calls = tables.value(elf::DT_JMPREL);
         for section in sections.iter().filter(|section| Some(section.sh_addr(NATIVE)) == calls) {

@@ -3,17 +3,21 @@
 pub mod blas;
 mod dependencies;
 pub mod elf;
+mod handle;
 mod library;
 mod memory_file;
 mod private_copy;
+mod redirect;
 mod registry;
 pub mod rmath;
 mod routines;
+mod scope;
 mod stand_in;
-mod traps;
+mod stubs;
 
 pub use dependencies::Dependencies;
 pub use library::{Library, Linking};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine};
+pub use scope::Scope;
 pub use stand_in::{bypass_stand_in, prepare_process};

@@ -1,26 +1,98 @@
 //! A copy of a library in memory, with its dynamic tables edited before the loader sees them.
 
-use super::elf::{Image, Symbol, Tag};
-use super::memory_file;
+use super::elf::{Image, Symbol, Tables};
+use super::{Linking, memory_file};
 use crate::guard::Result;
 use object::NativeEndian;
 use object::elf::{self, Sym64};
 use std::fs::File;
 use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+
+const NATIVE: NativeEndian = NativeEndian {};
+const PAGE: u64 = 4096;
 
 pub struct PrivateCopy {
+    /// The name to load it by.
+    pub path: PathBuf,
     file: File,
     bytes: memmap2::MmapMut,
 }
 
 impl PrivateCopy {
-    pub fn of(image: &Image) -> Result<Self> {
+    /// A copy that asks for each of the libraries in `renamed` by its path.
+    pub fn of(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
         let mut file = memory_file::create(&image.path.to_string_lossy())?;
         let mapped = io::copy(&mut &image.file, &mut file).and_then(|_| {
             // SAFETY: nothing else can reach this file yet.
             unsafe { memmap2::MmapMut::map_mut(&file) }
         });
-        Ok(Self { bytes: mapped.map_err(|cause| error!("cannot copy it to memory: {cause}"))?, file })
+        let bytes = mapped.map_err(|cause| error!("cannot copy it to memory: {cause}"))?;
+        let mut copy = Self { path: memory_file::path(&file)?, bytes, file };
+        if !renamed.is_empty() {
+            copy.rename_needed(image, tables, renamed)?;
+        }
+        Ok(copy)
+    }
+
+    /// The loader takes a name to be at any offset from the string table, so new ones go in a segment after it.
+    fn rename_needed(&mut self, image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<()> {
+        let names: Vec<_> = renamed.iter().map(|(_, path)| [path.as_os_str().as_bytes(), b"\0"].concat()).collect();
+        let mut offset = self.add_segment(image, &names.concat())? - tables.value(elf::DT_STRTAB).unwrap_or(0);
+        for ((old, _), new) in renamed.iter().zip(&names) {
+            for tag in tables.tags.iter().filter(|tag| tag.kind == elf::DT_NEEDED && tag.text == *old) {
+                self.write(tag.offset + size_of::<u64>() as u64, &offset.to_ne_bytes());
+            }
+            for (_, reference) in tables.versioned.iter().filter(|(name, _)| name == old) {
+                self.write(*reference, &(offset as u32).to_ne_bytes());
+            }
+            offset += new.len() as u64;
+        }
+        Ok(())
+    }
+
+    /// Maps `contents` after everything else, in the place of a segment that the loader can do without.
+    /// Gives its address in the library.
+    fn add_segment(&mut self, image: &Image, contents: &[u8]) -> Result<u64> {
+        let (segments, table) = image.segments()?;
+        let mut segments = segments.to_vec();
+        let ends = segments.iter().map(|segment| segment.p_vaddr.get(NATIVE) + segment.p_memsz.get(NATIVE));
+        let address = ends.max().unwrap_or(0).next_multiple_of(PAGE);
+        let position = |kind| segments.iter().position(|segment| segment.p_type.get(NATIVE) == kind);
+        let spare = position(elf::PT_NOTE).or(position(elf::PT_GNU_RELRO));
+        let spare = spare.ok_or_else(|| error!("it has no spare segment for the paths of its libraries"))?;
+        let (offset, size) = ((self.bytes.len() as u64).next_multiple_of(PAGE), contents.len() as u64);
+        self.file.write_all_at(contents, offset).map_err(|cause| error!("cannot copy it to memory: {cause}"))?;
+        let (word, long) = (|value| object::U32::new(NATIVE, value), |value| object::U64::new(NATIVE, value));
+        segments.remove(spare);
+        segments.push(elf::ProgramHeader64 {
+            p_type: word(elf::PT_LOAD),
+            p_flags: word(elf::PF_R),
+            p_offset: long(offset),
+            p_vaddr: long(address),
+            p_paddr: long(address),
+            p_filesz: long(size),
+            p_memsz: long(size),
+            p_align: long(PAGE),
+        });
+        self.write(table, object::bytes_of_slice(&segments));
+        Ok(address)
+    }
+
+    /// Keeps the loader from mixing the copy up with the original, or with another copy.
+    pub fn isolate(&mut self, tables: &Tables, linking: Linking) {
+        for symbol in tables.symbols.iter().filter(|symbol| symbol.is_defined()) {
+            if symbol.entry.st_bind() == elf::STB_GNU_UNIQUE {
+                self.unshare(symbol);
+            } else if linking.own_functions_first && symbol.is_function() {
+                self.keep_own(symbol);
+            }
+        }
+        if !linking.global {
+            self.drop_tags(tables, elf::DT_SONAME);
+        }
     }
 
     /// Makes every use of `symbol` mean `address`. The loader takes a hidden, absolute symbol at its word.
@@ -28,24 +100,26 @@ impl PrivateCopy {
         self.edit(symbol, |entry| {
             entry.set_st_info(elf::STB_LOCAL, elf::STT_NOTYPE);
             entry.st_other = elf::STV_HIDDEN;
-            entry.st_shndx.set(NativeEndian {}, elf::SHN_ABS);
-            entry.st_value.set(NativeEndian {}, address as u64);
+            entry.st_shndx.set(NATIVE, elf::SHN_ABS);
+            entry.st_value.set(NATIVE, address as u64);
         });
     }
 
     /// The loader would keep one instance of a unique symbol (a C++ static) for the whole process.
-    pub fn unshare(&mut self, symbol: &Symbol) {
+    fn unshare(&mut self, symbol: &Symbol) {
         self.edit(symbol, |entry| entry.set_st_info(elf::STB_WEAK, entry.st_type()));
     }
 
     /// Makes the library's own uses of `symbol` reach its own definition, whatever else has that name.
-    pub fn keep_own(&mut self, symbol: &Symbol) {
+    fn keep_own(&mut self, symbol: &Symbol) {
         self.edit(symbol, |entry| entry.st_other = elf::STV_PROTECTED);
     }
 
-    /// Turns an entry of the dynamic section into one that means nothing in a library.
-    pub fn drop_tag(&mut self, tag: &Tag) {
-        self.write(tag.offset, &u64::from(elf::DT_DEBUG).to_ne_bytes());
+    /// Turns entries of the dynamic section into ones that mean nothing in a library.
+    pub fn drop_tags(&mut self, tables: &Tables, kind: u32) {
+        for tag in tables.tags.iter().filter(|tag| tag.kind == kind) {
+            self.write(tag.offset, &u64::from(elf::DT_DEBUG).to_ne_bytes());
+        }
     }
 
     pub fn finish(self) -> File {

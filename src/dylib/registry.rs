@@ -1,12 +1,14 @@
 //! The libraries that one runtime has loaded, and the C functions that they offer each other.
 
-use super::{Dll, Interface, Routine};
+use super::{Dll, Interface, Routine, Scope};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Registry {
+    pub scope: Arc<Scope>,
     loaded: RefCell<Vec<Rc<Dll>>>,
     /// C code and R objects may still point to these.
     unloaded: RefCell<Vec<Rc<Dll>>>,

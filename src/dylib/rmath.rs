@@ -59,7 +59,8 @@ impl Rmath {
         ];
         let replacement =
             |name: &str| fixed.iter().chain(generators).find(|bound| bound.0 == name).map(|bound| bound.1.addr());
-        let system = Library::system("libRmath.so.1").map_err(|cause| {
+        let bundled = super::stand_in::own_folder();
+        let system = Library::system("libRmath.so.1".as_ref(), bundled.as_slice()).map_err(|cause| {
             error!("this needs the standalone Rmath library (on Debian, the package r-mathlib): {cause}")
         })?;
         let linking = Linking { private: Some(&replacement), own_functions_first: true, ..Linking::default() };

@@ -1,12 +1,13 @@
 //! Makes the process a place where libraries that were linked to `libR.so` can load.
 
-use super::library::{address_in, load, resident};
+use super::handle::{address_in, load, resident};
 use super::memory_file;
 use crate::guard::Result;
 use std::ffi::{CStr, OsStr, c_void};
 use std::io::Write;
 use std::mem::{MaybeUninit, forget};
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -34,26 +35,34 @@ fn prepare() -> Result<()> {
     if resident("libR.so".as_ref()).is_some() {
         bail!("GNU R's libR.so is already loaded in this process, and rsub cannot run beside it");
     }
-    promote_self();
+    // A host such as Python opens librsub.so with `RTLD_LOCAL`, which would hide the API from packages.
+    let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_GLOBAL;
+    forget(own_library().map(|library| load(&library, flags)).transpose()?);
     let mut file = memory_file::create("rsub-stand-in")?;
     file.write_all(STAND_IN).map_err(|cause| error!("cannot write the stand-in for libR.so: {cause}"))?;
-    let handle = load(&memory_file::path(&file), libc::RTLD_LAZY | libc::RTLD_GLOBAL)?;
+    let handle = load(&memory_file::path(&file)?, libc::RTLD_LAZY | libc::RTLD_GLOBAL)?;
     // Both last as long as the process.
     forget((handle, file));
     Ok(())
 }
 
-/// A host such as Python opens librsub.so with `RTLD_LOCAL`, which would hide the API from packages.
-fn promote_self() {
+/// The file of librsub.so, unless rsub is part of the executable.
+pub(super) fn own_library() -> Option<PathBuf> {
     let mut about = MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: on success `dladdr` fills `about`, with a name that lives as long as this code does.
-    let name = unsafe {
-        if libc::dladdr(promote_self as *const c_void, about.as_mut_ptr()) == 0 {
-            return;
-        }
-        CStr::from_ptr(about.assume_init().dli_fname)
-    };
-    // This fails for an executable, whose exports are global already.
-    let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_GLOBAL;
-    let _ = load(OsStr::from_bytes(name.to_bytes()).as_ref(), flags).map(forget);
+    // SAFETY: on success `dladdr` fills `about`, with a name that lives as long as this code does. The kernel gives
+    // the address of the executable's program headers, which follow the start of its file.
+    unsafe {
+        (libc::dladdr(own_library as *const c_void, about.as_mut_ptr()) != 0).then_some(())?;
+        let (own, headers) = (about.assume_init(), libc::getauxval(libc::AT_PHDR) as *const c_void);
+        let is_executable = libc::dladdr(headers, about.as_mut_ptr()) != 0 && about.assume_init().dli_fbase == own.dli_fbase;
+        (!is_executable).then(|| OsStr::from_bytes(CStr::from_ptr(own.dli_fname).to_bytes()).into())
+    }
+}
+
+/// The folder in which rsub keeps the libraries that travel with it: `lib/rsub` under its prefix.
+pub(super) fn own_folder() -> Option<PathBuf> {
+    match own_library() {
+        Some(library) => Some(library.canonicalize().ok()?.with_file_name("rsub")),
+        None => Some(std::env::current_exe().ok()?.parent()?.with_file_name("lib/rsub")),
+    }
 }

@@ -1,11 +1,9 @@
-//! What hosts use: sessions, the safe Rust API over them, and the work behind the `rsub` command.
+//! What hosts use: sessions, and the safe Rust API over them.
 
 pub mod api;
-pub mod command;
 mod error;
 pub mod objects;
 pub mod packages;
-mod script;
 pub mod session;
 pub mod variables;
 

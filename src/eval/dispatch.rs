@@ -39,7 +39,10 @@ impl Runtime {
         }
         // Registered methods come after the caller's own namespace, and before the search path.
         let top = self.top_env(env, Sexp::NIL);
-        let local = env.ancestors().take_while(|&env| env != top).chain([top, self.s3_table]);
+        // A generic's own table has `NULL` for the methods of another generic of its name.
+        let is_masked = !env.attr(Known::OwnMethods).is_nil() && self.binding(env, symbol).is_some();
+        let registered = (!is_masked).then_some(self.s3_table);
+        let local = env.ancestors().take_while(|&env| env != top).chain([top]).chain(registered);
         for env in local.chain(top.parent().ancestors()).chain([self.base_env]) {
             if let Some(method) = self.get_local(env, symbol)?.filter(|method| method.ty().is_function()) {
                 return Ok(Some((symbol, method)));
@@ -153,6 +156,7 @@ impl Runtime {
             };
             locals.extend(env.frame().tagged().filter(is_local).filter(|variable| !is_dispatch_variable(variable.tag)));
         }
+        locals.extend((from != frame.caller).then(|| Tagged::new(self.symbol(".GenericDefEnv"), from)));
         let value = self.call_method(generic, method, &locals, frame.call, &frame.args, frame.caller)?;
         Ok(self.jump(Jump { landing: Landing::Return, target: env, value }))
     }
@@ -256,5 +260,5 @@ impl Runtime {
 }
 
 fn is_dispatch_variable(name: Sexp) -> bool {
-    matches!(name.name(), ".Generic" | ".Class" | ".Method" | ".Group" | ".S4_later")
+    matches!(name.name(), ".Generic" | ".Class" | ".Method" | ".Group" | ".GenericDefEnv" | ".S4_later")
 }

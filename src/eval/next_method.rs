@@ -19,9 +19,11 @@ impl Runtime {
         let own_code =
             self.base_binding(self.symbol(&generic)).map(|binding| binding.stored()).filter(|f| f.ty().is_function());
         let builtin = own_code.and_then(Builtin::of);
-        let mut method = self.select_method(&generic, builtin.and_then(|builtin| builtin.group), classes, env)?;
+        let own_table = self.stored(env, ".GenericDefEnv").and_then(Sexp::as_environment);
+        let from = own_table.unwrap_or(env);
+        let mut method = self.select_method(&generic, builtin.and_then(|builtin| builtin.group), classes, from)?;
         if method.is_none() {
-            method = self.default_method(&generic, env)?;
+            method = self.default_method(&generic, from)?;
         }
         let own_code = own_code.filter(|_| builtin.is_some());
         let own_method =
@@ -42,7 +44,9 @@ impl Runtime {
         let rename = |&name: &Sexp| if name.is_empty() { name } else { method.symbol.printname() };
         let dot_method = self.stored(env, Known::Method).map(|names| self.strings_of(names.elts().iter().map(rename)));
         let dot_method = dot_method.map(|names| Tagged::new(self.sym(Known::Method), names));
-        self.call_method(&generic, method, dot_method.as_slice(), call, &args, frame.caller)
+        let own_table = own_table.map(|table| Tagged::new(self.symbol(".GenericDefEnv"), table));
+        let variables: TaggedList = dot_method.into_iter().chain(own_table).collect();
+        self.call_method(&generic, method, &variables, call, &args, frame.caller)
     }
 
     /// The generic and the remaining classes for a method that was called by its full name.

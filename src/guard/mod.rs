@@ -6,8 +6,10 @@
 
 #[macro_use]
 mod error;
+mod exceptions;
 
 pub use error::{Error, Result, contain};
+pub use exceptions::catching;
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};

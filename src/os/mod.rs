@@ -3,3 +3,15 @@
 pub mod fifo;
 pub mod iconv;
 pub mod minrx;
+
+mod fork;
+mod output;
+mod view;
+mod waiting;
+mod zones;
+
+pub use fork::Child;
+pub use output::finish_output;
+pub use view::{ProcessView, Tenure, lock, separate_working_folder};
+pub use waiting::readable;
+pub use zones::find_zone;

@@ -3,7 +3,9 @@
 use super::Directives;
 use super::description::Description;
 use crate::eval::Runtime;
+use crate::dylib::blas::SystemBlas;
 use crate::guard::Result;
+use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,9 +32,34 @@ struct Catalogue {
 pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
     let known = rt.state::<Catalogue>().folders.borrow().clone();
     known.unwrap_or_else(|| {
-        let variables = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(|name| std::env::var_os(name).unwrap_or_default());
-        set_library_folders(rt, variables.iter().flat_map(std::env::split_paths))
+        let listed = |name| std::env::split_paths(&rt.process().variable(name).unwrap_or_default()).collect::<Vec<_>>();
+        let [first, mut user, site] = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(listed);
+        let home = rt.process().variable("HOME").map(PathBuf::from);
+        // Its name has the release of R, which the packages in the other folders decide.
+        if let Some(home) = home.filter(|home| user.iter().all(|folder| folder == "") && home.join("R").is_dir()) {
+            set_library_folders(rt, first.iter().chain(&site).cloned());
+            user = super::find_release(rt).iter().flat_map(|&release| user_folders(&home, release)).collect();
+        }
+        set_library_folders(rt, [first, user, site].into_iter().flatten())
     })
+}
+
+/// Where `install.packages` puts a user's packages, under the names that builds of GNU R have for this platform.
+fn user_folders(home: &Path, release: Release) -> [PathBuf; 3] {
+    ["pc", "conda", "redhat"]
+        .map(|vendor| home.join(format!("R/x86_64-{vendor}-linux-gnu-library/{}.{}", release.major, release.minor)))
+}
+
+/// A folder such as `lib` in each prefix that packages come from, other than the system's.
+pub fn prefix_folders(rt: &Runtime, name: &str) -> Vec<PathBuf> {
+    let libraries = library_folders(rt);
+    let own = libraries.iter().filter(|folder| folder.ends_with("lib/R/library") && !folder.starts_with("/usr/lib"));
+    own.filter_map(|folder| Some(folder.ancestors().nth(3)?.join(name))).collect()
+}
+
+/// The BLAS that goes with the packages.
+pub fn blas(rt: &Runtime) -> Result<&'static SystemBlas> {
+    SystemBlas::get(|| prefix_folders(rt, "lib"))
 }
 
 /// Searches those of `first` that exist, and then the system's folders.
@@ -50,12 +77,10 @@ pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -
 pub struct Installed {
     pub name: String,
     pub folder: PathBuf,
-    pub(super) description: Description,
+    pub description: Description,
     directives: OnceCell<Directives>,
     /// Set once its S3 methods have been registered as promises.
     pub(super) is_announced: std::cell::Cell<bool>,
-    /// Methods of its own generics whose names other generics' methods have taken, each with its generic.
-    pub(super) methods_apart: RefCell<Vec<(crate::heap::Sexp, super::directives::Alias)>>,
 }
 
 impl Installed {
@@ -86,11 +111,11 @@ impl Installed {
         catalogue.packages.borrow().values().find(|package| package.is_announced.get() && is_wanted(package)).cloned()
     }
 
-    /// Whether directives that have been read export this S4 class.
-    pub(super) fn exports_class(&self, class: &str) -> bool {
+    /// Whether directives that have been read export this S4 class, or have a pattern that only loading can match.
+    pub(super) fn exports_class(&self, class: &str, is_loaded: bool) -> bool {
         self.directives
             .get()
-            .is_some_and(|directives| directives.export_classes.iter().any(|name| name.name() == class))
+            .is_some_and(|directives| !directives.export_class_patterns.is_empty() && !is_loaded || directives.export_classes.iter().any(|name| name.name() == class))
     }
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
@@ -109,7 +134,6 @@ impl Installed {
             description,
             directives: OnceCell::new(),
             is_announced: false.into(),
-            methods_apart: RefCell::default(),
         });
         catalogue.packages.borrow_mut().insert(folder.to_owned(), package.clone());
         Ok(package)

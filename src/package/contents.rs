@@ -4,28 +4,13 @@ use super::lazy_load::{has_database, lazy_load};
 use super::{Installed, RuntimeHooks};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Known, Sexp};
 use std::path::Path;
 
-/// How the errors about something that rsub lacks read.
-const LACKING: [&str; 3] = ["could not find function", "not supported by rsub", "not provided by rsub"];
-
-/// Runs `body`. If that needs something that rsub lacks, it warns instead of failing, so the routines stay callable.
-/// `gaps` has the causes so far, which are each told once. After the first, any error may be its consequence.
-fn tolerating(
-    rt: &Runtime,
-    gaps: &mut Vec<String>,
-    what: impl Fn() -> String,
-    body: impl FnOnce() -> Result<Sexp>,
-) -> Result<()> {
+/// Runs one step of loading. An error in it fails the load, with a message that says which step it was.
+fn step(rt: &Runtime, what: impl Fn() -> String, body: impl FnOnce() -> Result<Sexp>) -> Result<()> {
     let Err(condition) = rt.catching_errors(body)? else { return Ok(()) };
     let message = rt.message_of(condition).to_string();
-    // A package that only prepares to draw loses nothing until it does.
-    if gaps.contains(&message) || message.starts_with("graphics are not supported") {
-        return Ok(());
-    } else if !gaps.is_empty() || LACKING.iter().any(|phrase| message.contains(phrase)) {
-        return rt.warning(&format!("{} did not finish: {}", what(), gaps.push_mut(message)), Sexp::NIL);
-    }
     let call = rt.call_text(condition.member("call")).unwrap_or_else(|| "NULL".into());
     bail!("{} failed, details:\n  call: {call}\n  error: {message}", what())
 }
@@ -46,11 +31,10 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<(
             rt.bind(namespace, Known::S3Table, rt.promise(choice, rt.base_namespace))?;
         }
     } else if code.is_file() {
-        let gaps = &mut Vec::new();
         for expression in
             crate::syntax::parse_file(rt, &package.description.read_text(&code)?, &code.to_string_lossy())?
         {
-            tolerating(rt, gaps, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
+            step(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
         }
     }
     let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
@@ -98,9 +82,7 @@ pub fn run_load_actions(rt: &Runtime, package: &Installed, namespace: Sexp) -> R
     let Some(names) = rt.get_local(namespace, ".__A__")? else { return Ok(()) };
     for name in names.elts() {
         let Some(action) = rt.get_local(namespace, &*format!(".__A__{}", name.text()))? else { continue };
-        tolerating(
-            rt,
-            &mut Vec::new(),
+        step(rt,
             || format!("a load action of '{}'", package.name),
             || rt.call(action, [namespace], rt.global_env),
         )?;
@@ -110,12 +92,10 @@ pub fn run_load_actions(rt: &Runtime, package: &Installed, namespace: Sexp) -> R
 
 /// Runs `.onLoad` or `.onAttach`, if the package has it.
 pub fn run_hook(rt: &Runtime, package: &Installed, namespace: Sexp, name: &str) -> Result<()> {
-    let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty() == Type::Closure) else { return Ok(()) };
+    let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty().is_function()) else { return Ok(()) };
     let library = package.folder.parent().unwrap_or(&package.folder).to_string_lossy();
     let arguments = [rt.string(&library), rt.string(&package.name)];
-    tolerating(
-        rt,
-        &mut Vec::new(),
+    step(rt,
         || format!("{name} of '{}'", package.name),
         || rt.call(hook, arguments, rt.global_env),
     )

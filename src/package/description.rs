@@ -1,6 +1,8 @@
 //! `DESCRIPTION` files, and the text of a package's other files.
 
+use super::Requirement;
 use crate::guard::Result;
+use crate::serial::{control_fields, decode_text};
 use std::path::Path;
 
 pub struct Description {
@@ -13,43 +15,40 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 impl Description {
     pub fn read(folder: &Path) -> Result<Self> {
-        let bytes = read_bytes(&folder.join("DESCRIPTION"))?;
+        let path = folder.join("DESCRIPTION");
+        let bytes = read_bytes(&path)?;
         // The name of the encoding is ASCII, so it reads the same in any.
-        Ok(Self::parse(&Self::parse(&String::from_utf8_lossy(&bytes)).decode(&bytes)))
+        let rough = Self::parse(&String::from_utf8_lossy(&bytes), &path)?;
+        Self::parse(&rough.decode(&bytes, &path)?, &path)
     }
 
-    fn parse(text: &str) -> Self {
-        let mut fields: Vec<(String, String)> = Vec::new();
-        for line in text.trim_start_matches('\u{FEFF}').lines() {
-            match (line.split_once(':').filter(|_| !line.starts_with([' ', '\t'])), fields.last_mut()) {
-                (Some((name, value)), _) => fields.push((name.to_owned(), value.trim().to_owned())),
-                (None, Some((_, value))) => *value = format!("{value} {}", line.trim()),
-                (None, None) => {}
-            }
-        }
-        Self { fields }
+    fn parse(text: &str, path: &Path) -> Result<Self> {
+        let lines = text.trim_start_matches('\u{FEFF}').lines().map(str::as_bytes);
+        let fields = control_fields(lines).map_err(|cause| error!("{}: {cause}", path.display()))?;
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\n', " ");
+        Ok(Self { fields: fields.iter().map(|field| (text(field.tag), text(&field.value(false)))).collect() })
     }
 
-    fn decode(&self, bytes: &[u8]) -> String {
+    fn decode(&self, bytes: &[u8], path: &Path) -> Result<String> {
         // A byte-order mark outranks what the package declares.
-        if let Some(marked) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
-            return String::from_utf8_lossy(marked).into_owned();
-        }
-        match self.field("Encoding").map(str::to_lowercase).as_deref() {
-            Some("latin1" | "latin-1" | "iso-8859-1" | "iso8859-1") => {
-                bytes.iter().map(|&byte| char::from(byte)).collect()
-            }
-            _ => String::from_utf8_lossy(bytes).into_owned(),
-        }
+        let encoding = self.field("Encoding").filter(|_| !bytes.starts_with("\u{FEFF}".as_bytes()));
+        decode_text(bytes, encoding, "name the encoding in the field Encoding of DESCRIPTION")
+            .map_err(|cause| error!("{}: {cause}", path.display()))
     }
 
     /// A file of the package, in the encoding that it declares.
     pub fn read_text(&self, path: &Path) -> Result<String> {
-        Ok(self.decode(&read_bytes(path)?))
+        self.decode(&read_bytes(path)?, path)
     }
 
     pub fn field(&self, name: &str) -> Option<&str> {
         self.fields.iter().find(|field| field.0 == name).map(|field| field.1.trim())
+    }
+
+    /// The conditions that a field such as `Imports` puts on packages' versions.
+    pub(super) fn requirements(&self, name: &str) -> impl Iterator<Item = (&str, Requirement<'_>)> {
+        let entries = self.field(name).unwrap_or_default().split(',').filter_map(|entry| entry.split_once('('));
+        entries.map(|(name, rest)| (name.trim(), Requirement::parse(rest.trim_end().trim_end_matches(')'))))
     }
 
     /// The packages that a field such as `Depends` lists, without their versions.

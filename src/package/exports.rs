@@ -30,6 +30,7 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
     if directives.export_patterns.is_empty()
         && directives.export_methods.is_empty()
         && directives.export_classes.is_empty()
+        && directives.export_class_patterns.is_empty()
     {
         return Ok(exports);
     }
@@ -47,6 +48,12 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
                 .map(|(&name, _)| itself(rt.symbol_from_chars(name)))
                 .filter(|alias| !is_reserved(alias.source.name())),
         );
+    }
+    for pattern in &directives.export_class_patterns {
+        let classes = rt.strings(variables.elts().iter().filter_map(|name| Some(name.text().strip_prefix(".__C__")?.to_owned())));
+        let is_match = rt.call_base("grepl", [rt.string(pattern), classes], rt.base_env)?.ints();
+        let matches = classes.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
+        exports.extend(matches.map(|(class, _)| itself(rt.symbol(&format!(".__C__{}", class.text())))));
     }
     let classes = directives.export_classes.iter().map(|class| rt.symbol(&format!(".__C__{}", class.name())));
     // Exporting methods exports their generic, even an imported one.
@@ -84,6 +91,7 @@ fn is_reserved(name: &str) -> bool {
             | ".packageName"
             | ".onLoad"
             | ".onAttach"
+            | ".onDetach"
             | ".conflicts.OK"
             | ".noGenerics"
     )

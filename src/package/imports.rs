@@ -80,32 +80,7 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
     {
         announce(rt, &*package.dependency(rt, name)?)?;
     }
-    // A package may have a generic of its own under a name that is taken, as zoo has `as.Date`.
-    let is_own = |generic: Sexp| {
-        let mut imported = directives.imports.iter().filter_map(|import| import.names.as_ref()).flatten();
-        directives.exports.iter().any(|alias| alias.source == generic)
-            && imported.all(|alias| alias.variable != generic)
-    };
-    let (mut shared, mut apart) = (Vec::new(), package.methods_apart.borrow_mut());
-    for method in &directives.s3_methods {
-        let variable = method.full_name(rt);
-        let alias = Alias { variable, source: method.function.unwrap_or(variable) };
-        let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
-        if is_taken() && is_own(method.generic) { apart.push((method.generic, alias)) } else { shared.push(alias) }
-    }
-    promise_variables(rt, &package.name, shared, rt.s3_table)
-}
-
-/// Binds, for each generic with methods that are kept out of the shared table, an environment to dispatch from.
-pub(super) fn bind_methods_apart(rt: &Runtime, package: &Installed, namespace: Sexp, info: Sexp) -> Result<()> {
-    let generics = rt.sized_env(rt.empty_env, 0);
-    for &(generic, alias) in package.methods_apart.borrow().iter() {
-        let methods = rt.stored(generics, generic).unwrap_or_else(|| rt.sized_env(namespace, 0));
-        rt.bind(generics, generic, methods)?;
-        promise_variables(rt, &package.name, [alias], methods)?;
-        rt.bind(info, Known::OwnMethods, generics)?;
-    }
-    Ok(())
+    super::methods::announce(rt, package)
 }
 
 /// Loads the imports that are still only announced, of those that `wanted` accepts.
@@ -122,7 +97,7 @@ pub fn load_announced(rt: &Runtime, wanted: impl Fn(&str, &super::Directives) ->
 /// Stored classes and methods refer to the namespaces of those that they extend. Loading one of those while such a
 /// variable is being read could need that very variable, so they come first.
 pub(super) fn load_s4_imports(rt: &Runtime, package: &Installed) -> Result<()> {
-    let has_s4 = |all: &super::Directives| !all.export_methods.is_empty() || !all.export_classes.is_empty();
+    let has_s4 = |all: &super::Directives| !(all.export_methods.is_empty() && all.export_classes.is_empty() && all.export_class_patterns.is_empty());
     let own = package.directives(rt)?;
     let is_imported = |name: &str| own.imports.iter().any(|import| import.package.name() == name);
     if has_s4(own) {

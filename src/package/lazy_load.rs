@@ -3,11 +3,16 @@
 use super::RuntimeHooks;
 use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::Result;
-use crate::heap::{Flag, Sexp};
+use crate::heap::{Flag, Sexp, Type};
 use crate::serial::{self, Persisting};
 use std::path::Path;
 
 static FETCH: Builtin = primitive("lazyLoadDBfetch", "key, database", fetch_variable);
+static RESTORE: Builtin = primitive("lazyLoadDBrestore", "name, database", |rt, args| {
+    let [name, database] = args.take()?;
+    args.text("name")?;
+    restore_environment(rt, checked(database)?, name)
+});
 
 /// The fields of the list that describes an open database to its promises.
 const FILE: usize = 0;
@@ -16,11 +21,22 @@ const REFERENCES: usize = 2;
 /// An environment of the environments that have been read, by their names in the index.
 const RESTORED: usize = 3;
 
-/// Binds a promise in `env` for each variable that `wanted` accepts. `base` is the files' path without extension.
-pub fn lazy_load(rt: &Runtime, base: &Path, env: Sexp, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
+/// A database's index, and the list that describes it to `fetch`. `base` is the files' path without extension.
+fn open(rt: &Runtime, base: &Path) -> Result<(Sexp, Sexp)> {
     let index = read_index(rt, base)?;
     let file = rt.string(&base.with_added_extension("rdb").to_string_lossy());
-    let database = rt.list([file, index.member("compressed"), index.member("references"), rt.new_env(rt.empty_env)]);
+    Ok((index, rt.list([file, index.member("compressed"), index.member("references"), rt.new_env(rt.empty_env)])))
+}
+
+/// For `lazyLoadDBexec`: a database's index, and the hook that restores its environments.
+pub fn open_database(rt: &Runtime, base: &Path) -> Result<Sexp> {
+    let (index, database) = open(rt, base)?;
+    Ok(rt.named_list(&[("index", index), ("database", database), ("restore", RESTORE.instantiate(rt)?)]))
+}
+
+/// Binds a promise in `env` for each variable that `wanted` accepts.
+pub fn lazy_load(rt: &Runtime, base: &Path, env: Sexp, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
+    let (index, database) = open(rt, base)?;
     let (fetch, tail, variables) = (FETCH.instantiate(rt)?, rt.cons(database, Sexp::NIL), index.member("variables"));
     for (&name, &key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
         rt.bind(env, rt.symbol_from_chars(name), rt.promise(rt.lcons(fetch, rt.cons(key, tail)), rt.base_env))?;
@@ -38,7 +54,16 @@ pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
 
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [key, database] = args.take()?;
-    fetch(rt, database, key).map(Sexp::frozen)
+    fetch(rt, checked(database)?, key).map(Sexp::frozen)
+}
+
+/// R code can take these functions out of a promise, and call them with anything.
+fn checked(database: Sexp) -> Result<Sexp> {
+    let is_valid = database.ty() == Type::List
+        && database.len() > RESTORED
+        && (database.elt(FILE).ty(), database.elt(FILE).len()) == (Type::String, 1)
+        && database.elt(RESTORED).ty() == Type::Environment;
+    if is_valid { Ok(database) } else { bail!("not a lazy-load database") }
 }
 
 fn fetch(rt: &Runtime, database: Sexp, key: Sexp) -> Result<Sexp> {

@@ -12,21 +12,25 @@ mod hooks;
 mod imports;
 mod lazy_load;
 mod listing;
+mod methods;
 mod namespace;
 mod native;
 mod release;
+mod requirements;
 mod search_path;
 
-pub use catalogue::{Installed, library_folders, set_library_folders};
+pub use catalogue::{Installed, blas, library_folders, prefix_folders, set_library_folders};
 pub use contents::stand_ins;
 pub use description::Description;
 pub use directives::Directives;
 pub use exports::exported_value;
 pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use imports::load_announced;
-pub use lazy_load::{lazy_load, read_index};
+pub use lazy_load::{lazy_load, open_database, read_index};
+pub use methods::register_method;
 pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered};
 pub use release::{find_release, find_stats};
+pub use requirements::Requirement;
 pub use search_path::{attach, attach_package, attached};
 
 use crate::eval::Runtime;
@@ -38,7 +42,8 @@ pub fn connect(rt: &Runtime) {
         search_path::attach_defaults(rt, env)
     });
     rt.find_class_home.set(|rt, class| {
-        Installed::announced(rt, |package| package.exports_class(class)).map(|package| load(rt, &package)).transpose()
+        let exports_it = |package: &Installed| package.exports_class(class, loaded(rt, &package.name).is_some());
+        Installed::announced(rt, exports_it).map(|package| load(rt, &package)).transpose()
     });
     rt.find_namespace.set(|rt, name| match loaded(rt, name) {
         None => Installed::find(rt, name, None)?.map(|package| load(rt, &package)).transpose(),

@@ -2,7 +2,8 @@
 
 use super::directives::Alias;
 use super::exports::exports;
-use super::imports::{announce, bind_methods_apart, import, load_s4_imports};
+use super::imports::{announce, import, load_s4_imports};
+use super::requirements::check_field;
 use super::{Installed, native};
 use crate::eval::Runtime;
 use crate::guard::Result;
@@ -64,14 +65,20 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Sexp> {
     rt.visible.set(visible);
     rt.state::<LoadOrder>().0.borrow_mut().push(name);
     rt.forget_s4();
-    filled.inspect_err(|_| _ = rt.unbind(rt.namespace_registry, name))
+    filled.inspect_err(|_| {
+        _ = rt.unbind(rt.namespace_registry, name);
+        // Or it would be tried again whenever all imports are needed.
+        package.is_announced.set(false);
+    })
 }
 
 fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
+    let directives = package.directives(rt)?;
+    let is_imported = |name: &str| directives.imports.iter().any(|import| import.package.name() == name);
+    ["Imports", "Depends"].into_iter().try_for_each(|field| check_field(rt, package, field, is_imported))?;
     let info = describe(rt, package, namespace)?;
     rt.bind(info, "imports", import(rt, package, namespace.parent())?)?;
     announce(rt, package)?;
-    bind_methods_apart(rt, package, namespace, info)?;
     load_s4_imports(rt, package)?;
     super::contents::load_code(rt, package, namespace)?;
     rt.forget_s4();
@@ -83,14 +90,19 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<()> {
             .iter()
             .try_for_each(|alias| rt.bind(table, alias.variable, rt.string_of(alias.source.printname())).map(drop))
     };
-    let directives = package.directives(rt)?;
     export(&directives.exports)?;
+    super::methods::separate_all(rt)?;
     super::contents::run_hook(rt, package, namespace, ".onLoad")?;
     super::contents::run_load_actions(rt, package, namespace)?;
     export(&exports(rt, package)?[directives.exports.len()..])?;
     rt.lock_environment(namespace, true);
     rt.lock_environment(namespace.parent(), true);
-    let hooks = rt.option(&*format!("UserHook::{}::onLoad", package.name));
+    run_user_hooks(rt, package, "onLoad")
+}
+
+/// Runs what `setHook(packageEvent(...))` has asked for.
+pub(super) fn run_user_hooks(rt: &Runtime, package: &Installed, event: &str) -> Result<()> {
+    let hooks = rt.option(&*format!("UserHook::{}::{event}", package.name));
     let arguments = [rt.string(&package.name), rt.string(&package.folder.to_string_lossy())];
     hooks.elts().iter().try_for_each(|&hook| rt.call(hook, arguments, rt.global_env).map(drop))
 }

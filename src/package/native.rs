@@ -27,7 +27,7 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
     // An import's hook may load a library that this one needs.
     let imports = &package.directives(rt)?.imports;
     let any_waits = imports.iter().any(|import| super::loaded(rt, import.package.name()).is_none());
-    if any_waits && !package.is_part_of_r() && !Dependencies::satisfy(&path) {
+    if any_waits && !package.is_part_of_r() && !Dependencies::satisfy(&path, &rt.libraries.scope) {
         imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
     let dll = rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)?;

@@ -54,7 +54,10 @@ fn attach_with(
     rt.store_attr(env, "path", rt.string(&package.folder.to_string_lossy()));
     contents::promise_data(rt, package, env)?;
     promise_variables(rt, &package.name, exported, env)?;
-    hook()?;
+    if let Err(failure) = hook() {
+        rt.global_env.ancestors().find(|above| above.parent() == env).inspect(|above| above.set_parent(env.parent()));
+        return Err(failure);
+    }
     rt.lock_environment(env, true);
     Ok(env)
 }
@@ -65,18 +68,20 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
     if let Some(env) = on_path(rt, &format!("package:{}", package.name)) {
         return load(rt, package).map(|_| env);
     }
+    super::requirements::check_field(rt, package, "Depends", |name| name != "R")?;
     for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none())
     {
         let needed = package.dependency(rt, name)?;
         if needed.is_part_of_r() {
             let is_default = DEFAULT_PACKAGES.split(',').any(|default| default == name);
-            attach_lazily(rt, &needed, if is_default { usize::MAX } else { position })?
+            attach_lazily(rt, &needed, if is_default { usize::MAX } else { 2 })?
         } else {
-            attach_package(rt, &needed, position)?
+            attach_package(rt, &needed, 2)?
         };
     }
     let namespace = load(rt, package)?;
-    attach_with(rt, package, position, || contents::run_hook(rt, package, namespace, ".onAttach"))
+    let env = attach_with(rt, package, position, || contents::run_hook(rt, package, namespace, ".onAttach"))?;
+    super::namespace::run_user_hooks(rt, package, "attach").map(|()| env)
 }
 
 /// The environment with a name such as "package:stats", attached if need be.

@@ -1,6 +1,6 @@
 //! Each way of installing rsub, used from outside the checkout. They take minutes, so only `make test` runs them.
 
-use crate::support::{RSUB, Scratch, project, succeed};
+use crate::support::{RSUB, Scratch, assert_has, project, succeed};
 use std::path::Path;
 
 /// Builds and calls a package with the command at `rsub`.
@@ -21,6 +21,9 @@ fn an_installed_prefix_works_after_it_is_moved() {
     scratch.shell("tar czf dist.tgz -C first .; rm -r first; mkdir moved; tar xzf dist.tgz -C moved");
     scratch.shell("test -s moved/share/man/man1/rsub-call.1 -a -s moved/share/bash-completion/completions/rsub");
     main_job(&scratch, "moved/bin/rsub");
+    scratch.shell("grep -q '^| libloading |' moved/share/doc/rsub/THIRD-PARTY.md");
+    scratch.write("maps.R", "x <- gamma(0.5); writeLines(readLines('/proc/self/maps'))");
+    assert_has(&scratch.shell("moved/bin/rsub run maps.R"), "moved/lib/rsub/libRmath.so.1");
     std::fs::copy(project("examples/variance.c"), scratch.path("host.c")).unwrap();
     for flags in
         ["moved/bin/rsub config --cflags --libs", "PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --cflags --libs rsub"]

@@ -1,10 +1,10 @@
 //! The names of files: expanding them, taking them apart, and inventing temporary ones.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::reason;
@@ -23,13 +23,20 @@ pub const TABLE: &[Builtin] = &[
     function("normalizePath", "path, winslash = '\\\\', mustWork = NA", normalize),
     function("getwd", "", |rt, _| Ok(working_directory(rt))),
     function("setwd", "dir", |rt, args| {
-        let before = working_directory(rt);
-        std::env::set_current_dir(path_of(rt, rt.chars(&args.text("dir")?)))
-            .and(Ok(before))
-            .map_err(|_| error!("cannot change working directory"))
+        let (before, _) = (working_directory(rt), args.text("dir")?);
+        let changed = rt.process().change_folder(&path_of(rt, rt.as_chars(args.get("dir")?)));
+        changed.and(Ok(before)).map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::ResourceBusy => error!("cannot change working directory: {cause}"),
+            _ => error!("cannot change working directory"),
+        })
     })
     .invisible(),
-    function("tempdir", "check = FALSE", |rt, _| Ok(rt.string_of(path_chars(rt, &temporary_directory(rt)?)))),
+    function("tempdir", "check = FALSE", |rt, args| {
+        if args.flag("check")? {
+            rt.state::<Scratch>().0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());
+        }
+        Ok(rt.string_of(path_chars(rt, &temporary_directory(rt)?)))
+    }),
     function("tempfile", "pattern = 'file', tmpdir = tempdir(), fileext = ''", tempfile),
 ];
 
@@ -83,33 +90,43 @@ fn working_directory(h: &Heap) -> Sexp {
     std::env::current_dir().map_or(Sexp::NIL, |path| h.string_of(path_chars(h, &path)))
 }
 
-/// The runtime's own folder, which is made on first use and goes when the runtime does.
+/// The runtime's own folder, which is made on first use and goes when the runtime ends, and the process that made it.
 #[derive(Default)]
-struct Scratch(OnceCell<PathBuf>);
+struct Scratch(RefCell<Option<(PathBuf, u32)>>);
+
+impl Scratch {
+    /// A forked child leaves the folder to its parent.
+    fn remove(&self) {
+        self.0.take().filter(|(_, maker)| *maker == std::process::id()).map(|(path, _)| std::fs::remove_dir_all(path));
+    }
+}
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        self.0.get().map(std::fs::remove_dir_all);
+        self.remove();
     }
 }
 
 pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
     let scratch = rt.state::<Scratch>();
-    if let Some(path) = scratch.0.get() {
+    if let Some((path, _)) = &*scratch.0.borrow() {
         return Ok(path.clone());
     }
-    let path = temporary_path(rt, "rsub", Some(&std::env::temp_dir()), "")?;
-    std::fs::DirBuilder::new()
-        .mode(0o700)
-        .create(&path)
-        .map_err(|error| error!("cannot create '{}': {}", path.display(), reason(&error)))?;
-    Ok(scratch.0.get_or_init(|| path).clone())
+    let chosen = ["TMPDIR", "TMP", "TEMP"].into_iter().filter_map(|name| rt.process().variable(name));
+    let parent = chosen.map(PathBuf::from).find(|folder| folder.is_dir()).unwrap_or("/tmp".into());
+    let mut builder = tempfile::Builder::new();
+    let made = builder.prefix("rsub").permissions(std::fs::Permissions::from_mode(0o700)).tempdir_in(&parent);
+    let path = made.map_err(|cause| error!("cannot create a temporary folder: {cause}"))?.keep();
+    scratch.0.replace(Some((path.clone(), std::process::id())));
+    rt.at_exit(|rt| rt.state::<Scratch>().remove());
+    Ok(path)
 }
 
 /// A name with 64 random bits in it, in `folder` or else in the runtime's own.
-pub fn temporary_path(rt: &Runtime, prefix: &str, folder: Option<&Path>, extension: &str) -> Result<PathBuf> {
+pub fn temporary_path(rt: &Runtime, prefix: impl AsRef<OsStr>, folder: Option<&Path>, extension: impl AsRef<OsStr>) -> Result<PathBuf> {
     let mut path = folder.map_or_else(|| temporary_directory(rt), |folder| Ok(folder.to_owned()))?.into_os_string();
-    path.push(format!("/{prefix}{:x}{extension}", RandomState::new().hash_one(std::process::id())));
+    let bits = format!("{:x}", RandomState::new().hash_one(std::process::id()));
+    path.extend(["/".as_ref(), prefix.as_ref(), bits.as_ref(), extension.as_ref()]);
     Ok(path.into())
 }
 
@@ -120,7 +137,8 @@ fn tempfile(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let name = |index: usize| {
         let [prefix, folder, extension] = parts.map(|part| part[index % part.len()]);
-        Ok(path_chars(rt, &temporary_path(rt, &prefix.text(), Some(&path_of(rt, folder)), &extension.text())?))
+        let [prefix, extension] = [prefix, extension].map(|part| OsStr::from_bytes(&part.utf8_bytes()).to_owned());
+        Ok(path_chars(rt, &temporary_path(rt, prefix, Some(&path_of(rt, folder)), extension)?))
     };
     Ok(rt
         .strings_of((0..parts.iter().map(|part| part.len()).max().unwrap_or(0)).map(name).collect::<Result<Vec<_>>>()?))

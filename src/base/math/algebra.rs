@@ -1,7 +1,8 @@
 //! What the linear algebra in `r/algebra.R` and `r/qr.R` stands on.
 
 use crate::base::prelude::*;
-use crate::dylib::blas::{SystemBlas, call_subroutine};
+use crate::dylib::blas::call_subroutine;
+use crate::package::blas;
 use crate::numeric::linpack::triangular::{Triangle, reciprocal_condition};
 use crate::numeric::linpack::{Matrix, qr};
 
@@ -23,7 +24,7 @@ fn lapack(rt: &Runtime, args: &Args) -> Result<Sexp> {
     });
     let words: Vec<usize> = copies.elts().iter().map(address).chain(lengths).collect();
     // SAFETY: as with `.Fortran`, the R code that calls this answers for the arguments.
-    unsafe { call_subroutine(&args.text(".routine")?, &words) }?;
+    unsafe { call_subroutine(blas(rt)?, &args.text(".routine")?, &words) }?;
     Ok(copies)
 }
 
@@ -37,7 +38,7 @@ fn working_copy<'a>(h: &Heap, x: Sexp) -> Result<(Sexp, Matrix<'a>)> {
 fn decompose(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (factors, mut x) = working_copy(rt, args.first()?)?;
     let (extra, pivots) = (rt.vector(Type::Real, x.columns), rt.ints(1..x.columns as i32 + 1));
-    let (blas, tolerance, mut norms) = (SystemBlas::get()?, args.real("tol")?, vec![0.0; 2 * x.columns]);
+    let (blas, tolerance, mut norms) = (blas(rt)?, args.real("tol")?, vec![0.0; 2 * x.columns]);
     let rank = qr::decompose_in_order(blas, &mut x, tolerance, extra.reals_mut(), pivots.ints_mut(), &mut norms);
     Ok(rt.named_list(&[("qr", factors), ("rank", rt.count(rank)), ("qraux", extra), ("pivot", pivots)]))
 }
@@ -45,7 +46,7 @@ fn decompose(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn reflect(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (_, x) = working_copy(rt, args.first()?)?;
     let x = Matrix { columns: args.size("rank")?.min(x.columns), ..x };
-    let factors = qr::Factors { blas: SystemBlas::get()?, x, extra: args.get("qraux")?.reals() };
+    let factors = qr::Factors { blas: blas(rt)?, x, extra: args.get("qraux")?.reals() };
     let (result, transposed) = (rt.bare_copy(rt.coerce(args.get("y")?, Type::Real)?), args.flag("transposed")?);
     for column in result.reals_mut().chunks_mut(factors.x.rows.max(1)) {
         if transposed { factors.multiply_by_q_transposed(column) } else { factors.multiply_by_q(column) }
@@ -55,5 +56,5 @@ fn reflect(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn triangle_condition(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (_, x) = working_copy(rt, args.first()?)?;
-    Ok(rt.real(reciprocal_condition(SystemBlas::get()?, &x, Triangle::Upper, &mut vec![0.0; x.columns])))
+    Ok(rt.real(reciprocal_condition(blas(rt)?, &x, Triangle::Upper, &mut vec![0.0; x.columns])))
 }

@@ -2,7 +2,8 @@
 
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
-use crate::dylib::blas::{SystemBlas, call_subroutine};
+use crate::dylib::blas::call_subroutine;
+use crate::package::blas;
 use crate::eval::Group;
 use crate::heap::{Complex, Element};
 use crate::numeric::complex;
@@ -75,8 +76,8 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let is_finite = |factor: &Factor| factor.value.reals().iter().all(|x| x.is_finite());
     if ty == Type::Complex {
         by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
-    } else if result.len() * left.columns >= SMALL && converted.iter().all(is_finite) && SystemBlas::get().is_ok() {
-        by_blas(converted, result)?;
+    } else if result.len() * left.columns >= SMALL && converted.iter().all(is_finite) && blas(rt).is_ok() {
+        by_blas(rt, converted, result)?;
     } else {
         by_loops(rt, converted, result, 0.0)?;
     }
@@ -106,7 +107,7 @@ where
     Ok(())
 }
 
-fn by_blas([left, right]: [Factor; 2], result: Sexp) -> Result<()> {
+fn by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()> {
     let mode = |factor: Factor| if factor.transposed { c"T" } else { c"N" }.as_ptr().addr();
     let stride = |factor: Factor| if factor.transposed { factor.columns } else { factor.rows };
     let sizes = [left.rows, right.columns, left.columns, stride(left), stride(right)].map(|size| size as i32);
@@ -118,7 +119,7 @@ fn by_blas([left, right]: [Factor; 2], result: Sexp) -> Result<()> {
     // SAFETY: these are the arguments of `dgemm`, with the sizes of the three matrices.
     unsafe {
         call_subroutine(
-            "dgemm",
+ blas(rt)?,            "dgemm",
             &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1],
         )
     }

@@ -52,13 +52,16 @@ namespaceExport <- function(ns, vars) {
     methods
 }
 registerS3method <- function(genname, class, method, envir = parent.frame()) {
-    name <- paste(genname, class, sep = ".")
+    # A method that is given by name need not exist until it is called.
+    holder <- new.env()
     if (is.character(method)) {
-        force(envir)
-        delayedAssign(name, get(method, envir = envir), assign.env = .__S3MethodsTable__.)
+        delayedAssign("method", get(method, envir = envir), assign.env = holder)
     } else {
-        assign(name, method, envir = .__S3MethodsTable__.)
+        holder$method <- method
     }
+    generic <- get0(genname, envir = envir, mode = "function")
+    home <- if (typeof(generic) == "closure" && !isS4(generic)) topenv(environment(generic)) else .BaseNamespaceEnv
+    .register_method(genname, paste(genname, class, sep = "."), holder, home)
     invisible()
 }
 .S3method <- function(generic, class, method = paste(generic, class, sep = ".")) {
@@ -110,7 +113,13 @@ library <- function(
         package <- as.character(substitute(package))
     }
     if (logical.return) {
-        return(require(package, lib.loc, quietly, character.only = TRUE))
+        call <- match.call()
+        call$logical.return <- NULL
+        call$package <- package
+        call$character.only <- TRUE
+        call[[1L]] <- library
+        caller <- parent.frame()
+        return(invisible(.succeeds(eval(call, caller), quietly)))
     }
     if (package != "base") {
         .narrow(
@@ -136,18 +145,20 @@ require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, ch
     if (!character.only) {
         package <- as.character(substitute(package))
     }
-    invisible(tryCatch(
+    invisible(.succeeds(library(package, lib.loc = lib.loc, character.only = TRUE, ...), quietly))
+}
+.succeeds <- function(attempt, quietly) {
+    failure <- tryCatch(
         {
-            library(package, lib.loc = lib.loc, character.only = TRUE, ...)
-            TRUE
+            attempt
+            NULL
         },
-        error = function(e) {
-            if (!quietly) {
-                warning(conditionMessage(e), call. = FALSE)
-            }
-            FALSE
-        }
-    ))
+        error = identity
+    )
+    if (!quietly && !is.null(failure)) {
+        warning(conditionMessage(failure), call. = FALSE)
+    }
+    is.null(failure)
 }
 attachNamespace <- function(ns, pos = 2L) {
     invisible(.attach_package(getNamespaceName(ns), dirname(getNamespaceInfo(ns, "path")), pos))
@@ -177,12 +188,40 @@ detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force
         if (is.na(pos)) stop("invalid 'name' argument")
     }
     env <- as.environment(pos)
+    if (identical(env, baseenv()) || identical(env, globalenv())) {
+        stop(if (pos == 1L) "invalid 'pos' argument" else 'detaching "package:base" is not allowed')
+    }
+    if (startsWith(attr(env, "name") %||% "", "package:") && !is.null(attr(env, "path"))) {
+        .before_detaching(.rmpkg(attr(env, "name")), attr(env, "path"), force)
+    }
     above <- as.environment(pos - 1L)
     parent.env(above) <- parent.env(env)
     if (unload && startsWith(attr(env, "name"), "package:")) {
         unloadNamespace(.rmpkg(attr(env, "name")))
     }
     invisible(env)
+}
+.before_detaching <- function(name, path, force) {
+    for (user in setdiff(.packages(), c(name, "base"))) {
+        if (name %in% .depends_of(user)) {
+            message <- sprintf("package %s is required by %s", sQuote(name), sQuote(user))
+            if (!force) {
+                stop(message, " so will not be detached", call. = FALSE)
+            }
+            warning(message, ", which may no longer work correctly", call. = FALSE)
+        }
+    }
+    for (hook in rev(getHook(packageEvent(name, "detach")))) {
+        try(hook(name, path))
+    }
+    namespace <- .getNamespace(name)
+    hook <- if (is.function(namespace$.onDetach)) ".onDetach" else ".Last.lib"
+    if (is.function(namespace[[hook]])) {
+        tryCatch(namespace[[hook]](path), error = function(e) {
+            details <- sprintf("  call: %s\n  error: %s", deparse(conditionCall(e))[1L], conditionMessage(e))
+            warning(sprintf("%s failed in detach() for '%s', details:\n%s", hook, name, details), call. = FALSE)
+        })
+    }
 }
 unloadNamespace <- function(ns) {
     name <- if (is.environment(ns)) getNamespaceName(ns) else as.character(ns)
@@ -246,6 +285,21 @@ library.dynam <- function(chname, package, lib.loc = NULL, verbose = FALSE, file
 }
 library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".so") {
     dyn.unload(file.path(libpath, "libs", paste0(chname, file.ext)))
+}
+
+lazyLoadDBexec <- function(filebase, fun, filter) {
+    opened <- .open_database(filebase)
+    keys <- opened$index$variables
+    if (!missing(filter)) {
+        keys <- keys[filter(names(keys))]
+    }
+    fun(list2env(list(
+        vars = names(keys),
+        vals = keys,
+        datafile = paste0(filebase, ".rdb"),
+        compressed = opened$index$compressed,
+        envhook = function(n) opened$restore(n, opened$database)
+    )))
 }
 
 # A data set of a package that was installed from source.

@@ -91,14 +91,19 @@ pub struct Zone {
 }
 
 impl Zone {
-    /// The zone called `name`, or the system's if that is empty. As in C, an unknown zone keeps Greenwich time.
-    pub fn named(name: &str) -> Self {
+    /// The zone called `name`, or the system's if that is empty. An unknown zone keeps Greenwich time, with a warning.
+    pub fn named(rt: &crate::eval::Runtime, name: &str) -> Self {
         let rules = match name {
             "UTC" | "GMT" => None,
             "" => tz::TimeZone::local().ok(),
-            _ => tz::TimeZone::from_posix_tz(name).ok(),
+            _ => crate::os::find_zone(rt.process(), name, &crate::package::prefix_folders(rt, "share/zoneinfo"))
+                .or_else(|| {
+                    rt.warn(format!("unknown timezone '{name}'"));
+                    None
+                }),
         };
-        Self { rules, name: if name.is_empty() { "UTC" } else { name }.to_owned() }
+        let letters = name.split(|letter: char| !letter.is_ascii_alphabetic()).next().filter(|start| !start.is_empty());
+        Self { rules, name: letters.unwrap_or("UTC").to_owned() }
     }
 
     /// The offset, whether it is summer time, and the abbreviation at `time`.

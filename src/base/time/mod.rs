@@ -67,7 +67,7 @@ fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
 fn sleep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (start, seconds @ 0.0..) = (Instant::now(), args.real("time")?) else { bail!("invalid 'time' value") };
     while let left @ 0.0.. = seconds - start.elapsed().as_secs_f64() {
-        std::thread::sleep(Duration::from_secs_f64(left.min(0.02)));
+        rt.wait_for_input(Duration::from_secs_f64(left.min(0.02)))?;
         rt.check_interrupt()?;
     }
     Ok(Sexp::NIL)
@@ -79,7 +79,7 @@ fn zone_name(rt: &Runtime, args: &Args) -> Result<String> {
 }
 
 fn zone(rt: &Runtime, args: &Args) -> Result<Zone> {
-    Ok(Zone::named(&zone_name(rt, args)?))
+    Ok(Zone::named(rt, &zone_name(rt, args)?))
 }
 
 /// The elements of a `POSIXlt` object, whose fields are recycled.

@@ -1,17 +1,17 @@
 //! `rsub batch`: many scripts in one process, each in a fresh runtime.
 
-use crate::{Result, process, run, words};
+use crate::{Result, about, process, run, words};
 use clap::{ArgMatches, Command, arg, value_parser};
-use rsub::internal::Session;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use rsub::internal::{Session, Tenure, lock, separate_working_folder};
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::process::ExitCode;
-use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{env, thread};
 
 pub fn command() -> Command {
     let jobs = arg!(-j --jobs <N> "How many to run at once (default: one for each processor)");
@@ -23,70 +23,128 @@ pub fn command() -> Command {
         .after_help("The status is 1 if any script fails.\n\nExample:\n  rsub batch -j 4 models/*.R")
 }
 
-/// Stretches of text, each with whether it is for standard error.
-type Printed = Vec<(bool, Vec<u8>)>;
+/// How often to look for a crash, which a signal handler cannot announce through a channel.
+const VIGIL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Waiting,
+    Running,
+    Ended(i32),
+}
+
+#[derive(Default)]
+struct Progress {
+    stage: Stage,
+    /// Stretches of text, each with whether it is for standard error.
+    printed: Vec<(bool, Vec<u8>)>,
+}
+
+struct Script {
+    path: String,
+    progress: Arc<Mutex<Progress>>,
+}
 
 pub fn run(arguments: &ArgMatches) -> Result {
-    let scripts = &words(arguments, "SCRIPT");
+    let scripts: &Vec<_> =
+        &words(arguments, "SCRIPT").into_iter().map(|path| Script { path, progress: Arc::default() }).collect();
     let jobs = arguments.get_one::<NonZeroUsize>("jobs").copied().map_or_else(thread::available_parallelism, Ok)?;
+    let (workers, folder) = (jobs.get().min(scripts.len()), &env::current_dir()?);
     let (next, (sender, finished)) = (&AtomicUsize::new(0), mpsc::channel());
     process::report_crashes();
+    process::wait_after_crashes();
     thread::scope(|scope| {
-        for sender in vec![sender; jobs.get().min(scripts.len())] {
+        for sender in vec![sender; workers] {
             process::worker().spawn_scoped(scope, move || {
-                let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < scripts.len());
-                std::iter::from_fn(claim)
-                    .try_for_each(|index| sender.send((index, run_one(&scripts[index], arguments))))
+                let tenure = if separate_working_folder() || workers == 1 { Tenure::Thread } else { Tenure::Shared };
+                let claim = || scripts.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !process::has_crashed());
+                std::iter::from_fn(claim).try_for_each(|script| {
+                    script.run(folder, tenure, arguments);
+                    sender.send(())
+                })
             })?;
         }
         show_in_order(scripts, finished)
     })
 }
 
-fn run_one(script: &str, arguments: &ArgMatches) -> (i32, Printed) {
-    let printed = Rc::new(RefCell::new(Printed::new()));
-    let attempt = || -> Result<i32> {
-        let (text, session, printed) = (run::read(script, arguments)?, Session::open()?, printed.clone());
-        session.set_command_line(run::command_line(&[&format!("--file={script}")], &[]));
-        session.capture(move |text, is_message| match &mut *printed.borrow_mut() {
-            all if all.last().is_some_and(|last| last.0 == is_message) => {
-                all.last_mut().into_iter().for_each(|last| last.1.extend(text))
-            }
-            all => all.push((is_message, text.to_vec())),
-        });
-        let status = session.run_script(&text, script);
-        // Closing also runs finalizers that the end of a process would not.
-        session.capture(|_, _| {});
-        Ok(status)
-    };
-    attempt().map_or_else(|cause| (1, vec![(true, format!("{cause}\n").into())]), |status| (status, printed.take()))
+impl Progress {
+    fn add(&mut self, text: &[u8], is_message: bool) {
+        match self.printed.last_mut().filter(|last| last.0 == is_message) {
+            Some(last) => last.1.extend(text),
+            None => self.printed.push((is_message, text.to_vec())),
+        }
+    }
 }
 
-fn show_in_order(scripts: &[String], finished: mpsc::Receiver<(usize, (i32, Printed))>) -> Result {
-    let (mut waiting, mut shown, mut outcome) = (BTreeMap::new(), 0, ExitCode::SUCCESS);
+impl Script {
+    fn run(&self, folder: &Path, tenure: Tenure, arguments: &ArgMatches) {
+        lock(&self.progress).stage = Stage::Running;
+        let attempt = || -> Result<()> {
+            about(folder, env::set_current_dir(folder))?;
+            let (text, session, progress) = (run::read(&self.path, arguments)?, Session::open()?, self.progress.clone());
+            session.hold(tenure);
+            session.set_command_line(run::command_line(&[&format!("--file={}", self.path)], &[]));
+            session.capture(move |text, is_message| lock(&progress).add(text, is_message));
+            let status = session.run_script(&text, &self.path);
+            lock(&self.progress).stage = Stage::Ended(status);
+            // Closing also runs finalizers that the end of a process would not.
+            session.capture(|_, _| {});
+            Ok(())
+        };
+        if let Err(cause) = attempt() {
+            let mut progress = lock(&self.progress);
+            progress.add(format!("{cause}\n").as_bytes(), true);
+            progress.stage = Stage::Ended(1);
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(lock(&self.progress).stage, Stage::Ended(_))
+    }
+
+    /// Prints what it has printed, and what became of it unless it succeeded. Says whether it did.
+    fn show(&self) -> io::Result<bool> {
+        let mut progress = lock(&self.progress);
+        for (is_message, text) in std::mem::take(&mut progress.printed) {
+            let stream: &mut dyn Write = if is_message { &mut io::stderr() } else { &mut io::stdout() };
+            stream.write_all(&text).and_then(|()| stream.flush())?;
+        }
+        match progress.stage {
+            Stage::Ended(0) => return Ok(true),
+            Stage::Ended(status) => eprintln!("rsub batch: {} failed with status {status}", self.path),
+            Stage::Running => eprintln!("rsub batch: {} was cut off", self.path),
+            Stage::Waiting => eprintln!("rsub batch: {} never started", self.path),
+        }
+        Ok(false)
+    }
+}
+
+fn show_in_order(scripts: &[Script], finished: mpsc::Receiver<()>) -> Result {
+    let (mut unshown, mut done, mut all_succeeded) = (scripts.iter().peekable(), 0, true);
     let progress = |text: &str| {
         if io::stderr().is_terminal() {
             eprint!("\r\x1b[K{text}");
         }
     };
     progress(&format!("0 of {} done", scripts.len()));
-    for (index, result) in finished {
-        waiting.insert(index, result);
+    while !process::has_crashed() {
+        match finished.recv_timeout(VIGIL) {
+            Ok(()) => done += 1,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
         progress("");
-        while let Some((status, printed)) = waiting.remove(&shown) {
-            for (is_message, text) in printed {
-                let stream: &mut dyn Write = if is_message { &mut io::stderr() } else { &mut io::stdout() };
-                stream.write_all(&text).and_then(|()| stream.flush())?;
-            }
-            if status != 0 {
-                eprintln!("rsub batch: {} failed with status {status}", scripts[shown]);
-                outcome = ExitCode::FAILURE;
-            }
-            shown += 1;
+        while let Some(script) = unshown.next_if(|script| script.has_ended()) {
+            all_succeeded &= script.show()?;
         }
-        if shown < scripts.len() {
-            progress(&format!("{} of {} done", shown + waiting.len(), scripts.len()));
-        }
+        progress(&format!("{done} of {} done", scripts.len()));
     }
-    Ok(if shown == scripts.len() { outcome } else { ExitCode::FAILURE })
+    progress("");
+    for script in unshown {
+        all_succeeded &= script.show()?;
+    }
+    process::finish_waiting();
+    Ok(if all_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

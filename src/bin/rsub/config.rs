@@ -30,7 +30,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         // Make's `include` has escapes of its own.
         flags.push(include_folder()?.join("rsub.mk").to_string_lossy().replace(' ', "\\ "));
     }
-    println!("{}", flags.join(" "));
+    print_line!("{}", flags.join(" "))?;
     Ok(ExitCode::SUCCESS)
 }
 

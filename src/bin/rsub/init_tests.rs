@@ -41,10 +41,10 @@ pub fn run(arguments: &ArgMatches) -> Result {
     ];
     for (name, text, advice) in files {
         if package.join(&name).symlink_metadata().is_ok() {
-            println!("kept {name}{advice}");
+            print_line!("kept {name}{advice}")?;
         } else {
             about(&name, fs::write(package.join(&name), text))?;
-            println!("wrote {name}");
+            print_line!("wrote {name}")?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -1,5 +1,13 @@
 //! The `rsub` command.
 
+/// As `println!`, but gives an error where that would panic.
+macro_rules! print_line {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stdout(), $($argument)*).map_err(|cause| format!("cannot write the output: {cause}"))
+    }};
+}
+
 mod audit;
 mod batch;
 mod call;
@@ -12,6 +20,7 @@ mod process;
 mod r_front;
 mod routines;
 mod run;
+mod scratch;
 mod shlib;
 mod test;
 mod toolchain;
@@ -64,6 +73,7 @@ fn main() -> ExitCode {
     let words = std::env::args_os().map(|word| if is_call { call::shield(word) } else { word });
     let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
     process::stop_on_closed_pipe();
+    process::use_utf8();
     let (name, arguments) = matches.subcommand().expect("a subcommand is required");
     if let Some(kinds) = arguments.get_one::<String>("check") {
         // SAFETY: no other thread has started. Every runtime that the command opens reads the variable.

@@ -2,10 +2,12 @@
 
 use crate::Result;
 use rsub::Interrupter;
-use rsub::internal::{Session, with_running_routine};
+use rsub::internal::{Session, Tenure, with_running_routine};
 use std::ffi::c_int;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
+use std::time::Duration;
 
 /// Enough for the deepest nesting that the evaluator allows. Only the part that is used takes memory.
 /// Linux leaves at least 128 MB free under the first thread's stack.
@@ -20,6 +22,9 @@ const CRASHES: [(c_int, &str); 5] = [
 ];
 
 static INTERRUPTER: OnceLock<Interrupter> = OnceLock::new();
+/// Whether the first thread has output to show before a crash on another may end the process.
+static IS_AWAITED: AtomicBool = AtomicBool::new(false);
+static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 
 unsafe extern "C" {
     fn on_exit(handler: extern "C" fn(c_int, usize), datum: usize) -> c_int;
@@ -37,6 +42,7 @@ pub fn in_session(job: impl FnOnce(&Session) -> Result<i32>) -> Result {
     report_crashes();
     let_stack_grow();
     let session = Session::open()?;
+    session.hold(Tenure::Process);
     INTERRUPTER.get_or_init(|| session.interrupter());
     handle(libc::SIGINT, on_interrupt, libc::SA_RESTART);
     let status = job(&session)?;
@@ -54,9 +60,38 @@ fn let_stack_grow() {
 }
 
 pub fn report_crashes() {
-    CRASHES.iter().for_each(|(signal, _)| handle(*signal, on_crash, libc::SA_ONSTACK | libc::SA_RESETHAND));
+    CRASHES.iter().for_each(|(signal, _)| handle(*signal, on_crash, libc::SA_ONSTACK));
     // SAFETY: the handler takes a status and the datum.
     unsafe { on_exit(on_early_exit, std::process::id() as usize) };
+}
+
+/// Makes a thread that crashes wait until this one has seen [`has_crashed`] and called [`finish_waiting`].
+pub fn wait_after_crashes() {
+    IS_AWAITED.store(true, Ordering::SeqCst);
+}
+
+pub fn has_crashed() -> bool {
+    HAS_CRASHED.load(Ordering::SeqCst)
+}
+
+pub fn finish_waiting() {
+    IS_AWAITED.store(false, Ordering::SeqCst);
+}
+
+/// The wait is limited, since the crashed thread may hold a lock that the first one needs.
+fn await_last_words() {
+    const STEP: Duration = Duration::from_millis(10);
+    const STEPS: usize = 1000;
+    HAS_CRASHED.store(true, Ordering::SeqCst);
+    // SAFETY: the call takes nothing. A forked child has only one thread, which is then its first.
+    let is_first = unsafe { libc::gettid() } as u32 == std::process::id();
+    (0..STEPS).take_while(|_| !is_first && IS_AWAITED.load(Ordering::SeqCst)).for_each(|_| thread::sleep(STEP));
+}
+
+/// R's text is UTF-8 here, and packages classify and convert it with the C library.
+pub fn use_utf8() {
+    // SAFETY: the name is a C string, and no other thread has started.
+    unsafe { libc::setlocale(libc::LC_CTYPE, c"C.UTF-8".as_ptr()) };
 }
 
 /// Rust ignores this signal, and a script would then go on printing after `head` has finished.
@@ -94,6 +129,7 @@ extern "C" fn on_early_exit(status: c_int, process: usize) {
     with_running_routine(|routine, library| {
         if process == std::process::id() as usize {
             say(&["rsub: the routine '", routine, "' of the library '", library, "' ended the process\n"]);
+            await_last_words();
             // SAFETY: glibc runs the remaining handlers, and takes the later status.
             unsafe { libc::exit(if status == 0 { 1 } else { status }) }
         }
@@ -105,8 +141,10 @@ extern "C" fn on_crash(signal: c_int) {
     say(&["rsub: crashed with ", cause]);
     with_running_routine(|routine, library| say(&[" in the routine '", routine, "' of the library '", library, "'"]));
     say(&["\n"]);
+    await_last_words();
     // SAFETY: the process is ending, and what the script printed is worth the small risk of flushing it.
     unsafe {
+        libc::signal(signal, libc::SIG_DFL);
         libc::alarm(1);
         libc::fflush(std::ptr::null_mut());
         libc::raise(signal);

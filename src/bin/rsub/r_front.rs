@@ -34,7 +34,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
 }
 
 fn say(text: impl std::fmt::Display) -> Result {
-    println!("{text}");
+    print_line!("{text}")?;
     Ok(ExitCode::SUCCESS)
 }
 

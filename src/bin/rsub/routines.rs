@@ -19,11 +19,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let is_json = arguments.get_flag("json");
     process::in_session(|session| {
         match arguments.get_one::<String>("explain") {
-            None if is_json => println!("{:#}", session.routines(package)?.iter().map(as_json).collect::<Value>()),
-            None => print_table(package, &session.routines(package)?),
+            None if is_json => print_line!("{:#}", session.routines(package)?.iter().map(as_json).collect::<Value>())?,
+            None => print_table(package, &session.routines(package)?)?,
             Some(name) => {
                 let (routine, usages) = session.explain(package, name)?;
-                if is_json { print_usages_as_json(&routine, &usages) } else { print_usages(package, routine, &usages) }
+                if is_json { print_usages_as_json(&routine, &usages)? } else { print_usages(package, routine, &usages)? }
             }
         }
         Ok(0)
@@ -35,9 +35,10 @@ fn as_json(routine: &Listed) -> Value {
     json!({"interface": interface, "name": name, "r_name": r_name, "arguments": arity, "types": types})
 }
 
-fn print_table(package: &str, routines: &[Listed]) {
+fn print_table(package: &str, routines: &[Listed]) -> Result<()> {
     if routines.is_empty() {
-        return eprintln!("{package} registers no routines; `rsub call` can still call a symbol that it exports");
+        eprintln!("{package} registers no routines; `rsub call` can still call a symbol that it exports");
+ return Ok(());
     }
     let row = |routine: &Listed| {
         let arity = routine.arity.map_or("any".into(), |arity| arity.to_string());
@@ -49,23 +50,25 @@ fn print_table(package: &str, routines: &[Listed]) {
     let widths = [0, 1, 2, 3, 4].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
     for row in &rows {
         let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        println!("{}", cells.join("  ").trim_end());
+        print_line!("{}", cells.join("  ").trim_end())?;
     }
+ Ok(())
 }
 
-fn print_usages(package: &str, routine: Listed, usages: &[Usage]) {
-    print_table(package, &[routine]);
+fn print_usages(package: &str, routine: Listed, usages: &[Usage]) -> Result<()> {
+    print_table(package, &[routine])?;
     for Usage { function, call } in usages {
-        println!("\n{function}:\n    {}", call.replace('\n', "\n    "));
+        print_line!("\n{function}:\n    {}", call.replace('\n', "\n    "))?;
     }
     if usages.is_empty() {
-        println!("\nNo R function of {package} names this routine.");
+        print_line!("\nNo R function of {package} names this routine.")?;
     }
+ Ok(())
 }
 
-fn print_usages_as_json(routine: &Listed, usages: &[Usage]) {
+fn print_usages_as_json(routine: &Listed, usages: &[Usage]) -> Result<()> {
     let mut described = as_json(routine);
     described["calls"] =
         usages.iter().map(|Usage { function, call }| json!({"function": function, "call": call})).collect();
-    println!("{described:#}");
+    Ok(print_line!("{described:#}")?)
 }

@@ -2,7 +2,7 @@
 
 use crate::capi::linpack::{factors, matrix};
 use crate::capi::prelude::*;
-use crate::dylib::blas::SystemBlas;
+use crate::capi::linpack::blas;
 use crate::numeric::linpack::qr::{Factors, decompose_in_order};
 
 /// Gives `transform` a copy of each column of `y`, and stores what it returns as that column of `results`.
@@ -35,7 +35,7 @@ entry! {
     ) {
         let (mut x, p) = (matrix(x, ldx, n.load(), p.load()), p.load());
         let (extra, pivots, norms) = (qraux.elements_mut(p), pivot.elements_mut(p), work.elements_mut(2 * p));
-        rank.store(decompose_in_order(SystemBlas::get()?, &mut x, tol.load(), extra, pivots, norms) as c_int);
+        rank.store(decompose_in_order(blas()?, &mut x, tol.load(), extra, pivots, norms) as c_int);
         Ok(())
     }
 
@@ -46,7 +46,7 @@ entry! {
     ) {
         let (mut whole, p) = (matrix(x, n, n.load(), p.load()), p.load());
         let (extra, pivots, norms) = (qraux.elements_mut(p), pivot.elements_mut(p), work.elements_mut(2 * p));
-        rank.store(decompose_in_order(SystemBlas::get()?, &mut whole, tol.load(), extra, pivots, norms) as c_int);
+        rank.store(decompose_in_order(blas()?, &mut whole, tol.load(), extra, pivots, norms) as c_int);
         let factors = factors(x, n, n, rank, qraux)?;
         by_columns(&factors, y, ny, residuals, &|j, y| {
             let rotated = if rank.load() > 0 { rotated_into(&factors, y, qty, j) } else { y };

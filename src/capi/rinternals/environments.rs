@@ -64,7 +64,8 @@ entry! {
         Ok(rt.sized_env(environment(parent)?, if hashed == 0 { 0 } else if size > 0 { size as usize } else { 29 }))
     }
     leaf fn ENCLOS(env: SEXP) -> SEXP { field("ENCLOS", Type::Environment, env, Sexp::parent) }
-    leaf fn R_ParentEnv(env: SEXP) -> SEXP { environment(env)?.parent().non_nil().ok_or_else(|| error!("the empty environment has no parent")) }
+    /// `R_NilValue` for the empty environment.
+    leaf fn R_ParentEnv(env: SEXP) -> SEXP { environment(env).map(Sexp::parent) }
     /// The bindings as a pairlist. Those of a hashed environment are in `HASHTAB`.
     leaf fn FRAME(env: SEXP) -> SEXP { field("FRAME", Type::Environment, env, Sexp::frame) }
     leaf fn HASHTAB(env: SEXP) -> SEXP { restricted("HASHTAB", env).map(Sexp::hash_table) }

@@ -92,12 +92,8 @@ entry! {
     leaf fn Rf_nlevels(x: SEXP) -> c_int { Ok(if x.is_factor() { x.attr(Known::Levels).len() as c_int } else { 0 }) }
     /// Whether two arrays have the same dimensions.
     leaf fn Rf_conformable(x: SEXP, y: SEXP) -> Rboolean { Ok((x.dim() == y.dim()).into()) }
-    /// Whether `x` has the class `name`, or is an S4 object whose class extends it.
+    /// Whether `name` is in the class attribute of `x`. An S4 object's superclasses are not.
     leaf fn Rf_inherits(x: SEXP, name: *const c_char) -> Rboolean {
-        let has = |classes: Sexp| x.is_object() && classes.elts().iter().any(|class| class.bytes() == name.c_bytes());
-        match Runtime::current().filter(|_| x.flag(Flag::S4) && x.is_object() && !has(x.class())) {
-            Some(rt) => Ok(has(rt.scoped(|| rt.dispatch_classes(x))?).into()),
-            None => Ok(has(x.class()).into()),
-        }
+        Ok((x.is_object() && x.class().elts().iter().any(|class| class.bytes() == name.c_bytes())).into())
     }
 }

@@ -48,15 +48,31 @@ entry! {
     leaf fn IS_GROWABLE(x: SEXP) -> c_int { Ok((x.flag(Flag::GROWABLE) && (x.len() as isize) < x.true_len()).into()) }
 
     fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(rt, ty, most)?) }
-    fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP { resizable(rt.duplicate(ordinary("R_duplicateAsResizable", x)?)) }
+    fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP {
+        if x.flag(Flag::ALTREP) {
+            bail!("ALTREP objects cannot be made resizable");
+        } else if !x.ty().is_vector() {
+            bail!("cannot make non-vector objects resizable");
+        }
+        resizable(rt.duplicate(x))
+    }
     leaf fn R_isResizable(x: SEXP) -> rsub_bool { Ok(is_resizable(x)) }
     leaf fn R_maxLength(x: SEXP) -> R_xlen_t { Ok(if is_resizable(x) { x.true_len() } else { x.len() as R_xlen_t }) }
     /// Changes the length of a resizable vector, and drops its names and dimensions.
+    /// A list or a character vector forgets the elements that are cut off.
     leaf fn R_resizeVector(x: SEXP, length: R_xlen_t) {
-        if length as usize == x.len() {
+        if length < 0 {
+            bail!("invalid negative 'newlen'");
+        } else if length as usize == x.len() {
             return Ok(());
         } else if !is_resizable(x) {
             bail!("not a resizable vector");
+        } else if length > x.true_len() {
+            bail!("'newlen' is too large");
+        }
+        if let Some(rt) = Runtime::current().filter(|_| x.ty().holds_objects()) {
+            let blank = if x.ty() == Type::String { rt.blank_string } else { Sexp::NIL };
+            (length as usize..x.len()).for_each(|index| x.set_elt(index, blank));
         }
         [Known::Names, Known::Dim, Known::Dimnames].into_iter().for_each(|name| x.remove_attr(name));
         set_length("R_resizeVector", x, length)

@@ -1,18 +1,18 @@
 //! `rsub.h`: the API for hosts. These functions are given their runtime, and return a status where the others jump.
 
 mod calls;
+mod ownership;
 mod runtime;
 mod values;
 
 use crate::embed::session::Session;
 use crate::embed::{Error, ErrorKind};
 use crate::eval::Runtime;
-use crate::guard::{Result, thread_identity};
+use crate::guard::{Result, catching};
 use crate::heap::{Scope, Sexp};
 use crate::object::Tagged;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char, c_int};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 type rsub_value = Sexp;
 type rsub_status = c_int;
@@ -31,8 +31,8 @@ pub struct rsub_error {
 }
 
 pub struct rsub_runtime {
-    /// The thread that may use everything else here, or 0.
-    owner: AtomicUsize,
+    /// The thread that may use everything else here.
+    owner: ownership::Owner,
     interrupter: crate::eval::Interrupter,
     session: Session,
     /// The last failure, and the same for C with the strings that it points to.
@@ -46,8 +46,8 @@ impl rsub_runtime {
     /// The runtime, if this thread may use it.
     #[inline]
     fn owned<'a>(rt: *const Self) -> Option<&'a Self> {
-        // SAFETY: a pointer that is not null came from `rsub_open`, and only its owner looks past the atomic.
-        unsafe { (!rt.is_null() && (*rt).owner.load(Ordering::Relaxed) == thread_identity()).then(|| &*rt) }
+        // SAFETY: a pointer that is not null came from `rsub_open`, and only its owner looks further.
+        unsafe { (!rt.is_null() && (*rt).owner.is_this_thread()).then(|| &*rt) }
     }
 
     #[cold]
@@ -67,10 +67,10 @@ impl rsub_runtime {
     fn call_back<T: Copy>(&self, body: impl FnOnce() -> T + Copy) -> Result<T> {
         let open = self.scopes.borrow().len();
         let outer = self.callback.replace(Some(open));
-        let result = self.session.rt.foreign(body);
+        let result = self.session.rt.foreign(move || catching(body));
         self.callback.set(outer);
         self.scopes.borrow_mut().truncate(open);
-        result
+        result?.ok_or_else(|| error!("the host's function threw a C++ exception"))
     }
 }
 

@@ -23,15 +23,19 @@ host_entry! {
     fn rsub_open(rt: *mut *mut rsub_runtime) {
         put(rt, std::ptr::null_mut());
         let Some(session) = (!rt.is_null()).then(Session::open_silent).and_then(Result::ok) else { return ERROR };
-        let (owner, interrupter) = (thread_identity().into(), session.rt.interrupter());
+        let (owner, interrupter) = (ownership::Owner::default(), session.rt.interrupter());
+        owner.take();
         let (failure, scopes, callback) = Default::default();
         put(rt, Box::into_raw(Box::new(rsub_runtime { owner, interrupter, session, failure, scopes, callback })));
         OK
     }
 
     /// Runs the finalizers, unloads the libraries and frees everything. Not from a callback.
+    /// Any thread may close a runtime that is detached.
     fn rsub_close(rt: *mut rsub_runtime) {
-        let status = with_host(rt, idle);
+        // SAFETY: the caller's runtime.
+        unsafe { rsub_attach(rt) };
+        let status = with_host(rt, |host| idle(host).map(|()| host.owner.give_up()));
         if status == OK {
             // SAFETY: `rsub_open` made the box, and nothing is running in it.
             drop(unsafe { Box::from_raw(rt) });
@@ -41,15 +45,14 @@ host_entry! {
 
     /// Gives the runtime up, for any thread to attach. Not from a callback.
     fn rsub_detach(rt: *mut rsub_runtime) {
-        with_host(rt, |host| idle(host).map(|()| host.owner.store(0, Ordering::Release)))
+        with_host(rt, |host| idle(host).map(|()| host.owner.give_up()))
     }
 
-    /// Makes a detached runtime this thread's.
+    /// Makes a detached runtime this thread's. A thread that ends detaches the runtimes that it has.
     fn rsub_attach(rt: *mut rsub_runtime) {
-        // SAFETY: any thread may use the atomic.
+        // SAFETY: any thread may ask the owner.
         let owner = (!rt.is_null()).then(|| unsafe { &(*rt).owner });
-        let taken = owner.is_some_and(|owner| owner.compare_exchange(0, thread_identity(), Ordering::Acquire, Ordering::Relaxed).is_ok());
-        if taken { OK } else { MISUSE }
+        if owner.is_some_and(ownership::Owner::take) { OK } else { MISUSE }
     }
 
     /// Ends the current or next call with RSUB_INTERRUPTED. Any thread or signal handler may do this.

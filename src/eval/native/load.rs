@@ -4,8 +4,8 @@ use super::invoke::invoke;
 use crate::dylib::{Dll, Library, Linking};
 use crate::eval::Runtime;
 use crate::guard::{self, Result};
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_char};
+use crate::os::ProcessView;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -18,6 +18,11 @@ const INLINE_LAYOUT: &str = "rsub_layout_1";
 const EMBEDDING: &str = "(embedding)";
 
 impl Runtime {
+    /// The environment variables and the working folder, as this runtime and its libraries see them.
+    pub fn process(&self) -> &ProcessView {
+        &self.libraries.scope.process
+    }
+
     /// `dyn.load`. A library that is already loaded from `path` is unloaded first.
     pub fn load_library(&self, path: &Path, global: bool) -> Result<Rc<Dll>> {
         let path = std::path::absolute(path).map_err(|cause| error!("invalid path of a library: {cause}"))?;
@@ -29,7 +34,7 @@ impl Runtime {
             private: variables.as_deref(),
             own_functions_first: false,
             trap: Some(lacking),
-            opener: Some(open_as_mapped),
+            scope: Some(&self.libraries.scope),
             global,
         };
         let library = Library::map(&path, linking)?;
@@ -40,7 +45,7 @@ impl Runtime {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let dll = self.libraries.add(Dll::new(file.strip_suffix(".so").unwrap_or(&file), &path, Some(library)));
         self.native.unwinding.borrow_mut().retain(|name| *name != dll.name);
-        if asks_to_unwind(&dll) {
+        if asks_to_unwind(&dll, self.process()) {
             self.native.unwinding.borrow_mut().push(dll.name.clone());
         }
         let started = dll.library().map_or(Ok(()), |library| self.foreign_initialisers(&library));
@@ -59,7 +64,6 @@ impl Runtime {
 
     /// Unloads everything, newest first, while static destructors can still use the runtime.
     pub fn close_libraries(&self) {
-        self.free_custom_vectors();
         let for_each_library = |action: &dyn Fn(&Dll) -> Result<()>| {
             for dll in self.libraries.ever_loaded().iter().rev().filter(|dll| dll.library().is_some()) {
                 if let Err(uncaught) = self.top_level(|| action(dll)) {
@@ -67,9 +71,14 @@ impl Runtime {
                 }
             }
         };
+        let in_use = self.libraries.all();
+        let is_in_use = |dll: &Dll| in_use.iter().any(|other| std::ptr::eq(&**other, dll));
+        for_each_library(&|dll| if is_in_use(dll) { self.run_hook(dll, "unload") } else { Ok(()) });
+        self.free_custom_vectors();
         // Imports load late, so a destructor may call into a library that is newer than its own.
         for_each_library(&|dll| dll.library().map_or(Ok(()), |library| library.destroy_statics()));
         for_each_library(&|dll| self.foreign(|| dll.unload()));
+        self.process().close();
     }
 
     /// The entry that holds the embedding program's own routines.
@@ -105,9 +114,10 @@ impl Runtime {
 }
 
 /// Whether the library was built with `-DRSUB_UNWIND`, or is named in the variable of that name.
-fn asks_to_unwind(dll: &Dll) -> bool {
+fn asks_to_unwind(dll: &Dll, process: &ProcessView) -> bool {
+    let names = process.variable("RSUB_UNWIND").unwrap_or_default();
     dll.library().is_some_and(|library| library.symbol("rsub_unwinds").is_some())
-        || std::env::var("RSUB_UNWIND").is_ok_and(|names| names.split(',').any(|name| name.trim() == &*dll.name))
+        || names.to_str().is_some_and(|names| names.split(',').any(|name| name.trim() == &*dll.name))
 }
 
 /// Stands in for a function that nothing defines.
@@ -130,17 +140,4 @@ unsafe extern "C-unwind" fn lacking(name: *const c_char) {
     }
     // SAFETY: there is a guard, and everything above has been dropped.
     unsafe { guard::jump() }
-}
-
-/// `dlopen` for packages. The file of a library that runs as a copy would load as a second instance, never initialised.
-unsafe extern "C" fn open_as_mapped(file: *const c_char, flags: c_int) -> *mut c_void {
-    // SAFETY: `dlopen` takes a C string or null.
-    let name = (!file.is_null()).then(|| OsStr::from_bytes(unsafe { CStr::from_ptr(file) }.to_bytes()));
-    let wanted = name.filter(|name| name.as_bytes().contains(&b'/')).and_then(|name| std::fs::canonicalize(name).ok());
-    let loaded = Runtime::current().zip(wanted).and_then(|(rt, wanted)| {
-        rt.libraries.latest(|dll| dll.path.canonicalize().is_ok_and(|path| path == wanted))?.library()
-    });
-    let mapped = loaded.and_then(|library| CString::new(library.path().as_os_str().as_bytes()).ok());
-    // SAFETY: the caller's own request, for the same library.
-    unsafe { libc::dlopen(mapped.as_deref().map_or(file, CStr::as_ptr), flags) }
 }

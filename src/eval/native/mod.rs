@@ -1,12 +1,14 @@
 //! Native routines: loading their libraries, and calling them through R's five interfaces.
 
 mod call;
+mod input;
 mod invoke;
 mod load;
 mod marshal;
 mod symbol_info;
 
 pub use call::{Convention, NativeCall, Watcher};
+pub use input::{InputFunction, InputHandler};
 pub use load::OwnVariables;
 pub use marshal::SINGLE;
 pub use symbol_info::{SymbolInfos, Target, dll_address, dll_info};
@@ -17,6 +19,7 @@ use std::cell::{Cell, RefCell};
 /// What a runtime knows about its native calls.
 #[derive(Default)]
 pub struct Calls {
+    pub input: input::InputHandlers,
     running: Cell<Option<std::ptr::NonNull<Routine>>>,
     /// Told of each call before it is made.
     pub watcher: Cell<Option<Watcher>>,

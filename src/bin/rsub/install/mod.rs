@@ -4,6 +4,7 @@ mod code;
 pub mod files;
 pub mod native;
 
+use crate::scratch::Scratch;
 use crate::toolchain::{Home, finish};
 use crate::{Result, about};
 use clap::{ArgMatches, Command, arg, value_parser};
@@ -51,7 +52,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         return Err(format!("{} is in the way, and is not an installed package", target.display()).into());
     }
     about(&library, fs::create_dir_all(&library))?;
-    let staging = about(&library, tempfile::Builder::new().prefix(".rsub-").tempdir_in(&library))?;
+    let staging = Scratch::new(&library, ".rsub-")?;
     let staged = staging.path().join(name);
     fs::create_dir(&staged)?;
 

@@ -1,6 +1,7 @@
 //! A temporary folder that looks enough like `R_HOME` for packages to be built.
 
 use super::{Language, headers, is_plain};
+use crate::scratch::Scratch;
 use crate::{Result, about};
 use std::ffi::OsStr;
 use std::io::Write;
@@ -12,14 +13,14 @@ use std::{env, fs, thread};
 pub struct Home {
     /// Holds nothing that make or a shell would interpret.
     path: PathBuf,
-    _owner: Option<tempfile::TempDir>,
+    _owner: Option<Scratch>,
 }
 
 impl Home {
     pub fn new() -> Result<Self> {
         let parent = Some(std::path::absolute(env::temp_dir())?).filter(|path| is_plain_path(path));
         let parent = parent.unwrap_or("/tmp".into());
-        let owner = about(&parent, tempfile::Builder::new().prefix("rsub-").tempdir_in(&parent))?;
+        let owner = Scratch::new(&parent, "rsub-")?;
         let path = owner.path().to_owned();
         headers::write(&path.join("include"))?;
         for folder in ["bin", "etc", "lib"] {

@@ -1,6 +1,6 @@
 //! Running R code as Rscript does.
 
-use super::session::Session;
+use super::Session;
 use crate::eval::{Runtime, Stream, Uncaught};
 use crate::guard::Result;
 

@@ -53,7 +53,7 @@ fn read(path: &Path) -> Result<Audit> {
     prepare_process()?;
     let image = Image::open(path)?;
     let tables = image.tables()?;
-    let dependencies = Dependencies::load(&std::path::absolute(path).unwrap_or_default(), &tables);
+    let dependencies = Dependencies::load(&std::path::absolute(path).unwrap_or_default(), &tables, None);
     let imports = |is_wanted: &dyn Fn(&str, bool) -> bool| {
         let wanted = tables.imports().filter(|symbol| is_wanted(symbol.name, symbol.is_function()));
         let mut names: Vec<_> = wanted.map(|symbol| symbol.name.to_owned()).collect();

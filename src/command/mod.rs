@@ -4,25 +4,32 @@ mod audit;
 mod call;
 mod data;
 mod routines;
+mod script;
 mod sources;
 mod which;
 
-pub use super::session::Session;
+pub use crate::embed::session::Session;
 pub use crate::package::Description;
+pub use crate::os::{Tenure, lock, separate_working_folder};
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};
 pub use routines::{Listed, Usage};
 pub use sources::decode_source;
 
-use super::Error;
-use super::api::Interrupter;
-use super::packages::Source;
+use crate::embed::Error;
+use crate::embed::api::Interrupter;
+use crate::embed::packages::Source;
 use crate::eval::{Runtime, Stream};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 impl Session {
+    /// Says how much of the process the runtime may change, before it runs anything.
+    pub fn hold(&self, tenure: Tenure) {
+        self.rt.process().hold(tenure);
+    }
+
     /// Sets what `commandArgs` gives.
     pub fn set_command_line(&self, words: Vec<String>) {
         self.rt.state::<crate::base::CommandLine>().0.replace(words);
@@ -51,7 +58,13 @@ impl Session {
     pub fn exit(self, status: i32) -> ! {
         let _entered = self.rt.enter();
         self.rt.shut_down();
-        std::process::exit(status)
+        match crate::os::finish_output() {
+            Ok(()) => std::process::exit(status),
+            Err(cause) => {
+                eprintln!("rsub: cannot write the output: {cause}");
+                std::process::exit(status.max(1))
+            }
+        }
     }
 
     /// The folders that are searched for packages.

@@ -1,0 +1,160 @@
+# The functions of `parallel` that fork, and its random streams.
+
+.for.parallel <- list(
+    mclapply = .mclapply,
+    pvec = function(
+        v,
+        FUN,
+        ...,
+        mc.set.seed = TRUE,
+        mc.silent = FALSE,
+        mc.cores = getOption("mc.cores", 2L),
+        mc.cleanup = TRUE
+    ) {
+        if (!is.vector(v)) {
+            stop("'v' must be a vector")
+        }
+        FUN <- match.fun(FUN)
+        cores <- min(.core_count(mc.cores), length(v))
+        if (cores < 2L) {
+            return(FUN(v, ...))
+        }
+        sizes <- length(v) %/% cores + (seq_len(cores) <= length(v) %% cores)
+        parts <- .mclapply(
+            unname(split(v, rep(seq_len(cores), sizes))),
+            function(part) FUN(part, ...),
+            mc.set.seed = mc.set.seed,
+            mc.silent = mc.silent,
+            mc.cores = cores,
+            mc.cleanup = mc.cleanup
+        )
+        result <- do.call(c, parts)
+        if (length(result) != length(v)) {
+            warning("some results may be missing, folded or caused an error")
+        }
+        result
+    },
+    nextRNGStream = function(seed) .skip_ahead(seed, .STREAM_POWER),
+    nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_POWER),
+    isChild = function() .is_forked(),
+    cleanup = function(...) NULL
+)
+
+.core_count <- function(cores) {
+    cores <- as.integer(cores)
+    if (length(cores) != 1L || is.na(cores) || cores < 1L) {
+        stop("'mc.cores' must be >= 1", call. = FALSE)
+    }
+    cores
+}
+
+.mclapply <- function(
+    X,
+    FUN,
+    ...,
+    mc.preschedule = TRUE,
+    mc.set.seed = TRUE,
+    mc.silent = FALSE,
+    mc.cores = getOption("mc.cores", 2L),
+    mc.cleanup = TRUE,
+    mc.allow.recursive = TRUE,
+    affinity.list = NULL
+) {
+    if (!is.null(affinity.list) || !isTRUE(mc.cleanup)) {
+        stop("'affinity.list', and 'mc.cleanup' other than TRUE, are not supported by rsub")
+    }
+    FUN <- match.fun(FUN)
+    cores <- min(.core_count(mc.cores), length(X))
+    if (cores < 2L || (.is_forked() && !isTRUE(mc.allow.recursive))) {
+        return(lapply(X, FUN, ...))
+    }
+    if (!is.vector(X) || is.object(X)) {
+        X <- as.list(X)
+    }
+    # Elements are dealt to the children like cards, or else each has a child to itself.
+    shares <- if (mc.preschedule) split(seq_along(X), rep_len(seq_len(cores), length(X))) else seq_along(X)
+    seeds <- if (mc.set.seed) .child_seeds(length(shares))
+    job <- function(child) {
+        if (!is.null(seeds)) {
+            assign(".Random.seed", seeds[[child]], envir = globalenv())
+        } else if (mc.set.seed) {
+            set.seed(NULL)
+        }
+        serialize(try(lapply(X[shares[[child]]], FUN, ...), silent = TRUE), NULL, xdr = FALSE)
+    }
+    answers <- .fork_each(length(shares), job, cores, mc.silent)
+    answers <- lapply(answers, function(bytes) if (!is.null(bytes)) unserialize(bytes))
+    results <- vector("list", length(X))
+    names(results) <- names(X)
+    for (child in seq_along(shares)) {
+        answer <- answers[[child]]
+        results[shares[[child]]] <- if (is.list(answer)) answer else list(answer)
+    }
+    for (complaint in .child_complaints(answers, mc.preschedule)) {
+        warning(complaint)
+    }
+    results
+}
+
+.child_complaints <- function(answers, is_prescheduled) {
+    lost <- which(vapply(answers, is.null, NA))
+    failed <- which(vapply(answers, is.character, NA))
+    scheduled <- function(which, one, several) {
+        text <- ngettext(
+            length(which),
+            "scheduled core %s %s, all values of the job will be affected",
+            "scheduled cores %s %s, all values of the jobs will be affected"
+        )
+        if (length(which)) sprintf(text, toString(which), ngettext(length(which), one, several))
+    }
+    if (!is_prescheduled) {
+        calls <- ngettext(length(lost), "call did not deliver a result", "calls did not deliver results")
+        c(
+            if (length(lost)) paste(length(lost), "parallel function", calls),
+            if (length(failed)) paste(length(failed), "function calls resulted in an error")
+        )
+    } else if (length(failed) == length(answers)) {
+        "all scheduled cores encountered errors in user code"
+    } else {
+        c(
+            scheduled(lost, "did not deliver a result", "did not deliver results"),
+            scheduled(failed, "encountered error in user code", "encountered errors in user code")
+        )
+    }
+}
+
+# With L'Ecuyer's generator, the streams that follow the caller's. Other generators have no streams.
+.child_seeds <- function(count) {
+    if (RNGkind()[[1L]] != "L'Ecuyer-CMRG") {
+        return(NULL)
+    }
+    if (!exists(".Random.seed", envir = globalenv(), inherits = FALSE)) {
+        set.seed(NULL)
+    }
+    seed <- globalenv()$.Random.seed
+    lapply(seq_len(count), function(child) seed <<- .skip_ahead(seed, .STREAM_POWER))
+}
+
+# Streams are 2^127 draws apart, and substreams 2^76.
+.STREAM_POWER <- 127L
+.SUBSTREAM_POWER <- 76L
+# The state of L'Ecuyer's MRG32k3a after 2^power draws.
+.skip_ahead <- function(seed, power) {
+    if (!is.integer(seed) || length(seed) != 7L || seed[1L] %% 100L != 7L) {
+        stop("invalid value of 'seed'", call. = FALSE)
+    }
+    advance <- function(state, modulus, coefficients) {
+        # Splitting one factor keeps each product exact.
+        times <- function(a, b) (((a %/% 65536) %*% b %% modulus) * 65536 + (a %% 65536) %*% b) %% modulus
+        step <- rbind(c(0, 1, 0), c(0, 0, 1), coefficients %% modulus)
+        for (i in seq_len(power)) {
+            step <- times(step, step)
+        }
+        times(step, state %% 2^32)
+    }
+    state <- c(
+        advance(seed[2:4], 4294967087, c(-810728, 1403580, 0)),
+        advance(seed[5:7], 4294944443, c(-1370589, 0, 527612))
+    )
+    c(seed[1L], as.integer(state - 2^32 * (state >= 2^31)))
+}

@@ -1,0 +1,33 @@
+//! GNU R's internals for matching, sorting and environments.
+
+use crate::capi::prelude::*;
+use crate::base::data::{matching::positions_in, matching::repeats, ordering::sorting_positions};
+
+entry! {
+    /// `duplicated` for a character vector.
+    fn Rf_csduplicated(rt, x: SEXP) -> SEXP {
+        Ok(rt.logicals(repeats(rt, x, Sexp::NIL, false, "duplicated")?))
+    }
+
+    /// `match`, with methods looked up from `env`.
+    fn Rf_matchE(rt, table: SEXP, x: SEXP, absent: c_int, env: SEXP) -> SEXP {
+        positions_in(rt, x, table, absent, Sexp::NIL, env)
+    }
+
+    /// Sorts an atomic vector in place.
+    fn Rf_sortVector(rt, x: SEXP, decreasing: Rboolean) {
+        let sorted = rt.gather(x, &sorting_positions(rt, &[x], Some(true), &[decreasing != 0])?);
+        rt.copy_elements(x, 0, sorted, 0, x.len());
+        Ok(())
+    }
+
+    /// The number of variables in an environment.
+    steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t {
+        Ok(rt.bindings(env).len() as isize)
+    }
+
+    /// A hashed environment.
+    fn R_NewHashedEnv(rt, parent: SEXP, _size: c_int) -> SEXP {
+        Ok(rt.new_env(parent))
+    }
+}

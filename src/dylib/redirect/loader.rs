@@ -1,0 +1,77 @@
+//! The loader's functions, as the original file would see them, and the threads that keep a copy loaded.
+
+use super::{Caller, Redirect, os_text};
+use crate::dylib::dependencies::expand_origin;
+use crate::dylib::handle::resident;
+use std::cell::Cell;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::sync::Arc;
+
+pub const TABLE: &[Redirect] =
+    &[("dlopen", 2, open as *const ()), ("dladdr", 2, locate as *const ()), ("pthread_create", 4, spawn as *const ())];
+
+/// The file of a library that runs as a copy would load as a second instance, never initialised.
+unsafe extern "C" fn open(file: *const c_char, flags: c_int, caller: &Caller) -> *mut c_void {
+    // SAFETY: `dlopen` takes a C string or null.
+    let asked = expand_origin(unsafe { os_text(file) }.as_bytes(), &caller.identity.original);
+    let is_bare = asked.parent().is_some_and(|folder| folder == "");
+    let on_run_path = || caller.folders.iter().map(|folder| folder.join(&asked)).find(|file| file.is_file());
+    let found = (is_bare && resident(&asked).is_none()).then(on_run_path).flatten().unwrap_or_else(|| asked.clone());
+    let name = caller.scope.copy_of(&asked).or_else(|| caller.scope.copy_of(&found)).unwrap_or(found);
+    let name = CString::new(name.into_os_string().into_vec()).unwrap_or_default();
+    // SAFETY: the caller's own request, for the same library.
+    unsafe { libc::dlopen(if file.is_null() { file } else { name.as_ptr() }, flags) }
+}
+
+/// Libraries ask where they are, to find files beside them.
+unsafe extern "C" fn locate(address: *const c_void, about: &mut libc::Dl_info, caller: &Caller) -> c_int {
+    // SAFETY: the caller's own request. A name that it gives is a C string.
+    unsafe {
+        let is_found = libc::dladdr(address, about);
+        if is_found != 0 && os_text(about.dli_fname) == caller.identity.mapped {
+            about.dli_fname = caller.scope.process.lend(caller.identity.original.as_os_str().as_bytes());
+        }
+        is_found
+    }
+}
+
+type Start = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
+type Launch = (Start, *mut c_void, Arc<()>);
+
+unsafe extern "C" {
+    fn pthread_create(thread: *mut c_void, settings: *const c_void, start: Start, datum: *mut c_void) -> c_int;
+}
+
+unsafe extern "C" fn spawn(
+    thread: *mut c_void,
+    settings: *const c_void,
+    start: Start,
+    datum: *mut c_void,
+    caller: &Caller,
+) -> c_int {
+    let launch = Box::<Launch>::into_raw(Box::new((start, datum, caller.threads.clone())));
+    // SAFETY: the caller's own request. The box goes to the new thread if there is one.
+    unsafe {
+        let failure = pthread_create(thread, settings, run_counted, launch.cast());
+        if failure != 0 {
+            drop(Box::from_raw(launch));
+        }
+        failure
+    }
+}
+
+/// A thread may be cancelled, so this frame owns nothing while the library's code runs.
+unsafe extern "C-unwind" fn run_counted(launch: *mut c_void) -> *mut c_void {
+    thread_local! {
+        static COUNTED: Cell<Option<Arc<()>>> = const { Cell::new(None) };
+    }
+    let (start, datum) = {
+        // SAFETY: `spawn` made the box for this thread.
+        let (start, datum, count) = *unsafe { Box::from_raw(launch.cast::<Launch>()) };
+        COUNTED.set(Some(count));
+        (start, datum)
+    };
+    // SAFETY: the library's function and its datum.
+    unsafe { start(datum) }
+}

@@ -1,0 +1,151 @@
+//! Registered S3 methods.
+//!
+//! Imports load late, so all methods go into one table, whichever package has the generic. Where two generics have one
+//! name, each that is in a namespace also gets a table that is consulted first. That holds its own methods, and `NULL`
+//! under the names of the other's.
+
+use super::directives::Alias;
+use super::imports::promise_variables;
+use super::{Installed, loaded, namespace_info};
+use crate::eval::Runtime;
+use crate::guard::Result;
+use crate::heap::{Flag, Known, Sexp};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone)]
+struct Registration {
+    /// The package from which the generic's name is to be looked up.
+    viewpoint: Rc<str>,
+    /// The package that has the method, unless `registerS3method` was given the function.
+    provider: Option<Rc<str>>,
+    method: Alias,
+}
+
+/// By the name of the generic.
+#[derive(Default)]
+struct Registrations(RefCell<BTreeMap<String, Vec<Registration>>>);
+
+/// Registers the methods that a package's directives list, as promises that load it.
+pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
+    let (all, name, mut shared) = (rt.state::<Registrations>(), Rc::<str>::from(&*package.name), Vec::new());
+    let methods = &package.directives(rt)?.s3_methods;
+    for method in methods {
+        let variable = method.full_name(rt);
+        let alias = Alias { variable, source: method.function.unwrap_or(variable) };
+        let viewpoint = method.package.map_or_else(|| name.clone(), |package| package.name().into());
+        // A generic of base has only the shared table, so another of its name must not displace a method there.
+        let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
+        let is_rival = || is_in_base(rt, method.generic) && home(rt, &viewpoint, method.generic).is_some_and(|home| home != "base");
+        if !(is_taken() && is_rival()) {
+            shared.push(alias);
+        }
+        let registration = Registration { viewpoint, provider: Some(name.clone()), method: alias };
+        all.0.borrow_mut().entry(method.generic.name().to_owned()).or_default().push(registration);
+    }
+    promise_variables(rt, &name, shared, rt.s3_table)?;
+    separate_all(rt)
+}
+
+/// `registerS3method`, for a generic that is defined in `home`.
+pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, home: Sexp) -> Result<()> {
+    let viewpoint: Rc<str> = rt.namespace_spec(home).map_or("base".into(), |spec| spec.elt(0).text().into());
+    let is_apart = &*viewpoint != "base";
+    if is_apart {
+        rt.bind(own_table(rt, home, generic, "registeredMethods")?, name, method)?;
+        let active = namespace_info(rt, home, Known::OwnMethods.name()).non_nil().and_then(|all| rt.stored(all, generic));
+        active.map(|table| rt.bind(table, name, method)).transpose()?;
+    }
+    if !(is_apart && is_in_base(rt, generic)) {
+        rt.bind(rt.s3_table, name, method)?;
+    }
+    let registration = Registration { viewpoint, provider: None, method: Alias { variable: name, source: name } };
+    rt.state::<Registrations>().0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
+    separate(rt, generic)
+}
+
+/// Brings the tables up to date with the namespaces that are loaded.
+pub(super) fn separate_all(rt: &Runtime) -> Result<()> {
+    let generics: Vec<_> = rt.state::<Registrations>().0.borrow().keys().map(|name| rt.symbol(name)).collect();
+    generics.into_iter().try_for_each(|generic| separate(rt, generic))
+}
+
+fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
+    for entry in rt.bindings(rt.namespace_registry) {
+        let (owner, namespace) = (entry.symbol().name(), entry.stored());
+        if namespace.as_environment().is_none_or(|namespace| rt.binding(namespace, generic).is_none()) {
+            continue;
+        }
+        let registrations = rt.state::<Registrations>().0.borrow()[generic.name()].clone();
+        let is_other = |one: &&Registration| {
+            &*one.viewpoint != owner && home(rt, &one.viewpoint, generic).is_some_and(|home| home != owner)
+        };
+        let (others, own): (Vec<_>, Vec<_>) = registrations.iter().partition(is_other);
+        // The S3 methods of a function that was made an S4 generic still belong to the function.
+        let is_s4 = || rt.get_local(namespace, generic).map(|value| value.is_some_and(|value| value.flag(Flag::S4)));
+        if others.is_empty() && !is_in_base(rt, generic) || is_in_base(rt, generic) && (own.is_empty() || is_s4()?) {
+            continue;
+        }
+        let table = own_table(rt, namespace, generic, Known::OwnMethods.name())?;
+        for given in rt.bindings(own_table(rt, namespace, generic, "registeredMethods")?) {
+            rt.bind(table, given.symbol(), given.stored())?;
+        }
+        for Registration { provider, method, viewpoint } in own {
+            let is_new = rt.stored(table, method.variable).is_none_or(Sexp::is_nil);
+            let Some(provider) = provider.as_ref().filter(|_| is_new) else { continue };
+            promise_variables(rt, provider, [*method], table)?;
+            let is_certain = &**viewpoint == owner || home(rt, viewpoint, generic).is_some();
+            let has_namesake = others.iter().any(|other| other.method.variable == method.variable);
+            if is_in_base(rt, generic) && is_certain && !has_namesake {
+                rt.unbind(rt.s3_table, method.variable)?;
+            }
+        }
+        for other in others.iter().filter(|other| rt.binding(table, other.method.variable).is_none()) {
+            rt.bind(table, other.method.variable, Sexp::NIL)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_in_base(rt: &Runtime, generic: Sexp) -> bool {
+    rt.base_binding(generic).is_some()
+}
+
+/// A generic's table in a field of the namespace's description. Dispatch reads `ownMethods`. `registeredMethods` keeps
+/// the functions that `registerS3method` was given, in case they are needed there.
+fn own_table(rt: &Runtime, namespace: Sexp, generic: Sexp, field: &str) -> Result<Sexp> {
+    let info = rt.stored(namespace, Known::Namespace).ok_or_else(|| error!("not a namespace"))?;
+    let generics = rt.stored(info, field).unwrap_or_else(|| rt.sized_env(rt.empty_env, 0));
+    let table = rt.stored(generics, generic).unwrap_or_else(|| rt.sized_env(namespace, 0));
+    rt.bind(info, field, generics)?;
+    rt.bind(generics, generic, rt.store_attr(table, Known::OwnMethods, generic))?;
+    Ok(table)
+}
+
+/// The package that defines what `viewpoint` calls `generic`, if that is known without loading anything.
+fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
+    /// Packages that import each other would otherwise be followed for ever.
+    const LONGEST_CHAIN: usize = 20;
+    let announced = |name: &str| Installed::announced(rt, |package| package.name == name);
+    let exports = |package: &Installed| {
+        package.directives(rt).is_ok_and(|all| all.exports.iter().any(|alias| alias.variable == generic))
+    };
+    let mut name = viewpoint.to_owned();
+    for _ in 0..LONGEST_CHAIN {
+        if name == "base" || loaded(rt, &name).is_some_and(|namespace| rt.binding(namespace, generic).is_some()) {
+            return Some(name);
+        }
+        let package = announced(&name)?;
+        let source = package.directives(rt).ok()?.imports.iter().rev().find(|import| match &import.names {
+            Some(names) => names.iter().any(|alias| alias.variable == generic),
+            None => !import.except.contains(&generic) && announced(import.package.name()).is_some_and(|other| exports(&other)),
+        });
+        match source {
+            Some(import) => name = import.package.name().to_owned(),
+            None if exports(&package) => return Some(name),
+            None => return is_in_base(rt, generic).then(|| "base".into()),
+        }
+    }
+    None
+}
