@@ -7,7 +7,6 @@ mod os;
 
 mod release;
 
-
 mod heap;
 
 mod object;

@@ -35,13 +35,18 @@ struct Running {
 /// Calls `job(i)` for each `i` up to `count`, in at most `cores` children at once. Gives the raw vector that each
 /// returned, or `NULL` where a child ended without one.
 fn fork_each(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (count, cores, job, is_silent) = (args.size("count")?, args.size("cores")?, args.get("job")?, args.flag("silent")?);
+    let (count, cores, job, is_silent) =
+        (args.size("count")?, args.size("cores")?, args.get("job")?, args.flag("silent")?);
     let (mut waiting, mut running) = (0..count, Vec::<Running>::new());
     let mut results = vec![Sexp::NIL; count];
     loop {
         for index in waiting.by_ref().take(cores.max(1) - running.len()) {
             let child = Child::fork(|output| work(rt, job, index, output, is_silent));
-            running.push(Running { index, child: child.map_err(|cause| error!("unable to fork: {cause}"))?, unread: Vec::new() });
+            running.push(Running {
+                index,
+                child: child.map_err(|cause| error!("unable to fork: {cause}"))?,
+                unread: Vec::new(),
+            });
         }
         if running.is_empty() {
             return Ok(rt.list(results));

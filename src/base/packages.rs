@@ -34,7 +34,9 @@ pub const TABLE: &[Builtin] = &[
     function(".attach_package", "package, lib.loc, pos", |rt, args| {
         package::attach_package(rt, &installed(rt, args)?, position(rt, args)?)
     }),
-    function(".attach_empty", "name, pos", |rt, args| Ok(package::attach(rt, &args.text("name")?, position(rt, args)?))),
+    function(".attach_empty", "name, pos", |rt, args| {
+        Ok(package::attach(rt, &args.text("name")?, position(rt, args)?))
+    }),
     function(".depends_of", "package", |rt, args| {
         let package = Installed::find(rt, &args.text("package")?, None)?;
         Ok(rt.strings(package.iter().flat_map(|package| package.description.packages("Depends"))))
@@ -58,7 +60,9 @@ pub const TABLE: &[Builtin] = &[
         package::lazy_load(rt, &base, args.environment("envir")?, |name| names.elts().contains(&name))?;
         Ok(Sexp::NIL)
     }),
-    function(".open_database", "filebase", |rt, args| package::open_database(rt, &PathBuf::from(&*args.text("filebase")?))),
+    function(".open_database", "filebase", |rt, args| {
+        package::open_database(rt, &PathBuf::from(&*args.text("filebase")?))
+    }),
     function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
 ];
 
@@ -114,7 +118,8 @@ fn installed(rt: &Runtime, args: &Args) -> Result<std::rc::Rc<Installed>> {
 fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
     args.unsupported(&["partial"])?;
     if let Some(check) = args.get("versionCheck")?.non_nil() {
-        let text = |field| rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.as_chars(text).text());
+        let text =
+            |field| rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.as_chars(text).text());
         let requirement = package::Requirement { operator: &text("op")?, version: &text("version")? };
         requirement.check(rt, &rt.as_chars(args.first()?).text(), || installed(rt, args))?;
     }

@@ -23,11 +23,7 @@ pub(super) fn factors<'a>(
     qraux: *mut f64,
 ) -> Result<qr::Factors<'a>> {
     let columns = k.load().min(n.load());
-    Ok(qr::Factors {
-        blas: blas()?,
-        x: matrix(x, stride, n.load(), columns),
-        extra: qraux.elements(columns),
-    })
+    Ok(qr::Factors { blas: blas()?, x: matrix(x, stride, n.load(), columns), extra: qraux.elements(columns) })
 }
 
 /// The digit of `job` in the place of `unit`.

@@ -9,8 +9,8 @@ mod sources;
 mod which;
 
 pub use crate::embed::session::Session;
-pub use crate::package::Description;
 pub use crate::os::{Tenure, lock, separate_working_folder};
+pub use crate::package::Description;
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};

@@ -153,7 +153,8 @@ fn own_fortran(scope: &Arc<Scope>, system: &Handle) -> Result<Arc<Library>> {
     if let Some(own) = lock(&scope.fortran).upgrade() {
         return Ok(own);
     }
-    let linking = Linking { private: Some(&|_| None), own_functions_first: true, scope: Some(scope), ..Linking::default() };
+    let linking =
+        Linking { private: Some(&|_| None), own_functions_first: true, scope: Some(scope), ..Linking::default() };
     let own = Arc::new(Library::open(&path_of(system), linking)?);
     *lock(&scope.fortran) = Arc::downgrade(&own);
     Ok(own)

@@ -3,11 +3,11 @@
 use super::dependencies::{self, Dependencies};
 use super::elf::{Image, Symbol, Tables};
 use super::handle::{Handle, address_in, link_map, load, path_of, resident};
+use super::prepare_process;
 use super::private_copy::PrivateCopy;
 use super::redirect::{self, Caller};
 use super::scope::{Identity, Scope};
 use super::stubs::{Stub, Stubs};
-use super::prepare_process;
 use crate::guard::{self, Result};
 use object::elf;
 use std::ffi::{CString, c_char, c_int};
@@ -208,7 +208,13 @@ impl Drop for Library {
 
 impl Support {
     /// Binds the functions that nothing defines to `trap`, and those that rsub redirects to its own.
-    fn add_stubs(&mut self, copy: &mut PrivateCopy, tables: &Tables, missing: &[&Symbol], trap: Option<Trap>) -> Result<()> {
+    fn add_stubs(
+        &mut self,
+        copy: &mut PrivateCopy,
+        tables: &Tables,
+        missing: &[&Symbol],
+        trap: Option<Trap>,
+    ) -> Result<()> {
         self.missing = missing.iter().map(|symbol| CString::new(symbol.name).unwrap_or_default()).collect();
         let trapped = missing.iter().zip(&self.missing).filter_map(|(&symbol, name)| {
             Some((symbol, Stub { target: trap? as usize, arity: 0, datum: name.as_ptr().addr() }))

@@ -54,7 +54,8 @@ pub(super) fn own_library() -> Option<PathBuf> {
     unsafe {
         (libc::dladdr(own_library as *const c_void, about.as_mut_ptr()) != 0).then_some(())?;
         let (own, headers) = (about.assume_init(), libc::getauxval(libc::AT_PHDR) as *const c_void);
-        let is_executable = libc::dladdr(headers, about.as_mut_ptr()) != 0 && about.assume_init().dli_fbase == own.dli_fbase;
+        let is_executable =
+            libc::dladdr(headers, about.as_mut_ptr()) != 0 && about.assume_init().dli_fbase == own.dli_fbase;
         (!is_executable).then(|| OsStr::from_bytes(CStr::from_ptr(own.dli_fname).to_bytes()).into())
     }
 }

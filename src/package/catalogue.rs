@@ -2,8 +2,8 @@
 
 use super::Directives;
 use super::description::Description;
-use crate::eval::Runtime;
 use crate::dylib::blas::SystemBlas;
+use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
@@ -38,7 +38,9 @@ pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
         // Its name has the release of R, which the packages in the other folders decide.
         if let Some(home) = home.filter(|home| user.iter().all(|folder| folder == "") && home.join("R").is_dir()) {
             set_library_folders(rt, first.iter().chain(&site).cloned());
-            user = super::find_release(rt).iter().flat_map(|&release| user_folders(&home, release)).collect();
+            let asked = rt.process().variable("RSUB_R_VERSION");
+            let release = super::find_release(rt, asked.as_ref().and_then(|asked| asked.to_str()));
+            user = release.iter().flat_map(|&release| user_folders(&home, release)).collect();
         }
         set_library_folders(rt, [first, user, site].into_iter().flatten())
     })
@@ -113,9 +115,10 @@ impl Installed {
 
     /// Whether directives that have been read export this S4 class, or have a pattern that only loading can match.
     pub(super) fn exports_class(&self, class: &str, is_loaded: bool) -> bool {
-        self.directives
-            .get()
-            .is_some_and(|directives| !directives.export_class_patterns.is_empty() && !is_loaded || directives.export_classes.iter().any(|name| name.name() == class))
+        self.directives.get().is_some_and(|directives| {
+            !directives.export_class_patterns.is_empty() && !is_loaded
+                || directives.export_classes.iter().any(|name| name.name() == class)
+        })
     }
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {

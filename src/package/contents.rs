@@ -82,10 +82,7 @@ pub fn run_load_actions(rt: &Runtime, package: &Installed, namespace: Sexp) -> R
     let Some(names) = rt.get_local(namespace, ".__A__")? else { return Ok(()) };
     for name in names.elts() {
         let Some(action) = rt.get_local(namespace, &*format!(".__A__{}", name.text()))? else { continue };
-        step(rt,
-            || format!("a load action of '{}'", package.name),
-            || rt.call(action, [namespace], rt.global_env),
-        )?;
+        step(rt, || format!("a load action of '{}'", package.name), || rt.call(action, [namespace], rt.global_env))?;
     }
     Ok(())
 }
@@ -95,8 +92,5 @@ pub fn run_hook(rt: &Runtime, package: &Installed, namespace: Sexp, name: &str) 
     let Some(hook) = rt.get_local(namespace, name)?.filter(|hook| hook.ty().is_function()) else { return Ok(()) };
     let library = package.folder.parent().unwrap_or(&package.folder).to_string_lossy();
     let arguments = [rt.string(&library), rt.string(&package.name)];
-    step(rt,
-        || format!("{name} of '{}'", package.name),
-        || rt.call(hook, arguments, rt.global_env),
-    )
+    step(rt, || format!("{name} of '{}'", package.name), || rt.call(hook, arguments, rt.global_env))
 }

@@ -50,7 +50,8 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
         );
     }
     for pattern in &directives.export_class_patterns {
-        let classes = rt.strings(variables.elts().iter().filter_map(|name| Some(name.text().strip_prefix(".__C__")?.to_owned())));
+        let classes =
+            rt.strings(variables.elts().iter().filter_map(|name| Some(name.text().strip_prefix(".__C__")?.to_owned())));
         let is_match = rt.call_base("grepl", [rt.string(pattern), classes], rt.base_env)?.ints();
         let matches = classes.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
         exports.extend(matches.map(|(class, _)| itself(rt.symbol(&format!(".__C__{}", class.text())))));

@@ -97,7 +97,9 @@ pub fn load_announced(rt: &Runtime, wanted: impl Fn(&str, &super::Directives) ->
 /// Stored classes and methods refer to the namespaces of those that they extend. Loading one of those while such a
 /// variable is being read could need that very variable, so they come first.
 pub(super) fn load_s4_imports(rt: &Runtime, package: &Installed) -> Result<()> {
-    let has_s4 = |all: &super::Directives| !(all.export_methods.is_empty() && all.export_classes.is_empty() && all.export_class_patterns.is_empty());
+    let has_s4 = |all: &super::Directives| {
+        !(all.export_methods.is_empty() && all.export_classes.is_empty() && all.export_class_patterns.is_empty())
+    };
     let own = package.directives(rt)?;
     let is_imported = |name: &str| own.imports.iter().any(|import| import.package.name() == name);
     if has_s4(own) {

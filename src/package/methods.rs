@@ -37,7 +37,9 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         let viewpoint = method.package.map_or_else(|| name.clone(), |package| package.name().into());
         // A generic of base has only the shared table, so another of its name must not displace a method there.
         let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
-        let is_rival = || is_in_base(rt, method.generic) && home(rt, &viewpoint, method.generic).is_some_and(|home| home != "base");
+        let is_rival = || {
+            is_in_base(rt, method.generic) && home(rt, &viewpoint, method.generic).is_some_and(|home| home != "base")
+        };
         if !(is_taken() && is_rival()) {
             shared.push(alias);
         }
@@ -54,7 +56,8 @@ pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, ho
     let is_apart = &*viewpoint != "base";
     if is_apart {
         rt.bind(own_table(rt, home, generic, "registeredMethods")?, name, method)?;
-        let active = namespace_info(rt, home, Known::OwnMethods.name()).non_nil().and_then(|all| rt.stored(all, generic));
+        let active =
+            namespace_info(rt, home, Known::OwnMethods.name()).non_nil().and_then(|all| rt.stored(all, generic));
         active.map(|table| rt.bind(table, name, method)).transpose()?;
     }
     if !(is_apart && is_in_base(rt, generic)) {
@@ -139,7 +142,10 @@ fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
         let package = announced(&name)?;
         let source = package.directives(rt).ok()?.imports.iter().rev().find(|import| match &import.names {
             Some(names) => names.iter().any(|alias| alias.variable == generic),
-            None => !import.except.contains(&generic) && announced(import.package.name()).is_some_and(|other| exports(&other)),
+            None => {
+                !import.except.contains(&generic)
+                    && announced(import.package.name()).is_some_and(|other| exports(&other))
+            }
         });
         match source {
             Some(import) => name = import.package.name().to_owned(),

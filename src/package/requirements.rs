@@ -40,7 +40,9 @@ impl<'a> Requirement<'a> {
         let Self { operator, version: wanted } = self;
         match self.is_met_by(&version) {
             Some(true) => Ok(()),
-            Some(false) => bail!("namespace \u{2018}{name}\u{2019} {version} {state}, but {operator} {wanted} is required"),
+            Some(false) => {
+                bail!("namespace \u{2018}{name}\u{2019} {version} {state}, but {operator} {wanted} is required")
+            }
             None => bail!("cannot compare version '{version}' of \u{2018}{name}\u{2019} with '{operator} {wanted}'"),
         }
     }
@@ -54,7 +56,12 @@ fn numbers(version: &str) -> Option<Vec<u64>> {
 }
 
 /// Checks what the field `Imports` or `Depends` asks of the packages that `is_used` accepts.
-pub(super) fn check_field(rt: &Runtime, package: &Installed, field: &str, is_used: impl Fn(&str) -> bool) -> Result<()> {
+pub(super) fn check_field(
+    rt: &Runtime,
+    package: &Installed,
+    field: &str,
+    is_used: impl Fn(&str) -> bool,
+) -> Result<()> {
     let mut wanted = package.description.requirements(field).filter(|(name, _)| is_used(name));
     wanted.try_for_each(|(name, requirement)| requirement.check(rt, name, || package.dependency(rt, name)))
 }

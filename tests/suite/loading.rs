@@ -70,3 +70,65 @@ fn shlib_leaves_nothing_beside_its_sources() {
     assert_eq!(scratch.shell("find . -type f | wc -l"), "3\n");
     assert_eq!(scratch.ok(&["call", "out put.so", "halve", "x=3"]), "$x\n[1] 1.5\n\n");
 }
+
+#[test]
+fn a_versioned_dependency_may_be_a_link_to_a_library_of_another_name() {
+    let scratch = Scratch::new();
+    scratch.write("dep.c", "int answer(void) { return 42; }").write("dep.map", "V1 { answer; };");
+    scratch.write("user.c", "int answer(void); void ask(int *x) { *x = answer(); }");
+    scratch.write("ask.R", "dyn.load('user.so'); cat(.C('ask', 0L)[[1]], ''); Sys.sleep(0.2)");
+    scratch.shell(
+        "build() { cc -shared -fpic dep.c -o $1 -Wl,-soname,$1,--version-script=dep.map; }; build libold.so
+         cc -shared -fpic user.c -o user.so -L. -lold '-Wl,-rpath,$ORIGIN'; build libnew.so; ln -sf libnew.so libold.so",
+    );
+    assert_eq!(scratch.ok(&["batch", "-j2", "ask.R", "ask.R"]), "42 42 ");
+}
+
+#[test]
+fn a_copy_keeps_its_origin_and_its_soname() {
+    let scratch = Scratch::new();
+    let helper = r#"#include <dlfcn.h>
+        #include <unistd.h>
+        static int start = getpid() ? 40 : 0;
+        extern "C" int count(void) {
+            Dl_info self;
+            dladdr(&start, &self);
+            return ++start + (dlopen("$ORIGIN/libnear.so", RTLD_NOW) && !access(self.dli_fname, R_OK) && self.dli_fname[1] != 'p');
+        }"#;
+    scratch.write("lib/helper.cpp", helper).write("lib/near.c", "int near;");
+    scratch.write("user.c", "int count(void); void ask(int *x) { *x = count(); }");
+    scratch.shell(
+        "cd lib; cc -shared -fpic near.c -o libnear.so; c++ -shared -fpic helper.cpp -o libhelp.so -Wl,-soname,libhelp.so
+         cd ..; cc -shared -fpic user.c -o user.so -Llib -lhelp",
+    );
+    scratch
+        .write("ask.R", "dyn.load('lib/libhelp.so'); dyn.load('user.so'); cat(.C('ask', 0L)[[1]], ''); Sys.sleep(0.2)");
+    assert_eq!(scratch.ok(&["batch", "-j2", "ask.R", "ask.R"]), "42 42 ");
+}
+
+#[test]
+fn input_handlers_run_while_a_script_sleeps() {
+    let scratch = Scratch::new();
+    let source = r#"#include <unistd.h>
+        extern void *R_InputHandlers, *addInputHandler(void *, int, void (*)(void *), int);
+        int removeInputHandler(void **, void *);
+        static void *handler;
+        static void heard(void *datum) { Rprintf("heard "); removeInputHandler(&R_InputHandlers, handler); }
+        void listen(void) {
+            int ends[2];
+            if (!pipe(ends) && write(ends[1], "x", 1)) handler = addInputHandler(R_InputHandlers, ends[0], heard, 20);
+        }"#;
+    let code = "dyn.load('c.so'); x <- .C('listen'); cat('before '); Sys.sleep(0.1); cat('after')";
+    assert_eq!(scratch.build("c.c", source).ok(&["eval", code]), "before heard after");
+}
+
+#[test]
+fn time_zones_are_found_in_tzdir_or_spelt_out_or_warned_of() {
+    let scratch = Scratch::new();
+    // A file of version 1 with no changes, and one kind of time, three hours east.
+    let counts = [0u32, 0, 0, 0, 1, 4].map(u32::to_be_bytes).concat();
+    scratch.write("zones/Own/Town", [&b"TZif"[..], &[0; 16], &counts, &10800u32.to_be_bytes(), b"\0\0OWN\0"].concat());
+    let code = "Sys.setenv(TZDIR = 'zones'); for (zone in c('Own/Town', 'CET-1CEST', 'No/Where'))
+        cat(tryCatch(format(.POSIXct(1593561600, zone), '%H %Z'), warning = conditionMessage), '')";
+    assert_eq!(scratch.ok(&["eval", code]), "03 OWN 02 CEST unknown timezone 'No/Where' ");
+}

@@ -9,6 +9,7 @@ mod distribution;
 mod embedding;
 mod harness;
 mod install;
+mod isolation;
 mod loading;
 mod manual;
 mod namespaces;

@@ -78,11 +78,13 @@ fn stats_starts_no_other_package() {
 }
 
 #[test]
-fn a_hook_that_needs_what_rsub_lacks_warns_and_any_other_failure_stops_the_load() {
+fn any_failure_in_code_or_a_hook_stops_the_load() {
     let scratch = with_library();
-    package(&scratch, "p", "useDynLib(p, one)", ".onLoad <- function(...) no_such_function()");
-    let code = "withCallingHandlers(cat(.Call(p:::one)), warning = function(w) cat(conditionMessage(w), ''))";
-    assert_has(&scratch.ok(&["eval", code]), "could not find function \"no_such_function\" 1");
+    for code in [".onLoad <- function(...) no_such_function()", "x <- 1\nx <- no_such_function()"] {
+        package(&scratch, "p", "useDynLib(p, one)", code);
+        assert_has(&scratch.fails(&["eval", "p:::one"]), "could not find function \"no_such_function\"");
+        assert_eq!(scratch.ok(&["call", "library/p/libs/p.so", "one"]), "[1] 1\n");
+    }
     package(&scratch, "p", "", ".onLoad <- function(...) stop('refused')");
     assert_eq!(
         scratch.ok(&["eval", "cat(requireNamespace('p', quietly = TRUE), isNamespaceLoaded('p'))"]),
@@ -213,4 +215,70 @@ fn a_package_outside_the_library_folders_finds_the_imports_beside_it() {
     package(&scratch, "high", "import(low)\nexport(quarter)", "quarter <- function(x) half(half(x))");
     std::fs::rename(scratch.path("library"), scratch.path("elsewhere")).unwrap();
     assert_eq!(scratch.ok(&["eval", "cat(loadNamespace('high', lib.loc = 'elsewhere')$quarter(8))"]), "2");
+}
+
+#[test]
+fn generics_of_one_name_keep_their_methods_apart() {
+    let scratch = Scratch::new();
+    for name in ["one", "two"] {
+        let directives = format!("export(say)\nS3method(say, default)\nS3method(say, both)\nS3method(say, {name})");
+        let code = format!(
+            "say <- function(x) UseMethod('say')\nsay.default <- function(x) 'plain'
+             say.both <- function(x) '{name}'\nsay.{name} <- function(x) 'own'"
+        );
+        package(&scratch, name, &directives, &code);
+    }
+    package(
+        &scratch,
+        "user",
+        "importFrom(one, say)\nS3method(say, more)",
+        "say.more <- function(x) c('+', NextMethod())",
+    );
+    let code = "of <- function(...) structure(1, class = c(...)); invisible(loadNamespace('user'))
+        registerS3method('say', 'late', function(x) 'late', asNamespace('two'))
+        for (say in c(one::say, two::say)) cat(say(of('more', 'both')), say(of('one')), say(of('late')), '')";
+    assert_eq!(scratch.ok(&["eval", code]), "+ one own plain two plain late ");
+}
+
+#[test]
+fn versions_are_checked() {
+    let scratch = Scratch::new();
+    package(&scratch, "low", "", "");
+    package(&scratch, "high", "import(low)", "");
+    let needing = |version| format!("Package: high\nVersion: 1.0\nImports: low\n  (>= {version})\n");
+    scratch.write("library/high/DESCRIPTION", needing("0.10-2")).ok(&["eval", "library(high)"]);
+    let refusal = scratch.write("library/high/DESCRIPTION", needing("1.0.1")).fails(&["eval", "library(high)"]);
+    assert_has(&refusal, "1.0 is being loaded, but >= 1.0.1 is required");
+    let code = "loadNamespace('low', versionCheck = list(op = '>', version = package_version('1.0')))";
+    assert_has(&scratch.fails(&["eval", code]), "but > 1.0 is required");
+}
+
+#[test]
+fn a_package_is_attached_where_asked_and_told_of_being_detached() {
+    let scratch = Scratch::new();
+    package(&scratch, "p", "", ".onDetach <- function(path) cat('left', basename(path))");
+    let code = "library(p, pos = 4); cat(search()[3:4], ''); detach('package:p')
+        library(p, pos = 'package:base'); cat('', rev(search())[2])";
+    assert_eq!(scratch.ok(&["eval", code]), "package:graphics package:p left p package:p");
+}
+
+#[test]
+fn classes_are_exported_by_pattern() {
+    let scratch = Scratch::new();
+    let code = "setClass('Shown', representation(x = 'numeric'))\nsetClass('Hidden', representation(x = 'numeric'))";
+    package(&scratch, "p", "import(methods)\nexportClassPattern('^S')", code);
+    assert_eq!(scratch.ok(&["eval", "cat(getNamespaceExports('p'))"]), ".__C__Shown");
+}
+
+#[test]
+fn a_database_can_be_read_by_hand() {
+    let code = "fetch <- function(db) lazyLoadDBfetch(db$vals[[1]], db$datafile, db$compressed, db$envhook)
+        base <- file.path(system.file('R', package = 'stats'), 'stats')
+        cat(names(formals(lazyLoadDBexec(base, fetch, function(names) names == 'sd'))))";
+    assert_eq!(Scratch::new().ok(&["eval", code]), "x na.rm");
+}
+
+#[test]
+fn jobs_run_in_forked_processes() {
+    assert_transcript("forked-jobs");
 }

@@ -123,7 +123,12 @@ pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
 }
 
 /// A name with 64 random bits in it, in `folder` or else in the runtime's own.
-pub fn temporary_path(rt: &Runtime, prefix: impl AsRef<OsStr>, folder: Option<&Path>, extension: impl AsRef<OsStr>) -> Result<PathBuf> {
+pub fn temporary_path(
+    rt: &Runtime,
+    prefix: impl AsRef<OsStr>,
+    folder: Option<&Path>,
+    extension: impl AsRef<OsStr>,
+) -> Result<PathBuf> {
     let mut path = folder.map_or_else(|| temporary_directory(rt), |folder| Ok(folder.to_owned()))?.into_os_string();
     let bits = format!("{:x}", RandomState::new().hash_one(std::process::id()));
     path.extend(["/".as_ref(), prefix.as_ref(), bits.as_ref(), extension.as_ref()]);

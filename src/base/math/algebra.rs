@@ -2,9 +2,9 @@
 
 use crate::base::prelude::*;
 use crate::dylib::blas::call_subroutine;
-use crate::package::blas;
 use crate::numeric::linpack::triangular::{Triangle, reciprocal_condition};
 use crate::numeric::linpack::{Matrix, qr};
+use crate::package::blas;
 
 pub const TABLE: &[Builtin] = &[
     function(".lapack", ".routine, ...", lapack),

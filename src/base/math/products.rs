@@ -3,10 +3,10 @@
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::dylib::blas::call_subroutine;
-use crate::package::blas;
 use crate::eval::Group;
 use crate::heap::{Complex, Element};
 use crate::numeric::complex;
+use crate::package::blas;
 use std::ops::{Add, Mul};
 
 pub const TABLE: &[Builtin] = &[
@@ -119,7 +119,8 @@ fn by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()>
     // SAFETY: these are the arguments of `dgemm`, with the sizes of the three matrices.
     unsafe {
         call_subroutine(
- blas(rt)?,            "dgemm",
+            blas(rt)?,
+            "dgemm",
             &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1],
         )
     }

@@ -83,7 +83,8 @@ impl Script {
         lock(&self.progress).stage = Stage::Running;
         let attempt = || -> Result<()> {
             about(folder, env::set_current_dir(folder))?;
-            let (text, session, progress) = (run::read(&self.path, arguments)?, Session::open()?, self.progress.clone());
+            let (text, session, progress) =
+                (run::read(&self.path, arguments)?, Session::open()?, self.progress.clone());
             session.hold(tenure);
             session.set_command_line(run::command_line(&[&format!("--file={}", self.path)], &[]));
             session.capture(move |text, is_message| lock(&progress).add(text, is_message));

@@ -23,7 +23,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
             None => print_table(package, &session.routines(package)?)?,
             Some(name) => {
                 let (routine, usages) = session.explain(package, name)?;
-                if is_json { print_usages_as_json(&routine, &usages)? } else { print_usages(package, routine, &usages)? }
+                if is_json {
+                    print_usages_as_json(&routine, &usages)?
+                } else {
+                    print_usages(package, routine, &usages)?
+                }
             }
         }
         Ok(0)
@@ -38,7 +42,7 @@ fn as_json(routine: &Listed) -> Value {
 fn print_table(package: &str, routines: &[Listed]) -> Result<()> {
     if routines.is_empty() {
         eprintln!("{package} registers no routines; `rsub call` can still call a symbol that it exports");
- return Ok(());
+        return Ok(());
     }
     let row = |routine: &Listed| {
         let arity = routine.arity.map_or("any".into(), |arity| arity.to_string());
@@ -52,7 +56,7 @@ fn print_table(package: &str, routines: &[Listed]) -> Result<()> {
         let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         print_line!("{}", cells.join("  ").trim_end())?;
     }
- Ok(())
+    Ok(())
 }
 
 fn print_usages(package: &str, routine: Listed, usages: &[Usage]) -> Result<()> {
@@ -63,7 +67,7 @@ fn print_usages(package: &str, routine: Listed, usages: &[Usage]) -> Result<()> 
     if usages.is_empty() {
         print_line!("\nNo R function of {package} names this routine.")?;
     }
- Ok(())
+    Ok(())
 }
 
 fn print_usages_as_json(routine: &Listed, usages: &[Usage]) -> Result<()> {

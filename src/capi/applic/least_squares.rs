@@ -1,8 +1,8 @@
 //! R's own least squares routines, which follow Fortran's conventions.
 
+use crate::capi::linpack::blas;
 use crate::capi::linpack::{factors, matrix};
 use crate::capi::prelude::*;
-use crate::capi::linpack::blas;
 use crate::numeric::linpack::qr::{Factors, decompose_in_order};
 
 /// Gives `transform` a copy of each column of `y`, and stores what it returns as that column of `results`.

@@ -1,7 +1,7 @@
 //! GNU R's internals for matching, sorting and environments.
 
-use crate::capi::prelude::*;
 use crate::base::data::{matching::positions_in, matching::repeats, ordering::sorting_positions};
+use crate::capi::prelude::*;
 
 entry! {
     /// `duplicated` for a character vector.

@@ -1,8 +1,8 @@
 //! GNU R's internals for connections and files, which the libraries of `utils` and `tools` import.
 
-use crate::capi::prelude::*;
 use crate::base::io::paths::path_of;
 use crate::capi::connections::{Rconnection, connection_behind, describe, print_to};
+use crate::capi::prelude::*;
 use crate::heap::Encoding;
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;

@@ -1,7 +1,7 @@
 //! GNU R's internals for reading and writing the fields of a table.
 
-use crate::capi::prelude::*;
 use crate::base::print::Settings;
+use crate::capi::prelude::*;
 use crate::capi::prtutil::lend;
 use crate::capi::utils::text::read_number;
 use crate::heap::NA_REAL;

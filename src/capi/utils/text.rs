@@ -30,7 +30,7 @@ fn temporary_name(
 ) -> Result<*mut c_char> {
     let [prefix, folder, extension] =
         [prefix, folder, extension].map(|text| if text.is_null() { "".into() } else { text.c_text() });
-    let path = temporary_path(rt, &prefix, (!folder.is_empty()).then(|| std::path::Path::new(&*folder)), &extension)?;
+    let path = temporary_path(rt, &*prefix, (!folder.is_empty()).then(|| std::path::Path::new(&*folder)), &*extension)?;
     let name = CString::new(path.as_os_str().as_bytes()).unwrap_or_default();
     // SAFETY: the name is a C string.
     Ok(unsafe { libc::strdup(name.as_ptr()) })

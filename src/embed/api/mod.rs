@@ -35,7 +35,7 @@ pub struct Runtime(Rc<Session>);
 
 /// Stops a runtime's work from another thread, or from a signal handler.
 #[derive(Clone)]
-pub struct Interrupter(pub(super) eval::Interrupter);
+pub struct Interrupter(pub(crate) eval::Interrupter);
 
 impl Interrupter {
     /// Makes the current or next operation end with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).

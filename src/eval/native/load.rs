@@ -4,8 +4,8 @@ use super::invoke::invoke;
 use crate::dylib::{Dll, Library, Linking};
 use crate::eval::Runtime;
 use crate::guard::{self, Result};
-use std::ffi::{CStr, c_char};
 use crate::os::ProcessView;
+use std::ffi::{CStr, c_char};
 use std::path::Path;
 use std::rc::Rc;
 
