@@ -10,10 +10,10 @@ entry! {
     leaf fn NO_REFERENCES(x: SEXP) -> c_int { Ok((x.references() == 0).into()) }
     leaf fn MAYBE_SHARED(x: SEXP) -> c_int { Ok((x.references() > 1).into()) }
     leaf fn Rf_XLENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
-    /// `class(x)`. If `is_single`, a matrix is not also an array.
+    /// `class(x)`. If `is_single`, only the first.
     fn R_data_class(rt, x: SEXP, is_single: Rboolean) -> SEXP {
         let classes = rt.class_of(x);
-        Ok(if is_single != 0 && x.class().is_nil() { rt.string_of(classes.elt(0)) } else { classes })
+        Ok(if is_single != 0 && classes.len() > 1 { rt.string_of(classes.elt(0)) } else { classes })
     }
     leaf fn ALTREP_LENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
     steady fn ALTSTRING_ELT(_, x: SEXP, i: R_xlen_t) -> SEXP { Ok(x.elt(i as usize)) }

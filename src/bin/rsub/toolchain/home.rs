@@ -1,8 +1,8 @@
 //! A temporary folder that looks enough like `R_HOME` for packages to be built.
 
 use super::{Language, headers, is_plain};
+use crate::Result;
 use crate::scratch::Scratch;
-use crate::{Result, about};
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
