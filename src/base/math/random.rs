@@ -14,7 +14,8 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn unpredictable_seed() -> u32 {
-    RandomState::new().hash_one(()) as u32
+    // Forked children inherit the same keys.
+    RandomState::new().hash_one(std::process::id()) as u32
 }
 
 /// `GetRNGstate`
