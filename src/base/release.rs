@@ -16,9 +16,13 @@ pub const TABLE: &[Builtin] = &[
     }),
 ];
 
-/// The variables that name the release, each with the code that gives its value.
-const VERSION_VARIABLES: [(&str, &str); 3] =
-    [("R.version", ".describe_release"), ("version", ".describe_release"), ("R.version.string", ".release_title")];
+/// The variables that depend on the release, each with the code that gives its value.
+const VERSION_VARIABLES: [(&str, &str); 4] = [
+    (".Library", ".home_library"),
+    ("R.version", ".describe_release"),
+    ("version", ".describe_release"),
+    ("R.version.string", ".release_title"),
+];
 
 pub fn find(rt: &Runtime) -> Result<Release> {
     find_release(rt, variable(rt, "RSUB_R_VERSION").as_deref())
@@ -26,10 +30,9 @@ pub fn find(rt: &Runtime) -> Result<Release> {
 
 /// For when the library folders have changed, and so perhaps the `stats` package that will be loaded.
 pub fn reconsider(rt: &Runtime) {
-    if rt.forget_release().is_some_and(|before| before != rt.release()) {
-        for (name, maker) in VERSION_VARIABLES {
-            rt.update_base(name, rt.promise(rt.lcons(rt.symbol(maker), Sexp::NIL), rt.base_namespace));
-        }
+    rt.forget_release();
+    for (name, maker) in VERSION_VARIABLES {
+        rt.update_base(name, rt.promise(rt.lcons(rt.symbol(maker), Sexp::NIL), rt.base_namespace));
     }
 }
 

@@ -67,6 +67,9 @@ fn stack_bounds() -> (usize, usize) {
     (start as usize, size)
 }
 
+#[derive(Default)]
+struct Suspension(std::cell::Cell<bool>);
+
 impl Runtime {
     pub fn interrupter(&self) -> Interrupter {
         self.interrupter.clone()
@@ -133,10 +136,18 @@ impl Runtime {
         }
     }
 
+    /// While they are suspended, interrupts wait. Returns whether they were.
+    pub fn suspend_interrupts(&self, on: bool) -> bool {
+        self.state::<Suspension>().0.replace(on)
+    }
+
     /// Signals an interrupt if one has been asked for. Long loops call it between chunks.
     #[inline]
     pub fn check_interrupt(&self) -> Result<()> {
-        if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0 && self.interrupter.take(INTERRUPTED) {
+        if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0
+            && !self.state::<Suspension>().0.get()
+            && self.interrupter.take(INTERRUPTED)
+        {
             return Err(self.signal_interrupt());
         }
         Ok(())

@@ -168,9 +168,9 @@ impl Heap {
         release
     }
 
-    /// Has the release found anew when it next matters. Returns the one that was followed until now, if any.
-    pub fn forget_release(&self) -> Option<Release> {
-        self.release.take()
+    /// Has the release found anew when it next matters.
+    pub fn forget_release(&self) {
+        self.release.set(None);
     }
 
     /// Whether that release has made `change`.

@@ -16,6 +16,7 @@ mod namespaces;
 mod native;
 mod numerics;
 mod porting;
+mod releases;
 mod run;
 mod s4;
 mod streams;

@@ -4,6 +4,7 @@ use crate::base::prelude::*;
 use crate::eval::{Handler, Jump, Landing, Reaction};
 
 pub const TABLE: &[Builtin] = &[
+    primitive(".suspend_interrupts", "on", |rt, args| Ok(rt.logical(rt.suspend_interrupts(args.flag("on")?)))),
     function("stop", "..., call. = TRUE, domain = NULL", stop),
     function("warning", "..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL", warning).invisible(),
     function("signalCondition", "cond, call", |rt, args| rt.signal_condition(args.first()?).map(|()| Sexp::NIL)),
@@ -119,10 +120,24 @@ fn with_calling_handlers(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (names, specifications) = named_functions(rt, args)?;
-    let restarts: Vec<_> = names.into_iter().map(|name| rt.new_restart(name)).collect();
+    let part = |specification: Sexp, name| (specification.ty() == Type::List).then(|| specification.member(name));
+    let handler_of = |specification| part(specification, "handler").unwrap_or(specification);
+    let describe = |(name, &specification): (_, &Sexp)| {
+        let mut restart = rt.new_restart(name);
+        let description = part(specification, "description").unwrap_or(specification);
+        let description = if description.ty() == Type::String { description } else { rt.string("") };
+        let fields = [
+            ("name", restart.object.elt(0)),
+            ("exit", restart.object.elt(1)),
+            ("handler", handler_of(specification)),
+            ("description", description),
+        ];
+        restart.object = rt.with_class(rt.named_list(&fields), &["restart"]);
+        restart
+    };
+    let restarts: Vec<_> = names.into_iter().zip(&specifications).map(describe).collect();
     rt.with_restarts(&restarts, || evaluate_body(rt, args))?.or_else(|(index, arguments)| {
-        let specification = specifications[index];
-        let handler = if specification.ty() == Type::List { specification.member("handler") } else { specification };
+        let handler = handler_of(specifications[index]);
         if handler.ty().is_function() {
             rt.call(handler, rt.tagged_elements(arguments), args.env)
         } else {

@@ -66,6 +66,13 @@ packageNotFoundError <- function(package, lib.loc, call = NULL) {
     errorCondition(message, package = package, lib.loc = lib.loc, class = "packageNotFoundError", call = call)
 }
 isRestart <- function(x) inherits(x, "restart")
+.with_suspension <- function(on, expr) {
+    before <- .suspend_interrupts(on)
+    on.exit(.suspend_interrupts(before))
+    expr
+}
+suspendInterrupts <- function(expr) .with_suspension(TRUE, expr)
+allowInterrupts <- function(expr) .with_suspension(FALSE, expr)
 restartDescription <- function(r) r$description
 restartFormals <- function(r) formals(r$handler)
 .signalSimpleWarning <- function(msg, call) warning(simpleWarning(msg, call))

@@ -131,6 +131,9 @@
     if (is.logical(index) || any(index < 0)) seq_along(labels)[index] else as.integer(index[index > 0])
 }
 .row_targets <- function(x, i) .targets(attr(x, "row.names"), i)
+xpdrows.data.frame <- function(x, old.rows, new.rows) {
+    `attr<-`(.add_rows(x, length(old.rows) + seq_along(new.rows)), "row.names", c(old.rows, new.rows))
+}
 .add_rows <- function(x, targets) {
     n <- nrow(x)
     if (!any(targets > n)) {

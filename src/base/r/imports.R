@@ -45,6 +45,18 @@ findPackageEnv <- function(info) {
     })
 }
 .detach <- function(pos) detach(pos = pos)
+getDLLRegisteredRoutines.DLLInfo <- function(dll, addNames = TRUE) getDLLRegisteredRoutines(dll, addNames)
+getDLLRegisteredRoutines.character <- getDLLRegisteredRoutines.DLLInfo
+.maskedMsg <- function(same, pkg, by) {
+    subject <- ngettext(length(same), "object is", "objects are")
+    sprintf(
+        "The following %s masked %s %s:\n\n%s\n",
+        subject,
+        if (by) "_by_" else "from",
+        pkg,
+        paste(strwrap(toString(same), indent = 4L, exdent = 4L), collapse = "\n")
+    )
+}
 
 importIntoEnv <- function(impenv, impnames, expenv, expnames) {
     if (length(impnames) != length(expnames)) {

@@ -50,3 +50,12 @@ Sys.localeconv <- function() {
         negative_sign = ""
     )
 }
+icuGetCollate <- function(type = c("actual", "valid")) if (.collate_by_bytes()) "ASCII" else "root"
+icuSetCollate <- function(...) {
+    settings <- list(...)
+    if (!identical(names(settings), "locale") || !settings$locale %in% c("ASCII", "root", "default")) {
+        stop("only the locales \"ASCII\", \"root\" and \"default\" are supported by rsub, with no other setting")
+    }
+    .collate_by_bytes(settings$locale == "ASCII")
+    invisible()
+}

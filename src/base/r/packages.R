@@ -1,7 +1,7 @@
 # Packages, namespaces and the search path.
 
 .BaseNamespaceEnv <- .base_namespace()
-.Library <- .libPaths()[length(.libPaths())]
+.Library <- .home_library()
 .Library.site <- character()
 loadedNamespaces <- function() c(names(.Internal.getNamespaceRegistry()), "base")
 isNamespaceLoaded <- function(name) !is.null(.getNamespace(name))

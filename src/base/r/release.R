@@ -32,6 +32,7 @@ R.Version <- function() unclass(R.version)
 getRversion <- function() `class<-`(list(.release()), c("R_system_version", "package_version", "numeric_version"))
 # No compiler of R's took part.
 R_compiled_by <- function() c(C = "", Fortran = "")
+.home_library <- function() if (is.null(.stats_folder())) rev(.libPaths())[1L] else dirname(.stats_folder())
 # The folder above the library that holds stats.
 R.home <- function(component = "home") {
     home <- Sys.getenv("R_HOME")

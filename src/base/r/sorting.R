@@ -74,6 +74,9 @@ sort_by.data.frame <- function(x, y, ...) x[.order_by(.groups_in(x, y), ...), , 
     falls <- if (strictly) `>=` else `>`
     any(falls(x[-length(x)], x[-1L]))
 }
+# GNU R notes here that a vector is sorted, which changes no value.
+.doSortWrap <- function(vec, decr, nalast, noNA = NA) vec
+.doWrap <- .doSortWrap
 
 sort.int <- function(
     x,

@@ -50,3 +50,7 @@ describe(
 c(a = 1i, b = 2)
 writeLines(c("", "# first", "x <- 1; y <- 2", "", "if (x) {", "  2 # inside", "}", "# last"), file <- tempfile())
 source(file, echo = TRUE, keep.source = TRUE)
+describe(withRestarts(names(restartFormals(findRestart("a"))), a = function(x) 1), withRestarts(restartDescription(findRestart("a")), a = "Go on"))
+describe(suspendInterrupts(allowInterrupts(1)), .maskedMsg(c("a", "b"), "p", TRUE), .doWrap(1:2, FALSE, TRUE))
+icuSetCollate(locale = "ASCII")
+describe(sort(c("a", "B")), icuGetCollate())
