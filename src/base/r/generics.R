@@ -253,67 +253,12 @@
                 `[[` = alist(x = , i = , j = , ... = ),
                 formals(model)
             )
+            # A group's methods may take fewer arguments than a member does, as with `trunc(x, units)`.
+            formals <- c(formals, if (!"..." %in% names(formals)) alist(... = ))
             arguments <- setdiff(names(formals), "...")
             as.function(c(formals, call(".S4_for_primitive", generic, arguments)), baseenv())
         }
     })
-}
-
-# The frame of the method that `frame` belongs to: a method with extra arguments runs them in an inner function.
-.S4_method_frame <- function(frame) {
-    for (candidate in c(frame, rev(sys.frames()))) {
-        if (exists(".S4_later", candidate, inherits = FALSE)) return(candidate)
-    }
-    stop("called from outside a method dispatch", call. = FALSE)
-}
-
-# Calls `target` with the arguments that the method's frame was given, at their current values.
-.S4_pass_on <- function(target, generic, frame) {
-    number <- match(TRUE, vapply(sys.frames(), identical, NA, frame))
-    formal <- names(formals(sys.function(number)))
-    given <- formal[formal == "..." | !vapply(formal, function(name) eval(call("missing", as.name(name)), frame), NA)]
-    arguments <- lapply(given, as.name)
-    names(arguments) <- replace(given, given == "..." | seq_along(given) == 1L, "")
-    if (generic %in% c("[", "[<-")) {
-        # An empty subscript counts, so these go by position.
-        empty <- sum(!nzchar(names(sys.call(number))[-1L] %||% character(length(sys.call(number)) - 1L))) - 1L
-        subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) {
-            if (name %in% given) as.name(name) else quote(expr = )
-        })
-        arguments <- c(arguments[1L], subscripts, arguments[!given %in% c(given[1L], "i", "j")])
-    }
-    eval(as.call(c(target, arguments)), frame)
-}
-
-# A base function's own code, which an S4 bit on its first two arguments would send back to the methods.
-.S4_internal <- function(.generic, .x, ...) {
-    plain <- function(value) asS4(value, FALSE, FALSE)
-    internal <- get(.generic, baseenv())
-    is_binary <- ...length() == 1L && .generic %in% unlist(.S4_groups[c("Arith", "Compare", "Logic", "matrixOps")])
-    value <- if (is_binary) internal(plain(.x), plain(..1)) else internal(plain(.x), ...)
-    is_like <- function(operand) isS4(operand) && identical(class(value), class(operand))
-    if (is_like(.x) || is_binary && is_like(..1)) asS4(value) else value
-}
-
-.S4_next_method <- function(...) {
-    frame <- .S4_method_frame(parent.frame())
-    generic <- frame$.Generic
-    target <- if (length(frame$.S4_later)) {
-        function(...) .S4_invoke(frame$.S4_later, generic, ...)
-    } else if (generic == "initialize") {
-        .S4_fill_slots
-    } else if (generic == "show") {
-        function(object) .S4_show_slots(object)
-    } else {
-        function(...) .S4_internal(generic, ...)
-    }
-    if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame())
-}
-
-.S4_call_generic <- function(...) {
-    frame <- .S4_method_frame(parent.frame())
-    generic <- get(frame$.Generic, frame, mode = "function")
-    if (nargs()) generic(...) else .S4_pass_on(generic, frame$.Generic, parent.frame())
 }
 
 .S4_generic <- function(f, mustFind = FALSE, where = parent.frame(), package = "") {
@@ -351,47 +296,3 @@
     }
     length(methods) > 0L
 }
-
-# `cbind` or `rbind` of S4 objects, a pair at a time, with a label for each vector. NULL if no package has a method for them.
-.S4_bind <- function(name, values, labels) {
-    margin <- match(name, c("rbind", "cbind"))
-    name <- paste0(name, "2")
-    if (!length(.S4_own(.S4_methods(name)))) {
-        return(NULL)
-    }
-    pair <- get(name, asNamespace("methods"))
-    given <- !vapply(values, is.null, NA)
-    values <- values[given]
-    shapes <- lapply(values, dim)
-    is_vector <- lengths(shapes) != 2L
-    last <- length(values)
-    # The last two are bound first, and would not know how long a matrix further left makes them.
-    if (last > 2L && all(is_vector[last - 0:1]) && !all(is_vector)) {
-        extent <- shapes[!is_vector][[1L]][3L - margin]
-        for (i in last - 0:1) {
-            if (!length(values[[i]]) %in% c(0L, extent)) {
-                values[[i]] <- values[[i]][rep_len(seq_along(values[[i]]), extent)]
-            }
-        }
-    }
-    bound <- if (last == 1L) pair(values[[1L]]) else Reduce(function(x, y) pair(x, y), values, right = TRUE)
-    widths <- vapply(
-        seq_len(last),
-        function(i) if (is_vector[i]) min(length(values[[i]]), 1L) else shapes[[i]][margin],
-        0
-    )
-    if (!isTRUE(sum(widths) == dim(bound)[margin])) {
-        return(bound)
-    }
-    # A method may have named a vector after its own argument.
-    along <- lapply(seq_len(last), function(i) {
-        if (is_vector[i]) labels[given][i][widths[i]] else dimnames(values[[i]])[[margin]] %||% character(widths[i])
-    })
-    along <- if (any(nzchar(unlist(along)))) unlist(along)
-    if (any(is_vector) && !is.data.frame(bound) && !identical(dimnames(bound)[[margin]], along)) {
-        dimnames(bound) <- replace(dimnames(bound) %||% list(NULL, NULL), margin, list(along))
-    }
-    bound
-}
-.Internal.cbind <- function(deparse.level, ...) cbind(..., deparse.level = deparse.level)
-.Internal.rbind <- function(deparse.level, ...) rbind(..., deparse.level = deparse.level)

@@ -73,3 +73,7 @@ print(identical(S3Part(sheet), as(sheet, "data.frame")))
 print(c(canCoerce(diag(2), "numeric"), refused(new("Celsius", 1))))
 print(c(class(asS4(sheet, FALSE)), class(asS4(x, FALSE)), refused(asS4(room, FALSE)), isS4(asS4(room, FALSE, 2))))
 print(grep("Len", suppressWarnings(utils::methods("Arith")), value = TRUE))
+
+# A member of a group may have more arguments than the group's methods.
+trunc.Celsius <- function(x, units) units
+print(c(trunc(room, "days"), log(x, 2)@.Data[2]))
