@@ -156,9 +156,9 @@ impl TableOptions {
         let cells = || rows.iter().map(|row| Some(row.cell(column)).filter(is_given));
         let text = || h.strings_of(cells().map(|cell| cell.map_or(h.na_string, |cell| h.chars(cell))));
         let truth = |cell: &str| ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
-        if self.text_columns.iter().any(|listed| listed == name) {
-            return Ok(text());
-        } else if cells().flatten().any(super::is_code) && cells().flatten().all(|cell| self.number(cell).is_some()) {
+        let holds_codes =
+            || cells().flatten().any(super::is_code) && cells().flatten().all(|cell| self.number(cell).is_some());
+        if self.text_columns.iter().any(|listed| listed == name) || holds_codes() {
             return Ok(text());
         } else if cells().flatten().all(|cell| truth(cell).is_some()) {
             return Ok(h.logicals(cells().map(|cell| cell.and_then(truth).map_or(NA_INTEGER, |value| value as i32))));
