@@ -1,4 +1,4 @@
-TESTS = objects errors errors-with-exceptions embedding runtimes rembedded loops porting
+TESTS = objects errors errors-with-exceptions embedding runtimes rembedded loops porting throwing
 include harness.mk
 
 $(OUT)/errors-with-exceptions: errors.c
@@ -6,3 +6,6 @@ $(OUT)/errors-with-exceptions: errors.c
 
 $(OUT)/%: %.c
 	$(CC) $(CFLAGS) -o $@ $< $(LDLIBS)
+
+$(OUT)/throwing: throwing.cpp
+	$(CXX) $(CFLAGS:-std=%=-std=c++17) -o $@ $< $(LDLIBS)

@@ -1,6 +1,7 @@
 /* Many runtimes: 64 at once, and a thousand one after another. */
 #define _POSIX_C_SOURCE 200809L
 #include <pthread.h>
+#include <sys/wait.h>
 #include "expect.h"
 
 enum { AT_ONCE = 64 };
@@ -56,4 +57,43 @@ RSUB_HOST_TEST(opening_and_closing_leaves_nothing_behind)
     RSUB_ASSERT(rsub_close(holder) == RSUB_OK);
     for (long i = 0; i < half; i++) cycle();
     RSUB_ASSERT(open_files() == files && resident_kb() - size < 4096);
+}
+
+static void *open_and_end(void *rt)
+{
+    RSUB_ASSERT(rsub_open(rt) == RSUB_OK);
+    return NULL;
+}
+
+RSUB_HOST_TEST(a_thread_that_ends_detaches_its_runtime)
+{
+    rsub_runtime *rt;
+    pthread_t thread;
+    RSUB_ASSERT(pthread_create(&thread, NULL, open_and_end, &rt) == 0 && pthread_join(thread, NULL) == 0);
+    RSUB_ASSERT(rsub_attach(rt) == RSUB_OK);
+    OK(rsub_eval(rt, "1", NULL));
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
+}
+
+RSUB_HOST_TEST(a_shared_working_folder_cannot_be_changed)
+{
+    rsub_runtime *rt, *other;
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK && rsub_open(&other) == RSUB_OK);
+    FAILS_WITH(rsub_eval(rt, "setwd(tempdir())", NULL),
+               "cannot change working directory: other runtimes in this process share it");
+    RSUB_ASSERT(rsub_close(other) == RSUB_OK);
+    OK(rsub_eval(rt, "setwd(setwd(tempdir()))", NULL));
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
+}
+
+RSUB_HOST_TEST(a_forked_child_leaves_the_temporary_folder)
+{
+    rsub_runtime *rt;
+    int status;
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
+    OK(rsub_eval(rt, "folder <- tempdir()", NULL));
+    if (fork() == 0) _exit(rsub_close(rt));
+    RSUB_ASSERT(wait(&status) > 0 && status == 0);
+    OK(rsub_eval(rt, "stopifnot(dir.exists(folder))", NULL));
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
 }

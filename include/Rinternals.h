@@ -500,7 +500,7 @@ int R_remhash(R_hashtab_type table, SEXP key);
 void R_clrhash(R_hashtab_type table);
 /* Calls an R function with each key and value. */
 SEXP R_maphash(R_hashtab_type table, SEXP visit);
-void R_maphashC(R_hashtab_type table, void (*visit)(SEXP, SEXP, void*), void *data);
+SEXP R_maphashC(R_hashtab_type table, SEXP (*visit)(SEXP, SEXP, void*), void *data);
 int RDEBUG(SEXP x);
 void SET_RDEBUG(SEXP x, int on);
 int ENV_DEBUG(SEXP x);

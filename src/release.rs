@@ -110,6 +110,8 @@ changes! {
     ColumnNumbersAlign = 6,
     /// `strptime` reads "Inf" and "-Inf".
     InfiniteTimesParse = 6,
+    /// The function that `R_maphashC` calls has a result, which can stop it.
+    HashVisitsCanStop = 6,
 }
 
 impl Release {

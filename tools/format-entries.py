@@ -13,7 +13,7 @@ PROJECT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"^((?:host_)?entry!) \{\n(.*?)^\}\n", re.MULTILINE | re.DOTALL)
 # Plain spellings that are as long as the macro's, so that lines break in the same places.
 FORMS = {"    leaf fn ": "    fn leaf_", "    steady fn ": "    fn steady_"}
-RUNTIME = re.compile(r"(^    fn \w+\(\s*)(rt|_)(?=[,)])", re.MULTILINE)
+RUNTIME = re.compile(r"(^    fn \w+\(\s*)(rt|_rt|_)(?=[,)])", re.MULTILINE)
 # No Rust looks like a function with a fast path, so its line is kept, behind a plain one that does.
 FAST_PATH = re.compile(r"^    (leaf fn \w+\([^{]*?\swhere \(.*?\))\s*\{", re.MULTILINE | re.DOTALL)
 

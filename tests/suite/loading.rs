@@ -132,3 +132,21 @@ fn time_zones_are_found_in_tzdir_or_spelt_out_or_warned_of() {
         cat(tryCatch(format(.POSIXct(1593561600, zone), '%H %Z'), warning = conditionMessage), '')";
     assert_eq!(scratch.ok(&["eval", code]), "03 OWN 02 CEST unknown timezone 'No/Where' ");
 }
+
+#[test]
+fn a_lapack_that_the_host_has_bound_to_its_own_error_handler_is_not_used() {
+    let scratch = Scratch::new();
+    scratch.build("bad.c", r#"void dpotrf_(const char *, int *, double *, int *, int *, size_t);
+        void bad(void) { int n = -1, info; dpotrf_("U", &n, NULL, &n, &info, 1); }"#);
+    scratch.write("own.c", "#include <stdlib.h>\nvoid xerbla_(void) { abort(); }");
+    let host = "import ctypes, os, sys
+ctypes.CDLL('./own.so', os.RTLD_NOW)
+rsub, rt = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p()
+rsub.rsub_open(ctypes.byref(rt))
+print(rsub.rsub_eval(rt, b'dyn.load(\"bad.so\"); stopifnot(grepl(\"DPOTRF\", try(.C(\"bad\"))))', None))";
+    scratch.write("host.py", host).shell(
+        "cc -shared -fpic own.c -o own.so -Wl,--no-as-needed -l:liblapack.so.3
+         eval \"cc -shared -fpic $(rsub config --cflags) bad.c -o bad.so -l:liblapack.so.3\"",
+    );
+    assert_eq!(scratch.shell("python3 host.py \"$(dirname \"$(command -v rsub)\")/librsub.so\""), "0\n");
+}

@@ -4,6 +4,7 @@ mod audit;
 mod batch;
 mod call;
 mod checking;
+mod conformance;
 mod data;
 mod distribution;
 mod embedding;

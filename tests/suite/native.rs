@@ -122,3 +122,20 @@ fn a_failure_inside_rmath_is_an_error() {
         "stopifnot(grepl('sum should be 1', why(.Call('draw', c(.5, .6)))), .Call('draw', c(0, 1)) == 3)",
     );
 }
+
+#[test]
+fn a_visit_of_a_hash_table_can_stop_since_r_4_6() {
+    let scratch = Scratch::new();
+    let source = r#"static SEXP first(SEXP key, SEXP value, void *count) { ++*(int *) count; return value; }
+        SEXP visits(void) {
+            int count = 0;
+            R_hashtab_type table = R_mkhashtab(HT_TYPE_ADDRESS, 0);
+            PROTECT(R_HashtabSEXP(table));
+            R_sethash(table, R_GlobalEnv, R_GlobalEnv), R_sethash(table, R_BaseEnv, R_BaseEnv);
+            R_maphashC(table, first, &count);
+            UNPROTECT(1);
+            return ScalarInteger(count);
+        }"#;
+    let script = "for release in 4.5 4.6; do RSUB_R_VERSION=$release rsub call c.so visits; done";
+    assert_eq!(scratch.build("c.c", source).shell(script), "[1] 2\n[1] 1\n");
+}

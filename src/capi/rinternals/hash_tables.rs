@@ -41,9 +41,23 @@ entry! {
         table.entries(rt)?.into_iter().try_for_each(|(key, value)| rt.call(visit, [key, value], rt.global_env).map(drop))?;
         Ok(Sexp::NIL)
     }
-    steady fn R_maphashC(rt, table: R_hashtab_type, visit: Option<unsafe extern "C-unwind" fn(SEXP, SEXP, *mut c_void)>, data: *mut c_void) {
+    /// Calls `visit(key, value, data)` for each entry, until that gives something other than a null pointer, and gives
+    /// that. A runtime that follows a release before 4.6 takes `visit` to have no result.
+    steady fn R_maphashC(
+        rt,
+        table: R_hashtab_type,
+        visit: Option<unsafe extern "C-unwind" fn(SEXP, SEXP, *mut c_void) -> SEXP>,
+        data: *mut c_void,
+    ) -> SEXP {
         let visit = visit.ok_or_else(|| error!("R_maphashC needs a function"))?;
-        // SAFETY: the caller's function and its data.
-        table.entries(rt)?.into_iter().try_for_each(|(key, value)| rt.foreign(move || unsafe { visit(key, value, data) }))
+        let can_stop = rt.follows(crate::release::Change::HashVisitsCanStop);
+        for (key, value) in table.entries(rt)? {
+            // SAFETY: the caller's function and its data.
+            let result = rt.foreign(move || unsafe { visit(key, value, data) })?;
+            if can_stop && !result.is_null_pointer() {
+                return Ok(result);
+            }
+        }
+        Ok(Sexp::NULL_POINTER)
     }
 }

@@ -1,0 +1,75 @@
+/* Building, copying, resizing and reading objects. */
+#include "../show.h"
+
+SEXP probe(void)
+{
+    SEXP a = r("1"), f = install("f"), x, call = r("quote(f(1, 2, 3, 4, 5))"), closure = r("function(x, y = 2) x + y");
+    SEXP table = r("matrix(1:4 + 0, 2, dimnames = list(c('a', 'b'), c('c', 'd')))"), named = r("c(a = 1, b = 2, c = 3)");
+    OBJ(lang4(f, a, a, a));
+    OBJ(lang5(f, a, a, a, a));
+    OBJ(lang6(f, a, a, a, a, a));
+    OBJ(list2(a, a));
+    OBJ(list3(a, a, a));
+    OBJ(list4(a, a, a, a));
+    OBJ(list5(a, a, a, a, a));
+    OBJ(list6(a, a, a, a, a, a));
+    OBJ(CADDDR(call));
+    OBJ(CAD5R(call));
+    OBJ(elt(call, 2));
+    OBJ(nthcdr(call, 4));
+    OBJ(lastElt(call));
+    OBJ((SETCADDDR(call, a), SETCAD4R(call, a), call));
+    OBJ(CAAR(r("pairlist(pairlist(1, 2))")));
+    OBJ(CDAR(r("pairlist(pairlist(1, 2))")));
+    OBJ(listAppend(r("pairlist(1)"), r("pairlist(b = 2)")));
+    OBJ(PairToVectorList(r("pairlist(a = 1, 2)")));
+    OBJ(VectorToPairList(r("list(a = 1, 2)")));
+    NUM(length(allocLang(3)));
+    OBJ(R_ClosureFormals(closure));
+    OBJ(R_ClosureBody(closure));
+    OBJ(R_ClosureExpr(closure));
+    NUM(R_ClosureEnv(closure) == R_GlobalEnv);
+    NUM(isFunction(R_mkClosure(R_NilValue, a, R_GlobalEnv)));
+    OBJ(R_forceAndCall(r("quote(sum(1, 2))"), 1, R_GlobalEnv));
+    OBJ(ScalarLogical(5));
+    OBJ(ScalarRaw(7));
+    OBJ(ScalarComplex(asComplex(r("'1+2i'"))));
+    NUM(COMPLEX(r("3i"))[0].i + COMPLEX_RO(r("4i"))[0].i);
+    NUM(LOGICAL_RO(r("TRUE"))[0] + RAW_RO(r("as.raw(9)"))[0]);
+    NUM(REAL_OR_NULL(named)[1] + INTEGER_OR_NULL(r("5L"))[0] + LOGICAL_OR_NULL(r("TRUE"))[0]);
+    OBJ(VECTOR_PTR_RO(r("list(1, 'b')"))[1]);
+    NUM(asBool(a) + asRboolean(a));
+    OBJ(asCharacterFactor(r("factor(c('x', 'y', 'x'))")));
+    OBJ(xlengthgets(named, 4));
+    OBJ(GetRowNames(GetArrayDimnames(table)));
+    OBJ(GetColNames(GetArrayDimnames(table)));
+    OBJ(getAttrib(alloc3DArray(REALSXP, 1, 2, 3), R_DimSymbol));
+    OBJ(getAttrib(allocArray(INTSXP, r("2:3")), R_DimSymbol));
+    NUM(R_nrow(table) + 10 * R_ncol(table));
+    NUM(R_getAttribCount(table) + 10 * R_hasAttrib(table, R_DimSymbol));
+    OBJ(R_getAttribNames(table));
+    OBJ(R_getAttributes(named));
+    OBJ(R_class(table));
+    OBJ((x = r("c(5, 6, 7)"), DUPLICATE_ATTRIB(x, named), x));
+    OBJ((CLEAR_ATTRIB(x), x));
+    OBJ((SHALLOW_DUPLICATE_ATTRIB(x, named), x));
+    OBJ((copyMostAttrib(r("structure(1, names = 'n', unit = 'm')"), x), x));
+    OBJ((classgets(x = namesgets(r("c(1, 2)"), r("c('p', 'q')")), r("'pair'")), x));
+    OBJ(dimnamesgets(dimgets(r("c(1, 2)"), r("1:2")), r("list('r', NULL)")));
+    OBJ((x = r("numeric(5)"), copyVector(x, r("c(1, 2)")), SET_REAL_ELT(x, 4, 9), x));
+    OBJ((x = r("matrix(0, 2, 2)"), copyMatrix(x, r("c(1, 2, 3, 4)"), TRUE), x));
+    OBJ(duplicated(r("c(1, 2, 1)"), FALSE));
+    NUM(any_duplicated(r("c(1, 2, 1)"), TRUE) + 10 * any_duplicated3(r("c(1, 1, 2, 2)"), a, FALSE));
+    NUM(isUnsorted(r("c(1, 1, 2)"), TRUE));
+    R_PreserveObject(x = R_duplicateAsResizable(r("list(a = 1, b = 2, c = 3)")));
+    OBJ((R_resizeVector(x, 1), R_resizeVector(x, R_maxLength(x)), x));
+    NUM(R_maxLength(R_allocResizableVector(INTSXP, 6)));
+    r("{ setClass('A', representation(n = 'numeric')); setClass('B', contains = 'A') }");
+    R_PreserveObject(x = R_do_new_object(R_do_MAKE_CLASS("B")));
+    const char *valid[] = {"C", "A", ""};
+    OBJ(R_do_slot(R_do_slot_assign(x, install("n"), a), install("n")));
+    NUM(R_has_slot(x, install("n")) + 10 * R_check_class_etc(x, valid));
+    NUM(inherits(x, "B") + 10 * inherits(x, "A"));
+    NUM(isNull(R_getClassDef("A")) + 10 * isNull(R_getClassDef("C")));
+    return R_NilValue;
+}
