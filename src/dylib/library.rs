@@ -121,7 +121,7 @@ impl Library {
             let caller = linking.scope.map(|scope| {
                 scope.add(&identity);
                 let (scope, folders) = (scope.clone(), dependencies.folders.clone());
-                Box::new(Caller { scope, identity: identity.clone(), folders, threads: Arc::default() })
+                Box::new(Caller { scope, identity: identity.clone(), folders, threads: Arc::default(), has_cancelled: false.into() })
             });
             let mut support = Support { caller, _fortran: dependencies.fortran.clone(), ..Support::default() };
             support.add_stubs(&mut copy, tables, &missing, linking.trap)?;
@@ -152,7 +152,7 @@ impl Library {
 
     /// Whether a thread that the library started is still running.
     fn has_threads(&self) -> bool {
-        self.support.caller.as_ref().is_some_and(|caller| Arc::strong_count(&caller.threads) > 1)
+        self.support.caller.as_ref().is_some_and(|caller| caller.has_threads())
     }
 
     /// Destroys its C++ statics ahead of unloading, unless its threads may still use them.

@@ -86,7 +86,7 @@ fn a_library_whose_threads_have_ended_is_unloaded_with_its_hook() {
         static pthread_t ticker;
         static void *tick(void *unused) { for (;;) sleep(1); }
         void R_init_tick(DllInfo *dll) { pthread_create(&ticker, NULL, tick, NULL); }
-        void R_unload_tick(DllInfo *dll) { pthread_cancel(ticker); pthread_join(ticker, NULL); }"#;
+        void R_unload_tick(DllInfo *dll) { pthread_detach(ticker); pthread_cancel(ticker); }"#;
     let script = "dyn.load('tick.so'); maps <- grep('tick.so', readLines('/proc/self/maps'))
         cat(length(maps), length(dir('/proc/self/fd')), '\\n')";
     let printed =

@@ -7,9 +7,10 @@ use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 pub const TABLE: &[Redirect] =
-    &[("dlopen", 2, open as *const ()), ("dladdr", 2, locate as *const ()), ("pthread_create", 4, spawn as *const ())];
+    &[("dlopen", 2, open as *const ()), ("dladdr", 2, locate as *const ()), ("pthread_create", 4, spawn as *const ()), ("pthread_cancel", 1, cancel as *const ())];
 
 /// The file of a library that runs as a copy would load as a second instance, never initialised.
 unsafe extern "C" fn open(file: *const c_char, flags: c_int, caller: &Caller) -> *mut c_void {
@@ -74,4 +75,13 @@ unsafe extern "C-unwind" fn run_counted(launch: *mut c_void) -> *mut c_void {
     };
     // SAFETY: the library's function and its datum.
     unsafe { start(datum) }
+}
+
+unsafe extern "C-unwind" fn cancel(thread: libc::pthread_t, caller: &Caller) -> c_int {
+    unsafe extern "C-unwind" {
+        fn pthread_cancel(thread: libc::pthread_t) -> c_int;
+    }
+    caller.has_cancelled.store(true, Ordering::Relaxed);
+    // SAFETY: the caller's own request.
+    unsafe { pthread_cancel(thread) }
 }

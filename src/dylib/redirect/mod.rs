@@ -11,6 +11,8 @@ use std::ffi::{CStr, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// A function's name, how many arguments it has, and what replaces it.
 type Redirect = (&'static str, usize, *const ());
@@ -22,6 +24,7 @@ pub(super) struct Caller {
     pub folders: Vec<PathBuf>,
     /// Each thread that it has started holds a clone until it ends.
     pub threads: Arc<()>,
+    pub has_cancelled: AtomicBool,
 }
 
 /// What the C library keeps in statics.
@@ -43,6 +46,15 @@ pub(super) fn is_stateful(name: &str) -> bool {
 }
 
 impl Caller {
+    /// Whether a thread that it started is still running. One that it has cancelled is given a second to end.
+    pub fn has_threads(&self) -> bool {
+        let any_runs = || Arc::strong_count(&self.threads) > 1;
+        if self.has_cancelled.swap(false, Ordering::Relaxed) {
+            (0..1000).take_while(|_| any_runs()).for_each(|_| std::thread::sleep(Duration::from_millis(1)));
+        }
+        any_runs()
+    }
+
     /// What replaces the function `name`, if anything does. The caller must outlive the stub.
     pub fn stub(&self, name: &str) -> Option<Stub> {
         let mut all = loader::TABLE.iter().chain(stateful().filter(|_| !self.scope.process.owns_process()));
