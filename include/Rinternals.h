@@ -400,6 +400,7 @@ SEXP R_UnwindProtect(SEXP (*body)(void*), void *data, void (*cleanup)(void*, Rbo
 /* With `hashed` false, `size` is ignored. */
 SEXP R_NewEnv(SEXP parent, int hashed, int size);
 SEXP ENCLOS(SEXP env);
+/* `R_NilValue` for the empty environment. */
 SEXP R_ParentEnv(SEXP env);
 /* The bindings as a pairlist. Those of a hashed environment are in `HASHTAB`. */
 SEXP FRAME(SEXP env);
@@ -500,6 +501,10 @@ int R_remhash(R_hashtab_type table, SEXP key);
 void R_clrhash(R_hashtab_type table);
 /* Calls an R function with each key and value. */
 SEXP R_maphash(R_hashtab_type table, SEXP visit);
+/*
+ Calls `visit(key, value, data)` for each entry, until that gives something other than a null pointer, and gives
+ that. A runtime that follows a release before 4.6 takes `visit` to have no result.
+ */
 SEXP R_maphashC(R_hashtab_type table, SEXP (*visit)(SEXP, SEXP, void*), void *data);
 int RDEBUG(SEXP x);
 void SET_RDEBUG(SEXP x, int on);
@@ -616,7 +621,7 @@ R_xlen_t R_ncol(SEXP x);
 int Rf_nlevels(SEXP x);
 /* Whether two arrays have the same dimensions. */
 Rboolean Rf_conformable(SEXP x, SEXP y);
-/* Whether `x` has the class `name`, or is an S4 object whose class extends it. */
+/* Whether `name` is in the class attribute of `x`. An S4 object's superclasses are not. */
 Rboolean Rf_inherits(SEXP x, const char *name);
 void *R_ExternalPtrAddr(SEXP x);
 void *EXTPTR_PTR(SEXP x);
@@ -669,7 +674,10 @@ SEXP R_allocResizableVector(SEXPTYPE ty, R_xlen_t most);
 SEXP R_duplicateAsResizable(SEXP x);
 rsub_bool R_isResizable(SEXP x);
 R_xlen_t R_maxLength(SEXP x);
-/* Changes the length of a resizable vector, and drops its names and dimensions. */
+/*
+ Changes the length of a resizable vector, and drops its names and dimensions.
+ A list or a character vector forgets the elements that are cut off.
+ */
 void R_resizeVector(SEXP x, R_xlen_t length);
 /* A copy cut or padded to `length`. */
 SEXP Rf_xlengthgets(SEXP x, R_xlen_t length);

@@ -83,11 +83,14 @@ rsub_status rsub_new_function(rsub_runtime *rt, rsub_callback callback, void *da
 rsub_status rsub_fail(rsub_runtime *rt, const char *message);
 /* Opens a runtime that belongs to this thread. On failure, `*rt` is null. */
 rsub_status rsub_open(rsub_runtime **rt);
-/* Runs the finalizers, unloads the libraries and frees everything. Not from a callback. */
+/*
+ Runs the finalizers, unloads the libraries and frees everything. Not from a callback.
+ Any thread may close a runtime that is detached.
+ */
 rsub_status rsub_close(rsub_runtime *rt);
 /* Gives the runtime up, for any thread to attach. Not from a callback. */
 rsub_status rsub_detach(rsub_runtime *rt);
-/* Makes a detached runtime this thread's. */
+/* Makes a detached runtime this thread's. A thread that ends detaches the runtimes that it has. */
 rsub_status rsub_attach(rsub_runtime *rt);
 /* Ends the current or next call with RSUB_INTERRUPTED. Any thread or signal handler may do this. */
 rsub_status rsub_interrupt(rsub_runtime *rt);
