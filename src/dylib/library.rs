@@ -121,7 +121,13 @@ impl Library {
             let caller = linking.scope.map(|scope| {
                 scope.add(&identity);
                 let (scope, folders) = (scope.clone(), dependencies.folders.clone());
-                Box::new(Caller { scope, identity: identity.clone(), folders, threads: Arc::default(), has_cancelled: false.into() })
+                Box::new(Caller {
+                    scope,
+                    identity: identity.clone(),
+                    folders,
+                    threads: Arc::default(),
+                    has_cancelled: false.into(),
+                })
             });
             let mut support = Support { caller, _fortran: dependencies.fortran.clone(), ..Support::default() };
             support.add_stubs(&mut copy, tables, &missing, linking.trap)?;

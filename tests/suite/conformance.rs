@@ -19,7 +19,8 @@ fn cases(kind: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
-    let is_source = |file: &PathBuf| file.extension().is_some_and(|end| ["c", "cpp", "f", "f90"].iter().any(|&known| end == known));
+    let is_source =
+        |file: &PathBuf| file.extension().is_some_and(|end| ["c", "cpp", "f", "f90"].iter().any(|&known| end == known));
     entries(folder).into_iter().filter(is_source).collect()
 }
 
@@ -69,12 +70,15 @@ fn every_exported_function_is_used_by_a_test_program_or_listed() {
         succeed(compiler.arg("-I").arg(project("include")).arg("-I").arg(project("c-tests")).arg(file));
         used.extend(scratch.shell("nm --undefined-only --just-symbols one.o").lines().map(str::to_owned));
     }
-    let symbols = succeed(scratch.program("nm", &["-D", "--defined-only"]).arg(Path::new(RSUB).with_file_name("librsub.so")));
+    let symbols =
+        succeed(scratch.program("nm", &["-D", "--defined-only"]).arg(Path::new(RSUB).with_file_name("librsub.so")));
     let functions = symbols.lines().filter_map(|line| Some(line.split_once(" T ")?.1));
-    let unused: BTreeSet<_> = functions.filter(|&name| !name.starts_with("rsub_internal") && !used.contains(name)).collect();
+    let unused: BTreeSet<_> =
+        functions.filter(|&name| !name.starts_with("rsub_internal") && !used.contains(name)).collect();
     let listing = fs::read_to_string(project("tests/conformance/unused-exports.txt")).unwrap();
     let listed: BTreeSet<_> = listing.split_whitespace().collect();
-    let (untested, stale): (Vec<_>, Vec<_>) = (unused.difference(&listed).collect(), listed.difference(&unused).collect());
+    let (untested, stale): (Vec<_>, Vec<_>) =
+        (unused.difference(&listed).collect(), listed.difference(&unused).collect());
     assert!(untested.is_empty(), "add a test of these, or list them in unused-exports.txt: {untested:?}");
     assert!(stale.is_empty(), "take these out of unused-exports.txt: {stale:?}");
 }

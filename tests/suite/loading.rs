@@ -136,8 +136,11 @@ fn time_zones_are_found_in_tzdir_or_spelt_out_or_warned_of() {
 #[test]
 fn a_lapack_that_the_host_has_bound_to_its_own_error_handler_is_not_used() {
     let scratch = Scratch::new();
-    scratch.build("bad.c", r#"void dpotrf_(const char *, int *, double *, int *, int *, size_t);
-        void bad(void) { int n = -1, info; dpotrf_("U", &n, NULL, &n, &info, 1); }"#);
+    scratch.build(
+        "bad.c",
+        r#"void dpotrf_(const char *, int *, double *, int *, int *, size_t);
+        void bad(void) { int n = -1, info; dpotrf_("U", &n, NULL, &n, &info, 1); }"#,
+    );
     scratch.write("own.c", "#include <stdlib.h>\nvoid xerbla_(void) { abort(); }");
     let host = "import ctypes, os, sys
 ctypes.CDLL('./own.so', os.RTLD_NOW)

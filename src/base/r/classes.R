@@ -128,7 +128,10 @@
         if (!.S4_extends(slots[[name]], inherited[[name]])) {
             stop(
                 sprintf(
-                    "Definition of slot %s, in class %s, as %s conflicts with definition, inherited from class %s, as %s",
+                    paste(
+                        "Definition of slot %s, in class %s, as %s conflicts with",
+                        "definition, inherited from class %s, as %s"
+                    ),
                     sQuote(name),
                     dQuote(Class),
                     dQuote(slots[[name]]),

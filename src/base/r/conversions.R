@@ -24,7 +24,10 @@
     if (!.S4_fits(value, wanted) && !.S4_is(value, wanted)) {
         stop(
             sprintf(
-                "assignment of an object of class %s is not valid for %s%s in an object of class %s; is(value, \"%s\") is not TRUE",
+                paste(
+                    "assignment of an object of class %s is not valid for %s%s in an object of",
+                    "class %s; is(value, \"%s\") is not TRUE"
+                ),
                 dQuote(class(value)[1L]),
                 word,
                 sQuote(name),
@@ -73,7 +76,8 @@
     }
     `oldClass<-`(asS4(object, FALSE, FALSE), S3Class)
 }
-# What `asS4(object, FALSE)` gives. An object with no S3 form is an error if it `must` have one, and else stays as it is.
+# What `asS4(object, FALSE)` gives. An object with no S3 form is an error if it `must` have one, and else stays as it
+# is.
 .S4_as_S3 <- function(object, must) {
     class <- attr(object, ".S3Class")
     if (!is.null(class) || !typeof(object) %in% c("S4", "object")) {

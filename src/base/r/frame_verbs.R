@@ -166,7 +166,8 @@ merge.data.frame <- function(
     partners <- split(in_x, factor(codes[in_x], seq_along(codes)))[codes[length(in_x) + in_y]]
     from_x <- as.integer(unlist(partners, use.names = FALSE))
     from_y <- rep(in_y, lengths(partners))
-    # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves them in.
+    # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves
+    # them in.
     rank <- if (length(keys) > 1L) {
         do.call(paste, c(unname(keys), sep = "\r"))
     } else if (length(keys)) {

@@ -48,7 +48,8 @@
     )
 )
 
-# All methods of a generic and then of its groups, named by their signatures, the latest first. `owners` may have defined it.
+# All methods of a generic and then of its groups, named by their signatures, the latest first. `owners` may have
+# defined it.
 .S4_methods <- function(generic, owners = c("base", "methods")) {
     .S4_remember(c("methods", generic, owners), {
         # The methods package's own methods for these work on GNU R's internals.

@@ -1,6 +1,7 @@
 # `cbind` and `rbind` through the methods for `cbind2` and `rbind2`.
 
-# `cbind` or `rbind` of S4 objects, a pair at a time, with a label for each vector. NULL if no package has a method for them.
+# `cbind` or `rbind` of S4 objects, a pair at a time, with a label for each vector. NULL if no package has a method for
+# them.
 .S4_bind <- function(name, values, labels) {
     margin <- match(name, c("rbind", "cbind"))
     name <- paste0(name, "2")

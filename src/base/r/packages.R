@@ -318,12 +318,12 @@ lazyLoadDBexec <- function(filebase, fun, filter) {
 # Where utils looks for the generics whose methods it lists.
 .knownS3Generics <- local({
     homes <- list(
-        base = "Math Ops Summary Complex as.character as.data.frame as.environment as.matrix as.vector cbind labels print
-                rbind rep seq seq.int plot sequence solve summary t",
+        base = "Math Ops Summary Complex as.character as.data.frame as.environment as.matrix as.vector cbind labels
+                print rbind rep seq seq.int plot sequence solve summary t",
         utils = "edit str",
         graphics = "contour hist identify image lines pairs points text",
-        stats = "add1 AIC anova biplot coef confint deviance df.residual drop1 extractAIC fitted formula logLik model.frame
-                 model.matrix predict profile qqnorm residuals se.contrast terms update vcov"
+        stats = "add1 AIC anova biplot coef confint deviance df.residual drop1 extractAIC fitted formula logLik
+                 model.frame model.matrix predict profile qqnorm residuals se.contrast terms update vcov"
     )
     generics <- lapply(homes, function(text) strsplit(text, "\\s+")[[1L]])
     `names<-`(rep(names(homes), lengths(generics)), unlist(generics))

@@ -195,7 +195,10 @@
         if (class != "ANY" && !class %in% class(new) && !methods::is(new, class)) {
             stop(
                 sprintf(
-                    "invalid assignment for reference class field %s; should be from class %s or a subclass (was class %s)",
+                    paste(
+                        "invalid assignment for reference class field %s; should be from",
+                        "class %s or a subclass (was class %s)"
+                    ),
                     sQuote(name),
                     dQuote(class),
                     dQuote(class(new)[1L])

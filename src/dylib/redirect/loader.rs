@@ -9,8 +9,12 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-pub const TABLE: &[Redirect] =
-    &[("dlopen", 2, open as *const ()), ("dladdr", 2, locate as *const ()), ("pthread_create", 4, spawn as *const ()), ("pthread_cancel", 1, cancel as *const ())];
+pub const TABLE: &[Redirect] = &[
+    ("dlopen", 2, open as *const ()),
+    ("dladdr", 2, locate as *const ()),
+    ("pthread_create", 4, spawn as *const ()),
+    ("pthread_cancel", 1, cancel as *const ()),
+];
 
 /// The file of a library that runs as a copy would load as a second instance, never initialised.
 unsafe extern "C" fn open(file: *const c_char, flags: c_int, caller: &Caller) -> *mut c_void {
