@@ -29,8 +29,8 @@ def format_block(block: re.Match[str]) -> str:
 
     def set_aside(function: re.Match[str]) -> str:
         heading = " ".join(function[1].split())
-        fits = len(f"    {heading} {{") <= 120
-        headings.append(f"    {heading} {{" if fits else "    " + heading.replace(" where ", "\n        where ") + "\n    {")
+        broken = "    " + heading.replace(" where ", "\n        where ") + "\n    {"
+        headings.append(f"    {heading} {{" if len(f"    {heading} {{") <= 120 else broken)
         return "    fn fast_path() {\n        // fast path\n"
 
     body = FAST_PATH.sub(set_aside, body)

@@ -38,7 +38,8 @@ def main() -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=x86_64-unknown-linux-gnu"))
-    crates = [crate for crate in metadata["packages"] if crate["source"] and (crate["name"], f"v{crate['version']}") in linked]
+    foreign = [crate for crate in metadata["packages"] if crate["source"]]
+    crates = [crate for crate in foreign if (crate["name"], f"v{crate['version']}") in linked]
     users: dict[str, list[str]] = defaultdict(list)
     print(PREFACE, "| Crate | Version | Licence | Authors |", "|---|---|---|---|", sep="\n")
     for crate in crates:

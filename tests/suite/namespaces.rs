@@ -282,3 +282,15 @@ fn a_database_can_be_read_by_hand() {
 fn jobs_run_in_forked_processes() {
     assert_transcript("forked-jobs");
 }
+
+#[test]
+fn loading_reads_no_variable_that_has_the_name_of_a_generic() {
+    let scratch = Scratch::new();
+    package(
+        &scratch,
+        "p",
+        "S3method(rev, coin)",
+        "delayedAssign('rev', stop('read'))\nrev.coin <- function(x) 'tails'",
+    );
+    assert_eq!(scratch.ok(&["eval", "cat(isNamespace(loadNamespace('p')))"]), "TRUE");
+}
