@@ -123,7 +123,11 @@ source <- function(
         if (echo && is.list(references)) {
             show_source(references[[index]][1L], references[[index]][3L])
         } else if (echo) {
-            show(deparse(code, min(width.cutoff, .widest_deparse), control = deparseCtrl), 1L)
+            # Lines break where they would inside `expression(...)`.
+            lines <- deparse(unname(exprs[index]), min(width.cutoff, .widest_deparse), control = deparseCtrl)
+            lines[1L] <- sub("^expression\\(", "", lines[1L])
+            lines[length(lines)] <- sub("\\)$", "", lines[length(lines)])
+            show(lines, 1L)
         }
         result <- if (catch.aborts) try(withVisible(eval(code, envir))) else withVisible(eval(code, envir))
         if (print.eval && is.list(result) && result$visible) print(result$value)

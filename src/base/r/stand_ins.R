@@ -35,8 +35,12 @@
     ),
     function(device) .no_graphics
 )
-.Call.graphics <- .no_graphics
-.External.graphics <- .no_graphics
+.Call.graphics <- function(.NAME, ...) {
+    # Arguments are evaluated first, and may assign.
+    list(...)
+    .no_graphics()
+}
+.External.graphics <- .Call.graphics
 .Internal.recordGraphics <- .no_graphics
 .Device <- "null device"
 .Devices <- pairlist("null device")

@@ -92,8 +92,9 @@ impl Search {
             let place =
                 |at: usize, (byte, place): (usize, i32)| place + count(byte.min(at)..at) - count(byte.min(at)..byte);
             known = (whole.start, place(whole.start, known));
+            // A group that takes no part in a match is empty, at 0. Only a text with no match gives -1.
             let span =
-                |group| self.pattern.group(group).map_or((-1, -1), |range| (place(range.start, known), count(range)));
+                |group| self.pattern.group(group).map_or((0, 0), |range| (place(range.start, known), count(range)));
             found.push((0..=groups).map(span).collect());
             from = self.pattern.resume(subject, &whole).filter(|&next| all && next < subject.bytes().len());
         }
@@ -129,8 +130,7 @@ impl Search {
     /// One match followed by its groups.
     fn groups(&self, h: &Heap, spans: &Spans) -> Sexp {
         let (names, shown) = (self.pattern.group_names(), if spans[0].0 > 0 { spans.len() } else { 1 });
-        let starts =
-            self.positions(h, spans[..shown].iter().map(|&span| if shown > 1 && span.0 < 0 { (0, 0) } else { span }));
+        let starts = self.positions(h, spans[..shown].iter().copied());
         if shown > 1 && names.iter().any(|name| !name.is_empty()) {
             h.store_attr(starts, Known::Names, h.strings([String::new()].into_iter().chain(names)));
         }

@@ -54,3 +54,8 @@ describe(withRestarts(names(restartFormals(findRestart("a"))), a = function(x) 1
 describe(suspendInterrupts(allowInterrupts(1)), .maskedMsg(c("a", "b"), "p", TRUE), .doWrap(1:2, FALSE, TRUE))
 icuSetCollate(locale = "ASCII")
 describe(sort(c("a", "B")), icuGetCollate())
+describe(attr(regexpr("(a)?(b)", c("b", "c"), perl = TRUE), "capture.start")[, 1], c(regexec("(a)?(b)", "b")[[1]]))
+withAutoprint({
+    nchar(c("an argument that is long enough to fill a line by itself, or very nearly", "x"))
+    if (TRUE) { 1 } else 2
+})
