@@ -30,7 +30,8 @@ pub const ZERO: Complex = Complex::new(0.0, 0.0);
 impl Add for Complex {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self::new(scalar::add(self.r, other.r), scalar::add(self.i, other.i))
+        // Of two NaNs R keeps the second here, though the first between doubles.
+        Self::new(scalar::add(other.r, self.r), scalar::add(other.i, self.i))
     }
 }
 

@@ -2,12 +2,19 @@
 
 R.version <- .describe_release()
 .release_title <- function() sprintf("R version %s (rsub)", paste(.release(), collapse = "."))
-# When each series began.
-.series_dates <- c("2022-04-22", "2023-04-21", "2024-04-24", "2025-04-11", "2026-04-24")
+# The days on which the patches of each series came out, from the .0 on.
+.release_dates <- list(
+    `2` = c("2022-04-22", "2022-06-23", "2022-10-31", "2023-03-15"),
+    `3` = c("2023-04-21", "2023-06-16", "2023-10-31", "2024-02-29"),
+    `4` = c("2024-04-24", "2024-06-14", "2024-10-31", "2025-02-28"),
+    `5` = c("2025-04-11", "2025-06-13", "2025-10-31", "2026-03-11"),
+    `6` = c("2026-04-24", "2026-06-24")
+)
 .describe_release <- function() {
     release <- .release()
     machine <- Sys.info()[["machine"]]
-    date <- strsplit(.series_dates[release[2L] - 1L], "-", fixed = TRUE)[[1L]]
+    dates <- .release_dates[[as.character(release[2L])]]
+    date <- strsplit(dates[min(release[3L] + 1L, length(dates))], "-", fixed = TRUE)[[1L]]
     details <- list(
         platform = paste0(machine, "-pc-linux-gnu"),
         arch = machine,

@@ -59,3 +59,5 @@ withAutoprint({
     nchar(c("an argument that is long enough to fill a line by itself, or very nearly", "x"))
     if (TRUE) { 1 } else 2
 })
+absent <- NA_complex_
+describe(Re(NaN + absent), Re(absent + NaN), R.version[c("year", "month", "day")])
