@@ -75,7 +75,7 @@ fn plain_json_gives_vectors_matrices_and_lists() {
 fn an_unclosed_quote_is_refused_with_its_line() {
     let scratch = Scratch::new();
     for rest in ["b,1,ok\n", "b,1,\"ok\"\n", "b,1,\"\"\n"] {
-        scratch.write("t.csv", &format!("site,rate,note\na,1,\"six inch\n{rest}"));
+        scratch.write("t.csv", format!("site,rate,note\na,1,\"six inch\n{rest}"));
         assert_has(&scratch.fails(&["call", "base::sum", "@t.csv:rate"]), "line 2 opens a quote");
     }
     scratch.write("t.csv", "rate,note\n1,\"two\n\"\"lines\"\"\"\n2,6\" nail\n");
