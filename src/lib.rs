@@ -23,6 +23,8 @@ mod check;
 
 mod eval;
 
+mod native;
+
 mod package;
 
 mod base;

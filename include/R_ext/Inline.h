@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 /* The loader sets this in each library if its objects have layout 1 and it is not checking for memory bugs. */
-__attribute__((weak, visibility("protected"))) unsigned short rsub_layout_1;
+__attribute__((weak, visibility("protected"))) unsigned short rsub_layout_2;
 
 struct rsub_object {
     unsigned short info, other_info[3];
@@ -26,8 +26,8 @@ struct rsub_object {
 #define RSUB_DATA(x, type) ((type *) (void *) ((char *) (x) + 48))
 /* Whether x is not an ALTREP object, and its type is one of a set of bits. */
 #define RSUB_PLAIN(x, types) \
-    (rsub_layout_1 && (x) && !(RSUB_OBJECT(x)->info & 128) && ((types) >> (RSUB_OBJECT(x)->info & 31) & 1))
-#define RSUB_IS(x, type) (rsub_layout_1 && (x) && (RSUB_OBJECT(x)->info & (128 | 31)) == (type))
+    (rsub_layout_2 && (x) && !(RSUB_OBJECT(x)->info & 128) && ((types) >> (RSUB_OBJECT(x)->info & 31) & 1))
+#define RSUB_IS(x, type) (rsub_layout_2 && (x) && (RSUB_OBJECT(x)->info & (128 | 31)) == (type))
 #define RSUB_HAS(x, type, i) (RSUB_IS(x, type) && (size_t) (i) < (size_t) RSUB_OBJECT(x)->body.length)
 #define RSUB_VECTORS \
     (1 << LGLSXP | 1 << INTSXP | 1 << REALSXP | 1 << CPLXSXP | 1 << STRSXP | 1 << VECSXP | 1 << RAWSXP)
@@ -43,13 +43,13 @@ struct rsub_object {
 #define RSUB_ELEMENT(name, type, element) \
     RSUB_INLINE(element, name, (SEXP x, R_xlen_t i), (x, i), RSUB_HAS(x, type, i), RSUB_DATA(x, element)[i])
 #define RSUB_TYPE_TEST(name, type) \
-    RSUB_INLINE(Rboolean, name, (SEXP x), (x), rsub_layout_1 && x, (Rboolean) ((RSUB_OBJECT(x)->info & 31) == (type)))
+    RSUB_INLINE(Rboolean, name, (SEXP x), (x), rsub_layout_2 && x, (Rboolean) ((RSUB_OBJECT(x)->info & 31) == (type)))
 #define RSUB_FIRST(name, type, element) \
     RSUB_INLINE(element, name, (SEXP x), (x), RSUB_HAS(x, type, 0), RSUB_DATA(x, element)[0])
 #define RSUB_FIELD(name, index) RSUB_INLINE( \
     SEXP, name, (SEXP x), (x), RSUB_PLAIN(x, 1 << LISTSXP | 1 << LANGSXP), RSUB_OBJECT(x)->body.fields[index])
 
-RSUB_INLINE(int, TYPEOF, (SEXP x), (x), rsub_layout_1 && x, RSUB_OBJECT(x)->info & 31)
+RSUB_INLINE(int, TYPEOF, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info & 31)
 RSUB_INLINE(R_xlen_t, XLENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
 RSUB_INLINE(int, LENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
             (int) RSUB_OBJECT(x)->body.length)
@@ -62,7 +62,9 @@ RSUB_TYPE_TEST(Rf_isReal, REALSXP)
 RSUB_TYPE_TEST(Rf_isString, STRSXP)
 RSUB_FIRST(Rf_asInteger, INTSXP, int)
 RSUB_FIRST(Rf_asReal, REALSXP, double)
-RSUB_INLINE(void *, DATAPTR, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_DATA(x, void))
+/* The collector must hear of a pointer through which objects can be stored. */
+RSUB_INLINE(void *, DATAPTR, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS & ~(1 << STRSXP | 1 << VECSXP)),
+            RSUB_DATA(x, void))
 RSUB_POINTER(LOGICAL, LGLSXP, int)
 RSUB_POINTER(INTEGER, INTSXP, int)
 RSUB_POINTER(REAL, REALSXP, double)
@@ -83,13 +85,13 @@ RSUB_FIELD(TAG, 2)
 #ifndef RSUB_STAND_IN
 extern SEXP *R_PPStack;
 extern int R_PPStackTop, R_PPStackSize;
-RSUB_INLINE(SEXP, Rf_protect, (SEXP x), (x), rsub_layout_1 && R_PPStackTop < R_PPStackSize,
+RSUB_INLINE(SEXP, Rf_protect, (SEXP x), (x), rsub_layout_2 && R_PPStackTop < R_PPStackSize,
             R_PPStack[R_PPStackTop++] = x)
 
 extern void rsub_call_Rf_unprotect(int count) __asm__("Rf_unprotect");
 extern __inline __attribute__((__gnu_inline__, __always_inline__, __artificial__)) void Rf_unprotect(int count)
 {
-    if (rsub_layout_1 && count >= 0 && count <= R_PPStackTop) R_PPStackTop -= count;
+    if (rsub_layout_2 && count >= 0 && count <= R_PPStackTop) R_PPStackTop -= count;
     else rsub_call_Rf_unprotect(count);
 }
 #endif

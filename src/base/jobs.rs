@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub const TABLE: &[Builtin] = &[
     function(".fork_each", "count, job, cores, silent", fork_each),
-    function(".is_forked", "", |rt, _| Ok(rt.logical(rt.state::<Forked>().0.get()))),
+    function(".is_forked", "", |rt, _| Ok(rt.heap.logical(rt.base().forked.0.get()))),
 ];
 
 /// How long to wait for output before looking for an interrupt.
@@ -24,7 +24,7 @@ const RESULT: u8 = 2;
 const HEADER: usize = 1 + size_of::<usize>();
 
 #[derive(Default)]
-struct Forked(Cell<bool>);
+pub struct Forked(Cell<bool>);
 
 struct Running {
     index: usize,
@@ -49,7 +49,7 @@ fn fork_each(rt: &Runtime, args: &Args) -> Result<Sexp> {
             });
         }
         if running.is_empty() {
-            return Ok(rt.list(results));
+            return Ok(rt.heap.list(results));
         }
         for ready in readable(running.iter().map(|one| one.child.output.as_raw_fd()), PATIENCE) {
             let Some(at) = running.iter().position(|one| one.child.output.as_raw_fd() == ready) else { continue };
@@ -71,7 +71,7 @@ impl Running {
             && let Some(contents) = rest.get(..usize::from_ne_bytes(*length))
         {
             match *kind {
-                RESULT => return Ok(Some(rt.copy_vector(Type::Raw, contents))),
+                RESULT => return Ok(Some(rt.heap.copy_vector(Type::Raw, contents))),
                 kind => rt.write_to_console(if kind == OUTPUT { Stream::Output } else { Stream::Messages }, contents),
             }
             self.unread.drain(..HEADER + contents.len());
@@ -93,10 +93,10 @@ fn work(rt: &Runtime, job: Sexp, index: usize, output: impl Write + 'static, is_
         Stream::Output => print(OUTPUT, text),
         Stream::Messages => print(MESSAGE, text),
     })));
-    rt.state::<Forked>().0.set(true);
-    let result = rt.top_level(|| rt.call(job, [rt.real(index as f64 + 1.0)], rt.global_env));
+    rt.base().forked.0.set(true);
+    let result = rt.top_level(|| rt.call(job, [rt.heap.real(index as f64 + 1.0)], rt.heap.global_env));
     Stream::flush_process();
     if let Some(result) = result.ok().filter(|result| result.ty() == Type::Raw) {
-        send(RESULT, result.slice::<u8>());
+        send(RESULT, &result.slice::<u8>());
     }
 }

@@ -1,10 +1,10 @@
 //! Loading libraries, finding their routines and calling them.
 
 use crate::dylib::{Dll, Interface, Routine};
-use crate::eval::native::{Convention, SymbolInfos, dll_address, dll_info};
 use crate::eval::{Args, Builtin, Runtime, function, primitive};
 use crate::guard::Result;
 use crate::heap::{Sexp, Type};
+use crate::native::{Convention, SymbolInfos, dll_address, dll_info};
 use crate::object::Tagged;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -33,7 +33,7 @@ fn path(rt: &Runtime, args: &Args) -> Result<PathBuf> {
 }
 
 fn dyn_load(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    Ok(dll_info(rt, &*rt.load_library(&path(rt, args)?, !args.flag("local")?)?))
+    Ok(dll_info(&rt.heap, &*rt.load_library(&path(rt, args)?, !args.flag("local")?)?))
 }
 
 fn dyn_unload(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -47,13 +47,13 @@ fn is_loaded(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (package, kind) = (args.text("PACKAGE")?, args.text("type")?);
     let interface = Interface::ALL.into_iter().find(|interface| interface.name()[1..] == *kind);
     let package = Some(&*package).filter(|name| !name.is_empty());
-    Ok(rt.logical(rt.libraries.find(&args.text("symbol")?, package, interface).is_some()))
+    Ok(rt.heap.logical(rt.libraries.find(&args.text("symbol")?, package, interface).is_some()))
 }
 
 fn loaded_libraries(rt: &Runtime, _: &Args) -> Result<Sexp> {
     let all: Vec<_> =
-        rt.libraries.all().iter().map(|dll| Tagged::new(rt.symbol(&dll.name), dll_info(rt, dll))).collect();
-    Ok(rt.with_class(rt.tagged_list(all.into_iter()), &["DLLInfoList"]))
+        rt.libraries.all().iter().map(|dll| Tagged::new(rt.heap.symbol(&dll.name), dll_info(&rt.heap, dll))).collect();
+    Ok(rt.heap.with_class(rt.heap.tagged_list(all.into_iter()), &["DLLInfoList"]))
 }
 
 /// The library that a name, a path, a `DLLInfo` or a `DLLInfoReference` stands for.
@@ -72,29 +72,29 @@ fn registered_routines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (given, with_names) = (args.first()?, args.flag("addNames")?);
     let Some(dll) = library(rt, given)? else {
         let name = if given.ty() == Type::List { given.member("name") } else { given };
-        bail!("No DLL currently loaded with name or path ‘{}’", rt.as_chars(name).text())
+        bail!("No DLL currently loaded with name or path ‘{}’", rt.heap.as_chars(name).shown())
     };
-    let (routines, infos) = (dll.routines(), SymbolInfos::new(rt, &dll));
+    let (routines, infos) = (dll.routines(), SymbolInfos::new(&rt.heap, &dll));
     let tables = Interface::ALL.map(|interface| {
         let members = || routines.iter().filter(|routine| routine.interface == Some(interface));
-        let table = rt.list(members().map(|routine| infos.make(routine, true)));
+        let table = rt.heap.list(members().map(|routine| infos.make(routine, true)));
         if with_names && !table.is_empty() {
-            rt.store_attr(table, "names", rt.strings(members().map(|routine| &routine.name)));
+            rt.heap.store_attr(table, "names", rt.heap.strings(members().map(|routine| &routine.name)));
         }
-        (interface.name(), rt.with_class(table, &["NativeRoutineList"]))
+        (interface.name(), rt.heap.with_class(table, &["NativeRoutineList"]))
     });
-    Ok(rt.with_class(rt.named_list(&tables), &["DLLRegisteredRoutines"]))
+    Ok(rt.heap.with_class(rt.heap.named_list(&tables), &["DLLRegisteredRoutines"]))
 }
 
 fn symbol_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let with_registration = args.flag("withRegistrationInfo")?;
     let package =
-        args.optional("PACKAGE").filter(|&given| given.ty() != Type::String || !rt.as_chars(given).is_empty());
+        args.optional("PACKAGE").filter(|&given| given.ty() != Type::String || !rt.heap.as_chars(given).is_empty());
     let find = |name: &str| -> Result<(Rc<Dll>, Rc<Routine>)> {
         let Some(package) = package else {
             return rt.libraries.find(name, None, None).ok_or_else(|| error!("no such symbol {name}"));
         };
-        let place = rt.as_chars(if package.ty() == Type::List { package.member("path") } else { package }).text();
+        let place = rt.heap.as_chars(if package.ty() == Type::List { package.member("path") } else { package }).text();
         let found = library(rt, package)?.and_then(|dll| dll.find(name, None).map(|routine| (dll, routine)));
         found.ok_or_else(|| error!("no such symbol {name} in package {place}"))
     };
@@ -102,9 +102,9 @@ fn symbol_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     for name in args.strings("name")? {
         let (dll, routine) = find(&name.text())?;
         infos.push(Tagged::new(
-            rt.symbol_from_chars(*name),
-            SymbolInfos::new(rt, &dll).make(&routine, with_registration),
+            rt.heap.symbol_from_chars(name),
+            SymbolInfos::new(&rt.heap, &dll).make(&routine, with_registration),
         ));
     }
-    Ok(if infos.len() == 1 && args.flag("unlist")? { infos[0].value } else { rt.tagged_list(infos.into_iter()) })
+    Ok(if infos.len() == 1 && args.flag("unlist")? { infos[0].value } else { rt.heap.tagged_list(infos.into_iter()) })
 }

@@ -18,37 +18,38 @@ pub const TABLE: &[Builtin] = &[
         })
     }),
     function("getExportedValue", "ns, name", |rt, args| {
-        package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.symbol(&args.text("name")?))
+        package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.heap.symbol(&args.text("name")?))
     }),
-    function("asNamespace", "ns, base.OK = TRUE", |rt, args| as_namespace(rt, args.first()?)),
-    function("getNamespace", "name", |rt, args| as_namespace(rt, args.first()?)),
+    function("asNamespace", "ns, base.OK = TRUE", |rt, args| as_namespace(rt, args.first()?).map(Env::sexp)),
+    function("getNamespace", "name", |rt, args| as_namespace(rt, args.first()?).map(Env::sexp)),
     function(".getNamespace", "name", |rt, args| {
-        Ok(package::loaded(rt, &rt.as_chars(args.first()?).text()).unwrap_or(Sexp::NIL))
+        Ok(package::loaded(rt, &rt.heap.as_chars(args.first()?).text()).map_or(Sexp::NIL, Env::sexp))
     }),
-    function("isNamespace", "ns", |rt, args| Ok(rt.logical(rt.namespace_spec(args.first()?).is_some()))),
+    function("isNamespace", "ns", |rt, args| Ok(rt.heap.logical(rt.heap.namespace_spec(args.first()?).is_some()))),
     function(
         "loadNamespace",
         "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE",
         load,
     ),
     function(".attach_package", "package, lib.loc, pos", |rt, args| {
-        package::attach_package(rt, &installed(rt, args)?, position(rt, args)?)
+        package::attach_package(rt, &installed(rt, args)?, position(rt, args)?).map(Env::sexp)
     }),
     function(".attach_empty", "name, pos", |rt, args| {
-        Ok(package::attach(rt, &args.text("name")?, position(rt, args)?))
+        Ok(package::attach(rt, &args.text("name")?, position(rt, args)?).sexp())
     }),
     function(".depends_of", "package", |rt, args| {
         let package = Installed::find(rt, &args.text("package")?, None)?;
-        Ok(rt.strings(package.iter().flat_map(|package| package.description.packages("Depends"))))
+        Ok(rt.heap.strings(package.iter().flat_map(|package| package.description.packages("Depends"))))
     }),
     function(".register_method", "generic, name, holder, home", |rt, args| {
-        let [generic, name] = [args.text("generic")?, args.text("name")?].map(|text| rt.symbol(&text));
-        let method = rt.stored(args.environment("holder")?, "method").ok_or_else(|| error!("there is no method"))?;
-        package::register_method(rt, generic, name, method, args.environment("home")?).map(|()| Sexp::NIL)
+        let [generic, name] = [args.text("generic")?, args.text("name")?].map(|text| rt.heap.symbol(&text));
+        let method =
+            rt.heap.stored(args.environment("holder")?, "method").ok_or_else(|| error!("there is no method"))?;
+        package::register_method(rt, generic, name, method, args.environment("home")?.sexp()).map(|()| Sexp::NIL)
     }),
     function(".package_folder", "package, lib.loc", package_folder),
-    function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.namespace_registry)),
-    function(".base_namespace", "", |rt, _| Ok(rt.base_namespace)),
+    function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.heap.namespace_registry.sexp())),
+    function(".base_namespace", "", |rt, _| Ok(rt.heap.base_namespace.sexp())),
     function("search", "", search),
     function(".libPaths", "new, include.site = TRUE", library_paths).own_visibility(),
     function("lazyLoad", "filebase, envir = parent.frame(), filter", |rt, args| {
@@ -66,20 +67,20 @@ pub const TABLE: &[Builtin] = &[
     function("parseNamespaceFile", "package, package.lib, mustExist = TRUE", parse_namespace_file),
 ];
 
-fn qualified(rt: &Runtime, call: Sexp, read: fn(&Runtime, Sexp, Sexp) -> Result<Sexp>) -> Result<Sexp> {
+fn qualified(rt: &Runtime, call: Sexp, read: fn(&Runtime, Env, Sexp) -> Result<Sexp>) -> Result<Sexp> {
     let symbol = |code: Sexp| match code.expression() {
         name if name.ty() == Type::Symbol => Ok(name),
-        name if name.ty() == Type::String && name.len() == 1 => Ok(rt.symbol_from_chars(name.elt(0))),
+        name if name.ty() == Type::String && name.len() == 1 => Ok(rt.heap.symbol_from_chars(name.elt(0))),
         _ => bail!("bad variable name"),
     };
     read(rt, package::namespace(rt, symbol(call.cadr())?.name())?, symbol(call.caddr())?)
         .inspect(|_| rt.visible.set(true))
 }
 
-fn as_namespace(rt: &Runtime, x: Sexp) -> Result<Sexp> {
+fn as_namespace(rt: &Runtime, x: Sexp) -> Result<Env> {
     match x.ty() {
-        Type::String | Type::Symbol => package::namespace(rt, &rt.as_chars(x).text()),
-        _ => rt.namespace_spec(x).map(|_| x).ok_or_else(|| error!("not a namespace")),
+        Type::String | Type::Symbol => package::namespace(rt, &rt.heap.as_chars(x).text()),
+        _ => rt.heap.namespace_spec(x).and(x.as_env()).ok_or_else(|| error!("not a namespace")),
     }
 }
 
@@ -96,7 +97,7 @@ fn position(rt: &Runtime, args: &Args) -> Result<usize> {
     let name = args.text("pos")?;
     Ok(names.elts().iter().position(|known| known.text() == name).map_or_else(
         || {
-            rt.warn(format!("\u{2018}{name}\u{2019} not found on search path, using pos = 2"));
+            rt.heap.warn(format!("\u{2018}{name}\u{2019} not found on search path, using pos = 2"));
             2
         },
         |index| index + 1,
@@ -112,18 +113,21 @@ fn folders(rt: &Runtime, args: &Args) -> Result<Option<Vec<PathBuf>>> {
 }
 
 fn installed(rt: &Runtime, args: &Args) -> Result<std::rc::Rc<Installed>> {
-    Installed::require(rt, &rt.as_chars(args.first()?).text(), folders(rt, args)?)
+    Installed::require(rt, &rt.heap.as_chars(args.first()?).text(), folders(rt, args)?)
 }
 
 fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
     args.unsupported(&["partial"])?;
     if let Some(check) = args.get("versionCheck")?.non_nil() {
-        let text =
-            |field| rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.as_chars(text).text());
+        let text = |field| {
+            rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.heap.as_chars(text).text())
+        };
         let requirement = package::Requirement { operator: &text("op")?, version: &text("version")? };
-        requirement.check(rt, &rt.as_chars(args.first()?).text(), || installed(rt, args))?;
+        requirement.check(rt, &rt.heap.as_chars(args.first()?).text(), || installed(rt, args))?;
     }
-    package::loaded(rt, &rt.as_chars(args.first()?).text()).map_or_else(|| package::load(rt, &installed(rt, args)?), Ok)
+    package::loaded(rt, &rt.heap.as_chars(args.first()?).text())
+        .map_or_else(|| package::load(rt, &installed(rt, args)?), Ok)
+        .map(Env::sexp)
 }
 
 /// Where a package was loaded from or else is installed; the empty string if it is neither.
@@ -133,12 +137,12 @@ fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
         // It is always there, whether or not GNU R's files for it are.
         let beside = Installed::find(rt, "stats", None)?.map(|stats| stats.folder.with_file_name("base"));
         let folder = beside.or_else(|| Some(package::library_folders(rt).pop()?.join("base")));
-        return Ok(rt.string(&folder.unwrap_or_else(|| "base".into()).to_string_lossy()));
+        return Ok(rt.heap.string(&folder.unwrap_or_else(|| "base".into()).to_string_lossy()));
     }
     let loaded = package::loaded(rt, &name).filter(|_| folders.is_none());
     match loaded.and_then(|namespace| package::namespace_info(rt, namespace, "path").non_nil()) {
         Some(path) => Ok(path),
-        None => Ok(rt.string(
+        None => Ok(rt.heap.string(
             &Installed::find(rt, &name, folders)?
                 .map(|found| found.folder.to_string_lossy().into_owned())
                 .unwrap_or_default(),
@@ -147,8 +151,8 @@ fn package_folder(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn search(rt: &Runtime, _: &Args) -> Result<Sexp> {
-    rt.autoload.get()(rt, Sexp::NIL, rt.global_env)?;
-    Ok(rt.strings(rt.global_env.ancestors().map(|env| rt.search_name(env))))
+    rt.library.autoload(rt, Sexp::NIL, rt.heap.global_env)?;
+    Ok(rt.heap.strings(rt.heap.global_env.ancestors().map(|env| rt.heap.search_name(env))))
 }
 
 fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -161,10 +165,10 @@ fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
         None => package::library_folders(rt),
     };
     rt.visible.set(!args.supplied("new"));
-    Ok(rt.strings(folders.iter().map(|folder| folder.to_string_lossy())))
+    Ok(rt.heap.strings(folders.iter().map(|folder| folder.to_string_lossy())))
 }
 
 fn parse_namespace_file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let package = Installed::require(rt, &args.text("package")?, Some(paths(rt, args.get("package.lib")?)?))?;
-    Ok(Directives::to_list(package.directives(rt)?, rt))
+    Ok(Directives::to_list(package.directives(rt)?, &rt.heap))
 }

@@ -8,11 +8,11 @@ use crate::release::Release;
 pub const TABLE: &[Builtin] = &[
     primitive(".follows", "change", follows),
     primitive(".release", "", |rt, _| {
-        let release = rt.release();
-        Ok(rt.ints([release.major, release.minor, release.patch].map(i32::from)))
+        let release = rt.heap.release();
+        Ok(rt.heap.ints([release.major, release.minor, release.patch].map(i32::from)))
     }),
     primitive(".stats_folder", "", |rt, _| {
-        Ok(find_stats(rt)?.map_or(Sexp::NIL, |stats| rt.string(&stats.folder.to_string_lossy())))
+        Ok(find_stats(rt)?.map_or(Sexp::NIL, |stats| rt.heap.string(&stats.folder.to_string_lossy())))
     }),
 ];
 
@@ -30,13 +30,16 @@ pub fn find(rt: &Runtime) -> Result<Release> {
 
 /// For when the library folders have changed, and so perhaps the `stats` package that will be loaded.
 pub fn reconsider(rt: &Runtime) {
-    rt.forget_release();
+    rt.heap.forget_release();
     for (name, maker) in VERSION_VARIABLES {
-        rt.update_base(name, rt.promise(rt.lcons(rt.symbol(maker), Sexp::NIL), rt.base_namespace));
+        rt.heap.update_base(
+            name,
+            rt.heap.promise(rt.heap.lcons(rt.heap.symbol(maker), Sexp::NIL), rt.heap.base_namespace),
+        );
     }
 }
 
 fn follows(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let change = Change::from_name(&args.text("change")?).ok_or_else(|| args.invalid("change"))?;
-    Ok(rt.logical(rt.follows(change)))
+    Ok(rt.heap.logical(rt.heap.follows(change)))
 }

@@ -22,9 +22,9 @@ fn transcript(script: &Path, release: &str, collect_always: bool) -> String {
     // As when they were recorded. Each package would also slow every collection.
     let set_up = format!("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL', TZ = 'UTC', RSUB_R_VERSION = '{release}')");
     rt.top_level(|| rt.evaluate_script(&set_up, "set-up")).unwrap();
-    rt.set_torture(collect_always);
+    rt.heap.set_torture(collect_always);
     let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
-    let error = outcome.err().map(|_| rt.last_error.get().text()).unwrap_or_default();
+    let error = outcome.err().map(|_| rt.conditions.last_error.get().shown()).unwrap_or_default();
     format!("{}{error}", String::from_utf8_lossy(&printed.borrow()))
 }
 

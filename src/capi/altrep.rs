@@ -29,7 +29,8 @@ macro_rules! setters {
         pub type $ty = *const c_void;
         entry! {
             leaf fn $name(cls: R_altrep_class_t, method: $ty) {
-                altrep::set_method(cls.ptr, Method::$method, method as usize);
+                // SAFETY: the header gives the method its type.
+                unsafe { altrep::set_method(cls.ptr, Method::$method, method as usize) };
                 Ok(())
             }
         }
@@ -80,13 +81,13 @@ setters! {
 }
 
 entry! {
-    fn R_new_altrep(rt, cls: R_altrep_class_t, data1: SEXP, data2: SEXP) -> SEXP { Ok(altrep::new_object(rt, cls.ptr, data1, data2)) }
-    leaf fn R_altrep_inherits(x: SEXP, cls: R_altrep_class_t) -> Rboolean { Ok((x.flag(Flag::ALTREP) && x.tag() == cls.ptr).into()) }
+    fn R_new_altrep(rt, cls: R_altrep_class_t, data1: SEXP, data2: SEXP) -> SEXP { Ok(altrep::new_object(&rt.heap, cls.ptr, data1, data2)) }
+    leaf fn R_altrep_inherits(x: SEXP, cls: R_altrep_class_t) -> Rboolean { Ok((x.flag(Flag::ALTREP) && altrep::class(x) == cls.ptr).into()) }
     /// The data of a vector of any type, to read and write.
     leaf fn DATAPTR_RW(x: SEXP) -> *mut c_void {
         if !x.ty().has_data() {
             bail!("cannot get data pointer of '{}' objects", x.ty());
         }
-        Ok(if x.flag(Flag::ALTREP) { altrep::data(x, true) } else { x.plain_data() })
+        Ok(super::rinternals::vectors::data(x, true))
     }
 }

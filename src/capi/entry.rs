@@ -68,27 +68,29 @@ fn as_object(value: &impl Any) -> Option<Sexp> {
 
 #[inline(always)]
 pub fn keep(rt: &Runtime, argument: &impl Any) {
-    as_object(argument).map(|object| rt.hold(object));
+    as_object(argument).map(|object| rt.heap.hold(object));
 }
 
 /// Runs an export's body in a scope of its own. `None` means that a jump is under way.
 #[inline(always)]
 pub fn with_runtime<T: Any>(name: &str, body: impl FnOnce(&Runtime) -> Result<T>) -> Option<T> {
-    let Some(rt) = Runtime::current() else { no_runtime(name) };
-    let scope = rt.scope();
-    let value = match contain(|| body(rt)) {
-        Ok(value) if !rt.has_warnings() => Some(value),
-        result => settle(rt, result),
-    };
-    rt.end_scope(scope);
-    value.as_ref().and_then(as_object).inspect(|&object| rt.lend(object));
-    value
+    Runtime::with_current(|current| {
+        let Some(rt) = current else { no_runtime(name) };
+        let scope = rt.heap.scope();
+        let value = match contain(|| body(rt)) {
+            Ok(value) if !rt.heap.has_warnings() => Some(value),
+            result => settle(rt, result),
+        };
+        rt.heap.end_scope(scope);
+        value.as_ref().and_then(as_object).inspect(|&object| rt.heap.lend(object));
+        value
+    })
 }
 
 #[cold]
 fn settle<T: Any>(rt: &Runtime, result: Result<T>) -> Option<T> {
     let _ = result.as_ref().inspect(|value| keep(rt, *value));
-    contain(|| rt.settle(result, rt.current_call())).ok()
+    contain(|| rt.settle(result, rt.stack.current_call())).ok()
 }
 
 #[inline(always)]
@@ -99,10 +101,12 @@ pub fn alone<T>(body: impl FnOnce() -> Result<T>) -> Option<T> {
 #[cold]
 #[inline(never)]
 fn fail(error: Error) {
-    let Some(rt) = Runtime::current() else { die(&format!("error on a thread that has no runtime: {error}")) };
-    let scope = rt.scope();
-    let _ = contain(|| Ok(rt.fail(error)));
-    rt.end_scope(scope);
+    Runtime::with_current(|current| {
+        let Some(rt) = current else { die(&format!("error on a thread that has no runtime: {error}")) };
+        let scope = rt.heap.scope();
+        let _ = contain(|| Ok(rt.fail(error)));
+        rt.heap.end_scope(scope);
+    })
 }
 
 #[cold]
@@ -124,12 +128,17 @@ fn die(message: &str) -> ! {
 pub unsafe fn leave() -> ! {
     if !guard::is_guarded() {
         // A program that embeds through `Rembedded.h` and sets no guard ends on an error, as it does with GNU R.
-        let uncaught = Runtime::current().map(|rt| (rt, rt.top_level::<()>(|| Err(Error::Jump))));
-        if let Some((rt, Err(uncaught))) = &uncaught {
-            rt.report(uncaught);
-        }
-        std::process::exit(if let Some((_, Err(crate::eval::Uncaught::Quit(status)))) = uncaught { status } else { 1 });
+        let uncaught = Runtime::if_current(|rt| {
+            rt.top_level::<()>(|| Err(Error::Jump)).inspect_err(|uncaught| rt.report(uncaught))
+        });
+        std::process::exit(if let Some(Err(crate::eval::Uncaught::Quit(status))) = uncaught { status } else { 1 });
     }
     // SAFETY: there is a guard, and the caller's promise.
-    unsafe { if Runtime::current().is_some_and(|rt| rt.native.unwinds()) { guard::unwind() } else { guard::jump() } }
+    unsafe {
+        if Runtime::with_current(|rt| rt.is_some_and(|rt| rt.native().unwinds())) {
+            guard::unwind()
+        } else {
+            guard::jump()
+        }
+    }
 }

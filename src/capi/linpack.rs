@@ -41,7 +41,7 @@ fn failed_minor<T>(result: std::result::Result<T, usize>) -> c_int {
 
 /// Worker threads call these routines too, and have no runtime to ask for a prefix.
 pub(super) fn blas() -> Result<&'static SystemBlas> {
-    SystemBlas::get(|| Runtime::current().map(|rt| crate::package::prefix_folders(rt, "lib")).unwrap_or_default())
+    SystemBlas::get(|| Runtime::if_current(|rt| crate::package::prefix_folders(rt, "lib")).unwrap_or_default())
 }
 
 entry! {

@@ -7,9 +7,9 @@ fn transient(rt: &Runtime, count: usize, size: c_int) -> Result<*mut c_char> {
     match count.checked_mul(size as usize).filter(|&bytes| bytes < 1 << 52) {
         Some(0) => Ok(std::ptr::null_mut()),
         Some(bytes) => {
-            let block = rt.transient(bytes);
+            let block = rt.heap.transient(bytes);
             if matches!(size, 4 | 8) {
-                crate::check::lent_array(rt, block.addr());
+                crate::check::lent_array(&rt.heap, block.addr());
             }
             Ok(block.cast())
         }
@@ -31,7 +31,7 @@ fn zeroed(rt: &Runtime, count: c_long, size: c_int, old: &[c_char]) -> Result<*m
 /// Tries an allocation again after a collection.
 fn retrying(rt: &Runtime, allocate: impl Fn() -> *mut c_void) -> Result<*mut c_void> {
     Ok(Some(allocate()).filter(|block| !block.is_null()).unwrap_or_else(|| {
-        rt.collect_fully();
+        rt.heap.collect_fully(rt);
         allocate()
     }))
 }
@@ -45,9 +45,9 @@ entry! {
     fn S_realloc(rt, block: *mut c_char, count: c_long, old_count: c_long, size: c_int) -> *mut c_char {
         if count <= old_count { Ok(block) } else { zeroed(rt, count, size, block.elements(old_count * c_long::from(size))) }
     }
-    steady fn vmaxget(rt) -> *mut c_void { Ok(std::ptr::without_provenance_mut(rt.transient_mark())) }
+    steady fn vmaxget(rt) -> *mut c_void { Ok(std::ptr::without_provenance_mut(rt.heap.transient_mark())) }
     steady fn vmaxset(rt, mark: *const c_void) {
-        rt.release_transient(mark.addr());
+        rt.heap.release_transient(mark.addr());
         Ok(())
     }
 

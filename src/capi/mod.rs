@@ -28,6 +28,7 @@ mod riconv;
 mod rinternals;
 mod rmath;
 mod rs;
+mod state;
 mod utils;
 
 /// What most modules of exports need.
@@ -36,6 +37,6 @@ mod prelude {
     pub(super) use super::types::*;
     pub(super) use crate::eval::Runtime;
     pub(super) use crate::guard::Result;
-    pub(super) use crate::heap::{Flag, Known, NA_INTEGER, Sexp, Type};
+    pub(super) use crate::heap::{Closure, Env, Flag, Known, NA_INTEGER, Sexp, Type};
     pub(super) use std::ffi::{c_char, c_int, c_uint, c_void};
 }

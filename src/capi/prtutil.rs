@@ -12,10 +12,10 @@ use crate::release::Change;
 
 /// The texts that the encoders last gave, one for each, valid until its next call.
 #[derive(Default)]
-struct Encoded(RefCell<[CString; 5]>);
+pub struct Encoded(RefCell<[CString; 5]>);
 
 pub(super) fn lend(rt: &Runtime, encoder: usize, text: &str, width: c_int) -> Result<*const c_char> {
-    let (encoded, width) = (rt.state::<Encoded>(), width.clamp(0, 999) as usize);
+    let (encoded, width) = (&rt.capi().encoded, width.clamp(0, 999) as usize);
     let slot = &mut encoded.0.borrow_mut()[encoder];
     *slot = if width == 0 { CString::new(text) } else { CString::new(format!("{text:>width$}")) }.unwrap_or_default();
     Ok(slot.as_ptr())
@@ -59,7 +59,7 @@ fn report_complex(
 
 fn print_vector(rt: &Runtime, x: Sexp, indexed: c_int) -> Result<()> {
     if indexed != 0 {
-        print_value(rt, x, rt.base_env)
+        print_value(rt, x, rt.heap.base_env)
     } else {
         rt.write(Stream::Output, Settings::current(rt).unlabelled(x))
     }
@@ -86,7 +86,7 @@ entry! {
 
     /// As `formatReal`, for the real and the imaginary parts.
     steady fn Rf_formatComplex(rt, x: *const Rcomplex, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
-        report_complex(rt, x.elements(n), style(rt, nsmall), [wr, dr, er], [wi, di, ei])
+        report_complex(&rt.heap, x.elements(n), style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
     /// `formatLogical` for the first `n` elements of a vector.
@@ -109,7 +109,7 @@ entry! {
 
     /// `formatComplex` for the first `n` elements of a vector.
     steady fn formatComplexS(rt, x: SEXP, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
-        report_complex(rt, &x.complexes()[..n as usize], style(rt, nsmall), [wr, dr, er], [wi, di, ei])
+        report_complex(&rt.heap, &x.complexes()[..n as usize], style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
     /// A logical value in `width` columns. The text lasts until the next call, as it does for each encoder.
@@ -134,7 +134,7 @@ entry! {
 
     /// A complex number in the layout that `formatComplex` gave.
     steady fn Rf_EncodeComplex(rt, x: Rcomplex, wr: c_int, dr: c_int, er: c_int, wi: c_int, di: c_int, ei: c_int, mark: *const c_char) -> *const c_char {
-        let shared_digits = (!rt.follows(Change::ComplexPartsApart)).then(|| style(rt, 0).digits);
+        let shared_digits = (!rt.heap.follows(Change::ComplexPartsApart)).then(|| style(rt, 0).digits);
         let format = ComplexFormat { real: layout(wr, dr, er), imaginary: layout(wi, di, ei), shared_digits };
         lend(rt, 3, &format.text(x).replace('.', &mark.c_text()), format.width() as c_int)
     }
@@ -151,16 +151,16 @@ entry! {
 
     /// Prints `n` integers, with an index at the start of each line if `indexed`. May allocate.
     fn Rf_printIntegerVector(rt, x: *const c_int, n: R_xlen_t, indexed: c_int) {
-        print_vector(rt, rt.copy_vector(Type::Integer, x.elements(n)), indexed)
+        print_vector(rt, rt.heap.copy_vector(Type::Integer, x.elements(n)), indexed)
     }
 
     /// As `printIntegerVector`, for doubles.
     fn Rf_printRealVector(rt, x: *const f64, n: R_xlen_t, indexed: c_int) {
-        print_vector(rt, rt.copy_vector(Type::Real, x.elements(n)), indexed)
+        print_vector(rt, rt.heap.copy_vector(Type::Real, x.elements(n)), indexed)
     }
 
     /// As `printIntegerVector`, for complex numbers.
     fn Rf_printComplexVector(rt, x: *const Rcomplex, n: R_xlen_t, indexed: c_int) {
-        print_vector(rt, rt.copy_vector(Type::Complex, x.elements(n)), indexed)
+        print_vector(rt, rt.heap.copy_vector(Type::Complex, x.elements(n)), indexed)
     }
 }

@@ -8,5 +8,5 @@ entry! {
         Ok(())
     }
     /// There is no event loop, so an interrupt is the only event.
-    leaf fn R_ProcessEvents() { Runtime::current().map_or(Ok(()), Runtime::check_interrupt) }
+    leaf fn R_ProcessEvents() { Runtime::with_current(|rt| rt.map_or(Ok(()), Runtime::check_interrupt)) }
 }

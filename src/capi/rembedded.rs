@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use super::variables::R_TempDir;
-use crate::base::CommandLine;
 use crate::embed::session::Session;
 use crate::eval::Stream;
 use crate::heap::Heap;
@@ -19,12 +18,8 @@ fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
     if !session.variables.is_primary() {
         bail!("R is already initialized");
     }
-    session
-        .rt
-        .state::<CommandLine>()
-        .0
-        .replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
-    if let Ok(folder) = session.make(|rt| rt.call_base::<Sexp>("tempdir", [], rt.global_env)) {
+    session.rt.base().command_line.0.replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
+    if let Ok(folder) = session.make(|rt| rt.call_base::<Sexp>("tempdir", [], rt.heap.global_env)) {
         // SAFETY: only the primary runtime's thread writes it, and the string lasts as long as the runtime.
         unsafe { R_TempDir = folder.elt(0).plain_data() };
     }
@@ -36,8 +31,9 @@ fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
 /// Reads one complete piece of code from standard input, runs it and prints its values. False at the end of input.
 fn read_and_run(rt: &Runtime) -> Result<bool> {
     let mut text = String::new();
-    let is_incomplete =
-        |text: &str| crate::syntax::Parser::new(rt, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete));
+    let is_incomplete = |text: &str| {
+        crate::syntax::Parser::new(&rt.heap, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete))
+    };
     while text.is_empty() || is_incomplete(&text) {
         if std::io::stdin()
             .lock()
@@ -74,7 +70,8 @@ entry! {
         if !session.is_null() {
             // SAFETY: `start` made the box.
             drop(unsafe { Box::from_raw(session) });
-            Heap::make_current(std::ptr::null());
+            // SAFETY: no runtime is current from here on.
+            unsafe { Heap::make_current(std::ptr::null()) };
         }
         Ok(())
     }
@@ -96,16 +93,16 @@ entry! {
 
     /// Runs all the code on standard input.
     fn run_Rmainloop(rt) {
-        let scope = rt.scope();
+        let scope = rt.heap.scope();
         while read_and_run(rt)? {
-            rt.end_scope(scope);
+            rt.heap.end_scope(scope);
         }
         Ok(())
     }
 
     /// Removes the runtime's temporary folder.
     fn R_CleanTempDir(rt) {
-        rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.base_env).map(drop)
+        rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.heap.base_env).map(drop)
     }
 
     /// Does nothing: rsub opens no graphics devices.

@@ -1,5 +1,6 @@
 //! What vectors hold: the pattern that marks unwritten elements, and checksums that show changes.
 
+use crate::heap::Env;
 use crate::heap::{Complex, Flag, Sexp, Type};
 use std::any::Any;
 use std::cell::LazyCell;
@@ -60,9 +61,9 @@ pub fn first_unwritten(x: Sexp, range: Range<usize>) -> Option<usize> {
             // Random integers come near the pattern now and then, but not one time in a hundred.
             let is_common =
                 LazyCell::new(|| x.ints().iter().filter(|value| is_suspect(*value)).count() * 100 >= x.len());
-            range.find(|&index| x.ints()[index] == POISON as i32 || is_suspect(&x.ints()[index]) && *is_common)
+            range.find(|&index| x.int(index) == POISON as i32 || is_suspect(&x.int(index)) && *is_common)
         }
-        Type::Real => range.find(|&index| is_suspect(&x.reals()[index])),
+        Type::Real => range.find(|&index| is_suspect(&x.real(index))),
         Type::Complex => range.find(|&index| is_suspect(&x.complexes()[index])),
         // Only four bytes in a row can be told from data.
         Type::Raw => {
@@ -85,7 +86,7 @@ pub fn parts_of(x: Sexp, is_entered: impl Fn(Sexp) -> bool) -> Vec<Sexp> {
         match x.ty() {
             Type::List | Type::Expression | Type::String => pending.extend(x.elts()),
             Type::Pairlist | Type::Language => pending.extend([x.car(), x.cdr()]),
-            Type::Environment if is_entered(x) => pending.extend([x.frame(), x.hash_table()]),
+            Type::Environment if is_entered(x) => pending.extend([Env::of(x).frame(), Env::of(x).hash_table()]),
             Type::Char | Type::S4 => {}
             ty if ty.is_atomic() => {}
             _ => continue,

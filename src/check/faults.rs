@@ -48,7 +48,8 @@ impl Record {
 
     /// Whether something other than rsub has written just before the data. It is mended, to be found only once.
     fn take_underwrite(&self) -> bool {
-        let (x, data) = (Sexp::from_address(self.object.start), self.data_start() as *mut u8);
+        // SAFETY: the record is of a live object.
+        let (x, data) = (unsafe { Sexp::from_address(self.object.start) }, self.data_start() as *mut u8);
         match self.transient {
             // SAFETY: a live block, which has a canary before its bytes.
             Some(_) => unsafe { (!is_canary(data)).then(|| set_canary(data)).is_some() },

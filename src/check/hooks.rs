@@ -4,6 +4,7 @@ use super::Checker;
 use super::contents::{first_unwritten, is_suspect};
 use super::settings::Kind;
 use crate::guard::{Error, Result};
+use crate::heap::Env;
 use crate::heap::{Element, Flag, Heap, Sexp, Type};
 use std::ops::Range;
 
@@ -11,9 +12,11 @@ use std::ops::Range;
 #[cold]
 #[inline(never)]
 fn found(kind: Kind, problem: impl std::fmt::Display) -> Result<()> {
-    let Some(checker) = Checker::current().filter(|checker| checker.wants(kind)) else { return Ok(()) };
-    checker.report(kind, &problem.to_string(), &[("at", checker.sites.caller())]);
-    checker.verdict()
+    Checker::with_current(|current| {
+        let Some(checker) = current.filter(|checker| checker.wants(kind)) else { return Ok(()) };
+        checker.report(kind, &problem.to_string(), &[("at", checker.sites.caller())]);
+        checker.verdict()
+    })
 }
 
 pub fn wrong_type(error: Error) -> Error {
@@ -36,34 +39,40 @@ pub fn imbalance(error: Error) -> Error {
 
 #[inline]
 pub fn cxxr_forbids(what: std::fmt::Arguments) -> Result<()> {
-    if Checker::current().is_none() { Ok(()) } else { found(Kind::Cxxr, format_args!("the code uses {what}")) }
+    if Checker::with_current(|checker| checker.is_none()) {
+        Ok(())
+    } else {
+        found(Kind::Cxxr, format_args!("the code uses {what}"))
+    }
 }
 
 /// Under CXXR's rules, validates the attributes that were just stored on `x`, and keeps its object bit in step.
 pub fn cxxr_attributes(x: Sexp) -> Result<()> {
-    let Some(h) = Heap::current().filter(|h| Checker::of(h).is_some_and(|checker| checker.wants(Kind::Cxxr))) else {
-        return Ok(());
-    };
-    if x.ty() == Type::Symbol && x.has_attributes() {
-        return cxxr_forbids(format_args!("attributes on a symbol"));
-    }
-    let (scope, list) = (h.scope(), h.hold(x.attributes()));
-    let trial = h.shallow_duplicate(x);
-    let refusal = if trial == x {
-        None
-    } else {
-        trial.clear_attributes();
-        // As in `attributes<-`, the dimensions come first.
-        let (dim, others): (Vec<_>, Vec<_>) = list.tagged().partition(|attribute| attribute.tag.name() == "dim");
-        let store = |attribute: &crate::object::Tagged| match attribute.tag.ty() {
-            Type::Symbol => h.set_attr(trial, attribute.tag, attribute.value),
-            _ => bail!("an attribute has no name"),
+    Heap::with_current(|current| {
+        let Some(h) = current.filter(|h| Checker::of(h).is_some_and(|checker| checker.wants(Kind::Cxxr))) else {
+            return Ok(());
         };
-        dim.iter().chain(&others).try_for_each(store).err()
-    };
-    h.end_scope(scope);
-    x.set_flag(Flag::OBJECT, !x.class().is_nil());
-    refusal.map_or(Ok(()), |cause| cxxr_forbids(format_args!("SET_ATTRIB with an invalid attribute: {cause}")))
+        if x.ty() == Type::Symbol && x.has_attributes() {
+            return cxxr_forbids(format_args!("attributes on a symbol"));
+        }
+        let (scope, list) = (h.scope(), h.hold(x.attributes()));
+        let trial = h.shallow_duplicate(x);
+        let refusal = if trial == x {
+            None
+        } else {
+            trial.clear_attributes();
+            // As in `attributes<-`, the dimensions come first.
+            let (dim, others): (Vec<_>, Vec<_>) = list.tagged().partition(|attribute| attribute.tag.name() == "dim");
+            let store = |attribute: &crate::object::Tagged| match attribute.tag.ty() {
+                Type::Symbol => h.set_attr(trial, attribute.tag, attribute.value),
+                _ => bail!("an attribute has no name"),
+            };
+            dim.iter().chain(&others).try_for_each(store).err()
+        };
+        h.end_scope(scope);
+        x.set_flag(Flag::OBJECT, !x.class().is_nil());
+        refusal.map_or(Ok(()), |cause| cxxr_forbids(format_args!("SET_ATTRIB with an invalid attribute: {cause}")))
+    })
 }
 
 /// Told of a `PROTECT` above the stack's ceiling, which is 0 while a routine is being checked.
@@ -95,24 +104,27 @@ pub fn unwritten(h: &Heap, vector: Sexp) -> Sexp {
 #[cold]
 #[inline(never)]
 fn check_written(x: Sexp, range: Range<usize>) -> Result<()> {
-    let Some(checker) = Checker::current().filter(|checker| checker.wants(Kind::Uninitialised)) else { return Ok(()) };
-    if let Some(index) = checker.watch.paused(|| first_unwritten(x, range)) {
-        checker.report_unwritten(x, &format!("element {index} of a vector"), checker.sites.caller());
-    }
-    checker.verdict()
+    Checker::with_current(|current| {
+        let Some(checker) = current.filter(|checker| checker.wants(Kind::Uninitialised)) else { return Ok(()) };
+        if let Some(index) = checker.watch.paused(|| first_unwritten(x, range)) {
+            checker.report_unwritten(x, &format!("element {index} of a vector"), checker.sites.caller());
+        }
+        checker.verdict()
+    })
 }
 
 /// Passes on the element that was read from `x` at `index`.
 #[inline(always)]
 pub fn was_written<T: Element>(x: Sexp, index: usize, value: T) -> Result<T> {
-    let is_suspect = if size_of::<T>() == 1 { Checker::current().is_some() } else { is_suspect(&value) };
+    let is_suspect =
+        if size_of::<T>() == 1 { Checker::with_current(|checker| checker.is_some()) } else { is_suspect(&value) };
     if is_suspect { check_written(x, index..index + 1).and(Ok(value)) } else { Ok(value) }
 }
 
 /// Passes on an object whose elements in `range` are about to be read.
 #[inline]
 pub fn were_written(x: Sexp, range: Range<usize>) -> Result<Sexp> {
-    if Checker::current().is_some() { check_written(x, range).and(Ok(x)) } else { Ok(x) }
+    if Checker::with_current(|checker| checker.is_some()) { check_written(x, range).and(Ok(x)) } else { Ok(x) }
 }
 
 #[inline]
@@ -166,7 +178,7 @@ pub fn shallow_copy(h: &Heap, original: Sexp, copy: Sexp) -> Sexp {
 
 /// Told of a value that foreign code has stored in a variable.
 #[inline]
-pub fn bound(h: &Heap, env: Sexp, name: Sexp, x: Sexp) {
+pub fn bound(h: &Heap, env: Env, name: Sexp, x: Sexp) {
     Checker::of(h).inspect(|checker| checker.note_binding(h, env, name, x));
 }
 

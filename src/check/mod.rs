@@ -49,7 +49,14 @@ pub struct Checker {
     /// The first line of a finding that has yet to become an error.
     pending: RefCell<Option<String>>,
     findings: Cell<usize>,
-    print: fn(&str),
+    host: &'static dyn Host,
+}
+
+/// What the checker needs of the runtime that is current.
+pub trait Host {
+    /// Shows a finding.
+    fn print(&self, finding: &str);
+    fn collect(&self);
 }
 
 impl Checker {
@@ -58,14 +65,15 @@ impl Checker {
         (h.placer()? as &dyn Any).downcast_ref()
     }
 
-    fn current<'a>() -> Option<&'a Self> {
-        Self::of(Heap::current()?)
+    #[inline(always)]
+    fn with_current<T>(action: impl FnOnce(Option<&Self>) -> T) -> T {
+        Heap::with_current(|h| action(h.and_then(Self::of)))
     }
 
-    /// Turns on the checks in `list`, in place of any earlier ones. Findings go to `print`.
-    pub fn enable(h: &Heap, list: &str, print: fn(&str)) -> Result<()> {
+    /// Turns on the checks in `list`, in place of any earlier ones.
+    pub fn enable(h: &Heap, list: &str, host: &'static dyn Host) -> Result<()> {
         let settings = Settings::parse(list)?;
-        let checker = Self::install(h, print);
+        let checker = Self::install(h, host);
         if settings.needs_pages() {
             checker.pages.prepare()?;
         }
@@ -74,11 +82,11 @@ impl Checker {
     }
 
     /// Lays objects out for valgrind or AddressSanitizer, at a level from 1 to 3.
-    pub fn enable_valgrind(h: &Heap, level: u8, print: fn(&str)) {
-        Self::install(h, print).valgrind.level.set(level);
+    pub fn enable_valgrind(h: &Heap, level: u8, host: &'static dyn Host) {
+        Self::install(h, host).valgrind.level.set(level);
     }
 
-    fn install(h: &Heap, print: fn(&str)) -> &Self {
+    fn install<'h>(h: &'h Heap, host: &'static dyn Host) -> &'h Self {
         crate::dylib::bypass_stand_in();
         h.install_placer(|| {
             Box::new(Self {
@@ -95,7 +103,7 @@ impl Checker {
                 small_placings: Cell::new(0),
                 pending: RefCell::default(),
                 findings: Cell::new(0),
-                print,
+                host,
             })
         });
         Self::of(h).expect("the checker is the only placer")
@@ -127,7 +135,7 @@ impl Checker {
         }
         self.pending.replace(Some(text.lines().take(2).map(str::trim).collect::<Vec<_>>().join(", ")));
         self.findings.set(self.findings.get() + 1);
-        (self.print)(&format!("{text}\n  {}\n", kind.advice()));
+        self.host.print(&format!("{text}\n  {}\n", kind.advice()));
     }
 
     /// Fails if there has been a finding since this was last asked.

@@ -4,6 +4,7 @@ use super::signals::{self, Fault};
 use super::sites::Site;
 use super::watch::Watch;
 use crate::guard::Result;
+use crate::heap::Mark;
 use crate::heap::{Place, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
@@ -43,7 +44,7 @@ pub enum Access {
 }
 
 /// A record with the object's mark byte, which outlives its pages' protection.
-type Entry = (Record, Box<Cell<u8>>);
+type Entry = (Record, Box<Mark>);
 
 #[derive(Default)]
 pub struct Pages {
@@ -108,7 +109,7 @@ impl Pages {
         let start = start + if flush { size - bytes } else { stagger & !15 };
         let record = Record { object: start..start + bytes, pages, extent, ty, transient: None, born, died: None };
         let live = &mut *self.live.borrow_mut();
-        Some(((start as *mut u8, live.push_mut((record, Box::default())).1.as_ptr()), size))
+        Some(((start as *mut u8, &raw const *live.push_mut((record, Box::default())).1), size))
     }
 
     fn position(&self, address: usize) -> Option<usize> {
@@ -142,13 +143,17 @@ impl Pages {
         self.live.borrow().iter().map(|(record, _)| record).find(|record| is_wanted(record)).cloned()
     }
 
-    pub fn clear_marks(&self) {
-        self.live.borrow().iter().for_each(|(_, mark)| mark.set(0));
+    pub fn visit(&self, visit: &mut dyn FnMut(Sexp, &Mark)) {
+        // SAFETY: the record of a live object has its address.
+        self.live
+            .borrow()
+            .iter()
+            .for_each(|(record, mark)| visit(unsafe { Sexp::from_address(record.object.start) }, mark));
     }
 
     /// Buries the unmarked objects, and gives the bytes of the rest.
     pub fn sweep(&self, watch: &Watch, site: impl Fn() -> Site) -> usize {
-        let dead: Vec<Entry> = self.live.borrow_mut().extract_if(.., |(_, mark)| mark.get() == 0).collect();
+        let dead: Vec<Entry> = self.live.borrow_mut().extract_if(.., |(_, mark)| !mark.is_live()).collect();
         self.bury(dead, watch, site);
         self.live.borrow().iter().map(|(record, _)| record.pages.len()).sum()
     }

@@ -5,6 +5,7 @@ use super::pages::{LIVE_LIMIT, live_in_process};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
+use crate::heap::Mark;
 use crate::heap::{Heap, Place, Placer, Sexp, Type};
 
 /// R code makes cells, scalars and lists by the million, so only this many of them get pages.
@@ -23,7 +24,8 @@ impl Placer for Checker {
         self.small_placings.set(self.small_placings.get() + usize::from(is_small));
         let placed = self.pages.place(ty, bytes, self.settings.borrow().kinds.has(Kind::OutOfBounds), self.site())?;
         if ty == Type::Char && self.is_running() {
-            self.new_strings.borrow_mut().push(Sexp::from_address(placed.0.0.addr()));
+            // SAFETY: the heap makes the string there before anything reads this list.
+            self.new_strings.borrow_mut().push(unsafe { Sexp::from_address(placed.0.0.addr()) });
         }
         Some(placed)
     }
@@ -32,9 +34,9 @@ impl Placer for Checker {
         self.forget_unmarked();
     }
 
-    fn clear_marks(&self) {
-        self.pages.clear_marks();
-        self.valgrind.clear_marks();
+    fn visit(&self, visit: &mut dyn FnMut(Sexp, &Mark)) {
+        self.pages.visit(visit);
+        self.valgrind.visit(visit);
     }
 
     fn sweep(&self) -> usize {

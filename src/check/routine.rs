@@ -40,7 +40,7 @@ impl Checker {
         if kinds.collect_always() {
             // R code could have collected since the last routine, which may have kept something.
             h.forget_lent();
-            h.collect();
+            self.host.collect();
         }
         let (depth, outer_floor, outer_site) = (h.protect_depth(), h.protect_floor(), self.sites.export.take());
         let running = Running { name, address, kinds, depth, protections: Vec::new(), shared: Shared::default() };
@@ -105,7 +105,7 @@ impl Checker {
         }
         self.check_shared(|_| true);
         // An environment that R code made may be anyone's.
-        let is_own = |env: Sexp| env.references() <= 1 && self.born(env).1.is_known();
+        let is_own = |x: Sexp| x.references() <= 1 && self.born(x).1.is_known();
         let parts = if self.wants(Kind::Uninitialised) { parts_of(value, is_own) } else { Vec::new() };
         if let Some((part, index)) =
             parts.into_iter().find_map(|part| Some((part, first_unwritten(part, 0..usize::MAX)?)))
@@ -156,7 +156,7 @@ impl Checker {
             self.check_late(|| self.sites.caller());
             if kinds.collect_always() {
                 h.forget_lent();
-                h.collect();
+                self.host.collect();
             }
         });
     }

@@ -4,6 +4,7 @@ use super::Checker;
 use super::contents::{checksum, parts_of};
 use super::settings::Kind;
 use super::sites::Site;
+use crate::heap::Env;
 use crate::heap::{Heap, Sexp, Type};
 use std::collections::HashMap;
 
@@ -85,10 +86,11 @@ impl Checker {
         }
     }
 
-    pub(super) fn note_binding(&self, h: &Heap, env: Sexp, name: Sexp, x: Sexp) {
-        let earlier = self.with_shared(|shared| shared.bindings.insert(x, (env, name))).flatten();
-        let still_holds = |(env, name)| h.binding(env, name).is_some_and(|binding| binding.stored() == x);
-        if earlier.is_some_and(|earlier| earlier != (env, name) && still_holds(earlier)) {
+    pub(super) fn note_binding(&self, h: &Heap, env: Env, name: Sexp, x: Sexp) {
+        let earlier = self.with_shared(|shared| shared.bindings.insert(x, (env.sexp(), name))).flatten();
+        let still_holds =
+            |(env, name): (Sexp, Sexp)| h.binding(Env::of(env), name).is_some_and(|binding| binding.stored() == x);
+        if earlier.is_some_and(|earlier| earlier != (env.sexp(), name) && still_holds(earlier)) {
             self.note_obtained(x);
         }
     }

@@ -58,27 +58,29 @@ fn leave_for_owner(fault: Fault) -> bool {
 
 /// These faults come from reads and writes of R objects, never from inside the allocator, so it may allocate.
 unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    // SAFETY: the kernel passes both records.
-    let (address, registers) =
-        unsafe { ((*info).si_addr() as usize, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext) };
-    let is_handled = match Checker::current() {
-        checker if signal == libc::SIGTRAP => {
-            set_stepping(registers, false) && checker.is_some_and(|checker| checker.watch.end_step())
+    Checker::with_current(|current| {
+        // SAFETY: the kernel passes both records.
+        let (address, registers) =
+            unsafe { ((*info).si_addr() as usize, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext) };
+        let is_handled = match current {
+            checker if signal == libc::SIGTRAP => {
+                set_stepping(registers, false) && checker.is_some_and(|checker| checker.watch.end_step())
+            }
+            Some(checker) if checker.pages.contains(address) => {
+                let is_open = checker.on_fault(fault(address, registers));
+                set_stepping(registers, checker.watch.is_stepping());
+                is_open
+            }
+            _ => leave_for_owner(fault(address, registers)),
+        };
+        if !is_handled && let Some(previous) = PREVIOUS_HANDLERS.get() {
+            // SAFETY: the earlier action is put back. A fault comes again when its instruction is retried; a trap does not.
+            unsafe {
+                libc::sigaction(signal, &previous[usize::from(signal == libc::SIGTRAP)], std::ptr::null_mut());
+                (signal == libc::SIGTRAP).then(|| libc::raise(signal));
+            }
         }
-        Some(checker) if checker.pages.contains(address) => {
-            let is_open = checker.on_fault(fault(address, registers));
-            set_stepping(registers, checker.watch.is_stepping());
-            is_open
-        }
-        _ => leave_for_owner(fault(address, registers)),
-    };
-    if !is_handled && let Some(previous) = PREVIOUS_HANDLERS.get() {
-        // SAFETY: the earlier action is put back. A fault comes again when its instruction is retried; a trap does not.
-        unsafe {
-            libc::sigaction(signal, &previous[usize::from(signal == libc::SIGTRAP)], std::ptr::null_mut());
-            (signal == libc::SIGTRAP).then(|| libc::raise(signal));
-        }
-    }
+    })
 }
 
 fn fault(address: usize, registers: &libc::mcontext_t) -> Fault {

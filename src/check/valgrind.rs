@@ -1,6 +1,7 @@
 //! Memory that valgrind and AddressSanitizer can follow: one allocation of the exact size for each object.
 
 use crate::heap::Place;
+use crate::heap::{Mark, Sexp};
 use std::cell::{Cell, RefCell};
 
 const RUNNING_ON_VALGRIND: usize = 0x1001;
@@ -39,8 +40,9 @@ pub fn forbid(start: *mut u8, length: usize) {
 
 struct Block {
     memory: *mut u8,
+    object: *mut u8,
     size: usize,
-    mark: Box<Cell<u8>>,
+    mark: Box<Mark>,
 }
 
 impl Drop for Block {
@@ -63,16 +65,25 @@ impl Blocks {
         let memory = std::ptr::NonNull::new(unsafe { libc::malloc(bytes + 2 * zone) })?.as_ptr().cast::<u8>();
         [0, zone + bytes].into_iter().for_each(|offset| forbid(memory.wrapping_add(offset), zone));
         let live = &mut *self.live.borrow_mut();
-        let block = live.push_mut(Block { memory, size: bytes + 2 * zone, mark: Box::default() });
-        Some(((memory.wrapping_add(zone), block.mark.as_ptr()), block.size))
+        let block = live.push_mut(Block {
+            memory,
+            object: memory.wrapping_add(zone),
+            size: bytes + 2 * zone,
+            mark: Box::default(),
+        });
+        Some(((block.object, &raw const *block.mark), block.size))
     }
 
-    pub fn clear_marks(&self) {
-        self.live.borrow().iter().for_each(|block| block.mark.set(0));
+    pub fn visit(&self, visit: &mut dyn FnMut(Sexp, &Mark)) {
+        // SAFETY: each block holds an object from there on.
+        self.live
+            .borrow()
+            .iter()
+            .for_each(|block| visit(unsafe { Sexp::from_address(block.object.addr()) }, &block.mark));
     }
 
     pub fn sweep(&self) -> usize {
-        self.live.borrow_mut().retain(|block| block.mark.get() != 0);
+        self.live.borrow_mut().retain(|block| block.mark.is_live());
         self.live.borrow().iter().map(|block| block.size).sum()
     }
 }

@@ -4,9 +4,9 @@ use super::Session;
 use super::data::{Input, Output};
 use crate::embed::packages::Loaded;
 use crate::eval::Runtime;
-use crate::eval::native::Convention;
 use crate::guard::Result;
 use crate::heap::{Sexp, Type};
+use crate::native::Convention;
 use crate::object::Tagged;
 
 pub struct CallRequest {
@@ -30,13 +30,13 @@ fn result(rt: &Runtime, request: &CallRequest) -> Result<Sexp> {
     let arguments =
         |words: &[String]| words.iter().map(|word| argument(rt, word, &request.input)).collect::<Result<Vec<_>>>();
     if let Some((package, name)) = request.target.rsplit_once("::") {
-        let (package, head) = (package.trim_end_matches(':'), rt.symbol(name));
+        let (package, head) = (package.trim_end_matches(':'), rt.heap.symbol(name));
         let function =
             if package == "base" { rt.base_function(name)? } else { Loaded::get(rt, package)?.function(rt, name)? };
         let (code, values): (Vec<_>, Vec<_>) = arguments(&request.words)?.into_iter().unzip();
-        let promise = |(code, value): (&Tagged, Sexp)| Tagged::new(code.tag, rt.forced_promise(code.value, value));
+        let promise = |(code, value): (&Tagged, Sexp)| Tagged::new(code.tag, rt.heap.forced_promise(code.value, value));
         let promises: Vec<_> = code.iter().zip(values).map(promise).collect();
-        return rt.apply(function, rt.language(head, code), &promises, rt.global_env);
+        return rt.apply(function, rt.heap.language(head, code), &promises, rt.heap.global_env);
     }
     let loaded = Loaded::get(rt, &request.target)?;
     let Some((name, words)) = request.words.split_first() else {
@@ -52,16 +52,19 @@ fn result(rt: &Runtime, request: &CallRequest) -> Result<Sexp> {
 fn argument(rt: &Runtime, word: &str, input: &Input) -> Result<(Tagged, Sexp)> {
     let named_file = word.split_once("=@").filter(|(name, _)| crate::syntax::is_syntactic_name(name));
     if let Some((name, reference)) = word.strip_prefix('@').map(|reference| ("", reference)).or(named_file) {
-        let code = Tagged::new(rt.tag_from_chars(rt.chars(name)), rt.symbol(&format!("@{reference}")));
+        let code = Tagged::new(rt.heap.tag_from_chars(rt.heap.chars(name)), rt.heap.symbol(&format!("@{reference}")));
         return Ok((code, input.read(rt, reference)?.retain()));
     }
-    let [code] = crate::syntax::parse_file(rt, word.trim(), "argument")?[..] else {
+    let [code] = crate::syntax::parse_file(&rt.heap, word.trim(), "argument")?[..] else {
         bail!("the argument '{word}' must be one R expression")
     };
     let is_named = code.ty() == Type::Language
-        && code.car() == rt.symbol("=")
+        && code.car() == rt.heap.symbol("=")
         && matches!(code.cadr().ty(), Type::Symbol | Type::String);
-    let code =
-        if is_named { Tagged::new(rt.symbol_from_chars(rt.as_chars(code.cadr())), code.caddr()) } else { code.into() };
-    Ok((code, rt.eval(code.value, rt.global_env)?.retain()))
+    let code = if is_named {
+        Tagged::new(rt.heap.symbol_from_chars(rt.heap.as_chars(code.cadr())), code.caddr())
+    } else {
+        code.into()
+    };
+    Ok((code, rt.eval(code.value, rt.heap.global_env)?.retain()))
 }

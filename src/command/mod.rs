@@ -6,6 +6,7 @@ mod data;
 mod routines;
 mod script;
 mod sources;
+mod state;
 mod which;
 
 pub use crate::embed::session::Session;
@@ -32,12 +33,12 @@ impl Session {
 
     /// Sets what `commandArgs` gives.
     pub fn set_command_line(&self, words: Vec<String>) {
-        self.rt.state::<crate::base::CommandLine>().0.replace(words);
+        self.rt.base().command_line.0.replace(words);
     }
 
     /// The release of R that is followed, such as `4.5.3`.
     pub fn release(&self) -> Result<String, Error> {
-        self.run(|rt| Ok(rt.release().to_string()))
+        self.run(|rt| Ok(rt.heap.release().to_string()))
     }
 
     /// Passes what is printed to `hook`, with whether it is a message.
@@ -90,7 +91,5 @@ impl Session {
 /// Passes the name of the routine that this thread is running, and its library's, to `report`.
 /// It allocates nothing, so that a signal handler can use it.
 pub fn with_running_routine(report: impl FnOnce(&str, &str)) {
-    if let Some(routine) = Runtime::current().and_then(|rt| rt.native.running()) {
-        report(&routine.name, &routine.library);
-    }
+    Runtime::if_current(|rt| rt.native().running().map(|routine| report(&routine.name, &routine.library)));
 }

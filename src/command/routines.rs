@@ -3,8 +3,10 @@
 use super::Session;
 use crate::embed::Error;
 use crate::embed::packages::{Callable, Loaded};
-use crate::eval::native::{Convention, SINGLE};
+use crate::heap::Closure;
+use crate::heap::Env;
 use crate::heap::{Sexp, Type};
+use crate::native::{Convention, SINGLE};
 
 pub struct Listed {
     pub interface: &'static str,
@@ -45,16 +47,18 @@ impl Session {
             let loaded = Loaded::get(rt, package)?;
             let (routine, mut usages) = (loaded.routine(name, None)?, Vec::new());
             let namespace = loaded.namespace.ok_or_else(|| error!("{package} is a library, and has no R code"))?;
-            for name in rt.binding_names(namespace, true, true).elts() {
+            for name in rt.heap.binding_names(Env::of(namespace), true, true).elts() {
                 // Something that cannot be loaded, such as an S4 table, is not a function.
-                let value = rt.catching_errors(|| rt.get_local(namespace, rt.symbol_from_chars(*name)))?;
+                let value = rt.catching_errors(|| rt.get_local(Env::of(namespace), rt.heap.symbol_from_chars(name)))?;
                 let functions = value.ok().flatten().filter(|value| value.ty() == Type::Closure);
-                let mut pending: Vec<_> =
-                    functions.into_iter().flat_map(|f| [f.body().expression(), f.formals()]).collect();
+                let mut pending: Vec<_> = functions
+                    .into_iter()
+                    .flat_map(|f| [Closure::of(f).body().expression(), Closure::of(f).formals()])
+                    .collect();
                 while let Some(code) = pending.pop() {
                     if code.ty() == Type::Language && uses(code, &routine) {
-                        let call =
-                            crate::syntax::deparse(rt, code, 100, crate::syntax::Control::DEFAULT, true).join("\n");
+                        let call = crate::syntax::deparse(&rt.heap, code, 100, crate::syntax::Control::DEFAULT, true)
+                            .join("\n");
                         usages.push(Usage { function: name.text().into_owned(), call });
                     } else if code.ty().is_cons() {
                         pending.extend(code.cars().collect::<Vec<_>>().into_iter().rev());

@@ -16,12 +16,12 @@ impl Session {
     /// Runs `body` as a whole program: reports how it ended, and gives the exit status. `halted` follows an error.
     pub(crate) fn conclude(&self, halted: &str, body: impl FnOnce(&Runtime) -> Result<()>) -> i32 {
         let rt = &*self.rt;
-        let (_entered, scope) = (rt.enter(), rt.scope());
+        let (_entered, scope) = (rt.enter(), rt.heap.scope());
         let outcome = rt.top_level(|| body(rt));
         let say = |text: &str| rt.write_to_console(Stream::Messages, text.as_bytes());
         if let Err(Uncaught::Error(condition)) = outcome {
             say(&rt.describe_error(condition));
-            if rt.has_collected_warnings() {
+            if rt.conditions.has_collected_warnings() {
                 say("In addition: ");
             }
         }
@@ -34,7 +34,7 @@ impl Session {
             Err(Uncaught::Error(_) | Uncaught::Abort) => (1, Some(halted)),
         };
         farewell.map(say);
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
         rt.run_exit_finalizers();
         if status == 0 && rt.findings() > 0 { 1 } else { status }
     }

@@ -33,14 +33,14 @@ impl Session {
     /// The names that `text` gives for files to read as soon as it runs. It fails, saying where, unless that is R code.
     pub fn files_read_by(&self, text: &str, name: &str) -> Result<Vec<String>, Error> {
         self.run(|rt| {
-            let (mut pending, mut files) = (crate::syntax::parse_file(rt, text, name)?.to_vec(), Vec::new());
+            let (mut pending, mut files) = (crate::syntax::parse_file(&rt.heap, text, name)?.to_vec(), Vec::new());
             while let Some(call) = pending.pop() {
                 if call.ty() != Type::Language
-                    || ["function", "quote"].iter().any(|&idle| call.car() == rt.symbol(idle))
+                    || ["function", "quote"].iter().any(|&idle| call.car() == rt.heap.symbol(idle))
                 {
                     continue;
                 }
-                let is_qualified = call.car().ty() == Type::Language && call.car().car() == rt.symbol("::");
+                let is_qualified = call.car().ty() == Type::Language && call.car().car() == rt.heap.symbol("::");
                 let (function, file) = (if is_qualified { call.car().caddr() } else { call.car() }, call.cadr());
                 if function.ty() == Type::Symbol && READERS.contains(&function.name()) && file.ty() == Type::String {
                     files.push(file.elt(0).text().into_owned());

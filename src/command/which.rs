@@ -1,24 +1,25 @@
 //! `rsub which`: the path that an expression takes through methods, primitives, kernels and native routines.
 
 use super::Session;
-use crate::eval::native::NativeCall;
-use crate::eval::{Builtin, Runtime, Stream};
+use crate::eval::{Runtime, Stream};
 use crate::guard::Result;
+use crate::heap::Closure;
 use crate::heap::{Sexp, Type};
+use crate::native::NativeCall;
 use crate::object::Tagged;
 use crate::syntax::deparse_line;
 use std::cell::RefCell;
 
 /// The steps that were seen, in order. Each is listed once, with how often it was taken.
 #[derive(Default)]
-struct Trace {
+pub struct Trace {
     generic: RefCell<String>,
     steps: RefCell<Vec<(String, String, usize)>>,
 }
 
 impl Trace {
     fn note(rt: &Runtime, title: String, details: impl FnOnce() -> String) {
-        let trace = rt.state::<Self>();
+        let trace = &rt.command().trace;
         let known = trace.steps.borrow().iter().position(|step| step.0 == title);
         match known {
             Some(index) => trace.steps.borrow_mut()[index].2 += 1,
@@ -34,10 +35,10 @@ impl Session {
     /// Runs `code`, and prints the path that its last expression took. Gives the exit status.
     pub fn which(&self, code: &str) -> i32 {
         self.conclude("", |rt| {
-            let expressions = crate::syntax::parse(rt, code)?;
+            let expressions = crate::syntax::parse(&rt.heap, code)?;
             let Some((&last, earlier)) = expressions.split_last() else { bail!("there is no code to run") };
-            earlier.iter().try_for_each(|&expression| rt.eval(expression, rt.global_env).map(drop))?;
-            rt.native.watcher.set(Some(note_routine));
+            earlier.iter().try_for_each(|&expression| rt.eval(expression, rt.heap.global_env).map(drop))?;
+            rt.native().watcher.set(Some(note_routine));
             // A failing call has a path too, and it may be why the user is asking.
             rt.finally(|| follow(rt, last), || report(rt, last))
         })
@@ -45,11 +46,11 @@ impl Session {
 }
 
 fn follow(rt: &Runtime, expression: Sexp) -> Result<()> {
-    let (env, mut call) = (rt.global_env, expression);
+    let (env, mut call) = (rt.heap.global_env, expression);
     if call.ty() == Type::Language {
         let head = call.car();
         let function = if head.ty() == Type::Symbol { rt.find_function(env, head)? } else { rt.eval(head, env)? };
-        let name = deparse_line(rt, if head.ty() == Type::Language { head.caddr() } else { head });
+        let name = deparse_line(&rt.heap, if head.ty() == Type::Language { head.caddr() } else { head });
         let name = name.trim_matches('`');
         let is_operator = function.ty() == Type::Builtin
             && !call.cdr().cars().any(|code| code == Sexp::MISSING)
@@ -59,18 +60,20 @@ fn follow(rt: &Runtime, expression: Sexp) -> Result<()> {
             for Tagged { tag, value } in call.cdr().tagged() {
                 operands.push(Tagged::new(tag, rt.eval(value, env)?.frozen()));
             }
-            call = rt.language(head, operands.iter().map(|operand| Tagged::new(operand.tag, rt.quoted(operand.value))));
+            call = rt
+                .heap
+                .language(head, operands.iter().map(|operand| Tagged::new(operand.tag, rt.heap.quoted(operand.value))));
         }
         Trace::note(rt, describe_function(rt, name, function), || describe_arguments(rt, "operand", &operands));
-        rt.state::<Trace>().generic.replace(name.to_owned());
-        rt.on_method.set(Some(note_method));
+        rt.command().trace.generic.replace(name.to_owned());
+        rt.observer.set(Some(&MethodWatcher));
         let value = rt.eval(call, env)?;
         if let [x, y] = operands[..]
-            && rt.state::<Trace>().steps.borrow().iter().all(|step| !step.0.starts_with("S3"))
+            && rt.command().trace.steps.borrow().iter().all(|step| !step.0.starts_with("S3"))
         {
             note_kernel(rt, name, function, x.value, y.value);
         }
-        call = rt.quoted(value);
+        call = rt.heap.quoted(value);
     }
     let value = rt.eval(call, env)?;
     Trace::note(rt, format!("result {}", describe(rt, value)), String::new);
@@ -78,8 +81,8 @@ fn follow(rt: &Runtime, expression: Sexp) -> Result<()> {
 }
 
 fn report(rt: &Runtime, expression: Sexp) -> Result<()> {
-    let mut text = deparse_line(rt, expression) + "\n";
-    for (title, details, count) in rt.state::<Trace>().steps.take() {
+    let mut text = deparse_line(&rt.heap, expression) + "\n";
+    for (title, details, count) in rt.command().trace.steps.take() {
         let times = if count > 1 { format!(", {count} times") } else { String::new() };
         text += &format!("  {title}{times}\n{details}");
     }
@@ -89,7 +92,8 @@ fn report(rt: &Runtime, expression: Sexp) -> Result<()> {
 fn describe(rt: &Runtime, x: Sexp) -> String {
     let extents: Vec<_> = x.dim().iter().map(i32::to_string).collect();
     let size = if extents.is_empty() { x.len().to_string() } else { extents.join(" x ") };
-    let class = x.class().non_nil().map(|class| format!(" of class {}", rt.as_chars(class).text())).unwrap_or_default();
+    let class =
+        x.class().non_nil().map(|class| format!(" of class {}", rt.heap.as_chars(class).text())).unwrap_or_default();
     if x.ty().is_vector() { format!("{}[{size}]{class}", x.ty()) } else { format!("{}{class}", x.ty()) }
 }
 
@@ -104,18 +108,22 @@ fn describe_arguments(rt: &Runtime, role: &str, args: &[Tagged]) -> String {
 fn describe_function(rt: &Runtime, name: &str, function: Sexp) -> String {
     if function.ty() != Type::Closure {
         return format!("primitive {name}");
-    } else if Builtin::of(function).is_some() {
+    } else if rt.builtin(function).is_some() {
         return format!("function {name}, built into rsub");
     }
-    match rt.namespace_spec(rt.top_env(function.closure_env(), Sexp::NIL)) {
+    match rt.heap.namespace_spec(rt.heap.top_env(Closure::of(function).env(), Sexp::NIL)) {
         Some(spec) => format!("R function {name} of the package {}", spec.elt(0).text()),
         None => format!("R function {name}"),
     }
 }
 
-fn note_method(rt: &Runtime, generic: &str, name: Sexp, method: Sexp) {
-    if *rt.state::<Trace>().generic.borrow() == generic {
-        Trace::note(rt, format!("S3 method: {}", describe_function(rt, name.name(), method)), String::new);
+struct MethodWatcher;
+
+impl crate::eval::Observer for MethodWatcher {
+    fn method(&self, rt: &Runtime, generic: &str, name: Sexp, method: Sexp) {
+        if *rt.command().trace.generic.borrow() == generic {
+            Trace::note(rt, format!("S3 method: {}", describe_function(rt, name.name(), method)), String::new);
+        }
     }
 }
 
@@ -139,7 +147,7 @@ fn note_kernel(rt: &Runtime, name: &str, function: Sexp, x: Sexp, y: Sexp) {
         kernel.location.line()
     );
     let is_short = long <= crate::base::math::SHORT
-        && Builtin::of(function).is_some_and(|builtin| builtin.takes_shortcut(rt, x, y));
+        && rt.builtin(function).is_some_and(|builtin| builtin.takes_shortcut(&rt.heap, x, y));
     Trace::note(
         rt,
         if is_short { format!("short operands are computed inline; longer ones use the {kernel}") } else { kernel },
@@ -159,7 +167,7 @@ fn note_routine(rt: &Runtime, call: &NativeCall) {
 
 /// The variable of the calling package that holds the routine, or else what the call says.
 fn r_name(rt: &Runtime, call: &NativeCall) -> String {
-    let bindings = rt.bindings(rt.top_env(call.env, Sexp::NIL));
+    let bindings = rt.heap.bindings(rt.heap.top_env(call.env, Sexp::NIL));
     let held = bindings.iter().find(|binding| binding.stored() == call.symbol);
-    deparse_line(rt, held.map_or(call.call.cadr(), |binding| binding.symbol()))
+    deparse_line(&rt.heap, held.map_or(call.call.cadr(), |binding| binding.symbol()))
 }

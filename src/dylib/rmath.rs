@@ -109,14 +109,17 @@ extern "C" fn warn(
     z: f64,
     v: f64,
 ) -> c_int {
-    let mut buffer = [0u8; 512];
-    // SAFETY: the format is the library's own, and `snprintf` keeps within the buffer.
-    let length = unsafe { libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format, a, b, c, w, x, y, z, v) };
-    let message = CStr::from_bytes_until_nul(&buffer).unwrap_or_default().to_string_lossy();
-    if let Some(h) = Heap::current() {
-        h.warn(message.trim_end());
-    }
-    length
+    Heap::with_current(|current| {
+        let mut buffer = [0u8; 512];
+        // SAFETY: the format is the library's own, and `snprintf` keeps within the buffer.
+        let length =
+            unsafe { libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format, a, b, c, w, x, y, z, v) };
+        let message = CStr::from_bytes_until_nul(&buffer).unwrap_or_default().to_string_lossy();
+        if let Some(h) = current {
+            h.warn(message.trim_end());
+        }
+        length
+    })
 }
 
 #[allow(clippy::too_many_arguments, reason = "they stand for a variadic call's registers")]
@@ -137,7 +140,7 @@ extern "C" fn checked_warn(
 
 /// Stands in for `exit`, and raises the last message. Unwinding the library's frames spares each call a guard.
 extern "C-unwind" fn fail(_status: c_int) -> ! {
-    let message = Heap::current().and_then(|h| h.take_warnings().pop());
+    let message = Heap::with_current(|h| h.and_then(|h| h.take_warnings().pop()));
     Error::new(message.unwrap_or_else(|| "libRmath failed".into())).raise()
 }
 

@@ -3,7 +3,7 @@
    The kernel maps an executable terabytes away from the libraries, and a call that far costs a third more. So the
    command leaves the commonest accessors to this library, which takes the plain case and passes on the rest. */
 #define RSUB_STAND_IN
-#define rsub_layout_1 rsub_stand_in_reads_objects
+#define rsub_layout_2 rsub_stand_in_reads_objects
 #define RSUB_INLINE(result, name, parameters, arguments, is_plain, value) \
     extern result rsub_internal_##name parameters __attribute__((weak)); \
     result name parameters { return __builtin_expect(is_plain, 1) ? (value) : rsub_internal_##name arguments; }

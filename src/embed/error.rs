@@ -60,7 +60,7 @@ impl Error {
             ErrorKind::Interrupted => rt.signal_interrupt(),
             ErrorKind::Quit(status) => rt.quit(status),
             ErrorKind::Failed => {
-                rt.signal_error(rt.error_condition(self.message(), rt.current_call(), &[self.class()]))
+                rt.signal_error(rt.error_condition(self.message(), rt.stack.current_call(), &[self.class()]))
             }
         }
     }

@@ -5,6 +5,7 @@ mod error;
 pub mod objects;
 pub mod packages;
 pub mod session;
+mod state;
 pub mod variables;
 
 pub use error::{Error, ErrorKind};

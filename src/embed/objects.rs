@@ -1,40 +1,20 @@
 //! What the C and Rust APIs both do with objects.
 
-use crate::eval::{Args, Builtin, Runtime, primitive};
+use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Finalizer, Known, Sexp, Type};
+use crate::heap::{Sexp, Type};
 use crate::object::Tagged;
-
-type Callback = Box<dyn Fn(&Runtime, &[Sexp]) -> Result<Sexp>>;
-
-static CALL_HOST: Builtin = primitive("callback", "...", call_host);
 
 /// An R function of any arguments that passes their values to `callback`.
 pub fn function(rt: &Runtime, callback: impl Fn(&Runtime, &[Sexp]) -> Result<Sexp> + 'static) -> Result<Sexp> {
-    unsafe extern "C-unwind" fn free(pointer: Sexp) {
-        // SAFETY: the box was made below, and a finalizer runs once.
-        drop(unsafe { Box::from_raw(pointer.pointer_address().cast::<Callback>()) });
-        pointer.set_pointer_address(std::ptr::null_mut());
-    }
-    let boxed = Box::into_raw(Box::<Callback>::new(Box::new(callback)));
-    let (pointer, dots) = (rt.external_pointer(boxed.cast(), Sexp::NIL, Sexp::NIL), rt.sym(Known::Dots));
-    rt.weak_ref(pointer, Sexp::NIL, Finalizer::Native(free), false)?;
-    let body = rt.language(CALL_HOST.instantiate(rt)?, [pointer, dots]);
-    Ok(rt.closure(rt.pairlist([Tagged::new(dots, Sexp::MISSING)]), body, rt.base_env))
-}
-
-fn call_host(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let values: smallvec::SmallVec<[Sexp; 8]> = args.dot_values().map(Sexp::frozen).collect();
-    // SAFETY: `function` made this call, with its pointer first. Serializing or finalizing leaves that null.
-    match unsafe { values[0].pointer_address().cast::<Callback>().as_ref() } {
-        Some(callback) => callback(rt, &values[1..]),
-        None => bail!("the host's function is no longer available"),
-    }
+    crate::base::host_function(rt, move |rt, args| {
+        callback(rt, &args.iter().map(|arg| arg.value).collect::<smallvec::SmallVec<[Sexp; 8]>>())
+    })
 }
 
 /// An argument or an element. An empty name is no name.
 pub fn tagged(rt: &Runtime, name: &str, value: Sexp) -> Tagged {
-    Tagged::new(if name.is_empty() { Sexp::NIL } else { rt.symbol(name) }, value)
+    Tagged::new(if name.is_empty() { Sexp::NIL } else { rt.heap.symbol(name) }, value)
 }
 
 pub fn expect(x: Sexp, types: &[Type]) -> Result<Sexp> {
@@ -52,5 +32,5 @@ pub fn member(list: Sexp, name: &str) -> Result<Sexp> {
 }
 
 pub fn set_seed(rt: &Runtime, seed: i32) -> Result<()> {
-    rt.call_base("set.seed", [rt.int(seed)], rt.global_env).map(drop)
+    rt.call_base("set.seed", [rt.heap.int(seed)], rt.heap.global_env).map(drop)
 }

@@ -2,9 +2,10 @@
 
 use crate::dylib::{Dll, Interface, Routine};
 use crate::eval::Runtime;
-use crate::eval::native::{Convention, NativeCall, SymbolInfos, Target, dll_address};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Sexp, Type};
+use crate::native::{Convention, NativeCall, SymbolInfos, Target, dll_address};
 use crate::object::Tagged;
 use crate::package;
 use std::cell::RefCell;
@@ -21,7 +22,7 @@ pub struct Callable {
     pub convention: Convention,
     dll: Rc<Dll>,
     /// Where it is called from, which `.External2` routines see.
-    env: Sexp,
+    env: Env,
 }
 
 pub struct Loaded {
@@ -37,6 +38,8 @@ pub enum Source {
     Library(PathBuf),
     Folder(PathBuf),
 }
+
+pub type Packages = RefCell<BTreeMap<String, Rc<Loaded>>>;
 
 impl Source {
     pub fn of(rt: &Runtime, text: &str) -> Result<Self> {
@@ -71,18 +74,18 @@ fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Option<String> 
 impl Loaded {
     /// Loads the package that `text` names, once.
     pub fn get(rt: &Runtime, text: &str) -> Result<Rc<Self>> {
-        let known = rt.state::<RefCell<BTreeMap<String, Rc<Self>>>>();
+        let known = &rt.embed().packages;
         if let Some(loaded) = known.borrow().get(text) {
             return Ok(loaded.clone());
         }
         let (namespace, libraries) = match Source::of(rt, text)? {
             Source::Library(file) => (None, vec![rt.load_library(&file, false)?]),
             Source::Folder(folder) => {
-                let part = |part: Option<&Path>| rt.string(&part.unwrap_or(&folder).to_string_lossy());
-                let place = Tagged::new(rt.symbol("lib.loc"), part(folder.parent()));
+                let part = |part: Option<&Path>| rt.heap.string(&part.unwrap_or(&folder).to_string_lossy());
+                let place = Tagged::new(rt.heap.symbol("lib.loc"), part(folder.parent()));
                 let arguments = [part(folder.file_name().map(Path::new)).into(), place];
-                let namespace = rt.preserve(rt.call_base("loadNamespace", arguments, rt.global_env)?);
-                (Some(namespace), libraries_of(rt, namespace)?)
+                let namespace = rt.heap.preserve(rt.call_base("loadNamespace", arguments, rt.heap.global_env)?);
+                (Some(namespace), libraries_of(rt, Env::of(namespace))?)
             }
         };
         let loaded = Rc::new(Self::new(rt, text, namespace, libraries)?);
@@ -92,20 +95,20 @@ impl Loaded {
 
     fn new(rt: &Runtime, name: &str, namespace: Option<Sexp>, libraries: Vec<Rc<Dll>>) -> Result<Self> {
         let mut r_names = HashMap::new();
-        for binding in namespace.map(|namespace| rt.bindings(namespace)).unwrap_or_default() {
+        for binding in namespace.map(|namespace| rt.heap.bindings(Env::of(namespace))).unwrap_or_default() {
             if binding.stored().inherits("NativeSymbolInfo")
                 && let Ok(Target::Routine(routine)) = Target::of(binding.stored())
             {
                 r_names.insert(std::ptr::from_ref(routine), binding.symbol().name().to_owned());
             }
         }
-        let env = namespace.unwrap_or(rt.global_env);
+        let env = namespace.unwrap_or(rt.heap.global_env.sexp());
         let callable = |dll: &Rc<Dll>, routine: Rc<Routine>| Callable {
             r_name: r_names.get(&Rc::as_ptr(&routine)).cloned(),
             convention: Convention::ALL[routine.interface.unwrap_or(Interface::Call) as usize],
             routine,
             dll: dll.clone(),
-            env,
+            env: Env::of(env),
         };
         let routines =
             libraries.iter().flat_map(|dll| dll.routines().into_iter().map(|routine| callable(dll, routine)));
@@ -115,9 +118,10 @@ impl Loaded {
     /// One of the package's R functions.
     pub fn function(&self, rt: &Runtime, name: &str) -> Result<Sexp> {
         let namespace = self.namespace.ok_or_else(|| error!("{} is a library, and has no R functions", self.name))?;
-        let found = rt.get_local(namespace, name)?.filter(|value| value.ty().is_function());
+        let found = rt.get_local(Env::of(namespace), name)?.filter(|value| value.ty().is_function());
         found.ok_or_else(|| {
-            let names = rt.bindings(namespace).into_iter().map(|binding| binding.symbol().name().to_owned());
+            let names =
+                rt.heap.bindings(Env::of(namespace)).into_iter().map(|binding| binding.symbol().name().to_owned());
             error!("{} has no function '{name}'{}", self.name, nearest(name, names).unwrap_or_default())
         })
     }
@@ -136,7 +140,7 @@ impl Loaded {
         for (dll, &convention) in self.libraries.iter().flat_map(|dll| guesses.iter().map(move |guess| (dll, guess))) {
             if let Some(routine) = dll.find(name, Some(convention.interface())) {
                 let env = self.namespace.unwrap_or(Sexp::NIL);
-                return Ok(Callable { routine, r_name: None, convention, dll: dll.clone(), env });
+                return Ok(Callable { routine, r_name: None, convention, dll: dll.clone(), env: Env::of(env) });
             }
         }
         let names = self.routines.iter().flat_map(|known| known.r_name.iter().chain([&known.routine.name])).cloned();
@@ -145,9 +149,9 @@ impl Loaded {
 }
 
 /// The libraries that a namespace has loaded.
-fn libraries_of(rt: &Runtime, namespace: Sexp) -> Result<Vec<Rc<Dll>>> {
+fn libraries_of(rt: &Runtime, namespace: Env) -> Result<Vec<Rc<Dll>>> {
     let about = rt.get_local(namespace, ".__NAMESPACE__.")?.filter(|about| about.ty() == Type::Environment);
-    let infos = about.map(|about| rt.get_local(about, "DLLs")).transpose()?.flatten().unwrap_or(Sexp::NIL);
+    let infos = about.map(|about| rt.get_local(Env::of(about), "DLLs")).transpose()?.flatten().unwrap_or(Sexp::NIL);
     let addresses: Vec<_> = infos.elts().iter().filter_map(|&info| dll_address(info)).collect();
     Ok(rt.libraries.all().into_iter().filter(|dll| addresses.contains(&Rc::as_ptr(dll))).collect())
 }
@@ -156,7 +160,8 @@ impl Callable {
     /// Calls it. Missing values are let through to `.C` and `.Fortran` only by an argument `NAOK = TRUE`.
     #[inline(always)]
     pub fn call(&self, rt: &Runtime, args: &[Tagged]) -> Result<Sexp> {
-        let (convention, routine, env) = (self.convention, &*self.routine, self.env.non_nil().unwrap_or(rt.global_env));
+        let (convention, routine, env) =
+            (self.convention, &*self.routine, self.env.non_nil().unwrap_or(rt.heap.global_env.sexp()));
         if convention == Convention::Call {
             let (address, nil) = (routine.address.get(), Sexp::NIL);
             let call = NativeCall {
@@ -167,20 +172,20 @@ impl Callable {
                 args,
                 allows_na: false,
                 call: nil,
-                env,
+                env: Env::of(env),
             };
             return rt.run_native(&call);
         }
-        self.call_through_symbol(rt, args, env)
+        self.call_through_symbol(rt, args, Env::of(env))
     }
 
     #[inline(never)]
-    fn call_through_symbol(&self, rt: &Runtime, args: &[Tagged], env: Sexp) -> Result<Sexp> {
+    fn call_through_symbol(&self, rt: &Runtime, args: &[Tagged], env: Env) -> Result<Sexp> {
         let (convention, routine) = (self.convention, &*self.routine);
-        let all: Vec<_> = [SymbolInfos::new(rt, &self.dll).make(routine, true).into()]
+        let all: Vec<_> = [SymbolInfos::new(&rt.heap, &self.dll).make(routine, true).into()]
             .into_iter()
             .chain(args.iter().copied())
             .collect();
-        rt.call_native(convention, &all, rt.lcons(rt.symbol(convention.name()), Sexp::NIL), env)
+        rt.call_native(convention, &all, rt.heap.lcons(rt.heap.symbol(convention.name()), Sexp::NIL), env)
     }
 }

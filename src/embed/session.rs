@@ -53,7 +53,7 @@ impl Session {
         is_wanted: bool,
         body: impl FnOnce(&Runtime) -> guard::Result<Sexp>,
     ) -> Result<Sexp, Error> {
-        self.run_keeping(body, |value| _ = is_wanted.then(|| self.rt.hold(value.frozen())))
+        self.run_keeping(body, |value| _ = is_wanted.then(|| self.rt.heap.hold(value.frozen())))
     }
 
     /// `keep` roots the result before any warning hook, which may evaluate, is called.
@@ -64,12 +64,12 @@ impl Session {
         keep: impl FnOnce(&T),
     ) -> Result<T, Error> {
         let rt = &*self.rt;
-        let (_entered, scope) = (rt.enter(), rt.scope());
+        let (_entered, scope) = (rt.enter(), rt.heap.scope());
         let result =
             rt.top_level(|| rt.safe_point().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
         let result = result.inspect(keep);
-        if rt.has_collected_warnings() {
+        if rt.conditions.has_collected_warnings() {
             self.deliver_warnings();
         }
         result
@@ -77,7 +77,7 @@ impl Session {
 
     #[cold]
     fn deliver_warnings(&self) {
-        let (warnings, hook) = (self.rt.take_collected_warnings(), self.on_warning.borrow().clone());
+        let (warnings, hook) = (self.rt.conditions.take_collected_warnings(), self.on_warning.borrow().clone());
         if let Some(hook) = hook {
             warnings.iter().for_each(|warning| hook(&warning.message));
         }
@@ -89,7 +89,7 @@ impl Session {
         match uncaught {
             Uncaught::Error(condition) => {
                 let call = guard::contain(|| Ok(self.rt.call_text(condition.member("call")))).ok().flatten();
-                let class = condition.class().elts().first().map_or("error".into(), |class| class.text());
+                let class = condition.class().elts().first().map_or("error".into(), |class| class.shown());
                 Error::with(ErrorKind::Failed, self.rt.message_of(condition), class.into_owned(), call)
             }
             Uncaught::Interrupt => plain(ErrorKind::Interrupted, "interrupted".into(), "interrupt"),
@@ -102,6 +102,6 @@ impl Session {
 impl Drop for Session {
     /// The process goes on, so every finalizer runs, and not only those meant for the exit.
     fn drop(&mut self) {
-        self.rt.ready_exit_finalizers(true);
+        self.rt.heap.ready_exit_finalizers(true);
     }
 }

@@ -11,61 +11,61 @@ use std::sync::atomic::{AtomicBool, Ordering};
 macro_rules! object_variables {
     ($use:ident) => {
         $use! {
-            R_GlobalEnv = |rt| rt.global_env,
-            R_BaseEnv = |rt| rt.base_env,
-            R_EmptyEnv = |rt| rt.empty_env,
-            R_BaseNamespace = |rt| rt.base_namespace,
-            R_NamespaceRegistry = |rt| rt.namespace_registry,
-            R_NaString = |rt| rt.na_string,
-            R_BlankString = |rt| rt.blank_string,
-            R_TrueValue = |rt| rt.shared_logical(1),
-            R_FalseValue = |rt| rt.shared_logical(0),
-            R_LogicalNAValue = |rt| rt.shared_logical(i32::MIN),
-            R_BlankScalarString = |rt| rt.blank_scalar,
+            R_GlobalEnv = |rt| rt.heap.global_env.sexp(),
+            R_BaseEnv = |rt| rt.heap.base_env.sexp(),
+            R_EmptyEnv = |rt| rt.heap.empty_env.sexp(),
+            R_BaseNamespace = |rt| rt.heap.base_namespace.sexp(),
+            R_NamespaceRegistry = |rt| rt.heap.namespace_registry.sexp(),
+            R_NaString = |rt| rt.heap.na_string,
+            R_BlankString = |rt| rt.heap.blank_string,
+            R_TrueValue = |rt| rt.heap.shared_logical(1),
+            R_FalseValue = |rt| rt.heap.shared_logical(0),
+            R_LogicalNAValue = |rt| rt.heap.shared_logical(i32::MIN),
+            R_BlankScalarString = |rt| rt.heap.blank_scalar,
             R_Srcref = |_| Sexp::NIL,
-            R_CurrentExpression = |rt| rt.symbol("<current-expression>"),
-            R_InBCInterpreter = |rt| rt.symbol("<in-bc-interp>"),
-            R_AsCharacterSymbol = |rt| rt.symbol("as.character"),
-            R_AtsignSymbol = |rt| rt.symbol("@"),
-            R_BaseSymbol = |rt| rt.symbol("base"),
-            R_baseSymbol = |rt| rt.symbol("base"),
-            R_BraceSymbol = |rt| rt.symbol("{"),
-            R_Bracket2Symbol = |rt| rt.symbol("[["),
-            R_BracketSymbol = |rt| rt.symbol("["),
-            R_ClassSymbol = |rt| rt.symbol("class"),
-            R_DeviceSymbol = |rt| rt.symbol(".Device"),
-            R_DimNamesSymbol = |rt| rt.symbol("dimnames"),
-            R_DimSymbol = |rt| rt.symbol("dim"),
-            R_DollarSymbol = |rt| rt.symbol("$"),
-            R_DotsSymbol = |rt| rt.symbol("..."),
-            R_DoubleColonSymbol = |rt| rt.symbol("::"),
-            R_DropSymbol = |rt| rt.symbol("drop"),
-            R_EvalSymbol = |rt| rt.symbol("eval"),
-            R_FunctionSymbol = |rt| rt.symbol("function"),
-            R_LastvalueSymbol = |rt| rt.symbol(".Last.value"),
-            R_LevelsSymbol = |rt| rt.symbol("levels"),
-            R_ModeSymbol = |rt| rt.symbol("mode"),
-            R_NaRmSymbol = |rt| rt.symbol("na.rm"),
-            R_NameSymbol = |rt| rt.symbol("name"),
-            R_NamesSymbol = |rt| rt.symbol("names"),
-            R_NamespaceEnvSymbol = |rt| rt.symbol(".__NAMESPACE__."),
-            R_PackageSymbol = |rt| rt.symbol("package"),
-            R_PreviousSymbol = |rt| rt.symbol("previous"),
-            R_QuoteSymbol = |rt| rt.symbol("quote"),
-            R_RowNamesSymbol = |rt| rt.symbol("row.names"),
-            R_SeedsSymbol = |rt| rt.symbol(".Random.seed"),
-            R_SortListSymbol = |rt| rt.symbol("sort.list"),
-            R_SourceSymbol = |rt| rt.symbol("source"),
-            R_SrcfileSymbol = |rt| rt.symbol("srcfile"),
-            R_SrcrefSymbol = |rt| rt.symbol("srcref"),
-            R_SpecSymbol = |rt| rt.symbol("spec"),
-            R_TripleColonSymbol = |rt| rt.symbol(":::"),
-            R_TspSymbol = |rt| rt.symbol("tsp"),
-            R_dot_Generic = |rt| rt.symbol(".Generic"),
-            R_dot_Method = |rt| rt.symbol(".Method"),
-            R_dot_defined = |rt| rt.symbol(".defined"),
-            R_dot_packageName = |rt| rt.symbol(".packageName"),
-            R_dot_target = |rt| rt.symbol(".target"),
+            R_CurrentExpression = |rt| rt.heap.symbol("<current-expression>"),
+            R_InBCInterpreter = |rt| rt.heap.symbol("<in-bc-interp>"),
+            R_AsCharacterSymbol = |rt| rt.heap.symbol("as.character"),
+            R_AtsignSymbol = |rt| rt.heap.symbol("@"),
+            R_BaseSymbol = |rt| rt.heap.symbol("base"),
+            R_baseSymbol = |rt| rt.heap.symbol("base"),
+            R_BraceSymbol = |rt| rt.heap.symbol("{"),
+            R_Bracket2Symbol = |rt| rt.heap.symbol("[["),
+            R_BracketSymbol = |rt| rt.heap.symbol("["),
+            R_ClassSymbol = |rt| rt.heap.symbol("class"),
+            R_DeviceSymbol = |rt| rt.heap.symbol(".Device"),
+            R_DimNamesSymbol = |rt| rt.heap.symbol("dimnames"),
+            R_DimSymbol = |rt| rt.heap.symbol("dim"),
+            R_DollarSymbol = |rt| rt.heap.symbol("$"),
+            R_DotsSymbol = |rt| rt.heap.symbol("..."),
+            R_DoubleColonSymbol = |rt| rt.heap.symbol("::"),
+            R_DropSymbol = |rt| rt.heap.symbol("drop"),
+            R_EvalSymbol = |rt| rt.heap.symbol("eval"),
+            R_FunctionSymbol = |rt| rt.heap.symbol("function"),
+            R_LastvalueSymbol = |rt| rt.heap.symbol(".Last.value"),
+            R_LevelsSymbol = |rt| rt.heap.symbol("levels"),
+            R_ModeSymbol = |rt| rt.heap.symbol("mode"),
+            R_NaRmSymbol = |rt| rt.heap.symbol("na.rm"),
+            R_NameSymbol = |rt| rt.heap.symbol("name"),
+            R_NamesSymbol = |rt| rt.heap.symbol("names"),
+            R_NamespaceEnvSymbol = |rt| rt.heap.symbol(".__NAMESPACE__."),
+            R_PackageSymbol = |rt| rt.heap.symbol("package"),
+            R_PreviousSymbol = |rt| rt.heap.symbol("previous"),
+            R_QuoteSymbol = |rt| rt.heap.symbol("quote"),
+            R_RowNamesSymbol = |rt| rt.heap.symbol("row.names"),
+            R_SeedsSymbol = |rt| rt.heap.symbol(".Random.seed"),
+            R_SortListSymbol = |rt| rt.heap.symbol("sort.list"),
+            R_SourceSymbol = |rt| rt.heap.symbol("source"),
+            R_SrcfileSymbol = |rt| rt.heap.symbol("srcfile"),
+            R_SrcrefSymbol = |rt| rt.heap.symbol("srcref"),
+            R_SpecSymbol = |rt| rt.heap.symbol("spec"),
+            R_TripleColonSymbol = |rt| rt.heap.symbol(":::"),
+            R_TspSymbol = |rt| rt.heap.symbol("tsp"),
+            R_dot_Generic = |rt| rt.heap.symbol(".Generic"),
+            R_dot_Method = |rt| rt.heap.symbol(".Method"),
+            R_dot_defined = |rt| rt.heap.symbol(".defined"),
+            R_dot_packageName = |rt| rt.heap.symbol(".packageName"),
+            R_dot_target = |rt| rt.heap.symbol(".target"),
         }
     };
 }
@@ -97,7 +97,7 @@ pub struct Variables {
 
 /// A runtime's copies of the variables in the table, unless it is the primary one.
 #[derive(Default)]
-struct Copies(OnceCell<Box<[Cell<Sexp>]>>);
+pub struct Copies(OnceCell<Box<[Cell<Sexp>]>>);
 
 impl Variables {
     /// Makes `rt` the primary runtime if there is none.
@@ -107,19 +107,20 @@ impl Variables {
             // SAFETY: only the primary runtime uses the exported variables.
             unsafe {
                 TABLE.iter().for_each(|(_, variable, value)| variable().write(value(rt)));
-                R_PPStack = rt.protect_stack();
-                rt.move_protect_depth(&raw mut R_PPStackTop);
+                R_PPStack = rt.heap.protect_stack();
+                rt.heap.move_protect_depth(&raw mut R_PPStackTop);
             }
         } else {
             let (copies, stack, depth) =
-                (rt.state::<Copies>(), Box::new(rt.protect_stack()), rt.protect_depth_address());
-            copies.0.get_or_init(|| TABLE.iter().map(|(_, _, value)| Cell::new(value(rt))).collect());
+                (&rt.embed().copies, Box::new(rt.heap.protect_stack()), rt.heap.protect_depth_address());
+            let first =
+                copies.0.get_or_init(|| TABLE.iter().map(|(_, _, value)| Cell::new(value(rt))).collect()).as_ptr();
             let address = move |name: &str| match name.strip_prefix("R_")? {
                 "PPStack" => Some((&raw const *stack).addr()),
                 "PPStackTop" => Some(depth.addr()),
-                _ => Some(copies.0.get()?[TABLE.iter().position(|row| row.0 == name)?].as_ptr().addr()),
+                _ => Some(first.wrapping_add(TABLE.iter().position(|row| row.0 == name)?).addr()),
             };
-            rt.native.own_variables.replace(Some(Rc::new(address)));
+            rt.native().own_variables.replace(Some(Rc::new(address)));
         }
         Self { is_primary }
     }
@@ -131,7 +132,7 @@ impl Variables {
 
 /// The running runtime's variable at this position in the table.
 pub fn current(index: usize) -> *mut Sexp {
-    let copy = Runtime::current().and_then(|rt| Some(rt.state::<Copies>().0.get()?[index].as_ptr()));
+    let copy = Runtime::with_current(|rt| rt.and_then(|rt| Some(rt.embed().copies.0.get()?[index].as_ptr())));
     copy.unwrap_or_else(TABLE[index].1)
 }
 

@@ -1,14 +1,16 @@
 //! The evaluated arguments that a builtin's body gets.
 
 use crate::guard::{Error, Result};
+use crate::heap::Env;
+use crate::heap::Text;
+use crate::heap::View;
 use crate::heap::{Heap, Known, NA_INTEGER, Sexp, Type};
 use crate::object::{Name, Tagged};
-use std::borrow::Cow;
 
 pub struct Args<'a> {
     pub call: Sexp,
     /// The environment that the builtin was called from.
-    pub env: Sexp,
+    pub env: Env,
     /// What `...` matched.
     pub dots: &'a [Tagged],
     pub(super) heap: &'a Heap,
@@ -41,7 +43,7 @@ impl Args<'_> {
 
     #[cold]
     fn missing(&self, index: usize) -> Error {
-        error!("argument \"{}\" is missing, with no default", self.tags().nth(index).map_or("", Sexp::name))
+        error!("argument \"{}\" is missing, with no default", self.tags().nth(index).unwrap_or(Sexp::NIL).name())
     }
 
     /// The first `N` arguments other than `...`, all required: `let [x, y] = args.take()?`.
@@ -103,16 +105,16 @@ impl Args<'_> {
     }
 
     /// The first element of a character vector.
-    pub fn text(&self, name: &str) -> Result<Cow<'static, str>> {
-        self.strings(name)?.first().map(|string| string.text()).ok_or_else(|| self.invalid(name))
+    pub fn text(&self, name: &str) -> Result<Text> {
+        self.strings(name)?.first().ok_or_else(|| self.invalid(name))?.checked_text()
     }
 
     /// The `CHARSXP`s of a character vector.
-    pub fn strings(&self, name: &str) -> Result<&'static [Sexp]> {
+    pub fn strings(&self, name: &str) -> Result<View<Sexp>> {
         self.typed(name, Type::String).map(Sexp::elts)
     }
 
-    pub fn environment(&self, name: &str) -> Result<Sexp> {
+    pub fn environment(&self, name: &str) -> Result<Env> {
         self.get(name)?.as_environment().ok_or_else(|| self.invalid(name))
     }
 
@@ -135,13 +137,13 @@ impl Args<'_> {
     /// The first argument of a replacement function, copied if anything else could see a change to it.
     #[inline]
     pub fn modifiable(&self, x: Sexp) -> Sexp {
-        if x.references() > u16::from(self.owns_first) { self.heap.shallow_duplicate(x) } else { x }
+        if x.references() > u32::from(self.owns_first) { self.heap.shallow_duplicate(x) } else { x }
     }
 }
 
 impl Sexp {
     /// An environment itself, or the one inside an S4 object that extends `environment`.
-    pub fn as_environment(self) -> Option<Sexp> {
-        Some(if self.ty() == Type::S4 { self.attr(Known::XData) } else { self }).filter(|x| x.ty() == Type::Environment)
+    pub fn as_environment(self) -> Option<Env> {
+        if self.ty() == Type::S4 { self.attr(Known::XData) } else { self }.as_env()
     }
 }

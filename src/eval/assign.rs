@@ -1,15 +1,19 @@
 //! Assignment, including to calls such as `names(x)[2] <- value`.
 
 use super::primitive::Pending;
-use super::{Builtin, Runtime, TaggedList};
+use super::{Runtime, TaggedList};
 use crate::guard::Result;
+use crate::heap::Env;
+use crate::heap::Primitive;
+use crate::heap::Promise;
+use crate::heap::Symbol;
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
 
 /// One assignment to a call.
 struct Assignment {
     call: Sexp,
-    env: Sexp,
+    env: Env,
     /// Whether it is `<<-`.
     inherits: bool,
 }
@@ -25,13 +29,13 @@ struct Place {
 impl Runtime {
     /// `target <- value`, or `<<-` if `inherits`.
     #[inline(always)]
-    pub fn assign(&self, call: Sexp, env: Sexp, inherits: bool) -> Result<Sexp> {
+    pub fn assign(&self, call: Sexp, env: Env, inherits: bool) -> Result<Sexp> {
         let (target, value) = (call.cadr(), self.eval(call.caddr(), env)?);
         let assignment = Assignment { call, env, inherits };
         match target.ty() {
             Type::Symbol => self.assign_variable(&assignment, target, value)?,
             Type::String if !target.is_empty() => {
-                self.assign_variable(&assignment, self.symbol_from_chars(target.elt(0)), value)?
+                self.assign_variable(&assignment, self.heap.symbol_from_chars(target.elt(0)), value)?
             }
             Type::Language => {
                 let result = self.assign_part(&assignment, target, value.retain());
@@ -46,7 +50,7 @@ impl Runtime {
     #[inline(always)]
     fn assign_variable(&self, assignment: &Assignment, symbol: Sexp, value: Sexp) -> Result<()> {
         match assignment.inherits {
-            true => self.assign_inherited(assignment.env.parent(), symbol, value),
+            true => self.assign_inherited(assignment.env.parent().unwrap_or(assignment.env), symbol, value),
             false => self.define(assignment.env, symbol, value),
         }
     }
@@ -60,7 +64,7 @@ impl Runtime {
         }
         let variable = match variable.ty() {
             Type::Symbol if variable != Sexp::MISSING => variable,
-            Type::String if variable.len() == 1 => self.symbol_from_chars(variable.elt(0)),
+            Type::String if variable.len() == 1 => self.heap.symbol_from_chars(variable.elt(0)),
             Type::Nil => bail!("invalid (NULL) left side of assignment"),
             _ => bail!("target of assignment expands to non-language object"),
         };
@@ -80,11 +84,12 @@ impl Runtime {
 
     #[inline]
     fn variable_place(&self, assignment: &Assignment, symbol: Sexp) -> Result<Place> {
-        let env = if assignment.inherits { assignment.env.parent() } else { assignment.env };
-        let binding = if assignment.inherits { self.find_binding(env, symbol) } else { self.binding(env, symbol) };
+        let env = if assignment.inherits { assignment.env.parent().unwrap_or(assignment.env) } else { assignment.env };
+        let binding =
+            if assignment.inherits { self.heap.find_binding(env, symbol) } else { self.heap.binding(env, symbol) };
         match binding.filter(|binding| !binding.is_active() && !binding.is_locked()).map(|binding| binding.stored()) {
             Some(value) if !matches!(value.ty(), Type::Promise | Type::Symbol) => {
-                Ok(Place { value: self.hold(value), owned: value.references() <= 1 })
+                Ok(Place { value: self.heap.hold(value), owned: value.references() <= 1 })
             }
             _ => Ok(Place { value: self.eval(symbol, env)?, owned: false }),
         }
@@ -103,7 +108,7 @@ impl Runtime {
         let is_extraction = getter.ty() == Type::Builtin && (head.is(Known::Dollar) || head.is(Known::Bracket2));
         let is_locked = || {
             let name = (step.caddr().ty() == Type::Symbol && head.is(Known::Dollar)).then(|| step.caddr());
-            let binding = name.and_then(|name| self.binding(container.value, name));
+            let binding = name.and_then(|name| self.heap.binding(container.value.as_env()?, name));
             binding.is_none_or(|binding| binding.is_locked() || binding.stored() != value)
         };
         let is_fixed = container.value.ty() == Type::Environment && is_locked();
@@ -112,13 +117,13 @@ impl Runtime {
 
     /// The name and the function that replace what `head` extracts.
     #[inline]
-    fn setter(&self, head: Sexp, env: Sexp) -> Result<(Sexp, Sexp)> {
-        // A symbol's third field remembers its replacement form.
+    fn setter(&self, head: Sexp, env: Env) -> Result<(Sexp, Sexp)> {
         let setter_symbol = |symbol: Sexp| {
-            symbol.tag().non_nil().unwrap_or_else(|| {
-                symbol.link(2, self.symbol(&format!("{}<-", symbol.name())));
-                symbol.tag()
-            })
+            let symbol = Symbol::of(symbol);
+            if symbol.setter().is_nil() {
+                symbol.set_setter(self.heap.symbol_from_bytes(&[symbol.name_bytes(), b"<-"].concat()));
+            }
+            symbol.setter()
         };
         let is_name = |x: Sexp| x.ty() == Type::Symbol && !x.is_constant();
         if is_name(head) {
@@ -130,7 +135,7 @@ impl Runtime {
         if !is_qualified || !is_name(head.caddr()) {
             bail!("invalid function in complex assignment");
         }
-        let name = self.language(head.car(), [head.cadr(), setter_symbol(head.caddr())]);
+        let name = self.heap.language(head.car(), [head.cadr(), setter_symbol(head.caddr())]);
         Ok((name, self.eval(name, env)?))
     }
 
@@ -144,7 +149,7 @@ impl Runtime {
         value: Option<Sexp>,
     ) -> Result<Sexp> {
         let (env, others) = (assignment.env, step.cddr());
-        let primitive = (function.ty() == Type::Builtin).then(|| Builtin::of(function)).flatten();
+        let primitive = (function.ty() == Type::Builtin).then(|| self.builtin(function)).flatten();
         if primitive.is_some_and(|builtin| !place.value.is_object() || !self.may_dispatch(builtin, place.value, env)) {
             let mut pending = Pending { function, call: assignment.call, env, args: TaggedList::new() };
             // The real first argument goes in afterwards: it must neither dispatch nor gain a reference.
@@ -154,31 +159,34 @@ impl Runtime {
             evaluated?;
             pending.args[0].value = place.value;
             // Only a primitive with `...` needs the tag to tell the value from the other arguments.
-            let tag = if function.cdr().cells().any(|formal| formal.tag().is(Known::Dots)) {
-                self.sym(Known::Value)
+            let tag = if Primitive::of(function).formals().cells().any(|formal| formal.tag().is(Known::Dots)) {
+                self.heap.sym(Known::Value)
             } else {
                 Sexp::NIL
             };
             pending.args.extend(value.map(|value| Tagged::new(tag, value)));
             return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
         }
-        let value =
-            value.map(|value| Tagged::new(self.sym(Known::Value), self.forced_promise(self.quoted(value), value)));
-        let first = self.forced_promise(self.sym(Known::Tmp), place.value);
+        let value = value.map(|value| {
+            Tagged::new(self.heap.sym(Known::Value), self.heap.forced_promise(self.heap.quoted(value), value))
+        });
+        let first = self.heap.forced_promise(self.heap.sym(Known::Tmp), place.value);
         let mut args: TaggedList = smallvec::smallvec![first.into()];
         match primitive {
             Some(builtin) => self.push_lazy_arguments(builtin, &mut args, others, env)?,
             None => self.push_promises(&mut args, others, env)?,
         }
         args.extend(value);
-        let as_written = [self.sym(Known::Tmp).into()].into_iter().chain(others.tagged());
-        let call = self
-            .language(name, as_written.chain(value.map(|value| Tagged::new(value.tag, value.value.promise_code()))));
+        let as_written = [self.heap.sym(Known::Tmp).into()].into_iter().chain(others.tagged());
+        let call = self.heap.language(
+            name,
+            as_written.chain(value.map(|value| Tagged::new(value.tag, Promise::of(value.value).code()))),
+        );
         // Methods that evaluate their own call again find the object under this name.
-        let temporary = self.binding(env, Known::Tmp).is_none() && self.bind(env, Known::Tmp, first).is_ok();
+        let temporary = self.heap.binding(env, Known::Tmp).is_none() && self.heap.bind(env, Known::Tmp, first).is_ok();
         let result = self.apply(function, call, &args, env);
         if temporary {
-            let _ = self.unbind(env, self.sym(Known::Tmp));
+            let _ = self.heap.unbind(env, self.heap.sym(Known::Tmp));
         }
         args.iter().for_each(|arg| super::evaluate::release_promise(arg.value));
         result

@@ -9,11 +9,12 @@
 
 use super::{Args, Runtime};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Heap, Known, Sexp, Type};
 
 pub type Body = fn(&Runtime, &Args) -> Result<Sexp>;
 /// Gets its call unevaluated, and the environment.
-pub type SpecialBody = fn(&Runtime, call: Sexp, env: Sexp) -> Result<Sexp>;
+pub type SpecialBody = fn(&Runtime, call: Sexp, env: Env) -> Result<Sexp>;
 /// Answers the commonest calls of a primitive with one or two untagged, classless arguments, or declines.
 /// The second argument is `Sexp::MISSING` when there is only one. It must not warn or fail.
 pub type Shortcut = fn(&Heap, Sexp, Sexp) -> Option<Sexp>;
@@ -143,16 +144,8 @@ impl Builtin {
         !x.is_object() && !y.is_object() && self.shortcut.is_some_and(|shortcut| shortcut(h, x, y).is_some())
     }
 
-    /// The builtin behind a function object, if there is one.
-    #[inline(always)]
-    pub fn of(function: Sexp) -> Option<&'static Self> {
-        debug_assert!(function.ty().is_function());
-        // SAFETY: only `instantiate` sets a function's native code, and from a static table.
-        unsafe { (function.native_code() as *const Self).as_ref() }
-    }
-
-    /// Makes the function object. A primitive holds its name and its formals.
-    pub fn instantiate(&'static self, h: &Heap) -> Result<Sexp> {
+    /// Makes the function object for the builtin at position `number`. A primitive holds its name and its formals.
+    pub fn instantiate(&self, h: &Heap, number: usize) -> Result<Sexp> {
         let formals = match self.code {
             Code::Special(_) => Sexp::NIL,
             _ => crate::syntax::parse(h, &format!("function({}) NULL", self.signature))?[0].cadr(),
@@ -165,7 +158,7 @@ impl Builtin {
             Code::Primitive(_) => h.node(Type::Builtin, h.symbol(self.name), formals, Sexp::NIL),
             Code::Special(_) => h.node(Type::Special, h.symbol(self.name), formals, Sexp::NIL),
         };
-        function.set_native_code(std::ptr::from_ref(self) as usize);
+        function.set_builtin_number(Some(number));
         Ok(function)
     }
 }

@@ -1,74 +1,30 @@
-//! Calling closures, and the stack of their frames.
+//! Calling closures.
 
 use super::builtin::Code;
-use super::chain::Lent;
 use super::evaluate::release_promise;
 use super::{Args, Builtin, Landing, Runtime, TaggedList, match_arguments};
 use crate::guard::{Error, Result, contain};
+use crate::heap::Closure;
+use crate::heap::Env;
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 use smallvec::SmallVec;
-use std::cell::Cell;
-
-/// A call that is running: a closure's, or the one that `eval` makes.
-pub struct Frame {
-    pub call: Sexp,
-    pub function: Sexp,
-    pub env: Sexp,
-    /// The environment that the call was made from.
-    pub caller: Sexp,
-    /// The arguments as they were supplied.
-    pub args: Lent<Tagged>,
-    /// What `sys.nframe` gives.
-    pub number: usize,
-    /// A pairlist of expressions.
-    on_exit: Cell<Sexp>,
-    /// While those run after a normal return, the value.
-    pub returning: Cell<Option<Sexp>>,
-}
-
-impl Frame {
-    pub fn on_exit(&self) -> Sexp {
-        self.on_exit.get()
-    }
-
-    pub fn set_on_exit(&self, rt: &Runtime, expressions: Sexp) {
-        expressions.non_nil().map(|expressions| rt.preserve(expressions));
-        rt.unpreserve(self.on_exit.replace(expressions));
-    }
-}
 
 impl Runtime {
-    /// The running calls, innermost first.
-    #[inline]
-    pub fn frames(&self) -> impl Iterator<Item = &Frame> + Clone {
-        self.frames.iter()
-    }
-
-    /// The innermost call that runs in `env`.
-    pub fn frame_of(&self, env: Sexp) -> Option<&Frame> {
-        self.frames().find(|frame| frame.env == env)
-    }
-
-    /// The innermost closure's call, or `NULL`.
-    pub fn current_call(&self) -> Sexp {
-        self.frames().next().map_or(Sexp::NIL, |frame| frame.call)
-    }
-
     /// Calls a closure, with `extra` variables added to its frame. The caller ends the scope.
     pub fn apply_closure(
         &self,
-        function: Sexp,
+        function: Closure,
         call: Sexp,
         args: &[Tagged],
-        caller: Sexp,
+        caller: Env,
         extra: &[Tagged],
     ) -> Result<Sexp> {
         let env = self.bind_arguments(function, args).map_err(|error| self.signal(error, call))?;
         for variable in extra {
-            self.bind(env, variable.tag, variable.value)?;
+            self.heap.bind(env, variable.tag, variable.value)?;
         }
-        let result = self.in_frame(function, call, args, caller, env, || match Builtin::of(function) {
+        let result = self.in_frame(function, call, args, caller, env, || match self.builtin(function) {
             None => self.value_of(function.body(), env),
             Some(builtin) => self.run_function(builtin, function.formals(), env),
         });
@@ -81,24 +37,24 @@ impl Runtime {
     /// Makes the call that a closure gave way to, and each one that replaces that in turn, on a stack that stays flat.
     #[cold]
     fn run_tail_calls(&self, mut next: Sexp) -> Result<Sexp> {
-        let scope = self.scope();
+        let scope = self.heap.scope();
         loop {
-            let (call, caller) = (self.hold(next).car(), next.cdr());
+            let (call, caller) = (self.heap.hold(next).car(), Env::of(next.cdr()));
             let function = match call.car() {
-                name if name.ty() == Type::Symbol => self.hold(self.find_function(caller, name)?),
+                name if name.ty() == Type::Symbol => self.heap.hold(self.find_function(caller, name)?),
                 head => self.eval(head, caller)?,
             };
             let mut args = TaggedList::new();
             self.push_promises(&mut args, call.cdr(), caller)?;
-            if function.ty() != Type::Closure || Builtin::of(function).is_some() {
+            let Some(function) = function.as_closure().filter(|&function| self.builtin(function).is_none()) else {
                 return self.apply(function, call, &args, caller);
-            }
+            };
             let env = self.bind_arguments(function, &args).map_err(|error| self.signal(error, call))?;
             next = match self.in_frame(function, call, &args, caller, env, || self.eval(function.body(), env)) {
                 Err(error) => self.land(error, Landing::Replace, env)?,
                 value => return value,
             };
-            self.end_scope(scope);
+            self.heap.end_scope(scope);
         }
     }
 
@@ -106,32 +62,19 @@ impl Runtime {
     #[inline(always)]
     pub fn in_frame(
         &self,
-        function: Sexp,
+        function: Closure,
         call: Sexp,
         args: &[Tagged],
-        caller: Sexp,
-        env: Sexp,
+        caller: Env,
+        env: Env,
         body: impl FnOnce() -> Result<Sexp>,
     ) -> Result<Sexp> {
-        let number = self.frames().next().map_or(1, |outer| outer.number + 1);
-        if number > self.depth_limit.get() {
+        if !self.stack.push(function, call, args, caller, env) {
             return Err(self.too_deep());
         }
-        let frame = Frame {
-            call,
-            function,
-            env,
-            caller,
-            args: Lent::new(args),
-            number,
-            on_exit: Cell::new(Sexp::NIL),
-            returning: Cell::new(None),
-        };
-        self.frames.with(frame, |frame| {
-            let result = contain(|| self.safe_point().and_then(|()| body()));
-            let result = result.or_else(|error| self.land(self.signal_fresh(error, call), Landing::Return, env));
-            if frame.on_exit().is_nil() { result } else { self.run_on_exit(frame, result) }
-        })
+        let result = contain(|| self.safe_point().and_then(|()| body()));
+        let result = result.or_else(|error| self.land(self.signal_fresh(error, call), Landing::Return, env));
+        if self.stack.pop_if_done() { result } else { self.run_on_exit(result) }
     }
 
     #[inline(always)]
@@ -142,18 +85,22 @@ impl Runtime {
     #[cold]
     fn too_deep(&self) -> Error {
         let message = "evaluation nested too deeply: infinite recursion / options(expressions=)?";
-        let limit = self.depth_limit.replace(self.depth_limit.get() + 500);
+        let limit = self.stack.depth_limit.replace(self.stack.depth_limit.get() + 500);
         let error =
             self.signal(Error::classed(&["expressionStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
-        self.depth_limit.set(limit);
+        self.stack.depth_limit.set(limit);
         error
     }
 
-    fn run_on_exit(&self, frame: &Frame, mut result: Result<Sexp>) -> Result<Sexp> {
-        while let Some(cell) = self.hold(frame.on_exit()).non_nil() {
-            frame.set_on_exit(self, cell.cdr());
-            let value = result.as_ref().map_or(Sexp::NIL, |&value| self.hold(value).retain());
-            frame.returning.set(result.is_ok().then_some(value));
+    /// Runs the innermost frame's `on.exit` code, and removes the frame.
+    #[inline(never)]
+    fn run_on_exit(&self, mut result: Result<Sexp>) -> Result<Sexp> {
+        while !self.stack.pop_if_done() {
+            let frame = self.stack.frames().next().expect("the frame is still there");
+            let cell = self.heap.hold(frame.on_exit);
+            self.stack.set_on_exit(&frame, cell.cdr());
+            let value = result.as_ref().map_or(Sexp::NIL, |&value| self.heap.hold(value).retain());
+            self.stack.set_returning(&frame, result.is_ok().then_some(value));
             if let Err(error) =
                 self.finally(|| Ok(()), || self.signalling(|| self.eval(cell.car(), frame.env)).map(drop))
             {
@@ -166,21 +113,21 @@ impl Runtime {
 
     /// A new frame that binds each formal to its argument, its default or the missing marker.
     #[inline]
-    fn bind_arguments(&self, function: Sexp, args: &[Tagged]) -> Result<Sexp> {
+    fn bind_arguments(&self, function: Closure, args: &[Tagged]) -> Result<Env> {
         let formals = function.formals();
-        let env = self.uncounted_node(Type::Environment, [Sexp::NIL, function.closure_env().retain(), Sexp::NIL]);
+        let env = self.heap.sized_env(function.env(), 0);
         let mut last = Sexp::NIL;
         let mut bind = |formal: Sexp, value: Sexp| {
             let omitted = value == Sexp::MISSING;
             let value =
                 if omitted && formal.car() != Sexp::MISSING { self.default_promise(formal.car(), env) } else { value };
-            let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, formal.tag()]);
+            let cell = self.heap.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, formal.tag()]);
             cell.set_flag(Flag::MISSING, omitted);
             formal.tag().set_flag(Flag::SHADOWED, true);
             if last.is_nil() {
-                env.link(0, cell)
+                env.link_frame(cell)
             } else {
-                last.link(1, cell)
+                last.link_cdr(cell)
             }
             last = cell;
         };
@@ -194,7 +141,7 @@ impl Runtime {
                 }
             }
         } else {
-            let matched = match_arguments(self, formals, args)?;
+            let matched = match_arguments(&self.heap, formals, args)?;
             for (index, formal) in formals.cells().enumerate() {
                 match matched.source(index) {
                     Some(source) => bind(formal, args[source].value),
@@ -207,25 +154,26 @@ impl Runtime {
     }
 
     #[inline]
-    fn default_promise(&self, code: Sexp, env: Sexp) -> Sexp {
-        let promise = self.loose_node(Type::Promise, [Sexp::UNBOUND, code, env]);
+    fn default_promise(&self, code: Sexp, env: Env) -> Sexp {
+        let promise = self.heap.loose_node(Type::Promise, [Sexp::UNBOUND, code, env.sexp()]);
         promise.set_flag(Flag::DEFAULT, true);
         promise
     }
 
     fn dots_list(&self, args: &[Tagged]) -> Sexp {
-        let list = self.pairlist(args.iter().copied()).non_nil();
+        let list = self.heap.pairlist(args.iter().copied()).non_nil();
         list.inspect(|list| list.set_type(Type::Dots)).unwrap_or(Sexp::MISSING)
     }
 
     /// Runs a builtin that is a closure, on the arguments in its frame `env`.
-    pub fn run_function(&self, builtin: &Builtin, formals: Sexp, env: Sexp) -> Result<Sexp> {
-        let (Code::Function(body), Some(frame)) = (builtin.code, self.frame_of(env)) else {
+    pub fn run_function(&self, builtin: &Builtin, formals: Sexp, env: Env) -> Result<Sexp> {
+        let (Code::Function(body), Some(frame)) = (builtin.code, self.stack.frame_of(env)) else {
             bail!("there is no .Internal function '{}'", builtin.name)
         };
         let (mut values, mut dots, mut omitted) = (SmallVec::<[Sexp; 12]>::new(), TaggedList::new(), 0);
-        let evaluated =
-            |stored: Sexp| if builtin.lazy { Ok(stored) } else { self.force(stored).map(|value| self.hold(value)) };
+        let evaluated = |stored: Sexp| {
+            if builtin.lazy { Ok(stored) } else { self.force(stored).map(|value| self.heap.hold(value)) }
+        };
         let mut cells = env.frame().cells();
         for formal in formals.cells() {
             let cell =
@@ -253,14 +201,20 @@ impl Runtime {
         let first =
             if formals.tag().is(Known::Dots) { dots.first().map(|dot| dot.value) } else { values.first().copied() };
         if let Some(object) = first.filter(|first| builtin.generic.is_some() && first.is_object())
-            && self.binding(env, Known::Generic).is_none()
-            && let Some(value) =
-                self.dispatch_builtin(builtin, [object, Sexp::NIL], frame.call, &frame.args, frame.caller)?
+            && self.heap.binding(env, Known::Generic).is_none()
+            && let Some(value) = self.dispatch_builtin(
+                builtin,
+                [object, Sexp::NIL],
+                frame.call,
+                &self.stack.arguments(&frame),
+                frame.caller,
+            )?
         {
             return Ok(value);
         }
         let (call, env) = (frame.call, frame.caller);
-        let args = Args { call, env, dots: &dots, heap: self, formals, values: &values, omitted, owns_first: false };
+        let args =
+            Args { call, env, dots: &dots, heap: &self.heap, formals, values: &values, omitted, owns_first: false };
         self.finish_builtin(builtin, call, body(self, &args))
     }
 }
@@ -279,7 +233,7 @@ fn is_positional(mut formals: Sexp, args: &[Tagged]) -> bool {
 
 /// Nothing can reach the frame of a call that has returned, so what it holds has one holder fewer.
 #[inline]
-fn release_frame(env: Sexp) {
+fn release_frame(env: Env) {
     for cell in env.frame().cells() {
         let value = cell.car();
         value.release();
@@ -289,5 +243,6 @@ fn release_frame(env: Sexp) {
             _ => {}
         }
     }
-    env.frozen().parent().release();
+    env.frozen();
+    env.parent().inspect(|parent| parent.release());
 }

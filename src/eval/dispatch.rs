@@ -2,18 +2,21 @@
 
 use super::{Builtin, Group, Jump, Landing, Runtime, TaggedList, match_arguments};
 use crate::guard::{Error, Result};
+use crate::heap::Closure;
+use crate::heap::Env;
+use crate::heap::View;
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 use crate::release::Change;
 use smallvec::{SmallVec, smallvec};
 
 /// A method, and how it was found.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Method {
     pub function: Sexp,
     pub symbol: Sexp,
     /// `.Class`: the class that was matched, then those that are left for `NextMethod`.
-    pub remaining: &'static [Sexp],
+    pub remaining: View<Sexp>,
     pub group: Option<Group>,
 }
 
@@ -22,28 +25,28 @@ impl Runtime {
     pub fn dispatch_classes(&self, x: Sexp) -> Result<Sexp> {
         match x.class().non_nil() {
             Some(class) if x.flag(Flag::S4) && !class.is_empty() => self.s4_lineage(class),
-            Some(class) => Ok(self.hold(class)),
-            None => Ok(self.implicit_class(x)),
+            Some(class) => Ok(self.heap.hold(class)),
+            None => Ok(self.heap.implicit_class(x)),
         }
     }
 
     /// The method `generic.class`, visible from `env` or registered.
-    pub fn find_method(&self, generic: &str, class: &[u8], env: Sexp) -> Result<Option<(Sexp, Sexp)>> {
+    pub fn find_method(&self, generic: &str, class: &[u8], env: Env) -> Result<Option<(Sexp, Sexp)>> {
         let mut name = SmallVec::<[u8; 64]>::from_slice(generic.as_bytes());
         name.push(b'.');
         name.extend_from_slice(class);
-        let symbol = self.symbol_from_bytes(&name);
+        let symbol = self.heap.symbol_from_bytes(&name);
         if !symbol.flag(Flag::SHADOWED) {
-            let base = self.base_binding(symbol).map(|binding| self.value(binding)).transpose()?;
+            let base = self.heap.base_binding(symbol).map(|binding| self.value(binding)).transpose()?;
             return Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)));
         }
         // Registered methods come after the caller's own namespace, and before the search path.
-        let top = self.top_env(env, Sexp::NIL);
+        let top = self.heap.top_env(env, Sexp::NIL);
         // A generic's own table has `NULL` for the methods of another generic of its name.
-        let is_masked = !env.attr(Known::OwnMethods).is_nil() && self.binding(env, symbol).is_some();
-        let registered = (!is_masked).then_some(self.s3_table);
+        let is_masked = !env.attr(Known::OwnMethods).is_nil() && self.heap.binding(env, symbol).is_some();
+        let registered = (!is_masked).then_some(self.methods.s3_table);
         let local = env.ancestors().take_while(|&env| env != top).chain([top]).chain(registered);
-        for env in local.chain(top.parent().ancestors()).chain([self.base_env]) {
+        for env in local.chain(top.ancestors().skip(1)).chain([self.heap.base_env]) {
             if let Some(method) = self.get_local(env, symbol)?.filter(|method| method.ty().is_function()) {
                 return Ok(Some((symbol, method)));
             }
@@ -56,8 +59,8 @@ impl Runtime {
         &self,
         generic: &str,
         group: Option<Group>,
-        classes: &'static [Sexp],
-        env: Sexp,
+        classes: View<Sexp>,
+        env: Env,
     ) -> Result<Option<Method>> {
         for (index, class) in classes.iter().enumerate() {
             for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
@@ -65,16 +68,16 @@ impl Runtime {
                 if let Some((symbol, function)) =
                     self.find_method(name, &class.utf8_bytes(), env)?.filter(|found| found.0.name() != "sort.list")
                 {
-                    return Ok(Some(Method { function, symbol, remaining: &classes[index..], group }));
+                    return Ok(Some(Method { function, symbol, remaining: classes.clone().after(index), group }));
                 }
             }
         }
         Ok(None)
     }
 
-    pub(super) fn default_method(&self, generic: &str, env: Sexp) -> Result<Option<Method>> {
+    pub(super) fn default_method(&self, generic: &str, env: Env) -> Result<Option<Method>> {
         let found = self.find_method(generic, b"default", env)?;
-        Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: &[], group: None }))
+        Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: View::default(), group: None }))
     }
 
     /// Calls a method with the variables that say how it was chosen. `extra` are further ones, such as `.Method`.
@@ -85,57 +88,66 @@ impl Runtime {
         extra: &[Tagged],
         call: Sexp,
         args: &[Tagged],
-        env: Sexp,
+        env: Env,
     ) -> Result<Sexp> {
-        if let Some(watcher) = self.on_method.get() {
-            watcher(self, generic, method.symbol, method.function);
+        if let Some(observer) = self.observer.get() {
+            observer.method(self, generic, method.symbol, method.function);
         }
         if method.function.ty() == Type::Builtin {
             let is_generic_itself =
-                Builtin::of(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
+                self.builtin(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
             return self.apply_primitive(method.function, call, args, env, !is_generic_itself);
         } else if method.function.ty() != Type::Closure {
             return self.apply(method.function, call, args, env);
         }
-        self.scoped(|| {
+        self.heap.scoped(|| {
             let mut variables: TaggedList = smallvec![
-                Tagged::new(self.sym(Known::Generic), self.string(generic)),
-                Tagged::new(self.sym(Known::DotClass), self.copy_vector(Type::String, method.remaining)),
+                Tagged::new(self.heap.sym(Known::Generic), self.heap.string(generic)),
+                Tagged::new(self.heap.sym(Known::DotClass), self.heap.copy_vector(Type::String, &method.remaining)),
             ];
             variables.extend_from_slice(extra);
-            variables.extend(method.group.map(|group| Tagged::new(self.symbol(".Group"), self.string(group.name()))));
-            self.apply_closure(method.function, self.lcons(method.symbol, call.cdr()), args, env, &variables)
+            variables.extend(
+                method.group.map(|group| Tagged::new(self.heap.symbol(".Group"), self.heap.string(group.name()))),
+            );
+            self.apply_closure(
+                Closure::of(method.function),
+                self.heap.lcons(method.symbol, call.cdr()),
+                args,
+                env,
+                &variables,
+            )
         })
     }
 
     /// `UseMethod(generic, object)` in the frame `env`. Gives the jump that returns the method's value from it.
-    pub fn use_method(&self, generic: &str, object: Option<Sexp>, env: Sexp) -> Result<Error> {
-        let Some(frame) = self.frame_of(env).filter(|frame| frame.function.ty() == Type::Closure) else {
-            bail!("UseMethod called from outside a function")
-        };
+    pub fn use_method(&self, generic: &str, object: Option<Sexp>, env: Env) -> Result<Error> {
+        let Some(frame) = self.stack.frame_of(env) else { bail!("UseMethod called from outside a function") };
+        let args = self.stack.arguments(&frame);
         let object = match object {
             Some(object) => object,
-            None => self.force(self.first_argument(frame.function.formals(), &frame.args)?)?,
+            None => self.force(self.first_argument(frame.function.formals(), &args)?)?,
         };
         let classes = self.dispatch_classes(object)?;
         // Methods are found from the call's environment, and then from the generic's own if that is a local one.
-        let home = frame.function.closure_env();
-        let info = self.stored(home, Known::Namespace).filter(|info| info.ty() == Type::Environment);
-        let own_methods = info.and_then(|info| self.stored(info, Known::OwnMethods));
-        let from = own_methods.and_then(|generics| self.stored(generics, generic)).unwrap_or(frame.caller);
+        let home = frame.function.env();
+        let info = self.heap.stored(home, Known::Namespace).and_then(Sexp::as_env);
+        let own_methods = info.and_then(|info| self.heap.stored(info, Known::OwnMethods));
+        let from = own_methods
+            .and_then(|generics| self.heap.stored(generics.as_env()?, generic)?.as_env())
+            .unwrap_or(frame.caller);
         let places = [from].into_iter().chain((info.is_none() && !home.flag(Flag::BASE_FRAME)).then_some(home));
         let mut method = None;
         for env in places.clone() {
             method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
         }
         // The default packages have methods too, which are registered when they are attached.
-        if method.is_none() && object.is_object() && self.autoload.get()(self, Sexp::NIL, self.global_env)? {
+        if method.is_none() && object.is_object() && self.library.autoload(self, Sexp::NIL, self.heap.global_env)? {
             method = self.select_method(generic, None, classes.elts(), from)?;
         }
         for env in places.chain([home]) {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
         }
-        if method.is_none() && self.autoload.get()(self, Sexp::NIL, self.global_env)? {
+        if method.is_none() && self.library.autoload(self, Sexp::NIL, self.heap.global_env)? {
             return self.use_method(generic, Some(object), env);
         }
         let Some(method) = method else {
@@ -145,20 +157,21 @@ impl Runtime {
             bail!("no applicable method for '{generic}' applied to an object of class \"{class}\"");
         };
         // The generic's local variables are the method's too.
-        let is_formal = |function: Sexp, name| function.formals().cells().any(|formal| formal.tag() == name);
+        let is_formal =
+            |function: Sexp, name| Closure::of(function).formals().cells().any(|formal| formal.tag() == name);
         let mut locals = TaggedList::new();
         if method.function.ty() == Type::Closure
             && env.frame().len() > frame.function.formals().len()
-            && !self.follows(Change::MethodsGetNoLocals)
+            && !self.heap.follows(Change::MethodsGetNoLocals)
         {
             let is_local = |variable: &Tagged| {
-                !is_formal(frame.function, variable.tag) && !is_formal(method.function, variable.tag)
+                !is_formal(frame.function.sexp(), variable.tag) && !is_formal(method.function, variable.tag)
             };
             locals.extend(env.frame().tagged().filter(is_local).filter(|variable| !is_dispatch_variable(variable.tag)));
         }
-        locals.extend((from != frame.caller).then(|| Tagged::new(self.symbol(".GenericDefEnv"), from)));
-        let value = self.call_method(generic, method, &locals, frame.call, &frame.args, frame.caller)?;
-        Ok(self.jump(Jump { landing: Landing::Return, target: env, value }))
+        locals.extend((from != frame.caller).then(|| Tagged::new(self.heap.symbol(".GenericDefEnv"), from.sexp())));
+        let value = self.call_method(generic, method, &locals, frame.call, &args, frame.caller)?;
+        Ok(self.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
     }
 
     /// The argument that a closure dispatches on: the one for its first formal, or else the first one.
@@ -166,12 +179,12 @@ impl Runtime {
         let index = match args.first() {
             None => return Ok(Sexp::NIL),
             Some(_) if args.iter().all(|arg| arg.tag.is_nil()) || formals.is_nil() => 0,
-            Some(_) => match_arguments(self, formals, args)?.source(0).unwrap_or(0),
+            Some(_) => match_arguments(&self.heap, formals, args)?.source(0).unwrap_or(0),
         };
         Ok(Some(args[index].value).filter(|&value| value != Sexp::MISSING).unwrap_or(Sexp::NIL))
     }
 
-    fn method_for(&self, builtin: &Builtin, x: Sexp, env: Sexp) -> Result<Option<Method>> {
+    fn method_for(&self, builtin: &Builtin, x: Sexp, env: Env) -> Result<Option<Method>> {
         match builtin.generic.filter(|_| x.is_object()) {
             Some(generic) => self.select_method(generic, builtin.group, self.dispatch_classes(x)?.elts(), env),
             None => Ok(None),
@@ -179,22 +192,22 @@ impl Runtime {
     }
 
     /// Whether `builtin` might not run its own code for the object `x`.
-    pub(super) fn may_dispatch(&self, builtin: &Builtin, x: Sexp, env: Sexp) -> bool {
+    pub(super) fn may_dispatch(&self, builtin: &Builtin, x: Sexp, env: Env) -> bool {
         builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(self.method_for(builtin, x, env), Ok(None)))
     }
 
     /// Asks `chooseOpsMethod` whether the first of two operands, given with their two methods, keeps its own.
-    fn prefers_own_method(&self, values: [Sexp; 4], call: Sexp, reverse: bool, env: Sexp) -> Result<bool> {
-        let args = values.into_iter().chain([call, self.logical(reverse)]);
-        Ok(self.as_logical(self.call_base("chooseOpsMethod", args, env)?) == 1)
+    fn prefers_own_method(&self, values: [Sexp; 4], call: Sexp, reverse: bool, env: Env) -> Result<bool> {
+        let args = values.into_iter().chain([call, self.heap.logical(reverse)]);
+        Ok(self.heap.as_logical(self.call_base("chooseOpsMethod", args, env)?) == 1)
     }
 
     /// Calls the S3 method that `object` has for `generic`, with `values` as its arguments, if there is one.
-    pub fn dispatch_values(&self, generic: &str, values: &[Sexp], call: Sexp, env: Sexp) -> Result<Option<Sexp>> {
+    pub fn dispatch_values(&self, generic: &str, values: &[Sexp], call: Sexp, env: Env) -> Result<Option<Sexp>> {
         let Some(method) = self.select_method(generic, None, self.dispatch_classes(values[0])?.elts(), env)? else {
             return Ok(None);
         };
-        let promise = |(&value, code)| self.forced_promise(code, value).into();
+        let promise = |(&value, code)| self.heap.forced_promise(code, value).into();
         let args: TaggedList = values.iter().zip(call.cdr().cars()).map(promise).collect();
         self.call_method(generic, method, &[], call, &args, env).map(Some)
     }
@@ -206,7 +219,7 @@ impl Runtime {
         [x, y]: [Sexp; 2],
         call: Sexp,
         args: &[Tagged],
-        env: Sexp,
+        env: Env,
     ) -> Result<Option<Sexp>> {
         let generic = builtin.generic.unwrap_or(builtin.name);
         if (x.flag(Flag::S4) || y.flag(Flag::S4))
@@ -216,15 +229,15 @@ impl Runtime {
             return Ok(Some(value));
         }
         let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
-        if let (Some(a), Some(b)) = (left, right)
-            && !self.identical(a.function, b.function)
+        if let (Some(a), Some(b)) = (left.clone(), right.clone())
+            && !self.heap.identical(a.function, b.function)
         {
             // R lets dates and times win over their differences.
             let is_time =
-                |method: Method| [".POSIXt", ".Date"].iter().any(|class| method.symbol.name().ends_with(class));
-            if b.symbol.name() == "Ops.difftime" && is_time(a) {
+                |method: &Method| [".POSIXt", ".Date"].iter().any(|class| method.symbol.name().ends_with(class));
+            if b.symbol.name() == "Ops.difftime" && is_time(&a) {
                 right = None;
-            } else if a.symbol.name() == "Ops.difftime" && is_time(b) {
+            } else if a.symbol.name() == "Ops.difftime" && is_time(&b) {
                 left = None;
             } else if self.prefers_own_method([x, y, a.function, b.function], call, false, env)? {
                 right = None;
@@ -236,23 +249,24 @@ impl Runtime {
                 return Ok(None);
             }
         }
-        let Some(method) = left.or(right) else { return Ok(None) };
-        let name = |method: Option<Method>| method.map_or(self.blank_string, |method| method.symbol.printname());
-        let dot_method = builtin.group.map(|_| self.strings_of([left, right].into_iter().take(args.len()).map(name)));
+        let Some(method) = left.clone().or(right.clone()) else { return Ok(None) };
+        let name = |method: Option<Method>| method.map_or(self.heap.blank_string, |method| method.symbol.printname());
+        let dot_method =
+            builtin.group.map(|_| self.heap.strings_of([left, right].into_iter().take(args.len()).map(name)));
         let mut args = TaggedList::from_slice(args);
         // A data frame's method would return an S4 object whose other slots no longer fit it.
         if x.flag(Flag::S4) && method.symbol.name() == "[.data.frame" && !x.attr(Known::S3Class).is_nil() {
-            let part = self.call_base(".S4_S3_part", [x, self.logical(true)], self.base_env)?;
-            args[0].value = self.forced_promise(args[0].value.expression(), part);
+            let part = self.call_base(".S4_S3_part", [x, self.heap.logical(true)], self.heap.base_env)?;
+            args[0].value = self.heap.forced_promise(args[0].value.expression(), part);
         }
         match builtin.group {
             Some(Group::Ops) => args.iter_mut().for_each(|arg| arg.tag = Sexp::NIL),
             Some(Group::Summary) if args.iter().all(|arg| arg.tag.name() != "na.rm") => {
-                args.push(Tagged::new(self.symbol("na.rm"), self.shared_logical(0)));
+                args.push(Tagged::new(self.heap.symbol("na.rm"), self.heap.shared_logical(0)));
             }
             _ => {}
         }
-        let dot_method = dot_method.map(|names| Tagged::new(self.sym(Known::Method), names));
+        let dot_method = dot_method.map(|names| Tagged::new(self.heap.sym(Known::Method), names));
         let value = self.call_method(generic, method, dot_method.as_slice(), call, &args, env)?;
         self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
         Ok(Some(value))

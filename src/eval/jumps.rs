@@ -2,8 +2,7 @@
 
 use super::{Runtime, Stream};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Heap, Sexp, Type};
-use std::cell::Cell;
+use crate::heap::{Sexp, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Landing {
@@ -34,18 +33,6 @@ pub struct Jump {
     pub value: Sexp,
 }
 
-pub(super) struct Jumps {
-    landing: Cell<Landing>,
-    /// A rooted cell with the value and the target.
-    cargo: Sexp,
-}
-
-impl Jumps {
-    pub fn new(heap: &Heap) -> Self {
-        Self { landing: Cell::new(Landing::TopLevel), cargo: heap.cons(Sexp::NIL, Sexp::NIL) }
-    }
-}
-
 /// Why evaluation came back to top level early. A condition is a temporary of the current scope.
 #[derive(Clone, Copy, Debug)]
 pub enum Uncaught {
@@ -58,31 +45,24 @@ pub enum Uncaught {
 impl Runtime {
     /// Starts a jump: return the error.
     #[inline]
-    pub fn jump(&self, Jump { landing, target, value }: Jump) -> Error {
-        self.jumps.landing.set(landing);
-        self.jumps.cargo.link(0, value);
-        self.jumps.cargo.link(1, target);
+    pub fn jump(&self, jump: Jump) -> Error {
+        self.stack.jump.set(jump);
         Error::Jump
     }
 
     /// The jump under way. Its objects become temporaries.
     #[inline]
     pub fn take_jump(&self) -> Jump {
-        let cargo = self.jumps.cargo;
-        let jump =
-            Jump { landing: self.jumps.landing.get(), target: self.hold(cargo.cdr()), value: self.hold(cargo.car()) };
-        cargo.link(0, Sexp::NIL);
-        cargo.link(1, Sexp::NIL);
-        jump
+        let jump = self.stack.jump.replace(Jump::NONE);
+        Jump { target: self.heap.hold(jump.target), value: self.heap.hold(jump.value), ..jump }
     }
 
     /// Ends the jump that `error` stands for, if it lands here, and gives its value.
     #[inline]
-    pub fn land(&self, error: Error, landing: Landing, target: Sexp) -> Result<Sexp> {
+    pub fn land(&self, error: Error, landing: Landing, target: impl Into<Sexp>) -> Result<Sexp> {
+        let jump = self.stack.jump.get();
         match error {
-            Error::Jump if self.jumps.landing.get() == landing && self.jumps.cargo.cdr() == target => {
-                Ok(self.take_jump().value)
-            }
+            Error::Jump if jump.landing == landing && jump.target == target.into() => Ok(self.take_jump().value),
             _ => Err(error),
         }
     }
@@ -109,15 +89,15 @@ impl Runtime {
     #[inline]
     pub fn signalling<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
         match contain(body) {
-            Ok(value) if !self.has_warnings() => Ok(value),
-            result => self.settle(result, self.current_call()),
+            Ok(value) if !self.heap.has_warnings() => Ok(value),
+            result => self.settle(result, self.stack.current_call()),
         }
     }
 
     /// Runs `body` with no handlers or restarts from outside, and lets no jump out.
     #[inline]
     pub fn top_level<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T, Uncaught> {
-        let result = self.handlers.starting_at(None, || self.restarts.starting_at(None, || self.signalling(body)));
+        let result = self.conditions.handlers.below(0, || self.conditions.restarts.below(0, || self.signalling(body)));
         result.map_err(|_| self.uncaught())
     }
 
@@ -126,7 +106,7 @@ impl Runtime {
         let Jump { landing, value, .. } = self.take_jump();
         let error = |message| Uncaught::Error(self.error_condition(message, Sexp::NIL, &[]));
         match landing {
-            Landing::Quit => Uncaught::Quit(self.as_int(value)),
+            Landing::Quit => Uncaught::Quit(self.heap.as_int(value)),
             Landing::TopLevel if value.is_nil() => Uncaught::Abort,
             Landing::TopLevel if value.inherits("interrupt") => Uncaught::Interrupt,
             Landing::TopLevel => Uncaught::Error(value),
@@ -140,21 +120,21 @@ impl Runtime {
     /// Gives up on everything up to top level, because of `condition`.
     pub fn abandon(&self, condition: Sexp) -> Error {
         if !condition.is_nil() {
-            self.last_error.set(self.chars(&self.describe_error(condition)));
+            self.conditions.last_error.set(self.heap.chars(&self.describe_error(condition)));
         }
         self.jump(Jump { landing: Landing::TopLevel, target: Sexp::NIL, value: condition })
     }
 
     /// `quit`. It never ends the process: the host decides.
     pub fn quit(&self, status: i32) -> Error {
-        self.jump(Jump { landing: Landing::Quit, target: Sexp::NIL, value: self.int(status) })
+        self.jump(Jump { landing: Landing::Quit, target: Sexp::NIL, value: self.heap.int(status) })
     }
 
     /// A condition's message, read from the object with no dispatch.
     pub fn message_of(&self, condition: Sexp) -> String {
         let message = condition.member("message");
         if message.ty() == Type::String && !message.is_empty() {
-            message.elt(0).text().into_owned()
+            message.elt(0).shown().into_owned()
         } else {
             String::new()
         }
@@ -162,7 +142,7 @@ impl Runtime {
 
     /// A condition's call as one line, if it has one.
     pub fn call_text(&self, call: Sexp) -> Option<String> {
-        let text = crate::syntax::deparse_line(self, call.non_nil()?);
+        let text = crate::syntax::deparse_line(&self.heap, call.non_nil()?);
         text.lines().next().map(str::to_owned)
     }
 

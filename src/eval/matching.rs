@@ -47,7 +47,7 @@ pub fn match_arguments(h: &Heap, formals: Sexp, args: &[Tagged]) -> Result<Match
             }
             let name = tags[formal].printname().bytes();
             let is_prefix = |index: &usize| {
-                !exact[*index] && !args[*index].tag.is_nil() && name.starts_with(args[*index].tag.printname().bytes())
+                !exact[*index] && !args[*index].tag.is_nil() && name.starts_with(&args[*index].tag.printname().bytes())
             };
             for index in (0..args.len()).filter(is_prefix) {
                 if used[index] {

@@ -1,37 +1,45 @@
 //! The runtime and its evaluator.
 //!
 //! Values that `eval`, `call` and `apply` return are temporaries of the current scope, like new objects.
+#![deny(unsafe_code)]
 
 mod arguments;
 mod assign;
 mod builtin;
-mod chain;
 mod checking;
 mod closure;
 mod conditions;
 mod console;
+mod current;
 mod dispatch;
 mod evaluate;
+mod handlers;
 mod jumps;
 mod matching;
-pub mod native;
+mod methods;
 mod next_method;
+mod options;
 mod primitive;
 mod runtime;
 mod s4;
 mod safe_point;
 mod script;
+mod stack;
+mod upward;
 mod variables;
 
 pub use arguments::Args;
 pub use builtin::{Builtin, Group, function, primitive, special};
-pub use closure::Frame;
-pub use conditions::{Handler, Reaction, Restart, Warning};
 pub use console::Stream;
+pub use handlers::{Conditions, Handler, Reaction, Restart, Warning};
 pub use jumps::{Jump, Landing, Uncaught};
 pub use matching::match_arguments;
+pub use methods::Methods;
+pub use options::Options;
 pub use runtime::Runtime;
 pub use safe_point::Interrupter;
+pub use stack::{CallStack, Frame};
+pub use upward::{Library, Observer, Parts};
 
 /// The arguments of a call, on the stack unless there are many.
 pub type TaggedList = smallvec::SmallVec<[crate::object::Tagged; 8]>;

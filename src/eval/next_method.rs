@@ -1,33 +1,42 @@
 //! `NextMethod`.
 
 use super::dispatch::Method;
-use super::{Builtin, Frame, Runtime, TaggedList, match_arguments};
+use super::{Frame, Runtime, TaggedList, match_arguments};
 use crate::guard::Result;
+use crate::heap::Env;
+use crate::heap::View;
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {
     /// Calls the method after the one whose frame is `env`. `extra` arguments replace those of the same name.
-    pub fn next_method(&self, generic: Option<&str>, extra: &[Tagged], env: Sexp) -> Result<Sexp> {
-        let frame = self.frames().find(|frame| frame.env == env && frame.function.ty() == Type::Closure);
-        let frame = frame.ok_or_else(|| error!("NextMethod called from outside a method dispatch"))?;
-        let recorded = self.stored(env, Known::Generic).map(|generic| generic.elt(0).text());
-        let (generic, classes) = match (recorded, self.stored(env, Known::DotClass)) {
-            (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts().get(1..).unwrap_or_default()),
+    pub fn next_method(&self, generic: Option<&str>, extra: &[Tagged], env: Env) -> Result<Sexp> {
+        let frame =
+            &self.stack.frame_of(env).ok_or_else(|| error!("NextMethod called from outside a method dispatch"))?;
+        let recorded = self.heap.stored(env, Known::Generic).map(|generic| generic.elt(0).text());
+        let (generic, classes) = match (recorded, self.heap.stored(env, Known::DotClass)) {
+            (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts().after(1)),
             _ => self.infer_dispatch(frame, generic)?,
         };
-        let own_code =
-            self.base_binding(self.symbol(&generic)).map(|binding| binding.stored()).filter(|f| f.ty().is_function());
-        let builtin = own_code.and_then(Builtin::of);
-        let own_table = self.stored(env, ".GenericDefEnv").and_then(Sexp::as_environment);
+        let own_code = self
+            .heap
+            .base_binding(self.heap.symbol(&generic))
+            .map(|binding| binding.stored())
+            .filter(|f| f.ty().is_function());
+        let builtin = own_code.and_then(|function| self.builtin(function));
+        let own_table = self.heap.stored(env, ".GenericDefEnv").and_then(Sexp::as_environment);
         let from = own_table.unwrap_or(env);
         let mut method = self.select_method(&generic, builtin.and_then(|builtin| builtin.group), classes, from)?;
         if method.is_none() {
             method = self.default_method(&generic, from)?;
         }
         let own_code = own_code.filter(|_| builtin.is_some());
-        let own_method =
-            own_code.map(|function| Method { function, symbol: self.symbol(&generic), remaining: &[], group: None });
+        let own_method = own_code.map(|function| Method {
+            function,
+            symbol: self.heap.symbol(&generic),
+            remaining: View::default(),
+            group: None,
+        });
         let method = method.or(own_method).ok_or_else(|| error!("no more methods for NextMethod of '{generic}'"))?;
 
         let mut args = self.current_arguments(frame)?;
@@ -40,37 +49,40 @@ impl Runtime {
                 }
             }
         }
-        let call = self.language(method.symbol, as_written);
+        let call = self.heap.language(method.symbol, as_written);
         let rename = |&name: &Sexp| if name.is_empty() { name } else { method.symbol.printname() };
-        let dot_method = self.stored(env, Known::Method).map(|names| self.strings_of(names.elts().iter().map(rename)));
-        let dot_method = dot_method.map(|names| Tagged::new(self.sym(Known::Method), names));
-        let own_table = own_table.map(|table| Tagged::new(self.symbol(".GenericDefEnv"), table));
+        let dot_method =
+            self.heap.stored(env, Known::Method).map(|names| self.heap.strings_of(names.elts().iter().map(rename)));
+        let dot_method = dot_method.map(|names| Tagged::new(self.heap.sym(Known::Method), names));
+        let own_table = own_table.map(|table| Tagged::new(self.heap.symbol(".GenericDefEnv"), table.sexp()));
         let variables: TaggedList = dot_method.into_iter().chain(own_table).collect();
         self.call_method(&generic, method, &variables, call, &args, frame.caller)
     }
 
     /// The generic and the remaining classes for a method that was called by its full name.
-    fn infer_dispatch(&self, frame: &Frame, generic: Option<&str>) -> Result<(String, &'static [Sexp])> {
-        let object = self.force(self.first_argument(frame.function.formals(), &frame.args)?)?;
+    fn infer_dispatch(&self, frame: &Frame, generic: Option<&str>) -> Result<(String, View<Sexp>)> {
+        let object = self.force(self.first_argument(frame.function.formals(), &self.stack.arguments(&frame))?)?;
         let classes = self.dispatch_classes(object)?.elts();
         let head = frame.call.car();
-        let name = if head.ty() == Type::Language { head.caddr() } else { head }.name();
+        let head = if head.ty() == Type::Language { head.caddr() } else { head };
+        let name = head.name();
         let stem = |class: &Sexp| name.strip_suffix(&*class.text())?.strip_suffix('.');
         let position = classes.iter().position(|class| stem(class).is_some());
         let generic = generic.or_else(|| stem(&classes[position?])).or_else(|| Some(name.rsplit_once('.')?.0));
         let generic = generic.ok_or_else(|| error!("generic function not specified"))?;
-        Ok((generic.to_owned(), &classes[position.map_or(0, |position| position + 1)..]))
+        Ok((generic.to_owned(), classes.after(position.map_or(0, |position| position + 1))))
     }
 
     /// The frame's arguments in their order and with their tags, each as a promise for its formal's present value.
     fn current_arguments(&self, frame: &Frame) -> Result<TaggedList> {
         let formals = frame.function.formals();
-        let (matched, mut args) = (match_arguments(self, formals, &frame.args)?, TaggedList::from_slice(&frame.args));
+        let mut args = self.stack.arguments(frame);
+        let matched = match_arguments(&self.heap, formals, &args)?;
         for (index, formal) in formals.cells().enumerate() {
             if let Some(arg) =
                 matched.source(index).map(|source| &mut args[source]).filter(|arg| arg.value != Sexp::MISSING)
             {
-                arg.value = self.promise(formal.tag(), frame.env);
+                arg.value = self.heap.promise(formal.tag(), frame.env);
             }
         }
         Ok(args)

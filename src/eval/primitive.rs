@@ -3,28 +3,30 @@
 use super::builtin::Code;
 use super::{Args, Builtin, Runtime, TaggedList, match_arguments};
 use crate::guard::{Result, contain};
+use crate::heap::Env;
+use crate::heap::Primitive;
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
 use smallvec::SmallVec;
-
-#[inline(always)]
-fn builtin_of(function: Sexp) -> &'static Builtin {
-    Builtin::of(function).expect("a primitive has native code")
-}
 
 /// A call of a primitive, with the arguments evaluated so far. Each is retained, so that evaluating a later one
 /// cannot change it in place.
 pub(super) struct Pending {
     pub function: Sexp,
     pub call: Sexp,
-    pub env: Sexp,
+    pub env: Env,
     pub args: TaggedList,
 }
 
 impl Runtime {
+    #[inline(always)]
+    pub(super) fn primitive(&self, function: Sexp) -> &'static Builtin {
+        self.builtin(function).unwrap_or_else(|| error!("this primitive has no code").raise())
+    }
+
     #[inline]
-    pub(super) fn call_primitive(&self, function: Sexp, call: Sexp, env: Sexp) -> Result<Sexp> {
-        let (builtin, first) = (builtin_of(function), call.cdr());
+    pub(super) fn call_primitive(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
+        let (builtin, first) = (self.primitive(function), call.cdr());
         let is_simple = |cell: Sexp| cell.tag().is_nil() && !cell.car().is(Known::Dots);
         let Some(shortcut) = builtin
             .shortcut
@@ -32,9 +34,9 @@ impl Runtime {
         else {
             return self.finish_primitive(&mut Pending { function, call, env, args: TaggedList::new() }, first);
         };
-        let x = self.hold(self.argument(builtin, first.car(), env)?);
+        let x = self.heap.hold(self.argument(builtin, first.car(), env)?);
         if x.is_object() || first.cdr().is_nil() {
-            let value = if x.is_object() { None } else { shortcut(self, x, Sexp::MISSING) };
+            let value = if x.is_object() { None } else { shortcut(&self.heap, x, Sexp::MISSING) };
             self.visible.set(true);
             return value.map_or_else(|| self.resume_primitive(function, call, env, &[x], first.cdr()), Ok);
         }
@@ -43,21 +45,21 @@ impl Runtime {
         x.release();
         let y = y?;
         self.visible.set(true);
-        match if y.is_object() || y == Sexp::MISSING { None } else { shortcut(self, x, y) } {
-            Some(value) => Ok(self.hold(value)),
+        match if y.is_object() || y == Sexp::MISSING { None } else { shortcut(&self.heap, x, y) } {
+            Some(value) => Ok(self.heap.hold(value)),
             None if builtin.quotes_second => self.resume_primitive(function, call, env, &[x], first.cdr()),
-            None => self.resume_primitive(function, call, env, &[x, self.hold(y)], Sexp::NIL),
+            None => self.resume_primitive(function, call, env, &[x, self.heap.hold(y)], Sexp::NIL),
         }
     }
 
     #[inline(never)]
-    fn resume_primitive(&self, function: Sexp, call: Sexp, env: Sexp, values: &[Sexp], rest: Sexp) -> Result<Sexp> {
+    fn resume_primitive(&self, function: Sexp, call: Sexp, env: Env, values: &[Sexp], rest: Sexp) -> Result<Sexp> {
         let args = values.iter().map(|value| value.retain().into()).collect();
         self.finish_primitive(&mut Pending { function, call, env, args }, rest)
     }
 
     #[inline(always)]
-    pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Sexp) -> Result<Sexp> {
+    pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Env) -> Result<Sexp> {
         if builtin.accepts_missing && code.ty() == Type::Symbol && self.lacks_value(code, env) {
             return Ok(Sexp::MISSING);
         }
@@ -67,7 +69,7 @@ impl Runtime {
     /// Evaluates the argument cells `rest`, then dispatches or runs the primitive.
     #[inline(never)]
     fn finish_primitive(&self, pending: &mut Pending, rest: Sexp) -> Result<Sexp> {
-        let (builtin, Pending { function, call, env, .. }) = (builtin_of(pending.function), &*pending);
+        let (builtin, Pending { function, call, env, .. }) = (self.primitive(pending.function), &*pending);
         let (function, call, env) = (*function, *call, *env);
         let unevaluated = self.evaluate_arguments(pending, rest);
         pending.args.iter().for_each(|arg| arg.value.release());
@@ -79,9 +81,9 @@ impl Runtime {
         // A method may read its arguments' code, and need not evaluate them all.
         let mut code = call.cdr().cars().take_while(|code| !code.is(Known::Dots));
         for arg in args.iter_mut() {
-            let code = code.next().unwrap_or_else(|| self.quoted(arg.value));
+            let code = code.next().unwrap_or_else(|| self.heap.quoted(arg.value));
             if arg.value != Sexp::MISSING {
-                arg.value = self.forced_promise(code, arg.value);
+                arg.value = self.heap.forced_promise(code, arg.value);
             }
         }
         let evaluated = args.len();
@@ -95,14 +97,14 @@ impl Runtime {
     /// Evaluates argument cells, stopping after a first argument that may dispatch. Gives the cells that are left.
     #[inline(always)]
     pub(super) fn evaluate_arguments(&self, pending: &mut Pending, cells: Sexp) -> Result<Sexp> {
-        let (builtin, env, args) = (builtin_of(pending.function), pending.env, &mut pending.args);
+        let (builtin, env, args) = (self.primitive(pending.function), pending.env, &mut pending.args);
         let dispatches_early = builtin.generic.is_some() && builtin.group.is_none();
         for cell in cells.cells() {
             let code = cell.car();
             if dispatches_early && args.first().is_some_and(|first| first.value.is_object()) {
                 return Ok(cell);
             } else if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
-                for dot in self.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
+                for dot in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
                     let value = self.force_argument(builtin, dot.value, args.len(), pending.call)?;
                     args.push(Tagged::new(dot.tag, value.retain()));
                 }
@@ -113,7 +115,7 @@ impl Runtime {
                 _ if code == Sexp::MISSING => self.force_argument(builtin, code, args.len(), pending.call)?,
                 _ => self.argument(builtin, code, env)?,
             };
-            args.push(Tagged::new(cell.tag(), self.hold(value).retain()));
+            args.push(Tagged::new(cell.tag(), self.heap.hold(value).retain()));
         }
         Ok(Sexp::NIL)
     }
@@ -121,7 +123,7 @@ impl Runtime {
     fn name_as_string(&self, code: Sexp) -> Sexp {
         let code =
             if code.ty() == Type::Promise { self.force(code).unwrap_or_else(|error| error.raise()) } else { code };
-        if code.ty() == Type::Symbol { self.string_of(code.printname()) } else { code }
+        if code.ty() == Type::Symbol { self.heap.string_of(code.printname()) } else { code }
     }
 
     /// Adds promises for argument cells, keeping a quoted second argument a string.
@@ -130,7 +132,7 @@ impl Runtime {
         builtin: &Builtin,
         args: &mut TaggedList,
         mut cells: Sexp,
-        env: Sexp,
+        env: Env,
     ) -> Result<()> {
         if builtin.quotes_second && args.len() == 1 && !cells.is_nil() {
             args.push(self.name_as_string(cells.car()).into());
@@ -155,10 +157,10 @@ impl Runtime {
         function: Sexp,
         call: Sexp,
         args: &[Tagged],
-        env: Sexp,
+        env: Env,
         dispatch: bool,
     ) -> Result<Sexp> {
-        let builtin = builtin_of(function);
+        let builtin = self.primitive(function);
         let forced = |index: usize| {
             args.get(index).map_or(Ok(Sexp::NIL), |arg| self.force_argument(builtin, arg.value, index, call))
         };
@@ -188,14 +190,14 @@ impl Runtime {
         function: Sexp,
         call: Sexp,
         args: &[Tagged],
-        env: Sexp,
+        env: Env,
         owns_first: bool,
     ) -> Result<Sexp> {
-        let (builtin, formals) = (builtin_of(function), function.cdr());
+        let (builtin, formals) = (self.primitive(function), Primitive::of(function).formals());
         let Code::Primitive(body) = builtin.code else { unreachable!() };
         let result = contain(|| {
             let run = |values: &[Sexp], dots: &[Tagged], omitted| {
-                body(self, &Args { call, env, dots, heap: self, formals, values, omitted, owns_first })
+                body(self, &Args { call, env, dots, heap: &self.heap, formals, values, omitted, owns_first })
             };
             if formals.tag().is(Known::Dots) && formals.cdr().is_nil() {
                 return run(&[], args, 0);
@@ -205,7 +207,7 @@ impl Runtime {
             let has_dots = || formals.cells().any(|formal| formal.tag().is(Known::Dots));
             let mut matched = None;
             if is_named {
-                match match_arguments(self, formals, args) {
+                match match_arguments(&self.heap, formals, args) {
                     // Boxed, or the compiler reads it before it tests for `None`, which valgrind reports to users.
                     Ok(found) => matched = Some(Box::new(found)),
                     Err(mismatch) if has_dots() => return Err(mismatch),
@@ -232,6 +234,6 @@ impl Runtime {
             }
             run(&values, dots, omitted)
         });
-        self.finish_builtin(builtin, call, result).map(|value| self.hold(value))
+        self.finish_builtin(builtin, call, result).map(|value| self.heap.hold(value))
     }
 }

@@ -44,32 +44,6 @@ fn stack_position() -> usize {
     (&raw const marker) as usize
 }
 
-/// This thread's lowest stack address and its size.
-fn stack_bounds() -> (usize, usize) {
-    let (mut start, mut size) = (std::ptr::null_mut(), 0);
-    let mut attributes = std::mem::MaybeUninit::uninit();
-    // SAFETY: the attributes are read and destroyed only once they have been filled.
-    unsafe {
-        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
-            libc::pthread_attr_getstack(attributes.as_ptr(), &mut start, &mut size);
-            libc::pthread_attr_destroy(attributes.as_mut_ptr());
-        }
-    }
-    // glibc measures the first thread's stack to the next mapping. Under valgrind, that is the rest of the stack.
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: these only ask.
-    let mut is_first =
-        || unsafe { libc::gettid() == libc::getpid() && libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 };
-    if size < STACK_RESERVE && is_first() {
-        let allowed = size.max(limit.rlim_cur.min(8 << 20) as usize);
-        return (start as usize + size - allowed, allowed);
-    }
-    (start as usize, size)
-}
-
-#[derive(Default)]
-struct Suspension(std::cell::Cell<bool>);
-
 impl Runtime {
     pub fn interrupter(&self) -> Interrupter {
         self.interrupter.clone()
@@ -77,12 +51,12 @@ impl Runtime {
 
     #[inline(always)]
     pub fn safe_point(&self) -> Result<()> {
-        if self.collection_is_due() || self.interrupter.0.load(Relaxed) != 0 { self.attend() } else { Ok(()) }
+        if self.heap.collection_is_due() || self.interrupter.0.load(Relaxed) != 0 { self.attend() } else { Ok(()) }
     }
 
     #[cold]
     fn attend(&self) -> Result<()> {
-        Checker::of(self).inspect(|checker| checker.note_evaluation());
+        Checker::of(&self.heap).inspect(|checker| checker.note_evaluation());
         self.collect_if_needed();
         if self.interrupter.take(FINALIZERS_READY) {
             self.run_finalizers();
@@ -92,8 +66,8 @@ impl Runtime {
 
     /// Finalizers wait for the evaluator, as they do in GNU R.
     fn collect_if_needed(&self) {
-        if self.collection_is_due() && self.collection_is_needed() {
-            self.collect();
+        if self.heap.collection_is_due() && self.heap.collection_is_needed() {
+            self.heap.collect(self);
             self.interrupter.0.fetch_or(FINALIZERS_READY, Relaxed);
         }
     }
@@ -101,7 +75,7 @@ impl Runtime {
     /// Runs the body of an export that may allocate, whose arguments are held. It starts with a safe point.
     #[inline(always)]
     pub fn allocating<T: std::any::Any>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
-        let watched = if self.collection_is_due() { self.begin_export()? } else { None };
+        let watched = if self.heap.collection_is_due() { self.begin_export()? } else { None };
         let result = body();
         if let Some(before) = watched {
             self.end_export(
@@ -115,12 +89,13 @@ impl Runtime {
     #[cold]
     fn begin_export(&self) -> Result<Option<BeforeExport>> {
         self.collect_if_needed();
-        Checker::of(self).filter(|checker| checker.is_running()).map(Checker::before_export).transpose()
+        Checker::of(&self.heap).filter(|checker| checker.is_running()).map(Checker::before_export).transpose()
     }
 
     #[cold]
     fn end_export(&self, before: BeforeExport, value: Option<Sexp>) {
-        Checker::of(self).inspect(|checker| checker.after_export(self, before, value.map(|value| self.hold(value))));
+        Checker::of(&self.heap)
+            .inspect(|checker| checker.after_export(&self.heap, before, value.map(|value| self.heap.hold(value))));
     }
 
     /// The safe point of an export that has already made its result.
@@ -129,23 +104,23 @@ impl Runtime {
         #[cold]
         fn attend(rt: &Runtime) {
             rt.collect_if_needed();
-            Checker::of(rt).inspect(|checker| checker.collection_point(rt));
+            Checker::of(&rt.heap).inspect(|checker| checker.collection_point(&rt.heap));
         }
-        if self.collection_is_due() {
+        if self.heap.collection_is_due() {
             attend(self);
         }
     }
 
     /// While they are suspended, interrupts wait. Returns whether they were.
     pub fn suspend_interrupts(&self, on: bool) -> bool {
-        self.state::<Suspension>().0.replace(on)
+        self.interrupts_wait.replace(on)
     }
 
     /// Signals an interrupt if one has been asked for. Long loops call it between chunks.
     #[inline]
     pub fn check_interrupt(&self) -> Result<()> {
         if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0
-            && !self.state::<Suspension>().0.get()
+            && !self.interrupts_wait.get()
             && self.interrupter.take(INTERRUPTED)
         {
             return Err(self.signal_interrupt());
@@ -161,7 +136,7 @@ impl Runtime {
 
     #[cold]
     fn stack_is_low(&self, needed: usize) -> Result<()> {
-        let (start, size) = stack_bounds();
+        let (start, size) = crate::os::stack_bounds();
         let reserve = STACK_RESERVE.min(size / 4);
         let was_lowered = STACK_FLOOR.get() < start + reserve;
         if STACK_FLOOR.get() == usize::MAX {
@@ -183,7 +158,7 @@ impl Runtime {
 
     /// `gc()`: a full collection, then the finalizers that it makes ready.
     pub fn collect_and_finalize(&self) {
-        self.collect_fully();
+        self.heap.collect_fully(self);
         self.run_finalizers();
     }
 
@@ -191,12 +166,12 @@ impl Runtime {
         if self.interrupter.0.fetch_or(FINALIZING, Relaxed) & FINALIZING != 0 {
             return;
         }
-        let (scope, visible) = (self.scope(), self.visible.get());
-        while let Some(weak) = self.next_to_finalize() {
+        let (scope, visible) = (self.heap.scope(), self.visible.get());
+        while let Some(weak) = self.heap.next_to_finalize() {
             if let Err(uncaught) = self.keeping_jump(|| self.top_level(|| self.finalize(weak))) {
                 self.report(&uncaught);
             }
-            self.end_scope(scope);
+            self.heap.end_scope(scope);
         }
         self.visible.set(visible);
         self.interrupter.take(FINALIZING);
@@ -207,21 +182,18 @@ impl Runtime {
     }
 
     pub fn run_exit_finalizers(&self) {
-        self.ready_exit_finalizers(false);
+        self.heap.ready_exit_finalizers(false);
         self.run_finalizers();
     }
 
     /// Empties a weak reference and calls its finalizer.
     pub fn finalize(&self, weak: Sexp) -> Result<()> {
-        match self.clear_weak_ref(weak) {
-            (key, Finalizer::Native(function)) => {
-                self.checked_hook(format_args!("finalizer"), function as usize, || {
-                    // SAFETY: a finalizer takes its key.
-                    self.foreign(move || unsafe { function(key) })
-                })
+        match self.heap.clear_weak_ref(weak) {
+            (key, Finalizer::Native(callback)) => {
+                self.checked_hook(format_args!("finalizer"), callback.address(), || callback.call(&self.heap, key))
             }
             (_, Finalizer::Function(function)) if function.is_nil() => Ok(()),
-            (key, Finalizer::Function(function)) => self.call(function, [key], self.global_env).map(drop),
+            (key, Finalizer::Function(function)) => self.call(function, [key], self.heap.global_env).map(drop),
         }
     }
 }

@@ -2,38 +2,39 @@
 
 use super::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::Sexp;
 use crate::syntax::Parser;
 
 impl Runtime {
     /// Runs each expression of `text` in turn, printing its value if that is visible, and then its warnings.
     pub fn evaluate_script(&self, text: &str, name: &str) -> Result<()> {
-        let scope = self.scope();
-        for parsed in Parser::new(self, text) {
-            let value = self.eval(parsed.map_err(|fault| fault.describe(text, name))?, self.global_env)?;
-            self.update_base(".Last.value", value);
+        let scope = self.heap.scope();
+        for parsed in Parser::new(&self.heap, text) {
+            let value = self.eval(parsed.map_err(|fault| fault.describe(text, name))?, self.heap.global_env)?;
+            self.heap.update_base(".Last.value", value);
             if self.visible.get() {
-                self.print_value(value, self.global_env)?;
+                self.print_value(value, self.heap.global_env)?;
             }
             self.print_collected_warnings()?;
-            self.end_scope(scope);
+            self.heap.end_scope(scope);
             self.safe_point()?;
         }
         Ok(())
     }
 
     /// Prints a value as top level does, looking for methods from `env`.
-    pub fn print_value(&self, value: Sexp, env: Sexp) -> Result<()> {
-        let x = self.symbol("x");
+    pub fn print_value(&self, value: Sexp, env: Env) -> Result<()> {
+        let x = self.heap.symbol("x");
         // An S4 object is shown, even if it extends an S3 class that has a method for `print`.
         let is_s4 = value.flag(crate::heap::Flag::S4) && value.is_object();
-        if is_s4 && self.as_logical(self.call_base(".S4_show", [value], self.base_env)?) == 1 {
+        if is_s4 && self.heap.as_logical(self.call_base(".S4_show", [value], self.heap.base_env)?) == 1 {
             return Ok(());
         }
         self.apply(
             self.base_function("print")?,
-            self.language(self.symbol("print"), [x]),
-            &[self.forced_promise(x, value).into()],
+            self.heap.language(self.heap.symbol("print"), [x]),
+            &[self.heap.forced_promise(x, value).into()],
             env,
         )
         .map(drop)

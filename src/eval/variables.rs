@@ -2,6 +2,8 @@
 
 use super::Runtime;
 use crate::guard::{Error, Result};
+use crate::heap::Env;
+use crate::heap::Promise;
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::{Binding, Name};
 
@@ -9,33 +11,29 @@ impl Runtime {
     /// The value of a promise. Anything else is its own value.
     #[inline(always)]
     pub fn force(&self, x: Sexp) -> Result<Sexp> {
-        if x.ty() != Type::Promise {
-            Ok(x)
-        } else if x.promise_value() != Sexp::UNBOUND {
-            Ok(x.promise_value())
-        } else {
-            self.evaluate_promise(x)
-        }
+        x.as_promise().map_or(Ok(x), |promise| promise.value().map_or_else(|| self.evaluate_promise(promise), Ok))
     }
 
-    fn evaluate_promise(&self, promise: Sexp) -> Result<Sexp> {
+    fn evaluate_promise(&self, promise: Promise) -> Result<Sexp> {
         if promise.flag(Flag::SEEN) {
             let message = "promise already under evaluation: recursive default argument reference or earlier problems?";
             return Err(self.fail(Error::new(message)));
         }
         self.check_stack(0)?;
-        self.hold(promise).set_flag(Flag::SEEN, true);
-        let value = crate::guard::contain(|| self.value_of(promise.promise_code(), promise.promise_env()));
+        let env = promise.env().ok_or_else(|| self.fail(error!("a promise has neither a value nor an environment")))?;
+        self.heap.hold(promise).set_flag(Flag::SEEN, true);
+        let value = crate::guard::contain(|| self.value_of(promise.code(), env));
         promise.set_flag(Flag::SEEN, false);
-        promise.set_promise_value(value?);
-        promise.set_promise_env(Sexp::NIL);
-        Ok(promise.promise_value())
+        let value = value?;
+        promise.set_value(value);
+        promise.set_env(None);
+        Ok(value)
     }
 
     /// Signals an error as coming from the function that is running.
     #[cold]
     pub fn fail(&self, error: Error) -> Error {
-        self.signal(error, self.current_call())
+        self.signal(error, self.stack.current_call())
     }
 
     /// What a binding holds, which may be a promise; for an active binding, what its function gives.
@@ -46,40 +44,40 @@ impl Runtime {
 
     #[cold]
     fn read_active(&self, binding: Binding) -> Result<Sexp> {
-        self.eval(self.lcons(binding.stored(), Sexp::NIL), self.global_env).map(Sexp::frozen)
+        self.eval(self.heap.lcons(binding.stored(), Sexp::NIL), self.heap.global_env).map(Sexp::frozen)
     }
 
     /// A binding's value, with any promise forced.
     #[inline]
     pub fn value(&self, binding: Binding) -> Result<Sexp> {
-        Ok(self.hold(self.force(self.read(binding)?)?))
+        Ok(self.heap.hold(self.force(self.read(binding)?)?))
     }
 
     /// The nearest binding of `symbol`, attaching the default packages if only they could have it.
     #[inline(always)]
-    pub fn lookup(&self, env: Sexp, symbol: Sexp) -> Result<Option<Binding>> {
-        match self.find_binding(env, symbol) {
-            None if (self.autoload.get())(self, symbol, env)? => Ok(self.find_binding(env, symbol)),
+    pub fn lookup(&self, env: Env, symbol: Sexp) -> Result<Option<Binding>> {
+        match self.heap.find_binding(env, symbol) {
+            None if self.library.autoload(self, symbol, env)? => Ok(self.heap.find_binding(env, symbol)),
             found => Ok(found),
         }
     }
 
     /// The value of `name` in `env` itself.
-    pub fn get_local(&self, env: Sexp, name: impl Name) -> Result<Option<Sexp>> {
-        self.binding(env, name).map(|binding| self.value(binding)).transpose()
+    pub fn get_local(&self, env: Env, name: impl Name) -> Result<Option<Sexp>> {
+        self.heap.binding(env, name).map(|binding| self.value(binding)).transpose()
     }
 
     /// The value of a variable, as evaluating its name gives it.
     #[inline(always)]
-    pub(super) fn variable(&self, symbol: Sexp, env: Sexp) -> Result<Sexp> {
-        match self.find_binding(env, symbol) {
+    pub(super) fn variable(&self, symbol: Sexp, env: Env) -> Result<Sexp> {
+        match self.heap.find_binding(env, symbol) {
             Some(binding) if !binding.is_active() && binding.stored() != Sexp::MISSING => self.force(binding.stored()),
             _ => self.unusual_variable(symbol, env),
         }
     }
 
     #[cold]
-    fn unusual_variable(&self, symbol: Sexp, env: Sexp) -> Result<Sexp> {
+    fn unusual_variable(&self, symbol: Sexp, env: Env) -> Result<Sexp> {
         if symbol.flag(Flag::DOT_DOT) {
             let dot = self.dot(env, symbol.name()[2..].parse().unwrap_or(usize::MAX));
             return self.force(dot.map_err(|error| self.fail(error))?);
@@ -95,45 +93,44 @@ impl Runtime {
 
     #[cold]
     fn missing_argument(&self, symbol: Sexp) -> Error {
-        let is_classed = self.follows(crate::release::Change::MissingArgumentIsClassed);
+        let is_classed = self.heap.follows(crate::release::Change::MissingArgumentIsClassed);
         let classes: &[&str] = if is_classed { &["evalError", "missingArgError"] } else { &[] };
         self.fail(Error::classed(classes, format!("argument \"{}\" is missing, with no default", symbol.name())))
     }
 
     /// The nearest binding of `symbol` that is a function.
-    pub fn function_binding(&self, mut env: Sexp, symbol: Sexp) -> Result<Option<Sexp>> {
-        while let Some((owner, binding)) = self.find_owner(env, symbol) {
+    pub fn function_binding(&self, env: Env, symbol: Sexp) -> Result<Option<Sexp>> {
+        for binding in env.ancestors().filter_map(|env| self.heap.binding(env, symbol)) {
             let value = self.force(self.read(binding)?)?;
             if value.ty().is_function() {
                 return Ok(Some(value));
             } else if value == Sexp::MISSING {
                 return Err(self.missing_argument(symbol));
             }
-            env = owner.parent();
         }
         Ok(None)
     }
 
     /// The nearest binding of `symbol`, and the environment that has it.
     #[inline]
-    pub fn find_owner(&self, env: Sexp, symbol: Sexp) -> Option<(Sexp, Binding)> {
-        env.ancestors().find_map(|env| Some((env, self.binding(env, symbol)?)))
+    pub fn find_owner(&self, env: Env, symbol: Sexp) -> Option<(Env, Binding)> {
+        env.ancestors().find_map(|env| Some((env, self.heap.binding(env, symbol)?)))
     }
 
     /// The function that calling `symbol` from `env` reaches.
     #[inline(always)]
-    pub fn find_function(&self, env: Sexp, symbol: Sexp) -> Result<Sexp> {
-        match self.find_binding(env, symbol) {
+    pub fn find_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
+        match self.heap.find_binding(env, symbol) {
             Some(binding) if !binding.is_active() && binding.stored().ty().is_function() => Ok(binding.stored()),
             _ => self.find_hidden_function(env, symbol),
         }
     }
 
-    fn find_hidden_function(&self, env: Sexp, symbol: Sexp) -> Result<Sexp> {
+    fn find_hidden_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
         loop {
             if let Some(function) = self.function_binding(env, symbol)? {
                 return Ok(function);
-            } else if !(self.autoload.get())(self, symbol, env)? {
+            } else if !self.library.autoload(self, symbol, env)? {
                 bail!("could not find function \"{}\"", symbol.name());
             }
         }
@@ -141,16 +138,16 @@ impl Runtime {
 
     /// A function of the base library.
     pub fn base_function(&self, name: &str) -> Result<Sexp> {
-        self.find_function(self.base_env, self.symbol(name))
+        self.find_function(self.heap.base_env, self.heap.symbol(name))
     }
 
     /// Assigns to `name` in `env` itself: `defineVar`.
     #[inline]
-    pub fn define(&self, env: Sexp, name: impl Name, value: Sexp) -> Result<()> {
-        let symbol = name.symbol(self);
-        match self.binding(env, symbol) {
+    pub fn define(&self, env: Env, name: impl Name, value: Sexp) -> Result<()> {
+        let symbol = name.symbol(&self.heap);
+        match self.heap.binding(env, symbol) {
             Some(binding) => self.write_binding(binding, value),
-            None => self.add_binding(env, symbol, value).map(drop),
+            None => self.heap.add_binding(env, symbol, value).map(drop),
         }
     }
 
@@ -168,21 +165,21 @@ impl Runtime {
         if binding.is_locked() {
             bail!("cannot change value of locked binding for '{}'", binding.symbol().name());
         }
-        self.call(binding.stored(), [value], self.global_env).map(drop)
+        self.call(binding.stored(), [value], self.heap.global_env).map(drop)
     }
 
     /// Assigns to the nearest binding of `symbol`, or else in the global environment: `setVar`.
-    pub fn assign_inherited(&self, env: Sexp, symbol: Sexp, value: Sexp) -> Result<()> {
-        match self.find_binding(env, symbol) {
+    pub fn assign_inherited(&self, env: Env, symbol: Sexp, value: Sexp) -> Result<()> {
+        match self.heap.find_binding(env, symbol) {
             Some(binding) => self.write_binding(binding, value),
-            None => self.define(self.global_env, symbol, value),
+            None => self.define(self.heap.global_env, symbol, value),
         }
     }
 
     /// What `...` holds as seen from `env`: a list of cells, or `NULL` when it is empty.
     #[inline]
-    pub fn dots(&self, env: Sexp) -> Result<Sexp> {
-        match self.find_binding(env, self.sym(Known::Dots)).map(Binding::stored) {
+    pub fn dots(&self, env: Env) -> Result<Sexp> {
+        match self.heap.find_binding(env, self.heap.sym(Known::Dots)).map(Binding::stored) {
             Some(dots) if dots.ty().is_cons() => Ok(dots),
             Some(dots) if dots == Sexp::MISSING || dots.is_nil() => Ok(Sexp::NIL),
             _ => bail!("'...' used in an incorrect context"),
@@ -190,7 +187,7 @@ impl Runtime {
     }
 
     /// Element `number` of `...`, counting from 1, unforced.
-    pub fn dot(&self, env: Sexp, number: usize) -> Result<Sexp> {
+    pub fn dot(&self, env: Env, number: usize) -> Result<Sexp> {
         let dots = self.dots(env).map_err(|_| error!("..{number} used in an incorrect context, no ... to look in"))?;
         let index = number.checked_sub(1).ok_or_else(|| error!("indexing '...' with non-positive index 0"))?;
         let plural = if number == 1 { "" } else { "s" };
@@ -198,34 +195,34 @@ impl Runtime {
     }
 
     /// Whether evaluating `symbol` in `env` leads, through promises, to an argument that has no value.
-    pub fn lacks_value(&self, symbol: Sexp, env: Sexp) -> bool {
+    pub fn lacks_value(&self, symbol: Sexp, env: Env) -> bool {
         let stored = match symbol {
             _ if symbol == Sexp::MISSING => return true,
-            _ if env.is_nil() || env == self.global_env || env.flag(Flag::BASE_FRAME) => return false,
+            _ if env == self.heap.global_env || env.flag(Flag::BASE_FRAME) => return false,
             _ if symbol.flag(Flag::DOT_DOT) => {
                 self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING)
             }
-            _ => self.stored(env, symbol).unwrap_or(Sexp::NIL),
+            _ => self.heap.stored(env, symbol).unwrap_or(Sexp::NIL),
         };
         self.leads_to_missing(stored)
     }
 
     /// Whether a stored argument is the missing marker, or a promise that would fail to find a value for that reason.
     #[inline]
-    pub fn leads_to_missing(&self, mut stored: Sexp) -> bool {
-        while stored.ty() == Type::Promise && stored.promise_code().ty() == Type::Promise {
-            stored = stored.promise_code();
+    pub fn leads_to_missing(&self, stored: Sexp) -> bool {
+        let Some(mut promise) = stored.as_promise() else { return stored == Sexp::MISSING };
+        while let Some(inner) = promise.code().as_promise() {
+            promise = inner;
         }
-        if stored.ty() != Type::Promise {
-            return stored == Sexp::MISSING;
-        } else if stored.promise_code().ty() != Type::Symbol || stored.promise_env().is_nil() {
-            return false;
-        } else if stored.flag(Flag::SEEN) {
+        let Some(env) = promise.env().filter(|_| promise.code().ty() == Type::Symbol) else { return false };
+        if promise.flag(Flag::SEEN) {
             return true;
         }
-        stored.set_flag(Flag::SEEN, true);
-        let missing = self.lacks_value(stored.promise_code(), stored.promise_env());
-        stored.set_flag(Flag::SEEN, false);
+        // A chain of promises is as long as R code cares to make it.
+        self.check_stack(0).unwrap_or_else(|error| error.raise());
+        promise.set_flag(Flag::SEEN, true);
+        let missing = self.lacks_value(promise.code(), env);
+        promise.set_flag(Flag::SEEN, false);
         missing
     }
 }

@@ -2,19 +2,19 @@
 
 use super::blocks::{LARGEST_CELL, NODE_CLASS, class_of};
 use super::large::{Allocator, LargeObjects, rounded};
-use super::layout::{Flag, Header, Node, Sexp, Type, VectorHeader, Word};
-use super::{Element, Heap, Place};
+use super::layout::{Header, Node, VectorHeader, Word};
+use super::{Element, Flag, Heap, Mark, Place, Sexp, Type};
+use crate::guard::Error;
 use std::cell::Cell;
 
 /// `R_XLEN_T_MAX`.
 const LONGEST_VECTOR: usize = 1 << 52;
 
 #[inline(always)]
-fn header(info: u32, mark: *mut u8, extra: u64) -> Header {
+fn header(info: u32, mark: *const Mark, extra: u64) -> Header {
     Header {
         info: Word::new(info),
-        references: Word::new(0),
-        unused: Word::new(0),
+        counts: Word::new(0),
         attributes: Word::new(Sexp::NIL),
         mark: Word::new(mark),
         extra: Word::new(extra),
@@ -22,10 +22,10 @@ fn header(info: u32, mark: *mut u8, extra: u64) -> Header {
 }
 
 #[cold]
-fn out_of_memory(bytes: usize) -> ! {
+pub(super) fn out_of_memory(bytes: usize) -> Error {
     let megabytes = bytes as f64 / f64::from(1 << 20);
     let size = if megabytes > 1024.0 { format!("{:.1} Gb", megabytes / 1024.0) } else { format!("{megabytes:.1} Mb") };
-    error!("cannot allocate vector of size {size}").raise()
+    error!("cannot allocate vector of size {size}")
 }
 
 /// The size of a vector with its header. A string has a final NUL.
@@ -52,7 +52,7 @@ impl Heap {
     fn find_place(&self, ty: Type, bytes: usize) -> Place {
         let place =
             self.placer().map_or_else(|| self.ordinary_place(bytes), |placer| self.place_with(placer, ty, bytes));
-        place.unwrap_or_else(|| out_of_memory(bytes))
+        place.unwrap_or_else(|| out_of_memory(bytes).raise())
     }
 
     pub(super) fn ordinary_place(&self, bytes: usize) -> Option<Place> {
@@ -73,6 +73,7 @@ impl Heap {
     /// As `uncounted_node`, for a caller that links it to something reachable before the next safe point.
     #[inline(always)]
     pub fn loose_node(&self, ty: Type, fields: [Sexp; 3]) -> Sexp {
+        assert!(!ty.has_data());
         let (memory, mark) = self.place(ty, size_of::<Node>());
         // SAFETY: fresh, aligned memory of this size.
         unsafe {
@@ -106,7 +107,9 @@ impl Heap {
         };
         let vector = Sexp(memory.cast());
         if ty.holds_objects() {
-            vector.slice_mut().fill(if ty == Type::String { self.blank_string } else { Sexp::NIL });
+            // SAFETY: the new vector's own data.
+            let elements = unsafe { std::slice::from_raw_parts_mut(vector.plain_data(), length) };
+            elements.fill(if ty == Type::String { self.blank_string } else { Sexp::NIL });
         }
         self.hold(vector)
     }
@@ -114,7 +117,7 @@ impl Heap {
     /// A vector whose numbers or bytes the caller will write. Strings start empty, and list elements `NULL`.
     #[inline(always)]
     pub fn unfilled_vector(&self, ty: Type, length: usize) -> Sexp {
-        debug_assert!(ty.has_data(), "{ty} is not a vector type");
+        assert!(ty.has_data(), "{ty} is not a vector type");
         self.vector_at(self.place(ty, vector_bytes(ty, length)), ty, length)
     }
 
@@ -132,7 +135,10 @@ impl Heap {
     }
 
     /// An unfilled vector in memory from a package's allocator.
-    pub fn custom_vector(&self, ty: Type, length: usize, allocator: Allocator) -> Sexp {
+    ///
+    /// # Safety
+    /// The allocator must behave as `R_allocator_t` specifies.
+    pub unsafe fn custom_vector(&self, ty: Type, length: usize, allocator: Allocator) -> Sexp {
         let size = LargeObjects::custom_size(vector_bytes(ty, length));
         let mut allocator = Box::new(allocator);
         let (allocate, handle) = (allocator.mem_alloc, &raw mut *allocator);
@@ -160,10 +166,14 @@ impl Heap {
         let items = items.into_iter();
         if let (length, Some(most)) = items.size_hint()
             && length == most
-            && !ty.is_list()
         {
-            let vector = self.unfilled_vector(ty, length);
-            vector.slice_mut().iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+            assert!(T::is_stored_in(ty), "a {ty} cannot hold these elements");
+            let (vector, is_counted) = (self.unfilled_vector(ty, length), ty != Type::String);
+            (0..length).zip(items).for_each(|(index, item)| {
+                item.object().filter(|_| is_counted).map(Sexp::retain);
+                // SAFETY: the type was checked, the index is in range, and nothing else has the vector yet.
+                unsafe { vector.replace_element(index, item) };
+            });
             return vector;
         }
         self.copy_vector(ty, &items.collect::<Vec<T>>())
@@ -172,10 +182,7 @@ impl Heap {
     /// A vector of any type with a copy of `items`.
     pub fn copy_vector<T: Element>(&self, ty: Type, items: &[T]) -> Sexp {
         let vector = self.unfilled_vector(ty, items.len());
-        vector.slice_mut().copy_from_slice(items);
-        if ty.is_list() {
-            vector.elts().iter().for_each(|element| _ = element.retain());
-        }
+        vector.set_many(0, items);
         vector
     }
 

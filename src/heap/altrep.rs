@@ -32,10 +32,9 @@ pub enum Method {
 
 const METHODS: usize = Method::Max as usize + 1;
 
-fn table<'a>(class: Sexp) -> &'a mut [usize; METHODS] {
+fn table(class: Sexp) -> *mut [usize; METHODS] {
     assert!(class.is_plain(Type::Raw) && class.len() == size_of::<[usize; METHODS]>(), "not an ALTREP class");
-    // SAFETY: the size was checked, and vector data are aligned to a word.
-    unsafe { &mut *class.plain_data() }
+    class.plain_data()
 }
 
 /// A class with no methods yet. Its attributes are its name, its package and its type.
@@ -47,12 +46,32 @@ pub fn new_class(h: &Heap, name: &str, package: &str, ty: Type) -> Sexp {
     class
 }
 
-pub fn set_method(class: Sexp, method: Method, address: usize) {
-    table(class)[method as usize] = address;
+/// # Safety
+/// The address must be 0, or that of a function with the method's signature that keeps the method's contract.
+pub unsafe fn set_method(class: Sexp, method: Method, address: usize) {
+    // SAFETY: `table` checked the size, and vector data are aligned to a word.
+    unsafe { (*table(class))[method as usize] = address };
+}
+
+fn field(x: Sexp, index: usize) -> Sexp {
+    assert!(x.flag(Flag::ALTREP), "not an ALTREP object");
+    x.field(index)
+}
+
+pub fn data1(x: Sexp) -> Sexp {
+    field(x, 0)
+}
+
+pub fn data2(x: Sexp) -> Sexp {
+    field(x, 1)
+}
+
+pub fn class(x: Sexp) -> Sexp {
+    field(x, 2)
 }
 
 pub fn new_object(h: &Heap, class: Sexp, data1: Sexp, data2: Sexp) -> Sexp {
-    let code = class.attributes().caddr().ints()[0];
+    let code = class.attributes().caddr().int(0);
     let object = h.node(Type::Pairlist, data1, data2, class);
     object
         .header()
@@ -62,7 +81,7 @@ pub fn new_object(h: &Heap, class: Sexp, data1: Sexp, data2: Sexp) -> Sexp {
 }
 
 pub fn has_method(x: Sexp, method: Method) -> bool {
-    table(x.tag())[method as usize] != 0
+    address(x, method) != 0
 }
 
 /// Declares a caller for a method, which gives `None` if the class has not set it.
@@ -80,7 +99,8 @@ macro_rules! callers {
 
 /// The two methods that restore an object are called on the class itself.
 fn address(x: Sexp, method: Method) -> usize {
-    table(if x.flag(Flag::ALTREP) { x.tag() } else { x })[method as usize]
+    // SAFETY: as in `set_method`.
+    unsafe { (*table(if x.flag(Flag::ALTREP) { class(x) } else { x }))[method as usize] }
 }
 
 callers! {
@@ -101,15 +121,12 @@ callers! {
 }
 
 fn guarded<T: Copy>(body: impl FnOnce() -> T + Copy) -> T {
-    match Heap::current() {
-        Some(heap) => heap.foreign(body),
-        None => crate::guard::call(body),
-    }
-    .unwrap_or_else(|error| error.raise())
+    Heap::with_current(|heap| heap.map_or_else(|| crate::guard::call(body), |heap| heap.foreign(body)))
+        .unwrap_or_else(|error| error.raise())
 }
 
 fn lacks(x: Sexp, method: &str) -> ! {
-    error!("the ALTREP class '{}' has no {method} method", x.tag().attributes().car().name()).raise()
+    error!("the ALTREP class '{}' has no {method} method", class(x).attributes().car().name()).raise()
 }
 
 pub fn length(x: Sexp) -> usize {
@@ -121,22 +138,25 @@ pub fn data(x: Sexp, writable: bool) -> *mut c_void {
     own_data(x, writable.into()).unwrap_or_else(|| lacks(x, "Dataptr"))
 }
 
-/// The data for Rust to use. A class that only gives single elements is read into a temporary copy.
-pub(super) fn view(x: Sexp, writable: bool) -> *mut c_void {
-    let heap = Heap::current().filter(|_| !writable && !has_method(x, Method::Dataptr));
-    let Some(h) = heap else { return data(x, writable) };
-    let indices = 0..length(x);
-    match x.ty() {
-        ty @ (Type::Integer | Type::Logical) => h.collect_vector(ty, indices.map(|i| element::<i32>(x, i))),
-        Type::Real => h.collect_vector(Type::Real, indices.map(|i| element::<f64>(x, i))),
-        Type::Complex => h.collect_vector(Type::Complex, indices.map(|i| element::<super::Complex>(x, i))),
-        Type::Raw => h.collect_vector(Type::Raw, indices.map(|i| element::<u8>(x, i))),
-        ty => h.collect_objects(ty, indices.map(|i| element(x, i))),
-    }
-    .plain_data()
+/// The data for a view, and the object that holds them. A class that only gives single elements is read into a copy.
+pub(super) fn elements(x: Sexp, writable: bool) -> (*mut c_void, Sexp) {
+    let copy = |h: &Heap| {
+        let indices = 0..length(x);
+        match x.ty() {
+            ty @ (Type::Integer | Type::Logical) => h.collect_vector(ty, indices.map(|i| element::<i32>(x, i))),
+            Type::Real => h.collect_vector(Type::Real, indices.map(|i| element::<f64>(x, i))),
+            Type::Complex => h.collect_vector(Type::Complex, indices.map(|i| element::<super::Complex>(x, i))),
+            Type::Raw => h.collect_vector(Type::Raw, indices.map(|i| element::<u8>(x, i))),
+            ty => h.collect_objects(ty, indices.map(|i| element(x, i))),
+        }
+    };
+    let copy = Heap::with_current(|heap| heap.filter(|_| !writable && !has_method(x, Method::Dataptr)).map(copy));
+    copy.map_or_else(|| (data(x, writable), x), |copy| (copy.plain_data(), copy))
 }
 
-pub(super) fn element<T: Element>(x: Sexp, index: usize) -> T {
+/// Asks the class for one element. The class checks the index, or does not.
+pub fn element<T: Element>(x: Sexp, index: usize) -> T {
+    assert!(T::is_stored_in(x.ty()));
     type Elt<T> = unsafe extern "C-unwind" fn(Sexp, isize) -> T;
     // SAFETY: the table holds 0 or an `Elt` method, and the caller matched `T` with the object's type.
     let value = match unsafe { std::mem::transmute::<usize, Option<Elt<T>>>(address(x, Method::Elt)) } {
@@ -148,12 +168,15 @@ pub(super) fn element<T: Element>(x: Sexp, index: usize) -> T {
             unsafe { *data(x, false).cast::<T>().add(index) }
         }
     };
-    if let (Some(&object), Some(heap)) = ((&value as &dyn std::any::Any).downcast_ref::<Sexp>(), Heap::current()) {
-        heap.hold(object);
-    }
+    value.object().map(|object| Heap::with_current(|heap| heap.map(|heap| heap.hold(object))));
     value
 }
 
-pub(super) fn set_element(x: Sexp, index: usize, value: Sexp) {
-    own_set_element(x, index as isize, value).unwrap_or_else(|| lacks(x, "Set_elt"));
+/// The caller has matched `T` with the object's type, and checked the index.
+pub(super) fn set_element<T: Element>(x: Sexp, index: usize, value: T) {
+    match value.object() {
+        Some(object) => own_set_element(x, index as isize, object).unwrap_or_else(|| lacks(x, "Set_elt")),
+        // SAFETY: as the caller checked.
+        None => unsafe { data(x, true).cast::<T>().add(index).write(value) },
+    }
 }

@@ -2,7 +2,11 @@
 //!
 //! A block's mark bytes sit together at its end, so sweeping never touches a dead object.
 
+use super::collect::Extent;
 use super::large::{HUGE_PAGE, Mapping};
+use super::layout::{Flag, Header};
+use super::marks::MARKED;
+use super::{Mark, Place, Sexp, Type};
 use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
 
@@ -54,6 +58,9 @@ struct Run {
 #[derive(Default)]
 struct Class {
     blocks: Vec<*mut u8>,
+    /// Blocks with too few free cells to be worth searching, which wait for the next full collection.
+    crowded: Vec<*mut u8>,
+    crowded_bytes: usize,
     /// Where the search for the next run starts: a block and a cell in it.
     searched: (usize, usize),
     run_bytes: usize,
@@ -77,11 +84,21 @@ fn marks<'a>(block: *mut u8, class: usize) -> &'a mut [u8] {
     unsafe { std::slice::from_raw_parts_mut(block.add(BLOCK - cells), cells) }
 }
 
-/// The index of the first mark equal to `wanted`, or the length.
-fn find(marks: &[u8], wanted: u8) -> usize {
-    // SAFETY: `memchr` stays within the slice.
-    let found = unsafe { libc::memchr(marks.as_ptr().cast(), wanted.into(), marks.len()) };
-    if found.is_null() { marks.len() } else { found as usize - marks.as_ptr() as usize }
+/// The index of the first mark that has one of `bits`, or the length.
+#[inline]
+fn find_any(marks: &[u8], bits: u8) -> usize {
+    let (chunks, _) = marks.as_chunks::<32>();
+    let start = 32 * chunks.iter().take_while(|chunk| chunk.iter().fold(0, |all, mark| all | mark) & bits == 0).count();
+    start + marks[start..].iter().take_while(|&mark| mark & bits == 0).count()
+}
+
+/// Makes each free cell of a block something that no code mistakes for its old self.
+fn spoil_free_cells(block: *mut u8, class: usize) {
+    for (index, _) in marks(block, class).iter().enumerate().filter(|(_, mark)| **mark == 0) {
+        let cell = block.wrapping_add(index * SIZES[class]).cast::<Header>();
+        // SAFETY: the cell is in the block, and nothing may be using it.
+        unsafe { (*cell).info.set(Type::Any as u32 | Flag::FREED.0) };
+    }
 }
 
 impl Blocks {
@@ -94,13 +111,13 @@ impl Blocks {
 
     /// A cell and its mark byte, unless the class needs a refill.
     #[inline(always)]
-    pub fn take(&self, class: usize) -> Option<(*mut u8, *mut u8)> {
+    pub fn take(&self, class: usize) -> Option<Place> {
         let run = &self.runs[class];
         let (cell, mark) = (run.next.get(), run.next_mark.get());
         (cell != run.end.get()).then(|| {
             run.next.set(cell.wrapping_add(if class == NODE_CLASS { SIZES[NODE_CLASS] } else { run.cell_size }));
             run.next_mark.set(mark.wrapping_add(1));
-            (cell, mark)
+            (cell, mark.cast_const().cast())
         })
     }
 
@@ -116,8 +133,8 @@ impl Blocks {
             }
             let state = &mut store.classes[class];
             let (block, marks) = (state.blocks[index], marks(state.blocks[index], class));
-            let start = from + find(&marks[from..], 0);
-            let end = start + find(&marks[start..], 1);
+            let start = from + memchr::memchr(0, &marks[from..]).unwrap_or(marks.len() - from);
+            let end = start + find_any(&marks[start..], MARKED);
             state.searched = if end == marks.len() { (index + 1, 0) } else { (index, end) };
             if start < end {
                 let run = &self.runs[class];
@@ -145,27 +162,54 @@ impl Blocks {
         result
     }
 
-    pub fn clear_marks(&self) {
+    /// Visits each object whose mark says more than that it is old. For a full collection, all are unmarked first.
+    pub fn visit_notable(&self, extent: Extent, visit: &mut impl FnMut(Sexp, &Mark)) {
         for (class, state) in self.store.borrow().classes.iter().enumerate() {
-            state.blocks.iter().for_each(|&block| marks(block, class).fill(0));
+            for &block in state.blocks.iter().chain(&state.crowded) {
+                if extent == Extent::Full {
+                    marks(block, class).iter_mut().for_each(|mark| *mark &= !MARKED);
+                }
+                let mut index = find_any(marks(block, class), !MARKED);
+                while index < marks(block, class).len() {
+                    let x = Sexp(block.wrapping_add(index * SIZES[class]).cast());
+                    visit(x, x.mark());
+                    index += 1 + find_any(&marks(block, class)[index + 1..], !MARKED);
+                }
+            }
         }
     }
 
     /// Makes unmarked cells available again, and gives the bytes in use.
-    pub fn sweep(&self) -> usize {
+    pub fn sweep(&self, extent: Extent, spoils: bool) -> usize {
         self.end_runs();
         let Store { classes, empty, .. } = &mut *self.store.borrow_mut();
         let mut live_bytes = 0;
         for (class, state) in classes.iter_mut().enumerate() {
             (state.searched, state.run_bytes) = ((0, 0), 0);
+            if extent == Extent::Full {
+                state.blocks.append(&mut state.crowded);
+                state.crowded_bytes = 0;
+            }
             state.blocks.retain(|&block| {
-                let live: u16 = marks(block, class).iter().map(|&mark| u16::from(mark)).sum();
-                live_bytes += usize::from(live) * SIZES[class];
-                if live == 0 {
-                    empty.push(block);
+                let live: u16 = marks(block, class).iter().map(|&mark| u16::from(mark & MARKED)).sum();
+                let bytes = usize::from(live) * SIZES[class];
+                if spoils {
+                    spoil_free_cells(block, class);
                 }
-                live != 0
+                match usize::from(live) {
+                    0 => empty.push(block),
+                    live if 4 * live > 3 * marks(block, class).len() => {
+                        state.crowded.push(block);
+                        state.crowded_bytes += bytes;
+                    }
+                    _ => {
+                        live_bytes += bytes;
+                        return true;
+                    }
+                }
+                false
             });
+            live_bytes += state.crowded_bytes;
         }
         live_bytes
     }

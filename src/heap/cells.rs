@@ -1,88 +1,89 @@
-//! Objects of three pointers: cons cells, closures, promises, environments, symbols and external pointers.
+//! Cons cells: pairlists, calls and `...`. Reading a field of anything else but `NULL` raises an R error.
 
-use super::layout::{Flag, Node, Sexp, Type};
-use std::cell::Cell;
-use std::ffi::c_void;
+use super::kinds::wrong_kind;
+use super::layout::Node;
+use super::{Flag, Sexp, Type};
 
-/// Names the three pointers for one kind of object. A setter moves the reference count from the old value to the new.
 macro_rules! fields {
-    ($($(#[$doc:meta])* $index:literal $get:ident $(/ $set:ident)?;)*) => {$(
-        $(#[$doc])*
+    ($($index:literal $get:ident $set:ident $link:ident;)*) => {$(
+        /// `NULL` gives `NULL`.
         #[inline(always)]
         pub fn $get(self) -> Sexp {
-            self.field($index).get()
+            if !self.ty().is_pairlist() {
+                not_a_cell(self);
+            }
+            self.field($index)
         }
-        $(#[inline(always)]
+
+        /// Moves the reference count from the old value to the new.
+        #[inline(always)]
         pub fn $set(self, value: Sexp) {
-            self.store($index, value)
-        })?
+            self.cell().store($index, value)
+        }
+
+        /// Stores with no counting, for a link that is not a value, or a value that the caller has counted.
+        #[inline(always)]
+        pub fn $link(self, value: Sexp) {
+            self.cell().store_uncounted($index, value)
+        }
     )*};
 }
 
+#[cold]
+fn not_a_cell(x: Sexp) -> ! {
+    wrong_kind(x, "a pairlist or a call").raise()
+}
+
 impl Sexp {
+    /// One of the three pointers of an object that the caller knows to have them.
     #[inline(always)]
-    pub(super) fn field<'a>(self, index: usize) -> &'a Cell<Sexp> {
+    pub(super) fn field(self, index: usize) -> Sexp {
         debug_assert!(!self.ty().has_data() || self.flag(Flag::ALTREP), "a {} has no pointer fields", self.ty());
-        // SAFETY: every object has room for a `Node`, and callers read it as one only when it is one.
-        unsafe { &(*self.0.cast::<Node>()).fields[index] }
+        // SAFETY: the typed accessors that call this have checked that the object is a `Node`.
+        unsafe { (*self.0.cast::<Node>()).fields[index].get() }
+    }
+
+    /// The one way that such a pointer is stored.
+    #[inline(always)]
+    pub(super) fn store_uncounted(self, index: usize, value: Sexp) {
+        assert!(!self.is_constant(), "a shared constant cannot be changed");
+        self.note_store();
+        // SAFETY: as above.
+        unsafe { (*self.0.cast::<Node>()).fields[index].set(value) }
     }
 
     #[inline(always)]
-    fn store(self, index: usize, value: Sexp) {
-        debug_assert!(!self.is_constant(), "a shared constant cannot be changed");
-        self.field(index).replace(value.retain()).release();
+    pub(super) fn store(self, index: usize, value: Sexp) {
+        let old = self.field(index);
+        self.store_uncounted(index, value.retain());
+        old.release();
+    }
+
+    /// A pointer of any object that has three, as C sees it: it may be null, or an external pointer's address.
+    ///
+    /// # Safety
+    /// The object must not be an ordinary vector, and the result is an object only if its kind says so.
+    #[inline(always)]
+    pub unsafe fn raw_field(self, index: usize) -> Sexp {
+        self.field(index)
+    }
+
+    /// # Safety
+    /// As for `raw_field`. The value must suit the object's kind, or be null until foreign code replaces it.
+    #[inline(always)]
+    pub unsafe fn set_raw_field(self, index: usize, value: Sexp) {
+        self.store_uncounted(index, value);
+    }
+
+    #[inline(always)]
+    fn cell(self) -> Sexp {
+        if self.ty().is_cons() { self } else { not_a_cell(self) }
     }
 
     fields! {
-        /// The value of a cons cell. `NULL` gives `NULL`, as do `cdr` and `tag`.
-        0 car / set_car;
-        1 cdr / set_cdr;
-        2 tag / set_tag;
-        0 formals / set_formals;
-        1 body / set_body;
-        2 closure_env / set_closure_env;
-        /// `Sexp::UNBOUND` until the promise is forced.
-        0 promise_value / set_promise_value;
-        1 promise_code / set_promise_code;
-        2 promise_env;
-        0 frame;
-        /// An environment's enclosure.
-        1 parent / set_parent;
-        2 hash_table;
-        1 pointer_protected / set_pointer_protected;
-        2 pointer_tag / set_pointer_tag;
-    }
-
-    pub fn set_promise_env(self, env: Sexp) {
-        let old = self.field(2).replace(env.retain());
-        if self.flag(Flag::DEFAULT) { self.set_flag(Flag::DEFAULT, false) } else { old.release() }
-    }
-
-    /// Stores a pointer field with no counting, for links that are not values.
-    #[inline(always)]
-    pub fn link(self, index: usize, value: Sexp) {
-        self.field(index).set(value);
-    }
-
-    #[inline]
-    pub fn pointer_address(self) -> *mut c_void {
-        self.field(0).get().0.cast()
-    }
-
-    #[inline]
-    pub fn set_pointer_address(self, address: *mut c_void) {
-        self.field(0).set(Sexp(address.cast()));
-    }
-
-    /// The word in which the evaluator keeps the native code of a function, or 0.
-    #[inline(always)]
-    pub fn native_code(self) -> usize {
-        self.header().extra.get() as usize
-    }
-
-    pub fn set_native_code(self, address: usize) {
-        assert!(self.ty().is_function());
-        self.header().extra.set(address as u64);
+        0 car set_car link_car;
+        1 cdr set_cdr link_cdr;
+        2 tag set_tag link_tag;
     }
 
     #[inline(always)]
@@ -112,12 +113,15 @@ impl Sexp {
         self.cells().map(Sexp::car)
     }
 
-    /// The expression behind any number of promises.
-    pub fn expression(mut self) -> Sexp {
-        while self.ty() == Type::Promise {
-            self = self.promise_code();
-        }
-        self
+    /// The number under which the evaluator keeps what it knows of this call, or 0.
+    #[inline(always)]
+    pub fn code_number(self) -> u64 {
+        if self.ty() == Type::Language { self.header().extra.get() } else { 0 }
+    }
+
+    #[inline]
+    pub fn set_code_number(self, number: u64) {
+        self.cell().header().extra.set(number);
     }
 }
 
@@ -131,7 +135,7 @@ impl Iterator for Cells {
     fn next(&mut self) -> Option<Sexp> {
         let cell = self.0;
         cell.ty().is_cons().then(|| {
-            self.0 = cell.cdr();
+            self.0 = cell.field(1);
             cell
         })
     }

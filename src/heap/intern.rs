@@ -3,6 +3,7 @@
 //! A lookup in a large table costs what its cache and TLB misses cost. This one has a single miss, on a huge page.
 
 use super::Sexp;
+use super::collect::Extent;
 use super::large::{HUGE_PAGE, Mapping};
 use std::hash::{BuildHasher, Hasher};
 
@@ -21,6 +22,8 @@ pub(super) struct InternTable {
     size: usize,
     /// The entries again, oldest first, so that a collection reads memory in order and skips no gaps.
     members: Vec<Entry>,
+    /// How many of those have been through a collection.
+    old: usize,
 }
 
 #[inline]
@@ -44,6 +47,7 @@ impl InternTable {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
             members: Vec::new(),
+            old: 0,
         }
     }
 
@@ -123,6 +127,7 @@ impl InternTable {
         let mut resized = Self::with_size(size);
         self.members.iter().for_each(|&entry| resized.place(entry));
         resized.members = std::mem::take(&mut self.members);
+        resized.old = self.old;
         resized.members.shrink_to(size / 2);
         *self = resized;
     }
@@ -131,11 +136,24 @@ impl InternTable {
         self.members.iter().map(|entry| entry.object)
     }
 
+    /// Where the members start that a collection must look at.
+    fn first_of(&self, extent: Extent) -> usize {
+        if extent == Extent::Young { self.old } else { 0 }
+    }
+
+    /// Visits those members, for a table that keeps them all.
+    pub fn visit_and_age(&mut self, extent: Extent, mut visit: impl FnMut(Sexp)) {
+        self.members[self.first_of(extent)..].iter().for_each(|entry| visit(entry.object));
+        self.old = self.members.len();
+    }
+
     /// Drops the objects that the collector did not reach.
-    pub fn sweep(&mut self) {
+    pub fn sweep(&mut self, extent: Extent) {
         // The count before the sweep says how much room the program uses between collections.
         let used = self.members.len().max(SMALLEST);
-        let dead: Vec<Entry> = self.members.extract_if(.., |entry| !entry.object.is_marked()).collect();
+        let dead: Vec<Entry> =
+            self.members.extract_if(self.first_of(extent).., |entry| !entry.object.is_marked()).collect();
+        self.old = self.members.len();
         if self.size > 16 * used {
             self.resize((4 * used).next_power_of_two());
         } else if dead.len() > self.members.len() + self.size / 16 {

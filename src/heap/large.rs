@@ -1,5 +1,6 @@
 //! Objects with an allocation of their own, and the reuse of those allocations.
 
+use super::{Mark, Place, Sexp};
 use std::alloc::Layout;
 use std::ffi::c_void;
 
@@ -79,9 +80,9 @@ impl Allocation {
         (!start.is_null()).then(|| Self { start, size, origin: Origin::Malloc(layout) })
     }
 
-    fn mark(&mut self) -> &mut u8 {
+    fn mark(&self) -> &Mark {
         // SAFETY: the first byte of an allocation is its mark, set when it is adopted.
-        unsafe { &mut *self.start }
+        unsafe { &*self.start.cast() }
     }
 }
 
@@ -115,7 +116,7 @@ pub fn rounded(bytes: usize) -> usize {
 
 impl LargeObjects {
     /// Room for an object, and its mark byte.
-    pub fn allocate(&mut self, bytes: usize) -> Option<(*mut u8, *mut u8)> {
+    pub fn allocate(&mut self, bytes: usize) -> Option<Place> {
         let size = rounded(bytes);
         let allocation = self.spare.get_mut(&size).and_then(Vec::pop).or_else(|| Allocation::new(size))?;
         Some(self.adopt(allocation))
@@ -126,26 +127,28 @@ impl LargeObjects {
         bytes + PREFIX
     }
 
-    pub fn adopt_custom(&mut self, start: *mut u8, size: usize, allocator: Box<Allocator>) -> (*mut u8, *mut u8) {
+    pub fn adopt_custom(&mut self, start: *mut u8, size: usize, allocator: Box<Allocator>) -> Place {
         self.adopt(Allocation { start, size, origin: Origin::Custom(allocator) })
     }
 
-    fn adopt(&mut self, allocation: Allocation) -> (*mut u8, *mut u8) {
+    fn adopt(&mut self, allocation: Allocation) -> Place {
         let start = allocation.start;
         // SAFETY: the first byte of the prefix.
         unsafe { start.write(0) };
         self.live.push(allocation);
-        (start.wrapping_add(PREFIX), start)
+        (start.wrapping_add(PREFIX), start.cast_const().cast())
     }
 
-    pub fn clear_marks(&mut self) {
-        self.live.iter_mut().for_each(|allocation| *allocation.mark() = 0);
+    pub fn visit(&self, visit: &mut impl FnMut(Sexp, &Mark)) {
+        self.live
+            .iter()
+            .for_each(|allocation| visit(Sexp(allocation.start.wrapping_add(PREFIX).cast()), allocation.mark()));
     }
 
     /// Frees unmarked objects, and gives the bytes in use.
     pub fn sweep(&mut self) -> usize {
         self.drop_spare();
-        for dead in self.live.extract_if(.., |allocation| *allocation.mark() == 0) {
+        for dead in self.live.extract_if(.., |allocation| !allocation.mark().is_live()) {
             if !matches!(dead.origin, Origin::Custom(_)) {
                 self.spare.entry(dead.size).or_default().push(dead);
             }

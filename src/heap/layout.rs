@@ -1,108 +1,7 @@
 //! The object header, which is GNU R 4's because package binaries read it inline.
 
+use super::{Mark, Type};
 use std::cell::{Cell, UnsafeCell};
-
-macro_rules! types {
-    ($($variant:ident = $code:literal, $name:literal;)*) => {
-        /// What `TYPEOF` reports.
-        #[repr(u8)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Type { $($variant = $code),* }
-
-        impl Type {
-            pub fn from_code(code: u32) -> Option<Self> {
-                match code { $($code => Some(Self::$variant),)* _ => None }
-            }
-
-            /// The type that `typeof` calls `name`.
-            pub fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
-                    "numeric" => Some(Self::Real),
-                    "name" => Some(Self::Symbol),
-                    _ => None,
-                }
-            }
-
-            /// What `typeof` calls it.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),* }
-            }
-        }
-    };
-}
-
-types! {
-    Nil = 0, "NULL"; Symbol = 1, "symbol"; Pairlist = 2, "pairlist"; Closure = 3, "closure";
-    Environment = 4, "environment"; Promise = 5, "promise"; Language = 6, "language"; Special = 7, "special";
-    Builtin = 8, "builtin"; Char = 9, "char"; Logical = 10, "logical"; Integer = 13, "integer"; Real = 14, "double";
-    Complex = 15, "complex"; String = 16, "character"; Dots = 17, "..."; Any = 18, "any"; List = 19, "list";
-    Expression = 20, "expression"; Bytecode = 21, "bytecode"; ExternalPtr = 22, "externalptr";
-    WeakRef = 23, "weakref"; Raw = 24, "raw"; S4 = 25, "S4";
-}
-
-impl Type {
-    #[inline]
-    pub const fn is_atomic(self) -> bool {
-        matches!(self, Self::Logical | Self::Integer | Self::Real | Self::Complex | Self::String | Self::Raw)
-    }
-
-    /// A list or an expression vector.
-    #[inline]
-    pub const fn is_list(self) -> bool {
-        matches!(self, Self::List | Self::Expression)
-    }
-
-    #[inline]
-    pub const fn is_vector(self) -> bool {
-        self.is_atomic() || self.is_list()
-    }
-
-    /// A cons cell: a pairlist, a call or `...`.
-    #[inline]
-    pub const fn is_cons(self) -> bool {
-        matches!(self, Self::Pairlist | Self::Language | Self::Dots)
-    }
-
-    #[inline]
-    pub const fn is_function(self) -> bool {
-        matches!(self, Self::Closure | Self::Builtin | Self::Special)
-    }
-
-    /// Logical, integer or double.
-    #[inline]
-    pub const fn is_number(self) -> bool {
-        matches!(self, Self::Logical | Self::Integer | Self::Real)
-    }
-
-    /// Whether the header is followed by a length and data, rather than by three pointers.
-    #[inline]
-    pub const fn has_data(self) -> bool {
-        self.is_vector() || matches!(self, Self::Char | Self::WeakRef)
-    }
-
-    /// Whether the data are pointers to objects.
-    #[inline]
-    pub const fn holds_objects(self) -> bool {
-        matches!(self, Self::String | Self::List | Self::Expression | Self::WeakRef)
-    }
-
-    #[inline]
-    pub const fn element_size(self) -> usize {
-        match self {
-            Self::Raw | Self::Char => 1,
-            Self::Logical | Self::Integer => 4,
-            Self::Complex => 16,
-            _ => 8,
-        }
-    }
-}
-
-impl std::fmt::Display for Type {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.name())
-    }
-}
 
 /// A bit of the info word. Bits 8 to 23 are `LEVELS`; bits 28 to 31, the collector's in GNU R, are our own.
 #[derive(Clone, Copy)]
@@ -142,6 +41,8 @@ impl Flag {
     pub(super) const HAS_TRUE_LENGTH: Self = Self(1 << 30);
     /// On `NA_STRING`.
     pub(super) const NA: Self = Self(1 << 28);
+    /// On a cell that was freed under the verifier.
+    pub(super) const FREED: Self = Self(1 << 31);
 }
 
 /// A `Cell` that needs no alignment, since the checking mode makes a vector end exactly where its page does.
@@ -170,12 +71,11 @@ impl<T: Copy> Word<T> {
 #[repr(C)]
 pub struct Header {
     pub(super) info: Word<u32>,
-    pub(super) references: Word<u16>,
-    pub(super) unused: Word<u16>,
+    /// The reference count, and above it the number of views.
+    pub(super) counts: Word<u32>,
     pub(super) attributes: Word<Sexp>,
-    /// The byte that the collector sets while the object is reachable.
-    pub(super) mark: Word<*mut u8>,
-    /// A vector's capacity in elements, a symbol's hash and identity, or a function's native code.
+    pub(super) mark: Word<*const Mark>,
+    /// A vector's capacity in elements, a symbol's hash and identity, or the number of a builtin or of compiled code.
     pub(super) extra: Word<u64>,
 }
 
@@ -206,7 +106,7 @@ struct Constant(UnsafeCell<Node>);
 // SAFETY: never written, as above.
 unsafe impl Sync for Constant {}
 
-static ALWAYS_MARKED: u8 = 1;
+static ALWAYS_MARKED: Mark = Mark::of_constant();
 static NIL: Constant = Constant::new(Type::Nil, Sexp::NIL);
 static UNBOUND: Constant = Constant::new(Type::Symbol, Sexp::UNBOUND);
 static MISSING: Constant = Constant::new(Type::Symbol, Sexp::MISSING);
@@ -218,10 +118,9 @@ impl Constant {
     const fn new(ty: Type, value: Sexp) -> Self {
         let header = Header {
             info: Word::new(ty as u32 | Flag::SHADOWED.0 | Flag::BASE_LOADED.0),
-            references: Word::new(FROZEN),
-            unused: Word::new(0),
+            counts: Word::new(FROZEN as u32),
             attributes: Word::new(Sexp::NIL),
-            mark: Word::new((&raw const ALWAYS_MARKED).cast_mut()),
+            mark: Word::new(&raw const ALWAYS_MARKED),
             extra: Word::new(0),
         };
         Self(UnsafeCell::new(Node { header, fields: [Cell::new(Sexp::NIL), Cell::new(value), Cell::new(Sexp::NIL)] }))
@@ -238,7 +137,7 @@ impl Sexp {
     pub const NULL_POINTER: Self = Self(std::ptr::null_mut());
 
     #[inline(always)]
-    pub(super) fn header<'a>(self) -> &'a Header {
+    pub(super) fn header(&self) -> &Header {
         // SAFETY: a `Sexp` points to a reachable object; see the module's rule.
         unsafe { &*self.0 }
     }
@@ -248,7 +147,9 @@ impl Sexp {
         self.0 as usize
     }
 
-    pub fn from_address(address: usize) -> Self {
+    /// # Safety
+    /// The address must be null, or that of an object for as long as the result is used as one.
+    pub unsafe fn from_address(address: usize) -> Self {
         Self(address as *mut Header)
     }
 
@@ -292,10 +193,21 @@ impl Sexp {
         self.header().info.get() & 0xFF == ty as u32 | Flag::SCALAR.0 && self.attributes().is_nil()
     }
 
-    /// Retypes an object in place. The two types must have the same layout.
+    /// Makes a cons cell a pairlist, a call or `...`.
+    #[inline]
     pub fn set_type(self, ty: Type) {
+        assert!(self.ty().is_cons() && ty.is_cons(), "cannot change an object from {} to {ty}", self.ty());
+        self.header().info.set(self.header().info.get() & !TYPE_BITS | ty as u32);
+    }
+
+    /// Retypes an object in place: `SET_TYPEOF`.
+    ///
+    /// # Safety
+    /// What the object holds must make sense as the new type by the time that anything reads it.
+    pub unsafe fn reinterpret(self, ty: Type) {
         assert!(self.ty().has_data() == ty.has_data(), "cannot change an object from {} to {ty}", self.ty());
         let (old, header) = (self.ty(), self.header());
+        assert!(!self.is_constant(), "cannot change the type of a shared constant");
         if ty.has_data() && !self.flag(Flag::ALTREP) {
             header.extra.set(header.extra.get() * old.element_size() as u64 / ty.element_size() as u64);
         }
@@ -344,22 +256,23 @@ impl Sexp {
     #[inline]
     pub fn set_attributes(self, list: Sexp) {
         if !self.is_constant() {
+            self.note_store();
             self.header().attributes.set(list);
         }
     }
 
-    /// How many variables and containers hold this. The count may be too high, never too low.
+    /// How many variables and containers hold this. The count may be too high, never too low. A view counts as many.
     #[inline(always)]
-    pub fn references(self) -> u16 {
-        self.header().references.get()
+    pub fn references(self) -> u32 {
+        self.header().counts.get()
     }
 
     /// Counts one more holder, which keeps others from changing the object in place.
     #[inline(always)]
     pub fn retain(self) -> Self {
-        let count = self.references();
-        if count != FROZEN {
-            self.header().references.set(count + 1);
+        let counts = self.references();
+        if counts as u16 != FROZEN {
+            self.header().counts.set(counts + 1);
         }
         self
     }
@@ -367,17 +280,17 @@ impl Sexp {
     /// Undoes one [`Sexp::retain`].
     #[inline(always)]
     pub fn release(self) {
-        let count = self.references().wrapping_sub(1);
-        if count < FROZEN - 1 {
-            self.header().references.set(count);
+        let counts = self.references().wrapping_sub(1);
+        if (counts as u16) < FROZEN - 1 {
+            self.header().counts.set(counts);
         }
     }
 
     /// Marks the object as never to be changed in place.
     #[inline]
     pub fn frozen(self) -> Self {
-        if self.references() != FROZEN {
-            self.header().references.set(FROZEN);
+        if self.references() as u16 != FROZEN {
+            self.header().counts.set(self.references() | u32::from(FROZEN));
         }
         self
     }

@@ -1,72 +1,76 @@
 //! Object layout, allocation and collection.
 //!
-//! Rust code never protects anything. Every new object goes on the heap's stack of temporaries, where it stays until
-//! the enclosing [`Scope`] ends, and collections happen only at safe points. To keep an object past the builtin or
-//! export that made it, use [`Heap::preserve`] or a [`Slot`].
+//! Every new object goes on the heap's stack of temporaries, where it stays until the enclosing [`Scope`] ends, and
+//! collections happen only at safe points. To keep an object past the builtin or export that made it, use
+//! [`Heap::preserve`] or a [`Slot`].
 //!
-//! A [`Sexp`], and any slice borrowed from it, is valid for as long as its object is reachable. That rule is the C
-//! API's own and the compiler cannot check it, which is why these types stay private to the crate.
+//! The compiler checks that borrowed data stay alive (see [`View`]) and that fields are read from the right kind of
+//! object (see [`Env`] and its kin). It cannot check that a [`Sexp`] itself is used only while its object is reachable,
+//! which is the C API's own rule. So these types stay private to the crate, and the verifier tests that rule.
 
 mod allocate;
 pub mod altrep;
 mod blocks;
+mod callback;
 mod cells;
 mod collect;
 mod intern;
+mod kinds;
 mod known;
 mod large;
 mod layout;
+mod marks;
+mod pace;
 mod placement;
 mod roots;
 mod scalar;
+mod sequence;
 mod strings;
 mod symbols;
+mod text;
 mod transient;
+mod types;
 mod vectors;
+mod verify;
+mod view;
 mod weak;
 
+pub use callback::Callback;
+pub use kinds::{Closure, Env, Pointer, Primitive, Promise, Symbol};
 pub use known::Known;
 pub use large::Allocator;
-pub use layout::{Flag, Sexp, Type};
+pub use layout::{Flag, Sexp};
+pub use marks::Mark;
 pub use placement::{Place, Placer};
-pub use roots::{PROTECT_LIMIT, Scope, Slot};
+pub use roots::{PROTECT_LIMIT, Roots, Scope, Slot};
 pub use scalar::*;
 pub use strings::Encoding;
+pub use text::{Bytes, Text};
+pub use types::Type;
 pub use vectors::Element;
+pub use view::{Number, View, ViewMut};
 pub use weak::Finalizer;
 
 use crate::guard::{Result, with_thread};
 use crate::release::{Change, Release};
 use std::cell::{Cell, RefCell};
 
-/// Services of higher layers that the rules for objects depend on. None of them evaluates R code.
-#[derive(Clone, Copy)]
-pub struct Services {
-    /// Makes the base function or constant that a symbol names, on its first use.
-    pub load_base: fn(&Heap, &str) -> Option<Sexp>,
+/// What the rules for objects need from the layers above. None of it evaluates R code.
+pub trait Language {
+    /// Makes the base function or constant that has this name, on its first use.
+    fn load_base(&self, h: &Heap, name: &str) -> Option<Sexp>;
     /// Every name that `load_base` knows.
-    pub base_names: fn() -> Vec<&'static str>,
+    fn base_names(&self) -> Vec<&'static str>;
     /// An object as R code, in the plain form that `as.character` gives an element of a list.
-    pub deparse: fn(&Heap, Sexp) -> String,
+    fn deparse(&self, h: &Heap, x: Sexp) -> String;
     /// The release of R to follow. It reads a file, so it is asked only when the answer matters.
-    pub find_release: fn() -> Result<Release>,
-}
-
-impl Services {
-    /// For a heap with no language around it.
-    #[cfg(test)]
-    pub const NONE: Self = Self {
-        load_base: |_, _| None,
-        base_names: Vec::new,
-        deparse: |_, _| String::new(),
-        find_release: || Ok(Release::NEWEST),
-    };
+    fn find_release(&self) -> Result<Release>;
 }
 
 pub struct Heap {
     blocks: blocks::Blocks,
-    roots: roots::Roots,
-    pace: collect::Pace,
+    roots: roots::OwnRoots,
+    pace: pace::Pace,
     large: RefCell<large::LargeObjects>,
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
@@ -79,7 +83,9 @@ pub struct Heap {
     has_warnings: Cell<bool>,
     /// `FALSE`, `TRUE` and `NA`, which nothing may change.
     logicals: [Sexp; 3],
-    pub services: Services,
+    pub services: &'static dyn Language,
+    /// The ALTREP classes of integer and of double sequences.
+    sequence_classes: [std::cell::OnceCell<Sexp>; 2],
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -87,21 +93,21 @@ pub struct Heap {
     pub blank_string: Sexp,
     /// A character vector of that one string.
     pub blank_scalar: Sexp,
-    pub empty_env: Sexp,
-    pub base_env: Sexp,
-    pub base_namespace: Sexp,
-    pub global_env: Sexp,
+    pub empty_env: Env,
+    pub base_env: Env,
+    pub base_namespace: Env,
+    pub global_env: Env,
     /// An environment that binds each loaded namespace to its name.
-    pub namespace_registry: Sexp,
+    pub namespace_registry: Env,
 }
 
 impl Heap {
-    pub fn new(services: Services) -> Self {
+    pub fn new(services: &'static dyn Language) -> Self {
         let nil = Sexp::NIL;
         let mut heap = Self {
             blocks: blocks::Blocks::new(),
-            roots: roots::Roots::new(),
-            pace: collect::Pace::new(),
+            roots: roots::OwnRoots::new(),
+            pace: pace::Pace::new(),
             large: RefCell::default(),
             strings: RefCell::default(),
             symbols: RefCell::default(),
@@ -114,15 +120,16 @@ impl Heap {
             collates_by_bytes: Cell::new(false),
             logicals: [nil; 3],
             services,
+            sequence_classes: Default::default(),
             release: Cell::new(None),
             na_string: nil,
             blank_string: nil,
             blank_scalar: nil,
-            empty_env: nil,
-            base_env: nil,
-            base_namespace: nil,
-            global_env: nil,
-            namespace_registry: nil,
+            empty_env: Env(nil),
+            base_env: Env(nil),
+            base_namespace: Env(nil),
+            global_env: Env(nil),
+            namespace_registry: Env(nil),
         };
         heap.make_constants();
         heap
@@ -143,27 +150,30 @@ impl Heap {
         let registry = environment(empty, self.vector(Type::List, 29));
         base.set_flag(Flag::BASE_FRAME, true);
         namespace.set_flag(Flag::BASE_FRAME, true);
-        (self.empty_env, self.base_env, self.global_env) = (empty, base, global);
-        (self.base_namespace, self.namespace_registry) = (namespace, registry);
+        (self.empty_env, self.base_env, self.global_env) = (Env(empty), Env(base), Env(global));
+        (self.base_namespace, self.namespace_registry) = (Env(namespace), Env(registry));
     }
 
-    /// The heap of the runtime that this thread is running, for code that foreign callers give no handle.
-    #[inline]
-    pub fn current<'a>() -> Option<&'a Self> {
-        // SAFETY: whoever makes a heap current takes it back before moving or dropping it.
-        unsafe { with_thread(|thread| thread.heap.get()).cast::<Self>().as_ref() }
+    /// Lends the heap of the runtime that this thread is running, for code that foreign callers give no handle.
+    #[inline(always)]
+    pub fn with_current<T>(action: impl FnOnce(Option<&Self>) -> T) -> T {
+        // SAFETY: a heap is current only while it is borrowed, further out on this thread's stack.
+        action(unsafe { with_thread(|thread| thread.heap.get()).cast::<Self>().as_ref() })
     }
 
     /// Makes `heap`, or null, current on this thread and gives back the previous one.
+    ///
+    /// # Safety
+    /// The heap must stay where it is until another is made current.
     #[inline]
-    pub fn make_current(heap: *const Self) -> *const Self {
+    pub unsafe fn make_current(heap: *const Self) -> *const Self {
         with_thread(|thread| thread.heap.replace(heap.cast())).cast()
     }
 
     /// The release of R that this runtime follows. Raises an error if the one that was asked for is not supported.
     pub fn release(&self) -> Release {
         let release =
-            self.release.get().unwrap_or_else(|| (self.services.find_release)().unwrap_or_else(|error| error.raise()));
+            self.release.get().unwrap_or_else(|| self.services.find_release().unwrap_or_else(|error| error.raise()));
         self.release.set(Some(release));
         release
     }
@@ -214,3 +224,30 @@ impl Heap {
 
 #[cfg(test)]
 mod tests;
+
+#[cfg(test)]
+impl Heap {
+    /// A heap with no language around it.
+    pub fn bare() -> Self {
+        struct Nothing;
+
+        impl Language for Nothing {
+            fn load_base(&self, _: &Heap, _: &str) -> Option<Sexp> {
+                None
+            }
+
+            fn base_names(&self) -> Vec<&'static str> {
+                Vec::new()
+            }
+
+            fn deparse(&self, _: &Heap, _: Sexp) -> String {
+                String::new()
+            }
+
+            fn find_release(&self) -> Result<Release> {
+                Ok(Release::NEWEST)
+            }
+        }
+        Self::new(&Nothing)
+    }
+}

@@ -1,16 +1,17 @@
 //! A hook through which the checking mode gives objects memory of their own.
 
 use super::blocks::{LARGEST_CELL, class_of};
-use super::{Heap, Sexp, Type};
+use super::{Heap, Mark, Sexp, Type};
 use std::any::Any;
 
 /// An object's memory and its mark byte.
-pub type Place = (*mut u8, *mut u8);
+pub type Place = (*mut u8, *const Mark);
 
 pub trait Placer: Any {
     /// Memory for an object, with what it counts for in the heap's size, or `None` to leave it to the heap.
     fn place(&self, ty: Type, bytes: usize) -> Option<(Place, usize)>;
-    fn clear_marks(&self);
+    /// Visits each object that it holds, with its mark.
+    fn visit(&self, visit: &mut dyn FnMut(Sexp, &Mark));
     /// Told when marking is done and nothing has been freed.
     fn marked(&self);
     /// Retires the objects that are not marked, and gives the bytes in use.

@@ -13,7 +13,18 @@ const RECENT: usize = 32;
 /// Past this many bytes, older ones among them do not.
 const RECENT_BYTES: usize = 256 << 10;
 
-pub(super) struct Roots {
+/// What a higher layer keeps alive.
+pub trait Roots {
+    fn visit(&self, visit: &mut dyn FnMut(Sexp));
+    /// Told when marking is done and nothing has been freed, so that it can forget the objects that are not marked.
+    fn marked(&self, _is_full: bool) {}
+}
+
+impl Roots for () {
+    fn visit(&self, _: &mut dyn FnMut(Sexp)) {}
+}
+
+pub(super) struct OwnRoots {
     temporaries: UnsafeCell<Vec<Sexp>>,
     protected: Mapping,
     /// Points to `own_depth`, or to the exported `R_PPStackTop`, which some binaries move inline.
@@ -47,7 +58,7 @@ impl Slot {
     }
 }
 
-impl Roots {
+impl OwnRoots {
     pub fn new() -> Self {
         let own_depth = Box::new(Cell::new(0));
         Self {
@@ -73,8 +84,8 @@ impl Heap {
 
     /// Keeps `x` alive until the current scope ends.
     #[inline(always)]
-    pub fn hold(&self, x: Sexp) -> Sexp {
-        self.with_temporaries(|temporaries| temporaries.push(x));
+    pub fn hold<T: Into<Sexp> + Copy>(&self, x: T) -> T {
+        self.with_temporaries(|temporaries| temporaries.push(x.into()));
         x
     }
 
@@ -110,8 +121,8 @@ impl Heap {
         self.roots.recent.iter().for_each(|slot| slot.set(Sexp::NIL));
     }
 
-    pub fn preserve(&self, x: Sexp) -> Sexp {
-        *self.roots.preserved.borrow_mut().entry(x.retain()).or_insert(0) += 1;
+    pub fn preserve<T: Into<Sexp> + Copy>(&self, x: T) -> T {
+        *self.roots.preserved.borrow_mut().entry(x.into().retain()).or_insert(0) += 1;
         x
     }
 
@@ -226,6 +237,7 @@ impl Heap {
         self.with_temporaries(|temporaries| temporaries.iter().for_each(|&x| visit(x)));
         self.protected().iter().for_each(|x| visit(x.get()));
         self.roots.preserved.borrow().keys().for_each(|&x| visit(x));
+        self.transient.borrow().iter().for_each(|&block| visit(block));
         let mut bytes = 0;
         for age in 1..=RECENT {
             let slot = &self.roots.recent[self.roots.recent_count.get().wrapping_sub(age) % RECENT];

@@ -2,7 +2,6 @@
 
 use super::intern::hash_bytes;
 use super::{Flag, Heap, Sexp, Type};
-use std::borrow::Cow;
 
 /// The mark on a string, numbered as `cetype_t`. ASCII strings have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +19,13 @@ const CACHED: u16 = 32;
 const ASCII: u16 = 64;
 const MARKS: u16 = BYTES | LATIN1 | UTF8 | ASCII;
 
-/// What R reads the Latin-1 bytes 0x80 to 0x9F as, following Windows-1252.
-const HIGH_CONTROLS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-
 impl Heap {
     /// The one `CHARSXP` with these bytes and this mark. Raises an error on an embedded NUL.
     pub fn encoded_chars(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
         let mark = if bytes.is_ascii() { ASCII } else { [0, UTF8, LATIN1, BYTES][encoding as usize] };
         let hash = hash_bytes(bytes);
         let table = &mut self.strings.borrow_mut();
-        let same = |string: Sexp| string.level_bits() & MARKS == mark && string.bytes() == bytes;
+        let same = |string: Sexp| string.level_bits() & MARKS == mark && string.has_bytes(bytes);
         if let Some(string) = table.find(hash, same) {
             return self.hold(string);
         }
@@ -58,7 +54,7 @@ impl Heap {
             error!("R character strings are limited to 2^31-1 bytes").raise();
         }
         let string = self.unfilled_vector(Type::Char, bytes.len());
-        string.bytes_mut().copy_from_slice(bytes);
+        string.set_many(0, bytes);
         // SAFETY: a string is allocated with one byte more than its length.
         unsafe { string.plain_data::<u8>().add(bytes.len()).write(0) };
         string.set_level_bits(levels);
@@ -81,7 +77,7 @@ impl Sexp {
 
     #[inline]
     pub fn is_ascii(self) -> bool {
-        self.level_bits() & ASCII != 0
+        self.level_bits() & ASCII != 0 && self.ty() == Type::Char
     }
 
     #[inline]
@@ -94,28 +90,12 @@ impl Sexp {
         }
     }
 
-    /// The bytes, translated if they are Latin-1. They may be invalid UTF-8.
-    #[inline]
-    pub fn utf8_bytes<'a>(self) -> Cow<'a, [u8]> {
-        if self.encoding() != Encoding::Latin1 {
-            return Cow::Borrowed(self.bytes());
-        }
-        let letter =
-            |&byte: &u8| HIGH_CONTROLS.chars().nth(usize::from(byte).wrapping_sub(0x80)).unwrap_or(byte.into());
-        Cow::Owned(self.bytes().iter().map(letter).collect::<String>().into_bytes())
-    }
-
-    /// The text, with invalid bytes replaced. `NA` reads as "NA".
-    #[inline]
-    pub fn text<'a>(self) -> Cow<'a, str> {
-        if self.is_ascii() {
-            // SAFETY: ASCII is valid UTF-8.
-            return Cow::Borrowed(unsafe { std::str::from_utf8_unchecked(self.bytes()) });
-        }
-        match self.utf8_bytes() {
-            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
-            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
-        }
+    /// Whether the bytes as stored are these.
+    #[inline(always)]
+    pub fn has_bytes(self, bytes: &[u8]) -> bool {
+        // SAFETY: the slice is the string's own data, and lasts only for the comparison.
+        self.ty() == Type::Char
+            && unsafe { std::slice::from_raw_parts(self.plain_data::<u8>(), self.plain_len()) } == bytes
     }
 
     /// Whether two strings are equal once translated. `NA` equals only itself.

@@ -1,7 +1,7 @@
 //! Symbols. They are never freed, and each holds its own binding in the base environment.
 
 use super::intern::hash_bytes;
-use super::{Encoding, Flag, Heap, Known, Sexp, Type};
+use super::{Encoding, Flag, Heap, Known, Sexp, Symbol, Type};
 
 /// P. J. Weinberger's hash. Serialized environments store their bindings in its buckets.
 fn pjw_hash(name: &[u8]) -> u32 {
@@ -32,7 +32,7 @@ impl Heap {
 
     #[inline]
     pub fn existing_symbol(&self, name: &[u8]) -> Option<Sexp> {
-        self.symbols.borrow().find(hash_bytes(name), |symbol| symbol.field(0).get().bytes() == name)
+        self.symbols.borrow().find(hash_bytes(name), |symbol| symbol.field(0).has_bytes(name))
     }
 
     fn new_symbol(&self, name: &[u8]) -> Sexp {
@@ -60,20 +60,30 @@ impl Heap {
 }
 
 impl Sexp {
-    /// A symbol's name as a `CHARSXP`.
+    /// A symbol's name as a `CHARSXP`. An absent tag has the empty name.
     #[inline]
     pub fn printname(self) -> Sexp {
-        self.field(0).get().non_nil().unwrap_or_else(|| Heap::current().map_or(Sexp::NIL, |heap| heap.blank_string))
+        let name = if self.is_nil() { self } else { Symbol::of(self).field(0) };
+        name.non_nil().unwrap_or_else(|| Heap::with_current(|heap| heap.map_or(Sexp::NIL, |heap| heap.blank_string)))
     }
 
     /// A symbol's name. Anything else, such as an absent tag, has the empty name.
     #[inline]
-    pub fn name<'a>(self) -> &'a str {
-        if self.ty() != Type::Symbol {
-            return "";
+    pub fn name(&self) -> &str {
+        match self.name_bytes() {
+            // SAFETY: ASCII is valid UTF-8.
+            bytes if !bytes.is_empty() && self.field(0).is_ascii() => unsafe { str::from_utf8_unchecked(bytes) },
+            bytes => str::from_utf8(bytes).unwrap_or("\u{FFFD}"),
         }
-        let bytes = self.field(0).get().bytes();
-        std::str::from_utf8(bytes).unwrap_or("\u{FFFD}")
+    }
+
+    #[inline(always)]
+    pub fn name_bytes(&self) -> &[u8] {
+        match self.as_symbol().map(|symbol| symbol.field(0)).filter(|name| name.ty() == Type::Char) {
+            // SAFETY: a symbol and its name are never freed or changed, so they last as long as any handle to them.
+            Some(name) => unsafe { std::slice::from_raw_parts(name.plain_data(), name.plain_len()) },
+            None => &[],
+        }
     }
 
     #[inline(always)]

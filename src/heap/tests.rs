@@ -2,33 +2,33 @@ use super::*;
 
 #[test]
 fn garbage_is_freed_and_roots_are_kept() {
-    let h = Heap::new(Services::NONE);
-    h.collect_fully();
+    let h = Heap::bare();
+    h.collect_fully(&());
     let (before, scope) = (h.usage().objects, h.scope());
     let (protected, preserved) = (h.reals([1.5; 3]), h.preserve(h.vector(Type::Raw, 1 << 20)));
     assert!(h.protect(protected));
     (0..100_000).for_each(|length| _ = h.vector(Type::Real, length % 50));
     h.end_scope(scope);
-    h.collect_fully();
+    h.collect_fully(&());
     assert_eq!(h.usage().objects, before + 2);
-    assert_eq!((protected.reals(), preserved.len()), (&[1.5; 3][..], 1 << 20));
+    assert_eq!((&*protected.reals(), preserved.len()), (&[1.5; 3][..], 1 << 20));
 }
 
 #[test]
 fn a_list_a_million_deep_is_marked_without_recursion() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     let scope = h.scope();
     let deepest = h.int(7);
     h.preserve((0..1_000_000).fold(deepest, |inner, _| h.list([inner])));
     h.end_scope(scope);
-    h.collect_fully();
+    h.collect_fully(&());
     assert!(h.usage().objects > 1_000_000);
     assert_eq!(deepest.ints(), [7]);
 }
 
 #[test]
 fn strings_stay_unique_as_their_neighbours_in_the_table_die() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     let kept = h.vector(Type::String, 5000);
     for round in 0..5 {
         let scope = h.scope();
@@ -39,18 +39,18 @@ fn strings_stay_unique_as_their_neighbours_in_the_table_die() {
             kept.set_elt(index, string);
         }
         h.end_scope(scope);
-        h.collect_fully();
+        h.collect_fully(&());
     }
 }
 
 #[test]
 fn a_shrunk_list_keeps_the_elements_that_it_hides() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     let (list, scope) = (h.vector(Type::List, 2), h.scope());
     list.set_elt(1, h.int(42));
     list.set_len(1);
     h.end_scope(scope);
-    h.collect_fully();
+    h.collect_fully(&());
     (0..10_000).for_each(|_| _ = h.int(0));
     list.set_len(2);
     assert_eq!(list.elt(1).ints(), [42]);
@@ -58,7 +58,58 @@ fn a_shrunk_list_keeps_the_elements_that_it_hides() {
 
 #[test]
 fn an_allocation_that_cannot_be_met_is_an_error() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     let failure = crate::guard::contain(|| Ok(h.vector(Type::Real, 1 << 50))).unwrap_err();
     assert!(failure.to_string().starts_with("cannot allocate vector of size"), "{failure}");
+}
+
+#[test]
+fn a_young_collection_keeps_what_old_objects_were_given() {
+    let h = Heap::bare();
+    let (list, exposed, cell) = (h.vector(Type::List, 1), h.vector(Type::List, 1), h.cons(Sexp::NIL, Sexp::NIL));
+    exposed.expose();
+    h.collect_fully(&());
+    let (before, scope) = (h.usage().objects, h.scope());
+    list.set_elt(0, h.int(1));
+    cell.set_car(h.int(2));
+    // SAFETY: as a package stores through `DATAPTR`.
+    unsafe { exposed.plain_data::<Sexp>().write(h.int(3)) };
+    h.int(4);
+    h.end_scope(scope);
+    h.collect(&());
+    assert_eq!(h.usage().objects, before + 3);
+    (0..10_000).for_each(|_| _ = h.int(0));
+    assert_eq!([list.elt(0), cell.car(), exposed.elt(0)].map(|x| x.int(0)), [1, 2, 3]);
+}
+
+#[test]
+fn a_view_keeps_its_vector_and_what_that_holds() {
+    let h = Heap::bare();
+    let scope = h.scope();
+    let (list, large) = (h.list([h.int(7)]).elts(), h.reals((0..100_000).map(f64::from)).reals());
+    h.end_scope(scope);
+    h.collect_fully(&());
+    (0..10_000).for_each(|_| _ = h.list([h.int(0)]));
+    assert_eq!((list[0].int(0), large[99_999]), (7, 99_999.0));
+}
+
+#[test]
+fn a_viewed_vector_counts_as_shared_and_cannot_be_written() {
+    let h = Heap::bare();
+    let x = h.ints([1, 2]);
+    let view = x.ints();
+    assert!(x.references() > 1);
+    assert!(crate::guard::contain(|| Ok(x.ints_mut().len())).is_err());
+    assert!(crate::guard::contain(|| Ok(x.set(0, 5))).is_err());
+    drop(view);
+    assert_eq!(x.references(), 0);
+    x.set(0, 5);
+    assert_eq!(x.ints(), [5, 2]);
+}
+
+#[test]
+fn a_field_of_the_wrong_kind_is_an_error() {
+    let h = Heap::bare();
+    assert!(crate::guard::contain(|| Ok(h.real(1.0).car())).is_err());
+    assert!(Closure::try_from(h.global_env.sexp()).is_err());
 }

@@ -1,7 +1,8 @@
-//! Lengths and typed views of a vector's data. A view of the wrong type raises an R error.
+//! Lengths and single elements of vectors. An access of the wrong type raises an R error.
 
-use super::layout::{Flag, Sexp, Type, VectorHeader};
-use super::{Complex, altrep};
+use super::layout::VectorHeader;
+use super::view::in_use;
+use super::{Complex, Flag, Sexp, Type, View, ViewMut, altrep};
 
 /// What a vector's data are made of.
 pub trait Element: Copy + 'static {
@@ -11,6 +12,12 @@ pub trait Element: Copy + 'static {
     #[inline(always)]
     fn is_stored_in(ty: Type) -> bool {
         ty == Self::TYPE
+    }
+
+    /// The element as an object, if it is one.
+    #[inline(always)]
+    fn object(self) -> Option<Sexp> {
+        None
     }
 }
 
@@ -47,18 +54,23 @@ impl Element for Sexp {
     fn is_stored_in(ty: Type) -> bool {
         ty.holds_objects()
     }
+
+    #[inline(always)]
+    fn object(self) -> Option<Sexp> {
+        Some(self)
+    }
 }
 
 macro_rules! views {
     ($($(#[$doc:meta])* $element:ty: $read:ident, $write:ident;)*) => {$(
         $(#[$doc])*
-        #[inline]
-        pub fn $read<'a>(self) -> &'a [$element] {
+        #[inline(always)]
+        pub fn $read(self) -> View<$element> {
             self.slice()
         }
 
         #[inline]
-        pub fn $write<'a>(self) -> &'a mut [$element] {
+        pub fn $write(self) -> ViewMut<$element> {
             self.slice_mut()
         }
     )*};
@@ -66,7 +78,7 @@ macro_rules! views {
 
 impl Sexp {
     #[inline(always)]
-    pub(super) fn vector_header<'a>(self) -> &'a VectorHeader {
+    pub(super) fn vector_header(&self) -> &VectorHeader {
         // SAFETY: every object is at least this large, and callers use it only for ordinary vectors.
         unsafe { &*self.0.cast() }
     }
@@ -134,45 +146,6 @@ impl Sexp {
         self.true_len() != 0 && !self.flag(Flag::HAS_TRUE_LENGTH)
     }
 
-    /// The data and length, if the elements are `T`s. `NULL` is an empty vector of any type.
-    #[inline(always)]
-    fn parts<T: Element>(self, writable: bool) -> (*mut T, usize) {
-        if T::is_stored_in(self.ty()) && !self.flag(Flag::ALTREP) {
-            (self.plain_data(), self.plain_len())
-        } else {
-            self.unusual_parts(writable)
-        }
-    }
-
-    #[cold]
-    fn unusual_parts<T: Element>(self, writable: bool) -> (*mut T, usize) {
-        if self.is_nil() {
-            (std::ptr::dangling_mut(), 0)
-        } else if !T::is_stored_in(self.ty()) {
-            error!("invalid type '{}' where a vector like '{}' is needed", self.ty(), T::TYPE).raise()
-        } else {
-            match altrep::length(self) {
-                0 => (std::ptr::dangling_mut(), 0),
-                length => (altrep::view(self, writable).cast(), length),
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn slice<'a, T: Element>(self) -> &'a [T] {
-        let (data, length) = self.parts(false);
-        // SAFETY: `parts` checked the element type.
-        unsafe { std::slice::from_raw_parts(data, length) }
-    }
-
-    /// The data to write to. Elements of a list are stored with [`Sexp::set_elt`], which counts references.
-    #[inline(always)]
-    pub fn slice_mut<'a, T: Element>(self) -> &'a mut [T] {
-        let (data, length) = self.parts(true);
-        // SAFETY: `parts` checked the element type; callers write only to vectors that they own.
-        unsafe { std::slice::from_raw_parts_mut(data, length) }
-    }
-
     views! {
         /// The data of an integer or logical vector.
         i32: ints, ints_mut;
@@ -183,38 +156,111 @@ impl Sexp {
     }
 
     /// The elements of a character vector, list or expression vector.
-    #[inline]
-    pub fn elts<'a>(self) -> &'a [Sexp] {
+    #[inline(always)]
+    pub fn elts(self) -> View<Sexp> {
         self.slice()
+    }
+
+    /// One element of a character vector, list or expression vector.
+    #[inline(always)]
+    pub fn elt(self, index: usize) -> Sexp {
+        self.get(index)
+    }
+
+    /// One element of an integer or logical vector.
+    #[inline(always)]
+    pub fn int(self, index: usize) -> i32 {
+        self.get(index)
+    }
+
+    #[inline(always)]
+    pub fn real(self, index: usize) -> f64 {
+        self.get(index)
+    }
+
+    #[inline(always)]
+    fn has_plain_element<T: Element>(self, index: usize) -> bool {
+        T::is_stored_in(self.ty()) && !self.flag(Flag::ALTREP) && index < self.plain_len()
     }
 
     /// One element, read without expanding an ALTREP object.
     #[inline(always)]
     pub fn get<T: Element>(self, index: usize) -> T {
-        if self.flag(Flag::ALTREP) && T::is_stored_in(self.ty()) {
-            altrep::element(self, index)
-        } else {
-            self.slice()[index]
+        if !self.has_plain_element::<T>(index) || self.is_being_written() {
+            return self.get_unusual(index);
+        }
+        // SAFETY: the type and the index were checked.
+        unsafe { self.plain_data::<T>().add(index).read() }
+    }
+
+    #[cold]
+    fn get_unusual<T: Element>(self, index: usize) -> T {
+        let element = match self.flag(Flag::ALTREP) && T::is_stored_in(self.ty()) {
+            true => (index < self.len()).then(|| altrep::element(self, index)),
+            false => self.slice().get(index).copied(),
+        };
+        element.unwrap_or_else(|| error!("subscript out of bounds").raise())
+    }
+
+    /// Stores one element. A list moves the reference count from the old one to the new.
+    #[inline(always)]
+    pub fn set<T: Element>(self, index: usize, value: T) {
+        if !self.has_plain_element::<T>(index) || self.is_viewed() {
+            return self.set_unusual(index, value);
+        }
+        // SAFETY: the type and the index were checked, and there is no view.
+        let old = unsafe { self.replace_element(index, value) };
+        if let (Some(old), Some(new), true) = (old.object(), value.object(), self.ty() != Type::String) {
+            new.retain();
+            old.release();
         }
     }
 
-    /// One element of a character vector, list or expression vector.
-    #[inline]
-    pub fn elt(self, index: usize) -> Sexp {
-        self.get(index)
+    #[cold]
+    fn set_unusual<T: Element>(self, index: usize, value: T) {
+        if self.is_viewed() {
+            in_use();
+        } else if !T::is_stored_in(self.ty()) || index >= self.len() {
+            error!("cannot store element {} of this {}", index + 1, self.ty()).raise();
+        }
+        altrep::set_element(self, index, value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_elt(self, index: usize, value: Sexp) {
-        if self.flag(Flag::ALTREP) {
-            return altrep::set_element(self, index, value);
+        self.set(index, value);
+    }
+
+    /// Stores a list's element with no counting, for a link that is not a value.
+    #[inline]
+    pub fn link_elt(self, index: usize, value: Sexp) {
+        assert!(self.has_plain_element::<Sexp>(index) && !self.is_viewed());
+        // SAFETY: as was just checked.
+        unsafe { self.replace_element(index, value) };
+    }
+
+    /// The one way that an element which may be a pointer is stored. Gives the old one.
+    ///
+    /// # Safety
+    /// This must be an ordinary vector of `T`s with room for `index`. Only foreign code may store while it is viewed.
+    #[inline(always)]
+    pub unsafe fn replace_element<T: Element>(self, index: usize, value: T) -> T {
+        if value.object().is_some() {
+            self.note_store();
         }
-        let slot = &mut self.slice_mut::<Sexp>()[index];
-        if self.ty() == Type::String {
-            debug_assert!(value.ty() == Type::Char, "a character vector cannot hold a {}", value.ty());
-            *slot = value;
-        } else {
-            std::mem::replace(slot, value.retain()).release();
+        // SAFETY: the caller's promise.
+        unsafe { self.plain_data::<T>().add(index).replace(value) }
+    }
+
+    /// Stores `items` from `start` on, as `set` would.
+    #[inline]
+    pub fn set_many<T: Element>(self, start: usize, items: &[T]) {
+        let is_counted = self.ty().holds_objects() && self.ty() != Type::String;
+        if items.is_empty() || is_counted || self.is_viewed() || !self.has_plain_element::<T>(start + items.len() - 1) {
+            return items.iter().zip(start..).for_each(|(&item, index)| self.set(index, item));
         }
+        self.note_store();
+        // SAFETY: the range was checked, and `items` cannot be part of a vector that has no view.
+        unsafe { self.plain_data::<T>().add(start).copy_from_nonoverlapping(items.as_ptr(), items.len()) };
     }
 }

@@ -1,7 +1,7 @@
 //! Weak references and the finalizers that hang from them.
 
 use super::collect::Marker;
-use super::{Heap, Sexp, Type};
+use super::{Callback, Heap, Sexp, Type};
 use crate::guard::Result;
 
 const KEY: usize = 0;
@@ -14,7 +14,7 @@ const ON_EXIT: u16 = 2;
 pub enum Finalizer {
     /// An R function, or `NULL` for none.
     Function(Sexp),
-    Native(unsafe extern "C-unwind" fn(Sexp)),
+    Native(Callback),
 }
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl WeakRefs {
     pub fn settle(&mut self, marker: &mut Marker) {
         let reach_all = |marker: &mut Marker, weak: Sexp| {
             marker.reach(weak);
-            weak.elts().iter().for_each(|&field| marker.reach(field));
+            (0..weak.len()).for_each(|index| marker.reach(weak.elt(index)));
         };
         self.ready.iter().for_each(|&weak| reach_all(marker, weak));
         marker.finish();
@@ -69,7 +69,7 @@ impl Heap {
         let finalizer = match finalizer {
             Finalizer::Function(function) if function.is_nil() || function.ty().is_function() => function,
             Finalizer::Function(_) => bail!("finalizer must be a function or NULL"),
-            Finalizer::Native(function) => self.copy_vector(Type::Raw, &(function as usize).to_ne_bytes()),
+            Finalizer::Native(function) => self.copy_vector(Type::Raw, &function.address().to_ne_bytes()),
         };
         let weak = self.vector(Type::WeakRef, 4);
         if !key.is_nil() {
@@ -99,6 +99,6 @@ impl Heap {
             return (key, Finalizer::Function(finalizer));
         }
         // SAFETY: `weak_ref` stored a function pointer there.
-        (key, Finalizer::Native(unsafe { *finalizer.plain_data() }))
+        (key, Finalizer::Native(unsafe { Callback::finalizer(*finalizer.plain_data()) }))
     }
 }

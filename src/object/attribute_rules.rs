@@ -62,11 +62,11 @@ impl Heap {
                 names = self.resized(names, x.len());
             }
         }
-        if x.dim().len() == 1 {
+        if x.rank() == 1 {
             return self.set_attr(x, Known::Dimnames, self.list([names]));
         } else if x.ty().is_cons() {
             let tag = |name: Sexp| if name.is_na_string() { Sexp::NIL } else { self.tag_from_chars(name) };
-            x.cells().zip(names.elts()).for_each(|(cell, &name)| cell.set_tag(tag(name)));
+            x.cells().zip(names.elts()).for_each(|(cell, name)| cell.set_tag(tag(name)));
         } else {
             self.store_attr(x, Known::Names, names);
         }
@@ -131,7 +131,7 @@ impl Heap {
 
     fn checked_row_names(&self, value: Sexp) -> Result<Sexp> {
         match value.ty() {
-            Type::Real if value.len() == 2 && value.reals()[0].is_nan() => self.coerce(value, Type::Integer),
+            Type::Real if value.len() == 2 && value.real(0).is_nan() => self.coerce(value, Type::Integer),
             Type::Integer if !value.is_factor() => {
                 let is_sequence = value.len() > 2 && value.ints().iter().zip(1..).all(|(&name, row)| name == row);
                 Ok(if is_sequence { self.ints([NA_INTEGER, value.len() as i32]) } else { value })
@@ -145,8 +145,8 @@ impl Heap {
         if !value.ty().is_number() || value.len() != 3 {
             bail!("'tsp' attribute must be numeric of length three");
         }
-        let tsp = self.copy_vector(Type::Real, self.coerce(value, Type::Real)?.reals());
-        let [start, end, frequency] = [0, 1, 2].map(|index| tsp.reals()[index]);
+        let tsp = self.copy_vector(Type::Real, &self.coerce(value, Type::Real)?.reals());
+        let [start, end, frequency] = [0, 1, 2].map(|index| tsp.real(index));
         let rows = x.dim().first().map_or(x.len(), |&rows| rows as usize);
         if x.flag(crate::heap::Flag::S4) {
             return Ok(tsp);

@@ -1,6 +1,7 @@
 //! Reading, storing and copying attributes. R's rules for setting them are in `attribute_rules`.
 
 use super::{PairlistBuilder, Tagged};
+use crate::heap::View;
 use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type};
 use crate::release::Change;
 
@@ -30,7 +31,7 @@ impl Name for &str {
 
     #[inline]
     fn is_tag(self, tag: Sexp) -> bool {
-        tag.ty() == Type::Symbol && tag.car().bytes() == self.as_bytes()
+        tag.ty() == Type::Symbol && tag.name_bytes() == self.as_bytes()
     }
 }
 
@@ -72,9 +73,15 @@ impl Sexp {
 
     /// The extents of an array; empty for anything else.
     #[inline]
-    pub fn dim<'a>(self) -> &'a [i32] {
+    pub fn dim(self) -> View<i32> {
         let dim = self.attr(Known::Dim);
-        if dim.ty() == Type::Integer { dim.ints() } else { &[] }
+        if dim.ty() == Type::Integer { dim.ints() } else { View::default() }
+    }
+
+    /// How many dimensions it has.
+    #[inline]
+    pub fn rank(self) -> usize {
+        Some(self.attr(Known::Dim)).filter(|dim| dim.ty() == Type::Integer).map_or(0, Sexp::len)
     }
 
     #[inline]
@@ -92,7 +99,7 @@ impl Sexp {
     #[inline]
     pub fn inherits(self, class: &str) -> bool {
         let classes = if self.is_object() { self.class() } else { Sexp::NIL };
-        classes.ty() == Type::String && classes.elts().iter().any(|name| name.bytes() == class.as_bytes())
+        classes.ty() == Type::String && (0..classes.len()).any(|index| classes.elt(index).has_bytes(class.as_bytes()))
     }
 
     pub fn is_factor(self) -> bool {
@@ -100,18 +107,18 @@ impl Sexp {
     }
 
     pub fn is_matrix(self) -> bool {
-        self.dim().len() == 2
+        self.rank() == 2
     }
 
     /// The element of a list that has exactly this name, or `NULL`.
     pub fn member(self, name: &str) -> Sexp {
-        let position = self.names().elts().iter().position(|candidate| candidate.bytes() == name.as_bytes());
+        let position = self.names().elts().iter().position(|candidate| candidate.has_bytes(name.as_bytes()));
         position.filter(|_| self.ty().is_list()).map_or(Sexp::NIL, |index| self.elt(index))
     }
 
     /// The count in compact row names, `c(NA, n)`. It is negative when they are automatic.
     pub fn compact_row_count(self) -> Option<i32> {
-        (self.ty() == Type::Integer && self.len() == 2 && self.ints()[0] == NA_INTEGER).then(|| self.ints()[1])
+        (self.ty() == Type::Integer && self.len() == 2 && self.int(0) == NA_INTEGER).then(|| self.int(1))
     }
 
     pub fn remove_attr(self, name: impl Name) {
@@ -124,7 +131,7 @@ impl Sexp {
             if previous.is_nil() {
                 self.set_attributes(cell.cdr())
             } else {
-                previous.link(1, cell.cdr())
+                previous.link_cdr(cell.cdr())
             }
             if cell.tag().is(Known::Class) {
                 self.set_flag(Flag::OBJECT, false);
@@ -174,12 +181,12 @@ impl Heap {
         for cell in x.attributes().cells() {
             if cell.tag() == name {
                 // The old value keeps its count: packages share attribute lists between objects.
-                return cell.link(0, value.retain());
+                return cell.link_car(value.retain());
             }
             last = cell;
         }
         let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, name]);
-        if last.is_nil() { x.set_attributes(cell) } else { last.link(1, cell) }
+        if last.is_nil() { x.set_attributes(cell) } else { last.link_cdr(cell) }
     }
 
     /// What `attributes(x)` gives.
@@ -240,7 +247,7 @@ impl Heap {
 
     /// What `class(x)` gives.
     pub fn class_of(&self, x: Sexp) -> Sexp {
-        x.class().non_nil().unwrap_or_else(|| match (x.dim().len(), x.ty()) {
+        x.class().non_nil().unwrap_or_else(|| match (x.rank(), x.ty()) {
             (2, _) => self.strings(["matrix", "array"]),
             (1.., _) => self.string("array"),
             (_, Type::Real) => self.string("numeric"),
@@ -251,7 +258,7 @@ impl Heap {
 
     /// The classes that S3 dispatch tries for an object with no class attribute.
     pub fn implicit_class(&self, x: Sexp) -> Sexp {
-        let shape: &[&str] = match x.dim().len() {
+        let shape: &[&str] = match x.rank() {
             0 => &[],
             2 => &["matrix", "array"],
             _ => &["array"],

@@ -1,5 +1,7 @@
 //! Short ways to make the usual objects.
 
+use crate::heap::Env;
+use crate::heap::Pointer;
 use crate::heap::{Complex, Flag, Heap, Known, Sexp, Type};
 use std::ffi::c_void;
 
@@ -18,10 +20,10 @@ impl Tagged {
     }
 }
 
-impl From<Sexp> for Tagged {
+impl<T: Into<Sexp>> From<T> for Tagged {
     #[inline]
-    fn from(value: Sexp) -> Self {
-        Self { tag: Sexp::NIL, value }
+    fn from(value: T) -> Self {
+        Self { tag: Sexp::NIL, value: value.into() }
     }
 }
 
@@ -53,7 +55,7 @@ impl<'h> PairlistBuilder<'h> {
         if self.last.is_nil() {
             self.first = self.heap.hold(cell)
         } else {
-            self.last.link(1, cell.retain())
+            self.last.link_cdr(cell.retain())
         }
         self.last = cell;
         cell
@@ -189,12 +191,12 @@ impl Heap {
     }
 
     #[inline]
-    pub fn closure(&self, formals: Sexp, body: Sexp, env: Sexp) -> Sexp {
-        self.node(Type::Closure, formals, body, env)
+    pub fn closure(&self, formals: Sexp, body: Sexp, env: Env) -> Sexp {
+        self.node(Type::Closure, formals, body, env.sexp())
     }
 
     #[inline]
-    pub fn promise(&self, code: Sexp, env: Sexp) -> Sexp {
+    pub fn promise(&self, code: Sexp, env: Env) -> Sexp {
         self.uncounted_node(Type::Promise, [Sexp::UNBOUND, code.retain(), env.retain()])
     }
 
@@ -206,7 +208,7 @@ impl Heap {
 
     pub fn external_pointer(&self, address: *mut c_void, tag: Sexp, protected: Sexp) -> Sexp {
         let pointer = self.node(Type::ExternalPtr, Sexp::NIL, protected, tag);
-        pointer.set_pointer_address(address);
+        Pointer::of(pointer).set_target(address);
         pointer
     }
 

@@ -55,7 +55,7 @@ impl Heap {
                 let list = self.collect_objects(to, (0..x.len()).map(|index| self.element(x, index)));
                 self.store_attr(list, Known::Names, if to == Type::List { x.names() } else { Sexp::NIL })
             }
-            _ if from.is_list() && to.is_list() => self.copy_attributes(x, self.copy_vector(to, x.elts())),
+            _ if from.is_list() && to.is_list() => self.copy_attributes(x, self.copy_vector(to, &x.elts())),
             _ if from.is_list() && to.is_atomic() => self.store_attr(self.flatten(x, to)?, Known::Names, x.names()),
             (_, Type::Pairlist) if from.is_vector() => self.to_pairlist(x),
             (Type::Environment, _) => bail!("environments cannot be coerced to other types"),
@@ -69,7 +69,7 @@ impl Heap {
             (Type::Logical | Type::Integer, Type::Real) => {
                 self.reals(x.ints().iter().map(|&value| real_from_int(value)))
             }
-            (Type::Logical, Type::Integer) => self.copy_vector(to, x.ints()),
+            (Type::Logical, Type::Integer) => self.copy_vector(to, &x.ints()),
             (Type::Real, _) if !x.flag(Flag::ALTREP) => {
                 self.collect_atoms(to, x.reals().iter().map(|&value| Atom::Real(value)))
             }
@@ -104,14 +104,14 @@ impl Heap {
     /// Works in batches, because a large table of strings costs a cache miss for each.
     fn atoms_as_strings(&self, mut atoms: impl ExactSizeIterator<Item = Atom>) -> Sexp {
         let (strings, mut texts) = (self.vector(Type::String, atoms.len()), [const { String::new() }; 8]);
-        for batch in strings.slice_mut::<Sexp>().chunks_mut(texts.len()) {
+        for start in (0..strings.len()).step_by(texts.len()) {
             let mut known = [None; 8];
             for ((known, text), atom) in known.iter_mut().zip(&mut texts).zip(&mut atoms) {
                 *known = atom.chars_or_text(self, text);
                 self.expect_chars(text);
             }
-            for ((slot, known), text) in batch.iter_mut().zip(known).zip(&texts) {
-                *slot = known.unwrap_or_else(|| self.chars(text));
+            for ((index, known), text) in (start..strings.len()).zip(known).zip(&texts) {
+                strings.set_elt(index, known.unwrap_or_else(|| self.chars(text)));
             }
         }
         strings
@@ -134,11 +134,11 @@ impl Heap {
         match element.ty() {
             Type::String if element.len() == 1 => element.elt(0),
             Type::Symbol if element == Sexp::MISSING => element.printname(),
-            _ if !element.names().is_nil() => self.chars(&(self.services.deparse)(self, element)),
-            Type::Integer if element.len() == 1 && element.ints()[0] == crate::heap::NA_INTEGER => self.chars("NA"),
-            Type::Real if element.len() == 1 && crate::heap::is_na_real(element.reals()[0]) => self.chars("NA"),
+            _ if !element.names().is_nil() => self.chars(&self.services.deparse(self, element)),
+            Type::Integer if element.len() == 1 && element.int(0) == crate::heap::NA_INTEGER => self.chars("NA"),
+            Type::Real if element.len() == 1 && crate::heap::is_na_real(element.real(0)) => self.chars("NA"),
             Type::Integer | Type::Real if element.len() == 1 => self.as_chars(element),
-            _ => self.chars(&(self.services.deparse)(self, element)),
+            _ => self.chars(&self.services.deparse(self, element)),
         }
     }
 

@@ -50,7 +50,7 @@ fn parsed<T>(string: Sexp, parse: fn(&[u8]) -> Option<T>, na: T, losses: &mut Lo
         return na;
     }
     // The text "NA" is not the missing string, and is no number either.
-    parse(string.bytes()).filter(|_| string.bytes().trim_ascii() != b"NA").unwrap_or_else(|| {
+    parse(&string.bytes()).filter(|_| string.bytes().trim_ascii() != b"NA").unwrap_or_else(|| {
         losses.not_a_number = true;
         na
     })
@@ -90,7 +90,7 @@ impl Atom {
             Self::Complex(value) if value.is_nan() => NA_INTEGER,
             Self::Complex(value) => (value.r != 0.0 || value.i != 0.0).into(),
             Self::Raw(value) => (value != 0).into(),
-            Self::String(string) => match string.bytes() {
+            Self::String(string) => match &*string.bytes() {
                 b"T" | b"True" | b"TRUE" | b"true" => 1,
                 b"F" | b"False" | b"FALSE" | b"false" => 0,
                 _ => NA_INTEGER,

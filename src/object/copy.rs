@@ -2,6 +2,7 @@
 
 use super::PairlistBuilder;
 use crate::guard::Result;
+use crate::heap::Closure;
 use crate::heap::{Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
 
 /// How deeply objects may nest for the functions that walk them by recursion.
@@ -87,8 +88,9 @@ impl Heap {
                 cells.finish()
             }
             Type::Closure => {
-                let copy = self.closure(x.formals(), x.body(), x.closure_env());
-                copy.set_native_code(x.native_code());
+                let closure = Closure::of(x);
+                let copy = self.closure(closure.formals(), closure.body(), closure.env());
+                copy.set_builtin_number(x.builtin_number());
                 copy
             }
             Type::S4 => self.s4_object(),
@@ -106,7 +108,7 @@ impl Heap {
 
     /// The elements of a vector, with no attributes.
     pub fn bare_copy(&self, x: Sexp) -> Sexp {
-        with_element!(self, x.ty(), |T, _| self.copy_vector(x.ty(), x.slice::<T>()))
+        with_element!(self, x.ty(), |T, _| self.copy_vector(x.ty(), &x.slice::<T>()))
     }
 
     /// The elements of a vector at zero-based `indices`, with no attributes. An index past the end gives `NA`.
@@ -136,32 +138,20 @@ impl Heap {
     /// Stores the elements of `values`, recycled, at zero-based `indices` of `x`. The types must be the same.
     pub fn scatter(&self, x: Sexp, indices: &[usize], values: Sexp) {
         let places = indices.iter().zip((0..values.len()).cycle()).filter(|(index, _)| **index != NA_INDEX);
-        if x.ty().holds_objects() {
-            return places.for_each(|(&to, from)| x.set_elt(to, values.elt(from)));
-        }
         with_element!(self, x.ty(), |T, _| {
-            let (target, source) = (x.slice_mut::<T>(), values.slice::<T>());
-            places.for_each(|(&to, from)| target[to] = source[from]);
+            let source = values.slice::<T>();
+            places.for_each(|(&to, from)| x.set(to, source[from]));
         })
     }
 
     /// Copies `count` elements between two different vectors of the same type.
     pub fn copy_elements(&self, to: Sexp, to_start: usize, from: Sexp, from_start: usize, count: usize) {
-        if to.ty().is_list() {
-            return (0..count).for_each(|offset| to.set_elt(to_start + offset, from.elt(from_start + offset)));
-        }
-        with_element!(self, to.ty(), |T, _| {
-            to.slice_mut::<T>()[to_start..][..count].copy_from_slice(&from.slice::<T>()[from_start..][..count])
-        })
+        with_element!(self, to.ty(), |T, _| to.set_many(to_start, &from.slice::<T>()[from_start..][..count]))
     }
 
     /// A vector of missing values.
     pub fn na_vector(&self, ty: Type, length: usize) -> Sexp {
-        with_element!(self, ty, |T, na| {
-            let vector = self.unfilled_vector(ty, length);
-            vector.slice_mut::<T>().fill(na);
-            vector
-        })
+        with_element!(self, ty, |T, na| self.collect_vector::<T>(ty, (0..length).map(|_| na)))
     }
 
     /// The elements of a vector cut or padded with `NA`, with no attributes.
@@ -177,7 +167,8 @@ impl Heap {
             return self.na_vector(x.ty(), length);
         }
         with_element!(self, x.ty(), |T, _| {
-            let mut source = x.slice::<T>().iter().cycle();
+            let elements = x.slice::<T>();
+            let mut source = elements.iter().cycle();
             self.collect_vector(x.ty(), (0..length).map(|_| *source.next().expect("a cycle has no end")))
         })
     }

@@ -4,10 +4,11 @@
 
 use super::Name;
 use crate::guard::Result;
+use crate::heap::Env;
+use crate::heap::Symbol;
+use crate::heap::Text;
 use crate::heap::{Flag, Heap, Known, Sexp, Type};
 
-const FRAME: usize = 0;
-const TABLE: usize = 2;
 const DEFAULT_BUCKETS: usize = 29;
 
 /// Where a variable's value is kept: a cell of a frame or, in base, the symbol itself.
@@ -23,14 +24,14 @@ impl Binding {
     /// The value as stored: possibly a promise, the missing marker, or an active binding's function.
     #[inline(always)]
     pub fn stored(self) -> Sexp {
-        if self.in_base() { self.0.cdr() } else { self.0.car() }
+        self.0.as_symbol().map_or_else(|| self.0.car(), Symbol::base_value)
     }
 
     /// Stores a value whatever the binding's flags say.
     #[inline(always)]
     pub fn store(self, value: Sexp) {
-        if self.in_base() {
-            return self.0.set_cdr(value);
+        if let Some(symbol) = self.0.as_symbol() {
+            return symbol.set_base_value(value);
         }
         self.0.set_car(value);
         self.0.set_flag(Flag::MISSING, false);
@@ -67,29 +68,23 @@ fn bucket(table: Sexp, symbol: Sexp) -> usize {
 }
 
 #[inline(always)]
-fn find_cell(mut cell: Sexp, symbol: Sexp) -> Option<Binding> {
-    while !cell.is_nil() {
-        if cell.tag() == symbol {
-            return Some(Binding(cell));
-        }
-        cell = cell.cdr();
-    }
-    None
+fn find_cell(cells: Sexp, symbol: Sexp) -> Option<Binding> {
+    cells.cells().find(|cell| cell.tag() == symbol).map(Binding)
 }
 
-impl Sexp {
+impl Env {
     /// This environment and those that enclose it, short of the empty one.
     #[inline]
-    pub fn ancestors(self) -> impl Iterator<Item = Sexp> {
-        std::iter::successors(Some(self), |env| Some(env.parent())).take_while(|env| !env.parent().is_nil())
+    pub fn ancestors(self) -> impl Iterator<Item = Env> + Clone {
+        std::iter::successors(Some(self), |env| env.parent()).take_while(|env| env.parent().is_some())
     }
 
     /// Installs a frame and a hash table built elsewhere, as unserializing and `SET_FRAME` do.
     pub fn set_bindings(self, frame: Sexp, table: Sexp) {
         let table = if table.is_empty() { Sexp::NIL } else { table };
-        self.link(FRAME, frame);
-        self.link(TABLE, table);
-        let chains = table.elts().iter().copied().chain([frame]);
+        self.link_frame(frame);
+        self.link_hash_table(table);
+        let chains = table.elts().into_iter().chain([frame]);
         chains.flat_map(Sexp::cells).for_each(|cell| cell.tag().set_flag(Flag::SHADOWED, true));
         if !table.is_nil() {
             count_used_buckets(table);
@@ -99,22 +94,23 @@ impl Sexp {
 
 impl Heap {
     /// A hashed environment.
-    pub fn new_env(&self, parent: Sexp) -> Sexp {
+    pub fn new_env(&self, parent: Env) -> Env {
         self.sized_env(parent, DEFAULT_BUCKETS)
     }
 
     /// An environment with this many hash buckets, or a plain frame for none.
-    pub fn sized_env(&self, parent: Sexp, buckets: usize) -> Sexp {
+    #[inline(always)]
+    pub fn sized_env(&self, parent: Env, buckets: usize) -> Env {
         let table = if buckets == 0 { Sexp::NIL } else { self.vector(Type::List, buckets) };
-        self.node(Type::Environment, Sexp::NIL, parent, table)
+        Env::of(self.uncounted_node(Type::Environment, [Sexp::NIL, parent.retain(), table]))
     }
 
     /// The binding of `name` in `env` itself.
     #[inline(always)]
-    pub fn binding(&self, env: Sexp, name: impl Name) -> Option<Binding> {
+    pub fn binding(&self, env: Env, name: impl Name) -> Option<Binding> {
         let (symbol, table) = (name.symbol(self), env.hash_table());
         if !table.is_nil() {
-            find_cell(table.elts()[bucket(table, symbol)], symbol)
+            find_cell(table.elt(bucket(table, symbol)), symbol)
         } else if env.flag(Flag::BASE_FRAME) {
             self.base_binding(symbol)
         } else {
@@ -127,44 +123,51 @@ impl Heap {
         if !symbol.flag(Flag::BASE_LOADED) {
             self.load_base(symbol);
         }
-        (symbol.cdr() != Sexp::UNBOUND).then_some(Binding(symbol))
+        (Symbol::of(symbol).base_value() != Sexp::UNBOUND).then_some(Binding(symbol))
+    }
+
+    /// Binds a variable of the runtime's own in base, unlocked.
+    pub fn define_in_base(&self, name: &str, value: Sexp) -> Symbol {
+        let symbol = Symbol::of(self.symbol(name));
+        symbol.set_flag(Flag::BASE_LOADED, true);
+        symbol.set_base_value(value);
+        symbol
     }
 
     #[cold]
     fn load_base(&self, symbol: Sexp) {
         symbol.set_flag(Flag::BASE_LOADED, true);
-        if let Some(value) = (self.services.load_base)(self, symbol.name()) {
-            symbol.set_cdr(value.frozen());
+        if let Some(value) = self.services.load_base(self, symbol.name()) {
+            Symbol::of(symbol).set_base_value(value.frozen());
             symbol.set_flag(Flag::LOCKED, true);
         }
     }
 
     /// The nearest binding of `symbol` in `env` or an enclosure.
     #[inline(always)]
-    pub fn find_binding(&self, mut env: Sexp, symbol: Sexp) -> Option<Binding> {
+    pub fn find_binding(&self, mut env: Env, symbol: Sexp) -> Option<Binding> {
         if !symbol.flag(Flag::SHADOWED) {
             while !env.flag(Flag::BASE_FRAME) && env != self.global_env {
-                env = env.parent().non_nil()?;
+                env = env.parent()?;
             }
             return self.base_binding(symbol);
         }
-        while !env.is_nil() {
+        loop {
             if let Some(binding) = self.binding(env, symbol) {
                 return Some(binding);
             }
-            env = env.parent();
+            env = env.parent()?;
         }
-        None
     }
 
     /// The stored value of `name` in `env` itself.
     #[inline]
-    pub fn stored(&self, env: Sexp, name: impl Name) -> Option<Sexp> {
+    pub fn stored(&self, env: Env, name: impl Name) -> Option<Sexp> {
         self.binding(env, name).map(Binding::stored)
     }
 
     /// Binds `name` in `env`, replacing an active binding's function rather than calling it.
-    pub fn bind(&self, env: Sexp, name: impl Name, value: Sexp) -> Result<Binding> {
+    pub fn bind(&self, env: Env, name: impl Name, value: Sexp) -> Result<Binding> {
         let symbol = name.symbol(self);
         match self.binding(env, symbol) {
             Some(binding) if binding.is_locked() => {
@@ -184,19 +187,19 @@ impl Heap {
     }
 
     /// Binds a symbol that has no binding in `env`.
-    pub fn add_binding(&self, env: Sexp, symbol: Sexp, value: Sexp) -> Result<Binding> {
+    pub fn add_binding(&self, env: Env, symbol: Sexp, value: Sexp) -> Result<Binding> {
         if env.flag(Flag::LOCKED) {
             bail!("cannot add bindings to a locked environment");
         } else if env == self.empty_env {
             bail!("cannot assign values in the empty environment");
         } else if env.flag(Flag::BASE_FRAME) {
-            symbol.set_cdr(value);
+            Symbol::of(symbol).set_base_value(value);
             return Ok(Binding(symbol));
         }
         symbol.set_flag(Flag::SHADOWED, true);
         let cell = self.loose_node(Type::Pairlist, [value.retain(), env.frame(), symbol]);
         if env.hash_table().is_nil() {
-            env.link(FRAME, cell)
+            env.link_frame(cell)
         } else {
             insert(self.table_with_room(env), cell)
         }
@@ -205,7 +208,7 @@ impl Heap {
 
     /// The table grows as GNU R's does, since the order of an environment's names is visible.
     /// Its true length is the number of buckets in use when it was made, plus the bindings added since.
-    fn table_with_room(&self, env: Sexp) -> Sexp {
+    fn table_with_room(&self, env: Env) -> Sexp {
         let table = env.hash_table();
         let (used, size) = (table.true_len() as f64, table.plain_len() as f64);
         if used <= size * 0.85 {
@@ -213,13 +216,13 @@ impl Heap {
         }
         let larger = self.vector(Type::List, (size * 1.2).max(size + 1.0) as usize);
         table.elts().iter().flat_map(|chain| chain.cells()).for_each(|cell| insert(larger, cell));
-        env.link(TABLE, larger);
+        env.link_hash_table(larger);
         count_used_buckets(larger);
         larger
     }
 
     /// Removes a binding, and says whether there was one.
-    pub fn unbind(&self, env: Sexp, symbol: Sexp) -> Result<bool> {
+    pub fn unbind(&self, env: Env, symbol: Sexp) -> Result<bool> {
         if env.flag(Flag::BASE_FRAME) {
             bail!("cannot remove variables from the base environment");
         } else if env.flag(Flag::LOCKED) {
@@ -229,10 +232,10 @@ impl Heap {
         let table = env.hash_table();
         let chain = if table.is_nil() { env.frame() } else { table.elt(bucket(table, symbol)) };
         match chain.cells().find(|previous| previous.cdr() == cell) {
-            Some(previous) => previous.link(1, cell.cdr()),
-            None if table.is_nil() => env.link(FRAME, cell.cdr()),
+            Some(previous) => previous.link_cdr(cell.cdr()),
+            None if table.is_nil() => env.link_frame(cell.cdr()),
             None => {
-                table.slice_mut()[bucket(table, symbol)] = cell.cdr();
+                table.link_elt(bucket(table, symbol), cell.cdr());
                 table.set_true_len(table.true_len() - isize::from(cell.cdr().is_nil()));
             }
         }
@@ -241,20 +244,20 @@ impl Heap {
     }
 
     /// The bindings of `env`, in the order of `names(env)`.
-    pub fn bindings(&self, env: Sexp) -> Vec<Binding> {
+    pub fn bindings(&self, env: Env) -> Vec<Binding> {
         if env.flag(Flag::BASE_FRAME) {
-            (self.services.base_names)().into_iter().for_each(|name| _ = self.symbol(name));
+            self.services.base_names().into_iter().for_each(|name| _ = self.symbol(name));
             let mut all: Vec<_> =
                 self.all_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
-            all.sort_unstable_by_key(|binding| binding.symbol().name());
+            all.sort_unstable_by(|a, b| a.0.name_bytes().cmp(b.0.name_bytes()));
             return all;
         }
-        let chains = env.hash_table().elts().iter().copied().chain([env.frame()]);
+        let chains = env.hash_table().elts().into_iter().chain([env.frame()]);
         chains.flat_map(Sexp::cells).map(Binding).collect()
     }
 
     /// `ls`.
-    pub fn binding_names(&self, env: Sexp, with_hidden: bool, sorted: bool) -> Sexp {
+    pub fn binding_names(&self, env: Env, with_hidden: bool, sorted: bool) -> Sexp {
         let names = self.bindings(env).into_iter().map(|binding| binding.symbol().printname());
         let mut names: Vec<Sexp> = names.filter(|name| with_hidden || !name.bytes().starts_with(b".")).collect();
         if sorted {
@@ -263,14 +266,14 @@ impl Heap {
         self.strings_of(names)
     }
 
-    pub fn lock_environment(&self, env: Sexp, with_bindings: bool) {
+    pub fn lock_environment(&self, env: Env, with_bindings: bool) {
         env.set_flag(Flag::LOCKED, true);
         if with_bindings {
             self.bindings(env).into_iter().for_each(|binding| binding.set_locked(true));
         }
     }
 
-    pub fn make_active_binding(&self, env: Sexp, symbol: Sexp, function: Sexp) -> Result<()> {
+    pub fn make_active_binding(&self, env: Env, symbol: Sexp, function: Sexp) -> Result<()> {
         if !function.ty().is_function() {
             bail!("not a function");
         } else if self.binding(env, symbol).is_some_and(|binding| !binding.is_active()) {
@@ -281,17 +284,17 @@ impl Heap {
     }
 
     /// The binding of `symbol` in `env` itself, which must have one.
-    pub fn existing_binding(&self, env: Sexp, symbol: Sexp) -> Result<Binding> {
+    pub fn existing_binding(&self, env: Env, symbol: Sexp) -> Result<Binding> {
         self.binding(env, symbol).ok_or_else(|| error!("no binding for \"{}\"", symbol.name()))
     }
 
-    pub fn active_function(&self, env: Sexp, symbol: Sexp) -> Result<Sexp> {
+    pub fn active_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
         let binding = Some(self.existing_binding(env, symbol)?).filter(|binding| binding.is_active());
         binding.map(Binding::stored).ok_or_else(|| error!("no active binding for \"{}\"", symbol.name()))
     }
 
     /// What `search` calls an environment on the search path.
-    pub fn search_name(&self, env: Sexp) -> std::borrow::Cow<'static, str> {
+    pub fn search_name(&self, env: Env) -> Text {
         match env.attr(Known::Name) {
             _ if env == self.global_env => ".GlobalEnv".into(),
             _ if env == self.base_env => "package:base".into(),
@@ -301,25 +304,26 @@ impl Heap {
     }
 
     /// The name and version of a namespace; `None` for any other environment.
-    pub fn namespace_spec(&self, env: Sexp) -> Option<Sexp> {
+    pub fn namespace_spec(&self, env: impl Into<Sexp>) -> Option<Sexp> {
+        let env = env.into().as_env()?;
         if env == self.base_namespace {
             return Some(self.string("base"));
         }
-        let is_env = |x: &Sexp| x.ty() == Type::Environment;
-        let info = Some(env).filter(is_env).and_then(|env| self.stored(env, Known::Namespace)).filter(is_env)?;
+        let info = self.stored(env, Known::Namespace)?.as_env()?;
         self.stored(info, "spec").filter(|spec| spec.ty() == Type::String && !spec.is_empty())
     }
 
     /// The `name` attribute of an attached package, such as "package:stats"; `None` for any other environment.
-    pub fn package_env_name(&self, env: Sexp) -> Option<Sexp> {
+    pub fn package_env_name(&self, env: impl Into<Sexp>) -> Option<Sexp> {
+        let env = env.into();
         let name = env.attr(Known::Name);
         let is_named = env.ty() == Type::Environment && name.ty() == Type::String && !name.is_empty();
         (is_named && name.elt(0).bytes().starts_with(b"package:")).then_some(name)
     }
 
     /// `topenv`: the nearest namespace, attached package or global environment, or `target`.
-    pub fn top_env(&self, env: Sexp, target: Sexp) -> Sexp {
-        let is_top = |&env: &Sexp| {
+    pub fn top_env(&self, env: Env, target: Sexp) -> Env {
+        let is_top = |&env: &Env| {
             env == target
                 || env == self.global_env
                 || env.flag(Flag::BASE_FRAME)
@@ -331,9 +335,10 @@ impl Heap {
 }
 
 fn insert(table: Sexp, cell: Sexp) {
-    let chain = &mut table.slice_mut::<Sexp>()[bucket(table, cell.tag())];
+    let bucket = bucket(table, cell.tag());
     table.set_true_len(table.true_len() + 1);
-    cell.link(1, std::mem::replace(chain, cell));
+    cell.link_cdr(table.elt(bucket));
+    table.link_elt(bucket, cell);
 }
 
 fn count_used_buckets(table: Sexp) {

@@ -3,6 +3,7 @@
 //! A table is an external pointer, which holds the buckets and, as its tag, the count and the kind.
 
 use crate::guard::Result;
+use crate::heap::Pointer;
 use crate::heap::{Heap, Sexp, Type};
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -33,8 +34,8 @@ impl HashTable {
     /// The table behind the pointer that `object` gave.
     pub fn from_pointer(x: Sexp) -> Result<Self> {
         let is_table = x.ty() == Type::ExternalPtr
-            && x.pointer_protected().ty() == Type::List
-            && x.pointer_tag().ty() == Type::Integer;
+            && Pointer::of(x).protected().ty() == Type::List
+            && Pointer::of(x).tag().ty() == Type::Integer;
         if is_table { Ok(Self(x)) } else { bail!("not a proper hash table object") }
     }
 
@@ -49,19 +50,19 @@ impl HashTable {
     }
 
     fn buckets(self) -> Sexp {
-        self.0.pointer_protected()
+        Pointer::of(self.0).protected()
     }
 
-    fn count(&self) -> &mut i32 {
-        &mut self.0.pointer_tag().ints_mut()[0]
+    fn set_size(self, size: usize) {
+        Pointer::of(self.0).tag().set(0, size as i32);
     }
 
     pub fn size(self) -> usize {
-        *self.count() as usize
+        Pointer::of(self.0).tag().int(0) as usize
     }
 
     pub fn is_by_address(self) -> bool {
-        self.0.pointer_tag().ints()[1] != 0
+        Pointer::of(self.0).tag().int(1) != 0
     }
 
     fn bucket(self, key: Sexp) -> usize {
@@ -93,7 +94,7 @@ impl HashTable {
         }
         let bucket = self.bucket(key);
         self.buckets().set_elt(bucket, h.node(Type::Pairlist, value, self.buckets().elt(bucket), key.frozen()));
-        *self.count() += 1;
+        self.set_size(self.size() + 1);
     }
 
     /// Says whether the key was there.
@@ -101,14 +102,14 @@ impl HashTable {
         let (Some(cell), bucket) = (self.cell(h, key), self.bucket(key)) else { return false };
         let others = self.buckets().elt(bucket).tagged().filter(|entry| entry.tag != cell.tag());
         self.buckets().set_elt(bucket, h.pairlist(others));
-        *self.count() -= 1;
+        self.set_size(self.size() - 1);
         true
     }
 
     /// Empties the table, leaving room for `room` entries.
     pub fn reset(self, h: &Heap, room: usize) {
-        self.0.set_pointer_protected(h.vector(Type::List, room.max(8)));
-        *self.count() = 0;
+        Pointer::of(self.0).set_protected(h.vector(Type::List, room.max(8)));
+        self.set_size(0);
     }
 
     pub fn entries(self) -> Vec<(Sexp, Sexp)> {

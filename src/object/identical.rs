@@ -1,6 +1,8 @@
 //! `identical`.
 
 use super::copy::nested;
+use crate::heap::Closure;
+use crate::heap::Pointer;
 use crate::heap::{Flag, Heap, Known, Sexp, Type, is_na_real};
 
 /// The options of `identical`, as the flags of `R_compute_identical`.
@@ -55,26 +57,27 @@ impl Heap {
         let same_content = match x.ty() {
             Type::Logical | Type::Integer => x.ints() == y.ints(),
             Type::Raw => x.bytes() == y.bytes(),
-            Type::Real => pairwise(x.reals(), y.reals(), |x, y| strictness.same_reals(x, y)),
-            Type::Complex => pairwise(x.complexes(), y.complexes(), |x, y| {
+            Type::Real => pairwise(&x.reals(), &y.reals(), |x, y| strictness.same_reals(x, y)),
+            Type::Complex => pairwise(&x.complexes(), &y.complexes(), |x, y| {
                 strictness.same_reals(x.r, y.r) && strictness.same_reals(x.i, y.i)
             }),
-            Type::String => pairwise(x.elts(), y.elts(), Sexp::same_text),
-            Type::List | Type::Expression => pairwise(x.elts(), y.elts(), same),
+            Type::String => pairwise(&x.elts(), &y.elts(), Sexp::same_text),
+            Type::List | Type::Expression => pairwise(&x.elts(), &y.elts(), same),
             ty if ty.is_cons() => {
                 x.len() == y.len()
                     && x.cells().zip(y.cells()).all(|(x, y)| x.tag() == y.tag() && same(x.car(), y.car()))
             }
             Type::Closure => {
-                (x.closure_env() == y.closure_env() || !strictness.has(Strictness::CLOSURE_ENVIRONMENTS))
-                    && same(x.formals(), y.formals())
-                    && same(x.body(), y.body())
+                (Closure::of(x).env() == Closure::of(y).env() || !strictness.has(Strictness::CLOSURE_ENVIRONMENTS))
+                    && same(Closure::of(x).formals(), Closure::of(y).formals())
+                    && same(Closure::of(x).body(), Closure::of(y).body())
             }
             Type::ExternalPtr => {
-                !strictness.has(Strictness::POINTERS_AS_REFERENCES) && x.pointer_address() == y.pointer_address()
+                !strictness.has(Strictness::POINTERS_AS_REFERENCES)
+                    && Pointer::of(x).target() == Pointer::of(y).target()
             }
             Type::Promise => same(x.expression(), y.expression()),
-            Type::Builtin | Type::Special => x.native_code() == y.native_code(),
+            Type::Builtin | Type::Special => x.builtin_number() == y.builtin_number(),
             Type::S4 => true,
             _ => false,
         };

@@ -2,15 +2,16 @@
 
 use super::{PairlistBuilder, nested};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Heap, Known, Sexp, Type};
 
 impl Heap {
     /// `code` with each variable of `env` replaced by its value, or by its promise's expression.
-    pub fn substitute(&self, code: Sexp, env: Sexp) -> Result<Sexp> {
+    pub fn substitute(&self, code: Sexp, env: Env) -> Result<Sexp> {
         if code.ty() == Type::Pairlist { self.substitute_cells(code, env, 0) } else { self.substitute_at(code, env, 0) }
     }
 
-    fn substitute_at(&self, code: Sexp, env: Sexp, depth: usize) -> Result<Sexp> {
+    fn substitute_at(&self, code: Sexp, env: Env, depth: usize) -> Result<Sexp> {
         match code.ty() {
             Type::Language => self.substitute_cells(code, env, nested(depth)),
             Type::Promise => Ok(code.expression()),
@@ -22,7 +23,7 @@ impl Heap {
         }
     }
 
-    fn substitute_cells(&self, code: Sexp, env: Sexp, depth: usize) -> Result<Sexp> {
+    fn substitute_cells(&self, code: Sexp, env: Env, depth: usize) -> Result<Sexp> {
         let mut cells = PairlistBuilder::new(self);
         for cell in code.cells() {
             match cell.car().is(Known::Dots).then(|| self.stored(env, Known::Dots)).flatten() {

@@ -15,3 +15,8 @@ pub use output::finish_output;
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};
 pub use waiting::readable;
 pub use zones::find_zone;
+mod stack;
+mod standard;
+
+pub use stack::stack_bounds;
+pub use standard::{flush_standard, write_standard};

@@ -23,14 +23,14 @@ const SYSTEM_FOLDERS: [&str; 7] = [
 ];
 
 #[derive(Default)]
-struct Catalogue {
+pub struct Catalogue {
     folders: RefCell<Option<Vec<PathBuf>>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Installed>>>,
 }
 
 /// `.libPaths()`.
 pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
-    let known = rt.state::<Catalogue>().folders.borrow().clone();
+    let known = rt.package().catalogue.folders.borrow().clone();
     known.unwrap_or_else(|| {
         let listed = |name| std::env::split_paths(&rt.process().variable(name).unwrap_or_default()).collect::<Vec<_>>();
         let [first, mut user, site] = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(listed);
@@ -72,7 +72,7 @@ pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -
             folders.push(folder);
         }
     }
-    rt.state::<Catalogue>().folders.replace(Some(folders.clone()));
+    rt.package().catalogue.folders.replace(Some(folders.clone()));
     folders
 }
 
@@ -109,7 +109,7 @@ impl Installed {
 
     /// A package that is imported or attached, though perhaps not loaded yet.
     pub(super) fn announced(rt: &Runtime, is_wanted: impl Fn(&Self) -> bool) -> Option<Rc<Self>> {
-        let catalogue = rt.state::<Catalogue>();
+        let catalogue = &rt.package().catalogue;
         catalogue.packages.borrow().values().find(|package| package.is_announced.get() && is_wanted(package)).cloned()
     }
 
@@ -122,7 +122,7 @@ impl Installed {
     }
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
-        let catalogue = rt.state::<Catalogue>();
+        let catalogue = &rt.package().catalogue;
         if let Some(package) = catalogue.packages.borrow().get(folder) {
             return Ok(package.clone());
         }

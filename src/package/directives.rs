@@ -2,6 +2,7 @@
 
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
 
@@ -30,7 +31,7 @@ pub struct S3Method {
 
 impl S3Method {
     pub fn full_name(&self, rt: &Runtime) -> Sexp {
-        rt.symbol(&[self.generic.name(), self.class.name()].join("."))
+        rt.heap.symbol(&[self.generic.name(), self.class.name()].join("."))
     }
 }
 
@@ -63,9 +64,9 @@ pub struct Directives {
 fn name(rt: &Runtime, code: Sexp) -> Result<Sexp> {
     match code.ty() {
         Type::Symbol if code != Sexp::MISSING => Ok(code),
-        Type::String if code.len() == 1 => Ok(rt.symbol_from_chars(code.elt(0))),
-        Type::Nil | Type::Logical => Ok(rt.symbol(&crate::syntax::deparse_line(rt, code))),
-        _ => bail!("a name is needed in place of '{}'", crate::syntax::deparse_line(rt, code)),
+        Type::String if code.len() == 1 => Ok(rt.heap.symbol_from_chars(code.elt(0))),
+        Type::Nil | Type::Logical => Ok(rt.heap.symbol(&crate::syntax::deparse_line(&rt.heap, code))),
+        _ => bail!("a name is needed in place of '{}'", crate::syntax::deparse_line(&rt.heap, code)),
     }
 }
 
@@ -96,9 +97,9 @@ fn listed(code: Sexp) -> Vec<String> {
 }
 
 /// GNU R evaluates conditions at installation, with `utils` attached whatever the default packages are later.
-fn condition_env(rt: &Runtime) -> Result<Sexp> {
-    let names = ["packageVersion", "packageDescription", "compareVersion"].map(|name| rt.symbol(name));
-    let env = rt.new_env(rt.global_env);
+fn condition_env(rt: &Runtime) -> Result<Env> {
+    let names = ["packageVersion", "packageDescription", "compareVersion"].map(|name| rt.heap.symbol(name));
+    let env = rt.heap.new_env(rt.heap.global_env);
     super::imports::promise_variables(rt, "utils", names.map(|name| Alias { variable: name, source: name }), env)?;
     Ok(env)
 }
@@ -106,15 +107,16 @@ fn condition_env(rt: &Runtime) -> Result<Sexp> {
 impl Directives {
     pub fn parse(rt: &Runtime, text: &str, file: &str) -> Result<Self> {
         let mut directives = Self::default();
-        for directive in crate::syntax::parse_file(rt, text, file)? {
+        for directive in crate::syntax::parse_file(&rt.heap, text, file)? {
             directives.add(rt, directive)?;
         }
         Ok(directives)
     }
 
     fn add(&mut self, rt: &Runtime, code: Sexp) -> Result<()> {
-        let (kind, arguments) =
-            if code.ty() == Type::Language { (code.car().name(), code.cdr()) } else { ("", Sexp::NIL) };
+        let (head, arguments) =
+            if code.ty() == Type::Language { (code.car(), code.cdr()) } else { (Sexp::NIL, Sexp::NIL) };
+        let kind = head.name();
         let import_from = || {
             Result::<_>::Ok(Import {
                 package: name(rt, arguments.car())?,
@@ -125,7 +127,7 @@ impl Directives {
         match kind {
             "{" => arguments.cars().try_for_each(|directive| self.add(rt, directive))?,
             "if" => {
-                let holds = rt.as_logical(rt.eval(arguments.car(), condition_env(rt)?)?) == 1;
+                let holds = rt.heap.as_logical(rt.eval(arguments.car(), condition_env(rt)?)?) == 1;
                 let branch = if holds { arguments.cdr() } else { arguments.cddr() };
                 branch.non_nil().map_or(Ok(()), |branch| self.add(rt, branch.car()))?;
             }
@@ -141,7 +143,7 @@ impl Directives {
                 let (except, packages): (Vec<_>, Vec<_>) =
                     arguments.tagged().partition(|argument| argument.tag.name() == "except");
                 let except: Vec<_> =
-                    except.iter().flat_map(|except| listed(except.value)).map(|name| rt.symbol(&name)).collect();
+                    except.iter().flat_map(|except| listed(except.value)).map(|name| rt.heap.symbol(&name)).collect();
                 let import = |package: Alias| Import { package: package.source, names: None, except: except.clone() };
                 self.imports.extend(aliases(rt, packages.into_iter())?.into_iter().map(import));
             }
@@ -159,7 +161,7 @@ impl Directives {
                     package: is_qualified.then(|| name(rt, generic.cadr())).transpose()?,
                 });
             }
-            _ => bail!("unknown namespace directive: {}", crate::syntax::deparse_line(rt, code)),
+            _ => bail!("unknown namespace directive: {}", crate::syntax::deparse_line(&rt.heap, code)),
         }
         Ok(())
     }
@@ -183,12 +185,12 @@ impl Directives {
         let mut given = option(".fixes").map(listed).unwrap_or_default().into_iter();
         let fixes = [(); 2].map(|()| given.next().unwrap_or_default());
         let fixed = |alias: Alias| Alias {
-            variable: rt.symbol(&[&fixes[0], alias.variable.name(), &fixes[1]].concat()),
+            variable: rt.heap.symbol(&[&fixes[0], alias.variable.name(), &fixes[1]].concat()),
             ..alias
         };
         let entry = &mut self.libraries[index];
         entry.routines.extend(aliases(rt, routines.into_iter())?.into_iter().map(fixed));
-        if option(".registration").is_some_and(|flag| flag.name() == "T" || rt.as_logical(flag) == 1) {
+        if option(".registration").is_some_and(|flag| flag.name() == "T" || rt.heap.as_logical(flag) == 1) {
             (entry.uses_registration, entry.fixes) = (true, fixes);
         }
         Ok(entry)

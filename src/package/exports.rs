@@ -6,18 +6,21 @@ use super::lazy_load::{has_database, read_index};
 use super::namespace::{load, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::Sexp;
 use std::rc::Rc;
 
 /// `package::name`.
-pub fn exported_value(rt: &Runtime, namespace: Sexp, name: Sexp) -> Result<Sexp> {
-    let exported = || rt.stored(namespace_info(rt, namespace, "exports").non_nil()?, name);
+pub fn exported_value(rt: &Runtime, namespace: Env, name: Sexp) -> Result<Sexp> {
+    let exported = || rt.heap.stored(Env::of(namespace_info(rt, namespace, "exports").non_nil()?), name);
     let binding = match exported() {
-        _ if namespace == rt.base_namespace => rt.base_binding(name),
-        Some(own_name) => rt.find_binding(namespace, rt.symbol_from_chars(own_name.elt(0))),
-        None => namespace_info(rt, namespace, "lazydata").non_nil().and_then(|data| rt.binding(data, name)),
+        _ if namespace == rt.heap.base_namespace => rt.heap.base_binding(name),
+        Some(own_name) => rt.heap.find_binding(namespace, rt.heap.symbol_from_chars(own_name.elt(0))),
+        None => {
+            namespace_info(rt, namespace, "lazydata").non_nil().and_then(|data| rt.heap.binding(Env::of(data), name))
+        }
     };
-    let package = || rt.namespace_spec(namespace).map(|spec| spec.elt(0).text()).unwrap_or_default();
+    let package = || rt.heap.namespace_spec(namespace).map(|spec| spec.elt(0).text()).unwrap_or_default();
     rt.value(
         binding.ok_or_else(|| error!("'{}' is not an exported object from 'namespace:{}'", name.name(), package()))?,
     )
@@ -37,26 +40,27 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
     let code = package.folder.join("R").join(&package.name);
     let variables = match loaded(rt, &package.name) {
         None if has_database(&code) => read_index(rt, &code)?.member("variables").names(),
-        namespace => rt.binding_names(namespace.map_or_else(|| load(rt, package), Ok)?, true, false),
+        namespace => rt.heap.binding_names(namespace.map_or_else(|| load(rt, package), Ok)?, true, false),
     };
     let itself = |symbol: Sexp| Alias { variable: symbol, source: symbol };
     for pattern in &directives.export_patterns {
-        let is_match = rt.call_base("grepl", [rt.string(pattern), variables], rt.base_env)?.ints();
-        let matches = variables.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
+        let is_match = rt.call_base("grepl", [rt.heap.string(pattern), variables], rt.heap.base_env)?.ints();
+        let matches = variables.elts().into_iter().zip(is_match).filter(|found| found.1 == 1);
         exports.extend(
             matches
-                .map(|(&name, _)| itself(rt.symbol_from_chars(name)))
+                .map(|(name, _)| itself(rt.heap.symbol_from_chars(name)))
                 .filter(|alias| !is_reserved(alias.source.name())),
         );
     }
     for pattern in &directives.export_class_patterns {
-        let classes =
-            rt.strings(variables.elts().iter().filter_map(|name| Some(name.text().strip_prefix(".__C__")?.to_owned())));
-        let is_match = rt.call_base("grepl", [rt.string(pattern), classes], rt.base_env)?.ints();
-        let matches = classes.elts().iter().zip(is_match).filter(|found| *found.1 == 1);
-        exports.extend(matches.map(|(class, _)| itself(rt.symbol(&format!(".__C__{}", class.text())))));
+        let classes = rt
+            .heap
+            .strings(variables.elts().iter().filter_map(|name| Some(name.text().strip_prefix(".__C__")?.to_owned())));
+        let is_match = rt.call_base("grepl", [rt.heap.string(pattern), classes], rt.heap.base_env)?.ints();
+        let matches = classes.elts().into_iter().zip(is_match).filter(|found| found.1 == 1);
+        exports.extend(matches.map(|(class, _)| itself(rt.heap.symbol(&format!(".__C__{}", class.text())))));
     }
-    let classes = directives.export_classes.iter().map(|class| rt.symbol(&format!(".__C__{}", class.name())));
+    let classes = directives.export_classes.iter().map(|class| rt.heap.symbol(&format!(".__C__{}", class.name())));
     // Exporting methods exports their generic, even an imported one.
     let is_imported = |name: Sexp| {
         directives.imports.iter().chain(&directives.import_methods).any(|import| match &import.names {

@@ -2,16 +2,17 @@
 
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Sexp, Type, altrep};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// By name and package.
-type AltrepClasses = RefCell<BTreeMap<(String, String), Sexp>>;
+pub type AltrepClasses = RefCell<BTreeMap<(String, String), Sexp>>;
 
 pub fn register_altrep_class(rt: &Runtime, name: &str, package: &str, ty: Type) -> Sexp {
-    let class = altrep::new_class(rt, name, package, ty);
-    rt.state::<AltrepClasses>().borrow_mut().insert((name.to_owned(), package.to_owned()), class);
+    let class = altrep::new_class(&rt.heap, name, package, ty);
+    rt.package().altrep_classes.borrow_mut().insert((name.to_owned(), package.to_owned()), class);
     class
 }
 
@@ -25,18 +26,24 @@ impl crate::serial::Hooks for RuntimeHooks<'_> {
     /// As in GNU R, a namespace that is not installed is replaced by the global environment.
     fn namespace(&self, spec: Sexp) -> Result<Sexp> {
         let (rt, name) = (self.0, spec.elt(0).text());
-        Ok(rt.find_namespace.get()(rt, &name)?.unwrap_or_else(|| {
-            rt.warn(format!("namespace \u{2018}{name}\u{2019} is not available and has been replaced by .GlobalEnv"));
-            rt.global_env
-        }))
+        Ok(rt
+            .library
+            .find_namespace(rt, &name)?
+            .unwrap_or_else(|| {
+                rt.heap.warn(format!(
+                    "namespace \u{2018}{name}\u{2019} is not available and has been replaced by .GlobalEnv"
+                ));
+                rt.heap.global_env
+            })
+            .sexp())
     }
 
     fn package(&self, name: Sexp) -> Result<Sexp> {
-        super::attached(self.0, &name.elt(0).text())
+        super::attached(self.0, &name.elt(0).text()).map(Env::sexp)
     }
 
     fn altrep_class(&self, class: &str, package: &str) -> Result<Sexp> {
-        let find = || self.0.state::<AltrepClasses>().borrow().get(&(class.to_owned(), package.to_owned())).copied();
+        let find = || self.0.package().altrep_classes.borrow().get(&(class.to_owned(), package.to_owned())).copied();
         if find().is_none() {
             super::namespace(self.0, package)?;
         }

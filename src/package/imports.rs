@@ -4,15 +4,14 @@ use super::Installed;
 use super::directives::Alias;
 use super::exports::{exported_value, exports};
 use super::namespace::{load, loaded, namespace, namespace_info};
-use crate::eval::{Args, Builtin, Runtime, primitive};
+use crate::eval::{Args, Runtime};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Known, Sexp};
 
-static IMPORT: Builtin = primitive("import", "name, package", import_now);
-
-fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (name, namespace) = (rt.symbol_from_chars(args.first()?.elt(0)), namespace(rt, &args.text("package")?)?);
-    rt.binding(namespace, name).map_or_else(|| exported_value(rt, namespace, name), |binding| rt.value(binding))
+pub(super) fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (name, namespace) = (rt.heap.symbol_from_chars(args.first()?.elt(0)), namespace(rt, &args.text("package")?)?);
+    rt.heap.binding(namespace, name).map_or_else(|| exported_value(rt, namespace, name), |binding| rt.value(binding))
 }
 
 /// Binds promises in `env` for variables of a package, which is loaded when the first is forced.
@@ -20,36 +19,37 @@ pub(super) fn promise_variables(
     rt: &Runtime,
     package: &str,
     names: impl IntoIterator<Item = Alias>,
-    env: Sexp,
+    env: Env,
 ) -> Result<()> {
-    let (import, tail) = (IMPORT.instantiate(rt)?, rt.cons(rt.string(package), Sexp::NIL));
+    let (import, tail) = (rt.base_function(".import")?, rt.heap.cons(rt.heap.string(package), Sexp::NIL));
     names.into_iter().try_for_each(|Alias { variable, source }| {
-        let code = rt.lcons(import, rt.cons(rt.string_of(source.printname()), tail));
-        rt.bind(env, variable, rt.promise(code, rt.base_env)).map(drop)
+        let code = rt.heap.lcons(import, rt.heap.cons(rt.heap.string_of(source.printname()), tail));
+        rt.heap.bind(env, variable, rt.heap.promise(code, rt.heap.base_env)).map(drop)
     })
 }
 
 /// Fills the imports environment, and gives what `getNamespaceImports` does.
-pub(super) fn import(rt: &Runtime, package: &Installed, env: Sexp) -> Result<Sexp> {
-    let (directives, mut record) = (package.directives(rt)?, vec![("base", rt.logical(true))]);
+pub(super) fn import(rt: &Runtime, package: &Installed, env: Env) -> Result<Sexp> {
+    let (directives, mut record) = (package.directives(rt)?, vec![("base", rt.heap.logical(true))]);
     for import in directives.imports.iter().filter(|import| import.package.name() != "base") {
         let name = import.package.name();
         let aliases = match (&import.names, loaded(rt, name).map(|namespace| namespace_info(rt, namespace, "exports")))
         {
             (Some(aliases), _) => aliases.clone(),
             (None, Some(table)) => rt
-                .bindings(table)
+                .heap
+                .bindings(Env::of(table))
                 .iter()
                 .map(|binding| Alias { variable: binding.symbol(), source: binding.symbol() })
                 .collect(),
             (None, None) => exports(rt, &package.dependency(rt, name)?)?,
         };
-        let names = |pick: fn(&Alias) -> Sexp| rt.strings_of(aliases.iter().map(|alias| pick(alias).printname()));
+        let names = |pick: fn(&Alias) -> Sexp| rt.heap.strings_of(aliases.iter().map(|alias| pick(alias).printname()));
         let listed = import
             .names
             .as_ref()
-            .map(|_| rt.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
-        record.push((name, listed.unwrap_or_else(|| rt.logical(true))));
+            .map(|_| rt.heap.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
+        record.push((name, listed.unwrap_or_else(|| rt.heap.logical(true))));
         promise_variables(
             rt,
             name,
@@ -67,7 +67,7 @@ pub(super) fn import(rt: &Runtime, package: &Installed, env: Sexp) -> Result<Sex
             env,
         )?;
     }
-    Ok(rt.named_list(&record))
+    Ok(rt.heap.named_list(&record))
 }
 
 /// Registers the S3 methods of a package and of all that it imports, without loading any of them.

@@ -3,12 +3,13 @@
 use super::RuntimeHooks;
 use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Flag, Sexp, Type};
 use crate::serial::{self, Persisting};
 use std::path::Path;
 
-static FETCH: Builtin = primitive("lazyLoadDBfetch", "key, database", fetch_variable);
-static RESTORE: Builtin = primitive("lazyLoadDBrestore", "name, database", |rt, args| {
+pub(super) const FETCH: Builtin = primitive(".fetch_stored", "key, database", fetch_variable);
+pub(super) const RESTORE: Builtin = primitive(".restore_stored", "name, database", |rt, args| {
     let [name, database] = args.take()?;
     args.text("name")?;
     restore_environment(rt, checked(database)?, name)
@@ -24,22 +25,39 @@ const RESTORED: usize = 3;
 /// A database's index, and the list that describes it to `fetch`. `base` is the files' path without extension.
 fn open(rt: &Runtime, base: &Path) -> Result<(Sexp, Sexp)> {
     let index = read_index(rt, base)?;
-    let file = rt.string(&base.with_added_extension("rdb").to_string_lossy());
-    Ok((index, rt.list([file, index.member("compressed"), index.member("references"), rt.new_env(rt.empty_env)])))
+    let file = rt.heap.string(&base.with_added_extension("rdb").to_string_lossy());
+    Ok((
+        index,
+        rt.heap.list([
+            file,
+            index.member("compressed"),
+            index.member("references"),
+            rt.heap.new_env(rt.heap.empty_env).sexp(),
+        ]),
+    ))
 }
 
 /// For `lazyLoadDBexec`: a database's index, and the hook that restores its environments.
 pub fn open_database(rt: &Runtime, base: &Path) -> Result<Sexp> {
     let (index, database) = open(rt, base)?;
-    Ok(rt.named_list(&[("index", index), ("database", database), ("restore", RESTORE.instantiate(rt)?)]))
+    Ok(rt.heap.named_list(&[
+        ("index", index),
+        ("database", database),
+        ("restore", rt.base_function(".restore_stored")?),
+    ]))
 }
 
 /// Binds a promise in `env` for each variable that `wanted` accepts.
-pub fn lazy_load(rt: &Runtime, base: &Path, env: Sexp, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
+pub fn lazy_load(rt: &Runtime, base: &Path, env: Env, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
     let (index, database) = open(rt, base)?;
-    let (fetch, tail, variables) = (FETCH.instantiate(rt)?, rt.cons(database, Sexp::NIL), index.member("variables"));
-    for (&name, &key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
-        rt.bind(env, rt.symbol_from_chars(name), rt.promise(rt.lcons(fetch, rt.cons(key, tail)), rt.base_env))?;
+    let (fetch, tail, variables) =
+        (rt.base_function(".fetch_stored")?, rt.heap.cons(database, Sexp::NIL), index.member("variables"));
+    for (&name, key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
+        rt.heap.bind(
+            env,
+            rt.heap.symbol_from_chars(name),
+            rt.heap.promise(rt.heap.lcons(fetch, rt.heap.cons(key, tail)), rt.heap.base_env),
+        )?;
     }
     Ok(())
 }
@@ -49,7 +67,7 @@ pub fn has_database(base: &Path) -> bool {
 }
 
 pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
-    serial::read_rds(rt, &base.with_added_extension("rdx"), &serial::NoHooks)
+    serial::read_rds(&rt.heap, &base.with_added_extension("rdx"), &serial::NoHooks)
 }
 
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -68,40 +86,53 @@ fn checked(database: Sexp) -> Result<Sexp> {
 
 fn fetch(rt: &Runtime, database: Sexp, key: Sexp) -> Result<Sexp> {
     let hooks = Persisting(RuntimeHooks(rt), |names: Sexp| Some(restore_environment(rt, database, names)));
-    serial::fetch(rt, Path::new(&*database.elt(FILE).elt(0).text()), key, rt.as_int(database.elt(COMPRESSION)), &hooks)
+    serial::fetch(
+        &rt.heap,
+        Path::new(&*database.elt(FILE).elt(0).text()),
+        key,
+        rt.heap.as_int(database.elt(COMPRESSION)),
+        &hooks,
+    )
 }
 
 /// Environments are stored apart and referred to by name, so that all variables share them.
 fn restore_environment(rt: &Runtime, database: Sexp, names: Sexp) -> Result<Sexp> {
     let name = names.elt(0).text();
-    if let Some(env) = rt.stored(database.elt(RESTORED), &*name) {
+    if let Some(env) = rt.heap.stored(Env::of(database.elt(RESTORED)), &*name) {
         return Ok(env);
     }
     rt.check_stack(0)?;
-    let env = rt.new_env(rt.empty_env);
-    rt.bind(database.elt(RESTORED), &*name, env)?;
+    let env = rt.heap.new_env(rt.heap.empty_env);
+    rt.heap.bind(Env::of(database.elt(RESTORED)), &*name, env.sexp())?;
     let key = database
         .elt(REFERENCES)
         .member(&name)
         .non_nil()
         .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
     let stored = fetch(rt, database, if key.ty().is_list() { key.member("eagerKey") } else { key })?;
-    env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.empty_env));
+    env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.heap.empty_env));
     // An S4 generic that dispatches on `...` has a dispatcher of its own, which needs GNU R's tables.
     let is_dispatcher =
         |name: Sexp| name.name() == "standardGeneric" && !stored.member("bindings").member(".Generic").is_nil();
     for variable in
-        rt.tagged_elements(stored.member("bindings")).into_iter().filter(|variable| !is_dispatcher(variable.tag))
+        rt.heap.tagged_elements(stored.member("bindings")).into_iter().filter(|variable| !is_dispatcher(variable.tag))
     {
-        rt.bind(env, variable.tag, variable.value)?;
+        rt.heap.bind(env, variable.tag, variable.value)?;
     }
-    for lazy in rt.tagged_elements(key.member("lazyKeys")) {
-        rt.bind(env, lazy.tag, rt.promise(rt.language(FETCH.instantiate(rt)?, [lazy.value, database]), rt.base_env))?;
+    for lazy in rt.heap.tagged_elements(key.member("lazyKeys")) {
+        rt.heap.bind(
+            env,
+            lazy.tag,
+            rt.heap.promise(
+                rt.heap.language(rt.base_function(".fetch_stored")?, [lazy.value, database]),
+                rt.heap.base_env,
+            ),
+        )?;
     }
-    for attribute in rt.tagged_elements(stored.member("attributes")) {
-        rt.store_attr(env, attribute.tag, attribute.value);
+    for attribute in rt.heap.tagged_elements(stored.member("attributes")) {
+        rt.heap.store_attr(env.sexp(), attribute.tag, attribute.value);
     }
-    env.set_flag(Flag::S4, rt.as_logical(stored.member("isS4")) == 1);
-    env.set_flag(Flag::LOCKED, rt.as_logical(stored.member("locked")) == 1);
-    Ok(env)
+    env.set_flag(Flag::S4, rt.heap.as_logical(stored.member("isS4")) == 1);
+    env.set_flag(Flag::LOCKED, rt.heap.as_logical(stored.member("locked")) == 1);
+    Ok(env.sexp())
 }

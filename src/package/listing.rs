@@ -5,7 +5,7 @@ use super::directives::{Alias, DynLib, Import};
 use crate::heap::{Heap, Known, Sexp};
 
 fn texts(h: &Heap, symbols: impl IntoIterator<Item = Sexp>) -> Sexp {
-    h.strings(symbols.into_iter().map(Sexp::name))
+    h.strings_of(symbols.into_iter().map(Sexp::printname))
 }
 
 /// The sources, named by their variables where those differ or `always_named` is set.

@@ -9,6 +9,7 @@ use super::imports::promise_variables;
 use super::{Installed, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Flag, Known, Sexp};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -25,18 +26,19 @@ struct Registration {
 
 /// By the name of the generic.
 #[derive(Default)]
-struct Registrations(RefCell<BTreeMap<String, Vec<Registration>>>);
+pub struct Registrations(RefCell<BTreeMap<String, Vec<Registration>>>);
 
 /// Registers the methods that a package's directives list, as promises that load it.
 pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
-    let (all, name, mut shared) = (rt.state::<Registrations>(), Rc::<str>::from(&*package.name), Vec::new());
+    let (all, name, mut shared) = (&rt.package().registrations, Rc::<str>::from(&*package.name), Vec::new());
     let methods = &package.directives(rt)?.s3_methods;
     for method in methods {
         let variable = method.full_name(rt);
         let alias = Alias { variable, source: method.function.unwrap_or(variable) };
         let viewpoint = method.package.map_or_else(|| name.clone(), |package| package.name().into());
         // A generic of base has only the shared table, so another of its name must not displace a method there.
-        let is_taken = || rt.binding(rt.s3_table, variable).is_some() || rt.base_binding(variable).is_some();
+        let is_taken =
+            || rt.heap.binding(rt.methods.s3_table, variable).is_some() || rt.heap.base_binding(variable).is_some();
         let is_rival = || {
             is_in_base(rt, method.generic) && home(rt, &viewpoint, method.generic).is_some_and(|home| home != "base")
         };
@@ -46,86 +48,88 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         let registration = Registration { viewpoint, provider: Some(name.clone()), method: alias };
         all.0.borrow_mut().entry(method.generic.name().to_owned()).or_default().push(registration);
     }
-    promise_variables(rt, &name, shared, rt.s3_table)?;
+    promise_variables(rt, &name, shared, rt.methods.s3_table)?;
     separate_all(rt)
 }
 
 /// `registerS3method`, for a generic that is defined in `home`.
 pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, home: Sexp) -> Result<()> {
-    let viewpoint: Rc<str> = rt.namespace_spec(home).map_or("base".into(), |spec| spec.elt(0).text().into());
+    let viewpoint: Rc<str> = rt.heap.namespace_spec(home).map_or("base".into(), |spec| Rc::from(&*spec.elt(0).text()));
     let is_apart = &*viewpoint != "base";
     if is_apart {
-        rt.bind(own_table(rt, home, generic, "registeredMethods")?, name, method)?;
-        let active =
-            namespace_info(rt, home, Known::OwnMethods.name()).non_nil().and_then(|all| rt.stored(all, generic));
-        active.map(|table| rt.bind(table, name, method)).transpose()?;
+        rt.heap.bind(Env::of(own_table(rt, Env::of(home), generic, "registeredMethods")?), name, method)?;
+        let active = namespace_info(rt, Env::of(home), Known::OwnMethods.name())
+            .non_nil()
+            .and_then(|all| rt.heap.stored(Env::of(all), generic));
+        active.map(|table| rt.heap.bind(Env::of(table), name, method)).transpose()?;
     }
     if !(is_apart && is_in_base(rt, generic)) {
-        rt.bind(rt.s3_table, name, method)?;
+        rt.heap.bind(rt.methods.s3_table, name, method)?;
     }
     let registration = Registration { viewpoint, provider: None, method: Alias { variable: name, source: name } };
-    rt.state::<Registrations>().0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
+    rt.package().registrations.0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
     separate(rt, generic)
 }
 
 /// Brings the tables up to date with the namespaces that are loaded.
 pub(super) fn separate_all(rt: &Runtime) -> Result<()> {
-    let generics: Vec<_> = rt.state::<Registrations>().0.borrow().keys().map(|name| rt.symbol(name)).collect();
+    let generics: Vec<_> = rt.package().registrations.0.borrow().keys().map(|name| rt.heap.symbol(name)).collect();
     generics.into_iter().try_for_each(|generic| separate(rt, generic))
 }
 
 fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
-    for entry in rt.bindings(rt.namespace_registry) {
-        let (owner, namespace) = (entry.symbol().name(), entry.stored());
-        if namespace.as_environment().is_none_or(|namespace| rt.binding(namespace, generic).is_none()) {
+    for entry in rt.heap.bindings(rt.heap.namespace_registry) {
+        let (owner, namespace) = (&*entry.symbol().printname().text(), entry.stored());
+        if namespace.as_environment().is_none_or(|namespace| rt.heap.binding(namespace, generic).is_none()) {
             continue;
         }
-        let registrations = rt.state::<Registrations>().0.borrow()[generic.name()].clone();
+        let registrations = rt.package().registrations.0.borrow()[generic.name()].clone();
         let is_other = |one: &&Registration| {
             &*one.viewpoint != owner && home(rt, &one.viewpoint, generic).is_some_and(|home| home != owner)
         };
         let (others, own): (Vec<_>, Vec<_>) = registrations.iter().partition(is_other);
         // The S3 methods of a function that was made an S4 generic still belong to the function.
         // Its value is not read, since that may load other namespaces.
-        let has_table = |home| rt.binding(namespace, &*format!(".__T__{}:{home}", generic.name())).is_some();
-        let is_defined_as_s4 = || rt.stored(namespace, generic).is_some_and(|value| value.flag(Flag::S4));
+        let has_table = |home| rt.heap.binding(Env::of(namespace), &*format!(".__T__{}:{home}", generic.name())).is_some();
+        let is_defined_as_s4 = || rt.heap.stored(Env::of(namespace), generic).is_some_and(|value| value.flag(Flag::S4));
         let is_s4 = || has_table("base") || has_table(owner) || is_defined_as_s4();
         if others.is_empty() && !is_in_base(rt, generic) || is_in_base(rt, generic) && (own.is_empty() || is_s4()) {
             continue;
         }
-        let table = own_table(rt, namespace, generic, Known::OwnMethods.name())?;
-        for given in rt.bindings(own_table(rt, namespace, generic, "registeredMethods")?) {
-            rt.bind(table, given.symbol(), given.stored())?;
+        let table = own_table(rt, Env::of(namespace), generic, Known::OwnMethods.name())?;
+        for given in rt.heap.bindings(Env::of(own_table(rt, Env::of(namespace), generic, "registeredMethods")?)) {
+            rt.heap.bind(Env::of(table), given.symbol(), given.stored())?;
         }
         for Registration { provider, method, viewpoint } in own {
-            let is_new = rt.stored(table, method.variable).is_none_or(Sexp::is_nil);
+            let is_new = rt.heap.stored(Env::of(table), method.variable).is_none_or(Sexp::is_nil);
             let Some(provider) = provider.as_ref().filter(|_| is_new) else { continue };
-            promise_variables(rt, provider, [*method], table)?;
+            promise_variables(rt, provider, [*method], Env::of(table))?;
             let is_certain = &**viewpoint == owner || home(rt, viewpoint, generic).is_some();
             let has_namesake = others.iter().any(|other| other.method.variable == method.variable);
             if is_in_base(rt, generic) && is_certain && !has_namesake {
-                rt.unbind(rt.s3_table, method.variable)?;
+                rt.heap.unbind(rt.methods.s3_table, method.variable)?;
             }
         }
-        for other in others.iter().filter(|other| rt.binding(table, other.method.variable).is_none()) {
-            rt.bind(table, other.method.variable, Sexp::NIL)?;
+        for other in others.iter().filter(|other| rt.heap.binding(Env::of(table), other.method.variable).is_none()) {
+            rt.heap.bind(Env::of(table), other.method.variable, Sexp::NIL)?;
         }
     }
     Ok(())
 }
 
 fn is_in_base(rt: &Runtime, generic: Sexp) -> bool {
-    rt.base_binding(generic).is_some()
+    rt.heap.base_binding(generic).is_some()
 }
 
 /// A generic's table in a field of the namespace's description. Dispatch reads `ownMethods`. `registeredMethods` keeps
 /// the functions that `registerS3method` was given, in case they are needed there.
-fn own_table(rt: &Runtime, namespace: Sexp, generic: Sexp, field: &str) -> Result<Sexp> {
-    let info = rt.stored(namespace, Known::Namespace).ok_or_else(|| error!("not a namespace"))?;
-    let generics = rt.stored(info, field).unwrap_or_else(|| rt.sized_env(rt.empty_env, 0));
-    let table = rt.stored(generics, generic).unwrap_or_else(|| rt.sized_env(namespace, 0));
-    rt.bind(info, field, generics)?;
-    rt.bind(generics, generic, rt.store_attr(table, Known::OwnMethods, generic))?;
+fn own_table(rt: &Runtime, namespace: Env, generic: Sexp, field: &str) -> Result<Sexp> {
+    let info = rt.heap.stored(namespace, Known::Namespace).ok_or_else(|| error!("not a namespace"))?;
+    let generics =
+        rt.heap.stored(Env::of(info), field).unwrap_or_else(|| rt.heap.sized_env(rt.heap.empty_env, 0).sexp());
+    let table = rt.heap.stored(Env::of(generics), generic).unwrap_or_else(|| rt.heap.sized_env(namespace, 0).sexp());
+    rt.heap.bind(Env::of(info), field, generics)?;
+    rt.heap.bind(Env::of(generics), generic, rt.heap.store_attr(table, Known::OwnMethods, generic))?;
     Ok(table)
 }
 
@@ -139,7 +143,7 @@ fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
     };
     let mut name = viewpoint.to_owned();
     for _ in 0..LONGEST_CHAIN {
-        if name == "base" || loaded(rt, &name).is_some_and(|namespace| rt.binding(namespace, generic).is_some()) {
+        if name == "base" || loaded(rt, &name).is_some_and(|namespace| rt.heap.binding(namespace, generic).is_some()) {
             return Some(name);
         }
         let package = announced(&name)?;

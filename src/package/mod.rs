@@ -18,6 +18,7 @@ mod native;
 mod release;
 mod requirements;
 mod search_path;
+mod state;
 
 pub use catalogue::{Installed, blas, library_folders, prefix_folders, set_library_folders};
 pub use contents::stand_ins;
@@ -33,20 +34,30 @@ pub use release::{find_release, find_stats};
 pub use requirements::Requirement;
 pub use search_path::{attach, attach_package, attached};
 
-use crate::eval::Runtime;
+use crate::eval::{Builtin, Runtime, primitive};
+use crate::guard::Result;
+use crate::heap::{Env, Sexp};
 
-/// Lets the evaluator reach packages.
-pub fn connect(rt: &Runtime) {
-    rt.autoload.set(|rt, symbol, env| {
-        native::explain_missing_routine(rt, symbol, env)?;
-        search_path::attach_defaults(rt, env)
-    });
-    rt.find_class_home.set(|rt, class| {
-        let exports_it = |package: &Installed| package.exports_class(class, loaded(rt, &package.name).is_some());
-        Installed::announced(rt, exports_it).map(|package| load(rt, &package)).transpose()
-    });
-    rt.find_namespace.set(|rt, name| match loaded(rt, name) {
+/// What the promises of a namespace call.
+pub const TABLE: &[Builtin] =
+    &[primitive(".import", "name, package", imports::import_now), lazy_load::FETCH, lazy_load::RESTORE];
+
+/// Called when a lookup from `env` finds no `symbol`. Says whether it attached something.
+pub fn autoload(rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {
+    native::explain_missing_routine(rt, symbol, env)?;
+    search_path::attach_defaults(rt, env)
+}
+
+/// Loads an import that exports the S4 class of this name, if there is one.
+pub fn find_class_home(rt: &Runtime, class: &str) -> Result<Option<Env>> {
+    let exports_it = |package: &Installed| package.exports_class(class, loaded(rt, &package.name).is_some());
+    Installed::announced(rt, exports_it).map(|package| load(rt, &package)).transpose()
+}
+
+/// Loads the namespace that has this name, if it is installed.
+pub fn find_namespace(rt: &Runtime, name: &str) -> Result<Option<Env>> {
+    match loaded(rt, name) {
         None => Installed::find(rt, name, None)?.map(|package| load(rt, &package)).transpose(),
         found => Ok(found),
-    });
+    }
 }

@@ -4,22 +4,24 @@ use super::Installed;
 use super::directives::DynLib;
 use crate::dylib::Dependencies;
 use crate::eval::Runtime;
-use crate::eval::native::{SymbolInfos, dll_info};
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Flag, Known, Sexp};
+use crate::native::{SymbolInfos, dll_info};
+use crate::object::Tagged;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Namespaces whose libraries wait for the first use of a routine.
-type Deferred = RefCell<Vec<(Sexp, Rc<Installed>)>>;
+pub type Deferred = RefCell<Vec<(Sexp, Rc<Installed>)>>;
 
 /// Gives a named list of the libraries' `DLLInfo`s.
-fn load_now(rt: &Runtime, package: &Installed, namespace: Sexp) -> Result<Sexp> {
-    let load = |library: &DynLib| Ok((library.name.name(), load_one(rt, package, library, namespace)?));
-    Ok(rt.named_list(&package.directives(rt)?.libraries.iter().map(load).collect::<Result<Vec<_>>>()?))
+fn load_now(rt: &Runtime, package: &Installed, namespace: Env) -> Result<Sexp> {
+    let load = |library: &DynLib| Ok(Tagged::new(library.name, load_one(rt, package, library, namespace)?));
+    Ok(rt.heap.tagged_list(package.directives(rt)?.libraries.iter().map(load).collect::<Result<Vec<_>>>()?.into_iter()))
 }
 
-fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp) -> Result<Sexp> {
+fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env) -> Result<Sexp> {
     let path = package.folder.join("libs").join(format!("{}.so", library.name.name()));
     if !path.is_file() {
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
@@ -31,9 +33,9 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
         imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
     let dll = rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)?;
-    let infos = SymbolInfos::new(rt, &dll);
-    let bind = |variable: Sexp, routine: &str, info: Sexp| match rt.binding(namespace, variable) {
-        None => rt.add_binding(namespace, variable, info).map(drop),
+    let infos = SymbolInfos::new(&rt.heap, &dll);
+    let bind = |variable: Sexp, routine: &str, info: Sexp| match rt.heap.binding(namespace, variable) {
+        None => rt.heap.add_binding(namespace, variable, info).map(drop),
         Some(_) => {
             let (variable, package) = (variable.name(), &package.name);
             let renamed = if variable == routine { String::new() } else { format!(" to {variable}") };
@@ -43,7 +45,7 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
         }
     };
     for routine in dll.routines().iter().filter(|_| library.uses_registration) {
-        let variable = rt.symbol(&[&*library.fixes[0], &routine.name, &library.fixes[1]].concat());
+        let variable = rt.heap.symbol(&[&*library.fixes[0], &routine.name, &library.fixes[1]].concat());
         bind(variable, &routine.name, infos.make(routine, true))?;
     }
     for alias in &library.routines {
@@ -51,33 +53,34 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Sexp
         let routine =
             dll.find(name, None).ok_or_else(|| error!("no such symbol {name} in package {}", path.display()))?;
         if !(library.uses_registration
-            && rt.stored(namespace, alias.variable).is_some_and(|old| old.inherits("NativeSymbolInfo")))
+            && rt.heap.stored(namespace, alias.variable).is_some_and(|old| old.inherits("NativeSymbolInfo")))
         {
             bind(alias.variable, name, infos.make(&routine, true))?;
         }
     }
-    let info = dll_info(rt, &dll);
-    library.variable.non_nil().map(|variable| rt.bind(namespace, variable, info)).transpose()?;
+    let info = dll_info(&rt.heap, &dll);
+    library.variable.non_nil().map(|variable| rt.heap.bind(namespace, variable, info)).transpose()?;
     Ok(info)
 }
 
 /// The libraries of some of GNU R's own packages import its private variables. Their R code is of use without them, so
 /// such a library's error waits for the first use of one of its routines.
-pub fn load_libraries(rt: &Runtime, package: &Rc<Installed>, namespace: Sexp) -> Result<Sexp> {
+pub fn load_libraries(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<Sexp> {
     match load_now(rt, package, namespace) {
         Err(crate::guard::Error::Fresh(_)) if package.is_part_of_r() => {
-            rt.state::<Deferred>().borrow_mut().push((namespace, package.clone()));
-            Ok(rt.list([]))
+            rt.package().deferred.borrow_mut().push((namespace.sexp(), package.clone()));
+            Ok(rt.heap.list([]))
         }
         result => result,
     }
 }
 
 /// Fails with the reason, if `symbol` is unbound in `env` only because its package's library could not be loaded.
-pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Sexp) -> Result<()> {
-    let namespace = rt.top_env(env, Sexp::NIL);
+pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Env) -> Result<()> {
+    let namespace = rt.heap.top_env(env, Sexp::NIL);
     let package = rt
-        .state::<Deferred>()
+        .package()
+        .deferred
         .borrow()
         .iter()
         .find(|deferred| deferred.0 == namespace)
@@ -96,7 +99,10 @@ pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Sexp) -> Result<
             "graphics" => error!("graphics are not supported by rsub: the routine {} belongs to them", symbol.name()),
             name => error!("the routine {} of '{name}' is not supported by rsub: {cause}", symbol.name()),
         })?;
-        rt.stored(namespace, Known::Namespace).map(|info| rt.bind(info, "DLLs", libraries)).transpose()?;
+        rt.heap
+            .stored(namespace, Known::Namespace)
+            .map(|info| rt.heap.bind(Env::of(info), "DLLs", libraries))
+            .transpose()?;
     }
     Ok(())
 }

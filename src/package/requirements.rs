@@ -32,8 +32,8 @@ impl<'a> Requirement<'a> {
 
     /// Fails unless the loaded namespace of that name, or else the package that `find` gives, has such a version.
     pub fn check(&self, rt: &Runtime, name: &str, find: impl FnOnce() -> Result<std::rc::Rc<Installed>>) -> Result<()> {
-        let (version, state) = match loaded(rt, name).and_then(|namespace| rt.namespace_spec(namespace)) {
-            _ if name == "base" => (rt.release().to_string(), "is already loaded"),
+        let (version, state) = match loaded(rt, name).and_then(|namespace| rt.heap.namespace_spec(namespace)) {
+            _ if name == "base" => (rt.heap.release().to_string(), "is already loaded"),
             Some(spec) => (spec.elt(1).text().into_owned(), "is already loaded"),
             None => (find()?.description.field("Version").unwrap_or_default().to_owned(), "is being loaded"),
         };

@@ -6,6 +6,7 @@ use super::namespace::load;
 use super::{Installed, contents};
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Env;
 use crate::heap::{Known, Sexp};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -14,31 +15,36 @@ use std::rc::Rc;
 const DEFAULT_PACKAGES: &str = "stats,graphics,grDevices,utils,datasets,methods";
 
 #[derive(Default)]
-struct Defaults {
+pub struct Defaults {
     are_attached: Cell<bool>,
 }
 
-fn on_path(rt: &Runtime, name: &str) -> Option<Sexp> {
-    rt.global_env.ancestors().find(|&env| rt.search_name(env) == name)
+fn on_path(rt: &Runtime, name: &str) -> Option<Env> {
+    rt.heap.global_env.ancestors().find(|&env| rt.heap.search_name(env) == name)
 }
 
 /// Puts a new environment at `position` on the search path, counting from 1, or else just above base.
-pub fn attach(rt: &Runtime, name: &str, position: usize) -> Sexp {
+pub fn attach(rt: &Runtime, name: &str, position: usize) -> Env {
     let above = rt
+        .heap
         .global_env
         .ancestors()
         .take(position.max(2) - 1)
-        .take_while(|&env| env != rt.base_env)
+        .take_while(|&env| env != rt.heap.base_env)
         .last()
-        .unwrap_or(rt.global_env);
-    let env = rt.store_attr(rt.sized_env(above.parent(), 251), Known::Name, rt.string(name));
-    above.set_parent(env);
-    env
+        .unwrap_or(rt.heap.global_env);
+    let env = rt.heap.store_attr(
+        rt.heap.sized_env(above.parent().unwrap_or(rt.heap.base_env), 251).sexp(),
+        Known::Name,
+        rt.heap.string(name),
+    );
+    above.set_parent(Env::of(env));
+    Env::of(env)
 }
 
 /// Attaches promises for a package's exports and data.
 fn attach_lazily(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
-    attach_with(rt, package, position, || Ok(()))
+    attach_with(rt, package, position, || Ok(())).map(Env::sexp)
 }
 
 /// `hook` runs before the environment is locked.
@@ -47,23 +53,27 @@ fn attach_with(
     package: &Rc<Installed>,
     position: usize,
     hook: impl FnOnce() -> Result<()>,
-) -> Result<Sexp> {
+) -> Result<Env> {
     announce(rt, package)?;
     let exported = exports(rt, package)?;
     let env = attach(rt, &format!("package:{}", package.name), position);
-    rt.store_attr(env, "path", rt.string(&package.folder.to_string_lossy()));
+    rt.heap.store_attr(env.sexp(), "path", rt.heap.string(&package.folder.to_string_lossy()));
     contents::promise_data(rt, package, env)?;
     promise_variables(rt, &package.name, exported, env)?;
     if let Err(failure) = hook() {
-        rt.global_env.ancestors().find(|above| above.parent() == env).inspect(|above| above.set_parent(env.parent()));
+        rt.heap
+            .global_env
+            .ancestors()
+            .find(|above| above.parent() == Some(env))
+            .inspect(|above| above.set_parent(env.parent().unwrap_or(rt.heap.base_env)));
         return Err(failure);
     }
-    rt.lock_environment(env, true);
+    rt.heap.lock_environment(env, true);
     Ok(env)
 }
 
 /// `library`: loads a package and attaches it, after those that it depends on.
-pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
+pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Env> {
     rt.check_stack(0)?;
     if let Some(env) = on_path(rt, &format!("package:{}", package.name)) {
         return load(rt, package).map(|_| env);
@@ -76,7 +86,7 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
             let is_default = DEFAULT_PACKAGES.split(',').any(|default| default == name);
             attach_lazily(rt, &needed, if is_default { usize::MAX } else { 2 })?
         } else {
-            attach_package(rt, &needed, 2)?
+            attach_package(rt, &needed, 2)?.sexp()
         };
     }
     let namespace = load(rt, package)?;
@@ -85,18 +95,22 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
 }
 
 /// The environment with a name such as "package:stats", attached if need be.
-pub fn attached(rt: &Runtime, name: &str) -> Result<Sexp> {
+pub fn attached(rt: &Runtime, name: &str) -> Result<Env> {
     on_path(rt, name)
         .map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
 }
 
 /// Attaches the default packages that are installed, once, if lookups from `env` would reach them.
-pub fn attach_defaults(rt: &Runtime, env: Sexp) -> Result<bool> {
-    if !env.ancestors().any(|env| env == rt.global_env) || rt.state::<Defaults>().are_attached.replace(true) {
+pub fn attach_defaults(rt: &Runtime, env: Env) -> Result<bool> {
+    if !env.ancestors().any(|env| env == rt.heap.global_env) || rt.package().defaults.are_attached.replace(true) {
         return Ok(false);
     }
     let names = rt
-        .call_base("Sys.getenv", [rt.string("R_DEFAULT_PACKAGES"), rt.string(DEFAULT_PACKAGES)], rt.base_env)?
+        .call_base(
+            "Sys.getenv",
+            [rt.heap.string("R_DEFAULT_PACKAGES"), rt.heap.string(DEFAULT_PACKAGES)],
+            rt.heap.base_env,
+        )?
         .elt(0)
         .text()
         .into_owned();

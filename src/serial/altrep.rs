@@ -10,7 +10,8 @@ impl Reader<'_> {
     pub fn altrep(&mut self, flags: i32) -> Result<Sexp> {
         let info = self.checked("ALTREP class", |info| info.ty() == Type::Pairlist && info.cars().count() == 3)?;
         let (state, attributes) = (self.item()?, self.attributes()?);
-        let (class, package) = (info.car().name(), info.cadr().name());
+        let symbols = (info.car(), info.cadr());
+        let (class, package) = (symbols.0.name(), symbols.1.name());
         if package == "base" {
             return Ok(finish(
                 expand(self.h, class, state).ok_or_else(|| corrupt("ALTREP object"))?,
@@ -34,7 +35,7 @@ fn expand(h: &Heap, class: &str, state: Sexp) -> Option<Sexp> {
     };
     match (class, state.ty(), first.ty()) {
         ("compact_intseq" | "compact_realseq", Type::Real, _) => {
-            let &[length @ 0.0..4.6e15, start, step] = state.reals() else { return None };
+            let &[length @ 0.0..4.6e15, start, step] = &*state.reals() else { return None };
             let values = (0..length as usize).map(|index| start + step * index as f64);
             Some(if class == "compact_intseq" { h.ints(values.map(|x| x as i32)) } else { h.reals(values) })
         }

@@ -1,6 +1,7 @@
 //! Integers, doubles and strings in the three encodings of the serialization format.
 
 use std::io::{self, Read, Write};
+use std::ops::DerefMut;
 
 use crate::guard::{Error, Result};
 use crate::heap::{NA_INTEGER, NA_REAL, is_na_real};
@@ -193,7 +194,11 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads `count` elements, and only then asks `place` for somewhere to put them.
-    pub fn elements<'p, T: Element + 'p>(&mut self, count: usize, place: impl FnOnce() -> &'p mut [T]) -> Result<()> {
+    pub fn elements<T: Element, P: DerefMut<Target = [T]>>(
+        &mut self,
+        count: usize,
+        place: impl FnOnce() -> P,
+    ) -> Result<()> {
         if self.format.is_text() {
             let values = (0..count).map(|_| self.word()).collect::<Result<Vec<T>>>()?;
             place().copy_from_slice(&values);

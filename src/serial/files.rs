@@ -73,8 +73,8 @@ pub fn replace_file_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result
 
 fn entry_bytes(file: &File, key: Sexp, compressed: i32) -> Option<Vec<u8>> {
     let part = |index| match key.ty() {
-        Type::Integer if key.len() == 2 => u64::try_from(key.ints()[index]).ok(),
-        Type::Real if key.len() == 2 => Some(key.reals()[index] as u64),
+        Type::Integer if key.len() == 2 => u64::try_from(key.int(index)).ok(),
+        Type::Real if key.len() == 2 => Some(key.real(index) as u64),
         _ => None,
     };
     let (offset, length) = (part(0)?, part(1)?);

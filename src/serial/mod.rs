@@ -32,12 +32,12 @@ pub trait Hooks {
 
     /// The namespace with this name and version.
     fn namespace(&self, spec: Sexp) -> Result<Sexp> {
-        bail!("cannot load the namespace '{}' here", spec.elt(0).text())
+        bail!("cannot load the namespace '{}' here", spec.elt(0).shown())
     }
 
     /// The environment of an attached package, such as "package:stats".
     fn package(&self, name: Sexp) -> Result<Sexp> {
-        bail!("cannot attach '{}' here", name.elt(0).text())
+        bail!("cannot attach '{}' here", name.elt(0).shown())
     }
 
     /// An ALTREP class that a package defines.

@@ -4,6 +4,8 @@
 use super::codec::{Decoder, Source};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
+use crate::heap::Env;
+use crate::heap::Pointer;
 use crate::heap::{Complex, Encoding, Finalizer, Flag, Heap, Known, Sexp, Type};
 
 pub(super) struct Reader<'a> {
@@ -80,7 +82,7 @@ fn check_shape(x: Sexp) -> Result<()> {
         return Ok(());
     }
     let (dim, labels) = (x.attr(Known::Dim), x.attr(Known::Dimnames));
-    let extents = if dim.ty() == Type::Integer { dim.ints() } else { &[] };
+    let extents = x.dim();
     let cells = extents.iter().try_fold(1usize, |cells, &extent| Some(cells.saturating_mul(extent.try_into().ok()?)));
     if !dim.is_nil() && (extents.is_empty() || cells != Some(x.len())) {
         return Err(corrupt("'dim' attribute"));
@@ -88,7 +90,7 @@ fn check_shape(x: Sexp) -> Result<()> {
     let fits = |(&names, &extent): (&Sexp, &i32)| {
         names.is_nil() || names.ty().is_vector() && (names.is_empty() || names.len() == extent as usize)
     };
-    let all_fit = || labels.len() == extents.len() && labels.elts().iter().zip(extents).all(fits);
+    let all_fit = || labels.len() == extents.len() && labels.elts().iter().zip(&extents).all(fits);
     if labels.is_nil() || labels.ty() == Type::List && all_fit() {
         Ok(())
     } else {
@@ -129,10 +131,10 @@ impl Reader<'_> {
             code::NIL => Sexp::NIL,
             code::MISSING => Sexp::MISSING,
             code::UNBOUND => Sexp::UNBOUND,
-            code::GLOBAL_ENV => h.global_env,
-            code::EMPTY_ENV => h.empty_env,
-            code::BASE_ENV => h.base_env,
-            code::BASE_NAMESPACE => h.base_namespace,
+            code::GLOBAL_ENV => h.global_env.sexp(),
+            code::EMPTY_ENV => h.empty_env.sexp(),
+            code::BASE_ENV => h.base_env.sexp(),
+            code::BASE_NAMESPACE => h.base_namespace.sexp(),
             _ => {
                 self.depth += 1;
                 let object = descend(self.depth, || self.compound(flags))?;
@@ -162,8 +164,8 @@ impl Reader<'_> {
             Type::WeakRef => self.remember(h.weak_ref(Sexp::NIL, Sexp::NIL, Finalizer::Function(Sexp::NIL), false)?),
             Type::ExternalPtr => {
                 let pointer = self.remember(h.external_pointer(std::ptr::null_mut(), Sexp::NIL, Sexp::NIL));
-                pointer.set_pointer_protected(self.item()?);
-                pointer.set_pointer_tag(self.item()?);
+                Pointer::of(pointer).set_protected(self.item()?);
+                Pointer::of(pointer).set_tag(self.item()?);
                 pointer
             }
             _ => self.vector(ty)?,
@@ -275,28 +277,31 @@ impl Reader<'_> {
         let env = if flags & HAS_TAG != 0 { self.enclosure()? } else { Sexp::NIL };
         let (first, code) = (self.checked("formals", |x| ty == Type::Promise || is_tagged_list(x))?, self.item()?);
         let needs_env = env.is_nil() && (ty == Type::Closure || first == Sexp::UNBOUND);
-        let object =
-            finish(self.h.node(ty, first, code, if needs_env { self.h.base_env } else { env }), flags, attributes);
+        let object = finish(
+            self.h.node(ty, first, code, if needs_env { self.h.base_env.sexp() } else { env }),
+            flags,
+            attributes,
+        );
         object.set_flag(Flag::SEEN, false);
         Ok(object)
     }
 
     fn enclosure(&mut self) -> Result<Sexp> {
         let env = self.checked("environment", |env| matches!(env.ty(), Type::Environment | Type::Nil))?;
-        Ok(env.non_nil().unwrap_or(self.h.empty_env))
+        Ok(env.non_nil().unwrap_or(self.h.empty_env.sexp()))
     }
 
     fn environment(&mut self) -> Result<Sexp> {
         let locked = self.input.integer()? != 0;
-        let env = self.remember(self.h.sized_env(self.h.empty_env, 0));
+        let env = self.remember(self.h.sized_env(self.h.empty_env, 0).sexp());
         let parent = self.enclosure()?;
-        if parent.ancestors().any(|ancestor| ancestor == env) {
+        if Env::of(parent).ancestors().any(|ancestor| ancestor == env) {
             return Err(corrupt("enclosure"));
         }
-        env.set_parent(parent);
+        Env::of(env).set_parent(Env::of(parent));
         let frame = self.checked("frame", is_tagged_list)?;
         let is_table = |x: Sexp| x.is_plain(Type::List) && x.elts().iter().all(|&chain| is_tagged_list(chain));
-        env.set_bindings(frame, self.checked("hash table", |table| table.is_nil() || is_table(table))?);
+        Env::of(env).set_bindings(frame, self.checked("hash table", |table| table.is_nil() || is_table(table))?);
         env.set_attributes(self.attributes()?);
         env.set_flag(Flag::OBJECT, !env.class().is_nil());
         env.set_flag(Flag::LOCKED, locked);

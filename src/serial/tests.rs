@@ -2,7 +2,7 @@
 
 use super::{Compression, Format, NoHooks, Source, fetch, read_rds, serialize, unserialize};
 use crate::guard::{Result, contain};
-use crate::heap::{Complex, Encoding, Heap, Known, NA_INTEGER, NA_REAL, Services, Sexp, Type};
+use crate::heap::{Complex, Encoding, Heap, Known, NA_INTEGER, NA_REAL, Sexp, Type};
 use crate::object::Tagged;
 use crate::object::samples::Dice;
 
@@ -24,7 +24,16 @@ fn object(h: &Heap, dice: &mut Dice, depth: usize) -> Sexp {
         h.encoded_chars(b"\xe9", Encoding::Latin1),
     ];
     let x = match dice.below(if depth == 0 { 7 } else { 11 }) {
-        0 => return dice.pick(&[Sexp::NIL, h.global_env, h.base_namespace, h.empty_env, h.symbol("a"), h.symbol("é")]),
+        0 => {
+            return dice.pick(&[
+                Sexp::NIL,
+                h.global_env.sexp(),
+                h.base_namespace.sexp(),
+                h.empty_env.sexp(),
+                h.symbol("a"),
+                h.symbol("é"),
+            ]);
+        }
         1 => h.logicals(indices.clone().map(|_| dice.pick(&[0, 1, NA_INTEGER]))),
         2 => h.ints(indices.clone().map(|_| dice.bits() as i32)),
         3 => h.reals(indices.clone().map(|_| real(dice))),
@@ -62,7 +71,7 @@ fn forged(words: impl IntoIterator<Item = i32>) -> Vec<u8> {
 
 #[test]
 fn what_is_written_reads_back() {
-    let (h, mut dice) = (Heap::new(Services::NONE), Dice::new(1));
+    let (h, mut dice) = (Heap::bare(), Dice::new(1));
     for _ in 0..2000 {
         let (x, format) = (object(&h, &mut dice, 3), dice.pick(&FORMATS));
         let bytes = written(&h, x, format, 2 + dice.below(2) as i32);
@@ -73,11 +82,11 @@ fn what_is_written_reads_back() {
 
 #[test]
 fn damaged_data_gives_an_object_or_an_error() {
-    let (h, mut dice) = (Heap::new(Services::NONE), Dice::new(2));
+    let (h, mut dice) = (Heap::bare(), Dice::new(2));
     for _ in 0..5000 {
         let env = h.sized_env(h.new_env(h.global_env), dice.below(3));
-        h.bind(env, "a", h.list([env, object(&h, &mut dice, 2)])).unwrap();
-        let mut bytes = written(&h, env, dice.pick(&FORMATS), 3);
+        h.bind(env, "a", h.list([env.sexp(), object(&h, &mut dice, 2)])).unwrap();
+        let mut bytes = written(&h, env.sexp(), dice.pick(&FORMATS), 3);
         assert!(read(&h, &bytes[..dice.below(bytes.len() - 1)]).unwrap_err().to_string().contains("ends too soon"));
         dice.damage(&mut bytes);
         match read(&h, &bytes) {
@@ -90,7 +99,7 @@ fn damaged_data_gives_an_object_or_an_error() {
 #[test]
 fn forged_data_is_refused() {
     let run = || {
-        let h = Heap::new(Services::NONE);
+        let h = Heap::bare();
         let refusal = |words: Vec<i32>| read(&h, &forged(words)).unwrap_err().to_string();
         for ty in [Type::Real, Type::Complex, Type::String, Type::List, Type::Raw] {
             assert!(refusal(vec![ty as i32, -1, 1 << 18, 0]).contains("ends too soon"));
@@ -104,14 +113,14 @@ fn forged_data_is_refused() {
 
 #[test]
 fn long_pairlists_need_no_stack() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     let list = h.pairlist(std::iter::repeat_n(Sexp::NIL, 200_000));
     assert_eq!(read(&h, &written(&h, list, Format::Xdr, 3)).unwrap().len(), 200_000);
 }
 
 #[test]
 fn files_are_read_whole_or_not_at_all() {
-    let (h, folder) = (Heap::new(Services::NONE), tempfile::tempdir().unwrap());
+    let (h, folder) = (Heap::bare(), tempfile::tempdir().unwrap());
     let (x, path) = (h.ints(0..1000), folder.path().join("data"));
     let bytes = written(&h, x, Format::Xdr, 3);
     for method in [Compression::None, Compression::Gzip, Compression::Bzip2, Compression::Xz, Compression::Zstd] {

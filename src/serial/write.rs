@@ -1,5 +1,8 @@
 //! Writing objects.
 
+use crate::heap::Env;
+use crate::heap::Pointer;
+use crate::heap::Primitive;
 use std::io::Write;
 
 use super::codec::{Encoder, Format};
@@ -43,12 +46,23 @@ pub fn serialize(
     Writer { h, hooks, output, references: Default::default(), version, depth: 0 }.item(x)
 }
 
+/// The three pointers, in their stored order, of an object that is written like a cons cell.
+fn cell_parts(x: Sexp) -> Option<[Sexp; 3]> {
+    if let Some(closure) = x.as_closure() {
+        Some([closure.env().sexp(), closure.formals(), closure.body()])
+    } else if let Some(promise) = x.as_promise() {
+        Some([promise.env().map_or(Sexp::NIL, Env::sexp), promise.value().unwrap_or(Sexp::UNBOUND), promise.code()])
+    } else {
+        x.ty().is_cons().then(|| [x.tag(), x.car(), x.cdr()])
+    }
+}
+
 /// GNU R refuses a primitive of the wrong kind, and rsub evaluates some arguments earlier or later than it does.
 fn written_type(x: Sexp) -> Type {
     if !matches!(x.ty(), Type::Builtin | Type::Special) {
         return x.ty();
     }
-    match x.car().name() {
+    match Primitive::of(x).symbol().name() {
         "[" | "[[" | "$" | "@" | "[<-" | "[[<-" | "$<-" | "@<-" | "::" | ":::" | "log" | "rep" | "round" | "signif" => {
             Type::Special
         }
@@ -102,24 +116,24 @@ impl Writer<'_> {
         if matches!(ty, Type::Symbol | Type::Environment | Type::ExternalPtr | Type::WeakRef) {
             return self.referable(x);
         }
-        if ty.is_cons() || matches!(ty, Type::Closure | Type::Promise) {
-            if self.flags(x, ty as u8, !x.tag().is_nil())? {
+        if let Some([tag, first, last]) = cell_parts(x) {
+            if self.flags(x, ty as u8, !tag.is_nil())? {
                 self.item(x.attributes())?;
             }
-            x.tag().non_nil().map_or(Ok(()), |tag| self.item(tag))?;
-            return self.item(x.car()).map(|()| Some(x.cdr()));
+            tag.non_nil().map_or(Ok(()), |tag| self.item(tag))?;
+            return self.item(first).map(|()| Some(last));
         }
         let state = (x.flag(Flag::ALTREP) && self.version >= 3).then(|| altrep::serialized_state(x)).flatten();
         if let Some(state) = state.filter(|state| !state.is_null_pointer()) {
             self.flags(x, code::ALTREP, false)?;
-            [x.tag().attributes(), self.h.hold(state)].into_iter().try_for_each(|part| self.item(part))?;
+            [altrep::class(x).attributes(), self.h.hold(state)].into_iter().try_for_each(|part| self.item(part))?;
             return Ok(Some(x.attributes()));
         }
         let has_attributes = self.flags(x, written_type(x) as u8, false)?;
         match ty {
             Type::Char if x.is_na_string() => self.output.integer(-1),
-            Type::Char => self.output.string(x.bytes()),
-            Type::Builtin | Type::Special => self.output.string(x.car().name().as_bytes()),
+            Type::Char => self.output.string(&x.bytes()),
+            Type::Builtin | Type::Special => self.output.string(Primitive::of(x).symbol().name_bytes()),
             Type::S4 => Ok(()),
             _ if ty.is_vector() => self.vector(x),
             _ => bail!("cannot serialize an object of type '{ty}'"),
@@ -133,10 +147,10 @@ impl Writer<'_> {
             Err(_) => self.output.elements(&[-1, (x.len() >> 32) as i32, x.len() as i32]),
         }?;
         match x.ty() {
-            Type::Logical | Type::Integer => self.output.elements(x.ints()),
-            Type::Real => self.output.elements(x.reals()),
+            Type::Logical | Type::Integer => self.output.elements(&x.ints()),
+            Type::Real => self.output.elements(&x.reals()),
             Type::Complex => x.complexes().iter().try_for_each(|z| self.output.elements(&[z.r, z.i])),
-            Type::Raw => self.output.elements(x.bytes()),
+            Type::Raw => self.output.elements(&x.bytes()),
             _ => x.elts().iter().try_for_each(|&element| self.item(element)),
         }
     }
@@ -171,12 +185,15 @@ impl Writer<'_> {
         }
         if x.ty() == Type::Environment {
             self.output.elements(&[Type::Environment as i32, x.flag(Flag::LOCKED).into()])?;
-            [x.parent(), x.frame(), x.hash_table()].into_iter().try_for_each(|part| self.item(part))?;
+            let env = Env::of(x);
+            [env.parent().map_or(Sexp::NIL, Env::sexp), env.frame(), env.hash_table()]
+                .into_iter()
+                .try_for_each(|part| self.item(part))?;
             return Ok(Some(x.attributes()));
         }
         let has_attributes = self.flags(x, x.ty() as u8, false)?;
         if x.ty() == Type::ExternalPtr {
-            [x.pointer_protected(), x.pointer_tag()].into_iter().try_for_each(|part| self.item(part))?;
+            [Pointer::of(x).protected(), Pointer::of(x).tag()].into_iter().try_for_each(|part| self.item(part))?;
         }
         Ok(has_attributes.then(|| x.attributes()))
     }

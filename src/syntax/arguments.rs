@@ -106,7 +106,8 @@ impl Parser<'_> {
             self.placeholders -= 1;
             return Ok(call);
         }
-        let function = call.car().name();
+        let function = call.car();
+        let function = function.name();
         let mut places = call.cdr().cells().filter(|cell| cell.car() == Sexp::UNBOUND);
         match (places.next(), places.next()) {
             (Some(_), Some(_)) => return fail("pipe placeholder may only appear once"),

@@ -56,7 +56,7 @@ pub fn escaped_chars(chars: Sexp, quote: Option<char>) -> String {
     if chars.encoding() != Encoding::Bytes {
         return escaped(&chars.utf8_bytes(), quote);
     }
-    escaped(&spelt_bytes(chars.bytes()), quote)
+    escaped(&spelt_bytes(&chars.bytes()), quote)
 }
 
 /// `bytes` with those outside ASCII as `\xNN`.

@@ -2,7 +2,7 @@
 
 use super::{Control, Parser, deparse, parse};
 use crate::guard::contain;
-use crate::heap::{Heap, Services, Sexp, Type};
+use crate::heap::{Heap, Sexp, Type};
 use crate::object::Tagged;
 use crate::object::samples::Dice;
 
@@ -47,7 +47,7 @@ fn without_parentheses(h: &Heap, x: Sexp) -> Sexp {
 
 #[test]
 fn deparsed_code_parses_to_the_same_code() {
-    let (h, mut dice) = (Heap::new(Services::NONE), Dice::new(1));
+    let (h, mut dice) = (Heap::bare(), Dice::new(1));
     for _ in 0..3000 {
         let code = expression(&h, &mut dice, 4);
         let text = deparse(&h, code, 20 + dice.below(60), Control::DEFAULT, true).join("\n");
@@ -60,7 +60,7 @@ fn deparsed_code_parses_to_the_same_code() {
 
 #[test]
 fn damaged_code_parses_or_gives_a_syntax_error() {
-    let (h, mut dice) = (Heap::new(Services::NONE), Dice::new(2));
+    let (h, mut dice) = (Heap::bare(), Dice::new(2));
     let mut refused = 0;
     for _ in 0..5000 {
         let mut text = super::deparse_line(&h, expression(&h, &mut dice, 3)).into_bytes();
@@ -76,7 +76,7 @@ fn damaged_code_parses_or_gives_a_syntax_error() {
 
 #[test]
 fn unfinished_code_differs_from_wrong_code() {
-    let h = Heap::new(Services::NONE);
+    let h = Heap::bare();
     for (text, incomplete) in
         [("f(1,", true), ("{\n", true), ("'a", true), ("1 +", true), ("f(1))", false), ("a b", false)]
     {
@@ -87,7 +87,7 @@ fn unfinished_code_differs_from_wrong_code() {
 #[test]
 fn nesting_is_limited() {
     let run = || {
-        let h = Heap::new(Services::NONE);
+        let h = Heap::bare();
         for opener in ["(", "-", "f(", "{", "a^", "if (a) ", "function(x = "] {
             assert!(parse(&h, &opener.repeat(100_000)).unwrap_err().to_string().contains("nested more than 1000 deep"));
         }

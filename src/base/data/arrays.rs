@@ -53,27 +53,27 @@ fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'data' must be of a vector type, was '{}'", data.ty());
     }
     let other = |given: usize| if given == 0 { 0 } else { data.len().div_ceil(given) };
-    let (rows, columns) = match (extent(rt, args, "nrow")?, extent(rt, args, "ncol")?) {
+    let (rows, columns) = match (extent(&rt.heap, args, "nrow")?, extent(&rt.heap, args, "ncol")?) {
         (Some(rows), columns) => (rows, columns.unwrap_or_else(|| other(rows))),
         (None, columns) => (other(columns.unwrap_or(1)), columns.unwrap_or(1)),
     };
-    warn_of_misfit(rt, data.len(), rows, columns);
-    let mut result = rt.recycled(data, rows * columns);
+    warn_of_misfit(&rt.heap, data.len(), rows, columns);
+    let mut result = rt.heap.recycled(data, rows * columns);
     if args.flag("byrow")? {
-        result = rt.gather(result, &permuted_positions(&[columns, rows], &[1, 0]));
+        result = rt.heap.gather(result, &permuted_positions(&[columns, rows], &[1, 0]));
     }
-    rt.store_attr(result, Known::Dim, rt.ints([rows as i32, columns as i32]));
+    rt.heap.store_attr(result, Known::Dim, rt.heap.ints([rows as i32, columns as i32]));
     if let Some(dimnames) = Some(args.get("dimnames")?).filter(|dimnames| !dimnames.is_empty()) {
-        rt.set_attr(result, Known::Dimnames, dimnames)?;
+        rt.heap.set_attr(result, Known::Dimnames, dimnames)?;
     }
     Ok(result)
 }
 
 fn margin_index(rt: &Runtime, args: &Args, choose: impl Fn(i32, i32) -> i32) -> Result<Sexp> {
-    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = rt.coerce(args.first()?, Type::Integer)?.ints() else {
+    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = &*rt.heap.coerce(args.first()?, Type::Integer)?.ints() else {
         return Err(args.invalid("dim"));
     };
-    let result = rt.matrix(Type::Integer, rows as usize, columns as usize);
+    let result = rt.heap.matrix(Type::Integer, rows as usize, columns as usize);
     for (cells, column) in result.ints_mut().chunks_mut(rows.max(1) as usize).zip(1..) {
         cells.iter_mut().zip(1..).for_each(|(cell, row)| *cell = choose(row, column));
     }
@@ -95,12 +95,19 @@ fn transpose(rt: &Runtime, args: &Args) -> Result<Sexp> {
         [rows, columns] => (rows as usize, columns as usize),
         _ => bail!("argument is not a matrix"),
     };
-    let result = rt.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
-    rt.store_attr(rt.copy_most_attributes(x, result), Known::Dim, rt.ints([columns as i32, rows as i32]));
-    let dimnames =
-        x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.list([names])));
-    Ok(dimnames
-        .map_or(result, |dimnames| rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &[1, 0]))))
+    let result = rt.heap.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
+    rt.heap.store_attr(
+        rt.heap.copy_most_attributes(x, result),
+        Known::Dim,
+        rt.heap.ints([columns as i32, rows as i32]),
+    );
+    let dimnames = x
+        .dimnames()
+        .non_nil()
+        .or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.heap.list([names])));
+    Ok(dimnames.map_or(result, |dimnames| {
+        rt.heap.store_attr(result, Known::Dimnames, chosen_dimnames(&rt.heap, dimnames, &[1, 0]))
+    }))
 }
 
 /// The elements alone, with no attributes.
@@ -108,32 +115,32 @@ fn permute(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, order] = args.take()?;
     let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
     let order: Vec<usize> =
-        rt.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
+        rt.heap.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
     if order.len() != extents.len() {
         bail!("'perm' is of wrong length {} (!= {})", order.len(), extents.len());
     } else if !(0..extents.len()).all(|margin| order.contains(&margin)) {
         return Err(args.invalid("perm"));
     }
-    Ok(rt.gather(x, &permuted_positions(&extents, &order)))
+    Ok(rt.heap.gather(x, &permuted_positions(&extents, &order)))
 }
 
 fn drop_extents(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
-    let kept: Vec<usize> = (0..x.dim().len()).filter(|&margin| x.dim()[margin] != 1).collect();
-    if kept.len() == x.dim().len() {
+    let kept: Vec<usize> = (0..x.rank()).filter(|&margin| x.dim()[margin] != 1).collect();
+    if kept.len() == x.rank() {
         return Ok(x);
     }
-    let (result, dimnames) = (rt.copy_most_attributes(x, rt.bare_copy(x)), x.dimnames());
+    let (result, dimnames) = (rt.heap.copy_most_attributes(x, rt.heap.bare_copy(x)), x.dimnames());
     // A single element keeps a name only if just one margin offers it.
-    let candidates = if kept.is_empty() { (0..x.dim().len()).collect() } else { kept.clone() };
+    let candidates = if kept.is_empty() { (0..x.rank()).collect() } else { kept.clone() };
     let labelled: Vec<Sexp> = candidates.iter().filter_map(|&margin| dimnames.elts().get(margin)?.non_nil()).collect();
     if kept.len() > 1 {
-        rt.store_attr(result, Known::Dim, rt.gather(x.attr(Known::Dim), &kept));
+        rt.heap.store_attr(result, Known::Dim, rt.heap.gather(x.attr(Known::Dim), &kept));
         if !labelled.is_empty() {
-            rt.store_attr(result, Known::Dimnames, chosen_dimnames(rt, dimnames, &kept));
+            rt.heap.store_attr(result, Known::Dimnames, chosen_dimnames(&rt.heap, dimnames, &kept));
         }
     } else if let [names] = labelled[..] {
-        rt.store_attr(result, Known::Names, names);
+        rt.heap.store_attr(result, Known::Names, names);
     }
     Ok(result)
 }

@@ -22,7 +22,7 @@ fn label(h: &Heap, dot: Tagged, level: i32) -> Option<Sexp> {
         _ if !dot.tag.is_nil() => Some(dot.tag.printname()),
         Type::Symbol if level >= 1 => Some(code.printname()),
         _ if level == 2 => {
-            let text = (h.services.deparse)(h, code);
+            let text = h.services.deparse(h, code);
             Some(h.chars(&text.char_indices().nth(10).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))))
         }
         _ => None,
@@ -35,19 +35,23 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     let level = rt.force(args.first()?)?;
     for &value in values.iter().filter(|value| value.is_object()) {
         for class in rt.dispatch_classes(value)?.elts() {
-            if let Some((_, method)) = rt.find_method(name, class.bytes(), args.env)? {
-                let level = args.supplied("deparse.level").then(|| Tagged::new(rt.symbol("deparse.level"), level));
+            if let Some((_, method)) = rt.find_method(name, &class.bytes(), args.env)? {
+                let level = args.supplied("deparse.level").then(|| Tagged::new(rt.heap.symbol("deparse.level"), level));
                 return rt.apply(method, args.call, &Vec::from_iter(args.dots.iter().copied().chain(level)), args.env);
             }
         }
     }
-    let labels =
-        || rt.strings_of(args.dots.iter().map(|&dot| label(rt, dot, rt.as_int(level)).unwrap_or(rt.blank_string)));
+    let labels = || {
+        rt.heap.strings_of(
+            args.dots.iter().map(|&dot| label(&rt.heap, dot, rt.heap.as_int(level)).unwrap_or(rt.heap.blank_string)),
+        )
+    };
     // A negative level marks the call that an S4 default method makes.
-    if rt.as_int(level) >= 0
+    if rt.heap.as_int(level) >= 0
         && values.iter().any(|value| value.flag(crate::heap::Flag::S4))
-        && let Some(bound) =
-            rt.call_base(".S4_bind", [rt.string(name), rt.list(values.iter().copied()), labels()], args.env)?.non_nil()
+        && let Some(bound) = rt
+            .call_base(".S4_bind", [rt.heap.string(name), rt.heap.list(values.iter().copied()), labels()], args.env)?
+            .non_nil()
     {
         return Ok(bound);
     }
@@ -59,27 +63,30 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     for (index, (&value, &dot)) in values.iter().zip(args.dots).enumerate() {
         let value = match value.ty() {
             ty if ty.is_vector() || value.is_nil() => value,
-            Type::Pairlist => rt.coerce(value, Type::List)?,
-            _ => rt.list([value]),
+            Type::Pairlist => rt.heap.coerce(value, Type::List)?,
+            _ => rt.heap.list([value]),
         };
         if value.is_matrix() {
             parts.push(Part { value, count: value.dim()[growing] as usize, label: None });
         } else if !value.is_empty() || across == 0 {
             if !value.is_empty() && (value.len() > across || across % value.len() != 0) {
                 let margin = ["columns", "rows"][growing];
-                rt.warn(format!("number of {margin} of result is not a multiple of vector length (arg {})", index + 1));
+                rt.heap.warn(format!(
+                    "number of {margin} of result is not a multiple of vector length (arg {})",
+                    index + 1
+                ));
             }
-            parts.push(Part { value, count: 1, label: label(rt, dot, rt.as_int(level)) });
+            parts.push(Part { value, count: 1, label: label(&rt.heap, dot, rt.heap.as_int(level)) });
         }
     }
     let element_type = |value: &Sexp| if value.ty().is_vector() { value.ty() } else { Type::List };
     let ty =
         values.iter().filter(|value| !value.is_nil()).map(element_type).reduce(common_type).unwrap_or(Type::Logical);
-    let result = fill(rt, &parts, ty, across, growing)?;
-    let mut labels = [labels_across(&parts, across, growing), labels_along(rt, &parts, growing)];
+    let result = fill(&rt.heap, &parts, ty, across, growing)?;
+    let mut labels = [labels_across(&parts, across, growing), labels_along(&rt.heap, &parts, growing)];
     labels.swap(growing, 1);
     let is_labelled = across == 0 || labels.iter().any(|labels| !labels.is_nil());
-    Ok(if is_labelled { rt.store_attr(result, Known::Dimnames, rt.list(labels)) } else { result })
+    Ok(if is_labelled { rt.heap.store_attr(result, Known::Dimnames, rt.heap.list(labels)) } else { result })
 }
 
 /// The extent that all arguments share: that of the matrices, or else the length of the longest vector.

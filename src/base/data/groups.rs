@@ -22,12 +22,16 @@ fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("argument to 'which' is not logical");
     }
     let positions: Vec<usize> =
-        (0..).zip(x.ints()).filter(|&(_, &x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
+        (0..).zip(x.ints()).filter(|&(_, x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
     let result = match i32::try_from(x.len()) {
-        Ok(_) => rt.ints(positions.iter().map(|&i| i as i32 + 1)),
-        Err(_) => rt.reals(positions.iter().map(|&i| (i + 1) as f64)),
+        Ok(_) => rt.heap.ints(positions.iter().map(|&i| i as i32 + 1)),
+        Err(_) => rt.heap.reals(positions.iter().map(|&i| (i + 1) as f64)),
     };
-    Ok(rt.store_attr(result, Known::Names, x.names().non_nil().map_or(Sexp::NIL, |names| rt.gather(names, &positions))))
+    Ok(rt.heap.store_attr(
+        result,
+        Known::Names,
+        x.names().non_nil().map_or(Sexp::NIL, |names| rt.heap.gather(names, &positions)),
+    ))
 }
 
 fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -35,9 +39,9 @@ fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !matches!(bins.ty(), Type::Integer | Type::Real) {
         bail!("'bin' must be numeric or a factor");
     }
-    let result = rt.vector(Type::Integer, args.size("nbins")?);
-    let counts = result.ints_mut();
-    for &bin in rt.coerce(bins, Type::Integer)?.ints() {
+    let result = rt.heap.vector(Type::Integer, args.size("nbins")?);
+    let mut counts = result.ints_mut();
+    for bin in rt.heap.coerce(bins, Type::Integer)?.ints() {
         if let Some(count) = counts.get_mut((bin as usize).wrapping_sub(1)) {
             *count += 1;
         }
@@ -53,27 +57,30 @@ fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if codes.is_empty() && !x.is_empty() {
         bail!("group length is 0 but data length > 0");
     } else if !codes.is_empty() && x.len() % codes.len() != 0 {
-        rt.warn("data length is not a multiple of split variable");
+        rt.heap.warn("data length is not a multiple of split variable");
     }
     let mut groups = vec![Vec::new(); levels.len()];
     for (position, &code) in (0..x.len()).zip(codes.iter().cycle()).filter(|&(_, &code)| code != NA_INTEGER) {
         groups.get_mut((code as usize).wrapping_sub(1)).ok_or_else(|| error!("factor has bad level"))?.push(position);
     }
-    let parts = rt.list(groups.iter().map(|positions| named_part(rt, x, positions)));
-    Ok(rt.store_attr(parts, Known::Names, rt.coerce(levels, Type::String)?))
+    let parts = rt.heap.list(groups.iter().map(|positions| named_part(&rt.heap, x, positions)));
+    Ok(rt.heap.store_attr(parts, Known::Names, rt.heap.coerce(levels, Type::String)?))
 }
 
 /// For each column of `x`, the sum of the rows in each group. Groups are numbered from 1 to `count`.
 fn group_sums(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (values, groups) = (rt.coerce(args.first()?, Type::Real)?.reals(), args.typed("groups", Type::Integer)?.ints());
+    let (values, groups) =
+        (rt.heap.coerce(args.first()?, Type::Real)?.reals(), args.typed("groups", Type::Integer)?.ints());
     let (count, skip_missing) = (args.size("count")?, args.flag("na.rm")?);
     let mut sums = Vec::new();
     for column in values.chunks(groups.len().max(1)) {
         let mut totals = vec![Extended::ZERO; count];
-        for (&value, &group) in column.iter().zip(groups).filter(|(value, _)| !(skip_missing && value.is_nan())) {
+        for (&value, group) in
+            column.iter().zip(groups.iter().copied()).filter(|(value, _)| !(skip_missing && value.is_nan()))
+        {
             totals[group as usize - 1] = totals[group as usize - 1].plus(value);
         }
         sums.extend(totals.into_iter().map(Extended::to_f64));
     }
-    Ok(rt.reals(sums))
+    Ok(rt.heap.reals(sums))
 }

@@ -9,17 +9,17 @@ use std::hash::BuildHasher;
 pub const TABLE: &[Builtin] = &[
     function("match", "x, table, nomatch = NA_integer_, incomparables = NULL", |rt, args| {
         let [x, table, absent, incomparables] = args.take()?;
-        positions_in(rt, x, table, rt.as_int(absent), incomparables, args.env)
+        positions_in(rt, x, table, rt.heap.as_int(absent), incomparables, args.env)
     }),
     function("%in%", "x, table", |rt, args| {
         let [x, table] = args.take()?;
-        Ok(rt.logicals(positions_in(rt, x, table, 0, Sexp::NIL, args.env)?.ints().iter().map(|&at| at > 0)))
+        Ok(rt.heap.logicals(positions_in(rt, x, table, 0, Sexp::NIL, args.env)?.ints().iter().map(|&at| at > 0)))
     }),
     primitive(".duplicated", "x, incomparables, fromLast", |rt, args| {
-        Ok(rt.logicals(repeats_of(rt, args, "duplicated")?))
+        Ok(rt.heap.logicals(repeats_of(&rt.heap, args, "duplicated")?))
     }),
     primitive(".any_duplicated", "x, incomparables, fromLast", |rt, args| {
-        Ok(rt.count(first_repeat(&repeats_of(rt, args, "anyDuplicated")?, args.flag("fromLast")?)))
+        Ok(rt.heap.count(first_repeat(&repeats_of(&rt.heap, args, "anyDuplicated")?, args.flag("fromLast")?)))
     }),
     primitive(".unique", "x, incomparables, fromLast", unique),
     function("pmatch", "x, table, nomatch = NA_integer_, duplicates.ok = FALSE", partial_match),
@@ -117,11 +117,11 @@ impl<'a> Keyed<'a> {
 }
 
 /// Factors match by their labels, and other objects as `mtfrm` says. Dates become text if the `other` side is text.
-fn for_matching(rt: &Runtime, x: Sexp, other: Sexp, env: Sexp) -> Result<Sexp> {
+fn for_matching(rt: &Runtime, x: Sexp, other: Sexp, env: Env) -> Result<Sexp> {
     if x.is_factor() {
-        let levels = rt.coerce(x.attr(Known::Levels), Type::String)?;
-        Ok(rt.gather(levels, &x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)).collect::<Vec<_>>()))
-    } else if x.is_object() && rt.follows(Change::ObjectsMatchByMethod) {
+        let levels = rt.heap.coerce(x.attr(Known::Levels), Type::String)?;
+        Ok(rt.heap.gather(levels, &x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)).collect::<Vec<_>>()))
+    } else if x.is_object() && rt.heap.follows(Change::ObjectsMatchByMethod) {
         let method = if x.inherits("Date") && other.ty() == Type::String { "as.character" } else { "mtfrm" };
         Some(rt.call_base(method, [x], env)?)
             .filter(|keys| keys.ty().is_vector())
@@ -140,15 +140,15 @@ fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
 }
 
 /// `match`
-pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Sexp) -> Result<Sexp> {
+pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Env) -> Result<Sexp> {
     let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
-    let x = Keyed::new(rt, as_type(rt, x, ty)?);
-    let mut found = x.find_in(&Keyed::new(rt, as_type(rt, table, ty)?));
-    if let Some(excluded) = excluded(rt, &x, for_matching(rt, incomparables, table, env)?)? {
+    let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);
+    let mut found = x.find_in(&Keyed::new(&rt.heap, as_type(&rt.heap, table, ty)?));
+    if let Some(excluded) = excluded(&rt.heap, &x, for_matching(rt, incomparables, table, env)?)? {
         found.iter_mut().zip(excluded).for_each(|(found, excluded)| *found = found.filter(|_| excluded.is_none()));
     }
-    Ok(rt.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
+    Ok(rt.heap.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
 }
 
 /// Where each element is among `incomparables`, unless that is empty or `FALSE`.
@@ -186,13 +186,13 @@ fn repeats_of(h: &Heap, args: &Args, caller: &str) -> Result<Vec<bool>> {
 }
 
 fn unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let repeated = repeats_of(rt, args, "unique")?;
+    let repeated = repeats_of(&rt.heap, args, "unique")?;
     let kept: Vec<usize> = (0..repeated.len()).filter(|&i| !repeated[i]).collect();
-    Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| rt.gather(x, &kept)))
+    Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| rt.heap.gather(x, &kept)))
 }
 
 fn texts(rt: &Runtime, args: &Args, name: &str) -> Result<Vec<Vec<u8>>> {
-    let strings = as_type(rt, for_matching(rt, args.get(name)?, Sexp::NIL, args.env)?, Type::String)?;
+    let strings = as_type(&rt.heap, for_matching(rt, args.get(name)?, Sexp::NIL, args.env)?, Type::String)?;
     Ok(strings.elts().iter().map(|string| string.utf8_bytes().into_owned()).collect())
 }
 
@@ -209,13 +209,14 @@ fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
             found.iter().for_each(|&j| used[j] = !reuse);
         }
     }
-    let absent = rt.as_int(args.get("nomatch")?);
-    Ok(rt.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
+    let absent = rt.heap.as_int(args.get("nomatch")?);
+    Ok(rt.heap.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
 }
 
 fn character_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (inputs, table, absent) = (texts(rt, args, "x")?, texts(rt, args, "table")?, rt.as_int(args.get("nomatch")?));
-    Ok(rt.ints(inputs.iter().map(|input| {
+    let (inputs, table, absent) =
+        (texts(rt, args, "x")?, texts(rt, args, "table")?, rt.heap.as_int(args.get("nomatch")?));
+    Ok(rt.heap.ints(inputs.iter().map(|input| {
         let exact = table.contains(input);
         let mut candidates =
             (0..table.len()).filter(|&j| if exact { table[j] == *input } else { table[j].starts_with(input) });

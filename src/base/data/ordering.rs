@@ -6,20 +6,20 @@ use crate::numeric::sort::{self, Ends};
 pub const TABLE: &[Builtin] = &[
     primitive(".order", "keys, na.last, decreasing, radix", order),
     primitive(".collate_by_bytes", "on = NULL", |rt, args| {
-        let before = rt.collates_by_bytes.get();
-        rt.collates_by_bytes.set(args.flag("on").unwrap_or(before));
-        Ok(rt.logical(before))
+        let before = rt.heap.collates_by_bytes.get();
+        rt.heap.collates_by_bytes.set(args.flag("on").unwrap_or(before));
+        Ok(rt.heap.logical(before))
     }),
     primitive(".quick_order", "x", quick_order),
     primitive(".shell_order", "x", |rt, args| {
-        let mut values = rt.coerce(args.first()?, Type::Real)?.reals().to_vec();
-        let positions = rt.ints(1..values.len() as i32 + 1);
-        sort::shell_sort(&mut values, positions.ints_mut());
+        let mut values = rt.heap.coerce(args.first()?, Type::Real)?.reals().to_vec();
+        let positions = rt.heap.ints(1..values.len() as i32 + 1);
+        sort::shell_sort(&mut values, &mut positions.ints_mut());
         Ok(positions)
     }),
     primitive(".partial_sort", "x, partial", partial_sort),
     primitive(".is_unsorted", "x, strictly", |rt, args| {
-        Ok(rt.logical(is_unsorted(rt, args.first()?, args.flag("strictly")?)?))
+        Ok(rt.heap.logical(is_unsorted(&rt.heap, args.first()?, args.flag("strictly")?)?))
     }),
     primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
 ];
@@ -99,23 +99,23 @@ pub fn sorting_positions(
 
 fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [keys, missing_last, decreasing] = args.take()?;
-    let decreasing = rt.coerce(decreasing, Type::Logical)?.ints();
+    let decreasing = rt.heap.coerce(decreasing, Type::Logical)?.ints();
     if decreasing.is_empty() || decreasing.contains(&NA_INTEGER) {
         bail!("'decreasing' must be TRUE or FALSE");
     }
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
-    let missing_last = Some(rt.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
+    let missing_last = Some(rt.heap.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
     // R's radix sort never collates.
-    let by_bytes = rt.collates_by_bytes.replace(args.flag("radix")? || rt.collates_by_bytes.get());
-    let positions = sorting_positions(rt, keys.elts(), missing_last, &decreasing);
-    rt.collates_by_bytes.set(by_bytes);
-    Ok(rt.ints(positions?.into_iter().map(|position| position as i32 + 1)))
+    let by_bytes = rt.heap.collates_by_bytes.replace(args.flag("radix")? || rt.heap.collates_by_bytes.get());
+    let positions = sorting_positions(&rt.heap, &keys.elts(), missing_last, &decreasing);
+    rt.heap.collates_by_bytes.set(by_bytes);
+    Ok(rt.heap.ints(positions?.into_iter().map(|position| position as i32 + 1)))
 }
 
 fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut values = rt.coerce(args.first()?, Type::Real)?.reals().to_vec();
-    let positions = rt.ints(1..values.len() as i32 + 1);
-    sort::quick_sort(&mut values, Some(positions.ints_mut()));
+    let mut values = rt.heap.coerce(args.first()?, Type::Real)?.reals().to_vec();
+    let positions = rt.heap.ints(1..values.len() as i32 + 1);
+    sort::quick_sort(&mut values, Some(&mut positions.ints_mut()));
     Ok(positions)
 }
 
@@ -132,7 +132,7 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let [x, wanted] = args.take()?;
     let mut targets = Vec::new();
-    for &target in rt.coerce(wanted, Type::Integer)?.ints() {
+    for target in rt.heap.coerce(wanted, Type::Integer)?.ints() {
         if target < 1 || target as usize > x.len() {
             bail!("index {target} outside bounds");
         }
@@ -140,9 +140,9 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     targets.sort_unstable();
     targets.dedup();
-    let mut ranked: Vec<(u64, usize)> = ranks(rt, x)?.into_iter().zip(0..).collect();
+    let mut ranked: Vec<(u64, usize)> = ranks(&rt.heap, x)?.into_iter().zip(0..).collect();
     settle(&mut ranked, 0, &targets);
-    Ok(rt.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
+    Ok(rt.heap.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
 }
 
 pub fn is_unsorted(h: &Heap, x: Sexp, strictly: bool) -> Result<bool> {
@@ -157,6 +157,6 @@ fn find_interval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
     let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
     let interval =
-        |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks.reals(), x, ends).0 as i32 };
-    Ok(rt.ints(x.reals().iter().map(interval)))
+        |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(&breaks.reals(), x, ends).0 as i32 };
+    Ok(rt.heap.ints(x.reals().iter().map(interval)))
 }

@@ -32,8 +32,8 @@ pub fn member_name(name: Sexp) -> Result<Sexp> {
     }
 }
 
-fn variable(rt: &Runtime, env: Sexp, name: Sexp) -> Result<Sexp> {
-    Ok(rt.get_local(env, rt.symbol_from_chars(name))?.unwrap_or(Sexp::NIL))
+fn variable(rt: &Runtime, env: Env, name: Sexp) -> Result<Sexp> {
+    Ok(rt.get_local(env, rt.heap.symbol_from_chars(name))?.unwrap_or(Sexp::NIL))
 }
 
 fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -41,38 +41,39 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = member_name(name)?;
     match x.ty() {
         Type::Nil => Ok(x),
-        Type::S4 if rt.type_name(x) == "object" => bail!("object of type 'object' is not subsettable"),
+        Type::S4 if rt.heap.type_name(x) == "object" => bail!("object of type 'object' is not subsettable"),
         Type::Environment | Type::S4 => {
             variable(rt, x.as_environment().ok_or_else(|| error!("$ operator not defined for this S4 class"))?, name)
         }
         ty if ty.is_atomic() => bail!("$ operator is invalid for atomic vectors"),
         ty if ty.is_list() || ty.is_cons() => {
-            let names = rt.get_attr(x, Known::Names);
+            let names = rt.heap.get_attr(x, Known::Names);
             let position = find_name(names, name).or_else(|| {
-                let position = find_prefix(names.elts().iter().copied(), name)?;
-                if rt.as_logical(rt.option("warnPartialMatchDollar")) == 1 {
-                    rt.warn(format!("partial match of '{}' to '{}'", name.text(), names.elt(position).text()));
+                let position = find_prefix(names.elts().into_iter(), name)?;
+                if rt.heap.as_logical(rt.options.get("warnPartialMatchDollar")) == 1 {
+                    rt.heap.warn(format!("partial match of '{}' to '{}'", name.shown(), names.elt(position).shown()));
                 }
                 Some(position)
             });
-            Ok(position.map_or(Sexp::NIL, |position| at(rt, x, position)))
+            Ok(position.map_or(Sexp::NIL, |position| at(&rt.heap, x, position)))
         }
-        _ => Err(not_subsettable(rt, x)),
+        _ => Err(not_subsettable(&rt.heap, x)),
     }
 }
 
 fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [object, name] = args.take()?;
-    let name = rt.symbol_from_chars(member_name(name)?);
+    let name = rt.heap.symbol_from_chars(member_name(name)?);
     if !object.flag(Flag::S4)
         && object.is_object()
-        && let Some(value) = rt.dispatch_values("@", &[object, rt.string_of(name.printname())], args.call, args.env)?
+        && let Some(value) =
+            rt.dispatch_values("@", &[object, rt.heap.string_of(name.printname())], args.call, args.env)?
     {
         return Ok(value);
     } else if !object.flag(Flag::S4) && !name.is(Known::Data) {
-        let (name, class) = (name.name(), rt.class_of(object).elt(0).text());
+        let (name, class) = (name.name(), rt.heap.class_of(object).elt(0).text());
         match object.is_object() {
-            _ if rt.follows(Change::SlotAccessIsGeneric) => {
+            _ if rt.heap.follows(Change::SlotAccessIsGeneric) => {
                 bail!("no applicable method for `@` applied to an object of class \"{class}\"")
             }
             true => bail!("trying to get slot \"{name}\" from an object (class \"{class}\") that is not an S4 object "),
@@ -88,9 +89,9 @@ fn at(h: &Heap, x: Sexp, position: usize) -> Sexp {
 
 fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (mut x, subscripts, exact) = operands(args.dots, &[Known::Exact, Known::Drop])?;
-    let partial = exact.is_some_and(|exact| rt.as_logical(exact) != 1);
+    let partial = exact.is_some_and(|exact| rt.heap.as_logical(exact) != 1);
     if subscripts.first().is_some_and(|first| first.value == Sexp::MISSING)
-        && let Some(error) = super::missing_subscript(rt)
+        && let Some(error) = super::missing_subscript(&rt.heap)
     {
         return Err(error);
     } else if x.is_nil() {
@@ -101,13 +102,13 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             _ => bail!("wrong arguments for subsetting an environment"),
         };
     } else if !x.ty().is_vector() && !x.ty().is_cons() {
-        return Err(not_subsettable(rt, x));
+        return Err(not_subsettable(&rt.heap, x));
     }
     let subscript = match *subscripts {
         [] => bail!("no index specified"),
         [subscript] => subscript.value,
-        _ if subscripts.len() != x.dim().len() => bail!("incorrect number of subscripts"),
-        _ => return Ok(at(rt, x, pick_cell(x, &subscripts)?)),
+        _ if subscripts.len() != x.rank() => bail!("incorrect number of subscripts"),
+        _ => return Ok(at(&rt.heap, x, pick_cell(x, &subscripts)?)),
     };
     if subscript.is_empty() {
         bail!("attempt to select less than one element in get1index");
@@ -119,11 +120,11 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
         } else if !is_recursive && (!is_last || !x.ty().is_vector() && !x.is_nil()) {
             bail!("recursive indexing failed at level {level}\n");
         }
-        x = match pick(subscript, level, x.len(), rt.get_attr(x, Known::Names), partial)? {
-            Pick::At(position) if position < x.len() => at(rt, x, position),
+        x = match pick(subscript, level, x.len(), rt.heap.get_attr(x, Known::Names), partial)? {
+            Pick::At(position) if position < x.len() => at(&rt.heap, x, position),
             _ if !is_last => bail!("no such index at level {}", level + 1),
             Pick::Unknown(_) | Pick::Missing if is_recursive => Sexp::NIL,
-            Pick::Missing => rt.na_vector(x.ty(), 1),
+            Pick::Missing => rt.heap.na_vector(x.ty(), 1),
             _ => return Err(out_of_bounds()),
         };
     }

@@ -44,9 +44,9 @@ fn as_cells_like(h: &Heap, list: Sexp, original: Type) -> Result<Sexp> {
 #[inline(always)]
 fn simple_position(index: Sexp, length: usize) -> Option<usize> {
     let position = if index.is_bare_scalar(Type::Integer) {
-        index.ints()[0] as usize
+        index.int(0) as usize
     } else if index.is_bare_scalar(Type::Real) {
-        index.reals()[0] as usize
+        index.real(0) as usize
     } else {
         return None;
     };
@@ -56,7 +56,7 @@ fn simple_position(index: Sexp, length: usize) -> Option<usize> {
 /// The position of `x[i, j]` when both subscripts are plain scalars within a matrix.
 #[inline]
 fn simple_cell(x: Sexp, i: Sexp, j: Sexp) -> Option<usize> {
-    let &[rows, columns] = x.dim() else { return None };
+    let &[rows, columns] = &*x.dim() else { return None };
     Some(simple_position(i, rows as usize)? + simple_position(j, columns as usize)? * rows as usize)
 }
 

@@ -28,9 +28,9 @@ pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) 
     };
     let x = args.modifiable(x);
     match x.ty() {
-        Type::Real if value.ty() == Type::Integer => x.reals_mut()[position] = real_from_int(value.ints()[0]),
-        Type::Real => x.reals_mut()[position] = value.reals()[0],
-        _ => x.ints_mut()[position] = value.ints()[0],
+        Type::Real if value.ty() == Type::Integer => x.set(position, real_from_int(value.int(0))),
+        Type::Real => x.set(position, value.real(0)),
+        _ => x.set(position, value.int(0)),
     }
     Some(x)
 }
@@ -42,10 +42,12 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     match x.ty() {
         Type::Nil if value.is_empty() => Ok(x),
-        Type::Nil => replace_in_vector(rt, rt.vector(common_type(Type::Nil, value.ty()), 0), subscripts, value),
-        Type::Pairlist => replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value),
+        Type::Nil => {
+            replace_in_vector(&rt.heap, rt.heap.vector(common_type(Type::Nil, value.ty()), 0), subscripts, value)
+        }
+        Type::Pairlist => replace_in_vector(&rt.heap, rt.heap.coerce(x, Type::List)?, subscripts, value),
         ty if ty.is_cons() => {
-            as_cells_like(rt, replace_in_vector(rt, rt.coerce(x, Type::List)?, subscripts, value)?, ty)
+            as_cells_like(&rt.heap, replace_in_vector(&rt.heap, rt.heap.coerce(x, Type::List)?, subscripts, value)?, ty)
         }
         ty if ty.is_vector()
             && x.is_empty()
@@ -54,8 +56,8 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
         {
             Ok(x)
         }
-        ty if ty.is_vector() => replace_in_vector(rt, writable(rt, args, x), subscripts, value),
-        _ => Err(not_subsettable(rt, x)),
+        ty if ty.is_vector() => replace_in_vector(&rt.heap, writable(&rt.heap, args, x), subscripts, value),
+        _ => Err(not_subsettable(&rt.heap, x)),
     }
 }
 
@@ -78,9 +80,9 @@ fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> R
         [] => resolve_for(h, x, Sexp::MISSING)?,
         [subscript] => resolve_for(h, x, subscript.value)?,
         [_, _] if !x.is_matrix() => bail!("incorrect number of subscripts on matrix"),
-        _ if subscripts.len() != x.dim().len() => bail!("incorrect number of subscripts"),
+        _ if subscripts.len() != x.rank() => bail!("incorrect number of subscripts"),
         _ => Selection {
-            positions: cell_positions(&resolve_axes(h, x, subscripts)?, x.dim()),
+            positions: cell_positions(&resolve_axes(h, x, subscripts)?, &x.dim()),
             extent: x.len(),
             new_names: Vec::new(),
         },

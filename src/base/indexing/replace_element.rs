@@ -16,23 +16,23 @@ fn replace_slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [object, name, value] = args.take()?;
     let name = member_name(name)?;
     rt.check_slot(object, name, value)?;
-    rt.set_slot(args.modifiable(object), rt.symbol_from_chars(name), value)
+    rt.set_slot(args.modifiable(object), rt.heap.symbol_from_chars(name), value)
 }
 
 fn replace_member(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [mut x, name, value] = args.take()?;
     let name = member_name(name)?;
     if let Some(env) = x.as_environment() {
-        return rt.define(env, rt.symbol_from_chars(name), value).map(|()| x);
+        return rt.define(env, rt.heap.symbol_from_chars(name), value).map(|()| x);
     } else if x.ty() == Type::S4 {
         bail!("no method for assigning subsets of this S4 class");
     } else if x.ty().is_atomic() {
         if !x.is_empty() {
-            rt.warn("Coercing LHS to a list");
+            rt.heap.warn("Coercing LHS to a list");
         }
-        x = rt.copy_attributes(x, rt.coerce(x, Type::List)?);
+        x = rt.heap.copy_attributes(x, rt.heap.coerce(x, Type::List)?);
     }
-    store(rt, args, x, &[rt.string_of(name).into()], 0, value)
+    store(&rt.heap, args, x, &[rt.heap.string_of(name).into()], 0, value)
 }
 
 fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -42,13 +42,13 @@ fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     match (x.as_environment(), subscripts) {
         (Some(env), [name]) if name.value.ty() == Type::String && name.value.len() == 1 => {
-            rt.define(env, rt.symbol_from_chars(name.value.elt(0)), value).map(|()| x)
+            rt.define(env, rt.heap.symbol_from_chars(name.value.elt(0)), value).map(|()| x)
         }
         (Some(_), _) => bail!("wrong args for environment subassignment"),
         (None, _) if subscripts.first().is_none_or(|first| first.value == Sexp::MISSING) => {
-            Err(super::missing_subscript(rt).unwrap_or_else(|| error!("[[ ]] with missing subscript")))
+            return Err(super::missing_subscript(&rt.heap).unwrap_or_else(|| error!("[[ ]] with missing subscript")));
         }
-        (None, _) => store(rt, args, x, subscripts, 0, value),
+        (None, _) => store(&rt.heap, args, x, subscripts, 0, value),
     }
 }
 
@@ -76,7 +76,7 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
     let place = match subscripts.len() {
         1 if subscript.is_empty() => bail!("attempt to select less than one element in OneIndex"),
         1 => pick(subscript, level, x.len(), x.names(), false)?,
-        count if count != x.dim().len() => bail!("[[ ]] improper number of subscripts"),
+        count if count != x.rank() => bail!("[[ ]] improper number of subscripts"),
         _ => Pick::At(pick_cell(x, subscripts)?),
     };
     if subscripts.len() == 1 && level + 1 < subscript.len() {

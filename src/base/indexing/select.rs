@@ -18,40 +18,44 @@ fn select_one(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 
 fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, subscripts, drop) = operands(args.dots, &[Known::Drop, Known::Exact])?;
-    let drop = drop.is_none_or(|drop| rt.as_logical(drop) != 0);
+    let drop = drop.is_none_or(|drop| rt.heap.as_logical(drop) != 0);
     let vector = match x.ty() {
         Type::Nil => return Ok(x),
-        ty if ty.is_cons() => rt.coerce(x, Type::List)?,
+        ty if ty.is_cons() => rt.heap.coerce(x, Type::List)?,
         ty if ty.is_vector() => x,
-        _ => return Err(not_subsettable(rt, x)),
+        _ => return Err(not_subsettable(&rt.heap, x)),
     };
     let result = match *subscripts {
         [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {
             let loses_class = x.is_object() && x.ty().is_vector() && !x.is_factor() && !x.flag(Flag::S4);
-            return Ok(if loses_class { rt.store_attr(rt.shallow_duplicate(x), Known::Class, Sexp::NIL) } else { x });
+            return Ok(if loses_class {
+                rt.heap.store_attr(rt.heap.shallow_duplicate(x), Known::Class, Sexp::NIL)
+            } else {
+                x
+            });
         }
-        [subscript] => select_elements(rt, vector, subscript.value, drop)?,
-        _ if subscripts.len() != vector.dim().len() => bail!("incorrect number of dimensions"),
+        [subscript] => select_elements(&rt.heap, vector, subscript.value, drop)?,
+        _ if subscripts.len() != vector.rank() => bail!("incorrect number of dimensions"),
         [i, j]
             if drop
                 && x.attributes().cdr().is_nil()
                 && let Some(cell) = simple_cell(x, i.value, j.value) =>
         {
-            rt.gather(x, &[cell])
+            rt.heap.gather(x, &[cell])
         }
-        _ => select_cells(rt, vector, &subscripts, drop)?,
+        _ => select_cells(&rt.heap, vector, &subscripts, drop)?,
     };
     if x.is_factor() {
-        rt.store_attr(result, Known::Levels, x.attr(Known::Levels));
-        rt.store_attr(result, Known::Class, x.class());
+        rt.heap.store_attr(result, Known::Levels, x.attr(Known::Levels));
+        rt.heap.store_attr(result, Known::Class, x.class());
     }
-    if x.ty() == Type::Language { as_cells_like(rt, result, Type::Language) } else { Ok(result) }
+    if x.ty() == Type::Language { as_cells_like(&rt.heap, result, Type::Language) } else { Ok(result) }
 }
 
 fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sexp> {
     let positions = resolve_for(h, x, subscript)?.positions;
     let (result, names) = (extract(h, x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
-    if x.dim().len() == 1 && (positions.len() > 1 || !drop) {
+    if x.rank() == 1 && (positions.len() > 1 || !drop) {
         let extent = h.store_attr(h.ints([positions.len() as i32]), Known::Names, x.attr(Known::Dim).names());
         h.store_attr(result, Known::Dim, extent);
         let dimnames = names.map(|names| h.store_attr(h.list([names]), Known::Names, x.dimnames().names()));
@@ -73,7 +77,7 @@ fn extract(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
 
 fn select_cells(h: &Heap, x: Sexp, subscripts: &[Tagged], drop: bool) -> Result<Sexp> {
     let axes = resolve_axes(h, x, subscripts)?;
-    let result = h.gather(x, &cell_positions(&axes, x.dim()));
+    let result = h.gather(x, &cell_positions(&axes, &x.dim()));
     let labels = |axis: usize| match axis_names(x, axis) {
         names if names.is_nil() || axes[axis].is_empty() => Sexp::NIL,
         names => h.gather(names, &axes[axis]),

@@ -30,14 +30,14 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
         Type::Nil => Vec::new(),
         Type::Logical => {
             extent = length.max(subscript.len());
-            let chosen = subscript.ints().iter().cycle().take(extent).enumerate().filter(|(_, flag)| **flag != 0);
-            chosen.map(|(position, &flag)| if flag == NA_INTEGER { NA_INDEX } else { position }).collect()
+            let chosen = subscript.ints().into_iter().cycle().take(extent).enumerate().filter(|(_, flag)| *flag != 0);
+            chosen.map(|(position, flag)| if flag == NA_INTEGER { NA_INDEX } else { position }).collect()
         }
         Type::Integer => {
             by_number(subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
         }
         Type::Real => by_number(subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
-        Type::String => return Ok(by_name(h, subscript.elts(), length, names)),
+        Type::String => return Ok(by_name(h, &subscript.elts(), length, names)),
         ty => bail!("invalid subscript type '{ty}'"),
     };
     Ok(Selection { positions, extent, new_names: Vec::new() })
@@ -89,7 +89,7 @@ fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
 /// What one subscript selects from `x`. A matrix with a column for each dimension selects cells.
 pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
     let is_cells = matches!(subscript.ty(), Type::Integer | Type::Real | Type::String)
-        && matches!(subscript.dim(), &[_, columns] if columns as usize == x.dim().len() && columns > 0);
+        && matches!(&*subscript.dim(), &[_, columns] if columns as usize == x.rank() && columns > 0);
     if !is_cells {
         return resolve(h, subscript, x.len(), x.names());
     }
@@ -105,7 +105,7 @@ pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
                     find_name(axis_names(x, axis), subscript.elt(row + axis * rows)).ok_or_else(out_of_bounds)? as i32
                         + 1
                 }
-                _ => subscript.ints()[row + axis * rows],
+                _ => subscript.int(row + axis * rows),
             };
             match number {
                 NA_INTEGER => {
@@ -138,7 +138,7 @@ pub fn resolve_axes(h: &Heap, x: Sexp, subscripts: &[Tagged]) -> Result<Vec<Vec<
             _ => Err(out_of_bounds()),
         }
     };
-    subscripts.iter().zip(x.dim()).enumerate().map(along).collect()
+    subscripts.iter().zip(x.dim().iter()).enumerate().map(along).collect()
 }
 
 /// The position of each selected cell of an array, the first dimension varying fastest.
@@ -167,12 +167,12 @@ pub enum Pick {
 /// What element `level` of `subscript` picks among `length` elements.
 pub fn pick(subscript: Sexp, level: usize, length: usize, names: Sexp, partial: bool) -> Result<Pick> {
     let number = match subscript.ty() {
-        Type::Logical | Type::Integer => Some(subscript.ints()[level]).filter(|&n| n != NA_INTEGER).map(i64::from),
-        Type::Real => Some(subscript.reals()[level]).filter(|n| !n.is_nan()).map(|n| n as i64),
+        Type::Logical | Type::Integer => Some(subscript.int(level)).filter(|&n| n != NA_INTEGER).map(i64::from),
+        Type::Real => Some(subscript.real(level)).filter(|n| !n.is_nan()).map(|n| n as i64),
         Type::String | Type::Symbol if subscript != Sexp::MISSING => {
             let name = if subscript.ty() == Type::Symbol { subscript.printname() } else { subscript.elt(level) };
             let found =
-                find_name(names, name).or_else(|| partial.then(|| find_prefix(names.elts().iter().copied(), name))?);
+                find_name(names, name).or_else(|| partial.then(|| find_prefix(names.elts().into_iter(), name))?);
             return Ok(found.map_or(Pick::Unknown(name), Pick::At));
         }
         ty => bail!("invalid subscript type '{ty}'"),
@@ -198,7 +198,7 @@ pub fn find_prefix(names: impl Iterator<Item = Sexp>, prefix: Sexp) -> Option<us
 /// The cell of an array that `x[[i, j, ...]]` picks.
 pub fn pick_cell(x: Sexp, subscripts: &[Tagged]) -> Result<usize> {
     let mut cell = 0;
-    for (axis, (subscript, &extent)) in subscripts.iter().zip(x.dim()).enumerate().rev() {
+    for (axis, (subscript, extent)) in subscripts.iter().zip(x.dim()).enumerate().rev() {
         if subscript.value.len() != 1 {
             bail!(
                 "attempt to select {} than one element in get1index",

@@ -22,9 +22,13 @@ pub const TABLE: &[Builtin] = &[
     function("memCompress", "from, type = 'gzip'", |rt, args| {
         let from = args.first()?;
         let lines = || from.elts().iter().map(|line| line.bytes()).collect::<Vec<_>>().join(&b'\n');
-        let bytes = if from.ty() == Type::String { &lines() } else { args.typed("from", Type::Raw)?.bytes() };
+        let bytes = if from.ty() == Type::String {
+            Bytes::from(lines())
+        } else {
+            args.typed("from", Type::Raw)?.bytes().into()
+        };
         let method = METHODS[choice(args, "type", &METHOD_NAMES[..METHODS.len()])?];
-        Ok(rt.raw(&method.compress_polling(bytes, None, &|| rt.check_interrupt())?))
+        Ok(rt.heap.raw(&method.compress_polling(&bytes, None, &|| rt.check_interrupt())?))
     }),
     function("memDecompress", "from, type = 'unknown', asChar = FALSE", decompress),
 ];
@@ -36,32 +40,40 @@ const METHODS: [Compression; 5] =
 fn decompress(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (packed, mut bytes) = (args.typed("from", Type::Raw)?.bytes(), Vec::new());
     let mut contents = match METHODS.get(choice(args, "type", &METHOD_NAMES)?) {
-        Some(Compression::Zlib) if Compression::of(packed) == Compression::Gzip => decompressing(packed),
-        Some(method) => method.reader(packed),
-        None if packed.starts_with(&[0x78, 0x9c]) && rt.follows(Change::ZlibIsRecognised) => {
-            Compression::Zlib.reader(packed)
+        Some(Compression::Zlib) if Compression::of(&packed) == Compression::Gzip => decompressing(&*packed),
+        Some(method) => method.reader(&*packed),
+        None if packed.starts_with(&[0x78, 0x9c]) && rt.heap.follows(Change::ZlibIsRecognised) => {
+            Compression::Zlib.reader(&*packed)
         }
         None => {
-            if Compression::of(packed) == Compression::None {
-                rt.warn("unknown compression, assuming none");
+            if Compression::of(&packed) == Compression::None {
+                rt.heap.warn("unknown compression, assuming none");
             }
-            decompressing(packed)
+            decompressing(&*packed)
         }
     }?;
     read_all(&mut contents, &mut bytes, &|| rt.check_interrupt())?;
-    Ok(if args.flag("asChar")? { rt.string_of(rt.encoded_chars(&bytes, Encoding::Native)) } else { rt.raw(&bytes) })
+    Ok(if args.flag("asChar")? {
+        rt.heap.string_of(rt.heap.encoded_chars(&bytes, Encoding::Native))
+    } else {
+        rt.heap.raw(&bytes)
+    })
 }
 
 fn reading<T>(rt: &Runtime, args: &Args, body: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
     let con = args.get("con")?;
-    if con.ty() == Type::Raw { body(&mut con.bytes()) } else { with_open(rt, con, "rb", |connection| body(connection)) }
+    if con.ty() == Type::Raw {
+        body(&mut &*con.bytes())
+    } else {
+        with_open(rt, con, "rb", |connection| body(connection))
+    }
 }
 
 /// Writes `bytes` to the connection, or gives them back if a raw vector stands in its place.
 fn deliver(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
     let con = args.get("con")?;
     let result = if con.ty() == Type::Raw {
-        rt.raw(bytes)
+        rt.heap.raw(bytes)
     } else {
         with_open(rt, con, "wb", |to| write_all(to, bytes, &|| rt.check_interrupt())).and(Ok(Sexp::NIL))?
     };
@@ -71,7 +83,7 @@ fn deliver(rt: &Runtime, args: &Args, bytes: &[u8]) -> Result<Sexp> {
 
 /// The bytes in each number of type `ty`, and whether the most significant comes first.
 fn word_layout(rt: &Runtime, args: &Args, ty: Type) -> Result<(usize, bool)> {
-    let size = match (ty, rt.as_int(args.get("size")?)) {
+    let size = match (ty, rt.heap.as_int(args.get("size")?)) {
         (Type::Complex, NA_INTEGER | 16) => 8,
         (_, NA_INTEGER) | (Type::String, _) => ty.element_size(),
         (Type::Logical | Type::Integer, size @ (1 | 2 | 4 | 8))
@@ -91,15 +103,15 @@ fn read_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ty = Some(named.unwrap_or(what.ty())).filter(|ty| ty.is_atomic()).ok_or_else(|| args.invalid("what"))?;
     if ty == Type::String {
         return reading(rt, args, |source| {
-            let strings = source.split(0).take(count).map(|bytes| Ok(rt.encoded_chars(&bytes?, Encoding::Native)));
-            Ok(rt.strings_of(strings.collect::<Result<Vec<_>>>()?))
+            let strings = source.split(0).take(count).map(|bytes| Ok(rt.heap.encoded_chars(&bytes?, Encoding::Native)));
+            Ok(rt.heap.strings_of(strings.collect::<Result<Vec<_>>>()?))
         });
     }
     let (size, big_endian) = word_layout(rt, args, ty)?;
     let (width, con) = (if ty == Type::Complex { 16 } else { size }, args.get("con")?);
     let count = if con.ty() == Type::Raw { count.min(con.len() / width) } else { count };
     let spare = if args.flag("signed")? || size > 2 { 64 - 8 * size } else { 0 };
-    let (values, mut done, mut block) = (rt.unfilled_vector(ty, count), 0, vec![0; width * count.min(1 << 13)]);
+    let (values, mut done, mut block) = (rt.heap.unfilled_vector(ty, count), 0, vec![0; width * count.min(1 << 13)]);
     reading(rt, args, |source| {
         while done < count {
             let wanted = block.len().min((count - done) * width);
@@ -119,10 +131,10 @@ fn read_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })?;
     Ok(match ty {
         _ if done == count => values,
-        Type::Raw => rt.raw(&values.bytes()[..done]),
-        Type::Real => rt.copy_vector(ty, &values.reals()[..done]),
-        Type::Complex => rt.copy_vector(ty, &values.complexes()[..done]),
-        _ => rt.copy_vector(ty, &values.ints()[..done]),
+        Type::Raw => rt.heap.raw(&values.bytes()[..done]),
+        Type::Real => rt.heap.copy_vector(ty, &values.reals()[..done]),
+        Type::Complex => rt.heap.copy_vector(ty, &values.complexes()[..done]),
+        _ => rt.heap.copy_vector(ty, &values.ints()[..done]),
     })
 }
 
@@ -175,7 +187,7 @@ fn write_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
             .iter()
             .for_each(|&value| put(if size == 4 { (value as f32).to_bits().into() } else { value.to_bits() })),
         Type::Complex => x.complexes().iter().flat_map(|z| [z.r, z.i]).for_each(|part| put(part.to_bits())),
-        Type::Raw => return deliver(rt, args, x.bytes()),
+        Type::Raw => return deliver(rt, args, &x.bytes()),
         Type::String => {
             let as_stored = args.flag("useBytes")?;
             x.elts().iter().for_each(|text| {
@@ -188,10 +200,10 @@ fn write_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn read_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (counts, bytewise) = (rt.coerce(args.get("nchars")?, Type::Integer)?.ints(), args.flag("useBytes")?);
+    let (counts, bytewise) = (rt.heap.coerce(args.get("nchars")?, Type::Integer)?.ints(), args.flag("useBytes")?);
     reading(rt, args, |source| {
         let mut strings = Vec::new();
-        for &count in counts {
+        for count in counts {
             let (mut text, mut left) = (Vec::new(), u32::try_from(count).map_err(|_| args.invalid("nchars"))?);
             while let Some(&first) = if left > 0 { source.fill_buf()?.first() } else { None } {
                 let length = if bytewise { left } else { first.leading_ones().clamp(1, 4) };
@@ -201,18 +213,24 @@ fn read_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
             if text.is_empty() && count > 0 {
                 break;
             }
-            strings.push(rt.encoded_chars(text.split(|&byte| byte == 0).next().unwrap_or_default(), Encoding::Native));
+            strings.push(
+                rt.heap.encoded_chars(text.split(|&byte| byte == 0).next().unwrap_or_default(), Encoding::Native),
+            );
         }
-        Ok(rt.strings_of(strings))
+        Ok(rt.heap.strings_of(strings))
     })
 }
 
 fn write_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let ending =
-        args.get("eos")?.non_nil().map(|_| args.text("eos").map(|eos| eos + "\0")).transpose()?.unwrap_or_default();
-    let (counts, mut out) = (rt.coerce(args.get("nchars")?, Type::Integer)?.ints(), Vec::new());
+    let ending = args
+        .get("eos")?
+        .non_nil()
+        .map(|_| args.text("eos").map(|eos| format!("{eos}\0")))
+        .transpose()?
+        .unwrap_or_default();
+    let (counts, mut out) = (rt.heap.coerce(args.get("nchars")?, Type::Integer)?.ints(), Vec::new());
     let texts = args.strings("object").map_err(|_| error!("can only write character objects"))?;
-    for (text, &count) in texts.iter().zip(counts) {
+    for (text, count) in texts.iter().zip(counts) {
         let count = usize::try_from(count).map_err(|_| args.invalid("nchars"))?;
         let bytewise = args.flag("useBytes")? || text.encoding() == Encoding::Bytes;
         let bytes = if bytewise { text.bytes().into() } else { text.utf8_bytes() };

@@ -11,7 +11,7 @@ pub const TABLE: &[Builtin] =
 /// Bytes that are in no encoding show as escapes.
 fn spelt(chars: Sexp) -> Vec<u8> {
     match chars.encoding() {
-        crate::heap::Encoding::Bytes => crate::syntax::spelt_bytes(chars.bytes()),
+        crate::heap::Encoding::Bytes => crate::syntax::spelt_bytes(&chars.bytes()),
         _ => chars.utf8_bytes().into_owned(),
     }
 }
@@ -28,7 +28,8 @@ fn add_words(rt: &Runtime, x: Sexp, position: usize, in_list: bool, words: &mut 
             words.extend((0..x.len()).map(|index| settings.cells(x, index..index + 1).texts.concat().into_bytes()));
         }
         Type::List | Type::Pairlist | Type::Expression if !in_list => {
-            rt.coerce(x, Type::List)?
+            rt.heap
+                .coerce(x, Type::List)?
                 .elts()
                 .iter()
                 .try_for_each(|&element| add_words(rt, element, position, true, words))?;
@@ -51,7 +52,7 @@ fn cat(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut words = Vec::new();
     args.dot_values().enumerate().try_for_each(|(index, x)| add_words(rt, x, index + 1, false, &mut words))?;
     let separators = args.strings("sep").map_err(|_| error!("invalid 'sep' specification"))?;
-    let (fill, labels) = (fill_width(rt, args)?, rt.coerce(args.get("labels")?, Type::String)?.elts());
+    let (fill, labels) = (fill_width(rt, args)?, rt.heap.coerce(args.get("labels")?, Type::String)?.elts());
     let (mut out, mut line_start, mut labels) = (Vec::new(), 0, labels.iter().cycle());
     let separator = |index: usize| {
         index.checked_rem(separators.len()).map(|index| separators[index].utf8_bytes()).unwrap_or_default()

@@ -7,12 +7,13 @@ use crate::serial::control_fields;
 pub const TABLE: &[Builtin] = &[function(".controlFields", "lines, keep.white", fields)];
 
 fn fields(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let fields = control_fields(args.strings("lines")?.iter().map(|line| line.bytes()))?;
+    let lines: Vec<_> = args.strings("lines")?.into_iter().map(Sexp::bytes).collect();
+    let fields = control_fields(lines.iter().map(|line| &**line))?;
     let kept = args.strings("keep.white")?;
     let values = fields.iter().map(|field| field.value(kept.iter().any(|tag| tag.bytes() == field.tag)));
-    Ok(rt.named_list(&[
-        ("record", rt.ints(fields.iter().map(|field| field.record as i32 + 1))),
-        ("tag", rt.strings_of(fields.iter().map(|field| rt.encoded_chars(field.tag, Encoding::Native)))),
-        ("value", rt.strings_of(values.map(|value| rt.encoded_chars(&value, Encoding::Native)))),
+    Ok(rt.heap.named_list(&[
+        ("record", rt.heap.ints(fields.iter().map(|field| field.record as i32 + 1))),
+        ("tag", rt.heap.strings_of(fields.iter().map(|field| rt.heap.encoded_chars(field.tag, Encoding::Native)))),
+        ("value", rt.heap.strings_of(values.map(|value| rt.heap.encoded_chars(&value, Encoding::Native)))),
     ]))
 }

@@ -75,7 +75,7 @@ impl Device for Console {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        Ok(Runtime::current().map_or(Ok(()), |rt| rt.write(self.0, bytes))?)
+        Ok(Runtime::with_current(|rt| rt.map_or(Ok(()), |rt| rt.write(self.0, bytes)))?)
     }
 }
 

@@ -17,10 +17,10 @@ use crate::heap::NA_REAL;
 
 pub const TABLE: &[Builtin] = &[
     function(".fileExists", "file", |rt, args| {
-        Ok(rt.logicals(paths(rt, args, "file")?.iter().map(|path| path.exists())))
+        Ok(rt.heap.logicals(paths(rt, args, "file")?.iter().map(|path| path.exists())))
     }),
     function("dir.exists", "paths", |rt, args| {
-        Ok(rt.logicals(paths(rt, args, "paths")?.iter().map(|path| path.is_dir())))
+        Ok(rt.heap.logicals(paths(rt, args, "paths")?.iter().map(|path| path.is_dir())))
     }),
     function(".createFiles", "file, showWarnings", |rt, args| {
         each(rt, args, args.flag("showWarnings")?.then_some("create"), |path| File::create(path).map(drop))
@@ -68,15 +68,16 @@ pub const TABLE: &[Builtin] = &[
     function("file.access", "names, mode = 0", access),
     function("Sys.readlink", "paths", |rt, args| {
         let target = |path: &PathBuf| {
-            path.symlink_metadata().map_or(rt.na_string, |_| path_chars(rt, &path.read_link().unwrap_or_default()))
+            path.symlink_metadata()
+                .map_or(rt.heap.na_string, |_| path_chars(&rt.heap, &path.read_link().unwrap_or_default()))
         };
-        Ok(rt.strings_of(paths(rt, args, "paths")?.iter().map(target)))
+        Ok(rt.heap.strings_of(paths(rt, args, "paths")?.iter().map(target)))
     }),
     function("Sys.glob", "paths, dirmark = FALSE", glob),
     function(".fileDetails", "file, extra_cols", details),
     function(".directoryEntries", "path", |rt, args| {
         let entries = paths(rt, args, "path")?.into_iter().flat_map(fs::read_dir).flatten().flatten();
-        Ok(rt.strings_of(entries.map(|entry| path_chars(rt, entry.file_name().as_ref()))))
+        Ok(rt.heap.strings_of(entries.map(|entry| path_chars(&rt.heap, entry.file_name().as_ref()))))
     }),
 ];
 
@@ -98,18 +99,18 @@ fn succeeded(h: &Heap, verb: Option<&str>, path: &Path, outcome: io::Result<()>)
 
 /// Says for each `file` whether `action` worked, with a warning that it could not `verb` the others.
 fn each(rt: &Runtime, args: &Args, verb: Option<&str>, action: impl Fn(&Path) -> io::Result<()>) -> Result<Sexp> {
-    Ok(rt.logicals(paths(rt, args, "file")?.iter().map(|path| succeeded(rt, verb, path, action(path)))))
+    Ok(rt.heap.logicals(paths(rt, args, "file")?.iter().map(|path| succeeded(&rt.heap, verb, path, action(path)))))
 }
 
 fn pairwise(rt: &Runtime, args: &Args, verb: &str, action: impl Fn(&Path, &Path) -> io::Result<()>) -> Result<Sexp> {
     let (from, to) = (paths(rt, args, "from")?, paths(rt, args, "to")?);
     let pairs = from.iter().cycle().zip(to.iter().cycle()).take(from.len().max(to.len()));
-    Ok(rt.logicals(pairs.map(|(from, to)| succeeded(rt, Some(verb), from, action(from, to)))))
+    Ok(rt.heap.logicals(pairs.map(|(from, to)| succeeded(&rt.heap, Some(verb), from, action(from, to)))))
 }
 
 fn create_directory(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [path] = &paths(rt, args, "path")?[..] else { return Err(args.invalid("path")) };
-    let mode = rt.as_int(rt.call_base("as.octmode", [args.get("mode")?], args.env)?) as u32;
+    let mode = rt.heap.as_int(rt.call_base("as.octmode", [args.get("mode")?], args.env)?) as u32;
     let problem = match path.exists() {
         true => Some(format!("'{}' already exists", path.display())),
         false => fs::DirBuilder::new()
@@ -120,9 +121,9 @@ fn create_directory(rt: &Runtime, args: &Args) -> Result<Sexp> {
             .map(|error| format!("cannot create dir '{}', reason '{}'", path.display(), reason(&error))),
     };
     if let (Some(problem), true) = (&problem, args.flag("showWarnings")?) {
-        rt.warn(problem);
+        rt.heap.warn(problem);
     }
-    Ok(rt.logical(problem.is_none()))
+    Ok(rt.heap.logical(problem.is_none()))
 }
 
 fn c_path(path: &Path) -> CString {
@@ -133,8 +134,8 @@ fn access(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mode = args.int("mode")?;
     // SAFETY: the path is a C string.
     let answers =
-        rt.ints(paths(rt, args, "names")?.iter().map(|path| unsafe { libc::access(c_path(path).as_ptr(), mode) }));
-    Ok(rt.store_attr(answers, Known::Names, rt.bare_copy(args.first()?)))
+        rt.heap.ints(paths(rt, args, "names")?.iter().map(|path| unsafe { libc::access(c_path(path).as_ptr(), mode) }));
+    Ok(rt.heap.store_attr(answers, Known::Names, rt.heap.bare_copy(args.first()?)))
 }
 
 fn glob(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -151,27 +152,27 @@ fn glob(rt: &Runtime, args: &Args) -> Result<Sexp> {
             libc::globfree(&mut matches);
         }
     }
-    Ok(rt.strings_of(found.iter().map(|path| path_chars(rt, path))))
+    Ok(rt.heap.strings_of(found.iter().map(|path| path_chars(&rt.heap, path))))
 }
 
 /// The columns of `file.info`.
 fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let files: Vec<Option<Metadata>> = paths(rt, args, "file")?.iter().map(|path| path.metadata().ok()).collect();
-    let reals = |get: fn(&Metadata) -> f64| rt.reals(files.iter().map(|file| file.as_ref().map_or(NA_REAL, get)));
+    let reals = |get: fn(&Metadata) -> f64| rt.heap.reals(files.iter().map(|file| file.as_ref().map_or(NA_REAL, get)));
     let ints = |ty, get: fn(&Metadata) -> u32| {
-        rt.collect_vector(ty, files.iter().map(|file| file.as_ref().map_or(NA_INTEGER, |file| get(file) as i32)))
+        rt.heap.collect_vector(ty, files.iter().map(|file| file.as_ref().map_or(NA_INTEGER, |file| get(file) as i32)))
     };
-    let times = |get| rt.with_class(reals(get), &["POSIXct", "POSIXt"]);
+    let times = |get| rt.heap.with_class(reals(get), &["POSIXct", "POSIXt"]);
     let names = |name_of: fn(u32) -> Option<String>, id: fn(&Metadata) -> u32| {
         let mut known = std::collections::HashMap::new();
         let mut name =
-            |id| *known.entry(id).or_insert_with(|| name_of(id).map_or(rt.na_string, |name| rt.chars(&name)));
-        rt.strings_of(files.iter().map(|file| file.as_ref().map_or(rt.na_string, |file| name(id(file)))))
+            |id| *known.entry(id).or_insert_with(|| name_of(id).map_or(rt.heap.na_string, |name| rt.heap.chars(&name)));
+        rt.heap.strings_of(files.iter().map(|file| file.as_ref().map_or(rt.heap.na_string, |file| name(id(file)))))
     };
     let mut columns = vec![
         ("size", reals(|file| file.len() as f64)),
         ("isdir", ints(Type::Logical, |file| file.is_dir().into())),
-        ("mode", rt.with_class(ints(Type::Integer, |file| file.mode() & 0o7777), &["octmode"])),
+        ("mode", rt.heap.with_class(ints(Type::Integer, |file| file.mode() & 0o7777), &["octmode"])),
         ("mtime", times(|file| file.modified().map_or(NA_REAL, seconds_at))),
         ("ctime", times(|file| file.ctime() as f64 + file.ctime_nsec() as f64 / 1e9)),
         ("atime", times(|file| file.accessed().map_or(NA_REAL, seconds_at))),
@@ -180,5 +181,5 @@ fn details(rt: &Runtime, args: &Args) -> Result<Sexp> {
         columns.extend([("uid", ints(Type::Integer, Metadata::uid)), ("gid", ints(Type::Integer, Metadata::gid))]);
         columns.extend([("uname", names(user_name, Metadata::uid)), ("grname", names(group_name, Metadata::gid))]);
     }
-    Ok(rt.named_list(&columns))
+    Ok(rt.heap.named_list(&columns))
 }

@@ -14,7 +14,7 @@ pub const TABLE: &[Builtin] = &[
     function("writeLines", "text, con = stdout(), sep = '\\n', useBytes = FALSE", write_lines).invisible(),
     function("pushBack", "data, connection, newLine = TRUE, encoding = ''", push_back).invisible(),
     function("pushBackLength", "connection", |rt, args| {
-        Ok(rt.count(lookup(rt, args.first()?)?.get()?.pushed_back.len()))
+        Ok(rt.heap.count(lookup(rt, args.first()?)?.get()?.pushed_back.len()))
     }),
     function("clearPushBack", "connection", |rt, args| {
         lookup(rt, args.first()?)?.get()?.pushed_back.clear();
@@ -40,23 +40,23 @@ fn read_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
                 Some(end) => {
                     line.truncate(end);
                     if warn {
-                        rt.warn(format!("line {} appears to contain an embedded nul", lines.len() + 1));
+                        rt.heap.warn(format!("line {} appears to contain an embedded nul", lines.len() + 1));
                     }
                 }
                 None => {}
             }
             if !complete && warn {
-                rt.warn(format!("incomplete final line found on '{}'", connection.description));
+                rt.heap.warn(format!("incomplete final line found on '{}'", connection.description));
             }
             let text = line.strip_prefix("\u{feff}".as_bytes()).filter(|_| lines.is_empty()).unwrap_or(&line);
-            lines.push(rt.encoded_chars(text, encoding));
+            lines.push(rt.heap.encoded_chars(text, encoding));
         }
         Ok(())
     })?;
     if wanted.is_some_and(|wanted| lines.len() < wanted) && !args.flag("ok")? {
         bail!("too few lines read in readLines");
     }
-    Ok(rt.strings_of(lines))
+    Ok(rt.heap.strings_of(lines))
 }
 
 fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -88,7 +88,7 @@ fn push_back(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let as_stored = choice(args, "encoding", &["", "bytes", "UTF-8"])? == 1;
     let bytes = |line: &Sexp| if as_stored { line.bytes().into() } else { line.utf8_bytes() };
-    let lines = args.strings("data")?.iter().rev().map(|line| [&bytes(line), ending.as_bytes()].concat());
+    let lines = args.strings("data")?.into_iter().rev().map(|line| [&bytes(&line), ending.as_bytes()].concat());
     lines.filter(|line| !line.is_empty()).for_each(|line| connection.pushed_back.push_front(line));
     Ok(Sexp::NIL)
 }

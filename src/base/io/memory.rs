@@ -17,17 +17,22 @@ pub const TABLE: &[Builtin] = &[
     function("rawConnectionValue", "con", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
         let mut connection = handle.get()?;
-        Ok(rt.raw(connection.device_as::<Memory>().ok_or_else(|| error!("'con' is not a rawConnection"))?.0.get_ref()))
+        Ok(rt
+            .heap
+            .raw(connection.device_as::<Memory>().ok_or_else(|| error!("'con' is not a rawConnection"))?.0.get_ref()))
     }),
     function(".hasPartialLine", "con", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
-        Ok(rt.logical(handle.get()?.device_as::<Lines>().is_some_and(|lines| !lines.partial.is_empty())))
+        Ok(rt.heap.logical(handle.get()?.device_as::<Lines>().is_some_and(|lines| !lines.partial.is_empty())))
     }),
     function(".textConnection", "name, object, open, env", text_connection),
     function("textConnectionValue", "con", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
         let mut connection = handle.get()?;
-        Ok(connection.device_as::<Lines>().ok_or_else(|| error!("'con' is not an output textConnection"))?.value(rt))
+        Ok(connection
+            .device_as::<Lines>()
+            .ok_or_else(|| error!("'con' is not an output textConnection"))?
+            .value(&rt.heap))
     }),
 ];
 
@@ -50,7 +55,7 @@ struct Lines {
 impl Lines {
     fn extended(&self, h: &Heap, lines: impl Iterator<Item = impl AsRef<[u8]>>) -> Sexp {
         let added = lines.map(|line| h.encoded_chars(line.as_ref(), Encoding::Utf8));
-        h.strings_of(self.state.car().elts().iter().copied().chain(added))
+        h.strings_of(self.state.car().elts().into_iter().chain(added))
     }
 
     fn value(&self, h: &Heap) -> Sexp {
@@ -60,7 +65,7 @@ impl Lines {
     fn publish(&self, h: &Heap, lines: Sexp) -> io::Result<()> {
         self.state.set_car(lines);
         if let Some(name) = self.state.tag().non_nil() {
-            h.bind(self.state.cdr(), name, lines)?;
+            h.bind(Env::of(self.state.cdr()), name, lines)?;
         }
         Ok(())
     }
@@ -68,20 +73,24 @@ impl Lines {
 
 impl Device for Lines {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let (Some(h), Some(end)) = (Heap::current(), memchr::memrchr(b'\n', bytes)) else {
-            self.partial.extend(bytes);
-            return Ok(());
-        };
-        let complete = [&std::mem::replace(&mut self.partial, bytes[end + 1..].to_vec()), &bytes[..end]].concat();
-        self.publish(h, self.extended(h, complete.split(|&byte| byte == b'\n')))
+        Heap::with_current(|current| {
+            let (Some(h), Some(end)) = (current, memchr::memrchr(b'\n', bytes)) else {
+                self.partial.extend(bytes);
+                return Ok(());
+            };
+            let complete = [&std::mem::replace(&mut self.partial, bytes[end + 1..].to_vec()), &bytes[..end]].concat();
+            self.publish(h, self.extended(h, complete.split(|&byte| byte == b'\n')))
+        })
     }
 
     fn close(&mut self) -> io::Result<Option<i32>> {
-        if let Some(h) = Heap::current() {
-            h.unpreserve(h.hold(self.state));
-            self.publish(h, self.value(h))?;
-        }
-        Ok(None)
+        Heap::with_current(|current| {
+            if let Some(h) = current {
+                h.unpreserve(h.hold(self.state));
+                self.publish(h, self.value(h))?;
+            }
+            Ok(None)
+        })
     }
 }
 
@@ -89,17 +98,22 @@ fn text_connection(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (description, mode, env) = (args.text("name")?, args.text("open")?, args.environment("env")?);
     if mode.is_empty() || mode.starts_with('r') {
         let lines = args.strings("object").map_err(|_| args.invalid("text"))?;
-        let text = lines.iter().flat_map(|line| [line.utf8_bytes(), b"\n".into()]).collect::<Vec<_>>().concat();
+        let text = lines
+            .iter()
+            .flat_map(|line| [line.utf8_bytes(), View::of_static(b"\n").into()])
+            .collect::<Vec<_>>()
+            .concat();
         return register(rt, in_memory(&description, "textConnection", "r", text));
     }
-    let name = args.get("object")?.non_nil().map(|_| args.text("object").map(|name| rt.symbol(&name))).transpose()?;
+    let name =
+        args.get("object")?.non_nil().map(|_| args.text("object").map(|name| rt.heap.symbol(&name))).transpose()?;
     let earlier = name.filter(|_| mode.starts_with('a')).map(|name| rt.get_local(env, name)).transpose()?.flatten();
     let lines = Lines {
-        state: rt.preserve(rt.node(Type::Pairlist, Sexp::NIL, env, name.unwrap_or(Sexp::NIL))),
+        state: rt.heap.preserve(rt.heap.node(Type::Pairlist, Sexp::NIL, env.sexp(), name.unwrap_or(Sexp::NIL))),
         partial: Vec::new(),
     };
-    lines.publish(rt, rt.coerce(earlier.unwrap_or(Sexp::NIL), Type::String)?)?;
-    let mut connection = Connection::new(name.map_or("NULL", Sexp::name), "textConnection", &mode, lines);
+    lines.publish(&rt.heap, rt.heap.coerce(earlier.unwrap_or(Sexp::NIL), Type::String)?)?;
+    let mut connection = Connection::new(name.as_ref().map_or("NULL", Sexp::name), "textConnection", &mode, lines);
     connection.is_open = true;
     register(rt, connection)
 }

@@ -16,7 +16,7 @@ mod opening;
 pub mod paths;
 mod process;
 mod scan;
-mod sink;
+pub(super) mod sink;
 pub mod table;
 pub mod variables;
 

@@ -27,32 +27,38 @@ pub const TABLE: &[Builtin] = &[
         store(
             rt,
             args,
-            &serialized(rt, args, rt.pairlist(rt.tagged_elements(args.first()?)), format, magic.into_bytes())?,
-            args.get("level")?.non_nil().map(|level| rt.as_int(level)),
+            &serialized(
+                rt,
+                args,
+                rt.heap.pairlist(rt.heap.tagged_elements(args.first()?)),
+                format,
+                magic.into_bytes(),
+            )?,
+            args.get("level")?.non_nil().map(|level| rt.heap.as_int(level)),
         )
     })
     .invisible(),
     function(".loadObjects", "con", |rt, args| {
-        let objects = verified(rt, args.first()?, |source| serial::read_rda(rt, source, &RuntimeHooks(rt)))?;
-        Ok(rt.tagged_list(objects.tagged()))
+        let objects = verified(rt, args.first()?, |source| serial::read_rda(&rt.heap, source, &RuntimeHooks(rt)))?;
+        Ok(rt.heap.tagged_list(objects.tagged()))
     }),
     function("infoRDS", "file", |rt, args| {
-        with_open(rt, args.first()?, "r", |stream| serial::describe(rt, Source::Stream(stream)))
+        with_open(rt, args.first()?, "r", |stream| serial::describe(&rt.heap, Source::Stream(stream)))
     }),
     function("lazyLoadDBfetch", "key, file, compressed, refhook", |rt, args| {
-        let path = path_of(rt, rt.as_chars(args.get("file")?));
-        rt.force(serial::fetch(rt, &path, args.first()?, args.int("compressed")?, &hooks(rt, args)?)?)
+        let path = path_of(rt, rt.heap.as_chars(args.get("file")?));
+        rt.force(serial::fetch(&rt.heap, &path, args.first()?, args.int("compressed")?, &hooks(rt, args)?)?)
     }),
 ];
 
 /// The runtime's hooks, with the `refhook` argument for persistent names.
 fn hooks<'a>(rt: &'a Runtime, args: &Args) -> Result<impl Hooks + use<'a>> {
     let refhook = args.get("refhook")?.non_nil();
-    Ok(Persisting(RuntimeHooks(rt), move |x| refhook.map(|function| rt.call(function, [x], rt.global_env))))
+    Ok(Persisting(RuntimeHooks(rt), move |x| refhook.map(|function| rt.call(function, [x], rt.heap.global_env))))
 }
 
 fn format(rt: &Runtime, args: &Args, xdr: bool) -> Result<Format> {
-    Ok(match rt.as_logical(args.get("ascii")?) {
+    Ok(match rt.heap.as_logical(args.get("ascii")?) {
         NA_INTEGER => Format::AsciiHex,
         0 if xdr => Format::Xdr,
         0 => Format::Native,
@@ -66,7 +72,7 @@ fn version(args: &Args) -> Result<i32> {
 
 /// `bytes` followed by `x`.
 fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    serial::serialize(rt, x, &mut bytes, format, version(args)?, &hooks(rt, args)?).and(Ok(bytes))
+    serial::serialize(&rt.heap, x, &mut bytes, format, version(args)?, &hooks(rt, args)?).and(Ok(bytes))
 }
 
 fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -74,7 +80,7 @@ fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match args.get("connection")?.non_nil() {
         Some(con) => with_open(rt, con, "wb", |sink| serial::write_all(sink, &bytes, &|| rt.check_interrupt()))
             .and(Ok(Sexp::NIL)),
-        None => Ok(rt.raw(&bytes)),
+        None => Ok(rt.heap.raw(&bytes)),
     }
 }
 
@@ -89,9 +95,9 @@ fn verified(rt: &Runtime, con: Sexp, read: impl FnOnce(&mut Connection) -> Resul
 fn unserialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (source, hooks) = (args.first()?, hooks(rt, args)?);
     match source.ty() {
-        Type::Raw => serial::unserialize(rt, Source::Bytes(source.bytes()), &hooks),
+        Type::Raw => serial::unserialize(&rt.heap, Source::Bytes(&source.bytes()), &hooks),
         Type::String => bail!("character vectors are no longer accepted by unserialize()"),
-        _ => verified(rt, source, |stream| serial::unserialize(rt, Source::Stream(stream), &hooks)),
+        _ => verified(rt, source, |stream| serial::unserialize(&rt.heap, Source::Stream(stream), &hooks)),
     }
 }
 
@@ -111,17 +117,17 @@ fn store(rt: &Runtime, args: &Args, bytes: &[u8], level: Option<i32>) -> Result<
     };
     let packed = compression.compress_polling(bytes, level, &|| rt.check_interrupt())?;
     serial::replace_file(&path_of(rt, file.elt(0)), &packed).and(Ok(Sexp::NIL)).map_err(|error| {
-        rt.warn(format!("cannot open file '{}': {}", file.elt(0).text(), reason(&error)));
+        rt.heap.warn(format!("cannot open file '{}': {}", file.elt(0).shown(), reason(&error)));
         error!("cannot open the connection")
     })
 }
 
 fn read_rds(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let Ok(&[name, ..]) = args.strings("file") else { return unserialize(rt, args) };
+    let Ok(&[name, ..]) = args.strings("file").as_deref() else { return unserialize(rt, args) };
     let path = path_of(rt, name);
     if let Err(error) = path.metadata() {
-        rt.warn(format!("cannot open compressed file '{}', probable reason '{}'", name.text(), reason(&error)));
+        rt.heap.warn(format!("cannot open compressed file '{}', probable reason '{}'", name.shown(), reason(&error)));
         bail!("cannot open the connection");
     }
-    serial::read_rds(rt, &path, &hooks(rt, args)?)
+    serial::read_rds(&rt.heap, &path, &hooks(rt, args)?)
 }

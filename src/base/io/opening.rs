@@ -32,13 +32,15 @@ pub const TABLE: &[Builtin] = &[
         establish(
             rt,
             args,
-            Connection::new(&line.text(), "pipe", "r", Pipe { command: super::process::shell(rt, line), child: None }),
+            Connection::new(&line.shown(), "pipe", "r", Pipe { command: super::process::shell(rt, line), child: None }),
         )
     }),
     function("fifo", "description, open = '', blocking = FALSE, encoding = 'native.enc'", fifo),
     function("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", gzcon),
     function("getConnection", "what", |rt, args| table::object(rt, args.size("what")?)),
-    function("getAllConnections", "", |rt, _| Ok(rt.ints(table::numbers(rt).into_iter().map(|number| number as i32)))),
+    function("getAllConnections", "", |rt, _| {
+        Ok(rt.heap.ints(table::numbers(rt).into_iter().map(|number| number as i32)))
+    }),
     function("open.connection", "con, open = 'r', blocking = TRUE, ...", open).invisible(),
     function("close.connection", "con, type = 'rw', ...", close).invisible(),
     function("flush.connection", "con", |rt, args| {
@@ -57,7 +59,7 @@ pub const TABLE: &[Builtin] = &[
     function("summary.connection", "object, ...", summary),
     function("isatty", "con", |rt, args| {
         let terminals = [stdin().is_terminal(), stdout().is_terminal(), stderr().is_terminal()];
-        Ok(rt.logical(terminals.get(rt.as_int(args.first()?) as usize) == Some(&true)))
+        Ok(rt.heap.logical(terminals.get(rt.heap.as_int(args.first()?) as usize) == Some(&true)))
     }),
 ];
 
@@ -68,7 +70,7 @@ fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Se
         .filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8" | "unknown"));
     match &*args.text("open")? {
         "" => {}
-        mode => table::open(rt, &mut connection, mode)?,
+        mode => table::open(&rt.heap, &mut connection, mode)?,
     }
     register(rt, connection)
 }
@@ -96,7 +98,7 @@ fn fifo(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (name, blocking) = (description(args)?, args.flag("blocking")?);
     let path = if name.is_empty() { temporary_path(rt, "Rf", None, "")? } else { path_of(rt, name) };
     let mode = if name.is_empty() { "w+" } else { "r" };
-    let mut connection = Connection::new(&name.text(), "fifo", mode, Fifo { path, blocking, file: None });
+    let mut connection = Connection::new(&name.shown(), "fifo", mode, Fifo { path, blocking, file: None });
     connection.blocking = blocking;
     establish(rt, args, connection)
 }
@@ -106,7 +108,7 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
         "" => {
             let path = temporary_path(rt, "Rf", None, "")?;
             let mut connection = Connection::new("", "file", "w+", Disk::new(path.clone(), Compression::None));
-            table::open(rt, &mut connection, if args.text("open")?.contains('b') { "w+b" } else { "w+" })?;
+            table::open(&rt.heap, &mut connection, if args.text("open")?.contains('b') { "w+b" } else { "w+" })?;
             std::fs::remove_file(path)?;
             register(rt, connection)
         }
@@ -159,23 +161,23 @@ fn gzcon(rt: &Runtime, args: &Args) -> Result<Sexp> {
         handle.get()?.close()?;
         *handle.get()? = super::memory::in_memory(&description, "gzcon", &format!("r{kind}"), contents);
     }
-    table::object(rt, number_of(rt, con)?)
+    table::object(rt, number_of(&rt.heap, con)?)
 }
 
 fn open(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let handle = lookup(rt, args.first()?)?;
     let (connection, mode) = (&mut *handle.get()?, args.text("open")?);
     if connection.is_open {
-        rt.warn("connection is already open");
+        rt.heap.warn("connection is already open");
     } else {
         connection.blocking = args.flag("blocking")?;
-        table::open(rt, connection, &if mode.is_empty() { connection.mode.clone() } else { mode.into() })?;
+        table::open(&rt.heap, connection, &if mode.is_empty() { connection.mode.clone() } else { mode.into() })?;
     }
     Ok(Sexp::NIL)
 }
 
 fn close(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let number = number_of(rt, args.first()?)?;
+    let number = number_of(&rt.heap, args.first()?)?;
     if number < 3 {
         bail!("cannot close standard connections");
     } else if super::sink::is_sink(rt, number) {
@@ -183,7 +185,7 @@ fn close(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let status = table::numbered(rt, number)?.get()?.close();
     table::unregister(rt, number);
-    Ok(status?.map_or(Sexp::NIL, |status| rt.int(status)))
+    Ok(status?.map_or(Sexp::NIL, |status| rt.heap.int(status)))
 }
 
 fn seek(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -193,18 +195,18 @@ fn seek(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("connection is not open");
     }
     let origin = 1 + choice(args, "origin", &["start", "current", "end"])?;
-    Ok(rt.real(connection.seek(offset, origin, choice(args, "rw", &["", "read", "write"])?)?))
+    Ok(rt.heap.real(connection.seek(offset, origin, choice(args, "rw", &["", "read", "write"])?)?))
 }
 
 fn summary(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let handle = table::numbered(rt, rt.as_int(args.first()?) as usize)?;
+    let handle = table::numbered(rt, rt.heap.as_int(args.first()?) as usize)?;
     let connection = handle.get()?;
-    let (access, either) = (connection.access(), |first: bool, yes, no| rt.string(if first { yes } else { no }));
+    let (access, either) = (connection.access(), |first: bool, yes, no| rt.heap.string(if first { yes } else { no }));
     let description = connection.exact_description.as_deref().unwrap_or(connection.description.as_bytes());
-    Ok(rt.named_list(&[
-        ("description", rt.string_of(rt.encoded_chars(description, Encoding::Native))),
-        ("class", rt.string(&connection.class)),
-        ("mode", rt.string(&connection.mode)),
+    Ok(rt.heap.named_list(&[
+        ("description", rt.heap.string_of(rt.heap.encoded_chars(description, Encoding::Native))),
+        ("class", rt.heap.string(&connection.class)),
+        ("mode", rt.heap.string(&connection.mode)),
         (
             "text",
             either(access.binary && (connection.is_open || !connection.class.ends_with("file")), "binary", "text"),

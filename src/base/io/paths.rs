@@ -13,18 +13,18 @@ use crate::base::prelude::*;
 use crate::heap::Encoding;
 
 pub const TABLE: &[Builtin] = &[
-    function("path.expand", "path", |rt, args| map_paths(rt, args, |_, path| Ok(path_chars(rt, path)))),
+    function("path.expand", "path", |rt, args| map_paths(rt, args, |_, path| Ok(path_chars(&rt.heap, path)))),
     function("basename", "path", |rt, args| {
-        map_paths(rt, args, |_, path| Ok(rt.encoded_chars(split(path).1, Encoding::Native)))
+        map_paths(rt, args, |_, path| Ok(rt.heap.encoded_chars(split(path).1, Encoding::Native)))
     }),
     function("dirname", "path", |rt, args| {
-        map_paths(rt, args, |_, path| Ok(rt.encoded_chars(split(path).0, Encoding::Native)))
+        map_paths(rt, args, |_, path| Ok(rt.heap.encoded_chars(split(path).0, Encoding::Native)))
     }),
     function("normalizePath", "path, winslash = '\\\\', mustWork = NA", normalize),
-    function("getwd", "", |rt, _| Ok(working_directory(rt))),
+    function("getwd", "", |rt, _| Ok(working_directory(&rt.heap))),
     function("setwd", "dir", |rt, args| {
-        let (before, _) = (working_directory(rt), args.text("dir")?);
-        let changed = rt.process().change_folder(&path_of(rt, rt.as_chars(args.get("dir")?)));
+        let (before, _) = (working_directory(&rt.heap), args.text("dir")?);
+        let changed = rt.process().change_folder(&path_of(rt, rt.heap.as_chars(args.get("dir")?)));
         changed.and(Ok(before)).map_err(|cause| match cause.kind() {
             std::io::ErrorKind::ResourceBusy => error!("cannot change working directory: {cause}"),
             _ => error!("cannot change working directory"),
@@ -33,9 +33,9 @@ pub const TABLE: &[Builtin] = &[
     .invisible(),
     function("tempdir", "check = FALSE", |rt, args| {
         if args.flag("check")? {
-            rt.state::<Scratch>().0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());
+            rt.base().scratch.0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());
         }
-        Ok(rt.string_of(path_chars(rt, &temporary_directory(rt)?)))
+        Ok(rt.heap.string_of(path_chars(&rt.heap, &temporary_directory(rt)?)))
     }),
     function("tempfile", "pattern = 'file', tmpdir = tempdir(), fileext = ''", tempfile),
 ];
@@ -55,7 +55,7 @@ fn map_paths(rt: &Runtime, args: &Args, change: impl Fn(usize, &Path) -> Result<
     let names = args.strings("path").map_err(|_| error!("a character vector argument expected"))?;
     let changed =
         |(index, &name): (usize, &Sexp)| if name.is_na_string() { Ok(name) } else { change(index, &path_of(rt, name)) };
-    Ok(rt.strings_of(names.iter().enumerate().map(changed).collect::<Result<Vec<_>>>()?))
+    Ok(rt.heap.strings_of(names.iter().enumerate().map(changed).collect::<Result<Vec<_>>>()?))
 }
 
 /// The folder and the last component, by their spelling alone.
@@ -71,17 +71,17 @@ fn split(path: &Path) -> (&[u8], &[u8]) {
 }
 
 fn normalize(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let must_work = rt.as_logical(args.get("mustWork")?);
+    let must_work = rt.heap.as_logical(args.get("mustWork")?);
     map_paths(rt, args, |index, path| match path.canonicalize() {
-        Ok(real) => Ok(path_chars(rt, &real)),
+        Ok(real) => Ok(path_chars(&rt.heap, &real)),
         Err(error) => {
             let message = format!("path[{}]=\"{}\": {}", index + 1, path.display(), reason(&error));
             match must_work {
                 0 => {}
-                NA_INTEGER => rt.warn(message),
+                NA_INTEGER => rt.heap.warn(message),
                 _ => bail!("{message}"),
             }
-            Ok(path_chars(rt, path))
+            Ok(path_chars(&rt.heap, path))
         }
     })
 }
@@ -92,23 +92,17 @@ fn working_directory(h: &Heap) -> Sexp {
 
 /// The runtime's own folder, which is made on first use and goes when the runtime ends, and the process that made it.
 #[derive(Default)]
-struct Scratch(RefCell<Option<(PathBuf, u32)>>);
+pub struct Scratch(RefCell<Option<(PathBuf, u32)>>);
 
-impl Scratch {
+impl Drop for Scratch {
     /// A forked child leaves the folder to its parent.
-    fn remove(&self) {
+    fn drop(&mut self) {
         self.0.take().filter(|(_, maker)| *maker == std::process::id()).map(|(path, _)| std::fs::remove_dir_all(path));
     }
 }
 
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        self.remove();
-    }
-}
-
 pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
-    let scratch = rt.state::<Scratch>();
+    let scratch = &rt.base().scratch;
     if let Some((path, _)) = &*scratch.0.borrow() {
         return Ok(path.clone());
     }
@@ -118,7 +112,6 @@ pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
     let made = builder.prefix("rsub").permissions(std::fs::Permissions::from_mode(0o700)).tempdir_in(&parent);
     let path = made.map_err(|cause| error!("cannot create a temporary folder: {cause}"))?.keep();
     scratch.0.replace(Some((path.clone(), std::process::id())));
-    rt.at_exit(|rt| rt.state::<Scratch>().remove());
     Ok(path)
 }
 
@@ -141,10 +134,11 @@ fn tempfile(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'pattern', 'tmpdir' and 'fileext' must not be empty");
     }
     let name = |index: usize| {
-        let [prefix, folder, extension] = parts.map(|part| part[index % part.len()]);
+        let [prefix, folder, extension] = parts.each_ref().map(|part| part[index % part.len()]);
         let [prefix, extension] = [prefix, extension].map(|part| OsStr::from_bytes(&part.utf8_bytes()).to_owned());
-        Ok(path_chars(rt, &temporary_path(rt, prefix, Some(&path_of(rt, folder)), extension)?))
+        Ok(path_chars(&rt.heap, &temporary_path(rt, prefix, Some(&path_of(rt, folder)), extension)?))
     };
     Ok(rt
+        .heap
         .strings_of((0..parts.iter().map(|part| part.len()).max().unwrap_or(0)).map(name).collect::<Result<Vec<_>>>()?))
 }

@@ -11,7 +11,7 @@ use crate::heap::Encoding;
 
 pub const TABLE: &[Builtin] = &[
     function(".runShell", "command, capture", run_shell),
-    function("Sys.getpid", "", |rt, _| Ok(rt.int(std::process::id() as i32))),
+    function("Sys.getpid", "", |rt, _| Ok(rt.heap.int(std::process::id() as i32))),
     function("Sys.info", "", system_info),
 ];
 
@@ -26,13 +26,13 @@ pub fn shell(rt: &Runtime, line: Sexp) -> Command {
 fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let output = if args.flag("capture")? { Stdio::piped() } else { Stdio::inherit() };
     let ended =
-        shell(rt, rt.as_chars(args.typed("command", Type::String)?)).stdout(output).spawn()?.wait_with_output()?;
+        shell(rt, rt.heap.as_chars(args.typed("command", Type::String)?)).stdout(output).spawn()?.wait_with_output()?;
     let lines =
         ended.stdout.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
     let status = ended.status.code().or(std::os::unix::process::ExitStatusExt::signal(&ended.status)).unwrap_or(1);
-    Ok(rt.named_list(&[
-        ("status", rt.int(status)),
-        ("lines", rt.strings_of(lines.map(|line| rt.encoded_chars(line, Encoding::Native)))),
+    Ok(rt.heap.named_list(&[
+        ("status", rt.heap.int(status)),
+        ("lines", rt.heap.strings_of(lines.map(|line| rt.heap.encoded_chars(line, Encoding::Native)))),
     ]))
 }
 
@@ -56,7 +56,7 @@ fn system_info(rt: &Runtime, _: &Args) -> Result<Sexp> {
     };
     let machine = [system.sysname, system.release, system.version, system.nodename, system.machine].map(text);
     let users = [variable(rt, "LOGNAME")].into_iter().chain(ids.map(user_name));
-    let values = rt.strings(machine.into_iter().chain(users.map(|user| user.unwrap_or("unknown".into()))));
+    let values = rt.heap.strings(machine.into_iter().chain(users.map(|user| user.unwrap_or("unknown".into()))));
     let names = ["sysname", "release", "version", "nodename", "machine", "login", "user", "effective_user"];
-    Ok(rt.store_attr(values, Known::Names, rt.strings(names)))
+    Ok(rt.heap.store_attr(values, Known::Names, rt.heap.strings(names)))
 }

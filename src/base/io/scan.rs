@@ -180,13 +180,18 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if types.is_empty() || types.iter().any(|ty| !ty.is_atomic() && *ty != Type::Nil) {
         bail!("invalid 'what' specified");
     }
-    let byte =
-        |name, complaint: &str| match rt.coerce(args.get(name)?, Type::String)?.elts().first().map(|text| text.bytes())
-        {
-            None | Some([]) => Ok(None),
-            Some(&[byte]) => Ok(Some(byte)),
-            Some(_) => bail!("{complaint}"),
-        };
+    let byte = |name, complaint: &str| match rt
+        .heap
+        .coerce(args.get(name)?, Type::String)?
+        .elts()
+        .first()
+        .map(|text| text.bytes())
+        .as_deref()
+    {
+        None | Some([]) => Ok(None),
+        Some(&[byte]) => Ok(Some(byte)),
+        Some(_) => bail!("{complaint}"),
+    };
     let decimal_mark = byte("dec", "invalid decimal separator: must be one byte")?.unwrap_or(b'.');
     let dialect = Dialect {
         separator: byte("sep", "invalid 'sep' value: must be one byte")?,
@@ -196,14 +201,15 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         skip_nul: args.flag("skipNul")?,
     };
     let (missing, encoding) =
-        (rt.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));
-    let reading = Reading { h: rt, missing, decimal_mark, encoding };
+        (rt.heap.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));
+    let reading = Reading { h: &rt.heap, missing: &missing, decimal_mark, encoding };
     let limit = |name| args.real(name).map(|count| if count >= 1.0 { count as usize } else { usize::MAX });
     let (most, strip) =
-        (limit("nmax")?.saturating_mul(types.len()), rt.coerce(args.get("strip.white")?, Type::Logical)?.ints());
+        (limit("nmax")?.saturating_mul(types.len()), rt.heap.coerce(args.get("strip.white")?, Type::Logical)?.ints());
     let (fill, flush, keeps_blank) = (args.flag("fill")?, args.flag("flush")?, !args.flag("blank.lines.skip")?);
-    let padding =
-        |index: usize| if types[index % types.len()] == Type::String { rt.blank_string } else { rt.na_string };
+    let padding = |index: usize| {
+        if types[index % types.len()] == Type::String { rt.heap.blank_string } else { rt.heap.na_string }
+    };
     let mut values = Vec::new();
     with_open(rt, args.first()?, "r", |source| {
         (0..args.size("skip")?).try_for_each(|_| source.next_line(&mut Vec::new()).map(drop))?;
@@ -231,13 +237,13 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Ok(())
     })?;
     if !values.len().is_multiple_of(types.len()) {
-        rt.warn("number of items read is not a multiple of the number of columns");
+        rt.heap.warn("number of items read is not a multiple of the number of columns");
         values.extend((values.len()..values.len().next_multiple_of(types.len())).map(padding));
     }
     let column = |(index, &ty): (usize, &Type)| match ty {
         Type::Nil => Sexp::NIL,
-        _ => rt.convert_atoms(rt.strings_of(values.iter().skip(index).step_by(types.len()).copied()), ty),
+        _ => rt.heap.convert_atoms(rt.heap.strings_of(values.iter().skip(index).step_by(types.len()).copied()), ty),
     };
-    let columns = rt.list(types.iter().enumerate().map(column));
-    Ok(if what.ty() == Type::List { rt.store_attr(columns, Known::Names, what.names()) } else { columns.elt(0) })
+    let columns = rt.heap.list(types.iter().enumerate().map(column));
+    Ok(if what.ty() == Type::List { rt.heap.store_attr(columns, Known::Names, what.names()) } else { columns.elt(0) })
 }

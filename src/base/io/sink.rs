@@ -10,8 +10,8 @@ use crate::eval::Stream;
 pub const TABLE: &[Builtin] = &[
     function("sink", "file = NULL, append = FALSE, type = c('output', 'message'), split = FALSE", sink).invisible(),
     function("sink.number", "type = c('output', 'message')", |rt, args| {
-        let sinks = rt.state::<Sinks>();
-        Ok(rt.count(if is_for_messages(args)? {
+        let sinks = &rt.base().sinks;
+        Ok(rt.heap.count(if is_for_messages(args)? {
             sinks.messages.get().unwrap_or(2)
         } else {
             sinks.output.borrow().len()
@@ -30,13 +30,13 @@ struct Sink {
 }
 
 #[derive(Default)]
-struct Sinks {
+pub struct Sinks {
     output: RefCell<Vec<Sink>>,
     messages: Cell<Option<usize>>,
 }
 
 pub fn is_sink(rt: &Runtime, number: usize) -> bool {
-    let sinks = rt.state::<Sinks>();
+    let sinks = &rt.base().sinks;
     sinks.messages.get() == Some(number) || sinks.output.borrow().iter().any(|sink| sink.number == number)
 }
 
@@ -44,8 +44,8 @@ fn is_for_messages(args: &Args) -> Result<bool> {
     choice(args, "type", &["output", "message"]).map(|choice| choice == 1)
 }
 
-fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
-    let sinks = rt.state::<Sinks>();
+pub fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
+    let sinks = &rt.base().sinks;
     let deliver = |number| match number {
         1 | 2 => {
             rt.write_to_console([Stream::Output, Stream::Messages][number - 1], text);
@@ -66,14 +66,15 @@ fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
 }
 
 fn sink(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (sinks, mut target) = (rt.state::<Sinks>(), args.first()?);
-    rt.set_redirect(Some(redirect));
+    let (sinks, mut target) = (&rt.base().sinks, args.first()?);
     if is_for_messages(args)? {
-        sinks.messages.set(target.non_nil().map(|con| number_of(rt, con)).transpose()?.filter(|&number| number != 2));
+        sinks
+            .messages
+            .set(target.non_nil().map(|con| number_of(&rt.heap, con)).transpose()?.filter(|&number| number != 2));
     } else if target.is_nil() {
         let removed = sinks.output.borrow_mut().pop();
         match removed {
-            None => rt.warn("no sink to remove"),
+            None => rt.heap.warn("no sink to remove"),
             Some(Sink { number, opened: true, created, .. }) => {
                 numbered(rt, number)?.get()?.close()?;
                 if created {
@@ -87,10 +88,10 @@ fn sink(rt: &Runtime, args: &Args) -> Result<Sexp> {
         if created {
             target = rt.call_base("file", [target], args.env)?;
         }
-        let (number, handle) = (number_of(rt, target)?, table::lookup(rt, target)?);
+        let (number, handle) = (number_of(&rt.heap, target)?, table::lookup(rt, target)?);
         let opened = !handle.get()?.is_open;
         if opened {
-            table::open(rt, &mut *handle.get()?, if args.flag("append")? { "a" } else { "w" })?;
+            table::open(&rt.heap, &mut *handle.get()?, if args.flag("append")? { "a" } else { "w" })?;
         }
         sinks.output.borrow_mut().push(Sink { number, split: args.flag("split")?, opened, created });
     }

@@ -39,7 +39,7 @@ impl Handle {
     }
 }
 
-struct Table(RefCell<Vec<Option<Handle>>>);
+pub struct Table(RefCell<Vec<Option<Handle>>>);
 
 impl Default for Table {
     fn default() -> Self {
@@ -57,14 +57,14 @@ impl Default for Table {
 /// The R object for connection `number`.
 pub fn object(rt: &Runtime, number: usize) -> Result<Sexp> {
     let handle = numbered(rt, number)?;
-    let object = rt.with_class(rt.count(number), &[&handle.get()?.class, "connection"]);
+    let object = rt.heap.with_class(rt.heap.count(number), &[&handle.get()?.class, "connection"]);
     if number > 2 && handle.0.id.get().is_none() {
-        let id = rt.external_pointer(std::ptr::null_mut(), rt.symbol("connection"), Sexp::NIL);
-        let finalizer = rt.get_local(rt.base_env, ".closeUnused")?.unwrap_or(Sexp::NIL);
-        rt.weak_ref(id, Sexp::NIL, Finalizer::Function(finalizer), false)?;
+        let id = rt.heap.external_pointer(std::ptr::null_mut(), rt.heap.symbol("connection"), Sexp::NIL);
+        let finalizer = rt.get_local(rt.heap.base_env, ".closeUnused")?.unwrap_or(Sexp::NIL);
+        rt.heap.weak_ref(id, Sexp::NIL, Finalizer::Function(finalizer), false)?;
         handle.0.id.set(Some(id));
     }
-    Ok(rt.store_attr(object, "conn_id", handle.0.id.get().unwrap_or(Sexp::NIL)))
+    Ok(rt.heap.store_attr(object, "conn_id", handle.0.id.get().unwrap_or(Sexp::NIL)))
 }
 
 /// Closes the connection that nothing refers to any more, unless output is diverted to it.
@@ -78,7 +78,7 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let mut connection = handle.get()?;
         unregister(rt, number);
         if connection.class != "textConnection" {
-            rt.warn(format!("closing unused connection {number} ({})", connection.description));
+            rt.heap.warn(format!("closing unused connection {number} ({})", connection.description));
         }
         connection.close()?;
     }
@@ -87,7 +87,7 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 /// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
 pub fn make_room(rt: &Runtime) {
-    let (used, size) = (numbers(rt).len(), rt.state::<Table>().0.borrow().len());
+    let (used, size) = (numbers(rt).len(), rt.base().table.0.borrow().len());
     if used == size && size.is_multiple_of(COLLECTION_STEP) {
         rt.collect_and_finalize();
     }
@@ -99,15 +99,15 @@ pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) 
     if class == "file" && *bytes == *b"stdin" {
         return Connection::new("stdin", class, mode, Console(Stream::Output));
     }
-    let path = bytes.strip_prefix(b"file://").map_or(name, |path| rt.encoded_chars(path, Encoding::Native));
-    let mut connection = Connection::new(&name.text(), class, mode, Disk::new(path_of(rt, path), compression));
+    let path = bytes.strip_prefix(b"file://").map_or(name, |path| rt.heap.encoded_chars(path, Encoding::Native));
+    let mut connection = Connection::new(&name.shown(), class, mode, Disk::new(path_of(rt, path), compression));
     connection.exact_description = str::from_utf8(&bytes).is_err().then(|| bytes.to_vec());
     connection
 }
 
 /// Gives `connection` a number, and answers with its R object.
 pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
-    let table = rt.state::<Table>();
+    let table = &rt.base().table;
     let number = {
         let mut slots = table.0.borrow_mut();
         let number = slots.iter().position(Option::is_none).unwrap_or(slots.len());
@@ -120,21 +120,15 @@ pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
 }
 
 pub fn unregister(rt: &Runtime, number: usize) {
-    let _dropped_after_the_borrow = { rt.state::<Table>().0.borrow_mut()[number].take() };
+    let _dropped_after_the_borrow = { rt.base().table.0.borrow_mut()[number].take() };
 }
 
 pub fn numbers(rt: &Runtime) -> Vec<usize> {
-    rt.state::<Table>()
-        .0
-        .borrow()
-        .iter()
-        .enumerate()
-        .filter_map(|(number, slot)| slot.as_ref().and(Some(number)))
-        .collect()
+    rt.base().table.0.borrow().iter().enumerate().filter_map(|(number, slot)| slot.as_ref().and(Some(number))).collect()
 }
 
 pub fn numbered(rt: &Runtime, number: usize) -> Result<Handle> {
-    rt.state::<Table>().0.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
+    rt.base().table.0.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
 }
 
 pub fn number_of(h: &Heap, con: Sexp) -> Result<usize> {
@@ -142,7 +136,7 @@ pub fn number_of(h: &Heap, con: Sexp) -> Result<usize> {
 }
 
 pub fn lookup(rt: &Runtime, con: Sexp) -> Result<Handle> {
-    numbered(rt, number_of(rt, con)?)
+    numbered(rt, number_of(&rt.heap, con)?)
 }
 
 /// Opens a connection. As in R, the cause of a failure is a warning that comes before the error.
@@ -168,7 +162,7 @@ pub fn with_open<T>(rt: &Runtime, con: Sexp, mode: &str, body: impl FnOnce(&mut 
         };
     }
     let usual = connection.mode.clone();
-    open(rt, connection, mode)?;
+    open(&rt.heap, connection, mode)?;
     let (result, closed) = (body(connection), connection.close());
     connection.mode = usual;
     result.and_then(|value| Ok(closed.map(|_| value)?))

@@ -13,7 +13,7 @@ pub const TABLE: &[Builtin] = &[
     function("Sys.setenv", "...", setenv).invisible(),
     function("Sys.unsetenv", "x", |rt, args| {
         let names = text_argument(rt, args, "x")?.elts();
-        Ok(rt.logicals(names.iter().map(|&name| rt.process().set_variable(&os_text(name), None))))
+        Ok(rt.heap.logicals(names.iter().map(|&name| rt.process().set_variable(&os_text(name), None))))
     })
     .invisible(),
 ];
@@ -37,24 +37,28 @@ pub fn pass_on(rt: &Runtime, command: &mut Command) {
 }
 
 fn getenv(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (names, unset) = (text_argument(rt, args, "x")?, rt.as_chars(args.get("unset")?));
-    let named = rt.as_logical(args.get("names")?);
-    let chars = |text: &OsString| rt.encoded_chars(text.as_bytes(), Encoding::Native);
+    let (names, unset) = (text_argument(rt, args, "x")?, rt.heap.as_chars(args.get("unset")?));
+    let named = rt.heap.as_logical(args.get("names")?);
+    let chars = |text: &OsString| rt.heap.encoded_chars(text.as_bytes(), Encoding::Native);
     if !args.first()?.is_nil() {
         let value = |&name: &Sexp| rt.process().variable(os_text(name)).as_ref().map_or(unset, chars);
         let is_named = named == 1 || named == NA_INTEGER && names.len() > 1;
-        let values = rt.strings_of(names.elts().iter().map(value));
-        return Ok(rt.store_attr(values, Known::Names, if is_named { names } else { Sexp::NIL }));
+        let values = rt.heap.strings_of(names.elts().iter().map(value));
+        return Ok(rt.heap.store_attr(values, Known::Names, if is_named { names } else { Sexp::NIL }));
     }
     let all = rt.process().variables();
-    let (names, values) = (rt.strings_of(all.keys().map(chars)), rt.strings_of(all.values().map(chars)));
-    Ok(if named == 0 { values } else { rt.with_class(rt.store_attr(values, Known::Names, names), &["Dlist"]) })
+    let (names, values) = (rt.heap.strings_of(all.keys().map(chars)), rt.heap.strings_of(all.values().map(chars)));
+    Ok(if named == 0 {
+        values
+    } else {
+        rt.heap.with_class(rt.heap.store_attr(values, Known::Names, names), &["Dlist"])
+    })
 }
 
 fn setenv(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let set = |Tagged { tag, value }: &Tagged| match (as_text(rt, *value, args.env)?.elts(), tag.is_nil()) {
+    let set = |Tagged { tag, value }: &Tagged| match (&*as_text(rt, *value, args.env)?.elts(), tag.is_nil()) {
         (&[value], false) => Ok(rt.process().set_variable(OsStr::new(tag.name()), Some(&os_text(value)))),
         _ => bail!("all arguments must be named strings"),
     };
-    Ok(rt.logicals(args.dots.iter().map(set).collect::<Result<Vec<_>>>()?))
+    Ok(rt.heap.logicals(args.dots.iter().map(set).collect::<Result<Vec<_>>>()?))
 }

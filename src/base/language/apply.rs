@@ -10,31 +10,32 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 /// Evaluates `FUN(X[[i]], ...)` for each element.
-fn for_each(rt: &Runtime, x: Sexp, env: Sexp, mut receive: impl FnMut(usize, Sexp) -> Result<()>) -> Result<()> {
-    let (counter, name, dots) = (rt.symbol("i"), rt.symbol("FUN"), rt.sym(Known::Dots));
-    let code = rt.language(rt.sym(Known::Bracket2), [rt.symbol("X"), counter]);
-    let (call, function) = (rt.language(name, [code, dots]), rt.find_function(env, name)?);
+fn for_each(rt: &Runtime, x: Sexp, env: Env, mut receive: impl FnMut(usize, Sexp) -> Result<()>) -> Result<()> {
+    let (counter, name, dots) = (rt.heap.symbol("i"), rt.heap.symbol("FUN"), rt.heap.sym(Known::Dots));
+    let code = rt.heap.language(rt.heap.sym(Known::Bracket2), [rt.heap.symbol("X"), counter]);
+    let (call, function) = (rt.heap.language(name, [code, dots]), rt.find_function(env, name)?);
     let mut args: crate::eval::TaggedList = std::iter::once(Sexp::NIL.into()).chain(rt.dots(env)?.tagged()).collect();
-    let scope = rt.scope();
+    let scope = rt.heap.scope();
     for index in 0..x.len() {
         rt.safe_point()?;
-        rt.define(env, counter, rt.count(index + 1))?;
-        let element = if x.is_object() || !x.ty().is_vector() { rt.eval(code, env)? } else { rt.element(x, index) };
-        args[0].value = rt.forced_promise(code, element);
+        rt.define(env, counter, rt.heap.count(index + 1))?;
+        let element =
+            if x.is_object() || !x.ty().is_vector() { rt.eval(code, env)? } else { rt.heap.element(x, index) };
+        args[0].value = rt.heap.forced_promise(code, element);
         receive(index, rt.apply(function, call, &args, env)?)?;
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
     }
     Ok(())
 }
 
 fn lapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
-    let results = rt.vector(Type::List, x.len());
+    let results = rt.heap.vector(Type::List, x.len());
     for_each(rt, x, args.env, |index, value| {
         results.set_elt(index, value);
         Ok(())
     })?;
-    Ok(rt.store_attr(results, Known::Names, x.names()))
+    Ok(rt.heap.store_attr(results, Known::Names, x.names()))
 }
 
 /// Gives the values end to end, and the names of the first.
@@ -44,7 +45,7 @@ fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'FUN.VALUE' must be a vector");
     }
     let (ty, width) = (template.ty(), template.len());
-    let results = rt.list([rt.vector(ty, width * x.len()), Sexp::NIL]);
+    let results = rt.heap.list([rt.heap.vector(ty, width * x.len()), Sexp::NIL]);
     for_each(rt, x, args.env, |index, value| {
         let number = index + 1;
         if value.len() != width {
@@ -56,7 +57,7 @@ fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
         } else if index == 0 {
             results.set_elt(1, if template.dim().is_empty() { value.names() } else { value.dimnames() });
         }
-        rt.copy_elements(results.elt(0), index * width, rt.coerce(value, ty)?, 0, width);
+        rt.heap.copy_elements(results.elt(0), index * width, rt.heap.coerce(value, ty)?, 0, width);
         Ok(())
     })?;
     Ok(results)
@@ -65,22 +66,23 @@ fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
 /// Evaluates `FUN(dots[[1]][[i]], dots[[2]][[i]], ...)` with recycling.
 fn mapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [dots, constants] = args.take()?;
-    let varying = rt.tagged_elements(dots);
-    let length = |vector: &Tagged| Ok(rt.as_real(rt.call_base("length", [vector.value], args.env)?) as usize);
+    let varying = rt.heap.tagged_elements(dots);
+    let length = |vector: &Tagged| Ok(rt.heap.as_real(rt.call_base("length", [vector.value], args.env)?) as usize);
     let lengths = varying.iter().map(length).collect::<Result<Vec<_>>>()?;
     let longest = if lengths.contains(&0) { 0 } else { lengths.iter().copied().max().unwrap_or(0) };
     if lengths.iter().any(|&length| length > 0 && !longest.is_multiple_of(length)) {
-        rt.warning("longer argument not a multiple of length of shorter", rt.current_call())?;
+        rt.warning("longer argument not a multiple of length of shorter", rt.stack.current_call())?;
     }
-    let (results, constants) = (rt.vector(Type::List, longest), rt.tagged_elements(constants));
-    let element = |x: Sexp, index: usize| rt.language(rt.sym(Known::Bracket2), [x, rt.count(index + 1)]);
-    let scope = rt.scope();
+    let (results, constants) = (rt.heap.vector(Type::List, longest), rt.heap.tagged_elements(constants));
+    let element = |x: Sexp, index: usize| rt.heap.language(rt.heap.sym(Known::Bracket2), [x, rt.heap.count(index + 1)]);
+    let scope = rt.heap.scope();
     for index in 0..longest {
         let argument =
-            |at: usize| Tagged::new(varying[at].tag, element(element(rt.symbol("dots"), at), index % lengths[at]));
-        let call = rt.language(rt.symbol("FUN"), (0..varying.len()).map(argument).chain(constants.iter().copied()));
+            |at: usize| Tagged::new(varying[at].tag, element(element(rt.heap.symbol("dots"), at), index % lengths[at]));
+        let call =
+            rt.heap.language(rt.heap.symbol("FUN"), (0..varying.len()).map(argument).chain(constants.iter().copied()));
         results.set_elt(index, rt.force_and_call(call, varying.len(), args.env)?);
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
         rt.safe_point()?;
     }
     Ok(results)

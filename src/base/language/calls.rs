@@ -3,6 +3,7 @@
 use crate::base::prelude::*;
 use crate::eval::{Jump, Landing, TaggedList, match_arguments};
 use crate::heap::Flag;
+use crate::heap::Primitive;
 use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[
@@ -24,47 +25,53 @@ pub const TABLE: &[Builtin] = &[
     function("withVisible", "x", with_visible).lazy(),
     function(".formals", "fun", formals),
     function(".body", "fun", |_, args| {
-        args.first().map(|f| if f.ty() == Type::Closure { f.body() } else { Sexp::NIL })
+        args.first().map(|f| if f.ty() == Type::Closure { Closure::of(f).body() } else { Sexp::NIL })
     }),
     function(".match_call", "definition, call, expand.dots, envir", match_call),
     function("all.names", "expr, functions = TRUE, max.names = -1L, unique = FALSE", all_names),
     function("all.vars", "expr, functions = FALSE, max.names = -1L, unique = TRUE", all_names),
 ];
 
-fn quote(_: &Runtime, call: Sexp, _: Sexp) -> Result<Sexp> {
+fn quote(_: &Runtime, call: Sexp, _: Env) -> Result<Sexp> {
     match call.cdr().len() {
         1 => Ok(call.cadr().frozen()),
         count => bail!("{count} arguments passed to 'quote' which requires 1"),
     }
 }
 
-fn formula(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn formula(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     if call.is_object() {
         return Ok(call);
     }
     // The methods for formulas belong to a default package.
-    rt.autoload.get()(rt, Sexp::NIL, rt.global_env)?;
-    Ok(rt.store_attr(rt.with_class(rt.shallow_duplicate(call), &["formula"]), ".Environment", env))
+    rt.library.autoload(rt, Sexp::NIL, rt.heap.global_env)?;
+    Ok(rt.heap.store_attr(
+        rt.heap.with_class(rt.heap.shallow_duplicate(call), &["formula"]),
+        ".Environment",
+        env.sexp(),
+    ))
 }
 
-fn substitute(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn substitute(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     if call.cdr().is_nil() {
         return Ok(Sexp::MISSING);
     }
     let is_swapped = call.cdr().tag().name() == "env";
     let (code, scope) = if is_swapped { (call.cddr(), call.cdr()) } else { (call.cdr(), call.cddr()) };
-    let scope = match if scope.is_nil() { env } else { rt.eval(scope.car(), env)? } {
-        global if global == rt.global_env => rt.empty_env,
-        list if matches!(list.ty(), Type::List | Type::Pairlist | Type::Nil) => frame_from_list(rt, list, rt.base_env),
+    let scope = match if scope.is_nil() { env.sexp() } else { rt.eval(scope.car(), env)? } {
+        global if global == rt.heap.global_env => rt.heap.empty_env,
+        list if matches!(list.ty(), Type::List | Type::Pairlist | Type::Nil) => {
+            frame_from_list(&rt.heap, list, rt.heap.base_env)
+        }
         other => other.as_environment().ok_or_else(|| error!("invalid environment specified"))?,
     };
     rt.visible.set(true);
     // As an element of a call, `...` stands for its first element.
-    Ok(rt.substitute(rt.cons(code.car(), Sexp::NIL), scope)?.car())
+    Ok(rt.heap.substitute(rt.heap.cons(code.car(), Sexp::NIL), scope)?.car())
 }
 
 /// An environment whose variables are the named elements of a list. Of two with one name, the first counts.
-fn frame_from_list(h: &Heap, list: Sexp, parent: Sexp) -> Sexp {
+fn frame_from_list(h: &Heap, list: Sexp, parent: Env) -> Env {
     let env = h.sized_env(parent, 0);
     env.set_bindings(
         h.pairlist(h.tagged_elements(list).into_iter().filter(|element| !element.tag.is_nil())),
@@ -73,28 +80,28 @@ fn frame_from_list(h: &Heap, list: Sexp, parent: Sexp) -> Sexp {
     env
 }
 
-fn missing(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn missing(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let symbol = match call.cadr().expression() {
-        name if name.ty() == Type::String && name.len() == 1 => rt.symbol_from_chars(name.elt(0)),
+        name if name.ty() == Type::String && name.len() == 1 => rt.heap.symbol_from_chars(name.elt(0)),
         name if name.ty() == Type::Symbol => name,
         _ => bail!("invalid use of 'missing'"),
     };
-    let is_missing = match rt.binding(env, symbol) {
+    let is_missing = match rt.heap.binding(env, symbol) {
         _ if symbol.flag(Flag::DOT_DOT) => rt.lacks_value(symbol, env),
         Some(binding) => binding.was_omitted() || rt.leads_to_missing(binding.stored()),
         None => bail!("'missing' can only be used for arguments"),
     };
-    Ok(rt.shared_logical(is_missing.into()))
+    Ok(rt.heap.shared_logical(is_missing.into()))
 }
 
-fn call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn call(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let mut args = TaggedList::new();
     rt.push_promises(&mut args, call.cdr(), env)?;
     args.iter_mut().try_for_each(|arg| rt.force(arg.value).map(|value| arg.value = value))?;
     rt.visible.set(true);
     match args.split_first() {
         Some((name, args)) if name.value.ty() == Type::String && name.value.len() == 1 => {
-            Ok(rt.language(rt.symbol_from_chars(name.value.elt(0)), args.iter().copied()))
+            Ok(rt.heap.language(rt.heap.symbol_from_chars(name.value.elt(0)), args.iter().copied()))
         }
         _ => bail!("first argument must be a character string"),
     }
@@ -102,17 +109,17 @@ fn call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 
 /// Runs the builtin that a closure's body names. Packages that call GNU R's internal functions themselves reach
 /// the base function `.Internal.name`, where there is one.
-fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn internal(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let (name, arguments) = (call.cadr().car(), call.cadr().cdr());
     if let Some(adapter) = rt
-        .get_local(rt.base_env, &*format!(".Internal.{}", name.name()))?
-        .filter(|adapter| !arguments.is_nil() || Builtin::of(*adapter).is_none())
+        .get_local(rt.heap.base_env, &*format!(".Internal.{}", name.name()))?
+        .filter(|adapter| !arguments.is_nil() || rt.builtin(*adapter).is_none())
     {
-        return rt.eval(rt.lcons(adapter, arguments), env);
+        return rt.eval(rt.heap.lcons(adapter, arguments), env);
     }
     let function =
-        rt.get_local(rt.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
-    match function.and_then(|function| Some((Builtin::of(function)?, function.formals()))) {
+        rt.get_local(rt.heap.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
+    match function.and_then(|function| Some((rt.builtin(function)?, Closure::of(function).formals()))) {
         Some((builtin, formals)) => rt.run_function(builtin, formals, env),
         None => Err(run_original(rt, name, env)?),
     }
@@ -120,21 +127,22 @@ fn internal(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 
 /// A package may have stored a copy of one of GNU R's base functions, whose body ends in `.Internal(name(...))`. This
 /// runs rsub's function in its place, and gives the jump that returns the value from the copy.
-fn run_original(rt: &Runtime, name: Sexp, env: Sexp) -> Result<crate::guard::Error> {
-    let copy = rt.frame_of(env).filter(|frame| frame.function.closure_env() == rt.base_namespace);
-    let own = rt.get_local(rt.base_env, name)?.filter(|own| own.ty().is_function());
+fn run_original(rt: &Runtime, name: Sexp, env: Env) -> Result<crate::guard::Error> {
+    let copy = rt.stack.frame_of(env).filter(|frame| frame.function.env() == rt.heap.base_namespace);
+    let own = rt.get_local(rt.heap.base_env, name)?.filter(|own| own.ty().is_function());
     let tags = |formals: Sexp| formals.cells().map(Sexp::tag);
-    let formals_of = |own: Sexp| if own.ty() == Type::Closure { own.formals() } else { own.cdr() };
+    let formals_of =
+        |own: Sexp| if own.ty() == Type::Closure { Closure::of(own).formals() } else { Primitive::of(own).formals() };
     match copy.zip(own) {
         Some((frame, own)) if own != frame.function && tags(frame.function.formals()).eq(tags(formals_of(own))) => {
-            let value = rt.apply(own, frame.call, &frame.args, frame.caller)?;
-            Ok(rt.jump(Jump { landing: Landing::Return, target: env, value }))
+            let value = rt.apply(own, frame.call, &rt.stack.arguments(&frame), frame.caller)?;
+            Ok(rt.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
         }
         _ => bail!("the .Internal function '{}' is not supported by rsub", name.name()),
     }
 }
 
-fn use_method(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn use_method(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let generic = rt.eval(call.cadr(), env)?;
     if generic.ty() != Type::String || generic.len() != 1 {
         bail!("'generic' argument must be a character string");
@@ -149,20 +157,20 @@ fn next_method(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.next_method(generic.as_deref(), args.dots, args.env)
 }
 
-fn force_and_call(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
-    let count = rt.as_int(rt.eval(call.cadr(), env)?);
-    rt.force_and_call(rt.lcons(call.caddr(), call.cddr().cdr()), count.max(0) as usize, env)
+fn force_and_call(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
+    let count = rt.heap.as_int(rt.eval(call.cadr(), env)?);
+    rt.force_and_call(rt.heap.lcons(call.caddr(), call.cddr().cdr()), count.max(0) as usize, env)
 }
 
 fn find_primitive(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    rt.get_local(rt.base_env, &*args.text("name")?)?.ok_or_else(|| error!("no such primitive function"))
+    rt.get_local(rt.heap.base_env, &*args.text("name")?)?.ok_or_else(|| error!("no such primitive function"))
 }
 
 fn as_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match args.first()? {
         x if x.ty() == Type::Language => Ok(x),
         x if (x.ty().is_list() || x.ty() == Type::Pairlist) && !x.is_empty() => {
-            let call = rt.pairlist(rt.tagged_elements(x));
+            let call = rt.heap.pairlist(rt.heap.tagged_elements(x));
             call.set_type(Type::Language);
             Ok(call)
         }
@@ -177,36 +185,40 @@ fn as_function(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if !matches!(x.ty(), Type::List | Type::Pairlist) || x.is_empty() {
         bail!("list argument expected");
     }
-    let mut formals = rt.tagged_elements(x);
+    let mut formals = rt.heap.tagged_elements(x);
     let body = formals.pop().map_or(Sexp::NIL, |last| last.value);
     if formals.iter().any(|formal| formal.tag.is_nil()) {
         bail!("invalid formal argument list for \"as.function\"");
     }
-    Ok(rt.closure(rt.pairlist(formals), body, args.environment("envir")?))
+    Ok(rt.heap.closure(rt.heap.pairlist(formals), body, args.environment("envir")?))
 }
 
 fn formals(_: &Runtime, args: &Args) -> Result<Sexp> {
     let function = args.first()?;
     Ok(match function.ty() {
-        Type::Closure => function.formals(),
-        Type::Builtin | Type::Special => function.cdr(),
+        Type::Closure => Closure::of(function).formals(),
+        Type::Builtin | Type::Special => Primitive::of(function).formals(),
         _ => Sexp::NIL,
     })
 }
 
 fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [code, scope, enclosure] = args.take()?;
-    let enclosure =
-        || enclosure.non_nil().unwrap_or(rt.base_env).as_environment().ok_or_else(|| args.invalid("enclos"));
+    let enclosure = || {
+        enclosure.non_nil().unwrap_or(rt.heap.base_env.sexp()).as_environment().ok_or_else(|| args.invalid("enclos"))
+    };
     let env = match scope.ty() {
         Type::Nil => enclosure()?,
-        Type::List | Type::Pairlist => frame_from_list(rt, scope, enclosure()?),
-        Type::Integer | Type::Real if scope.len() == 1 => super::frames::numbered_env(rt, rt.as_int(scope), args.env)?,
+        Type::List | Type::Pairlist => frame_from_list(&rt.heap, scope, enclosure()?),
+        Type::Integer | Type::Real if scope.len() == 1 => {
+            super::frames::numbered_env(rt, rt.heap.as_int(scope), args.env)?
+        }
         ty => scope.as_environment().ok_or_else(|| error!("invalid 'envir' argument of type '{ty}'"))?,
     };
-    let own = rt.frames().next().expect("eval has a frame");
+    let own = rt.stack.frames().next().expect("eval has a frame");
     // The frame keeps `env` from looking unused, and is where `return` and `on.exit` in the code lead.
-    let result = rt.in_frame(own.function, own.call, &own.args, own.env, env.retain(), || match code.ty() {
+    env.retain();
+    let result = rt.in_frame(own.function, own.call, &rt.stack.arguments(&own), own.env, env, || match code.ty() {
         Type::Expression => code.elts().iter().try_fold(Sexp::NIL, |_, &expression| rt.eval(expression, env)),
         _ => rt.eval(code, env),
     });
@@ -217,25 +229,29 @@ fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn do_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [what, arguments] = args.take()?;
     let head = match what.ty() {
-        Type::String if what.len() == 1 && !what.elt(0).is_empty() => rt.symbol_from_chars(what.elt(0)),
+        Type::String if what.len() == 1 && !what.elt(0).is_empty() => rt.heap.symbol_from_chars(what.elt(0)),
         ty if ty.is_function() => what,
         _ => bail!("'what' must be a function or character string"),
     };
     if !matches!(arguments.ty(), Type::List | Type::Pairlist) {
         bail!("second argument must be a list");
     }
-    let mut arguments = rt.tagged_elements(arguments);
+    let mut arguments = rt.heap.tagged_elements(arguments);
     if args.flag("quote")? {
-        let quote = rt.language(rt.sym(Known::DoubleColon), [rt.symbol("base"), rt.sym(Known::Quote)]);
+        let quote =
+            rt.heap.language(rt.heap.sym(Known::DoubleColon), [rt.heap.symbol("base"), rt.heap.sym(Known::Quote)]);
         let is_code = |argument: &&mut Tagged| matches!(argument.value.ty(), Type::Symbol | Type::Language);
-        arguments.iter_mut().filter(is_code).for_each(|argument| argument.value = rt.language(quote, [argument.value]));
+        arguments
+            .iter_mut()
+            .filter(is_code)
+            .for_each(|argument| argument.value = rt.heap.language(quote, [argument.value]));
     }
-    rt.eval(rt.language(head, arguments), args.environment("envir")?)
+    rt.eval(rt.heap.language(head, arguments), args.environment("envir")?)
 }
 
 fn with_visible(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let value = rt.eval(args.first()?, args.env)?;
-    Ok(rt.named_list(&[("value", value), ("visible", rt.logical(rt.visible.get()))]))
+    Ok(rt.heap.named_list(&[("value", value), ("visible", rt.heap.logical(rt.visible.get()))]))
 }
 
 fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -254,22 +270,22 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         let numbered = |(index, dot): (usize, Tagged)| match dot.value.expression() {
             code if matches!(code.ty(), Type::Symbol | Type::Language) => {
-                Tagged::new(dot.tag, rt.symbol(&format!("..{}", index + 1)))
+                Tagged::new(dot.tag, rt.heap.symbol(&format!("..{}", index + 1)))
             }
             constant => Tagged::new(dot.tag, constant),
         };
-        supplied.extend(rt.dots(env).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered));
+        supplied.extend(env.as_env().and_then(|env| rt.dots(env).ok()).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered));
     }
-    let (matched, mut ordered) = (match_arguments(rt, definition.formals(), &supplied)?, Vec::new());
-    for (index, tag) in definition.formals().cells().map(Sexp::tag).enumerate() {
+    let (matched, mut ordered) = (match_arguments(&rt.heap, Closure::of(definition).formals(), &supplied)?, Vec::new());
+    for (index, tag) in Closure::of(definition).formals().cells().map(Sexp::tag).enumerate() {
         match matched.source(index).map(|source| supplied[source].value).filter(|&value| value != Sexp::MISSING) {
             Some(value) => ordered.push(Tagged::new(tag, value)),
             None if !tag.is(Known::Dots) || matched.dots.is_empty() => {}
             None if args.flag("expand.dots")? => ordered.extend(&matched.dots),
-            None => ordered.push(Tagged::new(tag, rt.pairlist(matched.dots.iter().copied()))),
+            None => ordered.push(Tagged::new(tag, rt.heap.pairlist(matched.dots.iter().copied()))),
         }
     }
-    Ok(rt.language(call.car(), ordered))
+    Ok(rt.heap.language(call.car(), ordered))
 }
 
 fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -289,5 +305,5 @@ fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
             names.push(name);
         }
     });
-    Ok(rt.strings_of(names))
+    Ok(rt.heap.strings_of(names))
 }

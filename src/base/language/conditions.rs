@@ -4,34 +4,34 @@ use crate::base::prelude::*;
 use crate::eval::{Handler, Jump, Landing, Reaction};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".suspend_interrupts", "on", |rt, args| Ok(rt.logical(rt.suspend_interrupts(args.flag("on")?)))),
+    primitive(".suspend_interrupts", "on", |rt, args| Ok(rt.heap.logical(rt.suspend_interrupts(args.flag("on")?)))),
     function("stop", "..., call. = TRUE, domain = NULL", stop),
     function("warning", "..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL", warning).invisible(),
     function("signalCondition", "cond, call", |rt, args| rt.signal_condition(args.first()?).map(|()| Sexp::NIL)),
     function("tryCatch", "expr, ..., finally", try_catch).lazy().own_visibility(),
     function("withCallingHandlers", "expr, ...", with_calling_handlers).lazy().own_visibility(),
     function("withRestarts", "expr, ...", with_restarts).lazy().own_visibility(),
-    function("computeRestarts", "cond = NULL", |rt, _| Ok(rt.list(restarts(rt)))),
+    function("computeRestarts", "cond = NULL", |rt, _| Ok(rt.heap.list(restarts(rt)))),
     function("findRestart", "name, cond = NULL", |rt, args| {
         Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))
     }),
     function("invokeRestart", "r, ...", invoke_restart),
-    function(".describe_error", "condition", |rt, args| Ok(rt.string(&rt.describe_error(args.first()?)))),
+    function(".describe_error", "condition", |rt, args| Ok(rt.heap.string(&rt.describe_error(args.first()?)))),
     function(".last_warnings", "", |rt, _| {
-        let warnings = rt.last_warnings();
-        let calls = rt.strings(warnings.iter().map(|warning| warning.call.as_deref().unwrap_or("NULL")));
-        Ok(rt.store_attr(calls, Known::Names, rt.strings(warnings.iter().map(|warning| &warning.message))))
+        let warnings = rt.conditions.last_warnings();
+        let calls = rt.heap.strings(warnings.iter().map(|warning| warning.call.as_deref().unwrap_or("NULL")));
+        Ok(rt.heap.store_attr(calls, Known::Names, rt.heap.strings(warnings.iter().map(|warning| &warning.message))))
     }),
-    function("geterrmessage", "", |rt, _| Ok(rt.string_of(rt.last_error.get()))),
+    function("geterrmessage", "", |rt, _| Ok(rt.heap.string_of(rt.conditions.last_error.get()))),
     function(".Internal.seterrmessage", "message", |rt, args| {
-        rt.last_error.set(rt.as_chars(args.first()?));
+        rt.conditions.last_error.set(rt.heap.as_chars(args.first()?));
         Ok(Sexp::NIL)
     }),
 ];
 
 /// The call that `stop` or `warning` blames: that of the function running when it was called.
 fn blamed_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    Ok(if args.flag("call.")? { rt.frames().nth(1).map_or(Sexp::NIL, |frame| frame.call) } else { Sexp::NIL })
+    Ok(if args.flag("call.")? { rt.stack.frames().nth(1).map_or(Sexp::NIL, |frame| frame.call) } else { Sexp::NIL })
 }
 
 fn given_condition(args: &Args) -> Option<Sexp> {
@@ -42,7 +42,7 @@ fn joined_message(rt: &Runtime, args: &Args) -> Result<String> {
     let mut message = String::new();
     for part in args.dot_values() {
         let text = if part.ty() == Type::String { part } else { rt.call_base("as.character", [part], args.env)? };
-        message.extend(text.elts().iter().map(|piece| piece.text()));
+        message.extend(text.elts().iter().map(|piece| piece.shown()));
     }
     Ok(message)
 }
@@ -54,12 +54,12 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.signal_condition(condition)?;
     // A condition's class may work out its message, and need not be an error's.
     let message = rt.call_base("conditionMessage", [condition], args.env)?;
-    if condition.inherits("error") && rt.identical(message, condition.member("message")) {
+    if condition.inherits("error") && rt.heap.identical(message, condition.member("message")) {
         return Err(rt.abandon(condition));
     }
-    let error = rt.error_condition(&rt.as_chars(message).text(), condition.member("call"), &[]);
+    let error = rt.error_condition(&rt.heap.as_chars(message).shown(), condition.member("call"), &[]);
     Err(if condition.inherits("error") {
-        rt.abandon(rt.store_attr(error, Known::Class, condition.class()))
+        rt.abandon(rt.heap.store_attr(error, Known::Class, condition.class()))
     } else {
         rt.signal_error(error)
     })
@@ -68,7 +68,7 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn warning(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (condition, message) = match given_condition(args) {
         Some(condition) => {
-            (condition, rt.as_chars(rt.call_base("conditionMessage", [condition], args.env)?).text().into_owned())
+            (condition, rt.heap.as_chars(rt.call_base("conditionMessage", [condition], args.env)?).shown().into_owned())
         }
         None => {
             let message = joined_message(rt, args)?;
@@ -76,7 +76,7 @@ fn warning(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
     };
     rt.signal_warning(condition, &message, args.flag("immediate.")?)?;
-    Ok(rt.string(&message))
+    Ok(rt.heap.string(&message))
 }
 
 /// The named arguments in `...`, evaluated, each with its name as a `CHARSXP`.
@@ -93,12 +93,12 @@ fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let body = || {
         let (classes, handlers) = named_functions(rt, args)?;
         rt.catching(&classes, || evaluate_body(rt, args))?.or_else(|(index, condition)| {
-            let (handler, cond) = (rt.symbol("handler"), rt.symbol("cond"));
-            let own_env = rt.frames().next().map_or(args.env, |frame| frame.env);
+            let (handler, cond) = (rt.heap.symbol("handler"), rt.heap.symbol("cond"));
+            let own_env = rt.stack.frames().next().map_or(args.env, |frame| frame.env);
             rt.apply(
                 handlers[index],
-                rt.language(handler, [cond]),
-                &[rt.forced_promise(cond, condition).into()],
+                rt.heap.language(handler, [cond]),
+                &[rt.heap.forced_promise(cond, condition).into()],
                 own_env,
             )
         })
@@ -125,21 +125,21 @@ fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let describe = |(name, &specification): (_, &Sexp)| {
         let mut restart = rt.new_restart(name);
         let description = part(specification, "description").unwrap_or(specification);
-        let description = if description.ty() == Type::String { description } else { rt.string("") };
+        let description = if description.ty() == Type::String { description } else { rt.heap.string("") };
         let fields = [
             ("name", restart.object.elt(0)),
             ("exit", restart.object.elt(1)),
             ("handler", handler_of(specification)),
             ("description", description),
         ];
-        restart.object = rt.with_class(rt.named_list(&fields), &["restart"]);
+        restart.object = rt.heap.with_class(rt.heap.named_list(&fields), &["restart"]);
         restart
     };
     let restarts: Vec<_> = names.into_iter().zip(&specifications).map(describe).collect();
     rt.with_restarts(&restarts, || evaluate_body(rt, args))?.or_else(|(index, arguments)| {
         let handler = handler_of(specifications[index]);
         if handler.ty().is_function() {
-            rt.call(handler, rt.tagged_elements(arguments), args.env)
+            rt.call(handler, rt.heap.tagged_elements(arguments), args.env)
         } else {
             Ok(Sexp::NIL)
         }
@@ -148,12 +148,14 @@ fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 /// The available restarts. The last, `abort`, has no exit: it leads to top level.
 fn restarts(rt: &Runtime) -> impl Iterator<Item = Sexp> {
-    let abort = || rt.with_class(rt.named_list(&[("name", rt.string("abort")), ("exit", Sexp::NIL)]), &["restart"]);
-    rt.available_restarts().chain(std::iter::once_with(abort))
+    let abort = || {
+        rt.heap.with_class(rt.heap.named_list(&[("name", rt.heap.string("abort")), ("exit", Sexp::NIL)]), &["restart"])
+    };
+    rt.conditions.available_restarts().chain(std::iter::once_with(abort))
 }
 
 fn find_restart(rt: &Runtime, name: &str) -> Option<Sexp> {
-    restarts(rt).find(|restart| restart.elt(0).elt(0).text() == name)
+    restarts(rt).find(|restart| restart.elt(0).elt(0).shown() == name)
 }
 
 fn invoke_restart(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -165,8 +167,8 @@ fn invoke_restart(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let target = restart.member("exit");
     if target.is_nil() {
         return Err(rt.abandon(Sexp::NIL));
-    } else if rt.available_restarts().all(|available| available.elt(1) != target) {
+    } else if rt.conditions.available_restarts().all(|available| available.elt(1) != target) {
         bail!("restart not on stack");
     }
-    Err(rt.jump(Jump { landing: Landing::Catch, target, value: rt.tagged_list(args.dots.iter().copied()) }))
+    Err(rt.jump(Jump { landing: Landing::Catch, target, value: rt.heap.tagged_list(args.dots.iter().copied()) }))
 }

@@ -10,10 +10,10 @@ pub const TABLE: &[Builtin] = &[
     special("for", for_loop).invisible(),
     special("while", |rt, call, env| repeat(rt, Some(call.cadr()), call.caddr(), env)).invisible(),
     special("repeat", |rt, call, env| repeat(rt, None, call.cadr(), env)).invisible(),
-    special("break", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Break, target: env, value: Sexp::NIL }))),
-    special("next", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Next, target: env, value: Sexp::NIL }))),
+    special("break", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Break, target: env.sexp(), value: Sexp::NIL }))),
+    special("next", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Next, target: env.sexp(), value: Sexp::NIL }))),
     special("return", leave),
-    special("function", |rt, call, env| Ok(rt.closure(call.cadr(), call.caddr(), env))),
+    special("function", make_function),
     special("<-", |rt, call, env| rt.assign(call, env, false)).invisible(),
     special("=", |rt, call, env| rt.assign(call, env, false)).invisible(),
     special("<<-", |rt, call, env| rt.assign(call, env, true)).invisible(),
@@ -23,11 +23,21 @@ pub const TABLE: &[Builtin] = &[
     primitive("invisible", "x = NULL", |_, args| args.first()).invisible(),
 ];
 
-fn block(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
-    let (scope, mut cell) = (rt.scope(), call.cdr());
+fn make_function(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
+    let formals = call.cadr();
+    if !matches!(formals.ty(), Type::Nil | Type::Pairlist)
+        || formals.cells().any(|formal| formal.tag().ty() != Type::Symbol)
+    {
+        bail!("invalid formal argument list for \"function\"");
+    }
+    Ok(rt.heap.closure(formals, call.caddr(), env))
+}
+
+fn block(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
+    let (scope, mut cell) = (rt.heap.scope(), call.cdr());
     while !cell.cdr().is_nil() {
         rt.value_of(cell.car(), env)?;
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
         rt.safe_point()?;
         cell = cell.cdr();
     }
@@ -35,12 +45,12 @@ fn block(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 }
 
 #[inline]
-fn condition(rt: &Runtime, code: Sexp, env: Sexp) -> Result<bool> {
+fn condition(rt: &Runtime, code: Sexp, env: Env) -> Result<bool> {
     let value = rt.value_of(code, env)?;
-    if value.is_bare_scalar(Type::Logical) && value.ints()[0] != NA_INTEGER {
-        return Ok(value.ints()[0] != 0);
+    if value.is_bare_scalar(Type::Logical) && value.int(0) != NA_INTEGER {
+        return Ok(value.int(0) != 0);
     }
-    match (value.len(), rt.as_logical(value)) {
+    match (value.len(), rt.heap.as_logical(value)) {
         (0, _) => bail!("argument is of length zero"),
         (2.., _) => bail!("the condition has length > 1"),
         (_, NA_INTEGER) if value.ty() == Type::Logical => bail!("missing value where TRUE/FALSE needed"),
@@ -49,7 +59,7 @@ fn condition(rt: &Runtime, code: Sexp, env: Sexp) -> Result<bool> {
     }
 }
 
-fn branch(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn branch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let chosen = if condition(rt, call.cadr(), env)? { call.cddr() } else { call.cddr().cdr() };
     if chosen.is_nil() {
         rt.visible.set(false);
@@ -60,65 +70,65 @@ fn branch(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
 
 /// Runs a loop's body once, and says whether to go on.
 #[inline]
-fn iterate(rt: &Runtime, body: Sexp, env: Sexp) -> Result<bool> {
+fn iterate(rt: &Runtime, body: Sexp, env: Env) -> Result<bool> {
     rt.safe_point()?;
     let Err(error) = rt.value_of(body, env) else { return Ok(true) };
     rt.land(error, Landing::Next, env).map(|_| true).or_else(|error| rt.land(error, Landing::Break, env).map(|_| false))
 }
 
-fn repeat(rt: &Runtime, test: Option<Sexp>, body: Sexp, env: Sexp) -> Result<Sexp> {
-    let scope = rt.scope();
+fn repeat(rt: &Runtime, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {
+    let scope = rt.heap.scope();
     while test.map_or(Ok(true), |test| condition(rt, test, env))? && iterate(rt, body, env)? {
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
     }
     Ok(Sexp::NIL)
 }
 
-fn for_loop(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn for_loop(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let (variable, body) = (call.cadr(), call.cddr().cadr());
     let sequence = match rt.eval(call.caddr(), env)? {
         _ if variable.ty() != Type::Symbol => bail!("non-symbol loop variable"),
-        factor if factor.is_factor() => rt.factor_labels(factor)?,
-        cells if cells.ty().is_cons() => rt.list(cells.cars()),
+        factor if factor.is_factor() => rt.heap.factor_labels(factor)?,
+        cells if cells.ty().is_cons() => rt.heap.list(cells.cars()),
         vector if vector.ty().is_vector() || vector.is_nil() => vector,
         _ => bail!("invalid for() loop sequence"),
     };
     rt.define(env, variable, Sexp::NIL)?;
-    let scope = rt.scope();
+    let scope = rt.heap.scope();
     sequence.retain();
     for index in 0..sequence.len() {
-        rt.define(env, variable, rt.element(sequence, index))?;
+        rt.define(env, variable, rt.heap.element(sequence, index))?;
         if !iterate(rt, body, env)? {
             break;
         }
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
     }
     sequence.release();
     Ok(Sexp::NIL)
 }
 
-fn leave(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn leave(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     if !call.cddr().is_nil() {
         bail!("multi-argument returns are not permitted");
     }
     let value = rt.value_of(call.cadr(), env)?;
-    if rt.frame_of(env).is_none() {
+    if rt.stack.frame_of(env).is_none() {
         bail!("no function to return from, jumping to top level");
     }
-    Err(rt.jump(Jump { landing: Landing::Return, target: env, value }))
+    Err(rt.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
 }
 
 /// `&&` and `||`. `decisive` is the value of the first operand that makes the second needless.
-fn short_circuit(rt: &Runtime, call: Sexp, env: Sexp, decisive: i32, operator: &str) -> Result<Sexp> {
+fn short_circuit(rt: &Runtime, call: Sexp, env: Env, decisive: i32, operator: &str) -> Result<Sexp> {
     let operand = |code: Sexp, name: &str| {
         let value = rt.value_of(code, env)?;
         if value.is_bare_scalar(Type::Logical) {
-            return Ok(rt.shared_logical(value.ints()[0]).ints()[0]);
+            return Ok(rt.heap.shared_logical(value.int(0)).int(0));
         }
-        let truth = rt.as_logical(value);
+        let truth = rt.heap.as_logical(value);
         if !value.ty().is_atomic() || (value.ty() == Type::String && truth == NA_INTEGER) {
             bail!("invalid '{name}' type in 'x {operator} y'");
-        } else if value.len() > 1 && rt.follows(Change::LongConditionIsError) {
+        } else if value.len() > 1 && rt.heap.follows(Change::LongConditionIsError) {
             bail!("'length = {}' in coercion to 'logical(1)'", value.len());
         } else if value.len() > 1 {
             rt.warning(&format!("'length(x) = {} > 1' in coercion to 'logical(1)'", value.len()), call)?;
@@ -128,10 +138,10 @@ fn short_circuit(rt: &Runtime, call: Sexp, env: Sexp, decisive: i32, operator: &
     let first = operand(call.cadr(), "x")?;
     let second = if first == decisive { first } else { operand(call.caddr(), "y")? };
     rt.visible.set(true);
-    Ok(rt.shared_logical(if second == decisive || first != NA_INTEGER { second } else { NA_INTEGER }))
+    Ok(rt.heap.shared_logical(if second == decisive || first != NA_INTEGER { second } else { NA_INTEGER }))
 }
 
-fn switch(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
+fn switch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let mut arms = crate::eval::TaggedList::new();
     for arm in call.cdr().tagged() {
         if arm.value.is(Known::Dots) { arms.extend(rt.dots(env)?.tagged()) } else { arms.push(arm) }
@@ -152,7 +162,7 @@ fn switch(rt: &Runtime, call: Sexp, env: Sexp) -> Result<Sexp> {
         let fallen_to = named.map(|start| arms[start..].iter().find(|arm| arm.value != Sexp::MISSING));
         fallen_to.unwrap_or_else(|| arms.iter().find(|arm| arm.tag.is_nil() && arm.value != Sexp::MISSING))
     } else {
-        arms.get((rt.as_int(selector) as usize).wrapping_sub(1))
+        arms.get((rt.heap.as_int(selector) as usize).wrapping_sub(1))
     };
     match chosen {
         Some(arm) if arm.value == Sexp::MISSING => bail!("empty alternative in numeric switch"),

@@ -4,23 +4,26 @@ use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
     function("gc", "verbose = FALSE, reset = FALSE, full = TRUE", gc),
-    function("gctorture", "on = TRUE", |rt, args| Ok(rt.logical(rt.set_torture(args.flag("on")?)))).invisible(),
-    function(".address", "x", |rt, args| Ok(rt.string(&format!("{:#x}", args.first()?.address())))),
+    function("gctorture", "on = TRUE", |rt, args| Ok(rt.heap.logical(rt.heap.set_torture(args.flag("on")?))))
+        .invisible(),
+    function(".address", "x", |rt, args| Ok(rt.heap.string(&format!("{:#x}", args.first()?.address())))),
 ];
 
 /// `Ncells` counts objects, at 56 bytes each; `Vcells` counts the 8-byte words that they take beyond that.
 fn gc(rt: &Runtime, _: &Args) -> Result<Sexp> {
     rt.collect_and_finalize();
-    let usage = rt.usage();
+    let usage = rt.heap.usage();
     let columns = |objects: usize, bytes: usize| {
         let cells = [objects as f64, (bytes.saturating_sub(56 * objects) / 8) as f64];
         let megabytes = |cells: f64, size: f64| (10.0 * cells * size / f64::from(1 << 20)).ceil() / 10.0;
         [cells[0], cells[1], megabytes(cells[0], 56.0), megabytes(cells[1], 8.0)]
     };
     let (now, next) = (columns(usage.objects, usage.bytes), columns(usage.objects, usage.trigger_bytes));
-    let table = rt.reals([now, next, columns(usage.peak_objects, usage.peak_bytes)].concat());
-    rt.store_attr(table, Known::Dim, rt.ints([2, 6]));
-    let labels =
-        [rt.strings(["Ncells", "Vcells"]), rt.strings(["used", "(Mb)", "gc trigger", "(Mb)", "max used", "(Mb)"])];
-    Ok(rt.store_attr(table, Known::Dimnames, rt.list(labels)))
+    let table = rt.heap.reals([now, next, columns(usage.peak_objects, usage.peak_bytes)].concat());
+    rt.heap.store_attr(table, Known::Dim, rt.heap.ints([2, 6]));
+    let labels = [
+        rt.heap.strings(["Ncells", "Vcells"]),
+        rt.heap.strings(["used", "(Mb)", "gc trigger", "(Mb)", "max used", "(Mb)"]),
+    ];
+    Ok(rt.heap.store_attr(table, Known::Dimnames, rt.heap.list(labels)))
 }

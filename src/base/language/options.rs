@@ -32,17 +32,21 @@ pub fn set_default_options(rt: &Runtime) {
     ];
     let texts =
         [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
-    numbers.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.int(value)));
+    numbers.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.int(value)));
     // Other packages read these, and `stats`, which would set them, may not have been loaded.
-    rt.set_option("ts.eps", rt.real(1e-5));
-    rt.set_option("na.action", rt.string("na.omit"));
-    let contrasts = rt.strings(["contr.treatment", "contr.poly"]);
-    rt.set_option("contrasts", rt.store_attr(contrasts, Known::Names, rt.strings(["unordered", "ordered"])));
+    rt.options.set(&rt.heap, "ts.eps", rt.heap.real(1e-5));
+    rt.options.set(&rt.heap, "na.action", rt.heap.string("na.omit"));
+    let contrasts = rt.heap.strings(["contr.treatment", "contr.poly"]);
+    rt.options.set(
+        &rt.heap,
+        "contrasts",
+        rt.heap.store_attr(contrasts, Known::Names, rt.heap.strings(["unordered", "ordered"])),
+    );
     for name in ["show.signif.stars", "show.coef.Pvalues", "show.nls.convergence", "add.smooth"] {
-        rt.set_option(name, rt.logical(true));
+        rt.options.set(&rt.heap, name, rt.heap.logical(true));
     }
-    flags.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.logical(value)));
-    texts.into_iter().for_each(|(name, value)| _ = rt.set_option(name, rt.string(value)));
+    flags.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.logical(value)));
+    texts.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.string(value)));
 }
 
 fn get_option(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -50,19 +54,19 @@ fn get_option(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if name.ty() != Type::String || name.len() != 1 {
         bail!("'x' must be a character string");
     }
-    rt.option(&*name.elt(0).text()).non_nil().map_or_else(|| rt.force(args.get("default")?), Ok)
+    rt.options.get(&*name.elt(0).text()).non_nil().map_or_else(|| rt.force(args.get("default")?), Ok)
 }
 
 fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let requests = match *args.dots {
         [] => {
-            let mut all: Vec<Tagged> = rt.options().tagged().collect();
-            all.sort_by_key(|option| option.tag.name());
+            let mut all: Vec<Tagged> = rt.options.all().tagged().collect();
+            all.sort_by(|a, b| a.tag.name().cmp(b.tag.name()));
             rt.visible.set(true);
-            return Ok(rt.tagged_list(all.into_iter()));
+            return Ok(rt.heap.tagged_list(all.into_iter()));
         }
         [Tagged { tag, value }] if tag.is_nil() && matches!(value.ty(), Type::List | Type::Pairlist | Type::Nil) => {
-            rt.tagged_elements(value)
+            rt.heap.tagged_elements(value)
         }
         _ => args.dots.to_vec(),
     };
@@ -70,15 +74,15 @@ fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut previous = Vec::new();
     for Tagged { tag, value } in requests {
         previous.push(match tag.non_nil() {
-            Some(name) => Tagged::new(name, rt.set_option(name, checked(rt, name.name(), value)?)),
+            Some(name) => Tagged::new(name, rt.options.set(&rt.heap, name, checked(rt, name.name(), value)?)),
             None if value.ty() == Type::String && !value.is_empty() => {
-                let name = rt.symbol_from_chars(value.elt(0));
-                Tagged::new(name, rt.option(name))
+                let name = rt.heap.symbol_from_chars(value.elt(0));
+                Tagged::new(name, rt.options.get(name))
             }
             None => bail!("invalid argument"),
         });
     }
-    Ok(rt.tagged_list(previous.into_iter()))
+    Ok(rt.heap.tagged_list(previous.into_iter()))
 }
 
 /// The value to store for an option that the runtime itself reads.
@@ -90,11 +94,11 @@ fn checked(rt: &Runtime, name: &str, value: Sexp) -> Result<Sexp> {
         "warn" => (-i32::MAX, i32::MAX),
         _ => return Ok(value),
     };
-    let number = rt.as_int(value);
+    let number = rt.heap.as_int(value);
     if !(least..=most).contains(&number) {
         bail!("invalid '{name}' parameter, allowed {least}...{most}");
     } else if name == "expressions" {
-        rt.depth_limit.set(number as usize);
+        rt.stack.depth_limit.set(number as usize);
     }
-    Ok(rt.int(number))
+    Ok(rt.heap.int(number))
 }

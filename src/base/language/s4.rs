@@ -9,28 +9,29 @@ pub const TABLE: &[Builtin] = &[
     }),
     primitive(".S4_lineage", "name", |rt, args| rt.s4_lineage(args.typed("name", Type::String)?)),
     primitive(".S4_homes", "generic", |rt, args| {
-        let generic = rt.symbol(&args.text("generic")?);
+        let generic = rt.heap.symbol(&args.text("generic")?);
         let has_methods = |name: &str, all: &Directives| name != "methods" && all.export_methods.contains(&generic);
-        load_announced(rt, has_methods).map(|()| rt.list(newest_first(rt)))
+        load_announced(rt, has_methods).map(|()| rt.heap.list(newest_first(rt)))
     }),
-    primitive(".S4_empty", "", |rt, _| Ok(rt.node(Type::S4, Sexp::NIL, Sexp::NIL, Sexp::NIL))),
+    primitive(".S4_empty", "", |rt, _| Ok(rt.heap.node(Type::S4, Sexp::NIL, Sexp::NIL, Sexp::NIL))),
     primitive(".S4_forget", "", |rt, _| {
-        rt.forget_s4();
+        rt.methods.forget_s4();
         Ok(Sexp::NIL)
     })
     .invisible(),
     function(".S4_remember", "key, make", remember).lazy(),
     primitive(".S4_for_primitive", "generic, arguments", |rt, args| {
         let [generic, arguments] = args.take()?;
-        let owners = || rt.strings(["base", "methods"]);
-        let choose = || rt.call_base(".S4_for_frame", [generic, owners(), arguments, args.env], rt.base_env);
-        remembered_choice(rt, &[generic.elt(0).bytes(), b"base", b"methods"], arguments, args.env, choose)
+        let owners = || rt.heap.strings(["base", "methods"]);
+        let choose =
+            || rt.call_base(".S4_for_frame", [generic, owners(), arguments, args.env.sexp()], rt.heap.base_env);
+        remembered_choice(rt, &[&generic.elt(0).bytes(), b"base", b"methods"], arguments, args.env.sexp(), choose)
     }),
     primitive(".S4_set_in_place", "object, name, value", |rt, args| {
-        rt.set_slot(args.first()?, rt.symbol(&args.text("name")?), args.get("value")?)
+        rt.set_slot(args.first()?, rt.heap.symbol(&args.text("name")?), args.get("value")?)
     }),
     primitive(".S4_set_slot", "object, name, value", |rt, args| {
-        rt.set_slot(args.modifiable(args.first()?), rt.symbol(&args.text("name")?), args.get("value")?)
+        rt.set_slot(args.modifiable(args.first()?), rt.heap.symbol(&args.text("name")?), args.get("value")?)
     }),
     primitive(".S4_instance", "definition", |rt, args| rt.new_s4_object(args.first()?)),
     primitive("standardGeneric", "f, fdef", standard_generic).own_visibility(),
@@ -45,13 +46,15 @@ pub const TABLE: &[Builtin] = &[
 
 fn standard_generic(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = args.first()?;
-    let Some(frame) = rt.frame_of(args.env) else {
+    let Some(frame) = rt.stack.frame_of(args.env) else {
         bail!("'standardGeneric' was called from outside a generic function")
     };
-    let choose = || rt.call_base(".S4_for_generic", [name, frame.function, args.env], rt.base_env);
-    let generic = [rt.as_chars(name).bytes(), rt.as_chars(frame.function.attr("generic").attr(Known::Package)).bytes()];
-    let methods = remembered_choice(rt, &generic, frame.function.attr("signature"), args.env, choose)?;
-    rt.call_s4_method(methods, name, frame.call, &frame.args, frame.caller)
+    let choose = || rt.call_base(".S4_for_generic", [name, frame.function.sexp(), args.env.sexp()], rt.heap.base_env);
+    let generic =
+        [rt.heap.as_chars(name).bytes(), rt.heap.as_chars(frame.function.attr("generic").attr(Known::Package)).bytes()];
+    let methods =
+        remembered_choice(rt, &[&generic[0], &generic[1]], frame.function.attr("signature"), args.env.sexp(), choose)?;
+    rt.call_s4_method(methods, name, frame.call, &rt.stack.arguments(&frame), frame.caller)
 }
 
 /// A name in the memory: words with a blank after each.
@@ -59,8 +62,8 @@ fn standard_generic(rt: &Runtime, args: &Args) -> Result<Sexp> {
 struct Key(smallvec::SmallVec<[u8; 128]>);
 
 impl Key {
-    fn with<'a>(mut self, words: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        words.into_iter().for_each(|word| self.0.extend(word.iter().copied().chain([b' '])));
+    fn with(mut self, words: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        words.into_iter().for_each(|word| self.0.extend(word.as_ref().iter().copied().chain([b' '])));
         self
     }
 
@@ -72,12 +75,12 @@ impl Key {
 /// The value of `make`, which is evaluated only if there is none for `key` yet.
 fn remember(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [key, make] = args.take()?;
-    let key = Key::default().with(rt.force(key)?.elts().iter().map(|word| word.bytes())).symbol(rt);
-    if let Some(value) = rt.stored(rt.s4_memory(), key) {
+    let key = Key::default().with(rt.force(key)?.elts().iter().map(|word| word.bytes())).symbol(&rt.heap);
+    if let Some(value) = rt.heap.stored(rt.methods.s4_memory(&rt.heap), key) {
         return Ok(value);
     }
     let value = rt.force(make)?;
-    rt.bind(rt.s4_memory(), key, value).and(Ok(value))
+    rt.heap.bind(rt.methods.s4_memory(&rt.heap), key, value).and(Ok(value))
 }
 
 /// The methods that `choose` gives for the `arguments` in `frame`, asked once for each combination of their classes.
@@ -89,24 +92,27 @@ fn remembered_choice(
     frame: Sexp,
     choose: impl Fn() -> Result<Sexp>,
 ) -> Result<Sexp> {
-    let (memory, start) =
-        (rt.s4_memory(), |kind: &'static [u8]| Key::default().with([kind]).with(generic.iter().copied()));
-    let Some(width) = rt.stored(memory, start(b"width").symbol(rt)) else { return choose() };
+    let (memory, start) = (rt.methods.s4_memory(&rt.heap), |kind: &'static [u8]| {
+        Key::default().with([kind]).with(generic.iter().copied())
+    });
+    let Some(width) = rt.heap.stored(memory, start(b"width").symbol(&rt.heap)) else { return choose() };
     let mut key = start(b"call");
-    for &name in arguments.elts().iter().take(rt.as_int(width) as usize) {
-        let binding = rt.binding(frame, rt.symbol_from_chars(name)).filter(|_| name.bytes() != b"...");
+    for &name in arguments.elts().iter().take(rt.heap.as_int(width) as usize) {
+        let binding =
+            rt.heap.binding(Env::of(frame), rt.heap.symbol_from_chars(name)).filter(|_| name.bytes() != b"...");
         let Some(binding) = binding else { return choose() };
         if !binding.was_omitted() && !rt.leads_to_missing(binding.stored()) {
             let value = rt.value(binding)?;
-            key = key.with(rt.class_of(value).elts().iter().map(|class| class.bytes()));
+            key = key.with(rt.heap.class_of(value).elts().iter().map(|class| class.bytes()));
         }
         key = key.with([&b"#"[..]]);
     }
     // Evaluating the arguments may have loaded more methods.
-    if rt.s4_memory() != memory {
+    if rt.methods.s4_memory(&rt.heap) != memory {
         return choose();
     }
-    let key = key.symbol(rt);
-    rt.stored(memory, key)
-        .map_or_else(|| choose().and_then(|methods| rt.bind(memory, key, methods).and(Ok(methods))), Ok)
+    let key = key.symbol(&rt.heap);
+    rt.heap
+        .stored(memory, key)
+        .map_or_else(|| choose().and_then(|methods| rt.heap.bind(memory, key, methods).and(Ok(methods))), Ok)
 }

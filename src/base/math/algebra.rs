@@ -14,47 +14,50 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn lapack(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let copies = rt.tagged_list(
-        args.dots.iter().map(|dot| Tagged::new(dot.tag, rt.duplicate(dot.value))).collect::<Vec<_>>().into_iter(),
-    );
+    let own = |x: Sexp| rt.heap.copy_attributes(x, rt.heap.bare_copy(x));
+    let copies = rt
+        .heap
+        .tagged_list(args.dots.iter().map(|dot| Tagged::new(dot.tag, own(dot.value))).collect::<Vec<_>>().into_iter());
     let address = |x: &Sexp| if x.ty() == Type::String { x.elt(0) } else { *x }.plain_data::<u8>().expose_provenance();
-    let lengths = copies.elts().iter().filter(|x| x.ty() == Type::String).map(|x| x.elt(0).len());
-    copies.elts().iter().enumerate().filter(|(_, x)| !x.is_plain(x.ty())).for_each(|(i, &x)| {
-        copies.set_elt(i, rt.copy_attributes(x, rt.bare_copy(x)));
-    });
+    let lengths = copies.elts().into_iter().filter(|x| x.ty() == Type::String).map(|x| x.elt(0).len());
     let words: Vec<usize> = copies.elts().iter().map(address).chain(lengths).collect();
     // SAFETY: as with `.Fortran`, the R code that calls this answers for the arguments.
     unsafe { call_subroutine(blas(rt)?, &args.text(".routine")?, &words) }?;
     Ok(copies)
 }
 
-/// A copy of `x` in doubles, and a view of it.
-fn working_copy<'a>(h: &Heap, x: Sexp) -> Result<(Sexp, Matrix<'a>)> {
-    let &[rows, columns] = x.dim() else { bail!("invalid 'qr' argument") };
+/// Lends a copy of `x` in doubles, as an object and as a matrix.
+fn with_copy(h: &Heap, x: Sexp, body: impl FnOnce(Sexp, Matrix) -> Result<Sexp>) -> Result<Sexp> {
+    let [rows, columns] = *x.dim() else { bail!("invalid 'qr' argument") };
     let copy = h.copy_attributes(x, h.bare_copy(h.coerce(x, Type::Real)?));
-    Ok((copy, Matrix::dense(copy.reals_mut(), rows as usize, columns as usize)))
+    body(copy, Matrix::dense(&mut copy.reals_mut(), rows as usize, columns as usize))
 }
 
 fn decompose(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (factors, mut x) = working_copy(rt, args.first()?)?;
-    let (extra, pivots) = (rt.vector(Type::Real, x.columns), rt.ints(1..x.columns as i32 + 1));
-    let (blas, tolerance, mut norms) = (blas(rt)?, args.real("tol")?, vec![0.0; 2 * x.columns]);
-    let rank = qr::decompose_in_order(blas, &mut x, tolerance, extra.reals_mut(), pivots.ints_mut(), &mut norms);
-    Ok(rt.named_list(&[("qr", factors), ("rank", rt.count(rank)), ("qraux", extra), ("pivot", pivots)]))
+    with_copy(&rt.heap, args.first()?, |factors, mut x| {
+        let (extra, pivots) = (rt.heap.vector(Type::Real, x.columns), rt.heap.ints(1..x.columns as i32 + 1));
+        let (blas, tolerance, mut norms) = (blas(rt)?, args.real("tol")?, vec![0.0; 2 * x.columns]);
+        let rank =
+            qr::decompose_in_order(blas, &mut x, tolerance, &mut extra.reals_mut(), &mut pivots.ints_mut(), &mut norms);
+        Ok(rt.heap.named_list(&[("qr", factors), ("rank", rt.heap.count(rank)), ("qraux", extra), ("pivot", pivots)]))
+    })
 }
 
 fn reflect(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (_, x) = working_copy(rt, args.first()?)?;
-    let x = Matrix { columns: args.size("rank")?.min(x.columns), ..x };
-    let factors = qr::Factors { blas: blas(rt)?, x, extra: args.get("qraux")?.reals() };
-    let (result, transposed) = (rt.bare_copy(rt.coerce(args.get("y")?, Type::Real)?), args.flag("transposed")?);
-    for column in result.reals_mut().chunks_mut(factors.x.rows.max(1)) {
-        if transposed { factors.multiply_by_q_transposed(column) } else { factors.multiply_by_q(column) }
-    }
-    Ok(result)
+    with_copy(&rt.heap, args.first()?, |_, x| {
+        let x = Matrix { columns: args.size("rank")?.min(x.columns), ..x };
+        let factors = qr::Factors { blas: blas(rt)?, x, extra: &args.get("qraux")?.reals() };
+        let (result, transposed) =
+            (rt.heap.bare_copy(rt.heap.coerce(args.get("y")?, Type::Real)?), args.flag("transposed")?);
+        for column in result.reals_mut().chunks_mut(factors.x.rows.max(1)) {
+            if transposed { factors.multiply_by_q_transposed(column) } else { factors.multiply_by_q(column) }
+        }
+        Ok(result)
+    })
 }
 
 fn triangle_condition(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (_, x) = working_copy(rt, args.first()?)?;
-    Ok(rt.real(reciprocal_condition(blas(rt)?, &x, Triangle::Upper, &mut vec![0.0; x.columns])))
+    with_copy(&rt.heap, args.first()?, |_, x| {
+        Ok(rt.heap.real(reciprocal_condition(blas(rt)?, &x, Triangle::Upper, &mut vec![0.0; x.columns])))
+    })
 }

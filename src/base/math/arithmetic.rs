@@ -43,20 +43,20 @@ fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
 /// Doubles with no attributes that need no warning, and no check for an interrupt.
 #[inline(never)]
 fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
-    let bare = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= CHUNK).then(|| x.reals());
+    let bare = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= CHUNK).then_some(x);
     let xs = bare(x).filter(|_| op != Arithmetic::Modulo)?;
     if y == Sexp::MISSING {
-        return (op == Arithmetic::Subtract).then(|| h.reals(xs.iter().map(|x| -x)));
+        return (op == Arithmetic::Subtract).then(|| h.reals(xs.reals().iter().map(|x| -x)));
     }
     let ys = bare(y)?;
     let length = match (xs.len(), ys.len()) {
         (1, length) | (length, 1) => length,
         (length, other) => (length == other).then_some(length)?,
     };
-    Some(match (xs, ys) {
-        _ if length > SHORT => {
-            run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0
-        }
+    if length > SHORT {
+        return Some(run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0);
+    }
+    Some(match (&*xs.reals(), &*ys.reals()) {
         (&[x], ys) => h.reals(ys.iter().map(|&y| op.on_reals(x, y))),
         (xs, &[y]) => h.reals(xs.iter().map(|&x| op.on_reals(x, y))),
         (xs, ys) => h.reals(xs.iter().zip(ys).map(|(&x, &y)| op.on_reals(x, y))),
@@ -66,7 +66,7 @@ fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
 fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {
     match args.take() {
         Ok([x, y]) => binary(rt, op, x, y),
-        Err(_) => unary(rt, op, args.first()?),
+        Err(_) => unary(&rt.heap, op, args.first()?),
     }
 }
 
@@ -102,9 +102,10 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
     if [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) && !operand.is_nil()) {
         bail!("non-numeric argument to binary operator");
     }
-    let (x, y) = (unless_single_cell(rt, x, y, "array-vector"), unless_single_cell(rt, y, x, "vector-array"));
-    let shape = Shape::of(rt, x, y)?;
-    let operands = |ty| [atoms_as(rt, x, ty), atoms_as(rt, y, ty)];
+    let (x, y) =
+        (unless_single_cell(&rt.heap, x, y, "array-vector"), unless_single_cell(&rt.heap, y, x, "vector-array"));
+    let shape = Shape::of(&rt.heap, x, y)?;
+    let operands = |ty| [atoms_as(&rt.heap, x, ty), atoms_as(&rt.heap, y, ty)];
     let ty = x.ty().max(y.ty());
     let ((result, suspect), warning) = match op.integer_kernel(ANY_WIDTH) {
         Some(kernel) if ty < Type::Real => (
@@ -121,16 +122,16 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
         ),
     };
     if suspect {
-        rt.warn(warning);
+        rt.heap.warn(warning);
     }
     // The first operand's attributes win.
     for operand in [y, x].into_iter().filter(|&operand| operand != result && operand.has_attributes()) {
         if operand.len() == shape.length {
-            rt.copy_most_attributes(operand, result);
+            rt.heap.copy_most_attributes(operand, result);
         }
     }
     if x.flag(Flag::S4) || y.flag(Flag::S4) {
         result.set_flag(Flag::S4, true);
     }
-    Ok(shape.apply(rt, result))
+    Ok(shape.apply(&rt.heap, result))
 }

@@ -45,11 +45,13 @@ fn on_strings(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> i32 {
 /// Symbols and calls compare as their text.
 fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
     Ok(match x.ty() {
-        Type::Symbol | Type::Language if !matches!(name, "==" | "!=") && rt.follows(Change::LanguageHasNoOrder) => {
+        Type::Symbol | Type::Language
+            if !matches!(name, "==" | "!=") && rt.heap.follows(Change::LanguageHasNoOrder) =>
+        {
             bail!("comparison ({name}) is not possible for language types")
         }
-        Type::Symbol => rt.string_of(x.printname()),
-        Type::Language => rt.string(&(rt.services.deparse)(rt, x)),
+        Type::Symbol => rt.heap.string_of(x.printname()),
+        Type::Language => rt.heap.string(&rt.heap.services.deparse(&rt.heap, x)),
         ty if ty.is_vector() || x.is_nil() => x,
         _ => bail!("comparison ({name}) is possible only for atomic and list types"),
     })
@@ -58,9 +60,9 @@ fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
 fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp> {
     let [x, y] = args.take().map_err(|_| error!("operator needs exactly two arguments"))?;
     let (x, y) = (as_comparable(rt, x, name)?, as_comparable(rt, y, name)?);
-    let shape = Shape::of(rt, x, y)?;
+    let shape = Shape::of(&rt.heap, x, y)?;
     if shape.length == 0 {
-        return Ok(shape.apply(rt, rt.vector(Type::Logical, 0)));
+        return Ok(shape.apply(&rt.heap, rt.heap.vector(Type::Logical, 0)));
     }
     // A list takes the type of the other operand, and raw bytes that of any number.
     let atomic = [x.ty(), y.ty()].into_iter().filter(|&ty| ty.is_atomic());
@@ -70,12 +72,12 @@ fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp
         Some(ty) => ty,
         None => bail!("comparison of these types is not implemented"),
     };
-    let convert = |x: Sexp| if x.ty().is_list() { rt.coerce(x, ty) } else { Ok(atoms_as(rt, x, ty)) };
+    let convert = |x: Sexp| if x.ty().is_list() { rt.heap.coerce(x, ty) } else { Ok(atoms_as(&rt.heap, x, ty)) };
     let operands = [convert(x)?, convert(y)?];
     let result = match ty {
         Type::String => {
-            let [xs, ys] = operands.map(|operand| operand.elts().iter().cycle());
-            rt.logicals(xs.zip(ys).take(shape.length).map(|(&x, &y)| on_strings(rt, op, x, y)))
+            let [xs, ys] = operands.map(|operand| operand.elts().into_iter().cycle());
+            rt.heap.logicals(xs.zip(ys).take(shape.length).map(|(x, y)| on_strings(&rt.heap, op, x, y)))
         }
         Type::Complex => {
             let kernel = op.complex_kernel().ok_or_else(|| error!("invalid comparison with complex values"))?;
@@ -90,5 +92,5 @@ fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp
             result?.0
         }
     };
-    Ok(shape.apply(rt, result))
+    Ok(shape.apply(&rt.heap, result))
 }

@@ -16,26 +16,26 @@ enum Running {
 }
 
 pub const TABLE: &[Builtin] = &[
-    primitive("cumsum", "x", |rt, args| accumulate(rt, args.first()?, Running::Sum)).group(Group::Math),
-    primitive("cumprod", "x", |rt, args| accumulate(rt, args.first()?, Running::Product)).group(Group::Math),
-    primitive("cummin", "x", |rt, args| accumulate(rt, args.first()?, Running::Least)).group(Group::Math),
-    primitive("cummax", "x", |rt, args| accumulate(rt, args.first()?, Running::Greatest)).group(Group::Math),
+    primitive("cumsum", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Sum)).group(Group::Math),
+    primitive("cumprod", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Product)).group(Group::Math),
+    primitive("cummin", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Least)).group(Group::Math),
+    primitive("cummax", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Greatest)).group(Group::Math),
 ];
 
 fn accumulate(h: &Heap, x: Sexp, running: Running) -> Result<Sexp> {
     let result = match x.ty() {
-        Type::Logical | Type::Integer if running != Running::Product => integers(h, x.ints(), running),
-        Type::Complex => complexes(h, x.complexes(), running)?,
+        Type::Logical | Type::Integer if running != Running::Product => integers(h, &x.ints(), running),
+        Type::Complex => complexes(h, &x.complexes(), running)?,
         Type::Nil => h.vector(Type::Real, 0),
-        ty if ty.is_atomic() => reals(h, atoms_as(h, x, Type::Real).reals(), running),
-        _ => reals(h, h.coerce(x, Type::Real)?.reals(), running),
+        ty if ty.is_atomic() => reals(h, &atoms_as(h, x, Type::Real).reals(), running),
+        _ => reals(h, &h.coerce(x, Type::Real)?.reals(), running),
     };
     Ok(h.store_attr(result, Known::Names, x.names()))
 }
 
 fn integers(h: &Heap, values: &[i32], running: Running) -> Sexp {
     let result = h.copy_vector(Type::Integer, values);
-    let totals = result.ints_mut();
+    let mut totals = result.ints_mut();
     for i in 1..totals.len() {
         let (before, value) = (totals[i - 1], totals[i]);
         totals[i] = match running {
@@ -54,7 +54,7 @@ fn integers(h: &Heap, values: &[i32], running: Running) -> Sexp {
 fn reals(h: &Heap, values: &[f64], running: Running) -> Sexp {
     if running == Running::Sum && !values.iter().any(|value| value.is_nan()) {
         let sums = h.copy_vector(Type::Real, values);
-        Extended::accumulate(sums.reals_mut());
+        Extended::accumulate(&mut sums.reals_mut());
         return sums;
     }
     let mut total = if running == Running::Product { Extended::ONE } else { Extended::ZERO };

@@ -59,18 +59,18 @@ pub const TABLE: &[Builtin] = &[
     .group(Group::Math)
     .accepts_missing()
     .shortcut(|h, x, y| shortcut(h, x, y, f64::ln)),
-    primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(2.0)))).group(Group::Math),
-    primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.real(10.0)))).group(Group::Math),
+    primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(2.0)))).group(Group::Math),
+    primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(10.0)))).group(Group::Math),
     primitive("abs", "x", absolute).group(Group::Math),
     primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false))
         .group(Group::Math)
         .accepts_missing(),
     primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true)).group(Group::Math).accepts_missing(),
     function("atan2", "y, x", |rt, args| map_recycled(rt, &args.take::<2>()?, &|v| Ok(v[0].atan2(v[1])))),
-    primitive("Re", "z", |rt, args| part(rt, args, |z| z.r)).group(Group::Complex),
-    primitive("Im", "z", |rt, args| part(rt, args, |z| z.i)).group(Group::Complex),
-    primitive("Mod", "z", |rt, args| part(rt, args, Complex::modulus)).group(Group::Complex),
-    primitive("Arg", "z", |rt, args| part(rt, args, |z| z.i.atan2(z.r))).group(Group::Complex),
+    primitive("Re", "z", |rt, args| part(&rt.heap, args, |z| z.r)).group(Group::Complex),
+    primitive("Im", "z", |rt, args| part(&rt.heap, args, |z| z.i)).group(Group::Complex),
+    primitive("Mod", "z", |rt, args| part(&rt.heap, args, Complex::modulus)).group(Group::Complex),
+    primitive("Arg", "z", |rt, args| part(&rt.heap, args, |z| z.i.atan2(z.r))).group(Group::Complex),
     primitive(".complex", "length, real, imaginary", from_parts),
     primitive("Conj", "z", conjugate).group(Group::Complex),
 ];
@@ -84,21 +84,22 @@ fn shortcut(h: &Heap, x: Sexp, y: Sexp, f: fn(f64) -> f64) -> Option<Sexp> {
 fn apply(rt: &Runtime, x: Sexp, on_real: fn(f64) -> f64, on_complex: OnComplex) -> Result<Sexp> {
     match on_complex {
         _ if x.ty() != Type::Complex => map_reals(rt, x, |x| Ok(on_real(x))),
-        Some(f) => Ok(map_complex(rt, x, &f)),
+        Some(f) => Ok(map_complex(&rt.heap, x, &f)),
         None => bail!("unimplemented complex function"),
     }
 }
 
 fn map_complex(h: &Heap, x: Sexp, f: &dyn Fn(Complex) -> Complex) -> Sexp {
-    let values = atoms_as(h, x, Type::Complex).complexes().iter().map(|&z| if z.is_na() { NA_COMPLEX } else { f(z) });
+    let values =
+        atoms_as(h, x, Type::Complex).complexes().into_iter().map(|z| if z.is_na() { NA_COMPLEX } else { f(z) });
     h.copy_attributes(x, h.collect_vector(Type::Complex, values))
 }
 
 fn logarithm(rt: &Runtime, x: Sexp, base: Option<Sexp>) -> Result<Sexp> {
     let Some(base) = base else { return apply(rt, x, f64::ln, Some(|z| complex::clog(z))) };
     if [x, base].iter().all(|&x| is_numeric_or_complex(x)) && x.ty().max(base.ty()) == Type::Complex {
-        let divisor = complex::clog(rt.as_complex(base));
-        return Ok(map_complex(rt, x, &|z| complex::clog(z) / divisor));
+        let divisor = complex::clog(rt.heap.as_complex(base));
+        return Ok(map_complex(&rt.heap, x, &|z| complex::clog(z) / divisor));
     }
     map_recycled(rt, &[x, base], &|v| {
         Ok(match v[1] {
@@ -112,8 +113,10 @@ fn logarithm(rt: &Runtime, x: Sexp, base: Option<Sexp>) -> Result<Sexp> {
 fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     match x.ty() {
-        Type::Logical | Type::Integer => Ok(rt.copy_attributes(x, rt.ints(x.ints().iter().map(|x| x.wrapping_abs())))),
-        Type::Complex => part(rt, args, Complex::modulus),
+        Type::Logical | Type::Integer => {
+            Ok(rt.heap.copy_attributes(x, rt.heap.ints(x.ints().iter().map(|x| x.wrapping_abs()))))
+        }
+        Type::Complex => part(&rt.heap, args, Complex::modulus),
         _ => map_reals(rt, x, |x| Ok(x.abs())),
     }
 }
@@ -121,8 +124,8 @@ fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
     let [x, digits] = args.take()?;
     if x.ty() == Type::Complex {
-        let digits = rt.as_real(digits);
-        return Ok(map_complex(rt, x, &|z| {
+        let digits = rt.heap.as_real(digits);
+        return Ok(map_complex(&rt.heap, x, &|z| {
             // Both parts are rounded at the place that the larger one decides.
             let size = z.r.abs().max(z.i.abs()).log10().floor();
             let places = if significant && size.is_finite() { digits.max(1.0) - 1.0 - size } else { digits };
@@ -148,12 +151,16 @@ fn part(h: &Heap, args: &Args, f: fn(Complex) -> f64) -> Result<Sexp> {
 
 fn conjugate(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let z = complex_argument(args)?;
-    if z.ty() == Type::Complex { Ok(map_complex(rt, z, &Complex::conjugate)) } else { part(rt, args, |z| z.r) }
+    if z.ty() == Type::Complex {
+        Ok(map_complex(&rt.heap, z, &Complex::conjugate))
+    } else {
+        part(&rt.heap, args, |z| z.r)
+    }
 }
 
 fn from_parts(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (real, imaginary) = (args.get("real")?.reals(), args.get("imaginary")?.reals());
-    let result = rt.vector(Type::Complex, args.size("length")?.max(real.len()).max(imaginary.len()));
+    let result = rt.heap.vector(Type::Complex, args.size("length")?.max(real.len()).max(imaginary.len()));
     result.complexes_mut().iter_mut().zip(real.iter().cycle()).for_each(|(z, &part)| z.r = part);
     result.complexes_mut().iter_mut().zip(imaginary.iter().cycle()).for_each(|(z, &part)| z.i = part);
     Ok(result)

@@ -18,8 +18,8 @@ pub const TABLE: &[Builtin] = &[
     primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
     function("pmin.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Less)),
     function("pmax.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Greater)),
-    function("which.min", "x", |rt, args| position(rt, args.first()?, Less)),
-    function("which.max", "x", |rt, args| position(rt, args.first()?, Greater)),
+    function("which.min", "x", |rt, args| position(&rt.heap, args.first()?, Less)),
+    function("which.max", "x", |rt, args| position(&rt.heap, args.first()?, Greater)),
     primitive(".max_columns", "m, ties", max_column),
 ];
 
@@ -60,7 +60,7 @@ fn better<T: Sortable>(best: T, other: T, wanted: Ordering, skip_missing: bool) 
 }
 
 fn elements<'a, T: Element>(h: &'a Heap, args: &'a Args, ty: Type) -> impl Iterator<Item = T> + 'a {
-    args.dot_values().flat_map(move |x| atoms_as(h, x, ty).slice::<T>()).copied()
+    args.dot_values().flat_map(move |x| atoms_as(h, x, ty).slice::<T>())
 }
 
 fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_missing: bool) -> Option<T> {
@@ -70,30 +70,32 @@ fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_
 }
 
 fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
-    let (ty, skip_missing) = (common_type(args)?, rt.as_logical(args.first()?) == 1);
+    let (ty, skip_missing) = (common_type(args)?, rt.heap.as_logical(args.first()?) == 1);
     let found = match ty {
-        Type::String => best_of(elements(rt, args, ty).map(|string| Text(string, rt)), wanted, skip_missing)
-            .map(|best| rt.string_of(best.0)),
-        Type::Real => best_of(elements::<f64>(rt, args, ty), wanted, skip_missing).map(|best| {
+        Type::String => {
+            best_of(elements(&rt.heap, args, ty).map(|string| Text(string, &rt.heap)), wanted, skip_missing)
+                .map(|best| rt.heap.string_of(best.0))
+        }
+        Type::Real => best_of(elements::<f64>(&rt.heap, args, ty), wanted, skip_missing).map(|best| {
             // `NA` outranks `NaN`, wherever it stands.
-            rt.real(if best.is_nan() && elements(rt, args, ty).any(is_na_real) { NA_REAL } else { best })
+            rt.heap.real(if best.is_nan() && elements(&rt.heap, args, ty).any(is_na_real) { NA_REAL } else { best })
         }),
-        _ => best_of(elements(rt, args, ty), wanted, skip_missing).map(|best| rt.int(best)),
+        _ => best_of(elements(&rt.heap, args, ty), wanted, skip_missing).map(|best| rt.heap.int(best)),
     };
     let (name, limit, shown) =
         if wanted == Less { ("min", f64::INFINITY, "Inf") } else { ("max", f64::NEG_INFINITY, "-Inf") };
     Ok(found.unwrap_or_else(|| {
         if ty == Type::String {
-            rt.warn("no non-missing arguments, returning NA");
-            return rt.string_of(rt.na_string);
+            rt.heap.warn("no non-missing arguments, returning NA");
+            return rt.heap.string_of(rt.heap.na_string);
         }
-        rt.warn(format!("no non-missing arguments to {name}; returning {shown}"));
-        rt.real(limit)
+        rt.heap.warn(format!("no non-missing arguments to {name}; returning {shown}"));
+        rt.heap.real(limit)
     }))
 }
 
 fn range(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let skip_missing = Tagged::new(rt.symbol("na.rm"), args.first()?);
+    let skip_missing = Tagged::new(rt.heap.symbol("na.rm"), args.first()?);
     rt.call_base("range.default", args.dots.iter().copied().chain([skip_missing]), args.env)
 }
 
@@ -102,18 +104,20 @@ fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let lengths = || args.dot_values().map(Sexp::len);
     let Some(length) = lengths().max() else { bail!("no arguments") };
     if lengths().any(|length| length == 0) {
-        return Ok(rt.vector(ty, 0));
+        return Ok(rt.heap.vector(ty, 0));
     } else if lengths().any(|own| length % own != 0) {
-        rt.warn("an argument will be fractionally recycled");
+        rt.heap.warn("an argument will be fractionally recycled");
     }
     fn merge<T: Element>(best: Sexp, other: Sexp, choose: impl Fn(T, T) -> T) {
-        let pairs = best.slice_mut::<T>().iter_mut().zip(other.slice::<T>().iter().cycle());
-        pairs.for_each(|(best, &other)| *best = choose(*best, other));
+        let others = other.slice::<T>().into_iter().cycle();
+        (0..best.len()).zip(others).for_each(|(index, other)| best.set(index, choose(best.get(index), other)));
     }
-    let result = rt.recycled(rt.convert_atoms(args.dots[0].value, ty), length);
-    for other in args.dot_values().skip(1).map(|x| atoms_as(rt, x, ty)) {
+    let result = rt.heap.recycled(rt.heap.convert_atoms(args.dots[0].value, ty), length);
+    for other in args.dot_values().skip(1).map(|x| atoms_as(&rt.heap, x, ty)) {
         match ty {
-            Type::String => merge(result, other, |a, b| better(Text(a, rt), Text(b, rt), wanted, skip_missing).0),
+            Type::String => {
+                merge(result, other, |a, b| better(Text(a, &rt.heap), Text(b, &rt.heap), wanted, skip_missing).0)
+            }
             Type::Real => merge(result, other, |a: f64, b| better(a, b, wanted, skip_missing)),
             _ => merge(result, other, |a: i32, b| better(a, b, wanted, skip_missing)),
         }
@@ -123,8 +127,8 @@ fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
 
 fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {
     let values = if x.ty().is_atomic() || x.is_nil() { atoms_as(h, x, Type::Real) } else { h.coerce(x, Type::Real)? };
-    let present = values.reals().iter().enumerate().filter(|(_, value)| !value.is_nan());
-    let Some((best, _)) = present.reduce(|best, other| if other.1.order(*best.1) == wanted { other } else { best })
+    let present = values.reals().into_iter().enumerate().filter(|(_, value)| !value.is_nan());
+    let Some((best, _)) = present.reduce(|best, other| if other.1.order(best.1) == wanted { other } else { best })
     else {
         return Ok(h.vector(Type::Integer, 0));
     };
@@ -134,11 +138,11 @@ fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {
 
 fn max_column(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let matrix = args.first()?;
-    let (values, rows) = (rt.coerce(matrix, Type::Real)?.reals(), matrix.dim()[0] as usize);
+    let (values, rows) = (rt.heap.coerce(matrix, Type::Real)?.reals(), matrix.dim()[0] as usize);
     let found = match &*args.text("ties")? {
-        "first" => max_columns(values, rows, Ties::First),
-        "last" => max_columns(values, rows, Ties::Last),
-        _ => super::random::max_columns_at_random(rt, values, rows)?,
+        "first" => max_columns(&values, rows, Ties::First),
+        "last" => max_columns(&values, rows, Ties::Last),
+        _ => super::random::max_columns_at_random(rt, &values, rows)?,
     };
-    Ok(rt.ints(found.into_iter().map(|column| column.map_or(NA_INTEGER, |column| column as i32 + 1))))
+    Ok(rt.heap.ints(found.into_iter().map(|column| column.map_or(NA_INTEGER, |column| column as i32 + 1))))
 }

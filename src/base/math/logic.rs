@@ -8,7 +8,7 @@ use crate::numeric::scalar::logical;
 
 pub const TABLE: &[Builtin] = &[
     primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
-        (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.ints()[0])))
+        (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.int(0))))
     }),
     primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And)).group(Group::Ops),
     primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or)).group(Group::Ops),
@@ -23,12 +23,14 @@ fn negated(x: i32) -> i32 {
 fn not(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     let result = match x.ty() {
-        Type::Raw => rt.collect_vector(Type::Raw, x.bytes().iter().map(|byte| !byte)),
-        _ if is_numeric_or_complex(x) => rt.logicals(atoms_as(rt, x, Type::Logical).ints().iter().map(|&x| negated(x))),
-        ty if ty.is_vector() && x.is_empty() => return Ok(rt.vector(Type::Logical, 0)),
+        Type::Raw => rt.heap.collect_vector(Type::Raw, x.bytes().iter().map(|byte| !byte)),
+        _ if is_numeric_or_complex(x) => {
+            rt.heap.logicals(atoms_as(&rt.heap, x, Type::Logical).ints().iter().map(|&x| negated(x)))
+        }
+        ty if ty.is_vector() && x.is_empty() => return Ok(rt.heap.vector(Type::Logical, 0)),
         _ => bail!("invalid argument type"),
     };
-    Ok(if x.ty() == result.ty() { rt.copy_attributes(x, result) } else { rt.copy_shape(x, result) })
+    Ok(if x.ty() == result.ty() { rt.heap.copy_attributes(x, result) } else { rt.heap.copy_shape(x, result) })
 }
 
 fn combine(rt: &Runtime, args: &Args, op: Logic) -> Result<Sexp> {
@@ -37,15 +39,15 @@ fn combine(rt: &Runtime, args: &Args, op: Logic) -> Result<Sexp> {
     if !both_raw && [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) && !operand.is_nil()) {
         bail!("operations are possible only for numeric, logical or complex types");
     }
-    let shape = Shape::of(rt, x, y)?;
+    let shape = Shape::of(&rt.heap, x, y)?;
     let result = if both_raw {
-        let pairs = x.bytes().iter().cycle().zip(y.bytes().iter().cycle()).take(shape.length);
-        rt.collect_vector(Type::Raw, pairs.map(|(x, y)| if op == Logic::And { x & y } else { x | y }))
+        let pairs = x.bytes().into_iter().cycle().zip(y.bytes().into_iter().cycle()).take(shape.length);
+        rt.heap.collect_vector(Type::Raw, pairs.map(|(x, y)| if op == Logic::And { x & y } else { x | y }))
     } else {
-        let operands = [x, y].map(|operand| atoms_as(rt, operand, Type::Logical));
+        let operands = [x, y].map(|operand| atoms_as(&rt.heap, operand, Type::Logical));
         run(rt, &op.kernel(ANY_WIDTH), operands, Type::Logical, shape.length)?.0
     };
-    Ok(shape.apply(rt, result))
+    Ok(shape.apply(&rt.heap, result))
 }
 
 /// `any` looks for a true element, and `all` for a false one.
@@ -56,16 +58,16 @@ fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
             if !x.ty().is_vector() {
                 bail!("invalid 'type' ({}) of argument", x.ty());
             }
-            rt.warn(format!("coercing argument of type '{}' to logical", x.ty()));
-            x = rt.coerce(x, Type::Logical)?;
+            rt.heap.warn(format!("coercing argument of type '{}' to logical", x.ty()));
+            x = rt.heap.coerce(x, Type::Logical)?;
         }
-        for &value in x.ints() {
+        for value in x.ints() {
             if value == NA_INTEGER {
                 saw_missing = true;
             } else if (value != 0) == wanted {
-                return Ok(rt.logical(wanted));
+                return Ok(rt.heap.logical(wanted));
             }
         }
     }
-    Ok(rt.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
+    Ok(rt.heap.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
 }

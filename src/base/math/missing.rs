@@ -10,12 +10,12 @@ pub const TABLE: &[Builtin] = &[
             .then(|| h.shared_logical(is_missing_at(x, 0).into()))
     }),
     primitive("anyNA", "x, recursive = FALSE", |rt, args| {
-        Ok(rt.logical(any_missing(rt, args.first()?, args.flag("recursive")?, args.env, 0)?))
+        Ok(rt.heap.logical(any_missing(rt, args.first()?, args.flag("recursive")?, args.env, 0)?))
     })
     .generic(),
-    primitive("is.nan", "x", |rt, args| classify(rt, args, |x| x.is_nan() && !is_na_real(x), false)).generic(),
-    primitive("is.finite", "x", |rt, args| classify(rt, args, f64::is_finite, true)).generic(),
-    primitive("is.infinite", "x", |rt, args| classify(rt, args, f64::is_infinite, false)).generic(),
+    primitive("is.nan", "x", |rt, args| classify(&rt.heap, args, |x| x.is_nan() && !is_na_real(x), false)).generic(),
+    primitive("is.finite", "x", |rt, args| classify(&rt.heap, args, f64::is_finite, true)).generic(),
+    primitive("is.infinite", "x", |rt, args| classify(&rt.heap, args, f64::is_infinite, false)).generic(),
 ];
 
 /// In a list, an element is missing if it is one missing atom.
@@ -37,33 +37,33 @@ fn as_vector(h: &Heap, x: Sexp) -> Result<Sexp> {
 }
 
 fn is_na(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = as_vector(rt, args.first()?)?;
+    let x = as_vector(&rt.heap, args.first()?)?;
     let result = match x.ty() {
-        Type::Logical | Type::Integer => rt.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
-        Type::Real => rt.logicals(x.reals().iter().map(|x| x.is_nan())),
+        Type::Logical | Type::Integer => rt.heap.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
+        Type::Real => rt.heap.logicals(x.reals().iter().map(|x| x.is_nan())),
         Type::Complex | Type::String | Type::Raw | Type::List | Type::Nil => {
-            rt.logicals((0..x.len()).map(|i| is_missing_at(x, i)))
+            rt.heap.logicals((0..x.len()).map(|i| is_missing_at(x, i)))
         }
         other => {
-            rt.warn(format!("is.na() applied to non-(list or vector) of type '{other}'"));
-            return Ok(rt.vector(Type::Logical, x.len()));
+            rt.heap.warn(format!("is.na() applied to non-(list or vector) of type '{other}'"));
+            return Ok(rt.heap.vector(Type::Logical, x.len()));
         }
     };
-    Ok(rt.copy_shape(x, result))
+    Ok(rt.heap.copy_shape(x, result))
 }
 
-fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Sexp, depth: usize) -> Result<bool> {
-    let x = as_vector(rt, x)?;
+fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Env, depth: usize) -> Result<bool> {
+    let x = as_vector(&rt.heap, x)?;
     if x.is_object() && depth == 0 {
-        return Ok(rt.as_logical(rt.call_base("any", [rt.call_base("is.na", [x], env)?], env)?) == 1);
+        return Ok(rt.heap.as_logical(rt.call_base("any", [rt.call_base("is.na", [x], env)?], env)?) == 1);
     }
     Ok(match x.ty() {
         Type::Logical | Type::Integer => x.ints().contains(&NA_INTEGER),
         Type::Real => x.reals().iter().any(|x| x.is_nan()),
         Type::List if recursive => {
-            for &item in x.elts() {
+            for item in x.elts() {
                 let found = match item.is_object() {
-                    true => rt.as_logical(rt.call_base("anyNA", [item, rt.logical(true)], env)?) == 1,
+                    true => rt.heap.as_logical(rt.call_base("anyNA", [item, rt.heap.logical(true)], env)?) == 1,
                     false => any_missing(rt, item, true, env, nested(depth))?,
                 };
                 if found {

@@ -3,6 +3,7 @@
 use super::{arithmetic, comparison};
 use crate::base::prelude::*;
 use crate::heap::Element;
+use crate::heap::Number;
 use crate::numeric::kernel::{Description, InstructionSet, Kernel, Logic};
 
 /// No limit on the instructions that a kernel may use.
@@ -80,19 +81,19 @@ impl Shape {
 
 /// Runs a kernel into a vector of type `ty`, which is an operand if nothing else holds that.
 /// Also says whether a result deserves the kernel's warning.
-pub fn run<In: Element, Out: Element>(
+pub fn run<In: Element, Out: Number>(
     rt: &Runtime,
     kernel: &Kernel<In, Out>,
     operands: [Sexp; 2],
     ty: Type,
     length: usize,
 ) -> Result<(Sexp, bool)> {
-    run_polling(rt, kernel, operands, ty, length, &|| rt.check_interrupt())
+    run_polling(&rt.heap, kernel, operands, ty, length, &|| rt.check_interrupt())
 }
 
 /// As `run`, calling `poll` between chunks.
 #[inline(always)]
-pub fn run_polling<In: Element, Out: Element>(
+pub fn run_polling<In: Element, Out: Number>(
     h: &Heap,
     kernel: &Kernel<In, Out>,
     [x, y]: [Sexp; 2],
@@ -106,7 +107,7 @@ pub fn run_polling<In: Element, Out: Element>(
     };
     let result = [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| h.unfilled_vector(ty, length));
     let input = |operand: Sexp| (operand != result).then(|| operand.slice());
-    Ok((result, kernel.run(result.slice_mut(), input(x), input(y), poll)?))
+    Ok((result, kernel.run(&mut result.slice_mut(), input(x).as_deref(), input(y).as_deref(), poll)?))
 }
 
 /// The kernel that the operator `name` runs on these operands, if it runs one.
@@ -143,9 +144,9 @@ impl Scalar {
     #[inline(always)]
     pub fn of(x: Sexp) -> Option<Self> {
         if x.is_bare_scalar(Type::Real) {
-            Some(Self::Real(x.reals()[0]))
+            Some(Self::Real(x.real(0)))
         } else if x.is_bare_scalar(Type::Integer) || x.is_bare_scalar(Type::Logical) {
-            Some(Self::Integer(x.ints()[0]))
+            Some(Self::Integer(x.int(0)))
         } else {
             None
         }

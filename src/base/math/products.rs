@@ -4,7 +4,7 @@ use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::dylib::blas::call_subroutine;
 use crate::eval::Group;
-use crate::heap::{Complex, Element};
+use crate::heap::{Complex, Number};
 use crate::numeric::complex;
 use crate::package::blas;
 use std::ops::{Add, Mul};
@@ -70,8 +70,8 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
         bail!("non-conformable arguments");
     };
     let ty = x.ty().max(y.ty()).max(Type::Real);
-    let result = rt.matrix(ty, left.rows, right.columns);
-    let converted = [left, right].map(|factor| Factor { value: atoms_as(rt, factor.value, ty), ..factor });
+    let result = rt.heap.matrix(ty, left.rows, right.columns);
+    let converted = [left, right].map(|factor| Factor { value: atoms_as(&rt.heap, factor.value, ty), ..factor });
     // BLAS may skip a zero, and so lose the NaN that it should meet.
     let is_finite = |factor: &Factor| factor.value.reals().iter().all(|x| x.is_finite());
     if ty == Type::Complex {
@@ -83,19 +83,23 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     }
     let margins = [left.labels(0), right.labels(1)];
     if margins.iter().flatten().any(|(labels, _)| !labels.is_nil()) {
-        let dimnames = rt.list(margins.map(|margin| margin.map_or(Sexp::NIL, |margin| margin.0)));
+        let dimnames = rt.heap.list(margins.map(|margin| margin.map_or(Sexp::NIL, |margin| margin.0)));
         let names = margins.map(|margin| margin.and_then(|margin| margin.1));
         if names.iter().any(Option::is_some) {
-            rt.store_attr(dimnames, Known::Names, rt.strings_of(names.map(|name| name.unwrap_or(rt.blank_string))));
+            rt.heap.store_attr(
+                dimnames,
+                Known::Names,
+                rt.heap.strings_of(names.map(|name| name.unwrap_or(rt.heap.blank_string))),
+            );
         }
-        rt.store_attr(result, Known::Dimnames, dimnames);
+        rt.heap.store_attr(result, Known::Dimnames, dimnames);
     }
     Ok(result)
 }
 
 fn by_loops<T>(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp, zero: T) -> Result<()>
 where
-    T: Element + Add<Output = T> + Mul<Output = T>,
+    T: Number + Add<Output = T> + Mul<Output = T>,
 {
     let (xs, ys) = (left.value.slice::<T>(), right.value.slice::<T>());
     for (j, column) in result.slice_mut::<T>().chunks_mut(left.rows.max(1)).enumerate() {

@@ -20,15 +20,15 @@ fn unpredictable_seed() -> u32 {
 
 /// `GetRNGstate`
 pub fn load_state(rt: &Runtime) -> Result<()> {
-    let saved = rt.get_local(rt.global_env, Known::RandomSeed)?;
+    let saved = rt.get_local(rt.heap.global_env, Known::RandomSeed)?;
     let mut random = rt.random.borrow_mut();
     if let Some(saved) = saved {
         let complaint = match saved.ty() {
-            Type::Integer if !saved.is_empty() => random.set_code(saved.ints()[0]).err().map(String::from),
+            Type::Integer if !saved.is_empty() => random.set_code(saved.int(0)).err().map(String::from),
             other => Some(format!("'.Random.seed' is not an integer vector but of type '{other}', so ignored")),
         };
         if let Some(complaint) = complaint {
-            rt.warn(complaint);
+            rt.heap.warn(complaint);
             *random = Generator::seeded(0);
         } else if saved.len() > 1 && random.restore(&saved.ints()[1..])? {
             return Ok(());
@@ -43,9 +43,9 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
 pub fn save_state(rt: &Runtime) -> Result<()> {
     let saved = {
         let random = rt.random.borrow();
-        rt.ints([random.code()].into_iter().chain(random.words().iter().map(|&word| word as i32)))
+        rt.heap.ints([random.code()].into_iter().chain(random.words().iter().map(|&word| word as i32)))
     };
-    rt.define(rt.global_env, Known::RandomSeed, saved)
+    rt.define(rt.heap.global_env, Known::RandomSeed, saved)
 }
 
 /// Draws between loading and saving the state.
@@ -75,7 +75,7 @@ pub fn max_columns_at_random(rt: &Runtime, values: &[f64], rows: usize) -> Resul
 
 /// The kind of sampling that `.Random.seed` names. The stream stays where it is.
 pub fn sample_kind(rt: &Runtime) -> Result<SampleKind> {
-    let saved = rt.get_local(rt.global_env, Known::RandomSeed)?.filter(|saved| saved.ty() == Type::Integer);
+    let saved = rt.get_local(rt.heap.global_env, Known::RandomSeed)?.filter(|saved| saved.ty() == Type::Integer);
     let code = saved.and_then(|saved| saved.ints().first().copied());
     Ok(code.map_or_else(|| rt.random.borrow().sample_kind, SampleKind::from_code))
 }
@@ -83,13 +83,15 @@ pub fn sample_kind(rt: &Runtime) -> Result<SampleKind> {
 /// Draws from the current runtime's stream. A worker thread has none, and gets an unseeded stream of its own.
 #[inline(always)]
 pub fn with_stream<T>(body: impl FnOnce(&mut Generator) -> T) -> T {
-    thread_local! {
-        static WORKER_STREAM: RefCell<Box<Generator>> = RefCell::new(Box::new(Generator::seeded(unpredictable_seed())));
-    }
-    match Runtime::current() {
-        Some(rt) => body(&mut rt.random.borrow_mut()),
-        None => WORKER_STREAM.with_borrow_mut(|stream| body(stream)),
-    }
+    Runtime::with_current(|current| {
+        thread_local! {
+            static WORKER_STREAM: RefCell<Box<Generator>> = RefCell::new(Box::new(Generator::seeded(unpredictable_seed())));
+        }
+        match current {
+            Some(rt) => body(&mut rt.random.borrow_mut()),
+            None => WORKER_STREAM.with_borrow_mut(|stream| body(stream)),
+        }
+    })
 }
 
 extern "C" fn uniform() -> f64 {
@@ -110,7 +112,7 @@ extern "C" fn normal_or_nan() -> f64 {
 
 /// The copies of libRmath that keep state between calls.
 #[derive(Default)]
-struct Copies {
+pub struct Copies {
     variates: OnceCell<Rmath>,
     /// This one keeps its own `norm_rand`.
     normals: OnceCell<Rmath>,
@@ -124,7 +126,8 @@ fn with_copy<T>(
     thread_local! {
         static WORKER_COPIES: std::rc::Rc<Copies> = Default::default();
     }
-    let copies = Runtime::current().map_or_else(|| WORKER_COPIES.with(Clone::clone), Runtime::state::<Copies>);
+    let copies =
+        Runtime::if_current(|rt| rt.base().shared_copies.clone()).unwrap_or_else(|| WORKER_COPIES.with(Clone::clone));
     let cell = choose(&copies);
     body(cell.get().map_or_else(|| Rmath::open(generators).map(|opened| cell.get_or_init(|| opened)), Ok)?)
 }
@@ -176,7 +179,7 @@ fn change_kinds(random: &mut Generator, codes: &[i32]) {
 
 fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [seed, codes] = args.take()?;
-    let seed = match rt.as_int(seed) {
+    let seed = match rt.heap.as_int(seed) {
         _ if seed.is_nil() => unpredictable_seed(),
         NA_INTEGER => bail!("supplied seed is not a valid integer"),
         seed => seed as u32,
@@ -186,7 +189,7 @@ fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Err(crate::guard::Error::Jump);
     }
     with_stream(|random| {
-        change_kinds(random, codes.ints());
+        change_kinds(random, &codes.ints());
         random.reseed(random.kind(), seed);
     });
     save_state(rt).map(|()| Sexp::NIL)
@@ -197,10 +200,10 @@ fn switch_generator(rt: &Runtime, args: &Args) -> Result<Sexp> {
     load_state(rt)?;
     let before = with_stream(|random| [random.kind() as i32, random.normal_kind as i32, random.sample_kind as i32]);
     if codes.iter().any(|&code| code != NA_INTEGER) {
-        with_stream(|random| change_kinds(random, codes));
+        with_stream(|random| change_kinds(random, &codes));
         save_state(rt)?;
     }
-    Ok(rt.ints(before))
+    Ok(rt.heap.ints(before))
 }
 
 fn probabilities(weights: &[f64], population: usize, needed: usize) -> Result<Vec<f64>> {
@@ -227,10 +230,10 @@ fn draw_sample(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("cannot take a sample larger than the population when 'replace = FALSE'");
     }
     let ty = if population > i32::MAX as usize { Type::Real } else { Type::Integer };
-    let result = rt.unfilled_vector(Type::Real, count);
-    let weights = args.get("prob")?.non_nil().map(|weights| rt.coerce(weights, Type::Real)).transpose()?;
+    let result = rt.heap.unfilled_vector(Type::Real, count);
+    let weights = args.get("prob")?.non_nil().map(|weights| rt.heap.coerce(weights, Type::Real)).transpose()?;
     let weights = weights
-        .map(|weights| probabilities(weights.reals(), population, if replace { 1 } else { count }))
+        .map(|weights| probabilities(&weights.reals(), population, if replace { 1 } else { count }))
         .transpose()?;
     let sparse = args.flag("useHash")?;
     let positions = drawing(rt, |random| match weights {
@@ -241,5 +244,7 @@ fn draw_sample(rt: &Runtime, args: &Args) -> Result<Sexp> {
         None => sample::without_replacement(random, population, count),
     })?;
     result.reals_mut().iter_mut().zip(positions).for_each(|(slot, position)| *slot = (position + 1) as f64);
-    rt.coerce(result, ty)
+    rt.heap.coerce(result, ty)
 }
+
+pub type SharedCopies = std::rc::Rc<Copies>;

@@ -14,13 +14,13 @@ const SUM_ERROR: f64 = f64::EPSILON;
 const PRODUCT_ERROR: f64 = 2.0 * SQRT_2 * f64::EPSILON;
 
 fn polyroot(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let given = rt.coerce(args.first()?, Type::Complex)?.complexes();
+    let given = rt.heap.coerce(args.first()?, Type::Complex)?.complexes();
     if given.iter().any(|z| !z.r.is_finite() || !z.i.is_finite()) {
         bail!("invalid polynomial coefficient");
     }
     let coefficients = given.iter().rev().copied().skip_while(|&z| is_zero(z)).collect();
     let found = zeros(coefficients).ok_or_else(|| error!("root finding failed in 'polyroot'"))?;
-    Ok(rt.collect_vector(Type::Complex, found))
+    Ok(rt.heap.collect_vector(Type::Complex, found))
 }
 
 fn is_zero(z: Complex) -> bool {

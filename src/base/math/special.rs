@@ -47,7 +47,7 @@ pub const TABLE: &[Builtin] = &[
     recycling!(".bessel_k", "x, nu, scaling", bessel_k(x, order, scaling)),
 ];
 
-fn reals_of<'a>(h: &Heap, x: Sexp) -> Result<&'a [f64]> {
+fn reals_of<'a>(h: &Heap, x: Sexp) -> Result<View<f64>> {
     if !x.ty().is_number() || x.is_factor() {
         bail!("non-numeric argument to mathematical function");
     }
@@ -56,8 +56,8 @@ fn reals_of<'a>(h: &Heap, x: Sexp) -> Result<&'a [f64]> {
 
 /// Applies `f` to each element that is not missing, keeping all attributes.
 pub fn map_reals(rt: &Runtime, x: Sexp, f: impl Fn(f64) -> Result<f64>) -> Result<Sexp> {
-    let (values, mut made_nan) = (reals_of(rt, x)?, false);
-    let result = rt.unfilled_vector(Type::Real, values.len());
+    let (values, mut made_nan) = (reals_of(&rt.heap, x)?, false);
+    let result = rt.heap.unfilled_vector(Type::Real, values.len());
     for (slots, values) in result.reals_mut().chunks_mut(CHUNK).zip(values.chunks(CHUNK)) {
         for (slot, &value) in slots.iter_mut().zip(values) {
             *slot = if value.is_nan() { value } else { f(value)? };
@@ -66,17 +66,18 @@ pub fn map_reals(rt: &Runtime, x: Sexp, f: impl Fn(f64) -> Result<f64>) -> Resul
         rt.check_interrupt()?;
     }
     if made_nan {
-        rt.warn("NaNs produced");
+        rt.heap.warn("NaNs produced");
     }
-    Ok(rt.copy_attributes(x, result))
+    Ok(rt.heap.copy_attributes(x, result))
 }
 
 /// Applies `f` across recycled operands. The first of full length gives the attributes.
 pub fn map_recycled(rt: &Runtime, operands: &[Sexp], f: &dyn Fn(&[f64]) -> Result<f64>) -> Result<Sexp> {
-    let columns: Vec<&[f64]> = operands.iter().map(|&x| reals_of(rt, x)).collect::<Result<_>>()?;
+    let columns: Vec<View<f64>> = operands.iter().map(|&x| reals_of(&rt.heap, x)).collect::<Result<_>>()?;
     let lengths = || columns.iter().map(|column| column.len());
     let length = if lengths().any(|length| length == 0) { 0 } else { lengths().max().unwrap_or(0) };
-    let (result, mut row, mut made_nan) = (rt.unfilled_vector(Type::Real, length), vec![0.0; columns.len()], false);
+    let (result, mut row, mut made_nan) =
+        (rt.heap.unfilled_vector(Type::Real, length), vec![0.0; columns.len()], false);
     for (i, slot) in result.reals_mut().iter_mut().enumerate() {
         row.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[i % column.len()]);
         if row.iter().any(|value| value.is_nan()) {
@@ -90,7 +91,7 @@ pub fn map_recycled(rt: &Runtime, operands: &[Sexp], f: &dyn Fn(&[f64]) -> Resul
         }
     }
     if made_nan {
-        rt.warn("NaNs produced");
+        rt.heap.warn("NaNs produced");
     }
-    Ok(operands.iter().find(|x| x.len() == length).map_or(result, |&x| rt.copy_attributes(x, result)))
+    Ok(operands.iter().find(|x| x.len() == length).map_or(result, |&x| rt.heap.copy_attributes(x, result)))
 }

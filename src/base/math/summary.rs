@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub const TABLE: &[Builtin] = &[
     primitive("sum", "..., na.rm = FALSE", sum).group(Group::Summary).shortcut(|h, x, y| {
-        (y == Sexp::MISSING && x.is_plain(Type::Real)).then(|| h.real(Extended::sum(x.reals()).to_f64()))
+        (y == Sexp::MISSING && x.is_plain(Type::Real)).then(|| h.real(Extended::sum(&x.reals()).to_f64()))
     }),
     primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
     primitive(".mean", "x", mean),
@@ -31,7 +31,7 @@ fn present(values: &[f64], skip_missing: bool) -> Cow<'_, [f64]> {
 
 fn all_complexes(h: &Heap, args: &Args, skip_missing: bool) -> Vec<Complex> {
     let values = args.dot_values().flat_map(|x| atoms_as(h, x, Type::Complex).complexes());
-    values.copied().filter(|z| !(skip_missing && z.is_nan())).collect()
+    values.filter(|z| !(skip_missing && z.is_nan())).collect()
 }
 
 fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
@@ -49,40 +49,47 @@ fn integer_sum(values: &[i32], skip_missing: bool) -> Option<i64> {
 }
 
 fn sum(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let skip_missing = rt.as_logical(args.first()?) == 1;
+    let skip_missing = rt.heap.as_logical(args.first()?) == 1;
     Ok(match summary_type(args)? {
-        Type::Complex => by_parts(rt, &all_complexes(rt, args, skip_missing), |parts| Extended::sum(parts).to_f64()),
-        Type::Real => {
-            let of_one = |x| Extended::sum(&present(atoms_as(rt, x, Type::Real).reals(), skip_missing)).to_f64();
-            rt.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
+        Type::Complex => {
+            by_parts(&rt.heap, &all_complexes(&rt.heap, args, skip_missing), |parts| Extended::sum(parts).to_f64())
         }
-        _ => match args.dot_values().map(|x| integer_sum(x.ints(), skip_missing)).sum::<Option<i64>>() {
-            None => rt.int(NA_INTEGER),
-            Some(total) if total.abs() <= i64::from(i32::MAX) => rt.int(total as i32),
-            Some(total) => rt.real(total as f64),
+        Type::Real => {
+            let of_one = |x| Extended::sum(&present(&atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)).to_f64();
+            rt.heap.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
+        }
+        _ => match args.dot_values().map(|x| integer_sum(&x.ints(), skip_missing)).sum::<Option<i64>>() {
+            None => rt.heap.int(NA_INTEGER),
+            Some(total) if total.abs() <= i64::from(i32::MAX) => rt.heap.int(total as i32),
+            Some(total) => rt.heap.real(total as f64),
         },
     })
 }
 
 fn product(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let skip_missing = rt.as_logical(args.first()?) == 1;
+    let skip_missing = rt.heap.as_logical(args.first()?) == 1;
     if summary_type(args)? == Type::Complex {
-        return Ok(rt.complex(all_complexes(rt, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
+        return Ok(rt
+            .heap
+            .complex(all_complexes(&rt.heap, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
     }
     let of_one = |x| {
-        let values = present(atoms_as(rt, x, Type::Real).reals(), skip_missing);
-        values.iter().copied().fold(Extended::ONE, Extended::times).to_f64()
+        present(&atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)
+            .iter()
+            .copied()
+            .fold(Extended::ONE, Extended::times)
+            .to_f64()
     };
-    Ok(rt.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
+    Ok(rt.heap.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
 }
 
 fn mean(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     let average = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
     Ok(match x.ty() {
-        Type::Complex => by_parts(rt, x.complexes(), extended::mean),
-        Type::Real => rt.real(extended::mean(x.reals())),
-        _ => rt.real(integer_sum(x.ints(), false).map_or(NA_REAL, average)),
+        Type::Complex => by_parts(&rt.heap, &x.complexes(), extended::mean),
+        Type::Real => rt.heap.real(extended::mean(&x.reals())),
+        _ => rt.heap.real(integer_sum(&x.ints(), false).map_or(NA_REAL, average)),
     })
 }
 
@@ -94,16 +101,16 @@ fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'x' is too short");
     }
     let (values, skip_missing, average) =
-        (atoms_as(rt, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
+        (atoms_as(&rt.heap, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
     let total = |values: &[f64]| {
         let values = present(values, skip_missing);
         Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
     };
     if !args.flag("by_row")? {
-        return Ok(rt.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
+        return Ok(rt.heap.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
     }
     let mut row = vec![0.0; columns];
-    Ok(rt.reals((0..rows).map(|i| {
+    Ok(rt.heap.reals((0..rows).map(|i| {
         row.iter_mut().enumerate().for_each(|(j, value)| *value = values[i + j * rows]);
         total(&row)
     })))

@@ -60,27 +60,27 @@ fn number_settings<'h>(rt: &'h Runtime, args: &Args) -> Result<Settings<'h>> {
 }
 
 fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (x, least) = (args.first()?, rt.as_int(args.get("width")?).max(0) as usize);
+    let (x, least) = (args.first()?, rt.heap.as_int(args.get("width")?).max(0) as usize);
     if x.ty() == Type::String {
         let encode_na = args.flag("na.encode")?;
 
         // A string counts as wide as it prints, with its escapes.
         let shown = |chars: Sexp| if chars.is_na_string() { 2 } else { display_width(&escaped_chars(chars, None)) };
-        let present = x.elts().iter().filter(|chars| encode_na || !chars.is_na_string());
-        let (width, align) = (present.map(|&chars| shown(chars)).fold(least, usize::max), justification(args)?);
-        let texts = x.elts().iter().map(|&chars| {
+        let present = x.elts().into_iter().filter(|chars| encode_na || !chars.is_na_string());
+        let (width, align) = (present.map(|chars| shown(chars)).fold(least, usize::max), justification(args)?);
+        let texts = x.elts().into_iter().map(|chars| {
             let text = (encode_na || !chars.is_na_string()).then(|| chars.text())?;
             let (blanks, mut out) = (align.map_or(0, |_| width - shown(chars)), String::new());
             pad(&text, display_width(&text) + blanks, align.unwrap_or(Align::Left), &mut out);
             Some(out)
         });
-        return Ok(padded(rt, x, texts, 0, None));
+        return Ok(padded(&rt.heap, x, texts, 0, None));
     } else if !x.ty().is_atomic() {
-        return Ok(rt.string(&crate::syntax::deparse_line(rt, x)));
+        return Ok(rt.heap.string(&crate::syntax::deparse_line(&rt.heap, x)));
     }
     let mut settings = Settings { decimal_mark: args.text("decimal.mark")?.into(), ..number_settings(rt, args)? };
     let scientific = args.get("scientific")?;
-    settings.number.scipen = match (scientific.ty(), rt.as_int(scientific)) {
+    settings.number.scipen = match (scientific.ty(), rt.heap.as_int(scientific)) {
         (_, NA_INTEGER) => settings.number.scipen,
         (Type::Logical, 0) => NEVER_SCIENTIFIC,
         (Type::Logical, _) => ALWAYS_SCIENTIFIC,
@@ -88,36 +88,37 @@ fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let cells = settings.cells(x, 0..x.len());
     let width = if args.flag("trim")? { least } else { least.max(cells.width) };
-    Ok(padded(rt, x, cells.texts.into_iter().map(Some), width, Some(Align::Right)))
+    Ok(padded(&rt.heap, x, cells.texts.into_iter().map(Some), width, Some(Align::Right)))
 }
 
 fn format_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, settings) = (args.first()?, Settings { quote: false, ..number_settings(rt, args)? });
     let parts = |format: RealFormat| [format.width as i32, format.decimals as i32, format.exponent as i32];
     Ok(match x.ty() {
-        Type::Real => rt.ints(parts(RealFormat::of(x.reals().iter().copied(), &settings.number))),
+        Type::Real => rt.heap.ints(parts(RealFormat::of(x.reals().into_iter(), &settings.number))),
         Type::Complex => {
-            let format = settings.complex_format(x.complexes(), &settings.number);
-            rt.ints([format.real, format.imaginary].into_iter().flat_map(parts))
+            let format = settings.complex_format(&x.complexes(), &settings.number);
+            rt.heap.ints([format.real, format.imaginary].into_iter().flat_map(parts))
         }
-        ty if ty.is_atomic() => rt.count(settings.cells(x, 0..x.len()).width),
+        ty if ty.is_atomic() => rt.heap.count(settings.cells(x, 0..x.len()).width),
         _ => bail!("atomic vector arguments only"),
     })
 }
 
 fn encode_string(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = rt.copy_shape(args.first()?, rt.shallow_duplicate(text_argument(rt, args, "x")?));
+    let x = rt.heap.copy_shape(args.first()?, rt.heap.shallow_duplicate(text_argument(rt, args, "x")?));
     let (quote, encode_na) = (args.text("quote")?.chars().next(), args.flag("na.encode")?);
     let encode = |&chars: &Sexp| match chars.is_na_string() {
         true => encode_na.then(|| if quote.is_some() { "NA" } else { "<NA>" }.to_owned()),
         false => Some(escaped_chars(chars, quote)),
     };
-    let width = match rt.as_int(args.get("width")?) {
+    let width = match rt.heap.as_int(args.get("width")?) {
         NA_INTEGER => widest(&x.elts().iter().filter_map(encode).collect::<Vec<_>>()),
         width => width.max(0) as usize,
     };
-    let encoded = rt.copy_attributes(x, padded(rt, x, x.elts().iter().map(encode), width, justification(args)?));
-    Ok(rt.store_attr(encoded, Known::Class, Sexp::NIL))
+    let encoded =
+        rt.heap.copy_attributes(x, padded(&rt.heap, x, x.elts().iter().map(encode), width, justification(args)?));
+    Ok(rt.heap.store_attr(encoded, Known::Class, Sexp::NIL))
 }
 
 /// Fixed notation with `digits` significant digits: the "fg" format.
@@ -145,7 +146,7 @@ fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'flag' should contain only characters [0+ -#'I]");
     }
     let mut out = Vec::new();
-    Ok(rt.strings(args.first()?.reals().iter().map(|&x| {
+    Ok(rt.heap.strings(args.first()?.reals().iter().map(|&x| {
         out.clear();
         match &*format {
             _ if !x.is_finite() => Conversion { letter: b'f', plus: false, space: false, ..spec }.real(x, &mut out),
@@ -193,12 +194,12 @@ fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
         out.extend([&text[..start], &whole, point, &grouped(fraction, small_size, small_size, &small)]);
         Some(text.len() - tail.len())
     };
-    Ok(rt.strings_of(args.strings("x")?.iter().map(|&chars| {
+    Ok(rt.heap.strings_of(args.strings("x")?.iter().map(|&chars| {
         let (text, mut out, mut done) = (chars.text(), String::new(), 0);
         // A complex number has two parts to mark.
         while let Some(length) = mark_first(&text[done..], &mut out) {
             done += length;
         }
-        if done == 0 { chars } else { rt.chars(&(out + &text[done..])) }
+        if done == 0 { chars } else { rt.heap.chars(&(out + &text[done..])) }
     })))
 }

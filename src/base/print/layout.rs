@@ -18,7 +18,7 @@ fn margin(x: Sexp, dimension: usize) -> Option<Vec<String>> {
 
 /// The name of a dimension, if the dimensions have names.
 fn title(x: Sexp, dimension: usize) -> Option<String> {
-    x.dimnames().names().elts().get(dimension).map(|name| name.text().into_owned())
+    x.dimnames().names().elts().get(dimension).map(|name| name.shown().into_owned())
 }
 
 impl Settings<'_> {

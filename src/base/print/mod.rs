@@ -18,15 +18,15 @@ pub const TABLES: &[&[Builtin]] = &[format::TABLE, value::TABLE];
 pub fn first_as_printed(rt: &Runtime, x: Sexp) -> Sexp {
     let shown = |text: &dyn Fn(&NumberStyle) -> String| {
         let settings = Settings::current(rt);
-        rt.chars(&text(&settings.number).replace('.', &settings.decimal_mark))
+        rt.heap.chars(&text(&settings.number).replace('.', &settings.decimal_mark))
     };
     match x.ty() {
         Type::Real if !x.is_empty() => shown(&|style| RealFormat::of([x.get(0)], style).text(x.get(0))),
-        Type::Complex if !x.is_empty() => {
-            shown(&|style| ComplexFormat::of([x.get(0)], style, rt.follows(Change::ComplexPartsApart)).text(x.get(0)))
-        }
-        Type::Raw => rt.na_string,
-        _ => rt.as_chars(x),
+        Type::Complex if !x.is_empty() => shown(&|style| {
+            ComplexFormat::of([x.get(0)], style, rt.heap.follows(Change::ComplexPartsApart)).text(x.get(0))
+        }),
+        Type::Raw => rt.heap.na_string,
+        _ => rt.heap.as_chars(x),
     }
 }
 
@@ -34,16 +34,16 @@ impl<'h> Settings<'h> {
     /// What the options ask for.
     pub fn current(rt: &'h Runtime) -> Self {
         let number = |name: &str, usual: i32| {
-            Some(rt.as_int(rt.option(name))).filter(|&value| value != NA_INTEGER).unwrap_or(usual)
+            Some(rt.heap.as_int(rt.options.get(name))).filter(|&value| value != NA_INTEGER).unwrap_or(usual)
         };
-        let mark = rt.option("OutDec");
+        let mark = rt.options.get("OutDec");
         Self {
-            heap: rt,
+            heap: &rt.heap,
             number: NumberStyle {
                 scipen: number("scipen", 0),
                 ..NumberStyle::with_digits(number("digits", 7).clamp(0, 22) as usize)
             },
-            decimal_mark: if mark.is_nil() { ".".into() } else { rt.as_chars(mark).text().into_owned() },
+            decimal_mark: if mark.is_nil() { ".".into() } else { rt.heap.as_chars(mark).text().into_owned() },
             width: number("width", 80).max(10) as usize,
             gap: 1,
             max: number("max.print", 99_999).max(0) as usize,

@@ -1,5 +1,6 @@
 //! `print.default`: any object, with its elements and attributes.
 
+use crate::heap::Primitive;
 use std::fmt::Write;
 
 use super::Settings;
@@ -10,7 +11,7 @@ use crate::object::nested;
 use crate::syntax::{Control, backticked, deparse, deparse_line};
 
 pub const TABLE: &[Builtin] = &[
-primitive(".describeEnvironment", "x", |rt, args| Ok(rt.string(&describe_environment(rt, args.first()?)))),
+primitive(".describeEnvironment", "x", |rt, args| Ok(rt.heap.string(&describe_environment(&rt.heap, Env::of(args.first()?))))),
 primitive(".S4_show_slots", "x", |rt, args| {
 let mut printer = Printer { rt, env: args.env, settings: Settings::current(rt), passed: Vec::new(), out: String::new(), depth: 0 };
 printer.slots(args.first()?)?;
@@ -24,7 +25,7 @@ function( "print.default",
 
 struct Printer<'a> {
     rt: &'a Runtime,
-    env: Sexp,
+    env: Env,
     settings: Settings<'a>,
     /// The arguments that the methods for elements are given.
     passed: Vec<Tagged>,
@@ -33,7 +34,7 @@ struct Printer<'a> {
 }
 
 /// Prints `x` as the top level does, by its method if it has a class.
-pub fn print_value(rt: &Runtime, x: Sexp, env: Sexp) -> Result<()> {
+pub fn print_value(rt: &Runtime, x: Sexp, env: Env) -> Result<()> {
     let mut printer =
         Printer { rt, env, settings: Settings::current(rt), passed: Vec::new(), out: String::new(), depth: 0 };
     printer.element(x, "")?;
@@ -55,20 +56,20 @@ fn print_default(rt: &Runtime, args: &Args) -> Result<Sexp> {
         .into_iter()
         .filter(|name| args.supplied(name));
     let passed = given
-        .filter_map(|name| Some(Tagged::new(rt.symbol(name), args.optional(name)?)))
+        .filter_map(|name| Some(Tagged::new(rt.heap.symbol(name), args.optional(name)?)))
         .chain(args.dots.iter().copied());
     let mut printer = Printer { rt, env: args.env, settings, passed: passed.collect(), out: String::new(), depth: 0 };
     printer.plain(args.first()?, "")?;
     printer.flush().and(args.first())
 }
 
-fn describe_environment(h: &Heap, env: Sexp) -> String {
+fn describe_environment(h: &Heap, env: Env) -> String {
     let name = match (h.package_env_name(env), h.namespace_spec(env)) {
         _ if env == h.global_env => "R_GlobalEnv".into(),
         _ if env == h.base_env => "base".into(),
         _ if env == h.empty_env => "R_EmptyEnv".into(),
-        (Some(name), _) => name.elt(0).text().into_owned(),
-        (_, Some(spec)) => format!("namespace:{}", spec.elt(0).text()),
+        (Some(name), _) => name.elt(0).shown().into_owned(),
+        (_, Some(spec)) => format!("namespace:{}", spec.elt(0).shown()),
         _ => format!("{:#x}", env.address()),
     };
     format!("<environment: {name}>")
@@ -90,11 +91,11 @@ impl Printer<'_> {
         }
         self.flush()?;
         // The method sees the object as the variable `x`, not as a constant in its call.
-        let (rt, name) = (self.rt, self.rt.symbol("x"));
-        let env = rt.sized_env(self.env, 0);
-        rt.bind(env, name, x)?;
-        let passed = self.passed.iter().map(|argument| Tagged::new(argument.tag, rt.quoted(argument.value)));
-        rt.eval(rt.language(rt.base_function("print")?, [name.into()].into_iter().chain(passed)), env).map(drop)
+        let (rt, name) = (self.rt, self.rt.heap.symbol("x"));
+        let env = rt.heap.sized_env(self.env, 0);
+        rt.heap.bind(env, name, x)?;
+        let passed = self.passed.iter().map(|argument| Tagged::new(argument.tag, rt.heap.quoted(argument.value)));
+        rt.eval(rt.heap.language(rt.base_function("print")?, [name.into()].into_iter().chain(passed)), env).map(drop)
     }
 
     fn plain(&mut self, x: Sexp, path: &str) -> Result<()> {
@@ -107,24 +108,28 @@ impl Printer<'_> {
                 return Ok(());
             }
             ty if ty.is_atomic() => self.settings.atomic(x, &mut self.out),
-            Type::List | Type::Pairlist if x.dim().len() > 1 => self.list_array(self.rt.coerce(x, Type::List)?)?,
+            Type::List | Type::Pairlist if x.rank() > 1 => self.list_array(self.rt.heap.coerce(x, Type::List)?)?,
             Type::List => self.list(x, path)?,
-            Type::Pairlist => self.list(self.rt.tagged_list(x.tagged()), path)?,
-            Type::Environment => self.line(&describe_environment(self.rt, x)),
+            Type::Pairlist => self.list(self.rt.heap.tagged_list(x.tagged()), path)?,
+            Type::Environment => self.line(&describe_environment(&self.rt.heap, Env::of(x))),
             Type::Char => self.line(&format!("<CHARSXP: {}>", crate::syntax::escaped_chars(x, Some('"')))),
-            Type::S4 if self.rt.type_name(x) == "object" => self.line("<object>"),
+            Type::S4 if self.rt.heap.type_name(x) == "object" => self.line("<object>"),
             Type::S4 => self.line("<S4 Type Object>"),
             Type::Builtin | Type::Special => {
-                let header = deparse_line(self.rt, self.rt.closure(x.cdr(), Sexp::MISSING, self.env));
-                let header = if x.cdr().is_nil() { String::new() } else { header.replace('\n', " ") };
-                self.line(&(header + &deparse_line(self.rt, x)));
+                let header = deparse_line(
+                    &self.rt.heap,
+                    self.rt.heap.closure(Primitive::of(x).formals(), Sexp::MISSING, self.env),
+                );
+                let header =
+                    if Primitive::of(x).formals().is_nil() { String::new() } else { header.replace('\n', " ") };
+                self.line(&(header + &deparse_line(&self.rt.heap, x)));
             }
             ty => {
                 let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES);
 
-                self.line(&deparse(self.rt, x, 60, control, true).join("\n"));
-                if ty == Type::Closure && x.closure_env() != self.rt.global_env {
-                    self.line(&describe_environment(self.rt, x.closure_env()));
+                self.line(&deparse(&self.rt.heap, x, 60, control, true).join("\n"));
+                if ty == Type::Closure && Closure::of(x).env() != self.rt.heap.global_env {
+                    self.line(&describe_environment(&self.rt.heap, Closure::of(x).env()));
                 }
             }
         }
@@ -139,14 +144,14 @@ impl Printer<'_> {
     fn instance(&mut self, x: Sexp) -> Result<()> {
         let rt = self.rt;
         self.flush()?;
-        if rt.as_logical(rt.call_base(".S4_show", [x], rt.base_env)?) == 1 { Ok(()) } else { self.slots(x) }
+        if rt.heap.as_logical(rt.call_base(".S4_show", [x], rt.heap.base_env)?) == 1 { Ok(()) } else { self.slots(x) }
     }
 
     fn slots(&mut self, x: Sexp) -> Result<()> {
         let rt = self.rt;
-        self.line(&format!("An object of class \"{}\"", x.class().elt(0).text()));
+        self.line(&format!("An object of class \"{}\"", x.class().elt(0).shown()));
         if x.ty() != Type::S4 && x.ty() != Type::Environment {
-            self.plain(rt.copy_shape(x, rt.shallow_duplicate(x).clear_attributes()), "")?;
+            self.plain(rt.heap.copy_shape(x, rt.heap.shallow_duplicate(x).clear_attributes()), "")?;
         }
         for slot in
             x.attributes().tagged().filter(|slot| !matches!(slot.tag.name(), "class" | "names" | "dim" | "dimnames"))
@@ -167,7 +172,7 @@ impl Printer<'_> {
         for (index, &element) in x.elts()[..shown].iter().enumerate() {
             let path = match names.get(index).filter(|name| !name.is_empty()) {
                 Some(name) if name.is_na_string() => format!("{path}$<NA>"),
-                Some(name) => format!("{path}${}", backticked(&name.text())),
+                Some(name) => format!("{path}${}", backticked(&name.shown())),
                 None => format!("{path}[[{}]]", index + 1),
             };
             self.line(&path);
@@ -184,11 +189,11 @@ impl Printer<'_> {
     fn summary(&self, x: Sexp) -> Result<String> {
         let kind = match x.ty() {
             _ if x.is_object() => match self.rt.call_base("format", [x], self.env)? {
-                text if text.ty() == Type::String && text.len() == 1 => return Ok(text.elt(0).text().into_owned()),
-                _ => x.class().elt(0).text(),
+                text if text.ty() == Type::String && text.len() == 1 => return Ok(text.elt(0).shown().into_owned()),
+                _ => x.class().elt(0).shown(),
             },
             Type::String if x.len() == 1 && self.settings.quote && !x.elt(0).is_na_string() => {
-                return Ok(format!("\"{}\"", x.elt(0).text()));
+                return Ok(format!("\"{}\"", x.elt(0).shown()));
             }
             ty if ty.is_atomic() && ty != Type::Raw && x.len() == 1 => {
                 return Ok(self.settings.cells(x, 0..1).texts.concat());
@@ -206,7 +211,7 @@ impl Printer<'_> {
     fn list_array(&mut self, x: Sexp) -> Result<()> {
         let summaries = x.elts().iter().map(|&element| self.summary(element)).collect::<Result<Vec<_>>>()?;
         let settings = Settings { quote: false, ..self.settings.clone() };
-        settings.atomic(self.rt.copy_shape(x, self.rt.strings(summaries)), &mut self.out);
+        settings.atomic(self.rt.heap.copy_shape(x, self.rt.heap.strings(summaries)), &mut self.out);
         Ok(())
     }
 
@@ -224,7 +229,7 @@ impl Printer<'_> {
             if is_shown {
                 let path = format!("{path}attr(,\"{}\")", tag.name());
                 self.line(&path);
-                self.element(self.rt.get_attr(x, tag), &path)?;
+                self.element(self.rt.heap.get_attr(x, tag), &path)?;
             }
         }
         Ok(())

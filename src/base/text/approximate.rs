@@ -40,13 +40,13 @@ fn within_edits(rt: &Runtime, args: &Args) -> Result<Sexp> {
         (args.text("pattern")?.chars().collect::<Vec<_>>(), args.get("bounds")?.reals(), args.get("costs")?.reals());
     let allowed = |edits: Edits| {
         let counts = edits.map(f64::from);
-        let cost = counts.iter().zip(costs).map(|(count, cost)| count * cost).sum();
+        let cost = counts.iter().zip(&costs).map(|(count, cost)| count * cost).sum();
         [cost, counts[0], counts[1], counts[2], counts.iter().sum()]
             .iter()
-            .zip(bounds)
+            .zip(&bounds)
             .all(|(used, bound)| used <= bound)
     };
     let answer =
         |chars: &Sexp| if chars.is_na_string() { NA_INTEGER } else { occurs(&pattern, &chars.text(), &allowed).into() };
-    Ok(rt.logicals(args.strings("x")?.iter().map(answer)))
+    Ok(rt.heap.logicals(args.strings("x")?.iter().map(answer)))
 }

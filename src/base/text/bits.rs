@@ -9,25 +9,25 @@ pub const TABLE: &[Builtin] = &[
     function("bitwShiftL", "a, n", |rt, args| bitwise(rt, args, u32::checked_shl)),
     function("bitwShiftR", "a, n", |rt, args| bitwise(rt, args, u32::checked_shr)),
     function("bitwNot", "a", |rt, args| {
-        Ok(rt.ints(words(rt, args.first()?)?.iter().map(|&a| if a == NA_INTEGER { a } else { !a })))
+        Ok(rt.heap.ints(words(&rt.heap, args.first()?)?.iter().map(|&a| if a == NA_INTEGER { a } else { !a })))
     }),
     function("rawShift", "x, n", raw_shift),
-    function("rawToBits", "x", |rt, args| Ok(bits_of(rt, args.typed("x", Type::Raw)?.bytes().iter().copied()))),
+    function("rawToBits", "x", |rt, args| Ok(bits_of(&rt.heap, args.typed("x", Type::Raw)?.bytes().into_iter()))),
     function("intToBits", "x", |rt, args| {
-        Ok(bits_of(rt, words(rt, args.first()?)?.iter().flat_map(|word| word.to_le_bytes())))
+        Ok(bits_of(&rt.heap, words(&rt.heap, args.first()?)?.iter().flat_map(|word| word.to_le_bytes())))
     }),
     function("numToBits", "x", |rt, args| {
-        let numbers = rt.coerce(args.first()?, Type::Real)?.reals();
-        Ok(bits_of(rt, numbers.iter().flat_map(|x| x.to_le_bytes())))
+        let numbers = rt.heap.coerce(args.first()?, Type::Real)?.reals();
+        Ok(bits_of(&rt.heap, numbers.iter().flat_map(|x| x.to_le_bytes())))
     }),
     function("numToInts", "x", |rt, args| {
-        let numbers = rt.coerce(args.first()?, Type::Real)?.reals();
-        Ok(rt.ints(numbers.iter().flat_map(|x| [x.to_bits() as i32, (x.to_bits() >> 32) as i32])))
+        let numbers = rt.heap.coerce(args.first()?, Type::Real)?.reals();
+        Ok(rt.heap.ints(numbers.iter().flat_map(|x| [x.to_bits() as i32, (x.to_bits() >> 32) as i32])))
     }),
     function("packBits", "x, type = c('raw', 'integer', 'double')", pack_bits),
 ];
 
-fn words(h: &Heap, x: Sexp) -> Result<&'static [i32]> {
+fn words(h: &Heap, x: Sexp) -> Result<View<i32>> {
     if x.ty().is_number() {
         h.coerce(x, Type::Integer).map(Sexp::ints)
     } else {
@@ -37,9 +37,9 @@ fn words(h: &Heap, x: Sexp) -> Result<&'static [i32]> {
 
 fn bitwise(rt: &Runtime, args: &Args, operation: fn(u32, u32) -> Option<u32>) -> Result<Sexp> {
     let [a, b] = args.take()?;
-    let (a, b) = (words(rt, a)?, words(rt, b)?);
+    let (a, b) = (words(&rt.heap, a)?, words(&rt.heap, b)?);
     let length = if a.is_empty() || b.is_empty() { 0 } else { a.len().max(b.len()) };
-    Ok(rt.ints((0..length).map(|index| match (a[index % a.len()], b[index % b.len()]) {
+    Ok(rt.heap.ints((0..length).map(|index| match (a[index % a.len()], b[index % b.len()]) {
         (NA_INTEGER, _) | (_, NA_INTEGER) => NA_INTEGER,
         (a, b) => operation(a as u32, b as u32).map_or(NA_INTEGER, |word| word as i32),
     })))
@@ -49,8 +49,8 @@ fn raw_shift(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, shift @ -8..=8) = (args.typed("x", Type::Raw)?, args.int("n")?) else {
         bail!("argument 'n' must be a small integer")
     };
-    let shifted = x.bytes().iter().map(|&byte| (u32::from(byte) << (shift + 8) >> 8) as u8);
-    Ok(rt.copy_attributes(x, rt.collect_vector(Type::Raw, shifted)))
+    let shifted = x.bytes().into_iter().map(|byte| (u32::from(byte) << (shift + 8) >> 8) as u8);
+    Ok(rt.heap.copy_attributes(x, rt.heap.collect_vector(Type::Raw, shifted)))
 }
 
 fn bits_of(h: &Heap, bytes: impl Iterator<Item = u8>) -> Sexp {
@@ -58,7 +58,7 @@ fn bits_of(h: &Heap, bytes: impl Iterator<Item = u8>) -> Sexp {
 }
 
 fn pack_bits(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let bits = rt.coerce(args.first()?, Type::Integer)?.ints();
+    let bits = rt.heap.coerce(args.first()?, Type::Integer)?.ints();
     let size = [8, 32, 64][super::choice(args, "type", &["raw", "integer", "double"])?];
     if bits.contains(&NA_INTEGER) {
         bail!("argument 'x' must not contain NAs");
@@ -67,8 +67,8 @@ fn pack_bits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let words = bits.chunks(size).map(|bits| bits.iter().rev().fold(0u64, |word, bit| word << 1 | (bit & 1) as u64));
     Ok(match size {
-        8 => rt.collect_vector(Type::Raw, words.map(|word| word as u8)),
-        32 => rt.ints(words.map(|word| word as i32)),
-        _ => rt.reals(words.map(f64::from_bits)),
+        8 => rt.heap.collect_vector(Type::Raw, words.map(|word| word as u8)),
+        32 => rt.heap.ints(words.map(|word| word as i32)),
+        _ => rt.heap.reals(words.map(f64::from_bits)),
     })
 }

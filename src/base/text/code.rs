@@ -5,14 +5,14 @@ use crate::base::prelude::*;
 use crate::syntax::{Control, Parser, deparse};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".deparse_options", "", |rt, _| Ok(rt.strings(OPTIONS))),
+    primitive(".deparse_options", "", |rt, _| Ok(rt.heap.strings(OPTIONS))),
     function(".parseLines", "lines, n = -1L, name = '<text>', srcfile = NULL", parse_lines),
     function(
         "deparse",
         "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', 'showAttributes'), nlines = -1L",
         deparse_lines,
     ),
-    function(".deparseOpts", "control", |rt, args| Ok(rt.real(control(args)?.0.into()))),
+    function(".deparseOpts", "control", |rt, args| Ok(rt.heap.real(control(args)?.0.into()))),
 ];
 
 const USE_SOURCE: u32 = 1 << 3;
@@ -40,21 +40,21 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
             .map_err(|_| error!("invalid multibyte character in parser at line {}", index + 1))?;
         text.extend([&line, "\n"]);
     }
-    let count = usize::try_from(rt.as_int(args.get("n")?)).unwrap_or(usize::MAX);
-    let (mut parser, mut expressions, mut spans) = (Parser::new(rt, &text), Vec::new(), Vec::new());
+    let count = usize::try_from(rt.heap.as_int(args.get("n")?)).unwrap_or(usize::MAX);
+    let (mut parser, mut expressions, mut spans) = (Parser::new(&rt.heap, &text), Vec::new(), Vec::new());
     while let Some(parsed) = if expressions.len() < count { parser.next() } else { None } {
         expressions.push(parsed.map_err(|error| error.describe(&text, &name))?);
         spans.push(parser.span());
     }
-    let result = rt.collect_objects(Type::Expression, expressions);
+    let result = rt.heap.collect_objects(Type::Expression, expressions);
     if let Ok(file) = args.environment("srcfile") {
         let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let reference = |span| source_reference(rt, file, &text, &starts, span);
-        rt.store_attr(result, Known::Srcref, rt.list(spans.into_iter().map(reference)));
-        rt.store_attr(result, "srcfile", file);
+        let reference = |span| source_reference(&rt.heap, file.sexp(), &text, &starts, span);
+        rt.heap.store_attr(result, Known::Srcref, rt.heap.list(spans.into_iter().map(reference)));
+        rt.heap.store_attr(result, "srcfile", file.sexp());
         let last = starts.len() as i32;
-        let whole = rt.store_attr(rt.ints([1, 0, last, 0, 0, 0, 1, last]), "srcfile", file);
-        rt.store_attr(result, "wholeSrcref", rt.with_class(whole, &["srcref"]));
+        let whole = rt.heap.store_attr(rt.heap.ints([1, 0, last, 0, 0, 0, 1, last]), "srcfile", file.sexp());
+        rt.heap.store_attr(result, "wholeSrcref", rt.heap.with_class(whole, &["srcref"]));
     }
     Ok(result)
 }
@@ -87,11 +87,11 @@ fn control(args: &Args) -> Result<Control> {
 fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, mut cutoff) = (args.first()?, args.int("width.cutoff")?);
     if !(20..=500).contains(&cutoff) {
-        rt.warn("invalid 'cutoff' value for 'deparse', using default");
+        rt.heap.warn("invalid 'cutoff' value for 'deparse', using default");
         cutoff = 60;
     }
     let is_code = matches!(x.ty(), Type::Language | Type::Expression | Type::Closure);
     let backtick = if args.get("backtick")?.is_nil() { is_code } else { args.flag("backtick")? };
     let count = usize::try_from(args.int("nlines")?).ok().filter(|&count| count > 0).unwrap_or(usize::MAX);
-    Ok(rt.strings(deparse(rt, x, cutoff as usize, control(args)?, backtick).into_iter().take(count)))
+    Ok(rt.heap.strings(deparse(&rt.heap, x, cutoff as usize, control(args)?, backtick).into_iter().take(count)))
 }

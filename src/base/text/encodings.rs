@@ -7,18 +7,18 @@ use crate::os::iconv::{Converter, Utf8Locale};
 
 pub const TABLE: &[Builtin] = &[
     function("Encoding", "x", |rt, args| {
-        Ok(rt.strings(strings(args)?.iter().map(|chars| MARKS[chars.encoding() as usize].0)))
+        Ok(rt.heap.strings(strings(args)?.iter().map(|chars| MARKS[chars.encoding() as usize].0)))
     }),
     function("Encoding<-", "x, value", set_encoding),
     primitive("enc2utf8", "x", enc2utf8),
     primitive("enc2native", "x", enc2utf8),
     function("validUTF8", "x", |rt, args| {
-        Ok(rt.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(x.bytes()).is_ok())))
+        Ok(rt.heap.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(&x.bytes()).is_ok())))
     }),
     function("iconv", "x, from = '', to = '', sub = NA, mark = TRUE, toRaw = FALSE", iconv),
     function("utf8ToInt", "x", utf8_to_int),
     function("intToUtf8", "x, multiple = FALSE, allow_surrogate_pairs = FALSE", int_to_utf8),
-    function("charToRaw", "x", |rt, args| Ok(rt.raw(one_string(rt, args)?.bytes()))),
+    function("charToRaw", "x", |rt, args| Ok(rt.heap.raw(&one_string(&rt.heap, args)?.bytes()))),
     function("rawToChar", "x, multiple = FALSE", raw_to_char),
 ];
 
@@ -34,12 +34,13 @@ pub fn mark_named(name: &str) -> Encoding {
     MARKS.iter().find(|mark| mark.0 == name).map_or(Encoding::Native, |mark| mark.1)
 }
 
-fn strings(args: &Args) -> Result<&'static [Sexp]> {
+fn strings(args: &Args) -> Result<View<Sexp>> {
     args.strings("x").map_err(|_| error!("a character vector argument expected"))
 }
 
 fn one_string(h: &Heap, args: &Args) -> Result<Sexp> {
-    let Ok([first, others @ ..]) = args.strings("x") else { bail!("argument must be a character vector of length 1") };
+    let strings = args.strings("x");
+    let Ok([first, others @ ..]) = strings.as_deref() else { bail!("argument must be a character vector of length 1") };
     if !others.is_empty() {
         h.warn("argument should be a character vector of length 1\nall but the first element will be ignored");
     }
@@ -51,8 +52,8 @@ fn set_encoding(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if marks.is_empty() && !args.first()?.is_empty() {
         bail!("'value' must be of positive length");
     }
-    map_strings(rt, args.first()?, |index, chars| {
-        Ok(rt.encoded_chars(chars.bytes(), mark_named(&marks[index % marks.len()].text())))
+    map_strings(&rt.heap, args.first()?, |index, chars| {
+        Ok(rt.heap.encoded_chars(&chars.bytes(), mark_named(&marks[index % marks.len()].text())))
     })
 }
 
@@ -70,8 +71,8 @@ fn enc2utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if x.elts().iter().all(is_settled) {
         return Ok(x);
     }
-    map_strings(rt, x, |_, chars| {
-        Ok(if is_settled(&chars) { chars } else { rt.chars(&with_invalid_bytes_shown(&chars.utf8_bytes())) })
+    map_strings(&rt.heap, x, |_, chars| {
+        Ok(if is_settled(&chars) { chars } else { rt.heap.chars(&with_invalid_bytes_shown(&chars.utf8_bytes())) })
     })
 }
 
@@ -95,13 +96,13 @@ fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut converter =
         Converter::new(&from, &to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
     let _locale = to.contains("TRANSLIT").then(Utf8Locale::enter);
-    let sub = Some(rt.as_chars(args.get("sub")?)).filter(|sub| !sub.is_na_string()).map(Sexp::text);
+    let sub = Some(rt.heap.as_chars(args.get("sub")?)).filter(|sub| !sub.is_na_string()).map(Sexp::text);
     let mark = match &*to.to_lowercase() {
         "" | "utf-8" | "utf8" if args.flag("mark")? => Encoding::Utf8,
         "latin1" | "iso-8859-1" | "iso8859-1" | "iso_8859-1" if args.flag("mark")? => Encoding::Latin1,
         _ => Encoding::Native,
     };
-    let result = rt.vector(if to_raw { Type::List } else { Type::String }, x.len());
+    let result = rt.heap.vector(if to_raw { Type::List } else { Type::String }, x.len());
     for (index, &element) in x.elts().iter().enumerate() {
         let bytes =
             if from.is_empty() && element.ty() == Type::Char { element.utf8_bytes() } else { element.bytes().into() };
@@ -109,27 +110,29 @@ fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
         result.set_elt(
             index,
             match converted.filter(|_| !element.is_nil() && !element.is_na_string()) {
-                Some(bytes) if to_raw => rt.raw(&bytes),
-                Some(bytes) => rt.encoded_chars(&bytes, mark),
+                Some(bytes) if to_raw => rt.heap.raw(&bytes),
+                Some(bytes) => rt.heap.encoded_chars(&bytes, mark),
                 None if to_raw => Sexp::NIL,
-                None => rt.na_string,
+                None => rt.heap.na_string,
             },
         );
     }
-    Ok(rt.copy_attributes(x, result))
+    Ok(rt.heap.copy_attributes(x, result))
 }
 
 fn utf8_to_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let chars = one_string(rt, args)?;
-    let text = str::from_utf8(chars.bytes()).ok().filter(|_| !chars.is_na_string());
-    Ok(text.map_or_else(|| rt.int(NA_INTEGER), |text| rt.ints(text.chars().map(|c| c as i32))))
+    let chars = one_string(&rt.heap, args)?;
+    let bytes = chars.bytes();
+    let text = str::from_utf8(&bytes).ok().filter(|_| !chars.is_na_string());
+    Ok(text.map_or_else(|| rt.heap.int(NA_INTEGER), |text| rt.heap.ints(text.chars().map(|c| c as i32))))
 }
 
 fn int_to_utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut points = rt.coerce(args.first()?, Type::Integer)?.ints().iter().map(|&point| point as u32).peekable();
-    let finish = |text: Option<String>| text.map_or(rt.na_string, |text| rt.chars(&text.replace('\0', "")));
+    let mut points =
+        rt.heap.coerce(args.first()?, Type::Integer)?.ints().into_iter().map(|point| point as u32).peekable();
+    let finish = |text: Option<String>| text.map_or(rt.heap.na_string, |text| rt.heap.chars(&text.replace('\0', "")));
     if args.flag("multiple")? {
-        return Ok(rt.strings_of(points.map(|point| finish(char::from_u32(point).map(String::from)))));
+        return Ok(rt.heap.strings_of(points.map(|point| finish(char::from_u32(point).map(String::from)))));
     }
     let pairs = args.flag("allow_surrogate_pairs")?;
     let letters = std::iter::from_fn(|| {
@@ -137,16 +140,20 @@ fn int_to_utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let low = points.next_if(|low| pairs && (0xd800..0xdc00).contains(&high) && (0xdc00..0xe000).contains(low));
         Some(char::from_u32(low.map_or(high, |low| 0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff))))
     });
-    Ok(rt.string_of(finish(letters.collect())))
+    Ok(rt.heap.string_of(finish(letters.collect())))
 }
 
 fn raw_to_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let bytes = args.typed("x", Type::Raw).map_err(|_| error!("argument 'x' must be a raw vector"))?.bytes();
     let string = |bytes: &[u8]| {
-        rt.encoded_chars(
+        rt.heap.encoded_chars(
             &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)],
             Encoding::Native,
         )
     };
-    Ok(if args.flag("multiple")? { rt.strings_of(bytes.chunks(1).map(string)) } else { rt.string_of(string(bytes)) })
+    Ok(if args.flag("multiple")? {
+        rt.heap.strings_of(bytes.chunks(1).map(string))
+    } else {
+        rt.heap.string_of(string(&bytes))
+    })
 }

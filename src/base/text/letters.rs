@@ -16,9 +16,13 @@ pub fn single(c: char, mut other: impl ExactSizeIterator<Item = char>) -> char {
 }
 
 fn map_letters(rt: &Runtime, args: &Args, change: impl Fn(char) -> char) -> Result<Sexp> {
-    map_strings(rt, text_argument(rt, args, "x")?, |index, chars| {
+    map_strings(&rt.heap, text_argument(rt, args, "x")?, |index, chars| {
         let text: String = valid_text(chars, index)?.chars().map(&change).collect();
-        Ok(if chars.is_ascii() { rt.chars(&text) } else { rt.encoded_chars(text.as_bytes(), encoding_from([chars])) })
+        Ok(if chars.is_ascii() {
+            rt.heap.chars(&text)
+        } else {
+            rt.heap.encoded_chars(text.as_bytes(), encoding_from([chars]))
+        })
     })
 }
 
@@ -61,5 +65,5 @@ fn strtoi(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Some(if text.starts_with('-') { -magnitude } else { magnitude })
     };
     let value = |chars: &Sexp| read(&chars.text()).filter(|_| !chars.is_na_string()).unwrap_or(NA_INTEGER);
-    Ok(rt.ints(text_argument(rt, args, "x")?.elts().iter().map(value)))
+    Ok(rt.heap.ints(text_argument(rt, args, "x")?.elts().iter().map(value)))
 }

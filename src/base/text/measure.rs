@@ -1,7 +1,5 @@
 //! The lengths of strings, and parts of them.
 
-use std::borrow::Cow;
-
 use super::{choice, encoding_from, map_strings, recycled_ints, text_argument, valid_text};
 use crate::base::prelude::*;
 use crate::heap::Encoding;
@@ -48,34 +46,34 @@ impl Unit {
     }
 }
 
-fn countable(rt: &Runtime, x: Sexp, function: &str) -> Result<&'static [Sexp]> {
+fn countable(rt: &Runtime, x: Sexp, function: &str) -> Result<View<Sexp>> {
     if x.is_factor() {
         bail!("'{function}()' requires a character vector");
     }
-    rt.coerce(x, Type::String).map(Sexp::elts)
+    rt.heap.coerce(x, Type::String).map(Sexp::elts)
 }
 
 fn nchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, unit) = (args.first()?, Unit::ALL[choice(args, "type", &["bytes", "chars", "width"])?]);
-    let keep_na = rt.as_logical(args.get("keepNA")?);
+    let keep_na = rt.heap.as_logical(args.get("keepNA")?);
     let (strings, allow_na) = (countable(rt, x, "nchar")?, args.flag("allowNA")?);
-    let counts = rt.vector(Type::Integer, strings.len());
-    for (index, (count, &chars)) in counts.ints_mut().iter_mut().zip(strings).enumerate() {
+    let counts = rt.heap.vector(Type::Integer, strings.len());
+    for (index, (count, chars)) in counts.ints_mut().iter_mut().zip(strings).enumerate() {
         *count = unit.count(chars, allow_na, keep_na, || format!("element {}", index + 1))?;
     }
-    Ok(rt.copy_shape(x, counts))
+    Ok(rt.heap.copy_shape(x, counts))
 }
 
 fn nzchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, keep_na] = args.take()?;
-    let keep_na = rt.as_logical(keep_na) == 1;
+    let keep_na = rt.heap.as_logical(keep_na) == 1;
     let filled = |chars: &Sexp| if keep_na && chars.is_na_string() { NA_INTEGER } else { i32::from(!chars.is_empty()) };
-    Ok(rt.copy_shape(x, rt.logicals(countable(rt, x, "nzchar")?.iter().map(filled))))
+    Ok(rt.heap.copy_shape(x, rt.heap.logicals(countable(rt, x, "nzchar")?.iter().map(filled))))
 }
 
 /// A string's bytes, with a way to step through its characters.
 struct Characters {
-    bytes: Cow<'static, [u8]>,
+    bytes: Bytes,
     single_bytes: bool,
 }
 
@@ -109,8 +107,8 @@ fn map_spans(rt: &Runtime, args: &Args, change: impl Fn(usize, Sexp, i32, i32) -
     let x = text_argument(rt, args, "x")?;
     let bound = |name| recycled_ints(rt, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
     let (start, stop) = (bound("start")?, args.get("stop")?.non_nil().map(|_| bound("stop")).transpose()?);
-    map_strings(rt, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
-        (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.na_string),
+    map_strings(&rt.heap, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
+        (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.heap.na_string),
         _ if chars.encoding() == Encoding::Utf8 && valid_text(chars, index).is_err() => {
             bail!("invalid multibyte string, element {}", index + 1)
         }
@@ -121,7 +119,7 @@ fn map_spans(rt: &Runtime, args: &Args, change: impl Fn(usize, Sexp, i32, i32) -
 fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     map_spans(rt, args, |_, chars, start, stop| {
         let text = Characters::of(chars);
-        rt.encoded_chars(&text.bytes[text.span(start, stop)], encoding_from([chars]))
+        rt.heap.encoded_chars(&text.bytes[text.span(start, stop)], encoding_from([chars]))
     })
 }
 
@@ -141,20 +139,20 @@ fn replace_substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
             &new.bytes[..new.advance(0, count)],
             &old.bytes[old.advance(span.start, count)..],
         ];
-        if value.is_na_string() { value } else { rt.encoded_chars(&parts.concat(), encoding_from([chars, value])) }
+        if value.is_na_string() { value } else { rt.heap.encoded_chars(&parts.concat(), encoding_from([chars, value])) }
     })
 }
 
 fn strtrim(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
     let width = recycled_ints(rt, args, "width", x.len())?;
-    map_strings(rt, x, |index, chars| {
+    map_strings(&rt.heap, x, |index, chars| {
         let mut room = Some(usize::try_from(width(index)).map_err(|_| args.invalid("width"))?);
         let fits = |c: &char| {
             room = room.and_then(|room| room.checked_sub(char_width(*c)));
             room.is_some()
         };
-        Ok(rt.chars(&valid_text(chars, index)?.chars().take_while(fits).collect::<String>()))
+        Ok(rt.heap.chars(&valid_text(chars, index)?.chars().take_while(fits).collect::<String>()))
     })
 }
 
@@ -164,11 +162,13 @@ fn affixed(rt: &Runtime, args: &Args, test: fn(&[u8], &[u8]) -> bool) -> Result<
         bail!("non-character object(s)");
     }
     let length = if affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
-    Ok(rt.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(|(text, affix)| {
-        if text.is_na_string() || affix.is_na_string() {
-            NA_INTEGER
-        } else {
-            test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
-        }
-    })))
+    Ok(rt.heap.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(
+        |(text, affix)| {
+            if text.is_na_string() || affix.is_na_string() {
+                NA_INTEGER
+            } else {
+                test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
+            }
+        },
+    )))
 }

@@ -35,16 +35,20 @@ pub const TABLES: &[&[Builtin]] = &[
 ];
 
 /// `x` itself if it is a character vector, and otherwise `as.character(x)`.
-pub fn as_text(rt: &Runtime, x: Sexp, env: Sexp) -> Result<Sexp> {
+pub fn as_text(rt: &Runtime, x: Sexp, env: Env) -> Result<Sexp> {
     match x.ty() {
         Type::String => Ok(x),
-        Type::Real if !x.is_object() && rt.as_int(rt.option("scipen")) != 0 => {
-            let style = NumberStyle { scipen: rt.as_int(rt.option("scipen")).max(-9), ..NumberStyle::with_digits(15) };
-            let text =
-                |&x: &f64| if is_na_real(x) { rt.na_string } else { rt.chars(&RealFormat::of([x], &style).text(x)) };
-            Ok(rt.strings_of(x.reals().iter().map(text)))
+        Type::Real if !x.is_object() && rt.heap.as_int(rt.options.get("scipen")) != 0 => {
+            let style = NumberStyle {
+                scipen: rt.heap.as_int(rt.options.get("scipen")).max(-9),
+                ..NumberStyle::with_digits(15)
+            };
+            let text = |&x: &f64| {
+                if is_na_real(x) { rt.heap.na_string } else { rt.heap.chars(&RealFormat::of([x], &style).text(x)) }
+            };
+            Ok(rt.heap.strings_of(x.reals().iter().map(text)))
         }
-        ty if ty.is_atomic() && !x.is_object() => Ok(rt.convert_atoms(x, Type::String)),
+        ty if ty.is_atomic() && !x.is_object() => Ok(rt.heap.convert_atoms(x, Type::String)),
         _ => Some(rt.call_base("as.character", [x], env)?)
             .filter(|text| text.ty() == Type::String)
             .ok_or_else(|| error!("'as.character' did not give a character vector")),
@@ -75,8 +79,8 @@ fn map_strings(h: &Heap, x: Sexp, mut change: impl FnMut(usize, Sexp) -> Result<
 }
 
 /// The text of element `index`, which must be valid.
-fn valid_text(chars: Sexp, index: usize) -> Result<std::borrow::Cow<'static, str>> {
-    if chars.is_ascii() || chars.encoding() == Encoding::Latin1 || str::from_utf8(chars.bytes()).is_ok() {
+fn valid_text(chars: Sexp, index: usize) -> Result<Text> {
+    if chars.is_ascii() || chars.encoding() == Encoding::Latin1 || str::from_utf8(&chars.bytes()).is_ok() {
         return Ok(chars.text());
     }
     bail!("invalid multibyte string, element {}", index + 1)
@@ -84,7 +88,7 @@ fn valid_text(chars: Sexp, index: usize) -> Result<std::borrow::Cow<'static, str
 
 /// The argument `name` as integers, to be recycled along `length` others.
 fn recycled_ints(rt: &Runtime, args: &Args, name: &str, length: usize) -> Result<impl Fn(usize) -> i32 + use<>> {
-    let values = rt.coerce(args.get(name)?, Type::Integer)?.ints();
+    let values = rt.heap.coerce(args.get(name)?, Type::Integer)?.ints();
     if values.is_empty() && length > 0 {
         Err(args.invalid(name))
     } else {

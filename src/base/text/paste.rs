@@ -7,13 +7,13 @@ pub const TABLE: &[Builtin] = &[
     function("paste", "..., sep = ' ', collapse = NULL, recycle0 = FALSE", |rt, args| {
         paste(rt, args, separator(args, "sep")?)
     }),
-    function("paste0", "..., collapse = NULL, recycle0 = FALSE", |rt, args| paste(rt, args, rt.blank_string)),
+    function("paste0", "..., collapse = NULL, recycle0 = FALSE", |rt, args| paste(rt, args, rt.heap.blank_string)),
     function("file.path", "..., fsep = '/'", |rt, args| side_by_side(rt, args, separator(args, "fsep")?, true)),
     function("strrep", "x, times", strrep),
 ];
 
 fn separator(args: &Args, name: &str) -> Result<Sexp> {
-    match args.strings(name) {
+    match args.strings(name).as_deref() {
         Ok([first, ..]) if !first.is_na_string() => Ok(*first),
         _ if name == "collapse" => Err(args.invalid(name)),
         _ => bail!("invalid separator"),
@@ -40,9 +40,10 @@ fn side_by_side(rt: &Runtime, args: &Args, separator: Sexp, empties: bool) -> Re
     let emptied = empties && columns.iter().any(|column| column.is_empty());
     let length = if emptied { 0 } else { columns.iter().map(|column| column.len()).max().unwrap_or(0) };
     let mut buffer = Vec::with_capacity(64);
-    Ok(rt.strings_of((0..length).map(|row| {
-        let part = |column: &&[Sexp]| if column.is_empty() { rt.blank_string } else { column[row % column.len()] };
-        join(rt, columns.iter().map(part), separator, &mut buffer)
+    Ok(rt.heap.strings_of((0..length).map(|row| {
+        let part =
+            |column: &View<Sexp>| if column.is_empty() { rt.heap.blank_string } else { column[row % column.len()] };
+        join(&rt.heap, columns.iter().map(part), separator, &mut buffer)
     })))
 }
 
@@ -51,24 +52,24 @@ fn paste(rt: &Runtime, args: &Args, between: Sexp) -> Result<Sexp> {
     if args.get("collapse")?.is_nil() {
         return Ok(rows);
     }
-    Ok(rt.string_of(join(rt, rows.elts().iter().copied(), separator(args, "collapse")?, &mut Vec::new())))
+    Ok(rt.heap.string_of(join(&rt.heap, rows.elts().into_iter(), separator(args, "collapse")?, &mut Vec::new())))
 }
 
 fn strrep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, counts) = (text_argument(rt, args, "x")?, args.get("times")?.len());
     let length = if x.is_empty() || counts == 0 { 0 } else { x.len().max(counts) };
-    let (result, times) = (rt.vector(Type::String, length), recycled_ints(rt, args, "times", length)?);
+    let (result, times) = (rt.heap.vector(Type::String, length), recycled_ints(rt, args, "times", length)?);
     for index in 0..length {
         let chars = x.elt(index % x.len());
         let repeated = match times(index) {
-            count if count == NA_INTEGER || chars.is_na_string() => rt.na_string,
+            count if count == NA_INTEGER || chars.is_na_string() => rt.heap.na_string,
             ..0 => bail!("invalid 'times' value"),
             count if count as usize * chars.len() > i32::MAX as usize => {
                 bail!("R character strings are limited to 2^31-1 bytes")
             }
-            count => rt.encoded_chars(&chars.bytes().repeat(count as usize), chars.encoding()),
+            count => rt.heap.encoded_chars(&chars.bytes().repeat(count as usize), chars.encoding()),
         };
         result.set_elt(index, repeated);
     }
-    Ok(if length == x.len() { rt.store_attr(result, Known::Names, x.names()) } else { result })
+    Ok(if length == x.len() { rt.heap.store_attr(result, Known::Names, x.names()) } else { result })
 }

@@ -1,6 +1,5 @@
 //! Finding patterns: `grepl`, and the functions that report where matches are.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::pattern::{Pattern, Syntax};
@@ -14,10 +13,16 @@ const SIGNATURE: &str = "pattern, text, ignore.case = FALSE, perl = FALSE, fixed
 pub const TABLE: &[Builtin] = &[
     function("grepl", "pattern, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE", grepl),
     function("regexpr", SIGNATURE, regexpr),
-    function("gregexpr", SIGNATURE, |rt, args| each_text(rt, args, true, |search, found| search.describe(rt, found))),
-    function("regexec", SIGNATURE, |rt, args| each_text(rt, args, false, |search, found| search.groups(rt, &found[0]))),
+    function("gregexpr", SIGNATURE, |rt, args| {
+        each_text(rt, args, true, |search, found| search.describe(&rt.heap, found))
+    }),
+    function("regexec", SIGNATURE, |rt, args| {
+        each_text(rt, args, false, |search, found| search.groups(&rt.heap, &found[0]))
+    }),
     function(".allGroups", SIGNATURE, |rt, args| {
-        each_text(rt, args, true, |search, found| rt.list(found.iter().map(|spans| search.groups(rt, spans))))
+        each_text(rt, args, true, |search, found| {
+            rt.heap.list(found.iter().map(|spans| search.groups(&rt.heap, spans)))
+        })
     }),
     function(".findBytes", "pattern, x, offset, ignore.case, fixed, all", find_bytes),
 ];
@@ -26,7 +31,7 @@ pub const TABLE: &[Builtin] = &[
 pub fn only_string(rt: &Runtime, args: &Args, name: &str) -> Result<Sexp> {
     let strings = text_argument(rt, args, name)?.elts();
     if strings.len() > 1 {
-        rt.warn(format!("argument '{name}' has length > 1 and only the first element will be used"));
+        rt.heap.warn(format!("argument '{name}' has length > 1 and only the first element will be used"));
     }
     strings.first().copied().ok_or_else(|| args.invalid(name))
 }
@@ -52,7 +57,7 @@ impl Search {
     }
 
     pub fn from_arguments(rt: &Runtime, args: &Args, texts: &[Sexp]) -> Result<Self> {
-        let on = |name| args.get(name).map(|value| rt.as_logical(value) == 1);
+        let on = |name| args.get(name).map(|value| rt.heap.as_logical(value) == 1);
         let syntax = Syntax {
             fixed: on("fixed")?,
             perl: on("perl")?,
@@ -61,13 +66,13 @@ impl Search {
         };
         for (given, name) in [(syntax.ignore_case, "ignore.case"), (syntax.perl, "perl")] {
             if given && syntax.fixed {
-                rt.warn(format!("argument '{name} = TRUE' will be ignored"));
+                rt.heap.warn(format!("argument '{name} = TRUE' will be ignored"));
             }
         }
         Self::new(only_string(rt, args, "pattern")?, syntax, texts)
     }
 
-    pub fn bytes_of(&self, chars: Sexp) -> Cow<'static, [u8]> {
+    pub fn bytes_of(&self, chars: Sexp) -> Bytes {
         if self.pattern.syntax.bytewise { chars.bytes().into() } else { chars.utf8_bytes() }
     }
 
@@ -140,12 +145,12 @@ impl Search {
 
 fn grepl(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let texts = text_argument(rt, args, "x")?.elts();
-    let (mut search, result) = (Search::from_arguments(rt, args, texts)?, rt.vector(Type::Logical, texts.len()));
-    for (index, (answer, &chars)) in result.ints_mut().iter_mut().zip(texts).enumerate() {
+    let (mut search, result) = (Search::from_arguments(rt, args, &texts)?, rt.heap.vector(Type::Logical, texts.len()));
+    for (index, (answer, chars)) in result.ints_mut().iter_mut().zip(texts).enumerate() {
         match search.subject(&search.bytes_of(chars), index) {
             _ if search.is_na => *answer = NA_INTEGER,
             Ok(subject) => *answer = i32::from(!chars.is_na_string() && search.pattern.is_match(subject)?),
-            Err(invalid) => rt.warn(invalid.to_string()),
+            Err(invalid) => rt.heap.warn(invalid.to_string()),
         }
     }
     Ok(result)
@@ -153,15 +158,15 @@ fn grepl(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn regexpr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let texts = text_argument(rt, args, "text")?.elts();
-    let mut search = Search::from_arguments(rt, args, texts)?;
+    let mut search = Search::from_arguments(rt, args, &texts)?;
     let first = |(index, &chars)| Ok(search.matches(chars, index, false)?.swap_remove(0));
     let found = texts.iter().enumerate().map(first).collect::<Result<Vec<_>>>()?;
-    Ok(search.describe(rt, &found))
+    Ok(search.describe(&rt.heap, &found))
 }
 
 fn each_text(rt: &Runtime, args: &Args, all: bool, report: impl Fn(&Search, &[Spans]) -> Sexp) -> Result<Sexp> {
     let texts = text_argument(rt, args, "text")?.elts();
-    let (mut search, result) = (Search::from_arguments(rt, args, texts)?, rt.vector(Type::List, texts.len()));
+    let (mut search, result) = (Search::from_arguments(rt, args, &texts)?, rt.heap.vector(Type::List, texts.len()));
     for (index, &chars) in texts.iter().enumerate() {
         let found = search.matches(chars, index, all)?;
         let answer = report(&search, &found);
@@ -176,8 +181,9 @@ fn each_text(rt: &Runtime, args: &Args, all: bool, report: impl Fn(&Search, &[Sp
 fn find_bytes(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let syntax =
         Syntax { fixed: args.flag("fixed")?, perl: false, ignore_case: args.flag("ignore.case")?, bytewise: true };
-    let (subject, all) = (Subject::new(args.get("x")?.bytes()), args.flag("all")?);
-    let mut pattern = Pattern::new(args.first()?.bytes(), syntax, subject.bytes().len())?;
+    let bytes = args.get("x")?.bytes();
+    let (subject, all) = (Subject::new(&bytes), args.flag("all")?);
+    let mut pattern = Pattern::new(&args.first()?.bytes(), syntax, subject.bytes().len())?;
     let (mut found, mut from) =
         (Vec::new(), args.size("offset")?.checked_sub(1).filter(|&at| at < subject.bytes().len()));
     while let Some(whole) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {
@@ -186,5 +192,5 @@ fn find_bytes(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let (starts, lengths) =
         (found.iter().map(|range| range.start as i32 + 1), found.iter().map(|range| range.len() as i32));
-    Ok(rt.named_list(&[("start", rt.ints(starts)), ("length", rt.ints(lengths))]))
+    Ok(rt.heap.named_list(&[("start", rt.heap.ints(starts)), ("length", rt.heap.ints(lengths))]))
 }

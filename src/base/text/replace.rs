@@ -42,9 +42,9 @@ fn expand(mut template: &[u8], pattern: &Pattern, text: &[u8], out: &mut Vec<u8>
 
 fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
     let (x, replacement) = (text_argument(rt, args, "x")?, only_string(rt, args, "replacement")?);
-    let (mut search, mut out) = (Search::from_arguments(rt, args, x.elts())?, Vec::new());
+    let (mut search, mut out) = (Search::from_arguments(rt, args, &x.elts())?, Vec::new());
     let template = search.bytes_of(replacement);
-    map_strings(rt, x, |index, chars| {
+    map_strings(&rt.heap, x, |index, chars| {
         let text = search.bytes_of(chars);
         let (subject, pattern) = (search.subject(&text, index)?, &mut search.pattern);
         let (mut from, mut copied) = (Some(0), None);
@@ -63,12 +63,12 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
             from = pattern.resume(subject, &found).filter(|_| all);
         }
         Ok(match copied {
-            _ if search.is_na => rt.na_string,
+            _ if search.is_na => rt.heap.na_string,
             None => chars,
             Some(_) if replacement.is_na_string() => replacement,
             Some(copied) => {
                 out.extend(&text[copied..]);
-                rt.encoded_chars(&out, if pattern.syntax.bytewise { Encoding::Native } else { Encoding::Utf8 })
+                rt.heap.encoded_chars(&out, if pattern.syntax.bytewise { Encoding::Native } else { Encoding::Utf8 })
             }
         })
     })
@@ -102,16 +102,16 @@ fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sex
 
 fn strsplit(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.typed("x", Type::String).map_err(|_| error!("non-character argument"))?;
-    let on = |name| args.get(name).map(|value| rt.as_logical(value) == 1);
+    let on = |name| args.get(name).map(|value| rt.heap.as_logical(value) == 1);
     let syntax = Syntax { fixed: on("fixed")?, perl: on("perl")?, ignore_case: false, bytewise: on("useBytes")? };
     let (patterns, blank, result) =
-        (text_argument(rt, args, "split")?.elts(), [rt.blank_string], rt.vector(Type::List, x.len()));
-    let patterns = if patterns.is_empty() { &blank } else { patterns };
+        (text_argument(rt, args, "split")?.elts(), [rt.heap.blank_string], rt.heap.vector(Type::List, x.len()));
+    let patterns = if patterns.is_empty() { &blank[..] } else { &patterns };
     for (first, &pattern) in patterns.iter().enumerate().take(x.len()) {
-        let mut search = Search::new(pattern, syntax, x.elts())?;
+        let mut search = Search::new(pattern, syntax, &x.elts())?;
         for index in (first..x.len()).step_by(patterns.len()) {
-            result.set_elt(index, split(rt, &mut search, x.elt(index), index)?);
+            result.set_elt(index, split(&rt.heap, &mut search, x.elt(index), index)?);
         }
     }
-    Ok(rt.store_attr(result, Known::Names, x.names()))
+    Ok(rt.heap.store_attr(result, Known::Names, x.names()))
 }

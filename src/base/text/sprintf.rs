@@ -32,7 +32,7 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let texts = args.dot_values().map(as_strings).collect::<Result<Vec<_>>>()?;
     let lengths = args.dot_values().zip(&texts).map(|(x, text)| text.unwrap_or(x)).chain([formats]).map(Sexp::len);
     let length = if lengths.clone().any(|length| length == 0) { 0 } else { lengths.max().unwrap_or(0) };
-    let (count, result) = (args.dots.len(), rt.vector(Type::String, length));
+    let (count, result) = (args.dots.len(), rt.heap.vector(Type::String, length));
     let mut formatter =
         Formatter { rt, args, texts, used: vec![false; count], row: 0, next: 0, out: Vec::new(), marked: false };
     for row in 0..length {
@@ -41,8 +41,8 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match formatter.used.iter().filter(|&&used| !used).count() {
         _ if length == 0 => {}
         0 => {}
-        1 => rt.warn(format!("one argument not used by format '{}'", formats.elt(0).text())),
-        unused => rt.warn(format!("{unused} arguments not used by format '{}'", formats.elt(0).text())),
+        1 => rt.heap.warn(format!("one argument not used by format '{}'", formats.elt(0).shown())),
+        unused => rt.heap.warn(format!("{unused} arguments not used by format '{}'", formats.elt(0).shown())),
     }
     Ok(result)
 }
@@ -76,7 +76,7 @@ impl Formatter<'_> {
             if skip(&mut rest, b'%') { self.out.push(b'%') } else { self.field(&mut rest)? }
         }
         self.out.extend(rest);
-        Ok(self.rt.encoded_chars(&self.out, if self.marked { Encoding::Utf8 } else { Encoding::Native }))
+        Ok(self.rt.heap.encoded_chars(&self.out, if self.marked { Encoding::Utf8 } else { Encoding::Native }))
     }
 
     fn argument(&mut self, reference: Option<usize>) -> Result<usize> {
@@ -96,7 +96,11 @@ impl Formatter<'_> {
             return Ok(number(rest) as isize);
         }
         let x = self.args.dots[self.argument(reference(rest))?].value;
-        let size = if x.ty().is_number() { self.rt.as_int(self.rt.element(x, self.row % x.len())) } else { NA_INTEGER };
+        let size = if x.ty().is_number() {
+            self.rt.heap.as_int(self.rt.heap.element(x, self.row % x.len()))
+        } else {
+            NA_INTEGER
+        };
         if size == NA_INTEGER {
             bail!("argument for '*' conversion specification must be a number of length 1");
         }

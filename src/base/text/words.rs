@@ -11,8 +11,8 @@ pub const TABLE: &[Builtin] = &[
     function(".syntacticNames", "names, allow_", syntactic_names),
     function(".shorten", "names, minlength, use.classes", |rt, args| {
         let (length, by_class) = (args.size("minlength")?, args.flag("use.classes")?);
-        map_strings(rt, args.first()?, |index, chars| {
-            Ok(rt.chars(&shorten(&valid_text(chars, index)?, length, by_class)))
+        map_strings(&rt.heap, args.first()?, |index, chars| {
+            Ok(rt.heap.chars(&shorten(&valid_text(chars, index)?, length, by_class)))
         })
     }),
     function(".wrapText", "text, width, indent, exdent", wrap_text),
@@ -23,7 +23,7 @@ fn make_unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let separator = args.text("sep")?;
     // For each name in use, the last suffix tried, or nothing while its first use is still to come.
     let mut taken: HashMap<String, Option<usize>> = names.iter().map(|name| (name.text().into_owned(), None)).collect();
-    Ok(rt.strings_of(names.iter().map(|&name| {
+    Ok(rt.heap.strings_of(names.iter().map(|&name| {
         let text = name.text().into_owned();
         let Some(last) = taken[&text] else {
             taken.insert(text, Some(0));
@@ -33,13 +33,13 @@ fn make_unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let suffix = (last + 1..usize::MAX).find(|&suffix| !taken.contains_key(&numbered(suffix))).unwrap_or(0);
         let unique = numbered(suffix);
         taken.extend([(unique.clone(), Some(0)), (text, Some(suffix))]);
-        rt.chars(&unique)
+        rt.heap.chars(&unique)
     })))
 }
 
 fn syntactic_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let underscores = args.flag("allow_")?;
-    Ok(rt.strings(args.strings("names")?.iter().map(|name| {
+    Ok(rt.heap.strings(args.strings("names")?.iter().map(|name| {
         let text = name.text();
         let starts_well = match text.strip_prefix('.') {
             Some(rest) => !rest.starts_with(|c: char| c.is_ascii_digit()),
@@ -102,5 +102,5 @@ fn wrap_text(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let blanks = &after[..after.len() - rest.len()];
         gap = (blanks.matches('\n').count() < 2).then(|| 1 + usize::from(blanks.len() > 1 && ends_sentence(word)));
     }
-    Ok(if lines.is_empty() { rt.string("") } else { rt.strings(lines) })
+    Ok(if lines.is_empty() { rt.heap.string("") } else { rt.heap.strings(lines) })
 }

@@ -98,7 +98,7 @@ impl Zone {
             "" => tz::TimeZone::local().ok(),
             _ => crate::os::find_zone(rt.process(), name, &crate::package::prefix_folders(rt, "share/zoneinfo"))
                 .or_else(|| {
-                    rt.warn(format!("unknown timezone '{name}'"));
+                    rt.heap.warn(format!("unknown timezone '{name}'"));
                     None
                 }),
         };

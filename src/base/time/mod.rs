@@ -11,7 +11,7 @@ use crate::heap::NA_REAL;
 use calendar::{Civil, Zone};
 
 pub const TABLES: &[&[Builtin]] = &[&[
-    primitive(".now", "", |rt, _| Ok(rt.real(now()))),
+    primitive(".now", "", |rt, _| Ok(rt.heap.real(now()))),
     primitive(".processTimes", "", process_times),
     function("Sys.sleep", "time", sleep).invisible(),
     primitive(".civilTime", "x, tz", |rt, args| {
@@ -21,11 +21,12 @@ pub const TABLES: &[&[Builtin]] = &[&[
         posixlt(rt, args, &zone, &times, |index| if seconds[index].is_finite() { NA_REAL } else { seconds[index] })
     }),
     primitive(".clockTime", "x, tz", |rt, args| {
-        let (zone, times, seconds) = (zone(rt, args)?, readings(rt, args.first()?)?, second_field(rt, args.first()?)?);
+        let (zone, times, seconds) =
+            (zone(rt, args)?, readings(&rt.heap, args.first()?)?, second_field(&rt.heap, args.first()?)?);
         let time = |(index, civil): (usize, &Option<Civil>)| {
             civil.as_ref().map_or_else(|| unbounded(seconds, index), |civil| zone.time(civil))
         };
-        Ok(rt.reals(times.iter().enumerate().map(time)))
+        Ok(rt.heap.reals(times.iter().enumerate().map(time)))
     }),
     primitive(".formatTime", "x, format, tz, digits", format_time),
     primitive(".parseTime", "x, format, tz", parse_time),
@@ -42,7 +43,7 @@ fn now() -> f64 {
 }
 
 /// Elapsed time counts from the first time that a runtime asks for it.
-struct Stopwatch(Instant);
+pub struct Stopwatch(Instant);
 
 impl Default for Stopwatch {
     fn default() -> Self {
@@ -60,8 +61,8 @@ fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
         };
         [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
     });
-    let times = [user, system, rt.state::<Stopwatch>().0.elapsed().as_secs_f64(), child_user, child_system];
-    Ok(rt.reals(times.map(|seconds| (seconds * 1e3).floor() / 1e3)))
+    let times = [user, system, rt.base().stopwatch.0.elapsed().as_secs_f64(), child_user, child_system];
+    Ok(rt.heap.reals(times.map(|seconds| (seconds * 1e3).floor() / 1e3)))
 }
 
 fn sleep(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -93,16 +94,16 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
     let reading = |index: usize| {
         let cycled =
             |values: &[f64]| values.get(index.checked_rem(values.len())?).copied().filter(|value| value.abs() < 3e9);
-        let whole = |field: usize| cycled(fields[field]).map(|value| value as i64);
+        let whole = |field: usize| cycled(&fields[field]).map(|value| value as i64);
         Some(Civil {
-            second: cycled(fields[0])?,
+            second: cycled(&fields[0])?,
             minute: whole(1)?,
             hour: whole(2)?,
             day: whole(3)?,
             month: whole(4)?,
             year: whole(5)? + 1900,
             summer: whole(8).unwrap_or(-1) as i32,
-            offset: cycled(offsets).map(|offset| offset as i32),
+            offset: cycled(&offsets).map(|offset| offset as i32),
             zone: index.checked_rem(zones.len()).map(|index| zones[index].text().into()).unwrap_or_default(),
         })
     };
@@ -115,7 +116,7 @@ fn second_field(h: &Heap, x: Sexp) -> Result<Sexp> {
 
 /// What stands for a time that no clock reads: an infinity or `NaN` is kept in the field of seconds.
 fn unbounded(seconds: Sexp, index: usize) -> f64 {
-    let second = index.checked_rem(seconds.len()).map(|index| seconds.reals()[index]);
+    let second = index.checked_rem(seconds.len()).map(|index| seconds.real(index));
     second.filter(|second| !second.is_finite()).unwrap_or(NA_REAL)
 }
 
@@ -128,12 +129,12 @@ fn posixlt(
     gap: impl Fn(usize) -> f64,
 ) -> Result<Sexp> {
     let field = |get: fn(&Civil) -> i64| {
-        rt.ints(times.iter().map(|time| time.as_ref().map_or(NA_INTEGER, |time| get(time) as i32)))
+        rt.heap.ints(times.iter().map(|time| time.as_ref().map_or(NA_INTEGER, |time| get(time) as i32)))
     };
     let mut fields = vec![
         (
             "sec",
-            rt.reals(
+            rt.heap.reals(
                 times
                     .iter()
                     .enumerate()
@@ -147,21 +148,24 @@ fn posixlt(
         ("year", field(|time| time.year - 1900)),
         ("wday", field(Civil::weekday)),
         ("yday", field(Civil::day_of_year)),
-        ("isdst", rt.ints(times.iter().map(|time| time.as_ref().map_or(-1, |time| time.summer)))),
+        ("isdst", rt.heap.ints(times.iter().map(|time| time.as_ref().map_or(-1, |time| time.summer)))),
     ];
     let name = zone_name(rt, args)?;
-    let (mut names, is_full) = (vec![&*name], rt.follows(Change::FullClockReadings));
+    let (mut names, is_full) = (vec![&*name], rt.heap.follows(Change::FullClockReadings));
     if name != "UTC" && name != "GMT" {
         names.extend(zone.abbreviations());
-        fields.push(("zone", rt.strings(times.iter().map(|time| time.as_ref().map_or("", |time| &time.zone)))));
+        fields.push(("zone", rt.heap.strings(times.iter().map(|time| time.as_ref().map_or("", |time| &time.zone)))));
         fields.push(("gmtoff", field(|time| time.offset.unwrap_or(NA_INTEGER).into())));
     } else if is_full {
-        fields.push(("zone", rt.strings(times.iter().map(|_| &*name))));
-        fields.push(("gmtoff", rt.ints(times.iter().map(|_| 0))));
+        fields.push(("zone", rt.heap.strings(times.iter().map(|_| &*name))));
+        fields.push(("gmtoff", rt.heap.ints(times.iter().map(|_| 0))));
     }
-    let result =
-        rt.store_attr(rt.with_class(rt.named_list(&fields), &["POSIXlt", "POSIXt"]), "tzone", rt.strings(names));
-    Ok(if is_full { rt.store_attr(result, "balanced", rt.logical(true)) } else { result })
+    let result = rt.heap.store_attr(
+        rt.heap.with_class(rt.heap.named_list(&fields), &["POSIXlt", "POSIXt"]),
+        "tzone",
+        rt.heap.strings(names),
+    );
+    Ok(if is_full { rt.heap.store_attr(result, "balanced", rt.heap.logical(true)) } else { result })
 }
 
 /// Each of `items` with its element of the `format` argument, both recycled.
@@ -170,13 +174,13 @@ fn with_formats<'a, T>(args: &Args, items: &'a [T]) -> Result<impl Iterator<Item
     if formats.is_empty() {
         return Err(args.invalid("format"));
     }
-    Ok(items.iter().cycle().zip(formats.iter().copied().cycle()).take(items.len().max(formats.len())))
+    Ok(items.iter().cycle().take(items.len().max(formats.len())).zip(formats.into_iter().cycle()))
 }
 
 fn format_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (times, zone, digits) = (readings(rt, args.first()?)?, zone(rt, args)?, args.size("digits")?);
-    Ok(rt.strings_of(with_formats(args, &times)?.map(|(time, format)| {
-        let Some(time) = time.as_ref().filter(|_| !format.is_na_string()) else { return rt.na_string };
+    let (times, zone, digits) = (readings(&rt.heap, args.first()?)?, zone(rt, args)?, args.size("digits")?);
+    Ok(rt.heap.strings_of(with_formats(args, &times)?.map(|(time, format)| {
+        let Some(time) = time.as_ref().filter(|_| !format.is_na_string()) else { return rt.heap.na_string };
         let (offset, _, abbreviation) = zone.rule(zone.time(time));
         let normal = if time.is_valid() && time.hour < 24 {
             time.clone()
@@ -191,7 +195,7 @@ fn format_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
             digits,
             &mut text,
         );
-        rt.chars(&text)
+        rt.heap.chars(&text)
     })))
 }
 
@@ -209,9 +213,9 @@ fn parse_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let texts = args.strings("x")?;
     let gap = |index: usize| match &*texts[index % texts.len()].text() {
-        "Inf" if rt.follows(Change::InfiniteTimesParse) => f64::INFINITY,
-        "-Inf" if rt.follows(Change::InfiniteTimesParse) => f64::NEG_INFINITY,
+        "Inf" if rt.heap.follows(Change::InfiniteTimesParse) => f64::INFINITY,
+        "-Inf" if rt.heap.follows(Change::InfiniteTimesParse) => f64::NEG_INFINITY,
         _ => NA_REAL,
     };
-    posixlt(rt, args, &zone, &with_formats(args, texts)?.map(read).collect::<Vec<_>>(), gap)
+    posixlt(rt, args, &zone, &with_formats(args, &texts)?.map(read).collect::<Vec<_>>(), gap)
 }

@@ -4,7 +4,7 @@ use crate::base::prelude::*;
 use crate::heap::Flag;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("length", "x", |rt, args| Ok(rt.count(plain_length(rt, args.first()?))))
+    primitive("length", "x", |rt, args| Ok(rt.heap.count(plain_length(&rt.heap, args.first()?))))
         .generic()
         .shortcut(simple_length),
     primitive("length<-", "x, value", set_length).generic(),
@@ -14,18 +14,18 @@ pub const TABLE: &[Builtin] = &[
     primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim))).generic(),
     primitive("dim<-", "x, value", set_dim).generic(),
     primitive("dimnames", "x", |_, args| Ok(args.first()?.dimnames())).generic(),
-    primitive("dimnames<-", "x, value", |rt, args| set(rt, args, Known::Dimnames)).generic(),
+    primitive("dimnames<-", "x, value", |rt, args| set(&rt.heap, args, Known::Dimnames)).generic(),
     primitive("levels<-", "x, value", set_levels).generic(),
-    primitive("class", "x", |rt, args| Ok(rt.class_of(args.first()?))),
+    primitive("class", "x", |rt, args| Ok(rt.heap.class_of(args.first()?))),
     primitive(".class2", "x", |rt, args| rt.dispatch_classes(args.first()?)),
     primitive("class<-", "x, value", set_class),
     primitive("oldClass", "x", |_, args| Ok(args.first()?.class())),
-    primitive("oldClass<-", "x, value", |rt, args| set(rt, args, Known::Class)),
+    primitive("oldClass<-", "x, value", |rt, args| set(&rt.heap, args, Known::Class)),
     primitive("unclass", "x", unclass),
     function("inherits", "x, what, which = FALSE", inherits),
     primitive("attr", "x, which, exact = FALSE", attr),
     primitive("attr<-", "x, which, value", set_attr),
-    primitive("attributes", "x", |rt, args| Ok(rt.attribute_list(args.first()?))),
+    primitive("attributes", "x", |rt, args| Ok(rt.heap.attribute_list(args.first()?))),
     primitive("attributes<-", "x, value", set_attributes),
     function(".row_names_info", "x, type = 1L", row_names_info),
     function("asS4", "object, flag = TRUE, complete = TRUE", as_s4),
@@ -36,17 +36,21 @@ fn simple_length(h: &Heap, x: Sexp, second: Sexp) -> Option<Sexp> {
 }
 
 fn plain_length(h: &Heap, x: Sexp) -> usize {
-    if x.ty() == Type::Environment { h.bindings(x).len() } else { x.len() }
+    if x.ty() == Type::Environment { h.bindings(Env::of(x)).len() } else { x.len() }
 }
 
 /// `length(x)`, with dispatch.
-pub fn length_of(rt: &Runtime, x: Sexp, env: Sexp) -> Result<usize> {
-    if x.is_object() { Ok(rt.as_real(rt.call_base("length", [x], env)?) as usize) } else { Ok(plain_length(rt, x)) }
+pub fn length_of(rt: &Runtime, x: Sexp, env: Env) -> Result<usize> {
+    if x.is_object() {
+        Ok(rt.heap.as_real(rt.call_base("length", [x], env)?) as usize)
+    } else {
+        Ok(plain_length(&rt.heap, x))
+    }
 }
 
 fn set_length(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, length) = (args.first()?, args.size("value").map_err(|_| error!("invalid value"))?);
-    rt.with_length(if x.is_nil() && length > 0 { rt.list([]) } else { x }, length)
+    rt.heap.with_length(if x.is_nil() && length > 0 { rt.heap.list([]) } else { x }, length)
 }
 
 fn lengths(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -57,17 +61,21 @@ fn lengths(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let length = |index| {
         if x.ty().is_list() { length_of(rt, x.elt(index), args.env).map(|length| length as i32) } else { Ok(1) }
     };
-    let result = rt.ints((0..x.len()).map(length).collect::<Result<Vec<_>>>()?);
+    let result = rt.heap.ints((0..x.len()).map(length).collect::<Result<Vec<_>>>()?);
     Ok(if args.flag("use.names")? {
-        rt.copy_shape(x, result)
+        rt.heap.copy_shape(x, result)
     } else {
-        rt.store_attr(result, Known::Dim, x.attr(Known::Dim))
+        rt.heap.store_attr(result, Known::Dim, x.attr(Known::Dim))
     })
 }
 
 fn names(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
-    Ok(if x.ty() == Type::Environment { rt.binding_names(x, true, false) } else { rt.get_attr(x, Known::Names) })
+    Ok(if x.ty() == Type::Environment {
+        rt.heap.binding_names(Env::of(x), true, false)
+    } else {
+        rt.heap.get_attr(x, Known::Names)
+    })
 }
 
 fn set(h: &Heap, args: &Args, name: Known) -> Result<Sexp> {
@@ -85,15 +93,15 @@ fn set_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
         value = rt.call_base("as.character", [value], args.env)?;
     }
     let x = args.modifiable(x);
-    if value.is_nil() && x.dim().len() == 1 {
+    if value.is_nil() && x.rank() == 1 {
         x.remove_attr(Known::Dimnames);
     }
-    rt.set_attr(x, Known::Names, value).map(|()| x)
+    rt.heap.set_attr(x, Known::Names, value).map(|()| x)
 }
 
 fn set_dim(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [original, value] = args.take()?;
-    let x = set(rt, args, Known::Dim)?;
+    let x = set(&rt.heap, args, Known::Dim)?;
     if !value.is_nil() || x != original {
         x.remove_attr(Known::Names);
     }
@@ -108,21 +116,18 @@ fn set_levels(rt: &Runtime, args: &Args) -> Result<Sexp> {
     {
         bail!("factor level [{}] is duplicated", index + 1);
     }
-    set(rt, args, Known::Levels)
+    set(&rt.heap, args, Known::Levels)
 }
 
 fn set_class(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, value] = args.take()?;
-    let value = if value.is_nil() { value } else { rt.coerce(value, Type::String)? };
+    let value = if value.is_nil() { value } else { rt.heap.coerce(value, Type::String)? };
     let name = if value.len() == 1 && !value.has_attributes() { value.elt(0).text() } else { "".into() };
     let converted = match (&*name, Type::from_name(&name).filter(|ty| ty.is_vector())) {
         ("numeric", _) if matches!(x.ty(), Type::Integer | Type::Real) => args.modifiable(x),
-        (_, Some(ty)) => args.modifiable(rt.coerce(x, ty)?),
+        (_, Some(ty)) => args.modifiable(rt.heap.coerce(x, ty)?),
         ("matrix", _) if !x.is_matrix() => {
-            bail!(
-                "invalid to set the class to matrix unless the dimension attribute is of length 2 (was {})",
-                x.dim().len()
-            )
+            bail!("invalid to set the class to matrix unless the dimension attribute is of length 2 (was {})", x.rank())
         }
         ("array", _) if x.dim().is_empty() => {
             bail!("cannot set class to \"array\" unless the dimension attribute has length > 0")
@@ -136,7 +141,7 @@ fn set_class(rt: &Runtime, args: &Args) -> Result<Sexp> {
             let x = args.modifiable(x);
             let stays_s4 = x.ty() == Type::S4 && x.flag(Flag::S4) && value.len() == 1;
             x.set_flag(Flag::S4, stays_s4 || !value.attr(Known::Package).is_nil());
-            return rt.set_attr(x, Known::Class, value).map(|()| x);
+            return rt.heap.set_attr(x, Known::Class, value).map(|()| x);
         }
     };
     converted.remove_attr(Known::Class);
@@ -149,7 +154,7 @@ fn unclass(rt: &Runtime, args: &Args) -> Result<Sexp> {
         _ if !x.is_object() => Ok(x),
         Type::Environment => bail!("cannot unclass an environment"),
         Type::ExternalPtr => bail!("cannot unclass an external pointer"),
-        _ => Ok(rt.store_attr(args.modifiable(x), Known::Class, Sexp::NIL)),
+        _ => Ok(rt.heap.store_attr(args.modifiable(x), Known::Class, Sexp::NIL)),
     }
 }
 
@@ -160,11 +165,11 @@ fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if what.ty() != Type::String {
         bail!("'what' must be a character vector or an object with a nameOfClass() method");
     }
-    let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.class_of(x) }.elts();
-    let mut positions = what.elts().iter().map(|name| classes.iter().position(|class| class.same_text(*name)));
+    let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.heap.class_of(x) }.elts();
+    let mut positions = what.elts().into_iter().map(|name| classes.iter().position(|class| class.same_text(name)));
     Ok(match args.flag("which")? {
-        true => rt.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),
-        false => rt.logical(positions.any(|position| position.is_some())),
+        true => rt.heap.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),
+        false => rt.heap.logical(positions.any(|position| position.is_some())),
     })
 }
 
@@ -177,13 +182,13 @@ fn attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if which.elt(0).is_empty() || x.ty() == Type::Char {
         return Ok(Sexp::NIL);
     }
-    let name = rt.symbol_from_chars(which.elt(0));
-    let value = rt.get_attr(x, name);
-    if !value.is_nil() || rt.as_logical(exact) == 1 {
+    let name = rt.heap.symbol_from_chars(which.elt(0));
+    let value = rt.heap.get_attr(x, name);
+    if !value.is_nil() || rt.heap.as_logical(exact) == 1 {
         return Ok(value);
     }
     let mut longer = x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name().starts_with(name.name()));
-    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| rt.get_attr(x, tag)))
+    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| rt.heap.get_attr(x, tag)))
 }
 
 fn set_attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -192,7 +197,7 @@ fn set_attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'name' must be non-null character string");
     }
     let x = args.modifiable(x);
-    rt.set_attr(x, rt.symbol_from_chars(which.elt(0)), value).map(|()| x)
+    rt.heap.set_attr(x, rt.heap.symbol_from_chars(which.elt(0)), value).map(|()| x)
 }
 
 fn set_attributes(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -202,19 +207,19 @@ fn set_attributes(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if x.is_nil() && list.is_nil() {
         return Ok(x);
     }
-    let mut attributes = rt.tagged_elements(list);
+    let mut attributes = rt.heap.tagged_elements(list);
     if attributes.iter().any(|attribute| attribute.tag.is_nil()) {
         bail!("attributes must be named");
     }
-    let x = if x.is_nil() { rt.list([]) } else { args.modifiable(x) };
+    let x = if x.is_nil() { rt.heap.list([]) } else { args.modifiable(x) };
     if x.ty() == Type::Pairlist {
-        rt.set_attr(x, Known::Names, Sexp::NIL)?;
+        rt.heap.set_attr(x, Known::Names, Sexp::NIL)?;
     }
     x.set_attributes(Sexp::NIL);
     x.set_flag(Flag::OBJECT, false);
     // Dimnames are checked against the dimensions, so those go first.
     attributes.sort_by_key(|attribute| !attribute.tag.is(Known::Dim));
-    attributes.iter().try_for_each(|attribute| rt.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
+    attributes.iter().try_for_each(|attribute| rt.heap.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
 }
 
 fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -222,8 +227,8 @@ fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let count = stored.compact_row_count().unwrap_or(stored.len() as i32);
     match args.int("type")? {
         0 => Ok(stored),
-        1 => Ok(rt.int(count)),
-        2 => Ok(rt.int(count.abs())),
+        1 => Ok(rt.heap.int(count)),
+        2 => Ok(rt.heap.int(count.abs())),
         _ => Err(args.invalid("type")),
     }
 }
@@ -231,9 +236,9 @@ fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn as_s4(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (object, flag, complete) = (args.first()?, args.flag("flag")?, args.int("complete")?);
     if !flag && complete != 0 && object.flag(Flag::S4) {
-        return rt.call_base(".S4_as_S3", [object, rt.logical(complete == 1)], rt.base_env);
+        return rt.call_base(".S4_as_S3", [object, rt.heap.logical(complete == 1)], rt.heap.base_env);
     }
-    let object = rt.shallow_duplicate(object);
+    let object = rt.heap.shallow_duplicate(object);
     object.set_flag(Flag::S4, flag);
     Ok(object)
 }

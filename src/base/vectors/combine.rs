@@ -6,16 +6,16 @@ use crate::object::{common_type, nested};
 pub const TABLE: &[Builtin] = &[
     primitive("c", "...", combine).generic(),
     function("unlist", "x, recursive = TRUE, use.names = TRUE", unlist).generic(),
-    primitive("list", "...", |rt, args| Ok(rt.tagged_list(args.dots.iter().copied()))),
-    function("pairlist", "...", |rt, args| Ok(rt.pairlist(args.dots.iter().copied()))).accepts_missing(),
-    special("expression", |rt, call, _| rt.coerce(rt.tagged_list(call.cdr().tagged()), Type::Expression)),
+    primitive("list", "...", |rt, args| Ok(rt.heap.tagged_list(args.dots.iter().copied()))),
+    function("pairlist", "...", |rt, args| Ok(rt.heap.pairlist(args.dots.iter().copied()))).accepts_missing(),
+    special("expression", |rt, call, _| rt.heap.coerce(rt.heap.tagged_list(call.cdr().tagged()), Type::Expression)),
     function("vector", "mode = 'logical', length = 0L", vector),
-    function("logical", "length = 0L", |rt, args| zeros(rt, args, Type::Logical)),
-    function("integer", "length = 0L", |rt, args| zeros(rt, args, Type::Integer)),
-    function("double", "length = 0L", |rt, args| zeros(rt, args, Type::Real)),
-    function("numeric", "length = 0L", |rt, args| zeros(rt, args, Type::Real)),
-    function("character", "length = 0L", |rt, args| zeros(rt, args, Type::String)),
-    function("raw", "length = 0L", |rt, args| zeros(rt, args, Type::Raw)),
+    function("logical", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Logical)),
+    function("integer", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Integer)),
+    function("double", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Real)),
+    function("numeric", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Real)),
+    function("character", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::String)),
+    function("raw", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Raw)),
 ];
 
 fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
@@ -28,8 +28,8 @@ fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
 fn vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mode = args.text("mode")?;
     match Type::from_name(&mode) {
-        Some(Type::Pairlist) => rt.coerce(zeros(rt, args, Type::List)?, Type::Pairlist),
-        Some(ty) if ty.is_vector() => zeros(rt, args, ty),
+        Some(Type::Pairlist) => rt.heap.coerce(zeros(&rt.heap, args, Type::List)?, Type::Pairlist),
+        Some(ty) if ty.is_vector() => zeros(&rt.heap, args, ty),
         _ => bail!("vector: cannot make a vector of mode '{mode}'."),
     }
 }
@@ -40,7 +40,10 @@ type Part = (Sexp, Sexp);
 fn parts(h: &Heap, list: Sexp) -> impl Iterator<Item = Part> + Clone {
     let list = if list.ty() == Type::Pairlist { h.tagged_list(list.tagged()) } else { list };
     let names = list.names().elts();
-    list.elts().iter().enumerate().map(|(index, &value)| (value, names.get(index).copied().unwrap_or(Sexp::NIL)))
+    list.elts()
+        .into_iter()
+        .enumerate()
+        .map(move |(index, value)| (value, names.get(index).copied().unwrap_or(Sexp::NIL)))
 }
 
 fn is_recursive(x: Sexp) -> bool {
@@ -95,7 +98,7 @@ impl Joiner<'_> {
         if self.recursive && is_recursive(value) {
             return parts(self.h, value).for_each(|part| self.name(part, stem, names));
         }
-        let inner = if value.ty() == Type::Language { &[] } else { self.h.get_attr(value, Known::Names).elts() };
+        let inner = if value.ty() == Type::Language { Sexp::NIL } else { self.h.get_attr(value, Known::Names) }.elts();
         for index in 0..self.count(value, false) {
             stem.2 += 1;
             names.push(match inner.get(index).filter(|inner| !inner.is_empty()) {
@@ -131,10 +134,10 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
 
 fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let option =
-        |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.as_logical(arg.value) == 1);
+        |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.heap.as_logical(arg.value) == 1);
     let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name(), "recursive" | "use.names"));
     let parts = values.map(|arg| (arg.value, arg.tag.non_nil().map_or(Sexp::NIL, Sexp::printname)));
-    join(rt, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
+    join(&rt.heap, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
 }
 
 fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -142,7 +145,7 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
     }
-    let result = join(rt, parts(rt, x), recursive, args.flag("use.names")?)?;
+    let result = join(&rt.heap, parts(&rt.heap, x), recursive, args.flag("use.names")?)?;
 
     let mut factors = Vec::new();
     if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
@@ -155,13 +158,13 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let code_of =
             |&level: &Sexp| *codes.entry(level).or_insert_with(|| (levels.push(level), levels.len() as i32).1);
         let recoded: Vec<i32> =
-            rt.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
+            rt.heap.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
         for code in &mut result.ints_mut()[filled..][..factor.len()] {
             *code = recoded.get((*code as usize).wrapping_sub(1)).copied().unwrap_or(NA_INTEGER);
         }
         filled += factor.len();
     }
-    Ok(rt.with_class(rt.store_attr(result, Known::Levels, rt.strings_of(levels)), &["factor"]))
+    Ok(rt.heap.with_class(rt.heap.store_attr(result, Known::Levels, rt.heap.strings_of(levels)), &["factor"]))
 }
 
 /// Says whether a list holds nothing but factors.

@@ -2,7 +2,6 @@
 
 mod attributes;
 mod combine;
-mod compact;
 mod sequences;
 mod types;
 

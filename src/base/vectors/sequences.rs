@@ -1,6 +1,5 @@
 //! Sequences and repetition.
 
-use super::compact;
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
@@ -23,7 +22,7 @@ fn is_whole(number: f64) -> bool {
 }
 
 fn counting(rt: &Runtime, length: usize) -> Result<Sexp> {
-    if length == 0 { Ok(rt.ints([])) } else { range(rt, 1.0, length as f64) }
+    if length == 0 { Ok(rt.heap.ints([])) } else { range(rt, 1.0, length as f64) }
 }
 
 fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
@@ -34,25 +33,25 @@ fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
     let (length, step) = ((span + 1.0 + f64::from(f32::EPSILON)) as usize, if from <= to { 1.0 } else { -1.0 });
     let ty = if is_whole(from) && is_whole(from + step * (length - 1) as f64) { Type::Integer } else { Type::Real };
     Ok(match ty {
-        _ if length >= compact::SHORTEST => compact::run(rt, ty, from, step, length),
-        Type::Integer => rt.ints((0..length as i32).map(|index| from as i32 + step as i32 * index)),
-        _ => rt.reals((0..length).map(|index| from + step * index as f64)),
+        _ if length >= 1 << 24 => rt.heap.compact_sequence(ty, from, step, length),
+        Type::Integer => rt.heap.ints((0..length as i32).map(|index| from as i32 + step as i32 * index)),
+        _ => rt.heap.reals((0..length).map(|index| from + step * index as f64)),
     })
 }
 
 fn colon(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ends = args.take()?;
     if ends.iter().all(|end: &Sexp| end.is_factor()) {
-        let options = [("sep", rt.string(":")), ("lex.order", rt.logical(true))]
-            .map(|(name, value)| Tagged::new(rt.symbol(name), value));
+        let options = [("sep", rt.heap.string(":")), ("lex.order", rt.heap.logical(true))]
+            .map(|(name, value)| Tagged::new(rt.heap.symbol(name), value));
         return rt.call_base("interaction", ends.map(Tagged::from).into_iter().chain(options), args.env);
     } else if ends.iter().any(|end| end.is_empty()) {
         bail!("argument of length 0");
     }
     for end in ends.iter().filter(|end| end.len() > 1) {
-        rt.warn(format!("numerical expression has {} elements: only the first used", end.len()));
+        rt.heap.warn(format!("numerical expression has {} elements: only the first used", end.len()));
     }
-    let [from, to] = ends.map(|end| rt.as_real(end));
+    let [from, to] = ends.map(|end| rt.heap.as_real(end));
     if from.is_nan() || to.is_nan() {
         bail!("NA/NaN argument");
     }
@@ -61,9 +60,9 @@ fn colon(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn seq_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if args.first()?.len() != 1 {
-        rt.warn("first element used of 'length.out' argument");
+        rt.heap.warn("first element used of 'length.out' argument");
     }
-    let length = rt.as_real(args.first()?);
+    let length = rt.heap.as_real(args.first()?);
     if !(length >= 0.0 && length.is_finite()) {
         bail!("argument must be coercible to non-negative integer");
     }
@@ -75,7 +74,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     let given = |name| args.optional(name).filter(|_| args.supplied(name));
     let length = match (given("along.with"), given("length.out").and_then(Sexp::non_nil)) {
         (Some(along), _) => Some(super::attributes::length_of(rt, along, args.env)?),
-        (None, Some(length)) => match rt.as_real(length).ceil() {
+        (None, Some(length)) => match rt.heap.as_real(length).ceil() {
             length if length >= 0.0 && length.is_finite() => Some(length as usize),
             _ => bail!("'length.out' must be a non-negative number"),
         },
@@ -85,7 +84,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     if let Some(vector) = alone.filter(|from| from.len() != 1 || !matches!(from.ty(), Type::Integer | Type::Real)) {
         return counting(rt, super::attributes::length_of(rt, vector, args.env)?);
     }
-    let number = |name| match given(name).map(|value| (value.len(), rt.as_real(value))) {
+    let number = |name| match given(name).map(|value| (value.len(), rt.heap.as_real(value))) {
         Some((length, _)) if length != 1 => bail!("'{name}' must be of length 1"),
         Some((_, number)) if !number.is_finite() && name != "by" => bail!("'{name}' must be a finite number"),
         number => Ok(number.map(|number| number.1)),
@@ -96,7 +95,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     let stepped = |from: f64, by: f64, length: usize, whole: bool| {
         let numbers = (0..length).map(|index| from + index as f64 * by);
         let whole = whole && is_whole(from) && is_whole(by) && is_whole(from + length.saturating_sub(1) as f64 * by);
-        if whole { rt.ints(numbers.map(|number| number as i32)) } else { rt.reals(numbers) }
+        if whole { rt.heap.ints(numbers.map(|number| number as i32)) } else { rt.heap.reals(numbers) }
     };
     match (from, to, by, length) {
         (Some(from), None, None, None) => range(rt, 1.0, from),
@@ -106,12 +105,12 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
             let steps = (to - from) / by;
             match steps {
                 _ if from == to || (to - from).abs() < 100.0 * f64::EPSILON * from.abs().max(to.abs()) => {
-                    return Ok(given("from").unwrap_or_else(|| rt.real(from)));
+                    return Ok(given("from").unwrap_or_else(|| rt.heap.real(from)));
                 }
                 _ if !steps.is_finite() => bail!("invalid '(to - from)/by' in seq(.)"),
                 _ if steps < 0.0 => bail!("wrong sign in 'by' argument"),
                 _ if steps > f64::from(i32::MAX) => bail!("'by' argument is much too small"),
-                _ if prefers_integers && by.abs() == 1.0 && rt.follows(Change::UnitStepsAreIntegers) => {
+                _ if prefers_integers && by.abs() == 1.0 && rt.heap.follows(Change::UnitStepsAreIntegers) => {
                     return range(rt, from, to);
                 }
                 _ => {}
@@ -125,7 +124,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
             }
             Ok(numbers)
         }
-        (_, _, _, Some(0)) => Ok(rt.ints([])),
+        (_, _, _, Some(0)) => Ok(rt.heap.ints([])),
         (Some(_), Some(_), Some(_), Some(_)) => bail!("too many arguments"),
         (Some(from), Some(to), None, Some(length)) => {
             let numbers = stepped(
@@ -135,7 +134,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
                 prefers_integers || all_integer && (length <= 2 || from == to || is_integer("length.out")),
             );
             if numbers.ty() == Type::Real && length > 1 {
-                numbers.reals_mut()[length - 1] = to;
+                numbers.set(length - 1, to);
             }
             Ok(numbers)
         }
@@ -164,7 +163,7 @@ fn repeated(h: &Heap, x: Sexp, times: Sexp, complaint: &str) -> Result<Sexp> {
         || (counts.len() != 1 && counts.len() != x.len())
     {
         bail!("invalid 'times' {complaint}");
-    } else if let [count] = counts {
+    } else if let [count] = &*counts {
         return Ok(h.recycled(x, x.len().saturating_mul(*count as usize)));
     }
     let positions =
@@ -183,18 +182,19 @@ fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
 fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, times, length, each] = args.take()?;
     let count = |value: Sexp, name| {
-        Some(rt.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose()
+        Some(rt.heap.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose()
     };
-    let (x, length, each) = (repeatable(rt, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
+    let (x, length, each) = (repeatable(&rt.heap, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
     if x.is_nil() || (x.is_empty() && length.unwrap_or(0) == 0) {
         return Ok(x);
     }
     let expand = |x: Sexp| {
-        let x = if each == 1 { x } else { repeated(rt, x, rt.reals(vec![each as f64; x.len()]), "argument")? };
-        length.map_or_else(|| repeated(rt, x, times, "argument"), |length| Ok(rt.recycled(x, length)))
+        let x =
+            if each == 1 { x } else { repeated(&rt.heap, x, rt.heap.reals(vec![each as f64; x.len()]), "argument")? };
+        length.map_or_else(|| repeated(&rt.heap, x, times, "argument"), |length| Ok(rt.heap.recycled(x, length)))
     };
     let names = x.names().non_nil().map(expand).transpose()?;
-    Ok(like_factor(rt, x, rt.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL))))
+    Ok(like_factor(&rt.heap, x, rt.heap.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL))))
 }
 
 /// Attributes are dropped, except from a factor.
@@ -206,15 +206,17 @@ fn repeat_bare(h: &Heap, x: Sexp, expand: impl Fn(Sexp) -> Result<Sexp>) -> Resu
 
 fn rep_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, times] = args.take()?;
-    repeatable(rt, x)?.non_nil().map_or(Ok(x), |x| repeat_bare(rt, x, |x| repeated(rt, x, times, "value")))
+    repeatable(&rt.heap, x)?
+        .non_nil()
+        .map_or(Ok(x), |x| repeat_bare(&rt.heap, x, |x| repeated(&rt.heap, x, times, "value")))
 }
 
 fn rep_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = repeatable(rt, args.first()?)?;
+    let x = repeatable(&rt.heap, args.first()?)?;
     match args.size("length.out").ok().filter(|_| args.get("length.out").is_ok_and(|length| length.len() == 1)) {
         None => bail!("invalid 'length.out' value"),
         Some(0) if x.is_nil() => Ok(x),
         Some(_) if x.is_nil() => bail!("cannot replicate NULL to a non-zero length"),
-        Some(length) => repeat_bare(rt, x, |x| Ok(rt.recycled(x, length))),
+        Some(length) => repeat_bare(&rt.heap, x, |x| Ok(rt.heap.recycled(x, length))),
     }
 }

@@ -7,7 +7,7 @@ use crate::object::Strictness;
 /// A primitive that answers a question about one object.
 macro_rules! test {
     ($name:literal, |$x:ident| $answer:expr) => {
-        primitive($name, "x", |rt, args| args.first().map(|$x| rt.shared_logical($answer.into()))).shortcut(
+        primitive($name, "x", |rt, args| args.first().map(|$x| rt.heap.shared_logical($answer.into()))).shortcut(
             |h, $x, second| (second == Sexp::MISSING && $x != Sexp::MISSING).then(|| h.shared_logical($answer.into())),
         )
     };
@@ -15,12 +15,12 @@ macro_rules! test {
 
 macro_rules! conversion {
     ($name:literal, $ty:expr) => {
-        primitive($name, "x = NULL, ...", |rt, args| as_atomic(rt, args.first()?, $ty))
+        primitive($name, "x = NULL, ...", |rt, args| as_atomic(&rt.heap, args.first()?, $ty))
     };
 }
 
 pub const TABLE: &[Builtin] = &[
-    function("typeof", "x", |rt, args| Ok(rt.string(rt.type_name(args.first()?)))),
+    function("typeof", "x", |rt, args| Ok(rt.heap.string(rt.heap.type_name(args.first()?)))),
     test!("is.null", |x| x.is_nil()),
     test!("is.logical", |x| x.ty() == Type::Logical),
     test!("is.integer", |x| x.ty() == Type::Integer && !x.is_factor()),
@@ -39,7 +39,7 @@ pub const TABLE: &[Builtin] = &[
     test!("is.primitive", |x| matches!(x.ty(), Type::Builtin | Type::Special)),
     primitive("is.atomic", "x", |rt, args| {
         let x = args.first()?;
-        Ok(rt.logical(x.ty().is_atomic() || (x.is_nil() && !rt.follows(Change::NullIsNotAtomic))))
+        Ok(rt.heap.logical(x.ty().is_atomic() || (x.is_nil() && !rt.heap.follows(Change::NullIsNotAtomic))))
     }),
     test!("is.recursive", |x| x.ty().is_list()
         || x.ty().is_cons()
@@ -50,8 +50,8 @@ pub const TABLE: &[Builtin] = &[
     test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
     test!("is.matrix", |x| x.is_matrix()).generic(),
     test!("is.array", |x| !x.dim().is_empty()).generic(),
-    function("isTRUE", "x", |rt, args| is_truth(rt, args, true)),
-    function("isFALSE", "x", |rt, args| is_truth(rt, args, false)),
+    function("isTRUE", "x", |rt, args| is_truth(&rt.heap, args, true)),
+    function("isFALSE", "x", |rt, args| is_truth(&rt.heap, args, false)),
     function("is.vector", "x, mode = 'any'", is_vector),
     conversion!("as.logical", Type::Logical).generic(),
     conversion!("as.integer", Type::Integer).generic(),
@@ -71,7 +71,7 @@ pub const TABLE: &[Builtin] = &[
 
 fn is_truth(h: &Heap, args: &Args, truth: bool) -> Result<Sexp> {
     let x = args.first()?;
-    let value = (x.ty() == Type::Logical && x.len() == 1).then(|| x.ints()[0]).filter(|&value| value != NA_INTEGER);
+    let value = (x.ty() == Type::Logical && x.len() == 1).then(|| x.int(0)).filter(|&value| value != NA_INTEGER);
     Ok(h.shared_logical(value.is_some_and(|value| (value != 0) == truth).into()))
 }
 
@@ -83,7 +83,7 @@ fn is_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
         "list" => x.ty().is_list(),
         mode => Type::from_name(mode) == Some(x.ty()),
     };
-    Ok(rt.logical(has_mode && x.attributes().cells().all(|cell| cell.tag().is(Known::Names))))
+    Ok(rt.heap.logical(has_mode && x.attributes().cells().all(|cell| cell.tag().is(Known::Names))))
 }
 
 /// `x` as an atomic vector with no attributes.
@@ -101,20 +101,22 @@ fn as_atomic(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
 fn as_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, mode) = (args.first()?, args.text("mode")?);
     match Type::from_name(&mode).or((mode == "function").then_some(Type::Closure)) {
-        Some(Type::Any) if x.ty().is_atomic() || x.ty() == Type::S4 => as_atomic(rt, x, x.ty()),
+        Some(Type::Any) if x.ty().is_atomic() || x.ty() == Type::S4 => as_atomic(&rt.heap, x, x.ty()),
         Some(Type::Any) if x.ty().is_function() || x.ty() == Type::Environment => {
             bail!("cannot coerce type '{}' to vector of type 'any'", x.ty())
         }
         Some(Type::Any) => Ok(x),
-        Some(ty) if ty.is_atomic() => as_atomic(rt, x, ty),
+        Some(ty) if ty.is_atomic() => as_atomic(&rt.heap, x, ty),
         Some(Type::List) if x.ty().is_atomic() => {
-            Ok(rt.store_attr(rt.coerce(x, Type::List)?.clear_attributes(), Known::Names, x.names()))
+            Ok(rt.heap.store_attr(rt.heap.coerce(x, Type::List)?.clear_attributes(), Known::Names, x.names()))
         }
-        Some(Type::Expression) if !x.ty().is_vector() => Ok(rt.collect_objects(Type::Expression, [x])),
+        Some(Type::Expression) if !x.ty().is_vector() => Ok(rt.heap.collect_objects(Type::Expression, [x])),
         Some(Type::Symbol) if x.ty().is_vector() && x.is_empty() => {
             bail!("invalid type/length (symbol/0) in vector allocation")
         }
-        Some(ty @ (Type::List | Type::Expression | Type::Symbol | Type::Pairlist | Type::Closure)) => rt.coerce(x, ty),
+        Some(ty @ (Type::List | Type::Expression | Type::Symbol | Type::Pairlist | Type::Closure)) => {
+            rt.heap.coerce(x, ty)
+        }
         _ => bail!("vector: cannot make a vector of mode '{mode}'."),
     }
 }
@@ -124,7 +126,7 @@ fn set_storage_mode(rt: &Runtime, args: &Args) -> Result<Sexp> {
     match Type::from_name(&args.text("value")?) {
         Some(ty) if ty == x.ty() => Ok(x),
         Some(_) if x.is_factor() => bail!("invalid to change the storage mode of a factor"),
-        Some(ty) => Ok(rt.copy_attributes(x, rt.coerce(x, ty)?)),
+        Some(ty) => Ok(rt.heap.copy_attributes(x, rt.heap.coerce(x, ty)?)),
         None => bail!("invalid value"),
     }
 }
@@ -132,7 +134,9 @@ fn set_storage_mode(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn identical(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, y, options @ ..] = args.take::<9>()?;
     // Each of the first six options turns a flag off, and the last turns one on.
-    let flags =
-        options.iter().enumerate().map(|(bit, &option)| i32::from((rt.as_logical(option) == 0) == (bit < 6)) << bit);
-    Ok(rt.logical(rt.identical_with(x, y, Strictness(flags.sum()))))
+    let flags = options
+        .iter()
+        .enumerate()
+        .map(|(bit, &option)| i32::from((rt.heap.as_logical(option) == 0) == (bit < 6)) << bit);
+    Ok(rt.heap.logical(rt.heap.identical_with(x, y, Strictness(flags.sum()))))
 }

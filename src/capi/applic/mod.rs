@@ -10,8 +10,8 @@ use super::prelude::*;
 /// Calls a package's function under a guard, on any thread.
 #[inline(always)]
 fn call_back<T: Copy>(body: impl FnOnce() -> T + Copy) -> Result<T> {
-    match Runtime::current() {
-        Some(rt) => rt.foreign(body),
+    Runtime::with_current(|current| match current {
+        Some(rt) => rt.heap.foreign(body),
         None => crate::guard::call(body),
-    }
+    })
 }

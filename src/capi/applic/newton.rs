@@ -58,7 +58,7 @@ fn show(rt: &Runtime, iteration: i32, point: &Point, step: Option<&[f64]>) -> Re
     for (title, values) in parts {
         if let Some(values) = values {
             rt.write(Stream::Output, format!("{title}\n"))?;
-            rt.call_base("print", [rt.copy_vector(Type::Real, values)], rt.base_env)?;
+            rt.call_base("print", [rt.heap.copy_vector(Type::Real, values)], rt.heap.base_env)?;
         }
     }
     rt.write(Stream::Output, "\n")

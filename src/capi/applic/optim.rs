@@ -35,7 +35,9 @@ impl Objective for Callbacks {
     }
 
     fn trace(&self, text: std::fmt::Arguments) -> Result<()> {
-        Runtime::current().filter(|_| self.trace > 0).map_or(Ok(()), |rt| rt.write(Stream::Output, text.to_string()))
+        Runtime::with_current(|current| {
+            current.filter(|_| self.trace > 0).map_or(Ok(()), |rt| rt.write(Stream::Output, text.to_string()))
+        })
     }
 }
 
@@ -67,16 +69,16 @@ impl Chance for Candidates<'_> {
         if data.candidate_call.is_null_pointer() || data.candidate_call.is_nil() {
             return x.iter().map(|x| Ok(x + scale * normal()?)).collect();
         }
-        let (scales, scope) = (data.scales.elements(x.len()), rt.scope());
-        data.candidate_call.cdr().set_car(rt.reals(x.iter().zip(scales).map(|(x, scale)| x * scale)));
+        let (scales, scope) = (data.scales.elements(x.len()), rt.heap.scope());
+        data.candidate_call.cdr().set_car(rt.heap.reals(x.iter().zip(scales).map(|(x, scale)| x * scale)));
         save_state(rt)?;
-        let point = rt.coerce(rt.eval(data.candidate_call, data.env)?, Type::Real)?;
+        let point = rt.heap.coerce(rt.eval(data.candidate_call, Env::of(data.env))?, Type::Real)?;
         load_state(rt)?;
         if point.len() != x.len() {
             bail!("candidate point in 'optim' evaluated to length {} not {}", point.len(), x.len());
         }
         let candidate = point.reals().iter().zip(scales).map(|(x, scale)| x / scale).collect();
-        rt.end_scope(scope);
+        rt.heap.end_scope(scope);
         Ok(candidate)
     }
 

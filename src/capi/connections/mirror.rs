@@ -10,7 +10,7 @@ use crate::capi::entry::{leave, with_runtime};
 use crate::capi::prelude::*;
 
 #[derive(Default)]
-struct Mirrors(RefCell<HashMap<usize, Owned>>);
+pub struct Mirrors(RefCell<HashMap<usize, Owned>>);
 
 pub fn connection_behind(rt: &Runtime, con: Rconnection) -> Result<Handle> {
     table::numbered(rt, fields(con).number)
@@ -18,7 +18,7 @@ pub fn connection_behind(rt: &Runtime, con: Rconnection) -> Result<Handle> {
 
 /// The structure for connection `number`, brought up to date.
 pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
-    let (handle, mirrors) = (table::numbered(rt, number)?, rt.state::<Mirrors>());
+    let (handle, mirrors) = (table::numbered(rt, number)?, &rt.capi().mirrors);
     let mut connection = handle.get()?;
     if let Some(custom) = connection.device_as::<Custom>() {
         return Ok(custom.0.pointer());
@@ -75,7 +75,7 @@ pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments
 
 methods! {
     fn open(rt, con: Rconnection) -> Rboolean {
-        let opened = table::open(rt, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
+        let opened = table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
         describe(rt, fields(con).number).and(Ok(opened.is_ok().into()))
     }
 

@@ -2,7 +2,7 @@
 
 mod custom;
 mod layout;
-mod mirror;
+pub(super) mod mirror;
 
 pub(super) use layout::Rconnection;
 pub(super) use mirror::{connection_behind, describe, print_to};
@@ -36,14 +36,14 @@ entry! {
         let con = layout::Owned::new(&description, &class, &mode);
         let pointer = con.pointer();
         let object = table::register(rt, Connection::new(&description, &class, &mode, custom::Custom(con)))?;
-        layout::fields(pointer).number = table::number_of(rt, object)?;
+        layout::fields(pointer).number = table::number_of(&rt.heap, object)?;
         result.store(pointer);
         Ok(object)
     }
 
     /// The structure of a connection object.
     steady fn R_GetConnection(rt, object: SEXP) -> Rconnection {
-        describe(rt, table::number_of(rt, object).map_err(|_| error!("invalid connection"))?)
+        describe(rt, table::number_of(&rt.heap, object).map_err(|_| error!("invalid connection"))?)
     }
 
     /// Reads up to `length` bytes from an open connection, and says how many there were.

@@ -6,28 +6,28 @@ use crate::capi::prelude::*;
 entry! {
     /// `duplicated` for a character vector.
     fn Rf_csduplicated(rt, x: SEXP) -> SEXP {
-        Ok(rt.logicals(repeats(rt, x, Sexp::NIL, false, "duplicated")?))
+        Ok(rt.heap.logicals(repeats(&rt.heap, x, Sexp::NIL, false, "duplicated")?))
     }
 
     /// `match`, with methods looked up from `env`.
     fn Rf_matchE(rt, table: SEXP, x: SEXP, absent: c_int, env: SEXP) -> SEXP {
-        positions_in(rt, x, table, absent, Sexp::NIL, env)
+        positions_in(rt, x, table, absent, Sexp::NIL, Env::of(env))
     }
 
     /// Sorts an atomic vector in place.
     fn Rf_sortVector(rt, x: SEXP, decreasing: Rboolean) {
-        let sorted = rt.gather(x, &sorting_positions(rt, &[x], Some(true), &[decreasing != 0])?);
-        rt.copy_elements(x, 0, sorted, 0, x.len());
+        let sorted = rt.heap.gather(x, &sorting_positions(&rt.heap, &[x], Some(true), &[decreasing != 0])?);
+        rt.heap.copy_elements(x, 0, sorted, 0, x.len());
         Ok(())
     }
 
     /// The number of variables in an environment.
     steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t {
-        Ok(rt.bindings(env).len() as isize)
+        Ok(rt.heap.bindings(Env::of(env)).len() as isize)
     }
 
     /// A hashed environment.
     fn R_NewHashedEnv(rt, parent: SEXP, _size: c_int) -> SEXP {
-        Ok(rt.new_env(parent))
+        Ok(rt.heap.new_env(Env::of(parent)).sexp())
     }
 }

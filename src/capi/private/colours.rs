@@ -9,15 +9,15 @@ type ToName = unsafe extern "C-unwind" fn(c_uint) -> *const c_char;
 type FromName = unsafe extern "C-unwind" fn(*const c_char) -> c_uint;
 
 #[derive(Default)]
-struct Colours(Cell<Option<(FromElement, ToName, FromName)>>);
+pub struct Colours(Cell<Option<(FromElement, ToName, FromName)>>);
 
 fn functions(rt: &Runtime) -> Result<(FromElement, ToName, FromName)> {
-    rt.state::<Colours>().0.get().ok_or_else(|| error!("package grDevices must be loaded"))
+    rt.capi().colours.0.get().ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
 entry! {
     steady fn Rg_set_col_ptrs(rt, from_element: FromElement, to_name: ToName, from_name: FromName, _save_palette: *mut c_void) {
-        rt.state::<Colours>().0.set(Some((from_element, to_name, from_name)));
+        rt.capi().colours.0.set(Some((from_element, to_name, from_name)));
         Ok(())
     }
 
@@ -25,18 +25,18 @@ entry! {
     steady fn Rf_RGBpar3(rt, colours: SEXP, index: c_int, background: c_uint) -> c_uint {
         let (convert, ..) = functions(rt)?;
         // SAFETY: the function has this signature.
-        rt.foreign(move || unsafe { convert(colours, index, background) })
+        rt.heap.foreign(move || unsafe { convert(colours, index, background) })
     }
 
     steady fn Rf_col2name(rt, colour: c_uint) -> *const c_char {
         let (_, convert, _) = functions(rt)?;
         // SAFETY: as above.
-        rt.foreign(move || unsafe { convert(colour) })
+        rt.heap.foreign(move || unsafe { convert(colour) })
     }
 
     steady fn R_GE_str2col(rt, name: *const c_char) -> c_uint {
         let (.., convert) = functions(rt)?;
         // SAFETY: as above.
-        rt.foreign(move || unsafe { convert(name) })
+        rt.heap.foreign(move || unsafe { convert(name) })
     }
 }

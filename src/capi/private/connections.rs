@@ -39,6 +39,6 @@ entry! {
     }
 
     steady fn R_FileExists(rt, name: *const c_char) -> Rboolean {
-        Ok(path_of(rt, rt.encoded_chars(name.c_bytes(), Encoding::Native)).exists().into())
+        Ok(path_of(rt, rt.heap.encoded_chars(name.c_bytes(), Encoding::Native)).exists().into())
     }
 }

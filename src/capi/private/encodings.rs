@@ -20,7 +20,7 @@ entry! {
     /// A `CHARSXP` as wide characters, in memory from `R_alloc`.
     steady fn Rf_wtransChar(rt, chars: SEXP) -> *const u32 {
         let letters: Vec<u32> = chars.text().chars().map(u32::from).chain([0]).collect();
-        let wide = rt.transient(4 * letters.len()).cast::<u32>();
+        let wide = rt.heap.transient(4 * letters.len()).cast::<u32>();
         wide.elements_mut(letters.len()).copy_from_slice(&letters);
         Ok(wide)
     }

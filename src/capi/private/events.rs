@@ -2,7 +2,7 @@
 //! these functions take, which is always `R_InputHandlers`, only stands for the running runtime's.
 
 use crate::capi::prelude::*;
-use crate::eval::native::{InputFunction, InputHandler};
+use crate::native::{InputFunction, InputHandler};
 use std::cell::Cell;
 use std::ptr::null_mut;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use std::time::Duration;
 type DescriptorSet = [u64; 16];
 
 #[derive(Default)]
-struct Activity(Cell<DescriptorSet>);
+pub struct Activity(Cell<DescriptorSet>);
 
 entry! {
     /// Has `function` called, during `Sys.sleep` and `R_runHandlers`, whenever `descriptor` can be read.
@@ -24,27 +24,27 @@ entry! {
     ) -> *mut InputHandler {
         let handler = InputHandler { activity, descriptor, function, next: null_mut(), active: 0, datum: null_mut() };
         // SAFETY: the caller's function, and the datum that it sets.
-        Ok(unsafe { rt.native.input.add(handler) })
+        Ok(unsafe { rt.native().input.add(handler) })
     }
 
     steady fn removeInputHandler(rt, _list: *mut *mut InputHandler, handler: *mut InputHandler) -> c_int {
-        Ok(rt.native.input.remove(handler).into())
+        Ok(rt.native().input.remove(handler).into())
     }
 
     steady fn getInputHandler(rt, _list: *mut InputHandler, descriptor: c_int) -> *mut InputHandler {
-        Ok(rt.native.input.find(descriptor).unwrap_or_default())
+        Ok(rt.native().input.find(descriptor).unwrap_or_default())
     }
 
     /// The handlers' descriptors that have input, or null if none has. No handler reads standard input.
     steady fn R_checkActivity(rt, microseconds: c_int, _ignores_stdin: c_int) -> *mut DescriptorSet {
         let patience = u64::try_from(microseconds).map_or(Duration::from_secs(u32::MAX.into()), Duration::from_micros);
-        let (ready, mut set) = (rt.native.input.ready(patience), DescriptorSet::default());
+        let (ready, mut set) = (rt.native().input.ready(patience), DescriptorSet::default());
         rt.check_interrupt()?;
         for &descriptor in &ready {
             let word = set.get_mut(descriptor as usize / 64);
             *word.ok_or_else(|| error!("descriptor {descriptor} does not fit an fd_set"))? |= 1 << (descriptor % 64);
         }
-        let kept = rt.state::<Activity>();
+        let kept = &rt.capi().activity;
         kept.0.set(set);
         Ok(if ready.is_empty() { null_mut() } else { kept.0.as_ptr() })
     }

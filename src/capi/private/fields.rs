@@ -22,7 +22,7 @@ entry! {
         let digits = text.c_bytes().trim_ascii().iter().filter(|&&byte| byte != mark as u8 && byte != b'-');
         let whole = digits.take_while(|byte| byte.is_ascii_digit()).fold(0u64, |whole, digit| whole.saturating_mul(10).saturating_add((digit - b'0').into()));
         match exact {
-            NA_INTEGER if whole > 1 << 53 => rt.warn(format!("accuracy loss in conversion from \"{}\" to numeric", text.c_text())),
+            NA_INTEGER if whole > 1 << 53 => rt.heap.warn(format!("accuracy loss in conversion from \"{}\" to numeric", text.c_text())),
             1 if whole > 1 << 53 => {
                 end.store(text.cast_mut());
                 return Ok(NA_REAL);
@@ -36,12 +36,12 @@ entry! {
     fn Rf_EncodeElement0(rt, x: SEXP, index: R_xlen_t, quote: c_int, mark: *const c_char) -> *const c_char {
         // A table has many cells, and looking up all the options of printing would cost more than a number does.
         match x.ty() {
-            Type::Integer if x.ints()[index as usize] != NA_INTEGER => {
-                return lend(rt, 2, &x.ints()[index as usize].to_string(), 0);
+            Type::Integer if x.int(index as usize) != NA_INTEGER => {
+                return lend(rt, 2, &x.int(index as usize).to_string(), 0);
             }
-            Type::Real if x.reals()[index as usize].is_finite() && mark.c_bytes() == b"." => {
-                let scipen = Some(rt.as_int(rt.option("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
-                let (value, style) = (x.reals()[index as usize], NumberStyle { scipen, ..NumberStyle::with_digits(15) });
+            Type::Real if x.real(index as usize).is_finite() && mark.c_bytes() == b"." => {
+                let scipen = Some(rt.heap.as_int(rt.options.get("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
+                let (value, style) = (x.real(index as usize), NumberStyle { scipen, ..NumberStyle::with_digits(15) });
                 return lend(rt, 2, &RealFormat::of([value], &style).text(value), 0);
             }
             _ => {}

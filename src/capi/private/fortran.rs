@@ -10,7 +10,7 @@ fn text(start: *const c_char, length: usize) -> String {
 /// A message, cut to the length that R allows Fortran.
 fn limited(rt: &Runtime, kind: &str, start: *const c_char, length: usize) -> Result<String> {
     if length > 255 {
-        rt.warning(&format!("{kind} message truncated to 255 chars"), rt.current_call())?;
+        rt.warning(&format!("{kind} message truncated to 255 chars"), rt.stack.current_call())?;
     }
     Ok(text(start, length.min(255)))
 }
@@ -19,21 +19,21 @@ fn limited(rt: &Runtime, kind: &str, start: *const c_char, length: usize) -> Res
 fn show(rt: &Runtime, label: *const c_char, count: *mut c_int, length: usize, values: Sexp) -> Result<()> {
     match usize::try_from(count.load()).unwrap_or(length) {
         0 => {}
-        256.. => rt.warn("invalid character length in a Fortran label"),
+        256.. => rt.heap.warn("invalid character length in a Fortran label"),
         count => rt.write(Stream::Output, text(label, count) + "\n")?,
     }
-    if values.is_empty() { Ok(()) } else { rt.call_base("print", [values], rt.base_env).map(drop) }
+    if values.is_empty() { Ok(()) } else { rt.call_base("print", [values], rt.heap.base_env).map(drop) }
 }
 
 macro_rules! printers {
     ($($array:ident $scalar:ident: $type:ty as $vector:ident;)*) => {$(
         entry! {
             fn $array(rt, label: *const c_char, count: *mut c_int, data: *mut $type, n: *mut c_int, length: usize) {
-                show(rt, label, count, length, rt.$vector(data.elements(n.load()).iter().map(|&x| x.into())))
+                show(rt, label, count, length, rt.heap.$vector(data.elements(n.load()).iter().map(|&x| x.into())))
             }
 
             fn $scalar(rt, label: *const c_char, count: *mut c_int, datum: *mut $type, length: usize) {
-                show(rt, label, count, length, rt.$vector([datum.load().into()]))
+                show(rt, label, count, length, rt.heap.$vector([datum.load().into()]))
             }
         }
     )*};
@@ -55,7 +55,7 @@ entry! {
     }
 
     fn rwarn_(rt, message: *const c_char, length: usize) {
-        rt.warn(limited(rt, "warning", message, length)?);
+        rt.heap.warn(limited(rt, "warning", message, length)?);
         Ok(())
     }
 

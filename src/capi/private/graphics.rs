@@ -5,12 +5,12 @@ use std::cell::Cell;
 
 /// A bit for each graphics system that is registered.
 #[derive(Default)]
-struct Systems(Cell<u32>);
+pub struct Systems(Cell<u32>);
 
 entry! {
     /// Gives a graphics system its number. Its callback is for the events of devices.
     steady fn GEregisterSystem(rt, _callback: *mut c_void, number: *mut c_int) {
-        let taken = &rt.state::<Systems>().0;
+        let taken = &rt.capi().systems.0;
         let free = taken.get().trailing_ones();
         taken.set(taken.get() | 1u32.checked_shl(free).ok_or_else(|| error!("too many graphics systems registered"))?);
         number.store(free as c_int);
@@ -18,7 +18,7 @@ entry! {
     }
 
     steady fn GEunregisterSystem(rt, number: c_int) {
-        rt.state::<Systems>().0.update(|taken| taken & !1u32.checked_shl(number as u32).unwrap_or(0));
+        rt.capi().systems.0.update(|taken| taken & !1u32.checked_shl(number as u32).unwrap_or(0));
         Ok(())
     }
 

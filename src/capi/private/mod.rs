@@ -1,13 +1,13 @@
 //! Exports that no generated declaration covers: variadic functions, and internals of GNU R that binaries import.
 
 mod collections;
-mod colours;
+pub(super) mod colours;
 mod connections;
 mod encodings;
-mod events;
+pub(super) mod events;
 mod fields;
 mod fortran;
-mod graphics;
+pub(super) mod graphics;
 mod internals;
 mod session;
 mod text;

@@ -4,7 +4,7 @@ use crate::capi::prelude::*;
 use crate::syntax::{Control, deparse};
 
 fn deparsed(rt: &Runtime, x: Sexp, cutoff: usize, abbreviate: Rboolean, options: u32) -> Vec<String> {
-    let lines = deparse(rt, x, cutoff, Control(options), true);
+    let lines = deparse(&rt.heap, x, cutoff, Control(options), true);
     if abbreviate == 0 {
         return lines;
     }
@@ -15,12 +15,12 @@ fn deparsed(rt: &Runtime, x: Sexp, cutoff: usize, abbreviate: Rboolean, options:
 entry! {
     /// `x` as lines of R code.
     fn Rf_deparse1(rt, x: SEXP, abbreviate: Rboolean, options: c_int) -> SEXP {
-        Ok(rt.strings(deparsed(rt, x, 60, abbreviate, options as u32)))
+        Ok(rt.heap.strings(deparsed(rt, x, 60, abbreviate, options as u32)))
     }
 
     /// `x` as R code in one string.
     fn Rf_deparse1line(rt, x: SEXP, abbreviate: Rboolean) -> SEXP {
-        Ok(rt.string(&deparsed(rt, x, 500, abbreviate, 0).join("\n")))
+        Ok(rt.heap.string(&deparsed(rt, x, 500, abbreviate, 0).join("\n")))
     }
 
     /// Makes printing follow the options. In rsub it always does, since they are read whenever they are needed.

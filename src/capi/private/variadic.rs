@@ -33,7 +33,7 @@ forward! {
 }
 
 fn call_or_current(rt: &Runtime, call: SEXP) -> Sexp {
-    if call.is_null_pointer() { rt.current_call() } else { call }
+    if call.is_null_pointer() { rt.stack.current_call() } else { call }
 }
 
 entry! {
@@ -49,18 +49,20 @@ entry! {
     }
 
     leaf fn rsub_internal_print(stream: c_int, text: *mut u8, length: usize, is_allocated: c_int) {
-        let (stream, bytes) = (if stream == 0 { Stream::Output } else { Stream::Messages }, text.elements(length));
-        let written = match Runtime::current() {
-            Some(rt) => rt.scoped(|| rt.write(stream, bytes).map(|()| Sexp::NIL)).map(drop),
-            None => {
-                stream.write_to_process(bytes);
-                Ok(())
+        Runtime::with_current(|current| {
+            let (stream, bytes) = (if stream == 0 { Stream::Output } else { Stream::Messages }, text.elements(length));
+            let written = match current {
+                Some(rt) => rt.heap.scoped(|| rt.write(stream, bytes).map(|()| Sexp::NIL)).map(drop),
+                None => {
+                    stream.write_to_process(bytes);
+                    Ok(())
+                }
+            };
+            if is_allocated != 0 {
+                // SAFETY: the C side allocated it, and cannot free it if this call jumps.
+                unsafe { libc::free(text.cast()) };
             }
-        };
-        if is_allocated != 0 {
-            // SAFETY: the C side allocated it, and cannot free it if this call jumps.
-            unsafe { libc::free(text.cast()) };
-        }
-        written
+            written
+        })
     }
 }

@@ -63,30 +63,33 @@ fn as_truth(h: &Heap, x: Sexp) -> Result<bool> {
 
 entry! {
     /// A vector whose numbers or bytes are not yet set. Strings start empty, and list elements `R_NilValue`.
-    fn Rf_allocVector(rt, ty: SEXPTYPE, length: R_xlen_t) -> SEXP { vector(rt, ty, length) }
+    fn Rf_allocVector(rt, ty: SEXPTYPE, length: R_xlen_t) -> SEXP { vector(&rt.heap, ty, length) }
     /// A vector in memory from `allocator`, unless that is null.
     fn Rf_allocVector3(rt, ty: SEXPTYPE, length: R_xlen_t, allocator: *mut R_allocator_t) -> SEXP {
         match type_from_code(ty)? {
-            ty if ty.is_vector() && !allocator.is_null() => Ok(rt.custom_vector(ty, size(length)?, allocator.load())),
-            _ => vector(rt, ty, length),
+            ty if ty.is_vector() && !allocator.is_null() => {
+                // SAFETY: the caller's allocator.
+                Ok(unsafe { rt.heap.custom_vector(ty, size(length)?, allocator.load()) })
+            }
+            _ => vector(&rt.heap, ty, length),
         }
     }
-    fn Rf_allocMatrix(rt, ty: SEXPTYPE, rows: c_int, columns: c_int) -> SEXP { array(rt, ty, rt.ints([rows, columns]), "matrix") }
+    fn Rf_allocMatrix(rt, ty: SEXPTYPE, rows: c_int, columns: c_int) -> SEXP { array(&rt.heap, ty, rt.heap.ints([rows, columns]), "matrix") }
     fn Rf_alloc3DArray(rt, ty: SEXPTYPE, rows: c_int, columns: c_int, faces: c_int) -> SEXP {
-        array(rt, ty, rt.ints([rows, columns, faces]), "3D array")
+        array(&rt.heap, ty, rt.heap.ints([rows, columns, faces]), "3D array")
     }
-    fn Rf_allocArray(rt, ty: SEXPTYPE, dim: SEXP) -> SEXP { array(rt, ty, rt.shallow_duplicate(dim), "array") }
-    fn Rf_allocList(rt, length: c_int) -> SEXP { Ok(cells(rt, Type::Pairlist, length.max(0) as usize)) }
-    fn Rf_allocLang(rt, length: c_int) -> SEXP { Ok(cells(rt, Type::Language, length.max(0) as usize)) }
-    fn Rf_allocS4Object(rt) -> SEXP { Ok(rt.s4_object()) }
+    fn Rf_allocArray(rt, ty: SEXPTYPE, dim: SEXP) -> SEXP { array(&rt.heap, ty, rt.heap.shallow_duplicate(dim), "array") }
+    fn Rf_allocList(rt, length: c_int) -> SEXP { Ok(cells(&rt.heap, Type::Pairlist, length.max(0) as usize)) }
+    fn Rf_allocLang(rt, length: c_int) -> SEXP { Ok(cells(&rt.heap, Type::Language, length.max(0) as usize)) }
+    fn Rf_allocS4Object(rt) -> SEXP { Ok(rt.heap.s4_object()) }
     /// An object of three pointers, all `R_NilValue`.
     fn Rf_allocSExp(rt, ty: SEXPTYPE) -> SEXP {
         match type_from_code(ty)? {
             Type::Nil => Ok(Sexp::NIL),
-            ty if ty.is_cons() => Ok(cells(rt, ty, 1)),
+            ty if ty.is_cons() => Ok(cells(&rt.heap, ty, 1)),
             ty @ (Type::Closure | Type::Environment | Type::Promise | Type::S4 | Type::ExternalPtr) => {
                 check::cxxr_forbids(format_args!("allocSExp of a {ty}"))?;
-                Ok(rt.node(ty, Sexp::NIL, Sexp::NIL, Sexp::NIL))
+                Ok(rt.heap.node(ty, Sexp::NIL, Sexp::NIL, Sexp::NIL))
             }
             ty => bail!("can't allocate type {ty} with allocSExp()"),
         }
@@ -94,70 +97,70 @@ entry! {
     /// A vector with these names. The array ends with an empty string.
     fn Rf_mkNamed(rt, ty: SEXPTYPE, names: *mut *const c_char) -> SEXP {
         let names = (0..).map(|index| names.wrapping_add(index).load().c_text()).take_while(|name| !name.is_empty());
-        let names = rt.strings(names);
-        let named = vector(rt, ty, names.len() as R_xlen_t)?;
-        rt.set_attr(named, Known::Names, names).map(|()| named)
+        let names = rt.heap.strings(names);
+        let named = vector(&rt.heap, ty, names.len() as R_xlen_t)?;
+        rt.heap.set_attr(named, Known::Names, names).map(|()| named)
     }
 
     /// A shared constant, which needs no protection and must not be changed.
-    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP { Ok(check::obtained(rt, rt.shared_logical(value))) }
-    fn Rf_ScalarInteger(rt, value: c_int) -> SEXP { Ok(rt.int(value)) }
-    fn Rf_ScalarReal(rt, value: f64) -> SEXP { Ok(rt.real(value)) }
-    fn Rf_ScalarComplex(rt, value: Rcomplex) -> SEXP { Ok(rt.complex(value)) }
-    fn Rf_ScalarRaw(rt, value: Rbyte) -> SEXP { Ok(rt.raw(&[value])) }
+    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP { Ok(check::obtained(&rt.heap, rt.heap.shared_logical(value))) }
+    fn Rf_ScalarInteger(rt, value: c_int) -> SEXP { Ok(rt.heap.int(value)) }
+    fn Rf_ScalarReal(rt, value: f64) -> SEXP { Ok(rt.heap.real(value)) }
+    fn Rf_ScalarComplex(rt, value: Rcomplex) -> SEXP { Ok(rt.heap.complex(value)) }
+    fn Rf_ScalarRaw(rt, value: Rbyte) -> SEXP { Ok(rt.heap.raw(&[value])) }
     fn Rf_ScalarString(rt, value: SEXP) -> SEXP {
         if value.ty() != Type::Char {
             return Err(check::wrong_type(error!("Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'", value.ty())));
         }
-        Ok(rt.string_of(value))
+        Ok(rt.heap.string_of(value))
     }
 
-    fn Rf_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.duplicate(x)) }
+    fn Rf_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.heap.duplicate(x)) }
     /// A copy that shares its elements with `x`.
-    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(rt, x, rt.shallow_duplicate(x))) }
+    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(&rt.heap, x, rt.heap.shallow_duplicate(x))) }
     /// `x` itself, marked so that it is copied before any change.
     leaf fn Rf_lazy_duplicate(x: SEXP) -> SEXP { Ok(x.frozen()) }
     /// A copy whose attributes may be changed.
-    fn R_duplicate_attr(rt, x: SEXP) -> SEXP { Ok(rt.duplicate(x)) }
-    fn R_shallow_duplicate_attr(rt, x: SEXP) -> SEXP { Ok(rt.shallow_duplicate(x)) }
+    fn R_duplicate_attr(rt, x: SEXP) -> SEXP { Ok(rt.heap.duplicate(x)) }
+    fn R_shallow_duplicate_attr(rt, x: SEXP) -> SEXP { Ok(rt.heap.shallow_duplicate(x)) }
     /// GNU R may wrap `x` to avoid a later copy. rsub has no wrappers, and gives `x`.
     leaf fn R_tryWrap(x: SEXP) -> SEXP { Ok(x) }
     /// Fills `to` with the elements of `from`, recycled.
-    steady fn Rf_copyVector(rt, to: SEXP, from: SEXP) { fill(rt, to, from, |k| k) }
-    steady fn Rf_copyMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) { fill(rt, to, from, matrix_position(to, by_row)?) }
+    steady fn Rf_copyVector(rt, to: SEXP, from: SEXP) { fill(&rt.heap, to, from, |k| k) }
+    steady fn Rf_copyMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) { fill(&rt.heap, to, from, matrix_position(to, by_row)?) }
     fn Rf_copyListMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) {
-        let values = rt.coerce(to, Type::List)?;
-        fill(rt, values, rt.duplicate(rt.coerce(from, Type::List)?), matrix_position(to, by_row)?)?;
-        to.cells().zip(values.elts()).for_each(|(cell, &value)| cell.set_car(value));
+        let values = rt.heap.coerce(to, Type::List)?;
+        fill(&rt.heap, values, rt.heap.duplicate(rt.heap.coerce(from, Type::List)?), matrix_position(to, by_row)?)?;
+        to.cells().zip(values.elts()).for_each(|(cell, value)| cell.set_car(value));
         Ok(())
     }
 
     /// `x` itself if it has type `ty`, or else a converted copy.
     fn Rf_coerceVector(rt, x: SEXP, ty: SEXPTYPE) -> SEXP {
         let ty = type_from_code(ty)?;
-        rt.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
+        rt.heap.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
     }
-    fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.tagged_list(x.tagged())) }
-    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.copy_most_attributes(x, rt.pairlist(rt.tagged_elements(x)))) }
-    fn Rf_asCharacterFactor(rt, x: SEXP) -> SEXP { rt.factor_labels(x) }
+    fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.heap.tagged_list(x.tagged())) }
+    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.heap.copy_most_attributes(x, rt.heap.pairlist(rt.heap.tagged_elements(x)))) }
+    fn Rf_asCharacterFactor(rt, x: SEXP) -> SEXP { rt.heap.factor_labels(x) }
     /// The first element converted, or `NA`.
-    steady fn Rf_asLogical(rt, x: SEXP) -> c_int { Ok(rt.as_logical(check::first_was_written(x)?)) }
-    steady fn Rf_asInteger(rt, x: SEXP) -> c_int { Ok(rt.as_int(check::first_was_written(x)?)) }
-    steady fn Rf_asReal(rt, x: SEXP) -> f64 { Ok(rt.as_real(check::first_was_written(x)?)) }
-    steady fn Rf_asComplex(rt, x: SEXP) -> Rcomplex { Ok(rt.as_complex(check::first_was_written(x)?)) }
+    steady fn Rf_asLogical(rt, x: SEXP) -> c_int { Ok(rt.heap.as_logical(check::first_was_written(x)?)) }
+    steady fn Rf_asInteger(rt, x: SEXP) -> c_int { Ok(rt.heap.as_int(check::first_was_written(x)?)) }
+    steady fn Rf_asReal(rt, x: SEXP) -> f64 { Ok(rt.heap.as_real(check::first_was_written(x)?)) }
+    steady fn Rf_asComplex(rt, x: SEXP) -> Rcomplex { Ok(rt.heap.as_complex(check::first_was_written(x)?)) }
     /// A double or complex number reads as `print` shows it.
     steady fn Rf_asChar(rt, x: SEXP) -> SEXP {
         let text = first_as_printed(rt, check::first_was_written(x)?);
         if matches!(x.ty(), Type::Integer | Type::Real | Type::Complex) {
-            check::could_collect(rt, &[x, text]);
+            check::could_collect(&rt.heap, &[x, text]);
         }
         Ok(text)
     }
     /// A single `TRUE` or `FALSE`; anything else is an error.
-    steady fn Rf_asBool(rt, x: SEXP) -> rsub_bool { as_truth(rt, x) }
-    steady fn Rf_asRboolean(rt, x: SEXP) -> Rboolean { as_truth(rt, x).map(Rboolean::from) }
+    steady fn Rf_asBool(rt, x: SEXP) -> rsub_bool { as_truth(&rt.heap, x) }
+    steady fn Rf_asRboolean(rt, x: SEXP) -> Rboolean { as_truth(&rt.heap, x).map(Rboolean::from) }
     /// `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults.
     steady fn R_compute_identical(rt, x: SEXP, y: SEXP, flags: c_int) -> Rboolean {
-        Ok(rt.identical_with(check::all_were_written(x)?, check::all_were_written(y)?, Strictness(flags)).into())
+        Ok(rt.heap.identical_with(check::all_were_written(x)?, check::all_were_written(y)?, Strictness(flags)).into())
     }
 }

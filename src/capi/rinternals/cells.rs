@@ -5,7 +5,9 @@ use crate::check;
 
 /// One of the three pointers of `x`. As in CXXR, a null pointer gives a null pointer.
 #[inline(always)]
-fn read(x: Sexp, field: fn(Sexp) -> Sexp) -> Result<Sexp> {
+pub(super) fn read(x: Sexp, index: usize) -> Result<Sexp> {
+    // SAFETY: an ordinary vector is refused below, and the value goes straight back to C.
+    let field = |x: Sexp| unsafe { x.raw_field(index) };
     if x.is_null_pointer() {
         Ok(x)
     } else if x.ty().has_data() || matches!(x.ty(), Type::Symbol | Type::Environment) {
@@ -27,7 +29,7 @@ fn check_unusual_cell(x: Sexp) -> Result<()> {
 
 #[inline(always)]
 fn tail(x: Sexp, steps: usize) -> Result<Sexp> {
-    (0..steps).try_fold(x, |x, _| read(x, Sexp::cdr))
+    (0..steps).try_fold(x, |x, _| read(x, 1))
 }
 
 /// Stores one of the three pointers. The old value keeps its count, since C may have moved it elsewhere.
@@ -36,7 +38,8 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
     if x.is_null_pointer() || x.is_constant() || (x.ty().has_data() && !x.flag(Flag::ALTREP)) {
         return Err(check::wrong_type(error!("bad value")));
     }
-    x.link(index, if value.is_null_pointer() { value } else { value.retain() });
+    // SAFETY: it has three pointers, and what they may hold is the C API's contract.
+    unsafe { x.set_raw_field(index, if value.is_null_pointer() { value } else { value.retain() }) };
     Ok(value)
 }
 
@@ -49,7 +52,7 @@ fn checked_tail(tail: Sexp) -> Result<Sexp> {
 
 macro_rules! elements {
     ($($steps:literal $get:ident $($set:ident)?;)*) => {$(
-        entry! { leaf fn $get(x: SEXP) -> SEXP { read(tail(x, $steps)?, Sexp::car) } }
+        entry! { leaf fn $get(x: SEXP) -> SEXP { read(tail(x, $steps)?, 0) } }
         $(entry! { leaf fn $set(x: SEXP, value: SEXP) -> SEXP { write(tail(x, $steps)?, 0, value) } })?
     )*};
 }
@@ -58,8 +61,8 @@ elements! { 0 CAR SETCAR; 1 CADR SETCADR; 2 CADDR SETCADDR; 3 CADDDR SETCADDDR; 
 
 macro_rules! builders {
     ($($list:ident $call:ident($first:ident $(, $rest:ident)*);)*) => {$(entry! {
-        fn $list(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.pairlist([$first $(, $rest)*])) }
-        fn $call(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.language::<Sexp>($first, [$($rest),*])) }
+        fn $list(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.heap.pairlist([$first $(, $rest)*])) }
+        fn $call(rt, $first: SEXP $(, $rest: SEXP)*) -> SEXP { Ok(rt.heap.language::<Sexp>($first, [$($rest),*])) }
     })*};
 }
 
@@ -73,7 +76,7 @@ builders! {
 }
 
 fn cell(rt: &Runtime, ty: Type, head: Sexp, tail: Sexp) -> Result<Sexp> {
-    let cell = rt.uncounted_node(ty, [Sexp::NIL; 3]);
+    let cell = rt.heap.uncounted_node(ty, [Sexp::NIL; 3]);
     write(cell, 0, head)?;
     write(cell, 1, checked_tail(tail)?).map(|_| cell)
 }
@@ -82,9 +85,9 @@ entry! {
     leaf fn CDR(x: SEXP) -> SEXP { tail(x, 1) }
     leaf fn CDDR(x: SEXP) -> SEXP { tail(x, 2) }
     leaf fn CDDDR(x: SEXP) -> SEXP { tail(x, 3) }
-    leaf fn CAAR(x: SEXP) -> SEXP { read(read(x, Sexp::car)?, Sexp::car) }
-    leaf fn CDAR(x: SEXP) -> SEXP { tail(read(x, Sexp::car)?, 1) }
-    leaf fn TAG(x: SEXP) -> SEXP { read(x, Sexp::tag) }
+    leaf fn CAAR(x: SEXP) -> SEXP { read(read(x, 0)?, 0) }
+    leaf fn CDAR(x: SEXP) -> SEXP { tail(read(x, 0)?, 1) }
+    leaf fn TAG(x: SEXP) -> SEXP { read(x, 2) }
     leaf fn SETCDR(x: SEXP, value: SEXP) -> SEXP { write(x, 1, checked_tail(value)?) }
     leaf fn SET_TAG(x: SEXP, tag: SEXP) {
         write(x, 2, tag)?;

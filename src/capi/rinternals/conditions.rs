@@ -6,6 +6,7 @@ use crate::capi::prelude::*;
 use crate::check;
 use crate::eval::{Handler, Jump, Landing, Reaction, Uncaught};
 use crate::guard::Error;
+use crate::heap::Callback;
 
 type Body = Option<unsafe extern "C-unwind" fn(*mut c_void) -> SEXP>;
 type Action = Option<unsafe extern "C-unwind" fn(*mut c_void)>;
@@ -14,12 +15,12 @@ type OnCondition = Option<unsafe extern "C-unwind" fn(SEXP, *mut c_void) -> SEXP
 fn run(rt: &Runtime, body: Body, data: *mut c_void) -> Result<Sexp> {
     let body = body.ok_or_else(|| error!("must supply a body function"))?;
     // SAFETY: the caller's function and its data.
-    rt.foreign(move || unsafe { body(data) }).map(|value| rt.hold(value))
+    rt.heap.foreign(move || unsafe { body(data) }).map(|value| rt.heap.hold(value))
 }
 
 fn act(rt: &Runtime, action: Action, data: *mut c_void) -> Result<()> {
     // SAFETY: the caller's function and its data.
-    action.map_or(Ok(()), |action| rt.foreign(move || unsafe { action(data) }))
+    action.map_or(Ok(()), |action| rt.heap.foreign(move || unsafe { action(data) }))
 }
 
 fn catch(
@@ -29,11 +30,11 @@ fn catch(
     handler: OnCondition,
     data: *mut c_void,
 ) -> Result<Sexp> {
-    match (rt.catching(classes, || check::in_own_frame(rt, body))?, handler) {
+    match (rt.catching(classes, || check::in_own_frame(&rt.heap, body))?, handler) {
         (Ok(value), _) => Ok(value),
         (Err((_, condition)), Some(handler)) => {
             // SAFETY: the caller's function and its data.
-            rt.foreign(move || unsafe { handler(condition, data) }).map(|value| rt.hold(value))
+            rt.heap.foreign(move || unsafe { handler(condition, data) }).map(|value| rt.heap.hold(value))
         }
         (Err(_), None) => Ok(Sexp::NIL),
     }
@@ -52,18 +53,20 @@ fn isolate<T>(rt: &Runtime, reports: bool, body: impl FnOnce() -> Result<T>) -> 
 }
 
 fn try_eval(rt: &Runtime, code: Sexp, env: Sexp, failed: *mut c_int, reports: bool) -> Result<Sexp> {
-    let value = isolate(rt, reports, || evaluate(rt, code, if env.is_null_pointer() { rt.global_env } else { env }))?;
+    let value = isolate(rt, reports, || {
+        evaluate(rt, code, if env.is_null_pointer() { rt.heap.global_env.sexp() } else { env })
+    })?;
     failed.store(value.is_none().into());
     Ok(value.unwrap_or(Sexp::NULL_POINTER))
 }
 
 /// A token is a cell with the value, whose tail has the landing and the target of a jump.
 fn new_token(rt: &Runtime) -> Sexp {
-    rt.cons(Sexp::NIL, rt.list([Sexp::NIL; 2]))
+    rt.heap.cons(Sexp::NIL, rt.heap.list([Sexp::NIL; 2]))
 }
 
 fn resume(rt: &Runtime, token: Sexp) -> Error {
-    match Landing::ALL.get(rt.as_int(token.cdr().elt(0)) as usize) {
+    match Landing::ALL.get(rt.heap.as_int(token.cdr().elt(0)) as usize) {
         Some(&landing) => rt.jump(Jump { landing, target: token.cdr().elt(1), value: token.car() }),
         None => error!("bad unwind continuation"),
     }
@@ -74,10 +77,10 @@ entry! {
     fn R_tryEval(rt, code: SEXP, env: SEXP, failed: *mut c_int) -> SEXP { try_eval(rt, code, env, failed, true) }
     fn R_tryEvalSilent(rt, code: SEXP, env: SEXP, failed: *mut c_int) -> SEXP { try_eval(rt, code, env, failed, false) }
     /// The text of the last error that reached top level.
-    steady fn R_curErrorBuf(rt) -> *const c_char { Ok(rt.last_error.get().plain_data::<c_char>().cast_const()) }
+    steady fn R_curErrorBuf(rt) -> *const c_char { Ok(rt.conditions.last_error.get().plain_data::<c_char>().cast_const()) }
     /// Calls `action` at top level, and says whether it returned.
     fn R_ToplevelExec(rt, action: Option<unsafe extern "C-unwind" fn(*mut c_void)>, data: *mut c_void) -> Rboolean {
-        Ok(isolate(rt, true, || check::in_own_frame(rt, || act(rt, action, data)))?.is_some().into())
+        Ok(isolate(rt, true, || check::in_own_frame(&rt.heap, || act(rt, action, data)))?.is_some().into())
     }
     /// Calls `body`, and then `cleanup` however that ended.
     steady fn R_ExecWithCleanup(
@@ -100,7 +103,7 @@ entry! {
         finally: Option<unsafe extern "C-unwind" fn(*mut c_void)>,
         finally_data: *mut c_void,
     ) -> SEXP {
-        let classes = if classes.is_null_pointer() { &[] } else { classes.elts() };
+        let classes = &if classes.is_null_pointer() { Sexp::NIL } else { classes }.elts();
         rt.finally(|| catch(rt, classes, || run(rt, body, data), handler, handler_data), || act(rt, finally, finally_data))
     }
     fn R_tryCatchError(
@@ -110,7 +113,7 @@ entry! {
         handler: Option<unsafe extern "C-unwind" fn(SEXP, *mut c_void) -> SEXP>,
         handler_data: *mut c_void,
     ) -> SEXP {
-        catch(rt, &[rt.chars("error")], || run(rt, body, data), handler, handler_data)
+        catch(rt, &[rt.heap.chars("error")], || run(rt, body, data), handler, handler_data)
     }
     /// Calls `handler` where an error arises, before anything is unwound.
     fn R_withCallingErrorHandler(
@@ -120,7 +123,9 @@ entry! {
         handler: Option<unsafe extern "C-unwind" fn(SEXP, *mut c_void) -> SEXP>,
         handler_data: *mut c_void,
     ) -> SEXP {
-        let handler = handler.map(|handler| Handler { class: rt.chars("error"), reaction: Reaction::Native(handler, handler_data) });
+        // SAFETY: the caller's function and its data, which last until `body` returns.
+        let reaction = handler.map(|handler| Reaction::Native(unsafe { Callback::handler(handler, handler_data) }));
+        let handler = reaction.map(|reaction| Handler { class: rt.heap.chars("error"), reaction });
         rt.with_handlers(handler.as_slice(), || run(rt, body, data))
     }
     fn R_MakeUnwindCont(rt) -> SEXP { Ok(new_token(rt)) }
@@ -141,13 +146,13 @@ pub unsafe extern "C-unwind" fn R_UnwindProtect(
     // Not in `entry!`: the clean-up must run outside every guard and `catch_unwind`, from a frame that owns nothing.
     let is_own_token = token.is_null_pointer();
     let outcome = with_runtime("R_UnwindProtect", |rt| {
-        let token = if is_own_token { new_token(rt) } else { rt.hold(token) };
+        let token = if is_own_token { new_token(rt) } else { rt.heap.hold(token) };
         let outcome = rt.signalling(|| run(rt, body, data)).map_err(|_| rt.take_jump());
         super::cells::write(token, 0, outcome.unwrap_or_else(|jump| jump.value))?;
         if let Err(jump) = outcome {
-            token.set_cdr(rt.list([rt.int(jump.landing as i32), jump.target]));
+            token.set_cdr(rt.heap.list([rt.heap.int(jump.landing as i32), jump.target]));
         }
-        if is_own_token && !rt.protect(token) {
+        if is_own_token && !rt.heap.protect(token) {
             return Err(super::protection::overflow());
         }
         Ok((token, outcome.is_err()))
@@ -156,7 +161,7 @@ pub unsafe extern "C-unwind" fn R_UnwindProtect(
         // SAFETY: the caller's function and its data.
         cleanup.inspect(|cleanup| unsafe { cleanup(cleanup_data, jumped.into()) });
         with_runtime("R_UnwindProtect", |rt| {
-            rt.set_protect_depth(rt.protect_depth() - usize::from(is_own_token));
+            rt.heap.set_protect_depth(rt.heap.protect_depth() - usize::from(is_own_token));
             if jumped { Err(resume(rt, token)) } else { Ok(token.car()) }
         })
     });

@@ -19,39 +19,42 @@ pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
         Type::Dots => bail!("'...' used in an incorrect context"),
         ty @ (Type::Symbol | Type::Language | Type::Promise) => {
             if ty == Type::Language {
-                check::calling(rt, code)?;
+                check::calling(&rt.heap, code)?;
             }
-            Ok(check::obtained(rt, rt.eval(code, env)?))
+            Ok(check::obtained(
+                &rt.heap,
+                rt.eval(code, if ty == Type::Promise { rt.heap.global_env } else { Env::of(env) })?,
+            ))
         }
-        _ => rt.eval(code, env),
+        _ => rt.eval(code, rt.heap.global_env),
     }
 }
 
 entry! {
     fn Rf_eval(rt, code: SEXP, env: SEXP) -> SEXP { evaluate(rt, code, env) }
     /// Evaluates a call, forcing its first `count` arguments before the function starts.
-    fn R_forceAndCall(rt, call: SEXP, count: c_int, env: SEXP) -> SEXP { rt.force_and_call(call, count.max(0) as usize, env) }
+    fn R_forceAndCall(rt, call: SEXP, count: c_int, env: SEXP) -> SEXP { rt.force_and_call(call, count.max(0) as usize, Env::of(env)) }
     /// Calls a closure with a pairlist of arguments, adding the tagged `variables` to its frame.
     fn Rf_applyClosure(rt, call: SEXP, closure: SEXP, arguments: SEXP, env: SEXP, variables: SEXP) -> SEXP {
         let closure = super::functions::typed("applyClosure", Type::Closure, closure)?;
-        rt.apply_closure(closure, call, &TaggedList::from_iter(arguments.tagged()), env, &TaggedList::from_iter(variables.tagged()))
+        rt.apply_closure(Closure::of(closure), call, &TaggedList::from_iter(arguments.tagged()), Env::of(env), &TaggedList::from_iter(variables.tagged()))
     }
     fn Rf_substitute(rt, code: SEXP, env: SEXP) -> SEXP {
-        if code.ty() == Type::Pairlist { Ok(code) } else { rt.substitute(code, env.non_nil().unwrap_or(rt.empty_env)) }
+        if code.ty() == Type::Pairlist { Ok(code) } else { rt.heap.substitute(code, env.non_nil().map_or(rt.heap.empty_env, Env::of)) }
     }
     /// The frame of the R function that is running, or the global environment.
-    steady fn R_GetCurrentEnv(rt) -> SEXP { Ok(rt.frames().next().map_or(rt.global_env, |frame| frame.env)) }
+    steady fn R_GetCurrentEnv(rt) -> SEXP { Ok(rt.stack.frames().next().map_or(rt.heap.global_env, |frame| frame.env).sexp()) }
     /// `R_NilValue`: rsub keeps no source references.
     leaf fn R_GetCurrentSrcref(_skip: c_int) -> SEXP { Ok(Sexp::NIL) }
     fn R_GetSrcFilename(rt, srcref: SEXP) -> SEXP {
         let file = srcref.attr("srcfile").as_environment().map(|file| rt.get_local(file, "filename")).transpose()?.flatten();
-        Ok(file.filter(|name| name.ty() == Type::String).unwrap_or_else(|| rt.string("")))
+        Ok(file.filter(|name| name.ty() == Type::String).unwrap_or_else(|| rt.heap.string("")))
     }
     /// Runs a shell command and gives its exit status.
-    fn R_system(rt, command: *const c_char) -> c_int { Ok(rt.as_int(rt.call_base("system", [rt.string(&command.c_text())], rt.global_env)?)) }
+    fn R_system(rt, command: *const c_char) -> c_int { Ok(rt.heap.as_int(rt.call_base("system", [rt.heap.string(&command.c_text())], rt.heap.global_env)?)) }
 
-    steady fn Rf_GetOption1(rt, name: SEXP) -> SEXP { Ok(check::obtained(rt, rt.option(symbol(name)?))) }
-    steady fn Rf_GetOption(rt, name: SEXP, _env: SEXP) -> SEXP { Ok(rt.option(symbol(name)?)) }
-    steady fn Rf_GetOptionDigits(rt) -> c_int { Ok(rt.as_int(rt.option("digits"))) }
-    steady fn Rf_GetOptionWidth(rt) -> c_int { Ok(rt.as_int(rt.option("width"))) }
+    steady fn Rf_GetOption1(rt, name: SEXP) -> SEXP { Ok(check::obtained(&rt.heap, rt.options.get(symbol(name)?))) }
+    steady fn Rf_GetOption(rt, name: SEXP, _env: SEXP) -> SEXP { Ok(rt.options.get(symbol(name)?)) }
+    steady fn Rf_GetOptionDigits(rt) -> c_int { Ok(rt.heap.as_int(rt.options.get("digits"))) }
+    steady fn Rf_GetOptionWidth(rt) -> c_int { Ok(rt.heap.as_int(rt.options.get("width"))) }
 }

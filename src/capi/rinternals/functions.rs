@@ -15,30 +15,31 @@ pub(super) fn typed(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
 
 /// A field of `x`. Like GNU R's, these accessors take `R_NilValue` and give it back.
 #[inline(always)]
-pub(super) fn field(accessor: &str, wanted: Type, x: Sexp, read: fn(Sexp) -> Sexp) -> Result<Sexp> {
-    if x.is_nil() { Ok(x) } else { typed(accessor, wanted, x).map(read) }
+pub(super) fn field(accessor: &str, wanted: Type, x: Sexp, index: usize) -> Result<Sexp> {
+    // SAFETY: each type that is asked for has three pointers.
+    if x.is_nil() { Ok(x) } else { typed(accessor, wanted, x).map(|x| unsafe { x.raw_field(index) }) }
 }
 
 macro_rules! getters {
-    ($($ty:ident $field:ident: $($name:ident)*;)*) => {$($(entry! {
-        leaf fn $name(x: SEXP) -> SEXP { field(stringify!($name), Type::$ty, x, Sexp::$field) }
+    ($($ty:ident $index:literal: $($name:ident)*;)*) => {$($(entry! {
+        leaf fn $name(x: SEXP) -> SEXP { field(stringify!($name), Type::$ty, x, $index) }
     })*)*};
 }
 
 getters! {
-    Closure formals: FORMALS R_ClosureFormals;
-    Closure body: BODY R_ClosureBody R_ClosureExpr R_body_no_src;
-    Closure closure_env: CLOENV R_ClosureEnv;
-    Promise promise_code: PRCODE R_PromiseExpr;
-    Promise promise_env: PRENV;
-    Promise promise_value: PRVALUE;
+    Closure 0: FORMALS R_ClosureFormals;
+    Closure 1: BODY R_ClosureBody R_ClosureExpr R_body_no_src;
+    Closure 2: CLOENV R_ClosureEnv;
+    Promise 1: PRCODE R_PromiseExpr;
+    Promise 2: PRENV;
+    Promise 0: PRVALUE;
 }
 
 fn set_closure_part(accessor: &str, x: Sexp, index: usize, value: Sexp) -> Result<()> {
     check::cxxr_forbids(format_args!("{accessor}"))?;
     write(typed(accessor, Type::Closure, x)?, index, value)?;
     // A base function that is changed is no longer the one written in Rust.
-    x.set_native_code(0);
+    x.set_builtin_number(None);
     Ok(())
 }
 
@@ -48,7 +49,8 @@ fn closure(rt: &Runtime, formals: Sexp, body: Sexp, env: Sexp) -> Result<Sexp> {
     {
         bail!("invalid formal argument list for \"R_mkClosure\"");
     }
-    Ok(rt.closure(formals, body, typed("R_mkClosure", Type::Environment, env.non_nil().unwrap_or(rt.global_env))?))
+    let env = typed("R_mkClosure", Type::Environment, env.non_nil().unwrap_or(rt.heap.global_env.sexp()))?;
+    Ok(rt.heap.closure(formals, body, Env::of(env)))
 }
 
 entry! {
@@ -60,7 +62,7 @@ entry! {
     /// Gives `code`: rsub keeps only the expression of byte code.
     leaf fn R_BytecodeExpr(code: SEXP) -> SEXP { Ok(code) }
 
-    fn Rf_mkPROMISE(rt, code: SEXP, env: SEXP) -> SEXP { Ok(rt.promise(code, env)) }
+    fn Rf_mkPROMISE(rt, code: SEXP, env: SEXP) -> SEXP { Ok(rt.heap.node(Type::Promise, Sexp::UNBOUND, code, env)) }
     leaf fn SET_PRVALUE(x: SEXP, value: SEXP) { write(typed("SET_PRVALUE", Type::Promise, x)?, 0, value).map(drop) }
     leaf fn SET_PRCODE(x: SEXP, code: SEXP) {
         check::cxxr_forbids(format_args!("SET_PRCODE"))?;
@@ -68,6 +70,6 @@ entry! {
     }
     leaf fn SET_PRENV(x: SEXP, env: SEXP) {
         check::cxxr_forbids(format_args!("SET_PRENV"))?;
-        typed("SET_PRENV", Type::Promise, x).map(|x| x.set_promise_env(env))
+        typed("SET_PRENV", Type::Promise, x).map(|x| crate::heap::Promise::of(x).set_env(env.as_env()))
     }
 }

@@ -23,7 +23,7 @@ fn only_for(accessor: &str, x: Sexp, suits: fn(Type) -> bool) -> Result<Sexp> {
 /// A type's name as a C string that lasts.
 fn type_name(rt: &Runtime, code: SEXPTYPE) -> Sexp {
     let name = Type::from_code(code).map_or_else(|| format!("unknown type #{code}"), |ty| ty.name().to_owned());
-    rt.symbol(&name).printname()
+    rt.heap.symbol(&name).printname()
 }
 
 macro_rules! flags {
@@ -61,7 +61,8 @@ entry! {
         if x.is_constant() || !keeps_layout || (to.has_data() && x.len() * to.element_size() > x.capacity() * from.element_size()) {
             return if from == to { Ok(()) } else { Err(error!("can't set type from '{from}' to '{to}'")) };
         }
-        x.set_type(to);
+        // SAFETY: the layouts agree, and filling the object in is the caller's task.
+        unsafe { x.reinterpret(to) };
         Ok(())
     }
     leaf fn OBJECT(x: SEXP) -> c_int { Ok(flag(x, Flag::OBJECT)) }
@@ -83,8 +84,8 @@ entry! {
     leaf fn MARK(_x: SEXP) -> c_int { Ok(0) }
 
     /// How many variables and containers hold `x`. It may be too high, and is never too low.
-    leaf fn REFCNT(x: SEXP) -> c_int { Ok(x.references().into()) }
-    leaf fn NAMED(x: SEXP) -> c_int { Ok(if x.is_null_pointer() { 0 } else { x.references().min(7).into() }) }
+    leaf fn REFCNT(x: SEXP) -> c_int { Ok(x.references().min(0xFFFF) as c_int) }
+    leaf fn NAMED(x: SEXP) -> c_int { Ok(if x.is_null_pointer() { 0 } else { x.references().min(7) as c_int }) }
     /// Does nothing, since the runtime counts references itself.
     leaf fn SET_NAMED(_x: SEXP, _named: c_int) { Ok(()) }
     leaf fn MARK_NOT_MUTABLE(x: SEXP) {
@@ -96,7 +97,7 @@ entry! {
     steady fn R_typeToChar(rt, x: SEXP) -> *const c_char { Ok(type_name(rt, x.ty() as SEXPTYPE).plain_data::<c_char>().cast_const()) }
     steady fn Rf_type2str(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
     steady fn Rf_type2str_nowarn(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
-    fn Rf_type2rstr(rt, ty: SEXPTYPE) -> SEXP { Ok(rt.string_of(type_name(rt, ty))) }
+    fn Rf_type2rstr(rt, ty: SEXPTYPE) -> SEXP { Ok(rt.heap.string_of(type_name(rt, ty))) }
     /// The type that `typeof` calls `name`, or `(SEXPTYPE) -1`.
     leaf fn Rf_str2type(name: *const c_char) -> SEXPTYPE { Ok(Type::from_name(&name.c_text()).map_or(SEXPTYPE::MAX, |ty| ty as SEXPTYPE)) }
 }

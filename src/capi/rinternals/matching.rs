@@ -12,7 +12,7 @@ fn order_into(
     missing_last: Rboolean,
     decreasing: Rboolean,
 ) -> Result<()> {
-    let positions = sorting_positions(rt, keys, Some(missing_last != 0), &[decreasing != 0])?;
+    let positions = sorting_positions(&rt.heap, keys, Some(missing_last != 0), &[decreasing != 0])?;
     let wanted = positions.into_iter().map(|position| position as c_int).filter(|&position| position < n);
     index.elements_mut(n).iter_mut().zip(wanted).for_each(|(slot, position)| *slot = position);
     Ok(())
@@ -21,22 +21,22 @@ fn order_into(
 entry! {
     /// `match(x, table, nomatch)`. May allocate.
     fn Rf_match(rt, table: SEXP, x: SEXP, nomatch: c_int) -> SEXP {
-        positions_in(rt, x, table, nomatch, Sexp::NIL, rt.global_env)
+        positions_in(rt, x, table, nomatch, Sexp::NIL, rt.heap.global_env)
     }
 
     /// May allocate.
     fn Rf_duplicated(rt, x: SEXP, from_last: Rboolean) -> SEXP {
-        Ok(rt.logicals(repeats(rt, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "duplicated")?))
+        Ok(rt.heap.logicals(repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "duplicated")?))
     }
 
     /// The position from 1 of the first repeated element, or 0. May allocate.
     fn Rf_any_duplicated(rt, x: SEXP, from_last: Rboolean) -> R_xlen_t {
-        Ok(first_repeat(&repeats(rt, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
+        Ok(first_repeat(&repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
     }
 
     /// May allocate.
     fn Rf_any_duplicated3(rt, x: SEXP, incomparables: SEXP, from_last: Rboolean) -> R_xlen_t {
-        Ok(first_repeat(&repeats(rt, crate::check::all_were_written(x)?, incomparables, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
+        Ok(first_repeat(&repeats(&rt.heap, crate::check::all_were_written(x)?, incomparables, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
     }
 
     /// Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`.
@@ -49,6 +49,6 @@ entry! {
     }
 
     steady fn Rf_isUnsorted(rt, x: SEXP, strictly: Rboolean) -> Rboolean {
-        Ok(is_unsorted(rt, x, strictly != 0)?.into())
+        Ok(is_unsorted(&rt.heap, x, strictly != 0)?.into())
     }
 }

@@ -19,4 +19,4 @@ mod s4;
 mod streams;
 mod strings;
 mod text;
-mod vectors;
+pub(super) mod vectors;

@@ -57,7 +57,7 @@ predicates! {
     Rf_isUserBinop |x| x.name().len() >= 2 && x.name().starts_with('%') && x.name().ends_with('%');
     /// A list whose elements are all vectors of at most one element.
     Rf_isVectorizable |x| match x.ty() {
-        Type::List => x.elts().iter().copied().all(is_short_vector),
+        Type::List => x.elts().into_iter().all(is_short_vector),
         ty => matches!(ty, Type::Nil | Type::Pairlist) && x.cars().all(is_short_vector),
     };
     /// Whether a string is empty, or is `R_NilValue`.
@@ -65,12 +65,12 @@ predicates! {
     Rf_charIsASCII |x| x.is_ascii();
     Rf_charIsUTF8 |x| x.is_ascii() || matches!(x.encoding(), crate::heap::Encoding::Native | crate::heap::Encoding::Utf8);
     Rf_charIsLatin1 |x| x.is_ascii() || x.encoding() == crate::heap::Encoding::Latin1;
-    R_isTRUE |x| x.ty() == Type::Logical && x.len() == 1 && !matches!(x.ints()[0], 0 | NA_INTEGER);
+    R_isTRUE |x| x.ty() == Type::Logical && x.len() == 1 && !matches!(x.int(0), 0 | NA_INTEGER);
 }
 
 /// The number of rows, for `axis` 0, or of columns, taking a vector for one column.
 pub(super) fn extent(x: Sexp, axis: usize) -> Result<c_int> {
-    match x.dim() {
+    match &*x.dim() {
         _ if !x.ty().is_vector() && !matches!(x.ty(), Type::Nil | Type::Pairlist | Type::Language) => {
             Err(crate::check::wrong_type(error!("object is not a matrix")))
         }
@@ -80,7 +80,7 @@ pub(super) fn extent(x: Sexp, axis: usize) -> Result<c_int> {
 }
 
 fn dispatched_extent(rt: &Runtime, x: Sexp, function: &str) -> Result<R_xlen_t> {
-    Ok(rt.as_real(rt.call_base(function, [x], rt.global_env)?) as R_xlen_t)
+    Ok(rt.heap.as_real(rt.call_base(function, [x], rt.heap.global_env)?) as R_xlen_t)
 }
 
 entry! {
@@ -94,6 +94,6 @@ entry! {
     leaf fn Rf_conformable(x: SEXP, y: SEXP) -> Rboolean { Ok((x.dim() == y.dim()).into()) }
     /// Whether `name` is in the class attribute of `x`. An S4 object's superclasses are not.
     leaf fn Rf_inherits(x: SEXP, name: *const c_char) -> Rboolean {
-        Ok((x.is_object() && x.class().elts().iter().any(|class| class.bytes() == name.c_bytes())).into())
+        Ok((x.is_object() && x.class().elts().iter().any(|class| class.has_bytes(name.c_bytes()))).into())
     }
 }

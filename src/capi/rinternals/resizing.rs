@@ -16,7 +16,7 @@ fn ordinary(accessor: &str, x: Sexp) -> Result<Sexp> {
 fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
     if length as usize > ordinary(accessor, x)?.capacity() {
         // Finalizers lengthen a throwaway vector to correct GNU R's count of memory. Ours needs no correcting.
-        if x.references() == 0 && Runtime::current().is_some_and(Runtime::is_finalizing) {
+        if x.references() == 0 && Runtime::with_current(|rt| rt.is_some_and(Runtime::is_finalizing)) {
             return Ok(());
         }
         return Err(crate::check::out_of_bounds(error!(
@@ -47,35 +47,37 @@ entry! {
     leaf fn SET_GROWABLE_BIT(x: SEXP) { ordinary("SET_GROWABLE_BIT", x).map(|x| x.set_flag(Flag::GROWABLE, true)) }
     leaf fn IS_GROWABLE(x: SEXP) -> c_int { Ok((x.flag(Flag::GROWABLE) && (x.len() as isize) < x.true_len()).into()) }
 
-    fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(rt, ty, most)?) }
+    fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(&rt.heap, ty, most)?) }
     fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP {
         if x.flag(Flag::ALTREP) {
             bail!("ALTREP objects cannot be made resizable");
         } else if !x.ty().is_vector() {
             bail!("cannot make non-vector objects resizable");
         }
-        resizable(rt.duplicate(x))
+        resizable(rt.heap.duplicate(x))
     }
     leaf fn R_isResizable(x: SEXP) -> rsub_bool { Ok(is_resizable(x)) }
     leaf fn R_maxLength(x: SEXP) -> R_xlen_t { Ok(if is_resizable(x) { x.true_len() } else { x.len() as R_xlen_t }) }
     /// Changes the length of a resizable vector, and drops its names and dimensions.
     /// A list or a character vector forgets the elements that are cut off.
     leaf fn R_resizeVector(x: SEXP, length: R_xlen_t) {
-        if length < 0 {
-            bail!("invalid negative 'newlen'");
-        } else if length as usize == x.len() {
-            return Ok(());
-        } else if !is_resizable(x) {
-            bail!("not a resizable vector");
-        } else if length > x.true_len() {
-            bail!("'newlen' is too large");
-        }
-        if let Some(rt) = Runtime::current().filter(|_| x.ty().holds_objects()) {
-            let blank = if x.ty() == Type::String { rt.blank_string } else { Sexp::NIL };
-            (length as usize..x.len()).for_each(|index| x.set_elt(index, blank));
-        }
-        [Known::Names, Known::Dim, Known::Dimnames].into_iter().for_each(|name| x.remove_attr(name));
-        set_length("R_resizeVector", x, length)
+        Runtime::with_current(|current| {
+            if length < 0 {
+                bail!("invalid negative 'newlen'");
+            } else if length as usize == x.len() {
+                return Ok(());
+            } else if !is_resizable(x) {
+                bail!("not a resizable vector");
+            } else if length > x.true_len() {
+                bail!("'newlen' is too large");
+            }
+            if let Some(rt) = current.filter(|_| x.ty().holds_objects()) {
+                let blank = if x.ty() == Type::String { rt.heap.blank_string } else { Sexp::NIL };
+                (length as usize..x.len()).for_each(|index| x.set_elt(index, blank));
+            }
+            [Known::Names, Known::Dim, Known::Dimnames].into_iter().for_each(|name| x.remove_attr(name));
+            set_length("R_resizeVector", x, length)
+        })
     }
 
     /// A copy cut or padded to `length`.
@@ -90,13 +92,13 @@ fn with_length(rt: &Runtime, x: Sexp, length: R_xlen_t) -> Result<Sexp> {
     if x.ty() == Type::Expression {
         bail!("unimplemented type 'expression' in 'length<-'");
     }
-    rt.with_length(x, usize::try_from(length).map_err(|_| error!("invalid value"))?)
+    rt.heap.with_length(x, usize::try_from(length).map_err(|_| error!("invalid value"))?)
 }
 
 #[inline]
 fn any_length(x: Sexp) -> usize {
-    match (x.ty() == Type::Environment).then(Runtime::current).flatten() {
-        Some(rt) => rt.bindings(x).len(),
+    Runtime::with_current(|current| match (x.ty() == Type::Environment).then(|| current).flatten() {
+        Some(rt) => rt.heap.bindings(Env::of(x)).len(),
         None => x.len(),
-    }
+    })
 }

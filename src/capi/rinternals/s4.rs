@@ -5,8 +5,8 @@ use crate::capi::prelude::*;
 fn slot_name(rt: &Runtime, name: Sexp) -> Result<Sexp> {
     match name.ty() {
         Type::Symbol => Ok(name),
-        Type::Char => Ok(rt.symbol_from_chars(name)),
-        Type::String if name.len() == 1 => Ok(rt.symbol_from_chars(name.elt(0))),
+        Type::Char => Ok(rt.heap.symbol_from_chars(name)),
+        Type::String if name.len() == 1 => Ok(rt.heap.symbol_from_chars(name.elt(0))),
         _ => bail!("invalid type or length for slot name"),
     }
 }
@@ -23,9 +23,9 @@ fn class_name(class: Sexp) -> Sexp {
 /// The position in `valid`, which ends with an empty string, of the nearest class of `x` that is there.
 fn position_of_class(rt: &Runtime, x: Sexp, valid: *mut *const c_char) -> Result<c_int> {
     let valid = (0..).map(|index| valid.wrapping_add(index).load().c_bytes()).take_while(|name| !name.is_empty());
-    let position = |class: &Sexp| valid.clone().position(|name| name == class.bytes());
+    let position = |class: &Sexp| valid.clone().position(|name| class.has_bytes(name));
     let own = x.class().elts().first().and_then(position);
-    let inherited = if own.is_none() && x.flag(Flag::S4) { rt.dispatch_classes(x)?.elts() } else { &[] };
+    let inherited = if own.is_none() && x.flag(Flag::S4) { rt.dispatch_classes(x)? } else { Sexp::NIL }.elts();
     Ok(own.or_else(|| inherited.iter().find_map(position)).map_or(-1, |position| position as c_int))
 }
 
@@ -34,19 +34,19 @@ entry! {
     fn R_do_slot_assign(rt, object: SEXP, name: SEXP, value: SEXP) -> SEXP { rt.set_slot(object, slot_name(rt, name)?, value) }
     steady fn R_has_slot(rt, object: SEXP, name: SEXP) -> c_int {
         let name = slot_name(rt, name)?;
-        Ok(((name.is(Known::Data) && object.ty() != Type::S4) || !rt.get_attr(object, name).is_nil()).into())
+        Ok(((name.is(Known::Data) && object.ty() != Type::S4) || !rt.heap.get_attr(object, name).is_nil()).into())
     }
     /// The definition of a class, which must exist.
     fn R_do_MAKE_CLASS(rt, name: *const c_char) -> SEXP {
-        definition(rt, rt.string(&name.c_text()))?.ok_or_else(|| error!("\u{201c}{}\u{201d} is not a defined class", name.c_text()))
+        definition(rt, rt.heap.string(&name.c_text()))?.ok_or_else(|| error!("\u{201c}{}\u{201d} is not a defined class", name.c_text()))
     }
     /// The definition of a class, or `R_NilValue`.
-    fn R_getClassDef(rt, name: *const c_char) -> SEXP { Ok(definition(rt, rt.string(&name.c_text()))?.unwrap_or(Sexp::NIL)) }
+    fn R_getClassDef(rt, name: *const c_char) -> SEXP { Ok(definition(rt, rt.heap.string(&name.c_text()))?.unwrap_or(Sexp::NIL)) }
     fn R_getClassDef_R(rt, name: SEXP) -> SEXP { Ok(definition(rt, name)?.unwrap_or(Sexp::NIL)) }
     /// A copy of a class's prototype.
     fn R_do_new_object(rt, definition: SEXP) -> SEXP { rt.new_s4_object(definition) }
     fn R_isVirtualClass(rt, class: SEXP, _env: SEXP) -> Rboolean {
-        Ok(definition(rt, class)?.is_some_and(|definition| rt.as_logical(definition.attr("virtual")) == 1).into())
+        Ok(definition(rt, class)?.is_some_and(|definition| rt.heap.as_logical(definition.attr("virtual")) == 1).into())
     }
     fn R_extends(rt, class: SEXP, ancestor: SEXP, _env: SEXP) -> Rboolean {
         Ok(rt.s4_lineage(class_name(class))?.elts().contains(&class_name(ancestor).elt(0)).into())
@@ -54,19 +54,19 @@ entry! {
     /// A class followed by all that it extends.
     fn R_S4_extends(rt, class: SEXP, _use_table: SEXP) -> SEXP { rt.s4_lineage(class) }
     /// The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends; else -1.
-    steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int { position_of_class(rt, rt.hold(x), valid) }
-    steady fn R_check_class_and_super(rt, x: SEXP, valid: *mut *const c_char, _env: SEXP) -> c_int { position_of_class(rt, rt.hold(x), valid) }
+    steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int { position_of_class(rt, rt.heap.hold(x), valid) }
+    steady fn R_check_class_and_super(rt, x: SEXP, valid: *mut *const c_char, _env: SEXP) -> c_int { position_of_class(rt, rt.heap.hold(x), valid) }
     /// False: rsub does not run the methods package's generics.
     leaf fn R_has_methods_attached() -> Rboolean { Ok(0) }
     leaf fn Rf_S3Class(x: SEXP) -> SEXP { Ok(x.attr(Known::S3Class)) }
     /// Whether `name` is an S3 class that the methods package registers.
     fn Rf_isBasicClass(rt, name: *const c_char) -> Rboolean {
         let classes = rt.get_local(crate::package::namespace(rt, "methods")?, ".S3MethodsClasses")?.and_then(Sexp::as_environment);
-        Ok(classes.is_some_and(|classes| rt.binding(classes, &*name.c_text()).is_some()).into())
+        Ok(classes.is_some_and(|classes| rt.heap.binding(classes, &*name.c_text()).is_some()).into())
     }
     /// `x` with its S4 bit set to `flag`, copied if it is shared.
     fn Rf_asS4(rt, x: SEXP, flag: Rboolean, _complete: c_int) -> SEXP {
-        let x = if x.flag(Flag::S4) != (flag != 0) && x.references() > 1 { rt.shallow_duplicate(x) } else { x };
+        let x = if x.flag(Flag::S4) != (flag != 0) && x.references() > 1 { rt.heap.shallow_duplicate(x) } else { x };
         x.set_flag(Flag::S4, flag != 0);
         Ok(x)
     }

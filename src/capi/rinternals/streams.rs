@@ -53,6 +53,7 @@ impl<Stream> Foreign<'_, Stream> {
         // SAFETY: the callback is the stream's own, and the buffer has that length.
         Ok(self
             .0
+            .heap
             .foreign(move || unsafe { callback(stream, buffer.cast_mut().cast(), length as c_int) })
             .and(Ok(length))?)
     }
@@ -64,7 +65,7 @@ impl<Stream> Foreign<'_, Stream> {
         data: Sexp,
     ) -> Option<Result<Sexp>> {
         // SAFETY: the hook is the stream's own.
-        hook.map(|hook| self.0.foreign(move || unsafe { hook(x, data) }).map(|answer| self.0.hold(answer)))
+        hook.map(|hook| self.0.heap.foreign(move || unsafe { hook(x, data) }).map(|answer| self.0.heap.hold(answer)))
     }
 }
 
@@ -147,18 +148,18 @@ entry! {
         let formats = [Format::Ascii, Format::Native, Format::Xdr, Format::AsciiHex];
         let format = formats.get((format as usize).wrapping_sub(1)).ok_or_else(|| error!("must specify ascii, binary, or xdr format"))?;
         let hooks = Persisting(RuntimeHooks(rt), |x| Foreign(rt, stream).call_hook(hook, x, hook_data));
-        serial::serialize(rt, x, &mut Foreign(rt, stream), *format, if version == 0 { 3 } else { version }, &hooks)
+        serial::serialize(&rt.heap, x, &mut Foreign(rt, stream), *format, if version == 0 { 3 } else { version }, &hooks)
     }
 
     /// Reads one object from a stream. May allocate.
     fn R_Unserialize(rt, stream: R_inpstream_t) -> SEXP {
         let R_inpstream_st { hook, hook_data, .. } = stream.load();
         let hooks = Persisting(RuntimeHooks(rt), |names| Foreign(rt, stream).call_hook(hook, names, hook_data));
-        serial::unserialize(rt, Source::Stream(&mut Foreign(rt, stream)), &hooks)
+        serial::unserialize(&rt.heap, Source::Stream(&mut Foreign(rt, stream)), &hooks)
     }
 
     /// A list of what the header of a stream says. May allocate.
     fn R_SerializeInfo(rt, stream: R_inpstream_t) -> SEXP {
-        serial::describe(rt, Source::Stream(&mut Foreign(rt, stream)))
+        serial::describe(&rt.heap, Source::Stream(&mut Foreign(rt, stream)))
     }
 }

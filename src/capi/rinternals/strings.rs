@@ -3,8 +3,8 @@
 use crate::base::text::encodings::with_invalid_bytes_shown;
 use crate::capi::prelude::*;
 use crate::check;
+use crate::heap::Bytes;
 use crate::heap::{Encoding, Heap};
-use std::borrow::Cow;
 
 fn string(accessor: &str, x: Sexp) -> Result<Sexp> {
     if x.ty() == Type::Char {
@@ -32,30 +32,32 @@ pub(super) fn translated(h: &Heap, x: Sexp) -> Result<*const c_char> {
         bail!("translating strings with \"bytes\" encoding is not allowed");
     }
     Ok(match x.utf8_bytes() {
-        Cow::Borrowed(_) => x.plain_data(),
-        Cow::Owned(bytes) => h.transient_text(&bytes),
+        Bytes::Stored(_) => x.plain_data(),
+        Bytes::Made(bytes) => h.transient_text(&bytes),
     })
 }
 
 /// As `translated`, on any thread for a string that needs no translating.
 fn translated_anywhere(x: Sexp) -> Result<*const c_char> {
-    if matches!(string("translateChar", x)?.encoding(), Encoding::Native | Encoding::Utf8) {
-        return Ok(x.plain_data());
-    }
-    let h = Heap::current().ok_or_else(|| error!("a string cannot be translated on a worker thread"))?;
-    let scope = h.scope();
-    let text = translated(h, x);
-    check::could_collect(h, &[x]);
-    h.end_scope(scope);
-    text
+    Heap::with_current(|current| {
+        if matches!(string("translateChar", x)?.encoding(), Encoding::Native | Encoding::Utf8) {
+            return Ok(x.plain_data::<c_char>().cast_const());
+        }
+        let h = current.ok_or_else(|| error!("a string cannot be translated on a worker thread"))?;
+        let scope = h.scope();
+        let text = translated(h, x);
+        check::could_collect(h, &[x]);
+        h.end_scope(scope);
+        text
+    })
 }
 
 /// Only a new symbol allocates, so only that is a safe point.
 #[inline]
 fn install(rt: &Runtime, name: &[u8]) -> Sexp {
-    rt.existing_symbol(name).unwrap_or_else(|| {
-        let symbol = rt.symbol_from_bytes(name);
-        if !check::is_always_installed(rt, symbol) {
+    rt.heap.existing_symbol(name).unwrap_or_else(|| {
+        let symbol = rt.heap.symbol_from_bytes(name);
+        if !check::is_always_installed(&rt.heap, symbol) {
             rt.collect_if_due();
         }
         symbol
@@ -63,7 +65,7 @@ fn install(rt: &Runtime, name: &[u8]) -> Sexp {
 }
 
 /// The text that a symbol, a string or a character vector's first element gives as a name.
-fn name_text<'a>(x: Sexp) -> Result<Cow<'a, [u8]>> {
+fn name_text(x: Sexp) -> Result<Bytes> {
     match x.ty() {
         Type::Symbol => Ok(x.printname().utf8_bytes()),
         Type::Char => Ok(x.utf8_bytes()),
@@ -85,41 +87,43 @@ fn then_collect(rt: &Runtime, made: Result<Sexp>) -> Result<Sexp> {
 
 entry! {
     /// The one string with these bytes, in the native encoding, which is UTF-8.
-    steady fn Rf_mkChar(rt, text: *const c_char) -> SEXP { then_collect(rt, make(rt, text.c_bytes(), 0)) }
-    steady fn Rf_mkCharCE(rt, text: *const c_char, encoding: cetype_t) -> SEXP { then_collect(rt, make(rt, text.c_bytes(), encoding)) }
-    steady fn Rf_mkCharLen(rt, text: *const c_char, length: c_int) -> SEXP { then_collect(rt, make(rt, text.cast::<u8>().elements(length), 0)) }
+    steady fn Rf_mkChar(rt, text: *const c_char) -> SEXP { then_collect(rt, make(&rt.heap, text.c_bytes(), 0)) }
+    steady fn Rf_mkCharCE(rt, text: *const c_char, encoding: cetype_t) -> SEXP { then_collect(rt, make(&rt.heap, text.c_bytes(), encoding)) }
+    steady fn Rf_mkCharLen(rt, text: *const c_char, length: c_int) -> SEXP { then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), 0)) }
     steady fn Rf_mkCharLenCE(rt, text: *const c_char, length: c_int, encoding: cetype_t) -> SEXP {
-        then_collect(rt, make(rt, text.cast::<u8>().elements(length), encoding))
+        then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), encoding))
     }
     /// A character vector of one string.
-    steady fn Rf_mkString(rt, text: *const c_char) -> SEXP { then_collect(rt, Ok(rt.string_of(make(rt, text.c_bytes(), 0)?))) }
+    steady fn Rf_mkString(rt, text: *const c_char) -> SEXP { then_collect(rt, Ok(rt.heap.string_of(make(&rt.heap, text.c_bytes(), 0)?))) }
     leaf fn Rf_getCharCE(x: SEXP) -> cetype_t { Ok(string("getCharCE", x)?.encoding() as cetype_t) }
     /// The text in the native encoding. A translation lasts as memory from `R_alloc` does.
     leaf fn Rf_translateChar(x: SEXP) -> *const c_char { translated_anywhere(x) }
     leaf fn Rf_translateCharUTF8(x: SEXP) -> *const c_char {
-        let is_doubtful = !string("translateCharUTF8", x)?.is_ascii() && x.encoding() == Encoding::Native;
-        match Heap::current().filter(|_| is_doubtful && str::from_utf8(x.bytes()).is_err()) {
-            Some(h) => Ok(h.transient_text(with_invalid_bytes_shown(x.bytes()).as_bytes()).cast_const()),
-            None => translated_anywhere(x),
-        }
+        Heap::with_current(|current| {
+            let is_doubtful = !string("translateCharUTF8", x)?.is_ascii() && x.encoding() == Encoding::Native;
+            match current.filter(|_| is_doubtful && str::from_utf8(&x.bytes()).is_err()) {
+                Some(h) => Ok(h.transient_text(with_invalid_bytes_shown(&x.bytes()).as_bytes()).cast_const()),
+                None => translated_anywhere(x),
+            }
+        })
     }
     /// As `translateChar`, but a string of bytes is left as it is.
     leaf fn Rf_translateChar0(x: SEXP) -> *const c_char {
         if string("translateChar0", x)?.encoding() == Encoding::Bytes { Ok(x.plain_data::<c_char>().cast_const()) } else { translated_anywhere(x) }
     }
     /// A copy in memory from `R_alloc`.
-    steady fn Rf_acopy_string(rt, text: *const c_char) -> *mut c_char { Ok(rt.transient_text(text.c_bytes())) }
+    steady fn Rf_acopy_string(rt, text: *const c_char) -> *mut c_char { Ok(rt.heap.transient_text(text.c_bytes())) }
 
     /// The symbol with this name. Symbols need no protection.
     steady fn Rf_install(rt, name: *const c_char) -> SEXP { Ok(install(rt, name.c_bytes())) }
     steady fn Rf_installChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installChar", name)?.utf8_bytes())) }
     steady fn Rf_installTrChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installTrChar", name)?.utf8_bytes())) }
-    steady fn Rf_installNoTrChar(rt, name: SEXP) -> SEXP { Ok(install(rt, string("installNoTrChar", name)?.bytes())) }
+    steady fn Rf_installNoTrChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installNoTrChar", name)?.bytes())) }
     leaf fn PRINTNAME(x: SEXP) -> SEXP { super::functions::typed("PRINTNAME", Type::Symbol, x).map(Sexp::printname) }
     /// A symbol's value in the base environment.
     steady fn SYMVALUE(rt, x: SEXP) -> SEXP {
         let symbol = super::functions::typed("SYMVALUE", Type::Symbol, x)?;
-        Ok(rt.base_binding(symbol).map_or(Sexp::UNBOUND, |binding| binding.stored()))
+        Ok(rt.heap.base_binding(symbol).map_or(Sexp::UNBOUND, |binding| binding.stored()))
     }
     /// `R_NilValue`: rsub has no table of internal functions.
     leaf fn INTERNAL(_x: SEXP) -> SEXP { Ok(Sexp::NIL) }

@@ -8,7 +8,7 @@ use crate::os::iconv::Converter;
 type nchar_type = c_int;
 
 fn parse_one(rt: &Runtime, text: *const c_char) -> Result<Sexp> {
-    let [expression] = crate::syntax::parse(rt, &text.c_text())?[..] else {
+    let [expression] = crate::syntax::parse(&rt.heap, &text.c_text())?[..] else {
         bail!("parse error: expected exactly one expression")
     };
     Ok(expression)
@@ -25,7 +25,7 @@ fn recode(rt: &Runtime, text: *const c_char, from: &str, to: &str, substitution:
     let converted = Converter::new(from, to)
         .filter(|_| from != to)
         .and_then(|mut converter| converter.convert(text.c_bytes(), replacement));
-    Ok(converted.map_or(text, |bytes| rt.transient_text(&bytes)))
+    Ok(converted.map_or(text, |bytes| rt.heap.transient_text(&bytes)))
 }
 
 entry! {
@@ -36,12 +36,12 @@ entry! {
 
     /// The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate.
     fn R_ParseEvalString(rt, text: *const c_char, env: SEXP) -> SEXP {
-        rt.eval(parse_one(rt, text)?, if env.is_null_pointer() { rt.base_namespace } else { env })
+        rt.eval(parse_one(rt, text)?, if env.is_null_pointer() { rt.heap.base_namespace } else { Env::of(env) })
     }
 
     /// Prints `x` as the top level does. May allocate.
     fn Rf_PrintValue(rt, x: SEXP) {
-        print_value(rt, crate::check::all_were_written(x)?, rt.global_env)
+        print_value(rt, crate::check::all_were_written(x)?, rt.heap.global_env)
     }
 
     /// `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`.

@@ -32,19 +32,27 @@ fn checked(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
 /// Runs an ALTREP method, whose temporaries would otherwise pile up in the foreign caller's scope.
 #[cold]
 fn in_scope<T>(body: impl FnOnce() -> T) -> T {
-    let scope = Heap::current().map(|h| (h, h.scope()));
-    let value = body();
-    scope.inspect(|(h, scope)| h.end_scope(*scope));
-    value
+    Heap::with_current(|h| {
+        let (scope, value) = (h.map(Heap::scope), body());
+        h.zip(scope).inspect(|(h, scope)| h.end_scope(*scope));
+        value
+    })
 }
 
 #[inline(always)]
-fn data<T>(x: Sexp, writable: bool) -> *mut T {
-    if x.flag(Flag::ALTREP) { in_scope(|| altrep::data(x, writable).cast()) } else { x.plain_data() }
+pub(in crate::capi) fn data<T>(x: Sexp, writable: bool) -> *mut T {
+    if x.flag(Flag::ALTREP) { in_scope(|| altrep::data(x, writable).cast()) } else { plain_data(x) }
+}
+
+/// Packages store through pointers that they got to read with, so every pointer to objects counts as exposed.
+#[inline(always)]
+fn plain_data<T>(x: Sexp) -> *mut T {
+    x.expose();
+    x.plain_data()
 }
 
 fn data_if_ready<T>(x: Sexp) -> *const T {
-    if x.flag(Flag::ALTREP) { altrep::data_if_ready(x).unwrap_or(std::ptr::null()).cast() } else { x.plain_data() }
+    if x.flag(Flag::ALTREP) { altrep::data_if_ready(x).unwrap_or(std::ptr::null()).cast() } else { plain_data(x) }
 }
 
 fn any_data(accessor: &str, x: Sexp) -> Result<Sexp> {
@@ -81,7 +89,7 @@ fn within(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<usize> {
 #[inline(always)]
 fn element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<T> {
     if x.flag(Flag::ALTREP) {
-        return Ok(in_scope(|| x.get(index as usize)));
+        return Ok(in_scope(|| altrep::element(x, index as usize)));
     }
     let index = within(accessor, x, index)?;
     // SAFETY: the accessor has checked the type, and the index is inside the allocation.
@@ -90,16 +98,20 @@ fn element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<T> {
 
 #[inline(always)]
 fn set_element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t, value: T) -> Result<()> {
-    let index = if x.flag(Flag::ALTREP) { index as usize } else { within(accessor, x, index)? };
-    data::<T>(x, true).wrapping_add(index).store(value);
+    if x.flag(Flag::ALTREP) {
+        data::<T>(x, true).wrapping_add(index as usize).store(value);
+    } else {
+        // SAFETY: the accessor has checked the type, and the index is inside the allocation.
+        unsafe { x.replace_element(within(accessor, x, index)?, value) };
+    }
     Ok(())
 }
 
 #[inline(always)]
 fn set_object(accessor: &str, x: Sexp, index: R_xlen_t, value: Sexp) -> Result<()> {
     if x.flag(Flag::ALTREP) {
-        in_scope(|| x.set_elt(index as usize, value));
-        return Ok(());
+        let stored = in_scope(|| altrep::own_set_element(x, index, value));
+        return stored.ok_or_else(|| error!("this ALTREP class has no Set_elt method"));
     }
     // The old element keeps its count, since C may have copied it elsewhere without one.
     set_element(accessor, x, index, if value.is_null_pointer() { value } else { value.retain() })
@@ -223,5 +235,5 @@ entry! {
     leaf fn DATAPTR(x: SEXP) -> *mut c_void where (is_plain_vector(x)) { Ok(data(any_data("DATAPTR", x)?, true)) }
     leaf fn DATAPTR_RO(x: SEXP) -> *const c_void { Ok(data::<c_void>(any_data("DATAPTR_RO", x)?, false).cast_const()) }
     leaf fn DATAPTR_OR_NULL(x: SEXP) -> *const c_void { Ok(data_if_ready(any_data("DATAPTR_OR_NULL", x)?)) }
-    leaf fn STDVEC_DATAPTR(x: SEXP) -> *mut c_void { Ok(x.plain_data()) }
+    leaf fn STDVEC_DATAPTR(x: SEXP) -> *mut c_void { Ok(plain_data(x)) }
 }

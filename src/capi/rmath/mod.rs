@@ -36,13 +36,13 @@ fn with_shared_rmath<T>(body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
 /// Signals the warnings that the library has just queued.
 #[inline(always)]
 fn with_warnings<T>(result: Result<T>) -> Result<T> {
-    match Runtime::current() {
-        Some(rt) if rt.has_warnings() => signal_warnings(rt).and(result),
+    Runtime::with_current(|current| match current {
+        Some(rt) if rt.heap.has_warnings() => signal_warnings(rt).and(result),
         _ => result,
-    }
+    })
 }
 
 #[cold]
 fn signal_warnings(rt: &Runtime) -> Result<()> {
-    rt.scoped(|| rt.settle(Ok(Sexp::NIL), rt.current_call())).map(drop)
+    rt.heap.scoped(|| rt.settle(Ok(Sexp::NIL), rt.stack.current_call())).map(drop)
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::embed::objects;
 use crate::embed::packages::{Callable, Loaded};
-use crate::eval::native::Convention;
+use crate::native::Convention;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 
@@ -29,10 +29,10 @@ pub struct rsub_routine {
 }
 
 /// The routines that the host has been shown, by what it asked for. The first slice points into the second.
-type Shown = RefCell<BTreeMap<(String, Option<String>, rsub_convention), (Box<[rsub_routine]>, Box<[Callable]>)>>;
+pub type Shown = RefCell<BTreeMap<(String, Option<String>, rsub_convention), (Box<[rsub_routine]>, Box<[Callable]>)>>;
 
 fn show(rt: &Runtime, package: &str, name: Option<&str>, convention: rsub_convention) -> Result<*const [rsub_routine]> {
-    let (shown, key) = (rt.state::<Shown>(), (package.to_owned(), name.map(str::to_owned), convention));
+    let (shown, key) = (&rt.capi().shown, (package.to_owned(), name.map(str::to_owned), convention));
     if !shown.borrow().contains_key(&key) {
         let wanted = usize::try_from(convention - 1).ok().map(|index| Convention::ALL.get(index).copied());
         let wanted = wanted.map(|known| known.ok_or_else(|| error!("{convention} is not a convention"))).transpose()?;
@@ -42,7 +42,7 @@ fn show(rt: &Runtime, package: &str, name: Option<&str>, convention: rsub_conven
             None => loaded.routines.as_slice().into(),
         };
         // Symbols, and so their names, last as long as the runtime.
-        let lasting = |name: &str| rt.symbol(name).printname().plain_data::<c_char>().cast_const();
+        let lasting = |name: &str| rt.heap.symbol(name).printname().plain_data::<c_char>().cast_const();
         let views = callables.iter().map(|callable| rsub_routine {
             name: lasting(&callable.routine.name),
             r_name: callable.r_name.as_deref().map_or(c"".as_ptr(), lasting),
@@ -112,17 +112,17 @@ host_entry! {
         count: usize,
         result: *mut rsub_value,
     ) {
-        make(rt, result, |rt| with_arguments(rt, (args, names, count), |args| rt.call(object(function)?, args.iter().copied(), rt.global_env)))
+        make(rt, result, |rt| with_arguments(rt, (args, names, count), |args| rt.call(object(function)?, args.iter().copied(), rt.heap.global_env)))
     }
 
     /// Evaluates R code in the global environment, and gives its last value.
     fn rsub_eval(rt: *mut rsub_runtime, code: *const c_char, result: *mut rsub_value) {
-        make(rt, result, |rt| rt.eval_text(text(code)?, rt.global_env))
+        make(rt, result, |rt| rt.eval_text(text(code)?, rt.heap.global_env))
     }
 
     /// Sets a global variable.
     fn rsub_assign(rt: *mut rsub_runtime, name: *const c_char, value: rsub_value) {
-        run(rt, |rt| rt.define(rt.global_env, text(name)?, object(value)?))
+        run(rt, |rt| rt.define(rt.heap.global_env, text(name)?, object(value)?))
     }
 
     /// Runs a C function that may use all of Rinternals.h. An R error in it comes back as a status.
@@ -130,15 +130,15 @@ host_entry! {
         let Some(host) = rsub_runtime::owned(rt) else { return MISUSE };
         make(rt, result, |rt| {
             let function = function.ok_or_else(|| error!("a null pointer was given for a function"))?;
-            let (depth, transient) = (rt.protect_depth(), rt.transient_mark());
+            let (depth, transient) = (rt.heap.protect_depth(), rt.heap.transient_mark());
             let routine = crate::check::Routine { name: "rsub_guarded", address: function as usize, arguments: &[] };
             let value = rt.checked(&routine, || {
                 // SAFETY: the function gets the data that came with it.
                 let value = host.call_back(move || unsafe { function(data) })?;
-                Ok(if value.is_null_pointer() { Sexp::NIL } else { rt.hold(value) })
+                Ok(if value.is_null_pointer() { Sexp::NIL } else { rt.heap.hold(value) })
             });
-            rt.set_protect_depth(depth);
-            rt.release_transient(transient);
+            rt.heap.set_protect_depth(depth);
+            rt.heap.release_transient(transient);
             value
         })
     }
@@ -153,7 +153,7 @@ host_entry! {
                 let value = &Cell::new(Sexp::NIL);
                 // SAFETY: the callback gets the data that came with it.
                 match host.call_back(move || unsafe { callback(handle, data, args.as_ptr(), args.len(), value.as_ptr()) })? {
-                    OK => object(value.get()).map(|value| rt.hold(value)),
+                    OK => object(value.get()).map(|value| rt.heap.hold(value)),
                     _ => {
                         let failure = host.failure.borrow().as_ref().map(|(failure, ..)| failure.clone());
                         Err(failure.map_or_else(|| error!("the host's function failed"), |failure| failure.resume(rt)))

@@ -1,6 +1,6 @@
 //! `rsub.h`: the API for hosts. These functions are given their runtime, and return a status where the others jump.
 
-mod calls;
+pub(super) mod calls;
 mod ownership;
 mod runtime;
 mod values;
@@ -67,7 +67,7 @@ impl rsub_runtime {
     fn call_back<T: Copy>(&self, body: impl FnOnce() -> T + Copy) -> Result<T> {
         let open = self.scopes.borrow().len();
         let outer = self.callback.replace(Some(open));
-        let result = self.session.rt.foreign(move || catching(body));
+        let result = self.session.rt.heap.foreign(move || catching(body));
         self.callback.set(outer);
         self.scopes.borrow_mut().truncate(open);
         result?.ok_or_else(|| error!("the host's function threw a C++ exception"))

@@ -68,7 +68,7 @@ host_entry! {
     /// Makes an allocation an error if it would take the heap past this size. 0 is no limit.
     fn rsub_set_memory_limit(rt: *mut rsub_runtime, bytes: usize) {
         with_host(rt, |host| {
-            host.session.rt.set_memory_limit(if bytes == 0 { usize::MAX } else { bytes });
+            host.session.rt.heap.set_memory_limit(if bytes == 0 { usize::MAX } else { bytes });
             Ok(())
         })
     }
@@ -112,7 +112,7 @@ host_entry! {
     fn rsub_begin_scope(rt: *mut rsub_runtime, scope: *mut usize) {
         with_host(rt, |host| {
             put(scope, host.scopes.borrow().len());
-            host.scopes.borrow_mut().push(host.session.rt.scope());
+            host.scopes.borrow_mut().push(host.session.rt.heap.scope());
             Ok(())
         })
     }
@@ -121,7 +121,7 @@ host_entry! {
     fn rsub_end_scope(rt: *mut rsub_runtime, scope: usize) {
         with_host(rt, |host| {
             let start = host.scopes.borrow().get(scope).copied().filter(|_| scope >= host.callback.get().unwrap_or(0));
-            host.session.rt.end_scope(start.ok_or_else(|| Error::new("that scope is not open here"))?);
+            host.session.rt.heap.end_scope(start.ok_or_else(|| Error::new("that scope is not open here"))?);
             host.scopes.borrow_mut().truncate(scope);
             Ok(())
         })
@@ -129,8 +129,8 @@ host_entry! {
 }
 
 fn idle(host: &rsub_runtime) -> Result<(), Error> {
-    let is_running =
-        host.callback.get().is_some() || Runtime::current().is_some_and(|rt| std::ptr::eq(rt, &*host.session.rt));
+    let is_running = host.callback.get().is_some()
+        || Runtime::with_current(|rt| rt.is_some_and(|rt| std::ptr::eq(rt, &*host.session.rt)));
     if is_running { Err(Error::new("the runtime is still running")) } else { Ok(()) }
 }
 

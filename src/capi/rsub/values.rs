@@ -37,7 +37,7 @@ host_entry! {
     /// INT_MIN is NA, and anything else but 0 is TRUE.
     fn rsub_new_logicals(rt: *mut rsub_runtime, data: *const c_int, length: usize, result: *mut rsub_value) {
         let truth = |&value: &c_int| if value == NA_INTEGER { value } else { c_int::from(value != 0) };
-        make(rt, result, |rt| Ok(rt.logicals(array(data, length)?.iter().map(truth))))
+        make(rt, result, |rt| Ok(rt.heap.logicals(array(data, length)?.iter().map(truth))))
     }
 
     /// A raw vector, as rsub_new_doubles.
@@ -48,19 +48,19 @@ host_entry! {
     /// A character vector of UTF-8 strings. A null pointer is NA.
     fn rsub_new_strings(rt: *mut rsub_runtime, data: *const *const c_char, length: usize, result: *mut rsub_value) {
         make(rt, result, |rt| {
-            let chars = |&string: &*const c_char| if string.is_null() { Ok(rt.na_string) } else { Ok(rt.chars(text(string)?)) };
-            Ok(rt.strings_of(array(data, length)?.iter().map(chars).collect::<Result<Vec<_>>>()?))
+            let chars = |&string: &*const c_char| if string.is_null() { Ok(rt.heap.na_string) } else { Ok(rt.heap.chars(text(string)?)) };
+            Ok(rt.heap.strings_of(array(data, length)?.iter().map(chars).collect::<Result<Vec<_>>>()?))
         })
     }
 
     /// A list. `names`, or any one of them, may be null.
     fn rsub_new_list(rt: *mut rsub_runtime, elements: *const rsub_value, names: *const *const c_char, length: usize, result: *mut rsub_value) {
-        make(rt, result, |rt| with_arguments(rt, (elements, names, length), |all| Ok(rt.tagged_list(all.iter().copied()))))
+        make(rt, result, |rt| with_arguments(rt, (elements, names, length), |all| Ok(rt.heap.tagged_list(all.iter().copied()))))
     }
 
     /// What R's typeof says, such as "double".
     fn rsub_type(rt: *mut rsub_runtime, value: rsub_value, name: *mut *const c_char) {
-        run(rt, |rt| object(value).map(|value| put(name, rt.symbol(value.ty().name()).printname().plain_data())))
+        run(rt, |rt| object(value).map(|value| put(name, rt.heap.symbol(value.ty().name()).printname().plain_data())))
     }
 
     fn rsub_length(rt: *mut rsub_runtime, value: rsub_value, length: *mut usize) {
@@ -87,7 +87,7 @@ host_entry! {
         with_host(rt, |host| {
             let chars = host.session.make(|rt| {
                 let chars = objects::element(object(value)?, &[Type::String], index)?;
-                Ok(if chars.is_na_string() { chars } else { rt.chars(&chars.text()) })
+                Ok(if chars.is_na_string() { chars } else { rt.heap.chars(&chars.text()) })
             })?;
             put(string, if chars.is_na_string() { std::ptr::null() } else { chars.plain_data() });
             Ok(())
@@ -106,24 +106,24 @@ host_entry! {
 
     /// An attribute, or R's NULL.
     fn rsub_get_attribute(rt: *mut rsub_runtime, value: rsub_value, name: *const c_char, result: *mut rsub_value) {
-        make(rt, result, |rt| Ok(rt.get_attr(object(value)?, text(name)?)))
+        make(rt, result, |rt| Ok(rt.heap.get_attr(object(value)?, text(name)?)))
     }
 
     /// Sets an attribute, such as "dim", in place. Meant for a value that you have just made.
     fn rsub_set_attribute(rt: *mut rsub_runtime, value: rsub_value, name: *const c_char, attribute: rsub_value) {
-        run(rt, |rt| rt.set_attr(object(value)?, text(name)?, object(attribute)?))
+        run(rt, |rt| rt.heap.set_attr(object(value)?, text(name)?, object(attribute)?))
     }
 
     /// Makes a value outlast its scope, until as many calls to rsub_release.
     fn rsub_keep(rt: *mut rsub_runtime, value: rsub_value) {
-        run(rt, |rt| object(value).map(|value| _ = rt.preserve(value)))
+        run(rt, |rt| object(value).map(|value| _ = rt.heap.preserve(value)))
     }
 
     fn rsub_release(rt: *mut rsub_runtime, value: rsub_value) {
-        run(rt, |rt| object(value).map(|value| rt.unpreserve(value)))
+        run(rt, |rt| object(value).map(|value| rt.heap.unpreserve(value)))
     }
 }
 
 fn vector<T: Element>(rt: &Runtime, ty: Type, data: *const T, length: usize) -> Result<Sexp> {
-    Ok(if data.is_null() { rt.vector(ty, length) } else { rt.copy_vector(ty, array(data, length)?) })
+    Ok(if data.is_null() { rt.heap.vector(ty, length) } else { rt.heap.copy_vector(ty, array(data, length)?) })
 }

@@ -67,7 +67,7 @@ entry! {
         if !name.c_bytes().starts_with(b"~") {
             return Ok(name);
         }
-        crate::capi::prtutil::lend(rt, 4, &path_of(rt, rt.encoded_chars(name.c_bytes(), Encoding::Native)).to_string_lossy(), 0)
+        crate::capi::prtutil::lend(rt, 4, &path_of(rt, rt.heap.encoded_chars(name.c_bytes(), Encoding::Native)).to_string_lossy(), 0)
     }
 
     /// An unused name in `folder`, to be freed with `R_free_tmpnam`.

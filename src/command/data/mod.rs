@@ -71,11 +71,11 @@ impl Input {
         match &*kind {
             "rds" => {
                 serial::decompressing(&stored[..])?.read_to_end(&mut bytes)?;
-                serial::unserialize(rt, Source::Bytes(&bytes), &RuntimeHooks(rt))
+                serial::unserialize(&rt.heap, Source::Bytes(&bytes), &RuntimeHooks(rt))
             }
-            "json" => json::read(rt, &self.decode(stored)?),
-            "csv" => self.table.read(rt, &self.decode(stored)?, b','),
-            "tsv" | "tab" => self.table.read(rt, &self.decode(stored)?, b'\t'),
+            "json" => json::read(&rt.heap, &self.decode(stored)?),
+            "csv" => self.table.read(&rt.heap, &self.decode(stored)?, b','),
+            "tsv" | "tab" => self.table.read(&rt.heap, &self.decode(stored)?, b'\t'),
             _ => bail!("its name does not end in .rds, .json, .csv or .tsv; say which it is with --input-format"),
         }
     }
@@ -109,13 +109,13 @@ fn matrix(rt: &Runtime, table: Sexp) -> Result<Sexp> {
             let name = table.names().elts().get(index).map_or((index + 1).to_string().into(), |name| name.text());
             bail!("a matrix needs {rows} numbers in each column, which column '{name}' does not have");
         }
-        values.extend(rt.convert_atoms(column, Type::Real).reals());
+        values.extend(rt.heap.convert_atoms(column, Type::Real).reals());
     }
-    let matrix = rt.store_attr(rt.reals(values), Known::Dim, rt.ints([rows as i32, table.len() as i32]));
-    Ok(rt.store_attr(
+    let matrix = rt.heap.store_attr(rt.heap.reals(values), Known::Dim, rt.heap.ints([rows as i32, table.len() as i32]));
+    Ok(rt.heap.store_attr(
         matrix,
         Known::Dimnames,
-        table.names().non_nil().map_or(Sexp::NIL, |names| rt.list([Sexp::NIL, names])),
+        table.names().non_nil().map_or(Sexp::NIL, |names| rt.heap.list([Sexp::NIL, names])),
     ))
 }
 
@@ -123,12 +123,12 @@ impl Output {
     pub fn write(&self, rt: &Runtime, value: Sexp) -> Result<()> {
         let mut bytes = Vec::new();
         match &*self.format.clone().or(self.file.as_deref().map(extension)).unwrap_or_default() {
-            "json" => bytes = json::write(rt, value)?.into_bytes(),
+            "json" => bytes = json::write(&rt.heap, value)?.into_bytes(),
             "rds" => {
-                serial::serialize(rt, value, &mut bytes, Format::Xdr, 3, &RuntimeHooks(rt))?;
+                serial::serialize(&rt.heap, value, &mut bytes, Format::Xdr, 3, &RuntimeHooks(rt))?;
                 bytes = Compression::Gzip.compress(&bytes)?;
             }
-            _ if self.file.is_none() => return rt.print_value(value, rt.global_env),
+            _ if self.file.is_none() => return rt.print_value(value, rt.heap.global_env),
             _ => bytes = printed(rt, value)?,
         }
         match &self.file {
@@ -147,7 +147,7 @@ fn printed(rt: &Runtime, value: Sexp) -> Result<Vec<u8>> {
         Stream::Output => collected.borrow_mut().extend(bytes),
         Stream::Messages => stream.write_to_process(bytes),
     })));
-    let outcome = rt.print_value(value, rt.global_env);
+    let outcome = rt.print_value(value, rt.heap.global_env);
     rt.set_writer(None);
     outcome.map(|()| text.take())
 }

@@ -51,7 +51,7 @@ impl Runtime {
 
     /// Evaluates R code in the global environment, and gives its last value.
     pub fn eval(&self, code: &str) -> Result<Value<'_>> {
-        self.make(|rt| rt.eval_text(code, rt.global_env))
+        self.make(|rt| rt.eval_text(code, rt.heap.global_env))
     }
 
     /// Loads a package by its name or folder, or a lone `.so` file. That runs its code, with this process's rights.
@@ -62,17 +62,17 @@ impl Runtime {
     /// Sets a global variable.
     pub fn assign(&self, name: &str, value: &Value) -> Result<()> {
         let value = self.own(value)?;
-        self.0.run(|rt| rt.define(rt.global_env, name, value))
+        self.0.run(|rt| rt.define(rt.heap.global_env, name, value))
     }
 
     /// Copies numbers, truth values, bytes or strings into a vector. `()` is `NULL`.
     pub fn value(&self, data: impl IntoValue) -> Result<Value<'_>> {
-        self.make(|rt| Ok(data.build(value::Builder(rt)).0))
+        self.make(|rt| Ok(data.build(value::Builder(&rt.heap)).0))
     }
 
     /// A list. An empty name is no name.
     pub fn list(&self, elements: &[(&str, &Value)]) -> Result<Value<'_>> {
-        self.with_arguments(elements, |rt, elements| Ok(rt.tagged_list(elements.iter().copied())))
+        self.with_arguments(elements, |rt, elements| Ok(rt.heap.tagged_list(elements.iter().copied())))
     }
 
     /// Wraps a closure as an R function.
@@ -92,7 +92,7 @@ impl Runtime {
         let callback = move |rt: &eval::Runtime, args: &[Sexp]| {
             let host = Weak::upgrade(&session).map(Self).ok_or_else(|| error!("the runtime is closing"))?;
             let args: Vec<_> = args.iter().map(|&arg| Value::new(&host, arg)).collect();
-            let result = body(&host, &args).and_then(|value| host.own(&value).map(|value| rt.hold(value)));
+            let result = body(&host, &args).and_then(|value| host.own(&value).map(|value| rt.heap.hold(value)));
             result.map_err(|failure| failure.resume(rt))
         };
         self.make(|rt| objects::function(rt, callback))
@@ -115,7 +115,7 @@ impl Runtime {
 
     /// Makes an allocation an error if it would take the heap past this many bytes.
     pub fn set_memory_limit(&self, bytes: Option<usize>) {
-        self.0.rt.set_memory_limit(bytes.unwrap_or(usize::MAX));
+        self.0.rt.heap.set_memory_limit(bytes.unwrap_or(usize::MAX));
     }
 
     /// Turns on memory checks, from a list such as `all` (see `docs/checking.md`). Do it before loading a package.

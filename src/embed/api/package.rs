@@ -2,7 +2,7 @@
 
 use super::{Result, Runtime, Value};
 use crate::embed::packages::{Callable, Loaded};
-use crate::eval::native::Convention;
+use crate::native::Convention;
 use std::rc::Rc;
 
 /// A loaded package.

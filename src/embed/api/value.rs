@@ -2,7 +2,9 @@
 
 use super::{Result, Runtime};
 use crate::embed::objects::{self, expect};
+use crate::heap::{Element, View};
 use crate::heap::{Heap, Sexp, Type};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// An R object. It is safe from the collector until it is dropped, and cannot outlive its runtime.
@@ -24,11 +26,13 @@ use std::rc::Rc;
 pub struct Value<'rt> {
     runtime: &'rt Runtime,
     object: Sexp,
+    /// What the slices that it has given out borrow from. They are dropped with it, while the runtime is alive.
+    views: (OnceCell<View<f64>>, OnceCell<View<i32>>, OnceCell<View<u8>>),
 }
 
 impl<'rt> Value<'rt> {
     pub(super) fn new(runtime: &'rt Runtime, object: Sexp) -> Self {
-        Self { runtime, object: runtime.0.rt.preserve(object.frozen()) }
+        Self { runtime, object: runtime.0.rt.heap.preserve(object.frozen()), views: Default::default() }
     }
 
     pub(super) fn object_of(&self, runtime: &Runtime) -> Option<Sexp> {
@@ -40,18 +44,23 @@ impl<'rt> Value<'rt> {
         self.object.ty().name()
     }
 
+    fn data<'a, T: Element>(&self, view: &'a OnceCell<View<T>>, types: &[Type]) -> Result<&'a [T]> {
+        let fresh = self.runtime.0.run(|_| Ok(expect(self.object, types)?.slice()))?;
+        Ok(view.get_or_init(|| fresh))
+    }
+
     pub fn doubles(&self) -> Result<&[f64]> {
-        self.runtime.0.run(|_| Ok(expect(self.object, &[Type::Real])?.reals()))
+        self.data(&self.views.0, &[Type::Real])
     }
 
     /// The data of an integer or logical vector. `NA` is `i32::MIN`.
     pub fn integers(&self) -> Result<&[i32]> {
-        self.runtime.0.run(|_| Ok(expect(self.object, &[Type::Integer, Type::Logical])?.ints()))
+        self.data(&self.views.1, &[Type::Integer, Type::Logical])
     }
 
     /// The data of a raw vector.
     pub fn bytes(&self) -> Result<&[u8]> {
-        self.runtime.0.run(|_| Ok(expect(self.object, &[Type::Raw])?.bytes()))
+        self.data(&self.views.2, &[Type::Raw])
     }
 
     /// A character vector's strings, with `None` for `NA`.
@@ -73,21 +82,22 @@ impl<'rt> Value<'rt> {
 
     /// An attribute, or `NULL`.
     pub fn attribute(&self, name: &str) -> Result<Self> {
-        self.runtime.make(|rt| Ok(rt.get_attr(self.object, name)))
+        self.runtime.make(|rt| Ok(rt.heap.get_attr(self.object, name)))
     }
 
     /// A copy with one attribute set, such as `dim`.
     pub fn with_attribute(&self, name: &str, value: &Value) -> Result<Self> {
         let value = self.runtime.own(value)?;
         self.runtime.make(|rt| {
-            let copy = rt.shallow_duplicate(self.object);
-            rt.set_attr(copy, name, value).map(|()| copy)
+            let copy = rt.heap.shallow_duplicate(self.object);
+            rt.heap.set_attr(copy, name, value).map(|()| copy)
         })
     }
 
     /// Calls this function. An argument with an empty name is matched by position.
     pub fn call(&self, arguments: &[(&str, &Value)]) -> Result<Self> {
-        self.runtime.with_arguments(arguments, |rt, args| rt.call(self.object, args.iter().copied(), rt.global_env))
+        self.runtime
+            .with_arguments(arguments, |rt, args| rt.call(self.object, args.iter().copied(), rt.heap.global_env))
     }
 }
 
@@ -99,14 +109,14 @@ impl Clone for Value<'_> {
 
 impl Drop for Value<'_> {
     fn drop(&mut self) {
-        self.runtime.0.rt.unpreserve(self.object);
+        self.runtime.0.rt.heap.unpreserve(self.object);
     }
 }
 
 /// Shows the object as R code.
 impl std::fmt::Debug for Value<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let code = self.runtime.0.run(|rt| Ok(crate::syntax::deparse_line(rt, self.object)));
+        let code = self.runtime.0.run(|rt| Ok(crate::syntax::deparse_line(&rt.heap, self.object)));
         f.write_str(code.as_deref().unwrap_or(self.type_name()))
     }
 }

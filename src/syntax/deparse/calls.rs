@@ -24,7 +24,8 @@ fn is_name(x: Sexp) -> bool {
 }
 
 fn form(call: Sexp) -> Form {
-    let (name, arguments) = (call.car().name(), call.cdr());
+    let head = call.car();
+    let (name, arguments) = (head.name(), call.cdr());
     let count = arguments.cells().take(4).count();
     match (name, count) {
         ("[" | "[[", 1..) if arguments.tag().is_nil() && arguments.car() != Sexp::MISSING => Form::Index,
@@ -117,7 +118,8 @@ impl Deparser<'_> {
     }
 
     pub(super) fn call(&mut self, call: Sexp) {
-        let (name, arguments) = (call.car().name(), call.cdr());
+        let head = call.car();
+        let (name, arguments) = (head.name(), call.cdr());
         match form(call) {
             Form::Binary(level) => self.binary(name, level, arguments.car(), arguments.cadr()),
             Form::Unary(level) => {

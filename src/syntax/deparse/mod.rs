@@ -5,6 +5,9 @@ mod vectors;
 
 use super::quote::{backticked, display_width, escaped, escaped_chars};
 use super::token::is_syntactic_name;
+use crate::heap::Closure;
+use crate::heap::Pointer;
+use crate::heap::Primitive;
 use crate::heap::{Flag, Heap, Known, Sexp, Type};
 use crate::object::nested;
 
@@ -199,11 +202,11 @@ impl Deparser<'_> {
             }
             Type::Pairlist => self.enclosed("pairlist(", |out| out.arguments(x, false), ")"),
             Type::Closure => self.without(code, |out| {
-                out.enclosed("function (", |out| out.arguments(x.formals(), true), ") ");
+                out.enclosed("function (", |out| out.arguments(Closure::of(x).formals(), true), ") ");
                 out.newline();
-                out.object(x.body());
+                out.object(Closure::of(x).body());
             }),
-            Type::Builtin | Type::Special => self.put(&format!(".Primitive(\"{}\")", x.car().name())),
+            Type::Builtin | Type::Special => self.put(&format!(".Primitive(\"{}\")", Primitive::of(x).symbol().name())),
             Type::List => self.enclosed("list(", |out| out.elements(x, inline_names), ")"),
             Type::Expression => {
                 self.enclosed("expression(", |out| out.without(code, |out| out.elements(x, inline_names)), ")")
@@ -212,8 +215,8 @@ impl Deparser<'_> {
                 self.enclosed("<promise: ", |out| out.object(x.expression()), ">")
             }
             Type::Promise => self.object(x.expression()),
-            Type::ExternalPtr if x.pointer_address().is_null() => self.put("<pointer: (nil)>"),
-            Type::ExternalPtr => self.put(&format!("<pointer: {:p}>", x.pointer_address())),
+            Type::ExternalPtr if Pointer::of(x).target().is_null() => self.put("<pointer: (nil)>"),
+            Type::ExternalPtr => self.put(&format!("<pointer: {:p}>", Pointer::of(x).target())),
             Type::WeakRef => self.put("<weak reference>"),
             ty if ty.is_atomic() => self.atoms(x, inline_names),
             ty => self.put(&format!("<{ty}>")),

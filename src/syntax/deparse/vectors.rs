@@ -40,7 +40,7 @@ impl Deparser<'_> {
         if names.ty() != Type::String || names.len() != x.len() {
             return false;
         }
-        let swallowed = |name: &Sexp| x.ty().is_atomic() && matches!(name.bytes(), b"recursive" | b"use.names");
+        let swallowed = |name: &Sexp| x.ty().is_atomic() && matches!(&*name.bytes(), b"recursive" | b"use.names");
         (self.wants(Control::NICE_NAMES) || x.ty().is_list() && self.wants(Control::SHOW_ATTRIBUTES))
             && !names.elts().iter().any(|name| name.is_na_string() || swallowed(name))
             && names.elts().iter().any(|name| !name.is_empty())

@@ -51,11 +51,11 @@ impl Runtime {
     /// Calls the handlers of the descriptors that `is_ready` accepts.
     pub fn run_input_handlers(&self, is_ready: impl Fn(c_int) -> bool) -> Result<()> {
         // A handler may remove itself or another.
-        let all: Vec<_> = self.native.input.0.borrow().iter().map(Rc::downgrade).collect();
+        let all: Vec<_> = self.native().input.0.borrow().iter().map(Rc::downgrade).collect();
         for handler in all.iter().filter_map(|handler| Some(handler.upgrade()?.get())) {
             if let Some(function) = handler.function.filter(|_| is_ready(handler.descriptor)) {
                 // SAFETY: the promise that was made to `add`.
-                self.foreign(move || unsafe { function(handler.datum) })?;
+                self.heap.foreign(move || unsafe { function(handler.datum) })?;
             }
         }
         Ok(())
@@ -63,7 +63,7 @@ impl Runtime {
 
     /// Waits for `patience`, or until there is input for a handler, and then runs those that have some.
     pub fn wait_for_input(&self, patience: Duration) -> Result<()> {
-        let ready = self.native.input.ready(patience);
+        let ready = self.native().input.ready(patience);
         self.run_input_handlers(|descriptor| ready.contains(&descriptor))
     }
 }

@@ -60,12 +60,12 @@ impl Argument {
             }
             Type::String => {
                 let room = |text: Sexp| if text.is_empty() { EMPTY_STRING_ROOM } else { 0 };
-                let pointers = x.elts().iter().flat_map(|&text| buffer(h, text, room(text)).addr().to_ne_bytes());
+                let pointers = x.elts().into_iter().flat_map(|text| buffer(h, text, room(text)).addr().to_ne_bytes());
                 lent(x, h.raw(&pointers.collect::<Vec<_>>()).plain_data())
             }
             Type::Nil => bail!("invalid mode (NULL) to pass to C or Fortran (arg {position})"),
             ty if rules.is_fortran => bail!("invalid mode ('{ty}') to pass to .Fortran (arg {position})"),
-            Type::List => lent(x, h.list(x.elts().iter().copied()).plain_data()),
+            Type::List => lent(x, h.list(x.elts().into_iter()).plain_data()),
             ty => {
                 if !ty.is_function() && ty != Type::Environment {
                     h.warn(format!("passing an object of type '{ty}' to .C (arg {position}) is deprecated"));

@@ -14,7 +14,7 @@ pub type OwnVariables = Rc<dyn Fn(&str) -> Option<usize>>;
 
 /// Turns on the accessors that `R_ext/Inline.h` compiles into a library. A change to the layout of objects needs a new
 /// name, and libraries that were built for the old one then call the functions.
-const INLINE_LAYOUT: &str = "rsub_layout_1";
+const INLINE_LAYOUT: &str = "rsub_layout_2";
 const EMBEDDING: &str = "(embedding)";
 
 impl Runtime {
@@ -29,7 +29,7 @@ impl Runtime {
         if let Some(old) = self.libraries.latest(|dll| dll.path == path) {
             self.unload_library(&old)?;
         }
-        let variables = self.native.own_variables.borrow().clone();
+        let variables = self.native().own_variables.borrow().clone();
         let linking = Linking {
             private: variables.as_deref(),
             own_functions_first: false,
@@ -38,15 +38,15 @@ impl Runtime {
             global,
         };
         let library = Library::map(&path, linking)?;
-        if let Some(switch) = library.symbol(INLINE_LAYOUT).filter(|_| !self.native.forbids_inlining.get()) {
+        if let Some(switch) = library.symbol(INLINE_LAYOUT).filter(|_| self.heap.placer().is_none()) {
             // SAFETY: `R_ext/Inline.h` defines it with this type, and none of the library's routines has run.
             unsafe { (switch as *mut std::ffi::c_ushort).write(1) };
         }
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let dll = self.libraries.add(Dll::new(file.strip_suffix(".so").unwrap_or(&file), &path, Some(library)));
-        self.native.unwinding.borrow_mut().retain(|name| *name != dll.name);
+        self.native().unwinding.borrow_mut().retain(|name| *name != dll.name);
         if asks_to_unwind(&dll, self.process()) {
-            self.native.unwinding.borrow_mut().push(dll.name.clone());
+            self.native().unwinding.borrow_mut().push(dll.name.clone());
         }
         let started = dll.library().map_or(Ok(()), |library| self.foreign_initialisers(&library));
         // The code stays mapped after a failure, since objects that it made may point to it.
@@ -74,10 +74,10 @@ impl Runtime {
         let in_use = self.libraries.all();
         let is_in_use = |dll: &Dll| in_use.iter().any(|other| std::ptr::eq(&**other, dll));
         for_each_library(&|dll| if is_in_use(dll) { self.run_hook(dll, "unload") } else { Ok(()) });
-        self.free_custom_vectors();
+        self.heap.free_custom_vectors();
         // Imports load late, so a destructor may call into a library that is newer than its own.
         for_each_library(&|dll| dll.library().map_or(Ok(()), |library| library.destroy_statics()));
-        for_each_library(&|dll| self.foreign(|| dll.unload()));
+        for_each_library(&|dll| self.heap.foreign(|| dll.unload()));
         self.process().close();
     }
 
@@ -91,7 +91,7 @@ impl Runtime {
     /// `R_GetCCallable`. Imports are loaded lazily, so this may be what first needs `package`.
     pub fn c_callable(&self, package: &str, name: &str) -> Result<usize> {
         if self.libraries.callable(package, name).is_none() {
-            self.find_namespace.get()(self, package)?;
+            self.library.find_namespace(self, package)?;
         }
         self.libraries
             .callable(package, name)
@@ -99,15 +99,15 @@ impl Runtime {
     }
 
     fn foreign_initialisers(&self, library: &Library) -> Result<()> {
-        let depth = self.protect_depth();
-        library.initialise().inspect_err(|_| self.set_protect_depth(depth))
+        let depth = self.heap.protect_depth();
+        library.initialise().inspect_err(|_| self.heap.set_protect_depth(depth))
     }
 
     fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
         dll.hook(event).map_or(Ok(()), |hook| {
             self.checked_hook(format_args!("R_{event}_{}", dll.name), hook, || {
                 // SAFETY: both hooks take the library's `DllInfo`.
-                unsafe { invoke(self, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
+                unsafe { invoke(&self.heap, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
             })
         })
     }
@@ -122,7 +122,7 @@ fn asks_to_unwind(dll: &Dll, process: &ProcessView) -> bool {
 
 /// Stands in for a function that nothing defines.
 unsafe extern "C-unwind" fn lacking(name: *const c_char) {
-    {
+    Runtime::with_current(|current| {
         // SAFETY: a trap is given a C string.
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
         let draws = ["GE", "R_GE_"].iter().any(|prefix| name.starts_with(prefix)) || name.contains("Device");
@@ -130,14 +130,14 @@ unsafe extern "C-unwind" fn lacking(name: *const c_char) {
             true => error!("graphics are not supported by rsub: the C function '{name}' is not provided"),
             false => error!("the C function '{name}' is not provided by rsub or by any library that is loaded"),
         };
-        match Runtime::current().filter(|_| guard::is_guarded()) {
+        match current.filter(|_| guard::is_guarded()) {
             Some(rt) => drop(rt.fail(failure)),
             None => {
                 eprintln!("rsub: {failure}");
                 std::process::abort()
             }
         }
-    }
+    });
     // SAFETY: there is a guard, and everything above has been dropped.
     unsafe { guard::jump() }
 }

@@ -2,6 +2,7 @@
 
 use crate::dylib::{Dll, Interface, Routine};
 use crate::guard::Result;
+use crate::heap::Pointer;
 use crate::heap::{Heap, Sexp, Type};
 use std::ffi::c_void;
 
@@ -36,7 +37,9 @@ pub fn dll_info(h: &Heap, dll: &Dll) -> Sexp {
 /// The address of the library that a `DLLInfo` or a `DLLInfoReference` stands for.
 pub fn dll_address(x: Sexp) -> Option<*const Dll> {
     let reference = if x.inherits("DLLInfo") { x.member("info") } else { x };
-    (tag_of(reference) == Some(LIBRARY_TAG)).then(|| reference.pointer_address().cast_const().cast())
+    tag_of(reference)
+        .is_some_and(|tag| tag.name() == LIBRARY_TAG)
+        .then(|| Pointer::of(reference).target().cast_const().cast())
 }
 
 /// Makes the `NativeSymbolInfo` objects of one library. They share their `dll`, and all that else that they can.
@@ -88,25 +91,26 @@ impl<'h> SymbolInfos<'h> {
 }
 
 #[inline]
-fn tag_of<'a>(x: Sexp) -> Option<&'a str> {
-    (x.ty() == Type::ExternalPtr && x.pointer_tag().ty() == Type::Symbol).then(|| x.pointer_tag().name())
+fn tag_of(x: Sexp) -> Option<Sexp> {
+    x.as_pointer().map(Pointer::tag).filter(|tag| tag.ty() == Type::Symbol)
 }
 
 impl Target<'_> {
     #[inline]
     pub fn of(x: Sexp) -> Result<Self> {
         let x = if x.ty() == Type::List && x.is_object() && x.len() > 1 { x.elt(1) } else { x };
-        match tag_of(x) {
-            Some(REGISTERED_TAG | ADDRESS_TAG) if x.pointer_address().is_null() => {
+        match tag_of(x).as_ref().map(Sexp::name) {
+            Some(REGISTERED_TAG | ADDRESS_TAG) if Pointer::of(x).target().is_null() => {
                 bail!("NULL value passed as symbol address")
             }
             // SAFETY: only `make` uses this tag, and a runtime keeps the record of every routine that it gave out.
-            Some(REGISTERED_TAG) => Ok(Self::Routine(unsafe { &*x.pointer_address().cast() })),
-            Some(ADDRESS_TAG) => match tag_of(x.pointer_protected()).map(|_| Self::of(x.pointer_protected())) {
+            Some(REGISTERED_TAG) => Ok(Self::Routine(unsafe { &*Pointer::of(x).target().cast() })),
+            Some(ADDRESS_TAG) => match tag_of(Pointer::of(x).protected()).map(|_| Self::of(Pointer::of(x).protected()))
+            {
                 Some(Ok(Self::Routine(routine))) if routine.interface.is_none() || routine.address.get() == 0 => {
                     Ok(Self::Routine(routine))
                 }
-                _ => Ok(Self::Address(x.pointer_address().addr())),
+                _ => Ok(Self::Address(Pointer::of(x).target().addr())),
             },
             _ if x.ty() == Type::String && x.len() == 1 => Ok(Self::Name(x.elt(0))),
             _ => bail!("first argument must be a string (of length 1) or native symbol reference"),

@@ -6,6 +6,8 @@ use super::symbol_info::Target;
 use crate::dylib::{Interface, Routine};
 use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
+use crate::heap::Env;
+use crate::heap::Text;
 use crate::heap::{Sexp, Type};
 use crate::object::Tagged;
 use smallvec::SmallVec;
@@ -43,7 +45,7 @@ pub struct NativeCall<'a> {
     pub args: &'a [Tagged],
     pub allows_na: bool,
     pub call: Sexp,
-    pub env: Sexp,
+    pub env: Env,
 }
 
 pub type Watcher = fn(&Runtime, &NativeCall);
@@ -51,7 +53,7 @@ pub type Watcher = fn(&Runtime, &NativeCall);
 impl Runtime {
     /// Carries out a call to one of the five R functions, whose arguments start with the routine.
     #[inline]
-    pub fn call_native(&self, convention: Convention, args: &[Tagged], call: Sexp, env: Sexp) -> Result<Sexp> {
+    pub fn call_native(&self, convention: Convention, args: &[Tagged], call: Sexp, env: Env) -> Result<Sexp> {
         let Some((&Tagged { tag, value: symbol }, mut args)) = args.split_first() else { bail!("'.NAME' is missing") };
         if !tag.is_nil() {
             bail!("the first argument should not be named");
@@ -65,7 +67,12 @@ impl Runtime {
             Target::Address(address) => (None, address),
             Target::Routine(routine) => (Some(routine), routine.address.get()),
             Target::Name(name) => {
-                let routine = &**found.insert(self.find_routine(&name.text(), controls.package, convention, env)?);
+                let routine = &**found.insert(self.find_routine(
+                    &name.text(),
+                    controls.package.as_deref().map(|name| name.trim_start_matches("package:")),
+                    convention,
+                    env,
+                )?);
                 (Some(routine), routine.address.get())
             }
         };
@@ -85,15 +92,15 @@ impl Runtime {
     #[inline(always)]
     pub fn run_native(&self, call: &NativeCall) -> Result<Sexp> {
         call.check()?;
-        if let Some(watcher) = self.native.watcher.get() {
+        if let Some(watcher) = self.native().watcher.get() {
             watcher(self, call);
         }
-        let (depth, transient) = (self.protect_depth(), self.transient_mark());
-        let outer = self.native.running.replace(call.routine.map(Into::into));
-        let result = if self.placer().is_none() { self.call_by_convention(call) } else { self.call_checked(call) };
-        self.native.running.set(outer);
-        self.set_protect_depth(depth);
-        self.release_transient(transient);
+        let (depth, transient) = (self.heap.protect_depth(), self.heap.transient_mark());
+        let outer = self.native().running.replace(call.routine.map(Into::into));
+        let result = if self.heap.placer().is_none() { self.call_by_convention(call) } else { self.call_checked(call) };
+        self.native().running.set(outer);
+        self.heap.set_protect_depth(depth);
+        self.heap.release_transient(transient);
         result
     }
 
@@ -120,24 +127,27 @@ impl Runtime {
     #[inline(always)]
     fn call_for_object(&self, call: &NativeCall, args: &[Tagged]) -> Result<Sexp> {
         // SAFETY: that the routine suits the interface is the caller's word, checked where it was registered.
-        let value = Sexp::from_address(unsafe { invoke(self, call.address, args, |arg| arg.value.address()) }?);
+        let value = unsafe { Sexp::from_address(invoke(&self.heap, call.address, args, |arg| arg.value.address())?) };
         if value.is_null_pointer() {
-            self.warn("converting NULL pointer to R NULL");
+            self.heap.warn("converting NULL pointer to R NULL");
             return Ok(Sexp::NIL);
         }
-        Ok(self.hold(value))
+        Ok(self.heap.hold(value))
     }
 
     #[inline(never)]
     fn call_with_list(&self, call: &NativeCall) -> Result<Sexp> {
-        let list = self.cons(call.symbol, self.pairlist(call.args.iter().copied()));
+        let list = self.heap.cons(call.symbol, self.heap.pairlist(call.args.iter().copied()));
         // The list lasts only for the call, so it must not make its values look shared.
         list.cars().for_each(Sexp::release);
         if call.convention == Convention::External {
             return self.call_for_object(call, &[list.into()]);
         }
         self.visible.set(true);
-        self.call_for_object(call, &[call.call, self.base_function(".External2")?, list, call.env].map(Tagged::from))
+        self.call_for_object(
+            call,
+            &[call.call, self.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from),
+        )
     }
 
     #[inline(never)]
@@ -145,38 +155,33 @@ impl Runtime {
         let rules = Rules { is_fortran: call.convention == Convention::Fortran, allows_na: call.allows_na };
         if let Some(Routine { name, types: Some(types), .. }) = call.routine
             && let Some(index) =
-                call.args.iter().zip(types).position(|(arg, &ty)| !marshal::has_type(self, arg.value, ty))
+                call.args.iter().zip(types).position(|(arg, &ty)| !marshal::has_type(&self.heap, arg.value, ty))
         {
             bail!("wrong type for argument {} in call to {name}", index + 1);
         }
         let lend = |(index, arg): (usize, &Tagged)| {
             let is_repeated = call.args.iter().filter(|other| other.value == arg.value).count() > 1;
-            Argument::new(self, arg.value, index + 1, is_repeated, rules)
+            Argument::new(&self.heap, arg.value, index + 1, is_repeated, rules)
         };
         let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
-        if self.placer().is_some() {
-            lent.iter().for_each(|argument| crate::check::lent_array(self, argument.word));
+        if self.heap.placer().is_some() {
+            lent.iter().for_each(|argument| crate::check::lent_array(&self.heap, argument.word));
         }
         // SAFETY: as in `call_for_object`.
-        unsafe { invoke(self, call.address, &lent, |argument| argument.word) }?;
-        let results = call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(self, rules)));
-        Ok(self.tagged_list(results.collect::<TaggedList>().iter().copied()))
+        unsafe { invoke(&self.heap, call.address, &lent, |argument| argument.word) }?;
+        let results =
+            call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(&self.heap, rules)));
+        Ok(self.heap.tagged_list(results.collect::<TaggedList>().iter().copied()))
     }
 
     /// Looks in `package`, or else in the calling namespace's library and then in all.
-    fn find_routine(
-        &self,
-        name: &str,
-        package: Option<&str>,
-        convention: Convention,
-        env: Sexp,
-    ) -> Result<Rc<Routine>> {
+    fn find_routine(&self, name: &str, package: Option<&str>, convention: Convention, env: Env) -> Result<Rc<Routine>> {
         let is_fortran = convention == Convention::Fortran;
         let name = &if is_fortran { name.to_lowercase() } else { name.to_owned() };
         let find =
             |package| self.libraries.find(name, package, Some(convention.interface())).map(|(_, routine)| routine);
         let Some(package) = package else {
-            let own = self.namespace_spec(self.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
+            let own = self.heap.namespace_spec(self.heap.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
             let language = if is_fortran { "Fortran" } else { "C" };
             // `R_forceSymbols` does not bind a package's own code.
             let own =
@@ -186,7 +191,7 @@ impl Runtime {
         };
         if self.libraries.named(package).is_none() {
             // GNU R would have loaded it with the package that imports it.
-            self.find_namespace.get()(self, package)?;
+            self.library.find_namespace(self, package)?;
         }
         find(Some(package))
             .ok_or_else(|| error!("\"{name}\" not available for {}() for package \"{package}\"", convention.name()))
@@ -222,7 +227,7 @@ impl NativeCall<'_> {
 /// The named arguments that are meant for the interface and not for the routine.
 #[derive(Default)]
 struct Controls {
-    package: Option<&'static str>,
+    package: Option<Text>,
     allows_na: bool,
 }
 
@@ -232,11 +237,11 @@ impl Controls {
         let copies = matches!(convention, Convention::C | Convention::Fortran);
         let mut rest = TaggedList::new();
         for &arg in args {
-            match arg.tag.non_nil().map(Sexp::name) {
-                Some("PACKAGE") => self.package = Some(package_name(rt, arg.value)?),
-                Some("NAOK") if copies => self.allows_na = rt.as_logical(arg.value) == 1,
+            match arg.tag.non_nil().as_ref().map(Sexp::name) {
+                Some("PACKAGE") => self.package = Some(package_name(arg.value)?),
+                Some("NAOK") if copies => self.allows_na = rt.heap.as_logical(arg.value) == 1,
                 Some("DUP") if copies => {}
-                Some("ENCODING") if copies => rt.warn("ENCODING is defunct and will be ignored"),
+                Some("ENCODING") if copies => rt.heap.warn("ENCODING is defunct and will be ignored"),
                 _ => rest.push(arg),
             }
         }
@@ -244,12 +249,12 @@ impl Controls {
     }
 }
 
-fn package_name(rt: &Runtime, x: Sexp) -> Result<&'static str> {
+fn package_name(x: Sexp) -> Result<Text> {
     let x = if x.inherits("DLLInfo") { x.member("name") } else { x };
     match x.ty() {
         Type::String if x.len() != 1 => bail!("PACKAGE argument must be a single character string"),
         Type::String if x.elt(0).is_empty() => bail!("PACKAGE = \"\" is invalid"),
-        Type::String => Ok(rt.symbol_from_chars(x.elt(0)).name().trim_start_matches("package:")),
+        Type::String => x.elt(0).checked_text(),
         ty => bail!("incorrect type ({ty}) of PACKAGE argument\n"),
     }
 }

@@ -23,12 +23,17 @@ pub struct Calls {
     running: Cell<Option<std::ptr::NonNull<Routine>>>,
     /// Told of each call before it is made.
     pub watcher: Cell<Option<Watcher>>,
-    /// Makes libraries that are loaded from now on call every accessor, so that nothing is hidden from checks.
-    pub forbids_inlining: Cell<bool>,
     /// The libraries whose routines are left by unwinding, and not by a jump.
     unwinding: RefCell<Vec<std::rc::Rc<str>>>,
     /// Set for every runtime but the primary one, which makes it load private copies.
     pub own_variables: RefCell<Option<OwnVariables>>,
+}
+
+impl crate::eval::Runtime {
+    #[inline]
+    pub fn native(&self) -> &Calls {
+        self.parts.native.get()
+    }
 }
 
 impl Calls {

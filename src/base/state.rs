@@ -1,0 +1,22 @@
+//! What the base library keeps for each runtime.
+
+use crate::eval::Runtime;
+
+#[derive(Default)]
+pub struct State {
+    pub forked: super::jobs::Forked,
+    pub host_functions: super::host::HostFunctions,
+    pub command_line: super::command_line::CommandLine,
+    pub shared_copies: super::math::random::SharedCopies,
+    pub stopwatch: super::time::Stopwatch,
+    pub scratch: super::io::paths::Scratch,
+    pub sinks: super::io::sink::Sinks,
+    pub table: super::io::table::Table,
+}
+
+impl Runtime {
+    #[inline]
+    pub fn base(&self) -> &State {
+        self.parts.base.get()
+    }
+}

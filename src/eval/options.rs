@@ -1,0 +1,39 @@
+//! The values behind `options`.
+
+use crate::heap::{Heap, Sexp, Symbol, Type};
+use crate::object::Name;
+
+/// They are the base variable `.Options`, a tagged pairlist, which packages read from R and from C.
+pub struct Options(Symbol);
+
+impl Options {
+    pub(super) fn new(h: &Heap) -> Self {
+        Self(h.define_in_base(".Options", Sexp::NIL))
+    }
+
+    pub fn all(&self) -> Sexp {
+        self.0.base_value()
+    }
+
+    /// An option's value, or `NULL`.
+    #[inline]
+    pub fn get(&self, name: impl Name) -> Sexp {
+        self.all().cells().find(|cell| name.is_tag(cell.tag())).map_or(Sexp::NIL, Sexp::car)
+    }
+
+    /// Sets an option, or removes it for `NULL`. Gives its previous value.
+    pub fn set(&self, h: &Heap, name: impl Name, value: Sexp) -> Sexp {
+        let (name, old) = (name.symbol(h), h.hold(self.get(name)));
+        let all = match self.all().cells().find(|cell| cell.tag() == name) {
+            Some(cell) if !value.is_nil() => {
+                cell.set_car(value.frozen());
+                return old;
+            }
+            Some(_) => h.pairlist(self.all().tagged().filter(|option| option.tag != name)),
+            None if value.is_nil() => return old,
+            None => h.node(Type::Pairlist, value.frozen(), self.all(), name),
+        };
+        self.0.set_base_value(all.frozen());
+        old
+    }
+}

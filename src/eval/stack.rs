@@ -1,0 +1,129 @@
+//! The running calls, and the jump that may be leaving them.
+
+use super::{Jump, Landing, TaggedList};
+use crate::heap::{Closure, Env, Sexp};
+use crate::object::Tagged;
+use std::cell::{Cell, RefCell};
+
+/// A call that is running: a closure's, or the one that `eval` makes. This is a copy of the stack's own record.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub call: Sexp,
+    pub function: Closure,
+    pub env: Env,
+    /// The environment that the call was made from.
+    pub caller: Env,
+    /// A pairlist of expressions.
+    pub on_exit: Sexp,
+    /// While those run after a normal return, the value.
+    pub returning: Option<Sexp>,
+    /// What `sys.nframe` gives.
+    pub number: usize,
+    /// Where its arguments start and end among all frames' arguments.
+    arguments: (u32, u32),
+}
+
+#[derive(Default)]
+struct Frames {
+    frames: Vec<Frame>,
+    arguments: Vec<Tagged>,
+}
+
+/// Everything here is a root.
+pub struct CallStack {
+    running: RefCell<Frames>,
+    /// How deeply closures may nest: the `expressions` option.
+    pub depth_limit: Cell<usize>,
+    pub(super) jump: Cell<Jump>,
+}
+
+impl Default for CallStack {
+    fn default() -> Self {
+        Self { running: RefCell::default(), depth_limit: Cell::new(5000), jump: Cell::new(Jump::NONE) }
+    }
+}
+
+impl Jump {
+    pub(super) const NONE: Self = Self { landing: Landing::TopLevel, target: Sexp::NIL, value: Sexp::NIL };
+}
+
+impl Frame {
+    pub fn argument_count(&self) -> usize {
+        (self.arguments.1 - self.arguments.0) as usize
+    }
+}
+
+impl CallStack {
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.running.borrow().frames.len()
+    }
+
+    /// The frame with this number, counting from 1.
+    #[inline(always)]
+    pub fn numbered(&self, number: usize) -> Option<Frame> {
+        self.running.borrow().frames.get(number.wrapping_sub(1)).copied()
+    }
+
+    /// The running calls, innermost first.
+    #[inline]
+    pub fn frames(&self) -> impl Iterator<Item = Frame> + Clone {
+        (1..self.depth() + 1).rev().filter_map(|number| self.numbered(number))
+    }
+
+    /// The innermost call that runs in `env`.
+    #[inline]
+    pub fn frame_of(&self, env: Env) -> Option<Frame> {
+        self.running.borrow().frames.iter().rfind(|frame| frame.env == env).copied()
+    }
+
+    /// The innermost closure's call, or `NULL`.
+    pub fn current_call(&self) -> Sexp {
+        self.running.borrow().frames.last().map_or(Sexp::NIL, |frame| frame.call)
+    }
+
+    /// A running call's arguments, as they were supplied.
+    #[inline]
+    pub fn arguments(&self, frame: &Frame) -> TaggedList {
+        TaggedList::from_slice(&self.running.borrow().arguments[frame.arguments.0 as usize..frame.arguments.1 as usize])
+    }
+
+    pub fn set_on_exit(&self, frame: &Frame, expressions: Sexp) {
+        self.running.borrow_mut().frames[frame.number - 1].on_exit = expressions;
+    }
+
+    pub(super) fn set_returning(&self, frame: &Frame, value: Option<Sexp>) {
+        self.running.borrow_mut().frames[frame.number - 1].returning = value;
+    }
+
+    /// Adds a frame, unless that would pass the limit.
+    #[inline(always)]
+    pub(super) fn push(&self, function: Closure, call: Sexp, args: &[Tagged], caller: Env, env: Env) -> bool {
+        let Frames { frames, arguments: all } = &mut *self.running.borrow_mut();
+        let (number, start) = (frames.len() + 1, all.len() as u32);
+        if number > self.depth_limit.get() {
+            return false;
+        }
+        args.iter().for_each(|&arg| all.push(arg));
+        let arguments = (start, all.len() as u32);
+        frames.push(Frame { call, function, env, caller, on_exit: Sexp::NIL, returning: None, number, arguments });
+        true
+    }
+
+    /// Removes the innermost frame, unless it has `on.exit` code to run.
+    #[inline(always)]
+    pub(super) fn pop_if_done(&self) -> bool {
+        let Frames { frames, arguments } = &mut *self.running.borrow_mut();
+        let done = frames.pop_if(|frame| frame.on_exit.is_nil());
+        done.map(|frame| arguments.truncate(frame.arguments.0 as usize)).is_some()
+    }
+
+    pub(super) fn visit(&self, visit: &mut dyn FnMut(Sexp)) {
+        let (running, jump) = (self.running.borrow(), self.jump.get());
+        for frame in &running.frames {
+            let parts = [frame.call, *frame.function, *frame.env, *frame.caller, frame.on_exit];
+            parts.into_iter().chain(frame.returning).for_each(&mut *visit);
+        }
+        running.arguments.iter().map(|arg| arg.value).chain([jump.target, jump.value]).for_each(visit);
+    }
+}

@@ -1,0 +1,57 @@
+//! How the evaluator reaches the layers above it, and where they keep what they own.
+
+use super::{Builtin, Runtime, Stream};
+use crate::guard::Result;
+use crate::heap::{Env, Sexp};
+use std::any::Any;
+use std::cell::OnceCell;
+
+/// The base library and the packages.
+pub trait Library {
+    /// Every builtin, at the position that its function objects record.
+    fn builtins(&self) -> &'static [&'static Builtin];
+    /// Called when a lookup from `env` finds no `symbol`. Says whether it attached something, so that a retry may.
+    fn autoload(&self, rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool>;
+    /// Loads the namespace that has this name, if it is installed.
+    fn find_namespace(&self, rt: &Runtime, name: &str) -> Result<Option<Env>>;
+    /// Loads an import that exports the S4 class of this name, if there is one.
+    fn find_class_home(&self, rt: &Runtime, class: &str) -> Result<Option<Env>>;
+    /// Offered all console text first, as `sink` needs. Says whether it took it.
+    fn redirect(&self, rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool>;
+    /// Unloads native code, while the runtime is still whole.
+    fn close(&self, rt: &Runtime);
+}
+
+/// Watches what a runtime chooses to run.
+pub trait Observer {
+    /// An S3 method was chosen for `generic`.
+    fn method(&self, rt: &Runtime, generic: &str, name: Sexp, function: Sexp);
+}
+
+/// The state of one higher layer, made on first use. That layer gives `Runtime` a method to reach it by name.
+#[derive(Default)]
+pub struct Part(OnceCell<Box<dyn Any>>);
+
+impl Part {
+    #[inline]
+    pub fn get<T: Default + 'static>(&self) -> &T {
+        self.0.get_or_init(|| Box::new(T::default())).downcast_ref().expect("a part has one owner")
+    }
+}
+
+/// They are dropped in this order, from the top layer down.
+#[derive(Default)]
+pub struct Parts {
+    /// Memory that exports hand to foreign code.
+    pub capi: Part,
+    /// What the command keeps.
+    pub command: Part,
+    /// What the host's side keeps.
+    pub embed: Part,
+    /// Connections, and the rest of the base library's state.
+    pub base: Part,
+    /// Namespaces, and the catalogue of installed packages.
+    pub package: Part,
+    /// The native routines that are running, and how libraries are to be loaded.
+    pub native: Part,
+}

@@ -1,0 +1,77 @@
+//! The byte that each object has outside itself, through which the collector finds what it must look at.
+//!
+//! Anything can set these bits with no heap at hand, as an accessor on a worker thread must. The collector reads the
+//! bytes in bulk, and never touches an object whose byte says nothing.
+
+use super::Sexp;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// Reached by a collection. It stays set until the next full one, so it also means "old".
+pub(super) const MARKED: u8 = 1;
+/// Borrowed by a view, which makes it a root.
+pub(super) const VIEWED: u8 = 2;
+/// Old, and given a pointer since the last collection.
+pub(super) const WRITTEN: u8 = 4;
+/// Foreign code has the address of its elements, and may store through that at any time.
+pub(super) const EXPOSED: u8 = 8;
+
+/// Zero for a cell that is free, and for a young object.
+#[repr(transparent)]
+#[derive(Default)]
+pub struct Mark(AtomicU8);
+
+impl Mark {
+    pub(super) const fn of_constant() -> Self {
+        Self(AtomicU8::new(MARKED))
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(&self) -> u8 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, bits: u8) {
+        self.0.store(bits, Relaxed);
+    }
+
+    /// After marking: whether the object is to be kept.
+    #[inline(always)]
+    pub fn is_live(&self) -> bool {
+        self.bits() & MARKED != 0
+    }
+}
+
+impl Sexp {
+    #[inline(always)]
+    pub(super) fn mark(&self) -> &Mark {
+        // SAFETY: an object's mark lives as long as its memory.
+        unsafe { &*self.header().mark.get() }
+    }
+
+    #[inline(always)]
+    pub fn is_marked(self) -> bool {
+        self.mark().is_live()
+    }
+
+    /// The write barrier, which every store of a pointer into an object passes. Not for a constant.
+    #[inline(always)]
+    pub(super) fn note_store(self) {
+        let bits = self.mark().bits();
+        if bits & (MARKED | WRITTEN) == MARKED {
+            self.mark().set(bits | WRITTEN);
+        }
+    }
+
+    pub(super) fn is_exposed(self) -> bool {
+        self.mark().bits() & EXPOSED != 0
+    }
+
+    /// Says that foreign code is getting the address of this vector's elements.
+    #[inline]
+    pub fn expose(self) {
+        if self.ty().holds_objects() && self.mark().bits() & EXPOSED == 0 {
+            self.mark().set(self.mark().bits() | EXPOSED);
+        }
+    }
+}

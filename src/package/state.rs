@@ -1,0 +1,20 @@
+//! What the package layer keeps for each runtime.
+
+use crate::eval::Runtime;
+
+#[derive(Default)]
+pub struct State {
+    pub load_order: super::namespace::LoadOrder,
+    pub defaults: super::search_path::Defaults,
+    pub registrations: super::methods::Registrations,
+    pub deferred: super::native::Deferred,
+    pub catalogue: super::catalogue::Catalogue,
+    pub altrep_classes: super::hooks::AltrepClasses,
+}
+
+impl Runtime {
+    #[inline]
+    pub fn package(&self) -> &State {
+        self.parts.package.get()
+    }
+}
