@@ -1,7 +1,7 @@
 //! The base library. Each function is made when its name is first looked up.
 //!
-//! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in the
-//! first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
+//! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in
+//! the first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
 
 mod command_line;
 pub mod data;

@@ -13,7 +13,8 @@ pub struct R_altrep_class_t {
 macro_rules! classes {
     ($($name:ident $ty:ident)*) => {$(entry! {
         fn $name(rt, name: *const c_char, package: *const c_char, _dll: *mut DllInfo) -> R_altrep_class_t {
-            Ok(R_altrep_class_t { ptr: crate::package::register_altrep_class(rt, &name.c_text(), &package.c_text(), Type::$ty) })
+            let ptr = crate::package::register_altrep_class(rt, &name.c_text(), &package.c_text(), Type::$ty);
+            Ok(R_altrep_class_t { ptr })
         }
     })*};
 }
@@ -81,8 +82,12 @@ setters! {
 }
 
 entry! {
-    fn R_new_altrep(rt, cls: R_altrep_class_t, data1: SEXP, data2: SEXP) -> SEXP { Ok(altrep::new_object(&rt.heap, cls.ptr, data1, data2)) }
-    leaf fn R_altrep_inherits(x: SEXP, cls: R_altrep_class_t) -> Rboolean { Ok((x.flag(Flag::ALTREP) && altrep::class(x) == cls.ptr).into()) }
+    fn R_new_altrep(rt, cls: R_altrep_class_t, data1: SEXP, data2: SEXP) -> SEXP {
+        Ok(altrep::new_object(&rt.heap, cls.ptr, data1, data2))
+    }
+    leaf fn R_altrep_inherits(x: SEXP, cls: R_altrep_class_t) -> Rboolean {
+        Ok((x.flag(Flag::ALTREP) && altrep::class(x) == cls.ptr).into())
+    }
     /// The data of a vector of any type, to read and write.
     leaf fn DATAPTR_RW(x: SEXP) -> *mut c_void {
         if !x.ty().has_data() {

@@ -27,7 +27,10 @@ macro_rules! entry {
             }
         }
     };
-    ($(#[$meta:meta])* fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+    (
+        $(#[$meta:meta])* fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)?
+        $body:block $($rest:tt)*
+    ) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
             $crate::capi::entry::with_runtime(stringify!($name), |runtime| {
                 $($crate::capi::entry::keep(runtime, &$arg);)*
@@ -38,12 +41,18 @@ macro_rules! entry {
             }));
         entry!($($rest)*);
     };
-    ($(#[$meta:meta])* steady fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+    (
+        $(#[$meta:meta])* steady fn $name:ident($rt:tt $(, $arg:ident: $ty:ty)* $(,)?) $(-> $result:ty)?
+        $body:block $($rest:tt)*
+    ) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
             $crate::capi::entry::with_runtime(stringify!($name), |$rt| $body));
         entry!($($rest)*);
     };
-    ($(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),*) $(-> $result:ty)? where ($usual:expr) $body:block $($rest:tt)*) => {
+    (
+        $(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),*) $(-> $result:ty)? where ($usual:expr)
+        $body:block $($rest:tt)*
+    ) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] {
             #[cold]
             #[inline(never)]
@@ -55,7 +64,10 @@ macro_rules! entry {
         });
         entry!($($rest)*);
     };
-    ($(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block $($rest:tt)*) => {
+    (
+        $(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)?
+        $body:block $($rest:tt)*
+    ) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] $crate::capi::entry::alone(|| $body));
         entry!($($rest)*);
     };

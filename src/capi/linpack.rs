@@ -81,7 +81,15 @@ entry! {
         Ok(())
     }
 
-    leaf fn dchdc_(a: *mut f64, lda: *mut c_int, p: *mut c_int, work: *mut f64, jpvt: *mut c_int, job: *mut c_int, info: *mut c_int) {
+    leaf fn dchdc_(
+        a: *mut f64,
+        lda: *mut c_int,
+        p: *mut c_int,
+        work: *mut f64,
+        jpvt: *mut c_int,
+        job: *mut c_int,
+        info: *mut c_int,
+    ) {
         let pivots = (job.load() != 0).then(|| jpvt.elements_mut(p.load()));
         let rank = cholesky::factor_pivoted(blas()?, &mut square(a, lda, p), work.elements_mut(p.load()), pivots);
         info.store(rank as c_int);
@@ -104,7 +112,16 @@ entry! {
         Ok(())
     }
 
-    leaf fn dqrdc_(x: *mut f64, ldx: *mut c_int, n: *mut c_int, p: *mut c_int, qraux: *mut f64, jpvt: *mut c_int, _work: *mut f64, job: *mut c_int) {
+    leaf fn dqrdc_(
+        x: *mut f64,
+        ldx: *mut c_int,
+        n: *mut c_int,
+        p: *mut c_int,
+        qraux: *mut f64,
+        jpvt: *mut c_int,
+        _work: *mut f64,
+        job: *mut c_int,
+    ) {
         let pivots = (job.load() != 0).then(|| jpvt.elements_mut(p.load()));
         qr::decompose(blas()?, &mut matrix(x, ldx, n.load(), p.load()), qraux.elements_mut(p.load()), pivots);
         Ok(())
@@ -112,8 +129,19 @@ entry! {
 
     /// Results may share storage with `y` and with `qty`, as the guide allows.
     leaf fn dqrsl_(
-        x: *mut f64, ldx: *mut c_int, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, qy: *mut f64,
-        qty: *mut f64, b: *mut f64, rsd: *mut f64, xb: *mut f64, job: *mut c_int, info: *mut c_int,
+        x: *mut f64,
+        ldx: *mut c_int,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        qy: *mut f64,
+        qty: *mut f64,
+        b: *mut f64,
+        rsd: *mut f64,
+        xb: *mut f64,
+        job: *mut c_int,
+        info: *mut c_int,
     ) {
         let (factors, mut y) = (factors(x, ldx, n, k, qraux)?, y.elements(n.load()).to_vec());
         let put = |target: *mut f64, values: &[f64]| target.elements_mut(values.len()).copy_from_slice(values);
@@ -143,8 +171,19 @@ entry! {
 
     /// `u` or `v` may share storage with `x`.
     leaf fn dsvdc_(
-        x: *mut f64, ldx: *mut c_int, n: *mut c_int, p: *mut c_int, s: *mut f64, e: *mut f64, u: *mut f64, ldu: *mut c_int,
-        v: *mut f64, ldv: *mut c_int, _work: *mut f64, job: *mut c_int, info: *mut c_int,
+        x: *mut f64,
+        ldx: *mut c_int,
+        n: *mut c_int,
+        p: *mut c_int,
+        s: *mut f64,
+        e: *mut f64,
+        u: *mut f64,
+        ldu: *mut c_int,
+        v: *mut f64,
+        ldv: *mut c_int,
+        _work: *mut f64,
+        job: *mut c_int,
+        info: *mut c_int,
     ) {
         let (n, p) = (n.load(), p.load());
         info.store(0);

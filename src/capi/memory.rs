@@ -43,7 +43,11 @@ entry! {
     fn S_alloc(rt, count: c_long, size: c_int) -> *mut c_char { zeroed(rt, count, size, &[]) }
     /// A block from `R_alloc` made longer, with the new part zeroed.
     fn S_realloc(rt, block: *mut c_char, count: c_long, old_count: c_long, size: c_int) -> *mut c_char {
-        if count <= old_count { Ok(block) } else { zeroed(rt, count, size, block.elements(old_count * c_long::from(size))) }
+        if count <= old_count {
+            Ok(block)
+        } else {
+            zeroed(rt, count, size, block.elements(old_count * c_long::from(size)))
+        }
     }
     steady fn vmaxget(rt) -> *mut c_void { Ok(std::ptr::without_provenance_mut(rt.heap.transient_mark())) }
     steady fn vmaxset(rt, mark: *const c_void) {
@@ -61,7 +65,11 @@ entry! {
     // SAFETY: plain calls of the C allocator, on the caller's own block.
     steady fn R_malloc_gc(rt, bytes: usize) -> *mut c_void { retrying(rt, || unsafe { libc::malloc(bytes) }) }
     // SAFETY: as above.
-    steady fn R_calloc_gc(rt, count: usize, size: usize) -> *mut c_void { retrying(rt, || unsafe { libc::calloc(count, size) }) }
+    steady fn R_calloc_gc(rt, count: usize, size: usize) -> *mut c_void {
+        retrying(rt, || unsafe { libc::calloc(count, size) })
+    }
     // SAFETY: as above.
-    steady fn R_realloc_gc(rt, block: *mut c_void, bytes: usize) -> *mut c_void { retrying(rt, || unsafe { libc::realloc(block, bytes) }) }
+    steady fn R_realloc_gc(rt, block: *mut c_void, bytes: usize) -> *mut c_void {
+        retrying(rt, || unsafe { libc::realloc(block, bytes) })
+    }
 }

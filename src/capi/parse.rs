@@ -16,8 +16,10 @@ entry! {
         if text.is_empty() {
             bail!("R_ParseVector needs at least one line of text");
         }
-        let lines: String = rt.heap.coerce(text, Type::String)?.elts().iter().map(|line| line.text().into_owned() + "\n").collect();
-        let parsed: Result<Vec<_>, _> = Parser::new(&rt.heap, &lines).take(count.try_into().unwrap_or(usize::MAX)).collect();
+        let lines: String =
+            rt.heap.coerce(text, Type::String)?.elts().iter().map(|line| line.text().into_owned() + "\n").collect();
+        let parsed: Result<Vec<_>, _> =
+            Parser::new(&rt.heap, &lines).take(count.try_into().unwrap_or(usize::MAX)).collect();
         status.store(parsed.as_ref().map_or_else(|error| if error.incomplete { INCOMPLETE } else { ERROR }, |_| OK));
         Ok(parsed.map_or(Sexp::NIL, |expressions| rt.heap.collect_objects(Type::Expression, expressions)))
     }

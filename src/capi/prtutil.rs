@@ -79,13 +79,32 @@ entry! {
     }
 
     /// The width `w`, decimals `d` and exponent digits `e` (0 for fixed notation) that show each of `n` doubles.
-    steady fn Rf_formatReal(rt, x: *const f64, n: R_xlen_t, w: *mut c_int, d: *mut c_int, e: *mut c_int, nsmall: c_int) {
+    steady fn Rf_formatReal(
+        rt,
+        x: *const f64,
+        n: R_xlen_t,
+        w: *mut c_int,
+        d: *mut c_int,
+        e: *mut c_int,
+        nsmall: c_int,
+    ) {
         report(RealFormat::of(x.elements(n).iter().copied(), &style(rt, nsmall)), [w, d, e]);
         Ok(())
     }
 
     /// As `formatReal`, for the real and the imaginary parts.
-    steady fn Rf_formatComplex(rt, x: *const Rcomplex, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
+    steady fn Rf_formatComplex(
+        rt,
+        x: *const Rcomplex,
+        n: R_xlen_t,
+        wr: *mut c_int,
+        dr: *mut c_int,
+        er: *mut c_int,
+        wi: *mut c_int,
+        di: *mut c_int,
+        ei: *mut c_int,
+        nsmall: c_int,
+    ) {
         report_complex(&rt.heap, x.elements(n), style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
@@ -108,14 +127,23 @@ entry! {
     }
 
     /// `formatComplex` for the first `n` elements of a vector.
-    steady fn formatComplexS(rt, x: SEXP, n: R_xlen_t, wr: *mut c_int, dr: *mut c_int, er: *mut c_int, wi: *mut c_int, di: *mut c_int, ei: *mut c_int, nsmall: c_int) {
+    steady fn formatComplexS(
+        rt,
+        x: SEXP,
+        n: R_xlen_t,
+        wr: *mut c_int,
+        dr: *mut c_int,
+        er: *mut c_int,
+        wi: *mut c_int,
+        di: *mut c_int,
+        ei: *mut c_int,
+        nsmall: c_int,
+    ) {
         report_complex(&rt.heap, &x.complexes()[..n as usize], style(rt, nsmall), [wr, dr, er], [wi, di, ei])
     }
 
     /// A logical value in `width` columns. The text lasts until the next call, as it does for each encoder.
-    steady fn Rf_EncodeLogical(rt, x: c_int, width: c_int) -> *const c_char {
-        lend(rt, 0, logical_text(x), width)
-    }
+    steady fn Rf_EncodeLogical(rt, x: c_int, width: c_int) -> *const c_char { lend(rt, 0, logical_text(x), width) }
 
     /// An integer in `width` columns.
     steady fn Rf_EncodeInteger(rt, x: c_int, width: c_int) -> *const c_char {
@@ -133,16 +161,24 @@ entry! {
     }
 
     /// A complex number in the layout that `formatComplex` gave.
-    steady fn Rf_EncodeComplex(rt, x: Rcomplex, wr: c_int, dr: c_int, er: c_int, wi: c_int, di: c_int, ei: c_int, mark: *const c_char) -> *const c_char {
+    steady fn Rf_EncodeComplex(
+        rt,
+        x: Rcomplex,
+        wr: c_int,
+        dr: c_int,
+        er: c_int,
+        wi: c_int,
+        di: c_int,
+        ei: c_int,
+        mark: *const c_char,
+    ) -> *const c_char {
         let shared_digits = (!rt.heap.follows(Change::ComplexPartsApart)).then(|| style(rt, 0).digits);
         let format = ComplexFormat { real: layout(wr, dr, er), imaginary: layout(wi, di, ei), shared_digits };
         lend(rt, 3, &format.text(x).replace('.', &mark.c_text()), format.width() as c_int)
     }
 
     /// The digits in an index.
-    leaf fn Rf_IndexWidth(n: R_xlen_t) -> c_int {
-        Ok(n.max(1).ilog10() as c_int + 1)
-    }
+    leaf fn Rf_IndexWidth(n: R_xlen_t) -> c_int { Ok(n.max(1).ilog10() as c_int + 1) }
 
     /// Prints `[index]` in `width` columns.
     steady fn Rf_VectorIndex(rt, index: R_xlen_t, width: c_int) {

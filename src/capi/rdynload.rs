@@ -61,19 +61,20 @@ fn function(address: usize) -> DL_FUNC {
 entry! {
     /// Registers a library's routines. The tables are copied, and any may be null.
     steady fn R_registerRoutines(
-        _rt,
+        _,
         info: *mut DllInfo,
         c_routines: *const R_CMethodDef,
         call_routines: *const R_CallMethodDef,
         fortran_routines: *const R_FortranMethodDef,
-        external_routines: *const R_ExternalMethodDef
+        external_routines: *const R_ExternalMethodDef,
     ) -> c_int {
         let dll = library(info)?;
         // As in GNU R, registering undoes an earlier `R_useDynamicSymbols` or `R_forceSymbols`.
         dll.dynamic_lookup.set(dll.library().is_some());
         dll.force_symbols.set(false);
         let typed = |entry: &R_CMethodDef| R_CMethodDef { ..*entry };
-        let untyped = |&R_CallMethodDef { name, fun, numArgs }: &_| R_CMethodDef { name, fun, numArgs, types: std::ptr::null() };
+        let untyped =
+            |&R_CallMethodDef { name, fun, numArgs }: &_| R_CMethodDef { name, fun, numArgs, types: std::ptr::null() };
         // SAFETY: the API's rule for tables.
         unsafe {
             register(dll, Interface::C, c_routines, typed);
@@ -85,12 +86,12 @@ entry! {
     }
 
     /// Says whether symbols that are not registered can be found. Gives the previous setting.
-    steady fn R_useDynamicSymbols(_rt, info: *mut DllInfo, value: Rboolean) -> Rboolean {
+    steady fn R_useDynamicSymbols(_, info: *mut DllInfo, value: Rboolean) -> Rboolean {
         Ok(library(info)?.dynamic_lookup.replace(value != 0).into())
     }
 
     /// Says whether routines must be called through their objects, and not by name. Gives the previous setting.
-    steady fn R_forceSymbols(_rt, info: *mut DllInfo, value: Rboolean) -> Rboolean {
+    steady fn R_forceSymbols(_, info: *mut DllInfo, value: Rboolean) -> Rboolean {
         Ok(library(info)?.force_symbols.replace(value != 0).into())
     }
 
@@ -102,12 +103,15 @@ entry! {
     }
 
     /// Where an embedding program registers its own routines.
-    steady fn R_getEmbeddingDllInfo(rt) -> *mut DllInfo {
-        Ok(Rc::as_ptr(&rt.embedding_library()).cast_mut())
-    }
+    steady fn R_getEmbeddingDllInfo(rt) -> *mut DllInfo { Ok(Rc::as_ptr(&rt.embedding_library()).cast_mut()) }
 
     /// A routine of the library `package`, or of any for "", or else null. `symbol` is not filled in.
-    steady fn R_FindSymbol(rt, name: *const c_char, package: *const c_char, _symbol: *mut R_RegisteredNativeSymbol) -> DL_FUNC {
+    steady fn R_FindSymbol(
+        rt,
+        name: *const c_char,
+        package: *const c_char,
+        _symbol: *mut R_RegisteredNativeSymbol,
+    ) -> DL_FUNC {
         let package = package.c_text();
         let found = rt.libraries.find(&name.c_text(), Some(&*package).filter(|name| !name.is_empty()), None);
         Ok(function(found.map_or(0, |(_, routine)| routine.address.get())))

@@ -55,14 +55,10 @@ fn read_and_run(rt: &Runtime) -> Result<bool> {
 
 entry! {
     /// Starts the primary runtime on this thread. The arguments are for commandArgs(), and are not interpreted.
-    leaf fn Rf_initEmbeddedR(argc: c_int, argv: *mut *mut c_char) -> c_int {
-        start(argc, argv).map(|()| 1)
-    }
+    leaf fn Rf_initEmbeddedR(argc: c_int, argv: *mut *mut c_char) -> c_int { start(argc, argv).map(|()| 1) }
 
     /// The same, but gives 0.
-    leaf fn Rf_initialize_R(argc: c_int, argv: *mut *mut c_char) -> c_int {
-        start(argc, argv).map(|()| 0)
-    }
+    leaf fn Rf_initialize_R(argc: c_int, argv: *mut *mut c_char) -> c_int { start(argc, argv).map(|()| 0) }
 
     /// Closes the runtime. Another can be started afterwards.
     leaf fn Rf_endEmbeddedR(_fatal: c_int) {
@@ -77,19 +73,13 @@ entry! {
     }
 
     /// Does nothing: the runtime is ready once it is initialized.
-    leaf fn setup_Rmainloop() {
-        Ok(())
-    }
+    leaf fn setup_Rmainloop() { Ok(()) }
 
     /// Does nothing: R_ReplDLLdo1 keeps no state.
-    leaf fn R_ReplDLLinit() {
-        Ok(())
-    }
+    leaf fn R_ReplDLLinit() { Ok(()) }
 
     /// Runs the next complete code on standard input. Gives 1, or -1 at the end of the input.
-    fn R_ReplDLLdo1(rt) -> c_int {
-        Ok(if read_and_run(rt)? { 1 } else { -1 })
-    }
+    fn R_ReplDLLdo1(rt) -> c_int { Ok(if read_and_run(rt)? { 1 } else { -1 }) }
 
     /// Runs all the code on standard input.
     fn run_Rmainloop(rt) {
@@ -101,22 +91,14 @@ entry! {
     }
 
     /// Removes the runtime's temporary folder.
-    fn R_CleanTempDir(rt) {
-        rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.heap.base_env).map(drop)
-    }
+    fn R_CleanTempDir(rt) { rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.heap.base_env).map(drop) }
 
     /// Does nothing: rsub opens no graphics devices.
-    leaf fn Rf_KillAllDevices() {
-        Ok(())
-    }
+    leaf fn Rf_KillAllDevices() { Ok(()) }
 
     /// Does nothing: rsub leaves the floating-point unit as it is.
-    leaf fn fpu_setup(_start: Rboolean) {
-        Ok(())
-    }
+    leaf fn fpu_setup(_start: Rboolean) { Ok(()) }
 
     /// Does nothing: the clock of proc.time() starts with the runtime.
-    leaf fn R_setStartTime() {
-        Ok(())
-    }
+    leaf fn R_setStartTime() { Ok(()) }
 }

@@ -12,7 +12,13 @@ entry! {
     }
 
     /// As `iconv`.
-    leaf fn Riconv(converter: *mut c_void, input: *mut *const c_char, unread: *mut usize, output: *mut *mut c_char, room: *mut usize) -> usize {
+    leaf fn Riconv(
+        converter: *mut c_void,
+        input: *mut *const c_char,
+        unread: *mut usize,
+        output: *mut *mut c_char,
+        room: *mut usize,
+    ) -> usize {
         // SAFETY: the export's contract is that of `iconv`.
         Ok(unsafe { libc::iconv(converter, input.cast(), unread, output, room) })
     }

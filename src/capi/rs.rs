@@ -6,7 +6,11 @@ entry! {
     leaf fn R_chk_calloc(count: usize, size: usize) -> *mut c_void {
         // SAFETY: a plain allocation.
         let block = unsafe { libc::calloc(count, size) };
-        if block.is_null() { bail!("'R_Calloc' could not allocate memory ({count} of {size} bytes)") } else { Ok(block) }
+        if block.is_null() {
+            bail!("'R_Calloc' could not allocate memory ({count} of {size} bytes)")
+        } else {
+            Ok(block)
+        }
     }
     leaf fn R_chk_realloc(block: *mut c_void, bytes: usize) -> *mut c_void {
         // SAFETY: the caller's block, or null. GNU R zeroes a new block.

@@ -37,7 +37,8 @@ variables! {
     R_SignalHandlers: c_int = 0;
     R_CStackLimit: usize = usize::MAX;
 
-    // GNU R's private variables, without which the libraries of `utils`, `tools`, `parallel` and `grDevices` do not load.
+    // GNU R's private variables, without which the libraries of `utils`, `tools`, `parallel` and `grDevices` do not
+    // load.
     utf8locale: c_int = 1;
     mbcslocale: c_int = 1;
     known_to_be_latin1: c_int = 0;

@@ -10,7 +10,8 @@ use crate::heap::{Sexp, Type};
 
 /// The bytes before a vector's data.
 pub const HEADER: usize = 48;
-/// Where the attributes are in any object, where the words that only rsub may write start, and where a cell's fields do.
+/// Where the attributes are in any object, where the words that only rsub may write start, and where a cell's fields
+/// do.
 const ATTRIBUTES: usize = 8;
 const PRIVATE_WORDS: usize = 16;
 const FIELDS: usize = 32;

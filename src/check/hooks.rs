@@ -146,8 +146,8 @@ pub fn obtained(h: &Heap, x: Sexp) -> Sexp {
 
 /// Base functions that read every element of their arguments.
 const READERS: &str = "+ - * / ^ %% %/% %*% == != < > <= >= ! & | abs all any as.character as.double as.integer \
-    as.logical as.numeric cat cumprod cumsum duplicated exp format is.na log max mean min order paste paste0 print prod \
-    range round sort sqrt sum unique which";
+    as.logical as.numeric cat cumprod cumsum duplicated exp format is.na log max mean min order paste paste0 \
+    print prod range round sort sqrt sum unique which";
 
 /// Told that foreign code evaluates `call`, for which GNU R allocates even where rsub does not.
 #[inline(always)]

@@ -74,7 +74,8 @@ unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, contex
             _ => leave_for_owner(fault(address, registers)),
         };
         if !is_handled && let Some(previous) = PREVIOUS_HANDLERS.get() {
-            // SAFETY: the earlier action is put back. A fault comes again when its instruction is retried; a trap does not.
+            // SAFETY: the earlier action is put back. A fault comes again when its instruction is retried; a trap does
+            // not.
             unsafe {
                 libc::sigaction(signal, &previous[usize::from(signal == libc::SIGTRAP)], std::ptr::null_mut());
                 (signal == libc::SIGTRAP).then(|| libc::raise(signal));

@@ -5,7 +5,8 @@ use std::ffi::{CStr, c_int, c_void};
 use std::ops::Range;
 use std::path::PathBuf;
 
-/// The innermost return addresses outside rsub and libc, then zeros. The first may be in a header, so there are several.
+/// The innermost return addresses outside rsub and libc, then zeros. The first may be in a header, so there are
+/// several.
 #[derive(Clone, Copy, Default)]
 pub struct Site([usize; 6]);
 

@@ -20,7 +20,8 @@ fn request(code: usize, start: *mut u8, length: usize) -> usize {
         std::arch::asm!("rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
             in("rax") &arguments, inout("rdx") answer);
         #[cfg(target_arch = "aarch64")]
-        std::arch::asm!("ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61", "orr x10, x10, x10",
+        std::arch::asm!("ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61",
+            "orr x10, x10, x10",
             in("x4") &arguments, inout("x3") answer);
     }
     answer

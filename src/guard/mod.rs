@@ -23,7 +23,8 @@ pub struct Thread {
 }
 
 thread_local! {
-    static THREAD: Thread = const { Thread { innermost: Cell::new(std::ptr::null_mut()), heap: Cell::new(std::ptr::null()) } };
+    static THREAD: Thread =
+        const { Thread { innermost: Cell::new(std::ptr::null_mut()), heap: Cell::new(std::ptr::null()) } };
 }
 
 #[inline(always)]

@@ -90,7 +90,8 @@ macro_rules! callers {
         pub fn $name(x: Sexp $(, $arg: $ty)*) -> Option<$result> {
             type Signature = unsafe extern "C-unwind" fn(Sexp $(, $ty)*) -> $result;
             // SAFETY: the table holds 0 or a function with this method's signature.
-            let method: Signature = unsafe { std::mem::transmute::<usize, Option<Signature>>(address(x, Method::$method)) }?;
+            let method: Signature =
+                unsafe { std::mem::transmute::<usize, Option<Signature>>(address(x, Method::$method)) }?;
             // SAFETY: the arguments are the ones that the method expects.
             Some(guarded(move || unsafe { method(x $(, $arg)*) }))
         }

@@ -86,8 +86,8 @@ pub struct Installed {
 }
 
 impl Installed {
-    /// The package `name` in the first of `folders` that has it. Without those, it is in the library folders, or an import
-    /// that was found elsewhere.
+    /// The package `name` in the first of `folders` that has it. Without those, it is in the library folders, or an
+    /// import that was found elsewhere.
     pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
         let import = folders.is_none().then(|| Self::announced(rt, |package| package.name == name)).flatten();
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));

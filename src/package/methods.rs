@@ -90,7 +90,8 @@ fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
         let (others, own): (Vec<_>, Vec<_>) = registrations.iter().partition(is_other);
         // The S3 methods of a function that was made an S4 generic still belong to the function.
         // Its value is not read, since that may load other namespaces.
-        let has_table = |home| rt.heap.binding(Env::of(namespace), &*format!(".__T__{}:{home}", generic.name())).is_some();
+        let has_table =
+            |home| rt.heap.binding(Env::of(namespace), &*format!(".__T__{}:{home}", generic.name())).is_some();
         let is_defined_as_s4 = || rt.heap.stored(Env::of(namespace), generic).is_some_and(|value| value.flag(Flag::S4));
         let is_s4 = || has_table("base") || has_table(owner) || is_defined_as_s4();
         if others.is_empty() && !is_in_base(rt, generic) || is_in_base(rt, generic) && (own.is_empty() || is_s4()) {

@@ -40,7 +40,8 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env)
             let (variable, package) = (variable.name(), &package.name);
             let renamed = if variable == routine { String::new() } else { format!(" to {variable}") };
             rt.warning(&format!(
-                "failed to assign RegisteredNativeSymbol for {routine}{renamed} since {variable} is already defined in the \u{2018}{package}\u{2019} namespace"
+                "failed to assign RegisteredNativeSymbol for {routine}{renamed} since {variable} is already defined \
+                 in the \u{2018}{package}\u{2019} namespace"
             ), Sexp::NIL)
         }
     };

@@ -3,7 +3,6 @@
 use super::{Installed, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
 use crate::heap::Sexp;
 use crate::release::Release;
 use std::path::Path;
@@ -11,9 +10,7 @@ use std::rc::Rc;
 
 /// The `stats` package that is loaded, or else the one that would be.
 pub fn find_stats(rt: &Runtime) -> Result<Option<Rc<Installed>>> {
-    let path = loaded(rt, "stats")
-        .map(|namespace| namespace_info(rt, namespace, "path"))
-        .and_then(Sexp::non_nil);
+    let path = loaded(rt, "stats").map(|namespace| namespace_info(rt, namespace, "path")).and_then(Sexp::non_nil);
     let library = path.and_then(|path| Some(vec![Path::new(&*rt.heap.as_chars(path).text()).parent()?.to_owned()]));
     Installed::find(rt, "stats", library)
 }

@@ -9,7 +9,8 @@ use crate::object::{Atom, Losses};
 
 pub const TABLE: &[Builtin] = &[function(
     ".scan",
-    "file, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white, blank.lines.skip, multi.line, comment.char, allowEscapes, encoding, skipNul",
+    "file, what, nmax, sep, quote, dec, skip, nlines, na.strings, flush, fill, strip.white, blank.lines.skip, \
+     multi.line, comment.char, allowEscapes, encoding, skipNul",
     scan,
 )];
 

@@ -274,7 +274,9 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
             }
             constant => Tagged::new(dot.tag, constant),
         };
-        supplied.extend(env.as_env().and_then(|env| rt.dots(env).ok()).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered));
+        supplied.extend(
+            env.as_env().and_then(|env| rt.dots(env).ok()).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered),
+        );
     }
     let (matched, mut ordered) = (match_arguments(&rt.heap, Closure::of(definition).formals(), &supplied)?, Vec::new());
     for (index, tag) in Closure::of(definition).formals().cells().map(Sexp::tag).enumerate() {

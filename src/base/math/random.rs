@@ -85,7 +85,8 @@ pub fn sample_kind(rt: &Runtime) -> Result<SampleKind> {
 pub fn with_stream<T>(body: impl FnOnce(&mut Generator) -> T) -> T {
     Runtime::with_current(|current| {
         thread_local! {
-            static WORKER_STREAM: RefCell<Box<Generator>> = RefCell::new(Box::new(Generator::seeded(unpredictable_seed())));
+            static WORKER_STREAM: RefCell<Box<Generator>> =
+                RefCell::new(Box::new(Generator::seeded(unpredictable_seed())));
         }
         match current {
             Some(rt) => body(&mut rt.random.borrow_mut()),

@@ -11,17 +11,24 @@ use crate::object::nested;
 use crate::syntax::{Control, backticked, deparse, deparse_line};
 
 pub const TABLE: &[Builtin] = &[
-primitive(".describeEnvironment", "x", |rt, args| Ok(rt.heap.string(&describe_environment(&rt.heap, Env::of(args.first()?))))),
-primitive(".S4_show_slots", "x", |rt, args| {
-let mut printer = Printer { rt, env: args.env, settings: Settings::current(rt), passed: Vec::new(), out: String::new(), depth: 0 };
-printer.slots(args.first()?)?;
-printer.flush().and(Ok(Sexp::NIL))
-}).invisible(),
-function( "print.default",
-    "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...",
-    print_default,
-)
-.invisible()];
+    primitive(".describeEnvironment", "x", |rt, args| {
+        Ok(rt.heap.string(&describe_environment(&rt.heap, Env::of(args.first()?))))
+    }),
+    primitive(".S4_show_slots", "x", |rt, args| {
+        let (settings, out) = (Settings::current(rt), String::new());
+        let mut printer = Printer { rt, env: args.env, settings, passed: Vec::new(), out, depth: 0 };
+        printer.slots(args.first()?)?;
+        printer.flush().and(Ok(Sexp::NIL))
+    })
+    .invisible(),
+    function(
+        "print.default",
+        "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, \
+     useSource = TRUE, ...",
+        print_default,
+    )
+    .invisible(),
+];
 
 struct Printer<'a> {
     rt: &'a Runtime,

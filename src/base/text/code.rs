@@ -9,7 +9,8 @@ pub const TABLE: &[Builtin] = &[
     function(".parseLines", "lines, n = -1L, name = '<text>', srcfile = NULL", parse_lines),
     function(
         "deparse",
-        "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', 'showAttributes'), nlines = -1L",
+        "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', \
+         'showAttributes'), nlines = -1L",
         deparse_lines,
     ),
     function(".deparseOpts", "control", |rt, args| Ok(rt.heap.real(control(args)?.0.into()))),

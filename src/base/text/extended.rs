@@ -230,7 +230,8 @@ impl Extended {
         !self.pieces.iter().any(|piece| matches!(piece, Piece::PerlOnly(_)))
     }
 
-    /// A regular pattern in POSIX's syntax, in UTF-8 if it is `wide`. Its classes are ranges, of the members up to `reach`.
+    /// A regular pattern in POSIX's syntax, in UTF-8 if it is `wide`. Its classes are ranges, of the members up to
+    /// `reach`.
     pub fn as_posix(&self, wide: bool, reach: Unit) -> Vec<u8> {
         let put = |out: &mut Vec<u8>, unit: Unit, special: &[u8]| match u8::try_from(unit) {
             Ok(byte) if special.contains(&byte) => out.extend([b'\\', byte]),

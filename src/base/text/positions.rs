@@ -90,7 +90,9 @@ impl Search {
         }
         let bytes = self.bytes_of(chars);
         let (subject, single) = (self.subject(&bytes, index)?, self.pattern.syntax.bytewise || chars.is_ascii());
-        let count = |range: Range<usize>| if single { range.len() } else { bytes[range].iter().filter(|&b| b & 0xc0 != 0x80).count() } as i32;
+        let count = |range: Range<usize>| {
+            (if single { range.len() } else { bytes[range].iter().filter(|&b| b & 0xc0 != 0x80).count() }) as i32
+        };
         let (mut found, mut from, mut known) = (Vec::new(), Some(0), (0, 1));
         while let Some(whole) = from.map(|from| self.pattern.find(subject, from)).transpose()?.flatten() {
             // Counting goes on from the last match, which keeps a long text linear.

@@ -30,8 +30,15 @@ fn rotated_into(factors: &Factors, mut y: Vec<f64>, target: *mut f64, j: usize) 
 entry! {
     /// The QR decomposition that moves only negligible columns. `work` has `2 * p` elements.
     leaf fn dqrdc2_(
-        x: *mut f64, ldx: *mut c_int, n: *mut c_int, p: *mut c_int, tol: *mut f64, rank: *mut c_int, qraux: *mut f64,
-        pivot: *mut c_int, work: *mut f64,
+        x: *mut f64,
+        ldx: *mut c_int,
+        n: *mut c_int,
+        p: *mut c_int,
+        tol: *mut f64,
+        rank: *mut c_int,
+        qraux: *mut f64,
+        pivot: *mut c_int,
+        work: *mut f64,
     ) {
         let (mut x, p) = (matrix(x, ldx, n.load(), p.load()), p.load());
         let (extra, pivots, norms) = (qraux.elements_mut(p), pivot.elements_mut(p), work.elements_mut(2 * p));
@@ -41,8 +48,19 @@ entry! {
 
     /// Decomposes `x` and fits each of the `ny` columns of `y`.
     leaf fn dqrls_(
-        x: *mut f64, n: *mut c_int, p: *mut c_int, y: *mut f64, ny: *mut c_int, tol: *mut f64, b: *mut f64,
-        residuals: *mut f64, qty: *mut f64, rank: *mut c_int, pivot: *mut c_int, qraux: *mut f64, work: *mut f64,
+        x: *mut f64,
+        n: *mut c_int,
+        p: *mut c_int,
+        y: *mut f64,
+        ny: *mut c_int,
+        tol: *mut f64,
+        b: *mut f64,
+        residuals: *mut f64,
+        qty: *mut f64,
+        rank: *mut c_int,
+        pivot: *mut c_int,
+        qraux: *mut f64,
+        work: *mut f64,
     ) {
         let (mut whole, p) = (matrix(x, n, n.load(), p.load()), p.load());
         let (extra, pivots, norms) = (qraux.elements_mut(p), pivot.elements_mut(p), work.elements_mut(2 * p));
@@ -58,7 +76,15 @@ entry! {
         Ok(())
     }
 
-    leaf fn dqrqy_(x: *mut f64, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, ny: *mut c_int, qy: *mut f64) {
+    leaf fn dqrqy_(
+        x: *mut f64,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        ny: *mut c_int,
+        qy: *mut f64,
+    ) {
         let factors = factors(x, n, n, k, qraux)?;
         by_columns(&factors, y, ny, qy, &|_, mut y| {
             factors.multiply_by_q(&mut y);
@@ -67,7 +93,15 @@ entry! {
         Ok(())
     }
 
-    leaf fn dqrqty_(x: *mut f64, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, ny: *mut c_int, qty: *mut f64) {
+    leaf fn dqrqty_(
+        x: *mut f64,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        ny: *mut c_int,
+        qty: *mut f64,
+    ) {
         let factors = factors(x, n, n, k, qraux)?;
         by_columns(&factors, y, ny, qty, &|j, column| rotated_into(&factors, column, qty, j));
         Ok(())
@@ -75,7 +109,14 @@ entry! {
 
     /// The coefficients. This and the next two replace `y` with `Q'y`.
     leaf fn dqrcf_(
-        x: *mut f64, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, ny: *mut c_int, b: *mut f64, info: *mut c_int,
+        x: *mut f64,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        ny: *mut c_int,
+        b: *mut f64,
+        info: *mut c_int,
     ) {
         let factors = factors(x, n, n, k, qraux)?;
         by_columns(&factors, y, ny, b, &|j, column| {
@@ -86,13 +127,29 @@ entry! {
         Ok(())
     }
 
-    leaf fn dqrrsd_(x: *mut f64, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, ny: *mut c_int, residuals: *mut f64) {
+    leaf fn dqrrsd_(
+        x: *mut f64,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        ny: *mut c_int,
+        residuals: *mut f64,
+    ) {
         let factors = factors(x, n, n, k, qraux)?;
         by_columns(&factors, y, ny, residuals, &|j, column| factors.residuals(&rotated_into(&factors, column, y, j)));
         Ok(())
     }
 
-    leaf fn dqrxb_(x: *mut f64, n: *mut c_int, k: *mut c_int, qraux: *mut f64, y: *mut f64, ny: *mut c_int, fitted: *mut f64) {
+    leaf fn dqrxb_(
+        x: *mut f64,
+        n: *mut c_int,
+        k: *mut c_int,
+        qraux: *mut f64,
+        y: *mut f64,
+        ny: *mut c_int,
+        fitted: *mut f64,
+    ) {
         let factors = factors(x, n, n, k, qraux)?;
         by_columns(&factors, y, ny, fitted, &|j, column| factors.fitted(&rotated_into(&factors, column, y, j)));
         Ok(())

@@ -70,22 +70,54 @@ entry! {
     /// On entry the bits of `message` turn off the check of the gradient (2) and of the Hessian (4) and the first and
     /// last report (8), and turn on a report of each step (16). It becomes negative for bad input.
     steady fn optif9(
-        rt, _rows: c_int, n: c_int, start: *mut f64, value: fcn_p, gradient: fcn_p, hessian: d2fcn_p, data: *mut c_void,
-        typical_x: *mut f64, typical_value: f64, method: c_int, expensive: c_int, message: *mut c_int, digits: c_int,
-        iteration_limit: c_int, has_gradient: c_int, has_hessian: c_int, radius: f64, gradient_tolerance: f64,
-        longest_step: f64, step_tolerance: f64, x: *mut f64, minimum: *mut f64, gradient_at_x: *mut f64,
-        ending: *mut c_int, _matrix_work: *mut f64, _work: *mut f64, iterations: *mut c_int,
+        rt,
+        _rows: c_int,
+        n: c_int,
+        start: *mut f64,
+        value: fcn_p,
+        gradient: fcn_p,
+        hessian: d2fcn_p,
+        data: *mut c_void,
+        typical_x: *mut f64,
+        typical_value: f64,
+        method: c_int,
+        expensive: c_int,
+        message: *mut c_int,
+        digits: c_int,
+        iteration_limit: c_int,
+        has_gradient: c_int,
+        has_hessian: c_int,
+        radius: f64,
+        gradient_tolerance: f64,
+        longest_step: f64,
+        step_tolerance: f64,
+        x: *mut f64,
+        minimum: *mut f64,
+        gradient_at_x: *mut f64,
+        ending: *mut c_int,
+        _matrix_work: *mut f64,
+        _work: *mut f64,
+        iterations: *mut c_int,
     ) {
         let is_set = |bit: c_int| message.load() & bit != 0;
-        let faults = [(n < 0, -1), (n == 1 && !is_set(1), -2), (gradient_tolerance < 0.0, -3), (iteration_limit <= 0, -4), (digits == 0, -5)];
+        let faults = [
+            (n < 0, -1),
+            (n == 1 && !is_set(1), -2),
+            (gradient_tolerance < 0.0, -3),
+            (iteration_limit <= 0, -4),
+            (digits == 0, -5),
+        ];
         if let Some((_, code)) = faults.into_iter().find(|fault| fault.0) {
             message.store(code);
             return Ok(());
         }
         let positive = |size: f64| if size == 0.0 { 1.0 } else { size.abs() };
         let typical: Vec<f64> = typical_x.elements(n).iter().map(|&size| positive(size)).collect();
-        let scaled_length = start.elements(n).iter().zip(&typical).map(|(x, size)| (x / size).powi(2)).sum::<f64>().sqrt();
-        let source = |given: c_int, bit| if given == 1 { Derivative::Analytic { checked: !is_set(bit) } } else { Derivative::Numerical };
+        let scaled_length =
+            start.elements(n).iter().zip(&typical).map(|(x, size)| (x / size).powi(2)).sum::<f64>().sqrt();
+        let source = |given: c_int, bit| {
+            if given == 1 { Derivative::Analytic { checked: !is_set(bit) } } else { Derivative::Numerical }
+        };
         let settings = Settings {
             typical: &typical,
             typical_value: positive(typical_value),
@@ -95,7 +127,9 @@ entry! {
             hessian: (expensive == 0).then(|| source(has_hessian, 4)),
             gradient_tolerance,
             step_tolerance,
-            region: [(2, Curve::DoubleDogleg), (3, Curve::Hook)].into_iter().find(|choice| choice.0 == method)
+            region: [(2, Curve::DoubleDogleg), (3, Curve::Hook)]
+                .into_iter()
+                .find(|choice| choice.0 == method)
                 .map(|(_, curve)| Region { curve, radius: (radius > 0.0).then_some(radius) }),
             longest_step: if longest_step > 0.0 { longest_step } else { 1e3 * scaled_length.max(1.0) },
         };
@@ -123,15 +157,25 @@ entry! {
 
     /// Fills the upper triangle of `hessian`, whose columns are `stride` apart, by forward differences.
     leaf fn fdhess(
-        n: c_int, x: *mut f64, value_at_x: f64, value: fcn_p, data: *mut c_void, hessian: *mut f64, stride: c_int,
-        steps: *mut f64, _work: *mut f64, digits: c_int, typical_x: *mut f64,
+        n: c_int,
+        x: *mut f64,
+        value_at_x: f64,
+        value: fcn_p,
+        data: *mut c_void,
+        hessian: *mut f64,
+        stride: c_int,
+        steps: *mut f64,
+        _work: *mut f64,
+        digits: c_int,
+        typical_x: *mut f64,
     ) {
         let (x, steps, share) = (x.elements_mut(n), steps.elements_mut(n), 10f64.powf(-f64::from(digits) / 3.0));
         for ((step, &x), &typical) in steps.iter_mut().zip(&*x).zip(typical_x.elements(n)) {
             // Adding and subtracting makes the step exact.
             *step = (x + x.max(typical) * typical.signum() * share) - x;
         }
-        let lower = second_differences(&Callbacks { value, gradient: None, hessian: None, data }, x, value_at_x, steps)?;
+        let lower =
+            second_differences(&Callbacks { value, gradient: None, hessian: None, data }, x, value_at_x, steps)?;
         for j in 0..x.len() {
             let column = hessian.wrapping_add(j * stride as usize).elements_mut(j + 1);
             column.iter_mut().enumerate().for_each(|(i, cell)| *cell = lower[j + i * x.len()]);

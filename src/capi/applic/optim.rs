@@ -90,21 +90,46 @@ impl Chance for Candidates<'_> {
 entry! {
     /// The BFGS method, on the coordinates where `mask` is not 0.
     leaf fn vmmin(
-        n: c_int, x: *mut f64, minimum: *mut f64, value: optimfn, gradient: optimgr, maxit: c_int, trace: c_int,
-        mask: *mut c_int, abstol: f64, reltol: f64, every: c_int, data: *mut c_void, fncount: *mut c_int,
-        grcount: *mut c_int, fail: *mut c_int,
+        n: c_int,
+        x: *mut f64,
+        minimum: *mut f64,
+        value: optimfn,
+        gradient: optimgr,
+        maxit: c_int,
+        trace: c_int,
+        mask: *mut c_int,
+        abstol: f64,
+        reltol: f64,
+        every: c_int,
+        data: *mut c_void,
+        fncount: *mut c_int,
+        grcount: *mut c_int,
+        fail: *mut c_int,
     ) {
         let f = Callbacks { value, gradient: Some(gradient), data, trace };
         let free: Vec<usize> = (0..).zip(mask.elements(n)).filter(|(_, free)| **free != 0).map(|(i, _)| i).collect();
         let stop = Stopping { iterations: maxit, absolute: abstol, relative: reltol };
-        variable_metric(&f, x.elements_mut(n), &free, stop, every).map(|found| report(found, minimum, fncount, grcount, fail))
+        variable_metric(&f, x.elements_mut(n), &free, stop, every)
+            .map(|found| report(found, minimum, fncount, grcount, fail))
     }
 
     /// Nelder and Mead's method, from `start`, which it overwrites.
     leaf fn nmmin(
-        n: c_int, start: *mut f64, x: *mut f64, minimum: *mut f64, value: optimfn, fail: *mut c_int, abstol: f64,
-        reltol: f64, data: *mut c_void, reflection: f64, contraction: f64, expansion: f64, trace: c_int,
-        fncount: *mut c_int, maxit: c_int,
+        n: c_int,
+        start: *mut f64,
+        x: *mut f64,
+        minimum: *mut f64,
+        value: optimfn,
+        fail: *mut c_int,
+        abstol: f64,
+        reltol: f64,
+        data: *mut c_void,
+        reflection: f64,
+        contraction: f64,
+        expansion: f64,
+        trace: c_int,
+        fncount: *mut c_int,
+        maxit: c_int,
     ) {
         let (f, point) = (Callbacks { value, gradient: None, data, trace }, start.elements_mut(n));
         let stop = Stopping { iterations: maxit, absolute: abstol, relative: reltol };
@@ -118,9 +143,21 @@ entry! {
 
     /// Conjugate gradients: `kind` is 1 for Fletcher-Reeves, 2 for Polak-Ribiere and 3 for Beale-Sorenson.
     leaf fn cgmin(
-        n: c_int, start: *mut f64, x: *mut f64, minimum: *mut f64, value: optimfn, gradient: optimgr, fail: *mut c_int,
-        abstol: f64, reltol: f64, data: *mut c_void, kind: c_int, trace: c_int, fncount: *mut c_int,
-        grcount: *mut c_int, maxit: c_int,
+        n: c_int,
+        start: *mut f64,
+        x: *mut f64,
+        minimum: *mut f64,
+        value: optimfn,
+        gradient: optimgr,
+        fail: *mut c_int,
+        abstol: f64,
+        reltol: f64,
+        data: *mut c_void,
+        kind: c_int,
+        trace: c_int,
+        fncount: *mut c_int,
+        grcount: *mut c_int,
+        maxit: c_int,
     ) {
         let conjugacy = match kind {
             1 => Conjugacy::FletcherReeves,
@@ -139,9 +176,24 @@ entry! {
     /// L-BFGS-B. `bounded` is 0 for a free coordinate, 1 for a lower bound, 2 for both and 3 for an upper one.
     /// `message` has room for 60 bytes.
     leaf fn lbfgsb(
-        n: c_int, corrections: c_int, x: *mut f64, lower: *mut f64, upper: *mut f64, bounded: *mut c_int,
-        minimum: *mut f64, value: optimfn, gradient: optimgr, fail: *mut c_int, data: *mut c_void, factr: f64,
-        pgtol: f64, fncount: *mut c_int, grcount: *mut c_int, maxit: c_int, message: *mut c_char, trace: c_int,
+        n: c_int,
+        corrections: c_int,
+        x: *mut f64,
+        lower: *mut f64,
+        upper: *mut f64,
+        bounded: *mut c_int,
+        minimum: *mut f64,
+        value: optimfn,
+        gradient: optimgr,
+        fail: *mut c_int,
+        data: *mut c_void,
+        factr: f64,
+        pgtol: f64,
+        fncount: *mut c_int,
+        grcount: *mut c_int,
+        maxit: c_int,
+        message: *mut c_char,
+        trace: c_int,
         every: c_int,
     ) {
         if every <= 0 {
@@ -171,14 +223,23 @@ entry! {
     /// Simulated annealing. `data` must start as that of `optim` does, with two calls, of which the second is
     /// `R_NilValue` or gives the next candidate.
     steady fn samin(
-        rt, n: c_int, x: *mut f64, minimum: *mut f64, value: optimfn, maxit: c_int, tmax: c_int, temperature: f64,
-        trace: c_int, data: *mut c_void,
+        rt,
+        n: c_int,
+        x: *mut f64,
+        minimum: *mut f64,
+        value: optimfn,
+        maxit: c_int,
+        tmax: c_int,
+        temperature: f64,
+        trace: c_int,
+        data: *mut c_void,
     ) {
         if trace < 0 {
             bail!("trace, REPORT must be >= 0 (method = \"SANN\")");
         }
         let f = Callbacks { value, gradient: None, data, trace };
-        let schedule = Schedule { evaluations: maxit, per_temperature: tmax, start_temperature: temperature, report: trace };
+        let schedule =
+            Schedule { evaluations: maxit, per_temperature: tmax, start_temperature: temperature, report: trace };
         load_state(rt)?;
         minimum.store(anneal(&f, &Candidates(rt, data.cast::<AnnealingData>().load()), x.elements_mut(n), schedule)?);
         save_state(rt)

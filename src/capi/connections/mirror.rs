@@ -75,7 +75,8 @@ pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments
 
 methods! {
     fn open(rt, con: Rconnection) -> Rboolean {
-        let opened = table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
+        let opened =
+            table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
         describe(rt, fields(con).number).and(Ok(opened.is_ok().into()))
     }
 

@@ -31,7 +31,13 @@ fn write(rt: &Runtime, con: Rconnection, bytes: *const c_void, length: usize) ->
 
 entry! {
     /// Makes a closed connection whose structure, stored in `result`, the caller fills in. May allocate.
-    fn R_new_custom_connection(rt, description: *const c_char, mode: *const c_char, class_name: *const c_char, result: *mut Rconnection) -> SEXP {
+    fn R_new_custom_connection(
+        rt,
+        description: *const c_char,
+        mode: *const c_char,
+        class_name: *const c_char,
+        result: *mut Rconnection,
+    ) -> SEXP {
         let (description, mode, class) = (description.c_text(), mode.c_text(), class_name.c_text());
         let con = layout::Owned::new(&description, &class, &mode);
         let pointer = con.pointer();

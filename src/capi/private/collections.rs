@@ -22,12 +22,8 @@ entry! {
     }
 
     /// The number of variables in an environment.
-    steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t {
-        Ok(rt.heap.bindings(Env::of(env)).len() as isize)
-    }
+    steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t { Ok(rt.heap.bindings(Env::of(env)).len() as isize) }
 
     /// A hashed environment.
-    fn R_NewHashedEnv(rt, parent: SEXP, _size: c_int) -> SEXP {
-        Ok(rt.heap.new_env(Env::of(parent)).sexp())
-    }
+    fn R_NewHashedEnv(rt, parent: SEXP, _size: c_int) -> SEXP { Ok(rt.heap.new_env(Env::of(parent)).sexp()) }
 }

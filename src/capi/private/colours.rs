@@ -16,7 +16,13 @@ fn functions(rt: &Runtime) -> Result<(FromElement, ToName, FromName)> {
 }
 
 entry! {
-    steady fn Rg_set_col_ptrs(rt, from_element: FromElement, to_name: ToName, from_name: FromName, _save_palette: *mut c_void) {
+    steady fn Rg_set_col_ptrs(
+        rt,
+        from_element: FromElement,
+        to_name: ToName,
+        from_name: FromName,
+        _save_palette: *mut c_void,
+    ) {
         rt.capi().colours.0.set(Some((from_element, to_name, from_name)));
         Ok(())
     }

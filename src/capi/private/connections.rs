@@ -9,16 +9,19 @@ use std::os::unix::ffi::OsStrExt;
 
 entry! {
     /// The structure of connection `number`.
-    steady fn getConnection(rt, number: c_int) -> Rconnection {
-        describe(rt, number as usize)
-    }
+    steady fn getConnection(rt, number: c_int) -> Rconnection { describe(rt, number as usize) }
 
     /// The next byte of text, with any line ending as `\n`, or -1 at the end.
     steady fn Rconn_fgetc(rt, con: Rconnection) -> c_int {
         Ok(connection_behind(rt, con)?.get()?.next_text_byte()?.map_or(-1, c_int::from))
     }
 
-    steady fn rsub_internal_connection_print(rt, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> c_int {
+    steady fn rsub_internal_connection_print(
+        rt,
+        con: Rconnection,
+        format: *const c_char,
+        arguments: *mut c_void,
+    ) -> c_int {
         print_to(rt, con, format, arguments)
     }
 

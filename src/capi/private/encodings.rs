@@ -5,17 +5,11 @@ use crate::heap::Encoding;
 
 entry! {
     /// Whether a string is marked as Latin-1 or as UTF-8.
-    leaf fn ENC_KNOWN(chars: SEXP) -> c_int {
-        Ok(matches!(chars.encoding(), Encoding::Latin1 | Encoding::Utf8).into())
-    }
+    leaf fn ENC_KNOWN(chars: SEXP) -> c_int { Ok(matches!(chars.encoding(), Encoding::Latin1 | Encoding::Utf8).into()) }
 
-    leaf fn IS_ASCII(chars: SEXP) -> c_int {
-        Ok(chars.is_ascii().into())
-    }
+    leaf fn IS_ASCII(chars: SEXP) -> c_int { Ok(chars.is_ascii().into()) }
 
-    leaf fn IS_UTF8(chars: SEXP) -> c_int {
-        Ok((chars.encoding() == Encoding::Utf8).into())
-    }
+    leaf fn IS_UTF8(chars: SEXP) -> c_int { Ok((chars.encoding() == Encoding::Utf8).into()) }
 
     /// A `CHARSXP` as wide characters, in memory from `R_alloc`.
     steady fn Rf_wtransChar(rt, chars: SEXP) -> *const u32 {
@@ -27,9 +21,14 @@ entry! {
 
     /// `mbrtowc` for UTF-8, whatever the process's locale.
     leaf fn Rf_mbrtowc(letter: *mut u32, text: *const c_char, length: usize, _state: *mut c_void) -> usize {
-        let bytes: Vec<u8> = (0..length.min(4)).map(|at| text.wrapping_add(at).load() as u8).take_while(|&byte| byte != 0).collect();
+        let bytes: Vec<u8> =
+            (0..length.min(4)).map(|at| text.wrapping_add(at).load() as u8).take_while(|&byte| byte != 0).collect();
         let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(0) };
-        let first = chunk.valid().chars().next().ok_or_else(|| error!("invalid multibyte string at '{}'", bytes.escape_ascii()))?;
+        let first = chunk
+            .valid()
+            .chars()
+            .next()
+            .ok_or_else(|| error!("invalid multibyte string at '{}'", bytes.escape_ascii()))?;
         letter.store(first.into());
         Ok(first.len_utf8())
     }

@@ -18,11 +18,22 @@ pub struct R_StringBuffer {
 entry! {
     /// `R_strtod` with a decimal mark. If `exact` is true, digits that a double cannot hold are no number; if it is
     /// `NA` they give a warning.
-    steady fn R_strtod5(rt, text: *const c_char, end: *mut *mut c_char, mark: c_char, accept_na: Rboolean, exact: c_int) -> f64 {
+    steady fn R_strtod5(
+        rt,
+        text: *const c_char,
+        end: *mut *mut c_char,
+        mark: c_char,
+        accept_na: Rboolean,
+        exact: c_int,
+    ) -> f64 {
         let digits = text.c_bytes().trim_ascii().iter().filter(|&&byte| byte != mark as u8 && byte != b'-');
-        let whole = digits.take_while(|byte| byte.is_ascii_digit()).fold(0u64, |whole, digit| whole.saturating_mul(10).saturating_add((digit - b'0').into()));
+        let whole = digits
+            .take_while(|byte| byte.is_ascii_digit())
+            .fold(0u64, |whole, digit| whole.saturating_mul(10).saturating_add((digit - b'0').into()));
         match exact {
-            NA_INTEGER if whole > 1 << 53 => rt.heap.warn(format!("accuracy loss in conversion from \"{}\" to numeric", text.c_text())),
+            NA_INTEGER if whole > 1 << 53 => {
+                rt.heap.warn(format!("accuracy loss in conversion from \"{}\" to numeric", text.c_text()))
+            }
             1 if whole > 1 << 53 => {
                 end.store(text.cast_mut());
                 return Ok(NA_REAL);
@@ -40,7 +51,8 @@ entry! {
                 return lend(rt, 2, &x.int(index as usize).to_string(), 0);
             }
             Type::Real if x.real(index as usize).is_finite() && mark.c_bytes() == b"." => {
-                let scipen = Some(rt.heap.as_int(rt.options.get("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
+                let scipen =
+                    Some(rt.heap.as_int(rt.options.get("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
                 let (value, style) = (x.real(index as usize), NumberStyle { scipen, ..NumberStyle::with_digits(15) });
                 return lend(rt, 2, &RealFormat::of([value], &style).text(value), 0);
             }

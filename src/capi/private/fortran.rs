@@ -59,9 +59,7 @@ entry! {
         Ok(())
     }
 
-    fn rchkusr_(rt) {
-        rt.check_interrupt()
-    }
+    fn rchkusr_(rt) { rt.check_interrupt() }
 
     /// BLAS and LAPACK report a bad argument here. Their own version ends the process.
     leaf fn xerbla_(routine: *const c_char, argument: *mut c_int, length: usize) {
@@ -76,7 +74,8 @@ entry! {
 
     /// The unit numbers and the constants of integers, floats and doubles, numbered as in the PORT library.
     leaf fn i1mach_(which: *mut c_int) -> c_int {
-        let constants = [5, 6, 0, 0, 32, 4, 2, 31, i32::MAX, 2, 24, f32::MIN_EXP, f32::MAX_EXP, 53, f64::MIN_EXP, f64::MAX_EXP];
+        let constants =
+            [5, 6, 0, 0, 32, 4, 2, 31, i32::MAX, 2, 24, f32::MIN_EXP, f32::MAX_EXP, 53, f64::MIN_EXP, f64::MAX_EXP];
         Ok(constants.get((which.load() as usize).wrapping_sub(1)).copied().unwrap_or(0))
     }
 }

@@ -19,11 +19,19 @@ entry! {
     steady fn ALTSTRING_ELT(_, x: SEXP, i: R_xlen_t) -> SEXP { Ok(x.elt(i as usize)) }
     steady fn ALTVEC_DATAPTR(_, x: SEXP) -> *mut c_void { Ok(altrep::data(x, true)) }
     steady fn ALTVEC_DATAPTR_RO(_, x: SEXP) -> *mut c_void { Ok(altrep::data(x, false)) }
-    leaf fn R_BadLongVector(_x: SEXP, file: *const c_char, line: c_int) -> Never { bail!("long vectors not supported yet: {}:{line}", file.c_text()) }
+    leaf fn R_BadLongVector(_x: SEXP, file: *const c_char, line: c_int) -> Never {
+        bail!("long vectors not supported yet: {}:{line}", file.c_text())
+    }
     leaf fn R_signal_protect_error() -> Never { Err(protection::overflow()) }
-    steady fn R_signal_reprotect_error(rt, index: PROTECT_INDEX) -> Never { Err(protection::bad_index(&rt.heap, index)) }
-    steady fn R_signal_unprotect_error(rt) -> Never { bail!("unprotect(): only {} protected items", rt.heap.protect_depth()) }
-    leaf fn UNIMPLEMENTED_TYPE(place: *const c_char, x: SEXP) -> Never { bail!("unimplemented type '{}' in '{}'\n", x.ty(), place.c_text()) }
+    steady fn R_signal_reprotect_error(rt, index: PROTECT_INDEX) -> Never {
+        Err(protection::bad_index(&rt.heap, index))
+    }
+    steady fn R_signal_unprotect_error(rt) -> Never {
+        bail!("unprotect(): only {} protected items", rt.heap.protect_depth())
+    }
+    leaf fn UNIMPLEMENTED_TYPE(place: *const c_char, x: SEXP) -> Never {
+        bail!("unimplemented type '{}' in '{}'\n", x.ty(), place.c_text())
+    }
     steady fn Rf_onintr(rt) { Err(rt.signal_interrupt()) }
     /// Tells a front end that work has started or ended. rsub has none to tell.
     leaf fn R_Busy(_is_busy: c_int) { Ok(()) }
@@ -32,7 +40,14 @@ entry! {
     steady fn Rf_envlength(rt, env: SEXP) -> R_len_t { Ok(rt.heap.bindings(Env::of(env)).len() as R_len_t) }
     /// `match(x, table, nomatch, incomparables)`, as if called from `env`.
     fn match5(rt, table: SEXP, x: SEXP, nomatch: c_int, incomparables: SEXP, env: SEXP) -> SEXP {
-        positions_in(rt, x, table, nomatch, if incomparables.is_null_pointer() { Sexp::NIL } else { incomparables }, Env::of(env))
+        positions_in(
+            rt,
+            x,
+            table,
+            nomatch,
+            if incomparables.is_null_pointer() { Sexp::NIL } else { incomparables },
+            Env::of(env),
+        )
     }
     fn Rf_mkTrue(rt) -> SEXP { Ok(rt.heap.logical(true)) }
     fn Rf_mkFalse(rt) -> SEXP { Ok(rt.heap.logical(false)) }

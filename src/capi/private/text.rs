@@ -24,9 +24,7 @@ entry! {
     }
 
     /// Makes printing follow the options. In rsub it always does, since they are read whenever they are needed.
-    leaf fn Rf_PrintDefaults() {
-        Ok(())
-    }
+    leaf fn Rf_PrintDefaults() { Ok(()) }
 
     /// Writes a code point in UTF-8 with a final NUL, and gives its length.
     leaf fn Rf_ucstoutf8(out: *mut c_char, point: c_uint) -> usize {

@@ -74,11 +74,15 @@ entry! {
             _ => vector(&rt.heap, ty, length),
         }
     }
-    fn Rf_allocMatrix(rt, ty: SEXPTYPE, rows: c_int, columns: c_int) -> SEXP { array(&rt.heap, ty, rt.heap.ints([rows, columns]), "matrix") }
+    fn Rf_allocMatrix(rt, ty: SEXPTYPE, rows: c_int, columns: c_int) -> SEXP {
+        array(&rt.heap, ty, rt.heap.ints([rows, columns]), "matrix")
+    }
     fn Rf_alloc3DArray(rt, ty: SEXPTYPE, rows: c_int, columns: c_int, faces: c_int) -> SEXP {
         array(&rt.heap, ty, rt.heap.ints([rows, columns, faces]), "3D array")
     }
-    fn Rf_allocArray(rt, ty: SEXPTYPE, dim: SEXP) -> SEXP { array(&rt.heap, ty, rt.heap.shallow_duplicate(dim), "array") }
+    fn Rf_allocArray(rt, ty: SEXPTYPE, dim: SEXP) -> SEXP {
+        array(&rt.heap, ty, rt.heap.shallow_duplicate(dim), "array")
+    }
     fn Rf_allocList(rt, length: c_int) -> SEXP { Ok(cells(&rt.heap, Type::Pairlist, length.max(0) as usize)) }
     fn Rf_allocLang(rt, length: c_int) -> SEXP { Ok(cells(&rt.heap, Type::Language, length.max(0) as usize)) }
     fn Rf_allocS4Object(rt) -> SEXP { Ok(rt.heap.s4_object()) }
@@ -103,21 +107,28 @@ entry! {
     }
 
     /// A shared constant, which needs no protection and must not be changed.
-    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP { Ok(check::obtained(&rt.heap, rt.heap.shared_logical(value))) }
+    steady fn Rf_ScalarLogical(rt, value: c_int) -> SEXP {
+        Ok(check::obtained(&rt.heap, rt.heap.shared_logical(value)))
+    }
     fn Rf_ScalarInteger(rt, value: c_int) -> SEXP { Ok(rt.heap.int(value)) }
     fn Rf_ScalarReal(rt, value: f64) -> SEXP { Ok(rt.heap.real(value)) }
     fn Rf_ScalarComplex(rt, value: Rcomplex) -> SEXP { Ok(rt.heap.complex(value)) }
     fn Rf_ScalarRaw(rt, value: Rbyte) -> SEXP { Ok(rt.heap.raw(&[value])) }
     fn Rf_ScalarString(rt, value: SEXP) -> SEXP {
         if value.ty() != Type::Char {
-            return Err(check::wrong_type(error!("Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'", value.ty())));
+            return Err(check::wrong_type(error!(
+                "Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'",
+                value.ty()
+            )));
         }
         Ok(rt.heap.string_of(value))
     }
 
     fn Rf_duplicate(rt, x: SEXP) -> SEXP { Ok(rt.heap.duplicate(x)) }
     /// A copy that shares its elements with `x`.
-    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP { Ok(check::shallow_copy(&rt.heap, x, rt.heap.shallow_duplicate(x))) }
+    fn Rf_shallow_duplicate(rt, x: SEXP) -> SEXP {
+        Ok(check::shallow_copy(&rt.heap, x, rt.heap.shallow_duplicate(x)))
+    }
     /// `x` itself, marked so that it is copied before any change.
     leaf fn Rf_lazy_duplicate(x: SEXP) -> SEXP { Ok(x.frozen()) }
     /// A copy whose attributes may be changed.
@@ -127,7 +138,9 @@ entry! {
     leaf fn R_tryWrap(x: SEXP) -> SEXP { Ok(x) }
     /// Fills `to` with the elements of `from`, recycled.
     steady fn Rf_copyVector(rt, to: SEXP, from: SEXP) { fill(&rt.heap, to, from, |k| k) }
-    steady fn Rf_copyMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) { fill(&rt.heap, to, from, matrix_position(to, by_row)?) }
+    steady fn Rf_copyMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) {
+        fill(&rt.heap, to, from, matrix_position(to, by_row)?)
+    }
     fn Rf_copyListMatrix(rt, to: SEXP, from: SEXP, by_row: Rboolean) {
         let values = rt.heap.coerce(to, Type::List)?;
         fill(&rt.heap, values, rt.heap.duplicate(rt.heap.coerce(from, Type::List)?), matrix_position(to, by_row)?)?;
@@ -141,7 +154,9 @@ entry! {
         rt.heap.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
     }
     fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.heap.tagged_list(x.tagged())) }
-    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP { Ok(rt.heap.copy_most_attributes(x, rt.heap.pairlist(rt.heap.tagged_elements(x)))) }
+    fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP {
+        Ok(rt.heap.copy_most_attributes(x, rt.heap.pairlist(rt.heap.tagged_elements(x))))
+    }
     fn Rf_asCharacterFactor(rt, x: SEXP) -> SEXP { rt.heap.factor_labels(x) }
     /// The first element converted, or `NA`.
     steady fn Rf_asLogical(rt, x: SEXP) -> c_int { Ok(rt.heap.as_logical(check::first_was_written(x)?)) }

@@ -39,7 +39,11 @@ entry! {
         Ok(())
     }
     fn DUPLICATE_ATTRIB(rt, to: SEXP, from: SEXP) {
-        rt.heap.copy_attributes(from, to).attributes().cells().for_each(|cell| cell.set_car(rt.heap.duplicate(cell.car())));
+        rt.heap
+            .copy_attributes(from, to)
+            .attributes()
+            .cells()
+            .for_each(|cell| cell.set_car(rt.heap.duplicate(cell.car())));
         Ok(())
     }
     fn SHALLOW_DUPLICATE_ATTRIB(rt, to: SEXP, from: SEXP) {
@@ -79,22 +83,39 @@ entry! {
         let name = name_of(&rt.heap, name)?;
         rt.heap.set_attr(x, name, value)?;
         let shapes = [Known::Names, Known::Dim, Known::Dimnames, Known::Tsp].iter().any(|&known| name.is(known));
-        Ok(if name.is(Known::Class) { Sexp::NIL } else if shapes && !value.is_nil() { x } else { value })
+        Ok(if name.is(Known::Class) {
+            Sexp::NIL
+        } else if shapes && !value.is_nil() {
+            x
+        } else {
+            value
+        })
     }
     fn Rf_namesgets(rt, x: SEXP, names: SEXP) -> SEXP { set(&rt.heap, x, rt.heap.sym(Known::Names), names) }
     fn Rf_dimgets(rt, x: SEXP, dim: SEXP) -> SEXP { set(&rt.heap, x, rt.heap.sym(Known::Dim), dim) }
-    fn Rf_dimnamesgets(rt, x: SEXP, dimnames: SEXP) -> SEXP { set(&rt.heap, x, rt.heap.sym(Known::Dimnames), dimnames) }
+    fn Rf_dimnamesgets(rt, x: SEXP, dimnames: SEXP) -> SEXP {
+        set(&rt.heap, x, rt.heap.sym(Known::Dimnames), dimnames)
+    }
     fn Rf_classgets(rt, x: SEXP, classes: SEXP) -> SEXP { set(&rt.heap, x, rt.heap.sym(Known::Class), classes) }
 
     /// `class(x)`.
     fn R_class(rt, x: SEXP) -> SEXP { Ok(rt.heap.class_of(x)) }
     /// `attributes(x)`.
     fn R_getAttributes(rt, x: SEXP) -> SEXP { Ok(rt.heap.attribute_list(x)) }
-    fn R_getAttribNames(rt, x: SEXP) -> SEXP { Ok(rt.heap.strings_of(rt.heap.attribute_list(x).names().elts().into_iter())) }
+    fn R_getAttribNames(rt, x: SEXP) -> SEXP {
+        Ok(rt.heap.strings_of(rt.heap.attribute_list(x).names().elts().into_iter()))
+    }
     steady fn R_getAttribCount(rt, x: SEXP) -> R_xlen_t { Ok(rt.heap.attribute_list(x).len() as R_xlen_t) }
-    steady fn R_hasAttrib(rt, x: SEXP, name: SEXP) -> rsub_bool { Ok(!rt.heap.get_attr(x, name_of(&rt.heap, name)?).is_nil()) }
+    steady fn R_hasAttrib(rt, x: SEXP, name: SEXP) -> rsub_bool {
+        Ok(!rt.heap.get_attr(x, name_of(&rt.heap, name)?).is_nil())
+    }
     /// Calls `visit(name, value, data)` for each attribute until that gives something other than a null pointer.
-    fn R_mapAttrib(rt, x: SEXP, visit: Option<unsafe extern "C-unwind" fn(SEXP, SEXP, *mut c_void) -> SEXP>, data: *mut c_void) -> SEXP {
+    fn R_mapAttrib(
+        rt,
+        x: SEXP,
+        visit: Option<unsafe extern "C-unwind" fn(SEXP, SEXP, *mut c_void) -> SEXP>,
+        data: *mut c_void,
+    ) -> SEXP {
         let visit = visit.ok_or_else(|| error!("R_mapAttrib needs a function"))?;
         for attribute in x.attributes().tagged() {
             // SAFETY: the caller's function and its data.
@@ -110,7 +131,14 @@ entry! {
     leaf fn Rf_GetRowNames(dimnames: SEXP) -> SEXP { Ok(axis_names(dimnames, 0)) }
     leaf fn Rf_GetColNames(dimnames: SEXP) -> SEXP { Ok(axis_names(dimnames, 1)) }
     /// Gives a matrix's row and column names, and the names of those two, or null pointers.
-    steady fn Rf_GetMatrixDimnames(rt, x: SEXP, rows: *mut SEXP, columns: *mut SEXP, row_title: *mut *const c_char, column_title: *mut *const c_char) {
+    steady fn Rf_GetMatrixDimnames(
+        rt,
+        x: SEXP,
+        rows: *mut SEXP,
+        columns: *mut SEXP,
+        row_title: *mut *const c_char,
+        column_title: *mut *const c_char,
+    ) {
         for (axis, (labels, title)) in [(rows, row_title), (columns, column_title)].into_iter().enumerate() {
             labels.store(axis_names(x.dimnames(), axis));
             let name = x.dimnames().names().elts().get(axis).copied();

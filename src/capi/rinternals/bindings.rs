@@ -60,24 +60,42 @@ entry! {
             Some(binding) => examine(binding.stored()).0 as c_int + 1,
         })
     }
-    steady fn R_DelayedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP { promise(stored(rt, name, env)?, Held::Delayed).map(Promise::code) }
-    steady fn R_DelayedBindingEnvironment(rt, name: SEXP, env: SEXP) -> SEXP { promise(stored(rt, name, env)?, Held::Delayed).map(home) }
-    steady fn R_ForcedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP { promise(stored(rt, name, env)?, Held::Forced).map(Promise::code) }
+    steady fn R_DelayedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP {
+        promise(stored(rt, name, env)?, Held::Delayed).map(Promise::code)
+    }
+    steady fn R_DelayedBindingEnvironment(rt, name: SEXP, env: SEXP) -> SEXP {
+        promise(stored(rt, name, env)?, Held::Delayed).map(home)
+    }
+    steady fn R_ForcedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP {
+        promise(stored(rt, name, env)?, Held::Forced).map(Promise::code)
+    }
     fn R_MakeDelayedBinding(rt, name: SEXP, code: SEXP, code_env: SEXP, env: SEXP) {
         rt.define(environment(env)?, symbol(name)?, rt.heap.promise(code, environment(code_env)?))
     }
-    fn R_MakeForcedBinding(rt, name: SEXP, code: SEXP, value: SEXP, env: SEXP) { rt.define(environment(env)?, symbol(name)?, rt.heap.forced_promise(code, value)) }
+    fn R_MakeForcedBinding(rt, name: SEXP, code: SEXP, value: SEXP, env: SEXP) {
+        rt.define(environment(env)?, symbol(name)?, rt.heap.forced_promise(code, value))
+    }
     fn R_MakeMissingBinding(rt, name: SEXP, env: SEXP) { rt.define(environment(env)?, symbol(name)?, Sexp::MISSING) }
 
     /// The nearest environment that binds `...`, or `R_EmptyEnv`.
-    steady fn R_findDotsEnv(rt, env: SEXP) -> SEXP { Ok(rt.find_owner(environment(env)?, rt.heap.sym(Known::Dots)).map_or(rt.heap.empty_env, |found| found.0).sexp()) }
-    steady fn R_DotsExist(rt, env: SEXP) -> Rboolean { Ok(rt.heap.binding(environment(env)?, Known::Dots).is_some().into()) }
+    steady fn R_findDotsEnv(rt, env: SEXP) -> SEXP {
+        Ok(rt.find_owner(environment(env)?, rt.heap.sym(Known::Dots)).map_or(rt.heap.empty_env, |found| found.0).sexp())
+    }
+    steady fn R_DotsExist(rt, env: SEXP) -> Rboolean {
+        Ok(rt.heap.binding(environment(env)?, Known::Dots).is_some().into())
+    }
     steady fn R_DotsLength(rt, env: SEXP) -> c_int { Ok(dots(rt, env)?.len() as c_int) }
     fn R_DotsNames(rt, env: SEXP) -> SEXP { Ok(rt.heap.tag_names(dots(rt, env)?.tagged())) }
     /// The value of element `i` of `...`, counting from 1.
     fn R_DotsElt(rt, i: c_int, env: SEXP) -> SEXP { rt.eval(dot(rt, i, env)?, environment(env)?) }
     steady fn R_GetDotType(rt, i: c_int, env: SEXP) -> R_DotType_t { Ok(examine(dot(rt, i, env)?).0 as c_int) }
-    steady fn R_DotDelayedExpression(rt, i: c_int, env: SEXP) -> SEXP { promise(dot(rt, i, env)?, Held::Delayed).map(Promise::code) }
-    steady fn R_DotDelayedEnvironment(rt, i: c_int, env: SEXP) -> SEXP { promise(dot(rt, i, env)?, Held::Delayed).map(home) }
-    steady fn R_DotForcedExpression(rt, i: c_int, env: SEXP) -> SEXP { promise(dot(rt, i, env)?, Held::Forced).map(Promise::code) }
+    steady fn R_DotDelayedExpression(rt, i: c_int, env: SEXP) -> SEXP {
+        promise(dot(rt, i, env)?, Held::Delayed).map(Promise::code)
+    }
+    steady fn R_DotDelayedEnvironment(rt, i: c_int, env: SEXP) -> SEXP {
+        promise(dot(rt, i, env)?, Held::Delayed).map(home)
+    }
+    steady fn R_DotForcedExpression(rt, i: c_int, env: SEXP) -> SEXP {
+        promise(dot(rt, i, env)?, Held::Forced).map(Promise::code)
+    }
 }

@@ -75,9 +75,13 @@ fn resume(rt: &Runtime, token: Sexp) -> Error {
 entry! {
     /// Evaluates at top level. On an error it prints the message, sets `failed` and gives a null pointer.
     fn R_tryEval(rt, code: SEXP, env: SEXP, failed: *mut c_int) -> SEXP { try_eval(rt, code, env, failed, true) }
-    fn R_tryEvalSilent(rt, code: SEXP, env: SEXP, failed: *mut c_int) -> SEXP { try_eval(rt, code, env, failed, false) }
+    fn R_tryEvalSilent(rt, code: SEXP, env: SEXP, failed: *mut c_int) -> SEXP {
+        try_eval(rt, code, env, failed, false)
+    }
     /// The text of the last error that reached top level.
-    steady fn R_curErrorBuf(rt) -> *const c_char { Ok(rt.conditions.last_error.get().plain_data::<c_char>().cast_const()) }
+    steady fn R_curErrorBuf(rt) -> *const c_char {
+        Ok(rt.conditions.last_error.get().plain_data::<c_char>().cast_const())
+    }
     /// Calls `action` at top level, and says whether it returned.
     fn R_ToplevelExec(rt, action: Option<unsafe extern "C-unwind" fn(*mut c_void)>, data: *mut c_void) -> Rboolean {
         Ok(isolate(rt, true, || check::in_own_frame(&rt.heap, || act(rt, action, data)))?.is_some().into())
@@ -104,7 +108,10 @@ entry! {
         finally_data: *mut c_void,
     ) -> SEXP {
         let classes = &if classes.is_null_pointer() { Sexp::NIL } else { classes }.elts();
-        rt.finally(|| catch(rt, classes, || run(rt, body, data), handler, handler_data), || act(rt, finally, finally_data))
+        rt.finally(
+            || catch(rt, classes, || run(rt, body, data), handler, handler_data),
+            || act(rt, finally, finally_data),
+        )
     }
     fn R_tryCatchError(
         rt,

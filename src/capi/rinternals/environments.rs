@@ -62,7 +62,19 @@ fn first_text(name: Sexp) -> Result<Text> {
 entry! {
     /// With `hashed` false, `size` is ignored.
     fn R_NewEnv(rt, parent: SEXP, hashed: c_int, size: c_int) -> SEXP {
-        Ok(rt.heap.sized_env(environment(parent)?, if hashed == 0 { 0 } else if size > 0 { size as usize } else { 29 }).sexp())
+        Ok(rt
+            .heap
+            .sized_env(
+                environment(parent)?,
+                if hashed == 0 {
+                    0
+                } else if size > 0 {
+                    size as usize
+                } else {
+                    29
+                },
+            )
+            .sexp())
     }
     leaf fn ENCLOS(env: SEXP) -> SEXP { field("ENCLOS", Type::Environment, env, 1) }
     /// `R_NilValue` for the empty environment.
@@ -70,44 +82,84 @@ entry! {
     /// The bindings as a pairlist. Those of a hashed environment are in `HASHTAB`.
     leaf fn FRAME(env: SEXP) -> SEXP { field("FRAME", Type::Environment, env, 0) }
     leaf fn HASHTAB(env: SEXP) -> SEXP { restricted("HASHTAB", env).map(Env::hash_table) }
-    leaf fn SET_ENCLOS(env: SEXP, parent: SEXP) { restricted("SET_ENCLOS", env).and_then(|env| super::cells::write(env.sexp(), 1, parent)).map(drop) }
-    leaf fn SET_FRAME(env: SEXP, frame: SEXP) { restricted("SET_FRAME", env).map(|env| env.set_bindings(frame, env.hash_table())) }
-    leaf fn SET_HASHTAB(env: SEXP, table: SEXP) { restricted("SET_HASHTAB", env).map(|env| env.set_bindings(env.frame(), table)) }
+    leaf fn SET_ENCLOS(env: SEXP, parent: SEXP) {
+        restricted("SET_ENCLOS", env).and_then(|env| super::cells::write(env.sexp(), 1, parent)).map(drop)
+    }
+    leaf fn SET_FRAME(env: SEXP, frame: SEXP) {
+        restricted("SET_FRAME", env).map(|env| env.set_bindings(frame, env.hash_table()))
+    }
+    leaf fn SET_HASHTAB(env: SEXP, table: SEXP) {
+        restricted("SET_HASHTAB", env).map(|env| env.set_bindings(env.frame(), table))
+    }
 
     /// What the nearest binding holds, which may be a promise, or `R_UnboundValue`.
-    steady fn Rf_findVar(rt, name: SEXP, env: SEXP) -> SEXP { stored(rt, rt.lookup(environment(env)?, symbol(name)?)?) }
+    steady fn Rf_findVar(rt, name: SEXP, env: SEXP) -> SEXP {
+        stored(rt, rt.lookup(environment(env)?, symbol(name)?)?)
+    }
     /// As `findVar`, in `env` alone.
     steady fn Rf_findVarInFrame(rt, env: SEXP, name: SEXP) -> SEXP { stored(rt, local(rt, env, name)?) }
-    steady fn Rf_findVarInFrame3(rt, env: SEXP, name: SEXP, _get: Rboolean) -> SEXP { stored(rt, local(rt, env, name)?) }
+    steady fn Rf_findVarInFrame3(rt, env: SEXP, name: SEXP, _get: Rboolean) -> SEXP {
+        stored(rt, local(rt, env, name)?)
+    }
     fn Rf_findFun(rt, name: SEXP, env: SEXP) -> SEXP { rt.find_function(environment(env)?, symbol(name)?) }
     steady fn R_existsVarInFrame(rt, env: SEXP, name: SEXP) -> Rboolean { Ok(local(rt, env, name)?.is_some().into()) }
     /// `get`: a variable's value, with any promise forced.
     fn R_getVar(rt, name: SEXP, env: SEXP, inherits: Rboolean) -> SEXP {
         variable(rt, name, env, inherits)?.ok_or_else(|| error!("object '{}' not found", name.name()))
     }
-    fn R_getVarEx(rt, name: SEXP, env: SEXP, inherits: Rboolean, otherwise: SEXP) -> SEXP { Ok(variable(rt, name, env, inherits)?.unwrap_or(otherwise)) }
+    fn R_getVarEx(rt, name: SEXP, env: SEXP, inherits: Rboolean, otherwise: SEXP) -> SEXP {
+        Ok(variable(rt, name, env, inherits)?.unwrap_or(otherwise))
+    }
     fn Rf_defineVar(rt, name: SEXP, value: SEXP, env: SEXP) {
         let (name, env) = (symbol(name)?, environment(env)?);
-        if value == Sexp::UNBOUND { rt.heap.unbind(env, name).map(drop) } else { rt.define(env, name, value).map(|()| check::bound(&rt.heap, env, name, value)) }
+        if value == Sexp::UNBOUND {
+            rt.heap.unbind(env, name).map(drop)
+        } else {
+            rt.define(env, name, value).map(|()| check::bound(&rt.heap, env, name, value))
+        }
     }
     /// Assigns to the nearest binding, or else in the global environment.
-    fn Rf_setVar(rt, name: SEXP, value: SEXP, env: SEXP) { rt.assign_inherited(environment(env)?, symbol(name)?, value) }
+    fn Rf_setVar(rt, name: SEXP, value: SEXP, env: SEXP) {
+        rt.assign_inherited(environment(env)?, symbol(name)?, value)
+    }
     /// Assigns in the base environment.
     fn Rf_gsetVar(rt, name: SEXP, value: SEXP, _env: SEXP) { rt.define(rt.heap.base_env, symbol(name)?, value) }
-    steady fn R_removeVarFromFrame(rt, name: SEXP, env: SEXP) { rt.heap.unbind(environment(env)?, symbol(name)?).map(drop) }
+    steady fn R_removeVarFromFrame(rt, name: SEXP, env: SEXP) {
+        rt.heap.unbind(environment(env)?, symbol(name)?).map(drop)
+    }
     /// The sorted names of the variables.
-    fn R_lsInternal(rt, env: SEXP, all: Rboolean) -> SEXP { Ok(rt.heap.binding_names(environment(env)?, all != 0, true)) }
-    fn R_lsInternal3(rt, env: SEXP, all: Rboolean, sorted: Rboolean) -> SEXP { Ok(rt.heap.binding_names(environment(env)?, all != 0, sorted != 0)) }
-    fn R_envSymbols(rt, env: SEXP) -> SEXP { Ok(rt.heap.list(rt.heap.bindings(environment(env)?).into_iter().map(Binding::symbol))) }
+    fn R_lsInternal(rt, env: SEXP, all: Rboolean) -> SEXP {
+        Ok(rt.heap.binding_names(environment(env)?, all != 0, true))
+    }
+    fn R_lsInternal3(rt, env: SEXP, all: Rboolean, sorted: Rboolean) -> SEXP {
+        Ok(rt.heap.binding_names(environment(env)?, all != 0, sorted != 0))
+    }
+    fn R_envSymbols(rt, env: SEXP) -> SEXP {
+        Ok(rt.heap.list(rt.heap.bindings(environment(env)?).into_iter().map(Binding::symbol)))
+    }
 
-    steady fn R_LockEnvironment(rt, env: SEXP, with_bindings: Rboolean) { environment(env).map(|env| rt.heap.lock_environment(env, with_bindings != 0)) }
+    steady fn R_LockEnvironment(rt, env: SEXP, with_bindings: Rboolean) {
+        environment(env).map(|env| rt.heap.lock_environment(env, with_bindings != 0))
+    }
     leaf fn R_EnvironmentIsLocked(env: SEXP) -> Rboolean { Ok(environment(env)?.flag(Flag::LOCKED).into()) }
-    steady fn R_LockBinding(rt, name: SEXP, env: SEXP) { binding(rt, name, env).map(|binding| binding.set_locked(true)) }
-    steady fn R_unLockBinding(rt, name: SEXP, env: SEXP) { binding(rt, name, env).map(|binding| binding.set_locked(false)) }
-    steady fn R_BindingIsLocked(rt, name: SEXP, env: SEXP) -> Rboolean { Ok(binding(rt, name, env)?.is_locked().into()) }
-    steady fn R_BindingIsActive(rt, name: SEXP, env: SEXP) -> Rboolean { Ok(binding(rt, name, env)?.is_active().into()) }
-    fn R_MakeActiveBinding(rt, name: SEXP, function: SEXP, env: SEXP) { rt.heap.make_active_binding(environment(env)?, symbol(name)?, function) }
-    steady fn R_ActiveBindingFunction(rt, name: SEXP, env: SEXP) -> SEXP { rt.heap.active_function(environment(env)?, symbol(name)?) }
+    steady fn R_LockBinding(rt, name: SEXP, env: SEXP) {
+        binding(rt, name, env).map(|binding| binding.set_locked(true))
+    }
+    steady fn R_unLockBinding(rt, name: SEXP, env: SEXP) {
+        binding(rt, name, env).map(|binding| binding.set_locked(false))
+    }
+    steady fn R_BindingIsLocked(rt, name: SEXP, env: SEXP) -> Rboolean {
+        Ok(binding(rt, name, env)?.is_locked().into())
+    }
+    steady fn R_BindingIsActive(rt, name: SEXP, env: SEXP) -> Rboolean {
+        Ok(binding(rt, name, env)?.is_active().into())
+    }
+    fn R_MakeActiveBinding(rt, name: SEXP, function: SEXP, env: SEXP) {
+        rt.heap.make_active_binding(environment(env)?, symbol(name)?, function)
+    }
+    steady fn R_ActiveBindingFunction(rt, name: SEXP, env: SEXP) -> SEXP {
+        rt.heap.active_function(environment(env)?, symbol(name)?)
+    }
     /// Whether the environment is locked, or has a locked or active binding.
     steady fn R_HasFancyBindings(rt, env: SEXP) -> Rboolean {
         let is_fancy = |binding: &Binding| binding.is_active() || binding.is_locked();
@@ -123,5 +175,7 @@ entry! {
     fn R_FindNamespace(rt, name: SEXP) -> SEXP { package::namespace(rt, &first_text(name)?).map(Env::sexp) }
     fn R_FindPackageEnv(rt, name: SEXP) -> SEXP { package::attached(rt, &first_text(name)?).map(Env::sexp) }
     /// A namespace that is loaded or imported, or `R_NilValue`.
-    steady fn R_getRegisteredNamespace(rt, name: *const c_char) -> SEXP { Ok(package::registered(rt, &name.c_text())?.map_or(Sexp::NIL, Env::sexp)) }
+    steady fn R_getRegisteredNamespace(rt, name: *const c_char) -> SEXP {
+        Ok(package::registered(rt, &name.c_text())?.map_or(Sexp::NIL, Env::sexp))
+    }
 }

@@ -33,25 +33,42 @@ pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
 entry! {
     fn Rf_eval(rt, code: SEXP, env: SEXP) -> SEXP { evaluate(rt, code, env) }
     /// Evaluates a call, forcing its first `count` arguments before the function starts.
-    fn R_forceAndCall(rt, call: SEXP, count: c_int, env: SEXP) -> SEXP { rt.force_and_call(call, count.max(0) as usize, Env::of(env)) }
+    fn R_forceAndCall(rt, call: SEXP, count: c_int, env: SEXP) -> SEXP {
+        rt.force_and_call(call, count.max(0) as usize, Env::of(env))
+    }
     /// Calls a closure with a pairlist of arguments, adding the tagged `variables` to its frame.
     fn Rf_applyClosure(rt, call: SEXP, closure: SEXP, arguments: SEXP, env: SEXP, variables: SEXP) -> SEXP {
         let closure = super::functions::typed("applyClosure", Type::Closure, closure)?;
-        rt.apply_closure(Closure::of(closure), call, &TaggedList::from_iter(arguments.tagged()), Env::of(env), &TaggedList::from_iter(variables.tagged()))
+        rt.apply_closure(
+            Closure::of(closure),
+            call,
+            &TaggedList::from_iter(arguments.tagged()),
+            Env::of(env),
+            &TaggedList::from_iter(variables.tagged()),
+        )
     }
     fn Rf_substitute(rt, code: SEXP, env: SEXP) -> SEXP {
-        if code.ty() == Type::Pairlist { Ok(code) } else { rt.heap.substitute(code, env.non_nil().map_or(rt.heap.empty_env, Env::of)) }
+        if code.ty() == Type::Pairlist {
+            Ok(code)
+        } else {
+            rt.heap.substitute(code, env.non_nil().map_or(rt.heap.empty_env, Env::of))
+        }
     }
     /// The frame of the R function that is running, or the global environment.
-    steady fn R_GetCurrentEnv(rt) -> SEXP { Ok(rt.stack.frames().next().map_or(rt.heap.global_env, |frame| frame.env).sexp()) }
+    steady fn R_GetCurrentEnv(rt) -> SEXP {
+        Ok(rt.stack.frames().next().map_or(rt.heap.global_env, |frame| frame.env).sexp())
+    }
     /// `R_NilValue`: rsub keeps no source references.
     leaf fn R_GetCurrentSrcref(_skip: c_int) -> SEXP { Ok(Sexp::NIL) }
     fn R_GetSrcFilename(rt, srcref: SEXP) -> SEXP {
-        let file = srcref.attr("srcfile").as_environment().map(|file| rt.get_local(file, "filename")).transpose()?.flatten();
+        let file =
+            srcref.attr("srcfile").as_environment().map(|file| rt.get_local(file, "filename")).transpose()?.flatten();
         Ok(file.filter(|name| name.ty() == Type::String).unwrap_or_else(|| rt.heap.string("")))
     }
     /// Runs a shell command and gives its exit status.
-    fn R_system(rt, command: *const c_char) -> c_int { Ok(rt.heap.as_int(rt.call_base("system", [rt.heap.string(&command.c_text())], rt.heap.global_env)?)) }
+    fn R_system(rt, command: *const c_char) -> c_int {
+        Ok(rt.heap.as_int(rt.call_base("system", [rt.heap.string(&command.c_text())], rt.heap.global_env)?))
+    }
 
     steady fn Rf_GetOption1(rt, name: SEXP) -> SEXP { Ok(check::obtained(&rt.heap, rt.options.get(symbol(name)?))) }
     steady fn Rf_GetOption(rt, name: SEXP, _env: SEXP) -> SEXP { Ok(rt.options.get(symbol(name)?)) }

@@ -29,7 +29,9 @@ fn type_name(rt: &Runtime, code: SEXPTYPE) -> Sexp {
 macro_rules! flags {
     ($($flag:ident $suits:expr => $get:ident $set:ident;)*) => {$(entry! {
         leaf fn $get(x: SEXP) -> c_int { Ok(flag(only_for(stringify!($get), x, $suits)?, Flag::$flag)) }
-        leaf fn $set(x: SEXP, on: c_int) { only_for(stringify!($set), x, $suits).map(|x| x.set_flag(Flag::$flag, on != 0)) }
+        leaf fn $set(x: SEXP, on: c_int) {
+            only_for(stringify!($set), x, $suits).map(|x| x.set_flag(Flag::$flag, on != 0))
+        }
     })*};
 }
 
@@ -58,7 +60,10 @@ entry! {
         removed_by_cxxr("SET_TYPEOF")?;
         let (from, to) = (x.ty(), type_from_code(ty as SEXPTYPE)?);
         let keeps_layout = from.has_data() == to.has_data() && from.holds_objects() == to.holds_objects();
-        if x.is_constant() || !keeps_layout || (to.has_data() && x.len() * to.element_size() > x.capacity() * from.element_size()) {
+        if x.is_constant()
+            || !keeps_layout
+            || (to.has_data() && x.len() * to.element_size() > x.capacity() * from.element_size())
+        {
             return if from == to { Ok(()) } else { Err(error!("can't set type from '{from}' to '{to}'")) };
         }
         // SAFETY: the layouts agree, and filling the object in is the caller's task.
@@ -93,11 +98,17 @@ entry! {
         Ok(())
     }
 
-    steady fn Rf_type2char(rt, ty: SEXPTYPE) -> *const c_char { Ok(type_name(rt, ty).plain_data::<c_char>().cast_const()) }
-    steady fn R_typeToChar(rt, x: SEXP) -> *const c_char { Ok(type_name(rt, x.ty() as SEXPTYPE).plain_data::<c_char>().cast_const()) }
+    steady fn Rf_type2char(rt, ty: SEXPTYPE) -> *const c_char {
+        Ok(type_name(rt, ty).plain_data::<c_char>().cast_const())
+    }
+    steady fn R_typeToChar(rt, x: SEXP) -> *const c_char {
+        Ok(type_name(rt, x.ty() as SEXPTYPE).plain_data::<c_char>().cast_const())
+    }
     steady fn Rf_type2str(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
     steady fn Rf_type2str_nowarn(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
     fn Rf_type2rstr(rt, ty: SEXPTYPE) -> SEXP { Ok(rt.heap.string_of(type_name(rt, ty))) }
     /// The type that `typeof` calls `name`, or `(SEXPTYPE) -1`.
-    leaf fn Rf_str2type(name: *const c_char) -> SEXPTYPE { Ok(Type::from_name(&name.c_text()).map_or(SEXPTYPE::MAX, |ty| ty as SEXPTYPE)) }
+    leaf fn Rf_str2type(name: *const c_char) -> SEXPTYPE {
+        Ok(Type::from_name(&name.c_text()).map_or(SEXPTYPE::MAX, |ty| ty as SEXPTYPE))
+    }
 }

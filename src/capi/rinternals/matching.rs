@@ -26,17 +26,29 @@ entry! {
 
     /// May allocate.
     fn Rf_duplicated(rt, x: SEXP, from_last: Rboolean) -> SEXP {
-        Ok(rt.heap.logicals(repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "duplicated")?))
+        Ok(rt.heap.logicals(repeats(
+            &rt.heap,
+            crate::check::all_were_written(x)?,
+            Sexp::NIL,
+            from_last != 0,
+            "duplicated",
+        )?))
     }
 
     /// The position from 1 of the first repeated element, or 0. May allocate.
     fn Rf_any_duplicated(rt, x: SEXP, from_last: Rboolean) -> R_xlen_t {
-        Ok(first_repeat(&repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
+        Ok(first_repeat(
+            &repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "any_duplicated")?,
+            from_last != 0,
+        ) as R_xlen_t)
     }
 
     /// May allocate.
     fn Rf_any_duplicated3(rt, x: SEXP, incomparables: SEXP, from_last: Rboolean) -> R_xlen_t {
-        Ok(first_repeat(&repeats(&rt.heap, crate::check::all_were_written(x)?, incomparables, from_last != 0, "any_duplicated")?, from_last != 0) as R_xlen_t)
+        Ok(first_repeat(
+            &repeats(&rt.heap, crate::check::all_were_written(x)?, incomparables, from_last != 0, "any_duplicated")?,
+            from_last != 0,
+        ) as R_xlen_t)
     }
 
     /// Fills `index` with the positions, from 0, that sort by the pairlist of vectors `keys`.

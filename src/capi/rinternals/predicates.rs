@@ -63,7 +63,8 @@ predicates! {
     /// Whether a string is empty, or is `R_NilValue`.
     Rf_StringBlank |x| x.is_empty();
     Rf_charIsASCII |x| x.is_ascii();
-    Rf_charIsUTF8 |x| x.is_ascii() || matches!(x.encoding(), crate::heap::Encoding::Native | crate::heap::Encoding::Utf8);
+    Rf_charIsUTF8 |x| x.is_ascii()
+        || matches!(x.encoding(), crate::heap::Encoding::Native | crate::heap::Encoding::Utf8);
     Rf_charIsLatin1 |x| x.is_ascii() || x.encoding() == crate::heap::Encoding::Latin1;
     R_isTRUE |x| x.ty() == Type::Logical && x.len() == 1 && !matches!(x.int(0), 0 | NA_INTEGER);
 }

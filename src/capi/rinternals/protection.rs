@@ -62,7 +62,9 @@ fn on_collection(h: &Heap, x: Sexp, finalizer: Finalizer, on_exit: Rboolean) -> 
 
 macro_rules! pointer_fields {
     ($($result:ty, $field:ident: $($name:ident)*;)*) => {$($(entry! {
-        leaf fn $name(x: SEXP) -> $result { typed(stringify!($name), Type::ExternalPtr, x).map(|x| Pointer::of(x).$field()) }
+        leaf fn $name(x: SEXP) -> $result {
+            typed(stringify!($name), Type::ExternalPtr, x).map(|x| Pointer::of(x).$field())
+        }
     })*)*};
 }
 
@@ -73,11 +75,16 @@ pointer_fields! {
 }
 
 entry! {
-    leaf fn Rf_protect(x: SEXP) -> SEXP where (has_room()) { protect(x) }
+    leaf fn Rf_protect(x: SEXP) -> SEXP where (has_room()) {
+        protect(x)
+    }
     leaf fn Rf_unprotect(count: c_int) where (Heap::with_current(|h| h.is_some_and(|h| can_unprotect(h, count)))) {
         with_heap(|h| {
             if !can_unprotect(h, count) {
-                return Err(check::imbalance(error!("unprotect(): only {} protected items", h.protect_depth() - h.protect_floor())));
+                return Err(check::imbalance(error!(
+                    "unprotect(): only {} protected items",
+                    h.protect_depth() - h.protect_floor()
+                )));
             }
             h.set_protect_depth(h.protect_depth() - count as usize);
             Ok(())
@@ -134,27 +141,54 @@ entry! {
         write(pointer, 1, kept).and_then(|_| write(pointer, 2, tag)).map(|_| pointer)
     }
     fn R_MakeExternalPtrFn(rt, function: DL_FUNC, tag: SEXP, kept: SEXP) -> SEXP {
-        Ok(rt.heap.external_pointer(function.map_or(std::ptr::null_mut(), |function| function as *mut c_void), tag, kept))
+        Ok(rt.heap.external_pointer(
+            function.map_or(std::ptr::null_mut(), |function| function as *mut c_void),
+            tag,
+            kept,
+        ))
     }
     leaf fn R_ExternalPtrAddrFn(x: SEXP) -> DL_FUNC {
         // SAFETY: a function pointer or null, in the same word.
-        typed("R_ExternalPtrAddrFn", Type::ExternalPtr, x).map(|x| unsafe { std::mem::transmute::<*mut c_void, DL_FUNC>(Pointer::of(x).target()) })
+        typed("R_ExternalPtrAddrFn", Type::ExternalPtr, x)
+            .map(|x| unsafe { std::mem::transmute::<*mut c_void, DL_FUNC>(Pointer::of(x).target()) })
     }
-    leaf fn R_SetExternalPtrAddr(x: SEXP, address: *mut c_void) { typed("R_SetExternalPtrAddr", Type::ExternalPtr, x).map(|x| Pointer::of(x).set_target(address)) }
-    leaf fn R_ClearExternalPtr(x: SEXP) { typed("R_ClearExternalPtr", Type::ExternalPtr, x).map(|x| Pointer::of(x).set_target(std::ptr::null_mut())) }
-    leaf fn R_SetExternalPtrProtected(x: SEXP, kept: SEXP) { write(typed("R_SetExternalPtrProtected", Type::ExternalPtr, x)?, 1, kept).map(drop) }
-    leaf fn R_SetExternalPtrTag(x: SEXP, tag: SEXP) { write(typed("R_SetExternalPtrTag", Type::ExternalPtr, x)?, 2, tag).map(drop) }
+    leaf fn R_SetExternalPtrAddr(x: SEXP, address: *mut c_void) {
+        typed("R_SetExternalPtrAddr", Type::ExternalPtr, x).map(|x| Pointer::of(x).set_target(address))
+    }
+    leaf fn R_ClearExternalPtr(x: SEXP) {
+        typed("R_ClearExternalPtr", Type::ExternalPtr, x).map(|x| Pointer::of(x).set_target(std::ptr::null_mut()))
+    }
+    leaf fn R_SetExternalPtrProtected(x: SEXP, kept: SEXP) {
+        write(typed("R_SetExternalPtrProtected", Type::ExternalPtr, x)?, 1, kept).map(drop)
+    }
+    leaf fn R_SetExternalPtrTag(x: SEXP, tag: SEXP) {
+        write(typed("R_SetExternalPtrTag", Type::ExternalPtr, x)?, 2, tag).map(drop)
+    }
 
     /// Keeps `value` for as long as `key`, an environment or external pointer, is reachable.
-    fn R_MakeWeakRef(rt, key: SEXP, value: SEXP, finalizer: SEXP, on_exit: Rboolean) -> SEXP { rt.heap.weak_ref(key, value, Finalizer::Function(finalizer), on_exit != 0) }
-    fn R_MakeWeakRefC(rt, key: SEXP, value: SEXP, finalizer: R_CFinalizer_t, on_exit: Rboolean) -> SEXP { rt.heap.weak_ref(key, value, native(finalizer), on_exit != 0) }
+    fn R_MakeWeakRef(rt, key: SEXP, value: SEXP, finalizer: SEXP, on_exit: Rboolean) -> SEXP {
+        rt.heap.weak_ref(key, value, Finalizer::Function(finalizer), on_exit != 0)
+    }
+    fn R_MakeWeakRefC(rt, key: SEXP, value: SEXP, finalizer: R_CFinalizer_t, on_exit: Rboolean) -> SEXP {
+        rt.heap.weak_ref(key, value, native(finalizer), on_exit != 0)
+    }
     leaf fn R_WeakRefKey(x: SEXP) -> SEXP { typed("R_WeakRefKey", Type::WeakRef, x).map(Sexp::weak_key) }
-    leaf fn R_WeakRefValue(x: SEXP) -> SEXP { typed("R_WeakRefValue", Type::WeakRef, x).map(|x| x.weak_value().frozen()) }
+    leaf fn R_WeakRefValue(x: SEXP) -> SEXP {
+        typed("R_WeakRefValue", Type::WeakRef, x).map(|x| x.weak_value().frozen())
+    }
     fn R_RunWeakRefFinalizer(rt, x: SEXP) { rt.finalize(typed("R_RunWeakRefFinalizer", Type::WeakRef, x)?) }
-    fn R_RegisterFinalizer(rt, x: SEXP, finalizer: SEXP) { on_collection(&rt.heap, x, Finalizer::Function(finalizer), 0) }
-    fn R_RegisterFinalizerEx(rt, x: SEXP, finalizer: SEXP, on_exit: Rboolean) { on_collection(&rt.heap, x, Finalizer::Function(finalizer), on_exit) }
-    fn R_RegisterCFinalizer(rt, x: SEXP, finalizer: R_CFinalizer_t) { on_collection(&rt.heap, x, native(finalizer), 0) }
-    fn R_RegisterCFinalizerEx(rt, x: SEXP, finalizer: R_CFinalizer_t, on_exit: Rboolean) { on_collection(&rt.heap, x, native(finalizer), on_exit) }
+    fn R_RegisterFinalizer(rt, x: SEXP, finalizer: SEXP) {
+        on_collection(&rt.heap, x, Finalizer::Function(finalizer), 0)
+    }
+    fn R_RegisterFinalizerEx(rt, x: SEXP, finalizer: SEXP, on_exit: Rboolean) {
+        on_collection(&rt.heap, x, Finalizer::Function(finalizer), on_exit)
+    }
+    fn R_RegisterCFinalizer(rt, x: SEXP, finalizer: R_CFinalizer_t) {
+        on_collection(&rt.heap, x, native(finalizer), 0)
+    }
+    fn R_RegisterCFinalizerEx(rt, x: SEXP, finalizer: R_CFinalizer_t, on_exit: Rboolean) {
+        on_collection(&rt.heap, x, native(finalizer), on_exit)
+    }
     fn R_RunPendingFinalizers(rt) {
         rt.run_finalizers();
         Ok(())

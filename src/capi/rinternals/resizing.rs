@@ -47,7 +47,9 @@ entry! {
     leaf fn SET_GROWABLE_BIT(x: SEXP) { ordinary("SET_GROWABLE_BIT", x).map(|x| x.set_flag(Flag::GROWABLE, true)) }
     leaf fn IS_GROWABLE(x: SEXP) -> c_int { Ok((x.flag(Flag::GROWABLE) && (x.len() as isize) < x.true_len()).into()) }
 
-    fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP { resizable(super::allocation::vector(&rt.heap, ty, most)?) }
+    fn R_allocResizableVector(rt, ty: SEXPTYPE, most: R_xlen_t) -> SEXP {
+        resizable(super::allocation::vector(&rt.heap, ty, most)?)
+    }
     fn R_duplicateAsResizable(rt, x: SEXP) -> SEXP {
         if x.flag(Flag::ALTREP) {
             bail!("ALTREP objects cannot be made resizable");

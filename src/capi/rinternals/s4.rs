@@ -31,17 +31,22 @@ fn position_of_class(rt: &Runtime, x: Sexp, valid: *mut *const c_char) -> Result
 
 entry! {
     steady fn R_do_slot(rt, object: SEXP, name: SEXP) -> SEXP { rt.slot_value(object, slot_name(rt, name)?) }
-    fn R_do_slot_assign(rt, object: SEXP, name: SEXP, value: SEXP) -> SEXP { rt.set_slot(object, slot_name(rt, name)?, value) }
+    fn R_do_slot_assign(rt, object: SEXP, name: SEXP, value: SEXP) -> SEXP {
+        rt.set_slot(object, slot_name(rt, name)?, value)
+    }
     steady fn R_has_slot(rt, object: SEXP, name: SEXP) -> c_int {
         let name = slot_name(rt, name)?;
         Ok(((name.is(Known::Data) && object.ty() != Type::S4) || !rt.heap.get_attr(object, name).is_nil()).into())
     }
     /// The definition of a class, which must exist.
     fn R_do_MAKE_CLASS(rt, name: *const c_char) -> SEXP {
-        definition(rt, rt.heap.string(&name.c_text()))?.ok_or_else(|| error!("\u{201c}{}\u{201d} is not a defined class", name.c_text()))
+        definition(rt, rt.heap.string(&name.c_text()))?
+            .ok_or_else(|| error!("\u{201c}{}\u{201d} is not a defined class", name.c_text()))
     }
     /// The definition of a class, or `R_NilValue`.
-    fn R_getClassDef(rt, name: *const c_char) -> SEXP { Ok(definition(rt, rt.heap.string(&name.c_text()))?.unwrap_or(Sexp::NIL)) }
+    fn R_getClassDef(rt, name: *const c_char) -> SEXP {
+        Ok(definition(rt, rt.heap.string(&name.c_text()))?.unwrap_or(Sexp::NIL))
+    }
     fn R_getClassDef_R(rt, name: SEXP) -> SEXP { Ok(definition(rt, name)?.unwrap_or(Sexp::NIL)) }
     /// A copy of a class's prototype.
     fn R_do_new_object(rt, definition: SEXP) -> SEXP { rt.new_s4_object(definition) }
@@ -54,14 +59,20 @@ entry! {
     /// A class followed by all that it extends.
     fn R_S4_extends(rt, class: SEXP, _use_table: SEXP) -> SEXP { rt.s4_lineage(class) }
     /// The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends; else -1.
-    steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int { position_of_class(rt, rt.heap.hold(x), valid) }
-    steady fn R_check_class_and_super(rt, x: SEXP, valid: *mut *const c_char, _env: SEXP) -> c_int { position_of_class(rt, rt.heap.hold(x), valid) }
+    steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int {
+        position_of_class(rt, rt.heap.hold(x), valid)
+    }
+    steady fn R_check_class_and_super(rt, x: SEXP, valid: *mut *const c_char, _env: SEXP) -> c_int {
+        position_of_class(rt, rt.heap.hold(x), valid)
+    }
     /// False: rsub does not run the methods package's generics.
     leaf fn R_has_methods_attached() -> Rboolean { Ok(0) }
     leaf fn Rf_S3Class(x: SEXP) -> SEXP { Ok(x.attr(Known::S3Class)) }
     /// Whether `name` is an S3 class that the methods package registers.
     fn Rf_isBasicClass(rt, name: *const c_char) -> Rboolean {
-        let classes = rt.get_local(crate::package::namespace(rt, "methods")?, ".S3MethodsClasses")?.and_then(Sexp::as_environment);
+        let classes = rt
+            .get_local(crate::package::namespace(rt, "methods")?, ".S3MethodsClasses")?
+            .and_then(Sexp::as_environment);
         Ok(classes.is_some_and(|classes| rt.heap.binding(classes, &*name.c_text()).is_some()).into())
     }
     /// `x` with its S4 bit set to `flag`, copied if it is shared.

@@ -111,34 +111,71 @@ unsafe extern "C-unwind" fn read_file(stream: R_inpstream_t, buffer: *mut c_void
 
 entry! {
     /// Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3.
-    leaf fn R_InitOutPStream(stream: R_outpstream_t, data: R_pstream_data_t, format: R_pstream_format_t, version: c_int,
+    leaf fn R_InitOutPStream(
+        stream: R_outpstream_t,
+        data: R_pstream_data_t,
+        format: R_pstream_format_t,
+        version: c_int,
         out_char: Option<unsafe extern "C-unwind" fn(R_outpstream_t, c_int)>,
         out_bytes: Option<unsafe extern "C-unwind" fn(R_outpstream_t, *mut c_void, c_int)>,
-        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
+        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
+        hook_data: SEXP,
+    ) {
         stream.store(R_outpstream_st { data, format, version, out_char, out_bytes, hook, hook_data });
         Ok(())
     }
 
     /// Sets up a stream that `R_Unserialize` reads with `in_bytes`.
-    leaf fn R_InitInPStream(stream: R_inpstream_t, data: R_pstream_data_t, format: R_pstream_format_t,
+    leaf fn R_InitInPStream(
+        stream: R_inpstream_t,
+        data: R_pstream_data_t,
+        format: R_pstream_format_t,
         in_char: Option<unsafe extern "C-unwind" fn(R_inpstream_t) -> c_int>,
         in_bytes: Option<unsafe extern "C-unwind" fn(R_inpstream_t, *mut c_void, c_int)>,
-        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
+        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
+        hook_data: SEXP,
+    ) {
         stream.store(R_inpstream_st { data, format, in_char, in_bytes, hook, hook_data });
         Ok(())
     }
 
     /// Sets up a stream that writes to a file.
-    leaf fn R_InitFileOutPStream(stream: R_outpstream_t, file: *mut FILE, format: R_pstream_format_t, version: c_int,
-        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        stream.store(R_outpstream_st { data: file.cast(), format, version, out_char: None, out_bytes: Some(write_file), hook, hook_data });
+    leaf fn R_InitFileOutPStream(
+        stream: R_outpstream_t,
+        file: *mut FILE,
+        format: R_pstream_format_t,
+        version: c_int,
+        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
+        hook_data: SEXP,
+    ) {
+        stream.store(R_outpstream_st {
+            data: file.cast(),
+            format,
+            version,
+            out_char: None,
+            out_bytes: Some(write_file),
+            hook,
+            hook_data,
+        });
         Ok(())
     }
 
     /// Sets up a stream that reads from a file.
-    leaf fn R_InitFileInPStream(stream: R_inpstream_t, file: *mut FILE, format: R_pstream_format_t,
-        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>, hook_data: SEXP) {
-        stream.store(R_inpstream_st { data: file.cast(), format, in_char: None, in_bytes: Some(read_file), hook, hook_data });
+    leaf fn R_InitFileInPStream(
+        stream: R_inpstream_t,
+        file: *mut FILE,
+        format: R_pstream_format_t,
+        hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
+        hook_data: SEXP,
+    ) {
+        stream.store(R_inpstream_st {
+            data: file.cast(),
+            format,
+            in_char: None,
+            in_bytes: Some(read_file),
+            hook,
+            hook_data,
+        });
         Ok(())
     }
 
@@ -146,9 +183,18 @@ entry! {
     fn R_Serialize(rt, x: SEXP, stream: R_outpstream_t) {
         let R_outpstream_st { format, version, hook, hook_data, .. } = stream.load();
         let formats = [Format::Ascii, Format::Native, Format::Xdr, Format::AsciiHex];
-        let format = formats.get((format as usize).wrapping_sub(1)).ok_or_else(|| error!("must specify ascii, binary, or xdr format"))?;
+        let format = formats
+            .get((format as usize).wrapping_sub(1))
+            .ok_or_else(|| error!("must specify ascii, binary, or xdr format"))?;
         let hooks = Persisting(RuntimeHooks(rt), |x| Foreign(rt, stream).call_hook(hook, x, hook_data));
-        serial::serialize(&rt.heap, x, &mut Foreign(rt, stream), *format, if version == 0 { 3 } else { version }, &hooks)
+        serial::serialize(
+            &rt.heap,
+            x,
+            &mut Foreign(rt, stream),
+            *format,
+            if version == 0 { 3 } else { version },
+            &hooks,
+        )
     }
 
     /// Reads one object from a stream. May allocate.

@@ -88,13 +88,19 @@ fn then_collect(rt: &Runtime, made: Result<Sexp>) -> Result<Sexp> {
 entry! {
     /// The one string with these bytes, in the native encoding, which is UTF-8.
     steady fn Rf_mkChar(rt, text: *const c_char) -> SEXP { then_collect(rt, make(&rt.heap, text.c_bytes(), 0)) }
-    steady fn Rf_mkCharCE(rt, text: *const c_char, encoding: cetype_t) -> SEXP { then_collect(rt, make(&rt.heap, text.c_bytes(), encoding)) }
-    steady fn Rf_mkCharLen(rt, text: *const c_char, length: c_int) -> SEXP { then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), 0)) }
+    steady fn Rf_mkCharCE(rt, text: *const c_char, encoding: cetype_t) -> SEXP {
+        then_collect(rt, make(&rt.heap, text.c_bytes(), encoding))
+    }
+    steady fn Rf_mkCharLen(rt, text: *const c_char, length: c_int) -> SEXP {
+        then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), 0))
+    }
     steady fn Rf_mkCharLenCE(rt, text: *const c_char, length: c_int, encoding: cetype_t) -> SEXP {
         then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), encoding))
     }
     /// A character vector of one string.
-    steady fn Rf_mkString(rt, text: *const c_char) -> SEXP { then_collect(rt, Ok(rt.heap.string_of(make(&rt.heap, text.c_bytes(), 0)?))) }
+    steady fn Rf_mkString(rt, text: *const c_char) -> SEXP {
+        then_collect(rt, Ok(rt.heap.string_of(make(&rt.heap, text.c_bytes(), 0)?)))
+    }
     leaf fn Rf_getCharCE(x: SEXP) -> cetype_t { Ok(string("getCharCE", x)?.encoding() as cetype_t) }
     /// The text in the native encoding. A translation lasts as memory from `R_alloc` does.
     leaf fn Rf_translateChar(x: SEXP) -> *const c_char { translated_anywhere(x) }
@@ -109,7 +115,11 @@ entry! {
     }
     /// As `translateChar`, but a string of bytes is left as it is.
     leaf fn Rf_translateChar0(x: SEXP) -> *const c_char {
-        if string("translateChar0", x)?.encoding() == Encoding::Bytes { Ok(x.plain_data::<c_char>().cast_const()) } else { translated_anywhere(x) }
+        if string("translateChar0", x)?.encoding() == Encoding::Bytes {
+            Ok(x.plain_data::<c_char>().cast_const())
+        } else {
+            translated_anywhere(x)
+        }
     }
     /// A copy in memory from `R_alloc`.
     steady fn Rf_acopy_string(rt, text: *const c_char) -> *mut c_char { Ok(rt.heap.transient_text(text.c_bytes())) }
@@ -117,8 +127,12 @@ entry! {
     /// The symbol with this name. Symbols need no protection.
     steady fn Rf_install(rt, name: *const c_char) -> SEXP { Ok(install(rt, name.c_bytes())) }
     steady fn Rf_installChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installChar", name)?.utf8_bytes())) }
-    steady fn Rf_installTrChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installTrChar", name)?.utf8_bytes())) }
-    steady fn Rf_installNoTrChar(rt, name: SEXP) -> SEXP { Ok(install(rt, &string("installNoTrChar", name)?.bytes())) }
+    steady fn Rf_installTrChar(rt, name: SEXP) -> SEXP {
+        Ok(install(rt, &string("installTrChar", name)?.utf8_bytes()))
+    }
+    steady fn Rf_installNoTrChar(rt, name: SEXP) -> SEXP {
+        Ok(install(rt, &string("installNoTrChar", name)?.bytes()))
+    }
     leaf fn PRINTNAME(x: SEXP) -> SEXP { super::functions::typed("PRINTNAME", Type::Symbol, x).map(Sexp::printname) }
     /// A symbol's value in the base environment.
     steady fn SYMVALUE(rt, x: SEXP) -> SEXP {
@@ -129,12 +143,22 @@ entry! {
     leaf fn INTERNAL(_x: SEXP) -> SEXP { Ok(Sexp::NIL) }
 
     /// Whether two strings are equal, and neither empty nor `NA`.
-    leaf fn Rf_NonNullStringMatch(x: SEXP, y: SEXP) -> Rboolean { Ok((!x.is_empty() && !x.is_na_string() && x.same_text(y)).into()) }
+    leaf fn Rf_NonNullStringMatch(x: SEXP, y: SEXP) -> Rboolean {
+        Ok((!x.is_empty() && !x.is_na_string() && x.same_text(y)).into())
+    }
     /// Whether `part` is `whole` or, unless `exact`, its start.
-    leaf fn Rf_psmatch(whole: *const c_char, part: *const c_char, exact: Rboolean) -> Rboolean { Ok(matches(whole.c_bytes(), part.c_bytes(), exact)) }
-    leaf fn Rf_pmatch(formal: SEXP, tag: SEXP, exact: Rboolean) -> Rboolean { Ok(matches(&name_text(formal)?, &name_text(tag)?, exact)) }
+    leaf fn Rf_psmatch(whole: *const c_char, part: *const c_char, exact: Rboolean) -> Rboolean {
+        Ok(matches(whole.c_bytes(), part.c_bytes(), exact))
+    }
+    leaf fn Rf_pmatch(formal: SEXP, tag: SEXP, exact: Rboolean) -> Rboolean {
+        Ok(matches(&name_text(formal)?, &name_text(tag)?, exact))
+    }
     /// The position of `text` in a character vector, or -1.
     leaf fn Rf_stringPositionTr(strings: SEXP, text: *const c_char) -> c_int {
-        Ok(strings.elts().iter().position(|string| string.utf8_bytes() == text.c_bytes()).map_or(-1, |position| position as c_int))
+        Ok(strings
+            .elts()
+            .iter()
+            .position(|string| string.utf8_bytes() == text.c_bytes())
+            .map_or(-1, |position| position as c_int))
     }
 }

@@ -30,9 +30,7 @@ fn recode(rt: &Runtime, text: *const c_char, from: &str, to: &str, substitution:
 
 entry! {
     /// The one expression in `text`. May allocate.
-    fn R_ParseString(rt, text: *const c_char) -> SEXP {
-        parse_one(rt, text)
-    }
+    fn R_ParseString(rt, text: *const c_char) -> SEXP { parse_one(rt, text) }
 
     /// The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate.
     fn R_ParseEvalString(rt, text: *const c_char, env: SEXP) -> SEXP {
@@ -40,12 +38,16 @@ entry! {
     }
 
     /// Prints `x` as the top level does. May allocate.
-    fn Rf_PrintValue(rt, x: SEXP) {
-        print_value(rt, crate::check::all_were_written(x)?, rt.heap.global_env)
-    }
+    fn Rf_PrintValue(rt, x: SEXP) { print_value(rt, crate::check::all_were_written(x)?, rt.heap.global_env) }
 
     /// `nchar` of a `CHARSXP`, or -1 if it is invalid and `allow_na` is set. An error calls the string `name`.
-    leaf fn R_nchar(string: SEXP, unit: nchar_type, allow_na: Rboolean, keep_na: Rboolean, name: *const c_char) -> c_int {
+    leaf fn R_nchar(
+        string: SEXP,
+        unit: nchar_type,
+        allow_na: Rboolean,
+        keep_na: Rboolean,
+        name: *const c_char,
+    ) -> c_int {
         let unit = Unit::ALL.get(unit as usize).ok_or_else(|| error!("invalid 'type' argument"))?;
         let count = unit.count(string, allow_na != 0, keep_na, || name.c_text().into_owned())?;
         Ok(if count == NA_INTEGER && !string.is_na_string() { -1 } else { count })
@@ -59,7 +61,13 @@ entry! {
     }
 
     /// `reEnc` between encodings that iconv knows by name.
-    steady fn Rf_reEnc3(rt, text: *const c_char, from: *const c_char, to: *const c_char, substitution: c_int) -> *const c_char {
+    steady fn Rf_reEnc3(
+        rt,
+        text: *const c_char,
+        from: *const c_char,
+        to: *const c_char,
+        substitution: c_int,
+    ) -> *const c_char {
         recode(rt, text, &from.c_text(), &to.c_text(), substitution)
     }
 }

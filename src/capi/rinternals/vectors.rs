@@ -146,7 +146,10 @@ fn vector_length(x: Sexp) -> Result<usize> {
 
 /// The accessors of one atomic type.
 macro_rules! accessors {
-    ($ty:ident, $element:ty: $all:ident $read_only:ident $plain:ident $if_ready:ident $get:ident $set:ident $region:ident) => {
+    (
+        $ty:ident, $element:ty:
+        $all:ident $read_only:ident $plain:ident $if_ready:ident $get:ident $set:ident $region:ident
+    ) => {
         entry! {
             /// The data, to read and write. An ALTREP vector is expanded.
             leaf fn $all(x: SEXP) -> *mut $element where (x.is_plain(Type::$ty)) {
@@ -159,16 +162,20 @@ macro_rules! accessors {
             /// The data of a vector that is not an ALTREP one.
             leaf fn $plain(x: SEXP) -> *mut $element { Ok(data(checked(stringify!($plain), Type::$ty, x)?, true)) }
             /// The data, or null if getting them would expand the vector.
-            leaf fn $if_ready(x: SEXP) -> *const $element { Ok(data_if_ready(checked(stringify!($all), Type::$ty, x)?)) }
+            leaf fn $if_ready(x: SEXP) -> *const $element {
+                Ok(data_if_ready(checked(stringify!($all), Type::$ty, x)?))
+            }
             leaf fn $get(x: SEXP, i: R_xlen_t) -> $element where (has_slot(x, Type::$ty, i)) {
-                element(stringify!($get), checked(stringify!($get), Type::$ty, x)?, i).and_then(|value| check::was_written(x, i as usize, value))
+                element(stringify!($get), checked(stringify!($get), Type::$ty, x)?, i)
+                    .and_then(|value| check::was_written(x, i as usize, value))
             }
             leaf fn $set(x: SEXP, i: R_xlen_t, value: $element) where (has_slot(x, Type::$ty, i)) {
                 set_element(stringify!($set), checked(stringify!($set), Type::$ty, x)?, i, value)
             }
             /// Copies up to `n` elements from position `i` on, and gives how many there were.
             leaf fn $region(x: SEXP, i: R_xlen_t, n: R_xlen_t, buffer: *mut $element) -> R_xlen_t {
-                let x = check::were_written(checked(stringify!($region), Type::$ty, x)?, i as usize..i.saturating_add(n.max(0)) as usize)?;
+                let range = i as usize..i.saturating_add(n.max(0)) as usize;
+                let x = check::were_written(checked(stringify!($region), Type::$ty, x)?, range)?;
                 Ok(region(x, i, n, buffer))
             }
         }
@@ -178,24 +185,34 @@ macro_rules! accessors {
 accessors!(Logical, c_int: LOGICAL LOGICAL_RO LOGICAL0 LOGICAL_OR_NULL LOGICAL_ELT SET_LOGICAL_ELT LOGICAL_GET_REGION);
 accessors!(Integer, c_int: INTEGER INTEGER_RO INTEGER0 INTEGER_OR_NULL INTEGER_ELT SET_INTEGER_ELT INTEGER_GET_REGION);
 accessors!(Real, f64: REAL REAL_RO REAL0 REAL_OR_NULL REAL_ELT SET_REAL_ELT REAL_GET_REGION);
-accessors!(Complex, Rcomplex: COMPLEX COMPLEX_RO COMPLEX0 COMPLEX_OR_NULL COMPLEX_ELT SET_COMPLEX_ELT COMPLEX_GET_REGION);
+accessors!(Complex, Rcomplex: COMPLEX COMPLEX_RO COMPLEX0 COMPLEX_OR_NULL COMPLEX_ELT SET_COMPLEX_ELT
+    COMPLEX_GET_REGION);
 accessors!(Raw, Rbyte: RAW RAW_RO RAW0 RAW_OR_NULL RAW_ELT SET_RAW_ELT RAW_GET_REGION);
 
 macro_rules! hints {
     ($($sorted:ident $no_na:ident)*) => {$(entry! {
         /// What an ALTREP class knows of the order, or `UNKNOWN_SORTEDNESS`.
-        leaf fn $sorted(x: SEXP) -> c_int { Ok(x.flag(Flag::ALTREP).then(|| altrep::sortedness(x)).flatten().unwrap_or(NA_INTEGER)) }
+        leaf fn $sorted(x: SEXP) -> c_int {
+            Ok(x.flag(Flag::ALTREP).then(|| altrep::sortedness(x)).flatten().unwrap_or(NA_INTEGER))
+        }
         /// Whether an ALTREP class knows that there is no `NA`.
-        leaf fn $no_na(x: SEXP) -> c_int { Ok(x.flag(Flag::ALTREP).then(|| altrep::has_no_na(x)).flatten().unwrap_or(0)) }
+        leaf fn $no_na(x: SEXP) -> c_int {
+            Ok(x.flag(Flag::ALTREP).then(|| altrep::has_no_na(x)).flatten().unwrap_or(0))
+        }
     })*};
 }
 
-hints!(LOGICAL_IS_SORTED LOGICAL_NO_NA INTEGER_IS_SORTED INTEGER_NO_NA REAL_IS_SORTED REAL_NO_NA STRING_IS_SORTED STRING_NO_NA);
+hints!(LOGICAL_IS_SORTED LOGICAL_NO_NA INTEGER_IS_SORTED INTEGER_NO_NA REAL_IS_SORTED REAL_NO_NA STRING_IS_SORTED
+    STRING_NO_NA);
 
 entry! {
     /// The length of a vector, which must fit an `int`.
-    leaf fn LENGTH(x: SEXP) -> c_int where (is_plain_vector(x) && x.plain_len() <= c_int::MAX as usize) { short(vector_length(x)?) }
-    leaf fn XLENGTH(x: SEXP) -> R_xlen_t where (is_plain_vector(x)) { Ok(vector_length(x)? as R_xlen_t) }
+    leaf fn LENGTH(x: SEXP) -> c_int where (is_plain_vector(x) && x.plain_len() <= c_int::MAX as usize) {
+        short(vector_length(x)?)
+    }
+    leaf fn XLENGTH(x: SEXP) -> R_xlen_t where (is_plain_vector(x)) {
+        Ok(vector_length(x)? as R_xlen_t)
+    }
     leaf fn LENGTH_EX(x: SEXP, _file: *const c_char, _line: c_int) -> c_int { short(vector_length(x)?) }
     leaf fn XLENGTH_EX(x: SEXP) -> R_xlen_t { Ok(vector_length(x)? as R_xlen_t) }
     leaf fn IS_LONG_VEC(x: SEXP) -> c_int { Ok(short(vector_length(x)?).is_err().into()) }
@@ -208,9 +225,14 @@ entry! {
     leaf fn STRING_ELT(x: SEXP, i: R_xlen_t) -> SEXP where (has_slot(x, Type::String, i)) {
         element("STRING_ELT", checked("STRING_ELT", Type::String, x)?, i)
     }
-    leaf fn SET_STRING_ELT(x: SEXP, i: R_xlen_t, value: SEXP) where (has_slot(x, Type::String, i) && value.ty() == Type::Char) {
+    leaf fn SET_STRING_ELT(x: SEXP, i: R_xlen_t, value: SEXP)
+        where (has_slot(x, Type::String, i) && value.ty() == Type::Char)
+    {
         if value.ty() != Type::Char {
-            return Err(check::wrong_type(error!("Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'", value.ty())));
+            return Err(check::wrong_type(error!(
+                "Value of SET_STRING_ELT() must be a 'CHARSXP' not a '{}'",
+                value.ty()
+            )));
         }
         set_object("SET_STRING_ELT", checked("SET_STRING_ELT", Type::String, x)?, i, value)
     }
@@ -222,17 +244,25 @@ entry! {
         set_object("SET_VECTOR_ELT", checked("SET_VECTOR_ELT", Type::List, x)?, i, value).map(|()| value)
     }
     /// An element of an expression vector.
-    leaf fn XVECTOR_ELT(x: SEXP, i: R_xlen_t) -> SEXP { element("XVECTOR_ELT", checked("XVECTOR_ELT", Type::Expression, x)?, i) }
+    leaf fn XVECTOR_ELT(x: SEXP, i: R_xlen_t) -> SEXP {
+        element("XVECTOR_ELT", checked("XVECTOR_ELT", Type::Expression, x)?, i)
+    }
     leaf fn SET_XVECTOR_ELT(x: SEXP, i: R_xlen_t, value: SEXP) -> SEXP {
         set_object("SET_XVECTOR_ELT", checked("SET_XVECTOR_ELT", Type::Expression, x)?, i, value).map(|()| value)
     }
 
     leaf fn STRING_PTR(x: SEXP) -> *mut SEXP { Ok(data(checked("STRING_PTR", Type::String, x)?, true)) }
-    leaf fn STRING_PTR_RO(x: SEXP) -> *const SEXP { Ok(data::<Sexp>(checked("STRING_PTR_RO", Type::String, x)?, false).cast_const()) }
+    leaf fn STRING_PTR_RO(x: SEXP) -> *const SEXP {
+        Ok(data::<Sexp>(checked("STRING_PTR_RO", Type::String, x)?, false).cast_const())
+    }
     leaf fn VECTOR_PTR(x: SEXP) -> *mut SEXP { Ok(data(checked("VECTOR_PTR", Type::List, x)?, true)) }
-    leaf fn VECTOR_PTR_RO(x: SEXP) -> *const SEXP { Ok(data::<Sexp>(checked("VECTOR_PTR_RO", Type::List, x)?, false).cast_const()) }
+    leaf fn VECTOR_PTR_RO(x: SEXP) -> *const SEXP {
+        Ok(data::<Sexp>(checked("VECTOR_PTR_RO", Type::List, x)?, false).cast_const())
+    }
     /// The data of a vector of any type.
-    leaf fn DATAPTR(x: SEXP) -> *mut c_void where (is_plain_vector(x)) { Ok(data(any_data("DATAPTR", x)?, true)) }
+    leaf fn DATAPTR(x: SEXP) -> *mut c_void where (is_plain_vector(x)) {
+        Ok(data(any_data("DATAPTR", x)?, true))
+    }
     leaf fn DATAPTR_RO(x: SEXP) -> *const c_void { Ok(data::<c_void>(any_data("DATAPTR_RO", x)?, false).cast_const()) }
     leaf fn DATAPTR_OR_NULL(x: SEXP) -> *const c_void { Ok(data_if_ready(any_data("DATAPTR_OR_NULL", x)?)) }
     leaf fn STDVEC_DATAPTR(x: SEXP) -> *mut c_void { Ok(plain_data(x)) }

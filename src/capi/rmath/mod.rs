@@ -9,7 +9,8 @@ macro_rules! forward {
         entry! {
             leaf fn $name($($argument: $type),*) $(-> $result)? {
                 use crate::dylib::rmath::call_rmath;
-                super::with_warnings($with(|library| call_rmath!(library, $name($($argument: $type),*) -> or_unit!($($result)?))))
+                super::with_warnings($with(|library| call_rmath!(library,
+                    $name($($argument: $type),*) -> or_unit!($($result)?))))
             }
         }
     )*};

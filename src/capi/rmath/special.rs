@@ -14,7 +14,8 @@ forward! {
     Rf_tetragamma(x: f64) -> f64;
     Rf_pentagamma(x: f64) -> f64;
     Rf_psigamma(x: f64, order: f64) -> f64;
-    Rf_dpsifn(x: f64, order: c_int, scaling: c_int, count: c_int, results: *mut f64, underflows: *mut c_int, status: *mut c_int);
+    Rf_dpsifn(x: f64, order: c_int, scaling: c_int, count: c_int, results: *mut f64, underflows: *mut c_int,
+        status: *mut c_int);
     Rf_beta(a: f64, b: f64) -> f64;
     Rf_lbeta(a: f64, b: f64) -> f64;
     Rf_choose(n: f64, k: f64) -> f64;

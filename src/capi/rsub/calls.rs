@@ -62,7 +62,12 @@ host_entry! {
     }
 
     /// An array of the package's registered routines, which lasts as long as the runtime.
-    fn rsub_list_routines(rt: *mut rsub_runtime, package: *const c_char, routines: *mut *const rsub_routine, count: *mut usize) {
+    fn rsub_list_routines(
+        rt: *mut rsub_runtime,
+        package: *const c_char,
+        routines: *mut *const rsub_routine,
+        count: *mut usize,
+    ) {
         run(rt, |rt| {
             let all = show(rt, text(package)?, None, 0)?;
             put(routines, all.cast());
@@ -112,7 +117,11 @@ host_entry! {
         count: usize,
         result: *mut rsub_value,
     ) {
-        make(rt, result, |rt| with_arguments(rt, (args, names, count), |args| rt.call(object(function)?, args.iter().copied(), rt.heap.global_env)))
+        make(rt, result, |rt| {
+            with_arguments(rt, (args, names, count), |args| {
+                rt.call(object(function)?, args.iter().copied(), rt.heap.global_env)
+            })
+        })
     }
 
     /// Evaluates R code in the global environment, and gives its last value.
@@ -126,7 +135,12 @@ host_entry! {
     }
 
     /// Runs a C function that may use all of Rinternals.h. An R error in it comes back as a status.
-    fn rsub_guarded(rt: *mut rsub_runtime, function: rsub_guarded_function, data: *mut c_void, result: *mut rsub_value) {
+    fn rsub_guarded(
+        rt: *mut rsub_runtime,
+        function: rsub_guarded_function,
+        data: *mut c_void,
+        result: *mut rsub_value,
+    ) {
         let Some(host) = rsub_runtime::owned(rt) else { return MISUSE };
         make(rt, result, |rt| {
             let function = function.ok_or_else(|| error!("a null pointer was given for a function"))?;
@@ -152,7 +166,9 @@ host_entry! {
             objects::function(rt, move |rt, args| {
                 let value = &Cell::new(Sexp::NIL);
                 // SAFETY: the callback gets the data that came with it.
-                match host.call_back(move || unsafe { callback(handle, data, args.as_ptr(), args.len(), value.as_ptr()) })? {
+                match host
+                    .call_back(move || unsafe { callback(handle, data, args.as_ptr(), args.len(), value.as_ptr()) })?
+                {
                     OK => object(value.get()).map(|value| rt.heap.hold(value)),
                     _ => {
                         let failure = host.failure.borrow().as_ref().map(|(failure, ..)| failure.clone());

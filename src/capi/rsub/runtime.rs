@@ -44,9 +44,7 @@ host_entry! {
     }
 
     /// Gives the runtime up, for any thread to attach. Not from a callback.
-    fn rsub_detach(rt: *mut rsub_runtime) {
-        with_host(rt, |host| idle(host).map(|()| host.owner.give_up()))
-    }
+    fn rsub_detach(rt: *mut rsub_runtime) { with_host(rt, |host| idle(host).map(|()| host.owner.give_up())) }
 
     /// Makes a detached runtime this thread's. A thread that ends detaches the runtimes that it has.
     fn rsub_attach(rt: *mut rsub_runtime) {
@@ -75,14 +73,10 @@ host_entry! {
 
     /// Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
     /// class rsubCheckError. Most checks install handlers for SIGSEGV and SIGTRAP.
-    fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) {
-        run(rt, |rt| rt.enable_checks(text(list)?))
-    }
+    fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) { run(rt, |rt| rt.enable_checks(text(list)?)) }
 
     /// R's set.seed.
-    fn rsub_set_seed(rt: *mut rsub_runtime, seed: c_int) {
-        run(rt, |rt| objects::set_seed(rt, seed))
-    }
+    fn rsub_set_seed(rt: *mut rsub_runtime, seed: c_int) { run(rt, |rt| objects::set_seed(rt, seed)) }
 
     /// Passes what is printed to `hook`. Without one it is dropped.
     fn rsub_on_output(rt: *mut rsub_runtime, hook: rsub_output_hook, data: *mut c_void) {
@@ -101,7 +95,8 @@ host_entry! {
     /// Passes the warnings that no handler took to `hook`, when each call ends. Without one they are dropped.
     fn rsub_on_warning(rt: *mut rsub_runtime, hook: rsub_warning_hook, data: *mut c_void) {
         // SAFETY: the hook gets the data that came with it.
-        let pass = move |message: &str| hook.into_iter().for_each(|hook| unsafe { hook(data, c_string(message).as_ptr()) });
+        let pass =
+            move |message: &str| hook.into_iter().for_each(|hook| unsafe { hook(data, c_string(message).as_ptr()) });
         with_host(rt, |host| {
             host.session.on_warning.replace(Some(Rc::new(pass)));
             Ok(())

@@ -20,9 +20,7 @@ fn read<T: Element>(
 }
 
 host_entry! {
-    fn rsub_new_null(rt: *mut rsub_runtime, result: *mut rsub_value) {
-        make(rt, result, |_| Ok(Sexp::NIL))
-    }
+    fn rsub_new_null(rt: *mut rsub_runtime, result: *mut rsub_value) { make(rt, result, |_| Ok(Sexp::NIL)) }
 
     /// A vector with a copy of `data`, or of zeros if that is null.
     fn rsub_new_doubles(rt: *mut rsub_runtime, data: *const f64, length: usize, result: *mut rsub_value) {
@@ -48,14 +46,24 @@ host_entry! {
     /// A character vector of UTF-8 strings. A null pointer is NA.
     fn rsub_new_strings(rt: *mut rsub_runtime, data: *const *const c_char, length: usize, result: *mut rsub_value) {
         make(rt, result, |rt| {
-            let chars = |&string: &*const c_char| if string.is_null() { Ok(rt.heap.na_string) } else { Ok(rt.heap.chars(text(string)?)) };
+            let chars = |&string: &*const c_char| {
+                if string.is_null() { Ok(rt.heap.na_string) } else { Ok(rt.heap.chars(text(string)?)) }
+            };
             Ok(rt.heap.strings_of(array(data, length)?.iter().map(chars).collect::<Result<Vec<_>>>()?))
         })
     }
 
     /// A list. `names`, or any one of them, may be null.
-    fn rsub_new_list(rt: *mut rsub_runtime, elements: *const rsub_value, names: *const *const c_char, length: usize, result: *mut rsub_value) {
-        make(rt, result, |rt| with_arguments(rt, (elements, names, length), |all| Ok(rt.heap.tagged_list(all.iter().copied()))))
+    fn rsub_new_list(
+        rt: *mut rsub_runtime,
+        elements: *const rsub_value,
+        names: *const *const c_char,
+        length: usize,
+        result: *mut rsub_value,
+    ) {
+        make(rt, result, |rt| {
+            with_arguments(rt, (elements, names, length), |all| Ok(rt.heap.tagged_list(all.iter().copied())))
+        })
     }
 
     /// What R's typeof says, such as "double".

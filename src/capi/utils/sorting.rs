@@ -80,26 +80,52 @@ entry! {
     }
 
     /// How many of the sorted `breaks` are at most `x`. `side` becomes -1, 0 or 1 for `x` before, among or after them.
-    leaf fn findInterval(breaks: *mut f64, n: c_int, x: f64, rightmost_closed: Rboolean, all_inside: Rboolean, _guess: c_int, side: *mut c_int) -> c_int {
+    leaf fn findInterval(
+        breaks: *mut f64,
+        n: c_int,
+        x: f64,
+        rightmost_closed: Rboolean,
+        all_inside: Rboolean,
+        _guess: c_int,
+        side: *mut c_int,
+    ) -> c_int {
         interval(breaks.elements(n), x, [rightmost_closed, all_inside, 0], side)
     }
 
     leaf fn findInterval2(
-        breaks: *mut f64, n: c_int, x: f64, rightmost_closed: Rboolean, all_inside: Rboolean, left_open: Rboolean,
-        _guess: c_int, side: *mut c_int,
+        breaks: *mut f64,
+        n: c_int,
+        x: f64,
+        rightmost_closed: Rboolean,
+        all_inside: Rboolean,
+        left_open: Rboolean,
+        _guess: c_int,
+        side: *mut c_int,
     ) -> c_int {
         interval(breaks.elements(n), x, [rightmost_closed, all_inside, left_open], side)
     }
 
     leaf fn interv_(
-        breaks: *mut f64, n: *mut c_int, x: *mut f64, rightmost_closed: *mut Rboolean, all_inside: *mut Rboolean,
-        _guess: *mut c_int, side: *mut c_int,
+        breaks: *mut f64,
+        n: *mut c_int,
+        x: *mut f64,
+        rightmost_closed: *mut Rboolean,
+        all_inside: *mut Rboolean,
+        _guess: *mut c_int,
+        side: *mut c_int,
     ) -> c_int {
         interval(breaks.elements(n.load()), x.load(), [rightmost_closed.load(), all_inside.load(), 0], side)
     }
 
     /// The column of each row's maximum, from 1. `ties` is 1 for a random column, 2 for the first and 3 for the last.
-    steady fn R_max_col(rt, matrix: *mut f64, rows: *mut c_int, columns: *mut c_int, results: *mut c_int, ties: *mut c_int) {
+    steady fn R_max_col(
+        rt,
+        matrix: *mut f64,
+        rows: *mut c_int,
+        columns: *mut c_int,
+        results: *mut c_int,
+        ties: *mut c_int,
+    ) {
         let rows = rows.load().max(0) as usize;
         let values = matrix.elements(rows * columns.load().max(0) as usize);
         let found = match ties.load() {

@@ -38,14 +38,10 @@ fn temporary_name(
 
 entry! {
     /// As `strtod`, with R's rounding and `NA`, whatever the locale. Gives `NA` if there is no number.
-    leaf fn R_strtod(text: *const c_char, end: *mut *mut c_char) -> f64 {
-        Ok(read_number(text, end, b'.', false))
-    }
+    leaf fn R_strtod(text: *const c_char, end: *mut *mut c_char) -> f64 { Ok(read_number(text, end, b'.', false)) }
 
     /// `R_strtod` without the end.
-    leaf fn R_atof(text: *const c_char) -> f64 {
-        Ok(read_number(text, std::ptr::null_mut(), b'.', false))
-    }
+    leaf fn R_atof(text: *const c_char) -> f64 { Ok(read_number(text, std::ptr::null_mut(), b'.', false)) }
 
     /// Whether `text` is one of R's spellings of `TRUE`.
     leaf fn Rf_StringTrue(text: *const c_char) -> Rboolean {
@@ -58,16 +54,19 @@ entry! {
     }
 
     /// Whether `text` holds nothing but white space.
-    leaf fn Rf_isBlankString(text: *const c_char) -> Rboolean {
-        Ok(text.c_text().trim().is_empty().into())
-    }
+    leaf fn Rf_isBlankString(text: *const c_char) -> Rboolean { Ok(text.c_text().trim().is_empty().into()) }
 
     /// `name` with a leading `~` expanded. The text lasts until the next call.
     steady fn R_ExpandFileName(rt, name: *const c_char) -> *const c_char {
         if !name.c_bytes().starts_with(b"~") {
             return Ok(name);
         }
-        crate::capi::prtutil::lend(rt, 4, &path_of(rt, rt.heap.encoded_chars(name.c_bytes(), Encoding::Native)).to_string_lossy(), 0)
+        crate::capi::prtutil::lend(
+            rt,
+            4,
+            &path_of(rt, rt.heap.encoded_chars(name.c_bytes(), Encoding::Native)).to_string_lossy(),
+            0,
+        )
     }
 
     /// An unused name in `folder`, to be freed with `R_free_tmpnam`.

@@ -73,7 +73,8 @@ impl TableOptions {
             if let Some(at) = unclosed_quote(written.as_bytes(), separator) {
                 let line = line + written[..at].matches('\n').count();
                 bail!(
-                    "line {line} opens a quote that does not close at the end of a cell; close it, and double any quote inside"
+                    "line {line} opens a quote that does not close at the end of a cell; close it, and double any \
+                     quote inside"
                 );
             }
             rows.extend(cells.iter().any(|cell| !cell.is_empty()).then(|| Row { line, cells: cells.clone() }));
@@ -185,7 +186,8 @@ impl TableOptions {
             false => format!("pass --na '{cell}' if it means a missing value"),
         };
         bail!(
-            "line {line} has '{cell}' in column '{name}', which is not a number; {fix}, or pass --text '{name}' to read the column as text"
+            "line {line} has '{cell}' in column '{name}', which is not a number; {fix}, or pass --text '{name}' to \
+             read the column as text"
         )
     }
 }

@@ -1,4 +1,5 @@
-//! Adaptive integration with extrapolation: QAGS and QAGI of QUADPACK (Piessens, de Doncker, Überhuber and Kahaner, 1983).
+//! Adaptive integration with extrapolation: QAGS and QAGI of QUADPACK (Piessens, de Doncker, Überhuber and Kahaner,
+//! 1983).
 
 #![forbid(unsafe_code)]
 
