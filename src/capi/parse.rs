@@ -12,15 +12,18 @@ const ERROR: ParseStatus = 3;
 entry! {
     /// The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
     /// `R_NilValue` unless that is `PARSE_OK`. May allocate.
-    fn R_ParseVector(rt, text: SEXP, count: c_int, status: *mut ParseStatus, _srcfile: SEXP) -> SEXP {
+    fn R_ParseVector(rt, text: SEXP, count: c_int, status: *mut ParseStatus, srcfile: SEXP) -> SEXP {
         if text.is_empty() {
             bail!("R_ParseVector needs at least one line of text");
         }
         let lines: String =
             rt.heap.coerce(text, Type::String)?.elts().iter().map(|line| line.text().into_owned() + "\n").collect();
-        let parsed: Result<Vec<_>, _> =
-            Parser::new(&rt.heap, &lines).take(count.try_into().unwrap_or(usize::MAX)).collect();
+        let mut parser = Parser::new(&rt.heap, &lines);
+        if let Some(file) = srcfile.as_env() {
+            parser.keep_sources(file, false);
+        }
+        let parsed = parser.expressions(count.try_into().unwrap_or(usize::MAX));
         status.store(parsed.as_ref().map_or_else(|error| if error.incomplete { INCOMPLETE } else { ERROR }, |_| OK));
-        Ok(parsed.map_or(Sexp::NIL, |expressions| rt.heap.collect_objects(Type::Expression, expressions)))
+        Ok(parsed.unwrap_or(Sexp::NIL))
     }
 }

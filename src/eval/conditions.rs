@@ -41,10 +41,15 @@ impl Runtime {
 
     /// Offers a condition to each handler for one of its classes. Returns if they all decline.
     pub fn signal_condition(&self, condition: Sexp) -> Result<()> {
+        self.offer(condition, |function| self.call(function, [condition], self.heap.global_env))
+    }
+
+    /// `call` runs a calling handler.
+    fn offer(&self, condition: Sexp, call: impl Fn(Sexp) -> Result<Sexp>) -> Result<()> {
         let (handlers, classes) = (&self.conditions.handlers, self.heap.hold(condition).class().elts());
         for entry in handlers.visible().filter(|entry| classes.contains(&entry.item.class)) {
             handlers.below(entry.outer, || match entry.item.reaction {
-                Reaction::Call(function) => self.call(function, [condition], self.heap.global_env).map(drop),
+                Reaction::Call(function) => call(function).map(drop),
                 Reaction::Native(callback) => callback.call(&self.heap, condition),
                 Reaction::Exit(target) => {
                     target.set(0, entry.index as i32);
@@ -63,6 +68,14 @@ impl Runtime {
         self.signal_condition(condition.retain()).err().unwrap_or_else(|| self.abandon(condition))
     }
 
+    /// An error that is only a message. Packages that trim a backtrace count on the two frames of `.handleSimpleError`.
+    pub fn signal_simple_error(&self, message: &str, call: Sexp) -> Error {
+        let condition = self.error_condition(message, call, &[]).retain();
+        let handle =
+            |handler| self.call_base(".handleSimpleError", [handler, condition.elt(0), call], self.heap.global_env);
+        self.offer(condition, handle).err().unwrap_or_else(|| self.abandon(condition))
+    }
+
     /// Signals an error that no handler has seen, as coming from `call`. The result is always a jump.
     #[cold]
     pub fn signal(&self, error: Error, call: Sexp) -> Error {
@@ -70,9 +83,10 @@ impl Runtime {
         // Handlers must be able to run even when the error is that memory has run out.
         self.heap.beyond_memory_limit(|| {
             let signalled = self.signal_queued_warnings(call);
-            signalled
-                .err()
-                .unwrap_or_else(|| self.signal_error(self.error_condition(&failure.message, call, failure.classes)))
+            signalled.err().unwrap_or_else(|| match failure.classes {
+                [] => self.signal_simple_error(&failure.message, call),
+                classes => self.signal_error(self.error_condition(&failure.message, call, classes)),
+            })
         })
     }
 

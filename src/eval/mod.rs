@@ -24,6 +24,7 @@ mod runtime;
 mod s4;
 mod safe_point;
 mod script;
+mod sources;
 mod stack;
 mod upward;
 mod variables;

@@ -35,11 +35,14 @@ pub struct CallStack {
     /// How deeply closures may nest: the `expressions` option.
     pub depth_limit: Cell<usize>,
     pub(super) jump: Cell<Jump>,
+    /// The `srcref` of each running statement that has one, with the number of frames below it.
+    pub(super) statements: RefCell<Vec<(usize, Sexp)>>,
 }
 
 impl Default for CallStack {
     fn default() -> Self {
-        Self { running: RefCell::default(), depth_limit: Cell::new(5000), jump: Cell::new(Jump::NONE) }
+        let (running, statements) = Default::default();
+        Self { running, depth_limit: Cell::new(5000), jump: Cell::new(Jump::NONE), statements }
     }
 }
 
@@ -124,6 +127,7 @@ impl CallStack {
             let parts = [frame.call, *frame.function, *frame.env, *frame.caller, frame.on_exit];
             parts.into_iter().chain(frame.returning).for_each(&mut *visit);
         }
+        self.statements.borrow().iter().for_each(|statement| visit(statement.1));
         running.arguments.iter().map(|arg| arg.value).chain([jump.target, jump.value]).for_each(visit);
     }
 }

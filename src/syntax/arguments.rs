@@ -23,6 +23,7 @@ impl Parser<'_> {
                 self.expect(Token::Comma)?;
             }
             let name = self.name()?;
+            self.rename_token("SYMBOL", "SYMBOL_FORMALS");
             let hash = |name: &Sexp| u64::from(name.symbol_hash()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             if names.find(hash(&name), |seen| *seen == name).is_some() {
                 return Err(SyntaxError::plain(format!(
@@ -33,7 +34,11 @@ impl Parser<'_> {
             }
             names.insert_unique(hash(&name), name, hash);
             let has_default = self.token == Token::Operator("=");
-            formals.push(name, if has_default { self.advance().and_then(|()| self.value())? } else { Sexp::MISSING });
+            if has_default {
+                self.advance()?;
+                self.rename_token("EQ_ASSIGN", "EQ_FORMALS");
+            }
+            formals.push(name, if has_default { self.value()? } else { Sexp::MISSING });
         }
         Ok(formals.finish())
     }
@@ -52,7 +57,9 @@ impl Parser<'_> {
             return Ok(Sexp::NIL);
         }
         let name = self.atom()?;
+        self.rename_token("SYMBOL", "SYMBOL_SUB");
         self.advance()?;
+        self.rename_token("EQ_ASSIGN", "EQ_SUB");
         match name.ty() {
             Type::Symbol => Ok(name),
             Type::String => self.symbol_for_string(name),
@@ -77,6 +84,7 @@ impl Parser<'_> {
     pub(super) fn application(&mut self, subject: Sexp, open: u8) -> Parsed<Sexp> {
         let h = self.h;
         if open == b'(' {
+            self.rename_token("SYMBOL", "SYMBOL_FUNCTION_CALL");
             let function = if subject.ty() == Type::String { self.symbol_for_string(subject)? } else { subject };
             let inside =
                 |parser: &mut Self| if parser.token == Token::Close(b')') { Ok(Sexp::NIL) } else { parser.arguments() };

@@ -7,8 +7,10 @@ mod deparse;
 mod error;
 mod lexer;
 mod literal;
+mod parse_data;
 mod parser;
 mod quote;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -16,6 +18,7 @@ mod token;
 pub use deparse::{Control, deparse, deparse_line};
 pub use parser::Parser;
 pub use quote::{backticked, char_width, display_width, escaped_chars, spelt_bytes};
+pub use sources::source_lines;
 pub use token::{continues_name, is_syntactic_name};
 
 use crate::guard::Result;

@@ -2,8 +2,9 @@
 
 use super::error::{Parsed, SyntaxError};
 use super::lexer::Lexer;
+use super::sources::Sources;
 use super::token::{Keyword, Precedence, Token};
-use crate::heap::{Complex, Encoding, Heap, Known, NA_COMPLEX, Sexp};
+use crate::heap::{Complex, Encoding, Heap, Known, NA_COMPLEX, Sexp, Type};
 use crate::object::PairlistBuilder;
 
 /// How deeply expressions may nest.
@@ -28,7 +29,9 @@ pub struct Parser<'a> {
     pub(super) placeholders: usize,
     depth: usize,
     /// Where the last top-level expression began, and where the last token that was used ended.
-    span: std::ops::Range<usize>,
+    pub(super) span: std::ops::Range<usize>,
+    /// Only when source references are kept.
+    pub(super) sources: Option<Box<Sources>>,
 }
 
 impl Iterator for Parser<'_> {
@@ -49,12 +52,20 @@ impl<'a> Parser<'a> {
             placeholders: 0,
             depth: 0,
             span: 0..0,
+            sources: None,
         }
     }
 
-    /// The bytes of the expression that was last yielded.
-    pub fn span(&self) -> std::ops::Range<usize> {
-        self.span.clone()
+    /// Up to `count` expressions, as an expression vector.
+    pub fn expressions(mut self, count: usize) -> Parsed<Sexp> {
+        let (mut expressions, mut references) = (Vec::new(), Vec::new());
+        while let Some(expression) = if expressions.len() < count { self.top_level()? } else { None } {
+            expressions.push(expression);
+            references.extend(self.reference_from(self.span.start));
+        }
+        self.store_parse_data();
+        let vector = self.h.collect_objects(Type::Expression, expressions);
+        Ok(self.with_references(vector, references, self.lexer.source.len() + 1))
     }
 
     fn top_level(&mut self) -> Parsed<Option<Sexp>> {
@@ -78,6 +89,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn advance(&mut self) -> Parsed<()> {
         self.span.end = self.lexer.position;
+        self.note_token();
         loop {
             self.token = self.lexer.next()?;
             if self.within != Within::Parentheses || !matches!(self.token, Token::Newline) {
@@ -140,9 +152,11 @@ impl<'a> Parser<'a> {
             return Err(SyntaxError::plain(problem));
         }
         self.skip_newlines()?;
+        let start = self.lexer.start;
         let mut left = self.operand()?;
-        let mut compared = false;
+        let (mut compared, mut kind) = (false, "expr");
         loop {
+            self.note_node(start, kind);
             left = match self.token {
                 Token::Open(open) if open != b'{' => self.application(left, open)?,
                 Token::Operator(operator @ ("$" | "@")) => self.member(operator, left)?,
@@ -153,6 +167,7 @@ impl<'a> Parser<'a> {
                         return Err(self.unexpected());
                     }
                     compared = level == Precedence::Compare;
+                    kind = if level <= Precedence::Equals { "expr_or_assign_or_help" } else { "expr" };
                     self.advance()?;
                     let right = self.climb(level, level.groups_right())?;
                     self.binary(operator, left, right)?
@@ -181,13 +196,19 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected());
         }
         let name = self.atom()?;
+        if operator == "@" {
+            self.rename_token("SYMBOL", "SLOT");
+        }
         Ok(self.call(operator, [owner, name]))
     }
 
     fn operand(&mut self) -> Parsed<Sexp> {
         match self.token {
             Token::Name(_) | Token::Text { .. } => match (self.atom()?, &self.token) {
-                (package, &Token::Operator(operator @ ("::" | ":::"))) => self.member(operator, package),
+                (package, &Token::Operator(operator @ ("::" | ":::"))) => {
+                    self.rename_token("SYMBOL", "SYMBOL_PACKAGE");
+                    self.member(operator, package)
+                }
                 (atom, _) => Ok(atom),
             },
             Token::Operator(operator) => {
@@ -229,12 +250,18 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self) -> Parsed<Sexp> {
         let mut statements = PairlistBuilder::new(self.h);
+        let mut references = Vec::from_iter(self.reference_from(self.span.end - 1));
         loop {
             match self.token {
-                Token::Close(b'}') => return Ok(self.h.lcons(self.h.sym(Known::Brace), statements.finish())),
+                Token::Close(b'}') => {
+                    let block = self.h.lcons(self.h.sym(Known::Brace), statements.finish());
+                    return Ok(self.with_references(block, references, self.lexer.position));
+                }
                 Token::Newline | Token::Semicolon => self.advance()?,
                 _ => {
+                    let start = self.lexer.start;
                     statements.push(Sexp::NIL, self.expression(Precedence::Help)?);
+                    references.extend(self.reference_from(start));
                     if !matches!(self.token, Token::Newline | Token::Semicolon | Token::Close(b'}')) {
                         return Err(self.unexpected());
                     }
@@ -259,6 +286,7 @@ impl<'a> Parser<'a> {
     }
 
     fn construct(&mut self, keyword: Keyword) -> Parsed<Sexp> {
+        let start = self.lexer.start;
         self.advance()?;
         let body = |parser: &mut Self| parser.expression(Precedence::Equals);
         Ok(match keyword {
@@ -271,11 +299,13 @@ impl<'a> Parser<'a> {
                 }
             }
             Keyword::For => {
+                let header = self.lexer.start;
                 let (variable, sequence) = self.header(|parser| {
                     let variable = parser.name()?;
                     parser.expect(Token::Keyword(Keyword::In))?;
                     Ok((variable, parser.value()?))
                 })?;
+                self.note_node(header, "forcond");
                 body(self).map(|body| self.call("for", [variable, sequence, body]))?
             }
             Keyword::While => {
@@ -284,7 +314,7 @@ impl<'a> Parser<'a> {
             }
             Keyword::Repeat => body(self).map(|body| self.call("repeat", [body]))?,
             Keyword::Function => {
-                let parts = [self.header(Self::formals)?, body(self)?, Sexp::NIL];
+                let parts = [self.header(Self::formals)?, body(self)?, self.reference_from(start).unwrap_or(Sexp::NIL)];
                 self.call("function", parts)
             }
             Keyword::Break => self.call("break", []),
@@ -294,10 +324,12 @@ impl<'a> Parser<'a> {
 
     /// An expression in a place where `=` cannot assign.
     pub(super) fn value(&mut self) -> Parsed<Sexp> {
+        let start = self.lexer.start;
         let mut value = self.expression(Precedence::Assign)?;
         while self.token == Token::Operator("?") {
             self.advance()?;
             value = self.expression(Precedence::Assign).map(|topic| self.call("?", [value, topic]))?;
+            self.note_node(start, "expr");
         }
         Ok(value)
     }

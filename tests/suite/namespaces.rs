@@ -133,8 +133,21 @@ fn native_code_finds_the_classes_of_an_import_that_is_not_loaded() {
 #[test]
 fn stand_ins_serve_the_packages_that_come_with_r() {
     assert_transcript("stand_ins");
-    for code in ["plot(1)", "pdf()", "dev.cur()"] {
-        assert_has(&Scratch::new().fails(&["eval", code]), "graphics are not supported by rsub");
+}
+
+#[test]
+fn code_keeps_its_source_references() {
+    assert_transcript("sources");
+}
+
+#[test]
+fn plots_keep_their_coordinates_and_make_no_picture() {
+    assert_transcript("drawing");
+    let scratch = Scratch::new();
+    let said = scratch.shell("rsub eval 'plot(1); invisible(dev.off()); plot(2)' 2>&1; ls");
+    assert_eq!(said, "rsub draws nothing: plots are discarded\n");
+    for device in ["pdf", "png", "svg"] {
+        assert_has(&scratch.fails(&["eval", &format!("{device}('a.x')")]), &format!("{device}() cannot draw to 'a.x'"));
     }
 }
 

@@ -219,7 +219,7 @@ fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     // The frame keeps `env` from looking unused, and is where `return` and `on.exit` in the code lead.
     env.retain();
     let result = rt.in_frame(own.function, own.call, &rt.stack.arguments(&own), own.env, env, || match code.ty() {
-        Type::Expression => code.elts().iter().try_fold(Sexp::NIL, |_, &expression| rt.eval(expression, env)),
+        Type::Expression => rt.eval_with_sources(code.elts().iter().copied(), code.attr(Known::Srcref), 0, env),
         _ => rt.eval(code, env),
     });
     env.release();

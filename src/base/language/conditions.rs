@@ -49,7 +49,7 @@ fn joined_message(rt: &Runtime, args: &Args) -> Result<String> {
 
 fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let Some(condition) = given_condition(args) else {
-        return Err(rt.signal_error(rt.error_condition(&joined_message(rt, args)?, blamed_call(rt, args)?, &[])));
+        return Err(rt.signal_simple_error(&joined_message(rt, args)?, blamed_call(rt, args)?));
     };
     rt.signal_condition(condition)?;
     // A condition's class may work out its message, and need not be an error's.

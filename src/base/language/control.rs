@@ -30,10 +30,14 @@ fn make_function(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     {
         bail!("invalid formal argument list for \"function\"");
     }
-    Ok(rt.heap.closure(formals, call.caddr(), env))
+    let function = rt.heap.closure(formals, call.caddr(), env);
+    Ok(call.cddr().cadr().non_nil().map_or(function, |source| rt.heap.store_attr(function, Known::Srcref, source)))
 }
 
 fn block(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
+    if !call.attributes().is_nil() {
+        return rt.eval_with_sources(call.cdr().cars(), call.attr(Known::Srcref), 1, env);
+    }
     let (scope, mut cell) = (rt.heap.scope(), call.cdr());
     while !cell.cdr().is_nil() {
         rt.value_of(cell.car(), env)?;

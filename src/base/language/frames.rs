@@ -5,7 +5,7 @@ use crate::eval::Frame;
 
 pub const TABLE: &[Builtin] = &[
     function("sys.call", "which = 0L", |rt, args| {
-        Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.call))
+        Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| rt.located_call(&frame)))
     }),
     function("sys.function", "which = 0L", |rt, args| {
         Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.function.sexp()))
@@ -14,7 +14,9 @@ pub const TABLE: &[Builtin] = &[
     function("sys.nframe", "", |rt, args| {
         Ok(rt.heap.count(rt.stack.frame_of(args.env).map_or(0, |frame| frame.number)))
     }),
-    function("sys.calls", "", |rt, args| Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| frame.call)))),
+    function("sys.calls", "", |rt, args| {
+        Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| rt.located_call(&frame))))
+    }),
     function("sys.frames", "", |rt, args| Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| frame.env)))),
     function("sys.parents", "", |rt, args| {
         Ok(rt.heap.ints(outermost_first(rt, args.env).map(|frame| parent_number(rt, &frame) as i32)))

@@ -132,8 +132,7 @@ impl Printer<'_> {
                 self.line(&(header + &deparse_line(&self.rt.heap, x)));
             }
             ty => {
-                let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES);
-
+                let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES | Control::USE_SOURCE);
                 self.line(&deparse(&self.rt.heap, x, 60, control, true).join("\n"));
                 if ty == Type::Closure && Closure::of(x).env() != self.rt.heap.global_env {
                     self.line(&describe_environment(&self.rt.heap, Closure::of(x).env()));

@@ -16,11 +16,12 @@ parse <- function(
     } else {
         summary.connection(file)$description
     }
+    is_file <- is.null(text) && is.character(file) && nzchar(file)
     if (is.null(text)) {
         text <- readLines(if (identical(file, "")) stdin() else file, warn = FALSE, encoding = encoding)
     }
     if (is.null(srcfile) && isTRUE(keep.source)) {
-        srcfile <- srcfilecopy(name, text)
+        srcfile <- srcfilecopy(name, text, if (is_file) file.mtime(file) else Sys.time(), is_file)
     }
     .parseLines(
         text,

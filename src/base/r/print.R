@@ -1,7 +1,10 @@
 # print() and its methods for base classes.
 
 print <- function(x, ...) UseMethod("print")
-print.function <- function(x, useSource = TRUE, ...) print.default(x, ...)
+print.function <- function(x, useSource = TRUE, ...) {
+    print.default(if (useSource || is.primitive(x)) x else `attr<-`(x, "srcref", NULL), ...)
+    invisible(x)
+}
 
 # Right alignment is recorded as the name of the class.
 noquote <- function(obj, right = FALSE) {

@@ -8,12 +8,16 @@ srcfilecopy <- function(filename, lines, timestamp = Sys.time(), isFile = FALSE)
     details <- list(
         filename = filename,
         wd = getwd(),
-        lines = as.character(lines),
+        lines = .split_lines(as.character(lines)),
+        fixedNewlines = TRUE,
         Enc = "unknown",
         timestamp = timestamp,
         isFile = isFile
     )
     `class<-`(list2env(details, parent = emptyenv()), c("srcfilecopy", "srcfile"))
+}
+.split_lines <- function(text) {
+    if (any(grepl("\n", text, fixed = TRUE, useBytes = TRUE))) unlist(strsplit(paste0(text, "\n"), "\n")) else text
 }
 srcfilealias <- function(filename, srcfile) {
     `class<-`(
@@ -32,7 +36,7 @@ getSrcLines <- function(srcfile, first, last) {
     lines <- if (is.null(srcfile$lines)) {
         readLines(srcfile$filename, warn = FALSE)
     } else {
-        unlist(strsplit(paste0(srcfile$lines, "\n"), "\n"))
+        .split_lines(srcfile$lines)
     }
     lines[seq_along(lines) >= first & seq_along(lines) <= last]
 }

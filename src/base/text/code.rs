@@ -16,7 +16,6 @@ pub const TABLE: &[Builtin] = &[
     function(".deparseOpts", "control", |rt, args| Ok(rt.heap.real(control(args)?.0.into()))),
 ];
 
-const USE_SOURCE: u32 = 1 << 3;
 const WARN_INCOMPLETE: u32 = 1 << 4;
 
 /// The options in the order of their bits.
@@ -42,36 +41,15 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         text.extend([&line, "\n"]);
     }
     let count = usize::try_from(rt.heap.as_int(args.get("n")?)).unwrap_or(usize::MAX);
-    let (mut parser, mut expressions, mut spans) = (Parser::new(&rt.heap, &text), Vec::new(), Vec::new());
-    while let Some(parsed) = if expressions.len() < count { parser.next() } else { None } {
-        expressions.push(parsed.map_err(|error| error.describe(&text, &name))?);
-        spans.push(parser.span());
-    }
-    let result = rt.heap.collect_objects(Type::Expression, expressions);
+    let mut parser = Parser::new(&rt.heap, &text);
     if let Ok(file) = args.environment("srcfile") {
-        let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let reference = |span| source_reference(&rt.heap, file.sexp(), &text, &starts, span);
-        rt.heap.store_attr(result, Known::Srcref, rt.heap.list(spans.into_iter().map(reference)));
-        rt.heap.store_attr(result, "srcfile", file.sexp());
-        let last = starts.len() as i32;
-        let whole = rt.heap.store_attr(rt.heap.ints([1, 0, last, 0, 0, 0, 1, last]), "srcfile", file.sexp());
-        rt.heap.store_attr(result, "wholeSrcref", rt.heap.with_class(whole, &["srcref"]));
+        parser.keep_sources(file, rt.heap.as_logical(rt.options.get("keep.parse.data")) != 0);
     }
-    Ok(result)
-}
-
-/// The `srcref` for a span of `text`, whose lines begin at `starts`.
-fn source_reference(h: &Heap, file: Sexp, text: &str, starts: &[usize], span: std::ops::Range<usize>) -> Sexp {
-    let [(first, from, left), (last, to, right)] = [span.start, span.end - 1].map(|at| {
-        let line = starts.partition_point(|&start| start <= at);
-        (line, at + 1 - starts[line - 1], text[starts[line - 1]..text.floor_char_boundary(at)].chars().count() + 1)
-    });
-    let reference = h.ints([first, from, last, to, left, right, first, last].map(|number| number as i32));
-    h.with_class(h.store_attr(reference, "srcfile", file), &["srcref"])
+    parser.expressions(count).map_err(|error| error.describe(&text, &name))
 }
 
 fn control(args: &Args) -> Result<Control> {
-    let usual = Control::DEFAULT.0 | Control::QUOTE_EXPRESSIONS | USE_SOURCE | WARN_INCOMPLETE;
+    let usual = Control::DEFAULT.0 | Control::QUOTE_EXPRESSIONS | Control::USE_SOURCE | WARN_INCOMPLETE;
     let bits = |name: &Sexp| match &*name.text() {
         "all" => Ok(usual | Control::DIGITS_17),
         "exact" => Ok(usual | Control::HEX_NUMERIC),

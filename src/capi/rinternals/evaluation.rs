@@ -58,8 +58,9 @@ entry! {
     steady fn R_GetCurrentEnv(rt) -> SEXP {
         Ok(rt.stack.frames().next().map_or(rt.heap.global_env, |frame| frame.env).sexp())
     }
-    /// `R_NilValue`: rsub keeps no source references.
-    leaf fn R_GetCurrentSrcref(_skip: c_int) -> SEXP { Ok(Sexp::NIL) }
+    /// The source reference of the running statement, `skip` calls further out, or `R_NilValue`. A negative `skip`
+    /// counts from the outermost.
+    steady fn R_GetCurrentSrcref(rt, skip: c_int) -> SEXP { Ok(rt.running_source(skip)) }
     fn R_GetSrcFilename(rt, srcref: SEXP) -> SEXP {
         let file =
             srcref.attr("srcfile").as_environment().map(|file| rt.get_local(file, "filename")).transpose()?.flatten();

@@ -19,6 +19,7 @@ impl Control {
     pub const KEEP_INTEGER: u32 = 1;
     pub const QUOTE_EXPRESSIONS: u32 = 2;
     pub const SHOW_ATTRIBUTES: u32 = 4;
+    pub const USE_SOURCE: u32 = 8;
     pub const DELAY_PROMISES: u32 = 32;
     pub const KEEP_NA: u32 = 64;
     pub const HEX_NUMERIC: u32 = 256;
@@ -171,6 +172,20 @@ impl Deparser<'_> {
         }
     }
 
+    /// Writes the text that `reference` points to, if that is wanted and at hand.
+    fn put_source(&mut self, reference: Sexp) -> bool {
+        let lines = self.wants(Control::USE_SOURCE).then(|| super::source_lines(self.h, reference)).flatten();
+        for (index, line) in lines.iter().flatten().enumerate() {
+            if index == 0 {
+                self.put(line);
+            } else {
+                self.newline();
+                self.line.push_str(line);
+            }
+        }
+        lines.is_some()
+    }
+
     fn instance(&mut self, x: Sexp) {
         let h = self.h;
         let slots = x.attributes().tagged().filter(|slot| !slot.tag.is(Known::Class)).map(|mut slot| {
@@ -187,6 +202,7 @@ impl Deparser<'_> {
     fn contents(&mut self, x: Sexp, inline_names: bool) {
         let code = Control::QUOTE_EXPRESSIONS;
         match x.ty() {
+            Type::Closure if self.put_source(x.attr(Known::Srcref)) => {}
             Type::Nil => self.put("NULL"),
             Type::Symbol | Type::Language if self.wants(code) && x != Sexp::MISSING => {
                 let (open, close) =
@@ -196,6 +212,7 @@ impl Deparser<'_> {
             Type::Symbol if self.backtick => self.put(&backticked(x.name())),
             Type::Symbol => self.put(x.name()),
             Type::Char => self.put(&escaped_chars(x, None)),
+            Type::Language if x.car().is(Known::Function) && self.put_source(x.cddr().cadr()) => {}
             Type::Language => self.call(x),
             Type::Pairlist if x.cars().any(|value| value == Sexp::MISSING) => {
                 self.enclosed("as.pairlist(alist(", |out| out.without(code, |out| out.arguments(x, false)), "))");
