@@ -46,7 +46,7 @@ variables! {
     // Each runtime keeps its own input handlers, and this only stands for them.
     R_InputHandlers: usize = 0;
     // R's default, which is inversion. Packages that link libRmath's code import it.
-    N01_kind: c_int = 3;
+    N01_kind: c_int = 4;
     R_wait_usec: c_int = 0;
     R_CStackDir: c_int = 1;
     R_CStackStart: usize = usize::MAX;

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "N01_kind", "norm_rand", "bessel_i", "bessel_i_ex", "bessel_j", "bessel_j_ex", "bessel_k", "bessel_k_ex",
+    "norm_rand", "bessel_i", "bessel_i_ex", "bessel_j", "bessel_j_ex", "bessel_k", "bessel_k_ex",
     "bessel_y", "bessel_y_ex", "beta", "lbeta", "choose", "lchoose", "gammafn", "lgammafn", "lgammafn_sign",
     "lgamma1p", "digamma", "trigamma", "tetragamma", "pentagamma", "psigamma", "dpsifn", "log1mexp", "log1pexp",
     "log1pmx", "logspace_add", "logspace_sub", "logspace_sum", "dbinom_raw", "dpois_raw", "pnorm_both",

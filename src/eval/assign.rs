@@ -5,7 +5,6 @@ use super::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::Env;
 use crate::heap::Primitive;
-use crate::heap::Promise;
 use crate::heap::Symbol;
 use crate::heap::{Known, Sexp, Type};
 use crate::object::Tagged;
@@ -167,10 +166,20 @@ impl Runtime {
             pending.args.extend(value.map(|value| Tagged::new(tag, value)));
             return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
         }
+        // A package's setter may hand the object to C code that changes it, since GNU R gives a setter its own copy.
+        let is_base = function.as_closure().is_some_and(|closure| closure.env() == self.heap.base_namespace);
+        let is_shared = !place.owned && place.value.references() > 0 && place.value.ty().is_vector();
+        let object = if value.is_some() && is_shared && !is_base {
+            self.heap.shallow_duplicate(place.value)
+        } else {
+            place.value
+        };
+        let shown_value = value.map(|value| Tagged::new(self.heap.sym(Known::Value), self.heap.quoted(value)));
         let value = value.map(|value| {
-            Tagged::new(self.heap.sym(Known::Value), self.heap.forced_promise(self.heap.quoted(value), value))
+            let code = if step == assignment.call.cadr() { assignment.call.caddr() } else { self.heap.quoted(value) };
+            Tagged::new(self.heap.sym(Known::Value), self.heap.forced_promise(code, value))
         });
-        let first = self.heap.forced_promise(self.heap.sym(Known::Tmp), place.value);
+        let first = self.heap.forced_promise(self.heap.sym(Known::Tmp), object);
         let mut args: TaggedList = smallvec::smallvec![first.into()];
         match primitive {
             Some(builtin) => self.push_lazy_arguments(builtin, &mut args, others, env)?,
@@ -178,10 +187,7 @@ impl Runtime {
         }
         args.extend(value);
         let as_written = [self.heap.sym(Known::Tmp).into()].into_iter().chain(others.tagged());
-        let call = self.heap.language(
-            name,
-            as_written.chain(value.map(|value| Tagged::new(value.tag, Promise::of(value.value).code()))),
-        );
+        let call = self.heap.language(name, as_written.chain(shown_value));
         // Methods that evaluate their own call again find the object under this name.
         let temporary = self.heap.binding(env, Known::Tmp).is_none() && self.heap.bind(env, Known::Tmp, first).is_ok();
         let result = self.apply(function, call, &args, env);

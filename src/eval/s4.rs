@@ -39,7 +39,7 @@ impl Runtime {
         match object.ty() {
             ty if ty.is_vector() => {
                 let data = self.heap.copy_shape(object, self.heap.bare_copy(object));
-                Ok(self.heap.store_attr(data, Known::Names, Sexp::NIL))
+                Ok(if object.is_object() { self.heap.store_attr(data, Known::Names, Sexp::NIL) } else { data })
             }
             Type::Closure => Ok(self.heap.shallow_duplicate(object).clear_attributes()),
             _ => bail!("Data part is undefined for general S4 objects"),

@@ -72,7 +72,7 @@ pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
 
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [key, database] = args.take()?;
-    fetch(rt, checked(database)?, key).map(Sexp::frozen)
+    rt.force(fetch(rt, checked(database)?, key)?).map(Sexp::frozen)
 }
 
 /// R code can take these functions out of a promise, and call them with anything.

@@ -102,5 +102,5 @@ pub fn fetch(h: &Heap, path: &Path, key: Sexp, compressed: i32, hooks: &dyn Hook
     let file = File::open(path).map_err(|error| unreadable(path, error))?;
     let bytes = entry_bytes(&file, key, compressed);
     let bytes = bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", path.display()))?;
-    unserialize(h, Source::Bytes(&bytes), hooks)
+    super::read::unserialize_binding(h, Source::Bytes(&bytes), hooks)
 }

@@ -54,14 +54,19 @@ pub fn describe(h: &Heap, source: Source) -> Result<Sexp> {
     Ok(h.named_list(&fields))
 }
 
-/// Reads one object. Byte code gives the expression that it was compiled from.
-pub fn unserialize<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
+/// Reads what a variable held, which may be a promise.
+pub(super) fn unserialize_binding<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
     let mut input = Decoder::new(source)?;
     let native = match header(&mut input)?.1.as_deref() {
         Some("ISO-8859-1" | "ISO8859-1" | "CP1252" | "latin1") => Encoding::Latin1,
         _ => Encoding::Native,
     };
-    let object = Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()?;
+    Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()
+}
+
+/// Reads one object. Byte code gives the expression that it was compiled from.
+pub fn unserialize<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
+    let object = unserialize_binding(h, source, hooks)?;
     // A promise would run its code as soon as anything looked at the result.
     if object.ty() == Type::Promise || object == Sexp::UNBOUND {
         Err(corrupt("object at top level"))

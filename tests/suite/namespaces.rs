@@ -136,6 +136,20 @@ fn stand_ins_serve_the_packages_that_come_with_r() {
 }
 
 #[test]
+fn what_packages_own_suites_rely_on_holds() {
+    assert_transcript("suites");
+}
+
+#[test]
+fn a_setter_in_c_changes_only_its_own_variable() {
+    let scratch = Scratch::new();
+    scratch.build("a.c", "SEXP mark(SEXP x, SEXP value) { setAttrib(x, install(\"mark\"), value); return x; }");
+    let code = "dyn.load('a.so'); `mark<-` <- function(x, value) .Call('mark', x, value)
+        x <- y <- c(1, 2); mark(y) <- 3; cat(length(attributes(x)), attr(y, 'mark'))";
+    assert_eq!(scratch.ok(&["eval", code]), "0 3");
+}
+
+#[test]
 fn code_keeps_its_source_references() {
     assert_transcript("sources");
 }
@@ -146,6 +160,8 @@ fn plots_keep_their_coordinates_and_make_no_picture() {
     let scratch = Scratch::new();
     let said = scratch.shell("rsub eval 'plot(1); invisible(dev.off()); plot(2)' 2>&1; ls");
     assert_eq!(said, "rsub draws nothing: plots are discarded\n");
+    let temporary = scratch.fails(&["eval", "pdf(tempfile()); message(par('cex')); plot(1)"]);
+    assert!(temporary.starts_with("1\nError: pdf() cannot draw to '"), "{temporary}");
     for device in ["pdf", "png", "svg"] {
         assert_has(&scratch.fails(&["eval", &format!("{device}('a.x')")]), &format!("{device}() cannot draw to 'a.x'"));
     }

@@ -104,7 +104,7 @@ fn fifo(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    match &*args.text("description")? {
+    match &*description(args)?.shown() {
         "" => {
             let path = temporary_path(rt, "Rf", None, "")?;
             let mut connection = Connection::new("", "file", "w+", Disk::new(path.clone(), Compression::None));

@@ -92,6 +92,7 @@ fn checked(rt: &Runtime, name: &str, value: Sexp) -> Result<Sexp> {
         "width" => (10, 10_000),
         "expressions" => (25, 500_000),
         "warn" => (-i32::MAX, i32::MAX),
+        "error" if value.ty().is_function() => return Ok(rt.heap.lcons(value, Sexp::NIL)),
         _ => return Ok(value),
     };
     let number = rt.heap.as_int(value);

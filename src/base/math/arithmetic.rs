@@ -126,7 +126,7 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
     }
     // The first operand's attributes win.
     for operand in [y, x].into_iter().filter(|&operand| operand != result && operand.has_attributes()) {
-        if operand.len() == shape.length {
+        if operand.len() == shape.length && shape.length > 0 {
             rt.heap.copy_most_attributes(operand, result);
         }
     }

@@ -1,7 +1,7 @@
 //! A runtime's random stream, its copy in `.Random.seed`, and sampling.
 
 use crate::base::prelude::*;
-use crate::dylib::rmath::{Rmath, Symbol, call_rmath};
+use crate::dylib::rmath::{Rmath, call_rmath};
 use crate::numeric::random::{Generator, NormalKind, SampleKind, UniformKind, sample};
 use crate::numeric::sort::{Ties, max_columns};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -117,20 +117,19 @@ pub struct Copies {
     variates: OnceCell<Rmath>,
     /// This one keeps its own `norm_rand`.
     normals: OnceCell<Rmath>,
+    /// Its `N01_kind`, which would otherwise be the variable that rsub exports.
+    normal_kind: std::cell::Cell<i32>,
 }
 
-fn with_copy<T>(
-    choose: fn(&Copies) -> &OnceCell<Rmath>,
-    generators: &[(&str, *const ())],
-    body: impl FnOnce(&Rmath) -> Result<T>,
-) -> Result<T> {
+fn copies() -> std::rc::Rc<Copies> {
     thread_local! {
         static WORKER_COPIES: std::rc::Rc<Copies> = Default::default();
     }
-    let copies =
-        Runtime::if_current(|rt| rt.base().shared_copies.clone()).unwrap_or_else(|| WORKER_COPIES.with(Clone::clone));
-    let cell = choose(&copies);
-    body(cell.get().map_or_else(|| Rmath::open(generators).map(|opened| cell.get_or_init(|| opened)), Ok)?)
+    Runtime::if_current(|rt| rt.base().shared_copies.clone()).unwrap_or_else(|| WORKER_COPIES.with(Clone::clone))
+}
+
+fn opened<'a>(copy: &'a OnceCell<Rmath>, bindings: &[(&str, *const ())]) -> Result<&'a Rmath> {
+    copy.get().map_or_else(|| Rmath::open(bindings).map(|opened| copy.get_or_init(|| opened)), Ok)
 }
 
 /// Runs `body` on the copy of libRmath that draws from the current stream.
@@ -141,7 +140,7 @@ pub fn with_own_rmath<T>(body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
         ("norm_rand", normal_or_nan as *const ()),
         ("R_unif_index", index as *const ()),
     ];
-    with_copy(|copies| &copies.variates, &generators, body)
+    body(opened(&copies().variates, &generators)?)
 }
 
 /// `norm_rand`
@@ -152,16 +151,11 @@ pub fn normal() -> Result<f64> {
 
 #[cold]
 fn normal_from_tables() -> Result<f64> {
-    with_copy(
-        |copies| &copies.normals,
-        &[("unif_rand", uniform as *const ())],
-        |library| {
-            let kind = library.address(const { Symbol::named("N01_kind") })? as *mut i32;
-            // SAFETY: this is an enumeration's variable, in a copy that only this thread uses.
-            unsafe { kind.write(with_stream(|stream| stream.normal_kind) as i32) };
-            call_rmath!(library, norm_rand() -> f64)
-        },
-    )
+    let copies = copies();
+    copies.normal_kind.set(with_stream(|stream| stream.normal_kind) as i32);
+    let bindings = [("unif_rand", uniform as *const ()), ("N01_kind", copies.normal_kind.as_ptr().cast_const().cast())];
+    let library = opened(&copies.normals, &bindings)?;
+    call_rmath!(library, norm_rand() -> f64)
 }
 
 /// Applies the three codes that are not `NA`. A new uniform kind is seeded from the old one.

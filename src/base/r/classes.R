@@ -160,7 +160,7 @@
     name <- structure(c(Class), package = package)
     parents <- replace(parents, parents == "environment", ".environment")
     for (parent in parents) {
-        inherited <- attr(.S4_definition(parent), "slots")
+        inherited <- if (parent == "NULL") list(.xData = "NULL") else attr(.S4_definition(parent), "slots")
         .S4_check_inherited(Class, slots, parent, inherited)
         slots <- c(slots, if (.S4_is_data(parent)) list(.Data = parent) else inherited)
     }

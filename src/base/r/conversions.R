@@ -164,10 +164,16 @@
 }
 # Gives an object the contents of a vector, function, environment or S3 object.
 .S4_set_data <- function(object, value) {
-    if (is.environment(value)) {
+    if (is.environment(value) || is.null(value)) {
         return(.S4_set_slot(object, ".xData", value))
     }
     own <- attributes(value)
+    wanted <- c(attr(.S4_definition(class(object)), "slots")$.Data)
+    if (
+        isTRUE(wanted %in% setdiff(.S4_data_classes, c("function", "matrix", "array"))) && mode(value) != mode(object)
+    ) {
+        value <- as.vector(value, wanted)
+    }
     object <- .S4_set_slot(object, ".Data", value)
     for (name in setdiff(names(own), "class")) {
         attr(object, name) <- own[[name]]

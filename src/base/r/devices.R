@@ -56,19 +56,22 @@
     compress,
     ...
 ) {
-    if (!missing(file) && !is.null(file) && !identical(file, nullfile())) {
-        .no_picture("pdf", file)
+    picture <- if (!missing(file) && !identical(file, nullfile())) file
+    # Test frameworks open a temporary file only to have a device. Its error waits for the first plot.
+    if (!is.null(picture) && !identical(dirname(picture), tempdir())) {
+        .no_picture("pdf", picture)
     }
     if (missing(file) && !.devices$has_told) {
         .devices$has_told <- TRUE
         cat("rsub draws nothing: plots are discarded\n", file = stderr())
     }
     settings <- grDevices::pdf.options()
-    for (name in intersect(names(match.call()), names(settings))) {
-        settings[[name]] <- get(name)
+    for (name in intersect(names(formals()), names(settings))) {
+        if (!eval(call("missing", as.name(name)))) settings[[name]] <- get(name)
     }
     number <- setdiff(seq_len(length(.devices$open) + 1L)[-1L], .open_devices())[1L]
     .devices$open[[number]] <- .new_device(settings)
+    .devices$open[[number]]$picture <- picture
     .select_device(number)
     invisible()
 }
@@ -126,6 +129,13 @@
         }
         .set_parameter(.active_device(), "ask", ask)
         invisible(before)
+    },
+    # Nothing was drawn, so the display list is empty.
+    recordPlot = function(load = NULL, attach = NULL) {
+        if (.devices$current == 1L) {
+            stop("no current device to record from")
+        }
+        structure(list(NULL), pid = Sys.getpid(), load = load, attach = attach, class = "recordedplot")
     },
     recordGraphics = function(expr, list, env) eval(substitute(expr), list, env)
 )

@@ -160,6 +160,8 @@ all.equal.numeric <- function(
     if (length(problem <- .class_difference(target, current, check.class))) {
         return(c(found, problem))
     }
+    target <- unclass(target)
+    current <- unclass(current)
     common <- seq_len(min(length(target), length(current)))
     if (length(target) != length(current)) {
         found <- c(

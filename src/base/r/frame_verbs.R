@@ -232,7 +232,8 @@ within.list <- function(data, expr, keepAttrs = TRUE, ...) {
     eval(substitute(expr), scope)
     variables <- as.list(scope, all.names = TRUE)
     for (name in union(names(data), names(variables))) {
-        data[[name]] <- variables[[name]]
+        is_kept_null <- name %in% names(variables) && is.null(variables[[name]]) && !is.data.frame(data)
+        if (is_kept_null) data[name] <- list(NULL) else data[[name]] <- variables[[name]]
     }
     data
 }

@@ -51,7 +51,8 @@
         .Object <- if (nzchar(slots[i])) {
             .S4_set_slot(.Object, slots[i], value)
         } else if (!isS4(value)) {
-            if (!any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) && typeof(.Object) == "S4") {
+            has_data <- any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) || typeof(.Object) != "S4"
+            if (!has_data) {
                 stop(
                     sprintf(
                         "cannot use object of class %s in new():  class %s does not extend that class",
@@ -165,6 +166,10 @@
         if (!is.character(Class)) {
             Class
         } else if (inherits || is.null(where)) {
+            is_absent <- length(package) && !package %in% c("", ".GlobalEnv") && is.null(.S4_class(Class))
+            if (is_absent && !require(package, character.only = TRUE, quietly = FALSE)) {
+                stop(sprintf("unable to find required package %s", sQuote(package)), call. = FALSE)
+            }
             .S4_class(if (is.null(package)) Class else structure(Class, package = package))
         } else {
             get0(paste0(".__C__", Class), as.environment(where), inherits = FALSE)

@@ -2,6 +2,9 @@
 
 .begin_plot <- function() {
     device <- .active_device()
+    if (!is.null(device$picture)) {
+        .no_picture("pdf", device$picture)
+    }
     if (!device$par$new) {
         device$figure <- device$figure %% max(device$layout$cells) + 1L
     }

@@ -153,6 +153,7 @@ impl Reader<'_> {
             }
             let fractional = letters.next_if(|c| "OE".contains(*c)) == Some('O');
             match letters.next()? {
+                'p' | 'Y' if fractional => return None,
                 'Y' => self.year = Some(self.number(4, 0..=9999)?),
                 'y' => {
                     self.year =
@@ -173,7 +174,8 @@ impl Reader<'_> {
                 'S' if fractional => {
                     letters.next_if(char::is_ascii_digit);
                     let length = self.rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').count();
-                    self.time.second = self.rest[..length].parse().ok()?;
+                    // Seconds that are out of range are left at 0.
+                    self.time.second = self.rest[..length].parse().map(|s| if s > 61.0 { 0.0 } else { s }).ok()?;
                     self.rest = &self.rest[length..];
                 }
                 'S' => self.time.second = self.number(2, 0..=61)? as f64,

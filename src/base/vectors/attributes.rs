@@ -208,8 +208,11 @@ fn set_attributes(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Ok(x);
     }
     let mut attributes = rt.heap.tagged_elements(list);
-    if attributes.iter().any(|attribute| attribute.tag.is_nil()) {
-        bail!("attributes must be named");
+    if let Some(index) = attributes.iter().position(|attribute| attribute.tag.is_nil()) {
+        if list.names().is_nil() {
+            bail!("attributes must be named");
+        }
+        bail!("all attributes must have names [{} does not]", index + 1);
     }
     let x = if x.is_nil() { rt.heap.list([]) } else { args.modifiable(x) };
     if x.ty() == Type::Pairlist {

@@ -89,6 +89,15 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
         Some((_, number)) if !number.is_finite() && name != "by" => bail!("'{name}' must be a finite number"),
         number => Ok(number.map(|number| number.1)),
     };
+    // A class that is not a number, such as a month, does its own arithmetic.
+    if let (Some(from), Some(by), None, Some(length)) = (given("from"), given("by"), given("to"), length)
+        && !prefers_integers
+        && from.is_object()
+        && rt.heap.as_logical(rt.call_base("is.numeric", [from], args.env)?) == 0
+    {
+        let offsets = rt.call_base("*", [rt.heap.reals((0..length).map(|index| index as f64)), by], args.env)?;
+        return rt.call_base("+", [from, offsets], args.env);
+    }
     let (from, to, by) = (number("from")?, number("to")?, number("by")?);
     let is_integer = |name| given(name).is_none_or(|value| value.ty() == Type::Integer);
     let all_integer = is_integer("from") && is_integer("to") && is_integer("by");

@@ -32,7 +32,10 @@ entry! {
     leaf fn UNIMPLEMENTED_TYPE(place: *const c_char, x: SEXP) -> Never {
         bail!("unimplemented type '{}' in '{}'\n", x.ty(), place.c_text())
     }
-    steady fn Rf_onintr(rt) { Err(rt.signal_interrupt()) }
+    steady fn Rf_onintr(rt) {
+        rt.interrupter().interrupt();
+        rt.check_interrupt()
+    }
     /// Tells a front end that work has started or ended. rsub has none to tell.
     leaf fn R_Busy(_is_busy: c_int) { Ok(()) }
     /// Reports a copy of an object that `tracemem` marked. rsub marks none.
