@@ -33,10 +33,12 @@ extern "C++" {
 #include <R_ext/Utils.h>
 #include <R_ext/RS.h>
 
+#ifndef RSUB_NO_LEGACY_NAMES
 typedef double Sfloat;
 typedef int Sint;
 #define SINT_MAX INT_MAX
 #define SINT_MIN INT_MIN
+#endif
 
 #ifdef __cplusplus
 extern "C" {

@@ -7,13 +7,6 @@
 #include <R_ext/RS.h>
 #include <Rinternals.h>
 
-#ifndef TRUE
-#define TRUE 1
-#endif
-#ifndef FALSE
-#define FALSE 0
-#endif
-
 #define s_object struct SEXPREC
 #define S_EVALUATOR
 #define NULL_USER_OBJECT R_NilValue

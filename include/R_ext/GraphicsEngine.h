@@ -2,7 +2,28 @@
 #ifndef R_GRAPHICSENGINE_H_
 #define R_GRAPHICSENGINE_H_
 
-/* rsub has no graphics, so this declares nothing. It exists because Rcpp's headers include it. */
+/* rsub has no graphics engine. This has what packages that do not draw include it for. */
 #include <Rinternals.h>
+#include <R_ext/GraphicsDevice.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+typedef unsigned int rcolor;
+typedef struct _GEDevDesc GEDevDesc, *pGEDevDesc;
+
+/* Colours and their names. These need the grDevices package to be loaded. */
+rcolor Rf_RGBpar3(SEXP colours, int index, rcolor background);
+rcolor R_GE_str2col(const char *name);
+const char *Rf_col2name(rcolor colour);
+
+#ifndef R_NO_REMAP
+#define RGBpar3 Rf_RGBpar3
+#define col2name Rf_col2name
+#endif
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -3,6 +3,7 @@
 mod audit;
 mod call;
 mod data;
+mod install;
 mod routines;
 mod script;
 mod sources;
@@ -15,6 +16,7 @@ pub use crate::package::Description;
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};
+pub use install::RECORDS_ITS_PATH;
 pub use routines::{Listed, Usage};
 pub use sources::decode_source;
 
@@ -39,6 +41,15 @@ impl Session {
     /// The release of R that is followed, such as `4.5.3`.
     pub fn release(&self) -> Result<String, Error> {
         self.run(|rt| Ok(rt.heap.release().to_string()))
+    }
+
+    /// The same, once `library` has been put first among the folders that are searched.
+    pub fn release_with(&self, library: &std::path::Path) -> Result<String, Error> {
+        self.run(|rt| {
+            let folders = [library.to_owned()].into_iter().chain(crate::package::library_folders(rt));
+            crate::package::set_library_folders(rt, folders);
+            Ok(rt.heap.release().to_string())
+        })
     }
 
     /// Passes what is printed to `hook`, with whether it is a message.

@@ -196,6 +196,11 @@ impl Library {
     fn handle(&self) -> &Handle {
         self.handle.as_ref().expect("a library is open until it is dropped")
     }
+
+    /// The functions that it calls and nothing defines.
+    pub fn missing_functions(&self) -> Vec<String> {
+        self.support.missing.iter().map(|name| name.to_string_lossy().into_owned()).collect()
+    }
 }
 
 impl Drop for Library {

@@ -64,8 +64,7 @@ pub fn promise_data(rt: &Runtime, package: &Installed, env: Env) -> Result<()> {
     let folder = package.folder.join("data");
     if has_database(&folder.join("Rdata")) {
         return lazy_load(rt, &folder.join("Rdata"), env, |_| true);
-    } else if !package.description.field("LazyData").is_some_and(|flag| matches!(&*flag.to_lowercase(), "yes" | "true"))
-    {
+    } else if package.description.flag("LazyData") != Some(true) {
         return Ok(());
     }
     for path in std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()) {

@@ -45,8 +45,13 @@ impl Description {
         self.fields.iter().find(|field| field.0 == name).map(|field| field.1.trim())
     }
 
+    /// A field that says yes or no.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.field(name).map(|value| matches!(&*value.to_lowercase(), "yes" | "true"))
+    }
+
     /// The conditions that a field such as `Imports` puts on packages' versions.
-    pub(super) fn requirements(&self, name: &str) -> impl Iterator<Item = (&str, Requirement<'_>)> {
+    pub(crate) fn requirements(&self, name: &str) -> impl Iterator<Item = (&str, Requirement<'_>)> {
         let entries = self.field(name).unwrap_or_default().split(',').filter_map(|entry| entry.split_once('('));
         entries.map(|(name, rest)| (name.trim(), Requirement::parse(rest.trim_end().trim_end_matches(')'))))
     }

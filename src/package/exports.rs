@@ -94,6 +94,7 @@ fn is_reserved(name: &str) -> bool {
         ".__NAMESPACE__."
             | ".__S3MethodsTable__."
             | ".packageName"
+            | ".First.lib"
             | ".onLoad"
             | ".onAttach"
             | ".onDetach"

@@ -19,6 +19,7 @@ mod release;
 mod requirements;
 mod search_path;
 mod state;
+mod store;
 
 pub use catalogue::{Installed, blas, library_folders, prefix_folders, set_library_folders};
 pub use contents::stand_ins;
@@ -29,10 +30,11 @@ pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use imports::load_announced;
 pub use lazy_load::{lazy_load, open_database, read_index};
 pub use methods::register_method;
-pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered};
+pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered, run_code};
 pub use release::{find_release, find_stats};
 pub use requirements::Requirement;
-pub use search_path::{attach, attach_package, attached};
+pub use search_path::{attach, attach_depends, attach_package, attached};
+pub use store::{variables, write_database};
 
 use crate::eval::{Builtin, Runtime, primitive};
 use crate::guard::Result;

@@ -57,6 +57,15 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Env> {
     if let Some(namespace) = loaded(rt, &package.name) {
         return Ok(namespace);
     }
+    create(rt, package, fill)
+}
+
+/// For the installer: a namespace with its imports, in which only the package's R code has run.
+pub fn run_code(rt: &Runtime, package: &Rc<Installed>) -> Result<Env> {
+    create(rt, package, |rt, package, namespace| define(rt, package, namespace).map(drop))
+}
+
+fn create(rt: &Runtime, package: &Rc<Installed>, fill: fn(&Runtime, &Rc<Installed>, Env) -> Result<()>) -> Result<Env> {
     let imports = rt.heap.store_attr(
         rt.heap.sized_env(rt.heap.base_namespace, 251).sexp(),
         Known::Name,
@@ -77,7 +86,8 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Env> {
     })
 }
 
-fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<()> {
+/// Binds the imports and the variables, and gives `.__NAMESPACE__.`.
+fn define(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<Sexp> {
     let directives = package.directives(rt)?;
     let is_imported = |name: &str| directives.imports.iter().any(|import| import.package.name() == name);
     ["Imports", "Depends"].into_iter().try_for_each(|field| check_field(rt, package, field, is_imported))?;
@@ -87,6 +97,11 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<()> {
     load_s4_imports(rt, package)?;
     super::contents::load_code(rt, package, namespace)?;
     rt.methods.forget_s4();
+    Ok(info)
+}
+
+fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<()> {
+    let (directives, info) = (package.directives(rt)?, define(rt, package, namespace)?);
     rt.heap.bind(Env::of(info), "DLLs", native::load_libraries(rt, package, namespace)?)?;
     // The hook may use the package's exports, and may add variables that a pattern exports.
     let export = |aliases: &[Alias]| {
@@ -101,7 +116,7 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<()> {
     super::contents::run_load_actions(rt, package, namespace)?;
     export(&exports(rt, package)?[directives.exports.len()..])?;
     rt.heap.lock_environment(namespace, true);
-    rt.heap.lock_environment(imports, true);
+    rt.heap.lock_environment(namespace.parent().expect("a namespace has imports"), true);
     run_user_hooks(rt, package, "onLoad")
 }
 

@@ -17,7 +17,7 @@ impl<'a> Requirement<'a> {
         Self { operator, version: version.trim() }
     }
 
-    fn is_met_by(&self, version: &str) -> Option<bool> {
+    pub fn is_met_by(&self, version: &str) -> Option<bool> {
         let order = numbers(version)?.cmp(&numbers(self.version)?);
         Some(match self.operator {
             ">=" => order.is_ge(),

@@ -78,6 +78,13 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
     if let Some(env) = on_path(rt, &format!("package:{}", package.name)) {
         return load(rt, package).map(|_| env);
     }
+    attach_depends(rt, package)?;
+    let namespace = load(rt, package)?;
+    let env = attach_with(rt, package, position, || contents::run_hook(rt, package, namespace, ".onAttach"))?;
+    super::namespace::run_user_hooks(rt, package, "attach").map(|()| env)
+}
+
+pub fn attach_depends(rt: &Runtime, package: &Installed) -> Result<()> {
     super::requirements::check_field(rt, package, "Depends", |name| name != "R")?;
     for name in package.description.packages("Depends").filter(|name| on_path(rt, &format!("package:{name}")).is_none())
     {
@@ -89,9 +96,7 @@ pub fn attach_package(rt: &Runtime, package: &Rc<Installed>, position: usize) ->
             attach_package(rt, &needed, 2)?.sexp()
         };
     }
-    let namespace = load(rt, package)?;
-    let env = attach_with(rt, package, position, || contents::run_hook(rt, package, namespace, ".onAttach"))?;
-    super::namespace::run_user_hooks(rt, package, "attach").map(|()| env)
+    Ok(())
 }
 
 /// The environment with a name such as "package:stats", attached if need be.

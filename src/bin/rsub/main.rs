@@ -44,6 +44,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (audit::command, audit::run),
     (shlib::command, shlib::run),
     (install::command, install::run),
+    (install::steps::command, install::steps::run),
     (init_tests::command, init_tests::run),
     (test::command, test::run),
     (config::command, config::run),

@@ -24,8 +24,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         }
         ("R", ["RHOME"]) => say(home.path().display()),
         (_, ["--version"]) => {
-            let release = rsub::internal::Session::open()?.release()?;
-            say(format_args!("R version {release} (rsub {})", env!("CARGO_PKG_VERSION")))
+            say(format_args!("R version {} (rsub {})", home.release(), env!("CARGO_PKG_VERSION")))
         }
         _ => evaluate(&words),
     };
@@ -45,32 +44,37 @@ fn config(home: &Home, names: &[&str]) -> Result {
         Some(name) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name,
         _ => return Err("rsub supports only a variable's name, --cppflags and --ldflags".into()),
     };
-    let mut make = home.make(home.path())?;
-    make.env_remove("MAKEFLAGS").args(["-s", "--no-print-directory", "rsub-print", &format!("RSUB_VARIABLE={name}")]);
-    finish(&mut make, "reading the variable").map(|()| ExitCode::SUCCESS)
+    say(home.variables(&[name], &[])?.concat())
 }
 
 fn is_supported_shlib(words: &[&str]) -> bool {
-    let known = ["-o", "--output=", "-l", "-L", "--preclean", "--clean"];
+    let known = ["-o", "--output=", "-l", "-L", "-Wl,", "--preclean", "--clean", "-c", "--dry-run", "-n"];
     words.iter().all(|word| !word.starts_with('-') || known.iter().any(|start| word.starts_with(start)))
 }
 
 fn shlib(home: &Home, words: &[&str]) -> Result {
     let (mut output, mut sources, mut libraries) = (None, Vec::new(), Vec::new());
+    let has = |options: &[&str]| words.iter().any(|word| options.contains(word));
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
         match word {
             "-o" => output = words.next().map(PathBuf::from),
-            "--preclean" | "--clean" => {}
+            "--preclean" | "--clean" | "-c" | "--dry-run" | "-n" => {}
             _ if word.starts_with("--output=") => output = word.split_once('=').map(|(_, name)| name.into()),
-            _ if word.starts_with('-') => libraries.push(word),
+            _ if word.starts_with('-') || word.ends_with(".a") => libraries.push(word),
             _ => sources.push(PathBuf::from(word)),
         }
     }
     let output = output.or_else(|| Some(sources.first()?.with_extension("so"))).ok_or("no source was given")?;
-    let mut make = home.make_library(Path::new("."), &output, &sources)?;
-    make.arg(format!("SHLIB_LIBADD={}", libraries.join(" ")));
-    finish(&mut make, "compilation").map(|()| ExitCode::SUCCESS)
+    let make = |goal: Option<&str>| {
+        let mut make = home.make_library(Path::new("."), &output, &sources)?;
+        make.arg(format!("SHLIB_LIBADD={}", libraries.join(" "))).args(has(&["--dry-run", "-n"]).then_some("-n"));
+        finish(make.args(goal), "compilation")
+    };
+    let clean = |options: &[&str]| if has(options) { make(Some("shlib-clean")) } else { Ok(()) };
+    clean(&["--preclean"])?;
+    make(None)?;
+    clean(&["--clean", "-c"]).map(|()| ExitCode::SUCCESS)
 }
 
 /// Runs `-e` expressions, a script, or standard input.

@@ -1,6 +1,6 @@
 //! `rsub test`, which `rsub.mk` runs: builds a package's `src/` and its native tests into one program, and runs that.
 
-use crate::install::{Job, files, native, unpack};
+use crate::install::{Job, Options, files, native, unpack};
 use crate::toolchain::{Home, Language, finish};
 use crate::{Result, config};
 use clap::{ArgMatches, Command, arg};
@@ -36,11 +36,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
         // Findings then name exact lines, and no faulty read is optimised away.
         settings.extend(["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS"].map(|flags| format!("{flags}=-g -Og")));
     }
-    let job =
-        Job { home, session, name, description, source, staged: &library.join(name), library, settings: &settings };
+    let options = &Options { settings: settings.clone(), ..Options::default() };
+    let job = Job { home, session, name, description, source, staged: &library.join(name), library, options };
     native::build(&job)?;
-    let settings = &[settings.clone(), test_settings(name, source)?].concat();
-    native::make(&Job { settings, ..job })?;
+    let options = &Options { settings: [settings, test_settings(name, source)?].concat(), ..Options::default() };
+    native::make(&Job { options, ..job })?;
 
     let program = source.join("src").join(PROGRAM);
     let mut tests = process::Command::new(if tool == Some("valgrind") { "valgrind".as_ref() } else { &*program });

@@ -1,25 +1,30 @@
 //! Installing a package's R code, metadata and data.
 
+use super::steps::run_step;
 use super::{Job, files};
 use crate::{Result, about};
 use rsub::internal::decode_source;
-use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-pub fn install(job: &Job) -> Result<()> {
+const COPIED: [&str; 10] =
+    ["NAMESPACE", "INDEX", "LICENSE", "LICENCE", "NEWS", "NEWS.md", "data", "demo", "exec", "R/sysdata.rda"];
+
+/// Says whether what was stored holds the path of the package's folder.
+pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
+    if job.source.join(".Rinstignore").is_file() {
+        run_step(job, "ignore", "reading .Rinstignore")?;
+    }
     if job.source.join("inst").is_dir() {
         files::copy_tree(&job.source.join("inst"), job.staged)?;
     }
     fs::create_dir_all(job.staged.join("R"))?;
-    for name in ["NAMESPACE", "LICENSE", "LICENCE", "data", "exec", "R/sysdata.rda"] {
-        if name == "NAMESPACE" || job.source.join(name).exists() {
-            files::copy_tree(&job.source.join(name), &job.staged.join(name))?;
-        }
+    for name in COPIED.into_iter().filter(|name| job.source.join(name).exists()) {
+        files::copy_tree(&job.source.join(name), &job.staged.join(name))?;
     }
-    let release = job.session.release()?;
+    let (release, architecture) = (job.home.release(), std::env::consts::ARCH);
     let mut description = fs::read(job.source.join("DESCRIPTION"))?.trim_ascii_end().to_vec();
-    description.extend(format!("\nBuilt: R {release}; {}-pc-linux-gnu; rsub; unix\n", std::env::consts::ARCH).bytes());
+    description.extend(format!("\nBuilt: R {release}; {architecture}-pc-linux-gnu; rsub; unix\n").bytes());
     fs::write(job.staged.join("DESCRIPTION"), description)?;
 
     // The mark says that the file is UTF-8, whatever the package declares.
@@ -28,32 +33,24 @@ pub fn install(job: &Job) -> Result<()> {
         let name = file.strip_prefix(job.source).unwrap_or(&file).to_string_lossy();
         let text = decode_source(&about(&*name, fs::read(&file))?, job.description.field("Encoding"));
         let text = text.map_err(|cause| format!("{name}: {cause}"))?;
-        let read = job.session.files_read_by(&text, &name)?;
-        code += &keep_files(job, text, &read)?;
+        job.session.check_syntax(&text, &name)?;
+        code += &text;
         code.push('\n');
     }
-    Ok(fs::write(job.staged.join("R").join(job.name), code)?)
+    fs::write(job.staged.join("R").join(job.name), code)?;
+    let has_lazy_data = job.description.flag("LazyData") == Some(true) && job.staged.join("data").is_dir();
+    let in_data = has_lazy_data && run_step(job, "data", "reading the data sets")?;
+    let step = match (job.options.is_legacy, lacks_namespace) {
+        (false, _) => "code",
+        (true, false) => "legacy-code",
+        (true, true) => "unnamespaced-code",
+    };
+    Ok(run_step(job, step, "running the R code")? || in_data)
 }
 
-/// R runs a package's code once, among its sources, and rsub runs it at each load. So the files that it reads there are
-/// installed with it, and `text` is pointed to them.
-fn keep_files(job: &Job, mut text: String, read: &[String]) -> Result<String> {
-    let is_inside =
-        |path: &Path| path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    for name in BTreeSet::from_iter(read) {
-        let (original, copy) = (job.source.join(name), job.staged.join("R/files").join(name));
-        let literal = format!("\"{name}\"");
-        let uniform = text.replace(&format!("'{name}'"), &literal);
-        // The same text anywhere else would be changed too.
-        let is_alone = uniform.matches(&literal).count() == read.iter().filter(|other| *other == name).count();
-        if is_inside(name.as_ref()) && original.is_file() && is_alone {
-            copy.parent().map(fs::create_dir_all).transpose()?;
-            files::copy_tree(&original, &copy)?;
-            text = uniform
-                .replace(&literal, &format!("base::system.file('R', 'files', {literal}, package = '{}')", job.name));
-        }
-    }
-    Ok(text)
+pub fn is_code(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(char::is_alphanumeric) && [".R", ".r", ".S", ".s", ".q"].iter().any(|end| name.ends_with(end))
 }
 
 /// The files of R code, in the order in which they are to run.
@@ -67,9 +64,5 @@ fn collated(job: &Job) -> Result<Vec<PathBuf>> {
         });
         return Ok(names.map(|name| folder.join(name)).collect());
     }
-    let is_code = |file: &PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with(char::is_alphanumeric) && [".R", ".r", ".S", ".s", ".q"].iter().any(|end| name.ends_with(end))
-    };
-    Ok([files::list(&folder)?, files::list(&folder.join("unix"))?].concat().into_iter().filter(is_code).collect())
+    Ok([files::list(&folder)?, files::list(&folder.join("unix"))?].concat().into_iter().filter(|file| is_code(file)).collect())
 }

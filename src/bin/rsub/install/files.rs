@@ -32,6 +32,17 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     about(to, fs::File::open(to)?.set_modified(original.modified()?))
 }
 
+/// Whether a file or a link under `folder` holds `path`.
+pub fn mentions(folder: &Path, path: &Path) -> Result<bool> {
+    if folder.is_symlink() {
+        Ok(folder.read_link()?.starts_with(path))
+    } else if folder.is_dir() {
+        list(folder)?.iter().try_fold(false, |found, entry| Ok(found || mentions(entry, path)?))
+    } else {
+        Ok(memchr::memmem::find(&about(folder, fs::read(folder))?, path.as_os_str().as_bytes()).is_some())
+    }
+}
+
 /// Building writes into the package's folders, so none of them may lead outside `root`.
 pub fn refuse_outward_links(folder: &Path, root: &Path) -> Result<()> {
     for entry in list(folder)? {

@@ -2,7 +2,9 @@
 
 mod code;
 pub mod files;
+mod legacy;
 pub mod native;
+pub mod steps;
 
 use crate::scratch::Scratch;
 use crate::toolchain::{Home, finish};
@@ -18,13 +20,24 @@ pub fn command() -> Command {
         .about("Build a source package and install it")
         .arg(arg!(<SOURCE> "A package's folder or tarball").value_parser(value_parser!(PathBuf)))
         .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time"))
+        .arg(arg!(--"configure-args" <WORDS> "Arguments for its configure script").allow_hyphen_values(true))
         .after_help(
-            "The package's configure script and makefiles run with your rights. SOURCE is left as it is.\n\n\
+            "The package's configure script, makefiles and R code run with your rights. SOURCE is left as it is.\n\n\
              Example:\n  rsub install quadprog_1.5-8.tar.gz --library ~/rlib\n  R_LIBS=~/rlib rsub routines quadprog",
         )
 }
 
-/// One package on its way from a copy of its sources to a folder beside its final place.
+#[derive(Default)]
+pub struct Options {
+    pub is_legacy: bool,
+    pub configure_arguments: String,
+    /// More arguments for make.
+    pub settings: Vec<String>,
+}
+
+/// One package on its way from a copy of its sources to a folder in or beside its final place.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub home: &'a Home,
     pub name: &'a str,
@@ -33,49 +46,74 @@ pub struct Job<'a> {
     pub source: &'a Path,
     pub staged: &'a Path,
     pub library: &'a Path,
-    /// More arguments for make.
-    pub settings: &'a [String],
+    pub options: &'a Options,
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
-    let path = |name| absolute(arguments.get_one::<PathBuf>(name).expect("it is required"));
-    let (home, library) = (Home::new()?, path("library")?);
-    let source = unpack(&path("SOURCE")?, &home.path().join("source"))?;
+    let path = |name| arguments.get_one::<PathBuf>(name).expect("it is required");
+    let options = Options {
+        is_legacy: arguments.get_flag("legacy"),
+        configure_arguments: arguments.get_one("configure-args").cloned().unwrap_or_default(),
+        ..Options::default()
+    };
+    install(path("SOURCE"), path("library"), &options).map(|_| ExitCode::SUCCESS)
+}
+
+/// Gives the package's name.
+pub fn install(source: &Path, library: &Path, options: &Options) -> Result<String> {
+    about(library, fs::create_dir_all(library))?;
+    let (source, library) = (absolute(source)?, library.canonicalize()?);
+    match attempt(&source, &library, options, false)? {
+        Some(name) => Ok(name),
+        None => Ok(attempt(&source, &library, options, true)?.expect("a package that is in place need not be moved")),
+    }
+}
+
+/// Gives nothing if the package turns out to work only where it was built.
+fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool) -> Result<Option<String>> {
     let session = &Session::open()?;
-    let description = Description::read(&source).map_err(|cause| cause.to_string())?;
-    let name = package_name(&description)?;
+    let home = &Home::with_release(session.release_with(library)?)?;
+    let source = &unpack(original, &home.path().join("source"))?;
+    let lacks_namespace = legacy::prepare(source, options.is_legacy)?;
+    let description = &Description::read(source).map_err(|cause| cause.to_string())?;
+    let name = package_name(description)?;
+    let target = library.join(name);
     if description.field("Built").is_some() {
         return Err(format!("{name} is built already: put its folder in a library that R_LIBS names").into());
-    }
-    let target = library.join(name);
-    if target.exists() && !Description::read(&target).is_ok_and(|old| old.field("Built").is_some()) {
+    } else if target.exists() && !Description::read(&target).is_ok_and(|old| old.field("Built").is_some()) {
         return Err(format!("{} is in the way, and is not an installed package", target.display()).into());
+    } else if description.field("OS_type") == Some("windows") {
+        return Err(format!("{name} is only for Windows").into());
     }
-    about(&library, fs::create_dir_all(&library))?;
-    let staging = Scratch::new(&library, ".rsub-")?;
-    let staged = staging.path().join(name);
-    fs::create_dir(&staged)?;
+    check_needs(session, description, library)?;
 
-    let job = Job {
-        home: &home,
-        session,
-        name,
-        description: &description,
-        source: &source,
-        staged: &staged,
-        library: &library,
-        settings: &[],
-    };
+    let is_in_place = is_in_place || description.flag("StagedInstall") == Some(false);
+    let staging = if is_in_place { Scratch::setting_aside(&target)? } else { Scratch::new(library, ".rsub-")? };
+    let staged = &if is_in_place { target.clone() } else { staging.path().join(name) };
+    fs::create_dir(staged)?;
+    let job = Job { home, session, name, description, source, staged, library, options };
     let built = native::build(&job);
     for failure in home.failures().lines() {
         eprintln!("warning: the build asked for this, and may have turned a feature off without it:\n  {failure}");
     }
     built?;
     job.step("installing R code and data");
-    code::install(&job)?;
-    about(&target, files::replace(&staged, &target))?;
+    let records_path = code::install(&job, lacks_namespace)?;
+    if !is_in_place && (records_path || files::mentions(staged, staged)?) {
+        job.step("it records where it is installed, so it is built again in its final place");
+        return Ok(None);
+    }
+    job.step("testing that it loads");
+    steps::run_step(&job, "load", "loading the package")?;
+    about(&target, if is_in_place { staging.discard_previous() } else { files::replace(staged, &target) })?;
     job.step(&format!("installed in {}", library.display()));
-    Ok(ExitCode::SUCCESS)
+    Ok(Some(name.to_owned()))
+}
+
+fn check_needs(session: &Session, description: &Description, library: &Path) -> Result<()> {
+    let unmet = session.unmet(description, &["Depends", "Imports", "LinkingTo"], library)?;
+    let needs: Vec<_> = unmet.iter().map(|(name, reason)| format!("{name}, {reason}")).collect();
+    if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}", needs.join("; and ")).into()) }
 }
 
 pub fn package_name(description: &Description) -> Result<&str> {
@@ -87,6 +125,20 @@ pub fn package_name(description: &Description) -> Result<&str> {
 impl Job<'_> {
     fn step(&self, text: &str) {
         eprintln!("* {}: {text}", self.name);
+    }
+
+    /// A program that runs in `folder` with the environment that R gives to a package's build.
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Result<process::Command> {
+        self.home.command(program, folder).map(|command| self.prepare(command))
+    }
+
+    fn prepare(&self, mut command: process::Command) -> process::Command {
+        let inherited = std::env::var_os("R_LIBS").unwrap_or_default();
+        let first = self.staged.parent().unwrap_or(self.library);
+        command.env("R_LIBS", [first.as_os_str(), self.library.as_os_str(), &inherited].join(":".as_ref()));
+        command.env("R_PACKAGE_NAME", self.name).env("R_PACKAGE_DIR", self.staged).env("R_LIBRARY_DIR", self.library);
+        command.env("R_INSTALL_PKG", self.name).env("MAKE", "make");
+        command
     }
 }
 

@@ -1,20 +1,26 @@
 //! Configuring and compiling a package's `src/`.
 
-use super::{Job, files};
+use super::{Job, files, legacy};
 use crate::Result;
-use crate::toolchain::{Language, finish};
+use crate::toolchain::{Language, finish, finish_watching};
+use std::collections::BTreeSet;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
+
+/// What `configure` finds in its environment, unless the user has put something else there.
+const TOOLS: [&str; 10] = ["CC", "CFLAGS", "CPPFLAGS", "CXX", "CXXFLAGS", "FC", "FCFLAGS", "F77", "FFLAGS", "LDFLAGS"];
 
 pub fn build(job: &Job) -> Result<()> {
     let configure = job.source.join("configure");
     if configure.exists() {
         job.step("configuring");
         fs::set_permissions(&configure, fs::Permissions::from_mode(0o755))?;
+        let tools = TOOLS.into_iter().zip(job.home.variables(&TOOLS, &dialect(job))?);
+        let mut shell = job.command("sh", job.source)?;
+        shell.envs(tools.filter(|(name, _)| env::var_os(name).is_none())).envs(dialect(job));
         // The shell also runs a script that has no `#!` line.
-        finish(prepare(job, job.home.command("sh", job.source)?)?.args(["-c", "./configure"]), "configure")?;
+        finish(shell.args(["-c", &format!("./configure {}", job.options.configure_arguments)]), "configure")?;
     }
     let src = job.source.join("src");
     if src.is_dir() {
@@ -28,15 +34,6 @@ pub fn build(job: &Job) -> Result<()> {
     Ok(())
 }
 
-/// Adds the environment that R gives to a package's build.
-fn prepare(job: &Job, mut command: Command) -> Result<Command> {
-    let inherited = env::var_os("R_LIBS").unwrap_or_default();
-    let libraries = [job.library.as_os_str(), &inherited].join(":".as_ref());
-    command.env("R_LIBS", libraries).env("R_PACKAGE_NAME", job.name).env("R_PACKAGE_DIR", job.staged);
-    command.env("R_LIBRARY_DIR", job.library).env("MAKE", "make");
-    Ok(command)
-}
-
 /// Runs make in `src/`.
 pub fn make(job: &Job) -> Result<()> {
     let src = &job.source.join("src");
@@ -44,7 +41,8 @@ pub fn make(job: &Job) -> Result<()> {
     let sources: Vec<_> =
         names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
     let headers = linked_headers(job)? + if declares_bool(src)? { " -DRSUB_NO_BOOL" } else { "" };
-    let make = |serially: bool| {
+    let mut habits = BTreeSet::new();
+    let mut make = |has_old_names: bool, serially: bool| {
         let mut make = if src.join("Makefile").exists() {
             let mut make = job.home.command("make", src)?;
             make.arg("-f").arg(job.home.path().join("etc/Makeconf")).args(["-f", "Makefile"]);
@@ -52,13 +50,25 @@ pub fn make(job: &Job) -> Result<()> {
         } else {
             job.home.make_library(src, format!("{}.so", job.name).as_ref(), &sources)?
         };
-        make.env("CLINK_CPPFLAGS", &headers).envs(standard(job).map(|standard| ("CXX_STD", standard)));
-        finish(prepare(job, make)?.args(job.settings).args(serially.then_some("-j1")), "compilation")
+        make.env("CLINK_CPPFLAGS", &headers).envs(dialect(job)).env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
+        let mut make = job.prepare(make);
+        make.args(&job.options.settings).args(serially.then_some("-j1"));
+        finish_watching(&mut make, "compilation", |message| habits.extend(legacy::habit(message)))
     };
+    // R 4.5 dropped names such as `PI` and `Free`. Older packages need them, and newer ones may have their own.
+    let has_old_names = job.options.is_legacy || job.home.minor_release() < 5;
     // R builds one file at a time, so packages get away without stating the order of modules or of their own rules.
-    make(false).or_else(|_| {
+    let outcome = make(has_old_names, false).or_else(|_| {
         job.step("trying again, one file at a time");
-        make(true)
+        make(has_old_names, true)
+    });
+    let outcome = outcome.or_else(|_| {
+        job.step(&format!("trying again {} the names that R 4.5 dropped", if has_old_names { "without" } else { "with" }));
+        make(!has_old_names, true)
+    });
+    outcome.map_err(|cause| match Vec::from_iter(habits).join(" and ") {
+        habits if habits.is_empty() || job.options.is_legacy => cause,
+        habits => format!("{cause}: the package has {habits}, which `rsub install --legacy` allows").into(),
     })
 }
 
@@ -71,11 +81,13 @@ fn declares_bool(path: &Path) -> Result<bool> {
     Ok(is_c && fs::read(path)?.windows(6).any(|text| text.ends_with(b"bool;") && b" \t}".contains(&text[0])))
 }
 
-/// The C++ standard that `SystemRequirements` asks for.
-fn standard(job: &Job) -> Option<String> {
-    let requirements = job.description.field("SystemRequirements")?;
-    let year = [23, 20, 17, 14, 11].into_iter().find(|year| requirements.contains(&format!("C++{year}")))?;
-    Some(format!("CXX{year}"))
+/// The variables with which `Makeconf` chooses the standards of the languages.
+fn dialect(job: &Job) -> Vec<(&'static str, String)> {
+    let requirements = job.description.field("SystemRequirements").unwrap_or_default();
+    let asked = |prefix: &str, years: &[u8]| years.iter().copied().find(|year| requirements.contains(&format!("{prefix}{year}")));
+    let cxx = asked("C++", &[26, 23, 20, 17, 14, 11]).map(|year| ("CXX_STD", format!("CXX{year}")));
+    let c = asked("USE_C", &[23, 17, 99, 90]).map(|year| ("RSUB_C_STD", year.to_string()));
+    [cxx, c, job.options.is_legacy.then(|| ("RSUB_LEGACY", "yes".into()))].into_iter().flatten().collect()
 }
 
 /// The flags for `LinkingTo`. They go through links, whose paths need no quoting.
@@ -99,7 +111,7 @@ fn install_libraries(job: &Job, src: &Path) -> Result<()> {
         let code = "R_PACKAGE_NAME <- Sys.getenv('R_PACKAGE_NAME'); R_PACKAGE_DIR <- Sys.getenv('R_PACKAGE_DIR')
                     R_PACKAGE_SOURCE <- dirname(getwd()); R_ARCH <- ''; SHLIB_EXT <- '.so'; WINDOWS <- FALSE
                     source('install.libs.R')";
-        let mut rsub = prepare(job, job.home.command(env::current_exe()?, src)?)?;
+        let mut rsub = job.command(env::current_exe()?, src)?;
         return finish(rsub.args(["eval", code]), "install.libs.R");
     }
     for library in files::list(src)?.iter().filter(|file| has_extension(file, "so")) {

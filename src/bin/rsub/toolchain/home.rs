@@ -3,21 +3,28 @@
 use super::{Language, headers, is_plain};
 use crate::Result;
 use crate::scratch::Scratch;
+use rsub::internal::Session;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 pub struct Home {
     /// Holds nothing that make or a shell would interpret.
     path: PathBuf,
+    /// The release of R that is followed, such as `4.5.3`.
+    release: String,
     _owner: Option<Scratch>,
 }
 
 impl Home {
     pub fn new() -> Result<Self> {
+        Self::with_release(Session::open()?.release()?)
+    }
+
+    pub fn with_release(release: String) -> Result<Self> {
         let parent = Some(std::path::absolute(env::temp_dir())?).filter(|path| is_plain_path(path));
         let parent = parent.unwrap_or("/tmp".into());
         let owner = Scratch::new(&parent, "rsub-")?;
@@ -26,7 +33,6 @@ impl Home {
         for folder in ["bin", "etc", "lib"] {
             fs::create_dir(path.join(folder))?;
         }
-        fs::write(path.join("etc/Makeconf"), include_str!("Makeconf"))?;
         fs::write(path.join("etc/shlib.mk"), include_str!("shlib.mk"))?;
         symlink(env::current_exe()?, path.join("bin/rsub"))?;
         for program in ["R", "Rscript"] {
@@ -38,12 +44,41 @@ impl Home {
                 path.display()
             )?;
         }
-        Ok(Self { path, _owner: Some(owner) })
+        let home = Self { path, release, _owner: Some(owner) };
+        let standard = match home.minor_release() {
+            ..=2 => 14,
+            3..=5 => 17,
+            6.. => 20,
+        };
+        let makeconf = include_str!("Makeconf").replace("@CXX_STD@", &format!("CXX{standard}"));
+        fs::write(home.path.join("etc/Makeconf"), makeconf)?;
+        Ok(home)
     }
 
     /// The one that an outer rsub made.
     pub fn inherited() -> Result<Self> {
-        Ok(Self { path: env::var_os("R_HOME").ok_or("R_HOME is not set")?.into(), _owner: None })
+        let path = env::var_os("R_HOME").ok_or("R_HOME is not set")?.into();
+        Ok(Self { path, release: Session::open()?.release()?, _owner: None })
+    }
+
+    pub fn release(&self) -> &str {
+        &self.release
+    }
+
+    pub fn minor_release(&self) -> u8 {
+        self.release.split('.').nth(1).and_then(|minor| minor.parse().ok()).expect("a release has three numbers")
+    }
+
+    /// The values of some of `Makeconf`'s variables, given `settings` in the environment.
+    pub fn variables(&self, names: &[&str], settings: &[(&str, String)]) -> Result<Vec<String>> {
+        let mut make = self.make(&self.path)?;
+        make.env_remove("MAKEFLAGS").envs(settings.iter().cloned()).stderr(Stdio::inherit());
+        make.args(["-s", "--no-print-directory", "rsub-print", &format!("RSUB_VARIABLES={}", names.join(" "))]);
+        let output = crate::about("make", make.output())?;
+        if !output.status.success() {
+            return Err("reading the variable failed".into());
+        }
+        Ok(String::from_utf8(output.stdout)?.lines().map(|value| value.trim().to_owned()).collect())
     }
 
     pub fn path(&self) -> &Path {

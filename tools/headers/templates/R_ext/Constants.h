@@ -5,7 +5,7 @@
 #define M_PI 3.14159265358979323846
 #endif
 
-#ifndef STRICT_R_HEADERS
+#if !defined STRICT_R_HEADERS && !defined RSUB_NO_LEGACY_NAMES
 #define PI M_PI
 #define DOUBLE_DIGITS DBL_MANT_DIG
 #define DOUBLE_EPS DBL_EPSILON

@@ -3,6 +3,9 @@
 #include <stddef.h>
 #include <string.h>
 #include <Rconfig.h>
+#if defined RSUB_LEGACY && !defined STRICT_R_HEADERS
+#include <R_ext/Problem.h>
+#endif
 
 #define R_SIZE_T size_t
 
@@ -13,7 +16,7 @@
 #define Memcpy(to, from, n) R_chk_memcpy(to, from, (size_t) (n) * sizeof(*(to)))
 #define Memzero(block, n) R_chk_memset(block, 0, (size_t) (n) * sizeof(*(block)))
 
-#ifndef STRICT_R_HEADERS
+#if !defined STRICT_R_HEADERS && !defined RSUB_NO_LEGACY_NAMES
 #define Calloc(n, type) R_Calloc(n, type)
 #define Realloc(block, n, type) R_Realloc(block, n, type)
 #define Free(block) R_Free(block)

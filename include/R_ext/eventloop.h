@@ -1,0 +1,41 @@
+/* Generated from tools/headers/templates/R_ext/eventloop.h by `make headers`. */
+#ifndef R_EXT_EVENTLOOP_H
+#define R_EXT_EVENTLOOP_H
+
+/* Functions that run when a file descriptor has input, during Sys.sleep() and R_runHandlers. */
+#include <sys/select.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#define XActivity 1
+#define StdinActivity 2
+
+typedef void (*InputHandlerProc)(void *userData);
+
+typedef struct _InputHandler {
+    int activity;
+    int fileDescriptor;
+    InputHandlerProc handler;
+    struct _InputHandler *next;
+    int active;
+    void *userData;
+} InputHandler;
+
+/* It stands for the running runtime's handlers, and is not a list to walk. */
+extern InputHandler *R_InputHandlers;
+extern void (*R_PolledEvents)(void);
+extern int R_wait_usec;
+
+InputHandler *addInputHandler(InputHandler *list, int descriptor, InputHandlerProc handler, int activity);
+InputHandler *getInputHandler(InputHandler *list, int descriptor);
+int removeInputHandler(InputHandler **list, InputHandler *handler);
+/* The descriptors that have input, or null if none has within that time. */
+fd_set *R_checkActivity(int microseconds, int ignores_stdin);
+void R_runHandlers(InputHandler *list, fd_set *ready);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
