@@ -119,7 +119,7 @@ attach_and_check <- function(folder) {
     library(name, lib.loc = dirname(folder), character.only = TRUE)
     namespace <- asNamespace(name)
     directives <- parseNamespaceFile(name, dirname(folder))
-    undefined <- Filter(function(export) !exists(export, namespace), directives$exports)
+    undefined <- setdiff(directives$exports, c(names(namespace), names(parent.env(namespace)), names(baseenv())))
     if (length(undefined)) {
         stop("undefined exports: ", paste(undefined, collapse = ", "), call. = FALSE)
     }

@@ -65,7 +65,10 @@ fn check_symbols(rt: &Runtime, folder: &Path) -> Result<()> {
     if !undefined.is_empty() {
         bail!("undefined symbol: {}", undefined.join(", "));
     } else if !lacking.is_empty() {
-        rt.warning(&format!("rsub lacks these functions, so a call of one is an error: {}", lacking.join(", ")), Sexp::NIL)?;
+        rt.warning(
+            &format!("rsub lacks these functions, so a call of one is an error: {}", lacking.join(", ")),
+            Sexp::NIL,
+        )?;
     }
     Ok(())
 }

@@ -61,13 +61,13 @@ fn takes_names_that_older_headers_left_free() {
 }
 
 #[test]
-fn loads_compressed_system_data_and_code_that_follows_what_rsub_lacks() {
+fn stores_compressed_system_data_and_s4_definitions() {
     let scratch = Scratch::new();
     package(&scratch, "");
-    scratch.write("my pkg/R/s4.R", "methods::setIs('a', 'b'); first <- methods::new('a')");
+    scratch.write("my pkg/R/s4.R", "setClass('a', list(n = 'numeric')); setMethod('length', 'a', function(x) x@n)");
     scratch.ok(&["eval", "table <- 3; save(table, file = 'my pkg/R/sysdata.rda', compress = 'bzip2')"]);
     scratch.ok(INSTALL);
-    assert_eq!(scratch.ok(&["eval", "cat(p:::table, p::f())"]), "3 1");
+    assert_eq!(scratch.ok(&["eval", "cat(p:::table, length(new('a', n = p::f())))"]), "3 1");
 }
 
 #[test]
@@ -152,8 +152,9 @@ fn honours_depends_and_the_files_to_ignore() {
     let scratch = Scratch::new();
     package(&scratch, "Depends: R (>= 9.0), absent, MASS (>= 99)\r\n");
     let complaint = scratch.fails(INSTALL);
-    ["R, in a version >= 9.0", "absent, which is not installed", "MASS, in a version >= 99"]
-        .map(|part| assert_has(&complaint, part));
+    for part in ["R, in a version >= 9.0", "absent, which is not installed", "MASS, in a version >= 99"] {
+        assert_has(&complaint, part);
+    }
     package(&scratch, "Depends: R (>= 3.0), MASS\r\n");
     scratch.write("my pkg/R/g.R", "rows <- nrow(cats)").write("my pkg/.Rinstignore", "inst/.*[.]tmp$\n");
     scratch.write("my pkg/inst/a.TMP", "").write("my pkg/inst/a.txt", "").ok(INSTALL);
@@ -190,7 +191,7 @@ fn old_habits_need_the_flag_that_the_error_names() {
             scratch.shell("rm 'my pkg/NAMESPACE'");
         }
         let complaint = scratch.fails(INSTALL);
-        [cause, "--legacy"].map(|part| assert_has(&complaint, part));
+        [cause, "--legacy"].into_iter().for_each(|part| assert_has(&complaint, part));
         scratch.ok(&[INSTALL, &["--legacy"]].concat());
         let wanted = if contents.is_empty() { "1 old" } else { "1 1" };
         assert_eq!(scratch.ok(&["eval", "cat(p::f(), format(p::f()))"]), wanted);

@@ -23,9 +23,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
             Err("rsub supports only R CMD config, and R CMD SHLIB with sources, -o, -l and -L".into())
         }
         ("R", ["RHOME"]) => say(home.path().display()),
-        (_, ["--version"]) => {
-            say(format_args!("R version {} (rsub {})", home.release(), env!("CARGO_PKG_VERSION")))
-        }
+        (_, ["--version"]) => say(format_args!("R version {} (rsub {})", home.release(), env!("CARGO_PKG_VERSION"))),
         _ => evaluate(&words),
     };
     // Scripts tend to hide a failure and go on with a feature off, so the installer is told of it.

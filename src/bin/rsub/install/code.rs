@@ -64,5 +64,9 @@ fn collated(job: &Job) -> Result<Vec<PathBuf>> {
         });
         return Ok(names.map(|name| folder.join(name)).collect());
     }
-    Ok([files::list(&folder)?, files::list(&folder.join("unix"))?].concat().into_iter().filter(|file| is_code(file)).collect())
+    Ok([files::list(&folder)?, files::list(&folder.join("unix"))?]
+        .concat()
+        .into_iter()
+        .filter(|file| is_code(file))
+        .collect())
 }

@@ -31,7 +31,8 @@ pub fn prepare(source: &Path, is_legacy: bool) -> Result<bool> {
     let (description, namespace) = (source.join("DESCRIPTION"), source.join("NAMESPACE"));
     let declared = String::from_utf8_lossy(&fs::read(&description)?).lines().any(|line| line.starts_with("Encoding:"));
     let scripts = [source.join("R"), source.join("R/unix"), source.join("data")].map(|folder| files::list(&folder));
-    let scripts = scripts.into_iter().collect::<Result<Vec<_>>>()?.concat().into_iter().filter(|file| code::is_code(file));
+    let scripts =
+        scripts.into_iter().collect::<Result<Vec<_>>>()?.concat().into_iter().filter(|file| code::is_code(file));
     for file in [description, namespace.clone()].into_iter().chain(scripts).filter(|file| !declared && file.is_file()) {
         let bytes = about(&file, fs::read(&file))?;
         match decode_source(&bytes, None) {

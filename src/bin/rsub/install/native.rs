@@ -50,7 +50,9 @@ pub fn make(job: &Job) -> Result<()> {
         } else {
             job.home.make_library(src, format!("{}.so", job.name).as_ref(), &sources)?
         };
-        make.env("CLINK_CPPFLAGS", &headers).envs(dialect(job)).env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
+        make.env("CLINK_CPPFLAGS", &headers)
+            .envs(dialect(job))
+            .env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
         let mut make = job.prepare(make);
         make.args(&job.options.settings).args(serially.then_some("-j1"));
         finish_watching(&mut make, "compilation", |message| habits.extend(legacy::habit(message)))
@@ -63,7 +65,10 @@ pub fn make(job: &Job) -> Result<()> {
         make(has_old_names, true)
     });
     let outcome = outcome.or_else(|_| {
-        job.step(&format!("trying again {} the names that R 4.5 dropped", if has_old_names { "without" } else { "with" }));
+        job.step(&format!(
+            "trying again {} the names that R 4.5 dropped",
+            if has_old_names { "without" } else { "with" }
+        ));
         make(!has_old_names, true)
     });
     outcome.map_err(|cause| match Vec::from_iter(habits).join(" and ") {
@@ -84,7 +89,9 @@ fn declares_bool(path: &Path) -> Result<bool> {
 /// The variables with which `Makeconf` chooses the standards of the languages.
 fn dialect(job: &Job) -> Vec<(&'static str, String)> {
     let requirements = job.description.field("SystemRequirements").unwrap_or_default();
-    let asked = |prefix: &str, years: &[u8]| years.iter().copied().find(|year| requirements.contains(&format!("{prefix}{year}")));
+    let asked = |prefix: &str, years: &[u8]| {
+        years.iter().copied().find(|year| requirements.contains(&format!("{prefix}{year}")))
+    };
     let cxx = asked("C++", &[26, 23, 20, 17, 14, 11]).map(|year| ("CXX_STD", format!("CXX{year}")));
     let c = asked("USE_C", &[23, 17, 99, 90]).map(|year| ("RSUB_C_STD", year.to_string()));
     [cxx, c, job.options.is_legacy.then(|| ("RSUB_LEGACY", "yes".into()))].into_iter().flatten().collect()

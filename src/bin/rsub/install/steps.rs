@@ -20,7 +20,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
 /// Says whether the step stored the path of the package's folder. `what` names it if it fails.
 pub fn run_step(job: &Job, step: &str, what: &str) -> Result<bool> {
     let program = std::env::current_exe()?;
-    let mut rsub = job.command(&program, job.source)?;
+    // Without the stand-in for `R_HOME`, whose path the code might store.
+    let mut rsub = job.prepare(std::process::Command::new(&program));
+    rsub.current_dir(job.source);
     // Findings belong to the runs that ask for them, and not to the installation before those.
     rsub.args(["install-step", step]).arg(job.staged).env_remove("RSUB_CHECK").stdin(Stdio::null());
     match about(&program, rsub.stdout(std::io::stderr()).status())?.code() {
