@@ -15,12 +15,8 @@ fn main() {
         .compile("rsub_guard");
     println!("cargo::rerun-if-changed=src/guard/guard.c");
     println!("cargo::rerun-if-changed=src/guard/variadic.c");
-    cc::Build::new()
-        .file("src/object/number/decimal.c")
-        .opt_level(2)
-        .warnings_into_errors(true)
-        .compile("rsub_decimal");
-    println!("cargo::rerun-if-changed=src/object/number/decimal.c");
+    cc::Build::new().file("src/os/decimal.c").opt_level(2).warnings_into_errors(true).compile("rsub_decimal");
+    println!("cargo::rerun-if-changed=src/os/decimal.c");
     println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,librsub.so");
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");

@@ -38,7 +38,7 @@ fn fork_each(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (count, cores, job, is_silent) =
         (args.size("count")?, args.size("cores")?, args.get("job")?, args.flag("silent")?);
     let (mut waiting, mut running) = (0..count, Vec::<Running>::new());
-    let mut results = vec![Sexp::NIL; count];
+    let mut results = rt.heap.scratch_of(Sexp::NIL, count)?;
     loop {
         for index in waiting.by_ref().take(cores.max(1) - running.len()) {
             let child = Child::fork(|output| work(rt, job, index, output, is_silent));

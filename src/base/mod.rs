@@ -3,8 +3,12 @@
 //! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in
 //! the first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
 
+#![forbid(unsafe_code)]
+
 mod command_line;
 pub mod data;
+#[cfg(test)]
+mod formals;
 mod host;
 mod indexing;
 pub mod io;
@@ -16,6 +20,7 @@ mod native;
 mod packages;
 pub mod print;
 mod release;
+mod reports;
 mod state;
 pub mod text;
 mod time;
@@ -46,6 +51,7 @@ const TOPICS: &[&[&[Builtin]]] = &[
         packages::TABLE,
         jobs::TABLE,
         release::TABLE,
+        reports::TABLE,
         crate::package::TABLE,
     ],
     indexing::TABLES,

@@ -20,7 +20,12 @@ pub const TABLE: &[Builtin] = &[
     function("getExportedValue", "ns, name", |rt, args| {
         package::exported_value(rt, as_namespace(rt, args.first()?)?, rt.heap.symbol(&args.text("name")?))
     }),
-    function("asNamespace", "ns, base.OK = TRUE", |rt, args| as_namespace(rt, args.first()?).map(Env::sexp)),
+    function("asNamespace", "ns, base.OK = TRUE", |rt, args| match as_namespace(rt, args.first()?)? {
+        base if base == rt.heap.base_namespace && !args.flag("base.OK")? => {
+            bail!("operation not allowed on base namespace")
+        }
+        namespace => Ok(namespace.sexp()),
+    }),
     function("getNamespace", "name", |rt, args| as_namespace(rt, args.first()?).map(Env::sexp)),
     function(".getNamespace", "name", |rt, args| {
         Ok(package::loaded(rt, &rt.heap.as_chars(args.first()?).text()).map_or(Sexp::NIL, Env::sexp))

@@ -8,6 +8,7 @@ pub struct State {
     pub host_functions: super::host::HostFunctions,
     pub command_line: super::command_line::CommandLine,
     pub shared_copies: super::math::random::SharedCopies,
+    pub patterns: super::text::pattern::Recent,
     pub stopwatch: super::time::Stopwatch,
     pub scratch: super::io::paths::Scratch,
     pub sinks: super::io::sink::Sinks,

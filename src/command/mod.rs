@@ -70,6 +70,7 @@ impl Session {
     pub fn exit(self, status: i32) -> ! {
         let _entered = self.rt.enter();
         self.rt.shut_down();
+        self.rt.base().scratch.remove();
         match crate::os::finish_output() {
             Ok(()) => std::process::exit(status),
             Err(cause) => {

@@ -125,7 +125,7 @@ impl Blas for SystemBlas {
 ///
 /// # Safety
 /// `words` must be what the routine expects.
-pub unsafe fn call_subroutine(blas: &SystemBlas, name: &str, words: &[usize]) -> Result<()> {
+pub(super) unsafe fn call_subroutine(blas: &SystemBlas, name: &str, words: &[usize]) -> Result<()> {
     /// The caller removes stack arguments, so a routine may be given more than it takes.
     #[repr(C)]
     #[derive(Clone, Copy)]

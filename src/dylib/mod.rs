@@ -4,6 +4,7 @@ pub mod blas;
 mod dependencies;
 pub mod elf;
 mod handle;
+pub mod lapack;
 mod library;
 mod memory_file;
 mod private_copy;

@@ -97,6 +97,21 @@ macro_rules! call_rmath {
 }
 pub(crate) use call_rmath;
 
+macro_rules! real_functions {
+    ($($name:ident($($argument:ident),*))*) => {$(
+        pub fn $name(&self, $($argument: f64),*) -> Result<f64> {
+            call_rmath!(self, $name($($argument: f64),*) -> f64)
+        }
+    )*};
+}
+
+impl Rmath {
+    real_functions! {
+        gammafn(x) lgammafn(x) digamma(x) trigamma(x) psigamma(x, deriv) beta(a, b) lbeta(a, b) choose(n, k)
+        lchoose(n, k) bessel_i(x, nu, scaled) bessel_k(x, nu, scaled) bessel_j(x, nu) bessel_y(x, nu) norm_rand()
+    }
+}
+
 /// Stands in for `printf`. Words and doubles travel in separate registers, so passing on a few of each
 /// passes on the arguments of any of the library's messages, in whatever order they come.
 extern "C" fn warn(

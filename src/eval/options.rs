@@ -1,6 +1,6 @@
 //! The values behind `options`.
 
-use crate::heap::{Heap, Sexp, Symbol, Type};
+use crate::heap::{Heap, NA_INTEGER, Sexp, Symbol, Type};
 use crate::object::Name;
 
 /// They are the base variable `.Options`, a tagged pairlist, which packages read from R and from C.
@@ -24,6 +24,14 @@ impl Options {
     /// Sets an option, or removes it for `NULL`. Gives its previous value.
     pub fn set(&self, h: &Heap, name: impl Name, value: Sexp) -> Sexp {
         let (name, old) = (name.symbol(h), h.hold(self.get(name)));
+        let (scipen, mark) = h.number_options.get();
+        match name.name() {
+            "scipen" => h.number_options.set((Some(h.as_int(value)).filter(|&n| n != NA_INTEGER).unwrap_or(0), mark)),
+            "OutDec" if value.ty() == Type::String => {
+                h.number_options.set((scipen, h.as_chars(value).shown().chars().next().unwrap_or('.')));
+            }
+            _ => {}
+        }
         let all = match self.all().cells().find(|cell| cell.tag() == name) {
             Some(cell) if !value.is_nil() => {
                 cell.set_car(value.frozen());

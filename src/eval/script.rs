@@ -11,12 +11,19 @@ impl Runtime {
     pub fn evaluate_script(&self, text: &str, name: &str) -> Result<()> {
         let scope = self.heap.scope();
         for parsed in Parser::new(&self.heap, text) {
-            let value = self.eval(parsed.map_err(|fault| fault.describe(text, name))?, self.heap.global_env)?;
+            let code = parsed.map_err(|fault| fault.describe(text, name))?;
+            let value = self.eval(code, self.heap.global_env)?;
             self.heap.update_base(".Last.value", value);
-            if self.visible.get() {
+            let visible = self.visible.get();
+            if visible {
                 self.print_value(value, self.heap.global_env)?;
             }
             self.print_collected_warnings()?;
+            if self.get_local(self.heap.base_env, ".tasks_are_watched")?.is_some_and(|on| self.heap.as_logical(on) == 1)
+            {
+                let task = self.heap.list([code, value, self.heap.logical(true), self.heap.logical(visible)]);
+                self.call_base(".run_task_callbacks", [task], self.heap.base_env)?;
+            }
             self.heap.end_scope(scope);
             self.safe_point()?;
         }

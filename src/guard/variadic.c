@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MESSAGE_LIMIT = 8192 };
 enum { TO_OUTPUT, TO_MESSAGES };
@@ -60,12 +61,15 @@ void rsub_printf(const char *format, ...) { PRINT(TO_OUTPUT, format); }
 void rsub_eprintf(const char *format, ...) { PRINT(TO_MESSAGES, format); }
 
 int rsub_internal_connection_print(void *connection, const char *format, va_list arguments);
+int rsub_internal_connection_text(void *connection, const char *text);
 
 int rsub_connection_printf(void *connection, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = rsub_internal_connection_print(connection, format, arguments);
+    /* Tables are written a cell at a time, and none needs formatting. */
+    int length = strcmp(format, "%s") == 0 ? rsub_internal_connection_text(connection, va_arg(arguments, const char *))
+                                           : rsub_internal_connection_print(connection, format, arguments);
     va_end(arguments);
     return length;
 }

@@ -176,7 +176,7 @@ impl Heap {
             });
             return vector;
         }
-        self.copy_vector(ty, &items.collect::<Vec<T>>())
+        self.copy_vector(ty, &self.buffer(items))
     }
 
     /// A vector of any type with a copy of `items`.

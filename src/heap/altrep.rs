@@ -3,7 +3,7 @@
 //! The object's three pointers are its two data fields and its class, a raw vector that holds the method table.
 //! A method that fails leaves through [`Error::raise`](crate::guard::Error::raise), so reading stays infallible.
 
-use super::{Element, Flag, Heap, Sexp, Type};
+use super::{Element, Flag, Heap, Sexp, Type, sequence};
 use std::ffi::{c_int, c_void};
 
 /// The methods that a class may set, each with the signature that `R_ext/Altrep.h` gives it.
@@ -119,6 +119,9 @@ callers! {
     get_region = GetRegion(start: isize, count: isize, buffer: *mut c_void) -> isize;
     sortedness = IsSorted() -> c_int;
     has_no_na = NoNa() -> c_int;
+    sum = Sum(skip_missing: c_int) -> Sexp;
+    min = Min(skip_missing: c_int) -> Sexp;
+    max = Max(skip_missing: c_int) -> Sexp;
 }
 
 fn guarded<T: Copy>(body: impl FnOnce() -> T + Copy) -> T {
@@ -131,16 +134,25 @@ fn lacks(x: Sexp, method: &str) -> ! {
 }
 
 pub fn length(x: Sexp) -> usize {
+    if sequence::is_sequence(x) {
+        return sequence::ends(x).length;
+    }
     own_length(x).unwrap_or_else(|| lacks(x, "Length")) as usize
 }
 
 /// `DATAPTR`, which may expand the object.
 pub fn data(x: Sexp, writable: bool) -> *mut c_void {
+    if sequence::is_sequence(x) {
+        return sequence::expanded(x).plain_data();
+    }
     own_data(x, writable.into()).unwrap_or_else(|| lacks(x, "Dataptr"))
 }
 
 /// The data for a view, and the object that holds them. A class that only gives single elements is read into a copy.
 pub(super) fn elements(x: Sexp, writable: bool) -> (*mut c_void, Sexp) {
+    if sequence::is_sequence(x) {
+        return (sequence::expanded(x).plain_data(), x);
+    }
     let copy = |h: &Heap| {
         let indices = 0..length(x);
         match x.ty() {
@@ -157,6 +169,9 @@ pub(super) fn elements(x: Sexp, writable: bool) -> (*mut c_void, Sexp) {
 
 /// Asks the class for one element. The class checks the index, or does not.
 pub fn element<T: Element>(x: Sexp, index: usize) -> T {
+    if sequence::is_sequence(x) {
+        return sequence::element(x, index);
+    }
     assert!(T::is_stored_in(x.ty()));
     type Elt<T> = unsafe extern "C-unwind" fn(Sexp, isize) -> T;
     // SAFETY: the table holds 0 or an `Elt` method, and the caller matched `T` with the object's type.

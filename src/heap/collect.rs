@@ -5,6 +5,8 @@
 
 use super::marks::{EXPOSED, MARKED, Mark, VIEWED, WRITTEN};
 use super::{Flag, Heap, Roots, Sexp, Type};
+use crate::os::system::processor_times;
+use std::time::Instant;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
@@ -92,6 +94,37 @@ impl Heap {
     }
 
     fn collect_extent(&self, extent: Extent, roots: &dyn Roots) {
+        let before = self.collection_times.get().map(|totals| (totals, Instant::now(), processor_times()[0]));
+        self.mark_and_sweep(extent, roots);
+        if let Some(([user, system, elapsed], start, [user_before, system_before])) = before {
+            let [user_now, system_now] = processor_times()[0];
+            let elapsed = elapsed + start.elapsed().as_secs_f64();
+            self.collection_times.set(Some([
+                user + user_now - user_before,
+                system + system_now - system_before,
+                elapsed,
+            ]));
+        }
+    }
+
+    /// How many reachable objects there are of each type, by its code.
+    pub fn census(&self, roots: &dyn Roots) -> [usize; 32] {
+        let (mut counts, mut seen, mut pending) = ([0; 32], std::collections::HashSet::new(), Vec::new());
+        self.visit_roots(|x| pending.push(x));
+        roots.visit(&mut |x| pending.push(x));
+        self.symbols.borrow().visit_all(|symbol| pending.push(symbol));
+        while let Some(x) = pending.pop() {
+            if !x.is_null_pointer() && seen.insert(x) {
+                counts[x.ty() as usize % 32] += 1;
+                if !x.is_nil() {
+                    x.visit_parts(|part| pending.push(part));
+                }
+            }
+        }
+        counts
+    }
+
+    fn mark_and_sweep(&self, extent: Extent, roots: &dyn Roots) {
         let mut marker = Marker { pending: Vec::with_capacity(1024), objects: 0, rescanned: 0, exposed: Vec::new() };
         let mut heed = |x, mark: &Mark| marker.heed(x, mark, extent);
         self.blocks.visit_notable(extent, &mut heed);

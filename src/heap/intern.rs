@@ -147,6 +147,10 @@ impl InternTable {
         self.old = self.members.len();
     }
 
+    pub fn visit_all(&self, mut visit: impl FnMut(Sexp)) {
+        self.members.iter().for_each(|entry| visit(entry.object));
+    }
+
     /// Drops the objects that the collector did not reach.
     pub fn sweep(&mut self, extent: Extent) {
         // The count before the sweep says how much room the program uses between collections.

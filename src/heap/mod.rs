@@ -89,6 +89,10 @@ pub struct Heap {
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
+    /// The user, system and elapsed seconds spent collecting, while they are being measured.
+    pub collection_times: Cell<Option<[f64; 3]>>,
+    /// The options `scipen` and `OutDec`, which coercion to text follows.
+    pub number_options: Cell<(i32, char)>,
     pub na_string: Sexp,
     pub blank_string: Sexp,
     /// A character vector of that one string.
@@ -118,6 +122,8 @@ impl Heap {
             warnings: RefCell::default(),
             has_warnings: Cell::new(false),
             collates_by_bytes: Cell::new(false),
+            collection_times: Cell::new(None),
+            number_options: Cell::new((0, '.')),
             logicals: [nil; 3],
             services,
             sequence_classes: Default::default(),

@@ -145,6 +145,12 @@ impl Heap {
         self.pace.usage.set(Usage { trigger_bytes: 0, ..self.usage() });
     }
 
+    /// Starts the peaks again from what is in use.
+    pub fn reset_peaks(&self) {
+        let usage = self.usage();
+        self.pace.usage.set(Usage { peak_objects: usage.objects, peak_bytes: usage.bytes, ..usage });
+    }
+
     /// An empty buffer with room for `count` items, for any size that comes from data. The memory limit applies.
     pub fn scratch<T>(&self, count: usize) -> Result<Vec<T>> {
         let mut buffer = Vec::new();
@@ -156,6 +162,38 @@ impl Heap {
         let mut buffer = self.scratch(count)?;
         buffer.resize(count, value);
         Ok(buffer)
+    }
+
+    /// A buffer of `items`, for any number that comes from data. Raises an R error where `scratch` would give one.
+    #[inline]
+    pub fn buffer<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let (items, mut buffer) = (items.into_iter(), Vec::new());
+        let (least, most) = items.size_hint();
+        self.make_room(&mut buffer, least);
+        if Some(least) == most {
+            buffer.extend(items);
+        } else {
+            items.for_each(|item| {
+                self.make_room(&mut buffer, 1);
+                buffer.push(item);
+            });
+        }
+        buffer
+    }
+
+    /// As `reserve`, for code that has no `Result`.
+    #[inline]
+    pub fn make_room<T>(&self, buffer: &mut Vec<T>, more: usize) {
+        self.reserve(buffer, more).unwrap_or_else(|error| error.raise());
+    }
+
+    /// Fails unless `bytes` more are to be had, for work whose many small buffers add up to that.
+    pub fn afford(&self, bytes: usize) -> Result<()> {
+        if bytes < 1 << 16 {
+            Ok(())
+        } else {
+            self.scratch::<u8>(bytes).map(|buffer| drop(std::hint::black_box(buffer)))
+        }
     }
 
     /// Makes room for `more` items in a buffer, as `scratch` does.

@@ -158,7 +158,7 @@ impl Heap {
         }
         let value = x.attr(name);
         match name.is(Known::RowNames).then(|| value.compact_row_count()).flatten() {
-            Some(count) => self.ints(1..count.saturating_abs().saturating_add(1)),
+            Some(count) => self.sequence(Type::Integer, 1, 1, count.unsigned_abs() as usize),
             None => value,
         }
     }
@@ -191,9 +191,9 @@ impl Heap {
 
     /// What `attributes(x)` gives.
     pub fn attribute_list(&self, x: Sexp) -> Sexp {
-        let names = if x.ty() == Type::Pairlist { self.get_attr(x, Known::Names) } else { x.attr(Known::Names) };
+        let names = if x.ty() == Type::Pairlist { self.get_attr(x, Known::Names) } else { Sexp::NIL };
         let mut all = Vec::from_iter(names.non_nil().map(|names| Tagged::new(self.sym(Known::Names), names)));
-        let others = x.attributes().cells().map(Sexp::tag).filter(|tag| !tag.is(Known::Names));
+        let others = x.attributes().cells().map(Sexp::tag).filter(|tag| names.is_nil() || !tag.is(Known::Names));
         all.extend(others.map(|tag| Tagged::new(tag, self.get_attr(x, tag))));
         if all.is_empty() { Sexp::NIL } else { self.tagged_list(all.into_iter()) }
     }

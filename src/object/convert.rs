@@ -152,6 +152,7 @@ impl Atom {
     /// A `CHARSXP` that exists already, or else `None` with the text in `buffer`.
     pub(super) fn chars_or_text(self, h: &Heap, buffer: &mut String) -> Option<Sexp> {
         buffer.clear();
+        let (scipen, mark) = h.number_options.get();
         match self {
             Self::String(string) => return Some(string),
             Self::Logical(NA_INTEGER) | Self::Integer(NA_INTEGER) => return Some(h.na_string),
@@ -159,9 +160,12 @@ impl Atom {
             Self::Complex(value) if value.is_na() => return Some(h.na_string),
             Self::Logical(value) => buffer.push_str(if value == 0 { "FALSE" } else { "TRUE" }),
             Self::Integer(value) => _ = write!(buffer, "{value}"),
-            Self::Real(value) => number::real_to_text(value, buffer),
+            Self::Real(value) => number::real_to_text(value, scipen, buffer),
             Self::Complex(value) => number::complex_to_text(value, h.follows(Change::ComplexPartsApart), buffer),
             Self::Raw(value) => _ = write!(buffer, "{value:02x}"),
+        }
+        if mark != '.' {
+            *buffer = buffer.replace('.', mark.encode_utf8(&mut [0; 4]));
         }
         None
     }

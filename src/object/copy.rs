@@ -108,6 +108,9 @@ impl Heap {
 
     /// The elements of a vector, with no attributes.
     pub fn bare_copy(&self, x: Sexp) -> Sexp {
+        if let Some(sequence) = x.as_sequence() {
+            return sequence.written_out(self, x.ty());
+        }
         with_element!(self, x.ty(), |T, _| self.copy_vector(x.ty(), &x.slice::<T>()))
     }
 
@@ -121,7 +124,35 @@ impl Heap {
             let data = x.slice::<T>();
             h.collect_vector(x.ty(), indices.iter().map(|&i| data.get(i).copied().unwrap_or(na)))
         }
+        if let Some(sequence) = x.as_sequence().filter(|_| x.ty() == Type::Integer) {
+            return self
+                .ints(indices.iter().map(|&i| if i < sequence.length { sequence.at(i) as i32 } else { NA_INTEGER }));
+        }
         with_element!(self, x.ty(), |T, na| gather::<T>(self, x, indices, na))
+    }
+
+    /// The elements of an ordinary vector at `offsets` from each of `starts`, as `gather` gives them.
+    pub fn gather_runs(&self, x: Sexp, starts: &[usize], offsets: &[usize]) -> Sexp {
+        const STEP: usize = 512;
+        let result = self.unfilled_vector(x.ty(), starts.len().saturating_mul(offsets.len()));
+        with_element!(self, x.ty(), |T, na| {
+            let (data, mut block, mut done) = (x.slice::<T>(), Vec::with_capacity(STEP.min(offsets.len())), 0);
+            for run in starts.iter().map(|&start| data.get(start..).unwrap_or_default()) {
+                for offsets in offsets.chunks(STEP) {
+                    block.clear();
+                    block.extend(offsets.iter().map(|&offset| run.get(offset).copied().unwrap_or(na)));
+                    result.set_many(done, &block);
+                    done += block.len();
+                }
+            }
+        });
+        result
+    }
+
+    /// Fails unless there is room to spell out these elements of a vector, each as a text of its own.
+    pub fn afford_texts(&self, x: Sexp, range: std::ops::Range<usize>) -> Result<()> {
+        let letters = if x.ty() == Type::String { range.clone().map(|index| x.elt(index).len()).sum() } else { 0 };
+        self.afford(letters + range.len() * 48)
     }
 
     /// Element `index` of a list, or of an atomic vector as a scalar.

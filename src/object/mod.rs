@@ -1,5 +1,7 @@
 //! Typed views of heap objects, and R's rules for them. Most are methods of `Heap` and `Sexp`.
 
+#![forbid(unsafe_code)]
+
 mod attribute_rules;
 mod attributes;
 mod build;

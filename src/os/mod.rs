@@ -3,6 +3,9 @@
 pub mod fifo;
 pub mod iconv;
 pub mod minrx;
+pub mod numbers;
+pub mod pcre;
+pub mod system;
 
 mod fork;
 mod output;

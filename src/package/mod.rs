@@ -3,6 +3,8 @@
 //! Everything is lazy. Code comes from a package's database on first use, and an import or a default package is only
 //! announced, by promises for its exports and S3 methods, until one of those is needed.
 
+#![forbid(unsafe_code)]
+
 mod catalogue;
 mod contents;
 mod description;

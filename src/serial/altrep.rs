@@ -1,4 +1,4 @@
-//! Reading ALTREP objects. R's own classes become ordinary vectors, and a package's class restores its own objects.
+//! Reading ALTREP objects. Of R's own, only sequences stay compact. A package's class restores its own objects.
 
 use super::read::{Reader, corrupt, finish};
 use super::{IS_OBJECT, LEVELS_SHIFT};
@@ -36,8 +36,11 @@ fn expand(h: &Heap, class: &str, state: Sexp) -> Option<Sexp> {
     match (class, state.ty(), first.ty()) {
         ("compact_intseq" | "compact_realseq", Type::Real, _) => {
             let &[length @ 0.0..4.6e15, start, step] = &*state.reals() else { return None };
-            let values = (0..length as usize).map(|index| start + step * index as f64);
-            Some(if class == "compact_intseq" { h.ints(values.map(|x| x as i32)) } else { h.reals(values) })
+            let (ty, limit) =
+                if class == "compact_intseq" { (Type::Integer, i32::MAX.into()) } else { (Type::Real, 9e15) };
+            let last = start + step * (length.trunc() - 1.0).max(0.0);
+            let is_sound = step.abs() == 1.0 && start == start.trunc() && start.abs().max(last.abs()) <= limit;
+            is_sound.then(|| h.sequence(ty, start as i64, step as i64, length as usize))
         }
         ("deferred_string", Type::Pairlist, Type::Integer) => Some(h.convert_atoms(first, Type::String)),
         ("deferred_string", Type::Pairlist, Type::Real) => {

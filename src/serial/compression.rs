@@ -156,6 +156,9 @@ pub fn write_all(sink: &mut dyn Write, bytes: &[u8], poll: &dyn Fn() -> Result<(
 /// Appends all that is left of `source`, which is where a checksum is verified, and calls `poll` between its parts.
 pub fn read_all(source: &mut dyn Read, bytes: &mut Vec<u8>, poll: &dyn Fn() -> Result<()>) -> Result<()> {
     while source.take(16 * STEP as u64).read_to_end(bytes)? > 0 {
+        if bytes.len() >= 16 * STEP {
+            crate::heap::Heap::with_current(|heap| heap.map_or(Ok(()), |h| h.reserve(bytes, 16 * STEP)))?;
+        }
         poll()?;
     }
     Ok(())

@@ -18,6 +18,7 @@ mod native;
 mod numerics;
 mod porting;
 mod releases;
+mod resources;
 mod run;
 mod s4;
 mod streams;

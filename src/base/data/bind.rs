@@ -116,10 +116,12 @@ fn fill(h: &Heap, parts: &[Part], ty: Type, across: usize, growing: usize) -> Re
         let values = if value.ty() == ty { value } else { h.coerce(h.bare_copy(value), ty)? };
         if growing == 1 && values.len() == across * count {
             h.copy_elements(result, start * across, values, 0, values.len());
+        } else if count == 1 && growing == 1 {
+            h.copy_elements(result, start * across, h.recycled(values, across), 0, across);
         } else {
             let position =
                 |k: usize| if growing == 1 { start * across + k } else { start + k % count + k / count * along };
-            h.scatter(result, &(0..across * count).map(position).collect::<Vec<_>>(), values);
+            h.scatter(result, &h.buffer((0..across * count).map(position)), values);
         }
         start += count;
     }
@@ -143,7 +145,7 @@ fn labels_along(h: &Heap, parts: &[Part], growing: usize) -> Sexp {
     }
     let of_part = |part: &Part| match margin_labels(part.value, growing) {
         Some(labels) => labels.elts().to_vec(),
-        None => vec![part.label.unwrap_or(h.blank_string); part.count],
+        None => h.buffer(std::iter::repeat_n(part.label.unwrap_or(h.blank_string), part.count)),
     };
-    h.strings_of(parts.iter().flat_map(of_part).collect::<Vec<_>>())
+    h.strings_of(parts.iter().flat_map(of_part))
 }

@@ -59,7 +59,8 @@ fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if !codes.is_empty() && x.len() % codes.len() != 0 {
         rt.heap.warn("data length is not a multiple of split variable");
     }
-    let mut groups = vec![Vec::new(); levels.len()];
+    rt.heap.afford(x.len() * size_of::<usize>())?;
+    let mut groups = rt.heap.scratch_of(Vec::new(), levels.len())?;
     for (position, &code) in (0..x.len()).zip(codes.iter().cycle()).filter(|&(_, &code)| code != NA_INTEGER) {
         groups.get_mut((code as usize).wrapping_sub(1)).ok_or_else(|| error!("factor has bad level"))?.push(position);
     }
@@ -74,7 +75,7 @@ fn group_sums(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (count, skip_missing) = (args.size("count")?, args.flag("na.rm")?);
     let mut sums = Vec::new();
     for column in values.chunks(groups.len().max(1)) {
-        let mut totals = vec![Extended::ZERO; count];
+        let mut totals = rt.heap.buffer(std::iter::repeat_n(Extended::ZERO, count));
         for (&value, group) in
             column.iter().zip(groups.iter().copied()).filter(|(value, _)| !(skip_missing && value.is_nan()))
         {

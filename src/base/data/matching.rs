@@ -1,4 +1,4 @@
-//! Finding equal elements: `match`, duplicates, and partial matches of strings.
+//! Finding equal elements: `match` and duplicates.
 
 use crate::base::prelude::*;
 use crate::heap::{Encoding, NA_REAL, is_na_real};
@@ -22,12 +22,13 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.heap.count(first_repeat(&repeats_of(&rt.heap, args, "anyDuplicated")?, args.flag("fromLast")?)))
     }),
     primitive(".unique", "x, incomparables, fromLast", unique),
-    function("pmatch", "x, table, nomatch = NA_integer_, duplicates.ok = FALSE", partial_match),
-    function("charmatch", "x, table, nomatch = NA_integer_", character_match),
 ];
 
 /// Tables start with room for this many values at most, since long vectors often hold few distinct ones.
 const EXPECTED_DISTINCT: usize = 1 << 14;
+
+/// What is nested deeper than this is told apart by `identical` alone.
+const DEEPEST_KEY: usize = 200;
 
 /// One word for all values that `match` takes as equal.
 fn real_key(x: f64) -> u64 {
@@ -47,19 +48,22 @@ fn string_key(h: &Heap, x: Sexp) -> u64 {
 /// A word for each element. Equal words mean equal elements, except for complex numbers and lists.
 fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
     let mix = |words: &[u64]| FixedState::default().hash_one(words);
+    let inner = |item: Sexp| mix(&keys(h, item, depth + 1));
     match x.ty() {
-        Type::Logical | Type::Integer => x.ints().iter().map(|&x| x as u64).collect(),
-        Type::Real => x.reals().iter().map(|&x| real_key(x)).collect(),
-        Type::String => x.elts().iter().map(|&x| string_key(h, x)).collect(),
-        Type::Raw => x.bytes().iter().map(|&x| x.into()).collect(),
+        Type::Logical | Type::Integer => h.buffer(x.ints().iter().map(|&x| x as u64)),
+        Type::Real => h.buffer(x.reals().iter().map(|&x| real_key(x))),
+        Type::String => h.buffer(x.elts().iter().map(|&x| string_key(h, x))),
+        Type::Raw => h.buffer(x.bytes().iter().map(|&x| x.into())),
         Type::Complex => {
-            x.complexes().iter().map(|z| if z.is_na() { 0 } else { mix(&[real_key(z.r), real_key(z.i)]) }).collect()
+            h.buffer(x.complexes().iter().map(|z| if z.is_na() { 0 } else { mix(&[real_key(z.r), real_key(z.i)]) }))
         }
-        Type::List | Type::Expression if depth < 4 => {
-            x.elts().iter().map(|&item| mix(&keys(h, item, depth + 1))).collect()
-        }
-        Type::Pairlist | Type::Language if depth < 4 => x.cars().map(|item| mix(&keys(h, item, depth + 1))).collect(),
         Type::Symbol | Type::Environment => vec![x.address() as u64],
+        _ if depth >= DEEPEST_KEY => Vec::new(),
+        Type::List | Type::Expression => h.buffer(x.elts().into_iter().map(inner)),
+        Type::Pairlist | Type::Language => h.buffer(x.cars().map(inner)),
+        Type::Closure => vec![Closure::of(x).env().sexp().address() as u64],
+        // Slots may come in any order.
+        Type::S4 => vec![x.attributes().cars().map(inner).fold(0, u64::wrapping_add)],
         _ => Vec::new(),
     }
 }
@@ -95,6 +99,9 @@ impl<'a> Keyed<'a> {
 
     /// Adds element `i` to `seen` unless an equal one is there, and says whether one was.
     fn is_repeat(&self, seen: &mut HashTable<usize>, i: usize) -> bool {
+        if seen.len() == seen.capacity() {
+            self.h.afford(seen.len() * 20).unwrap_or_else(|error| error.raise());
+        }
         match seen.entry(self.hash(i), |&j| self.same(i, self, j), |&j| self.hash(j)) {
             Entry::Occupied(_) => true,
             Entry::Vacant(place) => {
@@ -108,11 +115,11 @@ impl<'a> Keyed<'a> {
     fn find_in(&self, table: &Self) -> Vec<Option<usize>> {
         let (count, table_count) = (self.keys.len(), table.keys.len());
         if count.min(table_count) <= 8 {
-            return (0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))).collect();
+            return self.h.buffer((0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))));
         }
         let mut seen = HashTable::with_capacity(table_count.min(EXPECTED_DISTINCT));
         (0..table_count).for_each(|j| _ = table.is_repeat(&mut seen, j));
-        (0..count).map(|i| seen.find(self.hash(i), |&j| self.same(i, table, j)).copied()).collect()
+        self.h.buffer((0..count).map(|i| seen.find(self.hash(i), |&j| self.same(i, table, j)).copied()))
     }
 }
 
@@ -120,7 +127,7 @@ impl<'a> Keyed<'a> {
 fn for_matching(rt: &Runtime, x: Sexp, other: Sexp, env: Env) -> Result<Sexp> {
     if x.is_factor() {
         let levels = rt.heap.coerce(x.attr(Known::Levels), Type::String)?;
-        Ok(rt.heap.gather(levels, &x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)).collect::<Vec<_>>()))
+        Ok(rt.heap.gather(levels, &rt.heap.buffer(x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)))))
     } else if x.is_object() && rt.heap.follows(Change::ObjectsMatchByMethod) {
         let method = if x.inherits("Date") && other.ty() == Type::String { "as.character" } else { "mtfrm" };
         Some(rt.call_base(method, [x], env)?)
@@ -165,7 +172,7 @@ pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: 
         bail!("{caller}() applies only to vectors");
     }
     let (keyed, mut seen, mut repeated) =
-        (Keyed::new(h, x), HashTable::with_capacity(x.len().min(EXPECTED_DISTINCT)), vec![false; x.len()]);
+        (Keyed::new(h, x), HashTable::with_capacity(x.len().min(EXPECTED_DISTINCT)), h.scratch_of(false, x.len())?);
     let excluded = excluded(h, &keyed, incomparables)?;
     for step in 0..repeated.len() {
         let i = if from_last { repeated.len() - 1 - step } else { step };
@@ -187,39 +194,15 @@ fn repeats_of(h: &Heap, args: &Args, caller: &str) -> Result<Vec<bool>> {
 
 fn unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let repeated = repeats_of(&rt.heap, args, "unique")?;
-    let kept: Vec<usize> = (0..repeated.len()).filter(|&i| !repeated[i]).collect();
+    let kept: Vec<usize> = rt.heap.buffer((0..repeated.len()).filter(|&i| !repeated[i]));
     Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| rt.heap.gather(x, &kept)))
 }
 
-fn texts(rt: &Runtime, args: &Args, name: &str) -> Result<Vec<Vec<u8>>> {
+/// An argument as strings that are one object wherever their texts are equal. `NA` is taken as its two letters.
+pub fn canonical_strings(rt: &Runtime, args: &Args, name: &str) -> Result<Vec<Sexp>> {
     let strings = as_type(&rt.heap, for_matching(rt, args.get(name)?, Sexp::NIL, args.env)?, Type::String)?;
-    Ok(strings.elts().iter().map(|string| string.utf8_bytes().into_owned()).collect())
-}
-
-fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (inputs, table, reuse) = (texts(rt, args, "x")?, texts(rt, args, "table")?, args.flag("duplicates.ok")?);
-    let (mut found, mut used) = (vec![None; inputs.len()], vec![false; table.len()]);
-    for exact in [true, false] {
-        for (found, input) in
-            found.iter_mut().zip(&inputs).filter(|(found, input)| found.is_none() && !input.is_empty())
-        {
-            let fits = |&j: &usize| !used[j] && if exact { table[j] == *input } else { table[j].starts_with(input) };
-            let mut candidates = (0..table.len()).filter(fits);
-            *found = candidates.next().filter(|_| exact || candidates.next().is_none());
-            found.iter().for_each(|&j| used[j] = !reuse);
-        }
-    }
-    let absent = rt.heap.as_int(args.get("nomatch")?);
-    Ok(rt.heap.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
-}
-
-fn character_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (inputs, table, absent) =
-        (texts(rt, args, "x")?, texts(rt, args, "table")?, rt.heap.as_int(args.get("nomatch")?));
-    Ok(rt.heap.ints(inputs.iter().map(|input| {
-        let exact = table.contains(input);
-        let mut candidates =
-            (0..table.len()).filter(|&j| if exact { table[j] == *input } else { table[j].starts_with(input) });
-        candidates.next().map_or(absent, |first| if candidates.next().is_some() { 0 } else { first as i32 + 1 })
+    Ok(rt.heap.buffer(strings.elts().iter().map(|&string| match string.is_ascii() && !string.is_na_string() {
+        true => string,
+        false => rt.heap.encoded_chars(&string.utf8_bytes(), Encoding::Utf8),
     })))
 }

@@ -5,6 +5,7 @@ mod bind;
 mod groups;
 pub mod matching;
 pub mod ordering;
+mod prefixes;
 
 pub const TABLES: &[&[crate::eval::Builtin]] =
-    &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, ordering::TABLE];
+    &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, prefixes::TABLE, ordering::TABLE];

@@ -12,7 +12,7 @@ pub const TABLE: &[Builtin] = &[
     }),
     primitive(".quick_order", "x", quick_order),
     primitive(".shell_order", "x", |rt, args| {
-        let mut values = rt.heap.coerce(args.first()?, Type::Real)?.reals().to_vec();
+        let mut values = rt.heap.buffer(rt.heap.coerce(args.first()?, Type::Real)?.reals());
         let positions = rt.heap.ints(1..values.len() as i32 + 1);
         sort::shell_sort(&mut values, &mut positions.ints_mut());
         Ok(positions)
@@ -36,31 +36,36 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
     };
     Ok(match x.ty() {
         Type::Logical | Type::Integer => {
-            x.ints().iter().map(|&x| if x == NA_INTEGER { MISSING } else { x.abs_diff(NA_INTEGER).into() }).collect()
+            h.buffer(x.ints().iter().map(|&x| if x == NA_INTEGER { MISSING } else { x.abs_diff(NA_INTEGER).into() }))
         }
-        Type::Real => x.reals().iter().map(|&x| of_real(x)).collect(),
-        Type::Raw => x.bytes().iter().map(|&byte| u64::from(byte) + 1).collect(),
-        Type::Complex => ranks_by(x.complexes().iter().map(|z| (!z.is_nan()).then(|| [of_real(z.r), of_real(z.i)]))),
+        Type::Real => h.buffer(x.reals().iter().map(|&x| of_real(x))),
+        Type::Raw => h.buffer(x.bytes().iter().map(|&byte| u64::from(byte) + 1)),
+        Type::Complex => ranks_by(h, x.complexes().iter().map(|z| (!z.is_nan()).then(|| [of_real(z.r), of_real(z.i)]))),
         Type::String => {
             // Each distinct string is collated once.
-            let mut distinct = x.elts().to_vec();
-            distinct.sort_unstable_by_key(|string| string.address());
-            distinct.dedup();
+            h.afford(x.len() * 16)?;
+            let mut numbers = hashbrown::HashMap::<Sexp, u64, foldhash::fast::FixedState>::default();
+            let mut distinct = Vec::new();
+            let mut number = |string| {
+                *numbers.entry(string).or_insert_with(|| {
+                    distinct.push(string);
+                    distinct.len() as u64 - 1
+                })
+            };
+            let mut places = h.buffer(x.elts().into_iter().map(&mut number));
             let ranks =
-                ranks_by(distinct.iter().map(|&string| (!string.is_na_string()).then(|| h.collation_key(string))));
-            x.elts()
-                .iter()
-                .map(|string| ranks[distinct.partition_point(|other| other.address() < string.address())])
-                .collect()
+                ranks_by(h, distinct.iter().map(|&string| (!string.is_na_string()).then(|| h.collation_key(string))));
+            places.iter_mut().for_each(|place| *place = ranks[*place as usize]);
+            places
         }
         Type::Nil => Vec::new(),
         other => bail!("unimplemented type '{other}' in 'orderVector1'\n"),
     })
 }
 
-fn ranks_by<Key: Ord>(keys: impl ExactSizeIterator<Item = Option<Key>>) -> Vec<u64> {
-    let mut ranks = vec![MISSING; keys.len()];
-    let mut present: Vec<(Key, usize)> = keys.zip(0..).filter_map(|(key, i)| Some((key?, i))).collect();
+fn ranks_by<Key: Ord>(h: &Heap, keys: impl ExactSizeIterator<Item = Option<Key>>) -> Vec<u64> {
+    let mut ranks = h.buffer(std::iter::repeat_n(MISSING, keys.len()));
+    let mut present: Vec<(Key, usize)> = h.buffer(keys.zip(0..).filter_map(|(key, i)| Some((key?, i))));
     present.sort_unstable();
     for (tied, rank) in present.chunk_by(|a, b| a.0 == b.0).zip(1..) {
         tied.iter().for_each(|&(_, i)| ranks[i] = rank);
@@ -82,19 +87,71 @@ pub fn sorting_positions(
     } else if keys.iter().any(|key| key.len() != length) {
         bail!("argument lengths differ");
     }
-    let mut positions: Vec<usize> = (0..length).collect();
+    let mut positions: Option<Vec<usize>> = None;
     for (index, &key) in keys.iter().enumerate().rev() {
-        let (ranks, reversed) = (ranks(h, key)?, decreasing[index % decreasing.len()]);
-        let place = |position: usize| match (ranks[position], missing_last) {
-            (MISSING, last) => last.map(|last| if last { MISSING } else { 0 }),
-            (rank, _) => Some(if reversed { !rank } else { rank }),
-        };
-        let mut placed: Vec<(u64, usize)> =
-            positions.iter().filter_map(|&position| Some((place(position)?, position))).collect();
-        placed.sort_by_key(|pair| pair.0);
-        positions = placed.into_iter().map(|pair| pair.1).collect();
+        let (mut places, reversed) = (ranks(h, key)?, decreasing[index % decreasing.len()]);
+        let present = places.iter().filter(|&&rank| rank != MISSING);
+        let (least, most) = present.fold((MISSING, 0), |(least, most), &rank| (rank.min(least), rank.max(most)));
+        // Places run from 1, with one at each end for what is missing.
+        let last = most.saturating_sub(least) + 2;
+        for place in &mut places {
+            *place = match (*place, missing_last) {
+                (MISSING, None) => MISSING,
+                (MISSING, Some(is_last)) => last * u64::from(is_last),
+                (rank, _) => 1 + if reversed { most - rank } else { rank - least },
+            };
+        }
+        positions = Some(match positions {
+            Some(order) => by_place(h, order.iter().map(|&position| (places[position], position)), last)?,
+            None => by_place(h, places.iter().copied().zip(0..length), last)?,
+        });
     }
-    Ok(positions)
+    Ok(positions.unwrap_or_default())
+}
+
+/// Sorts positions by their places, which reach `last`. It keeps ties in order, and drops what is `MISSING`.
+fn by_place(h: &Heap, placed: impl ExactSizeIterator<Item = (u64, usize)> + Clone, last: u64) -> Result<Vec<usize>> {
+    let (length, placed) = (placed.len(), placed.filter(|pair| pair.0 != MISSING));
+    if last > 2 * length as u64 {
+        let mut pairs = h.scratch(length)?;
+        pairs.extend(placed);
+        h.afford(length * size_of::<(u64, usize)>())?;
+        pairs.sort_by_key(|pair| pair.0);
+        return Ok(h.buffer(pairs.iter().map(|pair| pair.1)));
+    }
+    let (mut starts, mut total) = (h.scratch_of(0, last as usize + 1)?, 0);
+    placed.clone().for_each(|(place, _)| starts[place as usize] += 1);
+    for start in &mut starts {
+        (*start, total) = (total, total + *start);
+    }
+    let mut sorted = h.scratch_of(0, total)?;
+    placed.for_each(|(place, position)| {
+        sorted[starts[place as usize]] = position;
+        starts[place as usize] += 1;
+    });
+    Ok(sorted)
+}
+
+/// The order of one vector of integers that are all present and lie close together, by counting.
+fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
+    let values = x.ints();
+    let (least, most) = values.iter().fold((i32::MAX, i32::MIN), |(least, most), &x| (x.min(least), x.max(most)));
+    if least == NA_INTEGER || least.abs_diff(most) as usize > values.len() || values.len() > i32::MAX as usize {
+        return Ok(None);
+    }
+    let place = |value: i32| value.abs_diff(if reversed { most } else { least }) as usize;
+    let (mut starts, mut total) = (h.scratch_of(0u32, least.abs_diff(most) as usize + 1)?, 0);
+    values.iter().for_each(|&value| starts[place(value)] += 1);
+    for start in &mut starts {
+        (*start, total) = (total, total + *start);
+    }
+    let order = h.unfilled_vector(Type::Integer, values.len());
+    let slots = &mut *order.ints_mut();
+    for (position, &value) in values.iter().enumerate() {
+        slots[starts[place(value)] as usize] = position as i32 + 1;
+        starts[place(value)] += 1;
+    }
+    Ok(Some(order))
 }
 
 fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -105,6 +162,12 @@ fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
     let missing_last = Some(rt.heap.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
+    if let [key] = *keys.elts()
+        && key.ty() == Type::Integer
+        && let Some(order) = counted_order(&rt.heap, key, decreasing[0])?
+    {
+        return Ok(order);
+    }
     // R's radix sort never collates.
     let by_bytes = rt.heap.collates_by_bytes.replace(args.flag("radix")? || rt.heap.collates_by_bytes.get());
     let positions = sorting_positions(&rt.heap, &keys.elts(), missing_last, &decreasing);
@@ -113,7 +176,7 @@ fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut values = rt.heap.coerce(args.first()?, Type::Real)?.reals().to_vec();
+    let mut values = rt.heap.buffer(rt.heap.coerce(args.first()?, Type::Real)?.reals());
     let positions = rt.heap.ints(1..values.len() as i32 + 1);
     sort::quick_sort(&mut values, Some(&mut positions.ints_mut()));
     Ok(positions)
@@ -140,7 +203,7 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     targets.sort_unstable();
     targets.dedup();
-    let mut ranked: Vec<(u64, usize)> = ranks(&rt.heap, x)?.into_iter().zip(0..).collect();
+    let mut ranked: Vec<(u64, usize)> = rt.heap.buffer(ranks(&rt.heap, x)?.into_iter().zip(0..x.len()));
     settle(&mut ranked, 0, &targets);
     Ok(rt.heap.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
 }

@@ -13,7 +13,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
-    let length = (x.ty().is_vector() && !x.flag(Flag::ALTREP)).then(|| x.plain_len())?;
+    let length = (x.ty().is_vector() && (!x.flag(Flag::ALTREP) || x.as_sequence().is_some())).then(|| x.len())?;
     Some(h.element(x, simple_position(index, length)?))
 }
 

@@ -82,7 +82,8 @@ fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> R
         [_, _] if !x.is_matrix() => bail!("incorrect number of subscripts on matrix"),
         _ if subscripts.len() != x.rank() => bail!("incorrect number of subscripts"),
         _ => Selection {
-            positions: cell_positions(&resolve_axes(h, x, subscripts)?, &x.dim()),
+            positions: resolve_axes(h, x, subscripts)
+                .and_then(|axes| cell_positions(h, &axes[0], &axes[1..], &x.dim()))?,
             extent: x.len(),
             new_names: Vec::new(),
         },
@@ -121,10 +122,7 @@ pub fn grown(h: &Heap, x: Sexp, length: usize, new_names: &[Sexp]) -> Sexp {
     }
     let (names, old_length) = (x.names(), x.len());
     let longer = lengthened(h, x, length);
-    if longer != x {
-        h.copy_most_attributes(x, longer);
-    }
-    [Known::Dim, Known::Dimnames, Known::Tsp].into_iter().for_each(|name| longer.remove_attr(name));
+    [Known::Dim, Known::Dimnames].into_iter().for_each(|name| longer.remove_attr(name));
     if !names.is_nil() || !new_names.is_empty() {
         let is_owned = names.references() == 1 && names.is_plain(Type::String) && names.len() == old_length;
         let names =
@@ -137,6 +135,10 @@ pub fn grown(h: &Heap, x: Sexp, length: usize, new_names: &[Sexp]) -> Sexp {
             h.store_attr(longer, Known::Names, padded);
         }
     }
+    if longer != x {
+        h.copy_most_attributes(x, longer);
+    }
+    longer.remove_attr(Known::Tsp);
     longer
 }
 
@@ -155,7 +157,7 @@ fn lengthened(h: &Heap, x: Sexp, length: usize) -> Sexp {
 
 /// A list with the elements at `positions` taken out.
 pub fn without(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
-    let mut is_kept = vec![true; x.len()];
+    let mut is_kept = h.buffer(std::iter::repeat_n(true, x.len()));
     positions.iter().filter(|&&position| position < x.len()).for_each(|&position| is_kept[position] = false);
     let kept: Vec<usize> = (0..x.len()).filter(|&position| is_kept[position]).collect();
     if kept.len() == x.len() {

@@ -83,7 +83,8 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
         return match place {
             _ if !x.ty().is_list() => bail!("attempt to select more than one element in vectorIndex"),
             Pick::At(position) if position < x.len() => {
-                x.set_elt(position, store(h, args, x.elt(position), subscripts, level + 1, value)?);
+                let inner = || store(h, args, x.elt(position), subscripts, level + 1, value);
+                x.set_elt(position, stacker::maybe_grow(128 << 10, 4 << 20, inner)?);
                 Ok(x)
             }
             _ => bail!("no such index at level {}", level + 1),

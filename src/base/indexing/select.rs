@@ -12,8 +12,9 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn select_one(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
-    let is_simple = !x.has_attributes() && (x.is_plain(Type::Real) || x.is_plain(Type::Integer));
-    Some(h.element(x, simple_position(index, is_simple.then(|| x.plain_len())?)?))
+    let is_simple =
+        !x.has_attributes() && (x.is_plain(Type::Real) || x.is_plain(Type::Integer) || x.as_sequence().is_some());
+    Some(h.element(x, simple_position(index, is_simple.then(|| x.len())?)?))
 }
 
 fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -77,7 +78,10 @@ fn extract(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
 
 fn select_cells(h: &Heap, x: Sexp, subscripts: &[Tagged], drop: bool) -> Result<Sexp> {
     let axes = resolve_axes(h, x, subscripts)?;
-    let result = h.gather(x, &cell_positions(&axes, &x.dim()));
+    let result = match axes[0].len() > 8 && !x.flag(Flag::ALTREP) {
+        true => h.gather_runs(x, &cell_positions(h, &[0], &axes[1..], &x.dim())?, &axes[0]),
+        false => h.gather(x, &cell_positions(h, &axes[0], &axes[1..], &x.dim())?),
+    };
     let labels = |axis: usize| match axis_names(x, axis) {
         names if names.is_nil() || axes[axis].is_empty() => Sexp::NIL,
         names => h.gather(names, &axes[axis]),

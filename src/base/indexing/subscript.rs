@@ -26,40 +26,46 @@ pub fn find_name(names: Sexp, name: Sexp) -> Option<usize> {
 pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<Selection> {
     let mut extent = length;
     let positions = match subscript.ty() {
-        _ if subscript == Sexp::MISSING => (0..length).collect(),
+        _ if subscript == Sexp::MISSING => h.buffer(0..length),
+        _ if let Some(run) = subscript.as_sequence().filter(|run| run.start.min(run.last()) > 0) => {
+            extent = length.max(run.start.max(run.last()) as usize);
+            h.buffer((0..run.length).map(|index| run.at(index) as usize - 1))
+        }
         Type::Nil => Vec::new(),
         Type::Logical => {
             extent = length.max(subscript.len());
             let chosen = subscript.ints().into_iter().cycle().take(extent).enumerate().filter(|(_, flag)| *flag != 0);
-            chosen.map(|(position, flag)| if flag == NA_INTEGER { NA_INDEX } else { position }).collect()
+            h.buffer(chosen.map(|(position, flag)| if flag == NA_INTEGER { NA_INDEX } else { position }))
         }
         Type::Integer => {
-            by_number(subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
+            by_number(h, subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
         }
-        Type::Real => by_number(subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
+        Type::Real => by_number(h, subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
         Type::String => return Ok(by_name(h, &subscript.elts(), length, names)),
         ty => bail!("invalid subscript type '{ty}'"),
     };
     Ok(Selection { positions, extent, new_names: Vec::new() })
 }
 
-fn by_number(numbers: impl Iterator<Item = Option<i64>> + Clone, extent: &mut usize) -> Result<Vec<usize>> {
+fn by_number(h: &Heap, numbers: impl Iterator<Item = Option<i64>> + Clone, extent: &mut usize) -> Result<Vec<usize>> {
     let (least, most) = numbers.clone().flatten().fold((0, 0), |(least, most), n| (n.min(least), n.max(most)));
     if least >= 0 {
         *extent = (*extent).max(most as usize);
-        let mut positions = Vec::with_capacity(numbers.size_hint().0);
+        let mut positions = h.scratch(numbers.size_hint().0)?;
         positions.extend(numbers.filter(|&n| n != Some(0)).map(|n| n.map_or(NA_INDEX, |n| n as usize - 1)));
         return Ok(positions);
     } else if most > 0 || numbers.clone().any(|n| n.is_none()) {
         bail!("only 0's may be mixed with negative subscripts");
     }
-    let mut kept = vec![true; *extent];
+    let mut kept = h.scratch_of(true, *extent)?;
     for n in numbers.flatten() {
         if let Some(flag) = kept.get_mut((n.unsigned_abs() as usize).wrapping_sub(1)) {
             *flag = false;
         }
     }
-    Ok((0..*extent).filter(|&position| kept[position]).collect())
+    let mut positions = h.scratch(*extent)?;
+    positions.extend((0..*extent).filter(|&position| kept[position]));
+    Ok(positions)
 }
 
 fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
@@ -82,7 +88,7 @@ fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
             length + new_names.len() - 1
         })
     };
-    let positions = wanted.iter().map(position).collect();
+    let positions = h.buffer(wanted.iter().map(position));
     Selection { positions, extent: length + new_names.len(), new_names }
 }
 
@@ -95,16 +101,15 @@ pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
     }
     let rows = subscript.dim()[0] as usize;
     let subscript = if subscript.ty() == Type::Real { h.coerce(subscript, Type::Integer)? } else { subscript };
-    let mut positions = Vec::with_capacity(rows);
+    let named = |axis: usize| by_name(h, &subscript.elts()[axis * rows..][..rows], usize::MAX / 2, axis_names(x, axis));
+    let named: Vec<_> = (0..x.rank()).filter(|_| subscript.ty() == Type::String).map(named).collect();
+    let mut positions = h.scratch(rows)?;
     'rows: for row in 0..rows {
         let (mut position, mut stride) = (0, 1);
         for (axis, &extent) in x.dim().iter().enumerate() {
             let number = match subscript.ty() {
                 Type::String if subscript.elt(row + axis * rows).is_na_string() => NA_INTEGER,
-                Type::String => {
-                    find_name(axis_names(x, axis), subscript.elt(row + axis * rows)).ok_or_else(out_of_bounds)? as i32
-                        + 1
-                }
+                Type::String => i32::try_from(named[axis].positions[row] + 1).map_err(|_| out_of_bounds())?,
                 _ => subscript.int(row + axis * rows),
             };
             match number {
@@ -142,17 +147,17 @@ pub fn resolve_axes(h: &Heap, x: Sexp, subscripts: &[Tagged]) -> Result<Vec<Vec<
 }
 
 /// The position of each selected cell of an array, the first dimension varying fastest.
-pub fn cell_positions(axes: &[Vec<usize>], dim: &[i32]) -> Vec<usize> {
-    let (mut cells, mut stride) = (axes[0].clone(), 1);
-    for (positions, &extent) in axes[1..].iter().zip(dim) {
+pub fn cell_positions(h: &Heap, first: &[usize], others: &[Vec<usize>], dim: &[i32]) -> Result<Vec<usize>> {
+    let (mut cells, mut stride) = (h.buffer(first.iter().copied()), 1);
+    for (positions, &extent) in others.iter().zip(dim) {
         stride *= extent as usize;
-        let mut wider = Vec::with_capacity(cells.len() * positions.len());
+        let mut wider = h.scratch(cells.len().saturating_mul(positions.len()))?;
         for &position in positions {
             wider.extend(cells.iter().map(|&cell| cell.saturating_add(position.saturating_mul(stride))));
         }
         cells = wider;
     }
-    cells
+    Ok(cells)
 }
 
 /// What a subscript of `[[` picks.

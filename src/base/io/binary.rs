@@ -173,6 +173,7 @@ fn decode(bytes: &[u8], size: usize, spare: usize, values: Sexp, start: usize) {
 fn write_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, mut bytes) = (args.first()?, Vec::new());
     let (size, big_endian) = word_layout(rt, args, x.ty())?;
+    rt.heap.reserve(&mut bytes, if x.ty().is_number() { x.len() * size } else { 0 })?;
     let mut put = |word: u64| {
         if big_endian {
             bytes.extend(&word.to_be_bytes()[8 - size..])
@@ -191,6 +192,7 @@ fn write_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Type::String => {
             let as_stored = args.flag("useBytes")?;
             x.elts().iter().for_each(|text| {
+                rt.heap.make_room(&mut bytes, text.len() + 1);
                 bytes.extend(if as_stored { text.bytes().into() } else { text.utf8_bytes() }.iter().chain(&[0]))
             });
         }
@@ -235,6 +237,7 @@ fn write_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let bytewise = args.flag("useBytes")? || text.encoding() == Encoding::Bytes;
         let bytes = if bytewise { text.bytes().into() } else { text.utf8_bytes() };
         let units = bytes.chunk_by(|_, next| !bytewise && next & 0xc0 == 0x80);
+        rt.heap.reserve(&mut out, count.max(bytes.len()) + ending.len())?;
         out.extend(units.chain(std::iter::repeat(&[0][..])).take(count).flatten().chain(ending.as_bytes()));
     }
     deliver(rt, args, &out)

@@ -18,6 +18,7 @@ fn spelt(chars: Sexp) -> Vec<u8> {
 
 /// Adds the text of each element of `x`, the `position`th argument.
 fn add_words(rt: &Runtime, x: Sexp, position: usize, in_list: bool, words: &mut Vec<Vec<u8>>) -> Result<()> {
+    rt.heap.afford_texts(x, 0..x.len())?;
     match x.ty() {
         Type::Nil if !in_list => words.extend(words.is_empty().then(Vec::new)),
         ty if ty.is_vector() && x.is_empty() && !in_list => words.push(Vec::new()),
@@ -61,6 +62,7 @@ fn cat(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let gap = index.checked_sub(1).map(separator).unwrap_or_default();
         let overflows = |width| out.len() - line_start + gap.len() + word.len() + separator(index).len() > width;
         let breaks = index > 0 && fill.is_some_and(overflows);
+        rt.heap.reserve(&mut out, gap.len() + word.len() + 1)?;
         out.extend(gap.iter().chain(breaks.then_some(&b'\n')));
         if breaks || index == 0 && fill.is_some() {
             line_start = out.len();

@@ -1,9 +1,7 @@
 //! Files and folders.
 
-use std::ffi::{CStr, CString, OsStr};
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -14,6 +12,7 @@ use super::reason;
 use crate::base::prelude::*;
 use crate::base::time::seconds_at;
 use crate::heap::NA_REAL;
+use crate::os::system;
 
 pub const TABLE: &[Builtin] = &[
     function(".fileExists", "file", |rt, args| {
@@ -126,32 +125,17 @@ fn create_directory(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(rt.heap.logical(problem.is_none()))
 }
 
-fn c_path(path: &Path) -> CString {
-    CString::new(path.as_os_str().as_bytes()).unwrap_or_default()
-}
-
 fn access(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mode = args.int("mode")?;
-    // SAFETY: the path is a C string.
     let answers =
-        rt.heap.ints(paths(rt, args, "names")?.iter().map(|path| unsafe { libc::access(c_path(path).as_ptr(), mode) }));
+        rt.heap.ints(paths(rt, args, "names")?.iter().map(|path| if system::may_access(path, mode) { 0 } else { -1 }));
     Ok(rt.heap.store_attr(answers, Known::Names, rt.heap.bare_copy(args.first()?)))
 }
 
 fn glob(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (flags, mut found) = (if args.flag("dirmark")? { libc::GLOB_MARK } else { 0 }, Vec::<PathBuf>::new());
-    for pattern in paths(rt, args, "paths")? {
-        // SAFETY: `glob` fills in a zeroed `glob_t` with that many C strings, which are copied before it is freed.
-        unsafe {
-            let mut matches: libc::glob_t = std::mem::zeroed();
-            libc::glob(c_path(&pattern).as_ptr(), flags, None, &mut matches);
-            found.extend(
-                (0..matches.gl_pathc)
-                    .map(|index| OsStr::from_bytes(CStr::from_ptr(*matches.gl_pathv.add(index)).to_bytes()).into()),
-            );
-            libc::globfree(&mut matches);
-        }
-    }
+    let mark_folders = args.flag("dirmark")?;
+    let found: Vec<_> =
+        paths(rt, args, "paths")?.iter().flat_map(|pattern| system::glob(pattern, mark_folders)).collect();
     Ok(rt.heap.strings_of(found.iter().map(|path| path_chars(&rt.heap, path))))
 }
 

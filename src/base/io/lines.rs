@@ -63,6 +63,7 @@ fn write_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let lines = args.strings("text").map_err(|_| error!("can only write character objects"))?;
     let (ending, as_stored, mut text) = (args.text("sep")?, args.flag("useBytes")?, Vec::new());
     for line in lines {
+        rt.heap.reserve(&mut text, line.len() + ending.len())?;
         text.extend(&*if as_stored { line.bytes().into() } else { line.utf8_bytes() });
         text.extend(ending.as_bytes());
     }

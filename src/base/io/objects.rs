@@ -71,8 +71,23 @@ fn version(args: &Args) -> Result<i32> {
 }
 
 /// `bytes` followed by `x`.
-fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    serial::serialize(&rt.heap, x, &mut bytes, format, version(args)?, &hooks(rt, args)?).and(Ok(bytes))
+fn serialized(rt: &Runtime, args: &Args, x: Sexp, format: Format, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let mut sink = Counted(&rt.heap, bytes);
+    serial::serialize(&rt.heap, x, &mut sink, format, version(args)?, &hooks(rt, args)?).and(Ok(sink.1))
+}
+
+/// A buffer that grows under the memory limit.
+struct Counted<'a>(&'a Heap, Vec<u8>);
+
+impl std::io::Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.make_room(&mut self.1, bytes.len());
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }
 
 fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -104,6 +104,7 @@ fn fifo(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    crate::base::text::choice(args, "method", &["default", "internal", "libcurl"])?;
     match &*description(args)?.shown() {
         "" => {
             let path = temporary_path(rt, "Rf", None, "")?;

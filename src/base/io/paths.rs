@@ -95,8 +95,14 @@ fn working_directory(h: &Heap) -> Sexp {
 pub struct Scratch(RefCell<Option<(PathBuf, u32)>>);
 
 impl Drop for Scratch {
-    /// A forked child leaves the folder to its parent.
     fn drop(&mut self) {
+        self.remove();
+    }
+}
+
+impl Scratch {
+    /// A forked child leaves the folder to its parent.
+    pub fn remove(&self) {
         self.0.take().filter(|(_, maker)| *maker == std::process::id()).map(|(path, _)| std::fs::remove_dir_all(path));
     }
 }

@@ -1,6 +1,6 @@
 //! This process, and the ones that R code starts.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 
@@ -45,16 +45,7 @@ pub fn group_name(id: u32) -> Option<String> {
 }
 
 fn system_info(rt: &Runtime, _: &Args) -> Result<Sexp> {
-    // SAFETY: all zeros is a valid `utsname`, which `uname` fills in; the other two calls only return numbers.
-    let (system, ids) = unsafe {
-        let mut system: libc::utsname = std::mem::zeroed();
-        libc::uname(&mut system);
-        (system, [libc::getuid(), libc::geteuid()])
-    };
-    let text = |field: [libc::c_char; 65]| {
-        CStr::from_bytes_until_nul(&field.map(|byte| byte as u8)).unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let machine = [system.sysname, system.release, system.version, system.nodename, system.machine].map(text);
+    let (machine, ids) = (crate::os::system::identity(), [uzers::get_current_uid(), uzers::get_effective_uid()]);
     let users = [variable(rt, "LOGNAME")].into_iter().chain(ids.map(user_name));
     let values = rt.heap.strings(machine.into_iter().chain(users.map(|user| user.unwrap_or("unknown".into()))));
     let names = ["sysname", "release", "version", "nodename", "machine", "login", "user", "effective_user"];

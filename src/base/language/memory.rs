@@ -10,8 +10,11 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 /// `Ncells` counts objects, at 56 bytes each; `Vcells` counts the 8-byte words that they take beyond that.
-fn gc(rt: &Runtime, _: &Args) -> Result<Sexp> {
+fn gc(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.collect_and_finalize();
+    if args.flag("reset")? {
+        rt.heap.reset_peaks();
+    }
     let usage = rt.heap.usage();
     let columns = |objects: usize, bytes: usize| {
         let cells = [objects as f64, (bytes.saturating_sub(56 * objects) / 8) as f64];

@@ -1,7 +1,8 @@
 //! What the linear algebra in `r/algebra.R` and `r/qr.R` stands on.
 
 use crate::base::prelude::*;
-use crate::dylib::blas::call_subroutine;
+use crate::dylib::lapack::{self, Argument};
+use crate::heap::{Complex, ViewMut};
 use crate::numeric::linpack::triangular::{Triangle, reciprocal_condition};
 use crate::numeric::linpack::{Matrix, qr};
 use crate::package::blas;
@@ -13,16 +14,42 @@ pub const TABLE: &[Builtin] = &[
     primitive(".triangle_condition", "x", triangle_condition),
 ];
 
+/// The data of one argument, while a routine may write them.
+enum Lent {
+    Letter(u8),
+    Integers(ViewMut<i32>),
+    Reals(ViewMut<f64>),
+    Complexes(ViewMut<Complex>),
+}
+
+impl Lent {
+    fn of(x: Sexp) -> Result<Self> {
+        Ok(match x.ty() {
+            Type::String => Self::Letter(x.elt(0).bytes().first().copied().unwrap_or(b' ')),
+            Type::Integer => Self::Integers(x.ints_mut()),
+            Type::Real => Self::Reals(x.reals_mut()),
+            Type::Complex => Self::Complexes(x.complexes_mut()),
+            other => bail!("invalid type '{other}' for a LAPACK routine"),
+        })
+    }
+
+    fn argument(&mut self) -> Argument<'_> {
+        match self {
+            Self::Letter(letter) => Argument::Letter(*letter),
+            Self::Integers(view) => Argument::Integers(view),
+            Self::Reals(view) => Argument::Reals(view),
+            Self::Complexes(view) => Argument::Complexes(view),
+        }
+    }
+}
+
 fn lapack(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let own = |x: Sexp| rt.heap.copy_attributes(x, rt.heap.bare_copy(x));
     let copies = rt
         .heap
         .tagged_list(args.dots.iter().map(|dot| Tagged::new(dot.tag, own(dot.value))).collect::<Vec<_>>().into_iter());
-    let address = |x: &Sexp| if x.ty() == Type::String { x.elt(0) } else { *x }.plain_data::<u8>().expose_provenance();
-    let lengths = copies.elts().into_iter().filter(|x| x.ty() == Type::String).map(|x| x.elt(0).len());
-    let words: Vec<usize> = copies.elts().iter().map(address).chain(lengths).collect();
-    // SAFETY: as with `.Fortran`, the R code that calls this answers for the arguments.
-    unsafe { call_subroutine(blas(rt)?, &args.text(".routine")?, &words) }?;
+    let mut views = copies.elts().into_iter().map(Lent::of).collect::<Result<Vec<_>>>()?;
+    lapack::call(blas(rt)?, &args.text(".routine")?, &mut views.iter_mut().map(Lent::argument).collect::<Vec<_>>())?;
     Ok(copies)
 }
 

@@ -6,14 +6,7 @@ use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Complex, NA_COMPLEX};
 use crate::numeric::{complex, rounding};
-
-// The standard library computes these three by formulas of its own, which round differently.
-#[link(name = "m")]
-unsafe extern "C" {
-    safe fn asinh(x: f64) -> f64;
-    safe fn acosh(x: f64) -> f64;
-    safe fn atanh(x: f64) -> f64;
-}
+use crate::os::numbers::{acosh, asinh, atanh};
 
 type OnComplex = Option<fn(Complex) -> Complex>;
 

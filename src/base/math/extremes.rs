@@ -3,7 +3,7 @@
 use super::operands::{Scalar, atoms_as};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::heap::{Element, NA_REAL, is_na_real};
+use crate::heap::{Element, NA_REAL, altrep, is_na_real};
 use crate::numeric::sort::{Sortable, Ties, max_columns};
 use crate::object::Tagged;
 use std::cmp::Ordering::{self, Greater, Less};
@@ -71,6 +71,15 @@ fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_
 
 fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let (ty, skip_missing) = (common_type(args)?, rt.heap.as_logical(args.first()?) == 1);
+    if let [x] = args.dots
+        && let Some(run) = x.value.as_sequence()
+    {
+        return Ok(rt.heap.element(x.value, if run.start.cmp(&run.last()) == wanted { 0 } else { run.length - 1 }));
+    }
+    let ask = if wanted == Less { altrep::min } else { altrep::max };
+    if let Some(answer) = super::summary::own_summary(&rt.heap, args, ask, skip_missing) {
+        return Ok(answer);
+    }
     let found = match ty {
         Type::String => {
             best_of(elements(&rt.heap, args, ty).map(|string| Text(string, &rt.heap)), wanted, skip_missing)

@@ -2,7 +2,7 @@
 
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
-use crate::dylib::blas::call_subroutine;
+use crate::dylib::lapack::{Operand, multiply};
 use crate::eval::Group;
 use crate::heap::{Complex, Number};
 use crate::numeric::complex;
@@ -17,6 +17,8 @@ pub const TABLE: &[Builtin] = &[
 
 /// Products with fewer multiplications than this do not repay a call of BLAS.
 const SMALL: usize = 4096;
+/// About how many multiplications one call of BLAS is given.
+const BLOCK: usize = 1 << 29;
 
 /// An operand as it enters the product, after any transposition.
 #[derive(Clone, Copy)]
@@ -111,21 +113,19 @@ where
     Ok(())
 }
 
+/// Makes the result a block of columns at a time, so that an interrupt is soon seen.
 fn by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()> {
-    let mode = |factor: Factor| if factor.transposed { c"T" } else { c"N" }.as_ptr().addr();
-    let stride = |factor: Factor| if factor.transposed { factor.columns } else { factor.rows };
-    let sizes = [left.rows, right.columns, left.columns, stride(left), stride(right)].map(|size| size as i32);
-    let [m, n, k, left_stride, right_stride] =
-        sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
-    let [one, zero] = [&1f64, &0f64].map(|number| std::ptr::from_ref(number).expose_provenance());
-    let [a, b] = [left, right].map(|factor| factor.value.reals().as_ptr().expose_provenance());
-    let c = result.reals_mut().as_mut_ptr().expose_provenance();
-    // SAFETY: these are the arguments of `dgemm`, with the sizes of the three matrices.
-    unsafe {
-        call_subroutine(
-            blas(rt)?,
-            "dgemm",
-            &[mode(left), mode(right), m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1],
-        )
+    let (xs, ys) = (left.value.reals(), right.value.reals());
+    let operand = |Factor { rows, columns, transposed, .. }, data| Operand {
+        data,
+        stride: if transposed { columns } else { rows },
+        transposed,
+    };
+    let width = (BLOCK / (left.rows * left.columns)).max(1).next_multiple_of(32);
+    for (index, block) in result.reals_mut().chunks_mut(width * left.rows).enumerate() {
+        let operands = [operand(left, &xs[..]), operand(right, &ys[right.position(0, index * width)..])];
+        multiply(blas(rt)?, operands, left.rows, left.columns, block)?;
+        rt.check_interrupt()?;
     }
+    Ok(())
 }

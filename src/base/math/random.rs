@@ -1,7 +1,7 @@
 //! A runtime's random stream, its copy in `.Random.seed`, and sampling.
 
 use crate::base::prelude::*;
-use crate::dylib::rmath::{Rmath, call_rmath};
+use crate::dylib::rmath::Rmath;
 use crate::numeric::random::{Generator, NormalKind, SampleKind, UniformKind, sample};
 use crate::numeric::sort::{Ties, max_columns};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -155,7 +155,7 @@ fn normal_from_tables() -> Result<f64> {
     copies.normal_kind.set(with_stream(|stream| stream.normal_kind) as i32);
     let bindings = [("unif_rand", uniform as *const ()), ("N01_kind", copies.normal_kind.as_ptr().cast_const().cast())];
     let library = opened(&copies.normals, &bindings)?;
-    call_rmath!(library, norm_rand() -> f64)
+    library.norm_rand()
 }
 
 /// Applies the three codes that are not `NA`. A new uniform kind is seeded from the old one.
@@ -231,6 +231,8 @@ fn draw_sample(rt: &Runtime, args: &Args) -> Result<Sexp> {
         .map(|weights| probabilities(&weights.reals(), population, if replace { 1 } else { count }))
         .transpose()?;
     let sparse = args.flag("useHash")?;
+    let is_listed = !replace && count >= 2 && !sparse;
+    rt.heap.afford(size_of::<usize>() * if is_listed { count + population } else { 3 * count })?;
     let positions = drawing(rt, |random| match weights {
         Some(weights) if replace => sample::weighted_with_replacement(random, weights, count),
         Some(weights) => sample::weighted_without_replacement(random, weights, count),

@@ -2,7 +2,7 @@
 
 use super::operands::atoms_as;
 use crate::base::prelude::*;
-use crate::dylib::rmath::{Rmath, call_rmath};
+use crate::dylib::rmath::Rmath;
 use crate::eval::Group;
 use crate::heap::{NA_REAL, is_na_real};
 
@@ -13,7 +13,7 @@ macro_rules! in_math_group {
     ($name:literal, $routine:ident) => {
         primitive($name, "x", |rt, args| {
             let library = Rmath::shared()?;
-            map_reals(rt, args.first()?, |x| call_rmath!(library, $routine(x: f64) -> f64))
+            map_reals(rt, args.first()?, |x| library.$routine(x))
         })
         .group(Group::Math)
     };
@@ -25,7 +25,7 @@ macro_rules! recycling {
             let ([$($argument),*], library) = (args.take()?, Rmath::shared()?);
             map_recycled(rt, &[$($argument),*], &|values| {
                 let &[$($argument),*] = values else { unreachable!() };
-                call_rmath!(library, $routine($($argument: f64),*) -> f64)
+                library.$routine($($argument),*)
             })
         })
     };

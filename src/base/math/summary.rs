@@ -3,7 +3,7 @@
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::heap::{Complex, NA_REAL};
+use crate::heap::{Complex, Flag, NA_REAL, altrep};
 use crate::numeric::complex;
 use crate::numeric::extended::{self, Extended};
 use std::borrow::Cow;
@@ -25,13 +25,13 @@ fn summary_type(args: &Args) -> Result<Type> {
     }
 }
 
-fn present(values: &[f64], skip_missing: bool) -> Cow<'_, [f64]> {
-    if skip_missing { values.iter().copied().filter(|x| !x.is_nan()).collect() } else { values.into() }
+fn present<'a>(h: &Heap, values: &'a [f64], skip_missing: bool) -> Cow<'a, [f64]> {
+    if skip_missing { h.buffer(values.iter().copied().filter(|x| !x.is_nan())).into() } else { values.into() }
 }
 
 fn all_complexes(h: &Heap, args: &Args, skip_missing: bool) -> Vec<Complex> {
     let values = args.dot_values().flat_map(|x| atoms_as(h, x, Type::Complex).complexes());
-    values.filter(|z| !(skip_missing && z.is_nan())).collect()
+    h.buffer(values.filter(|z| !(skip_missing && z.is_nan())))
 }
 
 fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
@@ -48,14 +48,35 @@ fn integer_sum(values: &[i32], skip_missing: bool) -> Option<i64> {
     (skip_missing || !missing).then_some(sum)
 }
 
+/// What the ALTREP class of a lone argument answers, if it does.
+pub fn own_summary(h: &Heap, args: &Args, ask: fn(Sexp, i32) -> Option<Sexp>, skip_missing: bool) -> Option<Sexp> {
+    let [Tagged { value: x, .. }] = *args.dots else { return None };
+    let is_asked = x.flag(Flag::ALTREP) && matches!(x.ty(), Type::Integer | Type::Real);
+    is_asked
+        .then(|| ask(x, skip_missing.into()))?
+        .filter(|answer| !answer.is_null_pointer())
+        .map(|answer| h.hold(answer))
+}
+
 fn sum(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let skip_missing = rt.heap.as_logical(args.first()?) == 1;
+    if let [x] = args.dots
+        && let Some(run) = x.value.as_sequence()
+    {
+        let total = i128::from(run.start + run.last()) * run.length as i128 / 2;
+        let is_integer = x.value.ty() == Type::Integer && total.abs() <= i32::MAX.into();
+        return Ok(if is_integer { rt.heap.int(total as i32) } else { rt.heap.real(total as f64) });
+    } else if let Some(answer) = own_summary(&rt.heap, args, altrep::sum, skip_missing) {
+        return Ok(answer);
+    }
     Ok(match summary_type(args)? {
         Type::Complex => {
             by_parts(&rt.heap, &all_complexes(&rt.heap, args, skip_missing), |parts| Extended::sum(parts).to_f64())
         }
         Type::Real => {
-            let of_one = |x| Extended::sum(&present(&atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)).to_f64();
+            let of_one = |x| {
+                Extended::sum(&present(&rt.heap, &atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)).to_f64()
+            };
             rt.heap.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
         }
         _ => match args.dot_values().map(|x| integer_sum(&x.ints(), skip_missing)).sum::<Option<i64>>() {
@@ -74,7 +95,7 @@ fn product(rt: &Runtime, args: &Args) -> Result<Sexp> {
             .complex(all_complexes(&rt.heap, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
     }
     let of_one = |x| {
-        present(&atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)
+        present(&rt.heap, &atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)
             .iter()
             .copied()
             .fold(Extended::ONE, Extended::times)
@@ -103,13 +124,13 @@ fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (values, skip_missing, average) =
         (atoms_as(&rt.heap, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
     let total = |values: &[f64]| {
-        let values = present(values, skip_missing);
+        let values = present(&rt.heap, values, skip_missing);
         Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
     };
     if !args.flag("by_row")? {
         return Ok(rt.heap.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
     }
-    let mut row = vec![0.0; columns];
+    let mut row = rt.heap.scratch_of(0.0, columns)?;
     Ok(rt.heap.reals((0..rows).map(|i| {
         row.iter_mut().enumerate().for_each(|(j, value)| *value = values[i + j * rows]);
         total(&row)

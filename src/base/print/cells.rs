@@ -36,6 +36,10 @@ pub enum Align {
 /// Appends `text` with the blanks that bring it to `width` columns.
 pub fn pad(text: &str, width: usize, align: Align, out: &mut String) {
     let blanks = width.saturating_sub(display_width(text));
+    if blanks > 1 << 16 {
+        Heap::with_current(|heap| heap.map_or(Ok(()), |h| h.afford(out.len() + blanks)))
+            .unwrap_or_else(|error| error.raise());
+    }
     let before = match align {
         Align::Left => 0,
         Align::Right => blanks,

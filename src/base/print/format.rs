@@ -61,6 +61,7 @@ fn number_settings<'h>(rt: &'h Runtime, args: &Args) -> Result<Settings<'h>> {
 
 fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, least) = (args.first()?, rt.heap.as_int(args.get("width")?).max(0) as usize);
+    rt.heap.afford_texts(x, 0..x.len())?;
     if x.ty() == Type::String {
         let encode_na = args.flag("na.encode")?;
 
@@ -107,6 +108,7 @@ fn format_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn encode_string(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = rt.heap.copy_shape(args.first()?, rt.heap.shallow_duplicate(text_argument(rt, args, "x")?));
+    rt.heap.afford_texts(x, 0..x.len())?;
     let (quote, encode_na) = (args.text("quote")?.chars().next(), args.flag("na.encode")?);
     let encode = |&chars: &Sexp| match chars.is_na_string() {
         true => encode_na.then(|| if quote.is_some() { "NA" } else { "<NA>" }.to_owned()),
@@ -145,7 +147,7 @@ fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !args.text("flag")?.bytes().all(|flag| spec.add_flag(flag) || b"'I".contains(&flag)) {
         bail!("'flag' should contain only characters [0+ -#'I]");
     }
-    let mut out = Vec::new();
+    let mut out = rt.heap.scratch(spec.width + digits.unwrap_or(0))?;
     Ok(rt.heap.strings(args.first()?.reals().iter().map(|&x| {
         out.clear();
         match &*format {

@@ -38,6 +38,7 @@
 
 solve <- function(a, b, ...) UseMethod("solve")
 solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...) {
+    .refuse_LINPACK(missing(LINPACK))
     if (inherits(a, "qr")) {
         return(solve.qr(a, b, tol))
     }
@@ -77,6 +78,7 @@ solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...)
 
 chol <- function(x, ...) UseMethod("chol")
 chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
+    .refuse_LINPACK(missing(LINPACK))
     if (is.complex(x)) {
         stop("complex matrices not permitted at present")
     }
@@ -126,6 +128,7 @@ chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
 }
 
 chol2inv <- function(x, size = NCOL(x), LINPACK = FALSE) {
+    .refuse_LINPACK(missing(LINPACK))
     x <- .real_matrix(x, "a")
     size <- as.integer(size)
     if (size > min(dim(x))) {
@@ -255,3 +258,7 @@ rcond <- function(x, norm = c("O", "I", "1"), triangular = FALSE, uplo = "U", ..
 }
 
 La_version <- function() paste(.lapack("ilaver", 0L, 0L, 0L), collapse = ".")
+
+.refuse_LINPACK <- function(is_missing) {
+    if (!is_missing) stop(simpleError("the LINPACK argument has been defunct since R 3.1.0", sys.call(-1L)))
+}

@@ -218,6 +218,7 @@
     S3methods = FALSE,
     slots = list()
 ) {
+    .refuse_arguments(S3methods = S3methods)
     if (is.character(slots) && is.null(names(slots))) {
         slots <- `names<-`(rep("ANY", length(slots)), slots)
     }

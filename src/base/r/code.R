@@ -55,8 +55,9 @@ dput <- function(x, file = "", control = c("keepNA", "keepInteger", "niceNames",
     cat(paste0(deparse(x, 60L, TRUE, control), "\n"), file = file, sep = "")
     invisible(x)
 }
-dget <- function(file, keep.source = FALSE) eval(parse(file))
+dget <- function(file, keep.source = FALSE) eval(parse(file, keep.source = keep.source))
 dump <- function(list, file = "dumpdata.R", append = FALSE, control = "all", envir = parent.frame(), evaluate = TRUE) {
+    .refuse_arguments(evaluate = !evaluate)
     list <- list[vapply(list, exists, NA, envir = envir)]
     definition <- function(name) {
         c(paste(deparse(as.name(name), backtick = TRUE), "<-"), deparse(get(name, envir), 60L, TRUE, control))
@@ -146,7 +147,9 @@ sys.source <- function(
     keep.parse.data = FALSE,
     toplevel.env = envir
 ) {
-    source(file, as.environment(envir), chdir = chdir)
+    before <- options(keep.parse.data = keep.parse.data, topLevelEnvironment = as.environment(toplevel.env))
+    on.exit(options(before))
+    source(file, as.environment(envir), chdir = chdir, keep.source = keep.source)
     invisible()
 }
 withAutoprint <- function(

@@ -156,7 +156,7 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
     stop(simpleError(label, if (frame > 0L) sys.call(frame)))
 }
 
-.retirement <- function(old, state, new, topic) {
+.retirement <- function(old, state, new, topic, package) {
     paste0(
         "'",
         old,
@@ -164,19 +164,20 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
         state,
         ".\n",
         if (!is.null(new)) sprintf("Use '%s' instead.\n", new),
-        sprintf("See help(\"%s\")", topic)
+        sprintf("See help(\"%s\")", topic),
+        if (!is.null(package)) sprintf(" and help(\"%s-%s\").", package, state)
     )
 }
 .Deprecated <- function(new, package = NULL, msg, old = as.character(sys.call(sys.parent()))[1L]) {
     if (missing(msg)) {
-        msg <- .retirement(old, "deprecated", if (!missing(new)) new, "Deprecated")
+        msg <- .retirement(old, "deprecated", if (!missing(new)) new, "Deprecated", package)
     }
     warning(warningCondition(paste(msg, collapse = ""), class = "deprecatedWarning", call = sys.call(sys.parent())))
 }
 .Defunct <- function(new, package = NULL, msg) {
     call <- sys.call(sys.parent())
     if (missing(msg)) {
-        msg <- .retirement(as.character(call)[1L], "defunct", if (!missing(new)) new, "Defunct")
+        msg <- .retirement(as.character(call)[1L], "defunct", if (!missing(new)) new, "Defunct", package)
     }
     stop(errorCondition(paste(msg, collapse = ""), class = "defunctError", call = call))
 }

@@ -96,6 +96,7 @@
 # The classes that anything may be converted to, each by the `as.` function of its name.
 .S4_convertible <- c(.S4_data_classes, "call", "name", "environment", "ts", "vector", "NULL")
 .S4_as <- function(object, Class, strict = TRUE, ext) {
+    .refuse_arguments(ext = !missing(ext))
     from <- class(object)
     if (from[1L] == Class || Class == "numeric" && identical(from, "integer")) {
         return(object)

@@ -256,6 +256,7 @@ all.equal.function <- function(target, current, check.environment = TRUE, ...) {
 
 # `.open` holds the environments that are being compared further out, which ends cycles.
 all.equal.environment <- function(target, current, all.names = TRUE, evaluate = TRUE, ..., .open = list()) {
+    .refuse_arguments(evaluate = !evaluate)
     if (identical(target, current) || any(vapply(.open, identical, NA, target))) {
         return(TRUE)
     }

@@ -110,7 +110,7 @@ as.vector.factor <- function(x, mode = "any") {
     if (drop) droplevels.factor(part) else part
 }
 `[[.factor` <- function(x, ...) .like_factor(.subset2(x, ...), x)
-rep.factor <- function(x, ...) .like_factor(rep(unclass(x), ...), x)
+rep.factor <- function(x, ...) `attr<-`(`class<-`(rep(unclass(x), ...), oldClass(x)), "levels", attr(x, "levels"))
 `length<-.factor` <- function(x, value) .like_factor(`length<-`(unclass(x), value), x)
 .codes_for <- function(x, value) {
     codes <- match(value, levels(x))

@@ -259,6 +259,7 @@ readRenviron <- function(path) {
     invisible(TRUE)
 }
 file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
+    .refuse_arguments(pager = !is.null(pager))
     files <- c(...)
     header <- rep_len(header, length(files))
     for (i in seq_along(files)) {

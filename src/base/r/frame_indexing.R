@@ -44,6 +44,9 @@
     }
     columns <- .bare_columns(x)
     if (missing(i)) {
+        if (!missing(j)) {
+            attributes(x) <- list(names = names(x), class = oldClass(x), row.names = .row_names_info(x, 0L))
+        }
         return(
             if (drop && length(columns) == 1L) {
                 columns[[1L]]

@@ -27,6 +27,11 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
     if (!is.object(first)) {
         return(`mostattributes<-`(do.call(c, lapply(labels, unclass)), attributes(unname(first))))
     }
+    is_alike <- function(piece) identical(attributes(piece), attributes(first))
+    is_time <- class(first)[1L] %in% c("Date", "POSIXct", "difftime")
+    if (is_time && is.null(names(first)) && all(vapply(pieces, is_alike, NA))) {
+        return(`attributes<-`(unlist(pieces, use.names = FALSE), attributes(first)))
+    }
     for (piece in labels[-1L]) {
         first[length(first) + seq_along(piece)] <- piece
     }
@@ -35,6 +40,9 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
 
 .stacked_row_names <- function(parts, heights) {
     given <- if (is.null(names(parts))) character(length(parts)) else names(parts)
+    if (!any(nzchar(given)) && all(vapply(parts, .row_names_info, 0L) <= 0L)) {
+        return(NULL)
+    }
     rows <- vector("list", length(parts))
     counted <- 0L
     for (k in seq_along(parts)) {
@@ -197,7 +205,11 @@ merge.data.frame <- function(
     names(y)[clashing] <- paste0(names(y)[clashing], suffixes[2L])
     names(x)[names(x) %in% shared] <- paste0(names(x)[names(x) %in% shared], suffixes[1L])
     taken <- function(columns, rows) lapply(columns, .take_rows, rows[arrangement])
-    .new_frame(c(taken(keys, from_keys), taken(x, from_x), taken(y, from_y)), .set_row_names(length(arrangement)))
+    columns <- c(taken(keys, from_keys), taken(x, from_x), taken(y, from_y))
+    rows <- .set_row_names(length(arrangement))
+    merged <- .new_frame(columns, rows)
+    # Sorting takes rows, which puts the class last.
+    if (sort && length(keys)) .rebuild_frame(merged, columns, rows) else merged
 }
 
 .kept_rows <- function(condition) {
@@ -235,7 +247,7 @@ within.list <- function(data, expr, keepAttrs = TRUE, ...) {
         is_kept_null <- name %in% names(variables) && is.null(variables[[name]]) && !is.data.frame(data)
         if (is_kept_null) data[name] <- list(NULL) else data[[name]] <- variables[[name]]
     }
-    data
+    if (keepAttrs) data else variables
 }
 within.data.frame <- within.list
 

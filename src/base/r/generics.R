@@ -268,7 +268,7 @@
     }
     homes <- c(if (is.environment(where)) where, globalenv(), lapply(loadedNamespaces(), asNamespace))
     found <- Find(
-        function(x) is.function(x) && !is.null(attr(x, "signature")),
+        function(x) is.function(x) && !is.null(attr(x, "signature")) && package %in% c("", attr(x, "package")),
         lapply(homes, function(home) get0(f, home))
     )
     if (mustFind && is.null(found)) {

@@ -129,3 +129,30 @@ print.packageInfo <- function(x, ...) {
     writeLines(format(x))
     invisible(x)
 }
+namespaceImportClasses <- function(self, ns, vars, from = NULL) {
+    namespaceImportFrom(self, asNamespace(ns), paste0(".__C__", vars), from = from)
+}
+# A generic comes with its tables of methods, whose names end in that of the generic's package.
+namespaceImportMethods <- function(self, ns, vars, from = NULL) {
+    ns <- asNamespace(ns)
+    offered <- getNamespaceExports(ns)
+    tables <- lapply(vars, function(generic) offered[startsWith(offered, paste0(".__T__", generic, ":"))])
+    if (!all(lengths(tables))) {
+        stop(sprintf(
+            "no methods found in package %s for requests: %s",
+            sQuote(getNamespaceName(ns)),
+            toString(sQuote(vars[!lengths(tables)]))
+        ))
+    }
+    namespaceImportFrom(self, ns, c(unlist(tables), intersect(vars, offered)), from = from)
+}
+
+# A namespace is locked once it has loaded.
+loadingNamespaceInfo <- function() {
+    homes <- lapply(c(parent.frame(), rev(as.list(sys.frames()))), topenv, NULL)
+    ns <- Find(function(home) isNamespace(home) && !isBaseNamespace(home) && !environmentIsLocked(home), homes)
+    if (is.null(ns)) {
+        stop("not loading a namespace")
+    }
+    list(libname = dirname(getNamespaceInfo(ns, "path")), pkgname = unname(getNamespaceName(ns)))
+}

@@ -151,6 +151,7 @@
     showEmpty = !missing(f),
     fdef = NULL
 ) {
+    .refuse_arguments(inherited = !missing(inherited) && inherited)
     force(showEmpty)
     only_in <- if (!missing(where)) where
     if (!length(f)) {

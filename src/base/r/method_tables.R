@@ -192,6 +192,7 @@
     valueClass = NULL,
     sealed = FALSE
 ) {
+    .refuse_arguments(valueClass = length(valueClass) > 0L)
     where <- as.environment(where)
     name <- if (is.character(f)) c(f) else c(attr(f, "generic"))
     generic <- if (is.function(f)) f else get0(name, where, "function") %||% .S4_generic(name)

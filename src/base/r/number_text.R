@@ -31,7 +31,7 @@ prettyNum <- function(
     )
     if (!is.null(zero.print)) {
         is_zero <- grepl("^ *[-+]?0[.,]?0*(e[-+]0+)? *$", x)
-        text[is_zero] <- .format.zeros(x[is_zero], zero.print, numeric(sum(is_zero)), replace.zero, FALSE)
+        text[is_zero] <- .format.zeros(text[is_zero], zero.print, numeric(sum(is_zero)), replace.zero, FALSE)
     }
     grown <- nchar(text) > nchar(x)
     if (preserve.width != "none" && any(grown, na.rm = TRUE)) {

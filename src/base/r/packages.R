@@ -122,11 +122,14 @@ library <- function(
         return(invisible(.succeeds(eval(call, caller), quietly)))
     }
     if (package != "base") {
-        .narrow(
+        env <- .narrow(
             .attach_package(package, lib.loc, pos),
             if (!missing(exclude)) exclude,
             if (!missing(include.only)) include.only
         )
+        if (!missing(warn.conflicts) && warn.conflicts && !quietly) {
+            .report_conflicts(env)
+        }
     }
     invisible(.packages())
 }
@@ -141,11 +144,14 @@ library <- function(
     attr(copy, "path") <- attr(env, "path")
     list2env(mget(setdiff(only %||% names(env), exclude), env), copy)
 }
-require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE, ...) {
+require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts = FALSE, character.only = FALSE, ...) {
     if (!character.only) {
         package <- as.character(substitute(package))
     }
-    invisible(.succeeds(library(package, lib.loc = lib.loc, character.only = TRUE, ...), quietly))
+    invisible(.succeeds(
+        library(package, lib.loc = lib.loc, character.only = TRUE, warn.conflicts = warn.conflicts, ...),
+        quietly
+    ))
 }
 .succeeds <- function(attempt, quietly) {
     failure <- tryCatch(
@@ -173,12 +179,21 @@ attach <- function(what, pos = 2L, name = deparse1(substitute(what)), warn.confl
     } else {
         list2env(if (is.environment(what)) as.list(what, all.names = TRUE) else as.list(what), env)
     }
+    if (warn.conflicts) {
+        .report_conflicts(env)
+    }
     invisible(env)
 }
 searchpaths <- function() {
     vapply(search(), function(name) attr(as.environment(name), "path") %||% name, "", USE.NAMES = FALSE)
 }
-getCallingDLL <- function(f = sys.function(-1), doStop = FALSE) getCallingDLLe(environment(f))
+getCallingDLL <- function(f = sys.function(-1), doStop = FALSE) {
+    if (isNamespace(environment(f))) {
+        getCallingDLLe(environment(f))
+    } else if (doStop) {
+        stop("function is not in a namespace, so cannot locate associated DLL")
+    }
+}
 detach <- function(name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE) {
     if (!missing(name)) {
         if (!character.only) {
@@ -253,6 +268,7 @@ packageHasNamespace <- function(package, package.lib) file.exists(file.path(pack
 }
 
 find.package <- function(package = NULL, lib.loc = NULL, quiet = FALSE, verbose = FALSE) {
+    .refuse_arguments(verbose = verbose)
     if (is.null(package)) {
         package <- .packages()
     }
@@ -281,10 +297,17 @@ library.dynam <- function(chname, package, lib.loc = NULL, verbose = FALSE, file
     if (!nzchar(path)) {
         stop(sprintf("shared object %s not found", sQuote(paste0(chname, file.ext))))
     }
+    if (verbose) {
+        message(sprintf("now dyn.load(\"%s\") ...", path))
+    }
     invisible(Find(function(dll) dll[["path"]] == path, getLoadedDLLs()) %||% dyn.load(path, ...))
 }
 library.dynam.unload <- function(chname, libpath, verbose = FALSE, file.ext = ".so") {
-    dyn.unload(file.path(libpath, "libs", paste0(chname, file.ext)))
+    path <- file.path(libpath, "libs", paste0(chname, file.ext))
+    if (verbose) {
+        message(sprintf("now dyn.unload(\"%s\") ...", path))
+    }
+    dyn.unload(path)
 }
 
 lazyLoadDBexec <- function(filebase, fun, filter) {
@@ -366,4 +389,28 @@ lazyLoadDBexec <- function(filebase, fun, filter) {
 is.R <- function() TRUE
 conflictRules <- function(pkg, mask.ok = NULL, exclude = NULL) {
     if (!is.null(mask.ok) || !is.null(exclude)) stop("setting conflict rules is not supported by rsub")
+}
+
+# Tells which names of an attached environment hide others, or are hidden. A function and a value do not compete.
+.report_conflicts <- function(env) {
+    places <- search()
+    own <- match(attr(env, "name"), places)
+    for (position in seq_along(places)[-own]) {
+        other <- as.environment(position)
+        competes <- function(name) {
+            exists(name, other, inherits = FALSE) &&
+                is.function(env[[name]]) == is.function(other[[name]]) &&
+                !identical(env[[name]], other[[name]])
+        }
+        shared <- Filter(competes, ls(env))
+        if (length(shared)) {
+            packageStartupMessage(sprintf(
+                "The following %s masked %s %s:\n\n    %s\n",
+                if (length(shared) == 1L) "object is" else "objects are",
+                if (position < own) "_by_" else "from",
+                places[position],
+                toString(shared)
+            ))
+        }
+    }
 }

@@ -112,8 +112,8 @@ setSessionTimeLimit <- function(cpu = Inf, elapsed = Inf) setTimeLimit(cpu, elap
 mem.maxVSize <- function(vsize = 0) .memory_limit(vsize)
 mem.maxNSize <- function(nsize = 0) .memory_limit(nsize)
 # Nothing can be traced or debugged, so these switches are always off.
-tracingState <- function(on = NULL) FALSE
-debuggingState <- function(on = NULL) FALSE
+tracingState <- function(on = NULL) if (isTRUE(on)) stop("tracing is not supported by rsub") else FALSE
+debuggingState <- function(on = NULL) if (isTRUE(on)) stop("debugging is not supported by rsub") else FALSE
 gcinfo <- function(verbose) if (verbose) stop("reports of collections are not supported by rsub") else invisible(FALSE)
 gctorture2 <- function(step, wait = step, inhibit_release = FALSE) {
     if (step > 1L || wait > 1L || inhibit_release) {
@@ -152,4 +152,12 @@ conflicts <- function(where = search(), detail = FALSE) {
     all <- unlist(names, use.names = FALSE)
     repeated <- all[duplicated(all)]
     if (detail) Filter(length, lapply(names, intersect, repeated)) else repeated
+}
+# Refuses the named arguments of its caller, if they are TRUE.
+.refuse_arguments <- function(...) {
+    asked <- c(...)
+    if (any(asked)) {
+        complaint <- sprintf("this value of the argument '%s' is not supported by rsub", names(which(asked))[1L])
+        stop(simpleError(complaint, sys.call(-1L)))
+    }
 }

@@ -35,6 +35,7 @@ La.svd <- function(x, nu = min(n, p), nv = min(n, p)) {
     )
 }
 svd <- function(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE) {
+    .refuse_LINPACK(missing(LINPACK))
     x <- as.matrix(x)
     n <- nrow(x)
     p <- ncol(x)

@@ -1,12 +1,15 @@
 # Times: seconds since 1970 (POSIXct), and readings of a clock (POSIXlt).
 
 .POSIXct <- function(xx, tz = NULL, cl = c("POSIXct", "POSIXt")) `attr<-`(`class<-`(xx, cl), "tzone", tz)
+# After arithmetic the zone comes before the class, which a hash of the object shows.
+.shiftedTime <- function(seconds, tz) .POSIXct(`attr<-`(seconds, "tzone", tz), tz)
 .POSIXlt <- function(xx, tz = NULL, cl = c("POSIXlt", "POSIXt")) `attr<-`(`class<-`(xx, cl), "tzone", tz)
 .zoneOf <- function(x) c(attr(x, "tzone"), "")[[1L]]
 Sys.time <- function() .POSIXct(.now())
 date <- function() format(Sys.time(), "%c")
 .sys.timezone <- NA_character_
 Sys.timezone <- function(location = TRUE) {
+    .refuse_arguments(location = !location)
     if (nzchar(Sys.getenv("TZ"))) {
         return(Sys.getenv("TZ"))
     }
@@ -115,7 +118,7 @@ as.double.POSIXlt <- function(x, ...) as.double(as.POSIXct(x))
     if (inherits(e1, "POSIXt") && inherits(e2, "POSIXt")) {
         stop("binary '+' is not defined for \"POSIXt\" objects")
     }
-    .POSIXct(.seconds(e1) + .seconds(e2), .commonZone(e1, e2))
+    .shiftedTime(.seconds(e1) + .seconds(e2), .commonZone(e1, e2))
 }
 `-.POSIXt` <- function(e1, e2) {
     if (!inherits(e1, "POSIXt")) {
@@ -124,7 +127,7 @@ as.double.POSIXlt <- function(x, ...) as.double(as.POSIXct(x))
     if (nargs() == 1L) {
         stop("unary '-' is not defined for \"POSIXt\" objects")
     }
-    if (inherits(e2, "POSIXt")) difftime(e1, e2) else .POSIXct(.seconds(e1) - .seconds(e2), attr(e1, "tzone")[1L])
+    if (inherits(e2, "POSIXt")) difftime(e1, e2) else .shiftedTime(.seconds(e1) - .seconds(e2), attr(e1, "tzone")[1L])
 }
 Ops.POSIXt <- function(e1, e2) {
     .requireComparison(.Generic, nargs(), "POSIXt")

@@ -81,7 +81,12 @@ c.numeric_version <- function(..., recursive = FALSE) {
     `class<-`(if (missing(j)) chosen else lapply(chosen, function(parts) parts[j][!is.na(parts[j])]), class(x))
 }
 `[[.numeric_version` <- function(x, ..., exact = NULL) {
-    if (...length() > 1L) unclass(x)[[..1]][..2] else `class<-`(list(unclass(x)[[..1]]), class(x))
+    exact <- exact %||% TRUE
+    if (...length() > 1L) {
+        unclass(x)[[..1, exact = exact]][..2]
+    } else {
+        `class<-`(list(unclass(x)[[..1, exact = exact]]), class(x))
+    }
 }
 `[<-.numeric_version` <- function(x, i, j, value) {
     parts <- unclass(x)

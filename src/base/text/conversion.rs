@@ -1,8 +1,7 @@
 //! One conversion of C's `printf`, such as `%-8.3f`.
 
-use std::ffi::{CString, c_int};
-
 use crate::heap::{NA_INTEGER, is_na_real};
+use crate::os::numbers::{self, Number};
 
 #[derive(Clone, Copy, Default)]
 pub struct Conversion {
@@ -30,21 +29,11 @@ impl Conversion {
         true
     }
 
-    /// The C format, which takes the width and the precision as arguments.
-    fn c_format(&self) -> CString {
+    fn through_c(&self, x: Number, out: &mut Vec<u8>) {
         let flags =
             [(self.left, b'-'), (self.plus, b'+'), (self.space, b' '), (self.zero, b'0'), (self.alternate, b'#')];
-        let flags = flags.into_iter().filter_map(|(on, flag)| on.then_some(flag));
-        CString::new([b'%'].into_iter().chain(flags).chain([b'*', b'.', b'*', self.letter]).collect::<Vec<_>>())
-            .unwrap_or_default()
-    }
-
-    fn through_c(&self, out: &mut Vec<u8>, print: impl Fn(&mut [u8], &CString, c_int, c_int) -> c_int) {
-        let (start, precision) = (out.len(), self.precision.map_or(-1, |digits| digits as c_int));
-        // The largest double has 309 digits before its point.
-        out.resize(start + 330 + self.width + self.precision.unwrap_or(0), 0);
-        let length = print(&mut out[start..], &self.c_format(), self.width as c_int, precision);
-        out.truncate(start + length.max(0) as usize);
+        let flags: Vec<u8> = flags.into_iter().filter_map(|(on, flag)| on.then_some(flag)).collect();
+        numbers::print(out, &flags, self.width, self.precision, self.letter, x);
     }
 
     /// Appends `text` padded to the width, which counts bytes as it does in C.
@@ -58,25 +47,15 @@ impl Conversion {
     }
 
     pub fn integer(&self, x: i32, out: &mut Vec<u8>) {
-        assert!(b"dioxX".contains(&self.letter));
         if x == NA_INTEGER {
             return self.pad(b"NA", out);
         }
-        self.through_c(out, |buffer, format, width, precision| {
-            // SAFETY: the format takes two ints and an int, and the buffer's length is given.
-            unsafe { libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), width, precision, x) }
-        });
+        self.through_c(Number::Integer(x), out);
     }
 
     pub fn real(&self, x: f64, out: &mut Vec<u8>) {
-        assert!(b"feEgGaA".contains(&self.letter));
         if x.is_finite() {
-            return self.through_c(out, |buffer, format, width, precision| {
-                // SAFETY: the format takes two ints and a double, and the buffer's length is given.
-                unsafe {
-                    libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), width, precision, x)
-                }
-            });
+            return self.through_c(Number::Real(x), out);
         }
         let text = match x {
             _ if is_na_real(x) => " NA",

@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use super::pcre::{PCRE2_UTF, Pcre, Subject};
+use crate::os::pcre::{PCRE2_UTF, Pcre, Subject};
 
 /// The members of each class in Perl's syntax: those in ASCII, and the others as the C library's UTF-8 locale has them.
 const CLASSES: [(&str, &str, &str); 13] = [

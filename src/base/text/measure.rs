@@ -103,23 +103,35 @@ impl Characters {
 }
 
 /// Applies `change` to each string with its `start` and `stop`. A `stop` of `NULL` is the end.
-fn map_spans(rt: &Runtime, args: &Args, change: impl Fn(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
+fn map_spans(rt: &Runtime, args: &Args, mut change: impl FnMut(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
     let bound = |name| recycled_ints(rt, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
     let (start, stop) = (bound("start")?, args.get("stop")?.non_nil().map(|_| bound("stop")).transpose()?);
+    let mut checked = Sexp::NIL;
     map_strings(&rt.heap, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
         (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.heap.na_string),
-        _ if chars.encoding() == Encoding::Utf8 && valid_text(chars, index).is_err() => {
-            bail!("invalid multibyte string, element {}", index + 1)
+        (start, stop) => {
+            rt.check_interrupt()?;
+            if std::mem::replace(&mut checked, chars) != chars && chars.encoding() == Encoding::Utf8 {
+                valid_text(chars, index)?;
+            }
+            Ok(change(index, chars, start, stop))
         }
-        (start, stop) => Ok(change(index, chars, start, stop)),
     })
 }
 
 fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    // `substring` cuts one text many times, so each search starts from the last: a character, and its first byte.
+    let mut last: Option<(Sexp, Characters, i32, usize)> = None;
     map_spans(rt, args, |_, chars, start, stop| {
-        let text = Characters::of(chars);
-        rt.heap.encoded_chars(&text.bytes[text.span(start, stop)], encoding_from([chars]))
+        let skipped = start.max(1) - 1;
+        last.take_if(|last| last.0 != chars);
+        let (_, text, character, byte) = last.get_or_insert_with(|| (chars, Characters::of(chars), 0, 0));
+        if skipped < *character {
+            (*character, *byte) = (0, 0);
+        }
+        (*character, *byte) = (skipped, text.advance(*byte, skipped - *character));
+        rt.heap.encoded_chars(&text.bytes[*byte..text.advance(*byte, stop.max(0) - skipped)], encoding_from([chars]))
     })
 }
 

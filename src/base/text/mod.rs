@@ -9,16 +9,14 @@ mod extended;
 mod letters;
 pub mod measure;
 mod paste;
-mod pattern;
-mod pcre;
+pub mod pattern;
 mod positions;
 mod replace;
 mod sprintf;
 mod words;
 
 use super::prelude::*;
-use crate::heap::{Encoding, is_na_real};
-use crate::object::number::{NumberStyle, RealFormat};
+use crate::heap::Encoding;
 
 pub const TABLES: &[&[Builtin]] = &[
     approximate::TABLE,
@@ -38,16 +36,6 @@ pub const TABLES: &[&[Builtin]] = &[
 pub fn as_text(rt: &Runtime, x: Sexp, env: Env) -> Result<Sexp> {
     match x.ty() {
         Type::String => Ok(x),
-        Type::Real if !x.is_object() && rt.heap.as_int(rt.options.get("scipen")) != 0 => {
-            let style = NumberStyle {
-                scipen: rt.heap.as_int(rt.options.get("scipen")).max(-9),
-                ..NumberStyle::with_digits(15)
-            };
-            let text = |&x: &f64| {
-                if is_na_real(x) { rt.heap.na_string } else { rt.heap.chars(&RealFormat::of([x], &style).text(x)) }
-            };
-            Ok(rt.heap.strings_of(x.reals().iter().map(text)))
-        }
         ty if ty.is_atomic() && !x.is_object() => Ok(rt.heap.convert_atoms(x, Type::String)),
         _ => Some(rt.call_base("as.character", [x], env)?)
             .filter(|text| text.ty() == Type::String)

@@ -24,6 +24,7 @@ fn join(h: &Heap, parts: impl Iterator<Item = Sexp> + Clone, separator: Sexp, bu
     let between = separator.utf8_bytes();
     buffer.clear();
     for (index, part) in parts.clone().enumerate() {
+        h.make_room(buffer, between.len() + part.len());
         if index > 0 {
             buffer.extend_from_slice(&between);
         }
@@ -67,7 +68,10 @@ fn strrep(rt: &Runtime, args: &Args) -> Result<Sexp> {
             count if count as usize * chars.len() > i32::MAX as usize => {
                 bail!("R character strings are limited to 2^31-1 bytes")
             }
-            count => rt.heap.encoded_chars(&chars.bytes().repeat(count as usize), chars.encoding()),
+            count => {
+                rt.heap.afford(count as usize * chars.len())?;
+                rt.heap.encoded_chars(&chars.bytes().repeat(count as usize), chars.encoding())
+            }
         };
         result.set_elt(index, repeated);
     }

@@ -1,13 +1,15 @@
 //! R's three kinds of pattern: fixed text, Perl's syntax, and POSIX's extended syntax.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::extended::Extended;
-use super::pcre::*;
 use crate::guard::Result;
 use crate::os::minrx::Minrx;
+use crate::os::pcre::*;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Syntax {
     pub fixed: bool,
     pub perl: bool,
@@ -24,6 +26,50 @@ enum Engine {
 pub struct Pattern {
     engine: Engine,
     pub syntax: Syntax,
+    /// Where a compiled engine goes when its work is done.
+    home: Option<(Recent, Usage)>,
+}
+
+/// A pattern's text, and about how many bytes it has searched.
+struct Usage {
+    text: Vec<u8>,
+    workload: usize,
+}
+
+/// A runtime's compiled patterns that are not in use, the latest last.
+#[derive(Clone, Default)]
+pub struct Recent(Rc<RefCell<Vec<(Usage, Syntax, Engine)>>>);
+
+const RECENT_COUNT: usize = 32;
+/// Machine code repays its making over this many bytes.
+const MUCH_TEXT: usize = 4096;
+
+impl Recent {
+    fn take(&self, text: &[u8], syntax: Syntax) -> Option<(Usage, Syntax, Engine)> {
+        let mut patterns = self.0.borrow_mut();
+        let position = patterns.iter().rposition(|known| known.0.text == text && known.1 == syntax)?;
+        Some(patterns.remove(position))
+    }
+}
+
+impl Drop for Pattern {
+    fn drop(&mut self) {
+        if let Some((recent, usage)) = self.home.take() {
+            let engine = std::mem::replace(&mut self.engine, Engine::Fixed { text: Vec::new(), found: 0 });
+            let mut patterns = recent.0.borrow_mut();
+            if patterns.len() == RECENT_COUNT {
+                patterns.remove(0);
+            }
+            patterns.push((usage, self.syntax, engine));
+        }
+    }
+}
+
+fn speed_up(code: &mut Pcre) {
+    // The machine code reads past its text, which valgrind would report.
+    if !crate::check::is_under_valgrind() {
+        code.accelerate();
+    }
 }
 
 /// A pattern in the default syntax. PCRE2 is much the faster library, so it goes first, with a bound on its
@@ -59,7 +105,7 @@ impl Posix {
                     flags,
                 )?);
                 if self.accelerate {
-                    code.accelerate();
+                    speed_up(&mut *code);
                 }
                 code
             }
@@ -115,17 +161,23 @@ impl Syntax {
 
 impl Pattern {
     /// `workload` is about how many bytes will be searched.
-    pub fn new(text: &[u8], syntax: Syntax, workload: usize) -> Result<Self> {
+    pub fn new(recent: &Recent, text: &[u8], syntax: Syntax, workload: usize) -> Result<Self> {
         let plain = !syntax.ignore_case && !text.iter().any(|byte| br"\^$.|?*+()[]{}".contains(byte));
         if syntax.fixed || plain {
-            return Ok(Self { engine: Engine::Fixed { text: text.to_vec(), found: 0 }, syntax });
+            return Ok(Self { engine: Engine::Fixed { text: text.to_vec(), found: 0 }, syntax, home: None });
         }
-        let accelerate = workload > 4096;
+        let (mut usage, known) = match recent.take(text, syntax) {
+            Some((usage, _, engine)) => (usage, Some(engine)),
+            None => (Usage { text: text.to_vec(), workload: 0 }, None),
+        };
+        let was_accelerated = usage.workload > MUCH_TEXT;
+        usage.workload = usage.workload.saturating_add(workload);
+        let accelerate = usage.workload > MUCH_TEXT;
         let compile = || -> Result<Engine, String> {
             if syntax.perl {
                 let mut code = Pcre::compile(text, syntax.flags())?;
                 if accelerate {
-                    code.accelerate();
+                    speed_up(&mut code);
                 }
                 return Ok(Engine::Perl(code));
             }
@@ -137,10 +189,10 @@ impl Pattern {
             posix.quick(false)?;
             Ok(Engine::Posix(Box::new(posix)))
         };
-        let engine = compile().map_err(|reason| {
+        let engine = known.filter(|_| accelerate == was_accelerated).map_or_else(compile, Ok).map_err(|reason| {
             error!("invalid regular expression '{}', reason '{reason}'", String::from_utf8_lossy(text))
         })?;
-        Ok(Self { engine, syntax })
+        Ok(Self { engine, syntax, home: Some((recent.clone(), usage)) })
     }
 
     pub fn is_match(&mut self, subject: Subject) -> Result<bool> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::pattern::{Pattern, Syntax};
-use super::pcre::Subject;
 use super::text_argument;
 use crate::base::prelude::*;
 use crate::heap::Encoding;
+use crate::os::pcre::Subject;
 
 const SIGNATURE: &str = "pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE";
 
@@ -47,12 +47,13 @@ pub struct Search {
 type Spans = Vec<(i32, i32)>;
 
 impl Search {
-    pub fn new(pattern: Sexp, mut syntax: Syntax, texts: &[Sexp]) -> Result<Self> {
+    pub fn new(rt: &Runtime, pattern: Sexp, mut syntax: Syntax, texts: &[Sexp]) -> Result<Self> {
         let strings = || texts.iter().chain([&pattern]);
         syntax.bytewise |= strings().any(|chars| chars.encoding() == Encoding::Bytes);
         let all_ascii = strings().all(|chars| chars.is_ascii() || chars.is_na_string());
         let bytes = if syntax.bytewise { pattern.bytes().into() } else { pattern.utf8_bytes() };
-        let compiled = Pattern::new(&bytes, syntax, texts.iter().map(|chars| chars.len() + 8).sum())?;
+        let compiled =
+            Pattern::new(&rt.base().patterns, &bytes, syntax, texts.iter().map(|chars| chars.len() + 8).sum())?;
         Ok(Self { pattern: compiled, is_na: pattern.is_na_string(), all_ascii })
     }
 
@@ -69,7 +70,7 @@ impl Search {
                 rt.heap.warn(format!("argument '{name} = TRUE' will be ignored"));
             }
         }
-        Self::new(only_string(rt, args, "pattern")?, syntax, texts)
+        Self::new(rt, only_string(rt, args, "pattern")?, syntax, texts)
     }
 
     pub fn bytes_of(&self, chars: Sexp) -> Bytes {
@@ -185,7 +186,7 @@ fn find_bytes(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Syntax { fixed: args.flag("fixed")?, perl: false, ignore_case: args.flag("ignore.case")?, bytewise: true };
     let bytes = args.get("x")?.bytes();
     let (subject, all) = (Subject::new(&bytes), args.flag("all")?);
-    let mut pattern = Pattern::new(&args.first()?.bytes(), syntax, subject.bytes().len())?;
+    let mut pattern = Pattern::new(&rt.base().patterns, &args.first()?.bytes(), syntax, subject.bytes().len())?;
     let (mut found, mut from) =
         (Vec::new(), args.size("offset")?.checked_sub(1).filter(|&at| at < subject.bytes().len()));
     while let Some(whole) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {

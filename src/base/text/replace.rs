@@ -52,6 +52,7 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
         while let Some(found) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {
             // An empty match that touches the previous one does not count.
             if !(found.is_empty() && copied == Some(found.end)) {
+                rt.heap.reserve(&mut out, found.start - copied.unwrap_or(0).min(found.start) + template.len())?;
                 out.extend(&text[copied.unwrap_or(0).min(found.start)..found.start]);
                 if pattern.syntax.fixed {
                     out.extend(&*template)
@@ -108,7 +109,7 @@ fn strsplit(rt: &Runtime, args: &Args) -> Result<Sexp> {
         (text_argument(rt, args, "split")?.elts(), [rt.heap.blank_string], rt.heap.vector(Type::List, x.len()));
     let patterns = if patterns.is_empty() { &blank[..] } else { &patterns };
     for (first, &pattern) in patterns.iter().enumerate().take(x.len()) {
-        let mut search = Search::new(pattern, syntax, &x.elts())?;
+        let mut search = Search::new(rt, pattern, syntax, &x.elts())?;
         for index in (first..x.len()).step_by(patterns.len()) {
             result.set_elt(index, split(&rt.heap, &mut search, x.elt(index), index)?);
         }

@@ -85,6 +85,7 @@ fn ends_sentence(word: &str) -> bool {
 /// The lines of one string. A blank line separates paragraphs, and two blanks after a sentence are kept.
 fn wrap_text(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (text, width) = (args.text("text")?, args.real("width")?);
+    rt.heap.afford(args.size("indent")?.saturating_add(args.size("exdent")?))?;
     let (indent, exdent) = (" ".repeat(args.size("indent")?), " ".repeat(args.size("exdent")?));
     let is_blank = |c: char| " \t\n".contains(c);
     let (mut lines, mut rest, mut gap) = (Vec::<String>::new(), text.trim_start_matches(is_blank), None);

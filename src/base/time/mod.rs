@@ -52,15 +52,7 @@ impl Default for Stopwatch {
 }
 
 fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
-    let [[user, system], [child_user, child_system]] = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(|who| {
-        // SAFETY: all zeros is a valid `rusage`, which the call then fills in.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(who, &mut usage);
-            usage
-        };
-        [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-    });
+    let [[user, system], [child_user, child_system]] = crate::os::system::processor_times();
     let times = [user, system, rt.base().stopwatch.0.elapsed().as_secs_f64(), child_user, child_system];
     Ok(rt.heap.reals(times.map(|seconds| (seconds * 1e3).floor() / 1e3)))
 }

@@ -20,6 +20,8 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
+const WIDEST_FIELD: usize = 1000;
+
 /// The template that a letter abbreviates.
 fn expansion(letter: char) -> Option<&'static str> {
     Some(match letter {
@@ -43,12 +45,17 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
             out.push(c);
             continue;
         }
-        let modifier = letters.next_if(|c| "OE-_".contains(*c));
-        let letter = letters.next().unwrap_or('%');
-        let mut number = |value: i64, width: usize| match modifier {
-            Some('-') => write!(out, "{value}"),
-            _ if modifier == Some('_') || "ekl".contains(letter) => write!(out, "{value:width$}"),
-            _ => write!(out, "{value:0width$}"),
+        let flags: String = std::iter::from_fn(|| letters.next_if(|c| "-_0^#".contains(*c))).collect();
+        let digits = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)?.to_digit(10));
+        let least = digits.fold(0, |width, digit| (10 * width + digit as usize).min(WIDEST_FIELD));
+        let modifier = letters.next_if(|c| "OE".contains(*c));
+        let (letter, start) = (letters.next().unwrap_or('%'), out.len());
+        let padding = flags.chars().rfind(|flag| "-_0".contains(*flag));
+        let mut number = |value: i64, width: usize| match (padding, width.max(least)) {
+            (Some('-'), _) => write!(out, "{value}"),
+            (Some('_'), width) => write!(out, "{value:width$}"),
+            (None, width) if "ekl".contains(letter) => write!(out, "{value:width$}"),
+            (_, width) => write!(out, "{value:0width$}"),
         };
         let _ = match letter {
             'Y' => number(time.year, 1),
@@ -92,9 +99,16 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
                     write(time, template, decimals, out);
                     Ok(())
                 }
-                None => write!(out, "%{letter}"),
+                None => write!(out, "%{flags}{letter}"),
             },
         };
+        if flags.contains('#') && "pZ".contains(letter) {
+            out[start..].make_ascii_lowercase();
+        } else if flags.contains('^') && letter != 'P' || flags.contains('#') && "aAbBh".contains(letter) {
+            out[start..].make_ascii_uppercase();
+        }
+        let filler = if padding == Some('0') { "0" } else { " " };
+        out.insert_str(start, &filler.repeat(least.saturating_sub(out.len() - start)));
     }
 }
 

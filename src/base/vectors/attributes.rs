@@ -32,7 +32,8 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn simple_length(h: &Heap, x: Sexp, second: Sexp) -> Option<Sexp> {
-    (second == Sexp::MISSING && x.ty().is_vector() && !x.flag(Flag::ALTREP)).then(|| h.count(x.plain_len()))
+    let is_simple = !x.flag(Flag::ALTREP) || x.as_sequence().is_some();
+    (second == Sexp::MISSING && x.ty().is_vector() && is_simple).then(|| h.count(x.len()))
 }
 
 fn plain_length(h: &Heap, x: Sexp) -> usize {

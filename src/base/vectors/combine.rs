@@ -125,7 +125,7 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
         filled += leaf.len();
     }
     if use_names && joiner.has_names && filled > 0 {
-        let mut names = Vec::with_capacity(filled);
+        let mut names = h.scratch(filled)?;
         parts.for_each(|part| joiner.name(part, &mut (h.blank_string, 0, 0), &mut names));
         h.store_attr(result, Known::Names, h.strings_of(names));
     }

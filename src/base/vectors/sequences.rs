@@ -32,10 +32,9 @@ fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
     }
     let (length, step) = ((span + 1.0 + f64::from(f32::EPSILON)) as usize, if from <= to { 1.0 } else { -1.0 });
     let ty = if is_whole(from) && is_whole(from + step * (length - 1) as f64) { Type::Integer } else { Type::Real };
-    Ok(match ty {
-        _ if length >= 1 << 24 => rt.heap.compact_sequence(ty, from, step, length),
-        Type::Integer => rt.heap.ints((0..length as i32).map(|index| from as i32 + step as i32 * index)),
-        _ => rt.heap.reals((0..length).map(|index| from + step * index as f64)),
+    Ok(match from == from.trunc() && from.abs().max(to.abs()) < (1u64 << 52) as f64 {
+        true => rt.heap.sequence(ty, from as i64, step as i64, length),
+        false => rt.heap.reals((0..length).map(|index| from + step * index as f64)),
     })
 }
 
@@ -177,13 +176,15 @@ fn repeated(h: &Heap, x: Sexp, times: Sexp, complaint: &str) -> Result<Sexp> {
     }
     let positions =
         counts.iter().enumerate().flat_map(|(position, &count)| std::iter::repeat_n(position, count as usize));
-    Ok(h.gather(x, &positions.collect::<Vec<_>>()))
+    let mut buffer = h.scratch(counts.iter().map(|&count| count as usize).fold(0, usize::saturating_add))?;
+    buffer.extend(positions);
+    Ok(h.gather(x, &buffer))
 }
 
 fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
     if x.is_factor() {
-        h.store_attr(result, Known::Levels, x.attr(Known::Levels));
         h.store_attr(result, Known::Class, x.class());
+        h.store_attr(result, Known::Levels, x.attr(Known::Levels));
     }
     result
 }
@@ -198,8 +199,11 @@ fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Ok(x);
     }
     let expand = |x: Sexp| {
-        let x =
-            if each == 1 { x } else { repeated(&rt.heap, x, rt.heap.reals(vec![each as f64; x.len()]), "argument")? };
+        let x = if each == 1 {
+            x
+        } else {
+            repeated(&rt.heap, x, rt.heap.reals(std::iter::repeat_n(each as f64, x.len())), "argument")?
+        };
         length.map_or_else(|| repeated(&rt.heap, x, times, "argument"), |length| Ok(rt.heap.recycled(x, length)))
     };
     let names = x.names().non_nil().map(expand).transpose()?;

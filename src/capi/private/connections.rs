@@ -25,6 +25,10 @@ entry! {
         print_to(rt, con, format, arguments)
     }
 
+    steady fn rsub_internal_connection_text(rt, con: Rconnection, text: *const c_char) -> c_int {
+        connection_behind(rt, con)?.get()?.print(text.c_bytes()).and(Ok(text.c_bytes().len() as c_int))
+    }
+
     /// Puts `line` back, to be read next.
     steady fn Rf_con_pushback(rt, con: Rconnection, newline: Rboolean, line: *mut c_char) {
         let line = [line.c_bytes(), if newline != 0 { b"\n" } else { b"" }].concat();

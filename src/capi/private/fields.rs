@@ -51,8 +51,7 @@ entry! {
                 return lend(rt, 2, &x.int(index as usize).to_string(), 0);
             }
             Type::Real if x.real(index as usize).is_finite() && mark.c_bytes() == b"." => {
-                let scipen =
-                    Some(rt.heap.as_int(rt.options.get("scipen"))).filter(|&scipen| scipen != NA_INTEGER).unwrap_or(0);
+                let (scipen, _) = rt.heap.number_options.get();
                 let (value, style) = (x.real(index as usize), NumberStyle { scipen, ..NumberStyle::with_digits(15) });
                 return lend(rt, 2, &RealFormat::of([value], &style).text(value), 0);
             }

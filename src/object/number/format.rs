@@ -130,15 +130,15 @@ impl RealFormat {
 }
 
 /// Appends `x` as `as.character` gives it: the fewest digits, up to 15, that show its value.
-pub fn real_to_text(x: f64, out: &mut String) {
+pub fn real_to_text(x: f64, scipen: i32, out: &mut String) {
     if let Some((whole, decimals)) = short_decimal(x.abs()) {
         let mut extent = Extent::default();
         extent.add_finite(x < 0.0, Significance::of_short((whole, decimals)));
-        if extent.prefers_fixed(0) {
+        if extent.prefers_fixed(scipen) {
             return write_short(x < 0.0, whole, decimals, out);
         }
     }
-    RealFormat::of([x], &NumberStyle::with_digits(15)).write(x, out);
+    RealFormat::of([x], &NumberStyle { scipen, ..NumberStyle::with_digits(15) }).write(x, out);
 }
 
 fn write_short(negative: bool, mut whole: u64, decimals: usize, out: &mut String) {

@@ -2,10 +2,6 @@
 
 use crate::heap::{Complex, NA_COMPLEX, NA_REAL, is_na_real};
 
-unsafe extern "C" {
-    fn rsub_scale_decimal(text: *const u8, length: usize, exponent: std::ffi::c_int) -> f64;
-}
-
 /// Larger exponents all overflow or underflow alike.
 const EXPONENT_LIMIT: i32 = 99_999;
 
@@ -57,8 +53,7 @@ fn decimal(text: &[u8], point: u8) -> Option<(f64, usize)> {
     let (length, fraction) = mantissa(text, point, u8::is_ascii_digit)?;
     let (power, suffix) = exponent(&text[length..], b'e');
     let power = power - fraction.min(EXPONENT_LIMIT as usize) as i32;
-    // SAFETY: the function only reads `length` bytes, and `text` has that many.
-    Some((unsafe { rsub_scale_decimal(text.as_ptr(), length, power) }, length + suffix))
+    Some((crate::os::numbers::scale_decimal(&text[..length], power), length + suffix))
 }
 
 /// The number at the start of `text`, after any blanks, and the bytes it took. `point` is the decimal separator.

@@ -44,6 +44,7 @@ pub fn deparse(h: &Heap, x: Sexp, cutoff: usize, control: Control, backtick: boo
         braces: 0,
         in_primitive: false,
         depth: 0,
+        size: 0,
     };
     out.object(x);
     out.newline();
@@ -68,6 +69,8 @@ struct Deparser<'h> {
     /// Among the arguments of a primitive, it takes one line again.
     in_primitive: bool,
     depth: usize,
+    /// The bytes written so far.
+    size: usize,
 }
 
 impl Deparser<'_> {
@@ -78,6 +81,11 @@ impl Deparser<'_> {
     fn put(&mut self, text: &str) {
         if self.line.is_empty() {
             self.line.extend(std::iter::repeat_n(' ', 2 * (self.indent + self.indent.min(4))));
+        }
+        let before = self.size;
+        self.size += text.len();
+        if self.size.leading_zeros() != before.leading_zeros() {
+            self.h.afford(2 * self.size).unwrap_or_else(|error| error.raise());
         }
         self.line.push_str(text);
     }

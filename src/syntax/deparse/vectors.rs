@@ -120,7 +120,7 @@ impl Deparser<'_> {
 
     fn real(&self, x: f64) -> String {
         let mut text = String::new();
-        real_to_text(x, &mut text);
+        real_to_text(x, 0, &mut text);
         if self.wants(Control::HEX_NUMERIC) && x.is_normal() && x != x.floor() {
             hexadecimal_text(x)
         } else if self.wants(Control::DIGITS_17)

@@ -24,6 +24,16 @@ fn describe(code: c_int) -> String {
     CStr::from_bytes_until_nul(&buffer).unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// Whether the library was built with Unicode, and with its compiler to machine code.
+pub fn abilities() -> [bool; 2] {
+    [PCRE2_CONFIG_UNICODE, PCRE2_CONFIG_JIT].map(|what| {
+        let mut answer = 0u32;
+        // SAFETY: both requests answer with 32 bits.
+        unsafe { pcre2_config_8(what, (&raw mut answer).cast()) };
+        answer != 0
+    })
+}
+
 /// Text that a pattern may search: under `PCRE2_UTF` the library trusts it to be valid.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -80,11 +90,8 @@ impl Pcre {
 
     /// Compiles the pattern to machine code where that is possible, which pays off over much text.
     pub fn accelerate(&mut self) {
-        // The machine code reads past its text, which valgrind would report.
-        if !crate::check::is_under_valgrind() {
-            // SAFETY: `code` is a compiled pattern. On failure the interpreter is used.
-            unsafe { pcre2_jit_compile_8(self.code, PCRE2_JIT_COMPLETE) };
-        }
+        // SAFETY: `code` is a compiled pattern. On failure the interpreter is used.
+        unsafe { pcre2_jit_compile_8(self.code, PCRE2_JIT_COMPLETE) };
     }
 
     fn number(&self, what: u32) -> usize {

@@ -1,0 +1,65 @@
+# Operations whose large cases take paths of their own.
+x <- 1:10
+print(strsplit(rawToChar(serialize(x, NULL, ascii = TRUE)), "\n")[[1]][-(1:6)])
+print(identical(unserialize(serialize(5:-5, NULL)), 5:-5))
+print(c(sum(1:1e5), sum(-3:3), min(9:2), max(9:2), min(2:9), sum(3e9:(3e9 + 2))))
+y <- x
+y[2] <- 0L
+print(list(x, y, x[c(3, NA, 11)], x[12:9], x[0:2], x[-(1:8)], (1.5:3)[2], x[[4]]))
+
+print(pmatch(c("a", "a", "ab", "", "b", "me", NA), c("a", "abc", "a", "bc", "bd", "mean", "NA")))
+print(pmatch(c("a", "a", "m", "m"), c("a", "mean"), duplicates.ok = TRUE))
+print(pmatch(c("m", "m", "mea"), c("mean", "mode", "mea")))
+print(charmatch(c("a", "ab", "", "b", "z", "bc"), c("a", "abc", "bc", "bc", "bd")))
+print(charmatch("", ""))
+
+set.seed(1)
+for (keys in list(sample(9L, 20, TRUE), c(sample(9L, 19, TRUE), NA), sample(1e9, 20), c(-Inf, Inf, NaN, sin(1:17)))) {
+    for (na.last in c(TRUE, FALSE, NA)) {
+        cat(order(keys, na.last = na.last), "|", order(keys, decreasing = TRUE, na.last = na.last), "\n")
+    }
+    cat(order(rep(c("b", "a", NA, "c"), 5), keys), "\n")
+}
+print(order(integer()))
+print(order(c(NA, NA)))
+
+m <- matrix(1:40, 20, dimnames = list(letters[1:20], c("u", "v")))
+print(m[c(20:10, NA), c(2, NA, 1)])
+print(m[cbind(c("c", "t", NA, "a", "b", "b"), "v")])
+print(inherits(try(m[cbind("z", "v")], silent = TRUE), "try-error"))
+print(substring("h\u00e9llo w\u00f6rld", c(1, 2, 8, 3, 30, 1), c(2, 4, 9, 2, 31, 99)))
+nest <- function(i) list(list(list(list(list(list(i))))))
+print(duplicated(lapply(c(1, 2, 1), nest)))
+
+for (pattern in rep(c("(a|ab)(c|bcd)", "^x+"), 2)) cat(sub(pattern, "<\\1>", "abcd"), grepl(pattern, "XX", TRUE), "\n")
+
+order_of <- function(x) cat(names(attributes(x)), "\n")
+d <- data.frame(a = 1:2, b = as.Date("2020-01-01") + 0:1)
+order_of(d[, 1:2])
+order_of(d[1])
+order_of(merge(d, d))
+order_of(rep(factor(1), 2))
+order_of(.POSIXct(0, "UTC") + 1)
+order_of(`names<-`(structure(1, a = 1), "k"))
+print(rbind(d, d, d))
+print(format(as.POSIXct(c("2020-01-01", "2020-07-01"), tz = "UTC"), tz = "CET-1CEST", usetz = TRUE))
+
+report <- function(expr, value, ok, visible, data) {
+    cat(data, is.call(expr), ok, visible, "\n")
+    !identical(value, 3)
+}
+addTaskCallback(report, "after", "mine")
+1 + 1
+invisible(3)
+print(getTaskCallbackNames())
+print(removeTaskCallback("mine"))
+env <- new.env(size = 7L)
+env$a <- env$b <- 1
+print(env.profile(env))
+print(list(names(memory.profile()), names(Cstack_info()), names(pcre_config()), length(gc.time())))
+print(memory.profile()[["closure"]] > 0)
+print(format(.POSIXct(1625356800, "UTC"), "%^a|%10B|%_5d|%-d|%0e|%#p|%#b|%010b|%^c"))
+options(OutDec = ",")
+cat(paste(1.5, 2.5i), as.character(1.5), "\n")
+options(OutDec = ".", scipen = 20)
+cat(as.character(c(1e18, 1e-10)), c(1e5, "a"), levels(factor(1e5)), "\n")
