@@ -70,6 +70,6 @@ entry! {
     }
     // SAFETY: as above.
     steady fn R_realloc_gc(rt, block: *mut c_void, bytes: usize) -> *mut c_void {
-        retrying(rt, || unsafe { libc::realloc(block, bytes) })
+        retrying(rt, || unsafe { crate::check::resize_block(block, bytes) })
     }
 }

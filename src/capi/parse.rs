@@ -13,6 +13,7 @@ entry! {
     /// The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
     /// `R_NilValue` unless that is `PARSE_OK`. May allocate.
     fn R_ParseVector(rt, text: SEXP, count: c_int, status: *mut ParseStatus, srcfile: SEXP) -> SEXP {
+        crate::check::must_be_protected(&rt.heap, "R_ParseVector", &[text])?;
         if text.is_empty() {
             bail!("R_ParseVector needs at least one line of text");
         }

@@ -1,11 +1,11 @@
 //! `R_ext/RS.h`: the C allocator, with failures as R errors. Worker threads may call these.
 
 use crate::capi::prelude::*;
+use crate::check::{allocate_block, free_block, resize_block};
 
 entry! {
     leaf fn R_chk_calloc(count: usize, size: usize) -> *mut c_void {
-        // SAFETY: a plain allocation.
-        let block = unsafe { libc::calloc(count, size) };
+        let block = allocate_block(count, size);
         if block.is_null() {
             bail!("'R_Calloc' could not allocate memory ({count} of {size} bytes)")
         } else {
@@ -14,12 +14,12 @@ entry! {
     }
     leaf fn R_chk_realloc(block: *mut c_void, bytes: usize) -> *mut c_void {
         // SAFETY: the caller's block, or null. GNU R zeroes a new block.
-        let block = unsafe { if block.is_null() { libc::calloc(bytes, 1) } else { libc::realloc(block, bytes) } };
+        let block = if block.is_null() { allocate_block(bytes, 1) } else { unsafe { resize_block(block, bytes) } };
         if block.is_null() { bail!("'R_Realloc' could not re-allocate memory ({bytes} bytes)") } else { Ok(block) }
     }
     leaf fn R_chk_free(block: *mut c_void) {
         // SAFETY: the caller's block, or null.
-        unsafe { libc::free(block) };
+        unsafe { free_block(block) };
         Ok(())
     }
     /// `memcpy`, allowing null pointers when there is nothing to copy.

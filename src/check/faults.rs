@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::contents::{is_canary, set_canary};
-use super::pages::{Record, page_size, reopen};
+use super::pages::{Content, Death, PAGE, Record};
 use super::settings::Kind;
 use super::signals::Fault;
-use super::sites::Site;
-use crate::heap::{Sexp, Type};
+use super::sites::{Site, is_in_libc, is_own};
+use crate::heap::{Heap, Sexp, Type};
 
 /// The bytes before a vector's data.
 pub const HEADER: usize = 48;
@@ -18,122 +18,171 @@ const FIELDS: usize = 32;
 /// Where `TRUELENGTH` is. R's own binaries read the words before it inline.
 const LAST_WORD: usize = 40;
 
+/// How many of a routine's newest objects are searched for a write just before them.
+const SEARCHED: usize = 64;
+
 impl Record {
     pub fn describe(&self) -> String {
-        match (self.transient, self.ty) {
-            (Some(bytes), _) => format!("an R_alloc block of {bytes} bytes"),
-            (_, Type::Char) => format!("a CHARSXP of {} bytes", self.object.len() - HEADER - 1),
-            (_, ty) if ty.has_data() => {
+        match self.content {
+            Content::Transient(bytes) => format!("an R_alloc block of {bytes} bytes"),
+            Content::Block(bytes) => format!("an R_Calloc block of {bytes} bytes"),
+            Content::Object(Type::Char) => format!("a CHARSXP of {} bytes", self.object.len() - HEADER - 1),
+            Content::Object(ty) if ty.has_data() => {
                 format!("a vector of type '{ty}' and length {}", (self.object.len() - HEADER) / ty.element_size())
             }
-            _ => "a cons cell or another object that is not a vector".into(),
+            Content::Object(_) => "a cons cell or another object that is not a vector".into(),
         }
     }
 
-    fn data_start(&self) -> usize {
-        self.transient.map_or(self.object.start + if self.ty.has_data() { HEADER } else { FIELDS }, |bytes| {
-            self.object.end - bytes
-        })
+    pub fn data_start(&self) -> usize {
+        match self.content {
+            Content::Object(ty) => self.object.start + if ty.has_data() { HEADER } else { FIELDS },
+            Content::Transient(bytes) | Content::Block(bytes) => self.object.end - bytes,
+        }
     }
 
-    /// Whether a package that makes this access has gone before the data.
-    fn is_underrun(&self, fault: Fault) -> bool {
-        let allowed = match self.transient {
-            Some(_) => 0,
-            None if fault.is_write => PRIVATE_WORDS,
-            None => LAST_WORD,
+    /// Whether package code that makes this access has gone before the data.
+    pub fn is_underrun(&self, fault: Fault) -> bool {
+        let allowed = match self.content {
+            Content::Object(ty) if !ty.has_data() => return false,
+            Content::Object(_) if fault.is_write => PRIVATE_WORDS,
+            Content::Object(_) => LAST_WORD,
+            _ => 0,
         };
+        // The C library's string functions read whole words, from before where they are pointed.
+        let is_meant = !is_own(fault.instruction) && (fault.is_write || !is_in_libc(fault.instruction));
         let is_allowed = (self.object.start..self.object.start + allowed).contains(&fault.address);
-        self.ty.has_data() && fault.address < self.data_start() && !is_allowed
+        is_meant && fault.address < self.data_start() && !is_allowed
+    }
+
+    /// Whether the access writes the object's elements or attributes.
+    pub fn is_change(&self, fault: Fault) -> bool {
+        fault.is_write && (fault.address >= self.data_start() || fault.address == self.object.start + ATTRIBUTES)
     }
 
     /// Whether something other than rsub has written just before the data. It is mended, to be found only once.
     fn take_underwrite(&self) -> bool {
-        // SAFETY: the record is of a live object.
-        let (x, data) = (unsafe { Sexp::from_address(self.object.start) }, self.data_start() as *mut u8);
-        match self.transient {
+        let data = self.data_start() as *mut u8;
+        match self.content {
+            Content::Object(ty) => {
+                // SAFETY: the record is of a live object.
+                let x = unsafe { Sexp::from_address(self.object.start) };
+                ty.has_data() && x.has_stray_true_len().then(|| x.set_true_len(0)).is_some()
+            }
             // SAFETY: a live block, which has a canary before its bytes.
-            Some(_) => unsafe { (!is_canary(data)).then(|| set_canary(data)).is_some() },
-            None => self.ty.has_data() && x.has_stray_true_len().then(|| x.set_true_len(0)).is_some(),
+            _ => unsafe { (!is_canary(data)).then(|| set_canary(data)).is_some() },
         }
     }
 }
 
 impl Checker {
-    /// Judges a fault in the arena, and says whether the access can now go on.
-    pub(super) fn on_fault(&self, fault: Fault) -> bool {
-        self.judge(fault, || self.sites.beyond(Some(fault.instruction)));
-        self.watch.begin_step(fault.address) || reopen(fault.address)
+    /// Judges the faults that the signal handler has let through.
+    #[inline]
+    pub(super) fn judge_faults(&self) {
+        if let Some(arena) = self.pages.arena().filter(|arena| arena.has_faults()) {
+            self.watch.paused(|| arena.take_faults().into_iter().for_each(|(fault, site)| self.judge(fault, site)));
+        }
     }
 
-    fn judge(&self, fault: Fault, site: impl Fn() -> Site) {
+    #[cold]
+    fn judge(&self, fault: Fault, site: Site) {
         let Some(record) = self.pages.find(fault.address) else {
             let problem = "an object was used long after it was collected";
-            return self.report(Kind::UnprotectedUse, problem, &[("used at", site())]);
+            self.report(Kind::UnprotectedUse, problem, &[("used at", site)]);
+            return self.findings.end_routine(format!("rsub: {problem}"));
         };
-        // The C library's string functions read whole words, from before where they are pointed.
-        let is_in_libc = self.sites.is_in_libc(fault.instruction);
         if let Some(died) = record.died {
-            return self.report_dead(&record, is_in_libc || fault.address >= record.data_start(), site(), died);
+            let is_in_data = is_in_libc(fault.instruction) || fault.address >= record.data_start();
+            self.report_dead(&record, is_in_data, site, died.site);
+            return self.revive(&record, died);
         }
-        let is_meant = !self.sites.is_own(fault.instruction) && (fault.is_write || !is_in_libc);
         let problem = if fault.address >= record.object.end {
             format!("{} bytes or more past the end", fault.address + 1 - record.object.end)
-        } else if fault.address < record.pages.start || is_meant && record.is_underrun(fault) {
+        } else if fault.address < record.pages.start || record.is_underrun(fault) {
             format!("{} bytes before the start", record.data_start() - fault.address)
         } else {
-            let is_contents = fault.address >= record.data_start() || fault.address == record.object.start + ATTRIBUTES;
-            if fault.is_write && is_contents && self.watch.wants_write_at(fault.address) {
-                self.writes.borrow_mut().insert(record.object.start, site());
-                self.watch.drop_at(fault.address);
+            if record.is_change(fault) {
+                self.writes.borrow_mut().entry(record.object.start).or_insert(site);
             }
             return;
         };
-        let problem = format!(
-            "{} reached {problem} of {}",
-            if fault.is_write { "a write" } else { "an access" },
-            record.describe()
-        );
-        self.report(Kind::OutOfBounds, &problem, &[("at", site()), ("allocated at", record.born)]);
+        let access = if fault.is_write { "a write" } else { "an access" };
+        let problem = format!("{access} reached {problem} of {}", record.describe());
+        self.report(Kind::OutOfBounds, &problem, &[("at", site), ("allocated at", record.born)]);
     }
 
     fn report_dead(&self, record: &Record, is_in_data: bool, site: Site, died: Site) {
         let what = record.describe();
-        let (kind, problem, ending) = match record.transient {
-            Some(_) => (Kind::StalePointer, format!("{what} was used after its release"), "released at"),
-            None if is_in_data && record.ty.has_data() => {
-                (Kind::StalePointer, format!("a pointer into {what} was used after its collection"), "collected at")
+        let (kind, problem, ending) = match record.content {
+            Content::Transient(_) => (Kind::StalePointer, format!("{what} was used after its release"), "released at"),
+            Content::Block(_) => (Kind::StalePointer, format!("{what} was used after it was freed"), "freed at"),
+            // A pointer outlives its owner for want of a PROTECT too, so that kind reports it when it is on alone.
+            Content::Object(ty) if is_in_data && ty.has_data() => {
+                let kind = if self.wants(Kind::StalePointer) { Kind::StalePointer } else { Kind::UnprotectedUse };
+                (kind, format!("a pointer into {what} was used after its collection"), "collected at")
             }
-            None => (Kind::UnprotectedUse, format!("{what} was used after its collection"), "collected at"),
+            Content::Object(_) => (Kind::UnprotectedUse, format!("{what} was used after its collection"), "collected at"),
         };
-        // A pointer outlives its owner for want of a PROTECT too, so that kind reports it when it is on alone.
-        let kind = if self.wants(kind) || record.transient.is_some() { kind } else { Kind::UnprotectedUse };
         self.report(kind, &problem, &[("used at", site), ("allocated at", record.born), (ending, died)]);
     }
 
-    /// Looks for what could not be reported when it happened. `site` is where that is being noticed.
-    pub(super) fn check_late(&self, site: impl Fn() -> Site) {
-        self.pages.faults_of_workers().into_iter().for_each(|(fault, site)| self.judge(fault, || site));
-        if let Some(record) =
-            self.wants(Kind::OutOfBounds).then(|| self.pages.find_live(Record::take_underwrite)).flatten()
+    /// Brings a dead object back with all that it holds, so that the code can go on. If that is too late, it is stopped.
+    fn revive(&self, record: &Record, died: Death) {
+        Heap::with_current(|h| match h {
+            _ if !matches!(record.content, Content::Object(_)) => {}
+            Some(h) if h.usage().collections == died.collections => {
+                let mut pending = vec![record.object.start];
+                while let Some(address) = pending.pop() {
+                    let parts = self.pages.revive(address).map(|x| h.take_back(x)).unwrap_or_default();
+                    pending.extend(parts.into_iter().map(Sexp::address));
+                }
+            }
+            _ => self.findings.end_routine(format!("rsub: {} was used after its collection", record.describe())),
+        })
+    }
+
+    /// Looks for what could not be reported when it happened, in the objects from the address `start` on. `site` is
+    /// where that is being noticed.
+    pub(super) fn check_late(&self, start: usize, site: impl Fn() -> Site) {
+        self.judge_faults();
+        if self.wants(Kind::OutOfBounds)
+            && let Some(record) = self.pages.find_recent(start, SEARCHED, Record::take_underwrite)
         {
-            let problem = format!("a write went before the start of {}", record.describe());
-            self.report(Kind::OutOfBounds, &problem, &[("written before", site()), ("allocated at", record.born)]);
+            self.report_underwrite(&record, site());
         }
     }
 
-    /// Watches for accesses before an array of numbers. Bytes and longer arrays are left open, since they are often
-    /// given to the kernel, which fails where a program would fault.
+    /// The same for one live object or block.
+    pub(super) fn check_start(&self, record: &Record, site: impl Fn() -> Site) {
+        if record.take_underwrite() {
+            self.report_underwrite(record, site());
+        }
+    }
+
+    fn report_underwrite(&self, record: &Record, site: Site) {
+        let problem = format!("a write went before the start of {}", record.describe());
+        self.report(Kind::OutOfBounds, &problem, &[("written before", site), ("allocated at", record.born)]);
+    }
+
+    /// Watches for accesses before an array. The kernel fails on a closed page where a program would fault, so data that
+    /// shares that page is watched only if it is numbers, and if it is short or its library calls for no transfers.
     pub(super) fn watch_start(&self, address: usize) {
-        let is_numbers = |ty| matches!(ty, Type::Logical | Type::Integer | Type::Real | Type::Complex);
         if self.watch.is_active()
             && self.wants(Kind::OutOfBounds)
-            && let Some(record) = self.pages.find(address)
-            && (is_numbers(record.ty) || record.transient.is_some())
-            && record.died.is_none()
-            && record.pages.len() == page_size()
+            && let Some(record) = self.pages.find(address).filter(|record| record.died.is_none())
         {
-            self.watch.add(&record, true);
+            let (is_array, is_numbers) = match record.content {
+                Content::Object(ty) => {
+                    (ty.has_data(), matches!(ty, Type::Logical | Type::Integer | Type::Real | Type::Complex))
+                }
+                _ => (true, true),
+            };
+            let library = self.running.borrow().last().and_then(|running| self.library_of(running.address));
+            let is_short = record.pages.len() == PAGE && !matches!(record.content, Content::Block(_));
+            let is_harmless = || is_short || library.is_some_and(|code| !code.transfers_memory());
+            if is_array && self.settings.borrow().guards_front || is_numbers && is_harmless() {
+                self.watch.add(&record, true);
+            }
         }
     }
 }

@@ -1,6 +1,9 @@
 //! What the C API calls when it sees something wrong, or something that a check needs to know of.
 
 use super::Checker;
+use super::budget::{Account, STACK_WALK_COST};
+use super::placing::Purpose;
+use super::sites::Site;
 use super::contents::{first_unwritten, is_suspect};
 use super::settings::Kind;
 use crate::guard::{Error, Result};
@@ -8,19 +11,32 @@ use crate::heap::Env;
 use crate::heap::{Element, Flag, Heap, Sexp, Type};
 use std::ops::Range;
 
-/// Reports a problem at the foreign caller, if its kind is checked.
+/// How many of a routine's protections have their places recorded.
+pub(super) const MOST_PROTECTIONS: usize = 5;
+
+/// Reports a problem with `subject` at the foreign caller, if its kind is checked. GNU R too stops one that `is_refused`.
 #[cold]
 #[inline(never)]
-fn found(kind: Kind, problem: impl std::fmt::Display) -> Result<()> {
+fn found_with(kind: Kind, problem: impl std::fmt::Display, subject: Sexp, is_refused: bool) -> Result<()> {
     Checker::with_current(|current| {
         let Some(checker) = current.filter(|checker| checker.wants(kind)) else { return Ok(()) };
-        checker.report(kind, &problem.to_string(), &[("at", checker.sites.caller())]);
+        let (problem, places) = (problem.to_string(), [("at", Site::caller()), checker.born(subject)]);
+        checker.judge_faults();
+        if is_refused && checker.findings.is_logged() {
+            checker.log(&checker.occasion(), kind, &problem, &places, true);
+        } else {
+            checker.report(kind, &problem, &places);
+        }
         checker.verdict()
     })
 }
 
+fn found(kind: Kind, problem: impl std::fmt::Display) -> Result<()> {
+    found_with(kind, problem, Sexp::NIL, false)
+}
+
 pub fn wrong_type(error: Error) -> Error {
-    found(Kind::WrongType, &error).err().unwrap_or(error)
+    found_with(Kind::WrongType, &error, Sexp::NIL, true).err().unwrap_or(error)
 }
 
 /// Reports a use of the wrong type that GNU R lets pass.
@@ -29,8 +45,8 @@ pub fn doubtful_type(problem: std::fmt::Arguments) -> Result<()> {
     found(Kind::WrongType, problem)
 }
 
-pub fn out_of_bounds(error: Error) -> Error {
-    found(Kind::OutOfBounds, &error).err().unwrap_or(error)
+pub fn out_of_bounds(x: Sexp, error: Error) -> Error {
+    found_with(Kind::OutOfBounds, &error, x, false).err().unwrap_or(error)
 }
 
 pub fn imbalance(error: Error) -> Error {
@@ -83,10 +99,15 @@ pub fn protecting(h: &Heap, x: Sexp) -> Result<()> {
         std::hint::black_box(x.ty());
     }
     if checker.wants(Kind::ProtectImbalance)
-        && let Some(running) = checker.running.borrow_mut().last_mut()
+        && let Some(running) = checker.running.borrow_mut().last_mut().filter(|running| running.is_sampled)
     {
-        running.protections.resize(h.protect_depth().saturating_sub(running.depth), Default::default());
-        running.protections.push(checker.sites.caller());
+        let position = h.protect_depth().saturating_sub(running.depth);
+        running.protections.truncate(position);
+        if position < MOST_PROTECTIONS && checker.budget.allows(Account::Calls, running.aftermath > 0) {
+            checker.budget.charge(Account::Calls, STACK_WALK_COST);
+            running.protections.resize(position, Site::default());
+            running.protections.push(Site::caller());
+        }
     }
     checker.verdict()
 }
@@ -107,7 +128,7 @@ fn check_written(x: Sexp, range: Range<usize>) -> Result<()> {
     Checker::with_current(|current| {
         let Some(checker) = current.filter(|checker| checker.wants(Kind::Uninitialised)) else { return Ok(()) };
         if let Some(index) = checker.watch.paused(|| first_unwritten(x, range)) {
-            checker.report_unwritten(x, &format!("element {index} of a vector"), checker.sites.caller());
+            checker.report_unwritten(x, &format!("element {index} of a vector"), Site::caller());
         }
         checker.verdict()
     })
@@ -142,6 +163,40 @@ pub fn all_were_written(x: Sexp) -> Result<Sexp> {
 pub fn obtained(h: &Heap, x: Sexp) -> Sexp {
     Checker::of(h).inspect(|checker| checker.note_obtained(x));
     x
+}
+
+/// Passes on a value that foreign code has evaluated. A vector that nothing holds moves to pages, which show if it is
+/// left unprotected.
+#[inline(always)]
+pub fn evaluated(h: &Heap, x: Sexp) -> Sexp {
+    #[cold]
+    fn attend(checker: &Checker, h: &Heap, x: Sexp) -> Sexp {
+        let is_movable = x.ty().is_vector() && !x.flag(Flag::ALTREP) && x.references() == 0 && x.true_len() == 0;
+        if !is_movable || checker.pages.contains(x.address()) || !checker.is_checking() || x.len() > 1 << 16 {
+            return obtained(h, x);
+        }
+        let was_evaluating = checker.evaluating.replace(false);
+        let copy = h.shallow_duplicate(x);
+        checker.evaluating.set(was_evaluating);
+        copy
+    }
+    Checker::of(h).map_or(x, |checker| attend(checker, h, x))
+}
+
+/// Told of arguments that GNU R's `function` reads after it has allocated, without having protected them.
+#[inline(always)]
+pub fn must_be_protected(h: &Heap, function: &str, arguments: &[Sexp]) -> Result<()> {
+    let Some(checker) = Checker::of(h) else { return Ok(()) };
+    arguments.iter().for_each(|&x| checker.check_argument(h, function, x));
+    checker.verdict()
+}
+
+/// Runs the parser, whose constants may become a routine's arguments.
+pub fn making_constants<T>(h: &Heap, parse: impl FnOnce() -> T) -> T {
+    match Checker::of(h) {
+        Some(checker) => checker.making(Purpose::Constants, parse),
+        None => parse(),
+    }
 }
 
 /// Base functions that read every element of their arguments.

@@ -1,12 +1,18 @@
 //! The checking mode, which finds memory bugs in package code. `docs/checking.md` describes what it reports.
 //!
-//! Objects get pages of their own (`pages`), which turn a stray access into a fault (`faults`). While a routine runs,
-//! every export that allocates also collects (`routine`), and some accesses are seen one by one (`watch`). The rest is
-//! noticed by checksums (`shared`) and by the API's own tests (`hooks`).
+//! Objects and `R_Calloc` blocks get pages of their own (`pages`, `blocks`), which turn a stray access into a fault
+//! (`signals`, `faults`). While a routine runs (`routine`), an export that allocates buries what is unreachable
+//! (`collecting`), and some accesses are seen one by one (`watch`). The rest is noticed by checksums (`shared`) and by
+//! the API's own tests (`hooks`). Hot code is sampled (`budget`).
 
+mod blocks;
+mod budget;
+mod collecting;
 mod contents;
 mod faults;
+mod findings;
 mod hooks;
+mod libraries;
 mod pages;
 mod placing;
 mod routine;
@@ -17,14 +23,15 @@ mod sites;
 mod valgrind;
 mod watch;
 
+pub use blocks::{allocate_block, free_block, pointed_to, resize_block};
 pub use hooks::*;
 pub use routine::{BeforeExport, Routine};
 pub use valgrind::is_present as is_under_valgrind;
 
-use crate::guard::{Error, Result};
+use crate::guard::Result;
 use crate::heap::{Heap, Sexp};
 use settings::{Kind, Settings};
-use sites::{Site, Sites};
+use sites::{ExportSite, Site};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -35,20 +42,19 @@ pub struct Checker {
     running: RefCell<Vec<routine::Running>>,
     pages: pages::Pages,
     watch: watch::Watch,
+    budget: budget::Budget,
+    libraries: libraries::Libraries,
+    orphans: blocks::Orphans,
+    findings: findings::Findings,
     /// Where each shared object, by its address, was first written.
     writes: RefCell<HashMap<usize, Site>>,
     /// The strings that the routine has made since its last safe point.
     new_strings: RefCell<Vec<Sexp>>,
-    sites: Sites,
+    export: ExportSite,
     valgrind: valgrind::Blocks,
     /// Whether the evaluator, rather than an export itself, is making objects.
     evaluating: Cell<bool>,
-    allocations: Cell<usize>,
-    /// How many of R code's small objects have been given pages.
-    small_placings: Cell<usize>,
-    /// The first line of a finding that has yet to become an error.
-    pending: RefCell<Option<String>>,
-    findings: Cell<usize>,
+    purpose: Cell<placing::Purpose>,
     host: &'static dyn Host,
 }
 
@@ -56,7 +62,14 @@ pub struct Checker {
 pub trait Host {
     /// Shows a finding.
     fn print(&self, finding: &str);
-    fn collect(&self);
+    /// As `Heap::probe`.
+    fn probe(&self, suspects: &mut Vec<Sexp>, is_full: bool) -> usize;
+    fn collect_and_finalize(&self);
+    /// The file and line of the innermost few statements of R code that have source references.
+    fn running_lines(&self) -> Vec<String>;
+    /// Whether the running R code is a test's or is in a package that `is_checked`. R's own packages count as their
+    /// callers.
+    fn runs_for(&self, is_checked: &dyn Fn(&str) -> bool) -> bool;
 }
 
 impl Checker {
@@ -77,8 +90,14 @@ impl Checker {
         if settings.needs_pages() {
             checker.pages.prepare()?;
         }
+        checker.budget.is_unlimited.set(settings.is_exhaustive);
         checker.settings.replace(settings);
         Ok(())
+    }
+
+    /// Has findings appended to `log`, and the code go on where it can, in place of a message and an error.
+    pub fn log_to(&self, log: std::fs::File) {
+        self.findings.log.replace(Some(log));
     }
 
     /// Lays objects out for valgrind or AddressSanitizer, at a level from 1 to 3.
@@ -94,52 +113,24 @@ impl Checker {
                 running: RefCell::default(),
                 pages: pages::Pages::default(),
                 watch: watch::Watch::default(),
+                budget: budget::Budget::default(),
+                libraries: libraries::Libraries::default(),
+                orphans: blocks::Orphans::default(),
+                findings: findings::Findings::default(),
                 writes: RefCell::default(),
                 new_strings: RefCell::default(),
-                sites: Sites::new(),
+                export: ExportSite::default(),
                 valgrind: valgrind::Blocks::default(),
                 evaluating: Cell::new(false),
-                allocations: Cell::new(0),
-                small_placings: Cell::new(0),
-                pending: RefCell::default(),
-                findings: Cell::new(0),
+                purpose: Cell::default(),
                 host,
             })
         });
         Self::of(h).expect("the checker is the only placer")
     }
 
-    /// How many findings there have been, whether or not R code caught their errors.
-    pub fn findings(&self) -> usize {
-        self.findings.get()
-    }
-
     /// Whether `kind` is checked in the routine that is running.
     fn wants(&self, kind: Kind) -> bool {
         self.running.borrow().last().map_or(self.settings.borrow().kinds, |running| running.kinds).has(kind)
-    }
-
-    /// Prints a finding with the places that explain it. Only the first counts until it has become an error.
-    #[cold]
-    fn report(&self, kind: Kind, problem: &str, places: &[(&str, Site)]) {
-        if !self.wants(kind) || self.pending.borrow().is_some() {
-            return;
-        }
-        let routine =
-            self.running.borrow().last().map(|running| (running.name.clone(), Site::function(running.address)));
-        let mut text = format!("rsub: {}: {problem}", kind.name());
-        let places = places.iter().filter_map(|(role, site)| Some((role, site.describe()?)));
-        places.for_each(|(role, place)| text += &format!("\n  {role} {place}"));
-        if let Some((name, site)) = routine {
-            text += &format!("\n  in the routine '{name}', {}", site.describe().unwrap_or_default());
-        }
-        self.pending.replace(Some(text.lines().take(2).map(str::trim).collect::<Vec<_>>().join(", ")));
-        self.findings.set(self.findings.get() + 1);
-        self.host.print(&format!("{text}\n  {}\n", kind.advice()));
-    }
-
-    /// Fails if there has been a finding since this was last asked.
-    fn verdict(&self) -> Result<()> {
-        self.pending.take().map_or(Ok(()), |finding| Err(Error::classed(&["rsubCheckError"], finding)))
     }
 }

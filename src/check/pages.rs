@@ -1,13 +1,14 @@
 //! Objects that each end at an inaccessible page, and become inaccessible themselves when they die.
 
-use super::signals::{self, Fault};
+use super::faults::HEADER;
+use super::signals::Arena;
 use super::sites::Site;
 use super::watch::Watch;
 use crate::guard::Result;
 use crate::heap::Mark;
 use crate::heap::{Place, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -21,6 +22,32 @@ static PAGED_OBJECTS: AtomicUsize = AtomicUsize::new(0);
 /// How many dead objects keep their record and their contents, and in how many bytes.
 const QUARANTINE: (usize, usize) = (4096, 256 << 20);
 
+#[derive(Clone, Copy)]
+pub enum Content {
+    Object(Type),
+    /// An `R_alloc` block of this size, at the end of a raw vector.
+    Transient(usize),
+    /// An `R_Calloc` block of this size.
+    Block(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    /// Close together and staggered, which suits the caches.
+    Packed,
+    /// Ending at a wide guard.
+    Back,
+    /// With the data starting at a page's edge, so that all before it can be closed.
+    Front,
+}
+
+#[derive(Clone, Copy)]
+pub struct Death {
+    pub site: Site,
+    /// How many collections the heap had made. Until the next, all that the object points to is still there.
+    pub collections: usize,
+}
+
 #[derive(Clone)]
 pub struct Record {
     /// If it ends where its pages do, its header is only as aligned as its elements.
@@ -28,11 +55,11 @@ pub struct Record {
     pub pages: Range<usize>,
     /// The pages with their guards.
     extent: Range<usize>,
-    pub ty: Type,
-    /// For an `R_alloc` block, its size.
-    pub transient: Option<usize>,
+    pub content: Content,
     pub born: Site,
-    pub died: Option<Site>,
+    pub died: Option<Death>,
+    /// It was used after its death, and has been reported.
+    is_revived: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,22 +71,22 @@ pub enum Access {
 }
 
 /// A record with the object's mark byte, which outlives its pages' protection.
-type Entry = (Record, Box<Mark>);
+type Entry = Box<(Record, Mark)>;
 
 #[derive(Default)]
 pub struct Pages {
-    arena: OnceCell<Range<usize>>,
+    arena: OnceCell<(Range<usize>, &'static Arena)>,
     used: Cell<usize>,
     /// In the order of their addresses.
     live: RefCell<Vec<Entry>>,
+    /// The live `R_Calloc` blocks, by where their extents start.
+    blocks: RefCell<BTreeMap<usize, Record>>,
     dead: RefCell<VecDeque<Entry>>,
     dead_bytes: Cell<usize>,
 }
 
-pub fn page_size() -> usize {
-    // SAFETY: this only reads a constant.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
+/// The only size on x86-64.
+pub const PAGE: usize = 4096;
 
 /// Maps inaccessible memory, over what is at `start` unless that is 0.
 fn reserve(start: usize, size: usize) -> Option<usize> {
@@ -77,8 +104,8 @@ pub fn set_access(pages: &Range<usize>, access: Access) -> bool {
 
 /// Lets the access at `address` through, so that the code can go on to where it can be stopped.
 pub fn reopen(address: usize) -> bool {
-    let start = address - address % page_size();
-    set_access(&(start..start + page_size()), Access::Open)
+    let start = address - address % PAGE;
+    set_access(&(start..start + PAGE), Access::Open)
 }
 
 /// How many objects have pages, in all runtimes.
@@ -86,103 +113,167 @@ pub fn live_in_process() -> usize {
     PAGED_OBJECTS.load(Relaxed)
 }
 
+impl Record {
+    /// Only for a live one that is not an `R_Calloc` block.
+    fn as_object(&self) -> Sexp {
+        // SAFETY: the record of a live object has its address.
+        unsafe { Sexp::from_address(self.object.start) }
+    }
+}
+
 impl Pages {
     /// Sets the addresses aside, and takes their faults.
     pub fn prepare(&self) -> Result<()> {
         if self.arena.get().is_none() {
-            let arena = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
-            let arena = arena.ok_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v"))?;
-            signals::catch(self.arena.get_or_init(|| arena).clone());
+            let addresses = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
+            let addresses = addresses.ok_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v"))?;
+            let arena = Arena::register(&addresses).ok_or_else(|| error!("too many runtimes are being checked"))?;
+            self.arena.get_or_init(|| (addresses, arena));
         }
         Ok(())
     }
 
-    /// Objects that need not be `flush` with a wide guard are close together and staggered, which suits the caches.
-    pub fn place(&self, ty: Type, bytes: usize, flush: bool, born: Site) -> Option<(Place, usize)> {
-        let (size, arena) = (bytes.next_multiple_of(page_size()), self.arena.get()?);
-        let (before, after) = if flush { (GUARDS.0, size.max(GUARDS.1)) } else { (0, page_size()) };
-        let start = arena.start + self.used.get() + before;
-        let (pages, end) = (start..start + size, start + size + after);
-        let extent = start - before..end;
-        (end <= arena.end && set_access(&pages, Access::Open)).then(|| self.used.set(end - arena.start))?;
-        let stagger = PAGED_OBJECTS.fetch_add(1, Relaxed) * 64 % (size - bytes + 1);
-        let start = start + if flush { size - bytes } else { stagger & !15 };
-        let record = Record { object: start..start + bytes, pages, extent, ty, transient: None, born, died: None };
+    #[inline]
+    pub fn arena(&self) -> Option<&'static Arena> {
+        self.arena.get().map(|arena| arena.1)
+    }
+
+    /// All that is placed from now on lies at or after this address.
+    pub fn next_address(&self) -> usize {
+        self.arena.get().map_or(0, |arena| arena.0.start + self.used.get())
+    }
+
+    /// Opens pages for `bytes`, of which the first `lead` come before the data.
+    fn open(&self, content: Content, bytes: usize, lead: usize, layout: Layout, born: Site) -> Option<Record> {
+        let padding = if matches!(layout, Layout::Front) { PAGE - lead } else { 0 };
+        let size = (padding + bytes).next_multiple_of(PAGE);
+        let (before, after) = if matches!(layout, Layout::Packed) { (0, PAGE) } else { (GUARDS.0, size.max(GUARDS.1)) };
+        let extent = self.next_address()..self.next_address() + before + size + after;
+        let pages = extent.start + before..extent.start + before + size;
+        (extent.end <= self.arena.get()?.0.end && set_access(&pages, Access::Open)).then_some(())?;
+        self.used.set(self.used.get() + extent.len());
+        let count = PAGED_OBJECTS.fetch_add(1, Relaxed);
+        let offset = match layout {
+            Layout::Packed => (count * 64 % (size - bytes + 1)) & !15,
+            Layout::Back => size - bytes,
+            Layout::Front => padding,
+        };
+        let object = pages.start + offset..pages.start + offset + bytes;
+        Some(Record { object, pages, extent, content, born, died: None, is_revived: false })
+    }
+
+    pub fn place(&self, content: Content, bytes: usize, layout: Layout, born: Site) -> Option<Place> {
+        let lead = if let Content::Transient(data) = content { bytes - data } else { HEADER };
+        let record = self.open(content, bytes, lead, layout, born)?;
         let live = &mut *self.live.borrow_mut();
-        Some(((start as *mut u8, &raw const *live.push_mut((record, Box::default())).1), size))
+        let (record, mark) = &**live.push_mut(Box::new((record, Mark::default())));
+        Some((record.object.start as *mut u8, mark))
     }
 
-    fn position(&self, address: usize) -> Option<usize> {
-        let live = self.live.try_borrow().ok()?;
-        let index = live.partition_point(|(record, _)| record.extent.start <= address).checked_sub(1)?;
-        (address < live[index].0.extent.end).then_some(index)
+    /// Gives where the zeroed data starts.
+    pub fn place_block(&self, bytes: usize, lead: usize, layout: Layout, born: Site) -> Option<usize> {
+        let record = self.open(Content::Block(bytes), lead + bytes, lead, layout, born)?;
+        Some(self.blocks.borrow_mut().entry(record.extent.start).or_insert(record).data_start())
     }
 
-    /// Notes that `block` is for `R_alloc`, and says whether it has pages of its own.
-    pub fn mark_transient(&self, block: Sexp, bytes: usize) -> bool {
-        self.position(block.address()).map(|index| self.live.borrow_mut()[index].0.transient = Some(bytes)).is_some()
+    pub fn free_block(&self, record: &Record, watch: &Watch, site: Site) {
+        let freed = self.blocks.borrow_mut().remove(&record.extent.start);
+        let entries = freed.into_iter().map(|record| Box::new((record, Mark::default())));
+        self.bury(entries.collect(), watch, || Death { site, collections: 0 });
     }
 
+    pub fn blocks_from(&self, address: usize) -> Vec<Record> {
+        self.blocks.borrow().range(address..).map(|(_, record)| record.clone()).collect()
+    }
+
+    /// The index of the first live object at or after `address`.
+    fn first_from(&self, address: usize) -> usize {
+        self.live.borrow().partition_point(|entry| entry.0.extent.end <= address)
+    }
+
+    #[inline]
     pub fn contains(&self, address: usize) -> bool {
-        self.arena.get().is_some_and(|arena| arena.contains(&address))
+        self.arena.get().is_some_and(|arena| arena.0.contains(&address))
     }
 
-    pub fn faults_of_workers(&self) -> Vec<(Fault, Site)> {
-        self.arena.get().map(signals::faults_of_workers).unwrap_or_default()
-    }
-
-    /// The object whose pages or guards hold `address`.
+    /// The object or block whose pages or guards hold `address`.
     pub fn find(&self, address: usize) -> Option<Record> {
-        let holds = |(record, _): &&Entry| record.extent.contains(&address);
-        let live = self.position(address).map(|index| self.live.borrow()[index].0.clone());
-        let dead = || self.dead.try_borrow().ok()?.iter().find(holds).map(|(record, _)| record.clone());
-        live.or_else(|| self.contains(address).then(dead)?)
+        self.contains(address).then_some(())?;
+        let holding = |record: &Record| record.extent.contains(&address).then(|| record.clone());
+        let live = self.live.borrow().get(self.first_from(address)).and_then(|entry| holding(&entry.0));
+        live.or_else(|| holding(self.blocks.borrow().range(..=address).next_back()?.1))
+            .or_else(|| self.dead.borrow().iter().rev().find_map(|entry| holding(&entry.0)))
     }
 
-    pub fn find_live(&self, is_wanted: impl Fn(&Record) -> bool) -> Option<Record> {
-        self.live.borrow().iter().map(|(record, _)| record).find(|record| is_wanted(record)).cloned()
+    /// The first that `is_wanted` among the newest `count` live objects from `address` on.
+    pub fn find_recent(&self, address: usize, count: usize, is_wanted: impl Fn(&Record) -> bool) -> Option<Record> {
+        let live = self.live.borrow();
+        let recent = live[self.first_from(address)..].iter().rev().take(count);
+        recent.map(|entry| &entry.0).find(|record| is_wanted(record)).cloned()
     }
 
     pub fn visit(&self, visit: &mut dyn FnMut(Sexp, &Mark)) {
-        // SAFETY: the record of a live object has its address.
-        self.live
-            .borrow()
-            .iter()
-            .for_each(|(record, mark)| visit(unsafe { Sexp::from_address(record.object.start) }, mark));
+        self.live.borrow().iter().for_each(|entry| visit(entry.0.as_object(), &entry.1));
+    }
+
+    /// The objects from `address` on that a probe may find dead, in the order of their addresses.
+    pub fn suspects(&self, address: usize, with_old: bool) -> Vec<Sexp> {
+        let is_suspect = |(record, mark): &(Record, Mark)| {
+            matches!(record.content, Content::Object(_)) && !record.is_revived && (with_old || !mark.is_live())
+        };
+        let live = self.live.borrow();
+        live[self.first_from(address)..].iter().filter(|entry| is_suspect(entry)).map(|entry| entry.0.as_object()).collect()
     }
 
     /// Buries the unmarked objects, and gives the bytes of the rest.
-    pub fn sweep(&self, watch: &Watch, site: impl Fn() -> Site) -> usize {
-        let dead: Vec<Entry> = self.live.borrow_mut().extract_if(.., |(_, mark)| !mark.is_live()).collect();
-        self.bury(dead, watch, site);
-        self.live.borrow().iter().map(|(record, _)| record.pages.len()).sum()
+    pub fn sweep(&self, watch: &Watch, death: impl Fn() -> Death) -> usize {
+        let dead: Vec<Entry> = self.live.borrow_mut().extract_if(.., |entry| !entry.1.is_live()).collect();
+        self.bury(dead, watch, death);
+        self.live.borrow().iter().map(|entry| entry.0.object.len()).sum()
     }
 
-    pub fn release(&self, blocks: &[Sexp], watch: &Watch, site: impl Fn() -> Site) {
-        let dead = blocks
-            .iter()
-            .rev()
-            .filter_map(|block| self.position(block.address()).map(|index| self.live.borrow_mut().remove(index)));
-        self.bury(dead.collect(), watch, site);
+    /// `objects` are in the order of their addresses. Those without pages are left alone.
+    pub fn bury_objects(&self, objects: &[Sexp], watch: &Watch, death: impl Fn() -> Death) {
+        let Some(first) = objects.iter().find(|x| self.contains(x.address())) else { return };
+        let is_dead = |entry: &mut Entry| objects.binary_search_by_key(&entry.0.object.start, |x| x.address()).is_ok();
+        let first = self.first_from(first.address());
+        let dead = self.live.borrow_mut().extract_if(first.., is_dead).collect();
+        self.bury(dead, watch, death);
     }
 
-    fn bury(&self, entries: Vec<Entry>, watch: &Watch, site: impl Fn() -> Site) {
-        let (dead, died) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(site));
+    /// Makes the dead object at `address` live again, if there is one.
+    pub fn revive(&self, address: usize) -> Option<Sexp> {
+        self.find(address)?.died?;
+        let index = self.dead.borrow().iter().rposition(|entry| entry.0.object.start == address)?;
+        let mut entry = self.dead.borrow_mut().remove(index)?;
+        (entry.0.died, entry.0.is_revived) = (None, true);
+        set_access(&entry.0.pages, Access::Open);
+        PAGED_OBJECTS.fetch_add(1, Relaxed);
+        self.dead_bytes.set(self.dead_bytes.get() - entry.0.pages.len());
+        let (x, index) = (entry.0.as_object(), self.first_from(address));
+        self.live.borrow_mut().insert(index, entry);
+        Some(x)
+    }
+
+    fn bury(&self, entries: Vec<Entry>, watch: &Watch, death: impl Fn() -> Death) {
+        let (dead, died) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(death));
         PAGED_OBJECTS.fetch_sub(entries.len(), Relaxed);
-        for (record, mark) in entries {
-            watch.drop_at(record.pages.start);
-            set_access(&record.pages, Access::Closed);
-            self.dead_bytes.set(self.dead_bytes.get() + record.pages.len());
-            dead.push_back((Record { died, ..record }, mark));
+        entries.iter().for_each(|entry| watch.forget(entry.0.pages.start));
+        // Neighbours share one call to the kernel.
+        for run in entries.chunk_by(|before, after| before.0.extent.end == after.0.extent.start) {
+            set_access(&(run[0].0.pages.start..run[run.len() - 1].0.pages.end), Access::Closed);
         }
-        // Records leave in batches, so that neighbours share one call to the kernel.
+        for mut entry in entries {
+            self.dead_bytes.set(self.dead_bytes.get() + entry.0.pages.len());
+            entry.0.died = died;
+            dead.push_back(entry);
+        }
         if dead.len() > 2 * QUARANTINE.0 || self.dead_bytes.get() > QUARANTINE.1 {
-            let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).map(|(record, _)| record).collect();
-            self.dead_bytes
-                .set(self.dead_bytes.get() - forgotten.iter().map(|record| record.pages.len()).sum::<usize>());
-            forgotten.sort_unstable_by_key(|record| record.pages.start);
-            for run in forgotten.chunk_by(|before, after| before.extent.end == after.extent.start) {
-                reserve(run[0].extent.start, run[run.len() - 1].extent.end - run[0].extent.start);
+            let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).collect();
+            self.dead_bytes.set(self.dead_bytes.get() - forgotten.iter().map(|entry| entry.0.pages.len()).sum::<usize>());
+            forgotten.sort_unstable_by_key(|entry| entry.0.pages.start);
+            for run in forgotten.chunk_by(|before, after| before.0.extent.end == after.0.extent.start) {
+                reserve(run[0].0.extent.start, run[run.len() - 1].0.extent.end - run[0].0.extent.start);
             }
         }
     }
@@ -190,11 +281,13 @@ impl Pages {
 
 impl Drop for Pages {
     fn drop(&mut self) {
-        if let Some(arena) = self.arena.get() {
-            PAGED_OBJECTS.fetch_sub(self.live.get_mut().len(), Relaxed);
-            signals::forget(arena);
+        let Some((addresses, arena)) = self.arena.get() else { return };
+        PAGED_OBJECTS.fetch_sub(self.live.get_mut().len(), Relaxed);
+        // A library that outlives the runtime may still use its blocks.
+        if self.blocks.get_mut().is_empty() {
+            arena.forget();
             // SAFETY: the arena is ours, and its heap is going.
-            unsafe { libc::munmap(arena.start as *mut _, arena.len()) };
+            unsafe { libc::munmap(addresses.start as *mut _, addresses.len()) };
         }
     }
 }

@@ -1,33 +1,47 @@
 //! Which objects get memory of their own, and how fresh memory is marked.
 
+use super::budget::{Account, PAGE_COST};
 use super::contents::{CANARY, poison, set_canary};
-use super::pages::{LIVE_LIMIT, live_in_process};
+use super::faults::HEADER;
+use super::pages::{Content, Death, LIVE_LIMIT, Layout, PAGE, live_in_process};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
 use crate::heap::Mark;
 use crate::heap::{Heap, Place, Placer, Sexp, Type};
 
-/// R code makes cells, scalars and lists by the million, so only this many of them get pages.
-const SMALL_PLACINGS: usize = 100_000;
+/// What the objects that are being made are for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Any,
+    /// The constants in R code, which tests pass to routines.
+    Constants,
+    /// An `R_alloc` block of this size.
+    Transient(usize),
+}
 
 impl Placer for Checker {
     fn place(&self, ty: Type, bytes: usize) -> Option<(Place, usize)> {
-        self.allocations.set(self.allocations.get() + 1);
+        self.budget.allocations.update(|count| count + 1);
         if self.valgrind.level.get() >= 2 {
             return self.valgrind.place(bytes);
         }
-        let (limit, is_small) = self.share_of_pages(ty, bytes);
-        if live_in_process() >= limit || !self.settings.borrow().needs_pages() {
+        let is_for_export = !self.evaluating.get() && self.is_checking();
+        if ty == Type::Symbol
+            || !if is_for_export { self.export_gets_pages(ty, bytes) } else { self.data_gets_pages(ty, bytes) }
+        {
             return None;
         }
-        self.small_placings.set(self.small_placings.get() + usize::from(is_small));
-        let placed = self.pages.place(ty, bytes, self.settings.borrow().kinds.has(Kind::OutOfBounds), self.site())?;
-        if ty == Type::Char && self.is_running() {
+        let content =
+            if let Purpose::Transient(size) = self.purpose.get() { Content::Transient(size) } else { Content::Object(ty) };
+        let place = self.pages.place(content, bytes, self.layout(), self.site())?;
+        if is_for_export { self.charge_for_pages() } else { self.budget.charge(Account::Data, PAGE_COST) }
+        if ty == Type::Char && self.is_checking() {
             // SAFETY: the heap makes the string there before anything reads this list.
-            self.new_strings.borrow_mut().push(unsafe { Sexp::from_address(placed.0.0.addr()) });
+            self.new_strings.borrow_mut().push(unsafe { Sexp::from_address(place.0.addr()) });
         }
-        Some(placed)
+        Some((place, bytes))
     }
 
     fn marked(&self) {
@@ -40,15 +54,17 @@ impl Placer for Checker {
     }
 
     fn sweep(&self) -> usize {
-        self.pages.sweep(&self.watch, || self.site()) + self.valgrind.sweep()
+        // The collection is not counted yet, so it will never seem to be the last.
+        let pages = Heap::with_current(|h| h.map_or(0, |h| self.pages.sweep(&self.watch, self.death(h))));
+        pages + self.valgrind.sweep()
     }
 
     fn transient(&self, h: &Heap, bytes: usize) -> Option<(Sexp, *mut u8)> {
         // The bytes end where the block does. A block that could get no pages has GNU R's spare byte after them.
         let length = if self.valgrind.level.get() >= 2 { bytes } else { bytes.saturating_add(CANARY) };
-        let block = h.unfilled_vector(Type::Raw, length);
+        let block = self.making(Purpose::Transient(bytes), || h.unfilled_vector(Type::Raw, length));
         let mut start = block.plain_data::<u8>();
-        if self.pages.mark_transient(block, bytes) {
+        if self.pages.contains(block.address()) {
             start = start.wrapping_add(CANARY);
             // SAFETY: the first bytes of the block.
             unsafe { set_canary(start) };
@@ -60,7 +76,9 @@ impl Placer for Checker {
 
     fn released(&self, blocks: &[Sexp]) {
         if self.wants(Kind::StalePointer) {
-            self.pages.release(blocks, &self.watch, || self.site());
+            let paged: Vec<Sexp> = blocks.iter().copied().filter(|block| self.pages.contains(block.address())).collect();
+            self.judge_faults();
+            self.pages.bury_objects(&paged, &self.watch, || Death { site: self.site(), collections: 0 });
         }
         if self.valgrind.level.get() >= 2 {
             blocks.iter().for_each(|block| valgrind::forbid(block.plain_data(), block.len()));
@@ -69,30 +87,50 @@ impl Placer for Checker {
 }
 
 impl Checker {
-    /// How many live objects may have pages if this one is to get them, and whether it counts as small.
-    ///
-    /// Pages are scarce. They go to all that an export makes, then to what R code makes for a routine, then to the
-    /// data of other R code, which may become arguments.
-    fn share_of_pages(&self, ty: Type, bytes: usize) -> (usize, bool) {
-        let is_array = ty.is_atomic() && ty != Type::String && bytes != super::faults::HEADER + ty.element_size();
-        match (self.is_running(), self.evaluating.get()) {
-            (true, false) => (LIVE_LIMIT, false),
-            (true, true) if ty.is_vector() => (LIVE_LIMIT * 3 / 4, false),
-            (false, _) if is_array => (LIVE_LIMIT / 2, false),
-            _ if ty == Type::Symbol || self.small_placings.get() >= SMALL_PLACINGS => (0, true),
-            (true, _) => (LIVE_LIMIT / 2, true),
-            // Most of these are code, which every collection must visit. Only two kinds gain by their having pages.
-            (false, _) if ty.is_cons() || ty == Type::Char => {
-                let is_useful = self.wants(Kind::SharedMutation) || self.wants(Kind::OutOfBounds);
-                (if is_useful { LIVE_LIMIT / 16 } else { 0 }, true)
-            }
-            (false, _) => (LIVE_LIMIT / 4, true),
+    fn export_gets_pages(&self, ty: Type, bytes: usize) -> bool {
+        // Filling a large vector costs more than its pages do.
+        let is_large = bytes >= PAGE && self.budget.allows(Account::Exports, true);
+        (self.attends(ty as usize) || is_large) && live_in_process() < LIVE_LIMIT
+    }
+
+    /// R code makes objects by the million, and only some become arguments. Its arrays come first.
+    fn data_gets_pages(&self, ty: Type, bytes: usize) -> bool {
+        let is_array = ty.is_atomic() && ty != Type::Char && bytes != HEADER + ty.element_size();
+        let is_constant = self.purpose.get() == Purpose::Constants && (ty.is_atomic() || ty == Type::Char);
+        let settings = self.settings.borrow();
+        if !(is_array || is_constant || settings.includes_all()) || self.pages.arena().is_none() {
+            return false;
         }
+        let is_precious = is_array || is_constant || ty.is_vector() && self.is_checking();
+        let limit = if is_precious || self.is_checking() { LIVE_LIMIT / 2 } else { LIVE_LIMIT / 16 };
+        self.budget.allows(Account::Data, is_precious)
+            && live_in_process() < limit
+            && (is_constant || settings.includes_all() || self.host.runs_for(&|name| settings.includes(name)))
+    }
+
+    pub(super) fn making<T>(&self, purpose: Purpose, make: impl FnOnce() -> T) -> T {
+        let outer = self.purpose.replace(purpose);
+        let made = crate::guard::contain(|| Ok(make()));
+        self.purpose.set(outer);
+        made.unwrap_or_else(|error| error.raise())
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        match &*self.settings.borrow() {
+            settings if !settings.kinds.has(Kind::OutOfBounds) => Layout::Packed,
+            settings if settings.guards_front => Layout::Front,
+            _ => Layout::Back,
+        }
+    }
+
+    pub(super) fn death(&self, h: &Heap) -> impl Fn() -> Death {
+        let collections = h.usage().collections;
+        move || Death { site: self.site(), collections }
     }
 
     /// The foreign caller, if a routine is running.
     fn site(&self) -> Site {
-        if self.running.borrow().is_empty() { Site::default() } else { self.sites.export_caller() }
+        if self.is_checking() { self.export.get() } else { Site::default() }
     }
 
     /// Marks fresh memory, for rsub's own check or for valgrind's.

@@ -1,12 +1,15 @@
 //! What is checked around a routine and around each export that it calls.
 
 use super::Checker;
+use super::budget::{Account, PART_COST, STEP_COST};
+use super::collecting::stack_position;
 use super::contents::{first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
 use super::shared::{Role, Shared};
 use super::sites::Site;
-use crate::guard::Result;
-use crate::heap::{Heap, PROTECT_LIMIT, Sexp};
+use super::watch::GLANCE;
+use crate::guard::{Result, contain};
+use crate::heap::{Env, Heap, PROTECT_LIMIT, Sexp};
 
 /// Foreign code that is about to be called.
 pub struct Routine<'a> {
@@ -14,59 +17,78 @@ pub struct Routine<'a> {
     pub address: usize,
     /// The objects that it is given and must not change.
     pub arguments: &'a [Sexp],
+    /// The frame of the R function that calls it.
+    pub wrapper: Option<Env>,
 }
 
+#[derive(Default)]
 pub(super) struct Running {
     pub name: String,
     pub address: usize,
+    /// None for the routine of a package that is not checked.
     pub kinds: Kinds,
+    /// Whether this call gets the checks that cost time in proportion to its arguments and its value.
+    pub is_sampled: bool,
     /// The depth of the protect stack when it was called, and where each of its own entries was made.
     pub depth: usize,
     pub protections: Vec<Site>,
     pub shared: Shared,
+    /// Where the C stack was when it was called, and where its pages start.
+    pub stack: usize,
+    pub first_page: usize,
+    /// How many pages and probes it has had, and how many more a rare place has earned.
+    pub attended: u32,
+    pub aftermath: u32,
 }
 
 /// The state before an export, for [`Checker::after_export`].
 pub struct BeforeExport {
-    allocations: usize,
+    allocations: u64,
+}
+
+impl Routine<'_> {
+    /// Whether anything but a local variable of the wrapper holds the argument `x`.
+    fn shares(&self, h: &Heap, x: Sexp) -> bool {
+        let is_local = |frame: Env| frame != h.global_env && h.bindings(frame).iter().any(|local| local.stored() == x);
+        x.references() > 1 || x.references() == 1 && !self.wrapper.is_some_and(is_local)
+    }
 }
 
 impl Checker {
     /// Runs `body`, which calls `routine`. A finding becomes its error.
     pub fn around(&self, h: &Heap, routine: &Routine, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
-        let kinds = self.settings.borrow().kinds_in(routine.name);
-        let (name, address, is_nested) = (routine.name.to_owned(), routine.address, self.is_running());
+        let (address, is_nested) = (routine.address, self.is_running());
+        let is_checked = self.library_of(address).is_none_or(|library| library.is_checked);
+        if !is_checked && !is_nested {
+            return body();
+        }
+        self.judge_faults();
         self.share_new_strings();
-        if kinds.collect_always() {
+        let kinds = if is_checked { self.settings.borrow().kinds_in(routine.name) } else { Kinds::default() };
+        let is_rare = is_checked && self.budget.is_rare(address);
+        let is_sampled = is_checked && self.budget.allows(Account::Calls, is_rare);
+        if is_rare {
+            self.note_reached(routine.name, address);
+        }
+        let (depth, outer_floor, outer_site) = (h.protect_depth(), h.protect_floor(), self.export.0.take());
+        if kinds.collect_always() && self.budget.allows(Account::Exports, is_rare) {
             // R code could have collected since the last routine, which may have kept something.
-            h.forget_lent();
-            self.host.collect();
+            self.watch.paused(|| self.bury_unreachable(h, 0, is_rare));
         }
-        let (depth, outer_floor, outer_site) = (h.protect_depth(), h.protect_floor(), self.sites.export.take());
-        let running = Running { name, address, kinds, depth, protections: Vec::new(), shared: Shared::default() };
+        let (name, stack, first_page) = (routine.name.to_owned(), stack_position(), self.pages.next_address());
+        let running = Running { name, address, kinds, is_sampled, depth, stack, first_page, ..Running::default() };
         self.running.borrow_mut().push(running);
-        if !is_nested {
-            self.watch.begin(address);
+        if !is_nested && is_sampled && self.budget.allows(Account::Steps, is_rare) {
+            self.watch.begin(address, if self.budget.allows(Account::Steps, false) { usize::MAX } else { GLANCE });
         }
-        self.watch.pause(true);
-        h.constants().for_each(|constant| self.share(constant, Role::Constant));
-        for (position, &x) in (1..).zip(routine.arguments) {
-            (x.references() > 0).then(|| self.share(x, Role::Argument(position)));
-            self.watch_start(x.address());
-        }
-
-        h.set_protect_bounds(if kinds.has(Kind::ProtectImbalance) { depth } else { 0 }, 0);
-        h.watch_safe_points(true);
-        self.evaluating.set(false);
-        self.watch.pause(false);
-        let result = crate::guard::contain(body);
-        self.watch.pause(true);
-        if !is_nested {
-            self.watch.end(address);
-        }
-        self.share_new_strings();
-        if let Ok(value) = result {
-            self.check_return(h, value, depth);
+        let run = || self.run_routine(h, routine, is_nested, body);
+        let result = match self.pages.arena() {
+            Some(arena) => arena.watching(&self.watch, run),
+            None => run(),
+        };
+        match result {
+            Ok(value) => self.check_return(h, routine, value),
+            Err(_) => self.abandon_blocks(first_page),
         }
 
         let ended = self.running.borrow_mut().pop();
@@ -76,23 +98,47 @@ impl Checker {
         }
         h.set_protect_bounds(outer_floor, if is_nested { 0 } else { PROTECT_LIMIT });
         h.watch_safe_points(is_nested);
-        self.sites.export.set(outer_site);
+        self.export.0.set(outer_site);
+        self.evaluating.set(is_nested);
         let verdict = self.verdict();
         result.and_then(|value| verdict.and(Ok(value)))
+    }
+
+    fn run_routine(&self, h: &Heap, routine: &Routine, is_nested: bool, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
+        self.watch.pause(true);
+        if self.is_sampled() {
+            h.constants().for_each(|constant| self.share(constant, Role::Constant));
+            for (position, &x) in (1..).zip(routine.arguments) {
+                routine.shares(h, x).then(|| self.share(x, Role::Argument(position)));
+                self.watch_start(x.address());
+            }
+        }
+        h.set_protect_bounds(if self.wants(Kind::ProtectImbalance) { h.protect_depth() } else { 0 }, 0);
+        h.watch_safe_points(true);
+        self.evaluating.set(false);
+        self.watch.pause(false);
+        let result = contain(body);
+        self.watch.pause(true);
+        if !is_nested {
+            self.budget.charge(Account::Steps, self.watch.end(routine.address) as u64 * STEP_COST);
+        }
+        // Reading the value faults if it has been collected.
+        _ = result.as_ref().map(|value| std::hint::black_box(value.ty()));
+        self.judge_faults();
+        self.share_new_strings();
+        result
     }
 
     pub(super) fn born(&self, x: Sexp) -> (&'static str, Site) {
         ("allocated at", self.pages.find(x.address()).map(|record| record.born).unwrap_or_default())
     }
 
-    fn check_return(&self, h: &Heap, value: Sexp, depth: usize) {
-        // Reading the value faults if it has been collected.
-        std::hint::black_box(value.ty());
-        self.check_late(Site::default);
+    fn check_return(&self, h: &Heap, routine: &Routine, value: Sexp) {
         let running = self.running.borrow();
         let Some(running) = running.last() else { return };
+        let depth = running.depth;
         if h.protect_depth() != depth {
-            let left = running.protections.iter().take(h.protect_depth().saturating_sub(depth).min(5));
+            let left = running.protections.iter().take(h.protect_depth().saturating_sub(depth).min(super::MOST_PROTECTIONS));
             let problem = format!(
                 "the protect stack is at {:+} when the routine returns",
                 h.protect_depth() as isize - depth as isize
@@ -103,15 +149,28 @@ impl Checker {
                 &left.map(|&site| ("protected at", site)).collect::<Vec<_>>(),
             );
         }
-        self.check_shared(|_| true);
+        if !running.is_sampled {
+            return;
+        }
+        self.check_late(running.first_page, Site::default);
+        let arguments = routine.arguments.iter().filter_map(|x| self.pages.find(x.address()));
+        arguments.filter(|record| record.died.is_none()).for_each(|record| self.check_start(&record, Site::default));
+        self.check_shared(running.shared.parts.keys().copied());
         // An environment that R code made may be anyone's.
         let is_own = |x: Sexp| x.references() <= 1 && self.born(x).1.is_known();
         let parts = if self.wants(Kind::Uninitialised) { parts_of(value, is_own) } else { Vec::new() };
+        self.charge_for_parts(&parts);
         if let Some((part, index)) =
             parts.into_iter().find_map(|part| Some((part, first_unwritten(part, 0..usize::MAX)?)))
         {
             self.report_unwritten(part, &format!("element {index} of a returned vector"), Site::default());
         }
+    }
+
+    /// Each is found, and its data is read.
+    pub(super) fn charge_for_parts(&self, parts: &[Sexp]) {
+        let bytes: usize = parts.iter().filter(|x| x.ty().has_data()).map(|x| x.len() * x.ty().element_size()).sum();
+        self.budget.charge(Account::Calls, PART_COST * (parts.len() as u64 + 1) + bytes as u64 / 4);
     }
 
     pub(super) fn report_unwritten(&self, x: Sexp, element: &str, site: Site) {
@@ -129,18 +188,18 @@ impl Checker {
         self.verdict()?;
         self.watch.pause(true);
         self.evaluating.set(false);
-        self.sites.export.set(Some(None));
-        Ok(BeforeExport { allocations: self.allocations.get() })
+        self.export.0.set(Some(None));
+        Ok(BeforeExport { allocations: self.budget.allocations.get() })
     }
 
     /// Ends that export, whose arguments and result are still held. If it allocated or evaluated a call, GNU R could
     /// have collected.
     pub fn after_export(&self, h: &Heap, before: BeforeExport, value: Option<Sexp>) {
-        if self.evaluating.replace(false) || self.allocations.get() != before.allocations {
+        if self.evaluating.replace(false) || self.budget.allocations.get() != before.allocations {
             self.collection_point(h);
         }
         value.inspect(|x| self.watch_start(x.address()));
-        self.sites.export.set(None);
+        self.export.0.set(None);
         self.watch.pause(false);
     }
 
@@ -148,16 +207,13 @@ impl Checker {
         !self.running.borrow().is_empty()
     }
 
-    /// A place where GNU R could have collected.
-    pub fn collection_point(&self, h: &Heap) {
-        let Some(kinds) = self.running.borrow().last().map(|running| running.kinds) else { return };
-        self.watch.paused(|| {
-            self.share_new_strings();
-            self.check_late(|| self.sites.caller());
-            if kinds.collect_always() {
-                h.forget_lent();
-                self.host.collect();
-            }
-        });
+    /// Whether the innermost routine is one that is checked.
+    #[inline]
+    pub(super) fn is_checking(&self) -> bool {
+        self.running.borrow().last().is_some_and(|running| running.kinds.is_any())
+    }
+
+    pub(super) fn is_sampled(&self) -> bool {
+        self.running.borrow().last().is_some_and(|running| running.is_sampled)
     }
 }

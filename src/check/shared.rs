@@ -1,6 +1,7 @@
 //! Values that others can see, which a routine must leave as it found them.
 
 use super::Checker;
+use super::budget::{Account, STACK_WALK_COST};
 use super::contents::{checksum, parts_of};
 use super::settings::Kind;
 use super::sites::Site;
@@ -17,7 +18,7 @@ pub enum Role {
 }
 
 /// A vector or a cell of such a value, as it was when the routine got it.
-struct Part {
+pub struct Part {
     role: Role,
     is_whole: bool,
     order: usize,
@@ -28,7 +29,7 @@ struct Part {
 /// It keeps nothing alive, since that would hide a missing `PROTECT`.
 #[derive(Default)]
 pub struct Shared {
-    parts: HashMap<Sexp, Part>,
+    pub parts: HashMap<Sexp, Part, foldhash::fast::FixedState>,
     /// The values that were given one more reference, so that R code leaves them alone.
     retained: Vec<Sexp>,
     /// The environment and the name under which the routine last stored each value.
@@ -43,13 +44,13 @@ impl Shared {
 
 impl Checker {
     fn with_shared<T>(&self, action: impl FnOnce(&mut Shared) -> T) -> Option<T> {
-        let is_wanted = self.wants(Kind::SharedMutation);
+        let is_wanted = self.wants(Kind::SharedMutation) && self.is_sampled();
         self.running.borrow_mut().last_mut().filter(|_| is_wanted).map(|running| action(&mut running.shared))
     }
 
     /// Notes that `x` must be the same when the routine returns.
     pub(super) fn share(&self, x: Sexp, role: Role) {
-        let site = || if matches!(role, Role::Value) { self.sites.caller() } else { Site::default() };
+        let site = || if matches!(role, Role::Value) { Site::caller() } else { Site::default() };
         self.with_shared(|shared| {
             if let Some(known) = shared.parts.get_mut(&x) {
                 known.obtained = if known.obtained.is_known() { known.obtained } else { site() };
@@ -60,6 +61,7 @@ impl Checker {
             self.watch.paused(|| {
                 // In reverse, so that the whole is the last to lose its place among the watched.
                 let (parts, count) = (parts_of(x, |_| false), shared.parts.len());
+                self.charge_for_parts(&parts);
                 for (index, &part) in parts.iter().enumerate().rev() {
                     let (is_whole, order) = (part == x, count + index);
                     shared.parts.entry(part).or_insert_with(|| Part {
@@ -81,7 +83,9 @@ impl Checker {
 
     /// Told of a value that the routine has been given.
     pub(super) fn note_obtained(&self, x: Sexp) {
-        if !x.is_null_pointer() && (x.ty().is_vector() || x.ty() == Type::Language) && x.references() > 1 {
+        let is_shared = !x.is_null_pointer() && (x.ty().is_vector() || x.ty() == Type::Language) && x.references() > 1;
+        if is_shared && self.is_sampled() && self.budget.allows(Account::Calls, true) {
+            self.budget.charge(Account::Calls, STACK_WALK_COST);
             self.share(x, Role::Value);
         }
     }
@@ -102,8 +106,12 @@ impl Checker {
 
     /// Takes a last look at the values that a collection is about to free.
     pub(super) fn forget_unmarked(&self) {
+        self.judge_faults();
         self.share_new_strings();
-        self.check_shared(|part| !part.is_marked());
+        let running = self.running.borrow();
+        let parts = running.last().into_iter().flat_map(|running| running.shared.parts.keys().copied());
+        self.check_shared(parts.filter(|part| !part.is_marked()));
+        drop(running);
         for shared in self.running.borrow_mut().iter_mut().map(|running| &mut running.shared) {
             shared.parts.retain(|part, _| part.is_marked());
             shared.retained.retain(|value| value.is_marked());
@@ -111,10 +119,21 @@ impl Checker {
         }
     }
 
-    pub(super) fn check_shared(&self, is_chosen: impl Fn(Sexp) -> bool) {
+    /// The same for those that a probe has found dead, which are in the order of their addresses.
+    pub(super) fn forget_shared(&self, dead: &[Sexp]) {
+        self.check_shared(dead.iter().copied());
+        let lives = |x: &Sexp| dead.binary_search_by_key(&x.address(), |x| x.address()).is_err();
+        for shared in self.running.borrow_mut().iter_mut().map(|running| &mut running.shared) {
+            dead.iter().for_each(|x| _ = shared.parts.remove(x));
+            shared.retained.retain(lives);
+            shared.bindings.retain(|value, (env, _)| lives(value) && lives(env));
+        }
+    }
+
+    pub(super) fn check_shared(&self, among: impl Iterator<Item = Sexp>) {
         let running = self.running.borrow();
-        let parts = running.last().into_iter().flat_map(|running| &running.shared.parts);
-        let changed = parts.filter(|(x, part)| is_chosen(**x) && checksum(**x) != part.checksum);
+        let parts = among.filter_map(|x| running.last()?.shared.parts.get_key_value(&x));
+        let changed = parts.filter(|(x, part)| checksum(**x) != part.checksum);
         let Some((&x, part)) = changed.min_by_key(|(_, part)| part.order) else { return };
         let role = match part.role {
             Role::Argument(position) => format!("argument {position}"),

@@ -105,3 +105,13 @@ impl Session {
 pub fn with_running_routine(report: impl FnOnce(&str, &str)) {
     Runtime::if_current(|rt| rt.native().running().map(|routine| report(&routine.name, &routine.library)));
 }
+
+/// Whether this thread's runtime is being checked, in which case `report_crash` may have something to say.
+pub fn is_checking() -> bool {
+    Runtime::if_current(|rt| crate::check::Checker::of(&rt.heap).is_some()) == Some(true)
+}
+
+/// Reports the faults that led up to a crash. It allocates, so only a process that is ending anyway may try it.
+pub fn report_crash(cause: &str) {
+    Runtime::if_current(|rt| crate::check::Checker::of(&rt.heap).map(|checker| checker.report_crash(cause)));
+}

@@ -36,6 +36,6 @@ impl Session {
         farewell.map(say);
         rt.heap.end_scope(scope);
         rt.run_exit_finalizers();
-        if status == 0 && rt.findings() > 0 { 1 } else { status }
+        if rt.conclude_checks() > 0 && status == 0 { 1 } else { status }
     }
 }

@@ -6,6 +6,7 @@ pub mod elf;
 mod handle;
 pub mod lapack;
 mod library;
+mod loaded;
 mod memory_file;
 mod private_copy;
 mod redirect;
@@ -17,6 +18,7 @@ mod stand_in;
 mod stubs;
 
 pub use dependencies::Dependencies;
+pub use loaded::{Loaded, unloadings};
 pub use library::{Library, Linking};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine};

@@ -3,7 +3,7 @@
 use super::{Runtime, Stream};
 use crate::check::{Checker, Routine};
 use crate::guard::Result;
-use crate::heap::Sexp;
+use crate::heap::{Env, Flag, Known, Sexp, Type};
 
 struct CurrentRuntime;
 
@@ -13,8 +13,38 @@ impl crate::check::Host for CurrentRuntime {
         Runtime::if_current(|rt| rt.write_to_console(Stream::Messages, finding.as_bytes()));
     }
 
-    fn collect(&self) {
-        Runtime::if_current(|rt| rt.heap.collect(rt));
+    fn probe(&self, suspects: &mut Vec<Sexp>, is_full: bool) -> usize {
+        Runtime::if_current(|rt| rt.heap.probe(suspects, is_full, rt)).expect("a checker's runtime is current")
+    }
+
+    fn collect_and_finalize(&self) {
+        Runtime::if_current(Runtime::collect_and_finalize);
+    }
+
+    fn running_lines(&self) -> Vec<String> {
+        const MOST: i32 = 8;
+        let line = |rt: &Runtime, skip| {
+            let source = Some(rt.running_source(skip)).filter(|source| source.ty() == Type::Integer && !source.is_empty())?;
+            let file = rt.heap.stored(source.attr(Known::Srcfile).as_env()?, rt.heap.existing_symbol(b"filename")?)?;
+            (file.ty() == Type::String && !file.is_empty()).then(|| format!("{}:{}", file.elt(0).shown(), source.int(0)))
+        };
+        Runtime::if_current(|rt| (0..MOST).map_while(|skip| line(rt, skip)).collect()).unwrap_or_default()
+    }
+
+    fn runs_for(&self, is_checked: &dyn Fn(&str) -> bool) -> bool {
+        // This is asked in the middle of an allocation, so it must make no object, and no symbol.
+        let package_of = |rt: &Runtime, env: Env| {
+            let mut outwards = env.ancestors().take_while(|&env| env != rt.heap.global_env && !env.flag(Flag::BASE_FRAME));
+            let info = outwards.find_map(|env| rt.heap.stored(env, Known::Namespace)?.as_env())?;
+            rt.heap.stored(info, Known::Spec).filter(|spec| spec.ty() == Type::String && !spec.is_empty())
+        };
+        let verdict = |rt: &Runtime, env: Env| match package_of(rt, env) {
+            _ if env.parent() == Some(rt.heap.base_namespace) => None,
+            Some(spec) if ["stats", "utils", "methods"].iter().any(|own| spec.elt(0).has_bytes(own.as_bytes())) => None,
+            Some(spec) => Some(is_checked(&spec.elt(0).shown())),
+            None => Some(true),
+        };
+        Runtime::if_current(|rt| rt.stack.frames().find_map(|frame| verdict(rt, frame.env))).flatten().unwrap_or(true)
     }
 }
 
@@ -24,7 +54,7 @@ impl Runtime {
         Checker::enable(&self.heap, list, &CurrentRuntime)
     }
 
-    /// Follows `RSUB_CHECK`, `RSUB_VALGRIND` and `RSUB_VERIFY_HEAP`.
+    /// Follows `RSUB_CHECK`, `RSUB_CHECK_LOG`, `RSUB_VALGRIND` and `RSUB_VERIFY_HEAP`.
     pub fn enable_checks_from_environment(&self) -> Result<()> {
         if std::env::var_os("RSUB_VERIFY_HEAP").is_some_and(|value| !value.is_empty()) {
             self.heap.start_verifying();
@@ -35,12 +65,21 @@ impl Runtime {
             _ => bail!("RSUB_VALGRIND must be 0, 1, 2 or 3"),
         }
         let list = std::env::var("RSUB_CHECK").unwrap_or_default();
-        if list.is_empty() { Ok(()) } else { self.enable_checks(&list) }
+        if list.is_empty() {
+            return Ok(());
+        }
+        self.enable_checks(&list)?;
+        if let (Some(path), Some(checker)) = (std::env::var_os("RSUB_CHECK_LOG"), Checker::of(&self.heap)) {
+            let log = std::fs::File::options().create(true).append(true).open(&path);
+            checker.log_to(log.map_err(|cause| error!("RSUB_CHECK_LOG: {}: {cause}", path.display()))?);
+        }
+        Ok(())
     }
 
-    /// How many findings there have been, including those whose errors were caught.
-    pub fn findings(&self) -> usize {
-        Checker::of(&self.heap).map_or(0, Checker::findings)
+    /// Makes the checks that wait for a program's end. Gives how many findings there have been, including those whose
+    /// errors were caught.
+    pub fn conclude_checks(&self) -> usize {
+        Checker::of(&self.heap).map_or(0, Checker::conclude)
     }
 
     /// Runs `body`, which calls foreign code, under any checks that are on.
@@ -59,7 +98,7 @@ impl Runtime {
         body: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         let Some(checker) = Checker::of(&self.heap) else { return body() };
-        let routine = Routine { name: &name.to_string(), address, arguments: &[] };
+        let routine = Routine { name: &name.to_string(), address, arguments: &[], wrapper: None };
         checker.around(&self.heap, &routine, || body().map(|()| Sexp::NIL)).map(drop)
     }
 }

@@ -62,6 +62,7 @@ impl Runtime {
     /// Runs the exit finalizers. The runtime must be entered.
     pub fn shut_down(&self) {
         self.run_exit_finalizers();
+        self.conclude_checks();
     }
 }
 

@@ -82,7 +82,7 @@ impl Marker {
 impl Heap {
     /// Frees what is unreachable: the young objects, or all if it is time. Finalizers are left for the caller to run.
     pub fn collect(&self, roots: &dyn Roots) {
-        let is_full = self.placer().is_some() || self.pace.needs_full_collection();
+        let is_full = self.pace.needs_full_collection();
         self.collect_extent(if is_full { Extent::Full } else { Extent::Young }, roots);
     }
 

@@ -141,10 +141,25 @@ impl InternTable {
         if extent == Extent::Young { self.old } else { 0 }
     }
 
-    /// Visits those members, for a table that keeps them all.
-    pub fn visit_and_age(&mut self, extent: Extent, mut visit: impl FnMut(Sexp)) {
+    pub fn visit(&self, extent: Extent, mut visit: impl FnMut(Sexp)) {
         self.members[self.first_of(extent)..].iter().for_each(|entry| visit(entry.object));
+    }
+
+    /// Visits those members, for a table that keeps them all.
+    pub fn visit_and_age(&mut self, extent: Extent, visit: impl FnMut(Sexp)) {
+        self.visit(extent, visit);
         self.old = self.members.len();
+    }
+
+    /// Drops `objects`, which are in the order of their addresses and are mostly among the newest.
+    pub fn remove_all(&mut self, objects: &[Sexp]) {
+        let is_given = |entry: &Entry| objects.binary_search_by_key(&entry.object.address(), |x| x.address()).is_ok();
+        let found = (0..self.members.len()).rev().filter(|&index| is_given(&self.members[index]));
+        let found: Vec<usize> = found.take(objects.len()).collect();
+        let Some(&first) = found.last() else { return };
+        self.old -= found.iter().filter(|&&index| index < self.old).count();
+        let dropped: Vec<Entry> = self.members.extract_if(first.., |entry| is_given(entry)).collect();
+        dropped.into_iter().for_each(|entry| self.remove(entry));
     }
 
     pub fn visit_all(&self, mut visit: impl FnMut(Sexp)) {

@@ -14,6 +14,8 @@ pub(super) const VIEWED: u8 = 2;
 pub(super) const WRITTEN: u8 = 4;
 /// Foreign code has the address of its elements, and may store through that at any time.
 pub(super) const EXPOSED: u8 = 8;
+/// Reached by the probe that is running.
+pub(super) const PROBED: u8 = 16;
 
 /// Zero for a cell that is free, and for a young object.
 #[repr(transparent)]

@@ -22,6 +22,7 @@ mod layout;
 mod marks;
 mod pace;
 mod placement;
+mod probe;
 mod roots;
 mod scalar;
 mod sequence;

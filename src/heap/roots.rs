@@ -18,6 +18,8 @@ pub trait Roots {
     fn visit(&self, visit: &mut dyn FnMut(Sexp));
     /// Told when marking is done and nothing has been freed, so that it can forget the objects that are not marked.
     fn marked(&self, _is_full: bool) {}
+    /// Visits the objects that `marked` looks at. A probe keeps them, since it tells nobody what has died.
+    fn visit_remembered(&self, _visit: &mut dyn FnMut(Sexp)) {}
 }
 
 impl Roots for () {
@@ -107,6 +109,21 @@ impl Heap {
         let result = body();
         self.end_scope(scope);
         result.map(|value| self.hold(value))
+    }
+
+    /// The last few that were held: an export's arguments and its result.
+    pub(super) fn newest_temporaries(&self) -> Vec<Sexp> {
+        self.with_temporaries(|temporaries| temporaries[temporaries.len().saturating_sub(8)..].to_vec())
+    }
+
+    /// Runs `body`, which ends no scope, as if the last `hold` of `x` had not been.
+    pub fn without_holding<T>(&self, x: Sexp, body: impl FnOnce() -> T) -> T {
+        let position = self.with_temporaries(|temporaries| temporaries.iter().rposition(|&held| held == x));
+        let put = |value| position.map(|position| self.with_temporaries(|temporaries| temporaries[position] = value));
+        put(Sexp::NIL);
+        let value = body();
+        put(x);
+        value
     }
 
     /// Notes an object that foreign code was just given, to forgive a late `PROTECT`.

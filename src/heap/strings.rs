@@ -49,6 +49,15 @@ impl Heap {
         self.strings.borrow().prefetch(hash_bytes(text.as_bytes()));
     }
 
+    /// Puts a string back in the table, unless another has taken its place.
+    pub(super) fn intern_again(&self, string: Sexp) {
+        let (bytes, table) = (string.bytes(), &mut self.strings.borrow_mut());
+        let same = |other: Sexp| other.level_bits() & MARKS == string.level_bits() & MARKS && other.has_bytes(&bytes);
+        if table.find(hash_bytes(&bytes), same).is_none() {
+            table.insert(hash_bytes(&bytes), string);
+        }
+    }
+
     fn new_chars(&self, bytes: &[u8], levels: u16) -> Sexp {
         if i32::try_from(bytes.len()).is_err() {
             error!("R character strings are limited to 2^31-1 bytes").raise();

@@ -25,6 +25,14 @@ pub(super) struct WeakRefs {
 }
 
 impl WeakRefs {
+    /// Visits each with its fields, as if they were strong.
+    pub fn visit(&self, mut visit: impl FnMut(Sexp)) {
+        for &weak in self.waiting.iter().chain(&self.ready) {
+            visit(weak);
+            (0..weak.len()).for_each(|index| visit(weak.elt(index)));
+        }
+    }
+
     /// Marks the values of live keys, then finds the dead keys and revives them for their finalizers.
     pub fn settle(&mut self, marker: &mut Marker) {
         let reach_all = |marker: &mut Marker, weak: Sexp| {

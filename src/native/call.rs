@@ -119,9 +119,9 @@ impl Runtime {
         let is_copied = matches!(call.convention, Convention::C | Convention::Fortran);
         let arguments: Vec<Sexp> = call.args.iter().map(|arg| arg.value).filter(|_| !is_copied).collect();
         let name = call.routine.map_or("<unnamed>", |routine| &routine.name);
-        self.checked(&crate::check::Routine { name, address: call.address, arguments: &arguments }, || {
-            self.call_by_convention(call)
-        })
+        let wrapper = self.stack.frame_of(call.env).map(|frame| frame.env);
+        let routine = crate::check::Routine { name, address: call.address, arguments: &arguments, wrapper };
+        self.checked(&routine, || self.call_by_convention(call))
     }
 
     #[inline(always)]

@@ -148,3 +148,19 @@ SEXP on_worker(SEXP x) {
     pthread_join(worker, NULL);
     return x;
 }
+
+// CALL: .Call("heap_block", 6L)
+// CALL: .Call("heap_block", -1L)
+SEXP heap_block(SEXP index) {
+    double *values = R_Realloc(R_Calloc(2, double), 6, double);
+    double value = values[BUG ? asInteger(index) : 5]; // HERE
+    R_Free(values);
+    return ScalarReal(value);
+}
+
+// CALL: .Call("before_long", numeric(5000))
+// CALL: .Call("before_long", numeric(100003))
+SEXP before_long(SEXP x) {
+    volatile int first = BUG ? -1 : 0;
+    return ScalarReal(REAL(x)[first]); // HERE
+}

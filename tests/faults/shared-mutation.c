@@ -113,3 +113,9 @@ SEXP shallow_copy(void) {
     REAL(VECTOR_ELT(copy, 0))[0] = 5; // HERE
     return done(2);
 }
+
+// CALL: f <- function(x) { buffer <- x; .Call("buffer", buffer) }; x <- c(1, 2); f(x)
+SEXP buffer(SEXP x) {
+    REAL(own(x))[0] = 5; // HERE
+    return done(1);
+}

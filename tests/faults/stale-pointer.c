@@ -1,5 +1,6 @@
 #include <R.h>
 #include <Rinternals.h>
+#include <stdlib.h>
 #include <string.h>
 
 static volatile double sink;
@@ -68,4 +69,27 @@ SEXP replaced_string(void) {
     sink = strlen(bytes); // HERE
     UNPROTECT(1);
     return x;
+}
+
+// CALL: .Call("freed")
+SEXP freed(void) {
+    int *volatile block = R_Calloc(4, int), *same = block;
+    if (BUG) R_Free(same);
+    return ScalarInteger(block[1]); // HERE
+}
+
+// CALL: .Call("moved")
+SEXP moved(void) {
+    int *volatile block = R_Calloc(4, int), *longer = realloc(block, 5 * sizeof(int));
+    int value = (BUG ? block : longer)[1]; // HERE
+    free(longer);
+    return ScalarInteger(value);
+}
+
+// CALL: .Call("freed_twice")
+SEXP freed_twice(void) {
+    int *block = R_Calloc(4, int), *same = BUG ? block : NULL;
+    R_Free(block);
+    R_Free(same); // HERE
+    return R_NilValue;
 }

@@ -1,7 +1,7 @@
 #define R_NO_REMAP
 #include <Rinternals.h>
 #include <numeric>
-#include <string_view>
+#include <cstring>
 #include <vector>
 
 struct Shield {
@@ -13,9 +13,9 @@ struct Shield {
 // CALL: .Call("view")
 extern "C" SEXP view() {
     Shield kept(Rf_mkChar("kept"));
-    std::string_view text = CHAR(BUG ? Shield(Rf_mkChar("temporary")).x : kept.x);
+    const char *text = CHAR(BUG ? Shield(Rf_mkChar("temporary")).x : kept.x);
     Shield out(Rf_ScalarInteger(0));
-    std::vector<char> copy(text.begin(), text.end()); // HERE
+    std::vector<char> copy(text, text + std::strlen(text)); // HERE
     *INTEGER(out.x) = std::accumulate(copy.begin(), copy.end(), 0);
     return out.x;
 }

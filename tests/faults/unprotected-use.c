@@ -140,7 +140,9 @@ SEXP not_reprotected(void) {
 // CALL: .Call("pointer_without_owner")
 SEXP pointer_without_owner(void) {
     SEXP owner = ScalarInteger(1); // HERE
-    SEXP pointer = PROTECT(R_MakeExternalPtr(owner, R_NilValue, BUG ? R_NilValue : owner));
+    SEXP pointer = R_MakeExternalPtr(PROTECT(owner), R_NilValue, BUG ? R_NilValue : owner);
+    UNPROTECT(1);
+    PROTECT(pointer);
     ScalarReal(1);
     DONE(1, ScalarInteger(asInteger(R_ExternalPtrAddr(pointer))));
 }
@@ -221,4 +223,31 @@ SEXP external(SEXP args) {
     SEXP names = PROTECT(allocVector(STRSXP, 3));
     setAttrib(copy, R_NamesSymbol, names); // HERE
     DONE(2, copy);
+}
+
+static SEXP word(void) {
+    SEXP x = mkString("a");
+    PROTECT(BUG ? R_NilValue : x);
+    return x;
+}
+
+// CALL: .Call("bare_argument", 1L)
+// CALL: .Call("bare_argument", 2L)
+// CALL: .Call("bare_argument", 3L)
+SEXP bare_argument(SEXP which) {
+    int n = asInteger(which);
+    SEXP y = n == 1 ? lengthgets(word(), 3) : n == 2 ? duplicated(word(), 0) : match(word(), which, 0); // HERE
+    UNPROTECT(1);
+    return y;
+}
+
+// CALL: .Call("after_hot_loop")
+SEXP after_hot_loop(void) {
+    for (int i = 0; i < 300000; i++) ScalarReal(i);
+    SEXP x = allocVector(VECSXP, 1);
+    PROTECT(BUG ? R_NilValue : x);
+    SEXP y = ScalarInteger(1);
+    SET_VECTOR_ELT(x, 0, y); // HERE
+    UNPROTECT(1);
+    return x;
 }

@@ -45,7 +45,7 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if let Ok(file) = args.environment("srcfile") {
         parser.keep_sources(file, rt.heap.as_logical(rt.options.get("keep.parse.data")) != 0);
     }
-    parser.expressions(count).map_err(|error| error.describe(&text, &name))
+    crate::check::making_constants(&rt.heap, || parser.expressions(count)).map_err(|error| error.describe(&text, &name))
 }
 
 fn control(args: &Args) -> Result<Control> {

@@ -11,6 +11,7 @@ macro_rules! print_line {
 mod audit;
 mod batch;
 mod call;
+mod check;
 mod config;
 mod eval;
 mod init_tests;
@@ -47,6 +48,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (install::steps::command, install::steps::run),
     (init_tests::command, init_tests::run),
     (test::command, test::run),
+    (check::command, check::run),
     (config::command, config::run),
     (r_front::command, r_front::run),
     (manuals::command, manuals::run),
@@ -76,7 +78,7 @@ fn main() -> ExitCode {
     process::stop_on_closed_pipe();
     process::use_utf8();
     let (name, arguments) = matches.subcommand().expect("a subcommand is required");
-    if let Some(kinds) = arguments.get_one::<String>("check") {
+    if let Some(kinds) = arguments.get_one::<String>("check").filter(|_| name != "check") {
         // SAFETY: no other thread has started. Every runtime that the command opens reads the variable.
         unsafe { std::env::set_var("RSUB_CHECK", kinds) };
     }

@@ -138,6 +138,12 @@ extern "C" fn on_early_exit(status: c_int, process: usize) {
 
 extern "C" fn on_crash(signal: c_int) {
     let cause = CRASHES.iter().find(|(known, _)| *known == signal).map_or("a signal", |(_, cause)| cause);
+    if rsub::internal::is_checking() {
+        const SECONDS_FOR_FINDINGS: u32 = 20;
+        // SAFETY: the process is ending, and the alarm ends it if a lock is held.
+        unsafe { libc::alarm(SECONDS_FOR_FINDINGS) };
+        rsub::internal::report_crash(cause);
+    }
     say(&["rsub: crashed with ", cause]);
     with_running_routine(|routine, library| say(&[" in the routine '", routine, "' of the library '", library, "'"]));
     say(&["\n"]);

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{self, ExitCode};
 
 pub const FOLDER: &str = "tests/native";
-const PROGRAM: &str = "rsub-test-program";
+pub const PROGRAM: &str = "rsub-test-program";
 
 pub fn command() -> Command {
     let tool = arg!(--under <TOOL> "Look for memory bugs, with the checking mode or another tool");
@@ -33,8 +33,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         let flags = ["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS", "LDFLAGS"];
         settings.extend(flags.map(|flags| format!("{flags}=-g -O1 -fno-omit-frame-pointer -fsanitize=address")));
     } else if tool.is_some() {
-        // Findings then name exact lines, and no faulty read is optimised away.
-        settings.extend(["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS"].map(|flags| format!("{flags}=-g -Og")));
+        settings.extend(settings_for_checking());
     }
     let options = &Options { settings: settings.clone(), ..Options::default() };
     let job = Job { home, session, name, description, source, staged: &library.join(name), library, options };
@@ -52,6 +51,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
         None => &mut tests,
     };
     finish(tests.args(arguments.get_one::<String>("FILTER")), "a test").map(|()| ExitCode::SUCCESS)
+}
+
+/// Arguments for make, with which findings name exact lines, and no faulty read is optimised away.
+pub fn settings_for_checking() -> [String; 4] {
+    ["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS"].map(|flags| format!("{flags}=-g -Og"))
 }
 
 /// The arguments that make `shlib.mk` build the program.

@@ -39,6 +39,7 @@ entry! {
         Ok(())
     }
     fn DUPLICATE_ATTRIB(rt, to: SEXP, from: SEXP) {
+        check::must_be_protected(&rt.heap, "DUPLICATE_ATTRIB", &[to])?;
         rt.heap
             .copy_attributes(from, to)
             .attributes()
@@ -47,6 +48,7 @@ entry! {
         Ok(())
     }
     fn SHALLOW_DUPLICATE_ATTRIB(rt, to: SEXP, from: SEXP) {
+        check::must_be_protected(&rt.heap, "SHALLOW_DUPLICATE_ATTRIB", &[to])?;
         rt.heap.copy_attributes(from, to);
         Ok(())
     }

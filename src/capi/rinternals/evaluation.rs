@@ -21,7 +21,7 @@ pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
             if ty == Type::Language {
                 check::calling(&rt.heap, code)?;
             }
-            Ok(check::obtained(
+            Ok(check::evaluated(
                 &rt.heap,
                 rt.eval(code, if ty == Type::Promise { rt.heap.global_env } else { Env::of(env) })?,
             ))

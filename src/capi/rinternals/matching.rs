@@ -21,11 +21,13 @@ fn order_into(
 entry! {
     /// `match(x, table, nomatch)`. May allocate.
     fn Rf_match(rt, table: SEXP, x: SEXP, nomatch: c_int) -> SEXP {
+        crate::check::must_be_protected(&rt.heap, "match", &[table])?;
         positions_in(rt, x, table, nomatch, Sexp::NIL, rt.heap.global_env)
     }
 
     /// May allocate.
     fn Rf_duplicated(rt, x: SEXP, from_last: Rboolean) -> SEXP {
+        crate::check::must_be_protected(&rt.heap, "duplicated", &[x])?;
         Ok(rt.heap.logicals(repeats(
             &rt.heap,
             crate::check::all_were_written(x)?,
@@ -37,6 +39,7 @@ entry! {
 
     /// The position from 1 of the first repeated element, or 0. May allocate.
     fn Rf_any_duplicated(rt, x: SEXP, from_last: Rboolean) -> R_xlen_t {
+        crate::check::must_be_protected(&rt.heap, "any_duplicated", &[x])?;
         Ok(first_repeat(
             &repeats(&rt.heap, crate::check::all_were_written(x)?, Sexp::NIL, from_last != 0, "any_duplicated")?,
             from_last != 0,
@@ -45,6 +48,7 @@ entry! {
 
     /// May allocate.
     fn Rf_any_duplicated3(rt, x: SEXP, incomparables: SEXP, from_last: Rboolean) -> R_xlen_t {
+        crate::check::must_be_protected(&rt.heap, "any_duplicated3", &[x, incomparables])?;
         Ok(first_repeat(
             &repeats(&rt.heap, crate::check::all_were_written(x)?, incomparables, from_last != 0, "any_duplicated")?,
             from_last != 0,

@@ -137,10 +137,13 @@ entry! {
     leaf fn R_ReleaseMSet(set: SEXP, _keep_size: c_int) { write(set, 0, Sexp::NIL).map(drop) }
 
     fn R_MakeExternalPtr(rt, address: *mut c_void, tag: SEXP, kept: SEXP) -> SEXP {
+        check::must_be_protected(&rt.heap, "R_MakeExternalPtr", &[tag, kept])?;
+        check::pointed_to(address);
         let pointer = rt.heap.external_pointer(address, Sexp::NIL, Sexp::NIL);
         write(pointer, 1, kept).and_then(|_| write(pointer, 2, tag)).map(|_| pointer)
     }
     fn R_MakeExternalPtrFn(rt, function: DL_FUNC, tag: SEXP, kept: SEXP) -> SEXP {
+        check::must_be_protected(&rt.heap, "R_MakeExternalPtrFn", &[tag, kept])?;
         Ok(rt.heap.external_pointer(
             function.map_or(std::ptr::null_mut(), |function| function as *mut c_void),
             tag,
@@ -153,6 +156,7 @@ entry! {
             .map(|x| unsafe { std::mem::transmute::<*mut c_void, DL_FUNC>(Pointer::of(x).target()) })
     }
     leaf fn R_SetExternalPtrAddr(x: SEXP, address: *mut c_void) {
+        check::pointed_to(address);
         typed("R_SetExternalPtrAddr", Type::ExternalPtr, x).map(|x| Pointer::of(x).set_target(address))
     }
     leaf fn R_ClearExternalPtr(x: SEXP) {

@@ -19,7 +19,7 @@ fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
         if x.references() == 0 && Runtime::with_current(|rt| rt.is_some_and(Runtime::is_finalizing)) {
             return Ok(());
         }
-        return Err(crate::check::out_of_bounds(error!(
+        return Err(crate::check::out_of_bounds(x, error!(
             "{accessor}() to {length}, but the vector has room for {}",
             x.capacity()
         )));
@@ -91,6 +91,7 @@ entry! {
 }
 
 fn with_length(rt: &Runtime, x: Sexp, length: R_xlen_t) -> Result<Sexp> {
+    crate::check::must_be_protected(&rt.heap, "lengthgets", &[x])?;
     if x.ty() == Type::Expression {
         bail!("unimplemented type 'expression' in 'length<-'");
     }

@@ -81,7 +81,7 @@ fn within(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<usize> {
     #[cold]
     fn outside(accessor: &str, x: Sexp, index: R_xlen_t) -> crate::guard::Error {
         let verb = if accessor.starts_with("SET") { "to set" } else { "access" };
-        check::out_of_bounds(error!("attempt {verb} index {index}/{} in {accessor}", x.len()))
+        check::out_of_bounds(x, error!("attempt {verb} index {index}/{} in {accessor}", x.len()))
     }
     if (index as usize) < x.capacity() { Ok(index as usize) } else { Err(outside(accessor, x, index)) }
 }

@@ -145,7 +145,7 @@ host_entry! {
         make(rt, result, |rt| {
             let function = function.ok_or_else(|| error!("a null pointer was given for a function"))?;
             let (depth, transient) = (rt.heap.protect_depth(), rt.heap.transient_mark());
-            let routine = crate::check::Routine { name: "rsub_guarded", address: function as usize, arguments: &[] };
+            let routine = crate::check::Routine { name: "rsub_guarded", address: function as usize, arguments: &[], wrapper: None };
             let value = rt.checked(&routine, || {
                 // SAFETY: the function gets the data that came with it.
                 let value = host.call_back(move || unsafe { function(data) })?;

@@ -1,0 +1,102 @@
+//! A library as it lies in memory: its segments, and the slots through which it reaches its imports.
+
+use object::read::elf::ElfFile64;
+use object::{NativeEndian, Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+pub struct Loaded {
+    pub path: PathBuf,
+    base: usize,
+    /// The segment that holds the address that it was found by.
+    pub segment: Range<usize>,
+    writable: Vec<Range<usize>>,
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&libc::dl_phdr_info) -> bool;
+
+/// Shows each library to `visit` until that says to stop.
+fn for_each_library(mut visit: Visit) {
+    unsafe extern "C" fn relay(info: *mut libc::dl_phdr_info, _: usize, visit: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid record, and the data given below.
+        unsafe { (*visit.cast::<Visit>())(&*info).into() }
+    }
+    // SAFETY: the callback expects this data.
+    unsafe { libc::dl_iterate_phdr(Some(relay), (&raw mut visit).cast()) };
+}
+
+/// How many libraries the process has unloaded. A `Loaded` is good only while this stays the same.
+pub fn unloadings() -> u64 {
+    let mut count = 0;
+    for_each_library(&mut |info| {
+        count = info.dlpi_subs;
+        true
+    });
+    count
+}
+
+impl Loaded {
+    pub fn holding(address: usize) -> Option<Self> {
+        let mut found = None;
+        for_each_library(&mut |info| {
+            // SAFETY: the record has that many headers, and a name.
+            let (headers, name) = unsafe {
+                (std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()), CStr::from_ptr(info.dlpi_name))
+            };
+            let base = info.dlpi_addr as usize;
+            let range = |part: &libc::Elf64_Phdr| {
+                base + part.p_vaddr as usize..base + (part.p_vaddr + part.p_memsz) as usize
+            };
+            let segments = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+            found = segments.clone().map(range).find(|segment| segment.contains(&address)).map(|segment| Self {
+                path: OsStr::from_bytes(if name.is_empty() { b"/proc/self/exe" } else { name.to_bytes() }).into(),
+                base,
+                segment,
+                writable: segments.filter(|header| header.p_flags & libc::PF_W != 0).map(range).collect(),
+            });
+            found.is_some()
+        });
+        found
+    }
+
+    /// The name of its file. A private copy is opened by its descriptor, which links to that.
+    pub fn file_name(&self) -> String {
+        let file = self.path.starts_with("/proc").then(|| self.path.read_link().ok()).flatten();
+        let name = file.as_ref().unwrap_or(&self.path).file_name().unwrap_or_default().to_string_lossy();
+        name.trim_start_matches("memfd:").trim_end_matches(" (deleted)").to_owned()
+    }
+
+    /// The address of each slot that holds one of the symbols `names`, or `None` if the file cannot be read.
+    pub fn slots(&self, names: &[&'static str]) -> Option<Vec<(&'static str, usize)>> {
+        // SAFETY: the loader has the same file mapped, and relies as much on its not changing.
+        let bytes = unsafe { memmap2::Mmap::map(&std::fs::File::open(&self.path).ok()?) }.ok()?;
+        let file = ElfFile64::<NativeEndian>::parse(&*bytes).ok()?;
+        let symbols = file.dynamic_symbol_table()?;
+        let slots = file.dynamic_relocations()?.filter_map(|(offset, relocation)| {
+            let RelocationTarget::Symbol(index) = relocation.target() else { return None };
+            let name = symbols.symbol_by_index(index).ok()?.name().ok()?;
+            Some((*names.iter().find(|wanted| **wanted == name)?, self.base + offset as usize))
+        });
+        Some(slots.filter(|(_, slot)| self.writable.iter().any(|segment| segment.contains(slot))).collect())
+    }
+
+    /// Makes the library call `function` in place of the import in `slot`.
+    ///
+    /// # Safety
+    /// The slot must be from `slots`, the function must do the import's job, and the library must still be loaded.
+    pub unsafe fn redirect(&self, slot: usize, function: *const ()) -> bool {
+        // SAFETY: the caller's promise. The page is in a writable segment, which the loader may have sealed.
+        unsafe {
+            let page = slot - slot % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let is_open = libc::mprotect(page as *mut _, slot + 8 - page, libc::PROT_READ | libc::PROT_WRITE) == 0;
+            is_open.then(|| (slot as *mut *const ()).write_unaligned(function)).is_some()
+        }
+    }
+
+    /// The memory of its variables.
+    pub fn variables(&self) -> &[Range<usize>] {
+        &self.writable
+    }
+}
