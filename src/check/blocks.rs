@@ -2,13 +2,13 @@
 //!
 //! Packages also give such blocks to `free` and `realloc`, so a library's calls of those come here once it has one.
 
+use super::Checker;
 use super::contents::{CANARY, set_canary};
 use super::findings::Occasion;
 use super::pages::{Content, LIVE_LIMIT, live_in_process};
 use super::settings::Kind;
 use super::signals::Arena;
 use super::sites::Site;
-use super::Checker;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
@@ -79,7 +79,9 @@ pub unsafe extern "C" fn resize_block(block: *mut c_void, bytes: usize) -> *mut 
 #[inline]
 pub fn pointed_to(address: *mut c_void) {
     if is_placed(address) {
-        Checker::with_current(|checker| checker.map(|checker| checker.orphans.owned.borrow_mut().insert(address.addr())));
+        Checker::with_current(|checker| {
+            checker.map(|checker| checker.orphans.owned.borrow_mut().insert(address.addr()))
+        });
     }
 }
 
@@ -168,15 +170,18 @@ impl Checker {
         let mut lost = self.orphans.abandoned.take();
         let blocks = self.pages.blocks_from(0);
         let data = |block: &super::pages::Record| (block.data_start()..block.object.end, block.data_start());
-        let mut pending: Vec<_> = blocks.iter().filter(|block| !lost.contains_key(&block.data_start())).map(data).collect();
+        let mut pending: Vec<_> =
+            blocks.iter().filter(|block| !lost.contains_key(&block.data_start())).map(data).collect();
         for library in self.libraries.all() {
-            pending.extend(library.loaded.variables().iter().map(|part| (part.clone(), part.start.next_multiple_of(8))));
+            pending
+                .extend(library.loaded.variables().iter().map(|part| (part.clone(), part.start.next_multiple_of(8))));
         }
         let mut pointers = Vec::from_iter(self.orphans.owned.borrow().iter().copied());
         while !pointers.is_empty() || !pending.is_empty() {
             // SAFETY: live blocks, and the variables of loaded libraries.
             pointers.extend(pending.drain(..).flat_map(|(memory, start)| unsafe { words(memory, start) }));
-            let held = pointers.drain(..).filter(|&word| self.pages.contains(word)).filter_map(|word| self.pages.find(word));
+            let held =
+                pointers.drain(..).filter(|&word| self.pages.contains(word)).filter_map(|word| self.pages.find(word));
             pending.extend(held.filter(|block| lost.remove(&block.data_start()).is_some()).map(|block| data(&block)));
         }
         for block in &blocks {

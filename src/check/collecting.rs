@@ -35,7 +35,8 @@ impl Checker {
         let mut running = self.running.borrow_mut();
         let Some(running) = running.last_mut().filter(|running| running.kinds.is_any()) else { return Attention::None };
         let protections = Heap::with_current(|h| h.map_or(0, Heap::protect_depth)).wrapping_sub(running.depth);
-        let place = (running.address, running.stack.wrapping_sub(stack_position()), protections.min(TELLING_DEPTH), what);
+        let place =
+            (running.address, running.stack.wrapping_sub(stack_position()), protections.min(TELLING_DEPTH), what);
         if self.budget.is_rare(place) && self.budget.allows(Account::Exports, true) {
             running.aftermath = AFTERMATH;
             return Attention::Close;
@@ -44,7 +45,8 @@ impl Checker {
         if running.aftermath == 0 && !(has_quota && self.budget.allows(Account::Exports, false)) {
             return Attention::None;
         }
-        (running.aftermath, running.attended) = (running.aftermath.saturating_sub(1), running.attended.saturating_add(1));
+        (running.aftermath, running.attended) =
+            (running.aftermath.saturating_sub(1), running.attended.saturating_add(1));
         Attention::Usual
     }
 
@@ -61,7 +63,9 @@ impl Checker {
     pub fn collection_point(&self, h: &Heap) {
         let attention = self.attention(usize::MAX);
         if attention > Attention::None {
-            let Some((kinds, start)) = self.running.borrow().last().map(|now| (now.kinds, now.first_page)) else { return };
+            let Some((kinds, start)) = self.running.borrow().last().map(|now| (now.kinds, now.first_page)) else {
+                return;
+            };
             self.watch.paused(|| {
                 self.share_new_strings();
                 self.check_late(start, Site::caller);
@@ -97,7 +101,8 @@ impl Checker {
             let work = h.without_holding(x, || self.host.probe(&mut suspects, false));
             self.budget.charge(Account::Exports, work as u64 * VISIT_COST);
             if !suspects.is_empty() && !x.is_nil() {
-                let problem = format!("{function} does not protect its argument of type '{}' while it allocates", x.ty());
+                let problem =
+                    format!("{function} does not protect its argument of type '{}' while it allocates", x.ty());
                 self.report(Kind::UnprotectedUse, &problem, &[("used at", Site::caller()), self.born(x)]);
             }
         }

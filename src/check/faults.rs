@@ -121,7 +121,9 @@ impl Checker {
                 let kind = if self.wants(Kind::StalePointer) { Kind::StalePointer } else { Kind::UnprotectedUse };
                 (kind, format!("a pointer into {what} was used after its collection"), "collected at")
             }
-            Content::Object(_) => (Kind::UnprotectedUse, format!("{what} was used after its collection"), "collected at"),
+            Content::Object(_) => {
+                (Kind::UnprotectedUse, format!("{what} was used after its collection"), "collected at")
+            }
         };
         self.report(kind, &problem, &[("used at", site), ("allocated at", record.born), (ending, died)]);
     }

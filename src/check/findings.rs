@@ -43,7 +43,9 @@ impl Findings {
 
     /// One write for each line, since several processes append to the file.
     pub fn append(&self, line: Value) {
-        if let Some(Err(cause)) = self.log.borrow().as_ref().map(|mut log| log.write_all(format!("{line}\n").as_bytes())) {
+        if let Some(Err(cause)) =
+            self.log.borrow().as_ref().map(|mut log| log.write_all(format!("{line}\n").as_bytes()))
+        {
             self.end_routine(format!("cannot write the log of findings: {cause}"));
         }
     }
@@ -63,9 +65,7 @@ fn name_places(places: Places) -> Value {
         let (file, line) = source.unzip();
         json!({"file": file, "line": line, "function": function, "library": library})
     };
-    let place = |(role, site): &(&str, Site)| {
-        json!({"role": role, "frames": site.frames().into_iter().map(frame).collect::<Value>()})
-    };
+    let place = |(role, site): &(&str, Site)| json!({"role": role, "frames": site.frames().into_iter().map(frame).collect::<Value>()});
     places.iter().filter(|(_, site)| site.is_known()).map(place).collect()
 }
 

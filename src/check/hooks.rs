@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::budget::{Account, STACK_WALK_COST};
-use super::placing::Purpose;
-use super::sites::Site;
 use super::contents::{first_unwritten, is_suspect};
+use super::placing::Purpose;
 use super::settings::Kind;
+use super::sites::Site;
 use crate::guard::{Error, Result};
 use crate::heap::Env;
 use crate::heap::{Element, Flag, Heap, Sexp, Type};

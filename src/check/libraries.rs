@@ -8,7 +8,17 @@ use std::rc::Rc;
 
 /// These give a caller's memory to the kernel, which refuses a closed page.
 const TRANSFERS: [&str; 12] = [
-    "read", "write", "pread", "pwrite", "pread64", "pwrite64", "fread", "fwrite", "__fread_chk", "__read_chk", "recv",
+    "read",
+    "write",
+    "pread",
+    "pwrite",
+    "pread64",
+    "pwrite64",
+    "fread",
+    "fwrite",
+    "__fread_chk",
+    "__read_chk",
+    "recv",
     "send",
 ];
 

@@ -126,7 +126,8 @@ impl Pages {
     pub fn prepare(&self) -> Result<()> {
         if self.arena.get().is_none() {
             let addresses = ARENA_SIZES.iter().find_map(|&size| reserve(0, size).map(|base| base..base + size));
-            let addresses = addresses.ok_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v"))?;
+            let addresses =
+                addresses.ok_or_else(|| error!("the checking mode needs 8 GB of addresses: see ulimit -v"))?;
             let arena = Arena::register(&addresses).ok_or_else(|| error!("too many runtimes are being checked"))?;
             self.arena.get_or_init(|| (addresses, arena));
         }
@@ -222,7 +223,11 @@ impl Pages {
             matches!(record.content, Content::Object(_)) && !record.is_revived && (with_old || !mark.is_live())
         };
         let live = self.live.borrow();
-        live[self.first_from(address)..].iter().filter(|entry| is_suspect(entry)).map(|entry| entry.0.as_object()).collect()
+        live[self.first_from(address)..]
+            .iter()
+            .filter(|entry| is_suspect(entry))
+            .map(|entry| entry.0.as_object())
+            .collect()
     }
 
     /// Buries the unmarked objects, and gives the bytes of the rest.
@@ -270,7 +275,8 @@ impl Pages {
         }
         if dead.len() > 2 * QUARANTINE.0 || self.dead_bytes.get() > QUARANTINE.1 {
             let mut forgotten: Vec<_> = dead.drain(..dead.len() / 2).collect();
-            self.dead_bytes.set(self.dead_bytes.get() - forgotten.iter().map(|entry| entry.0.pages.len()).sum::<usize>());
+            self.dead_bytes
+                .set(self.dead_bytes.get() - forgotten.iter().map(|entry| entry.0.pages.len()).sum::<usize>());
             forgotten.sort_unstable_by_key(|entry| entry.0.pages.start);
             for run in forgotten.chunk_by(|before, after| before.0.extent.end == after.0.extent.start) {
                 reserve(run[0].0.extent.start, run[run.len() - 1].0.extent.end - run[0].0.extent.start);

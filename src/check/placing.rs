@@ -33,10 +33,17 @@ impl Placer for Checker {
         {
             return None;
         }
-        let content =
-            if let Purpose::Transient(size) = self.purpose.get() { Content::Transient(size) } else { Content::Object(ty) };
+        let content = if let Purpose::Transient(size) = self.purpose.get() {
+            Content::Transient(size)
+        } else {
+            Content::Object(ty)
+        };
         let place = self.pages.place(content, bytes, self.layout(), self.site())?;
-        if is_for_export { self.charge_for_pages() } else { self.budget.charge(Account::Data, PAGE_COST) }
+        if is_for_export {
+            self.charge_for_pages()
+        } else {
+            self.budget.charge(Account::Data, PAGE_COST)
+        }
         if ty == Type::Char && self.is_checking() {
             // SAFETY: the heap makes the string there before anything reads this list.
             self.new_strings.borrow_mut().push(unsafe { Sexp::from_address(place.0.addr()) });
@@ -76,7 +83,8 @@ impl Placer for Checker {
 
     fn released(&self, blocks: &[Sexp]) {
         if self.wants(Kind::StalePointer) {
-            let paged: Vec<Sexp> = blocks.iter().copied().filter(|block| self.pages.contains(block.address())).collect();
+            let paged: Vec<Sexp> =
+                blocks.iter().copied().filter(|block| self.pages.contains(block.address())).collect();
             self.judge_faults();
             self.pages.bury_objects(&paged, &self.watch, || Death { site: self.site(), collections: 0 });
         }

@@ -104,7 +104,13 @@ impl Checker {
         result.and_then(|value| verdict.and(Ok(value)))
     }
 
-    fn run_routine(&self, h: &Heap, routine: &Routine, is_nested: bool, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
+    fn run_routine(
+        &self,
+        h: &Heap,
+        routine: &Routine,
+        is_nested: bool,
+        body: impl FnOnce() -> Result<Sexp>,
+    ) -> Result<Sexp> {
         self.watch.pause(true);
         if self.is_sampled() {
             h.constants().for_each(|constant| self.share(constant, Role::Constant));
@@ -138,7 +144,8 @@ impl Checker {
         let Some(running) = running.last() else { return };
         let depth = running.depth;
         if h.protect_depth() != depth {
-            let left = running.protections.iter().take(h.protect_depth().saturating_sub(depth).min(super::MOST_PROTECTIONS));
+            let left =
+                running.protections.iter().take(h.protect_depth().saturating_sub(depth).min(super::MOST_PROTECTIONS));
             let problem = format!(
                 "the protect stack is at {:+} when the routine returns",
                 h.protect_depth() as isize - depth as isize

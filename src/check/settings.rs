@@ -26,10 +26,7 @@ const KINDS: [(&str, &str); 10] = [
     ("protect-imbalance", "Make every path through the routine UNPROTECT exactly what it protected."),
     ("out-of-bounds", "Check the index against the length, and the size that was asked for."),
     ("wrong-type", "Test the object with TYPEOF, or convert it with coerceVector, before using this accessor."),
-    (
-        "shared-mutation",
-        "Change a copy made with duplicate. If the change is meant, suppress the finding.",
-    ),
+    ("shared-mutation", "Change a copy made with duplicate. If the change is meant, suppress the finding."),
     ("stale-pointer", "Keep the owner protected, or the block unreleased, for as long as the pointer is used."),
     ("uninitialised", "allocVector and R_alloc do not clear memory: store every element, or shorten the vector."),
     ("leak", "Take the memory from R_alloc, or free it before the error or in the cleanup of R_UnwindProtect."),
@@ -123,6 +120,8 @@ impl Settings {
     /// Pages also record where each object was made, which most findings tell.
     pub fn needs_pages(&self) -> bool {
         self.kinds.collect_always()
-            || [Kind::OutOfBounds, Kind::Uninitialised, Kind::SharedMutation, Kind::Leak].iter().any(|&kind| self.kinds.has(kind))
+            || [Kind::OutOfBounds, Kind::Uninitialised, Kind::SharedMutation, Kind::Leak]
+                .iter()
+                .any(|&kind| self.kinds.has(kind))
     }
 }

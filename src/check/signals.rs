@@ -58,7 +58,14 @@ const fn zero() -> AtomicUsize {
 impl Queued {
     const fn unused() -> Self {
         let (is_taken, is_write) = (AtomicBool::new(false), AtomicBool::new(false));
-        Self { is_taken, address: zero(), order: zero(), instruction: zero(), is_write, site: [const { zero() }; DEPTH] }
+        Self {
+            is_taken,
+            address: zero(),
+            order: zero(),
+            instruction: zero(),
+            is_write,
+            site: [const { zero() }; DEPTH],
+        }
     }
 
     fn take(&self) -> (usize, Fault, Site) {
@@ -72,7 +79,13 @@ impl Queued {
 
 impl Arena {
     const fn unused() -> Self {
-        Self { start: zero(), end: zero(), unjudged: zero(), thread: zero(), watch: AtomicPtr::new(std::ptr::null_mut()) }
+        Self {
+            start: zero(),
+            end: zero(),
+            unjudged: zero(),
+            thread: zero(),
+            watch: AtomicPtr::new(std::ptr::null_mut()),
+        }
     }
 
     /// Takes the faults at these addresses, until `forget`.
@@ -81,7 +94,8 @@ impl Arena {
         Site::beyond(None);
         SIGNALS.iter().zip(&PREVIOUS_HANDLERS).for_each(|(&signal, before)| _ = before.get_or_init(|| install(signal)));
         provide_signal_stack();
-        let arena = ARENAS.iter().find(|arena| arena.start.compare_exchange(0, addresses.start, SeqCst, SeqCst).is_ok())?;
+        let arena =
+            ARENAS.iter().find(|arena| arena.start.compare_exchange(0, addresses.start, SeqCst, SeqCst).is_ok())?;
         arena.end.store(addresses.end, SeqCst);
         Some(arena)
     }

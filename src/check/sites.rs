@@ -58,7 +58,9 @@ fn by_symbol(address: usize, library: &str) -> String {
         libc::dladdr(address as *const c_void, &mut info);
         match info.dli_sname.is_null() {
             true => format!("{library}+{:#x}", address - info.dli_fbase as usize),
-            false => format!("{}+{:#x}", CStr::from_ptr(info.dli_sname).to_string_lossy(), address - info.dli_saddr as usize),
+            false => {
+                format!("{}+{:#x}", CStr::from_ptr(info.dli_sname).to_string_lossy(), address - info.dli_saddr as usize)
+            }
         }
     }
 }
@@ -101,7 +103,9 @@ impl Site {
         let mut frames = Vec::new();
         for &address in self.0.iter().filter(|&&address| address > 1) {
             let library = Loaded::holding(address - 1).map(|library| library.file_name());
-            let Some(library) = library.filter(|file| !SYSTEM.iter().any(|name| file.starts_with(name))) else { continue };
+            let Some(library) = library.filter(|file| !SYSTEM.iter().any(|name| file.starts_with(name))) else {
+                continue;
+            };
             let before = frames.len();
             backtrace::resolve(address as *mut c_void, |symbol| {
                 if let (Some(file), Some(line), Some(name)) = (symbol.filename(), symbol.lineno(), symbol.name()) {

@@ -46,9 +46,8 @@ impl Loaded {
                 (std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()), CStr::from_ptr(info.dlpi_name))
             };
             let base = info.dlpi_addr as usize;
-            let range = |part: &libc::Elf64_Phdr| {
-                base + part.p_vaddr as usize..base + (part.p_vaddr + part.p_memsz) as usize
-            };
+            let range =
+                |part: &libc::Elf64_Phdr| base + part.p_vaddr as usize..base + (part.p_vaddr + part.p_memsz) as usize;
             let segments = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
             found = segments.clone().map(range).find(|segment| segment.contains(&address)).map(|segment| Self {
                 path: OsStr::from_bytes(if name.is_empty() { b"/proc/self/exe" } else { name.to_bytes() }).into(),

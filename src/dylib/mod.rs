@@ -18,8 +18,8 @@ mod stand_in;
 mod stubs;
 
 pub use dependencies::Dependencies;
-pub use loaded::{Loaded, unloadings};
 pub use library::{Library, Linking};
+pub use loaded::{Loaded, unloadings};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine};
 pub use scope::Scope;

@@ -24,9 +24,11 @@ impl crate::check::Host for CurrentRuntime {
     fn running_lines(&self) -> Vec<String> {
         const MOST: i32 = 8;
         let line = |rt: &Runtime, skip| {
-            let source = Some(rt.running_source(skip)).filter(|source| source.ty() == Type::Integer && !source.is_empty())?;
+            let source =
+                Some(rt.running_source(skip)).filter(|source| source.ty() == Type::Integer && !source.is_empty())?;
             let file = rt.heap.stored(source.attr(Known::Srcfile).as_env()?, rt.heap.existing_symbol(b"filename")?)?;
-            (file.ty() == Type::String && !file.is_empty()).then(|| format!("{}:{}", file.elt(0).shown(), source.int(0)))
+            (file.ty() == Type::String && !file.is_empty())
+                .then(|| format!("{}:{}", file.elt(0).shown(), source.int(0)))
         };
         Runtime::if_current(|rt| (0..MOST).map_while(|skip| line(rt, skip)).collect()).unwrap_or_default()
     }
@@ -34,7 +36,8 @@ impl crate::check::Host for CurrentRuntime {
     fn runs_for(&self, is_checked: &dyn Fn(&str) -> bool) -> bool {
         // This is asked in the middle of an allocation, so it must make no object, and no symbol.
         let package_of = |rt: &Runtime, env: Env| {
-            let mut outwards = env.ancestors().take_while(|&env| env != rt.heap.global_env && !env.flag(Flag::BASE_FRAME));
+            let mut outwards =
+                env.ancestors().take_while(|&env| env != rt.heap.global_env && !env.flag(Flag::BASE_FRAME));
             let info = outwards.find_map(|env| rt.heap.stored(env, Known::Namespace)?.as_env())?;
             rt.heap.stored(info, Known::Spec).filter(|spec| spec.ty() == Type::String && !spec.is_empty())
         };

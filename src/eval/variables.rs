@@ -202,11 +202,7 @@ impl Runtime {
             _ if symbol.flag(Flag::DOT_DOT) => {
                 self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING)
             }
-            _ => match self.heap.binding(env, symbol) {
-                // An S4 method's argument stays missing when it is passed on, even if it has a default.
-                Some(binding) if binding.was_omitted() && self.heap.stored(env, ".S4_later").is_some() => return true,
-                binding => binding.map_or(Sexp::NIL, Binding::stored),
-            },
+            _ => self.heap.stored(env, symbol).unwrap_or(Sexp::NIL),
         };
         self.leads_to_missing(stored)
     }

@@ -80,6 +80,20 @@ fn frame_from_list(h: &Heap, list: Sexp, parent: Env) -> Env {
     env
 }
 
+/// GNU R gives an S4 method's argument its default only if the generic has one too, so it is missing when passed on.
+fn is_default_of_method(rt: &Runtime, stored: Sexp) -> bool {
+    let promises = std::iter::successors(stored.as_promise(), |promise| promise.code().as_promise());
+    let Some((env, name)) = promises.last().and_then(|promise| Some((promise.env()?, promise.code()))) else {
+        return false;
+    };
+    let is_omitted = name.ty() == Type::Symbol && rt.heap.binding(env, name).is_some_and(|formal| formal.was_omitted());
+    let generic = || rt.stack.numbered(rt.stack.frame_of(env)?.number - 1).map(|frame| frame.function.formals());
+    is_omitted
+        && rt.heap.stored(env, ".S4_later").is_some()
+        && generic()
+            .is_some_and(|formals| formals.cells().any(|cell| cell.tag() == name && cell.car() == Sexp::MISSING))
+}
+
 fn missing(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let symbol = match call.cadr().expression() {
         name if name.ty() == Type::String && name.len() == 1 => rt.heap.symbol_from_chars(name.elt(0)),
@@ -88,7 +102,9 @@ fn missing(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     };
     let is_missing = match rt.heap.binding(env, symbol) {
         _ if symbol.flag(Flag::DOT_DOT) => rt.lacks_value(symbol, env),
-        Some(binding) => binding.was_omitted() || rt.leads_to_missing(binding.stored()),
+        Some(binding) => {
+            binding.was_omitted() || rt.leads_to_missing(binding.stored()) || is_default_of_method(rt, binding.stored())
+        }
         None => bail!("'missing' can only be used for arguments"),
     };
     Ok(rt.heap.shared_logical(is_missing.into()))

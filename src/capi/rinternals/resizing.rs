@@ -19,10 +19,10 @@ fn set_length(accessor: &str, x: Sexp, length: R_xlen_t) -> Result<()> {
         if x.references() == 0 && Runtime::with_current(|rt| rt.is_some_and(Runtime::is_finalizing)) {
             return Ok(());
         }
-        return Err(crate::check::out_of_bounds(x, error!(
-            "{accessor}() to {length}, but the vector has room for {}",
-            x.capacity()
-        )));
+        return Err(crate::check::out_of_bounds(
+            x,
+            error!("{accessor}() to {length}, but the vector has room for {}", x.capacity()),
+        ));
     }
     x.set_len(length as usize);
     Ok(())

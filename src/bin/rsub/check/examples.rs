@@ -88,7 +88,8 @@ impl Reader<'_> {
                     continue;
                 }
                 (b'#', _)
-                    if at_line_start && [&b"#ifdef "[..], b"#ifndef ", b"#endif"].iter().any(|word| self.rest.starts_with(word)) =>
+                    if at_line_start
+                        && [&b"#ifdef "[..], b"#ifndef ", b"#endif"].iter().any(|word| self.rest.starts_with(word)) =>
                 {
                     self.directive();
                     continue;
@@ -144,6 +145,9 @@ shell()
 
     #[test]
     fn a_page_with_nothing_to_run_has_no_example() {
-        assert_eq!([code("\\name{a}\n\n"), code("\\examples{\n\\dontrun{a}\n}"), code("\\examples{\\dontrun{")], [None, None, None]);
+        assert_eq!(
+            [code("\\name{a}\n\n"), code("\\examples{\n\\dontrun{a}\n}"), code("\\examples{\\dontrun{")],
+            [None, None, None]
+        );
     }
 }

@@ -112,7 +112,9 @@ impl Finding {
         // An object that a helper makes is its caller's to protect.
         fn key(finding: &Finding) -> (&str, &[Frame]) {
             match finding.cause() {
-                Some(place) if place.role == "allocated at" && finding.places.iter().any(|at| at.role == "collected at") => {
+                Some(place)
+                    if place.role == "allocated at" && finding.places.iter().any(|at| at.role == "collected at") =>
+                {
                     ("collected", &place.frames[..place.frames.len().min(2)])
                 }
                 place => (&finding.kind, place.map_or(&[], |place| &place.frames[..1])),

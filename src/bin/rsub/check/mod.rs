@@ -76,7 +76,10 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let plan = running::Plan {
         home: &home,
         package: &package,
-        checks: passes.iter().map(|pass| if kinds.is_empty() { String::new() } else { format!("{kinds}{pass}") }).collect(),
+        checks: passes
+            .iter()
+            .map(|pass| if kinds.is_empty() { String::new() } else { format!("{kinds}{pass}") })
+            .collect(),
         is_alone,
         jobs: arguments.get_one::<u32>("jobs").map_or(thread::available_parallelism()?.get(), |&jobs| jobs as usize),
         timeout: Duration::from_secs((*arguments.get_one::<u32>("timeout").expect("it has a default")).into()),
@@ -90,7 +93,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
     if let Some(file) = arguments.get_one::<PathBuf>("sarif") {
         about(file, fs::write(file, format!("{:#}\n", sarif::of(&report))))?;
     }
-    if arguments.get_flag("json") { print_line!("{:#}", report.as_json())? } else { print_line!("{report}")? }
+    if arguments.get_flag("json") {
+        print_line!("{:#}", report.as_json())?
+    } else {
+        print_line!("{report}")?
+    }
     Ok(ExitCode::from(match (report.findings.len(), report.failures.len()) {
         (0, 0) => 0,
         (0, _) => FAILING_TESTS,

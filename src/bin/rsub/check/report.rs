@@ -36,7 +36,8 @@ fn registered_routines(package: &Package) -> Result<Vec<String>> {
     let output = rsub.stderr(Stdio::inherit()).output()?.stdout;
     // The package may print as it loads. The list starts on a line of its own.
     let text = format!("\n{}", String::from_utf8_lossy(&output));
-    let listed: Vec<Value> = serde_json::from_str(&text[text.rfind("\n[").ok_or("cannot list the package's routines")?..])?;
+    let listed: Vec<Value> =
+        serde_json::from_str(&text[text.rfind("\n[").ok_or("cannot list the package's routines")?..])?;
     Ok(listed.iter().filter_map(|routine| routine["name"].as_str().map(String::from)).collect())
 }
 
@@ -50,7 +51,8 @@ impl Report {
         let (mut report, mut reached) = (Self { package: package.name.clone(), ..Self::default() }, HashSet::new());
         for Outcome { unit, log, failures, seconds } in outcomes {
             let mut repeats = HashMap::new();
-            let lines: Vec<&str> = log.lines().filter(|line| repeats.entry(*line).and_modify(|n| *n += 1).or_insert(1) == &1).collect();
+            let lines: Vec<&str> =
+                log.lines().filter(|line| repeats.entry(*line).and_modify(|n| *n += 1).or_insert(1) == &1).collect();
             // A process that is stopped may leave half a line.
             for (line, count) in lines.iter().filter_map(|line| Some((line.parse::<Value>().ok()?, repeats[line]))) {
                 if let Some(routine) = line["reached"].as_str() {
@@ -89,7 +91,9 @@ impl Report {
             json!({"file": file, "line": line, "function": function})
         };
         let finding = |Finding { kind, problem, advice, routine, test, places, count, .. }: &Finding| {
-            let places = places.iter().map(|at| json!({"role": at.role, "frames": at.frames.iter().map(frame).collect::<Value>()}));
+            let places = places
+                .iter()
+                .map(|at| json!({"role": at.role, "frames": at.frames.iter().map(frame).collect::<Value>()}));
             json!({
                 "kind": kind, "problem": problem, "advice": advice, "count": count, "routine": routine, "test": test,
                 "places": places.collect::<Value>(),
@@ -134,7 +138,8 @@ impl fmt::Display for Report {
             writeln!(f, "Routines that no test reached, and that are not checked:\n  {}\n", self.unreached.join(", "))?;
         }
         let suppressed = if self.suppressed > 0 { format!(" ({} suppressed)", self.suppressed) } else { String::new() };
-        let (findings, failures) = (counted(self.findings.len(), "finding"), counted(self.failures.len(), "failing test"));
+        let (findings, failures) =
+            (counted(self.findings.len(), "finding"), counted(self.failures.len(), "failing test"));
         write!(f, "{}: {findings}{suppressed}, {failures}; ", self.package)?;
         match self.routines {
             0 => write!(f, "it registers no routines, so what the tests miss is not known"),

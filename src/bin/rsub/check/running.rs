@@ -51,7 +51,8 @@ fn show_progress(done: usize, total: usize) {
 
 impl Plan<'_> {
     pub fn run<'a>(&self, units: &'a [Unit]) -> Result<Vec<Outcome<'a>>> {
-        let tasks: Vec<_> = self.checks.iter().flat_map(|checks| units.iter().map(move |unit| (unit, checks))).collect();
+        let tasks: Vec<_> =
+            self.checks.iter().flat_map(|checks| units.iter().map(move |unit| (unit, checks))).collect();
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         fs::write(self.home.path().join("unit.R"), include_str!("unit.R"))?;
         eprintln!("* {}: running {} test files and examples", self.package.name, units.len());
@@ -69,7 +70,9 @@ impl Plan<'_> {
         thread::scope(|scope| {
             let start = |worker| scope.spawn(move || work(worker).map_err(|cause| cause.to_string()));
             let workers: Vec<_> = (0..self.jobs.min(tasks.len())).map(start).collect();
-            workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics").map(|own| outcomes.extend(own)))
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().expect("no worker panics").map(|own| outcomes.extend(own)))
         })?;
         outcomes.sort_by_key(|outcome| outcome.0);
         Ok(outcomes.into_iter().map(|outcome| outcome.1).collect())
@@ -80,7 +83,11 @@ impl Plan<'_> {
         let (folder, tests) = (self.home.path().join(format!("worker-{worker}")), self.package.source.join("tests"));
         fs::create_dir_all(folder.join("examples"))?;
         fs::create_dir(folder.join("temporary"))?;
-        if tests.is_dir() { files::copy_tree(&tests, &folder.join("tests"))? } else { fs::create_dir(folder.join("tests"))? }
+        if tests.is_dir() {
+            files::copy_tree(&tests, &folder.join("tests"))?
+        } else {
+            fs::create_dir(folder.join("tests"))?
+        }
         Ok(folder)
     }
 
@@ -92,7 +99,8 @@ impl Plan<'_> {
             command.args(["test", "--under", "memory"]).current_dir(source);
         } else {
             fs::write(own_file("R"), &unit.code)?;
-            command = self.home.command(rsub, &folder.join(if unit.kind == Kind::Example { "examples" } else { "tests" }))?;
+            command =
+                self.home.command(rsub, &folder.join(if unit.kind == Kind::Example { "examples" } else { "tests" }))?;
             command.arg("run").arg(self.home.path().join("unit.R")).args([unit.kind.name(), name, &unit.file]);
             command.args([own_file("R"), own_file("failures")]).env("TMPDIR", folder.join("temporary"));
             if self.is_alone && !checks.is_empty() {

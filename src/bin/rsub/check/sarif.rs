@@ -12,7 +12,8 @@ fn uri(path: &str) -> String {
 }
 
 fn location(frame: &Frame, role: &str) -> Value {
-    let mut location = json!({"message": {"text": role}, "logicalLocations": [{"name": frame.function, "kind": "function"}]});
+    let mut location =
+        json!({"message": {"text": role}, "logicalLocations": [{"name": frame.function, "kind": "function"}]});
     if let Some((file, line)) = &frame.source {
         location["physicalLocation"] = json!({"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line}});
     }

@@ -24,7 +24,9 @@ fn fields(finding: &Finding) -> [String; 3] {
 
 impl Suppression {
     pub fn covers(&self, finding: &Finding) -> bool {
-        let fits = |(pattern, text): (&String, String)| pattern.strip_suffix('*').map_or(*pattern == text, |start| text.starts_with(start));
+        let fits = |(pattern, text): (&String, String)| {
+            pattern.strip_suffix('*').map_or(*pattern == text, |start| text.starts_with(start))
+        };
         self.0.iter().zip(fields(finding)).all(fits)
     }
 }
