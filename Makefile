@@ -20,12 +20,13 @@ demo: ## Build the bundled package of C and Fortran, and call it
 	@examples/demo target/release/rsub target/demo
 
 test-needs:
-	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3 pkg-config
+	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3-venv pkg-config
 	tools/fetch-packages target/packages
 
 test: test-needs ## Run every test
-	cargo build
-	cargo test -- --include-ignored
+	cargo build --workspace
+	cargo test --workspace -- --include-ignored
+	python/test target/debug
 	cargo test $(TOOL)
 	cargo build --release
 	$(MAKE) -C c-tests BUILD="$(CURDIR)/target/release" check check-valgrind

@@ -58,6 +58,12 @@ static void errors(void)
     FAILS_WITH(rsub_eval(rt, "f <- function(x) stop(errorCondition('no', class = 'mine', call = sys.call())); f(1)", NULL), "no");
     RSUB_ASSERT_TEXT(rsub_last_error(rt)->class_name, "mine");
     RSUB_ASSERT_TEXT(rsub_last_error(rt)->call, "f(1)");
+    FAILS_WITH(rsub_eval(rt, "g <- function() stop('no'); h <- function() g(); h()", NULL), "no");
+    RSUB_ASSERT_TEXT(rsub_last_error(rt)->traceback, "h()\ng()\nstop(\"no\")\n");
+    OK(rsub_set_deadline(rt, 0.05));
+    RSUB_ASSERT(rsub_eval(rt, "repeat tryCatch(repeat {}, interrupt = identity)", NULL) == RSUB_TIMED_OUT);
+    RSUB_ASSERT(rsub_eval(rt, "1", NULL) == RSUB_TIMED_OUT);
+    OK(rsub_set_deadline(rt, -1));
     RSUB_ASSERT(rsub_eval(rt, "1 +* 2", NULL) == RSUB_ERROR);
     RSUB_ASSERT(rsub_eval(rt, NULL, NULL) == RSUB_ERROR && rsub_eval(NULL, "1", NULL) == RSUB_MISUSE);
     RSUB_ASSERT(rsub_eval(rt, "quit(status = 3)", NULL) == RSUB_QUIT);

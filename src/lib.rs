@@ -35,7 +35,7 @@ mod command;
 
 mod capi;
 
-pub use embed::api::{Interrupter, IntoValue, Package, Routine, Runtime, Value};
+pub use embed::api::{Interrupter, IntoValue, Package, Routine, Runtime, SharedMemory, Value, Vector};
 pub use embed::{Error, ErrorKind};
 
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 """Prints the licences of the crates that rsub's binaries contain, from the files that those crates ship.
 
 It fails for a crate that ships none and has no standard text among the others', so the notice is never incomplete.
+Arguments go to `cargo tree`: `--workspace` adds the Python extension.
 """
 
 import json
@@ -35,7 +36,7 @@ def licence_texts(folder: Path) -> list[str]:
 
 
 def main() -> None:
-    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}")
+    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}", *sys.argv[1:])
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=x86_64-unknown-linux-gnu"))
     foreign = [crate for crate in metadata["packages"] if crate["source"]]

@@ -12,6 +12,8 @@ pub enum ErrorKind {
     Interrupted,
     /// R code called `quit` with this status. The process and the runtime go on.
     Quit(i32),
+    /// The [deadline](crate::Runtime::set_deadline) has passed.
+    TimedOut,
 }
 
 /// An R error, or another early end. The runtime is still usable after it.
@@ -22,18 +24,28 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
-    class: String,
+    classes: Vec<String>,
     call: Option<String>,
+    traceback: Vec<String>,
 }
 
 impl Error {
     /// A plain error, such as a callback returns.
     pub fn new(message: impl Into<String>) -> Self {
-        Self::with(ErrorKind::Failed, message.into(), "simpleError".into(), None)
+        Self::classed("simpleError", message)
     }
 
-    pub(crate) fn with(kind: ErrorKind, message: String, class: String, call: Option<String>) -> Self {
-        Self(Box::new(Details { kind, message, class, call }))
+    /// An error that R code can catch by a class of its own.
+    pub fn classed(class: &str, message: impl Into<String>) -> Self {
+        Self::with(ErrorKind::Failed, message.into(), [class, "error", "condition"].map(String::from).into())
+    }
+
+    pub(crate) fn with(kind: ErrorKind, message: String, classes: Vec<String>) -> Self {
+        Self(Box::new(Details { kind, message, classes, call: None, traceback: Vec::new() }))
+    }
+
+    pub(crate) fn at(self, call: Option<String>, traceback: Vec<String>) -> Self {
+        Self(Box::new(Details { call, traceback, ..*self.0 }))
     }
 
     pub fn kind(&self) -> ErrorKind {
@@ -46,7 +58,17 @@ impl Error {
 
     /// The first class of the R condition, such as `simpleError`.
     pub fn class(&self) -> &str {
-        &self.0.class
+        self.0.classes.first().map_or("error", String::as_str)
+    }
+
+    /// All of its classes.
+    pub fn classes(&self) -> &[String] {
+        &self.0.classes
+    }
+
+    /// The first line of each R call that was running, the outermost first.
+    pub fn traceback(&self) -> &[String] {
+        &self.0.traceback
     }
 
     /// The call that failed, as R code.
@@ -57,7 +79,7 @@ impl Error {
     /// Carries on with this error in R code, on the way out of a callback.
     pub(crate) fn resume(&self, rt: &crate::eval::Runtime) -> crate::guard::Error {
         match self.kind() {
-            ErrorKind::Interrupted => rt.signal_interrupt(),
+            ErrorKind::Interrupted | ErrorKind::TimedOut => rt.signal_interrupt(),
             ErrorKind::Quit(status) => rt.quit(status),
             ErrorKind::Failed => {
                 rt.signal_error(rt.error_condition(self.message(), rt.stack.current_call(), &[self.class()]))

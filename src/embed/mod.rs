@@ -6,6 +6,7 @@ pub mod objects;
 pub mod packages;
 pub mod session;
 mod state;
+mod traceback;
 pub mod variables;
 
 pub use error::{Error, ErrorKind};

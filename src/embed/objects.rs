@@ -34,3 +34,31 @@ pub fn member(list: Sexp, name: &str) -> Result<Sexp> {
 pub fn set_seed(rt: &Runtime, seed: i32) -> Result<()> {
     rt.call_base("set.seed", [rt.heap.int(seed)], rt.heap.global_env).map(drop)
 }
+
+/// See `Value::evaluate`.
+pub fn evaluate(rt: &Runtime, code: Sexp, variables: &[Tagged]) -> Result<Sexp> {
+    let (h, global) = (&rt.heap, rt.heap.global_env);
+    let run = |env| match code.ty() {
+        Type::Expression => code.elts().into_iter().try_fold(Sexp::NIL, |_, expression| rt.eval(expression, env)),
+        _ => rt.eval(code, env),
+    };
+    if variables.is_empty() {
+        return run(global);
+    }
+    let env = h.new_env(global);
+    for variable in variables {
+        rt.define(env, variable.tag.non_nil().ok_or_else(|| error!("a variable needs a name"))?, variable.value)?;
+    }
+    let value = h.hold(run(env)?);
+    for binding in h.bindings(env) {
+        let symbol = binding.symbol();
+        if variables.iter().all(|variable| variable.tag != symbol) {
+            match binding.is_active() {
+                true => h.make_active_binding(global, symbol, h.active_function(env, symbol)?),
+                false => rt.define(global, symbol, binding.stored()),
+            }?;
+            h.unbind(env, symbol)?;
+        }
+    }
+    Ok(value)
+}

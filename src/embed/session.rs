@@ -5,8 +5,13 @@ use super::variables::Variables;
 use crate::eval::{Runtime, Uncaught};
 use crate::guard;
 use crate::heap::Sexp;
+use crate::os::Alarm;
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// How long `on.exit` code may run once a deadline has passed, before it is interrupted in turn.
+const TIME_TO_CLEAN_UP: Duration = Duration::from_millis(250);
 
 pub type WarningHook = Rc<dyn Fn(&str)>;
 
@@ -15,6 +20,7 @@ pub struct Session {
     /// Dropped after the runtime, whose libraries use them to the end.
     pub(crate) variables: Variables,
     pub(crate) on_warning: RefCell<Option<WarningHook>>,
+    alarm: RefCell<Option<Alarm>>,
 }
 
 impl Session {
@@ -23,7 +29,8 @@ impl Session {
         let opened = guard::contain(|| {
             crate::dylib::prepare_process()?;
             let rt = crate::base::new_runtime();
-            let session = Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default() };
+            let session =
+                Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default(), alarm: RefCell::default() };
             session.rt.enable_checks_from_environment().and(Ok(session))
         });
         opened.map_err(|cause| Error::new(cause.to_string()))
@@ -32,6 +39,20 @@ impl Session {
     /// A runtime that prints nothing until it is given a writer.
     pub(crate) fn open_silent() -> Result<Self, Error> {
         Self::open().inspect(|session| session.rt.set_writer(Some(Rc::new(|_, _| {}))))
+    }
+
+    /// Ends all work that goes on past `deadline`, until another is set.
+    pub(crate) fn set_deadline(&self, deadline: Option<Instant>) -> Result<(), Error> {
+        let interrupter = self.rt.interrupter();
+        self.alarm.take();
+        interrupter.extend();
+        let Some(deadline) = deadline else { return Ok(()) };
+        if deadline <= Instant::now() {
+            interrupter.expire();
+        }
+        let alarm = Alarm::set(deadline, TIME_TO_CLEAN_UP, move || interrupter.expire());
+        self.alarm.replace(Some(alarm.map_err(|cause| Error::new(format!("cannot set a deadline: {cause}")))?));
+        Ok(())
     }
 
     /// Runs `body` at top level, and lets go of its temporaries.
@@ -65,8 +86,8 @@ impl Session {
     ) -> Result<T, Error> {
         let rt = &*self.rt;
         let (_entered, scope) = (rt.enter(), rt.heap.scope());
-        let result =
-            rt.top_level(|| rt.safe_point().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
+        let begin = || if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() };
+        let result = rt.top_level(|| begin().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
         rt.heap.end_scope(scope);
         let result = result.inspect(keep);
         if rt.conditions.has_collected_warnings() {
@@ -85,12 +106,16 @@ impl Session {
 
     #[cold]
     fn describe(&self, uncaught: Uncaught) -> Error {
-        let plain = |kind, message: String, class: &str| Error::with(kind, message, class.to_owned(), None);
+        let plain = |kind, message: String, class: &str| Error::with(kind, message, vec![class.to_owned()]);
         match uncaught {
             Uncaught::Error(condition) => {
                 let call = guard::contain(|| Ok(self.rt.call_text(condition.member("call")))).ok().flatten();
-                let class = condition.class().elts().first().map_or("error".into(), |class| class.shown());
-                Error::with(ErrorKind::Failed, self.rt.message_of(condition), class.into_owned(), call)
+                let classes = condition.class().elts().iter().map(|class| class.shown().into_owned()).collect();
+                let traceback = guard::contain(|| Ok(super::traceback::take(&self.rt))).unwrap_or_default();
+                Error::with(ErrorKind::Failed, self.rt.message_of(condition), classes).at(call, traceback)
+            }
+            Uncaught::Interrupt if self.rt.is_overdue() => {
+                plain(ErrorKind::TimedOut, "the deadline has passed".into(), "interrupt")
             }
             Uncaught::Interrupt => plain(ErrorKind::Interrupted, "interrupted".into(), "interrupt"),
             Uncaught::Abort => plain(ErrorKind::Failed, "evaluation was aborted".into(), "abort"),
@@ -102,6 +127,7 @@ impl Session {
 impl Drop for Session {
     /// The process goes on, so every finalizer runs, and not only those meant for the exit.
     fn drop(&mut self) {
+        _ = self.set_deadline(None);
         self.rt.heap.ready_exit_finalizers(true);
     }
 }

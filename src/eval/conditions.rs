@@ -149,7 +149,8 @@ impl Runtime {
     pub fn signal_interrupt(&self) -> Error {
         let condition = self.heap.with_class(self.heap.list([]), &["interrupt", "condition"]);
         let to_top_level = Jump { landing: Landing::TopLevel, target: Sexp::NIL, value: condition };
-        self.signal_condition(condition).err().unwrap_or_else(|| self.jump(to_top_level))
+        let caught = if self.interrupter.is_overdue() { None } else { self.signal_condition(condition).err() };
+        caught.unwrap_or_else(|| self.jump(to_top_level))
     }
 
     pub fn new_restart(&self, name: Sexp) -> Restart {

@@ -99,6 +99,8 @@ impl<T: Copy> Nest<T> {
     }
 }
 
+type InterruptHook = std::rc::Rc<dyn Fn() -> bool>;
+
 pub struct Conditions {
     pub(super) handlers: Nest<Handler>,
     pub(super) restarts: Nest<Restart>,
@@ -107,13 +109,25 @@ pub struct Conditions {
     pub(super) last_warnings: RefCell<Vec<Warning>>,
     /// What `geterrmessage` gives.
     pub last_error: Slot,
+    /// A list of the calls that were running at the last error that nothing handled, the innermost first.
+    pub last_calls: Slot,
+    /// Says whether a request to interrupt is to be heeded.
+    pub interrupt_hook: RefCell<Option<InterruptHook>>,
 }
 
 impl Conditions {
     pub(super) fn new(h: &Heap) -> Self {
-        let (collected_warnings, last_warnings) = Default::default();
+        let (collected_warnings, last_warnings, interrupt_hook) = Default::default();
         let last_error = h.slot(h.blank_string);
-        Self { handlers: Nest::new(), restarts: Nest::new(), collected_warnings, last_warnings, last_error }
+        Self {
+            handlers: Nest::new(),
+            restarts: Nest::new(),
+            collected_warnings,
+            last_warnings,
+            last_error,
+            last_calls: h.slot(Sexp::NIL),
+            interrupt_hook,
+        }
     }
 
     #[inline]

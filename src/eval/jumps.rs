@@ -121,6 +121,8 @@ impl Runtime {
     pub fn abandon(&self, condition: Sexp) -> Error {
         if !condition.is_nil() {
             self.conditions.last_error.set(self.heap.chars(&self.describe_error(condition)));
+            let calls = || self.heap.list(self.stack.frames().map(|frame| frame.call).collect::<Vec<_>>());
+            self.conditions.last_calls.set(self.heap.beyond_memory_limit(calls));
         }
         self.jump(Jump { landing: Landing::TopLevel, target: Sexp::NIL, value: condition })
     }

@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 const INTERRUPTED: u8 = 1;
 const FINALIZERS_READY: u8 = 2;
 const FINALIZING: u8 = 4;
+/// The host's deadline has passed, so an interrupt is not to be refused or caught.
+const OVERDUE: u8 = 8;
 /// Stack left for foreign frames and for signalling the overflow, unless the thread has little.
 const STACK_RESERVE: usize = 1 << 20;
 
@@ -32,6 +34,21 @@ impl Interrupter {
         self.0.load(Relaxed) & INTERRUPTED != 0
     }
 
+    /// Interrupts in a way that no handler can catch, until `extend` is called.
+    pub fn expire(&self) {
+        self.0.fetch_or(INTERRUPTED | OVERDUE, Relaxed);
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.0.load(Relaxed) & OVERDUE != 0
+    }
+
+    pub fn extend(&self) {
+        if self.take(OVERDUE) {
+            self.take(INTERRUPTED);
+        }
+    }
+
     /// Clears `request` and says whether it was set.
     fn take(&self, request: u8) -> bool {
         self.0.fetch_and(!request, Relaxed) & request != 0
@@ -47,6 +64,11 @@ fn stack_position() -> usize {
 impl Runtime {
     pub fn interrupter(&self) -> Interrupter {
         self.interrupter.clone()
+    }
+
+    #[inline(always)]
+    pub fn is_overdue(&self) -> bool {
+        self.interrupter.is_overdue()
     }
 
     #[inline(always)]
@@ -122,10 +144,17 @@ impl Runtime {
         if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0
             && !self.interrupts_wait.get()
             && self.interrupter.take(INTERRUPTED)
+            && self.heeds_interrupt()
         {
             return Err(self.signal_interrupt());
         }
         Ok(())
+    }
+
+    #[cold]
+    fn heeds_interrupt(&self) -> bool {
+        let hook = self.conditions.interrupt_hook.borrow().clone();
+        self.interrupter.is_overdue() || hook.is_none_or(|hook| hook())
     }
 
     /// Fails if fewer than `needed` bytes of stack are left above the reserve.

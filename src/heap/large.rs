@@ -3,6 +3,7 @@
 use super::{Mark, Place, Sexp};
 use std::alloc::Layout;
 use std::ffi::c_void;
+use std::sync::Arc;
 
 pub const HUGE_PAGE: usize = 2 << 20;
 /// Holds the mark byte, and puts the data that follow the 48-byte header on a cache line.
@@ -39,6 +40,11 @@ impl Mapping {
     }
 }
 
+// SAFETY: a mapping only gives its address, and any thread may unmap it.
+unsafe impl Send for Mapping {}
+// SAFETY: as above.
+unsafe impl Sync for Mapping {}
+
 impl Drop for Mapping {
     fn drop(&mut self) {
         // SAFETY: this is the mapping made in `new`, and its objects are dead.
@@ -58,7 +64,8 @@ pub struct Allocator {
 
 enum Origin {
     Malloc(Layout),
-    Mapped { _mapping: Mapping },
+    /// A host may share the mapping, and keep it after its object has died.
+    Mapped(Arc<Mapping>),
     Custom(Box<Allocator>),
 }
 
@@ -72,7 +79,7 @@ impl Allocation {
     fn new(size: usize) -> Option<Self> {
         if size >= SMALLEST_MAPPING {
             let mapping = Mapping::new(size, size >= 2 * HUGE_PAGE)?;
-            return Some(Self { start: mapping.start(), size, origin: Origin::Mapped { _mapping: mapping } });
+            return Some(Self { start: mapping.start(), size, origin: Origin::Mapped(Arc::new(mapping)) });
         }
         let layout = Layout::from_size_align(size, 64).ok()?;
         // SAFETY: the size is never zero.
@@ -91,7 +98,7 @@ impl Drop for Allocation {
         match &mut self.origin {
             // SAFETY: allocated in `new` with this layout.
             Origin::Malloc(layout) => unsafe { std::alloc::dealloc(self.start, *layout) },
-            Origin::Mapped { .. } => {}
+            Origin::Mapped(_) => {}
             Origin::Custom(allocator) => {
                 let (free, allocator, start) = (allocator.mem_free, &raw mut **allocator, self.start.cast());
                 // SAFETY: the allocator gets back what it gave. An error in it has nowhere to go.
@@ -149,11 +156,18 @@ impl LargeObjects {
     pub fn sweep(&mut self) -> usize {
         self.drop_spare();
         for dead in self.live.extract_if(.., |allocation| !allocation.mark().is_live()) {
-            if !matches!(dead.origin, Origin::Custom(_)) {
+            let is_shared = matches!(&dead.origin, Origin::Mapped(mapping) if Arc::strong_count(mapping) > 1);
+            if !is_shared && !matches!(dead.origin, Origin::Custom(_)) {
                 self.spare.entry(dead.size).or_default().push(dead);
             }
         }
         self.live.iter().map(|allocation| allocation.size).sum()
+    }
+
+    /// The mapping that holds `x` alone, if there is one.
+    pub fn mapping_of(&self, x: Sexp) -> Option<Arc<Mapping>> {
+        let own = self.live.iter().rfind(|allocation| allocation.start.wrapping_add(PREFIX).addr() == x.address())?;
+        if let Origin::Mapped(mapping) = &own.origin { Some(mapping.clone()) } else { None }
     }
 
     pub fn drop_custom(&mut self) {

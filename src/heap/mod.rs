@@ -19,6 +19,7 @@ mod kinds;
 mod known;
 mod large;
 mod layout;
+mod loans;
 mod marks;
 mod pace;
 mod placement;
@@ -39,7 +40,7 @@ mod weak;
 pub use callback::Callback;
 pub use kinds::{Closure, Env, Pointer, Primitive, Promise, Symbol};
 pub use known::Known;
-pub use large::Allocator;
+pub use large::{Allocator, Mapping};
 pub use layout::{Flag, Sexp};
 pub use marks::Mark;
 pub use placement::{Place, Placer};
@@ -87,6 +88,7 @@ pub struct Heap {
     pub services: &'static dyn Language,
     /// The ALTREP classes of integer and of double sequences.
     sequence_classes: [std::cell::OnceCell<Sexp>; 2],
+    loans: loans::Loans,
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -128,6 +130,7 @@ impl Heap {
             logicals: [nil; 3],
             services,
             sequence_classes: Default::default(),
+            loans: Default::default(),
             release: Cell::new(None),
             na_string: nil,
             blank_string: nil,

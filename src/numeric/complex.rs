@@ -7,6 +7,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 // C passes a `double _Complex` exactly as it passes a struct of two doubles.
 #[link(name = "m")]
 unsafe extern "C" {
+    safe fn cabs(z: Complex) -> f64;
     pub safe fn csqrt(z: Complex) -> Complex;
     pub safe fn cexp(z: Complex) -> Complex;
     pub safe fn clog(z: Complex) -> Complex;
@@ -84,7 +85,8 @@ impl Div for Complex {
 
 impl Complex {
     pub fn modulus(self) -> f64 {
-        self.r.hypot(self.i)
+        // The same as `hypot`, whose current version would need glibc 2.35.
+        cabs(self)
     }
 
     pub fn conjugate(self) -> Self {

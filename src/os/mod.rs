@@ -7,12 +7,14 @@ pub mod numbers;
 pub mod pcre;
 pub mod system;
 
+mod alarm;
 mod fork;
 mod output;
 mod view;
 mod waiting;
 mod zones;
 
+pub use alarm::Alarm;
 pub use fork::Child;
 pub use output::finish_output;
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};

@@ -22,12 +22,14 @@ const ERROR: rsub_status = 1;
 const INTERRUPTED: rsub_status = 2;
 const QUIT: rsub_status = 3;
 const MISUSE: rsub_status = 4;
+const TIMED_OUT: rsub_status = 5;
 
 #[repr(C)]
 pub struct rsub_error {
     message: *const c_char,
     class_name: *const c_char,
     call: *const c_char,
+    traceback: *const c_char,
 }
 
 pub struct rsub_runtime {
@@ -36,7 +38,7 @@ pub struct rsub_runtime {
     interrupter: crate::eval::Interrupter,
     session: Session,
     /// The last failure, and the same for C with the strings that it points to.
-    failure: RefCell<Option<(Error, rsub_error, [CString; 3])>>,
+    failure: RefCell<Option<(Error, rsub_error, [CString; 4])>>,
     scopes: RefCell<Vec<Scope>>,
     /// How many scopes were open when the running callback began. It may not end those.
     callback: Cell<Option<usize>>,
@@ -52,12 +54,15 @@ impl rsub_runtime {
 
     #[cold]
     fn record(&self, error: Error) -> rsub_status {
-        let texts = [error.message(), error.class(), error.call().unwrap_or_default()].map(c_string);
-        let view = rsub_error { message: texts[0].as_ptr(), class_name: texts[1].as_ptr(), call: texts[2].as_ptr() };
+        let traceback: String = error.traceback().iter().flat_map(|call| [call, "\n"]).collect();
+        let texts = [error.message(), error.class(), error.call().unwrap_or_default(), &traceback].map(c_string);
+        let [message, class_name, call, traceback] = texts.each_ref().map(|text| text.as_ptr());
+        let view = rsub_error { message, class_name, call, traceback };
         let status = match error.kind() {
             ErrorKind::Failed => ERROR,
             ErrorKind::Interrupted => INTERRUPTED,
             ErrorKind::Quit(_) => QUIT,
+            ErrorKind::TimedOut => TIMED_OUT,
         };
         self.failure.replace(Some((error, view, texts)));
         status

@@ -5,12 +5,14 @@ use crate::embed::{objects, variables};
 use crate::eval::Stream;
 use std::ffi::c_void;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 type rsub_output_hook = Option<unsafe extern "C" fn(*mut c_void, c_int, *const c_char, usize)>;
 type rsub_warning_hook = Option<unsafe extern "C" fn(*mut c_void, *const c_char)>;
 
 const fn fixed_error(message: &'static CStr) -> rsub_error {
-    rsub_error { message: message.as_ptr(), class_name: c"rsubMisuse".as_ptr(), call: c"".as_ptr() }
+    let empty = c"".as_ptr();
+    rsub_error { message: message.as_ptr(), class_name: c"rsubMisuse".as_ptr(), call: empty, traceback: empty }
 }
 
 const NO_RUNTIME: &rsub_error =
@@ -61,6 +63,16 @@ host_entry! {
         // SAFETY: any thread may use the interrupter.
         unsafe { (*rt).interrupter.interrupt() };
         OK
+    }
+
+    /// From this many seconds on, calls end with RSUB_TIMED_OUT, which R code cannot catch. A negative number or
+    /// infinity lifts the deadline.
+    fn rsub_set_deadline(rt: *mut rsub_runtime, seconds: f64) {
+        let deadline = Duration::try_from_secs_f64(seconds).ok().and_then(|time| Instant::now().checked_add(time));
+        with_host(rt, |host| match seconds.is_nan() {
+            true => Err(Error::new("a deadline cannot be NaN")),
+            false => host.session.set_deadline(deadline),
+        })
     }
 
     /// Makes an allocation an error if it would take the heap past this size. 0 is no limit.

@@ -2,9 +2,11 @@
 
 mod package;
 mod value;
+mod vector;
 
 pub use package::{Package, Routine};
 pub use value::{IntoValue, Value};
+pub use vector::{SharedMemory, Vector};
 
 use super::session::Session;
 use super::{Error, objects};
@@ -70,6 +72,11 @@ impl Runtime {
         self.make(|rt| Ok(data.build(value::Builder(&rt.heap)).0))
     }
 
+    /// The same object as `value`, borrowing this handle to their runtime. A callback's own handle ends with it.
+    pub fn hold(&self, value: &Value) -> Result<Value<'_>> {
+        self.own(value).map(|object| Value::new(self, object))
+    }
+
     /// A list. An empty name is no name.
     pub fn list(&self, elements: &[(&str, &Value)]) -> Result<Value<'_>> {
         self.with_arguments(elements, |rt, elements| Ok(rt.heap.tagged_list(elements.iter().copied())))
@@ -88,14 +95,24 @@ impl Runtime {
     where
         F: for<'rt> Fn(&'rt Runtime, &[Value<'rt>]) -> Result<Value<'rt>> + 'static,
     {
+        self.function_with_names(move |rt, _, args| body(rt, args))
+    }
+
+    /// As [`function`](Self::function), but the closure also gets each argument's name, which may be empty.
+    pub fn function_with_names<F>(&self, body: F) -> Result<Value<'_>>
+    where
+        F: for<'rt> Fn(&'rt Runtime, &[String], &[Value<'rt>]) -> Result<Value<'rt>> + 'static,
+    {
         let session = Rc::downgrade(&self.0);
-        let callback = move |rt: &eval::Runtime, args: &[Sexp]| {
+        let callback = move |rt: &eval::Runtime, args: &[Tagged]| {
             let host = Weak::upgrade(&session).map(Self).ok_or_else(|| error!("the runtime is closing"))?;
-            let args: Vec<_> = args.iter().map(|&arg| Value::new(&host, arg)).collect();
-            let result = body(&host, &args).and_then(|value| host.own(&value).map(|value| rt.heap.hold(value)));
+            let name = |arg: &Tagged| arg.tag.non_nil().map(|tag| tag.name().to_owned()).unwrap_or_default();
+            let names: Vec<_> = args.iter().map(name).collect();
+            let args: Vec<_> = args.iter().map(|arg| Value::new(&host, arg.value)).collect();
+            let result = body(&host, &names, &args).and_then(|value| host.own(&value).map(|value| rt.heap.hold(value)));
             result.map_err(|failure| failure.resume(rt))
         };
-        self.make(|rt| objects::function(rt, callback))
+        self.make(|rt| crate::base::host_function(rt, callback))
     }
 
     /// `set.seed`.
@@ -122,6 +139,25 @@ impl Runtime {
     /// A finding is an error of class `rsubCheckError`. Most checks install handlers for `SIGSEGV` and `SIGTRAP`.
     pub fn enable_checks(&self, list: &str) -> Result<()> {
         self.0.run(|rt| rt.enable_checks(list))
+    }
+
+    /// From that time on, operations end with [`ErrorKind::TimedOut`](crate::ErrorKind::TimedOut), which R code
+    /// cannot catch. `None` lifts the deadline. It is noticed wherever an interrupt is.
+    ///
+    /// ```
+    /// let rt = rsub::Runtime::new()?;
+    /// rt.set_deadline(Some(std::time::Instant::now() + std::time::Duration::from_millis(50)))?;
+    /// assert_eq!(rt.eval("repeat {}").unwrap_err().kind(), rsub::ErrorKind::TimedOut);
+    /// # Ok::<(), rsub::Error>(())
+    /// ```
+    pub fn set_deadline(&self, deadline: Option<std::time::Instant>) -> Result<()> {
+        self.0.set_deadline(deadline)
+    }
+
+    /// Asks `hook` whether to heed each interrupt, on the runtime's thread. A signal handler can so leave the choice
+    /// to code that is free to do anything.
+    pub fn on_interrupt(&self, hook: impl Fn() -> bool + 'static) {
+        self.0.rt.conditions.interrupt_hook.replace(Some(Rc::new(hook)));
     }
 
     pub fn interrupter(&self) -> Interrupter {

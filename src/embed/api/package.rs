@@ -35,6 +35,11 @@ impl<'rt> Package<'rt> {
         self.runtime.make(|rt| self.loaded.function(rt, name))
     }
 
+    /// Its namespace, or `NULL` for a lone library.
+    pub fn namespace(&self) -> Value<'rt> {
+        Value::new(self.runtime, self.loaded.namespace.unwrap_or(crate::heap::Sexp::NIL))
+    }
+
     /// A routine, by its registered name or by the name that the package's R code uses.
     pub fn routine(&self, name: &str) -> Result<Routine<'rt>> {
         Ok(Routine { runtime: self.runtime, callable: self.runtime.0.run(|_| self.loaded.routine(name, None))? })
@@ -53,6 +58,11 @@ impl<'rt> Routine<'rt> {
     /// The name that it was registered under.
     pub fn name(&self) -> &str {
         &self.callable.routine.name
+    }
+
+    /// The variable that holds it in its package's namespace, such as `C_cov`.
+    pub fn r_name(&self) -> Option<&str> {
+        self.callable.r_name.as_deref()
     }
 
     /// `.C`, `.Call`, `.Fortran`, `.External` or `.External2`.

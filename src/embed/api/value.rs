@@ -24,8 +24,8 @@ use std::rc::Rc;
 /// # Ok::<(), rsub::Error>(())
 /// ```
 pub struct Value<'rt> {
-    runtime: &'rt Runtime,
-    object: Sexp,
+    pub(super) runtime: &'rt Runtime,
+    pub(super) object: Sexp,
     /// What the slices that it has given out borrow from. They are dropped with it, while the runtime is alive.
     views: (OnceCell<View<f64>>, OnceCell<View<i32>>, OnceCell<View<u8>>),
 }
@@ -69,10 +69,12 @@ impl<'rt> Value<'rt> {
         self.runtime.0.run(|_| Ok(expect(self.object, &[Type::String])?.elts().iter().map(copy).collect()))
     }
 
-    /// A list's elements.
+    /// The elements of a list or an expression vector.
     pub fn elements(&self) -> Result<Vec<Self>> {
         let wrap = |&element: &Sexp| Self::new(self.runtime, element);
-        self.runtime.0.run(|_| Ok(expect(self.object, &[Type::List])?.elts().iter().map(wrap).collect()))
+        self.runtime
+            .0
+            .run(|_| Ok(expect(self.object, &[Type::List, Type::Expression])?.elts().iter().map(wrap).collect()))
     }
 
     /// A list's element of this name.

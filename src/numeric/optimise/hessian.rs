@@ -133,7 +133,7 @@ impl Factor {
         let last = u.iter().rposition(|&u| u != 0.0).unwrap_or(0);
         for i in (0..last).rev() {
             self.rotate(i, u[i], -u[i + 1]);
-            u[i] = if u[i] == 0.0 { u[i + 1] } else { u[i].hypot(u[i + 1]) };
+            u[i] = if u[i] == 0.0 { u[i + 1] } else { hypotenuse(u[i], u[i + 1]) };
         }
         self.elements.iter_mut().zip(v).for_each(|(element, v)| *element += u[0] * v);
         for i in 0..last {
@@ -144,9 +144,13 @@ impl Factor {
     /// Rotates columns `i` and `i + 1` through the angle of `(a, b)`, or exchanges them if `a` is zero.
     fn rotate(&mut self, i: usize, a: f64, b: f64) {
         let (first, second) = self.elements[i * self.order..][..2 * self.order].split_at_mut(self.order);
-        let (cosine, sine) = (a / a.hypot(b), b / a.hypot(b));
+        let (cosine, sine) = (a / hypotenuse(a, b), b / hypotenuse(a, b));
         for (y, z) in first.iter_mut().zip(second).skip(i) {
             (*y, *z) = if a == 0.0 { (*z, *y) } else { (cosine * *y - sine * *z, sine * *y + cosine * *z) };
         }
     }
+}
+
+fn hypotenuse(a: f64, b: f64) -> f64 {
+    crate::heap::Complex::new(a, b).modulus()
 }

@@ -16,12 +16,15 @@ typedef enum {
     /* R code called quit(). The process and the runtime go on. */
     RSUB_QUIT,
     /* The runtime is null, or is not this thread's. */
-    RSUB_MISUSE
+    RSUB_MISUSE,
+    /* The time given to rsub_set_deadline has passed. */
+    RSUB_TIMED_OUT
 } rsub_status;
 
-/* class_name is the condition's first class, such as "simpleError". call is R code, or "". */
+/* class_name is the condition's first class, such as "simpleError". call is R code, or "". traceback has a line for
+   each R call that was running, the outermost first. */
 typedef struct {
-    const char *message, *class_name, *call;
+    const char *message, *class_name, *call, *traceback;
 } rsub_error;
 
 typedef enum { RSUB_REGISTERED, RSUB_DOT_C, RSUB_CALL, RSUB_FORTRAN, RSUB_EXTERNAL, RSUB_EXTERNAL2 } rsub_convention;

@@ -1,0 +1,1 @@
+"""The extension module, with libRmath in the folder `rsub` beside it."""
