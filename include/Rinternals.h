@@ -456,8 +456,11 @@ SEXP Rf_applyClosure(SEXP call, SEXP closure, SEXP arguments, SEXP env, SEXP var
 SEXP Rf_substitute(SEXP code, SEXP env);
 /* The frame of the R function that is running, or the global environment. */
 SEXP R_GetCurrentEnv(void);
-/* `R_NilValue`: rsub keeps no source references. */
-SEXP R_GetCurrentSrcref(int _skip);
+/*
+ The source reference of the running statement, `skip` calls further out, or `R_NilValue`. A negative `skip`
+ counts from the outermost.
+ */
+SEXP R_GetCurrentSrcref(int skip);
 SEXP R_GetSrcFilename(SEXP srcref);
 /* Runs a shell command and gives its exit status. */
 int R_system(const char *command);

@@ -21,12 +21,15 @@ typedef enum {
     /* R code called quit(). The process and the runtime go on. */
     RSUB_QUIT,
     /* The runtime is null, or is not this thread's. */
-    RSUB_MISUSE
+    RSUB_MISUSE,
+    /* The time given to rsub_set_deadline has passed. */
+    RSUB_TIMED_OUT
 } rsub_status;
 
-/* class_name is the condition's first class, such as "simpleError". call is R code, or "". */
+/* class_name is the condition's first class, such as "simpleError". call is R code, or "". traceback has a line for
+   each R call that was running, the outermost first. */
 typedef struct {
-    const char *message, *class_name, *call;
+    const char *message, *class_name, *call, *traceback;
 } rsub_error;
 
 typedef enum { RSUB_REGISTERED, RSUB_DOT_C, RSUB_CALL, RSUB_FORTRAN, RSUB_EXTERNAL, RSUB_EXTERNAL2 } rsub_convention;
@@ -94,6 +97,11 @@ rsub_status rsub_detach(rsub_runtime *rt);
 rsub_status rsub_attach(rsub_runtime *rt);
 /* Ends the current or next call with RSUB_INTERRUPTED. Any thread or signal handler may do this. */
 rsub_status rsub_interrupt(rsub_runtime *rt);
+/*
+ From this many seconds on, calls end with RSUB_TIMED_OUT, which R code cannot catch. A negative number or
+ infinity lifts the deadline.
+ */
+rsub_status rsub_set_deadline(rsub_runtime *rt, double seconds);
 /* Makes an allocation an error if it would take the heap past this size. 0 is no limit. */
 rsub_status rsub_set_memory_limit(rsub_runtime *rt, size_t bytes);
 /*

@@ -13,7 +13,7 @@ extern "C" {
  The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
  `R_NilValue` unless that is `PARSE_OK`. May allocate.
  */
-SEXP R_ParseVector(SEXP text, int count, ParseStatus *status, SEXP _srcfile);
+SEXP R_ParseVector(SEXP text, int count, ParseStatus *status, SEXP srcfile);
 
 #ifdef __cplusplus
 }

@@ -84,7 +84,7 @@ def _named(values: NDArray[Any], attributes: dict[str, Any]) -> Array:
 
 
 def _filled(values: NDArray[Any], dtype: type, missing: Mask, filler: complex) -> NDArray[Any]:
-    values = np.require(values, dtype, "CA")
+    values = np.require(values, dtype, ["C", "A"])
     return values if missing is None or not missing.any() else np.where(missing, np.array(filler, dtype), values)
 
 
@@ -177,7 +177,7 @@ def decode_flat(node: Node) -> tuple[NDArray[Any], Mask]:
         return texts, None
     if kind == "raw":
         return np.frombuffer(data, np.uint8).copy(), None
-    values = np.asarray(data, np.int32 if kind in ("logical", "integer") else np.float64)
+    values: NDArray[Any] = np.asarray(data, np.int32 if kind in ("logical", "integer") else np.float64)
     classes = texts_of(attributes, "class")
     if kind == "complex":
         return values.view(np.complex128), None

@@ -36,7 +36,8 @@ def _tail(structure: type[ctypes.Structure]) -> list[tuple[str, Any]]:
 
 
 _Schema._fields_ = [
-    *[("format", c_char_p), ("name", c_char_p), ("metadata", c_void_p), ("flags", c_int64), ("n_children", c_int64)],
+    *[(name, c_char_p) for name in ("format", "name", "metadata")],
+    *[(name, c_int64) for name in ("flags", "n_children")],
     *_tail(_Schema),
 ]
 _Array._fields_ = [
@@ -63,9 +64,8 @@ class _Part(NamedTuple):
         size = np.dtype(dtype).itemsize
         if not count or not self.array.buffers[index]:
             return np.zeros(count, dtype)
-        return np.frombuffer(
-            (ctypes.c_char * (count * size)).from_address(self.array.buffers[index] + start * size), dtype
-        )
+        memory = (ctypes.c_char * (count * size)).from_address(self.array.buffers[index] + start * size)
+        return np.frombuffer(memoryview(memory), dtype)
 
     def values(self, dtype: str, more: int = 0) -> NDArray[Any]:
         return self.buffer(1, dtype, self.start, self.length + more)

@@ -24,7 +24,7 @@ class Recipe(NamedTuple):
     @classmethod
     def of(cls, setup: str, variables: Mapping[str, Any] | None, libraries: Folders, limit: int | None) -> "Recipe":
         folders = [libraries] if isinstance(libraries, (str, os.PathLike)) else libraries
-        return cls(setup, pickle.dumps(dict(variables or {})), tuple(map(os.fspath, folders)), limit)
+        return cls(setup, pickle.dumps(dict(variables or {})), tuple(os.fsdecode(folder) for folder in folders), limit)
 
 
 class Service:
