@@ -15,4 +15,7 @@ RSUB_INLINE(int, R_isnancpp, (double x), (x), 1, x != x)
 RSUB_INLINE(int, R_IsNA, (double x), (x), x == x, 0)
 RSUB_INLINE(int, R_IsNaN, (double x), (x), x == x, 0)
 
+/* String libraries ask this of every element, for its encoding. */
+RSUB_INLINE(int, LEVELS, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 8 & 0xFFFF)
+
 unsigned short rsub_stand_in_reads_objects = 1;

@@ -36,14 +36,17 @@ impl Runtime {
             Type::String if !target.is_empty() => {
                 self.assign_variable(&assignment, self.heap.symbol_from_chars(target.elt(0)), value)?
             }
-            Type::Language => {
-                let result = self.assign_part(&assignment, target, value.retain());
-                value.release();
-                result?;
-            }
+            Type::Language => self.assign_to_call(call, env, inherits, value)?,
             _ => bail!("invalid (do_set) left-hand side to assignment"),
         }
         Ok(value)
+    }
+
+    /// Carries out `call`, an assignment to a call, with a value that is a temporary.
+    pub(super) fn assign_to_call(&self, call: Sexp, env: Env, inherits: bool, value: Sexp) -> Result<()> {
+        let result = self.assign_part(&Assignment { call, env, inherits }, call.cadr(), value.retain());
+        value.release();
+        result
     }
 
     #[inline(always)]

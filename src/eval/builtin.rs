@@ -140,6 +140,12 @@ impl Builtin {
         if matches!(self.group, Some(Group::Ops | Group::Matrix)) { 2 } else { usize::from(self.generic.is_some()) }
     }
 
+    /// Whether a method for its first argument gets the others unevaluated.
+    #[inline(always)]
+    pub(super) fn dispatches_early(&self) -> bool {
+        self.generic.is_some() && self.group.is_none()
+    }
+
     pub fn takes_shortcut(&self, h: &Heap, x: Sexp, y: Sexp) -> bool {
         !x.is_object() && !y.is_object() && self.shortcut.is_some_and(|shortcut| shortcut(h, x, y).is_some())
     }
@@ -158,6 +164,9 @@ impl Builtin {
             Code::Primitive(_) => h.node(Type::Builtin, h.symbol(self.name), formals, Sexp::NIL),
             Code::Special(_) => h.node(Type::Special, h.symbol(self.name), formals, Sexp::NIL),
         };
+        let needs_no_frame =
+            function.ty() == Type::Closure && !self.lazy && super::function::has_plain_defaults(formals);
+        function.set_flag(crate::heap::Flag::NEEDS_NO_FRAME, needs_no_frame);
         function.set_builtin_number(Some(number));
         Ok(function)
     }

@@ -8,7 +8,7 @@ use crate::heap::View;
 use crate::heap::{Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 use crate::release::Change;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 /// A method, and how it was found.
 #[derive(Clone)]
@@ -32,26 +32,32 @@ impl Runtime {
 
     /// The method `generic.class`, visible from `env` or registered.
     pub fn find_method(&self, generic: &str, class: &[u8], env: Env) -> Result<Option<(Sexp, Sexp)>> {
-        let mut name = SmallVec::<[u8; 64]>::from_slice(generic.as_bytes());
-        name.push(b'.');
-        name.extend_from_slice(class);
-        let symbol = self.heap.symbol_from_bytes(&name);
+        self.method_named(self.heap.symbol_from_bytes(&[generic.as_bytes(), b".", class].concat()), env)
+    }
+
+    #[inline(always)]
+    fn method_named(&self, symbol: Sexp, env: Env) -> Result<Option<(Sexp, Sexp)>> {
         if !symbol.flag(Flag::SHADOWED) {
             let base = self.heap.base_binding(symbol).map(|binding| self.value(binding)).transpose()?;
             return Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)));
         }
+        self.search_method(symbol, env)
+    }
+
+    fn search_method(&self, symbol: Sexp, env: Env) -> Result<Option<(Sexp, Sexp)>> {
         // Registered methods come after the caller's own namespace, and before the search path.
         let top = self.heap.top_env(env, Sexp::NIL);
         // A generic's own table has `NULL` for the methods of another generic of its name.
         let is_masked = !env.attr(Known::OwnMethods).is_nil() && self.heap.binding(env, symbol).is_some();
         let registered = (!is_masked).then_some(self.methods.s3_table);
         let local = env.ancestors().take_while(|&env| env != top).chain([top]).chain(registered);
-        for env in local.chain(top.ancestors().skip(1)).chain([self.heap.base_env]) {
+        for env in local {
             if let Some(method) = self.get_local(env, symbol)?.filter(|method| method.ty().is_function()) {
                 return Ok(Some((symbol, method)));
             }
         }
-        Ok(None)
+        let outer = top.parent().filter(|env| env.reaches_base()).unwrap_or(self.heap.base_env);
+        Ok(self.function_binding(outer, symbol)?.map(|method| (symbol, method)))
     }
 
     /// The first of `classes` that has a method for `generic` or for its group.
@@ -62,12 +68,12 @@ impl Runtime {
         classes: View<Sexp>,
         env: Env,
     ) -> Result<Option<Method>> {
-        for (index, class) in classes.iter().enumerate() {
-            for (name, group) in [(generic, None)].into_iter().chain(group.map(|group| (group.name(), Some(group)))) {
+        let (generic, group_name) = (self.heap.symbol(generic), group.map(|group| self.heap.symbol(group.name())));
+        for (index, &class) in classes.iter().enumerate() {
+            for (name, group) in [(generic, None)].into_iter().chain(group_name.map(|name| (name, group))) {
+                let found = self.method_named(self.methods.method_name(&self.heap, name, class), env)?;
                 // `sort.list` only looks like a method.
-                if let Some((symbol, function)) =
-                    self.find_method(name, &class.utf8_bytes(), env)?.filter(|found| found.0.name() != "sort.list")
-                {
+                if let Some((symbol, function)) = found.filter(|found| found.0.name_bytes() != b"sort.list") {
                     return Ok(Some(Method { function, symbol, remaining: classes.clone().after(index), group }));
                 }
             }
@@ -76,7 +82,10 @@ impl Runtime {
     }
 
     pub(super) fn default_method(&self, generic: &str, env: Env) -> Result<Option<Method>> {
-        let found = self.find_method(generic, b"default", env)?;
+        let found = self.method_named(
+            self.methods.method_name(&self.heap, self.heap.symbol(generic), self.heap.sym(Known::Default).printname()),
+            env,
+        )?;
         Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: View::default(), group: None }))
     }
 

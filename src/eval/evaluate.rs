@@ -26,7 +26,7 @@ impl Runtime {
         }
     }
 
-    fn eval_call(&self, call: Sexp, env: Env) -> Result<Sexp> {
+    pub(super) fn eval_call(&self, call: Sexp, env: Env) -> Result<Sexp> {
         self.check_stack(0)?;
         let function = match call.car() {
             name if name.ty() == Type::Symbol => {
@@ -62,6 +62,11 @@ impl Runtime {
     }
 
     fn call_closure(&self, function: Closure, call: Sexp, env: Env) -> Result<Sexp> {
+        if function.flag(crate::heap::Flag::NEEDS_NO_FRAME)
+            && let Some(builtin) = self.builtin(function)
+        {
+            return self.heap.scoped(|| self.call_for_values(builtin, function, self.heap.hold(call), env));
+        }
         self.heap.scoped(|| {
             let mut args = TaggedList::new();
             self.push_promises(&mut args, self.heap.hold(call).cdr(), env)?;
@@ -81,8 +86,12 @@ impl Runtime {
                     |value: Sexp| if value.ty() == Type::Promise { self.heap.promise(value, env) } else { value };
                 let dots = self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?);
                 args.extend(dots.tagged().map(|dot| Tagged::new(dot.tag, wrapped(dot.value))));
+            } else if value == Sexp::MISSING || (cells.flag(crate::heap::Flag::COMPILED) && value.is_self_evaluating())
+            {
+                // Nor does GNU R make a promise for a constant in code that it has compiled.
+                args.push(Tagged::new(tag, value.frozen()));
             } else {
-                args.push(Tagged::new(tag, if value == Sexp::MISSING { value } else { self.heap.promise(value, env) }));
+                args.push(Tagged::new(tag, self.heap.promise(value, env)));
             }
         }
         Ok(())

@@ -4,13 +4,15 @@ use super::TaggedList;
 use crate::guard::{Error, Result};
 use crate::heap::{Heap, Known, Sexp};
 use crate::object::Tagged;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 const UNMATCHED: u32 = u32::MAX;
 
 /// For each formal, which argument it got.
+#[derive(Default)]
 pub struct Matched {
-    sources: SmallVec<[u32; 24]>,
+    /// Each formal's name, and the index of its argument.
+    formals: SmallVec<[(Sexp, u32); 24]>,
     /// The arguments left for `...`.
     pub dots: TaggedList,
 }
@@ -19,59 +21,68 @@ impl Matched {
     /// The index of the argument for formal number `formal`.
     #[inline]
     pub fn source(&self, formal: usize) -> Option<usize> {
-        Some(self.sources[formal]).filter(|&source| source != UNMATCHED).map(|source| source as usize)
+        Some(self.formals[formal].1).filter(|&source| source != UNMATCHED).map(|source| source as usize)
+    }
+
+    /// Which formal has the argument at `index`, if one does.
+    #[inline]
+    fn has_taken(&self, index: usize) -> bool {
+        self.formals.iter().any(|formal| formal.1 == index as u32)
     }
 }
 
 pub fn match_arguments(h: &Heap, formals: Sexp, args: &[Tagged]) -> Result<Matched> {
-    let tags: SmallVec<[Sexp; 24]> = formals.cells().map(Sexp::tag).collect();
-    let dots_at = tags.iter().position(|tag| tag.is(Known::Dots));
-    let before_dots = dots_at.unwrap_or(tags.len());
-    let mut sources: SmallVec<[u32; 24]> = smallvec![UNMATCHED; tags.len()];
-    let mut used: SmallVec<[bool; 24]> = smallvec![false; args.len()];
-    let repeated = |formal: Sexp| error!("formal argument \"{}\" matched by multiple actual arguments", formal.name());
+    let mut matched = Matched::default();
+    match_into(h, formals, args, &mut matched).and(Ok(matched))
+}
 
-    let mut has_inexact = false;
+/// As `match_arguments`, without moving the result.
+pub(super) fn match_into(h: &Heap, formals: Sexp, args: &[Tagged], matched: &mut Matched) -> Result<()> {
+    let mut dots_at = None;
+    for formal in formals.cells() {
+        dots_at = dots_at.or(formal.tag().is(Known::Dots).then_some(matched.formals.len()));
+        matched.formals.push((formal.tag(), UNMATCHED));
+    }
+    let before_dots = dots_at.unwrap_or(matched.formals.len());
+
+    let mut inexact = SmallVec::<[u32; 8]>::new();
     for (index, arg) in args.iter().enumerate().filter(|(_, arg)| !arg.tag.is_nil()) {
-        match tags.iter().position(|&tag| tag == arg.tag).filter(|&formal| Some(formal) != dots_at) {
-            Some(formal) if sources[formal] != UNMATCHED => return Err(repeated(arg.tag)),
-            Some(formal) => (sources[formal], used[index]) = (index as u32, true),
-            None => has_inexact = true,
+        match matched.formals.iter_mut().find(|formal| formal.0 == arg.tag).filter(|_| !arg.tag.is(Known::Dots)) {
+            Some((_, source)) if *source == UNMATCHED => *source = index as u32,
+            Some(_) => return Err(repeated(arg.tag)),
+            None => inexact.push(index as u32),
         }
     }
-    if has_inexact {
-        let exact = used.clone();
-        for formal in 0..before_dots {
-            if sources[formal] != UNMATCHED {
-                continue;
+    let mut has_partial = false;
+    for formal in 0..if inexact.is_empty() { 0 } else { before_dots } {
+        let (name, UNMATCHED) = matched.formals[formal] else { continue };
+        for &index in
+            inexact.iter().filter(|&&index| name.name_bytes().starts_with(args[index as usize].tag.name_bytes()))
+        {
+            if matched.has_taken(index as usize) {
+                bail!("argument {} matches multiple formal arguments", index + 1);
+            } else if matched.formals[formal].1 != UNMATCHED {
+                return Err(repeated(name));
             }
-            let name = tags[formal].printname().bytes();
-            let is_prefix = |index: &usize| {
-                !exact[*index] && !args[*index].tag.is_nil() && name.starts_with(&args[*index].tag.printname().bytes())
-            };
-            for index in (0..args.len()).filter(is_prefix) {
-                if used[index] {
-                    bail!("argument {} matches multiple formal arguments", index + 1);
-                } else if sources[formal] != UNMATCHED {
-                    return Err(repeated(tags[formal]));
-                }
-                (sources[formal], used[index]) = (index as u32, true);
-            }
+            (matched.formals[formal].1, has_partial) = (index, true);
         }
     }
 
-    let mut open = sources[..before_dots].iter_mut().filter(|source| **source == UNMATCHED);
-    let mut dots = TaggedList::new();
-    for (index, &arg) in args.iter().enumerate().filter(|&(index, _)| !used[index]) {
-        match arg.tag.is_nil().then(|| open.next()).flatten() {
-            Some(source) => *source = index as u32,
-            None => dots.push(arg),
+    let (mut open, mut inexact) = (0, inexact.iter().peekable());
+    for (index, &arg) in args.iter().enumerate() {
+        if arg.tag.is_nil() {
+            open += matched.formals[open..before_dots].iter().take_while(|formal| formal.1 != UNMATCHED).count();
+            if open < before_dots { matched.formals[open].1 = index as u32 } else { matched.dots.push(arg) }
+        } else if inexact.next_if_eq(&&(index as u32)).is_some() && !(has_partial && matched.has_taken(index)) {
+            matched.dots.push(arg);
         }
     }
-    if dots_at.is_none() && !dots.is_empty() {
-        return Err(unused(h, &dots));
-    }
-    Ok(Matched { sources, dots })
+    if dots_at.is_none() && !matched.dots.is_empty() { Err(unused(h, &matched.dots)) } else { Ok(()) }
+}
+
+#[cold]
+fn repeated(formal: Sexp) -> Error {
+    error!("formal argument \"{}\" matched by multiple actual arguments", formal.name())
 }
 
 #[cold]

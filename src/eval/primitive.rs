@@ -35,8 +35,12 @@ impl Runtime {
             return self.finish_primitive(&mut Pending { function, call, env, args: TaggedList::new() }, first);
         };
         let x = self.heap.hold(self.argument(builtin, first.car(), env)?);
-        if x.is_object() || first.cdr().is_nil() {
-            let value = if x.is_object() { None } else { shortcut(&self.heap, x, Sexp::MISSING) };
+        if builtin.quotes_second && first.cadr().ty() == Type::Symbol && first.cadr() != Sexp::MISSING {
+            return self.member(function, builtin, call, env, x);
+        }
+        let may_dispatch = x.is_object() && builtin.generic.is_some();
+        if may_dispatch || first.cdr().is_nil() {
+            let value = if may_dispatch { None } else { shortcut(&self.heap, x, Sexp::MISSING) };
             self.visible.set(true);
             return value.map_or_else(|| self.resume_primitive(function, call, env, &[x], first.cdr()), Ok);
         }
@@ -53,29 +57,49 @@ impl Runtime {
     }
 
     #[inline(never)]
-    fn resume_primitive(&self, function: Sexp, call: Sexp, env: Env, values: &[Sexp], rest: Sexp) -> Result<Sexp> {
+    pub(super) fn resume_primitive(
+        &self,
+        function: Sexp,
+        call: Sexp,
+        env: Env,
+        values: &[Sexp],
+        rest: Sexp,
+    ) -> Result<Sexp> {
         let args = values.iter().map(|value| value.retain().into()).collect();
         self.finish_primitive(&mut Pending { function, call, env, args }, rest)
     }
 
     #[inline(always)]
     pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Env) -> Result<Sexp> {
-        if builtin.accepts_missing && code.ty() == Type::Symbol && self.lacks_value(code, env) {
-            return Ok(Sexp::MISSING);
+        if builtin.accepts_missing && code.ty() == Type::Symbol {
+            Ok(self.value_if_any(code, env)?.unwrap_or(Sexp::MISSING))
+        } else {
+            self.run_promised(code, env)
         }
-        self.value_of(code, env)
+    }
+
+    /// `x$name` or `x@name`, where `x` is a temporary and the name is a symbol.
+    #[inline(always)]
+    pub(super) fn member(&self, function: Sexp, builtin: &Builtin, call: Sexp, env: Env, x: Sexp) -> Result<Sexp> {
+        if x.is_object() && self.may_dispatch(builtin, x, env) {
+            return self.resume_primitive(function, call, env, &[x], call.cddr());
+        }
+        self.visible.set(true);
+        let value = builtin.shortcut.and_then(|shortcut| shortcut(&self.heap, x, call.caddr()));
+        value.map_or_else(|| self.run_primitive(function, call, &[x.into(), call.caddr().into()], env, false), Ok)
     }
 
     /// Evaluates the argument cells `rest`, then dispatches or runs the primitive.
     #[inline(never)]
-    fn finish_primitive(&self, pending: &mut Pending, rest: Sexp) -> Result<Sexp> {
+    pub(super) fn finish_primitive(&self, pending: &mut Pending, rest: Sexp) -> Result<Sexp> {
         let (builtin, Pending { function, call, env, .. }) = (self.primitive(pending.function), &*pending);
         let (function, call, env) = (*function, *call, *env);
         let unevaluated = self.evaluate_arguments(pending, rest);
         pending.args.iter().for_each(|arg| arg.value.release());
         let (unevaluated, args) = (unevaluated?, &mut pending.args);
         let operands = builtin.dispatching_arguments();
-        if !args.iter().take(operands).any(|arg| arg.value.is_object()) {
+        let may_dispatch = |arg: &Tagged| arg.value.is_object() && self.may_dispatch(builtin, arg.value, env);
+        if unevaluated.is_nil() && !args.iter().take(operands).any(may_dispatch) {
             return self.run_primitive(function, call, args, env, false);
         }
         // A method may read its arguments' code, and need not evaluate them all.
@@ -98,12 +122,16 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn evaluate_arguments(&self, pending: &mut Pending, cells: Sexp) -> Result<Sexp> {
         let (builtin, env, args) = (self.primitive(pending.function), pending.env, &mut pending.args);
-        let dispatches_early = builtin.generic.is_some() && builtin.group.is_none();
+        let mut is_undecided = builtin.dispatches_early();
         for cell in cells.cells() {
             let code = cell.car();
-            if dispatches_early && args.first().is_some_and(|first| first.value.is_object()) {
-                return Ok(cell);
-            } else if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
+            if let Some(first) = args.first().filter(|_| is_undecided) {
+                if first.value.is_object() && self.may_dispatch(builtin, first.value, env) {
+                    return Ok(cell);
+                }
+                is_undecided = false;
+            }
+            if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
                 for dot in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
                     let value = self.force_argument(builtin, dot.value, args.len(), pending.call)?;
                     args.push(Tagged::new(dot.tag, value.retain()));

@@ -18,6 +18,7 @@ pub struct Runtime {
     pub stack: CallStack,
     pub conditions: Conditions,
     pub methods: Methods,
+    pub compiled: super::compiled::Compiled,
     pub options: Options,
     pub(super) console: Console,
     /// The random stream, between `GetRNGstate` and `PutRNGstate`.
@@ -41,6 +42,7 @@ impl Runtime {
             stack: CallStack::default(),
             conditions: Conditions::new(&heap),
             methods: Methods::new(&heap),
+            compiled: Default::default(),
             options: Options::new(&heap),
             console: Console::default(),
             random: RefCell::new(Generator::seeded(0)),
@@ -71,6 +73,13 @@ impl Roots for Runtime {
         self.stack.visit(visit);
         self.conditions.visit(visit);
         self.methods.visit(visit);
+    }
+
+    fn marked(&self, is_full: bool) {
+        self.compiled.forget_unmarked(is_full);
+        if is_full {
+            self.methods.forget_names();
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl Runtime {
         self.check_stack(0)?;
         let env = promise.env().ok_or_else(|| self.fail(error!("a promise has neither a value nor an environment")))?;
         self.heap.hold(promise).set_flag(Flag::SEEN, true);
-        let value = crate::guard::contain(|| self.value_of(promise.code(), env));
+        let value = crate::guard::contain(|| self.run_promised(promise.code(), env));
         promise.set_flag(Flag::SEEN, false);
         let value = value?;
         promise.set_value(value);
@@ -99,14 +99,16 @@ impl Runtime {
     }
 
     /// The nearest binding of `symbol` that is a function.
-    pub fn function_binding(&self, env: Env, symbol: Sexp) -> Result<Option<Sexp>> {
-        for binding in env.ancestors().filter_map(|env| self.heap.binding(env, symbol)) {
+    pub fn function_binding(&self, mut env: Env, symbol: Sexp) -> Result<Option<Sexp>> {
+        while let Some(binding) = self.heap.find_binding(env, symbol) {
             let value = self.force(self.read(binding)?)?;
             if value.ty().is_function() {
                 return Ok(Some(value));
             } else if value == Sexp::MISSING {
                 return Err(self.missing_argument(symbol));
             }
+            let Some(outer) = self.find_owner(env, symbol).and_then(|(owner, _)| owner.parent()) else { break };
+            env = outer;
         }
         Ok(None)
     }
@@ -121,7 +123,12 @@ impl Runtime {
     #[inline(always)]
     pub fn find_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
         match self.heap.find_binding(env, symbol) {
-            Some(binding) if !binding.is_active() && binding.stored().ty().is_function() => Ok(binding.stored()),
+            Some(binding) if !binding.is_active() => {
+                let stored = binding.stored();
+                let value =
+                    stored.as_promise().map_or(Some(stored), Promise::value).filter(|value| value.ty().is_function());
+                value.map_or_else(|| self.find_hidden_function(env, symbol), Ok)
+            }
             _ => self.find_hidden_function(env, symbol),
         }
     }
@@ -205,6 +212,25 @@ impl Runtime {
             _ => self.heap.stored(env, symbol).unwrap_or(Sexp::NIL),
         };
         self.leads_to_missing(stored)
+    }
+
+    /// The value of an argument's code or promise, unless it leads to an argument that has none.
+    #[inline(always)]
+    pub(super) fn value_if_any(&self, code: Sexp, env: Env) -> Result<Option<Sexp>> {
+        let is_missing = match code.ty() {
+            Type::Symbol if env.hash_table().is_nil() && !code.is_constant() => {
+                let binding = self.heap.binding(env, code).filter(|binding| !binding.is_active());
+                let stored = binding.map_or(Sexp::MISSING, Binding::stored);
+                match stored.as_promise().map_or(Some(stored), Promise::value) {
+                    Some(value) if value != Sexp::MISSING => return Ok(Some(value)),
+                    _ => self.lacks_value(code, env),
+                }
+            }
+            Type::Symbol => self.lacks_value(code, env),
+            Type::Language => return self.run_promised(code, env).map(Some),
+            _ => self.leads_to_missing(code),
+        };
+        if is_missing { Ok(None) } else { self.value_of(code, env).map(Some) }
     }
 
     /// Whether a stored argument is the missing marker, or a promise that would fail to find a value for that reason.

@@ -88,6 +88,15 @@ impl Heap {
         self.uncounted_node(ty, [first.retain(), second.retain(), third.retain()])
     }
 
+    /// The cell of a variable, for a caller that links it into a frame before the next safe point.
+    #[inline(always)]
+    pub fn binding_cell(&self, symbol: Sexp, value: Sexp, is_omitted: bool) -> Sexp {
+        symbol.set_flag(Flag::SHADOWED, true);
+        let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, symbol]);
+        cell.header().info.set(Type::Pairlist as u32 | if is_omitted { Flag::MISSING.0 } else { 0 });
+        cell
+    }
+
     #[inline]
     pub fn cons(&self, car: Sexp, cdr: Sexp) -> Sexp {
         self.node(Type::Pairlist, car, cdr, Sexp::NIL)

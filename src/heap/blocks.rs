@@ -185,6 +185,8 @@ impl Blocks {
         let Store { classes, empty, .. } = &mut *self.store.borrow_mut();
         let mut live_bytes = 0;
         for (class, state) in classes.iter_mut().enumerate() {
+            // Survivors break a block into short runs, so one that the young objects have used is soon set aside.
+            let mut used = if extent == Extent::Young { state.searched.0 } else { 0 };
             (state.searched, state.run_bytes) = ((0, 0), 0);
             if extent == Extent::Full {
                 state.blocks.append(&mut state.crowded);
@@ -192,15 +194,18 @@ impl Blocks {
             }
             state.blocks.retain(|&block| {
                 let live: u16 = marks(block, class).iter().map(|&mark| u16::from(mark & MARKED)).sum();
-                let bytes = usize::from(live) * SIZES[class];
+                let (bytes, is_used) = (usize::from(live) * SIZES[class], used > 0);
+                used = used.saturating_sub(1);
                 if spoils {
                     spoil_free_cells(block, class);
                 }
                 match usize::from(live) {
                     0 => empty.push(block),
-                    live if 4 * live > 3 * marks(block, class).len() => {
+                    live if 4 * live > 3 * marks(block, class).len()
+                        || (is_used && 12 * live > marks(block, class).len()) =>
+                    {
                         state.crowded.push(block);
-                        state.crowded_bytes += bytes;
+                        state.crowded_bytes += if is_used { BLOCK.min(2 * bytes) } else { bytes };
                     }
                     _ => {
                         live_bytes += bytes;

@@ -46,7 +46,7 @@ impl Sexp {
     /// The one way that such a pointer is stored.
     #[inline(always)]
     pub(super) fn store_uncounted(self, index: usize, value: Sexp) {
-        assert!(!self.is_constant(), "a shared constant cannot be changed");
+        debug_assert!(!self.is_constant(), "a shared constant cannot be changed");
         self.note_store();
         // SAFETY: as above.
         unsafe { (*self.0.cast::<Node>()).fields[index].set(value) }

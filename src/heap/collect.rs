@@ -137,6 +137,9 @@ impl Heap {
         self.weak_refs.borrow_mut().settle(&mut marker);
         marker.exposed.iter().filter(|x| !x.is_marked()).for_each(|x| x.mark().set(0));
         self.placer().inspect(|placer| placer.marked());
+        if extent == Extent::Full {
+            self.lookups.clear();
+        }
         roots.marked(extent == Extent::Full);
         self.strings.borrow_mut().sweep(extent);
         self.verify_if_due(roots);

@@ -117,11 +117,31 @@ impl Env {
 
     pub fn set_parent(self, parent: Env) {
         self.0.store(1, parent.0);
+        self.note_rebuilt();
     }
 
     #[inline(always)]
     pub fn link_frame(self, cells: Sexp) {
+        self.link_named_frame(cells, !0);
+    }
+
+    /// `names` has at least the `name_bit` of each tag.
+    #[inline(always)]
+    pub fn link_named_frame(self, cells: Sexp, names: u64) {
         self.0.store_uncounted(0, cells);
+        self.header().extra.set(names);
+    }
+
+    /// A summary of the frame, which rules out most names without a search.
+    #[inline(always)]
+    pub fn name_bits(self) -> u64 {
+        self.header().extra.get()
+    }
+
+    /// Whether the base environment is among its enclosures.
+    #[inline(always)]
+    pub fn reaches_base(self) -> bool {
+        std::iter::successors(Some(self), |env| env.parent()).any(|env| env.flag(Flag::OUTERMOST))
     }
 
     pub fn link_hash_table(self, table: Sexp) {
@@ -185,9 +205,21 @@ impl Promise {
 impl Symbol {
     fields! {
         /// What base binds it to, or `Sexp::UNBOUND`.
-        1 base_value / set_base_value;
+        1 base_value;
         /// The symbol of its replacement function once that is known, or `NULL`.
-        2 setter / set_setter;
+        2 setter;
+    }
+
+    fn own(self) -> Sexp {
+        if self.is_constant() { error!("attempt to use zero-length variable name").raise() } else { self.0 }
+    }
+
+    pub fn set_base_value(self, value: Sexp) {
+        self.own().store(1, value);
+    }
+
+    pub fn set_setter(self, setter: Sexp) {
+        self.own().store(2, setter);
     }
 }
 
@@ -209,6 +241,12 @@ impl Pointer {
 }
 
 impl Sexp {
+    /// A symbol's bit in a frame's summary.
+    #[inline(always)]
+    pub fn name_bit(self) -> u64 {
+        1 << (self.scattered() >> 18)
+    }
+
     /// The number of the builtin behind a function, if there is one.
     #[inline(always)]
     pub fn builtin_number(self) -> Option<usize> {

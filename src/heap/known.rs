@@ -24,4 +24,5 @@ known! {
     DotClass ".Class" Method ".Method" RandomSeed ".Random.seed" Namespace ".__NAMESPACE__."
     S3Table ".__S3MethodsTable__." OwnMethods "ownMethods" XData ".xData" Data ".Data" S3Class ".S3Class"
     Spec "spec" Srcfile "srcfile"
+    Default "default"
 }

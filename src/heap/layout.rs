@@ -31,6 +31,16 @@ impl Flag {
     pub const SEEN: Self = Self::level(0);
     /// On the two environments whose bindings are held by the symbols themselves.
     pub const BASE_FRAME: Self = Self(1 << 28);
+    /// On an environment that a remembered lookup has passed.
+    pub const SEARCHED: Self = Self(1 << 29);
+    /// On the global and base environments, from which base is always reached.
+    pub const OUTERMOST: Self = Self(1 << 30);
+    /// On a binding that byte code may have in a slot.
+    pub const IN_SLOT: Self = Self(1 << 29);
+    /// On a cell of a call that byte code was made from.
+    pub const COMPILED: Self = Self(1 << 30);
+    /// On the closure of a builtin that can run without variables.
+    pub const NEEDS_NO_FRAME: Self = Self(1 << 28);
     /// On a symbol that has ever been bound outside base. Looking up any other goes straight to base.
     pub const SHADOWED: Self = Self(1 << 28);
     /// On a symbol that the base library has been asked for.
@@ -191,6 +201,24 @@ impl Sexp {
     #[inline(always)]
     pub fn is_bare_scalar(self, ty: Type) -> bool {
         self.header().info.get() & 0xFF == ty as u32 | Flag::SCALAR.0 && self.attributes().is_nil()
+    }
+
+    /// The type of an ordinary vector with one element and no attributes.
+    #[inline(always)]
+    pub fn bare_scalar_type(self) -> Option<Type> {
+        (self.header().info.get() & 0xE0 == Flag::SCALAR.0 && self.attributes().is_nil()).then(|| self.ty())
+    }
+
+    /// Whether this is the cell of a binding that is neither locked nor active.
+    #[inline(always)]
+    pub fn is_ordinary_binding(self) -> bool {
+        self.header().info.get() & (TYPE_BITS | Flag::LOCKED.0 | Flag::ACTIVE.0) == Type::Pairlist as u32
+    }
+
+    /// Whether evaluating it gives itself.
+    #[inline(always)]
+    pub fn is_self_evaluating(self) -> bool {
+        !matches!(self.ty(), Type::Symbol | Type::Language | Type::Promise | Type::Dots)
     }
 
     /// Makes a cons cell a pairlist, a call or `...`.

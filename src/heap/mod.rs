@@ -20,6 +20,7 @@ mod known;
 mod large;
 mod layout;
 mod loans;
+mod lookups;
 mod marks;
 mod pace;
 mod placement;
@@ -89,6 +90,9 @@ pub struct Heap {
     /// The ALTREP classes of integer and of double sequences.
     sequence_classes: [std::cell::OnceCell<Sexp>; 2],
     loans: loans::Loans,
+    pub lookups: lookups::Lookups,
+    /// Goes up when a binding that byte code may have in a slot stops being one.
+    pub removals: Cell<u64>,
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -131,6 +135,8 @@ impl Heap {
             services,
             sequence_classes: Default::default(),
             loans: Default::default(),
+            lookups: Default::default(),
+            removals: Cell::new(0),
             release: Cell::new(None),
             na_string: nil,
             blank_string: nil,
@@ -158,6 +164,7 @@ impl Heap {
         let global = environment(base, self.vector(Type::List, 29));
         let namespace = environment(global, Sexp::NIL);
         let registry = environment(empty, self.vector(Type::List, 29));
+        [base, global, namespace].iter().for_each(|env| env.set_flag(Flag::OUTERMOST, true));
         base.set_flag(Flag::BASE_FRAME, true);
         namespace.set_flag(Flag::BASE_FRAME, true);
         (self.empty_env, self.base_env, self.global_env) = (Env(empty), Env(base), Env(global));

@@ -31,6 +31,19 @@ impl Sexp {
         if self.encoding() == Encoding::Latin1 { self.translated() } else { Bytes::Stored(self.bytes()) }
     }
 
+    /// Adds those bytes to a buffer.
+    #[inline]
+    pub fn append_to(self, buffer: &mut Vec<u8>) {
+        if !self.is_ascii() {
+            return buffer.extend_from_slice(&self.utf8_bytes());
+        }
+        // SAFETY: the string's own data, for as long as it takes to copy them.
+        match unsafe { std::slice::from_raw_parts(self.plain_data::<u8>(), self.plain_len()) } {
+            &[byte] => buffer.push(byte),
+            bytes => buffer.extend_from_slice(bytes),
+        }
+    }
+
     #[cold]
     fn translated(self) -> Bytes {
         let letter = |byte: u8| HIGH_CONTROLS.chars().nth(usize::from(byte).wrapping_sub(0x80)).unwrap_or(byte.into());

@@ -84,6 +84,7 @@ impl Env {
         let table = if table.is_empty() { Sexp::NIL } else { table };
         self.link_frame(frame);
         self.link_hash_table(table);
+        self.note_rebuilt();
         let chains = table.elts().into_iter().chain([frame]);
         chains.flat_map(Sexp::cells).for_each(|cell| cell.tag().set_flag(Flag::SHADOWED, true));
         if !table.is_nil() {
@@ -113,6 +114,8 @@ impl Heap {
             find_cell(table.elt(bucket(table, symbol)), symbol)
         } else if env.flag(Flag::BASE_FRAME) {
             self.base_binding(symbol)
+        } else if env.name_bits() & symbol.name_bit() == 0 {
+            None
         } else {
             find_cell(env.frame(), symbol)
         }
@@ -147,17 +150,38 @@ impl Heap {
     #[inline(always)]
     pub fn find_binding(&self, mut env: Env, symbol: Sexp) -> Option<Binding> {
         if !symbol.flag(Flag::SHADOWED) {
-            while !env.flag(Flag::BASE_FRAME) && env != self.global_env {
-                env = env.parent()?;
-            }
-            return self.base_binding(symbol);
+            return env.reaches_base().then(|| self.base_binding(symbol))?;
         }
-        loop {
-            if let Some(binding) = self.binding(env, symbol) {
+        while env.hash_table().is_nil() && !env.flag(Flag::BASE_FRAME) {
+            if env.name_bits() & symbol.name_bit() != 0
+                && let Some(binding) = find_cell(env.frame(), symbol)
+            {
                 return Some(binding);
             }
             env = env.parent()?;
         }
+        match self.lookups.recall(symbol, env) {
+            Some(found) => found.non_nil().map(Binding),
+            None => self.search(env, symbol),
+        }
+    }
+
+    /// The same from a hashed environment. A search from one that is meant to last is remembered.
+    #[inline(never)]
+    fn search(&self, mut start: Env, symbol: Sexp) -> Option<Binding> {
+        while !start.flag(Flag::OUTERMOST) && !start.flag(Flag::LOCKED) {
+            if let Some(binding) = self.binding(start, symbol) {
+                return Some(binding);
+            }
+            start = start.parent()?;
+        }
+        if let Some(found) = self.lookups.recall(symbol, start) {
+            return found.non_nil().map(Binding);
+        }
+        let mut passed = start.ancestors().inspect(|env| env.set_flag(Flag::SEARCHED, true));
+        let found = passed.find_map(|env| self.binding(env, symbol));
+        self.lookups.remember(symbol, start, found.map_or(Sexp::NIL, |binding| binding.0));
+        found
     }
 
     /// The stored value of `name` in `env` itself.
@@ -192,14 +216,16 @@ impl Heap {
             bail!("cannot add bindings to a locked environment");
         } else if env == self.empty_env {
             bail!("cannot assign values in the empty environment");
-        } else if env.flag(Flag::BASE_FRAME) {
+        }
+        self.lookups.forget(env, symbol);
+        if env.flag(Flag::BASE_FRAME) {
             Symbol::of(symbol).set_base_value(value);
             return Ok(Binding(symbol));
         }
         symbol.set_flag(Flag::SHADOWED, true);
         let cell = self.loose_node(Type::Pairlist, [value.retain(), env.frame(), symbol]);
         if env.hash_table().is_nil() {
-            env.link_frame(cell)
+            env.link_named_frame(cell, env.name_bits() | symbol.name_bit())
         } else {
             insert(self.table_with_room(env), cell)
         }
@@ -233,12 +259,14 @@ impl Heap {
         let chain = if table.is_nil() { env.frame() } else { table.elt(bucket(table, symbol)) };
         match chain.cells().find(|previous| previous.cdr() == cell) {
             Some(previous) => previous.link_cdr(cell.cdr()),
-            None if table.is_nil() => env.link_frame(cell.cdr()),
+            None if table.is_nil() => env.link_named_frame(cell.cdr(), env.name_bits()),
             None => {
                 table.link_elt(bucket(table, symbol), cell.cdr());
                 table.set_true_len(table.true_len() - isize::from(cell.cdr().is_nil()));
             }
         }
+        self.lookups.forget(env, symbol);
+        self.removals.set(self.removals.get() + u64::from(cell.flag(Flag::IN_SLOT)));
         cell.set_car(Sexp::UNBOUND);
         Ok(true)
     }

@@ -73,11 +73,18 @@ struct Keyed<'a> {
     h: &'a Heap,
     vector: Sexp,
     keys: Vec<u64>,
+    /// Whether equal keys mean equal elements.
+    are_keys_exact: bool,
 }
 
 impl<'a> Keyed<'a> {
     fn new(h: &'a Heap, vector: Sexp) -> Self {
-        Self { h, vector, keys: keys(h, vector, 0) }
+        Self {
+            h,
+            vector,
+            keys: keys(h, vector, 0),
+            are_keys_exact: !vector.ty().is_list() && vector.ty() != Type::Complex,
+        }
     }
 
     fn hash(&self, i: usize) -> u64 {
@@ -86,18 +93,23 @@ impl<'a> Keyed<'a> {
 
     #[inline]
     fn same(&self, i: usize, other: &Self, j: usize) -> bool {
-        self.keys[i] == other.keys[j]
-            && match self.vector.ty() {
-                Type::List | Type::Expression => self.h.identical(self.vector.elt(i), other.vector.elt(j)),
-                Type::Complex => {
-                    let (a, b) = (self.vector.complexes()[i], other.vector.complexes()[j]);
-                    a.is_na() || (real_key(a.r), real_key(a.i)) == (real_key(b.r), real_key(b.i))
-                }
-                _ => true,
+        self.keys[i] == other.keys[j] && (self.are_keys_exact || self.same_elements(i, other, j))
+    }
+
+    #[inline(never)]
+    fn same_elements(&self, i: usize, other: &Self, j: usize) -> bool {
+        match self.vector.ty() {
+            Type::List | Type::Expression => self.h.identical(self.vector.elt(i), other.vector.elt(j)),
+            Type::Complex => {
+                let (a, b) = (self.vector.complexes()[i], other.vector.complexes()[j]);
+                a.is_na() || (real_key(a.r), real_key(a.i)) == (real_key(b.r), real_key(b.i))
             }
+            _ => true,
+        }
     }
 
     /// Adds element `i` to `seen` unless an equal one is there, and says whether one was.
+    #[inline(always)]
     fn is_repeat(&self, seen: &mut HashTable<usize>, i: usize) -> bool {
         if seen.len() == seen.capacity() {
             self.h.afford(seen.len() * 20).unwrap_or_else(|error| error.raise());

@@ -7,14 +7,32 @@ use crate::heap::Flag;
 use crate::heap::altrep::{self, Method};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("[", "...", select).generic().accepts_missing().shortcut(select_one),
+    primitive("[", "...", select).generic().accepts_missing().shortcut(select_simply),
     primitive(".subset", "...", select).accepts_missing(),
 ];
 
-fn select_one(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
-    let is_simple =
-        !x.has_attributes() && (x.is_plain(Type::Real) || x.is_plain(Type::Integer) || x.as_sequence().is_some());
-    Some(h.element(x, simple_position(index, is_simple.then(|| x.len())?)?))
+/// One subscript on a vector with no attributes, in the forms that need no list of positions.
+fn select_simply(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    (!x.has_attributes() && x.ty().is_vector() && !x.flag(Flag::ALTREP)).then_some(())?;
+    let (length, ty) = (x.plain_len(), x.ty());
+    // The elements before one position, and those from a later one on.
+    let spliced = |first: std::ops::Range<usize>, rest: usize| {
+        let result = h.unfilled_vector(ty, first.len() + length - rest);
+        h.copy_elements(result, 0, x, first.start, first.len());
+        h.copy_elements(result, first.len(), x, rest, length - rest);
+        result
+    };
+    if let Some(position) = simple_position(index, length) {
+        return Some(if ty.is_list() { h.collect_objects(ty, [x.elt(position)]) } else { h.element(x, position) });
+    } else if let Some(run) = index.as_sequence().filter(|run| run.start > 0 && run.start < run.last()) {
+        return (run.last() as usize <= length).then(|| spliced(run.start as usize - 1..run.last() as usize, length));
+    }
+    let number = match index.bare_scalar_type()? {
+        Type::Integer => i64::from(index.int(0)),
+        Type::Real => index.real(0) as i64,
+        _ => return None,
+    };
+    (-(length as i64)..0).contains(&number).then(|| spliced(0..-number as usize - 1, -number as usize))
 }
 
 fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {

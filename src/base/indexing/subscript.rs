@@ -32,6 +32,23 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
             h.buffer((0..run.length).map(|index| run.at(index) as usize - 1))
         }
         Type::Nil => Vec::new(),
+        Type::Logical if subscript.len() == length => {
+            // Each position is written, and kept by moving past it. A branch here would be unpredictable.
+            let (mut positions, mut count) = (h.scratch_of(0, length + 1)?, 0);
+            for (position, &flag) in subscript.ints().iter().enumerate() {
+                positions[count] = if flag == NA_INTEGER { NA_INDEX } else { position };
+                count += usize::from(flag != 0);
+            }
+            positions.truncate(count);
+            positions
+        }
+        Type::Integer
+            if let numbers = subscript.ints()
+                && numbers.iter().fold(true, |all, &n| all & (n > 0)) =>
+        {
+            extent = length.max(numbers.iter().copied().max().unwrap_or(0) as usize);
+            h.buffer(numbers.iter().map(|&n| n as usize - 1))
+        }
         Type::Logical => {
             extent = length.max(subscript.len());
             let chosen = subscript.ints().into_iter().cycle().take(extent).enumerate().filter(|(_, flag)| *flag != 0);

@@ -1,15 +1,15 @@
 //! Control flow and assignment.
 
 use crate::base::prelude::*;
-use crate::eval::{Jump, Landing};
+use crate::eval::{Connective, Jump, Landing, chosen_arm, loop_sequence, truth};
 
 pub const TABLE: &[Builtin] = &[
     special("{", block),
     special("(", |rt, call, env| rt.eval(call.cadr(), env).inspect(|_| rt.visible.set(true))),
     special("if", branch),
     special("for", for_loop).invisible(),
-    special("while", |rt, call, env| repeat(rt, Some(call.cadr()), call.caddr(), env)).invisible(),
-    special("repeat", |rt, call, env| repeat(rt, None, call.cadr(), env)).invisible(),
+    special("while", |rt, call, env| repeat(rt, call, Some(call.cadr()), call.caddr(), env)).invisible(),
+    special("repeat", |rt, call, env| repeat(rt, call, None, call.cadr(), env)).invisible(),
     special("break", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Break, target: env.sexp(), value: Sexp::NIL }))),
     special("next", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Next, target: env.sexp(), value: Sexp::NIL }))),
     special("return", leave),
@@ -17,8 +17,8 @@ pub const TABLE: &[Builtin] = &[
     special("<-", |rt, call, env| rt.assign(call, env, false)).invisible(),
     special("=", |rt, call, env| rt.assign(call, env, false)).invisible(),
     special("<<-", |rt, call, env| rt.assign(call, env, true)).invisible(),
-    special("&&", |rt, call, env| short_circuit(rt, call, env, 0, "&&")),
-    special("||", |rt, call, env| short_circuit(rt, call, env, 1, "||")),
+    special("&&", |rt, call, env| short_circuit(rt, call, env, Connective::And)),
+    special("||", |rt, call, env| short_circuit(rt, call, env, Connective::Or)),
     special("switch", switch),
     primitive("invisible", "x = NULL", |_, args| args.first()).invisible(),
 ];
@@ -50,17 +50,7 @@ fn block(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
 
 #[inline]
 fn condition(rt: &Runtime, code: Sexp, env: Env) -> Result<bool> {
-    let value = rt.value_of(code, env)?;
-    if value.is_bare_scalar(Type::Logical) && value.int(0) != NA_INTEGER {
-        return Ok(value.int(0) != 0);
-    }
-    match (value.len(), rt.heap.as_logical(value)) {
-        (0, _) => bail!("argument is of length zero"),
-        (2.., _) => bail!("the condition has length > 1"),
-        (_, NA_INTEGER) if value.ty() == Type::Logical => bail!("missing value where TRUE/FALSE needed"),
-        (_, NA_INTEGER) => bail!("argument is not interpretable as logical"),
-        (_, truth) => Ok(truth != 0),
-    }
+    truth(&rt.heap, rt.value_of(code, env)?)
 }
 
 fn branch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
@@ -80,9 +70,19 @@ fn iterate(rt: &Runtime, body: Sexp, env: Env) -> Result<bool> {
     rt.land(error, Landing::Next, env).map(|_| true).or_else(|error| rt.land(error, Landing::Break, env).map(|_| false))
 }
 
-fn repeat(rt: &Runtime, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {
-    let scope = rt.heap.scope();
-    while test.map_or(Ok(true), |test| condition(rt, test, env))? && iterate(rt, body, env)? {
+fn repeat(rt: &Runtime, call: Sexp, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {
+    let (scope, mut may_compile) = (rt.heap.scope(), true);
+    for turn in 0.. {
+        // These loops have no state of their own, so byte code can take over between any two turns.
+        if may_compile && rt.is_hot_loop(turn) {
+            may_compile = false;
+            if let Some(result) = rt.run_loop(call, env) {
+                return result;
+            }
+        }
+        if !test.map_or(Ok(true), |test| condition(rt, test, env))? || !iterate(rt, body, env)? {
+            break;
+        }
         rt.heap.end_scope(scope);
     }
     Ok(Sexp::NIL)
@@ -90,13 +90,15 @@ fn repeat(rt: &Runtime, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp
 
 fn for_loop(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let (variable, body) = (call.cadr(), call.cddr().cadr());
-    let sequence = match rt.eval(call.caddr(), env)? {
-        _ if variable.ty() != Type::Symbol => bail!("non-symbol loop variable"),
-        factor if factor.is_factor() => rt.heap.factor_labels(factor)?,
-        cells if cells.ty().is_cons() => rt.heap.list(cells.cars()),
-        vector if vector.ty().is_vector() || vector.is_nil() => vector,
-        _ => bail!("invalid for() loop sequence"),
-    };
+    if variable.ty() != Type::Symbol {
+        bail!("non-symbol loop variable");
+    }
+    let sequence = loop_sequence(&rt.heap, rt.eval(call.caddr(), env)?)?;
+    if rt.is_hot_loop(sequence.len())
+        && let Some(result) = rt.run_loop(rt.heap.language(rt.heap.symbol("for"), [variable, sequence, body]), env)
+    {
+        return result;
+    }
     rt.define(env, variable, Sexp::NIL)?;
     let scope = rt.heap.scope();
     sequence.retain();
@@ -122,27 +124,12 @@ fn leave(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     Err(rt.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
 }
 
-/// `&&` and `||`. `decisive` is the value of the first operand that makes the second needless.
-fn short_circuit(rt: &Runtime, call: Sexp, env: Env, decisive: i32, operator: &str) -> Result<Sexp> {
-    let operand = |code: Sexp, name: &str| {
-        let value = rt.value_of(code, env)?;
-        if value.is_bare_scalar(Type::Logical) {
-            return Ok(rt.heap.shared_logical(value.int(0)).int(0));
-        }
-        let truth = rt.heap.as_logical(value);
-        if !value.ty().is_atomic() || (value.ty() == Type::String && truth == NA_INTEGER) {
-            bail!("invalid '{name}' type in 'x {operator} y'");
-        } else if value.len() > 1 && rt.heap.follows(Change::LongConditionIsError) {
-            bail!("'length = {}' in coercion to 'logical(1)'", value.len());
-        } else if value.len() > 1 {
-            rt.warning(&format!("'length(x) = {} > 1' in coercion to 'logical(1)'", value.len()), call)?;
-        }
-        Ok(truth)
-    };
-    let first = operand(call.cadr(), "x")?;
-    let second = if first == decisive { first } else { operand(call.caddr(), "y")? };
+fn short_circuit(rt: &Runtime, call: Sexp, env: Env, op: Connective) -> Result<Sexp> {
+    let operand = |code: Sexp, name| op.operand(rt, rt.eval(code, env)?, name, call);
+    let first = operand(call.cadr(), 'x')?;
+    let value = if first == op.decisive() { first } else { op.combine(first, operand(call.caddr(), 'y')?) };
     rt.visible.set(true);
-    Ok(rt.heap.shared_logical(if second == decisive || first != NA_INTEGER { second } else { NA_INTEGER }))
+    Ok(rt.heap.shared_logical(value))
 }
 
 fn switch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
@@ -151,26 +138,8 @@ fn switch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         if arm.value.is(Known::Dots) { arms.extend(rt.dots(env)?.tagged()) } else { arms.push(arm) }
     }
     let Some((selector, arms)) = arms.split_first() else { bail!("'EXPR' is missing") };
-    let selector = rt.eval(selector.value, env)?;
-    if !selector.ty().is_vector() || selector.len() != 1 {
-        bail!("EXPR must be a length 1 vector");
-    } else if selector.is_factor() {
-        rt.warning(
-            "EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.",
-            call,
-        )?;
-    }
-    let chosen = if selector.ty() == Type::String {
-        let name = selector.elt(0).text();
-        let named = arms.iter().position(|arm| !arm.tag.is_nil() && arm.tag.name() == name);
-        let fallen_to = named.map(|start| arms[start..].iter().find(|arm| arm.value != Sexp::MISSING));
-        fallen_to.unwrap_or_else(|| arms.iter().find(|arm| arm.tag.is_nil() && arm.value != Sexp::MISSING))
-    } else {
-        arms.get((rt.heap.as_int(selector) as usize).wrapping_sub(1))
-    };
-    match chosen {
-        Some(arm) if arm.value == Sexp::MISSING => bail!("empty alternative in numeric switch"),
-        Some(arm) => rt.value_of(arm.value, env),
+    match chosen_arm(rt, rt.eval(selector.value, env)?, arms, call)? {
+        Some(arm) => rt.value_of(arms[arm].value, env),
         None => {
             rt.visible.set(false);
             Ok(Sexp::NIL)

@@ -50,7 +50,13 @@ impl Conversion {
         if x == NA_INTEGER {
             return self.pad(b"NA", out);
         }
-        self.through_c(Number::Integer(x), out);
+        let is_plain =
+            !(self.plus || self.space || self.zero) && self.precision.is_none() && b"di".contains(&self.letter);
+        if is_plain {
+            self.pad(itoa::Buffer::new().format(x).as_bytes(), out)
+        } else {
+            self.through_c(Number::Integer(x), out)
+        }
     }
 
     pub fn real(&self, x: f64, out: &mut Vec<u8>) {

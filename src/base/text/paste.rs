@@ -21,14 +21,13 @@ fn separator(args: &Args, name: &str) -> Result<Sexp> {
 }
 
 fn join(h: &Heap, parts: impl Iterator<Item = Sexp> + Clone, separator: Sexp, buffer: &mut Vec<u8>) -> Sexp {
-    let between = separator.utf8_bytes();
     buffer.clear();
     for (index, part) in parts.clone().enumerate() {
-        h.make_room(buffer, between.len() + part.len());
+        h.make_room(buffer, separator.plain_len() + part.plain_len());
         if index > 0 {
-            buffer.extend_from_slice(&between);
+            separator.append_to(buffer);
         }
-        buffer.extend_from_slice(&part.utf8_bytes());
+        part.append_to(buffer);
     }
     h.encoded_chars(buffer, encoding_from(parts.chain([separator])))
 }

@@ -10,6 +10,24 @@ pub fn days_before(year: i64, month: i64) -> i64 {
     year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
 }
 
+/// A zone's short name. One is made for each element of a vector of times, so it is kept off the heap.
+#[derive(Clone, Debug, Default)]
+pub struct Abbreviation(smallvec::SmallVec<[u8; 16]>);
+
+impl From<&str> for Abbreviation {
+    fn from(name: &str) -> Self {
+        Self(smallvec::SmallVec::from_slice(name.as_bytes()))
+    }
+}
+
+impl std::ops::Deref for Abbreviation {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
 /// A reading of a clock and a calendar. Fields may be out of range until it is normalised.
 #[derive(Clone, Debug, Default)]
 pub struct Civil {
@@ -24,7 +42,7 @@ pub struct Civil {
     pub summer: i32,
     /// Seconds east of Greenwich.
     pub offset: Option<i32>,
-    pub zone: String,
+    pub zone: Abbreviation,
 }
 
 impl Civil {
@@ -35,14 +53,15 @@ impl Civil {
         }
         let whole = time.floor() as i64;
         let (days, seconds) = (whole.div_euclid(DAY), whole.rem_euclid(DAY));
-        let mut months = (days as f64 / 30.436_875) as i64 + 2;
-        while days_before(1970, months) > days {
-            months -= 1;
-        }
+        // Cycles of 400 years, in which each year starts in March.
+        let (cycle, in_cycle) = ((days + 719_468).div_euclid(146_097), (days + 719_468).rem_euclid(146_097) as u32);
+        let year = (in_cycle - in_cycle / 1460 + in_cycle / 36_524 - in_cycle / 146_096) / 365;
+        let in_year = in_cycle - (365 * year + year / 4 - year / 100);
+        let month = (5 * in_year + 2) / 153;
         Some(Self {
-            year: 1970 + months.div_euclid(12),
-            month: months.rem_euclid(12),
-            day: days - days_before(1970, months) + 1,
+            year: 400 * cycle + i64::from(year + (month + 2) / 12),
+            month: ((month + 2) % 12).into(),
+            day: (in_year - (153 * month + 2) / 5 + 1).into(),
             hour: seconds / 3600,
             minute: seconds / 60 % 60,
             second: (seconds % 60) as f64 + (time - time.floor()),
@@ -76,9 +95,9 @@ impl Civil {
     }
 
     pub fn is_valid(&self) -> bool {
-        let month_length = days_before(self.year, self.month + 1) - days_before(self.year, self.month);
+        let month_length = || days_before(self.year, self.month + 1) - days_before(self.year, self.month);
         (0..12).contains(&self.month)
-            && (1..=month_length).contains(&self.day)
+            && ((1..=28).contains(&self.day) || (1..=month_length()).contains(&self.day))
             && ((0..24).contains(&self.hour) || self.hour == 24 && self.minute == 0 && self.second == 0.0)
             && (0..60).contains(&self.minute)
             && (0.0..62.0).contains(&self.second)
@@ -123,12 +142,15 @@ impl Zone {
     pub fn civil(&self, time: f64) -> Option<Civil> {
         let (offset, summer, zone) = self.rule(time);
         let civil = Civil::at(time + f64::from(offset))?;
-        Some(Civil { summer: summer.into(), offset: Some(offset), zone: zone.to_owned(), ..civil })
+        Some(Civil { summer: summer.into(), offset: Some(offset), zone: zone.into(), ..civil })
     }
 
     /// The time at which clocks here read `civil`. Its summer flag chooses when they read it twice.
     pub fn time(&self, civil: &Civil) -> f64 {
         let reading = civil.seconds();
+        if self.rules.is_none() {
+            return reading;
+        }
         let near = [-1, 1, -180, 180].map(|days| self.rule(reading + (days * DAY) as f64));
         let fits = |rule: &&(i32, bool, &str)| self.rule(reading - f64::from(rule.0)).0 == rule.0;
         let wanted = near.iter().find(|rule| civil.summer >= 0 && rule.1 == (civil.summer > 0));

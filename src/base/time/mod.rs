@@ -84,8 +84,13 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
     let fields = x.elts()[..9].iter().map(|&field| numbers(field)).collect::<Result<Vec<_>>>()?;
     let (zones, offsets) = (h.coerce(x.member("zone"), Type::String)?.elts(), numbers(x.member("gmtoff"))?);
     let reading = |index: usize| {
-        let cycled =
-            |values: &[f64]| values.get(index.checked_rem(values.len())?).copied().filter(|value| value.abs() < 3e9);
+        let cycled = |values: &[f64]| {
+            values
+                .get(index)
+                .or_else(|| values.get(index.checked_rem(values.len())?))
+                .copied()
+                .filter(|value| value.abs() < 3e9)
+        };
         let whole = |field: usize| cycled(&fields[field]).map(|value| value as i64);
         Some(Civil {
             second: cycled(&fields[0])?,
@@ -96,7 +101,7 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
             year: whole(5)? + 1900,
             summer: whole(8).unwrap_or(-1) as i32,
             offset: cycled(&offsets).map(|offset| offset as i32),
-            zone: index.checked_rem(zones.len()).map(|index| zones[index].text().into()).unwrap_or_default(),
+            zone: index.checked_rem(zones.len()).map(|index| (&*zones[index].text()).into()).unwrap_or_default(),
         })
     };
     Ok((0..fields[..6].iter().map(|field| field.len()).max().unwrap_or(0)).map(reading).collect())

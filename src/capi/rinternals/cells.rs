@@ -38,9 +38,24 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
     if x.is_null_pointer() || x.is_constant() || (x.ty().has_data() && !x.flag(Flag::ALTREP)) {
         return Err(check::wrong_type(error!("bad value")));
     }
+    if x.flag(Flag::COMPILED) && x.ty().is_cons() {
+        forget_compiled(x);
+    } else if let Some(env) = x.as_env() {
+        env.note_rebuilt();
+    }
     // SAFETY: it has three pointers, and what they may hold is the C API's contract.
     unsafe { x.set_raw_field(index, if value.is_null_pointer() { value } else { value.retain() }) };
     Ok(value)
+}
+
+/// Byte code that is running may still use what the cell held.
+#[cold]
+fn forget_compiled(cell: Sexp) {
+    cell.set_flag(Flag::COMPILED, false);
+    Runtime::if_current(|rt| {
+        rt.heap.preserve(rt.heap.cons(cell.car(), cell.cdr()));
+        rt.compiled.forget_all();
+    });
 }
 
 fn checked_tail(tail: Sexp) -> Result<Sexp> {

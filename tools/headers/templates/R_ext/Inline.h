@@ -46,7 +46,8 @@ struct rsub_object {
 
 RSUB_INLINE(int, TYPEOF, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info & 31)
 RSUB_INLINE(R_xlen_t, XLENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
-RSUB_INLINE(int, LENGTH, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
+RSUB_INLINE(int, LENGTH, (SEXP x), (x),
+            RSUB_PLAIN(x, RSUB_VECTORS | 1 << CHARSXP) && RSUB_OBJECT(x)->body.length <= INT_MAX,
             (int) RSUB_OBJECT(x)->body.length)
 RSUB_INLINE(R_xlen_t, Rf_xlength, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS), RSUB_OBJECT(x)->body.length)
 RSUB_INLINE(R_len_t, Rf_length, (SEXP x), (x), RSUB_PLAIN(x, RSUB_VECTORS) && RSUB_OBJECT(x)->body.length <= INT_MAX,
