@@ -3,10 +3,11 @@ PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 TOOL = --manifest-path tools/headers/Cargo.toml --target-dir target/tools
 DIST = rsub-$(VERSION)-$(shell uname -m)-linux
+JOB_PACKAGES = randomforest desolve jsonlite data.table dplyr stringi
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs bench bench-host headers install install-needs dist clean
+.PHONY: all help demo test test-needs bench bench-jobs bench-host headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
@@ -25,7 +26,7 @@ test-needs:
 
 test: test-needs ## Run every test
 	cargo build --workspace
-	cargo test --workspace -- --include-ignored
+	RSUB_VERIFY_HEAP=1 cargo test --workspace -- --include-ignored
 	python/test target/debug
 	cargo test $(TOOL)
 	cargo build --release
@@ -33,8 +34,12 @@ test: test-needs ## Run every test
 	$(MAKE) -C fortran-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C examples check
 
-bench: bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes
+bench: bench-jobs bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes
 	benches/run.py target/release/rsub $(FLAGS)
+
+bench-jobs: all ## Time whole jobs of real packages
+	@tools/need-packages r-recommended $(addprefix r-cran-,$(JOB_PACKAGES))
+	benches/jobs.py target/release/rsub
 
 bench-host: all ## Time opening a runtime and calling a routine from C
 	$(CC) -O2 -Iinclude -DROUTINE -shared -fpic benches/host.c -o target/identity.so

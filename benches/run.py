@@ -65,7 +65,7 @@ def compare(ours: list[str], library: Path, with_scaling: bool) -> None:
             line += f"   tenfold: {large.seconds / own.seconds:4.1f}x time, {large.megabytes / own.megabytes:4.1f}x memory"
         print(line, flush=True)
     if ratios:
-        print(f"geometric mean {statistics.geometric_mean(ratios):.2f}x GNU R")
+        print(f"median {statistics.median(ratios):.2f}x, geometric mean {statistics.geometric_mean(ratios):.2f}x GNU R")
 
 
 def main() -> None:

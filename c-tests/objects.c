@@ -61,6 +61,17 @@ static void collection(void)
     RSUB_ASSERT(finalized == 1);
 }
 
+/* Some binaries find this method in the class itself. */
+static void subset_method(void)
+{
+    typedef SEXP (*subset)(SEXP, SEXP, SEXP);
+    SEXP x = PROTECT(R_ParseEvalString("1:100", R_BaseEnv));
+    RSUB_ASSERT(ALTREP(x));
+    subset *methods = STDVEC_DATAPTR(ALTREP_CLASS(x));
+    RSUB_ASSERT(methods[10](x, x, R_NilValue) == NULL);
+    UNPROTECT(1);
+}
+
 static SEXP all(void *unused)
 {
     (void) unused;
@@ -69,6 +80,7 @@ static SEXP all(void *unused)
     conversions();
     calls();
     collection();
+    subset_method();
     return R_NilValue;
 }
 

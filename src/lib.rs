@@ -40,5 +40,11 @@ pub use embed::{Error, ErrorKind};
 
 #[doc(hidden)]
 pub mod internal {
+    /// For the tests that the compiler must refuse.
+    pub mod core {
+        pub use crate::eval::Runtime;
+        pub use crate::heap::{Env, Sexp};
+    }
+
     pub use crate::command::*;
 }

@@ -1,6 +1,6 @@
-//! Gives the fuzzer's bytes to an R function. An R error is a quiet rejection, and a panic or a crash is a finding.
+//! Gives the fuzzer's bytes to an R function. A panic or a crash is a finding.
 
-use rsub::Runtime;
+use rsub::{Error, Runtime};
 
 thread_local! {
     static RUNTIME: Runtime = {
@@ -11,9 +11,10 @@ thread_local! {
     };
 }
 
-pub fn try_with(function: &str, bytes: &[u8]) {
+pub fn call(function: &str, bytes: &[u8]) -> Result<(), Error> {
     RUNTIME.with(|runtime| {
-        let (function, bytes) = (runtime.eval(function).expect("the function parses"), runtime.value(bytes).expect("the input fits"));
-        let _ = function.call(&[("", &bytes)]);
-    });
+        let function = runtime.eval(function).expect("the function parses");
+        let bytes = runtime.value(bytes).expect("the input fits");
+        function.call(&[("", &bytes)]).map(drop)
+    })
 }

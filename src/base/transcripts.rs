@@ -2,13 +2,20 @@
 //!
 //! Those are GNU R's: `tests/language/record` writes them. `NAME.4.5.out` is from R 4.5, and `NAME.out` from R 4.2.
 
-use crate::eval::Stream;
+use crate::eval::{Policy, Stream};
 use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
+/// How a script is run.
+#[derive(Clone, Copy)]
+struct Mode {
+    compile: Policy,
+    collect_always: bool,
+}
+
 /// What a script prints, followed by the error that stopped it, if any.
-fn transcript(script: &Path, release: &str, collect_always: bool) -> String {
+fn transcript(script: &Path, release: &str, mode: Mode) -> String {
     let session = crate::embed::session::Session::open().unwrap();
     let rt = &session.rt;
     let _entered = rt.enter();
@@ -22,16 +29,17 @@ fn transcript(script: &Path, release: &str, collect_always: bool) -> String {
     // As when they were recorded. Each package would also slow every collection.
     let set_up = format!("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL', TZ = 'UTC', RSUB_R_VERSION = '{release}')");
     rt.top_level(|| rt.evaluate_script(&set_up, "set-up")).unwrap();
-    rt.heap.set_torture(collect_always);
+    rt.compiled.policy.set(mode.compile);
+    rt.heap.set_torture(mode.collect_always);
     let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
     let error = outcome.err().map(|_| rt.conditions.last_error.get().shown()).unwrap_or_default();
     format!("{}{error}", String::from_utf8_lossy(&printed.borrow()))
 }
 
-fn first_difference(record: &Path, collect_always: bool) -> Option<String> {
+fn first_difference(record: &Path, mode: Mode) -> Option<String> {
     let stem = record.file_stem().unwrap().to_str().unwrap();
     let (name, release) = stem.split_once('.').unwrap_or((stem, "4.2"));
-    let got = transcript(&record.with_file_name(format!("{name}.R")), release, collect_always);
+    let got = transcript(&record.with_file_name(format!("{name}.R")), release, mode);
     let wanted = std::fs::read_to_string(record).unwrap();
     let lines = |text| str::lines(text).chain(["<end>"]);
     let (number, (got, wanted)) =
@@ -39,24 +47,29 @@ fn first_difference(record: &Path, collect_always: bool) -> Option<String> {
     Some(format!("{}, line {} of the output:\n  rsub:  {got}\n  GNU R: {wanted}", record.display(), number + 1))
 }
 
-fn check_all(collect_always: bool) {
+fn check_all(mode: Mode) {
     let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/language"));
     let files =
         [folder, &folder.join("releases")].map(|folder| std::fs::read_dir(folder).unwrap()).into_iter().flatten();
     let records: Vec<_> =
         files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("out".as_ref())).collect();
     assert!(!records.is_empty());
-    let run = move || records.iter().filter_map(|record| first_difference(record, collect_always)).collect::<Vec<_>>();
+    let run = move || records.iter().filter_map(|record| first_difference(record, mode)).collect::<Vec<_>>();
     let differences = std::thread::Builder::new().stack_size(64 << 20).spawn(run).unwrap().join().unwrap();
     assert!(differences.is_empty(), "\n{}", differences.join("\n"));
 }
 
 #[test]
-fn scripts_print_what_gnu_r_prints() {
-    check_all(false);
+fn scripts_print_what_gnu_r_prints_in_the_tree_walker() {
+    check_all(Mode { compile: Policy::Never, collect_always: false });
+}
+
+#[test]
+fn scripts_print_what_gnu_r_prints_as_byte_code() {
+    check_all(Mode { compile: Policy::Always, collect_always: false });
 }
 
 #[test]
 fn a_collection_at_every_safe_point_changes_nothing() {
-    check_all(true);
+    check_all(Mode { compile: Policy::WhenHot, collect_always: true });
 }

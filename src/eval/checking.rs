@@ -1,6 +1,6 @@
 //! Turning the checking mode on, and running foreign code under it.
 
-use super::{Policy, Runtime, Stream};
+use super::{Runtime, Stream};
 use crate::check::{Checker, Routine};
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp, Type};
@@ -57,14 +57,11 @@ impl Runtime {
         Checker::enable(&self.heap, list, &CurrentRuntime)
     }
 
-    /// Follows `RSUB_CHECK`, `RSUB_VALGRIND`, `RSUB_VERIFY_HEAP` and `RSUB_COMPILE`.
+    /// Follows `RSUB_CHECK`, `RSUB_CHECK_LOG`, `RSUB_VALGRIND`, `RSUB_VERIFY_HEAP` and `RSUB_COMPILE`.
     pub fn enable_checks_from_environment(&self) -> Result<()> {
-        self.compiled.policy.set(match std::env::var("RSUB_COMPILE").unwrap_or_default().as_str() {
-            "" | "hot" => Policy::WhenHot,
-            "never" => Policy::Never,
-            "always" => Policy::Always,
-            _ => bail!("RSUB_COMPILE must be never, hot or always"),
-        });
+        if let Some(when) = std::env::var("RSUB_COMPILE").ok().filter(|when| !when.is_empty()) {
+            self.compiled.policy.set(when.parse()?);
+        }
         if std::env::var_os("RSUB_VERIFY_HEAP").is_some_and(|value| !value.is_empty()) {
             self.heap.start_verifying();
         }

@@ -1,6 +1,7 @@
 //! Calling closures.
 
 use super::frames::release_frame;
+use super::jumps::NO_LOOP;
 use super::{Landing, Runtime, TaggedList};
 use crate::guard::{Error, Result, contain};
 use crate::heap::Closure;
@@ -26,7 +27,16 @@ impl Runtime {
         if env.references() == 0 && result.as_ref().is_ok_and(|&value| value != env) {
             release_frame(env);
         }
-        result.or_else(|error| self.run_tail_calls(self.land(error, Landing::Replace, env)?))
+        result.or_else(|error| self.run_tail_calls(self.left_early(error, call, env)?))
+    }
+
+    /// The call that a closure gave way to, if that is why it left.
+    #[cold]
+    fn left_early(&self, error: Error, call: Sexp, env: Env) -> Result<Sexp> {
+        match self.land(error, Landing::Break, env).or_else(|error| self.land(error, Landing::Next, env)) {
+            Ok(_) => Err(self.signal(Error::new(NO_LOOP), call)),
+            Err(error) => self.land(error, Landing::Replace, env),
+        }
     }
 
     /// Makes the call that a closure gave way to, and each one that replaces that in turn, on a stack that stays flat.
@@ -46,7 +56,7 @@ impl Runtime {
             };
             let env = self.bind_arguments(function, &args, &[]).map_err(|error| self.signal(error, call))?;
             next = match self.in_frame(function, call, &args, caller, env, || self.run_body(function.body(), env)) {
-                Err(error) => self.land(error, Landing::Replace, env)?,
+                Err(error) => self.left_early(error, call, env)?,
                 value => return value,
             };
             self.heap.end_scope(scope);

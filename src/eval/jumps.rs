@@ -21,6 +21,8 @@ pub enum Landing {
     Replace,
 }
 
+pub(super) const NO_LOOP: &str = "no loop for break/next, jumping to top level";
+
 impl Landing {
     pub const ALL: [Self; 7] =
         [Self::Return, Self::Break, Self::Next, Self::Catch, Self::TopLevel, Self::Quit, Self::Replace];
@@ -110,7 +112,7 @@ impl Runtime {
             Landing::TopLevel if value.is_nil() => Uncaught::Abort,
             Landing::TopLevel if value.inherits("interrupt") => Uncaught::Interrupt,
             Landing::TopLevel => Uncaught::Error(value),
-            Landing::Break | Landing::Next => error("no loop for break/next, jump to top level"),
+            Landing::Break | Landing::Next => error(NO_LOOP),
             Landing::Return | Landing::Catch | Landing::Replace => {
                 error("no function to return from, jumping to top level")
             }

@@ -35,6 +35,7 @@ mod variables;
 
 pub use arguments::Args;
 pub use builtin::{Builtin, Group, function, primitive, special};
+#[cfg(test)]
 pub use compiled::Policy;
 pub use console::Stream;
 pub use control::{Connective, chosen_arm, loop_sequence, truth};

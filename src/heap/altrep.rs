@@ -42,8 +42,15 @@ pub fn new_class(h: &Heap, name: &str, package: &str, ty: Type) -> Sexp {
     let class = h.vector(Type::Raw, size_of::<[usize; METHODS]>());
     let ty = h.cons(h.scalar(Type::Integer, ty as i32), Sexp::NIL);
     class.set_attributes(h.cons(h.symbol(name), h.cons(h.symbol(package), ty)));
+    // SAFETY: it has the method's signature, and to decline is within its contract.
+    unsafe { set_method(class, Method::ExtractSubset, no_subset as *const () as usize) };
     h.preserve(class);
     class
+}
+
+/// Some binaries call the eleventh entry of any class's table themselves, so that one is never null.
+extern "C" fn no_subset(_vector: Sexp, _indices: Sexp, _call: Sexp) -> Sexp {
+    Sexp::NULL_POINTER
 }
 
 /// # Safety
@@ -81,7 +88,7 @@ pub fn new_object(h: &Heap, class: Sexp, data1: Sexp, data2: Sexp) -> Sexp {
 }
 
 pub fn has_method(x: Sexp, method: Method) -> bool {
-    address(x, method) != 0
+    ![0, no_subset as *const () as usize].contains(&address(x, method))
 }
 
 /// Declares a caller for a method, which gives `None` if the class has not set it.

@@ -111,7 +111,7 @@ impl Drop for Allocation {
 #[derive(Default)]
 pub struct LargeObjects {
     live: Vec<Allocation>,
-    /// What the last collection freed, by size. Filling reused memory is ten times as fast as touching new pages.
+    /// What recent collections freed, by size. Filling reused memory is ten times as fast as touching new pages.
     spare: hashbrown::HashMap<usize, Vec<Allocation>, foldhash::fast::FixedState>,
 }
 
@@ -154,7 +154,11 @@ impl LargeObjects {
 
     /// Frees unmarked objects, and gives the bytes in use.
     pub fn sweep(&mut self) -> usize {
-        self.drop_spare();
+        /// Past this, what earlier collections freed goes back to the system.
+        const MOST_SPARE: usize = 12 << 20;
+        if self.spare.iter().map(|(size, spare)| size * spare.len()).sum::<usize>() > MOST_SPARE {
+            self.drop_spare();
+        }
         for dead in self.live.extract_if(.., |allocation| !allocation.mark().is_live()) {
             let is_shared = matches!(&dead.origin, Origin::Mapped(mapping) if Arc::strong_count(mapping) > 1);
             if !is_shared && !matches!(dead.origin, Origin::Custom(_)) {

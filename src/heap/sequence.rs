@@ -51,10 +51,10 @@ pub(super) fn is_sequence(x: Sexp) -> bool {
 /// Marks the two classes.
 const OWN_CLASS: isize = 1;
 
-#[inline]
+#[inline(always)]
 pub(super) fn ends(x: Sexp) -> Sequence {
     let state = altrep::data1(x);
-    Sequence { length: state.real(0) as usize, start: state.real(1) as i64, step: state.real(2) as i64 }
+    Sequence { length: state.real(0) as i64 as usize, start: state.real(1) as i64, step: state.real(2) as i64 }
 }
 
 impl Heap {

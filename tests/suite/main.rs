@@ -8,6 +8,7 @@ mod conformance;
 mod data;
 mod distribution;
 mod embedding;
+mod fuzz;
 mod harness;
 mod install;
 mod isolation;

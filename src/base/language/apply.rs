@@ -9,6 +9,17 @@ pub const TABLE: &[Builtin] = &[
     primitive(".mapply_in_frame", "dots, MoreArgs", mapply),
 ];
 
+/// `X` as something to loop over. Anything but a plain vector goes through `as.list`, and replaces the variable.
+fn elements(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    if x.ty().is_vector() && x.attributes().cells().all(|cell| cell.tag().is(Known::Names)) {
+        return Ok(x);
+    }
+    let name = rt.heap.symbol("X");
+    let list = rt.eval(rt.heap.language(rt.heap.symbol("as.list"), [name]), args.env)?;
+    rt.define(args.env, name, list).and(Ok(list))
+}
+
 /// Evaluates `FUN(X[[i]], ...)` for each element.
 fn for_each(rt: &Runtime, x: Sexp, env: Env, mut receive: impl FnMut(usize, Sexp) -> Result<()>) -> Result<()> {
     let (counter, name, dots) = (rt.heap.symbol("i"), rt.heap.symbol("FUN"), rt.heap.sym(Known::Dots));
@@ -22,14 +33,18 @@ fn for_each(rt: &Runtime, x: Sexp, env: Env, mut receive: impl FnMut(usize, Sexp
         let element =
             if x.is_object() || !x.ty().is_vector() { rt.eval(code, env)? } else { rt.heap.element(x, index) };
         args[0].value = rt.heap.forced_promise(code, element);
-        receive(index, rt.apply(function, call, &args, env)?)?;
+        let value = match function.as_closure() {
+            Some(closure) => rt.heap.hold(rt.apply_closure(closure, call, &args, env, &[])?),
+            None => rt.apply(function, call, &args, env)?,
+        };
+        receive(index, value)?;
         rt.heap.end_scope(scope);
     }
     Ok(())
 }
 
 fn lapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = args.first()?;
+    let x = elements(rt, args)?;
     let results = rt.heap.vector(Type::List, x.len());
     for_each(rt, x, args.env, |index, value| {
         results.set_elt(index, value);
@@ -40,7 +55,7 @@ fn lapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 /// Gives the values end to end, and the names of the first.
 fn vapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let [x, template] = args.take()?;
+    let (x, template) = (elements(rt, args)?, args.take::<2>()?[1]);
     if !template.ty().is_vector() {
         bail!("'FUN.VALUE' must be a vector");
     }

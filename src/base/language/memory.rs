@@ -3,6 +3,11 @@
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
+    primitive(".compile", "when", |rt, args| {
+        rt.compiled.policy.set(args.text("when")?.parse()?);
+        Ok(Sexp::NIL)
+    })
+    .invisible(),
     function("gc", "verbose = FALSE, reset = FALSE, full = TRUE", gc),
     function("gctorture", "on = TRUE", |rt, args| Ok(rt.heap.logical(rt.heap.set_torture(args.flag("on")?))))
         .invisible(),

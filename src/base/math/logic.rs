@@ -7,6 +7,7 @@ use crate::numeric::kernel::Logic;
 use crate::numeric::scalar::logical;
 
 pub const TABLE: &[Builtin] = &[
+    primitive(".interleave", "test, yes, no", interleave),
     primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
         (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.int(0))))
     }),
@@ -70,4 +71,28 @@ fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
         }
     }
     Ok(rt.heap.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
+}
+
+/// `ifelse` when both of its branches are needed, or `NULL` unless they are plain numbers.
+fn interleave(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    fn choose<T: crate::heap::Number>(h: &Heap, ty: Type, [test, yes, no]: [Sexp; 3], missing: T) -> Sexp {
+        let (yes, no) = (yes.slice::<T>(), no.slice::<T>());
+        let pairs = test.ints().into_iter().zip(yes.iter().cycle().zip(no.iter().cycle()));
+        let result = h.unfilled_vector(ty, test.len());
+        for (slot, (truth, (&yes, &no))) in result.slice_mut().iter_mut().zip(pairs) {
+            *slot = if truth == NA_INTEGER { missing } else { [no, yes][usize::from(truth != 0)] };
+        }
+        h.copy_attributes(test, result)
+    }
+    let (h, [test, yes, no]) = (&rt.heap, args.take()?);
+    if [test, yes, no].iter().any(|x| !x.ty().is_number() || x.is_object() || x.is_empty()) {
+        return Ok(Sexp::NIL);
+    }
+    let ty = yes.ty().max(no.ty());
+    let operands = [test, super::operands::atoms_as(h, yes, ty), super::operands::atoms_as(h, no, ty)];
+    Ok(if ty == Type::Real {
+        choose(h, ty, operands, crate::heap::NA_REAL)
+    } else {
+        choose(h, ty, operands, NA_INTEGER)
+    })
 }

@@ -41,11 +41,18 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
 
 /// `PutRNGstate`
 pub fn save_state(rt: &Runtime) -> Result<()> {
-    let saved = {
-        let random = rt.random.borrow();
-        rt.heap.ints([random.code()].into_iter().chain(random.words().iter().map(|&word| word as i32)))
+    let (h, random) = (&rt.heap, rt.random.borrow());
+    // The vector that is there serves again if only the variable holds it.
+    let is_spare = |x: &Sexp| {
+        x.is_plain(Type::Integer) && x.references() == 1 && !x.has_attributes() && x.len() == 1 + random.words().len()
     };
-    rt.define(rt.heap.global_env, Known::RandomSeed, saved)
+    let binding = h.binding(h.global_env, Known::RandomSeed).filter(|binding| binding.0.is_ordinary_binding());
+    let saved = binding.map(|binding| binding.stored()).filter(is_spare);
+    let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
+    saved.set(0, random.code());
+    saved.ints_mut()[1..].iter_mut().zip(random.words()).for_each(|(slot, &word)| *slot = word as i32);
+    drop(random);
+    rt.define(h.global_env, Known::RandomSeed, saved)
 }
 
 /// Draws between loading and saving the state.

@@ -47,7 +47,7 @@ pub const TABLE: &[Builtin] = &[
     recycling!(".bessel_k", "x, nu, scaling", bessel_k(x, order, scaling)),
 ];
 
-fn reals_of<'a>(h: &Heap, x: Sexp) -> Result<View<f64>> {
+fn reals_of(h: &Heap, x: Sexp) -> Result<View<f64>> {
     if !x.ty().is_number() || x.is_factor() {
         bail!("non-numeric argument to mathematical function");
     }
@@ -79,7 +79,9 @@ pub fn map_recycled(rt: &Runtime, operands: &[Sexp], f: &dyn Fn(&[f64]) -> Resul
     let (result, mut row, mut made_nan) =
         (rt.heap.unfilled_vector(Type::Real, length), vec![0.0; columns.len()], false);
     for (i, slot) in result.reals_mut().iter_mut().enumerate() {
-        row.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[i % column.len()]);
+        row.iter_mut()
+            .zip(&columns)
+            .for_each(|(value, column)| *value = *column.get(i).unwrap_or_else(|| &column[i % column.len()]));
         if row.iter().any(|value| value.is_nan()) {
             *slot = if row.iter().any(|&value| is_na_real(value)) { NA_REAL } else { f64::NAN };
         } else {

@@ -4,9 +4,6 @@ lapply <- function(X, FUN, ...) {
     if (!is.function(FUN)) {
         FUN <- match.fun(FUN)
     }
-    if (is.object(X) || !is.vector(X)) {
-        X <- as.list(X)
-    }
     .lapply(X)
 }
 
@@ -58,9 +55,6 @@ simplify2array <- function(x, higher = TRUE, except = c(0L, 1L)) {
 vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
     if (!is.function(FUN)) {
         FUN <- match.fun(FUN)
-    }
-    if (is.object(X) || !is.vector(X)) {
-        X <- as.list(X)
     }
     done <- .vapply(X, FUN.VALUE)
     names <- if (USE.NAMES) names(X) %||% if (is.character(X)) X

@@ -128,7 +128,10 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
         }
     }
     for (i in seq_len(...length())) {
-        .assert(...elt(i), substitute(...())[[i]], ...names()[i], sys.parent())
+        value <- ...elt(i)
+        if (!is.logical(value) || anyNA(value) || !all(value)) {
+            .assert(value, substitute(...())[[i]], ...names()[i], sys.parent())
+        }
     }
     invisible()
 }

@@ -1,6 +1,5 @@
 # Factors.
 
-is.factor <- function(x) inherits(x, "factor")
 is.ordered <- function(x) inherits(x, "ordered")
 .new_factor <- function(codes, levels, ordered = FALSE) {
     attr(codes, "levels") <- levels

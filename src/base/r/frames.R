@@ -1,6 +1,5 @@
 # Making data frames, and their row names.
 
-is.data.frame <- function(x) inherits(x, "data.frame")
 .set_row_names <- function(n) if (n > 0) c(NA_integer_, -as.integer(n)) else integer()
 .new_frame <- function(columns, rows) {
     attributes(columns) <- list(names = names(columns), class = "data.frame", row.names = rows)

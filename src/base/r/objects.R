@@ -46,27 +46,6 @@ storage.mode <- function(x) if (is.function(x)) "function" else typeof(x)
     converted
 }
 
-structure <- function(.Data, ...) {
-    if (!...length()) {
-        return(.Data)
-    }
-    if (is.null(.Data) && .follows("NullTakesNoAttributes") && !all(vapply(list(...), is.null, NA))) {
-        stop("attempt to set an attribute on NULL")
-    }
-    given <- list(...)
-    old <- match(names(given), c(".Dim", ".Dimnames", ".Names", ".Tsp", ".Label"), 0L)
-    if (any(old > 0L)) {
-        names(given)[old > 0L] <- c("dim", "dimnames", "names", "tsp", "levels")[old]
-    }
-    if (is.double(.Data) && "factor" %in% given[["class"]]) {
-        storage.mode(.Data) <- "integer"
-    }
-    kept <- attributes(.Data)
-    if (!is.null(kept[["row.names"]])) {
-        kept[["row.names"]] <- .row_names_info(.Data, 0L)
-    }
-    `attributes<-`(.Data, c(kept, given))
-}
 
 `mostattributes<-` <- function(obj, value) {
     if (!length(value)) {

@@ -133,6 +133,9 @@ ifelse <- function(test, yes, no) {
         chosen <- if (test) yes else no
         if (length(chosen) == 1L && (is.null(attributes(chosen)) || is.function(chosen))) return(chosen)
     }
+    if (any(test, na.rm = TRUE) && !all(test, na.rm = TRUE) && !is.null(result <- .interleave(test, yes, no))) {
+        return(result)
+    }
     result <- test
     chosen <- which(test)
     if (length(chosen)) {

@@ -27,6 +27,9 @@ pub const TABLE: &[Builtin] = &[
     primitive("attr<-", "x, which, value", set_attr),
     primitive("attributes", "x", |rt, args| Ok(rt.heap.attribute_list(args.first()?))),
     primitive("attributes<-", "x, value", set_attributes),
+    function("structure", ".Data, ...", structure),
+    function("is.factor", "x", |rt, args| is_of_class(rt, args.first()?, "factor")),
+    function("is.data.frame", "x", |rt, args| is_of_class(rt, args.first()?, "data.frame")),
     function(".row_names_info", "x, type = 1L", row_names_info),
     function("asS4", "object, flag = TRUE, complete = TRUE", as_s4),
 ];
@@ -168,9 +171,9 @@ fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.heap.class_of(x) }.elts();
     let mut positions = what.elts().into_iter().map(|name| classes.iter().position(|class| class.same_text(name)));
-    Ok(match args.flag("which")? {
+    Ok(match args.supplied("which") && args.flag("which")? {
         true => rt.heap.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),
-        false => rt.heap.logical(positions.any(|position| position.is_some())),
+        false => rt.heap.shared_logical(positions.any(|position| position.is_some()).into()),
     })
 }
 
@@ -215,15 +218,64 @@ fn set_attributes(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         bail!("all attributes must have names [{} does not]", index + 1);
     }
-    let x = if x.is_nil() { rt.heap.list([]) } else { args.modifiable(x) };
+    replace_attributes(&rt.heap, if x.is_nil() { rt.heap.list([]) } else { args.modifiable(x) }, &mut attributes)
+}
+
+fn replace_attributes(h: &Heap, x: Sexp, attributes: &mut [Tagged]) -> Result<Sexp> {
     if x.ty() == Type::Pairlist {
-        rt.heap.set_attr(x, Known::Names, Sexp::NIL)?;
+        h.set_attr(x, Known::Names, Sexp::NIL)?;
     }
     x.set_attributes(Sexp::NIL);
     x.set_flag(Flag::OBJECT, false);
     // Dimnames are checked against the dimensions, so those go first.
     attributes.sort_by_key(|attribute| !attribute.tag.is(Known::Dim));
-    attributes.iter().try_for_each(|attribute| rt.heap.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
+    attributes.iter().try_for_each(|attribute| h.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
+}
+
+fn structure(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    const OLD_NAMES: [(&str, Known); 5] = [
+        (".Dim", Known::Dim),
+        (".Dimnames", Known::Dimnames),
+        (".Names", Known::Names),
+        (".Tsp", Known::Tsp),
+        (".Label", Known::Levels),
+    ];
+    let (h, x) = (&rt.heap, args.first()?);
+    if args.dots.is_empty()
+        || (x.is_nil() && args.dot_values().all(Sexp::is_nil) && h.follows(Change::NullTakesNoAttributes))
+    {
+        return Ok(x);
+    } else if x.is_nil() && h.follows(Change::NullTakesNoAttributes) {
+        bail!("attempt to set an attribute on NULL");
+    }
+    let names = if x.ty() == Type::Pairlist { h.get_attr(x, Known::Names) } else { x.attr(Known::Names) };
+    let mut attributes =
+        crate::eval::TaggedList::from_iter(names.non_nil().map(|names| Tagged::new(h.sym(Known::Names), names)));
+    attributes.extend(x.attributes().tagged().filter(|attribute| !attribute.tag.is(Known::Names)));
+    let mut makes_factor = false;
+    for &Tagged { tag, value } in args.dots {
+        if tag.is_nil() && attributes.is_empty() && args.dots.iter().all(|dot| dot.tag.is_nil()) {
+            bail!("attributes must be named");
+        } else if tag.is_nil() {
+            bail!("all attributes must have names [{} does not]", attributes.len() + 1);
+        }
+        makes_factor |= tag.is(Known::Class)
+            && value.ty() == Type::String
+            && value.elts().iter().any(|class| class.has_bytes(b"factor"));
+        attributes
+            .push(Tagged::new(OLD_NAMES.iter().find(|old| old.0 == tag.name()).map_or(tag, |old| h.sym(old.1)), value));
+    }
+    let copy = match x.ty() {
+        Type::Nil => h.list([]),
+        Type::Real if makes_factor => h.coerce(x, Type::Integer)?,
+        _ => h.shallow_duplicate(x),
+    };
+    replace_attributes(h, copy, &mut attributes)
+}
+
+fn is_of_class(rt: &Runtime, x: Sexp, class: &str) -> Result<Sexp> {
+    let is_among = |classes: Sexp| classes.elts().iter().any(|name| name.has_bytes(class.as_bytes()));
+    Ok(rt.heap.shared_logical((x.is_object() && is_among(rt.dispatch_classes(x)?)).into()))
 }
 
 fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {

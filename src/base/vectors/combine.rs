@@ -133,6 +133,17 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
 }
 
 fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let ty = args.dots.first().map_or(Type::Nil, |first| first.value.ty());
+    if ty.is_vector()
+        && args.dots.iter().all(|arg| arg.tag.is_nil() && arg.value.is_plain(ty) && !arg.value.has_attributes())
+    {
+        let result = rt.heap.unfilled_vector(ty, args.dot_values().map(Sexp::plain_len).sum());
+        args.dot_values().fold(0, |filled, x| {
+            rt.heap.copy_elements(result, filled, x, 0, x.plain_len());
+            filled + x.plain_len()
+        });
+        return Ok(result);
+    }
     let option =
         |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.heap.as_logical(arg.value) == 1);
     let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name(), "recursive" | "use.names"));

@@ -24,6 +24,7 @@ pub enum Operand {
 }
 
 #[derive(Clone, Copy)]
+#[repr(u8, align(16))]
 pub enum Op {
     Load {
         to: Register,

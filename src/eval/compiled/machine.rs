@@ -173,12 +173,30 @@ impl Machine<'_> {
         let sequence = loop_sequence(h, h.hold(self.object(Operand::Register(state), false)?));
         self.put(state, Value::Object(self.at(site, sequence)?).kept(h));
         self.put(state + 1, Value::Position(0));
+        if let Value::Kept(sequence) = self.registers[usize::from(state)]
+            && let Some(run) = sequence.as_sequence().filter(|run| sequence.ty() == Type::Integer && run.step == 1)
+        {
+            self.put(state + 1, Value::Run(run.start as i32, run.length as u32));
+        }
         self.assign(variable, Value::Object(Sexp::NIL)).or_else(|error| self.at(site, Err(error)))
     }
 
     /// Gives the loop's variable its next value, or says that there is none.
     #[inline(always)]
     fn next_for(&mut self, state: u8, variable: Index, site: Index) -> Result<bool> {
+        if let Value::Run(number, left) = self.registers[usize::from(state + 1)] {
+            self.put(state + 1, Value::Run(number.wrapping_add(1), left.saturating_sub(1)));
+            return if left == 0 {
+                Ok(false)
+            } else {
+                self.assign(variable, Value::Integer(number)).or_else(|error| self.at(site, Err(error))).map(|()| true)
+            };
+        }
+        self.next_element(state, variable, site)
+    }
+
+    #[inline(never)]
+    fn next_element(&mut self, state: u8, variable: Index, site: Index) -> Result<bool> {
         let [Value::Kept(sequence), Value::Position(position)] = self.registers[usize::from(state)..][..2] else {
             unreachable!("the loop has not started")
         };

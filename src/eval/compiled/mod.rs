@@ -9,6 +9,7 @@ mod compile;
 mod control;
 mod machine;
 mod operations;
+mod primitives;
 mod values;
 
 use super::Runtime;
@@ -32,6 +33,17 @@ pub enum Policy {
     #[default]
     WhenHot,
     Always,
+}
+
+impl std::str::FromStr for Policy {
+    type Err = crate::guard::Error;
+
+    fn from_str(when: &str) -> Result<Self> {
+        let known = [("never", Self::Never), ("hot", Self::WhenHot), ("always", Self::Always)]
+            .into_iter()
+            .find(|known| known.0 == when);
+        known.map(|known| known.1).ok_or_else(|| error!("RSUB_COMPILE must be never, hot or always, not '{when}'"))
+    }
 }
 
 /// Whether `return` in a piece of code simply ends it.

@@ -6,7 +6,7 @@ use crate::eval::{Connective, TaggedList, truth};
 use crate::guard::Result;
 use crate::heap::{Flag, Known, NA_INTEGER, Sexp, Type};
 use crate::numeric::kernel::{Arithmetic, Comparison};
-use crate::numeric::scalar::{integer_to_real, modulo_is_meaningless};
+use crate::numeric::scalar::{add, integer_to_real, modulo_is_meaningless, multiply};
 use crate::object::Tagged;
 
 impl Value {
@@ -64,6 +64,13 @@ impl Machine<'_> {
         site: Index,
     ) -> Result<()> {
         if let Some((x, y)) = self.peek_both(x, y) {
+            match (op, x, y) {
+                (Arithmetic::Add, Value::Real(a), Value::Real(b)) => return self.give(to, Value::Real(add(a, b))),
+                (Arithmetic::Multiply, Value::Real(a), Value::Real(b)) => {
+                    return self.give(to, Value::Real(multiply(a, b)));
+                }
+                _ => {}
+            }
             let whole = match (x, y) {
                 (Value::Integer(a) | Value::Logical(a), Value::Integer(b) | Value::Logical(b)) => op.on_integers(a, b),
                 _ => None,

@@ -15,7 +15,10 @@ pub enum Value {
     Logical(i32),
     Integer(i32),
     Real(f64),
+    /// How far a `for` loop has come.
     Position(usize),
+    /// The next number of a loop over consecutive integers, and how many are left.
+    Run(i32, u32),
     Mark(Scope),
 }
 
@@ -23,11 +26,14 @@ impl Value {
     /// A number with no attributes, unboxed. Anything else stays an object.
     #[inline(always)]
     pub fn of(x: Sexp) -> Self {
-        match x.bare_scalar_type() {
-            Some(Type::Real) => Self::Real(x.real(0)),
-            Some(Type::Integer) => Self::Integer(x.int(0)),
-            Some(Type::Logical) => Self::Logical(x.int(0)),
-            _ => Self::Object(x),
+        if x.is_bare_scalar(Type::Real) {
+            Self::Real(x.real(0))
+        } else if x.is_bare_scalar(Type::Integer) {
+            Self::Integer(x.int(0))
+        } else if x.is_bare_scalar(Type::Logical) {
+            Self::Logical(x.int(0))
+        } else {
+            Self::Object(x)
         }
     }
 
@@ -42,7 +48,7 @@ impl Value {
             Self::Logical(value) => h.shared_logical(value),
             Self::Integer(value) => h.int(value),
             Self::Real(value) => h.real(value),
-            Self::Position(_) | Self::Mark(_) => unreachable!("not the value of an expression"),
+            Self::Position(_) | Self::Run(..) | Self::Mark(_) => unreachable!("not the value of an expression"),
         }
     }
 

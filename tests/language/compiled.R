@@ -1,0 +1,48 @@
+# What byte code must leave as the tree walker has it. Each function runs often enough to be compiled.
+hot <- function(f, ...) {
+  for (k in 1:8) value <- f(...)
+  print(value)
+}
+failure <- function(code) tryCatch(code, error = conditionMessage, warning = conditionMessage)
+
+# Unboxed scalars keep their type, NA and warnings.
+hot(function(n) { s <- 0L; for (i in seq_len(n)) s <- s + i * 2L; s }, 100)
+hot(function() failure({ s <- 2147483600L; for (i in 1:100) s <- s + 1L; s }))
+hot(function(x) c(x %/% 2L, x %% 2L, -x %/% 2L, -x %% 2L, x / 0L, x %/% 0L), 7L)
+hot(function(x) c(x + 1, x > 1, -x, x^0), NA_real_)
+hot(function(x) x + 1, c(a = 1))
+hot(function(x) failure(if (x > 1) 1 else 2), NaN)
+hot(function(x) failure(sqrt(x)), -1)
+
+# A change in place is never seen through another name.
+hot(function() { x <- c(1, 2); y <- x; x[1] <- 5; c(x, y) })
+hot(function() { x <- 1; kept <- list(); for (i in 1:3) { x <- x + 1; kept[[i]] <- x }; unlist(kept) })
+hot(function() { kept <- list(); for (i in 1:3) kept[[i]] <- i; unlist(kept) })
+hot(function() { x <- c(1, 2); x + { x[1] <- 10; x } })
+hot(function() { x <- 1:3; x[2] <- 2.5; x[5] <- 1; x })
+
+# The frame is an ordinary environment.
+hot(function() { x <- 1; rm(x); exists("x", inherits = FALSE) })
+hot(function() { x <- 1; assign("x", 2); eval(quote(x <- x * 2)); x })
+hot(function() { x <- 1; (function() x <<- x + 1)(); x })
+hot(function() { x <- 1; lockBinding("x", environment()); failure(x <- 2) })
+hot(function() { n <- 0; makeActiveBinding("x", function() n <<- n + 1, environment()); x + x + x })
+hot(function(a, b) list(substitute(a), missing(b), nargs()), 1 + 2)
+hot(function(x) (function(y) substitute(y))(x + 1), 1)
+
+# A new definition is seen at once.
+add <- function(a, b) a + b
+hot(add, 1, 2)
+environment(add) <- list2env(list(`+` = function(a, b) "mine"))
+add(1, 2)
+hot(function() { c <- function(...) "local"; c(1) })
+size <- function(x) length(x)
+hot(size, structure(1, class = "wide"))
+length.wide <- function(x) 99L
+size(structure(1, class = "wide"))
+
+# Jumps out of promises land in the loop or the function that they were written in.
+hot(function() { for (i in 1:5) identity(if (i == 3) break else next); i })
+hot(function() { for (i in 1:5) tryCatch(if (i == 2) return(i), error = identity); 0 })
+hot(function() failure((function() break)()))
+hot(function() withVisible((function() x <- 1)())$visible)
