@@ -219,6 +219,8 @@
     arguments <- attr(generic, "signature") %||%
         if (startsWith(name, "[")) {
             c("x", "i", "j", if (name == "[") "drop" else "value")
+        } else if (name %in% c("Ops", .S4_groups$Ops, unlist(.S4_groups[.S4_groups$Ops]))) {
+            c("e1", "e2")
         } else {
             setdiff(formalArgs(definition), "...")
         }
