@@ -34,10 +34,10 @@ fn limit_command_exports() {
     for name in STAND_IN_ACCESSORS.split_whitespace() {
         hidden += &format!(" {name};");
         // The quotes keep `LENGTH` from being read as the linker's keyword.
-        println!("cargo::rustc-link-arg-bins=-Wl,--defsym=rsub_internal_{name}=\"{name}\"");
+        println!("cargo::rustc-link-arg-bin=rsub=-Wl,--defsym=rsub_internal_{name}=\"{name}\"");
     }
     std::fs::write(output("exports.map"), format!("{{ local: {hidden} }};")).expect("cannot write to OUT_DIR");
-    println!("cargo::rustc-link-arg-bins=-Wl,--version-script={}", output("exports.map").display());
+    println!("cargo::rustc-link-arg-bin=rsub=-Wl,--version-script={}", output("exports.map").display());
 }
 
 /// Builds the `libR.so` that the loader embeds. Packages count on the real one to bring in libm.

@@ -18,7 +18,7 @@ NOT_BUILT = {"tests", "test", "examples", "benches", "contrib", "doc", "docs"}
 PREFACE = """\
 # Third-party licences
 
-The `rsub` command and `librsub.so` contain the Rust standard library (MIT OR Apache-2.0) and the crates below, with
+`rsub`, `rsub-get` and `librsub.so` contain the Rust standard library (MIT OR Apache-2.0) and the crates below, with
 the C libraries that some of them bundle. A licence file that a crate ships is given even if it covers a part that is
 not built. `lib/rsub/libRmath.so.1` is a separate library, under the GPL: see `libRmath.copyright` beside it.
 """
@@ -38,7 +38,8 @@ def licence_texts(folder: Path) -> list[str]:
 def main() -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}", *sys.argv[1:])
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=x86_64-unknown-linux-gnu"))
+    platform = "--filter-platform=x86_64-unknown-linux-gnu"
+    metadata = json.loads(cargo("metadata", "--all-features", "--format-version=1", platform))
     foreign = [crate for crate in metadata["packages"] if crate["source"]]
     crates = [crate for crate in foreign if (crate["name"], f"v{crate['version']}") in linked]
     users: dict[str, list[str]] = defaultdict(list)

@@ -6,18 +6,21 @@ mod data;
 mod install;
 mod routines;
 mod script;
+mod shipping;
 mod sources;
 mod state;
 mod which;
 
+pub use crate::dylib::{Need, prefix_of, without_debugging};
 pub use crate::embed::session::Session;
-pub use crate::os::{Tenure, lock, separate_working_folder};
-pub use crate::package::Description;
+pub use crate::os::{Tenure, system::glibc_version, lock, separate_working_folder};
+pub use crate::package::{Description, GOTTEN, OF_R};
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};
 pub use install::RECORDS_ITS_PATH;
 pub use routines::{Listed, Usage};
+pub use shipping::{needs, rmath_file, used_by};
 pub use sources::decode_source;
 
 use crate::embed::Error;

@@ -21,6 +21,7 @@ impl Session {
         let say = |text: &str| rt.write_to_console(Stream::Messages, text.as_bytes());
         if let Err(Uncaught::Error(condition)) = outcome {
             say(&rt.describe_error(condition));
+            crate::package::advice(rt, condition).inspect(|advice| say(&format!("{advice}\n")));
             if rt.conditions.has_collected_warnings() {
                 say("In addition: ");
             }

@@ -26,11 +26,20 @@ pub struct SystemBlas {
     lapack: OnceLock<&'static Library>,
 }
 
-/// The library that a package means by `name`, if that is BLAS or LAPACK. Some builds of GNU R bundle their own.
-pub(super) fn named(name: &str, folders: &[PathBuf]) -> Option<Result<&'static Library>> {
+/// Some builds of GNU R bundle their own BLAS and LAPACK, under other names.
+pub(super) fn standard_name(name: &str) -> &str {
     match name {
-        BLAS | "libRblas.so" => Some(open(BLAS, "libblas3", folders)),
-        LAPACK | "libRlapack.so" => Some(lapack(folders)),
+        "libRblas.so" => BLAS,
+        "libRlapack.so" => LAPACK,
+        _ => name,
+    }
+}
+
+/// The library that a package means by `name`, if that is BLAS or LAPACK.
+pub(super) fn named(name: &str, folders: &[PathBuf]) -> Option<Result<&'static Library>> {
+    match standard_name(name) {
+        BLAS => Some(open(BLAS, "libblas3", folders)),
+        LAPACK => Some(lapack(folders)),
         _ => None,
     }
 }
@@ -48,7 +57,7 @@ fn open(soname: &str, package: &str, folders: &[PathBuf]) -> Result<&'static Lib
     }
     // One that a host has loaded may be bound to the host's `xerbla_`, as NumPy's is, and that ends the process.
     let is_hosts = own_library().is_some() && resident(&name).is_some();
-    let mut library = Library::system(&name, &[])
+    let mut library = Library::system(&name, if name.is_absolute() { folders } else { &[] })
         .map_err(|cause| error!("this needs {soname} (on Debian, the package {package}): {cause}"))?;
     if is_hosts {
         library = Library::open(&library.path(), Linking { private: Some(&|_| None), ..Linking::default() })?;

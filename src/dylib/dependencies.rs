@@ -53,9 +53,7 @@ pub struct Dependencies<'a> {
 impl<'a> Dependencies<'a> {
     /// Loads what the library at `path` depends on. A copy of it could not follow `$ORIGIN` by itself.
     pub fn load(path: &Path, tables: &Tables<'a>, scope: Option<&Arc<Scope>>) -> Self {
-        let run_path = tables.texts(DT_RUNPATH).chain(tables.texts(DT_RPATH)).flat_map(|list| list.split(':'));
-        let folders = run_path.map(|folder| expand_origin(folder.as_bytes(), path)).collect();
-        let mut found = Self { folders, ..Self::default() };
+        let mut found = Self { folders: run_path(path, tables), ..Self::default() };
         for name in tables.texts(DT_NEEDED) {
             if let Err(failure) = found.add(name, &expand_origin(name.as_bytes(), path), tables, scope) {
                 found.failures.push((name, failure));
@@ -117,19 +115,33 @@ impl<'a> Dependencies<'a> {
 
     /// The address of a symbol that GNU R's own dependencies would have provided.
     pub fn find_elsewhere(&self, symbol: &str) -> Option<usize> {
-        let from = |name: &str| address_in(&find(name.as_ref(), &self.folders).ok()?, symbol);
-        if let Some((_, name)) = IMPLIED.iter().find(|(prefix, _)| symbol.starts_with(prefix)) {
-            return from(name);
-        }
-        match symbol.rsplit_once('_')? {
-            (_, "") => blas::named(blas::BLAS, &self.folders)?.ok()?.symbol(symbol),
-            // ICU ends each name with the number in its soname.
-            (stem, version) if stem.starts_with('u') && version.parse::<u8>().is_ok() => {
-                from(&format!("libicui18n.so.{version}"))
-            }
-            _ => None,
+        match implied(symbol) {
+            Some(name) => address_in(&find(name.as_ref(), &self.folders).ok()?, symbol),
+            None if symbol.ends_with('_') => blas::named(blas::BLAS, &self.folders)?.ok()?.symbol(symbol),
+            None => None,
         }
     }
+}
+
+/// The library that GNU R would have brought in, in which a symbol of this name would be.
+pub(super) fn implied(symbol: &str) -> Option<String> {
+    let listed = IMPLIED.iter().find(|(prefix, _)| symbol.starts_with(prefix)).map(|(_, name)| (*name).to_owned());
+    // ICU ends each name with the number in its soname.
+    let of_icu = symbol.rsplit_once('_').filter(|(stem, version)| stem.starts_with('u') && version.parse::<u8>().is_ok());
+    listed.or(of_icu.map(|(_, version)| format!("libicui18n.so.{version}")))
+}
+
+/// The prefix whose `lib/R/library` this is, unless that is the system's.
+pub fn prefix_of(library: &Path) -> Option<PathBuf> {
+    let is_own = library.ends_with("lib/R/library") && !library.starts_with("/usr/lib");
+    library.ancestors().nth(3).filter(|_| is_own).map(Path::to_owned)
+}
+
+/// The folders in which the library at `path` has its dependencies. A package's prefix comes first.
+pub(super) fn run_path(path: &Path, tables: &Tables) -> Vec<PathBuf> {
+    let listed = tables.texts(DT_RUNPATH).chain(tables.texts(DT_RPATH)).flat_map(|list| list.split(':'));
+    let prefix = path.ancestors().nth(3).and_then(prefix_of).map(|prefix| prefix.join("lib"));
+    prefix.into_iter().chain(listed.map(|folder| expand_origin(folder.as_bytes(), path))).collect()
 }
 
 /// The library that the loader would choose for a name, with `folders` as the run path.
@@ -139,14 +151,19 @@ pub(super) fn find(name: &Path, folders: &[PathBuf]) -> Result<Handle> {
         let failed = |cause| error!("the system library {} is needed, but cannot be loaded: {cause}", name.display());
         return load(name, FLAGS).map_err(failed);
     };
-    load(&file, FLAGS).or_else(|_| {
-        // It may count on the run path of the library that needs it.
-        for needed in Image::open(&file)?.tables()?.texts(DT_NEEDED) {
-            let beside = folders.iter().map(|folder| folder.join(needed)).find(|file| file.is_file());
-            beside.filter(|_| resident(needed.as_ref()).is_none()).map(|file| load(&file, FLAGS)).transpose()?;
+    load_with_neighbours(&file, folders, &mut Vec::new())
+}
+
+/// A library with no run path of its own may count on that of the one that needs it.
+fn load_with_neighbours(file: &Path, folders: &[PathBuf], begun: &mut Vec<PathBuf>) -> Result<Handle> {
+    begun.push(file.to_owned());
+    for needed in Image::open(file)?.tables()?.texts(DT_NEEDED).filter(|needed| resident(needed.as_ref()).is_none()) {
+        let beside = folders.iter().map(|folder| folder.join(needed)).find(|file| file.is_file());
+        if let Some(beside) = beside.filter(|beside| !begun.contains(beside)) {
+            load_with_neighbours(&beside, folders, begun)?;
         }
-        load(&file, FLAGS)
-    })
+    }
+    load(file, FLAGS)
 }
 
 fn own_fortran(scope: &Arc<Scope>, system: &Handle) -> Result<Arc<Library>> {

@@ -61,7 +61,7 @@ pub(super) fn own_library() -> Option<PathBuf> {
 }
 
 /// The folder in which rsub keeps the libraries that travel with it: `lib/rsub` under its prefix.
-pub(super) fn own_folder() -> Option<PathBuf> {
+pub fn own_folder() -> Option<PathBuf> {
     match own_library() {
         Some(library) => Some(library.canonicalize().ok()?.with_file_name("rsub")),
         None => Some(std::env::current_exe().ok()?.parent()?.with_file_name("lib/rsub")),

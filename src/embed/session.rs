@@ -112,7 +112,9 @@ impl Session {
                 let call = guard::contain(|| Ok(self.rt.call_text(condition.member("call")))).ok().flatten();
                 let classes = condition.class().elts().iter().map(|class| class.shown().into_owned()).collect();
                 let traceback = guard::contain(|| Ok(super::traceback::take(&self.rt))).unwrap_or_default();
-                Error::with(ErrorKind::Failed, self.rt.message_of(condition), classes).at(call, traceback)
+                let advice = crate::package::advice(&self.rt, condition).map(|advice| format!("; {advice}"));
+                let message = self.rt.message_of(condition) + &advice.unwrap_or_default();
+                Error::with(ErrorKind::Failed, message, classes).at(call, traceback)
             }
             Uncaught::Interrupt if self.rt.is_overdue() => {
                 plain(ErrorKind::TimedOut, "the deadline has passed".into(), "interrupt")

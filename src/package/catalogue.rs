@@ -3,8 +3,10 @@
 use super::Directives;
 use super::description::Description;
 use crate::dylib::blas::SystemBlas;
+use crate::dylib::prefix_of;
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::heap::Sexp;
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -21,6 +23,16 @@ const SYSTEM_FOLDERS: [&str; 7] = [
     "/usr/local/lib/R/library",
     "/usr/local/lib64/R/library",
 ];
+
+/// The packages that come with GNU R itself.
+#[rustfmt::skip]
+pub const OF_R: [&str; 14] = [
+    "base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel", "splines", "stats", "stats4",
+    "tcltk", "tools", "utils",
+];
+
+/// The prefix that `rsub get` keeps inside a library.
+pub const GOTTEN: &str = ".rsub/current";
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -55,8 +67,24 @@ fn user_folders(home: &Path, release: Release) -> [PathBuf; 3] {
 /// A folder such as `lib` in each prefix that packages come from, other than the system's.
 pub fn prefix_folders(rt: &Runtime, name: &str) -> Vec<PathBuf> {
     let libraries = library_folders(rt);
-    let own = libraries.iter().filter(|folder| folder.ends_with("lib/R/library") && !folder.starts_with("/usr/lib"));
-    own.filter_map(|folder| Some(folder.ancestors().nth(3)?.join(name))).collect()
+    let prefix = |folder: &PathBuf| Some(folder.join(GOTTEN)).filter(|at| at.exists()).or_else(|| prefix_of(folder));
+    libraries.iter().filter_map(prefix).map(|prefix| prefix.join(name)).collect()
+}
+
+/// Where `rsub get` puts a user's packages.
+pub fn own_library_folder(rt: &Runtime) -> Option<PathBuf> {
+    let variable = |name| rt.process().variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    Some(variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")))?.join("rsub/library"))
+}
+
+/// What to do about a condition, if it says that a package is not installed. Programs match on the message itself.
+pub fn advice(rt: &Runtime, condition: Sexp) -> Option<String> {
+    let message = rt.message_of(condition);
+    let name = message.split_once("there is no package called \u{2018}")?.1.split_once('\u{2019}')?.0;
+    let own = own_library_folder(rt).and_then(|own| own.canonicalize().ok());
+    let gotten = library_folders(rt).into_iter().find(|folder| folder.join(GOTTEN).exists());
+    let option = gotten.filter(|folder| Some(folder) != own.as_ref()).map(|at| format!(" --library {}", at.display()));
+    Some(format!("`rsub get {name}{}` fetches it", option.unwrap_or_default()))
 }
 
 /// The BLAS that goes with the packages.
@@ -64,10 +92,13 @@ pub fn blas(rt: &Runtime) -> Result<&'static SystemBlas> {
     SystemBlas::get(|| prefix_folders(rt, "lib"))
 }
 
-/// Searches those of `first` that exist, and then the system's folders.
+/// Searches those of `first` that exist, then a bundle's packages, those of `rsub get`, and the system's folders.
 pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for folder in first.chain(SYSTEM_FOLDERS.map(PathBuf::from)).filter_map(|folder| folder.canonicalize().ok()) {
+    let bundled = crate::dylib::own_folder().map(|own| own.with_file_name("R/library"));
+    let own = bundled.filter(|folder| !SYSTEM_FOLDERS.iter().any(|usual| folder == Path::new(usual))).into_iter();
+    let later = own.chain(own_library_folder(rt)).chain(SYSTEM_FOLDERS.map(PathBuf::from));
+    for folder in first.chain(later).filter_map(|folder| folder.canonicalize().ok()) {
         if folder.is_dir() && !folders.contains(&folder) {
             folders.push(folder);
         }

@@ -14,6 +14,7 @@ fn cargo(scratch: &Scratch, arguments: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn an_installed_prefix_works_after_it_is_moved() {
     let scratch = Scratch::new();
     let build = Path::new(RSUB).parent().unwrap();
@@ -33,6 +34,14 @@ fn an_installed_prefix_works_after_it_is_moved() {
             "1.27272\n"
         );
     }
+    // CMake cannot build in a folder whose name has a `#`.
+    let plain = tempfile::tempdir().unwrap();
+    let project = "cmake_minimum_required(VERSION 3.13)\nproject(host C)\nfind_package(rsub 0.1 REQUIRED)\n\
+                   add_executable(host host.c)\ntarget_link_libraries(host rsub::rsub)\n";
+    let script = "mv moved host.c CMakeLists.txt \"$1\"; cd \"$1\"; unset LD_LIBRARY_PATH
+                  { cmake -B build -DCMAKE_PREFIX_PATH=\"$1/moved\" && cmake --build build; } >&2; build/host";
+    scratch.write("CMakeLists.txt", project);
+    assert_eq!(succeed(scratch.program("sh", &["-ec", script, "sh"]).arg(plain.path())), "1.27272\n");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod audit;
 mod batch;
+mod bundle;
 mod call;
 mod checking;
 mod conformance;
@@ -9,6 +10,7 @@ mod data;
 mod distribution;
 mod embedding;
 mod fuzz;
+mod get;
 mod harness;
 mod install;
 mod isolation;

@@ -67,7 +67,7 @@ impl Scratch {
         let search = Path::new(RSUB).parent().map(PathBuf::from).into_iter().chain(env::split_paths(&search));
         command.args(arguments).current_dir(self.0.path()).env("PATH", env::join_paths(search).unwrap());
         command.env("R_LIBS", env::join_paths([self.path("library"), packages()]).unwrap());
-        command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_CACHE_HOME", self.path("cache")).env("XDG_DATA_HOME", self.path("data"));
         command
     }
 

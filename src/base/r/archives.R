@@ -41,6 +41,12 @@
 }
 .for.utils <- list(
     unzip = .unzip,
+    # The list of repositories is among GNU R's own files, and the hook has a default for when it is absent.
+    .onLoad = function(libname, pkgname) {
+        withCallingHandlers(asNamespace("utils")$.own..onLoad(libname, pkgname), warning = function(condition) {
+            if (grepl("etc/repositories", conditionMessage(condition), fixed = TRUE)) invokeRestart("muffleWarning")
+        })
+    },
     packageDescription = function(pkg, lib.loc = NULL, fields = NULL, drop = TRUE, encoding = "") {
         if (identical(pkg, "base") && !file.exists(file.path(.Library, "base", "DESCRIPTION"))) {
             return(.describe_base(fields, drop))

@@ -43,8 +43,8 @@ R_compiled_by <- function() c(C = "", Fortran = "")
 # The folder above the library that holds stats.
 R.home <- function(component = "home") {
     home <- Sys.getenv("R_HOME")
-    if (!nzchar(home)) {
-        home <- dirname(dirname(.stats_folder() %||% "/usr/lib/R/library/stats"))
+    if (!dir.exists(home)) {
+        home <- dirname(dirname(normalizePath(.stats_folder() %||% "/usr/lib/R/library/stats", mustWork = FALSE)))
     }
     if (component == "home") {
         return(home)

@@ -18,7 +18,7 @@ Sys.timezone <- function(location = TRUE) {
 }
 OlsonNames <- function(tzdir = NULL) {
     if (is.null(tzdir)) {
-        tzdir <- Sys.getenv("TZDIR", "/usr/share/zoneinfo")
+        tzdir <- Sys.getenv("TZDIR", c(Filter(dir.exists, .in_prefixes("share/zoneinfo")), "/usr/share/zoneinfo")[1L])
     }
     grep("^[A-Z]", list.files(tzdir, recursive = TRUE), value = TRUE)
 }

@@ -40,14 +40,19 @@ pub fn library_folder() -> Result<PathBuf> {
     Ok(found.ok_or("librsub.so is not installed beside this command; `make install` provides it")?)
 }
 
+pub fn cache_folder() -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
+    Ok(std::path::absolute(cache.ok_or("set XDG_CACHE_HOME to a folder for the cache")?)?.join("rsub"))
+}
+
 /// The installed headers, or else the command's own, written to the user's cache.
 fn include_folder() -> Result<PathBuf> {
     let installed = env::current_exe()?.with_file_name("").with_file_name("include").join("rsub");
     if installed.join("Rinternals.h").exists() {
         return Ok(installed);
     }
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    let cache = cache.ok_or("set XDG_CACHE_HOME to a folder for the headers")?.join("rsub");
+    let cache = cache_folder()?;
     let mut contents = DefaultHasher::new();
     headers::FILES.hash(&mut contents);
     let folder = cache.join(format!("include-{:016x}", contents.finish()));

@@ -10,10 +10,12 @@ macro_rules! print_line {
 
 mod audit;
 mod batch;
+mod bundle;
 mod call;
 mod check;
 mod config;
 mod eval;
+mod get;
 mod init_tests;
 mod install;
 mod manuals;
@@ -43,6 +45,8 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (batch::command, batch::run),
     (which::command, which::run),
     (audit::command, audit::run),
+    (get::command, get::run),
+    (bundle::command, bundle::run),
     (shlib::command, shlib::run),
     (install::command, install::run),
     (install::steps::command, install::steps::run),

@@ -11,7 +11,7 @@ use std::process::{Child, Command, Stdio};
 /// tries again.
 const SWEEPER: &str = r#"read -r _
 sweep() { rm -rf -- "$1" 2>/dev/null || { sleep 2; rm -rf -- "$1"; }; }
-if [ -n "$2" ] && [ -e "$1/previous" ]; then
+if [ -n "$2" ] && { [ -e "$1/previous" ] || [ -L "$1/previous" ]; }; then
     sweep "$2" && { [ -f "$1/previous" ] || mv -- "$1/previous" "$2"; } || exit
 fi
 sweep "$1""#;

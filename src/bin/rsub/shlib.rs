@@ -29,6 +29,8 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let home = Home::new()?;
     let work = home.path().display();
     let mut make = home.make(Path::new("."))?;
+    // Loose sources are not tied to a release of R.
+    make.arg("RSUB_USUAL_CXX=CXX17");
     // The user's paths reach the recipes through the environment, so neither make nor the shell interprets them.
     make.env("RSUB_OUTPUT", absolute(output)?);
     let (mut rules, mut languages, mut last_fortran) = (String::new(), Vec::new(), String::new());

@@ -32,15 +32,38 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     about(to, fs::File::open(to)?.set_modified(original.modified()?))
 }
 
+/// The files under a folder, with links among them.
+pub fn walk(path: &Path) -> Result<Vec<PathBuf>> {
+    let below = |entry: PathBuf| if entry.is_dir() && !entry.is_symlink() { walk(&entry) } else { Ok(vec![entry]) };
+    Ok(list(path)?.into_iter().map(below).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Copies what `is_wanted` accepts of a file or a folder. A link stays a link.
+pub fn copy_some(from: &Path, to: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
+    if let Ok(target) = from.read_link() {
+        return about(to, std::os::unix::fs::symlink(target, to));
+    } else if !from.is_dir() {
+        return copy_tree(from, to);
+    }
+    about(to, fs::create_dir_all(to))?;
+    let mut wanted = list(from)?.into_iter().filter(|entry| is_wanted(entry));
+    wanted.try_for_each(|entry| copy_some(&entry, &to.join(entry.strip_prefix(from)?), is_wanted))
+}
+
+/// Removes a file, a link or a folder, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) => about(path, if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }),
+        Err(_) => Ok(()),
+    }
+}
+
 /// Whether a file or a link under `folder` holds `path`.
 pub fn mentions(folder: &Path, path: &Path) -> Result<bool> {
-    if folder.is_symlink() {
-        Ok(folder.read_link()?.starts_with(path))
-    } else if folder.is_dir() {
-        list(folder)?.iter().try_fold(false, |found, entry| Ok(found || mentions(entry, path)?))
-    } else {
-        Ok(memchr::memmem::find(&about(folder, fs::read(folder))?, path.as_os_str().as_bytes()).is_some())
-    }
+    walk(folder)?.iter().try_fold(false, |found, file| match file.read_link() {
+        Ok(target) => Ok(found || target.starts_with(path)),
+        _ => Ok(found || memchr::memmem::find(&about(file, fs::read(file))?, path.as_os_str().as_bytes()).is_some()),
+    })
 }
 
 /// Building writes into the package's folders, so none of them may lead outside `root`.

@@ -20,6 +20,7 @@ pub fn command() -> Command {
         .about("Build a source package and install it")
         .arg(arg!(<SOURCE> "A package's folder or tarball").value_parser(value_parser!(PathBuf)))
         .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(arg!(--get "Fetch the packages that it needs and lacks, as `rsub get` does"))
         .arg(arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time"))
         .arg(arg!(--"configure-args" <WORDS> "Arguments for its configure script").allow_hyphen_values(true))
         .after_help(
@@ -30,6 +31,7 @@ pub fn command() -> Command {
 
 #[derive(Default)]
 pub struct Options {
+    pub gets: bool,
     pub is_legacy: bool,
     pub configure_arguments: String,
     /// More arguments for make.
@@ -52,6 +54,7 @@ pub struct Job<'a> {
 pub fn run(arguments: &ArgMatches) -> Result {
     let path = |name| arguments.get_one::<PathBuf>(name).expect("it is required");
     let options = Options {
+        gets: arguments.get_flag("get"),
         is_legacy: arguments.get_flag("legacy"),
         configure_arguments: arguments.get_one("configure-args").cloned().unwrap_or_default(),
         ..Options::default()
@@ -71,6 +74,9 @@ pub fn install(source: &Path, library: &Path, options: &Options) -> Result<Strin
 
 /// Gives nothing if the package turns out to work only where it was built.
 fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool) -> Result<Option<String>> {
+    if options.gets {
+        get_needs(original, &["Depends", "Imports", "LinkingTo"], library)?;
+    }
     let session = &Session::open()?;
     let home = &Home::with_release(session.release_with(library)?)?;
     let source = &unpack(original, &home.path().join("source"))?;
@@ -113,7 +119,18 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
 fn check_needs(session: &Session, description: &Description, library: &Path) -> Result<()> {
     let unmet = session.unmet(description, &["Depends", "Imports", "LinkingTo"], library)?;
     let needs: Vec<_> = unmet.iter().map(|(name, reason)| format!("{name}, {reason}")).collect();
-    if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}", needs.join("; and ")).into()) }
+    let advice = if unmet.iter().any(|need| need.0 != "R") { ". --get fetches packages" } else { "" };
+    if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}{advice}", needs.join("; and ")).into()) }
+}
+
+/// Fetches into `library` the packages that these fields of a source package name, unless they are installed.
+pub fn get_needs(source: &Path, fields: &[&str], library: &Path) -> Result<()> {
+    let work = Scratch::new(&std::env::temp_dir(), "rsub-")?;
+    let description = Description::read(&unpack(&absolute(source)?, &work.path().join("source"))?);
+    let description = description.map_err(|cause| cause.to_string())?;
+    let unmet = Session::open()?.unmet(&description, fields, library)?.into_iter();
+    let names: Vec<_> = unmet.map(|(name, _)| if name == "R" { "stats".into() } else { name }).collect();
+    if names.is_empty() { Ok(()) } else { crate::get::get_named(&names, library) }
 }
 
 pub fn package_name(description: &Description) -> Result<&str> {

@@ -1,0 +1,161 @@
+//! `rsub get`, from a channel that each test makes in a folder.
+
+use crate::support::{RSUB, Scratch, assert_has, succeed};
+use rsub::internal::OF_R;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::Path;
+
+/// Packs each folder of `builds`, which is named as its file will be, and indexes them.
+const PUBLISH: &str = r#"
+import hashlib, json, pathlib, tarfile
+index = {}
+for folder in sorted(pathlib.Path("builds").iterdir()):
+    file = pathlib.Path("channel/linux-64", folder.name + ".tar.bz2")
+    if not file.exists():
+        with tarfile.open(file, "w:bz2") as archive:
+            archive.add(folder, ".")
+    name, version, build = folder.name.rsplit("-", 2)
+    index[file.name] = dict(name=name, version=version, build=build, build_number=0, subdir="linux-64", license="MIT",
+                            depends=(folder / "depends").read_text().split(), size=1 << 20,
+                            sha256=hashlib.sha256(file.read_bytes()).hexdigest())
+pathlib.Path("channel/linux-64/repodata.json").write_text(json.dumps({"packages": index}))
+"#;
+
+fn package(scratch: &Scratch, name: &str, version: &str, imports: &str, depends: &str) {
+    let build = format!("builds/r-{}-{}-0", name.to_lowercase(), version.replace('-', "_"));
+    let folder = format!("{build}/lib/R/library/{name}");
+    scratch.write(&format!("{build}/depends"), format!("r-base {depends}"));
+    scratch.write(&format!("{folder}/DESCRIPTION"), format!("Package: {name}\nVersion: {version}\nImports: {imports}\n"));
+    scratch.write(&format!("{folder}/NAMESPACE"), "export(version)");
+    scratch.write(&format!("{folder}/R/{name}"), format!("version <- '{version}'"));
+}
+
+/// `Top` imports `low`, whose routine needs a library that another build has.
+fn channel() -> Scratch {
+    let scratch = Scratch::new();
+    for name in OF_R {
+        let folder = format!("builds/r-base-4.5.1-0/lib/R/library/{name}");
+        scratch.write(&format!("{folder}/DESCRIPTION"), format!("Package: {name}\nVersion: 4.5.1\n"));
+    }
+    for (file, contents) in [
+        ("r-base-4.5.1-0/depends", "gcc_linux-64 cairo"),
+        ("r-base-4.5.1-0/lib/R/lib/libR.so", ""),
+        ("r-base-4.5.1-0/lib/R/share/note", ""),
+        ("cairo-1-0/depends", ""),
+        ("tzdata-1-0/depends", ""),
+        ("tzdata-1-0/share/zoneinfo/Mars/Olympus", ""),
+        ("libblas-1-openblas/depends", ""),
+        ("libblas-1-openblas/lib/libblas.so.3", ""),
+        ("liblapack-1-0/depends", ""),
+        ("liblapack-1-0/lib/liblapack.so.3", ""),
+        ("seven-1-0/depends", ""),
+        ("seven-1-0/lib/libunused.so", ""),
+        ("seven-1-0/info/licenses/COPYING", "terms"),
+    ] {
+        scratch.write(&format!("builds/{file}"), contents);
+    }
+    package(&scratch, "Top", "1.0-1", "low", "r-low r-headers");
+    package(&scratch, "low", "1.0", "", "seven");
+    package(&scratch, "headers", "1.0", "", "");
+    scratch.write("channel/noarch/repodata.json", "{}").write("publish.py", PUBLISH).shell(
+        r#"lib=builds/seven-1-0/lib low=builds/r-low-1.0-0/lib/R/library/low
+        echo 'int seven(void) { return 7; }' | cc -xc - -shared -Wl,-soname,libseven.so.1 -o $lib/libseven.so.1.0
+        ln -s libseven.so.1.0 $lib/libseven.so.1
+        mkdir $low/libs channel/linux-64; printf '\nuseDynLib(low, fill)' >>$low/NAMESPACE
+        echo 'int seven(void); void fill(int *x) { *x = seven(); }' >low.c
+        cc low.c -shared -fpic $lib/libseven.so.1 '-Wl,-rpath,$ORIGIN/../../../..' -o $low/libs/low.so
+        python3 publish.py"#,
+    );
+    scratch
+}
+
+fn get<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    [&["get", "--channel", "channel", "--library", "library"], words].concat()
+}
+
+const USE: &[&str] = &["eval", "cat(Top::version, .C(low:::fill, 0L)[[1]], OlsonNames(), format(getRversion()))"];
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn takes_what_is_needed_and_no_more() {
+    let scratch = channel();
+    scratch.ok(&get(&["Top"]));
+    scratch.shell("rm -r cache; mv library first; cp -R first library; rm -r first");
+    assert_eq!(scratch.ok(USE), "1.0-1 7 Mars/Olympus 4.5.1");
+    let files = scratch.shell("find library; cat library/rsub.lock");
+    for unwanted in ["libR.so", "library/base", "tcltk", "libunused", "library/headers", "cairo-1", "gcc"] {
+        assert!(!files.contains(unwanted), "{unwanted} is in:\n{files}");
+    }
+    assert_has(&files, "licenses/seven/COPYING");
+    assert_has(&scratch.fails(&["eval", "library(headers)"]), "`rsub get headers --library ");
+    // Without a library, it goes where rsub looks anyway.
+    let own = "rsub get headers --channel channel; env -u R_LIBS rsub eval 'cat(headers::version)'";
+    assert_eq!(scratch.shell(own), "1.0");
+}
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn keeps_versions_until_asked_and_repeats_them_from_a_lock() {
+    let scratch = channel();
+    scratch.ok(&get(&["Top"]));
+    package(&scratch, "Top", "2.0", "low", "r-low");
+    scratch.shell("python3 publish.py; cp -R library before");
+    scratch.ok(&get(&["headers"]));
+    assert_has(&scratch.ok(USE), "1.0-1 ");
+    scratch.ok(&get(&["--update"]));
+    assert_has(&scratch.ok(USE), "2.0 ");
+    scratch.ok(&get(&["Top@1.0-1"]));
+    assert_has(&scratch.ok(USE), "1.0-1 ");
+    scratch.shell("rm -r cache channel/*/repodata.json");
+    scratch.ok(&get(&["--lock", "before/rsub.lock"]));
+    scratch.shell("diff -r -x .rsub before library; diff -r before/.rsub/current/ library/.rsub/current/");
+}
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn failures_are_named_and_leave_the_library_whole() {
+    let scratch = channel();
+    scratch.shell("for p in Top low; do rsub get $p --channel channel -l library & done; wait -n; wait -n");
+    assert_has(&scratch.fails(&get(&["heders"])), "no package called heders; did you mean headers?");
+    assert_has(&scratch.fails(&get(&["low@9"])), "r-low ==9");
+    assert_has(&scratch.fails(&get(&["../x"])), "is not a package's name");
+    scratch.shell("echo >>channel/linux-64/r-headers-1.0-0.tar.bz2");
+    assert_has(&scratch.fails(&get(&["headers"])), "its checksum is not");
+    let closed = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    assert_has(&scratch.fails(&["get", "low", "-l", "library", "--channel", &closed]), "check the network");
+    assert_has(&scratch.ok(USE), "1.0-1 7");
+    // As an interrupted run leaves it.
+    scratch.shell("mkdir -p library/.rsub/{a,b}/lib; ln -s a library/.rsub/next");
+    scratch.ok(&get(&["low"]));
+    assert_has(&scratch.ok(USE), "1.0-1 7");
+}
+
+/// Serves `channel` at any address that ends in one of its files.
+fn serve(channel: &Path) -> String {
+    let (listener, channel) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel.to_owned());
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let file = request[0].split(' ').nth(1).unwrap().trim_start_matches("/conda-forge/");
+            let (status, body) = std::fs::read(channel.join(file)).map_or((404, Vec::new()), |body| (200, body));
+            let head = format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
+            stream.write_all(&[head.as_bytes(), &body].concat()).unwrap();
+        }
+    });
+    address
+}
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn install_gets_dependencies_from_condas_mirror() {
+    let scratch = channel();
+    scratch.write("condarc", format!("channel_alias: {}\n", serve(&scratch.path("channel"))));
+    scratch.write("p/DESCRIPTION", "Package: p\nVersion: 1\nImports: Top\nLinkingTo: headers\n");
+    scratch.write("p/NAMESPACE", "export(seen)").write("p/R/p.R", "seen <- Top::version");
+    assert_has(&scratch.fails(&["install", "p", "-l", "library"]), "--get fetches");
+    succeed(scratch.program(RSUB, &["install", "p", "-l", "library", "--get"]).env("MAMBARC", scratch.path("condarc")));
+    assert_eq!(scratch.ok(&["eval", "cat(p::seen, headers::version)"]), "1.0-1 1.0");
+}
