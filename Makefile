@@ -10,26 +10,27 @@ export PREFIX DESTDIR
 .PHONY: all help demo test test-needs bench bench-jobs bench-host headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
-	cargo build --release
+	cargo build --release --features get
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 10
 
-demo: ## Build the bundled package of C and Fortran, and call it
-	@tools/need-packages gfortran
-	cargo build --release
+demo: ## Fetch a real package and fit a model; build the bundled one of C and Fortran, and call it
+	@tools/need-packages gfortran r-mathlib
+	@$(MAKE) --no-print-directory all
 	@examples/demo target/release/rsub target/demo
 
 test-needs:
-	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3-venv pkg-config
+	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3-venv \
+	    pkg-config cmake
 	tools/fetch-packages target/packages
 
 test: test-needs ## Run every test
-	cargo build --workspace
-	RSUB_VERIFY_HEAP=1 cargo test --workspace -- --include-ignored
+	cargo build --workspace --features get
+	RSUB_VERIFY_HEAP=1 cargo test --workspace --features get -- --include-ignored
 	python/test target/debug
 	cargo test $(TOOL)
-	cargo build --release
+	$(MAKE) all
 	$(MAKE) -C c-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C fortran-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C examples check

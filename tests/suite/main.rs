@@ -24,5 +24,6 @@ mod releases;
 mod resources;
 mod run;
 mod s4;
+mod sources;
 mod streams;
 mod support;
