@@ -46,7 +46,7 @@ def main() -> None:
     print(PREFACE, "| Crate | Version | Licence | Authors |", "|---|---|---|---|", sep="\n")
     for crate in crates:
         texts = licence_texts(Path(crate["manifest_path"]).parent)
-        if not texts and not re.search(r"\b(MIT|Apache-2.0)\b", crate["license"] or ""):
+        if not texts and not re.search(r"\b(MIT|Apache-2.0|BSD-3-Clause)\b", crate["license"] or ""):
             sys.exit(f"{crate['name']} ships no licence file, and its licence is {crate['license']}")
         authors = ", ".join(re.sub(r"\s*<.*", "", author) for author in crate["authors"])
         print(f"| {crate['name']} | {crate['version']} | {crate['license'] or 'see below'} | {authors} |")

@@ -127,7 +127,8 @@ impl<'a> Dependencies<'a> {
 pub(super) fn implied(symbol: &str) -> Option<String> {
     let listed = IMPLIED.iter().find(|(prefix, _)| symbol.starts_with(prefix)).map(|(_, name)| (*name).to_owned());
     // ICU ends each name with the number in its soname.
-    let of_icu = symbol.rsplit_once('_').filter(|(stem, version)| stem.starts_with('u') && version.parse::<u8>().is_ok());
+    let of_icu =
+        symbol.rsplit_once('_').filter(|(stem, version)| stem.starts_with('u') && version.parse::<u8>().is_ok());
     listed.or(of_icu.map(|(_, version)| format!("libicui18n.so.{version}")))
 }
 

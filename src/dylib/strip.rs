@@ -37,9 +37,11 @@ pub fn without_debugging(bytes: &[u8]) -> Option<Vec<u8>> {
     };
     let (header, _) = from_bytes_mut::<FileHeader64<Native>>(&mut kept).ok()?;
     let (of_segments, of_sections) = (shift(&mut header.e_phoff), shift(&mut header.e_shoff));
-    let (table, _) = slice_from_bytes_mut::<ProgramHeader64<Native>>(kept.get_mut(of_segments..)?, segments.len()).ok()?;
+    let (table, _) =
+        slice_from_bytes_mut::<ProgramHeader64<Native>>(kept.get_mut(of_segments..)?, segments.len()).ok()?;
     table.iter_mut().for_each(|segment| _ = shift(&mut segment.p_offset));
-    let (table, _) = slice_from_bytes_mut::<SectionHeader64<Native>>(kept.get_mut(of_sections..)?, sections.len()).ok()?;
+    let (table, _) =
+        slice_from_bytes_mut::<SectionHeader64<Native>>(kept.get_mut(of_sections..)?, sections.len()).ok()?;
     table.iter_mut().for_each(|section| _ = shift(&mut section.sh_offset));
     for index in dropped {
         table[index].sh_type.set(Native, SHT_NULL);

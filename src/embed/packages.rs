@@ -56,7 +56,10 @@ impl Source {
         }
         let installed = libraries.iter().flat_map(std::fs::read_dir).flatten().flatten();
         let hint = nearest(text, installed.map(|entry| entry.file_name().to_string_lossy().into_owned()));
-        bail!("there is no package called '{text}'{}", hint.unwrap_or(format!("; `rsub get {text}` fetches it, and R_LIBS names other folders to search")))
+        bail!(
+            "there is no package called '{text}'{}",
+            hint.unwrap_or(format!("; `rsub get {text}` fetches it, and R_LIBS names other folders to search"))
+        )
     }
 }
 

@@ -23,7 +23,9 @@ mod search_path;
 mod state;
 mod store;
 
-pub use catalogue::{GOTTEN, Installed, OF_R, advice, blas, library_folders, own_library_folder, prefix_folders, set_library_folders};
+pub use catalogue::{
+    GOTTEN, Installed, OF_R, advice, blas, library_folders, own_library_folder, prefix_folders, set_library_folders,
+};
 pub use contents::stand_ins;
 pub use description::Description;
 pub use directives::Directives;
@@ -43,10 +45,14 @@ use crate::guard::Result;
 use crate::heap::{Env, Sexp};
 
 /// What the promises of a namespace call, and the folders that go with packages.
-pub const TABLE: &[Builtin] =
-    &[primitive(".import", "name, package", imports::import_now), lazy_load::FETCH, lazy_load::RESTORE, primitive(".in_prefixes", "name", |rt, args| {
+pub const TABLE: &[Builtin] = &[
+    primitive(".import", "name, package", imports::import_now),
+    lazy_load::FETCH,
+    lazy_load::RESTORE,
+    primitive(".in_prefixes", "name", |rt, args| {
         Ok(rt.heap.strings(prefix_folders(rt, &args.text("name")?).iter().map(|folder| folder.to_string_lossy())))
-    })];
+    }),
+];
 
 /// Called when a lookup from `env` finds no `symbol`. Says whether it attached something.
 pub fn autoload(rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {

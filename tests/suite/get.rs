@@ -26,7 +26,8 @@ fn package(scratch: &Scratch, name: &str, version: &str, imports: &str, depends:
     let build = format!("builds/r-{}-{}-0", name.to_lowercase(), version.replace('-', "_"));
     let folder = format!("{build}/lib/R/library/{name}");
     scratch.write(&format!("{build}/depends"), format!("r-base {depends}"));
-    scratch.write(&format!("{folder}/DESCRIPTION"), format!("Package: {name}\nVersion: {version}\nImports: {imports}\n"));
+    scratch
+        .write(&format!("{folder}/DESCRIPTION"), format!("Package: {name}\nVersion: {version}\nImports: {imports}\n"));
     scratch.write(&format!("{folder}/NAMESPACE"), "export(version)");
     scratch.write(&format!("{folder}/R/{name}"), format!("version <- '{version}'"));
 }

@@ -83,7 +83,8 @@ impl Channel {
                 opened => self.show(file, None, opened?, sink).map(|()| Reply::Copied(None)),
             };
         }
-        let request = known.into_iter().fold(self.agent.get(address.as_str()), |get, tag| get.header("If-None-Match", tag));
+        let request =
+            known.into_iter().fold(self.agent.get(address.as_str()), |get, tag| get.header("If-None-Match", tag));
         let response = match request.call() {
             Err(ureq::Error::StatusCode(404)) => return Ok(Reply::Absent),
             response => response?,

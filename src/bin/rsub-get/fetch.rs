@@ -13,7 +13,8 @@ const AT_ONCE: usize = 6;
 
 pub fn fetch_all(channel: &Channel, cache: &Path, builds: &[Build]) -> Result<Vec<PathBuf>> {
     let shares = builds.chunks(builds.len().div_ceil(AT_ONCE).max(1));
-    let fetch_share = |share: &[Build]| share.iter().map(|build| fetch(channel, cache, build)).collect::<Result<Vec<_>>>();
+    let fetch_share =
+        |share: &[Build]| share.iter().map(|build| fetch(channel, cache, build)).collect::<Result<Vec<_>>>();
     thread::scope(|scope| {
         let workers: Vec<_> = shares.map(|share| scope.spawn(move || fetch_share(share))).collect();
         let folders = workers.into_iter().map(|worker| worker.join().expect("a download does not panic"));

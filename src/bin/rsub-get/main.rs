@@ -33,5 +33,9 @@ fn answer() -> Result<serde_json::Value> {
 
 fn main() -> ExitCode {
     let answer = answer().map_err(|cause| cause.to_string());
-    if serde_json::to_writer(stdout(), &answer).is_ok() && answer.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if serde_json::to_writer(stdout(), &answer).is_ok() && answer.is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -14,8 +14,17 @@ use std::path::Path;
 const PLATFORMS: [&str; 2] = ["linux-64", "noarch"];
 
 /// R asks for these so that it can build packages, which running one does not need.
-const TOOLCHAIN: [&str; 9] =
-    ["gcc", "gxx", "gfortran", "binutils", "sysroot", "kernel-headers", "c-compiler", "cxx-compiler", "fortran-compiler"];
+const TOOLCHAIN: [&str; 9] = [
+    "gcc",
+    "gxx",
+    "gfortran",
+    "binutils",
+    "sysroot",
+    "kernel-headers",
+    "c-compiler",
+    "cxx-compiler",
+    "fortran-compiler",
+];
 
 /// An index is hundreds of megabytes, so a record is parsed only once its package is known to matter.
 #[derive(serde::Deserialize)]
@@ -92,11 +101,23 @@ fn reachable(listing: &Listing, mut pending: Vec<String>) -> Result<Vec<RepoData
 fn unknown(channel: &Channel, listing: &Listing, name: &str) -> String {
     let cran = |name: &str| name.strip_prefix("r-").map(String::from);
     let near = listing.keys().map(|other| (strsim::damerau_levenshtein(name, other), other)).min();
-    let hint = near.filter(|near| near.0 <= 2).and_then(|near| cran(near.1)).map(|near| format!("; did you mean {near}?"));
-    format!("{} has no package called {}{}", channel.name(), cran(name).unwrap_or(name.into()), hint.unwrap_or_default())
+    let hint =
+        near.filter(|near| near.0 <= 2).and_then(|near| cran(near.1)).map(|near| format!("; did you mean {near}?"));
+    format!(
+        "{} has no package called {}{}",
+        channel.name(),
+        cran(name).unwrap_or(name.into()),
+        hint.unwrap_or_default()
+    )
 }
 
-pub fn solve(channel: &Channel, cache: &Path, specs: &[String], preferred: &[Build], glibc: &str) -> Result<Vec<Build>> {
+pub fn solve(
+    channel: &Channel,
+    cache: &Path,
+    specs: &[String],
+    preferred: &[Build],
+    glibc: &str,
+) -> Result<Vec<Build>> {
     let indexes = PLATFORMS.iter().map(|platform| read_index(channel, cache, platform)).collect::<Result<Vec<_>>>()?;
     let listing = list(&indexes)?;
     let names: Vec<_> = specs.iter().map(|spec| name_in(spec).to_owned()).collect();

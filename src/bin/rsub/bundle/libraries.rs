@@ -63,7 +63,9 @@ impl<'a> Libraries<'a> {
             match need.locate(&folders) {
                 // The loader looks for these where this system has them.
                 Some(file) if is_of_system => self.place(&file, file.strip_prefix("/")?)?,
-                Some(file) => self.place(&file, &Path::new("lib").join(need.name.rsplit('/').next().unwrap_or_default()))?,
+                Some(file) => {
+                    self.place(&file, &Path::new("lib").join(need.name.rsplit('/').next().unwrap_or_default()))?
+                }
                 None if need.is_implied => continue,
                 None => return Err(format!("the library {} is needed, and cannot be found", need.name).into()),
             }
@@ -87,7 +89,8 @@ impl<'a> Libraries<'a> {
     fn copy_system(&mut self) -> Result<()> {
         self.copy(LOADER.as_ref(), LOADER[1..].as_ref())?;
         let libc = Need::named("libc.so.6").locate(&[]).ok_or("the C library cannot be found")?;
-        let converters = Path::new("/usr").join(libc.strip_prefix("/usr").or(libc.strip_prefix("/"))?).with_file_name("gconv");
+        let converters =
+            Path::new("/usr").join(libc.strip_prefix("/usr").or(libc.strip_prefix("/"))?).with_file_name("gconv");
         for folder in [Path::new(LOCALE), &converters].into_iter().filter(|folder| folder.is_dir()) {
             files::copy_tree(folder, &self.root.join(folder.strip_prefix("/")?))?;
         }

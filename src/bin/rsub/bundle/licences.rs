@@ -12,7 +12,12 @@ use std::process::Command;
 const COMMON: &str = "/usr/share/common-licenses";
 
 /// `originals` are the files that came from elsewhere than a package's folder, or were compiled.
-pub fn write(folder: &Path, packages: &BTreeMap<String, PathBuf>, prefixes: &[PathBuf], originals: &[PathBuf]) -> Result<()> {
+pub fn write(
+    folder: &Path,
+    packages: &BTreeMap<String, PathBuf>,
+    prefixes: &[PathBuf],
+    originals: &[PathBuf],
+) -> Result<()> {
     let own = folder.join("rsub");
     fs::create_dir_all(&own)?;
     fs::write(own.join("LICENSE-MIT"), include_str!("../../../../LICENSE-MIT"))?;
@@ -22,7 +27,8 @@ pub fn write(folder: &Path, packages: &BTreeMap<String, PathBuf>, prefixes: &[Pa
     texts.push((program.with_file_name("../share/doc/rsub/THIRD-PARTY.md"), own.join("THIRD-PARTY.md")));
     texts.extend(["libRmath.copyright", "libRmath.GPL-2"].map(|name| (rmath.with_file_name(name), own.join(name))));
     texts.extend(prefixes.iter().map(|prefix| (prefix.join("share/licenses"), folder.to_owned())));
-    let of_debian = |name: String| (Path::new("/usr/share/doc").join(&name).join("copyright"), folder.join(name + ".copyright"));
+    let of_debian =
+        |name: String| (Path::new("/usr/share/doc").join(&name).join("copyright"), folder.join(name + ".copyright"));
     texts.extend(debian_owners(originals).into_iter().map(of_debian));
     texts.iter().filter(|text| text.0.exists()).try_for_each(|(from, to)| files::copy_tree(from, to))?;
 

@@ -48,13 +48,19 @@ pub fn run(arguments: &ArgMatches) -> Result {
 /// The folders of the named packages and of those that they use. Code may count on R's own without saying so.
 fn find_packages(mut pending: Vec<String>, folders: &[PathBuf]) -> Result<BTreeMap<String, PathBuf>> {
     let find = |name: &str| {
-        folders.iter().map(|folder| folder.join(name)).find(|at| !name.contains('/') && at.join("DESCRIPTION").is_file())
+        folders
+            .iter()
+            .map(|folder| folder.join(name))
+            .find(|at| !name.contains('/') && at.join("DESCRIPTION").is_file())
     };
     pending.retain(|name| name != "base");
-    pending.extend(OF_R.into_iter().filter(|name| !["base", "tcltk"].contains(name) && find(name).is_some()).map(String::from));
+    pending.extend(
+        OF_R.into_iter().filter(|name| !["base", "tcltk"].contains(name) && find(name).is_some()).map(String::from),
+    );
     let mut packages = BTreeMap::new();
     while let Some(name) = pending.pop() {
-        let folder = find(&name).ok_or(format!("there is no package called {name}; `rsub get {name}` would fetch it"))?;
+        let folder =
+            find(&name).ok_or(format!("there is no package called {name}; `rsub get {name}` would fetch it"))?;
         let description = Description::read(&folder).map_err(|cause| cause.to_string())?;
         if packages.insert(name, folder.canonicalize()?).is_none() {
             pending.extend(used_by(&description).map(String::from));
@@ -77,7 +83,8 @@ fn fill(root: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> 
     for (name, folder) in packages {
         for file in files::walk(folder)? {
             let inner = file.strip_prefix(folder)?;
-            let is_for_drawing = OF_R.contains(&&**name) && inner.starts_with("libs") && !file.ends_with(format!("{name}.so"));
+            let is_for_drawing =
+                OF_R.contains(&&**name) && inner.starts_with("libs") && !file.ends_with(format!("{name}.so"));
             if file.exists() && !is_for_drawing && !LEFT_OUT.iter().any(|part| inner.starts_with(part)) {
                 libraries.copy(&file, &Path::new("lib/R/library").join(name).join(inner))?;
             }

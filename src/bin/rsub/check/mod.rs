@@ -8,7 +8,7 @@ mod sarif;
 mod suppressions;
 mod units;
 
-use crate::install::{Options, files, install, package_name, unpack};
+use crate::install::{Options, files, get_needs, install, package_name, unpack};
 use crate::toolchain::Home;
 use crate::{Result, about};
 use clap::{ArgMatches, Command, arg, value_parser};
@@ -29,6 +29,7 @@ pub fn command() -> Command {
         .about("Find a source package's memory bugs, by running its tests and examples")
         .arg(path(arg!([SOURCE] "A package's folder or tarball")).default_value("."))
         .arg(path(arg!(--sarif <FILE> "Also write the findings as SARIF 2.1.0")))
+        .arg(arg!(--get "Fetch the packages that it and its tests need and lack, for this run"))
         .arg(arg!(--json "Print the summary as JSON"))
         .arg(arg!(--suppress "Add today's findings to the package's tests/rsub-suppressions.txt"))
         .arg(arg!(--only <TEXT> "Run only the tests and examples whose file names hold this"))
@@ -69,7 +70,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
     if units.is_empty() {
         return Err("there is no test and no example to run, so nothing can be checked".into());
     }
-    let package = build(source, home.path().join("library"), &units)?;
+    let library = home.path().join("library");
+    if arguments.get_flag("get") {
+        get_needs(&source, &Vec::from_iter(units.iter().filter_map(|unit| unit.kind.framework())), &library)?;
+    }
+    let package = build(source, library, &units)?;
 
     let is_alone = !arguments.get_flag("all-packages");
     let passes: &[&str] = if arguments.get_flag("thorough") { &[",exhaustive", ",exhaustive,front"] } else { &[""] };
@@ -109,11 +114,11 @@ fn build(source: PathBuf, library: PathBuf, units: &[units::Unit]) -> Result<Pac
     let description = Description::read(&source).map_err(|cause| cause.to_string())?;
     let name = package_name(&description)?.to_owned();
     let session = Session::open()?;
-    let folders = session.library_folders()?;
+    let folders = [vec![library.clone()], session.library_folders()?].concat();
     let is_missing = |name: &str| folders.iter().all(|folder| !folder.join(name).join("DESCRIPTION").is_file());
     let mut frameworks = units.iter().filter_map(|unit| unit.kind.framework());
     if let Some(missing) = frameworks.find(|&framework| framework != name && is_missing(framework)) {
-        return Err(format!("the tests need {missing}, which is not installed (see R_LIBS)").into());
+        return Err(format!("the tests need {missing}, which is not installed (see R_LIBS and --get)").into());
     }
     for (missing, reason) in session.unmet(&description, &["Suggests"], &library)? {
         eprintln!("* {name}: it suggests {missing}, {reason}");

@@ -35,7 +35,8 @@ pub struct Choice<'a> {
 
 /// The files of a package that are of use without GNU R. Some of its own have a library for drawing too.
 pub fn is_wanted(package: &Package, file: &Path) -> bool {
-    let is_extra = file.parent() == Some(&package.folder.join("libs")) && file.file_stem() != Some(package.name.as_ref());
+    let is_extra =
+        file.parent() == Some(&package.folder.join("libs")) && file.file_stem() != Some(package.name.as_ref());
     !(is_extra && OF_R.contains(&&*package.name))
 }
 
@@ -96,7 +97,8 @@ impl<'a> Choice<'a> {
         for name in names {
             let folders = files::list(&self.folder_of(&conda_name(&name)).join("lib/R/library"))?;
             let is_it = |folder: &PathBuf| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name));
-            let folder = folders.into_iter().find(is_it).ok_or(format!("{} holds no package {name}", conda_name(&name)))?;
+            let folder =
+                folders.into_iter().find(is_it).ok_or(format!("{} holds no package {name}", conda_name(&name)))?;
             let description = Description::read(&folder).map_err(|cause| cause.to_string())?;
             next.extend(used_by(&description).map(String::from));
             let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -139,7 +141,7 @@ impl<'a> Choice<'a> {
         let stem = |name: &str| name.trim_start_matches("lib").split('.').next().unwrap_or_default().to_lowercase();
         let rank = |build: &&Build| {
             let likeness = strsim::jaro_winkler(&stem(&need.name), &stem(&build.name));
-                        let is_near = asker.depends.contains(&build.name);
+            let is_near = asker.depends.contains(&build.name);
             let score = (100.0 * likeness) as i32 + 30 * i32::from(is_near);
             (!self.unpacked.contains_key(&*build.name), !(is_near && build.size < TINY), -score)
         };

@@ -28,7 +28,9 @@ pub fn command() -> Command {
         .arg(arg!(--update "Bring the packages that are there up to date as well"))
         .arg(arg!(--channel <URL> "A mirror of conda-forge, or another channel, which may be a folder"))
         .mut_arg("lock", |lock| lock.conflicts_with_all(["PACKAGE", "update"]))
-        .after_help("Examples:\n  rsub get survival\n  rsub get glmnet@4.1-10 --library lib\n  rsub get --lock rsub.lock")
+        .after_help(
+            "Examples:\n  rsub get survival\n  rsub get glmnet@4.1-10 --library lib\n  rsub get --lock rsub.lock",
+        )
 }
 
 /// The contents of a lock file.

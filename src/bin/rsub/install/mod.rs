@@ -15,6 +15,8 @@ use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{self, ExitCode};
 
+const NEEDS: &[&str] = &["Depends", "Imports", "LinkingTo"];
+
 pub fn command() -> Command {
     Command::new("install")
         .about("Build a source package and install it")
@@ -75,7 +77,7 @@ pub fn install(source: &Path, library: &Path, options: &Options) -> Result<Strin
 /// Gives nothing if the package turns out to work only where it was built.
 fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool) -> Result<Option<String>> {
     if options.gets {
-        get_needs(original, &["Depends", "Imports", "LinkingTo"], library)?;
+        get_needs(original, &[], library)?;
     }
     let session = &Session::open()?;
     let home = &Home::with_release(session.release_with(library)?)?;
@@ -117,19 +119,22 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
 }
 
 fn check_needs(session: &Session, description: &Description, library: &Path) -> Result<()> {
-    let unmet = session.unmet(description, &["Depends", "Imports", "LinkingTo"], library)?;
+    let unmet = session.unmet(description, NEEDS, library)?;
     let needs: Vec<_> = unmet.iter().map(|(name, reason)| format!("{name}, {reason}")).collect();
     let advice = if unmet.iter().any(|need| need.0 != "R") { ". --get fetches packages" } else { "" };
     if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}{advice}", needs.join("; and ")).into()) }
 }
 
-/// Fetches into `library` the packages that these fields of a source package name, unless they are installed.
-pub fn get_needs(source: &Path, fields: &[&str], library: &Path) -> Result<()> {
-    let work = Scratch::new(&std::env::temp_dir(), "rsub-")?;
+/// Fetches into `library` what a source package needs, R's own packages and `more`, unless they are installed.
+pub fn get_needs(source: &Path, more: &[&str], library: &Path) -> Result<()> {
+    let (work, session) = (Scratch::new(&std::env::temp_dir(), "rsub-")?, Session::open()?);
     let description = Description::read(&unpack(&absolute(source)?, &work.path().join("source"))?);
     let description = description.map_err(|cause| cause.to_string())?;
-    let unmet = Session::open()?.unmet(&description, fields, library)?.into_iter();
-    let names: Vec<_> = unmet.map(|(name, _)| if name == "R" { "stats".into() } else { name }).collect();
+    let unmet = session.unmet(&description, NEEDS, library)?.into_iter();
+    let mut names: Vec<_> = unmet.map(|(name, _)| if name == "R" { "stats".into() } else { name }).collect();
+    let folders = [vec![library.to_owned()], session.library_folders()?].concat();
+    let is_absent = |name: &&&str| folders.iter().all(|folder| !folder.join(name).exists());
+    names.extend(more.iter().chain(&["stats"]).filter(is_absent).map(|&name| name.to_owned()));
     if names.is_empty() { Ok(()) } else { crate::get::get_named(&names, library) }
 }
 
