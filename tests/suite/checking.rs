@@ -108,3 +108,24 @@ fn valgrind_sees_what_each_level_shows_it() {
     assert_has(&said("2", "invisible(.C('odd', 1:3))"), "Invalid write of size 4");
     assert_eq!(said("3", "invisible(.Call('correct', rev, 1:2)); invisible(gc())"), "");
 }
+
+#[test]
+fn a_guard_in_front_shows_a_read_before_bytes() {
+    let scratch = Scratch::new();
+    scratch.build("faults.c", "SEXP before(void) { volatile char *bytes = RAW(allocVector(RAWSXP, 9000)); return ScalarLogical(bytes[-1]); }");
+    assert_has(&scratch.fails(&["eval", "--check=all,front", &script(".Call('before')")]), "1 bytes before the start");
+}
+
+#[test]
+fn only_the_chosen_package_is_checked() {
+    let (scratch, code) = (with_bugs("out-of-bounds"), script(".C('argument_before', c(1, 2))"));
+    scratch.ok(&["eval", "--check=all,only:other", &code]);
+    assert_has(&scratch.fails(&["eval", "--check=all,only:other,only:faults", &code]), "rsub: out-of-bounds");
+}
+
+#[test]
+fn a_stack_overflow_reaches_the_earlier_handler() {
+    let scratch = Scratch::new();
+    scratch.build("faults.c", "void deep(int *n) { volatile char room[4096] = {1}; if (*n) deep(n); *n = room[0]; }");
+    assert_has(&scratch.fails(&["eval", "--check", &script(".C('deep', 1L)")]), "crashed with an invalid memory access");
+}

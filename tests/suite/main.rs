@@ -4,6 +4,7 @@ mod audit;
 mod batch;
 mod bundle;
 mod call;
+mod check_command;
 mod checking;
 mod conformance;
 mod data;
