@@ -13,7 +13,7 @@ mod which;
 
 pub use crate::dylib::{Need, prefix_of, without_debugging};
 pub use crate::embed::session::Session;
-pub use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version};
+pub use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version, with_output_as_messages};
 pub use crate::package::{Description, GOTTEN, OF_R};
 pub use audit::{Audit, Writable, audit};
 pub use call::CallRequest;

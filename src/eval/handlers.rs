@@ -45,7 +45,7 @@ pub(super) struct Entry<T> {
     pub item: T,
     /// Its position in its group.
     pub index: usize,
-    /// What `top` was when its group was established.
+    /// What `top` was when its group was established. From `visible`, it is the end of all that follow it.
     pub outer: usize,
 }
 
@@ -94,7 +94,7 @@ impl<T: Copy> Nest<T> {
             let entry = *entries.get(end.checked_sub(1)?)?;
             let is_group_done = end < 2 || entries[end - 2].index != entry.index + 1;
             end = if is_group_done { entry.outer } else { end - 1 };
-            Some(entry)
+            Some(Entry { outer: end, ..entry })
         })
     }
 }

@@ -16,7 +16,7 @@ mod zones;
 
 pub use alarm::Alarm;
 pub use fork::Child;
-pub use output::finish_output;
+pub use output::{finish_output, with_output_as_messages};
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};
 pub use waiting::readable;
 pub use zones::find_zone;

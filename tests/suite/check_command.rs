@@ -56,7 +56,7 @@ fn a_wrappers_buffer_and_an_expected_error_are_clean_and_unreached_routines_are_
 fn it_goes_on_after_a_finding_a_failure_a_crash_and_a_hang() {
     let scratch = package();
     scratch.write("p/tests/a.R", "library(buggy)\nfor (i in 1:3) stopifnot(pair()[[1]] == 'a')\nstop('wrong')\ncrash()\n");
-    scratch.write("p/tests/b.R", "repeat Sys.sleep(1)\n");
+    scratch.write("p/tests/b.R", "repeat Sys.sleep(1)\n").write("p/configure", "echo this is not JSON\n");
     scratch.write("p/man/past.Rd", "\\name{past}\n\\examples{\n\\dontrun{stop()}\npast(c(1, 5 \\%\\% 2))\n}\n");
     let (status, said, _) = check(&scratch, &["--json", "--timeout", "5", "--sarif", "out.sarif"]);
     let report: Value = said.parse().unwrap();

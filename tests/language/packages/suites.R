@@ -33,3 +33,8 @@ setMethod("unit", "logical", function(x, by = NULL, ...) unit(as.numeric(x), by,
 show(unit(NA))
 setMethod("unit", "character", function(x, by, extra = TRUE, ...) c(isTRUE(extra), (function(y) missing(y))(extra)))
 show(unit("a"))
+show(withCallingHandlers(
+    signalCondition(simpleError("first")),
+    error = function(e) stop("second"),
+    error = function(e) stop("after ", conditionMessage(e))
+))

@@ -124,7 +124,9 @@ fn build(source: PathBuf, library: PathBuf, units: &[units::Unit]) -> Result<Pac
         eprintln!("* {name}: it suggests {missing}, {reason}");
     }
     let settings = crate::test::settings_for_checking().to_vec();
-    install(&source, &library, &Options { settings: [vec!["-s".into()], settings].concat(), ..Options::default() })?;
+    let options = Options { settings: [vec!["-s".into()], settings].concat(), ..Options::default() };
+    // The standard output is for the summary alone.
+    rsub::internal::with_output_as_messages(|| install(&source, &library, &options))??;
     let binaries = file_names(&library.join(&name).join("libs"))?.into_iter().filter(|file| file.ends_with(".so"));
     Ok(Package { binaries: binaries.collect(), name, source, library })
 }
