@@ -22,18 +22,26 @@ pub enum Account {
 
 pub const PAGE_COST: u64 = 8_000;
 pub const STACK_WALK_COST: u64 = 3_000;
-pub const STEP_COST: u64 = 8_000;
+pub const STEP_COST: u64 = 15_000;
 pub const VISIT_COST: u64 = 15;
 pub const PART_COST: u64 = 150;
 
-const FIRST_ALLOWANCE: u64 = 100_000_000;
-const ALLOWANCE_PER_ALLOCATION: u64 = 50;
-/// How many times its allowance an account may spend on what is rare.
-const OVERDRAFT: u64 = 4;
-const ALWAYS_RARE: u32 = 4;
+/// What a program starts with, and what each of a suite's many processes does.
+const FIRST_ALLOWANCE: u64 = 200_000_000;
+pub const SUITE_ALLOWANCE: u64 = 20_000_000;
+const ALLOWANCE_PER_ALLOCATION: u64 = 20;
 const COUNTERS: usize = 1 << 16;
 
+/// How often a place has been reached. The value is how many times its allowance an account may spend there.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Rarity {
+    Common = 1,
+    Rare = 3,
+    New = 20,
+}
+
 pub struct Budget {
+    pub first_allowance: Cell<u64>,
     pub is_unlimited: Cell<bool>,
     pub allocations: Cell<u64>,
     spent: [Cell<u64>; 5],
@@ -44,23 +52,34 @@ pub struct Budget {
 impl Default for Budget {
     fn default() -> Self {
         let (is_unlimited, allocations, spent) = Default::default();
-        Self { is_unlimited, allocations, spent, visits: vec![Cell::new(0); COUNTERS] }
+        let first_allowance = Cell::new(FIRST_ALLOWANCE);
+        Self { first_allowance, is_unlimited, allocations, spent, visits: vec![Cell::new(0); COUNTERS] }
     }
 }
 
 impl Budget {
-    /// Counts a visit, and says whether it is one of the place's first or a power of two.
+    /// Counts a visit.
     #[inline]
-    pub fn is_rare(&self, place: impl Hash) -> bool {
+    pub fn rarity(&self, place: impl Hash) -> Rarity {
         let visits = &self.visits[foldhash::fast::FixedState::default().hash_one(place) as usize % COUNTERS];
         visits.set(visits.get().wrapping_add(1));
-        visits.get() <= ALWAYS_RARE || visits.get().is_power_of_two()
+        match visits.get() {
+            1 => Rarity::New,
+            count if count <= 4 || count.is_power_of_two() => Rarity::Rare,
+            _ => Rarity::Common,
+        }
     }
 
     #[inline]
-    pub fn allows(&self, account: Account, is_rare: bool) -> bool {
-        let allowance = FIRST_ALLOWANCE + ALLOWANCE_PER_ALLOCATION * self.allocations.get();
-        self.spent[account as usize].get() < allowance * if is_rare { OVERDRAFT } else { 1 } || self.is_unlimited.get()
+    pub fn left(&self, account: Account, rarity: Rarity) -> u64 {
+        let allowance = self.first_allowance.get() + ALLOWANCE_PER_ALLOCATION * self.allocations.get();
+        let left = (allowance * rarity as u64).saturating_sub(self.spent[account as usize].get());
+        if self.is_unlimited.get() { u64::MAX } else { left }
+    }
+
+    #[inline]
+    pub fn allows(&self, account: Account, rarity: Rarity) -> bool {
+        self.left(account, rarity) > 0
     }
 
     pub fn charge(&self, account: Account, cost: u64) {
@@ -75,12 +94,12 @@ mod tests {
     #[test]
     fn hot_places_run_out_first_and_the_programs_own_work_earns_more() {
         let budget = Budget::default();
-        assert_eq!((0..1000).filter(|_| budget.is_rare("loop")).count(), 11);
-        assert!(budget.is_rare("after the loop"));
+        assert_eq!((0..1000).filter(|_| budget.rarity("loop") > Rarity::Common).count(), 11);
+        assert_eq!(budget.rarity("after the loop"), Rarity::New);
         budget.charge(Account::Exports, FIRST_ALLOWANCE);
-        assert!(!budget.allows(Account::Exports, false));
-        assert!(budget.allows(Account::Exports, true) && budget.allows(Account::Data, false));
+        assert!(!budget.allows(Account::Exports, Rarity::Common));
+        assert!(budget.allows(Account::Exports, Rarity::Rare) && budget.allows(Account::Data, Rarity::Common));
         budget.allocations.set(1);
-        assert!(budget.allows(Account::Exports, false));
+        assert!(budget.allows(Account::Exports, Rarity::Common));
     }
 }

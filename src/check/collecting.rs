@@ -1,7 +1,7 @@
 //! Standing in for the collections that GNU R could make: objects on pages that nothing reaches are buried at once.
 
 use super::Checker;
-use super::budget::{Account, PAGE_COST, STACK_WALK_COST, VISIT_COST};
+use super::budget::{Account, Rarity, PAGE_COST, STACK_WALK_COST, VISIT_COST};
 use super::settings::Kind;
 use super::sites::Site;
 use crate::heap::{Heap, Sexp};
@@ -37,12 +37,13 @@ impl Checker {
         let protections = Heap::with_current(|h| h.map_or(0, Heap::protect_depth)).wrapping_sub(running.depth);
         let place =
             (running.address, running.stack.wrapping_sub(stack_position()), protections.min(TELLING_DEPTH), what);
-        if self.budget.is_rare(place) && self.budget.allows(Account::Exports, true) {
+        let rarity = self.budget.rarity(place);
+        if rarity > Rarity::Common && self.budget.allows(Account::Exports, rarity) {
             running.aftermath = AFTERMATH;
             return Attention::Close;
         }
         let has_quota = running.attended < CALL_QUOTA || self.budget.is_unlimited.get();
-        if running.aftermath == 0 && !(has_quota && self.budget.allows(Account::Exports, false)) {
+        if running.aftermath == 0 && !(has_quota && self.budget.allows(Account::Exports, Rarity::Common)) {
             return Attention::None;
         }
         (running.aftermath, running.attended) =
@@ -78,7 +79,11 @@ impl Checker {
 
     /// Looks at the young objects from the address `start` on, and at a rare place at all objects, if there is time.
     pub(super) fn bury_unreachable(&self, h: &Heap, start: usize, is_rare: bool) {
-        let is_full = (is_rare || self.budget.is_unlimited.get()) && self.budget.allows(Account::FullProbes, false);
+        // Those tools see a use only of memory that is really freed.
+        if self.valgrind.level.get() >= 2 {
+            return self.host.collect();
+        }
+        let is_full = (is_rare || self.budget.is_unlimited.get()) && self.budget.allows(Account::FullProbes, Rarity::Common);
         let start = if is_full { 0 } else { start };
         let mut dead = self.pages.suspects(start, is_full);
         if dead.is_empty() {

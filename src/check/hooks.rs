@@ -1,7 +1,7 @@
 //! What the C API calls when it sees something wrong, or something that a check needs to know of.
 
 use super::Checker;
-use super::budget::{Account, STACK_WALK_COST};
+use super::budget::{Account, Rarity, STACK_WALK_COST};
 use super::contents::{first_unwritten, is_suspect};
 use super::placing::Purpose;
 use super::settings::Kind;
@@ -103,7 +103,7 @@ pub fn protecting(h: &Heap, x: Sexp) -> Result<()> {
     {
         let position = h.protect_depth().saturating_sub(running.depth);
         running.protections.truncate(position);
-        if position < MOST_PROTECTIONS && checker.budget.allows(Account::Calls, running.aftermath > 0) {
+        if position < MOST_PROTECTIONS && checker.budget.allows(Account::Calls, Rarity::Rare) {
             checker.budget.charge(Account::Calls, STACK_WALK_COST);
             running.protections.resize(position, Site::default());
             running.protections.push(Site::caller());

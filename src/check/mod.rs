@@ -64,6 +64,7 @@ pub trait Host {
     fn print(&self, finding: &str);
     /// As `Heap::probe`.
     fn probe(&self, suspects: &mut Vec<Sexp>, is_full: bool) -> usize;
+    fn collect(&self);
     fn collect_and_finalize(&self);
     /// The file and line of the innermost few statements of R code that have source references.
     fn running_lines(&self) -> Vec<String>;
@@ -97,6 +98,7 @@ impl Checker {
 
     /// Has findings appended to `log`, and the code go on where it can, in place of a message and an error.
     pub fn log_to(&self, log: std::fs::File) {
+        self.budget.first_allowance.set(budget::SUITE_ALLOWANCE);
         self.findings.log.replace(Some(log));
     }
 

@@ -1,6 +1,6 @@
 //! Which objects get memory of their own, and how fresh memory is marked.
 
-use super::budget::{Account, PAGE_COST};
+use super::budget::{Account, Rarity, PAGE_COST};
 use super::contents::{CANARY, poison, set_canary};
 use super::faults::HEADER;
 use super::pages::{Content, Death, LIVE_LIMIT, Layout, PAGE, live_in_process};
@@ -97,7 +97,7 @@ impl Placer for Checker {
 impl Checker {
     fn export_gets_pages(&self, ty: Type, bytes: usize) -> bool {
         // Filling a large vector costs more than its pages do.
-        let is_large = bytes >= PAGE && self.budget.allows(Account::Exports, true);
+        let is_large = bytes >= PAGE && self.budget.allows(Account::Exports, Rarity::Rare);
         (self.attends(ty as usize) || is_large) && live_in_process() < LIVE_LIMIT
     }
 
@@ -111,7 +111,7 @@ impl Checker {
         }
         let is_precious = is_array || is_constant || ty.is_vector() && self.is_checking();
         let limit = if is_precious || self.is_checking() { LIVE_LIMIT / 2 } else { LIVE_LIMIT / 16 };
-        self.budget.allows(Account::Data, is_precious)
+        self.budget.allows(Account::Data, if is_precious { Rarity::Rare } else { Rarity::Common })
             && live_in_process() < limit
             && (is_constant || settings.includes_all() || self.host.runs_for(&|name| settings.includes(name)))
     }

@@ -1,7 +1,7 @@
 //! What is checked around a routine and around each export that it calls.
 
 use super::Checker;
-use super::budget::{Account, PART_COST, STEP_COST};
+use super::budget::{Account, Rarity, PART_COST, STEP_COST};
 use super::collecting::stack_position;
 use super::contents::{first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
@@ -65,21 +65,22 @@ impl Checker {
         self.judge_faults();
         self.share_new_strings();
         let kinds = if is_checked { self.settings.borrow().kinds_in(routine.name) } else { Kinds::default() };
-        let is_rare = is_checked && self.budget.is_rare(address);
-        let is_sampled = is_checked && self.budget.allows(Account::Calls, is_rare);
-        if is_rare {
+        let rarity = self.budget.rarity(address);
+        let is_rare = is_checked && rarity > Rarity::Common;
+        let is_sampled = is_checked && self.budget.allows(Account::Calls, rarity);
+        if is_checked {
             self.note_reached(routine.name, address);
         }
         let (depth, outer_floor, outer_site) = (h.protect_depth(), h.protect_floor(), self.export.0.take());
-        if kinds.collect_always() && self.budget.allows(Account::Exports, is_rare) {
+        if kinds.collect_always() && self.budget.allows(Account::Exports, rarity) {
             // R code could have collected since the last routine, which may have kept something.
             self.watch.paused(|| self.bury_unreachable(h, 0, is_rare));
         }
         let (name, stack, first_page) = (routine.name.to_owned(), stack_position(), self.pages.next_address());
         let running = Running { name, address, kinds, is_sampled, depth, stack, first_page, ..Running::default() };
         self.running.borrow_mut().push(running);
-        if !is_nested && is_sampled && self.budget.allows(Account::Steps, is_rare) {
-            self.watch.begin(address, if self.budget.allows(Account::Steps, false) { usize::MAX } else { GLANCE });
+        if !is_nested && is_sampled && self.budget.allows(Account::Steps, rarity) {
+            self.watch.begin(address, GLANCE.max((self.budget.left(Account::Steps, Rarity::Common) / STEP_COST) as usize));
         }
         let run = || self.run_routine(h, routine, is_nested, body);
         let result = match self.pages.arena() {

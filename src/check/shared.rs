@@ -1,7 +1,7 @@
 //! Values that others can see, which a routine must leave as it found them.
 
 use super::Checker;
-use super::budget::{Account, STACK_WALK_COST};
+use super::budget::{Account, Rarity, STACK_WALK_COST};
 use super::contents::{checksum, parts_of};
 use super::settings::Kind;
 use super::sites::Site;
@@ -84,7 +84,7 @@ impl Checker {
     /// Told of a value that the routine has been given.
     pub(super) fn note_obtained(&self, x: Sexp) {
         let is_shared = !x.is_null_pointer() && (x.ty().is_vector() || x.ty() == Type::Language) && x.references() > 1;
-        if is_shared && self.is_sampled() && self.budget.allows(Account::Calls, true) {
+        if is_shared && self.is_sampled() && self.budget.allows(Account::Calls, Rarity::Rare) {
             self.budget.charge(Account::Calls, STACK_WALK_COST);
             self.share(x, Role::Value);
         }

@@ -17,6 +17,10 @@ impl crate::check::Host for CurrentRuntime {
         Runtime::if_current(|rt| rt.heap.probe(suspects, is_full, rt)).expect("a checker's runtime is current")
     }
 
+    fn collect(&self) {
+        Runtime::if_current(|rt| rt.heap.collect_fully(rt));
+    }
+
     fn collect_and_finalize(&self) {
         Runtime::if_current(Runtime::collect_and_finalize);
     }

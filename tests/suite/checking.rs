@@ -129,3 +129,24 @@ fn a_stack_overflow_reaches_the_earlier_handler() {
     scratch.build("faults.c", "void deep(int *n) { volatile char room[4096] = {1}; if (*n) deep(n); *n = room[0]; }");
     assert_has(&scratch.fails(&["eval", "--check", &script(".C('deep', 1L)")]), "crashed with an invalid memory access");
 }
+
+#[test]
+fn a_hosts_handler_recovers_from_its_own_faults_and_checking_goes_on() {
+    let scratch = with_bugs("out-of-bounds");
+    let host = r#"#include <rsub.h>
+        #include <setjmp.h>
+        #include <signal.h>
+        #include <stdio.h>
+        static sigjmp_buf back;
+        static void recover(int signal) { siglongjmp(back, signal); }
+        int main(void) {
+            rsub_runtime *rt;
+            signal(SIGSEGV, recover);
+            if (rsub_open(&rt) || rsub_enable_checks(rt, "all")) return 1;
+            for (volatile int i = 0; i < 2; i++) if (sigsetjmp(back, 1)) puts("recovered"); else *(volatile int *) 8 = 0;
+            return !rsub_eval(rt, "dyn.load('faults.so'); .C('argument_past', 1:3)", NULL);
+        }"#;
+    let build = "eval \"cc $(rsub config --cflags) host.c -o host $(rsub config --libs)\"";
+    let said = scratch.write("host.c", host).shell(&format!("{build}; ./host 2>&1 | grep -c 'recovered\\|rsub: out-of-bounds'"));
+    assert_eq!(said, "3\n");
+}

@@ -5,6 +5,9 @@ use super::units::Unit;
 use serde_json::Value;
 use std::path::{Component, Path, PathBuf};
 
+/// The role of the place where the running routine starts.
+pub const ROUTINE: &str = "in the routine at";
+
 #[derive(Clone, PartialEq)]
 pub struct Frame {
     /// A path in the package, and a line.
@@ -99,27 +102,38 @@ impl Finding {
         }
     }
 
+    fn place(&self, role: &str) -> Option<&Place> {
+        self.places.iter().find(|place| place.role == role)
+    }
+
     /// The place to mend. A missing protection is mended where the object is made, whichever lines then use it.
     pub fn cause(&self) -> Option<&Place> {
-        let is_of_collection = self.places.iter().any(|place| place.role == "collected at");
-        let own = self.places.iter().filter(|place| place.frames[0].source.is_some());
-        let made = own.clone().find(|place| is_of_collection && place.role == "allocated at");
-        made.or(own.clone().next()).or(self.places.first())
+        let is_own = |place: &&Place| place.frames[0].source.is_some();
+        let made = self.place("collected at").and(self.place("allocated at")).filter(is_own);
+        made.or(self.places.iter().find(is_own)).or(self.places.first())
+    }
+
+    /// The frames that all sightings of this bug have in common. The write to a shared value is not always seen, and
+    /// an object that a helper makes is its caller's to protect.
+    pub fn identity(&self) -> &[Frame] {
+        let is_of_routine = ["shared-mutation", "protect-imbalance"].contains(&&*self.kind);
+        let place = self.place(ROUTINE).filter(|_| is_of_routine).or(self.cause());
+        let depth = if self.place("collected at").is_some() { 2 } else { 1 };
+        place.map_or(&[], |place| &place.frames[..place.frames.len().min(depth)])
     }
 
     /// Whether the two are one bug.
     pub fn is_like(&self, other: &Self) -> bool {
-        // An object that a helper makes is its caller's to protect.
-        fn key(finding: &Finding) -> (&str, &[Frame]) {
-            match finding.cause() {
-                Some(place)
-                    if place.role == "allocated at" && finding.places.iter().any(|at| at.role == "collected at") =>
-                {
-                    ("collected", &place.frames[..place.frames.len().min(2)])
-                }
-                place => (&finding.kind, place.map_or(&[], |place| &place.frames[..1])),
-            }
+        let are_collected = self.place("collected at").and(other.place("collected at")).is_some();
+        (self.kind == other.kind || are_collected) && self.identity() == other.identity()
+    }
+
+    /// Counts another sighting, and takes its places if it has more.
+    pub fn absorb(&mut self, other: Self) {
+        let count = self.count + other.count;
+        if other.places.len() > self.places.len() {
+            *self = other;
         }
-        key(self) == key(other)
+        self.count = count;
     }
 }

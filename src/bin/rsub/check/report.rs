@@ -1,7 +1,7 @@
 //! The summary of a run, as text and as JSON.
 
 use super::Package;
-use super::findings::{Finding, Frame};
+use super::findings::{Finding, Frame, ROUTINE};
 use super::running::Outcome;
 use super::suppressions::Suppression;
 use crate::Result;
@@ -74,7 +74,7 @@ impl Report {
 
     fn add(&mut self, finding: Finding, is_alone: bool) {
         match self.findings.iter_mut().find(|known| known.is_like(&finding)) {
-            Some(known) => known.count += finding.count,
+            Some(known) => known.absorb(finding),
             None if finding.is_own || !is_alone => self.findings.push(finding),
             None => {}
         }
@@ -114,7 +114,7 @@ impl Report {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}: {}", self.kind, self.problem)?;
-        for place in self.places.iter().filter(|place| place.role != "in the routine at" || self.places.len() == 1) {
+        for place in self.places.iter().filter(|place| place.role != ROUTINE || self.places.len() == 1) {
             let caller = place.frames.get(1).map(|frame| format!(", from {frame}")).unwrap_or_default();
             writeln!(f, "  {} {}{caller}", place.role, place.frames[0])?;
         }

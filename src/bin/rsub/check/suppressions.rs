@@ -14,7 +14,7 @@ const HEADING: &str = "# Findings that `rsub check` leaves out: KIND FILE FUNCTI
 pub struct Suppression([String; 3]);
 
 fn fields(finding: &Finding) -> [String; 3] {
-    let frame = finding.cause().map(|place| &place.frames[0]).and_then(|frame| Some((frame.source.as_ref()?, frame)));
+    let frame = finding.identity().first().and_then(|frame| Some((frame.source.as_ref()?, frame)));
     // A blank would end the field.
     let (file, function) = frame.map_or(("-".into(), finding.routine.as_deref().unwrap_or("-")), |(source, frame)| {
         (source.0.replace(' ', "%20"), &frame.function)
