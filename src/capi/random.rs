@@ -11,7 +11,11 @@ entry! {
     steady fn GetRNGstate(rt) { load_state(rt) }
 
     /// Stores the stream in `.Random.seed`. May allocate.
-    fn PutRNGstate(rt) { save_state(rt) }
+    fn PutRNGstate(rt) {
+        // GNU R may make a new vector, even where rsub reuses the old one.
+        crate::check::could_collect(&rt.heap, &[]);
+        save_state(rt)
+    }
 
     /// A uniform variate strictly between 0 and 1.
     leaf fn unif_rand() -> f64 { Ok(with_stream(Generator::uniform)) }

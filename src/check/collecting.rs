@@ -1,7 +1,7 @@
 //! Standing in for the collections that GNU R could make: objects on pages that nothing reaches are buried at once.
 
 use super::Checker;
-use super::budget::{Account, Rarity, PAGE_COST, STACK_WALK_COST, VISIT_COST};
+use super::budget::{Account, PAGE_COST, Rarity, STACK_WALK_COST, VISIT_COST};
 use super::settings::Kind;
 use super::sites::Site;
 use crate::heap::{Heap, Sexp};
@@ -83,7 +83,8 @@ impl Checker {
         if self.valgrind.level.get() >= 2 {
             return self.host.collect();
         }
-        let is_full = (is_rare || self.budget.is_unlimited.get()) && self.budget.allows(Account::FullProbes, Rarity::Common);
+        let is_full =
+            (is_rare || self.budget.is_unlimited.get()) && self.budget.allows(Account::FullProbes, Rarity::Common);
         let start = if is_full { 0 } else { start };
         let mut dead = self.pages.suspects(start, is_full);
         if dead.is_empty() {

@@ -1,6 +1,6 @@
 //! Which objects get memory of their own, and how fresh memory is marked.
 
-use super::budget::{Account, Rarity, PAGE_COST};
+use super::budget::{Account, PAGE_COST, Rarity};
 use super::contents::{CANARY, poison, set_canary};
 use super::faults::HEADER;
 use super::pages::{Content, Death, LIVE_LIMIT, Layout, PAGE, live_in_process};

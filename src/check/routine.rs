@@ -1,7 +1,7 @@
 //! What is checked around a routine and around each export that it calls.
 
 use super::Checker;
-use super::budget::{Account, Rarity, PART_COST, STEP_COST};
+use super::budget::{Account, PART_COST, Rarity, STEP_COST};
 use super::collecting::stack_position;
 use super::contents::{first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
@@ -80,7 +80,8 @@ impl Checker {
         let running = Running { name, address, kinds, is_sampled, depth, stack, first_page, ..Running::default() };
         self.running.borrow_mut().push(running);
         if !is_nested && is_sampled && self.budget.allows(Account::Steps, rarity) {
-            self.watch.begin(address, GLANCE.max((self.budget.left(Account::Steps, Rarity::Common) / STEP_COST) as usize));
+            self.watch
+                .begin(address, GLANCE.max((self.budget.left(Account::Steps, Rarity::Common) / STEP_COST) as usize));
         }
         let run = || self.run_routine(h, routine, is_nested, body);
         let result = match self.pages.arena() {

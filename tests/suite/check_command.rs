@@ -32,7 +32,10 @@ crash <- function() .Call(C_crash)
 
 fn package() -> Scratch {
     let scratch = Scratch::new();
-    scratch.write("p/DESCRIPTION", "Package: buggy\nVersion: 1.0\n").write("p/src/a.c", CODE).write("p/R/a.R", WRAPPERS);
+    scratch
+        .write("p/DESCRIPTION", "Package: buggy\nVersion: 1.0\n")
+        .write("p/src/a.c", CODE)
+        .write("p/R/a.R", WRAPPERS);
     scratch.write("p/NAMESPACE", "useDynLib(buggy, .registration = TRUE, .fixes = 'C_')\nexportPattern('^[a-z]')\n");
     scratch.write("p/tests/clean.R", "library(buggy)\nstopifnot(one() == 1)\ntry(past('a'), silent = TRUE)\n");
     scratch
@@ -55,7 +58,8 @@ fn a_wrappers_buffer_and_an_expected_error_are_clean_and_unreached_routines_are_
 #[test]
 fn it_goes_on_after_a_finding_a_failure_a_crash_and_a_hang() {
     let scratch = package();
-    scratch.write("p/tests/a.R", "library(buggy)\nfor (i in 1:3) stopifnot(pair()[[1]] == 'a')\nstop('wrong')\ncrash()\n");
+    scratch
+        .write("p/tests/a.R", "library(buggy)\nfor (i in 1:3) stopifnot(pair()[[1]] == 'a')\nstop('wrong')\ncrash()\n");
     scratch.write("p/tests/b.R", "repeat Sys.sleep(1)\n").write("p/configure", "echo this is not JSON\n");
     scratch.write("p/man/past.Rd", "\\name{past}\n\\examples{\n\\dontrun{stop()}\npast(c(1, 5 \\%\\% 2))\n}\n");
     let (status, said, _) = check(&scratch, &["--json", "--timeout", "5", "--sarif", "out.sarif"]);
@@ -70,7 +74,8 @@ fn it_goes_on_after_a_finding_a_failure_a_crash_and_a_hang() {
         ["out-of-bounds", 1, "man/past.Rd:4", "src/a.c", 10],
     ]);
     assert_eq!((status, report["findings"].as_array().unwrap().iter().map(summary).collect()), (3, expected));
-    for (index, part) in ["tests/a.R:3: wrong", "tests/a.R: it crashed", "tests/b.R: it was stopped"].iter().enumerate() {
+    for (index, part) in ["tests/a.R:3: wrong", "tests/a.R: it crashed", "tests/b.R: it was stopped"].iter().enumerate()
+    {
         assert_has(report["failures"][index].as_str().unwrap(), part);
     }
     let sarif: Value = fs::read_to_string(scratch.path("out.sarif")).unwrap().parse().unwrap();

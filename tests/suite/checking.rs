@@ -112,7 +112,10 @@ fn valgrind_sees_what_each_level_shows_it() {
 #[test]
 fn a_guard_in_front_shows_a_read_before_bytes() {
     let scratch = Scratch::new();
-    scratch.build("faults.c", "SEXP before(void) { volatile char *bytes = RAW(allocVector(RAWSXP, 9000)); return ScalarLogical(bytes[-1]); }");
+    scratch.build(
+        "faults.c",
+        "SEXP before(void) { volatile char *bytes = RAW(allocVector(RAWSXP, 9000)); return ScalarLogical(bytes[-1]); }",
+    );
     assert_has(&scratch.fails(&["eval", "--check=all,front", &script(".Call('before')")]), "1 bytes before the start");
 }
 
@@ -127,7 +130,10 @@ fn only_the_chosen_package_is_checked() {
 fn a_stack_overflow_reaches_the_earlier_handler() {
     let scratch = Scratch::new();
     scratch.build("faults.c", "void deep(int *n) { volatile char room[4096] = {1}; if (*n) deep(n); *n = room[0]; }");
-    assert_has(&scratch.fails(&["eval", "--check", &script(".C('deep', 1L)")]), "crashed with an invalid memory access");
+    assert_has(
+        &scratch.fails(&["eval", "--check", &script(".C('deep', 1L)")]),
+        "crashed with an invalid memory access",
+    );
 }
 
 #[test]
@@ -144,9 +150,10 @@ fn a_hosts_handler_recovers_from_its_own_faults_and_checking_goes_on() {
             signal(SIGSEGV, recover);
             if (rsub_open(&rt) || rsub_enable_checks(rt, "all")) return 1;
             for (volatile int i = 0; i < 2; i++) if (sigsetjmp(back, 1)) puts("recovered"); else *(volatile int *) 8 = 0;
-            return !rsub_eval(rt, "dyn.load('faults.so'); .C('argument_past', 1:3)", NULL);
+            rsub_eval(rt, "dyn.load('faults.so'); .C('argument_past', 1:3)", NULL);
+            puts(rsub_last_error(rt)->message);
         }"#;
     let build = "eval \"cc $(rsub config --cflags) host.c -o host $(rsub config --libs)\"";
-    let said = scratch.write("host.c", host).shell(&format!("{build}; ./host 2>&1 | grep -c 'recovered\\|rsub: out-of-bounds'"));
-    assert_eq!(said, "3\n");
+    let said = scratch.write("host.c", host).shell(&format!("{build}; ./host"));
+    assert!(said.starts_with("recovered\nrecovered\nrsub: out-of-bounds: "), "{said}");
 }
