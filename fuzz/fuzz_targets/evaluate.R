@@ -31,6 +31,21 @@ function(bytes) {
     match order unique rev is.function all.names bquote match.arg structure"
   ))
 
+  # Loops of these alone run with their variables unboxed.
+  sum_of <- function(depth) {
+    part <- function() sum_of(depth - 1L)
+    switch(choice(if (depth > 0L) 8L else 2L),
+      pick(list(1, 2L, 0L, 2.5, TRUE, NA_integer_, 1000000L, 3L)),
+      pick(words("x i i x y")),
+      as.call(list(pick(words("+ - * / %% %/% < == && ||")), part(), part())),
+      as.call(list(pick(words("- abs sqrt exp floor ! (")), part())),
+      call("[", quote(y), part()),
+      call("if", call(">", quote(i), part()), part(), part()),
+      call("<-", quote(x), part()),
+      call("<-", call("[", quote(y), pick(list(quote(i), 1L, quote(i %% 3L + 1L)))), part())
+    )
+  }
+
   tree <- function(depth) {
     part <- function() tree(depth - 1L)
     parts <- function() lapply(seq_len(choice(4L) - 1L), function(k) part())
@@ -45,9 +60,11 @@ function(bytes) {
       if (choice(4L) == 2L) arguments <- c(arguments, pick(list(alist(, ), list(quote(...)), list(quote(..1)), alist(b = x))))
       as.call(c(list(head), arguments))
     }
-    switch(choice(if (depth > 0L) 18L else 2L),
+    switch(choice(if (depth > 0L) 20L else 2L),
       pick(constants),
       pick(variables),
+      call("for", quote(i), 1:9, call("{", sum_of(3L), sum_of(2L))),
+      call("for", quote(i), quote(1:9), call("<-", quote(x), sum_of(3L))),
       as.call(list(pick(unary), part())),
       as.call(list(pick(binary), part(), part())),
       as.call(list(pick(binary), pick(variables), part())),

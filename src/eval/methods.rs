@@ -30,6 +30,10 @@ impl Methods {
         }
     }
 
+    pub(super) fn visit_classes(&self, visit: &mut dyn FnMut(Sexp)) {
+        self.names.iter().for_each(|entry| visit(entry.get()[1]));
+    }
+
     /// To be called at each full collection.
     pub(super) fn forget_names(&self) {
         self.names.iter().for_each(|entry| entry.set([Sexp::NIL; 3]));

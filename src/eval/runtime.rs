@@ -75,6 +75,11 @@ impl Roots for Runtime {
         self.methods.visit(visit);
     }
 
+    fn visit_remembered(&self, visit: &mut dyn FnMut(Sexp)) {
+        self.compiled.visit_sources(visit);
+        self.methods.visit_classes(visit);
+    }
+
     fn marked(&self, is_full: bool) {
         self.compiled.forget_unmarked(is_full);
         if is_full {

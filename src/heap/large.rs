@@ -155,10 +155,13 @@ impl LargeObjects {
     /// Frees unmarked objects, and gives the bytes in use.
     pub fn sweep(&mut self) -> usize {
         /// Past this, what earlier collections freed goes back to the system.
-        const MOST_SPARE: usize = 12 << 20;
-        if self.spare.iter().map(|(size, spare)| size * spare.len()).sum::<usize>() > MOST_SPARE {
-            self.drop_spare();
-        }
+        const MOST_SPARE: usize = 24 << 20;
+        let mut room = MOST_SPARE;
+        self.spare.retain(|size, spare| {
+            spare.truncate(room / size);
+            room -= size * spare.len();
+            !spare.is_empty()
+        });
         for dead in self.live.extract_if(.., |allocation| !allocation.mark().is_live()) {
             let is_shared = matches!(&dead.origin, Origin::Mapped(mapping) if Arc::strong_count(mapping) > 1);
             if !is_shared && !matches!(dead.origin, Origin::Custom(_)) {

@@ -44,6 +44,9 @@ impl Heap {
         let settled = if is_full { PROBED } else { PROBED | MARKED };
         let mut probe = Probe { settled, reached: Vec::with_capacity(256), visited: 0 };
         self.forget_lent();
+        if is_full {
+            self.lookups.clear();
+        }
         // Most of what a routine has made hangs from its own protections.
         self.protected().iter().for_each(|x| probe.reach(x.get()));
         self.newest_temporaries().into_iter().for_each(|x| probe.reach(x));

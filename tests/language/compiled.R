@@ -14,6 +14,17 @@ hot(function(x) x + 1, c(a = 1))
 hot(function(x) failure(if (x > 1) 1 else 2), NaN)
 hot(function(x) failure(sqrt(x)), -1)
 
+# So do loops whose variables are unboxed, also where a turn leaves that path.
+hot(function(x) { s <- 0; for (i in seq_along(x)) s <- s + if (x[i] > 2 && i != 5) sqrt(x[i]) else -x[i]; s }, 1:9 + 0)
+hot(function(x) { for (i in 2:12) x[i] <- x[i - 1L] * 2L + abs(-i); x }, rep(1L, 10))
+hot(function(x) { for (i in 1:10) x[i] <- if (i < 8) i else i / 2; x }, integer(10))
+hot(function(m) { for (j in 1:2) for (i in 2:8) m[i, j] <- m[i - 1, j] + floor(m[i, j] / 3); m }, matrix(1:16 + 0, 8))
+hot(function(x) { s <- 0; for (i in 1:10) s <- s + x[i]; c(s, i) }, c(1, 2, 3, 4, 5, 6, 7))
+hot(function() { n <- 0L; repeat { n <- n + 1L; if (n %% 2L == 0L) next; if (n > 9000L) break; last <- n }; c(n, last) })
+hot(function() failure({ s <- 0; for (x in c(9, 4, 1, 1, 1, 1, 1, -1)) s <- s + sqrt(x); s }))
+hot(function(a = 1) { for (i in 1:9) if (i > 20) a <- 2; missing(a) })
+hot(function() { x <- numeric(9); y <- x; for (i in 1:9) x[i] <- exp(0); c(sum(x), sum(y)) })
+
 # A change in place is never seen through another name.
 hot(function() { x <- c(1, 2); y <- x; x[1] <- 5; c(x, y) })
 hot(function() { x <- 1; kept <- list(); for (i in 1:3) { x <- x + 1; kept[[i]] <- x }; unlist(kept) })

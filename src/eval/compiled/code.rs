@@ -156,6 +156,8 @@ pub enum Op {
     Repeat {
         mark: Register,
         start: Index,
+        /// Its position in `Unit::loops`.
+        number: Index,
     },
     Show,
     Return {
@@ -181,6 +183,7 @@ pub struct Loop {
     pub body: std::ops::Range<usize>,
     pub next: Index,
     pub end: Index,
+    pub steps: Option<Box<super::steps::Steps>>,
 }
 
 /// The compiled form of one expression, whose parts keep alive every object that is named here.

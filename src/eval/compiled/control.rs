@@ -3,6 +3,7 @@
 use super::Role;
 use super::code::{Loop, Op, Operand, Register};
 use super::compile::{Compiler, Exits, Use, is_simple};
+use super::steps::Steps;
 use crate::eval::Connective;
 use crate::heap::{Sexp, Type};
 use crate::object::Tagged;
@@ -148,9 +149,9 @@ impl Compiler<'_> {
         self.expression(body, mark + 1, Use::Dropped(mark));
         let Exits { nexts, breaks } = self.exits.pop().unwrap_or_default();
         nexts.into_iter().for_each(|jump| self.land(jump));
-        let last = self.emit(Op::Repeat { mark, start });
+        let last = self.emit(Op::Repeat { mark, start, number: self.unit.loops.len() as u16 });
         breaks.into_iter().chain(finished).for_each(|jump| self.land(jump));
-        let end = self.here();
-        self.unit.loops.push(Loop { body: first..last, next: last as u16, end });
+        let (end, steps) = (self.here(), Steps::of(&self.unit, start));
+        self.unit.loops.push(Loop { body: first..last, next: last as u16, end, steps });
     }
 }

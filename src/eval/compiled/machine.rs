@@ -147,7 +147,13 @@ impl Machine<'_> {
                 Op::EndFor(state) => _ = self.registers[usize::from(state)].boxed(h),
                 Op::Mark(register) => self.put(register, Value::Mark(h.scope())),
                 Op::Settle(mark) => self.settle(mark)?,
-                Op::Repeat { mark, start } => self.settle(mark).map(|()| *next = start.into())?,
+                Op::Repeat { mark, start, number } => {
+                    self.settle(mark)?;
+                    *next = match &unit.loops[usize::from(number)].steps {
+                        Some(steps) if steps.patience.get() > 0 => self.run_steps(steps, start.into())?,
+                        _ => start.into(),
+                    };
+                }
                 Op::Show => rt.visible.set(true),
                 Op::Return { from, visible } => {
                     let value = self.object(from, false)?;

@@ -10,6 +10,8 @@ mod control;
 mod machine;
 mod operations;
 mod primitives;
+mod stepping;
+mod steps;
 mod values;
 
 use super::Runtime;
@@ -85,6 +87,10 @@ impl Compiled {
             |&position: &usize| self.units.borrow()[position].as_ref().is_some_and(|unit| !unit.source.is_marked());
         let old = 0..if is_full { count } else { 0 };
         old.chain(young).filter(is_dead).for_each(|position| self.remove(position));
+    }
+
+    pub(super) fn visit_sources(&self, visit: &mut dyn FnMut(Sexp)) {
+        self.units.borrow().iter().flatten().for_each(|unit| visit(unit.source));
     }
 
     /// To be called when foreign code changes an expression that has been compiled.

@@ -11,8 +11,8 @@ use crate::object::Tagged;
 
 impl Value {
     #[inline(always)]
-    fn real(self) -> Option<f64> {
-        match self {
+    pub(super) fn real(&self) -> Option<f64> {
+        match *self {
             Self::Real(value) => Some(value),
             Self::Integer(value) | Self::Logical(value) => Some(integer_to_real(value)),
             _ => None,
@@ -21,13 +21,41 @@ impl Value {
 
     /// As a position from 0, if it is a subscript within `length`.
     #[inline(always)]
-    fn position(self, length: usize) -> Option<usize> {
-        let position = match self {
+    pub(super) fn position(&self, length: usize) -> Option<usize> {
+        let position = match *self {
             Self::Integer(value) => value as usize,
             Self::Real(value) => value as usize,
             _ => 0,
         };
         Some(position.wrapping_sub(1)).filter(|&position| position < length)
+    }
+
+    /// An element of an ordinary vector of numbers.
+    #[inline(always)]
+    pub(super) fn element(x: Sexp, position: usize) -> Option<Self> {
+        match x.ty() {
+            ty @ (Type::Real | Type::Integer | Type::Logical) if !x.is_plain(ty) || position >= x.plain_len() => None,
+            Type::Real => Some(Self::Real(x.real(position))),
+            Type::Integer => Some(Self::Integer(x.int(position))),
+            Type::Logical => Some(Self::Logical(x.int(position))),
+            _ => None,
+        }
+    }
+
+    /// The result of arithmetic on two numbers, unless that may have a warning.
+    #[inline(always)]
+    pub(super) fn combined(&self, op: Arithmetic, other: &Self) -> Option<Self> {
+        let whole = match (op, self, other) {
+            (Arithmetic::Add, &Self::Real(a), &Self::Real(b)) => return Some(Self::Real(add(a, b))),
+            (Arithmetic::Multiply, &Self::Real(a), &Self::Real(b)) => return Some(Self::Real(multiply(a, b))),
+            (_, &(Self::Integer(a) | Self::Logical(a)), &(Self::Integer(b) | Self::Logical(b))) => op.on_integers(a, b),
+            _ => None,
+        };
+        if let Some(value) = whole {
+            return (value != NA_INTEGER).then_some(Self::Integer(value));
+        }
+        let (a, b) = (self.real()?, other.real()?);
+        (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Self::Real(op.on_reals(a, b)))
     }
 }
 
@@ -63,29 +91,10 @@ impl Machine<'_> {
         y: Operand,
         site: Index,
     ) -> Result<()> {
-        if let Some((x, y)) = self.peek_both(x, y) {
-            match (op, x, y) {
-                (Arithmetic::Add, Value::Real(a), Value::Real(b)) => return self.give(to, Value::Real(add(a, b))),
-                (Arithmetic::Multiply, Value::Real(a), Value::Real(b)) => {
-                    return self.give(to, Value::Real(multiply(a, b)));
-                }
-                _ => {}
-            }
-            let whole = match (x, y) {
-                (Value::Integer(a) | Value::Logical(a), Value::Integer(b) | Value::Logical(b)) => op.on_integers(a, b),
-                _ => None,
-            };
-            match (whole, x.real(), y.real()) {
-                // An overflow has its warning.
-                (Some(NA_INTEGER), ..) => {}
-                (Some(value), ..) => return self.give(to, Value::Integer(value)),
-                (None, Some(a), Some(b)) if op != Arithmetic::Modulo || !modulo_is_meaningless(a, b) => {
-                    return self.give(to, Value::Real(op.on_reals(a, b)));
-                }
-                _ => {}
-            }
+        match self.peek_both(x, y).and_then(|(x, y)| x.combined(op, &y)) {
+            Some(value) => self.give(to, value),
+            None => self.in_full(to, x, Some(y), site),
         }
-        self.in_full(to, x, Some(y), site)
     }
 
     #[inline(always)]
@@ -211,20 +220,23 @@ impl Machine<'_> {
     }
 }
 
-/// Stores one number in place of another, if that is all there is to do.
+/// The position of the one element that the subscripts select in an ordinary vector.
 #[inline(always)]
-fn store_number(x: Sexp, subscripts: &[Value], value: Value) -> bool {
-    let position = match *subscripts {
+pub(super) fn position_in(x: Sexp, subscripts: &[Value]) -> Option<usize> {
+    match subscripts {
         [index] => index.position(x.plain_len()),
         [row, column] => match *x.dim() {
-            [rows, columns] => {
-                row.position(rows as usize).zip(column.position(columns as usize)).map(|(i, j)| i + j * rows as usize)
-            }
+            [rows, columns] => Some(row.position(rows as usize)? + column.position(columns as usize)? * rows as usize),
             _ => None,
         },
         _ => None,
-    };
-    match (position, x.ty(), value) {
+    }
+}
+
+/// Stores one number in place of another, if that is all there is to do.
+#[inline(always)]
+pub(super) fn store_number(x: Sexp, subscripts: &[Value], value: Value) -> bool {
+    match (position_in(x, subscripts), x.ty(), value) {
         (Some(position), Type::Real, Value::Real(number)) => x.set(position, number),
         (Some(position), Type::Real, Value::Integer(number)) => x.set(position, integer_to_real(number)),
         (Some(position), Type::Integer, Value::Integer(number)) => x.set(position, number),
