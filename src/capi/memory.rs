@@ -64,12 +64,12 @@ entry! {
     leaf fn R_gc_running() -> c_int { Ok(0) }
     // SAFETY: plain calls of the C allocator, on the caller's own block.
     steady fn R_malloc_gc(rt, bytes: usize) -> *mut c_void { retrying(rt, || unsafe { libc::malloc(bytes) }) }
-    // SAFETY: as above.
     steady fn R_calloc_gc(rt, count: usize, size: usize) -> *mut c_void {
+        // SAFETY: as above.
         retrying(rt, || unsafe { libc::calloc(count, size) })
     }
-    // SAFETY: as above.
     steady fn R_realloc_gc(rt, block: *mut c_void, bytes: usize) -> *mut c_void {
+        // SAFETY: as above.
         retrying(rt, || unsafe { crate::check::resize_block(block, bytes) })
     }
 }

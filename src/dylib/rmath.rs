@@ -88,8 +88,8 @@ impl Rmath {
 macro_rules! call_rmath {
     ($library:expr, $name:ident($($argument:ident: $type:ty),*) -> $result:ty) => {
         $library.address(const { $crate::dylib::rmath::Symbol::named(stringify!($name)) }).map(|address| {
-            // SAFETY: the signature is the one that Rmath.h gives this name.
             let function =
+                // SAFETY: the signature is the one that Rmath.h gives this name.
                 unsafe { std::mem::transmute::<usize, extern "C-unwind" fn($($type),*) -> $result>(address) };
             function($($argument),*)
         })

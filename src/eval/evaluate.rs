@@ -164,7 +164,7 @@ impl Runtime {
 pub(super) fn release_promise(x: Sexp) {
     if let Some(promise) = x.as_promise().filter(|promise| promise.references() == 0) {
         promise.frozen();
-        promise.value().map(Sexp::release);
+        promise.value().inspect(|value| value.release());
         promise.env().filter(|_| !promise.flag(crate::heap::Flag::DEFAULT)).inspect(|env| env.release());
     }
 }

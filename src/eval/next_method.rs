@@ -61,7 +61,7 @@ impl Runtime {
 
     /// The generic and the remaining classes for a method that was called by its full name.
     fn infer_dispatch(&self, frame: &Frame, generic: Option<&str>) -> Result<(String, View<Sexp>)> {
-        let object = self.force(self.first_argument(frame.function.formals(), &self.stack.arguments(&frame))?)?;
+        let object = self.force(self.first_argument(frame.function.formals(), &self.stack.arguments(frame))?)?;
         let classes = self.dispatch_classes(object)?.elts();
         let head = frame.call.car();
         let head = if head.ty() == Type::Language { head.caddr() } else { head };

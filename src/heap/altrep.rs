@@ -96,8 +96,8 @@ macro_rules! callers {
     ($($name:ident = $method:ident($($arg:ident: $ty:ty),*) -> $result:ty;)*) => {$(
         pub fn $name(x: Sexp $(, $arg: $ty)*) -> Option<$result> {
             type Signature = unsafe extern "C-unwind" fn(Sexp $(, $ty)*) -> $result;
-            // SAFETY: the table holds 0 or a function with this method's signature.
             let method: Signature =
+                // SAFETY: the table holds 0 or a function with this method's signature.
                 unsafe { std::mem::transmute::<usize, Option<Signature>>(address(x, Method::$method)) }?;
             // SAFETY: the arguments are the ones that the method expects.
             Some(guarded(move || unsafe { method(x $(, $arg)*) }))

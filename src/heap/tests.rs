@@ -100,7 +100,13 @@ fn a_viewed_vector_counts_as_shared_and_cannot_be_written() {
     let view = x.ints();
     assert!(x.references() > 1);
     assert!(crate::guard::contain(|| Ok(x.ints_mut().len())).is_err());
-    assert!(crate::guard::contain(|| Ok(x.set(0, 5))).is_err());
+    assert!(
+        crate::guard::contain(|| {
+            x.set(0, 5);
+            Ok(())
+        })
+        .is_err()
+    );
     drop(view);
     assert_eq!(x.references(), 0);
     x.set(0, 5);

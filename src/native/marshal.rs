@@ -65,7 +65,7 @@ impl Argument {
             }
             Type::Nil => bail!("invalid mode (NULL) to pass to C or Fortran (arg {position})"),
             ty if rules.is_fortran => bail!("invalid mode ('{ty}') to pass to .Fortran (arg {position})"),
-            Type::List => lent(x, h.list(x.elts().into_iter()).plain_data()),
+            Type::List => lent(x, h.list(x.elts()).plain_data()),
             ty => {
                 if !ty.is_function() && ty != Type::Environment {
                     h.warn(format!("passing an object of type '{ty}' to .C (arg {position}) is deprecated"));

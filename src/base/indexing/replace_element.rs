@@ -46,7 +46,7 @@ fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         (Some(_), _) => bail!("wrong args for environment subassignment"),
         (None, _) if subscripts.first().is_none_or(|first| first.value == Sexp::MISSING) => {
-            return Err(super::missing_subscript(&rt.heap).unwrap_or_else(|| error!("[[ ]] with missing subscript")));
+            Err(super::missing_subscript(&rt.heap).unwrap_or_else(|| error!("[[ ]] with missing subscript")))
         }
         (None, _) => store(&rt.heap, args, x, subscripts, 0, value),
     }

@@ -68,7 +68,7 @@ fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
         // A string counts as wide as it prints, with its escapes.
         let shown = |chars: Sexp| if chars.is_na_string() { 2 } else { display_width(&escaped_chars(chars, None)) };
         let present = x.elts().into_iter().filter(|chars| encode_na || !chars.is_na_string());
-        let (width, align) = (present.map(|chars| shown(chars)).fold(least, usize::max), justification(args)?);
+        let (width, align) = (present.map(shown).fold(least, usize::max), justification(args)?);
         let texts = x.elts().into_iter().map(|chars| {
             let text = (encode_na || !chars.is_na_string()).then(|| chars.text())?;
             let (blanks, mut out) = (align.map_or(0, |_| width - shown(chars)), String::new());
@@ -96,7 +96,7 @@ fn format_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, settings) = (args.first()?, Settings { quote: false, ..number_settings(rt, args)? });
     let parts = |format: RealFormat| [format.width as i32, format.decimals as i32, format.exponent as i32];
     Ok(match x.ty() {
-        Type::Real => rt.heap.ints(parts(RealFormat::of(x.reals().into_iter(), &settings.number))),
+        Type::Real => rt.heap.ints(parts(RealFormat::of(x.reals(), &settings.number))),
         Type::Complex => {
             let format = settings.complex_format(&x.complexes(), &settings.number);
             rt.heap.ints([format.real, format.imaginary].into_iter().flat_map(parts))

@@ -12,12 +12,15 @@ factor <- function(x = character(), levels, labels = levels, exclude = NA, order
     if (is.null(x)) {
         x <- character()
     }
+    # Numbers are slow to write as text, so each is written once.
+    is_shortened <- missing(levels) && is.numeric(x) && is.null(attributes(x))
     if (missing(levels)) {
         distinct <- unique(x)
-        levels <- unique(as.character(distinct)[order(distinct)])
+        texts <- as.character(distinct)
+        levels <- unique(texts[order(distinct)])
     }
     levels <- levels[!levels %in% exclude]
-    codes <- match(as.character(x), levels)
+    codes <- if (is_shortened) match(texts, levels)[match(x, distinct)] else match(as.character(x), levels)
     if (missing(labels)) {
         labels <- as.character(levels)
         if (repeated <- anyDuplicated(labels)) stop(sprintf("factor level [%d] is duplicated", repeated))

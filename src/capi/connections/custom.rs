@@ -12,9 +12,11 @@ pub struct Custom(pub Owned);
 macro_rules! call {
     ($self:ident.$function:ident($($before:expr),*; $($after:expr),*)) => {{
         let con = $self.0.pointer();
-        // SAFETY: the function is the connection's own, and gets the arguments that the header gives it.
-        fields(con).$function.and_then(|function| Runtime::if_current(|rt| rt.heap.foreign(move
-            || unsafe { function($($before,)* con $(, $after)*) }))).transpose()
+        fields(con).$function.and_then(|function| {
+            // SAFETY: the function is the connection's own, and gets the arguments that the header gives it.
+            let call = move || unsafe { function($($before,)* con $(, $after)*) };
+            Runtime::if_current(|rt| rt.heap.foreign(call))
+        }).transpose()
     }};
 }
 

@@ -100,7 +100,7 @@ fn with_length(rt: &Runtime, x: Sexp, length: R_xlen_t) -> Result<Sexp> {
 
 #[inline]
 fn any_length(x: Sexp) -> usize {
-    Runtime::with_current(|current| match (x.ty() == Type::Environment).then(|| current).flatten() {
+    Runtime::with_current(|current| match current.filter(|_| x.ty() == Type::Environment) {
         Some(rt) => rt.heap.bindings(Env::of(x)).len(),
         None => x.len(),
     })

@@ -166,9 +166,8 @@ host_entry! {
             objects::function(rt, move |rt, args| {
                 let value = &Cell::new(Sexp::NIL);
                 // SAFETY: the callback gets the data that came with it.
-                match host
-                    .call_back(move || unsafe { callback(handle, data, args.as_ptr(), args.len(), value.as_ptr()) })?
-                {
+                let call = move || unsafe { callback(handle, data, args.as_ptr(), args.len(), value.as_ptr()) };
+                match host.call_back(call)? {
                     OK => object(value.get()).map(|value| rt.heap.hold(value)),
                     _ => {
                         let failure = host.failure.borrow().as_ref().map(|(failure, ..)| failure.clone());

@@ -27,8 +27,10 @@ pub struct Value<'rt> {
     pub(super) runtime: &'rt Runtime,
     pub(super) object: Sexp,
     /// What the slices that it has given out borrow from. They are dropped with it, while the runtime is alive.
-    views: (OnceCell<View<f64>>, OnceCell<View<i32>>, OnceCell<View<u8>>),
+    views: Views,
 }
+
+type Views = (OnceCell<View<f64>>, OnceCell<View<i32>>, OnceCell<View<u8>>);
 
 impl<'rt> Value<'rt> {
     pub(super) fn new(runtime: &'rt Runtime, object: Sexp) -> Self {

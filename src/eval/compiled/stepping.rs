@@ -162,7 +162,9 @@ impl Places {
                 self.put(to, Value::Logical(first));
                 return Some(if first == op.decisive() { end.into() } else { next });
             }
-            Step::Combine { op, to, from } => self.put(to, Value::Logical(op.combine(self.truth(to)?, self.truth(from)?))),
+            Step::Combine { op, to, from } => {
+                self.put(to, Value::Logical(op.combine(self.truth(to)?, self.truth(from)?)))
+            }
             Step::NextFor { state, variable, end } => match (*self.at(state), *self.at(state + 1)) {
                 (_, Value::Run(_, 0)) => return Some(end.into()),
                 (_, Value::Run(number, left)) => {

@@ -27,22 +27,71 @@ pub enum Step {
     Skip,
     /// Only the machine can do this.
     Leave,
-    Load { to: Place, from: Place },
+    Load {
+        to: Place,
+        from: Place,
+    },
     Keep(Place),
-    Set { to: Place, from: Place },
-    Arithmetic { op: Arithmetic, to: Place, x: Place, y: Place },
-    Compare { op: Comparison, to: Place, x: Place, y: Place },
-    Apply { function: Function, to: Place, x: Place },
-    Not { to: Place, x: Place },
-    Element { to: Place, x: Place, row: Place, column: Option<Place> },
+    Set {
+        to: Place,
+        from: Place,
+    },
+    Arithmetic {
+        op: Arithmetic,
+        to: Place,
+        x: Place,
+        y: Place,
+    },
+    Compare {
+        op: Comparison,
+        to: Place,
+        x: Place,
+        y: Place,
+    },
+    Apply {
+        function: Function,
+        to: Place,
+        x: Place,
+    },
+    Not {
+        to: Place,
+        x: Place,
+    },
+    Element {
+        to: Place,
+        x: Place,
+        row: Place,
+        column: Option<Place>,
+    },
     ExpectVector(Place),
     ExpectNoClass(Place),
-    SetElement { x: Place, from: Place, row: Place, column: Option<Place> },
+    SetElement {
+        x: Place,
+        from: Place,
+        row: Place,
+        column: Option<Place>,
+    },
     Jump(Index),
-    JumpUnless { condition: Place, target: Index },
-    Decide { op: Connective, to: Place, from: Place, end: Index },
-    Combine { op: Connective, to: Place, from: Place },
-    NextFor { state: Place, variable: Place, end: Index },
+    JumpUnless {
+        condition: Place,
+        target: Index,
+    },
+    Decide {
+        op: Connective,
+        to: Place,
+        from: Place,
+        end: Index,
+    },
+    Combine {
+        op: Connective,
+        to: Place,
+        from: Place,
+    },
+    NextFor {
+        state: Place,
+        variable: Place,
+        end: Index,
+    },
     Mark(Place),
     Repeat,
 }
@@ -117,7 +166,9 @@ impl Steps {
             Op::Repeat { .. } => Step::Repeat,
             Op::ExpectPrimitive { .. } | Op::Settle(_) | Op::Show => Step::Skip,
             Op::SetPart { .. } | Op::Return { .. } => Step::Leave,
-            Op::SetOuter { .. } | Op::Call { .. } | Op::Switch { .. } | Op::StartFor { .. } | Op::EndFor(_) => return None,
+            Op::SetOuter { .. } | Op::Call { .. } | Op::Switch { .. } | Op::StartFor { .. } | Op::EndFor(_) => {
+                return None;
+            }
         })
     }
 
