@@ -61,7 +61,10 @@ def scorer(library: str, model: str) -> Callable[[], object]:
 
 def measure(library: str, job: str) -> float:
     if job == "first result":
-        return best(lambda: subprocess.run([sys.executable, "-c", FIRST_RESULT[library]], check=True), rounds=3)
+        return best(
+            lambda: subprocess.run([sys.executable, "-c", FIRST_RESULT[library]], check=True, capture_output=True),
+            rounds=3,
+        )
     if job in PACKAGES:
         return best(scorer(library, job), 100)
     import numpy as np

@@ -107,9 +107,9 @@ impl Named {
     }
 
     /// Builds the values, and lends them to `body` with their names.
-    pub fn with<'rt, T>(
+    pub fn with<T>(
         &self,
-        rt: &'rt Runtime,
+        rt: &Runtime,
         core: &Arc<Core>,
         body: impl FnOnce(&[(&str, &Value)]) -> Result<T, Error>,
     ) -> Result<T, Error> {
