@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times the Python package beside rpy2, each in processes of its own, and then looks for growth in memory.
 
+Calls are timed by the processor time that they take, and the first result and threads by the clock.
 It needs the wheel, pandas, rpy2, and GNU R with randomForest and survival.
 usage: beside_rpy2.py [JOB...]
 """
@@ -40,12 +41,14 @@ def function_in(library: str, code: str) -> Callable[[Any], Any]:
     return function  # type: ignore[no-any-return]
 
 
-def best(action: Callable[[], object], repeats: int = 1, rounds: int = 5) -> float:
+def best(
+    action: Callable[[], object], repeats: int = 1, rounds: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> float:
     def once() -> float:
-        start = time.perf_counter()
+        start = clock()
         for _ in range(repeats):
             action()
-        return (time.perf_counter() - start) / repeats
+        return (clock() - start) / repeats
 
     action()
     return min(once() for _ in range(rounds))
@@ -66,7 +69,7 @@ def measure(library: str, job: str) -> float:
             rounds=3,
         )
     if job in PACKAGES:
-        return best(scorer(library, job), 100)
+        return best(scorer(library, job), 100, clock=time.process_time)
     import numpy as np
     import pandas as pd
 
@@ -78,7 +81,7 @@ def measure(library: str, job: str) -> float:
             {"x": numbers / 7, "n": numbers, "group": groups, "text": [f"k{n % 1000}" for n in numbers]}
         )
     identity = function_in(library, "function(x) x")
-    return best(lambda: identity(data), rounds=2 if job == "frame" else 5)
+    return best(lambda: identity(data), rounds=2 if job == "frame" else 5, clock=time.process_time)
 
 
 def threads() -> None:

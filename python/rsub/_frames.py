@@ -1,5 +1,7 @@
 """pandas's frames and columns, both ways."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,14 +10,19 @@ import pandas as pd
 from . import _arrays, _nodes, _times
 from ._decode import Decoder
 from ._encode import Encoder
-from ._nodes import ATOMIC, LARGEST_INTEGER, NA_INTEGER, NoCounterpart, Node, strings, texts_of
+from ._nodes import ATOMIC, LARGEST_INTEGER, NA_INTEGER, NA_REAL, NoCounterpart, Node, strings, texts_of
+
+# Up to this many, a loop in Python is quicker than NumPy's calls.
+_FEW_ROWS = 16
 
 
 def _encode_column(values: Any, inner: Encoder) -> Node:
-    """A `Series`, an `Index` or one of pandas's arrays. As in pandas, NaN is a missing value."""
+    """A `Series`, an `Index` or an array. As in pandas, NaN is a missing value."""
     dtype = values.dtype
     if isinstance(dtype, np.dtype):
-        array = values.to_numpy()
+        array = np.asarray(values)
+        if len(array) <= _FEW_ROWS and dtype == np.float64:
+            return ("double", [NA_REAL if math.isnan(number) else number for number in array.tolist()], {})
         missing = np.isnan(array) if dtype.kind == "f" else pd.isna(array) if dtype.kind == "O" else None
         return _arrays.encode_flat(array, missing, inner)
     array = getattr(values, "array", values)
@@ -35,6 +42,12 @@ def _encode_column(values: Any, inner: Encoder) -> Node:
     raise TypeError(f"a column of {dtype} has no counterpart in R")
 
 
+def _columns(frame: Any) -> Iterable[Any]:
+    # The public way makes a Series of each column, which for one row takes a third as long as a model's prediction.
+    arrays = getattr(type(frame), "_iter_column_arrays", None)
+    return arrays(frame) if arrays else (column for _, column in frame.items())  # type: ignore[no-any-return]
+
+
 def _encode_rows(index: Any) -> int | Node:
     """Whole numbers count from 1 in R, as positions do."""
     if isinstance(index, pd.RangeIndex) and index.start == 0 and index.step == 1 or not len(index):
@@ -52,7 +65,7 @@ def _encode_rows(index: Any) -> int | Node:
 
 def encode(value: Any, inner: Encoder) -> Node:
     if isinstance(value, pd.DataFrame):
-        columns = [_encode_column(column, inner) for _, column in value.items()]
+        columns = [_encode_column(column, inner) for column in _columns(value)]
         return _nodes.frame(map(str, value.columns.tolist()), columns, _encode_rows(value.index))
     kind, data, attributes = _encode_column(value, inner)
     if isinstance(value, pd.Series) and value.index.inferred_type == "string":
