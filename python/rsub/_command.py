@@ -15,12 +15,14 @@ def main() -> None:
     os.execv(COMMAND, [COMMAND, *sys.argv[1:]])
 
 
-def get(*packages: str, library: str | os.PathLike[str] | None = None) -> None:
+def get(*packages: str, library: str | os.PathLike[str] | None = None, channel: str | None = None) -> None:
     """Fetches R packages and what they need, as `rsub get` does. Runtimes that open afterwards can load them.
 
     Without `library` they go where rsub looks by default. With it, pass the same folder in `Runtime(libraries=...)`.
+    `channel` is a mirror of conda-forge, or another channel.
     """
-    options = [] if library is None else [f"--library={os.fspath(library)}"]
+    given = {"library": library, "channel": channel}
+    options = [f"--{name}={os.fspath(value)}" for name, value in given.items() if value is not None]
     said = []
     with subprocess.Popen([COMMAND, "get", *options, "--", *packages], stderr=subprocess.PIPE, errors="replace") as run:
         for line in run.stderr or ():

@@ -45,7 +45,7 @@ def _encode_column(values: Any, inner: Encoder) -> Node:
 def _columns(frame: Any) -> Iterable[Any]:
     # The public way makes a Series of each column, which for one row takes a third as long as a model's prediction.
     arrays = getattr(type(frame), "_iter_column_arrays", None)
-    return arrays(frame) if arrays else (column for _, column in frame.items())  # type: ignore[no-any-return]
+    return arrays(frame) if arrays else (column for _, column in frame.items())
 
 
 def _encode_rows(index: Any) -> int | Node:

@@ -104,3 +104,12 @@ def test_limits_and_closing(r: rsub.Runtime) -> None:
 
 def test_the_command_comes_with_the_package() -> None:
     assert subprocess.check_output([sys.executable, "-m", "rsub", "eval", "cat(1 + 1)"]) == b"2"
+
+
+def test_get_says_why_it_failed(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for platform in ("noarch", "linux-64"):
+        (tmp_path / platform).mkdir()
+        (tmp_path / platform / "repodata.json").write_text("{}")
+    with pytest.raises(RuntimeError, match="absent"):
+        rsub.get("absent", library=tmp_path / "library", channel=str(tmp_path))
