@@ -35,7 +35,8 @@ fn most_taken(source: &str) -> usize {
 fn is_excused(function: &str, argument: &str) -> bool {
     include_str!("inert_arguments.txt").lines().any(|line| {
         let mut words = line.split_whitespace();
-        words.next() == Some(argument) && words.any(|word| word == function || word == "*")
+        words.next().is_some_and(|word| word == argument || word == "*")
+            && words.any(|word| word == function || word == "*")
     })
 }
 

@@ -175,5 +175,8 @@ fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn parse_namespace_file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let package = Installed::require(rt, &args.text("package")?, Some(paths(rt, args.get("package.lib")?)?))?;
+    if args.flag("mustExist")? && !package.folder.join("NAMESPACE").exists() {
+        bail!("package \u{2018}{}\u{2019} has no NAMESPACE file", args.text("package")?);
+    }
     Ok(Directives::to_list(package.directives(rt)?, &rt.heap))
 }

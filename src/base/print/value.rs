@@ -59,7 +59,7 @@ fn print_default(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
     }
     settings.missing = args.get("na.print")?.non_nil().map(|_| args.text("na.print").map(String::from)).transpose()?;
-    let given = ["digits", "quote", "na.print", "print.gap", "right", "max", "width"]
+    let given = ["digits", "quote", "na.print", "print.gap", "right", "max", "width", "useSource"]
         .into_iter()
         .filter(|name| args.supplied(name));
     let passed = given
@@ -132,7 +132,11 @@ impl Printer<'_> {
                 self.line(&(header + &deparse_line(&self.rt.heap, x)));
             }
             ty => {
-                let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES | Control::USE_SOURCE);
+                let declines = |given: &Tagged| {
+                    given.tag == self.rt.heap.symbol("useSource") && self.rt.heap.as_logical(given.value) == 0
+                };
+                let source = if self.passed.iter().any(declines) { 0 } else { Control::USE_SOURCE };
+                let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES | source);
                 self.line(&deparse(&self.rt.heap, x, 60, control, true).join("\n"));
                 if ty == Type::Closure && Closure::of(x).env() != self.rt.heap.global_env {
                     self.line(&describe_environment(&self.rt.heap, Closure::of(x).env()));
