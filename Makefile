@@ -7,10 +7,10 @@ JOB_PACKAGES = randomforest desolve jsonlite data.table dplyr stringi
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs bench bench-jobs bench-host headers install install-needs dist clean
+.PHONY: all help demo test test-needs test-build test-units bench bench-jobs bench-host headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
-	cargo build --release --features get
+	cargo build --release
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 10
@@ -25,15 +25,22 @@ test-needs:
 	    pkg-config cmake
 	tools/fetch-packages target/packages
 
+# The release build keeps one core busy for minutes, so the quick builds run beside it.
 test: test-needs ## Run every test
-	cargo build --workspace --features get
-	RSUB_VERIFY_HEAP=1 cargo test --workspace --features get -- --include-ignored
-	python/test target/debug
-	cargo test $(TOOL)
-	$(MAKE) all
+	$(MAKE) --jobs=2 --output-sync test-build test-units
+	RSUB_VERIFY_HEAP=1 cargo test --release --test suite -- --include-ignored
+	python/test target/release
 	$(MAKE) -C c-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C fortran-tests BUILD="$(CURDIR)/target/release" check check-valgrind
 	$(MAKE) -C examples check
+
+test-build:
+	cargo build --release --workspace
+
+test-units:
+	RSUB_VERIFY_HEAP=1 cargo test --no-default-features --lib --bins
+	cargo test --no-default-features --doc
+	cargo test $(TOOL)
 
 bench: bench-jobs bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes
 	benches/run.py target/release/rsub $(FLAGS)

@@ -1,5 +1,5 @@
-# `make check` builds the example hosts against the debug build, and runs them.
-BUILD ?= $(abspath ../target/debug)
+# `make check` builds the example hosts against the release build, and runs them.
+BUILD ?= $(abspath ../target/release)
 OUT = ../target/examples
 CFLAGS = -std=c99 -g -O2 -Wall -Wextra -Werror -pthread -I../include
 export R_LIBS ?= $(abspath ../target/packages/library)
@@ -11,7 +11,7 @@ check: $(OUT)/variance $(OUT)/threads $(OUT)/names $(OUT)/fuzz
 	$(OUT)/threads | diff - threads.out
 	$(OUT)/names | diff - names.out
 	python3 host.py "$(BUILD)/librsub.so" | diff - variance.out
-	cargo run --quiet --example host | diff - host.out
+	cargo run --quiet --release --example host | diff - host.out
 
 CLANG ?= clang
 fuzz:

@@ -10,7 +10,9 @@ fn main_job(scratch: &Scratch, rsub: &str) {
 }
 
 fn cargo(scratch: &Scratch, arguments: &[&str]) -> String {
-    succeed(scratch.program(env!("CARGO"), arguments).env("CARGO_TARGET_DIR", project("target/downstream")))
+    let mut cargo = scratch.program(env!("CARGO"), arguments);
+    // With one profile, the two builds share their dependencies.
+    succeed(cargo.env("CARGO_TARGET_DIR", project("target/downstream")).env("CARGO_PROFILE_DEV_DEBUG", "false"))
 }
 
 #[test]
@@ -55,12 +57,13 @@ fn the_cargo_package_installs_and_serves_a_downstream_crate() {
     let archive = project(concat!("target/downstream/package/rsub-", env!("CARGO_PKG_VERSION"), ".crate"));
     std::fs::create_dir(scratch.path("crate")).unwrap();
     succeed(scratch.program("tar", &["--touch", "--strip-components=1", "-C", "crate", "-xf"]).arg(archive));
-    cargo(&scratch, &["install", "--debug", "--locked", "--path", "crate", "--root", "root"]);
+    cargo(&scratch, &["install", "--debug", "--no-default-features", "--locked", "--path", "crate", "--root", "root"]);
 
     // The steps in docs/embedding.md.
     scratch.write(
         "host/Cargo.toml",
-        "[package]\nname = 'host'\nedition = '2024'\n[dependencies]\nrsub = { path = '../crate' }\n",
+        "[package]\nname = 'host'\nedition = '2024'\n[dependencies]\n\
+         rsub = { path = '../crate', default-features = false }\n",
     );
     scratch.write("host/build.rs", "fn main() { println!(\"cargo::rustc-link-arg=-rdynamic\"); }");
     scratch.write("host/src/main.rs", include_str!("../../examples/host.rs")).shell("cp crate/Cargo.lock host");

@@ -145,6 +145,14 @@ impl Deparser<'_> {
     }
 
     fn object(&mut self, x: Sexp) {
+        const RESERVE: usize = 1 << 20;
+        match self.depth % 64 {
+            63 => stacker::maybe_grow(RESERVE, 8 * RESERVE, || self.nested_object(x)),
+            _ => self.nested_object(x),
+        }
+    }
+
+    fn nested_object(&mut self, x: Sexp) {
         let outer = self.depth;
         self.depth = nested(outer);
         let inline_names = x.ty().is_vector() && self.shows_names_inline(x);
