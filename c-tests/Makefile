@@ -8,4 +8,4 @@ $(OUT)/%: %.c
 	$(CC) $(CFLAGS) -o $@ $< $(LDLIBS)
 
 $(OUT)/throwing: throwing.cpp
-	$(CXX) $(CFLAGS:-std=%=-std=c++17) -o $@ $< $(LDLIBS)
+	$(CXX) $(patsubst -std=%,-std=c++17,$(CFLAGS)) -o $@ $< $(LDLIBS)

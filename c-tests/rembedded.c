@@ -1,5 +1,6 @@
 /* A program written to embed GNU R. */
 #include <Rembedded.h>
+#include <Rinterface.h>
 #include <Rinternals.h>
 #include "expect.h"
 
@@ -11,6 +12,11 @@ RSUB_HOST_TEST(a_program_for_gnu_r_runs)
     const R_CallMethodDef routines[] = {{"twice", (DL_FUNC) (void (*)(void)) twice, 1}, {NULL, NULL, 0}};
     int failed;
     Rf_initEmbeddedR(3, arguments);
+    structRstart settings;
+    R_DefParams(&settings);
+    settings.R_Interactive = FALSE;
+    R_SetParams(&settings);
+    RSUB_ASSERT(!asLogical(R_ParseEvalString("interactive()", R_GlobalEnv)));
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);
 
     SEXP call = PROTECT(lang3(install(".Call"), mkString("twice"), R_NilValue));
@@ -21,5 +27,21 @@ RSUB_HOST_TEST(a_program_for_gnu_r_runs)
     RSUB_ASSERT(failed);
     RSUB_ASSERT_TEXT(CHAR(asChar(R_ParseEvalString("commandArgs()[3]", R_GlobalEnv))), "--vanilla");
     UNPROTECT(1);
+    R_ParseEvalString(".Last <- function() ended <<- TRUE", R_GlobalEnv);
+    R_dot_Last();
+    RSUB_ASSERT(asLogical(R_ParseEvalString("ended", R_GlobalEnv)));
     Rf_endEmbeddedR(0);
+}
+
+static void init(DllInfo *info)
+{
+    const R_CallMethodDef routines[] = {{"twice", (DL_FUNC) (void (*)(void)) twice, 1}, {NULL, NULL, 0}};
+    R_registerRoutines(info, NULL, routines, NULL, NULL);
+}
+
+RSUB_HOST_TEST(its_routines_can_be_a_package)
+{
+    rsub_runtime *rt;
+    RSUB_ASSERT(!rsub_open(&rt) && !rsub_link(rt, "mine", init, NULL));
+    RSUB_ASSERT(!rsub_eval(rt, "stopifnot(.Call('twice', 2, PACKAGE = 'mine') == 4)", NULL) && !rsub_close(rt));
 }

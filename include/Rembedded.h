@@ -11,11 +11,11 @@ extern "C" {
 #endif
 extern int R_DirtyImage;
 extern char *R_TempDir;
-/* Starts the primary runtime on this thread. The arguments are for commandArgs(), and are not interpreted. */
+/* Starts the primary runtime on this thread. The arguments are for commandArgs(); only --no-echo has effect. */
 int Rf_initEmbeddedR(int argc, char **argv);
 /* The same, but gives 0. */
 int Rf_initialize_R(int argc, char **argv);
-/* Closes the runtime. Another can be started afterwards. */
+/* Prints the warnings that wait, runs finalizers and removes temporary files. Another runtime can then be started. */
 void Rf_endEmbeddedR(int _fatal);
 /* Does nothing: the runtime is ready once it is initialized. */
 void setup_Rmainloop(void);

@@ -44,12 +44,19 @@ typedef struct {
 
 typedef void (*rsub_output_hook)(void *data, int is_message, const char *bytes, size_t length);
 typedef void (*rsub_warning_hook)(void *data, const char *message);
+struct _DllInfo;
+typedef void (*rsub_init_function)(struct _DllInfo *info);
 typedef rsub_value (*rsub_guarded_function)(void *data);
 typedef rsub_status (*rsub_callback)(rsub_runtime *rt, void *data, const rsub_value *args, size_t count,
                                      rsub_value *result);
 
 /* Loads a package now. Here and below, `package` is a name, a folder or a .so file, and is loaded if need be. */
 rsub_status rsub_load(rsub_runtime *rt, const char *package);
+/*
+ Makes code that is linked into this program the package of that name. `init` is its R_init function, and
+ `folder` is where its R code is installed. Either may be null. Only the first runtime can do this.
+ */
+rsub_status rsub_link(rsub_runtime *rt, const char *package, rsub_init_function init, const char *folder);
 /* An array of the package's registered routines, which lasts as long as the runtime. */
 rsub_status rsub_list_routines(rsub_runtime *rt, const char *package, const rsub_routine **routines, size_t *count);
 /* A routine by either of its names. One that is not registered needs its convention stated. */
@@ -84,7 +91,7 @@ rsub_status rsub_guarded(rsub_runtime *rt, rsub_guarded_function function, void 
 rsub_status rsub_new_function(rsub_runtime *rt, rsub_callback callback, void *data, rsub_value *result);
 /* Sets the last error and returns RSUB_ERROR, for a callback to return in turn. */
 rsub_status rsub_fail(rsub_runtime *rt, const char *message);
-/* Opens a runtime that belongs to this thread. On failure, `*rt` is null. */
+/* Opens a runtime that belongs to this thread. On failure, `*rt` is null, and rsub_last_error of that says why. */
 rsub_status rsub_open(rsub_runtime **rt);
 /*
  Runs the finalizers, unloads the libraries and frees everything. Not from a callback.

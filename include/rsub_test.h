@@ -6,6 +6,7 @@
    each test in a process of its own and reports in TAP. Its argument, if any, is a part of the names to run. */
 #include <Rinternals.h>
 #include <rsub.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -51,6 +52,8 @@ struct rsub_test_state {
     /* In the child process of RSUB_ASSERT_ERROR or RSUB_ASSERT_WARNING: what it awaits. */
     const char *part;
     int is_warning;
+    /* A child writes a byte here at its proper end, which code that exits by itself does not reach. */
+    int end;
 };
 __attribute__((weak)) struct rsub_test_state rsub_test_state;
 
@@ -138,25 +141,37 @@ static inline void rsub_test_near(const char *file, int line, double got, double
 static inline const char *rsub_test_deparse(SEXP x)
 {
     Rf_defineVar(Rf_install(".shown"), x, R_GlobalEnv);
-    return CHAR(STRING_ELT(RSUB_R("paste(deparse(.shown), collapse = ' ')"), 0));
+    return CHAR(STRING_ELT(RSUB_R("paste(deparse(.shown, control = c('all', 'digits17')), collapse = ' ')"), 0));
 }
 
 static inline void rsub_test_identical(const char *file, int line, SEXP got, SEXP want)
 {
-    if (!R_compute_identical(got, want, IDENT_USE_CLOENV))
-        rsub_test_fail(file, line, "got %s, not %s", rsub_test_deparse(got), rsub_test_deparse(want));
+    if (R_compute_identical(got, want, IDENT_USE_CLOENV)) return;
+    const char *first = rsub_test_deparse(got), *second = rsub_test_deparse(want);
+    const char *note = strcmp(first, second) ? "" : ": they hold different environments or pointers";
+    rsub_test_fail(file, line, "got %s, not %s%s", first, second, note);
 }
 
 /* Gives 0 in the child. In the parent, it waits, and gives 1 if the child succeeded and -1 if not. */
 static inline int rsub_test_fork(void)
 {
-    int status = 0;
+    int status = 0, ends[2];
+    char mark;
     fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) return 0;
+    pid_t child = pipe(ends) ? -1 : fork();
+    if (child == 0) return close(ends[0]), rsub_test_state.end = ends[1], 0;
     if (child < 0 || waitpid(child, &status, 0) != child) return perror("# cannot run a child process"), -1;
+    int has_ended = fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0 && read(ends[0], &mark, 1) == 1;
+    close(ends[0]), close(ends[1]);
     if (WIFSIGNALED(status)) printf("# ended by signal %d\n", WTERMSIG(status));
-    return status == 0 ? 1 : -1;
+    if (status == 0 && !has_ended) puts("# the code ended the process, as exit() and Fortran's STOP do");
+    return status == 0 && has_ended ? 1 : -1;
+}
+
+/* Tells the parent that this child has reached its end, and gives its exit status. */
+static inline int rsub_test_end(int failed)
+{
+    return write(rsub_test_state.end, "", 1) != 1 || failed;
 }
 
 /* Gives 1 in a child that is to run the code. */
@@ -176,17 +191,27 @@ __attribute__((weak)) void RSUB_TEST_INIT(DllInfo *);
 
 static inline SEXP rsub_test_routine(void)
 {
-#ifdef RSUB_TEST_INIT
-    /* The package's routines are part of this program, so tests can call them from R by name. */
-    if (RSUB_TEST_INIT) RSUB_TEST_INIT(R_getEmbeddingDllInfo());
-    R_forceSymbols(R_getEmbeddingDllInfo(), FALSE);
-#endif
     rsub_test_state.running->body();
     return R_NilValue;
 }
 
+/* `rsub test` links a package's code into this program, and names the package and the folder of its R code. */
+static inline int rsub_test_link(rsub_runtime *rt)
+{
+#ifdef RSUB_TEST_INIT
+    return rsub_link(rt, getenv("RSUB_TEST_PACKAGE"), RSUB_TEST_INIT, getenv("RSUB_TEST_FOLDER"))
+        || rsub_eval(rt, ".attach_routines(Sys.getenv('RSUB_TEST_PACKAGE'))", NULL);
+#else
+    return (void) rt, 0;
+#endif
+}
+
 static inline SEXP rsub_test_register(void *name)
 {
+#ifdef RSUB_TEST_INIT
+    /* Tests may call any routine by its name. */
+    R_forceSymbols(R_getDllInfo(getenv("RSUB_TEST_PACKAGE")), FALSE);
+#endif
     const R_CallMethodDef routines[] = {{(const char *) name, (DL_FUNC) (void (*)(void)) rsub_test_routine, 0}, {NULL, NULL, 0}};
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);
     return Rf_mkString((const char *) name);
@@ -212,6 +237,7 @@ static inline int rsub_test_run(struct rsub_test *test)
     rsub_test_state.running = test;
     if (!test->has_runtime) return test->body(), 0;
     int failed = rsub_open(&rt) || rsub_on_output(rt, rsub_test_print, NULL) || rsub_on_warning(rt, rsub_test_warn, NULL)
+        || rsub_test_link(rt)
         || rsub_guarded(rt, rsub_test_register, (void *) (size_t) test->name, &name) || rsub_assign(rt, ".test", name)
         || rsub_eval(rt, ".Call(.test)", NULL);
     const char *message = rsub_last_error(rt)->message;
@@ -219,7 +245,7 @@ static inline int rsub_test_run(struct rsub_test *test)
         failed = rsub_test_state.is_warning != (strstr(message, "(converted from warning)") == message);
     if (failed) printf("# error: %s\n", message);
     /* An assertion's child leaves the runtime's files to its parent. */
-    if (rsub_test_state.part) fflush(stdout), _exit(failed);
+    if (rsub_test_state.part) fflush(stdout), _exit(rsub_test_end(failed));
     return rsub_close(rt) || failed;
 }
 
@@ -233,7 +259,7 @@ __attribute__((weak)) int main(int argc, char **argv)
     for (struct rsub_test *test = rsub_test_state.first; test; test = test->next) {
         if (argc > 1 && !strstr(test->name, argv[1])) continue;
         int outcome = rsub_test_fork();
-        if (outcome == 0) exit(rsub_test_run(test));
+        if (outcome == 0) exit(rsub_test_end(rsub_test_run(test)));
         failures += outcome < 0;
         printf("%sok %d - %s\n", outcome < 0 ? "not " : "", ++count, test->name);
     }

@@ -8,7 +8,12 @@ pub struct CommandLine(pub RefCell<Vec<String>>);
 
 pub const TABLE: &[Builtin] = &[
     function("commandArgs", "trailingOnly = FALSE", command_args),
-    primitive("interactive", "", |rt, _| Ok(rt.heap.logical(false))),
+    primitive("interactive", "", |rt, _| Ok(rt.heap.logical(rt.front_end().is_some_and(|end| end.is_interactive())))),
+    primitive(".read_console", "prompt", |rt, args| {
+        let prompt = args.text("prompt")?;
+        let line = rt.front_end().ok_or_else(|| error!("there is no console"))?.read_line(rt, &prompt)?;
+        Ok(rt.heap.string(str::from_utf8(&line).map_err(|_| error!("the input is not valid UTF-8"))?))
+    }),
     function("quit", "save = 'default', status = 0, runLast = TRUE", quit),
     function("q", "save = 'default', status = 0, runLast = TRUE", quit),
 ];
@@ -24,10 +29,11 @@ fn quit(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if args.text("save")? == "yes" {
         bail!("rsub has no workspace to save: save = \"yes\" is not supported");
     }
-    if args.flag("runLast")?
-        && let Some(last) = rt.get_local(rt.heap.global_env, ".Last")?.filter(|last| last.ty().is_function())
-    {
-        rt.call::<Sexp>(last, [], rt.heap.global_env)?;
+    let (status, runs_last) = (args.int("status")?, args.flag("runLast")?);
+    match rt.front_end() {
+        Some(front_end) => front_end.clean_up(rt, status, runs_last)?,
+        None if runs_last => rt.run_last()?,
+        None => {}
     }
-    Err(rt.quit(args.int("status")?))
+    Err(rt.quit(status))
 }

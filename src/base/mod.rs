@@ -9,6 +9,7 @@ mod command_line;
 pub mod data;
 #[cfg(test)]
 mod formals;
+mod front_end;
 mod host;
 mod indexing;
 pub mod io;
@@ -28,6 +29,7 @@ mod time;
 mod transcripts;
 mod vectors;
 
+pub use front_end::FrontEnd;
 pub use host::host_function;
 pub use library::new_runtime;
 pub use math::kernel_for;

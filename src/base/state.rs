@@ -7,6 +7,7 @@ pub struct State {
     pub forked: super::jobs::Forked,
     pub host_functions: super::host::HostFunctions,
     pub command_line: super::command_line::CommandLine,
+    pub front_end: super::front_end::Installed,
     pub shared_copies: super::math::random::SharedCopies,
     pub patterns: super::text::pattern::Recent,
     pub stopwatch: super::time::Stopwatch,

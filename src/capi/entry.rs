@@ -141,7 +141,7 @@ pub unsafe fn leave() -> ! {
     if !guard::is_guarded() {
         // A program that embeds through `Rembedded.h` and sets no guard ends on an error, as it does with GNU R.
         let uncaught = Runtime::if_current(|rt| {
-            rt.top_level::<()>(|| Err(Error::Jump)).inspect_err(|uncaught| rt.report(uncaught))
+            rt.top_level::<()>(|| Err(Error::Jump)).inspect_err(|uncaught| super::rinterface::report(rt, uncaught))
         });
         std::process::exit(if let Some(Err(crate::eval::Uncaught::Quit(status))) = uncaught { status } else { 1 });
     }

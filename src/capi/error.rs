@@ -6,7 +6,8 @@ use crate::eval::Stream;
 entry! {
     /// Prints a line on the message stream.
     steady fn R_ShowMessage(rt, message: *const c_char) {
-        rt.write(Stream::Messages, [message.c_bytes(), b"\n"].concat())
+        let is_shown = super::rinterface::show_message(rt, message)?;
+        if is_shown { Ok(()) } else { rt.write(Stream::Messages, [message.c_bytes(), b"\n"].concat()) }
     }
     leaf fn UNIMPLEMENTED(feature: *const c_char) -> Never { bail!("unimplemented feature in {}", feature.c_text()) }
 }

@@ -25,9 +25,11 @@ mod prtutil;
 mod r;
 mod random;
 mod riconv;
+mod rinterface;
 mod rinternals;
 mod rmath;
 mod rs;
+mod rstartup;
 mod state;
 mod utils;
 

@@ -61,7 +61,7 @@ fn function(address: usize) -> DL_FUNC {
 entry! {
     /// Registers a library's routines. The tables are copied, and any may be null.
     steady fn R_registerRoutines(
-        _,
+        rt,
         info: *mut DllInfo,
         c_routines: *const R_CMethodDef,
         call_routines: *const R_CallMethodDef,
@@ -70,7 +70,7 @@ entry! {
     ) -> c_int {
         let dll = library(info)?;
         // As in GNU R, registering undoes an earlier `R_useDynamicSymbols` or `R_forceSymbols`.
-        dll.dynamic_lookup.set(dll.library().is_some());
+        dll.dynamic_lookup.set(dll.has_symbols());
         dll.force_symbols.set(false);
         let typed = |entry: &R_CMethodDef| R_CMethodDef { ..*entry };
         let untyped =
@@ -81,6 +81,9 @@ entry! {
             register(dll, Interface::Call, call_routines, untyped);
             register(dll, Interface::Fortran, fortran_routines, typed);
             register(dll, Interface::External, external_routines, untyped);
+        }
+        if let Some(routine) = dll.routines().first().filter(|_| !dll.has_symbols()) {
+            crate::embed::linking::check_host_routine(rt, routine.address.get()).inspect_err(|_| dll.unload())?;
         }
         Ok(1)
     }

@@ -1,19 +1,27 @@
 //! `Rembedded.h`: GNU R's interface for embedding, over the primary runtime.
 
 use super::prelude::*;
+use super::rinterface;
 use super::variables::R_TempDir;
 use crate::embed::session::Session;
 use crate::eval::Stream;
 use crate::heap::Heap;
 use std::cell::Cell;
-use std::io::BufRead;
 
 thread_local! {
     /// A pointer, so that it is still there for the destructors that run when the program exits.
     static EMBEDDED: Cell<*mut Session> = const { Cell::new(std::ptr::null_mut()) };
+    static HAS_ENDED: Cell<bool> = const { Cell::new(false) };
 }
 
 fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
+    if HAS_ENDED.replace(false) {
+        // SAFETY: an earlier call made the box, and no runtime is current after it goes.
+        unsafe {
+            drop(Box::from_raw(EMBEDDED.replace(std::ptr::null_mut())));
+            Heap::make_current(std::ptr::null());
+        }
+    }
     let session = Box::new(Session::open().map_err(|cause| error!("{cause}"))?);
     if !session.variables.is_primary() {
         bail!("R is already initialized");
@@ -23,51 +31,59 @@ fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
         // SAFETY: only the primary runtime's thread writes it, and the string lasts as long as the runtime.
         unsafe { R_TempDir = folder.elt(0).plain_data() };
     }
+    let is_silent = words.elements(count).iter().any(|word| ["--no-echo", "--slave", "-s"].contains(&&*word.c_text()));
+    rinterface::install(&session.rt, is_silent);
     std::mem::forget(session.rt.enter());
     EMBEDDED.set(Box::into_raw(session));
     Ok(())
 }
 
-/// Reads one complete piece of code from standard input, runs it and prints its values. False at the end of input.
+/// Ends the session. The runtime stays, since front ends go on to release objects, or are still inside a call.
+pub(super) fn finish(rt: &Runtime) {
+    // A failure to print them has nowhere to be reported.
+    let _ = rt.top_level(|| rt.print_collected_warnings());
+    rt.shut_down();
+    rt.base().scratch.remove();
+    Stream::flush_process();
+}
+
+/// Reads one complete piece of code from the console, runs it and prints its values. False at the end of input.
 fn read_and_run(rt: &Runtime) -> Result<bool> {
+    let front_end = rt.front_end().ok_or_else(|| error!("only a runtime from Rf_initEmbeddedR has a console"))?;
     let mut text = String::new();
     let is_incomplete = |text: &str| {
         crate::syntax::Parser::new(&rt.heap, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete))
     };
     while text.is_empty() || is_incomplete(&text) {
-        if std::io::stdin()
-            .lock()
-            .read_line(&mut text)
-            .map_err(|cause| error!("cannot read standard input: {cause}"))?
-            == 0
-        {
+        let prompt = rt.heap.as_chars(rt.options.get(if text.is_empty() { "prompt" } else { "continue" })).shown();
+        let line = front_end.read_line(rt, if rinterface::shows_prompts() { &prompt } else { "" })?;
+        if line.is_empty() {
             return Ok(false);
         }
+        text += str::from_utf8(&line).map_err(|_| error!("the input is not valid UTF-8"))?;
     }
+    rinterface::set_busy(rt, true)?;
     match rt.top_level(|| rt.evaluate_script(&text, "<stdin>")) {
         Err(crate::eval::Uncaught::Quit(status)) => return Err(rt.quit(status)),
-        Err(uncaught) => rt.report(&uncaught),
+        Err(uncaught) => rinterface::report(rt, &uncaught),
         Ok(()) => {}
     }
+    rinterface::set_busy(rt, false)?;
     Stream::flush_process();
     Ok(true)
 }
 
 entry! {
-    /// Starts the primary runtime on this thread. The arguments are for commandArgs(), and are not interpreted.
+    /// Starts the primary runtime on this thread. The arguments are for commandArgs(); only --no-echo has effect.
     leaf fn Rf_initEmbeddedR(argc: c_int, argv: *mut *mut c_char) -> c_int { start(argc, argv).map(|()| 1) }
 
     /// The same, but gives 0.
     leaf fn Rf_initialize_R(argc: c_int, argv: *mut *mut c_char) -> c_int { start(argc, argv).map(|()| 0) }
 
-    /// Closes the runtime. Another can be started afterwards.
+    /// Prints the warnings that wait, runs finalizers and removes temporary files. Another runtime can then be started.
     leaf fn Rf_endEmbeddedR(_fatal: c_int) {
-        let session = EMBEDDED.replace(std::ptr::null_mut());
-        if !session.is_null() {
-            // SAFETY: `start` made the box.
-            drop(unsafe { Box::from_raw(session) });
-            // SAFETY: no runtime is current from here on.
-            unsafe { Heap::make_current(std::ptr::null()) };
+        if !EMBEDDED.get().is_null() && !HAS_ENDED.replace(true) {
+            Runtime::if_current(finish);
         }
         Ok(())
     }

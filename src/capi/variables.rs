@@ -20,6 +20,21 @@ variables! {
     R_PPStackTop: c_int = 0;
     R_TempDir: *mut c_char = std::ptr::null_mut();
 
+    // A front end's settings and hooks: see `rinterface`.
+    R_Interactive: c_int = 0;
+    R_NoEcho: c_int = 0;
+    R_Consolefile: usize = 0;
+    R_Outputfile: usize = 0;
+    ptr_R_Busy: usize = 0;
+    ptr_R_CleanUp: usize = 0;
+    ptr_R_ClearerrConsole: usize = 0;
+    ptr_R_FlushConsole: usize = 0;
+    ptr_R_ReadConsole: usize = 0;
+    ptr_R_ResetConsole: usize = 0;
+    ptr_R_ShowMessage: usize = 0;
+    ptr_R_WriteConsole: usize = 0;
+    ptr_R_WriteConsoleEx: usize = 0;
+
     // The rest are the same for every runtime, and rsub never writes to them.
     R_NilValue: Sexp = Sexp::NIL;
     R_UnboundValue: Sexp = Sexp::UNBOUND;
@@ -32,7 +47,6 @@ variables! {
     R_PPStackSize: c_int = PROTECT_LIMIT as c_int;
     R_num_math_threads: c_int = 1;
     R_DirtyImage: c_int = 0;
-    R_Interactive: c_int = 0;
     // Embedding programs set these to turn off what rsub does not do anyway.
     R_SignalHandlers: c_int = 0;
     R_CStackLimit: usize = usize::MAX;
@@ -60,13 +74,6 @@ variables! {
     ptr_R_savehistory: unsafe extern "C-unwind" fn() = super::private::rsub_internal_no_history;
     // Those libraries write to these, and rsub never reads them.
     R_PolledEvents: extern "C" fn() = nothing_to_poll;
-    R_Consolefile: usize = 0;
-    R_Outputfile: usize = 0;
-    ptr_R_ClearerrConsole: usize = 0;
-    ptr_R_FlushConsole: usize = 0;
-    ptr_R_ReadConsole: usize = 0;
-    ptr_R_ResetConsole: usize = 0;
-    ptr_R_WriteConsole: usize = 0;
     R_print: [usize; 32] = [0; 32];
     R_ParseContext: [c_char; 256] = [0; 256];
     R_ParseErrorMsg: [c_char; 256] = [0; 256];

@@ -86,6 +86,15 @@ impl<'a> Tables<'a> {
 impl Image {
     /// Maps the file, and checks that this machine could load it.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_kind(path, &[elf::ET_DYN])
+    }
+
+    /// The same for a file that may be an executable.
+    pub fn open_program(path: &Path) -> Result<Self> {
+        Self::open_kind(path, &[elf::ET_DYN, elf::ET_EXEC])
+    }
+
+    fn open_kind(path: &Path, kinds: &[u16]) -> Result<Self> {
         let file = File::open(path).map_err(|cause| error!("cannot open shared object file: {cause}"))?;
         if !file.metadata().is_ok_and(|about| about.is_file()) {
             bail!("not a regular file");
@@ -99,7 +108,7 @@ impl Image {
         let Some(header) = header.filter(|header| header.e_machine(NATIVE) == MACHINE) else {
             bail!("truncated, or built for another architecture than this machine's ({})", std::env::consts::ARCH);
         };
-        if header.e_type(NATIVE) != elf::ET_DYN {
+        if !kinds.contains(&header.e_type(NATIVE)) {
             bail!("an ELF file, but not a shared library");
         }
         let segments = header.program_headers(NATIVE, &*bytes).map_err(damaged)?;

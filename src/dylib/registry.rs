@@ -43,8 +43,13 @@ impl Registry {
         self.loaded.borrow().iter().rev().find(|dll| is_wanted(dll)).cloned()
     }
 
+    /// A package's library may have `_` where its name has `.`.
+    pub fn linked(&self, name: &str) -> Option<Rc<Dll>> {
+        self.latest(|dll| dll.is_linked() && (&*dll.name == name || dll.name.replace('.', "_") == name))
+    }
+
     pub fn named(&self, name: &str) -> Option<Rc<Dll>> {
-        self.latest(|dll| &*dll.name == name)
+        self.linked(name).or_else(|| self.latest(|dll| &*dll.name == name))
     }
 
     /// Looks for a routine by name in the library called `package`, or with none in all of them, newest first.

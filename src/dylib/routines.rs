@@ -1,6 +1,7 @@
 //! A loaded package library and the routines that it has registered.
 
 use super::Library;
+use super::handle::{Handle, address_in};
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -37,6 +38,9 @@ pub struct Routine {
     pub library: Rc<str>,
 }
 
+/// The path of a linked package.
+const LINKED: &str = "(linked)";
+
 /// What C knows as `DllInfo`.
 pub struct Dll {
     pub name: Rc<str>,
@@ -63,6 +67,24 @@ impl Dll {
             registered: RefCell::default(),
             others: RefCell::default(),
         }
+    }
+
+    /// One for a package whose code is part of the program.
+    pub fn linked(name: &str) -> Self {
+        Self { dynamic_lookup: Cell::new(true), ..Self::new(name, LINKED.as_ref(), None) }
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.path == Path::new(LINKED)
+    }
+
+    /// Whether routines that are not registered could be looked up.
+    pub fn has_symbols(&self) -> bool {
+        self.is_linked() || self.library().is_some()
+    }
+
+    fn symbol(&self, name: &str) -> Option<usize> {
+        if self.is_linked() { address_in(&Handle::this(), name) } else { self.library()?.symbol(name) }
     }
 
     pub fn library(&self) -> Option<Rc<Library>> {
@@ -94,12 +116,12 @@ impl Dll {
         if let Some(routine) = self.registered.borrow().iter().find(is_wanted) {
             return Some(routine.clone());
         }
-        let library = self.library().filter(|_| self.dynamic_lookup.get())?;
-        let as_fortran = || library.symbol(&format!("{name}_"));
+        self.dynamic_lookup.get().then_some(())?;
+        let as_fortran = || self.symbol(&format!("{name}_"));
         let address = match interface {
             Some(Interface::Fortran) => as_fortran(),
-            Some(_) => library.symbol(name),
-            None => library.symbol(name).or_else(as_fortran),
+            Some(_) => self.symbol(name),
+            None => self.symbol(name).or_else(as_fortran),
         }?;
         let mut others = self.others.borrow_mut();
         let is_same = |old: &&Rc<Routine>| old.address.get() == address && old.interface.is_none() && old.name == name;

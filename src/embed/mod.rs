@@ -2,6 +2,7 @@
 
 pub mod api;
 mod error;
+pub mod linking;
 pub mod objects;
 pub mod packages;
 pub mod session;

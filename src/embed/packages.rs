@@ -29,6 +29,8 @@ pub struct Loaded {
     name: String,
     /// `None` for a lone library.
     pub namespace: Option<Sexp>,
+    /// Where its routines are called from.
+    env: Env,
     libraries: Vec<Rc<Dll>>,
     pub routines: Vec<Callable>,
 }
@@ -81,15 +83,21 @@ impl Loaded {
         if let Some(loaded) = known.borrow().get(text) {
             return Ok(loaded.clone());
         }
-        let (namespace, libraries) = match Source::of(rt, text)? {
-            Source::Library(file) => (None, vec![rt.load_library(&file, false)?]),
-            Source::Folder(folder) => {
-                let part = |part: Option<&Path>| rt.heap.string(&part.unwrap_or(&folder).to_string_lossy());
-                let place = Tagged::new(rt.heap.symbol("lib.loc"), part(folder.parent()));
-                let arguments = [part(folder.file_name().map(Path::new)).into(), place];
-                let namespace = rt.heap.preserve(rt.call_base("loadNamespace", arguments, rt.heap.global_env)?);
-                (Some(namespace), libraries_of(rt, Env::of(namespace))?)
+        let (namespace, libraries) = match rt.libraries.linked(text) {
+            Some(dll) => {
+                let namespace = package::linked_folder(rt, text).map(|package| package::load(rt, &package));
+                (namespace.transpose()?.map(|namespace| rt.heap.preserve(namespace.sexp())), vec![dll])
             }
+            None => match Source::of(rt, text)? {
+                Source::Library(file) => (None, vec![rt.load_library(&file, false)?]),
+                Source::Folder(folder) => {
+                    let part = |part: Option<&Path>| rt.heap.string(&part.unwrap_or(&folder).to_string_lossy());
+                    let place = Tagged::new(rt.heap.symbol("lib.loc"), part(folder.parent()));
+                    let arguments = [part(folder.file_name().map(Path::new)).into(), place];
+                    let namespace = rt.heap.preserve(rt.call_base("loadNamespace", arguments, rt.heap.global_env)?);
+                    (Some(namespace), libraries_of(rt, Env::of(namespace))?)
+                }
+            },
         };
         let loaded = Rc::new(Self::new(rt, text, namespace, libraries)?);
         known.borrow_mut().insert(text.to_owned(), loaded.clone());
@@ -115,7 +123,7 @@ impl Loaded {
         };
         let routines =
             libraries.iter().flat_map(|dll| dll.routines().into_iter().map(|routine| callable(dll, routine)));
-        Ok(Self { name: name.to_owned(), namespace, routines: routines.collect(), libraries })
+        Ok(Self { name: name.to_owned(), namespace, env: Env::of(env), routines: routines.collect(), libraries })
     }
 
     /// One of the package's R functions.
@@ -142,8 +150,7 @@ impl Loaded {
         let guesses = convention.map_or(vec![Convention::Call, Convention::Fortran], |stated| vec![stated]);
         for (dll, &convention) in self.libraries.iter().flat_map(|dll| guesses.iter().map(move |guess| (dll, guess))) {
             if let Some(routine) = dll.find(name, Some(convention.interface())) {
-                let env = self.namespace.unwrap_or(Sexp::NIL);
-                return Ok(Callable { routine, r_name: None, convention, dll: dll.clone(), env: Env::of(env) });
+                return Ok(Callable { routine, r_name: None, convention, dll: dll.clone(), env: self.env });
             }
         }
         let names = self.routines.iter().flat_map(|known| known.r_name.iter().chain([&known.routine.name])).cloned();

@@ -104,11 +104,13 @@ impl Runtime {
     }
 
     fn run_hook(&self, dll: &Dll, event: &str) -> Result<()> {
-        dll.hook(event).map_or(Ok(()), |hook| {
-            self.checked_hook(format_args!("R_{event}_{}", dll.name), hook, || {
-                // SAFETY: both hooks take the library's `DllInfo`.
-                unsafe { invoke(&self.heap, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
-            })
+        dll.hook(event).map_or(Ok(()), |hook| self.call_hook(dll, event, hook))
+    }
+
+    pub(crate) fn call_hook(&self, dll: &Dll, event: &str, hook: usize) -> Result<()> {
+        self.checked_hook(format_args!("R_{event}_{}", dll.name), hook, || {
+            // SAFETY: both hooks take the library's `DllInfo`.
+            unsafe { invoke(&self.heap, hook, &[dll], |&dll| std::ptr::from_ref(dll).addr()) }.map(drop)
         })
     }
 }

@@ -37,6 +37,8 @@ pub const GOTTEN: &str = ".rsub/current";
 #[derive(Default)]
 pub struct Catalogue {
     folders: RefCell<Option<Vec<PathBuf>>>,
+    /// The installed folders that a host has given with its linked code.
+    linked: RefCell<BTreeMap<String, Rc<Installed>>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Installed>>>,
 }
 
@@ -107,6 +109,20 @@ pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -
     folders
 }
 
+/// Makes `folder` the only place of the package `name`.
+pub fn set_linked_folder(rt: &Runtime, name: &str, folder: &Path) -> Result<()> {
+    let package = Installed::at(rt, &folder.canonicalize().map_err(|cause| error!("{}: {cause}", folder.display()))?)?;
+    if package.name != name {
+        bail!("{} holds the package '{}', not '{name}'", folder.display(), package.name);
+    }
+    rt.package().catalogue.linked.borrow_mut().insert(name.to_owned(), package);
+    Ok(())
+}
+
+pub fn linked_folder(rt: &Runtime, name: &str) -> Option<Rc<Installed>> {
+    rt.package().catalogue.linked.borrow().get(name).cloned()
+}
+
 pub struct Installed {
     pub name: String,
     pub folder: PathBuf,
@@ -120,6 +136,9 @@ impl Installed {
     /// The package `name` in the first of `folders` that has it. Without those, it is in the library folders, or an
     /// import that was found elsewhere.
     pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
+        if let Some(linked) = linked_folder(rt, name) {
+            return Ok(Some(linked));
+        }
         let import = folders.is_none().then(|| Self::announced(rt, |package| package.name == name)).flatten();
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
         let found =

@@ -24,7 +24,8 @@ mod state;
 mod store;
 
 pub use catalogue::{
-    GOTTEN, Installed, OF_R, advice, blas, library_folders, own_library_folder, prefix_folders, set_library_folders,
+    GOTTEN, Installed, OF_R, advice, blas, library_folders, linked_folder, own_library_folder, prefix_folders,
+    set_library_folders, set_linked_folder,
 };
 pub use contents::stand_ins;
 pub use description::Description;
@@ -49,6 +50,7 @@ pub const TABLE: &[Builtin] = &[
     primitive(".import", "name, package", imports::import_now),
     lazy_load::FETCH,
     lazy_load::RESTORE,
+    primitive(".attach_routines", "package", |rt, args| native::attach_routines(rt, &args.text("package")?)),
     primitive(".in_prefixes", "name", |rt, args| {
         Ok(rt.heap.strings(prefix_folders(rt, &args.text("name")?).iter().map(|folder| folder.to_string_lossy())))
     }),

@@ -2,7 +2,7 @@
 
 use super::Installed;
 use super::directives::DynLib;
-use crate::dylib::Dependencies;
+use crate::dylib::{Dependencies, Dll};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::Env;
@@ -21,7 +21,16 @@ fn load_now(rt: &Runtime, package: &Installed, namespace: Env) -> Result<Sexp> {
     Ok(rt.heap.tagged_list(package.directives(rt)?.libraries.iter().map(load).collect::<Result<Vec<_>>>()?.into_iter()))
 }
 
-fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env) -> Result<Sexp> {
+/// Attaches the variables that `useDynLib` makes for a linked package, without running its R code.
+pub fn attach_routines(rt: &Runtime, name: &str) -> Result<Sexp> {
+    load_now(rt, &*Installed::require(rt, name, None)?, super::attach(rt, &format!("routines:{name}"), 2))
+}
+
+/// Code that the host has linked takes the place of the package's file.
+fn open(rt: &Runtime, package: &Installed, library: &DynLib) -> Result<Rc<Dll>> {
+    if let Some(linked) = rt.libraries.linked(library.name.name()) {
+        return Ok(linked);
+    }
     let path = package.folder.join("libs").join(format!("{}.so", library.name.name()));
     if !path.is_file() {
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
@@ -32,7 +41,11 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env)
     if any_waits && !package.is_part_of_r() && !Dependencies::satisfy(&path, &rt.libraries.scope) {
         imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
-    let dll = rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)?;
+    rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)
+}
+
+fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env) -> Result<Sexp> {
+    let dll = open(rt, package, library)?;
     let infos = SymbolInfos::new(&rt.heap, &dll);
     let bind = |variable: Sexp, routine: &str, info: Sexp| match rt.heap.binding(namespace, variable) {
         None => rt.heap.add_binding(namespace, variable, info).map(drop),
@@ -52,7 +65,7 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env)
     for alias in &library.routines {
         let name = alias.source.name();
         let routine =
-            dll.find(name, None).ok_or_else(|| error!("no such symbol {name} in package {}", path.display()))?;
+            dll.find(name, None).ok_or_else(|| error!("no such symbol {name} in package {}", dll.path.display()))?;
         if !(library.uses_registration
             && rt.heap.stored(namespace, alias.variable).is_some_and(|old| old.inherits("NativeSymbolInfo")))
         {

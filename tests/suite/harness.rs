@@ -40,11 +40,16 @@ fn each_kind_of_failure_is_reported_and_the_rest_still_run() {
         RSUB_TEST(other) { RSUB_ASSERT_ERROR(Rf_error("y"), "x"); }
         RSUB_TEST(not_a_warning) { RSUB_ASSERT_WARNING(Rf_error("x"), "x"); }
         RSUB_TEST(raises) { Rf_error("unexpected"); }
+        RSUB_TEST(exits) { exit(0); }
+        RSUB_TEST(exits_for_an_error) { RSUB_ASSERT_ERROR(exit(0), "x"); }
+        RSUB_TEST(close) { RSUB_ASSERT_IDENTICAL(RSUB_DOUBLES(0.1 + 0.2), RSUB_DOUBLES(0.3)); }
         RSUB_TEST(crashes) { abort(); }"#,
     );
     let report = failure(&scratch, &["check"]);
-    assert_eq!((report.matches("\nnot ok ").count(), report.matches("\nok ").count()), (7, 2), "{report}");
-    ["more.c:3: got 1L, not 1", "# error: unexpected", "signal 6"].iter().for_each(|part| assert_has(&report, part));
+    assert_eq!((report.matches("\nnot ok ").count(), report.matches("\nok ").count()), (10, 2), "{report}");
+    ["more.c:3: got 1L, not 1", "# error: unexpected", "signal 6", "ended the process", "0.30000000000000004"]
+        .iter()
+        .for_each(|part| assert_has(&report, part));
 }
 
 #[test]
@@ -58,4 +63,20 @@ fn the_memory_targets_find_an_overflow() {
     ] {
         assert_has(&failure(&scratch, &[target, "FILTER=over"]), finding);
     }
+    assert_has(&scratch.shell("ulimit -v 4000000; ! make -s check-memory FILTER=over"), "ulimit -v");
+}
+
+#[test]
+fn tests_reach_the_linked_code_by_every_name() {
+    let scratch = package(
+        r#"void seven_(int *);
+        RSUB_TEST(names) {
+            RSUB_R("stopifnot(.C('ticket', 0L, PACKAGE = 'legacy')[[1]] == 1, .C(C_ticket, 0L)[[1]] == 2)");
+            RSUB_ASSERT_IDENTICAL(RSUB_R("legacy::polynomial(c(1, 0, 2), 10)"), RSUB_DOUBLES(102));
+            RSUB_ASSERT_TEXT(CHAR(Rf_asChar(RSUB_R("legacy:::C_ticket$dll[['path']]"))), "(linked)");
+        }
+        RSUB_TEST(namesake) { int i; seven_(&i); RSUB_ASSERT(i == 7); }"#,
+    );
+    scratch.write("tests/native/more.f90", "subroutine seven(i)\ni = 7\nend subroutine\n");
+    assert_has(&scratch.shell("make -s check FILTER=name"), "1..2");
 }

@@ -15,6 +15,7 @@ mod get;
 mod harness;
 mod install;
 mod isolation;
+mod linking;
 mod loading;
 mod manual;
 mod namespaces;

@@ -45,6 +45,7 @@ pub const TABLE: &[Builtin] = &[
     function("close.connection", "con, type = 'rw', ...", close).invisible(),
     function("flush.connection", "con", |rt, args| {
         Stream::flush_process();
+        rt.front_end().map(|front_end| front_end.flush(rt)).transpose()?;
         Ok(lookup(rt, args.first()?)?.get()?.flush().and(Ok(Sexp::NIL))?)
     })
     .invisible(),

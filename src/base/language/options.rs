@@ -33,6 +33,8 @@ pub fn set_default_options(rt: &Runtime) {
     let texts =
         [("OutDec", "."), ("encoding", "native.enc"), ("prompt", "> "), ("continue", "+ "), ("matprod", "default")];
     numbers.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.int(value)));
+    let defaults = ["datasets", "utils", "grDevices", "graphics", "stats", "methods"];
+    rt.options.set(&rt.heap, "defaultPackages", rt.heap.strings(defaults));
     // Other packages read these, and `stats`, which would set them, may not have been loaded.
     rt.options.set(&rt.heap, "ts.eps", rt.heap.real(1e-5));
     rt.options.set(&rt.heap, "na.action", rt.heap.string("na.omit"));

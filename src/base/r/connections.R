@@ -59,6 +59,9 @@ closeAllConnections <- function() {
     }
 }
 readline <- function(prompt = "") {
+    if (interactive()) {
+        return(trimws(.read_console(as.character(prompt))))
+    }
     cat(prompt, "\n", sep = "")
     ""
 }

@@ -293,6 +293,10 @@ system.file <- function(..., package = "base", lib.loc = NULL, mustWork = FALSE)
 }
 
 library.dynam <- function(chname, package, lib.loc = NULL, verbose = FALSE, file.ext = ".so", ...) {
+    linked <- getLoadedDLLs()[[chname]]
+    if (!is.null(linked) && linked[["path"]] == "(linked)") {
+        return(invisible(linked))
+    }
     path <- system.file("libs", paste0(chname, file.ext), package = package, lib.loc = lib.loc)
     if (!nzchar(path)) {
         stop(sprintf("shared object %s not found", sQuote(paste0(chname, file.ext))))

@@ -2,7 +2,7 @@
 
 use crate::toolchain::headers;
 use crate::{Result, about};
-use clap::{ArgGroup, ArgMatches, Command, arg};
+use clap::{ArgAction, ArgGroup, ArgMatches, Command, arg};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,8 +13,12 @@ pub fn command() -> Command {
         .about("Print the compiler and linker flags for rsub")
         .arg(arg!(--cflags "Flags that find the headers"))
         .arg(arg!(--libs "Flags that link a program to librsub.so"))
+        .arg(
+            arg!(--link <PACKAGE> "Flags that link in a package from `rsub install --static`")
+                .action(ArgAction::Append),
+        )
         .arg(arg!(--makefile "The path of rsub.mk, for a Makefile to include").exclusive(true))
-        .group(ArgGroup::new("flags").args(["cflags", "libs", "makefile"]).multiple(true).required(true))
+        .group(ArgGroup::new("flags").args(["cflags", "libs", "link", "makefile"]).multiple(true).required(true))
         .after_help("Example:\n  cc host.c $(rsub config --cflags --libs)")
 }
 
@@ -23,8 +27,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
     if arguments.get_flag("cflags") {
         flags.push(format!("-I{}", quoted(&include_folder()?)));
     }
+    for package in crate::words(arguments, "link") {
+        flags.push(archive_flags(&package)?);
+    }
     if arguments.get_flag("libs") {
-        flags.push(format!("-L{0} -Wl,-rpath,{0} -lrsub", quoted(&library_folder()?)));
+        flags.push(library_flags()?);
     }
     if arguments.get_flag("makefile") {
         // Make's `include` has escapes of its own.
@@ -32,6 +39,21 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }
     print_line!("{}", flags.join(" "))?;
     Ok(ExitCode::SUCCESS)
+}
+
+pub fn library_flags() -> Result<String> {
+    Ok(format!("-L{0} -Wl,-rpath,{0} -lrsub", quoted(&library_folder()?)))
+}
+
+/// Routines that a package does not register are found by name, so all of them are kept and exported.
+fn archive_flags(package: &str) -> Result<String> {
+    let libraries = rsub::internal::Session::open()?.library_files(package)?;
+    let mut files = crate::install::files::list(&libraries[0].with_file_name(""))?.into_iter();
+    let listing = files.find(|file| file.extension().is_some_and(|end| end == "flags"));
+    let listing = listing.ok_or(format!("{package} has no static archive: install it with --static"))?;
+    let (archive, flags) = (quoted(&listing.with_extension("a")), about(&listing, fs::read_to_string(&listing))?);
+    let flags: Vec<_> = flags.lines().map(|flag| quoted(flag.as_ref())).collect();
+    Ok(format!("-rdynamic -Wl,--whole-archive {archive} -Wl,--no-whole-archive {}", flags.join(" ")))
 }
 
 pub fn library_folder() -> Result<PathBuf> {
@@ -67,6 +89,7 @@ fn include_folder() -> Result<PathBuf> {
 
 /// Escapes a path for a shell or a makefile's recipe, as pkg-config does.
 fn quoted(path: &Path) -> String {
-    let escape = |c: char| (!crate::toolchain::is_plain(c)).then_some('\\').into_iter().chain([c]);
+    let escape =
+        |c: char| (!crate::toolchain::is_plain(c) && !",=:".contains(c)).then_some('\\').into_iter().chain([c]);
     path.to_string_lossy().chars().flat_map(escape).collect()
 }

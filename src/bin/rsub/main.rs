@@ -8,6 +8,7 @@ macro_rules! print_line {
     }};
 }
 
+mod as_r;
 mod audit;
 mod batch;
 mod bundle;
@@ -54,6 +55,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (test::command, test::run),
     (check::command, check::run),
     (config::command, config::run),
+    (as_r::command, as_r::run),
     (r_front::command, r_front::run),
     (manuals::command, manuals::run),
 ];

@@ -38,7 +38,8 @@ fn say(text: impl std::fmt::Display) -> Result {
 fn config(home: &Home, names: &[&str]) -> Result {
     let name = match names.iter().find(|name| !matches!(**name, "--no-user-files" | "--no-site-files")) {
         Some(&"--cppflags") => return say(format_args!("-I{}/include", home.path().display())),
-        Some(&"--ldflags") => return say(""),
+        // A package needs no flags, and a copy of rsub with no librsub.so cannot serve a front end.
+        Some(&"--ldflags") => return say(crate::config::library_flags().unwrap_or_default()),
         Some(name) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name,
         _ => return Err("rsub supports only a variable's name, --cppflags and --ldflags".into()),
     };
@@ -95,6 +96,11 @@ fn evaluate(words: &[&str]) -> Result {
         }
     }
     let mut rsub = process::Command::new(std::env::current_exe()?);
+    // R has its library's folder there, and front ends make their run paths from it.
+    if let Some(folder) = crate::config::library_folder().ok().filter(|_| std::env::var_os("LD_LIBRARY_PATH").is_none())
+    {
+        rsub.env("LD_LIBRARY_PATH", folder);
+    }
     match code[..] {
         [] => rsub.args(["run", script.unwrap_or("/dev/stdin")]),
         _ => rsub.args(["eval", &code.join("\n")]).args(script),

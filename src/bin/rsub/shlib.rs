@@ -1,6 +1,6 @@
 //! `rsub shlib`: compiles loose sources into a library that rsub can load.
 
-use crate::toolchain::{Home, Language, finish};
+use crate::toolchain::{Home, Language, finish, make_archive};
 use crate::{Result, about};
 use clap::{ArgMatches, Command, arg, value_parser};
 use std::fmt::Write;
@@ -11,7 +11,11 @@ use std::process::ExitCode;
 pub fn command() -> Command {
     Command::new("shlib")
         .about("Compile C, C++ and Fortran sources into a loadable library")
-        .arg(arg!(-o --output <OUT> "The library to write").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(
+            arg!(-o --output <OUT> "The library to write, which is static if this ends in .a")
+                .required(true)
+                .value_parser(value_parser!(PathBuf)),
+        )
         .arg(arg!(<SOURCE>... "Files ending in .c, .cc, .cpp, .f, .f90 or .f95").value_parser(value_parser!(PathBuf)))
         .after_help(
             "PKG_CPPFLAGS, PKG_CFLAGS, PKG_CXXFLAGS, PKG_FFLAGS, PKG_LIBS and CXX_STD are read from the environment\n\
@@ -48,8 +52,15 @@ pub fn run(arguments: &ArgMatches) -> Result {
         make.env(format!("RSUB_SOURCE_{index}"), absolute(source)?);
         languages.push(language);
     }
-    rules += "rsub-library:\n\t$(SHLIB_LINK) -o \"$$RSUB_OUTPUT\" $^ $(ALL_LIBS)\n";
+    let is_static = output.extension().is_some_and(|end| end == "a");
+    let link =
+        if is_static { "$(call rsub-note-link,$^)" } else { "$(SHLIB_LINK) -o \"$$RSUB_OUTPUT\" $^ $(ALL_LIBS)" };
+    writeln!(rules, "rsub-library:\n\t{link}")?;
     fs::write(home.path().join("rules.mk"), rules)?;
     make.args(Language::link_settings(&languages)).args(["-s", "-f", &format!("{work}/rules.mk"), "rsub-library"]);
-    finish(&mut make, "compilation").map(|()| ExitCode::SUCCESS)
+    finish(&mut make, "compilation")?;
+    if is_static {
+        print_line!("{}", make_archive(&home, ".".as_ref(), output)?.join(" "))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

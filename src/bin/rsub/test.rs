@@ -1,6 +1,6 @@
 //! `rsub test`, which `rsub.mk` runs: builds a package's `src/` and its native tests into one program, and runs that.
 
-use crate::install::{Job, Options, files, native, unpack};
+use crate::install::{Job, Options, code, files, native, unpack};
 use crate::toolchain::{Home, Language, finish};
 use crate::{Result, config};
 use clap::{ArgMatches, Command, arg};
@@ -40,9 +40,12 @@ pub fn run(arguments: &ArgMatches) -> Result {
     native::build(&job)?;
     let options = &Options { settings: [settings, test_settings(name, source)?].concat(), ..Options::default() };
     native::make(&Job { options, ..job })?;
+    // A fault in the R code shows only in the tests that ask for it.
+    code::copy(&job, false)?;
 
     let program = source.join("src").join(PROGRAM);
     let mut tests = process::Command::new(if tool == Some("valgrind") { "valgrind".as_ref() } else { &*program });
+    tests.env("RSUB_TEST_PACKAGE", name).env("RSUB_TEST_FOLDER", job.staged);
     match tool {
         Some("memory") => tests.env("RSUB_CHECK", std::env::var_os("RSUB_CHECK").unwrap_or("all".into())),
         Some("valgrind") => tests.env("RSUB_VALGRIND", "3").args(["--quiet", "--error-exitcode=1"]).arg(&program),
@@ -60,7 +63,7 @@ pub fn settings_for_checking() -> [String; 4] {
 
 /// The arguments that make `shlib.mk` build the program.
 fn test_settings(package: &str, source: &Path) -> Result<Vec<String>> {
-    let (mut objects, mut languages) = (Vec::new(), Vec::new());
+    let (mut sources, mut languages) = (Vec::new(), Vec::new());
     for file in files::list(&source.join(FOLDER))? {
         let Some(language) = Language::of(&file) else { continue };
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
@@ -68,9 +71,10 @@ fn test_settings(package: &str, source: &Path) -> Result<Vec<String>> {
             return Err(format!("make cannot handle the file name '{stem}' in {FOLDER}").into());
         }
         std::fs::remove_file(file.with_extension("o")).ok();
-        objects.push(format!("../{FOLDER}/{stem}.o"));
+        sources.push(Path::new("..").join(file.strip_prefix(source)?));
         languages.push(language);
     }
+    let objects = Language::objects(&sources);
     if objects.is_empty() {
         return Err(format!("there are no tests in {FOLDER}; `rsub init-tests` writes a first one").into());
     }

@@ -46,7 +46,7 @@ fn isolate<T>(rt: &Runtime, reports: bool, body: impl FnOnce() -> Result<T>) -> 
         Ok(value) => Ok(Some(value)),
         Err(Uncaught::Quit(status)) => Err(rt.quit(status)),
         Err(uncaught) => {
-            reports.then(|| rt.report(&uncaught));
+            reports.then(|| crate::capi::rinterface::report(rt, &uncaught));
             Ok(None)
         }
     }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 
 type rsub_convention = c_int;
+type rsub_init_function = Option<unsafe extern "C-unwind" fn(*mut crate::dylib::Dll)>;
 type rsub_guarded_function = Option<unsafe extern "C-unwind" fn(*mut c_void) -> rsub_value>;
 type rsub_callback = Option<
     unsafe extern "C-unwind" fn(
@@ -59,6 +60,16 @@ host_entry! {
     /// Loads a package now. Here and below, `package` is a name, a folder or a .so file, and is loaded if need be.
     fn rsub_load(rt: *mut rsub_runtime, package: *const c_char) {
         run(rt, |rt| Loaded::get(rt, text(package)?).map(drop))
+    }
+
+    /// Makes code that is linked into this program the package of that name. `init` is its R_init function, and
+    /// `folder` is where its R code is installed. Either may be null. Only the first runtime can do this.
+    fn rsub_link(rt: *mut rsub_runtime, package: *const c_char, init: rsub_init_function, folder: *const c_char) {
+        run(rt, |rt| {
+            let folder = (!folder.is_null()).then(|| text(folder)).transpose()?.map(std::path::Path::new);
+            // SAFETY: the type says so.
+            unsafe { crate::embed::linking::link(rt, text(package)?, init.map(|init| init as usize), folder) }
+        })
     }
 
     /// An array of the package's registered routines, which lasts as long as the runtime.
@@ -145,7 +156,12 @@ host_entry! {
         make(rt, result, |rt| {
             let function = function.ok_or_else(|| error!("a null pointer was given for a function"))?;
             let (depth, transient) = (rt.heap.protect_depth(), rt.heap.transient_mark());
-            let routine = crate::check::Routine { name: "rsub_guarded", address: function as usize, arguments: &[], wrapper: None };
+            let routine = crate::check::Routine {
+                name: "rsub_guarded",
+                address: function as usize,
+                arguments: &[],
+                wrapper: None,
+            };
             let value = rt.checked(&routine, || {
                 // SAFETY: the function gets the data that came with it.
                 let value = host.call_back(move || unsafe { function(data) })?;

@@ -15,16 +15,26 @@ const fn fixed_error(message: &'static CStr) -> rsub_error {
     rsub_error { message: message.as_ptr(), class_name: c"rsubMisuse".as_ptr(), call: empty, traceback: empty }
 }
 
-const NO_RUNTIME: &rsub_error =
-    &fixed_error(c"there is no runtime: rsub cannot start in a process that has GNU R's libR.so, or no /proc");
+thread_local! {
+    /// Why this thread's last `rsub_open` failed, and the text that that points to.
+    static REFUSAL: RefCell<Option<(rsub_error, CString)>> = const { RefCell::new(None) };
+}
+
+fn note_refusal(cause: Error) {
+    let message = c_string(cause.message());
+    REFUSAL.set(Some((rsub_error { message: message.as_ptr(), ..fixed_error(c"") }, message)));
+}
+
+const NO_RUNTIME: &rsub_error = &fixed_error(c"there is no runtime");
 const WRONG_THREAD: &rsub_error = &fixed_error(c"the runtime belongs to another thread, or to none");
 const NO_ERROR: &rsub_error = &fixed_error(c"nothing has failed");
 
 host_entry! {
-    /// Opens a runtime that belongs to this thread. On failure, `*rt` is null.
+    /// Opens a runtime that belongs to this thread. On failure, `*rt` is null, and rsub_last_error of that says why.
     fn rsub_open(rt: *mut *mut rsub_runtime) {
         put(rt, std::ptr::null_mut());
-        let Some(session) = (!rt.is_null()).then(Session::open_silent).and_then(Result::ok) else { return ERROR };
+        let opened = (!rt.is_null()).then(|| Session::open_silent().map_err(note_refusal));
+        let Some(Ok(session)) = opened else { return ERROR };
         let (owner, interrupter) = (ownership::Owner::default(), session.rt.interrupter());
         owner.take();
         let (failure, scopes, callback) = Default::default();
@@ -146,7 +156,9 @@ fn idle(host: &rsub_runtime) -> Result<(), Error> {
 unsafe extern "C" fn rsub_last_error(rt: *const rsub_runtime) -> *const rsub_error {
     match rsub_runtime::owned(rt) {
         Some(host) => host.failure.borrow().as_ref().map_or(NO_ERROR, |(_, view, _)| view),
-        None if rt.is_null() => NO_RUNTIME,
+        None if rt.is_null() => {
+            REFUSAL.with_borrow(|last| last.as_ref().map_or(NO_RUNTIME, |last| &last.0) as *const _)
+        }
         None => WRONG_THREAD,
     }
 }

@@ -61,6 +61,22 @@ impl Runtime {
         Package::load(self, name)
     }
 
+    /// Makes code that is linked into this program the package `name`. `init` is its `R_init` function, and `folder`
+    /// is where its R code is installed. Only the first runtime of a process can do this.
+    ///
+    /// # Safety
+    /// `init` must take a `DllInfo` and register sound routines.
+    pub unsafe fn link(
+        &self,
+        name: &str,
+        init: Option<unsafe extern "C" fn(*mut std::ffi::c_void)>,
+        folder: Option<&std::path::Path>,
+    ) -> Result<Package<'_>> {
+        // SAFETY: the caller's promise.
+        self.0.run(|rt| unsafe { super::linking::link(rt, name, init.map(|init| init as usize), folder) })?;
+        self.package(name)
+    }
+
     /// Sets a global variable.
     pub fn assign(&self, name: &str, value: &Value) -> Result<()> {
         let value = self.own(value)?;

@@ -39,6 +39,8 @@ typedef struct {
 
 typedef void (*rsub_output_hook)(void *data, int is_message, const char *bytes, size_t length);
 typedef void (*rsub_warning_hook)(void *data, const char *message);
+struct _DllInfo;
+typedef void (*rsub_init_function)(struct _DllInfo *info);
 typedef rsub_value (*rsub_guarded_function)(void *data);
 typedef rsub_status (*rsub_callback)(rsub_runtime *rt, void *data, const rsub_value *args, size_t count,
                                      rsub_value *result);

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 const COPIED: [&str; 10] =
     ["NAMESPACE", "INDEX", "LICENSE", "LICENCE", "NEWS", "NEWS.md", "data", "demo", "exec", "R/sysdata.rda"];
 
-/// Says whether what was stored holds the path of the package's folder.
-pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
+/// Lays the package out with its R code as text, which runs if the package is loaded.
+pub fn copy(job: &Job, checks_syntax: bool) -> Result<()> {
     if job.source.join(".Rinstignore").is_file() {
         run_step(job, "ignore", "reading .Rinstignore")?;
     }
@@ -33,11 +33,18 @@ pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
         let name = file.strip_prefix(job.source).unwrap_or(&file).to_string_lossy();
         let text = decode_source(&about(&*name, fs::read(&file))?, job.description.field("Encoding"));
         let text = text.map_err(|cause| format!("{name}: {cause}"))?;
-        job.session.check_syntax(&text, &name)?;
+        if checks_syntax {
+            job.session.check_syntax(&text, &name)?;
+        }
         code += &text;
         code.push('\n');
     }
-    fs::write(job.staged.join("R").join(job.name), code)?;
+    Ok(fs::write(job.staged.join("R").join(job.name), code)?)
+}
+
+/// Says whether what was stored holds the path of the package's folder.
+pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
+    copy(job, true)?;
     let has_lazy_data = job.description.flag("LazyData") == Some(true) && job.staged.join("data").is_dir();
     let in_data = has_lazy_data && run_step(job, "data", "reading the data sets")?;
     let step = match (job.options.is_legacy, lacks_namespace) {

@@ -1,6 +1,6 @@
 //! `rsub install`: builds a source package and puts it in a library.
 
-mod code;
+pub mod code;
 pub mod files;
 mod legacy;
 pub mod native;
@@ -23,6 +23,7 @@ pub fn command() -> Command {
         .arg(arg!(<SOURCE> "A package's folder or tarball").value_parser(value_parser!(PathBuf)))
         .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
         .arg(arg!(--get "Fetch the packages that it needs and lacks, as `rsub get` does"))
+        .arg(arg!(--static "Also keep a static archive of its code, for `rsub config --link`"))
         .arg(arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time"))
         .arg(arg!(--"configure-args" <WORDS> "Arguments for its configure script").allow_hyphen_values(true))
         .after_help(
@@ -35,6 +36,7 @@ pub fn command() -> Command {
 pub struct Options {
     pub gets: bool,
     pub is_legacy: bool,
+    pub keeps_archive: bool,
     pub configure_arguments: String,
     /// More arguments for make.
     pub settings: Vec<String>,
@@ -57,6 +59,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let path = |name| arguments.get_one::<PathBuf>(name).expect("it is required");
     let options = Options {
         gets: arguments.get_flag("get"),
+        keeps_archive: arguments.get_flag("static"),
         is_legacy: arguments.get_flag("legacy"),
         configure_arguments: arguments.get_one("configure-args").cloned().unwrap_or_default(),
         ..Options::default()

@@ -1,8 +1,8 @@
 //! Configuring and compiling a package's `src/`.
 
-use super::{Job, files, legacy};
+use super::{Job, Options, files, legacy};
 use crate::Result;
-use crate::toolchain::{Language, finish, finish_watching};
+use crate::toolchain::{Language, finish, finish_watching, make_archive};
 use std::collections::BTreeSet;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -31,7 +31,18 @@ pub fn build(job: &Job) -> Result<()> {
         make(job)?;
         install_libraries(job, &src)?;
     }
-    Ok(())
+    if job.options.keeps_archive { keep_archive(job, &src) } else { Ok(()) }
+}
+
+fn keep_archive(job: &Job, src: &Path) -> Result<()> {
+    if !src.is_dir() || src.join("Makefile").exists() {
+        return Err("--static needs a src/ folder with no Makefile of its own".into());
+    }
+    let settings = [job.options.settings.clone(), vec!["rsub-link-words".into()]].concat();
+    make(&Job { options: &Options { settings, is_legacy: job.options.is_legacy, ..Options::default() }, ..*job })?;
+    let archive = job.staged.join(format!("libs/lib{}.a", job.name));
+    let flags = make_archive(job.home, src, &archive)?;
+    Ok(fs::write(archive.with_extension("flags"), flags.join("\n"))?)
 }
 
 /// Runs make in `src/`.

@@ -113,7 +113,7 @@ impl Home {
         if let Some(odd) = sources.iter().map(PathBuf::as_path).chain([output]).find(|path| !is_plain_path(path)) {
             return Err(format!("make cannot handle the file name '{}'", odd.display()).into());
         }
-        let objects: Vec<_> = sources.iter().map(|source| source.with_extension("o").display().to_string()).collect();
+        let objects = Language::objects(sources);
         let languages: Vec<_> = sources.iter().filter_map(|source| Language::of(source)).collect();
         let mut make = self.make(folder)?;
         // From the environment, so that `Makevars` can use it in a rule or replace it.

@@ -1,6 +1,6 @@
 //! The languages that packages are written in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -19,6 +19,15 @@ impl Language {
             "f90" | "f95" => Some(Self::FreeFortran),
             _ => None,
         }
+    }
+
+    /// The object file for each source. Sources that differ only in their extensions keep those.
+    pub fn objects(sources: &[PathBuf]) -> Vec<String> {
+        let object = |source: &PathBuf| {
+            let namesakes = sources.iter().filter(|other| other.with_extension("") == source.with_extension(""));
+            if namesakes.count() > 1 { source.with_added_extension("o") } else { source.with_extension("o") }
+        };
+        sources.iter().map(|source| object(source).display().to_string()).collect()
     }
 
     pub fn is_fortran(self) -> bool {

@@ -1,9 +1,11 @@
 //! Building native code as R does: with make, R's variables and a stand-in for `R_HOME`.
 
+mod archive;
 pub mod headers;
 mod home;
 mod language;
 
+pub use archive::make_archive;
 pub use home::Home;
 pub use language::Language;
 

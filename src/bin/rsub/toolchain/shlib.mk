@@ -8,7 +8,10 @@ $(SHLIB): $(OBJECTS)
 shlib-clean:
 	rm -f $(OBJECTS)
 
+rsub-link-words:
+	@$(call rsub-note-link,$(OBJECTS))
+
 # For `rsub test`.
 $(RSUB_TEST_OBJECTS): CPPFLAGS += -I. -DRSUB_TEST_INIT=$(RSUB_TEST_INIT)
 rsub-test-program: $(RSUB_TEST_OBJECTS)
-	$(SHLIB_LD) $(LDFLAGS) -o $@ $^ $(OBJECTS) $(ALL_LIBS) -L$(R_HOME)/lib -Wl,-rpath,$(R_HOME)/lib -lrsub
+	$(SHLIB_LD) $(LDFLAGS) -rdynamic -o $@ $^ $(OBJECTS) $(ALL_LIBS) -L$(R_HOME)/lib -Wl,-rpath,$(R_HOME)/lib -lrsub

@@ -1,0 +1,4 @@
+void low_bit(int *n)
+{
+    *n &= 1;
+}

@@ -1,0 +1,76 @@
+//! Package code that is linked into a program, and programs that were written as front ends for GNU R.
+
+use crate::support::{Scratch, assert_has};
+
+const ROUTINES: &str = r#"#include <Rinternals.h>
+    #include <R_ext/Rdynload.h>
+    static SEXP missing(SEXP x) { return ScalarLogical(STRING_ELT(x, 0) == NA_STRING); }
+    void init(DllInfo *dll) {
+        static const R_CallMethodDef calls[] = {{"missing", (DL_FUNC) missing, 1}, {0}};
+        R_registerRoutines(dll, NULL, calls, NULL, NULL);
+        R_RegisterCCallable("splines", "missing", (DL_FUNC) missing);
+    }"#;
+
+/// What a program prints on both streams. It is linked to an archive of `ROUTINES`.
+fn run(source: &str) -> String {
+    let scratch = Scratch::new();
+    scratch.write("old.c", ROUTINES).write("host.c", source).shell(
+        r#"flags=$(rsub shlib -o libold.a old.c)
+        eval "cc host.c libold.a $flags $(rsub config --cflags --libs) -o host"; ./host 2>&1 || echo "status $?""#,
+    )
+}
+
+#[test]
+fn linked_code_is_a_package_in_the_first_runtime_and_refused_in_another() {
+    let printed = run(r#"#include <Rinternals.h>
+        #include <R_ext/Rdynload.h>
+        #include <rsub.h>
+        void init(DllInfo *);
+        static SEXP as_host(void *data) { init(R_getEmbeddingDllInfo()); return R_NilValue; }
+        static SEXP callable(void *data) { return ScalarLogical(!!R_GetCCallable("splines", "missing")); }
+        #define SHOW(rt, call) puts(call ? rsub_last_error(rt)->message : "ok")
+        int main(void) {
+            rsub_runtime *first, *second;
+            const rsub_routine *routines;
+            size_t count;
+            if (rsub_open(&first) || rsub_open(&second)) return 1;
+            SHOW(first, rsub_link(first, "splines", init, NULL) || rsub_link(first, "other", init, NULL));
+            SHOW(first, rsub_eval(first, "stopifnot(.Call('missing', NA_character_, PACKAGE = 'splines'))", NULL));
+            SHOW(first, rsub_guarded(first, callable, NULL, NULL));
+            SHOW(first, rsub_list_routines(first, "splines", &routines, &count) || count != 1);
+            SHOW(first, rsub_find_routine(first, "other", "missing", RSUB_REGISTERED, &routines));
+            SHOW(first, rsub_eval(first, ".Call('spline_value', PACKAGE = 'splines')", NULL));
+            SHOW(first, rsub_link(first, "splines", init, NULL));
+            SHOW(second, rsub_link(second, "splines", init, NULL));
+            SHOW(second, rsub_guarded(second, as_host, NULL, NULL));
+        }"#);
+    assert!(printed.starts_with("ok\nok\nok\nok\nok\n\"spline_value\" not available"), "{printed}");
+    for refusal in ["loaded already", "only the first runtime", "uses the first runtime's R_NaString"] {
+        assert_has(&printed, refusal);
+    }
+}
+
+#[test]
+fn a_front_end_has_the_console_the_warnings_and_the_end() {
+    let printed = run(r#"#define R_INTERFACE_PTRS
+        #include <Rembedded.h>
+        #include <Rinterface.h>
+        #include <stdlib.h>
+        static const char *lines[] = {".Last <- function() cat('last')\n", "readline(\n", "'name? ')\n", " Al \n",
+            "{ warning('w'); stop('e') }\n", "{ warning('late'); quit(status = 3) }\n"};
+        static int count;
+        static int read(const char *prompt, unsigned char *line, int size, int remembers) {
+            return printf("%s", prompt), snprintf((char *) line, size, "%s", lines[count++]);
+        }
+        static void write(const char *text, int length, int kind) { printf(kind ? "<%.*s>" : "%.*s", length, text); }
+        static void end(SA_TYPE saves, int status, int runs_last) { R_dot_Last(); Rf_endEmbeddedR(0); exit(status + 1); }
+        int main(int count, char **words) {
+            Rf_initEmbeddedR(count, words);
+            R_Outputfile = R_Consolefile = NULL;
+            ptr_R_WriteConsole = NULL, ptr_R_WriteConsoleEx = write, ptr_R_ReadConsole = read, ptr_R_CleanUp = end;
+            run_Rmainloop();
+        }"#);
+    let expected = "> > + name? [1] \"Al\"\n> <Error: e\n><In addition: ><Warning message:\nw\n>\
+                    > last<Warning message:\nlate\n>status 4\n";
+    assert_eq!(printed, expected);
+}
