@@ -1,5 +1,6 @@
 """A pool's worker in a process of its own: the pool's side, and the worker's main program."""
 
+import importlib
 import os
 import pickle
 import signal
@@ -46,7 +47,7 @@ class Remote:
                 process_group=0,
             )
         try:
-            self._exchange(self._recipe, None)
+            self._exchange((self._recipe, [name for name in ("numpy", "pandas") if name in sys.modules]), None)
         except BaseException:
             self.close()
             raise
@@ -114,7 +115,14 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     services: list[Service] = []
+
+    def start(recipe: Recipe, modules: list[str]) -> None:
+        # Importing these may take longer than a call's timeout.
+        for name in modules:
+            importlib.import_module(name)
+        services.append(Service(recipe))
+
     with Connection(descriptor) as connection, suppress(EOFError, ConnectionError):
-        _answer(connection, lambda recipe: services.append(Service(recipe)))
+        _answer(connection, lambda request: start(*request))
         while services:
             _answer(connection, lambda request: services[0].call(*request))
