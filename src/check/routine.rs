@@ -9,7 +9,7 @@ use super::shared::{Role, Shared};
 use super::sites::Site;
 use super::watch::GLANCE;
 use crate::guard::{Result, contain};
-use crate::heap::{Env, Heap, PROTECT_LIMIT, Sexp};
+use crate::heap::{Env, Heap, Known, PROTECT_LIMIT, Sexp};
 
 /// Foreign code that is about to be called.
 pub struct Routine<'a> {
@@ -47,10 +47,14 @@ pub struct BeforeExport {
 }
 
 impl Routine<'_> {
-    /// Whether anything but a local variable of the wrapper holds the argument `x`.
+    /// Whether anything but the wrapper holds the argument `x`. A setter is given its object to change.
     fn shares(&self, h: &Heap, x: Sexp) -> bool {
-        let is_local = |frame: Env| frame != h.global_env && h.bindings(frame).iter().any(|local| local.stored() == x);
-        x.references() > 1 || x.references() == 1 && !self.wrapper.is_some_and(is_local)
+        let is_private = |stored: Sexp| match stored.as_promise() {
+            Some(given) => given.value() == Some(x) && (x.references() == 1 || stored.expression().is(Known::Tmp)),
+            None => stored == x && x.references() == 1,
+        };
+        let frame = self.wrapper.filter(|&frame| frame != h.global_env);
+        x.references() > 0 && !frame.is_some_and(|frame| h.bindings(frame).iter().any(|local| is_private(local.stored())))
     }
 }
 

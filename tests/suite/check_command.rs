@@ -27,6 +27,7 @@ void R_init_buggy(DllInfo *dll) {
 const WRAPPERS: &str = "pair <- function() .Call(C_pair)
 past <- function(x) .Call(C_past, x)
 one <- function() { buffer <- numeric(2); .Call(C_fill, buffer); buffer[1] }
+`first<-` <- function(x, value) { .Call(C_fill, x); x }
 crash <- function() .Call(C_crash)
 ";
 
@@ -37,7 +38,7 @@ fn package() -> Scratch {
         .write("p/src/a.c", CODE)
         .write("p/R/a.R", WRAPPERS);
     scratch.write("p/NAMESPACE", "useDynLib(buggy, .registration = TRUE, .fixes = 'C_')\nexportPattern('^[a-z]')\n");
-    scratch.write("p/tests/clean.R", "library(buggy)\nstopifnot(one() == 1)\ntry(past('a'), silent = TRUE)\n");
+    scratch.write("p/tests/clean.R", "library(buggy)\nx <- numeric(2)\nfirst(x) <- one()\ntry(past('a'), silent = TRUE)\n");
     scratch
 }
 

@@ -207,7 +207,11 @@ fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
         length.map_or_else(|| repeated(&rt.heap, x, times, "argument"), |length| Ok(rt.heap.recycled(x, length)))
     };
     let names = x.names().non_nil().map(expand).transpose()?;
-    Ok(like_factor(&rt.heap, x, rt.heap.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL))))
+    let result = like_factor(&rt.heap, x, rt.heap.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL)));
+    if x.flag(crate::heap::Flag::S4) {
+        rt.heap.store_attr(result, Known::Class, x.class()).set_flag(crate::heap::Flag::S4, true);
+    }
+    Ok(result)
 }
 
 /// Attributes are dropped, except from a factor.

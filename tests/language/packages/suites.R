@@ -38,3 +38,4 @@ show(withCallingHandlers(
     error = function(e) stop("second"),
     error = function(e) stop("after ", conditionMessage(e))
 ))
+show(identical(rep(new("Amount", 1), 2), new("Amount", c(1, 1))))
