@@ -54,7 +54,8 @@ impl Routine<'_> {
             None => stored == x && x.references() == 1,
         };
         let frame = self.wrapper.filter(|&frame| frame != h.global_env);
-        x.references() > 0 && !frame.is_some_and(|frame| h.bindings(frame).iter().any(|local| is_private(local.stored())))
+        x.references() > 0
+            && !frame.is_some_and(|frame| h.bindings(frame).iter().any(|local| is_private(local.stored())))
     }
 }
 

@@ -38,7 +38,10 @@ fn package() -> Scratch {
         .write("p/src/a.c", CODE)
         .write("p/R/a.R", WRAPPERS);
     scratch.write("p/NAMESPACE", "useDynLib(buggy, .registration = TRUE, .fixes = 'C_')\nexportPattern('^[a-z]')\n");
-    scratch.write("p/tests/clean.R", "library(buggy)\nx <- numeric(2)\nfirst(x) <- one()\ntry(past('a'), silent = TRUE)\n");
+    scratch.write(
+        "p/tests/clean.R",
+        "library(buggy)\nx <- numeric(2)\nfirst(x) <- one()\ntry(past('a'), silent = TRUE)\n",
+    );
     scratch
 }
 
