@@ -27,8 +27,8 @@ const SYSTEM_FOLDERS: [&str; 7] = [
 /// The packages that come with GNU R itself.
 #[rustfmt::skip]
 pub const OF_R: [&str; 14] = [
-    "base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel", "splines", "stats", "stats4",
-    "tcltk", "tools", "utils",
+    "base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel", "splines", "stats",
+    "stats4", "tcltk", "tools", "utils",
 ];
 
 /// The prefix that `rsub get` keeps inside a library.
