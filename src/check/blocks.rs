@@ -1,4 +1,4 @@
-//! `R_Calloc` blocks on pages of their own, which show overruns, uses after `R_Free`, and leaks when an error jumps out.
+//! `R_Calloc` blocks on pages of their own, which show overruns, uses after `R_Free`, and leaks after an error.
 //!
 //! Packages also give such blocks to `free` and `realloc`, so a library's calls of those come here once it has one.
 
@@ -161,7 +161,7 @@ impl Checker {
         }
     }
 
-    /// An abandoned block has leaked if it was never freed, and no variable, external pointer or other block leads to it.
+    /// An abandoned block has leaked if it is not freed, and no variable, external pointer or other block leads to it.
     pub(super) fn report_leaks(&self) {
         if self.orphans.abandoned.borrow().is_empty() {
             return;

@@ -128,7 +128,7 @@ impl Checker {
         self.report(kind, &problem, &[("used at", site), ("allocated at", record.born), (ending, died)]);
     }
 
-    /// Brings a dead object back with all that it holds, so that the code can go on. If that is too late, it is stopped.
+    /// Brings a dead object back with all that it holds, so that the code can go on. Too late for that, it stops.
     fn revive(&self, record: &Record, died: Death) {
         Heap::with_current(|h| match h {
             _ if !matches!(record.content, Content::Object(_)) => {}
@@ -166,8 +166,8 @@ impl Checker {
         self.report(Kind::OutOfBounds, &problem, &[("written before", site), ("allocated at", record.born)]);
     }
 
-    /// Watches for accesses before an array. The kernel fails on a closed page where a program would fault, so data that
-    /// shares that page is watched only if it is numbers, and if it is short or its library calls for no transfers.
+    /// Watches for accesses before an array. The kernel fails on a closed page where a program would fault, so data
+    /// on that page is watched only if it is numbers, and if it is short or its library calls for no transfers.
     pub(super) fn watch_start(&self, address: usize) {
         if self.watch.is_active()
             && self.wants(Kind::OutOfBounds)

@@ -65,7 +65,8 @@ fn name_places(places: Places) -> Value {
         let (file, line) = source.unzip();
         json!({"file": file, "line": line, "function": function, "library": library})
     };
-    let place = |(role, site): &(&str, Site)| json!({"role": role, "frames": site.frames().into_iter().map(frame).collect::<Value>()});
+    let frames = |site: &Site| site.frames().into_iter().map(frame).collect::<Value>();
+    let place = |(role, site): &(&str, Site)| json!({"role": role, "frames": frames(site)});
     places.iter().filter(|(_, site)| site.is_known()).map(place).collect()
 }
 

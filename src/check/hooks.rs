@@ -14,7 +14,7 @@ use std::ops::Range;
 /// How many of a routine's protections have their places recorded.
 pub(super) const MOST_PROTECTIONS: usize = 5;
 
-/// Reports a problem with `subject` at the foreign caller, if its kind is checked. GNU R too stops one that `is_refused`.
+/// Reports a problem with `subject` at the foreign caller, if its kind is checked. GNU R stops one that `is_refused`.
 #[cold]
 #[inline(never)]
 fn found_with(kind: Kind, problem: impl std::fmt::Display, subject: Sexp, is_refused: bool) -> Result<()> {

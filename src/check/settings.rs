@@ -85,7 +85,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads a list of `KIND`, `-KIND`, `-KIND:ROUTINE`, `only:PACKAGE`, `exhaustive` and `front`, between commas or blanks.
+    /// Reads `KIND`, `-KIND`, `-KIND:ROUTINE`, `only:PACKAGE`, `exhaustive` and `front`, between commas or blanks.
     pub fn parse(list: &str) -> Result<Self> {
         let mut settings = Self::default();
         for item in list.split([',', ' ']).filter(|item| !item.is_empty()) {

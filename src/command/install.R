@@ -10,7 +10,11 @@ read_script <- function(path, env) {
 
 # The formats of data files, from the one that is preferred when a data set has several.
 data_extensions <- c(
-    "R", "r", "RData", "rdata", "rda",
+    "R",
+    "r",
+    "RData",
+    "rdata",
+    "rda",
     paste0(rep(c("tab", "txt", "TXT", "csv", "CSV"), each = 4L), c("", ".gz", ".bz2", ".xz"))
 )
 
@@ -35,9 +39,10 @@ gather_data <- function(folder) {
     for (extension in data_extensions) {
         for (path in files[endsWith(files, paste0(".", extension))]) {
             name <- substring(basename(path), 1L, nchar(basename(path)) - nchar(extension) - 1L)
-            sets[[name]] <- sets[[name]] %||% tryCatch(read_data(path, name, extension), error = function(cause) {
-                stop(sprintf("data/%s: %s", basename(path), conditionMessage(cause)), call. = FALSE)
-            })
+            sets[[name]] <- sets[[name]] %||%
+                tryCatch(read_data(path, name, extension), error = function(cause) {
+                    stop(sprintf("data/%s: %s", basename(path), conditionMessage(cause)), call. = FALSE)
+                })
             read <- c(read, path)
         }
     }

@@ -27,6 +27,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("HAS_PRIMARY", "says whether a runtime has the exported variables"),
     ("prepare_process", "the stand-in for libR.so is loaded once"),
     ("4heap6layout", "NULL and the two markers, which are never written"),
+    ("SYSTEM_BLAS", "a system library, loaded once"),
     ("4blas4open6OPENED", "BLAS and LAPACK, each file loaded once"),
     ("SHARED_RMATH", "the same, for libRmath's functions that keep no state"),
     ("FOLDER_USERS", "the process has one working folder, which its runtimes share"),

@@ -21,7 +21,17 @@ pub struct Item {
 
 pub fn read() -> Vec<Item> {
     let output = Command::new("cargo")
-        .args(["rustc", "--quiet", "--lib", "--profile", "check", "--", "-Awarnings", "-Zunpretty=expanded"])
+        .args([
+            "rustc",
+            "--quiet",
+            "--no-default-features",
+            "--lib",
+            "--profile",
+            "check",
+            "--",
+            "-Awarnings",
+            "-Zunpretty=expanded",
+        ])
         .env("RUSTC_WORKSPACE_WRAPPER", concat!(env!("CARGO_MANIFEST_DIR"), "/expand"))
         .current_dir(crate::project())
         .stderr(Stdio::inherit())

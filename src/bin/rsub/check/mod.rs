@@ -40,7 +40,8 @@ pub fn command() -> Command {
         .after_help(
             "The package's build, tests and examples run with your rights. R_LIBS names the packages that it needs.\n\n\
              Status: 0 clean, 1 not built or not run, 3 findings, 4 failing tests but no finding.\n\n\
-             Examples:\n  rsub check\n  rsub check glue_1.8.0.tar.gz --sarif glue.sarif\n  rsub check --check=all,-leak",
+             Examples:\n  rsub check\n  rsub check glue_1.8.0.tar.gz --sarif glue.sarif\n  \
+             rsub check --check=all,-leak",
         )
 }
 

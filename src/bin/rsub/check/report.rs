@@ -106,7 +106,7 @@ impl Report {
             "failures": self.failures,
             "routines": self.routines,
             "unreached": self.unreached,
-            "runs": self.runs.iter().map(|(file, seconds)| json!({"file": file, "seconds": seconds})).collect::<Value>(),
+            "runs": Value::from_iter(self.runs.iter().map(|(file, seconds)| json!({"file": file, "seconds": seconds}))),
         })
     }
 }

@@ -39,12 +39,12 @@ fn result(finding: &Finding) -> Value {
 
 pub fn of(report: &Report) -> Value {
     let advice: BTreeMap<_, _> = report.findings.iter().map(|finding| (&finding.kind, &finding.advice)).collect();
-    let rules = advice.iter().map(|(kind, advice)| json!({"id": kind, "help": {"text": advice}}));
+    let rules: Value = advice.iter().map(|(kind, advice)| json!({"id": kind, "help": {"text": advice}})).collect();
     let failures = report.failures.iter().map(|failure| json!({"level": "warning", "message": {"text": failure}}));
     json!({
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "rsub", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
+            "tool": {"driver": {"name": "rsub", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": failures.collect::<Value>()}],
             "results": report.findings.iter().map(result).collect::<Value>(),
         }],

@@ -5,7 +5,15 @@ local({
     names(given) <- c("kind", "package", "file", "code", "failures")
     fail <- function(line, text) {
         place <- paste(c(given$file, line), collapse = ":")
-        cat(place, ": ", substr(gsub("\\s+", " ", text), 1L, 300L), "\n", sep = "", file = given$failures, append = TRUE)
+        cat(
+            place,
+            ": ",
+            substr(gsub("\\s+", " ", text), 1L, 300L),
+            "\n",
+            sep = "",
+            file = given$failures,
+            append = TRUE
+        )
     }
     with_testthat <- function(filter = NULL, invert = FALSE) {
         topic <- sub("^test[-_]?(.*)[.][rR]$", "\\1", basename(given$file))
@@ -13,8 +21,16 @@ local({
             return()
         }
         file <- file.path("testthat", basename(given$file))
-        for (test in testthat::test_file(file, reporter = "silent", package = given$package, load_package = "installed")) {
-            wrong <- Filter(function(result) inherits(result, c("expectation_failure", "expectation_error")), test$results)
+        for (test in testthat::test_file(
+            file,
+            reporter = "silent",
+            package = given$package,
+            load_package = "installed"
+        )) {
+            wrong <- Filter(
+                function(result) inherits(result, c("expectation_failure", "expectation_error")),
+                test$results
+            )
             if (length(wrong)) fail(wrong[[1L]]$srcref[1L], paste0(test$test, ": ", conditionMessage(wrong[[1L]])))
         }
     }
