@@ -125,9 +125,9 @@
     vapply(extensions, function(extension) as.double(attr(extension, "distance")), 0)
 }
 
-# How far a class attribute is from each of `targets`: NA where it does not extend one.
-.S4_distances <- function(class, targets) {
-    own <- .S4_remember(c("ancestry", class), {
+# How far a class attribute is from each class that it is recorded to extend.
+.S4_ancestry <- function(class) {
+    .S4_remember(c("ancestry", class), {
         steps <- lapply(seq_along(class), function(i) {
             name <- if (length(class) == 1L) class else class[i]
             c(`names<-`(0, name), .S4_related(name, "contains")) + (i - 1)
@@ -136,6 +136,11 @@
         steps <- unlist(steps)
         c(sort(steps + seq_along(steps) / 1e6), ANY = 1000)
     })
+}
+
+# How far a class attribute is from each of `targets`: NA where it does not extend one.
+.S4_distances <- function(class, targets) {
+    own <- .S4_ancestry(class)
     # A union of classes from other packages is recorded only on the union's side.
     through_union <- function(target) {
         members <- .S4_remember(c("members", target), {
@@ -149,17 +154,27 @@
     unname(distances)
 }
 
-
 # The methods that apply to a list of class attributes, nearest first.
 .S4_applicable <- function(methods, classes) {
     signatures <- strsplit(as.character(names(methods)), "#", fixed = TRUE)
-    total <- double(length(methods))
+    live <- seq_along(methods)
+    distances <- list()
     for (k in seq_along(classes)) {
-        live <- which(!is.na(total))
         targets <- vapply(signatures[live], function(signature) if (k > length(signature)) "ANY" else signature[k], "")
-        total[live] <- total[live] + .S4_distances(classes[[k]], targets)
+        distances[[k]] <- rep(NA_real_, length(methods))
+        distances[[k]][live] <- replace(.S4_distances(classes[[k]], targets), targets == "ANY", Inf)
+        live <- which(!is.na(distances[[k]]))
     }
-    methods[order(total, na.last = NA)]
+    if (length(live) < 2L || !length(classes)) {
+        return(methods[live])
+    }
+    # "ANY" is only one step beyond the farthest ancestor of any argument.
+    known <- c(unlist(distances), unlist(lapply(classes, function(class) rev(.S4_ancestry(class))[-1L])))
+    beyond <- floor(max(0, known[is.finite(known)])) + 1
+    total <- Reduce(`+`, lapply(distances, function(steps) floor(pmin(steps, beyond))))
+    inexact <- Reduce(`+`, lapply(distances, `>=`, 1))
+    # A tie goes to the method with more exact matches, and then to the one that is nearer in an earlier argument.
+    methods[do.call(order, c(list(total, inexact), distances, na.last = NA))]
 }
 
 # The same for the arguments in a frame. Only those that some method distinguishes are evaluated.

@@ -77,3 +77,22 @@ print(grep("Len", suppressWarnings(utils::methods("Arith")), value = TRUE))
 # A member of a group may have more arguments than the group's methods.
 trunc.Celsius <- function(x, units) units
 print(c(trunc(room, "days"), log(x, 2)@.Data[2]))
+
+# "ANY" is one step beyond the farthest ancestor, and a tie goes to the method with an exact match.
+setClass("Level2", representation(v = "numeric"))
+setClass("Level1", contains = "Level2")
+setClass("Level0", contains = "Level1")
+chosen <- function(first, second) {
+  suppressMessages(capture.output({
+    setGeneric("nearest", function(a, b) standardGeneric("nearest"))
+    setMethod("nearest", first, function(a, b) "first")
+    setMethod("nearest", second, function(a, b) "second")
+    answer <- nearest(new("Level0"), new("Level0"))
+    removeMethod("nearest", first)
+    removeMethod("nearest", second)
+  }))
+  answer
+}
+chosen(c("Level2", "Level1"), c("Level0", "ANY"))
+chosen(c("Level1", "Level1"), c("Level0", "ANY"))
+chosen(c("Level1", "Level1"), c("Level2", "Level0"))
