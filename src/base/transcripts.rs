@@ -7,15 +7,8 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
-/// How a script is run.
-#[derive(Clone, Copy)]
-struct Mode {
-    compile: Policy,
-    collect_always: bool,
-}
-
 /// What a script prints, followed by the error that stopped it, if any.
-fn transcript(script: &Path, release: &str, mode: Mode) -> String {
+fn transcript(script: &Path, release: &str, compile: Policy) -> String {
     let session = crate::embed::session::Session::open().unwrap();
     let rt = &session.rt;
     let _entered = rt.enter();
@@ -26,20 +19,19 @@ fn transcript(script: &Path, release: &str, mode: Mode) -> String {
             sink.borrow_mut().extend_from_slice(text);
         }
     })));
-    // As when they were recorded. Each package would also slow every collection.
+    // As when they were recorded.
     let set_up = format!("Sys.setenv(R_DEFAULT_PACKAGES = 'NULL', TZ = 'UTC', RSUB_R_VERSION = '{release}')");
     rt.top_level(|| rt.evaluate_script(&set_up, "set-up")).unwrap();
-    rt.compiled.policy.set(mode.compile);
-    rt.heap.set_torture(mode.collect_always);
+    rt.compiled.policy.set(compile);
     let outcome = rt.top_level(|| rt.evaluate_script(&std::fs::read_to_string(script).unwrap(), "script"));
     let error = outcome.err().map(|_| rt.conditions.last_error.get().shown()).unwrap_or_default();
     format!("{}{error}", String::from_utf8_lossy(&printed.borrow()))
 }
 
-fn first_difference(record: &Path, mode: Mode) -> Option<String> {
+fn first_difference(record: &Path, compile: Policy) -> Option<String> {
     let stem = record.file_stem().unwrap().to_str().unwrap();
     let (name, release) = stem.split_once('.').unwrap_or((stem, "4.2"));
-    let got = transcript(&record.with_file_name(format!("{name}.R")), release, mode);
+    let got = transcript(&record.with_file_name(format!("{name}.R")), release, compile);
     let wanted = std::fs::read_to_string(record).unwrap();
     let lines = |text| str::lines(text).chain(["<end>"]);
     let (number, (got, wanted)) =
@@ -47,29 +39,24 @@ fn first_difference(record: &Path, mode: Mode) -> Option<String> {
     Some(format!("{}, line {} of the output:\n  rsub:  {got}\n  GNU R: {wanted}", record.display(), number + 1))
 }
 
-fn check_all(mode: Mode) {
+fn check_all(compile: Policy) {
     let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/language"));
     let files =
         [folder, &folder.join("releases")].map(|folder| std::fs::read_dir(folder).unwrap()).into_iter().flatten();
     let records: Vec<_> =
         files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("out".as_ref())).collect();
     assert!(!records.is_empty());
-    let run = move || records.iter().filter_map(|record| first_difference(record, mode)).collect::<Vec<_>>();
+    let run = move || records.iter().filter_map(|record| first_difference(record, compile)).collect::<Vec<_>>();
     let differences = std::thread::Builder::new().stack_size(64 << 20).spawn(run).unwrap().join().unwrap();
     assert!(differences.is_empty(), "\n{}", differences.join("\n"));
 }
 
 #[test]
 fn scripts_print_what_gnu_r_prints_in_the_tree_walker() {
-    check_all(Mode { compile: Policy::Never, collect_always: false });
+    check_all(Policy::Never);
 }
 
 #[test]
 fn scripts_print_what_gnu_r_prints_as_byte_code() {
-    check_all(Mode { compile: Policy::Always, collect_always: false });
-}
-
-#[test]
-fn a_collection_at_every_safe_point_changes_nothing() {
-    check_all(Mode { compile: Policy::WhenHot, collect_always: true });
+    check_all(Policy::Always);
 }

@@ -60,6 +60,18 @@ fn scripts_print_what_they_do_in_gnu_r() {
 }
 
 #[test]
+fn a_collection_at_every_safe_point_changes_no_transcript() {
+    for script in entries(&project("tests/language")).iter().filter(|file| file.extension() == Some("R".as_ref())) {
+        let scratch = Scratch::new();
+        scratch.write("tortured.R", format!("gctorture(TRUE); {}", fs::read_to_string(script).unwrap()));
+        let mut command = scratch.program(RSUB, &["run"]);
+        command.arg(scratch.path("tortured.R")).current_dir(project(""));
+        let printed = succeed(command.envs([("R_DEFAULT_PACKAGES", "NULL"), ("TZ", "UTC"), ("RSUB_R_VERSION", "4.2")]));
+        assert_eq!(printed, fs::read_to_string(script.with_extension("out")).unwrap(), "{}", script.display());
+    }
+}
+
+#[test]
 fn every_exported_function_is_used_by_a_test_program_or_listed() {
     let scratch = Scratch::new();
     let programs = ["c-tests", "fortran-tests", "tests/numerics"].map(project).into_iter();
