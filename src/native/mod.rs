@@ -8,7 +8,7 @@ mod marshal;
 mod symbol_info;
 
 pub use call::{Convention, NativeCall, Watcher};
-pub use input::{InputFunction, InputHandler};
+pub use input::InputHandler;
 pub use load::OwnVariables;
 pub use marshal::SINGLE;
 pub use symbol_info::{SymbolInfos, Target, dll_address, dll_info};

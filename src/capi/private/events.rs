@@ -2,7 +2,7 @@
 //! these functions take, which is always `R_InputHandlers`, only stands for the running runtime's.
 
 use crate::capi::prelude::*;
-use crate::native::{InputFunction, InputHandler};
+use crate::native::InputHandler;
 use std::cell::Cell;
 use std::ptr::null_mut;
 use std::time::Duration;
@@ -19,7 +19,7 @@ entry! {
         rt,
         _list: *mut InputHandler,
         descriptor: c_int,
-        function: InputFunction,
+        function: Option<unsafe extern "C-unwind" fn(*mut c_void)>,
         activity: c_int,
     ) -> *mut InputHandler {
         let handler = InputHandler { activity, descriptor, function, next: null_mut(), active: 0, datum: null_mut() };
