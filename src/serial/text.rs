@@ -11,10 +11,16 @@ pub fn decode_text(bytes: &[u8], encoding: Option<&str>, advice: &str) -> Result
         name if name.eq_ignore_ascii_case("latin-1") => "latin1",
         name => name,
     };
-    let mut converter = Converter::new(name, "UTF-8").ok_or_else(|| error!("'{name}' is not a known encoding"))?;
     // A NUL stands for what cannot be converted. Text has none of its own.
-    let converted = converter.convert(bytes, |rest| Some((vec![0], rest.len()))).unwrap_or_default();
-    let text = String::from_utf8_lossy(&converted);
+    let text = if name == "UTF-8" {
+        let first = bytes.utf8_chunks().next();
+        first
+            .map_or_else(String::new, |part| [part.valid(), if part.invalid().is_empty() { "" } else { "\0" }].concat())
+    } else {
+        let mut converter = Converter::new(name, "UTF-8").ok_or_else(|| error!("'{name}' is not a known encoding"))?;
+        let converted = converter.convert(bytes, |rest| Some((vec![0], rest.len()))).unwrap_or_default();
+        String::from_utf8_lossy(&converted).into_owned()
+    };
     match text.split_once('\0') {
         Some((before, _)) => bail!("line {} is not valid {name}; {advice}", before.split('\n').count()),
         None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
