@@ -5,6 +5,7 @@ use super::budget::{Account, PAGE_COST, Rarity, STACK_WALK_COST, VISIT_COST};
 use super::settings::Kind;
 use super::sites::Site;
 use crate::heap::{Heap, Sexp};
+use crate::os::stack_position;
 
 /// One call of a routine gets no more than this many pages and probes, except at places that are rare.
 const CALL_QUOTA: u32 = 2000;
@@ -19,12 +20,6 @@ enum Attention {
     Usual,
     /// The place is rare.
     Close,
-}
-
-#[inline(always)]
-pub fn stack_position() -> usize {
-    let marker = 0u8;
-    (&raw const marker).addr()
 }
 
 impl Checker {

@@ -2,7 +2,6 @@
 
 use super::Checker;
 use super::budget::{Account, PART_COST, Rarity, STEP_COST};
-use super::collecting::stack_position;
 use super::contents::{first_unwritten, parts_of};
 use super::settings::{Kind, Kinds};
 use super::shared::{Role, Shared};
@@ -10,6 +9,7 @@ use super::sites::Site;
 use super::watch::GLANCE;
 use crate::guard::{Result, contain};
 use crate::heap::{Env, Heap, Known, PROTECT_LIMIT, Sexp};
+use crate::os::stack_position;
 
 /// Foreign code that is about to be called.
 pub struct Routine<'a> {

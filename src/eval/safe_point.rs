@@ -4,6 +4,7 @@ use super::Runtime;
 use crate::check::{BeforeExport, Checker};
 use crate::guard::{Error, Result};
 use crate::heap::{Finalizer, Sexp};
+use crate::os::stack_position;
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -53,12 +54,6 @@ impl Interrupter {
     fn take(&self, request: u8) -> bool {
         self.0.fetch_and(!request, Relaxed) & request != 0
     }
-}
-
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    (&raw const marker) as usize
 }
 
 impl Runtime {

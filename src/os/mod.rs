@@ -23,5 +23,5 @@ pub use zones::find_zone;
 mod stack;
 mod standard;
 
-pub use stack::stack_bounds;
+pub use stack::{stack_bounds, stack_position};
 pub use standard::{flush_standard, write_standard};

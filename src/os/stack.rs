@@ -1,4 +1,4 @@
-//! Where a thread's stack ends.
+//! Where a thread's stack ends, and how far it has come.
 
 /// This thread's lowest stack address and its size.
 pub fn stack_bounds() -> (usize, usize) {
@@ -21,4 +21,11 @@ pub fn stack_bounds() -> (usize, usize) {
         return (start as usize + size - allowed, allowed);
     }
     (start as usize, size)
+}
+
+/// Where the caller's frame is.
+#[inline(always)]
+pub fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
 }

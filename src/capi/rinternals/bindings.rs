@@ -1,6 +1,6 @@
 //! Looking at bindings and at `...` without forcing their promises.
 
-use super::environments::{environment, symbol};
+use super::environments::{binding, environment, symbol};
 use crate::capi::prelude::*;
 use crate::heap::Promise;
 
@@ -40,7 +40,7 @@ fn home(promise: Promise) -> Sexp {
 }
 
 fn stored(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Sexp> {
-    Ok(rt.heap.existing_binding(environment(env)?, symbol(name)?)?.stored())
+    Ok(binding(rt, name, env)?.stored())
 }
 
 fn dots(rt: &Runtime, env: Sexp) -> Result<Sexp> {

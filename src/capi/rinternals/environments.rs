@@ -22,7 +22,7 @@ fn stored(rt: &Runtime, binding: Option<Binding>) -> Result<Sexp> {
     binding.map_or(Ok(Sexp::UNBOUND), |binding| Ok(check::obtained(&rt.heap, rt.read(binding)?)))
 }
 
-fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {
+pub(super) fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {
     rt.heap.existing_binding(environment(env)?, symbol(name)?)
 }
 

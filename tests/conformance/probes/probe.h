@@ -15,6 +15,13 @@ static inline SEXP ev(const char *src)
     return value;
 }
 
+static inline void let(const char *name, SEXP value)
+{
+    PROTECT(value);
+    Rf_defineVar(Rf_install(name), value, R_GlobalEnv);
+    UNPROTECT(1);
+}
+
 static inline void num(const char *label, long long n) { Rprintf("%s: %lld\n", label, n); }
 
 static inline void yes(const char *label, int b) { Rprintf("%s: %s\n", label, b ? "yes" : "no"); }
