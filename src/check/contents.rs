@@ -1,7 +1,6 @@
 //! What vectors hold: the pattern that marks unwritten elements, and checksums that show changes.
 
-use crate::heap::Env;
-use crate::heap::{Complex, Flag, Sexp, Type};
+use crate::heap::{Complex, Env, Flag, Sexp, Type};
 use std::any::Any;
 use std::cell::LazyCell;
 use std::collections::HashSet;

@@ -7,8 +7,7 @@ use super::placing::Purpose;
 use super::settings::Kind;
 use super::sites::Site;
 use crate::guard::{Error, Result};
-use crate::heap::Env;
-use crate::heap::{Element, Flag, Heap, Sexp, Type};
+use crate::heap::{Element, Env, Flag, Heap, Sexp, Type};
 use std::ops::Range;
 
 /// How many of a routine's protections have their places recorded.

@@ -7,8 +7,7 @@ use super::pages::{Content, Death, LIVE_LIMIT, Layout, PAGE, live_in_process};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
-use crate::heap::Mark;
-use crate::heap::{Heap, Place, Placer, Sexp, Type};
+use crate::heap::{Heap, Mark, Place, Placer, Sexp, Type};
 
 /// What the objects that are being made are for.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -5,8 +5,7 @@ use super::budget::{Account, Rarity, STACK_WALK_COST};
 use super::contents::{checksum, parts_of};
 use super::settings::Kind;
 use super::sites::Site;
-use crate::heap::Env;
-use crate::heap::{Heap, Sexp, Type};
+use crate::heap::{Env, Heap, Sexp, Type};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! Memory that valgrind and AddressSanitizer can follow: one allocation of the exact size for each object.
 
-use crate::heap::Place;
-use crate::heap::{Mark, Sexp};
+use crate::heap::{Mark, Place, Sexp};
 use std::cell::{Cell, RefCell};
 
 const RUNNING_ON_VALGRIND: usize = 0x1001;

@@ -3,9 +3,7 @@
 use super::Session;
 use crate::embed::Error;
 use crate::embed::packages::{Callable, Loaded};
-use crate::heap::Closure;
-use crate::heap::Env;
-use crate::heap::{Sexp, Type};
+use crate::heap::{Closure, Env, Sexp, Type};
 use crate::native::{Convention, SINGLE};
 
 pub struct Listed {

@@ -3,8 +3,7 @@
 use super::Session;
 use crate::eval::{Runtime, Stream};
 use crate::guard::Result;
-use crate::heap::Closure;
-use crate::heap::{Sexp, Type};
+use crate::heap::{Closure, Sexp, Type};
 use crate::native::NativeCall;
 use crate::object::Tagged;
 use crate::syntax::deparse_line;

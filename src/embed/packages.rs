@@ -3,8 +3,7 @@
 use crate::dylib::{Dll, Interface, Routine};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Sexp, Type};
+use crate::heap::{Env, Sexp, Type};
 use crate::native::{Convention, NativeCall, SymbolInfos, Target, dll_address};
 use crate::object::Tagged;
 use crate::package;

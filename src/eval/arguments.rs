@@ -1,10 +1,7 @@
 //! The evaluated arguments that a builtin's body gets.
 
 use crate::guard::{Error, Result};
-use crate::heap::Env;
-use crate::heap::Text;
-use crate::heap::View;
-use crate::heap::{Heap, Known, NA_INTEGER, Sexp, Type};
+use crate::heap::{Env, Heap, Known, NA_INTEGER, Sexp, Text, Type, View};
 use crate::object::{Name, Tagged};
 
 pub struct Args<'a> {

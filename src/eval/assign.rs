@@ -3,10 +3,7 @@
 use super::primitive::Pending;
 use super::{Runtime, TaggedList};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::Primitive;
-use crate::heap::Symbol;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Env, Known, Primitive, Sexp, Symbol, Type};
 use crate::object::Tagged;
 
 /// One assignment to a call.

@@ -9,8 +9,7 @@
 
 use super::{Args, Runtime};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Heap, Known, Sexp, Type};
+use crate::heap::{Env, Heap, Known, Sexp, Type};
 
 pub type Body = fn(&Runtime, &Args) -> Result<Sexp>;
 /// Gets its call unevaluated, and the environment.

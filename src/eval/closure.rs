@@ -4,9 +4,7 @@ use super::frames::release_frame;
 use super::jumps::NO_LOOP;
 use super::{Landing, Runtime, TaggedList};
 use crate::guard::{Error, Result, contain};
-use crate::heap::Closure;
-use crate::heap::Env;
-use crate::heap::{Sexp, Type};
+use crate::heap::{Closure, Env, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {

@@ -2,10 +2,7 @@
 
 use super::{Builtin, Group, Jump, Landing, Runtime, TaggedList, match_arguments};
 use crate::guard::{Error, Result};
-use crate::heap::Closure;
-use crate::heap::Env;
-use crate::heap::View;
-use crate::heap::{Flag, Known, Sexp, Type};
+use crate::heap::{Closure, Env, Flag, Known, Sexp, Type, View};
 use crate::object::Tagged;
 use crate::release::Change;
 use smallvec::smallvec;

@@ -3,9 +3,7 @@
 use super::builtin::Code;
 use super::{Builtin, Runtime, TaggedList};
 use crate::guard::{Result, contain};
-use crate::heap::Closure;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Closure, Env, Known, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {

@@ -3,9 +3,7 @@
 use super::dispatch::Method;
 use super::{Frame, Runtime, TaggedList, match_arguments};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::View;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Env, Known, Sexp, Type, View};
 use crate::object::Tagged;
 
 impl Runtime {

@@ -3,9 +3,7 @@
 use super::builtin::Code;
 use super::{Args, Builtin, Runtime, TaggedList, match_arguments};
 use crate::guard::{Result, contain};
-use crate::heap::Env;
-use crate::heap::Primitive;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Env, Known, Primitive, Sexp, Type};
 use crate::object::Tagged;
 use smallvec::SmallVec;
 

@@ -2,10 +2,7 @@
 
 use super::Runtime;
 use crate::guard::Result;
-use crate::heap::Closure;
-use crate::heap::Env;
-use crate::heap::Text;
-use crate::heap::{Flag, Known, Sexp, Type};
+use crate::heap::{Closure, Env, Flag, Known, Sexp, Text, Type};
 use crate::object::{Name, Tagged};
 
 impl Runtime {

@@ -2,8 +2,7 @@
 
 use super::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::Sexp;
+use crate::heap::{Env, Sexp};
 use crate::syntax::Parser;
 
 impl Runtime {

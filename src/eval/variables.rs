@@ -2,9 +2,7 @@
 
 use super::Runtime;
 use crate::guard::{Error, Result};
-use crate::heap::Env;
-use crate::heap::Promise;
-use crate::heap::{Flag, Known, Sexp, Type};
+use crate::heap::{Env, Flag, Known, Promise, Sexp, Type};
 use crate::object::{Binding, Name};
 
 impl Runtime {

@@ -2,8 +2,7 @@
 
 use crate::dylib::{Dll, Interface, Routine};
 use crate::guard::Result;
-use crate::heap::Pointer;
-use crate::heap::{Heap, Sexp, Type};
+use crate::heap::{Heap, Pointer, Sexp, Type};
 use std::ffi::c_void;
 
 const LIBRARY_TAG: &str = "DLLInfo";

@@ -1,8 +1,7 @@
 //! Reading, storing and copying attributes. R's rules for setting them are in `attribute_rules`.
 
 use super::{PairlistBuilder, Tagged};
-use crate::heap::View;
-use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type};
+use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type, View};
 use crate::release::Change;
 
 /// Anything that names a symbol: a [`Known`] one, a `&str`, or the symbol itself.

@@ -1,8 +1,6 @@
 //! Short ways to make the usual objects.
 
-use crate::heap::Env;
-use crate::heap::Pointer;
-use crate::heap::{Complex, Flag, Heap, Known, Sexp, Type};
+use crate::heap::{Complex, Env, Flag, Heap, Known, Pointer, Sexp, Type};
 use std::ffi::c_void;
 
 /// A value with an optional name: an argument of a call, or a cell of a pairlist.

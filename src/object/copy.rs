@@ -2,8 +2,7 @@
 
 use super::PairlistBuilder;
 use crate::guard::Result;
-use crate::heap::Closure;
-use crate::heap::{Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
+use crate::heap::{Closure, Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
 
 /// How deeply objects may nest for the functions that walk them by recursion.
 pub const NESTING_LIMIT: usize = 2000;

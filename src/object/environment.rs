@@ -4,10 +4,7 @@
 
 use super::Name;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::Symbol;
-use crate::heap::Text;
-use crate::heap::{Flag, Heap, Known, Sexp, Type};
+use crate::heap::{Env, Flag, Heap, Known, Sexp, Symbol, Text, Type};
 
 const DEFAULT_BUCKETS: usize = 29;
 

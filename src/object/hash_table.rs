@@ -3,8 +3,7 @@
 //! A table is an external pointer, which holds the buckets and, as its tag, the count and the kind.
 
 use crate::guard::Result;
-use crate::heap::Pointer;
-use crate::heap::{Heap, Sexp, Type};
+use crate::heap::{Heap, Pointer, Sexp, Type};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 #[derive(Clone, Copy)]

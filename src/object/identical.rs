@@ -1,9 +1,7 @@
 //! `identical`.
 
 use super::copy::nested;
-use crate::heap::Closure;
-use crate::heap::Pointer;
-use crate::heap::{Flag, Heap, Known, Sexp, Type, is_na_real};
+use crate::heap::{Closure, Flag, Heap, Known, Pointer, Sexp, Type, is_na_real};
 
 /// The options of `identical`, as the flags of `R_compute_identical`.
 #[derive(Clone, Copy)]

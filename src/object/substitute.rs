@@ -2,8 +2,7 @@
 
 use super::{PairlistBuilder, nested};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Heap, Known, Sexp, Type};
+use crate::heap::{Env, Heap, Known, Sexp, Type};
 
 impl Heap {
     /// `code` with each variable of `env` replaced by its value, or by its promise's expression.

@@ -4,8 +4,7 @@ use super::lazy_load::{has_database, lazy_load};
 use super::{Installed, RuntimeHooks};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp};
+use crate::heap::{Env, Known, Sexp};
 use std::path::Path;
 
 /// Runs one step of loading. An error in it fails the load, with a message that says which step it was.

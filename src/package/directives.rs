@@ -2,8 +2,7 @@
 
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp, Type};
+use crate::heap::{Env, Known, Sexp, Type};
 use crate::object::Tagged;
 
 /// A name in one place and what it is called in another.

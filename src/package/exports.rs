@@ -6,8 +6,7 @@ use super::lazy_load::{has_database, read_index};
 use super::namespace::{load, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::Sexp;
+use crate::heap::{Env, Sexp};
 use std::rc::Rc;
 
 /// `package::name`.

@@ -2,8 +2,7 @@
 
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Sexp, Type, altrep};
+use crate::heap::{Env, Sexp, Type, altrep};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 

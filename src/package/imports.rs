@@ -6,8 +6,7 @@ use super::exports::{exported_value, exports};
 use super::namespace::{load, loaded, namespace, namespace_info};
 use crate::eval::{Args, Runtime};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp};
+use crate::heap::{Env, Known, Sexp};
 
 pub(super) fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (name, namespace) = (rt.heap.symbol_from_chars(args.first()?.elt(0)), namespace(rt, &args.text("package")?)?);

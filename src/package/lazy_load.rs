@@ -3,8 +3,7 @@
 use super::RuntimeHooks;
 use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Flag, Sexp, Type};
+use crate::heap::{Env, Flag, Sexp, Type};
 use crate::serial::{self, Persisting};
 use std::path::Path;
 

@@ -7,8 +7,7 @@ use super::requirements::check_field;
 use super::{Installed, native};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp};
+use crate::heap::{Env, Known, Sexp};
 use std::rc::Rc;
 
 /// A namespace that is loaded, or being loaded.

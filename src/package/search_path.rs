@@ -6,8 +6,7 @@ use super::namespace::load;
 use super::{Installed, contents};
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::Env;
-use crate::heap::{Known, Sexp};
+use crate::heap::{Env, Known, Sexp};
 use std::cell::Cell;
 use std::rc::Rc;
 

@@ -4,9 +4,7 @@
 use super::codec::{Decoder, Source};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
-use crate::heap::Env;
-use crate::heap::Pointer;
-use crate::heap::{Complex, Encoding, Finalizer, Flag, Heap, Known, Sexp, Type};
+use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, Type};
 
 pub(super) struct Reader<'a> {
     pub h: &'a Heap,

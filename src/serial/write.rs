@@ -1,14 +1,11 @@
 //! Writing objects.
 
-use crate::heap::Env;
-use crate::heap::Pointer;
-use crate::heap::Primitive;
+use crate::heap::{Env, Flag, Heap, Pointer, Primitive, Sexp, Type, altrep};
 use std::io::Write;
 
 use super::codec::{Encoder, Format};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::Result;
-use crate::heap::{Flag, Heap, Sexp, Type, altrep};
 
 const R_3_5_0: i32 = 0x03_05_00;
 const R_2_3_0: i32 = 0x02_03_00;

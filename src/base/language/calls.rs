@@ -2,8 +2,7 @@
 
 use crate::base::prelude::*;
 use crate::eval::{Jump, Landing, TaggedList, match_arguments};
-use crate::heap::Flag;
-use crate::heap::Primitive;
+use crate::heap::{Flag, Primitive};
 use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[

@@ -2,8 +2,7 @@
 
 use super::{arithmetic, comparison};
 use crate::base::prelude::*;
-use crate::heap::Element;
-use crate::heap::Number;
+use crate::heap::{Element, Number};
 use crate::numeric::kernel::{Description, InstructionSet, Kernel, Logic};
 
 /// No limit on the instructions that a kernel may use.

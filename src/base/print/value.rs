@@ -1,12 +1,11 @@
 //! `print.default`: any object, with its elements and attributes.
 
-use crate::heap::Primitive;
+use crate::heap::{Flag, Primitive};
 use std::fmt::Write;
 
 use super::Settings;
 use crate::base::prelude::*;
 use crate::eval::Stream;
-use crate::heap::Flag;
 use crate::object::nested;
 use crate::syntax::{Control, backticked, deparse, deparse_line};
 

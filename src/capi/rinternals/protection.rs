@@ -6,9 +6,7 @@ use crate::capi::prelude::*;
 use crate::capi::rdynload::DL_FUNC;
 use crate::check;
 use crate::guard::Error;
-use crate::heap::Callback;
-use crate::heap::Pointer;
-use crate::heap::{Finalizer, Heap};
+use crate::heap::{Callback, Finalizer, Heap, Pointer};
 
 pub type R_CFinalizer_t = Option<unsafe extern "C-unwind" fn(SEXP)>;
 

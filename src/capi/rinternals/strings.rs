@@ -3,8 +3,7 @@
 use crate::base::text::encodings::with_invalid_bytes_shown;
 use crate::capi::prelude::*;
 use crate::check;
-use crate::heap::Bytes;
-use crate::heap::{Encoding, Heap};
+use crate::heap::{Bytes, Encoding, Heap};
 
 fn string(accessor: &str, x: Sexp) -> Result<Sexp> {
     if x.ty() == Type::Char {

@@ -2,8 +2,7 @@
 
 use super::{Result, Runtime};
 use crate::embed::objects::{self, expect};
-use crate::heap::{Element, View};
-use crate::heap::{Heap, Sexp, Type};
+use crate::heap::{Element, Heap, Sexp, Type, View};
 use std::cell::OnceCell;
 use std::rc::Rc;
 

@@ -5,10 +5,7 @@ mod vectors;
 
 use super::quote::{backticked, display_width, escaped, escaped_chars};
 use super::token::is_syntactic_name;
-use crate::heap::Closure;
-use crate::heap::Pointer;
-use crate::heap::Primitive;
-use crate::heap::{Flag, Heap, Known, Sexp, Type};
+use crate::heap::{Closure, Flag, Heap, Known, Pointer, Primitive, Sexp, Type};
 use crate::object::nested;
 
 /// The options of `deparse`, as the bits that `.deparseOpts` gives them.
