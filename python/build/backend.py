@@ -15,7 +15,7 @@ import maturin
 
 PROJECT = Path(__file__).resolve().parents[2]
 PACKAGE = PROJECT / "python" / "rsub"
-FEATURES = "--features=rsub/get"
+FEATURES = "--features=rsub/default"
 
 build_sdist = maturin.build_sdist
 get_requires_for_build_sdist = maturin.get_requires_for_build_sdist
