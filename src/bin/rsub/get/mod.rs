@@ -54,8 +54,6 @@ pub struct Options {
     channel: Option<String>,
     lock: Option<PathBuf>,
     updates: bool,
-    /// The release of R to stay with, such as `4.5.3`.
-    release: Option<String>,
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
@@ -63,7 +61,6 @@ pub fn run(arguments: &ArgMatches) -> Result {
         channel: arguments.get_one("channel").cloned(),
         lock: arguments.get_one("lock").cloned(),
         updates: arguments.get_flag("update"),
-        release: std::env::var("RSUB_R_VERSION").ok().filter(|release| !release.is_empty()),
     };
     let library = match arguments.get_one::<PathBuf>("library") {
         Some(library) => library.clone(),
@@ -72,13 +69,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     get(&words(arguments, "PACKAGE"), &library, &options).map(|()| ExitCode::SUCCESS)
 }
 
-/// Gets what a source package lacks.
-pub fn get_named(names: &[String], library: &Path) -> Result<()> {
-    let release = std::env::var("RSUB_R_VERSION").ok().filter(|release| !release.is_empty());
-    get(names, library, &Options { release, ..Options::default() })
-}
-
-fn get(packages: &[String], folder: &Path, options: &Options) -> Result<()> {
+pub fn get(packages: &[String], folder: &Path, options: &Options) -> Result<()> {
     rmath_file()?;
     let named = packages.iter().map(|package| parse(package)).collect::<Result<Vec<_>>>()?;
     let (client, library) = (Client::new(options.channel.clone())?, Library::open(folder)?);
@@ -89,7 +80,8 @@ fn get(packages: &[String], folder: &Path, options: &Options) -> Result<()> {
     if options.lock.is_none() {
         lock.requested.extend(named);
         let preferred = if options.updates { Vec::new() } else { lock.builds };
-        lock.builds = client.solve(specs(&lock.requested, options.release.as_deref()), preferred)?;
+        let release = std::env::var("RSUB_R_VERSION").ok().filter(|release| !release.is_empty());
+        lock.builds = client.solve(specs(&lock.requested, release.as_deref()), preferred)?;
     }
     let solution = std::mem::take(&mut lock.builds);
     let choice = Choice::make(&client, &solution, lock.requested.keys())?;

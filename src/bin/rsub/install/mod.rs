@@ -71,6 +71,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
 pub fn install(source: &Path, library: &Path, options: &Options) -> Result<String> {
     about(library, fs::create_dir_all(library))?;
     let (source, library) = (absolute(source)?, library.canonicalize()?);
+    if options.gets {
+        get_needs(&source, &[], &library)?;
+    }
     match attempt(&source, &library, options, false)? {
         Some(name) => Ok(name),
         None => Ok(attempt(&source, &library, options, true)?.expect("a package that is in place need not be moved")),
@@ -79,9 +82,6 @@ pub fn install(source: &Path, library: &Path, options: &Options) -> Result<Strin
 
 /// Gives nothing if the package turns out to work only where it was built.
 fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool) -> Result<Option<String>> {
-    if options.gets {
-        get_needs(original, &[], library)?;
-    }
     let session = &Session::open()?;
     let home = &Home::with_release(session.release_with(library)?)?;
     let source = &unpack(original, &home.path().join("source"))?;
@@ -138,7 +138,7 @@ pub fn get_needs(source: &Path, more: &[&str], library: &Path) -> Result<()> {
     let folders = [vec![library.to_owned()], session.library_folders()?].concat();
     let is_absent = |name: &&&str| folders.iter().all(|folder| !folder.join(name).exists());
     names.extend(more.iter().chain(&["stats"]).filter(is_absent).map(|&name| name.to_owned()));
-    if names.is_empty() { Ok(()) } else { crate::get::get_named(&names, library) }
+    if names.is_empty() { Ok(()) } else { crate::get::get(&names, library, &Default::default()) }
 }
 
 pub fn package_name(description: &Description) -> Result<&str> {
