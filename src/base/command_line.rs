@@ -14,6 +14,10 @@ pub const TABLE: &[Builtin] = &[
         let line = rt.front_end().ok_or_else(|| error!("there is no console"))?.read_line(rt, &prompt)?;
         Ok(rt.heap.string(str::from_utf8(&line).map_err(|_| error!("the input is not valid UTF-8"))?))
     }),
+    primitive(".own_command", "", |rt, _| {
+        let path = std::env::current_exe().ok().filter(|_| rt.base().is_command.get());
+        Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
+    }),
     function("quit", "save = 'default', status = 0, runLast = TRUE", quit),
     function("q", "save = 'default', status = 0, runLast = TRUE", quit),
 ];

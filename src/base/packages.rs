@@ -52,6 +52,7 @@ pub const TABLE: &[Builtin] = &[
             rt.heap.stored(args.environment("holder")?, "method").ok_or_else(|| error!("there is no method"))?;
         package::register_method(rt, generic, name, method, args.environment("home")?.sexp()).map(|()| Sexp::NIL)
     }),
+    function(".withdraw_package", "name", |rt, args| package::withdraw(rt, &args.text("name")?).map(|()| Sexp::NIL)),
     function(".package_folder", "package, lib.loc", package_folder),
     function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.heap.namespace_registry.sexp())),
     function(".base_namespace", "", |rt, _| Ok(rt.heap.base_namespace.sexp())),
@@ -174,9 +175,14 @@ fn library_paths(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn parse_namespace_file(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let package = Installed::require(rt, &args.text("package")?, Some(paths(rt, args.get("package.lib")?)?))?;
-    if args.flag("mustExist")? && !package.folder.join("NAMESPACE").exists() {
-        bail!("package \u{2018}{}\u{2019} has no NAMESPACE file", args.text("package")?);
-    }
-    Ok(Directives::to_list(package.directives(rt)?, &rt.heap))
+    let (name, libraries) = (args.text("package")?, paths(rt, args.get("package.lib")?)?);
+    let folder = libraries.first().ok_or_else(|| error!("invalid 'package.lib' argument"))?.join(&*name);
+    let path = folder.join("NAMESPACE");
+    let text = match path.exists() {
+        true if folder.join("DESCRIPTION").exists() => package::Description::read(&folder)?.read_text(&path)?,
+        true => std::fs::read_to_string(&path).map_err(|cause| error!("{}: {cause}", path.display()))?,
+        false if args.flag("mustExist")? => bail!("package \u{2018}{name}\u{2019} has no 'NAMESPACE' file"),
+        false => String::new(),
+    };
+    Ok(Directives::parse(rt, &text, &path.to_string_lossy())?.to_list(&rt.heap))
 }

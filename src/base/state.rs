@@ -7,6 +7,8 @@ pub struct State {
     pub forked: super::jobs::Forked,
     pub host_functions: super::host::HostFunctions,
     pub command_line: super::command_line::CommandLine,
+    /// Whether the process is the `rsub` command, which can start others of its kind.
+    pub is_command: std::cell::Cell<bool>,
     pub front_end: super::front_end::Installed,
     pub shared_copies: super::math::random::SharedCopies,
     pub patterns: super::text::pattern::Recent,

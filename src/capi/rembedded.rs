@@ -51,10 +51,7 @@ pub(super) fn finish(rt: &Runtime) {
 fn read_and_run(rt: &Runtime) -> Result<bool> {
     let front_end = rt.front_end().ok_or_else(|| error!("only a runtime from Rf_initEmbeddedR has a console"))?;
     let mut text = String::new();
-    let is_incomplete = |text: &str| {
-        crate::syntax::Parser::new(&rt.heap, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete))
-    };
-    while text.is_empty() || is_incomplete(&text) {
+    while text.is_empty() || crate::syntax::is_incomplete(&rt.heap, &text) {
         let prompt = rt.heap.as_chars(rt.options.get(if text.is_empty() { "prompt" } else { "continue" })).shown();
         let line = front_end.read_line(rt, if rinterface::shows_prompts() { &prompt } else { "" })?;
         if line.is_empty() {

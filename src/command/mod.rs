@@ -39,6 +39,7 @@ impl Session {
     /// Sets what `commandArgs` gives.
     pub fn set_command_line(&self, words: Vec<String>) {
         self.rt.base().command_line.0.replace(words);
+        self.rt.base().is_command.set(true);
     }
 
     /// The release of R that is followed, such as `4.5.3`.

@@ -3,6 +3,7 @@
 use super::Session;
 use crate::eval::{Runtime, Stream, Uncaught};
 use crate::guard::Result;
+use std::path::PathBuf;
 
 /// The status of a process that SIGINT has ended.
 const INTERRUPTED: i32 = 130;
@@ -10,7 +11,20 @@ const INTERRUPTED: i32 = 130;
 impl Session {
     /// Runs each expression of `text` in turn and prints those that are visible. Gives the exit status.
     pub fn run_script(&self, text: &str, name: &str) -> i32 {
-        self.conclude("Execution halted\n", |rt| rt.evaluate_script(text, name))
+        self.run_after(&[], &[], Some((text, name)))
+    }
+
+    /// The same after the start-up files that some environment variables name: files of variables, and then of code.
+    /// With no script, standard input runs as it arrives.
+    pub fn run_after(&self, environs: &[&str], profiles: &[&str], script: Option<(&str, &str)>) -> i32 {
+        self.rt.conditions.is_script.set(true);
+        self.conclude("Execution halted\n", |rt| {
+            if !environs.is_empty() {
+                rt.call_base(".read_environ_files", [rt.heap.strings(environs)], rt.heap.global_env)?;
+            }
+            profiles.iter().try_for_each(|variable| run_profile(rt, variable))?;
+            script.map_or_else(|| run_standard_input(rt), |(text, name)| rt.evaluate_script(text, name))
+        })
     }
 
     /// Runs `body` as a whole program: reports how it ended, and gives the exit status. `halted` follows an error.
@@ -38,5 +52,29 @@ impl Session {
         rt.heap.end_scope(scope);
         rt.run_exit_finalizers();
         if rt.conclude_checks() > 0 && status == 0 { 1 } else { status }
+    }
+}
+
+fn run_profile(rt: &Runtime, variable: &str) -> Result<()> {
+    let Some(file) = rt.process().variable(variable).map(PathBuf::from).filter(|file| file.is_file()) else {
+        return Ok(());
+    };
+    let text = std::fs::read_to_string(&file).map_err(|cause| error!("{}: {cause}", file.display()))?;
+    rt.evaluate_script(&text, &file.to_string_lossy())
+}
+
+fn run_standard_input(rt: &Runtime) -> Result<()> {
+    let (scope, mut text) = (rt.heap.scope(), String::new());
+    loop {
+        // The program that writes the input may be waiting for the output.
+        Stream::flush_process();
+        let has_ended = std::io::stdin().read_line(&mut text).map_err(|cause| error!("<stdin>: {cause}"))? == 0;
+        if has_ended || !crate::syntax::is_incomplete(&rt.heap, &text) {
+            rt.evaluate_script(&std::mem::take(&mut text), "<stdin>")?;
+        }
+        rt.heap.end_scope(scope);
+        if has_ended {
+            return Ok(());
+        }
     }
 }

@@ -14,6 +14,8 @@ use std::sync::Arc;
 /// System libraries are never unloaded: OpenMP's and BLAS's threads would be left without their code.
 const FLAGS: i32 = libc::RTLD_LAZY | libc::RTLD_NODELETE;
 
+const CXX_LIBRARY: &str = "libstdc++.so.6";
+
 /// Packages use these without linking to them, because GNU R's library brings them in. By the names they provide.
 const IMPLIED: [(&str, &str); 15] = [
     ("libiconv", "libiconv.so.2"),
@@ -64,6 +66,10 @@ impl<'a> Dependencies<'a> {
 
     fn add(&mut self, name: &'a str, file: &Path, tables: &Tables, scope: Option<&Arc<Scope>>) -> Result<()> {
         let has_state = || tables.imports().any(|used| FORTRAN_STATE.iter().any(|start| used.name.starts_with(start)));
+        if name == CXX_LIBRARY && resident(file).is_none() {
+            let others = scope.map(|scope| lock(&scope.prefix_libraries).clone()).unwrap_or_default();
+            load_newest_cxx(&[&self.folders[..], &others].concat())?;
+        }
         let shared = scope.filter(|scope| !scope.process.owns_process());
         let chosen = if let Some(scope) = shared.filter(|_| name.starts_with("libgfortran") && has_state()) {
             Some(self.fortran.insert(own_fortran(scope, &find(file, &self.folders)?)?).path())
@@ -153,6 +159,20 @@ pub(super) fn find(name: &Path, folders: &[PathBuf]) -> Result<Handle> {
         return load(name, FLAGS).map_err(failed);
     };
     load_with_neighbours(&file, folders, &mut Vec::new())
+}
+
+/// A process has one C++ library, and only the newest serves both a prefix's packages and those that were built here.
+fn load_newest_cxx(folders: &[PathBuf]) -> Result<()> {
+    let version = |folder: &PathBuf| -> Option<Vec<u32>> {
+        let file = folder.join(CXX_LIBRARY).canonicalize().ok()?;
+        Some(file.file_name()?.to_str()?.split('.').filter_map(|part| part.parse().ok()).collect())
+    };
+    let system = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"].map(PathBuf::from).iter().find_map(version);
+    match folders.iter().max_by_key(|folder| version(folder)).filter(|folder| version(folder).is_some()) {
+        Some(newest) if version(newest) >= system => find(CXX_LIBRARY.as_ref(), std::slice::from_ref(newest)).map(drop),
+        Some(_) => load(CXX_LIBRARY.as_ref(), FLAGS).map(drop),
+        None => Ok(()),
+    }
 }
 
 /// A library with no run path of its own may count on that of the one that needs it.

@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex, Weak};
 #[derive(Default)]
 pub struct Scope {
     pub process: ProcessView,
+    /// The folders of shared libraries that go with the runtime's folders of packages.
+    pub prefix_libraries: Mutex<Vec<PathBuf>>,
     pub(super) c_state: Mutex<CState>,
     /// The runtime's own libgfortran, which holds the table of units. The libraries that use it keep it loaded.
     pub(super) fortran: Mutex<Weak<Library>>,

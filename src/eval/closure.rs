@@ -28,6 +28,21 @@ impl Runtime {
         result.or_else(|error| self.run_tail_calls(self.left_early(error, call, env)?))
     }
 
+    /// A primitive that dispatches leaves its call on the stack below the method's, where packages look for it.
+    pub(super) fn in_primitive_frame(
+        &self,
+        call: Sexp,
+        caller: Env,
+        body: impl FnOnce() -> Result<Sexp>,
+    ) -> Result<Sexp> {
+        let (function, env) = (Closure::of(self.base_function("identity")?), self.heap.sized_env(caller, 0));
+        let result = self.in_frame(function, call, &[], caller, env, body);
+        if env.references() == 0 {
+            release_frame(env);
+        }
+        result
+    }
+
     /// The call that a closure gave way to, if that is why it left.
     #[cold]
     fn left_early(&self, error: Error, call: Sexp, env: Env) -> Result<Sexp> {

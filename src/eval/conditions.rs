@@ -1,8 +1,8 @@
 //! Signalling conditions to handlers, and restarts.
 
-use super::{Handler, Jump, Landing, Reaction, Restart, Runtime, Stream, Warning};
+use super::{Frame, Handler, Jump, Landing, Reaction, Restart, Runtime, Stream, Warning};
 use crate::guard::{Error, Result};
-use crate::heap::Sexp;
+use crate::heap::{Sexp, Type};
 
 /// How many warnings are kept for top level.
 const COLLECTED_WARNINGS: usize = 50;
@@ -63,6 +63,23 @@ impl Runtime {
         }
     }
 
+    /// In place of a running call of one of the base library's helpers, that of the function which it serves.
+    pub fn public_call(&self, call: Sexp) -> Sexp {
+        let is_helper = |call: Sexp| {
+            call.ty() == Type::Language && call.car().ty() == Type::Symbol && call.car().name_bytes().starts_with(b".")
+        };
+        let is_base = |frame: &Frame| frame.function.env() == self.heap.base_namespace;
+        let served =
+            |frame: &Frame| self.stack.frame_of(frame.caller).filter(|_| is_helper(frame.call)).filter(is_base);
+        // A primitive has no frame of its own.
+        const PUBLIC: [&str; 5] = [".C", ".External", ".Fortran", ".Primitive", ".subset"];
+        let is_primitive = is_helper(call)
+            && self.heap.stored(self.heap.base_env, call.car()).is_some_and(|value| value.ty() == Type::Builtin)
+            && !PUBLIC.iter().any(|start| call.car().name().starts_with(start));
+        let running = self.stack.frames().take(2).find(|frame| is_primitive || frame.call == call).filter(is_base);
+        std::iter::successors(running, served).take(self.stack.depth()).last().map_or(call, |frame| frame.call)
+    }
+
     /// `stop(condition)`.
     pub fn signal_error(&self, condition: Sexp) -> Error {
         self.signal_condition(condition.retain()).err().unwrap_or_else(|| self.abandon(condition))
@@ -70,6 +87,7 @@ impl Runtime {
 
     /// An error that is only a message. Packages that trim a backtrace count on the two frames of `.handleSimpleError`.
     pub fn signal_simple_error(&self, message: &str, call: Sexp) -> Error {
+        let call = self.public_call(call);
         let condition = self.error_condition(message, call, &[]).retain();
         let handle =
             |handler| self.call_base(".handleSimpleError", [handler, condition.elt(0), call], self.heap.global_env);
@@ -85,7 +103,7 @@ impl Runtime {
             let signalled = self.signal_queued_warnings(call);
             signalled.err().unwrap_or_else(|| match failure.classes {
                 [] => self.signal_simple_error(&failure.message, call),
-                classes => self.signal_error(self.error_condition(&failure.message, call, classes)),
+                classes => self.signal_error(self.error_condition(&failure.message, self.public_call(call), classes)),
             })
         })
     }
@@ -106,7 +124,7 @@ impl Runtime {
 
     /// Signals a simple warning now. `Heap::warn` queues one instead.
     pub fn warning(&self, message: &str, call: Sexp) -> Result<()> {
-        let condition = self.condition(message, call, &["simpleWarning", "warning", "condition"]);
+        let condition = self.condition(message, self.public_call(call), &["simpleWarning", "warning", "condition"]);
         self.signal_warning(condition, message, false)
     }
 

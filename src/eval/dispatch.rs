@@ -273,7 +273,9 @@ impl Runtime {
             _ => {}
         }
         let dot_method = dot_method.map(|names| Tagged::new(self.heap.sym(Known::Method), names));
-        let value = self.call_method(generic, method, dot_method.as_slice(), call, &args, env)?;
+        let run = || self.call_method(generic, method, dot_method.as_slice(), call, &args, env);
+        let is_framed = builtin.group.is_none() && matches!(builtin.code, super::builtin::Code::Primitive(_));
+        let value = if is_framed { self.in_primitive_frame(call, env, run) } else { run() }?;
         self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
         Ok(Some(value))
     }

@@ -125,6 +125,11 @@ impl Runtime {
             self.conditions.last_error.set(self.heap.chars(&self.describe_error(condition)));
             let calls = || self.heap.list(self.stack.frames().map(|frame| frame.call).collect::<Vec<_>>());
             self.conditions.last_calls.set(self.heap.beyond_memory_limit(calls));
+            if self.recovers_from_errors() {
+                return self.run_error_option(condition);
+            } else if self.conditions.is_script.get() && !self.shows_errors() {
+                return self.abandon(Sexp::NIL);
+            }
         }
         self.jump(Jump { landing: Landing::TopLevel, target: Sexp::NIL, value: condition })
     }

@@ -170,7 +170,7 @@ impl Runtime {
         if binding.is_locked() {
             bail!("cannot change value of locked binding for '{}'", binding.symbol().name());
         }
-        self.call(binding.stored(), [value], self.heap.global_env).map(drop)
+        self.eval(self.heap.language(binding.stored(), [self.heap.enquoted(value)]), self.heap.global_env).map(drop)
     }
 
     /// Assigns to the nearest binding of `symbol`, or else in the global environment: `setVar`.
@@ -241,6 +241,8 @@ impl Runtime {
         let Some(env) = promise.env().filter(|_| promise.code().ty() == Type::Symbol) else { return false };
         if promise.flag(Flag::SEEN) {
             return true;
+        } else if env == self.heap.global_env {
+            return promise.code() == Sexp::MISSING || self.heap.stored(env, promise.code()) == Some(Sexp::MISSING);
         }
         // A chain of promises is as long as R code cares to make it.
         self.check_stack(0).unwrap_or_else(|error| error.raise());

@@ -30,6 +30,9 @@ pub enum Method {
     Max,
 }
 
+/// What a class's `Inspect` method calls for the objects that it holds.
+pub type InspectSubtree = extern "C-unwind" fn(Sexp, c_int, c_int, c_int);
+
 const METHODS: usize = Method::Max as usize + 1;
 
 fn table(class: Sexp) -> *mut [usize; METHODS] {
@@ -118,6 +121,7 @@ callers! {
     duplicate = Duplicate(deep: c_int) -> Sexp;
     duplicate_ex = DuplicateEx(deep: c_int) -> Sexp;
     coerce = Coerce(ty: c_int) -> Sexp;
+    inspect = Inspect(indent: c_int, depth: c_int, shown: c_int, subtree: InspectSubtree) -> c_int;
     own_length = Length() -> isize;
     own_data = Dataptr(writable: c_int) -> *mut c_void;
     data_if_ready = DataptrOrNull() -> *const c_void;

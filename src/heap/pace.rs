@@ -15,6 +15,8 @@ const VERIFIED_BUDGET: usize = 64 << 10;
 pub(super) struct Pace {
     due: Cell<bool>,
     torture: Cell<bool>,
+    /// The most bytes between collections that `gctorture2` allows.
+    stride: Cell<usize>,
     pub verifies: Cell<bool>,
     /// Keeps `due` set, so that the checking mode hears of every safe point.
     watched: Cell<bool>,
@@ -41,6 +43,7 @@ impl Pace {
         Self {
             due: Cell::new(false),
             torture: Cell::new(false),
+            stride: Cell::new(usize::MAX),
             verifies: Cell::new(false),
             watched: Cell::new(false),
             allocated: Cell::new(0),
@@ -95,7 +98,7 @@ impl Pace {
             peak_bytes: before.peak_bytes.max(before.bytes + self.allocated.get()).max(bytes),
             trigger_bytes: if extent == Extent::Full { bytes + allowance.min(room) } else { before.trigger_bytes },
         });
-        self.budget.set(budget.min(room));
+        self.budget.set(budget.min(room).min(self.stride.get()));
         self.allocated.set(0);
         self.due.set(self.torture.get() || self.watched.get());
     }
@@ -128,6 +131,14 @@ impl Heap {
     pub fn set_torture(&self, on: bool) -> bool {
         self.pace.due.set(true);
         self.pace.torture.replace(on)
+    }
+
+    /// Collects after about this many small objects, or as usual for 0. Gives the previous setting.
+    pub fn set_stride(&self, objects: usize) -> usize {
+        const SMALL_OBJECT: usize = 56;
+        self.pace.due.set(true);
+        let bytes = self.pace.stride.replace(if objects == 0 { usize::MAX } else { objects * SMALL_OBJECT });
+        if bytes == usize::MAX { 0 } else { bytes / SMALL_OBJECT }
     }
 
     /// Runs `body` with no memory limit.

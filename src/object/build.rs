@@ -188,6 +188,12 @@ impl Heap {
         }
     }
 
+    /// `base::quote(value)`, which means the same in any environment.
+    pub fn enquoted(&self, value: Sexp) -> Sexp {
+        let quote = self.language(self.sym(Known::DoubleColon), [self.symbol("base"), self.sym(Known::Quote)]);
+        self.language(quote, [value])
+    }
+
     #[inline]
     pub fn closure(&self, formals: Sexp, body: Sexp, env: Env) -> Sexp {
         self.node(Type::Closure, formals, body, env.sexp())

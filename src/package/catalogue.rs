@@ -106,6 +106,7 @@ pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -
         }
     }
     rt.package().catalogue.folders.replace(Some(folders.clone()));
+    *crate::os::lock(&rt.libraries.scope.prefix_libraries) = prefix_folders(rt, "lib");
     folders
 }
 

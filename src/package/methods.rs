@@ -51,6 +51,23 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
     separate_all(rt)
 }
 
+/// Lets an unloaded package's methods be registered anew when it is next loaded.
+pub fn withdraw(rt: &Runtime, name: &str) -> Result<()> {
+    Installed::announced(rt, |package| package.name == name).inspect(|package| package.is_announced.set(false));
+    let mut withdrawn = Vec::new();
+    for (generic, all) in rt.package().registrations.0.borrow_mut().iter_mut() {
+        let own = all.extract_if(.., |one| one.provider.as_deref() == Some(name));
+        withdrawn.extend(own.map(|one| (generic.clone(), one.method.variable)));
+    }
+    for namespace in rt.heap.bindings(rt.heap.namespace_registry).iter().filter_map(|entry| entry.stored().as_env()) {
+        let Some(tables) = namespace_info(rt, namespace, Known::OwnMethods.name()).as_env() else { continue };
+        for (generic, method) in &withdrawn {
+            rt.heap.stored(tables, &**generic).map(|table| rt.heap.unbind(Env::of(table), *method)).transpose()?;
+        }
+    }
+    Ok(())
+}
+
 /// `registerS3method`, for a generic that is defined in `home`.
 pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, home: Sexp) -> Result<()> {
     let viewpoint: Rc<str> = rt.heap.namespace_spec(home).map_or("base".into(), |spec| Rc::from(&*spec.elt(0).text()));

@@ -34,7 +34,7 @@ pub use exports::exported_value;
 pub use hooks::{RuntimeHooks, register_altrep_class};
 pub use imports::load_announced;
 pub use lazy_load::{lazy_load, open_database, read_index};
-pub use methods::register_method;
+pub use methods::{register_method, withdraw};
 pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered, run_code};
 pub use release::{find_release, find_stats};
 pub use requirements::Requirement;

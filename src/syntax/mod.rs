@@ -24,6 +24,11 @@ pub use token::{continues_name, is_syntactic_name};
 use crate::guard::Result;
 use crate::heap::{Heap, Sexp};
 
+/// Whether `text` stops in the middle of an expression.
+pub fn is_incomplete(h: &Heap, text: &str) -> bool {
+    Parser::new(h, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete))
+}
+
 /// The expressions in `text`.
 pub fn parse(h: &Heap, text: &str) -> Result<Vec<Sexp>> {
     parse_file(h, text, "<text>")

@@ -216,3 +216,22 @@ fn loads_what_the_first_release_installed() {
     scratch.ok(&["eval", "hidden <- 9; save(hidden, file = 'library/p/R/sysdata.rda')"]);
     assert_eq!(scratch.ok(&["eval", "cat(p::f(6), p:::n, p::made, p:::hidden)"]), "6 7 8 9");
 }
+
+#[test]
+fn examples_are_kept_and_a_reloaded_package_has_fresh_methods() {
+    let scratch = Scratch::new();
+    package(&scratch, "");
+    scratch.write("my pkg/NAMESPACE", "useDynLib(p, value)\nexport(f)\nS3method(format, own)\n");
+    scratch.write(
+        "my pkg/R/g.R",
+        "format.own <- function(x, ...) f()\n.onUnload <- function(at) library.dynam.unload('p', at)",
+    );
+    scratch.write(
+        "my pkg/man/f.Rd",
+        "\\name{f}\n\\alias{f}\\alias{other}\n\\examples{\ntwo <- f() + 1\n\\dontrun{stop()}\n}",
+    );
+    scratch.ok(INSTALL);
+    let code = "example(other, 'p', echo = FALSE); x <- structure(0, class = 'own'); cat(two, format(x))
+        unloadNamespace('p'); library(p); cat('', format(x))";
+    assert_eq!(scratch.ok(&["eval", code]), "2 1 1");
+}

@@ -6,6 +6,7 @@ mod bundle;
 mod call;
 mod check_command;
 mod checking;
+mod children;
 mod conformance;
 mod data;
 mod distribution;

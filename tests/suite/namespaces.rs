@@ -138,6 +138,7 @@ fn stand_ins_serve_the_packages_that_come_with_r() {
 #[test]
 fn what_packages_own_suites_rely_on_holds() {
     assert_transcript("suites");
+    assert_transcript("signals");
 }
 
 #[test]

@@ -38,3 +38,15 @@ fn ctrl_c_interrupts_a_loop() {
     assert_eq!(output.status.code(), Some(130));
     assert_has(&text(&output.stderr), "Interrupted");
 }
+
+#[test]
+fn the_options_for_errors_are_obeyed() {
+    let scratch = Scratch::new();
+    let code = "f <- function() stop('e'); options(error = function() print(sys.call(1))); f(); 'on'
+        options(error = function() quit(status = 3)); f(); 'unreached'";
+    let output = scratch.program(RSUB, &["eval", code]).output().unwrap();
+    assert_eq!(text(&output.stdout), "f()\n[1] \"on\"\n");
+    assert_eq!((&*text(&output.stderr), output.status.code()), ("Error in f() : e\nError in f() : e\n", Some(3)));
+    let quiet = "local({ options(show.error.messages = FALSE); on.exit(options(show.error.messages = TRUE)); stop() })";
+    assert_eq!(scratch.fails(&["eval", quiet]), "Execution halted\n");
+}

@@ -20,7 +20,7 @@ fn label(h: &Heap, dot: Tagged, level: i32) -> Option<Sexp> {
     let code = dot.value.expression();
     match code.ty() {
         _ if !dot.tag.is_nil() => Some(dot.tag.printname()),
-        Type::Symbol if level >= 1 => Some(code.printname()),
+        Type::Symbol if matches!(level, 1 | 2) => Some(code.printname()),
         _ if level == 2 => {
             let text = h.services.deparse(h, code);
             Some(h.chars(&text.char_indices().nth(10).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))))

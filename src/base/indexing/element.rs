@@ -124,7 +124,6 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Pick::At(position) if position < x.len() => at(&rt.heap, x, position),
             _ if !is_last => bail!("no such index at level {}", level + 1),
             Pick::Unknown(_) | Pick::Missing if is_recursive => Sexp::NIL,
-            Pick::Missing => rt.heap.na_vector(x.ty(), 1),
             _ => return Err(out_of_bounds()),
         };
     }

@@ -209,7 +209,8 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         (limit("nmax")?.saturating_mul(types.len()), rt.heap.coerce(args.get("strip.white")?, Type::Logical)?.ints());
     let (fill, flush, keeps_blank) = (args.flag("fill")?, args.flag("flush")?, !args.flag("blank.lines.skip")?);
     let padding = |index: usize| {
-        if types[index % types.len()] == Type::String { rt.heap.blank_string } else { rt.heap.na_string }
+        let is_blank = types[index % types.len()] == Type::String && !missing.contains(&rt.heap.blank_string);
+        if is_blank { rt.heap.blank_string } else { rt.heap.na_string }
     };
     let mut values = Vec::new();
     with_open(rt, args.first()?, "r", |source| {

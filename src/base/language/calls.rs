@@ -253,13 +253,7 @@ fn do_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let mut arguments = rt.heap.tagged_elements(arguments);
     if args.flag("quote")? {
-        let quote =
-            rt.heap.language(rt.heap.sym(Known::DoubleColon), [rt.heap.symbol("base"), rt.heap.sym(Known::Quote)]);
-        let is_code = |argument: &&mut Tagged| matches!(argument.value.ty(), Type::Symbol | Type::Language);
-        arguments
-            .iter_mut()
-            .filter(is_code)
-            .for_each(|argument| argument.value = rt.heap.language(quote, [argument.value]));
+        arguments.iter_mut().for_each(|argument| argument.value = rt.heap.enquoted(argument.value));
     }
     rt.eval(rt.heap.language(head, arguments), args.environment("envir")?)
 }

@@ -31,7 +31,11 @@ pub const TABLE: &[Builtin] = &[
 
 /// The call that `stop` or `warning` blames: that of the function running when it was called.
 fn blamed_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    Ok(if args.flag("call.")? { rt.stack.frames().nth(1).map_or(Sexp::NIL, |frame| frame.call) } else { Sexp::NIL })
+    Ok(if args.flag("call.")? {
+        rt.stack.frames().nth(1).map_or(Sexp::NIL, |frame| rt.public_call(frame.call))
+    } else {
+        Sexp::NIL
+    })
 }
 
 fn given_condition(args: &Args) -> Option<Sexp> {
@@ -51,9 +55,9 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let Some(condition) = given_condition(args) else {
         return Err(rt.signal_simple_error(&joined_message(rt, args)?, blamed_call(rt, args)?));
     };
-    rt.signal_condition(condition)?;
     // A condition's class may work out its message, and need not be an error's.
     let message = rt.call_base("conditionMessage", [condition], args.env)?;
+    rt.signal_condition(condition)?;
     if condition.inherits("error") && rt.heap.identical(message, condition.member("message")) {
         return Err(rt.abandon(condition));
     }
@@ -92,16 +96,14 @@ fn evaluate_body(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let body = || {
         let (classes, handlers) = named_functions(rt, args)?;
-        rt.catching(&classes, || evaluate_body(rt, args))?.or_else(|(index, condition)| {
-            let (handler, cond) = (rt.heap.symbol("handler"), rt.heap.symbol("cond"));
-            let own_env = rt.stack.frames().next().map_or(args.env, |frame| frame.env);
-            rt.apply(
-                handlers[index],
-                rt.heap.language(handler, [cond]),
-                &[rt.heap.forced_promise(cond, condition).into()],
-                own_env,
-            )
-        })
+        let (mut outcome, mut first) = (rt.catching(&classes, || evaluate_body(rt, args))?, 0);
+        // Each handler runs within those that are listed after it.
+        while let Err((index, condition)) = outcome {
+            let handler = handlers[first + index];
+            first += index + 1;
+            outcome = rt.catching(&classes[first..], || run_exiting_handler(rt, handler, condition, args.env))?;
+        }
+        Ok(outcome.unwrap_or(Sexp::NIL))
     };
     match args.optional("finally") {
         Some(cleanup) => rt.finally(body, || rt.force(cleanup).map(drop)),
@@ -109,10 +111,22 @@ fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
 }
 
+/// Packages tell that they are in an exiting handler by the calls of its frame and of the one below.
+fn run_exiting_handler(rt: &Runtime, handler: Sexp, condition: Sexp, env: Env) -> Result<Sexp> {
+    let call = rt.heap.language(rt.heap.symbol("tryCatchOne"), ["value", "cond"].map(|name| rt.heap.symbol(name)));
+    let caught = rt.heap.list([condition, Sexp::NIL, handler]);
+    let own_env = rt.stack.frames().next().map_or(env, |frame| frame.env);
+    rt.apply(rt.base_function(".run_handler")?, call, &[caught.into(), condition.into()], own_env)
+}
+
 fn with_calling_handlers(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (classes, functions) = named_functions(rt, args)?;
     if classes.len() != args.dots.len() {
         bail!("condition handlers must be specified with a condition class");
+    }
+    // Packages look here for the call that set up a handler.
+    if let Some(frame) = rt.stack.frames().next() {
+        rt.heap.bind(frame.env, "handlers", rt.heap.list(functions.iter().copied()))?;
     }
     let handler = |(class, function)| Handler { class, reaction: Reaction::Call(function) };
     rt.with_handlers(&classes.into_iter().zip(functions).map(handler).collect::<Vec<_>>(), || evaluate_body(rt, args))

@@ -16,7 +16,7 @@ pub const TABLE: &[Builtin] = &[
     primitive("as.environment", "x", |rt, args| as_environment(rt, args.first()?, args.env).map(Env::sexp)).generic(),
     function("parent.env", "env", parent_env),
     function("parent.env<-", "env, value", set_parent_env),
-    function("topenv", "envir = parent.frame(), matchThisEnv = NULL", |rt, args| {
+    function("topenv", "envir = parent.frame(), matchThisEnv = getOption('topLevelEnvironment')", |rt, args| {
         Ok(rt.heap.top_env(args.first()?.as_environment().unwrap_or(args.env), args.get("matchThisEnv")?).sexp())
     }),
     function("environmentName", "env", environment_name),
@@ -96,7 +96,14 @@ fn as_environment(rt: &Runtime, x: Sexp, env: Env) -> Result<Env> {
     match x.ty() {
         Type::Nil => bail!("using 'as.environment(NULL)' is defunct"),
         Type::Integer | Type::Real => match rt.heap.as_int(x) {
-            -1 => Ok(rt.stack.frame_of(env).map_or(env, |frame| frame.caller)),
+            // As an argument, it means the caller of the function that has asked for its value.
+            -1 => Ok(match (rt.stack.frame_of(env), rt.stack.frames().next()) {
+                (Some(own), Some(asker)) if env.parent() == Some(rt.heap.base_namespace) || asker.env == env => {
+                    own.caller
+                }
+                (_, Some(asker)) => asker.caller,
+                _ => env,
+            }),
             position => rt
                 .heap
                 .global_env

@@ -11,6 +11,7 @@ pub const TABLE: &[Builtin] = &[
     function("gc", "verbose = FALSE, reset = FALSE, full = TRUE", gc),
     function("gctorture", "on = TRUE", |rt, args| Ok(rt.heap.logical(rt.heap.set_torture(args.flag("on")?))))
         .invisible(),
+    function(".collect_every", "objects", |rt, args| Ok(rt.heap.int(rt.heap.set_stride(args.size("objects")?) as i32))),
     function(".address", "x", |rt, args| Ok(rt.heap.string(&format!("{:#x}", args.first()?.address())))),
 ];
 

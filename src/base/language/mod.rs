@@ -6,6 +6,7 @@ mod conditions;
 mod control;
 mod environments;
 mod frames;
+mod inspect;
 mod memory;
 mod options;
 mod s4;
@@ -20,6 +21,7 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     control::TABLE,
     environments::TABLE,
     frames::TABLE,
+    inspect::TABLE,
     memory::TABLE,
     options::TABLE,
     s4::TABLE,

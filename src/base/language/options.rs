@@ -95,6 +95,9 @@ fn checked(rt: &Runtime, name: &str, value: Sexp) -> Result<Sexp> {
         "expressions" => (25, 500_000),
         "warn" => (-i32::MAX, i32::MAX),
         "error" if value.ty().is_function() => return Ok(rt.heap.lcons(value, Sexp::NIL)),
+        "error" if !matches!(value.ty(), Type::Nil | Type::Language | Type::Expression) => {
+            bail!("invalid value for 'error'")
+        }
         _ => return Ok(value),
     };
     let number = rt.heap.as_int(value);

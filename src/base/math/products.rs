@@ -41,6 +41,10 @@ impl Factor {
         stored.into_iter().map(read).map(|(rows, columns)| Self { value, rows, columns, transposed }).collect()
     }
 
+    fn emptied(self) -> Self {
+        Self { rows: 0, columns: 0, ..self }
+    }
+
     fn position(&self, row: usize, column: usize) -> usize {
         if self.transposed { column + row * self.columns } else { row + column * self.rows }
     }
@@ -58,7 +62,7 @@ impl Factor {
 fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let [x, y] = args.take()?;
     let y = if y.is_nil() && transposed != [false; 2] { x } else { y };
-    if !is_numeric_or_complex(x) || !is_numeric_or_complex(y) {
+    if [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) || operand.is_factor()) {
         bail!("requires numeric/complex matrix/vector arguments");
     }
     let lefts = Factor::readings(x, transposed[0], transposed == [false; 2] || (transposed[1] && y.is_matrix()));
@@ -66,9 +70,28 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let mut pairs = lefts.iter().flat_map(|&left| rights.iter().map(move |&right| (left, right)));
     // Of two plain vectors in `%*%`, the first is a row.
     let first_is_row = transposed == [false; 2] && !x.is_matrix() && !y.is_matrix();
-    let Some((left, right)) =
-        pairs.find(|(left, right)| left.columns == right.rows && (left.rows == 1 || !first_is_row))
-    else {
+    // Beside a matrix that is empty along the shared margin, a vector of any length counts as empty.
+    let emptied = || match (x.is_matrix(), y.is_matrix()) {
+        (true, false) if lefts[0].columns == 0 && !transposed[1] => Some((lefts[0], rights[0].emptied())),
+        (false, true) if rights[0].rows == 0 => Some((lefts[0].emptied(), rights[0])),
+        _ => None,
+    };
+    let fits = |(left, right): &(Factor, Factor)| {
+        let is_allowed = match (transposed, x.is_matrix(), y.is_matrix()) {
+            ([true, false], false, _) => left.rows == 1,
+            // A vector is a row only of a matrix with one row, and otherwise a column.
+            ([false, true], true, false) => {
+                if left.rows == 1 {
+                    right.columns == 1
+                } else {
+                    right.rows == 1
+                }
+            }
+            _ => left.rows == 1 || !first_is_row,
+        };
+        left.columns == right.rows && is_allowed
+    };
+    let Some((left, right)) = pairs.find(fits).or_else(emptied) else {
         bail!("non-conformable arguments");
     };
     let ty = x.ty().max(y.ty()).max(Type::Real);

@@ -57,6 +57,9 @@ fn print_default(rt: &Runtime, args: &Args) -> Result<Sexp> {
             *setting = args.size(name)?;
         }
     }
+    if args.get("na.print")?.non_nil().is_some_and(|text| text.ty() != Type::String || text.len() != 1) {
+        bail!("invalid 'na.print' specification");
+    }
     settings.missing = args.get("na.print")?.non_nil().map(|_| args.text("na.print").map(String::from)).transpose()?;
     let given = ["digits", "quote", "na.print", "print.gap", "right", "max", "width", "useSource"]
         .into_iter()

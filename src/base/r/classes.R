@@ -50,7 +50,17 @@
         lapply(attr(.S4_class(parent), "contains"), function(second) .S4_chain(first, second))
     }
     all <- c(Map(function(parent) .S4_extension(class, parent, 1), parents), do.call(c, lapply(parents, through)))
-    all <- all[order(vapply(all, attr, 0, "distance"))]
+    distances <- vapply(all, attr, 0, "distance")
+    all <- all[order(distances)]
+    distances <- sort(distances)
+    # A class that is reached twice takes the later place if a parent ranks it below a class that is still to come.
+    rankings <- lapply(parents, function(parent) names(attr(.S4_class(parent), "contains")))
+    is_early <- function(i) {
+        before <- unlist(lapply(rankings, function(ranking) ranking[seq_len(match(names(all)[i], ranking, 0L))]))
+        coming <- names(all)[distances == distances[i] & seq_along(all) > i]
+        names(all)[i] %in% coming && any(setdiff(before, names(all)[seq_len(i)]) %in% coming)
+    }
+    all <- all[!vapply(seq_along(all), is_early, NA)]
     all[!duplicated(names(all))]
 }
 .S4_data_classes <- c(

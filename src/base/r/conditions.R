@@ -1,11 +1,9 @@
 # Conditions.
 
 conditionMessage <- function(c) UseMethod("conditionMessage")
-conditionMessage.default <- function(c) c$message
+conditionMessage.condition <- function(c) c$message
 conditionCall <- function(c) UseMethod("conditionCall")
-conditionCall.default <- function(c) c$call
-conditionMessage.condition <- conditionMessage.default
-conditionCall.condition <- conditionCall.default
+conditionCall.condition <- function(c) c$call
 
 .condition <- function(class, message, call, ...) {
     `class<-`(list(message = message, ..., call = call), c(class, "condition"))
@@ -76,6 +74,7 @@ allowInterrupts <- function(expr) .with_suspension(FALSE, expr)
 restartDescription <- function(r) r$description
 restartFormals <- function(r) formals(r$handler)
 .signalSimpleWarning <- function(msg, call) warning(simpleWarning(msg, call))
+.run_handler <- function(value, cond) value[[3L]](cond)
 .handleSimpleError <- function(h, msg, call) h(simpleError(msg, call))
 tryInvokeRestart <- function(r, ...) {
     if (!isRestart(r)) {

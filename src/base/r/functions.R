@@ -97,8 +97,44 @@ formals <- function(fun = sys.function(sys.parent()), envir = parent.frame()) {
 }
 formalArgs <- function(def) names(formals(def, envir = parent.frame()))
 body <- function(fun = sys.function(sys.parent())) .body(.named_function(fun, parent.frame()))
+# The primitives whose documented arguments are not the ones that their code here declares. Syntax has none.
+.primitive_arguments <- local({
+    by_pointer <- function(.NAME, ..., NAOK = FALSE, DUP = TRUE, PACKAGE, ENCODING) NULL
+    by_object <- function(.NAME, ..., PACKAGE) NULL
+    syntax <- c("$", "$<-", ":", "@", "@<-", "[", "[<-", "[[", "[[<-")
+    c(
+        `names<-`(vector("list", length(syntax)), syntax),
+        .C = by_pointer,
+        .Fortran = by_pointer,
+        .Call = by_object,
+        .External = by_object,
+        .External2 = by_object,
+        .Internal = function(call) NULL,
+        .subset = function(x, ...) NULL,
+        .subset2 = function(x, ...) NULL,
+        `::` = function(pkg, name) NULL,
+        `:::` = function(pkg, name) NULL,
+        Exec = function(expr, envir) NULL,
+        Tailcall = function(FUN, ...) NULL,
+        UseMethod = function(generic, object) NULL,
+        as.raw = function(x) NULL,
+        call = function(name, ...) NULL,
+        expression = function(...) NULL,
+        forceAndCall = function(n, FUN, ...) NULL,
+        isS4 = function(object) NULL,
+        missing = function(x) NULL,
+        on.exit = function(expr = NULL, add = FALSE, after = TRUE) NULL,
+        quote = function(expr) NULL,
+        rep = function(x, ...) NULL,
+        substitute = function(expr, env) NULL,
+        switch = function(EXPR, ...) NULL
+    )
+})
 args <- function(name) {
     fun <- .named_function(name, parent.frame())
+    if (is.primitive(fun) && .S4_primitive_name(fun) %in% names(.primitive_arguments)) {
+        fun <- .primitive_arguments[[.S4_primitive_name(fun)]]
+    }
     if (is.function(fun) && typeof(fun) != "special") {
         as.function(c(as.list(.formals(fun)), list(NULL)), globalenv())
     } else {

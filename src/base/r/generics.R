@@ -255,20 +255,19 @@
     )
 }
 
+.S4_indexers <- list(
+    `[` = function(x, i, j, ..., drop = TRUE) NULL,
+    `[[` = function(x, i, j, ...) NULL,
+    `[<-` = function(x, i, j, ..., value) NULL,
+    `[[<-` = function(x, i, j, ..., value) NULL
+)
 # A function with the formals of a primitive's methods, which gives those that apply. NULL if it has no methods.
 .S4_chooser <- function(generic) {
     .S4_remember(c("chooser", generic), {
         model <- Find(function(method) !is.primitive(method), .S4_methods(generic))
         if (!is.null(model)) {
             # Methods for indexing may leave out arguments that others dispatch on.
-            formals <- switch(
-                generic,
-                `[` = alist(x = , i = , j = , ... = , drop = ),
-                `[<-` = ,
-                `[[<-` = alist(x = , i = , j = , ... = , value = ),
-                `[[` = alist(x = , i = , j = , ... = ),
-                formals(model)
-            )
+            formals <- formals(.S4_indexers[[generic]] %||% model)
             # A group's methods may take fewer arguments than a member does, as with `trunc(x, units)`.
             formals <- c(formals, if (!"..." %in% names(formals)) alist(... = ))
             arguments <- setdiff(names(formals), "...")
@@ -295,6 +294,8 @@
 
 # Those that are not the defaults of the methods package.
 .S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
+
+.S4_rep_methods <- function(x) .S4_applicable(.S4_methods("rep"), list(class(x)))
 
 .S4_initialize <- function(.Object, ...) {
     methods <- .S4_remember(

@@ -21,6 +21,7 @@ table <- function(
     given <- !missing(exclude)
     useNA <- if (missing(useNA) && given && !anyNA(exclude)) "ifany" else match.arg(useNA)
     variables <- list(...)
+    force(exclude)
     if (length(variables) == 1L && is.list(..1) && !inherits(..1, "POSIXlt")) {
         variables <- as.list(..1)
         code <- substitute(...())[[1L]]
@@ -263,7 +264,7 @@ expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
     grid <- axes
     for (k in seq_along(axes)) {
         axis <- axes[[k]]
-        if (stringsAsFactors && is.character(axis)) {
+        if (stringsAsFactors && is.character(axis) && count > 0) {
             axis <- factor(axis, levels = unique(axis))
         }
         grid[[k]] <- axis[rep_len(rep(seq_along(axis), each = prod(extents[seq_len(k - 1L)])), count)]

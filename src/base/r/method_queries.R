@@ -16,7 +16,7 @@
         return(NULL)
     }
     .S4_note_groups(generic)
-    owners <- if (name %in% names(.S4_groups)) c("base", "methods") else .S4_owners(generic)
+    owners <- if (name %in% c(names(.S4_groups), "coerce")) c("base", "methods") else .S4_owners(generic)
     methods <- c(list(), .S4_listed(name, owners))
     default <- attr(generic, "default")
     if (is.function(default) && !is.primitive(default) && !"ANY" %in% .S4_trimmed(names(methods))) {
@@ -68,7 +68,7 @@
     if (found && getName) attr(about$generic, "generic") %||% about$name else found
 }
 
-.S4_select <- function(f, signature = character(), optional = FALSE, ..., inherited = TRUE) {
+.S4_select <- function(f, signature = character(), optional = FALSE, useInherited = TRUE, ..., inherited = TRUE) {
     about <- .S4_describe(f)
     classes <- .S4_in_order(signature, about$arguments %||% names(signature))
     found <- if (is.null(about)) {
@@ -76,7 +76,13 @@
     } else if (inherited) {
         classes <- c(classes, rep("ANY", max(0L, about$width - length(classes))))
         default <- attr(about$generic, "default") %||% get0(about$name, baseenv())
-        c(.S4_applicable(.S4_methods(about$name, about$owners), as.list(classes)), if (is.function(default)) default)
+        methods <- .S4_applicable(.S4_methods(about$name, about$owners), as.list(classes))
+        exact <- which(!rep_len(useInherited, length(classes)))
+        is_exact <- function(signature) all(c(signature, rep("ANY", length(classes)))[exact] == classes[exact])
+        c(
+            methods[vapply(strsplit(as.character(names(methods)), "#", fixed = TRUE), is_exact, NA)],
+            if (is.function(default) && is_exact("ANY")) default
+        )
     } else {
         about$methods[.S4_trimmed(names(about$methods)) == .S4_trimmed(paste(classes, collapse = "#"))]
     }

@@ -143,7 +143,10 @@
         function(home) !is.null(home[[key]]) || !environmentIsLocked(home),
         c(.S4_defined, as.environment(where))
     )
-    lapply(homes, function(home) home[[key]] %||% assign(key, new.env(parent = emptyenv()), home))
+    tables <- lapply(homes, function(home) home[[key]] %||% assign(key, new.env(parent = emptyenv()), home))
+    # Packages read a primitive's methods from the table in its generic.
+    basic <- if (is.null(generic)) asNamespace("methods")$.BasicFunsList[[name]]
+    c(tables, if (is.function(basic)) environment(basic)$.MTable)
 }
 .S4_enter <- function(tables, key, method) {
     for (table in tables) {
@@ -171,6 +174,10 @@
     }
     places[!nzchar(given)] <- setdiff(seq_len(length(arguments) + length(given)), places)[seq_len(sum(!nzchar(given)))]
     replace(rep("ANY", max(places, 1L)), places, signature)
+}
+# A function with the arguments of a generic that the base library dispatches on, where a method may leave some out.
+.S4_model <- function(name) {
+    if (name %in% c("Summary", .S4_groups$Summary)) function(x, ..., na.rm = FALSE) NULL else .S4_indexers[[name]]
 }
 # A method takes the arguments that it leaves out, and the defaults that it lacks, from its generic.
 .S4_conformed <- function(method, generic) {
@@ -213,9 +220,6 @@
             function(x, ...) primitive(x, ...)
         })
     }
-    if (!is.null(generic)) {
-        definition <- .S4_conformed(definition, generic)
-    }
     arguments <- attr(generic, "signature") %||%
         if (startsWith(name, "[")) {
             c("x", "i", "j", if (name == "[") "drop" else "value")
@@ -225,8 +229,12 @@
             setdiff(formalArgs(definition), "...")
         }
     classes <- .S4_in_order(signature, arguments)
-    omitted <- !arguments[seq_along(classes)] %in% c(formalArgs(definition), NA) & !classes %in% c("ANY", "missing")
-    if (!is.null(generic) && any(omitted)) {
+    model <- generic %||% .S4_model(name)
+    omitted <- !is.null(model) & !arguments[seq_along(classes)] %in% c(formalArgs(definition), NA)
+    # An argument that the method leaves out must be missing, if the signature goes beyond it.
+    classes[omitted & classes == "ANY" & seq_along(classes) < max(0L, which(classes != "ANY"))] <- "missing"
+    omitted <- omitted & !classes %in% c("ANY", "missing")
+    if (any(omitted)) {
         stop(
             sprintf(
                 "in method for %s: formal arguments (%s) omitted in the method definition cannot be in the signature",
@@ -235,6 +243,9 @@
             ),
             call. = FALSE
         )
+    }
+    if (!is.null(model)) {
+        definition <- .S4_conformed(definition, model)
     }
     target <- .S4_signature_of(classes, arguments)
     kind <- if (sealed) "SealedMethodDefinition" else "MethodDefinition"

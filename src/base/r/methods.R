@@ -77,7 +77,7 @@
     .Object
 }
 
-.S4_slot <- function(object, name) do.call(`@`, list(object, name), quote = TRUE)
+.S4_slot <- function(object, name) do.call(`@`, list(call("quote", object), name))
 .S4_slot_names <- function(x) {
     definition <- if (inherits(x, "classRepresentation")) {
         x
@@ -130,7 +130,14 @@
     setDataPart = function(object, value, check = TRUE) .S4_set_slot(object, ".Data", value),
     initialize = .S4_initialize,
     validObject = .S4_validate,
-    show = function(object) invisible(if (!.S4_show(object)) print(object)),
+    show = function(object) {
+        methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
+        if (length(methods)) {
+            return(.S4_invoke(methods, "show", object))
+        }
+        print(object)
+        invisible()
+    },
     callNextMethod = .S4_next_method,
     callGeneric = .S4_call_generic,
     getGeneric = .S4_get_generic,
@@ -177,8 +184,10 @@
     },
     getClass = .S4_get_class,
     isSealedClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "sealed")),
-    isClass = function(Class, ...) !is.null(.S4_class(Class)),
-    isVirtualClass = function(Class, ...) isTRUE(attr(.S4_class(Class), "virtual")),
+    isClass = function(Class, ...) {
+        if (is.character(Class)) !is.null(.S4_class(Class)) else .S4_is(Class, "classRepresentation")
+    },
+    isVirtualClass = function(Class, ...) isTRUE(attr(if (is.character(Class)) .S4_class(Class) else Class, "virtual")),
     functionBody = body,
     methodsPackageMetaName = function(prefix, name, package = "") {
         paste0(".__", prefix, "__", name, if (nzchar(package)) ":", package)

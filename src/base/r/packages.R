@@ -122,6 +122,9 @@ library <- function(
         return(invisible(.succeeds(eval(call, caller), quietly)))
     }
     if (package != "base") {
+        if (!nzchar(.package_folder(package, lib.loc)) && !isNamespaceLoaded(package)) {
+            stop(packageNotFoundError(package, lib.loc, sys.call()))
+        }
         env <- .narrow(
             .attach_package(package, lib.loc, pos),
             if (!missing(exclude)) exclude,
@@ -143,6 +146,8 @@ library <- function(
     copy <- .attach_empty(attr(env, "name"), position)
     attr(copy, "path") <- attr(env, "path")
     list2env(mget(setdiff(only %||% names(env), exclude), env), copy)
+    lockEnvironment(copy, bindings = TRUE)
+    copy
 }
 require <- function(package, lib.loc = NULL, quietly = FALSE, warn.conflicts = FALSE, character.only = FALSE, ...) {
     if (!character.only) {
@@ -257,6 +262,7 @@ unloadNamespace <- function(ns) {
         ns$.onUnload(getNamespaceInfo(ns, "path"))
     }
     rm(list = name, envir = .Internal.getNamespaceRegistry())
+    .withdraw_package(name)
     .S4_forget()
 }
 packageHasNamespace <- function(package, package.lib) file.exists(file.path(package.lib, package, "NAMESPACE"))

@@ -49,6 +49,9 @@ R.home <- function(component = "home") {
     if (component == "home") {
         return(home)
     }
+    if (component == "bin" && !is.null(.own_command()) && !file.exists(file.path(home, "bin", "rsub"))) {
+        return(.stand_in_programs())
+    }
     places <- file.path(home, component)
     if (component %in% c("share", "doc", "include")) {
         # Debian keeps these three apart from the rest.
@@ -56,6 +59,27 @@ R.home <- function(component = "home") {
         places <- c(Sys.getenv(sprintf("R_%s_DIR", toupper(component))), places, apart)
     }
     c(places[dir.exists(places)], file.path(home, component))[1L]
+}
+# A folder with an R and an Rscript that start rsub, for packages that run R in another process.
+.stand_in_programs <- function() {
+    folder <- file.path(tempdir(check = TRUE), ".rsub-bin")
+    if (dir.create(folder, showWarnings = FALSE)) {
+        for (program in c("R", "Rscript")) {
+            start <- sprintf('exec %s r-front -- %s "$@"', shQuote(.own_command()), program)
+            writeLines(c("#!/bin/sh", start), file.path(folder, program))
+            Sys.chmod(file.path(folder, program), "755")
+        }
+    }
+    folder
+}
+# Reads the files of environment variables that these variables name.
+.read_environ_files <- function(variables) {
+    libraries <- function() Sys.getenv(c("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"))
+    before <- libraries()
+    for (variable in variables) {
+        lapply(Filter(file.exists, Sys.getenv(variable)), readRenviron)
+    }
+    .libPaths(c(unlist(strsplit(setdiff(libraries(), before), ":", fixed = TRUE)), .libPaths()))
 }
 .expand_R_libs_env_var <- function(x) {
     release <- .release()

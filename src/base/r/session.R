@@ -116,10 +116,8 @@ tracingState <- function(on = NULL) if (isTRUE(on)) stop("tracing is not support
 debuggingState <- function(on = NULL) if (isTRUE(on)) stop("debugging is not supported by rsub") else FALSE
 gcinfo <- function(verbose) if (verbose) stop("reports of collections are not supported by rsub") else invisible(FALSE)
 gctorture2 <- function(step, wait = step, inhibit_release = FALSE) {
-    if (step > 1L || wait > 1L || inhibit_release) {
-        stop("only a 'step' of 0 or 1 is supported by rsub")
-    }
-    as.integer(gctorture(step == 1L))
+    .refuse_arguments(wait = wait != step && wait > 0L, inhibit_release = inhibit_release)
+    max(as.integer(gctorture(step == 1L)), .collect_every(if (step > 1L) step else 0L))
 }
 tracemem <- function(x) stop("tracing copies is not supported by rsub")
 retracemem <- function(x, previous = NULL) if (is.null(previous)) invisible() else tracemem(x)

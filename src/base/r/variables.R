@@ -24,6 +24,9 @@ mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits =
     if (missing(envir) && !identical(as.vector(pos), -1L) && !identical(pos, -1)) {
         envir <- as.environment(pos)
     }
+    if (!is.environment(envir)) {
+        stop("invalid 'envir' argument")
+    }
     fallback <- if (!missing(ifnotfound)) rep_len(as.list(ifnotfound), length(x))
     mode <- rep_len(mode, length(x))
     values <- lapply(seq_along(x), function(i) {

@@ -280,11 +280,11 @@ fn is_of_class(rt: &Runtime, x: Sexp, class: &str) -> Result<Sexp> {
 
 fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let stored = args.first()?.attr(Known::RowNames);
-    let count = stored.compact_row_count().unwrap_or(stored.len() as i32);
+    let count = || stored.compact_row_count().unwrap_or_else(|| stored.len() as i32);
     match args.int("type")? {
         0 => Ok(stored),
-        1 => Ok(rt.heap.int(count)),
-        2 => Ok(rt.heap.int(count.abs())),
+        1 => Ok(rt.heap.int(count())),
+        2 => Ok(rt.heap.int(count().abs())),
         _ => Err(args.invalid("type")),
     }
 }

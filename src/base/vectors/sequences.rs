@@ -221,14 +221,35 @@ fn repeat_bare(h: &Heap, x: Sexp, expand: impl Fn(Sexp) -> Result<Sexp>) -> Resu
     Ok(like_factor(h, x, h.store_attr(expand(x)?, Known::Names, names)))
 }
 
+/// An object with no method for `rep.int` or `rep_len` may have one for `rep`, which takes the count as `name`.
+fn by_rep_method(rt: &Runtime, args: &Args, name: &str) -> Result<Option<Sexp>> {
+    let [x, count] = args.take()?;
+    if !x.is_object() || x.is_factor() {
+        return Ok(None);
+    }
+    let mut has_method =
+        x.flag(crate::heap::Flag::S4) && !rt.call_base(".S4_rep_methods", [x], rt.heap.base_env)?.is_empty();
+    for class in rt.dispatch_classes(x)?.elts() {
+        has_method |= rt.find_method("rep", &class.bytes(), args.env)?.is_some();
+    }
+    let count = if name.is_empty() { count.into() } else { Tagged::new(rt.heap.symbol(name), count) };
+    has_method.then(|| rt.call_base("rep", [x.into(), count], args.env)).transpose()
+}
+
 fn rep_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [x, times] = args.take()?;
+    if let Some(value) = by_rep_method(rt, args, "")? {
+        return Ok(value);
+    }
     repeatable(&rt.heap, x)?
         .non_nil()
         .map_or(Ok(x), |x| repeat_bare(&rt.heap, x, |x| repeated(&rt.heap, x, times, "value")))
 }
 
 fn rep_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    if let Some(value) = by_rep_method(rt, args, "length.out")? {
+        return Ok(value);
+    }
     let x = repeatable(&rt.heap, args.first()?)?;
     match args.size("length.out").ok().filter(|_| args.get("length.out").is_ok_and(|length| length.len() == 1)) {
         None => bail!("invalid 'length.out' value"),

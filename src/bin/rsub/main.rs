@@ -16,6 +16,7 @@ mod call;
 mod check;
 mod config;
 mod eval;
+mod examples;
 mod get;
 mod init_tests;
 mod install;

@@ -28,10 +28,11 @@ fn examine(mut stored: Sexp) -> (Held, Sexp) {
     }
 }
 
-fn promise(stored: Sexp, wanted: Held) -> Result<Promise> {
+/// `place` is what an error calls the binding.
+fn promise(stored: Sexp, wanted: Held, place: &str) -> Result<Promise> {
     match examine(stored) {
         (held, promise) if held == wanted => promise.try_into(),
-        _ => bail!("not a {} promise", if wanted == Held::Delayed { "delayed" } else { "forced" }),
+        _ => bail!("not a {} {place}", if wanted == Held::Delayed { "delayed" } else { "forced" }),
     }
 }
 
@@ -43,8 +44,15 @@ fn stored(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Sexp> {
     Ok(binding(rt, name, env)?.stored())
 }
 
+fn has_dots(rt: &Runtime, env: Sexp) -> Result<bool> {
+    let stored = rt.heap.stored(environment(env)?, Known::Dots);
+    Ok(stored.is_some_and(|dots| dots.ty() == Type::Dots || dots == Sexp::MISSING))
+}
+
 fn dots(rt: &Runtime, env: Sexp) -> Result<Sexp> {
-    rt.heap.existing_binding(environment(env)?, rt.heap.sym(Known::Dots))?;
+    if !has_dots(rt, env)? {
+        bail!("incorrect context: the current call has no '...' to look in");
+    }
     rt.dots(environment(env)?)
 }
 
@@ -61,13 +69,13 @@ entry! {
         })
     }
     steady fn R_DelayedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP {
-        promise(stored(rt, name, env)?, Held::Delayed).map(Promise::code)
+        promise(stored(rt, name, env)?, Held::Delayed, "binding").map(Promise::code)
     }
     steady fn R_DelayedBindingEnvironment(rt, name: SEXP, env: SEXP) -> SEXP {
-        promise(stored(rt, name, env)?, Held::Delayed).map(home)
+        promise(stored(rt, name, env)?, Held::Delayed, "binding").map(home)
     }
     steady fn R_ForcedBindingExpression(rt, name: SEXP, env: SEXP) -> SEXP {
-        promise(stored(rt, name, env)?, Held::Forced).map(Promise::code)
+        promise(stored(rt, name, env)?, Held::Forced, "binding").map(Promise::code)
     }
     fn R_MakeDelayedBinding(rt, name: SEXP, code: SEXP, code_env: SEXP, env: SEXP) {
         rt.define(environment(env)?, symbol(name)?, rt.heap.promise(code, environment(code_env)?))
@@ -81,21 +89,19 @@ entry! {
     steady fn R_findDotsEnv(rt, env: SEXP) -> SEXP {
         Ok(rt.find_owner(environment(env)?, rt.heap.sym(Known::Dots)).map_or(rt.heap.empty_env, |found| found.0).sexp())
     }
-    steady fn R_DotsExist(rt, env: SEXP) -> Rboolean {
-        Ok(rt.heap.binding(environment(env)?, Known::Dots).is_some().into())
-    }
+    steady fn R_DotsExist(rt, env: SEXP) -> Rboolean { has_dots(rt, env).map(Into::into) }
     steady fn R_DotsLength(rt, env: SEXP) -> c_int { Ok(dots(rt, env)?.len() as c_int) }
     fn R_DotsNames(rt, env: SEXP) -> SEXP { Ok(rt.heap.tag_names(dots(rt, env)?.tagged())) }
     /// The value of element `i` of `...`, counting from 1.
     fn R_DotsElt(rt, i: c_int, env: SEXP) -> SEXP { rt.eval(dot(rt, i, env)?, environment(env)?) }
     steady fn R_GetDotType(rt, i: c_int, env: SEXP) -> R_DotType_t { Ok(examine(dot(rt, i, env)?).0 as c_int) }
     steady fn R_DotDelayedExpression(rt, i: c_int, env: SEXP) -> SEXP {
-        promise(dot(rt, i, env)?, Held::Delayed).map(Promise::code)
+        promise(dot(rt, i, env)?, Held::Delayed, "... argument").map(Promise::code)
     }
     steady fn R_DotDelayedEnvironment(rt, i: c_int, env: SEXP) -> SEXP {
-        promise(dot(rt, i, env)?, Held::Delayed).map(home)
+        promise(dot(rt, i, env)?, Held::Delayed, "... argument").map(home)
     }
     steady fn R_DotForcedExpression(rt, i: c_int, env: SEXP) -> SEXP {
-        promise(dot(rt, i, env)?, Held::Forced).map(Promise::code)
+        promise(dot(rt, i, env)?, Held::Forced, "... argument").map(Promise::code)
     }
 }

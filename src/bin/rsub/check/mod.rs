@@ -1,6 +1,5 @@
 //! `rsub check`: builds a package, runs its tests and examples in the checking mode, and sums up what was found.
 
-mod examples;
 mod findings;
 mod report;
 mod running;

@@ -1,7 +1,7 @@
 //! The tests and examples of a package. Each runs in a process of its own.
 
-use super::{examples, file_names};
-use crate::{Result, about};
+use super::file_names;
+use crate::{Result, about, examples};
 use std::fs;
 use std::path::Path;
 

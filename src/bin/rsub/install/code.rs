@@ -2,7 +2,7 @@
 
 use super::steps::run_step;
 use super::{Job, files};
-use crate::{Result, about};
+use crate::{Result, about, examples};
 use rsub::internal::decode_source;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,6 +45,7 @@ pub fn copy(job: &Job, checks_syntax: bool) -> Result<()> {
 /// Says whether what was stored holds the path of the package's folder.
 pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
     copy(job, true)?;
+    keep_examples(job)?;
     let has_lazy_data = job.description.flag("LazyData") == Some(true) && job.staged.join("data").is_dir();
     let in_data = has_lazy_data && run_step(job, "data", "reading the data sets")?;
     let step = match (job.options.is_legacy, lacks_namespace) {
@@ -53,6 +54,21 @@ pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
         (true, true) => "unnamespaced-code",
     };
     Ok(run_step(job, step, "running the R code")? || in_data)
+}
+
+/// For `example`: the code of each help page that has some, and an index from topics to those files.
+fn keep_examples(job: &Job) -> Result<()> {
+    let (folder, mut index) = (job.staged.join("R-ex"), String::new());
+    for file in [files::list(&job.source.join("man"))?, files::list(&job.source.join("man/unix"))?].concat() {
+        let is_page = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("Rd"));
+        let page = if is_page { about(&file, fs::read(&file))? } else { continue };
+        let Some(code) = examples::of(&page) else { continue };
+        let name = format!("{}.R", file.file_stem().unwrap_or_default().display());
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(&name), [code.trim_ascii(), b"\n"].concat())?;
+        index.extend(examples::aliases(&page).iter().map(|topic| format!("{topic}\t{name}\n")));
+    }
+    if index.is_empty() { Ok(()) } else { Ok(fs::write(folder.join("topics"), index)?) }
 }
 
 pub fn is_code(file: &Path) -> bool {

@@ -55,9 +55,13 @@ impl Home {
         Ok(home)
     }
 
-    /// The one that an outer rsub made.
+    fn inherited_path() -> Option<PathBuf> {
+        env::var_os("R_HOME").map(PathBuf::from).filter(|path| path.join("etc/shlib.mk").exists())
+    }
+
+    /// The one that an outer rsub made, or else a new one.
     pub fn inherited() -> Result<Self> {
-        let path = env::var_os("R_HOME").ok_or("R_HOME is not set")?.into();
+        let Some(path) = Self::inherited_path() else { return Self::new() };
         Ok(Self { path, release: Session::open()?.release()?, _owner: None })
     }
 
@@ -122,9 +126,10 @@ impl Home {
         Ok(make)
     }
 
-    /// Records a call to `R` or `Rscript` that did not work.
-    pub fn note_failure(&self, text: &str) {
-        let log = fs::File::options().create(true).append(true).open(self.path.join("failures"));
+    /// Tells an outer rsub of a call to `R` or `Rscript` that did not work.
+    pub fn note_failure(text: &str) {
+        let Some(path) = Self::inherited_path() else { return };
+        let log = fs::File::options().create(true).append(true).open(path.join("failures"));
         // The caller reports the failure itself as well.
         log.and_then(|mut log| writeln!(log, "{}", text.replace('\n', " "))).ok();
     }

@@ -1,10 +1,14 @@
-//! The `R` and `Rscript` programs of the stand-in `R_HOME`, for the calls that configure scripts and makefiles make.
+//! The stand-ins for the programs `R` and `Rscript`, which configure scripts, makefiles and packages run.
+
+mod evaluate;
 
 use crate::Result;
 use crate::toolchain::{Home, finish};
 use clap::{ArgMatches, Command, arg};
+use rsub::internal::Session;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 pub fn command() -> Command {
     let words = arg!([WORD]...).allow_hyphen_values(true).trailing_var_arg(true);
@@ -14,23 +18,26 @@ pub fn command() -> Command {
 pub fn run(arguments: &ArgMatches) -> Result {
     let program: &String = arguments.get_one("PROGRAM").expect("it is required");
     let words: Vec<&str> = arguments.get_many::<String>("WORD").into_iter().flatten().map(String::as_str).collect();
-    let home = Home::inherited()?;
-    let outcome = match (program.as_str(), &words[..]) {
-        ("R", ["CMD", "config", names @ ..]) => config(&home, names),
-        // A failure here is an answer: configure scripts compile to find out what works.
-        ("R", ["CMD", "SHLIB", words @ ..]) if is_supported_shlib(words) => return shlib(&home, words),
-        ("R", ["CMD", ..]) => {
-            Err("rsub supports only R CMD config, and R CMD SHLIB with sources, -o, -l and -L".into())
-        }
-        ("R", ["RHOME"]) => say(home.path().display()),
-        (_, ["--version"]) => say(format_args!("R version {} (rsub {})", home.release(), env!("CARGO_PKG_VERSION"))),
-        _ => evaluate(&words),
-    };
     // Scripts tend to hide a failure and go on with a feature off, so the installer is told of it.
-    outcome.inspect_err(|cause| home.note_failure(&format!("{program} {}: {cause}", words.join(" "))))
+    let note_failure = |cause: &dyn Display| Home::note_failure(&format!("{program} {}: {cause}", words.join(" ")));
+    let outcome = match (program.as_str(), &words[..]) {
+        ("R", ["CMD", "config", names @ ..]) => config(&Home::inherited()?, names),
+        // A failure here is an answer: configure scripts compile to find out what works.
+        ("R", ["CMD", "SHLIB", words @ ..]) if is_supported_shlib(words) => return shlib(&Home::inherited()?, words),
+        ("R", ["CMD", "INSTALL", words @ ..]) => install(words),
+        ("R", ["CMD", ..]) => {
+            Err("rsub supports only R CMD config, R CMD INSTALL, and R CMD SHLIB with sources, -o, -l and -L".into())
+        }
+        ("R", ["RHOME"]) => evaluate::run("R", &["--vanilla", "-e", "writeLines(R.home())"], &note_failure),
+        (_, ["--version"]) => {
+            say(format_args!("R version {} (rsub {})", Session::open()?.release()?, env!("CARGO_PKG_VERSION")))
+        }
+        _ => evaluate::run(program, &words, &note_failure),
+    };
+    outcome.inspect_err(|cause| note_failure(cause))
 }
 
-fn say(text: impl std::fmt::Display) -> Result {
+fn say(text: impl Display) -> Result {
     print_line!("{text}")?;
     Ok(ExitCode::SUCCESS)
 }
@@ -76,34 +83,29 @@ fn shlib(home: &Home, words: &[&str]) -> Result {
     clean(&["--clean", "-c"]).map(|()| ExitCode::SUCCESS)
 }
 
-/// Runs `-e` expressions, a script, or standard input.
-fn evaluate(words: &[&str]) -> Result {
-    const IDLE: [&str; 7] = ["--vanilla", "--slave", "--no-", "--quiet", "-q", "--silent", "-s"];
-    let (mut code, mut script) = (Vec::new(), None);
+fn install(words: &[&str]) -> Result {
+    // rsub builds no help, byte code or second architecture, and always works on a copy of the sources.
+    const IDLE: &str = "--no-docs --no-help --no-html --no-multiarch --no-byte-compile --without-keep.source \
+                        --preclean --clean -c --no-lock --use-vanilla";
+    let (mut library, mut sources, mut options) = (None, Vec::new(), crate::install::Options::default());
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
-        match word {
-            "-e" => code.extend(words.next()),
-            "-f" => script = words.next(),
-            "--args" => break,
-            _ if word.starts_with("--file=") => script = word.strip_prefix("--file="),
-            _ if IDLE.iter().any(|idle| word.starts_with(idle)) => {}
+        match word.split_once('=') {
+            _ if word == "-l" => library = words.next().map(PathBuf::from),
+            Some(("--library", folder)) => library = Some(folder.into()),
+            Some(("--configure-args", arguments)) => options.configure_arguments = arguments.into(),
+            _ if IDLE.split(' ').any(|idle| idle == word) => {}
             _ if word.starts_with('-') => return Err(format!("rsub does not support the option {word}").into()),
-            _ => {
-                script = Some(word);
-                break;
-            }
+            _ => sources.push(Path::new(word)),
         }
     }
-    let mut rsub = process::Command::new(std::env::current_exe()?);
-    // R has its library's folder there, and front ends make their run paths from it.
-    if let Some(folder) = crate::config::library_folder().ok().filter(|_| std::env::var_os("LD_LIBRARY_PATH").is_none())
-    {
-        rsub.env("LD_LIBRARY_PATH", folder);
-    }
-    match code[..] {
-        [] => rsub.args(["run", script.unwrap_or("/dev/stdin")]),
-        _ => rsub.args(["eval", &code.join("\n")]).args(script),
+    let library = match library {
+        Some(library) => library,
+        None => Session::open()?.library_folders()?.into_iter().next().ok_or("no library was given")?,
     };
-    finish(rsub.args(words), "the R code").map(|()| ExitCode::SUCCESS)
+    if sources.is_empty() {
+        return Err("no package was given".into());
+    }
+    sources.iter().try_for_each(|source| crate::install::install(source, &library, &options).map(drop))?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -20,6 +20,14 @@ pub fn of(page: &[u8]) -> Option<Vec<u8>> {
     Some(reader.code).filter(|code| !code.trim_ascii().is_empty())
 }
 
+/// The topics by which a page is known.
+pub fn aliases(page: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(page);
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('%'));
+    let names = lines.flat_map(|line| line.split("\\alias{").skip(1)).filter_map(|rest| rest.split_once('}'));
+    names.map(|(name, _)| name.trim().replace("\\%", "%")).collect()
+}
+
 impl Reader<'_> {
     /// Drops text, but not its line breaks.
     fn skip(&mut self, length: usize) {

@@ -1,0 +1,104 @@
+//! `R` and `Rscript` when they run code: `-e` expressions, a script, or standard input.
+
+use crate::{Result, about, process};
+use rsub::internal::decode_source;
+use std::fmt::Display;
+
+/// These ask for what rsub does anyway.
+const IDLE: [&str; 11] = [
+    "--slave",
+    "--no-echo",
+    "-s",
+    "--quiet",
+    "--silent",
+    "-q",
+    "--no-save",
+    "--no-restore",
+    "--no-restore-data",
+    "--no-restore-history",
+    "--no-readline",
+];
+
+/// The variables that name start-up files, each with the option that leaves its file out.
+const ENVIRONS: [(&str, &str); 2] = [("R_ENVIRON", "--no-environ"), ("R_ENVIRON_USER", "--no-environ")];
+const PROFILES: [(&str, &str); 2] = [("R_PROFILE", "--no-site-file"), ("R_PROFILE_USER", "--no-init-file")];
+
+#[derive(Default)]
+struct Request<'a> {
+    code: Vec<&'a str>,
+    script: Option<&'a str>,
+    encoding: Option<&'a str>,
+    default_packages: Option<&'a str>,
+    switches: Vec<&'a str>,
+    arguments: &'a [&'a str],
+}
+
+impl<'a> Request<'a> {
+    fn new(program: &str, mut words: &'a [&'a str]) -> Result<Self> {
+        let mut request = Self::default();
+        while let Some((&word, rest)) = words.split_first() {
+            let is_switch = |word| word == "--vanilla" || ENVIRONS.iter().chain(&PROFILES).any(|file| file.1 == word);
+            if program == "Rscript" && !word.starts_with('-') && !request.code.is_empty() {
+                break;
+            }
+            words = rest;
+            match (word, word.split_once('=')) {
+                ("-e", _) => request.code.push(words.split_off_first().ok_or("-e needs an expression")?),
+                ("-f", _) => request.script = Some(words.split_off_first().ok_or("-f needs a file")?),
+                ("--args", _) => break,
+                (_, Some(("--file", file))) => request.script = Some(file),
+                (_, Some(("--encoding", name))) => request.encoding = Some(name),
+                (_, Some(("--default-packages", names))) => request.default_packages = Some(names),
+                _ if IDLE.contains(&word) || is_switch(word) => request.switches.push(word),
+                _ if word.starts_with('-') && word != "-" => {
+                    return Err(format!("rsub does not support the option {word}").into());
+                }
+                _ => {
+                    request.script = Some(word);
+                    break;
+                }
+            }
+        }
+        Ok(Self { arguments: words, ..request })
+    }
+
+    /// The variables of the start-up files that no option leaves out.
+    fn wanted(&self, files: [(&'a str, &str); 2]) -> Vec<&'a str> {
+        let is_off = |option| self.switches.contains(&option) || self.switches.contains(&"--vanilla");
+        files.iter().filter(|file| !is_off(file.1)).map(|file| file.0).collect()
+    }
+}
+
+/// The code runs in this process, since its parent may signal it, or have left it files open.
+pub fn run(program: &str, words: &[&str], note_failure: &dyn Fn(&dyn Display)) -> Result {
+    let request = Request::new(program, words)?;
+    let (script, source) = match request.script.filter(|script| *script != "-") {
+        _ if !request.code.is_empty() => {
+            let source = request.code.iter().flat_map(|code| ["-e".to_owned(), code.to_string()]).collect();
+            (Some((request.code.join("\n"), "<text>")), source)
+        }
+        Some(file) => {
+            let text = decode_source(&about(file, std::fs::read(file))?, request.encoding);
+            (Some((text.map_err(|cause| format!("{file}: {cause}"))?, file)), vec![format!("--file={file}")])
+        }
+        None => (None, Vec::new()),
+    };
+    // R has its library's folder there, and front ends make their run paths from it.
+    let folder = crate::config::library_folder().ok().filter(|_| std::env::var_os("LD_LIBRARY_PATH").is_none());
+    // SAFETY: no other thread has started.
+    unsafe {
+        folder.inspect(|folder| std::env::set_var("LD_LIBRARY_PATH", folder));
+        request.default_packages.inspect(|names| std::env::set_var("R_DEFAULT_PACKAGES", names));
+    }
+    process::in_session(|session| {
+        let source: Vec<_> = source.iter().map(String::as_str).collect();
+        let arguments: Vec<_> = request.arguments.iter().map(ToString::to_string).collect();
+        session.set_command_line(crate::run::command_line(&source, &arguments));
+        let script = script.as_ref().map(|(text, name)| (&**text, *name));
+        let status = session.run_after(&request.wanted(ENVIRONS), &request.wanted(PROFILES), script);
+        if status != 0 {
+            note_failure(&"the R code failed");
+        }
+        Ok(status)
+    })
+}

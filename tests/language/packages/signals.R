@@ -1,0 +1,110 @@
+# Conditions, frames and calls as packages and their suites see them.
+source("tests/language/describe.r")
+call_of <- function(code) conditionCall(tryCatch(code, condition = identity))
+
+# A handler of tryCatch runs within those listed after it, and outside those before it.
+describe(
+    tryCatch(stop("a"), error = function(e) warning("b"), warning = function(w) "later"),
+    tryCatch(tryCatch(stop("a"), warning = function(w) "earlier", error = function(e) warning("b")),
+             warning = function(w) "outer"),
+    tryCatch(stop("a"), error = function(e) stop("b"), message = identity, error = conditionMessage),
+    tryCatch(stop("a"), error = function(e) sys.call()),
+    tryCatch(stop("a"), error = function(e) sys.call(-1)[[1]]),
+    withCallingHandlers(length(sys.frame(sys.nframe())$handlers), a = identity, b = identity)
+)
+conditionMessage.lazy <- function(c) stop("from the method")
+describe(
+    tryCatch(stop(errorCondition("", class = "lazy")), error = class),
+    conditionMessage(list(message = "a")),
+    call_of(parse(text = "1 1")),
+    call_of(sample.int(2, 3)),
+    call_of(library(absent.package)),
+    do.call(function(...) as.list(sys.call())[-1], list(1, quote(a)), quote = TRUE)
+)
+makeActiveBinding("active", function() 1, environment())
+describe(active <- 2)
+
+# A primitive that dispatches has a frame below its method's, unless it is in a group.
+`[.seen` <- length.seen <- Ops.seen <- function(...) sys.call(sys.nframe() - 1L)
+seen <- structure(1, class = "seen")
+outer_call <- function() seen + 1
+describe(seen[1], outer_call())
+
+empty <- quote(expr = )
+fetch <- function() {
+    here <- 1
+    mget("here", as.environment(-1))
+}
+rep.counted <- function(x, ...) list(...)
+counted <- structure(1, class = "counted")
+x <- 1
+describe(
+    (function(x) missing(x))(empty),
+    fetch(),
+    (1:3)[[NA]],
+    list(1)[[NA]],
+    rep_len(counted, 2),
+    rep.int(counted, 2),
+    cbind(x, deparse.level = 3),
+    factor(1) %*% 1,
+    expand.grid(a = integer(), b = "b")$b,
+    scan(text = "a", what = list("", ""), fill = TRUE, na.strings = "", quiet = TRUE),
+    print(1, na.print = TRUE),
+    lapply(list(.Call, .C, quote, switch, `[`, `$`), function(f) if (!is.null(args(f))) names(formals(args(f)))),
+    inherits(try(parseNamespaceFile("absent", tempdir(), FALSE)), "try-error")
+)
+table(exclude = cat("exclude "), deparse.level = {
+    cat("level\n")
+    1
+}, 1)[[1]]
+
+# Which way a vector lies in a product.
+shapes <- list(numeric(), 1, 1:3, matrix(1), matrix(1:3, 1), matrix(1:3), matrix(0, 0, 3), matrix(0, 3, 0))
+for (product in c(`%*%`, crossprod, tcrossprod)) {
+    for (left in shapes) {
+        shape <- function(right) tryCatch(paste(dim(product(left, right)), collapse = "x"), error = function(e) "-")
+        cat(vapply(shapes, shape, ""), "\n")
+    }
+}
+
+# Files.
+from <- tempfile()
+to <- tempfile()
+writeLines("copied", from)
+describe(download.file(paste0("file://", from), to, quiet = TRUE), readLines(to))
+inner <- new.env()
+writeLines("top <- topenv()", from)
+sys.source(from, inner)
+identical(inner$top, inner)
+library(stats4, include.only = "mle")
+bindingIsLocked("mle", as.environment("package:stats4"))
+x <- 1:3
+grepl("INTSXP .* 1 : 3 \\(compact\\)", capture.output(.Internal(inspect(x))))
+c(gctorture2(500), gctorture2(0))
+
+# S4.
+invisible({
+    setClass("Top", representation("VIRTUAL"))
+    setClass("Typed", contains = c("Top", "VIRTUAL"))
+    setClass("Sparse", contains = c("Top", "VIRTUAL"))
+    setClass("Columns", contains = c("Sparse", "VIRTUAL"))
+    setClass("Both", contains = c("Typed", "Sparse", "VIRTUAL"))
+    setClass("Leaf", contains = c("Columns", "Both"), representation(x = "numeric"))
+    suppressMessages(setMethod("[<-", c(x = "Leaf", value = "numeric"), function(x, value) "whole"))
+    setMethod("Summary", "Leaf", function(x, ..., na.rm) na.rm)
+    setMethod("show", "Leaf", function(object) "shown")
+    setMethod("c", "Leaf", function(x, ...) x)
+    setAs("vector", "Top", function(from) new("Leaf"))
+})
+leaf <- new("Leaf")
+describe(
+    names(getClass("Leaf")@contains),
+    `[<-`(leaf, , value = 1),
+    existsMethod("[<-", c("Leaf", "missing", "missing", "numeric")),
+    max(leaf),
+    show(leaf),
+    isVirtualClass(getClassDef("Top")),
+    exists("Leaf", environment(getGeneric("c"))$.MTable),
+    selectMethod("coerce", c("character", "Top"))@defined@.Data,
+    is.null(selectMethod("coerce", c("character", "Sparse"), TRUE, c(from = TRUE, to = FALSE)))
+)
