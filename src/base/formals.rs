@@ -55,7 +55,7 @@ fn every_argument_is_read_or_refused() {
         let formals = match (value.as_closure(), builtin) {
             (Some(closure), _) => closure.formals(),
             (None, Some(builtin)) => {
-                crate::syntax::parse(&rt.heap, &format!("function({}) 0", builtin.signature)).unwrap()[0].cadr()
+                crate::syntax::parse(&rt.heap, &format!("function({}) 0", builtin.signature.text)).unwrap()[0].cadr()
             }
             (None, None) => continue,
         };

@@ -1,8 +1,9 @@
 //! The evaluated arguments that a builtin's body gets.
 
+use super::signature::Signature;
 use crate::guard::{Error, Result};
 use crate::heap::{Env, Heap, Known, NA_INTEGER, Sexp, Text, Type, View};
-use crate::object::{Name, Tagged};
+use crate::object::Tagged;
 
 pub struct Args<'a> {
     pub call: Sexp,
@@ -11,7 +12,7 @@ pub struct Args<'a> {
     /// What `...` matched.
     pub dots: &'a [Tagged],
     pub(super) heap: &'a Heap,
-    pub(super) formals: Sexp,
+    pub(super) signature: &'a Signature,
     /// One for each formal other than `...`: `Sexp::MISSING` where there is neither an argument nor a default.
     pub(super) values: &'a [Sexp],
     /// A bit for each of those that the caller left out.
@@ -21,15 +22,6 @@ pub struct Args<'a> {
 }
 
 impl Args<'_> {
-    fn tags(&self) -> impl Iterator<Item = Sexp> {
-        self.formals.cells().map(Sexp::tag).filter(|tag| !tag.is(Known::Dots))
-    }
-
-    #[inline]
-    fn position(&self, name: &str) -> usize {
-        self.tags().position(|tag| name.is_tag(tag)).unwrap_or_else(|| panic!("no formal argument '{name}'"))
-    }
-
     #[inline]
     fn at(&self, index: usize) -> Result<Sexp> {
         match self.values[index] {
@@ -40,7 +32,7 @@ impl Args<'_> {
 
     #[cold]
     fn missing(&self, index: usize) -> Error {
-        error!("argument \"{}\" is missing, with no default", self.tags().nth(index).unwrap_or(Sexp::NIL).name())
+        error!("argument \"{}\" is missing, with no default", self.signature.name(index))
     }
 
     /// The first `N` arguments other than `...`, all required: `let [x, y] = args.take()?`.
@@ -59,20 +51,22 @@ impl Args<'_> {
     }
 
     /// A required argument, or its default.
+    #[inline(never)]
     pub fn get(&self, name: &str) -> Result<Sexp> {
-        self.at(self.position(name))
+        self.at(self.signature.position(name))
     }
 
     /// `None` when there is neither an argument nor a default.
     pub fn optional(&self, name: &str) -> Option<Sexp> {
-        Some(self.values[self.position(name)]).filter(|&value| value != Sexp::MISSING)
+        Some(self.values[self.signature.position(name)]).filter(|&value| value != Sexp::MISSING)
     }
 
     /// The opposite of `missing(name)`.
     pub fn supplied(&self, name: &str) -> bool {
-        self.omitted >> self.position(name) & 1 == 0
+        self.omitted >> self.signature.position(name) & 1 == 0
     }
 
+    #[cold]
     pub fn invalid(&self, name: &str) -> Error {
         error!("invalid '{name}' argument")
     }

@@ -3,23 +3,23 @@
 use super::primitive::Pending;
 use super::{Runtime, TaggedList};
 use crate::guard::Result;
-use crate::heap::{Env, Known, Primitive, Sexp, Symbol, Type};
+use crate::heap::{Env, Known, Sexp, Symbol, Type};
 use crate::object::Tagged;
 
 /// One assignment to a call.
-struct Assignment {
-    call: Sexp,
-    env: Env,
+pub(super) struct Assignment {
+    pub call: Sexp,
+    pub env: Env,
     /// Whether it is `<<-`.
-    inherits: bool,
+    pub inherits: bool,
 }
 
 /// The current value of a variable or of a part of it.
 #[derive(Clone, Copy)]
-struct Place {
-    value: Sexp,
+pub(super) struct Place {
+    pub value: Sexp,
     /// Whether only the variable holds it, directly or through containers that only the variable holds.
-    owned: bool,
+    pub owned: bool,
 }
 
 impl Runtime {
@@ -40,14 +40,14 @@ impl Runtime {
     }
 
     /// Carries out `call`, an assignment to a call, with a value that is a temporary.
-    pub(super) fn assign_to_call(&self, call: Sexp, env: Env, inherits: bool, value: Sexp) -> Result<()> {
+    fn assign_to_call(&self, call: Sexp, env: Env, inherits: bool, value: Sexp) -> Result<()> {
         let result = self.assign_part(&Assignment { call, env, inherits }, call.cadr(), value.retain());
         value.release();
         result
     }
 
     #[inline(always)]
-    fn assign_variable(&self, assignment: &Assignment, symbol: Sexp, value: Sexp) -> Result<()> {
+    pub(super) fn assign_variable(&self, assignment: &Assignment, symbol: Sexp, value: Sexp) -> Result<()> {
         match assignment.inherits {
             true => self.assign_inherited(assignment.env.parent().unwrap_or(assignment.env), symbol, value),
             false => self.define(assignment.env, symbol, value),
@@ -75,26 +75,39 @@ impl Runtime {
             }
         }
         for &(step, container) in &steps {
-            let setter = self.setter(step.car(), assignment.env)?;
-            value = self.call_on_place(assignment, setter, step, container, Some(value))?;
+            value = self.replace_part(assignment, step, container, value)?;
         }
         self.assign_variable(assignment, variable, value)
     }
 
-    #[inline]
-    fn variable_place(&self, assignment: &Assignment, symbol: Sexp) -> Result<Place> {
+    /// Calls the setter for `step`.
+    pub(super) fn replace_part(
+        &self,
+        assignment: &Assignment,
+        step: Sexp,
+        container: Place,
+        value: Sexp,
+    ) -> Result<Sexp> {
+        self.call_on_place(assignment, self.setter(step.car(), assignment.env)?, step, container, Some(value))
+    }
+
+    /// The place that an ordinary binding is, if what it holds needs no evaluation.
+    #[inline(always)]
+    pub(super) fn plain_place(&self, stored: Sexp) -> Option<Place> {
+        let is_value = !matches!(stored.ty(), Type::Promise | Type::Symbol);
+        is_value.then(|| Place { value: self.heap.hold(stored), owned: stored.references() <= 1 })
+    }
+
+    pub(super) fn variable_place(&self, assignment: &Assignment, symbol: Sexp) -> Result<Place> {
         let env = if assignment.inherits { assignment.env.parent().unwrap_or(assignment.env) } else { assignment.env };
         let binding =
             if assignment.inherits { self.heap.find_binding(env, symbol) } else { self.heap.binding(env, symbol) };
-        match binding.filter(|binding| !binding.is_active() && !binding.is_locked()).map(|binding| binding.stored()) {
-            Some(value) if !matches!(value.ty(), Type::Promise | Type::Symbol) => {
-                Ok(Place { value: self.heap.hold(value), owned: value.references() <= 1 })
-            }
-            _ => Ok(Place { value: self.eval(symbol, env)?, owned: false }),
-        }
+        let binding = binding.filter(|binding| !binding.is_active() && !binding.is_locked());
+        let place = binding.and_then(|binding| self.plain_place(binding.stored()));
+        place.map_or_else(|| Ok(Place { value: self.eval(symbol, env)?, owned: false }), Ok)
     }
 
-    fn part_place(&self, assignment: &Assignment, step: Sexp, container: Place) -> Result<Place> {
+    pub(super) fn part_place(&self, assignment: &Assignment, step: Sexp, container: Place) -> Result<Place> {
         let head = step.car();
         let getter = if head.ty() == Type::Symbol {
             self.find_function(assignment.env, head)?
@@ -102,6 +115,12 @@ impl Runtime {
             self.eval(head, assignment.env)?
         };
         let value = self.call_on_place(assignment, (head, getter), step, container, None)?;
+        Ok(self.place_within(container, step, getter, value))
+    }
+
+    /// The place that is the `value` which `getter` gave for `step`.
+    pub(super) fn place_within(&self, container: Place, step: Sexp, getter: Sexp, value: Sexp) -> Place {
+        let head = step.car();
         // An environment is changed in place whoever else holds it.
         let is_sole_holder = container.owned || container.value.ty() == Type::Environment;
         let is_extraction = getter.ty() == Type::Builtin && (head.is(Known::Dollar) || head.is(Known::Bracket2));
@@ -111,22 +130,23 @@ impl Runtime {
             binding.is_none_or(|binding| binding.is_locked() || binding.stored() != value)
         };
         let is_fixed = container.value.ty() == Type::Environment && is_locked();
-        Ok(Place { value, owned: is_sole_holder && is_extraction && !is_fixed && value.references() <= 1 })
+        Place { value, owned: is_sole_holder && is_extraction && !is_fixed && value.references() <= 1 }
+    }
+
+    pub(super) fn setter_name(&self, getter: Sexp) -> Sexp {
+        let symbol = Symbol::of(getter);
+        if symbol.setter().is_nil() {
+            symbol.set_setter(self.heap.symbol_from_bytes(&[symbol.name_bytes(), b"<-"].concat()));
+        }
+        symbol.setter()
     }
 
     /// The name and the function that replace what `head` extracts.
     #[inline]
     fn setter(&self, head: Sexp, env: Env) -> Result<(Sexp, Sexp)> {
-        let setter_symbol = |symbol: Sexp| {
-            let symbol = Symbol::of(symbol);
-            if symbol.setter().is_nil() {
-                symbol.set_setter(self.heap.symbol_from_bytes(&[symbol.name_bytes(), b"<-"].concat()));
-            }
-            symbol.setter()
-        };
         let is_name = |x: Sexp| x.ty() == Type::Symbol && !x.is_constant();
         if is_name(head) {
-            let name = setter_symbol(head);
+            let name = self.setter_name(head);
             return Ok((name, self.find_function(env, name)?));
         }
         let is_qualified =
@@ -134,7 +154,7 @@ impl Runtime {
         if !is_qualified || !is_name(head.caddr()) {
             bail!("invalid function in complex assignment");
         }
-        let name = self.heap.language(head.car(), [head.cadr(), setter_symbol(head.caddr())]);
+        let name = self.heap.language(head.car(), [head.cadr(), self.setter_name(head.caddr())]);
         Ok((name, self.eval(name, env)?))
     }
 
@@ -158,11 +178,7 @@ impl Runtime {
             evaluated?;
             pending.args[0].value = place.value;
             // Only a primitive with `...` needs the tag to tell the value from the other arguments.
-            let tag = if Primitive::of(function).formals().cells().any(|formal| formal.tag().is(Known::Dots)) {
-                self.heap.sym(Known::Value)
-            } else {
-                Sexp::NIL
-            };
+            let tag = self.primitive(function).signature.dots.map_or(Sexp::NIL, |_| self.heap.sym(Known::Value));
             pending.args.extend(value.map(|value| Tagged::new(tag, value)));
             return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
         }

@@ -7,6 +7,7 @@
 //! ];
 //! ```
 
+use super::signature::Signature;
 use super::{Args, Runtime};
 use crate::guard::Result;
 use crate::heap::{Env, Heap, Known, Sexp, Type};
@@ -14,7 +15,7 @@ use crate::heap::{Env, Heap, Known, Sexp, Type};
 pub type Body = fn(&Runtime, &Args) -> Result<Sexp>;
 /// Gets its call unevaluated, and the environment.
 pub type SpecialBody = fn(&Runtime, call: Sexp, env: Env) -> Result<Sexp>;
-/// Answers the commonest calls of a primitive with one or two untagged, classless arguments, or declines.
+/// Answers the commonest calls with one or two untagged arguments, or declines. A generic's have no class.
 /// The second argument is `Sexp::MISSING` when there is only one. It must not warn or fail.
 pub type Shortcut = fn(&Heap, Sexp, Sexp) -> Option<Sexp>;
 
@@ -35,16 +36,15 @@ pub enum Group {
 }
 
 impl Group {
-    pub fn name(self) -> &'static str {
-        ["Ops", "Math", "Summary", "Complex", "matrixOps"][self as usize]
+    pub fn name(self) -> Known {
+        [Known::Ops, Known::Math, Known::Summary, Known::Complex, Known::MatrixOps][self as usize]
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Builtin {
     pub name: &'static str,
-    /// The formal arguments in R's syntax.
-    pub signature: &'static str,
+    pub signature: Signature,
     pub(super) code: Code,
     pub(super) shortcut: Option<Shortcut>,
     /// The name that it dispatches S3 methods under, if it does.
@@ -61,7 +61,7 @@ const fn builtin(name: &'static str, signature: &'static str, code: Code, visibl
     let (lazy, accepts_missing, quotes_second) = (false, false, false);
     Builtin {
         name,
-        signature,
+        signature: Signature::of(signature),
         code,
         shortcut: None,
         generic: None,
@@ -145,6 +145,11 @@ impl Builtin {
         self.generic.is_some() && self.group.is_none()
     }
 
+    /// Whether two untagged arguments need no matching.
+    pub(super) fn has_short_path(&self) -> bool {
+        self.shortcut.is_some() || self.signature.is_filled_by(2) || self.dispatching_arguments() == 2
+    }
+
     pub fn takes_shortcut(&self, h: &Heap, x: Sexp, y: Sexp) -> bool {
         !x.is_object() && !y.is_object() && self.shortcut.is_some_and(|shortcut| shortcut(h, x, y).is_some())
     }
@@ -153,7 +158,7 @@ impl Builtin {
     pub fn instantiate(&self, h: &Heap, number: usize) -> Result<Sexp> {
         let formals = match self.code {
             Code::Special(_) => Sexp::NIL,
-            _ => crate::syntax::parse(h, &format!("function({}) NULL", self.signature))?[0].cadr(),
+            _ => crate::syntax::parse(h, &format!("function({}) NULL", self.signature.text))?[0].cadr(),
         };
         let function = match self.code {
             Code::Function(_) => {
@@ -166,6 +171,7 @@ impl Builtin {
         let needs_no_frame =
             function.ty() == Type::Closure && !self.lazy && super::function::has_plain_defaults(formals);
         function.set_flag(crate::heap::Flag::NEEDS_NO_FRAME, needs_no_frame);
+        formals.cars().for_each(super::compiled::expect_to_run);
         function.set_builtin_number(Some(number));
         Ok(function)
     }

@@ -17,11 +17,7 @@ impl Runtime {
         caller: Env,
         extra: &[Tagged],
     ) -> Result<Sexp> {
-        let env = self.bind_arguments(function, args, extra).map_err(|error| self.signal(error, call))?;
-        let result = self.in_frame(function, call, args, caller, env, || match self.builtin(function) {
-            None => self.run_body(function.body(), env),
-            Some(builtin) => self.run_function(builtin, function.formals(), env),
-        });
+        let (result, env) = self.run_closure(function, call, args, caller, extra)?;
         if env.references() == 0 && result.as_ref().is_ok_and(|&value| value != env) {
             release_frame(env);
         }
@@ -41,6 +37,51 @@ impl Runtime {
             release_frame(env);
         }
         result
+    }
+
+    /// Makes a frame and runs the closure in it. Gives how that ended, and the frame.
+    #[inline(always)]
+    fn run_closure(
+        &self,
+        function: Closure,
+        call: Sexp,
+        args: &[Tagged],
+        caller: Env,
+        extra: &[Tagged],
+    ) -> Result<(Result<Sexp>, Env)> {
+        self.check_stack(0)?;
+        let unit = self.unit_of(function);
+        let env = match &unit {
+            Some(unit) => self.bind_in_slots(unit, function.env(), args),
+            None => self.bind_arguments(function, args),
+        };
+        let env = env.and_then(|env| if extra.is_empty() { Ok(env) } else { self.bind_extra(env, extra) });
+        let env = env.map_err(|error| self.signal(error, call))?;
+        let result = self.in_frame(function, call, args, caller, env, || match (&unit, self.builtin(function)) {
+            (Some(unit), None) => unit.code.result(self, env),
+            (None, None) => self.walk_body(function.body(), env),
+            (_, Some(builtin)) => self.run_function(builtin, function.formals(), env),
+        });
+        Ok((result, env))
+    }
+
+    #[inline(never)]
+    fn walk_body(&self, body: Sexp, env: Env) -> Result<Sexp> {
+        self.value_of(body, env)
+    }
+
+    #[inline(never)]
+    fn bind_extra(&self, env: Env, extra: &[Tagged]) -> Result<Env> {
+        extra.iter().try_for_each(|variable| self.heap.bind(env, variable.tag, variable.value).map(drop)).and(Ok(env))
+    }
+
+    /// The jump that leaves the call whose frame is `env`.
+    #[inline]
+    pub fn return_from(&self, env: Env, value: Sexp) -> Error {
+        match self.stack.frame_of(env) {
+            Some(_) => self.jump(super::Jump { landing: Landing::Return, target: env.sexp(), value }),
+            None => error!("no function to return from, jumping to top level"),
+        }
     }
 
     /// The call that a closure gave way to, if that is why it left.
@@ -67,10 +108,9 @@ impl Runtime {
             let Some(function) = function.as_closure().filter(|&function| self.builtin(function).is_none()) else {
                 return self.apply(function, call, &args, caller);
             };
-            let env = self.bind_arguments(function, &args, &[]).map_err(|error| self.signal(error, call))?;
-            next = match self.in_frame(function, call, &args, caller, env, || self.run_body(function.body(), env)) {
-                Err(error) => self.left_early(error, call, env)?,
-                value => return value,
+            next = match self.run_closure(function, call, &args, caller, &[])? {
+                (Err(error), env) => self.left_early(error, call, env)?,
+                (value, _) => return value,
             };
             self.heap.end_scope(scope);
         }

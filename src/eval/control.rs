@@ -1,4 +1,4 @@
-//! The rules of control flow, which the tree walker and the byte code share.
+//! The rules of control flow, which the tree walker and compiled code share.
 
 use super::Runtime;
 use crate::guard::Result;

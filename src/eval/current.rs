@@ -3,15 +3,15 @@
 
 use super::Runtime;
 use crate::heap::Heap;
-use std::marker::PhantomData;
 
 /// Makes a runtime current on this thread until it is dropped. Forgetting it is sound only if the runtime never moves
 /// or goes.
-pub struct Entered<'a>(*const Heap, PhantomData<&'a Runtime>);
+pub struct Entered<'a>(*const Heap, &'a Runtime);
 
 impl Drop for Entered<'_> {
     #[inline]
     fn drop(&mut self) {
+        self.1.stack_floor.set(usize::MAX);
         // SAFETY: the runtime that was current before is still borrowed by its own guard.
         unsafe { Heap::make_current(self.0) };
     }
@@ -34,7 +34,8 @@ impl Runtime {
     /// Makes this the runtime that foreign code on this thread finds. Do it before evaluating anything.
     #[inline]
     pub fn enter(&self) -> Entered<'_> {
+        self.stack_floor.set(usize::MAX);
         // SAFETY: the guard borrows the runtime for as long as it is current.
-        Entered(unsafe { Heap::make_current(std::ptr::from_ref(self).cast()) }, PhantomData)
+        Entered(unsafe { Heap::make_current(std::ptr::from_ref(self).cast()) }, self)
     }
 }

@@ -1,19 +1,21 @@
 //! S3 dispatch: finding methods, `UseMethod`, and dispatch from builtins and group generics.
 
-use super::{Builtin, Group, Jump, Landing, Runtime, TaggedList, match_arguments};
-use crate::guard::{Error, Result};
-use crate::heap::{Closure, Env, Flag, Known, Sexp, Type, View};
+use super::{Builtin, Group, Runtime, TaggedList, match_arguments};
+use crate::guard::Result;
+use crate::heap::{Closure, Env, Flag, Known, Sexp, Type};
+use crate::object::Binding;
 use crate::object::Tagged;
 use crate::release::Change;
-use smallvec::smallvec;
 
 /// A method, and how it was found.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Method {
     pub function: Sexp,
     pub symbol: Sexp,
-    /// `.Class`: the class that was matched, then those that are left for `NextMethod`.
-    pub remaining: View<Sexp>,
+    /// The classes that were tried, or `NULL`. From `position` on they are `.Class`: the one that was matched, and
+    /// those that are left for `NextMethod`.
+    pub classes: Sexp,
+    pub position: usize,
     pub group: Option<Group>,
 }
 
@@ -23,7 +25,7 @@ impl Runtime {
         match x.class().non_nil() {
             Some(class) if x.flag(Flag::S4) && !class.is_empty() => self.s4_lineage(class),
             Some(class) => Ok(self.heap.hold(class)),
-            None => Ok(self.heap.implicit_class(x)),
+            None => Ok(self.methods.implicit_class(&self.heap, x)),
         }
     }
 
@@ -34,13 +36,39 @@ impl Runtime {
 
     #[inline(always)]
     fn method_named(&self, symbol: Sexp, env: Env) -> Result<Option<(Sexp, Sexp)>> {
-        if !symbol.flag(Flag::SHADOWED) {
-            let base = self.heap.base_binding(symbol).map(|binding| self.value(binding)).transpose()?;
-            return Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)));
-        }
-        self.search_method(symbol, env)
+        let binding = match symbol.flag(Flag::SHADOWED) {
+            false => self.heap.base_binding(symbol),
+            true => return self.shadowed_method(symbol, env),
+        };
+        let base = binding.map(|binding| self.value(binding)).transpose()?;
+        Ok(base.filter(|method| method.ty().is_function()).map(|method| (symbol, method)))
     }
 
+    #[inline(never)]
+    fn shadowed_method(&self, symbol: Sexp, env: Env) -> Result<Option<(Sexp, Sexp)>> {
+        let (h, mut top) = (&self.heap, env);
+        while !top.is_lasting() && !top.has_attributes() && h.binding(top, symbol).is_none() {
+            let Some(parent) = top.parent() else { break };
+            top = parent;
+        }
+        let binding = match self.methods.recall(h, symbol, top) {
+            Some(binding) => binding,
+            None if top.is_lasting() && top.is_marked() && h.top_env(env, Sexp::NIL) == top => {
+                let (visible, own) = (h.search(top, symbol), h.binding(top, symbol));
+                let found = own.or_else(|| h.binding(self.methods.s3_table, symbol)).or(visible);
+                let found = found.or_else(|| h.base_binding(symbol)).map_or(Sexp::NIL, |binding| binding.0);
+                self.methods.remember(h, symbol, top, found);
+                found
+            }
+            None => return self.search_method(symbol, env),
+        };
+        match binding.non_nil().map(|binding| self.value(Binding(binding))).transpose()? {
+            Some(value) if !value.ty().is_function() => self.search_method(symbol, env),
+            method => Ok(method.map(|method| (symbol, method))),
+        }
+    }
+
+    #[cold]
     fn search_method(&self, symbol: Sexp, env: Env) -> Result<Option<(Sexp, Sexp)>> {
         // Registered methods come after the caller's own namespace, and before the search path.
         let top = self.heap.top_env(env, Sexp::NIL);
@@ -57,39 +85,41 @@ impl Runtime {
         Ok(self.function_binding(outer, symbol)?.map(|method| (symbol, method)))
     }
 
-    /// The first of `classes` that has a method for `generic` or for its group.
+    /// The first of `classes`, from position `first` on, that has a method for `generic` or for its group.
     pub(super) fn select_method(
         &self,
-        generic: &str,
+        generic: Sexp,
         group: Option<Group>,
-        classes: View<Sexp>,
+        (classes, first): (Sexp, usize),
         env: Env,
     ) -> Result<Option<Method>> {
-        let (generic, group_name) = (self.heap.symbol(generic), group.map(|group| self.heap.symbol(group.name())));
-        for (index, &class) in classes.iter().enumerate() {
-            for (name, group) in [(generic, None)].into_iter().chain(group_name.map(|name| (name, group))) {
-                let found = self.method_named(self.methods.method_name(&self.heap, name, class), env)?;
-                // `sort.list` only looks like a method.
-                if let Some((symbol, function)) = found.filter(|found| found.0.name_bytes() != b"sort.list") {
-                    return Ok(Some(Method { function, symbol, remaining: classes.clone().after(index), group }));
-                }
+        let h = &self.heap;
+        for position in first..classes.len() {
+            let class = classes.elt(position);
+            if let Some((symbol, function)) = self.method_named(self.methods.method_name(h, generic, class), env)?
+                // It only looks like a method.
+                && symbol.name_bytes() != b"sort.list"
+            {
+                return Ok(Some(Method { function, symbol, classes, position, group: None }));
+            } else if let Some(name) = group.map(|group| h.sym(group.name()))
+                && let Some((symbol, function)) = self.method_named(self.methods.method_name(h, name, class), env)?
+            {
+                return Ok(Some(Method { function, symbol, classes, position, group }));
             }
         }
         Ok(None)
     }
 
-    pub(super) fn default_method(&self, generic: &str, env: Env) -> Result<Option<Method>> {
-        let found = self.method_named(
-            self.methods.method_name(&self.heap, self.heap.symbol(generic), self.heap.sym(Known::Default).printname()),
-            env,
-        )?;
-        Ok(found.map(|(symbol, function)| Method { function, symbol, remaining: View::default(), group: None }))
+    pub(super) fn default_method(&self, generic: Sexp, env: Env) -> Result<Option<Method>> {
+        let name = self.methods.method_name(&self.heap, generic, self.heap.sym(Known::Default).printname());
+        let found = self.method_named(name, env)?;
+        Ok(found.map(|(symbol, function)| Method { function, symbol, classes: Sexp::NIL, position: 0, group: None }))
     }
 
     /// Calls a method with the variables that say how it was chosen. `extra` are further ones, such as `.Method`.
     pub(super) fn call_method(
         &self,
-        generic: &str,
+        generic: Sexp,
         method: Method,
         extra: &[Tagged],
         call: Sexp,
@@ -97,36 +127,39 @@ impl Runtime {
         env: Env,
     ) -> Result<Sexp> {
         if let Some(observer) = self.observer.get() {
-            observer.method(self, generic, method.symbol, method.function);
+            observer.method(self, generic.name(), method.symbol, method.function);
         }
         if method.function.ty() == Type::Builtin {
             let is_generic_itself =
-                self.builtin(method.function).is_some_and(|builtin| builtin.generic == Some(generic));
+                self.builtin(method.function).is_some_and(|builtin| builtin.generic == Some(generic.name()));
             return self.apply_primitive(method.function, call, args, env, !is_generic_itself);
         } else if method.function.ty() != Type::Closure {
             return self.apply(method.function, call, args, env);
         }
         self.heap.scoped(|| {
-            let mut variables: TaggedList = smallvec![
-                Tagged::new(self.heap.sym(Known::Generic), self.heap.string(generic)),
-                Tagged::new(self.heap.sym(Known::DotClass), self.heap.copy_vector(Type::String, &method.remaining)),
-            ];
-            variables.extend_from_slice(extra);
-            variables.extend(
-                method.group.map(|group| Tagged::new(self.heap.symbol(".Group"), self.heap.string(group.name()))),
-            );
+            let (h, variables) = (&self.heap, &mut TaggedList::new());
+            let remaining = match method.classes {
+                all if method.position == 0 && all.ty() == Type::String && !all.has_attributes() => all,
+                all => h.copy_vector(Type::String, &all.elts()[method.position..]),
+            };
+            variables.push(Tagged::new(h.sym(Known::Generic), h.string_of(generic.printname())));
+            variables.push(Tagged::new(h.sym(Known::DotClass), remaining));
+            extra.iter().for_each(|&variable| variables.push(variable));
+            if let Some(group) = method.group {
+                variables.push(Tagged::new(h.sym(Known::Group), h.string_of(h.sym(group.name()).printname())));
+            }
             self.apply_closure(
                 Closure::of(method.function),
                 self.heap.lcons(method.symbol, call.cdr()),
                 args,
                 env,
-                &variables,
+                variables,
             )
         })
     }
 
-    /// `UseMethod(generic, object)` in the frame `env`. Gives the jump that returns the method's value from it.
-    pub fn use_method(&self, generic: &str, object: Option<Sexp>, env: Env) -> Result<Error> {
+    /// `UseMethod(generic, object)` in the frame `env`. Gives the method's value, which that is to return.
+    pub fn use_method(&self, generic: Sexp, object: Option<Sexp>, env: Env) -> Result<Sexp> {
         let Some(frame) = self.stack.frame_of(env) else { bail!("UseMethod called from outside a function") };
         let args = self.stack.arguments(&frame);
         let object = match object {
@@ -144,11 +177,11 @@ impl Runtime {
         let places = [from].into_iter().chain((info.is_none() && !home.flag(Flag::BASE_FRAME)).then_some(home));
         let mut method = None;
         for env in places.clone() {
-            method = if method.is_some() { method } else { self.select_method(generic, None, classes.elts(), env)? };
+            method = if method.is_some() { method } else { self.select_method(generic, None, (classes, 0), env)? };
         }
         // The default packages have methods too, which are registered when they are attached.
         if method.is_none() && object.is_object() && self.library.autoload(self, Sexp::NIL, self.heap.global_env)? {
-            method = self.select_method(generic, None, classes.elts(), from)?;
+            method = self.select_method(generic, None, (classes, 0), from)?;
         }
         for env in places.chain([home]) {
             method = if method.is_some() { method } else { self.default_method(generic, env)? };
@@ -160,7 +193,7 @@ impl Runtime {
             let quoted: Vec<_> = classes.elts().iter().map(|class| format!("'{}'", class.text())).collect();
             let class =
                 if quoted.len() == 1 { classes.elt(0).text() } else { format!("c({})", quoted.join(", ")).into() };
-            bail!("no applicable method for '{generic}' applied to an object of class \"{class}\"");
+            bail!("no applicable method for '{}' applied to an object of class \"{class}\"", generic.name());
         };
         // The generic's local variables are the method's too.
         let is_formal =
@@ -175,29 +208,38 @@ impl Runtime {
             };
             locals.extend(env.frame().tagged().filter(is_local).filter(|variable| !is_dispatch_variable(variable.tag)));
         }
-        locals.extend((from != frame.caller).then(|| Tagged::new(self.heap.symbol(".GenericDefEnv"), from.sexp())));
-        let value = self.call_method(generic, method, &locals, frame.call, &args, frame.caller)?;
-        Ok(self.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
+        locals.extend((from != frame.caller).then(|| Tagged::new(self.heap.sym(Known::GenericEnv), from.sexp())));
+        self.call_method(generic, method, &locals, frame.call, &args, frame.caller)
     }
 
     /// The argument that a closure dispatches on: the one for its first formal, or else the first one.
     pub(super) fn first_argument(&self, formals: Sexp, args: &[Tagged]) -> Result<Sexp> {
+        let may_name_first =
+            |arg: &Tagged| !arg.tag.is_nil() && formals.tag().name_bytes().starts_with(arg.tag.name_bytes());
         let index = match args.first() {
             None => return Ok(Sexp::NIL),
-            Some(_) if args.iter().all(|arg| arg.tag.is_nil()) || formals.is_nil() => 0,
+            Some(first) if first.tag == formals.tag() || formals.is_nil() => 0,
+            Some(first) if first.tag.is_nil() && !args.iter().any(may_name_first) => 0,
             Some(_) => match_arguments(&self.heap, formals, args)?.source(0).unwrap_or(0),
         };
         Ok(Some(args[index].value).filter(|&value| value != Sexp::MISSING).unwrap_or(Sexp::NIL))
     }
 
+    #[inline(never)]
     fn method_for(&self, builtin: &Builtin, x: Sexp, env: Env) -> Result<Option<Method>> {
         match builtin.generic.filter(|_| x.is_object()) {
-            Some(generic) => self.select_method(generic, builtin.group, self.dispatch_classes(x)?.elts(), env),
+            Some(generic) => self.select_method(
+                self.methods.generic_name(&self.heap, generic),
+                builtin.group,
+                (self.dispatch_classes(x)?, 0),
+                env,
+            ),
             None => Ok(None),
         }
     }
 
     /// Whether `builtin` might not run its own code for the object `x`.
+    #[inline(always)]
     pub(super) fn may_dispatch(&self, builtin: &Builtin, x: Sexp, env: Env) -> bool {
         builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(self.method_for(builtin, x, env), Ok(None)))
     }
@@ -210,7 +252,8 @@ impl Runtime {
 
     /// Calls the S3 method that `object` has for `generic`, with `values` as its arguments, if there is one.
     pub fn dispatch_values(&self, generic: &str, values: &[Sexp], call: Sexp, env: Env) -> Result<Option<Sexp>> {
-        let Some(method) = self.select_method(generic, None, self.dispatch_classes(values[0])?.elts(), env)? else {
+        let generic = self.heap.symbol(generic);
+        let Some(method) = self.select_method(generic, None, (self.dispatch_classes(values[0])?, 0), env)? else {
             return Ok(None);
         };
         let promise = |(&value, code)| self.heap.forced_promise(code, value).into();
@@ -234,8 +277,11 @@ impl Runtime {
             self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
             return Ok(Some(value));
         }
-        let (mut left, mut right) = (self.method_for(builtin, x, env)?, self.method_for(builtin, y, env)?);
-        if let (Some(a), Some(b)) = (left.clone(), right.clone())
+        let method_for =
+            |operand: Sexp| if operand.is_object() { self.method_for(builtin, operand, env) } else { Ok(None) };
+        let (mut left, mut right) = (method_for(x)?, method_for(y)?);
+        if let (Some(a), Some(b)) = (left, right)
+            && a.function != b.function
             && !self.heap.identical(a.function, b.function)
         {
             // R lets dates and times win over their differences.
@@ -255,7 +301,7 @@ impl Runtime {
                 return Ok(None);
             }
         }
-        let Some(method) = left.clone().or(right.clone()) else { return Ok(None) };
+        let Some(method) = left.or(right) else { return Ok(None) };
         let name = |method: Option<Method>| method.map_or(self.heap.blank_string, |method| method.symbol.printname());
         let dot_method =
             builtin.group.map(|_| self.heap.strings_of([left, right].into_iter().take(args.len()).map(name)));
@@ -273,6 +319,7 @@ impl Runtime {
             _ => {}
         }
         let dot_method = dot_method.map(|names| Tagged::new(self.heap.sym(Known::Method), names));
+        let generic = self.methods.generic_name(&self.heap, generic);
         let run = || self.call_method(generic, method, dot_method.as_slice(), call, &args, env);
         let is_framed = builtin.group.is_none() && matches!(builtin.code, super::builtin::Code::Primitive(_));
         let value = if is_framed { self.in_primitive_frame(call, env, run) } else { run() }?;

@@ -24,14 +24,25 @@ impl Runtime {
         }
     }
 
-    pub(super) fn eval_call(&self, call: Sexp, env: Env) -> Result<Sexp> {
+    fn eval_call(&self, call: Sexp, env: Env) -> Result<Sexp> {
         self.check_stack(0)?;
         let function = match call.car() {
-            name if name.ty() == Type::Symbol => {
-                self.find_function(env, name).map_err(|error| self.signal(error, call))?
-            }
+            name if name.ty() == Type::Symbol => self.function_for(call, name, env)?,
             head => self.eval(head, env)?,
         };
+        self.call_function(function, call, env)
+    }
+
+    /// The function that `name` means in `call`.
+    #[inline(always)]
+    pub(super) fn function_for(&self, call: Sexp, name: Sexp, env: Env) -> Result<Sexp> {
+        self.find_function(env, name).map_err(|error| self.signal(error, call))
+    }
+
+    /// Evaluates `call`, whose function has been found.
+    #[inline(never)]
+    pub(super) fn call_function(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
+        self.visible.set(true);
         match function.ty() {
             Type::Builtin => self.call_primitive(function, call, env),
             Type::Special => self.call_special(function, call, env),
@@ -41,7 +52,7 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn call_special(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
+    pub(super) fn call_special(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
         let Some(builtin @ &Builtin { code: Code::Special(body), .. }) = self.builtin(function) else { unreachable!() };
         self.finish_builtin(builtin, call, contain(|| body(self, call, env)))
     }
@@ -59,6 +70,7 @@ impl Runtime {
         }
     }
 
+    #[inline(never)]
     fn call_closure(&self, function: Closure, call: Sexp, env: Env) -> Result<Sexp> {
         if function.flag(crate::heap::Flag::NEEDS_NO_FRAME)
             && let Some(builtin) = self.builtin(function)
@@ -79,11 +91,7 @@ impl Runtime {
     pub fn push_promises(&self, args: &mut TaggedList, cells: Sexp, env: Env) -> Result<()> {
         for Tagged { tag, value } in cells.tagged() {
             if value.is(Known::Dots) {
-                // C code can see that a promise which is passed on is the code of a new one.
-                let wrapped =
-                    |value: Sexp| if value.ty() == Type::Promise { self.heap.promise(value, env) } else { value };
-                let dots = self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?);
-                args.extend(dots.tagged().map(|dot| Tagged::new(dot.tag, wrapped(dot.value))));
+                self.push_dots(args, env)?;
             } else if value == Sexp::MISSING || (cells.flag(crate::heap::Flag::COMPILED) && value.is_self_evaluating())
             {
                 // Nor does GNU R make a promise for a constant in code that it has compiled.
@@ -91,6 +99,18 @@ impl Runtime {
             } else {
                 args.push(Tagged::new(tag, self.heap.promise(value, env)));
             }
+        }
+        Ok(())
+    }
+
+    /// Adds what `...` holds. C code can see that a promise which is passed on is the code of a new one.
+    #[inline(never)]
+    pub(super) fn push_dots(&self, args: &mut TaggedList, env: Env) -> Result<()> {
+        for Tagged { tag, value } in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
+            args.push(Tagged::new(
+                tag,
+                if value.ty() == Type::Promise { self.heap.promise(value, env) } else { value },
+            ));
         }
         Ok(())
     }

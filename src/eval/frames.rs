@@ -7,16 +7,17 @@ use crate::heap::{Closure, Env, Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {
-    /// A new frame that binds each formal to its argument, its default or the missing marker, and then `extra`.
-    #[inline(always)]
-    pub(super) fn bind_arguments(&self, function: Closure, args: &[Tagged], extra: &[Tagged]) -> Result<Env> {
+    /// A new frame that binds each formal to its argument, its default or the missing marker.
+    #[inline(never)]
+    pub(super) fn bind_arguments(&self, function: Closure, args: &[Tagged]) -> Result<Env> {
         let (h, formals) = (&self.heap, function.formals());
         let env = h.sized_env(function.env(), 0);
         let (mut first, mut last, mut names) = (Sexp::NIL, Sexp::NIL, 0);
         let mut bind = |formal: Sexp, value: Sexp| {
             let (symbol, omitted) = (formal.tag(), value == Sexp::MISSING);
             let value = if omitted { self.default_value(formal.car(), env) } else { value };
-            let cell = h.binding_cell(symbol, value, omitted);
+            let cell = h.binding_cell(symbol, value, Sexp::NIL, omitted);
+            symbol.set_flag(Flag::SHADOWED, true);
             names |= symbol.name_bit();
             if last.is_nil() {
                 first = cell
@@ -45,8 +46,8 @@ impl Runtime {
                 }
             }
         }
-        env.link_named_frame(first, names);
-        extra.iter().try_for_each(|variable| h.bind(env, variable.tag, variable.value).map(drop))?;
+        env.link_frame(first);
+        env.note_unslotted(names);
         Ok(env)
     }
 
@@ -61,7 +62,7 @@ impl Runtime {
         promise
     }
 
-    fn dots_list(&self, args: &[Tagged]) -> Sexp {
+    pub(super) fn dots_list(&self, args: &[Tagged]) -> Sexp {
         let Some((first, others)) = args.split_first() else { return Sexp::MISSING };
         let cell =
             |ty, arg: &Tagged, tail: Sexp| self.heap.loose_node(ty, [arg.value.retain(), tail.retain(), arg.tag]);

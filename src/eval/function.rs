@@ -50,14 +50,16 @@ pub(super) fn has_plain_defaults(formals: Sexp) -> bool {
 
 impl Runtime {
     #[inline(always)]
-    fn run_evaluated(&self, builtin: &Builtin, formals: Sexp, given: &Evaluated, call: Sexp, env: Env) -> Result<Sexp> {
+    fn run_evaluated(&self, builtin: &Builtin, given: &Evaluated, call: Sexp, env: Env) -> Result<Sexp> {
         let Code::Function(body) = builtin.code else { bail!("there is no .Internal function '{}'", builtin.name) };
         let Evaluated { values, dots, omitted } = given;
-        let args = Args { call, env, dots, heap: &self.heap, formals, values, omitted: *omitted, owns_first: false };
+        let (heap, signature) = (&self.heap, &builtin.signature);
+        let args = Args { call, env, dots, heap, signature, values, omitted: *omitted, owns_first: false };
         self.finish_builtin(builtin, call, body(self, &args))
     }
 
     /// Runs the builtin on the arguments in its frame `env`.
+    #[inline(never)]
     pub fn run_function(&self, builtin: &Builtin, formals: Sexp, env: Env) -> Result<Sexp> {
         let frame =
             self.stack.frame_of(env).ok_or_else(|| error!("there is no .Internal function '{}'", builtin.name))?;
@@ -92,7 +94,7 @@ impl Runtime {
                 return Ok(value);
             }
         }
-        self.run_evaluated(builtin, formals, given, frame.call, frame.caller)
+        self.run_evaluated(builtin, given, frame.call, frame.caller)
     }
 
     /// Evaluates `call` of a builtin that wants only values. It has a frame on the stack, but no promises or variables.
@@ -133,7 +135,7 @@ impl Runtime {
                 position += 1;
                 let value = source.map_or(Ok(None), |at| self.value_if_any(args[at].value, caller))?;
                 let is_omitted = value.is_none();
-                let value = value.map_or_else(|| self.default_for(formals, formal, given, env), Ok)?;
+                let value = value.map_or_else(|| self.default_for(formals, formal.car(), &given.values, env), Ok)?;
                 sources
                     .extend(source.filter(|_| builtin.generic.is_some() && !is_omitted).map(|at| (at as u32, value)));
                 given.push(self.heap.hold(value).retain(), is_omitted);
@@ -144,7 +146,7 @@ impl Runtime {
                     return Ok(value);
                 }
             }
-            self.run_evaluated(builtin, formals, given, call, caller)
+            self.run_evaluated(builtin, given, call, caller)
         });
         given.values.iter().copied().chain(given.dots.iter().map(|dot| dot.value)).for_each(Sexp::release);
         result
@@ -153,21 +155,24 @@ impl Runtime {
     /// The value of an argument in `...`, held and retained.
     #[inline(always)]
     fn dot_value(&self, builtin: &Builtin, code: Sexp, caller: Env) -> Result<Sexp> {
-        let value =
-            if builtin.accepts_missing { self.value_if_any(code, caller)? } else { Some(self.value_of(code, caller)?) };
+        let value = if builtin.accepts_missing {
+            self.value_if_any(code, caller)?
+        } else {
+            Some(self.run_promised(code, caller)?)
+        };
         Ok(self.heap.hold(value.unwrap_or(Sexp::MISSING)).retain())
     }
 
+    /// The value of a default's `code`, given those of the `earlier` formals. `env` is the builtin's empty frame.
     #[inline(always)]
-    fn default_for(&self, formals: Sexp, formal: Sexp, given: &Evaluated, env: Env) -> Result<Sexp> {
-        let code = formal.car();
+    pub(super) fn default_for(&self, formals: Sexp, code: Sexp, earlier: &[Sexp], env: Env) -> Result<Sexp> {
         if code == Sexp::MISSING || code.is_self_evaluating() {
             return Ok(code.frozen());
         } else if code.ty() == Type::Symbol || !code.cdr().cars().all(Sexp::is_self_evaluating) {
-            let earlier = formals.cells().map(Sexp::tag).filter(|name| !name.is(Known::Dots)).zip(&given.values);
+            let earlier = formals.cells().map(Sexp::tag).filter(|name| !name.is(Known::Dots)).zip(earlier);
             earlier.into_iter().try_for_each(|(name, &value)| self.heap.bind(env, name, value).map(drop))?;
         }
-        let value = self.eval(code, env);
+        let value = self.run_promised(code, env).map(|value| self.heap.hold(value));
         env.frame().cars().for_each(Sexp::release);
         env.link_frame(Sexp::NIL);
         value

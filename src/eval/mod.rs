@@ -28,6 +28,7 @@ mod runtime;
 mod s4;
 mod safe_point;
 mod script;
+mod signature;
 mod sources;
 mod stack;
 mod upward;

@@ -3,7 +3,7 @@
 use super::dispatch::Method;
 use super::{Frame, Runtime, TaggedList, match_arguments};
 use crate::guard::Result;
-use crate::heap::{Env, Known, Sexp, Type, View};
+use crate::heap::{Env, Known, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {
@@ -11,31 +11,24 @@ impl Runtime {
     pub fn next_method(&self, generic: Option<&str>, extra: &[Tagged], env: Env) -> Result<Sexp> {
         let frame =
             &self.stack.frame_of(env).ok_or_else(|| error!("NextMethod called from outside a method dispatch"))?;
-        let recorded = self.heap.stored(env, Known::Generic).map(|generic| generic.elt(0).text());
+        let recorded = self.heap.stored(env, Known::Generic).map(|generic| self.heap.symbol_from_chars(generic.elt(0)));
         let (generic, classes) = match (recorded, self.heap.stored(env, Known::DotClass)) {
-            (Some(generic), Some(classes)) => (generic.into_owned(), classes.elts().after(1)),
+            (Some(generic), Some(classes)) => (generic, (self.heap.hold(classes), 1)),
             _ => self.infer_dispatch(frame, generic)?,
         };
-        let own_code = self
-            .heap
-            .base_binding(self.heap.symbol(&generic))
-            .map(|binding| binding.stored())
-            .filter(|f| f.ty().is_function());
+        let own_code = self.heap.base_binding(generic).map(|binding| binding.stored()).filter(|f| f.ty().is_function());
         let builtin = own_code.and_then(|function| self.builtin(function));
-        let own_table = self.heap.stored(env, ".GenericDefEnv").and_then(Sexp::as_environment);
+        let own_table = self.heap.stored(env, Known::GenericEnv).and_then(Sexp::as_environment);
         let from = own_table.unwrap_or(env);
-        let mut method = self.select_method(&generic, builtin.and_then(|builtin| builtin.group), classes, from)?;
+        let mut method = self.select_method(generic, builtin.and_then(|builtin| builtin.group), classes, from)?;
         if method.is_none() {
-            method = self.default_method(&generic, from)?;
+            method = self.default_method(generic, from)?;
         }
         let own_code = own_code.filter(|_| builtin.is_some());
-        let own_method = own_code.map(|function| Method {
-            function,
-            symbol: self.heap.symbol(&generic),
-            remaining: View::default(),
-            group: None,
-        });
-        let method = method.or(own_method).ok_or_else(|| error!("no more methods for NextMethod of '{generic}'"))?;
+        let own_method =
+            own_code.map(|function| Method { function, symbol: generic, classes: Sexp::NIL, position: 0, group: None });
+        let method =
+            method.or(own_method).ok_or_else(|| error!("no more methods for NextMethod of '{}'", generic.name()))?;
 
         let mut args = self.current_arguments(frame)?;
         let mut as_written: TaggedList = frame.call.cdr().tagged().collect();
@@ -52,15 +45,16 @@ impl Runtime {
         let dot_method =
             self.heap.stored(env, Known::Method).map(|names| self.heap.strings_of(names.elts().iter().map(rename)));
         let dot_method = dot_method.map(|names| Tagged::new(self.heap.sym(Known::Method), names));
-        let own_table = own_table.map(|table| Tagged::new(self.heap.symbol(".GenericDefEnv"), table.sexp()));
+        let own_table = own_table.map(|table| Tagged::new(self.heap.sym(Known::GenericEnv), table.sexp()));
         let variables: TaggedList = dot_method.into_iter().chain(own_table).collect();
-        self.call_method(&generic, method, &variables, call, &args, frame.caller)
+        self.call_method(generic, method, &variables, call, &args, frame.caller)
     }
 
     /// The generic and the remaining classes for a method that was called by its full name.
-    fn infer_dispatch(&self, frame: &Frame, generic: Option<&str>) -> Result<(String, View<Sexp>)> {
+    fn infer_dispatch(&self, frame: &Frame, generic: Option<&str>) -> Result<(Sexp, (Sexp, usize))> {
         let object = self.force(self.first_argument(frame.function.formals(), &self.stack.arguments(frame))?)?;
-        let classes = self.dispatch_classes(object)?.elts();
+        let all = self.dispatch_classes(object)?;
+        let classes = all.elts();
         let head = frame.call.car();
         let head = if head.ty() == Type::Language { head.caddr() } else { head };
         let name = head.name();
@@ -68,7 +62,7 @@ impl Runtime {
         let position = classes.iter().position(|class| stem(class).is_some());
         let generic = generic.or_else(|| stem(&classes[position?])).or_else(|| Some(name.rsplit_once('.')?.0));
         let generic = generic.ok_or_else(|| error!("generic function not specified"))?;
-        Ok((generic.to_owned(), classes.after(position.map_or(0, |position| position + 1))))
+        Ok((self.heap.symbol(generic), (all, position.map_or(0, |position| position + 1))))
     }
 
     /// The frame's arguments in their order and with their tags, each as a promise for its formal's present value.

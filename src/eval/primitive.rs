@@ -22,36 +22,90 @@ impl Runtime {
         self.builtin(function).unwrap_or_else(|| error!("this primitive has no code").raise())
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn call_primitive(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
         let (builtin, first) = (self.primitive(function), call.cdr());
         let is_simple = |cell: Sexp| cell.tag().is_nil() && !cell.car().is(Known::Dots);
-        let Some(shortcut) = builtin
-            .shortcut
-            .filter(|_| !first.is_nil() && first.cddr().is_nil() && is_simple(first) && is_simple(first.cdr()))
-        else {
+        let is_short = !first.is_nil() && first.cddr().is_nil() && is_simple(first) && is_simple(first.cdr());
+        let is_member = builtin.quotes_second && first.cadr().ty() == Type::Symbol && first.cadr() != Sexp::MISSING;
+        if !is_short || first.cars().any(|code| code == Sexp::MISSING) || (builtin.quotes_second && !is_member) {
             return self.finish_primitive(&mut Pending { function, call, env, args: TaggedList::new() }, first);
-        };
-        let x = self.heap.hold(self.argument(builtin, first.car(), env)?);
-        if builtin.quotes_second && first.cadr().ty() == Type::Symbol && first.cadr() != Sexp::MISSING {
-            return self.member(function, builtin, call, env, x);
         }
-        let may_dispatch = x.is_object() && builtin.generic.is_some();
-        if may_dispatch || first.cdr().is_nil() {
-            let value = if may_dispatch { None } else { shortcut(&self.heap, x, Sexp::MISSING) };
-            self.visible.set(true);
-            return value.map_or_else(|| self.resume_primitive(function, call, env, &[x], first.cdr()), Ok);
+        let x = self.heap.hold(self.argument(builtin, first.car(), env)?);
+        if is_member {
+            return self.member(function, builtin, call, env, x);
+        } else if first.cdr().is_nil() {
+            return self.apply_to_one(function, builtin, call, x, env);
+        } else if x.is_object() && builtin.dispatches_early() {
+            return self.resume_primitive(function, call, env, &[x], first.cdr());
         }
         x.retain();
-        let y = if builtin.quotes_second { Ok(first.cadr()) } else { self.argument(builtin, first.cadr(), env) };
+        let y = self.argument(builtin, first.cadr(), env);
         x.release();
-        let y = y?;
-        self.visible.set(true);
-        match if y.is_object() || y == Sexp::MISSING { None } else { shortcut(&self.heap, x, y) } {
-            Some(value) => Ok(self.heap.hold(value)),
-            None if builtin.quotes_second => self.resume_primitive(function, call, env, &[x], first.cdr()),
-            None => self.resume_primitive(function, call, env, &[x, self.heap.hold(y)], Sexp::NIL),
+        self.apply_to_two(function, builtin, call, [x, y?], env)
+    }
+
+    /// Calls a primitive with the value of its one untagged argument.
+    #[inline(always)]
+    pub(super) fn apply_to_one(
+        &self,
+        function: Sexp,
+        builtin: &Builtin,
+        call: Sexp,
+        x: Sexp,
+        env: Env,
+    ) -> Result<Sexp> {
+        if x.is_object() && self.may_dispatch(builtin, self.heap.hold(x), env) {
+            return self.resume_primitive(function, call, env, &[x], Sexp::NIL);
         }
+        self.visible.set(true);
+        let value = builtin.shortcut.and_then(|shortcut| shortcut(&self.heap, x, Sexp::MISSING));
+        value.map_or_else(|| self.run_untagged(function, builtin, call, &[x], env), Ok)
+    }
+
+    /// The same for two.
+    #[inline(never)]
+    pub(super) fn apply_to_two(
+        &self,
+        function: Sexp,
+        builtin: &Builtin,
+        call: Sexp,
+        [x, y]: [Sexp; 2],
+        env: Env,
+    ) -> Result<Sexp> {
+        if builtin.generic.is_some() && (x.is_object() || y.is_object()) {
+            return self.resume_primitive(function, call, env, &[self.heap.hold(x), self.heap.hold(y)], Sexp::NIL);
+        }
+        self.apply_undispatched(function, builtin, call, [x, y], env)
+    }
+
+    /// The same, when they are known to select no method.
+    #[inline(always)]
+    pub(super) fn apply_undispatched(
+        &self,
+        function: Sexp,
+        builtin: &Builtin,
+        call: Sexp,
+        [x, y]: [Sexp; 2],
+        env: Env,
+    ) -> Result<Sexp> {
+        self.visible.set(true);
+        let value = builtin.shortcut.filter(|_| y != Sexp::MISSING).and_then(|shortcut| shortcut(&self.heap, x, y));
+        value.map_or_else(|| self.run_untagged(function, builtin, call, &[x, y], env), Ok)
+    }
+
+    /// Runs a primitive's own code on one or two values, which need not be held.
+    #[inline(never)]
+    fn run_untagged(&self, function: Sexp, builtin: &Builtin, call: Sexp, values: &[Sexp], env: Env) -> Result<Sexp> {
+        let (Code::Primitive(body), signature) = (builtin.code, &builtin.signature) else { unreachable!() };
+        let both = [values[0], values[values.len() - 1]].map(|value| Tagged::from(self.heap.hold(value)));
+        let (values, dots) = match &both[..values.len()] {
+            dots if signature.dots == Some(0) && signature.count == 0 => (&[][..], dots),
+            _ if signature.is_filled_by(values.len()) && !builtin.accepts_missing => (values, &[][..]),
+            args => return self.run_primitive(function, call, args, env, false),
+        };
+        let args = &Args { call, env, dots, heap: &self.heap, signature, values, omitted: 0, owns_first: false };
+        self.finish_builtin(builtin, call, contain(|| body(self, args))).map(|value| self.heap.hold(value))
     }
 
     #[inline(never)]
@@ -70,7 +124,7 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Env) -> Result<Sexp> {
         if builtin.accepts_missing && code.ty() == Type::Symbol {
-            Ok(self.value_if_any(code, env)?.unwrap_or(Sexp::MISSING))
+            self.value_or_missing(code, env)
         } else {
             self.run_promised(code, env)
         }
@@ -82,9 +136,7 @@ impl Runtime {
         if x.is_object() && self.may_dispatch(builtin, x, env) {
             return self.resume_primitive(function, call, env, &[x], call.cddr());
         }
-        self.visible.set(true);
-        let value = builtin.shortcut.and_then(|shortcut| shortcut(&self.heap, x, call.caddr()));
-        value.map_or_else(|| self.run_primitive(function, call, &[x.into(), call.caddr().into()], env, false), Ok)
+        self.apply_undispatched(function, builtin, call, [x, call.caddr()], env)
     }
 
     /// Evaluates the argument cells `rest`, then dispatches or runs the primitive.
@@ -130,10 +182,7 @@ impl Runtime {
                 is_undecided = false;
             }
             if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
-                for dot in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
-                    let value = self.force_argument(builtin, dot.value, args.len(), pending.call)?;
-                    args.push(Tagged::new(dot.tag, value.retain()));
-                }
+                self.push_forced_dots(builtin, args, pending.call, env)?;
                 continue;
             }
             let value = match code {
@@ -144,6 +193,22 @@ impl Runtime {
             args.push(Tagged::new(cell.tag(), self.heap.hold(value).retain()));
         }
         Ok(Sexp::NIL)
+    }
+
+    /// Adds the values of what `...` holds, each retained.
+    #[inline(never)]
+    pub(super) fn push_forced_dots(
+        &self,
+        builtin: &Builtin,
+        args: &mut TaggedList,
+        call: Sexp,
+        env: Env,
+    ) -> Result<()> {
+        for dot in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
+            let value = self.force_argument(builtin, dot.value, args.len(), call)?;
+            args.push(Tagged::new(dot.tag, value.retain()));
+        }
+        Ok(())
     }
 
     fn name_as_string(&self, code: Sexp) -> Sexp {
@@ -210,7 +275,7 @@ impl Runtime {
     }
 
     /// Runs a primitive's own code on values.
-    #[inline]
+    #[inline(never)]
     pub(super) fn run_primitive(
         &self,
         function: Sexp,
@@ -220,23 +285,22 @@ impl Runtime {
         owns_first: bool,
     ) -> Result<Sexp> {
         let (builtin, formals) = (self.primitive(function), Primitive::of(function).formals());
-        let Code::Primitive(body) = builtin.code else { unreachable!() };
+        let (Code::Primitive(body), signature) = (builtin.code, &builtin.signature) else { unreachable!() };
         let result = contain(|| {
             let run = |values: &[Sexp], dots: &[Tagged], omitted| {
-                body(self, &Args { call, env, dots, heap: &self.heap, formals, values, omitted, owns_first })
+                body(self, &Args { call, env, dots, heap: &self.heap, signature, values, omitted, owns_first })
             };
-            if formals.tag().is(Known::Dots) && formals.cdr().is_nil() {
+            if signature.dots == Some(0) && signature.count == 0 {
                 return run(&[], args, 0);
             }
             let is_named = args.iter().any(|arg| !arg.tag.is_nil());
             // Like R's, a primitive without `...` takes arguments by position when their names do not fit.
-            let has_dots = || formals.cells().any(|formal| formal.tag().is(Known::Dots));
             let mut matched = None;
             if is_named {
                 match match_arguments(&self.heap, formals, args) {
                     // Boxed, or the compiler reads it before it tests for `None`, which valgrind reports to users.
                     Ok(found) => matched = Some(Box::new(found)),
-                    Err(mismatch) if has_dots() => return Err(mismatch),
+                    Err(mismatch) if signature.dots.is_some() => return Err(mismatch),
                     Err(_) => {}
                 }
             }

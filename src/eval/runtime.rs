@@ -15,6 +15,8 @@ pub struct Runtime {
     pub visible: Cell<bool>,
     pub(super) interrupter: Interrupter,
     pub(super) interrupts_wait: Cell<bool>,
+    /// The lowest address that evaluation may reach, or all ones until that is learnt on this thread.
+    pub(super) stack_floor: Cell<usize>,
     pub stack: CallStack,
     pub conditions: Conditions,
     pub methods: Methods,
@@ -39,6 +41,7 @@ impl Runtime {
             visible: Cell::new(true),
             interrupter: Interrupter::default(),
             interrupts_wait: Cell::new(false),
+            stack_floor: Cell::new(usize::MAX),
             stack: CallStack::default(),
             conditions: Conditions::new(&heap),
             methods: Methods::new(&heap),

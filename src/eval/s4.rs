@@ -129,7 +129,8 @@ impl Runtime {
         if method.ty() != Type::Closure {
             return self.apply(method, call, args, env);
         }
-        let later = Tagged::new(self.heap.symbol(".S4_later"), self.heap.list(methods.elts()[1..].iter().copied()));
+        let later =
+            Tagged::new(self.heap.sym(Known::LaterMethods), self.heap.list(methods.elts()[1..].iter().copied()));
         self.heap.scoped(|| {
             self.apply_closure(
                 Closure::of(method),

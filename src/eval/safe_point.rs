@@ -155,6 +155,17 @@ impl Runtime {
     /// Fails if fewer than `needed` bytes of stack are left above the reserve.
     #[inline(always)]
     pub fn check_stack(&self, needed: usize) -> Result<()> {
+        if stack_position().saturating_sub(needed) < self.stack_floor.get() {
+            self.learn_stack_floor(needed)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The runtime keeps a copy of the thread's floor, which is quicker to reach.
+    #[cold]
+    fn learn_stack_floor(&self, needed: usize) -> Result<()> {
+        self.stack_floor.set(STACK_FLOOR.get());
         if stack_position().saturating_sub(needed) < STACK_FLOOR.get() { self.stack_is_low(needed) } else { Ok(()) }
     }
 
@@ -177,6 +188,7 @@ impl Runtime {
         let message = format!("C stack usage  {} is too close to the limit", start + size - stack_position());
         let error = self.signal(Error::classed(&["CStackOverflowError", "stackOverflowError"], message), Sexp::NIL);
         STACK_FLOOR.set(start + reserve);
+        self.stack_floor.set(start + reserve);
         Err(error)
     }
 

@@ -21,7 +21,7 @@ impl Runtime {
             self.safe_point()?;
             let source = if index < known { sources.elt(index) } else { Sexp::NIL };
             self.stack.statements.borrow_mut().push((self.stack.depth(), source));
-            let result = contain(|| self.eval(statement, env));
+            let result = contain(|| self.run_promised(statement, env).map(|value| self.heap.hold(value)));
             self.stack.statements.borrow_mut().pop();
             value = result?;
         }

@@ -12,20 +12,46 @@ impl Runtime {
         x.as_promise().map_or(Ok(x), |promise| promise.value().map_or_else(|| self.evaluate_promise(promise), Ok))
     }
 
+    #[inline(never)]
     fn evaluate_promise(&self, promise: Promise) -> Result<Sexp> {
-        if promise.flag(Flag::SEEN) {
-            let message = "promise already under evaluation: recursive default argument reference or earlier problems?";
-            return Err(self.fail(Error::new(message)));
-        }
-        self.check_stack(0)?;
-        let env = promise.env().ok_or_else(|| self.fail(error!("a promise has neither a value nor an environment")))?;
-        self.heap.hold(promise).set_flag(Flag::SEEN, true);
-        let value = crate::guard::contain(|| self.run_promised(promise.code(), env));
-        promise.set_flag(Flag::SEEN, false);
-        let value = value?;
+        let (code, Some(env), false) = (promise.code(), promise.env(), promise.flag(Flag::SEEN)) else {
+            return Err(self.unforceable(promise));
+        };
+        let cell = env.slot(promise.slot());
+        let stored =
+            if code.ty() == Type::Promise { Some(code) } else { cell.bound_value().filter(|_| cell.tag() == code) };
+        let known = stored.map(|stored| stored.as_promise().map_or(stored, Promise::value_or_unbound));
+        let value = match known.filter(|value| value.ty() != Type::Symbol) {
+            Some(value) => {
+                self.visible.set(true);
+                value
+            }
+            None => {
+                self.heap.hold(promise).set_flag(Flag::SEEN, true);
+                let value = crate::guard::contain(|| match code.code_number() {
+                    0 => self.walk_promised(code, env),
+                    _ => self.run_part(code, env),
+                });
+                promise.set_flag(Flag::SEEN, false);
+                value?
+            }
+        };
         promise.set_value(value);
         promise.set_env(None);
         Ok(value)
+    }
+
+    #[inline(never)]
+    fn walk_promised(&self, code: Sexp, env: Env) -> Result<Sexp> {
+        self.check_stack(0).and_then(|()| self.value_of(code, env))
+    }
+
+    #[cold]
+    fn unforceable(&self, promise: Promise) -> Error {
+        self.fail(Error::new(match promise.flag(Flag::SEEN) {
+            true => "promise already under evaluation: recursive default argument reference or earlier problems?",
+            false => "a promise has neither a value nor an environment",
+        }))
     }
 
     /// Signals an error as coming from the function that is running.
@@ -75,7 +101,7 @@ impl Runtime {
     }
 
     #[cold]
-    fn unusual_variable(&self, symbol: Sexp, env: Env) -> Result<Sexp> {
+    pub(super) fn unusual_variable(&self, symbol: Sexp, env: Env) -> Result<Sexp> {
         if symbol.flag(Flag::DOT_DOT) {
             let dot = self.dot(env, symbol.name()[2..].parse().unwrap_or(usize::MAX));
             return self.force(dot.map_err(|error| self.fail(error))?);
@@ -229,6 +255,10 @@ impl Runtime {
             _ => self.leads_to_missing(code),
         };
         if is_missing { Ok(None) } else { self.value_of(code, env).map(Some) }
+    }
+
+    pub(super) fn value_or_missing(&self, code: Sexp, env: Env) -> Result<Sexp> {
+        Ok(self.value_if_any(code, env)?.unwrap_or(Sexp::MISSING))
     }
 
     /// Whether a stored argument is the missing marker, or a promise that would fail to find a value for that reason.

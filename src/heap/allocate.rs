@@ -48,7 +48,7 @@ impl Heap {
         cell.unwrap_or_else(|| self.find_place(ty, bytes))
     }
 
-    #[inline(never)]
+    #[cold]
     fn find_place(&self, ty: Type, bytes: usize) -> Place {
         let place =
             self.placer().map_or_else(|| self.ordinary_place(bytes), |placer| self.place_with(placer, ty, bytes));
@@ -73,11 +73,17 @@ impl Heap {
     /// As `uncounted_node`, for a caller that links it to something reachable before the next safe point.
     #[inline(always)]
     pub fn loose_node(&self, ty: Type, fields: [Sexp; 3]) -> Sexp {
-        assert!(!ty.has_data());
-        let (memory, mark) = self.place(ty, size_of::<Node>());
+        self.sized_node(ty, size_of::<Node>(), 0, fields)
+    }
+
+    /// The same with its spare word, and with room for more after it.
+    #[inline(always)]
+    pub(super) fn sized_node(&self, ty: Type, bytes: usize, extra: u64, fields: [Sexp; 3]) -> Sexp {
+        assert!(!ty.has_data() && bytes >= size_of::<Node>());
+        let (memory, mark) = self.place(ty, bytes);
         // SAFETY: fresh, aligned memory of this size.
         unsafe {
-            memory.cast::<Node>().write(Node { header: header(ty as u32, mark, 0), fields: fields.map(Cell::new) })
+            memory.cast::<Node>().write(Node { header: header(ty as u32, mark, extra), fields: fields.map(Cell::new) })
         };
         Sexp(memory.cast())
     }
@@ -90,9 +96,8 @@ impl Heap {
 
     /// The cell of a variable, for a caller that links it into a frame before the next safe point.
     #[inline(always)]
-    pub fn binding_cell(&self, symbol: Sexp, value: Sexp, is_omitted: bool) -> Sexp {
-        symbol.set_flag(Flag::SHADOWED, true);
-        let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, symbol]);
+    pub fn binding_cell(&self, symbol: Sexp, value: Sexp, next: Sexp, is_omitted: bool) -> Sexp {
+        let cell = self.loose_node(Type::Pairlist, [value.retain(), next, symbol]);
         cell.header().info.set(Type::Pairlist as u32 | if is_omitted { Flag::MISSING.0 } else { 0 });
         cell
     }

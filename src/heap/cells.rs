@@ -86,6 +86,13 @@ impl Sexp {
         2 tag set_tag link_tag;
     }
 
+    /// Gives the cell of a binding a new value, which the caller did not leave out.
+    #[inline(always)]
+    pub fn rebind(self, value: Sexp) {
+        self.set_car(value);
+        self.header().info.set(self.header().info.get() & !Flag::MISSING.0);
+    }
+
     #[inline(always)]
     pub fn cadr(self) -> Sexp {
         self.cdr().car()

@@ -35,6 +35,9 @@ impl Sexp {
             if ty != Type::ExternalPtr {
                 visit(self.field(0));
             }
+            if let Some(env) = self.as_env().filter(|_| !self.flag(Flag::ALTREP)) {
+                env.slots().iter().for_each(|slot| visit(slot.get()));
+            }
         } else if ty.holds_objects() && ty != Type::WeakRef {
             // SAFETY: all of the capacity was initialised. It is visited because a shrunk vector may regrow.
             unsafe { std::slice::from_raw_parts(self.plain_data::<Sexp>(), self.capacity()) }

@@ -117,25 +117,7 @@ impl Env {
 
     pub fn set_parent(self, parent: Env) {
         self.0.store(1, parent.0);
-        self.note_rebuilt();
-    }
-
-    #[inline(always)]
-    pub fn link_frame(self, cells: Sexp) {
-        self.link_named_frame(cells, !0);
-    }
-
-    /// `names` has at least the `name_bit` of each tag.
-    #[inline(always)]
-    pub fn link_named_frame(self, cells: Sexp, names: u64) {
-        self.0.store_uncounted(0, cells);
-        self.header().extra.set(names);
-    }
-
-    /// A summary of the frame, which rules out most names without a search.
-    #[inline(always)]
-    pub fn name_bits(self) -> u64 {
-        self.header().extra.get()
+        self.forget_lookups();
     }
 
     /// Whether the base environment is among its enclosures.
@@ -184,8 +166,24 @@ impl Promise {
     }
 
     #[inline(always)]
+    pub fn value_or_unbound(self) -> Sexp {
+        self.0.field(0)
+    }
+
+    #[inline(always)]
     pub fn set_value(self, value: Sexp) {
         self.0.store(0, value);
+    }
+
+    /// For a variable's promise, the slot in which its frame is expected to have the variable.
+    #[inline(always)]
+    pub fn slot(self) -> u8 {
+        self.header().extra.get() as u8
+    }
+
+    #[inline(always)]
+    pub fn expect_slot(self, slot: u8) {
+        self.header().extra.set(slot.into());
     }
 
     /// `None` once the promise is forced.
@@ -241,12 +239,6 @@ impl Pointer {
 }
 
 impl Sexp {
-    /// A symbol's bit in a frame's summary.
-    #[inline(always)]
-    pub fn name_bit(self) -> u64 {
-        1 << (self.scattered() >> 18)
-    }
-
     /// The number of the builtin behind a function, if there is one.
     #[inline(always)]
     pub fn builtin_number(self) -> Option<usize> {

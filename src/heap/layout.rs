@@ -35,9 +35,7 @@ impl Flag {
     pub const SEARCHED: Self = Self(1 << 29);
     /// On the global and base environments, from which base is always reached.
     pub const OUTERMOST: Self = Self(1 << 30);
-    /// On a binding that byte code may have in a slot.
-    pub const IN_SLOT: Self = Self(1 << 29);
-    /// On a cell of a call that byte code was made from.
+    /// On a cell of a call that has been compiled.
     pub const COMPILED: Self = Self(1 << 30);
     /// On the closure of a builtin that can run without variables.
     pub const NEEDS_NO_FRAME: Self = Self(1 << 28);
@@ -85,7 +83,8 @@ pub struct Header {
     pub(super) counts: Word<u32>,
     pub(super) attributes: Word<Sexp>,
     pub(super) mark: Word<*const Mark>,
-    /// A vector's capacity in elements, a symbol's hash and identity, or the number of a builtin or of compiled code.
+    /// A vector's capacity in elements, the number of a builtin or of compiled code, or what `symbols` and `frames`
+    /// keep there.
     pub(super) extra: Word<u64>,
 }
 
@@ -209,6 +208,20 @@ impl Sexp {
         (self.header().info.get() & 0xE0 == Flag::SCALAR.0 && self.attributes().is_nil()).then(|| self.ty())
     }
 
+    /// The element of an ordinary vector of type `ty` with one element and no attributes.
+    #[inline(always)]
+    pub fn bare<T: super::Element>(self, ty: Type) -> Option<T> {
+        // SAFETY: it has an element of this type, which nothing is writing.
+        (T::is_stored_in(ty) && self.is_bare_scalar(ty) && !self.is_being_written())
+            .then(|| unsafe { self.plain_data::<T>().read() })
+    }
+
+    /// The cell's value, if this is the cell of a binding that is not active.
+    #[inline(always)]
+    pub fn bound_value(self) -> Option<Sexp> {
+        (self.header().info.get() & (TYPE_BITS | Flag::ACTIVE.0) == Type::Pairlist as u32).then(|| self.field(0))
+    }
+
     /// Whether this is the cell of a binding that is neither locked nor active.
     #[inline(always)]
     pub fn is_ordinary_binding(self) -> bool {
@@ -238,6 +251,8 @@ impl Sexp {
         assert!(!self.is_constant(), "cannot change the type of a shared constant");
         if ty.has_data() && !self.flag(Flag::ALTREP) {
             header.extra.set(header.extra.get() * old.element_size() as u64 / ty.element_size() as u64);
+        } else if !ty.has_data() && ty != old {
+            header.extra.set(0);
         }
         header.info.set(header.info.get() & !TYPE_BITS | ty as u32);
     }

@@ -21,7 +21,10 @@ const EMPTY: Entry = Entry { symbol: Sexp::NIL, start: Sexp::NIL, found: Sexp::N
 
 /// It is made on first use, and holds only objects that are old, so that only a full collection need empty it.
 #[derive(Default)]
-pub struct Lookups(OnceCell<Box<[[Cell<Entry>; WAYS]; SETS]>>);
+pub struct Lookups {
+    sets: OnceCell<Box<[[Cell<Entry>; WAYS]; SETS]>>,
+    epoch: Cell<u64>,
+}
 
 impl Sexp {
     /// Bits that depend on all of the address.
@@ -32,9 +35,19 @@ impl Sexp {
 }
 
 impl Lookups {
+    /// Goes up whenever anything is forgotten, and when a locked binding may change. Other caches go by it.
+    #[inline(always)]
+    pub fn epoch(&self) -> u64 {
+        self.epoch.get()
+    }
+
+    pub fn advance(&self) {
+        self.epoch.update(|epoch| epoch + 1);
+    }
+
     #[inline(always)]
     fn set(&self, symbol: Sexp) -> Option<&[Cell<Entry>; WAYS]> {
-        Some(&self.0.get()?[symbol.scattered() % SETS])
+        Some(&self.sets.get()?[symbol.scattered() % SETS])
     }
 
     /// What the search for `symbol` from `start` found, if that is remembered.
@@ -47,7 +60,7 @@ impl Lookups {
     /// The search must have flagged each environment that it looked in.
     pub fn remember(&self, symbol: Sexp, start: Env, found: Sexp) {
         if start.is_marked() {
-            let sets = self.0.get_or_init(|| Box::new([const { [const { Cell::new(EMPTY) }; WAYS] }; SETS]));
+            let sets = self.sets.get_or_init(|| Box::new([const { [const { Cell::new(EMPTY) }; WAYS] }; SETS]));
             sets[symbol.scattered() % SETS][start.scattered() % WAYS].set(Entry { symbol, start: start.sexp(), found });
         }
     }
@@ -56,21 +69,32 @@ impl Lookups {
     #[inline(always)]
     pub fn forget(&self, env: Env, symbol: Sexp) {
         if env.flag(Flag::SEARCHED) {
+            self.advance();
             self.set(symbol).into_iter().flatten().for_each(|entry| entry.set(EMPTY));
         }
     }
 
     pub(super) fn clear(&self) {
-        self.0.get().into_iter().flat_map(|sets| sets.as_flattened()).for_each(|entry| entry.set(EMPTY));
+        self.advance();
+        self.sets.get().into_iter().flat_map(|sets| sets.as_flattened()).for_each(|entry| entry.set(EMPTY));
     }
 }
 
 impl Env {
     /// To be called when its enclosure or all of its bindings are replaced.
-    pub fn note_rebuilt(self) {
-        Heap::with_current(|heap| {
-            heap.filter(|_| self.flag(Flag::SEARCHED)).inspect(|h| h.lookups.clear());
-            heap.inspect(|h| h.removals.set(h.removals.get() + 1));
-        });
+    pub(super) fn forget_lookups(self) {
+        Heap::with_current(|heap| _ = heap.filter(|_| self.flag(Flag::SEARCHED)).inspect(|h| h.lookups.clear()));
+    }
+
+    /// Whether a new binding in it must be refused, or made known.
+    #[inline(always)]
+    pub fn is_watched(self) -> bool {
+        self.flag(Flag::LOCKED) || self.flag(Flag::SEARCHED)
+    }
+
+    /// Whether searches that start here are worth remembering: it is a namespace, or the like.
+    #[inline(always)]
+    pub fn is_lasting(self) -> bool {
+        self.flag(Flag::OUTERMOST) || self.flag(Flag::LOCKED)
     }
 }

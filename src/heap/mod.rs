@@ -14,6 +14,7 @@ mod blocks;
 mod callback;
 mod cells;
 mod collect;
+mod frames;
 mod intern;
 mod kinds;
 mod known;
@@ -39,6 +40,7 @@ mod view;
 mod weak;
 
 pub use callback::Callback;
+pub use frames::{MOST_SLOTS, SYNTAX_BIT};
 pub use kinds::{Closure, Env, Pointer, Primitive, Promise, Symbol};
 pub use known::Known;
 pub use large::{Allocator, Mapping};
@@ -78,6 +80,8 @@ pub struct Heap {
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
     symbols: RefCell<intern::InternTable>,
+    /// Symbols by the address of their names, which are never freed.
+    recent_symbols: [Cell<Sexp>; 256],
     placer: std::cell::OnceCell<Box<dyn Placer>>,
     weak_refs: RefCell<weak::WeakRefs>,
     transient: RefCell<Vec<Sexp>>,
@@ -91,8 +95,6 @@ pub struct Heap {
     sequence_classes: [std::cell::OnceCell<Sexp>; 2],
     loans: loans::Loans,
     pub lookups: lookups::Lookups,
-    /// Goes up when a binding that byte code may have in a slot stops being one.
-    pub removals: Cell<u64>,
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -122,6 +124,7 @@ impl Heap {
             large: RefCell::default(),
             strings: RefCell::default(),
             symbols: RefCell::default(),
+            recent_symbols: [const { Cell::new(Sexp::NIL) }; _],
             placer: std::cell::OnceCell::new(),
             weak_refs: RefCell::default(),
             transient: RefCell::default(),
@@ -136,7 +139,6 @@ impl Heap {
             sequence_classes: Default::default(),
             loans: Default::default(),
             lookups: Default::default(),
-            removals: Cell::new(0),
             release: Cell::new(None),
             na_string: nil,
             blank_string: nil,

@@ -1,7 +1,12 @@
 //! Symbols. They are never freed, and each holds its own binding in the base environment.
 
+use super::frames::{HIDDEN_BIT, ORDINARY_BITS, SYNTAX_BIT};
 use super::intern::hash_bytes;
 use super::{Encoding, Flag, Heap, Known, Sexp, Symbol, Type};
+
+/// A symbol's spare word has its hash, then which known symbol it is, then its bit in the summary of a frame.
+const KNOWN_SHIFT: u32 = 32;
+const BIT_SHIFT: u32 = 56;
 
 /// P. J. Weinberger's hash. Serialized environments store their bindings in its buckets.
 fn pjw_hash(name: &[u8]) -> u32 {
@@ -21,6 +26,15 @@ impl Heap {
     /// The symbol for a `CHARSXP`.
     #[inline]
     pub fn symbol_from_chars(&self, name: Sexp) -> Sexp {
+        let entry = &self.recent_symbols[name.scattered() % self.recent_symbols.len()];
+        if entry.get().field(0) != name || name.is_nil() {
+            entry.set(self.translated_symbol(name));
+        }
+        entry.get()
+    }
+
+    #[inline(never)]
+    fn translated_symbol(&self, name: Sexp) -> Sexp {
         self.symbol_from_bytes(&name.utf8_bytes())
     }
 
@@ -41,7 +55,8 @@ impl Heap {
         }
         let fields = [self.encoded_chars(name, Encoding::Native), Sexp::UNBOUND, Sexp::NIL];
         let symbol = self.loose_node(Type::Symbol, fields).frozen();
-        symbol.header().extra.set(pjw_hash(name).into());
+        let bit = ORDINARY_BITS.start + hash_bytes(name) % (ORDINARY_BITS.end - ORDINARY_BITS.start);
+        symbol.header().extra.set(u64::from(pjw_hash(name)) | bit << BIT_SHIFT);
         let number = name.strip_prefix(b"..").filter(|digits| !digits.is_empty());
         symbol.set_flag(Flag::DOT_DOT, number.is_some_and(|digits| digits.iter().all(u8::is_ascii_digit)));
         self.symbols.borrow_mut().insert(hash_bytes(name), symbol);
@@ -94,11 +109,30 @@ impl Sexp {
     /// Whether this is the symbol `known`.
     #[inline(always)]
     pub fn is(self, known: Known) -> bool {
-        self.header().extra.get() >> 32 == known as u64 + 1 && self.ty() == Type::Symbol
+        (self.header().extra.get() >> KNOWN_SHIFT) as u8 == known as u8 + 1 && self.ty() == Type::Symbol
+    }
+
+    /// Which known symbol this is, if any.
+    pub fn known(self) -> Option<Known> {
+        let number = (self.as_symbol()?.header().extra.get() >> KNOWN_SHIFT) as u8;
+        Known::ALL.get(usize::from(number).checked_sub(1)?).copied()
+    }
+
+    /// A symbol's bit in the summary of a frame.
+    #[inline(always)]
+    pub fn name_bit(self) -> u64 {
+        1 << ((self.header().extra.get() >> BIT_SHIFT) % 64)
     }
 
     pub(super) fn known_as(self, known: Known) -> Sexp {
-        self.header().extra.set(u64::from(self.symbol_hash()) | (known as u64 + 1) << 32);
+        let bit = match known {
+            _ if Known::SYNTAX.contains(&known) => SYNTAX_BIT,
+            Known::Tmp | Known::Generic | Known::DotClass | Known::Method | Known::Group => HIDDEN_BIT,
+            Known::GenericEnv | Known::LaterMethods => HIDDEN_BIT,
+            _ => self.name_bit(),
+        };
+        let (number, bit) = (known as u64 + 1, u64::from(bit.trailing_zeros()));
+        self.header().extra.set(u64::from(self.symbol_hash()) | number << KNOWN_SHIFT | bit << BIT_SHIFT);
         self
     }
 }

@@ -30,8 +30,7 @@ impl Binding {
         if let Some(symbol) = self.0.as_symbol() {
             return symbol.set_base_value(value);
         }
-        self.0.set_car(value);
-        self.0.set_flag(Flag::MISSING, false);
+        self.0.rebind(value);
     }
 
     pub fn symbol(self) -> Sexp {
@@ -49,6 +48,9 @@ impl Binding {
     }
 
     pub fn set_locked(self, locked: bool) {
+        if self.is_locked() != locked && (!locked || self.in_base()) {
+            Heap::with_current(|heap| _ = heap.inspect(|h| h.lookups.advance()));
+        }
         self.0.set_flag(Flag::LOCKED, locked);
     }
 
@@ -81,9 +83,9 @@ impl Env {
         let table = if table.is_empty() { Sexp::NIL } else { table };
         self.link_frame(frame);
         self.link_hash_table(table);
-        self.note_rebuilt();
-        let chains = table.elts().into_iter().chain([frame]);
-        chains.flat_map(Sexp::cells).for_each(|cell| cell.tag().set_flag(Flag::SHADOWED, true));
+        let names = table.elts().into_iter().chain([frame]).flat_map(Sexp::cells).map(Sexp::tag);
+        let names = names.inspect(|name| name.set_flag(Flag::SHADOWED, true));
+        self.summarise(names.fold(0, |bits, name| bits | name.name_bit()));
         if !table.is_nil() {
             count_used_buckets(table);
         }
@@ -96,13 +98,6 @@ impl Heap {
         self.sized_env(parent, DEFAULT_BUCKETS)
     }
 
-    /// An environment with this many hash buckets, or a plain frame for none.
-    #[inline(always)]
-    pub fn sized_env(&self, parent: Env, buckets: usize) -> Env {
-        let table = if buckets == 0 { Sexp::NIL } else { self.vector(Type::List, buckets) };
-        Env::of(self.uncounted_node(Type::Environment, [Sexp::NIL, parent.retain(), table]))
-    }
-
     /// The binding of `name` in `env` itself.
     #[inline(always)]
     pub fn binding(&self, env: Env, name: impl Name) -> Option<Binding> {
@@ -111,7 +106,7 @@ impl Heap {
             find_cell(table.elt(bucket(table, symbol)), symbol)
         } else if env.flag(Flag::BASE_FRAME) {
             self.base_binding(symbol)
-        } else if env.name_bits() & symbol.name_bit() == 0 {
+        } else if env.lacks(symbol.name_bit()) {
             None
         } else {
             find_cell(env.frame(), symbol)
@@ -149,11 +144,14 @@ impl Heap {
         if !symbol.flag(Flag::SHADOWED) {
             return env.reaches_base().then(|| self.base_binding(symbol))?;
         }
-        while env.hash_table().is_nil() && !env.flag(Flag::BASE_FRAME) {
-            if env.name_bits() & symbol.name_bit() != 0
-                && let Some(binding) = find_cell(env.frame(), symbol)
-            {
-                return Some(binding);
+        let bit = symbol.name_bit();
+        loop {
+            if !env.lacks(bit) {
+                if !env.hash_table().is_nil() || env.flag(Flag::BASE_FRAME) {
+                    break;
+                } else if let Some(binding) = find_cell(env.frame(), symbol) {
+                    return Some(binding);
+                }
             }
             env = env.parent()?;
         }
@@ -165,8 +163,8 @@ impl Heap {
 
     /// The same from a hashed environment. A search from one that is meant to last is remembered.
     #[inline(never)]
-    fn search(&self, mut start: Env, symbol: Sexp) -> Option<Binding> {
-        while !start.flag(Flag::OUTERMOST) && !start.flag(Flag::LOCKED) {
+    pub fn search(&self, mut start: Env, symbol: Sexp) -> Option<Binding> {
+        while !start.is_lasting() {
             if let Some(binding) = self.binding(start, symbol) {
                 return Some(binding);
             }
@@ -204,6 +202,9 @@ impl Heap {
 
     /// Changes one of the base library's variables, which R code may not.
     pub fn update_base(&self, name: &str, value: Sexp) {
+        if value.ty().is_function() {
+            self.lookups.advance();
+        }
         self.base_binding(self.symbol(name)).inspect(|binding| binding.store(value));
     }
 
@@ -222,10 +223,11 @@ impl Heap {
         symbol.set_flag(Flag::SHADOWED, true);
         let cell = self.loose_node(Type::Pairlist, [value.retain(), env.frame(), symbol]);
         if env.hash_table().is_nil() {
-            env.link_named_frame(cell, env.name_bits() | symbol.name_bit())
+            env.link_frame(cell)
         } else {
             insert(self.table_with_room(env), cell)
         }
+        env.note_unslotted(symbol.name_bit());
         Ok(Binding(cell))
     }
 
@@ -256,14 +258,14 @@ impl Heap {
         let chain = if table.is_nil() { env.frame() } else { table.elt(bucket(table, symbol)) };
         match chain.cells().find(|previous| previous.cdr() == cell) {
             Some(previous) => previous.link_cdr(cell.cdr()),
-            None if table.is_nil() => env.link_named_frame(cell.cdr(), env.name_bits()),
+            None if table.is_nil() => env.link_frame(cell.cdr()),
             None => {
                 table.link_elt(bucket(table, symbol), cell.cdr());
                 table.set_true_len(table.true_len() - isize::from(cell.cdr().is_nil()));
             }
         }
         self.lookups.forget(env, symbol);
-        self.removals.set(self.removals.get() + u64::from(cell.flag(Flag::IN_SLOT)));
+        env.empty_slot_of(cell);
         cell.set_car(Sexp::UNBOUND);
         Ok(true)
     }

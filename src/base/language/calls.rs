@@ -88,7 +88,7 @@ fn is_default_of_method(rt: &Runtime, stored: Sexp) -> bool {
     let is_omitted = name.ty() == Type::Symbol && rt.heap.binding(env, name).is_some_and(|formal| formal.was_omitted());
     let generic = || rt.stack.numbered(rt.stack.frame_of(env)?.number - 1).map(|frame| frame.function.formals());
     is_omitted
-        && rt.heap.stored(env, ".S4_later").is_some()
+        && rt.heap.stored(env, Known::LaterMethods).is_some()
         && generic()
             .is_some_and(|formals| formals.cells().any(|cell| cell.tag() == name && cell.car() == Sexp::MISSING))
 }
@@ -163,7 +163,7 @@ fn use_method(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         bail!("'generic' argument must be a character string");
     }
     let object = call.cddr().non_nil().map(|cell| rt.eval(cell.car(), env)).transpose()?;
-    Err(rt.use_method(&generic.elt(0).text(), object, env)?)
+    Err(rt.return_from(env, rt.use_method(rt.heap.symbol_from_chars(generic.elt(0)), object, env)?))
 }
 
 fn next_method(rt: &Runtime, args: &Args) -> Result<Sexp> {

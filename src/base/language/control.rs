@@ -73,7 +73,7 @@ fn iterate(rt: &Runtime, body: Sexp, env: Env) -> Result<bool> {
 fn repeat(rt: &Runtime, call: Sexp, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {
     let (scope, mut may_compile) = (rt.heap.scope(), true);
     for turn in 0.. {
-        // These loops have no state of their own, so byte code can take over between any two turns.
+        // These loops have no state of their own, so compiled code can take over between any two turns.
         if may_compile && rt.is_hot_loop(turn) {
             may_compile = false;
             if let Some(result) = rt.run_loop(call, env) {
@@ -117,11 +117,7 @@ fn leave(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     if !call.cddr().is_nil() {
         bail!("multi-argument returns are not permitted");
     }
-    let value = rt.value_of(call.cadr(), env)?;
-    if rt.stack.frame_of(env).is_none() {
-        bail!("no function to return from, jumping to top level");
-    }
-    Err(rt.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
+    Err(rt.return_from(env, rt.value_of(call.cadr(), env)?))
 }
 
 fn short_circuit(rt: &Runtime, call: Sexp, env: Env, op: Connective) -> Result<Sexp> {

@@ -42,13 +42,15 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
         forget_compiled(x);
     } else if let Some(env) = x.as_env() {
         env.note_rebuilt();
+    } else if x.flag(Flag::LOCKED) || x.as_promise().is_some_and(|promise| promise.value().is_some()) {
+        Runtime::if_current(|rt| rt.heap.lookups.advance());
     }
     // SAFETY: it has three pointers, and what they may hold is the C API's contract.
     unsafe { x.set_raw_field(index, if value.is_null_pointer() { value } else { value.retain() }) };
     Ok(value)
 }
 
-/// Byte code that is running may still use what the cell held.
+/// Compiled code that is running may still use what the cell held.
 #[cold]
 fn forget_compiled(cell: Sexp) {
     cell.set_flag(Flag::COMPILED, false);

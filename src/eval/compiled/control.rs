@@ -1,157 +1,141 @@
-//! Compiling blocks, branches and loops.
+//! Blocks, branches and the other syntax that only steers.
 
-use super::Role;
-use super::code::{Loop, Op, Operand, Register};
-use super::compile::{Compiler, Exits, Use, is_simple};
-use super::steps::Steps;
-use crate::eval::Connective;
-use crate::heap::{Sexp, Type};
+use super::code::{Branch, Code, node};
+use super::compile::Compiler;
+use super::head_of;
+use crate::eval::{Connective, Runtime, chosen_arm, truth};
+use crate::guard::{Result, contain};
+use crate::heap::{Env, Known, NA_INTEGER, Sexp, Type};
 use crate::object::Tagged;
 
+impl Runtime {
+    /// Signals what an operation left unsignalled, as coming from `call`.
+    #[inline(always)]
+    pub(super) fn within<T>(&self, call: Sexp, operation: impl FnOnce() -> Result<T>) -> Result<T> {
+        match contain(operation) {
+            Ok(value) if !self.heap.has_warnings() => Ok(value),
+            result => self.settle(result, call),
+        }
+    }
+
+    /// The truth of the condition of `call`, an `if` or a `while`.
+    #[inline(always)]
+    pub(super) fn holds(&self, condition: Sexp, call: Sexp) -> Result<bool> {
+        match condition.bare::<i32>(Type::Logical) {
+            Some(value) if value != NA_INTEGER => Ok(value != 0),
+            _ => self.holds_unusual(condition, call),
+        }
+    }
+
+    #[cold]
+    fn holds_unusual(&self, condition: Sexp, call: Sexp) -> Result<bool> {
+        self.within(call, || truth(&self.heap, condition))
+    }
+
+    #[inline(always)]
+    fn connective_operand(&self, op: Connective, value: Sexp, name: char, call: Sexp) -> Result<i32> {
+        match value.bare::<i32>(Type::Logical) {
+            Some(truth @ (0 | 1)) => Ok(truth),
+            _ => self.unusual_operand(op, value, name, call),
+        }
+    }
+
+    #[cold]
+    fn unusual_operand(&self, op: Connective, value: Sexp, name: char, call: Sexp) -> Result<i32> {
+        self.within(call, || op.operand(self, self.heap.hold(value), name, call))
+    }
+
+    #[inline(always)]
+    pub(super) fn nothing(&self) -> Result<Sexp> {
+        self.visible.set(false);
+        Ok(Sexp::NIL)
+    }
+}
+
 impl Compiler<'_> {
-    /// Compiles a call of the special `name`, or emits nothing and says so. `is_plain` is for no tag and no gap.
-    pub fn control(
-        &mut self,
-        name: &str,
-        call: Sexp,
-        parts: &[Sexp],
-        is_plain: bool,
-        to: Register,
-        purpose: Use,
-    ) -> bool {
-        match (name, parts) {
-            ("switch", &[selector, ..]) if selector != Sexp::MISSING => self.switch(call, selector, to, purpose),
-            _ if !is_plain => return false,
-            // The tree walker keeps track of source references.
-            ("{", [statements @ .., last]) if !call.has_attributes() => self.block(statements, *last, to, purpose),
-            ("(", &[inner]) => {
-                let from = self.operand(inner, to);
-                self.deliver(from, to, purpose, Some(true));
-            }
-            ("if", &[test, yes]) => self.branch(call, test, yes, None, to, purpose),
-            ("if", &[test, yes, no]) => self.branch(call, test, yes, Some(no), to, purpose),
-            ("&&", &[x, y]) => self.connective(Connective::And, call, [x, y], to, purpose),
-            ("||", &[x, y]) => self.connective(Connective::Or, call, [x, y], to, purpose),
-            ("for", &[variable, sequence, body]) if variable.ty() == Type::Symbol && is_simple(variable) => {
-                self.for_loop(call, variable, sequence, body, to);
-                self.nothing(to, purpose);
-            }
-            ("while", &[_, body]) | ("repeat", &[body]) => {
-                self.while_loop(call, parts[..parts.len() - 1].first().copied(), body, to);
-                self.nothing(to, purpose);
-            }
-            ("break" | "next", []) if !self.exits.is_empty() => {
-                let (jump, last) = (self.emit(Op::Jump(0)), self.exits.len() - 1);
-                if name == "next" { &mut self.exits[last].nexts } else { &mut self.exits[last].breaks }.push(jump);
-            }
-            ("return", [] | [_]) if self.unit.role == Role::Body => {
-                self.expression(parts.first().copied().unwrap_or(Sexp::NIL), to, Use::Returned)
-            }
-            _ => return false,
+    pub fn block(&mut self, statements: &[Sexp], last: Sexp, is_tail: bool) -> Code {
+        if statements.is_empty() {
+            return self.compile(last, is_tail);
         }
-        true
-    }
-
-    /// An invisible `NULL`.
-    fn nothing(&mut self, to: Register, purpose: Use) {
-        let from = self.constant(Sexp::NIL);
-        self.deliver(from, to, purpose, Some(false));
-    }
-
-    fn block(&mut self, statements: &[Sexp], last: Sexp, to: Register, purpose: Use) {
-        let (mark, spare) = match purpose {
-            Use::Dropped(mark) => (mark, to),
-            // The first register has the unit's own mark.
-            _ if to == 1 || statements.is_empty() => (0, to),
-            _ => (self.mark(to), to + 1),
-        };
-        for &statement in statements {
-            self.expression(statement, spare, Use::Dropped(mark));
-            self.emit(Op::Settle(mark));
-        }
-        self.expression(last, to, purpose);
-    }
-
-    fn mark(&mut self, register: Register) -> Register {
-        self.emit(Op::Mark(register));
-        register
-    }
-
-    fn jump_unless(&mut self, call: Sexp, test: Sexp, spare: Register) -> usize {
-        let (condition, site) = (self.operand(test, spare), self.site(call, None));
-        self.emit(Op::JumpUnless { condition, target: 0, site })
-    }
-
-    /// A jump over the other branches, unless this one has returned.
-    fn leave(&mut self, purpose: Use) -> Option<usize> {
-        (purpose != Use::Returned).then(|| self.emit(Op::Jump(0)))
-    }
-
-    fn branch(&mut self, call: Sexp, test: Sexp, yes: Sexp, no: Option<Sexp>, to: Register, purpose: Use) {
-        let otherwise = self.jump_unless(call, test, to);
-        self.expression(yes, to, purpose);
-        let done = if no.is_none() && matches!(purpose, Use::Dropped(_)) { None } else { self.leave(purpose) };
-        self.land(otherwise);
-        match no {
-            Some(no) => self.expression(no, to, purpose),
-            None => self.nothing(to, purpose),
-        }
-        done.inspect(|&done| self.land(done));
-    }
-
-    fn connective(&mut self, op: Connective, call: Sexp, [x, y]: [Sexp; 2], to: Register, purpose: Use) {
-        let (from, site) = (self.operand(x, to), self.site(call, None));
-        let decided = self.emit(Op::Decide { op, to, from, end: 0, site });
-        let from = self.operand(y, to + 1);
-        self.emit(Op::Combine { op, to, from, site });
-        self.land(decided);
-        self.deliver(Operand::Register(to), to, purpose, Some(true));
-    }
-
-    fn switch(&mut self, call: Sexp, selector: Sexp, to: Register, purpose: Use) {
-        self.expression(selector, to, Use::Stored);
-        let (site, arms) = (self.site(call, None), call.cddr().tagged().collect::<Box<[Tagged]>>());
-        self.emit(Op::Switch { selector: to, site });
-        let (mut starts, mut exits) = (Vec::new(), Vec::new());
-        for arm in &arms {
-            starts.push(self.here());
-            if arm.value != Sexp::MISSING {
-                self.expression(arm.value, to, purpose);
-                exits.extend(self.leave(purpose));
+        let statements: Box<[Code]> = statements.iter().map(|&statement| self.expression(statement)).collect();
+        let last = self.compile(last, is_tail);
+        node(move |rt, env| {
+            let scope = rt.heap.scope();
+            for statement in &statements {
+                statement.result(rt, env)?;
+                rt.heap.end_scope(scope);
+                if rt.heap.collection_is_due() {
+                    rt.safe_point()?;
+                }
             }
+            last.result(rt, env)
+        })
+    }
+
+    pub fn parenthesis(&mut self, inner: Sexp) -> Code {
+        let code = self.expression(inner);
+        let is_operator = |known| (Known::Add as u8..=Known::AtLeast as u8).contains(&(known as u8));
+        if head_of(inner).is_some_and(is_operator) && self.layout.syntax(inner.car()).is_some() {
+            return code;
         }
-        starts.push(self.here());
-        self.nothing(to, purpose);
-        exits.into_iter().for_each(|exit| self.land(exit));
-        self.unit.sites[usize::from(site)].arms = (arms, starts.into());
+        node(move |rt, env| code.value(rt, env).inspect(|_| rt.visible.set(true)))
     }
 
-    fn for_loop(&mut self, call: Sexp, variable: Sexp, sequence: Sexp, body: Sexp, state: Register) {
-        self.expression(sequence, state, Use::Stored);
-        let (variable, site) = (self.assigned_variable(variable), self.site(call, None));
-        self.emit(Op::StartFor { state, variable, site });
-        let (mark, start) = (self.mark(state + 2), self.here());
-        let finished = self.emit(Op::NextFor { state, variable, end: 0, site });
-        self.turns(body, mark, start, Some(finished));
-        self.emit(Op::EndFor(state));
+    pub fn condition(&mut self, call: Sexp, test: Sexp, yes: Sexp, no: Option<Sexp>, is_tail: bool) -> Code {
+        let (test, yes) = (self.expression(test), self.branch(yes, is_tail));
+        match no.map(|no| self.branch(no, is_tail)) {
+            Some(no) => {
+                node(move |rt, env| if rt.holds(test.value(rt, env)?, call)? { &yes } else { &no }.result(rt, env))
+            }
+            None => node(
+                move |rt, env| if rt.holds(test.value(rt, env)?, call)? { yes.result(rt, env) } else { rt.nothing() },
+            ),
+        }
     }
 
-    fn while_loop(&mut self, call: Sexp, test: Option<Sexp>, body: Sexp, spare: Register) {
-        let (mark, start) = (self.mark(spare), self.here());
-        let finished = test.map(|test| self.jump_unless(call, test, mark + 1));
-        self.turns(body, mark, start, finished);
+    pub fn connective(&mut self, syntax: Known, call: Sexp, x: Sexp, y: Sexp) -> Code {
+        let op = if syntax == Known::And { Connective::And } else { Connective::Or };
+        let (x, y) = (self.expression(x), self.expression(y));
+        node(move |rt, env| {
+            let mut value = rt.connective_operand(op, x.value(rt, env)?, 'x', call)?;
+            if value != op.decisive() {
+                value = op.combine(value, rt.connective_operand(op, y.value(rt, env)?, 'y', call)?);
+            }
+            rt.visible.set(true);
+            Ok(rt.heap.shared_logical(value))
+        })
     }
 
-    /// A loop's body, and the way back to its `start`.
-    fn turns(&mut self, body: Sexp, mark: Register, start: u16, finished: Option<usize>) {
-        let first = self.unit.ops.len();
-        self.exits.push(Exits::default());
-        self.expression(body, mark + 1, Use::Dropped(mark));
-        let Exits { nexts, breaks } = self.exits.pop().unwrap_or_default();
-        nexts.into_iter().for_each(|jump| self.land(jump));
-        let last = self.emit(Op::Repeat { mark, start, number: self.unit.loops.len() as u16 });
-        breaks.into_iter().chain(finished).for_each(|jump| self.land(jump));
-        let (end, steps) = (self.here(), Steps::of(&self.unit, start));
-        self.unit.loops.push(Loop { body: first..last, next: last as u16, end, steps });
+    pub fn switch(&mut self, call: Sexp, is_tail: bool) -> Option<Code> {
+        if call.cdr().is_nil() || call.cadr() == Sexp::MISSING || call.cars().any(|part| part.is(Known::Dots)) {
+            return None;
+        }
+        let (selector, arms) = (self.expression(call.cadr()), call.cddr().tagged().collect::<Box<[Tagged]>>());
+        let branches: Box<[Branch]> = arms.iter().map(|arm| self.branch(arm.value, is_tail)).collect();
+        Some(node(move |rt, env| {
+            let selector = rt.heap.hold(selector.value(rt, env)?);
+            let arm = rt.within(call, || chosen_arm(rt, selector, &arms, call))?;
+            arm.map_or_else(|| rt.nothing(), |arm| branches[arm].result(rt, env))
+        }))
+    }
+
+    pub fn early_return(&mut self, call: Sexp) -> Code {
+        let value = self.expression(call.cadr());
+        node(move |rt, env| match rt.return_from(env, value.result(rt, env)?) {
+            error @ crate::guard::Error::Jump => Err(error),
+            error => Err(rt.signal(error, call)),
+        })
+    }
+
+    pub fn function(&mut self, call: Sexp) -> Option<Code> {
+        let (formals, body) = (call.cadr(), call.caddr());
+        let is_sound = matches!(formals.ty(), Type::Nil | Type::Pairlist)
+            && formals.cells().all(|formal| formal.tag().ty() == Type::Symbol);
+        (is_sound && call.cddr().cadr().is_nil()).then(|| {
+            node(move |rt, env: Env| {
+                rt.visible.set(true);
+                Ok(rt.heap.closure(formals, body, env))
+            })
+        })
     }
 }

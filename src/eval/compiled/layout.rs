@@ -1,0 +1,120 @@
+//! What all the code of one closure agrees on: which variable is in which slot, and which syntax means what it says.
+
+use super::binding::Formals;
+use super::head_of;
+use crate::eval::Runtime;
+use crate::heap::{Env, Flag, Known, MOST_SLOTS, SYNTAX_BIT, Sexp, Type};
+
+/// Code that nests more deeply is left to the tree walker.
+pub(super) const DEEPEST: usize = 100;
+
+#[derive(Default)]
+pub struct Layout {
+    /// What its frames say of themselves, or 0 for code that runs in environments with no slots.
+    pub number: u64,
+    /// The formals, and then the variables that the code assigns to.
+    pub names: Vec<Sexp>,
+    /// A bit for each of `Known::SYNTAX` that the code's surroundings redefine.
+    pub redefined_outside: u64,
+    /// The same for what the code itself may redefine.
+    redefined_inside: u64,
+}
+
+/// Whether code is a name that can be bound, other than `...` and its elements.
+pub(super) fn is_variable(code: Sexp) -> bool {
+    code.ty() == Type::Symbol && !code.flag(Flag::DOT_DOT) && !code.is(Known::Dots) && !code.is_constant()
+}
+
+impl Layout {
+    pub fn of_closure(number: u64, formals: &Formals, body: Sexp, redefined_outside: u64) -> Self {
+        let mut layout = Self { number, names: formals.names.to_vec(), redefined_outside, redefined_inside: 0 };
+        formals.names.iter().for_each(|&name| layout.add(name));
+        formals.source.cars().chain([body]).for_each(|code| layout.scan(code, 0));
+        layout.names.iter().for_each(|name| name.set_flag(Flag::SHADOWED, true));
+        layout
+    }
+
+    pub fn without_slots(code: Sexp, redefined_outside: u64) -> Self {
+        let mut layout = Self { redefined_outside, ..Self::default() };
+        layout.scan(code, 0);
+        layout
+    }
+
+    fn add(&mut self, name: Sexp) {
+        if let Some(syntax) = name.known().filter(|known| Known::SYNTAX.contains(known)) {
+            self.redefined_inside |= 1 << syntax as u64;
+        }
+        if self.number != 0 && self.names.len() < MOST_SLOTS && !self.names.contains(&name) {
+            self.names.push(name);
+        }
+    }
+
+    fn scan(&mut self, code: Sexp, depth: usize) {
+        match head_of(code) {
+            _ if code.ty() != Type::Language || depth >= DEEPEST => return,
+            Some(Known::Function | Known::Quote) => return,
+            Some(Known::Assign | Known::AssignEquals | Known::For) => {
+                let target =
+                    std::iter::successors(Some(code.cadr()), |part| (part.ty() == Type::Language).then(|| part.cadr()));
+                match target.take(DEEPEST).last() {
+                    Some(name) if is_variable(name) => self.add(name),
+                    Some(name) if name.is_bare_scalar(Type::String) => {
+                        let syntax = Known::SYNTAX.iter().find(|known| name.elt(0).has_bytes(known.name().as_bytes()));
+                        self.redefined_inside |= syntax.map_or(0, |&syntax| 1 << syntax as u64);
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        code.cars().for_each(|part| self.scan(part, depth + 1));
+    }
+
+    pub fn slot(&self, name: Sexp) -> Option<u8> {
+        self.names.iter().position(|&known| known == name).map(|slot| slot as u8)
+    }
+
+    /// The syntax that a symbol is, unless it may have been redefined.
+    pub fn syntax(&self, name: Sexp) -> Option<Known> {
+        let redefined = self.redefined_outside | self.redefined_inside;
+        name.known().filter(|known| Known::SYNTAX.contains(known) && redefined >> *known as u64 & 1 == 0)
+    }
+}
+
+impl Runtime {
+    /// A bit for each of `Known::SYNTAX` that does not lead from `env` to base's own function.
+    #[inline(always)]
+    pub(super) fn redefined_syntax(&self, start: Env) -> u64 {
+        let mut env = start;
+        while !env.flag(Flag::OUTERMOST) {
+            match env.parent() {
+                Some(parent) if env.lacks(SYNTAX_BIT) => env = parent,
+                _ => return self.search_syntax(start),
+            }
+        }
+        match self.compiled.outermost_syntax[usize::from(!env.flag(Flag::BASE_FRAME))].get() {
+            Some((epoch, redefined)) if epoch == self.heap.lookups.epoch() => redefined,
+            _ => self.remember_syntax(env),
+        }
+    }
+
+    #[cold]
+    fn remember_syntax(&self, outermost: Env) -> u64 {
+        outermost.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
+        let known = (self.heap.lookups.epoch(), self.search_syntax(outermost));
+        self.compiled.outermost_syntax[usize::from(!outermost.flag(Flag::BASE_FRAME))].set(Some(known));
+        known.1
+    }
+
+    #[cold]
+    fn search_syntax(&self, env: Env) -> u64 {
+        let is_redefined = |known: &&Known| match self.heap.sym(**known) {
+            name if !name.flag(Flag::SHADOWED) && !name.flag(Flag::BASE_LOADED) => false,
+            name => !self.heap.find_binding(env, name).is_some_and(|binding| {
+                binding.is_locked() && self.builtin(binding.stored()).is_some_and(|own| own.name == known.name())
+            }),
+        };
+        let redefined = Known::SYNTAX.iter().filter(is_redefined).fold(0, |bits, &known| bits | 1 << known as u64);
+        if env.reaches_base() { redefined } else { !0 }
+    }
+}

@@ -1,0 +1,134 @@
+//! A runtime's compiled code. Each unit lasts as long as the expression that it was made from.
+
+use super::binding::Formals;
+use super::code::Code;
+use super::layout::Layout;
+use crate::guard::Result;
+use crate::heap::{Sexp, Type};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// A call's code number counts its runs from 1 up to this, and beyond it is the position of its unit.
+const FIRST_UNIT: u64 = 1 << 32;
+
+/// When to compile: `RSUB_COMPILE`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Policy {
+    Never,
+    #[default]
+    WhenHot,
+    Always,
+}
+
+impl std::str::FromStr for Policy {
+    type Err = crate::guard::Error;
+
+    fn from_str(when: &str) -> Result<Self> {
+        let known = [("never", Self::Never), ("hot", Self::WhenHot), ("always", Self::Always)]
+            .into_iter()
+            .find(|known| known.0 == when);
+        known.map(|known| known.1).ok_or_else(|| error!("RSUB_COMPILE must be never, hot or always, not '{when}'"))
+    }
+}
+
+/// The body of a closure, or a part of one that is evaluated on its own. The parts of `source` and of the formals keep
+/// alive every object that is named here.
+pub struct Unit {
+    pub(super) source: Sexp,
+    pub(super) formals: Formals,
+    pub(super) layout: Rc<Layout>,
+    pub(in crate::eval) code: Code,
+}
+
+impl Unit {
+    #[inline(always)]
+    pub(super) fn is_part(&self) -> bool {
+        self.formals.source == Sexp::UNBOUND
+    }
+}
+
+/// Says that an argument's code belongs to code that will not be changed, so that it may be compiled.
+pub fn expect_to_run(code: Sexp) {
+    if code.ty() == Type::Language && code.code_number() == 0 {
+        code.frozen().set_code_number(1);
+    }
+}
+
+#[derive(Default)]
+pub struct Compiled {
+    pub policy: Cell<Policy>,
+    units: RefCell<Vec<Option<Rc<Unit>>>>,
+    free: RefCell<Vec<usize>>,
+    /// The positions that were filled since the last collection.
+    young: RefCell<Vec<usize>>,
+    /// The layouts of the closures among the units, by numbers that are never used again.
+    layouts: RefCell<hashbrown::HashMap<u64, Rc<Layout>, foldhash::fast::FixedState>>,
+    last_layout: Cell<u64>,
+    /// For base and for the global environment, an epoch of lookups and the syntax that was redefined in it.
+    pub(super) outermost_syntax: [Cell<Option<(u64, u64)>>; 2],
+}
+
+fn position_of(code: Sexp) -> usize {
+    code.code_number().wrapping_sub(FIRST_UNIT) as usize
+}
+
+impl Compiled {
+    #[inline(always)]
+    pub(super) fn unit(&self, code: Sexp) -> Option<Rc<Unit>> {
+        self.units.borrow().get(position_of(code))?.clone()
+    }
+
+    pub(super) fn layout(&self, number: u64) -> Option<Rc<Layout>> {
+        self.layouts.borrow().get(&number).cloned()
+    }
+
+    pub(super) fn new_layout_number(&self) -> u64 {
+        self.last_layout.update(|number| number + 1);
+        self.last_layout.get()
+    }
+
+    /// Keeps a unit, in place of any other of its source.
+    pub(super) fn add(&self, unit: Unit) -> Rc<Unit> {
+        self.remove(position_of(unit.source));
+        let (unit, units) = (Rc::new(unit), &mut *self.units.borrow_mut());
+        let position = self.free.borrow_mut().pop().unwrap_or(units.len());
+        units.resize(units.len().max(position + 1), None);
+        unit.source.set_code_number(FIRST_UNIT + position as u64);
+        if !unit.is_part() {
+            self.layouts.borrow_mut().insert(unit.layout.number, unit.layout.clone());
+        }
+        self.young.borrow_mut().push(position);
+        units[position].insert(unit).clone()
+    }
+
+    fn remove(&self, position: usize) {
+        let Some(unit) = self.units.borrow_mut().get_mut(position).and_then(Option::take) else { return };
+        if !unit.is_part() {
+            self.layouts.borrow_mut().remove(&unit.layout.number);
+        }
+        self.free.borrow_mut().push(position);
+        // Foreign code may have made something else of it.
+        if unit.source.ty().is_cons() {
+            unit.source.set_code_number(1);
+        }
+    }
+
+    /// Forgets the units whose expressions a collection did not reach. Nothing has been freed yet.
+    pub(in crate::eval) fn forget_unmarked(&self, is_full: bool) {
+        let (young, count) = (self.young.take(), self.units.borrow().len());
+        let is_dead = |unit: &Rc<Unit>| !unit.source.is_marked() || !unit.formals.source.is_marked();
+        let holds_dead = |&position: &usize| self.units.borrow()[position].as_ref().is_some_and(is_dead);
+        let old = 0..if is_full { count } else { 0 };
+        old.chain(young).filter(holds_dead).for_each(|position| self.remove(position));
+    }
+
+    pub(in crate::eval) fn visit_sources(&self, visit: &mut dyn FnMut(Sexp)) {
+        self.units.borrow().iter().flatten().flat_map(|unit| [unit.source, unit.formals.source]).for_each(visit);
+    }
+
+    /// To be called when foreign code changes an expression that has been compiled.
+    pub fn forget_all(&self) {
+        let count = self.units.borrow().len();
+        (0..count).for_each(|position| self.remove(position));
+    }
+}
