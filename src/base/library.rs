@@ -1,7 +1,7 @@
 //! The base library as the layers below see it.
 
 use super::prelude::*;
-use crate::eval::{Library, Stream};
+use crate::eval::{Abridgement, Library, Stream};
 use crate::heap::Language;
 use crate::package;
 use crate::release::Release;
@@ -15,6 +15,9 @@ static BUILTINS: LazyLock<Vec<&Builtin>> =
 
 static NUMBERS: LazyLock<hashbrown::HashMap<&str, usize, foldhash::fast::FixedState>> =
     LazyLock::new(|| BUILTINS.iter().enumerate().map(|(number, builtin)| (builtin.name, number)).collect());
+
+static ABRIDGEMENTS: LazyLock<Vec<&Abridgement>> =
+    LazyLock::new(|| super::abridged::TABLES.iter().copied().flatten().collect());
 
 /// The names of everything in the base library.
 pub fn names() -> Vec<&'static str> {
@@ -30,9 +33,14 @@ pub fn new_runtime() -> Box<Runtime> {
     rt
 }
 
-fn define(h: &Heap, code: Sexp) -> Sexp {
+fn define(h: &Heap, name: &str, code: Sexp) -> Sexp {
     match code.ty() {
-        Type::Language if code.car().is(Known::Function) => h.closure(code.cadr(), code.caddr(), h.base_namespace),
+        Type::Language if code.car().is(Known::Function) => {
+            let function = h.closure(code.cadr(), code.caddr(), h.base_namespace);
+            let number = ABRIDGEMENTS.iter().position(|abridgement| abridgement.name == name);
+            number.inspect(|&number| Closure::of(function).set_abridgement(number));
+            function
+        }
         Type::Language | Type::Symbol => h.promise(code, h.base_namespace),
         _ => code,
     }
@@ -46,7 +54,7 @@ impl Language for Base {
             Some(&number) => BUILTINS[number].instantiate(h, number),
             None => {
                 let index = R_SOURCE.binary_search_by_key(&name, |definition| definition.0).ok()?;
-                crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, parsed[0]))
+                crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, name, parsed[0]))
             }
         };
         Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
@@ -69,6 +77,14 @@ impl Language for Base {
 impl Library for Base {
     fn builtins(&self) -> &'static [&'static Builtin] {
         &BUILTINS
+    }
+
+    fn abridgements(&self) -> &'static [&'static Abridgement] {
+        &ABRIDGEMENTS
+    }
+
+    fn has_more_to_autoload(&self, rt: &Runtime) -> bool {
+        package::has_defaults_to_attach(rt)
     }
 
     fn autoload(&self, rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {

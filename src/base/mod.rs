@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod abridged;
 mod command_line;
 pub mod data;
 #[cfg(test)]
@@ -43,6 +44,12 @@ mod prelude {
     pub use crate::heap::{Bytes, Closure, Env, Heap, Known, NA_INTEGER, Sexp, Text, Type, View};
     pub use crate::object::Tagged;
     pub use crate::release::Change;
+
+    /// Element `index` of items that are repeated without end. There must be one.
+    #[inline(always)]
+    pub fn recycled<T>(items: &[T], index: usize) -> &T {
+        items.get(index).unwrap_or_else(|| if let [only] = items { only } else { &items[index % items.len()] })
+    }
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[

@@ -17,6 +17,11 @@ impl Runtime {
         caller: Env,
         extra: &[Tagged],
     ) -> Result<Sexp> {
+        if function.abridgement().is_some()
+            && let Some(value) = self.try_abridged(function, call, args, caller)?
+        {
+            return Ok(value);
+        }
         let (result, env) = self.run_closure(function, call, args, caller, extra)?;
         if env.references() == 0 && result.as_ref().is_ok_and(|&value| value != env) {
             release_frame(env);
@@ -72,7 +77,11 @@ impl Runtime {
 
     #[inline(never)]
     fn bind_extra(&self, env: Env, extra: &[Tagged]) -> Result<Env> {
-        extra.iter().try_for_each(|variable| self.heap.bind(env, variable.tag, variable.value).map(drop)).and(Ok(env))
+        let (h, are_new) = (&self.heap, extra.iter().all(|variable| env.lacks(variable.tag.name_bit())));
+        for &Tagged { tag, value } in extra {
+            if are_new { h.add_binding(env, tag, value) } else { h.bind(env, tag, value) }?;
+        }
+        Ok(env)
     }
 
     /// The jump that leaves the call whose frame is `env`.

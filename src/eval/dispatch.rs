@@ -21,6 +21,7 @@ pub(super) struct Method {
 
 impl Runtime {
     /// The classes that S3 dispatch tries for `x`.
+    #[inline]
     pub fn dispatch_classes(&self, x: Sexp) -> Result<Sexp> {
         match x.class().non_nil() {
             Some(class) if x.flag(Flag::S4) && !class.is_empty() => self.s4_lineage(class),
@@ -110,9 +111,13 @@ impl Runtime {
         Ok(None)
     }
 
+    #[inline(always)]
+    pub(super) fn default_name(&self, generic: Sexp) -> Sexp {
+        self.methods.method_name(&self.heap, generic, self.heap.sym(Known::Default).printname())
+    }
+
     pub(super) fn default_method(&self, generic: Sexp, env: Env) -> Result<Option<Method>> {
-        let name = self.methods.method_name(&self.heap, generic, self.heap.sym(Known::Default).printname());
-        let found = self.method_named(name, env)?;
+        let found = self.method_named(self.default_name(generic), env)?;
         Ok(found.map(|(symbol, function)| Method { function, symbol, classes: Sexp::NIL, position: 0, group: None }))
     }
 

@@ -85,8 +85,7 @@ pub(super) fn is_positional(mut formals: Sexp, args: &[Tagged]) -> bool {
 /// Nothing can reach the frame of a call that has returned, so what it holds has one holder fewer.
 #[inline(always)]
 pub(super) fn release_frame(env: Env) {
-    for cell in env.frame().cells() {
-        let value = cell.car();
+    for (cell, _, value) in env.frame().entries() {
         value.release();
         match value.ty() {
             Type::Promise if cell.flag(Flag::MISSING) => release_promise(value),

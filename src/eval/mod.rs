@@ -3,6 +3,7 @@
 //! Values that `eval`, `call` and `apply` return are temporaries of the current scope, like new objects.
 #![deny(unsafe_code)]
 
+mod abridged;
 mod arguments;
 mod assign;
 mod builtin;
@@ -34,9 +35,9 @@ mod stack;
 mod upward;
 mod variables;
 
+pub use abridged::{Abridgement, Given, abridged};
 pub use arguments::Args;
 pub use builtin::{Builtin, Group, function, primitive, special};
-#[cfg(test)]
 pub use compiled::Policy;
 pub use console::Stream;
 pub use control::{Connective, chosen_arm, loop_sequence, truth};

@@ -31,6 +31,7 @@ pub struct Runtime {
     pub library: &'static dyn Library,
     pub observer: Cell<Option<&'static dyn Observer>>,
     builtins: &'static [&'static Builtin],
+    pub(super) abridgements: &'static [&'static super::Abridgement],
 }
 
 impl Runtime {
@@ -54,6 +55,7 @@ impl Runtime {
             library,
             observer: Default::default(),
             builtins: library.builtins(),
+            abridgements: library.abridgements(),
             heap,
         })
     }

@@ -80,6 +80,11 @@ impl CallStack {
         self.running.borrow().frames.iter().rfind(|frame| frame.env == env).copied()
     }
 
+    /// The number of the outermost call that runs in `env`.
+    pub fn outermost_number(&self, env: Env) -> Option<usize> {
+        self.running.borrow().frames.iter().find(|frame| frame.env == env).map(|frame| frame.number)
+    }
+
     /// The innermost closure's call, or `NULL`.
     pub fn current_call(&self) -> Sexp {
         self.running.borrow().frames.last().map_or(Sexp::NIL, |frame| frame.call)

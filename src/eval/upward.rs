@@ -1,6 +1,6 @@
 //! How the evaluator reaches the layers above it, and where they keep what they own.
 
-use super::{Builtin, Runtime, Stream};
+use super::{Abridgement, Builtin, Runtime, Stream};
 use crate::guard::Result;
 use crate::heap::{Env, Sexp};
 use std::any::Any;
@@ -10,6 +10,10 @@ use std::cell::OnceCell;
 pub trait Library {
     /// Every builtin, at the position that its function objects record.
     fn builtins(&self) -> &'static [&'static Builtin];
+    /// The same for abridgements.
+    fn abridgements(&self) -> &'static [&'static Abridgement];
+    /// Whether `autoload` may still attach something.
+    fn has_more_to_autoload(&self, rt: &Runtime) -> bool;
     /// Called when a lookup from `env` finds no `symbol`. Says whether it attached something, so that a retry may.
     fn autoload(&self, rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool>;
     /// Loads the namespace that has this name, if it is installed.

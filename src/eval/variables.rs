@@ -12,30 +12,43 @@ impl Runtime {
         x.as_promise().map_or(Ok(x), |promise| promise.value().map_or_else(|| self.evaluate_promise(promise), Ok))
     }
 
+    /// Forces a promise for a variable, or for another promise, whose value is at hand.
+    #[inline(always)]
+    pub(super) fn force_at_once(&self, promise: Promise) -> Option<Sexp> {
+        let stored = match promise.code() {
+            code if code.ty() == Type::Promise => code,
+            code if code.ty() != Type::Symbol => return None,
+            name => {
+                let cell = promise.env()?.slot(promise.slot());
+                cell.bound_value().filter(|_| cell.tag() == name)?
+            }
+        };
+        let value = stored.as_promise().map_or(stored, Promise::value_or_unbound);
+        (value.ty() != Type::Symbol).then(|| {
+            self.visible.set(true);
+            promise.set_value(value);
+            promise.set_env(None);
+            value
+        })
+    }
+
     #[inline(never)]
     fn evaluate_promise(&self, promise: Promise) -> Result<Sexp> {
+        self.force_at_once(promise).map_or_else(|| self.run_promise(promise), Ok)
+    }
+
+    #[inline(never)]
+    fn run_promise(&self, promise: Promise) -> Result<Sexp> {
         let (code, Some(env), false) = (promise.code(), promise.env(), promise.flag(Flag::SEEN)) else {
             return Err(self.unforceable(promise));
         };
-        let cell = env.slot(promise.slot());
-        let stored =
-            if code.ty() == Type::Promise { Some(code) } else { cell.bound_value().filter(|_| cell.tag() == code) };
-        let known = stored.map(|stored| stored.as_promise().map_or(stored, Promise::value_or_unbound));
-        let value = match known.filter(|value| value.ty() != Type::Symbol) {
-            Some(value) => {
-                self.visible.set(true);
-                value
-            }
-            None => {
-                self.heap.hold(promise).set_flag(Flag::SEEN, true);
-                let value = crate::guard::contain(|| match code.code_number() {
-                    0 => self.walk_promised(code, env),
-                    _ => self.run_part(code, env),
-                });
-                promise.set_flag(Flag::SEEN, false);
-                value?
-            }
-        };
+        self.heap.hold(promise).set_flag(Flag::SEEN, true);
+        let value = crate::guard::contain(|| match code.code_number() {
+            0 => self.walk_promised(code, env),
+            _ => self.run_part(code, env),
+        });
+        promise.set_flag(Flag::SEEN, false);
+        let value = value?;
         promise.set_value(value);
         promise.set_env(None);
         Ok(value)

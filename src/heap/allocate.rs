@@ -98,7 +98,7 @@ impl Heap {
     #[inline(always)]
     pub fn binding_cell(&self, symbol: Sexp, value: Sexp, next: Sexp, is_omitted: bool) -> Sexp {
         let cell = self.loose_node(Type::Pairlist, [value.retain(), next, symbol]);
-        cell.header().info.set(Type::Pairlist as u32 | if is_omitted { Flag::MISSING.0 } else { 0 });
+        cell.header().info.set(Type::Pairlist as u32 | Flag::IN_SLOT.0 | if is_omitted { Flag::MISSING.0 } else { 0 });
         cell
     }
 

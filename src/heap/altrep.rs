@@ -3,7 +3,7 @@
 //! The object's three pointers are its two data fields and its class, a raw vector that holds the method table.
 //! A method that fails leaves through [`Error::raise`](crate::guard::Error::raise), so reading stays infallible.
 
-use super::{Element, Flag, Heap, Sexp, Type, sequence};
+use super::{Element, Flag, Heap, Sexp, Type, numerals, sequence};
 use std::ffi::{c_int, c_void};
 
 /// The methods that a class may set, each with the signature that `R_ext/Altrep.h` gives it.
@@ -148,13 +148,16 @@ pub fn length(x: Sexp) -> usize {
     if sequence::is_sequence(x) {
         return sequence::ends(x).length;
     }
-    own_length(x).unwrap_or_else(|| lacks(x, "Length")) as usize
+    numerals::count(x).unwrap_or_else(|| own_length(x).unwrap_or_else(|| lacks(x, "Length")) as usize)
 }
 
 /// `DATAPTR`, which may expand the object.
 pub fn data(x: Sexp, writable: bool) -> *mut c_void {
     if sequence::is_sequence(x) {
         return sequence::expanded(x).plain_data();
+    } else if let Some(strings) = numerals::strings(x) {
+        strings.expose();
+        return strings.plain_data();
     }
     own_data(x, writable.into()).unwrap_or_else(|| lacks(x, "Dataptr"))
 }
@@ -163,6 +166,8 @@ pub fn data(x: Sexp, writable: bool) -> *mut c_void {
 pub(super) fn elements(x: Sexp, writable: bool) -> (*mut c_void, Sexp) {
     if sequence::is_sequence(x) {
         return (sequence::expanded(x).plain_data(), x);
+    } else if let Some(strings) = numerals::strings(x) {
+        return (strings.plain_data(), x);
     }
     let copy = |h: &Heap| {
         let indices = 0..length(x);
@@ -182,6 +187,8 @@ pub(super) fn elements(x: Sexp, writable: bool) -> (*mut c_void, Sexp) {
 pub fn element<T: Element>(x: Sexp, index: usize) -> T {
     if sequence::is_sequence(x) {
         return sequence::element(x, index);
+    } else if let Some(strings) = numerals::strings(x) {
+        return strings.get(index);
     }
     assert!(T::is_stored_in(x.ty()));
     type Elt<T> = unsafe extern "C-unwind" fn(Sexp, isize) -> T;

@@ -87,8 +87,12 @@ fn marks<'a>(block: *mut u8, class: usize) -> &'a mut [u8] {
 /// The index of the first mark that has one of `bits`, or the length.
 #[inline]
 fn find_any(marks: &[u8], bits: u8) -> usize {
-    let (chunks, _) = marks.as_chunks::<32>();
-    let start = 32 * chunks.iter().take_while(|chunk| chunk.iter().fold(0, |all, mark| all | mark) & bits == 0).count();
+    let (words, _) = marks.as_chunks::<8>();
+    let lacks = |words: &[[u8; 8]]| {
+        words.iter().fold(0, |all, &word| all | u64::from_ne_bytes(word)) & u64::from_ne_bytes([bits; 8]) == 0
+    };
+    let first = 16 * words.as_chunks::<16>().0.iter().take_while(|words| lacks(*words)).count();
+    let start = 8 * (first + words[first..].iter().take_while(|&&word| lacks(&[word])).count());
     start + marks[start..].iter().take_while(|&mark| mark & bits == 0).count()
 }
 

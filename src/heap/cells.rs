@@ -117,7 +117,13 @@ impl Sexp {
     /// The values of a pairlist, call or `...`.
     #[inline]
     pub fn cars(self) -> impl Iterator<Item = Sexp> + Clone {
-        self.cells().map(Sexp::car)
+        self.cells().map(|cell| cell.field(0))
+    }
+
+    /// The cells, each with its tag and its value.
+    #[inline(always)]
+    pub fn entries(self) -> impl Iterator<Item = (Sexp, Sexp, Sexp)> + Clone {
+        self.cells().map(|cell| (cell, cell.field(2), cell.field(0)))
     }
 
     /// The number under which the evaluator keeps what it knows of this call, or 0.

@@ -150,7 +150,8 @@ impl Env {
 
     /// To be called when the binding `cell` is removed.
     pub fn empty_slot_of(self, cell: Sexp) {
-        self.slots().iter().filter(|slot| slot.get() == cell).for_each(|slot| slot.set(Sexp::MISSING));
+        let slots = if cell.flag(Flag::IN_SLOT) { self.slots() } else { &[] };
+        slots.iter().filter(|slot| slot.get() == cell).for_each(|slot| slot.set(Sexp::MISSING));
     }
 
     /// To be called when anything about it may have been replaced.

@@ -143,7 +143,19 @@ impl Closure {
     }
 
     pub fn set_env(self, env: Env) {
+        self.set_flag(Flag::ABRIDGED, false);
         self.0.store(2, env.0);
+    }
+
+    /// The number of its abridgement, if it has one.
+    #[inline(always)]
+    pub fn abridgement(self) -> Option<usize> {
+        self.flag(Flag::ABRIDGED).then(|| (self.header().extra.get() >> 32) as usize)
+    }
+
+    pub fn set_abridgement(self, number: usize) {
+        self.set_flag(Flag::ABRIDGED, true);
+        self.header().extra.set((number as u64) << 32);
     }
 }
 
@@ -242,7 +254,7 @@ impl Sexp {
     /// The number of the builtin behind a function, if there is one.
     #[inline(always)]
     pub fn builtin_number(self) -> Option<usize> {
-        (self.header().extra.get() as usize).checked_sub(1).filter(|_| self.ty().is_function())
+        (self.header().extra.get() as u32 as usize).checked_sub(1).filter(|_| self.ty().is_function())
     }
 
     pub fn set_builtin_number(self, number: Option<usize>) {

@@ -35,6 +35,10 @@ impl Flag {
     pub const SEARCHED: Self = Self(1 << 29);
     /// On the global and base environments, from which base is always reached.
     pub const OUTERMOST: Self = Self(1 << 30);
+    /// On a binding that may be in a slot.
+    pub const IN_SLOT: Self = Self(1 << 29);
+    /// On a closure of the base library whose commonest calls are answered in Rust.
+    pub const ABRIDGED: Self = Self(1 << 29);
     /// On a cell of a call that has been compiled.
     pub const COMPILED: Self = Self(1 << 30);
     /// On the closure of a builtin that can run without variables.

@@ -23,6 +23,7 @@ mod layout;
 mod loans;
 mod lookups;
 mod marks;
+mod numerals;
 mod pace;
 mod placement;
 mod probe;
@@ -93,6 +94,7 @@ pub struct Heap {
     pub services: &'static dyn Language,
     /// The ALTREP classes of integer and of double sequences.
     sequence_classes: [std::cell::OnceCell<Sexp>; 2],
+    numerals_class: std::cell::OnceCell<Sexp>,
     loans: loans::Loans,
     pub lookups: lookups::Lookups,
     release: Cell<Option<Release>>,
@@ -137,6 +139,7 @@ impl Heap {
             logicals: [nil; 3],
             services,
             sequence_classes: Default::default(),
+            numerals_class: Default::default(),
             loans: Default::default(),
             lookups: Default::default(),
             release: Cell::new(None),

@@ -39,10 +39,15 @@ types! {
     WeakRef = 23, "weakref"; Raw = 24, "raw"; S4 = 25, "S4";
 }
 
+/// Whether a type is one of several. A test of one bit is shorter than what `matches!` becomes.
+macro_rules! among {
+    ($ty:expr, $($variant:ident)|*) => { (0u32 $(| 1 << Type::$variant as u32)*) >> $ty as u32 & 1 != 0 };
+}
+
 impl Type {
     #[inline]
     pub const fn is_atomic(self) -> bool {
-        matches!(self, Self::Logical | Self::Integer | Self::Real | Self::Complex | Self::String | Self::Raw)
+        among!(self, Logical | Integer | Real | Complex | String | Raw)
     }
 
     /// A list or an expression vector.
@@ -53,42 +58,42 @@ impl Type {
 
     #[inline]
     pub const fn is_vector(self) -> bool {
-        self.is_atomic() || self.is_list()
+        among!(self, Logical | Integer | Real | Complex | String | Raw | List | Expression)
     }
 
     /// A cons cell: a pairlist, a call or `...`.
     #[inline]
     pub const fn is_cons(self) -> bool {
-        matches!(self, Self::Pairlist | Self::Language | Self::Dots)
+        among!(self, Pairlist | Language | Dots)
     }
 
     /// A cons cell or `NULL`.
     #[inline]
     pub const fn is_pairlist(self) -> bool {
-        matches!(self, Self::Nil | Self::Pairlist | Self::Language | Self::Dots)
+        among!(self, Nil | Pairlist | Language | Dots)
     }
 
     #[inline]
     pub const fn is_function(self) -> bool {
-        matches!(self, Self::Closure | Self::Builtin | Self::Special)
+        among!(self, Closure | Builtin | Special)
     }
 
     /// Logical, integer or double.
     #[inline]
     pub const fn is_number(self) -> bool {
-        matches!(self, Self::Logical | Self::Integer | Self::Real)
+        among!(self, Logical | Integer | Real)
     }
 
     /// Whether the header is followed by a length and data, rather than by three pointers.
     #[inline]
     pub const fn has_data(self) -> bool {
-        self.is_vector() || matches!(self, Self::Char | Self::WeakRef)
+        among!(self, Logical | Integer | Real | Complex | String | Raw | List | Expression | Char | WeakRef)
     }
 
     /// Whether the data are pointers to objects.
     #[inline]
     pub const fn holds_objects(self) -> bool {
-        matches!(self, Self::String | Self::List | Self::Expression | Self::WeakRef)
+        among!(self, String | List | Expression | WeakRef)
     }
 
     #[inline]

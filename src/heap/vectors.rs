@@ -256,7 +256,7 @@ impl Sexp {
     #[inline]
     pub fn set_many<T: Element>(self, start: usize, items: &[T]) {
         let is_counted = self.ty().holds_objects() && self.ty() != Type::String;
-        if items.is_empty() || is_counted || self.is_viewed() || !self.has_plain_element::<T>(start + items.len() - 1) {
+        if items.len() < 3 || is_counted || self.is_viewed() || !self.has_plain_element::<T>(start + items.len() - 1) {
             return items.iter().zip(start..).for_each(|(&item, index)| self.set(index, item));
         }
         self.note_store();

@@ -50,7 +50,7 @@ impl Sexp {
     /// An attribute as it is stored, or `NULL`. See `Heap::get_attr` for names of pairlists and for row names.
     #[inline]
     pub fn attr(self, name: impl Name) -> Sexp {
-        self.attributes().cells().find(|cell| name.is_tag(cell.tag())).map_or(Sexp::NIL, Sexp::car)
+        self.attributes().tagged().find(|attribute| name.is_tag(attribute.tag)).map_or(Sexp::NIL, |found| found.value)
     }
 
     #[inline(always)]
@@ -61,13 +61,15 @@ impl Sexp {
     /// The names of a vector, which a one-dimensional array keeps in its dimnames.
     #[inline]
     pub fn names(self) -> Sexp {
-        if !self.has_attributes() {
-            return Sexp::NIL;
+        let mut names = Sexp::NIL;
+        for Tagged { tag, value } in self.attributes().tagged() {
+            if tag.is(Known::Names) {
+                names = value;
+            } else if tag.is(Known::Dimnames) && value.ty() == Type::List && value.len() == 1 {
+                return value.elt(0);
+            }
         }
-        match self.dimnames().non_nil() {
-            Some(dimnames) if dimnames.ty() == Type::List && dimnames.len() == 1 => dimnames.elt(0),
-            _ => self.attr(Known::Names),
-        }
+        names
     }
 
     /// The extents of an array; empty for anything else.
@@ -122,8 +124,8 @@ impl Sexp {
 
     pub fn remove_attr(self, name: impl Name) {
         let mut previous = Sexp::NIL;
-        for cell in self.attributes().cells() {
-            if !name.is_tag(cell.tag()) {
+        for (cell, tag, _) in self.attributes().entries() {
+            if !name.is_tag(tag) {
                 previous = cell;
                 continue;
             }
@@ -177,8 +179,8 @@ impl Heap {
             x.set_flag(Flag::OBJECT, true);
         }
         let mut last = Sexp::NIL;
-        for cell in x.attributes().cells() {
-            if cell.tag() == name {
+        for (cell, tag, _) in x.attributes().entries() {
+            if tag == name {
                 // The old value keeps its count: packages share attribute lists between objects.
                 return cell.link_car(value.retain());
             }
@@ -191,10 +193,14 @@ impl Heap {
     /// What `attributes(x)` gives.
     pub fn attribute_list(&self, x: Sexp) -> Sexp {
         let names = if x.ty() == Type::Pairlist { self.get_attr(x, Known::Names) } else { Sexp::NIL };
-        let mut all = Vec::from_iter(names.non_nil().map(|names| Tagged::new(self.sym(Known::Names), names)));
-        let others = x.attributes().cells().map(Sexp::tag).filter(|tag| names.is_nil() || !tag.is(Known::Names));
-        all.extend(others.map(|tag| Tagged::new(tag, self.get_attr(x, tag))));
-        if all.is_empty() { Sexp::NIL } else { self.tagged_list(all.into_iter()) }
+        let mut all = smallvec::SmallVec::<[Tagged; 16]>::from_iter(
+            names.non_nil().map(|names| Tagged::new(self.sym(Known::Names), names)),
+        );
+        for Tagged { tag, value } in x.attributes().tagged().filter(|own| names.is_nil() || !own.tag.is(Known::Names)) {
+            let is_derived = tag.is(Known::Names) || tag.is(Known::RowNames);
+            all.push(Tagged::new(tag, if is_derived { self.get_attr(x, tag) } else { value }));
+        }
+        if all.is_empty() { Sexp::NIL } else { self.tagged_list(all.iter().copied()) }
     }
 
     /// Sets the class attribute and returns `x`.

@@ -29,7 +29,7 @@ impl Sexp {
     /// The tags and values of a pairlist, call or `...`.
     #[inline]
     pub fn tagged(self) -> impl Iterator<Item = Tagged> + Clone {
-        self.cells().map(|cell| Tagged::new(cell.tag(), cell.car()))
+        self.entries().map(|(_, tag, value)| Tagged::new(tag, value))
     }
 }
 

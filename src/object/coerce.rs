@@ -50,6 +50,7 @@ impl Heap {
                 )
             }
             _ if from.is_cons() && to.is_atomic() => self.convert(self.tagged_list(x.tagged()), to)?,
+            (Type::Integer, Type::String) => self.copy_attributes(x, self.integers_as_text(x)),
             _ if from.is_atomic() && to.is_atomic() => self.copy_attributes(x, self.convert_atoms(x, to)),
             _ if from.is_atomic() && to.is_list() => {
                 let list = self.collect_objects(to, (0..x.len()).map(|index| self.element(x, index)));
@@ -63,6 +64,12 @@ impl Heap {
         })
     }
 
+    /// The text of an integer vector's elements, which may be an ALTREP object.
+    pub fn integers_as_text(&self, x: Sexp) -> Sexp {
+        let run = x.as_sequence().map(|run| self.sequence(Type::Integer, run.start, run.step, run.length));
+        self.numerals(run.unwrap_or_else(|| self.bare_copy(x)))
+    }
+
     /// The elements of an atomic vector as another atomic type, with no attributes.
     pub fn convert_atoms(&self, x: Sexp, to: Type) -> Sexp {
         match (x.ty(), to) {
@@ -70,6 +77,9 @@ impl Heap {
                 self.reals(x.ints().iter().map(|&value| real_from_int(value)))
             }
             (Type::Logical, Type::Integer) => self.copy_vector(to, &x.ints()),
+            (Type::Real, Type::Integer) if x.is_plain(Type::Real) && x.reals().iter().all(|x| x.abs() < 2e9) => {
+                self.ints(x.reals().iter().map(|&value| value as i32))
+            }
             (Type::Real, _) if !x.flag(Flag::ALTREP) => {
                 self.collect_atoms(to, x.reals().iter().map(|&value| Atom::Real(value)))
             }

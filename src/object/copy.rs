@@ -72,6 +72,7 @@ impl Heap {
     fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
         let part = |part: Sexp| depth.map_or(part, |depth| self.copy(part, Some(nested(depth))));
         let copy = match x.ty() {
+            Type::String if let Some(integers) = x.as_numerals() => self.numerals(integers),
             _ if x.flag(Flag::ALTREP) => {
                 let made = |copy: Option<Sexp>| copy.filter(|copy| !copy.is_null_pointer()).map(|copy| self.hold(copy));
                 if let Some(whole) = made(altrep::duplicate_ex(x, depth.is_some().into())) {
@@ -123,7 +124,9 @@ impl Heap {
             let data = x.slice::<T>();
             h.collect_vector(x.ty(), indices.iter().map(|&i| data.get(i).copied().unwrap_or(na)))
         }
-        if let Some(sequence) = x.as_sequence().filter(|_| x.ty() == Type::Integer) {
+        if let Some(integers) = x.as_numerals() {
+            return self.numerals(self.gather(integers, indices));
+        } else if let Some(sequence) = x.as_sequence().filter(|_| x.ty() == Type::Integer) {
             return self
                 .ints(indices.iter().map(|&i| if i < sequence.length { sequence.at(i) as i32 } else { NA_INTEGER }));
         }
@@ -161,8 +164,41 @@ impl Heap {
             Type::List | Type::Expression => x.elt(index),
             Type::Real => self.real(x.get(index)),
             Type::Integer => self.int(x.get(index)),
+            Type::String if !x.flag(Flag::ALTREP) => self.string_of(x.elt(index)),
             _ => self.gather(x, &[index]),
         }
+    }
+
+    /// The elements of a vector for which a logical vector of its length is true, with no attributes. None may be `NA`.
+    pub fn filter(&self, x: Sexp, flags: &[i32]) -> Sexp {
+        let count = flags.iter().map(|&flag| usize::from(flag != 0)).sum();
+        if let Some(integers) = x.as_numerals() {
+            return self.numerals(if count == flags.len() { integers } else { self.filter(integers, flags) });
+        } else if count == flags.len() || x.as_sequence().is_some() {
+            return if count == flags.len() { self.bare_copy(x) } else { self.filter(self.bare_copy(x), flags) };
+        }
+        with_element!(self, x.ty(), |T, na| {
+            let (data, result, mut done) = (x.slice::<T>(), self.unfilled_vector(x.ty(), count), 0);
+            let mut block: [T; 64] = [na; _];
+            // Each element is written, and kept by moving past it. A branch here would be unpredictable.
+            for (data, flags) in data.chunks(block.len()).zip(flags.chunks(64)) {
+                let kept = data.iter().zip(flags).fold(0, |kept, (&element, &flag)| {
+                    block[kept % 64] = element;
+                    kept + usize::from(flag != 0)
+                });
+                result.set_many(done, &block[..kept]);
+                done += kept;
+            }
+            result
+        })
+    }
+
+    /// The elements of an ordinary vector at positions from 1 that are all within it, with no attributes.
+    pub fn take(&self, x: Sexp, positions: &[i32]) -> Sexp {
+        with_element!(self, x.ty(), |T, _| {
+            let data = x.slice::<T>();
+            self.collect_vector(x.ty(), positions.iter().map(|&position| data[position as usize - 1]))
+        })
     }
 
     /// Stores the elements of `values`, recycled, at zero-based `indices` of `x`. The types must be the same.
@@ -198,6 +234,9 @@ impl Heap {
         }
         with_element!(self, x.ty(), |T, _| {
             let elements = x.slice::<T>();
+            if let [only] = *elements {
+                return self.collect_vector(x.ty(), (0..length).map(|_| only));
+            }
             let mut source = elements.iter().cycle();
             self.collect_vector(x.ty(), (0..length).map(|_| *source.next().expect("a cycle has no end")))
         })

@@ -68,7 +68,7 @@ fn bucket(table: Sexp, symbol: Sexp) -> usize {
 
 #[inline(always)]
 fn find_cell(cells: Sexp, symbol: Sexp) -> Option<Binding> {
-    cells.cells().find(|cell| cell.tag() == symbol).map(Binding)
+    cells.entries().find(|&(_, tag, _)| tag == symbol).map(|(cell, ..)| Binding(cell))
 }
 
 impl Env {

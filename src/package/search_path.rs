@@ -104,6 +104,10 @@ pub fn attached(rt: &Runtime, name: &str) -> Result<Env> {
         .map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
 }
 
+pub fn has_defaults_to_attach(rt: &Runtime) -> bool {
+    !rt.package().defaults.are_attached.get()
+}
+
 /// Attaches the default packages that are installed, once, if lookups from `env` would reach them.
 pub fn attach_defaults(rt: &Runtime, env: Env) -> Result<bool> {
     if !env.ancestors().any(|env| env == rt.heap.global_env) || rt.package().defaults.are_attached.replace(true) {

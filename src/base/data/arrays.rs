@@ -4,7 +4,7 @@ use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
     function("matrix", "data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL", matrix),
-    function("t.default", "x", transpose),
+    function("t.default", "x", |rt, args| transposed(&rt.heap, args.first()?)),
     primitive(".permute", "a, perm", permute),
     function("drop", "x", drop_extents),
     function(".row", "dim", |rt, args| margin_index(rt, args, |row, _| row)),
@@ -88,26 +88,17 @@ fn chosen_dimnames(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
     h.store_attr(h.gather(dimnames, margins), Known::Names, names.unwrap_or(Sexp::NIL))
 }
 
-fn transpose(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = args.first()?;
+pub fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
     let (rows, columns) = match *x.dim() {
         [] | [_] if x.ty().is_vector() => (x.len(), 1),
         [rows, columns] => (rows as usize, columns as usize),
         _ => bail!("argument is not a matrix"),
     };
-    let result = rt.heap.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
-    rt.heap.store_attr(
-        rt.heap.copy_most_attributes(x, result),
-        Known::Dim,
-        rt.heap.ints([columns as i32, rows as i32]),
-    );
-    let dimnames = x
-        .dimnames()
-        .non_nil()
-        .or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| rt.heap.list([names])));
-    Ok(dimnames.map_or(result, |dimnames| {
-        rt.heap.store_attr(result, Known::Dimnames, chosen_dimnames(&rt.heap, dimnames, &[1, 0]))
-    }))
+    let result = h.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
+    h.store_attr(h.copy_most_attributes(x, result), Known::Dim, h.ints([columns as i32, rows as i32]));
+    let dimnames =
+        x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| h.list([names])));
+    Ok(dimnames.map_or(result, |dimnames| h.store_attr(result, Known::Dimnames, chosen_dimnames(h, dimnames, &[1, 0]))))
 }
 
 /// The elements alone, with no attributes.

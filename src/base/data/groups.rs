@@ -21,17 +21,24 @@ fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if x.ty() != Type::Logical {
         bail!("argument to 'which' is not logical");
     }
-    let positions: Vec<usize> =
-        (0..).zip(x.ints()).filter(|&(_, x)| x != 0 && x != NA_INTEGER).map(|(i, _)| i).collect();
+    Ok(true_positions(&rt.heap, x))
+}
+
+pub fn true_positions(h: &Heap, x: Sexp) -> Sexp {
+    let flags = x.ints();
+    let count = flags.iter().map(|&flag| usize::from(flag != 0 && flag != NA_INTEGER)).sum::<usize>();
+    // Each position is written, and kept by moving past it. A branch here would be unpredictable.
+    let (mut positions, mut kept) = (h.buffer(std::iter::repeat_n(0, count + 1)), 0);
+    for (position, &flag) in flags.iter().enumerate() {
+        positions[kept] = position;
+        kept += usize::from(flag != 0 && flag != NA_INTEGER);
+    }
+    let positions = &positions[..count];
     let result = match i32::try_from(x.len()) {
-        Ok(_) => rt.heap.ints(positions.iter().map(|&i| i as i32 + 1)),
-        Err(_) => rt.heap.reals(positions.iter().map(|&i| (i + 1) as f64)),
+        Ok(_) => h.ints(positions.iter().map(|&i| i as i32 + 1)),
+        Err(_) => h.reals(positions.iter().map(|&i| (i + 1) as f64)),
     };
-    Ok(rt.heap.store_attr(
-        result,
-        Known::Names,
-        x.names().non_nil().map_or(Sexp::NIL, |names| rt.heap.gather(names, &positions)),
-    ))
+    h.store_attr(result, Known::Names, x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, positions)))
 }
 
 fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -3,7 +3,7 @@
 use crate::base::prelude::*;
 use crate::heap::{Encoding, NA_REAL, is_na_real};
 use foldhash::fast::FixedState;
-use hashbrown::hash_table::{Entry, HashTable};
+use hashbrown::hash_table::HashTable;
 use std::hash::BuildHasher;
 
 pub const TABLE: &[Builtin] = &[
@@ -40,6 +40,7 @@ fn real_key(x: f64) -> u64 {
     .to_bits()
 }
 
+#[inline(always)]
 fn string_key(h: &Heap, x: Sexp) -> u64 {
     let is_canonical = x.is_ascii() || x.is_na_string() || matches!(x.encoding(), Encoding::Utf8 | Encoding::Bytes);
     (if is_canonical { x } else { h.encoded_chars(&x.utf8_bytes(), Encoding::Utf8) }).address() as u64
@@ -87,10 +88,6 @@ impl<'a> Keyed<'a> {
         }
     }
 
-    fn hash(&self, i: usize) -> u64 {
-        FixedState::default().hash_one(self.keys[i])
-    }
-
     #[inline]
     fn same(&self, i: usize, other: &Self, j: usize) -> bool {
         self.keys[i] == other.keys[j] && (self.are_keys_exact || self.same_elements(i, other, j))
@@ -108,36 +105,133 @@ impl<'a> Keyed<'a> {
         }
     }
 
-    /// Adds element `i` to `seen` unless an equal one is there, and says whether one was.
-    #[inline(always)]
-    fn is_repeat(&self, seen: &mut HashTable<usize>, i: usize) -> bool {
-        if seen.len() == seen.capacity() {
-            self.h.afford(seen.len() * 20).unwrap_or_else(|error| error.raise());
-        }
-        match seen.entry(self.hash(i), |&j| self.same(i, self, j), |&j| self.hash(j)) {
-            Entry::Occupied(_) => true,
-            Entry::Vacant(place) => {
-                place.insert(i);
-                false
-            }
-        }
-    }
-
     /// The first equal element of `table` for each of these.
     fn find_in(&self, table: &Self) -> Vec<Option<usize>> {
         let (count, table_count) = (self.keys.len(), table.keys.len());
         if count.min(table_count) <= 8 {
             return self.h.buffer((0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))));
         }
-        let mut seen = HashTable::with_capacity(table_count.min(EXPECTED_DISTINCT));
-        (0..table_count).for_each(|j| _ = table.is_repeat(&mut seen, j));
-        self.h.buffer((0..count).map(|i| seen.find(self.hash(i), |&j| self.same(i, table, j)).copied()))
+        let mut seen = Seen::new(table);
+        (0..table_count).for_each(|j| _ = seen.first_like(j));
+        self.h.buffer((0..count).map(|i| seen.find(self, i)))
     }
+}
+
+/// The distinct elements of a vector that have been met so far.
+struct Seen<'a> {
+    source: &'a Keyed<'a>,
+    hashed: HashTable<(u64, usize)>,
+    /// For keys that lie close together, the least, and from it on a position or `usize::MAX` for each.
+    dense: (u64, Vec<usize>),
+}
+
+#[inline(always)]
+fn hash(key: u64) -> u64 {
+    FixedState::default().hash_one(key)
+}
+
+impl<'a> Seen<'a> {
+    fn new(source: &'a Keyed) -> Self {
+        let (count, integers) = (source.keys.len(), matches!(source.vector.ty(), Type::Logical | Type::Integer));
+        let ends = |(least, most): (i32, i32), &x: &i32| (least.min(x), most.max(x));
+        let (least, most) =
+            if integers { source.vector.ints().iter().fold((i32::MAX, i32::MIN), ends) } else { (0, -1) };
+        match usize::try_from(i64::from(most) - i64::from(least)).ok().filter(|&span| span < 2 * count) {
+            Some(span) => {
+                let positions = source.h.buffer(std::iter::repeat_n(usize::MAX, span + 1));
+                Self { source, hashed: HashTable::new(), dense: (least as u64, positions) }
+            }
+            None => {
+                Self { source, hashed: HashTable::with_capacity(count.min(EXPECTED_DISTINCT)), dense: (0, Vec::new()) }
+            }
+        }
+    }
+
+    /// The position of the element that equals element `i` of `other`.
+    #[inline(always)]
+    fn find(&self, other: &Keyed, i: usize) -> Option<usize> {
+        let (key, (least, positions)) = (other.keys[i], &self.dense);
+        if !positions.is_empty() {
+            return positions.get(key.wrapping_sub(*least) as usize).copied().filter(|&j| j != usize::MAX);
+        }
+        let is_same = |&(known, j): &(u64, usize)| {
+            known == key && (other.are_keys_exact || other.same_elements(i, self.source, j))
+        };
+        self.hashed.find(hash(key), is_same).map(|found| found.1)
+    }
+
+    /// The position of the first element met that equals element `i`, which may be itself.
+    #[inline(always)]
+    fn first_like(&mut self, i: usize) -> usize {
+        self.find(self.source, i).unwrap_or_else(|| {
+            let key = self.source.keys[i];
+            match self.dense.1.get_mut(key.wrapping_sub(self.dense.0) as usize) {
+                Some(position) => *position = i,
+                None => self.add_hashed(key, i),
+            }
+            i
+        })
+    }
+
+    fn add_hashed(&mut self, key: u64, i: usize) {
+        if self.hashed.len() == self.hashed.capacity() {
+            self.source.h.afford(self.hashed.len() * 40).unwrap_or_else(|error| error.raise());
+        }
+        self.hashed.insert_unique(hash(key), (key, i), |known| hash(known.0));
+    }
+}
+
+/// The elements of a vector in groups of equal ones, numbered from 0 as they first appear.
+pub struct Groups {
+    /// Each element's group.
+    pub members: Vec<usize>,
+    /// Each group's first element.
+    pub firsts: Vec<usize>,
+}
+
+pub fn groups(h: &Heap, x: Sexp) -> Groups {
+    let keyed = Keyed::new(h, x);
+    let (mut seen, mut firsts, mut members) = (Seen::new(&keyed), Vec::new(), h.buffer(0..x.len()));
+    for i in 0..members.len() {
+        members[i] = match seen.first_like(i) {
+            first if first < i => members[first],
+            _ => {
+                h.make_room(&mut firsts, 1);
+                firsts.push(i);
+                firsts.len() - 1
+            }
+        };
+    }
+    Groups { members, firsts }
+}
+
+/// Whether an atomic vector has two equal elements.
+pub fn has_repeats(h: &Heap, x: Sexp) -> bool {
+    match x.ty() {
+        Type::Integer if x.as_sequence().is_some() || x.ints().is_sorted_by(|a, b| a < b) => false,
+        Type::String if let Some(integers) = x.as_numerals() => has_repeats(h, integers),
+        Type::String if let Some(few) = few_in_ascii(x) => (1..few.len()).any(|i| few[..i].contains(&few[i])),
+        _ => {
+            let keyed = Keyed::new(h, x);
+            let mut seen = Seen::new(&keyed);
+            (0..x.len()).any(|i| seen.first_like(i) < i)
+        }
+    }
+}
+
+/// The strings of a short character vector, if each equals only itself.
+#[inline]
+fn few_in_ascii(x: Sexp) -> Option<View<Sexp>> {
+    (x.is_plain(Type::String) && x.len() <= 16)
+        .then(|| x.elts())
+        .filter(|few| few.iter().all(|string| string.is_ascii()))
 }
 
 /// Factors match by their labels, and other objects as `mtfrm` says. Dates become text if the `other` side is text.
 fn for_matching(rt: &Runtime, x: Sexp, other: Sexp, env: Env) -> Result<Sexp> {
-    if x.is_factor() {
+    if !x.is_object() && x.ty().is_vector() {
+        Ok(x)
+    } else if x.is_factor() {
         let levels = rt.heap.coerce(x.attr(Known::Levels), Type::String)?;
         Ok(rt.heap.gather(levels, &rt.heap.buffer(x.ints().iter().map(|&code| (code as usize).wrapping_sub(1)))))
     } else if x.is_object() && rt.heap.follows(Change::ObjectsMatchByMethod) {
@@ -161,6 +255,13 @@ fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
 /// `match`
 pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Env) -> Result<Sexp> {
     let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
+    let is_text = x.ty() == Type::String && table.ty() == Type::String && incomparables.is_nil();
+    if is_text && (few_in_ascii(table).is_some() || (x.len() <= 4 && few_in_ascii(x).is_some())) {
+        let (wanted, table) = (x.elts(), table.elts());
+        let position =
+            |string: &Sexp| table.iter().position(|known| known == string).map_or(absent, |at| at as i32 + 1);
+        return Ok(rt.heap.ints(wanted.iter().map(position)));
+    }
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);
     let mut found = x.find_in(&Keyed::new(&rt.heap, as_type(&rt.heap, table, ty)?));
@@ -183,12 +284,12 @@ pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: 
     if !x.ty().is_vector() && !x.is_nil() {
         bail!("{caller}() applies only to vectors");
     }
-    let (keyed, mut seen, mut repeated) =
-        (Keyed::new(h, x), HashTable::with_capacity(x.len().min(EXPECTED_DISTINCT)), h.scratch_of(false, x.len())?);
+    let keyed = Keyed::new(h, x);
+    let (mut seen, mut repeated) = (Seen::new(&keyed), h.scratch_of(false, x.len())?);
     let excluded = excluded(h, &keyed, incomparables)?;
     for step in 0..repeated.len() {
         let i = if from_last { repeated.len() - 1 - step } else { step };
-        repeated[i] = keyed.is_repeat(&mut seen, i) && excluded.as_ref().is_none_or(|excluded| excluded[i].is_none());
+        repeated[i] = seen.first_like(i) != i && excluded.as_ref().is_none_or(|excluded| excluded[i].is_none());
     }
     Ok(repeated)
 }

@@ -1,8 +1,8 @@
 //! Matching, ordering, grouping and arranging data.
 
-mod arrays;
+pub mod arrays;
 mod bind;
-mod groups;
+pub mod groups;
 pub mod matching;
 pub mod ordering;
 mod prefixes;

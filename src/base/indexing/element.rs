@@ -13,13 +13,38 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    if let Some(name) = index.bare::<Sexp>(Type::String).filter(|name| name.is_ascii() && !name.is_empty()) {
+        return match x.as_env() {
+            Some(env) => ready_variable(h, env, h.symbol_from_chars(name)),
+            None => exact_position(x, name).map(|position| x.elt(position)),
+        };
+    } else if x.ty() == Type::Language {
+        return x.cars().nth(simple_position(index, usize::MAX >> 1)?);
+    }
     let length = (x.ty().is_vector() && (!x.flag(Flag::ALTREP) || x.as_sequence().is_some())).then(|| x.len())?;
     Some(h.element(x, simple_position(index, length)?))
 }
 
-fn simple_member(_: &Heap, x: Sexp, name: Sexp) -> Option<Sexp> {
-    (x.is_plain(Type::List) && name.ty() == Type::Symbol && !x.names().flag(Flag::ALTREP)).then_some(())?;
-    x.names().elts().iter().position(|&candidate| candidate == name.printname()).map(|position| x.elt(position))
+/// The value of a variable, or `NULL` for none, if that needs no code to be run.
+fn ready_variable(h: &Heap, env: Env, symbol: Sexp) -> Option<Sexp> {
+    let stored =
+        h.binding(env, symbol).map_or(Some(Sexp::NIL), |binding| (!binding.is_active()).then(|| binding.stored()))?;
+    stored.as_promise().map_or(Some(stored), |promise| promise.value())
+}
+
+/// The first element of an ordinary list whose name is this very string.
+#[inline]
+pub fn exact_position(x: Sexp, name: Sexp) -> Option<usize> {
+    let names = Some(x.names()).filter(|names| x.is_plain(Type::List) && names.is_plain(Type::String))?;
+    names.elts().iter().position(|&candidate| candidate == name).filter(|&position| position < x.plain_len())
+}
+
+fn simple_member(h: &Heap, x: Sexp, name: Sexp) -> Option<Sexp> {
+    match name.as_symbol().and(Some(x.ty()))? {
+        Type::Nil => Some(x),
+        Type::Environment => ready_variable(h, Env::of(x), name),
+        _ => exact_position(x, name.printname()).map(|position| x.elt(position)),
+    }
 }
 
 /// The `CHARSXP` that the second argument of `$` or `@` gives.

@@ -9,6 +9,9 @@ mod subscript;
 use crate::base::prelude::*;
 use crate::eval::TaggedList;
 
+pub use select::{are_within, select_plainly};
+pub use subscript::find_name;
+
 pub const TABLES: &[&[Builtin]] = &[select::TABLE, element::TABLE, replace::TABLE, replace_element::TABLE];
 
 /// The object, its subscripts, and the argument named `option`, which may stand anywhere among them.
@@ -43,13 +46,8 @@ fn as_cells_like(h: &Heap, list: Sexp, original: Type) -> Result<Sexp> {
 /// A number as a zero-based position below `length`, if it is a plain scalar in that range.
 #[inline(always)]
 fn simple_position(index: Sexp, length: usize) -> Option<usize> {
-    let position = if index.is_bare_scalar(Type::Integer) {
-        index.int(0) as usize
-    } else if index.is_bare_scalar(Type::Real) {
-        index.real(0) as usize
-    } else {
-        return None;
-    };
+    let position = index.bare(Type::Integer).map(|number: i32| number as i64);
+    let position = position.or_else(|| index.bare(Type::Real).map(|number: f64| number as i64))? as usize;
     Some(position.wrapping_sub(1)).filter(|&position| position < length)
 }
 

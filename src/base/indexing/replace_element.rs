@@ -1,9 +1,9 @@
 //! `x[[...]] <- value`, `x$name <- value` and `x@name <- value`.
 
-use super::element::member_name;
+use super::element::{exact_position, member_name};
 use super::replace::{assignment_operands, grown, promoted, replace_number, without, writable};
 use super::subscript::{Pick, pick, pick_cell};
-use super::{as_cells_like, not_subsettable};
+use super::{as_cells_like, not_subsettable, simple_position};
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
@@ -19,10 +19,19 @@ fn replace_slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.set_slot(args.modifiable(object), rt.heap.symbol_from_chars(name), value)
 }
 
+fn with_element(list: Sexp, position: usize, value: Sexp) -> Sexp {
+    list.set_elt(position, value);
+    list
+}
+
 fn replace_member(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [mut x, name, value] = args.take()?;
     let name = member_name(name)?;
-    if let Some(env) = x.as_environment() {
+    if let Some(position) =
+        exact_position(x, name).filter(|_| !value.is_nil() && !name.is_empty() && !name.is_na_string())
+    {
+        return Ok(with_element(args.modifiable(x), position, value));
+    } else if let Some(env) = x.as_environment() {
         return rt.define(env, rt.heap.symbol_from_chars(name), value).map(|()| x);
     } else if x.ty() == Type::S4 {
         bail!("no method for assigning subsets of this S4 class");
@@ -39,6 +48,11 @@ fn replace_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, subscripts, value) = assignment_operands(args.dots)?;
     if let Some(x) = replace_number(args, x, subscripts, value) {
         return Ok(x);
+    }
+    if let ([index], true) = (subscripts, x.is_plain(Type::List) && !value.is_nil())
+        && let Some(position) = simple_position(index.value, x.len())
+    {
+        return Ok(with_element(args.modifiable(x), position, value));
     }
     match (x.as_environment(), subscripts) {
         (Some(env), [name]) if name.value.ty() == Type::String && name.value.len() == 1 => {

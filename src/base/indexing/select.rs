@@ -1,6 +1,6 @@
 //! `x[...]`.
 
-use super::subscript::{axis_names, cell_positions, resolve_axes, resolve_for};
+use super::subscript::{axis_names, cell_positions, resolve, resolve_axes, resolve_for};
 use super::{as_cells_like, not_subsettable, operands, simple_cell, simple_position};
 use crate::base::prelude::*;
 use crate::heap::Flag;
@@ -8,31 +8,67 @@ use crate::heap::altrep::{self, Method};
 
 pub const TABLE: &[Builtin] = &[
     primitive("[", "...", select).generic().accepts_missing().shortcut(select_simply),
-    primitive(".subset", "...", select).accepts_missing(),
+    primitive(".subset", "...", select).accepts_missing().shortcut(select_simply),
 ];
 
-/// One subscript on a vector with no attributes, in the forms that need no list of positions.
+/// One subscript on a vector that has no class.
 fn select_simply(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
-    (!x.has_attributes() && x.ty().is_vector() && !x.flag(Flag::ALTREP)).then_some(())?;
-    let (length, ty) = (x.plain_len(), x.ty());
+    (!x.is_object() && x.ty().is_vector() && (!x.has_attributes() || x.rank() != 1))
+        .then(|| select_plainly(h, x, index))?
+}
+
+/// The elements of a vector, with their names, if a subscript with no class or extents finds each of them there.
+pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    let (length, names) = (x.len(), x.names());
+    if let Some(position) = simple_position(index, length).filter(|_| names.is_nil() && x.ty().is_atomic()) {
+        return Some(h.element(x, position));
+    }
+    let is_ordinary = |x: Sexp| !x.flag(Flag::ALTREP) || x.as_sequence().is_some() || x.as_numerals().is_some();
+    let is_bare = !index.has_attributes() || (!index.is_object() && index.rank() == 0);
+    (is_bare && is_ordinary(x) && is_ordinary(names) && (names.is_nil() || names.len() == length)).then_some(())?;
+    let both =
+        |part: &dyn Fn(Sexp) -> Sexp| Some(h.store_attr(part(x), Known::Names, names.non_nil().map_or(names, part)));
+    let is_plain = !x.flag(Flag::ALTREP) && !names.flag(Flag::ALTREP);
     // The elements before one position, and those from a later one on.
-    let spliced = |first: std::ops::Range<usize>, rest: usize| {
-        let result = h.unfilled_vector(ty, first.len() + length - rest);
-        h.copy_elements(result, 0, x, first.start, first.len());
-        h.copy_elements(result, first.len(), x, rest, length - rest);
+    let spliced = |x: Sexp, first: &std::ops::Range<usize>, rest: usize| {
+        let result = h.unfilled_vector(x.ty(), first.len() + length - rest);
+        (!first.is_empty()).then(|| h.copy_elements(result, 0, x, first.start, first.len()));
+        (rest < length).then(|| h.copy_elements(result, first.len(), x, rest, length - rest));
         result
     };
     if let Some(position) = simple_position(index, length) {
-        return Some(if ty.is_list() { h.collect_objects(ty, [x.elt(position)]) } else { h.element(x, position) });
-    } else if let Some(run) = index.as_sequence().filter(|run| run.start > 0 && run.start < run.last()) {
-        return (run.last() as usize <= length).then(|| spliced(run.start as usize - 1..run.last() as usize, length));
+        return both(&|x| h.gather(x, &[position]));
+    } else if let Some(run) = index.as_sequence().filter(|run| is_plain && run.start > 0 && run.step > 0) {
+        let range = Some(run.start as usize - 1..run.last() as usize).filter(|range| range.end <= length)?;
+        return both(&|x| spliced(x, &range, length));
     }
-    let number = match index.bare_scalar_type()? {
-        Type::Integer => i64::from(index.int(0)),
-        Type::Real => index.real(0) as i64,
-        _ => return None,
-    };
-    (-(length as i64)..0).contains(&number).then(|| spliced(0..-number as usize - 1, -number as usize))
+    let number = index.bare(Type::Real).or_else(|| index.bare::<i32>(Type::Integer).map(f64::from));
+    match index.ty() {
+        _ if let Some(omitted) =
+            number.map(|number| -number as usize).filter(|omitted| is_plain && (1..=length).contains(omitted)) =>
+        {
+            both(&|x| spliced(x, &(0..omitted - 1), omitted))
+        }
+        Type::Logical if index.len() == length => {
+            let flags =
+                Some(index.ints()).filter(|flags| flags.iter().fold(true, |all, &flag| all & (flag != NA_INTEGER)))?;
+            both(&|x| h.filter(x, &flags))
+        }
+        Type::Integer if is_plain && index.is_plain(Type::Integer) && are_within(&index.ints(), length) => {
+            both(&|x| h.take(x, &index.ints()))
+        }
+        Type::Integer | Type::Real | Type::String | Type::Logical => {
+            let positions = resolve(h, index, length, names).ok()?.positions;
+            positions.iter().all(|&position| position < length).then(|| both(&|x| h.gather(x, &positions)))?
+        }
+        _ => None,
+    }
+}
+
+/// Whether each number is a position from 1 among `count`.
+pub fn are_within(numbers: &[i32], count: usize) -> bool {
+    let count = count.min(i32::MAX as usize) as u32;
+    numbers.iter().fold(true, |all, &number| all & ((number as u32).wrapping_sub(1) < count))
 }
 
 fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {

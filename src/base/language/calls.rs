@@ -271,7 +271,12 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if definition.ty() != Type::Closure {
         return Err(args.invalid("definition"));
     }
-    let mut supplied = Vec::new();
+    matched_call(rt, Closure::of(definition), call, args.flag("expand.dots")?, env)
+}
+
+/// `call` with the full name of each argument. Its `...` is looked up from `env`.
+pub fn matched_call(rt: &Runtime, definition: Closure, call: Sexp, expands_dots: bool, env: Sexp) -> Result<Sexp> {
+    let mut supplied = TaggedList::new();
     for arg in call.cdr().tagged() {
         if !arg.value.is(Known::Dots) {
             supplied.push(arg);
@@ -287,12 +292,12 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
             env.as_env().and_then(|env| rt.dots(env).ok()).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered),
         );
     }
-    let (matched, mut ordered) = (match_arguments(&rt.heap, Closure::of(definition).formals(), &supplied)?, Vec::new());
-    for (index, tag) in Closure::of(definition).formals().cells().map(Sexp::tag).enumerate() {
+    let (matched, mut ordered) = (match_arguments(&rt.heap, definition.formals(), &supplied)?, TaggedList::new());
+    for (index, tag) in definition.formals().cells().map(Sexp::tag).enumerate() {
         match matched.source(index).map(|source| supplied[source].value).filter(|&value| value != Sexp::MISSING) {
             Some(value) => ordered.push(Tagged::new(tag, value)),
             None if !tag.is(Known::Dots) || matched.dots.is_empty() => {}
-            None if args.flag("expand.dots")? => ordered.extend(&matched.dots),
+            None if expands_dots => ordered.extend_from_slice(&matched.dots),
             None => ordered.push(Tagged::new(tag, rt.heap.pairlist(matched.dots.iter().copied()))),
         }
     }

@@ -54,9 +54,8 @@ fn numbered(rt: &Runtime, which: i32, env: Env) -> Result<Option<Frame>> {
         0 => Ok(None),
         number => Ok(Some(
             rt.stack
-                .frames()
-                .skip(1)
-                .find(|frame| frame.number as i32 == number)
+                .numbered(number as usize)
+                .filter(|frame| frame.number < rt.stack.depth())
                 .ok_or_else(|| error!("not that many frames on the stack"))?,
         )),
     }
@@ -68,14 +67,14 @@ pub fn numbered_env(rt: &Runtime, which: i32, env: Env) -> Result<Env> {
 
 /// The number of the outermost frame that runs in this one's calling environment.
 fn parent_number(rt: &Runtime, frame: &Frame) -> usize {
-    let parents = rt.stack.frames().filter(|outer| outer.number <= frame.number && outer.env == frame.caller);
-    if frame.caller == rt.heap.global_env { 0 } else { parents.last().map_or(frame.number, |parent| parent.number) }
+    let parent = rt.stack.outermost_number(frame.caller).filter(|&number| number <= frame.number);
+    if frame.caller == rt.heap.global_env { 0 } else { parent.unwrap_or(frame.number) }
 }
 
 fn sys_parent(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut number = rt.stack.frame_of(args.env).map_or(0, |frame| frame.number);
     for _ in 0..args.size("n")? {
-        number = rt.stack.frames().find(|frame| frame.number == number).map_or(0, |frame| parent_number(rt, &frame));
+        number = rt.stack.numbered(number).map_or(0, |frame| parent_number(rt, &frame));
     }
     Ok(rt.heap.count(number))
 }

@@ -40,33 +40,50 @@ fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     (op != Arithmetic::Modulo || !scalar::modulo_is_meaningless(a, b)).then(|| h.real(op.on_reals(a, b)))
 }
 
-/// Doubles with no attributes that need no warning, and no check for an interrupt.
+/// Doubles with no attributes that need no warning, and no check for an interrupt. One may be a single integer.
 #[inline(never)]
 fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
-    let bare = |x: Sexp| (x.is_plain(Type::Real) && !x.has_attributes() && x.len() <= CHUNK).then_some(x);
-    let xs = bare(x).filter(|_| op != Arithmetic::Modulo)?;
+    let is_bare = |x: Sexp| x.is_plain(Type::Real) && !x.has_attributes() && x.plain_len() <= CHUNK;
     if y == Sexp::MISSING {
-        return (op == Arithmetic::Subtract).then(|| h.reals(xs.reals().iter().map(|x| -x)));
+        return match x.bare::<i32>(Type::Integer) {
+            _ if op != Arithmetic::Subtract => None,
+            Some(number) => Some(h.int(number.wrapping_neg())),
+            None => is_bare(x).then(|| h.reals(x.reals().iter().map(|x| -x))),
+        };
     }
-    let ys = bare(y)?;
-    let length = match (xs.len(), ys.len()) {
+    let as_double = |x: Sexp, other: Sexp| match is_bare(x) {
+        true => Some(x),
+        false => x.bare(Type::Integer).filter(|_| is_bare(other)).map(|number| h.real(scalar::integer_to_real(number))),
+    };
+    let (x, y) = (as_double(x, y).filter(|_| op != Arithmetic::Modulo)?, as_double(y, x)?);
+    let length = match (x.plain_len(), y.plain_len()) {
         (1, length) | (length, 1) => length,
         (length, other) => (length == other).then_some(length)?,
     };
-    if length > SHORT {
-        return Some(run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0);
-    }
-    Some(match (&*xs.reals(), &*ys.reals()) {
-        (&[x], ys) => h.reals(ys.iter().map(|&y| op.on_reals(x, y))),
-        (xs, &[y]) => h.reals(xs.iter().map(|&x| op.on_reals(x, y))),
-        (xs, ys) => h.reals(xs.iter().zip(ys).map(|(&x, &y)| op.on_reals(x, y))),
+    Some(match op {
+        _ if length > SHORT => {
+            run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0
+        }
+        Arithmetic::Add => few(h, x, y, length, scalar::add),
+        Arithmetic::Subtract => few(h, x, y, length, |x, y| x - y),
+        Arithmetic::Multiply => few(h, x, y, length, scalar::multiply),
+        Arithmetic::Power if y.bare(Type::Real) == Some(2.0) => few(h, x, y, length, |x, _| x * x),
+        _ => few(h, x, y, length, |x, y| op.on_reals(x, y)),
     })
 }
 
+/// Each operand has one element, or `length`.
+#[inline(always)]
+fn few(h: &Heap, x: Sexp, y: Sexp, length: usize, op: impl Fn(f64, f64) -> f64) -> Sexp {
+    let (xs, ys) = (x.reals(), y.reals());
+    let at = |values: &[f64], index: usize| values[index.min(values.len() - 1)];
+    h.reals((0..length).map(|index| op(at(&xs, index), at(&ys, index))))
+}
+
 fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {
-    match args.take() {
-        Ok([x, y]) => binary(rt, op, x, y),
-        Err(_) => unary(&rt.heap, op, args.first()?),
+    match args.optional("e2") {
+        Some(y) => binary(rt, op, args.first()?, y),
+        None => unary(&rt.heap, op, args.first()?),
     }
 }
 

@@ -117,21 +117,26 @@ fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
     } else if lengths().any(|own| length % own != 0) {
         rt.heap.warn("an argument will be fractionally recycled");
     }
-    fn merge<T: Element>(best: Sexp, other: Sexp, choose: impl Fn(T, T) -> T) {
-        let others = other.slice::<T>().into_iter().cycle();
-        (0..best.len()).zip(others).for_each(|(index, other)| best.set(index, choose(best.get(index), other)));
-    }
-    let result = rt.heap.recycled(rt.heap.convert_atoms(args.dots[0].value, ty), length);
-    for other in args.dot_values().skip(1).map(|x| atoms_as(&rt.heap, x, ty)) {
-        match ty {
-            Type::String => {
-                merge(result, other, |a, b| better(Text(a, &rt.heap), Text(b, &rt.heap), wanted, skip_missing).0)
-            }
-            Type::Real => merge(result, other, |a: f64, b| better(a, b, wanted, skip_missing)),
-            _ => merge(result, other, |a: i32, b| better(a, b, wanted, skip_missing)),
+    let vectors: smallvec::SmallVec<[Sexp; 4]> = args.dot_values().collect();
+    Ok(parallel_extremes(&rt.heap, &vectors, ty, wanted, skip_missing))
+}
+
+/// The best at each position of some vectors, none of which is empty.
+pub fn parallel_extremes(h: &Heap, vectors: &[Sexp], ty: Type, wanted: Ordering, skip_missing: bool) -> Sexp {
+    fn merge<T: Element>(h: &Heap, best: Sexp, other: Sexp, choose: impl Fn(T, T) -> T) -> Sexp {
+        let (bests, others) = (best.slice::<T>(), other.slice::<T>());
+        match *others {
+            [only] => h.collect_vector(best.ty(), bests.iter().map(|&best| choose(best, only))),
+            _ => h.collect_vector(best.ty(), (0..bests.len()).map(|at| choose(bests[at], *recycled(&others, at)))),
         }
     }
-    Ok(result)
+    let length = vectors.iter().map(|x| x.len()).max().unwrap_or(0);
+    let first = h.recycled(if vectors[0].ty() == ty { vectors[0] } else { h.convert_atoms(vectors[0], ty) }, length);
+    vectors[1..].iter().map(|&x| atoms_as(h, x, ty)).fold(first, |best, other| match ty {
+        Type::String => merge(h, best, other, |a, b| better(Text(a, h), Text(b, h), wanted, skip_missing).0),
+        Type::Real => merge(h, best, other, |a: f64, b| better(a, b, wanted, skip_missing)),
+        _ => merge(h, best, other, |a: i32, b| better(a, b, wanted, skip_missing)),
+    })
 }
 
 fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {

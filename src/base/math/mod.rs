@@ -16,7 +16,9 @@ mod special;
 mod summary;
 
 pub use arithmetic::SHORT;
+pub use extremes::parallel_extremes;
 pub use operands::kernel_for;
+pub use summary::average;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[
     algebra::TABLE,

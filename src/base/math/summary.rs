@@ -13,7 +13,7 @@ pub const TABLE: &[Builtin] = &[
         (y == Sexp::MISSING && x.is_plain(Type::Real)).then(|| h.real(Extended::sum(&x.reals()).to_f64()))
     }),
     primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
-    primitive(".mean", "x", mean),
+    primitive(".mean", "x", |rt, args| Ok(average(&rt.heap, args.first()?))),
     primitive(".totals", "x, rows, columns, na.rm, by_row, average", margin_totals),
 ];
 
@@ -104,14 +104,13 @@ fn product(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(rt.heap.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
 }
 
-fn mean(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = args.first()?;
-    let average = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
-    Ok(match x.ty() {
-        Type::Complex => by_parts(&rt.heap, &x.complexes(), extended::mean),
-        Type::Real => rt.heap.real(extended::mean(&x.reals())),
-        _ => rt.heap.real(integer_sum(&x.ints(), false).map_or(NA_REAL, average)),
-    })
+pub fn average(h: &Heap, x: Sexp) -> Sexp {
+    let share = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
+    match x.ty() {
+        Type::Complex => by_parts(h, &x.complexes(), extended::mean),
+        Type::Real => h.real(extended::mean(&x.reals())),
+        _ => h.real(integer_sum(&x.ints(), false).map_or(NA_REAL, share)),
+    }
 }
 
 fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -39,7 +39,9 @@ impl Conversion {
     /// Appends `text` padded to the width, which counts bytes as it does in C.
     pub fn pad(&self, text: &[u8], out: &mut Vec<u8>) {
         let padding = std::iter::repeat_n(b' ', self.width.saturating_sub(text.len()));
-        if self.left {
+        if self.width <= text.len() {
+            out.extend_from_slice(text);
+        } else if self.left {
             out.extend(text.iter().copied().chain(padding));
         } else {
             out.extend(padding.chain(text.iter().copied()));

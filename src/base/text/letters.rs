@@ -16,7 +16,17 @@ pub fn single(c: char, mut other: impl ExactSizeIterator<Item = char>) -> char {
 }
 
 fn map_letters(rt: &Runtime, args: &Args, change: impl Fn(char) -> char) -> Result<Sexp> {
-    map_strings(&rt.heap, text_argument(rt, args, "x")?, |index, chars| {
+    let (x, mut buffer) = (text_argument(rt, args, "x")?, Vec::new());
+    // For many strings it pays to know what becomes of each letter in ASCII, if they all stay there.
+    let table = (x.len() > 8).then(|| std::array::from_fn::<_, 128, _>(|byte| change(char::from(byte as u8))));
+    let table = table.filter(|table| table.iter().all(char::is_ascii));
+    map_strings(&rt.heap, x, |index, chars| {
+        if let Some(table) = table.as_ref().filter(|_| chars.is_ascii()) {
+            buffer.clear();
+            chars.append_to(&mut buffer);
+            buffer.iter_mut().for_each(|byte| *byte = table[usize::from(*byte % 128)] as u8);
+            return Ok(rt.heap.encoded_chars(&buffer, chars.encoding()));
+        }
         let text: String = valid_text(chars, index)?.chars().map(&change).collect();
         Ok(if chars.is_ascii() {
             rt.heap.chars(&text)

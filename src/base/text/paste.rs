@@ -41,8 +41,7 @@ fn side_by_side(rt: &Runtime, args: &Args, separator: Sexp, empties: bool) -> Re
     let length = if emptied { 0 } else { columns.iter().map(|column| column.len()).max().unwrap_or(0) };
     let mut buffer = Vec::with_capacity(64);
     Ok(rt.heap.strings_of((0..length).map(|row| {
-        let part =
-            |column: &View<Sexp>| if column.is_empty() { rt.heap.blank_string } else { column[row % column.len()] };
+        let part = |column: &View<Sexp>| if column.is_empty() { rt.heap.blank_string } else { *recycled(column, row) };
         join(&rt.heap, columns.iter().map(part), separator, &mut buffer)
     })))
 }

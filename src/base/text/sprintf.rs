@@ -10,6 +10,12 @@ pub const TABLE: &[Builtin] = &[function("sprintf", "fmt, ...", sprintf)];
 /// The widest field and the most digits that a format may ask for.
 const FIELD_LIMIT: usize = 1 << 20;
 
+/// A part of a format: text that stands for itself, or a conversion and the position of its argument.
+struct Piece {
+    spelling: std::ops::Range<usize>,
+    field: Option<(Conversion, usize)>,
+}
+
 struct Formatter<'a> {
     rt: &'a Runtime,
     args: &'a Args<'a>,
@@ -35,8 +41,10 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (count, result) = (args.dots.len(), rt.heap.vector(Type::String, length));
     let mut formatter =
         Formatter { rt, args, texts, used: vec![false; count], row: 0, next: 0, out: Vec::new(), marked: false };
+    let (templates, mut pieces) = (formats.elts(), Vec::new());
     for row in 0..length {
-        result.set_elt(row, formatter.line(row, formats.elt(row % formats.len()))?);
+        pieces.truncate(if templates.len() == 1 { usize::MAX } else { 0 });
+        result.set_elt(row, formatter.line(row, *recycled(&templates, row), &mut pieces)?);
     }
     match formatter.used.iter().filter(|&&used| !used).count() {
         _ if length == 0 => {}
@@ -65,18 +73,42 @@ fn reference(rest: &mut &[u8]) -> Option<usize> {
 }
 
 impl Formatter<'_> {
-    fn line(&mut self, row: usize, format: Sexp) -> Result<Sexp> {
+    /// `pieces` is empty, or has what an earlier row learnt of the same format.
+    fn line(&mut self, row: usize, format: Sexp, pieces: &mut Vec<Piece>) -> Result<Sexp> {
         (self.row, self.next, self.marked) = (row, 0, encoding_from([format]) != Encoding::Native);
         self.out.clear();
         let bytes = format.utf8_bytes();
-        let mut rest = &*bytes;
-        while let Some(start) = memchr::memchr(b'%', rest) {
-            self.out.extend(&rest[..start]);
-            rest = &rest[start + 1..];
-            if skip(&mut rest, b'%') { self.out.push(b'%') } else { self.field(&mut rest)? }
+        if pieces.is_empty() {
+            self.read(&bytes, pieces)?;
+        } else {
+            pieces.iter().try_for_each(|piece| self.write(&bytes, piece))?;
         }
-        self.out.extend(rest);
         Ok(self.rt.heap.encoded_chars(&self.out, if self.marked { Encoding::Utf8 } else { Encoding::Native }))
+    }
+
+    /// Writes each piece of a format as it reads it, and keeps them unless a size came from an argument.
+    fn read(&mut self, format: &[u8], pieces: &mut Vec<Piece>) -> Result<()> {
+        let mut rest = format;
+        while !rest.is_empty() {
+            let start = format.len() - rest.len();
+            let (length, field) = match rest {
+                [b'%', b'%', after @ ..] => {
+                    rest = after;
+                    (1, None)
+                }
+                [b'%', after @ ..] => {
+                    rest = after;
+                    let field = self.field(&mut rest)?;
+                    (format.len() - rest.len() - start, Some(field))
+                }
+                _ => {
+                    (rest.split_off(..memchr::memchr(b'%', rest).unwrap_or(rest.len())).unwrap_or_default().len(), None)
+                }
+            };
+            self.write(format, pieces.push_mut(Piece { spelling: start..start + length, field }))?;
+        }
+        pieces.truncate(if format.contains(&b'*') { 0 } else { usize::MAX });
+        Ok(())
     }
 
     fn argument(&mut self, reference: Option<usize>) -> Result<usize> {
@@ -107,7 +139,7 @@ impl Formatter<'_> {
         Ok(size as isize)
     }
 
-    fn field(&mut self, rest: &mut &[u8]) -> Result<()> {
+    fn field(&mut self, rest: &mut &[u8]) -> Result<(Conversion, usize)> {
         let (whole, mut spec) = (*rest, Conversion::default());
         let position = reference(rest);
         while rest.first().is_some_and(|&byte| spec.add_flag(byte)) {
@@ -126,9 +158,18 @@ impl Formatter<'_> {
         } else if spec.width.max(spec.precision.unwrap_or(0)) > FIELD_LIMIT {
             bail!("a field's width and precision are limited to {FIELD_LIMIT}");
         }
-        let index = self.argument(position)?;
-        let x = self.args.dots[index].value;
-        let (at, integral) = (self.row % x.len().max(1), b"dioxX".contains(&spec.letter));
+        Ok((spec, self.argument(position)?))
+    }
+
+    #[inline(always)]
+    fn write(&mut self, format: &[u8], piece: &Piece) -> Result<()> {
+        let text = &format[piece.spelling.clone()];
+        let Some((spec, index)) = piece.field else {
+            self.out.extend_from_slice(text);
+            return Ok(());
+        };
+        let (x, spelling) = (self.args.dots[index].value, || String::from_utf8_lossy(&text[1..]));
+        let (at, integral) = (self.position_in(x), matches!(spec.letter, b'd' | b'i' | b'o' | b'x' | b'X'));
         match x.ty() {
             _ if spec.letter == b's' => self.string(index, spec)?,
             Type::Logical | Type::Integer if integral => spec.integer(x.get(at), &mut self.out),
@@ -145,12 +186,22 @@ impl Formatter<'_> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn position_in(&self, x: Sexp) -> usize {
+        let length = x.len().max(1);
+        if self.row < length { self.row } else { self.row % length }
+    }
+
     fn string(&mut self, index: usize, spec: Conversion) -> Result<()> {
         let texts =
             self.texts[index].map_or_else(|| as_text(self.rt, self.args.dots[index].value, self.args.env), Ok)?;
         self.texts[index] = Some(texts);
-        let chars = texts.elt(self.row % texts.len().max(1));
+        let chars = texts.elt(self.position_in(texts));
         self.marked |= chars.encoding() != Encoding::Native;
+        if spec.width == 0 && spec.precision.is_none() {
+            chars.append_to(&mut self.out);
+            return Ok(());
+        }
         let bytes = chars.utf8_bytes();
         let starts = || bytes.iter().enumerate().filter(|(_, byte)| *byte & 0xc0 != 0x80).map(|(at, _)| at);
         let end = spec.precision.and_then(|count| starts().nth(count)).unwrap_or(bytes.len());

@@ -1,35 +1,29 @@
 //! The proleptic Gregorian calendar, and time zones.
 
+use crate::heap::{Heap, Sexp};
+use std::cell::Cell;
+
 const DAY: i64 = 86_400;
 
 /// The days from 1970-01-01 to the first of `month` (from 0, and any size) in `year`.
+#[inline]
 pub fn days_before(year: i64, month: i64) -> i64 {
     // Years start in March here, which puts the leap day last.
-    let months = year * 12 + month - 2;
-    let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
-    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
+    // Whole cycles of 400 years are added, so that the divisions need no signs.
+    const CYCLES: i64 = 1 << 30;
+    let months = ((year + 400 * CYCLES) * 12 + month - 2) as u64;
+    let (year, month) = (months / 12, months % 12);
+    (year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5) as i64 - 719_468 - 146_097 * CYCLES
 }
 
-/// A zone's short name. One is made for each element of a vector of times, so it is kept off the heap.
-#[derive(Clone, Debug, Default)]
-pub struct Abbreviation(smallvec::SmallVec<[u8; 16]>);
-
-impl From<&str> for Abbreviation {
-    fn from(name: &str) -> Self {
-        Self(smallvec::SmallVec::from_slice(name.as_bytes()))
-    }
-}
-
-impl std::ops::Deref for Abbreviation {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        str::from_utf8(&self.0).unwrap_or_default()
-    }
+/// `time.floor()`, which would be a call where the processor is not known to have an instruction for it.
+#[inline]
+fn whole_seconds(time: f64) -> i64 {
+    (time as i64).saturating_sub(i64::from(time as i64 as f64 > time))
 }
 
 /// A reading of a clock and a calendar. Fields may be out of range until it is normalised.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Civil {
     pub year: i64,
     /// From 0.
@@ -42,17 +36,19 @@ pub struct Civil {
     pub summer: i32,
     /// Seconds east of Greenwich.
     pub offset: Option<i32>,
-    pub zone: Abbreviation,
+    /// The zone's short name, as a `CHARSXP`.
+    pub zone: Option<Sexp>,
 }
 
 impl Civil {
     /// What a clock in Greenwich reads at `time`.
+    #[inline]
     pub fn at(time: f64) -> Option<Self> {
         if time.is_nan() || time.abs() > 6e16 {
             return None;
         }
-        let whole = time.floor() as i64;
-        let (days, seconds) = (whole.div_euclid(DAY), whole.rem_euclid(DAY));
+        let whole = whole_seconds(time);
+        let (days, seconds) = (whole.div_euclid(DAY), whole.rem_euclid(DAY) as u32);
         // Cycles of 400 years, in which each year starts in March.
         let (cycle, in_cycle) = ((days + 719_468).div_euclid(146_097), (days + 719_468).rem_euclid(146_097) as u32);
         let year = (in_cycle - in_cycle / 1460 + in_cycle / 36_524 - in_cycle / 146_096) / 365;
@@ -62,9 +58,9 @@ impl Civil {
             year: 400 * cycle + i64::from(year + (month + 2) / 12),
             month: ((month + 2) % 12).into(),
             day: (in_year - (153 * month + 2) / 5 + 1).into(),
-            hour: seconds / 3600,
-            minute: seconds / 60 % 60,
-            second: (seconds % 60) as f64 + (time - time.floor()),
+            hour: (seconds / 3600).into(),
+            minute: (seconds / 60 % 60).into(),
+            second: f64::from(seconds % 60) + (time - whole as f64),
             ..Self::default()
         })
     }
@@ -107,6 +103,8 @@ impl Civil {
 pub struct Zone {
     rules: Option<tz::TimeZone>,
     name: String,
+    /// The address of the abbreviation that was last wanted, and its `CHARSXP`.
+    last_name: Cell<(*const u8, Sexp)>,
 }
 
 impl Zone {
@@ -122,12 +120,13 @@ impl Zone {
                 }),
         };
         let letters = name.split(|letter: char| !letter.is_ascii_alphabetic()).next().filter(|start| !start.is_empty());
-        Self { rules, name: letters.unwrap_or("UTC").to_owned() }
+        Self { rules, name: letters.unwrap_or("UTC").to_owned(), last_name: Cell::new((std::ptr::null(), Sexp::NIL)) }
     }
 
     /// The offset, whether it is summer time, and the abbreviation at `time`.
+    #[inline]
     pub fn rule(&self, time: f64) -> (i32, bool, &str) {
-        match self.rules.as_ref().and_then(|rules| rules.find_local_time_type(time.floor() as i64).ok()) {
+        match self.rules.as_ref().and_then(|rules| rules.find_local_time_type(whole_seconds(time)).ok()) {
             Some(rule) => (rule.ut_offset(), rule.is_dst(), rule.time_zone_designation()),
             None => (0, false, &self.name),
         }
@@ -139,18 +138,36 @@ impl Zone {
         if january.1 { [july.2, january.2] } else { [january.2, july.2] }
     }
 
-    pub fn civil(&self, time: f64) -> Option<Civil> {
+    /// One of the zone's own abbreviations as a `CHARSXP`, which is a temporary.
+    #[inline]
+    pub fn chars(&self, h: &Heap, abbreviation: &str) -> Sexp {
+        if self.last_name.get().0 != abbreviation.as_ptr() {
+            self.last_name.set((abbreviation.as_ptr(), h.chars(abbreviation)));
+        }
+        self.last_name.get().1
+    }
+
+    #[inline]
+    pub fn civil(&self, h: &Heap, time: f64) -> Option<Civil> {
         let (offset, summer, zone) = self.rule(time);
         let civil = Civil::at(time + f64::from(offset))?;
-        Some(Civil { summer: summer.into(), offset: Some(offset), zone: zone.into(), ..civil })
+        Some(Civil { summer: summer.into(), offset: Some(offset), zone: Some(self.chars(h, zone)), ..civil })
     }
 
     /// The time at which clocks here read `civil`. Its summer flag chooses when they read it twice.
+    #[inline]
     pub fn time(&self, civil: &Civil) -> f64 {
+        if self.rules.is_none() { civil.seconds() } else { self.time_by_rules(civil) }
+    }
+
+    /// The rule that is in force when clocks here read `civil`.
+    #[inline]
+    pub fn rule_for(&self, civil: &Civil) -> (i32, bool, &str) {
+        self.rule(if self.rules.is_none() { 0.0 } else { self.time_by_rules(civil) })
+    }
+
+    fn time_by_rules(&self, civil: &Civil) -> f64 {
         let reading = civil.seconds();
-        if self.rules.is_none() {
-            return reading;
-        }
         let near = [-1, 1, -180, 180].map(|days| self.rule(reading + (days * DAY) as f64));
         let fits = |rule: &&(i32, bool, &str)| self.rule(reading - f64::from(rule.0)).0 == rule.0;
         let wanted = near.iter().find(|rule| civil.summer >= 0 && rule.1 == (civil.summer > 0));

@@ -17,7 +17,7 @@ pub const TABLES: &[&[Builtin]] = &[&[
     primitive(".civilTime", "x, tz", |rt, args| {
         let zone = zone(rt, args)?;
         let seconds = args.typed("x", Type::Real)?.reals();
-        let times: Vec<_> = seconds.iter().map(|&time| zone.civil(time)).collect();
+        let times: Vec<_> = seconds.iter().map(|&time| zone.civil(&rt.heap, time)).collect();
         posixlt(rt, args, &zone, &times, |index| if seconds[index].is_finite() { NA_REAL } else { seconds[index] })
     }),
     primitive(".clockTime", "x, tz", |rt, args| {
@@ -80,31 +80,41 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
     if x.ty() != Type::List || x.len() < 9 {
         bail!("invalid 'x' argument");
     }
-    let numbers = |field: Sexp| h.coerce(field, Type::Real).map(Sexp::reals);
-    let fields = x.elts()[..9].iter().map(|&field| numbers(field)).collect::<Result<Vec<_>>>()?;
-    let (zones, offsets) = (h.coerce(x.member("zone"), Type::String)?.elts(), numbers(x.member("gmtoff"))?);
-    let reading = |index: usize| {
-        let cycled = |values: &[f64]| {
-            values
-                .get(index)
-                .or_else(|| values.get(index.checked_rem(values.len())?))
-                .copied()
-                .filter(|value| value.abs() < 3e9)
-        };
-        let whole = |field: usize| cycled(&fields[field]).map(|value| value as i64);
-        Some(Civil {
-            second: cycled(&fields[0])?,
-            minute: whole(1)?,
-            hour: whole(2)?,
-            day: whole(3)?,
-            month: whole(4)?,
-            year: whole(5)? + 1900,
-            summer: whole(8).unwrap_or(-1) as i32,
-            offset: cycled(&offsets).map(|offset| offset as i32),
-            zone: index.checked_rem(zones.len()).map(|index| (&*zones[index].text()).into()).unwrap_or_default(),
-        })
-    };
-    Ok((0..fields[..6].iter().map(|field| field.len()).max().unwrap_or(0)).map(reading).collect())
+    let length = x.elts()[..6].iter().map(|field| field.len()).max().unwrap_or(0);
+    let mut times = h.scratch_of(Some(Civil { summer: -1, ..Civil::default() }), length)?;
+    fill(h, &mut times, x.elt(0), |time, value| value.map(|value| time.second = value))?;
+    fill(h, &mut times, x.elt(1), |time, value| value.map(|value| time.minute = value as i64))?;
+    fill(h, &mut times, x.elt(2), |time, value| value.map(|value| time.hour = value as i64))?;
+    fill(h, &mut times, x.elt(3), |time, value| value.map(|value| time.day = value as i64))?;
+    fill(h, &mut times, x.elt(4), |time, value| value.map(|value| time.month = value as i64))?;
+    fill(h, &mut times, x.elt(5), |time, value| value.map(|value| time.year = value as i64 + 1900))?;
+    fill(h, &mut times, x.elt(8), |time, value| value.map(|value| time.summer = value as i32).or(Some(())))?;
+    fill(h, &mut times, x.member("gmtoff"), |time, value| {
+        value.map(|value| time.offset = Some(value as i32)).or(Some(()))
+    })?;
+    let zones = h.coerce(x.member("zone"), Type::String)?.elts();
+    for (time, &zone) in times.iter_mut().zip(zones.iter().cycle()) {
+        time.iter_mut().for_each(|time| time.zone = Some(zone));
+    }
+    Ok(times)
+}
+
+/// Gives each time its number from a field, or `None` if that is missing or absurd. A time goes if `set` gives `None`.
+#[inline(always)]
+fn fill(
+    h: &Heap,
+    times: &mut [Option<Civil>],
+    field: Sexp,
+    set: impl Fn(&mut Civil, Option<f64>) -> Option<()>,
+) -> Result<()> {
+    let values = h.coerce(field, Type::Real)?.reals();
+    for (index, time) in times.iter_mut().enumerate() {
+        let value = (!values.is_empty()).then(|| *recycled(&values, index)).filter(|value| value.abs() < 3e9);
+        if time.as_mut().and_then(|time| set(time, value)).is_none() {
+            *time = None;
+        }
+    }
+    Ok(())
 }
 
 fn second_field(h: &Heap, x: Sexp) -> Result<Sexp> {
@@ -117,6 +127,11 @@ fn unbounded(seconds: Sexp, index: usize) -> f64 {
     second.filter(|second| !second.is_finite()).unwrap_or(NA_REAL)
 }
 
+#[inline(always)]
+fn field(h: &Heap, times: &[Option<Civil>], get: impl Fn(&Civil) -> i64) -> Sexp {
+    h.ints(times.iter().map(|time| time.as_ref().map_or(NA_INTEGER, |time| get(time) as i32)))
+}
+
 /// `gap` gives the seconds of each element that has no reading.
 fn posixlt(
     rt: &Runtime,
@@ -125,9 +140,6 @@ fn posixlt(
     times: &[Option<Civil>],
     gap: impl Fn(usize) -> f64,
 ) -> Result<Sexp> {
-    let field = |get: fn(&Civil) -> i64| {
-        rt.heap.ints(times.iter().map(|time| time.as_ref().map_or(NA_INTEGER, |time| get(time) as i32)))
-    };
     let mut fields = vec![
         (
             "sec",
@@ -138,23 +150,27 @@ fn posixlt(
                     .map(|(index, time)| time.as_ref().map_or_else(|| gap(index), |time| time.second)),
             ),
         ),
-        ("min", field(|time| time.minute)),
-        ("hour", field(|time| time.hour)),
-        ("mday", field(|time| time.day)),
-        ("mon", field(|time| time.month)),
-        ("year", field(|time| time.year - 1900)),
-        ("wday", field(Civil::weekday)),
-        ("yday", field(Civil::day_of_year)),
+        ("min", field(&rt.heap, times, |time| time.minute)),
+        ("hour", field(&rt.heap, times, |time| time.hour)),
+        ("mday", field(&rt.heap, times, |time| time.day)),
+        ("mon", field(&rt.heap, times, |time| time.month)),
+        ("year", field(&rt.heap, times, |time| time.year - 1900)),
+        ("wday", field(&rt.heap, times, Civil::weekday)),
+        ("yday", field(&rt.heap, times, Civil::day_of_year)),
         ("isdst", rt.heap.ints(times.iter().map(|time| time.as_ref().map_or(-1, |time| time.summer)))),
     ];
     let name = zone_name(rt, args)?;
     let (mut names, is_full) = (vec![&*name], rt.heap.follows(Change::FullClockReadings));
     if name != "UTC" && name != "GMT" {
         names.extend(zone.abbreviations());
-        fields.push(("zone", rt.heap.strings(times.iter().map(|time| time.as_ref().map_or("", |time| &time.zone)))));
-        fields.push(("gmtoff", field(|time| time.offset.unwrap_or(NA_INTEGER).into())));
+        fields.push((
+            "zone",
+            rt.heap
+                .strings_of(times.iter().map(|time| time.and_then(|time| time.zone).unwrap_or(rt.heap.blank_string))),
+        ));
+        fields.push(("gmtoff", field(&rt.heap, times, |time| time.offset.unwrap_or(NA_INTEGER).into())));
     } else if is_full {
-        fields.push(("zone", rt.heap.strings(times.iter().map(|_| &*name))));
+        fields.push(("zone", rt.heap.recycled(rt.heap.string(&name), times.len())));
         fields.push(("gmtoff", rt.heap.ints(times.iter().map(|_| 0))));
     }
     let result = rt.heap.store_attr(
@@ -165,48 +181,54 @@ fn posixlt(
     Ok(if is_full { rt.heap.store_attr(result, "balanced", rt.heap.logical(true)) } else { result })
 }
 
-/// Each of `items` with its element of the `format` argument, both recycled.
-fn with_formats<'a, T>(args: &Args, items: &'a [T]) -> Result<impl Iterator<Item = (&'a T, Sexp)> + use<'a, T>> {
+/// What `each` makes of each of `items` with its element of the `format` argument, both recycled.
+fn with_formats<T, U>(
+    h: &Heap,
+    args: &Args,
+    items: &[T],
+    mut each: impl FnMut(&T, Option<&str>) -> U,
+) -> Result<Vec<U>> {
     let formats = args.strings("format")?;
     if formats.is_empty() {
         return Err(args.invalid("format"));
     }
-    Ok(items.iter().cycle().take(items.len().max(formats.len())).zip(formats.into_iter().cycle()))
+    let formats = h.buffer(formats.iter().map(|format| (!format.is_na_string()).then(|| format.text())));
+    let length = if items.is_empty() { 0 } else { items.len().max(formats.len()) };
+    Ok(h.buffer((0..length).map(|index| each(recycled(items, index), recycled(&formats, index).as_deref()))))
 }
 
 fn format_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (times, zone, digits) = (readings(&rt.heap, args.first()?)?, zone(rt, args)?, args.size("digits")?);
-    Ok(rt.heap.strings_of(with_formats(args, &times)?.map(|(time, format)| {
-        let Some(time) = time.as_ref().filter(|_| !format.is_na_string()) else { return rt.heap.na_string };
-        let (offset, _, abbreviation) = zone.rule(zone.time(time));
-        let normal = if time.is_valid() && time.hour < 24 {
-            time.clone()
-        } else {
-            Civil::at(time.seconds()).unwrap_or_default()
-        };
-        let name = if time.zone.is_empty() { abbreviation } else { &time.zone };
-        let mut text = String::new();
+    let (h, mut text) = (&rt.heap, String::new());
+    let texts = with_formats(h, args, &times, |time, format| {
+        let (Some(time), Some(format)) = (time, format) else { return h.na_string };
+        let (offset, _, abbreviation) = zone.rule_for(time);
+        let normal =
+            if time.is_valid() && time.hour < 24 { *time } else { Civil::at(time.seconds()).unwrap_or_default() };
+        let name = time.zone.filter(|name| !name.is_empty()).unwrap_or_else(|| zone.chars(h, abbreviation));
+        text.clear();
         template::write(
-            &Civil { offset: time.offset.or(Some(offset)), zone: name.into(), ..normal },
-            &format.text(),
+            &Civil { offset: time.offset.or(Some(offset)), zone: Some(name), ..normal },
+            format,
             digits,
             &mut text,
         );
-        rt.heap.chars(&text)
-    })))
+        h.chars(&text)
+    });
+    Ok(h.copy_vector(Type::String, &texts?))
 }
 
 fn parse_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let zone = zone(rt, args)?;
-    let today = zone.civil(now()).unwrap_or_default();
-    let read = |(text, format): (&Sexp, Sexp)| {
-        let time = template::read(&text.text(), &format.text(), &today)
-            .filter(|_| !text.is_na_string() && !format.is_na_string())?;
+    let today = zone.civil(&rt.heap, now()).unwrap_or_default();
+    let read = |text: &Sexp, format: Option<&str>| {
+        let time = template::read(&text.text(), format.filter(|_| !text.is_na_string())?, &today)?;
         if let Some(offset) = time.offset {
-            return zone.civil(time.seconds() - f64::from(offset));
+            return zone.civil(&rt.heap, time.seconds() - f64::from(offset));
         }
-        let Civil { summer, zone, .. } = zone.civil(zone.time(&time))?;
-        Some(Civil { summer, zone, ..if time.hour == 24 { Civil::at(time.seconds())? } else { time } })
+        let (_, summer, name) = zone.rule_for(&time);
+        let time = if time.hour == 24 { Civil::at(time.seconds())? } else { time };
+        Some(Civil { summer: summer.into(), zone: Some(zone.chars(&rt.heap, name)), ..time })
     };
     let texts = args.strings("x")?;
     let gap = |index: usize| match &*texts[index % texts.len()].text() {
@@ -214,5 +236,5 @@ fn parse_time(rt: &Runtime, args: &Args) -> Result<Sexp> {
         "-Inf" if rt.heap.follows(Change::InfiniteTimesParse) => f64::NEG_INFINITY,
         _ => NA_REAL,
     };
-    posixlt(rt, args, &zone, &with_formats(args, &texts)?.map(read).collect::<Vec<_>>(), gap)
+    posixlt(rt, args, &zone, &with_formats(&rt.heap, args, &texts, read)?, gap)
 }

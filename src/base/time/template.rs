@@ -37,12 +37,33 @@ fn expansion(letter: char) -> Option<&'static str> {
     })
 }
 
+/// The value and the least width of the commonest fields.
+#[inline(always)]
+fn usual_number(time: &Civil, letter: char) -> Option<(i64, usize)> {
+    Some(match letter {
+        'Y' => (time.year, 1),
+        'm' => (time.month + 1, 2),
+        'd' => (time.day, 2),
+        'H' => (time.hour, 2),
+        'M' => (time.minute, 2),
+        'S' => (time.second as i64, 2),
+        _ => return None,
+    })
+}
+
 /// Appends `time`, which is in range. `%OS` without a digit shows `decimals` places.
 pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
     let mut letters = template.chars().peekable();
     while let Some(c) = letters.next() {
         if c != '%' {
             out.push(c);
+            continue;
+        }
+        if let Some((value, width)) = letters.peek().and_then(|&letter| usual_number(time, letter)) {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(value);
+            out.extend(std::iter::repeat_n('0', width.saturating_sub(digits.len())).chain(digits.chars()));
+            letters.next();
             continue;
         }
         let flags: String = std::iter::from_fn(|| letters.next_if(|c| "-_0^#".contains(*c))).collect();
@@ -58,7 +79,6 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
             (_, width) => write!(out, "{value:0width$}"),
         };
         let _ = match letter {
-            'Y' => number(time.year, 1),
             'y' => number(time.year.rem_euclid(100), 2),
             'C' => number(time.year.div_euclid(100), 2),
             'G' => number(time.iso_week().0, 1),
@@ -66,12 +86,10 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
             'V' => number(time.iso_week().1, 2),
             'U' => number((time.day_of_year() + 7 - time.weekday()) / 7, 2),
             'W' => number((time.day_of_year() + 7 - (time.weekday() + 6) % 7) / 7, 2),
-            'm' => number(time.month + 1, 2),
-            'd' | 'e' => number(time.day, 2),
+            'e' => number(time.day, 2),
             'j' => number(time.day_of_year() + 1, 3),
-            'H' | 'k' => number(time.hour, 2),
+            'k' => number(time.hour, 2),
             'I' | 'l' => number((time.hour + 11) % 12 + 1, 2),
-            'M' => number(time.minute, 2),
             'u' => number((time.weekday() + 6) % 7 + 1, 1),
             'w' => number(time.weekday(), 1),
             's' => number(time.seconds() as i64 - i64::from(time.offset.unwrap_or(0)), 1),
@@ -81,14 +99,14 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
                 let (scale, width) = (10f64.powi(decimals as i32), decimals + 2 + usize::from(decimals > 0));
                 write!(out, "{:0width$.decimals$}", (time.second * scale).floor() / scale)
             }
-            'S' => number(time.second as i64, 2),
+            _ if let Some((value, width)) = usual_number(time, letter) => number(value, width),
             'B' => out.write_str(MONTHS[time.month as usize]),
             'b' | 'h' => out.write_str(&MONTHS[time.month as usize][..3]),
             'A' => out.write_str(WEEKDAYS[time.weekday() as usize]),
             'a' => out.write_str(&WEEKDAYS[time.weekday() as usize][..3]),
             'p' => out.write_str(if time.hour < 12 { "AM" } else { "PM" }),
             'P' => out.write_str(if time.hour < 12 { "am" } else { "pm" }),
-            'Z' => out.write_str(&time.zone),
+            'Z' => out.write_str(&time.zone.map(|name| name.text()).unwrap_or_default()),
             'z' => {
                 let minutes = time.offset.unwrap_or(0) / 60;
                 write!(out, "{:+05}", minutes / 60 * 100 + minutes % 60)
@@ -129,11 +147,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    #[inline]
     fn number(&mut self, most: usize, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
-        let text = self.rest.trim_start_matches(' ');
-        let length = text.bytes().take(most).take_while(u8::is_ascii_digit).count();
+        let text = &self.rest[self.rest.bytes().take_while(|&byte| byte == b' ').count()..];
+        let digits = text.bytes().take(most).take_while(u8::is_ascii_digit);
+        let (length, value) =
+            digits.fold((0, 0), |(length, value), digit| (length + 1, 10 * value + i64::from(digit - b'0')));
         self.rest = &text[length..];
-        text[..length].parse().ok().filter(|value| range.contains(value))
+        (length > 0 && range.contains(&value)).then_some(value)
     }
 
     fn word(&mut self, words: &[&str]) -> Option<i64> {
@@ -162,10 +183,15 @@ impl Reader<'_> {
         let mut letters = template.chars().peekable();
         while let Some(c) = letters.next() {
             if c != '%' {
-                self.rest = if c.is_whitespace() { self.rest.trim_start() } else { self.rest.strip_prefix(c)? };
+                let mut rest = self.rest.chars();
+                self.rest = if c.is_whitespace() {
+                    self.rest.trim_start()
+                } else {
+                    (rest.next()? == c).then_some(rest.as_str())?
+                };
                 continue;
             }
-            let fractional = letters.next_if(|c| "OE".contains(*c)) == Some('O');
+            let fractional = letters.next_if(|c| matches!(c, 'O' | 'E')) == Some('O');
             match letters.next()? {
                 'p' | 'Y' if fractional => return None,
                 'Y' => self.year = Some(self.number(4, 0..=9999)?),
@@ -209,6 +235,7 @@ impl Reader<'_> {
 }
 
 /// The time at the start of `text`. A date that is left out is `today`.
+#[inline]
 pub fn read(text: &str, template: &str, today: &Civil) -> Option<Civil> {
     let mut reader = Reader { rest: text, ..Reader::default() };
     reader.read(template)?;

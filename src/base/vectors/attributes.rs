@@ -9,9 +9,13 @@ pub const TABLE: &[Builtin] = &[
         .shortcut(simple_length),
     primitive("length<-", "x, value", set_length).generic(),
     function("lengths", "x, use.names = TRUE", lengths).generic(),
-    primitive("names", "x", names).generic(),
+    primitive("names", "x", names)
+        .generic()
+        .shortcut(|_, x, y| (y == Sexp::MISSING && x.ty().is_vector()).then(|| x.names())),
     primitive("names<-", "x, value", set_names).generic(),
-    primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim))).generic(),
+    primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim)))
+        .generic()
+        .shortcut(|_, x, y| (y == Sexp::MISSING).then(|| x.attr(Known::Dim))),
     primitive("dim<-", "x, value", set_dim).generic(),
     primitive("dimnames", "x", |_, args| Ok(args.first()?.dimnames())).generic(),
     primitive("dimnames<-", "x, value", |rt, args| set(&rt.heap, args, Known::Dimnames)).generic(),
@@ -22,14 +26,16 @@ pub const TABLE: &[Builtin] = &[
     primitive("oldClass", "x", |_, args| Ok(args.first()?.class())),
     primitive("oldClass<-", "x, value", |rt, args| set(&rt.heap, args, Known::Class)),
     primitive("unclass", "x", unclass),
-    function("inherits", "x, what, which = FALSE", inherits),
-    primitive("attr", "x, which, exact = FALSE", attr),
+    function("inherits", "x, what, which = FALSE", inherits).shortcut(simple_inherits),
+    primitive("attr", "x, which, exact = FALSE", attr).shortcut(simple_attr),
     primitive("attr<-", "x, which, value", set_attr),
     primitive("attributes", "x", |rt, args| Ok(rt.heap.attribute_list(args.first()?))),
     primitive("attributes<-", "x, value", set_attributes),
     function("structure", ".Data, ...", structure),
-    function("is.factor", "x", |rt, args| is_of_class(rt, args.first()?, "factor")),
-    function("is.data.frame", "x", |rt, args| is_of_class(rt, args.first()?, "data.frame")),
+    function("is.factor", "x", |rt, args| is_of_class(rt, args.first()?, "factor"))
+        .shortcut(|h, x, y| is_of_s3_class(h, x, y, "factor")),
+    function("is.data.frame", "x", |rt, args| is_of_class(rt, args.first()?, "data.frame"))
+        .shortcut(|h, x, y| is_of_s3_class(h, x, y, "data.frame")),
     function(".row_names_info", "x, type = 1L", row_names_info),
     function("asS4", "object, flag = TRUE, complete = TRUE", as_s4),
 ];
@@ -37,6 +43,22 @@ pub const TABLE: &[Builtin] = &[
 fn simple_length(h: &Heap, x: Sexp, second: Sexp) -> Option<Sexp> {
     let is_simple = !x.flag(Flag::ALTREP) || x.as_sequence().is_some();
     (second == Sexp::MISSING && x.ty().is_vector() && is_simple).then(|| h.count(x.len()))
+}
+
+fn simple_attr(h: &Heap, x: Sexp, which: Sexp) -> Option<Sexp> {
+    let name = which.bare::<Sexp>(Type::String).filter(|name| !name.is_empty() && x.ty() != Type::Char)?;
+    h.get_attr(x, h.symbol_from_chars(name)).non_nil().or((!x.has_attributes()).then_some(Sexp::NIL))
+}
+
+fn simple_inherits(h: &Heap, x: Sexp, what: Sexp) -> Option<Sexp> {
+    let name = what.bare::<Sexp>(Type::String).filter(|name| name.is_ascii())?;
+    let classes = Some(x.class()).filter(|classes| classes.is_plain(Type::String) && !x.flag(Flag::S4))?;
+    Some(h.shared_logical((0..classes.len()).any(|index| classes.elt(index) == name).into()))
+}
+
+#[inline(always)]
+fn is_of_s3_class(h: &Heap, x: Sexp, second: Sexp, class: &str) -> Option<Sexp> {
+    (second == Sexp::MISSING && !x.flag(Flag::S4)).then(|| h.shared_logical(x.inherits(class).into()))
 }
 
 fn plain_length(h: &Heap, x: Sexp) -> usize {
@@ -191,7 +213,8 @@ fn attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !value.is_nil() || rt.heap.as_logical(exact) == 1 {
         return Ok(value);
     }
-    let mut longer = x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name().starts_with(name.name()));
+    let mut longer =
+        x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name_bytes().starts_with(name.name_bytes()));
     Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| rt.heap.get_attr(x, tag)))
 }
 

@@ -137,6 +137,11 @@ fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if ty.is_vector()
         && args.dots.iter().all(|arg| arg.tag.is_nil() && arg.value.is_plain(ty) && !arg.value.has_attributes())
     {
+        if ty == Type::Real && args.dot_values().all(|x| x.plain_len() == 1) {
+            return Ok(rt.heap.reals(args.dot_values().map(|x| x.real(0))));
+        } else if ty == Type::String && args.dot_values().all(|x| x.plain_len() == 1) {
+            return Ok(rt.heap.strings_of(args.dot_values().map(|x| x.elt(0))));
+        }
         let result = rt.heap.unfilled_vector(ty, args.dot_values().map(Sexp::plain_len).sum());
         args.dot_values().fold(0, |filled, x| {
             rt.heap.copy_elements(result, filled, x, 0, x.plain_len());
@@ -155,6 +160,11 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, recursive) = (args.first()?, args.flag("recursive")?);
     if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
+    } else if x.is_plain(Type::List) && x.len() == 1 && !x.has_attributes() {
+        let only = x.elt(0);
+        if only.ty().is_atomic() && !only.has_attributes() {
+            return Ok(only);
+        }
     }
     let result = join(&rt.heap, parts(&rt.heap, x), recursive, args.flag("use.names")?)?;
 

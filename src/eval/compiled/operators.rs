@@ -21,6 +21,17 @@ pub(super) fn comparison(syntax: Known) -> Option<Comparison> {
     [Equal, Unequal, Less, Greater, AtMost, AtLeast].get((syntax as usize).wrapping_sub(Known::Equal as usize)).copied()
 }
 
+/// A bit for each of the results of `order` for which a comparison holds.
+pub(super) fn orderings(op: Comparison) -> u8 {
+    (0..3).fold(0, |set, x| set | u8::from(op.holds(x, 1)) << x)
+}
+
+/// 0, 1 or 2 for less, equal or greater.
+#[inline(always)]
+pub(super) fn order(x: f64, y: f64) -> Option<u8> {
+    (!x.is_nan() && !y.is_nan()).then(|| u8::from(x >= y) + u8::from(x > y))
+}
+
 #[inline(always)]
 fn number(x: Sexp) -> Option<f64> {
     x.bare(Type::Real).or_else(|| x.bare(Type::Integer).map(integer_to_real))
@@ -92,7 +103,9 @@ impl Compiler<'_> {
                 node(move |rt, env| site.index(rt, &operands, env))
             }
             (_, &[x, y]) if let Some(op) = comparison(syntax) => {
-                let short = move |h: &Heap, x, y| Some(h.shared_logical(op.on_reals(number(x)?, number(y)?)));
+                let wanted = orderings(op);
+                let short =
+                    move |h: &Heap, x, y| Some(h.shared_logical((wanted >> order(number(x)?, number(y)?)? & 1).into()));
                 site.binary([self.expression(x), self.expression(y)], short)
             }
             (_, &[x, y]) if let Some(op) = arithmetic(syntax) => {

@@ -51,7 +51,10 @@ impl Local {
     /// Finds a binding that was made behind the compiled code's back.
     #[cold]
     fn fill_slot(self, rt: &Runtime, env: Env) {
-        rt.heap.binding(env, self.symbol).inspect(|binding| env.set_slot(self.slot, binding.0));
+        if let Some(Binding(cell)) = rt.heap.binding(env, self.symbol) {
+            cell.set_flag(Flag::IN_SLOT, true);
+            env.set_slot(self.slot, cell);
+        }
     }
 
     /// What it is bound to, if that is an ordinary binding in its slot.
@@ -191,7 +194,9 @@ impl Compiler<'_> {
         Optional(match code.ty() {
             _ if code == Sexp::MISSING => Code::Constant(ABSENT),
             Type::Symbol if self.local(code).is_some() => self.variable(code),
-            Type::Symbol if code.flag(Flag::DOT_DOT) => node(move |rt, env| Ok(rt.value_if_any(code, env)?.unwrap_or(ABSENT))),
+            Type::Symbol if code.flag(Flag::DOT_DOT) => {
+                node(move |rt, env| Ok(rt.value_if_any(code, env)?.unwrap_or(ABSENT)))
+            }
             Type::Symbol => {
                 let name = self.name(code);
                 node(move |rt, env| match env.lacks_unslotted(name.bit) || !rt.lacks_value(code, env) {

@@ -3,6 +3,7 @@
 use super::program::{Function, MOST_VECTORS, Op, Program, REGISTERS, Register};
 use super::program::{is_plain_vector, means_base, unboxed, value_of};
 use crate::eval::Runtime;
+use crate::eval::compiled::operators::order;
 use crate::guard::Result;
 use crate::heap::{Env, NA_INTEGER, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
@@ -194,11 +195,9 @@ impl Machine {
         }
     }
 
-    /// 0, 1 or 2 for less, equal or greater.
     #[inline(always)]
     fn order(&self, x: Register, y: Register) -> Option<u8> {
-        let (x, y) = (self.at(x), self.at(y));
-        (!x.is_nan() && !y.is_nan()).then(|| u8::from(x >= y) + u8::from(x > y))
+        order(self.at(x), self.at(y))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The instructions, and what a loop's variables must be for them to be right.
 
 use crate::heap::{Env, Flag, Heap, NA_INTEGER, Promise, Sexp, Type};
-use crate::numeric::kernel::{Arithmetic, Comparison};
+use crate::numeric::kernel::Arithmetic;
 
 /// Each holds a double. An integer or a logical is held as its double, and is never `NA`.
 pub type Register = u8;
@@ -50,11 +50,6 @@ pub enum Op {
     Break,
     /// Only the loop's nodes can take this turn.
     Leave,
-}
-
-/// A bit for less, for equal and for greater.
-pub fn orderings(op: Comparison) -> u8 {
-    (0..3).fold(0, |set, x| set | u8::from(op.holds(x, 1)) << x)
 }
 
 pub struct Scalar {

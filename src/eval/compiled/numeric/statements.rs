@@ -1,11 +1,11 @@
 //! Compiling a loop's statements and conditions. One that cannot be compiled gives `None`, or leaves if it is a branch.
 
 use super::NumericLoop;
-use super::program::{Op, Program, REGISTERS, Register, orderings};
+use super::program::{Op, Program, REGISTERS, Register};
 use crate::eval::Runtime;
 use crate::eval::compiled::compile::is_plain;
 use crate::eval::compiled::layout::{DEEPEST, Layout, is_variable};
-use crate::eval::compiled::operators::comparison;
+use crate::eval::compiled::operators::{comparison, orderings};
 use crate::heap::{Env, Flag, Known, Sexp, Type};
 use crate::numeric::kernel::Comparison;
 use smallvec::SmallVec;

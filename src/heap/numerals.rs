@@ -1,0 +1,102 @@
+//! Integers as a character vector that is spelt out only when it is read. Most row names never are.
+//!
+//! The first data field is the integers, which nothing else holds. The second is the strings, once they are needed.
+
+use super::altrep::{self, Method};
+use super::{Flag, Heap, NA_INTEGER, Sexp, Type};
+use std::ffi::{c_int, c_void};
+
+/// Fewer are not worth putting off.
+const FEWEST: usize = 32;
+/// Marks the class.
+const OWN_CLASS: isize = 2;
+
+impl Sexp {
+    /// The integers behind a character vector, unless it has been spelt out and so may have been changed.
+    #[inline]
+    pub fn as_numerals(self) -> Option<Sexp> {
+        let is_own = self.flag(Flag::ALTREP) && altrep::class(self).true_len() == OWN_CLASS;
+        (is_own && altrep::data2(self).is_nil()).then(|| altrep::data1(self))
+    }
+}
+
+impl Heap {
+    /// The text of integers that nothing will change.
+    pub fn numerals(&self, integers: Sexp) -> Sexp {
+        // The checking mode watches only the data of ordinary vectors.
+        if integers.len() < FEWEST || self.placer().is_some() {
+            return self.spelt_out(integers);
+        }
+        altrep::new_object(self, *self.numerals_class.get_or_init(|| new_class(self)), integers, Sexp::NIL)
+    }
+
+    fn spelt_out(&self, integers: Sexp) -> Sexp {
+        let (mut digits, mut ahead) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let numbers = integers.as_sequence().map_or(integers, |run| run.written_out(self, Type::Integer)).ints();
+        let text = |(index, &number): (usize, &i32)| {
+            // A large table of strings costs a cache miss for each.
+            numbers
+                .get(index + 8)
+                .filter(|_| numbers.len() > 1 << 15)
+                .inspect(|&&next| self.expect_chars(ahead.format(next)));
+            if number == NA_INTEGER { self.na_string } else { self.chars(digits.format(number)) }
+        };
+        self.collect_vector(Type::String, numbers.iter().enumerate().map(text))
+    }
+}
+
+fn new_class(h: &Heap) -> Sexp {
+    let class = altrep::new_class(h, "deferred_string", "base", Type::String);
+    let methods = [
+        (Method::Length, length as *const ()),
+        (Method::Elt, element as *const ()),
+        (Method::SetElt, set_element as *const ()),
+        (Method::Dataptr, data as *const ()),
+        (Method::DataptrOrNull, data_if_ready as *const ()),
+    ];
+    // SAFETY: each function below has its method's signature.
+    methods.into_iter().for_each(|(method, code)| unsafe { altrep::set_method(class, method, code as usize) });
+    class.set_true_len(OWN_CLASS);
+    class
+}
+
+/// The ordinary vector that holds the strings from now on, if `x` is of this class.
+#[inline]
+pub(super) fn strings(x: Sexp) -> Option<Sexp> {
+    (altrep::class(x).true_len() == OWN_CLASS).then(|| expanded(x))
+}
+
+/// The length, if `x` is of this class.
+#[inline]
+pub(super) fn count(x: Sexp) -> Option<usize> {
+    (altrep::class(x).true_len() == OWN_CLASS).then(|| altrep::data1(x).len())
+}
+
+fn expanded(x: Sexp) -> Sexp {
+    if altrep::data2(x).is_nil() {
+        let strings = Heap::with_current(|heap| heap.map(|h| h.spelt_out(altrep::data1(x))));
+        x.store(1, strings.unwrap_or_else(|| error!("numbers cannot be made strings on a worker thread").raise()));
+    }
+    altrep::data2(x)
+}
+
+extern "C-unwind" fn length(x: Sexp) -> isize {
+    altrep::data1(x).len() as isize
+}
+
+extern "C-unwind" fn element(x: Sexp, index: isize) -> Sexp {
+    expanded(x).elt(index as usize)
+}
+
+extern "C-unwind" fn set_element(x: Sexp, index: isize, value: Sexp) {
+    expanded(x).set_elt(index as usize, value);
+}
+
+extern "C-unwind" fn data_if_ready(x: Sexp) -> *const c_void {
+    altrep::data2(x).non_nil().map_or(std::ptr::null(), |strings| strings.plain_data::<c_void>().cast_const())
+}
+
+extern "C-unwind" fn data(x: Sexp, _writable: c_int) -> *mut c_void {
+    expanded(x).expose();
+    expanded(x).plain_data()
+}
