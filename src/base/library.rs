@@ -33,14 +33,9 @@ pub fn new_runtime() -> Box<Runtime> {
     rt
 }
 
-fn define(h: &Heap, name: &str, code: Sexp) -> Sexp {
+fn define(h: &Heap, code: Sexp) -> Sexp {
     match code.ty() {
-        Type::Language if code.car().is(Known::Function) => {
-            let function = h.closure(code.cadr(), code.caddr(), h.base_namespace);
-            let number = ABRIDGEMENTS.iter().position(|abridgement| abridgement.name == name);
-            number.inspect(|&number| Closure::of(function).set_abridgement(number));
-            function
-        }
+        Type::Language if code.car().is(Known::Function) => h.closure(code.cadr(), code.caddr(), h.base_namespace),
         Type::Language | Type::Symbol => h.promise(code, h.base_namespace),
         _ => code,
     }
@@ -54,10 +49,13 @@ impl Language for Base {
             Some(&number) => BUILTINS[number].instantiate(h, number),
             None => {
                 let index = R_SOURCE.binary_search_by_key(&name, |definition| definition.0).ok()?;
-                crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, name, parsed[0]))
+                crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, parsed[0]))
             }
         };
-        Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
+        let made = made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise());
+        let number = ABRIDGEMENTS.iter().position(|abridgement| abridgement.name == name);
+        number.zip(made.as_closure()).inspect(|&(number, function)| function.set_abridgement(number));
+        Some(made)
     }
 
     fn base_names(&self) -> Vec<&'static str> {

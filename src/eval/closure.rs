@@ -36,7 +36,10 @@ impl Runtime {
         caller: Env,
         body: impl FnOnce() -> Result<Sexp>,
     ) -> Result<Sexp> {
-        let (function, env) = (Closure::of(self.base_function("identity")?), self.heap.sized_env(caller, 0));
+        let (function, env) = (
+            Closure::of(self.find_function(self.heap.base_env, self.methods.generic_name(&self.heap, "identity"))?),
+            self.heap.sized_env(caller, 0),
+        );
         let result = self.in_frame(function, call, &[], caller, env, body);
         if env.references() == 0 {
             release_frame(env);

@@ -54,7 +54,7 @@ impl Runtime {
         }
         let binding = match self.methods.recall(h, symbol, top) {
             Some(binding) => binding,
-            None if top.is_lasting() && top.is_marked() && h.top_env(env, Sexp::NIL) == top => {
+            None if top.is_lasting() && h.top_env(env, Sexp::NIL) == top => {
                 let (visible, own) = (h.search(top, symbol), h.binding(top, symbol));
                 let found = own.or_else(|| h.binding(self.methods.s3_table, symbol)).or(visible);
                 let found = found.or_else(|| h.base_binding(symbol)).map_or(Sexp::NIL, |binding| binding.0);

@@ -103,16 +103,21 @@ impl Runtime {
         Ok(())
     }
 
-    /// Adds what `...` holds. C code can see that a promise which is passed on is the code of a new one.
+    /// Adds what `...` holds.
     #[inline(never)]
     pub(super) fn push_dots(&self, args: &mut TaggedList, env: Env) -> Result<()> {
-        for Tagged { tag, value } in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
+        self.dots(env).map(|dots| self.pass_on(dots, args, env)).map_err(|error| self.fail(error))
+    }
+
+    /// C code can see that a promise which is passed on is the code of a new one.
+    #[inline(never)]
+    pub(super) fn pass_on(&self, dots: Sexp, args: &mut TaggedList, env: Env) {
+        for Tagged { tag, value } in self.heap.hold(dots).tagged() {
             args.push(Tagged::new(
                 tag,
                 if value.ty() == Type::Promise { self.heap.promise(value, env) } else { value },
             ));
         }
-        Ok(())
     }
 
     /// Calls a function with values, as if from `env`. Give `Sexp`s or `Tagged` values.

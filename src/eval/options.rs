@@ -18,7 +18,7 @@ impl Options {
     /// An option's value, or `NULL`.
     #[inline]
     pub fn get(&self, name: impl Name) -> Sexp {
-        self.all().cells().find(|cell| name.is_tag(cell.tag())).map_or(Sexp::NIL, Sexp::car)
+        self.all().tagged().find(|option| name.is_tag(option.tag)).map_or(Sexp::NIL, |option| option.value)
     }
 
     /// Sets an option, or removes it for `NULL`. Gives its previous value.

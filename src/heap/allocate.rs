@@ -193,6 +193,22 @@ impl Heap {
         self.copy_vector(ty, &self.buffer(items))
     }
 
+    /// What `op` gives for each pair from two ordinary vectors of doubles, if they are as long, or one has one element.
+    #[inline(always)]
+    pub fn zip_reals(&self, x: Sexp, y: Sexp, op: impl Fn(f64, f64) -> f64 + Copy) -> Option<Sexp> {
+        [x, y].iter().all(|operand| operand.is_plain(Type::Real) && !operand.is_being_written()).then_some(())?;
+        let (length, x_step, y_step) = match (x.plain_len(), y.plain_len()) {
+            (length, 1) => (length, 1, 0),
+            (1, length) => (length, 0, 1),
+            (length, other) => (length == other).then_some((length, 1, 1))?,
+        };
+        let result = self.unfilled_vector(Type::Real, length);
+        let [xs, ys, results] = [x, y, result].map(Sexp::plain_data::<f64>);
+        // SAFETY: the types and the lengths were checked.
+        (0..length).for_each(|at| unsafe { results.add(at).write(op(*xs.add(at * x_step), *ys.add(at * y_step))) });
+        Some(result)
+    }
+
     /// A vector of any type with a copy of `items`.
     pub fn copy_vector<T: Element>(&self, ty: Type, items: &[T]) -> Sexp {
         let vector = self.unfilled_vector(ty, items.len());

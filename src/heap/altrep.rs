@@ -63,19 +63,23 @@ pub unsafe fn set_method(class: Sexp, method: Method, address: usize) {
     unsafe { (*table(class))[method as usize] = address };
 }
 
+#[inline(always)]
 fn field(x: Sexp, index: usize) -> Sexp {
     assert!(x.flag(Flag::ALTREP), "not an ALTREP object");
     x.field(index)
 }
 
+#[inline(always)]
 pub fn data1(x: Sexp) -> Sexp {
     field(x, 0)
 }
 
+#[inline(always)]
 pub fn data2(x: Sexp) -> Sexp {
     field(x, 1)
 }
 
+#[inline(always)]
 pub fn class(x: Sexp) -> Sexp {
     field(x, 2)
 }
@@ -146,7 +150,7 @@ fn lacks(x: Sexp, method: &str) -> ! {
 
 pub fn length(x: Sexp) -> usize {
     if sequence::is_sequence(x) {
-        return sequence::ends(x).length;
+        return data1(x).real(0) as i64 as usize;
     }
     numerals::count(x).unwrap_or_else(|| own_length(x).unwrap_or_else(|| lacks(x, "Length")) as usize)
 }

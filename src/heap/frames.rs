@@ -104,6 +104,12 @@ impl Env {
         self.slots().get(usize::from(slot)).map_or(Sexp::MISSING, Cell::get)
     }
 
+    /// The cell of a variable that is in a slot. The formals come first here, and last in the frame.
+    #[inline(always)]
+    pub fn slotted(self, symbol: Sexp) -> Option<Sexp> {
+        self.slots().iter().map(Cell::get).find(|cell| cell.ty() == Type::Pairlist && cell.field(2) == symbol)
+    }
+
     #[inline(always)]
     pub fn set_slot(self, slot: u8, cell: Sexp) {
         if let Some(slot) = self.slots().get(usize::from(slot)) {

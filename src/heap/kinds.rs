@@ -155,7 +155,7 @@ impl Closure {
 
     pub fn set_abridgement(self, number: usize) {
         self.set_flag(Flag::ABRIDGED, true);
-        self.header().extra.set((number as u64) << 32);
+        self.header().extra.set(self.header().extra.get() | (number as u64) << 32);
     }
 }
 

@@ -59,10 +59,8 @@ impl Lookups {
 
     /// The search must have flagged each environment that it looked in.
     pub fn remember(&self, symbol: Sexp, start: Env, found: Sexp) {
-        if start.is_marked() {
-            let sets = self.sets.get_or_init(|| Box::new([const { [const { Cell::new(EMPTY) }; WAYS] }; SETS]));
-            sets[symbol.scattered() % SETS][start.scattered() % WAYS].set(Entry { symbol, start: start.sexp(), found });
-        }
+        let sets = self.sets.get_or_init(|| Box::new([const { [const { Cell::new(EMPTY) }; WAYS] }; SETS]));
+        sets[symbol.scattered() % SETS][start.scattered() % WAYS].set(Entry { symbol, start: start.sexp(), found });
     }
 
     /// To be called when `env` gains or loses a binding of `symbol`.
@@ -92,9 +90,10 @@ impl Env {
         self.flag(Flag::LOCKED) || self.flag(Flag::SEARCHED)
     }
 
-    /// Whether searches that start here are worth remembering: it is a namespace, or the like.
+    /// Whether searches that start here are remembered: it is a namespace or the like, and is old, so that its address
+    /// is not used again within the epoch.
     #[inline(always)]
     pub fn is_lasting(self) -> bool {
-        self.flag(Flag::OUTERMOST) || self.flag(Flag::LOCKED)
+        (self.flag(Flag::OUTERMOST) || self.flag(Flag::LOCKED)) && self.is_marked()
     }
 }

@@ -53,8 +53,12 @@ const OWN_CLASS: isize = 1;
 
 #[inline(always)]
 pub(super) fn ends(x: Sexp) -> Sequence {
-    let state = altrep::data1(x);
-    Sequence { length: state.real(0) as i64 as usize, start: state.real(1) as i64, step: state.real(2) as i64 }
+    let state = x.field(0);
+    Sequence {
+        length: state.real(0) as i64 as usize,
+        start: state.real(1) as i64,
+        step: if state.real(2) < 0.0 { -1 } else { 1 },
+    }
 }
 
 impl Heap {
@@ -66,7 +70,7 @@ impl Heap {
         }
         let (start, step) = (start as f64, step as f64);
         let class = *self.sequence_classes[usize::from(ty == Type::Real)].get_or_init(|| new_class(self, ty));
-        altrep::new_object(self, class, self.copy_vector(Type::Real, &[length as f64, start, step]), Sexp::NIL)
+        altrep::new_object(self, class, self.collect_vector(Type::Real, [length as f64, start, step]), Sexp::NIL)
     }
 }
 

@@ -252,6 +252,24 @@ impl Sexp {
         unsafe { self.plain_data::<T>().add(index).replace(value) }
     }
 
+    /// Copies elements from another ordinary atomic vector of its type, or says that they are not such vectors.
+    #[inline]
+    pub fn copy_atoms(self, start: usize, from: Sexp, from_start: usize, count: usize) -> bool {
+        let (ty, size) = (self.ty(), self.ty().element_size());
+        let has = |x: Sexp, start: usize| x.is_plain(ty) && count <= x.plain_len() && start <= x.plain_len() - count;
+        let is_possible = ty.is_atomic() && has(self, start) && has(from, from_start);
+        (is_possible && !self.is_viewed() && !from.is_being_written()) && {
+            self.note_store();
+            // SAFETY: the types and the ranges were checked, and nothing borrows what is written.
+            unsafe {
+                self.plain_data::<u8>()
+                    .add(start * size)
+                    .copy_from(from.plain_data::<u8>().add(from_start * size), count * size)
+            };
+            true
+        }
+    }
+
     /// Stores `items` from `start` on, as `set` would.
     #[inline]
     pub fn set_many<T: Element>(self, start: usize, items: &[T]) {

@@ -212,7 +212,9 @@ impl Heap {
 
     /// Copies `count` elements between two different vectors of the same type.
     pub fn copy_elements(&self, to: Sexp, to_start: usize, from: Sexp, from_start: usize, count: usize) {
-        with_element!(self, to.ty(), |T, _| to.set_many(to_start, &from.slice::<T>()[from_start..][..count]))
+        if !to.copy_atoms(to_start, from, from_start, count) {
+            with_element!(self, to.ty(), |T, _| to.set_many(to_start, &from.slice::<T>()[from_start..][..count]))
+        }
     }
 
     /// A vector of missing values.

@@ -71,6 +71,13 @@ fn find_cell(cells: Sexp, symbol: Sexp) -> Option<Binding> {
     cells.entries().find(|&(_, tag, _)| tag == symbol).map(|(cell, ..)| Binding(cell))
 }
 
+/// The binding in an environment that has no hash table.
+#[inline(never)]
+fn find_in_frame(env: Env, symbol: Sexp) -> Option<Binding> {
+    let unslotted = || (!env.lacks_unslotted(symbol.name_bit())).then(|| find_cell(env.frame(), symbol))?;
+    env.slotted(symbol).map(Binding).or_else(unslotted)
+}
+
 impl Env {
     /// This environment and those that enclose it, short of the empty one.
     #[inline]
@@ -109,7 +116,7 @@ impl Heap {
         } else if env.lacks(symbol.name_bit()) {
             None
         } else {
-            find_cell(env.frame(), symbol)
+            find_in_frame(env, symbol)
         }
     }
 
@@ -149,7 +156,7 @@ impl Heap {
             if !env.lacks(bit) {
                 if !env.hash_table().is_nil() || env.flag(Flag::BASE_FRAME) {
                     break;
-                } else if let Some(binding) = find_cell(env.frame(), symbol) {
+                } else if let Some(binding) = find_in_frame(env, symbol) {
                     return Some(binding);
                 }
             }

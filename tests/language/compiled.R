@@ -1,4 +1,4 @@
-# What byte code must leave as the tree walker has it. Each function runs often enough to be compiled.
+# What compiled code must leave as the tree walker has it. Each function runs often enough to be compiled.
 hot <- function(f, ...) {
   for (k in 1:8) value <- f(...)
   print(value)
@@ -57,3 +57,44 @@ hot(function() { for (i in 1:5) identity(if (i == 3) break else next); i })
 hot(function() { for (i in 1:5) tryCatch(if (i == 2) return(i), error = identity); 0 })
 hot(function() failure((function() break)()))
 hot(function() withVisible((function() x <- 1)())$visible)
+
+# A turn that the byte code for numbers cannot finish is undone, and taken once.
+hot(function(x) { for (i in 1:200) { x[1] <- x[1] + 1; x[2] <- x[2] + x[if (i == 150) 3 else 1] }; x }, c(0, 0))
+hot(function() { s <- 0; n <- 0; for (i in 1:300) { n <- n + 1; if (i %% 70 == 0) s <- s + nchar("ab") }; c(s, n, i) })
+hot(function(x) { k <- 0L; for (v in x) { k <- k + 1L; z <- 0L * -v; x[k] <- max(v, 2L) }; c(x, 1 / z) }, c(1L, 5L, 0L, 7L, 3L))
+hot(function() { s <- 0L; i <- 0; while (i < 100) { i <- i + 1; s <- if (i < 50) s + 1L else s + 0.5 }; s })
+hot(function(x) { n <- 0L; for (i in 1:6) n <- n + (x[i] > 1 || length(x) < 2); n }, c(1, 2, 3, 4, NA, 6))
+hot(function() { min <- function(a, b) 7; s <- 0; for (i in 1:9) s <- s + min(i, 2); s })
+
+# Slots follow what other code does to the frame.
+hot(function() { x <- 1; rm(x); assign("x", 2); y <- x; x <- 3; c(y, get("x"), length(ls())) })
+hot(function() { evalq(z <- 4); f <- function() z <<- z + 1; f(); z <- z * 2; z })
+hot(function() { x <- 1; lockBinding("x", environment()); failure(x <- 2) })
+hot(function() { lockEnvironment(environment()); is.character(failure(x <- 2)) })
+hot(function() { n <- 0; makeActiveBinding("x", function(v) n <<- n + 1, environment()); x; x <- 5; c(x, n) })
+hot(function() { c <- 3; names <- "a"; c(c, length(names(names))) })
+hot(function(a, bb, ..., cc = 3) list(a, bb, cc, names(list(...))), b = 1, 2, c = 4, cc = 5, 6)
+hot(function() failure((function(a, b) a)(a = 1, a = 2)))
+hot(function(x) identical(formals(function(a) 1)[[1]], quote(expr = )), 1)
+
+# What was remembered of a name is forgotten when the name changes.
+helper <- function() 1
+caller <- function() c(helper(), nchar("ab"), levels(structure(1, class = "tagged")), mean(1:2))
+hot(caller)
+helper <- function() 2
+nchar <- function(x) 9
+levels.tagged <- function(x) 8
+mean.integer <- function(x) 7
+hot(caller)
+rm(nchar, levels.tagged, mean.integer)
+hot(caller)
+adder <- function(a, b) a + b
+hot(adder, 1, 2)
+environment(adder) <- list2env(list(`+` = function(a, b) "redefined"))
+hot(adder, 1, 2)
+environment(adder) <- globalenv()
+hot(adder, 1, 2)
+
+# Integers as text are ordinary strings to every reader and writer.
+hot(function(n) { a <- as.character(seq_len(n)); b <- a; b[2] <- "x"; c(a[2:3], b[2:3], rev(a)[1], a[a == "40"]) }, 50)
+hot(function(k) { a <- as.character(k); k[1] <- 0L; c(a[1], is.na(a[41]), unserialize(serialize(a, NULL))[40]) }, c(40:1, NA))

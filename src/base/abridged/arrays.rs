@@ -1,7 +1,7 @@
 //! Extents, their labels, and making arrays.
 
 use super::with_attribute;
-use crate::base::data::arrays::transposed;
+use crate::base::data::arrays::{permuted_positions, transposed};
 use crate::base::prelude::*;
 use crate::eval::{Abridgement, Given, abridged};
 
@@ -20,6 +20,17 @@ pub const TABLE: &[Abridgement] = &[
     abridged("colnames<-", |given| with_labels(given, 1)),
     abridged("t", |given| transposed(given.h, given.only_by_default("t").filter(|x| !x.is_object())?).ok()),
     abridged("array", array),
+    abridged("aperm", |given| {
+        let [x, order] = given.positional()?;
+        let x = given.value(x).filter(|&x| has_only_extents(x))?;
+        given.used_method("aperm", x, given.caller)?.is_nil().then(|| permuted(given.h, x, given.value(order)?))?
+    }),
+    abridged("as.matrix", |given| given.only_by_default("as.matrix").filter(|x| !x.is_object() && x.is_matrix())),
+    abridged(".numeric_matrix", doubles),
+    abridged(".real_matrix", doubles),
+    abridged("lower.tri", |given| triangle(given, |row, column| row > column)),
+    abridged("upper.tri", |given| triangle(given, |row, column| row < column)),
+    abridged("diag", diagonal),
 ];
 
 fn length(given: &Given, x: Sexp) -> Option<usize> {
@@ -71,4 +82,43 @@ fn array(given: &Given) -> Option<Sexp> {
     let labels =
         if labels == Sexp::MISSING { Sexp::NIL } else { given.value(labels).filter(|labels| !labels.is_object())? };
     h.set_attr(result, Known::Dimnames, if labels.is_empty() { Sexp::NIL } else { labels }).ok().and(Some(result))
+}
+
+fn has_only_extents(x: Sexp) -> bool {
+    x.ty().is_atomic() && x.attributes().len() == 1 && x.rank() > 0 && !x.attr(Known::Dim).has_attributes()
+}
+
+fn permuted(h: &Heap, x: Sexp, order: Sexp) -> Option<Sexp> {
+    let is_usable = order.ty() == Type::Integer && !order.has_attributes() && order.len() == x.rank();
+    let order: Vec<usize> =
+        is_usable.then(|| order.ints().iter().map(|&margin| (margin as usize).wrapping_sub(1)).collect())?;
+    let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
+    let moved = (0..order.len())
+        .all(|margin| order.contains(&margin))
+        .then(|| h.gather(x, &permuted_positions(&extents, &order)))?;
+    Some(h.store_attr(moved, Known::Dim, h.gather(x.attr(Known::Dim), &order)))
+}
+
+/// The first argument, if it is a matrix of doubles already.
+fn doubles(given: &Given) -> Option<Sexp> {
+    let x =
+        given.value(given.positional::<2>()?[0]).filter(|x| x.ty() == Type::Real && !x.is_object() && x.is_matrix())?;
+    given.used_method("as.matrix", x, given.h.base_namespace)?.is_nil().then_some(x)
+}
+
+fn triangle(given: &Given, is_inside: impl Fn(usize, usize) -> bool) -> Option<Sexp> {
+    let [rows, columns] = *given.only().filter(|x| !x.is_object())?.dim() else { return None };
+    let result = given.h.matrix(Type::Logical, rows as usize, columns as usize);
+    for (column, cells) in result.ints_mut().chunks_mut(rows.max(1) as usize).enumerate() {
+        cells.iter_mut().enumerate().for_each(|(row, cell)| *cell = is_inside(row, column).into());
+    }
+    Some(result)
+}
+
+fn diagonal(given: &Given) -> Option<Sexp> {
+    let (h, x) = (given.h, given.only().filter(|x| !x.is_object() && x.ty().is_atomic())?);
+    let [rows, columns] = *x.dim() else { return None };
+    let has_both_labels = x.dimnames().ty() == Type::List && x.dimnames().elts().iter().all(|labels| !labels.is_nil());
+    (!has_both_labels)
+        .then(|| h.gather(x, &h.buffer((0..rows.min(columns) as usize).map(|at| at * (rows as usize + 1)))))
 }

@@ -13,6 +13,12 @@ pub const TABLE: &[Abridgement] = &[
         given.value(x)?.non_nil().or_else(|| last_evaluation(given, y))
     }),
     abridged("match.fun", |given| given.only().filter(|function| function.ty().is_function())),
+    abridged("getOption", |given| {
+        let [name, default] = given.matched()?;
+        let name = given.value(name)?.bare::<Sexp>(Type::String).filter(|name| name.is_ascii() && !name.is_empty())?;
+        let value = given.rt.options.get(given.h.symbol_from_chars(name));
+        if value.is_nil() && default != Sexp::MISSING { given.value(default) } else { Some(value) }
+    }),
     abridged("match.arg", match_arg),
     abridged("match.call", match_call),
     abridged("stopifnot", stop_if_not),

@@ -9,7 +9,8 @@ mod vectors;
 use super::prelude::*;
 use crate::eval::{Abridgement, Given};
 
-pub const TABLES: &[&[Abridgement]] = &[arrays::TABLE, factors::TABLE, frames::TABLE, language::TABLE, vectors::TABLE];
+pub const TABLES: &[&[Abridgement]] =
+    &[super::time::dates::TABLE, arrays::TABLE, factors::TABLE, frames::TABLE, language::TABLE, vectors::TABLE];
 
 /// An atomic vector with no attribute but perhaps names.
 fn is_simple(x: Sexp) -> bool {
@@ -33,7 +34,16 @@ fn with_attribute(h: &Heap, x: Sexp, name: Known, value: Sexp) -> Option<Sexp> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn each_abridges_a_function_that_is_written_in_r() {
+    fn each_agrees_with_the_code_that_it_abridges() {
+        let rt = crate::base::new_runtime();
+        let _entered = rt.enter();
+        let differences = rt.top_level(|| rt.eval_text(include_str!("grid.R"), rt.heap.global_env)).unwrap();
+        let differences: Vec<String> = differences.elts().iter().map(|text| text.shown().into_owned()).collect();
+        assert!(differences.is_empty(), "{differences:#?}");
+    }
+
+    #[test]
+    fn each_abridges_a_base_closure() {
         let rt = crate::base::new_runtime();
         let _entered = rt.enter();
         for abridgement in super::TABLES.iter().copied().flatten() {

@@ -31,6 +31,10 @@ pub const TABLE: &[Abridgement] = &[
         Some(given.h.logicals(repeats(given.h, simple(given, "duplicated")?, Sexp::NIL, false, "").ok()?))
     }),
     abridged("anyDuplicated", |given| (!has_repeats(given.h, simple(given, "anyDuplicated")?)).then(|| given.h.int(0))),
+    abridged("diff", |given| {
+        let x = simple(given, "diff").filter(|x| x.ty() == Type::Real && !x.has_attributes() && x.len() > 1)?.reals();
+        Some(given.h.reals(x.windows(2).map(|pair| pair[1] - pair[0])))
+    }),
     abridged("setdiff", |given| sifted(given, false)),
     abridged("intersect", |given| sifted(given, true)),
     abridged("pmin", |given| parallel(given, Ordering::Less)),

@@ -12,11 +12,22 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 /// The positions in an array of `extents`, in the order that they have once margin `order[k]` becomes margin `k`.
-fn permuted_positions(extents: &[usize], order: &[usize]) -> Vec<usize> {
-    order.iter().fold(vec![0], |inner, &margin| {
-        let stride: usize = extents[..margin].iter().product();
-        (0..extents[margin]).flat_map(|step| inner.iter().map(move |position| position + step * stride)).collect()
-    })
+pub fn permuted_positions(extents: &[usize], order: &[usize]) -> Vec<usize> {
+    let mut positions = Vec::with_capacity(extents.iter().product());
+    positions.extend(extents.iter().all(|&extent| extent > 0).then_some(0));
+    for &margin in order {
+        let (inner, stride) = (positions.len(), extents[..margin].iter().product::<usize>());
+        for step in 1..if inner == 0 { 0 } else { extents[margin] } {
+            match inner {
+                1 => positions.push(step * stride),
+                _ => {
+                    positions.extend_from_within(..inner);
+                    positions[step * inner..].iter_mut().for_each(|position| *position += step * stride);
+                }
+            }
+        }
+    }
+    positions
 }
 
 fn extent(h: &Heap, args: &Args, name: &str) -> Result<Option<usize>> {

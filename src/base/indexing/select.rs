@@ -13,13 +13,19 @@ pub const TABLE: &[Builtin] = &[
 
 /// One subscript on a vector that has no class.
 fn select_simply(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
+    if x.is_plain(Type::Real)
+        && !x.has_attributes()
+        && let Some(position) = simple_position(index, x.plain_len())
+    {
+        return Some(h.real(x.real(position)));
+    }
     (!x.is_object() && x.ty().is_vector() && (!x.has_attributes() || x.rank() != 1))
         .then(|| select_plainly(h, x, index))?
 }
 
 /// The elements of a vector, with their names, if a subscript with no class or extents finds each of them there.
 pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
-    let (length, names) = (x.len(), x.names());
+    let (length, names) = (x.len(), if x.has_attributes() { x.names() } else { Sexp::NIL });
     if let Some(position) = simple_position(index, length).filter(|_| names.is_nil() && x.ty().is_atomic()) {
         return Some(h.element(x, position));
     }
@@ -140,7 +146,7 @@ fn select_cells(h: &Heap, x: Sexp, subscripts: &[Tagged], drop: bool) -> Result<
         names if names.is_nil() || axes[axis].is_empty() => Sexp::NIL,
         names => h.gather(names, &axes[axis]),
     };
-    let kept: Vec<usize> = (0..axes.len()).filter(|&axis| !drop || axes[axis].len() != 1).collect();
+    let kept: smallvec::SmallVec<[usize; 4]> = (0..axes.len()).filter(|&axis| !drop || axes[axis].len() != 1).collect();
     if let [axis] = kept[..] {
         return Ok(h.store_attr(result, Known::Names, labels(axis)));
     } else if kept.is_empty() {

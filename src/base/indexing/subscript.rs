@@ -32,6 +32,7 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
             h.buffer((0..run.length).map(|index| run.at(index) as usize - 1))
         }
         Type::Nil => Vec::new(),
+        _ if let Some(position) = super::simple_position(subscript, length) => vec![position],
         Type::Logical if subscript.len() == length => {
             // Each position is written, and kept by moving past it. A branch here would be unpredictable.
             let (mut positions, mut count) = (h.scratch_of(0, length + 1)?, 0);
@@ -56,6 +57,12 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
         }
         Type::Integer => {
             by_number(h, subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
+        }
+        Type::Real
+            if let numbers = subscript.reals()
+                && numbers.iter().fold(true, |all, &n| all & (1.0..=length as f64).contains(&n)) =>
+        {
+            h.buffer(numbers.iter().map(|&n| n as i64 as usize - 1))
         }
         Type::Real => by_number(h, subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
         Type::String => return Ok(by_name(h, &subscript.elts(), length, names)),
@@ -165,6 +172,12 @@ pub fn resolve_axes(h: &Heap, x: Sexp, subscripts: &[Tagged]) -> Result<Vec<Vec<
 
 /// The position of each selected cell of an array, the first dimension varying fastest.
 pub fn cell_positions(h: &Heap, first: &[usize], others: &[Vec<usize>], dim: &[i32]) -> Result<Vec<usize>> {
+    if let ([columns], &[rows, _]) = (others, dim) {
+        let mut cells = h.scratch(first.len().saturating_mul(columns.len()))?;
+        let starts = columns.iter().map(|column| column.saturating_mul(rows as usize));
+        starts.for_each(|start| cells.extend(first.iter().map(|row| row.saturating_add(start))));
+        return Ok(cells);
+    }
     let (mut cells, mut stride) = (h.buffer(first.iter().copied()), 1);
     for (positions, &extent) in others.iter().zip(dim) {
         stride *= extent as usize;

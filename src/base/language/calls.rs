@@ -99,14 +99,17 @@ fn missing(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         name if name.ty() == Type::Symbol => name,
         _ => bail!("invalid use of 'missing'"),
     };
-    let is_missing = match rt.heap.binding(env, symbol) {
+    Ok(rt.heap.shared_logical(is_missing(rt, symbol, env)?.into()))
+}
+
+pub(super) fn is_missing(rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {
+    Ok(match rt.heap.binding(env, symbol) {
         _ if symbol.flag(Flag::DOT_DOT) => rt.lacks_value(symbol, env),
         Some(binding) => {
             binding.was_omitted() || rt.leads_to_missing(binding.stored()) || is_default_of_method(rt, binding.stored())
         }
         None => bail!("'missing' can only be used for arguments"),
-    };
-    Ok(rt.heap.shared_logical(is_missing.into()))
+    })
 }
 
 fn call(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {

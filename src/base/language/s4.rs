@@ -33,6 +33,7 @@ pub const TABLE: &[Builtin] = &[
     primitive(".S4_set_slot", "object, name, value", |rt, args| {
         rt.set_slot(args.modifiable(args.first()?), rt.heap.symbol(&args.text("name")?), args.get("value")?)
     }),
+    primitive(".S4_supplied", "frame", supplied),
     primitive(".S4_instance", "definition", |rt, args| rt.new_s4_object(args.first()?)),
     primitive("standardGeneric", "f, fdef", standard_generic).own_visibility(),
     function(".S4_invoke", ".methods, .generic, ...", |rt, args| {
@@ -43,6 +44,19 @@ pub const TABLE: &[Builtin] = &[
     .accepts_missing()
     .own_visibility(),
 ];
+
+/// The number of the call that runs in a frame, and the names of its formals that are not missing, with `...`.
+fn supplied(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let env = args.environment("frame")?;
+    let frame = rt.stack.outermost_number(env).and_then(|number| rt.stack.numbered(number));
+    let (frame, mut names) = (frame.ok_or_else(|| error!("called from outside a method dispatch"))?, Vec::new());
+    for name in frame.function.formals().cells().map(Sexp::tag) {
+        if name.is(Known::Dots) || !super::calls::is_missing(rt, name, env)? {
+            names.push(name.printname());
+        }
+    }
+    Ok(rt.heap.list([rt.heap.count(frame.number), rt.heap.strings_of(names)]))
+}
 
 fn standard_generic(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = args.first()?;

@@ -43,41 +43,33 @@ fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
 /// Doubles with no attributes that need no warning, and no check for an interrupt. One may be a single integer.
 #[inline(never)]
 fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
-    let is_bare = |x: Sexp| x.is_plain(Type::Real) && !x.has_attributes() && x.plain_len() <= CHUNK;
-    if y == Sexp::MISSING {
-        return match x.bare::<i32>(Type::Integer) {
-            _ if op != Arithmetic::Subtract => None,
+    let is_bare = |x: Sexp, most: usize| x.is_plain(Type::Real) && !x.has_attributes() && x.plain_len() <= most;
+    match op {
+        Arithmetic::Subtract if y == Sexp::MISSING => match x.bare::<i32>(Type::Integer) {
             Some(number) => Some(h.int(number.wrapping_neg())),
-            None => is_bare(x).then(|| h.reals(x.reals().iter().map(|x| -x))),
-        };
-    }
-    let as_double = |x: Sexp, other: Sexp| match is_bare(x) {
-        true => Some(x),
-        false => x.bare(Type::Integer).filter(|_| is_bare(other)).map(|number| h.real(scalar::integer_to_real(number))),
-    };
-    let (x, y) = (as_double(x, y).filter(|_| op != Arithmetic::Modulo)?, as_double(y, x)?);
-    let length = match (x.plain_len(), y.plain_len()) {
-        (1, length) | (length, 1) => length,
-        (length, other) => (length == other).then_some(length)?,
-    };
-    Some(match op {
-        _ if length > SHORT => {
-            run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok()?.0
+            None => is_bare(x, CHUNK).then(|| h.zip_reals(x, x, |x, _| -x))?,
+        },
+        Arithmetic::Modulo => None,
+        _ if !is_bare(x, SHORT) || !is_bare(y, SHORT) => {
+            let as_double = |x: Sexp, other: Sexp| match x.bare(Type::Integer).filter(|_| is_bare(other, CHUNK)) {
+                Some(number) => Some(h.real(scalar::integer_to_real(number))),
+                None => is_bare(x, CHUNK).then_some(x),
+            };
+            let (x, y) = (as_double(x, y)?, as_double(y, x)?);
+            let (shorter, length) = (x.len().min(y.len()), x.len().max(y.len()));
+            let run = || run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok();
+            if length <= SHORT {
+                bare_doubles(h, op, x, y)
+            } else {
+                Some((shorter == 1 || shorter == length).then(run)??.0)
+            }
         }
-        Arithmetic::Add => few(h, x, y, length, scalar::add),
-        Arithmetic::Subtract => few(h, x, y, length, |x, y| x - y),
-        Arithmetic::Multiply => few(h, x, y, length, scalar::multiply),
-        Arithmetic::Power if y.bare(Type::Real) == Some(2.0) => few(h, x, y, length, |x, _| x * x),
-        _ => few(h, x, y, length, |x, y| op.on_reals(x, y)),
-    })
-}
-
-/// Each operand has one element, or `length`.
-#[inline(always)]
-fn few(h: &Heap, x: Sexp, y: Sexp, length: usize, op: impl Fn(f64, f64) -> f64) -> Sexp {
-    let (xs, ys) = (x.reals(), y.reals());
-    let at = |values: &[f64], index: usize| values[index.min(values.len() - 1)];
-    h.reals((0..length).map(|index| op(at(&xs, index), at(&ys, index))))
+        Arithmetic::Add => h.zip_reals(x, y, scalar::add),
+        Arithmetic::Subtract => h.zip_reals(x, y, |x, y| x - y),
+        Arithmetic::Multiply => h.zip_reals(x, y, scalar::multiply),
+        Arithmetic::Power if y.bare(Type::Real) == Some(2.0) => h.zip_reals(x, x, |x, _| x * x),
+        _ => h.zip_reals(x, y, |x, y| op.on_reals(x, y)),
+    }
 }
 
 fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {

@@ -126,6 +126,9 @@ fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
         }));
     }
     let f = if significant { rounding::signif } else { rounding::round };
+    if !significant && digits.bare(Type::Real) == Some(0.0) && x.ty() == Type::Real && !x.is_empty() {
+        return map_reals(rt, x, |x| Ok(x.round_ties_even()));
+    }
     map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1])))
 }
 

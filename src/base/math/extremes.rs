@@ -11,10 +11,10 @@ use std::cmp::Ordering::{self, Greater, Less};
 pub const TABLE: &[Builtin] = &[
     primitive("min", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Less))
         .group(Group::Summary)
-        .shortcut(|_, x, y| of_two(x, y, Less)),
+        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(x, y, Less) }),
     primitive("max", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Greater))
         .group(Group::Summary)
-        .shortcut(|_, x, y| of_two(x, y, Greater)),
+        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(x, y, Greater) }),
     primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
     function("pmin.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Less)),
     function("pmax.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Greater)),
@@ -22,6 +22,23 @@ pub const TABLE: &[Builtin] = &[
     function("which.max", "x", |rt, args| position(&rt.heap, args.first()?, Greater)),
     primitive(".max_columns", "m, ties", max_column),
 ];
+
+#[inline(always)]
+fn of_one(h: &Heap, x: Sexp, wanted: Ordering) -> Option<Sexp> {
+    #[inline(always)]
+    fn best<T: Element + PartialOrd>(x: Sexp, wanted: Ordering, is_missing: fn(T) -> bool) -> Option<T> {
+        let values = x.slice::<T>();
+        let better =
+            |best: T, other: T| if if wanted == Less { other < best } else { other > best } { other } else { best };
+        (!values.iter().fold(false, |any, &value| any | is_missing(value)))
+            .then(|| values.iter().copied().reduce(better))?
+    }
+    match (!x.flag(crate::heap::Flag::ALTREP)).then(|| x.ty())? {
+        Type::Real => best(x, wanted, f64::is_nan).map(|value| h.real(value)),
+        Type::Integer => best(x, wanted, |value| value == NA_INTEGER).map(|value| h.int(value)),
+        _ => None,
+    }
+}
 
 fn of_two(x: Sexp, y: Sexp, wanted: Ordering) -> Option<Sexp> {
     let order = Scalar::of(y)?.real().partial_cmp(&Scalar::of(x)?.real())?;

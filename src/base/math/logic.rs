@@ -4,18 +4,41 @@ use super::operands::{ANY_WIDTH, Shape, atoms_as, is_numeric_or_complex, run};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::Logic;
-use crate::numeric::scalar::logical;
+use crate::numeric::scalar::{and, logical, or};
 
 pub const TABLE: &[Builtin] = &[
     primitive(".interleave", "test, yes, no", interleave),
     primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
         (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.int(0))))
     }),
-    primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And)).group(Group::Ops),
-    primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or)).group(Group::Ops),
-    primitive("any", "..., na.rm = FALSE", |rt, args| search(rt, args, true)).group(Group::Summary),
-    primitive("all", "..., na.rm = FALSE", |rt, args| search(rt, args, false)).group(Group::Summary),
+    primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And))
+        .group(Group::Ops)
+        .shortcut(|h, x, y| of_two(h, x, y, and)),
+    primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or))
+        .group(Group::Ops)
+        .shortcut(|h, x, y| of_two(h, x, y, or)),
+    primitive("any", "..., na.rm = FALSE", |rt, args| search(rt, args, true))
+        .group(Group::Summary)
+        .shortcut(|h, x, y| of_one(h, x, y, true)),
+    primitive("all", "..., na.rm = FALSE", |rt, args| search(rt, args, false))
+        .group(Group::Summary)
+        .shortcut(|h, x, y| of_one(h, x, y, false)),
 ];
+
+#[inline(always)]
+fn of_two(h: &Heap, x: Sexp, y: Sexp, op: fn(i32, i32) -> i32) -> Option<Sexp> {
+    Some(h.shared_logical(op(x.bare(Type::Logical)?, y.bare(Type::Logical)?)))
+}
+
+fn of_one(h: &Heap, x: Sexp, second: Sexp, wanted: bool) -> Option<Sexp> {
+    let truths = (second == Sexp::MISSING && x.is_plain(Type::Logical)).then(|| x.ints())?;
+    let mut saw_missing = false;
+    let is_found = truths.chunks(64).any(|truths| {
+        saw_missing |= truths.iter().fold(false, |saw, &truth| saw | (truth == NA_INTEGER));
+        truths.iter().fold(false, |found, &truth| found | ((truth != NA_INTEGER) & ((truth != 0) == wanted)))
+    });
+    Some(h.shared_logical(logical(saw_missing && !is_found, is_found == wanted)))
+}
 
 fn negated(x: i32) -> i32 {
     logical(x == NA_INTEGER, x == 0)
@@ -73,14 +96,15 @@ fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
     Ok(rt.heap.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
 }
 
-/// `ifelse` when both of its branches are needed, or `NULL` unless they are plain numbers.
+/// `ifelse` once its branches are evaluated, or `NULL` unless they are plain numbers.
 fn interleave(rt: &Runtime, args: &Args) -> Result<Sexp> {
     fn choose<T: crate::heap::Number>(h: &Heap, ty: Type, [test, yes, no]: [Sexp; 3], missing: T) -> Sexp {
         let (yes, no) = (yes.slice::<T>(), no.slice::<T>());
-        let pairs = test.ints().into_iter().zip(yes.iter().cycle().zip(no.iter().cycle()));
+        let truths = test.ints();
         let result = h.unfilled_vector(ty, test.len());
-        for (slot, (truth, (&yes, &no))) in result.slice_mut().iter_mut().zip(pairs) {
-            *slot = if truth == NA_INTEGER { missing } else { [no, yes][usize::from(truth != 0)] };
+        for (index, (slot, &truth)) in result.slice_mut().iter_mut().zip(&truths).enumerate() {
+            let both = [*recycled(&no, index), *recycled(&yes, index)];
+            *slot = if truth == NA_INTEGER { missing } else { both[usize::from(truth != 0)] };
         }
         h.copy_attributes(test, result)
     }

@@ -41,7 +41,8 @@ fn is_na(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let result = match x.ty() {
         Type::Logical | Type::Integer => rt.heap.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
         Type::Real => rt.heap.logicals(x.reals().iter().map(|x| x.is_nan())),
-        Type::Complex | Type::String | Type::Raw | Type::List | Type::Nil => {
+        Type::String => rt.heap.logicals(x.elts().iter().map(|&string| string == rt.heap.na_string)),
+        Type::Complex | Type::Raw | Type::List | Type::Nil => {
             rt.heap.logicals((0..x.len()).map(|i| is_missing_at(x, i)))
         }
         other => {
@@ -78,7 +79,7 @@ fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Env, depth: usize) -
 }
 
 /// `is_usual` is the answer for an ordinary number; a complex number needs both parts to give that.
-fn classify(h: &Heap, args: &Args, test: fn(f64) -> bool, is_usual: bool) -> Result<Sexp> {
+fn classify(h: &Heap, args: &Args, test: impl Fn(f64) -> bool, is_usual: bool) -> Result<Sexp> {
     let x = args.first()?;
     let result = match x.ty() {
         Type::Logical | Type::Integer => h.logicals(x.ints().iter().map(|&x| is_usual && x != NA_INTEGER)),

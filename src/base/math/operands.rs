@@ -142,12 +142,10 @@ pub enum Scalar {
 impl Scalar {
     #[inline(always)]
     pub fn of(x: Sexp) -> Option<Self> {
-        if x.is_bare_scalar(Type::Real) {
-            Some(Self::Real(x.real(0)))
-        } else if x.is_bare_scalar(Type::Integer) || x.is_bare_scalar(Type::Logical) {
-            Some(Self::Integer(x.int(0)))
-        } else {
-            None
+        match x.bare_scalar_type()? {
+            Type::Real => x.bare(Type::Real).map(Self::Real),
+            ty @ (Type::Integer | Type::Logical) => x.bare(ty).map(Self::Integer),
+            _ => None,
         }
     }
 

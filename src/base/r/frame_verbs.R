@@ -171,7 +171,9 @@ merge.data.frame <- function(
     if (length(keys) == 1L) {
         codes[keys[[1L]] %in% incomparables] <- NA
     }
-    partners <- split(in_x, factor(codes[in_x], seq_along(codes)))[codes[length(in_x) + in_y]]
+    partners <- unname(split(in_x, .new_factor(codes[in_x], as.character(seq_along(codes)))))[codes[
+        length(in_x) + in_y
+    ]]
     from_x <- as.integer(unlist(partners, use.names = FALSE))
     from_y <- rep(in_y, lengths(partners))
     # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves

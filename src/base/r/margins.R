@@ -71,13 +71,11 @@ rowsum.data.frame <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
     labels <- dimnames(x)[within]
     values <- .permute(x, c(within, MARGIN))
     size <- prod(extents)
+    is_array <- length(within) > !!flatten
+    names <- unlist(labels, use.names = FALSE)
     function(i) {
-        slice <- if (i) values[(i - 1) * size + seq_len(size)] else vector(typeof(values), size)
-        if (length(within) > !!flatten) {
-            array(slice, extents, labels)
-        } else {
-            `names<-`(slice, unlist(labels, use.names = FALSE))
-        }
+        slice <- if (i && size) values[((i - 1) * size + 1):(i * size)] else vector(typeof(values), size)
+        if (is_array) array(slice, extents, labels) else `names<-`(slice, names)
     }
 }
 

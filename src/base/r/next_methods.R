@@ -10,9 +10,9 @@
 
 # Calls `target` with the arguments that the method's frame was given, at their current values.
 .S4_pass_on <- function(target, generic, frame) {
-    number <- match(TRUE, vapply(sys.frames(), identical, NA, frame))
-    formal <- names(formals(sys.function(number)))
-    given <- formal[formal == "..." | !vapply(formal, function(name) eval(call("missing", as.name(name)), frame), NA)]
+    supplied <- .S4_supplied(frame)
+    number <- supplied[[1L]]
+    given <- supplied[[2L]]
     arguments <- lapply(given, as.name)
     names(arguments) <- replace(given, given == "..." | seq_along(given) == 1L, "")
     if (generic %in% c("[", "[<-")) {

@@ -36,8 +36,10 @@ unique.default <- function(x, incomparables = FALSE, fromLast = FALSE, nmax = NA
         } else if (is.matrix(column)) {
             column <- .row_codes(asplit(column, 2L), n)
         }
-        pairs <- complex(real = codes, imaginary = match(column, column))
-        codes <- match(pairs, pairs)
+        own <- match(column, column)
+        # A double holds any pair of codes that are this small.
+        pairs <- if (n < 2^26) codes + as.double(n) * own else complex(real = codes, imaginary = own)
+        codes <- if (all(codes == 1L)) own else match(pairs, pairs)
     }
     codes
 }

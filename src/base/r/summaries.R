@@ -133,7 +133,8 @@ ifelse <- function(test, yes, no) {
         chosen <- if (test) yes else no
         if (length(chosen) == 1L && (is.null(attributes(chosen)) || is.function(chosen))) return(chosen)
     }
-    if (any(test, na.rm = TRUE) && !all(test, na.rm = TRUE) && !is.null(result <- .interleave(test, yes, no))) {
+    result <- .interleave(test, if (any(test, na.rm = TRUE)) yes else NA, if (all(test, na.rm = TRUE)) NA else no)
+    if (!is.null(result)) {
         return(result)
     }
     result <- test

@@ -72,5 +72,9 @@ fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let is_code = matches!(x.ty(), Type::Language | Type::Expression | Type::Closure);
     let backtick = if args.get("backtick")?.is_nil() { is_code } else { args.flag("backtick")? };
     let count = usize::try_from(args.int("nlines")?).ok().filter(|&count| count > 0).unwrap_or(usize::MAX);
-    Ok(rt.heap.strings(deparse(&rt.heap, x, cutoff as usize, control(args)?, backtick).into_iter().take(count)))
+    let control = if args.supplied("control") { control(args)? } else { Control::DEFAULT };
+    if x.ty() == Type::Symbol && !backtick && control.0 == Control::DEFAULT.0 && x.printname().is_ascii() {
+        return Ok(rt.heap.string_of(x.printname()));
+    }
+    Ok(rt.heap.strings(deparse(&rt.heap, x, cutoff as usize, control, backtick).into_iter().take(count)))
 }

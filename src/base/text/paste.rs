@@ -39,10 +39,25 @@ fn side_by_side(rt: &Runtime, args: &Args, separator: Sexp, empties: bool) -> Re
     let columns = columns.collect::<Result<smallvec::SmallVec<[_; 8]>>>()?;
     let emptied = empties && columns.iter().any(|column| column.is_empty());
     let length = if emptied { 0 } else { columns.iter().map(|column| column.len()).max().unwrap_or(0) };
-    let mut buffer = Vec::with_capacity(64);
-    Ok(rt.heap.strings_of((0..length).map(|row| {
-        let part = |column: &View<Sexp>| if column.is_empty() { rt.heap.blank_string } else { *recycled(column, row) };
-        join(&rt.heap, columns.iter().map(part), separator, &mut buffer)
+    let (h, mut buffer) = (&rt.heap, Vec::with_capacity(64));
+    let parts = |row: usize| {
+        columns.iter().map(move |column| if column.is_empty() { h.blank_string } else { *recycled(column, row) })
+    };
+    if let [only] = &columns[..]
+        && only.iter().all(|string| string.is_ascii())
+    {
+        return Ok(h.copy_vector(Type::String, &only[..length]));
+    } else if length < 256 {
+        return Ok(h.strings_of((0..length).map(|row| join(h, parts(row), separator, &mut buffer))));
+    }
+    // Long columns are often labels, whose rows repeat.
+    let mut recent = [None; 128];
+    Ok(h.strings_of((0..length).map(|row| {
+        let hash = parts(row).fold(0, |hash: usize, part| hash.wrapping_mul(31) ^ part.scattered());
+        match &mut recent[(hash >> 8) % 128] {
+            Some((known, earlier, text)) if *known == hash && parts(*earlier).eq(parts(row)) => *text,
+            place => place.insert((hash, row, join(h, parts(row), separator, &mut buffer))).2,
+        }
     })))
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::extended::Extended;
+use super::letter_class::LetterClass;
 use crate::guard::Result;
 use crate::os::minrx::Minrx;
 use crate::os::pcre::*;
@@ -26,6 +27,8 @@ enum Engine {
 pub struct Pattern {
     engine: Engine,
     pub syntax: Syntax,
+    /// The class that it is, for much text, and the last match if that made it.
+    class: Option<(LetterClass, Option<Range<usize>>)>,
     /// Where a compiled engine goes when its work is done.
     home: Option<(Recent, Usage)>,
 }
@@ -164,7 +167,12 @@ impl Pattern {
     pub fn new(recent: &Recent, text: &[u8], syntax: Syntax, workload: usize) -> Result<Self> {
         let plain = !syntax.ignore_case && !text.iter().any(|byte| br"\^$.|?*+()[]{}".contains(byte));
         if syntax.fixed || plain {
-            return Ok(Self { engine: Engine::Fixed { text: text.to_vec(), found: 0 }, syntax, home: None });
+            return Ok(Self {
+                engine: Engine::Fixed { text: text.to_vec(), found: 0 },
+                syntax,
+                class: None,
+                home: None,
+            });
         }
         let (mut usage, known) = match recent.take(text, syntax) {
             Some((usage, _, engine)) => (usage, Some(engine)),
@@ -192,11 +200,16 @@ impl Pattern {
         let engine = known.filter(|_| accelerate == was_accelerated).map_or_else(compile, Ok).map_err(|reason| {
             error!("invalid regular expression '{}', reason '{reason}'", String::from_utf8_lossy(text))
         })?;
-        Ok(Self { engine, syntax, home: Some((recent.clone(), usage)) })
+        let mut pattern = Self { engine, syntax, class: None, home: Some((recent.clone(), usage)) };
+        let class =
+            (workload > MUCH_TEXT).then(|| LetterClass::of(text, |letter| pattern.is_match(Subject::new(letter)).ok()));
+        pattern.class = class.flatten().map(|class| (class, None));
+        Ok(pattern)
     }
 
     pub fn is_match(&mut self, subject: Subject) -> Result<bool> {
         match &mut self.engine {
+            _ if self.class.is_some() => Ok(self.find(subject, 0)?.is_some()),
             Engine::Perl(code) => code.find(subject, 0),
             Engine::Posix(posix) => posix.find(subject, 0, false),
             Engine::Fixed { .. } => Ok(self.find(subject, 0)?.is_some()),
@@ -204,7 +217,18 @@ impl Pattern {
     }
 
     /// The first match at or after the byte `from`.
+    #[inline]
     pub fn find(&mut self, subject: Subject, from: usize) -> Result<Option<Range<usize>>> {
+        if let Some((class, found)) = &mut self.class {
+            *found = subject.is_ascii().then(|| class.find(subject.bytes(), from)).flatten();
+            if subject.is_ascii() {
+                return Ok(found.clone());
+            }
+        }
+        self.search(subject, from)
+    }
+
+    fn search(&mut self, subject: Subject, from: usize) -> Result<Option<Range<usize>>> {
         match &mut self.engine {
             Engine::Fixed { text, found } => {
                 let Some(offset) = memchr::memmem::find(&subject.bytes()[from..], text) else { return Ok(None) };
@@ -229,6 +253,7 @@ impl Pattern {
     /// What a group took in the last match; group 0 is the whole.
     pub fn group(&self, index: usize) -> Option<Range<usize>> {
         match &self.engine {
+            _ if let Some((_, Some(found))) = &self.class => (index == 0).then(|| found.clone()),
             Engine::Fixed { text, found } => (index == 0).then(|| *found..found + text.len()),
             Engine::Perl(code) => code.group(index),
             Engine::Posix(posix) => posix.group(index),

@@ -1,6 +1,7 @@
 //! Clocks, and the conversions behind the classes of dates and times.
 
 mod calendar;
+pub mod dates;
 mod template;
 
 use std::time::{Duration, Instant, SystemTime};

@@ -86,7 +86,12 @@ impl Joiner<'_> {
     /// Adds the names for one part. `stem` has the names that enclose it, how many elements they cover,
     /// and how many of those have been named.
     fn name(&self, (value, name): Part, stem: &mut (Sexp, usize, usize), names: &mut Vec<Sexp>) {
-        let joined = |outer: Sexp, inner: Sexp| self.h.chars(&format!("{}.{}", outer.text(), inner.text()));
+        let extended = |outer: Sexp, separator: &str, inner: &str| {
+            let mut text = smallvec::SmallVec::<[u8; 64]>::new();
+            [&outer.text(), separator, inner].iter().for_each(|part| text.extend_from_slice(part.as_bytes()));
+            self.h.encoded_chars(&text, crate::heap::Encoding::Utf8)
+        };
+        let joined = |outer: Sexp, inner: Sexp| extended(outer, ".", &inner.text());
         let mut own_stem;
         let stem = if name.is_empty() {
             stem
@@ -105,7 +110,7 @@ impl Joiner<'_> {
                 Some(&inner) if stem.0.is_empty() => inner,
                 Some(&inner) => joined(stem.0, inner),
                 None if stem.0.is_empty() || stem.1 == 1 => stem.0,
-                None => self.h.chars(&format!("{}{}", stem.0.text(), stem.2)),
+                None => extended(stem.0, "", itoa::Buffer::new().format(stem.2)),
             });
         }
     }
@@ -149,9 +154,13 @@ fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
         });
         return Ok(result);
     }
-    let option =
-        |name: &str| args.dots.iter().find(|arg| arg.tag.name() == name).map(|arg| rt.heap.as_logical(arg.value) == 1);
-    let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name(), "recursive" | "use.names"));
+    let option = |name: &str| {
+        args.dots
+            .iter()
+            .find(|arg| arg.tag.name_bytes() == name.as_bytes())
+            .map(|arg| rt.heap.as_logical(arg.value) == 1)
+    };
+    let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name_bytes(), b"recursive" | b"use.names"));
     let parts = values.map(|arg| (arg.value, arg.tag.non_nil().map_or(Sexp::NIL, Sexp::printname)));
     join(&rt.heap, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
 }

@@ -3,8 +3,14 @@
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
-    primitive(":", "from, to", colon),
-    primitive("seq_len", "length.out", seq_len),
+    primitive(":", "from, to", colon).shortcut(|h, from, to| {
+        let (from, to) = (i64::from(whole(from)?), i64::from(whole(to)?));
+        Some(h.sequence(Type::Integer, from, if from <= to { 1 } else { -1 }, from.abs_diff(to) as usize + 1))
+    }),
+    primitive("seq_len", "length.out", seq_len).shortcut(|h, length, second| {
+        let length = usize::try_from(whole(length)?).ok().filter(|_| second == Sexp::MISSING)?;
+        Some(h.sequence(Type::Integer, 1, 1, length))
+    }),
     primitive("seq_along", "along.with", |rt, args| {
         counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)
     }),
@@ -21,8 +27,19 @@ fn is_whole(number: f64) -> bool {
     number == number.trunc() && number.abs() <= f64::from(i32::MAX)
 }
 
+/// A single number that an integer can hold exactly.
+#[inline(always)]
+fn whole(x: Sexp) -> Option<i32> {
+    let exact = |number: f64| Some(number as i32).filter(|&whole| f64::from(whole) == number);
+    x.bare(Type::Integer).or_else(|| exact(x.bare(Type::Real)?)).filter(|&whole| whole != NA_INTEGER)
+}
+
 fn counting(rt: &Runtime, length: usize) -> Result<Sexp> {
-    if length == 0 { Ok(rt.heap.ints([])) } else { range(rt, 1.0, length as f64) }
+    if i32::try_from(length).is_ok() {
+        Ok(rt.heap.sequence(Type::Integer, 1, 1, length))
+    } else {
+        range(rt, 1.0, length as f64)
+    }
 }
 
 fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {

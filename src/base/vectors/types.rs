@@ -16,6 +16,7 @@ macro_rules! test {
 macro_rules! conversion {
     ($name:literal, $ty:expr) => {
         primitive($name, "x = NULL, ...", |rt, args| as_atomic(&rt.heap, args.first()?, $ty))
+            .shortcut(|_, x, second| (second == Sexp::MISSING && x.ty() == $ty && !x.has_attributes()).then_some(x))
     };
 }
 
@@ -50,8 +51,10 @@ pub const TABLE: &[Builtin] = &[
     test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
     test!("is.matrix", |x| x.is_matrix()).generic(),
     test!("is.array", |x| !x.dim().is_empty()).generic(),
-    function("isTRUE", "x", |rt, args| is_truth(&rt.heap, args, true)),
-    function("isFALSE", "x", |rt, args| is_truth(&rt.heap, args, false)),
+    function("isTRUE", "x", |rt, args| Ok(is_truth(&rt.heap, args.first()?, true)))
+        .shortcut(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, true))),
+    function("isFALSE", "x", |rt, args| Ok(is_truth(&rt.heap, args.first()?, false)))
+        .shortcut(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, false))),
     function("is.vector", "x, mode = 'any'", is_vector),
     conversion!("as.logical", Type::Logical).generic(),
     conversion!("as.integer", Type::Integer).generic(),
@@ -69,10 +72,9 @@ pub const TABLE: &[Builtin] = &[
     ),
 ];
 
-fn is_truth(h: &Heap, args: &Args, truth: bool) -> Result<Sexp> {
-    let x = args.first()?;
+fn is_truth(h: &Heap, x: Sexp, truth: bool) -> Sexp {
     let value = (x.ty() == Type::Logical && x.len() == 1).then(|| x.int(0)).filter(|&value| value != NA_INTEGER);
-    Ok(h.shared_logical(value.is_some_and(|value| (value != 0) == truth).into()))
+    h.shared_logical(value.is_some_and(|value| (value != 0) == truth).into())
 }
 
 fn is_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {

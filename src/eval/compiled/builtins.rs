@@ -10,7 +10,7 @@ use crate::eval::evaluate::release_promise;
 use crate::eval::primitive::Pending;
 use crate::eval::{Builtin, Runtime, TaggedList};
 use crate::guard::{Result, contain};
-use crate::heap::{Closure, Env, Flag, Sexp, Type};
+use crate::heap::{Closure, Env, Flag, Promise, Sexp, Type};
 use crate::object::Tagged;
 
 /// A name, and the builtin that it is expected to mean.
@@ -51,7 +51,20 @@ impl Runtime {
         self.finish_primitive(&mut Pending { function, call, env, args }, call.cddr())
     }
 
-    /// The same for a builtin closure.
+    /// Whether `name` means the function `value` in a package's namespace for as long as the epoch of lookups lasts.
+    #[cold]
+    fn is_fixed_in(&self, package: Sexp, name: Sexp, value: Sexp) -> bool {
+        let h = &self.heap;
+        h.namespace_registry.set_flag(Flag::SEARCHED, true);
+        let namespace = h.stored(h.namespace_registry, package).and_then(Sexp::as_env).filter(|own| own.is_lasting());
+        let binding =
+            namespace.and_then(|own| h.search(own, name)).filter(|found| found.is_locked() && !found.is_active());
+        let stored = binding.map(|binding| binding.stored());
+        value.ty().is_function()
+            && stored.map(|stored| stored.as_promise().map_or(stored, Promise::value_or_unbound)) == Some(value)
+    }
+
+    /// As `finish_lazily`, for a builtin closure.
     #[cold]
     fn apply_lazily(&self, function: Closure, call: Sexp, first: Sexp, env: Env) -> Result<Sexp> {
         let first = Tagged::new(call.cdr().tag(), self.heap.forced_promise(call.cadr(), first));
@@ -144,6 +157,18 @@ impl Compiler<'_> {
                 guard.around(call, move |rt, env| match contain(|| rt.use_method(generic, None, env)) {
                     Err(error @ crate::guard::Error::Fresh(_)) => Err(rt.signal(error, call)),
                     result => result,
+                })
+            }
+            "::" | ":::" if call.cdr().len() == 2 && call.cdr().cars().all(is_variable) => {
+                let known = std::cell::Cell::new(None);
+                guard.around(call, move |rt, env| match known.get() {
+                    Some((epoch, value)) if epoch == rt.heap.lookups.epoch() => {
+                        rt.visible.set(true);
+                        Ok(value)
+                    }
+                    _ => rt.call_special(function, call, env).inspect(|&value| {
+                        known.set(rt.is_fixed_in(first, call.caddr(), value).then(|| (rt.heap.lookups.epoch(), value)));
+                    }),
                 })
             }
             _ => guard.around(call, move |rt, env| {

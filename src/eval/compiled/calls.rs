@@ -3,6 +3,7 @@
 use super::code::{Code, node};
 use super::compile::Compiler;
 use super::layout::is_variable;
+use super::variables::Name;
 use crate::eval::evaluate::release_promise;
 use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
@@ -14,7 +15,7 @@ enum Passed {
     Constant(Sexp),
     /// Code, and if it is a variable the slot that it may have.
     Promised(Sexp, u8),
-    Dots,
+    Dots(Box<Name>),
 }
 
 struct Arguments {
@@ -37,7 +38,11 @@ impl Arguments {
                     Promise::of(promise).expect_slot(slot);
                     args.push(Tagged::new(*tag, promise));
                 }
-                Passed::Dots => rt.push_dots(args, env)?,
+                Passed::Dots(ref name) => match name.dots(rt, env) {
+                    Some(dots) if dots == Sexp::MISSING => {}
+                    Some(dots) => rt.pass_on(dots, args, env),
+                    None => rt.push_dots(args, env)?,
+                },
             }
         }
         let result = rt.apply_closure(function, self.call, args, env, &[]);
@@ -50,7 +55,7 @@ impl Arguments {
 impl Compiler<'_> {
     pub fn general_call(&mut self, call: Sexp) -> Code {
         let pass = |Tagged { tag, value }| match value {
-            _ if value.is(Known::Dots) => (tag, Passed::Dots),
+            _ if value.is(Known::Dots) => (tag, Passed::Dots(Box::new(self.name(value)))),
             _ if value == Sexp::MISSING || value.is_self_evaluating() => (tag, Passed::Constant(value.frozen())),
             _ => (tag, Passed::Promised(value.frozen(), self.layout.slot(value).unwrap_or(0))),
         };

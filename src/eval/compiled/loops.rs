@@ -6,7 +6,7 @@ use super::layout::is_variable;
 use super::numeric::{NumericLoop, Progress};
 use crate::eval::{Landing, Runtime, loop_sequence};
 use crate::guard::{Error, Result};
-use crate::heap::{Env, Known, Sexp};
+use crate::heap::{Env, Known, Sexp, Type};
 
 impl Runtime {
     /// Runs a loop's body once, and says whether to go on.
@@ -47,14 +47,16 @@ impl Compiler<'_> {
             rt.within(call, || {
                 variable.assign(rt, env, Sexp::NIL)?;
                 let (scope, length, mut index) = (h.scope(), sequence.len(), 0);
+                let run = sequence.as_sequence().filter(|_| sequence.ty() == Type::Integer);
+                let element = |index| run.map_or_else(|| h.element(sequence, index), |run| h.int(run.at(index) as i32));
                 while index < length {
-                    variable.assign(rt, env, h.element(sequence, index))?;
+                    variable.assign(rt, env, element(index))?;
                     match numeric.advance(rt, env, sequence, index..length)? {
                         Progress::Finished => break,
                         Progress::Turns(0) => {}
                         Progress::Turns(turns) => {
                             index += turns;
-                            variable.assign(rt, env, h.element(sequence, index))?;
+                            variable.assign(rt, env, element(index))?;
                         }
                     }
                     if !rt.take_turn(&body, env)? {

@@ -91,6 +91,8 @@ pub struct Name {
     /// The binding or, if that is locked and is wanted for a call, its function.
     found: Cell<Sexp>,
     slot: Option<u8>,
+    /// The layout of an enclosing frame that seemed to have the name, and the name's slot there if it has one.
+    outer: (Cell<u64>, Cell<Option<u8>>),
 }
 
 impl Name {
@@ -100,27 +102,54 @@ impl Name {
         let (start, mut is_passed) = (self.start.get(), env.lacks_unslotted(self.bit));
         while is_passed {
             env = env.parent()?;
-            is_passed = env != start && env.lacks(self.bit);
+            let is_known_to_lack =
+                || env.layout() == self.outer.0.get() && self.outer.1.get().is_none() && env.lacks_unslotted(self.bit);
+            is_passed = env != start && (env.lacks(self.bit) || is_known_to_lack());
         }
         (env == start && self.epoch.get() == rt.heap.lookups.epoch()).then(|| self.found.get())
     }
 
     #[inline(always)]
     fn search(&self, rt: &Runtime, mut env: Env) -> Option<Binding> {
+        if env.lacks_unslotted(self.bit) && env.layout() != 0 {
+            env = env.parent()?;
+        }
         while !env.is_lasting() {
-            if let Some(binding) = rt.heap.binding(env, self.symbol) {
+            if !env.lacks(self.bit)
+                && let Some(binding) = self.find_in(rt, env)
+            {
                 return Some(binding);
             }
             env = env.parent()?;
         }
-        let found = rt.heap.search(env, self.symbol)?;
-        // The address of a young environment may be used again within the epoch.
-        if env.is_marked() {
+        if env != self.start.get() || self.epoch.get() != rt.heap.lookups.epoch() || self.found.get().ty().is_function()
+        {
+            let found = rt.heap.search(env, self.symbol)?;
             self.start.set(env.sexp());
             self.epoch.set(rt.heap.lookups.epoch());
             self.found.set(found.0);
         }
-        Some(found)
+        Some(Binding(self.found.get()))
+    }
+
+    /// The binding in an environment that may have one.
+    #[inline(always)]
+    fn find_in(&self, rt: &Runtime, env: Env) -> Option<Binding> {
+        if env.layout() == self.outer.0.get() && env.lacks_unslotted(self.bit) {
+            return Some(env.slot(self.outer.1.get()?)).filter(|&cell| cell != Sexp::MISSING).map(Binding);
+        }
+        self.learn_layout(rt, env)
+    }
+
+    #[inline(never)]
+    fn learn_layout(&self, rt: &Runtime, env: Env) -> Option<Binding> {
+        if self.outer.0.get() == u64::MAX
+            && let Some(layout) = rt.compiled.layout(env.layout())
+        {
+            self.outer.0.set(layout.number);
+            self.outer.1.set(layout.slot(self.symbol));
+        }
+        rt.heap.binding(env, self.symbol)
     }
 
     #[inline(always)]
@@ -130,6 +159,14 @@ impl Name {
             Some(stored) if stored != Sexp::MISSING => rt.force(stored),
             _ => rt.unusual_variable(self.symbol, env),
         }
+    }
+
+    /// What `...` holds, if it is bound as it should be.
+    #[inline(always)]
+    pub fn dots(&self, rt: &Runtime, env: Env) -> Option<Sexp> {
+        let stored =
+            self.slot.map_or_else(|| self.search(rt, env).map(Binding::stored), |slot| env.slot(slot).bound_value());
+        stored.filter(|&dots| dots == Sexp::MISSING || dots.ty() == Type::Dots)
     }
 
     /// The function that the name means in `call`.
@@ -160,7 +197,7 @@ impl Name {
             _ if local.is_some_and(|value| value.ty().is_function()) => return local,
             Some(found) if found.ty().is_function() => return Some(found),
             Some(found) => Binding(found),
-            None => self.search(rt, if local.is_some() { env.parent()? } else { env })?,
+            None => self.search(rt, env)?,
         };
         let function = ready(binding.stored()).filter(|value| value.ty().is_function() && !binding.is_active())?;
         if binding.is_locked() && self.found.get() == binding.0 {
@@ -173,7 +210,8 @@ impl Name {
 impl Compiler<'_> {
     pub fn name(&self, symbol: Sexp) -> Name {
         let (start, epoch, found) = (Cell::new(Sexp::NIL), Cell::new(0), Cell::new(Sexp::NIL));
-        Name { symbol, bit: symbol.name_bit(), start, epoch, found, slot: self.layout.slot(symbol) }
+        let outer = (Cell::new(u64::MAX), Cell::new(None));
+        Name { symbol, bit: symbol.name_bit(), start, epoch, found, outer, slot: self.layout.slot(symbol) }
     }
 
     pub fn local(&self, symbol: Sexp) -> Option<Local> {
