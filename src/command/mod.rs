@@ -20,6 +20,7 @@ pub use call::CallRequest;
 pub use data::{Input, Output, TableOptions};
 pub use install::RECORDS_ITS_PATH;
 pub use routines::{Listed, Usage};
+pub use script::Script;
 pub use shipping::{needs, rmath_file, used_by};
 pub use sources::decode_source;
 

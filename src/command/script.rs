@@ -3,27 +3,41 @@
 use super::Session;
 use crate::eval::{Runtime, Stream, Uncaught};
 use crate::guard::Result;
+use std::io;
 use std::path::PathBuf;
 
 /// The status of a process that SIGINT has ended.
 const INTERRUPTED: i32 = 130;
 
+pub struct Script<'a> {
+    /// The code and its name. Without it, standard input runs as it arrives.
+    pub text: Option<(&'a str, &'a str)>,
+    /// Whether each line is shown after a prompt.
+    pub echoes: bool,
+}
+
 impl Session {
     /// Runs each expression of `text` in turn and prints those that are visible. Gives the exit status.
     pub fn run_script(&self, text: &str, name: &str) -> i32 {
-        self.run_after(&[], &[], Some((text, name)))
+        self.run_after(&[], &[], Script { text: Some((text, name)), echoes: false })
     }
 
     /// The same after the start-up files that some environment variables name: files of variables, and then of code.
-    /// With no script, standard input runs as it arrives.
-    pub fn run_after(&self, environs: &[&str], profiles: &[&str], script: Option<(&str, &str)>) -> i32 {
+    pub fn run_after(&self, environs: &[&str], profiles: &[&str], script: Script) -> i32 {
         self.rt.conditions.is_script.set(true);
         self.conclude("Execution halted\n", |rt| {
             if !environs.is_empty() {
                 rt.call_base(".read_environ_files", [rt.heap.strings(environs)], rt.heap.global_env)?;
             }
             profiles.iter().try_for_each(|variable| run_profile(rt, variable))?;
-            script.map_or_else(|| run_standard_input(rt), |(text, name)| rt.evaluate_script(text, name))
+            match script.text {
+                Some((text, name)) if !script.echoes => rt.evaluate_script(text, name),
+                Some((text, name)) => run_lines(rt, text.lines().map(|line| Ok(line.into())), name, true),
+                None => {
+                    let lines = std::iter::from_fn(|| io::stdin().lines().next());
+                    run_lines(rt, lines, "<stdin>", script.echoes)
+                }
+            }
         })
     }
 
@@ -63,18 +77,23 @@ fn run_profile(rt: &Runtime, variable: &str) -> Result<()> {
     rt.evaluate_script(&text, &file.to_string_lossy())
 }
 
-fn run_standard_input(rt: &Runtime) -> Result<()> {
+fn run_lines(rt: &Runtime, lines: impl Iterator<Item = io::Result<String>>, name: &str, echoes: bool) -> Result<()> {
     let (scope, mut text) = (rt.heap.scope(), String::new());
-    loop {
-        // The program that writes the input may be waiting for the output.
-        Stream::flush_process();
-        let has_ended = std::io::stdin().read_line(&mut text).map_err(|cause| error!("<stdin>: {cause}"))? == 0;
-        if has_ended || !crate::syntax::is_incomplete(&rt.heap, &text) {
-            rt.evaluate_script(&std::mem::take(&mut text), "<stdin>")?;
+    let echo = |line: &str, prompt| match echoes {
+        true => rt.write(Stream::Output, format!("{}{line}\n", rt.heap.as_chars(rt.options.get(prompt)).shown())),
+        false => Ok(()),
+    };
+    Stream::flush_process();
+    for line in lines {
+        let line = line.map_err(|cause| error!("{name}: {cause}"))?;
+        echo(&line, if text.is_empty() { "prompt" } else { "continue" })?;
+        text.extend([&line, "\n"]);
+        if !crate::syntax::is_incomplete(&rt.heap, &text) {
+            rt.evaluate_script(&std::mem::take(&mut text), name)?;
         }
         rt.heap.end_scope(scope);
-        if has_ended {
-            return Ok(());
-        }
+        // The program that writes the input may be waiting for the output.
+        Stream::flush_process();
     }
+    rt.evaluate_script(&text, name).and_then(|()| echo("", "prompt"))
 }

@@ -49,13 +49,15 @@ pub fn open_database(rt: &Runtime, base: &Path) -> Result<Sexp> {
 /// Binds a promise in `env` for each variable that `wanted` accepts.
 pub fn lazy_load(rt: &Runtime, base: &Path, env: Env, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
     let (index, database) = open(rt, base)?;
-    let (fetch, tail, variables) =
-        (rt.base_function(".fetch_stored")?, rt.heap.cons(database, Sexp::NIL), index.member("variables"));
+    // Packages know such a promise by the name that it calls.
+    let (fetch, home) = (rt.heap.symbol("lazyLoadDBfetch"), rt.heap.sized_env(rt.heap.base_env, 0));
+    rt.heap.bind(home, fetch, rt.base_function(".fetch_stored")?)?;
+    let (tail, variables) = (rt.heap.cons(database, Sexp::NIL), index.member("variables"));
     for (&name, key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
         rt.heap.bind(
             env,
             rt.heap.symbol_from_chars(name),
-            rt.heap.promise(rt.heap.lcons(fetch, rt.heap.cons(key, tail)), rt.heap.base_env),
+            rt.heap.promise(rt.heap.lcons(fetch, rt.heap.cons(key, tail)), home),
         )?;
     }
     Ok(())

@@ -38,3 +38,11 @@ fn a_child_builds_libraries_and_packages() {
         dyn.load('t.so'); .libPaths('library'); cat('got', .C('seven', 0L)[[1]], p::k)";
     assert_has(&with_children(&scratch, code), "got 7 8");
 }
+
+#[test]
+fn r_shows_its_input() {
+    let scratch = Scratch::new();
+    scratch.write("s.R", "c(1,\n2)\nmessage('m')\n");
+    let printed = with_children(&scratch, "run('R', c('CMD', 'BATCH', 's.R')); writeLines(readLines('s.Rout'))");
+    assert_eq!(printed, "> c(1,\n+ 2)\n[1] 1 2\n> message('m')\nm\n> \n");
+}

@@ -115,7 +115,8 @@ fn create_directory(rt: &Runtime, args: &Args) -> Result<Sexp> {
         false => fs::DirBuilder::new()
             .recursive(args.flag("recursive")?)
             .mode(mode)
-            .create(path)
+            // Without a final `.`, which would have to exist first.
+            .create(PathBuf::from_iter(path.components()))
             .err()
             .map(|error| format!("cannot create dir '{}', reason '{}'", path.display(), reason(&error))),
     };

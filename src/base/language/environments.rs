@@ -17,7 +17,10 @@ pub const TABLE: &[Builtin] = &[
     function("parent.env", "env", parent_env),
     function("parent.env<-", "env, value", set_parent_env),
     function("topenv", "envir = parent.frame(), matchThisEnv = getOption('topLevelEnvironment')", |rt, args| {
-        Ok(rt.heap.top_env(args.first()?.as_environment().unwrap_or(args.env), args.get("matchThisEnv")?).sexp())
+        Ok(rt
+            .heap
+            .top_env(args.first()?.as_environment().unwrap_or(rt.heap.base_namespace), args.get("matchThisEnv")?)
+            .sexp())
     }),
     function("environmentName", "env", environment_name),
     function("assign", "x, value, pos = -1, envir, inherits = FALSE, immediate = TRUE", assign).invisible(),
@@ -198,6 +201,9 @@ fn mode_of(ty: Type) -> Type {
 }
 
 fn find(rt: &Runtime, args: &Args, env: Env) -> Result<Option<Binding>> {
+    if args.first()?.ty() == Type::String && args.first()?.len() > 1 {
+        bail!("first argument has length > 1");
+    }
     let (symbol, mode, inherits) = (name(&rt.heap, args.first()?)?, args.text("mode")?, args.flag("inherits")?);
     let mode = if mode == "function" { Some(Type::Closure) } else { Type::from_name(&mode).map(mode_of) };
     if inherits {

@@ -55,11 +55,11 @@ pub fn widest(texts: &[String]) -> usize {
 }
 
 /// Names as they are shown beside values.
-pub fn labels(names: Sexp) -> Vec<String> {
+pub fn labels(names: Sexp, missing: Option<&str>) -> Vec<String> {
     names
         .elts()
         .iter()
-        .map(|&name| if name.is_na_string() { "<NA>".into() } else { escaped_chars(name, None) })
+        .map(|&name| if name.is_na_string() { missing.unwrap_or("<NA>").into() } else { escaped_chars(name, None) })
         .collect()
 }
 

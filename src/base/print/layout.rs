@@ -12,8 +12,8 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The labels along one dimension, if it has any.
-fn margin(x: Sexp, dimension: usize) -> Option<Vec<String>> {
-    x.dimnames().elts().get(dimension).and_then(|names| names.non_nil()).map(labels)
+fn margin(x: Sexp, dimension: usize, missing: Option<&str>) -> Option<Vec<String>> {
+    x.dimnames().elts().get(dimension).and_then(|names| names.non_nil()).map(|names| labels(names, missing))
 }
 
 /// The name of a dimension, if the dimensions have names.
@@ -69,7 +69,7 @@ impl Settings<'_> {
             self.indexed(&cells, self.alignment(x), out);
         } else {
             out.extend(title(x, 0).map(|title| title + "\n"));
-            self.named(&cells, &labels(names)[..shown], x.ty() != Type::Complex, out);
+            self.named(&cells, &labels(names, self.missing.as_deref())[..shown], x.ty() != Type::Complex, out);
         }
         if shown < length {
             let _ = writeln!(out, "{} {} entries ]", self.limit_note(), length - shown);
@@ -113,9 +113,9 @@ impl Settings<'_> {
     }
 
     /// The row labels, each padded to the width that is returned with them.
-    fn row_labels(x: Sexp, shown: usize) -> (Vec<String>, usize) {
+    fn row_labels(&self, x: Sexp, shown: usize) -> (Vec<String>, usize) {
         let rows = x.dim()[0] as usize;
-        let names = margin(x, 0);
+        let names = margin(x, 0, self.missing.as_deref());
         let width = names.as_deref().map_or((rows + 1).to_string().len() + 3, widest);
         let indent = title(x, 0).map_or(0, |title| display_width(&title).saturating_sub(width).max(2));
         let label = |row: usize| {
@@ -132,12 +132,13 @@ impl Settings<'_> {
     /// The first `shown` rows and the first `columns` of the matrix that starts at `offset` in `x`.
     fn matrix(&self, x: Sexp, offset: usize, (shown, columns): (usize, usize), out: &mut String) {
         let (rows, align) = (x.dim()[0] as usize, self.alignment(x));
-        let (row_labels, label_width) = Self::row_labels(x, shown);
+        let (row_labels, label_width) = self.row_labels(x, shown);
         // In older releases column numbers stand to the left over strings, however those are aligned.
-        let numbers_strings = x.ty() == Type::String && self.right && margin(x, 1).is_none();
+        let numbers_strings = x.ty() == Type::String && self.right && margin(x, 1, None).is_none();
         let header_align =
             if numbers_strings && !self.heap.follows(Change::ColumnNumbersAlign) { Align::Left } else { align };
-        let headers = margin(x, 1).unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
+        let headers = margin(x, 1, self.missing.as_deref())
+            .unwrap_or_else(|| (1..=columns).map(|column| format!("[,{column}]")).collect());
         let column = |(index, header): (usize, &String)| {
             let start = x.len().min(offset + index * rows);
             let cells = self.cells(x, start..x.len().min(start + rows));
@@ -187,7 +188,7 @@ impl Settings<'_> {
             out.push_str(", ");
             let mut rest = slice;
             for (dimension, extent) in dim.iter().enumerate().skip(2) {
-                let _ = match (margin(x, dimension), title(x, dimension)) {
+                let _ = match (margin(x, dimension, None), title(x, dimension)) {
                     (Some(names), Some(title)) => write!(out, ", {title} = {}", names[rest % extent]),
                     (Some(names), None) => write!(out, ", {}", names[rest % extent]),
                     (None, _) => write!(out, ", {}", rest % extent + 1),

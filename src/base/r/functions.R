@@ -215,6 +215,17 @@ Vectorize <- function(FUN, vectorize.args = setdiff(names(formals(FUN)), "..."),
 }
 
 # Packages call these internal functions of GNU R directly.
+.Internal.serializeInfoFromConn <- function(con) infoRDS(con)
+.Internal.loadInfoFromConn2 <- function(con) {
+    if (!isOpen(con)) {
+        open(con, "rb")
+        on.exit(close(con))
+    }
+    if (!grepl("^RD[ABX][23]\n$", rawToChar(readBin(con, "raw", 5L)))) {
+        stop("unknown input format")
+    }
+    infoRDS(con)
+}
 .Internal.eval <- function(expr, envir, enclos) eval(expr, envir, enclos)
 .Internal.inherits <- function(x, what, which) inherits(x, what, which)
 .Internal.mean <- function(x) mean.default(x)

@@ -75,7 +75,11 @@
         NULL
     } else if (inherited) {
         classes <- c(classes, rep("ANY", max(0L, about$width - length(classes))))
-        default <- attr(about$generic, "default") %||% get0(about$name, baseenv())
+        default <- if (about$name == "show") {
+            function(object) if (isS4(object)) .S4_show_slots(object) else print(object)
+        } else {
+            attr(about$generic, "default") %||% get0(about$name, baseenv())
+        }
         methods <- .S4_applicable(.S4_methods(about$name, about$owners), as.list(classes))
         exact <- which(!rep_len(useInherited, length(classes)))
         is_exact <- function(signature) all(c(signature, rep("ANY", length(classes)))[exact] == classes[exact])

@@ -99,8 +99,6 @@ browser <- .no_debugger
 debug <- .no_debugger
 debugonce <- .no_debugger
 undebug <- .no_debugger
-trace <- .no_debugger
-untrace <- .no_debugger
 isdebugged <- function(fun, signature = NULL) FALSE
 setTimeLimit <- function(cpu = Inf, elapsed = Inf, transient = FALSE) {
     if (any(is.finite(limits <- c(cpu, elapsed)) & limits > 0)) stop("time limits are not supported by rsub")
@@ -111,8 +109,7 @@ setSessionTimeLimit <- function(cpu = Inf, elapsed = Inf) setTimeLimit(cpu, elap
 }
 mem.maxVSize <- function(vsize = 0) .memory_limit(vsize)
 mem.maxNSize <- function(nsize = 0) .memory_limit(nsize)
-# Nothing can be traced or debugged, so these switches are always off.
-tracingState <- function(on = NULL) if (isTRUE(on)) stop("tracing is not supported by rsub") else FALSE
+# Nothing can be debugged, so this switch is always off.
 debuggingState <- function(on = NULL) if (isTRUE(on)) stop("debugging is not supported by rsub") else FALSE
 gcinfo <- function(verbose) if (verbose) stop("reports of collections are not supported by rsub") else invisible(FALSE)
 gctorture2 <- function(step, wait = step, inhibit_release = FALSE) {

@@ -108,3 +108,31 @@ describe(
     selectMethod("coerce", c("character", "Top"))@defined@.Data,
     is.null(selectMethod("coerce", c("character", "Sparse"), TRUE, c(from = TRUE, to = FALSE)))
 )
+describe(is.function(selectMethod("show", "Top")))
+
+save(x, file = to, version = 2)
+folder <- tempfile()
+describe(
+    tools:::get_serialization_version(to)[[1]],
+    environmentName(topenv(1)),
+    get0(c("a", "b")),
+    dir.exists(file.path(folder, ".")) + dir.create(file.path(folder, "."), FALSE, TRUE) + dir.exists(folder) > 0,
+    substitute(mtcars, as.environment("package:datasets"))[[1]]
+)
+print(matrix("a", dimnames = list(NA, NA)), na.print = "none")
+print(c(a = 1)[2], na.print = "none")
+
+traced <- function(x) {
+    y <- x
+    y + 1
+}
+trace(traced, quote(x <- 10), exit = quote(cat("gave", returnValue(), "\n")))
+traced(1)
+trace("traced", function() cat("step\n"), at = 3, print = FALSE)
+traced(1)
+untrace(traced)
+traced(1)
+suppressMessages(trace("sd", quote(cat("in sd\n")), print = FALSE))
+c(sd(1:3), stats::sd(1:3))
+suppressMessages(untrace("sd"))
+stats::sd(1:3)

@@ -1,14 +1,13 @@
 //! `R` and `Rscript` when they run code: `-e` expressions, a script, or standard input.
 
 use crate::{Result, about, process};
-use rsub::internal::decode_source;
+use rsub::internal::{Script, decode_source};
 use std::fmt::Display;
 
+/// These stop `R` from showing its input.
+const QUIET: [&str; 3] = ["--slave", "--no-echo", "-s"];
 /// These ask for what rsub does anyway.
-const IDLE: [&str; 11] = [
-    "--slave",
-    "--no-echo",
-    "-s",
+const IDLE: [&str; 8] = [
     "--quiet",
     "--silent",
     "-q",
@@ -49,10 +48,11 @@ impl<'a> Request<'a> {
                 (_, Some(("--file", file))) => request.script = Some(file),
                 (_, Some(("--encoding", name))) => request.encoding = Some(name),
                 (_, Some(("--default-packages", names))) => request.default_packages = Some(names),
-                _ if IDLE.contains(&word) || is_switch(word) => request.switches.push(word),
+                _ if IDLE.contains(&word) || QUIET.contains(&word) || is_switch(word) => request.switches.push(word),
                 _ if word.starts_with('-') && word != "-" => {
                     return Err(format!("rsub does not support the option {word}").into());
                 }
+                _ if program == "R" => print_line!("ARGUMENT '{word}' __ignored__\n")?,
                 _ => {
                     request.script = Some(word);
                     break;
@@ -94,7 +94,8 @@ pub fn run(program: &str, words: &[&str], note_failure: &dyn Fn(&dyn Display)) -
         let source: Vec<_> = source.iter().map(String::as_str).collect();
         let arguments: Vec<_> = request.arguments.iter().map(ToString::to_string).collect();
         session.set_command_line(crate::run::command_line(&source, &arguments));
-        let script = script.as_ref().map(|(text, name)| (&**text, *name));
+        let echoes = program == "R" && !QUIET.iter().any(|switch| request.switches.contains(switch));
+        let script = Script { text: script.as_ref().map(|(text, name)| (&**text, *name)), echoes };
         let status = session.run_after(&request.wanted(ENVIRONS), &request.wanted(PROFILES), script);
         if status != 0 {
             note_failure(&"the R code failed");

@@ -2,8 +2,8 @@
 
 mod evaluate;
 
-use crate::Result;
 use crate::toolchain::{Home, finish};
+use crate::{Result, about};
 use clap::{ArgMatches, Command, arg};
 use rsub::internal::Session;
 use std::fmt::Display;
@@ -25,8 +25,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
         // A failure here is an answer: configure scripts compile to find out what works.
         ("R", ["CMD", "SHLIB", words @ ..]) if is_supported_shlib(words) => return shlib(&Home::inherited()?, words),
         ("R", ["CMD", "INSTALL", words @ ..]) => install(words),
+        ("R", ["CMD", "BATCH", words @ ..]) => batch(words),
         ("R", ["CMD", ..]) => {
-            Err("rsub supports only R CMD config, R CMD INSTALL, and R CMD SHLIB with sources, -o, -l and -L".into())
+            Err("rsub supports only R CMD config, INSTALL, BATCH, and SHLIB with sources, -o, -l and -L".into())
         }
         ("R", ["RHOME"]) => evaluate::run("R", &["--vanilla", "-e", "writeLines(R.home())"], &note_failure),
         (_, ["--version"]) => {
@@ -108,4 +109,19 @@ fn install(words: &[&str]) -> Result {
     }
     sources.iter().try_for_each(|source| crate::install::install(source, &library, &options).map(drop))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Runs a script with its input, output and messages going to a file.
+fn batch(words: &[&str]) -> Result {
+    let (options, files) = words.split_at(words.iter().take_while(|word| word.starts_with('-')).count());
+    let (script, output) = match *files {
+        [script] => (script, format!("{}.Rout", Path::new(script).file_stem().unwrap_or_default().display())),
+        [script, output] => (script, output.to_owned()),
+        _ => return Err("it takes a script, and perhaps a file for the output".into()),
+    };
+    let options = options.iter().filter(|option| **option != "--no-timing").flat_map(|option| option.split(' '));
+    let output = about(&output, std::fs::File::create(&output))?;
+    let mut child = std::process::Command::new(std::env::current_exe()?);
+    child.args(["r-front", "--", "R", "-f", script]).args(options).stderr(output.try_clone()?).stdout(output);
+    Err(std::os::unix::process::CommandExt::exec(&mut child).into())
 }
