@@ -108,6 +108,9 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     crate::base::text::choice(args, "method", &["default", "internal", "libcurl"])?;
     match &*description(args)?.shown() {
         "" => {
+            if !["", "w+", "w+b"].contains(&&*args.text("open")?) {
+                rt.heap.warn("file(\"\") only supports open = \"w+\" and open = \"w+b\": using the former");
+            }
             let path = temporary_path(rt, "Rf", None, "")?;
             let mut connection = Connection::new("", "file", "w+", Disk::new(path.clone(), Compression::None));
             table::open(&rt.heap, &mut connection, if args.text("open")?.contains('b') { "w+b" } else { "w+" })?;

@@ -105,7 +105,7 @@ fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         Ok(outcome.unwrap_or(Sexp::NIL))
     };
-    match args.optional("finally") {
+    match args.optional("finally").filter(|&cleanup| !rt.leads_to_missing(cleanup)) {
         Some(cleanup) => rt.finally(body, || rt.force(cleanup).map(drop)),
         None => body(),
     }

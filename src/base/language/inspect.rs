@@ -24,10 +24,11 @@ fn describe(rt: &Runtime, x: Sexp, indent: c_int, depth: c_int, shown: c_int) ->
     rt.check_stack(0)?;
     let (say, margin) = (|text: String| rt.write(Stream::Output, text), " ".repeat(indent.max(0) as usize));
     let (code, has_attributes) = (x.ty() as usize, x.ty() != Type::Char && !x.attributes().is_nil());
-    let marks = [(x.is_object(), ",OBJ"), (x.flag(Flag::S4), ",S4"), (has_attributes, ",ATT")];
+    let marks = [(x.flag(Flag::S4), ",S4"), (has_attributes, ",ATT")];
     let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
     let name = TYPES.split(' ').nth(code).unwrap_or("?");
-    say(format!("{margin}@{:x} {code:02} {name}SXP [REF({}){marks}] ", x.address(), x.references()))?;
+    let class = if x.is_object() { "OBJ," } else { "" };
+    say(format!("{margin}@{:x} {code:02} {name}SXP [{class}REF({}){marks}] ", x.address(), x.references()))?;
     let (count, mut parts) = (shown.max(0) as usize, Vec::new());
     if let Some(sequence) = x.as_sequence() {
         say(format!(" {} : {} (compact)\n", sequence.start, sequence.last()))?;

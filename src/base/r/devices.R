@@ -137,6 +137,8 @@
         }
         structure(list(NULL), pid = Sys.getpid(), load = load, attach = attach, class = "recordedplot")
     },
+    # An empty version means that the library is not used.
+    grSoftVersion = function() `names<-`(character(6L), c("cairo", "cairoFT", "pango", "libpng", "jpeg", "libtiff")),
     recordGraphics = function(expr, list, env) eval(substitute(expr), list, env)
 )
 .picture_devices <- sapply(

@@ -46,7 +46,11 @@ units.difftime <- function(x) attr(x, "units")
     .difftime(unclass(x) * (.unitSeconds[[units(x)]] / .unitSeconds[[value]]), value, oldClass(x))
 }
 .durationCounts <- function(x, unit = units(x)) {
-    if (inherits(x, "difftime")) `attr<-`(unclass(`units<-`(x, unit)), "units", NULL) else x
+    if (inherits(x, "difftime")) {
+        `attr<-`(unclass(`units<-.difftime`(`oldClass<-`(x, "difftime"), unit)), "units", NULL)
+    } else {
+        x
+    }
 }
 as.double.difftime <- function(x, units = "auto", ...) {
     as.double(if (units == "auto") unclass(x) else .durationCounts(x, units))

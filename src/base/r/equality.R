@@ -82,6 +82,13 @@ all.equal.default <- function(target, current, ...) {
         numeric = ,
         complex = all.equal.numeric,
         character = all.equal.character,
+        externalptr = ,
+        weakref = function(target, current, ..., check.attributes = TRUE) {
+            .verdict(
+                if (check.attributes && mode(target) == mode(current)) attr.all.equal(target, current, ...),
+                .class_difference(target, current)
+            )
+        },
         S4 = function(...) .verdict(attr.all.equal(...)),
         all.equal.raw
     )

@@ -259,11 +259,14 @@ readRenviron <- function(path) {
     invisible(TRUE)
 }
 file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
-    .refuse_arguments(pager = !is.null(pager))
     files <- c(...)
     header <- rep_len(header, length(files))
+    if (is.function(pager)) {
+        return(invisible(pager(files, header, title, delete.file)))
+    }
     for (i in seq_along(files)) {
-        writeLines(c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), ""))
+        lines <- c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), "")
+        if (is.null(pager)) writeLines(lines) else system(pager, input = lines)
     }
     if (delete.file) {
         unlink(files)

@@ -3,7 +3,7 @@
 # `x` with other columns and stored row names, and its remaining attributes.
 .rebuild_frame <- function(x, columns, rows) {
     kept <- attributes(x)
-    kept$names <- as.character(names(columns))
+    kept$names <- if (length(columns)) names(columns) else character()
     last <- names(kept) %in% c("row.names", "class")
     `attributes<-`(columns, c(kept[!last], list(row.names = rows, class = kept$class)))
 }

@@ -24,10 +24,13 @@ sys.status <- function() list(sys.calls = sys.calls(), sys.parents = sys.parents
         methods::getGroupMembers,
         recursive = TRUE
     ))
-    list2env(Filter(
-        is.function,
-        lapply(primitives[names(primitives) %in% c(.S3PrimitiveGenerics, groups) == generic], args)
-    ))
+    list2env(
+        Filter(
+            is.function,
+            lapply(primitives[names(primitives) %in% c(.S3PrimitiveGenerics, groups) == generic], args)
+        ),
+        parent = emptyenv()
+    )
 }
 .ArgsEnv <- .primitive_signatures(FALSE)
 .GenericArgsEnv <- .primitive_signatures(TRUE)

@@ -57,7 +57,9 @@
         inherited <- lapply(.S4_groups_of(generic, owners), function(group) {
             .S4_methods(c(group), attr(group, "package") %||% c("base", "methods"))
         })
-        c(own, .S4_standard_methods(generic), do.call(c, inherited))
+        # A method hides its group's for the same signature, from `callNextMethod` too.
+        inherited <- do.call(c, inherited)
+        c(own, .S4_standard_methods(generic), inherited[!.S4_trimmed(names(inherited)) %in% .S4_trimmed(names(own))])
     })
 }
 # The methods in a generic's own tables. Of two with one signature, the later counts.

@@ -128,7 +128,7 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
     if (length(at) && !length(x)) {
         stop("'x' must have positive length")
     }
-    result[at] <- rep_len(if (is.character(x)) as.double(x) else x, length(at))
+    result[at] <- rep_len(if (is.character(x)) as.double(x) else unclass(x), length(at))
     result
 }
 `diag<-` <- function(x, value) {

@@ -50,6 +50,8 @@
         value <- given[[i]]
         .Object <- if (nzchar(slots[i])) {
             .S4_set_slot(.Object, slots[i], value)
+        } else if (isS4(value) && identical(class(value), class(.Object)) && typeof(value) != "S4") {
+            value
         } else if (!isS4(value)) {
             has_data <- any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) || typeof(.Object) != "S4"
             if (!has_data) {
@@ -156,7 +158,12 @@
     dumpMethods = .S4_dump_methods,
     getGroup = .S4_group_names,
     canCoerce = .S4_can_coerce,
-    `S3Part<-` = function(object, strictS3 = FALSE, needClass = attr(object, ".S3Class")[1L], value) {
+    `S3Part<-` = function(
+        object,
+        strictS3 = FALSE,
+        needClass = attr(object, ".S3Class")[1L] %||% class(object@.Data)[1L],
+        value
+    ) {
         if (!.S4_is(value, needClass)) {
             stop(sprintf("replacement value must extend class %s, got %s", dQuote(needClass), dQuote(class(value)[1L])))
         }

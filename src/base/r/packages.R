@@ -122,7 +122,9 @@ library <- function(
         return(invisible(.succeeds(eval(call, caller), quietly)))
     }
     if (package != "base") {
-        if (!nzchar(.package_folder(package, lib.loc)) && !isNamespaceLoaded(package)) {
+        if (isNamespaceLoaded(package) && !nzchar(.package_folder(package, lib.loc))) {
+            lib.loc <- dirname(getNamespaceInfo(package, "path"))
+        } else if (!nzchar(.package_folder(package, lib.loc))) {
             stop(packageNotFoundError(package, lib.loc, sys.call()))
         }
         env <- .narrow(

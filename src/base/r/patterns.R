@@ -63,6 +63,9 @@ regmatches <- function(x, m, invert = FALSE) {
         m <- Map(structure, c(m), match.length = sizes, useBytes = isTRUE(attr(m, "useBytes")))
     }
     pieces <- function(text, at) {
+        if (!length(at)) {
+            at <- -1L
+        }
         if (is.na(at[1L]) || at[1L] == -1L) {
             return(
                 if (isFALSE(invert)) {

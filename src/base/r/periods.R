@@ -3,10 +3,13 @@
 cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right = FALSE, ...) {
     x <- as.POSIXct(x)
     if (is.character(breaks) && length(breaks) == 1L) {
-        breaks <- .periodStarts(range(x, na.rm = TRUE), breaks, start.on.monday, right)
+        breaks <- .periodStarts(range(x, na.rm = TRUE), breaks, start.on.monday)
     }
     if (inherits(breaks, c("POSIXt", "Date"))) {
         breaks <- sort(as.POSIXct(breaks))
+        if (length(breaks) < 2L) {
+            stop("invalid specification of 'breaks'")
+        }
     } else if (!is.numeric(breaks) || length(breaks) != 1L) {
         stop("invalid specification of 'breaks'")
     }
@@ -18,7 +21,7 @@ cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right =
     groups
 }
 # The starts of the periods, such as "2 weeks", that cover `ends`, and the end of the last.
-.periodStarts <- function(ends, by, monday, right) {
+.periodStarts <- function(ends, by, monday) {
     units <- c("secs", "mins", "hours", "days", "DSTdays", "weeks", "months", "quarters", "years")
     unit <- units[pmatch(sub(".* ", "", by), units)]
     if (is.na(unit)) {
@@ -33,7 +36,7 @@ cut.POSIXt <- function(x, breaks, labels = NULL, start.on.monday = TRUE, right =
     }
     start$isdst <- -1L
     starts <- seq(as.POSIXct(start), ends[2L], by)
-    seq(starts[1L], by = by, length.out = length(starts) + !(right && starts[length(starts)] == ends[2L]))
+    seq(starts[1L], by = by, length.out = length(starts) + 1L)
 }
 cut.Date <- function(x, breaks, ...) {
     midnight <- function(x) if (inherits(x, "Date")) .POSIXct(floor(unclass(x)) * .daySeconds, "UTC") else x

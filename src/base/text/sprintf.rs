@@ -181,6 +181,14 @@ impl Formatter<'_> {
                 _ => bail!("invalid format '%{}'; use format %f, %e, %g or %a for numeric objects", spelling()),
             },
             Type::String => bail!("invalid format '%{}'; use format %s for character objects", spelling()),
+            _ if x.is_object() => {
+                let value = self.rt.call_base(if integral { "as.integer" } else { "as.double" }, [x], self.args.env)?;
+                match (value.ty(), at < value.len()) {
+                    (Type::Integer, true) => spec.integer(value.get(at), &mut self.out),
+                    (Type::Real, true) => spec.real(value.get(at), &mut self.out),
+                    _ => bail!("unsupported type"),
+                }
+            }
             _ => bail!("unsupported type"),
         }
         Ok(())

@@ -62,7 +62,11 @@ fn is_of_s3_class(h: &Heap, x: Sexp, second: Sexp, class: &str) -> Option<Sexp> 
 }
 
 fn plain_length(h: &Heap, x: Sexp) -> usize {
-    if x.ty() == Type::Environment { h.bindings(Env::of(x)).len() } else { x.len() }
+    match x.ty() {
+        Type::Environment => h.bindings(Env::of(x)).len(),
+        Type::WeakRef => 1,
+        _ => x.len(),
+    }
 }
 
 /// `length(x)`, with dispatch.

@@ -94,7 +94,7 @@ impl Deparser<'_> {
     fn operand(&mut self, x: Sexp, level: Precedence, on_left: bool) {
         let inner = match (x.ty() == Type::Language).then(|| form(x)) {
             Some(Form::Binary(inner)) => Some(inner),
-            _ => self.constant_level(x),
+            _ => self.constant_level(x).filter(|&inner| on_left || inner != Precedence::Sign),
         };
         let regroups = level == Precedence::Compare || on_left == level.groups_right();
         let looser = inner.is_some_and(|inner| inner < level || inner == level && regroups);

@@ -136,3 +136,39 @@ suppressMessages(trace("sd", quote(cat("in sd\n")), print = FALSE))
 c(sd(1:3), stats::sd(1:3))
 suppressMessages(untrace("sd"))
 stats::sd(1:3)
+
+`units<-.fixed` <- function(x, value) x
+hour <- structure(3600, units = "secs", class = c("fixed", "difftime"))
+pointer <- new("externalptr")
+describe(
+    (function(finally) tryCatch(1, finally = finally))(),
+    as.Date("2016-03-31") + hour,
+    cut(as.Date("2020-01-01"), "year", right = TRUE, include.lowest = TRUE),
+    cut(as.Date(c("2020-01-01", "2020-02-01")), "month", right = TRUE),
+    regmatches("a,b", list(structure(integer(), match.length = integer())), invert = TRUE),
+    is.list(close(file("", "r"))),
+    all.equal(pointer, new("externalptr")),
+    isTRUE(all.equal(pointer, 1)),
+    exists("{", .ArgsEnv)
+)
+
+invisible({
+    setClass("Tagged", contains = "complex")
+    setMethod("Summary", "Tagged", function(x, ..., na.rm = FALSE) "group")
+    setMethod("sum", "Tagged", function(x, ..., na.rm = FALSE) Re(callNextMethod()))
+})
+tagged <- new("Tagged", c(a = 1i, b = 2))
+as.double.boxed <- function(x, ...) x[[1]]
+boxed <- structure(list(1.5), class = "boxed")
+unnamed <- structure(list(1:2), row.names = 1:2, class = "data.frame")
+describe(
+    sum(tagged),
+    names(new("Tagged", tagged)),
+    names(`S3Part<-`(tagged, TRUE, value = c(z = 1i))),
+    sprintf("%.2f", boxed),
+    diag(counted, 1),
+    "stats4" %in% library(stats4, lib.loc = tempdir()),
+    file.show(from, pager = function(files, header, title, delete.file) title),
+    deparse(call("^", 10, -3)),
+    names(`[<-`(unnamed, , 1, value = 3:4))
+)
