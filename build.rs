@@ -21,6 +21,7 @@ fn main() {
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
     limit_command_exports();
+    order_command_code();
     build_stand_in();
     list_headers();
     index_base_source();
@@ -38,6 +39,17 @@ fn limit_command_exports() {
     }
     std::fs::write(output("exports.map"), format!("{{ local: {hidden} }};")).expect("cannot write to OUT_DIR");
     println!("cargo::rustc-link-arg-bin=rsub=-Wl,--version-script={}", output("exports.map").display());
+}
+
+/// Puts the functions that `tools/list-start-up.py` has listed side by side.
+fn order_command_code() {
+    let list = "src/bin/rsub/start-up.txt";
+    let names = std::fs::read_to_string(list).expect("the list is checked in");
+    let sections: String = names.lines().map(|name| format!(" .text.{name} .text.unlikely.{name}\n")).collect();
+    let script = format!("SECTIONS {{ .text.start_up : {{ *({sections}) }} }} INSERT BEFORE .text;");
+    std::fs::write(output("order.ld"), script).expect("cannot write to OUT_DIR");
+    println!("cargo::rustc-link-arg-bin=rsub=-T{}", output("order.ld").display());
+    println!("cargo::rerun-if-changed={list}");
 }
 
 /// Builds the `libR.so` that the loader embeds. Packages count on the real one to bring in libm.

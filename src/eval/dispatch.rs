@@ -246,7 +246,20 @@ impl Runtime {
     /// Whether `builtin` might not run its own code for the object `x`.
     #[inline(always)]
     pub(super) fn may_dispatch(&self, builtin: &Builtin, x: Sexp, env: Env) -> bool {
-        builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(self.method_for(builtin, x, env), Ok(None)))
+        builtin.generic.is_some_and(|generic| self.may_have_method(builtin, generic, x, env))
+    }
+
+    #[inline(never)]
+    fn may_have_method(&self, builtin: &Builtin, generic: &'static str, x: Sexp, env: Env) -> bool {
+        let (h, classes) = (&self.heap, x.class());
+        let generic = self.methods.generic_name(h, generic);
+        let is_unbound = |index| {
+            let name = self.methods.method_name(h, generic, classes.elt(index));
+            !name.flag(Flag::SHADOWED) && h.base_binding(name).is_none()
+        };
+        let is_plain =
+            || builtin.group.is_none() && classes.is_plain(Type::String) && (0..classes.plain_len()).all(is_unbound);
+        x.flag(Flag::S4) || !(is_plain() || matches!(self.method_for(builtin, x, env), Ok(None)))
     }
 
     /// Asks `chooseOpsMethod` whether the first of two operands, given with their two methods, keeps its own.

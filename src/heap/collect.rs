@@ -40,10 +40,14 @@ impl Sexp {
             }
         } else if ty.holds_objects() && ty != Type::WeakRef {
             // SAFETY: all of the capacity was initialised. It is visited because a shrunk vector may regrow.
-            unsafe { std::slice::from_raw_parts(self.plain_data::<Sexp>(), self.capacity()) }
-                .iter()
-                .copied()
-                .for_each(visit);
+            let elements = unsafe { std::slice::from_raw_parts(self.plain_data::<Sexp>(), self.capacity()) };
+            // Spare room holds one object many times over.
+            let (groups, last) = elements.as_chunks::<8>();
+            for group in groups {
+                let differences = group.iter().fold(0, |all, x| all | (x.address() ^ group[0].address()));
+                group[..if differences == 0 { 1 } else { 8 }].iter().copied().for_each(&mut visit);
+            }
+            last.iter().copied().for_each(visit);
         }
     }
 }

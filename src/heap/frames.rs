@@ -62,14 +62,21 @@ impl Heap {
         env.slots()[usize::from(slot)].set(cell);
     }
 
-    /// Binds the formals of a new frame, whose first slots have their arguments. `names` has all their bits.
-    /// An argument that is missing gets what `default` gives.
+    /// Binds the formals of a new frame in its first slots. Each is a name and a default, and `names` has all their
+    /// bits. One whose `argument` is missing gets what `default` makes of its default.
     #[inline(always)]
-    pub fn bind_formals(&self, env: Env, formals: &[Sexp], names: u64, default: impl Fn(usize) -> Sexp) {
+    pub fn bind_formals(
+        &self,
+        env: Env,
+        formals: &[[Sexp; 2]],
+        names: u64,
+        argument: impl Fn(usize) -> Sexp,
+        default: impl Fn(Sexp) -> Sexp,
+    ) {
         let mut frame = Sexp::NIL;
-        for (index, (slot, &symbol)) in env.slots().iter().zip(formals).enumerate().rev() {
-            frame = match slot.get() {
-                omitted if omitted == Sexp::MISSING => self.binding_cell(symbol, default(index), frame, true),
+        for (index, (slot, &[symbol, code])) in env.slots().iter().zip(formals).enumerate().rev() {
+            frame = match argument(index) {
+                omitted if omitted == Sexp::MISSING => self.binding_cell(symbol, default(code), frame, true),
                 value => self.binding_cell(symbol, value, frame, false),
             };
             slot.set(frame);

@@ -41,6 +41,7 @@ impl Lookups {
         self.epoch.get()
     }
 
+    #[cold]
     pub fn advance(&self) {
         self.epoch.update(|epoch| epoch + 1);
     }

@@ -133,7 +133,10 @@ impl Heap {
         match value.ty() {
             Type::Real if value.len() == 2 && value.real(0).is_nan() => self.coerce(value, Type::Integer),
             Type::Integer if !value.is_factor() => {
-                let is_sequence = value.len() > 2 && value.ints().iter().zip(1..).all(|(&name, row)| name == row);
+                let is_sequence = value.len() > 2
+                    && value
+                        .as_sequence()
+                        .map_or_else(|| counts_up(&value.ints()), |run| run.start == 1 && run.step == 1);
                 Ok(if is_sequence { self.ints([NA_INTEGER, value.len() as i32]) } else { value })
             }
             Type::String => Ok(value),
@@ -174,6 +177,10 @@ impl Heap {
         }
         Ok(labels)
     }
+}
+
+fn counts_up(numbers: &[i32]) -> bool {
+    numbers.first() == Some(&1) && numbers.windows(2).fold(true, |all, pair| all & (pair[1] == pair[0].wrapping_add(1)))
 }
 
 fn checked_class(x: Sexp, value: Sexp) -> Result<Sexp> {

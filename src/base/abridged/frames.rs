@@ -112,7 +112,7 @@ fn select(given: &Given) -> Option<Sexp> {
 
 fn are_row_names(h: &Heap, labels: Sexp) -> bool {
     let is_complete = match labels.ty() {
-        Type::Integer => !labels.ints().contains(&NA_INTEGER),
+        Type::Integer => labels.ints().iter().fold(true, |all, &label| all & (label != NA_INTEGER)),
         Type::String => !labels.elts().contains(&h.na_string),
         _ => false,
     };

@@ -25,20 +25,25 @@ fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 pub fn true_positions(h: &Heap, x: Sexp) -> Sexp {
-    let flags = x.ints();
-    let count = flags.iter().map(|&flag| usize::from(flag != 0 && flag != NA_INTEGER)).sum::<usize>();
-    // Each position is written, and kept by moving past it. A branch here would be unpredictable.
-    let (mut positions, mut kept) = (h.buffer(std::iter::repeat_n(0, count + 1)), 0);
-    for (position, &flag) in flags.iter().enumerate() {
-        positions[kept] = position;
-        kept += usize::from(flag != 0 && flag != NA_INTEGER);
+    let (flags, names) = (x.ints(), x.names());
+    let is_true = |flag: i32| (flag != 0) & (flag != NA_INTEGER);
+    if i32::try_from(flags.len()).is_err() {
+        let positions = h.buffer((0..flags.len()).filter(|&position| is_true(flags[position])));
+        let result = h.reals(positions.iter().map(|&position| (position + 1) as f64));
+        return h.store_attr(result, Known::Names, names.non_nil().map_or(names, |names| h.gather(names, &positions)));
     }
-    let positions = &positions[..count];
-    let result = match i32::try_from(x.len()) {
-        Ok(_) => h.ints(positions.iter().map(|&i| i as i32 + 1)),
-        Err(_) => h.reals(positions.iter().map(|&i| (i + 1) as f64)),
-    };
-    h.store_attr(result, Known::Names, x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, positions)))
+    let result =
+        h.unfilled_vector(Type::Integer, flags.iter().map(|&flag| u32::from(is_true(flag))).sum::<u32>() as usize);
+    let (mut numbers, mut kept) = (result.ints_mut(), 0);
+    // Each position is written, and kept by moving past it. A branch on the flag would be unpredictable.
+    for (position, &flag) in flags.iter().enumerate() {
+        let Some(number) = numbers.get_mut(kept) else { break };
+        *number = position as i32 + 1;
+        kept += usize::from(is_true(flag));
+    }
+    let names =
+        names.non_nil().map_or(names, |names| h.gather(names, &h.buffer(numbers.iter().map(|&n| n as usize - 1))));
+    h.store_attr(result, Known::Names, names)
 }
 
 fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {

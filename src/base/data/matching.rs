@@ -53,6 +53,12 @@ fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
     match x.ty() {
         Type::Logical | Type::Integer => h.buffer(x.ints().iter().map(|&x| x as u64)),
         Type::Real => h.buffer(x.reals().iter().map(|&x| real_key(x))),
+        Type::String
+            if let strings = x.elts()
+                && strings.iter().all(|string| string.is_ascii()) =>
+        {
+            h.buffer(strings.iter().map(|string| string.address() as u64))
+        }
         Type::String => h.buffer(x.elts().iter().map(|&x| string_key(h, x))),
         Type::Raw => h.buffer(x.bytes().iter().map(|&x| x.into())),
         Type::Complex => {
@@ -208,7 +214,8 @@ pub fn groups(h: &Heap, x: Sexp) -> Groups {
 /// Whether an atomic vector has two equal elements.
 pub fn has_repeats(h: &Heap, x: Sexp) -> bool {
     match x.ty() {
-        Type::Integer if x.as_sequence().is_some() || x.ints().is_sorted_by(|a, b| a < b) => false,
+        Type::Integer if x.as_sequence().is_some() => false,
+        Type::Integer if x.ints().windows(2).fold(true, |rises, pair| rises & (pair[0] < pair[1])) => false,
         Type::String if let Some(integers) = x.as_numerals() => has_repeats(h, integers),
         Type::String if let Some(few) = few_in_ascii(x) => (1..few.len()).any(|i| few[..i].contains(&few[i])),
         _ => {

@@ -41,12 +41,22 @@ pub fn worker() -> thread::Builder {
 pub fn in_session(job: impl FnOnce(&Session) -> Result<i32>) -> Result {
     report_crashes();
     let_stack_grow();
+    keep_freed_memory();
     let session = Session::open()?;
     session.hold(Tenure::Process);
     INTERRUPTER.get_or_init(|| session.interrupter());
     handle(libc::SIGINT, on_interrupt, libc::SA_RESTART);
     let status = job(&session)?;
     session.exit(status)
+}
+
+/// By default `malloc` hands the buffers of one vector operation back to the kernel, and faults them in for the next.
+fn keep_freed_memory() {
+    // SAFETY: these only set thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 8 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+    }
 }
 
 fn let_stack_grow() {

@@ -6,6 +6,7 @@ use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp, Type};
 use crate::object::Tagged;
+use smallvec::SmallVec;
 
 /// A closure with more formals is not compiled, and a call with more arguments is matched in the general way.
 const MOST: usize = 63;
@@ -13,8 +14,8 @@ const MOST: usize = 63;
 pub struct Formals {
     /// The pairlist, or `Sexp::UNBOUND` for code that is no closure's body.
     pub source: Sexp,
-    pub names: Box<[Sexp]>,
-    defaults: Box<[Sexp]>,
+    /// Each name, with its default.
+    pub all: SmallVec<[[Sexp; 2]; 4]>,
     /// The position of `...`, or else the number of formals.
     before_dots: usize,
     /// All their bits in the summary of a frame.
@@ -29,8 +30,7 @@ fn initial(name: Sexp) -> u64 {
 
 impl Formals {
     pub fn none() -> Self {
-        let (names, defaults) = Default::default();
-        Self { source: Sexp::UNBOUND, names, defaults, before_dots: 0, bits: 0, initials: 0 }
+        Self { source: Sexp::UNBOUND, all: SmallVec::new(), before_dots: 0, bits: 0, initials: 0 }
     }
 
     pub fn of(source: Sexp) -> Option<Self> {
@@ -42,26 +42,27 @@ impl Formals {
         let before_dots = names.iter().take_while(|name| !name.is(Known::Dots)).count();
         let bits = names.iter().fold(0, |bits, name| bits | name.name_bit());
         let initials = names[..before_dots].iter().fold(0, |bits, &name| bits | initial(name));
-        Some(Self { source, defaults: source.cars().map(Sexp::frozen).collect(), names, before_dots, bits, initials })
+        let all = source.tagged().map(|formal| [formal.tag, formal.value.frozen()]).collect();
+        Some(Self { source, all, before_dots, bits, initials })
     }
 
     #[inline(always)]
     fn has_dots(&self) -> bool {
-        self.before_dots < self.names.len()
+        self.before_dots < self.all.len()
     }
 
     /// Puts the arguments in their slots, unless a name may be partial or the call is at fault.
-    #[inline(never)]
+    #[inline(always)]
     fn place_named(&self, rt: &Runtime, args: &[Tagged], env: Env) -> Option<()> {
         let (mut filled, mut placed) = (1_u64 << self.before_dots, 0_u64);
         (args.len() <= MOST).then_some(())?;
         for (index, arg) in args.iter().enumerate().filter(|(_, arg)| !arg.tag.is_nil()) {
-            if let Some(formal) = self.names.iter().position(|&name| name == arg.tag) {
+            if let Some(formal) = self.all.iter().position(|&[name, _]| name == arg.tag) {
                 (filled >> formal & 1 == 0).then(|| env.set_slot(formal as u8, arg.value))?;
                 (filled, placed) = (filled | 1 << formal, placed | 1 << index);
             } else if self.initials & initial(arg.tag) != 0 {
-                let is_longer = |name: &Sexp| name.name_bytes().starts_with(arg.tag.name_bytes());
-                (!self.names[..self.before_dots].iter().any(is_longer)).then_some(())?;
+                let is_longer = |[name, _]: &[Sexp; 2]| name.name_bytes().starts_with(arg.tag.name_bytes());
+                (!self.all[..self.before_dots].iter().any(is_longer)).then_some(())?;
             }
         }
         let dots = &mut TaggedList::new();
@@ -89,9 +90,9 @@ impl Formals {
     #[cold]
     fn place_matched(&self, rt: &Runtime, args: &[Tagged], env: Env) -> Result<()> {
         let matched = &mut Matched::default();
-        (0..self.names.len()).for_each(|formal| env.set_slot(formal as u8, Sexp::MISSING));
+        (0..self.all.len()).for_each(|formal| env.set_slot(formal as u8, Sexp::MISSING));
         match_into(&rt.heap, self.source, args, matched)?;
-        for formal in 0..self.names.len() {
+        for formal in 0..self.all.len() {
             matched.source(formal).inspect(|&source| env.set_slot(formal as u8, args[source].value));
         }
         self.place_dots(rt, &matched.dots, env);
@@ -103,21 +104,23 @@ impl Runtime {
     /// A new frame that binds each formal to its argument, its default or the missing marker.
     #[inline(always)]
     pub(in crate::eval) fn bind_in_slots(&self, unit: &Unit, parent: Env, args: &[Tagged]) -> Result<Env> {
-        let (formals, layout) = (&unit.formals, &unit.layout);
-        let env = self.heap.slotted_env(parent, layout.number, layout.names.len() as u8);
-        let placed = if args.iter().all(|arg| arg.tag.is_nil()) {
-            let (leading, dots) = args.split_at(args.len().min(formals.before_dots));
-            (0..).zip(leading).for_each(|(slot, arg)| env.set_slot(slot, arg.value));
-            formals.place_dots(self, dots, env)
-        } else {
-            formals.place_named(self, args, env)
-        };
-        if placed.is_none() {
+        let (h, formals) = (&self.heap, &unit.formals);
+        let env = h.slotted_env(parent, unit.outline.number, unit.outline.slots);
+        if args.len() > formals.before_dots || args.iter().any(|arg| !arg.tag.is_nil()) {
+            return self.bind_by_name(formals, args, env).and(Ok(env));
+        }
+        let argument = |formal| args.get(formal).map_or(Sexp::MISSING, |arg: &Tagged| arg.value);
+        h.bind_formals(env, &formals.all, formals.bits, argument, |code| self.default_value(code, env));
+        Ok(env)
+    }
+
+    #[inline(never)]
+    fn bind_by_name(&self, formals: &Formals, args: &[Tagged], env: Env) -> Result<()> {
+        if formals.place_named(self, args, env).is_none() {
             formals.place_matched(self, args, env)?;
         }
-        self.heap.bind_formals(env, &formals.names, formals.bits, |formal| {
-            self.default_value(formals.defaults[formal], env)
-        });
-        Ok(env)
+        let argument = |formal| env.slot(formal as u8);
+        self.heap.bind_formals(env, &formals.all, formals.bits, argument, |code| self.default_value(code, env));
+        Ok(())
     }
 }

@@ -27,8 +27,8 @@ pub(super) fn is_variable(code: Sexp) -> bool {
 
 impl Layout {
     pub fn of_closure(number: u64, formals: &Formals, body: Sexp, redefined_outside: u64) -> Self {
-        let mut layout = Self { number, names: formals.names.to_vec(), redefined_outside, redefined_inside: 0 };
-        formals.names.iter().for_each(|&name| layout.add(name));
+        let mut layout = Self { number, redefined_outside, ..Self::default() };
+        formals.all.iter().for_each(|&[name, _]| layout.add(name));
         formals.source.cars().chain([body]).for_each(|code| layout.scan(code, 0));
         layout.names.iter().for_each(|name| name.set_flag(Flag::SHADOWED, true));
         layout

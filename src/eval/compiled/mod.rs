@@ -43,7 +43,7 @@ impl Runtime {
 
     #[inline(always)]
     fn has_same_syntax(&self, unit: &Unit, env: Env) -> bool {
-        self.redefined_syntax(env) == unit.layout.redefined_outside
+        self.redefined_syntax(env) == unit.outline.redefined_outside
     }
 
     /// Counts a call, and compiles the closure if it is time.
@@ -61,7 +61,7 @@ impl Runtime {
         let outside = self.redefined_syntax(function.env());
         let layout = Rc::new(Layout::of_closure(self.compiled.new_layout_number(), &formals, body, outside));
         let code = Compiler::new(self, layout.clone(), function.env()).tail(body);
-        Some(self.compiled.add(Unit { source: body, formals, layout, code }))
+        Some(self.compiled.add(Unit::new(body, formals, layout, code)))
     }
 
     /// Evaluates an argument's code. Only parts of compiled code are compiled, since other calls may yet be changed.
@@ -74,7 +74,7 @@ impl Runtime {
     pub(super) fn run_part(&self, code: Sexp, env: Env) -> Result<Sexp> {
         self.check_stack(0)?;
         match self.compiled.unit(code) {
-            Some(unit) if unit.layout.number == env.layout() && unit.is_part() && env.layout() != 0 => {
+            Some(unit) if unit.outline.number == env.layout() && unit.is_part() && env.layout() != 0 => {
                 unit.code.result(self, env)
             }
             known => self.run_unusual_part(known, code, env),
@@ -83,15 +83,15 @@ impl Runtime {
 
     #[inline(never)]
     fn run_unusual_part(&self, known: Option<Rc<Unit>>, code: Sexp, env: Env) -> Result<Sexp> {
-        let is_outgrown = |unit: &Unit| env.layout() != 0 && self.compiled.layout(unit.layout.number).is_none();
+        let is_outgrown = |unit: &Unit| env.layout() != 0 && self.compiled.layout(unit.outline.number).is_none();
         let unit = match known {
             Some(unit) if !unit.is_part() => None,
-            Some(unit) if unit.layout.number == env.layout() => self.has_same_syntax(&unit, env).then_some(unit),
+            Some(unit) if unit.outline.number == env.layout() => self.has_same_syntax(&unit, env).then_some(unit),
             Some(unit) if !is_outgrown(&unit) => None,
             _ if self.compiled.policy.get() == Policy::Never => None,
             _ => self.layout_for(code, env).map(|layout| {
                 let compiled = Compiler::new(self, layout.clone(), env).expression(code);
-                self.compiled.add(Unit { source: code, formals: binding::Formals::none(), layout, code: compiled })
+                self.compiled.add(Unit::new(code, binding::Formals::none(), layout, compiled))
             }),
         };
         unit.map_or_else(|| self.value_of(code, env), |unit| unit.code.result(self, env))

@@ -37,10 +37,30 @@ pub struct Unit {
     pub(super) source: Sexp,
     pub(super) formals: Formals,
     pub(super) layout: Rc<Layout>,
+    pub(super) outline: Outline,
     pub(in crate::eval) code: Code,
 }
 
+/// What each run needs of a unit's layout, kept beside the rest for the sake of the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    pub number: u64,
+    pub redefined_outside: u64,
+    pub slots: u8,
+}
+
 impl Unit {
+    pub(super) fn new(source: Sexp, formals: Formals, layout: Rc<Layout>, code: Code) -> Self {
+        let Layout { number, redefined_outside, .. } = *layout;
+        Self {
+            source,
+            formals,
+            outline: Outline { number, redefined_outside, slots: layout.names.len() as u8 },
+            layout,
+            code,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn is_part(&self) -> bool {
         self.formals.source == Sexp::UNBOUND

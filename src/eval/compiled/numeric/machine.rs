@@ -52,6 +52,16 @@ fn store(x: Sexp, position: usize, value: f64) {
     }
 }
 
+/// Choosing between `NA` and `NaN` takes longer than the arithmetic, so it is done only when it matters.
+#[inline(always)]
+fn unless_nan(result: f64, exact: impl FnOnce() -> f64) -> f64 {
+    if result.is_nan() {
+        std::hint::cold_path();
+        return std::hint::black_box(exact());
+    }
+    result
+}
+
 /// A subscript as a position from 0, if it is within `length`.
 #[inline(always)]
 fn position(subscript: f64, length: usize) -> Option<usize> {
@@ -157,9 +167,11 @@ impl Machine {
             next += 1;
             match *op {
                 Op::Move(to, x) => self.put(to, self.at(x)),
-                Op::Add(to, x, y) => self.put(to, add(self.at(x), self.at(y))),
+                Op::Add(to, x, y) => self.put(to, unless_nan(self.at(x) + self.at(y), || add(self.at(x), self.at(y)))),
                 Op::Subtract(to, x, y) => self.put(to, self.at(x) - self.at(y)),
-                Op::Multiply(to, x, y) => self.put(to, multiply(self.at(x), self.at(y))),
+                Op::Multiply(to, x, y) => {
+                    self.put(to, unless_nan(self.at(x) * self.at(y), || multiply(self.at(x), self.at(y))))
+                }
                 Op::Divide(to, x, y) => self.put(to, self.at(x) / self.at(y)),
                 Op::Other(_, x, y, Arithmetic::Modulo) if modulo_is_meaningless(self.at(x), self.at(y)) => return None,
                 Op::Other(to, x, y, op) => self.put(to, op.on_reals(self.at(x), self.at(y))),

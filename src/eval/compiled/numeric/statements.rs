@@ -35,7 +35,14 @@ pub(super) fn compile(rt: &Runtime, source: &NumericLoop, env: Env) -> Option<Pr
     assembler.emit(Op::Next);
     assembler.land(exits);
     assembler.emit(Op::Break);
-    let program = assembler.program;
+    let mut program = assembler.program;
+    for position in (0..program.ops.len()).rev() {
+        if let Op::Jump(target) = program.ops[position]
+            && let Some(&end @ Op::Next) = program.ops.get(usize::from(target))
+        {
+            program.ops[position] = end;
+        }
+    }
     // A vector of one element could otherwise be in a register and in memory at once.
     let is_also_vector = |name: Sexp| program.vectors.iter().any(|vector| vector.symbol == name);
     (program.ops.len() <= MOST_OPS && !program.scalars.iter().any(|scalar| is_also_vector(scalar.symbol)))
