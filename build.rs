@@ -3,7 +3,8 @@
 /// What `src/dylib/stand_in.c` defines, most of it from `R_ext/Inline.h`.
 const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO REAL_RO \
     R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
-    Rf_isReal Rf_isString Rf_asInteger Rf_asReal DATAPTR LEVELS R_finite R_isnancpp R_IsNA R_IsNaN";
+    Rf_isReal Rf_isString Rf_asInteger Rf_asReal DATAPTR LEVELS R_finite R_isnancpp R_IsNA R_IsNaN \
+    ALTREP OBJECT ATTRIB Rf_protect Rf_unprotect";
 
 fn main() {
     cc::Build::new()
@@ -61,6 +62,7 @@ fn build_stand_in() {
         "-shared",
         "-nostdlib",
         "-fno-plt",
+        "-falign-functions=64",
         "-s",
         "-Wl,-soname,libR.so,--no-as-needed",
         "-lm",

@@ -18,4 +18,48 @@ RSUB_INLINE(int, R_IsNaN, (double x), (x), x == x, 0)
 /* String libraries ask this of every element, for its encoding. */
 RSUB_INLINE(int, LEVELS, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 8 & 0xFFFF)
 
+RSUB_INLINE(int, ALTREP, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 7 & 1)
+RSUB_INLINE(int, OBJECT, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 6 & 1)
+RSUB_INLINE(SEXP, ATTRIB, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->attributes)
+
+/* `Protection` in src/heap/roots.rs, with which a heap starts. */
+struct protection {
+    SEXP *stack;
+    int *depth;
+    size_t floor, ceiling;
+};
+
+/* How far from its thread pointer each thread keeps the address of its current heap, or 0 if that is not fixed. */
+__attribute__((visibility("protected"))) ptrdiff_t rsub_stand_in_heap_place;
+
+extern SEXP *R_PPStack __attribute__((weak));
+extern int R_PPStackTop __attribute__((weak));
+
+/* The current heap's, if it is the one that owns those two variables. Stores then go through the variables, since some
+   processors stall every load until the addresses of earlier stores are known. */
+static inline const struct protection *primary(void)
+{
+    const struct protection *own = NULL;
+    int *top = &R_PPStackTop;
+    if (rsub_stand_in_heap_place) __asm__("mov %%fs:(%1), %0" : "=r"(own) : "r"(rsub_stand_in_heap_place));
+    __asm__("" : "+r"(top));
+    return own && own->depth == top ? own : NULL;
+}
+
+extern SEXP rsub_internal_Rf_protect(SEXP x) __attribute__((weak));
+SEXP Rf_protect(SEXP x)
+{
+    const struct protection *own = primary();
+    if (__builtin_expect(!own || (size_t) R_PPStackTop >= own->ceiling, 0)) return rsub_internal_Rf_protect(x);
+    return R_PPStack[R_PPStackTop++] = x;
+}
+
+extern void rsub_internal_Rf_unprotect(int count) __attribute__((weak));
+void Rf_unprotect(int count)
+{
+    const struct protection *own = primary();
+    if (__builtin_expect(own && own->floor + (unsigned) count <= (size_t) R_PPStackTop, 1)) R_PPStackTop -= count;
+    else rsub_internal_Rf_unprotect(count);
+}
+
 unsigned short rsub_stand_in_reads_objects = 1;

@@ -2,7 +2,7 @@
 
 use super::handle::{address_in, load, resident};
 use super::memory_file;
-use crate::guard::Result;
+use crate::guard::{Result, thread_identity, with_thread};
 use std::ffi::{CStr, OsStr, c_void};
 use std::io::Write;
 use std::mem::{MaybeUninit, forget};
@@ -41,6 +41,12 @@ fn prepare() -> Result<()> {
     let mut file = memory_file::create("rsub-stand-in")?;
     file.write_all(STAND_IN).map_err(|cause| error!("cannot write the stand-in for libR.so: {cause}"))?;
     let handle = load(&memory_file::path(&file)?, libc::RTLD_LAZY | libc::RTLD_GLOBAL)?;
+    // Only the executable's thread-local variables are at one distance from every thread's pointer.
+    if let Some(place) = address_in(&handle, "rsub_stand_in_heap_place").filter(|_| own_library().is_none()) {
+        let distance = with_thread(|thread| thread.heap.as_ptr().addr()).wrapping_sub(thread_identity());
+        // SAFETY: that variable is a `ptrdiff_t`, which nothing reads before a package is loaded.
+        unsafe { (place as *mut usize).write(distance) };
+    }
     // Both last as long as the process.
     forget((handle, file));
     Ok(())

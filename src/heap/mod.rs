@@ -73,9 +73,10 @@ pub trait Language {
     fn find_release(&self) -> Result<Release>;
 }
 
+#[repr(C)]
 pub struct Heap {
-    blocks: blocks::Blocks,
     roots: roots::OwnRoots,
+    blocks: blocks::Blocks,
     pace: pace::Pace,
     large: RefCell<large::LargeObjects>,
     /// Holds its strings weakly.

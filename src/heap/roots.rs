@@ -26,15 +26,23 @@ impl Roots for () {
     fn visit(&self, _: &mut dyn FnMut(Sexp)) {}
 }
 
-pub(super) struct OwnRoots {
-    temporaries: UnsafeCell<Vec<Sexp>>,
-    protected: Mapping,
+/// C's protect stack. The stand-in for `libR.so` finds this at the start of the current heap.
+#[repr(C)]
+struct Protection {
+    stack: *mut Sexp,
     /// Points to `own_depth`, or to the exported `R_PPStackTop`, which some binaries move inline.
     depth: Cell<*mut c_int>,
-    own_depth: Box<Cell<c_int>>,
     /// The depths between which C may work with no further test. The checking mode narrows them.
     floor: Cell<usize>,
     ceiling: Cell<usize>,
+    own_depth: Box<Cell<c_int>>,
+    _memory: Mapping,
+}
+
+#[repr(C)]
+pub(super) struct OwnRoots {
+    protection: Protection,
+    temporaries: UnsafeCell<Vec<Sexp>>,
     recent: [Cell<Sexp>; RECENT],
     recent_count: Cell<usize>,
     preserved: RefCell<hashbrown::HashMap<Sexp, usize, foldhash::fast::FixedState>>,
@@ -63,13 +71,11 @@ impl Slot {
 impl OwnRoots {
     pub fn new() -> Self {
         let own_depth = Box::new(Cell::new(0));
+        let memory = Mapping::new(PROTECT_LIMIT * size_of::<Sexp>(), false).expect("memory for the protect stack");
+        let (depth, floor, ceiling) = (Cell::new(own_depth.as_ptr()), Cell::new(0), Cell::new(PROTECT_LIMIT));
         Self {
+            protection: Protection { stack: memory.start().cast(), depth, floor, ceiling, own_depth, _memory: memory },
             temporaries: Vec::with_capacity(1024).into(),
-            protected: Mapping::new(PROTECT_LIMIT * size_of::<Sexp>(), false).expect("memory for the protect stack"),
-            depth: Cell::new(own_depth.as_ptr()),
-            own_depth,
-            floor: Cell::new(0),
-            ceiling: Cell::new(PROTECT_LIMIT),
             recent: [const { Cell::new(Sexp::NIL) }; RECENT],
             recent_count: Cell::new(0),
             preserved: RefCell::default(),
@@ -160,13 +166,13 @@ impl Heap {
     /// The address of the protect stack: `R_PPStack`.
     #[inline(always)]
     pub fn protect_stack(&self) -> *mut Sexp {
-        self.roots.protected.start().cast()
+        self.roots.protection.stack
     }
 
     /// The address of its depth: `R_PPStackTop`.
     #[inline(always)]
     pub fn protect_depth_address(&self) -> *mut c_int {
-        self.roots.depth.get()
+        self.roots.protection.depth.get()
     }
 
     /// Keeps the depth in `variable` from now on.
@@ -174,32 +180,32 @@ impl Heap {
     /// # Safety
     /// The variable must outlive the heap, and nothing else may use it meanwhile.
     pub unsafe fn move_protect_depth(&self, variable: *mut c_int) {
-        self.roots.depth.set(variable);
-        self.set_protect_depth(self.roots.own_depth.get() as usize);
+        self.roots.protection.depth.set(variable);
+        self.set_protect_depth(self.roots.protection.own_depth.get() as usize);
     }
 
     #[inline(always)]
     pub fn protect_depth(&self) -> usize {
         // SAFETY: the pointer is valid for the life of the heap.
-        unsafe { *self.roots.depth.get() as usize }
+        unsafe { *self.roots.protection.depth.get() as usize }
     }
 
     #[inline(always)]
     pub fn set_protect_depth(&self, depth: usize) {
         // SAFETY: as above.
-        unsafe { *self.roots.depth.get() = depth as c_int }
+        unsafe { *self.roots.protection.depth.get() = depth as c_int }
     }
 
     /// The depth below which the stack is not the running routine's to change.
     #[inline(always)]
     pub fn protect_floor(&self) -> usize {
-        self.roots.floor.get()
+        self.roots.protection.floor.get()
     }
 
     /// Sets the floor, and the depth from which each `PROTECT` is looked at.
     pub fn set_protect_bounds(&self, floor: usize, ceiling: usize) {
-        self.roots.floor.set(floor);
-        self.roots.ceiling.set(ceiling);
+        self.roots.protection.floor.set(floor);
+        self.roots.protection.ceiling.set(ceiling);
     }
 
     /// The objects on the protect stack, oldest first.
@@ -216,18 +222,18 @@ impl Heap {
 
     #[inline(always)]
     pub fn can_protect_quickly(&self) -> bool {
-        self.protect_depth() < self.roots.ceiling.get()
+        self.protect_depth() < self.roots.protection.ceiling.get()
     }
 
     /// Pushes `x` if the depth is under the ceiling.
     #[inline(always)]
     pub fn protect_quickly(&self, x: Sexp) -> bool {
-        self.protect_below(self.roots.ceiling.get(), x)
+        self.protect_below(self.roots.protection.ceiling.get(), x)
     }
 
     #[inline(always)]
     fn protect_below(&self, ceiling: usize, x: Sexp) -> bool {
-        let (stack, variable) = (self.protect_stack(), self.roots.depth.get());
+        let (stack, variable) = (self.protect_stack(), self.roots.protection.depth.get());
         // SAFETY: the variable outlives the heap, and no ceiling is above the limit.
         unsafe {
             let depth = *variable;

@@ -2,6 +2,7 @@
 
 use super::with_attribute;
 use crate::base::data::arrays::{permuted_positions, transposed};
+use crate::base::math::Scalar;
 use crate::base::prelude::*;
 use crate::eval::{Abridgement, Given, abridged};
 
@@ -117,6 +118,12 @@ fn triangle(given: &Given, is_inside: impl Fn(usize, usize) -> bool) -> Option<S
 
 fn diagonal(given: &Given) -> Option<Sexp> {
     let (h, x) = (given.h, given.only().filter(|x| !x.is_object() && x.ty().is_atomic())?);
+    if let Some(order) = Some(x).filter(|x| x.ty() != Type::Logical).and_then(Scalar::of).map(Scalar::real) {
+        let order = (0.0..1e4).contains(&order).then_some(order as usize)?;
+        let result = h.matrix(Type::Real, order, order);
+        result.reals_mut().iter_mut().step_by(order + 1).for_each(|cell| *cell = 1.0);
+        return Some(result);
+    }
     let [rows, columns] = *x.dim() else { return None };
     let has_both_labels = x.dimnames().ty() == Type::List && x.dimnames().elts().iter().all(|labels| !labels.is_nil());
     (!has_both_labels)

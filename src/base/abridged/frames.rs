@@ -3,7 +3,7 @@
 use super::arrays::frame_extents;
 use super::{factors, flag, is_simple};
 use crate::base::data::matching::has_repeats;
-use crate::base::indexing::{find_name, select_plainly};
+use crate::base::indexing::{find_name, select_plainly, simple_position};
 use crate::base::prelude::*;
 use crate::eval::{Abridgement, Given, abridged};
 use crate::heap::Flag;
@@ -17,6 +17,7 @@ pub const TABLE: &[Abridgement] = &[
     }),
     abridged("[[<-.data.frame", replace_column),
     abridged("$<-.data.frame", replace_column),
+    abridged("[<-.data.frame", replace_cell),
     abridged("as.list.data.frame", |given| as_list(given.h, given.only()?)),
     abridged("row.names", |given| {
         let x = given.only()?;
@@ -43,13 +44,10 @@ pub(super) fn as_list(h: &Heap, x: Sexp) -> Option<Sexp> {
 
 /// The column that one name or number picks, if there is one.
 fn column_position(x: Sexp, index: Sexp) -> Option<usize> {
-    let position = match (is_frame(x) && is_simple(index) && index.len() == 1).then(|| index.ty())? {
-        Type::String => find_name(x.names(), index.elt(0))?,
-        Type::Integer => (index.int(0) as usize).wrapping_sub(1),
-        Type::Real => (index.real(0) as usize).wrapping_sub(1),
-        _ => return None,
-    };
-    (position < x.len()).then_some(position)
+    match is_frame(x).then(|| index.bare(Type::String))? {
+        Some(name) => find_name(x.names(), name).filter(|&position| position < x.len()),
+        None => simple_position(index, x.len()),
+    }
 }
 
 fn replace_column(given: &Given) -> Option<Sexp> {
@@ -64,6 +62,22 @@ fn replace_column(given: &Given) -> Option<Sexp> {
     changed.set_elt(position, value);
     changed.remove_attr(Known::Class);
     Some(h.store_attr(changed, Known::Class, x.class()))
+}
+
+/// `x[i, j] <- value`, for one cell of a column that has no attributes.
+fn replace_cell(given: &Given) -> Option<Sexp> {
+    let &[x, i, j, value] = given.args else { return None };
+    ([x, i, j].iter().all(|arg| arg.tag.is_nil()) && value.tag.is(Known::Value)).then_some(())?;
+    let (h, x) = (given.h, given.value(x.value).filter(|&x| is_frame(x))?);
+    given.without_method("length", x).and(given.without_method("names", x)).and(given.inner_method("dim", x))?;
+    let row = simple_position(given.value(i.value)?, frame_extents(x)?[0] as usize)?;
+    let (position, value) = (column_position(x, given.value(j.value)?)?, given.value(value.value)?);
+    let column = Some(x.elt(position))
+        .filter(|old| value.bare_scalar_type() == Some(old.ty()) && !old.has_attributes() && row < old.len())?;
+    let (columns, column) = (bare_columns(h, x).filter(|all| !all.elts().contains(&Sexp::NIL))?, h.bare_copy(column));
+    h.copy_elements(column, row, value, 0, 1);
+    columns.set_elt(position, column);
+    finish(h, with_others(h, x, columns), [(Known::RowNames, x.attr(Known::RowNames)), (Known::Class, x.class())])
 }
 
 /// The columns that a subscript chooses, with their names, if each is there once.

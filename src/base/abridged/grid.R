@@ -2,6 +2,8 @@
 ordinal <- factor(c("lo", "hi", "lo"), c("lo", "mid", "hi"), ordered = TRUE)
 frame <- data.frame(a = c(2.5, 1, NA), f = factor(c("u", "v", "u")), s = c("p", "q", "r"), d = .Date(1:3))
 labelled <- structure(frame[1:2], row.names = c("x", "y", "z"), note = 1)
+square <- matrix(c(4, 1, 1, 3), 2, dimnames = list(c("r", "s"), c("u", "v")))
+tall <- cbind(p = c(1, 2, 4), q = c(3, 1, 0.5))
 objects <- list(
     NULL,
     TRUE,
@@ -38,7 +40,14 @@ objects <- list(
     labelled,
     frame[0, ],
     frame[1],
-    I(list(1, 2))
+    I(list(1, 2)),
+    square,
+    unname(square),
+    matrix(c(1, 2, 2, 4), 2),
+    qr(tall),
+    qr(unname(tall)),
+    qr(cbind(tall, tall)),
+    2.5
 )
 others <- list(
     NULL,
@@ -63,9 +72,15 @@ others <- list(
     c(7, 8, 9),
     factor(c("b", "a", "b")),
     matrix(1:6, 3),
-    integer()
+    integer(),
+    c(k = 1, l = 3),
+    square,
+    tall
 )
 of_one <- alist(
+    solve(x),
+    chol(x),
+    chol2inv(x),
     nrow(x),
     ncol(x),
     NROW(x),
@@ -122,6 +137,12 @@ of_one <- alist(
     (function(...) match.call(expand.dots = FALSE))(x, k = 1)
 )
 of_two <- alist(
+    solve(x, y),
+    qr.qty(x, y),
+    qr.coef(x, y),
+    `[<-`(x, y, 1, value = 5),
+    `[<-`(x, 2, y, value = 5),
+    `[<-`(x, 2, "a", value = y),
     x[y],
     x[[y]],
     x[y, ],

@@ -1,5 +1,6 @@
 //! Short ways through the base functions in `r/` that wrappers call most. See `eval::abridged` for their rules.
 
+mod algebra;
 mod arrays;
 mod factors;
 mod frames;
@@ -9,8 +10,15 @@ mod vectors;
 use super::prelude::*;
 use crate::eval::{Abridgement, Given};
 
-pub const TABLES: &[&[Abridgement]] =
-    &[super::time::dates::TABLE, arrays::TABLE, factors::TABLE, frames::TABLE, language::TABLE, vectors::TABLE];
+pub const TABLES: &[&[Abridgement]] = &[
+    super::time::dates::TABLE,
+    algebra::TABLE,
+    arrays::TABLE,
+    factors::TABLE,
+    frames::TABLE,
+    language::TABLE,
+    vectors::TABLE,
+];
 
 /// An atomic vector with no attribute but perhaps names.
 fn is_simple(x: Sexp) -> bool {

@@ -45,7 +45,7 @@ fn as_cells_like(h: &Heap, list: Sexp, original: Type) -> Result<Sexp> {
 
 /// A number as a zero-based position below `length`, if it is a plain scalar in that range.
 #[inline(always)]
-fn simple_position(index: Sexp, length: usize) -> Option<usize> {
+pub fn simple_position(index: Sexp, length: usize) -> Option<usize> {
     let position = index.bare(Type::Integer).map(|number: i32| number as i64);
     let position = position.or_else(|| index.bare(Type::Real).map(|number: f64| number as i64))? as usize;
     Some(position.wrapping_sub(1)).filter(|&position| position < length)

@@ -17,7 +17,7 @@ mod summary;
 
 pub use arithmetic::SHORT;
 pub use extremes::parallel_extremes;
-pub use operands::kernel_for;
+pub use operands::{Scalar, kernel_for};
 pub use summary::average;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[

@@ -260,6 +260,14 @@ impl Pattern {
         }
     }
 
+    pub fn group_count(&self) -> usize {
+        match &self.engine {
+            Engine::Fixed { .. } => 0,
+            Engine::Perl(code) => code.group_count(),
+            Engine::Posix(posix) => posix.quick[0].as_ref().map_or(0, Pcre::group_count),
+        }
+    }
+
     /// One name for each group, empty where it has none.
     pub fn group_names(&self) -> Vec<String> {
         match &self.engine {

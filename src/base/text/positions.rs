@@ -85,7 +85,7 @@ impl Search {
 
     /// The first match or all of them. No match is one span of -1, and a missing string one of `NA`.
     fn matches(&mut self, chars: Sexp, index: usize, all: bool) -> Result<Vec<Spans>> {
-        let groups = self.pattern.group_names().len();
+        let groups = self.pattern.group_count();
         if chars.is_na_string() || self.is_na {
             return Ok(vec![vec![(NA_INTEGER, NA_INTEGER); groups + 1]]);
         }
