@@ -229,6 +229,7 @@ Vectorize <- function(FUN, vectorize.args = setdiff(names(formals(FUN)), "..."),
     }
     infoRDS(con)
 }
+.Internal.remove <- function(list, envir, inherits) .remove(list, envir, inherits)
 .Internal.eval <- function(expr, envir, enclos) eval(expr, envir, enclos)
 .Internal.inherits <- function(x, what, which) inherits(x, what, which)
 .Internal.mean <- function(x) mean.default(x)

@@ -172,3 +172,5 @@ describe(
     deparse(call("^", 10, -3)),
     names(`[<-`(unnamed, , 1, value = 3:4))
 )
+invisible(.Internal(remove("boxed", globalenv(), FALSE)))
+exists("boxed")
