@@ -2,7 +2,7 @@
 
 use super::{Runtime, Stream};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Sexp, Type};
+use crate::heap::{Env, Sexp, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Landing {
@@ -50,6 +50,15 @@ impl Runtime {
     pub fn jump(&self, jump: Jump) -> Error {
         self.stack.jump.set(jump);
         Error::Jump
+    }
+
+    /// `break` or `next`.
+    #[inline]
+    pub fn leave_turn(&self, landing: Landing, env: Env) -> Error {
+        if self.stack.loops.borrow().iter().rev().all(|&running| running != env) {
+            return self.fail(Error::new(NO_LOOP));
+        }
+        self.jump(Jump { landing, target: env.sexp(), value: Sexp::NIL })
     }
 
     /// The jump under way. Its objects become temporaries.

@@ -37,12 +37,24 @@ pub struct CallStack {
     pub(super) jump: Cell<Jump>,
     /// The `srcref` of each running statement that has one, with the number of frames below it.
     pub(super) statements: RefCell<Vec<(usize, Sexp)>>,
+    /// The environment of each running loop. They are only compared.
+    pub(super) loops: RefCell<Vec<Env>>,
+}
+
+/// Keeps a loop among the running ones.
+pub struct RunningLoop<'a>(&'a CallStack);
+
+impl Drop for RunningLoop<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.loops.borrow_mut().pop();
+    }
 }
 
 impl Default for CallStack {
     fn default() -> Self {
-        let (running, statements) = Default::default();
-        Self { running, depth_limit: Cell::new(5000), jump: Cell::new(Jump::NONE), statements }
+        let (running, statements, loops) = Default::default();
+        Self { running, depth_limit: Cell::new(5000), jump: Cell::new(Jump::NONE), statements, loops }
     }
 }
 
@@ -57,6 +69,12 @@ impl Frame {
 }
 
 impl CallStack {
+    #[inline]
+    pub fn enter_loop(&self, env: Env) -> RunningLoop<'_> {
+        self.loops.borrow_mut().push(env);
+        RunningLoop(self)
+    }
+
     #[inline(always)]
     pub fn depth(&self) -> usize {
         self.running.borrow().frames.len()

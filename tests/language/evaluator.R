@@ -51,3 +51,7 @@ as.function(list(a = matrix(1), factor(1))); quote(f(1)(2)(3))
 `[.kept` <- function(x, i) function() x
 held <- structure(c(1, 2), class = "kept"); reader <- held[1]; held[2] <- 9; unclass(reader())
 record <- structure(list(m = 1:2), class = "plain"); before <- record$m; record$m[1] <- record$m[2]; before
+# A break outside any loop is an error where it stands.
+stray <- function() tryCatch(break, error = conditionMessage)
+for (i in 1:6) strayed <- stray()
+strayed

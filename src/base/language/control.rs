@@ -1,7 +1,7 @@
 //! Control flow and assignment.
 
 use crate::base::prelude::*;
-use crate::eval::{Connective, Jump, Landing, chosen_arm, loop_sequence, truth};
+use crate::eval::{Connective, Landing, chosen_arm, loop_sequence, truth};
 
 pub const TABLE: &[Builtin] = &[
     special("{", block),
@@ -10,8 +10,8 @@ pub const TABLE: &[Builtin] = &[
     special("for", for_loop).invisible(),
     special("while", |rt, call, env| repeat(rt, call, Some(call.cadr()), call.caddr(), env)).invisible(),
     special("repeat", |rt, call, env| repeat(rt, call, None, call.cadr(), env)).invisible(),
-    special("break", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Break, target: env.sexp(), value: Sexp::NIL }))),
-    special("next", |rt, _, env| Err(rt.jump(Jump { landing: Landing::Next, target: env.sexp(), value: Sexp::NIL }))),
+    special("break", |rt, _, env| Err(rt.leave_turn(Landing::Break, env))),
+    special("next", |rt, _, env| Err(rt.leave_turn(Landing::Next, env))),
     special("return", leave),
     special("function", make_function),
     special("<-", |rt, call, env| rt.assign(call, env, false)).invisible(),
@@ -71,7 +71,7 @@ fn iterate(rt: &Runtime, body: Sexp, env: Env) -> Result<bool> {
 }
 
 fn repeat(rt: &Runtime, call: Sexp, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {
-    let (scope, mut may_compile) = (rt.heap.scope(), true);
+    let (scope, mut may_compile, _running) = (rt.heap.scope(), true, rt.stack.enter_loop(env));
     for turn in 0.. {
         // These loops have no state of their own, so compiled code can take over between any two turns.
         if may_compile && rt.is_hot_loop(turn) {
@@ -100,7 +100,7 @@ fn for_loop(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         return result;
     }
     rt.define(env, variable, Sexp::NIL)?;
-    let scope = rt.heap.scope();
+    let (scope, _running) = (rt.heap.scope(), rt.stack.enter_loop(env));
     sequence.retain();
     for index in 0..sequence.len() {
         rt.define(env, variable, rt.heap.element(sequence, index))?;

@@ -44,6 +44,7 @@ impl Compiler<'_> {
         node(move |rt, env| {
             let (h, sequence) = (&rt.heap, rt.heap.hold(sequence.value(rt, env)?));
             let sequence = rt.within(call, || loop_sequence(h, sequence))?.retain();
+            let _running = rt.stack.enter_loop(env);
             rt.within(call, || {
                 variable.assign(rt, env, Sexp::NIL)?;
                 let (scope, length, mut index) = (h.scope(), sequence.len(), 0);
@@ -76,7 +77,7 @@ impl Compiler<'_> {
         let numeric = NumericLoop::new(self.layout.clone(), None, test, body);
         let (test, body) = (test.map(|test| self.expression(test)), self.expression(body));
         node(move |rt, env| {
-            let (scope, mut turn) = (rt.heap.scope(), 0);
+            let (scope, mut turn, _running) = (rt.heap.scope(), 0, rt.stack.enter_loop(env));
             while numeric.advance(rt, env, Sexp::NIL, turn..usize::MAX)? != Progress::Finished
                 && test.as_ref().map_or(Ok(true), |test| rt.holds(test.value(rt, env)?, call))?
                 && rt.take_turn(&body, env)?
