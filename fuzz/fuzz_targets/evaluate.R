@@ -1,4 +1,4 @@
-# Builds a language object from the bytes, well formed or not, and evaluates it in the tree walker and as byte code.
+# Builds a language object from the bytes, well formed or not, and evaluates it in the tree walker and as compiled code.
 # Stops if the two disagree, or if either meets a fault of the runtime.
 function(bytes) {
   used <- 0L
@@ -37,14 +37,16 @@ function(bytes) {
     switch(choice(if (depth > 0L) 8L else 2L),
       pick(list(1, 2L, 0L, 2.5, TRUE, NA_integer_, 1000000L, 3L)),
       pick(words("x i i x y")),
-      as.call(list(pick(words("+ - * / %% %/% < == && ||")), part(), part())),
-      as.call(list(pick(words("- abs sqrt exp floor ! (")), part())),
+      as.call(list(pick(words("+ - * / ^ %% %/% < == && || min max")), part(), part())),
+      as.call(list(pick(words("- abs sqrt exp log floor ! ( length")), part())),
       call("[", quote(y), part()),
       call("if", call(">", quote(i), part()), part(), part()),
       call("<-", quote(x), part()),
       call("<-", call("[", quote(y), pick(list(quote(i), 1L, quote(i %% 3L + 1L)))), part())
     )
   }
+
+  assignment <- function() call("<-", pick(alist(x, x, y[i %% 3L + 1L], y[x])), sum_of(2L))
 
   tree <- function(depth) {
     part <- function() tree(depth - 1L)
@@ -64,7 +66,7 @@ function(bytes) {
       pick(constants),
       pick(variables),
       call("for", quote(i), 1:9, call("{", sum_of(3L), sum_of(2L))),
-      call("for", quote(i), quote(1:9), call("<-", quote(x), sum_of(3L))),
+      call("for", quote(i), quote(1:9), call("{", assignment(), call("if", sum_of(1L), assignment()))),
       as.call(list(pick(unary), part())),
       as.call(list(pick(binary), part(), part())),
       as.call(list(pick(binary), pick(variables), part())),
@@ -114,6 +116,6 @@ function(bytes) {
     lapply(statements, attempt)
   }
   faults <- character()
-  if (!identical(outcome("never"), outcome("always"))) faults <- c(faults, "the tree walker and byte code disagree")
+  if (!identical(outcome("never"), outcome("always"))) faults <- c(faults, "the tree walker and compiled code disagree")
   if (length(faults)) stop(paste(c(faults, unlist(lapply(statements, deparse))), collapse = "\n"), call. = FALSE)
 }

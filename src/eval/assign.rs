@@ -171,9 +171,11 @@ impl Runtime {
         let primitive = (function.ty() == Type::Builtin).then(|| self.builtin(function)).flatten();
         if primitive.is_some_and(|builtin| !place.value.is_object() || !self.may_dispatch(builtin, place.value, env)) {
             let mut pending = Pending { function, call: assignment.call, env, args: TaggedList::new() };
-            // The real first argument goes in afterwards: it must neither dispatch nor gain a reference.
+            // The real first argument goes in afterwards, since it must not dispatch. The others must not change it.
             pending.args.push(Sexp::NIL.into());
+            place.value.retain();
             let evaluated = self.evaluate_arguments(&mut pending, others);
+            place.value.release();
             pending.args.iter().for_each(|arg| arg.value.release());
             evaluated?;
             pending.args[0].value = place.value;

@@ -98,3 +98,6 @@ hot(adder, 1, 2)
 # Integers as text are ordinary strings to every reader and writer.
 hot(function(n) { a <- as.character(seq_len(n)); b <- a; b[2] <- "x"; c(a[2:3], b[2:3], rev(a)[1], a[a == "40"]) }, 50)
 hot(function(k) { a <- as.character(k); k[1] <- 0L; c(a[1], is.na(a[41]), unserialize(serialize(a, NULL))[40]) }, c(40:1, NA))
+
+# A subscript that assigns to the variable does not change the object that is being assigned to.
+hot(function() { y <- c(1, 2, 3) + 0; y[{ y[1] <- 9; 2 }] <- 5; y })
