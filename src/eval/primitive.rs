@@ -1,4 +1,4 @@
-//! Calling primitives: evaluating their arguments, dispatching, and matching.
+//! Calling primitives: dispatching, matching their arguments, and running their code.
 
 use super::builtin::Code;
 use super::{Args, Builtin, Runtime, TaggedList, match_arguments};
@@ -121,15 +121,6 @@ impl Runtime {
         self.finish_primitive(&mut Pending { function, call, env, args }, rest)
     }
 
-    #[inline(always)]
-    pub(super) fn argument(&self, builtin: &Builtin, code: Sexp, env: Env) -> Result<Sexp> {
-        if builtin.accepts_missing && code.ty() == Type::Symbol {
-            self.value_or_missing(code, env)
-        } else {
-            self.run_promised(code, env)
-        }
-    }
-
     /// `x$name` or `x@name`, where `x` is a temporary and the name is a symbol.
     #[inline(always)]
     pub(super) fn member(&self, function: Sexp, builtin: &Builtin, call: Sexp, env: Env, x: Sexp) -> Result<Sexp> {
@@ -166,80 +157,6 @@ impl Runtime {
         // Otherwise reading a part of an object would make the next change to it a copy.
         args[..evaluated].iter().for_each(|arg| super::evaluate::release_promise(arg.value));
         result
-    }
-
-    /// Evaluates argument cells, stopping after a first argument that may dispatch. Gives the cells that are left.
-    #[inline(always)]
-    pub(super) fn evaluate_arguments(&self, pending: &mut Pending, cells: Sexp) -> Result<Sexp> {
-        let (builtin, env, args) = (self.primitive(pending.function), pending.env, &mut pending.args);
-        let mut is_undecided = builtin.dispatches_early();
-        for cell in cells.cells() {
-            let code = cell.car();
-            if let Some(first) = args.first().filter(|_| is_undecided) {
-                if first.value.is_object() && self.may_dispatch(builtin, first.value, env) {
-                    return Ok(cell);
-                }
-                is_undecided = false;
-            }
-            if code.is(Known::Dots) && !(builtin.quotes_second && args.len() == 1) {
-                self.push_forced_dots(builtin, args, pending.call, env)?;
-                continue;
-            }
-            let value = match code {
-                _ if builtin.quotes_second && args.len() == 1 => self.name_as_string(code),
-                _ if code == Sexp::MISSING => self.force_argument(builtin, code, args.len(), pending.call)?,
-                _ => self.argument(builtin, code, env)?,
-            };
-            args.push(Tagged::new(cell.tag(), self.heap.hold(value).retain()));
-        }
-        Ok(Sexp::NIL)
-    }
-
-    /// Adds the values of what `...` holds, each retained.
-    #[inline(never)]
-    pub(super) fn push_forced_dots(
-        &self,
-        builtin: &Builtin,
-        args: &mut TaggedList,
-        call: Sexp,
-        env: Env,
-    ) -> Result<()> {
-        for dot in self.heap.hold(self.dots(env).map_err(|error| self.fail(error))?).tagged() {
-            let value = self.force_argument(builtin, dot.value, args.len(), call)?;
-            args.push(Tagged::new(dot.tag, value.retain()));
-        }
-        Ok(())
-    }
-
-    fn name_as_string(&self, code: Sexp) -> Sexp {
-        let code =
-            if code.ty() == Type::Promise { self.force(code).unwrap_or_else(|error| error.raise()) } else { code };
-        if code.ty() == Type::Symbol { self.heap.string_of(code.printname()) } else { code }
-    }
-
-    /// Adds promises for argument cells, keeping a quoted second argument a string.
-    pub(super) fn push_lazy_arguments(
-        &self,
-        builtin: &Builtin,
-        args: &mut TaggedList,
-        mut cells: Sexp,
-        env: Env,
-    ) -> Result<()> {
-        if builtin.quotes_second && args.len() == 1 && !cells.is_nil() {
-            args.push(self.name_as_string(cells.car()).into());
-            cells = cells.cdr();
-        }
-        self.push_promises(args, cells, env)
-    }
-
-    fn force_argument(&self, builtin: &Builtin, stored: Sexp, index: usize, call: Sexp) -> Result<Sexp> {
-        if builtin.accepts_missing && self.leads_to_missing(stored) {
-            Ok(Sexp::MISSING)
-        } else if stored == Sexp::MISSING {
-            Err(self.signal(error!("argument {} is empty", index + 1), call))
-        } else {
-            self.force(stored)
-        }
     }
 
     /// Calls a primitive with promises or values, trying S3 methods first if `dispatch` is set.

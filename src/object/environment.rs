@@ -2,64 +2,11 @@
 //!
 //! Nothing here forces a promise or runs an active binding; the evaluator's `variables` does.
 
-use super::Name;
+use super::{Binding, Name};
 use crate::guard::Result;
-use crate::heap::{Env, Flag, Heap, Known, Sexp, Symbol, Text, Type};
+use crate::heap::{Env, Flag, Heap, Sexp, Symbol, Type};
 
 const DEFAULT_BUCKETS: usize = 29;
-
-/// Where a variable's value is kept: a cell of a frame or, in base, the symbol itself.
-#[derive(Clone, Copy)]
-pub struct Binding(pub Sexp);
-
-impl Binding {
-    #[inline(always)]
-    fn in_base(self) -> bool {
-        self.0.ty() == Type::Symbol
-    }
-
-    /// The value as stored: possibly a promise, the missing marker, or an active binding's function.
-    #[inline(always)]
-    pub fn stored(self) -> Sexp {
-        self.0.as_symbol().map_or_else(|| self.0.car(), Symbol::base_value)
-    }
-
-    /// Stores a value whatever the binding's flags say.
-    #[inline(always)]
-    pub fn store(self, value: Sexp) {
-        if let Some(symbol) = self.0.as_symbol() {
-            return symbol.set_base_value(value);
-        }
-        self.0.rebind(value);
-    }
-
-    pub fn symbol(self) -> Sexp {
-        if self.in_base() { self.0 } else { self.0.tag() }
-    }
-
-    #[inline(always)]
-    pub fn is_active(self) -> bool {
-        self.0.flag(Flag::ACTIVE)
-    }
-
-    #[inline(always)]
-    pub fn is_locked(self) -> bool {
-        self.0.flag(Flag::LOCKED)
-    }
-
-    pub fn set_locked(self, locked: bool) {
-        if self.is_locked() != locked && (!locked || self.in_base()) {
-            Heap::with_current(|heap| _ = heap.inspect(|h| h.lookups.advance()));
-        }
-        self.0.set_flag(Flag::LOCKED, locked);
-    }
-
-    /// Whether this is an argument that the caller left out.
-    #[inline]
-    pub fn was_omitted(self) -> bool {
-        !self.in_base() && self.0.flag(Flag::MISSING)
-    }
-}
 
 #[inline(always)]
 fn bucket(table: Sexp, symbol: Sexp) -> usize {
@@ -325,46 +272,6 @@ impl Heap {
     pub fn active_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
         let binding = Some(self.existing_binding(env, symbol)?).filter(|binding| binding.is_active());
         binding.map(Binding::stored).ok_or_else(|| error!("no active binding for \"{}\"", symbol.name()))
-    }
-
-    /// What `search` calls an environment on the search path.
-    pub fn search_name(&self, env: Env) -> Text {
-        match env.attr(Known::Name) {
-            _ if env == self.global_env => ".GlobalEnv".into(),
-            _ if env == self.base_env => "package:base".into(),
-            name if name.ty() == Type::String && !name.is_empty() => name.elt(0).text(),
-            _ => "(unknown)".into(),
-        }
-    }
-
-    /// The name and version of a namespace; `None` for any other environment.
-    pub fn namespace_spec(&self, env: impl Into<Sexp>) -> Option<Sexp> {
-        let env = env.into().as_env()?;
-        if env == self.base_namespace {
-            return Some(self.string("base"));
-        }
-        let info = self.stored(env, Known::Namespace)?.as_env()?;
-        self.stored(info, "spec").filter(|spec| spec.ty() == Type::String && !spec.is_empty())
-    }
-
-    /// The `name` attribute of an attached package, such as "package:stats"; `None` for any other environment.
-    pub fn package_env_name(&self, env: impl Into<Sexp>) -> Option<Sexp> {
-        let env = env.into();
-        let name = env.attr(Known::Name);
-        let is_named = env.ty() == Type::Environment && name.ty() == Type::String && !name.is_empty();
-        (is_named && name.elt(0).bytes().starts_with(b"package:")).then_some(name)
-    }
-
-    /// `topenv`: the nearest namespace, attached package or global environment, or `target`.
-    pub fn top_env(&self, env: Env, target: Sexp) -> Env {
-        let is_top = |&env: &Env| {
-            env == target
-                || env == self.global_env
-                || env.flag(Flag::BASE_FRAME)
-                || self.binding(env, Known::Namespace).is_some()
-                || self.package_env_name(env).is_some()
-        };
-        env.ancestors().find(is_top).unwrap_or(self.global_env)
     }
 }
 

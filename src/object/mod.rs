@@ -4,6 +4,7 @@
 
 mod attribute_rules;
 mod attributes;
+mod binding;
 mod build;
 mod coerce;
 mod collation;
@@ -16,12 +17,13 @@ pub mod number;
 #[cfg(test)]
 pub mod samples;
 mod substitute;
+mod top_level;
 
 pub use attributes::Name;
+pub use binding::Binding;
 pub use build::{PairlistBuilder, Tagged};
 pub use coerce::common_type;
 pub use convert::{Atom, Losses, real_from_int};
 pub use copy::{NA_INDEX, nested};
-pub use environment::Binding;
 pub use hash_table::HashTable;
 pub use identical::Strictness;

@@ -94,6 +94,7 @@ environment(adder) <- list2env(list(`+` = function(a, b) "redefined"))
 hot(adder, 1, 2)
 environment(adder) <- globalenv()
 hot(adder, 1, 2)
+hot(function() { s <- 0; for (i in 1:1000) { if (i == 500) assign("+", `-`); s <- s + i }; s })
 
 # Integers as text are ordinary strings to every reader and writer.
 hot(function(n) { a <- as.character(seq_len(n)); b <- a; b[2] <- "x"; c(a[2:3], b[2:3], rev(a)[1], a[a == "40"]) }, 50)

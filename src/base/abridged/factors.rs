@@ -70,7 +70,10 @@ fn used_levels(given: &Given, x: Sexp) -> Option<(Sexp, Sexp)> {
     let mut is_used = h.scratch_of(0, levels.len()).ok()?;
     codes.iter().for_each(|&code| is_used[code as usize - 1] = 1);
     let kept = distinct_texts(h, h.filter(levels, &is_used))?;
-    let recoded = h.ints(is_used.iter().scan(0, |count, &is_used| Some(*count += is_used).and(Some(*count))));
+    let recoded = h.ints(is_used.iter().scan(0, |count, &is_used| {
+        *count += is_used;
+        Some(*count)
+    }));
     Some((h.take(recoded, &codes), kept))
 }
 

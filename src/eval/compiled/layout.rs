@@ -25,6 +25,10 @@ pub(super) fn is_variable(code: Sexp) -> bool {
     code.ty() == Type::Symbol && !code.flag(Flag::DOT_DOT) && !code.is(Known::Dots) && !code.is_constant()
 }
 
+fn binds_by_name(head: Sexp) -> bool {
+    head.ty() == Type::Symbol && matches!(head.name(), "assign" | "delayedAssign" | "makeActiveBinding")
+}
+
 impl Layout {
     pub fn of_closure(number: u64, formals: &Formals, body: Sexp, redefined_outside: u64) -> Self {
         let mut layout = Self { number, redefined_outside, ..Self::default() };
@@ -49,6 +53,13 @@ impl Layout {
         }
     }
 
+    fn add_quoted(&mut self, name: Sexp) {
+        if name.is_bare_scalar(Type::String) {
+            let syntax = Known::SYNTAX.iter().find(|known| name.elt(0).has_bytes(known.name().as_bytes()));
+            self.redefined_inside |= syntax.map_or(0, |&syntax| 1 << syntax as u64);
+        }
+    }
+
     fn scan(&mut self, code: Sexp, depth: usize) {
         match head_of(code) {
             _ if code.ty() != Type::Language || depth >= DEEPEST => return,
@@ -58,13 +69,11 @@ impl Layout {
                     std::iter::successors(Some(code.cadr()), |part| (part.ty() == Type::Language).then(|| part.cadr()));
                 match target.take(DEEPEST).last() {
                     Some(name) if is_variable(name) => self.add(name),
-                    Some(name) if name.is_bare_scalar(Type::String) => {
-                        let syntax = Known::SYNTAX.iter().find(|known| name.elt(0).has_bytes(known.name().as_bytes()));
-                        self.redefined_inside |= syntax.map_or(0, |&syntax| 1 << syntax as u64);
-                    }
-                    _ => {}
+                    Some(name) => self.add_quoted(name),
+                    None => {}
                 }
             }
+            _ if binds_by_name(code.car()) => self.add_quoted(code.cadr()),
             _ => {}
         }
         code.cars().for_each(|part| self.scan(part, depth + 1));
