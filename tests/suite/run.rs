@@ -50,3 +50,11 @@ fn the_options_for_errors_are_obeyed() {
     let quiet = "local({ options(show.error.messages = FALSE); on.exit(options(show.error.messages = TRUE)); stop() })";
     assert_eq!(scratch.fails(&["eval", quiet]), "Execution halted\n");
 }
+
+#[test]
+fn a_temporary_picture_fails_only_when_it_is_drawn() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.ok(&["eval", "png(tempfile()); cat(dev.off())"]), "1");
+    assert_has(&scratch.fails(&["eval", "svg(tempfile('mine')); plot(1)"]), "svg() cannot draw to");
+    assert_has(&scratch.fails(&["eval", "png('mine.png')"]), "mine.png");
+}

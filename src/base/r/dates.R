@@ -18,7 +18,9 @@ as.Date.numeric <- function(x, origin, ...) if (missing(origin)) .Date(x) else a
 as.Date.factor <- function(x, ...) as.Date(as.character(x), ...)
 as.Date.character <- function(x, format, tryFormats = c("%Y-%m-%d", "%Y/%m/%d"), optional = FALSE, ...) {
     if (missing(format)) {
-        format <- .fittingTimeFormat(x[!is.na(x) & nzchar(x)][1L], tryFormats, optional)
+        # Programs know the error by this call.
+        charToDate <- function(x) .fittingTimeFormat(x[!is.na(x) & nzchar(x)][1L], tryFormats, optional)
+        format <- charToDate(x)
     }
     as.Date(strptime(x, format, tz = "GMT"))
 }

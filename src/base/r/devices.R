@@ -143,7 +143,16 @@
 )
 .picture_devices <- sapply(
     c("postscript", "xfig", "pictex", "png", "jpeg", "bmp", "tiff", "svg", "cairo_pdf", "cairo_ps", "x11", "X11"),
-    function(device) function(filename = file, ..., file = NULL) .no_picture(device, filename)
+    function(device) {
+        function(filename = file, ..., file = NULL) {
+            if (!is.character(filename) || !identical(dirname(filename), tempdir())) {
+                .no_picture(device, filename)
+            }
+            .discarding_pdf(filename)
+            .devices$open[[.devices$current]]$format <- device
+            invisible()
+        }
+    }
 )
 .for.grDevices <- c(.device_functions, .picture_devices, .Call = function(.NAME, ...) {
     own <- switch(deparse(substitute(.NAME)), C_R_CreateAtVector = .tick_places, C_R_GAxisPars = .axis_parameters)

@@ -3,7 +3,7 @@
 .begin_plot <- function() {
     device <- .active_device()
     if (!is.null(device$picture)) {
-        .no_picture("pdf", device$picture)
+        .no_picture(device$format %||% "pdf", device$picture)
     }
     if (!device$par$new) {
         device$figure <- device$figure %% max(device$layout$cells) + 1L

@@ -174,3 +174,4 @@ describe(
 )
 invisible(.Internal(remove("boxed", globalenv(), FALSE)))
 exists("boxed")
+call_of(as.Date("20100101"))
