@@ -53,6 +53,7 @@ pub struct Builtin {
     /// `None` leaves visibility as the body set it.
     pub(super) visible: Option<bool>,
     pub(super) lazy: bool,
+    keeps_variables: bool,
     pub(super) accepts_missing: bool,
     pub(super) quotes_second: bool,
 }
@@ -68,6 +69,7 @@ const fn builtin(name: &'static str, signature: &'static str, code: Code, visibl
         group: None,
         visible,
         lazy,
+        keeps_variables: false,
         accepts_missing,
         quotes_second,
     }
@@ -119,6 +121,11 @@ impl Builtin {
         Self { lazy: true, ..self }
     }
 
+    /// For a `function`: its frame binds its arguments, for other code to read.
+    pub const fn keeps_variables(self) -> Self {
+        Self { keeps_variables: true, ..self }
+    }
+
     /// An argument that is empty, or missing in the caller, arrives as `Sexp::MISSING` even in `...`.
     pub const fn accepts_missing(self) -> Self {
         Self { accepts_missing: true, ..self }
@@ -168,8 +175,10 @@ impl Builtin {
             Code::Primitive(_) => h.node(Type::Builtin, h.symbol(self.name), formals, Sexp::NIL),
             Code::Special(_) => h.node(Type::Special, h.symbol(self.name), formals, Sexp::NIL),
         };
-        let needs_no_frame =
-            function.ty() == Type::Closure && !self.lazy && super::function::has_plain_defaults(formals);
+        let needs_no_frame = function.ty() == Type::Closure
+            && !self.lazy
+            && !self.keeps_variables
+            && super::function::has_plain_defaults(formals);
         function.set_flag(crate::heap::Flag::NEEDS_NO_FRAME, needs_no_frame);
         formals.cars().for_each(super::compiled::expect_to_run);
         function.set_builtin_number(Some(number));

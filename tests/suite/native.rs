@@ -139,3 +139,11 @@ fn a_visit_of_a_hash_table_can_stop_since_r_4_6() {
     let script = "for release in 4.5 4.6; do RSUB_R_VERSION=$release rsub call c.so visits; done";
     assert_eq!(scratch.build("c.c", source).shell(script), "[1] 2\n[1] 1\n");
 }
+
+#[test]
+fn nothing_is_found_in_the_result_of_a_failed_lookup() {
+    let scratch = Scratch::new();
+    let source =
+        "SEXP f(void) { return ScalarLogical(findVarInFrame(R_UnboundValue, R_DimSymbol) == R_UnboundValue); }";
+    assert_eq!(scratch.build("p.c", source).ok(&["call", "p.so", "f"]), "[1] TRUE\n");
+}

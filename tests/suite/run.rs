@@ -58,3 +58,14 @@ fn a_temporary_picture_fails_only_when_it_is_drawn() {
     assert_has(&scratch.fails(&["eval", "svg(tempfile('mine')); plot(1)"]), "svg() cannot draw to");
     assert_has(&scratch.fails(&["eval", "png('mine.png')"]), "mine.png");
 }
+
+#[test]
+fn stop_with_a_plain_condition_passes_handlers_of_errors_and_keeps_its_arguments() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        scratch.fails(&["eval", "tryCatch(stop(simpleCondition('a')), error = c)"]),
+        "Error: a\nExecution halted\n"
+    );
+    let code = "options(error = function() cat(evalq(..2, sys.frame(1)))); stop('a', 'b')";
+    assert_eq!(scratch.ok(&["eval", code]), "b");
+}

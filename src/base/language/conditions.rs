@@ -5,7 +5,8 @@ use crate::eval::{Handler, Jump, Landing, Reaction};
 
 pub const TABLE: &[Builtin] = &[
     primitive(".suspend_interrupts", "on", |rt, args| Ok(rt.heap.logical(rt.suspend_interrupts(args.flag("on")?)))),
-    function("stop", "..., call. = TRUE, domain = NULL", stop),
+    // The code of `options(error = )` may read the arguments from the frame.
+    function("stop", "..., call. = TRUE, domain = NULL", stop).keeps_variables(),
     function("warning", "..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL", warning).invisible(),
     function("signalCondition", "cond, call", |rt, args| rt.signal_condition(args.first()?).map(|()| Sexp::NIL)),
     function("tryCatch", "expr, ..., finally", try_catch).lazy().own_visibility(),
@@ -62,11 +63,10 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
         return Err(rt.abandon(condition));
     }
     let error = rt.error_condition(&rt.heap.as_chars(message).shown(), condition.member("call"), &[]);
-    Err(if condition.inherits("error") {
-        rt.abandon(rt.heap.store_attr(error, Known::Class, condition.class()))
-    } else {
-        rt.signal_error(error)
-    })
+    if condition.inherits("error") {
+        rt.heap.store_attr(error, Known::Class, condition.class());
+    }
+    Err(rt.abandon(error))
 }
 
 fn warning(rt: &Runtime, args: &Args) -> Result<Sexp> {

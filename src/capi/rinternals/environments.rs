@@ -29,6 +29,10 @@ pub(super) fn binding(rt: &Runtime, name: Sexp, env: Sexp) -> Result<Binding> {
 /// A binding in `env` itself. Packages look for their imports in `R_NamespaceRegistry`, which may be their first use.
 #[inline(always)]
 fn local(rt: &Runtime, env: Sexp, name: Sexp) -> Result<Option<Binding>> {
+    // GNU R finds nothing in the result of a failed lookup, and packages search it without a test.
+    if env == Sexp::UNBOUND {
+        return Ok(None);
+    }
     let (env, name) = (environment(env)?, symbol(name)?);
     if env == rt.heap.namespace_registry {
         package::registered(rt, name.name())?;
