@@ -71,6 +71,8 @@ struct Store {
     classes: [Class; CLASSES],
     empty: Vec<*mut u8>,
     arenas: Vec<Mapping>,
+    /// The size of the free cells among the objects that the last full collection left.
+    holes: usize,
 }
 
 pub struct Blocks {
@@ -183,11 +185,12 @@ impl Blocks {
         }
     }
 
-    /// Makes unmarked cells available again, and gives the bytes in use.
+    /// Makes unmarked cells available again, and gives the bytes in use. A block that only the survivors of young
+    /// collections keep counts whole, however few they are.
     pub fn sweep(&self, extent: Extent, spoils: bool) -> usize {
         self.end_runs();
-        let Store { classes, empty, .. } = &mut *self.store.borrow_mut();
-        let mut live_bytes = 0;
+        let Store { classes, empty, holes, .. } = &mut *self.store.borrow_mut();
+        let (mut live_bytes, mut footprint) = (0, 0);
         for (class, state) in classes.iter_mut().enumerate() {
             // Survivors break a block into short runs, so one that the young objects have used is soon set aside.
             let mut used = if extent == Extent::Young { state.searched.0 } else { 0 };
@@ -209,7 +212,7 @@ impl Blocks {
                         || (is_used && 12 * live > marks(block, class).len()) =>
                     {
                         state.crowded.push(block);
-                        state.crowded_bytes += if is_used { BLOCK.min(2 * bytes) } else { bytes };
+                        state.crowded_bytes += bytes;
                     }
                     _ => {
                         live_bytes += bytes;
@@ -219,8 +222,12 @@ impl Blocks {
                 false
             });
             live_bytes += state.crowded_bytes;
+            footprint += (state.blocks.len() + state.crowded.len()) * BLOCK;
         }
-        live_bytes
+        if extent == Extent::Full {
+            *holes = footprint - live_bytes;
+        }
+        live_bytes.max(footprint.saturating_sub(*holes))
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 pub const HUGE_PAGE: usize = 2 << 20;
 /// Holds the mark byte, and puts the data that follow the 48-byte header on a cache line.
 const PREFIX: usize = 16;
+const CACHE_LINE: usize = 64;
 const SMALLEST_MAPPING: usize = 256 << 10;
 
 /// Anonymous memory, unmapped on drop.
@@ -63,7 +64,8 @@ pub struct Allocator {
 }
 
 enum Origin {
-    Malloc(Layout),
+    /// What `malloc` gave. Asking it for the alignment would leave holes that the next such request does not fit.
+    Malloc(*mut u8, Layout),
     /// A host may share the mapping, and keep it after its object has died.
     Mapped(Arc<Mapping>),
     Custom(Box<Allocator>),
@@ -81,10 +83,11 @@ impl Allocation {
             let mapping = Mapping::new(size, size >= 2 * HUGE_PAGE)?;
             return Some(Self { start: mapping.start(), size, origin: Origin::Mapped(Arc::new(mapping)) });
         }
-        let layout = Layout::from_size_align(size, 64).ok()?;
+        let layout = Layout::from_size_align(size + CACHE_LINE, 1).ok()?;
         // SAFETY: the size is never zero.
-        let start = unsafe { std::alloc::alloc(layout) };
-        (!start.is_null()).then(|| Self { start, size, origin: Origin::Malloc(layout) })
+        let base = unsafe { std::alloc::alloc(layout) };
+        let start = base.map_addr(|address| address.next_multiple_of(CACHE_LINE));
+        (!base.is_null()).then(|| Self { start, size, origin: Origin::Malloc(base, layout) })
     }
 
     fn mark(&self) -> &Mark {
@@ -97,7 +100,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         match &mut self.origin {
             // SAFETY: allocated in `new` with this layout.
-            Origin::Malloc(layout) => unsafe { std::alloc::dealloc(self.start, *layout) },
+            Origin::Malloc(base, layout) => unsafe { std::alloc::dealloc(*base, *layout) },
             Origin::Mapped(_) => {}
             Origin::Custom(allocator) => {
                 let (free, allocator, start) = (allocator.mem_free, &raw mut **allocator, self.start.cast());

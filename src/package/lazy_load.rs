@@ -92,6 +92,7 @@ fn fetch(rt: &Runtime, database: Sexp, key: Sexp) -> Result<Sexp> {
         Path::new(&*database.elt(FILE).elt(0).text()),
         key,
         rt.heap.as_int(database.elt(COMPRESSION)),
+        &rt.package().inflater,
         &hooks,
     )
 }

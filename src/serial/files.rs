@@ -1,9 +1,12 @@
 //! RDS files, saved workspaces and lazy-load databases.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+
+use flate2::{Decompress, FlushDecompress, Status};
 
 use super::{Compression, Hooks, Source, decompressing, read_all, unserialize};
 use crate::guard::{Error, Result};
@@ -71,7 +74,23 @@ pub fn replace_file_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-fn entry_bytes(file: &File, key: Sexp, compressed: i32) -> Option<Vec<u8>> {
+/// A decompressor for the many small entries of databases. One for each would riddle `malloc`'s heap with holes.
+#[derive(Default)]
+pub struct Inflater(RefCell<Option<Decompress>>);
+
+impl Inflater {
+    fn inflate(&self, packed: &[u8], size: usize) -> Option<Vec<u8>> {
+        const GREATEST_RATIO: usize = 1032;
+        let (mut bytes, mut kept) = (Vec::new(), self.0.borrow_mut());
+        bytes.try_reserve_exact(size.min(packed.len() * GREATEST_RATIO) + 1).ok()?;
+        let stream = kept.get_or_insert_with(|| Decompress::new(true));
+        stream.reset(true);
+        let status = stream.decompress_vec(packed, &mut bytes, FlushDecompress::Finish).ok()?;
+        (status == Status::StreamEnd && bytes.len() == size).then_some(bytes)
+    }
+}
+
+fn entry_bytes(file: &File, key: Sexp, compressed: i32, inflater: &Inflater) -> Option<Vec<u8>> {
     let part = |index| match key.ty() {
         Type::Integer if key.len() == 2 => u64::try_from(key.int(index)).ok(),
         Type::Real if key.len() == 2 => Some(key.real(index) as u64),
@@ -84,23 +103,30 @@ fn entry_bytes(file: &File, key: Sexp, compressed: i32) -> Option<Vec<u8>> {
         return Some(stored);
     }
     let (size, rest) = stored.split_first_chunk()?;
+    let size = u32::from_be_bytes(*size) as usize;
     let (method, packed) = match (compressed, rest) {
-        (1, packed) | (_, [b'1', packed @ ..]) => (Compression::Zlib, packed),
+        (1, packed) | (_, [b'1', packed @ ..]) => return inflater.inflate(packed, size),
         (_, [b'0', packed @ ..]) => (Compression::None, packed),
         (_, [b'2', packed @ ..]) => (Compression::Bzip2, packed),
         (_, [b'Z', packed @ ..]) => (Compression::Lzma2, packed),
         _ => return None,
     };
-    let size = u32::from_be_bytes(*size) as usize;
     let mut bytes = Vec::with_capacity(size.min(1 << 24) + 1);
     method.reader(packed).ok()?.take(size as u64 + 1).read_to_end(&mut bytes).ok()?;
     (bytes.len() == size).then_some(bytes)
 }
 
 /// The object at `key`, an offset and a length, in an `.rdb` file. `compressed` is the value in its `.rdx` index.
-pub fn fetch(h: &Heap, path: &Path, key: Sexp, compressed: i32, hooks: &dyn Hooks) -> Result<Sexp> {
+pub fn fetch(
+    h: &Heap,
+    path: &Path,
+    key: Sexp,
+    compressed: i32,
+    inflater: &Inflater,
+    hooks: &dyn Hooks,
+) -> Result<Sexp> {
     let file = File::open(path).map_err(|error| unreadable(path, error))?;
-    let bytes = entry_bytes(&file, key, compressed);
+    let bytes = entry_bytes(&file, key, compressed, inflater);
     let bytes = bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", path.display()))?;
     super::read::unserialize_binding(h, Source::Bytes(&bytes), hooks)
 }

@@ -40,6 +40,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("OWN_AND_LIBC", "where two libraries are mapped, found once"),
     ("BUILTINS", "an index of constant tables, built once"),
     ("library7NUMBERS", "the same"),
+    ("ABRIDGEMENTS", "the same"),
     ("BY_SPELLING", "the same"),
     ("ranges_of5KNOWN", "the same"),
     ("collation4ROOT", "the same"),

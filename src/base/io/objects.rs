@@ -47,7 +47,14 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("lazyLoadDBfetch", "key, file, compressed, refhook", |rt, args| {
         let path = path_of(rt, rt.heap.as_chars(args.get("file")?));
-        rt.force(serial::fetch(&rt.heap, &path, args.first()?, args.int("compressed")?, &hooks(rt, args)?)?)
+        rt.force(serial::fetch(
+            &rt.heap,
+            &path,
+            args.first()?,
+            args.int("compressed")?,
+            &rt.package().inflater,
+            &hooks(rt, args)?,
+        )?)
     }),
 ];
 
