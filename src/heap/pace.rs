@@ -89,7 +89,7 @@ impl Pace {
             false => LEAST_BUDGET + (bytes / 12).min(3 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
         };
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.
-        let allowance = 2 * budget + (objects * 64).min(bytes / 2 + (8 << 20));
+        let allowance = 2 * budget + (objects * 64).min(bytes / 3 + (4 << 20));
         self.usage.set(Usage {
             collections: before.collections + 1,
             objects,
