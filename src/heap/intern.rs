@@ -7,7 +7,7 @@ use super::collect::Extent;
 use super::large::{HUGE_PAGE, Mapping};
 use std::hash::{BuildHasher, Hasher};
 
-const SMALLEST: usize = 1 << 11;
+const SMALLEST: usize = 8192;
 
 /// All zeros is a free entry.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Default for InternTable {
 impl InternTable {
     fn with_size(size: usize) -> Self {
         let bytes = size * size_of::<Entry>();
-        let memory = Mapping::new(bytes, bytes >= HUGE_PAGE);
+        let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).map(|memory| memory.populated(bytes));
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,

@@ -36,6 +36,14 @@ impl Mapping {
         Some(Self { base, mapped, start: start.cast() })
     }
 
+    /// Asks for the first `size` bytes at once. A page that is read before it is written would otherwise fault twice.
+    pub fn populated(self, size: usize) -> Self {
+        let size = size.min(self.mapped - (self.start.addr() - self.base.addr()));
+        // SAFETY: advice on our own mapping; a refusal only costs speed.
+        unsafe { libc::madvise(self.start.cast(), size, libc::MADV_POPULATE_WRITE) };
+        self
+    }
+
     pub fn start(&self) -> *mut u8 {
         self.start
     }
