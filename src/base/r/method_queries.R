@@ -188,7 +188,7 @@
             heading <- toString(sprintf("%s=\"%s\"", about$arguments[seq_along(signature)], signature))
             c(heading, if (includeDefs) c(deparse(method@.Data), "", ""))
         }
-        owner <- if (name %in% c("show", "initialize")) "methods" else about$owners[1L]
+        owner <- if (name %in% c("coerce", "initialize", "show")) "methods" else about$owners[1L]
         heading <- sprintf("Function: %s (package %s)", name, owner)
         c(heading, unlist(Map(entry, about$methods, about$signatures), use.names = FALSE), "")
     }

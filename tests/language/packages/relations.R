@@ -96,3 +96,6 @@ chosen <- function(first, second) {
 chosen(c("Level2", "Level1"), c("Level0", "ANY"))
 chosen(c("Level1", "Level1"), c("Level0", "ANY"))
 chosen(c("Level1", "Level1"), c("Level2", "Level0"))
+setClass("Metre", representation(x = "numeric"))
+setAs("Metre", "character", function(from) "m")
+showMethods("coerce", classes = "Metre")
