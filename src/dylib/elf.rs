@@ -1,5 +1,6 @@
 //! What an ELF shared library imports, defines and depends on, read without loading it.
 
+use super::file_view::FileView;
 use crate::guard::Result;
 use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
@@ -17,7 +18,7 @@ type Header = FileHeader64<NativeEndian>;
 pub struct Image {
     pub path: PathBuf,
     pub file: File,
-    bytes: memmap2::Mmap,
+    bytes: FileView,
 }
 
 /// An entry of the dynamic symbol table.
@@ -100,7 +101,7 @@ impl Image {
             bail!("not a regular file");
         }
         // SAFETY: the mapping is only read, and a library must not change while it is being loaded in any case.
-        let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(|cause| error!("cannot read it: {cause}"))?;
+        let bytes = unsafe { FileView::new(&file) }.map_err(|cause| error!("cannot read it: {cause}"))?;
         if !bytes.starts_with(&elf::ELFMAG) {
             bail!("not an ELF file; rsub loads Linux shared libraries only");
         }

@@ -1,5 +1,6 @@
 //! A library as it lies in memory: its segments, and the slots through which it reaches its imports.
 
+use super::file_view::FileView;
 use object::read::elf::ElfFile64;
 use object::{NativeEndian, Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
 use std::ffi::{CStr, OsStr, c_int, c_void};
@@ -70,7 +71,7 @@ impl Loaded {
     /// The address of each slot that holds one of the symbols `names`, or `None` if the file cannot be read.
     pub fn slots(&self, names: &[&'static str]) -> Option<Vec<(&'static str, usize)>> {
         // SAFETY: the loader has the same file mapped, and relies as much on its not changing.
-        let bytes = unsafe { memmap2::Mmap::map(&std::fs::File::open(&self.path).ok()?) }.ok()?;
+        let bytes = unsafe { FileView::new(&std::fs::File::open(&self.path).ok()?) }.ok()?;
         let file = ElfFile64::<NativeEndian>::parse(&*bytes).ok()?;
         let symbols = file.dynamic_symbol_table()?;
         let slots = file.dynamic_relocations()?.filter_map(|(offset, relocation)| {

@@ -3,6 +3,7 @@
 pub mod blas;
 mod dependencies;
 pub mod elf;
+mod file_view;
 mod handle;
 pub mod lapack;
 mod library;
