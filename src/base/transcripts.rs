@@ -57,6 +57,6 @@ fn scripts_print_what_gnu_r_prints_in_the_tree_walker() {
 }
 
 #[test]
-fn scripts_print_what_gnu_r_prints_as_byte_code() {
+fn scripts_print_what_gnu_r_prints_when_compiled() {
     check_all(Policy::Always);
 }

@@ -73,7 +73,7 @@ impl Given<'_> {
     /// An argument's value, unless it has none.
     #[inline(always)]
     pub fn value(&self, argument: Sexp) -> Option<Sexp> {
-        let value = argument.as_promise().map_or(argument, |promise| promise.value_or_unbound());
+        let value = argument.value_or_unbound();
         if value == Sexp::UNBOUND { self.force(argument) } else { (value != Sexp::MISSING).then_some(value) }
     }
 

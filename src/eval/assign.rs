@@ -1,7 +1,7 @@
 //! Assignment, including to calls such as `names(x)[2] <- value`.
 
 use super::primitive::Pending;
-use super::{Runtime, TaggedList};
+use super::{Builtin, Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Env, Known, Sexp, Symbol, Type};
 use crate::object::Tagged;
@@ -133,6 +133,11 @@ impl Runtime {
         Place { value, owned: is_sole_holder && is_extraction && !is_fixed && value.references() <= 1 }
     }
 
+    /// Only a primitive with `...` needs the tag to tell the value from the other arguments.
+    pub(super) fn new_value_for(&self, setter: &Builtin, value: Sexp) -> Tagged {
+        Tagged::new(setter.signature.dots.map_or(Sexp::NIL, |_| self.heap.sym(Known::Value)), value)
+    }
+
     pub(super) fn setter_name(&self, getter: Sexp) -> Sexp {
         let symbol = Symbol::of(getter);
         if symbol.setter().is_nil() {
@@ -179,9 +184,7 @@ impl Runtime {
             pending.args.iter().for_each(|arg| arg.value.release());
             evaluated?;
             pending.args[0].value = place.value;
-            // Only a primitive with `...` needs the tag to tell the value from the other arguments.
-            let tag = self.primitive(function).signature.dots.map_or(Sexp::NIL, |_| self.heap.sym(Known::Value));
-            pending.args.extend(value.map(|value| Tagged::new(tag, value)));
+            pending.args.extend(value.map(|value| self.new_value_for(self.primitive(function), value)));
             return self.run_primitive(function, assignment.call, &pending.args, env, place.owned);
         }
         // A package's setter may hand the object to C code that changes it, since GNU R gives a setter its own copy.

@@ -61,6 +61,13 @@ impl Runtime {
         self.jump(Jump { landing, target: env.sexp(), value: Sexp::NIL })
     }
 
+    /// Ends a `next` or a `break` of the loop that runs in `env`, and says whether the loop goes on.
+    #[inline(never)]
+    pub fn land_in_loop(&self, error: Error, env: Env) -> Result<bool> {
+        let next = self.land(error, Landing::Next, env).map(|_| true);
+        next.or_else(|error| self.land(error, Landing::Break, env).map(|_| false))
+    }
+
     /// The jump under way. Its objects become temporaries.
     #[inline]
     pub fn take_jump(&self) -> Jump {

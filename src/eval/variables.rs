@@ -23,7 +23,7 @@ impl Runtime {
                 cell.bound_value().filter(|_| cell.tag() == name)?
             }
         };
-        let value = stored.as_promise().map_or(stored, Promise::value_or_unbound);
+        let value = stored.value_or_unbound();
         (value.ty() != Type::Symbol).then(|| {
             self.visible.set(true);
             promise.set_value(value);
@@ -162,8 +162,7 @@ impl Runtime {
         match self.heap.find_binding(env, symbol) {
             Some(binding) if !binding.is_active() => {
                 let stored = binding.stored();
-                let value =
-                    stored.as_promise().map_or(Some(stored), Promise::value).filter(|value| value.ty().is_function());
+                let value = stored.value_at_hand().filter(|value| value.ty().is_function());
                 value.map_or_else(|| self.find_hidden_function(env, symbol), Ok)
             }
             _ => self.find_hidden_function(env, symbol),
@@ -258,7 +257,7 @@ impl Runtime {
             Type::Symbol if env.hash_table().is_nil() && !code.is_constant() => {
                 let binding = self.heap.binding(env, code).filter(|binding| !binding.is_active());
                 let stored = binding.map_or(Sexp::MISSING, Binding::stored);
-                match stored.as_promise().map_or(Some(stored), Promise::value) {
+                match stored.value_at_hand() {
                     Some(value) if value != Sexp::MISSING => return Ok(Some(value)),
                     _ => self.lacks_value(code, env),
                 }

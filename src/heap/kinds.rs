@@ -178,11 +178,6 @@ impl Promise {
     }
 
     #[inline(always)]
-    pub fn value_or_unbound(self) -> Sexp {
-        self.0.field(0)
-    }
-
-    #[inline(always)]
     pub fn set_value(self, value: Sexp) {
         self.0.store(0, value);
     }
@@ -251,6 +246,18 @@ impl Pointer {
 }
 
 impl Sexp {
+    /// A promise's value if it has been forced, and any other object itself.
+    #[inline(always)]
+    pub fn value_at_hand(self) -> Option<Sexp> {
+        self.as_promise().map_or(Some(self), Promise::value)
+    }
+
+    /// The same with `Sexp::UNBOUND` for none, which saves a test where every symbol is set aside anyway.
+    #[inline(always)]
+    pub fn value_or_unbound(self) -> Sexp {
+        self.as_promise().map_or(self, |promise| promise.0.field(0))
+    }
+
     /// The number of the builtin behind a function, if there is one.
     #[inline(always)]
     pub fn builtin_number(self) -> Option<usize> {

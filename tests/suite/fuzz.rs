@@ -3,7 +3,7 @@
 use crate::support::{RSUB, Scratch, project, succeed};
 
 #[test]
-fn arbitrary_language_objects_evaluate_alike_in_the_tree_walker_and_as_byte_code() {
+fn arbitrary_language_objects_evaluate_alike_in_the_tree_walker_and_compiled() {
     let scratch = Scratch::new();
     scratch.write(
         "seeded.R",

@@ -37,9 +37,7 @@ fn bare_columns(h: &Heap, x: Sexp) -> Option<Sexp> {
 }
 
 pub(super) fn as_list(h: &Heap, x: Sexp) -> Option<Sexp> {
-    let list = is_frame(x).then(|| h.bare_copy(x))?;
-    let kept = x.attributes().tagged().filter(|own| !own.tag.is(Known::Class) && !own.tag.is(Known::RowNames));
-    Some(kept.fold(list, |list, own| h.store_attr(list, own.tag, own.value)))
+    is_frame(x).then(|| with_others(h, x, h.bare_copy(x)))
 }
 
 /// The column that one name or number picks, if there is one.

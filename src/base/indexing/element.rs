@@ -29,7 +29,7 @@ fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 fn ready_variable(h: &Heap, env: Env, symbol: Sexp) -> Option<Sexp> {
     let stored =
         h.binding(env, symbol).map_or(Some(Sexp::NIL), |binding| (!binding.is_active()).then(|| binding.stored()))?;
-    stored.as_promise().map_or(Some(stored), |promise| promise.value())
+    stored.value_at_hand()
 }
 
 /// The first element of an ordinary list whose name is this very string.

@@ -67,7 +67,7 @@ fn branch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
 fn iterate(rt: &Runtime, body: Sexp, env: Env) -> Result<bool> {
     rt.safe_point()?;
     let Err(error) = rt.value_of(body, env) else { return Ok(true) };
-    rt.land(error, Landing::Next, env).map(|_| true).or_else(|error| rt.land(error, Landing::Break, env).map(|_| false))
+    rt.land_in_loop(error, env)
 }
 
 fn repeat(rt: &Runtime, call: Sexp, test: Option<Sexp>, body: Sexp, env: Env) -> Result<Sexp> {

@@ -9,8 +9,7 @@ use super::variables::Local;
 use crate::eval::assign::{Assignment, Place};
 use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
-use crate::heap::{Env, Known, Sexp, Type};
-use crate::object::Tagged;
+use crate::heap::{Env, Sexp, Type};
 
 /// A variable of the environment that the code runs in.
 #[derive(Clone, Copy)]
@@ -147,9 +146,7 @@ impl Compiler<'_> {
     fn accessor(&mut self, name: Sexp, step: Sexp, takes_value: bool) -> Option<Accessor> {
         let guard = self.guard(name).filter(|guard| guard.function.ty() == Type::Builtin)?;
         let mut args: TaggedList = [SUPPLIED.into()].into_iter().chain(step.cddr().tagged()).collect();
-        // Only a primitive with `...` needs the tag to tell the value from the other arguments.
-        let tag = guard.builtin.signature.dots.map_or(Sexp::NIL, |_| self.rt.heap.sym(Known::Value));
-        args.extend(takes_value.then_some(Tagged::new(tag, SUPPLIED)));
+        args.extend(takes_value.then(|| self.rt.new_value_for(guard.builtin, SUPPLIED)));
         let plan = self.plan(guard.function, guard.builtin, &args)?;
         Some(Accessor(guard, plan))
     }

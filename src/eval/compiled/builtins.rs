@@ -10,7 +10,7 @@ use crate::eval::evaluate::release_promise;
 use crate::eval::primitive::Pending;
 use crate::eval::{Builtin, Runtime, TaggedList};
 use crate::guard::{Result, contain};
-use crate::heap::{Closure, Env, Flag, Promise, Sexp, Type};
+use crate::heap::{Closure, Env, Flag, Sexp, Type};
 use crate::object::Tagged;
 
 /// A name, and the builtin that it is expected to mean.
@@ -59,9 +59,7 @@ impl Runtime {
         let namespace = h.stored(h.namespace_registry, package).and_then(Sexp::as_env).filter(|own| own.is_lasting());
         let binding =
             namespace.and_then(|own| h.search(own, name)).filter(|found| found.is_locked() && !found.is_active());
-        let stored = binding.map(|binding| binding.stored());
-        value.ty().is_function()
-            && stored.map(|stored| stored.as_promise().map_or(stored, Promise::value_or_unbound)) == Some(value)
+        value.ty().is_function() && binding.and_then(|binding| binding.stored().value_at_hand()) == Some(value)
     }
 
     /// As `finish_lazily`, for a builtin closure.
@@ -83,7 +81,7 @@ impl Compiler<'_> {
         let function = h.base_binding(is_variable(symbol).then_some(symbol)?)?.stored();
         let builtin = self.rt.builtin(function)?;
         let nearest = h.find_binding(self.env, symbol)?.stored();
-        let nearest = nearest.as_promise().and_then(|promise| promise.value()).unwrap_or(nearest);
+        let nearest = nearest.value_at_hand().unwrap_or(nearest);
         let name = self.layout.syntax(symbol).is_none().then(|| self.name(symbol));
         (nearest == function || !nearest.ty().is_function()).then(|| Guard {
             name,

@@ -4,8 +4,8 @@ use super::code::{Code, node};
 use super::compile::{Compiler, is_plain};
 use super::layout::is_variable;
 use super::numeric::{NumericLoop, Progress};
-use crate::eval::{Landing, Runtime, loop_sequence};
-use crate::guard::{Error, Result};
+use crate::eval::{Runtime, loop_sequence};
+use crate::guard::Result;
 use crate::heap::{Env, Known, Sexp, Type};
 
 impl Runtime {
@@ -14,12 +14,6 @@ impl Runtime {
     fn take_turn(&self, body: &Code, env: Env) -> Result<bool> {
         self.safe_point()?;
         body.result(self, env).map_or_else(|error| self.land_in_loop(error, env), |_| Ok(true))
-    }
-
-    #[inline(never)]
-    fn land_in_loop(&self, error: Error, env: Env) -> Result<bool> {
-        let next = self.land(error, Landing::Next, env).map(|_| true);
-        next.or_else(|error| self.land(error, Landing::Break, env).map(|_| false))
     }
 }
 

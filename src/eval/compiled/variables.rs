@@ -4,7 +4,7 @@ use super::code::{Code, node};
 use super::compile::Compiler;
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Env, Flag, Promise, Sexp, Type};
+use crate::heap::{Env, Flag, Sexp, Type};
 use crate::object::Binding;
 use std::cell::Cell;
 
@@ -18,7 +18,7 @@ pub struct Local {
 /// The value that a binding holds, unless it is a promise that has none yet, or may be the mark of a missing one.
 #[inline(always)]
 fn ready(stored: Sexp) -> Option<Sexp> {
-    let value = stored.as_promise().map_or(stored, Promise::value_or_unbound);
+    let value = stored.value_or_unbound();
     (value.ty() != Type::Symbol).then_some(value)
 }
 

@@ -1,6 +1,6 @@
 //! The instructions, and what a loop's variables must be for them to be right.
 
-use crate::heap::{Env, Flag, Heap, NA_INTEGER, Promise, Sexp, Type};
+use crate::heap::{Env, Flag, Heap, NA_INTEGER, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
 
 /// Each holds a double. An integer or a logical is held as its double, and is never `NA`.
@@ -84,8 +84,7 @@ pub fn value_of(h: &Heap, env: Env, symbol: Sexp, is_written: bool) -> Option<Se
         let cell = h.binding(env, symbol)?.0;
         return (cell.is_ordinary_binding() && !cell.flag(Flag::MISSING)).then(|| cell.car());
     }
-    let stored = h.find_binding(env, symbol).filter(|binding| !binding.is_active())?.stored();
-    stored.as_promise().map_or(Some(stored), Promise::value)
+    h.find_binding(env, symbol).filter(|binding| !binding.is_active())?.stored().value_at_hand()
 }
 
 pub fn unboxed(x: Sexp) -> Option<f64> {
