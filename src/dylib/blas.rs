@@ -59,8 +59,8 @@ fn open(soname: &str, package: &str, folders: &[PathBuf]) -> Result<&'static Lib
     let is_hosts = own_library().is_some() && resident(&name).is_some();
     let mut library = Library::system(&name, if name.is_absolute() { folders } else { &[] })
         .map_err(|cause| error!("this needs {soname} (on Debian, the package {package}): {cause}"))?;
-    if is_hosts {
-        library = Library::open(&library.path(), Linking { private: Some(&|_| None), ..Linking::default() })?;
+    if is_hosts && library.path() == library.original() {
+        library = Library::open(&library.original(), Linking { private: Some(&|_| None), ..Linking::default() })?;
     }
     let library = &*Box::leak(Box::new(library));
     lock(&OPENED).push((name, library));

@@ -2,7 +2,8 @@
 
 use super::elf::{Image, Tables};
 use super::handle::{Handle, address_in, load, path_of, resident};
-use super::{Library, Linking, Scope, blas};
+use super::search::Search;
+use super::{Library, Linking, Scope, blas, shared};
 use crate::guard::{Error, Result};
 use crate::os::lock;
 use object::elf::{DT_NEEDED, DT_RPATH, DT_RUNPATH};
@@ -10,11 +11,6 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// System libraries are never unloaded: OpenMP's and BLAS's threads would be left without their code.
-const FLAGS: i32 = libc::RTLD_LAZY | libc::RTLD_NODELETE;
-
-const CXX_LIBRARY: &str = "libstdc++.so.6";
 
 /// Packages use these without linking to them, because GNU R's library brings them in. By the names they provide.
 const IMPLIED: [(&str, &str); 15] = [
@@ -43,6 +39,8 @@ pub struct Dependencies<'a> {
     /// The library's run path.
     pub(super) folders: Vec<PathBuf>,
     linked: Vec<Handle>,
+    /// How many of those, from the first, came with the package.
+    own: usize,
     /// Those that a copy must ask for by path, since the loader does not know them by the name that it uses.
     pub(super) renamed: Vec<(&'a str, PathBuf)>,
     /// Whether the original file would be given the wrong one of those, or none.
@@ -55,7 +53,16 @@ pub struct Dependencies<'a> {
 impl<'a> Dependencies<'a> {
     /// Loads what the library at `path` depends on. A copy of it could not follow `$ORIGIN` by itself.
     pub fn load(path: &Path, tables: &Tables<'a>, scope: Option<&Arc<Scope>>) -> Self {
-        let mut found = Self { folders: run_path(path, tables), ..Self::default() };
+        Self::load_from(run_path(path, tables), path, tables, scope)
+    }
+
+    pub(super) fn load_from(
+        folders: Vec<PathBuf>,
+        path: &Path,
+        tables: &Tables<'a>,
+        scope: Option<&Arc<Scope>>,
+    ) -> Self {
+        let mut found = Self { folders, ..Self::default() };
         for name in tables.texts(DT_NEEDED) {
             if let Err(failure) = found.add(name, &expand_origin(name.as_bytes(), path), tables, scope) {
                 found.failures.push((name, failure));
@@ -66,19 +73,17 @@ impl<'a> Dependencies<'a> {
 
     fn add(&mut self, name: &'a str, file: &Path, tables: &Tables, scope: Option<&Arc<Scope>>) -> Result<()> {
         let has_state = || tables.imports().any(|used| FORTRAN_STATE.iter().any(|start| used.name.starts_with(start)));
-        if name == CXX_LIBRARY && resident(file).is_none() {
-            let others = scope.map(|scope| lock(&scope.prefix_libraries).clone()).unwrap_or_default();
-            load_newest_cxx(&[&self.folders[..], &others].concat())?;
-        }
-        let shared = scope.filter(|scope| !scope.process.owns_process());
-        let chosen = if let Some(scope) = shared.filter(|_| name.starts_with("libgfortran") && has_state()) {
-            Some(self.fortran.insert(own_fortran(scope, &find(file, &self.folders)?)?).path())
+        let prefixes = scope.map(|scope| lock(&scope.prefix_libraries).clone()).unwrap_or_default();
+        let search = Search { folders: &self.folders, prefixes: &prefixes, asker: Some(tables) };
+        let guest = scope.filter(|scope| !scope.process.owns_process());
+        let chosen = if let Some(scope) = guest.filter(|_| name.starts_with("libgfortran") && has_state()) {
+            Some(self.fortran.insert(own_fortran(scope, &search.find(file)?)?).path())
         } else if let Some(library) = blas::named(name, &self.folders) {
             Some(library?.path())
         } else {
             scope.and_then(|scope| scope.copy_of(file)).filter(|_| !name.starts_with("libgfortran"))
         };
-        let handle = chosen.map_or_else(|| find(file, &self.folders), |path| load(&path, libc::RTLD_LAZY))?;
+        let handle = chosen.map_or_else(|| search.find(file), |path| load(&path, libc::RTLD_LAZY))?;
         let is_it = |other: Handle| path_of(&other) == path_of(&handle);
         let known = resident(name.as_ref()).map(is_it);
         if known != Some(true) {
@@ -86,8 +91,18 @@ impl<'a> Dependencies<'a> {
             self.need_a_copy |= known.is_some() || !by_run_path().is_some_and(is_it);
             self.renamed.push((name, path_of(&handle)));
         }
-        self.linked.push(handle);
+        if shared::is_ours(&handle) {
+            self.linked.insert(self.own, handle);
+            self.own += 1;
+        } else {
+            self.linked.push(handle);
+        }
         Ok(())
+    }
+
+    /// Those that came with the package, of which a host may hold other versions.
+    pub(super) fn own(&self) -> &[Handle] {
+        &self.linked[..self.own]
     }
 
     /// Whether the process and the system have everything that the library at `path` imports.
@@ -122,7 +137,7 @@ impl<'a> Dependencies<'a> {
     /// The address of a symbol that GNU R's own dependencies would have provided.
     pub fn find_elsewhere(&self, symbol: &str) -> Option<usize> {
         match implied(symbol) {
-            Some(name) => address_in(&find(name.as_ref(), &self.folders).ok()?, symbol),
+            Some(name) => address_in(&Search::on(&self.folders).find(name.as_ref()).ok()?, symbol),
             None if symbol.ends_with('_') => blas::named(blas::BLAS, &self.folders)?.ok()?.symbol(symbol),
             None => None,
         }
@@ -151,49 +166,13 @@ pub(super) fn run_path(path: &Path, tables: &Tables) -> Vec<PathBuf> {
     prefix.into_iter().chain(listed.map(|folder| expand_origin(folder.as_bytes(), path))).collect()
 }
 
-/// The library that the loader would choose for a name, with `folders` as the run path.
-pub(super) fn find(name: &Path, folders: &[PathBuf]) -> Result<Handle> {
-    let file = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file());
-    let Some(file) = file.filter(|_| resident(name).is_none()) else {
-        let failed = |cause| error!("the system library {} is needed, but cannot be loaded: {cause}", name.display());
-        return load(name, FLAGS).map_err(failed);
-    };
-    load_with_neighbours(&file, folders, &mut Vec::new())
-}
-
-/// A process has one C++ library, and only the newest serves both a prefix's packages and those that were built here.
-fn load_newest_cxx(folders: &[PathBuf]) -> Result<()> {
-    let version = |folder: &PathBuf| -> Option<Vec<u32>> {
-        let file = folder.join(CXX_LIBRARY).canonicalize().ok()?;
-        Some(file.file_name()?.to_str()?.split('.').filter_map(|part| part.parse().ok()).collect())
-    };
-    let system = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"].map(PathBuf::from).iter().find_map(version);
-    match folders.iter().max_by_key(|folder| version(folder)).filter(|folder| version(folder).is_some()) {
-        Some(newest) if version(newest) >= system => find(CXX_LIBRARY.as_ref(), std::slice::from_ref(newest)).map(drop),
-        Some(_) => load(CXX_LIBRARY.as_ref(), FLAGS).map(drop),
-        None => Ok(()),
-    }
-}
-
-/// A library with no run path of its own may count on that of the one that needs it.
-fn load_with_neighbours(file: &Path, folders: &[PathBuf], begun: &mut Vec<PathBuf>) -> Result<Handle> {
-    begun.push(file.to_owned());
-    for needed in Image::open(file)?.tables()?.texts(DT_NEEDED).filter(|needed| resident(needed.as_ref()).is_none()) {
-        let beside = folders.iter().map(|folder| folder.join(needed)).find(|file| file.is_file());
-        if let Some(beside) = beside.filter(|beside| !begun.contains(beside)) {
-            load_with_neighbours(&beside, folders, begun)?;
-        }
-    }
-    load(file, FLAGS)
-}
-
 fn own_fortran(scope: &Arc<Scope>, system: &Handle) -> Result<Arc<Library>> {
     if let Some(own) = lock(&scope.fortran).upgrade() {
         return Ok(own);
     }
     let linking =
         Linking { private: Some(&|_| None), own_functions_first: true, scope: Some(scope), ..Linking::default() };
-    let own = Arc::new(Library::open(&path_of(system), linking)?);
+    let own = Arc::new(Library::open(&shared::original_of(system), linking)?);
     *lock(&scope.fortran) = Arc::downgrade(&own);
     Ok(own)
 }

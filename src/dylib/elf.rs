@@ -5,6 +5,7 @@ use crate::guard::Result;
 use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{NativeEndian, SectionIndex};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub struct Symbol<'a> {
     pub entry: Sym64<NativeEndian>,
     /// Where the entry is in the file.
     pub offset: u64,
+    /// For an import that asks for a version: the library that should have it, and the version.
+    pub version: Option<(&'a str, &'a str)>,
     is_called: bool,
 }
 
@@ -141,6 +144,7 @@ impl Image {
             name: text(entry.name(NATIVE, table.strings())),
             entry: *entry,
             offset: offset_of(std::ptr::from_ref(entry).cast()),
+            version: None,
             is_called: false,
         });
         let tags = entries.iter().map(|entry| Tag {
@@ -150,10 +154,19 @@ impl Image {
             offset: offset_of(std::ptr::from_ref(entry).cast()),
         });
         let mut tables = Tables { symbols: symbols.collect(), tags: tags.collect(), versioned: Vec::new() };
+        let mut versions = BTreeMap::new();
         if let Some((mut needs, _)) = sections.gnu_verneed(NATIVE, bytes).map_err(damaged)? {
-            while let Some((need, _)) = needs.next().map_err(damaged)? {
+            while let Some((need, mut wanted)) = needs.next().map_err(damaged)? {
                 let name = text(need.file(NATIVE, table.strings()));
                 tables.versioned.push((name, offset_of(std::ptr::from_ref(&need.vn_file).cast())));
+                while let Some(version) = wanted.next().map_err(damaged)? {
+                    versions.insert(version.vna_other.get(NATIVE), (name, text(version.name(NATIVE, table.strings()))));
+                }
+            }
+        }
+        if let Some((indexes, _)) = sections.gnu_versym(NATIVE, bytes).map_err(damaged)? {
+            for (symbol, index) in tables.symbols.iter_mut().zip(indexes).filter(|(symbol, _)| !symbol.is_defined()) {
+                symbol.version = versions.get(&(index.0.get(NATIVE) & elf::VERSYM_VERSION)).copied();
             }
         }
         // An import has no type unless the library was linked to its provider. A slot in the PLT shows a function.
@@ -166,6 +179,26 @@ impl Image {
             }
         }
         Ok(tables)
+    }
+
+    /// The file's bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Where each section of debugging information is in the file, in order, and where its header is.
+    pub fn debugging(&self) -> Result<Vec<(Range<usize>, u64)>> {
+        let (sections, mut found) = (self.sections()?, Vec::new());
+        for section in sections.iter().filter(|section| section.sh_flags(NATIVE) & u64::from(elf::SHF_ALLOC) == 0) {
+            if sections.section_name(NATIVE, section).is_ok_and(|name| name.starts_with(b".debug_")) {
+                let start = section.sh_offset(NATIVE) as usize;
+                let size = section.data(NATIVE, &*self.bytes).map_err(damaged)?.len();
+                let header = std::ptr::from_ref(section).addr() - self.bytes.as_ptr().addr();
+                found.push((start..start + size, header as u64));
+            }
+        }
+        found.sort_by_key(|(extent, _)| extent.start);
+        Ok(found)
     }
 
     /// The offsets, once loaded, of the data that have initial values.

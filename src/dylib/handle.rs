@@ -1,7 +1,8 @@
 //! Asking the dynamic loader.
 
+use super::elf::Symbol;
 use crate::guard::Result;
-use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,21 @@ pub fn resident(path: &Path) -> Option<Handle> {
 pub fn address_in(handle: &Handle, name: &str) -> Option<usize> {
     // SAFETY: only the address is taken.
     unsafe { handle.get::<*mut c_void>(name.as_bytes()) }.ok().map(|symbol| symbol.into_raw().addr())
+}
+
+/// The address of a symbol in the version that is asked for, if any is.
+pub fn address_of(handle: &Handle, symbol: &Symbol) -> Option<usize> {
+    let name = CString::new(symbol.name).ok()?;
+    let version = symbol.version.and_then(|(_, version)| CString::new(version).ok());
+    // SAFETY: the duplicate handle is turned into a pointer and so never closed. Only the address is taken.
+    let address = unsafe {
+        let library = std::ptr::read(handle).into_raw();
+        match version {
+            Some(version) => libc::dlvsym(library, name.as_ptr(), version.as_ptr()),
+            None => libc::dlsym(library, name.as_ptr()),
+        }
+    };
+    (!address.is_null()).then(|| address.addr())
 }
 
 /// The name that the loader has for a library's file.

@@ -1,13 +1,16 @@
 //! Loading one library, as the original file where that will do and as an edited copy where not.
 
-use super::dependencies::{self, Dependencies};
+use super::dependencies::Dependencies;
 use super::elf::{Image, Symbol, Tables};
 use super::handle::{Handle, address_in, link_map, load, path_of, resident};
-use super::prepare_process;
+use super::host::Shield;
+use super::placeholders::Placeholder;
 use super::private_copy::PrivateCopy;
 use super::redirect::{self, Caller};
-use super::scope::{Identity, Scope};
+use super::scope::Scope;
+use super::search::Search;
 use super::stubs::{Stub, Stubs};
+use super::{prepare_process, shared};
 use crate::guard::{self, Result};
 use object::elf;
 use std::ffi::{CString, c_char, c_int};
@@ -65,13 +68,26 @@ impl Library {
     /// A system library, found by its soname in `folders` or on the system's path, and never unloaded.
     pub fn system(soname: &Path, folders: &[PathBuf]) -> Result<Self> {
         prepare_process()?;
-        Ok(Self::of(dependencies::find(soname, folders)?))
+        Ok(Self::of(Search::on(folders).find(soname)?))
     }
 
-    fn of(handle: Handle) -> Self {
+    pub(super) fn of(handle: Handle) -> Self {
         let mut library = Self::default();
         library.handle = Some(handle);
         library
+    }
+
+    fn of_copy(copy: PrivateCopy, support: Support, flags: c_int) -> Result<Self> {
+        let (path, file) = (copy.path.clone(), copy.finish());
+        let handle = Some(load(&path, flags)?);
+        Ok(Self { handle, file: Some(file), support, initialisers: (0, 0), data: Vec::new() })
+    }
+
+    /// Loads the copy of a library that all runtimes share. It calls the loader as the original would.
+    pub(super) fn of_shared_copy(mut copy: PrivateCopy, tables: &Tables, caller: Box<Caller>) -> Result<Self> {
+        let mut support = Support { caller: Some(caller), ..Support::default() };
+        support.add_stubs(&mut copy, tables, &[], None)?;
+        Self::of_copy(copy, support, shared::FLAGS)
     }
 
     /// Loads the library and runs its static initialisers.
@@ -96,7 +112,11 @@ impl Library {
         let (bound, missing) = resolve(tables, &dependencies, linking)?;
         let imports = |name: &str| tables.imports().any(|symbol| symbol.name == name);
         let is_guest = linking.scope.is_some_and(|scope| !scope.process.owns_process());
+        let shield = if dependencies.own().is_empty() { Shield::default() } else { Shield::of(tables, &dependencies) };
+        let placeholder = Placeholder::in_library(&image.path)?;
         let needs_a_copy = linking.private.is_some()
+            || shield.is_needed
+            || placeholder.is_some()
             || !(bound.is_empty() && missing.is_empty())
             || dependencies.need_a_copy
             || risky_initialisers(tables).is_some()
@@ -111,29 +131,16 @@ impl Library {
         let mut library = if needs_a_copy {
             let mut copy = PrivateCopy::of(image, tables, &dependencies.renamed)?;
             copy.isolate(tables, linking);
+            copy.shield(&shield);
+            placeholder.map_or(Ok(()), |placeholder| copy.fill_in(image, &placeholder))?;
             bound.into_iter().for_each(|(symbol, address)| copy.bind(symbol, address));
             let initialisers = risky_initialisers(tables).inspect(|_| copy.drop_tags(tables, elf::DT_INIT_ARRAY));
-            let identity = Arc::new(Identity {
-                original: image.path.clone(),
-                soname: tables.texts(elf::DT_SONAME).next().map(str::to_owned),
-                mapped: copy.path.clone(),
-            });
-            let caller = linking.scope.map(|scope| {
-                scope.add(&identity);
-                let (scope, folders) = (scope.clone(), dependencies.folders.clone());
-                Box::new(Caller {
-                    scope,
-                    identity: identity.clone(),
-                    folders,
-                    threads: Arc::default(),
-                    has_cancelled: false.into(),
-                })
-            });
+            let caller = linking.scope.map(|scope| Caller::new(scope, &copy, image, tables, &dependencies.folders));
             let mut support = Support { caller, _fortran: dependencies.fortran.clone(), ..Support::default() };
             support.add_stubs(&mut copy, tables, &missing, linking.trap)?;
-            let file = Some(copy.finish());
-            let (handle, initialisers) = (Some(load(&identity.mapped, flags)?), initialisers.unwrap_or_default());
-            Self { handle, file, support, initialisers, data: Vec::new() }
+            let mut library = Self::of_copy(copy, support, flags)?;
+            library.initialisers = initialisers.unwrap_or_default();
+            library
         } else {
             Self::of(load(&image.path, flags)?)
         };
@@ -186,6 +193,11 @@ impl Library {
     /// The file that is mapped.
     pub fn path(&self) -> PathBuf {
         path_of(self.handle())
+    }
+
+    /// The file that it was made from, if it is a system library.
+    pub fn original(&self) -> PathBuf {
+        shared::original_of(self.handle())
     }
 
     /// The address that the library was loaded at.

@@ -38,14 +38,32 @@ pub fn unloadings() -> u64 {
     count
 }
 
+/// The path of each library in the process, and the addresses that it spans. The executable's path is empty.
+pub(super) fn extents() -> Vec<(PathBuf, Range<usize>)> {
+    let mut found = Vec::new();
+    for_each_library(&mut |info| {
+        let (headers, name) = contents(info);
+        let segments = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let start = segments.clone().map(|segment| segment.p_vaddr).min().unwrap_or(0);
+        let end = segments.map(|segment| segment.p_vaddr + segment.p_memsz).max().unwrap_or(0);
+        // A symbol may mark the very end.
+        let extent = (info.dlpi_addr + start) as usize..(info.dlpi_addr + end) as usize + 1;
+        found.push((OsStr::from_bytes(name.to_bytes()).into(), extent));
+        false
+    });
+    found
+}
+
+fn contents(info: &libc::dl_phdr_info) -> (&[libc::Elf64_Phdr], &CStr) {
+    // SAFETY: records come only from the loader, and have that many headers and a name.
+    unsafe { (std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()), CStr::from_ptr(info.dlpi_name)) }
+}
+
 impl Loaded {
     pub fn holding(address: usize) -> Option<Self> {
         let mut found = None;
         for_each_library(&mut |info| {
-            // SAFETY: the record has that many headers, and a name.
-            let (headers, name) = unsafe {
-                (std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()), CStr::from_ptr(info.dlpi_name))
-            };
+            let (headers, name) = contents(info);
             let base = info.dlpi_addr as usize;
             let range =
                 |part: &libc::Elf64_Phdr| base + part.p_vaddr as usize..base + (part.p_vaddr + part.p_memsz) as usize;

@@ -1,15 +1,13 @@
 //! The shared libraries that a file needs, for taking them to another machine.
 
-use super::dependencies::{find, implied, run_path};
+use super::dependencies::{implied, run_path};
 use super::elf::Image;
-use super::handle::path_of;
+use super::host::is_of_glibc;
+use super::search::Search;
+use super::shared::original_of;
 use crate::guard::Result;
 use object::elf::DT_NEEDED;
 use std::path::{Path, PathBuf};
-
-/// They only work with the loader that they came with.
-const OF_GLIBC: [&str; 9] =
-    ["libc", "libm", "libdl", "libpthread", "librt", "libutil", "libresolv", "libmvec", "libanl"];
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct Need {
@@ -24,13 +22,13 @@ impl Need {
     }
 
     pub fn is_of_glibc(&self) -> bool {
-        self.name.starts_with("ld-linux") || self.name.split_once(".so.").is_some_and(|name| OF_GLIBC.contains(&name.0))
+        is_of_glibc(&self.name)
     }
 
     /// The file that would be loaded with `folders` for a run path.
     pub fn locate(&self, folders: &[PathBuf]) -> Option<PathBuf> {
         let own = folders.iter().map(|folder| folder.join(&self.name)).find(|file| file.is_file());
-        own.or_else(|| find(self.name.as_ref(), &[]).ok().map(|handle| path_of(&handle)))
+        own.or_else(|| Search::on(&[]).find(self.name.as_ref()).ok().map(|handle| original_of(&handle)))
     }
 }
 

@@ -1,12 +1,15 @@
 //! A copy of a library in memory, with its dynamic tables edited before the loader sees them.
 
 use super::elf::{Image, Symbol, Tables};
+use super::host::Shield;
+use super::placeholders::Placeholder;
 use super::{Linking, memory_file};
 use crate::guard::Result;
 use object::NativeEndian;
 use object::elf::{self, Sym64};
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
@@ -24,17 +27,56 @@ pub struct PrivateCopy {
 impl PrivateCopy {
     /// A copy that asks for each of the libraries in `renamed` by its path.
     pub fn of(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
+        Self::without(&[], image, tables, renamed)
+    }
+
+    /// The same with no debugging information, which is nine tenths of some libraries.
+    pub fn lean(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
+        Self::without(&image.debugging()?, image, tables, renamed)
+    }
+
+    /// The `sections` that are left out stay as holes, which take no memory.
+    fn without(
+        sections: &[(Range<usize>, u64)],
+        image: &Image,
+        tables: &Tables,
+        renamed: &[(&str, PathBuf)],
+    ) -> Result<Self> {
+        let failed = |cause| error!("cannot copy it to memory: {cause}");
         let mut file = memory_file::create(&image.path.to_string_lossy())?;
-        let mapped = io::copy(&mut &image.file, &mut file).and_then(|_| {
-            // SAFETY: nothing else can reach this file yet.
-            unsafe { memmap2::MmapMut::map_mut(&file) }
-        });
-        let bytes = mapped.map_err(|cause| error!("cannot copy it to memory: {cause}"))?;
+        let (mut source, size, mut from) = (&image.file, image.bytes().len(), 0);
+        for hole in sections.iter().map(|(extent, _)| extent).chain([&(size..size)]) {
+            let start = SeekFrom::Start(from as u64);
+            source.seek(start).and_then(|_| file.seek(start)).map_err(failed)?;
+            io::copy(&mut source.take(hole.start.saturating_sub(from) as u64), &mut file).map_err(failed)?;
+            from = hole.end;
+        }
+        file.set_len(size as u64).map_err(failed)?;
+        // SAFETY: nothing else can reach this file yet.
+        let bytes = unsafe { memmap2::MmapMut::map_mut(&file) }.map_err(failed)?;
         let mut copy = Self { path: memory_file::path(&file)?, bytes, file };
+        for (_, header) in sections {
+            copy.write(*header, &[0; size_of::<elf::SectionHeader64<NativeEndian>>()]);
+        }
         if !renamed.is_empty() {
             copy.rename_needed(image, tables, renamed)?;
         }
         Ok(copy)
+    }
+
+    /// Puts the prefix's path where the file has conda's placeholder for it.
+    pub fn fill_in(&mut self, image: &Image, placeholder: &Placeholder) -> Result<()> {
+        for segment in image.segments()?.0.iter().filter(|segment| segment.p_type.get(NATIVE) == elf::PT_LOAD) {
+            let (start, size) = (segment.p_offset.get(NATIVE) as usize, segment.p_filesz.get(NATIVE) as usize);
+            placeholder.fill_strings(&mut self.bytes[start..][..size])?;
+        }
+        Ok(())
+    }
+
+    /// Makes the library deaf to what a host offers under the names that it uses.
+    pub fn shield(&mut self, shield: &Shield) {
+        shield.own.iter().for_each(|symbol| self.keep_own(symbol));
+        shield.imports.iter().for_each(|(symbol, address)| self.bind(symbol, *address));
     }
 
     /// The loader takes a name to be at any offset from the string table, so new ones go in a segment after it.
@@ -127,9 +169,8 @@ impl PrivateCopy {
     }
 
     fn edit(&mut self, symbol: &Symbol, change: impl FnOnce(&mut Sym64<NativeEndian>)) {
-        let mut entry = symbol.entry;
-        change(&mut entry);
-        self.write(symbol.offset, object::bytes_of(&entry));
+        let entry = object::from_bytes_mut(&mut self.bytes[symbol.offset as usize..]);
+        change(entry.expect("the original has an entry there").0);
     }
 
     fn write(&mut self, offset: u64, bytes: &[u8]) {

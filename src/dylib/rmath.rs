@@ -64,7 +64,7 @@ impl Rmath {
             error!("this needs the standalone Rmath library (on Debian, the package r-mathlib): {cause}")
         })?;
         let linking = Linking { private: Some(&replacement), own_functions_first: true, ..Linking::default() };
-        let library = Library::open(&system.path(), linking)?;
+        let library = Library::open(&system.original(), linking)?;
         Ok(Self { addresses: std::array::from_fn(|i| library.symbol(NAMES[i]).unwrap_or(0)), _library: library })
     }
 

@@ -32,6 +32,7 @@ pub fn bypass_stand_in() {
 }
 
 fn prepare() -> Result<()> {
+    super::host::is_present();
     if resident("libR.so".as_ref()).is_some() {
         bail!("GNU R's libR.so is already loaded in this process, and rsub cannot run beside it");
     }

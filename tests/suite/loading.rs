@@ -153,3 +153,58 @@ print(rsub.rsub_eval(rt, b'dyn.load(\"bad.so\"); stopifnot(grepl(\"DPOTRF\", try
     );
     assert_eq!(scratch.shell("python3 host.py \"$(dirname \"$(command -v rsub)\")/librsub.so\""), "0\n");
 }
+
+/// Loads each of its later arguments as `MODE:FILE`, then runs `ask.R`, and prints what the first still answers.
+const HOST: &str = "import ctypes, os, sys
+held = [ctypes.CDLL(file, getattr(os, mode)) for mode, file in (word.split(':') for word in sys.argv[2:])]
+rsub, rt = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p()
+rsub.rsub_open(ctypes.byref(rt))
+assert rsub.rsub_eval(rt, b'sink(\"out\"); source(\"ask.R\"); sink()', None) == 0
+print(*open('out').read().split(), held[0].answer())";
+
+#[test]
+fn a_package_gets_its_own_version_of_a_library_that_the_host_holds() {
+    let scratch = Scratch::new();
+    scratch.write("dep.c", "int n = N; int inner(void) { return n; } int answer(void) { return inner(); }");
+    scratch.write("mid.c", "int answer(void); int twice(void) { return 2 * answer(); }");
+    scratch.write("user.c", "int twice(void); extern int n; void ask(int *x) { *x = twice() + n; }");
+    scratch.write("ask.R", "dyn.load('user.so'); cat(.C('ask', 0L)[[1]], '')").write("host.py", HOST).shell(
+        "mkdir old new; build() { cc -shared -fpic \"$@\"; }
+         build -DN=1 dep.c -o old/libdep.so.1 -Wl,-soname,libdep.so.1
+         build -DN=7 dep.c -o new/libdep.so.1 -Wl,-soname,libdep.so.1
+         build -DN=2 dep.c -o old/libother.so
+         build mid.c -o new/libmid.so -Wl,-soname,libmid.so new/libdep.so.1
+         build user.c -o user.so new/libmid.so new/libdep.so.1 '-Wl,-rpath,$ORIGIN/new'",
+    );
+    let host =
+        |held| scratch.shell(&format!("python3 host.py \"$(dirname \"$(command -v rsub)\")/librsub.so\" {held}"));
+    assert_eq!(host("RTLD_LOCAL:old/libdep.so.1"), "21 1\n");
+    assert_eq!(host("RTLD_GLOBAL:old/libdep.so.1"), "21 1\n");
+    assert_eq!(host("RTLD_GLOBAL:old/libother.so"), "21 2\n");
+    assert_eq!(scratch.shell("LD_PRELOAD=old/libdep.so.1 rsub batch -j2 ask.R ask.R"), "21 21 ");
+}
+
+#[test]
+fn a_second_cxx_library_has_working_streams_exceptions_and_threads() {
+    let scratch = Scratch::new();
+    let source = r#"#include <mutex>
+        #include <sstream>
+        #include <thread>
+        #include <vector>
+        extern "C" void ask(int *x) {
+            std::once_flag once;
+            std::thread([&] { std::call_once(once, [&] { std::istringstream("40") >> *x; }); }).join();
+            try { std::vector<int>().at(1); } catch (const std::out_of_range &) { *x += 2; }
+        }"#;
+    // With one more version than the system's, this copy counts as the newer.
+    let newer = "import struct
+data = open('own/libstdc++.so.6', 'r+b'); at = data.read().index(struct.pack('Q', 0x6ffffffd)) + 8
+data.seek(at); count = data.read(1)[0]; data.seek(at); data.write(bytes([count + 1]))";
+    let code =
+        "dyn.load('user.so'); cat(.C('ask', 0L)[[1]], any(grepl('memfd:.*own/libstdc', readLines('/proc/self/maps'))))";
+    let printed = scratch.write("user.cpp", source).write("newer.py", newer).write("ask.R", code).shell(
+        "system=$(c++ -print-file-name=libstdc++.so.6); mkdir own; cp $system own; python3 newer.py
+         c++ -shared -fpic user.cpp -o user.so '-Wl,-rpath,$ORIGIN/own'; LD_PRELOAD=$system rsub run ask.R",
+    );
+    assert_eq!(printed, "42 TRUE");
+}

@@ -2,7 +2,9 @@
 
 use super::{Caller, Redirect, os_text};
 use crate::dylib::dependencies::expand_origin;
-use crate::dylib::handle::resident;
+use crate::dylib::handle::path_of;
+use crate::dylib::search::Search;
+use crate::dylib::shared;
 use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -21,9 +23,15 @@ unsafe extern "C" fn open(file: *const c_char, flags: c_int, caller: &Caller) ->
     // SAFETY: `dlopen` takes a C string or null.
     let asked = expand_origin(unsafe { os_text(file) }.as_bytes(), &caller.identity.original);
     let is_bare = asked.parent().is_some_and(|folder| folder == "");
-    let on_run_path = || caller.folders.iter().map(|folder| folder.join(&asked)).find(|file| file.is_file());
-    let found = (is_bare && resident(&asked).is_none()).then(on_run_path).flatten().unwrap_or_else(|| asked.clone());
-    let name = caller.scope.copy_of(&asked).or_else(|| caller.scope.copy_of(&found)).unwrap_or(found);
+    let search = Search::on(&caller.folders);
+    let found = is_bare.then(|| search.on_run_path(&asked)).flatten().unwrap_or_else(|| asked.clone());
+    // A plug-in needs the same libraries as its owner. If this fails, the loader is left to say why.
+    let plug_in = || {
+        let is_own = flags & libc::RTLD_NOLOAD == 0 && search.covers(&found);
+        is_own.then(|| shared::open(&found, &caller.folders).ok()).flatten().map(|handle| path_of(&handle))
+    };
+    let copy = caller.scope.copy_of(&asked).or_else(|| caller.scope.copy_of(&found)).or_else(plug_in);
+    let name = copy.unwrap_or(found);
     let name = CString::new(name.into_os_string().into_vec()).unwrap_or_default();
     // SAFETY: the caller's own request, for the same library.
     unsafe { libc::dlopen(if file.is_null() { file } else { name.as_ptr() }, flags) }

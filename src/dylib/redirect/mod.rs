@@ -5,6 +5,8 @@ mod loader;
 mod process;
 mod random;
 
+use super::elf::{Image, Tables};
+use super::private_copy::PrivateCopy;
 use super::scope::{Identity, Scope};
 use super::stubs::Stub;
 use std::ffi::{CStr, OsStr, c_char};
@@ -46,6 +48,24 @@ pub(super) fn is_stateful(name: &str) -> bool {
 }
 
 impl Caller {
+    /// Also makes the copy known to `scope`, for as long as this lasts.
+    pub fn new(
+        scope: &Arc<Scope>,
+        copy: &PrivateCopy,
+        image: &Image,
+        tables: &Tables,
+        folders: &[PathBuf],
+    ) -> Box<Self> {
+        let identity = Arc::new(Identity {
+            original: image.path.clone(),
+            soname: tables.texts(object::elf::DT_SONAME).next().map(str::to_owned),
+            mapped: copy.path.clone(),
+        });
+        scope.add(&identity);
+        let (scope, folders) = (scope.clone(), folders.to_vec());
+        Box::new(Self { scope, identity, folders, threads: Arc::default(), has_cancelled: false.into() })
+    }
+
     /// Whether a thread that it started is still running. One that it has cancelled is given a second to end.
     pub fn has_threads(&self) -> bool {
         let any_runs = || Arc::strong_count(&self.threads) > 1;
