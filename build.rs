@@ -1,8 +1,8 @@
 //! Builds the C parts of the runtime and sets the linker flags that export its API.
 
 /// What `src/dylib/stand_in.c` defines, most of it from `R_ext/Inline.h`.
-const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO REAL_RO \
-    R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
+const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO \
+    REAL_RO R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
     Rf_isReal Rf_isString Rf_asInteger Rf_asReal DATAPTR LEVELS R_finite R_isnancpp R_IsNA R_IsNaN \
     ALTREP OBJECT ATTRIB Rf_protect Rf_unprotect";
 
@@ -31,7 +31,8 @@ fn main() {
 fn limit_command_exports() {
     // The command's copies of other libraries must not displace the ones that packages link to.
     let mut hidden = String::from(
-        "lzma_*; pcre2_*; _pcre2_*; BZ2_*; ZSTD*; ZDICT_*; FSE_*; HUF_*; HIST_*; POOL_*; ERR_getErrorString; minrx_*; rust_psm_*; _ZN*; _RN*; _RI*;",
+        "lzma_*; pcre2_*; _pcre2_*; BZ2_*; ZSTD*; ZDICT_*; FSE_*; HUF_*; HIST_*; POOL_*; \
+            ERR_getErrorString; minrx_*; rust_psm_*; _ZN*; _RN*; _RI*;",
     );
     for name in STAND_IN_ACCESSORS.split_whitespace() {
         hidden += &format!(" {name};");

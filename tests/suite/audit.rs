@@ -11,7 +11,11 @@ fn audit(scratch: &Scratch, library: &str) -> Value {
 #[test]
 fn reports_imports_and_shared_state() {
     let scratch = Scratch::new();
-    scratch.write("a.c", "void GEone(void), GEtwo(void), SET_TYPEOF(void); extern int R_Absent; static int calls[3]; int f(int i) { GEone(); GEtwo(); SET_TYPEOF(); return calls[i]++ + R_Absent; }");
+    scratch.write(
+        "a.c",
+        "void GEone(void), GEtwo(void), SET_TYPEOF(void); extern int R_Absent; static int \
+        calls[3]; int f(int i) { GEone(); GEtwo(); SET_TYPEOF(); return calls[i]++ + R_Absent; }",
+    );
     scratch.write("b.f90", "subroutine g\ninteger k(5)\ncommon /state/ k\nk(1) = 1\nend subroutine\n");
     scratch.ok(&["shlib", "-o", "ab.so", "a.c", "b.f90"]);
     let report = audit(&scratch, "ab.so");

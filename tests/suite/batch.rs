@@ -17,7 +17,11 @@ fn output_is_whole_and_in_order_despite_a_failure() {
 #[test]
 fn each_runtime_has_its_own_statics() {
     let scratch = Scratch::with_legacy();
-    scratch.build("unique.cpp", "inline int &count() { static int n; return n; } extern \"C\" SEXP next() { return Rf_ScalarInteger(++count()); }");
+    scratch.build(
+        "unique.cpp",
+        "inline int &count() { static int n; return n; } extern \"C\" SEXP next() { \
+        return Rf_ScalarInteger(++count()); }",
+    );
     scratch.write("count.R", "dyn.load('unique.so'); for (i in 1:3) cat(legacy::ticket(), .Call('next'), '')");
     assert_eq!(scratch.ok(&[&["batch", "-j", "4"][..], &["count.R"; 12]].concat()), "1 1 2 2 3 3 ".repeat(12));
 }

@@ -41,7 +41,8 @@ fn lists_and_explains_routines() {
     let scratch = Scratch::with_legacy();
     let listed: serde_json::Value = scratch.ok(&["routines", "legacy", "--json"]).parse().unwrap();
     let types = ["double", "integer", "double", "double"];
-    let horner = serde_json::json!({"interface": ".Fortran", "name": "horner", "r_name": "C_horner", "arguments": 4, "types": types});
+    let horner = serde_json::json!({"interface": ".Fortran", "name": "horner",
+        "r_name": "C_horner", "arguments": 4, "types": types});
     assert_eq!(listed[2], horner);
     assert_has(
         &scratch.ok(&["routines", "stats", "--explain", "cov"]),

@@ -53,7 +53,8 @@ fn each_bug_is_found_at_its_line_even_if_its_error_is_caught_and_its_mended_twin
 
 const CORRECT: &str = "SEXP correct(SEXP f, SEXP x) {
     SEXP out = PROTECT(allocVector(VECSXP, 50)), call = PROTECT(lang2(f, x));
-    for (int i = 0; i < 50; i++) { *(int *)R_alloc(1, sizeof(int)) = i; SET_VECTOR_ELT(out, i, eval(call, R_GlobalEnv)); }
+    for (int i = 0; i < 50; i++) { *(int *)R_alloc(1, sizeof(int)) = i; \
+        SET_VECTOR_ELT(out, i, eval(call, R_GlobalEnv)); }
     setAttrib(out, install(\"note\"), PROTECT(mkString(\"done\")));
     UNPROTECT(3);
     return out;
@@ -64,7 +65,8 @@ fn correct_code_passes() {
     let scratch = Scratch::new();
     scratch.build("faults.c", CORRECT);
     let nested = script(
-        "inner <- function(x) .Call('correct', rev, x)[[1]]; cat(.Call('correct', function(x) paste(inner(x)), 1:2)[[50]])",
+        "inner <- function(x) .Call('correct', rev, x)[[1]]; cat(.Call('correct', function(x) \
+            paste(inner(x)), 1:2)[[50]])",
     );
     assert_eq!(scratch.ok(&["eval", "--check", &nested]), "2 1");
 }
@@ -149,7 +151,8 @@ fn a_hosts_handler_recovers_from_its_own_faults_and_checking_goes_on() {
             rsub_runtime *rt;
             signal(SIGSEGV, recover);
             if (rsub_open(&rt) || rsub_enable_checks(rt, "all")) return 1;
-            for (volatile int i = 0; i < 2; i++) if (sigsetjmp(back, 1)) puts("recovered"); else *(volatile int *) 8 = 0;
+            for (volatile int i = 0; i < 2; i++) if (sigsetjmp(back, 1)) puts("recovered");
+                else *(volatile int *) 8 = 0;
             rsub_eval(rt, "dyn.load('faults.so'); .C('argument_past', 1:3)", NULL);
             puts(rsub_last_error(rt)->message);
         }"#;

@@ -52,8 +52,10 @@ fn saved_tables_read_as_clean_ones_or_name_the_flag() {
 #[test]
 fn results_read_back_unchanged() {
     let scratch = Scratch::new();
-    let value = "list(m = matrix(c(0.1 + 0.2, NA, NaN, -Inf), 2, dimnames = list(NULL, c('a', NA))), i = c(x = 1L, y = NA), \
-                 s = c('NaN', NA), f = factor('u'), z = 1i, r = as.raw(9), NULL, d = data.frame(a = TRUE), e = character())";
+    let value = "list(m = matrix(c(0.1 + 0.2, NA, NaN, -Inf), 2, dimnames = list(NULL, c('a', NA))), \
+                 i = c(x = 1L, y = NA), \
+                 s = c('NaN', NA), f = factor('u'), z = 1i, r = as.raw(9), NULL, d = data.frame(a = TRUE), \
+                     e = character())";
     for file in ["result.json", "result.rds"] {
         assert_eq!(scratch.ok(&["call", "base::identity", value, "--output", file]), "");
         assert_eq!(scratch.ok(&["call", "base::identical", &format!("@{file}"), value]), "[1] TRUE\n");

@@ -41,7 +41,8 @@ fn honours_custom_targets_modules_and_linking_to() {
     scratch.write("my pkg/src/sub/s.c", "#include <h.h>\nint sub(void) { return FIVE; }");
     scratch.write("my pkg/src/a.f90", "module a\ninteger, parameter :: k = 1\nend module\n");
     scratch.write("my pkg/src/b.f90", "subroutine b(i)\nuse a\ni = k\nend subroutine\n");
-    let makevars = "PKG_CPPFLAGS = '-DVALUE=sub()'\nPKG_LIBS = sub/s.a\nall: $(SHLIB)\n$(SHLIB): sub/s.a\nsub/s.a: sub/s.o\n\t$(AR) rcs $@ $^\n";
+    let makevars = "PKG_CPPFLAGS = '-DVALUE=sub()'\nPKG_LIBS = sub/s.a\nall: $(SHLIB)\n$(SHLIB): \
+        sub/s.a\nsub/s.a: sub/s.o\n\t$(AR) rcs $@ $^\n";
     scratch.write("my pkg/src/Makevars", makevars).shell("tar czf 'p 1.tgz' 'my pkg'");
     scratch.ok(&["install", "p 1.tgz", "--library", "library"]);
     assert_eq!(
@@ -116,7 +117,10 @@ fn never_replaces_a_source_folder() {
 fn a_tarball_stays_in_its_folder() {
     let scratch = Scratch::new();
     package(&scratch, "");
-    scratch.shell("tar cPf up.tar --transform 's,my pkg/R,../R,' 'my pkg'; ln -s \"$PWD\" 'my pkg/inst'; tar cf link.tar 'my pkg'");
+    scratch.shell(
+        "tar cPf up.tar --transform 's,my pkg/R,../R,' 'my pkg'; ln -s \"$PWD\" 'my pkg/inst'; \
+        tar cf link.tar 'my pkg'",
+    );
     assert_has(&scratch.fails(&["install", "up.tar", "--library", "library"]), "unpacking failed");
     assert_has(&scratch.fails(&["install", "link.tar", "--library", "library"]), "nothing inside the tarball");
 }

@@ -63,7 +63,8 @@ fn a_front_end_has_the_console_the_warnings_and_the_end() {
             return printf("%s", prompt), snprintf((char *) line, size, "%s", lines[count++]);
         }
         static void write(const char *text, int length, int kind) { printf(kind ? "<%.*s>" : "%.*s", length, text); }
-        static void end(SA_TYPE saves, int status, int runs_last) { R_dot_Last(); Rf_endEmbeddedR(0); exit(status + 1); }
+        static void end(SA_TYPE saves, int status, int runs_last) { R_dot_Last(); Rf_endEmbeddedR(0); \
+            exit(status + 1); }
         int main(int count, char **words) {
             Rf_initEmbeddedR(count, words);
             R_Outputfile = R_Consolefile = NULL;

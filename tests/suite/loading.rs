@@ -79,7 +79,8 @@ fn a_versioned_dependency_may_be_a_link_to_a_library_of_another_name() {
     scratch.write("ask.R", "dyn.load('user.so'); cat(.C('ask', 0L)[[1]], ''); Sys.sleep(0.2)");
     scratch.shell(
         "build() { cc -shared -fpic dep.c -o $1 -Wl,-soname,$1,--version-script=dep.map; }; build libold.so
-         cc -shared -fpic user.c -o user.so -L. -lold '-Wl,-rpath,$ORIGIN'; build libnew.so; ln -sf libnew.so libold.so",
+         cc -shared -fpic user.c -o user.so -L. -lold '-Wl,-rpath,$ORIGIN'; build libnew.so; ln -sf \
+             libnew.so libold.so",
     );
     assert_eq!(scratch.ok(&["batch", "-j2", "ask.R", "ask.R"]), "42 42 ");
 }
@@ -93,12 +94,14 @@ fn a_copy_keeps_its_origin_and_its_soname() {
         extern "C" int count(void) {
             Dl_info self;
             dladdr(&start, &self);
-            return ++start + (dlopen("$ORIGIN/libnear.so", RTLD_NOW) && !access(self.dli_fname, R_OK) && self.dli_fname[1] != 'p');
+            return ++start + (dlopen("$ORIGIN/libnear.so", RTLD_NOW) && !access(self.dli_fname, R_OK) && \
+                self.dli_fname[1] != 'p');
         }"#;
     scratch.write("lib/helper.cpp", helper).write("lib/near.c", "int near;");
     scratch.write("user.c", "int count(void); void ask(int *x) { *x = count(); }");
     scratch.shell(
-        "cd lib; cc -shared -fpic near.c -o libnear.so; c++ -shared -fpic helper.cpp -o libhelp.so -Wl,-soname,libhelp.so
+        "cd lib; cc -shared -fpic near.c -o libnear.so; c++ -shared -fpic helper.cpp -o libhelp.so \
+            -Wl,-soname,libhelp.so
          cd ..; cc -shared -fpic user.c -o user.so -Llib -lhelp",
     );
     scratch

@@ -215,7 +215,8 @@ fn native_code_finds_an_import_in_the_registry() {
 fn a_namespace_can_be_unloaded() {
     let scratch = Scratch::new();
     package(&scratch, "p", "export(a, b)", "a <- b <- 1\n.onUnload <- function(path) cat('gone ')");
-    let code = "library(p, exclude = 'a'); cat(ls('package:p'), ''); unloadNamespace('p'); cat(isNamespaceLoaded('p'), exists('b'))";
+    let code = "library(p, exclude = 'a'); cat(ls('package:p'), ''); unloadNamespace('p'); \
+        cat(isNamespaceLoaded('p'), exists('b'))";
     assert_eq!(scratch.ok(&["eval", code]), "b gone FALSE FALSE");
 }
 

@@ -100,7 +100,8 @@ fn accessors_agree_whether_inline_called_or_checked() {
             return ScalarInteger(length(x) * 1000 + R_IsNA(first) * 100 + R_IsNaN(first) * 10 + R_finite(first));
         }";
     let code = "dyn.load('a.so'); why <- function(e) tryCatch(e, error = conditionMessage)
-        cat(.Call('last', c(1, 2.5)), .Call('last', NULL), sapply(list(1, 2L, NA, NaN, Inf), function(x) .Call('describe', list(x))), '')
+        cat(.Call('last', c(1, 2.5)), .Call('last', NULL), sapply(list(1, 2L, NA, NaN, Inf), function(x) \
+            .Call('describe', list(x))), '')
         cat(why(.Call('last', 1:2)), why(.Call('describe', list())))";
     let wanted = "2.5 -1 1001 1001 1100 1010 1000 \
         REAL() can only be applied to a 'numeric', not a 'integer' attempt access index 0/0 in VECTOR_ELT";
@@ -115,7 +116,8 @@ fn accessors_agree_whether_inline_called_or_checked() {
 #[test]
 fn a_failure_inside_rmath_is_an_error() {
     let source = "#include <Rmath.h>
-        SEXP draw(SEXP shares) { int counts[2]; rmultinom(3, REAL(shares), 2, counts); return ScalarInteger(counts[1]); }";
+        SEXP draw(SEXP shares) { int counts[2]; rmultinom(3, REAL(shares), 2, counts); \
+            return ScalarInteger(counts[1]); }";
     check(
         "rmath.c",
         source,

@@ -85,12 +85,15 @@ fn connections_work_in_both_directions() {
 fn every_compressed_reader_notices_damage() {
     let code = r#"x <- as.raw(seq_len(3000)^2 %% 251)
         refused <- function(code) inherits(try(code, silent = TRUE), "try-error")
-        flip <- function(file) { b <- readBin(file, "raw", 1e5); b[length(b) - 6] <- !b[length(b) - 6]; writeBin(b, file) }
+        flip <- function(file) { b <- readBin(file, "raw", 1e5); b[length(b) - 6] <- !b[length(b) - 6];
+            writeBin(b, file) }
         for (method in c("gzip", "bzip2", "xz", "zstd")) {
             save(x, file = "a", compress = method); saveRDS(x, "b", compress = method)
-            stopifnot(identical(readRDS("b"), x), load("a") == "x", identical(memDecompress(memCompress(x, method), method), x))
+            stopifnot(identical(readRDS("b"), x), load("a") == "x",
+                identical(memDecompress(memCompress(x, method), method), x))
             flip("a"); flip("b")
-            cat(refused(load("a")), refused(readRDS("b")), refused(readRDS(gzfile("b"))), refused(readBin(gzfile("b"), "raw", 3031)), "")
+            cat(refused(load("a")), refused(readRDS("b")), refused(readRDS(gzfile("b"))),
+                refused(readBin(gzfile("b"), "raw", 3031)), "")
         }"#;
     assert_eq!(Scratch::new().ok(&["eval", code]), "TRUE ".repeat(16));
 }
