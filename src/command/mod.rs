@@ -11,6 +11,7 @@ mod sources;
 mod state;
 mod which;
 
+pub use crate::dylib::placeholders::{Kind, Marked, Placeholders};
 pub use crate::dylib::{Need, prefix_of, without_debugging};
 pub use crate::embed::session::Session;
 pub use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version, with_output_as_messages};

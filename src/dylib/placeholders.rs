@@ -17,7 +17,7 @@ const TEMPLATES: &str = "share/rsub/templates";
 /// Holds the path that the files were last written for. It is there only if there are templates.
 const LOCATION: &str = "share/rsub/location";
 
-/// The length of conda's placeholders. A shorter path in their place is padded with zeros.
+/// The length of conda's placeholders. Where conda has written a shorter path, zeros follow the string.
 const ROOM: usize = 255;
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -83,7 +83,7 @@ impl Placeholders {
             let template = Self::template(prefix, file);
             let written = fs::read(&template).and_then(|mut bytes| {
                 match marked.kind {
-                    Kind::Text => bytes = placeholder.fill(&bytes),
+                    Kind::Text => bytes = placeholder.fill(&bytes, location.as_os_str().as_bytes()),
                     _ => placeholder.fill_strings(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?,
                 }
                 replace(&prefix.join(file), &bytes, &template)
@@ -120,10 +120,10 @@ impl Placeholder {
         Ok(None)
     }
 
-    fn fill(&self, bytes: &[u8]) -> Vec<u8> {
+    fn fill(&self, bytes: &[u8], path: &[u8]) -> Vec<u8> {
         let (mut filled, mut from) = (Vec::new(), 0);
         for at in memmem::find_iter(bytes, &self.text) {
-            filled.extend([&bytes[from..at], self.prefix.as_os_str().as_bytes()].concat());
+            filled.extend([&bytes[from..at], path].concat());
             from = at + self.text.len();
         }
         filled.extend(&bytes[from..]);
@@ -132,17 +132,19 @@ impl Placeholder {
 
     /// Fills in each C string where it is, so that nothing else moves.
     pub(super) fn fill_strings(&self, bytes: &mut [u8]) -> Result<()> {
+        // A compiler may have counted the string's length, so it is made up with slashes, which change no path.
+        let mut path = self.prefix.as_os_str().as_bytes().to_vec();
+        path.resize(path.len().max(self.text.len()), b'/');
         let mut from = 0;
         while let Some(start) = memmem::find(&bytes[from..], self.text.as_bytes()).map(|at| from + at) {
             let end = memchr::memchr(0, &bytes[start..]).map_or(bytes.len(), |length| start + length);
-            let mut filled = self.fill(&bytes[start..end]);
+            let filled = self.fill(&bytes[start..end], &path);
             let padding = bytes[end..].iter().skip(1).take_while(|&&byte| byte == 0).count();
-            if filled.len() > end - start + padding || self.prefix.as_os_str().len() > self.text.len().max(ROOM) {
+            if filled.len() > end - start + padding || path.len() > self.text.len().max(ROOM) {
                 bail!("the path {} is too long for the room that this build has for it", self.prefix.display());
             }
-            filled.resize(filled.len().max(end - start), 0);
             bytes[start..][..filled.len()].copy_from_slice(&filled);
-            from = start + filled.len().max(1);
+            from = start + filled.len();
         }
         Ok(())
     }

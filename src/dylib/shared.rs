@@ -44,7 +44,11 @@ thread_local! {
 
 /// A library with no run path of its own may count on `inherited`, that of the one that needs it.
 pub fn open(file: &Path, inherited: &[PathBuf]) -> Result<Handle> {
-    let about = file.metadata().map_err(|cause| error!("{}: {cause}", file.display()))?;
+    let failed = |cause| error!("{}: {cause}", file.display());
+    let about = file.metadata().map_err(failed)?;
+    // Libraries find their data by taking their own path apart.
+    let folder = std::path::absolute(file).and_then(|file| file.with_file_name("").canonicalize()).map_err(failed)?;
+    let file = &folder.join(file.file_name().unwrap_or_default());
     let id = (about.dev(), about.ino(), about.mtime());
     let _turn = BEGUN.with_borrow(Vec::is_empty).then(|| lock(&TURN));
     let known = lock(&OPENED).iter().find(|opened| opened.id == id).map(|opened| opened.mapped.clone());

@@ -2,14 +2,15 @@
 
 use super::Directives;
 use super::description::Description;
+use super::release::Defaults;
 use crate::dylib::blas::SystemBlas;
-use crate::dylib::prefix_of;
+use crate::dylib::{placeholders, prefix_of};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::Sexp;
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -37,8 +38,11 @@ pub const GOTTEN: &str = ".rsub/current";
 #[derive(Default)]
 pub struct Catalogue {
     folders: RefCell<Option<Vec<PathBuf>>>,
+    pub(super) defaults: RefCell<Defaults>,
     /// The installed folders that a host has given with its linked code.
     linked: RefCell<BTreeMap<String, Rc<Installed>>>,
+    /// The prefixes that packages have been found in.
+    prefixes: RefCell<BTreeSet<PathBuf>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Installed>>>,
 }
 
@@ -86,7 +90,11 @@ pub fn advice(rt: &Runtime, condition: Sexp) -> Option<String> {
     let own = own_library_folder(rt).and_then(|own| own.canonicalize().ok());
     let gotten = library_folders(rt).into_iter().find(|folder| folder.join(GOTTEN).exists());
     let option = gotten.filter(|folder| Some(folder) != own.as_ref()).map(|at| format!(" --library {}", at.display()));
-    Some(format!("`rsub get {name}{}` fetches it", option.unwrap_or_default()))
+    let command = format!("`rsub get {name}{}` fetches it", option.unwrap_or_default());
+    Some(match rt.package().catalogue.defaults.borrow().explain(name) {
+        Some(reason) => format!("{reason}; {command} for that release"),
+        None => command,
+    })
 }
 
 /// The BLAS that goes with the packages.
@@ -95,16 +103,19 @@ pub fn blas(rt: &Runtime) -> Result<&'static SystemBlas> {
 }
 
 /// Searches those of `first` that exist, then a bundle's packages, those of `rsub get`, and the system's folders.
+/// Any of the last three that is for another release of R is left out.
 pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
+    let existing = |folders: &mut dyn Iterator<Item = PathBuf>| -> Vec<_> {
+        folders.filter_map(|folder| folder.canonicalize().ok()).filter(|folder| folder.is_dir()).collect()
+    };
     let bundled = crate::dylib::own_folder().map(|own| own.with_file_name("R/library"));
-    let own = bundled.filter(|folder| !SYSTEM_FOLDERS.iter().any(|usual| folder == Path::new(usual))).into_iter();
-    let later = own.chain(own_library_folder(rt)).chain(SYSTEM_FOLDERS.map(PathBuf::from));
-    for folder in first.chain(later).filter_map(|folder| folder.canonicalize().ok()) {
-        if folder.is_dir() && !folders.contains(&folder) {
-            folders.push(folder);
-        }
-    }
+    let bundled = bundled.filter(|folder| !SYSTEM_FOLDERS.iter().any(|usual| folder == Path::new(usual)));
+    let groups = [
+        existing(&mut bundled.into_iter()),
+        existing(&mut own_library_folder(rt).into_iter()),
+        existing(&mut SYSTEM_FOLDERS.into_iter().map(PathBuf::from)),
+    ];
+    let folders = super::release::choose_folders(rt, existing(&mut first.into_iter()), groups);
     rt.package().catalogue.folders.replace(Some(folders.clone()));
     *crate::os::lock(&rt.libraries.scope.prefix_libraries) = prefix_folders(rt, "lib");
     folders
@@ -122,6 +133,19 @@ pub fn set_linked_folder(rt: &Runtime, name: &str, folder: &Path) -> Result<()> 
 
 pub fn linked_folder(rt: &Runtime, name: &str) -> Option<Rc<Installed>> {
     rt.package().catalogue.linked.borrow().get(name).cloned()
+}
+
+/// Some of a prefix's files hold its path.
+fn follow_move(rt: &Runtime, prefix: PathBuf) -> Result<()> {
+    if rt.package().catalogue.prefixes.borrow_mut().insert(prefix.clone())
+        && let Err(cause) = placeholders::follow_move(&prefix)
+    {
+        let advice = "load one of its packages once with the right to write there";
+        let message =
+            format!("{} has moved, and a file still names its old place ({cause}); {advice}", prefix.display());
+        rt.warning(&message, Sexp::NIL)?;
+    }
+    Ok(())
 }
 
 pub struct Installed {
@@ -142,8 +166,10 @@ impl Installed {
         }
         let import = folders.is_none().then(|| Self::announced(rt, |package| package.name == name)).flatten();
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
+        let is_package =
+            |folder: &PathBuf| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file();
         let found =
-            candidates.find(|folder| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file());
+            candidates.find(|folder| is_package(folder) && rt.package().catalogue.defaults.borrow().admit(folder));
         found.map_or(Ok(import), |folder| Self::at(rt, &folder).map(Some))
     }
 
@@ -176,6 +202,9 @@ impl Installed {
         let catalogue = &rt.package().catalogue;
         if let Some(package) = catalogue.packages.borrow().get(folder) {
             return Ok(package.clone());
+        }
+        if let Some(prefix) = folder.canonicalize().ok().and_then(|folder| prefix_of(folder.parent()?)) {
+            follow_move(rt, prefix)?;
         }
         let description = Description::read(folder)?;
         let name = description

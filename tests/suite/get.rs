@@ -132,6 +132,60 @@ fn failures_are_named_and_leave_the_library_whole() {
     assert_has(&scratch.ok(USE), "1.0-1 7");
 }
 
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn libraries_find_their_data_after_a_move_and_in_a_bundle() {
+    let scratch = channel();
+    let placeholder = format!("/opt/{}", "placeholder".repeat(22));
+    let source =
+        "#include <stdio.h>\nint seven(void) { return fgetc(fopen(PREFIX \"/share/seven/digit\", \"r\")) - '0'; }";
+    let marked = |path, mode| serde_json::json!({"_path": path, "prefix_placeholder": placeholder, "file_mode": mode});
+    let list = |entry| serde_json::json!({"paths": [entry]}).to_string();
+    let note = "lib/R/library/low/note";
+    scratch.write("builds/seven-1-0/info/paths.json", list(marked("lib/libseven.so.1.0", "binary")));
+    scratch.write("builds/r-low-1.0-0/info/paths.json", list(marked(note, "text")));
+    scratch.write(&format!("builds/r-low-1.0-0/{note}"), format!("{placeholder}/share/seven/digit\n"));
+    scratch.write("builds/seven-1-0/depends", "digits").write("builds/digits-1-0/depends", "");
+    scratch.write("builds/digits-1-0/share/seven/digit", "7").write("seven.c", source).shell(&format!(
+        r#"cc -DPREFIX='"{placeholder}"' seven.c -shared -Wl,-soname,libseven.so.1 -o builds/seven*/lib/*.1.0
+        ln -s ../../../libseven.so.1.0 builds/r-low-1.0-0/lib/R/library/low; rm channel/linux-64/*; python3 publish.py"#
+    ));
+    scratch.write(
+        "job.R",
+        "own <- function(name) system.file(name, package = 'low')
+        cat(.C(low:::fill, 0L)[[1]], readChar(readLines(own('note')), 1), file.size(own('libseven.so.1.0')) > 0,
+            dir(R.home('share')))",
+    );
+    scratch.ok(&["get", "low", "--channel", "channel", "--library", "first"]);
+    assert_eq!(scratch.shell("mv first library; rsub run job.R"), "7 7 TRUE note");
+    let bundle = "rsub bundle low -o app; rm -r library cache; mv app moved; env -i moved/bin/rsub run job.R";
+    assert_eq!(scratch.shell(bundle), "7 7 TRUE note");
+}
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn a_damaged_cache_is_mended_and_removals_are_named() {
+    let scratch = channel();
+    scratch.ok(&get(&["Top"]));
+    scratch.shell("cp library/rsub.lock .; rm cache/rsub/conda/*/lib/R/library/low/NAMESPACE");
+    assert_has(&scratch.shell("rsub get headers --channel channel -l library 2>&1"), "* added headers 1.0\n");
+    assert_has(&scratch.ok(USE), "1.0-1 7");
+    assert_has(
+        &scratch.shell("rsub get --lock rsub.lock --channel channel -l library 2>&1"),
+        "* removed headers 1.0\n",
+    );
+}
+
+#[test]
+#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
+fn the_default_library_is_not_mixed_with_another_release() {
+    let scratch = channel();
+    scratch.ok(&["get", "headers", "--channel", "channel"]);
+    let said = scratch.fails(&["eval", "library(headers)"]);
+    assert_has(&said, "is for R 4.5, and the packages in use are for R 4.2; `rsub get headers");
+    assert_eq!(scratch.shell("R_LIBS+=:data/rsub/library rsub eval 'cat(headers::version)'"), "1.0");
+}
+
 /// Serves `channel` at any address that ends in one of its files.
 fn serve(channel: &Path) -> String {
     let (listener, channel) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel.to_owned());

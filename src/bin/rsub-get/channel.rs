@@ -60,10 +60,15 @@ impl Channel {
         Ok(Self { base, agent: configuration.build().into(), bars: MultiProgress::new() })
     }
 
-    /// Its address, without any password.
+    /// Its address, without any login or token.
     pub fn name(&self) -> String {
         let mut shown = self.base.clone();
-        _ = shown.set_password(None);
+        _ = (shown.set_username(""), shown.set_password(None), shown.set_query(None));
+        let mut parts: Vec<_> = self.base.path().split('/').collect();
+        if let Some(at) = parts[..parts.len() - 2].iter().position(|part| *part == "t").filter(|_| shown.has_host()) {
+            parts[at + 1] = "***";
+        }
+        shown.set_path(&parts.join("/"));
         shown.into()
     }
 

@@ -5,7 +5,9 @@ use crate::channel::{Channel, Reply};
 use crate::protocol::Build;
 use rattler_digest::{HashingWriter, Sha256, parse_digest_from_hex};
 use std::fs::{self, File};
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -25,13 +27,10 @@ pub fn fetch_all(channel: &Channel, cache: &Path, builds: &[Build]) -> Result<Ve
 fn fetch(channel: &Channel, cache: &Path, build: &Build) -> Result<PathBuf> {
     let Build { file, sha256, .. } = build;
     let wanted = parse_digest_from_hex::<Sha256>(sha256).ok_or(format!("{file} has no valid checksum"))?;
-    let (folder, draft) = (cache.join(sha256), cache.join(format!("{sha256}.part")));
-    if folder.exists() {
-        return Ok(folder);
-    }
+    let [folder, draft, seal] = ["", ".part", ".digest"].map(|end| cache.join(format!("{sha256}{end}")));
     let turn = File::create(cache.join(format!("{sha256}.lock")))?;
     turn.lock()?;
-    if folder.exists() {
+    if fs::read(&seal).is_ok_and(|sealed| digest_of_tree(&folder).is_ok_and(|found| found == sealed)) {
         return Ok(folder);
     }
     let mut sink = HashingWriter::<_, Sha256>::new(tempfile::tempfile_in(cache)?);
@@ -43,13 +42,32 @@ fn fetch(channel: &Channel, cache: &Path, build: &Build) -> Result<PathBuf> {
         return Err(format!("{file} is damaged or has been changed: its checksum is not {sha256}").into());
     }
     archive.rewind()?;
-    // An interrupted run may have left one.
-    if draft.exists() {
-        fs::remove_dir_all(&draft)?;
+    // An interrupted run may have left a draft, and the folder may be damaged.
+    for old in [&draft, &folder].into_iter().filter(|old| old.exists()) {
+        fs::remove_dir_all(old)?;
     }
     unpack(archive, file, &draft).map_err(|cause| format!("cannot unpack {file}: {cause}"))?;
+    fs::write(seal, digest_of_tree(&draft)?)?;
     fs::rename(draft, &folder)?;
     Ok(folder)
+}
+
+/// Changes when any name, link, mode or byte under `path` does. Cleaners of caches delete single files.
+fn digest_of_tree(path: &Path) -> io::Result<Vec<u8>> {
+    let (about, mut sink) = (path.symlink_metadata()?, HashingWriter::<_, Sha256>::new(io::sink()));
+    if about.is_symlink() {
+        sink.write_all(path.read_link()?.as_os_str().as_bytes())?;
+    } else if about.is_dir() {
+        let mut names = path.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+        names.sort();
+        for name in names {
+            sink.write_all(&[name.as_bytes(), &digest_of_tree(&path.join(&name))?].concat())?;
+        }
+    } else {
+        sink.write_all(&[u8::from(about.mode() & 0o100 != 0)])?;
+        io::copy(&mut File::open(path)?, &mut sink)?;
+    }
+    Ok(sink.finalize().1.to_vec())
 }
 
 /// A `.conda` file is a zip of two tarballs. The tar crate writes nothing outside `folder`.

@@ -41,26 +41,33 @@ type Listing<'a> = HashMap<&'a str, BTreeMap<(&'a str, &'a str), (&'a str, &'a R
 fn read_index(channel: &Channel, cache: &Path, platform: &str) -> Result<Vec<u8>> {
     let key = hex(&compute_bytes_digest::<Sha256>(channel.name())[..8]);
     let kept = cache.join(format!("index-{key}-{platform}"));
-    // The file has the server's tag for a first line.
+    // The file has the server's tag for a first line. One that is damaged counts as absent.
     let old = fs::read(&kept).unwrap_or_default();
     let mut parts = old.splitn(2, |&byte| byte == b'\n');
-    let (tag, old) = (parts.next().and_then(|tag| str::from_utf8(tag).ok()), parts.next());
+    let tag = parts.next().and_then(|tag| str::from_utf8(tag).ok());
+    let old = parts.next().and_then(|packed| zstd::decode_all(packed).ok()).filter(|text| is_index(text));
+    let damaged = || format!("what {} gave for {platform}/repodata.json is not an index", channel.name());
     let mut bytes = Vec::new();
-    match channel.download(&format!("{platform}/repodata.json.zst"), old.and(tag), &mut bytes)? {
-        Reply::Unchanged => Ok(zstd::decode_all(old.unwrap_or_default())?),
+    match channel.download(&format!("{platform}/repodata.json.zst"), old.as_ref().and(tag), &mut bytes)? {
+        Reply::Unchanged => Ok(old.ok_or_else(damaged)?),
         Reply::Copied(tag) => {
+            let text = zstd::decode_all(&bytes[..]).ok().filter(|text| is_index(text)).ok_or_else(damaged)?;
             if let Some(tag) = tag {
                 let draft = tempfile::NamedTempFile::new_in(cache)?;
                 fs::write(&draft, [tag.as_bytes(), b"\n", &bytes].concat())?;
                 draft.persist(kept)?;
             }
-            Ok(zstd::decode_all(&bytes[..])?)
+            Ok(text)
         }
         Reply::Absent => match channel.download(&format!("{platform}/repodata.json"), None, &mut bytes)? {
             Reply::Copied(_) => Ok(bytes),
             _ => Err(format!("{} is not a conda channel: it has no {platform}/repodata.json", channel.name()).into()),
         },
     }
+}
+
+fn is_index(text: &[u8]) -> bool {
+    text.trim_ascii_start().starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 fn list(indexes: &[Vec<u8>]) -> Result<Listing<'_>> {

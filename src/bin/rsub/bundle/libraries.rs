@@ -1,8 +1,9 @@
 //! Copying files into a bundle, and then the shared libraries that they need.
 
+use super::prefix::Prefix;
 use crate::install::files;
 use crate::{Result, about};
-use rsub::internal::{Need, needs, without_debugging};
+use rsub::internal::{Need, Placeholders, needs, without_debugging};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -18,6 +19,8 @@ pub struct Libraries<'a> {
     root: &'a Path,
     /// Where the packages' own prefixes keep libraries. These are at least as new as the system's.
     preferred: Vec<PathBuf>,
+    prefixes: Vec<Prefix>,
+    placeholders: Placeholders,
     has_system: bool,
     /// Each with the run path of the file that needs it.
     pending: VecDeque<(Need, Vec<PathBuf>)>,
@@ -26,17 +29,32 @@ pub struct Libraries<'a> {
 }
 
 impl<'a> Libraries<'a> {
-    pub fn new(root: &'a Path, prefixes: &[PathBuf], has_system: bool) -> Self {
+    pub fn new(root: &'a Path, prefixes: &[PathBuf], has_system: bool) -> Result<Self> {
         let preferred = prefixes.iter().map(|prefix| prefix.join("lib")).collect();
-        Self { root, preferred, has_system, pending: VecDeque::new(), places: BTreeMap::new() }
+        let prefixes = prefixes.iter().map(|folder| Prefix::read(folder)).collect::<Result<_>>()?;
+        let (placeholders, pending, places) = Default::default();
+        Ok(Self { root, preferred, prefixes, placeholders, has_system, pending, places })
     }
 
     pub fn want(&mut self, need: Need) {
         self.pending.push_back((need, Vec::new()));
     }
 
-    /// `place` is relative to the bundle.
+    /// `place` is relative to the bundle. A library of a prefix brings its data.
     pub fn copy(&mut self, file: &Path, place: &Path) -> Result<()> {
+        let real = about(file, file.canonicalize())?;
+        let Some(prefix) = self.prefixes.iter_mut().find(|prefix| real.starts_with(&prefix.folder)) else {
+            return self.copy_alone(file, place);
+        };
+        let (folder, inner) = (prefix.folder.clone(), real.strip_prefix(&prefix.folder)?);
+        let data = if inner.parent() == Some("lib".as_ref()) { prefix.take_data(inner) } else { Vec::new() };
+        let (marked, source) = prefix.marked(inner)?.unzip();
+        self.placeholders.0.extend(marked.map(|marked| (place.to_owned(), marked)));
+        self.copy_alone(source.as_deref().unwrap_or(file), place)?;
+        data.iter().try_for_each(|place| self.copy(&folder.join(place), place))
+    }
+
+    fn copy_alone(&mut self, file: &Path, place: &Path) -> Result<()> {
         let to = self.root.join(place);
         fs::create_dir_all(to.with_file_name(""))?;
         let Some((needs, run_path)) = needs(file) else { return files::copy_tree(file, &to) };
@@ -48,8 +66,8 @@ impl<'a> Libraries<'a> {
         Ok(())
     }
 
-    /// Copies all that is needed. Gives the original of every ELF file in the bundle.
-    pub fn complete(mut self) -> Result<Vec<PathBuf>> {
+    /// Copies all that is needed, for a bundle that will be at `location`. Gives the original of every ELF file in it.
+    pub fn complete(mut self, location: &Path) -> Result<Vec<PathBuf>> {
         if self.has_system {
             self.copy_system()?;
         }
@@ -71,13 +89,24 @@ impl<'a> Libraries<'a> {
             }
             done.insert(need.name);
         }
+        about(location, self.placeholders.install(self.root, location))?;
         Ok(self.places.into_keys().collect())
+    }
+
+    /// A package's link to one of its prefix's libraries stays a link, since the library must lie beside the others.
+    pub fn copy_or_link(&mut self, file: &Path, place: &Path) -> Result<()> {
+        let real = file.canonicalize()?;
+        if self.preferred.iter().any(|folder| real.parent() == Some(folder)) {
+            self.place(&real, &Path::new("lib").join(real.file_name().unwrap_or_default()))?;
+            return self.place(&real, place);
+        }
+        self.copy(file, place)
     }
 
     /// A file that is in the bundle already gets a link, so that it is loaded only once.
     fn place(&mut self, file: &Path, place: &Path) -> Result<()> {
         let Some(first) = self.places.get(&file.canonicalize()?) else { return self.copy(file, place) };
-        if first != place {
+        if first != place && self.root.join(place).symlink_metadata().is_err() {
             let up: PathBuf = place.components().skip(1).map(|_| "..").collect();
             fs::create_dir_all(self.root.join(place).with_file_name(""))?;
             symlink(up.join(first), self.root.join(place))?;

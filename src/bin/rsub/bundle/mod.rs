@@ -2,6 +2,7 @@
 
 mod libraries;
 mod licences;
+mod prefix;
 
 use crate::install::files;
 use crate::scratch::Scratch;
@@ -34,12 +35,14 @@ pub fn run(arguments: &ArgMatches) -> Result {
         return Err(format!("{} is in the way", output.display()).into());
     }
     let first = arguments.get_one::<PathBuf>("library").map(|library| about(library, library.canonicalize()));
-    let folders = first.transpose()?.into_iter().chain(Session::open()?.library_folders()?).collect::<Vec<_>>();
-    let packages = find_packages(words(arguments, "PACKAGE"), &folders)?;
+    let session = Session::open()?;
+    first.transpose()?.map(|first| session.release_with(&first)).transpose()?;
+    let packages = find_packages(words(arguments, "PACKAGE"), &session.library_folders()?)?;
     let parent = output.parent().ok_or("the root cannot be replaced")?;
     about(parent, fs::create_dir_all(parent))?;
     let scratch = Scratch::new(parent, ".rsub-")?;
-    fill(&scratch.path().join("bundle"), &packages, arguments.get_flag("system"))?;
+    let location = parent.canonicalize()?.join(output.file_name().unwrap_or_default());
+    fill(&scratch.path().join("bundle"), &location, &packages, arguments.get_flag("system"))?;
     about(&output, fs::rename(scratch.path().join("bundle"), &output))?;
     eprintln!("* {} has rsub and {}", output.display(), Vec::from_iter(packages.into_keys()).join(", "));
     Ok(ExitCode::SUCCESS)
@@ -69,11 +72,12 @@ fn find_packages(mut pending: Vec<String>, folders: &[PathBuf]) -> Result<BTreeM
     Ok(packages)
 }
 
-fn fill(root: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> Result<()> {
+/// `location` is where `root` will be moved to.
+fn fill(root: &Path, location: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> Result<()> {
     let mut prefixes: Vec<_> = packages.values().filter_map(|folder| prefix_of(folder.parent()?)).collect();
     prefixes.sort();
     prefixes.dedup();
-    let mut libraries = Libraries::new(root, &prefixes, has_system);
+    let mut libraries = Libraries::new(root, &prefixes, has_system)?;
     libraries.copy(&std::env::current_exe()?, "bin/rsub".as_ref())?;
     libraries.copy(&rmath_file()?, "lib/rsub/libRmath.so.1".as_ref())?;
     match config::library_folder() {
@@ -86,7 +90,8 @@ fn fill(root: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> 
             let is_for_drawing =
                 OF_R.contains(&&**name) && inner.starts_with("libs") && !file.ends_with(format!("{name}.so"));
             if file.exists() && !is_for_drawing && !LEFT_OUT.iter().any(|part| inner.starts_with(part)) {
-                libraries.copy(&file, &Path::new("lib/R/library").join(name).join(inner))?;
+                let place = Path::new("lib/R/library").join(name).join(inner);
+                libraries.copy_or_link(&file, &place)?;
             }
         }
     }
@@ -94,7 +99,15 @@ fn fill(root: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> 
     for name in ["libblas.so.3", "liblapack.so.3"] {
         libraries.want(Need { is_implied: true, ..Need::named(name) });
     }
-    let copied = libraries.complete()?;
+    // `tools` reads Rd macros and tables of encodings from these. Debian keeps them apart from the rest of R.
+    let of_r = packages.get("tools").and_then(|tools| tools.ancestors().nth(2));
+    let apart = of_r.filter(|home| *home == "/usr/lib/R").map(|_| "/usr/share/R/share".into());
+    if let Some(shared) = of_r.map(|home| home.join("share")).into_iter().chain(apart).find(|at| at.is_dir()) {
+        for file in files::walk(&shared)?.into_iter().filter(|file| file.is_file()) {
+            libraries.copy(&file, &Path::new("lib/R/share").join(file.strip_prefix(&shared)?))?;
+        }
+    }
+    let copied = libraries.complete(location)?;
     let mut zones = prefixes.iter().map(|prefix| prefix.join("share/zoneinfo")).chain(["/usr/share/zoneinfo".into()]);
     let zones = zones.find(|folder| folder.is_dir()).ok_or("there are no time zones to copy: install tzdata")?;
     // The first two hold every zone again, and the last is this machine's own setting.

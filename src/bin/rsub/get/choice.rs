@@ -3,6 +3,7 @@
 
 use super::client::Client;
 use super::conda_name;
+use super::contents::{follow, is_data, is_only_data};
 use super::protocol::Build;
 use crate::Result;
 use crate::install::files;
@@ -15,7 +16,6 @@ const TINY: u64 = 50_000;
 
 pub struct Package {
     pub name: String,
-    pub version: String,
     pub folder: PathBuf,
 }
 
@@ -27,10 +27,12 @@ pub struct Choice<'a> {
     used: BTreeSet<&'a str>,
     /// By their names in lower case.
     pub packages: BTreeMap<String, Package>,
-    /// Shared libraries and links to them, by name.
-    pub libraries: BTreeMap<String, PathBuf>,
-    /// Names that are not sought again, since a package holds such a file or no build does.
-    settled: BTreeSet<String>,
+    /// Shared libraries, their data and links to them, by their paths in the prefix, each with its build.
+    pub files: BTreeMap<PathBuf, &'a str>,
+    /// Paths that are not sought again, since a package holds a library of that name or no build has the file.
+    settled: BTreeSet<PathBuf>,
+    /// The builds whose data has been taken.
+    with_data: BTreeSet<&'a str>,
 }
 
 /// The files of a package that are of use without GNU R. Some of its own have a library for drawing too.
@@ -43,21 +45,26 @@ pub fn is_wanted(package: &Package, file: &Path) -> bool {
 impl<'a> Choice<'a> {
     pub fn make<'n>(client: &'a Client, builds: &'a [Build], named: impl Iterator<Item = &'n String>) -> Result<Self> {
         let solution = builds.iter().map(|build| (&*build.name, build)).collect();
-        let (unpacked, used, packages, libraries, settled) = Default::default();
-        let mut choice = Self { client, solution, unpacked, used, packages, libraries, settled };
+        let (unpacked, used, packages, files, settled, with_data) = Default::default();
+        let mut choice = Self { client, solution, unpacked, used, packages, files, settled, with_data };
         let of_r = OF_R.into_iter().filter(|name| *name != "tcltk").map(String::from);
         choice.take_packages(named.cloned().chain(of_r).filter(|name| name != "base").collect())?;
         choice.take_builds(&["tzdata".into(), "libblas".into(), "liblapack".into()])?;
+        choice.take_data(choice.solution["tzdata"])?;
         let mut contents = Vec::new();
         for package in choice.packages.values() {
             let found = files::walk(&package.folder)?.into_iter().filter(|file| is_wanted(package, file));
             contents.extend(found.map(|file| (conda_name(&package.name), file)));
         }
-        choice.settled.extend(contents.iter().filter_map(|file| Some(file.1.file_name()?.to_str()?.to_owned())));
+        let own = contents.iter().filter(|(_, file)| !file.is_symlink()).filter_map(|(_, file)| file.file_name());
+        choice.settled.extend(own.map(|name| Path::new("lib").join(name)));
         for name in ["libblas.so.3", "liblapack.so.3"] {
             choice.take_library(&Need::named(name), "r-base")?;
         }
-        contents.iter().try_for_each(|(owner, file)| choice.take_needs_of(file, owner))?;
+        for (owner, file) in &contents {
+            let place = file.strip_prefix(choice.folder_of(owner))?.to_owned();
+            choice.take_needs_of(&place, owner)?;
+        }
         Ok(choice)
     }
 
@@ -102,37 +109,67 @@ impl<'a> Choice<'a> {
             let description = Description::read(&folder).map_err(|cause| cause.to_string())?;
             next.extend(used_by(&description).map(String::from));
             let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let version = description.field("Version").unwrap_or_default().to_owned();
-            self.packages.insert(name.to_lowercase(), Package { name: own, version, folder });
+            self.packages.insert(name.to_lowercase(), Package { name: own, folder });
         }
         self.take_packages(next)
     }
 
-    fn take_needs_of(&mut self, file: &Path, owner: &str) -> Result<()> {
-        needs(file).unwrap_or_default().0.iter().try_for_each(|need| self.take_library(need, owner))
+    /// Takes what a build's file needs, or what it leads to if it is a link.
+    fn take_needs_of(&mut self, place: &Path, owner: &str) -> Result<()> {
+        let file = self.folder_of(owner).join(place);
+        let Ok(target) = file.read_link() else {
+            return needs(&file).unwrap_or_default().0.iter().try_for_each(|need| self.take_library(need, owner));
+        };
+        match follow(place, &target).filter(|target| !target.starts_with("lib/R/library")) {
+            Some(target) => self.take_file(target, false, owner),
+            None => Ok(()),
+        }
     }
 
     fn take_library(&mut self, need: &Need, asker: &str) -> Result<()> {
-        if need.is_of_glibc() || self.libraries.contains_key(&need.name) || self.settled.contains(&need.name) {
+        if need.is_of_glibc() || need.name.contains('/') {
             return Ok(());
         }
-        for build in self.likeliest_first(need, asker) {
+        self.take_file(Path::new("lib").join(&need.name), need.is_implied, asker)
+    }
+
+    fn take_file(&mut self, place: PathBuf, is_implied: bool, asker: &str) -> Result<()> {
+        if self.files.contains_key(&place) || self.settled.contains(&place) {
+            return Ok(());
+        }
+        let name = place.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        for build in self.likeliest_first(&Need { name: name.clone(), is_implied }, asker) {
             self.unpack(vec![build])?;
-            let file = self.folder_of(&build.name).join("lib").join(&need.name);
-            if file.symlink_metadata().is_ok() && !need.name.contains('/') {
-                self.used.insert(&build.name);
-                self.libraries.insert(need.name.clone(), file.clone());
-                return match file.read_link() {
-                    Ok(target) => self.take_library(&Need::named(&target.to_string_lossy()), &build.name),
-                    Err(_) => self.take_needs_of(&file, &build.name),
-                };
+            if self.folder_of(&build.name).join(&place).symlink_metadata().is_ok() {
+                self.files.insert(place.clone(), &build.name);
+                self.take_needs_of(&place, &build.name)?;
+                return self.take_data(build);
             }
         }
-        if !need.is_implied {
-            eprintln!("warning: {asker} needs {}, which the system must provide", need.name);
+        if !is_implied {
+            eprintln!("warning: {asker} needs {name}, which the system must provide");
         }
-        self.settled.insert(need.name.clone());
+        self.settled.insert(place);
         Ok(())
+    }
+
+    /// Takes what a build's libraries may read, which may be in a build of its own.
+    fn take_data(&mut self, build: &'a Build) -> Result<()> {
+        if !self.with_data.insert(&build.name) {
+            return Ok(());
+        }
+        self.take_builds(std::slice::from_ref(&build.name))?;
+        let folder = self.folder_of(&build.name).to_owned();
+        let all = files::walk(&folder)?;
+        let places = all.iter().filter_map(|file| file.strip_prefix(&folder).ok());
+        let data: Vec<_> = places.filter(|place| is_data(place) && !self.files.contains_key(*place)).collect();
+        self.files.extend(data.iter().map(|place| (place.to_path_buf(), &*build.name)));
+        for place in data.into_iter().filter(|place| place.starts_with("lib")) {
+            self.take_needs_of(place, &build.name)?;
+        }
+        let others = build.depends.iter().filter_map(|name| self.solution.get(&**name).copied());
+        let others: Vec<_> = others.filter(|other| is_only_data(&other.depends)).collect();
+        others.into_iter().try_for_each(|other| self.take_data(other))
     }
 
     /// No index says which build has a file, but its name is usually like the file's.

@@ -5,9 +5,11 @@
 
 use super::Lock;
 use super::choice::{Choice, is_wanted};
+use super::contents::{RECORDS, Record, marked_files};
 use crate::install::files;
 use crate::{Result, about};
-use rsub::internal::GOTTEN;
+use rsub::internal::{Description, GOTTEN, OF_R, Placeholders};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -35,6 +37,17 @@ impl Library {
 
     pub(super) fn lock(&self) -> Result<Lock> {
         if self.current.exists() { Lock::read(&self.current.join(LOCK)) } else { Ok(Lock::default()) }
+    }
+
+    /// The version of each package that `rsub get` has put there, but for R's own, which go by the name `R`.
+    pub fn versions(&self) -> Result<BTreeMap<String, String>> {
+        let mut versions = BTreeMap::new();
+        for folder in files::list(&self.current.join("lib/R/library"))? {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let version = Description::read(&folder).ok().and_then(|read| Some(read.field("Version")?.to_owned()));
+            versions.insert(if OF_R.contains(&&*name) { "R".into() } else { name }, version.unwrap_or_default());
+        }
+        Ok(versions)
     }
 
     pub(super) fn replace(&self, choice: &Choice, lock: &Lock) -> Result<()> {
@@ -67,13 +80,15 @@ fn fill(prefix: &Path, choice: &Choice, lock: &Lock) -> Result<()> {
         let to = prefix.join("lib/R/library").join(&package.name);
         files::copy_some(&package.folder, &to, &|file| is_wanted(package, file))?;
     }
-    for (name, file) in &choice.libraries {
-        files::copy_some(file, &prefix.join("lib").join(name), &|_| true)?;
+    for (place, build) in &choice.files {
+        let to = prefix.join(place);
+        about(&to, fs::create_dir_all(to.with_file_name("")))?;
+        files::copy_some(&choice.folder_of(build).join(place), &to, &|_| true)?;
     }
     // `tools` reads Rd macros and tables of encodings from R's own shared files.
-    for (build, folder) in [("tzdata", "share/zoneinfo"), ("r-base", "lib/R/share")] {
-        files::copy_some(&choice.folder_of(build).join(folder), &prefix.join(folder), &|_| true)?;
-    }
+    files::copy_some(&choice.folder_of("r-base").join("lib/R/share"), &prefix.join("lib/R/share"), &|_| true)?;
+    let mut placeholders = Placeholders::default();
+    fs::create_dir(prefix.join(RECORDS))?;
     for build in &lock.builds {
         let name = Path::new(&build.name).file_name().ok_or(format!("'{}' is not a build's name", build.name))?;
         let (from, to) = (choice.folder_of(&build.name), prefix.join("share/licenses").join(name));
@@ -82,6 +97,12 @@ fn fill(prefix: &Path, choice: &Choice, lock: &Lock) -> Result<()> {
             files::copy_tree(texts, &to)?;
         }
         fs::write(to.join("ABOUT"), format!("{} from conda-forge, under: {}\n", build.file, build.license))?;
+        let is_taken = |place: &PathBuf| prefix.join(place).symlink_metadata().is_ok_and(|file| file.is_file());
+        placeholders.0.extend(marked_files(from)?.into_iter().filter(|(place, _)| is_taken(place)));
+        let files = choice.files.iter().filter(|file| *file.1 == build.name).map(|file| file.0.clone()).collect();
+        let record = Record { name: build.name.clone(), depends: build.depends.clone(), files };
+        fs::write(prefix.join(RECORDS).join(name).with_added_extension("json"), serde_json::to_vec(&record)?)?;
     }
+    about(prefix, placeholders.install(prefix, &prefix.canonicalize()?))?;
     Ok(fs::write(prefix.join(LOCK), serde_json::to_string_pretty(lock)? + "\n")?)
 }

@@ -2,6 +2,7 @@
 
 mod choice;
 mod client;
+pub mod contents;
 mod library;
 #[path = "../../rsub-get/protocol.rs"]
 mod protocol;
@@ -86,12 +87,26 @@ pub fn get(packages: &[String], folder: &Path, options: &Options) -> Result<()> 
     let solution = std::mem::take(&mut lock.builds);
     let choice = Choice::make(&client, &solution, lock.requested.keys())?;
     lock.builds = choice.builds();
+    let before = library.versions()?;
     library.replace(&choice, &lock)?;
-    let others = choice.packages.values().filter(|package| !OF_R.contains(&&*package.name));
-    let listed = others.map(|package| format!(", {} {}", package.name, package.version)).collect::<String>();
-    let release = lock.builds.iter().find(|build| build.name == "r-base").map_or("", |build| &build.version);
-    eprintln!("* {} has the packages of R {release}{listed}", folder.display());
+    report(folder, &before, &library.versions()?);
     Ok(())
+}
+
+/// Says what a run has added, changed and removed.
+fn report(folder: &Path, before: &BTreeMap<String, String>, after: &BTreeMap<String, String>) {
+    let only_in = |these: &BTreeMap<String, String>, those: &BTreeMap<String, String>| -> Vec<String> {
+        these.iter().filter(|it| !those.contains_key(it.0)).map(|(name, version)| format!("{name} {version}")).collect()
+    };
+    let changed = after.iter().filter_map(|(name, new)| {
+        before.get(name).filter(|old| *old != new).map(|old| format!("{name} {old} to {new}"))
+    });
+    let lists =
+        [("added", only_in(after, before)), ("changed", changed.collect()), ("removed", only_in(before, after))];
+    for (verb, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+        eprintln!("* {verb} {}", names.join(", "));
+    }
+    eprintln!("* {} has packages for R {}", folder.display(), after.get("R").map_or("", String::as_str));
 }
 
 /// A package's name in lower case, as conda has it, and its version if one is given.
