@@ -45,13 +45,12 @@ pub struct Minrx {
 }
 
 impl Minrx {
-    pub fn compile(pattern: &[u8], ignore_case: bool, bytewise: bool) -> Result<Self> {
+    pub fn compile(pattern: &[u8], bytewise: bool) -> Result<Self> {
         let flags = minrx_regcomp_flags_t_MINRX_REG_EXTENDED
             | minrx_regcomp_flags_t_MINRX_REG_BRACK_ESCAPE
             | minrx_regcomp_flags_t_MINRX_REG_EXTENSIONS_BSD
             | minrx_regcomp_flags_t_MINRX_REG_EXTENSIONS_GNU
-            | minrx_regcomp_flags_t_MINRX_REG_NATIVE1B
-            | if ignore_case { minrx_regcomp_flags_t_MINRX_REG_ICASE } else { 0 };
+            | minrx_regcomp_flags_t_MINRX_REG_NATIVE1B;
         let code = minrx_regex_t { re_regexp: std::ptr::null_mut(), re_nsub: 0, re_compflags: 0 };
         let mut compiled = Self { code, spans: Vec::new(), locale: Locale::new(bytewise)? };
         // SAFETY: the pattern's length is given.
@@ -65,10 +64,12 @@ impl Minrx {
         Ok(compiled)
     }
 
-    /// Looks for the leftmost longest match at or after `from`.
-    pub fn find(&mut self, text: &[u8], from: usize) -> Result<bool> {
+    /// Looks for the leftmost longest match at or after `from`. `^` does not match in a text that `is_continued`.
+    pub fn find(&mut self, text: &[u8], from: usize, is_continued: bool) -> Result<bool> {
         self.spans[0].rm_eo = from.min(text.len()) as isize;
-        let (count, spans, flags) = (self.spans.len(), self.spans.as_mut_ptr(), minrx_regexec_flags_t_MINRX_REG_RESUME);
+        let (count, spans) = (self.spans.len(), self.spans.as_mut_ptr());
+        let flags = minrx_regexec_flags_t_MINRX_REG_RESUME
+            | if is_continued { minrx_regexec_flags_t_MINRX_REG_NOTBOL } else { 0 };
         // SAFETY: the pattern is compiled, and the text and the spans come with their lengths.
         let run = || unsafe {
             minrx_regnexec(&mut self.code, text.len(), text.as_ptr().cast(), count, spans, flags as c_int)

@@ -8,7 +8,7 @@ use pcre2_sys::*;
 
 use crate::guard::Result;
 
-pub use pcre2_sys::{PCRE2_CASELESS, PCRE2_DOLLAR_ENDONLY, PCRE2_DOTALL, PCRE2_UCP, PCRE2_UTF};
+pub use pcre2_sys::{PCRE2_CASELESS, PCRE2_DOTALL, PCRE2_UCP, PCRE2_UTF};
 
 /// A compiled pattern, with the positions of its last match.
 pub struct Pcre {
@@ -131,7 +131,7 @@ impl Pcre {
         match unsafe { pcre2_match_8(self.code, text.as_ptr(), text.len(), from, options, self.data, null_mut()) } {
             PCRE2_ERROR_JIT_STACKLIMIT => self.run(subject, from, options | PCRE2_NO_JIT),
             PCRE2_ERROR_NOMATCH => Ok(false),
-            failure @ ..0 => bail!("regular expression failed: {}", describe(failure)),
+            failure @ ..0 => bail!("{}", describe(failure)),
             _ => Ok(true),
         }
     }
@@ -139,6 +139,11 @@ impl Pcre {
     /// Looks for the first match at or after `from`.
     pub fn find(&mut self, subject: Subject, from: usize) -> Result<bool> {
         self.run(subject, from, 0)
+    }
+
+    /// Looks for the first match. `^` does not match at the start of a text that `is_continued`.
+    pub fn find_in_rest(&mut self, subject: Subject, is_continued: bool) -> Result<bool> {
+        self.run(subject, 0, if is_continued { PCRE2_NOTBOL } else { 0 })
     }
 
     /// The bytes that a group took in the last match; group 0 is the whole.

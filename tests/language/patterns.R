@@ -24,3 +24,21 @@ for (class in c("space", "blank", "alnum", "digit", "lower", "upper", "punct", "
 
 print(order(c("\u30ab", "\u3042", "\u304d", "\u30a2")))
 print(order(c("zebra", "\u0127a", "ia")))
+
+# A lazy repeat ends the match early, unless a group follows it.
+for (pattern in c("b+?.*", "b+?(.*)", "a.*?c+", "a.*?(c|cc)", "a.*?(?:cc|c)", "(a).*?c.*", "^(.*?)c.*", "(a.*?c+)", "(?U)b+"))
+    print(regmatches("xabbccbccdd", regexec(pattern, "xabbccbccdd"))[[1]])
+print(sub("^.*?(Mr|Mrs)", "\\1 -", "Dear Mrs Smith"))
+print(sub("^.*?:{+}", "", c("dplyr::n", "plain")))
+# What TRE refuses.
+refused <- c("\\p{L}", "a{", "a{2,1}", "a{256}", "a**", "[[=e=]]", "[[:word:]]", "[a-c-e]", "(?s)a", "(a)\\2", "a{1}{2}")
+print(vapply(refused, function(pattern) inherits(try(suppressWarnings(grepl(pattern, "a")), TRUE), "try-error"), NA))
+# Case, and classes beyond ASCII.
+letters7 <- c("a", "\u00c9", "\u00df", "\u212a", "\u4e2d", "\u0663", "\u0346")
+for (pattern in c("[[:upper:]]", "[^[:lower:]]", "k", "[\u00e0-\u00ff]", "[[:alpha:]]", "[[:punct:]]"))
+    print(grepl(pattern, letters7, ignore.case = TRUE))
+print(grepl("a(?i)b|c", c("aB", "aC", "c")))
+print(tolower("\u0130zmir") == "izmir")
+# A search that goes on sees no earlier text.
+for (pattern in c("\\b", "\\B", "\\<a", "^a")) print(gsub(pattern, "-", c("aa aa\nab", " a ")))
+print(suppressWarnings(grepl("^(\\w+\\s?)+$", c("two words", paste0(strrep("word", 12), "!")), perl = TRUE)))

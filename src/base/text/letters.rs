@@ -4,15 +4,27 @@ use super::{encoding_from, map_strings, text_argument, valid_text};
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
-    function("toupper", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_uppercase()))),
-    function("tolower", "x", |rt, args| map_letters(rt, args, |c| single(c, c.to_lowercase()))),
+    function("toupper", "x", |rt, args| map_letters(rt, args, upper)),
+    function("tolower", "x", |rt, args| map_letters(rt, args, lower)),
     function("chartr", "old, new, x", chartr),
     function("strtoi", "x, base = 0L", strtoi),
 ];
 
-/// The other case of `c`, unless that takes several letters.
-pub fn single(c: char, mut other: impl ExactSizeIterator<Item = char>) -> char {
-    if other.len() == 1 { other.next().unwrap_or(c) } else { c }
+/// The capital of a letter, as the C library has it: always one character.
+pub fn upper(letter: char) -> char {
+    let mut capitals = letter.to_uppercase();
+    match letter {
+        // Greek letters with an iota below have a title case, and a capital of two characters.
+        '\u{1f80}'..='\u{1faf}' => char::from_u32(u32::from(letter) | 8).unwrap_or(letter),
+        '\u{1fb3}' | '\u{1fc3}' | '\u{1ff3}' => char::from_u32(u32::from(letter) + 9).unwrap_or(letter),
+        _ if capitals.len() == 1 => capitals.next().unwrap_or(letter),
+        _ => letter,
+    }
+}
+
+/// The same for a small letter. Only the dotted capital I gives more than one, of which the first is `i`.
+pub fn lower(letter: char) -> char {
+    letter.to_lowercase().next().unwrap_or(letter)
 }
 
 fn map_letters(rt: &Runtime, args: &Args, change: impl Fn(char) -> char) -> Result<Sexp> {

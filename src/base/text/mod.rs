@@ -6,7 +6,6 @@ mod code;
 pub mod conversion;
 pub mod encodings;
 mod extended;
-mod letter_class;
 mod letters;
 pub mod measure;
 mod paste;

@@ -84,7 +84,7 @@ impl Search {
     }
 
     /// The first match or all of them. No match is one span of -1, and a missing string one of `NA`.
-    fn matches(&mut self, chars: Sexp, index: usize, all: bool) -> Result<Vec<Spans>> {
+    fn matches(&mut self, h: &Heap, chars: Sexp, index: usize, all: bool) -> Result<Vec<Spans>> {
         let groups = self.pattern.group_count();
         if chars.is_na_string() || self.is_na {
             return Ok(vec![vec![(NA_INTEGER, NA_INTEGER); groups + 1]]);
@@ -106,6 +106,7 @@ impl Search {
             found.push((0..=groups).map(span).collect());
             from = self.pattern.resume(subject, &whole).filter(|&next| all && next < subject.bytes().len());
         }
+        self.pattern.report(h, index);
         Ok(if found.is_empty() { vec![vec![(-1, -1); groups + 1]] } else { found })
     }
 
@@ -155,6 +156,7 @@ fn grepl(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Ok(subject) => *answer = i32::from(!chars.is_na_string() && search.pattern.is_match(subject)?),
             Err(invalid) => rt.heap.warn(invalid.to_string()),
         }
+        search.pattern.report(&rt.heap, index);
     }
     Ok(result)
 }
@@ -162,7 +164,7 @@ fn grepl(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn regexpr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let texts = text_argument(rt, args, "text")?.elts();
     let mut search = Search::from_arguments(rt, args, &texts)?;
-    let first = |(index, &chars)| Ok(search.matches(chars, index, false)?.swap_remove(0));
+    let first = |(index, &chars)| Ok(search.matches(&rt.heap, chars, index, false)?.swap_remove(0));
     let found = texts.iter().enumerate().map(first).collect::<Result<Vec<_>>>()?;
     Ok(search.describe(&rt.heap, &found))
 }
@@ -171,7 +173,7 @@ fn each_text(rt: &Runtime, args: &Args, all: bool, report: impl Fn(&Search, &[Sp
     let texts = text_argument(rt, args, "text")?.elts();
     let (mut search, result) = (Search::from_arguments(rt, args, &texts)?, rt.heap.vector(Type::List, texts.len()));
     for (index, &chars) in texts.iter().enumerate() {
-        let found = search.matches(chars, index, all)?;
+        let found = search.matches(&rt.heap, chars, index, all)?;
         let answer = report(&search, &found);
         if found[0][0].0 == NA_INTEGER {
             ["index.type", "useBytes"].into_iter().for_each(|name| answer.remove_attr(name));

@@ -1,6 +1,6 @@
 //! Replacing and splitting at patterns.
 
-use super::letters::single;
+use super::letters::{lower, upper};
 use super::pattern::{Pattern, Syntax};
 use super::positions::{Search, only_string};
 use super::{encoding_from, map_strings, text_argument};
@@ -29,8 +29,8 @@ fn expand(mut template: &[u8], pattern: &Pattern, text: &[u8], out: &mut Vec<u8>
                 let recased =
                     |change: fn(char) -> char| String::from_utf8_lossy(group).chars().map(change).collect::<String>();
                 match case {
-                    b'U' => out.extend(recased(|c| single(c, c.to_uppercase())).bytes()),
-                    b'L' => out.extend(recased(|c| single(c, c.to_lowercase())).bytes()),
+                    b'U' => out.extend(recased(upper).bytes()),
+                    b'L' => out.extend(recased(lower).bytes()),
                     _ => out.extend(group),
                 }
             }
@@ -63,6 +63,7 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
             }
             from = pattern.resume(subject, &found).filter(|_| all);
         }
+        pattern.report(&rt.heap, index);
         Ok(match copied {
             _ if search.is_na => rt.heap.na_string,
             None => chars,
@@ -98,6 +99,7 @@ fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sex
         pieces.push(h.encoded_chars(&rest.bytes()[..separator.start], encoding));
         rest = rest.slice(separator.end..length);
     }
+    search.pattern.report(h, index);
     Ok(h.strings_of(pieces))
 }
 

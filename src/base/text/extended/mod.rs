@@ -1,0 +1,276 @@
+//! R's default syntax of regular expressions: POSIX's extended one, with the additions of the TRE library.
+//!
+//! A pattern is read into pieces once, and spelled again for each of the two libraries that may run it. MinRX is linear
+//! and finds POSIX's match and groups. PCRE2 is much the faster, so it answers wherever its match must be the same one,
+//! with a bound on its backtracking.
+
+mod classes;
+mod reading;
+mod spelling;
+
+use std::ops::Range;
+
+use super::pattern::speed_up;
+use crate::guard::Result;
+use crate::os::minrx::Minrx;
+use crate::os::pcre::*;
+use reading::{Assertion, Member, Piece};
+
+/// The steps that PCRE2 may take from one starting place.
+const BACKTRACKING_BOUND: u32 = 5000;
+/// Past this many bytes, a repeated group that is tried from each place would cost too much.
+const LONG_TEXT: usize = 2000;
+
+/// What decides which library runs a pattern.
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    /// Whether only a backtracking library can run it.
+    needs_backtracking: bool,
+    has_alternatives: bool,
+    repeats_group: bool,
+    /// Whether it names characters beyond ASCII.
+    is_wide: bool,
+}
+
+impl Traits {
+    fn of(pieces: &[Piece]) -> Self {
+        let mut traits = Self::default();
+        for (index, piece) in pieces.iter().enumerate() {
+            match piece {
+                Piece::BackReference(_) | Piece::Assertion(Assertion::LineStart | Assertion::LineEnd) => {
+                    traits.needs_backtracking = true;
+                }
+                Piece::Bar => traits.has_alternatives = true,
+                Piece::Repeat { .. } => traits.repeats_group |= matches!(pieces[index - 1], Piece::Close),
+                Piece::Literal(128..) => traits.is_wide = true,
+                Piece::Set { members, .. } => {
+                    traits.is_wide |= members.iter().any(|member| matches!(member, Member::Range(_, 128..)));
+                }
+                _ => {}
+            }
+        }
+        traits
+    }
+
+    /// Whether the first match that backtracking finds may not be POSIX's. With no choice between alternatives and
+    /// no repeated group, greedy repeats all end as late as they can.
+    fn is_ambiguous(self) -> bool {
+        (self.has_alternatives || self.repeats_group) && !self.needs_backtracking
+    }
+}
+
+/// Whether the match is the shortest one. In GNU R a lazy repeat holds back all that follows it, up to the next place
+/// where a group that captures opens or closes.
+fn ends_early(pieces: &[Piece]) -> bool {
+    let (mut open, mut is_holding, mut has_passed_group) = (Vec::new(), false, false);
+    for piece in pieces {
+        match *piece {
+            Piece::Repeat { lazy: true, .. } => (is_holding, has_passed_group) = (true, false),
+            Piece::Open { captures } => {
+                open.push(captures);
+                has_passed_group |= captures;
+            }
+            Piece::Close => has_passed_group |= open.pop() == Some(true),
+            Piece::Literal(_) | Piece::Any | Piece::Set { .. } if has_passed_group => is_holding = false,
+            _ => {}
+        }
+    }
+    is_holding
+}
+
+fn with_repeats(mut pieces: Vec<Piece>, are_lazy: bool) -> Vec<Piece> {
+    for piece in &mut pieces {
+        if let Piece::Repeat { lazy, .. } = piece {
+            *lazy = are_lazy;
+        }
+    }
+    pieces
+}
+
+fn enclosed(pieces: &[Piece], last: Piece) -> Vec<Piece> {
+    [&[Piece::Open { captures: false }], pieces, &[Piece::Close, last]].concat()
+}
+
+pub struct Extended {
+    pieces: Vec<Piece>,
+    traits: Traits,
+    bytewise: bool,
+    accelerate: bool,
+    /// For texts in ASCII, and for the rest, which need larger classes. Each is compiled on first use.
+    quick: [Option<Pcre>; 2],
+    linear: [Option<(Minrx, Vec<usize>)>; 2],
+    /// The last character that the classes of the second linear pattern know. They are slow to compile whole.
+    reach: u32,
+    /// The same pattern with any text in its gaps, if it has `{+}`.
+    relaxed: Option<Box<Self>>,
+    /// If this pattern only finds where a match ends early, the one that divides that match among its groups.
+    divider: Option<Box<Self>>,
+    /// Which of those made the last match, and where the text that it saw started.
+    was_wide: bool,
+    was_linear: bool,
+    was_divided: bool,
+    offset: usize,
+}
+
+impl Extended {
+    /// The pattern, or the reason for refusing it.
+    pub fn compile(text: &[u8], bytewise: bool, ignore_case: bool, accelerate: bool) -> Result<Self, String> {
+        let mut pieces = reading::read(text, bytewise, ignore_case)?;
+        let (mut relaxed, mut divider, traits) = (None, None, Traits::of(&pieces));
+        let helper = |pieces| Box::new(Self::of_pieces(pieces, bytewise, accelerate));
+        if pieces.iter().any(|piece| matches!(piece, Piece::Gap)) {
+            // An approximate match knows no lazy repeats.
+            pieces = with_repeats(pieces, false);
+            let filled = pieces.iter().flat_map(|piece| match piece {
+                Piece::Gap => vec![Piece::Any, Piece::Repeat { least: 0, most: None, lazy: false }],
+                other => vec![other.clone()],
+            });
+            relaxed = Some(helper(filled.collect()));
+        } else if ends_early(&pieces) && !traits.needs_backtracking {
+            let has_groups = pieces.iter().any(|piece| matches!(piece, Piece::Open { captures: true }));
+            let is_greedy = pieces.iter().any(|piece| matches!(piece, Piece::Repeat { lazy: false, .. }));
+            divider = (has_groups && (is_greedy || traits.is_ambiguous()))
+                .then(|| helper(enclosed(&pieces, Piece::Assertion(Assertion::End))));
+            pieces = with_repeats(pieces, true);
+            if traits.is_ambiguous() {
+                // POSIX gives what is repeated lazily its shortest match.
+                pieces = enclosed(&pieces, Piece::Repeat { least: 1, most: Some(1), lazy: true });
+            }
+        }
+        let mut pattern = Self { relaxed, divider, ..Self::of_pieces(pieces, bytewise, accelerate) };
+        pattern.quick(false)?;
+        Ok(pattern)
+    }
+
+    fn of_pieces(pieces: Vec<Piece>, bytewise: bool, accelerate: bool) -> Self {
+        Self {
+            traits: Traits::of(&pieces),
+            pieces,
+            bytewise,
+            accelerate,
+            quick: Default::default(),
+            linear: Default::default(),
+            reach: 127,
+            relaxed: None,
+            divider: None,
+            was_divided: false,
+            was_wide: false,
+            was_linear: false,
+            offset: 0,
+        }
+    }
+
+    fn quick(&mut self, wide: bool) -> Result<&mut Pcre, String> {
+        let flags = PCRE2_DOTALL | if self.bytewise { 0 } else { PCRE2_UTF } | if wide { PCRE2_UCP } else { 0 };
+        Ok(match &mut self.quick[usize::from(wide)] {
+            Some(code) => code,
+            slot => {
+                let bound = (!self.traits.needs_backtracking).then(|| format!("(*LIMIT_MATCH={BACKTRACKING_BOUND})"));
+                let text = bound.unwrap_or_default() + &spelling::as_perl(&self.pieces, wide);
+                let code = slot.insert(Pcre::compile(text.as_bytes(), flags)?);
+                if self.accelerate {
+                    speed_up(&mut *code);
+                }
+                code
+            }
+        })
+    }
+
+    fn linear(&mut self, wide: bool, text: &[u8]) -> Result<&mut Minrx> {
+        if wide && self.reach < char::MAX.into() {
+            let last = str::from_utf8(text).ok().filter(|_| !self.accelerate).and_then(|text| text.chars().max());
+            let needed = u32::from(last.unwrap_or(char::MAX));
+            if needed > self.reach {
+                (self.reach, self.linear[1]) = (needed.next_power_of_two(), None);
+            }
+        }
+        let (code, _) = match &mut self.linear[usize::from(wide)] {
+            Some(known) => known,
+            slot => {
+                let spelt = spelling::Posix::new(&self.pieces, wide, if wide { self.reach } else { 127 });
+                slot.insert((Minrx::compile(&spelt.text, !wide)?, spelt.groups))
+            }
+        };
+        Ok(code)
+    }
+
+    /// Looks for a match from the byte `from`. It is POSIX's own only if it must be `exact`.
+    pub fn find(&mut self, subject: Subject, from: usize, exact: bool) -> Result<bool> {
+        // As in GNU R, a search that goes on sees nothing of the text before it, but knows that there was some.
+        (self.offset, self.was_divided) = (from, false);
+        let found = self.search(subject.slice(from..subject.bytes().len()), from > 0, exact)?;
+        // A match with nothing inserted is the best, so only a text that has no other needs the gaps.
+        if let Some(relaxed) = self.relaxed.as_mut().filter(|_| !found)
+            && relaxed.find(subject, from, false)?
+        {
+            bail!("rsub does not support a match that needs the insertions of {{+}}");
+        }
+        if let Some(whole) = (found && exact && self.divider.is_some()).then(|| self.group(0)).flatten()
+            && let Some(divider) = &mut self.divider
+        {
+            self.was_divided =
+                divider.find(subject.slice(0..whole.end), from, true)? && divider.group(0) == Some(whole);
+        }
+        Ok(found)
+    }
+
+    fn search(&mut self, subject: Subject, is_continued: bool, exact: bool) -> Result<bool> {
+        let (traits, mut from) = (self.traits, 0);
+        let wide = !self.bytewise && (traits.is_wide || !subject.is_ascii());
+        (self.was_wide, self.was_linear) = (wide, false);
+        if traits.needs_backtracking || !traits.repeats_group || subject.bytes().len() <= LONG_TEXT {
+            let code = self.quick(wide).map_err(|reason| error!("invalid regular expression, reason '{reason}'"))?;
+            match code.find_in_rest(subject, is_continued) {
+                Ok(true) if exact && traits.is_ambiguous() => from = code.group(0).map_or(0, |found| found.start),
+                Err(_) if !traits.needs_backtracking => {}
+                answer => return answer,
+            }
+        }
+        self.was_linear = true;
+        self.linear(wide, subject.bytes())?.find(subject.bytes(), from, is_continued)
+    }
+
+    /// What a group took in the last match; group 0 is the whole.
+    pub fn group(&self, index: usize) -> Option<Range<usize>> {
+        if self.was_divided {
+            return self.divider.as_ref()?.group(index);
+        }
+        let span = match &self.linear[usize::from(self.was_wide)] {
+            Some((code, numbers)) if self.was_linear => code.group(*numbers.get(index)?),
+            _ => self.quick[usize::from(self.was_wide)].as_ref()?.group(index),
+        }?;
+        Some(span.start + self.offset..span.end + self.offset)
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.quick[0].as_ref().map_or(0, Pcre::group_count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Wherever PCRE2 answers alone, MinRX would have given the same match and groups.
+    #[test]
+    fn the_libraries_agree_on_patterns_with_no_choice() {
+        let mut state = 1u64;
+        let mut pick = |choices: &[&'static str]| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            choices[(state >> 33) as usize % choices.len()]
+        };
+        for _ in 0..2000 {
+            let mut piece = || [pick(&["a", "b", ".", "[ab]", "[^a]", r"\w"]), pick(&["", "", "*", "+", "?", "{1,2}"])];
+            let [first, second, third, fourth] = [piece(), piece(), piece(), piece()].map(|piece| piece.concat());
+            let text = format!("{}{first}({second})({third}){fourth}{}", pick(&["", "^", r"\<"]), pick(&["", "$"]));
+            let subject: String = (0..8).map(|_| pick(&["a", "a", "b", "c", " "])).collect();
+            let mut pattern = Extended::compile(text.as_bytes(), false, false, false).unwrap();
+            let found = pattern.find(Subject::new(subject.as_bytes()), 0, true).unwrap();
+            let groups = [0, 1, 2].map(|index| pattern.group(index));
+            assert!(!pattern.was_linear);
+            let linear = pattern.linear(false, &[]).unwrap();
+            assert_eq!(linear.find(subject.as_bytes(), 0, false).unwrap(), found, "{text} in '{subject}'");
+            assert!(!found || groups == [0, 1, 2].map(|index| linear.group(index)), "{text} in '{subject}'");
+        }
+    }
+}
