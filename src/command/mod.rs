@@ -8,6 +8,7 @@ mod routines;
 mod script;
 mod shipping;
 mod sources;
+mod start_up;
 mod state;
 mod which;
 
@@ -24,6 +25,7 @@ pub use routines::{Listed, Usage};
 pub use script::Script;
 pub use shipping::{needs, rmath_file, used_by};
 pub use sources::decode_source;
+pub use start_up::StartUp;
 
 use crate::embed::Error;
 use crate::embed::api::Interrupter;

@@ -1,10 +1,9 @@
 //! Running R code as Rscript does.
 
-use super::Session;
+use super::{Session, StartUp};
 use crate::eval::{Runtime, Stream, Uncaught};
 use crate::guard::Result;
 use std::io;
-use std::path::PathBuf;
 
 /// The status of a process that SIGINT has ended.
 const INTERRUPTED: i32 = 130;
@@ -16,20 +15,18 @@ pub struct Script<'a> {
     pub echoes: bool,
 }
 
-impl Session {
-    /// Runs each expression of `text` in turn and prints those that are visible. Gives the exit status.
-    pub fn run_script(&self, text: &str, name: &str) -> i32 {
-        self.run_after(&[], &[], Script { text: Some((text, name)), echoes: false })
+impl<'a> Script<'a> {
+    pub fn new(text: &'a str, name: &'a str) -> Self {
+        Self { text: Some((text, name)), echoes: false }
     }
+}
 
-    /// The same after the start-up files that some environment variables name: files of variables, and then of code.
-    pub fn run_after(&self, environs: &[&str], profiles: &[&str], script: Script) -> i32 {
+impl Session {
+    /// Runs the start-up files and then each expression, printing those that are visible. Gives the exit status.
+    pub fn run_script(&self, start_up: StartUp, script: Script) -> i32 {
         self.rt.conditions.is_script.set(true);
         self.conclude("Execution halted\n", |rt| {
-            if !environs.is_empty() {
-                rt.call_base(".read_environ_files", [rt.heap.strings(environs)], rt.heap.global_env)?;
-            }
-            profiles.iter().try_for_each(|variable| run_profile(rt, variable))?;
+            start_up.run(rt)?;
             match script.text {
                 Some((text, name)) if !script.echoes => rt.evaluate_script(text, name),
                 Some((text, name)) => run_lines(rt, text.lines().map(|line| Ok(line.into())), name, true),
@@ -37,7 +34,8 @@ impl Session {
                     let lines = std::iter::from_fn(|| io::stdin().lines().next());
                     run_lines(rt, lines, "<stdin>", script.echoes)
                 }
-            }
+            }?;
+            rt.run_last()
         })
     }
 
@@ -67,14 +65,6 @@ impl Session {
         rt.run_exit_finalizers();
         if rt.conclude_checks() > 0 && status == 0 { 1 } else { status }
     }
-}
-
-fn run_profile(rt: &Runtime, variable: &str) -> Result<()> {
-    let Some(file) = rt.process().variable(variable).map(PathBuf::from).filter(|file| file.is_file()) else {
-        return Ok(());
-    };
-    let text = std::fs::read_to_string(&file).map_err(|cause| error!("{}: {cause}", file.display()))?;
-    rt.evaluate_script(&text, &file.to_string_lossy())
 }
 
 fn run_lines(rt: &Runtime, lines: impl Iterator<Item = io::Result<String>>, name: &str, echoes: bool) -> Result<()> {

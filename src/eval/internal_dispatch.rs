@@ -70,7 +70,7 @@ impl Runtime {
             && let Some(value) = self.dispatch_s4(generic, call, args, env)?
         {
             self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
-            return Ok(Some(value));
+            return Ok(Some(self.method_result(generic, value)));
         }
         let method_for =
             |operand: Sexp| if operand.is_object() { self.method_for(builtin, operand, env) } else { Ok(None) };
@@ -119,6 +119,15 @@ impl Runtime {
         let is_framed = builtin.group.is_none() && matches!(builtin.code, super::builtin::Code::Primitive(_));
         let value = if is_framed { self.in_primitive_frame(call, env, run) } else { run() }?;
         self.visible.set(builtin.visible.unwrap_or(self.visible.get()));
-        Ok(Some(value))
+        Ok(Some(self.method_result(builtin.name, value)))
+    }
+
+    /// A method's value as its primitive gives it: a length that fits is an integer.
+    fn method_result(&self, generic: &str, value: Sexp) -> Sexp {
+        let is_count = |count: f64| count >= 0.0 && f64::from(count as i32) == count;
+        if value.ty() == Type::Real && generic == "length" && value.len() == 1 && is_count(value.real(0)) {
+            return self.heap.copy_attributes(value, self.heap.ints([value.real(0) as i32]));
+        }
+        value
     }
 }

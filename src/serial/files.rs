@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::{Path, PathBuf};
 
 use flate2::{Decompress, FlushDecompress, Status};
 
@@ -59,19 +59,47 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     replace_file_with(path, |file| file.write_all(contents))
 }
 
-/// The same for what `fill` writes.
+/// The same for what `fill` writes. A file that a new one could not stand in for is written in place: a device, or one
+/// with other names, another owner, or a folder that takes no new files.
 pub fn replace_file_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|old| !old.is_file() || old.nlink() != 1) {
         return fill(&mut File::create(path)?);
     }
+    let path = final_target(path)?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made as any file is, since a temporary one would be private to its owner.
-    let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, |name| File::create_new(name))?;
-    existing.map_or(Ok(()), |metadata| draft.as_file().set_permissions(metadata.permissions()))?;
+    let draft = tempfile::Builder::new().suffix(".part").make_in(folder, |name| File::create_new(name));
+    let mut draft = match (draft, existing) {
+        (draft, None) => draft?,
+        (Ok(draft), Some(old)) if can_stand_in(&draft.as_file().metadata()?, &old) => {
+            // A file that may not be written may not be replaced either.
+            File::options().write(true).open(&path)?;
+            draft.as_file().set_permissions(old.permissions()).and(Ok(draft))?
+        }
+        _ => return fill(&mut File::create(path)?),
+    };
     fill(draft.as_file_mut())?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    match draft.persist(&path) {
+        // The file is a mount point, as one that a container is given is.
+        Err(failure) if failure.error.kind() == io::ErrorKind::ResourceBusy => fs::copy(&failure.file, path).map(drop),
+        outcome => outcome.map(drop).map_err(|failure| failure.error),
+    }
+}
+
+fn can_stand_in(new: &fs::Metadata, old: &fs::Metadata) -> bool {
+    (new.uid(), new.gid()) == (old.uid(), old.gid())
+}
+
+/// Where symbolic links lead, even if nothing is there yet.
+fn final_target(path: &Path) -> io::Result<PathBuf> {
+    const LINK_LIMIT: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..LINK_LIMIT {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path = path.parent().unwrap_or(Path::new("")).join(target);
+    }
+    Err(io::Error::from_raw_os_error(libc::ELOOP))
 }
 
 /// A decompressor for the many small entries of databases. One for each would riddle `malloc`'s heap with holes.

@@ -5,6 +5,7 @@ use super::codec::{Decoder, Source};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
 use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, Type};
+use crate::os::iconv::Converter;
 
 pub(super) struct Reader<'a> {
     pub h: &'a Heap,
@@ -12,8 +13,8 @@ pub(super) struct Reader<'a> {
     pub input: Decoder<'a>,
     pub depth: usize,
     references: Vec<Sexp>,
-    /// What unmarked strings were written in.
-    native: Encoding,
+    /// Converts unmarked strings, unless they were written in UTF-8.
+    native: Option<Converter>,
 }
 
 #[cold]
@@ -55,10 +56,9 @@ pub fn describe(h: &Heap, source: Source) -> Result<Sexp> {
 /// Reads what a variable held, which may be a promise.
 pub(super) fn unserialize_binding<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
     let mut input = Decoder::new(source)?;
-    let native = match header(&mut input)?.1.as_deref() {
-        Some("ISO-8859-1" | "ISO8859-1" | "CP1252" | "latin1") => Encoding::Latin1,
-        _ => Encoding::Native,
-    };
+    let foreign = header(&mut input)?.1.filter(|name| !matches!(&**name, "UTF-8" | "ANSI_X3.4-1968" | "US-ASCII"));
+    // R takes Latin-1 for the code page that extends it.
+    let native = foreign.and_then(|name| Converter::new(if name == "ISO-8859-1" { "CP1252" } else { &name }, "UTF-8"));
     Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()
 }
 
@@ -207,14 +207,25 @@ impl Reader<'_> {
 
     fn chars_with(&mut self, flags: i32) -> Result<Sexp> {
         let encoding = match flags >> LEVELS_SHIFT & 14 {
-            0 => self.native,
+            0 => Encoding::Native,
             2 => Encoding::Bytes,
             4 => Encoding::Latin1,
             _ => Encoding::Utf8,
         };
         let chars = match self.input.integer()? {
             -1 => self.h.na_string,
-            length @ 0.. => self.h.encoded_chars(self.input.string(length as usize)?, encoding),
+            length @ 0.. => match (self.input.string(length as usize)?, &mut self.native) {
+                (bytes, Some(native)) if encoding == Encoding::Native && !bytes.is_ascii() => {
+                    match native.convert(bytes, |_| None) {
+                        Some(text) => self.h.encoded_chars(&text, Encoding::Utf8),
+                        None => {
+                            self.h.warn("a string is not valid in the encoding of its file, and keeps its bytes");
+                            self.h.encoded_chars(bytes, encoding)
+                        }
+                    }
+                }
+                (bytes, _) => self.h.encoded_chars(bytes, encoding),
+            },
             _ => return Err(corrupt("string length")),
         };
         if flags & HAS_ATTRIBUTES != 0 {

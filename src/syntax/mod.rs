@@ -23,10 +23,33 @@ pub use token::{continues_name, is_syntactic_name};
 
 use crate::guard::Result;
 use crate::heap::{Heap, Sexp};
+use std::borrow::Cow;
 
 /// Whether `text` stops in the middle of an expression.
 pub fn is_incomplete(h: &Heap, text: &str) -> bool {
     Parser::new(h, text).any(|parsed| parsed.is_err_and(|fault| fault.incomplete))
+}
+
+/// Source as text, with a `?` for each byte in a comment that is not UTF-8. One anywhere else gives its line.
+pub fn mend_comments(source: &[u8]) -> Result<Cow<'_, str>, usize> {
+    if let Ok(text) = str::from_utf8(source) {
+        return Ok(text.into());
+    }
+    let (mut text, mut strays) = (String::new(), Vec::new());
+    for part in source.utf8_chunks() {
+        text += part.valid();
+        strays.extend((!part.invalid().is_empty()).then_some(text.len()));
+        text += &"?".repeat(part.invalid().len());
+    }
+    let mut lexer = lexer::Lexer::new(&text);
+    for at in strays {
+        while lexer.position <= at && lexer.next().is_ok() {}
+        // What lies between two tokens is blank or a comment.
+        if lexer.start <= at {
+            return Err(1 + text[..at].matches('\n').count());
+        }
+    }
+    Ok(text.into())
 }
 
 /// The expressions in `text`.

@@ -24,3 +24,11 @@ edited(quote(f(a = 1, b = 2)), x[1:3] <- x[c(1, 3, 2)]); edited(quote(y + a), x[
 class(edited(quote(f(a)), x[[1]] <- NULL)); class(edited(quote(f(a, b)), x[1] <- NULL))
 dim(array(1:3, c(rows = 3))[1:2]); attributes(structure(1:2, class = "k", note = 1)[])
 as.list(matrix(1:2)); as.list(structure(c(a = 1), class = "k", note = 1)); unlist(expression(1, 2))
+# What replacement leaves of attributes.
+local({
+    m <- matrix(1:4, 2); m[1] <- list("a"); print(attributes(m))
+    x <- structure(c(a = 1), class = "code"); x[[1]] <- list(1); print(attributes(x))
+    x <- c(a = 1); dim(x) <- NULL; print(x)
+    length.stack <- function(x) 3
+    print(typeof(length(structure(list(), class = "stack"))))
+})

@@ -50,6 +50,21 @@ fn saved_tables_read_as_clean_ones_or_name_the_flag() {
 }
 
 #[test]
+fn no_row_or_column_is_lost_in_silence() {
+    let scratch = Scratch::new();
+    let cases = [
+        ("Oslo,5.5\nLyon,6.5\n", &["@t.csv:2", "--no-header"][..], "[1] 5.5 6.5\n"),
+        ("site,2020\nLyon,6.5\n", &["@t.csv:2", "--header"], "[1] 6.5\n"),
+        ("rate\n1\n\n3\n\n", &["@t.csv:rate", "--na", ""], "[1]  1 NA  3\n"),
+    ];
+    for (contents, arguments, column) in cases {
+        assert_has(&scratch.write("t.csv", contents).fails(&["call", "base::identity", arguments[0]]), arguments[1]);
+        assert_eq!(scratch.ok(&[&["call", "base::identity"], arguments].concat()), column);
+    }
+    assert_has(&scratch.write("t.csv", "a,a\n1,2\n").fails(&["call", "base::sum", "@t.csv:a"]), "several columns");
+}
+
+#[test]
 fn results_read_back_unchanged() {
     let scratch = Scratch::new();
     let value = "list(m = matrix(c(0.1 + 0.2, NA, NaN, -Inf), 2, dimnames = list(NULL, c('a', NA))), \

@@ -19,6 +19,19 @@ fn behaves_as_rscript() {
 }
 
 #[test]
+fn reads_a_project_s_settings() {
+    let scratch = Scratch::new();
+    scratch.write(".Renviron", "LIMIT=0.7\n").write(".Rprofile", b"# Ren\xe9\noptions(team = 1)\n");
+    let code = "cat(Sys.getenv('LIMIT', '0.5'), getOption('team', 'unset'))";
+    scratch.write("job.R", code);
+    for [command, script] in [["run", "job.R"], ["batch", "job.R"], ["eval", code]] {
+        assert_eq!(scratch.ok(&[command, script]), "0.7 1");
+        assert_eq!(scratch.ok(&[command, "--vanilla", script]), "0.5 unset");
+    }
+    assert_eq!(scratch.ok(&["call", "base::getOption", "'team'"]), "NULL\n");
+}
+
+#[test]
 fn reads_scripts_as_editors_save_them() {
     let scratch = Scratch::new();
     scratch.write("windows.R", "\u{feff}x <- 'a\r\nb'\r\nnchar(x)\r\n").write("latin.R", b"cat('caf\xe9')");

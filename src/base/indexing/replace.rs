@@ -66,13 +66,20 @@ pub fn writable(h: &Heap, args: &Args, x: Sexp) -> Sexp {
     if x.flag(Flag::ALTREP) { h.copy_attributes(x, h.bare_copy(x)) } else { args.modifiable(x) }
 }
 
-/// `x` in the type that can also hold elements of type `other`, with its attributes.
+/// `x` in the type that can also hold elements of type `other`, with its attributes. An atomic vector
+/// that becomes a list keeps only its names.
 pub fn promoted(h: &Heap, x: Sexp, other: Type) -> Result<Sexp> {
     let ty = common_type(x.ty(), other);
     if ty.is_atomic() && (x.ty() == Type::Raw) != (other == Type::Raw) {
         bail!("incompatible types (from {other} to {}) in subassignment type fix", x.ty());
     }
-    Ok(if ty == x.ty() { x } else { h.copy_attributes(x, h.coerce(x, ty)?) })
+    Ok(match ty {
+        _ if ty == x.ty() => x,
+        Type::List | Type::Expression if x.ty().is_atomic() => {
+            h.store_attr(h.coerce(h.bare_copy(x), ty)?, Known::Names, x.names())
+        }
+        _ => h.copy_attributes(x, h.coerce(x, ty)?),
+    })
 }
 
 fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> Result<Sexp> {

@@ -39,7 +39,7 @@ fn replace_member(rt: &Runtime, args: &Args) -> Result<Sexp> {
         if !x.is_empty() {
             rt.heap.warn("Coercing LHS to a list");
         }
-        x = rt.heap.copy_attributes(x, rt.heap.coerce(x, Type::List)?);
+        x = rt.heap.store_attr(rt.heap.coerce(rt.heap.bare_copy(x), Type::List)?, Known::Names, x.names());
     }
     store(&rt.heap, args, x, &[rt.heap.string_of(name).into()], 0, value)
 }

@@ -19,7 +19,7 @@ fn select_simply(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
     {
         return Some(h.real(x.real(position)));
     }
-    (!x.is_object() && x.ty().is_vector() && (!x.has_attributes() || x.rank() != 1))
+    (!x.is_object() && x.ty().is_vector() && (!x.has_attributes() || x.rank() != 1 && x.ty() != Type::Expression))
         .then(|| select_plainly(h, x, index))?
 }
 
@@ -116,6 +116,11 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sexp> {
     let positions = resolve_for(h, x, subscript)?.positions;
     let (result, names) = (extract(h, x, &positions), x.names().non_nil().map(|names| h.gather(names, &positions)));
+    if x.ty() == Type::Expression
+        && let Some(sources) = Some(x.attr("srcref")).filter(|sources| sources.ty() == Type::List)
+    {
+        h.store_attr(result, "srcref", h.gather(sources, &positions));
+    }
     if x.rank() == 1 && (positions.len() > 1 || !drop) {
         let extent = h.store_attr(h.ints([positions.len() as i32]), Known::Names, x.attr(Known::Dim).names());
         h.store_attr(result, Known::Dim, extent);

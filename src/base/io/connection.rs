@@ -11,6 +11,7 @@ use crate::os::iconv::Converter;
 
 /// How much is read ahead, or kept before it is written.
 const BLOCK: usize = 8192;
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Connection {
     pub description: String,
@@ -74,7 +75,7 @@ impl Connection {
             let mut text = Vec::new();
             self.read_to_end(&mut text)?;
             let text = recode(&text, &encoding, "")?;
-            (self.ahead, self.consumed) = (text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).to_vec(), 0);
+            (self.ahead, self.consumed) = (text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text).to_vec(), 0);
         }
         Ok(())
     }

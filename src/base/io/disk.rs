@@ -2,7 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::device::{Device, Mode, unsupported};
 use crate::serial::{Compression, Packer, decompressing};
@@ -44,6 +44,13 @@ impl Disk {
     fn unpacked(&self) -> io::Result<Box<dyn Read>> {
         decompressing(BufReader::new(File::open(&self.path)?))
     }
+}
+
+/// How a file is compressed, if it is an ordinary one that can be read. A pipe could not be read again.
+pub fn stored_compression(path: &Path) -> Option<Compression> {
+    let mut magic = Vec::new();
+    File::open(Some(path).filter(|path| path.is_file())?).ok()?.take(8).read_to_end(&mut magic).ok()?;
+    Some(Compression::of(&magic))
 }
 
 /// Reads this far ahead, so that whoever takes the last of the data also meets the checksum.

@@ -1,5 +1,6 @@
 //! Reading and writing lines of text.
 
+use super::connection::BYTE_ORDER_MARK;
 use super::table::{lookup, with_open};
 use crate::base::prelude::*;
 use crate::base::text::choice;
@@ -48,7 +49,7 @@ fn read_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
             if !complete && warn {
                 rt.heap.warn(format!("incomplete final line found on '{}'", connection.description));
             }
-            let text = line.strip_prefix("\u{feff}".as_bytes()).filter(|_| lines.is_empty()).unwrap_or(&line);
+            let text = line.strip_prefix(BYTE_ORDER_MARK).filter(|_| lines.is_empty()).unwrap_or(&line);
             lines.push(rt.heap.encoded_chars(text, encoding));
         }
         Ok(())

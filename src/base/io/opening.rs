@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Write, stderr, stdin, stdout};
 
 use super::connection::Connection;
 use super::device::{Device, Pipe};
-use super::disk::Disk;
+use super::disk::{Disk, stored_compression};
 use super::fifo::Fifo;
 use super::paths::{path_of, temporary_path};
 use super::table::{self, lookup, number_of, register};
@@ -83,14 +83,10 @@ fn description(args: &Args) -> Result<Sexp> {
 
 fn on_disk(rt: &Runtime, args: &Args, class: &str, compression: Compression) -> Result<Sexp> {
     let mut connection = table::to_file(rt, description(args)?, class, compression);
-    match connection.device_as::<Disk>() {
-        Some(disk) if compression == Compression::None => disk.raw = args.flag("raw")?,
-        Some(disk) => {
-            // Refused now, before opening has emptied the file.
-            disk.level = Some(args.int("compression")?);
-            compression.check_level(disk.level)?;
-        }
-        None => {}
+    if let Some(disk) = connection.device_as::<Disk>() {
+        // Refused now, before opening has emptied the file.
+        disk.level = Some(args.int("compression")?);
+        compression.check_level(disk.level)?;
     }
     establish(rt, args, connection)
 }
@@ -106,7 +102,8 @@ fn fifo(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
     crate::base::text::choice(args, "method", &["default", "internal", "libcurl"])?;
-    match &*description(args)?.shown() {
+    let name = description(args)?;
+    match &*name.shown() {
         "" => {
             if !["", "w+", "w+b"].contains(&&*args.text("open")?) {
                 rt.heap.warn("file(\"\") only supports open = \"w+\" and open = \"w+b\": using the former");
@@ -121,9 +118,23 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
             bail!("rsub does not support connections to URLs such as '{url}'")
         }
         _ => {
-            let con = on_disk(rt, args, "file", Compression::None)?;
+            let is_detected = !args.flag("raw")? && matches!(&*args.text("open")?, "" | "r" | "rt");
+            let stored = is_detected.then(|| stored_compression(&path_of(rt, name))).flatten();
+            let (class, compression) = match stored {
+                Some(method @ Compression::Gzip) => ("gzfile", method),
+                Some(method @ Compression::Bzip2) => ("bzfile", method),
+                Some(method @ Compression::Xz) => ("xzfile", method),
+                Some(method @ Compression::Zstd) => ("zstdfile", method),
+                _ => ("file", Compression::None),
+            };
+            let mut connection = table::to_file(rt, name, class, compression);
+            connection.mode = "r".into();
+            if let Some(disk) = connection.device_as::<Disk>() {
+                disk.raw = args.flag("raw")?;
+            }
+            let con = establish(rt, args, connection)?;
             lookup(rt, con)?.get()?.blocking = args.flag("blocking")?;
-            Ok(con)
+            Ok(rt.heap.with_class(con, &["file", "connection"]))
         }
     }
 }

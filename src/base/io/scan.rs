@@ -1,6 +1,8 @@
 //! `scan`: fields of text as values.
 
-use super::connection::Connection;
+use std::io::BufRead;
+
+use super::connection::{BYTE_ORDER_MARK, Connection};
 use super::table::with_open;
 use crate::base::prelude::*;
 use crate::base::text::encodings::mark_named;
@@ -214,6 +216,9 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let mut values = Vec::new();
     with_open(rt, args.first()?, "r", |source| {
+        if source.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
+            source.consume(BYTE_ORDER_MARK.len());
+        }
         (0..args.size("skip")?).try_for_each(|_| source.next_line(&mut Vec::new()).map(drop))?;
         for line in 1..=limit("nlines")? {
             rt.check_interrupt()?;

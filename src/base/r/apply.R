@@ -97,6 +97,8 @@ rapply <- function(object, f, classes = "ANY", deflt = NULL, how = c("unlist", "
         if (typeof(x) == "list" || is.expression(x)) {
             values <- lapply(unclass(x), visit)
             if (how == "replace") `attributes<-`(as.vector(values, typeof(x)), attributes(x)) else values
+        } else if (is.null(x)) {
+            if (how != "replace") list()
         } else if (identical(classes, "ANY") || any(class(x) %in% classes)) {
             f(x, ...)
         } else if (how == "replace") {

@@ -248,15 +248,44 @@ readRenviron <- function(path) {
         warning(sprintf("file '%s' cannot be opened for reading", path))
         return(invisible(FALSE))
     }
-    for (line in grep("^[^#=]+=", trimws(readLines(path, warn = FALSE)), value = TRUE)) {
-        value <- sub("^([\"'])(.*)\\1$", "\\2", trimws(sub("^[^=]*=", "", line)), perl = TRUE)
-        uses <- gregexpr("\\$\\{[^}]*\\}", value)
-        parts <- regmatches(value, uses)[[1L]]
-        lookup <- function(use) Sys.getenv(sub("^..(\\w*).*", "\\1", use), sub("^..\\w*:?-?(.*).$", "\\1", use))
-        regmatches(value, uses) <- list(vapply(parts, lookup, ""))
-        do.call(Sys.setenv, `names<-`(list(value), trimws(sub("=.*", "", line))))
+    lines <- gsub("^\\s+|\\s+$", "", readLines(path, warn = FALSE), useBytes = TRUE)
+    lines <- lines[nzchar(lines) & !startsWith(lines, "#")]
+    is_setting <- grepl("^[^=]+=", lines, useBytes = TRUE)
+    if (!all(is_setting)) {
+        ignored <- paste0("      ", lines[!is_setting], "\n", collapse = "")
+        message(sprintf("\n   File %s contains invalid line(s)\n%s   They were ignored", path, ignored))
+    }
+    for (line in lines[is_setting]) {
+        value <- .expand_variables(sub("^[^=]*=\\s*", "", line, useBytes = TRUE))
+        if (nzchar(value)) {
+            do.call(Sys.setenv, `names<-`(list(.unquote(value)), sub("\\s*=.*", "", line, useBytes = TRUE)))
+        }
     }
     invisible(TRUE)
+}
+# Replaces `${name}`, `${name-default}` and `${name:-default}`, of which the defaults may hold more.
+.expand_variables <- function(text) {
+    uses <- gregexpr("\\$\\{(?:(?R)|[^}])*+\\}", text, perl = TRUE, useBytes = TRUE)
+    lookup <- function(use) {
+        parts <- regmatches(use, regexec("^..([^:-]*)(:?-?)(.*).$", use, useBytes = TRUE))[[1L]]
+        value <- Sys.getenv(parts[2L], NA)
+        if (is.na(value) || parts[3L] == ":-" && !nzchar(value)) .expand_variables(parts[4L]) else value
+    }
+    regmatches(text, uses) <- list(vapply(regmatches(text, uses)[[1L]], lookup, ""))
+    text
+}
+# Takes away quotes and backslashes as a shell does, but that a backslash in quotes escapes only the quote.
+.unquote <- function(text) {
+    parts <- gregexpr("([\"'])(?:\\\\\\1|.)*?(?:\\1|$)|\\\\.", text, perl = TRUE, useBytes = TRUE)
+    bare <- function(part) {
+        mark <- rawToChar(charToRaw(part)[1L])
+        if (mark == "\\") {
+            return(sub("^.", "", part, useBytes = TRUE))
+        }
+        gsub(sprintf("\\\\(%1$s)|%1$s", mark), "\\1", part, useBytes = TRUE)
+    }
+    regmatches(text, parts) <- list(vapply(regmatches(text, parts)[[1L]], bare, ""))
+    text
 }
 file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
     files <- c(...)

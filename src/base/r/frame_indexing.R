@@ -98,7 +98,7 @@
         }
         value <- rep(value, length.out = n)
     }
-    if (is.atomic(value) && is.null(dim(value)) && !is.null(names(value))) {
+    if (is.atomic(value) && !is.null(names(value))) {
         names(value) <- NULL
     }
     value

@@ -72,14 +72,27 @@ R.home <- function(component = "home") {
     }
     folder
 }
-# Reads the files of environment variables that these variables name.
-.read_environ_files <- function(variables) {
+# Reads a file such as `.Renviron`, which may name more libraries.
+.read_start_up_variables <- function(file) {
     libraries <- function() Sys.getenv(c("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"))
     before <- libraries()
-    for (variable in variables) {
-        lapply(Filter(file.exists, Sys.getenv(variable)), readRenviron)
+    readRenviron(file)
+    added <- unlist(strsplit(setdiff(libraries(), before), ":", fixed = TRUE))
+    .libPaths(c(.expand_R_libs_env_var(as.character(added)), .libPaths()))
+}
+# A profile may have defined `.First`, and chosen other default packages.
+.finish_profiles <- function() {
+    if (exists(".First", globalenv(), mode = "function", inherits = FALSE)) {
+        eval(quote(.First()), globalenv())
     }
-    .libPaths(c(unlist(strsplit(setdiff(libraries(), before), ":", fixed = TRUE)), .libPaths()))
+    usual <- c("datasets", "utils", "grDevices", "graphics", "stats", "methods")
+    wanted <- getOption("defaultPackages")
+    for (name in sprintf("package:%s", setdiff(usual, c(wanted, "methods")))) {
+        if (name %in% search()) detach(name, character.only = TRUE)
+    }
+    for (name in setdiff(wanted, c(usual, ""))) {
+        require(name, character.only = TRUE, quietly = TRUE)
+    }
 }
 .expand_R_libs_env_var <- function(x) {
     release <- .release()

@@ -145,6 +145,10 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
     )
     # Tied values form runs in sorted order.
     sorted <- unname(present)[positions]
+    if (is.character(sorted)) {
+        # Different strings may collate alike.
+        sorted <- cumsum(c(TRUE, sorted[-n] < sorted[-1L]))[seq_len(n)]
+    }
     lowest <- function() match(sorted, sorted)
     highest <- function() n + 1L - match(sorted, rev(sorted))
     ranks <- switch(ties.method, average = (lowest() + highest()) / 2, min = lowest(), max = highest(), seq_len(n))

@@ -2,7 +2,7 @@
 
 use super::text_argument;
 use crate::base::prelude::*;
-use crate::syntax::{Control, Parser, deparse};
+use crate::syntax::{Control, Parser, deparse, mend_comments};
 
 pub const TABLE: &[Builtin] = &[
     primitive(".deparse_options", "", |rt, _| Ok(rt.heap.strings(OPTIONS))),
@@ -34,12 +34,12 @@ const OPTIONS: [&str; 11] = [
 ];
 
 fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (mut text, name) = (String::new(), args.text("name")?);
-    for (index, line) in text_argument(rt, args, "lines")?.elts().iter().enumerate() {
-        let line = super::valid_text(*line, index)
-            .map_err(|_| error!("invalid multibyte character in parser at line {}", index + 1))?;
-        text.extend([&line, "\n"]);
+    let (mut source, name) = (Vec::new(), args.text("name")?);
+    for line in text_argument(rt, args, "lines")?.elts() {
+        source.extend(&*line.utf8_bytes());
+        source.push(b'\n');
     }
+    let text = mend_comments(&source).map_err(|line| error!("invalid multibyte character in parser at line {line}"))?;
     let count = usize::try_from(rt.heap.as_int(args.get("n")?)).unwrap_or(usize::MAX);
     let mut parser = Parser::new(&rt.heap, &text);
     if let Ok(file) = args.environment("srcfile") {
@@ -72,7 +72,12 @@ fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let is_code = matches!(x.ty(), Type::Language | Type::Expression | Type::Closure);
     let backtick = if args.get("backtick")?.is_nil() { is_code } else { args.flag("backtick")? };
     let count = usize::try_from(args.int("nlines")?).ok().filter(|&count| count > 0).unwrap_or(usize::MAX);
-    let control = if args.supplied("control") { control(args)? } else { Control::DEFAULT };
+    let control = match args.supplied("control") {
+        // Packages save time by passing the bits, to a copy of `deparse` that has a `.deparseOpts` of their own.
+        true if args.get("control")?.ty().is_number() => Control(args.int("control")? as u32),
+        true => control(args)?,
+        false => Control::DEFAULT,
+    };
     if x.ty() == Type::Symbol && !backtick && control.0 == Control::DEFAULT.0 && x.printname().is_ascii() {
         return Ok(rt.heap.string_of(x.printname()));
     }

@@ -130,6 +130,10 @@ fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
         if skipped < *character {
             (*character, *byte) = (0, 0);
         }
+        if chars.encoding() == Encoding::Latin1 {
+            let end = chars.len().min(stop.max(0) as usize);
+            return rt.heap.encoded_chars(&chars.bytes()[end.min(skipped as usize)..end], Encoding::Latin1);
+        }
         (*character, *byte) = (skipped, text.advance(*byte, skipped - *character));
         rt.heap.encoded_chars(&text.bytes[*byte..text.advance(*byte, stop.max(0) - skipped)], encoding_from([chars]))
     })

@@ -170,7 +170,10 @@ impl Zone {
         let reading = civil.seconds();
         let near = [-1, 1, -180, 180].map(|days| self.rule(reading + (days * DAY) as f64));
         let fits = |rule: &&(i32, bool, &str)| self.rule(reading - f64::from(rule.0)).0 == rule.0;
-        let wanted = near.iter().find(|rule| civil.summer >= 0 && rule.1 == (civil.summer > 0));
-        reading - f64::from(wanted.or(near[..2].iter().find(fits)).unwrap_or(&near[1]).0)
+        let is_wanted = |rule: &&(i32, bool, &str)| civil.summer < 0 || rule.1 == (civil.summer > 0);
+        let exact = near[..2].iter().filter(is_wanted).find(fits);
+        // A flag that contradicts the rule in force asks for the nearest rule that has it.
+        let flagged = || near.iter().find(is_wanted).filter(|_| civil.summer >= 0);
+        reading - f64::from(exact.or_else(flagged).or_else(|| near[..2].iter().find(fits)).unwrap_or(&near[1]).0)
     }
 }

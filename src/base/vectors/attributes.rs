@@ -130,12 +130,12 @@ fn set_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn set_dim(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let [original, value] = args.take()?;
+    let original = args.first()?;
     let x = set(&rt.heap, args, Known::Dim)?;
-    if !value.is_nil() || x != original {
-        x.remove_attr(Known::Names);
+    if x.attr(Known::Names).is_nil() {
+        return Ok(x);
     }
-    Ok(x)
+    Ok(rt.heap.store_attr(if x == original { args.modifiable(x) } else { x }, Known::Names, Sexp::NIL))
 }
 
 fn set_levels(rt: &Runtime, args: &Args) -> Result<Sexp> {

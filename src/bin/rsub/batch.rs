@@ -18,7 +18,7 @@ pub fn command() -> Command {
     Command::new("batch")
         .about("Run R scripts on several threads, each in a fresh runtime")
         .arg(jobs.value_parser(value_parser!(NonZeroUsize)))
-        .arg(run::encoding_option())
+        .args([run::encoding_option(), run::vanilla_option()])
         .arg(arg!(<SCRIPT>... "The scripts. Their output comes whole, in this order"))
         .after_help("The status is 1 if any script fails.\n\nExample:\n  rsub batch -j 4 models/*.R")
 }
@@ -88,7 +88,7 @@ impl Script {
             session.hold(tenure);
             session.set_command_line(run::command_line(&[&format!("--file={}", self.path)], &[]));
             session.capture(move |text, is_message| lock(&progress).add(text, is_message));
-            let status = session.run_script(&text, &self.path);
+            let status = session.run_script(run::start_up(arguments), rsub::internal::Script::new(&text, &self.path));
             lock(&self.progress).stage = Stage::Ended(status);
             // Closing also runs finalizers that the end of a process would not.
             session.capture(|_, _| {});

@@ -34,6 +34,7 @@ pub fn command() -> Command {
         .arg(arg!(--skip <LINES> "Pass over this many lines above the header").value_parser(clap::value_parser!(u32)))
         .arg(arg!(--rows <COUNT> "Read only this many rows of data").value_parser(clap::value_parser!(u32)))
         .arg(arg!(--"no-header" "The first row is data; columns are named V1, V2, ..."))
+        .arg(arg!(--header "The first row names the columns, though it looks like data").conflicts_with("no-header"))
         .arg(arg!(--na <TEXT> ... "A cell that means a missing value, besides NA and an empty one"))
         .arg(arg!(--text <COLUMN> ... "Read a column as text"))
         .after_help(
@@ -72,6 +73,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
         skip: arguments.get_one::<u32>("skip").map_or(0, |&lines| lines as usize),
         rows: arguments.get_one::<u32>("rows").map(|&count| count as usize),
         no_header: arguments.get_flag("no-header"),
+        header: arguments.get_flag("header"),
         missing: words(arguments, "na").iter().map(|word| word.trim().to_owned()).collect(),
         text_columns: words(arguments, "text"),
     };

@@ -2,13 +2,13 @@
 
 use crate::{Result, about, process, words};
 use clap::{Arg, ArgMatches, Command, arg};
-use rsub::internal::decode_source;
+use rsub::internal::{Script, StartUp, decode_source};
 
 pub fn command() -> Command {
     let script = arg!(<SCRIPT> ... "The script, or - for standard input, and then its arguments");
     Command::new("run")
         .about("Run an R script, as Rscript does")
-        .arg(encoding_option())
+        .args([encoding_option(), vanilla_option()])
         .arg(script.value_names(["SCRIPT", "ARG"]).num_args(1..).trailing_var_arg(true))
         .after_help("Example:\n  rsub run fit.R data.csv 10")
 }
@@ -17,13 +17,21 @@ pub fn encoding_option() -> Arg {
     arg!(--encoding <NAME> "The encoding of scripts: UTF-8 unless this is latin1")
 }
 
+pub fn vanilla_option() -> Arg {
+    arg!(--vanilla "Read no .Renviron or .Rprofile")
+}
+
+pub fn start_up(arguments: &ArgMatches) -> StartUp {
+    StartUp::all_unless(arguments.get_flag("vanilla"))
+}
+
 pub fn run(arguments: &ArgMatches) -> Result {
     let words = words(arguments, "SCRIPT");
     let (script, rest) = words.split_first().expect("it is required");
     let text = read(script, arguments)?;
     process::in_session(|session| {
         session.set_command_line(command_line(&[&format!("--file={script}")], rest));
-        Ok(session.run_script(&text, script))
+        Ok(session.run_script(start_up(arguments), Script::new(&text, script)))
     })
 }
 

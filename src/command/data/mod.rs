@@ -91,6 +91,9 @@ fn column(table: Sexp, name: &str) -> Result<Sexp> {
     let by_number = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < table.len());
     match names.iter().position(|known| known == name).or_else(by_number) {
         _ if table.ty() != Type::List => bail!("it is not a table or a list, so it has no column '{name}'"),
+        _ if names.iter().filter(|known| *known == name).count() > 1 => {
+            bail!("it has several columns named '{name}'; give the number of the one that you mean")
+        }
         Some(index) => Ok(table.elt(index)),
         None => bail!("it has no column '{name}'; its columns are: {}", names.join(", ")),
     }

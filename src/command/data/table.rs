@@ -13,6 +13,8 @@ pub struct TableOptions {
     /// How many rows of data to read, if not all.
     pub rows: Option<usize>,
     pub no_header: bool,
+    /// Whether the first row names the columns, even if it looks like data.
+    pub header: bool,
     /// What stands for a missing value, besides `NA` and an empty cell.
     pub missing: Vec<String>,
     /// The columns that are text whatever they look like.
@@ -21,6 +23,8 @@ pub struct TableOptions {
 
 struct Row {
     line: usize,
+    /// The rows with nothing in them that come just before it.
+    blanks_above: usize,
     cells: csv::StringRecord,
 }
 
@@ -51,6 +55,10 @@ fn unclosed_quote(record: &[u8], separator: u8) -> Option<usize> {
     None
 }
 
+fn truth(cell: &str) -> Option<usize> {
+    ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word))
+}
+
 impl TableOptions {
     fn rows(&self, text: &str, separator: u8) -> Result<Vec<Row>> {
         let text = text.replace('\r', "\n");
@@ -64,7 +72,7 @@ impl TableOptions {
             .trim(csv::Trim::All)
             .from_reader(body.as_bytes());
         let mut rows = Vec::new();
-        let mut cells = csv::StringRecord::new();
+        let (mut cells, mut next_line) = (csv::StringRecord::new(), self.skip + 1);
         while rows.len() < wanted && reader.read_record(&mut cells).map_err(|error| error!("{error}"))? {
             // A record's position is that of any empty lines before it.
             let (start, line) = cells.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
@@ -77,18 +85,24 @@ impl TableOptions {
                      quote inside"
                 );
             }
-            rows.extend(cells.iter().any(|cell| !cell.is_empty()).then(|| Row { line, cells: cells.clone() }));
+            if cells.iter().any(|cell| !cell.is_empty()) {
+                rows.push(Row { line, blanks_above: line.saturating_sub(next_line), cells: cells.clone() });
+                next_line = line + 1 + written.trim_end_matches('\n').matches('\n').count();
+            }
         }
         Ok(rows)
     }
 
     pub fn read(&self, h: &Heap, text: &str, usual_separator: u8) -> Result<Sexp> {
-        let rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
-        let Some(first) = rows.first() else { bail!("it has no rows") };
+        let mut rows = self.rows(text, self.separator.unwrap_or(usual_separator))?;
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let columns: Vec<usize> =
             (0..width).filter(|&column| rows.iter().any(|row| !row.cell(column).is_empty())).collect();
-        self.check_separator(first, usual_separator)?;
+        self.check_separator(rows.first().ok_or_else(|| error!("it has no rows"))?, usual_separator)?;
+        if columns.len() == 1 {
+            rows = self.with_blank_cells(rows, width)?;
+        }
+        let first = &rows[0];
         let body = if self.no_header { &rows[..] } else { self.check_header(&rows, &columns).and(Ok(&rows[1..]))? };
         self.check_body(body, &columns)?;
         let name =
@@ -98,6 +112,22 @@ impl TableOptions {
             columns.iter().zip(&names).map(|(&column, name)| Ok((&**name, self.column(h, name, body, column)?)));
         let table = h.with_class(h.named_list(&values.collect::<Result<Vec<_>>>()?), &["data.frame"]);
         Ok(h.store_attr(table, "row.names", h.ints([NA_INTEGER, -(body.len() as i32)])))
+    }
+
+    /// In a table of one column, a missing value and an empty row look the same.
+    fn with_blank_cells(&self, rows: Vec<Row>, width: usize) -> Result<Vec<Row>> {
+        let mut all = Vec::new();
+        for row in rows {
+            for line in (row.line - row.blanks_above..row.line).filter(|_| !all.is_empty()).collect::<Vec<_>>() {
+                if !self.missing.iter().any(String::is_empty) {
+                    bail!("line {line} is empty; pass --na '' if it is a missing value, and delete it if it is not");
+                }
+                all.push(Row { line, blanks_above: 0, cells: std::iter::repeat_n("", width).collect() });
+            }
+            all.push(row);
+        }
+        all.truncate(self.rows.map_or(usize::MAX, |count| count + usize::from(!self.no_header)));
+        Ok(all)
     }
 
     fn check_separator(&self, first: &Row, used: u8) -> Result<()> {
@@ -120,10 +150,22 @@ impl TableOptions {
             let skip = rows.iter().find(|row| is_header(row)).map_or(header.line, |row| row.line - 1);
             let advice = "or, if commas are decimal marks or part of the text, choose the right --separator";
             bail!("line {} does not name every column; if it is a title, pass --skip {skip}, {advice}", header.line);
-        } else if named.iter().all(|&column| self.number(header.cell(column)).is_some()) {
-            bail!("line {} holds numbers where the header should be; if there is none, pass --no-header", header.line);
         }
-        Ok(())
+        let is_value = |cell: &str| {
+            let has_digits_only = cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
+            let is_timed = cell.get(..10).is_some_and(|day| day.split('-').all(|part| part.parse::<u32>().is_ok()));
+            self.number(cell).is_some() || truth(cell).is_some() || has_digits_only || is_timed
+        };
+        let recurs = |&column: &usize| rows[1..].iter().any(|row| row.cell(column) == header.cell(column));
+        let value = named.iter().map(|&column| header.cell(column)).find(|cell| is_value(cell));
+        match value.or_else(|| named.iter().all(recurs).then(|| header.cell(named[0]))) {
+            Some(cell) if !self.header => bail!(
+                "line {} has '{cell}' where the header should be; pass --no-header if it is data, or --header if it \
+                 names the columns",
+                header.line
+            ),
+            _ => Ok(()),
+        }
     }
 
     fn check_body(&self, body: &[Row], columns: &[usize]) -> Result<()> {
@@ -156,7 +198,6 @@ impl TableOptions {
         let is_given = |cell: &&str| !matches!(*cell, "" | "NA") && !self.missing.iter().any(|word| word == cell);
         let cells = || rows.iter().map(|row| Some(row.cell(column)).filter(is_given));
         let text = || h.strings_of(cells().map(|cell| cell.map_or(h.na_string, |cell| h.chars(cell))));
-        let truth = |cell: &str| ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
         let holds_codes =
             || cells().flatten().any(super::is_code) && cells().flatten().all(|cell| self.number(cell).is_some());
         if self.text_columns.iter().any(|listed| listed == name) || holds_codes() {

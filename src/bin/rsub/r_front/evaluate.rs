@@ -1,7 +1,7 @@
 //! `R` and `Rscript` when they run code: `-e` expressions, a script, or standard input.
 
 use crate::{Result, about, process};
-use rsub::internal::{Script, decode_source};
+use rsub::internal::{Script, StartUp, decode_source};
 use std::fmt::Display;
 
 /// These stop `R` from showing its input.
@@ -18,9 +18,8 @@ const IDLE: [&str; 8] = [
     "--no-readline",
 ];
 
-/// The variables that name start-up files, each with the option that leaves its file out.
-const ENVIRONS: [(&str, &str); 2] = [("R_ENVIRON", "--no-environ"), ("R_ENVIRON_USER", "--no-environ")];
-const PROFILES: [(&str, &str); 2] = [("R_PROFILE", "--no-site-file"), ("R_PROFILE_USER", "--no-init-file")];
+/// These leave start-up files out.
+const PLAIN: [&str; 4] = ["--vanilla", "--no-environ", "--no-site-file", "--no-init-file"];
 
 #[derive(Default)]
 struct Request<'a> {
@@ -36,7 +35,6 @@ impl<'a> Request<'a> {
     fn new(program: &str, mut words: &'a [&'a str]) -> Result<Self> {
         let mut request = Self::default();
         while let Some((&word, rest)) = words.split_first() {
-            let is_switch = |word| word == "--vanilla" || ENVIRONS.iter().chain(&PROFILES).any(|file| file.1 == word);
             if program == "Rscript" && !word.starts_with('-') && !request.code.is_empty() {
                 break;
             }
@@ -48,7 +46,9 @@ impl<'a> Request<'a> {
                 (_, Some(("--file", file))) => request.script = Some(file),
                 (_, Some(("--encoding", name))) => request.encoding = Some(name),
                 (_, Some(("--default-packages", names))) => request.default_packages = Some(names),
-                _ if IDLE.contains(&word) || QUIET.contains(&word) || is_switch(word) => request.switches.push(word),
+                _ if IDLE.contains(&word) || QUIET.contains(&word) || PLAIN.contains(&word) => {
+                    request.switches.push(word)
+                }
                 _ if word.starts_with('-') && word != "-" => {
                     return Err(format!("rsub does not support the option {word}").into());
                 }
@@ -62,10 +62,13 @@ impl<'a> Request<'a> {
         Ok(Self { arguments: words, ..request })
     }
 
-    /// The variables of the start-up files that no option leaves out.
-    fn wanted(&self, files: [(&'a str, &str); 2]) -> Vec<&'a str> {
-        let is_off = |option| self.switches.contains(&option) || self.switches.contains(&"--vanilla");
-        files.iter().filter(|file| !is_off(file.1)).map(|file| file.0).collect()
+    fn start_up(&self) -> StartUp {
+        let unless = |option| !self.switches.contains(&option) && !self.switches.contains(&"--vanilla");
+        StartUp {
+            environ: unless("--no-environ"),
+            site_profile: unless("--no-site-file"),
+            user_profile: unless("--no-init-file"),
+        }
     }
 }
 
@@ -96,7 +99,7 @@ pub fn run(program: &str, words: &[&str], note_failure: &dyn Fn(&dyn Display)) -
         session.set_command_line(crate::run::command_line(&source, &arguments));
         let echoes = program == "R" && !QUIET.iter().any(|switch| request.switches.contains(switch));
         let script = Script { text: script.as_ref().map(|(text, name)| (&**text, *name)), echoes };
-        let status = session.run_after(&request.wanted(ENVIRONS), &request.wanted(PROFILES), script);
+        let status = session.run_script(request.start_up(), script);
         if status != 0 {
             note_failure(&"the R code failed");
         }
