@@ -90,7 +90,7 @@ pub fn with_runtime<T: Any>(name: &str, body: impl FnOnce(&Runtime) -> Result<T>
         let Some(rt) = current else { no_runtime(name) };
         let scope = rt.heap.scope();
         let value = match contain(|| body(rt)) {
-            Ok(value) if !rt.heap.has_warnings() => Some(value),
+            Ok(value) if !rt.heap.is_unsettled() => Some(value),
             result => settle(rt, result),
         };
         rt.heap.end_scope(scope);

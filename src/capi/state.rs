@@ -9,6 +9,7 @@ pub struct State {
     pub systems: super::private::graphics::Systems,
     pub activity: super::private::events::Activity,
     pub colours: super::private::colours::Colours,
+    pub string_buffers: super::private::string_buffers::StringBuffers,
     pub shown: super::rsub::calls::Shown,
 }
 

@@ -63,6 +63,7 @@ fn open(soname: &str, package: &str, folders: &[PathBuf]) -> Result<&'static Lib
         library = Library::open(&library.original(), Linking { private: Some(&|_| None), ..Linking::default() })?;
     }
     let library = &*Box::leak(Box::new(library));
+    super::openblas::prepare_for_forks(library)?;
     lock(&OPENED).push((name, library));
     Ok(library)
 }

@@ -1,6 +1,6 @@
 //! The system libraries that a package's library needs.
 
-use super::elf::{Image, Tables};
+use super::elf::Tables;
 use super::handle::{Handle, address_in, load, path_of, resident};
 use super::search::Search;
 use super::{Library, Linking, Scope, blas, shared};
@@ -103,15 +103,6 @@ impl<'a> Dependencies<'a> {
     /// Those that came with the package, of which a host may hold other versions.
     pub(super) fn own(&self) -> &[Handle] {
         &self.linked[..self.own]
-    }
-
-    /// Whether the process and the system have everything that the library at `path` imports.
-    pub fn satisfy(path: &Path, scope: &Arc<Scope>) -> bool {
-        let Ok(image) = super::prepare_process().and_then(|()| Image::open(path)) else { return false };
-        image.tables().is_ok_and(|tables| {
-            let found = Dependencies::load(path, &tables, Some(scope));
-            found.failures.is_empty() && !tables.imports().any(|symbol| found.miss(symbol.name))
-        })
     }
 
     /// Whether nothing defines `symbol`.

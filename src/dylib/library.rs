@@ -64,6 +64,20 @@ unsafe extern "C-unwind" {
     fn __cxa_finalize(library: *const usize);
 }
 
+/// Runs the static destructors of the library that has this `data`, and makes glibc forget its fork handlers.
+///
+/// They are registered under the hidden `__dso_handle`, which points to itself. Any other such word names none.
+///
+/// # Safety
+/// The ranges must be mapped, and nothing may use what the destructors destroy.
+pub(super) unsafe fn finalize(data: impl Iterator<Item = std::ops::Range<usize>>) -> Result<()> {
+    let words = data.flat_map(|data| (data.start.next_multiple_of(8)..data.end.saturating_sub(7)).step_by(8));
+    // SAFETY: the caller's promise.
+    let mut handles = words.map(|address| address as *const usize).filter(|&word| unsafe { *word } == word.addr());
+    // SAFETY: as above.
+    handles.try_for_each(|handle| guard::call(move || unsafe { __cxa_finalize(handle) }))
+}
+
 impl Library {
     /// A system library, found by its soname in `folders` or on the system's path, and never unloaded.
     pub fn system(soname: &Path, folders: &[PathBuf]) -> Result<Self> {
@@ -169,20 +183,13 @@ impl Library {
     }
 
     /// Destroys its C++ statics ahead of unloading, unless its threads may still use them.
-    ///
-    /// They are registered under the hidden `__dso_handle`, which points to itself. Any other such word names none.
     pub fn destroy_statics(&self) -> Result<()> {
         if self.has_threads() {
             return Ok(());
         }
-        let words =
-            self.data.iter().flat_map(|data| (data.start.next_multiple_of(8)..data.end.saturating_sub(7)).step_by(8));
         let base = self.base();
-        // SAFETY: the words lie in the library's loaded data.
-        let mut handles =
-            words.map(|offset| (base + offset) as *const usize).filter(|&word| unsafe { *word } == word.addr());
-        // SAFETY: each destructor runs once, and unloading would run it anyway.
-        handles.try_for_each(|handle| guard::call(move || unsafe { __cxa_finalize(handle) }))
+        // SAFETY: these are the library's loaded data. Each destructor runs once, and unloading would run it anyway.
+        unsafe { finalize(self.data.iter().map(|data| base + data.start..base + data.end)) }
     }
 
     /// The address of a symbol in this library or in one that it depends on.

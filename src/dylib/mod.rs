@@ -11,6 +11,7 @@ mod library;
 mod loaded;
 mod memory_file;
 mod needs;
+mod openblas;
 pub mod placeholders;
 mod private_copy;
 mod redirect;

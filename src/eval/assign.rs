@@ -124,13 +124,7 @@ impl Runtime {
         // An environment is changed in place whoever else holds it.
         let is_sole_holder = container.owned || container.value.ty() == Type::Environment;
         let is_extraction = getter.ty() == Type::Builtin && (head.is(Known::Dollar) || head.is(Known::Bracket2));
-        let is_locked = || {
-            let name = (step.caddr().ty() == Type::Symbol && head.is(Known::Dollar)).then(|| step.caddr());
-            let binding = name.and_then(|name| self.heap.binding(container.value.as_env()?, name));
-            binding.is_none_or(|binding| binding.is_locked() || binding.stored() != value)
-        };
-        let is_fixed = container.value.ty() == Type::Environment && is_locked();
-        Place { value, owned: is_sole_holder && is_extraction && !is_fixed && value.references() <= 1 }
+        Place { value, owned: is_sole_holder && is_extraction && value.references() <= 1 }
     }
 
     /// Only a primitive with `...` needs the tag to tell the value from the other arguments.

@@ -64,7 +64,7 @@ impl Runtime {
             self.visible.set(visible);
         }
         match result {
-            Ok(value) if !self.heap.has_warnings() => Ok(value),
+            Ok(value) if !self.heap.is_unsettled() => Ok(value),
             Err(crate::guard::Error::Jump) => result,
             _ => self.settle(result.map(|value| self.heap.hold(value)), call),
         }

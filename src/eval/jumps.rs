@@ -107,7 +107,7 @@ impl Runtime {
     #[inline]
     pub fn signalling<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
         match contain(body) {
-            Ok(value) if !self.heap.has_warnings() => Ok(value),
+            Ok(value) if !self.heap.is_unsettled() => Ok(value),
             result => self.settle(result, self.stack.current_call()),
         }
     }

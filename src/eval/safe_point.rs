@@ -78,7 +78,24 @@ impl Runtime {
         if self.interrupter.take(FINALIZERS_READY) {
             self.run_finalizers();
         }
+        self.check_memory().map_err(|error| self.fail(error))?;
         self.check_interrupt()
+    }
+
+    /// Fails if live objects have passed the memory limit. It may collect.
+    pub(super) fn check_memory(&self) -> Result<()> {
+        if self.heap.is_overdrawn() {
+            self.heap.collect_fully(self);
+        }
+        self.heap.check_size()
+    }
+
+    /// Runs a short step that was put off, which no deadline, interrupt or memory limit may cut in two.
+    pub fn uninterrupted<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
+        let were_waiting = self.suspend_interrupts(true);
+        let result = self.heap.beyond_memory_limit(|| crate::guard::contain(step));
+        self.suspend_interrupts(were_waiting);
+        result
     }
 
     /// Finalizers wait for the evaluator, as they do in GNU R.

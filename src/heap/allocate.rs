@@ -21,11 +21,14 @@ fn header(info: u32, mark: *const Mark, extra: u64) -> Header {
     }
 }
 
+pub(super) fn size_text(bytes: usize) -> String {
+    let megabytes = bytes as f64 / f64::from(1 << 20);
+    if megabytes > 1024.0 { format!("{:.1} Gb", megabytes / 1024.0) } else { format!("{megabytes:.1} Mb") }
+}
+
 #[cold]
 pub(super) fn out_of_memory(bytes: usize) -> Error {
-    let megabytes = bytes as f64 / f64::from(1 << 20);
-    let size = if megabytes > 1024.0 { format!("{:.1} Gb", megabytes / 1024.0) } else { format!("{megabytes:.1} Mb") };
-    error!("cannot allocate vector of size {size}")
+    error!("cannot allocate vector of size {}", size_text(bytes))
 }
 
 /// The size of a vector with its header. A string has a final NUL.
@@ -57,10 +60,10 @@ impl Heap {
 
     pub(super) fn ordinary_place(&self, bytes: usize) -> Option<Place> {
         if bytes > LARGEST_CELL {
-            self.pace.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes)).flatten()
+            self.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes)).flatten()
         } else {
             let used = self.blocks.refill(class_of(bytes));
-            used.filter(|&used| self.pace.admit(used)).and_then(|_| self.blocks.take(class_of(bytes)))
+            used.filter(|&used| self.admit(used)).and_then(|_| self.blocks.take(class_of(bytes)))
         }
     }
 
@@ -160,7 +163,7 @@ impl Heap {
         let memory = allocate.map(|allocate| self.foreign(move || unsafe { allocate(handle, size) }));
         let memory = memory.transpose().unwrap_or_else(|error| error.raise()).filter(|memory| !memory.is_null());
         let memory = memory.unwrap_or_else(|| error!("custom allocation has failed").raise());
-        self.pace.admit(size);
+        self.pace.count(size);
         let place = self.large.borrow_mut().adopt_custom(memory.cast(), size, allocator);
         self.vector_at(place, ty, length)
     }

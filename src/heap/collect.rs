@@ -152,6 +152,9 @@ impl Heap {
         self.verify_if_due(roots);
         let small_bytes = self.blocks.sweep(extent, self.pace.verifies.get());
         let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
-        self.pace.plan_next(extent, marker.objects, marker.rescanned, bytes);
+        self.pace.plan_next(extent, marker.objects, marker.rescanned, bytes, self.limit.bytes.get());
+        if extent == Extent::Full {
+            self.judge_size(bytes);
+        }
     }
 }

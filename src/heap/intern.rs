@@ -126,6 +126,9 @@ impl InternTable {
     fn resize(&mut self, size: usize) {
         let mut resized = Self::with_size(size);
         self.members.iter().for_each(|&entry| resized.place(entry));
+        if self.members.try_reserve_exact((size / 2).saturating_sub(self.members.len())).is_err() {
+            error!("cannot allocate the table of strings").raise();
+        }
         resized.members = std::mem::take(&mut self.members);
         resized.old = self.old;
         resized.members.shrink_to(size / 2);

@@ -20,6 +20,7 @@ mod kinds;
 mod known;
 mod large;
 mod layout;
+mod limit;
 mod loans;
 mod lookups;
 mod marks;
@@ -78,6 +79,7 @@ pub struct Heap {
     roots: roots::OwnRoots,
     blocks: blocks::Blocks,
     pace: pace::Pace,
+    limit: limit::Limit,
     large: RefCell<large::LargeObjects>,
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
@@ -89,7 +91,7 @@ pub struct Heap {
     transient: RefCell<Vec<Sexp>>,
     known: [Sexp; Known::COUNT],
     warnings: RefCell<Vec<String>>,
-    has_warnings: Cell<bool>,
+    is_unsettled: Cell<bool>,
     /// `FALSE`, `TRUE` and `NA`, which nothing may change.
     logicals: [Sexp; 3],
     pub services: &'static dyn Language,
@@ -124,6 +126,7 @@ impl Heap {
             blocks: blocks::Blocks::new(),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
+            limit: limit::Limit::default(),
             large: RefCell::default(),
             strings: RefCell::default(),
             symbols: RefCell::default(),
@@ -133,7 +136,7 @@ impl Heap {
             transient: RefCell::default(),
             known: [nil; Known::COUNT],
             warnings: RefCell::default(),
-            has_warnings: Cell::new(false),
+            is_unsettled: Cell::new(false),
             collates_by_bytes: Cell::new(false),
             collection_times: Cell::new(None),
             number_options: Cell::new((0, '.')),
@@ -231,16 +234,17 @@ impl Heap {
     #[cold]
     pub fn warn(&self, message: impl Into<String>) {
         self.warnings.borrow_mut().push(message.into());
-        self.has_warnings.set(true);
+        self.is_unsettled.set(true);
     }
 
+    /// Whether warnings are queued, or the memory limit has to be looked at.
     #[inline]
-    pub fn has_warnings(&self) -> bool {
-        self.has_warnings.get()
+    pub fn is_unsettled(&self) -> bool {
+        self.is_unsettled.get()
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        self.has_warnings.set(false);
+        self.is_unsettled.set(false);
         self.warnings.take()
     }
 }

@@ -1,8 +1,8 @@
-//! When to collect, and how much memory may be used.
+//! When to collect.
 
 use super::Heap;
 use super::collect::Extent;
-use crate::guard::Result;
+use super::limit::GRACE;
 use std::cell::Cell;
 
 /// The least that is allocated between collections. It keeps short-lived objects within the processor's cache.
@@ -22,7 +22,6 @@ pub(super) struct Pace {
     watched: Cell<bool>,
     allocated: Cell<usize>,
     budget: Cell<usize>,
-    limit: Cell<usize>,
     usage: Cell<Usage>,
 }
 
@@ -48,28 +47,29 @@ impl Pace {
             watched: Cell::new(false),
             allocated: Cell::new(0),
             budget: Cell::new(FIRST_BUDGET),
-            limit: Cell::new(usize::MAX),
             usage: Cell::new(Usage { trigger_bytes: 2 * FIRST_BUDGET, ..Usage::default() }),
         }
     }
 
-    fn has_room(&self, bytes: usize) -> bool {
-        let fits = (self.usage.get().bytes + self.allocated.get()).saturating_add(bytes) <= self.limit.get();
-        if !fits {
-            self.due.set(true);
-            self.usage.set(Usage { trigger_bytes: 0, ..self.usage.get() });
-        }
-        fits
+    /// The bytes allocated since the last collection.
+    pub fn allocated(&self) -> usize {
+        self.allocated.get()
     }
 
-    /// Accounts for an allocation, or refuses one that passes the memory limit.
-    pub fn admit(&self, bytes: usize) -> bool {
-        let fits = self.has_room(bytes);
-        if fits {
-            self.allocated.set(self.allocated.get() + bytes);
-            self.due.set(self.due.get() || self.allocated.get() >= self.budget.get());
-        }
-        fits
+    /// The size of the heap, garbage included.
+    pub fn size(&self) -> usize {
+        self.usage.get().bytes + self.allocated.get()
+    }
+
+    pub fn count(&self, bytes: usize) {
+        self.allocated.set(self.allocated.get() + bytes);
+        self.due.set(self.due.get() || self.allocated.get() >= self.budget.get());
+    }
+
+    pub fn ask_for_full_collection(&self) {
+        self.due.set(true);
+        self.budget.set(0);
+        self.usage.set(Usage { trigger_bytes: 0, ..self.usage.get() });
     }
 
     pub fn needs_full_collection(&self) -> bool {
@@ -79,10 +79,10 @@ impl Pace {
     }
 
     /// Sets the next interval from what a collection marked, read again, and left in use.
-    pub fn plan_next(&self, extent: Extent, marked: usize, rescanned: usize, bytes: usize) {
+    pub fn plan_next(&self, extent: Extent, marked: usize, rescanned: usize, bytes: usize, limit: usize) {
         let before = self.usage.get();
         let objects = marked + if extent == Extent::Young { before.objects } else { 0 };
-        let room = self.limit.get().saturating_sub(bytes) / 4;
+        let room = limit.saturating_sub(bytes) / 4;
         // Each collection reads a byte for each cell of the heap, and the old vectors that may have changed.
         let budget = match self.verifies.get() {
             true => VERIFIED_BUDGET + objects,
@@ -98,7 +98,7 @@ impl Pace {
             peak_bytes: before.peak_bytes.max(before.bytes + self.allocated.get()).max(bytes),
             trigger_bytes: if extent == Extent::Full { bytes + allowance.min(room) } else { before.trigger_bytes },
         });
-        self.budget.set(budget.min(room).min(self.stride.get()));
+        self.budget.set(budget.min(room.max(GRACE)).min(self.stride.get()));
         self.allocated.set(0);
         self.due.set(self.torture.get() || self.watched.get());
     }
@@ -141,80 +141,9 @@ impl Heap {
         if bytes == usize::MAX { 0 } else { bytes / SMALL_OBJECT }
     }
 
-    /// Runs `body` with no memory limit.
-    pub fn beyond_memory_limit<T>(&self, body: impl FnOnce() -> T) -> T {
-        let limit = self.pace.limit.replace(usize::MAX);
-        let result = body();
-        self.pace.limit.set(limit);
-        result
-    }
-
-    /// Makes allocations fail once the heap would pass `bytes`.
-    pub fn set_memory_limit(&self, bytes: usize) {
-        self.pace.limit.set(bytes);
-        self.pace.due.set(true);
-        self.pace.usage.set(Usage { trigger_bytes: 0, ..self.usage() });
-    }
-
     /// Starts the peaks again from what is in use.
     pub fn reset_peaks(&self) {
         let usage = self.usage();
         self.pace.usage.set(Usage { peak_objects: usage.objects, peak_bytes: usage.bytes, ..usage });
-    }
-
-    /// An empty buffer with room for `count` items, for any size that comes from data. The memory limit applies.
-    pub fn scratch<T>(&self, count: usize) -> Result<Vec<T>> {
-        let mut buffer = Vec::new();
-        self.reserve(&mut buffer, count).and(Ok(buffer))
-    }
-
-    /// A buffer of `count` copies of `value`.
-    pub fn scratch_of<T: Clone>(&self, value: T, count: usize) -> Result<Vec<T>> {
-        let mut buffer = self.scratch(count)?;
-        buffer.resize(count, value);
-        Ok(buffer)
-    }
-
-    /// A buffer of `items`, for any number that comes from data. Raises an R error where `scratch` would give one.
-    #[inline]
-    pub fn buffer<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let (items, mut buffer) = (items.into_iter(), Vec::new());
-        let (least, most) = items.size_hint();
-        self.make_room(&mut buffer, least);
-        if Some(least) == most {
-            buffer.extend(items);
-        } else {
-            items.for_each(|item| {
-                self.make_room(&mut buffer, 1);
-                buffer.push(item);
-            });
-        }
-        buffer
-    }
-
-    /// As `reserve`, for code that has no `Result`.
-    #[inline]
-    pub fn make_room<T>(&self, buffer: &mut Vec<T>, more: usize) {
-        self.reserve(buffer, more).unwrap_or_else(|error| error.raise());
-    }
-
-    /// Fails unless `bytes` more are to be had, for work whose many small buffers add up to that.
-    pub fn afford(&self, bytes: usize) -> Result<()> {
-        if bytes < 1 << 16 {
-            Ok(())
-        } else {
-            self.scratch::<u8>(bytes).map(|buffer| drop(std::hint::black_box(buffer)))
-        }
-    }
-
-    /// Makes room for `more` items in a buffer, as `scratch` does.
-    #[inline]
-    pub fn reserve<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<()> {
-        if more <= buffer.capacity() - buffer.len() {
-            return Ok(());
-        }
-        let bytes = buffer.len().saturating_add(more).saturating_mul(size_of::<T>());
-        let fits = self.pace.has_room(bytes) && buffer.try_reserve(more).is_ok();
-        if fits { Ok(()) } else { Err(super::allocate::out_of_memory(bytes)) }
     }
 }

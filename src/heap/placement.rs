@@ -37,7 +37,7 @@ impl Heap {
     /// Allocates while a placer is installed. No run of cells is left open, so every allocation comes here.
     pub(super) fn place_with(&self, placer: &dyn Placer, ty: Type, bytes: usize) -> Option<Place> {
         if let Some((place, size)) = placer.place(ty, bytes) {
-            return self.pace.admit(size).then_some(place);
+            return self.admit(size).then_some(place);
         } else if bytes > LARGEST_CELL {
             return self.ordinary_place(bytes);
         }

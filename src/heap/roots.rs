@@ -93,8 +93,20 @@ impl Heap {
     /// Keeps `x` alive until the current scope ends.
     #[inline(always)]
     pub fn hold<T: Into<Sexp> + Copy>(&self, x: T) -> T {
+        if self.with_temporaries(|temporaries| temporaries.len() == temporaries.capacity()) {
+            self.grow_temporaries();
+        }
         self.with_temporaries(|temporaries| temporaries.push(x.into()));
         x
+    }
+
+    /// A builtin may hold one string many times over, which allocates nothing but this.
+    #[cold]
+    fn grow_temporaries(&self) {
+        let bytes = self.with_temporaries(|temporaries| size_of_val(&temporaries[..]));
+        if bytes >= 8 << 20 {
+            self.afford(2 * bytes).unwrap_or_else(|error| error.raise());
+        }
     }
 
     #[inline(always)]

@@ -85,8 +85,10 @@ impl Heap {
 
     #[cold]
     fn load_base(&self, symbol: Sexp) {
+        let made = self.beyond_memory_limit(|| self.services.load_base(self, symbol.name()));
+        // Only now, so that a failure to make it does not lose it.
         symbol.set_flag(Flag::BASE_LOADED, true);
-        if let Some(value) = self.services.load_base(self, symbol.name()) {
+        if let Some(value) = made {
             Symbol::of(symbol).set_base_value(value.frozen());
             symbol.set_flag(Flag::LOCKED, true);
         }

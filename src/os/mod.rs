@@ -8,15 +8,19 @@ pub mod pcre;
 pub mod system;
 
 mod alarm;
+mod commands;
 mod fork;
 mod output;
+mod pinned;
 mod view;
 mod waiting;
 mod zones;
 
 pub use alarm::Alarm;
+pub use commands::kill_with_descendants;
 pub use fork::Child;
 pub use output::{finish_output, with_output_as_messages};
+pub use pinned::{PinnedFile, Stamp};
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};
 pub use waiting::readable;
 pub use zones::find_zone;

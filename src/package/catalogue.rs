@@ -8,6 +8,7 @@ use crate::dylib::{placeholders, prefix_of};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::Sexp;
+use crate::os::Stamp;
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -152,25 +153,30 @@ pub struct Installed {
     pub name: String,
     pub folder: PathBuf,
     pub description: Description,
+    /// That of its `DESCRIPTION`.
+    stamp: Option<Stamp>,
     directives: OnceCell<Directives>,
     /// Set once its S3 methods have been registered as promises.
     pub(super) is_announced: std::cell::Cell<bool>,
 }
 
 impl Installed {
-    /// The package `name` in the first of `folders` that has it. Without those, it is in the library folders, or an
-    /// import that was found elsewhere.
+    /// The package `name` in the first of `folders` that has it. Without those, it is the one that was imported or
+    /// attached, or else is in the library folders.
     pub fn find(rt: &Runtime, name: &str, folders: Option<Vec<PathBuf>>) -> Result<Option<Rc<Self>>> {
         if let Some(linked) = linked_folder(rt, name) {
             return Ok(Some(linked));
+        } else if folders.is_none()
+            && let Some(announced) = Self::announced(rt, |package| package.name == name)
+        {
+            return Ok(Some(announced));
         }
-        let import = folders.is_none().then(|| Self::announced(rt, |package| package.name == name)).flatten();
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
         let is_package =
             |folder: &PathBuf| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file();
         let found =
             candidates.find(|folder| is_package(folder) && rt.package().catalogue.defaults.borrow().admit(folder));
-        found.map_or(Ok(import), |folder| Self::at(rt, &folder).map(Some))
+        found.map(|folder| Self::at(rt, &folder)).transpose()
     }
 
     /// A package that this one needs: in the library folders, or else beside it.
@@ -200,7 +206,10 @@ impl Installed {
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
         let catalogue = &rt.package().catalogue;
-        if let Some(package) = catalogue.packages.borrow().get(folder) {
+        let stamp = folder.join("DESCRIPTION").metadata().ok().map(|found| Stamp::of(&found));
+        // What is known of a package that has been installed anew holds only while the old one is in use.
+        let is_current = |package: &&Rc<Self>| package.stamp == stamp || package.is_announced.get();
+        if let Some(package) = catalogue.packages.borrow().get(folder).filter(is_current) {
             return Ok(package.clone());
         }
         if let Some(prefix) = folder.canonicalize().ok().and_then(|folder| prefix_of(folder.parent()?)) {
@@ -215,6 +224,7 @@ impl Installed {
             name,
             folder: folder.to_owned(),
             description,
+            stamp,
             directives: OnceCell::new(),
             is_announced: false.into(),
         });

@@ -7,18 +7,23 @@ use super::namespace::{load, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Sexp};
+use crate::object::Binding;
 use std::rc::Rc;
+
+/// The variable or the data set that a namespace exports as `name`.
+pub(super) fn exported_binding(rt: &Runtime, namespace: Env, name: Sexp) -> Option<Binding> {
+    if namespace == rt.heap.base_namespace {
+        return rt.heap.base_binding(name);
+    }
+    match namespace_info(rt, namespace, "exports").as_env().and_then(|exports| rt.heap.stored(exports, name)) {
+        Some(own_name) => rt.heap.find_binding(namespace, rt.heap.symbol_from_chars(own_name.elt(0))),
+        None => rt.heap.binding(namespace_info(rt, namespace, "lazydata").as_env()?, name),
+    }
+}
 
 /// `package::name`.
 pub fn exported_value(rt: &Runtime, namespace: Env, name: Sexp) -> Result<Sexp> {
-    let exported = || rt.heap.stored(Env::of(namespace_info(rt, namespace, "exports").non_nil()?), name);
-    let binding = match exported() {
-        _ if namespace == rt.heap.base_namespace => rt.heap.base_binding(name),
-        Some(own_name) => rt.heap.find_binding(namespace, rt.heap.symbol_from_chars(own_name.elt(0))),
-        None => {
-            namespace_info(rt, namespace, "lazydata").non_nil().and_then(|data| rt.heap.binding(Env::of(data), name))
-        }
-    };
+    let binding = exported_binding(rt, namespace, name);
     let package = || rt.heap.namespace_spec(namespace).map(|spec| spec.elt(0).text()).unwrap_or_default();
     rt.value(
         binding.ok_or_else(|| error!("'{}' is not an exported object from 'namespace:{}'", name.name(), package()))?,

@@ -1,12 +1,15 @@
-//! Imports, as promises that load their package on first use.
+//! Imports. They load with their importer, as in GNU R, since a load hook can do anything.
+//!
+//! R's own packages do nothing visible as they load. They are only announced, by promises for their exports and S3
+//! methods, until one of those is needed.
 
 use super::Installed;
 use super::directives::Alias;
-use super::exports::{exported_value, exports};
+use super::exports::{exported_binding, exported_value, exports};
 use super::namespace::{load, loaded, namespace, namespace_info};
 use crate::eval::{Args, Runtime};
 use crate::guard::Result;
-use crate::heap::{Env, Known, Sexp};
+use crate::heap::{Env, Flag, Known, Sexp};
 
 pub(super) fn import_now(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (name, namespace) = (rt.heap.symbol_from_chars(args.first()?.elt(0)), namespace(rt, &args.text("package")?)?);
@@ -25,6 +28,46 @@ pub(super) fn promise_variables(
         let code = rt.heap.lcons(import, rt.heap.cons(rt.heap.string_of(source.printname()), tail));
         rt.heap.bind(env, variable, rt.heap.promise(code, rt.heap.base_env)).map(drop)
     })
+}
+
+/// Binds variables of a package in `env`: as they are now if it is loaded, or else as promises.
+pub(super) fn bind_variables(
+    rt: &Runtime,
+    package: &str,
+    names: impl IntoIterator<Item = Alias>,
+    env: Env,
+) -> Result<()> {
+    // A namespace is locked once it has loaded.
+    let Some(namespace) = loaded(rt, package).filter(|namespace| namespace.flag(Flag::LOCKED)) else {
+        return promise_variables(rt, package, names, env);
+    };
+    for alias in names {
+        let own = exported_binding(rt, namespace, alias.source).or_else(|| rt.heap.binding(namespace, alias.source));
+        match own {
+            Some(own) => rt.heap.bind(env, alias.variable, own.stored())?.0.set_flag(Flag::ACTIVE, own.is_active()),
+            // Methods may be exported for a generic that the package does not hold.
+            None => promise_variables(rt, package, [alias], env)?,
+        }
+    }
+    Ok(())
+}
+
+/// Loads or announces the packages that a package imports from, in the order of its directives.
+pub(super) fn load_imports(rt: &Runtime, package: &Installed) -> Result<()> {
+    let directives = package.directives(rt)?;
+    for import in directives.imports.iter().chain(&directives.import_classes).chain(&directives.import_methods) {
+        let name = import.package.name();
+        if loaded(rt, name).is_some() {
+            continue;
+        }
+        let needed = package.dependency(rt, name)?;
+        if needed.is_part_of_r() {
+            rt.uninterrupted(|| announce(rt, &needed))?;
+        } else {
+            load(rt, &needed)?;
+        }
+    }
+    Ok(())
 }
 
 /// Fills the imports environment, and gives what `getNamespaceImports` does.
@@ -49,7 +92,7 @@ pub(super) fn import(rt: &Runtime, package: &Installed, env: Env) -> Result<Sexp
             .as_ref()
             .map(|_| rt.heap.store_attr(names(|alias| alias.source), Known::Names, names(|alias| alias.variable)));
         record.push((name, listed.unwrap_or_else(|| rt.heap.logical(true))));
-        promise_variables(
+        bind_variables(
             rt,
             name,
             aliases.iter().copied().filter(|alias| !import.except.contains(&alias.variable)),
@@ -59,7 +102,7 @@ pub(super) fn import(rt: &Runtime, package: &Installed, env: Env) -> Result<Sexp
     for import in &directives.import_methods {
         let generics = import.names.iter().flatten().copied();
         let exported = exports(rt, &package.dependency(rt, import.package.name())?)?;
-        promise_variables(
+        bind_variables(
             rt,
             import.package.name(),
             generics.filter(|generic| exported.iter().any(|alias| alias.variable == generic.source)),
@@ -69,16 +112,12 @@ pub(super) fn import(rt: &Runtime, package: &Installed, env: Env) -> Result<Sexp
     Ok(rt.heap.named_list(&record))
 }
 
-/// Registers the S3 methods of a package and of all that it imports, without loading any of them.
+/// Registers the S3 methods of a package and of all that it imports, without loading it.
 pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
     if package.is_announced.replace(true) {
         return Ok(());
     }
-    let directives = package.directives(rt)?;
-    for name in directives.imports.iter().map(|import| import.package.name()).filter(|&name| loaded(rt, name).is_none())
-    {
-        announce(rt, &*package.dependency(rt, name)?)?;
-    }
+    load_imports(rt, package)?;
     super::methods::announce(rt, package)
 }
 

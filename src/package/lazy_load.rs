@@ -2,16 +2,20 @@
 
 use super::RuntimeHooks;
 use crate::eval::{Args, Builtin, Runtime, primitive};
-use crate::guard::Result;
+use crate::guard::{Result, contain};
 use crate::heap::{Env, Flag, Sexp, Type};
+use crate::os::PinnedFile;
 use crate::serial::{self, Persisting};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 pub(super) const FETCH: Builtin = primitive(".fetch_stored", "key, database", fetch_variable);
 pub(super) const RESTORE: Builtin = primitive(".restore_stored", "name, database", |rt, args| {
     let [name, database] = args.take()?;
     args.text("name")?;
-    restore_environment(rt, checked(database)?, name)
+    Reading::run(rt, database, |reading| reading.restore_environment(name))
 });
 
 /// The fields of the list that describes an open database to its promises.
@@ -20,20 +24,26 @@ const COMPRESSION: usize = 1;
 const REFERENCES: usize = 2;
 /// An environment of the environments that have been read, by their names in the index.
 const RESTORED: usize = 3;
+/// Its key among the open files. A list that another process stored may have none.
+const STAMP: usize = 4;
+
+/// The `.rdb` files as they were when their indexes were read, whatever has been installed in their place since.
+pub type OpenFiles = RefCell<BTreeMap<String, Rc<PinnedFile>>>;
 
 /// A database's index, and the list that describes it to `fetch`. `base` is the files' path without extension.
 fn open(rt: &Runtime, base: &Path) -> Result<(Sexp, Sexp)> {
     let index = read_index(rt, base)?;
-    let file = rt.heap.string(&base.with_added_extension("rdb").to_string_lossy());
-    Ok((
-        index,
-        rt.heap.list([
-            file,
-            index.member("compressed"),
-            index.member("references"),
-            rt.heap.new_env(rt.heap.empty_env).sexp(),
-        ]),
-    ))
+    let file = serial::open_entries(&base.with_added_extension("rdb"))?;
+    let stamp = format!("{:?}", file.stamp);
+    let database = rt.heap.list([
+        rt.heap.string(&file.path.to_string_lossy()),
+        index.member("compressed"),
+        index.member("references"),
+        rt.heap.new_env(rt.heap.empty_env).sexp(),
+        rt.heap.string(&stamp),
+    ]);
+    rt.package().open_files.borrow_mut().insert(stamp, Rc::new(file));
+    Ok((index, database))
 }
 
 /// For `lazyLoadDBexec`: a database's index, and the hook that restores its environments.
@@ -73,68 +83,96 @@ pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
 
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [key, database] = args.take()?;
-    rt.force(fetch(rt, checked(database)?, key)?).map(Sexp::frozen)
+    rt.force(Reading::run(rt, database, |reading| reading.fetch(key))?).map(Sexp::frozen)
 }
 
 /// R code can take these functions out of a promise, and call them with anything.
-fn checked(database: Sexp) -> Result<Sexp> {
+fn check(database: Sexp) -> Result<()> {
     let is_valid = database.ty() == Type::List
         && database.len() > RESTORED
         && (database.elt(FILE).ty(), database.elt(FILE).len()) == (Type::String, 1)
         && database.elt(RESTORED).ty() == Type::Environment;
-    if is_valid { Ok(database) } else { bail!("not a lazy-load database") }
+    if is_valid { Ok(()) } else { bail!("not a lazy-load database") }
 }
 
-fn fetch(rt: &Runtime, database: Sexp, key: Sexp) -> Result<Sexp> {
-    let hooks = Persisting(RuntimeHooks(rt), |names: Sexp| Some(restore_environment(rt, database, names)));
-    serial::fetch(
-        &rt.heap,
-        Path::new(&*database.elt(FILE).elt(0).text()),
-        key,
-        rt.heap.as_int(database.elt(COMPRESSION)),
-        &rt.package().inflater,
-        &hooks,
-    )
+/// The reading of one variable, with the environments that it refers to.
+struct Reading<'a> {
+    rt: &'a Runtime,
+    database: Sexp,
+    file: Rc<PinnedFile>,
+    /// The names of the environments that it has begun to restore.
+    begun: RefCell<Vec<Sexp>>,
 }
 
-/// Environments are stored apart and referred to by name, so that all variables share them.
-fn restore_environment(rt: &Runtime, database: Sexp, names: Sexp) -> Result<Sexp> {
-    let name = names.elt(0).text();
-    if let Some(env) = rt.heap.stored(Env::of(database.elt(RESTORED)), &*name) {
-        return Ok(env);
+impl Reading<'_> {
+    /// If `read` is cut short, no half-filled environment is left for the next attempt to find.
+    fn run(rt: &Runtime, database: Sexp, read: impl FnOnce(&Reading) -> Result<Sexp>) -> Result<Sexp> {
+        check(database)?;
+        let stamp = database.elts().get(STAMP).map(|&stamp| rt.heap.as_chars(stamp).text());
+        let pinned = stamp.and_then(|stamp| rt.package().open_files.borrow().get(&*stamp).cloned());
+        let file = match pinned {
+            Some(file) => file,
+            None => Rc::new(serial::open_entries(&database.elt(FILE).elt(0).path())?),
+        };
+        let reading = Reading { rt, database, file, begun: RefCell::default() };
+        let result = contain(|| read(&reading));
+        if result.is_err() {
+            for name in reading.begun.take() {
+                rt.heap.unbind(Env::of(database.elt(RESTORED)), name)?;
+            }
+        }
+        result
     }
-    rt.check_stack(0)?;
-    let env = rt.heap.new_env(rt.heap.empty_env);
-    rt.heap.bind(Env::of(database.elt(RESTORED)), &*name, env.sexp())?;
-    let key = database
-        .elt(REFERENCES)
-        .member(&name)
-        .non_nil()
-        .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
-    let stored = fetch(rt, database, if key.ty().is_list() { key.member("eagerKey") } else { key })?;
-    env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.heap.empty_env));
-    // An S4 generic that dispatches on `...` has a dispatcher of its own, which needs GNU R's tables.
-    let is_dispatcher =
-        |name: Sexp| name.name() == "standardGeneric" && !stored.member("bindings").member(".Generic").is_nil();
-    for variable in
-        rt.heap.tagged_elements(stored.member("bindings")).into_iter().filter(|variable| !is_dispatcher(variable.tag))
-    {
-        rt.heap.bind(env, variable.tag, variable.value)?;
+
+    fn fetch(&self, key: Sexp) -> Result<Sexp> {
+        let hooks = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)));
+        let compression = self.rt.heap.as_int(self.database.elt(COMPRESSION));
+        serial::fetch(&self.rt.heap, &self.file, key, compression, &self.rt.package().inflater, &hooks)
     }
-    for lazy in rt.heap.tagged_elements(key.member("lazyKeys")) {
-        rt.heap.bind(
-            env,
-            lazy.tag,
-            rt.heap.promise(
-                rt.heap.language(rt.base_function(".fetch_stored")?, [lazy.value, database]),
-                rt.heap.base_env,
-            ),
-        )?;
+
+    /// Environments are stored apart and referred to by name, so that all variables share them.
+    fn restore_environment(&self, names: Sexp) -> Result<Sexp> {
+        let (rt, database, name) = (self.rt, self.database, names.elt(0).text());
+        if let Some(env) = rt.heap.stored(Env::of(database.elt(RESTORED)), &*name) {
+            return Ok(env);
+        }
+        rt.check_stack(0)?;
+        let env = rt.heap.new_env(rt.heap.empty_env);
+        self.begun.borrow_mut().push(rt.heap.symbol(&name));
+        rt.heap.bind(Env::of(database.elt(RESTORED)), &*name, env.sexp())?;
+        let key = database
+            .elt(REFERENCES)
+            .member(&name)
+            .non_nil()
+            .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
+        let stored = self.fetch(if key.ty().is_list() { key.member("eagerKey") } else { key })?;
+        env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.heap.empty_env));
+        // An S4 generic that dispatches on `...` has a dispatcher of its own, which needs GNU R's tables.
+        let is_dispatcher =
+            |name: Sexp| name.name() == "standardGeneric" && !stored.member("bindings").member(".Generic").is_nil();
+        for variable in rt
+            .heap
+            .tagged_elements(stored.member("bindings"))
+            .into_iter()
+            .filter(|variable| !is_dispatcher(variable.tag))
+        {
+            rt.heap.bind(env, variable.tag, variable.value)?;
+        }
+        for lazy in rt.heap.tagged_elements(key.member("lazyKeys")) {
+            rt.heap.bind(
+                env,
+                lazy.tag,
+                rt.heap.promise(
+                    rt.heap.language(rt.base_function(".fetch_stored")?, [lazy.value, database]),
+                    rt.heap.base_env,
+                ),
+            )?;
+        }
+        for attribute in rt.heap.tagged_elements(stored.member("attributes")) {
+            rt.heap.store_attr(env.sexp(), attribute.tag, attribute.value);
+        }
+        env.set_flag(Flag::S4, rt.heap.as_logical(stored.member("isS4")) == 1);
+        env.set_flag(Flag::LOCKED, rt.heap.as_logical(stored.member("locked")) == 1);
+        Ok(env.sexp())
     }
-    for attribute in rt.heap.tagged_elements(stored.member("attributes")) {
-        rt.heap.store_attr(env.sexp(), attribute.tag, attribute.value);
-    }
-    env.set_flag(Flag::S4, rt.heap.as_logical(stored.member("isS4")) == 1);
-    env.set_flag(Flag::LOCKED, rt.heap.as_logical(stored.member("locked")) == 1);
-    Ok(env.sexp())
 }

@@ -1,8 +1,8 @@
 //! Registered S3 methods.
 //!
-//! Imports load late, so all methods go into one table, whichever package has the generic. Where two generics have one
-//! name, each that is in a namespace also gets a table that is consulted first. That holds its own methods, and `NULL`
-//! under the names of the other's.
+//! R's own packages load late, so all methods go into one table, whichever package has the generic. Where two generics
+//! have one name, each that is in a namespace also gets a table that is consulted first. That holds its own methods,
+//! and `NULL` under the names of the other's.
 
 use super::directives::Alias;
 use super::imports::promise_variables;
@@ -48,7 +48,25 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         all.0.borrow_mut().entry(method.generic.name().to_owned()).or_default().push(registration);
     }
     promise_variables(rt, &name, shared, rt.methods.s3_table)?;
-    separate_all(rt)
+    separate_generics(rt, methods.iter().map(|method| method.generic).collect())
+}
+
+/// Takes back what `announce` did, for a package that has failed to load.
+pub(super) fn unregister(rt: &Runtime, package: &Installed) -> Result<()> {
+    if !package.is_announced.get() {
+        return Ok(());
+    }
+    withdraw(rt, &package.name)?;
+    for method in &package.directives(rt)?.s3_methods {
+        let name = method.full_name(rt);
+        rt.heap.unbind(rt.methods.s3_table, name)?;
+        let others = rt.package().registrations.0.borrow().get(method.generic.name()).cloned().unwrap_or_default();
+        let earlier = others.iter().rfind(|other| other.method.variable == name);
+        if let Some(Registration { provider: Some(provider), method, .. }) = earlier {
+            promise_variables(rt, provider, [*method], rt.methods.s3_table)?;
+        }
+    }
+    Ok(())
 }
 
 /// Lets an unloaded package's methods be registered anew when it is next loaded.
@@ -87,19 +105,30 @@ pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, ho
     separate(rt, generic)
 }
 
-/// Brings the tables up to date with the namespaces that are loaded.
-pub(super) fn separate_all(rt: &Runtime) -> Result<()> {
-    let generics: Vec<_> = rt.package().registrations.0.borrow().keys().map(|name| rt.heap.symbol(name)).collect();
+/// Brings the tables up to date with a namespace that now has its variables.
+pub(super) fn separate_generics_of(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()> {
+    let is_visible = |&name: &Sexp| namespace.ancestors().take(2).any(|env| rt.heap.binding(env, name).is_some());
+    let registrations = rt.package().registrations.0.borrow();
+    let mut generics: Vec<_> = registrations.keys().map(|name| rt.heap.symbol(name)).filter(is_visible).collect();
+    drop(registrations);
+    generics.extend(package.directives(rt)?.s3_methods.iter().map(|method| method.generic));
+    separate_generics(rt, generics)
+}
+
+fn separate_generics(rt: &Runtime, mut generics: Vec<Sexp>) -> Result<()> {
+    generics.sort_unstable_by(|a, b| a.name_bytes().cmp(b.name_bytes()));
+    generics.dedup();
     generics.into_iter().try_for_each(|generic| separate(rt, generic))
 }
 
 fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
     for entry in rt.heap.bindings(rt.heap.namespace_registry) {
-        let (owner, namespace) = (&*entry.symbol().printname().text(), entry.stored());
+        let namespace = entry.stored();
         if namespace.as_environment().is_none_or(|namespace| rt.heap.binding(namespace, generic).is_none()) {
             continue;
         }
-        let registrations = rt.package().registrations.0.borrow()[generic.name()].clone();
+        let owner = &*entry.symbol().printname().text();
+        let registrations = rt.package().registrations.0.borrow().get(generic.name()).cloned().unwrap_or_default();
         let is_other = |one: &&Registration| {
             &*one.viewpoint != owner && home(rt, &one.viewpoint, generic).is_some_and(|home| home != owner)
         };

@@ -1,7 +1,7 @@
 //! Installed packages: finding them, their namespaces, and the search path.
 //!
-//! Everything is lazy. Code comes from a package's database on first use, and an import or a default package is only
-//! announced, by promises for its exports and S3 methods, until one of those is needed.
+//! Loading is lazy only where nobody can tell: a variable comes from its package's database on first use, and so do R's
+//! own packages.
 
 #![forbid(unsafe_code)]
 

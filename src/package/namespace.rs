@@ -2,7 +2,7 @@
 
 use super::directives::Alias;
 use super::exports::exports;
-use super::imports::{announce, import, load_s4_imports};
+use super::imports::{announce, import, load_imports, load_s4_imports};
 use super::requirements::check_field;
 use super::{Installed, native};
 use crate::eval::Runtime;
@@ -56,7 +56,8 @@ pub fn load(rt: &Runtime, package: &Rc<Installed>) -> Result<Env> {
     if let Some(namespace) = loaded(rt, &package.name) {
         return Ok(namespace);
     }
-    create(rt, package, fill)
+    // R's own packages may load in the middle of any call, and take milliseconds.
+    if package.is_part_of_r() { rt.uninterrupted(|| create(rt, package, fill)) } else { create(rt, package, fill) }
 }
 
 /// For the installer: a namespace with its imports, in which only the package's R code has run.
@@ -72,17 +73,19 @@ fn create(rt: &Runtime, package: &Rc<Installed>, fill: fn(&Runtime, &Rc<Installe
     );
     let (namespace, name) = (rt.heap.sized_env(Env::of(imports), 1021), rt.heap.symbol(&package.name));
     rt.heap.bind(rt.heap.namespace_registry, name, namespace.frozen())?;
-    let visible = rt.visible.get();
+    let (visible, was_announced) = (rt.visible.get(), package.is_announced.get());
     let filled =
         rt.heap.scoped(|| rt.signalling(|| fill(rt, package, namespace)).map(|()| namespace.sexp())).map(Env::of);
     rt.visible.set(visible);
     rt.package().load_order.0.borrow_mut().push(name);
     rt.methods.forget_s4();
-    filled.inspect_err(|_| {
-        _ = rt.heap.unbind(rt.heap.namespace_registry, name);
-        // Or it would be tried again whenever all imports are needed.
-        package.is_announced.set(false);
-    })
+    if filled.is_err() {
+        rt.heap.unbind(rt.heap.namespace_registry, name)?;
+        if !was_announced {
+            rt.uninterrupted(|| super::methods::unregister(rt, package))?;
+        }
+    }
+    filled
 }
 
 /// Binds the imports and the variables, and gives `.__NAMESPACE__.`.
@@ -90,6 +93,7 @@ fn define(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<Sexp>
     let directives = package.directives(rt)?;
     let is_imported = |name: &str| directives.imports.iter().any(|import| import.package.name() == name);
     ["Imports", "Depends"].into_iter().try_for_each(|field| check_field(rt, package, field, is_imported))?;
+    load_imports(rt, package)?;
     let (info, imports) = (describe(rt, package, namespace)?, namespace.parent().expect("a namespace has imports"));
     rt.heap.bind(Env::of(info), "imports", import(rt, package, imports)?)?;
     announce(rt, package)?;
@@ -110,7 +114,7 @@ fn fill(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<()> {
         })
     };
     export(&directives.exports)?;
-    super::methods::separate_all(rt)?;
+    super::methods::separate_generics_of(rt, package, namespace)?;
     super::contents::run_hook(rt, package, namespace, ".onLoad")?;
     super::contents::run_load_actions(rt, package, namespace)?;
     export(&exports(rt, package)?[directives.exports.len()..])?;

@@ -2,7 +2,7 @@
 
 use super::Installed;
 use super::directives::DynLib;
-use crate::dylib::{Dependencies, Dll};
+use crate::dylib::Dll;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp};
@@ -33,12 +33,6 @@ fn open(rt: &Runtime, package: &Installed, library: &DynLib) -> Result<Rc<Dll>> 
     let path = package.folder.join("libs").join(format!("{}.so", library.name.name()));
     if !path.is_file() {
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
-    }
-    // An import's hook may load a library that this one needs.
-    let imports = &package.directives(rt)?.imports;
-    let any_waits = imports.iter().any(|import| super::loaded(rt, import.package.name()).is_none());
-    if any_waits && !package.is_part_of_r() && !Dependencies::satisfy(&path, &rt.libraries.scope) {
-        imports.iter().try_for_each(|import| super::namespace(rt, import.package.name()).map(drop))?;
     }
     rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)
 }

@@ -1,7 +1,7 @@
 //! The search path: attached packages, and the default ones, which are attached when a lookup first misses.
 
 use super::exports::exports;
-use super::imports::{announce, promise_variables};
+use super::imports::{announce, bind_variables};
 use super::namespace::load;
 use super::{Installed, contents};
 use crate::eval::Runtime;
@@ -43,7 +43,7 @@ pub fn attach(rt: &Runtime, name: &str, position: usize) -> Env {
 
 /// Attaches promises for a package's exports and data.
 fn attach_lazily(rt: &Runtime, package: &Rc<Installed>, position: usize) -> Result<Sexp> {
-    attach_with(rt, package, position, || Ok(())).map(Env::sexp)
+    rt.uninterrupted(|| attach_with(rt, package, position, || Ok(()))).map(Env::sexp)
 }
 
 /// `hook` runs before the environment is locked.
@@ -56,10 +56,13 @@ fn attach_with(
     announce(rt, package)?;
     let exported = exports(rt, package)?;
     let env = attach(rt, &format!("package:{}", package.name), position);
-    rt.heap.store_attr(env.sexp(), "path", rt.heap.string(&package.folder.to_string_lossy()));
-    contents::promise_data(rt, package, env)?;
-    promise_variables(rt, &package.name, exported, env)?;
-    if let Err(failure) = hook() {
+    let filled = rt.signalling(|| {
+        rt.heap.store_attr(env.sexp(), "path", rt.heap.string(&package.folder.to_string_lossy()));
+        contents::promise_data(rt, package, env)?;
+        bind_variables(rt, &package.name, exported, env)?;
+        hook()
+    });
+    if let Err(failure) = filled {
         rt.heap
             .global_env
             .ancestors()
@@ -113,6 +116,12 @@ pub fn attach_defaults(rt: &Runtime, env: Env) -> Result<bool> {
     if !env.ancestors().any(|env| env == rt.heap.global_env) || rt.package().defaults.are_attached.replace(true) {
         return Ok(false);
     }
+    let attached = rt.uninterrupted(|| attach_each_default(rt));
+    rt.package().defaults.are_attached.set(attached.is_ok());
+    attached.and(Ok(true))
+}
+
+fn attach_each_default(rt: &Runtime) -> Result<()> {
     let names = rt
         .call_base(
             "Sys.getenv",
@@ -125,5 +134,5 @@ pub fn attach_defaults(rt: &Runtime, env: Env) -> Result<bool> {
     for name in names.split(',').map(str::trim).filter(|name| on_path(rt, &format!("package:{name}")).is_none()) {
         Installed::find(rt, name, None)?.map(|package| attach_lazily(rt, &package, usize::MAX)).transpose()?;
     }
-    Ok(true)
+    Ok(())
 }

@@ -9,6 +9,7 @@ pub struct State {
     pub registrations: super::methods::Registrations,
     pub deferred: super::native::Deferred,
     pub catalogue: super::catalogue::Catalogue,
+    pub open_files: super::lazy_load::OpenFiles,
     pub inflater: crate::serial::Inflater,
     pub altrep_classes: super::hooks::AltrepClasses,
 }

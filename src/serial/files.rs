@@ -1,9 +1,10 @@
 //! RDS files, saved workspaces and lazy-load databases.
 
+use crate::os::PinnedFile;
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use flate2::{Decompress, FlushDecompress, Status};
@@ -118,15 +119,17 @@ impl Inflater {
     }
 }
 
-fn entry_bytes(file: &File, key: Sexp, compressed: i32, inflater: &Inflater) -> Option<Vec<u8>> {
+/// The offset and the length that a key gives.
+fn extent(key: Sexp) -> Option<(usize, usize)> {
     let part = |index| match key.ty() {
-        Type::Integer if key.len() == 2 => u64::try_from(key.int(index)).ok(),
-        Type::Real if key.len() == 2 => Some(key.real(index) as u64),
+        Type::Integer if key.len() == 2 => usize::try_from(key.int(index)).ok(),
+        Type::Real if key.len() == 2 => Some(key.real(index) as usize),
         _ => None,
     };
-    let (offset, length) = (part(0)?, part(1)?);
-    let mut stored = (offset.checked_add(length)? <= file.metadata().ok()?.len()).then(|| vec![0; length as usize])?;
-    file.read_exact_at(&mut stored, offset).ok()?;
+    Some((part(0)?, part(1)?))
+}
+
+fn unpack(stored: Vec<u8>, compressed: i32, inflater: &Inflater) -> Option<Vec<u8>> {
     if compressed == 0 {
         return Some(stored);
     }
@@ -147,14 +150,21 @@ fn entry_bytes(file: &File, key: Sexp, compressed: i32, inflater: &Inflater) -> 
 /// The object at `key`, an offset and a length, in an `.rdb` file. `compressed` is the value in its `.rdx` index.
 pub fn fetch(
     h: &Heap,
-    path: &Path,
+    file: &PinnedFile,
     key: Sexp,
     compressed: i32,
     inflater: &Inflater,
     hooks: &dyn Hooks,
 ) -> Result<Sexp> {
-    let file = File::open(path).map_err(|error| unreadable(path, error))?;
-    let bytes = entry_bytes(&file, key, compressed, inflater);
+    let path = &file.path;
+    let stored = extent(key).map_or(Ok(None), |(offset, length)| file.read(offset, length));
+    let bytes =
+        stored.map_err(|error| unreadable(path, error))?.and_then(|stored| unpack(stored, compressed, inflater));
     let bytes = bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", path.display()))?;
     super::read::unserialize_binding(h, Source::Bytes(&bytes), hooks)
+}
+
+/// Opens the `.rdb` file of a lazy-load database.
+pub fn open_entries(path: &Path) -> Result<PinnedFile> {
+    PinnedFile::open(path).map_err(|error| unreadable(path, error))
 }

@@ -15,7 +15,7 @@ mod write;
 
 pub use codec::{Format, Source};
 pub use compression::{Compression, Packer, decompressing, read_all, write_all};
-pub use files::{Inflater, fetch, read_rda, read_rda_file, read_rds, replace_file, replace_file_with};
+pub use files::{Inflater, fetch, open_entries, read_rda, read_rda_file, read_rds, replace_file, replace_file_with};
 pub use read::{describe, unserialize};
 pub use text::{control_fields, decode_text};
 pub use write::serialize;

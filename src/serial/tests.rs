@@ -136,7 +136,8 @@ fn files_are_read_whole_or_not_at_all() {
         let entry = [&(bytes.len() as u32).to_be_bytes(), mark.as_bytes(), &method.compress(&bytes).unwrap()].concat();
         std::fs::write(&path, &entry).unwrap();
         let inflater = super::Inflater::default();
-        let fetched = |length: usize| fetch(&h, &path, h.ints([0, length as i32]), compressed, &inflater, &NoHooks);
+        let file = super::open_entries(&path).unwrap();
+        let fetched = |length: usize| fetch(&h, &file, h.ints([0, length as i32]), compressed, &inflater, &NoHooks);
         assert!(h.identical(fetched(entry.len()).unwrap(), x));
         for length in [entry.len() / 2, 1 << 30] {
             assert!(fetched(length).unwrap_err().to_string().ends_with("is corrupt"));

@@ -16,6 +16,8 @@ mod get;
 mod harness;
 mod install;
 mod isolation;
+mod laziness;
+mod limits;
 mod linking;
 mod loading;
 mod manual;

@@ -8,7 +8,7 @@ SEXP two(void) { return ScalarInteger(2); }
 static const R_CallMethodDef calls[] = {{"one", (DL_FUNC) one, 0}, {"two", (DL_FUNC) two, 0}, {NULL, NULL, 0}};
 void R_init_p(DllInfo *dll) { R_registerRoutines(dll, NULL, calls, NULL, NULL); }"#;
 
-fn package(scratch: &Scratch, name: &str, directives: &str, code: &str) {
+pub fn package(scratch: &Scratch, name: &str, directives: &str, code: &str) {
     scratch.write(&format!("library/{name}/DESCRIPTION"), format!("Package: {name}\nVersion: 1.0\n"));
     scratch.write(&format!("library/{name}/NAMESPACE"), directives).write(&format!("library/{name}/R/{name}"), code);
 }
@@ -49,7 +49,7 @@ fn a_routine_does_not_replace_a_variable() {
 }
 
 #[test]
-fn an_import_is_loaded_by_its_first_export_or_method() {
+fn an_import_brings_its_exports_and_methods() {
     let scratch = Scratch::new();
     package(
         &scratch,
@@ -63,12 +63,8 @@ fn an_import_is_loaded_by_its_first_export_or_method() {
         "importFrom(low, halve = half)\nexportPattern('^q')",
         "quarter <- function(x) halve(halve(x))\nhidden <- 1",
     );
-    let after = |code: &str| {
-        scratch
-            .ok(&["eval", &format!("library(high); cat(isNamespaceLoaded('low'), {code}, isNamespaceLoaded('low'))")])
-    };
-    assert_eq!(after("quarter(8)"), "FALSE 2 TRUE");
-    assert_eq!(after("format(structure(1, class = 'coin'))"), "FALSE a coin TRUE");
+    let code = "library(high); cat(isNamespaceLoaded('low'), quarter(8), format(structure(1, class = 'coin')))";
+    assert_eq!(scratch.ok(&["eval", code]), "TRUE 2 a coin");
     assert_has(&scratch.fails(&["eval", "high::hidden"]), "'hidden' is not an exported object from 'namespace:high'");
 }
 
@@ -123,7 +119,7 @@ fn imports_are_loaded_first_for_a_library_that_needs_theirs() {
 }
 
 #[test]
-fn native_code_finds_the_classes_of_an_import_that_is_not_loaded() {
+fn native_code_finds_the_classes_of_an_import() {
     let scratch = Scratch::new();
     scratch.build("library/p/libs/p.c", "SEXP make(void) { return R_do_new_object(R_do_MAKE_CLASS(\"dgCMatrix\")); }");
     package(&scratch, "p", "importFrom(Matrix, sparseMatrix)\nuseDynLib(p, make)", "");

@@ -38,6 +38,11 @@ fn buffers_whose_size_comes_from_data_are_under_the_memory_limit() -> Result<(),
         "array(0, c(1e5, 1e5, 1e3))",
         "deparse(rep(text, 1e6))",
         "format(rep(text, 1e6))",
+        "strsplit(strrep(text, 30), '')",
+        "capture.output(for (i in 1:200) cat(text))",
+        "con <- rawConnection(raw(), 'w'); tryCatch(for (i in 1:200) cat(text, file = con), finally = close(con))",
+        "textConnection(rep(text, 1e3))",
+        "system('cat /dev/zero', intern = TRUE)",
     ];
     for code in too_large {
         let message = rt.eval(code).err().map(|error| error.message().to_owned()).unwrap_or_default();

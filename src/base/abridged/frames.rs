@@ -106,7 +106,7 @@ fn select(given: &Given) -> Option<Sexp> {
             true if columns.len() == 1 => Some(columns.elt(0)),
             true if drop != Sexp::MISSING => None,
             _ if is_given(j) => finish(h, columns, [class, rows]),
-            _ => Some(x),
+            _ => Some(h.shallow_duplicate(x)),
         };
     }
     let i = given.value(i).filter(|i| i.ty() != Type::String)?;

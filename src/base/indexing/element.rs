@@ -4,6 +4,7 @@ use super::subscript::{Pick, find_name, find_prefix, pick, pick_cell};
 use super::{not_subsettable, operands, out_of_bounds, simple_position};
 use crate::base::prelude::*;
 use crate::heap::Flag;
+use crate::object::Binding;
 
 pub const TABLE: &[Builtin] = &[
     primitive("[[", "...", element).generic().accepts_missing().shortcut(simple_element),
@@ -27,9 +28,14 @@ fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 
 /// The value of a variable, or `NULL` for none, if that needs no code to be run.
 fn ready_variable(h: &Heap, env: Env, symbol: Sexp) -> Option<Sexp> {
-    let stored =
-        h.binding(env, symbol).map_or(Some(Sexp::NIL), |binding| (!binding.is_active()).then(|| binding.stored()))?;
-    stored.value_at_hand()
+    let Some(binding) = h.binding(env, symbol) else { return Some(Sexp::NIL) };
+    (!binding.is_active()).then_some(())?;
+    Some(guarded(binding, binding.stored().value_at_hand()?))
+}
+
+/// `env$name[i] <- value` changes in place a value that has one holder, so that must be an ordinary variable.
+fn guarded(binding: Binding, value: Sexp) -> Sexp {
+    if binding.is_locked() || binding.stored() != value { value.frozen() } else { value }
 }
 
 /// The first element of an ordinary list whose name is this very string.
@@ -58,7 +64,8 @@ pub fn member_name(name: Sexp) -> Result<Sexp> {
 }
 
 fn variable(rt: &Runtime, env: Env, name: Sexp) -> Result<Sexp> {
-    Ok(rt.get_local(env, rt.heap.symbol_from_chars(name))?.unwrap_or(Sexp::NIL))
+    let Some(binding) = rt.heap.binding(env, rt.heap.symbol_from_chars(name)) else { return Ok(Sexp::NIL) };
+    Ok(guarded(binding, rt.value(binding)?))
 }
 
 fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {

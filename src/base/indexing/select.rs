@@ -89,11 +89,8 @@ fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let result = match *subscripts {
         [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {
             let loses_class = x.is_object() && x.ty().is_vector() && !x.is_factor() && !x.flag(Flag::S4);
-            return Ok(if loses_class {
-                rt.heap.store_attr(rt.heap.shallow_duplicate(x), Known::Class, Sexp::NIL)
-            } else {
-                x
-            });
+            let copy = rt.heap.shallow_duplicate(x);
+            return Ok(if loses_class { rt.heap.store_attr(copy, Known::Class, Sexp::NIL) } else { copy });
         }
         [subscript] => select_elements(&rt.heap, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.rank() => bail!("incorrect number of dimensions"),

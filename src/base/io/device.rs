@@ -1,10 +1,10 @@
-//! What lies behind a connection: the console, a process or memory. Files are in `disk`.
+//! What lies behind a connection: the console or memory. Files are in `disk`, and processes in `command`.
 
 use std::any::Any;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
-use std::process::{Child, Command, Stdio};
 
 use crate::eval::{Runtime, Stream};
+use crate::heap::Heap;
 
 /// A mode such as `r`, `wb` or `a+`.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,11 @@ impl Mode {
 
 pub fn unsupported<T>(operation: &str) -> io::Result<T> {
     Err(io::Error::other(format!("'{operation}' not enabled for this connection")))
+}
+
+/// Makes room in a connection's buffer, under the current runtime's memory limit.
+pub fn reserve(buffer: &mut Vec<u8>, more: usize) -> io::Result<()> {
+    Ok(Heap::with_current(|heap| heap.map_or(Ok(()), |h| h.reserve(buffer, more)))?)
 }
 
 pub trait Device: Any {
@@ -87,6 +92,9 @@ impl Device for Memory {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let end = (self.0.position() as usize).saturating_add(bytes.len());
+        let buffer = self.0.get_mut();
+        reserve(buffer, end.saturating_sub(buffer.len()))?;
         self.0.write_all(bytes)
     }
 
@@ -98,42 +106,5 @@ impl Device for Memory {
         let end = self.0.position() as usize;
         self.0.get_mut().truncate(end);
         Ok(())
-    }
-}
-
-pub struct Pipe {
-    pub command: Command,
-    pub child: Option<Child>,
-}
-
-impl Device for Pipe {
-    fn open(&mut self, mode: &str) -> io::Result<()> {
-        let (input, output) = if Mode::parse(mode).write {
-            (Stdio::piped(), Stdio::inherit())
-        } else {
-            (Stdio::inherit(), Stdio::piped())
-        };
-        self.child = Some(self.command.stdin(input).stdout(output).spawn()?);
-        Ok(())
-    }
-
-    fn close(&mut self) -> io::Result<Option<i32>> {
-        let Some(mut child) = self.child.take() else { return Ok(None) };
-        drop(child.stdout.take());
-        Ok(Some(std::os::unix::process::ExitStatusExt::into_raw(child.wait()?)))
-    }
-
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.child
-            .as_mut()
-            .and_then(|child| child.stdout.as_mut())
-            .map_or_else(|| unsupported("read"), |out| out.read(buffer))
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.child
-            .as_mut()
-            .and_then(|child| child.stdin.as_mut())
-            .map_or_else(|| unsupported("write"), |to| to.write_all(bytes))
     }
 }

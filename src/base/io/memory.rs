@@ -3,7 +3,7 @@
 use std::io::{self, Cursor};
 
 use super::connection::Connection;
-use super::device::{Device, Memory, Mode};
+use super::device::{Device, Memory, Mode, reserve};
 use super::table::{lookup, register};
 use crate::base::prelude::*;
 use crate::heap::Encoding;
@@ -73,6 +73,7 @@ impl Lines {
 
 impl Device for Lines {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        reserve(&mut self.partial, bytes.len())?;
         Heap::with_current(|current| {
             let (Some(h), Some(end)) = (current, memchr::memrchr(b'\n', bytes)) else {
                 self.partial.extend(bytes);
@@ -98,11 +99,12 @@ fn text_connection(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (description, mode, env) = (args.text("name")?, args.text("open")?, args.environment("env")?);
     if mode.is_empty() || mode.starts_with('r') {
         let lines = args.strings("object").map_err(|_| args.invalid("text"))?;
-        let text = lines
-            .iter()
-            .flat_map(|line| [line.utf8_bytes(), View::of_static(b"\n").into()])
-            .collect::<Vec<_>>()
-            .concat();
+        let mut text = Vec::new();
+        for line in lines {
+            rt.heap.reserve(&mut text, line.len() + 1)?;
+            line.append_to(&mut text);
+            text.push(b'\n');
+        }
         return register(rt, in_memory(&description, "textConnection", "r", text));
     }
     let name =

@@ -3,6 +3,7 @@
 mod archives;
 mod binary;
 mod cat;
+mod command;
 pub mod connection;
 mod control;
 pub mod device;
@@ -27,6 +28,7 @@ pub const TABLES: &[&[Builtin]] = &[
     binary::TABLE,
     control::TABLE,
     cat::TABLE,
+    command::TABLE,
     files::TABLE,
     lines::TABLE,
     memory::TABLE,

@@ -49,7 +49,7 @@ pub const TABLE: &[Builtin] = &[
         let path = path_of(rt, rt.heap.as_chars(args.get("file")?));
         rt.force(serial::fetch(
             &rt.heap,
-            &path,
+            &serial::open_entries(&path)?,
             args.first()?,
             args.int("compressed")?,
             &rt.package().inflater,

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Write, stderr, stdin, stdout};
 
 use super::connection::Connection;
-use super::device::{Device, Pipe};
+use super::device::Device;
 use super::disk::{Disk, stored_compression};
 use super::fifo::Fifo;
 use super::paths::{path_of, temporary_path};
@@ -29,11 +29,7 @@ pub const TABLE: &[Builtin] = &[
     function("zstdfile", TIGHTLY_COMPRESSED, |rt, args| on_disk(rt, args, "zstdfile", Compression::Zstd)),
     function("pipe", "description, open = '', encoding = 'native.enc'", |rt, args| {
         let line = description(args)?;
-        establish(
-            rt,
-            args,
-            Connection::new(&line.shown(), "pipe", "r", Pipe { command: super::process::shell(rt, line), child: None }),
-        )
+        establish(rt, args, Connection::new(&line.shown(), "pipe", "r", super::command::Pipe::new(rt, line)))
     }),
     function("fifo", "description, open = '', blocking = FALSE, encoding = 'native.enc'", fifo),
     function("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", gzcon),

@@ -11,10 +11,10 @@ use std::cmp::Ordering::{self, Greater, Less};
 pub const TABLE: &[Builtin] = &[
     primitive("min", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Less))
         .group(Group::Summary)
-        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(x, y, Less) }),
+        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(h, x, y, Less) }),
     primitive("max", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Greater))
         .group(Group::Summary)
-        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(x, y, Greater) }),
+        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(h, x, y, Greater) }),
     primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
     function("pmin.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Less)),
     function("pmax.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Greater)),
@@ -40,9 +40,9 @@ fn of_one(h: &Heap, x: Sexp, wanted: Ordering) -> Option<Sexp> {
     }
 }
 
-fn of_two(x: Sexp, y: Sexp, wanted: Ordering) -> Option<Sexp> {
+fn of_two(h: &Heap, x: Sexp, y: Sexp, wanted: Ordering) -> Option<Sexp> {
     let order = Scalar::of(y)?.real().partial_cmp(&Scalar::of(x)?.real())?;
-    (x.ty() == y.ty() && x.ty() != Type::Logical).then_some(if order == wanted { y } else { x })
+    (x.ty() == y.ty() && x.ty() != Type::Logical).then(|| h.element(if order == wanted { y } else { x }, 0))
 }
 
 /// The type in which the arguments are compared.

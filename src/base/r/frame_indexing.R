@@ -53,7 +53,7 @@
             } else if (drop && !missing(drop) && nrow(x) == 1L) {
                 columns
             } else {
-                x
+                `oldClass<-`(x, oldClass(x))
             }
         )
     }
@@ -201,7 +201,7 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
     n <- nrow(x)
     targets <- if (missing(j)) seq_along(x) else .targets(names(x), j)
     if (!length(targets) || (!missing(i) && !length(rows) && all(targets <= length(x)))) {
-        return(x)
+        return(`oldClass<-`(x, oldClass(x)))
     }
     if (!all(seq_len(max(targets)) %in% c(seq_along(x), targets))) {
         stop("new columns would leave holes after existing columns")

@@ -111,7 +111,9 @@ fn names(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn set(h: &Heap, args: &Args, name: Known) -> Result<Sexp> {
     let [x, value] = args.take()?;
     if value.is_nil() && h.get_attr(x, name).is_nil() {
-        return Ok(x);
+        // GNU R copies for all but these.
+        let is_kept = name == Known::Names || (name == Known::Dim && x.names().is_nil());
+        return Ok(if is_kept { x } else { args.modifiable(x) });
     }
     let x = args.modifiable(x);
     h.set_attr(x, name, value).map(|()| x)

@@ -169,11 +169,6 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, recursive) = (args.first()?, args.flag("recursive")?);
     if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
-    } else if x.is_plain(Type::List) && x.len() == 1 && !x.has_attributes() {
-        let only = x.elt(0);
-        if only.ty().is_atomic() && !only.has_attributes() {
-            return Ok(only);
-        }
     }
     let result = join(&rt.heap, parts(&rt.heap, x), recursive, args.flag("use.names")?)?;
 

@@ -7,14 +7,6 @@ use crate::capi::utils::text::read_number;
 use crate::heap::NA_REAL;
 use crate::object::number::{NumberStyle, RealFormat};
 
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct R_StringBuffer {
-    data: *mut c_char,
-    size: usize,
-    step: usize,
-}
-
 entry! {
     /// `R_strtod` with a decimal mark. If `exact` is true, digits that a double cannot hold are no number; if it is
     /// `NA` they give a warning.
@@ -63,28 +55,5 @@ entry! {
             bail!("unimplemented type '{}' in 'EncodeElement'", x.ty());
         }
         lend(rt, 2, &settings.cells(x, index as usize..index as usize + 1).texts[0], 0)
-    }
-
-    /// Makes room for `length` bytes and a NUL, keeping what the buffer holds.
-    leaf fn R_AllocStringBuffer(length: usize, buffer: *mut R_StringBuffer) -> *mut c_void {
-        let old = buffer.load();
-        if length >= old.size {
-            let size = (length + 1).next_multiple_of(old.step.max(1));
-            // SAFETY: the data is null or came from this call.
-            let data: *mut c_char = unsafe { libc::realloc(old.data.cast(), size) }.cast();
-            if data.is_null() {
-                bail!("could not allocate {size} bytes for a string");
-            }
-            data.elements_mut(size)[old.size] = 0;
-            buffer.store(R_StringBuffer { data, size, ..old });
-        }
-        Ok(buffer.load().data.cast())
-    }
-
-    leaf fn R_FreeStringBuffer(buffer: *mut R_StringBuffer) {
-        // SAFETY: the data is null or came from `R_AllocStringBuffer`.
-        unsafe { libc::free(buffer.load().data.cast()) };
-        buffer.store(R_StringBuffer { data: std::ptr::null_mut(), size: 0, ..buffer.load() });
-        Ok(())
     }
 }

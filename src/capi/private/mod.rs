@@ -10,6 +10,7 @@ mod fortran;
 pub(super) mod graphics;
 mod internals;
 mod session;
+pub mod string_buffers;
 mod text;
 mod variadic;
 

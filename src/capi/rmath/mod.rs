@@ -38,7 +38,7 @@ fn with_shared_rmath<T>(body: impl FnOnce(&Rmath) -> Result<T>) -> Result<T> {
 #[inline(always)]
 fn with_warnings<T>(result: Result<T>) -> Result<T> {
     Runtime::with_current(|current| match current {
-        Some(rt) if rt.heap.has_warnings() => signal_warnings(rt).and(result),
+        Some(rt) if rt.heap.is_unsettled() => signal_warnings(rt).and(result),
         _ => result,
     })
 }

@@ -13,7 +13,7 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn within<T>(&self, call: Sexp, operation: impl FnOnce() -> Result<T>) -> Result<T> {
         match contain(operation) {
-            Ok(value) if !self.heap.has_warnings() => Ok(value),
+            Ok(value) if !self.heap.is_unsettled() => Ok(value),
             result => self.settle(result, call),
         }
     }
