@@ -38,8 +38,8 @@ test-build:
 	cargo build --release --workspace
 
 test-units:
-	RSUB_VERIFY_HEAP=1 cargo test --no-default-features --lib --bins
-	cargo test --no-default-features --doc
+	RSUB_VERIFY_HEAP=1 cargo test --package rsub --lib
+	cargo test --package rsub --doc
 	cargo test $(TOOL)
 
 bench: bench-jobs bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes

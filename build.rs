@@ -45,7 +45,7 @@ fn limit_command_exports() {
 
 /// Puts the functions that `tools/list-start-up.py` has listed side by side.
 fn order_command_code() {
-    let list = "src/bin/rsub/start-up.txt";
+    let list = "src/command/start-up.txt";
     let names = std::fs::read_to_string(list).expect("the list is checked in");
     let sections: String = names.lines().map(|name| format!(" .text.{name} .text.unlikely.{name}\n")).collect();
     let script = format!("SECTIONS {{ .text.start_up : {{ *({sections}) }} }} INSERT BEFORE .text;");

@@ -46,5 +46,5 @@ pub mod internal {
         pub use crate::heap::{Env, Sexp};
     }
 
-    pub use crate::command::*;
+    pub use crate::command::{OF_R, main};
 }

@@ -4,7 +4,7 @@
 The kernel maps code 64 kB at a time, so scattered functions cost a short run both memory and time. A stale list only
 loses some of that gain. It needs valgrind, and a stats package that the command can find.
 
-usage: tools/list-start-up.py target/release/rsub > src/bin/rsub/start-up.txt
+usage: tools/list-start-up.py target/release/rsub > src/command/start-up.txt
 """
 
 import re

@@ -15,7 +15,6 @@ import maturin
 
 PROJECT = Path(__file__).resolve().parents[2]
 PACKAGE = PROJECT / "python" / "rsub"
-FEATURES = "--features=rsub/default"
 
 build_sdist = maturin.build_sdist
 get_requires_for_build_sdist = maturin.get_requires_for_build_sdist
@@ -23,8 +22,7 @@ get_requires_for_build_wheel = maturin.get_requires_for_build_wheel
 
 
 def stage() -> None:
-    # These are the features that maturin asks for, so the runtime is built once for the command and the extension.
-    subprocess.run(["cargo", "build", "--release", "--locked", "--workspace", FEATURES], cwd=PROJECT, check=True)
+    subprocess.run(["cargo", "build", "--release", "--locked", "--workspace"], cwd=PROJECT, check=True)
     about = subprocess.check_output(["cargo", "metadata", "--no-deps", "--format-version=1"], cwd=PROJECT)
     with tempfile.TemporaryDirectory() as prefix:
         subprocess.run(
@@ -34,7 +32,7 @@ def stage() -> None:
         shutil.copytree(Path(prefix, "lib/rsub"), PACKAGE / "lib/rsub", dirs_exist_ok=True)
     subprocess.run(["strip", "--strip-debug", *(PACKAGE / "bin").iterdir()], check=True)
     with open(PACKAGE / "lib/rsub/THIRD-PARTY.md", "wb") as notices:
-        subprocess.run([PROJECT / "tools/notices.py", "--workspace", FEATURES], stdout=notices, check=True)
+        subprocess.run([PROJECT / "tools/notices.py", "--workspace"], stdout=notices, check=True)
 
 
 def build_wheel(

@@ -1,31 +1,54 @@
-//! What the `rsub` command needs from the library. None of it is a stable interface.
+//! The `rsub` command. Each subcommand is a file or a folder here, beside what several of them share.
 
+/// As `println!`, but gives an error where that would panic.
+macro_rules! print_line {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stdout(), $($argument)*).map_err(|cause| format!("cannot write the output: {cause}"))
+    }};
+}
+
+mod as_r;
 mod audit;
+mod batch;
+mod bundle;
 mod call;
-mod data;
+mod check;
+mod config;
+mod dispatch;
+mod eval;
+mod examples;
+mod get;
+mod init_tests;
 mod install;
+mod manuals;
+mod process;
+mod r_front;
 mod routines;
+mod run;
+mod scratch;
 mod script;
 mod shipping;
+mod shlib;
 mod sources;
 mod start_up;
 mod state;
+mod test;
+mod toolchain;
 mod which;
 
-pub use crate::dylib::placeholders::{Kind, Marked, Placeholders};
-pub use crate::dylib::{Need, prefix_of, without_debugging};
-pub use crate::embed::session::Session;
-pub use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version, with_output_as_messages};
-pub use crate::package::{Description, GOTTEN, OF_R};
-pub use audit::{Audit, Writable, audit};
-pub use call::CallRequest;
-pub use data::{Input, Output, TableOptions};
-pub use install::RECORDS_ITS_PATH;
-pub use routines::{Listed, Usage};
-pub use script::Script;
-pub use shipping::{needs, rmath_file, used_by};
-pub use sources::decode_source;
-pub use start_up::StartUp;
+use crate::dylib::placeholders::{Kind, Marked, Placeholders};
+use crate::dylib::{Need, prefix_of, without_debugging};
+use crate::embed::session::Session;
+use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version, with_output_as_messages};
+pub use crate::package::OF_R;
+use crate::package::{Description, GOTTEN};
+pub use dispatch::main;
+use dispatch::{Result, about, command, package_argument, words};
+use script::Script;
+use shipping::{needs, rmath_file, used_by};
+use sources::decode_source;
+use start_up::StartUp;
 
 use crate::embed::Error;
 use crate::embed::api::Interrupter;

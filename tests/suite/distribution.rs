@@ -16,7 +16,6 @@ fn cargo(scratch: &Scratch, arguments: &[&str]) -> String {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn an_installed_prefix_works_after_it_is_moved() {
     let scratch = Scratch::new();
     let build = Path::new(RSUB).parent().unwrap();
@@ -52,18 +51,25 @@ fn the_cargo_package_installs_and_serves_a_downstream_crate() {
     let scratch = Scratch::new();
     cargo(
         &scratch,
-        &["package", "--no-verify", "--allow-dirty", "--manifest-path", project("Cargo.toml").to_str().unwrap()],
+        &[
+            "package",
+            "--package=rsub",
+            "--no-verify",
+            "--allow-dirty",
+            "--manifest-path",
+            project("Cargo.toml").to_str().unwrap(),
+        ],
     );
     let archive = project(concat!("target/downstream/package/rsub-", env!("CARGO_PKG_VERSION"), ".crate"));
     std::fs::create_dir(scratch.path("crate")).unwrap();
     succeed(scratch.program("tar", &["--touch", "--strip-components=1", "-C", "crate", "-xf"]).arg(archive));
-    cargo(&scratch, &["install", "--debug", "--no-default-features", "--locked", "--path", "crate", "--root", "root"]);
+    cargo(&scratch, &["install", "--debug", "--locked", "--path", "crate", "--root", "root"]);
 
     // The steps in docs/embedding.md.
     scratch.write(
         "host/Cargo.toml",
         "[package]\nname = 'host'\nedition = '2024'\n[dependencies]\n\
-         rsub = { path = '../crate', default-features = false }\n",
+         rsub = { path = '../crate' }\n",
     );
     scratch.write("host/build.rs", "fn main() { println!(\"cargo::rustc-link-arg=-rdynamic\"); }");
     scratch.write("host/src/main.rs", include_str!("../../examples/host.rs")).shell("cp crate/Cargo.lock host");

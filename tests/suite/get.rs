@@ -78,7 +78,6 @@ fn get<'a>(words: &[&'a str]) -> Vec<&'a str> {
 const USE: &[&str] = &["eval", "cat(Top::version, .C(low:::fill, 0L)[[1]], OlsonNames(), format(getRversion()))"];
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn takes_what_is_needed_and_no_more() {
     let scratch = channel();
     scratch.ok(&get(&["Top"]));
@@ -96,7 +95,6 @@ fn takes_what_is_needed_and_no_more() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn keeps_versions_until_asked_and_repeats_them_from_a_lock() {
     let scratch = channel();
     scratch.ok(&get(&["Top"]));
@@ -114,7 +112,6 @@ fn keeps_versions_until_asked_and_repeats_them_from_a_lock() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn failures_are_named_and_leave_the_library_whole() {
     let scratch = channel();
     scratch.shell("for p in Top low; do rsub get $p --channel channel -l library & done; wait -n; wait -n");
@@ -133,7 +130,6 @@ fn failures_are_named_and_leave_the_library_whole() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn libraries_find_their_data_after_a_move_and_in_a_bundle() {
     let scratch = channel();
     let placeholder = format!("/opt/{}", "placeholder".repeat(22));
@@ -163,7 +159,6 @@ fn libraries_find_their_data_after_a_move_and_in_a_bundle() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn a_damaged_cache_is_mended_and_removals_are_named() {
     let scratch = channel();
     scratch.ok(&get(&["Top"]));
@@ -177,7 +172,6 @@ fn a_damaged_cache_is_mended_and_removals_are_named() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn the_default_library_is_not_mixed_with_another_release() {
     let scratch = channel();
     scratch.ok(&["get", "headers", "--channel", "channel"]);
@@ -204,7 +198,6 @@ fn serve(channel: &Path) -> String {
 }
 
 #[test]
-#[cfg_attr(not(feature = "get"), ignore = "needs the feature `get`")]
 fn install_gets_dependencies_from_condas_mirror() {
     let scratch = channel();
     scratch.write("condarc", format!("channel_alias: {}\n", serve(&scratch.path("channel"))));

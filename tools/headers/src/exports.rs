@@ -24,7 +24,7 @@ pub fn read() -> Vec<Item> {
         .args([
             "rustc",
             "--quiet",
-            "--no-default-features",
+            "--package=rsub",
             "--lib",
             "--profile",
             "check",

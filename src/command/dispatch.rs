@@ -1,0 +1,84 @@
+//! Reading the command line, and starting the subcommand that it names.
+
+use super::{
+    as_r, audit, batch, bundle, call, check, config, eval, get, init_tests, install, manuals, process, r_front,
+    routines, run, shlib, test, which,
+};
+use clap::{Arg, ArgMatches, Command, arg};
+use std::process::ExitCode;
+
+pub type Result<T = ExitCode, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
+
+/// A subcommand's description, and the function that carries it out.
+type Subcommand = (fn() -> Command, fn(&ArgMatches) -> Result);
+
+const SUBCOMMANDS: &[Subcommand] = &[
+    (call::command, call::run),
+    (routines::command, routines::run),
+    (run::command, run::run),
+    (eval::command, eval::run),
+    (batch::command, batch::run),
+    (which::command, which::run),
+    (audit::command, audit::run),
+    (get::command, get::run),
+    (bundle::command, bundle::run),
+    (shlib::command, shlib::run),
+    (install::command, install::run),
+    (install::steps::command, install::steps::run),
+    (init_tests::command, init_tests::run),
+    (test::command, test::run),
+    (check::command, check::run),
+    (config::command, config::run),
+    (as_r::command, as_r::run),
+    (r_front::command, r_front::run),
+    (manuals::command, manuals::run),
+];
+
+pub fn command() -> Command {
+    Command::new("rsub")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Runs the compiled code of R packages with no R installed")
+        .after_help("Example:\n  rsub call stats::var 'c(9.34, 8.50, 7.62, 6.93, 6.60)'")
+        .arg(
+            arg!(--check [KINDS] "Look for memory bugs in package code, as RSUB_CHECK does: all, or a list of kinds")
+                .require_equals(true)
+                .default_missing_value("all")
+                .global(true),
+        )
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(SUBCOMMANDS.iter().map(|(describe, _)| describe()))
+}
+
+pub fn main() -> ExitCode {
+    let mut command = command();
+    let is_call = std::env::args_os().nth(1).is_some_and(|name| name == "call");
+    let words = std::env::args_os().map(|word| if is_call { call::shield(word) } else { word });
+    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
+    process::stop_on_closed_pipe();
+    process::use_utf8();
+    let (name, arguments) = matches.subcommand().expect("a subcommand is required");
+    if let Some(kinds) = arguments.get_one::<String>("check").filter(|_| name != "check") {
+        // SAFETY: no other thread has started. Every runtime that the command opens reads the variable.
+        unsafe { std::env::set_var("RSUB_CHECK", kinds) };
+    }
+    let index = command.get_subcommands().position(|known| known.get_name() == name).expect("clap knows the name");
+    SUBCOMMANDS[index].1(arguments).unwrap_or_else(|failure| {
+        eprintln!("rsub {name}: {failure}");
+        ExitCode::FAILURE
+    })
+}
+
+pub fn package_argument() -> Arg {
+    arg!(<PACKAGE> "A package's name (see R_LIBS), its folder, or a .so file")
+}
+
+/// The values of an argument that takes any number of them.
+pub fn words(arguments: &ArgMatches, name: &str) -> Vec<String> {
+    arguments.get_many(name).into_iter().flatten().cloned().collect()
+}
+
+/// Says which file an I/O error is about.
+pub fn about<T>(path: impl AsRef<std::path::Path>, outcome: std::io::Result<T>) -> Result<T> {
+    outcome.map_err(|cause| format!("{}: {cause}", path.as_ref().display()).into())
+}

@@ -1,0 +1,189 @@
+//! `rsub install`: builds a source package and puts it in a library.
+
+pub mod code;
+pub mod files;
+mod legacy;
+pub mod native;
+mod session;
+pub mod steps;
+
+use crate::command::scratch::Scratch;
+use crate::command::toolchain::{Home, finish};
+use crate::command::{Description, Result, Session, about};
+use clap::{ArgMatches, Command, arg, value_parser};
+use std::fs;
+use std::path::{Path, PathBuf, absolute};
+use std::process::{self, ExitCode};
+
+const NEEDS: &[&str] = &["Depends", "Imports", "LinkingTo"];
+
+pub fn command() -> Command {
+    Command::new("install")
+        .about("Build a source package and install it")
+        .arg(arg!(<SOURCE> "A package's folder or tarball").value_parser(value_parser!(PathBuf)))
+        .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(arg!(--get "Fetch the packages that it needs and lacks, as `rsub get` does"))
+        .arg(arg!(--static "Also keep a static archive of its code, for `rsub config --link`"))
+        .arg(arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time"))
+        .arg(arg!(--"configure-args" <WORDS> "Arguments for its configure script").allow_hyphen_values(true))
+        .after_help(
+            "The package's configure script, makefiles and R code run with your rights. SOURCE is left as it is.\n\n\
+             Example:\n  rsub install quadprog_1.5-8.tar.gz --library ~/rlib\n  R_LIBS=~/rlib rsub routines quadprog",
+        )
+}
+
+#[derive(Default)]
+pub struct Options {
+    pub gets: bool,
+    pub is_legacy: bool,
+    pub keeps_archive: bool,
+    pub configure_arguments: String,
+    /// More arguments for make.
+    pub settings: Vec<String>,
+}
+
+/// One package on its way from a copy of its sources to a folder in or beside its final place.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub home: &'a Home,
+    pub name: &'a str,
+    pub session: &'a Session,
+    pub description: &'a Description,
+    pub source: &'a Path,
+    pub staged: &'a Path,
+    pub library: &'a Path,
+    pub options: &'a Options,
+}
+
+pub fn run(arguments: &ArgMatches) -> Result {
+    let path = |name| arguments.get_one::<PathBuf>(name).expect("it is required");
+    let options = Options {
+        gets: arguments.get_flag("get"),
+        keeps_archive: arguments.get_flag("static"),
+        is_legacy: arguments.get_flag("legacy"),
+        configure_arguments: arguments.get_one("configure-args").cloned().unwrap_or_default(),
+        ..Options::default()
+    };
+    install(path("SOURCE"), path("library"), &options).map(|_| ExitCode::SUCCESS)
+}
+
+/// Gives the package's name.
+pub fn install(source: &Path, library: &Path, options: &Options) -> Result<String> {
+    about(library, fs::create_dir_all(library))?;
+    let (source, library) = (absolute(source)?, library.canonicalize()?);
+    if options.gets {
+        get_needs(&source, &[], &library)?;
+    }
+    match attempt(&source, &library, options, false)? {
+        Some(name) => Ok(name),
+        None => Ok(attempt(&source, &library, options, true)?.expect("a package that is in place need not be moved")),
+    }
+}
+
+/// Gives nothing if the package turns out to work only where it was built.
+fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool) -> Result<Option<String>> {
+    let session = &Session::open()?;
+    let home = &Home::with_release(session.release_with(library)?)?;
+    let source = &unpack(original, &home.path().join("source"))?;
+    let lacks_namespace = legacy::prepare(source, options.is_legacy)?;
+    let description = &Description::read(source).map_err(|cause| cause.to_string())?;
+    let name = package_name(description)?;
+    let target = library.join(name);
+    if description.field("Built").is_some() {
+        return Err(format!("{name} is built already: put its folder in a library that R_LIBS names").into());
+    } else if target.exists() && !Description::read(&target).is_ok_and(|old| old.field("Built").is_some()) {
+        return Err(format!("{} is in the way, and is not an installed package", target.display()).into());
+    } else if description.field("OS_type") == Some("windows") {
+        return Err(format!("{name} is only for Windows").into());
+    }
+    check_needs(session, description, library)?;
+
+    let is_in_place = is_in_place || description.flag("StagedInstall") == Some(false);
+    let staging = if is_in_place { Scratch::setting_aside(&target)? } else { Scratch::new(library, ".rsub-")? };
+    let staged = &if is_in_place { target.clone() } else { staging.path().join(name) };
+    fs::create_dir(staged)?;
+    let job = Job { home, session, name, description, source, staged, library, options };
+    let built = native::build(&job);
+    for failure in home.failures().lines() {
+        eprintln!("warning: the build asked for this, and may have turned a feature off without it:\n  {failure}");
+    }
+    built?;
+    job.step("installing R code and data");
+    let records_path = code::install(&job, lacks_namespace)?;
+    if !is_in_place && (records_path || files::mentions(staged, staged)?) {
+        job.step("it records where it is installed, so it is built again in its final place");
+        return Ok(None);
+    }
+    job.step("testing that it loads");
+    steps::run_step(&job, "load", "loading the package")?;
+    about(&target, if is_in_place { staging.discard_previous() } else { files::replace(staged, &target) })?;
+    job.step(&format!("installed in {}", library.display()));
+    Ok(Some(name.to_owned()))
+}
+
+fn check_needs(session: &Session, description: &Description, library: &Path) -> Result<()> {
+    let unmet = session.unmet(description, NEEDS, library)?;
+    let needs: Vec<_> = unmet.iter().map(|(name, reason)| format!("{name}, {reason}")).collect();
+    let advice = if unmet.iter().any(|need| need.0 != "R") { ". --get fetches packages" } else { "" };
+    if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}{advice}", needs.join("; and ")).into()) }
+}
+
+/// Fetches into `library` what a source package needs, R's own packages and `more`, unless they are installed.
+pub fn get_needs(source: &Path, more: &[&str], library: &Path) -> Result<()> {
+    let (work, session) = (Scratch::new(&std::env::temp_dir(), "rsub-")?, Session::open()?);
+    let description = Description::read(&unpack(&absolute(source)?, &work.path().join("source"))?);
+    let description = description.map_err(|cause| cause.to_string())?;
+    let unmet = session.unmet(&description, NEEDS, library)?.into_iter();
+    let mut names: Vec<_> = unmet.map(|(name, _)| if name == "R" { "stats".into() } else { name }).collect();
+    let folders = [vec![library.to_owned()], session.library_folders()?].concat();
+    let is_absent = |name: &&&str| folders.iter().all(|folder| !folder.join(name).exists());
+    names.extend(more.iter().chain(&["stats"]).filter(is_absent).map(|&name| name.to_owned()));
+    if names.is_empty() { Ok(()) } else { crate::command::get::get(&names, library, &Default::default()) }
+}
+
+pub fn package_name(description: &Description) -> Result<&str> {
+    let name = description.field("Package").ok_or("DESCRIPTION has no Package field")?;
+    let is_valid = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+    if is_valid { Ok(name) } else { Err(format!("'{name}' is not a valid package name").into()) }
+}
+
+impl Job<'_> {
+    fn step(&self, text: &str) {
+        eprintln!("* {}: {text}", self.name);
+    }
+
+    /// A program that runs in `folder` with the environment that R gives to a package's build.
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Result<process::Command> {
+        self.home.command(program, folder).map(|command| self.prepare(command))
+    }
+
+    fn prepare(&self, mut command: process::Command) -> process::Command {
+        let inherited = std::env::var_os("R_LIBS").unwrap_or_default();
+        let first = self.staged.parent().unwrap_or(self.library);
+        command.env("R_LIBS", [first.as_os_str(), self.library.as_os_str(), &inherited].join(":".as_ref()));
+        command.env("R_PACKAGE_NAME", self.name).env("R_PACKAGE_DIR", self.staged).env("R_LIBRARY_DIR", self.library);
+        command.env("R_INSTALL_PKG", self.name).env("MAKE", "make");
+        command
+    }
+}
+
+/// Copies or unpacks the package under `work`, and gives its folder there.
+pub fn unpack(source: &Path, work: &Path) -> Result<PathBuf> {
+    fs::create_dir(work)?;
+    if about(source, fs::metadata(source))?.is_dir() {
+        if source.join("DESCRIPTION").exists() {
+            files::copy_tree(source, &work.join("package"))?;
+        }
+    } else {
+        // GNU tar refuses names with `..`, makes absolute ones relative, and creates outward links only at the end.
+        let mut tar = process::Command::new("tar");
+        tar.args(["--extract", "--no-same-owner", "--force-local", "--file"]).arg(source).current_dir(work);
+        finish(&mut tar, "unpacking")?;
+        files::refuse_outward_links(work, &work.canonicalize()?)?;
+    }
+    let folders = files::list(work)?.into_iter().chain([work.to_owned()]);
+    match &folders.filter(|folder| folder.join("DESCRIPTION").is_file()).collect::<Vec<_>>()[..] {
+        [package] => Ok(package.clone()),
+        _ => Err(format!("{} does not hold one package with a DESCRIPTION file", source.display()).into()),
+    }
+}
