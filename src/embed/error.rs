@@ -82,7 +82,9 @@ impl Error {
             ErrorKind::Interrupted | ErrorKind::TimedOut => rt.signal_interrupt(),
             ErrorKind::Quit(status) => rt.quit(status),
             ErrorKind::Failed => {
-                rt.signal_error(rt.error_condition(self.message(), rt.stack.current_call(), &[self.class()]))
+                let is_own = |class: &&str| !["error", "condition"].contains(class);
+                let classes: Vec<_> = self.classes().iter().map(String::as_str).filter(is_own).collect();
+                rt.signal_error(rt.error_condition(self.message(), rt.stack.current_call(), &classes))
             }
         }
     }

@@ -41,7 +41,11 @@ impl Runtime {
 
     /// Offers a condition to each handler for one of its classes. Returns if they all decline.
     pub fn signal_condition(&self, condition: Sexp) -> Result<()> {
-        self.offer(condition, |function| self.call(function, [condition], self.heap.global_env))
+        self.offer(condition, |function| self.call(function, [condition], self.heap.global_env))?;
+        if condition.inherits("error") {
+            self.conditions.last_declined.set(condition);
+        }
+        Ok(())
     }
 
     /// `call` runs a calling handler.

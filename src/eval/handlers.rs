@@ -111,6 +111,8 @@ pub struct Conditions {
     pub last_error: Slot,
     /// A list of the calls that were running at the last error that nothing handled, the innermost first.
     pub last_calls: Slot,
+    /// The last error that every handler declined.
+    pub last_declined: Slot,
     /// Whether an error that nothing handles follows the options `error` and `show.error.messages`.
     pub is_script: Cell<bool>,
     /// Says whether a request to interrupt is to be heeded.
@@ -128,6 +130,7 @@ impl Conditions {
             last_warnings,
             last_error,
             last_calls: h.slot(Sexp::NIL),
+            last_declined: h.slot(Sexp::NIL),
             is_script: Cell::new(false),
             interrupt_hook,
         }

@@ -45,6 +45,19 @@ fn a_panic_crosses_c_frames_as_an_error_and_destructors_run() -> Result<(), Erro
 
 #[test]
 #[serial]
+fn an_error_that_reports_itself_keeps_its_message_and_class() -> Result<(), Error> {
+    let rt = Runtime::new()?;
+    rt.eval("conditionMessage.lazy <- function(c) 'made late'")?;
+    rt.eval("blank <- function(...) structure(list(message = ''), class = c(..., 'condition'))")?;
+    let error = rt.eval("signalCondition(blank('lazy', 'own', 'error')); stop(blank('own'))").unwrap_err();
+    assert_eq!((error.message(), error.class()), ("made late", "lazy"));
+    let other = rt.eval("signalCondition(blank('lazy', 'error')); stop(blank('unrelated'))").unwrap_err();
+    assert_eq!(other.class(), "simpleError");
+    Ok(())
+}
+
+#[test]
+#[serial]
 fn runtimes_share_nothing() -> Result<(), Error> {
     let (one, other) = (Runtime::new()?, Runtime::new()?);
     let draw = |rt: &Runtime| Ok(package(rt, "stats")?.function("runif")?.call(&[("n", &rt.value(1)?)])?.doubles()?[0]);

@@ -52,13 +52,26 @@ fn joined_message(rt: &Runtime, args: &Args) -> Result<String> {
     Ok(message)
 }
 
+/// Code that prints its errors itself, as rlang does, signals the error and then stops with a blank condition that is
+/// no error, so that no handler runs twice. A host gets the one that `tryCatch` would have got.
+fn error_behind(rt: &Runtime, condition: Sexp) -> Option<Sexp> {
+    let declined = rt.heap.hold(rt.conditions.last_declined.get());
+    rt.conditions.last_declined.set(Sexp::NIL);
+    let is_blank = !condition.inherits("error") && rt.message_of(condition).is_empty();
+    let is_akin = condition.class().elts().iter().all(|class| declined.class().elts().contains(class));
+    declined.non_nil().filter(|_| is_blank && is_akin && !rt.conditions.is_script.get())
+}
+
 fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let Some(condition) = given_condition(args) else {
+    let Some(mut condition) = given_condition(args) else {
         return Err(rt.signal_simple_error(&joined_message(rt, args)?, blamed_call(rt, args)?));
     };
     // A condition's class may work out its message, and need not be an error's.
-    let message = rt.call_base("conditionMessage", [condition], args.env)?;
+    let mut message = rt.call_base("conditionMessage", [condition], args.env)?;
     rt.signal_condition(condition)?;
+    if let Some(original) = error_behind(rt, condition) {
+        (condition, message) = (original, rt.call_base("conditionMessage", [original], args.env)?);
+    }
     if condition.inherits("error") && rt.heap.identical(message, condition.member("message")) {
         return Err(rt.abandon(condition));
     }
