@@ -34,6 +34,7 @@ pub use front_end::FrontEnd;
 pub use host::host_function;
 pub use library::new_runtime;
 pub use math::kernel_for;
+pub use math::random::leave_parents_stream;
 
 use crate::eval::Builtin;
 

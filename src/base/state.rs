@@ -11,6 +11,7 @@ pub struct State {
     pub is_command: std::cell::Cell<bool>,
     pub front_end: super::front_end::Installed,
     pub shared_copies: super::math::random::SharedCopies,
+    pub unseeded: super::math::random::Unseeded,
     pub patterns: super::text::pattern::Recent,
     pub stopwatch: super::time::Stopwatch,
     pub scratch: super::io::paths::Scratch,

@@ -8,6 +8,7 @@ pub mod packages;
 pub mod session;
 mod state;
 mod traceback;
+mod uncaught;
 pub mod variables;
 
 pub use error::{Error, ErrorKind};

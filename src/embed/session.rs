@@ -1,8 +1,9 @@
 //! A runtime as a host holds it: complete with its variables, and entered for one piece of work at a time.
 
-use super::error::{Error, ErrorKind};
+use super::error::Error;
+use super::uncaught::describe;
 use super::variables::Variables;
-use crate::eval::{Runtime, Uncaught};
+use crate::eval::Runtime;
 use crate::guard;
 use crate::heap::Sexp;
 use crate::os::Alarm;
@@ -87,7 +88,8 @@ impl Session {
         let rt = &*self.rt;
         let (_entered, scope) = (rt.enter(), rt.heap.scope());
         let begin = || if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() };
-        let result = rt.top_level(|| begin().and_then(|()| body(rt))).map_err(|uncaught| self.describe(uncaught));
+        let work = || begin().and_then(|()| crate::base::leave_parents_stream(rt)).and_then(|()| body(rt));
+        let result = rt.top_level(work).map_err(|uncaught| describe(rt, uncaught));
         rt.heap.end_scope(scope);
         let result = result.inspect(keep);
         if rt.conditions.has_collected_warnings() {
@@ -101,27 +103,6 @@ impl Session {
         let (warnings, hook) = (self.rt.conditions.take_collected_warnings(), self.on_warning.borrow().clone());
         if let Some(hook) = hook {
             warnings.iter().for_each(|warning| hook(&warning.message));
-        }
-    }
-
-    #[cold]
-    fn describe(&self, uncaught: Uncaught) -> Error {
-        let plain = |kind, message: String, class: &str| Error::with(kind, message, vec![class.to_owned()]);
-        match uncaught {
-            Uncaught::Error(condition) => {
-                let call = guard::contain(|| Ok(self.rt.call_text(condition.member("call")))).ok().flatten();
-                let classes = condition.class().elts().iter().map(|class| class.shown().into_owned()).collect();
-                let traceback = guard::contain(|| Ok(super::traceback::take(&self.rt))).unwrap_or_default();
-                let advice = crate::package::advice(&self.rt, condition).map(|advice| format!("; {advice}"));
-                let message = self.rt.message_of(condition) + &advice.unwrap_or_default();
-                Error::with(ErrorKind::Failed, message, classes).at(call, traceback)
-            }
-            Uncaught::Interrupt if self.rt.is_overdue() => {
-                plain(ErrorKind::TimedOut, "the deadline has passed".into(), "interrupt")
-            }
-            Uncaught::Interrupt => plain(ErrorKind::Interrupted, "interrupted".into(), "interrupt"),
-            Uncaught::Abort => plain(ErrorKind::Failed, "evaluation was aborted".into(), "abort"),
-            Uncaught::Quit(status) => plain(ErrorKind::Quit(status), format!("quit with status {status}"), "quit"),
         }
     }
 }

@@ -18,6 +18,45 @@ fn unpredictable_seed() -> u32 {
     RandomState::new().hash_one(std::process::id()) as u32
 }
 
+/// A stream that nobody seeded, which a forked host must not share with its parent.
+#[derive(Default)]
+pub struct Unseeded {
+    /// The process that began it.
+    process: Cell<Option<u32>>,
+    /// Where it was last saved. Code that sets a seed for a while may put that state back.
+    landmark: Cell<[u32; 2]>,
+    /// Whether it is the stream that is loaded.
+    is_current: Cell<bool>,
+}
+
+/// Two words that tell states apart. The first of all is left out, being only a position for most generators.
+fn landmark(random: &Generator) -> [u32; 2] {
+    let words = random.words();
+    [words[1], words[words.len() / 2]]
+}
+
+fn begin_unseeded(rt: &Runtime, random: &mut Generator) {
+    random.reseed(random.kind(), unpredictable_seed());
+    rt.base().unseeded.process.set(Some(std::process::id()));
+    rt.base().unseeded.is_current.set(true);
+}
+
+/// If the host has forked, and its stream was never seeded, begins another.
+#[inline]
+pub fn leave_parents_stream(rt: &Runtime) -> Result<()> {
+    let unseeded = &rt.base().unseeded;
+    if unseeded.process.get().is_none_or(|process| process == std::process::id()) {
+        return Ok(());
+    }
+    unseeded.process.set(None);
+    load_state(rt)?;
+    if unseeded.is_current.get() {
+        begin_unseeded(rt, &mut rt.random.borrow_mut());
+        save_state(rt)?;
+    }
+    Ok(())
+}
+
 /// `GetRNGstate`
 pub fn load_state(rt: &Runtime) -> Result<()> {
     let saved = rt.get_local(rt.heap.global_env, Known::RandomSeed)?;
@@ -31,11 +70,12 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
             rt.heap.warn(complaint);
             *random = Generator::seeded(0);
         } else if saved.len() > 1 && random.restore(&saved.ints()[1..])? {
+            let unseeded = &rt.base().unseeded;
+            unseeded.is_current.set(unseeded.landmark.get() == landmark(&random));
             return Ok(());
         }
     }
-    let kind = random.kind();
-    random.reseed(kind, unpredictable_seed());
+    begin_unseeded(rt, &mut random);
     Ok(())
 }
 
@@ -51,6 +91,9 @@ pub fn save_state(rt: &Runtime) -> Result<()> {
     let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
     saved.set(0, random.code());
     saved.ints_mut()[1..].iter_mut().zip(random.words()).for_each(|(slot, &word)| *slot = word as i32);
+    if rt.base().unseeded.is_current.get() {
+        rt.base().unseeded.landmark.set(landmark(&random));
+    }
     drop(random);
     rt.define(h.global_env, Known::RandomSeed, saved)
 }
@@ -182,9 +225,9 @@ fn change_kinds(random: &mut Generator, codes: &[i32]) {
 fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [seed, codes] = args.take()?;
     let seed = match rt.heap.as_int(seed) {
-        _ if seed.is_nil() => unpredictable_seed(),
+        _ if seed.is_nil() => None,
         NA_INTEGER => bail!("supplied seed is not a valid integer"),
-        seed => seed as u32,
+        seed => Some(seed as u32),
     };
     // Only the kinds matter, so a damaged state is no obstacle.
     if let Err(crate::guard::Error::Jump) = load_state(rt) {
@@ -192,7 +235,11 @@ fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     with_stream(|random| {
         change_kinds(random, &codes.ints());
-        random.reseed(random.kind(), seed);
+        rt.base().unseeded.is_current.set(false);
+        match seed {
+            Some(seed) => random.reseed(random.kind(), seed),
+            None => begin_unseeded(rt, random),
+        }
     });
     save_state(rt).map(|()| Sexp::NIL)
 }
