@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ._errors import RError, RWarning, WorkerDied
 from ._nodes import Formula, List, formula
-from ._objects import Object, RFunction
+from ._objects import Environment, Object, RFunction
 from ._packages import Package
 from ._runtime import Runtime
 from .lib._native import VERSION as __version__
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Array",
+    "Environment",
     "Formula",
     "Function",
     "List",

@@ -7,10 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _encode, _times
-from ._decode import Decoder
-from ._encode import Encoder
-from ._nodes import LARGEST_INTEGER, NA_INTEGER, NA_REAL, NoCounterpart, Node, strings, texts_of
+from . import _scalars, _times
+from ._nodes import (
+    LARGEST_INTEGER,
+    NA_INTEGER,
+    NA_REAL,
+    Decoder,
+    Encoder,
+    NoCounterpart,
+    Node,
+    classes_of,
+    strings,
+    texts_of,
+)
 
 Mask = NDArray[np.bool_] | None
 _NOT_A_TIME = np.iinfo(np.int64).min
@@ -95,7 +104,7 @@ def _encode_integers(values: NDArray[Any], missing: Mask) -> Node:
         return ("integer", _filled(values, np.int32, missing, NA_INTEGER), {})
     if max(-least, most) > 2**53:
         for number in present[np.abs(present.astype(np.float64)) >= 2**53].tolist():
-            _encode.exact_double(number)
+            _scalars.exact_double(number)
     return ("double", _filled(values, np.float64, missing, NA_REAL), {})
 
 
@@ -140,9 +149,12 @@ def encode_flat(values: NDArray[Any], missing: Mask, inner: Encoder, zone: str =
             return _encode_times(values, missing, zone)
         case "U" | "T" | "O":
             objects = values.astype(object, copy=False)
+            if hasattr(values.dtype, "na_object") and not isinstance(values.dtype.na_object, str):
+                gaps = np.array([type(item) is not str for item in objects], bool)
+                missing = gaps if missing is None else missing | gaps
             items = (objects if missing is None else np.where(missing, np.array(None), objects)).tolist()
-            is_text = set(map(type, items)) - {type(None)} == {str} or values.dtype.kind == "U" or not items
-            return strings(items) if is_text else _encode.sequence(items, inner)
+            is_text = set(map(type, items)) - {type(None)} == {str} or values.dtype.kind != "O" or not items
+            return strings(items) if is_text else _scalars.sequence(items, inner)
     raise TypeError(f"an array of {values.dtype} has no counterpart in R")
 
 
@@ -156,7 +168,7 @@ def encode(array: NDArray[Any], inner: Encoder) -> Node:
 
 
 def _decode_times(values: NDArray[Any], attributes: dict[str, Node], missing: Mask) -> NDArray[Any]:
-    classes, numbers = texts_of(attributes, "class"), values.astype(np.float64, copy=False)
+    classes, numbers = classes_of(attributes), values.astype(np.float64, copy=False)
     missing = np.isnan(numbers) if missing is None else missing
     numbers = np.where(missing, 0.0, numbers)
     if "difftime" in classes:
@@ -178,7 +190,7 @@ def decode_flat(node: Node) -> tuple[NDArray[Any], Mask]:
     if kind == "raw":
         return np.frombuffer(data, np.uint8).copy(), None
     values: NDArray[Any] = np.asarray(data, np.int32 if kind in ("logical", "integer") else np.float64)
-    classes = texts_of(attributes, "class")
+    classes = classes_of(attributes)
     if kind == "complex":
         return values.view(np.complex128), None
     missing: Mask = None
@@ -191,17 +203,33 @@ def decode_flat(node: Node) -> tuple[NDArray[Any], Mask]:
     return (values != 0 if kind == "logical" else values), missing
 
 
-def decode(node: Node, inner: Decoder) -> Any:
+def decode(node: Node, inner: Decoder, scalars: bool) -> Any:
     values, missing = decode_flat(node)
     attributes = node[2]
     if not attributes and missing is None:
-        return values.item() if len(values) == 1 else values
+        return values.item() if scalars and len(values) == 1 else values
     shape = tuple(np.asarray(attributes["dim"][1])) if "dim" in attributes else values.shape
     spent = ("dim", "class", "tzone", "units") if values.dtype.kind in "Mm" else ("dim", "class")
-    others = {name: inner(value) for name, value in attributes.items() if name not in spent}
+    others = {name: inner(value) for name, value in attributes.items() if name not in (*spent, ".S3Class")}
     if missing is not None and not others:
         return np.ma.MaskedArray(values, missing).reshape(shape, order="F")
     if missing is not None:
         values = np.where(missing, np.array(None), values.astype(object))
     values = values.reshape(shape, order="F")
     return _named(values, others) if others else values
+
+
+def decode_plain(node: Node, dtype: Any) -> NDArray[Any]:
+    """For `numpy.asarray`, which has no masks: `NA` is NaN among numbers that a double holds, and otherwise `None`."""
+    values, missing = decode_flat(node)
+    attributes = node[2]
+    if "factor" in classes_of(attributes):
+        values = np.array([None, *texts_of(attributes, "levels")], object)[_filled(values, np.int32, missing, 0)]
+    elif missing is not None:
+        values = np.where(missing, np.array(np.nan if values.dtype == np.int32 else None), values)
+    if dtype is not None and np.dtype(dtype).kind not in "fcMmO":
+        has_gaps = any(item is None for item in values) if values.dtype == object else np.isnan(values).any()
+        if has_gaps:
+            raise ValueError(f"an array of {np.dtype(dtype)} cannot hold NA")
+    shape = tuple(np.asarray(attributes["dim"][1])) if "dim" in attributes else values.shape
+    return np.array(values.reshape(shape, order="F"), dtype)

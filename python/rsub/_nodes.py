@@ -14,11 +14,14 @@ A node is a kind, data, and a dict of attributes that are nodes in turn.
 Other kinds go only inward, and are in `src/inward.rs`.
 """
 
+import keyword
 import struct
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 Node: TypeAlias = tuple[str, Any, "dict[str, Node]"]
+Encoder: TypeAlias = Callable[[Any], Node]
+Decoder: TypeAlias = Callable[[Node], Any]
 
 NULL: Node = ("NULL", None, {})
 ATOMIC = frozenset({"logical", "integer", "double", "complex", "character", "raw"})
@@ -30,6 +33,19 @@ NA_REAL: float = struct.unpack("<d", struct.pack("<Q", 0x7FF80000000007A2))[0]
 
 class NoCounterpart(Exception):
     """No Python value would hold all of this node, so it stays an `Object`."""
+
+
+class ArrowColumn(NamedTuple):
+    """A column in the layout of Arrow's C interface."""
+
+    format: str
+    name: str
+    length: int
+    validity: bytes | None
+    buffers: Sequence[bytes] = ()
+    children: Sequence["ArrowColumn"] = ()
+    dictionary: Sequence["ArrowColumn"] = ()
+    is_ordered: bool = False
 
 
 class List(list[Any]):
@@ -53,6 +69,11 @@ def formula(text: str) -> Formula:
     return Formula(text)
 
 
+def python_name(name: str) -> str:
+    """`na.rm` is `na_rm`, and `lambda` is `lambda_`."""
+    return name.replace(".", "_") + "_" * keyword.iskeyword(name)
+
+
 def strings(texts: Iterable[str | None]) -> Node:
     return ("character", list(texts), {})
 
@@ -61,6 +82,11 @@ def texts_of(attributes: dict[str, Node], name: str) -> list[str]:
     """An attribute's strings, or none if it is absent or of another type."""
     kind, data, _ = attributes.get(name, NULL)
     return data if kind == "character" else []
+
+
+def classes_of(attributes: dict[str, Node]) -> list[str]:
+    """With those of the S3 class that an S4 class extends."""
+    return texts_of(attributes, "class") + texts_of(attributes, ".S3Class")
 
 
 def factor(codes: Any, levels: Iterable[str], is_ordered: bool) -> Node:
@@ -75,6 +101,12 @@ def frame(names: Iterable[str], columns: list[Node], rows: int | Node) -> Node:
     """`rows` is the row names, or their number if they are automatic."""
     row_names: Node = ("integer", [NA_INTEGER, -rows] if rows else [], {}) if isinstance(rows, int) else rows
     return ("list", columns, {"names": strings(names), "class": strings(["data.frame"]), "row.names": row_names})
+
+
+def in_column(name: str, refusal: Exception) -> Exception:
+    """The same refusal, saying where it arose."""
+    kind = next(kind for kind in (OverflowError, TypeError, ValueError) if isinstance(refusal, kind))
+    return kind(f"in the column {name!r}: {refusal}")
 
 
 def automatic_rows(attributes: dict[str, Node]) -> int | None:

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import functools
 import keyword
 import operator
+import os
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._nodes import Node, texts_of
+from ._decode import has_known_class, without_class
+from ._encode import Encoding, Reference
+from ._errors import RError
+from ._nodes import ATOMIC, NoCounterpart, Node, python_name, texts_of
+from ._session import Session
 from .lib._native import Handle, arrow_stream
 
 if TYPE_CHECKING:
     import inspect
 
-    from ._runtime import Runtime
-
 _NAMES = """function(x) as.character(
     if (typeof(x) == "S4" && !is.environment(x)) setdiff(names(attributes(x)), "class")
     else if (is.environment(x)) ls(x) else names(x))"""
 _ELEMENT = """function(x, key) if (typeof(x) == "S4" && !is.environment(x)) methods::slot(x, key) else x[[key]]"""
+# A class may store its numbers in any form, as periods and big integers do.
+_IS_STORED_AS_IT_READS = """function(x) tryCatch(
+    identical(as.vector(as.double(x)), as.double(unclass(x))), error = function(e) FALSE)"""
+_VARIABLES = "function(x) ls(x, all.names = TRUE)"
+_MEMBER = """function(x, name) eval(call("$", quote(x), name))"""
+_SET_MEMBER = """function(x, name, value) { eval(call("<-", call("$", quote(x), name), quote(value))); NULL }"""
 _PRINT = """function(x) { if (isS4(x)) methods::show(x) else print(x); NULL }"""
 _DEFAULTS = """function(f) vapply(as.list(formals(args(f) %||% function(...) NULL)), deparse1, "")"""
 _METHOD_ARGUMENTS = """function(f, name) {
@@ -31,30 +41,23 @@ _METHOD_ARGUMENTS = """function(f, name) {
 _COMMON_ARGUMENTS = ("na.rm", "na.action", "na.last", "length.out", "row.names", "check.names", "conf.level")
 
 
-def python_name(name: str) -> str:
-    """`na.rm` is `na_rm`, and `lambda` is `lambda_`."""
-    return name.replace(".", "_") + "_" * keyword.iskeyword(name)
-
-
-class Object:
+class Object(Reference):
     """An R value with no counterpart in Python, such as a fitted model. It indexes, prints and pickles.
 
     It belongs to the runtime that made it, and any other that it is given to gets a copy.
     """
 
-    classes: tuple[str, ...]
-    """Its class attribute."""
     type: str
     """What `typeof` says."""
 
-    def __init__(self, type: str, classes: tuple[str, ...], source: tuple[Runtime, Handle] | bytes) -> None:
+    def __init__(self, type: str, classes: tuple[str, ...], source: tuple[Session, Handle] | bytes) -> None:
         self.type, self.classes, self._source = type, classes, source
-        self._copies: weakref.WeakKeyDictionary[Runtime, Node] | None = None
+        self._copies: weakref.WeakKeyDictionary[Session, Node] | None = None
 
     def _serialized(self) -> bytes:
         if isinstance(self._source, bytes):
             return self._source
-        return bytes(self._home()._apply("function(x) serialize(x, NULL)", self))
+        return bytes(self._home().apply("function(x) serialize(x, NULL)", self))
 
     def _detached(self) -> Object:
         """A copy that needs no runtime to be open."""
@@ -63,31 +66,29 @@ class Object:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.type, self.classes, self._serialized())
 
-    def _home(self) -> Runtime:
-        from ._runtime import spare_runtime
+    def _home(self) -> Session:
+        return _spare_session() if isinstance(self._source, bytes) else self._source[0]
 
-        return spare_runtime() if isinstance(self._source, bytes) else self._source[0]
-
-    def _node(self, runtime: Runtime) -> Node:
+    def _node(self, session: Session) -> Node:
         if not isinstance(self._source, bytes):
             home, handle = self._source
-            return ("object", handle, {}) if home is runtime else self._detached()._node(runtime)
+            return ("object", handle, {}) if home is session else self._detached()._node(session)
         if self._copies is None:
             self._copies = weakref.WeakKeyDictionary()
-        if runtime not in self._copies:
+        if session not in self._copies:
             call: Node = ("call", [("symbol", "unserialize", {}), ("symbol", "bytes", {})], {})
-            self._copies[runtime] = runtime._run(call, {"bytes": ("raw", self._source, {})}, "object")
-        return self._copies[runtime]
+            self._copies[session] = session.run(call, {"bytes": ("raw", self._source, {})}, "object")
+        return self._copies[session]
 
     def keys(self) -> list[str]:
         """The names of its elements, variables or slots."""
-        return self._home()._texts(_NAMES, self)
+        return self._home().texts(_NAMES, self)
 
     def __contains__(self, name: object) -> bool:
         return name in self.keys()
 
     def __len__(self) -> int:
-        return int(self._home()._apply("function(x) length(x)", self))
+        return int(self._home().ask("function(x) length(x)", self)[1][0])
 
     def __bool__(self) -> bool:
         return True
@@ -97,8 +98,8 @@ class Object:
         if isinstance(key, str):
             if key not in self:
                 raise KeyError(key)
-            return self._home()._apply(_ELEMENT, self, key)
-        return self._home()._apply(_ELEMENT, self, range(len(self))[operator.index(key)] + 1)
+            return self._home().apply(_ELEMENT, self, key)
+        return self._home().apply(_ELEMENT, self, range(len(self))[operator.index(key)] + 1)
 
     def __iter__(self) -> Iterator[Any]:
         """Its elements, or an environment's or S4 object's names."""
@@ -106,16 +107,14 @@ class Object:
 
     def attribute(self, name: str) -> Any:
         """One of its attributes, or `None`."""
-        return self._home()._apply("function(x, name) attr(x, name, exact = TRUE)", self, name)
-
-    def _contents(self) -> Node:
-        return self._home()._run(self._node(self._home()), None, "contents")
+        return self._home().apply("function(x, name) attr(x, name, exact = TRUE)", self, name)
 
     def to_python(self) -> Any:
         """Its data whatever its class: a dict for a model, an array for a table."""
-        from ._decode import without_class
-
-        value = self._home()._decode(without_class(self._contents()))
+        home = self._home()
+        if (matrix := home.sparse(self)) is not None:
+            return matrix
+        value = home.decode(without_class(home.run(self._node(home), None, "contents")))
         if isinstance(value, Object):
             raise TypeError(f"this {self.type} has no counterpart in Python")
         return value
@@ -123,27 +122,95 @@ class Object:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy
 
-        if self.type in ("logical", "integer", "double", "complex", "character"):
-            return numpy.array(self.to_python(), dtype, ndmin=1)
-        holder = numpy.empty((), object)
-        holder[()] = self
-        return holder
+        from ._arrays import decode_plain
+
+        home = self._home()
+        if (matrix := home.sparse(self)) is not None:
+            return numpy.asarray(matrix.toarray(), dtype)
+        if self.type not in ATOMIC:
+            holder = numpy.empty((), object)
+            holder[()] = self
+            return holder
+        try:
+            return decode_plain(_contents(home, self._node(home)), dtype)
+        except NoCounterpart:
+            raise TypeError(f"this {self.classes[0]} has no counterpart in NumPy") from None
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """A data frame or a vector, for pyarrow, polars and DuckDB."""
         from ._arrow_export import lay_out
 
-        return arrow_stream(lay_out(self._contents()))
+        home = self._home()
+        return arrow_stream(lay_out(self._node(home), functools.partial(_contents, home)))
 
     def __str__(self) -> str:
         """What R prints."""
-        with self._home()._capturing() as printed:
-            self._home()._apply(_PRINT, self)
+        with self._home().capturing() as printed:
+            self._home().apply(_PRINT, self)
         return b"".join(printed).decode(errors="replace").rstrip("\n")
 
     def __repr__(self) -> str:
         label = f"<rsub.{type(self).__name__} {', '.join(self.classes) or self.type}>"
         return label if not isinstance(self._source, bytes) and self._source[0].closed else f"{label}\n{self}"
+
+
+def _contents(session: Session, node: Node) -> Node:
+    """The data of a value that stayed in R, provided that they mean what they seem to."""
+    if node[0] != "object":
+        return node
+    contents = session.run(node, None, "contents")
+    is_plain = contents[0] in ("character", "list") or "class" not in contents[2] or has_known_class(contents)
+    if contents[0] == "object" or not (is_plain or session.holds(_IS_STORED_AS_IT_READS, session.object(node))):
+        raise NoCounterpart
+    return contents
+
+
+class Environment(Object):
+    """An environment, or an object of R6 or a reference class. `model.add_rows(x)` is R's `model$add_rows(x)`.
+
+    A member that has the name of one of `Object`'s, such as `type` or `keys`, is reached by indexing.
+    """
+
+    def __init__(self, type: str, classes: tuple[str, ...], source: tuple[Session, Handle] | bytes) -> None:
+        vars(self).update(type=type, classes=classes, _source=source, _copies=None)
+
+    def _home(self) -> Session:
+        # From here on it may change, so a copy that was unpickled must be the one that is passed on.
+        if isinstance(self._source, bytes):
+            self._source = (_spare_session(), self._node(_spare_session())[1])
+        return self._source[0]
+
+    def _spelling(self, name: str) -> str | None:
+        names = self._home().texts(_VARIABLES, self)
+        return name if name in names else next((own for own in names if python_name(own) == name), None)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, map(python_name, self.keys()))]
+
+    def __getattr__(self, name: str) -> Any:
+        absent = AttributeError(f"the R object has no member {name!r}", name=name, obj=self)
+        if name.startswith("_"):
+            raise absent
+        if found := self._spelling(name):
+            return self._home().apply(_MEMBER, self, found)
+        if self.type != "S4":
+            raise absent
+        # A reference class puts a method in its object only when asked for it.
+        try:
+            return self._home().apply(_MEMBER, self, name)
+        except RError as error:
+            raise absent from error
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            super().__setattr__(name, value)
+        elif name in vars(self) or hasattr(type(self), name):
+            raise AttributeError(f"{name!r} is Python's own attribute of this object: assign to [{name!r}]")
+        else:
+            self[self._spelling(name) or name] = value
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._home().ask(_SET_MEMBER, self, name, value)
 
 
 class _Code(str):
@@ -158,26 +225,32 @@ class RFunction(Object):
 
     __name__ = "py_function"
 
-    def __init__(self, type: str, classes: tuple[str, ...], source: tuple[Runtime, Handle] | bytes) -> None:
+    def __init__(self, type: str, classes: tuple[str, ...], source: tuple[Session, Handle] | bytes) -> None:
         super().__init__(type, classes, source)
         self._spellings: dict[str, str] = {}
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._home()._decode(self._call(args, kwargs, "data"))
+        return self._value(args, kwargs)
 
     def object(self, /, *args: Any, **kwargs: Any) -> Object:
         """Calls it, and leaves the result in R."""
-        return self._home()._object(self._call(args, kwargs, "object"))
+        value: Object = self._home().object(self._call(args, kwargs, "object", Encoding(self._home())))
+        return value
 
-    def _call(self, args: tuple[Any, ...], kwargs: Mapping[str, Any], form: str) -> Node:
+    def _value(
+        self, args: tuple[Any, ...], kwargs: Mapping[str, Any], finish: Callable[[Object], Object] | None = None
+    ) -> Any:
+        encode = Encoding(self._home())
+        return self._home().decode(self._call(args, kwargs, "data", encode), encode.indexes, finish)
+
+    def _call(self, args: tuple[Any, ...], kwargs: Mapping[str, Any], form: str, encode: Encoding) -> Node:
         named = {self._spelling(key): value for key, value in kwargs.items()}
         if len(named) < len(kwargs):
             raise TypeError("an argument was given twice, in R's spelling and in Python's")
-        return self._home()._call(self, self.__name__, args, named, form)
+        return self._home().call(self._node(self._home()), self.__name__, args, named, form, encode)
 
     def _defaults(self) -> dict[str, str]:
-        home = self._home()
-        _, defaults, attributes = home._call(home._function(_DEFAULTS), "defaults", (self,), {}, "data")
+        _, defaults, attributes = self._home().ask(_DEFAULTS, self)
         return dict(zip(texts_of(attributes, "names"), defaults, strict=True))
 
     def _spelling(self, key: str) -> str:
@@ -194,7 +267,7 @@ class RFunction(Object):
 
     def _argument_names(self) -> Iterator[list[str]]:
         yield list(self._defaults())
-        yield self._home()._texts(_METHOD_ARGUMENTS, self, self.__name__)
+        yield self._home().texts(_METHOD_ARGUMENTS, self, self.__name__)
         yield list(_COMMON_ARGUMENTS)
 
     @property
@@ -214,3 +287,18 @@ class RFunction(Object):
                 parameters[python_name(name)] = Parameter(python_name(name), kind, default=shown)
         rest = [Parameter("kwargs", Parameter.VAR_KEYWORD)] if "..." in defaults else []
         return Signature([*parameters.values(), *rest])
+
+
+def wrap(session: Session, handle: Handle) -> Object:
+    is_function = handle.type_name in ("closure", "builtin", "special")
+    kind = RFunction if is_function else Environment if handle.is_environment else Object
+    return kind(handle.type_name, tuple(handle.classes), (session, handle))
+
+
+@functools.cache
+def _spare_session() -> Session:
+    """Where an object that was unpickled is indexed and printed."""
+    return Session(wrap)
+
+
+os.register_at_fork(after_in_child=_spare_session.cache_clear)

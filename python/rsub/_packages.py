@@ -1,15 +1,13 @@
 """R packages as Python modules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ._objects import RFunction, python_name
-
-if TYPE_CHECKING:
-    from ._runtime import Runtime
+from ._encode import Encoding
+from ._nodes import python_name
+from ._objects import RFunction
+from ._session import Session
 
 _EXPORTS = """function(ns) if (is.null(ns)) character() else
     c(getNamespaceExports(ns), if (!isBaseNamespace(ns)) names(getNamespaceInfo(ns, "lazydata")))"""
@@ -23,18 +21,19 @@ def _spellings(names: Iterable[str]) -> dict[str, str]:
 class Routines:
     """A package's C and Fortran routines. They trust their arguments, so a wrong one can crash the process."""
 
-    def __init__(self, runtime: Runtime, package: str) -> None:
-        self._runtime, self._package = runtime, package
+    def __init__(self, session: Session, package: str) -> None:
+        self._session, self._package = session, package
 
     def __dir__(self) -> list[str]:
-        return list(self._runtime._run(("routine names", self._package, {}), None, "data")[1])
+        return list(self._session.run(("routine names", self._package, {}), None, "data")[1])
 
     def __getitem__(self, name: str) -> Any:
-        runtime = self._runtime
+        session = self._session
 
         def routine(*args: Any, **kwargs: Any) -> Any:
-            pairs = [(key, runtime._encode(value)) for key, value in [*(("", arg) for arg in args), *kwargs.items()]]
-            return runtime._decode(runtime._run(("routine", (self._package, name, pairs), {}), None, "data"))
+            encode = Encoding(session)
+            pairs = [(key, encode(value)) for key, value in [*(("", arg) for arg in args), *kwargs.items()]]
+            return session.decode(session.run(("routine", (self._package, name, pairs), {}), None, "data"))
 
         routine.__name__ = routine.__qualname__ = name
         return routine
@@ -50,14 +49,14 @@ class Package(ModuleType):
 
     routines: Routines
 
-    def __init__(self, runtime: Runtime, name: str) -> None:
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__(name, f"The R package {name}.")
-        self._runtime, self.routines = runtime, Routines(runtime, name)
+        self._session, self.routines = session, Routines(session, name)
         if name == "base":
-            self._namespace = runtime.object(".BaseNamespaceEnv")
+            self._namespace = session.object(session.evaluate(".BaseNamespaceEnv", {}, "object"))
         else:
-            self._namespace = runtime._object(runtime._run(("namespace", name, {}), None, "object"))
-        self._exports = frozenset(runtime._texts(_EXPORTS, self._namespace))
+            self._namespace = session.object(session.run(("namespace", name, {}), None, "object"))
+        self._exports = frozenset(session.texts(_EXPORTS, self._namespace))
         self._names = _spellings(self._exports)
 
     def __dir__(self) -> list[str]:
@@ -66,7 +65,7 @@ class Package(ModuleType):
     def __getitem__(self, name: str) -> Any:
         if name not in self._exports:
             raise KeyError(name)
-        value = self._runtime._apply("function(ns, name) getExportedValue(ns, name)", self._namespace, name)
+        value = self._session.apply("function(ns, name) getExportedValue(ns, name)", self._namespace, name)
         if isinstance(value, RFunction):
             value.__name__, value.__doc__ = name, f"The R function {self.__name__}::{name}."
         return value

@@ -9,8 +9,8 @@ from concurrent.futures import Executor, Future
 from contextlib import suppress
 from typing import Any, Protocol
 
-from ._runtime import Folders
 from ._service import Recipe, Service
+from ._session import Folders
 
 _Task = tuple[Future[Any], str, tuple[Any, ...], Mapping[str, Any]]
 
@@ -40,11 +40,16 @@ class _Local:
             self._service.runtime.close()
 
 
-def _work(worker: _Worker, tasks: "queue.SimpleQueue[_Task | None]", timeout: float | None) -> None:
+def _work(
+    worker: _Worker, ready: Future[None], tasks: "queue.SimpleQueue[_Task | None]", timeout: float | None
+) -> None:
     try:
-        # If the setup fails now, it is tried again for each task, which then gets its error.
-        with suppress(Exception):
+        try:
             worker.prepare()
+        except BaseException as failure:  # noqa: BLE001 (the pool's constructor raises it)
+            ready.set_exception(failure)
+            return
+        ready.set_result(None)
         for future, code, args, kwargs in iter(tasks.get, None):
             if future.set_running_or_notify_cancel():
                 try:
@@ -80,6 +85,8 @@ threading._register_atexit(_finish_all)  # type: ignore[attr-defined]
 class Pool(Executor):
     """Calls R functions on `workers` runtimes at once. Each gets `variables` as globals, then runs `setup`.
 
+    The pool is made once all of them are ready, and a failure of the setup is raised here.
+
     A call that takes more than `timeout` seconds raises `TimeoutError`. With `isolated`, each runtime has a process of
     its own: a crash then costs one call, which raises `WorkerDied`, and the timeout also ends native code.
     """
@@ -94,6 +101,7 @@ class Pool(Executor):
         timeout: float | None = None,
         libraries: Folders = (),
         memory_limit: int | None = None,
+        scalars: bool = True,
     ) -> None:
         count = len(os.sched_getaffinity(0)) if workers is None else workers
         if count < 1:
@@ -103,17 +111,25 @@ class Pool(Executor):
             from ._isolation import Remote
 
             make = Remote
-        recipe = Recipe.of(setup, variables, libraries, memory_limit)
+        recipe = Recipe.of(setup, variables, libraries, memory_limit, scalars)
         self._tasks: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
         self._lock, self._process, self._is_open = threading.Lock(), os.getpid(), True
+        starts: list[Future[None]] = [Future() for _ in range(count)]
         self._threads = [
-            threading.Thread(target=_work, args=(make(recipe), self._tasks, timeout), name="rsub-pool", daemon=True)
-            for _ in range(count)
+            threading.Thread(None, _work, "rsub-pool", (make(recipe), ready, self._tasks, timeout), daemon=True)
+            for ready in starts
         ]
         for thread in self._threads:
             _running[thread] = self._tasks
             thread.start()
         weakref.finalize(self, self._tasks.put, None)
+        try:
+            for ready in starts:
+                ready.result()
+        except BaseException as failure:
+            # Ctrl-C does not wait for a slow setup.
+            self.shutdown(wait=isinstance(failure, Exception))
+            raise
 
     def submit(self, function: str, /, *args: Any, **kwargs: Any) -> Future[Any]:  # type: ignore[override]
         """Schedules a call. `function` is an R function's name, or any R code that gives one."""

@@ -68,6 +68,9 @@ pub struct Handle {
     type_name: &'static str,
     #[pyo3(get)]
     classes: Vec<String>,
+    /// An object of a reference class is an S4 object around one.
+    #[pyo3(get)]
+    is_environment: bool,
 }
 
 impl Drop for Handle {
@@ -81,6 +84,8 @@ impl Core {
     pub fn keep(self: &Arc<Self>, value: &Value) -> Result<Handle, Error> {
         let classes = value.attribute("class")?;
         let classes = if classes.type_name() == "NULL" { Vec::new() } else { classes.strings()? };
+        let type_name = value.type_name();
+        let inner_type = if type_name == "S4" { value.attribute(".xData")?.type_name() } else { type_name };
         let open = self.open.borrow();
         let open = open.as_ref().ok_or_else(|| Error::new("the runtime is closing"))?;
         let number = open.last_number.get() + 1;
@@ -90,7 +95,7 @@ impl Core {
         // SAFETY: the runtime is boxed, and outlives the table.
         open.values.borrow_mut().insert(number, unsafe { std::mem::transmute::<Value, Value<'static>>(kept) });
         let classes = classes.into_iter().flatten().collect();
-        Ok(Handle { core: self.clone(), number, type_name: value.type_name(), classes })
+        Ok(Handle { core: self.clone(), number, type_name, classes, is_environment: inner_type == "environment" })
     }
 
     /// It must be this thread's turn.
@@ -188,7 +193,7 @@ impl Request {
             // An interrupt may be noticed just now, and must not leave the work undone.
             end().or_else(|error| end().and(Err(error)))?;
         }
-        tree
+        if export.shared.is_empty() { tree } else { tree.map(Tree::settle) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From Python to R, in two steps: a tree is read while the GIL is held, and built in R once it is released.
 
 use crate::engine::{Core, Handle};
-use crate::outward::Export;
+use crate::outward::{Export, Tree};
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -198,7 +198,8 @@ fn callback<'rt>(rt: &'rt Runtime, core: &Arc<Core>, function: Arc<Py<PyAny>>) -
     rt.function_with_names(move |rt, names, values| {
         let core = core.upgrade().ok_or_else(|| Error::new("the runtime is closing"))?;
         let mut export = Export::new(&core, &[]);
-        let trees = values.iter().map(|value| export.tree(value, 0)).collect::<Result<Vec<_>, _>>()?;
+        let trees =
+            values.iter().map(|value| export.tree(value, 0).map(Tree::settle)).collect::<Result<Vec<_>, _>>()?;
         let result = Python::attach(|py| {
             let call = || {
                 let nodes = trees.into_iter().map(|tree| tree.into_node(py, &[])).collect::<PyResult<Vec<_>>>()?;

@@ -17,6 +17,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<engine::Handle>()?;
     module.add_class::<outward::Memory>()?;
+    module.add_function(wrap_pyfunction!(arrow::read_arrow_array, module)?)?;
+    module.add_function(wrap_pyfunction!(arrow::read_arrow_stream, module)?)?;
     module.add_function(wrap_pyfunction!(arrow::arrow_stream, module)?)
 }
 

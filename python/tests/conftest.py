@@ -9,7 +9,7 @@ import rsub
 # `make test` unpacks R's packages here. Workers in other processes inherit the variable.
 LIBRARY = Path(__file__).resolve().parents[2] / "target/packages/library"
 if LIBRARY.is_dir():
-    os.environ["R_LIBS"] = str(LIBRARY)
+    os.environ["R_LIBS"] = f"{LIBRARY}:{LIBRARY.with_name('testing')}"
 
 
 @pytest.fixture

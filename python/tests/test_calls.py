@@ -82,6 +82,51 @@ def test_an_error_has_its_classes_call_and_traceback(r: rsub.Runtime) -> None:
         assert error.traceback[1:3] == ("outer(`<integer of 1000000>`)", "inner(1)")
 
 
+def test_errors_of_rlang_and_vctrs_have_their_message_and_class(r: rsub.Runtime) -> None:
+    with pytest.raises(rsub.RError, match="no such column") as caught:
+        r.eval("pick <- function() rlang::abort('no such column', class = 'absent'); pick()")
+    assert caught.value.classes == ("absent", "rlang_error", "error", "condition") and caught.value.call == "pick()"
+    with pytest.raises(rsub.RError, match="Can't combine") as caught:
+        r.eval("vctrs::vec_c(1, 'a')")
+    assert "vctrs_error_incompatible_type" in caught.value.classes
+
+
+def test_a_file_is_sourced(r: rsub.Runtime, tmp_path: Path) -> None:
+    (tmp_path / "it's.R").write_text("word <- 'é'\nnew.env()\n")
+    r.source(tmp_path / "it's.R")
+    assert r["word"] == "é"
+    with pytest.raises(FileNotFoundError, match="absent.R"):
+        r.source(tmp_path / "absent.R")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "local({ total <- 0; add.all <- function(x) total <<- total + sum(x); environment() })",
+        "R6::R6Class('Sum', list(total = 0, add_all = function(x) self$total <- self$total + sum(x)))$new()",
+        (
+            "setRefClass('Sum', list(total = 'numeric'),"
+            " methods = list(add_all = function(x) total <<- total + sum(x)))(total = 0)"
+        ),
+    ],
+)
+def test_members_are_attributes(r: rsub.Runtime, code: str) -> None:
+    counter = r.eval(f"counter <- {code}")
+    counter.total = 10.0
+    counter.add_all([1, 2])
+    assert counter.total == r.eval("counter$total") == 13 and "total" in dir(counter) and not hasattr(counter, "absent")
+    with pytest.raises(AttributeError, match="own attribute"):
+        counter.type = "other"
+
+
+def test_an_unpickled_environment_keeps_its_changes(r: rsub.Runtime) -> None:
+    copy = pickle.loads(pickle.dumps(r.eval("new.env()")))
+    copy.n, copy["keys"] = 1, 2
+    assert r.eval("e$n + e$keys", e=copy) == 3
+    with pytest.raises(rsub.RError, match="locked"):
+        r.eval("R6::R6Class()$new()").extra = 1
+
+
 def test_warnings_and_output_are_pythons(r: rsub.Runtime, capsys: pytest.CaptureFixture[str]) -> None:
     with pytest.warns(rsub.RWarning, match="NaNs produced") as caught:
         r.eval("cat('out'); message('err'); log(-1)")

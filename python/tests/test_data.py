@@ -134,12 +134,59 @@ def test_what_r_keeps_is_its_own(r: rsub.Runtime) -> None:
     assert frame.iloc[0, 0] == 1
 
 
-def test_a_large_result_is_not_copied_and_outlives_its_runtime(r: rsub.Runtime) -> None:
+def test_a_large_result_is_pythons_own_and_outlives_its_runtime(r: rsub.Runtime) -> None:
     fresh, held = r.eval("rep(2, n)", n=LARGE), r.eval("held <- rep(3, n)", n=LARGE)
-    assert fresh.flags.writeable and not held.flags.writeable and np.shares_memory(held, r["held"])
+    assert fresh.flags.writeable and held.flags.writeable and not np.shares_memory(held, r["held"])
     r.eval("held[1] <- 0; for (i in 1:20) rep(4, n); gc(); NULL", n=LARGE)
     r.close()
     assert (fresh == 2).all() and (held == 3).all()
+
+
+def test_no_two_results_share_memory(r: rsub.Runtime) -> None:
+    first, second = r.eval("local({ x <- rep(2, n); list(x, x) })", n=LARGE)
+    assert not np.shares_memory(first, second)
+    seen: list[Any] = []
+    r.eval("held <- rep(3, n); f(held); f(held)", n=LARGE, f=seen.append)
+    assert not np.shares_memory(*seen)
+
+
+@pytest.mark.parametrize("code", ["c(9, rep(2, n), NA, 3)", "held <- c(9, rep(2, n), NA, 3)"])
+def test_numpy_skips_na_in_a_large_result(r: rsub.Runtime, code: str) -> None:
+    results = [r.eval(code, n=LARGE + more) for more in range(8)]
+    assert [np.nanmax(result) for result in results] == [9] * 8
+    assert r.eval("sum(is.na(x) & !is.nan(x))", x=results[0]) == 1
+
+
+def test_integers_of_64_bits_keep_their_value(r: rsub.Runtime) -> None:
+    numbers = [5, -(2**52) + 1, 2**63 - 2**52 + 1]
+    held = r.object("bit64::as.integer64(x)", x=list(map(str, numbers)))
+    assert r.eval("x", x=held).tolist() == held.to_python().tolist() == np.asarray(held).tolist() == numbers
+    assert np.asarray(r.object("bit64::as.integer64(c(5, NA))")).tolist() == [5, None]
+
+
+def test_an_object_as_an_array_keeps_what_is_missing(r: rsub.Runtime) -> None:
+    for code in ("c(1L, NA)", "c(TRUE, NA)", "c(a = 1, b = NA)", "ts(c(1L, NA))", "matrix(c(1L, NA))"):
+        np.testing.assert_array_equal(np.asarray(r.object(code), float).ravel(), [1, np.nan])
+        for dtype in (int, bool):
+            with pytest.raises(ValueError, match="cannot hold NA"):
+                np.asarray(r.object(code), dtype)
+    assert np.asarray(r.object("factor(c('u', NA))")).tolist() == ["u", None]
+    r.eval("as.double.tenths <- function(x, ...) unclass(x) / 10")
+    with pytest.raises(TypeError, match="tenths"):
+        np.asarray(r.object("structure(1:2, class = 'tenths')"))
+
+
+def test_a_result_of_one_element_may_stay_an_array() -> None:
+    with rsub.Runtime(scalars=False) as r:
+        for code, value in (("1", 1), ("'a'", "a"), ("NA", None), (".Date(1)", dt.date(1970, 1, 2))):
+            assert r.eval(code).tolist() == [value] and r.eval(f"list(x = {code})")["x"].tolist() == [value]
+        assert len(r.object("1")) == 1 and "absent" not in r
+    assert rsub.Function("sqrt", scalars=False)(4.0).shape == (1,)
+
+
+def test_missing_strings_of_numpy(r: rsub.Runtime) -> None:
+    texts = np.array(["a", np.nan], np.dtypes.StringDType(na_object=np.nan))
+    assert r.eval("identical(x, c('a', NA))", x=texts)
 
 
 def test_only_numpy_is_needed() -> None:

@@ -1,6 +1,8 @@
 import os
+import pickle
 import re
 import resource
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +34,37 @@ def test_a_pool_is_an_executor(isolated: bool) -> None:
 
 @pytest.mark.parametrize("isolated", [False, True])
 def test_a_failed_setup_and_a_timeout_reach_the_caller(isolated: bool) -> None:
-    with rsub.Pool(1, setup="stop('no model')", isolated=isolated) as pool:
-        assert str(pool.submit("sqrt", 4).exception()) == "no model"
+    with pytest.raises(rsub.RError, match="no model"):
+        rsub.Pool(2, setup="stop('no model')", isolated=isolated)
+    assert "rsub-pool" not in [thread.name for thread in threading.enumerate()]
     with rsub.Pool(1, timeout=0.5, isolated=isolated) as pool:
         assert isinstance(pool.submit("function() repeat {}").exception(), TimeoutError)
         assert pool.submit("sqrt", 4).result() == 2
+
+
+def test_a_pool_calls_what_its_code_means_now() -> None:
+    setup = "use <- function(n) { score <<- function() n; models <<- list(live = score); NULL }"
+    with rsub.Pool(1, setup=setup, scalars=False) as pool:
+        for version in (1, 2):
+            pool.submit("use", version).result()
+            for code in ("score", "models$live", "get('score')", "function() score()"):
+                assert pool.submit(code).result().tolist() == [version]
+        for code in ("models", "NULL"):
+            assert isinstance(pool.submit(code).exception(), TypeError)
+
+
+def test_only_copies_of_a_function_share_its_variables() -> None:
+    counters = [rsub.Function("function() k <<- k + 1", variables={"k": 0}) for _ in range(12)]
+    assert [count() for count in counters] == [1] * 12
+    assert pickle.loads(pickle.dumps(counters[0]))() == 2
+
+
+def test_pickles_of_the_first_release_open(r: rsub.Runtime) -> None:
+    old = pickle.loads(Path(__file__).with_name("first-release.pickle").read_bytes())
+    assert old["object"].classes == ("kept",) and old["object"]["a"] == 1 and old["environment"]["a"] == 2
+    assert old["closure"](1) == 2 and old["function"](3) == 7 and old["array"]["b"] == 2
+    assert r.eval("identical(x, list(1, 'a')) && f[[2]] == 'y'", x=old["list"], f=old["formula"])
+    assert old["error"].classes[0] == "mine"
 
 
 def test_an_isolated_worker_may_crash_or_hang() -> None:

@@ -88,6 +88,29 @@ def test_a_forked_child_uses_an_idle_runtime_and_is_told_of_a_busy_one(r: rsub.R
     assert process.exitcode == 0 and r.eval("readLines(kept)") == "kept"
 
 
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize(
+    ("before", "is_seeded"),
+    [
+        ("NULL", False),
+        ("runif(1)", False),
+        ("set.seed(1); set.seed(NULL)", False),
+        ("runif(1); kept <- .Random.seed; set.seed(1); runif(1); .Random.seed <- kept", False),
+        ("runif(1); set.seed(1); runif(1)", True),
+    ],
+)
+def test_forked_children_share_only_a_seeded_stream(r: rsub.Runtime, before: str, is_seeded: bool) -> None:
+    r.eval(before)
+    context = multiprocessing.get_context("fork")
+    draws = context.SimpleQueue()
+    for _ in range(2):
+        child = context.Process(target=lambda: draws.put(r.eval("runif(1)")))
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+    assert len({draws.get(), draws.get(), r.eval("runif(1)")}) == (1 if is_seeded else 3)
+
+
 def test_python_may_exit_with_everything_open() -> None:
     code = """import rsub
 r, pool = rsub.Runtime(), rsub.Pool(1)
