@@ -6,6 +6,7 @@ The command, libRmath and the licences are first laid out in the package, where 
 import json
 import shutil
 import subprocess
+import tarfile
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +17,6 @@ import maturin
 PROJECT = Path(__file__).resolve().parents[2]
 PACKAGE = PROJECT / "python" / "rsub"
 
-build_sdist = maturin.build_sdist
 get_requires_for_build_sdist = maturin.get_requires_for_build_sdist
 get_requires_for_build_wheel = maturin.get_requires_for_build_wheel
 
@@ -33,6 +33,21 @@ def stage() -> None:
     subprocess.run(["strip", "--strip-debug", *(PACKAGE / "bin").iterdir()], check=True)
     with open(PACKAGE / "lib/rsub/THIRD-PARTY.md", "wb") as notices:
         subprocess.run([PROJECT / "tools/notices.py", "--workspace"], stdout=notices, check=True)
+
+
+def build_sdist(sdist_directory: str, config_settings: Mapping[str, Any] | None = None) -> str:
+    """maturin drops rsub-get from the workspace, since the extension does not depend on it. This puts it back."""
+    name = str(maturin.build_sdist(sdist_directory, config_settings))
+    archive = Path(sdist_directory, name)
+    with tempfile.TemporaryDirectory() as folder:
+        draft = shutil.move(archive, folder)
+        with tarfile.open(draft) as old, tarfile.open(archive, "w:gz") as new:
+            for member in old:
+                if Path(member.name).parts[1:] == ("Cargo.toml",):
+                    new.add(PROJECT / "Cargo.toml", member.name)
+                else:
+                    new.addfile(member, old.extractfile(member))
+    return name
 
 
 def build_wheel(
