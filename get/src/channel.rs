@@ -1,116 +1,196 @@
-//! Reading the files of a channel, on a server or in a folder.
+//! Choosing conda channels, and reading their indexes.
 
-use crate::Result;
+use crate::fetch::hex;
+use crate::network::{self, Reply, refusal, shown, under};
 use crate::settings::{Settings, variable};
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use crate::{Client, Result};
 use rattler_conda_types::ChannelConfig;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use rattler_digest::{Sha256, compute_bytes_digest};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
+use std::sync::OnceLock;
 use url::Url;
 
-const NAME: &str = "conda-forge";
-const PATIENCE: Option<Duration> = Some(Duration::from_secs(60));
+const USUAL: &str = "conda-forge";
+/// Conda asks only for the second of a channel.
+const PLATFORMS: [&str; 2] = ["linux-64", "noarch"];
 
 pub struct Channel {
     base: Url,
-    agent: Agent,
-    bars: MultiProgress,
+    listing: OnceLock<std::result::Result<Listing, String>>,
 }
 
-pub enum Reply {
-    Absent,
-    Unchanged,
-    /// With the server's tag for this state of the file, if it gives one.
-    Copied(Option<String>),
+/// A build's file name and its record.
+type Entry = (&'static str, &'static RawValue);
+
+/// An index is hundreds of megabytes, so a record is parsed only once its package is known to matter.
+#[derive(Default)]
+pub struct Listing {
+    /// Each package's builds, by their platforms and names. Of two forms of one build, the newer is kept.
+    pub builds: HashMap<&'static str, BTreeMap<(&'static str, &'static str), Entry>>,
+    /// Where a platform's files are, if that is not beside its index.
+    places: HashMap<&'static str, Url>,
+}
+
+#[derive(Deserialize)]
+struct Index<'a> {
+    #[serde(default)]
+    info: Option<Info>,
+    #[serde(borrow, default)]
+    packages: HashMap<&'a str, &'a RawValue>,
+    #[serde(borrow, default, rename = "packages.conda")]
+    newer: HashMap<&'a str, &'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    base_url: Option<String>,
+}
+
+/// The channels that are `given`, or else those of the environment or of conda's settings.
+pub fn choose(given: Vec<String>, settings: &Settings) -> Result<Vec<Channel>> {
+    let mut given = if given.is_empty() { Vec::from_iter(variable(&["RSUB_CHANNEL"])) } else { given };
+    for place in given.iter_mut().filter(|place| Path::new(place).is_dir()) {
+        *place = network::parse(place)?.into();
+    }
+    let places = if given.is_empty() { listed(settings) } else { given };
+    let addresses = |places: Vec<String>| -> Result<Vec<_>> {
+        let members =
+            places.into_iter().flat_map(|it| settings.entry_list("custom_multichannels", &it).unwrap_or(vec![it]));
+        members.map(|place| locate(&place, settings).map(|address| under(&address, ""))).collect()
+    };
+    let (allowed, denied) =
+        (addresses(settings.list("allowlist_channels"))?, addresses(settings.list("denylist_channels"))?);
+    let mut channels = Vec::<Channel>::new();
+    for base in addresses(places)? {
+        let is_it = |other: &Url| shown(other) == shown(&base);
+        if denied.iter().any(is_it) || !(allowed.is_empty() || allowed.iter().any(is_it)) {
+            return Err(format!("conda's settings do not allow the channel {}", shown(&base)).into());
+        } else if !channels.iter().any(|channel| is_it(&channel.base)) {
+            channels.push(Channel { base, listing: OnceLock::new() });
+        }
+    }
+    Ok(channels)
+}
+
+/// Anaconda's `defaults` are left out, since their builds do not go with conda-forge's. A list with an address in it
+/// may be a company's, so nothing is added to it.
+fn listed(settings: &Settings) -> Vec<String> {
+    let is_usual = |place: &String| place.trim_end_matches('/').rsplit('/').next() == Some(USUAL);
+    let mut places = settings.list("channels");
+    places.retain(|place| place != "defaults" && place != "nodefaults" && !place.contains("/pkgs/"));
+    if !places.iter().any(is_usual) {
+        places.extend(settings.list("default_channels").into_iter().filter(is_usual));
+    }
+    if !places.iter().any(|place| is_usual(place) || place.starts_with("http")) {
+        places.push(USUAL.into());
+    }
+    places
+}
+
+/// The address of a channel that is given by its address, its path or its name.
+fn locate(place: &str, settings: &Settings) -> Result<Url> {
+    if place.contains("://") || place.starts_with(['/', '.', '~']) {
+        return network::parse(&shellexpand::tilde(place));
+    } else if let Some(mirrors) = settings.entry_list("mirrored_channels", place) {
+        return network::parse(&mirrors[0]);
+    }
+    let owner = place.split('/').next().unwrap_or_default();
+    let server = settings.entry("custom_channels", owner).or_else(|| settings.text("channel_alias"));
+    let usual = || Ok(ChannelConfig::default_with_root_dir("/".into()).channel_alias);
+    Ok(under(&server.map_or_else(usual, |server| network::parse(&server))?, place))
 }
 
 impl Channel {
-    /// `chosen` is an address or a folder.
-    pub fn open(chosen: Option<String>) -> Result<Self> {
-        let settings = Settings::read()?;
-        let usual = || format!("{}{NAME}", ChannelConfig::default_with_root_dir("/".into()).channel_alias);
-        let place = chosen.or(variable(&["RSUB_CHANNEL"])).or_else(|| settings.mirror(NAME)).unwrap_or_else(usual);
-        let base = match place.contains("://") {
-            true => Url::parse(&format!("{}/", place.trim_end_matches('/')))?,
-            false => Url::from_directory_path(std::path::absolute(&place)?).map_err(|()| "the channel is no folder")?,
-        };
-        let mut roots = rustls_native_certs::load_native_certs().certs;
-        if let Some(file) = settings.certificates() {
-            let mut more = rustls_native_certs::load_certs_from_paths(Some(Path::new(&file)), None);
-            more.errors.pop().map_or(Ok(()), |cause| Err(format!("cannot read the certificates: {cause}")))?;
-            roots.extend(more.certs);
-        }
-        let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
-        #[expect(deprecated, reason = "the other provider takes minutes to build, and nothing here is secret for long")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::new_with_certs(&roots))
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let proxy = settings.proxy(base.scheme()).map(|proxy| Proxy::new(&proxy)).transpose()?;
-        let configuration = Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(proxy.or_else(Proxy::try_from_env))
-            .user_agent(concat!("rsub/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(PATIENCE)
-            .timeout_recv_response(PATIENCE);
-        Ok(Self { base, agent: configuration.build().into(), bars: MultiProgress::new() })
-    }
-
-    /// Its address, without any login or token.
     pub fn name(&self) -> String {
-        let mut shown = self.base.clone();
-        _ = (shown.set_username(""), shown.set_password(None), shown.set_query(None));
-        let mut parts: Vec<_> = self.base.path().split('/').collect();
-        if let Some(at) = parts[..parts.len() - 2].iter().position(|part| *part == "t").filter(|_| shown.has_host()) {
-            parts[at + 1] = "***";
-        }
-        shown.set_path(&parts.join("/"));
-        shown.into()
+        shown(&self.base)
     }
 
-    /// Copies a file to `sink`, unless it is still in the state that has the tag `known`.
-    pub fn download(&self, file: &str, known: Option<&str>, sink: &mut impl Write) -> Result<Reply> {
-        self.copy(file, known, sink).map_err(|cause| {
-            let advice = "check the network, and the settings for mirrors, proxies and certificates";
-            format!("cannot download {}{file}: {cause}; {advice}", self.name()).into()
-        })
+    /// Where a build such as `noarch/FILE` is. Until the index has been read, that is taken to be beside it.
+    pub fn address_of(&self, file: &str) -> Url {
+        let (platform, name) = file.split_once('/').unwrap_or_default();
+        let place = self.listing.get().and_then(|listing| listing.as_ref().ok()?.places.get(platform));
+        place.map_or_else(|| under(&self.base, file), |place| under(place, name))
     }
 
-    fn copy(&self, file: &str, known: Option<&str>, sink: &mut impl Write) -> Result<Reply> {
-        let address = self.base.join(file)?;
-        if let Some(path) = address.to_file_path().ok().filter(|_| address.scheme() == "file") {
-            return match File::open(path) {
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Reply::Absent),
-                opened => self.show(file, None, opened?, sink).map(|()| Reply::Copied(None)),
+    pub fn listing(&self, client: &Client) -> Result<&Listing> {
+        let read = || self.read_listing(client).map_err(|cause| cause.to_string());
+        Ok(self.listing.get_or_init(read).as_ref().map_err(String::clone)?)
+    }
+
+    fn read_listing(&self, client: &Client) -> Result<Listing> {
+        let mut listing = Listing::default();
+        for platform in PLATFORMS {
+            let index = match self.read_index(client, platform)? {
+                Some(index) => index,
+                None if platform != "noarch" => continue,
+                None => {
+                    return Err(
+                        format!("{} is not a conda channel: it has no noarch/repodata.json", self.name()).into()
+                    );
+                }
             };
+            if let Some(place) = index.info.and_then(|info| info.base_url) {
+                let mut place = under(&self.base, &format!("{platform}/")).join(&place)?;
+                if place.origin() == self.base.origin() {
+                    _ = (place.set_username(self.base.username()), place.set_password(self.base.password()));
+                }
+                listing.places.insert(platform, place);
+            }
+            for (file, record) in index.packages.into_iter().chain(index.newer) {
+                let stem = file.trim_end_matches(".conda").trim_end_matches(".tar.bz2");
+                let name = stem.rsplitn(3, '-').last().unwrap_or_default();
+                listing.builds.entry(name).or_default().insert((platform, stem), (file, record));
+            }
         }
-        let request =
-            known.into_iter().fold(self.agent.get(address.as_str()), |get, tag| get.header("If-None-Match", tag));
-        let response = match request.call() {
-            Err(ureq::Error::StatusCode(404)) => return Ok(Reply::Absent),
-            response => response?,
-        };
-        if response.status() == 304 {
-            return Ok(Reply::Unchanged);
-        }
-        let tag = response.headers().get("ETag").and_then(|tag| tag.to_str().ok()).map(String::from);
-        let body = response.into_body();
-        self.show(file, body.content_length(), body.into_reader(), sink).map(|()| Reply::Copied(tag))
+        Ok(listing)
     }
 
-    fn show(&self, file: &str, size: Option<u64>, source: impl Read, sink: &mut impl Write) -> Result<()> {
-        let style = ProgressStyle::with_template("{bar:24} {bytes:>11} of {total_bytes:11} {msg}")?;
-        if self.bars.is_hidden() {
-            eprintln!("* downloading {file}");
+    /// Not every server has the compressed index, and they say so in many ways.
+    fn read_index(&self, client: &Client, platform: &str) -> Result<Option<Index<'static>>> {
+        let mut failure = None;
+        for name in ["repodata.json.zst", "repodata.json"] {
+            let address = under(&self.base, &format!("{platform}/{name}"));
+            let kept =
+                client.cache.join(format!("index-{}", hex(&compute_bytes_digest::<Sha256>(shown(&address))[..8])));
+            let parse = |bytes: &[u8]| {
+                let text = if name.ends_with(".zst") { zstd::decode_all(bytes).ok()? } else { bytes.to_vec() };
+                serde_json::from_slice::<Index>(text.leak()).ok()
+            };
+            // The file has the server's tag for a first line.
+            let old = fs::read(&kept).unwrap_or_default();
+            let mut parts = old.splitn(2, |&byte| byte == b'\n');
+            let (tag, old) = (parts.next().and_then(|tag| str::from_utf8(tag).ok()), parts.next());
+            let mut reply = client.network.download(&address, old.and(tag), &client.cache)?;
+            if let Reply::Unchanged = reply {
+                match old.and_then(parse) {
+                    None => reply = client.network.download(&address, None, &client.cache)?,
+                    index => return Ok(index),
+                }
+            }
+            match reply {
+                Reply::Copied(mut file, tag) => {
+                    let mut bytes = Vec::new();
+                    file.read_to_end(&mut bytes)?;
+                    let Some(index) = parse(&bytes) else {
+                        failure = Some(format!("{} is damaged, or is not an index", shown(&address)));
+                        continue;
+                    };
+                    if let Some(tag) = tag {
+                        let draft = tempfile::NamedTempFile::new_in(&client.cache)?;
+                        fs::write(&draft, [tag.as_bytes(), b"\n", &bytes].concat())?;
+                        draft.persist(kept)?;
+                    }
+                    return Ok(Some(index));
+                }
+                Reply::Refused(status) if name.ends_with(".json") => failure = Some(refusal(&address, status)),
+                _ => {}
+            }
         }
-        let bar = self.bars.add(size.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style));
-        bar.set_message(file.to_owned());
-        let copied = io::copy(&mut bar.wrap_read(source), sink);
-        bar.finish_and_clear();
-        Ok(copied.map(drop)?)
+        failure.map_or(Ok(None), |failure| Err(failure.into()))
     }
 }

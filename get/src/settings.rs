@@ -1,9 +1,9 @@
-//! Conda's settings for mirrors, proxies and certificates.
+//! Conda's settings, from its environment variables and from the files that its manual lists.
 
 use crate::Result;
 use serde_yaml::Value;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The contents of each settings file, from the one that counts most.
 pub struct Settings(Vec<Value>);
@@ -12,39 +12,83 @@ pub fn variable(names: &[&str]) -> Option<String> {
     names.iter().find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
 }
 
+/// The files that may hold settings, from the one that counts most.
+fn files() -> Vec<PathBuf> {
+    let folder = |name: &str| variable(&[name]).map(PathBuf::from);
+    let at_home = |name: &str| env::home_dir().map(|home| home.join(name));
+    let root = folder("CONDA_ROOT").or_else(|| Some(folder("CONDA_EXE")?.parent()?.parent()?.to_owned()));
+    let own = folder("XDG_CONFIG_HOME").map(|folder| folder.join("conda"));
+    let mut files: Vec<_> = ["MAMBARC", "CONDARC"].into_iter().filter_map(folder).collect();
+    files.extend(folder("CONDA_PREFIX").iter().flat_map(|prefix| files_in(prefix)));
+    files.extend([".mambarc", ".condarc"].into_iter().filter_map(at_home));
+    let others = [at_home(".conda"), at_home(".config/conda"), own, root, folder("MAMBA_ROOT_PREFIX")];
+    let others = others.into_iter().flatten().chain(["/var/lib/conda", "/etc/conda"].map(PathBuf::from));
+    files.extend(others.flat_map(|folder| files_in(&folder)));
+    files.retain(|file| file.is_file());
+    files
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let parts = folder.join("condarc.d").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut parts: Vec<_> =
+        parts.filter(|file| file.extension().is_some_and(|end| end == "yml" || end == "yaml")).collect();
+    parts.sort();
+    parts.into_iter().rev().chain([".mambarc", "condarc", ".condarc"].map(|name| folder.join(name))).collect()
+}
+
+/// A setting's text, with `$NAME` and `${NAME}` replaced where there is such a variable.
+fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(shellexpand::env_with_context_no_errors(text, |name| env::var(name).ok()).into()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn texts_of(value: &Value) -> Vec<String> {
+    value.as_sequence().into_iter().flatten().filter_map(text_of).collect()
+}
+
+fn from_environment(key: &str) -> Option<String> {
+    let key = key.to_uppercase();
+    variable(&[&format!("MAMBA_{key}"), &format!("CONDA_{key}")])
+}
+
 impl Settings {
     pub fn read() -> Result<Self> {
-        let named = ["MAMBARC", "CONDARC"].into_iter().filter_map(|name| variable(&[name])).map(PathBuf::from);
-        let own = [".mambarc", ".condarc", ".conda/.condarc", ".config/conda/.condarc"];
-        let own = own.into_iter().filter_map(|name| Some(env::home_dir()?.join(name)));
-        let system = ["/etc/conda/.condarc", "/etc/conda/condarc"].map(PathBuf::from);
         let read = |file: &PathBuf| -> Result<Value> { Ok(serde_yaml::from_slice(&std::fs::read(file)?)?) };
-        let files = named.chain(own).chain(system).filter(|file| file.is_file());
-        let contents = files.map(|file| read(&file).map_err(|cause| format!("{}: {cause}", file.display()).into()));
-        contents.collect::<Result<_>>().map(Self)
+        let named = |file: &PathBuf| read(file).map_err(|cause| format!("{}: {cause}", file.display()).into());
+        files().iter().map(named).collect::<Result<_>>().map(Self)
     }
 
-    fn text(&self, pick: impl Fn(&Value) -> &Value) -> Option<String> {
-        self.0.iter().find_map(|file| pick(file).as_str()).map(String::from)
+    pub fn text(&self, key: &str) -> Option<String> {
+        from_environment(key).or_else(|| self.0.iter().find_map(|file| text_of(&file[key])))
     }
 
-    /// The address of a mirror of the channel.
-    pub fn mirror(&self, channel: &str) -> Option<String> {
-        let under = |server: String| format!("{}/{channel}", server.trim_end_matches('/'));
-        variable(&["MAMBA_CHANNEL_ALIAS", "CONDA_CHANNEL_ALIAS"])
-            .map(under)
-            .or_else(|| self.text(|file| &file["mirrored_channels"][channel][0]))
-            .or_else(|| self.text(|file| &file["custom_channels"][channel]).map(under))
-            .or_else(|| self.text(|file| &file["channel_alias"]).map(under))
+    pub fn number(&self, key: &str, usual: f64) -> Result<f64> {
+        let Some(text) = self.text(key) else { return Ok(usual) };
+        let number = text.trim().parse().ok().filter(|number| (0.0..1e6).contains(number));
+        Ok(number.ok_or(format!("conda's setting {key} is '{text}', and should be a number"))?)
     }
 
-    pub fn proxy(&self, scheme: &str) -> Option<String> {
-        self.text(|file| &file["proxy_servers"][scheme])
+    /// The items of a list, of which each file may add some.
+    pub fn list(&self, key: &str) -> Vec<String> {
+        let first = from_environment(key).unwrap_or_default();
+        let first = first.split(',').map(str::trim).filter(|item| !item.is_empty()).map(String::from);
+        first.chain(self.0.iter().flat_map(|file| texts_of(&file[key]))).collect()
     }
 
-    /// A file of certificates to trust beside the system's. Verification itself is never turned off.
-    pub fn certificates(&self) -> Option<String> {
-        let chosen = variable(&["MAMBA_SSL_VERIFY", "CONDA_SSL_VERIFY"]).or(self.text(|file| &file["ssl_verify"]));
-        chosen.filter(|value| value.contains('/')).or_else(|| variable(&["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"]))
+    pub fn entry(&self, key: &str, name: &str) -> Option<String> {
+        self.0.iter().find_map(|file| text_of(&file[key][name]))
+    }
+
+    pub fn entry_list(&self, key: &str, name: &str) -> Option<Vec<String>> {
+        self.0.iter().map(|file| texts_of(&file[key][name])).find(|list| !list.is_empty())
+    }
+
+    /// Each entry of a map.
+    pub fn entries(&self, key: &str) -> Vec<(String, String)> {
+        let pairs = self.0.iter().filter_map(|file| file[key].as_mapping()).flatten();
+        pairs.filter_map(|(name, value)| Some((name.as_str()?.to_owned(), text_of(value)?))).collect()
     }
 }

@@ -36,7 +36,7 @@ def stage() -> None:
 
 
 def build_sdist(sdist_directory: str, config_settings: Mapping[str, Any] | None = None) -> str:
-    """maturin drops rsub-get from the workspace, since the extension does not depend on it. This puts it back."""
+    """maturin drops rsub-get from the workspace, and the tools' right to run. This puts both back."""
     name = str(maturin.build_sdist(sdist_directory, config_settings))
     archive = Path(sdist_directory, name)
     with tempfile.TemporaryDirectory() as folder:
@@ -46,6 +46,8 @@ def build_sdist(sdist_directory: str, config_settings: Mapping[str, Any] | None 
                 if Path(member.name).parts[1:] == ("Cargo.toml",):
                     new.add(PROJECT / "Cargo.toml", member.name)
                 else:
+                    if member.name.split("/")[1] == "tools":
+                        member.mode |= 0o111
                     new.addfile(member, old.extractfile(member))
     return name
 

@@ -18,6 +18,13 @@ pub const TABLE: &[Builtin] = &[
         let path = std::env::current_exe().ok().filter(|_| rt.base().is_command.get());
         Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
     }),
+    // The same in a host, if the command was installed with the library.
+    primitive(".installed_command", "", |rt, _| {
+        let own = std::env::current_exe().ok().filter(|_| rt.base().is_command.get());
+        let installed = || crate::dylib::own_folder()?.ancestors().nth(2).map(|prefix| prefix.join("bin/rsub"));
+        let path = own.or_else(installed).filter(|path| path.exists());
+        Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
+    }),
     function("quit", "save = 'default', status = 0, runLast = TRUE", quit),
     function("q", "save = 'default', status = 0, runLast = TRUE", quit),
 ];

@@ -40,7 +40,7 @@ mod which;
 use crate::dylib::placeholders::{Kind, Marked, Placeholders};
 use crate::dylib::{Need, prefix_of, without_debugging};
 use crate::embed::session::Session;
-use crate::os::{Tenure, lock, separate_working_folder, system::glibc_version, with_output_as_messages};
+use crate::os::{Tenure, lock, separate_working_folder, with_output_as_messages};
 pub use crate::package::OF_R;
 use crate::package::{Description, GOTTEN};
 pub use dispatch::main;

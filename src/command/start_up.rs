@@ -6,6 +6,9 @@ use crate::guard::Result;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+/// The variable that tells renv's script whether to activate the project.
+const RENV_SWITCH: &str = "RENV_ACTIVATE_PROJECT";
+
 /// Which start-up files are read.
 #[derive(Clone, Copy)]
 pub struct StartUp {
@@ -31,12 +34,20 @@ impl StartUp {
         let profiles =
             [(self.site_profile, "R_PROFILE", None), (self.user_profile, "R_PROFILE_USER", Some(".Rprofile"))];
         let mut has_profile = false;
+        let is_users_choice = rt.process().variable(RENV_SWITCH).is_some();
+        let skips_renv = self.user_profile && !is_users_choice && super::get::renv::is_restored(rt);
+        if skips_renv {
+            rt.process().set_variable(RENV_SWITCH.as_ref(), Some("FALSE".as_ref()));
+        }
         for (_, variable, usual) in profiles.into_iter().filter(|profile| profile.0) {
             let Some(file) = find(rt, variable, usual) else { continue };
             let name = file.to_string_lossy();
             let read = || super::sources::decode(&std::fs::read(&file)?, None);
             rt.evaluate_script(&read().map_err(|cause| error!("{name}: {cause}"))?, &name)?;
             has_profile = true;
+        }
+        if skips_renv {
+            rt.process().set_variable(RENV_SWITCH.as_ref(), None);
         }
         if has_profile {
             rt.call_base::<crate::heap::Sexp>(".finish_profiles", [], base)?;

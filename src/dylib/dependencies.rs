@@ -78,7 +78,7 @@ impl<'a> Dependencies<'a> {
         let guest = scope.filter(|scope| !scope.process.owns_process());
         let chosen = if let Some(scope) = guest.filter(|_| name.starts_with("libgfortran") && has_state()) {
             Some(self.fortran.insert(own_fortran(scope, &search.find(file)?)?).path())
-        } else if let Some(library) = blas::named(name, &self.folders) {
+        } else if let Some(library) = blas::named(name, &[&self.folders[..], &prefixes].concat()) {
             Some(library?.path())
         } else {
             scope.and_then(|scope| scope.copy_of(file)).filter(|_| !name.starts_with("libgfortran"))

@@ -3,11 +3,14 @@
 use super::dependencies::{implied, run_path};
 use super::elf::Image;
 use super::host::is_of_glibc;
-use super::search::Search;
+use super::search::{Search, count_versions, system_file};
 use super::shared::original_of;
 use crate::guard::Result;
 use object::elf::DT_NEEDED;
 use std::path::{Path, PathBuf};
+
+/// Packages that were compiled here need these as much as builds do, and only the newer of two serves both.
+const OF_GCC: [&str; 2] = ["libstdc++.so.6", "libgfortran.so.5"];
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct Need {
@@ -27,7 +30,10 @@ impl Need {
 
     /// The file that would be loaded with `folders` for a run path.
     pub fn locate(&self, folders: &[PathBuf]) -> Option<PathBuf> {
-        let own = folders.iter().map(|folder| folder.join(&self.name)).find(|file| file.is_file());
+        let mut own = folders.iter().map(|folder| folder.join(&self.name)).find(|file| file.is_file());
+        if OF_GCC.contains(&&*self.name) && own.is_some() {
+            own = system_file(self.name.as_ref()).into_iter().chain(own).max_by_key(|file| count_versions(file));
+        }
         own.or_else(|| Search::on(&[]).find(self.name.as_ref()).ok().map(|handle| original_of(&handle)))
     }
 }

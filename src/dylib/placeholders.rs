@@ -114,7 +114,10 @@ impl Placeholder {
         for prefix in file.ancestors().filter(|folder| folder.ends_with("lib")).filter_map(Path::parent) {
             let list = Placeholders::read(prefix).map_err(|cause| error!("{}: {cause}", prefix.join(LIST).display()));
             if let Some(marked) = list?.0.remove(file.strip_prefix(prefix).unwrap_or(&file)) {
-                return Ok(Some(Self { text: marked.placeholder, prefix: prefix.to_owned() }));
+                // `rsub get` replaces the folder under running programs, and its link to the folder stays good.
+                let link =
+                    Some(prefix.with_file_name("current")).filter(|it| it.canonicalize().is_ok_and(|it| it == prefix));
+                return Ok(Some(Self { text: marked.placeholder, prefix: link.unwrap_or(prefix.to_owned()) }));
             }
         }
         Ok(None)

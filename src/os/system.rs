@@ -52,9 +52,3 @@ pub fn identity() -> [String; 5] {
         CStr::from_bytes_until_nul(&field.map(|byte| byte as u8)).unwrap_or_default().to_string_lossy().into_owned()
     })
 }
-
-/// Such as `2.36`.
-pub fn glibc_version() -> String {
-    // SAFETY: it gives a constant C string.
-    unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into_owned()
-}

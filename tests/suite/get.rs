@@ -22,7 +22,7 @@ for folder in sorted(pathlib.Path("builds").iterdir()):
 pathlib.Path("channel/linux-64/repodata.json").write_text(json.dumps({"packages": index}))
 "#;
 
-fn package(scratch: &Scratch, name: &str, version: &str, imports: &str, depends: &str) {
+pub fn package(scratch: &Scratch, name: &str, version: &str, imports: &str, depends: &str) {
     let build = format!("builds/r-{}-{}-0", name.to_lowercase(), version.replace('-', "_"));
     let folder = format!("{build}/lib/R/library/{name}");
     scratch.write(&format!("{build}/depends"), format!("r-base {depends}"));
@@ -33,7 +33,7 @@ fn package(scratch: &Scratch, name: &str, version: &str, imports: &str, depends:
 }
 
 /// `Top` imports `low`, whose routine needs a library that another build has.
-fn channel() -> Scratch {
+pub fn channel() -> Scratch {
     let scratch = Scratch::new();
     for name in OF_R {
         let folder = format!("builds/r-base-4.5.1-0/lib/R/library/{name}");
@@ -71,7 +71,7 @@ fn channel() -> Scratch {
     scratch
 }
 
-fn get<'a>(words: &[&'a str]) -> Vec<&'a str> {
+pub fn get<'a>(words: &[&'a str]) -> Vec<&'a str> {
     [&["get", "--channel", "channel", "--library", "library"], words].concat()
 }
 
@@ -115,13 +115,19 @@ fn keeps_versions_until_asked_and_repeats_them_from_a_lock() {
 fn failures_are_named_and_leave_the_library_whole() {
     let scratch = channel();
     scratch.shell("for p in Top low; do rsub get $p --channel channel -l library & done; wait -n; wait -n");
-    assert_has(&scratch.fails(&get(&["heders"])), "no package called heders; did you mean headers?");
-    assert_has(&scratch.fails(&get(&["low@9"])), "r-low ==9");
+    let said = scratch.fails(&get(&["heders", "absent"]));
+    for part in ["no package called heders; did you mean headers?", "no package called absent", "--repository"] {
+        assert_has(&said, part);
+    }
+    assert_has(&scratch.fails(&get(&["low@9"])), "no build of low 9, only of 1.0");
     assert_has(&scratch.fails(&get(&["../x"])), "is not a package's name");
     scratch.shell("echo >>channel/linux-64/r-headers-1.0-0.tar.bz2");
     assert_has(&scratch.fails(&get(&["headers"])), "its checksum is not");
     let closed = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
-    assert_has(&scratch.fails(&["get", "low", "-l", "library", "--channel", &closed]), "check the network");
+    let offline =
+        format!("! CONDA_REMOTE_MAX_RETRIES=1 rsub get low -l library --channel {closed}/t/secret/forge 2>&1");
+    let said = scratch.shell(&offline);
+    assert!(said.contains("check the network") && !said.contains("secret"), "{said}");
     assert_has(&scratch.ok(USE), "1.0-1 7");
     // As an interrupted run leaves it.
     scratch.shell("mkdir -p library/.rsub/{a,b}/lib; ln -s a library/.rsub/next");
@@ -180,27 +186,135 @@ fn the_default_library_is_not_mixed_with_another_release() {
     assert_eq!(scratch.shell("R_LIBS+=:data/rsub/library rsub eval 'cat(headers::version)'"), "1.0");
 }
 
-/// Serves `channel` at any address that ends in one of its files.
-fn serve(channel: &Path) -> String {
-    let (listener, channel) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel.to_owned());
+/// Serves the files of `folder`, of which `channel` is called `conda-forge`. For the head of a request and the number
+/// of its tries, `interfere` may give an answer in place of the file. Connections stay open, so a short one stalls.
+pub fn serve(folder: &Path, interfere: impl Fn(&str, usize) -> Option<&'static str> + Send + 'static) -> String {
+    let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), folder.to_owned());
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
+        let (mut seen, mut open) = (Vec::new(), Vec::new());
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-            let file = request[0].split(' ').nth(1).unwrap().trim_start_matches("/conda-forge/");
-            let (status, body) = std::fs::read(channel.join(file)).map_or((404, Vec::new()), |body| (200, body));
-            let head = format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
-            stream.write_all(&[head.as_bytes(), &body].concat()).unwrap();
+            let file = request[0].split(' ').nth(1).unwrap()[1..].replace("conda-forge", "channel");
+            seen.push(file.clone());
+            let (status, body) = std::fs::read(folder.join(&file)).map_or((404, Vec::new()), |body| (200, body));
+            let head = format!("{status} -\r\nETag: same\r\nContent-Length: {}\r\n\r\n", body.len());
+            let other = interfere(&request.join("\n"), seen.iter().filter(|other| **other == file).count());
+            let answer = other.map_or([head.as_bytes(), &body].concat(), |other| other.into());
+            let answer =
+                answer.splitn(2, |&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\nConnection: close\r\n"[..]);
+            stream.write_all(&[b"HTTP/1.1 ", &answer[..]].concat()).unwrap();
+            open.push(stream);
         }
     });
     address
 }
 
 #[test]
+fn a_company_s_mirror_is_used_with_its_login_and_despite_its_faults() {
+    let scratch = channel();
+    let mirror = serve(&scratch.path(""), |request, tries| match (request, tries) {
+        // This is kim:sesame.
+        _ if !request.contains("a2ltOnNlc2FtZQ==") => Some("401 -\r\nContent-Length: 0\r\n\r\n"),
+        _ if request.contains(".zst") => Some("403 -\r\nContent-Length: 0\r\n\r\n"),
+        _ if request.contains(": same") => Some("304 -\r\n\r\n"),
+        (_, 1) if request.contains("noarch") => Some("200 -\r\nETag: same\r\nContent-Length: 6\r\n\r\n<html>"),
+        (_, 1) if request.contains("r-low") => Some("503 -\r\nContent-Length: 0\r\n\r\n"),
+        (_, 1) if request.contains("r-top") => Some("200 -\r\nContent-Length: 99\r\n\r\nstalls"),
+        _ => None,
+    });
+    scratch
+        .write("env/condarc.d/own.yaml", "channels: [defaults, '${MIRROR}/conda-forge']\nremote_read_timeout_secs: 2");
+    let run = format!("HOME=$PWD CONDA_PREFIX=env MIRROR={mirror} HTTPS_PROXY={mirror} rsub get Top -l library 2>&1");
+    assert_has(&scratch.shell(&format!("! {run}")), "status 401; give a login");
+    scratch.write(".netrc", "machine 127.0.0.1 login kim password sesame");
+    assert_has(&scratch.shell(&format!("! {run}")), "is not an index");
+    scratch.shell(&format!("{run}; {run}"));
+    assert_has(&scratch.ok(USE), "1.0-1 7");
+}
+
+#[test]
+fn a_second_channel_may_have_bioconda_s_names() {
+    let scratch = channel();
+    package(&scratch, "Genes", "1.0", "low", "r-low");
+    scratch.write("builds/bioconductor-atlas-1.0-0/depends", "").shell(
+        "mv channel first; mkdir -p channel/linux-64; cp -R first/noarch channel
+         mv builds/r-genes-1.0-0 builds/bioconductor-genes-1.0-0; rm -r builds/[!b]*; python3 publish.py",
+    );
+    let both = ["get", "--channel", "first", "--channel", "channel", "-l", "library"];
+    scratch.ok(&[&both[..], &["Genes"]].concat());
+    assert_eq!(scratch.ok(&["eval", "cat(Genes::version, low::version)"]), "1.0 1.0");
+    assert_has(&scratch.fails(&[&both[..], &["atlas"]].concat()), "bioconductor-atlas holds no package atlas");
+}
+
+#[test]
+fn a_conflict_is_told_briefly_and_packages_are_removed() {
+    let scratch = channel();
+    package(&scratch, "low", "2.0", "", "");
+    package(&scratch, "picky", "1.0", "low", "r-low>=2");
+    scratch.shell("python3 publish.py");
+    let said = scratch.fails(&get(&["headers", "low@1.0", "picky", "Top"]));
+    assert!(said.contains("picky conflict with those of low 1.0") && said.lines().count() < 10, "{said}");
+    scratch.ok(&get(&["Top", "headers"]));
+    assert_has(&scratch.fails(&get(&["--remove", "low"])), "was asked for headers, top");
+    assert_has(
+        &scratch.shell("rm -r channel; rsub get --remove Top -l library 2>&1"),
+        "* removed Top 1.0-1, low 2.0\n",
+    );
+    scratch.shell("test ! -L library/low -a -e library/headers");
+}
+
+#[test]
+fn versions_that_only_a_description_asks_for_are_met() {
+    let scratch = channel();
+    package(&scratch, "low", "2.0", "", "");
+    package(&scratch, "Top", "2.0", "low (>= 2)", "r-low");
+    scratch.shell("python3 publish.py");
+    assert_has(&scratch.fails(&get(&["Top@2.0", "low@1.0"])), "Top 2.0 needs low >=2, and 1.0 is asked for");
+    scratch.ok(&get(&["Top", "low@1.0"]));
+    assert_has(&scratch.ok(USE), "1.0-1 7");
+    scratch.ok(&get(&["Top@2.0", "low"]));
+    assert_eq!(scratch.ok(&["eval", "cat(Top::version, low::version)"]), "2.0 2.0");
+}
+
+#[test]
+fn check_gets_what_is_suggested_if_it_can() {
+    let scratch = channel();
+    scratch
+        .write("p/DESCRIPTION", "Package: p\nVersion: 1\nSuggests: headers (== 1.0), absent\n")
+        .write("p/NAMESPACE", "");
+    scratch.write("p/tests/a.R", "stopifnot(headers::version == '1.0')");
+    assert_has(&scratch.shell("RSUB_CHANNEL=channel rsub check p --get 2>&1"), "leaving out absent");
+}
+
+#[test]
+fn a_library_and_a_lock_file_of_the_first_form_still_open() {
+    let scratch = channel();
+    let first_form = r#"
+import json, os, shutil
+index = json.load(open("channel/linux-64/repodata.json"))["packages"]
+builds = [{key: record[key] for key in "name version sha256 size license depends".split()}
+          | {"file": "linux-64/" + file}
+          for file, record in index.items() if record["name"] in "r-base r-headers tzdata libblas liblapack".split()]
+for build in "r-base-4.5.1-0", "r-headers-1.0-0":
+    shutil.copytree(f"builds/{build}/lib/R/library", "library/.rsub/a/lib/R/library", dirs_exist_ok=True)
+os.symlink("a", "library/.rsub/current")
+for name in "stats", "headers":
+    os.symlink(f".rsub/current/lib/R/library/{name}", f"library/{name}")
+for file in "library/.rsub/a/rsub.lock", "old.lock":
+    json.dump({"requested": {"headers": "1.0"}, "builds": builds}, open(file, "w"))"#;
+    scratch.write("old.py", first_form).shell("python3 old.py");
+    assert_eq!(scratch.ok(&["eval", "cat(headers::version, format(getRversion()))"]), "1.0 4.5.1");
+    scratch.ok(&get(&["low"]));
+    assert_eq!(scratch.ok(&["eval", "cat(headers::version, low::version)"]), "1.0 1.0");
+    scratch.shell("rsub get --lock old.lock --channel channel -l other; test -e other/headers -a ! -e other/low");
+}
+
+#[test]
 fn install_gets_dependencies_from_condas_mirror() {
     let scratch = channel();
-    scratch.write("condarc", format!("channel_alias: {}\n", serve(&scratch.path("channel"))));
+    scratch.write("condarc", format!("channel_alias: {}\n", serve(&scratch.path(""), |_, _| None)));
     scratch.write("p/DESCRIPTION", "Package: p\nVersion: 1\nImports: Top\nLinkingTo: headers\n");
     scratch.write("p/NAMESPACE", "export(seen)").write("p/R/p.R", "seen <- Top::version");
     assert_has(&scratch.fails(&["install", "p", "-l", "library"]), "--get fetches");

@@ -13,6 +13,7 @@ mod distribution;
 mod embedding;
 mod fuzz;
 mod get;
+mod get_sources;
 mod harness;
 mod install;
 mod isolation;

@@ -42,6 +42,7 @@
 .for.utils <- list(
     unzip = .unzip,
     example = .example,
+    install.packages = .install_packages,
     download.file = function(url, destfile, method, quiet = FALSE, mode = "w", ...) {
         if (!all(startsWith(url, "file://"))) {
             return(asNamespace("utils")$.own.download.file(url, destfile, method, quiet, mode, ...))

@@ -70,6 +70,10 @@ impl<'a> Libraries<'a> {
         if self.has_system {
             self.copy_system()?;
         }
+        // It supplies what an older one of the system lacks.
+        if let Some(own) = self.preferred.iter().map(|folder| folder.join(UNWINDER)).find(|file| file.is_file()) {
+            self.place(&own, &Path::new("lib").join(UNWINDER))?;
+        }
         let mut done = BTreeSet::new();
         while let Some((need, run_path)) = self.pending.pop_front() {
             let is_of_system = need.is_of_glibc() || need.name == UNWINDER;

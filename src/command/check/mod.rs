@@ -27,7 +27,7 @@ pub fn command() -> Command {
         .about("Find a source package's memory bugs, by running its tests and examples")
         .arg(path(arg!([SOURCE] "A package's folder or tarball")).default_value("."))
         .arg(path(arg!(--sarif <FILE> "Also write the findings as SARIF 2.1.0")))
-        .arg(arg!(--get "Fetch the packages that it and its tests need and lack, for this run"))
+        .arg(arg!(--get "Fetch the packages that it needs or suggests and lacks, for this run"))
         .arg(arg!(--json "Print the summary as JSON"))
         .arg(arg!(--suppress "Add today's findings to the package's tests/rsub-suppressions.txt"))
         .arg(arg!(--only <TEXT> "Run only the tests and examples whose file names hold this"))
@@ -71,7 +71,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }
     let library = home.path().join("library");
     if arguments.get_flag("get") {
-        get_needs(&source, &Vec::from_iter(units.iter().filter_map(|unit| unit.kind.framework())), &library)?;
+        get_needs(&source, Some(&Vec::from_iter(units.iter().filter_map(|unit| unit.kind.framework()))), &library)?;
     }
     let package = build(source, library, &units)?;
 

@@ -2,11 +2,13 @@
 //! something is sought in it.
 
 use super::client::Client;
-use super::conda_name;
 use super::contents::{follow, is_data, is_only_data};
-use super::protocol::Build;
+use super::lock::Lock;
+use super::protocol::{Build, NAME_STARTS};
+use super::request::{Named, is_of_r};
+use super::source::Source;
 use crate::command::install::files;
-use crate::command::{Description, Need, OF_R, Result, needs, used_by};
+use crate::command::{Description, Need, OF_R, Result, needs};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -15,23 +17,31 @@ const TINY: u64 = 50_000;
 
 pub struct Package {
     pub name: String,
+    pub version: String,
+    pub needs: Vec<Named>,
     pub folder: PathBuf,
+    build: String,
 }
 
 pub struct Choice<'a> {
     client: &'a Client,
-    solution: BTreeMap<&'a str, &'a Build>,
+    solution: BTreeMap<String, Build>,
     /// The folders of the builds that have been looked in.
-    unpacked: BTreeMap<&'a str, PathBuf>,
-    used: BTreeSet<&'a str>,
-    /// By their names in lower case.
+    unpacked: BTreeMap<String, PathBuf>,
+    used: BTreeSet<String>,
+    /// Those that come as builds, by their names in lower case.
     pub packages: BTreeMap<String, Package>,
+    /// The same names of the source packages that are needed.
+    pub sources: BTreeSet<String>,
+    /// Packages that are needed and are not there, each with the build that should have held it, if there is one.
+    /// Nothing else is chosen while there are any.
+    pub lacking: BTreeSet<(String, Option<String>)>,
     /// Shared libraries, their data and links to them, by their paths in the prefix, each with its build.
-    pub files: BTreeMap<PathBuf, &'a str>,
+    pub files: BTreeMap<PathBuf, String>,
     /// Paths that are not sought again, since a package holds a library of that name or no build has the file.
     settled: BTreeSet<PathBuf>,
     /// The builds whose data has been taken.
-    with_data: BTreeSet<&'a str>,
+    with_data: BTreeSet<String>,
 }
 
 /// The files of a package that are of use without GNU R. Some of its own have a library for drawing too.
@@ -42,18 +52,41 @@ pub fn is_wanted(package: &Package, file: &Path) -> bool {
 }
 
 impl<'a> Choice<'a> {
-    pub fn make<'n>(client: &'a Client, builds: &'a [Build], named: impl Iterator<Item = &'n String>) -> Result<Self> {
-        let solution = builds.iter().map(|build| (&*build.name, build)).collect();
-        let (unpacked, used, packages, files, settled, with_data) = Default::default();
-        let mut choice = Self { client, solution, unpacked, used, packages, files, settled, with_data };
+    pub fn make(
+        client: &'a Client,
+        builds: Vec<Build>,
+        sources: &BTreeMap<String, Source>,
+        lock: &Lock,
+    ) -> Result<Self> {
+        let solution = builds.into_iter().map(|build| (build.name.clone(), build)).collect();
+        let (unpacked, used, packages, lacking, files, settled, with_data) = Default::default();
+        let mut choice = Self {
+            client,
+            solution,
+            unpacked,
+            used,
+            packages,
+            sources: BTreeSet::new(),
+            lacking,
+            files,
+            settled,
+            with_data,
+        };
         let of_r = OF_R.into_iter().filter(|name| *name != "tcltk").map(String::from);
-        choice.take_packages(named.cloned().chain(of_r).filter(|name| name != "base").collect())?;
+        let mut names: Vec<_> = lock.requested.keys().cloned().chain(of_r).collect();
+        while !names.is_empty() {
+            names = choice.take_packages(names, sources)?;
+        }
+        choice.lacking.retain(|(name, _)| lock.installed.iter().all(|by_hand| by_hand.name != *name));
+        if !choice.lacking.is_empty() {
+            return Ok(choice);
+        }
         choice.take_builds(&["tzdata".into(), "libblas".into(), "liblapack".into()])?;
-        choice.take_data(choice.solution["tzdata"])?;
+        choice.take_data("tzdata")?;
         let mut contents = Vec::new();
         for package in choice.packages.values() {
             let found = files::walk(&package.folder)?.into_iter().filter(|file| is_wanted(package, file));
-            contents.extend(found.map(|file| (conda_name(&package.name), file)));
+            contents.extend(found.map(|file| (package.build.clone(), file)));
         }
         let own = contents.iter().filter(|(_, file)| !file.is_symlink()).filter_map(|(_, file)| file.file_name());
         choice.settled.extend(own.map(|name| Path::new("lib").join(name)));
@@ -76,41 +109,57 @@ impl<'a> Choice<'a> {
     }
 
     fn take_builds(&mut self, names: &[String]) -> Result<()> {
-        let find = |name: &String| self.solution.get(&**name).copied().ok_or(format!("{name} is needed too: add it"));
-        let builds = names.iter().map(find).collect::<std::result::Result<Vec<_>, _>>()?;
-        self.used.extend(builds.iter().map(|build| &*build.name));
-        self.unpack(builds)
+        self.used.extend(names.iter().cloned());
+        self.unpack(names)
     }
 
-    fn unpack(&mut self, mut builds: Vec<&'a Build>) -> Result<()> {
-        builds.retain(|build| !self.unpacked.contains_key(&*build.name));
-        builds.sort_by_key(|build| &build.name);
-        builds.dedup_by_key(|build| &build.name);
-        if !builds.is_empty() {
-            let folders = self.client.fetch(builds.iter().copied().cloned().collect())?;
-            self.unpacked.extend(builds.iter().map(|build| &*build.name).zip(folders));
+    fn unpack(&mut self, names: &[String]) -> Result<()> {
+        let names: BTreeSet<_> = names.iter().filter(|name| !self.unpacked.contains_key(*name)).cloned().collect();
+        let find = |name: &String| self.solution.get(name).cloned().ok_or(format!("the lock file lacks {name}"));
+        if !names.is_empty() {
+            let folders = self.client.fetch(names.iter().map(find).collect::<Result<_, _>>()?)?;
+            self.unpacked.extend(names.into_iter().zip(folders));
         }
         Ok(())
     }
 
-    fn take_packages(&mut self, mut names: Vec<String>) -> Result<()> {
-        names.retain(|name| !self.packages.contains_key(&name.to_lowercase()));
-        if names.is_empty() {
-            return Ok(());
-        }
-        self.take_builds(&names.iter().map(|name| conda_name(name)).collect::<Vec<_>>())?;
+    /// The build that should hold an R package.
+    fn build_for(&self, package: &str) -> Option<String> {
+        let name = if is_of_r(package) { "base".into() } else { package.to_lowercase() };
+        NAME_STARTS.iter().map(|start| format!("{start}{name}")).find(|name| self.solution.contains_key(name))
+    }
+
+    /// Gives the packages that these need.
+    fn take_packages(&mut self, mut names: Vec<String>, sources: &BTreeMap<String, Source>) -> Result<Vec<String>> {
+        names.retain(|name| name != "base" && !self.packages.contains_key(&name.to_lowercase()));
+        let (compiled, built): (Vec<_>, Vec<_>) =
+            names.into_iter().partition(|it| sources.contains_key(&it.to_lowercase()));
         let mut next = Vec::new();
-        for name in names {
-            let folders = files::list(&self.folder_of(&conda_name(&name)).join("lib/R/library"))?;
-            let is_it = |folder: &PathBuf| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name));
-            let folder =
-                folders.into_iter().find(is_it).ok_or(format!("{} holds no package {name}", conda_name(&name)))?;
-            let description = Description::read(&folder).map_err(|cause| cause.to_string())?;
-            next.extend(used_by(&description).map(String::from));
-            let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            self.packages.insert(name.to_lowercase(), Package { name: own, folder });
+        for key in compiled.iter().map(|name| name.to_lowercase()) {
+            if self.sources.insert(key.clone()) {
+                next.extend(sources[&key].needs().into_iter().map(|need| need.name));
+            }
         }
-        self.take_packages(next)
+        self.take_builds(&built.iter().filter_map(|name| self.build_for(name)).collect::<Vec<_>>())?;
+        for name in built {
+            let Some(build) = self.build_for(&name) else {
+                self.lacking.insert((name, None));
+                continue;
+            };
+            let folders = files::list(&self.folder_of(&build).join("lib/R/library"))?;
+            let is_it = |folder: &PathBuf| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name));
+            let Some(folder) = folders.into_iter().find(is_it) else {
+                self.lacking.insert((name, Some(build)));
+                continue;
+            };
+            let description = Description::read(&folder).map_err(|cause| cause.to_string())?;
+            let version = description.field("Version").unwrap_or_default().to_owned();
+            let needs = Named::listed_in(&description, &["Depends", "Imports"]);
+            next.extend(needs.iter().map(|need| need.name.clone()));
+            let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            self.packages.insert(name.to_lowercase(), Package { name: own, version, needs, folder, build });
+        }
+        Ok(next)
     }
 
     /// Takes what a build's file needs, or what it leads to if it is a link.
@@ -138,11 +187,11 @@ impl<'a> Choice<'a> {
         }
         let name = place.file_name().unwrap_or_default().to_string_lossy().into_owned();
         for build in self.likeliest_first(&Need { name: name.clone(), is_implied }, asker) {
-            self.unpack(vec![build])?;
-            if self.folder_of(&build.name).join(&place).symlink_metadata().is_ok() {
-                self.files.insert(place.clone(), &build.name);
-                self.take_needs_of(&place, &build.name)?;
-                return self.take_data(build);
+            self.unpack(std::slice::from_ref(&build))?;
+            if self.folder_of(&build).join(&place).symlink_metadata().is_ok() {
+                self.files.insert(place.clone(), build.clone());
+                self.take_needs_of(&place, &build)?;
+                return self.take_data(&build);
             }
         }
         if !is_implied {
@@ -153,27 +202,27 @@ impl<'a> Choice<'a> {
     }
 
     /// Takes what a build's libraries may read, which may be in a build of its own.
-    fn take_data(&mut self, build: &'a Build) -> Result<()> {
-        if !self.with_data.insert(&build.name) {
+    fn take_data(&mut self, build: &str) -> Result<()> {
+        if !self.with_data.insert(build.to_owned()) {
             return Ok(());
         }
-        self.take_builds(std::slice::from_ref(&build.name))?;
-        let folder = self.folder_of(&build.name).to_owned();
+        self.take_builds(&[build.to_owned()])?;
+        let folder = self.folder_of(build).to_owned();
         let all = files::walk(&folder)?;
         let places = all.iter().filter_map(|file| file.strip_prefix(&folder).ok());
         let data: Vec<_> = places.filter(|place| is_data(place) && !self.files.contains_key(*place)).collect();
-        self.files.extend(data.iter().map(|place| (place.to_path_buf(), &*build.name)));
+        self.files.extend(data.iter().map(|place| (place.to_path_buf(), build.to_owned())));
         for place in data.into_iter().filter(|place| place.starts_with("lib")) {
-            self.take_needs_of(place, &build.name)?;
+            self.take_needs_of(place, build)?;
         }
-        let others = build.depends.iter().filter_map(|name| self.solution.get(&**name).copied());
-        let others: Vec<_> = others.filter(|other| is_only_data(&other.depends)).collect();
-        others.into_iter().try_for_each(|other| self.take_data(other))
+        let mut others = self.solution[build].depends.clone();
+        others.retain(|name| self.solution.get(name).is_some_and(|other| is_only_data(&other.depends)));
+        others.iter().try_for_each(|other| self.take_data(other))
     }
 
     /// No index says which build has a file, but its name is usually like the file's.
-    fn likeliest_first(&self, need: &Need, asker: &str) -> Vec<&'a Build> {
-        let asker = self.solution[if need.is_implied { "r-base" } else { asker }];
+    fn likeliest_first(&self, need: &Need, asker: &str) -> Vec<String> {
+        let asker = &self.solution[if need.is_implied { "r-base" } else { asker }];
         let stem = |name: &str| name.trim_start_matches("lib").split('.').next().unwrap_or_default().to_lowercase();
         let rank = |build: &&Build| {
             let likeness = strsim::jaro_winkler(&stem(&need.name), &stem(&build.name));
@@ -183,10 +232,11 @@ impl<'a> Choice<'a> {
         };
         let is_possible = |build: &&Build| {
             let may_have_it = !need.is_implied || asker.depends.contains(&build.name);
-            !build.name.starts_with("r-") && (may_have_it || self.unpacked.contains_key(&*build.name))
+            !NAME_STARTS.iter().any(|start| build.name.starts_with(start))
+                && (may_have_it || self.unpacked.contains_key(&*build.name))
         };
-        let mut builds: Vec<_> = self.solution.values().copied().filter(is_possible).collect();
+        let mut builds: Vec<_> = self.solution.values().filter(is_possible).collect();
         builds.sort_by_cached_key(rank);
-        builds
+        builds.into_iter().map(|build| build.name.clone()).collect()
     }
 }

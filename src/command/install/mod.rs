@@ -7,6 +7,8 @@ pub mod native;
 mod session;
 pub mod steps;
 
+use crate::command::get::request::{NEEDS, Named, Place, Requests};
+use crate::command::get::{self, Change};
 use crate::command::scratch::Scratch;
 use crate::command::toolchain::{Home, finish};
 use crate::command::{Description, Result, Session, about};
@@ -14,8 +16,6 @@ use clap::{ArgMatches, Command, arg, value_parser};
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{self, ExitCode};
-
-const NEEDS: &[&str] = &["Depends", "Imports", "LinkingTo"];
 
 pub fn command() -> Command {
     Command::new("install")
@@ -64,7 +64,11 @@ pub fn run(arguments: &ArgMatches) -> Result {
         configure_arguments: arguments.get_one("configure-args").cloned().unwrap_or_default(),
         ..Options::default()
     };
-    install(path("SOURCE"), path("library"), &options).map(|_| ExitCode::SUCCESS)
+    let name = install(path("SOURCE"), path("library"), &options)?;
+    if let Err(cause) = get::record_installed(&name, path("library")) {
+        eprintln!("warning: rsub.lock does not list {name}: {cause}");
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Gives the package's name.
@@ -72,7 +76,7 @@ pub fn install(source: &Path, library: &Path, options: &Options) -> Result<Strin
     about(library, fs::create_dir_all(library))?;
     let (source, library) = (absolute(source)?, library.canonicalize()?);
     if options.gets {
-        get_needs(&source, &[], &library)?;
+        get_needs(&source, None, &library)?;
     }
     match attempt(&source, &library, options, false)? {
         Some(name) => Ok(name),
@@ -114,6 +118,10 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
         job.step("it records where it is installed, so it is built again in its final place");
         return Ok(None);
     }
+    if is_in_place {
+        // The path may be hidden in compressed code. This shows it to whoever would copy the folder.
+        fs::write(staged.join(".installed-at"), staged.as_os_str().as_encoded_bytes())?;
+    }
     job.step("testing that it loads");
     steps::run_step(&job, "load", "loading the package")?;
     about(&target, if is_in_place { staging.discard_previous() } else { files::replace(staged, &target) })?;
@@ -128,17 +136,39 @@ fn check_needs(session: &Session, description: &Description, library: &Path) -> 
     if needs.is_empty() { Ok(()) } else { Err(format!("the package needs {}{advice}", needs.join("; and ")).into()) }
 }
 
-/// Fetches into `library` what a source package needs, R's own packages and `more`, unless they are installed.
-pub fn get_needs(source: &Path, more: &[&str], library: &Path) -> Result<()> {
-    let (work, session) = (Scratch::new(&std::env::temp_dir(), "rsub-")?, Session::open()?);
-    let description = Description::read(&unpack(&absolute(source)?, &work.path().join("source"))?);
+/// Fetches into `library` what a source package needs and R's own packages, unless they are installed. If it is to be
+/// tested with some `frameworks`, those come too, and what it suggests.
+pub fn get_needs(source: &Path, frameworks: Option<&[&str]>, library: &Path) -> Result<()> {
+    let (work, source) = (Scratch::new(&std::env::temp_dir(), "rsub-")?, absolute(source)?);
+    let description = Description::read(&unpack(&source, &work.path().join("source"))?);
     let description = description.map_err(|cause| cause.to_string())?;
-    let unmet = session.unmet(&description, NEEDS, library)?.into_iter();
-    let mut names: Vec<_> = unmet.map(|(name, _)| if name == "R" { "stats".into() } else { name }).collect();
-    let folders = [vec![library.to_owned()], session.library_folders()?].concat();
-    let is_absent = |name: &&&str| folders.iter().all(|folder| !folder.join(name).exists());
-    names.extend(more.iter().chain(&["stats"]).filter(is_absent).map(|&name| name.to_owned()));
-    if names.is_empty() { Ok(()) } else { crate::command::get::get(&names, library, &Default::default()) }
+    let suggests: &[&str] = if frameworks.is_some() { &["Suggests"] } else { &[] };
+    let mut asked = Vec::new();
+    // What is fetched may be for another release of R than the system's packages, which then no longer count.
+    loop {
+        let session = Session::open()?;
+        session.release_with(library)?;
+        let mut named = Vec::new();
+        for (fields, is_optional) in [(NEEDS, false), (suggests, true)] {
+            let unmet = session.unmet(&description, fields, library)?;
+            let is_unmet =
+                |need: &Named| unmet.iter().any(|(name, _)| *name == need.name || name == "R" && need.name == "base");
+            let listed = Named::listed_in(&description, fields).into_iter();
+            named.extend(listed.filter(is_unmet).map(|need| Named { is_optional, ..need }));
+        }
+        let folders = session.library_folders()?;
+        let is_absent = |name: &&&str| folders.iter().all(|folder| !folder.join(name).exists());
+        named
+            .extend(frameworks.unwrap_or_default().iter().chain(&["stats"]).filter(is_absent).map(|it| Named::any(it)));
+        named.retain(|need| !asked.contains(&need.name) && description.field("Package") != Some(&need.name));
+        if named.is_empty() {
+            return Ok(());
+        }
+        let places =
+            if asked.is_empty() { Place::remotes_of(&description, &source, frameworks.is_some())? } else { Vec::new() };
+        asked.extend(named.iter().map(|need| need.name.clone()));
+        get::get(Change::Add(Requests { named, places }), library, &Default::default())?;
+    }
 }
 
 pub fn package_name(description: &Description) -> Result<&str> {
