@@ -95,8 +95,8 @@ fn list_headers() {
 /// Splits the base library's R files into definitions, sorted by name, so that each is parsed only when it is used.
 fn index_base_source() {
     let mut definitions: Vec<(String, String)> = Vec::new();
-    for file in std::fs::read_dir("src/base/r").expect("src/base/r is checked in").flatten() {
-        let text = std::fs::read_to_string(file.path()).expect("base source is UTF-8");
+    for file in ["src/base", "src/library"].into_iter().flat_map(r_files_in_folders_of) {
+        let text = std::fs::read_to_string(file).expect("base source is UTF-8");
         for line in text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.is_empty()) {
             match line.split_once(" <- ").filter(|_| !line.starts_with([' ', '}', ')'])) {
                 Some((name, value)) => definitions.push((name.trim_matches('`').to_owned(), value.to_owned())),
@@ -106,7 +106,16 @@ fn index_base_source() {
     }
     definitions.sort();
     std::fs::write(output("base_source.rs"), format!("&{definitions:?}")).expect("cannot write to OUT_DIR");
-    println!("cargo::rerun-if-changed=src/base/r");
+}
+
+fn r_files_in_folders_of(top: &str) -> Vec<std::path::PathBuf> {
+    let entries = |folder: &std::path::Path| {
+        std::fs::read_dir(folder).expect("the folder is checked in").flatten().map(|entry| entry.path())
+    };
+    // Cargo watches all that is in a folder, and so sees a new file too.
+    println!("cargo::rerun-if-changed={top}");
+    let files = entries(top.as_ref()).filter(|path| path.is_dir()).flat_map(|folder| entries(&folder));
+    files.filter(|file| file.extension() == Some("R".as_ref())).collect()
 }
 
 fn output(name: &str) -> std::path::PathBuf {

@@ -40,11 +40,5 @@ pub use embed::{Error, ErrorKind};
 
 #[doc(hidden)]
 pub mod internal {
-    /// For the tests that the compiler must refuse.
-    pub mod core {
-        pub use crate::eval::Runtime;
-        pub use crate::heap::{Env, Sexp};
-    }
-
     pub use crate::command::{OF_R, main};
 }

@@ -1,6 +1,7 @@
 //! The program's side of a runtime: its arguments and its end.
 
 use super::prelude::*;
+use crate::base::front_end;
 use std::cell::RefCell;
 
 #[derive(Default)]
@@ -8,19 +9,21 @@ pub struct CommandLine(pub RefCell<Vec<String>>);
 
 pub const TABLE: &[Builtin] = &[
     function("commandArgs", "trailingOnly = FALSE", command_args),
-    primitive("interactive", "", |rt, _| Ok(rt.heap.logical(rt.front_end().is_some_and(|end| end.is_interactive())))),
+    primitive("interactive", "", |rt, _| {
+        Ok(rt.heap.logical(front_end::front_end(rt).is_some_and(|end| end.is_interactive())))
+    }),
     primitive(".read_console", "prompt", |rt, args| {
         let prompt = args.text("prompt")?;
-        let line = rt.front_end().ok_or_else(|| error!("there is no console"))?.read_line(rt, &prompt)?;
+        let line = front_end::front_end(rt).ok_or_else(|| error!("there is no console"))?.read_line(rt, &prompt)?;
         Ok(rt.heap.string(str::from_utf8(&line).map_err(|_| error!("the input is not valid UTF-8"))?))
     }),
     primitive(".own_command", "", |rt, _| {
-        let path = std::env::current_exe().ok().filter(|_| rt.base().is_command.get());
+        let path = std::env::current_exe().ok().filter(|_| BaseState::of(rt).is_command.get());
         Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
     }),
     // The same in a host, if the command was installed with the library.
     primitive(".installed_command", "", |rt, _| {
-        let own = std::env::current_exe().ok().filter(|_| rt.base().is_command.get());
+        let own = std::env::current_exe().ok().filter(|_| BaseState::of(rt).is_command.get());
         let installed = || crate::dylib::own_folder()?.ancestors().nth(2).map(|prefix| prefix.join("bin/rsub"));
         let path = own.or_else(installed).filter(|path| path.exists());
         Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
@@ -30,7 +33,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn command_args(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let state = &rt.base().command_line;
+    let state = &BaseState::of(rt).command_line;
     let words = state.0.borrow();
     let trailing = words.iter().position(|word| word == "--args").map_or(words.len(), |marker| marker + 1);
     Ok(rt.heap.strings(&words[if args.flag("trailingOnly")? { trailing } else { 0 }..]))
@@ -41,9 +44,9 @@ fn quit(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("rsub has no workspace to save: save = \"yes\" is not supported");
     }
     let (status, runs_last) = (args.int("status")?, args.flag("runLast")?);
-    match rt.front_end() {
+    match front_end::front_end(rt) {
         Some(front_end) => front_end.clean_up(rt, status, runs_last)?,
-        None if runs_last => rt.run_last()?,
+        None if runs_last => front_end::run_last(rt)?,
         None => {}
     }
     Err(rt.quit(status))

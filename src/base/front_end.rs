@@ -1,5 +1,6 @@
 //! A program that stands between R and its user, as one that is written against `Rembedded.h` does.
 
+use crate::base::BaseState;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use std::cell::Cell;
@@ -18,14 +19,12 @@ pub trait FrontEnd {
 
 pub type Installed = Cell<Option<&'static dyn FrontEnd>>;
 
-impl Runtime {
-    pub fn front_end(&self) -> Option<&'static dyn FrontEnd> {
-        self.base().front_end.get()
-    }
+pub fn front_end(rt: &Runtime) -> Option<&'static dyn FrontEnd> {
+    BaseState::of(rt).front_end.get()
+}
 
-    /// Runs the user's `.Last`, if there is one.
-    pub fn run_last(&self) -> Result<()> {
-        let last = self.get_local(self.heap.global_env, ".Last")?.filter(|last| last.ty().is_function());
-        last.map_or(Ok(()), |last| self.call::<crate::heap::Sexp>(last, [], self.heap.global_env).map(drop))
-    }
+/// Runs the user's `.Last`, if there is one.
+pub fn run_last(rt: &Runtime) -> Result<()> {
+    let last = rt.get_local(rt.heap.global_env, ".Last")?.filter(|last| last.ty().is_function());
+    last.map_or(Ok(()), |last| rt.call::<crate::heap::Sexp>(last, [], rt.heap.global_env).map(drop))
 }

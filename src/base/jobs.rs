@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub const TABLE: &[Builtin] = &[
     function(".fork_each", "count, job, cores, silent", fork_each),
-    function(".is_forked", "", |rt, _| Ok(rt.heap.logical(rt.base().forked.0.get()))),
+    function(".is_forked", "", |rt, _| Ok(rt.heap.logical(BaseState::of(rt).forked.0.get()))),
 ];
 
 /// How long to wait for output before looking for an interrupt.
@@ -93,7 +93,7 @@ fn work(rt: &Runtime, job: Sexp, index: usize, output: impl Write + 'static, is_
         Stream::Output => print(OUTPUT, text),
         Stream::Messages => print(MESSAGE, text),
     })));
-    rt.base().forked.0.set(true);
+    BaseState::of(rt).forked.0.set(true);
     let result = rt.top_level(|| rt.call(job, [rt.heap.real(index as f64 + 1.0)], rt.heap.global_env));
     Stream::flush_process();
     if let Some(result) = result.ok().filter(|result| result.ty() == Type::Raw) {

@@ -1,14 +1,18 @@
 //! The base library as the layers below see it.
 
 use super::prelude::*;
-use crate::eval::{Abridgement, Library, Stream};
+use crate::eval::{Library, Stream};
 use crate::heap::Language;
+use crate::native;
 use crate::package;
 use crate::release::Release;
 use std::sync::LazyLock;
 
-/// The definitions under `r/`, sorted by name.
+/// The definitions of all the R files, sorted by name.
 static R_SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/base_source.rs"));
+
+/// The names that start with a dot and that GNU R's base has too. Any other of ours is a helper.
+const PUBLIC_DOT_NAMES: &str = include_str!("public_dot_names.txt");
 
 static BUILTINS: LazyLock<Vec<&Builtin>> =
     LazyLock::new(|| super::TOPICS.iter().copied().flatten().copied().flatten().collect());
@@ -16,15 +20,12 @@ static BUILTINS: LazyLock<Vec<&Builtin>> =
 static NUMBERS: LazyLock<hashbrown::HashMap<&str, usize, foldhash::fast::FixedState>> =
     LazyLock::new(|| BUILTINS.iter().enumerate().map(|(number, builtin)| (builtin.name, number)).collect());
 
-static ABRIDGEMENTS: LazyLock<Vec<&Abridgement>> =
-    LazyLock::new(|| super::abridged::TABLES.iter().copied().flatten().collect());
-
 /// The names of everything in the base library.
 pub fn names() -> Vec<&'static str> {
     BUILTINS.iter().map(|builtin| builtin.name).chain(R_SOURCE.iter().map(|definition| definition.0)).collect()
 }
 
-/// A runtime with the base library. `Runtime::enter` it before use.
+/// A runtime with the base library. Use it inside `Runtime::entered`.
 pub fn new_runtime() -> Box<Runtime> {
     let rt = Runtime::new(&Base);
     let scope = rt.heap.scope();
@@ -52,14 +53,16 @@ impl Language for Base {
                 crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, parsed[0]))
             }
         };
-        let made = made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise());
-        let number = ABRIDGEMENTS.iter().position(|abridgement| abridgement.name == name);
-        number.zip(made.as_closure()).inspect(|&(number, function)| function.set_abridgement(number));
-        Some(made)
+        Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
     }
 
     fn base_names(&self) -> Vec<&'static str> {
         names()
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        let is_own = || NUMBERS.contains_key(name) || R_SOURCE.binary_search_by_key(&name, |own| own.0).is_ok();
+        name.starts_with('.') && is_own() && !PUBLIC_DOT_NAMES.split_whitespace().any(|public| public == name)
     }
 
     fn deparse(&self, h: &Heap, x: Sexp) -> String {
@@ -68,7 +71,7 @@ impl Language for Base {
     }
 
     fn find_release(&self) -> Result<Release> {
-        Runtime::if_current(super::release::find).unwrap_or(Ok(Release::NEWEST))
+        Runtime::if_current(super::loading::release::find).unwrap_or(Ok(Release::NEWEST))
     }
 }
 
@@ -77,16 +80,12 @@ impl Library for Base {
         &BUILTINS
     }
 
-    fn abridgements(&self) -> &'static [&'static Abridgement] {
-        &ABRIDGEMENTS
-    }
-
-    fn has_more_to_autoload(&self, rt: &Runtime) -> bool {
-        package::has_defaults_to_attach(rt)
-    }
-
     fn autoload(&self, rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {
         package::autoload(rt, symbol, env)
+    }
+
+    fn has_attached_defaults(&self, rt: &Runtime) -> bool {
+        package::has_attached_defaults(rt)
     }
 
     fn find_namespace(&self, rt: &Runtime, name: &str) -> Result<Option<Env>> {
@@ -102,6 +101,6 @@ impl Library for Base {
     }
 
     fn close(&self, rt: &Runtime) {
-        rt.close_libraries();
+        native::close_libraries(rt);
     }
 }

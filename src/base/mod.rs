@@ -1,27 +1,26 @@
 //! The base library. Each function is made when its name is first looked up.
 //!
-//! A function is written in Rust and listed in its file's `TABLE`, or in R under `r/`. There, a definition starts in
-//! the first column with `name <- ` and runs until the next one. Its value is a function, a constant, or another name.
+//! A function is written in Rust and listed in its file's `TABLE`, or in an R file of the same topic. There, a
+//! definition starts in the first column with `name <- ` and runs until the next one. Its value is a function, a
+//! constant, or another name. The R files of `src/library` are read in the same way.
 
 #![forbid(unsafe_code)]
 
-mod abridged;
 mod command_line;
 pub mod data;
 #[cfg(test)]
 mod formals;
-mod front_end;
+mod frames;
+pub mod front_end;
 mod host;
 mod indexing;
 pub mod io;
 mod jobs;
 mod language;
 mod library;
+mod loading;
 pub mod math;
-mod native;
-mod packages;
 pub mod print;
-mod release;
 mod reports;
 mod state;
 pub mod text;
@@ -35,12 +34,14 @@ pub use host::host_function;
 pub use library::new_runtime;
 pub use math::kernel_for;
 pub use math::random::leave_parents_stream;
+pub use state::BaseState;
 
 use crate::eval::Builtin;
 
 /// What most files of base functions need.
 mod prelude {
-    pub use crate::eval::{Args, Builtin, Runtime, function, primitive, special};
+    pub use super::BaseState;
+    pub use crate::eval::{Args, Builtin, Op, Runtime, function, primitive, pure_function, pure_primitive, special};
     pub use crate::guard::Result;
     pub use crate::heap::{Bytes, Closure, Env, Heap, Known, NA_INTEGER, Sexp, Text, Type, View};
     pub use crate::object::Tagged;
@@ -54,19 +55,11 @@ mod prelude {
 }
 
 const TOPICS: &[&[&[Builtin]]] = &[
-    &[
-        command_line::TABLE,
-        host::TABLE,
-        native::TABLE,
-        packages::TABLE,
-        jobs::TABLE,
-        release::TABLE,
-        reports::TABLE,
-        crate::package::TABLE,
-    ],
+    &[command_line::TABLE, frames::TABLE, host::TABLE, jobs::TABLE, reports::TABLE, crate::package::TABLE],
     indexing::TABLES,
     vectors::TABLES,
     io::TABLES,
+    loading::TABLES,
     print::TABLES,
     text::TABLES,
     time::TABLES,
@@ -108,10 +101,11 @@ mod tests {
     #[test]
     fn every_definition_loads() {
         let rt = super::new_runtime();
-        let _entered = rt.enter();
-        for name in super::library::names() {
-            let value = rt.top_level(|| rt.get_local(rt.heap.base_env, name));
-            assert!(matches!(value, Ok(Some(_))), "{name}: {}", rt.conditions.last_error.get().text());
-        }
+        rt.entered(|| {
+            for name in super::library::names() {
+                let value = rt.top_level(|| rt.get_local(rt.heap.base_env, name));
+                assert!(matches!(value, Ok(Some(_))), "{name}: {}", rt.conditions.last_error.get().text());
+            }
+        })
     }
 }

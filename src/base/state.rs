@@ -3,7 +3,7 @@
 use crate::eval::Runtime;
 
 #[derive(Default)]
-pub struct State {
+pub struct BaseState {
     pub forked: super::jobs::Forked,
     pub host_functions: super::host::HostFunctions,
     pub command_line: super::command_line::CommandLine,
@@ -19,9 +19,9 @@ pub struct State {
     pub table: super::io::table::Table,
 }
 
-impl Runtime {
+impl BaseState {
     #[inline]
-    pub fn base(&self) -> &State {
-        self.parts.base.get()
+    pub fn of(rt: &Runtime) -> &Self {
+        rt.parts.base.get()
     }
 }

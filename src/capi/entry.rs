@@ -3,6 +3,7 @@
 use crate::eval::{Runtime, Stream};
 use crate::guard::{self, Error, Result, contain};
 use crate::heap::Sexp;
+use crate::native;
 use std::any::Any;
 
 /// Declares exports. A body gives a `Result`; an error or a panic is signalled, and then jumps to the nearest guard.
@@ -147,7 +148,7 @@ pub unsafe fn leave() -> ! {
     }
     // SAFETY: there is a guard, and the caller's promise.
     unsafe {
-        if Runtime::with_current(|rt| rt.is_some_and(|rt| rt.native().unwinds())) {
+        if Runtime::with_current(|rt| rt.is_some_and(|rt| native::Calls::of(rt).unwinds())) {
             guard::unwind()
         } else {
             guard::jump()

@@ -42,3 +42,5 @@ mod prelude {
     pub(super) use crate::heap::{Closure, Env, Flag, Known, NA_INTEGER, Sexp, Type};
     pub(super) use std::ffi::{c_char, c_int, c_uint, c_void};
 }
+
+use state::CapiState;

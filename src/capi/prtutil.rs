@@ -1,5 +1,6 @@
 //! `R_ext/PrtUtil.h`: numbers as R prints them.
 
+use crate::capi::CapiState;
 use std::cell::RefCell;
 use std::ffi::CString;
 
@@ -15,7 +16,7 @@ use crate::release::Change;
 pub struct Encoded(RefCell<[CString; 5]>);
 
 pub(super) fn lend(rt: &Runtime, encoder: usize, text: &str, width: c_int) -> Result<*const c_char> {
-    let (encoded, width) = (&rt.capi().encoded, width.clamp(0, 999) as usize);
+    let (encoded, width) = (&CapiState::of(rt).encoded, width.clamp(0, 999) as usize);
     let slot = &mut encoded.0.borrow_mut()[encoder];
     *slot = if width == 0 { CString::new(text) } else { CString::new(format!("{text:>width$}")) }.unwrap_or_default();
     Ok(slot.as_ptr())

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::dylib::{Dll, Interface, Routine};
+use crate::native;
 use std::cell::Cell;
 use std::ffi::CStr;
 use std::rc::Rc;
@@ -106,7 +107,7 @@ entry! {
     }
 
     /// Where an embedding program registers its own routines.
-    steady fn R_getEmbeddingDllInfo(rt) -> *mut DllInfo { Ok(Rc::as_ptr(&rt.embedding_library()).cast_mut()) }
+    steady fn R_getEmbeddingDllInfo(rt) -> *mut DllInfo { Ok(Rc::as_ptr(&native::embedding_library(rt)).cast_mut()) }
 
     /// A routine of the library `package`, or of any for "", or else null. `symbol` is not filled in.
     steady fn R_FindSymbol(
@@ -128,6 +129,6 @@ entry! {
 
     /// A function that `package` offers, loading that package if need be. An error if there is none.
     fn R_GetCCallable(rt, package: *const c_char, name: *const c_char) -> DL_FUNC {
-        rt.c_callable(&package.c_text(), &name.c_text()).map(function)
+        native::c_callable(rt, &package.c_text(), &name.c_text()).map(function)
     }
 }

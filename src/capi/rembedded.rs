@@ -3,8 +3,11 @@
 use super::prelude::*;
 use super::rinterface;
 use super::variables::R_TempDir;
+use crate::base::BaseState;
+use crate::base::front_end;
 use crate::embed::session::Session;
 use crate::eval::Stream;
+use crate::eval::script;
 use crate::heap::Heap;
 use std::cell::Cell;
 
@@ -26,14 +29,18 @@ fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
     if !session.variables.is_primary() {
         bail!("R is already initialized");
     }
-    session.rt.base().command_line.0.replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
+    BaseState::of(&session.rt)
+        .command_line
+        .0
+        .replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
     if let Ok(folder) = session.make(|rt| rt.call_base::<Sexp>("tempdir", [], rt.heap.global_env)) {
         // SAFETY: only the primary runtime's thread writes it, and the string lasts as long as the runtime.
         unsafe { R_TempDir = folder.elt(0).plain_data() };
     }
     let is_silent = words.elements(count).iter().any(|word| ["--no-echo", "--slave", "-s"].contains(&&*word.c_text()));
     rinterface::install(&session.rt, is_silent);
-    std::mem::forget(session.rt.enter());
+    // SAFETY: the session is boxed, and is never freed.
+    std::mem::forget(unsafe { session.rt.enter() });
     EMBEDDED.set(Box::into_raw(session));
     Ok(())
 }
@@ -43,13 +50,14 @@ pub(super) fn finish(rt: &Runtime) {
     // A failure to print them has nowhere to be reported.
     let _ = rt.top_level(|| rt.print_collected_warnings());
     rt.shut_down();
-    rt.base().scratch.remove();
+    BaseState::of(rt).scratch.remove();
     Stream::flush_process();
 }
 
 /// Reads one complete piece of code from the console, runs it and prints its values. False at the end of input.
 fn read_and_run(rt: &Runtime) -> Result<bool> {
-    let front_end = rt.front_end().ok_or_else(|| error!("only a runtime from Rf_initEmbeddedR has a console"))?;
+    let front_end =
+        front_end::front_end(rt).ok_or_else(|| error!("only a runtime from Rf_initEmbeddedR has a console"))?;
     let mut text = String::new();
     while text.is_empty() || crate::syntax::is_incomplete(&rt.heap, &text) {
         let prompt = rt.heap.as_chars(rt.options.get(if text.is_empty() { "prompt" } else { "continue" })).shown();
@@ -60,7 +68,7 @@ fn read_and_run(rt: &Runtime) -> Result<bool> {
         text += str::from_utf8(&line).map_err(|_| error!("the input is not valid UTF-8"))?;
     }
     rinterface::set_busy(rt, true)?;
-    match rt.top_level(|| rt.evaluate_script(&text, "<stdin>")) {
+    match rt.top_level(|| script::evaluate_script(rt, &text, "<stdin>")) {
         Err(crate::eval::Uncaught::Quit(status)) => return Err(rt.quit(status)),
         Err(uncaught) => rinterface::report(rt, &uncaught),
         Ok(()) => {}

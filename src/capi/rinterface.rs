@@ -1,7 +1,9 @@
 //! `Rinterface.h`: the hooks through which a front end takes over the console and the end of the session.
 
 use super::prelude::*;
+use crate::base::BaseState;
 use crate::base::FrontEnd;
+use crate::base::front_end;
 use crate::eval::{Stream, Uncaught};
 use std::rc::Rc;
 
@@ -43,7 +45,7 @@ pub(super) fn install(rt: &Runtime, is_silent: bool) {
         ptr_R_CleanUp = Some(rsub_internal_clean_up);
     }
     set_manner(true, is_silent);
-    rt.base().front_end.set(Some(&Hooks));
+    BaseState::of(rt).front_end.set(Some(&Hooks));
     rt.set_writer(Some(Rc::new(write)));
 }
 
@@ -87,13 +89,13 @@ pub(super) fn set_busy(rt: &Runtime, is_busy: bool) -> Result<()> {
 pub(super) fn show_message(rt: &Runtime, message: *const c_char) -> Result<bool> {
     // SAFETY: see `Hooks`. The message is the caller's C string.
     let show = move || unsafe { ptr_R_ShowMessage.map(|hook| hook(message)).is_some() };
-    Ok(rt.front_end().is_some() && rt.heap.foreign(show)?)
+    Ok(front_end::front_end(rt).is_some() && rt.heap.foreign(show)?)
 }
 
 /// Prints an uncaught error. A front end has no other chance to see the warnings that came before it.
 pub(super) fn report(rt: &Runtime, uncaught: &Uncaught) {
     rt.report(uncaught);
-    if rt.front_end().is_some() && matches!(uncaught, Uncaught::Error(_)) {
+    if front_end::front_end(rt).is_some() && matches!(uncaught, Uncaught::Error(_)) {
         if rt.conditions.has_collected_warnings() {
             rt.write_to_console(Stream::Messages, b"In addition: ");
         }
@@ -141,7 +143,7 @@ impl FrontEnd for Hooks {
 
 entry! {
     /// Runs the function .Last of the global environment, if there is one.
-    fn R_dot_Last(rt) { rt.run_last() }
+    fn R_dot_Last(rt) { front_end::run_last(rt) }
 
     leaf fn rsub_internal_write(text: *const c_char, length: c_int) {
         Stream::Output.write_to_process(text.cast::<u8>().elements(length));
@@ -157,7 +159,7 @@ entry! {
 
     fn rsub_internal_clean_up(rt, _saves: SA_TYPE, status: c_int, runs_last: c_int) {
         if runs_last != 0 {
-            rt.run_last()?;
+            front_end::run_last(rt)?;
         }
         super::rembedded::finish(rt);
         std::process::exit(status)

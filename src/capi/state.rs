@@ -3,7 +3,7 @@
 use crate::eval::Runtime;
 
 #[derive(Default)]
-pub struct State {
+pub struct CapiState {
     pub encoded: super::prtutil::Encoded,
     pub mirrors: super::connections::mirror::Mirrors,
     pub systems: super::private::graphics::Systems,
@@ -13,9 +13,9 @@ pub struct State {
     pub shown: super::rsub::calls::Shown,
 }
 
-impl Runtime {
+impl CapiState {
     #[inline]
-    pub fn capi(&self) -> &State {
-        self.parts.capi.get()
+    pub fn of(rt: &Runtime) -> &Self {
+        rt.parts.capi.get()
     }
 }

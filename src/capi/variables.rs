@@ -10,8 +10,11 @@ macro_rules! variables {
     )*};
 }
 
+// SAFETY: only C reads these variables, and they are set before any of its code runs.
+const NOT_YET_SET: Sexp = unsafe { Sexp::null_pointer() };
+
 macro_rules! objects {
-    ($($name:ident = $value:expr,)*) => { variables! { $($name: Sexp = Sexp::NULL_POINTER;)* } };
+    ($($name:ident = $value:expr,)*) => { variables! { $($name: Sexp = NOT_YET_SET;)* } };
 }
 crate::embed::variables::object_variables!(objects);
 

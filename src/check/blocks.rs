@@ -5,7 +5,8 @@
 use super::Checker;
 use super::contents::{CANARY, set_canary};
 use super::findings::Occasion;
-use super::pages::{Content, LIVE_LIMIT, live_in_process};
+use super::pages::{LIVE_LIMIT, live_in_process};
+use super::records::{Content, Record};
 use super::settings::Kind;
 use super::signals::Arena;
 use super::sites::Site;
@@ -169,7 +170,7 @@ impl Checker {
         self.host.collect_and_finalize();
         let mut lost = self.orphans.abandoned.take();
         let blocks = self.pages.blocks_from(0);
-        let data = |block: &super::pages::Record| (block.data_start()..block.object.end, block.data_start());
+        let data = |block: &Record| (block.data_start()..block.object.end, block.data_start());
         let mut pending: Vec<_> =
             blocks.iter().filter(|block| !lost.contains_key(&block.data_start())).map(data).collect();
         for library in self.libraries.all() {

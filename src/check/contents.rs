@@ -85,7 +85,10 @@ pub fn parts_of(x: Sexp, is_entered: impl Fn(Sexp) -> bool) -> Vec<Sexp> {
         match x.ty() {
             Type::List | Type::Expression | Type::String => pending.extend(x.elts()),
             Type::Pairlist | Type::Language => pending.extend([x.car(), x.cdr()]),
-            Type::Environment if is_entered(x) => pending.extend([Env::of(x).frame(), Env::of(x).hash_table()]),
+            Type::Environment if is_entered(x) => {
+                let env = Env::of(x);
+                pending.extend([env.unslotted(), env.hash_table()].into_iter().chain(env.slot_values()));
+            }
             Type::Char | Type::S4 => {}
             ty if ty.is_atomic() => {}
             _ => continue,

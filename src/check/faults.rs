@@ -2,14 +2,11 @@
 
 use super::Checker;
 use super::contents::{is_canary, set_canary};
-use super::pages::{Content, Death, PAGE, Record};
+use super::records::{Content, Death, Fault, HEADER, PAGE, Record};
 use super::settings::Kind;
-use super::signals::Fault;
 use super::sites::{Site, is_in_libc, is_own};
 use crate::heap::{Heap, Sexp, Type};
 
-/// The bytes before a vector's data.
-pub const HEADER: usize = 48;
 /// Where the attributes are in any object, where the words that only rsub may write start, and where a cell's fields
 /// do.
 const ATTRIBUTES: usize = 8;

@@ -15,6 +15,7 @@ mod hooks;
 mod libraries;
 mod pages;
 mod placing;
+mod records;
 mod routine;
 mod settings;
 mod shared;

@@ -1,11 +1,11 @@
 //! Objects that each end at an inaccessible page, and become inaccessible themselves when they die.
 
-use super::faults::HEADER;
+use super::records::{Access, Content, Death, HEADER, PAGE, Record, set_access};
 use super::signals::Arena;
 use super::sites::Site;
 use super::watch::Watch;
 use crate::guard::Result;
-use crate::heap::{Mark, Place, Sexp, Type};
+use crate::heap::{Mark, Place, Sexp};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -22,15 +22,6 @@ static PAGED_OBJECTS: AtomicUsize = AtomicUsize::new(0);
 const QUARANTINE: (usize, usize) = (4096, 256 << 20);
 
 #[derive(Clone, Copy)]
-pub enum Content {
-    Object(Type),
-    /// An `R_alloc` block of this size, at the end of a raw vector.
-    Transient(usize),
-    /// An `R_Calloc` block of this size.
-    Block(usize),
-}
-
-#[derive(Clone, Copy)]
 pub enum Layout {
     /// Close together and staggered, which suits the caches.
     Packed,
@@ -38,35 +29,6 @@ pub enum Layout {
     Back,
     /// With the data starting at a page's edge, so that all before it can be closed.
     Front,
-}
-
-#[derive(Clone, Copy)]
-pub struct Death {
-    pub site: Site,
-    /// How many collections the heap had made. Until the next, all that the object points to is still there.
-    pub collections: usize,
-}
-
-#[derive(Clone)]
-pub struct Record {
-    /// If it ends where its pages do, its header is only as aligned as its elements.
-    pub object: Range<usize>,
-    pub pages: Range<usize>,
-    /// The pages with their guards.
-    extent: Range<usize>,
-    pub content: Content,
-    pub born: Site,
-    pub died: Option<Death>,
-    /// It was used after its death, and has been reported.
-    is_revived: bool,
-}
-
-#[derive(Clone, Copy)]
-#[repr(i32)]
-pub enum Access {
-    Closed = libc::PROT_NONE,
-    Read = libc::PROT_READ,
-    Open = libc::PROT_READ | libc::PROT_WRITE,
 }
 
 /// A record with the object's mark byte, which outlives its pages' protection.
@@ -84,9 +46,6 @@ pub struct Pages {
     dead_bytes: Cell<usize>,
 }
 
-/// The only size on x86-64.
-pub const PAGE: usize = 4096;
-
 /// Maps inaccessible memory, over what is at `start` unless that is 0.
 fn reserve(start: usize, size: usize) -> Option<usize> {
     let kind =
@@ -94,17 +53,6 @@ fn reserve(start: usize, size: usize) -> Option<usize> {
     // SAFETY: a fixed address is within the arena, and its objects are dead.
     let address = unsafe { libc::mmap(start as *mut _, size, libc::PROT_NONE, kind, -1, 0) };
     (address != libc::MAP_FAILED).then_some(address as usize)
-}
-
-pub fn set_access(pages: &Range<usize>, access: Access) -> bool {
-    // SAFETY: the pages are within the arena.
-    unsafe { libc::mprotect(pages.start as *mut _, pages.len(), access as i32) == 0 }
-}
-
-/// Lets the access at `address` through, so that the code can go on to where it can be stopped.
-pub fn reopen(address: usize) -> bool {
-    let start = address - address % PAGE;
-    set_access(&(start..start + PAGE), Access::Open)
 }
 
 /// How many objects have pages, in all runtimes.

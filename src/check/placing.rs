@@ -2,8 +2,8 @@
 
 use super::budget::{Account, PAGE_COST, Rarity};
 use super::contents::{CANARY, poison, set_canary};
-use super::faults::HEADER;
-use super::pages::{Content, Death, LIVE_LIMIT, Layout, PAGE, live_in_process};
+use super::pages::{LIVE_LIMIT, Layout, live_in_process};
+use super::records::{Content, Death, HEADER, PAGE};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};

@@ -3,7 +3,7 @@
 //! They allocate nothing, take no lock and read no thread-local variable. A fault in a checker's arena is put in a
 //! fixed queue and let through, and the checker judges it later. Any other signal goes to the handler that was there.
 
-use super::pages::reopen;
+use super::records::{Fault, reopen};
 use super::sites::{DEPTH, Site};
 use super::watch::Watch;
 use crate::guard::thread_identity;
@@ -23,13 +23,6 @@ static ARENAS: [Arena; 1024] = [const { Arena::unused() }; 1024];
 static QUEUE: [Queued; 256] = [const { Queued::unused() }; 256];
 /// The instruction of the last fault that was passed on.
 static CRASH: AtomicUsize = AtomicUsize::new(0);
-
-#[derive(Clone, Copy)]
-pub struct Fault {
-    pub address: usize,
-    pub instruction: usize,
-    pub is_write: bool,
-}
 
 /// What the handlers know of a checker.
 pub struct Arena {

@@ -4,8 +4,7 @@
 //! slower than the access, so each routine has an allowance. Nothing here touches an object, so faults find it idle,
 //! and what the signal handlers call allocates nothing.
 
-use super::pages::{Access, PAGE, Record, set_access};
-use super::signals::Fault;
+use super::records::{Access, Fault, PAGE, Record, set_access};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 

@@ -37,9 +37,11 @@ mod test;
 mod toolchain;
 mod which;
 
+use crate::base::BaseState;
 use crate::dylib::placeholders::{Kind, Marked, Placeholders};
 use crate::dylib::{Need, prefix_of, without_debugging};
 use crate::embed::session::Session;
+use crate::native;
 use crate::os::{Tenure, lock, separate_working_folder, with_output_as_messages};
 pub use crate::package::OF_R;
 use crate::package::{Description, GOTTEN};
@@ -49,6 +51,7 @@ use script::Script;
 use shipping::{needs, rmath_file, used_by};
 use sources::decode_source;
 use start_up::StartUp;
+pub use state::CommandState;
 
 use crate::embed::Error;
 use crate::embed::api::Interrupter;
@@ -60,13 +63,13 @@ use std::rc::Rc;
 impl Session {
     /// Says how much of the process the runtime may change, before it runs anything.
     pub fn hold(&self, tenure: Tenure) {
-        self.rt.process().hold(tenure);
+        native::process(&self.rt).hold(tenure);
     }
 
     /// Sets what `commandArgs` gives.
     pub fn set_command_line(&self, words: Vec<String>) {
-        self.rt.base().command_line.0.replace(words);
-        self.rt.base().is_command.set(true);
+        BaseState::of(&self.rt).command_line.0.replace(words);
+        BaseState::of(&self.rt).is_command.set(true);
     }
 
     /// The release of R that is followed, such as `4.5.3`.
@@ -99,16 +102,17 @@ impl Session {
 
     /// Ends the process. The runtime is left standing, which is quicker, and libraries' destructors may use it.
     pub fn exit(self, status: i32) -> ! {
-        let _entered = self.rt.enter();
-        self.rt.shut_down();
-        self.rt.base().scratch.remove();
-        match crate::os::finish_output() {
-            Ok(()) => std::process::exit(status),
-            Err(cause) => {
-                eprintln!("rsub: cannot write the output: {cause}");
-                std::process::exit(status.max(1))
+        self.rt.entered(|| {
+            self.rt.shut_down();
+            BaseState::of(&self.rt).scratch.remove();
+            match crate::os::finish_output() {
+                Ok(()) => std::process::exit(status),
+                Err(cause) => {
+                    eprintln!("rsub: cannot write the output: {cause}");
+                    std::process::exit(status.max(1))
+                }
             }
-        }
+        })
     }
 
     /// The folders that are searched for packages.
@@ -134,7 +138,7 @@ impl Session {
 /// Passes the name of the routine that this thread is running, and its library's, to `report`.
 /// It allocates nothing, so that a signal handler can use it.
 pub fn with_running_routine(report: impl FnOnce(&str, &str)) {
-    Runtime::if_current(|rt| rt.native().running().map(|routine| report(&routine.name, &routine.library)));
+    Runtime::if_current(|rt| native::Calls::of(rt).running().map(|routine| report(&routine.name, &routine.library)));
 }
 
 /// Whether this thread's runtime is being checked, in which case `report_crash` may have something to say.

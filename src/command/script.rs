@@ -1,6 +1,9 @@
 //! Running R code as Rscript does.
 
 use super::{Session, StartUp};
+use crate::base::front_end;
+use crate::eval::checking;
+use crate::eval::script;
 use crate::eval::{Runtime, Stream, Uncaught};
 use crate::guard::Result;
 use std::io;
@@ -28,42 +31,44 @@ impl Session {
         self.conclude("Execution halted\n", |rt| {
             start_up.run(rt)?;
             match script.text {
-                Some((text, name)) if !script.echoes => rt.evaluate_script(text, name),
+                Some((text, name)) if !script.echoes => script::evaluate_script(rt, text, name),
                 Some((text, name)) => run_lines(rt, text.lines().map(|line| Ok(line.into())), name, true),
                 None => {
                     let lines = std::iter::from_fn(|| io::stdin().lines().next());
                     run_lines(rt, lines, "<stdin>", script.echoes)
                 }
             }?;
-            rt.run_last()
+            front_end::run_last(rt)
         })
     }
 
     /// Runs `body` as a whole program: reports how it ended, and gives the exit status. `halted` follows an error.
     pub(crate) fn conclude(&self, halted: &str, body: impl FnOnce(&Runtime) -> Result<()>) -> i32 {
         let rt = &*self.rt;
-        let (_entered, scope) = (rt.enter(), rt.heap.scope());
-        let outcome = rt.top_level(|| body(rt));
-        let say = |text: &str| rt.write_to_console(Stream::Messages, text.as_bytes());
-        if let Err(Uncaught::Error(condition)) = outcome {
-            say(&rt.describe_error(condition));
-            crate::package::advice(rt, condition).inspect(|advice| say(&format!("{advice}\n")));
-            if rt.conditions.has_collected_warnings() {
-                say("In addition: ");
+        rt.entered(|| {
+            let scope = rt.heap.scope();
+            let outcome = rt.top_level(|| body(rt));
+            let say = |text: &str| rt.write_to_console(Stream::Messages, text.as_bytes());
+            if let Err(Uncaught::Error(condition)) = outcome {
+                say(&rt.describe_error(condition));
+                crate::package::advice(rt, condition).inspect(|advice| say(&format!("{advice}\n")));
+                if rt.conditions.has_collected_warnings() {
+                    say("In addition: ");
+                }
             }
-        }
-        // A failure to print them has nowhere to be reported.
-        let _ = rt.top_level(|| rt.print_collected_warnings());
-        let (status, farewell) = match outcome {
-            Ok(()) => (0, None),
-            Err(Uncaught::Quit(status)) => (status, None),
-            Err(Uncaught::Interrupt) => (INTERRUPTED, Some("\nInterrupted\n")),
-            Err(Uncaught::Error(_) | Uncaught::Abort) => (1, Some(halted)),
-        };
-        farewell.map(say);
-        rt.heap.end_scope(scope);
-        rt.run_exit_finalizers();
-        if rt.conclude_checks() > 0 && status == 0 { 1 } else { status }
+            // A failure to print them has nowhere to be reported.
+            let _ = rt.top_level(|| rt.print_collected_warnings());
+            let (status, farewell) = match outcome {
+                Ok(()) => (0, None),
+                Err(Uncaught::Quit(status)) => (status, None),
+                Err(Uncaught::Interrupt) => (INTERRUPTED, Some("\nInterrupted\n")),
+                Err(Uncaught::Error(_) | Uncaught::Abort) => (1, Some(halted)),
+            };
+            farewell.map(say);
+            rt.heap.end_scope(scope);
+            rt.run_exit_finalizers();
+            if checking::conclude_checks(rt) > 0 && status == 0 { 1 } else { status }
+        })
     }
 }
 
@@ -79,11 +84,11 @@ fn run_lines(rt: &Runtime, lines: impl Iterator<Item = io::Result<String>>, name
         echo(&line, if text.is_empty() { "prompt" } else { "continue" })?;
         text.extend([&line, "\n"]);
         if !crate::syntax::is_incomplete(&rt.heap, &text) {
-            rt.evaluate_script(&std::mem::take(&mut text), name)?;
+            script::evaluate_script(rt, &std::mem::take(&mut text), name)?;
         }
         rt.heap.end_scope(scope);
         // The program that writes the input may be waiting for the output.
         Stream::flush_process();
     }
-    rt.evaluate_script(&text, name).and_then(|()| echo("", "prompt"))
+    script::evaluate_script(rt, &text, name).and_then(|()| echo("", "prompt"))
 }

@@ -2,7 +2,9 @@
 
 use crate::base::io::paths::path_of;
 use crate::eval::Runtime;
+use crate::eval::script;
 use crate::guard::Result;
+use crate::native;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
@@ -34,20 +36,20 @@ impl StartUp {
         let profiles =
             [(self.site_profile, "R_PROFILE", None), (self.user_profile, "R_PROFILE_USER", Some(".Rprofile"))];
         let mut has_profile = false;
-        let is_users_choice = rt.process().variable(RENV_SWITCH).is_some();
+        let is_users_choice = native::process(rt).variable(RENV_SWITCH).is_some();
         let skips_renv = self.user_profile && !is_users_choice && super::get::renv::is_restored(rt);
         if skips_renv {
-            rt.process().set_variable(RENV_SWITCH.as_ref(), Some("FALSE".as_ref()));
+            native::process(rt).set_variable(RENV_SWITCH.as_ref(), Some("FALSE".as_ref()));
         }
         for (_, variable, usual) in profiles.into_iter().filter(|profile| profile.0) {
             let Some(file) = find(rt, variable, usual) else { continue };
             let name = file.to_string_lossy();
             let read = || super::sources::decode(&std::fs::read(&file)?, None);
-            rt.evaluate_script(&read().map_err(|cause| error!("{name}: {cause}"))?, &name)?;
+            script::evaluate_script(rt, &read().map_err(|cause| error!("{name}: {cause}"))?, &name)?;
             has_profile = true;
         }
         if skips_renv {
-            rt.process().set_variable(RENV_SWITCH.as_ref(), None);
+            native::process(rt).set_variable(RENV_SWITCH.as_ref(), None);
         }
         if has_profile {
             rt.call_base::<crate::heap::Sexp>(".finish_profiles", [], base)?;
@@ -58,7 +60,7 @@ impl StartUp {
 
 /// The file that `variable` names, or if that is not set the `usual` one in the working or the home folder.
 fn find(rt: &Runtime, variable: &str, usual: Option<&str>) -> Option<PathBuf> {
-    let names = match rt.process().variable(variable) {
+    let names = match native::process(rt).variable(variable) {
         Some(name) => vec![name.as_bytes().to_vec()],
         None => ["", "~/"].iter().filter_map(|folder| Some([folder, usual?].concat().into_bytes())).collect(),
     };

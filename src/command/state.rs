@@ -3,13 +3,13 @@
 use crate::eval::Runtime;
 
 #[derive(Default)]
-pub struct State {
+pub struct CommandState {
     pub trace: super::which::Trace,
 }
 
-impl Runtime {
+impl CommandState {
     #[inline]
-    pub fn command(&self) -> &State {
-        self.parts.command.get()
+    pub fn of(rt: &Runtime) -> &Self {
+        rt.parts.command.get()
     }
 }

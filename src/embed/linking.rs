@@ -4,13 +4,14 @@ use crate::dylib::elf::Image;
 use crate::dylib::{Dll, Loaded};
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::native;
 use crate::package;
 use std::path::Path;
 
 const WAY_OUT: &str = "Load the package's .so file in this runtime, which then has a copy of its own";
 
 fn is_primary(rt: &Runtime) -> bool {
-    rt.native().own_variables.borrow().is_none()
+    native::Calls::of(rt).own_variables.borrow().is_none()
 }
 
 /// Makes linked code the package `name`, with the R code that is installed in `folder`.
@@ -25,12 +26,12 @@ pub unsafe fn link(rt: &Runtime, name: &str, init: Option<usize>, folder: Option
     }
     folder.map(|folder| package::set_linked_folder(rt, name, folder)).transpose()?;
     let dll = rt.libraries.add(Dll::linked(name));
-    init.map_or(Ok(()), |init| rt.call_hook(&dll, "init", init)).inspect_err(|_| rt.libraries.hide(&dll))
+    init.map_or(Ok(()), |init| native::call_hook(rt, &dll, "init", init)).inspect_err(|_| rt.libraries.hide(&dll))
 }
 
 /// Refuses a host's routine if its program reads variables such as `R_GlobalEnv` that are another runtime's.
 pub fn check_host_routine(rt: &Runtime, address: usize) -> Result<()> {
-    let Some(is_own) = rt.native().own_variables.borrow().clone() else { return Ok(()) };
+    let Some(is_own) = native::Calls::of(rt).own_variables.borrow().clone() else { return Ok(()) };
     let Some(program) = Loaded::holding(address) else { return Ok(()) };
     let image = Image::open_program(&program.path)?;
     match image.tables()?.symbols.iter().find(|symbol| is_own(symbol.name).is_some()) {

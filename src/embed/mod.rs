@@ -12,3 +12,4 @@ mod uncaught;
 pub mod variables;
 
 pub use error::{Error, ErrorKind};
+pub use state::EmbedState;

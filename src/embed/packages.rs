@@ -1,9 +1,11 @@
 //! Packages as hosts name them, and their routines under both of their names.
 
 use crate::dylib::{Dll, Interface, Routine};
+use crate::embed::EmbedState;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Sexp, Type};
+use crate::native;
 use crate::native::{Convention, NativeCall, SymbolInfos, Target, dll_address};
 use crate::object::Tagged;
 use crate::package;
@@ -78,7 +80,7 @@ fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Option<String> 
 impl Loaded {
     /// Loads the package that `text` names, once.
     pub fn get(rt: &Runtime, text: &str) -> Result<Rc<Self>> {
-        let known = &rt.embed().packages;
+        let known = &EmbedState::of(rt).packages;
         if let Some(loaded) = known.borrow().get(text) {
             return Ok(loaded.clone());
         }
@@ -88,7 +90,7 @@ impl Loaded {
                 (namespace.transpose()?.map(|namespace| rt.heap.preserve(namespace.sexp())), vec![dll])
             }
             None => match Source::of(rt, text)? {
-                Source::Library(file) => (None, vec![rt.load_library(&file, false)?]),
+                Source::Library(file) => (None, vec![native::load_library(rt, &file, false)?]),
                 Source::Folder(folder) => {
                     let part = |part: Option<&Path>| rt.heap.string(&part.unwrap_or(&folder).to_string_lossy());
                     let place = Tagged::new(rt.heap.symbol("lib.loc"), part(folder.parent()));
@@ -183,7 +185,7 @@ impl Callable {
                 call: nil,
                 env: Env::of(env),
             };
-            return rt.run_native(&call);
+            return native::run_native(rt, &call);
         }
         self.call_through_symbol(rt, args, Env::of(env))
     }
@@ -195,6 +197,6 @@ impl Callable {
             .into_iter()
             .chain(args.iter().copied())
             .collect();
-        rt.call_native(convention, &all, rt.heap.lcons(rt.heap.symbol(convention.name()), Sexp::NIL), env)
+        native::call_native(rt, convention, &all, rt.heap.lcons(rt.heap.symbol(convention.name()), Sexp::NIL), env)
     }
 }

@@ -4,6 +4,7 @@ use super::error::Error;
 use super::uncaught::describe;
 use super::variables::Variables;
 use crate::eval::Runtime;
+use crate::eval::checking;
 use crate::guard;
 use crate::heap::Sexp;
 use crate::os::Alarm;
@@ -32,7 +33,7 @@ impl Session {
             let rt = crate::base::new_runtime();
             let session =
                 Self { variables: Variables::bind(&rt), rt, on_warning: RefCell::default(), alarm: RefCell::default() };
-            session.rt.enable_checks_from_environment().and(Ok(session))
+            checking::enable_checks_from_environment(&session.rt).and(Ok(session))
         });
         opened.map_err(|cause| Error::new(cause.to_string()))
     }
@@ -86,16 +87,18 @@ impl Session {
         keep: impl FnOnce(&T),
     ) -> Result<T, Error> {
         let rt = &*self.rt;
-        let (_entered, scope) = (rt.enter(), rt.heap.scope());
-        let begin = || if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() };
-        let work = || begin().and_then(|()| crate::base::leave_parents_stream(rt)).and_then(|()| body(rt));
-        let result = rt.top_level(work).map_err(|uncaught| describe(rt, uncaught));
-        rt.heap.end_scope(scope);
-        let result = result.inspect(keep);
-        if rt.conditions.has_collected_warnings() {
-            self.deliver_warnings();
-        }
-        result
+        rt.entered(|| {
+            let scope = rt.heap.scope();
+            let begin = || if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() };
+            let work = || begin().and_then(|()| crate::base::leave_parents_stream(rt)).and_then(|()| body(rt));
+            let result = rt.top_level(work).map_err(|uncaught| describe(rt, uncaught));
+            rt.heap.end_scope(scope);
+            let result = result.inspect(keep);
+            if rt.conditions.has_collected_warnings() {
+                self.deliver_warnings();
+            }
+            result
+        })
     }
 
     #[cold]

@@ -3,14 +3,14 @@
 use crate::eval::Runtime;
 
 #[derive(Default)]
-pub struct State {
+pub struct EmbedState {
     pub copies: super::variables::Copies,
     pub packages: super::packages::Packages,
 }
 
-impl Runtime {
+impl EmbedState {
     #[inline]
-    pub fn embed(&self) -> &State {
-        self.parts.embed.get()
+    pub fn of(rt: &Runtime) -> &Self {
+        rt.parts.embed.get()
     }
 }

@@ -1,7 +1,9 @@
 //! The API's variables. The primary runtime has the exported ones, and every other runtime has copies of its own.
 
+use crate::embed::EmbedState;
 use crate::eval::Runtime;
 use crate::heap::Sexp;
+use crate::native;
 use std::cell::{Cell, OnceCell};
 use std::ffi::c_int;
 use std::rc::Rc;
@@ -112,7 +114,7 @@ impl Variables {
             }
         } else {
             let (copies, stack, depth) =
-                (&rt.embed().copies, Box::new(rt.heap.protect_stack()), rt.heap.protect_depth_address());
+                (&EmbedState::of(rt).copies, Box::new(rt.heap.protect_stack()), rt.heap.protect_depth_address());
             let first =
                 copies.0.get_or_init(|| TABLE.iter().map(|(_, _, value)| Cell::new(value(rt))).collect()).as_ptr();
             let address = move |name: &str| match name.strip_prefix("R_")? {
@@ -120,7 +122,7 @@ impl Variables {
                 "PPStackTop" => Some(depth.addr()),
                 _ => Some(first.wrapping_add(TABLE.iter().position(|row| row.0 == name)?).addr()),
             };
-            rt.native().own_variables.replace(Some(Rc::new(address)));
+            native::Calls::of(rt).own_variables.replace(Some(Rc::new(address)));
         }
         Self { is_primary }
     }
@@ -132,7 +134,7 @@ impl Variables {
 
 /// The running runtime's variable at this position in the table.
 pub fn current(index: usize) -> *mut Sexp {
-    let copy = Runtime::with_current(|rt| rt.and_then(|rt| Some(rt.embed().copies.0.get()?[index].as_ptr())));
+    let copy = Runtime::with_current(|rt| rt.and_then(|rt| Some(EmbedState::of(rt).copies.0.get()?[index].as_ptr())));
     copy.unwrap_or_else(TABLE[index].1)
 }
 

@@ -5,6 +5,7 @@ use crate::guard::Result;
 use crate::heap::{Heap, NA_INTEGER, Sexp, Type};
 use crate::object::Tagged;
 use crate::release::Change;
+use crate::syntax::deparse_line;
 
 /// The truth of the condition of `if` or `while`.
 #[inline]
@@ -86,6 +87,15 @@ pub fn chosen_arm(rt: &Runtime, selector: Sexp, arms: &[Tagged], call: Sexp) -> 
     let (name, has_code) = (selector.elt(0).utf8_bytes(), |arm: &Tagged| arm.value != Sexp::MISSING);
     Ok(match arms.iter().position(|arm| !arm.tag.is_nil() && arm.tag.name_bytes() == &*name) {
         Some(start) => arms[start..].iter().position(has_code).map(|offset| start + offset),
-        None => arms.iter().position(|arm| arm.tag.is_nil() && has_code(arm)),
+        None => {
+            let mut defaults = (0..arms.len()).filter(|&arm| arms[arm].tag.is_nil() && has_code(&arms[arm]));
+            match (defaults.next(), defaults.next()) {
+                (Some(first), Some(second)) => {
+                    let [first, second] = [first, second].map(|arm| deparse_line(&rt.heap, arms[arm].value));
+                    bail!("duplicate 'switch' defaults: '{first}' and '{second}'")
+                }
+                (only, _) => only,
+            }
+        }
     })
 }

@@ -4,8 +4,7 @@
 use super::Runtime;
 use crate::heap::Heap;
 
-/// Makes a runtime current on this thread until it is dropped. Forgetting it is sound only if the runtime never moves
-/// or goes.
+/// Makes a runtime current on this thread until it is dropped.
 pub struct Entered<'a>(*const Heap, &'a Runtime);
 
 impl Drop for Entered<'_> {
@@ -31,9 +30,19 @@ impl Runtime {
         Self::with_current(|rt| rt.map(action))
     }
 
-    /// Makes this the runtime that foreign code on this thread finds. Do it before evaluating anything.
+    /// Runs `body` with this as the runtime that foreign code on this thread finds. All evaluation is inside one.
+    #[inline(always)]
+    pub fn entered<T>(&self, body: impl FnOnce() -> T) -> T {
+        // SAFETY: the guard is dropped here, so in the right order.
+        let _entered = unsafe { self.enter() };
+        body()
+    }
+
+    /// # Safety
+    /// Guards must be dropped in the reverse of the order they were made in. One may be forgotten only if its runtime
+    /// never moves or goes.
     #[inline]
-    pub fn enter(&self) -> Entered<'_> {
+    pub unsafe fn enter(&self) -> Entered<'_> {
         self.stack_floor.set(usize::MAX);
         // SAFETY: the guard borrows the runtime for as long as it is current.
         Entered(unsafe { Heap::make_current(std::ptr::from_ref(self).cast()) }, self)

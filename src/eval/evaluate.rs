@@ -1,9 +1,10 @@
 //! `eval`, and calling functions from Rust.
 
-use super::builtin::Code;
-use super::{Builtin, Runtime, TaggedList};
-use crate::guard::{Result, contain};
-use crate::heap::{Closure, Env, Known, Sexp, Type};
+use super::builtin::primitive::PrimitiveCall;
+use super::calls::{apply_closure, call_closure, push_promises};
+use super::{Runtime, TaggedList, compiled};
+use crate::guard::Result;
+use crate::heap::{Closure, Env, Sexp, Type};
 use crate::object::Tagged;
 
 impl Runtime {
@@ -24,6 +25,12 @@ impl Runtime {
         }
     }
 
+    /// As `value_of`, for an argument's code, which is compiled if the code around it is.
+    #[inline(always)]
+    pub fn run_promised(&self, code: Sexp, env: Env) -> Result<Sexp> {
+        if compiled::is_hot(code) { compiled::run_part(self, code, env) } else { self.value_of(code, env) }
+    }
+
     fn eval_call(&self, call: Sexp, env: Env) -> Result<Sexp> {
         self.check_stack(0)?;
         let function = match call.car() {
@@ -42,81 +49,11 @@ impl Runtime {
     /// Evaluates `call`, whose function has been found.
     #[inline(never)]
     pub(super) fn call_function(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
-        self.visible.set(true);
         match function.ty() {
-            Type::Builtin => self.call_primitive(function, call, env),
-            Type::Special => self.call_special(function, call, env),
-            Type::Closure => self.call_closure(Closure::of(function), call, env),
+            Type::Builtin => PrimitiveCall::new(self, function, call).evaluate(self, env),
+            Type::Special => PrimitiveCall::new(self, function, call).builtin.run_special(self, call, env),
+            Type::Closure => call_closure(self, Closure::of(function), call, env),
             _ => Err(self.fail(error!("attempt to apply non-function"))),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn call_special(&self, function: Sexp, call: Sexp, env: Env) -> Result<Sexp> {
-        let Some(builtin @ &Builtin { code: Code::Special(body), .. }) = self.builtin(function) else { unreachable!() };
-        self.finish_builtin(builtin, call, contain(|| body(self, call, env)))
-    }
-
-    /// Sets visibility, and signals what a builtin left unsignalled.
-    #[inline(always)]
-    pub(super) fn finish_builtin(&self, builtin: &Builtin, call: Sexp, result: Result<Sexp>) -> Result<Sexp> {
-        if let (Some(visible), Ok(_)) = (builtin.visible, &result) {
-            self.visible.set(visible);
-        }
-        match result {
-            Ok(value) if !self.heap.is_unsettled() => Ok(value),
-            Err(crate::guard::Error::Jump) => result,
-            _ => self.settle(result.map(|value| self.heap.hold(value)), call),
-        }
-    }
-
-    #[inline(never)]
-    fn call_closure(&self, function: Closure, call: Sexp, env: Env) -> Result<Sexp> {
-        if function.flag(crate::heap::Flag::NEEDS_NO_FRAME)
-            && let Some(builtin) = self.builtin(function)
-        {
-            return self.heap.scoped(|| self.call_for_values(builtin, function, self.heap.hold(call), env));
-        }
-        self.heap.scoped(|| {
-            let mut args = TaggedList::new();
-            self.push_promises(&mut args, self.heap.hold(call).cdr(), env)?;
-            let result = self.apply_closure(function, call, &args, env, &[]);
-            args.iter().for_each(|arg| release_promise(arg.value));
-            result
-        })
-    }
-
-    /// Adds a promise for each of a call's argument `cells`, with `...` expanded.
-    #[inline]
-    pub fn push_promises(&self, args: &mut TaggedList, cells: Sexp, env: Env) -> Result<()> {
-        for Tagged { tag, value } in cells.tagged() {
-            if value.is(Known::Dots) {
-                self.push_dots(args, env)?;
-            } else if value == Sexp::MISSING || (cells.flag(crate::heap::Flag::COMPILED) && value.is_self_evaluating())
-            {
-                // Nor does GNU R make a promise for a constant in code that it has compiled.
-                args.push(Tagged::new(tag, value.frozen()));
-            } else {
-                args.push(Tagged::new(tag, self.heap.promise(value, env)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds what `...` holds.
-    #[inline(never)]
-    pub(super) fn push_dots(&self, args: &mut TaggedList, env: Env) -> Result<()> {
-        self.dots(env).map(|dots| self.pass_on(dots, args, env)).map_err(|error| self.fail(error))
-    }
-
-    /// C code can see that a promise which is passed on is the code of a new one.
-    #[inline(never)]
-    pub(super) fn pass_on(&self, dots: Sexp, args: &mut TaggedList, env: Env) {
-        for Tagged { tag, value } in self.heap.hold(dots).tagged() {
-            args.push(Tagged::new(
-                tag,
-                if value.ty() == Type::Promise { self.heap.promise(value, env) } else { value },
-            ));
         }
     }
 
@@ -146,8 +83,10 @@ impl Runtime {
     /// Calls any function with arguments that are promises or values. `call` is what it and its errors see.
     pub fn apply(&self, function: Sexp, call: Sexp, args: &[Tagged], env: Env) -> Result<Sexp> {
         match function.ty() {
-            Type::Closure => self.heap.scoped(|| self.apply_closure(Closure::of(function), call, args, env, &[])),
-            Type::Builtin => self.apply_primitive(function, call, args, env, true),
+            Type::Closure => {
+                self.heap.scoped(|| apply_closure(self, Closure::of(function), call, args, env, Sexp::NIL))
+            }
+            Type::Builtin => PrimitiveCall::new(self, function, call).apply(self, args, env, true),
             Type::Special => {
                 let as_code = |value: Sexp| match value.as_promise() {
                     Some(promise) if promise.env() == Some(env) => promise.code(),
@@ -168,9 +107,9 @@ impl Runtime {
         let Some(function) = self.heap.hold(function).as_closure() else { return self.eval(call, env) };
         self.heap.scoped(|| {
             let mut args = TaggedList::new();
-            self.push_promises(&mut args, call.cdr(), env)?;
+            push_promises(self, &mut args, call.cdr(), env)?;
             args.iter().take(count).try_for_each(|arg| self.force(arg.value).map(drop))?;
-            self.apply_closure(function, call, &args, env, &[])
+            apply_closure(self, function, call, &args, env, Sexp::NIL)
         })
     }
 
@@ -179,15 +118,5 @@ impl Runtime {
         crate::syntax::parse(&self.heap, text)?
             .into_iter()
             .try_fold(Sexp::NIL, |_, expression| self.eval(expression, env))
-    }
-}
-
-/// Once nothing holds a promise, its value and environment have one holder fewer.
-#[inline]
-pub(super) fn release_promise(x: Sexp) {
-    if let Some(promise) = x.as_promise().filter(|promise| promise.references() == 0) {
-        promise.frozen();
-        promise.value().inspect(|value| value.release());
-        promise.env().filter(|_| !promise.flag(crate::heap::Flag::DEFAULT)).inspect(|env| env.release());
     }
 }

@@ -1,6 +1,7 @@
 //! Non-local exits. A jump travels as `Error::Jump`; the runtime holds where it lands and what it carries.
 
 use super::{Runtime, Stream};
+use crate::eval::script;
 use crate::guard::{Error, Result, contain};
 use crate::heap::{Env, Sexp, Type};
 
@@ -50,6 +51,15 @@ impl Runtime {
     pub fn jump(&self, jump: Jump) -> Error {
         self.stack.jump.set(jump);
         Error::Jump
+    }
+
+    /// The jump that leaves the call whose frame is `env`.
+    #[inline]
+    pub fn return_from(&self, env: Env, value: Sexp) -> Error {
+        match self.stack.frame_of(env) {
+            Some(_) => self.jump(Jump { landing: Landing::Return, target: env.sexp(), value }),
+            None => error!("no function to return from, jumping to top level"),
+        }
     }
 
     /// `break` or `next`.
@@ -112,6 +122,15 @@ impl Runtime {
         }
     }
 
+    /// The same, as coming from `call`.
+    #[inline(always)]
+    pub(super) fn within<T>(&self, call: Sexp, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        match contain(body) {
+            Ok(value) if !self.heap.is_unsettled() => Ok(value),
+            result => self.settle(result, call),
+        }
+    }
+
     /// Runs `body` with no handlers or restarts from outside, and lets no jump out.
     #[inline]
     pub fn top_level<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T, Uncaught> {
@@ -141,9 +160,9 @@ impl Runtime {
             self.conditions.last_error.set(self.heap.chars(&self.describe_error(condition)));
             let calls = || self.heap.list(self.stack.frames().map(|frame| frame.call).collect::<Vec<_>>());
             self.conditions.last_calls.set(self.heap.beyond_memory_limit(calls));
-            if self.recovers_from_errors() {
-                return self.run_error_option(condition);
-            } else if self.conditions.is_script.get() && !self.shows_errors() {
+            if script::recovers_from_errors(self) {
+                return script::run_error_option(self, condition);
+            } else if self.conditions.is_script.get() && !script::shows_errors(self) {
                 return self.abandon(Sexp::NIL);
             }
         }

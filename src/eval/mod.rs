@@ -3,50 +3,40 @@
 //! Values that `eval`, `call` and `apply` return are temporaries of the current scope, like new objects.
 #![deny(unsafe_code)]
 
-mod abridged;
-mod arguments;
 mod assign;
 mod builtin;
-mod checking;
-mod closure;
-mod compiled;
+mod calls;
+pub mod checking;
+pub mod compiled;
 mod conditions;
 mod console;
 mod control;
 mod current;
-mod dispatch;
+pub mod dispatch;
 mod evaluate;
-mod frames;
-mod function;
 mod handlers;
-mod internal_dispatch;
 mod jumps;
-mod matching;
-mod methods;
-mod next_method;
 mod options;
-mod primitive;
-mod primitive_arguments;
 mod runtime;
-mod s4;
+pub mod s4;
 mod safe_point;
-mod script;
-mod signature;
-mod sources;
+pub mod script;
+pub mod sources;
 mod stack;
 mod upward;
 mod variables;
 
-pub use abridged::{Abridgement, Given, abridged};
-pub use arguments::Args;
-pub use builtin::{Builtin, Group, function, primitive, special};
+pub use assign::assign;
+pub use builtin::{
+    Args, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
+};
+pub use calls::{Matched, apply_closure, eval_in_frame, match_arguments, push_promises};
 pub use compiled::Policy;
 pub use console::Stream;
 pub use control::{Connective, chosen_arm, loop_sequence, truth};
+pub use dispatch::Methods;
 pub use handlers::{Conditions, Handler, Reaction, Restart, Warning};
 pub use jumps::{Jump, Landing, Uncaught};
-pub use matching::match_arguments;
-pub use methods::Methods;
 pub use options::Options;
 pub use runtime::Runtime;
 pub use safe_point::Interrupter;

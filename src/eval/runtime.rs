@@ -3,6 +3,7 @@
 use super::console::Console;
 use super::{Builtin, CallStack, Conditions, Interrupter, Library, Methods, Observer, Options, Parts};
 use crate::dylib::Registry;
+use crate::eval::checking;
 use crate::heap::{Heap, Language, Roots, Sexp};
 use crate::numeric::random::Generator;
 use std::cell::{Cell, RefCell};
@@ -31,7 +32,6 @@ pub struct Runtime {
     pub library: &'static dyn Library,
     pub observer: Cell<Option<&'static dyn Observer>>,
     builtins: &'static [&'static Builtin],
-    pub(super) abridgements: &'static [&'static super::Abridgement],
 }
 
 impl Runtime {
@@ -55,7 +55,6 @@ impl Runtime {
             library,
             observer: Default::default(),
             builtins: library.builtins(),
-            abridgements: library.abridgements(),
             heap,
         })
     }
@@ -69,7 +68,7 @@ impl Runtime {
     /// Runs the exit finalizers. The runtime must be entered.
     pub fn shut_down(&self) {
         self.run_exit_finalizers();
-        self.conclude_checks();
+        checking::conclude_checks(self);
     }
 }
 
@@ -78,31 +77,26 @@ impl Roots for Runtime {
         self.stack.visit(visit);
         self.conditions.visit(visit);
         self.methods.visit(visit);
+        self.compiled.visit(visit);
     }
 
     fn visit_remembered(&self, visit: &mut dyn FnMut(Sexp)) {
         self.compiled.visit_sources(visit);
-        self.methods.visit_classes(visit);
     }
 
     fn marked(&self, is_full: bool) {
         self.compiled.forget_unmarked(is_full);
-        if is_full {
-            self.methods.forget_names();
-        }
     }
 }
 
 impl Drop for Runtime {
     fn drop(&mut self) {
-        {
-            let _entered = self.enter();
+        self.entered(|| {
             self.shut_down();
             self.library.close(self);
-        }
+        });
         // The runtime is current while they go, since closing a connection may write to the heap.
         let parts = std::mem::take(&mut self.parts);
-        let _entered = self.enter();
-        drop(parts);
+        self.entered(|| drop(parts));
     }
 }

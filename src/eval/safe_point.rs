@@ -2,6 +2,7 @@
 
 use super::Runtime;
 use crate::check::{BeforeExport, Checker};
+use crate::eval::checking;
 use crate::guard::{Error, Result};
 use crate::heap::{Finalizer, Sexp};
 use crate::os::stack_position;
@@ -68,7 +69,18 @@ impl Runtime {
 
     #[inline(always)]
     pub fn safe_point(&self) -> Result<()> {
-        if self.heap.collection_is_due() || self.interrupter.0.load(Relaxed) != 0 { self.attend() } else { Ok(()) }
+        if self.needs_safe_point() { self.attend() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn needs_safe_point(&self) -> bool {
+        self.heap.collection_is_due() || self.interrupter.0.load(Relaxed) != 0
+    }
+
+    /// Whether `check_stack` is known to pass.
+    #[inline(always)]
+    pub(super) fn has_stack(&self) -> bool {
+        stack_position() >= self.stack_floor.get()
     }
 
     #[cold]
@@ -243,7 +255,9 @@ impl Runtime {
     pub fn finalize(&self, weak: Sexp) -> Result<()> {
         match self.heap.clear_weak_ref(weak) {
             (key, Finalizer::Native(callback)) => {
-                self.checked_hook(format_args!("finalizer"), callback.address(), || callback.call(&self.heap, key))
+                checking::checked_hook(self, format_args!("finalizer"), callback.address(), || {
+                    callback.call(&self.heap, key)
+                })
             }
             (_, Finalizer::Function(function)) if function.is_nil() => Ok(()),
             (key, Finalizer::Function(function)) => self.call(function, [key], self.heap.global_env).map(drop),

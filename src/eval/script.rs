@@ -5,86 +5,83 @@ use crate::guard::{Error, Result};
 use crate::heap::{Env, Sexp, Type};
 use crate::syntax::Parser;
 
-impl Runtime {
-    /// Runs each expression of `text` in turn, printing its value if that is visible, and then its warnings.
-    pub fn evaluate_script(&self, text: &str, name: &str) -> Result<()> {
-        let scope = self.heap.scope();
-        for parsed in Parser::new(&self.heap, text) {
-            let code = parsed.map_err(|fault| fault.describe(text, name))?;
-            if let Err(error) = self.signalling(|| self.run_task(code)) {
-                if !self.recovers_from_errors() {
-                    return Err(error);
-                }
-                self.land_at_top_level(error)?;
-                self.print_collected_warnings()?;
+/// Runs each expression of `text` in turn, printing its value if that is visible, and then its warnings.
+pub fn evaluate_script(rt: &Runtime, text: &str, name: &str) -> Result<()> {
+    let scope = rt.heap.scope();
+    for parsed in Parser::new(&rt.heap, text) {
+        let code = parsed.map_err(|fault| fault.describe(text, name))?;
+        if let Err(error) = rt.signalling(|| run_task(rt, code)) {
+            if !recovers_from_errors(rt) {
+                return Err(error);
             }
-            self.heap.end_scope(scope);
-            self.safe_point()?;
+            land_at_top_level(rt, error)?;
+            rt.print_collected_warnings()?;
         }
-        Ok(())
+        rt.heap.end_scope(scope);
+        rt.safe_point()?;
     }
+    Ok(())
+}
 
-    fn run_task(&self, code: Sexp) -> Result<()> {
-        let value = self.eval(code, self.heap.global_env)?;
-        self.heap.update_base(".Last.value", value);
-        let visible = self.visible.get();
-        if visible {
-            self.print_value(value, self.heap.global_env)?;
-        }
-        self.print_collected_warnings()?;
-        if self.get_local(self.heap.base_env, ".tasks_are_watched")?.is_some_and(|on| self.heap.as_logical(on) == 1) {
-            let task = self.heap.list([code, value, self.heap.logical(true), self.heap.logical(visible)]);
-            self.call_base(".run_task_callbacks", [task], self.heap.base_env)?;
-        }
-        Ok(())
+fn run_task(rt: &Runtime, code: Sexp) -> Result<()> {
+    let value = rt.eval(code, rt.heap.global_env)?;
+    rt.heap.update_base(".Last.value", value);
+    let visible = rt.visible.get();
+    if visible {
+        print_value(rt, value, rt.heap.global_env)?;
     }
+    rt.print_collected_warnings()?;
+    if rt.get_local(rt.heap.base_env, ".tasks_are_watched")?.is_some_and(|on| rt.heap.as_logical(on) == 1) {
+        let task = rt.heap.list([code, value, rt.heap.logical(true), rt.heap.logical(visible)]);
+        rt.call_base(".run_task_callbacks", [task], rt.heap.base_env)?;
+    }
+    Ok(())
+}
 
-    /// Whether the option `error` takes the errors that nothing handles, so that the script goes on.
-    pub(super) fn recovers_from_errors(&self) -> bool {
-        self.conditions.is_script.get() && !self.options.get("error").is_nil()
-    }
+/// Whether the option `error` takes the errors that nothing handles, so that the script goes on.
+pub(super) fn recovers_from_errors(rt: &Runtime) -> bool {
+    rt.conditions.is_script.get() && !rt.options.get("error").is_nil()
+}
 
-    pub(super) fn shows_errors(&self) -> bool {
-        self.heap.as_logical(self.options.get("show.error.messages")) != 0
-    }
+pub(super) fn shows_errors(rt: &Runtime) -> bool {
+    rt.heap.as_logical(rt.options.get("show.error.messages")) != 0
+}
 
-    fn land_at_top_level(&self, error: Error) -> Result<()> {
-        self.land(error, super::Landing::TopLevel, Sexp::NIL).map(drop)
-    }
+fn land_at_top_level(rt: &Runtime, error: Error) -> Result<()> {
+    rt.land(error, super::Landing::TopLevel, Sexp::NIL).map(drop)
+}
 
-    /// Prints an error, and runs the option `error` while the calls that led to it are still there.
-    pub(super) fn run_error_option(&self, condition: Sexp) -> Error {
-        if self.shows_errors() {
-            self.report(&Uncaught::Error(condition));
-        }
-        let code = self.heap.hold(self.options.get("error"));
-        let steps = if code.ty() == Type::Expression { code.elts().to_vec() } else { vec![code] };
-        self.conditions.is_script.set(false);
-        let outcome =
-            self.top_level(|| steps.iter().try_for_each(|&step| self.eval(step, self.heap.global_env).map(drop)));
-        self.conditions.is_script.set(true);
-        match outcome {
-            Err(Uncaught::Quit(status)) => return self.quit(status),
-            Err(uncaught) => self.report(&uncaught),
-            Ok(()) => {}
-        }
-        self.abandon(Sexp::NIL)
+/// Prints an error, and runs the option `error` while the calls that led to it are still there.
+pub(super) fn run_error_option(rt: &Runtime, condition: Sexp) -> Error {
+    if shows_errors(rt) {
+        rt.report(&Uncaught::Error(condition));
     }
+    let code = rt.heap.hold(rt.options.get("error"));
+    let steps = if code.ty() == Type::Expression { code.elts().to_vec() } else { vec![code] };
+    rt.conditions.is_script.set(false);
+    let outcome = rt.top_level(|| steps.iter().try_for_each(|&step| rt.eval(step, rt.heap.global_env).map(drop)));
+    rt.conditions.is_script.set(true);
+    match outcome {
+        Err(Uncaught::Quit(status)) => return rt.quit(status),
+        Err(uncaught) => rt.report(&uncaught),
+        Ok(()) => {}
+    }
+    rt.abandon(Sexp::NIL)
+}
 
-    /// Prints a value as top level does, looking for methods from `env`.
-    pub fn print_value(&self, value: Sexp, env: Env) -> Result<()> {
-        let x = self.heap.symbol("x");
-        // An S4 object is shown, even if it extends an S3 class that has a method for `print`.
-        let is_s4 = value.flag(crate::heap::Flag::S4) && value.is_object();
-        if is_s4 && self.heap.as_logical(self.call_base(".S4_show", [value], self.heap.base_env)?) == 1 {
-            return Ok(());
-        }
-        self.apply(
-            self.base_function("print")?,
-            self.heap.language(self.heap.symbol("print"), [x]),
-            &[self.heap.forced_promise(x, value).into()],
-            env,
-        )
-        .map(drop)
+/// Prints a value as top level does, looking for methods from `env`.
+pub fn print_value(rt: &Runtime, value: Sexp, env: Env) -> Result<()> {
+    let x = rt.heap.symbol("x");
+    // An S4 object is shown, even if it extends an S3 class that has a method for `print`.
+    let is_s4 = value.flag(crate::heap::Flag::S4) && value.is_object();
+    if is_s4 && rt.heap.as_logical(rt.call_base(".S4_show", [value], rt.heap.base_env)?) == 1 {
+        return Ok(());
     }
+    rt.apply(
+        rt.base_function("print")?,
+        rt.heap.language(rt.heap.symbol("print"), [x]),
+        &[rt.heap.forced_promise(x, value).into()],
+        env,
+    )
+    .map(drop)
 }

@@ -1,8 +1,9 @@
 //! The running calls, and the jump that may be leaving them.
 
+use super::calls::Callee;
 use super::{Jump, Landing, TaggedList};
-use crate::heap::{Closure, Env, Sexp};
-use crate::object::Tagged;
+use crate::heap::{Closure, Env, Known, Sexp};
+use crate::object::{Binding, Tagged};
 use std::cell::{Cell, RefCell};
 
 /// A call that is running: a closure's, or the one that `eval` makes. This is a copy of the stack's own record.
@@ -19,14 +20,50 @@ pub struct Frame {
     pub returning: Option<Sexp>,
     /// What `sys.nframe` gives.
     pub number: usize,
-    /// Where its arguments start and end among all frames' arguments.
-    arguments: (u32, u32),
+    supplied: Supplied,
+}
+
+/// Where a call's arguments are, as they were supplied.
+#[derive(Clone, Copy)]
+pub(super) enum Supplied {
+    /// From the first of these positions to the second, among all that the stack keeps.
+    Kept(u32, u32),
+    /// In the frame's own slots, which its closure never assigns to before it asks for them.
+    InSlots,
+    /// They are those of the frame below.
+    AsBelow,
 }
 
 #[derive(Default)]
 struct Frames {
     frames: Vec<Frame>,
     arguments: Vec<Tagged>,
+}
+
+impl Frames {
+    #[inline(always)]
+    fn forget(&mut self, supplied: Supplied) {
+        if let Supplied::Kept(start, _) = supplied {
+            self.arguments.truncate(start as usize);
+        }
+    }
+}
+
+/// The arguments of the call that runs in `frame`, from its slots.
+fn arguments_in(frame: Env) -> TaggedList {
+    let (mut args, mut dots) = (TaggedList::new(), None);
+    while let Some((tag, slot)) = frame.supplied(args.len()) {
+        let binding = Binding::in_slot(frame, slot);
+        let value = if frame.slot_name(slot).is(Known::Dots) {
+            dots.get_or_insert_with(|| binding.stored().cars()).next().unwrap_or(Sexp::MISSING)
+        } else if binding.was_omitted() {
+            Sexp::MISSING
+        } else {
+            binding.stored()
+        };
+        args.push(Tagged::new(tag, value));
+    }
+    args
 }
 
 /// Everything here is a root.
@@ -60,12 +97,6 @@ impl Default for CallStack {
 
 impl Jump {
     pub(super) const NONE: Self = Self { landing: Landing::TopLevel, target: Sexp::NIL, value: Sexp::NIL };
-}
-
-impl Frame {
-    pub fn argument_count(&self) -> usize {
-        (self.arguments.1 - self.arguments.0) as usize
-    }
 }
 
 impl CallStack {
@@ -111,7 +142,30 @@ impl CallStack {
     /// A running call's arguments, as they were supplied.
     #[inline]
     pub fn arguments(&self, frame: &Frame) -> TaggedList {
-        TaggedList::from_slice(&self.running.borrow().arguments[frame.arguments.0 as usize..frame.arguments.1 as usize])
+        match frame.supplied {
+            Supplied::Kept(start, end) => self.running.borrow().arguments[start as usize..end as usize].into(),
+            Supplied::InSlots => arguments_in(frame.env),
+            Supplied::AsBelow => {
+                self.numbered(frame.number - 1).map(|below| self.arguments(&below)).unwrap_or_default()
+            }
+        }
+    }
+
+    pub fn argument_count(&self, frame: &Frame) -> usize {
+        match frame.supplied {
+            Supplied::Kept(start, end) => (end - start) as usize,
+            Supplied::InSlots => frame.env.supplied_count(),
+            Supplied::AsBelow => self.numbered(frame.number - 1).map_or(0, |below| self.argument_count(&below)),
+        }
+    }
+
+    /// Keeps the arguments of the call that is pushed next.
+    #[inline]
+    pub(super) fn keep(&self, args: &[Tagged]) -> Supplied {
+        let all = &mut self.running.borrow_mut().arguments;
+        let start = all.len() as u32;
+        args.iter().for_each(|&arg| all.push(arg));
+        Supplied::Kept(start, all.len() as u32)
     }
 
     pub fn set_on_exit(&self, frame: &Frame, expressions: Sexp) {
@@ -124,24 +178,32 @@ impl CallStack {
 
     /// Adds a frame, unless that would pass the limit.
     #[inline(always)]
-    pub(super) fn push(&self, function: Closure, call: Sexp, args: &[Tagged], caller: Env, env: Env) -> bool {
-        let Frames { frames, arguments: all } = &mut *self.running.borrow_mut();
-        let (number, start) = (frames.len() + 1, all.len() as u32);
+    pub(super) fn push(&self, Callee { function, call, caller }: Callee, supplied: Supplied, env: Env) -> bool {
+        let running = &mut *self.running.borrow_mut();
+        let number = running.frames.len() + 1;
         if number > self.depth_limit.get() {
+            running.forget(supplied);
             return false;
         }
-        args.iter().for_each(|&arg| all.push(arg));
-        let arguments = (start, all.len() as u32);
-        frames.push(Frame { call, function, env, caller, on_exit: Sexp::NIL, returning: None, number, arguments });
+        running.frames.push(Frame {
+            call,
+            function,
+            env,
+            caller,
+            on_exit: Sexp::NIL,
+            returning: None,
+            number,
+            supplied,
+        });
         true
     }
 
     /// Removes the innermost frame, unless it has `on.exit` code to run.
     #[inline(always)]
     pub(super) fn pop_if_done(&self) -> bool {
-        let Frames { frames, arguments } = &mut *self.running.borrow_mut();
-        let done = frames.pop_if(|frame| frame.on_exit.is_nil());
-        done.map(|frame| arguments.truncate(frame.arguments.0 as usize)).is_some()
+        let running = &mut *self.running.borrow_mut();
+        let done = running.frames.pop_if(|frame| frame.on_exit.is_nil());
+        done.map(|frame| running.forget(frame.supplied)).is_some()
     }
 
     pub(super) fn visit(&self, visit: &mut dyn FnMut(Sexp)) {

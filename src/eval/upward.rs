@@ -1,6 +1,6 @@
 //! How the evaluator reaches the layers above it, and where they keep what they own.
 
-use super::{Abridgement, Builtin, Runtime, Stream};
+use super::{Builtin, Runtime, Stream};
 use crate::guard::Result;
 use crate::heap::{Env, Sexp};
 use std::any::Any;
@@ -10,12 +10,10 @@ use std::cell::OnceCell;
 pub trait Library {
     /// Every builtin, at the position that its function objects record.
     fn builtins(&self) -> &'static [&'static Builtin];
-    /// The same for abridgements.
-    fn abridgements(&self) -> &'static [&'static Abridgement];
-    /// Whether `autoload` may still attach something.
-    fn has_more_to_autoload(&self, rt: &Runtime) -> bool;
     /// Called when a lookup from `env` finds no `symbol`. Says whether it attached something, so that a retry may.
     fn autoload(&self, rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool>;
+    /// Whether no default package is still waiting for that.
+    fn has_attached_defaults(&self, rt: &Runtime) -> bool;
     /// Loads the namespace that has this name, if it is installed.
     fn find_namespace(&self, rt: &Runtime, name: &str) -> Result<Option<Env>>;
     /// Loads an import that exports the S4 class of this name, if there is one.
@@ -32,7 +30,7 @@ pub trait Observer {
     fn method(&self, rt: &Runtime, generic: &str, name: Sexp, function: Sexp);
 }
 
-/// The state of one higher layer, made on first use. That layer gives `Runtime` a method to reach it by name.
+/// The state of one higher layer, made on first use. That layer reaches it with `of`, as in `BaseState::of(rt)`.
 #[derive(Default)]
 pub struct Part(OnceCell<Box<dyn Any>>);
 

@@ -1,9 +1,19 @@
 //! Reading and assigning variables: promises, active bindings, `...` and missing arguments.
 
 use super::Runtime;
-use crate::guard::{Error, Result};
-use crate::heap::{Env, Flag, Known, Promise, Sexp, Type};
-use crate::object::{Binding, Name};
+use crate::guard::{Error, Result, contain};
+use crate::heap::{Env, Flag, Known, Promise, Promised, Sexp, Type};
+use crate::object::{Binding, Content, Name};
+
+const FORCED_TWICE: &str =
+    "promise already under evaluation: recursive default argument reference or earlier problems?";
+
+/// The value that a slot or a cell holds, unless it is a promise that has none yet, or may be the missing marker.
+#[inline(always)]
+pub(super) fn ready(stored: Sexp) -> Option<Sexp> {
+    let value = stored.value_or_unbound();
+    (value.ty() != Type::Symbol).then_some(value)
+}
 
 impl Runtime {
     /// The value of a promise. Anything else is its own value.
@@ -14,22 +24,16 @@ impl Runtime {
 
     /// Forces a promise for a variable, or for another promise, whose value is at hand.
     #[inline(always)]
-    pub(super) fn force_at_once(&self, promise: Promise) -> Option<Sexp> {
-        let stored = match promise.code() {
-            code if code.ty() == Type::Promise => code,
+    fn force_at_once(&self, promise: Promise) -> Option<Sexp> {
+        let value = match promise.code() {
+            code if code.ty() == Type::Promise => ready(code)?,
             code if code.ty() != Type::Symbol => return None,
-            name => {
-                let cell = promise.env()?.slot(promise.slot());
-                cell.bound_value().filter(|_| cell.tag() == name)?
-            }
+            name => ready(promise.env().filter(|env| env.slot_name(promise.slot()) == name)?.slot(promise.slot()))?,
         };
-        let value = stored.value_or_unbound();
-        (value.ty() != Type::Symbol).then(|| {
-            self.visible.set(true);
-            promise.set_value(value);
-            promise.set_env(None);
-            value
-        })
+        self.visible.set(true);
+        promise.set_value(value);
+        promise.set_env(None);
+        Some(value)
     }
 
     #[inline(never)]
@@ -43,10 +47,7 @@ impl Runtime {
             return Err(self.unforceable(promise));
         };
         self.heap.hold(promise).set_flag(Flag::SEEN, true);
-        let value = crate::guard::contain(|| match code.code_number() {
-            0 => self.walk_promised(code, env),
-            _ => self.run_part(code, env),
-        });
+        let value = contain(|| self.check_stack(0).and_then(|()| self.run_promised(code, env)));
         promise.set_flag(Flag::SEEN, false);
         let value = value?;
         promise.set_value(value);
@@ -54,15 +55,62 @@ impl Runtime {
         Ok(value)
     }
 
+    /// Evaluates an argument that has no promise.
     #[inline(never)]
-    fn walk_promised(&self, code: Sexp, env: Env) -> Result<Sexp> {
-        self.check_stack(0).and_then(|()| self.value_of(code, env))
+    pub(super) fn force_slot(&self, frame: Env, slot: u8) -> Result<Sexp> {
+        let Some((argument, env)) = frame.promised(slot) else {
+            return self.unusual_variable(frame.slot_name(slot), frame);
+        };
+        self.visible.set(true);
+        let value = match argument.slot.and_then(|variable| ready(env.slot(variable))) {
+            Some(value) => value,
+            None if frame.is_being_forced(slot) => return Err(self.fail(Error::new(FORCED_TWICE))),
+            None => {
+                frame.set_being_forced(slot, true);
+                let value = contain(|| self.run_argument(argument, env));
+                frame.set_being_forced(slot, false);
+                value?
+            }
+        };
+        if !frame.fulfil(slot, value) {
+            self.fulfil_promise(frame, slot, argument.code, value);
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn run_argument(&self, argument: Promised, env: Env) -> Result<Sexp> {
+        self.check_stack(0)?;
+        match argument.slot {
+            Some(slot) => self.slot_variable(argument.code, env, slot),
+            None => self.run_promised(argument.code, env),
+        }
+    }
+
+    /// For an argument that was given a promise while it was evaluated, or whose value needs one.
+    #[cold]
+    fn fulfil_promise(&self, frame: Env, slot: u8, code: Sexp, value: Sexp) {
+        let promise = self.heap.stored(frame, frame.slot_name(slot)).and_then(Sexp::as_promise);
+        if let Some(promise) = promise.filter(|promise| promise.value().is_none() && promise.code() == code) {
+            promise.set_value(value);
+            promise.set_env(None);
+        }
+    }
+
+    /// The value of a variable that has a slot in `frame`. Until it is bound there, the name is looked up outside.
+    #[inline(always)]
+    pub(super) fn slot_variable(&self, symbol: Sexp, frame: Env, slot: u8) -> Result<Sexp> {
+        match frame.slot(slot) {
+            _ if frame.slot(slot) == Sexp::UNBOUND && frame.is_promised(slot) => self.force_slot(frame, slot),
+            stored if stored == Sexp::UNBOUND || stored == Sexp::MISSING => self.variable(symbol, frame),
+            stored => self.force(stored),
+        }
     }
 
     #[cold]
     fn unforceable(&self, promise: Promise) -> Error {
         self.fail(Error::new(match promise.flag(Flag::SEEN) {
-            true => "promise already under evaluation: recursive default argument reference or earlier problems?",
+            true => FORCED_TWICE,
             false => "a promise has neither a value nor an environment",
         }))
     }
@@ -87,7 +135,16 @@ impl Runtime {
     /// A binding's value, with any promise forced.
     #[inline]
     pub fn value(&self, binding: Binding) -> Result<Sexp> {
-        Ok(self.heap.hold(self.force(self.read(binding)?)?))
+        Ok(self.heap.hold(self.value_unheld(binding)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn value_unheld(&self, binding: Binding) -> Result<Sexp> {
+        match binding.content() {
+            Content::Stored(stored) => self.force(stored),
+            Content::Unforced(frame, slot) => self.force_slot(frame, slot),
+            Content::Active(_) => self.force(self.read_active(binding)?),
+        }
     }
 
     /// The nearest binding of `symbol`, attaching the default packages if only they could have it.
@@ -105,10 +162,17 @@ impl Runtime {
     }
 
     /// The value of a variable, as evaluating its name gives it.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn variable(&self, symbol: Sexp, env: Env) -> Result<Sexp> {
-        match self.heap.find_binding(env, symbol) {
-            Some(binding) if !binding.is_active() && binding.stored() != Sexp::MISSING => self.force(binding.stored()),
+        self.variable_at(self.heap.find_binding(env, symbol), symbol, env)
+    }
+
+    /// The same, given what a search has found.
+    #[inline(always)]
+    pub(super) fn variable_at(&self, binding: Option<Binding>, symbol: Sexp, env: Env) -> Result<Sexp> {
+        match binding.map(Binding::content) {
+            Some(Content::Stored(stored)) if stored != Sexp::MISSING => self.force(stored),
+            Some(Content::Unforced(frame, slot)) => self.force_slot(frame, slot),
             _ => self.unusual_variable(symbol, env),
         }
     }
@@ -138,7 +202,7 @@ impl Runtime {
     /// The nearest binding of `symbol` that is a function.
     pub fn function_binding(&self, mut env: Env, symbol: Sexp) -> Result<Option<Sexp>> {
         while let Some(binding) = self.heap.find_binding(env, symbol) {
-            let value = self.force(self.read(binding)?)?;
+            let value = self.value_unheld(binding)?;
             if value.ty().is_function() {
                 return Ok(Some(value));
             } else if value == Sexp::MISSING {
@@ -159,14 +223,8 @@ impl Runtime {
     /// The function that calling `symbol` from `env` reaches.
     #[inline(always)]
     pub fn find_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
-        match self.heap.find_binding(env, symbol) {
-            Some(binding) if !binding.is_active() => {
-                let stored = binding.stored();
-                let value = stored.value_at_hand().filter(|value| value.ty().is_function());
-                value.map_or_else(|| self.find_hidden_function(env, symbol), Ok)
-            }
-            _ => self.find_hidden_function(env, symbol),
-        }
+        let value = self.heap.find_binding(env, symbol).and_then(Binding::value_at_hand);
+        value.filter(|value| value.ty().is_function()).map_or_else(|| self.find_hidden_function(env, symbol), Ok)
     }
 
     fn find_hidden_function(&self, env: Env, symbol: Sexp) -> Result<Sexp> {
@@ -239,38 +297,55 @@ impl Runtime {
 
     /// Whether evaluating `symbol` in `env` leads, through promises, to an argument that has no value.
     pub fn lacks_value(&self, symbol: Sexp, env: Env) -> bool {
-        let stored = match symbol {
-            _ if symbol == Sexp::MISSING => return true,
-            _ if env == self.heap.global_env || env.flag(Flag::BASE_FRAME) => return false,
-            _ if symbol.flag(Flag::DOT_DOT) => {
-                self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING)
+        if symbol == Sexp::MISSING {
+            true
+        } else if env == self.heap.global_env || env.flag(Flag::BASE_FRAME) {
+            false
+        } else if symbol.flag(Flag::DOT_DOT) {
+            self.leads_to_missing(self.dot(env, symbol.name()[2..].parse().unwrap_or(0)).unwrap_or(Sexp::MISSING))
+        } else {
+            self.heap.binding(env, symbol).is_some_and(|binding| self.is_unsupplied(binding))
+        }
+    }
+
+    /// The same for a binding.
+    #[inline(always)]
+    pub fn is_unsupplied(&self, binding: Binding) -> bool {
+        match binding.content() {
+            Content::Stored(stored) => self.leads_to_missing(stored),
+            Content::Active(_) => false,
+            Content::Unforced(frame, slot) => self.is_slot_unsupplied(frame, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn is_slot_unsupplied(&self, frame: Env, slot: u8) -> bool {
+        match frame.promised(slot) {
+            Some((argument, env)) if argument.slot.is_some_and(|variable| ready(env.slot(variable)).is_some()) => false,
+            Some((argument, env))
+                if argument.code.ty() == Type::Symbol && env != frame && env != self.heap.global_env =>
+            {
+                // A chain of arguments is as long as R code cares to make it.
+                self.check_stack(0).unwrap_or_else(|error| error.raise());
+                frame.is_being_forced(slot) || self.lacks_value(argument.code, env)
             }
-            _ => self.heap.stored(env, symbol).unwrap_or(Sexp::NIL),
-        };
-        self.leads_to_missing(stored)
+            // Defaults may name each other in a circle, which only a promise's flag can tell.
+            Some((argument, _)) if argument.code.ty() != Type::Language => {
+                self.leads_to_missing(frame.promise_or_value(slot))
+            }
+            _ => false,
+        }
     }
 
     /// The value of an argument's code or promise, unless it leads to an argument that has none.
     #[inline(always)]
     pub(super) fn value_if_any(&self, code: Sexp, env: Env) -> Result<Option<Sexp>> {
         let is_missing = match code.ty() {
-            Type::Symbol if env.hash_table().is_nil() && !code.is_constant() => {
-                let binding = self.heap.binding(env, code).filter(|binding| !binding.is_active());
-                let stored = binding.map_or(Sexp::MISSING, Binding::stored);
-                match stored.value_at_hand() {
-                    Some(value) if value != Sexp::MISSING => return Ok(Some(value)),
-                    _ => self.lacks_value(code, env),
-                }
-            }
             Type::Symbol => self.lacks_value(code, env),
-            Type::Language => return self.run_promised(code, env).map(Some),
+            Type::Language => false,
             _ => self.leads_to_missing(code),
         };
-        if is_missing { Ok(None) } else { self.value_of(code, env).map(Some) }
-    }
-
-    pub(super) fn value_or_missing(&self, code: Sexp, env: Env) -> Result<Sexp> {
-        Ok(self.value_if_any(code, env)?.unwrap_or(Sexp::MISSING))
+        if is_missing { Ok(None) } else { self.run_promised(code, env).map(Some) }
     }
 
     /// Whether a stored argument is the missing marker, or a promise that would fail to find a value for that reason.

@@ -19,7 +19,28 @@ use std::mem::MaybeUninit;
 pub struct Thread {
     innermost: Cell<*mut c_void>,
     /// The heap of the runtime that the thread is running, or null.
-    pub heap: Cell<*const ()>,
+    heap: Cell<*const ()>,
+}
+
+impl Thread {
+    #[inline(always)]
+    pub fn heap(&self) -> *const () {
+        self.heap.get()
+    }
+
+    /// Where that is kept, for generated code to read.
+    pub fn heap_address(&self) -> usize {
+        self.heap.as_ptr().addr()
+    }
+
+    /// Gives the one that it replaces.
+    ///
+    /// # Safety
+    /// `heap` must be null, or a heap that stays where it is until it has been replaced.
+    #[inline(always)]
+    pub unsafe fn replace_heap(&self, heap: *const ()) -> *const () {
+        self.heap.replace(heap)
+    }
 }
 
 thread_local! {

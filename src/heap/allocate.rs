@@ -99,9 +99,10 @@ impl Heap {
 
     /// The cell of a variable, for a caller that links it into a frame before the next safe point.
     #[inline(always)]
-    pub fn binding_cell(&self, symbol: Sexp, value: Sexp, next: Sexp, is_omitted: bool) -> Sexp {
-        let cell = self.loose_node(Type::Pairlist, [value.retain(), next, symbol]);
-        cell.header().info.set(Type::Pairlist as u32 | Flag::IN_SLOT.0 | if is_omitted { Flag::MISSING.0 } else { 0 });
+    pub fn binding_cell(&self, symbol: Sexp, value: Sexp, is_omitted: bool) -> Sexp {
+        symbol.set_flag(Flag::SHADOWED, true);
+        let cell = self.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, symbol]);
+        cell.header().info.set(Type::Pairlist as u32 | if is_omitted { Flag::MISSING.0 } else { 0 });
         cell
     }
 

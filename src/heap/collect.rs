@@ -36,7 +36,7 @@ impl Sexp {
                 visit(self.field(0));
             }
             if let Some(env) = self.as_env().filter(|_| !self.flag(Flag::ALTREP)) {
-                env.slots().iter().for_each(|slot| visit(slot.get()));
+                env.visit_slots(&mut visit);
             }
         } else if ty.holds_objects() && ty != Type::WeakRef {
             // SAFETY: all of the capacity was initialised. It is visited because a shrunk vector may regrow.

@@ -104,8 +104,6 @@ macro_rules! fields {
 
 impl Env {
     fields! {
-        /// The cells of the bindings, unless there is a hash table.
-        0 frame;
         2 hash_table;
     }
 
@@ -143,19 +141,7 @@ impl Closure {
     }
 
     pub fn set_env(self, env: Env) {
-        self.set_flag(Flag::ABRIDGED, false);
         self.0.store(2, env.0);
-    }
-
-    /// The number of its abridgement, if it has one.
-    #[inline(always)]
-    pub fn abridgement(self) -> Option<usize> {
-        self.flag(Flag::ABRIDGED).then(|| (self.header().extra.get() >> 32) as usize)
-    }
-
-    pub fn set_abridgement(self, number: usize) {
-        self.set_flag(Flag::ABRIDGED, true);
-        self.header().extra.set(self.header().extra.get() | (number as u64) << 32);
     }
 }
 

@@ -32,6 +32,6 @@ known! {
     Generic ".Generic" DotClass ".Class" Method ".Method" Group ".Group" GenericEnv ".GenericDefEnv"
     LaterMethods ".S4_later" RandomSeed ".Random.seed" Namespace ".__NAMESPACE__."
     S3Table ".__S3MethodsTable__." OwnMethods "ownMethods" XData ".xData" Data ".Data" S3Class ".S3Class"
-    Spec "spec" Srcfile "srcfile" Default "default"
+    GenericName "generic" Signature "signature" Slots "slots" Spec "spec" Srcfile "srcfile" Default "default"
     Ops "Ops" Math "Math" Summary "Summary" Complex "Complex" MatrixOps "matrixOps"
 }

@@ -4,19 +4,35 @@ use super::{Mark, Type};
 use std::cell::{Cell, UnsafeCell};
 
 /// A bit of the info word. Bits 8 to 23 are `LEVELS`; bits 28 to 31, the collector's in GNU R, are our own.
+///
+/// The second word has a bit for each type on which code outside the heap may set it. It has none for the flags that
+/// say how an object lies in memory.
 #[derive(Clone, Copy)]
-pub struct Flag(pub(super) u32);
+pub struct Flag(pub(super) u32, u32);
+
+const ANY_TYPE: u32 = u32::MAX;
+const NO_TYPE: u32 = 0;
+
+const fn only(ty: Type) -> u32 {
+    1 << ty as u32
+}
 
 impl Flag {
     const fn level(bit: u32) -> Self {
-        Self(1 << (8 + bit))
+        Self(1 << (8 + bit), ANY_TYPE)
     }
-    pub const SCALAR: Self = Self(1 << 5);
-    pub const OBJECT: Self = Self(1 << 6);
-    pub const ALTREP: Self = Self(1 << 7);
-    pub const DEBUG: Self = Self(1 << 25);
-    pub const TRACE: Self = Self(1 << 26);
-    pub const STEP: Self = Self(1 << 27);
+
+    #[inline(always)]
+    pub(super) fn may_be_set_on(self, ty: Type) -> bool {
+        self.1 == ANY_TYPE || self.1 & only(ty) != 0
+    }
+
+    pub const SCALAR: Self = Self(1 << 5, NO_TYPE);
+    pub const OBJECT: Self = Self(1 << 6, ANY_TYPE);
+    pub const ALTREP: Self = Self(1 << 7, NO_TYPE);
+    pub const DEBUG: Self = Self(1 << 25, ANY_TYPE);
+    pub const TRACE: Self = Self(1 << 26, ANY_TYPE);
+    pub const STEP: Self = Self(1 << 27, ANY_TYPE);
     pub const S4: Self = Self::level(4);
     pub const GROWABLE: Self = Self::level(5);
     /// On a frame or a binding.
@@ -30,31 +46,25 @@ impl Flag {
     /// On a promise that is being forced.
     pub const SEEN: Self = Self::level(0);
     /// On the two environments whose bindings are held by the symbols themselves.
-    pub const BASE_FRAME: Self = Self(1 << 28);
+    pub const BASE_FRAME: Self = Self(1 << 28, NO_TYPE);
     /// On an environment that a remembered lookup has passed.
-    pub const SEARCHED: Self = Self(1 << 29);
+    pub const SEARCHED: Self = Self(1 << 29, only(Type::Environment));
     /// On the global and base environments, from which base is always reached.
-    pub const OUTERMOST: Self = Self(1 << 30);
-    /// On a binding that may be in a slot.
-    pub const IN_SLOT: Self = Self(1 << 29);
-    /// On a closure of the base library whose commonest calls are answered in Rust.
-    pub const ABRIDGED: Self = Self(1 << 29);
+    pub const OUTERMOST: Self = Self(1 << 30, NO_TYPE);
     /// On a cell of a call that has been compiled.
-    pub const COMPILED: Self = Self(1 << 30);
-    /// On the closure of a builtin that can run without variables.
-    pub const NEEDS_NO_FRAME: Self = Self(1 << 28);
+    pub const COMPILED: Self = Self(1 << 30, only(Type::Language) | only(Type::Pairlist) | only(Type::Nil));
     /// On a symbol that has ever been bound outside base. Looking up any other goes straight to base.
-    pub const SHADOWED: Self = Self(1 << 28);
+    pub const SHADOWED: Self = Self(1 << 28, only(Type::Symbol));
     /// On a symbol that the base library has been asked for.
-    pub const BASE_LOADED: Self = Self(1 << 29);
+    pub const BASE_LOADED: Self = Self(1 << 29, only(Type::Symbol));
     /// On a promise for a default argument. It does not count as a reference to its own frame.
-    pub const DEFAULT: Self = Self(1 << 28);
+    pub const DEFAULT: Self = Self(1 << 28, only(Type::Promise));
     /// On a vector whose true length has been set, which tells that from a stray write.
-    pub(super) const HAS_TRUE_LENGTH: Self = Self(1 << 30);
+    pub(super) const HAS_TRUE_LENGTH: Self = Self(1 << 30, NO_TYPE);
     /// On `NA_STRING`.
-    pub(super) const NA: Self = Self(1 << 28);
+    pub(super) const NA: Self = Self(1 << 28, NO_TYPE);
     /// On a cell that was freed under the verifier.
-    pub(super) const FREED: Self = Self(1 << 31);
+    pub(super) const FREED: Self = Self(1 << 31, NO_TYPE);
 }
 
 /// A `Cell` that needs no alignment, since the checking mode makes a vector end exactly where its page does.
@@ -147,7 +157,13 @@ impl Sexp {
     /// `R_MissingArg`, the empty symbol.
     pub const MISSING: Self = Self(&raw const MISSING as *mut Header);
     /// C's null pointer, which is not an object.
-    pub const NULL_POINTER: Self = Self(std::ptr::null_mut());
+    pub(super) const NULL_POINTER: Self = Self(std::ptr::null_mut());
+
+    /// # Safety
+    /// It is not an object. It may only be compared, or handed to C.
+    pub const unsafe fn null_pointer() -> Self {
+        Self::NULL_POINTER
+    }
 
     #[inline(always)]
     pub(super) fn header(&self) -> &Header {
@@ -220,18 +236,6 @@ impl Sexp {
             .then(|| unsafe { self.plain_data::<T>().read() })
     }
 
-    /// The cell's value, if this is the cell of a binding that is not active.
-    #[inline(always)]
-    pub fn bound_value(self) -> Option<Sexp> {
-        (self.header().info.get() & (TYPE_BITS | Flag::ACTIVE.0) == Type::Pairlist as u32).then(|| self.field(0))
-    }
-
-    /// Whether this is the cell of a binding that is neither locked nor active.
-    #[inline(always)]
-    pub fn is_ordinary_binding(self) -> bool {
-        self.header().info.get() & (TYPE_BITS | Flag::LOCKED.0 | Flag::ACTIVE.0) == Type::Pairlist as u32
-    }
-
     /// Whether evaluating it gives itself.
     #[inline(always)]
     pub fn is_self_evaluating(self) -> bool {
@@ -268,6 +272,13 @@ impl Sexp {
 
     #[inline(always)]
     pub fn set_flag(self, flag: Flag, on: bool) {
+        assert!(flag.may_be_set_on(self.ty()), "this flag means something else on this type");
+        self.set_layout_flag(flag, on);
+    }
+
+    /// Also sets those that say how the object lies in memory.
+    #[inline(always)]
+    pub(super) fn set_layout_flag(self, flag: Flag, on: bool) {
         let info = &self.header().info;
         if self.flag(flag) != on && !self.is_constant() {
             info.set(info.get() ^ flag.0);
@@ -333,10 +344,15 @@ impl Sexp {
         }
     }
 
+    #[inline]
+    pub fn is_frozen(self) -> bool {
+        self.references() as u16 == FROZEN
+    }
+
     /// Marks the object as never to be changed in place.
     #[inline]
     pub fn frozen(self) -> Self {
-        if self.references() as u16 != FROZEN {
+        if !self.is_frozen() {
             self.header().counts.set(self.references() | u32::from(FROZEN));
         }
         self

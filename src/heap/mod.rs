@@ -28,9 +28,11 @@ mod numerals;
 mod pace;
 mod placement;
 mod probe;
+mod release;
 mod roots;
 mod scalar;
 mod sequence;
+mod slots;
 mod strings;
 mod symbols;
 mod text;
@@ -42,15 +44,17 @@ mod view;
 mod weak;
 
 pub use callback::Callback;
-pub use frames::{MOST_SLOTS, SYNTAX_BIT};
+pub use frames::{HIDDEN_BIT, SYNTAX_BIT};
 pub use kinds::{Closure, Env, Pointer, Primitive, Promise, Symbol};
 pub use known::Known;
 pub use large::{Allocator, Mapping};
 pub use layout::{Flag, Sexp};
 pub use marks::Mark;
 pub use placement::{Place, Placer};
+pub use release::release_promise;
 pub use roots::{PROTECT_LIMIT, Roots, Scope, Slot};
 pub use scalar::*;
+pub use slots::{MOST_FORMALS, MOST_SLOTS, Promised, Template, Variable};
 pub use strings::Encoding;
 pub use text::{Bytes, Text};
 pub use types::Type;
@@ -68,6 +72,8 @@ pub trait Language {
     fn load_base(&self, h: &Heap, name: &str) -> Option<Sexp>;
     /// Every name that `load_base` knows.
     fn base_names(&self) -> Vec<&'static str>;
+    /// Whether one of those is a helper, which listings of base leave out.
+    fn is_private(&self, name: &str) -> bool;
     /// An object as R code, in the plain form that `as.character` gives an element of a list.
     fn deparse(&self, h: &Heap, x: Sexp) -> String;
     /// The release of R to follow. It reads a file, so it is asked only when the answer matters.
@@ -173,9 +179,9 @@ impl Heap {
         let global = environment(base, self.vector(Type::List, 29));
         let namespace = environment(global, Sexp::NIL);
         let registry = environment(empty, self.vector(Type::List, 29));
-        [base, global, namespace].iter().for_each(|env| env.set_flag(Flag::OUTERMOST, true));
-        base.set_flag(Flag::BASE_FRAME, true);
-        namespace.set_flag(Flag::BASE_FRAME, true);
+        [base, global, namespace].iter().for_each(|env| env.set_layout_flag(Flag::OUTERMOST, true));
+        base.set_layout_flag(Flag::BASE_FRAME, true);
+        namespace.set_layout_flag(Flag::BASE_FRAME, true);
         (self.empty_env, self.base_env, self.global_env) = (Env(empty), Env(base), Env(global));
         (self.base_namespace, self.namespace_registry) = (Env(namespace), Env(registry));
     }
@@ -184,7 +190,7 @@ impl Heap {
     #[inline(always)]
     pub fn with_current<T>(action: impl FnOnce(Option<&Self>) -> T) -> T {
         // SAFETY: a heap is current only while it is borrowed, further out on this thread's stack.
-        action(unsafe { with_thread(|thread| thread.heap.get()).cast::<Self>().as_ref() })
+        action(unsafe { with_thread(|thread| thread.heap()).cast::<Self>().as_ref() })
     }
 
     /// Makes `heap`, or null, current on this thread and gives back the previous one.
@@ -193,7 +199,8 @@ impl Heap {
     /// The heap must stay where it is until another is made current.
     #[inline]
     pub unsafe fn make_current(heap: *const Self) -> *const Self {
-        with_thread(|thread| thread.heap.replace(heap.cast())).cast()
+        // SAFETY: the caller promises the same.
+        with_thread(|thread| unsafe { thread.replace_heap(heap.cast()) }).cast()
     }
 
     /// The release of R that this runtime follows. Raises an error if the one that was asked for is not supported.
@@ -267,6 +274,9 @@ impl Heap {
                 Vec::new()
             }
 
+            fn is_private(&self, _: &str) -> bool {
+                false
+            }
             fn deparse(&self, _: &Heap, _: Sexp) -> String {
                 String::new()
             }

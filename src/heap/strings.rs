@@ -98,7 +98,7 @@ impl Heap {
 
     pub(super) fn new_na_string(&self) -> Sexp {
         let string = self.new_chars(b"NA", CACHED);
-        string.set_flag(Flag::NA, true);
+        string.set_layout_flag(Flag::NA, true);
         string
     }
 }

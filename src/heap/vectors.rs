@@ -125,7 +125,7 @@ impl Sexp {
     pub fn set_len(self, length: usize) {
         assert!(self.ty().has_data() && !self.flag(Flag::ALTREP) && length <= self.capacity());
         self.vector_header().length.set(length);
-        self.set_flag(Flag::SCALAR, length == 1 && self.ty().is_atomic());
+        self.set_layout_flag(Flag::SCALAR, length == 1 && self.ty().is_atomic());
     }
 
     /// `TRUELENGTH`, a word that packages use as they please.
@@ -280,5 +280,14 @@ impl Sexp {
         self.note_store();
         // SAFETY: the range was checked, and `items` cannot be part of a vector that has no view.
         unsafe { self.plain_data::<T>().add(start).copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+    }
+
+    /// The position of the first element of an ordinary list or character vector that is this very object.
+    #[inline(always)]
+    pub fn position_of(self, wanted: Sexp) -> Option<usize> {
+        (self.ty().holds_objects() && !self.flag(Flag::ALTREP)).then_some(())?;
+        // SAFETY: the type was checked, and the slice lasts only for the search.
+        let elements = unsafe { std::slice::from_raw_parts(self.plain_data::<Sexp>(), self.plain_len()) };
+        elements.iter().position(|&element| element == wanted)
     }
 }

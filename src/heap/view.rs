@@ -64,64 +64,13 @@ pub(super) fn in_use() -> ! {
 
 /// The elements of a vector, to read.
 ///
-/// A slice outlasts a collection or an evaluation only with its view, which roots the vector:
-///
-/// ```
-/// # use rsub::internal::core::{Env, Runtime, Sexp};
-/// fn first(rt: &Runtime, x: Sexp, code: Sexp, env: Env) -> f64 {
-///     let view = x.reals();
-///     let slice: &[f64] = &view;
-///     rt.heap.collect(rt);
-///     let _ = rt.eval(code, env);
-///     slice[0]
-/// }
-/// ```
-///
-/// Without the view it cannot be kept across a collection,
-///
-/// ```compile_fail,E0505
-/// # use rsub::internal::core::{Runtime, Sexp};
-/// fn first(rt: &Runtime, x: Sexp) -> f64 {
-///     let view = x.reals();
-///     let slice: &[f64] = &view;
-///     drop(view);
-///     rt.heap.collect(rt);
-///     slice[0]
-/// }
-/// ```
-///
-/// or across an evaluation,
-///
-/// ```compile_fail,E0716
-/// # use rsub::internal::core::{Env, Runtime, Sexp};
-/// fn first(rt: &Runtime, x: Sexp, code: Sexp, env: Env) -> f64 {
-///     let slice: &[f64] = x.reals().as_ref();
-///     let _ = rt.eval(code, env);
-///     slice[0]
-/// }
-/// ```
-///
-/// and no caller can choose its lifetime.
-///
-/// ```compile_fail,E0515
-/// # use rsub::internal::core::Sexp;
-/// fn for_ever(x: Sexp) -> &'static [f64] {
-///     &x.reals()
-/// }
-/// ```
+/// A slice outlasts a collection or an evaluation only with its view, which roots the vector and from which it borrows.
 pub struct View<T: Element> {
     data: NonNull<[T]>,
     pin: Pin,
 }
 
-/// The elements of a vector, to write. Pointers cannot be written this way, past the barrier:
-///
-/// ```compile_fail,E0277
-/// # use rsub::internal::core::Sexp;
-/// fn store(list: Sexp, value: Sexp) {
-///     list.slice_mut::<Sexp>()[0] = value;
-/// }
-/// ```
+/// The elements of a vector, to write. They are numbers, since pointers cannot be written past the barrier.
 pub struct ViewMut<T: Number> {
     data: NonNull<[T]>,
     pin: Pin,

@@ -1,9 +1,11 @@
 //! `.C`, `.Fortran`, `.Call`, `.External` and `.External2`.
 
+use super::Calls;
 use super::invoke::{MAX_ARGUMENTS, invoke};
 use super::marshal::{self, Argument, Rules};
 use super::symbol_info::Target;
 use crate::dylib::{Interface, Routine};
+use crate::eval::checking;
 use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Env, Sexp, Text, Type};
@@ -48,152 +50,142 @@ pub struct NativeCall<'a> {
 
 pub type Watcher = fn(&Runtime, &NativeCall);
 
-impl Runtime {
-    /// Carries out a call to one of the five R functions, whose arguments start with the routine.
-    #[inline]
-    pub fn call_native(&self, convention: Convention, args: &[Tagged], call: Sexp, env: Env) -> Result<Sexp> {
-        let Some((&Tagged { tag, value: symbol }, mut args)) = args.split_first() else { bail!("'.NAME' is missing") };
-        if !tag.is_nil() {
-            bail!("the first argument should not be named");
-        }
-        let (mut controls, rest, found) = (Controls::default(), &mut TaggedList::new(), &mut None);
-        if args.iter().any(|arg| !arg.tag.is_nil()) {
-            *rest = controls.take_from(self, convention, args)?;
-            args = rest;
-        }
-        let (routine, address) = match Target::of(symbol)? {
-            Target::Address(address) => (None, address),
-            Target::Routine(routine) => (Some(routine), routine.address.get()),
-            Target::Name(name) => {
-                let routine = &**found.insert(self.find_routine(
-                    &name.text(),
-                    controls.package.as_deref().map(|name| name.trim_start_matches("package:")),
-                    convention,
-                    env,
-                )?);
-                (Some(routine), routine.address.get())
-            }
-        };
-        self.run_native(&NativeCall {
-            convention,
-            routine,
-            address,
-            symbol,
-            args,
-            allows_na: controls.allows_na,
-            call,
-            env,
-        })
+/// Carries out a call to one of the five R functions, whose arguments start with the routine.
+#[inline]
+pub fn call_native(rt: &Runtime, convention: Convention, args: &[Tagged], call: Sexp, env: Env) -> Result<Sexp> {
+    let Some((&Tagged { tag, value: symbol }, mut args)) = args.split_first() else { bail!("'.NAME' is missing") };
+    if !tag.is_nil() {
+        bail!("the first argument should not be named");
     }
+    let (mut controls, rest, found) = (Controls::default(), &mut TaggedList::new(), &mut None);
+    if args.iter().any(|arg| !arg.tag.is_nil()) {
+        *rest = controls.take_from(rt, convention, args)?;
+        args = rest;
+    }
+    let (routine, address) = match Target::of(symbol)? {
+        Target::Address(address) => (None, address),
+        Target::Routine(routine) => (Some(routine), routine.address.get()),
+        Target::Name(name) => {
+            let routine = &**found.insert(find_routine(
+                rt,
+                &name.text(),
+                controls.package.as_deref().map(|name| name.trim_start_matches("package:")),
+                convention,
+                env,
+            )?);
+            (Some(routine), routine.address.get())
+        }
+    };
+    run_native(rt, &NativeCall { convention, routine, address, symbol, args, allows_na: controls.allows_na, call, env })
+}
 
-    /// Checks a call against its routine's registration, and makes it.
-    #[inline(always)]
-    pub fn run_native(&self, call: &NativeCall) -> Result<Sexp> {
-        call.check()?;
-        if let Some(watcher) = self.native().watcher.get() {
-            watcher(self, call);
-        }
-        let (depth, transient) = (self.heap.protect_depth(), self.heap.transient_mark());
-        let outer = self.native().running.replace(call.routine.map(Into::into));
-        let result = if self.heap.placer().is_none() { self.call_by_convention(call) } else { self.call_checked(call) };
-        self.native().running.set(outer);
-        self.heap.set_protect_depth(depth);
-        self.heap.release_transient(transient);
-        result
+/// Checks a call against its routine's registration, and makes it.
+#[inline(always)]
+pub fn run_native(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
+    call.check()?;
+    if let Some(watcher) = Calls::of(rt).watcher.get() {
+        watcher(rt, call);
     }
+    let (depth, transient) = (rt.heap.protect_depth(), rt.heap.transient_mark());
+    let outer = Calls::of(rt).running.replace(call.routine.map(Into::into));
+    let result = if rt.heap.placer().is_none() { call_by_convention(rt, call) } else { call_checked(rt, call) };
+    Calls::of(rt).running.set(outer);
+    rt.heap.set_protect_depth(depth);
+    rt.heap.release_transient(transient);
+    result
+}
 
-    #[inline(always)]
-    fn call_by_convention(&self, call: &NativeCall) -> Result<Sexp> {
-        match call.convention {
-            Convention::Call => self.call_for_object(call, call.args),
-            Convention::C | Convention::Fortran => self.call_with_copies(call),
-            Convention::External | Convention::External2 => self.call_with_list(call),
-        }
+#[inline(always)]
+fn call_by_convention(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
+    match call.convention {
+        Convention::Call => call_for_object(rt, call, call.args),
+        Convention::C | Convention::Fortran => call_with_copies(rt, call),
+        Convention::External | Convention::External2 => call_with_list(rt, call),
     }
+}
 
-    #[cold]
-    #[inline(never)]
-    fn call_checked(&self, call: &NativeCall) -> Result<Sexp> {
-        let is_copied = matches!(call.convention, Convention::C | Convention::Fortran);
-        let arguments: Vec<Sexp> = call.args.iter().map(|arg| arg.value).filter(|_| !is_copied).collect();
-        let name = call.routine.map_or("<unnamed>", |routine| &routine.name);
-        let wrapper = self.stack.frame_of(call.env).map(|frame| frame.env);
-        let routine = crate::check::Routine { name, address: call.address, arguments: &arguments, wrapper };
-        self.checked(&routine, || self.call_by_convention(call))
-    }
+#[cold]
+#[inline(never)]
+fn call_checked(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
+    let is_copied = matches!(call.convention, Convention::C | Convention::Fortran);
+    let arguments: Vec<Sexp> = call.args.iter().map(|arg| arg.value).filter(|_| !is_copied).collect();
+    let name = call.routine.map_or("<unnamed>", |routine| &routine.name);
+    let wrapper = rt.stack.frame_of(call.env).map(|frame| frame.env);
+    let routine = crate::check::Routine { name, address: call.address, arguments: &arguments, wrapper };
+    checking::checked(rt, &routine, || call_by_convention(rt, call))
+}
 
-    #[inline(always)]
-    fn call_for_object(&self, call: &NativeCall, args: &[Tagged]) -> Result<Sexp> {
-        // SAFETY: that the routine suits the interface is the caller's word, checked where it was registered.
-        let value = unsafe { Sexp::from_address(invoke(&self.heap, call.address, args, |arg| arg.value.address())?) };
-        if value.is_null_pointer() {
-            self.heap.warn("converting NULL pointer to R NULL");
-            return Ok(Sexp::NIL);
-        }
-        Ok(self.heap.hold(value))
+#[inline(always)]
+fn call_for_object(rt: &Runtime, call: &NativeCall, args: &[Tagged]) -> Result<Sexp> {
+    // SAFETY: that the routine suits the interface is the caller's word, checked where it was registered.
+    let value = unsafe { Sexp::from_address(invoke(&rt.heap, call.address, args, |arg| arg.value.address())?) };
+    if value.is_null_pointer() {
+        rt.heap.warn("converting NULL pointer to R NULL");
+        return Ok(Sexp::NIL);
     }
+    Ok(rt.heap.hold(value))
+}
 
-    #[inline(never)]
-    fn call_with_list(&self, call: &NativeCall) -> Result<Sexp> {
-        let list = self.heap.cons(call.symbol, self.heap.pairlist(call.args.iter().copied()));
-        // The list lasts only for the call, so it must not make its values look shared.
-        list.cars().for_each(Sexp::release);
-        if call.convention == Convention::External {
-            return self.call_for_object(call, &[list.into()]);
-        }
-        self.visible.set(true);
-        self.call_for_object(
-            call,
-            &[call.call, self.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from),
-        )
+#[inline(never)]
+fn call_with_list(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
+    let list = rt.heap.cons(call.symbol, rt.heap.pairlist(call.args.iter().copied()));
+    // The list lasts only for the call, so it must not make its values look shared.
+    list.cars().for_each(Sexp::release);
+    if call.convention == Convention::External {
+        return call_for_object(rt, call, &[list.into()]);
     }
+    rt.visible.set(true);
+    call_for_object(rt, call, &[call.call, rt.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from))
+}
 
-    #[inline(never)]
-    fn call_with_copies(&self, call: &NativeCall) -> Result<Sexp> {
-        let rules = Rules { is_fortran: call.convention == Convention::Fortran, allows_na: call.allows_na };
-        if let Some(Routine { name, types: Some(types), .. }) = call.routine
-            && let Some(index) =
-                call.args.iter().zip(types).position(|(arg, &ty)| !marshal::has_type(&self.heap, arg.value, ty))
-        {
-            bail!("wrong type for argument {} in call to {name}", index + 1);
-        }
-        let lend = |(index, arg): (usize, &Tagged)| {
-            let is_repeated = call.args.iter().filter(|other| other.value == arg.value).count() > 1;
-            Argument::new(&self.heap, arg.value, index + 1, is_repeated, rules)
-        };
-        let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
-        if self.heap.placer().is_some() {
-            lent.iter().for_each(|argument| crate::check::lent_array(&self.heap, argument.word));
-        }
-        // SAFETY: as in `call_for_object`.
-        unsafe { invoke(&self.heap, call.address, &lent, |argument| argument.word) }?;
-        let results =
-            call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(&self.heap, rules)));
-        Ok(self.heap.tagged_list(results.collect::<TaggedList>().iter().copied()))
+#[inline(never)]
+fn call_with_copies(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
+    let rules = Rules { is_fortran: call.convention == Convention::Fortran, allows_na: call.allows_na };
+    if let Some(Routine { name, types: Some(types), .. }) = call.routine
+        && let Some(index) =
+            call.args.iter().zip(types).position(|(arg, &ty)| !marshal::has_type(&rt.heap, arg.value, ty))
+    {
+        bail!("wrong type for argument {} in call to {name}", index + 1);
     }
+    let lend = |(index, arg): (usize, &Tagged)| {
+        let is_repeated = call.args.iter().filter(|other| other.value == arg.value).count() > 1;
+        Argument::new(&rt.heap, arg.value, index + 1, is_repeated, rules)
+    };
+    let lent = call.args.iter().enumerate().map(lend).collect::<Result<SmallVec<[_; 16]>>>()?;
+    if rt.heap.placer().is_some() {
+        lent.iter().for_each(|argument| crate::check::lent_array(&rt.heap, argument.word));
+    }
+    // SAFETY: as in `call_for_object`.
+    unsafe { invoke(&rt.heap, call.address, &lent, |argument| argument.word) }?;
+    let results = call.args.iter().zip(&lent).map(|(arg, lent)| Tagged::new(arg.tag, lent.finish(&rt.heap, rules)));
+    Ok(rt.heap.tagged_list(results.collect::<TaggedList>().iter().copied()))
+}
 
-    /// Looks in `package`, or else in the calling namespace's library and then in all.
-    fn find_routine(&self, name: &str, package: Option<&str>, convention: Convention, env: Env) -> Result<Rc<Routine>> {
-        let is_fortran = convention == Convention::Fortran;
-        let name = &if is_fortran { name.to_lowercase() } else { name.to_owned() };
-        let find =
-            |package| self.libraries.find(name, package, Some(convention.interface())).map(|(_, routine)| routine);
-        let Some(package) = package else {
-            let own = self.heap.namespace_spec(self.heap.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
-            let language = if is_fortran { "Fortran" } else { "C" };
-            // `R_forceSymbols` does not bind a package's own code.
-            let own =
-                own.and_then(|own| self.libraries.named(&own).or_else(|| self.libraries.named(&own.replace('.', "_"))));
-            let found = own.and_then(|own| own.find(name, Some(convention.interface()))).or_else(|| find(None));
-            return found.ok_or_else(|| error!("{language} symbol name \"{name}\" not in load table"));
-        };
-        if self.libraries.named(package).is_none() {
-            // GNU R would have loaded it with the package that imports it.
-            self.library.find_namespace(self, package)?;
-        }
-        find(Some(package))
-            .ok_or_else(|| error!("\"{name}\" not available for {}() for package \"{package}\"", convention.name()))
+/// Looks in `package`, or else in the calling namespace's library and then in all.
+fn find_routine(
+    rt: &Runtime,
+    name: &str,
+    package: Option<&str>,
+    convention: Convention,
+    env: Env,
+) -> Result<Rc<Routine>> {
+    let is_fortran = convention == Convention::Fortran;
+    let name = &if is_fortran { name.to_lowercase() } else { name.to_owned() };
+    let find = |package| rt.libraries.find(name, package, Some(convention.interface())).map(|(_, routine)| routine);
+    let Some(package) = package else {
+        let own = rt.heap.namespace_spec(rt.heap.top_env(env, Sexp::NIL)).map(|spec| spec.elt(0).text());
+        let language = if is_fortran { "Fortran" } else { "C" };
+        // `R_forceSymbols` does not bind a package's own code.
+        let own = own.and_then(|own| rt.libraries.named(&own).or_else(|| rt.libraries.named(&own.replace('.', "_"))));
+        let found = own.and_then(|own| own.find(name, Some(convention.interface()))).or_else(|| find(None));
+        return found.ok_or_else(|| error!("{language} symbol name \"{name}\" not in load table"));
+    };
+    if rt.libraries.named(package).is_none() {
+        // GNU R would have loaded it with the package that imports it.
+        rt.library.find_namespace(rt, package)?;
     }
+    find(Some(package))
+        .ok_or_else(|| error!("\"{name}\" not available for {}() for package \"{package}\"", convention.name()))
 }
 
 impl NativeCall<'_> {

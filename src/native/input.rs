@@ -1,5 +1,6 @@
 //! Input handlers: C functions that packages ask to have called when a descriptor can be read.
 
+use super::Calls;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use std::cell::{Cell, RefCell};
@@ -47,23 +48,21 @@ impl InputHandlers {
     }
 }
 
-impl Runtime {
-    /// Calls the handlers of the descriptors that `is_ready` accepts.
-    pub fn run_input_handlers(&self, is_ready: impl Fn(c_int) -> bool) -> Result<()> {
-        // A handler may remove itself or another.
-        let all: Vec<_> = self.native().input.0.borrow().iter().map(Rc::downgrade).collect();
-        for handler in all.iter().filter_map(|handler| Some(handler.upgrade()?.get())) {
-            if let Some(function) = handler.function.filter(|_| is_ready(handler.descriptor)) {
-                // SAFETY: the promise that was made to `add`.
-                self.heap.foreign(move || unsafe { function(handler.datum) })?;
-            }
+/// Calls the handlers of the descriptors that `is_ready` accepts.
+pub fn run_input_handlers(rt: &Runtime, is_ready: impl Fn(c_int) -> bool) -> Result<()> {
+    // A handler may remove itself or another.
+    let all: Vec<_> = Calls::of(rt).input.0.borrow().iter().map(Rc::downgrade).collect();
+    for handler in all.iter().filter_map(|handler| Some(handler.upgrade()?.get())) {
+        if let Some(function) = handler.function.filter(|_| is_ready(handler.descriptor)) {
+            // SAFETY: the promise that was made to `add`.
+            rt.heap.foreign(move || unsafe { function(handler.datum) })?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// Waits for `patience`, or until there is input for a handler, and then runs those that have some.
-    pub fn wait_for_input(&self, patience: Duration) -> Result<()> {
-        let ready = self.native().input.ready(patience);
-        self.run_input_handlers(|descriptor| ready.contains(&descriptor))
-    }
+/// Waits for `patience`, or until there is input for a handler, and then runs those that have some.
+pub fn wait_for_input(rt: &Runtime, patience: Duration) -> Result<()> {
+    let ready = Calls::of(rt).input.ready(patience);
+    run_input_handlers(rt, |descriptor| ready.contains(&descriptor))
 }

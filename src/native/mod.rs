@@ -7,9 +7,11 @@ mod load;
 mod marshal;
 mod symbol_info;
 
-pub use call::{Convention, NativeCall, Watcher};
-pub use input::InputHandler;
-pub use load::OwnVariables;
+pub use call::{Convention, NativeCall, Watcher, call_native, run_native};
+pub use input::{InputHandler, run_input_handlers, wait_for_input};
+pub use load::{
+    OwnVariables, c_callable, call_hook, close_libraries, embedding_library, load_library, process, unload_library,
+};
 pub use marshal::SINGLE;
 pub use symbol_info::{SymbolInfos, Target, dll_address, dll_info};
 
@@ -29,14 +31,12 @@ pub struct Calls {
     pub own_variables: RefCell<Option<OwnVariables>>,
 }
 
-impl crate::eval::Runtime {
-    #[inline]
-    pub fn native(&self) -> &Calls {
-        self.parts.native.get()
-    }
-}
-
 impl Calls {
+    #[inline]
+    pub fn of(rt: &crate::eval::Runtime) -> &Self {
+        rt.parts.native.get()
+    }
+
     /// Whether an error is to run the destructors of the routine that is running.
     pub fn unwinds(&self) -> bool {
         self.running().is_some_and(|routine| self.unwinding.borrow().contains(&routine.library))

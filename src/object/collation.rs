@@ -9,29 +9,27 @@ static ROOT: LazyLock<CollatorBorrowed> = LazyLock::new(|| {
     CollatorBorrowed::try_new(Default::default(), Default::default()).expect("the root order is compiled in")
 });
 
-impl Heap {
-    /// Bytes that order `CHARSXP`s as they collate.
-    pub fn collation_key(&self, string: Sexp) -> Vec<u8> {
-        let text = string.utf8_bytes();
-        if self.collates_by_bytes.get() {
-            return text.into_owned();
-        }
-        let mut key = Vec::with_capacity(text.len() + 8);
-        let Ok(()) = ROOT.write_sort_key_utf8_to(&text, &mut key);
-        // The collator takes all invalid bytes for one character.
-        if str::from_utf8(&text).is_err() {
-            key.extend([0].iter().chain(&*text));
-        }
-        key
+/// Bytes that order `CHARSXP`s as they collate.
+pub fn collation_key(h: &Heap, string: Sexp) -> Vec<u8> {
+    let text = string.utf8_bytes();
+    if h.collates_by_bytes.get() {
+        return text.into_owned();
     }
+    let mut key = Vec::with_capacity(text.len() + 8);
+    let Ok(()) = ROOT.write_sort_key_utf8_to(&text, &mut key);
+    // The collator takes all invalid bytes for one character.
+    if str::from_utf8(&text).is_err() {
+        key.extend([0].iter().chain(&*text));
+    }
+    key
+}
 
-    /// The order of two `CHARSXP`s that are not `NA`.
-    pub fn collate(&self, x: Sexp, y: Sexp) -> Ordering {
-        let (first, second) = (x.utf8_bytes(), y.utf8_bytes());
-        match (str::from_utf8(&first), str::from_utf8(&second)) {
-            _ if self.collates_by_bytes.get() => first.cmp(&second),
-            (Ok(first), Ok(second)) => ROOT.compare(first, second),
-            _ => self.collation_key(x).cmp(&self.collation_key(y)),
-        }
+/// The order of two `CHARSXP`s that are not `NA`.
+pub fn collate(h: &Heap, x: Sexp, y: Sexp) -> Ordering {
+    let (first, second) = (x.utf8_bytes(), y.utf8_bytes());
+    match (str::from_utf8(&first), str::from_utf8(&second)) {
+        _ if h.collates_by_bytes.get() => first.cmp(&second),
+        (Ok(first), Ok(second)) => ROOT.compare(first, second),
+        _ => collation_key(h, x).cmp(&collation_key(h, y)),
     }
 }

@@ -4,7 +4,8 @@
 
 use super::{Binding, Name};
 use crate::guard::Result;
-use crate::heap::{Env, Flag, Heap, Sexp, Symbol, Type};
+use crate::heap::{Env, Flag, HIDDEN_BIT, Heap, Sexp, Symbol, Type};
+use crate::object;
 
 const DEFAULT_BUCKETS: usize = 29;
 
@@ -15,14 +16,20 @@ fn bucket(table: Sexp, symbol: Sexp) -> usize {
 
 #[inline(always)]
 fn find_cell(cells: Sexp, symbol: Sexp) -> Option<Binding> {
-    cells.entries().find(|&(_, tag, _)| tag == symbol).map(|(cell, ..)| Binding(cell))
+    cells.entries().find(|&(_, tag, _)| tag == symbol).map(|(cell, ..)| Binding::of(cell))
 }
 
 /// The binding in an environment that has no hash table.
 #[inline(never)]
 fn find_in_frame(env: Env, symbol: Sexp) -> Option<Binding> {
-    let unslotted = || (!env.lacks_unslotted(symbol.name_bit())).then(|| find_cell(env.frame(), symbol))?;
-    env.slotted(symbol).map(Binding).or_else(unslotted)
+    if let Some(slot) = env.slot_of(symbol) {
+        return env.is_bound(slot).then(|| Binding::in_slot(env, slot));
+    } else if env.lacks_unslotted(symbol.name_bit()) {
+        return None;
+    } else if symbol.name_bit() == HIDDEN_BIT && env.hidden(symbol).is_some() {
+        env.reveal();
+    }
+    find_cell(env.unslotted(), symbol)
 }
 
 impl Env {
@@ -35,6 +42,7 @@ impl Env {
     /// Installs a frame and a hash table built elsewhere, as unserializing and `SET_FRAME` do.
     pub fn set_bindings(self, frame: Sexp, table: Sexp) {
         let table = if table.is_empty() { Sexp::NIL } else { table };
+        self.note_rebuilt();
         self.link_frame(frame);
         self.link_hash_table(table);
         let names = table.elts().into_iter().chain([frame]).flat_map(Sexp::cells).map(Sexp::tag);
@@ -72,7 +80,7 @@ impl Heap {
         if !symbol.flag(Flag::BASE_LOADED) {
             self.load_base(symbol);
         }
-        (Symbol::of(symbol).base_value() != Sexp::UNBOUND).then_some(Binding(symbol))
+        (Symbol::of(symbol).base_value() != Sexp::UNBOUND).then_some(Binding::of(symbol))
     }
 
     /// Binds a variable of the runtime's own in base, unlocked.
@@ -112,7 +120,7 @@ impl Heap {
             env = env.parent()?;
         }
         match self.lookups.recall(symbol, env) {
-            Some(found) => found.non_nil().map(Binding),
+            Some(found) => found.non_nil().map(Binding::of),
             None => self.search(env, symbol),
         }
     }
@@ -127,12 +135,13 @@ impl Heap {
             start = start.parent()?;
         }
         if let Some(found) = self.lookups.recall(symbol, start) {
-            return found.non_nil().map(Binding);
+            return found.non_nil().map(Binding::of);
         }
         let mut passed = start.ancestors().inspect(|env| env.set_flag(Flag::SEARCHED, true));
         let found = passed.find_map(|env| self.binding(env, symbol));
-        self.lookups.remember(symbol, start, found.map_or(Sexp::NIL, |binding| binding.0));
-        found
+        let found = found.map_or(Sexp::NIL, Binding::cell);
+        self.lookups.remember(symbol, start, found);
+        found.non_nil().map(Binding::of)
     }
 
     /// The stored value of `name` in `env` itself.
@@ -174,17 +183,21 @@ impl Heap {
         self.lookups.forget(env, symbol);
         if env.flag(Flag::BASE_FRAME) {
             Symbol::of(symbol).set_base_value(value);
-            return Ok(Binding(symbol));
+            return Ok(Binding::of(symbol));
+        } else if let Some(slot) = env.slot_of(symbol) {
+            if env.bind_slot(slot, value) {
+                return Ok(Binding::in_slot(env, slot));
+            }
+            env.spill();
         }
-        symbol.set_flag(Flag::SHADOWED, true);
-        let cell = self.loose_node(Type::Pairlist, [value.retain(), env.frame(), symbol]);
+        let cell = self.binding_cell(symbol, value, false);
         if env.hash_table().is_nil() {
-            env.link_frame(cell)
+            env.push_cell(cell)
         } else {
             insert(self.table_with_room(env), cell)
         }
         env.note_unslotted(symbol.name_bit());
-        Ok(Binding(cell))
+        Ok(Binding::of(cell))
     }
 
     /// The table grows as GNU R's does, since the order of an environment's names is visible.
@@ -209,9 +222,13 @@ impl Heap {
         } else if env.flag(Flag::LOCKED) {
             bail!("cannot remove bindings from a locked environment");
         }
-        let Some(Binding(cell)) = self.binding(env, symbol) else { return Ok(false) };
-        let table = env.hash_table();
-        let chain = if table.is_nil() { env.frame() } else { table.elt(bucket(table, symbol)) };
+        let Some(binding) = self.binding(env, symbol) else { return Ok(false) };
+        self.lookups.forget(env, symbol);
+        if env.slot_of(symbol).is_some_and(|slot| env.unbind_slot(slot)) {
+            return Ok(true);
+        }
+        let (cell, table) = (binding.cell(), env.hash_table());
+        let chain = if table.is_nil() { env.unslotted() } else { table.elt(bucket(table, symbol)) };
         match chain.cells().find(|previous| previous.cdr() == cell) {
             Some(previous) => previous.link_cdr(cell.cdr()),
             None if table.is_nil() => env.link_frame(cell.cdr()),
@@ -220,8 +237,6 @@ impl Heap {
                 table.set_true_len(table.true_len() - isize::from(cell.cdr().is_nil()));
             }
         }
-        self.lookups.forget(env, symbol);
-        env.empty_slot_of(cell);
         cell.set_car(Sexp::UNBOUND);
         Ok(true)
     }
@@ -230,13 +245,13 @@ impl Heap {
     pub fn bindings(&self, env: Env) -> Vec<Binding> {
         if env.flag(Flag::BASE_FRAME) {
             self.services.base_names().into_iter().for_each(|name| _ = self.symbol(name));
-            let mut all: Vec<_> =
-                self.all_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
-            all.sort_unstable_by(|a, b| a.0.name_bytes().cmp(b.0.name_bytes()));
+            let public = self.all_symbols().into_iter().filter(|symbol| !self.services.is_private(symbol.name()));
+            let mut all: Vec<_> = public.filter_map(|symbol| self.base_binding(symbol)).collect();
+            all.sort_unstable_by(|a, b| a.symbol().name_bytes().cmp(b.symbol().name_bytes()));
             return all;
         }
-        let chains = env.hash_table().elts().into_iter().chain([env.frame()]);
-        chains.flat_map(Sexp::cells).map(Binding).collect()
+        let hashed = env.hash_table().elts().into_iter().flat_map(Sexp::cells).map(Binding::of);
+        hashed.chain(env.variables().into_iter().map(|variable| Binding::of_variable(env, variable))).collect()
     }
 
     /// `ls`.
@@ -244,7 +259,7 @@ impl Heap {
         let names = self.bindings(env).into_iter().map(|binding| binding.symbol().printname());
         let mut names: Vec<Sexp> = names.filter(|name| with_hidden || !name.bytes().starts_with(b".")).collect();
         if sorted {
-            names.sort_by_cached_key(|&name| self.collation_key(name));
+            names.sort_by_cached_key(|&name| object::collation_key(self, name));
         }
         self.strings_of(names)
     }
@@ -262,7 +277,7 @@ impl Heap {
         } else if self.binding(env, symbol).is_some_and(|binding| !binding.is_active()) {
             bail!("symbol already has a regular binding");
         }
-        self.bind(env, symbol, function)?.0.set_flag(Flag::ACTIVE, true);
+        self.bind(env, symbol, function)?.cell().set_flag(Flag::ACTIVE, true);
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 
 use crate::guard::Result;
 use crate::heap::{Heap, Pointer, Sexp, Type};
+use crate::object;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 #[derive(Clone, Copy)]
@@ -75,7 +76,8 @@ impl HashTable {
     }
 
     fn cell(self, h: &Heap, key: Sexp) -> Option<Sexp> {
-        let is_key = |cell: &Sexp| cell.tag() == key || (!self.is_by_address() && h.identical(cell.tag(), key));
+        let is_key =
+            |cell: &Sexp| cell.tag() == key || (!self.is_by_address() && object::identical(h, cell.tag(), key));
         self.buckets().elt(self.bucket(key)).cells().find(is_key)
     }
 

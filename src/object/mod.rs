@@ -20,10 +20,12 @@ mod substitute;
 mod top_level;
 
 pub use attributes::Name;
-pub use binding::Binding;
+pub use binding::{Binding, Content};
 pub use build::{PairlistBuilder, Tagged};
 pub use coerce::common_type;
+pub use collation::{collate, collation_key};
 pub use convert::{Atom, Losses, real_from_int};
 pub use copy::{NA_INDEX, nested};
 pub use hash_table::HashTable;
-pub use identical::Strictness;
+pub use identical::{Strictness, identical, identical_with};
+pub use substitute::substitute;

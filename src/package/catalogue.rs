@@ -8,7 +8,9 @@ use crate::dylib::{placeholders, prefix_of};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::Sexp;
+use crate::native;
 use crate::os::Stamp;
+use crate::package::PackageState;
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,15 +51,16 @@ pub struct Catalogue {
 
 /// `.libPaths()`.
 pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
-    let known = rt.package().catalogue.folders.borrow().clone();
+    let known = PackageState::of(rt).catalogue.folders.borrow().clone();
     known.unwrap_or_else(|| {
-        let listed = |name| std::env::split_paths(&rt.process().variable(name).unwrap_or_default()).collect::<Vec<_>>();
+        let listed =
+            |name| std::env::split_paths(&native::process(rt).variable(name).unwrap_or_default()).collect::<Vec<_>>();
         let [first, mut user, site] = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(listed);
-        let home = rt.process().variable("HOME").map(PathBuf::from);
+        let home = native::process(rt).variable("HOME").map(PathBuf::from);
         // Its name has the release of R, which the packages in the other folders decide.
         if let Some(home) = home.filter(|home| user.iter().all(|folder| folder == "") && home.join("R").is_dir()) {
             set_library_folders(rt, first.iter().chain(&site).cloned());
-            let asked = rt.process().variable("RSUB_R_VERSION");
+            let asked = native::process(rt).variable("RSUB_R_VERSION");
             let release = super::find_release(rt, asked.as_ref().and_then(|asked| asked.to_str()));
             user = release.iter().flat_map(|&release| user_folders(&home, release)).collect();
         }
@@ -80,7 +83,7 @@ pub fn prefix_folders(rt: &Runtime, name: &str) -> Vec<PathBuf> {
 
 /// Where `rsub get` puts a user's packages.
 pub fn own_library_folder(rt: &Runtime) -> Option<PathBuf> {
-    let variable = |name| rt.process().variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let variable = |name| native::process(rt).variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     Some(variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")))?.join("rsub/library"))
 }
 
@@ -92,7 +95,7 @@ pub fn advice(rt: &Runtime, condition: Sexp) -> Option<String> {
     let gotten = library_folders(rt).into_iter().find(|folder| folder.join(GOTTEN).exists());
     let option = gotten.filter(|folder| Some(folder) != own.as_ref()).map(|at| format!(" --library {}", at.display()));
     let command = format!("`rsub get {name}{}` fetches it", option.unwrap_or_default());
-    Some(match rt.package().catalogue.defaults.borrow().explain(name) {
+    Some(match PackageState::of(rt).catalogue.defaults.borrow().explain(name) {
         Some(reason) => format!("{reason}; {command} for that release"),
         None => command,
     })
@@ -117,7 +120,7 @@ pub fn set_library_folders(rt: &Runtime, first: impl Iterator<Item = PathBuf>) -
         existing(&mut SYSTEM_FOLDERS.into_iter().map(PathBuf::from)),
     ];
     let folders = super::release::choose_folders(rt, existing(&mut first.into_iter()), groups);
-    rt.package().catalogue.folders.replace(Some(folders.clone()));
+    PackageState::of(rt).catalogue.folders.replace(Some(folders.clone()));
     *crate::os::lock(&rt.libraries.scope.prefix_libraries) = prefix_folders(rt, "lib");
     folders
 }
@@ -128,17 +131,17 @@ pub fn set_linked_folder(rt: &Runtime, name: &str, folder: &Path) -> Result<()> 
     if package.name != name {
         bail!("{} holds the package '{}', not '{name}'", folder.display(), package.name);
     }
-    rt.package().catalogue.linked.borrow_mut().insert(name.to_owned(), package);
+    PackageState::of(rt).catalogue.linked.borrow_mut().insert(name.to_owned(), package);
     Ok(())
 }
 
 pub fn linked_folder(rt: &Runtime, name: &str) -> Option<Rc<Installed>> {
-    rt.package().catalogue.linked.borrow().get(name).cloned()
+    PackageState::of(rt).catalogue.linked.borrow().get(name).cloned()
 }
 
 /// Some of a prefix's files hold its path.
 fn follow_move(rt: &Runtime, prefix: PathBuf) -> Result<()> {
-    if rt.package().catalogue.prefixes.borrow_mut().insert(prefix.clone())
+    if PackageState::of(rt).catalogue.prefixes.borrow_mut().insert(prefix.clone())
         && let Err(cause) = placeholders::follow_move(&prefix)
     {
         let advice = "load one of its packages once with the right to write there";
@@ -174,8 +177,8 @@ impl Installed {
         let mut candidates = folders.unwrap_or_else(|| library_folders(rt)).into_iter().map(|folder| folder.join(name));
         let is_package =
             |folder: &PathBuf| !name.is_empty() && !name.contains('/') && folder.join("DESCRIPTION").is_file();
-        let found =
-            candidates.find(|folder| is_package(folder) && rt.package().catalogue.defaults.borrow().admit(folder));
+        let found = candidates
+            .find(|folder| is_package(folder) && PackageState::of(rt).catalogue.defaults.borrow().admit(folder));
         found.map(|folder| Self::at(rt, &folder)).transpose()
     }
 
@@ -192,7 +195,7 @@ impl Installed {
 
     /// A package that is imported or attached, though perhaps not loaded yet.
     pub(super) fn announced(rt: &Runtime, is_wanted: impl Fn(&Self) -> bool) -> Option<Rc<Self>> {
-        let catalogue = &rt.package().catalogue;
+        let catalogue = &PackageState::of(rt).catalogue;
         catalogue.packages.borrow().values().find(|package| package.is_announced.get() && is_wanted(package)).cloned()
     }
 
@@ -205,7 +208,7 @@ impl Installed {
     }
 
     fn at(rt: &Runtime, folder: &Path) -> Result<Rc<Self>> {
-        let catalogue = &rt.package().catalogue;
+        let catalogue = &PackageState::of(rt).catalogue;
         let stamp = folder.join("DESCRIPTION").metadata().ok().map(|found| Stamp::of(&found));
         // What is known of a package that has been installed anew holds only while the old one is in use.
         let is_current = |package: &&Rc<Self>| package.stamp == stamp || package.is_announced.get();

@@ -3,6 +3,7 @@
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Sexp, Type, altrep};
+use crate::package::PackageState;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ pub type AltrepClasses = RefCell<BTreeMap<(String, String), Sexp>>;
 
 pub fn register_altrep_class(rt: &Runtime, name: &str, package: &str, ty: Type) -> Sexp {
     let class = altrep::new_class(&rt.heap, name, package, ty);
-    rt.package().altrep_classes.borrow_mut().insert((name.to_owned(), package.to_owned()), class);
+    PackageState::of(rt).altrep_classes.borrow_mut().insert((name.to_owned(), package.to_owned()), class);
     class
 }
 
@@ -42,7 +43,8 @@ impl crate::serial::Hooks for RuntimeHooks<'_> {
     }
 
     fn altrep_class(&self, class: &str, package: &str) -> Result<Sexp> {
-        let find = || self.0.package().altrep_classes.borrow().get(&(class.to_owned(), package.to_owned())).copied();
+        let find =
+            || PackageState::of(self.0).altrep_classes.borrow().get(&(class.to_owned(), package.to_owned())).copied();
         if find().is_none() {
             super::namespace(self.0, package)?;
         }

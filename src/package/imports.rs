@@ -44,7 +44,9 @@ pub(super) fn bind_variables(
     for alias in names {
         let own = exported_binding(rt, namespace, alias.source).or_else(|| rt.heap.binding(namespace, alias.source));
         match own {
-            Some(own) => rt.heap.bind(env, alias.variable, own.stored())?.0.set_flag(Flag::ACTIVE, own.is_active()),
+            Some(own) => {
+                rt.heap.bind(env, alias.variable, own.stored())?.cell().set_flag(Flag::ACTIVE, own.is_active())
+            }
             // Methods may be exported for a generic that the package does not hold.
             None => promise_variables(rt, package, [alias], env)?,
         }

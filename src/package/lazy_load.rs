@@ -5,6 +5,7 @@ use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::{Result, contain};
 use crate::heap::{Env, Flag, Sexp, Type};
 use crate::os::PinnedFile;
+use crate::package::PackageState;
 use crate::serial::{self, Persisting};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -42,7 +43,7 @@ fn open(rt: &Runtime, base: &Path) -> Result<(Sexp, Sexp)> {
         rt.heap.new_env(rt.heap.empty_env).sexp(),
         rt.heap.string(&stamp),
     ]);
-    rt.package().open_files.borrow_mut().insert(stamp, Rc::new(file));
+    PackageState::of(rt).open_files.borrow_mut().insert(stamp, Rc::new(file));
     Ok((index, database))
 }
 
@@ -109,7 +110,7 @@ impl Reading<'_> {
     fn run(rt: &Runtime, database: Sexp, read: impl FnOnce(&Reading) -> Result<Sexp>) -> Result<Sexp> {
         check(database)?;
         let stamp = database.elts().get(STAMP).map(|&stamp| rt.heap.as_chars(stamp).text());
-        let pinned = stamp.and_then(|stamp| rt.package().open_files.borrow().get(&*stamp).cloned());
+        let pinned = stamp.and_then(|stamp| PackageState::of(rt).open_files.borrow().get(&*stamp).cloned());
         let file = match pinned {
             Some(file) => file,
             None => Rc::new(serial::open_entries(&database.elt(FILE).elt(0).path())?),
@@ -127,7 +128,7 @@ impl Reading<'_> {
     fn fetch(&self, key: Sexp) -> Result<Sexp> {
         let hooks = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)));
         let compression = self.rt.heap.as_int(self.database.elt(COMPRESSION));
-        serial::fetch(&self.rt.heap, &self.file, key, compression, &self.rt.package().inflater, &hooks)
+        serial::fetch(&self.rt.heap, &self.file, key, compression, &PackageState::of(self.rt).inflater, &hooks)
     }
 
     /// Environments are stored apart and referred to by name, so that all variables share them.

@@ -10,6 +10,7 @@ use super::{Installed, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp};
+use crate::package::PackageState;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -29,7 +30,7 @@ pub struct Registrations(RefCell<BTreeMap<String, Vec<Registration>>>);
 
 /// Registers the methods that a package's directives list, as promises that load it.
 pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
-    let (all, name, mut shared) = (&rt.package().registrations, Rc::<str>::from(&*package.name), Vec::new());
+    let (all, name, mut shared) = (&PackageState::of(rt).registrations, Rc::<str>::from(&*package.name), Vec::new());
     let methods = &package.directives(rt)?.s3_methods;
     for method in methods {
         let variable = method.full_name(rt);
@@ -60,7 +61,8 @@ pub(super) fn unregister(rt: &Runtime, package: &Installed) -> Result<()> {
     for method in &package.directives(rt)?.s3_methods {
         let name = method.full_name(rt);
         rt.heap.unbind(rt.methods.s3_table, name)?;
-        let others = rt.package().registrations.0.borrow().get(method.generic.name()).cloned().unwrap_or_default();
+        let others =
+            PackageState::of(rt).registrations.0.borrow().get(method.generic.name()).cloned().unwrap_or_default();
         let earlier = others.iter().rfind(|other| other.method.variable == name);
         if let Some(Registration { provider: Some(provider), method, .. }) = earlier {
             promise_variables(rt, provider, [*method], rt.methods.s3_table)?;
@@ -73,7 +75,7 @@ pub(super) fn unregister(rt: &Runtime, package: &Installed) -> Result<()> {
 pub fn withdraw(rt: &Runtime, name: &str) -> Result<()> {
     Installed::announced(rt, |package| package.name == name).inspect(|package| package.is_announced.set(false));
     let mut withdrawn = Vec::new();
-    for (generic, all) in rt.package().registrations.0.borrow_mut().iter_mut() {
+    for (generic, all) in PackageState::of(rt).registrations.0.borrow_mut().iter_mut() {
         let own = all.extract_if(.., |one| one.provider.as_deref() == Some(name));
         withdrawn.extend(own.map(|one| (generic.clone(), one.method.variable)));
     }
@@ -101,14 +103,14 @@ pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, ho
         rt.heap.bind(rt.methods.s3_table, name, method)?;
     }
     let registration = Registration { viewpoint, provider: None, method: Alias { variable: name, source: name } };
-    rt.package().registrations.0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
+    PackageState::of(rt).registrations.0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
     separate(rt, generic)
 }
 
 /// Brings the tables up to date with a namespace that now has its variables.
 pub(super) fn separate_generics_of(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()> {
     let is_visible = |&name: &Sexp| namespace.ancestors().take(2).any(|env| rt.heap.binding(env, name).is_some());
-    let registrations = rt.package().registrations.0.borrow();
+    let registrations = PackageState::of(rt).registrations.0.borrow();
     let mut generics: Vec<_> = registrations.keys().map(|name| rt.heap.symbol(name)).filter(is_visible).collect();
     drop(registrations);
     generics.extend(package.directives(rt)?.s3_methods.iter().map(|method| method.generic));
@@ -128,7 +130,8 @@ fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
             continue;
         }
         let owner = &*entry.symbol().printname().text();
-        let registrations = rt.package().registrations.0.borrow().get(generic.name()).cloned().unwrap_or_default();
+        let registrations =
+            PackageState::of(rt).registrations.0.borrow().get(generic.name()).cloned().unwrap_or_default();
         let is_other = |one: &&Registration| {
             &*one.viewpoint != owner && home(rt, &one.viewpoint, generic).is_some_and(|home| home != owner)
         };

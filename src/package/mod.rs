@@ -38,7 +38,8 @@ pub use methods::{register_method, withdraw};
 pub use namespace::{load, loaded, namespace, namespace_info, newest_first, registered, run_code};
 pub use release::{find_release, find_stats};
 pub use requirements::Requirement;
-pub use search_path::{attach, attach_depends, attach_package, attached, has_defaults_to_attach};
+pub use search_path::{attach, attach_depends, attach_package, attached, has_attached_defaults};
+pub use state::PackageState;
 pub use store::{variables, write_database};
 
 use crate::eval::{Builtin, Runtime, primitive};

@@ -8,6 +8,7 @@ use super::{Installed, native};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Known, Sexp};
+use crate::package::PackageState;
 use std::rc::Rc;
 
 /// A namespace that is loaded, or being loaded.
@@ -33,7 +34,7 @@ pub struct LoadOrder(std::cell::RefCell<Vec<Sexp>>);
 
 /// The namespaces that are still being loaded, and then the others from the latest.
 pub fn newest_first(rt: &Runtime) -> Vec<Sexp> {
-    let (order, mut all) = (&rt.package().load_order, rt.heap.bindings(rt.heap.namespace_registry));
+    let (order, mut all) = (&PackageState::of(rt).load_order, rt.heap.bindings(rt.heap.namespace_registry));
     all.sort_by_key(|binding| order.0.borrow().iter().rev().position(|&name| name == binding.symbol()));
     all.into_iter().map(|binding| binding.stored()).collect()
 }
@@ -77,7 +78,7 @@ fn create(rt: &Runtime, package: &Rc<Installed>, fill: fn(&Runtime, &Rc<Installe
     let filled =
         rt.heap.scoped(|| rt.signalling(|| fill(rt, package, namespace)).map(|()| namespace.sexp())).map(Env::of);
     rt.visible.set(visible);
-    rt.package().load_order.0.borrow_mut().push(name);
+    PackageState::of(rt).load_order.0.borrow_mut().push(name);
     rt.methods.forget_s4();
     if filled.is_err() {
         rt.heap.unbind(rt.heap.namespace_registry, name)?;

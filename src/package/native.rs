@@ -6,8 +6,10 @@ use crate::dylib::Dll;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp};
+use crate::native;
 use crate::native::{SymbolInfos, dll_info};
 use crate::object::Tagged;
+use crate::package::PackageState;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -34,7 +36,7 @@ fn open(rt: &Runtime, package: &Installed, library: &DynLib) -> Result<Rc<Dll>> 
     if !path.is_file() {
         bail!("shared object \u{2018}{}.so\u{2019} not found", library.name.name());
     }
-    rt.libraries.latest(|dll| dll.path == path).map_or_else(|| rt.load_library(&path, false), Ok)
+    rt.libraries.latest(|dll| dll.path == path).map_or_else(|| native::load_library(rt, &path, false), Ok)
 }
 
 fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env) -> Result<Sexp> {
@@ -75,7 +77,7 @@ fn load_one(rt: &Runtime, package: &Installed, library: &DynLib, namespace: Env)
 pub fn load_libraries(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<Sexp> {
     match load_now(rt, package, namespace) {
         Err(crate::guard::Error::Fresh(_)) if package.is_part_of_r() => {
-            rt.package().deferred.borrow_mut().push((namespace.sexp(), package.clone()));
+            PackageState::of(rt).deferred.borrow_mut().push((namespace.sexp(), package.clone()));
             Ok(rt.heap.list([]))
         }
         result => result,
@@ -84,9 +86,11 @@ pub fn load_libraries(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> 
 
 /// Fails with the reason, if `symbol` is unbound in `env` only because its package's library could not be loaded.
 pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Env) -> Result<()> {
+    if symbol.is_nil() {
+        return Ok(());
+    }
     let namespace = rt.heap.top_env(env, Sexp::NIL);
-    let package = rt
-        .package()
+    let package = PackageState::of(rt)
         .deferred
         .borrow()
         .iter()

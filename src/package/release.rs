@@ -3,6 +3,8 @@
 use super::{Description, Installed, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
+use crate::native;
+use crate::package::PackageState;
 use crate::release::Release;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -55,7 +57,7 @@ fn release_in(folders: &[PathBuf]) -> Option<String> {
 /// Debian's are, so its `stats` speaks for them.
 pub(super) fn choose_folders(rt: &Runtime, named: Vec<PathBuf>, groups: [Vec<PathBuf>; 3]) -> Vec<PathBuf> {
     // `.libPaths(c(new, .libPaths()))` names only the new one.
-    let before = rt.package().catalogue.defaults.take().searched;
+    let before = PackageState::of(rt).catalogue.defaults.take().searched;
     let chosen: Vec<_> = named.iter().filter(|folder| !before.contains(folder)).cloned().collect();
     let groups: Vec<_> = groups.into_iter().filter(|group| !group.is_empty()).collect();
     let has_choice = groups.len() + usize::from(!chosen.is_empty()) > 1 && !groups.is_empty();
@@ -85,7 +87,7 @@ pub(super) fn choose_folders(rt: &Runtime, named: Vec<PathBuf>, groups: [Vec<Pat
             folders.push(folder);
         }
     }
-    rt.package().catalogue.defaults.replace(defaults);
+    PackageState::of(rt).catalogue.defaults.replace(defaults);
     folders
 }
 
@@ -95,7 +97,7 @@ fn prefer(rt: &Runtime, offered: Vec<String>, named: &[PathBuf]) -> Option<Strin
     if offered.iter().all(|release| release == first) {
         return Some(first.clone());
     }
-    let asked = rt.process().variable("RSUB_R_VERSION").map(|asked| first_two_numbers(&asked.to_string_lossy()));
+    let asked = native::process(rt).variable("RSUB_R_VERSION").map(|asked| first_two_numbers(&asked.to_string_lossy()));
     let packages = named.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
     let mut wished = asked.into_iter().chain(packages.filter_map(|package| built_for(&package.path())));
     wished.find(|release| offered.contains(release)).or_else(|| Some(first.clone()))

@@ -7,6 +7,7 @@ use super::{Installed, contents};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Known, Sexp};
+use crate::package::PackageState;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -107,17 +108,19 @@ pub fn attached(rt: &Runtime, name: &str) -> Result<Env> {
         .map_or_else(|| attach_package(rt, &Installed::require(rt, name.trim_start_matches("package:"), None)?, 2), Ok)
 }
 
-pub fn has_defaults_to_attach(rt: &Runtime) -> bool {
-    !rt.package().defaults.are_attached.get()
+pub fn has_attached_defaults(rt: &Runtime) -> bool {
+    PackageState::of(rt).defaults.are_attached.get()
 }
 
 /// Attaches the default packages that are installed, once, if lookups from `env` would reach them.
 pub fn attach_defaults(rt: &Runtime, env: Env) -> Result<bool> {
-    if !env.ancestors().any(|env| env == rt.heap.global_env) || rt.package().defaults.are_attached.replace(true) {
+    let are_attached = &PackageState::of(rt).defaults.are_attached;
+    if are_attached.get() || !env.ancestors().any(|env| env == rt.heap.global_env) {
         return Ok(false);
     }
+    are_attached.set(true);
     let attached = rt.uninterrupted(|| attach_each_default(rt));
-    rt.package().defaults.are_attached.set(attached.is_ok());
+    are_attached.set(attached.is_ok());
     attached.and(Ok(true))
 }
 

@@ -3,7 +3,7 @@
 use crate::eval::Runtime;
 
 #[derive(Default)]
-pub struct State {
+pub struct PackageState {
     pub load_order: super::namespace::LoadOrder,
     pub defaults: super::search_path::Defaults,
     pub registrations: super::methods::Registrations,
@@ -14,9 +14,9 @@ pub struct State {
     pub altrep_classes: super::hooks::AltrepClasses,
 }
 
-impl Runtime {
+impl PackageState {
     #[inline]
-    pub fn package(&self) -> &State {
-        self.parts.package.get()
+    pub fn of(rt: &Runtime) -> &Self {
+        rt.parts.package.get()
     }
 }

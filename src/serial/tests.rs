@@ -3,6 +3,7 @@
 use super::{Compression, Format, NoHooks, Source, fetch, read_rds, serialize, unserialize};
 use crate::guard::{Result, contain};
 use crate::heap::{Complex, Encoding, Heap, Known, NA_INTEGER, NA_REAL, Sexp, Type};
+use crate::object;
 use crate::object::Tagged;
 use crate::object::samples::Dice;
 
@@ -76,7 +77,11 @@ fn what_is_written_reads_back() {
         let (x, format) = (object(&h, &mut dice, 3), dice.pick(&FORMATS));
         let bytes = written(&h, x, format, 2 + dice.below(2) as i32);
         let streamed = unserialize(&h, Source::Stream(&mut &bytes[..]), &NoHooks).unwrap();
-        assert!(h.identical(read(&h, &bytes).unwrap(), x) && h.identical(streamed, x), "{}", bytes.escape_ascii());
+        assert!(
+            object::identical(&h, read(&h, &bytes).unwrap(), x) && object::identical(&h, streamed, x),
+            "{}",
+            bytes.escape_ascii()
+        );
     }
 }
 
@@ -126,7 +131,7 @@ fn files_are_read_whole_or_not_at_all() {
     for method in [Compression::None, Compression::Gzip, Compression::Bzip2, Compression::Xz, Compression::Zstd] {
         let packed = method.compress(&bytes).unwrap();
         std::fs::write(&path, &packed).unwrap();
-        assert!(h.identical(read_rds(&h, &path, &NoHooks).unwrap(), x));
+        assert!(object::identical(&h, read_rds(&h, &path, &NoHooks).unwrap(), x));
         std::fs::write(&path, &packed[..packed.len() - 1]).unwrap();
         assert!(read_rds(&h, &path, &NoHooks).is_err(), "{method:?}");
     }
@@ -138,10 +143,10 @@ fn files_are_read_whole_or_not_at_all() {
         let inflater = super::Inflater::default();
         let file = super::open_entries(&path).unwrap();
         let fetched = |length: usize| fetch(&h, &file, h.ints([0, length as i32]), compressed, &inflater, &NoHooks);
-        assert!(h.identical(fetched(entry.len()).unwrap(), x));
+        assert!(object::identical(&h, fetched(entry.len()).unwrap(), x));
         for length in [entry.len() / 2, 1 << 30] {
             assert!(fetched(length).unwrap_err().to_string().ends_with("is corrupt"));
         }
-        assert!(h.identical(fetched(entry.len()).unwrap(), x));
+        assert!(object::identical(&h, fetched(entry.len()).unwrap(), x));
     }
 }

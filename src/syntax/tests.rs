@@ -3,6 +3,7 @@
 use super::{Control, Parser, deparse, parse};
 use crate::guard::contain;
 use crate::heap::{Heap, Sexp, Type};
+use crate::object;
 use crate::object::Tagged;
 use crate::object::samples::Dice;
 
@@ -53,7 +54,7 @@ fn deparsed_code_parses_to_the_same_code() {
         let text = deparse(&h, code, 20 + dice.below(60), Control::DEFAULT, true).join("\n");
         for text in [text.clone(), format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))] {
             let parsed = parse(&h, &text).unwrap_or_else(|error| panic!("{text}\n{error}"));
-            assert!(parsed.len() == 1 && h.identical(without_parentheses(&h, parsed[0]), code), "{text}");
+            assert!(parsed.len() == 1 && object::identical(&h, without_parentheses(&h, parsed[0]), code), "{text}");
         }
     }
 }

@@ -45,12 +45,13 @@ const ALLOWED: &[(&str, &str)] = &[
     ("signals5CRASH", "the last fault that such a handler passed on"),
     ("ANY_PLACED", "whether `free` may be given a checker's block"),
     ("PREVIOUS_HANDLERS", "what handled faults before the checking mode was first turned on"),
+    ("openblas7SETTERS", "a forked child must reset the threads of each OpenBLAS in the process"),
     ("OWN_AND_LIBC", "where two libraries are mapped, found once"),
     ("BUILTINS", "an index of constant tables, built once"),
     ("library7NUMBERS", "the same"),
-    ("ABRIDGEMENTS", "the same"),
     ("BY_SPELLING", "the same"),
-    ("ranges_of5KNOWN", "the same"),
+    ("Class6ranges5KNOWN", "the same"),
+    ("other_case5KNOWN", "the same"),
     ("collation4ROOT", "the same"),
 ];
 

@@ -4,11 +4,11 @@ use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
     function("matrix", "data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL", matrix),
-    function("t.default", "x", |rt, args| transposed(&rt.heap, args.first()?)),
-    primitive(".permute", "a, perm", permute),
-    function("drop", "x", drop_extents),
-    function(".row", "dim", |rt, args| margin_index(rt, args, |row, _| row)),
-    function(".col", "dim", |rt, args| margin_index(rt, args, |_, column| column)),
+    pure_function("t.default", "x", |h, args| transposed(h, args.first()?)),
+    pure_primitive(".permute", "a, perm", permute),
+    pure_function("drop", "x", drop_extents),
+    pure_function(".row", "dim", |h, args| margin_index(h, args, |row, _| row)),
+    pure_function(".col", "dim", |h, args| margin_index(h, args, |_, column| column)),
 ];
 
 /// The positions in an array of `extents`, in the order that they have once margin `order[k]` becomes margin `k`.
@@ -80,11 +80,11 @@ fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(result)
 }
 
-fn margin_index(rt: &Runtime, args: &Args, choose: impl Fn(i32, i32) -> i32) -> Result<Sexp> {
-    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = &*rt.heap.coerce(args.first()?, Type::Integer)?.ints() else {
+fn margin_index(h: &Heap, args: &Args, choose: impl Fn(i32, i32) -> i32) -> Result<Sexp> {
+    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = &*h.coerce(args.first()?, Type::Integer)?.ints() else {
         return Err(args.invalid("dim"));
     };
-    let result = rt.heap.matrix(Type::Integer, rows as usize, columns as usize);
+    let result = h.matrix(Type::Integer, rows as usize, columns as usize);
     for (cells, column) in result.ints_mut().chunks_mut(rows.max(1) as usize).zip(1..) {
         cells.iter_mut().zip(1..).for_each(|(cell, row)| *cell = choose(row, column));
     }
@@ -99,7 +99,7 @@ fn chosen_dimnames(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
     h.store_attr(h.gather(dimnames, margins), Known::Names, names.unwrap_or(Sexp::NIL))
 }
 
-pub fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
+fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
     let (rows, columns) = match *x.dim() {
         [] | [_] if x.ty().is_vector() => (x.len(), 1),
         [rows, columns] => (rows as usize, columns as usize),
@@ -113,36 +113,36 @@ pub fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
 }
 
 /// The elements alone, with no attributes.
-fn permute(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn permute(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, order] = args.take()?;
     let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
     let order: Vec<usize> =
-        rt.heap.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
+        h.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
     if order.len() != extents.len() {
         bail!("'perm' is of wrong length {} (!= {})", order.len(), extents.len());
     } else if !(0..extents.len()).all(|margin| order.contains(&margin)) {
         return Err(args.invalid("perm"));
     }
-    Ok(rt.heap.gather(x, &permuted_positions(&extents, &order)))
+    Ok(h.gather(x, &permuted_positions(&extents, &order)))
 }
 
-fn drop_extents(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn drop_extents(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     let kept: Vec<usize> = (0..x.rank()).filter(|&margin| x.dim()[margin] != 1).collect();
     if kept.len() == x.rank() {
         return Ok(x);
     }
-    let (result, dimnames) = (rt.heap.copy_most_attributes(x, rt.heap.bare_copy(x)), x.dimnames());
+    let (result, dimnames) = (h.copy_most_attributes(x, h.bare_copy(x)), x.dimnames());
     // A single element keeps a name only if just one margin offers it.
     let candidates = if kept.is_empty() { (0..x.rank()).collect() } else { kept.clone() };
     let labelled: Vec<Sexp> = candidates.iter().filter_map(|&margin| dimnames.elts().get(margin)?.non_nil()).collect();
     if kept.len() > 1 {
-        rt.heap.store_attr(result, Known::Dim, rt.heap.gather(x.attr(Known::Dim), &kept));
+        h.store_attr(result, Known::Dim, h.gather(x.attr(Known::Dim), &kept));
         if !labelled.is_empty() {
-            rt.heap.store_attr(result, Known::Dimnames, chosen_dimnames(&rt.heap, dimnames, &kept));
+            h.store_attr(result, Known::Dimnames, chosen_dimnames(h, dimnames, &kept));
         }
     } else if let [names] = labelled[..] {
-        rt.heap.store_attr(result, Known::Names, names);
+        h.store_attr(result, Known::Names, names);
     }
     Ok(result)
 }

@@ -34,8 +34,8 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     let values: Vec<Sexp> = args.dot_values().map(|promise| rt.force(promise)).collect::<Result<_>>()?;
     let level = rt.force(args.first()?)?;
     for &value in values.iter().filter(|value| value.is_object()) {
-        for class in rt.dispatch_classes(value)?.elts() {
-            if let Some((_, method)) = rt.find_method(name, &class.bytes(), args.env)? {
+        for class in crate::eval::dispatch::classes(rt, value)?.elts() {
+            if let Some(method) = crate::eval::dispatch::find_method(rt, name, &class.bytes(), args.env)? {
                 let level = args.supplied("deparse.level").then(|| Tagged::new(rt.heap.symbol("deparse.level"), level));
                 return rt.apply(method, args.call, &Vec::from_iter(args.dots.iter().copied().chain(level)), args.env);
             }

@@ -4,10 +4,10 @@ use crate::base::prelude::*;
 use crate::numeric::extended::Extended;
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".which", "x", which),
-    function("tabulate", "bin, nbins = max(1L, unclass(bin), na.rm = TRUE)", tabulate),
-    primitive(".split", "x, f", split),
-    primitive(".group_sums", "x, groups, count, na.rm", group_sums),
+    pure_primitive(".which", "x", which),
+    pure_function("tabulate", "bin, nbins = max(1L, unclass(bin), na.rm = TRUE)", tabulate),
+    pure_primitive(".split", "x, f", split),
+    pure_primitive(".group_sums", "x, groups, count, na.rm", group_sums),
 ];
 
 /// The elements at `positions`, with their names.
@@ -16,12 +16,12 @@ fn named_part(h: &Heap, x: Sexp, positions: &[usize]) -> Sexp {
     h.store_attr(h.gather(x, positions), Known::Names, names)
 }
 
-fn which(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn which(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     if x.ty() != Type::Logical {
         bail!("argument to 'which' is not logical");
     }
-    Ok(true_positions(&rt.heap, x))
+    Ok(true_positions(h, x))
 }
 
 pub fn true_positions(h: &Heap, x: Sexp) -> Sexp {
@@ -46,14 +46,14 @@ pub fn true_positions(h: &Heap, x: Sexp) -> Sexp {
     h.store_attr(result, Known::Names, names)
 }
 
-fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn tabulate(h: &Heap, args: &Args) -> Result<Sexp> {
     let bins = args.first()?;
     if !matches!(bins.ty(), Type::Integer | Type::Real) {
         bail!("'bin' must be numeric or a factor");
     }
-    let result = rt.heap.vector(Type::Integer, args.size("nbins")?);
+    let result = h.vector(Type::Integer, args.size("nbins")?);
     let mut counts = result.ints_mut();
-    for bin in rt.heap.coerce(bins, Type::Integer)?.ints() {
+    for bin in h.coerce(bins, Type::Integer)?.ints() {
         if let Some(count) = counts.get_mut((bin as usize).wrapping_sub(1)) {
             *count += 1;
         }
@@ -61,7 +61,7 @@ fn tabulate(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(result)
 }
 
-fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn split(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, factor] = args.take()?;
     let (codes, levels) = (factor.ints(), factor.attr(Known::Levels));
     if !x.ty().is_vector() {
@@ -69,25 +69,24 @@ fn split(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if codes.is_empty() && !x.is_empty() {
         bail!("group length is 0 but data length > 0");
     } else if !codes.is_empty() && x.len() % codes.len() != 0 {
-        rt.heap.warn("data length is not a multiple of split variable");
+        h.warn("data length is not a multiple of split variable");
     }
-    rt.heap.afford(x.len() * size_of::<usize>())?;
-    let mut groups = rt.heap.scratch_of(Vec::new(), levels.len())?;
+    h.afford(x.len() * size_of::<usize>())?;
+    let mut groups = h.scratch_of(Vec::new(), levels.len())?;
     for (position, &code) in (0..x.len()).zip(codes.iter().cycle()).filter(|&(_, &code)| code != NA_INTEGER) {
         groups.get_mut((code as usize).wrapping_sub(1)).ok_or_else(|| error!("factor has bad level"))?.push(position);
     }
-    let parts = rt.heap.list(groups.iter().map(|positions| named_part(&rt.heap, x, positions)));
-    Ok(rt.heap.store_attr(parts, Known::Names, rt.heap.coerce(levels, Type::String)?))
+    let parts = h.list(groups.iter().map(|positions| named_part(h, x, positions)));
+    Ok(h.store_attr(parts, Known::Names, h.coerce(levels, Type::String)?))
 }
 
 /// For each column of `x`, the sum of the rows in each group. Groups are numbered from 1 to `count`.
-fn group_sums(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (values, groups) =
-        (rt.heap.coerce(args.first()?, Type::Real)?.reals(), args.typed("groups", Type::Integer)?.ints());
+fn group_sums(h: &Heap, args: &Args) -> Result<Sexp> {
+    let (values, groups) = (h.coerce(args.first()?, Type::Real)?.reals(), args.typed("groups", Type::Integer)?.ints());
     let (count, skip_missing) = (args.size("count")?, args.flag("na.rm")?);
     let mut sums = Vec::new();
     for column in values.chunks(groups.len().max(1)) {
-        let mut totals = rt.heap.buffer(std::iter::repeat_n(Extended::ZERO, count));
+        let mut totals = h.buffer(std::iter::repeat_n(Extended::ZERO, count));
         for (&value, group) in
             column.iter().zip(groups.iter().copied()).filter(|(value, _)| !(skip_missing && value.is_nan()))
         {
@@ -95,5 +94,5 @@ fn group_sums(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         sums.extend(totals.into_iter().map(Extended::to_f64));
     }
-    Ok(rt.heap.reals(sums))
+    Ok(h.reals(sums))
 }

@@ -2,6 +2,7 @@
 
 use crate::base::prelude::*;
 use crate::heap::{Encoding, NA_REAL, is_na_real};
+use crate::object;
 use foldhash::fast::FixedState;
 use hashbrown::hash_table::HashTable;
 use std::hash::BuildHasher;
@@ -10,18 +11,20 @@ pub const TABLE: &[Builtin] = &[
     function("match", "x, table, nomatch = NA_integer_, incomparables = NULL", |rt, args| {
         let [x, table, absent, incomparables] = args.take()?;
         positions_in(rt, x, table, rt.heap.as_int(absent), incomparables, args.env)
-    }),
+    })
+    .fast_path(|h, x, table| few_positions(x, table).map(|found| h.ints(found.map(|at| at.unwrap_or(NA_INTEGER))))),
     function("%in%", "x, table", |rt, args| {
         let [x, table] = args.take()?;
         Ok(rt.heap.logicals(positions_in(rt, x, table, 0, Sexp::NIL, args.env)?.ints().iter().map(|&at| at > 0)))
+    })
+    .fast_path(|h, x, table| few_positions(x, table).map(|found| h.logicals(found.map(|at| at.is_some())))),
+    pure_primitive(".duplicated", "x, incomparables, fromLast", |h, args| {
+        Ok(h.logicals(repeats_of(h, args, "duplicated")?))
     }),
-    primitive(".duplicated", "x, incomparables, fromLast", |rt, args| {
-        Ok(rt.heap.logicals(repeats_of(&rt.heap, args, "duplicated")?))
+    pure_primitive(".any_duplicated", "x, incomparables, fromLast", |h, args| {
+        Ok(h.count(first_repeat(&repeats_of(h, args, "anyDuplicated")?, args.flag("fromLast")?)))
     }),
-    primitive(".any_duplicated", "x, incomparables, fromLast", |rt, args| {
-        Ok(rt.heap.count(first_repeat(&repeats_of(&rt.heap, args, "anyDuplicated")?, args.flag("fromLast")?)))
-    }),
-    primitive(".unique", "x, incomparables, fromLast", unique),
+    pure_primitive(".unique", "x, incomparables, fromLast", unique),
 ];
 
 /// Tables start with room for this many values at most, since long vectors often hold few distinct ones.
@@ -102,7 +105,7 @@ impl<'a> Keyed<'a> {
     #[inline(never)]
     fn same_elements(&self, i: usize, other: &Self, j: usize) -> bool {
         match self.vector.ty() {
-            Type::List | Type::Expression => self.h.identical(self.vector.elt(i), other.vector.elt(j)),
+            Type::List | Type::Expression => object::identical(self.h, self.vector.elt(i), other.vector.elt(j)),
             Type::Complex => {
                 let (a, b) = (self.vector.complexes()[i], other.vector.complexes()[j]);
                 a.is_na() || (real_key(a.r), real_key(a.i)) == (real_key(b.r), real_key(b.i))
@@ -187,42 +190,14 @@ impl<'a> Seen<'a> {
     }
 }
 
-/// The elements of a vector in groups of equal ones, numbered from 0 as they first appear.
-pub struct Groups {
-    /// Each element's group.
-    pub members: Vec<usize>,
-    /// Each group's first element.
-    pub firsts: Vec<usize>,
-}
-
-pub fn groups(h: &Heap, x: Sexp) -> Groups {
-    let keyed = Keyed::new(h, x);
-    let (mut seen, mut firsts, mut members) = (Seen::new(&keyed), Vec::new(), h.buffer(0..x.len()));
-    for i in 0..members.len() {
-        members[i] = match seen.first_like(i) {
-            first if first < i => members[first],
-            _ => {
-                h.make_room(&mut firsts, 1);
-                firsts.push(i);
-                firsts.len() - 1
-            }
-        };
-    }
-    Groups { members, firsts }
-}
-
-/// Whether an atomic vector has two equal elements.
-pub fn has_repeats(h: &Heap, x: Sexp) -> bool {
+/// Whether a vector can be seen to have no two equal elements without hashing it. Row names mostly can.
+fn is_plainly_distinct(x: Sexp) -> bool {
     match x.ty() {
-        Type::Integer if x.as_sequence().is_some() => false,
-        Type::Integer if x.ints().windows(2).fold(true, |rises, pair| rises & (pair[0] < pair[1])) => false,
-        Type::String if let Some(integers) = x.as_numerals() => has_repeats(h, integers),
-        Type::String if let Some(few) = few_in_ascii(x) => (1..few.len()).any(|i| few[..i].contains(&few[i])),
-        _ => {
-            let keyed = Keyed::new(h, x);
-            let mut seen = Seen::new(&keyed);
-            (0..x.len()).any(|i| seen.first_like(i) < i)
-        }
+        Type::Integer if x.as_sequence().is_some() => true,
+        Type::Integer => x.ints().is_sorted_by(|a, b| a < b),
+        Type::String if let Some(integers) = x.as_numerals() => is_plainly_distinct(integers),
+        Type::String if let Some(few) = few_in_ascii(x) => (1..few.len()).all(|i| !few[..i].contains(&few[i])),
+        _ => false,
     }
 }
 
@@ -259,15 +234,19 @@ fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
     if x.is_nil() { Ok(h.vector(ty, 0)) } else { h.coerce(x, ty) }
 }
 
+/// The position from 1 of each string in the table, where one side is so short that a search beats hashing.
+fn few_positions(x: Sexp, table: Sexp) -> Option<impl ExactSizeIterator<Item = Option<i32>>> {
+    let is_text = |x: Sexp| x.ty() == Type::String && !x.is_object();
+    let is_short = || few_in_ascii(table).is_some() || (x.len() <= 4 && few_in_ascii(x).is_some());
+    let (wanted, table) = (is_text(x) && is_text(table) && is_short()).then(|| (x.elts(), table.elts()))?;
+    Some(wanted.into_iter().map(move |string| table.iter().position(|&known| known == string).map(|at| at as i32 + 1)))
+}
+
 /// `match`
 pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Env) -> Result<Sexp> {
     let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
-    let is_text = x.ty() == Type::String && table.ty() == Type::String && incomparables.is_nil();
-    if is_text && (few_in_ascii(table).is_some() || (x.len() <= 4 && few_in_ascii(x).is_some())) {
-        let (wanted, table) = (x.elts(), table.elts());
-        let position =
-            |string: &Sexp| table.iter().position(|known| known == string).map_or(absent, |at| at as i32 + 1);
-        return Ok(rt.heap.ints(wanted.iter().map(position)));
+    if let Some(found) = few_positions(x, table).filter(|_| incomparables.is_nil()) {
+        return Ok(rt.heap.ints(found.map(|at| at.unwrap_or(absent))));
     }
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);
@@ -290,6 +269,8 @@ fn excluded(h: &Heap, x: &Keyed, incomparables: Sexp) -> Result<Option<Vec<Optio
 pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: &str) -> Result<Vec<bool>> {
     if !x.ty().is_vector() && !x.is_nil() {
         bail!("{caller}() applies only to vectors");
+    } else if is_plainly_distinct(x) {
+        return h.scratch_of(false, x.len());
     }
     let keyed = Keyed::new(h, x);
     let (mut seen, mut repeated) = (Seen::new(&keyed), h.scratch_of(false, x.len())?);
@@ -312,10 +293,10 @@ fn repeats_of(h: &Heap, args: &Args, caller: &str) -> Result<Vec<bool>> {
     repeats(h, x, incomparables, args.flag("fromLast")?, caller)
 }
 
-fn unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let repeated = repeats_of(&rt.heap, args, "unique")?;
-    let kept: Vec<usize> = rt.heap.buffer((0..repeated.len()).filter(|&i| !repeated[i]));
-    Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| rt.heap.gather(x, &kept)))
+fn unique(h: &Heap, args: &Args) -> Result<Sexp> {
+    let repeated = repeats_of(h, args, "unique")?;
+    let kept: Vec<usize> = h.buffer((0..repeated.len()).filter(|&i| !repeated[i]));
+    Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| h.gather(x, &kept)))
 }
 
 /// An argument as strings that are one object wherever their texts are equal. `NA` is taken as its two letters.

@@ -2,26 +2,27 @@
 
 use crate::base::prelude::*;
 use crate::numeric::sort::{self, Ends};
+use crate::object;
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".order", "keys, na.last, decreasing, radix", order),
+    pure_primitive(".order", "keys, na.last, decreasing, radix", order),
     primitive(".collate_by_bytes", "on = NULL", |rt, args| {
         let before = rt.heap.collates_by_bytes.get();
         rt.heap.collates_by_bytes.set(args.flag("on").unwrap_or(before));
         Ok(rt.heap.logical(before))
     }),
-    primitive(".quick_order", "x", quick_order),
-    primitive(".shell_order", "x", |rt, args| {
-        let mut values = rt.heap.buffer(rt.heap.coerce(args.first()?, Type::Real)?.reals());
-        let positions = rt.heap.ints(1..values.len() as i32 + 1);
+    pure_primitive(".quick_order", "x", quick_order),
+    pure_primitive(".shell_order", "x", |h, args| {
+        let mut values = h.buffer(h.coerce(args.first()?, Type::Real)?.reals());
+        let positions = h.ints(1..values.len() as i32 + 1);
         sort::shell_sort(&mut values, &mut positions.ints_mut());
         Ok(positions)
     }),
-    primitive(".partial_sort", "x, partial", partial_sort),
-    primitive(".is_unsorted", "x, strictly", |rt, args| {
-        Ok(rt.heap.logical(is_unsorted(&rt.heap, args.first()?, args.flag("strictly")?)?))
+    pure_primitive(".partial_sort", "x, partial", partial_sort),
+    pure_primitive(".is_unsorted", "x, strictly", |h, args| {
+        Ok(h.logical(is_unsorted(h, args.first()?, args.flag("strictly")?)?))
     }),
-    primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
+    pure_primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
 ];
 
 /// The place of a missing element in [`ranks`].
@@ -53,8 +54,10 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
                 })
             };
             let mut places = h.buffer(x.elts().into_iter().map(&mut number));
-            let ranks =
-                ranks_by(h, distinct.iter().map(|&string| (!string.is_na_string()).then(|| h.collation_key(string))));
+            let ranks = ranks_by(
+                h,
+                distinct.iter().map(|&string| (!string.is_na_string()).then(|| object::collation_key(h, string))),
+            );
             places.iter_mut().for_each(|place| *place = ranks[*place as usize]);
             places
         }
@@ -154,35 +157,35 @@ fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
     Ok(Some(order))
 }
 
-fn order(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn order(h: &Heap, args: &Args) -> Result<Sexp> {
     let [keys, missing_last, decreasing] = args.take()?;
-    let decreasing = rt.heap.coerce(decreasing, Type::Logical)?.ints();
+    let decreasing = h.coerce(decreasing, Type::Logical)?.ints();
     if decreasing.is_empty() || decreasing.contains(&NA_INTEGER) {
         bail!("'decreasing' must be TRUE or FALSE");
     }
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
-    let missing_last = Some(rt.heap.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
+    let missing_last = Some(h.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
     if let [key] = *keys.elts()
         && key.ty() == Type::Integer
-        && let Some(order) = counted_order(&rt.heap, key, decreasing[0])?
+        && let Some(order) = counted_order(h, key, decreasing[0])?
     {
         return Ok(order);
     }
     // R's radix sort never collates.
-    let by_bytes = rt.heap.collates_by_bytes.replace(args.flag("radix")? || rt.heap.collates_by_bytes.get());
-    let positions = sorting_positions(&rt.heap, &keys.elts(), missing_last, &decreasing);
-    rt.heap.collates_by_bytes.set(by_bytes);
-    Ok(rt.heap.ints(positions?.into_iter().map(|position| position as i32 + 1)))
+    let by_bytes = h.collates_by_bytes.replace(args.flag("radix")? || h.collates_by_bytes.get());
+    let positions = sorting_positions(h, &keys.elts(), missing_last, &decreasing);
+    h.collates_by_bytes.set(by_bytes);
+    Ok(h.ints(positions?.into_iter().map(|position| position as i32 + 1)))
 }
 
-fn quick_order(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut values = rt.heap.buffer(rt.heap.coerce(args.first()?, Type::Real)?.reals());
-    let positions = rt.heap.ints(1..values.len() as i32 + 1);
+fn quick_order(h: &Heap, args: &Args) -> Result<Sexp> {
+    let mut values = h.buffer(h.coerce(args.first()?, Type::Real)?.reals());
+    let positions = h.ints(1..values.len() as i32 + 1);
     sort::quick_sort(&mut values, Some(&mut positions.ints_mut()));
     Ok(positions)
 }
 
-fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn partial_sort(h: &Heap, args: &Args) -> Result<Sexp> {
     /// Settles the target nearest the middle, then those on each side of it.
     fn settle(part: &mut [(u64, usize)], offset: usize, targets: &[usize]) {
         if !targets.is_empty() && part.len() > 1 {
@@ -195,7 +198,7 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let [x, wanted] = args.take()?;
     let mut targets = Vec::new();
-    for target in rt.heap.coerce(wanted, Type::Integer)?.ints() {
+    for target in h.coerce(wanted, Type::Integer)?.ints() {
         if target < 1 || target as usize > x.len() {
             bail!("index {target} outside bounds");
         }
@@ -203,9 +206,9 @@ fn partial_sort(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     targets.sort_unstable();
     targets.dedup();
-    let mut ranked: Vec<(u64, usize)> = rt.heap.buffer(ranks(&rt.heap, x)?.into_iter().zip(0..x.len()));
+    let mut ranked: Vec<(u64, usize)> = h.buffer(ranks(h, x)?.into_iter().zip(0..x.len()));
     settle(&mut ranked, 0, &targets);
-    Ok(rt.heap.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
+    Ok(h.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
 }
 
 pub fn is_unsorted(h: &Heap, x: Sexp, strictly: bool) -> Result<bool> {
@@ -215,11 +218,11 @@ pub fn is_unsorted(h: &Heap, x: Sexp, strictly: bool) -> Result<bool> {
     Ok(!ranks(h, x)?.is_sorted_by(|a, b| if strictly { a < b } else { a <= b }))
 }
 
-fn find_interval(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn find_interval(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, breaks] = args.take()?;
     let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
     let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
     let interval =
         |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(&breaks.reals(), x, ends).0 as i32 };
-    Ok(rt.heap.ints(x.reals().iter().map(interval)))
+    Ok(h.ints(x.reals().iter().map(interval)))
 }

@@ -12,8 +12,8 @@ pub const TABLE: &[Builtin] = &[
 /// Texts with their positions, in an order that keeps together those that begin alike.
 type Index = BTreeSet<(Vec<u8>, usize)>;
 
-fn index(rt: &Runtime, table: &[Sexp], positions: impl Iterator<Item = usize>) -> Result<Index> {
-    rt.heap.afford(table.iter().map(|text| text.len() + 64).sum())?;
+fn index(h: &Heap, table: &[Sexp], positions: impl Iterator<Item = usize>) -> Result<Index> {
+    h.afford(table.iter().map(|text| text.len() + 64).sum())?;
     Ok(positions.map(|position| (table[position].bytes().to_vec(), position)).collect())
 }
 
@@ -43,7 +43,7 @@ fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut left =
         found.iter_mut().zip(&inputs).filter(|(found, input)| found.is_none() && !input.is_empty()).peekable();
     if left.peek().is_some() {
-        let mut free = index(rt, &table, (0..table.len()).filter(|&position| !used[position]))?;
+        let mut free = index(&rt.heap, &table, (0..table.len()).filter(|&position| !used[position]))?;
         for (found, input) in left {
             rt.check_interrupt()?;
             if let [only] = &beginning_with(&free, &input.bytes()).take(2).cloned().collect::<Vec<_>>()[..] {
@@ -59,7 +59,7 @@ fn partial_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn character_match(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (inputs, table) = (canonical_strings(rt, args, "x")?, canonical_strings(rt, args, "table")?);
-    let (index, absent) = (index(rt, &table, 0..table.len())?, rt.heap.as_int(args.get("nomatch")?));
+    let (index, absent) = (index(&rt.heap, &table, 0..table.len())?, rt.heap.as_int(args.get("nomatch")?));
     Ok(rt.heap.ints(inputs.iter().map(|input| {
         let input = input.bytes();
         let mut candidates = beginning_with(&index, &input);

@@ -3,13 +3,14 @@
 use super::subscript::{Pick, find_name, find_prefix, pick, pick_cell};
 use super::{not_subsettable, operands, out_of_bounds, simple_position};
 use crate::base::prelude::*;
+use crate::eval::s4;
 use crate::heap::Flag;
 use crate::object::Binding;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("[[", "...", element).generic().accepts_missing().shortcut(simple_element),
-    primitive(".subset2", "...", element).shortcut(simple_element),
-    primitive("$", "x, name", member).generic().quotes_second().shortcut(simple_member),
+    primitive("[[", "...", element).generic().typed(Op::Element).accepts_missing().fast_path(simple_element),
+    primitive(".subset2", "...", element).fast_path(simple_element),
+    primitive("$", "x, name", member).generic().typed(Op::Member).quotes_second().fast_path(simple_member),
     primitive("@", "object, name", slot).quotes_second(),
 ];
 
@@ -29,20 +30,18 @@ fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 /// The value of a variable, or `NULL` for none, if that needs no code to be run.
 fn ready_variable(h: &Heap, env: Env, symbol: Sexp) -> Option<Sexp> {
     let Some(binding) = h.binding(env, symbol) else { return Some(Sexp::NIL) };
-    (!binding.is_active()).then_some(())?;
-    Some(guarded(binding, binding.stored().value_at_hand()?))
+    Some(guarded(binding, binding.value_at_hand()?))
 }
 
 /// `env$name[i] <- value` changes in place a value that has one holder, so that must be an ordinary variable.
 fn guarded(binding: Binding, value: Sexp) -> Sexp {
-    if binding.is_locked() || binding.stored() != value { value.frozen() } else { value }
+    if binding.assigned_value().is_some() { value } else { value.frozen() }
 }
 
 /// The first element of an ordinary list whose name is this very string.
 #[inline]
 pub fn exact_position(x: Sexp, name: Sexp) -> Option<usize> {
-    let names = Some(x.names()).filter(|names| x.is_plain(Type::List) && names.is_plain(Type::String))?;
-    names.elts().iter().position(|&candidate| candidate == name).filter(|&position| position < x.plain_len())
+    x.is_plain(Type::List).then(|| x.names().position_of(name))?.filter(|&position| position < x.plain_len())
 }
 
 fn simple_member(h: &Heap, x: Sexp, name: Sexp) -> Option<Sexp> {
@@ -98,8 +97,13 @@ fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let name = rt.heap.symbol_from_chars(member_name(name)?);
     if !object.flag(Flag::S4)
         && object.is_object()
-        && let Some(value) =
-            rt.dispatch_values("@", &[object, rt.heap.string_of(name.printname())], args.call, args.env)?
+        && let Some(value) = crate::eval::dispatch::on_values(
+            rt,
+            "@",
+            &[object, rt.heap.string_of(name.printname())],
+            args.call,
+            args.env,
+        )?
     {
         return Ok(value);
     } else if !object.flag(Flag::S4) && !name.is(Known::Data) {
@@ -112,7 +116,7 @@ fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
             false => bail!("trying to get slot \"{name}\" from an object of a basic class (\"{class}\") with no slots"),
         }
     }
-    rt.slot_value(object, name)
+    s4::slot_value(rt, object, name)
 }
 
 fn at(h: &Heap, x: Sexp, position: usize) -> Sexp {

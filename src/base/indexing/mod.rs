@@ -9,8 +9,7 @@ mod subscript;
 use crate::base::prelude::*;
 use crate::eval::TaggedList;
 
-pub use select::{are_within, select_plainly};
-pub use subscript::find_name;
+pub use select::select_plainly;
 
 pub const TABLES: &[&[Builtin]] = &[select::TABLE, element::TABLE, replace::TABLE, replace_element::TABLE];
 

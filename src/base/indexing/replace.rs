@@ -6,7 +6,7 @@ use crate::base::prelude::*;
 use crate::heap::Flag;
 use crate::object::{NA_INDEX, common_type, real_from_int};
 
-pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().accepts_missing()];
+pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().typed(Op::Subset).accepts_missing()];
 
 /// The object, the subscripts and the new value.
 pub fn assignment_operands(args: &[Tagged]) -> Result<(Sexp, &[Tagged], Sexp)> {

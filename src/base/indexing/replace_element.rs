@@ -5,18 +5,19 @@ use super::replace::{assignment_operands, grown, promoted, replace_number, witho
 use super::subscript::{Pick, pick, pick_cell};
 use super::{as_cells_like, not_subsettable, simple_position};
 use crate::base::prelude::*;
+use crate::eval::s4;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("[[<-", "...", replace_element).generic().accepts_missing(),
-    primitive("$<-", "x, name, value", replace_member).generic().quotes_second(),
+    primitive("[[<-", "...", replace_element).generic().typed(Op::Element).accepts_missing(),
+    primitive("$<-", "x, name, value", replace_member).generic().typed(Op::Member).quotes_second(),
     primitive("@<-", "object, name, value", replace_slot).generic().quotes_second(),
 ];
 
 fn replace_slot(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [object, name, value] = args.take()?;
     let name = member_name(name)?;
-    rt.check_slot(object, name, value)?;
-    rt.set_slot(args.modifiable(object), rt.heap.symbol_from_chars(name), value)
+    s4::check_slot(rt, object, name, value)?;
+    s4::set_slot(rt, args.modifiable(object), rt.heap.symbol_from_chars(name), value)
 }
 
 fn with_element(list: Sexp, position: usize, value: Sexp) -> Sexp {

@@ -7,8 +7,8 @@ use crate::heap::Flag;
 use crate::heap::altrep::{self, Method};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("[", "...", select).generic().accepts_missing().shortcut(select_simply),
-    primitive(".subset", "...", select).accepts_missing().shortcut(select_simply),
+    pure_primitive("[", "...", select).generic().typed(Op::Subset).accepts_missing().fast_path(select_simply),
+    pure_primitive(".subset", "...", select).accepts_missing().fast_path(select_simply),
 ];
 
 /// One subscript on a vector that has no class.
@@ -72,42 +72,42 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 }
 
 /// Whether each number is a position from 1 among `count`.
-pub fn are_within(numbers: &[i32], count: usize) -> bool {
+fn are_within(numbers: &[i32], count: usize) -> bool {
     let count = count.min(i32::MAX as usize) as u32;
     numbers.iter().fold(true, |all, &number| all & ((number as u32).wrapping_sub(1) < count))
 }
 
-fn select(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn select(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, subscripts, drop) = operands(args.dots, &[Known::Drop, Known::Exact])?;
-    let drop = drop.is_none_or(|drop| rt.heap.as_logical(drop) != 0);
+    let drop = drop.is_none_or(|drop| h.as_logical(drop) != 0);
     let vector = match x.ty() {
         Type::Nil => return Ok(x),
-        ty if ty.is_cons() => rt.heap.coerce(x, Type::List)?,
+        ty if ty.is_cons() => h.coerce(x, Type::List)?,
         ty if ty.is_vector() => x,
-        _ => return Err(not_subsettable(&rt.heap, x)),
+        _ => return Err(not_subsettable(h, x)),
     };
     let result = match *subscripts {
         [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {
             let loses_class = x.is_object() && x.ty().is_vector() && !x.is_factor() && !x.flag(Flag::S4);
-            let copy = rt.heap.shallow_duplicate(x);
-            return Ok(if loses_class { rt.heap.store_attr(copy, Known::Class, Sexp::NIL) } else { copy });
+            let copy = h.shallow_duplicate(x);
+            return Ok(if loses_class { h.store_attr(copy, Known::Class, Sexp::NIL) } else { copy });
         }
-        [subscript] => select_elements(&rt.heap, vector, subscript.value, drop)?,
+        [subscript] => select_elements(h, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.rank() => bail!("incorrect number of dimensions"),
         [i, j]
             if drop
                 && x.attributes().cdr().is_nil()
                 && let Some(cell) = simple_cell(x, i.value, j.value) =>
         {
-            rt.heap.gather(x, &[cell])
+            h.gather(x, &[cell])
         }
-        _ => select_cells(&rt.heap, vector, &subscripts, drop)?,
+        _ => select_cells(h, vector, &subscripts, drop)?,
     };
     if x.is_factor() {
-        rt.heap.store_attr(result, Known::Levels, x.attr(Known::Levels));
-        rt.heap.store_attr(result, Known::Class, x.class());
+        h.store_attr(result, Known::Levels, x.attr(Known::Levels));
+        h.store_attr(result, Known::Class, x.class());
     }
-    if x.ty() == Type::Language { as_cells_like(&rt.heap, result, Type::Language) } else { Ok(result) }
+    if x.ty() == Type::Language { as_cells_like(h, result, Type::Language) } else { Ok(result) }
 }
 
 fn select_elements(h: &Heap, x: Sexp, subscript: Sexp, drop: bool) -> Result<Sexp> {

@@ -5,6 +5,7 @@ use super::paths::path_of;
 use super::reason;
 use super::table::with_open;
 use crate::base::prelude::*;
+use crate::package::PackageState;
 use crate::package::RuntimeHooks;
 use crate::serial::{self, Compression, Format, Hooks, Persisting, Source};
 
@@ -52,7 +53,7 @@ pub const TABLE: &[Builtin] = &[
             &serial::open_entries(&path)?,
             args.first()?,
             args.int("compressed")?,
-            &rt.package().inflater,
+            &PackageState::of(rt).inflater,
             &hooks(rt, args)?,
         )?)
     }),

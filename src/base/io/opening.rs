@@ -1,5 +1,6 @@
 //! Making, opening, inspecting and closing connections.
 
+use crate::base::front_end;
 use std::io::{self, BufRead, IsTerminal, Write, stderr, stdin, stdout};
 
 use super::connection::Connection;
@@ -41,7 +42,7 @@ pub const TABLE: &[Builtin] = &[
     function("close.connection", "con, type = 'rw', ...", close).invisible(),
     function("flush.connection", "con", |rt, args| {
         Stream::flush_process();
-        rt.front_end().map(|front_end| front_end.flush(rt)).transpose()?;
+        front_end::front_end(rt).map(|front_end| front_end.flush(rt)).transpose()?;
         Ok(lookup(rt, args.first()?)?.get()?.flush().and(Ok(Sexp::NIL))?)
     })
     .invisible(),

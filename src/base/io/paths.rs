@@ -1,5 +1,6 @@
 //! The names of files: expanding them, taking them apart, and inventing temporary ones.
 
+use crate::native;
 use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
@@ -24,7 +25,7 @@ pub const TABLE: &[Builtin] = &[
     function("getwd", "", |rt, _| Ok(working_directory(&rt.heap))),
     function("setwd", "dir", |rt, args| {
         let (before, _) = (working_directory(&rt.heap), args.text("dir")?);
-        let changed = rt.process().change_folder(&path_of(rt, rt.heap.as_chars(args.get("dir")?)));
+        let changed = native::process(rt).change_folder(&path_of(rt, rt.heap.as_chars(args.get("dir")?)));
         changed.and(Ok(before)).map_err(|cause| match cause.kind() {
             std::io::ErrorKind::ResourceBusy => error!("cannot change working directory: {cause}"),
             _ => error!("cannot change working directory"),
@@ -33,7 +34,7 @@ pub const TABLE: &[Builtin] = &[
     .invisible(),
     function("tempdir", "check = FALSE", |rt, args| {
         if args.flag("check")? {
-            rt.base().scratch.0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());
+            BaseState::of(rt).scratch.0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());
         }
         Ok(rt.heap.string_of(path_chars(&rt.heap, &temporary_directory(rt)?)))
     }),
@@ -108,11 +109,11 @@ impl Scratch {
 }
 
 pub fn temporary_directory(rt: &Runtime) -> Result<PathBuf> {
-    let scratch = &rt.base().scratch;
+    let scratch = &BaseState::of(rt).scratch;
     if let Some((path, _)) = &*scratch.0.borrow() {
         return Ok(path.clone());
     }
-    let chosen = ["TMPDIR", "TMP", "TEMP"].into_iter().filter_map(|name| rt.process().variable(name));
+    let chosen = ["TMPDIR", "TMP", "TEMP"].into_iter().filter_map(|name| native::process(rt).variable(name));
     let parent = chosen.map(PathBuf::from).find(|folder| folder.is_dir()).unwrap_or("/tmp".into());
     let mut builder = tempfile::Builder::new();
     let made = builder.prefix("rsub").permissions(std::fs::Permissions::from_mode(0o700)).tempdir_in(&parent);

@@ -10,7 +10,7 @@ use crate::eval::Stream;
 pub const TABLE: &[Builtin] = &[
     function("sink", "file = NULL, append = FALSE, type = c('output', 'message'), split = FALSE", sink).invisible(),
     function("sink.number", "type = c('output', 'message')", |rt, args| {
-        let sinks = &rt.base().sinks;
+        let sinks = &BaseState::of(rt).sinks;
         Ok(rt.heap.count(if is_for_messages(args)? {
             sinks.messages.get().unwrap_or(2)
         } else {
@@ -36,7 +36,7 @@ pub struct Sinks {
 }
 
 pub fn is_sink(rt: &Runtime, number: usize) -> bool {
-    let sinks = &rt.base().sinks;
+    let sinks = &BaseState::of(rt).sinks;
     sinks.messages.get() == Some(number) || sinks.output.borrow().iter().any(|sink| sink.number == number)
 }
 
@@ -45,7 +45,7 @@ fn is_for_messages(args: &Args) -> Result<bool> {
 }
 
 pub fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
-    let sinks = &rt.base().sinks;
+    let sinks = &BaseState::of(rt).sinks;
     let deliver = |number| match number {
         1 | 2 => {
             rt.write_to_console([Stream::Output, Stream::Messages][number - 1], text);
@@ -66,7 +66,7 @@ pub fn redirect(rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
 }
 
 fn sink(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (sinks, mut target) = (&rt.base().sinks, args.first()?);
+    let (sinks, mut target) = (&BaseState::of(rt).sinks, args.first()?);
     if is_for_messages(args)? {
         sinks
             .messages

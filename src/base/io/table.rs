@@ -87,7 +87,7 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 /// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
 pub fn make_room(rt: &Runtime) {
-    let (used, size) = (numbers(rt).len(), rt.base().table.0.borrow().len());
+    let (used, size) = (numbers(rt).len(), BaseState::of(rt).table.0.borrow().len());
     if used == size && size.is_multiple_of(COLLECTION_STEP) {
         rt.collect_and_finalize();
     }
@@ -107,7 +107,7 @@ pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) 
 
 /// Gives `connection` a number, and answers with its R object.
 pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
-    let table = &rt.base().table;
+    let table = &BaseState::of(rt).table;
     let number = {
         let mut slots = table.0.borrow_mut();
         let number = slots.iter().position(Option::is_none).unwrap_or(slots.len());
@@ -120,15 +120,22 @@ pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
 }
 
 pub fn unregister(rt: &Runtime, number: usize) {
-    let _dropped_after_the_borrow = { rt.base().table.0.borrow_mut()[number].take() };
+    let _dropped_after_the_borrow = { BaseState::of(rt).table.0.borrow_mut()[number].take() };
 }
 
 pub fn numbers(rt: &Runtime) -> Vec<usize> {
-    rt.base().table.0.borrow().iter().enumerate().filter_map(|(number, slot)| slot.as_ref().and(Some(number))).collect()
+    BaseState::of(rt)
+        .table
+        .0
+        .borrow()
+        .iter()
+        .enumerate()
+        .filter_map(|(number, slot)| slot.as_ref().and(Some(number)))
+        .collect()
 }
 
 pub fn numbered(rt: &Runtime, number: usize) -> Result<Handle> {
-    rt.base().table.0.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
+    BaseState::of(rt).table.0.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
 }
 
 pub fn number_of(h: &Heap, con: Sexp) -> Result<usize> {

@@ -34,7 +34,7 @@ fn for_each(rt: &Runtime, x: Sexp, env: Env, mut receive: impl FnMut(usize, Sexp
             if x.is_object() || !x.ty().is_vector() { rt.eval(code, env)? } else { rt.heap.element(x, index) };
         args[0].value = rt.heap.forced_promise(code, element);
         let value = match function.as_closure() {
-            Some(closure) => rt.heap.hold(rt.apply_closure(closure, call, &args, env, &[])?),
+            Some(closure) => rt.heap.hold(crate::eval::apply_closure(rt, closure, call, &args, env, Sexp::NIL)?),
             None => rt.apply(function, call, &args, env)?,
         };
         receive(index, value)?;

@@ -1,8 +1,12 @@
 //! Code as data: quoting, substituting, building and evaluating calls.
 
 use crate::base::prelude::*;
-use crate::eval::{Jump, Landing, TaggedList, match_arguments};
+use crate::eval::sources;
+use crate::eval::{
+    Jump, Landing, TaggedList, compiled, dispatch, eval_in_frame, match_arguments, push_promises, run_function,
+};
 use crate::heap::{Flag, Primitive};
+use crate::object;
 use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[
@@ -23,6 +27,7 @@ pub const TABLE: &[Builtin] = &[
     function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
     function("withVisible", "x", with_visible).lazy(),
     function(".formals", "fun", formals),
+    primitive(".default_of", "name, frame", default_of),
     function(".body", "fun", |_, args| {
         args.first().map(|f| if f.ty() == Type::Closure { Closure::of(f).body() } else { Sexp::NIL })
     }),
@@ -66,7 +71,7 @@ fn substitute(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     };
     rt.visible.set(true);
     // As an element of a call, `...` stands for its first element.
-    Ok(rt.heap.substitute(rt.heap.cons(code.car(), Sexp::NIL), scope)?.car())
+    Ok(object::substitute(&rt.heap, rt.heap.cons(code.car(), Sexp::NIL), scope)?.car())
 }
 
 /// An environment whose variables are the named elements of a list. Of two with one name, the first counts.
@@ -88,7 +93,7 @@ fn is_default_of_method(rt: &Runtime, stored: Sexp) -> bool {
     let is_omitted = name.ty() == Type::Symbol && rt.heap.binding(env, name).is_some_and(|formal| formal.was_omitted());
     let generic = || rt.stack.numbered(rt.stack.frame_of(env)?.number - 1).map(|frame| frame.function.formals());
     is_omitted
-        && rt.heap.stored(env, Known::LaterMethods).is_some()
+        && dispatch::variable(rt, env, Known::LaterMethods).is_some()
         && generic()
             .is_some_and(|formals| formals.cells().any(|cell| cell.tag() == name && cell.car() == Sexp::MISSING))
 }
@@ -106,7 +111,7 @@ pub(super) fn is_missing(rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {
     Ok(match rt.heap.binding(env, symbol) {
         _ if symbol.flag(Flag::DOT_DOT) => rt.lacks_value(symbol, env),
         Some(binding) => {
-            binding.was_omitted() || rt.leads_to_missing(binding.stored()) || is_default_of_method(rt, binding.stored())
+            binding.was_omitted() || rt.is_unsupplied(binding) || is_default_of_method(rt, binding.stored())
         }
         None => bail!("'missing' can only be used for arguments"),
     })
@@ -114,7 +119,7 @@ pub(super) fn is_missing(rt: &Runtime, symbol: Sexp, env: Env) -> Result<bool> {
 
 fn call(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let mut args = TaggedList::new();
-    rt.push_promises(&mut args, call.cdr(), env)?;
+    push_promises(rt, &mut args, call.cdr(), env)?;
     args.iter_mut().try_for_each(|arg| rt.force(arg.value).map(|value| arg.value = value))?;
     rt.visible.set(true);
     match args.split_first() {
@@ -138,7 +143,7 @@ fn internal(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     let function =
         rt.get_local(rt.heap.base_env, name)?.filter(|function| function.ty() == Type::Closure && arguments.is_nil());
     match function.and_then(|function| Some((rt.builtin(function)?, Closure::of(function).formals()))) {
-        Some((builtin, formals)) => rt.run_function(builtin, formals, env),
+        Some((builtin, formals)) => run_function(rt, builtin, formals, env),
         None => Err(run_original(rt, name, env)?),
     }
 }
@@ -166,13 +171,13 @@ fn use_method(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         bail!("'generic' argument must be a character string");
     }
     let object = call.cddr().non_nil().map(|cell| rt.eval(cell.car(), env)).transpose()?;
-    Err(rt.return_from(env, rt.use_method(rt.heap.symbol_from_chars(generic.elt(0)), object, env)?))
+    Err(rt.return_from(env, dispatch::use_method(rt, rt.heap.symbol_from_chars(generic.elt(0)), object, env)?))
 }
 
 fn next_method(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let generic =
         Some(rt.force(args.first()?)?).filter(|name| name.ty() == Type::String).map(|name| name.elt(0).text());
-    rt.next_method(generic.as_deref(), args.dots, args.env)
+    dispatch::next_method(rt, generic.as_deref(), args.dots, args.env)
 }
 
 fn force_and_call(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
@@ -234,14 +239,15 @@ fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
         ty => scope.as_environment().ok_or_else(|| error!("invalid 'envir' argument of type '{ty}'"))?,
     };
     let own = rt.stack.frames().next().expect("eval has a frame");
-    // The frame keeps `env` from looking unused, and is where `return` and `on.exit` in the code lead.
-    env.retain();
-    let result = rt.in_frame(own.function, own.call, &rt.stack.arguments(&own), own.env, env, || match code.ty() {
-        Type::Expression => rt.eval_with_sources(code.elts().iter().copied(), code.attr(Known::Srcref), 0, env),
-        _ => rt.eval(code, env),
-    });
-    env.release();
-    result
+    eval_in_frame(rt, &own, env, || match code.ty() {
+        Type::Expression => {
+            sources::eval_with_sources(rt, code.elts().iter().copied(), code.attr(Known::Srcref), 0, env)
+        }
+        _ => {
+            compiled::count_run(rt, code);
+            rt.run_promised(code, env).map(|value| rt.heap.hold(value))
+        }
+    })
 }
 
 fn do_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -278,7 +284,7 @@ fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 /// `call` with the full name of each argument. Its `...` is looked up from `env`.
-pub fn matched_call(rt: &Runtime, definition: Closure, call: Sexp, expands_dots: bool, env: Sexp) -> Result<Sexp> {
+fn matched_call(rt: &Runtime, definition: Closure, call: Sexp, expands_dots: bool, env: Sexp) -> Result<Sexp> {
     let mut supplied = TaggedList::new();
     for arg in call.cdr().tagged() {
         if !arg.value.is(Known::Dots) {
@@ -299,9 +305,9 @@ pub fn matched_call(rt: &Runtime, definition: Closure, call: Sexp, expands_dots:
     for (index, tag) in definition.formals().cells().map(Sexp::tag).enumerate() {
         match matched.source(index).map(|source| supplied[source].value).filter(|&value| value != Sexp::MISSING) {
             Some(value) => ordered.push(Tagged::new(tag, value)),
-            None if !tag.is(Known::Dots) || matched.dots.is_empty() => {}
-            None if expands_dots => ordered.extend_from_slice(&matched.dots),
-            None => ordered.push(Tagged::new(tag, rt.heap.pairlist(matched.dots.iter().copied()))),
+            None if !tag.is(Known::Dots) || matched.left().len() == 0 => {}
+            None if expands_dots => ordered.extend(matched.dots(&supplied)),
+            None => ordered.push(Tagged::new(tag, rt.heap.pairlist(matched.dots(&supplied)))),
         }
     }
     Ok(rt.heap.language(call.car(), ordered))
@@ -325,4 +331,16 @@ fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
     });
     Ok(rt.heap.strings_of(names))
+}
+
+/// Evaluates the default of a formal argument of the function that runs in a frame, as `match.arg` needs.
+fn default_of(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (name, env) = (args.first()?, args.environment("frame")?);
+    if !matches!(name.ty(), Type::Symbol | Type::String) {
+        bail!("'arg' must be the name of an argument when 'choices' is not given");
+    }
+    let name = rt.heap.symbol_from_chars(rt.heap.as_chars(name));
+    let frame = rt.stack.outermost_number(env).and_then(|number| rt.stack.numbered(number));
+    let formal = frame.and_then(|frame| frame.function.formals().tagged().find(|formal| formal.tag == name));
+    formal.map_or(Ok(Sexp::NIL), |formal| rt.eval(formal.value, env))
 }

@@ -2,19 +2,20 @@
 
 use crate::base::prelude::*;
 use crate::eval::{Handler, Jump, Landing, Reaction};
+use crate::object;
 
 pub const TABLE: &[Builtin] = &[
     primitive(".suspend_interrupts", "on", |rt, args| Ok(rt.heap.logical(rt.suspend_interrupts(args.flag("on")?)))),
-    // The code of `options(error = )` may read the arguments from the frame.
-    function("stop", "..., call. = TRUE, domain = NULL", stop).keeps_variables(),
+    function("stop", "..., call. = TRUE, domain = NULL", stop),
     function("warning", "..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL", warning).invisible(),
     function("signalCondition", "cond, call", |rt, args| rt.signal_condition(args.first()?).map(|()| Sexp::NIL)),
     function("tryCatch", "expr, ..., finally", try_catch).lazy().own_visibility(),
     function("withCallingHandlers", "expr, ...", with_calling_handlers).lazy().own_visibility(),
     function("withRestarts", "expr, ...", with_restarts).lazy().own_visibility(),
-    function("computeRestarts", "cond = NULL", |rt, _| Ok(rt.heap.list(restarts(rt)))),
+    function("computeRestarts", "cond = NULL", |rt, args| Ok(rt.heap.list(offered(rt, args)?))),
     function("findRestart", "name, cond = NULL", |rt, args| {
-        Ok(find_restart(rt, &args.text("name")?).unwrap_or(Sexp::NIL))
+        let name = args.text("name")?;
+        Ok(offered(rt, args)?.into_iter().find(|&restart| is_called(restart, &name)).unwrap_or(Sexp::NIL))
     }),
     function("invokeRestart", "r, ...", invoke_restart),
     function(".describe_error", "condition", |rt, args| Ok(rt.heap.string(&rt.describe_error(args.first()?)))),
@@ -72,7 +73,7 @@ fn stop(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if let Some(original) = error_behind(rt, condition) {
         (condition, message) = (original, rt.call_base("conditionMessage", [original], args.env)?);
     }
-    if condition.inherits("error") && rt.heap.identical(message, condition.member("message")) {
+    if condition.inherits("error") && object::identical(&rt.heap, message, condition.member("message")) {
         return Err(rt.abandon(condition));
     }
     let error = rt.error_condition(&rt.heap.as_chars(message).shown(), condition.member("call"), &[]);
@@ -159,6 +160,8 @@ fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
             ("handler", handler_of(specification)),
             ("description", description),
         ];
+        let test = part(specification, "test").and_then(Sexp::non_nil).map(|test| ("test", test));
+        let fields: Vec<_> = fields.into_iter().chain(test).collect();
         restart.object = rt.heap.with_class(rt.heap.named_list(&fields), &["restart"]);
         restart
     };
@@ -181,15 +184,32 @@ fn restarts(rt: &Runtime) -> impl Iterator<Item = Sexp> {
     rt.conditions.available_restarts().chain(std::iter::once_with(abort))
 }
 
-fn find_restart(rt: &Runtime, name: &str) -> Option<Sexp> {
-    restarts(rt).find(|restart| restart.elt(0).elt(0).shown() == name)
+/// The restarts whose tests accept the argument `cond`, or all of them if that is `NULL`.
+fn offered(rt: &Runtime, args: &Args) -> Result<Vec<Sexp>> {
+    let (condition, mut accepted) = (args.get("cond")?, Vec::new());
+    for restart in rt.heap.list(restarts(rt)).elts() {
+        let test = restart.member("test");
+        let call = || rt.heap.language(test, [rt.heap.quoted(condition)]);
+        if condition.is_nil() || test.is_nil() || rt.heap.as_logical(rt.eval(call(), args.env)?) == 1 {
+            accepted.push(restart);
+        }
+    }
+    Ok(accepted)
+}
+
+fn is_called(restart: Sexp, name: &str) -> bool {
+    restart.elt(0).elt(0).shown() == name
 }
 
 fn invoke_restart(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let restart = match args.first()? {
         restart if restart.inherits("restart") => restart,
-        _ => find_restart(rt, &args.text("r")?)
-            .ok_or_else(|| error!("no 'restart' '{}' found", args.text("r").unwrap_or_default()))?,
+        _ => {
+            let name = args.text("r")?;
+            restarts(rt)
+                .find(|&restart| is_called(restart, &name))
+                .ok_or_else(|| error!("no 'restart' '{name}' found"))?
+        }
     };
     let target = restart.member("exit");
     if target.is_nil() {

@@ -1,7 +1,9 @@
 //! Control flow and assignment.
 
 use crate::base::prelude::*;
-use crate::eval::{Connective, Landing, chosen_arm, loop_sequence, truth};
+use crate::eval::compiled::{is_hot_loop, run_loop};
+use crate::eval::sources;
+use crate::eval::{Connective, Landing, assign, chosen_arm, loop_sequence, truth};
 
 pub const TABLE: &[Builtin] = &[
     special("{", block),
@@ -14,9 +16,9 @@ pub const TABLE: &[Builtin] = &[
     special("next", |rt, _, env| Err(rt.leave_turn(Landing::Next, env))),
     special("return", leave),
     special("function", make_function),
-    special("<-", |rt, call, env| rt.assign(call, env, false)).invisible(),
-    special("=", |rt, call, env| rt.assign(call, env, false)).invisible(),
-    special("<<-", |rt, call, env| rt.assign(call, env, true)).invisible(),
+    special("<-", |rt, call, env| assign(rt, call, env, false)).invisible(),
+    special("=", |rt, call, env| assign(rt, call, env, false)).invisible(),
+    special("<<-", |rt, call, env| assign(rt, call, env, true)).invisible(),
     special("&&", |rt, call, env| short_circuit(rt, call, env, Connective::And)),
     special("||", |rt, call, env| short_circuit(rt, call, env, Connective::Or)),
     special("switch", switch),
@@ -36,7 +38,7 @@ fn make_function(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
 
 fn block(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
     if !call.attributes().is_nil() {
-        return rt.eval_with_sources(call.cdr().cars(), call.attr(Known::Srcref), 1, env);
+        return sources::eval_with_sources(rt, call.cdr().cars(), call.attr(Known::Srcref), 1, env);
     }
     let (scope, mut cell) = (rt.heap.scope(), call.cdr());
     while !cell.cdr().is_nil() {
@@ -74,9 +76,9 @@ fn repeat(rt: &Runtime, call: Sexp, test: Option<Sexp>, body: Sexp, env: Env) ->
     let (scope, mut may_compile, _running) = (rt.heap.scope(), true, rt.stack.enter_loop(env));
     for turn in 0.. {
         // These loops have no state of their own, so compiled code can take over between any two turns.
-        if may_compile && rt.is_hot_loop(turn) {
+        if may_compile && is_hot_loop(rt, turn) {
             may_compile = false;
-            if let Some(result) = rt.run_loop(call, env) {
+            if let Some(result) = run_loop(rt, call, env) {
                 return result;
             }
         }
@@ -94,8 +96,8 @@ fn for_loop(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
         bail!("non-symbol loop variable");
     }
     let sequence = loop_sequence(&rt.heap, rt.eval(call.caddr(), env)?)?;
-    if rt.is_hot_loop(sequence.len())
-        && let Some(result) = rt.run_loop(rt.heap.language(rt.heap.symbol("for"), [variable, sequence, body]), env)
+    if is_hot_loop(rt, sequence.len())
+        && let Some(result) = run_loop(rt, rt.heap.language(rt.heap.symbol("for"), [variable, sequence, body]), env)
     {
         return result;
     }

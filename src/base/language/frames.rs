@@ -2,10 +2,11 @@
 
 use crate::base::prelude::*;
 use crate::eval::Frame;
+use crate::eval::sources;
 
 pub const TABLE: &[Builtin] = &[
     function("sys.call", "which = 0L", |rt, args| {
-        Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| rt.located_call(&frame)))
+        Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| sources::located_call(rt, &frame)))
     }),
     function("sys.function", "which = 0L", |rt, args| {
         Ok(numbered(rt, args.int("which")?, args.env)?.map_or(Sexp::NIL, |frame| frame.function.sexp()))
@@ -15,7 +16,7 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.heap.count(rt.stack.frame_of(args.env).map_or(0, |frame| frame.number)))
     }),
     function("sys.calls", "", |rt, args| {
-        Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| rt.located_call(&frame))))
+        Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| sources::located_call(rt, &frame))))
     }),
     function("sys.frames", "", |rt, args| Ok(rt.heap.pairlist(outermost_first(rt, args.env).map(|frame| frame.env)))),
     function("sys.parents", "", |rt, args| {
@@ -29,7 +30,7 @@ pub const TABLE: &[Builtin] = &[
     })
     .lazy(),
     primitive("nargs", "", |rt, args| {
-        Ok(rt.heap.count(rt.stack.frame_of(args.env).map_or(0, |frame| frame.argument_count())))
+        Ok(rt.heap.count(rt.stack.frame_of(args.env).map_or(0, |frame| rt.stack.argument_count(&frame))))
     }),
     function("Recall", "...", recall).lazy().own_visibility(),
     special("on.exit", on_exit).invisible(),

@@ -8,6 +8,10 @@ pub const TABLE: &[Builtin] = &[
         Ok(Sexp::NIL)
     })
     .invisible(),
+    function(".describe_code", "fun", |rt, args| {
+        let lines = crate::eval::compiled::describe(rt, Closure::try_from(args.first()?)?);
+        Ok(rt.heap.strings(lines.ok_or_else(|| error!("this closure cannot be compiled"))?))
+    }),
     function("gc", "verbose = FALSE, reset = FALSE, full = TRUE", gc),
     function("gctorture", "on = TRUE", |rt, args| Ok(rt.heap.logical(rt.heap.set_torture(args.flag("on")?))))
         .invisible(),
@@ -22,6 +26,11 @@ fn gc(rt: &Runtime, args: &Args) -> Result<Sexp> {
         rt.heap.reset_peaks();
     }
     let usage = rt.heap.usage();
+    if args.flag("verbose")? {
+        let megabytes = usage.bytes as f64 / f64::from(1 << 20);
+        let report = format!("Garbage collection: {} objects use {megabytes:.1} Mbytes\n", usage.objects);
+        rt.write(crate::eval::Stream::Messages, report.as_bytes())?;
+    }
     let columns = |objects: usize, bytes: usize| {
         let cells = [objects as f64, (bytes.saturating_sub(56 * objects) / 8) as f64];
         let megabytes = |cells: f64, size: f64| (10.0 * cells * size / f64::from(1 << 20)).ceil() / 10.0;

@@ -12,7 +12,6 @@ mod options;
 mod s4;
 mod tail_calls;
 
-pub use calls::matched_call;
 pub use options::set_default_options;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[

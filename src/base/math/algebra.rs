@@ -1,4 +1,4 @@
-//! What the linear algebra in `r/algebra.R` and `r/qr.R` stands on.
+//! What the linear algebra in `algebra.R` and `qr.R` stands on.
 
 use crate::base::prelude::*;
 use crate::dylib::lapack::{self, Argument};

@@ -12,7 +12,8 @@ macro_rules! operators {
         pub const TABLE: &[Builtin] = &[$(
             primitive($name, "e1, e2", |rt, args| operate(rt, args, Arithmetic::$op))
                 .group(Group::Ops)
-                .shortcut(|h, x, y| shortcut(h, Arithmetic::$op, x, y))
+                .typed(Op::Arithmetic(Arithmetic::$op))
+                .fast_path(|h, x, y| fast_path(h, Arithmetic::$op, x, y))
         ),*];
 
         pub fn named(name: &str) -> Option<Arithmetic> {
@@ -27,7 +28,7 @@ operators! { "+" Add "-" Subtract "*" Multiply "/" Divide "^" Power "%%" Modulo 
 pub const SHORT: usize = 16;
 
 #[inline(always)]
-fn shortcut(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+fn fast_path(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
         return bare_doubles(h, op, x, y);
     };

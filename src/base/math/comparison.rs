@@ -5,6 +5,7 @@ use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::Comparison;
 use crate::numeric::scalar::logical;
+use crate::object;
 use std::cmp::Ordering;
 
 macro_rules! operators {
@@ -12,7 +13,8 @@ macro_rules! operators {
         pub const TABLE: &[Builtin] = &[$(
             primitive($name, "e1, e2", |rt, args| compare(rt, args, Comparison::$op, $name))
                 .group(Group::Ops)
-                .shortcut(|h, x, y| shortcut(h, Comparison::$op, x, y))
+                .typed(Op::Comparison(Comparison::$op))
+                .fast_path(|h, x, y| fast_path(h, Comparison::$op, x, y))
         ),*];
 
         pub fn named(name: &str) -> Option<Comparison> {
@@ -24,7 +26,7 @@ macro_rules! operators {
 operators! { "==" Equal "!=" Unequal "<" Less ">" Greater "<=" AtMost ">=" AtLeast }
 
 #[inline(always)]
-fn shortcut(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
+fn fast_path(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
     let value = match (Scalar::of(x), Scalar::of(y)) {
         (Some(x), Some(y)) => op.on_reals(x.real(), y.real()),
         _ if x.is_bare_scalar(Type::String) && y.is_bare_scalar(Type::String) => on_strings(h, op, x.elt(0), y.elt(0)),
@@ -37,21 +39,19 @@ fn on_strings(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> i32 {
     let holds = match op {
         Comparison::Equal => x.same_text(y),
         Comparison::Unequal => !x.same_text(y),
-        _ => op.holds(h.collate(x, y), Ordering::Equal),
+        _ => op.holds(object::collate(h, x, y), Ordering::Equal),
     };
     logical(x.is_na_string() || y.is_na_string(), holds)
 }
 
 /// Symbols and calls compare as their text.
-fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
+fn as_comparable(h: &Heap, x: Sexp, name: &str) -> Result<Sexp> {
     Ok(match x.ty() {
-        Type::Symbol | Type::Language
-            if !matches!(name, "==" | "!=") && rt.heap.follows(Change::LanguageHasNoOrder) =>
-        {
+        Type::Symbol | Type::Language if !matches!(name, "==" | "!=") && h.follows(Change::LanguageHasNoOrder) => {
             bail!("comparison ({name}) is not possible for language types")
         }
-        Type::Symbol => rt.heap.string_of(x.printname()),
-        Type::Language => rt.heap.string(&rt.heap.services.deparse(&rt.heap, x)),
+        Type::Symbol => h.string_of(x.printname()),
+        Type::Language => h.string(&h.services.deparse(h, x)),
         ty if ty.is_vector() || x.is_nil() => x,
         _ => bail!("comparison ({name}) is possible only for atomic and list types"),
     })
@@ -59,7 +59,7 @@ fn as_comparable(rt: &Runtime, x: Sexp, name: &str) -> Result<Sexp> {
 
 fn compare(rt: &Runtime, args: &Args, op: Comparison, name: &str) -> Result<Sexp> {
     let [x, y] = args.take().map_err(|_| error!("operator needs exactly two arguments"))?;
-    let (x, y) = (as_comparable(rt, x, name)?, as_comparable(rt, y, name)?);
+    let (x, y) = (as_comparable(&rt.heap, x, name)?, as_comparable(&rt.heap, y, name)?);
     let shape = Shape::of(&rt.heap, x, y)?;
     if shape.length == 0 {
         return Ok(shape.apply(&rt.heap, rt.heap.vector(Type::Logical, 0)));

@@ -16,10 +16,10 @@ enum Running {
 }
 
 pub const TABLE: &[Builtin] = &[
-    primitive("cumsum", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Sum)).group(Group::Math),
-    primitive("cumprod", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Product)).group(Group::Math),
-    primitive("cummin", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Least)).group(Group::Math),
-    primitive("cummax", "x", |rt, args| accumulate(&rt.heap, args.first()?, Running::Greatest)).group(Group::Math),
+    pure_primitive("cumsum", "x", |h, args| accumulate(h, args.first()?, Running::Sum)).group(Group::Math),
+    pure_primitive("cumprod", "x", |h, args| accumulate(h, args.first()?, Running::Product)).group(Group::Math),
+    pure_primitive("cummin", "x", |h, args| accumulate(h, args.first()?, Running::Least)).group(Group::Math),
+    pure_primitive("cummax", "x", |h, args| accumulate(h, args.first()?, Running::Greatest)).group(Group::Math),
 ];
 
 fn accumulate(h: &Heap, x: Sexp, running: Running) -> Result<Sexp> {

@@ -1,6 +1,6 @@
 //! The elementary functions of the `Math` group, and the `Complex` group.
 
-use super::operands::{Scalar, atoms_as, is_numeric_or_complex};
+use super::operands::{atoms_as, is_numeric_or_complex};
 use super::special::{map_reals, map_recycled};
 use crate::base::prelude::*;
 use crate::eval::Group;
@@ -18,7 +18,7 @@ macro_rules! math {
             apply(rt, args.first()?, |x| $real(x), on_complex)
         })
         .group(Group::Math)
-        .shortcut(|h, x, y| shortcut(h, x, y, |x| $real(x)))
+        .typed(Op::Math(|x| $real(x)))
     };
 }
 
@@ -51,28 +51,27 @@ pub const TABLE: &[Builtin] = &[
     })
     .group(Group::Math)
     .accepts_missing()
-    .shortcut(|h, x, y| shortcut(h, x, y, f64::ln)),
+    .by_name()
+    .typed(Op::Math(f64::ln)),
     primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(2.0)))).group(Group::Math),
     primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(10.0)))).group(Group::Math),
-    primitive("abs", "x", absolute).group(Group::Math),
+    primitive("abs", "x", absolute).group(Group::Math).typed(Op::Abs),
     primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false))
+        .by_name()
         .group(Group::Math)
         .accepts_missing(),
-    primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true)).group(Group::Math).accepts_missing(),
+    primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true))
+        .by_name()
+        .group(Group::Math)
+        .accepts_missing(),
     function("atan2", "y, x", |rt, args| map_recycled(rt, &args.take::<2>()?, &|v| Ok(v[0].atan2(v[1])))),
-    primitive("Re", "z", |rt, args| part(&rt.heap, args, |z| z.r)).group(Group::Complex),
-    primitive("Im", "z", |rt, args| part(&rt.heap, args, |z| z.i)).group(Group::Complex),
-    primitive("Mod", "z", |rt, args| part(&rt.heap, args, Complex::modulus)).group(Group::Complex),
-    primitive("Arg", "z", |rt, args| part(&rt.heap, args, |z| z.i.atan2(z.r))).group(Group::Complex),
-    primitive(".complex", "length, real, imaginary", from_parts),
-    primitive("Conj", "z", conjugate).group(Group::Complex),
+    pure_primitive("Re", "z", |h, args| part(h, args, |z| z.r)).group(Group::Complex),
+    pure_primitive("Im", "z", |h, args| part(h, args, |z| z.i)).group(Group::Complex),
+    pure_primitive("Mod", "z", |h, args| part(h, args, Complex::modulus)).group(Group::Complex),
+    pure_primitive("Arg", "z", |h, args| part(h, args, |z| z.i.atan2(z.r))).group(Group::Complex),
+    pure_primitive(".complex", "length, real, imaginary", from_parts),
+    pure_primitive("Conj", "z", conjugate).group(Group::Complex),
 ];
-
-#[inline(always)]
-fn shortcut(h: &Heap, x: Sexp, y: Sexp, f: fn(f64) -> f64) -> Option<Sexp> {
-    let value = f(Scalar::of(x).filter(|_| y == Sexp::MISSING)?.real());
-    (!value.is_nan()).then(|| h.real(value))
-}
 
 fn apply(rt: &Runtime, x: Sexp, on_real: fn(f64) -> f64, on_complex: OnComplex) -> Result<Sexp> {
     match on_complex {
@@ -145,18 +144,14 @@ fn part(h: &Heap, args: &Args, f: fn(Complex) -> f64) -> Result<Sexp> {
     Ok(h.copy_attributes(z, parts))
 }
 
-fn conjugate(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn conjugate(h: &Heap, args: &Args) -> Result<Sexp> {
     let z = complex_argument(args)?;
-    if z.ty() == Type::Complex {
-        Ok(map_complex(&rt.heap, z, &Complex::conjugate))
-    } else {
-        part(&rt.heap, args, |z| z.r)
-    }
+    if z.ty() == Type::Complex { Ok(map_complex(h, z, &Complex::conjugate)) } else { part(h, args, |z| z.r) }
 }
 
-fn from_parts(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn from_parts(h: &Heap, args: &Args) -> Result<Sexp> {
     let (real, imaginary) = (args.get("real")?.reals(), args.get("imaginary")?.reals());
-    let result = rt.heap.vector(Type::Complex, args.size("length")?.max(real.len()).max(imaginary.len()));
+    let result = h.vector(Type::Complex, args.size("length")?.max(real.len()).max(imaginary.len()));
     result.complexes_mut().iter_mut().zip(real.iter().cycle()).for_each(|(z, &part)| z.r = part);
     result.complexes_mut().iter_mut().zip(imaginary.iter().cycle()).for_each(|(z, &part)| z.i = part);
     Ok(result)

@@ -5,21 +5,24 @@ use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Element, NA_REAL, altrep, is_na_real};
 use crate::numeric::sort::{Sortable, Ties, max_columns};
-use crate::object::Tagged;
+use crate::object::{self, Tagged};
 use std::cmp::Ordering::{self, Greater, Less};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("min", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Less))
+    pure_primitive("min", "..., na.rm = FALSE", |h, args| extreme(h, args, Less))
         .group(Group::Summary)
-        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(h, x, y, Less) }),
-    primitive("max", "..., na.rm = FALSE", |rt, args| extreme(rt, args, Greater))
+        .fast_path(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(h, x, y, Less) }),
+    pure_primitive("max", "..., na.rm = FALSE", |h, args| extreme(h, args, Greater))
         .group(Group::Summary)
-        .shortcut(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(h, x, y, Greater) }),
+        .fast_path(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(h, x, y, Greater) }),
     primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
-    function("pmin.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Less)),
-    function("pmax.int", "..., na.rm = FALSE", |rt, args| parallel(rt, args, Greater)),
-    function("which.min", "x", |rt, args| position(&rt.heap, args.first()?, Less)),
-    function("which.max", "x", |rt, args| position(&rt.heap, args.first()?, Greater)),
+    pure_function("pmin.int", "..., na.rm = FALSE", |h, args| parallel(h, args, Less)),
+    pure_function("pmax.int", "..., na.rm = FALSE", |h, args| parallel(h, args, Greater)),
+    pure_primitive(".are_bare", "...", |h, args| {
+        Ok(h.shared_logical(args.dot_values().all(|x| !x.has_attributes()).into()))
+    }),
+    pure_function("which.min", "x", |h, args| position(h, args.first()?, Less)),
+    pure_function("which.max", "x", |h, args| position(h, args.first()?, Greater)),
     primitive(".max_columns", "m, ties", max_column),
 ];
 
@@ -63,7 +66,7 @@ impl Sortable for Text<'_> {
     }
 
     fn order(self, other: Self) -> Ordering {
-        self.1.collate(self.0, other.0)
+        object::collate(self.1, self.0, other.0)
     }
 }
 
@@ -86,37 +89,35 @@ fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_
         .filter(|best| !(skip_missing && best.is_missing()))
 }
 
-fn extreme(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
-    let (ty, skip_missing) = (common_type(args)?, rt.heap.as_logical(args.first()?) == 1);
+fn extreme(h: &Heap, args: &Args, wanted: Ordering) -> Result<Sexp> {
+    let (ty, skip_missing) = (common_type(args)?, h.as_logical(args.first()?) == 1);
     if let [x] = args.dots
         && let Some(run) = x.value.as_sequence()
     {
-        return Ok(rt.heap.element(x.value, if run.start.cmp(&run.last()) == wanted { 0 } else { run.length - 1 }));
+        return Ok(h.element(x.value, if run.start.cmp(&run.last()) == wanted { 0 } else { run.length - 1 }));
     }
     let ask = if wanted == Less { altrep::min } else { altrep::max };
-    if let Some(answer) = super::summary::own_summary(&rt.heap, args, ask, skip_missing) {
+    if let Some(answer) = super::summary::own_summary(h, args, ask, skip_missing) {
         return Ok(answer);
     }
     let found = match ty {
-        Type::String => {
-            best_of(elements(&rt.heap, args, ty).map(|string| Text(string, &rt.heap)), wanted, skip_missing)
-                .map(|best| rt.heap.string_of(best.0))
-        }
-        Type::Real => best_of(elements::<f64>(&rt.heap, args, ty), wanted, skip_missing).map(|best| {
+        Type::String => best_of(elements(h, args, ty).map(|string| Text(string, h)), wanted, skip_missing)
+            .map(|best| h.string_of(best.0)),
+        Type::Real => best_of(elements::<f64>(h, args, ty), wanted, skip_missing).map(|best| {
             // `NA` outranks `NaN`, wherever it stands.
-            rt.heap.real(if best.is_nan() && elements(&rt.heap, args, ty).any(is_na_real) { NA_REAL } else { best })
+            h.real(if best.is_nan() && elements(h, args, ty).any(is_na_real) { NA_REAL } else { best })
         }),
-        _ => best_of(elements(&rt.heap, args, ty), wanted, skip_missing).map(|best| rt.heap.int(best)),
+        _ => best_of(elements(h, args, ty), wanted, skip_missing).map(|best| h.int(best)),
     };
     let (name, limit, shown) =
         if wanted == Less { ("min", f64::INFINITY, "Inf") } else { ("max", f64::NEG_INFINITY, "-Inf") };
     Ok(found.unwrap_or_else(|| {
         if ty == Type::String {
-            rt.heap.warn("no non-missing arguments, returning NA");
-            return rt.heap.string_of(rt.heap.na_string);
+            h.warn("no non-missing arguments, returning NA");
+            return h.string_of(h.na_string);
         }
-        rt.heap.warn(format!("no non-missing arguments to {name}; returning {shown}"));
-        rt.heap.real(limit)
+        h.warn(format!("no non-missing arguments to {name}; returning {shown}"));
+        h.real(limit)
     }))
 }
 
@@ -125,21 +126,21 @@ fn range(rt: &Runtime, args: &Args) -> Result<Sexp> {
     rt.call_base("range.default", args.dots.iter().copied().chain([skip_missing]), args.env)
 }
 
-fn parallel(rt: &Runtime, args: &Args, wanted: Ordering) -> Result<Sexp> {
+fn parallel(h: &Heap, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let (ty, skip_missing) = (common_type(args).map_err(|_| error!("invalid input type"))?, args.flag("na.rm")?);
     let lengths = || args.dot_values().map(Sexp::len);
     let Some(length) = lengths().max() else { bail!("no arguments") };
     if lengths().any(|length| length == 0) {
-        return Ok(rt.heap.vector(ty, 0));
+        return Ok(h.vector(ty, 0));
     } else if lengths().any(|own| length % own != 0) {
-        rt.heap.warn("an argument will be fractionally recycled");
+        h.warn("an argument will be fractionally recycled");
     }
     let vectors: smallvec::SmallVec<[Sexp; 4]> = args.dot_values().collect();
-    Ok(parallel_extremes(&rt.heap, &vectors, ty, wanted, skip_missing))
+    Ok(parallel_extremes(h, &vectors, ty, wanted, skip_missing))
 }
 
 /// The best at each position of some vectors, none of which is empty.
-pub fn parallel_extremes(h: &Heap, vectors: &[Sexp], ty: Type, wanted: Ordering, skip_missing: bool) -> Sexp {
+fn parallel_extremes(h: &Heap, vectors: &[Sexp], ty: Type, wanted: Ordering, skip_missing: bool) -> Sexp {
     fn merge<T: Element>(h: &Heap, best: Sexp, other: Sexp, choose: impl Fn(T, T) -> T) -> Sexp {
         let (bests, others) = (best.slice::<T>(), other.slice::<T>());
         match *others {

@@ -7,22 +7,22 @@ use crate::numeric::kernel::Logic;
 use crate::numeric::scalar::{and, logical, or};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".interleave", "test, yes, no", interleave),
-    primitive("!", "x", not).group(Group::Ops).shortcut(|h, x, y| {
+    pure_primitive(".interleave", "test, yes, no", interleave),
+    pure_primitive("!", "x", not).group(Group::Ops).typed(Op::Not).fast_path(|h, x, y| {
         (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.int(0))))
     }),
     primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And))
         .group(Group::Ops)
-        .shortcut(|h, x, y| of_two(h, x, y, and)),
+        .fast_path(|h, x, y| of_two(h, x, y, and)),
     primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or))
         .group(Group::Ops)
-        .shortcut(|h, x, y| of_two(h, x, y, or)),
-    primitive("any", "..., na.rm = FALSE", |rt, args| search(rt, args, true))
+        .fast_path(|h, x, y| of_two(h, x, y, or)),
+    pure_primitive("any", "..., na.rm = FALSE", |h, args| search(h, args, true))
         .group(Group::Summary)
-        .shortcut(|h, x, y| of_one(h, x, y, true)),
-    primitive("all", "..., na.rm = FALSE", |rt, args| search(rt, args, false))
+        .fast_path(|h, x, y| of_one(h, x, y, true)),
+    pure_primitive("all", "..., na.rm = FALSE", |h, args| search(h, args, false))
         .group(Group::Summary)
-        .shortcut(|h, x, y| of_one(h, x, y, false)),
+        .fast_path(|h, x, y| of_one(h, x, y, false)),
 ];
 
 #[inline(always)]
@@ -44,17 +44,15 @@ fn negated(x: i32) -> i32 {
     logical(x == NA_INTEGER, x == 0)
 }
 
-fn not(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn not(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     let result = match x.ty() {
-        Type::Raw => rt.heap.collect_vector(Type::Raw, x.bytes().iter().map(|byte| !byte)),
-        _ if is_numeric_or_complex(x) => {
-            rt.heap.logicals(atoms_as(&rt.heap, x, Type::Logical).ints().iter().map(|&x| negated(x)))
-        }
-        ty if ty.is_vector() && x.is_empty() => return Ok(rt.heap.vector(Type::Logical, 0)),
+        Type::Raw => h.collect_vector(Type::Raw, x.bytes().iter().map(|byte| !byte)),
+        _ if is_numeric_or_complex(x) => h.logicals(atoms_as(h, x, Type::Logical).ints().iter().map(|&x| negated(x))),
+        ty if ty.is_vector() && x.is_empty() => return Ok(h.vector(Type::Logical, 0)),
         _ => bail!("invalid argument type"),
     };
-    Ok(if x.ty() == result.ty() { rt.heap.copy_attributes(x, result) } else { rt.heap.copy_shape(x, result) })
+    Ok(if x.ty() == result.ty() { h.copy_attributes(x, result) } else { h.copy_shape(x, result) })
 }
 
 fn combine(rt: &Runtime, args: &Args, op: Logic) -> Result<Sexp> {
@@ -75,29 +73,29 @@ fn combine(rt: &Runtime, args: &Args, op: Logic) -> Result<Sexp> {
 }
 
 /// `any` looks for a true element, and `all` for a false one.
-fn search(rt: &Runtime, args: &Args, wanted: bool) -> Result<Sexp> {
+fn search(h: &Heap, args: &Args, wanted: bool) -> Result<Sexp> {
     let mut saw_missing = false;
     for mut x in args.dot_values().filter(|x| !x.is_empty()) {
         if !matches!(x.ty(), Type::Logical | Type::Integer) {
             if !x.ty().is_vector() {
                 bail!("invalid 'type' ({}) of argument", x.ty());
             }
-            rt.heap.warn(format!("coercing argument of type '{}' to logical", x.ty()));
-            x = rt.heap.coerce(x, Type::Logical)?;
+            h.warn(format!("coercing argument of type '{}' to logical", x.ty()));
+            x = h.coerce(x, Type::Logical)?;
         }
         for value in x.ints() {
             if value == NA_INTEGER {
                 saw_missing = true;
             } else if (value != 0) == wanted {
-                return Ok(rt.heap.logical(wanted));
+                return Ok(h.logical(wanted));
             }
         }
     }
-    Ok(rt.heap.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
+    Ok(h.logical(logical(saw_missing && !args.flag("na.rm")?, !wanted)))
 }
 
 /// `ifelse` once its branches are evaluated, or `NULL` unless they are plain numbers.
-fn interleave(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn interleave(h: &Heap, args: &Args) -> Result<Sexp> {
     fn choose<T: crate::heap::Number>(h: &Heap, ty: Type, [test, yes, no]: [Sexp; 3], missing: T) -> Sexp {
         let (yes, no) = (yes.slice::<T>(), no.slice::<T>());
         let truths = test.ints();
@@ -108,7 +106,7 @@ fn interleave(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         h.copy_attributes(test, result)
     }
-    let (h, [test, yes, no]) = (&rt.heap, args.take()?);
+    let [test, yes, no] = args.take()?;
     if [test, yes, no].iter().any(|x| !x.ty().is_number() || x.is_object() || x.is_empty()) {
         return Ok(Sexp::NIL);
     }

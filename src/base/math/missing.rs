@@ -5,17 +5,18 @@ use crate::heap::is_na_real;
 use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("is.na", "x", is_na).generic().shortcut(|h, x, y| {
+    pure_primitive("is.na", "x", is_na).generic().fast_path(|h, x, y| {
         (y == Sexp::MISSING && x.ty().is_atomic() && x.is_bare_scalar(x.ty()))
             .then(|| h.shared_logical(is_missing_at(x, 0).into()))
     }),
     primitive("anyNA", "x, recursive = FALSE", |rt, args| {
         Ok(rt.heap.logical(any_missing(rt, args.first()?, args.flag("recursive")?, args.env, 0)?))
     })
+    .by_name()
     .generic(),
-    primitive("is.nan", "x", |rt, args| classify(&rt.heap, args, |x| x.is_nan() && !is_na_real(x), false)).generic(),
-    primitive("is.finite", "x", |rt, args| classify(&rt.heap, args, f64::is_finite, true)).generic(),
-    primitive("is.infinite", "x", |rt, args| classify(&rt.heap, args, f64::is_infinite, false)).generic(),
+    pure_primitive("is.nan", "x", |h, args| classify(h, args, |x| x.is_nan() && !is_na_real(x), false)).generic(),
+    pure_primitive("is.finite", "x", |h, args| classify(h, args, f64::is_finite, true)).generic(),
+    pure_primitive("is.infinite", "x", |h, args| classify(h, args, f64::is_infinite, false)).generic(),
 ];
 
 /// In a list, an element is missing if it is one missing atom.
@@ -36,21 +37,19 @@ fn as_vector(h: &Heap, x: Sexp) -> Result<Sexp> {
     if x.ty() == Type::Pairlist { h.coerce(x, Type::List) } else { Ok(x) }
 }
 
-fn is_na(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let x = as_vector(&rt.heap, args.first()?)?;
+fn is_na(h: &Heap, args: &Args) -> Result<Sexp> {
+    let x = as_vector(h, args.first()?)?;
     let result = match x.ty() {
-        Type::Logical | Type::Integer => rt.heap.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
-        Type::Real => rt.heap.logicals(x.reals().iter().map(|x| x.is_nan())),
-        Type::String => rt.heap.logicals(x.elts().iter().map(|&string| string == rt.heap.na_string)),
-        Type::Complex | Type::Raw | Type::List | Type::Nil => {
-            rt.heap.logicals((0..x.len()).map(|i| is_missing_at(x, i)))
-        }
+        Type::Logical | Type::Integer => h.logicals(x.ints().iter().map(|&x| x == NA_INTEGER)),
+        Type::Real => h.logicals(x.reals().iter().map(|x| x.is_nan())),
+        Type::String => h.logicals(x.elts().iter().map(|&string| string == h.na_string)),
+        Type::Complex | Type::Raw | Type::List | Type::Nil => h.logicals((0..x.len()).map(|i| is_missing_at(x, i))),
         other => {
-            rt.heap.warn(format!("is.na() applied to non-(list or vector) of type '{other}'"));
-            return Ok(rt.heap.vector(Type::Logical, x.len()));
+            h.warn(format!("is.na() applied to non-(list or vector) of type '{other}'"));
+            return Ok(h.vector(Type::Logical, x.len()));
         }
     };
-    Ok(rt.heap.copy_shape(x, result))
+    Ok(h.copy_shape(x, result))
 }
 
 fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Env, depth: usize) -> Result<bool> {

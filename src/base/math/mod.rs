@@ -16,9 +16,7 @@ mod special;
 mod summary;
 
 pub use arithmetic::SHORT;
-pub use extremes::parallel_extremes;
-pub use operands::{Scalar, kernel_for};
-pub use summary::average;
+pub use operands::kernel_for;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[
     algebra::TABLE,

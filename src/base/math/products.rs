@@ -11,8 +11,12 @@ use std::ops::{Add, Mul};
 
 pub const TABLE: &[Builtin] = &[
     primitive("%*%", "x, y", |rt, args| product(rt, args, [false, false])).group(Group::Matrix),
-    primitive("crossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [true, false])).group(Group::Matrix),
-    primitive("tcrossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [false, true])).group(Group::Matrix),
+    primitive("crossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [true, false]))
+        .by_name()
+        .group(Group::Matrix),
+    primitive("tcrossprod", "x, y = NULL, ...", |rt, args| product(rt, args, [false, true]))
+        .by_name()
+        .group(Group::Matrix),
 ];
 
 /// Products with fewer multiplications than this do not repay a call of BLAS.

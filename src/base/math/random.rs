@@ -37,14 +37,14 @@ fn landmark(random: &Generator) -> [u32; 2] {
 
 fn begin_unseeded(rt: &Runtime, random: &mut Generator) {
     random.reseed(random.kind(), unpredictable_seed());
-    rt.base().unseeded.process.set(Some(std::process::id()));
-    rt.base().unseeded.is_current.set(true);
+    BaseState::of(rt).unseeded.process.set(Some(std::process::id()));
+    BaseState::of(rt).unseeded.is_current.set(true);
 }
 
 /// If the host has forked, and its stream was never seeded, begins another.
 #[inline]
 pub fn leave_parents_stream(rt: &Runtime) -> Result<()> {
-    let unseeded = &rt.base().unseeded;
+    let unseeded = &BaseState::of(rt).unseeded;
     if unseeded.process.get().is_none_or(|process| process == std::process::id()) {
         return Ok(());
     }
@@ -70,7 +70,7 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
             rt.heap.warn(complaint);
             *random = Generator::seeded(0);
         } else if saved.len() > 1 && random.restore(&saved.ints()[1..])? {
-            let unseeded = &rt.base().unseeded;
+            let unseeded = &BaseState::of(rt).unseeded;
             unseeded.is_current.set(unseeded.landmark.get() == landmark(&random));
             return Ok(());
         }
@@ -86,13 +86,13 @@ pub fn save_state(rt: &Runtime) -> Result<()> {
     let is_spare = |x: &Sexp| {
         x.is_plain(Type::Integer) && x.references() == 1 && !x.has_attributes() && x.len() == 1 + random.words().len()
     };
-    let binding = h.binding(h.global_env, Known::RandomSeed).filter(|binding| binding.0.is_ordinary_binding());
-    let saved = binding.map(|binding| binding.stored()).filter(is_spare);
+    let binding = h.binding(h.global_env, Known::RandomSeed);
+    let saved = binding.and_then(|binding| binding.assigned_value()).filter(is_spare);
     let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
     saved.set(0, random.code());
     saved.ints_mut()[1..].iter_mut().zip(random.words()).for_each(|(slot, &word)| *slot = word as i32);
-    if rt.base().unseeded.is_current.get() {
-        rt.base().unseeded.landmark.set(landmark(&random));
+    if BaseState::of(rt).unseeded.is_current.get() {
+        BaseState::of(rt).unseeded.landmark.set(landmark(&random));
     }
     drop(random);
     rt.define(h.global_env, Known::RandomSeed, saved)
@@ -175,7 +175,8 @@ fn copies() -> std::rc::Rc<Copies> {
     thread_local! {
         static WORKER_COPIES: std::rc::Rc<Copies> = Default::default();
     }
-    Runtime::if_current(|rt| rt.base().shared_copies.clone()).unwrap_or_else(|| WORKER_COPIES.with(Clone::clone))
+    Runtime::if_current(|rt| BaseState::of(rt).shared_copies.clone())
+        .unwrap_or_else(|| WORKER_COPIES.with(Clone::clone))
 }
 
 fn opened<'a>(copy: &'a OnceCell<Rmath>, bindings: &[(&str, *const ())]) -> Result<&'a Rmath> {
@@ -235,7 +236,7 @@ fn set_seed(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     with_stream(|random| {
         change_kinds(random, &codes.ints());
-        rt.base().unseeded.is_current.set(false);
+        BaseState::of(rt).unseeded.is_current.set(false);
         match seed {
             Some(seed) => random.reseed(random.kind(), seed),
             None => begin_unseeded(rt, random),

@@ -7,20 +7,20 @@ use crate::heap::Complex;
 use crate::numeric::complex::ZERO;
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-pub const TABLE: &[Builtin] = &[function("polyroot", "z", polyroot)];
+pub const TABLE: &[Builtin] = &[pure_function("polyroot", "z", polyroot)];
 
 /// Bounds on the relative errors of a complex sum and product.
 const SUM_ERROR: f64 = f64::EPSILON;
 const PRODUCT_ERROR: f64 = 2.0 * SQRT_2 * f64::EPSILON;
 
-fn polyroot(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let given = rt.heap.coerce(args.first()?, Type::Complex)?.complexes();
+fn polyroot(h: &Heap, args: &Args) -> Result<Sexp> {
+    let given = h.coerce(args.first()?, Type::Complex)?.complexes();
     if given.iter().any(|z| !z.r.is_finite() || !z.i.is_finite()) {
         bail!("invalid polynomial coefficient");
     }
     let coefficients = given.iter().rev().copied().skip_while(|&z| is_zero(z)).collect();
     let found = zeros(coefficients).ok_or_else(|| error!("root finding failed in 'polyroot'"))?;
-    Ok(rt.heap.collect_vector(Type::Complex, found))
+    Ok(h.collect_vector(Type::Complex, found))
 }
 
 fn is_zero(z: Complex) -> bool {

@@ -9,12 +9,12 @@ use crate::numeric::extended::{self, Extended};
 use std::borrow::Cow;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("sum", "..., na.rm = FALSE", sum).group(Group::Summary).shortcut(|h, x, y| {
+    pure_primitive("sum", "..., na.rm = FALSE", sum).group(Group::Summary).fast_path(|h, x, y| {
         (y == Sexp::MISSING && x.is_plain(Type::Real)).then(|| h.real(Extended::sum(&x.reals()).to_f64()))
     }),
-    primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
-    primitive(".mean", "x", |rt, args| Ok(average(&rt.heap, args.first()?))),
-    primitive(".totals", "x, rows, columns, na.rm, by_row, average", margin_totals),
+    pure_primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
+    pure_primitive(".mean", "x", |h, args| Ok(average(h, args.first()?))),
+    pure_primitive(".totals", "x, rows, columns, na.rm, by_row, average", margin_totals),
 ];
 
 /// The widest type among the arguments.
@@ -58,53 +58,47 @@ pub fn own_summary(h: &Heap, args: &Args, ask: fn(Sexp, i32) -> Option<Sexp>, sk
         .map(|answer| h.hold(answer))
 }
 
-fn sum(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let skip_missing = rt.heap.as_logical(args.first()?) == 1;
+fn sum(h: &Heap, args: &Args) -> Result<Sexp> {
+    let skip_missing = h.as_logical(args.first()?) == 1;
     if let [x] = args.dots
         && let Some(run) = x.value.as_sequence()
     {
         let total = i128::from(run.start + run.last()) * run.length as i128 / 2;
         let is_integer = x.value.ty() == Type::Integer && total.abs() <= i32::MAX.into();
-        return Ok(if is_integer { rt.heap.int(total as i32) } else { rt.heap.real(total as f64) });
-    } else if let Some(answer) = own_summary(&rt.heap, args, altrep::sum, skip_missing) {
+        return Ok(if is_integer { h.int(total as i32) } else { h.real(total as f64) });
+    } else if let Some(answer) = own_summary(h, args, altrep::sum, skip_missing) {
         return Ok(answer);
     }
     Ok(match summary_type(args)? {
-        Type::Complex => {
-            by_parts(&rt.heap, &all_complexes(&rt.heap, args, skip_missing), |parts| Extended::sum(parts).to_f64())
-        }
+        Type::Complex => by_parts(h, &all_complexes(h, args, skip_missing), |parts| Extended::sum(parts).to_f64()),
         Type::Real => {
-            let of_one = |x| {
-                Extended::sum(&present(&rt.heap, &atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)).to_f64()
-            };
-            rt.heap.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
+            let of_one = |x| Extended::sum(&present(h, &atoms_as(h, x, Type::Real).reals(), skip_missing)).to_f64();
+            h.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
         }
         _ => match args.dot_values().map(|x| integer_sum(&x.ints(), skip_missing)).sum::<Option<i64>>() {
-            None => rt.heap.int(NA_INTEGER),
-            Some(total) if total.abs() <= i64::from(i32::MAX) => rt.heap.int(total as i32),
-            Some(total) => rt.heap.real(total as f64),
+            None => h.int(NA_INTEGER),
+            Some(total) if total.abs() <= i64::from(i32::MAX) => h.int(total as i32),
+            Some(total) => h.real(total as f64),
         },
     })
 }
 
-fn product(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let skip_missing = rt.heap.as_logical(args.first()?) == 1;
+fn product(h: &Heap, args: &Args) -> Result<Sexp> {
+    let skip_missing = h.as_logical(args.first()?) == 1;
     if summary_type(args)? == Type::Complex {
-        return Ok(rt
-            .heap
-            .complex(all_complexes(&rt.heap, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
+        return Ok(h.complex(all_complexes(h, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
     }
     let of_one = |x| {
-        present(&rt.heap, &atoms_as(&rt.heap, x, Type::Real).reals(), skip_missing)
+        present(h, &atoms_as(h, x, Type::Real).reals(), skip_missing)
             .iter()
             .copied()
             .fold(Extended::ONE, Extended::times)
             .to_f64()
     };
-    Ok(rt.heap.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
+    Ok(h.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
 }
 
-pub fn average(h: &Heap, x: Sexp) -> Sexp {
+fn average(h: &Heap, x: Sexp) -> Sexp {
     let share = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
     match x.ty() {
         Type::Complex => by_parts(h, &x.complexes(), extended::mean),
@@ -113,7 +107,7 @@ pub fn average(h: &Heap, x: Sexp) -> Sexp {
     }
 }
 
-fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, rows, columns) = (args.first()?, args.size("rows")?, args.size("columns")?);
     if !x.ty().is_number() {
         bail!("'x' must be numeric");
@@ -121,16 +115,16 @@ fn margin_totals(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'x' is too short");
     }
     let (values, skip_missing, average) =
-        (atoms_as(&rt.heap, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
+        (atoms_as(h, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
     let total = |values: &[f64]| {
-        let values = present(&rt.heap, values, skip_missing);
+        let values = present(h, values, skip_missing);
         Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
     };
     if !args.flag("by_row")? {
-        return Ok(rt.heap.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
+        return Ok(h.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
     }
-    let mut row = rt.heap.scratch_of(0.0, columns)?;
-    Ok(rt.heap.reals((0..rows).map(|i| {
+    let mut row = h.scratch_of(0.0, columns)?;
+    Ok(h.reals((0..rows).map(|i| {
         row.iter_mut().enumerate().for_each(|(j, value)| *value = values[i + j * rows]);
         total(&row)
     })))

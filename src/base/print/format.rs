@@ -14,8 +14,8 @@ pub const TABLE: &[Builtin] = &[
         "x, trim, digits, nsmall, justify, width, na.encode, scientific, decimal.mark",
         format_atoms,
     ),
-    primitive(".formatNumbers", "x, width, digits, format, flag", format_numbers),
-    primitive(
+    pure_primitive(".formatNumbers", "x, width, digits, format, flag", format_numbers),
+    pure_primitive(
         ".markNumbers",
         "x, big.mark, big.interval, small.mark, small.interval, input.d.mark, decimal.mark, drop0trailing",
         mark_numbers,
@@ -135,7 +135,7 @@ fn significant_fixed(x: f64, digits: usize, mut spec: Conversion, out: &mut Vec<
     spec.real(x, out);
 }
 
-fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn format_numbers(h: &Heap, args: &Args) -> Result<Sexp> {
     let (format, width, digits) = (args.text("format")?, args.int("width")?, usize::try_from(args.int("digits")?).ok());
     let mut spec = Conversion {
         left: width < 0,
@@ -147,8 +147,8 @@ fn format_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if !args.text("flag")?.bytes().all(|flag| spec.add_flag(flag) || b"'I".contains(&flag)) {
         bail!("'flag' should contain only characters [0+ -#'I]");
     }
-    let mut out = rt.heap.scratch(spec.width + digits.unwrap_or(0))?;
-    Ok(rt.heap.strings(args.first()?.reals().iter().map(|&x| {
+    let mut out = h.scratch(spec.width + digits.unwrap_or(0))?;
+    Ok(h.strings(args.first()?.reals().iter().map(|&x| {
         out.clear();
         match &*format {
             _ if !x.is_finite() => Conversion { letter: b'f', plus: false, space: false, ..spec }.real(x, &mut out),
@@ -171,7 +171,7 @@ fn grouped(digits: &str, first: usize, size: usize, mark: &str) -> String {
     digits.chars().enumerate().map(marked).collect()
 }
 
-fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn mark_numbers(h: &Heap, args: &Args) -> Result<Sexp> {
     let [big, small, point, new_point] =
         ["big.mark", "small.mark", "input.d.mark", "decimal.mark"].map(|name| args.text(name));
     let (big, small, point, new_point, drop_zeros) = (big?, small?, point?, new_point?, args.flag("drop0trailing")?);
@@ -196,12 +196,12 @@ fn mark_numbers(rt: &Runtime, args: &Args) -> Result<Sexp> {
         out.extend([&text[..start], &whole, point, &grouped(fraction, small_size, small_size, &small)]);
         Some(text.len() - tail.len())
     };
-    Ok(rt.heap.strings_of(args.strings("x")?.iter().map(|&chars| {
+    Ok(h.strings_of(args.strings("x")?.iter().map(|&chars| {
         let (text, mut out, mut done) = (chars.text(), String::new(), 0);
         // A complex number has two parts to mark.
         while let Some(length) = mark_first(&text[done..], &mut out) {
             done += length;
         }
-        if done == 0 { chars } else { rt.heap.chars(&(out + &text[done..])) }
+        if done == 0 { chars } else { h.chars(&(out + &text[done..])) }
     })))
 }

@@ -1,5 +1,6 @@
 //! `print.default`: any object, with its elements and attributes.
 
+use crate::eval::s4;
 use crate::heap::{Flag, Primitive};
 use std::fmt::Write;
 
@@ -10,8 +11,8 @@ use crate::object::nested;
 use crate::syntax::{Control, backticked, deparse, deparse_line};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".describeEnvironment", "x", |rt, args| {
-        Ok(rt.heap.string(&describe_environment(&rt.heap, Env::of(args.first()?))))
+    pure_primitive(".describeEnvironment", "x", |h, args| {
+        Ok(h.string(&describe_environment(h, Env::of(args.first()?))))
     }),
     primitive(".S4_show_slots", "x", |rt, args| {
         let (settings, out) = (Settings::current(rt), String::new());
@@ -169,7 +170,7 @@ impl Printer<'_> {
             x.attributes().tagged().filter(|slot| !matches!(slot.tag.name(), "class" | "names" | "dim" | "dimnames"))
         {
             self.line(&format!("Slot \"{}\":", slot.tag.name()));
-            self.element(rt.slot_value(x, slot.tag)?, "")?;
+            self.element(s4::slot_value(rt, x, slot.tag)?, "")?;
             self.line("");
         }
         Ok(())

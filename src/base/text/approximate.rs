@@ -2,7 +2,7 @@
 
 use crate::base::prelude::*;
 
-pub const TABLE: &[Builtin] = &[function(".withinEdits", "pattern, x, bounds, costs", within_edits)];
+pub const TABLE: &[Builtin] = &[pure_function(".withinEdits", "pattern, x, bounds, costs", within_edits)];
 
 /// The insertions, deletions and substitutions made so far.
 type Edits = [u32; 3];
@@ -35,7 +35,7 @@ fn occurs(pattern: &[char], text: &str, allowed: &impl Fn(Edits) -> bool) -> boo
 }
 
 /// `bounds` limits the cost, the insertions, the deletions, the substitutions and all edits.
-fn within_edits(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn within_edits(h: &Heap, args: &Args) -> Result<Sexp> {
     let (pattern, bounds, costs) =
         (args.text("pattern")?.chars().collect::<Vec<_>>(), args.get("bounds")?.reals(), args.get("costs")?.reals());
     let allowed = |edits: Edits| {
@@ -48,5 +48,5 @@ fn within_edits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let answer =
         |chars: &Sexp| if chars.is_na_string() { NA_INTEGER } else { occurs(&pattern, &chars.text(), &allowed).into() };
-    Ok(rt.heap.logicals(args.strings("x")?.iter().map(answer)))
+    Ok(h.logicals(args.strings("x")?.iter().map(answer)))
 }

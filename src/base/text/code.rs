@@ -5,15 +5,15 @@ use crate::base::prelude::*;
 use crate::syntax::{Control, Parser, deparse, mend_comments};
 
 pub const TABLE: &[Builtin] = &[
-    primitive(".deparse_options", "", |rt, _| Ok(rt.heap.strings(OPTIONS))),
+    pure_primitive(".deparse_options", "", |h, _| Ok(h.strings(OPTIONS))),
     function(".parseLines", "lines, n = -1L, name = '<text>', srcfile = NULL", parse_lines),
-    function(
+    pure_function(
         "deparse",
         "expr, width.cutoff = 60L, backtick = NULL, control = c('keepNA', 'keepInteger', 'niceNames', \
          'showAttributes'), nlines = -1L",
         deparse_lines,
     ),
-    function(".deparseOpts", "control", |rt, args| Ok(rt.heap.real(control(args)?.0.into()))),
+    pure_function(".deparseOpts", "control", |h, args| Ok(h.real(control(args)?.0.into()))),
 ];
 
 const WARN_INCOMPLETE: u32 = 1 << 4;
@@ -63,10 +63,10 @@ fn control(args: &Args) -> Result<Control> {
     Ok(Control(if all & Control::HEX_NUMERIC != 0 { all & !Control::DIGITS_17 } else { all }))
 }
 
-fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn deparse_lines(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, mut cutoff) = (args.first()?, args.int("width.cutoff")?);
     if !(20..=500).contains(&cutoff) {
-        rt.heap.warn("invalid 'cutoff' value for 'deparse', using default");
+        h.warn("invalid 'cutoff' value for 'deparse', using default");
         cutoff = 60;
     }
     let is_code = matches!(x.ty(), Type::Language | Type::Expression | Type::Closure);
@@ -79,7 +79,7 @@ fn deparse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
         false => Control::DEFAULT,
     };
     if x.ty() == Type::Symbol && !backtick && control.0 == Control::DEFAULT.0 && x.printname().is_ascii() {
-        return Ok(rt.heap.string_of(x.printname()));
+        return Ok(h.string_of(x.printname()));
     }
-    Ok(rt.heap.strings(deparse(&rt.heap, x, cutoff as usize, control, backtick).into_iter().take(count)))
+    Ok(h.strings(deparse(h, x, cutoff as usize, control, backtick).into_iter().take(count)))
 }

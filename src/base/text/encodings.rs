@@ -6,20 +6,20 @@ use crate::heap::Encoding;
 use crate::os::iconv::{Converter, Utf8Locale};
 
 pub const TABLE: &[Builtin] = &[
-    function("Encoding", "x", |rt, args| {
-        Ok(rt.heap.strings(strings(args)?.iter().map(|chars| MARKS[chars.encoding() as usize].0)))
+    pure_function("Encoding", "x", |h, args| {
+        Ok(h.strings(strings(args)?.iter().map(|chars| MARKS[chars.encoding() as usize].0)))
     }),
     function("Encoding<-", "x, value", set_encoding),
-    primitive("enc2utf8", "x", enc2utf8),
-    primitive("enc2native", "x", enc2utf8),
-    function("validUTF8", "x", |rt, args| {
-        Ok(rt.heap.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(&x.bytes()).is_ok())))
+    pure_primitive("enc2utf8", "x", enc2utf8),
+    pure_primitive("enc2native", "x", enc2utf8),
+    pure_function("validUTF8", "x", |h, args| {
+        Ok(h.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(&x.bytes()).is_ok())))
     }),
     function("iconv", "x, from = '', to = '', sub = NA, mark = TRUE, toRaw = FALSE", iconv),
-    function("utf8ToInt", "x", utf8_to_int),
-    function("intToUtf8", "x, multiple = FALSE, allow_surrogate_pairs = FALSE", int_to_utf8),
-    function("charToRaw", "x", |rt, args| Ok(rt.heap.raw(&one_string(&rt.heap, args)?.bytes()))),
-    function("rawToChar", "x, multiple = FALSE", raw_to_char),
+    pure_function("utf8ToInt", "x", utf8_to_int),
+    pure_function("intToUtf8", "x, multiple = FALSE, allow_surrogate_pairs = FALSE", int_to_utf8),
+    pure_function("charToRaw", "x", |h, args| Ok(h.raw(&one_string(h, args)?.bytes()))),
+    pure_function("rawToChar", "x, multiple = FALSE", raw_to_char),
 ];
 
 const MARKS: [(&str, Encoding); 4] = [
@@ -65,14 +65,14 @@ pub fn with_invalid_bytes_shown(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(spell).collect()
 }
 
-fn enc2utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn enc2utf8(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.typed("x", Type::String).map_err(|_| error!("argument is not a character vector"))?;
     let is_settled = |chars: &Sexp| chars.is_ascii() || matches!(chars.encoding(), Encoding::Utf8 | Encoding::Bytes);
     if x.elts().iter().all(is_settled) {
         return Ok(x);
     }
-    map_strings(&rt.heap, x, |_, chars| {
-        Ok(if is_settled(&chars) { chars } else { rt.heap.chars(&with_invalid_bytes_shown(&chars.utf8_bytes())) })
+    map_strings(h, x, |_, chars| {
+        Ok(if is_settled(&chars) { chars } else { h.chars(&with_invalid_bytes_shown(&chars.utf8_bytes())) })
     })
 }
 
@@ -120,19 +120,18 @@ fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(rt.heap.copy_attributes(x, result))
 }
 
-fn utf8_to_int(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let chars = one_string(&rt.heap, args)?;
+fn utf8_to_int(h: &Heap, args: &Args) -> Result<Sexp> {
+    let chars = one_string(h, args)?;
     let bytes = chars.bytes();
     let text = str::from_utf8(&bytes).ok().filter(|_| !chars.is_na_string());
-    Ok(text.map_or_else(|| rt.heap.int(NA_INTEGER), |text| rt.heap.ints(text.chars().map(|c| c as i32))))
+    Ok(text.map_or_else(|| h.int(NA_INTEGER), |text| h.ints(text.chars().map(|c| c as i32))))
 }
 
-fn int_to_utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut points =
-        rt.heap.coerce(args.first()?, Type::Integer)?.ints().into_iter().map(|point| point as u32).peekable();
-    let finish = |text: Option<String>| text.map_or(rt.heap.na_string, |text| rt.heap.chars(&text.replace('\0', "")));
+fn int_to_utf8(h: &Heap, args: &Args) -> Result<Sexp> {
+    let mut points = h.coerce(args.first()?, Type::Integer)?.ints().into_iter().map(|point| point as u32).peekable();
+    let finish = |text: Option<String>| text.map_or(h.na_string, |text| h.chars(&text.replace('\0', "")));
     if args.flag("multiple")? {
-        return Ok(rt.heap.strings_of(points.map(|point| finish(char::from_u32(point).map(String::from)))));
+        return Ok(h.strings_of(points.map(|point| finish(char::from_u32(point).map(String::from)))));
     }
     let pairs = args.flag("allow_surrogate_pairs")?;
     let letters = std::iter::from_fn(|| {
@@ -140,20 +139,16 @@ fn int_to_utf8(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let low = points.next_if(|low| pairs && (0xd800..0xdc00).contains(&high) && (0xdc00..0xe000).contains(low));
         Some(char::from_u32(low.map_or(high, |low| 0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff))))
     });
-    Ok(rt.heap.string_of(finish(letters.collect())))
+    Ok(h.string_of(finish(letters.collect())))
 }
 
-fn raw_to_char(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn raw_to_char(h: &Heap, args: &Args) -> Result<Sexp> {
     let bytes = args.typed("x", Type::Raw).map_err(|_| error!("argument 'x' must be a raw vector"))?.bytes();
     let string = |bytes: &[u8]| {
-        rt.heap.encoded_chars(
+        h.encoded_chars(
             &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)],
             Encoding::Native,
         )
     };
-    Ok(if args.flag("multiple")? {
-        rt.heap.strings_of(bytes.chunks(1).map(string))
-    } else {
-        rt.heap.string_of(string(&bytes))
-    })
+    Ok(if args.flag("multiple")? { h.strings_of(bytes.chunks(1).map(string)) } else { h.string_of(string(&bytes)) })
 }

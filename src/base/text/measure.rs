@@ -6,13 +6,13 @@ use crate::heap::Encoding;
 use crate::syntax::{char_width, display_width};
 
 pub const TABLE: &[Builtin] = &[
-    function("nchar", "x, type = 'chars', allowNA = FALSE, keepNA = NA", nchar),
-    primitive("nzchar", "x, keepNA = FALSE", nzchar),
+    pure_function("nchar", "x, type = 'chars', allowNA = FALSE, keepNA = NA", nchar),
+    pure_primitive("nzchar", "x, keepNA = FALSE", nzchar).by_name(),
     function("substr", "x, start, stop", substr),
     function("substr<-", "x, start, stop, value", replace_substr),
     function("strtrim", "x, width", strtrim),
-    function("startsWith", "x, prefix", |rt, args| affixed(rt, args, <[u8]>::starts_with)),
-    function("endsWith", "x, suffix", |rt, args| affixed(rt, args, <[u8]>::ends_with)),
+    pure_function("startsWith", "x, prefix", |h, args| affixed(h, args, <[u8]>::starts_with)),
+    pure_function("endsWith", "x, suffix", |h, args| affixed(h, args, <[u8]>::ends_with)),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,29 +46,29 @@ impl Unit {
     }
 }
 
-fn countable(rt: &Runtime, x: Sexp, function: &str) -> Result<View<Sexp>> {
+fn countable(h: &Heap, x: Sexp, function: &str) -> Result<View<Sexp>> {
     if x.is_factor() {
         bail!("'{function}()' requires a character vector");
     }
-    rt.heap.coerce(x, Type::String).map(Sexp::elts)
+    h.coerce(x, Type::String).map(Sexp::elts)
 }
 
-fn nchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn nchar(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, unit) = (args.first()?, Unit::ALL[choice(args, "type", &["bytes", "chars", "width"])?]);
-    let keep_na = rt.heap.as_logical(args.get("keepNA")?);
-    let (strings, allow_na) = (countable(rt, x, "nchar")?, args.flag("allowNA")?);
-    let counts = rt.heap.vector(Type::Integer, strings.len());
+    let keep_na = h.as_logical(args.get("keepNA")?);
+    let (strings, allow_na) = (countable(h, x, "nchar")?, args.flag("allowNA")?);
+    let counts = h.vector(Type::Integer, strings.len());
     for (index, (count, chars)) in counts.ints_mut().iter_mut().zip(strings).enumerate() {
         *count = unit.count(chars, allow_na, keep_na, || format!("element {}", index + 1))?;
     }
-    Ok(rt.heap.copy_shape(x, counts))
+    Ok(h.copy_shape(x, counts))
 }
 
-fn nzchar(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn nzchar(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, keep_na] = args.take()?;
-    let keep_na = rt.heap.as_logical(keep_na) == 1;
+    let keep_na = h.as_logical(keep_na) == 1;
     let filled = |chars: &Sexp| if keep_na && chars.is_na_string() { NA_INTEGER } else { i32::from(!chars.is_empty()) };
-    Ok(rt.heap.copy_shape(x, rt.heap.logicals(countable(rt, x, "nzchar")?.iter().map(filled))))
+    Ok(h.copy_shape(x, h.logicals(countable(h, x, "nzchar")?.iter().map(filled))))
 }
 
 /// A string's bytes, with a way to step through its characters.
@@ -105,7 +105,7 @@ impl Characters {
 /// Applies `change` to each string with its `start` and `stop`. A `stop` of `NULL` is the end.
 fn map_spans(rt: &Runtime, args: &Args, mut change: impl FnMut(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
-    let bound = |name| recycled_ints(rt, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
+    let bound = |name| recycled_ints(&rt.heap, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
     let (start, stop) = (bound("start")?, args.get("stop")?.non_nil().map(|_| bound("stop")).transpose()?);
     let mut checked = Sexp::NIL;
     map_strings(&rt.heap, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
@@ -161,7 +161,7 @@ fn replace_substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn strtrim(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
-    let width = recycled_ints(rt, args, "width", x.len())?;
+    let width = recycled_ints(&rt.heap, args, "width", x.len())?;
     map_strings(&rt.heap, x, |index, chars| {
         let mut room = Some(usize::try_from(width(index)).map_err(|_| args.invalid("width"))?);
         let fits = |c: &char| {
@@ -172,19 +172,17 @@ fn strtrim(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })
 }
 
-fn affixed(rt: &Runtime, args: &Args, test: fn(&[u8], &[u8]) -> bool) -> Result<Sexp> {
+fn affixed(h: &Heap, args: &Args, test: fn(&[u8], &[u8]) -> bool) -> Result<Sexp> {
     let [x, affixes] = args.take()?;
     if x.ty() != Type::String || affixes.ty() != Type::String {
         bail!("non-character object(s)");
     }
     let length = if affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
-    Ok(rt.heap.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(
-        |(text, affix)| {
-            if text.is_na_string() || affix.is_na_string() {
-                NA_INTEGER
-            } else {
-                test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
-            }
-        },
-    )))
+    Ok(h.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(|(text, affix)| {
+        if text.is_na_string() || affix.is_na_string() {
+            NA_INTEGER
+        } else {
+            test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
+        }
+    })))
 }

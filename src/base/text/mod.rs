@@ -75,8 +75,8 @@ fn valid_text(chars: Sexp, index: usize) -> Result<Text> {
 }
 
 /// The argument `name` as integers, to be recycled along `length` others.
-fn recycled_ints(rt: &Runtime, args: &Args, name: &str, length: usize) -> Result<impl Fn(usize) -> i32 + use<>> {
-    let values = rt.heap.coerce(args.get(name)?, Type::Integer)?.ints();
+fn recycled_ints(h: &Heap, args: &Args, name: &str, length: usize) -> Result<impl Fn(usize) -> i32 + use<>> {
+    let values = h.coerce(args.get(name)?, Type::Integer)?.ints();
     if values.is_empty() && length > 0 {
         Err(args.invalid(name))
     } else {

@@ -72,7 +72,7 @@ fn paste(rt: &Runtime, args: &Args, between: Sexp) -> Result<Sexp> {
 fn strrep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, counts) = (text_argument(rt, args, "x")?, args.get("times")?.len());
     let length = if x.is_empty() || counts == 0 { 0 } else { x.len().max(counts) };
-    let (result, times) = (rt.heap.vector(Type::String, length), recycled_ints(rt, args, "times", length)?);
+    let (result, times) = (rt.heap.vector(Type::String, length), recycled_ints(&rt.heap, args, "times", length)?);
     for index in 0..length {
         let chars = x.elt(index % x.len());
         let repeated = match times(index) {

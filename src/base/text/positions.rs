@@ -53,7 +53,7 @@ impl Search {
         let all_ascii = strings().all(|chars| chars.is_ascii() || chars.is_na_string());
         let bytes = if syntax.bytewise { pattern.bytes().into() } else { pattern.utf8_bytes() };
         let compiled =
-            Pattern::new(&rt.base().patterns, &bytes, syntax, texts.iter().map(|chars| chars.len() + 8).sum())?;
+            Pattern::new(&BaseState::of(rt).patterns, &bytes, syntax, texts.iter().map(|chars| chars.len() + 8).sum())?;
         Ok(Self { pattern: compiled, is_na: pattern.is_na_string(), all_ascii })
     }
 
@@ -188,7 +188,7 @@ fn find_bytes(rt: &Runtime, args: &Args) -> Result<Sexp> {
         Syntax { fixed: args.flag("fixed")?, perl: false, ignore_case: args.flag("ignore.case")?, bytewise: true };
     let bytes = args.get("x")?.bytes();
     let (subject, all) = (Subject::new(&bytes), args.flag("all")?);
-    let mut pattern = Pattern::new(&rt.base().patterns, &args.first()?.bytes(), syntax, subject.bytes().len())?;
+    let mut pattern = Pattern::new(&BaseState::of(rt).patterns, &args.first()?.bytes(), syntax, subject.bytes().len())?;
     let (mut found, mut from) =
         (Vec::new(), args.size("offset")?.checked_sub(1).filter(|&at| at < subject.bytes().len()));
     while let Some(whole) = from.map(|from| pattern.find(subject, from)).transpose()?.flatten() {

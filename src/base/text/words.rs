@@ -7,23 +7,23 @@ use crate::base::prelude::*;
 use crate::syntax::{continues_name, display_width, is_syntactic_name};
 
 pub const TABLE: &[Builtin] = &[
-    function("make.unique", "names, sep = '.'", make_unique),
-    function(".syntacticNames", "names, allow_", syntactic_names),
-    function(".shorten", "names, minlength, use.classes", |rt, args| {
+    pure_function("make.unique", "names, sep = '.'", make_unique),
+    pure_function(".syntacticNames", "names, allow_", syntactic_names),
+    pure_function(".shorten", "names, minlength, use.classes", |h, args| {
         let (length, by_class) = (args.size("minlength")?, args.flag("use.classes")?);
-        map_strings(&rt.heap, args.first()?, |index, chars| {
-            Ok(rt.heap.chars(&shorten(&valid_text(chars, index)?, length, by_class)))
+        map_strings(h, args.first()?, |index, chars| {
+            Ok(h.chars(&shorten(&valid_text(chars, index)?, length, by_class)))
         })
     }),
-    function(".wrapText", "text, width, indent, exdent", wrap_text),
+    pure_function(".wrapText", "text, width, indent, exdent", wrap_text),
 ];
 
-fn make_unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn make_unique(h: &Heap, args: &Args) -> Result<Sexp> {
     let names = args.strings("names").map_err(|_| error!("'names' must be a character vector"))?;
     let separator = args.text("sep")?;
     // For each name in use, the last suffix tried, or nothing while its first use is still to come.
     let mut taken: HashMap<String, Option<usize>> = names.iter().map(|name| (name.text().into_owned(), None)).collect();
-    Ok(rt.heap.strings_of(names.iter().map(|&name| {
+    Ok(h.strings_of(names.iter().map(|&name| {
         let text = name.text().into_owned();
         let Some(last) = taken[&text] else {
             taken.insert(text, Some(0));
@@ -33,13 +33,13 @@ fn make_unique(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let suffix = (last + 1..usize::MAX).find(|&suffix| !taken.contains_key(&numbered(suffix))).unwrap_or(0);
         let unique = numbered(suffix);
         taken.extend([(unique.clone(), Some(0)), (text, Some(suffix))]);
-        rt.heap.chars(&unique)
+        h.chars(&unique)
     })))
 }
 
-fn syntactic_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn syntactic_names(h: &Heap, args: &Args) -> Result<Sexp> {
     let underscores = args.flag("allow_")?;
-    Ok(rt.heap.strings(args.strings("names")?.iter().map(|name| {
+    Ok(h.strings(args.strings("names")?.iter().map(|name| {
         let text = name.text();
         let starts_well = match text.strip_prefix('.') {
             Some(rest) => !rest.starts_with(|c: char| c.is_ascii_digit()),
@@ -83,9 +83,9 @@ fn ends_sentence(word: &str) -> bool {
 }
 
 /// The lines of one string. A blank line separates paragraphs, and two blanks after a sentence are kept.
-fn wrap_text(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn wrap_text(h: &Heap, args: &Args) -> Result<Sexp> {
     let (text, width) = (args.text("text")?, args.real("width")?);
-    rt.heap.afford(args.size("indent")?.saturating_add(args.size("exdent")?))?;
+    h.afford(args.size("indent")?.saturating_add(args.size("exdent")?))?;
     let (indent, exdent) = (" ".repeat(args.size("indent")?), " ".repeat(args.size("exdent")?));
     let is_blank = |c: char| " \t\n".contains(c);
     let (mut lines, mut rest, mut gap) = (Vec::<String>::new(), text.trim_start_matches(is_blank), None);
@@ -103,5 +103,5 @@ fn wrap_text(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let blanks = &after[..after.len() - rest.len()];
         gap = (blanks.matches('\n').count() < 2).then(|| 1 + usize::from(blanks.len() > 1 && ends_sentence(word)));
     }
-    Ok(if lines.is_empty() { rt.heap.string("") } else { rt.heap.strings(lines) })
+    Ok(if lines.is_empty() { h.string("") } else { h.strings(lines) })
 }

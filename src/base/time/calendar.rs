@@ -1,6 +1,7 @@
 //! The proleptic Gregorian calendar, and time zones.
 
 use crate::heap::{Heap, Sexp};
+use crate::native;
 use std::cell::Cell;
 
 const DAY: i64 = 86_400;
@@ -113,7 +114,7 @@ impl Zone {
         let rules = match name {
             "UTC" | "GMT" => None,
             "" => tz::TimeZone::local().ok(),
-            _ => crate::os::find_zone(rt.process(), name, &crate::package::prefix_folders(rt, "share/zoneinfo"))
+            _ => crate::os::find_zone(native::process(rt), name, &crate::package::prefix_folders(rt, "share/zoneinfo"))
                 .or_else(|| {
                     rt.heap.warn(format!("unknown timezone '{name}'"));
                     None

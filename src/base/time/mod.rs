@@ -1,9 +1,9 @@
 //! Clocks, and the conversions behind the classes of dates and times.
 
 mod calendar;
-pub mod dates;
 mod template;
 
+use crate::native;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::io::variables::variable;
@@ -54,14 +54,14 @@ impl Default for Stopwatch {
 
 fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
     let [[user, system], [child_user, child_system]] = crate::os::system::processor_times();
-    let times = [user, system, rt.base().stopwatch.0.elapsed().as_secs_f64(), child_user, child_system];
+    let times = [user, system, BaseState::of(rt).stopwatch.0.elapsed().as_secs_f64(), child_user, child_system];
     Ok(rt.heap.reals(times.map(|seconds| (seconds * 1e3).floor() / 1e3)))
 }
 
 fn sleep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (start, seconds @ 0.0..) = (Instant::now(), args.real("time")?) else { bail!("invalid 'time' value") };
     while let left @ 0.0.. = seconds - start.elapsed().as_secs_f64() {
-        rt.wait_for_input(Duration::from_secs_f64(left.min(0.02)))?;
+        native::wait_for_input(rt, Duration::from_secs_f64(left.min(0.02)))?;
         rt.check_interrupt()?;
     }
     Ok(Sexp::NIL)

@@ -4,39 +4,45 @@ use crate::base::prelude::*;
 use crate::heap::Flag;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("length", "x", |rt, args| Ok(rt.heap.count(plain_length(&rt.heap, args.first()?))))
+    pure_primitive("length", "x", |h, args| Ok(h.count(plain_length(h, args.first()?))))
         .generic()
-        .shortcut(simple_length),
+        .fast_path(simple_length)
+        .typed(Op::Length),
     primitive("length<-", "x, value", set_length).generic(),
     function("lengths", "x, use.names = TRUE", lengths).generic(),
-    primitive("names", "x", names)
+    pure_primitive("names", "x", names)
         .generic()
-        .shortcut(|_, x, y| (y == Sexp::MISSING && x.ty().is_vector()).then(|| x.names())),
+        .fast_path(|_, x, y| (y == Sexp::MISSING && x.ty().is_vector()).then(|| x.names())),
     primitive("names<-", "x, value", set_names).generic(),
-    primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim)))
+    pure_primitive("dim", "x", |_, args| Ok(args.first()?.attr(Known::Dim)))
         .generic()
-        .shortcut(|_, x, y| (y == Sexp::MISSING).then(|| x.attr(Known::Dim))),
+        .fast_path(|_, x, y| (y == Sexp::MISSING).then(|| x.attr(Known::Dim))),
     primitive("dim<-", "x, value", set_dim).generic(),
-    primitive("dimnames", "x", |_, args| Ok(args.first()?.dimnames())).generic(),
+    pure_primitive("dimnames", "x", |_, args| Ok(args.first()?.dimnames()))
+        .generic()
+        .fast_path(|_, x, y| (y == Sexp::MISSING).then(|| x.dimnames())),
     primitive("dimnames<-", "x, value", |rt, args| set(&rt.heap, args, Known::Dimnames)).generic(),
     primitive("levels<-", "x, value", set_levels).generic(),
-    primitive("class", "x", |rt, args| Ok(rt.heap.class_of(args.first()?))),
-    primitive(".class2", "x", |rt, args| rt.dispatch_classes(args.first()?)),
+    pure_primitive("class", "x", |h, args| Ok(h.class_of(args.first()?)))
+        .fast_path(|_, x, y| x.class().non_nil().filter(|_| y == Sexp::MISSING)),
+    primitive(".class2", "x", |rt, args| crate::eval::dispatch::classes(rt, args.first()?)),
     primitive("class<-", "x, value", set_class),
-    primitive("oldClass", "x", |_, args| Ok(args.first()?.class())),
+    pure_primitive("oldClass", "x", |_, args| Ok(args.first()?.class()))
+        .fast_path(|_, x, y| (y == Sexp::MISSING && x != Sexp::MISSING).then(|| x.class())),
     primitive("oldClass<-", "x, value", |rt, args| set(&rt.heap, args, Known::Class)),
     primitive("unclass", "x", unclass),
-    function("inherits", "x, what, which = FALSE", inherits).shortcut(simple_inherits),
-    primitive("attr", "x, which, exact = FALSE", attr).shortcut(simple_attr),
-    primitive("attr<-", "x, which, value", set_attr),
-    primitive("attributes", "x", |rt, args| Ok(rt.heap.attribute_list(args.first()?))),
+    function("inherits", "x, what, which = FALSE", inherits).fast_path(simple_inherits),
+    pure_primitive("attr", "x, which, exact = FALSE", attr).by_name().fast_path(simple_attr),
+    primitive("attr<-", "x, which, value", set_attr).by_name(),
+    pure_primitive("attributes", "x", |h, args| Ok(h.attribute_list(args.first()?))),
     primitive("attributes<-", "x, value", set_attributes),
-    function("structure", ".Data, ...", structure),
+    // It changes an environment in place.
+    function("structure", ".Data, ...", |rt, args| structure(&rt.heap, args)),
     function("is.factor", "x", |rt, args| is_of_class(rt, args.first()?, "factor"))
-        .shortcut(|h, x, y| is_of_s3_class(h, x, y, "factor")),
+        .fast_path(|h, x, y| is_of_s3_class(h, x, y, "factor")),
     function("is.data.frame", "x", |rt, args| is_of_class(rt, args.first()?, "data.frame"))
-        .shortcut(|h, x, y| is_of_s3_class(h, x, y, "data.frame")),
-    function(".row_names_info", "x, type = 1L", row_names_info),
+        .fast_path(|h, x, y| is_of_s3_class(h, x, y, "data.frame")),
+    pure_function(".row_names_info", "x, type = 1L", row_names_info),
     function("asS4", "object, flag = TRUE, complete = TRUE", as_s4),
 ];
 
@@ -52,7 +58,7 @@ fn simple_attr(h: &Heap, x: Sexp, which: Sexp) -> Option<Sexp> {
 
 fn simple_inherits(h: &Heap, x: Sexp, what: Sexp) -> Option<Sexp> {
     let name = what.bare::<Sexp>(Type::String).filter(|name| name.is_ascii())?;
-    let classes = Some(x.class()).filter(|classes| classes.is_plain(Type::String) && !x.flag(Flag::S4))?;
+    let classes = Some(h.class_of(x)).filter(|classes| classes.is_plain(Type::String) && !x.flag(Flag::S4))?;
     Some(h.shared_logical((0..classes.len()).any(|index| classes.elt(index) == name).into()))
 }
 
@@ -99,13 +105,9 @@ fn lengths(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })
 }
 
-fn names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn names(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
-    Ok(if x.ty() == Type::Environment {
-        rt.heap.binding_names(Env::of(x), true, false)
-    } else {
-        rt.heap.get_attr(x, Known::Names)
-    })
+    Ok(if x.ty() == Type::Environment { h.binding_names(Env::of(x), true, false) } else { h.get_attr(x, Known::Names) })
 }
 
 fn set(h: &Heap, args: &Args, name: Known) -> Result<Sexp> {
@@ -197,7 +199,7 @@ fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if what.ty() != Type::String {
         bail!("'what' must be a character vector or an object with a nameOfClass() method");
     }
-    let classes = if x.is_object() { rt.dispatch_classes(x)? } else { rt.heap.class_of(x) }.elts();
+    let classes = if x.is_object() { crate::eval::dispatch::classes(rt, x)? } else { rt.heap.class_of(x) }.elts();
     let mut positions = what.elts().into_iter().map(|name| classes.iter().position(|class| class.same_text(name)));
     Ok(match args.supplied("which") && args.flag("which")? {
         true => rt.heap.ints(positions.map(|position| position.map_or(0, |position| position as i32 + 1))),
@@ -205,7 +207,7 @@ fn inherits(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })
 }
 
-fn attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn attr(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, which, exact] = args.take()?;
     if which.ty() != Type::String {
         bail!("'which' must be of mode character");
@@ -214,14 +216,14 @@ fn attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     } else if which.elt(0).is_empty() || x.ty() == Type::Char {
         return Ok(Sexp::NIL);
     }
-    let name = rt.heap.symbol_from_chars(which.elt(0));
-    let value = rt.heap.get_attr(x, name);
-    if !value.is_nil() || rt.heap.as_logical(exact) == 1 {
+    let name = h.symbol_from_chars(which.elt(0));
+    let value = h.get_attr(x, name);
+    if !value.is_nil() || h.as_logical(exact) == 1 {
         return Ok(value);
     }
     let mut longer =
         x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name_bytes().starts_with(name.name_bytes()));
-    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| rt.heap.get_attr(x, tag)))
+    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| h.get_attr(x, tag)))
 }
 
 fn set_attr(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -261,7 +263,7 @@ fn replace_attributes(h: &Heap, x: Sexp, attributes: &mut [Tagged]) -> Result<Se
     attributes.iter().try_for_each(|attribute| h.set_attr(x, attribute.tag, attribute.value)).map(|()| x)
 }
 
-fn structure(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn structure(h: &Heap, args: &Args) -> Result<Sexp> {
     const OLD_NAMES: [(&str, Known); 5] = [
         (".Dim", Known::Dim),
         (".Dimnames", Known::Dimnames),
@@ -269,7 +271,7 @@ fn structure(rt: &Runtime, args: &Args) -> Result<Sexp> {
         (".Tsp", Known::Tsp),
         (".Label", Known::Levels),
     ];
-    let (h, x) = (&rt.heap, args.first()?);
+    let x = args.first()?;
     if args.dots.is_empty()
         || (x.is_nil() && args.dot_values().all(Sexp::is_nil) && h.follows(Change::NullTakesNoAttributes))
     {
@@ -304,16 +306,16 @@ fn structure(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn is_of_class(rt: &Runtime, x: Sexp, class: &str) -> Result<Sexp> {
     let is_among = |classes: Sexp| classes.elts().iter().any(|name| name.has_bytes(class.as_bytes()));
-    Ok(rt.heap.shared_logical((x.is_object() && is_among(rt.dispatch_classes(x)?)).into()))
+    Ok(rt.heap.shared_logical((x.is_object() && is_among(crate::eval::dispatch::classes(rt, x)?)).into()))
 }
 
-fn row_names_info(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn row_names_info(h: &Heap, args: &Args) -> Result<Sexp> {
     let stored = args.first()?.attr(Known::RowNames);
     let count = || stored.compact_row_count().unwrap_or_else(|| stored.len() as i32);
     match args.int("type")? {
         0 => Ok(stored),
-        1 => Ok(rt.heap.int(count())),
-        2 => Ok(rt.heap.int(count().abs())),
+        1 => Ok(h.int(count())),
+        2 => Ok(h.int(count().abs())),
         _ => Err(args.invalid("type")),
     }
 }

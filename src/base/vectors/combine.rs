@@ -4,18 +4,18 @@ use crate::base::prelude::*;
 use crate::object::{common_type, nested};
 
 pub const TABLE: &[Builtin] = &[
-    primitive("c", "...", combine).generic(),
-    function("unlist", "x, recursive = TRUE, use.names = TRUE", unlist).generic(),
-    primitive("list", "...", |rt, args| Ok(rt.heap.tagged_list(args.dots.iter().copied()))),
-    function("pairlist", "...", |rt, args| Ok(rt.heap.pairlist(args.dots.iter().copied()))).accepts_missing(),
+    pure_primitive("c", "...", combine).generic(),
+    pure_function("unlist", "x, recursive = TRUE, use.names = TRUE", unlist).generic(),
+    pure_primitive("list", "...", |h, args| Ok(h.tagged_list(args.dots.iter().copied()))),
+    pure_function("pairlist", "...", |h, args| Ok(h.pairlist(args.dots.iter().copied()))).accepts_missing(),
     special("expression", |rt, call, _| rt.heap.coerce(rt.heap.tagged_list(call.cdr().tagged()), Type::Expression)),
-    function("vector", "mode = 'logical', length = 0L", vector),
-    function("logical", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Logical)),
-    function("integer", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Integer)),
-    function("double", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Real)),
-    function("numeric", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Real)),
-    function("character", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::String)),
-    function("raw", "length = 0L", |rt, args| zeros(&rt.heap, args, Type::Raw)),
+    pure_function("vector", "mode = 'logical', length = 0L", vector),
+    pure_function("logical", "length = 0L", |h, args| zeros(h, args, Type::Logical)),
+    pure_function("integer", "length = 0L", |h, args| zeros(h, args, Type::Integer)),
+    pure_function("double", "length = 0L", |h, args| zeros(h, args, Type::Real)),
+    pure_function("numeric", "length = 0L", |h, args| zeros(h, args, Type::Real)),
+    pure_function("character", "length = 0L", |h, args| zeros(h, args, Type::String)),
+    pure_function("raw", "length = 0L", |h, args| zeros(h, args, Type::Raw)),
 ];
 
 fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
@@ -25,11 +25,11 @@ fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
     Ok(h.vector(ty, args.size("length")?))
 }
 
-fn vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn vector(h: &Heap, args: &Args) -> Result<Sexp> {
     let mode = args.text("mode")?;
     match Type::from_name(&mode) {
-        Some(Type::Pairlist) => rt.heap.coerce(zeros(&rt.heap, args, Type::List)?, Type::Pairlist),
-        Some(ty) if ty.is_vector() => zeros(&rt.heap, args, ty),
+        Some(Type::Pairlist) => h.coerce(zeros(h, args, Type::List)?, Type::Pairlist),
+        Some(ty) if ty.is_vector() => zeros(h, args, ty),
         _ => bail!("vector: cannot make a vector of mode '{mode}'."),
     }
 }
@@ -137,40 +137,37 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
     Ok(result)
 }
 
-fn combine(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn combine(h: &Heap, args: &Args) -> Result<Sexp> {
     let ty = args.dots.first().map_or(Type::Nil, |first| first.value.ty());
     if ty.is_vector()
         && args.dots.iter().all(|arg| arg.tag.is_nil() && arg.value.is_plain(ty) && !arg.value.has_attributes())
     {
         if ty == Type::Real && args.dot_values().all(|x| x.plain_len() == 1) {
-            return Ok(rt.heap.reals(args.dot_values().map(|x| x.real(0))));
+            return Ok(h.reals(args.dot_values().map(|x| x.real(0))));
         } else if ty == Type::String && args.dot_values().all(|x| x.plain_len() == 1) {
-            return Ok(rt.heap.strings_of(args.dot_values().map(|x| x.elt(0))));
+            return Ok(h.strings_of(args.dot_values().map(|x| x.elt(0))));
         }
-        let result = rt.heap.unfilled_vector(ty, args.dot_values().map(Sexp::plain_len).sum());
+        let result = h.unfilled_vector(ty, args.dot_values().map(Sexp::plain_len).sum());
         args.dot_values().fold(0, |filled, x| {
-            rt.heap.copy_elements(result, filled, x, 0, x.plain_len());
+            h.copy_elements(result, filled, x, 0, x.plain_len());
             filled + x.plain_len()
         });
         return Ok(result);
     }
     let option = |name: &str| {
-        args.dots
-            .iter()
-            .find(|arg| arg.tag.name_bytes() == name.as_bytes())
-            .map(|arg| rt.heap.as_logical(arg.value) == 1)
+        args.dots.iter().find(|arg| arg.tag.name_bytes() == name.as_bytes()).map(|arg| h.as_logical(arg.value) == 1)
     };
     let values = args.dots.iter().filter(|arg| !matches!(arg.tag.name_bytes(), b"recursive" | b"use.names"));
     let parts = values.map(|arg| (arg.value, arg.tag.non_nil().map_or(Sexp::NIL, Sexp::printname)));
-    join(&rt.heap, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
+    join(h, parts, option("recursive").unwrap_or(false), option("use.names").unwrap_or(true))
 }
 
-fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn unlist(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, recursive) = (args.first()?, args.flag("recursive")?);
     if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
     }
-    let result = join(&rt.heap, parts(&rt.heap, x), recursive, args.flag("use.names")?)?;
+    let result = join(h, parts(h, x), recursive, args.flag("use.names")?)?;
 
     let mut factors = Vec::new();
     if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
@@ -183,13 +180,13 @@ fn unlist(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let code_of =
             |&level: &Sexp| *codes.entry(level).or_insert_with(|| (levels.push(level), levels.len() as i32).1);
         let recoded: Vec<i32> =
-            rt.heap.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
+            h.coerce(factor.attr(Known::Levels), Type::String)?.elts().iter().map(code_of).collect();
         for code in &mut result.ints_mut()[filled..][..factor.len()] {
             *code = recoded.get((*code as usize).wrapping_sub(1)).copied().unwrap_or(NA_INTEGER);
         }
         filled += factor.len();
     }
-    Ok(rt.heap.with_class(rt.heap.store_attr(result, Known::Levels, rt.heap.strings_of(levels)), &["factor"]))
+    Ok(h.with_class(h.store_attr(result, Known::Levels, h.strings_of(levels)), &["factor"]))
 }
 
 /// Says whether a list holds nothing but factors.

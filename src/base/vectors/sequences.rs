@@ -3,22 +3,27 @@
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
-    primitive(":", "from, to", colon).shortcut(|h, from, to| {
+    primitive(":", "from, to", colon).fast_path(|h, from, to| {
         let (from, to) = (i64::from(whole(from)?), i64::from(whole(to)?));
         Some(h.sequence(Type::Integer, from, if from <= to { 1 } else { -1 }, from.abs_diff(to) as usize + 1))
     }),
-    primitive("seq_len", "length.out", seq_len).shortcut(|h, length, second| {
+    pure_primitive("seq_len", "length.out", seq_len).fast_path(|h, length, second| {
         let length = usize::try_from(whole(length)?).ok().filter(|_| second == Sexp::MISSING)?;
         Some(h.sequence(Type::Integer, 1, 1, length))
     }),
     primitive("seq_along", "along.with", |rt, args| {
-        counting(rt, super::attributes::length_of(rt, args.first()?, args.env)?)
+        counting(&rt.heap, super::attributes::length_of(rt, args.first()?, args.env)?)
+    })
+    .fast_path(|h, x, second| {
+        let is_plain = second == Sexp::MISSING && x.ty().is_vector() && x.is_plain(x.ty()) && !x.is_object();
+        is_plain.then(|| counting(h, x.len()).ok())?
     }),
     primitive("seq.int", "from, to, by, length.out, along.with, ...", |rt, args| seq(rt, args, true))
+        .by_name()
         .generic_as("seq")
         .accepts_missing(),
     function("seq.default", "from, to, by, length.out = NULL, along.with = NULL, ...", |rt, args| seq(rt, args, false)),
-    primitive("rep", "x, times = 1L, length.out = NA, each = 1L, ...", rep).generic().accepts_missing(),
+    pure_primitive("rep", "x, times = 1L, length.out = NA, each = 1L, ...", rep).by_name().generic().accepts_missing(),
     function("rep.int", "x, times", rep_int).generic(),
     function("rep_len", "x, length.out", rep_len).generic(),
 ];
@@ -34,15 +39,15 @@ fn whole(x: Sexp) -> Option<i32> {
     x.bare(Type::Integer).or_else(|| exact(x.bare(Type::Real)?)).filter(|&whole| whole != NA_INTEGER)
 }
 
-fn counting(rt: &Runtime, length: usize) -> Result<Sexp> {
+fn counting(h: &Heap, length: usize) -> Result<Sexp> {
     if i32::try_from(length).is_ok() {
-        Ok(rt.heap.sequence(Type::Integer, 1, 1, length))
+        Ok(h.sequence(Type::Integer, 1, 1, length))
     } else {
-        range(rt, 1.0, length as f64)
+        range(h, 1.0, length as f64)
     }
 }
 
-fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
+fn range(h: &Heap, from: f64, to: f64) -> Result<Sexp> {
     let span = (to - from).abs();
     if span >= (1u64 << 52) as f64 {
         bail!("result would be too long a vector");
@@ -50,8 +55,8 @@ fn range(rt: &Runtime, from: f64, to: f64) -> Result<Sexp> {
     let (length, step) = ((span + 1.0 + f64::from(f32::EPSILON)) as usize, if from <= to { 1.0 } else { -1.0 });
     let ty = if is_whole(from) && is_whole(from + step * (length - 1) as f64) { Type::Integer } else { Type::Real };
     Ok(match from == from.trunc() && from.abs().max(to.abs()) < (1u64 << 52) as f64 {
-        true => rt.heap.sequence(ty, from as i64, step as i64, length),
-        false => rt.heap.reals((0..length).map(|index| from + step * index as f64)),
+        true => h.sequence(ty, from as i64, step as i64, length),
+        false => h.reals((0..length).map(|index| from + step * index as f64)),
     })
 }
 
@@ -71,18 +76,18 @@ fn colon(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if from.is_nan() || to.is_nan() {
         bail!("NA/NaN argument");
     }
-    range(rt, from, to)
+    range(&rt.heap, from, to)
 }
 
-fn seq_len(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn seq_len(h: &Heap, args: &Args) -> Result<Sexp> {
     if args.first()?.len() != 1 {
-        rt.heap.warn("first element used of 'length.out' argument");
+        h.warn("first element used of 'length.out' argument");
     }
-    let length = rt.heap.as_real(args.first()?);
+    let length = h.as_real(args.first()?);
     if !(length >= 0.0 && length.is_finite()) {
         bail!("argument must be coercible to non-negative integer");
     }
-    counting(rt, length as usize)
+    counting(h, length as usize)
 }
 
 /// With `prefers_integers`, a sequence of a given length is integer whenever its values are whole.
@@ -98,7 +103,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     };
     let alone = given("from").filter(|_| given("to").is_none() && given("by").is_none() && length.is_none());
     if let Some(vector) = alone.filter(|from| from.len() != 1 || !matches!(from.ty(), Type::Integer | Type::Real)) {
-        return counting(rt, super::attributes::length_of(rt, vector, args.env)?);
+        return counting(&rt.heap, super::attributes::length_of(rt, vector, args.env)?);
     }
     let number = |name| match given(name).map(|value| (value.len(), rt.heap.as_real(value))) {
         Some((length, _)) if length != 1 => bail!("'{name}' must be of length 1"),
@@ -123,8 +128,8 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
         if whole { rt.heap.ints(numbers.map(|number| number as i32)) } else { rt.heap.reals(numbers) }
     };
     match (from, to, by, length) {
-        (Some(from), None, None, None) => range(rt, 1.0, from),
-        (_, _, None, None) => range(rt, from.unwrap_or(1.0), to.unwrap_or(1.0)),
+        (Some(from), None, None, None) => range(&rt.heap, 1.0, from),
+        (_, _, None, None) => range(&rt.heap, from.unwrap_or(1.0), to.unwrap_or(1.0)),
         (_, _, Some(by), None) => {
             let (from, to) = (from.unwrap_or(1.0), to.unwrap_or(1.0));
             let steps = (to - from) / by;
@@ -136,7 +141,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
                 _ if steps < 0.0 => bail!("wrong sign in 'by' argument"),
                 _ if steps > f64::from(i32::MAX) => bail!("'by' argument is much too small"),
                 _ if prefers_integers && by.abs() == 1.0 && rt.heap.follows(Change::UnitStepsAreIntegers) => {
-                    return range(rt, from, to);
+                    return range(&rt.heap, from, to);
                 }
                 _ => {}
             }
@@ -206,27 +211,23 @@ fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
     result
 }
 
-fn rep(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn rep(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, times, length, each] = args.take()?;
-    let count = |value: Sexp, name| {
-        Some(rt.heap.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose()
-    };
-    let (x, length, each) = (repeatable(&rt.heap, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
+    let count =
+        |value: Sexp, name| Some(h.as_real(value)).filter(|count| !count.is_nan()).map(|_| args.size(name)).transpose();
+    let (x, length, each) = (repeatable(h, x)?, count(length, "length.out")?, count(each, "each")?.unwrap_or(1));
     if x.is_nil() || (x.is_empty() && length.unwrap_or(0) == 0) {
         return Ok(x);
     }
     let expand = |x: Sexp| {
-        let x = if each == 1 {
-            x
-        } else {
-            repeated(&rt.heap, x, rt.heap.reals(std::iter::repeat_n(each as f64, x.len())), "argument")?
-        };
-        length.map_or_else(|| repeated(&rt.heap, x, times, "argument"), |length| Ok(rt.heap.recycled(x, length)))
+        let x =
+            if each == 1 { x } else { repeated(h, x, h.reals(std::iter::repeat_n(each as f64, x.len())), "argument")? };
+        length.map_or_else(|| repeated(h, x, times, "argument"), |length| Ok(h.recycled(x, length)))
     };
     let names = x.names().non_nil().map(expand).transpose()?;
-    let result = like_factor(&rt.heap, x, rt.heap.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL)));
+    let result = like_factor(h, x, h.store_attr(expand(x)?, Known::Names, names.unwrap_or(Sexp::NIL)));
     if x.flag(crate::heap::Flag::S4) {
-        rt.heap.store_attr(result, Known::Class, x.class()).set_flag(crate::heap::Flag::S4, true);
+        h.store_attr(result, Known::Class, x.class()).set_flag(crate::heap::Flag::S4, true);
     }
     Ok(result)
 }
@@ -246,8 +247,8 @@ fn by_rep_method(rt: &Runtime, args: &Args, name: &str) -> Result<Option<Sexp>> 
     }
     let mut has_method =
         x.flag(crate::heap::Flag::S4) && !rt.call_base(".S4_rep_methods", [x], rt.heap.base_env)?.is_empty();
-    for class in rt.dispatch_classes(x)?.elts() {
-        has_method |= rt.find_method("rep", &class.bytes(), args.env)?.is_some();
+    for class in crate::eval::dispatch::classes(rt, x)?.elts() {
+        has_method |= crate::eval::dispatch::find_method(rt, "rep", &class.bytes(), args.env)?.is_some();
     }
     let count = if name.is_empty() { count.into() } else { Tagged::new(rt.heap.symbol(name), count) };
     has_method.then(|| rt.call_base("rep", [x.into(), count], args.env)).transpose()

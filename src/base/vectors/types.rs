@@ -2,12 +2,13 @@
 
 use crate::base::prelude::*;
 use crate::heap::Flag;
+use crate::object;
 use crate::object::Strictness;
 
 /// A primitive that answers a question about one object.
 macro_rules! test {
     ($name:literal, |$x:ident| $answer:expr) => {
-        primitive($name, "x", |rt, args| args.first().map(|$x| rt.heap.shared_logical($answer.into()))).shortcut(
+        pure_primitive($name, "x", |h, args| args.first().map(|$x| h.shared_logical($answer.into()))).fast_path(
             |h, $x, second| (second == Sexp::MISSING && $x != Sexp::MISSING).then(|| h.shared_logical($answer.into())),
         )
     };
@@ -15,13 +16,13 @@ macro_rules! test {
 
 macro_rules! conversion {
     ($name:literal, $ty:expr) => {
-        primitive($name, "x = NULL, ...", |rt, args| as_atomic(&rt.heap, args.first()?, $ty))
-            .shortcut(|_, x, second| (second == Sexp::MISSING && x.ty() == $ty && !x.has_attributes()).then_some(x))
+        pure_primitive($name, "x = NULL, ...", |h, args| as_atomic(h, args.first()?, $ty))
+            .fast_path(|_, x, second| (second == Sexp::MISSING && x.ty() == $ty && !x.has_attributes()).then_some(x))
     };
 }
 
 pub const TABLE: &[Builtin] = &[
-    function("typeof", "x", |rt, args| Ok(rt.heap.string(rt.heap.type_name(args.first()?)))),
+    pure_function("typeof", "x", |h, args| Ok(h.string(h.type_name(args.first()?)))),
     test!("is.null", |x| x.is_nil()),
     test!("is.logical", |x| x.ty() == Type::Logical),
     test!("is.integer", |x| x.ty() == Type::Integer && !x.is_factor()),
@@ -38,9 +39,9 @@ pub const TABLE: &[Builtin] = &[
     test!("is.language", |x| matches!(x.ty(), Type::Symbol | Type::Language | Type::Expression)),
     test!("is.function", |x| x.ty().is_function()),
     test!("is.primitive", |x| matches!(x.ty(), Type::Builtin | Type::Special)),
-    primitive("is.atomic", "x", |rt, args| {
+    pure_primitive("is.atomic", "x", |h, args| {
         let x = args.first()?;
-        Ok(rt.heap.logical(x.ty().is_atomic() || (x.is_nil() && !rt.heap.follows(Change::NullIsNotAtomic))))
+        Ok(h.logical(x.ty().is_atomic() || (x.is_nil() && !h.follows(Change::NullIsNotAtomic))))
     }),
     test!("is.recursive", |x| x.ty().is_list()
         || x.ty().is_cons()
@@ -51,20 +52,20 @@ pub const TABLE: &[Builtin] = &[
     test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
     test!("is.matrix", |x| x.is_matrix()).generic(),
     test!("is.array", |x| !x.dim().is_empty()).generic(),
-    function("isTRUE", "x", |rt, args| Ok(is_truth(&rt.heap, args.first()?, true)))
-        .shortcut(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, true))),
-    function("isFALSE", "x", |rt, args| Ok(is_truth(&rt.heap, args.first()?, false)))
-        .shortcut(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, false))),
-    function("is.vector", "x, mode = 'any'", is_vector),
+    pure_function("isTRUE", "x", |h, args| Ok(is_truth(h, args.first()?, true)))
+        .fast_path(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, true))),
+    pure_function("isFALSE", "x", |h, args| Ok(is_truth(h, args.first()?, false)))
+        .fast_path(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, false))),
+    pure_function("is.vector", "x, mode = 'any'", is_vector),
     conversion!("as.logical", Type::Logical).generic(),
     conversion!("as.integer", Type::Integer).generic(),
     conversion!("as.double", Type::Real).generic(),
     conversion!("as.complex", Type::Complex).generic(),
     conversion!("as.character", Type::String).generic(),
     conversion!("as.raw", Type::Raw).generic(),
-    function("as.vector", "x, mode = 'any'", as_vector).generic(),
+    pure_function("as.vector", "x, mode = 'any'", as_vector).generic(),
     primitive("storage.mode<-", "x, value", set_storage_mode),
-    function(
+    pure_function(
         "identical",
         "x, y, num.eq = TRUE, single.NA = TRUE, attrib.as.set = TRUE, ignore.bytecode = TRUE, \
          ignore.environment = FALSE, ignore.srcref = TRUE, extptr.as.ref = FALSE",
@@ -77,7 +78,7 @@ fn is_truth(h: &Heap, x: Sexp, truth: bool) -> Sexp {
     h.shared_logical(value.is_some_and(|value| (value != 0) == truth).into())
 }
 
-fn is_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn is_vector(h: &Heap, args: &Args) -> Result<Sexp> {
     let x = args.first()?;
     let has_mode = match &*args.text("mode")? {
         "any" => x.ty().is_vector(),
@@ -85,7 +86,7 @@ fn is_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
         "list" => x.ty().is_list(),
         mode => Type::from_name(mode) == Some(x.ty()),
     };
-    Ok(rt.heap.logical(has_mode && x.attributes().cells().all(|cell| cell.tag().is(Known::Names))))
+    Ok(h.logical(has_mode && x.attributes().cells().all(|cell| cell.tag().is(Known::Names))))
 }
 
 /// `x` as an atomic vector with no attributes.
@@ -101,25 +102,23 @@ fn as_atomic(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
     })
 }
 
-fn as_vector(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn as_vector(h: &Heap, args: &Args) -> Result<Sexp> {
     let (x, mode) = (args.first()?, args.text("mode")?);
     match Type::from_name(&mode).or((mode == "function").then_some(Type::Closure)) {
-        Some(Type::Any) if x.ty().is_atomic() || x.ty() == Type::S4 => as_atomic(&rt.heap, x, x.ty()),
+        Some(Type::Any) if x.ty().is_atomic() || x.ty() == Type::S4 => as_atomic(h, x, x.ty()),
         Some(Type::Any) if x.ty().is_function() || x.ty() == Type::Environment => {
             bail!("cannot coerce type '{}' to vector of type 'any'", x.ty())
         }
         Some(Type::Any) => Ok(x),
-        Some(ty) if ty.is_atomic() => as_atomic(&rt.heap, x, ty),
+        Some(ty) if ty.is_atomic() => as_atomic(h, x, ty),
         Some(Type::List) if x.ty().is_atomic() => {
-            Ok(rt.heap.store_attr(rt.heap.coerce(x, Type::List)?.clear_attributes(), Known::Names, x.names()))
+            Ok(h.store_attr(h.coerce(x, Type::List)?.clear_attributes(), Known::Names, x.names()))
         }
-        Some(Type::Expression) if !x.ty().is_vector() => Ok(rt.heap.collect_objects(Type::Expression, [x])),
+        Some(Type::Expression) if !x.ty().is_vector() => Ok(h.collect_objects(Type::Expression, [x])),
         Some(Type::Symbol) if x.ty().is_vector() && x.is_empty() => {
             bail!("invalid type/length (symbol/0) in vector allocation")
         }
-        Some(ty @ (Type::List | Type::Expression | Type::Symbol | Type::Pairlist | Type::Closure)) => {
-            rt.heap.coerce(x, ty)
-        }
+        Some(ty @ (Type::List | Type::Expression | Type::Symbol | Type::Pairlist | Type::Closure)) => h.coerce(x, ty),
         _ => bail!("vector: cannot make a vector of mode '{mode}'."),
     }
 }
@@ -134,12 +133,10 @@ fn set_storage_mode(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
 }
 
-fn identical(rt: &Runtime, args: &Args) -> Result<Sexp> {
+fn identical(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, y, options @ ..] = args.take::<9>()?;
     // Each of the first six options turns a flag off, and the last turns one on.
-    let flags = options
-        .iter()
-        .enumerate()
-        .map(|(bit, &option)| i32::from((rt.heap.as_logical(option) == 0) == (bit < 6)) << bit);
-    Ok(rt.heap.logical(rt.heap.identical_with(x, y, Strictness(flags.sum()))))
+    let flags =
+        options.iter().enumerate().map(|(bit, &option)| i32::from((h.as_logical(option) == 0) == (bit < 6)) << bit);
+    Ok(h.logical(object::identical_with(h, x, y, Strictness(flags.sum()))))
 }

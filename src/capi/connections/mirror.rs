@@ -1,5 +1,6 @@
 //! The structures through which C code sees rsub's own connections.
 
+use crate::capi::CapiState;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -18,7 +19,7 @@ pub fn connection_behind(rt: &Runtime, con: Rconnection) -> Result<Handle> {
 
 /// The structure for connection `number`, brought up to date.
 pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
-    let (handle, mirrors) = (table::numbered(rt, number)?, &rt.capi().mirrors);
+    let (handle, mirrors) = (table::numbered(rt, number)?, &CapiState::of(rt).mirrors);
     let mut connection = handle.get()?;
     if let Some(custom) = connection.device_as::<Custom>() {
         return Ok(custom.0.pointer());

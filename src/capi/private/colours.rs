@@ -1,5 +1,6 @@
 //! Colours. The library of `grDevices` implements them, and hands its functions over when it is loaded.
 
+use crate::capi::CapiState;
 use std::cell::Cell;
 
 use crate::capi::prelude::*;
@@ -12,7 +13,7 @@ type FromName = unsafe extern "C-unwind" fn(*const c_char) -> c_uint;
 pub struct Colours(Cell<Option<(FromElement, ToName, FromName)>>);
 
 fn functions(rt: &Runtime) -> Result<(FromElement, ToName, FromName)> {
-    rt.capi().colours.0.get().ok_or_else(|| error!("package grDevices must be loaded"))
+    CapiState::of(rt).colours.0.get().ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
 entry! {
@@ -23,7 +24,7 @@ entry! {
         from_name: FromName,
         _save_palette: *mut c_void,
     ) {
-        rt.capi().colours.0.set(Some((from_element, to_name, from_name)));
+        CapiState::of(rt).colours.0.set(Some((from_element, to_name, from_name)));
         Ok(())
     }
 

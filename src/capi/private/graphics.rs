@@ -1,5 +1,6 @@
 //! The graphics engine while no device is open, which in rsub is always. Packages that draw need this much to load.
 
+use crate::capi::CapiState;
 use crate::capi::prelude::*;
 use std::cell::Cell;
 
@@ -10,7 +11,7 @@ pub struct Systems(Cell<u32>);
 entry! {
     /// Gives a graphics system its number. Its callback is for the events of devices.
     steady fn GEregisterSystem(rt, _callback: *mut c_void, number: *mut c_int) {
-        let taken = &rt.capi().systems.0;
+        let taken = &CapiState::of(rt).systems.0;
         let free = taken.get().trailing_ones();
         taken.set(taken.get() | 1u32.checked_shl(free).ok_or_else(|| error!("too many graphics systems registered"))?);
         number.store(free as c_int);
@@ -18,7 +19,7 @@ entry! {
     }
 
     steady fn GEunregisterSystem(rt, number: c_int) {
-        rt.capi().systems.0.update(|taken| taken & !1u32.checked_shl(number as u32).unwrap_or(0));
+        CapiState::of(rt).systems.0.update(|taken| taken & !1u32.checked_shl(number as u32).unwrap_or(0));
         Ok(())
     }
 

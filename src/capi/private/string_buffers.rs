@@ -1,5 +1,6 @@
 //! The growing buffers that the libraries of `utils` and `tools` build text in.
 
+use crate::capi::CapiState;
 use crate::capi::prelude::*;
 use crate::os::{stack_bounds, stack_position};
 use std::cell::RefCell;
@@ -33,7 +34,7 @@ impl StringBuffers {
 entry! {
     /// Makes room for `length` bytes and a NUL, keeping what the buffer holds.
     steady fn R_AllocStringBuffer(rt, length: usize, buffer: *mut R_StringBuffer) -> *mut c_void {
-        let (old, buffers) = (buffer.load(), &rt.capi().string_buffers);
+        let (old, buffers) = (buffer.load(), &CapiState::of(rt).string_buffers);
         if length < old.size {
             return Ok(old.data.cast());
         } else if old.data.is_null() {
@@ -49,7 +50,7 @@ entry! {
     }
 
     steady fn R_FreeStringBuffer(rt, buffer: *mut R_StringBuffer) {
-        rt.capi().string_buffers.bytes.borrow_mut().remove(&buffer.addr());
+        CapiState::of(rt).string_buffers.bytes.borrow_mut().remove(&buffer.addr());
         buffer.store(R_StringBuffer { data: std::ptr::null_mut(), size: 0, ..buffer.load() });
         Ok(())
     }

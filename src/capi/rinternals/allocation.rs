@@ -4,6 +4,7 @@ use crate::base::print::first_as_printed;
 use crate::capi::prelude::*;
 use crate::check;
 use crate::heap::{Allocator, Heap};
+use crate::object;
 use crate::object::Strictness;
 
 pub type R_allocator_t = Allocator;
@@ -176,6 +177,7 @@ entry! {
     steady fn Rf_asRboolean(rt, x: SEXP) -> Rboolean { as_truth(&rt.heap, x).map(Rboolean::from) }
     /// `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults.
     steady fn R_compute_identical(rt, x: SEXP, y: SEXP, flags: c_int) -> Rboolean {
-        Ok(rt.heap.identical_with(check::all_were_written(x)?, check::all_were_written(y)?, Strictness(flags)).into())
+        let (x, y) = (check::all_were_written(x)?, check::all_were_written(y)?);
+        Ok(object::identical_with(&rt.heap, x, y, Strictness(flags)).into())
     }
 }

@@ -126,7 +126,8 @@ entry! {
                 return Ok(result);
             }
         }
-        Ok(Sexp::NULL_POINTER)
+        // SAFETY: it is handed straight to C.
+        Ok(unsafe { Sexp::null_pointer() })
     }
 
     leaf fn Rf_GetArrayDimnames(x: SEXP) -> SEXP { Ok(x.dimnames()) }

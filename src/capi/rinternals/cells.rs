@@ -42,8 +42,6 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
         forget_compiled(x);
     } else if let Some(env) = x.as_env() {
         env.note_rebuilt();
-    } else if x.ty() == Type::Closure {
-        x.set_flag(Flag::ABRIDGED, false);
     } else if x.flag(Flag::LOCKED) || x.as_promise().is_some_and(|promise| promise.value().is_some()) {
         Runtime::if_current(|rt| rt.heap.lookups.advance());
     }

@@ -57,7 +57,8 @@ fn try_eval(rt: &Runtime, code: Sexp, env: Sexp, failed: *mut c_int, reports: bo
         evaluate(rt, code, if env.is_null_pointer() { rt.heap.global_env.sexp() } else { env })
     })?;
     failed.store(value.is_none().into());
-    Ok(value.unwrap_or(Sexp::NULL_POINTER))
+    // SAFETY: it is handed straight to C.
+    Ok(value.unwrap_or(unsafe { Sexp::null_pointer() }))
 }
 
 /// A token is a cell with the value, whose tail has the landing and the target of a jump.

@@ -84,7 +84,9 @@ entry! {
     /// `R_NilValue` for the empty environment.
     leaf fn R_ParentEnv(env: SEXP) -> SEXP { Ok(environment(env)?.parent().map_or(Sexp::NIL, Env::sexp)) }
     /// The bindings as a pairlist. Those of a hashed environment are in `HASHTAB`.
-    leaf fn FRAME(env: SEXP) -> SEXP { field("FRAME", Type::Environment, env, 0) }
+    leaf fn FRAME(env: SEXP) -> SEXP {
+        field("FRAME", Type::Environment, env, 0).map(|none| env.as_env().map_or(none, Env::frame))
+    }
     leaf fn HASHTAB(env: SEXP) -> SEXP { restricted("HASHTAB", env).map(Env::hash_table) }
     leaf fn SET_ENCLOS(env: SEXP, parent: SEXP) {
         restricted("SET_ENCLOS", env).and_then(|env| super::cells::write(env.sexp(), 1, parent)).map(drop)

@@ -4,6 +4,8 @@ use super::environments::symbol;
 use crate::capi::prelude::*;
 use crate::check;
 use crate::eval::TaggedList;
+use crate::eval::sources;
+use crate::object;
 
 pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
     if code.is_null_pointer() {
@@ -39,19 +41,14 @@ entry! {
     /// Calls a closure with a pairlist of arguments, adding the tagged `variables` to its frame.
     fn Rf_applyClosure(rt, call: SEXP, closure: SEXP, arguments: SEXP, env: SEXP, variables: SEXP) -> SEXP {
         let closure = super::functions::typed("applyClosure", Type::Closure, closure)?;
-        rt.apply_closure(
-            Closure::of(closure),
-            call,
-            &TaggedList::from_iter(arguments.tagged()),
-            Env::of(env),
-            &TaggedList::from_iter(variables.tagged()),
-        )
+        let args = TaggedList::from_iter(arguments.tagged());
+        crate::eval::apply_closure(rt, Closure::of(closure), call, &args, Env::of(env), variables)
     }
     fn Rf_substitute(rt, code: SEXP, env: SEXP) -> SEXP {
         if code.ty() == Type::Pairlist {
             Ok(code)
         } else {
-            rt.heap.substitute(code, env.non_nil().map_or(rt.heap.empty_env, Env::of))
+            object::substitute(&rt.heap, code, env.non_nil().map_or(rt.heap.empty_env, Env::of))
         }
     }
     /// The frame of the R function that is running, or the global environment.
@@ -60,7 +57,7 @@ entry! {
     }
     /// The source reference of the running statement, `skip` calls further out, or `R_NilValue`. A negative `skip`
     /// counts from the outermost.
-    steady fn R_GetCurrentSrcref(rt, skip: c_int) -> SEXP { Ok(rt.running_source(skip)) }
+    steady fn R_GetCurrentSrcref(rt, skip: c_int) -> SEXP { Ok(sources::running_source(rt, skip)) }
     fn R_GetSrcFilename(rt, srcref: SEXP) -> SEXP {
         let file =
             srcref.attr("srcfile").as_environment().map(|file| rt.get_local(file, "filename")).transpose()?.flatten();

@@ -69,6 +69,7 @@ entry! {
                 return Ok(result);
             }
         }
-        Ok(Sexp::NULL_POINTER)
+        // SAFETY: it is handed straight to C.
+        Ok(unsafe { Sexp::null_pointer() })
     }
 }

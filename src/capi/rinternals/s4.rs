@@ -1,6 +1,7 @@
 //! S4 objects, with classes read from packages' stored definitions.
 
 use crate::capi::prelude::*;
+use crate::eval::s4;
 
 fn slot_name(rt: &Runtime, name: Sexp) -> Result<Sexp> {
     match name.ty() {
@@ -13,7 +14,7 @@ fn slot_name(rt: &Runtime, name: Sexp) -> Result<Sexp> {
 
 /// A class is given by its name or by its definition.
 fn definition(rt: &Runtime, class: Sexp) -> Result<Option<Sexp>> {
-    if class.ty() == Type::String && !class.is_empty() { rt.class_definition(class) } else { Ok(class.non_nil()) }
+    if class.ty() == Type::String && !class.is_empty() { s4::class_definition(rt, class) } else { Ok(class.non_nil()) }
 }
 
 fn class_name(class: Sexp) -> Sexp {
@@ -25,14 +26,15 @@ fn position_of_class(rt: &Runtime, x: Sexp, valid: *mut *const c_char) -> Result
     let valid = (0..).map(|index| valid.wrapping_add(index).load().c_bytes()).take_while(|name| !name.is_empty());
     let position = |class: &Sexp| valid.clone().position(|name| class.has_bytes(name));
     let own = x.class().elts().first().and_then(position);
-    let inherited = if own.is_none() && x.flag(Flag::S4) { rt.dispatch_classes(x)? } else { Sexp::NIL }.elts();
+    let inherited =
+        if own.is_none() && x.flag(Flag::S4) { crate::eval::dispatch::classes(rt, x)? } else { Sexp::NIL }.elts();
     Ok(own.or_else(|| inherited.iter().find_map(position)).map_or(-1, |position| position as c_int))
 }
 
 entry! {
-    steady fn R_do_slot(rt, object: SEXP, name: SEXP) -> SEXP { rt.slot_value(object, slot_name(rt, name)?) }
+    steady fn R_do_slot(rt, object: SEXP, name: SEXP) -> SEXP { s4::slot_value(rt, object, slot_name(rt, name)?) }
     fn R_do_slot_assign(rt, object: SEXP, name: SEXP, value: SEXP) -> SEXP {
-        rt.set_slot(object, slot_name(rt, name)?, value)
+        s4::set_slot(rt, object, slot_name(rt, name)?, value)
     }
     steady fn R_has_slot(rt, object: SEXP, name: SEXP) -> c_int {
         let name = slot_name(rt, name)?;
@@ -49,15 +51,15 @@ entry! {
     }
     fn R_getClassDef_R(rt, name: SEXP) -> SEXP { Ok(definition(rt, name)?.unwrap_or(Sexp::NIL)) }
     /// A copy of a class's prototype.
-    fn R_do_new_object(rt, definition: SEXP) -> SEXP { rt.new_s4_object(definition) }
+    fn R_do_new_object(rt, definition: SEXP) -> SEXP { s4::new_s4_object(rt, definition) }
     fn R_isVirtualClass(rt, class: SEXP, _env: SEXP) -> Rboolean {
         Ok(definition(rt, class)?.is_some_and(|definition| rt.heap.as_logical(definition.attr("virtual")) == 1).into())
     }
     fn R_extends(rt, class: SEXP, ancestor: SEXP, _env: SEXP) -> Rboolean {
-        Ok(rt.s4_lineage(class_name(class))?.elts().contains(&class_name(ancestor).elt(0)).into())
+        Ok(s4::s4_lineage(rt, class_name(class))?.elts().contains(&class_name(ancestor).elt(0)).into())
     }
     /// A class followed by all that it extends.
-    fn R_S4_extends(rt, class: SEXP, _use_table: SEXP) -> SEXP { rt.s4_lineage(class) }
+    fn R_S4_extends(rt, class: SEXP, _use_table: SEXP) -> SEXP { s4::s4_lineage(rt, class) }
     /// The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends; else -1.
     steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int {
         position_of_class(rt, rt.heap.hold(x), valid)

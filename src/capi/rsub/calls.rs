@@ -1,8 +1,10 @@
 //! Packages, routines, R code and callbacks.
 
 use super::*;
+use crate::capi::CapiState;
 use crate::embed::objects;
 use crate::embed::packages::{Callable, Loaded};
+use crate::eval::checking;
 use crate::native::Convention;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -33,7 +35,7 @@ pub struct rsub_routine {
 pub type Shown = RefCell<BTreeMap<(String, Option<String>, rsub_convention), (Box<[rsub_routine]>, Box<[Callable]>)>>;
 
 fn show(rt: &Runtime, package: &str, name: Option<&str>, convention: rsub_convention) -> Result<*const [rsub_routine]> {
-    let (shown, key) = (&rt.capi().shown, (package.to_owned(), name.map(str::to_owned), convention));
+    let (shown, key) = (&CapiState::of(rt).shown, (package.to_owned(), name.map(str::to_owned), convention));
     if !shown.borrow().contains_key(&key) {
         let wanted = usize::try_from(convention - 1).ok().map(|index| Convention::ALL.get(index).copied());
         let wanted = wanted.map(|known| known.ok_or_else(|| error!("{convention} is not a convention"))).transpose()?;
@@ -162,7 +164,7 @@ host_entry! {
                 arguments: &[],
                 wrapper: None,
             };
-            let value = rt.checked(&routine, || {
+            let value = checking::checked(rt, &routine, || {
                 // SAFETY: the function gets the data that came with it.
                 let value = host.call_back(move || unsafe { function(data) })?;
                 Ok(if value.is_null_pointer() { Sexp::NIL } else { rt.heap.hold(value) })

@@ -3,6 +3,7 @@
 use super::*;
 use crate::embed::{objects, variables};
 use crate::eval::Stream;
+use crate::eval::checking;
 use std::ffi::c_void;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -95,7 +96,9 @@ host_entry! {
 
     /// Turns on memory checks, from a list such as "all". Do it before loading a package. A finding is an error of
     /// class rsubCheckError. Most checks install handlers for SIGSEGV and SIGTRAP.
-    fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) { run(rt, |rt| rt.enable_checks(text(list)?)) }
+    fn rsub_enable_checks(rt: *mut rsub_runtime, list: *const c_char) {
+        run(rt, |rt| checking::enable_checks(rt, text(list)?))
+    }
 
     /// R's set.seed.
     fn rsub_set_seed(rt: *mut rsub_runtime, seed: c_int) { run(rt, |rt| objects::set_seed(rt, seed)) }

@@ -1,9 +1,11 @@
 //! `rsub which`: the path that an expression takes through methods, primitives, kernels and native routines.
 
+use crate::command::CommandState;
 use crate::command::Session;
 use crate::eval::{Runtime, Stream};
 use crate::guard::Result;
 use crate::heap::{Closure, Sexp, Type};
+use crate::native;
 use crate::native::NativeCall;
 use crate::object::Tagged;
 use crate::syntax::deparse_line;
@@ -18,7 +20,7 @@ pub struct Trace {
 
 impl Trace {
     fn note(rt: &Runtime, title: String, details: impl FnOnce() -> String) {
-        let trace = &rt.command().trace;
+        let trace = &CommandState::of(rt).trace;
         let known = trace.steps.borrow().iter().position(|step| step.0 == title);
         match known {
             Some(index) => trace.steps.borrow_mut()[index].2 += 1,
@@ -37,7 +39,7 @@ impl Session {
             let expressions = crate::syntax::parse(&rt.heap, code)?;
             let Some((&last, earlier)) = expressions.split_last() else { bail!("there is no code to run") };
             earlier.iter().try_for_each(|&expression| rt.eval(expression, rt.heap.global_env).map(drop))?;
-            rt.native().watcher.set(Some(note_routine));
+            native::Calls::of(rt).watcher.set(Some(note_routine));
             // A failing call has a path too, and it may be why the user is asking.
             rt.finally(|| follow(rt, last), || report(rt, last))
         })
@@ -64,11 +66,11 @@ fn follow(rt: &Runtime, expression: Sexp) -> Result<()> {
                 .language(head, operands.iter().map(|operand| Tagged::new(operand.tag, rt.heap.quoted(operand.value))));
         }
         Trace::note(rt, describe_function(rt, name, function), || describe_arguments(rt, "operand", &operands));
-        rt.command().trace.generic.replace(name.to_owned());
+        CommandState::of(rt).trace.generic.replace(name.to_owned());
         rt.observer.set(Some(&MethodWatcher));
         let value = rt.eval(call, env)?;
         if let [x, y] = operands[..]
-            && rt.command().trace.steps.borrow().iter().all(|step| !step.0.starts_with("S3"))
+            && CommandState::of(rt).trace.steps.borrow().iter().all(|step| !step.0.starts_with("S3"))
         {
             note_kernel(rt, name, function, x.value, y.value);
         }
@@ -81,7 +83,7 @@ fn follow(rt: &Runtime, expression: Sexp) -> Result<()> {
 
 fn report(rt: &Runtime, expression: Sexp) -> Result<()> {
     let mut text = deparse_line(&rt.heap, expression) + "\n";
-    for (title, details, count) in rt.command().trace.steps.take() {
+    for (title, details, count) in CommandState::of(rt).trace.steps.take() {
         let times = if count > 1 { format!(", {count} times") } else { String::new() };
         text += &format!("  {title}{times}\n{details}");
     }
@@ -120,7 +122,7 @@ struct MethodWatcher;
 
 impl crate::eval::Observer for MethodWatcher {
     fn method(&self, rt: &Runtime, generic: &str, name: Sexp, method: Sexp) {
-        if *rt.command().trace.generic.borrow() == generic {
+        if *CommandState::of(rt).trace.generic.borrow() == generic {
             Trace::note(rt, format!("S3 method: {}", describe_function(rt, name.name(), method)), String::new);
         }
     }
@@ -146,7 +148,7 @@ fn note_kernel(rt: &Runtime, name: &str, function: Sexp, x: Sexp, y: Sexp) {
         kernel.location.line()
     );
     let is_short = long <= crate::base::math::SHORT
-        && rt.builtin(function).is_some_and(|builtin| builtin.takes_shortcut(&rt.heap, x, y));
+        && rt.builtin(function).is_some_and(|builtin| builtin.takes_fast_path(&rt.heap, x, y));
     Trace::note(
         rt,
         if is_short { format!("short operands are computed inline; longer ones use the {kernel}") } else { kernel },

@@ -10,6 +10,7 @@ pub use vector::{SharedMemory, Vector};
 
 use super::session::Session;
 use super::{Error, objects};
+use crate::eval::checking;
 use crate::eval::{self, Stream};
 use crate::heap::Sexp;
 use crate::object::Tagged;
@@ -154,7 +155,7 @@ impl Runtime {
     /// Turns on memory checks, from a list such as `all` (see `docs/checking.md`). Do it before loading a package.
     /// A finding is an error of class `rsubCheckError`. Most checks install handlers for `SIGSEGV` and `SIGTRAP`.
     pub fn enable_checks(&self, list: &str) -> Result<()> {
-        self.0.run(|rt| rt.enable_checks(list))
+        self.0.run(|rt| checking::enable_checks(rt, list))
     }
 
     /// From that time on, operations end with [`ErrorKind::TimedOut`](crate::ErrorKind::TimedOut), which R code

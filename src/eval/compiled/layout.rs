@@ -1,9 +1,7 @@
 //! What all the code of one closure agrees on: which variable is in which slot, and which syntax means what it says.
 
-use super::binding::Formals;
-use super::head_of;
 use crate::eval::Runtime;
-use crate::heap::{Env, Flag, Known, MOST_SLOTS, SYNTAX_BIT, Sexp, Type};
+use crate::heap::{Env, Flag, Known, MOST_FORMALS, MOST_SLOTS, SYNTAX_BIT, Sexp, Type};
 
 /// Code that nests more deeply is left to the tree walker.
 pub(super) const DEEPEST: usize = 100;
@@ -18,6 +16,14 @@ pub struct Layout {
     pub redefined_outside: u64,
     /// The same for what the code itself may redefine.
     redefined_inside: u64,
+    formal_count: usize,
+    may_change_formals: bool,
+    passes_arguments_on: bool,
+}
+
+/// The known symbol that a call starts with.
+pub(super) fn head_of(code: Sexp) -> Option<Known> {
+    (code.ty() == Type::Language).then(|| code.car().known())?
 }
 
 /// Whether code is a name that can be bound, other than `...` and its elements.
@@ -30,12 +36,22 @@ fn binds_by_name(head: Sexp) -> bool {
 }
 
 impl Layout {
-    pub fn of_closure(number: u64, formals: &Formals, body: Sexp, redefined_outside: u64) -> Self {
+    /// `None` if the formals are too many, or are not distinct names.
+    pub fn of_closure(number: u64, formals: Sexp, body: Sexp, redefined_outside: u64) -> Option<Self> {
         let mut layout = Self { number, redefined_outside, ..Self::default() };
-        formals.all.iter().for_each(|&[name, _]| layout.add(name));
-        formals.source.cars().chain([body]).for_each(|code| layout.scan(code, 0));
+        for (index, name) in formals.cells().map(Sexp::tag).enumerate() {
+            (index < MOST_FORMALS && name.ty() == Type::Symbol && layout.slot(name).is_none())
+                .then(|| layout.add(name))?;
+        }
+        layout.formal_count = layout.names.len();
+        formals.cars().chain([body]).for_each(|code| layout.scan(code, 0));
         layout.names.iter().for_each(|name| name.set_flag(Flag::SHADOWED, true));
-        layout
+        Some(layout)
+    }
+
+    /// Whether dispatch may ask for the arguments after the slots have stopped holding them.
+    pub fn keeps_arguments(&self) -> bool {
+        self.may_change_formals && self.passes_arguments_on
     }
 
     pub fn without_slots(code: Sexp, redefined_outside: u64) -> Self {
@@ -45,6 +61,7 @@ impl Layout {
     }
 
     fn add(&mut self, name: Sexp) {
+        self.may_change_formals |= self.names[..self.formal_count].contains(&name);
         if let Some(syntax) = name.known().filter(|known| Known::SYNTAX.contains(known)) {
             self.redefined_inside |= 1 << syntax as u64;
         }
@@ -54,6 +71,7 @@ impl Layout {
     }
 
     fn add_quoted(&mut self, name: Sexp) {
+        self.may_change_formals = true;
         if name.is_bare_scalar(Type::String) {
             let syntax = Known::SYNTAX.iter().find(|known| name.elt(0).has_bytes(known.name().as_bytes()));
             self.redefined_inside |= syntax.map_or(0, |&syntax| 1 << syntax as u64);
@@ -74,7 +92,11 @@ impl Layout {
                 }
             }
             _ if binds_by_name(code.car()) => self.add_quoted(code.cadr()),
-            _ => {}
+            _ => match code.car().name_bytes() {
+                b"UseMethod" | b"NextMethod" | b"standardGeneric" | b".Internal" => self.passes_arguments_on = true,
+                b"rm" | b"remove" | b"eval" | b"environment" => self.may_change_formals = true,
+                _ => {}
+            },
         }
         code.cars().for_each(|part| self.scan(part, depth + 1));
     }
@@ -90,40 +112,38 @@ impl Layout {
     }
 }
 
-impl Runtime {
-    /// A bit for each of `Known::SYNTAX` that does not lead from `env` to base's own function.
-    #[inline(always)]
-    pub(super) fn redefined_syntax(&self, start: Env) -> u64 {
-        let mut env = start;
-        while !env.flag(Flag::OUTERMOST) {
-            match env.parent() {
-                Some(parent) if env.lacks(SYNTAX_BIT) => env = parent,
-                _ => return self.search_syntax(start),
-            }
-        }
-        match self.compiled.outermost_syntax[usize::from(!env.flag(Flag::BASE_FRAME))].get() {
-            Some((epoch, redefined)) if epoch == self.heap.lookups.epoch() => redefined,
-            _ => self.remember_syntax(env),
+/// A bit for each of `Known::SYNTAX` that does not lead from `start` to base's own function.
+#[inline(always)]
+pub(super) fn redefined_syntax(rt: &Runtime, start: Env) -> u64 {
+    let mut env = start;
+    while !env.flag(Flag::OUTERMOST) {
+        match env.parent() {
+            Some(parent) if env.lacks(SYNTAX_BIT) => env = parent,
+            _ => return search_syntax(rt, start),
         }
     }
-
-    #[cold]
-    fn remember_syntax(&self, outermost: Env) -> u64 {
-        outermost.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
-        let known = (self.heap.lookups.epoch(), self.search_syntax(outermost));
-        self.compiled.outermost_syntax[usize::from(!outermost.flag(Flag::BASE_FRAME))].set(Some(known));
-        known.1
+    match rt.compiled.outermost_syntax[usize::from(!env.flag(Flag::BASE_FRAME))].get() {
+        Some((epoch, redefined)) if epoch == rt.heap.lookups.epoch() => redefined,
+        _ => remember_syntax(rt, env),
     }
+}
 
-    #[cold]
-    fn search_syntax(&self, env: Env) -> u64 {
-        let is_redefined = |known: &&Known| match self.heap.sym(**known) {
-            name if !name.flag(Flag::SHADOWED) && !name.flag(Flag::BASE_LOADED) => false,
-            name => !self.heap.find_binding(env, name).is_some_and(|binding| {
-                binding.is_locked() && self.builtin(binding.stored()).is_some_and(|own| own.name == known.name())
-            }),
-        };
-        let redefined = Known::SYNTAX.iter().filter(is_redefined).fold(0, |bits, &known| bits | 1 << known as u64);
-        if env.reaches_base() { redefined } else { !0 }
-    }
+#[cold]
+fn remember_syntax(rt: &Runtime, outermost: Env) -> u64 {
+    outermost.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
+    let known = (rt.heap.lookups.epoch(), search_syntax(rt, outermost));
+    rt.compiled.outermost_syntax[usize::from(!outermost.flag(Flag::BASE_FRAME))].set(Some(known));
+    known.1
+}
+
+#[cold]
+fn search_syntax(rt: &Runtime, env: Env) -> u64 {
+    let is_redefined = |known: &&Known| match rt.heap.sym(**known) {
+        name if !name.flag(Flag::SHADOWED) && !name.flag(Flag::BASE_LOADED) => false,
+        name => !rt.heap.find_binding(env, name).is_some_and(|binding| {
+            binding.is_locked() && rt.builtin(binding.stored()).is_some_and(|own| own.name == known.name())
+        }),
+    };
+    let redefined = Known::SYNTAX.iter().filter(is_redefined).fold(0, |bits, &known| bits | 1 << known as u64);
+    if env.reaches_base() { redefined } else { !0 }
 }

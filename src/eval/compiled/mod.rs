@@ -1,125 +1,139 @@
-//! Compiled code, for the closures and loops that are hot.
+//! Compiled code, for the closures, loops and expressions that are hot.
 //!
-//! It is only a cache of an expression. Frames stay ordinary environments, promises keep their code, and whatever the
-//! compiler does not know is handed to the tree walker, which is also the oracle for it.
+//! It is only a cache of an expression. Frames stay environments, arguments keep their code, and whatever the compiler
+//! does not know is handed to the tree walker, which is also the oracle for it.
 
-mod assignments;
-mod binding;
-mod builtins;
-mod calls;
-mod code;
-mod compile;
-mod control;
+mod inlining;
+mod ir;
 mod layout;
-mod loops;
+mod lower;
+mod names;
+mod nodes;
 mod numeric;
-mod operators;
 mod plan;
+mod print;
+mod speculation;
 mod units;
-mod variables;
 
-pub use units::{Compiled, Policy, expect_to_run};
+pub use units::{Compiled, Policy};
 
 use super::Runtime;
 use crate::guard::Result;
-use crate::heap::{Closure, Env, Known, Sexp, Type};
-use compile::Compiler;
-use layout::Layout;
+use crate::heap::{Closure, Env, Flag, Known, Sexp, Type};
+use ir::Ir;
+use layout::{Layout, head_of, redefined_syntax};
+use lower::Lowering;
 use std::rc::Rc;
-pub(super) use units::Unit;
+use units::{HOT, Unit, expect_to_run};
 
-/// How often a closure runs before it is compiled.
-const WARM_RUNS: u64 = 2;
 /// How many turns make a loop worth compiling on its own.
-const WARM_TURNS: usize = 48;
+const HOT_TURNS: usize = 48;
 
-impl Runtime {
-    /// The compiled form of a closure, if it is hot.
-    #[inline(always)]
-    pub(super) fn unit_of(&self, function: Closure) -> Option<Rc<Unit>> {
-        let unit = self.compiled.unit(function.body()).or_else(|| self.warm(function))?;
-        (unit.formals.source == function.formals() && self.has_same_syntax(&unit, function.env())).then_some(unit)
+/// The compiled form of a closure, if it has one.
+#[inline(always)]
+fn unit_of(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
+    let unit = rt.compiled.unit(function.body())?;
+    (unit.formals == function.formals() && redefined_syntax(rt, function.env()) == unit.redefined_outside)
+        .then_some(unit)
+}
+
+/// The same, counting this call, and compiling the closure if it is time.
+#[inline(always)]
+pub(super) fn warm_unit(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
+    unit_of(rt, function).or_else(|| warm(rt, function))
+}
+
+#[cold]
+fn warm(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
+    let (formals, body, policy) = (function.formals(), function.body(), rt.compiled.policy.get());
+    let is_loop = |code: Sexp| matches!(head_of(code), Some(Known::For | Known::While | Known::Repeat));
+    if body.ty() != Type::Language || policy == Policy::Never || rt.compiled.unit(body).is_some() {
+        return None;
     }
-
-    #[inline(always)]
-    fn has_same_syntax(&self, unit: &Unit, env: Env) -> bool {
-        self.redefined_syntax(env) == unit.outline.redefined_outside
+    count_run(rt, body);
+    if !is_hot(body) && !body.cars().any(is_loop) {
+        return None;
     }
+    let outside = redefined_syntax(rt, function.env());
+    let layout = Rc::new(Layout::of_closure(rt.compiled.new_layout_number(), formals, body, outside)?);
+    formals.frozen().cells().for_each(|cell| cell.set_flag(Flag::COMPILED, true));
+    formals.cars().for_each(expect_to_run);
+    let ir = Lowering::new(rt, &layout, function.env()).tail(body);
+    let code = nodes::build(rt, &layout, function.env(), &ir);
+    Some(rt.compiled.add(&rt.heap, Unit::new(&rt.heap, body, formals, layout, code)))
+}
 
-    /// Counts a call, and compiles the closure if it is time.
-    #[cold]
-    fn warm(&self, function: Closure) -> Option<Rc<Unit>> {
-        let (body, policy) = (function.body(), self.compiled.policy.get());
-        let is_loop = |code: Sexp| matches!(head_of(code), Some(Known::For | Known::While | Known::Repeat));
-        if body.ty() != Type::Language || policy == Policy::Never {
-            return None;
-        } else if body.code_number() < WARM_RUNS && policy != Policy::Always && !body.cars().any(is_loop) {
-            body.set_code_number(body.code_number() + 1);
-            return None;
-        }
-        let formals = binding::Formals::of(function.formals())?;
-        let outside = self.redefined_syntax(function.env());
-        let layout = Rc::new(Layout::of_closure(self.compiled.new_layout_number(), &formals, body, outside));
-        let code = Compiler::new(self, layout.clone(), function.env()).tail(body);
-        Some(self.compiled.add(Unit::new(body, formals, layout, code)))
-    }
-
-    /// Evaluates an argument's code. Only parts of compiled code are compiled, since other calls may yet be changed.
-    #[inline(always)]
-    pub(super) fn run_promised(&self, code: Sexp, env: Env) -> Result<Sexp> {
-        if code.code_number() == 0 { self.value_of(code, env) } else { self.run_part(code, env) }
-    }
-
-    #[inline(always)]
-    pub(super) fn run_part(&self, code: Sexp, env: Env) -> Result<Sexp> {
-        self.check_stack(0)?;
-        match self.compiled.unit(code) {
-            Some(unit) if unit.outline.number == env.layout() && unit.is_part() && env.layout() != 0 => {
-                unit.code.result(self, env)
-            }
-            known => self.run_unusual_part(known, code, env),
-        }
-    }
-
-    #[inline(never)]
-    fn run_unusual_part(&self, known: Option<Rc<Unit>>, code: Sexp, env: Env) -> Result<Sexp> {
-        let is_outgrown = |unit: &Unit| env.layout() != 0 && self.compiled.layout(unit.outline.number).is_none();
-        let unit = match known {
-            Some(unit) if !unit.is_part() => None,
-            Some(unit) if unit.outline.number == env.layout() => self.has_same_syntax(&unit, env).then_some(unit),
-            Some(unit) if !is_outgrown(&unit) => None,
-            _ if self.compiled.policy.get() == Policy::Never => None,
-            _ => self.layout_for(code, env).map(|layout| {
-                let compiled = Compiler::new(self, layout.clone(), env).expression(code);
-                self.compiled.add(Unit::new(code, binding::Formals::none(), layout, compiled))
-            }),
-        };
-        unit.map_or_else(|| self.value_of(code, env), |unit| unit.code.result(self, env))
-    }
-
-    /// The layout of `env`, or for an environment with no slots one that serves `code`.
-    fn layout_for(&self, code: Sexp, env: Env) -> Option<Rc<Layout>> {
-        match env.layout() {
-            0 => Some(Rc::new(Layout::without_slots(code, self.redefined_syntax(env)))),
-            number => self.compiled.layout(number),
-        }
-    }
-
-    /// Whether a loop that the tree walker has reached should be compiled, given how many turns it is known to take.
-    #[inline]
-    pub fn is_hot_loop(&self, turns: usize) -> bool {
-        turns >= [usize::MAX, WARM_TURNS, 0][self.compiled.policy.get() as usize]
-    }
-
-    /// Compiles a loop and runs it, unless that would hand it back to the tree walker.
-    pub fn run_loop(&self, call: Sexp, env: Env) -> Option<Result<Sexp>> {
-        let layout = self.layout_for(self.heap.hold(call), env)?;
-        let code = Compiler::new(self, layout, env).any_loop(call)?;
-        Some(code.value(self, env))
+/// Counts a run of a closure's body, or of an expression that `eval` was given.
+#[inline]
+pub fn count_run(rt: &Runtime, code: Sexp) {
+    if code.ty() == Type::Language && !is_hot(code) {
+        code.set_code_number(if rt.compiled.policy.get() == Policy::Always { HOT } else { code.code_number() + 1 });
     }
 }
 
-/// The known symbol that a call starts with.
-fn head_of(code: Sexp) -> Option<Known> {
-    (code.ty() == Type::Language).then(|| code.car().known())?
+#[inline(always)]
+pub(super) fn is_hot(code: Sexp) -> bool {
+    code.code_number() >= HOT
+}
+
+/// Evaluates a hot expression that is no closure's body.
+#[inline(always)]
+pub(super) fn run_part(rt: &Runtime, code: Sexp, env: Env) -> Result<Sexp> {
+    match rt.compiled.unit(code) {
+        Some(unit) if unit.layout_number == env.layout() && unit.is_part() && env.layout() != 0 => {
+            unit.code.result(rt, env)
+        }
+        known => run_unusual_part(rt, known, code, env),
+    }
+}
+
+#[inline(never)]
+fn run_unusual_part(rt: &Runtime, known: Option<Rc<Unit>>, code: Sexp, env: Env) -> Result<Sexp> {
+    rt.check_stack(0)?;
+    let is_outgrown = |unit: &Unit| env.layout() != 0 && rt.compiled.layout(unit.layout_number).is_none();
+    let unit = match known {
+        Some(unit) if !unit.is_part() => None,
+        Some(unit) if unit.layout_number == env.layout() => {
+            (redefined_syntax(rt, env) == unit.redefined_outside).then_some(unit)
+        }
+        Some(unit) if !is_outgrown(&unit) => None,
+        _ if rt.compiled.policy.get() == Policy::Never => None,
+        _ => layout_for(rt, code, env).map(|layout| {
+            let nodes = nodes::build(rt, &layout, env, &Lowering::new(rt, &layout, env).expression(code));
+            rt.compiled.add(&rt.heap, Unit::new(&rt.heap, code, Sexp::UNBOUND, layout, nodes))
+        }),
+    };
+    unit.map_or_else(|| rt.value_of(code, env), |unit| unit.code.result(rt, env))
+}
+
+/// The layout of `env`, or for an environment with no slots one that serves `code`.
+fn layout_for(rt: &Runtime, code: Sexp, env: Env) -> Option<Rc<Layout>> {
+    match env.layout() {
+        0 => Some(Rc::new(Layout::without_slots(code, redefined_syntax(rt, env)))),
+        number => rt.compiled.layout(number),
+    }
+}
+
+/// Whether a loop that the tree walker has reached should be compiled, given how many turns it is known to take.
+#[inline]
+pub fn is_hot_loop(rt: &Runtime, turns: usize) -> bool {
+    turns >= [usize::MAX, HOT_TURNS, 0][rt.compiled.policy.get() as usize]
+}
+
+/// Compiles a loop and runs it, unless that would hand it back to the tree walker.
+pub fn run_loop(rt: &Runtime, call: Sexp, env: Env) -> Option<Result<Sexp>> {
+    let layout = layout_for(rt, rt.heap.hold(call), env)?;
+    let ir = Lowering::new(rt, &layout, env).expression(call);
+    matches!(ir, Ir::For { .. } | Ir::While { .. }).then(|| nodes::build(rt, &layout, env, &ir).value(rt, env))
+}
+
+/// The intermediate representation of a closure's body, as lines of text.
+pub fn describe(rt: &Runtime, function: Closure) -> Option<Vec<String>> {
+    let layout =
+        Layout::of_closure(u64::MAX, function.formals(), function.body(), redefined_syntax(rt, function.env()))?;
+    let mut lowering = Lowering::new(rt, &layout, function.env());
+    let ir = lowering.tail(function.body());
+    let mut printer = print::Printer { lowering: &lowering, lines: Vec::new() };
+    printer.print(&ir, 0);
+    Some(printer.lines)
 }

@@ -1,203 +1,198 @@
-//! A call of a builtin whose arguments were matched when it was compiled.
+//! How the arguments of calls with one shape fill the frame of one compiled closure. It is what a call site caches.
 
-use super::code::Code;
-use super::compile::Compiler;
-use super::variables::Optional;
-use crate::eval::builtin::Code as Kind;
-use crate::eval::matching::match_arguments;
-use crate::eval::{Args, Builtin, Runtime, TaggedList};
-use crate::guard::{Result, contain};
-use crate::heap::{Env, Known, Primitive, Sexp, Type};
+use super::units::Unit;
+use crate::eval::builtin::run_function;
+use crate::eval::calls::{Callee, dots_cell};
+use crate::eval::stack::Supplied;
+use crate::eval::{Runtime, TaggedList, match_arguments};
+use crate::guard::Result;
+use crate::heap::{Env, Heap, Known, Promise, Promised, Sexp, Template};
 use crate::object::Tagged;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-/// A builtin with more formals is called in the general way.
-const MOST_VALUES: usize = 12;
-
-enum Source {
-    Required(Code),
-    Optional(Optional),
-    /// A closure's default that has to be worked out.
-    Default,
-    /// What an assignment supplies: the object, or the new value.
-    Object,
-    Value,
-    Dots,
+/// An argument as a call writes it.
+#[derive(Clone, Copy)]
+pub struct Written {
+    pub tag: Sexp,
+    pub argument: Promised,
 }
 
-/// Where one argument comes from, and where it goes.
-struct Step {
-    source: Source,
-    /// Its position among the formals other than `...`, or `None` for `...`.
-    place: Option<u8>,
-    tag: Sexp,
+/// The arguments that a call writes. Those that it is given at run time, from `...` or by Rust, go among them.
+#[derive(Default)]
+pub struct Shape {
+    pub written: Box<[Written]>,
+    pub given_at: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Written(Written),
+    Given(usize),
 }
 
 pub struct Plan {
-    pub builtin: &'static Builtin,
-    pub function: Sexp,
-    formals: Sexp,
-    /// In the order of evaluation. Constants that a formal takes need none.
-    steps: Box<[Step]>,
-    constants: [Sexp; MOST_VALUES],
-    omitted: u64,
+    /// The number of the closure's layout.
+    layout: u64,
+    given_tags: Box<[Sexp]>,
+    template: Template,
+    /// The slot and the index of each given argument that a formal takes.
+    placed: Box<[(u8, usize)]>,
+    dots_slot: u8,
+    dots: Box<[Source]>,
+    /// Whether all that is given goes to the end of `...`, so that the caller's cells can be shared.
+    passes_dots_on: bool,
 }
 
-/// A call's arguments, as they are evaluated.
-pub struct Gathered {
-    values: [Sexp; MOST_VALUES],
-    dots: TaggedList,
-    omitted: u64,
-    /// How many steps have been taken. The value of each is retained.
-    taken: usize,
-}
+/// A few plans, the newest last.
+#[derive(Default)]
+pub struct Plans(RefCell<SmallVec<[Rc<Plan>; 1]>>);
 
-/// Stands for the object and for the new value among the arguments of a getter or a setter.
-pub const SUPPLIED: Sexp = Sexp::UNBOUND;
+const MOST_PLANS: usize = 12;
 
-impl Compiler<'_> {
-    /// A plan for calling a primitive, or a builtin closure that needs no variables, with the code in `args`.
-    pub fn plan(&mut self, function: Sexp, builtin: &'static Builtin, args: &[Tagged]) -> Option<Plan> {
-        let formals = function.as_closure().map_or_else(|| Primitive::of(function).formals(), |own| own.formals());
-        let (is_closure, signature) = (function.ty() == Type::Closure, &builtin.signature);
-        let expands = args.iter().any(|arg| arg.value.is(Known::Dots));
-        let has_gap = args.iter().any(|arg| arg.value == Sexp::MISSING) && !builtin.accepts_missing;
-        let is_dispatch_unclear = builtin.generic.is_some() && args.first().is_none_or(|arg| arg.value.is(Known::Dots));
-        if usize::from(signature.count) > MOST_VALUES
-            || (expands && signature.count > 0)
-            || has_gap
-            || is_dispatch_unclear
-        {
-            return None;
-        }
-        if builtin.quotes_second {
-            args.get(1).and_then(|_| self.constant(builtin, args, 1))?;
-        }
-        let matched = match_arguments(&self.rt.heap, formals, args).ok()?;
-        let is_taken = |index: usize| (0..formals.len()).any(|formal| matched.source(formal) == Some(index));
-        let (mut constants, mut omitted, mut order, mut place) = ([Sexp::NIL; MOST_VALUES], 0, Vec::new(), 0);
-        for (index, formal) in formals.cells().enumerate() {
-            if formal.tag().is(Known::Dots) {
-                order.extend((0..args.len()).filter(|&index| !is_taken(index)).map(|index| (Some(index), None)));
-                continue;
-            }
-            constants[place] = formal.car().frozen();
-            match matched.source(index).filter(|&source| args[source].value != Sexp::MISSING) {
-                Some(source)
-                    if self.constant(builtin, args, source).is_some() && (source > 0 || builtin.generic.is_none()) =>
-                {
-                    constants[place] = self.constant(builtin, args, source)?;
-                }
-                Some(source) => order.push((Some(source), Some(place as u8))),
-                None => {
-                    omitted |= 1 << place;
-                    let is_computed = is_closure && formal.car() != Sexp::MISSING && !formal.car().is_self_evaluating();
-                    order.extend(is_computed.then_some((None, Some(place as u8))));
-                }
-            }
-            place += 1;
-        }
-        // A primitive evaluates its arguments as they are written, and a closure as its formals are.
-        if !is_closure {
-            order.sort_by_key(|step| step.0);
-        }
-        (builtin.generic.is_none() || order.first()?.0 == Some(0)).then_some(())?;
-        let step = |(index, place): (Option<usize>, Option<u8>)| {
-            let source = index.map_or(Source::Default, |index| match args[index].value {
-                code if code == SUPPLIED && index == 0 => Source::Object,
-                code if code == SUPPLIED => Source::Value,
-                code if code.is(Known::Dots) => Source::Dots,
-                code if builtin.accepts_missing || (is_closure && place.is_some()) => {
-                    Source::Optional(self.optional(code))
-                }
-                code => Source::Required(self.expression(code)),
-            });
-            Step { source, place, tag: index.map_or(Sexp::NIL, |index| args[index].tag) }
+impl Plans {
+    #[inline(always)]
+    pub fn find(&self, unit: &Unit, given: &[Tagged]) -> Option<Rc<Plan>> {
+        let fits = |plan: &&Rc<Plan>| {
+            plan.layout == unit.layout_number
+                && plan.given_tags.len() == given.len()
+                && plan.given_tags.iter().zip(given).all(|(&tag, arg)| tag == arg.tag)
         };
-        Some(Plan { builtin, function, formals, steps: order.into_iter().map(step).collect(), constants, omitted })
+        self.0.borrow().iter().find(fits).cloned()
     }
 
-    /// The value of an argument, if it is known now.
-    fn constant(&self, builtin: &Builtin, args: &[Tagged], index: usize) -> Option<Sexp> {
-        let code = args[index].value;
-        let is_quoted = builtin.quotes_second && index == 1 && code.ty() == Type::Symbol && !code.is_constant();
-        ((code.is_self_evaluating() && !code.is_object()) || is_quoted).then(|| code.frozen())
+    pub fn is_full(&self) -> bool {
+        self.0.borrow().len() == MOST_PLANS
+    }
+
+    #[cold]
+    pub fn add(&self, h: &Heap, unit: &Unit, shape: &Shape, given: &[Tagged]) -> Result<Rc<Plan>> {
+        let plan = Rc::new(Plan::new(h, unit, shape, given)?);
+        if self.is_full() {
+            self.0.borrow_mut().remove(0);
+        }
+        self.0.borrow_mut().push(plan.clone());
+        Ok(plan)
     }
 }
 
 impl Plan {
-    #[inline(always)]
-    pub fn start(&self) -> Gathered {
-        Gathered { values: self.constants, dots: TaggedList::new(), omitted: self.omitted, taken: 0 }
+    fn new(h: &Heap, unit: &Unit, shape: &Shape, given: &[Tagged]) -> Result<Self> {
+        let (before, after) = shape.written.split_at(shape.given_at);
+        let written = |&written: &Written| Source::Written(written);
+        let sources: SmallVec<[Source; 8]> = before
+            .iter()
+            .map(written)
+            .chain((0..given.len()).map(Source::Given))
+            .chain(after.iter().map(written))
+            .collect();
+        let as_tagged = |source: &Source| match *source {
+            Source::Written(Written { tag, argument }) => Tagged::new(tag, argument.code),
+            Source::Given(index) => given[index],
+        };
+        let args: TaggedList = sources.iter().map(as_tagged).collect();
+        let matched = match_arguments(h, unit.formals, &args)?;
+
+        let dots_slot = unit.formals.cells().position(|formal| formal.tag().is(Known::Dots)).unwrap_or(0) as u8;
+        let mut supplied: Box<[_]> = args.iter().map(|arg| (arg.tag, dots_slot)).collect();
+        let (mut codes, mut omitted, mut placed) = (Vec::with_capacity(unit.formals.len()), 0, Vec::new());
+        for (slot, default) in (0..).zip(unit.formals.cars()) {
+            let source = matched.source(slot.into()).inspect(|&source| supplied[source].1 = slot);
+            match source.map(|source| sources[source]) {
+                Some(Source::Written(Written { argument, .. })) if argument.code != Sexp::MISSING => {
+                    codes.push(argument)
+                }
+                other => {
+                    if let Some(Source::Given(index)) = other {
+                        placed.push((slot, index));
+                    }
+                    omitted |= 1 << slot;
+                    codes.push(Promised { code: default, slot: unit.layout.slot(default) });
+                }
+            }
+        }
+        let dots: Box<[Source]> = matched.left().map(|source| sources[source]).collect();
+        Ok(Self {
+            layout: unit.layout_number,
+            given_tags: given.iter().map(|arg| arg.tag).collect(),
+            template: Template::new(unit.layout_number, unit.names, codes.into(), omitted, supplied),
+            passes_dots_on: placed.is_empty() && matches!(dots.last(), Some(Source::Given(_))),
+            placed: placed.into(),
+            dots_slot,
+            dots,
+        })
     }
 
-    /// Evaluates the arguments, with `supplied` for an assignment's. `frame` is a closure's own environment.
-    /// It stops at a first argument for which `may_dispatch`, and gives that.
+    /// Makes the frame and runs the closure in it. `given_cells` is the `...` that `given` came from, or `NULL`.
+    /// Gives how the call ended, and the frame.
     #[inline(always)]
-    pub fn gather(
+    pub fn run(
         &self,
         rt: &Runtime,
-        given: &mut Gathered,
-        supplied: [Sexp; 2],
-        call: Sexp,
-        [env, frame]: [Env; 2],
-    ) -> Result<Option<Sexp>> {
-        for step in &self.steps {
-            let value = match &step.source {
-                Source::Required(code) => code.value(rt, env)?,
-                Source::Optional(code) if let Some(value) = code.value(rt, env)? => value,
-                Source::Optional(_) | Source::Default => {
-                    step.place.map_or(Ok(Sexp::MISSING), |place| self.default(rt, given, place.into(), frame))?
+        unit: &Unit,
+        callee: Callee,
+        given: &[Tagged],
+        given_cells: Sexp,
+        variables: Sexp,
+    ) -> (Result<Sexp>, Env) {
+        self.template.run(&rt.heap, callee.function.env(), callee.caller, |env| {
+            for &(slot, index) in &self.placed {
+                if given[index].value != Sexp::MISSING {
+                    env.set_slot(slot, given[index].value);
                 }
-                Source::Object => supplied[0],
-                Source::Value => supplied[1],
-                Source::Dots => {
-                    rt.push_forced_dots(self.builtin, &mut given.dots, call, env)?;
-                    given.taken += 1;
-                    continue;
-                }
-            };
-            let is_first = given.taken == 0 && !matches!(step.source, Source::Object);
-            if value.is_object() && is_first && rt.may_dispatch(self.builtin, rt.heap.hold(value), env) {
-                return Ok(Some(value));
             }
-            rt.heap.hold(value).retain();
-            match step.place {
-                Some(place) => given.values[usize::from(place)] = value,
-                None => given.dots.push(Tagged::new(step.tag, value)),
+            if !self.dots.is_empty() {
+                env.set_slot(self.dots_slot, self.make_dots(&rt.heap, given, given_cells, callee.caller));
             }
-            given.taken += 1;
-        }
-        Ok(None)
+            callee.add_variables(rt, env, variables)?;
+            let supplied = if unit.keeps_arguments { rt.stack.keep(given) } else { Supplied::InSlots };
+            callee.run(rt, supplied, env, || match rt.builtin(callee.function) {
+                Some(builtin) => run_function(rt, builtin, unit.formals, env),
+                None => unit.code.result(rt, env),
+            })
+        })
     }
 
     #[inline(never)]
-    fn default(&self, rt: &Runtime, given: &mut Gathered, place: usize, frame: Env) -> Result<Sexp> {
-        given.omitted |= 1 << place;
-        match self.function.ty() {
-            Type::Closure => rt.default_for(self.formals, self.constants[place], &given.values[..place], frame),
-            _ => Ok(self.constants[place]),
-        }
+    fn make_dots(&self, h: &Heap, given: &[Tagged], given_cells: Sexp, caller: Env) -> Sexp {
+        let (own, tail) = match self.passes_dots_on && !given_cells.is_nil() {
+            true => (&self.dots[..self.dots.len() - given.len()], given_cells),
+            false => (&self.dots[..], Sexp::MISSING),
+        };
+        own.iter().rfold(tail, |later, source| {
+            let arg = match *source {
+                Source::Given(index) => given[index],
+                Source::Written(Written { tag, argument }) => Tagged::new(tag, promise(h, argument, caller)),
+            };
+            dots_cell(h, arg, later)
+        })
     }
+}
 
-    /// Gives back the references that `gather` took.
-    #[inline(always)]
-    pub fn release(&self, given: &Gathered) {
-        let places = self.steps[..given.taken].iter().filter_map(|step| step.place);
-        places.for_each(|place| given.values[usize::from(place)].release());
-        given.dots.iter().for_each(|dot| dot.value.release());
+/// GNU R makes no promise for a constant in code that it has compiled.
+#[inline(always)]
+fn promise(h: &Heap, Promised { code, slot }: Promised, env: Env) -> Sexp {
+    if code == Sexp::MISSING || code.is_self_evaluating() {
+        return code;
     }
+    let promise = h.promise(code, env);
+    Promise::of(promise).expect_slot(slot.unwrap_or(0));
+    promise
+}
 
-    #[inline(always)]
-    pub fn operands<'a>(&self, given: &'a Gathered) -> &'a [Sexp] {
-        &given.values[..usize::from(self.builtin.signature.count).min(MOST_VALUES)]
-    }
-
-    #[inline(always)]
-    pub fn run(&self, rt: &Runtime, given: &Gathered, owns_first: bool, call: Sexp, env: Env) -> Result<Sexp> {
-        let (Kind::Primitive(body) | Kind::Function(body)) = self.builtin.code else { unreachable!() };
-        let (signature, values, dots, omitted) =
-            (&self.builtin.signature, self.operands(given), &given.dots, given.omitted);
-        let args = &Args { call, env, dots, heap: &rt.heap, signature, values, omitted, owns_first };
-        rt.finish_builtin(self.builtin, call, contain(|| body(rt, args)))
+impl Unit {
+    /// Calls the closure with promises or values.
+    #[inline(never)]
+    pub(in crate::eval) fn apply(
+        &self,
+        rt: &Runtime,
+        callee: Callee,
+        args: &[Tagged],
+        variables: Sexp,
+    ) -> Result<(Result<Sexp>, Env)> {
+        let plan =
+            self.plans.find(self, args).map_or_else(|| self.plans.add(&rt.heap, self, &Shape::default(), args), Ok)?;
+        Ok(plan.run(rt, self, callee, args, Sexp::NIL, variables))
     }
 }

@@ -1,14 +1,17 @@
 //! A runtime's compiled code. Each unit lasts as long as the expression that it was made from.
 
-use super::binding::Formals;
-use super::code::Code;
+use super::inlining::Inlined;
 use super::layout::Layout;
+use super::nodes::Code;
+use super::plan::Plans;
 use crate::guard::Result;
-use crate::heap::{Sexp, Type};
-use std::cell::{Cell, RefCell};
+use crate::heap::{Heap, Sexp, Type};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-/// A call's code number counts its runs from 1 up to this, and beyond it is the position of its unit.
+/// A call's code number counts its runs, and at this one it is compiled.
+pub(super) const HOT: u64 = 3;
+/// From here on the number is the position of its unit.
 const FIRST_UNIT: u64 = 1 << 32;
 
 /// When to compile: `RSUB_COMPILE`.
@@ -35,42 +38,50 @@ impl std::str::FromStr for Policy {
 /// alive every object that is named here.
 pub struct Unit {
     pub(super) source: Sexp,
-    pub(super) formals: Formals,
+    /// `Sexp::UNBOUND` for a part.
+    pub(super) formals: Sexp,
     pub(super) layout: Rc<Layout>,
-    pub(super) outline: Outline,
-    pub(in crate::eval) code: Code,
-}
-
-/// What each run needs of a unit's layout, kept beside the rest for the sake of the cache.
-#[derive(Clone, Copy)]
-pub(super) struct Outline {
-    pub number: u64,
-    pub redefined_outside: u64,
-    pub slots: u8,
+    /// What each run needs of the layout, kept beside the rest for the sake of the cache.
+    pub(super) layout_number: u64,
+    pub(super) redefined_outside: u64,
+    pub(super) keeps_arguments: bool,
+    /// The list of a closure's slot names that its frames share.
+    pub(super) names: Sexp,
+    pub(super) code: Code,
+    /// For callers that have no site of their own.
+    pub(super) plans: Plans,
+    /// A closure's body as it runs with no frame, once a caller has asked for that.
+    pub(super) inlined: OnceCell<Option<Inlined>>,
 }
 
 impl Unit {
-    pub(super) fn new(source: Sexp, formals: Formals, layout: Rc<Layout>, code: Code) -> Self {
-        let Layout { number, redefined_outside, .. } = *layout;
+    pub(super) fn new(h: &Heap, source: Sexp, formals: Sexp, layout: Rc<Layout>, code: Code) -> Self {
+        // A frame has at least one slot.
+        let names = layout.names.iter().copied().chain(layout.names.is_empty().then_some(Sexp::NIL));
         Self {
             source,
             formals,
-            outline: Outline { number, redefined_outside, slots: layout.names.len() as u8 },
+            layout_number: layout.number,
+            redefined_outside: layout.redefined_outside,
+            keeps_arguments: layout.keeps_arguments(),
+            names: if formals == Sexp::UNBOUND { Sexp::NIL } else { h.list(names) },
             layout,
             code,
+            plans: Plans::default(),
+            inlined: OnceCell::new(),
         }
     }
 
     #[inline(always)]
     pub(super) fn is_part(&self) -> bool {
-        self.formals.source == Sexp::UNBOUND
+        self.formals == Sexp::UNBOUND
     }
 }
 
 /// Says that an argument's code belongs to code that will not be changed, so that it may be compiled.
-pub fn expect_to_run(code: Sexp) {
-    if code.ty() == Type::Language && code.code_number() == 0 {
-        code.frozen().set_code_number(1);
+pub(super) fn expect_to_run(code: Sexp) {
+    if code.ty() == Type::Language && code.code_number() < HOT {
+        code.frozen().set_code_number(HOT);
     }
 }
 
@@ -84,6 +95,8 @@ pub struct Compiled {
     /// The layouts of the closures among the units, by numbers that are never used again.
     layouts: RefCell<hashbrown::HashMap<u64, Rc<Layout>, foldhash::fast::FixedState>>,
     last_layout: Cell<u64>,
+    /// A list that keeps each unit's `names` alive, at its position.
+    names: Cell<Option<Sexp>>,
     /// For base and for the global environment, an epoch of lookups and the syntax that was redefined in it.
     pub(super) outermost_syntax: [Cell<Option<(u64, u64)>>; 2],
 }
@@ -108,11 +121,17 @@ impl Compiled {
     }
 
     /// Keeps a unit, in place of any other of its source.
-    pub(super) fn add(&self, unit: Unit) -> Rc<Unit> {
+    pub(super) fn add(&self, h: &Heap, unit: Unit) -> Rc<Unit> {
         self.remove(position_of(unit.source));
         let (unit, units) = (Rc::new(unit), &mut *self.units.borrow_mut());
         let position = self.free.borrow_mut().pop().unwrap_or(units.len());
         units.resize(units.len().max(position + 1), None);
+        if !unit.is_part() {
+            let kept = self.names.get().unwrap_or_else(|| h.list([]));
+            let kept = if position < kept.len() { kept } else { h.resized(kept, 2 * position + 64) };
+            kept.set_elt(position, unit.names);
+            self.names.set(Some(kept));
+        }
         unit.source.set_code_number(FIRST_UNIT + position as u64);
         if !unit.is_part() {
             self.layouts.borrow_mut().insert(unit.layout.number, unit.layout.clone());
@@ -129,21 +148,25 @@ impl Compiled {
         self.free.borrow_mut().push(position);
         // Foreign code may have made something else of it.
         if unit.source.ty().is_cons() {
-            unit.source.set_code_number(1);
+            unit.source.set_code_number(HOT);
         }
     }
 
     /// Forgets the units whose expressions a collection did not reach. Nothing has been freed yet.
     pub(in crate::eval) fn forget_unmarked(&self, is_full: bool) {
         let (young, count) = (self.young.take(), self.units.borrow().len());
-        let is_dead = |unit: &Rc<Unit>| !unit.source.is_marked() || !unit.formals.source.is_marked();
+        let is_dead = |unit: &Rc<Unit>| !unit.source.is_marked() || !unit.formals.is_marked();
         let holds_dead = |&position: &usize| self.units.borrow()[position].as_ref().is_some_and(is_dead);
         let old = 0..if is_full { count } else { 0 };
         old.chain(young).filter(holds_dead).for_each(|position| self.remove(position));
     }
 
+    pub(in crate::eval) fn visit(&self, visit: &mut dyn FnMut(Sexp)) {
+        self.names.get().map(visit);
+    }
+
     pub(in crate::eval) fn visit_sources(&self, visit: &mut dyn FnMut(Sexp)) {
-        self.units.borrow().iter().flatten().flat_map(|unit| [unit.source, unit.formals.source]).for_each(visit);
+        self.units.borrow().iter().flatten().flat_map(|unit| [unit.source, unit.formals]).for_each(visit);
     }
 
     /// To be called when foreign code changes an expression that has been compiled.

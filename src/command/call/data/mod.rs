@@ -5,6 +5,7 @@ mod table;
 
 pub use table::TableOptions;
 
+use crate::eval::script;
 use std::cell::RefCell;
 use std::io::Read;
 use std::path::Path;
@@ -131,7 +132,7 @@ impl Output {
                 serial::serialize(&rt.heap, value, &mut bytes, Format::Xdr, 3, &RuntimeHooks(rt))?;
                 bytes = Compression::Gzip.compress(&bytes)?;
             }
-            _ if self.file.is_none() => return rt.print_value(value, rt.heap.global_env),
+            _ if self.file.is_none() => return script::print_value(rt, value, rt.heap.global_env),
             _ => bytes = printed(rt, value)?,
         }
         match &self.file {
@@ -150,7 +151,7 @@ fn printed(rt: &Runtime, value: Sexp) -> Result<Vec<u8>> {
         Stream::Output => collected.borrow_mut().extend(bytes),
         Stream::Messages => stream.write_to_process(bytes),
     })));
-    let outcome = rt.print_value(value, rt.heap.global_env);
+    let outcome = script::print_value(rt, value, rt.heap.global_env);
     rt.set_writer(None);
     outcome.map(|()| text.take())
 }

@@ -1,10 +1,10 @@
 //! Compiling a loop's arithmetic. Nothing in an expression assigns, so a variable's register can be an operand.
 
 use super::program::{Function, MOST_VECTORS, Op, Register, Scalar, Vector};
+use super::program::{arithmetic, comparison};
 use super::program::{is_plain_vector, means_base, unboxed, value_of};
 use super::statements::Assembler;
 use crate::eval::compiled::layout::is_variable;
-use crate::eval::compiled::operators::{arithmetic, comparison};
 use crate::heap::{Known, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
 

@@ -1,9 +1,9 @@
 //! Running a loop's instructions.
 
+use super::program::order;
 use super::program::{Function, MOST_VECTORS, Op, Program, REGISTERS, Register};
 use super::program::{is_plain_vector, means_base, unboxed, value_of};
 use crate::eval::Runtime;
-use crate::eval::compiled::operators::order;
 use crate::guard::Result;
 use crate::heap::{Env, NA_INTEGER, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;

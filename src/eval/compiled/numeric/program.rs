@@ -1,7 +1,7 @@
 //! The instructions, and what a loop's variables must be for them to be right.
 
-use crate::heap::{Env, Flag, Heap, NA_INTEGER, Sexp, Type};
-use crate::numeric::kernel::Arithmetic;
+use crate::heap::{Env, Flag, Heap, Known, NA_INTEGER, Sexp, Type};
+use crate::numeric::kernel::{Arithmetic, Comparison};
 
 /// Each holds a double. An integer or a logical is held as its double, and is never `NA`.
 pub type Register = u8;
@@ -80,11 +80,7 @@ pub struct Program {
 
 /// A variable's value, if that needs no code to be run. One that is to be written must be an ordinary local one.
 pub fn value_of(h: &Heap, env: Env, symbol: Sexp, is_written: bool) -> Option<Sexp> {
-    if is_written {
-        let cell = h.binding(env, symbol)?.0;
-        return (cell.is_ordinary_binding() && !cell.flag(Flag::MISSING)).then(|| cell.car());
-    }
-    h.find_binding(env, symbol).filter(|binding| !binding.is_active())?.stored().value_at_hand()
+    if is_written { h.binding(env, symbol)?.assigned_value() } else { h.find_binding(env, symbol)?.value_at_hand() }
 }
 
 pub fn unboxed(x: Sexp) -> Option<f64> {
@@ -104,5 +100,27 @@ pub fn is_plain_vector(x: Sexp, is_changed: bool) -> bool {
 
 /// Whether a function's name leads to a locked binding of base.
 pub fn means_base(h: &Heap, env: Env, symbol: Sexp) -> bool {
-    h.find_binding(env, symbol).is_some_and(|binding| binding.0 == symbol && binding.is_locked())
+    h.find_binding(env, symbol).is_some_and(|binding| binding.is_in_base() && binding.is_locked())
+}
+
+pub fn arithmetic(syntax: Known) -> Option<Arithmetic> {
+    use Arithmetic::*;
+    let all = [Add, Subtract, Multiply, Divide, Power, Modulo, FloorDivide];
+    all.get((syntax as usize).wrapping_sub(Known::Add as usize)).copied()
+}
+
+pub fn comparison(syntax: Known) -> Option<Comparison> {
+    use Comparison::*;
+    [Equal, Unequal, Less, Greater, AtMost, AtLeast].get((syntax as usize).wrapping_sub(Known::Equal as usize)).copied()
+}
+
+/// A bit for each of the results of `order` for which a comparison holds.
+pub fn orderings(op: Comparison) -> u8 {
+    (0..3).fold(0, |set, x| set | u8::from(op.holds(x, 1)) << x)
+}
+
+/// 0, 1 or 2 for less, equal or greater.
+#[inline(always)]
+pub fn order(x: f64, y: f64) -> Option<u8> {
+    (!x.is_nan() && !y.is_nan()).then(|| u8::from(x >= y) + u8::from(x > y))
 }

@@ -2,10 +2,10 @@
 
 use super::NumericLoop;
 use super::program::{Op, Program, REGISTERS, Register};
+use super::program::{comparison, orderings};
 use crate::eval::Runtime;
-use crate::eval::compiled::compile::is_plain;
 use crate::eval::compiled::layout::{DEEPEST, Layout, is_variable};
-use crate::eval::compiled::operators::{comparison, orderings};
+use crate::eval::compiled::lower::is_plain;
 use crate::heap::{Env, Flag, Known, Sexp, Type};
 use crate::numeric::kernel::Comparison;
 use smallvec::SmallVec;

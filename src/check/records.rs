@@ -1,0 +1,67 @@
+//! What is known of an object that has pages of its own, and of an access to them.
+
+use super::sites::Site;
+use crate::heap::Type;
+use std::ops::Range;
+
+/// The only size on x86-64.
+pub const PAGE: usize = 4096;
+
+/// The bytes before a vector's data.
+pub const HEADER: usize = 48;
+
+#[derive(Clone, Copy)]
+pub enum Content {
+    Object(Type),
+    /// An `R_alloc` block of this size, at the end of a raw vector.
+    Transient(usize),
+    /// An `R_Calloc` block of this size.
+    Block(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Death {
+    pub site: Site,
+    /// How many collections the heap had made. Until the next, all that the object points to is still there.
+    pub collections: usize,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    /// If it ends where its pages do, its header is only as aligned as its elements.
+    pub object: Range<usize>,
+    pub pages: Range<usize>,
+    /// The pages with their guards.
+    pub extent: Range<usize>,
+    pub content: Content,
+    pub born: Site,
+    pub died: Option<Death>,
+    /// It was used after its death, and has been reported.
+    pub is_revived: bool,
+}
+
+#[derive(Clone, Copy)]
+#[repr(i32)]
+pub enum Access {
+    Closed = libc::PROT_NONE,
+    Read = libc::PROT_READ,
+    Open = libc::PROT_READ | libc::PROT_WRITE,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fault {
+    pub address: usize,
+    pub instruction: usize,
+    pub is_write: bool,
+}
+
+pub fn set_access(pages: &Range<usize>, access: Access) -> bool {
+    // SAFETY: the pages are within the arena.
+    unsafe { libc::mprotect(pages.start as *mut _, pages.len(), access as i32) == 0 }
+}
+
+/// Lets the access at `address` through, so that the code can go on to where it can be stopped.
+pub fn reopen(address: usize) -> bool {
+    let start = address - address % PAGE;
+    set_access(&(start..start + PAGE), Access::Open)
+}

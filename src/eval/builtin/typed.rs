@@ -1,0 +1,240 @@
+//! The typed cases of builtins: what they do to single numbers and elements, with nothing boxed.
+//!
+//! Each case decides before it has any effect, and declines whatever would need a warning or an error.
+
+use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type};
+use crate::numeric::kernel::{Arithmetic, Comparison};
+use crate::numeric::scalar::{integer_to_real, modulo_is_meaningless};
+
+/// An R value. A single number that has just been computed has no object.
+#[derive(Clone, Copy)]
+pub enum Value {
+    Real(f64),
+    Integer(i32),
+    Logical(i32),
+    Object(Sexp),
+}
+
+#[derive(Clone, Copy)]
+pub enum Op {
+    /// With one operand, `Subtract` negates.
+    Arithmetic(Arithmetic),
+    Comparison(Comparison),
+    Not,
+    Abs,
+    /// A function from a double to a double, whose NaN may need a warning.
+    Math(fn(f64) -> f64),
+    /// A function of two integers' bits, which gives `None` for `NA`.
+    Bitwise(fn(u32, u32) -> Option<u32>),
+    Length,
+    /// `[` and `[<-`.
+    Subset,
+    /// `[[` and `[[<-`.
+    Element,
+    /// `$` and `$<-`.
+    Member,
+}
+
+impl Value {
+    /// The number in an object that is a single one, with no attributes.
+    #[inline(always)]
+    fn unboxed(self) -> Self {
+        let Self::Object(x) = self else { return self };
+        match x.bare_scalar_type() {
+            Some(Type::Real) if let Some(number) = x.bare(Type::Real) => Self::Real(number),
+            Some(Type::Integer) if let Some(number) = x.bare(Type::Integer) => Self::Integer(number),
+            Some(Type::Logical) if let Some(truth) = x.bare(Type::Logical) => Self::Logical(truth),
+            _ => self,
+        }
+    }
+
+    #[inline(always)]
+    pub fn object(self) -> Option<Sexp> {
+        if let Self::Object(x) = self { Some(x) } else { None }
+    }
+
+    /// The value as an operator gives it, where a logical is one of the shared three.
+    #[inline(always)]
+    pub fn boxed(self, h: &Heap) -> Sexp {
+        match self {
+            Self::Real(number) => h.scalar(Type::Real, number),
+            Self::Integer(number) => h.scalar(Type::Integer, number),
+            Self::Logical(truth) => h.shared_logical(truth),
+            Self::Object(x) => x,
+        }
+    }
+
+    #[inline(always)]
+    fn real(self) -> Option<f64> {
+        match self {
+            Self::Real(number) => Some(number),
+            Self::Integer(number) | Self::Logical(number) => Some(integer_to_real(number)),
+            Self::Object(_) => None,
+        }
+    }
+
+    /// What `if` makes of it.
+    #[inline(always)]
+    pub fn truth(self) -> Option<bool> {
+        match self.unboxed() {
+            Self::Logical(number) | Self::Integer(number) if number != NA_INTEGER => Some(number != 0),
+            Self::Real(number) if !number.is_nan() => Some(number != 0.0),
+            _ => None,
+        }
+    }
+
+    /// A subscript as a position from 0, if it is below `length`.
+    #[inline(always)]
+    fn position(self, length: usize) -> Option<usize> {
+        let number = match self.unboxed() {
+            Self::Integer(number) => i64::from(number),
+            Self::Real(number) => number as i64,
+            _ => return None,
+        };
+        Some((number as usize).wrapping_sub(1)).filter(|&position| position < length)
+    }
+
+    /// Writes it over `old`, if that is a number of its type that only one variable holds.
+    #[inline(always)]
+    pub fn overwrite(self, old: Sexp) -> bool {
+        match self {
+            Self::Real(number) if old.is_bare_scalar(Type::Real) && old.references() == 1 => old.set(0, number),
+            Self::Integer(number) if old.is_bare_scalar(Type::Integer) && old.references() == 1 => old.set(0, number),
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Op {
+    #[inline(always)]
+    pub fn on_one(self, x: Value) -> Option<Value> {
+        let x = x.unboxed();
+        match (self, x) {
+            (Self::Arithmetic(Arithmetic::Subtract), Value::Real(x)) => Some(Value::Real(-x)),
+            (Self::Arithmetic(Arithmetic::Subtract), Value::Integer(x)) => Some(Value::Integer(x.wrapping_neg())),
+            (Self::Not, _) => Some(Value::Logical((!x.truth()?).into())),
+            (Self::Abs, Value::Real(x)) => Some(Value::Real(x.abs())),
+            (Self::Abs, Value::Integer(x)) => Some(Value::Integer(x.wrapping_abs())),
+            (Self::Math(function), _) => Some(function(x.real()?)).filter(|y| !y.is_nan()).map(Value::Real),
+            (Self::Length, Value::Object(x)) if x.ty().is_vector() && !x.flag(Flag::ALTREP) => {
+                i32::try_from(x.plain_len()).ok().map(Value::Integer)
+            }
+            (Self::Length, Value::Real(_) | Value::Integer(_) | Value::Logical(_)) => Some(Value::Integer(1)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn on_two(self, x: Value, y: Value) -> Option<Value> {
+        if let Self::Subset | Self::Element = self {
+            return self.read(x.object()?, position(x.object()?, &[y])?);
+        }
+        let (x, y) = (x.unboxed(), y.unboxed());
+        match (self, x, y) {
+            (Self::Arithmetic(op), ..) => arithmetic(op, x, y),
+            (Self::Comparison(op), Value::Integer(x), Value::Integer(y)) if x != NA_INTEGER && y != NA_INTEGER => {
+                Some(Value::Logical(op.holds(x, y).into()))
+            }
+            (Self::Comparison(op), ..) => {
+                let (x, y) = (x.real()?, y.real()?);
+                (!x.is_nan() && !y.is_nan()).then(|| Value::Logical(op.holds(x, y).into()))
+            }
+            (Self::Bitwise(function), Value::Integer(x), Value::Integer(y)) if x != NA_INTEGER && y != NA_INTEGER => {
+                Some(Value::Integer(function(x as u32, y as u32)? as i32))
+            }
+            _ => None,
+        }
+    }
+
+    /// `x[i, j]` or `x[[i, j]]`.
+    #[inline(always)]
+    pub fn on_three(self, x: Value, i: Value, j: Value) -> Option<Value> {
+        match (self, x) {
+            (Self::Subset | Self::Element, Value::Object(x)) => self.read(x, position(x, &[i, j])?),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn read(self, x: Sexp, position: usize) -> Option<Value> {
+        let attributes = x.attributes();
+        let has_no_names = attributes.is_nil() || (attributes.cdr().is_nil() && attributes.tag().is(Known::Dim));
+        match (x.ty(), matches!(self, Self::Element)) {
+            (Type::List, true) => Some(Value::Object(x.elt(position))),
+            (_, false) if !has_no_names => None,
+            _ if x.is_object() => None,
+            (Type::Real, _) => Some(Value::Real(x.real(position))),
+            (Type::Integer, _) => Some(Value::Integer(x.int(position))),
+            (Type::Logical, _) => Some(Value::Logical(x.int(position))),
+            _ => None,
+        }
+    }
+
+    /// Changes a part of `x` that is there already, in place. The caller owns `x`, unless it is an environment.
+    #[inline(always)]
+    pub fn write(self, h: &Heap, x: Sexp, subscripts: &[Value], value: Value) -> Option<()> {
+        let position = match (self, subscripts) {
+            (Self::Member | Self::Element, &[Value::Object(name)]) if !name.ty().is_number() => {
+                return self.write_member(h, x, name, value);
+            }
+            (Self::Subset | Self::Element, _) => position(x, subscripts)?,
+            _ => return None,
+        };
+        match (x.ty(), value.unboxed()) {
+            (Type::Real, Value::Real(number)) => x.set(position, number),
+            (Type::Real, Value::Integer(number)) => x.set(position, integer_to_real(number)),
+            (Type::Integer, Value::Integer(number)) | (Type::Logical, Value::Logical(number)) => {
+                x.set(position, number)
+            }
+            (Type::String, Value::Object(text)) => x.set_elt(position, text.bare(Type::String)?),
+            (Type::Raw, Value::Object(byte)) => x.set(position, byte.bare::<u8>(Type::Raw)?),
+            (Type::List, _) if matches!(self, Self::Element) => x.set_elt(position, value.boxed(h).non_nil()?),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn write_member(self, h: &Heap, x: Sexp, name: Sexp, value: Value) -> Option<()> {
+        let name = match self {
+            Self::Member if name.ty() == Type::Symbol => name.printname(),
+            _ => name.bare::<Sexp>(Type::String)?,
+        };
+        (name.is_ascii() && !name.is_empty()).then_some(())?;
+        if let Some(env) = x.as_env() {
+            let binding = h.binding(env, h.symbol_from_chars(name))?;
+            return (!binding.is_locked() && !binding.is_active()).then(|| binding.store(value.boxed(h)));
+        }
+        let position = x.is_plain(Type::List).then(|| x.names().position_of(name))??;
+        (position < x.plain_len()).then_some(())?;
+        x.set_elt(position, value.boxed(h).non_nil()?);
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn arithmetic(op: Arithmetic, x: Value, y: Value) -> Option<Value> {
+    if let (Value::Integer(a) | Value::Logical(a), Value::Integer(b) | Value::Logical(b)) = (x, y)
+        && let Some(value) = op.on_integers(a, b)
+    {
+        return (value != NA_INTEGER).then_some(Value::Integer(value));
+    }
+    let (a, b) = (x.real()?, y.real()?);
+    (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::Real(op.on_reals(a, b)))
+}
+
+/// The element of an ordinary vector that one number picks, or of a matrix that two do.
+#[inline(always)]
+fn position(x: Sexp, subscripts: &[Value]) -> Option<usize> {
+    (x.ty().is_vector() && !x.flag(Flag::ALTREP)).then_some(())?;
+    match *subscripts {
+        [i] => i.position(x.plain_len()),
+        [i, j] => {
+            let dim = Some(x.attr(Known::Dim)).filter(|dim| dim.is_plain(Type::Integer) && dim.plain_len() == 2)?;
+            let (rows, columns) = (dim.int(0) as usize, dim.int(1) as usize);
+            Some(i.position(rows)? + j.position(columns)? * rows).filter(|&cell| cell < x.plain_len())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,118 @@
+//! Call sites. Each remembers the closures that it has called, and how its arguments matched them.
+
+use super::{Builder, Code, node};
+use crate::eval::calls::{Callee, call_closure};
+use crate::eval::compiled::inlining::{InlinedCall, can_inline};
+use crate::eval::compiled::ir::Ir;
+use crate::eval::compiled::layout::{Layout, is_variable};
+use crate::eval::compiled::lower::Lowering;
+use crate::eval::compiled::names::Name;
+use crate::eval::compiled::plan::{Plans, Shape, Written};
+use crate::eval::compiled::speculation::{Patience, Scope, Speculator};
+use crate::eval::compiled::unit_of;
+use crate::eval::compiled::units::Unit;
+use crate::eval::{Policy, Runtime, TaggedList};
+use crate::guard::Result;
+use crate::heap::{Closure, Env, Known, Promised, Sexp};
+use crate::object::Tagged;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+/// How often a site calls a compiled closure before it tries to inline that.
+const CALLS_BEFORE_INLINING: u8 = 8;
+
+struct Site {
+    call: Sexp,
+    shape: Shape,
+    /// Set if the call has `...`.
+    dots: Option<Box<Name>>,
+    plans: Plans,
+    calls_left: Cell<u8>,
+    inlined: OnceCell<Option<Box<(InlinedCall, Patience)>>>,
+    layout: Rc<Layout>,
+}
+
+impl Site {
+    #[inline(always)]
+    fn apply(&self, rt: &Runtime, function: Sexp, env: Env) -> Result<Sexp> {
+        if let Some(Some(inlined)) = self.inlined.get()
+            && let Some(value) = inlined.1.attempt(|| inlined.0.run(&Scope::new(rt, env), function))
+        {
+            rt.visible.set(true);
+            return Ok(value.boxed(&rt.heap));
+        }
+        match function.as_closure() {
+            Some(function) => self.call_closure(rt, function, env),
+            None => rt.call_function(function, self.call, env),
+        }
+    }
+
+    #[inline(never)]
+    fn call_closure(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
+        let with_promises = || call_closure(rt, function, self.call, env);
+        let Some(unit) = unit_of(rt, function).filter(|unit| !unit.keeps_arguments) else { return with_promises() };
+        let (mut given, mut cells) = (TaggedList::new(), Sexp::NIL);
+        if let Some(dots) = &self.dots {
+            let Some(found) = dots.dots(rt, env) else { return with_promises() };
+            cells = found;
+            cells.tagged().for_each(|arg| given.push(arg));
+        }
+        let plan = match self.plans.find(&unit, &given) {
+            Some(plan) => plan,
+            // The closure's own plans serve a site that calls too many.
+            None if self.plans.is_full() => return with_promises(),
+            None => {
+                self.plans.add(&rt.heap, &unit, &self.shape, &given).map_err(|error| rt.signal(error, self.call))?
+            }
+        };
+        if self.calls_left.get() > 0 {
+            self.count_call(rt, function, &unit, env);
+        }
+        rt.check_stack(0)?;
+        let (callee, scope) = (Callee { function, call: self.call, caller: env }, rt.heap.scope());
+        let (result, frame) = plan.run(rt, &unit, callee, &given, cells, Sexp::NIL);
+        let result = result.or_else(|error| callee.left_early(rt, error, frame));
+        rt.heap.end_scope(scope);
+        result.map(|value| rt.heap.hold(value))
+    }
+
+    #[cold]
+    fn count_call(&self, rt: &Runtime, function: Closure, unit: &Unit, env: Env) {
+        self.calls_left.update(|left| left - 1);
+        if self.calls_left.get() == 0 && can_inline(rt, function, unit) {
+            let inlined = Speculator::new(Lowering::new(rt, &self.layout, env)).inlined_call(self.call);
+            self.inlined.get_or_init(|| inlined.map(|inlined| Box::new((inlined, Patience::default()))));
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub fn call(&self, call: Sexp, head: &Ir) -> Code {
+        let is_dots = |arg: &Tagged| arg.value.is(Known::Dots);
+        if call.cdr().tagged().filter(is_dots).count() > 1 {
+            return node(move |rt, env| rt.value_of(call, env));
+        }
+        let write = |Tagged { tag, value }| {
+            let slot = is_variable(value).then(|| self.layout.slot(value)).flatten();
+            Written { tag, argument: Promised { code: value.frozen(), slot } }
+        };
+        let written: Box<[_]> = call.cdr().tagged().filter(|arg| !is_dots(arg)).map(write).collect();
+        let dots_at = call.cdr().tagged().position(|arg| is_dots(&arg));
+        let is_eager = self.rt.compiled.policy.get() == Policy::Always;
+        let site = Site {
+            call,
+            shape: Shape { written, given_at: dots_at.unwrap_or(0) },
+            dots: dots_at.map(|_| Box::new(self.name(self.lowering().variable(self.rt.heap.sym(Known::Dots))))),
+            plans: Plans::default(),
+            calls_left: Cell::new(if is_eager { 1 } else { CALLS_BEFORE_INLINING }),
+            inlined: OnceCell::new(),
+            layout: self.layout.clone(),
+        };
+        if let Ir::Variable(variable) = *head {
+            let name = self.name(variable);
+            return node(move |rt, env| site.apply(rt, name.function(rt, env, call)?, env));
+        }
+        let head = self.value(head);
+        node(move |rt, env| site.apply(rt, rt.heap.hold(head.value(rt, env)?), env))
+    }
+}
