@@ -162,3 +162,43 @@ RSUB_HOST_TEST(a_host_is_served_and_its_process_left_alone)
     RSUB_ASSERT_TEXT(after, before);
     free(before), free(after);
 }
+
+RSUB_HOST_TEST(values_of_each_type_are_built_and_read)
+{
+    const double reals[] = {1, 3};
+    const int flags[] = {7, 0, INT_MIN}, *truths;
+    const unsigned char *bytes;
+    const char *type;
+    rsub_value value, function;
+    size_t length;
+    RSUB_ASSERT(rsub_open(&rt) == RSUB_OK);
+    OK(rsub_new_null(rt, &value));
+    OK(rsub_type(rt, value, &type));
+    RSUB_ASSERT_TEXT(type, "NULL");
+    OK(rsub_new_logicals(rt, flags, 3, &value));
+    OK(rsub_integers(rt, value, &truths, &length));
+    RSUB_ASSERT(length == 3 && truths[0] == 1 && truths[1] == 0 && truths[2] == INT_MIN);
+    RSUB_ASSERT(rsub_bytes(rt, value, &bytes, &length) == RSUB_ERROR);
+    OK(rsub_new_bytes(rt, NULL, 2, &value));
+    OK(rsub_bytes(rt, value, &bytes, &length));
+    RSUB_ASSERT(length == 2 && bytes[1] == 0);
+    OK(rsub_new_doubles(rt, reals, 2, &value));
+    OK(rsub_assign(rt, "x", value));
+    RSUB_ASSERT(number("sum(x)") == 4);
+    OK(rsub_eval(rt, "list(a = 1:3)", &value));
+    FAILS_WITH(rsub_member(rt, value, "b", &value), "the list has no element named 'b'");
+    OK(rsub_eval(rt, "list(a = 1:3)", &value));
+    OK(rsub_member(rt, value, "a", &value));
+    OK(rsub_length(rt, value, &length));
+    RSUB_ASSERT(length == 3);
+
+    RSUB_ASSERT(rsub_enable_checks(rt, "no-such-check") == RSUB_ERROR);
+    RSUB_ASSERT(rsub_load(rt, "no.such.package") == RSUB_ERROR);
+    OK(rsub_load(rt, "splines"));
+    RSUB_ASSERT(number("isNamespaceLoaded('splines') + 0") == 1);
+    OK(rsub_find_function(rt, "splines", "bs", &function));
+    OK(rsub_type(rt, function, &type));
+    RSUB_ASSERT_TEXT(type, "closure");
+    RSUB_ASSERT(rsub_find_function(rt, "splines", "none", &function) == RSUB_ERROR);
+    RSUB_ASSERT(rsub_close(rt) == RSUB_OK);
+}

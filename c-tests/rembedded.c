@@ -33,6 +33,22 @@ RSUB_HOST_TEST(a_program_for_gnu_r_runs)
     Rf_endEmbeddedR(0);
 }
 
+RSUB_HOST_TEST(a_front_end_runs_its_input)
+{
+    char *arguments[] = {"host", "--no-echo"};
+    const char code[] = "first <- 1 +\n2\nsecond <- first * 2\nthird <- second + 1\n";
+    int ends[2];
+    RSUB_ASSERT(!pipe(ends) && write(ends[1], code, sizeof code - 1) > 0 && !close(ends[1]) && !dup2(ends[0], 0));
+    RSUB_ASSERT(Rf_initialize_R(2, arguments) == 0);
+    setup_Rmainloop();
+    R_ReplDLLinit();
+    RSUB_ASSERT(R_ReplDLLdo1() == 1);
+    RSUB_ASSERT(asLogical(R_ParseEvalString("first == 3 && !exists('second')", R_GlobalEnv)));
+    run_Rmainloop();
+    RSUB_ASSERT(asReal(R_ParseEvalString("third", R_GlobalEnv)) == 7 && R_ReplDLLdo1() == -1);
+    Rf_endEmbeddedR(0);
+}
+
 static void init(DllInfo *info)
 {
     const R_CallMethodDef routines[] = {{"twice", (DL_FUNC) (void (*)(void)) twice, 1}, {NULL, NULL, 0}};

@@ -31,7 +31,7 @@ void R_CleanTempDir(void);
 void Rf_KillAllDevices(void);
 /* Does nothing: rsub leaves the floating-point unit as it is. */
 void fpu_setup(Rboolean _start);
-/* Does nothing: the clock of proc.time() starts with the runtime. */
+/* Starts the clock of proc.time() again. A runtime that starts later has its own. */
 void R_setStartTime(void);
 
 #ifdef __cplusplus

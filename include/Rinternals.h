@@ -27,6 +27,11 @@ extern "C++" {
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* The last release whose functions are declared. Code that supplies later ones itself is built with its own. */
+#ifndef RSUB_API
+#define RSUB_API 406
+#endif
+
 typedef struct SEXPREC *SEXP;
 typedef unsigned char Rbyte;
 typedef int R_len_t;
@@ -82,11 +87,13 @@ typedef unsigned int SEXPTYPE;
 
 typedef enum { CE_NATIVE = 0, CE_UTF8 = 1, CE_LATIN1 = 2, CE_BYTES = 3, CE_SYMBOL = 5, CE_ANY = 99 } cetype_t;
 typedef enum { Bytes, Chars, Width } nchar_type;
+#if RSUB_API >= 406
 typedef enum {
     R_BindingTypeUnbound, R_BindingTypeValue, R_BindingTypeMissing, R_BindingTypeDelayed, R_BindingTypeForced,
     R_BindingTypeActive
 } R_BindingType_t;
 typedef enum { R_DotTypeValue, R_DotTypeMissing, R_DotTypeDelayed, R_DotTypeForced } R_DotType_t;
+#endif
 
 enum {
     SORTED_DECR_NA_1ST = -2, SORTED_DECR = -1, KNOWN_UNSORTED = 0, SORTED_INCR = 1, SORTED_INCR_NA_1ST = 2,
@@ -224,7 +231,9 @@ SEXP Rf_allocMatrix(SEXPTYPE ty, int rows, int columns);
 SEXP Rf_alloc3DArray(SEXPTYPE ty, int rows, int columns, int faces);
 SEXP Rf_allocArray(SEXPTYPE ty, SEXP dim);
 SEXP Rf_allocList(int length);
+#if RSUB_API >= 404
 SEXP Rf_allocLang(int length);
+#endif
 SEXP Rf_allocS4Object(void);
 /* An object of three pointers, all `R_NilValue`. */
 SEXP Rf_allocSExp(SEXPTYPE ty);
@@ -263,9 +272,13 @@ double Rf_asReal(SEXP x);
 Rcomplex Rf_asComplex(SEXP x);
 /* A double or complex number reads as `print` shows it. */
 SEXP Rf_asChar(SEXP x);
+#if RSUB_API >= 405
 /* A single `TRUE` or `FALSE`; anything else is an error. */
 rsub_bool Rf_asBool(SEXP x);
+#endif
+#if RSUB_API >= 405
 Rboolean Rf_asRboolean(SEXP x);
+#endif
 /* `identical`. `flags` is a sum of `IDENT_` constants: 16 for R's defaults. */
 Rboolean R_compute_identical(SEXP x, SEXP y, int flags);
 SEXP ALTREP_CLASS(SEXP x);
@@ -273,15 +286,23 @@ SEXP R_altrep_data1(SEXP x);
 SEXP R_altrep_data2(SEXP x);
 void R_set_altrep_data1(SEXP x, SEXP value);
 void R_set_altrep_data2(SEXP x, SEXP value);
+#if RSUB_API >= 406
 /* The name of an ALTREP object's class as a symbol; `R_NilValue` for any other object. */
 SEXP R_altrep_class_name(SEXP x);
+#endif
+#if RSUB_API >= 406
 SEXP R_altrep_class_package(SEXP x);
+#endif
 /* The attributes as stored: a tagged pairlist. */
 SEXP ATTRIB(SEXP x);
 /* Stores the list as it is, with no checks of its values, and leaves the object bit alone. */
 void SET_ATTRIB(SEXP x, SEXP list);
+#if RSUB_API >= 405
 int ANY_ATTRIB(SEXP x);
+#endif
+#if RSUB_API >= 405
 void CLEAR_ATTRIB(SEXP x);
+#endif
 void DUPLICATE_ATTRIB(SEXP to, SEXP from);
 void SHALLOW_DUPLICATE_ATTRIB(SEXP to, SEXP from);
 /* Copies the attributes other than names, dim and dimnames. */
@@ -297,38 +318,82 @@ SEXP Rf_namesgets(SEXP x, SEXP names);
 SEXP Rf_dimgets(SEXP x, SEXP dim);
 SEXP Rf_dimnamesgets(SEXP x, SEXP dimnames);
 SEXP Rf_classgets(SEXP x, SEXP classes);
+#if RSUB_API >= 406
 /* `class(x)`. */
 SEXP R_class(SEXP x);
+#endif
+#if RSUB_API >= 406
 /* `attributes(x)`. */
 SEXP R_getAttributes(SEXP x);
+#endif
+#if RSUB_API >= 406
 SEXP R_getAttribNames(SEXP x);
+#endif
+#if RSUB_API >= 406
 R_xlen_t R_getAttribCount(SEXP x);
+#endif
+#if RSUB_API >= 406
 rsub_bool R_hasAttrib(SEXP x, SEXP name);
+#endif
+#if RSUB_API >= 406
 /* Calls `visit(name, value, data)` for each attribute until that gives something other than a null pointer. */
 SEXP R_mapAttrib(SEXP x, SEXP (*visit)(SEXP, SEXP, void*), void *data);
+#endif
 SEXP Rf_GetArrayDimnames(SEXP x);
 SEXP Rf_GetRowNames(SEXP dimnames);
 SEXP Rf_GetColNames(SEXP dimnames);
 /* Gives a matrix's row and column names, and the names of those two, or null pointers. */
 void Rf_GetMatrixDimnames(SEXP x, SEXP *rows, SEXP *columns, const char **row_title, const char **column_title);
+#if RSUB_API >= 406
 R_BindingType_t R_GetBindingType(SEXP name, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DelayedBindingExpression(SEXP name, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DelayedBindingEnvironment(SEXP name, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_ForcedBindingExpression(SEXP name, SEXP env);
+#endif
+#if RSUB_API >= 406
 void R_MakeDelayedBinding(SEXP name, SEXP code, SEXP code_env, SEXP env);
+#endif
+#if RSUB_API >= 406
 void R_MakeForcedBinding(SEXP name, SEXP code, SEXP value, SEXP env);
+#endif
+#if RSUB_API >= 406
 void R_MakeMissingBinding(SEXP name, SEXP env);
+#endif
+#if RSUB_API >= 406
 /* The nearest environment that binds `...`, or `R_EmptyEnv`. */
 SEXP R_findDotsEnv(SEXP env);
+#endif
+#if RSUB_API >= 406
 Rboolean R_DotsExist(SEXP env);
+#endif
+#if RSUB_API >= 406
 int R_DotsLength(SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DotsNames(SEXP env);
+#endif
+#if RSUB_API >= 406
 /* The value of element `i` of `...`, counting from 1. */
 SEXP R_DotsElt(int i, SEXP env);
+#endif
+#if RSUB_API >= 406
 R_DotType_t R_GetDotType(int i, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DotDelayedExpression(int i, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DotDelayedEnvironment(int i, SEXP env);
+#endif
+#if RSUB_API >= 406
 SEXP R_DotForcedExpression(int i, SEXP env);
+#endif
 SEXP CAR(SEXP x);
 SEXP SETCAR(SEXP x, SEXP value);
 SEXP CADR(SEXP x);
@@ -339,7 +404,9 @@ SEXP CADDDR(SEXP x);
 SEXP SETCADDDR(SEXP x, SEXP value);
 SEXP CAD4R(SEXP x);
 SEXP SETCAD4R(SEXP x, SEXP value);
+#if RSUB_API >= 403
 SEXP CAD5R(SEXP x);
+#endif
 SEXP Rf_list1(SEXP a);
 SEXP Rf_lang1(SEXP a);
 SEXP Rf_list2(SEXP a, SEXP b);
@@ -397,11 +464,13 @@ void R_ContinueUnwind(SEXP token) NORET;
  longjmp or an exception, `token` can resume the jump later.
  */
 SEXP R_UnwindProtect(SEXP (*body)(void*), void *data, void (*cleanup)(void*, Rboolean), void *cleanup_data, SEXP token);
-/* With `hashed` false, `size` is ignored. */
+/* With `hashed` false, `size` is ignored. A `parent` of `R_NilValue` means the empty environment. */
 SEXP R_NewEnv(SEXP parent, int hashed, int size);
 SEXP ENCLOS(SEXP env);
+#if RSUB_API >= 405
 /* `R_NilValue` for the empty environment. */
 SEXP R_ParentEnv(SEXP env);
+#endif
 /* The bindings as a pairlist. Those of a hashed environment are in `HASHTAB`. */
 SEXP FRAME(SEXP env);
 SEXP HASHTAB(SEXP env);
@@ -415,9 +484,13 @@ SEXP Rf_findVarInFrame(SEXP env, SEXP name);
 SEXP Rf_findVarInFrame3(SEXP env, SEXP name, Rboolean _get);
 SEXP Rf_findFun(SEXP name, SEXP env);
 Rboolean R_existsVarInFrame(SEXP env, SEXP name);
+#if RSUB_API >= 405
 /* `get`: a variable's value, with any promise forced. */
 SEXP R_getVar(SEXP name, SEXP env, Rboolean inherits);
+#endif
+#if RSUB_API >= 405
 SEXP R_getVarEx(SEXP name, SEXP env, Rboolean inherits, SEXP otherwise);
+#endif
 void Rf_defineVar(SEXP name, SEXP value, SEXP env);
 /* Assigns to the nearest binding, or else in the global environment. */
 void Rf_setVar(SEXP name, SEXP value, SEXP env);
@@ -427,7 +500,9 @@ void R_removeVarFromFrame(SEXP name, SEXP env);
 /* The sorted names of the variables. */
 SEXP R_lsInternal(SEXP env, Rboolean all);
 SEXP R_lsInternal3(SEXP env, Rboolean all, Rboolean sorted);
+#if RSUB_API >= 406
 SEXP R_envSymbols(SEXP env);
+#endif
 void R_LockEnvironment(SEXP env, Rboolean with_bindings);
 Rboolean R_EnvironmentIsLocked(SEXP env);
 void R_LockBinding(SEXP name, SEXP env);
@@ -436,7 +511,7 @@ Rboolean R_BindingIsLocked(SEXP name, SEXP env);
 Rboolean R_BindingIsActive(SEXP name, SEXP env);
 void R_MakeActiveBinding(SEXP name, SEXP function, SEXP env);
 SEXP R_ActiveBindingFunction(SEXP name, SEXP env);
-/* Whether the environment is locked, or has a locked or active binding. */
+/* Whether the environment has a locked or active binding. */
 Rboolean R_HasFancyBindings(SEXP env);
 SEXP Rf_topenv(SEXP target, SEXP env);
 Rboolean R_IsNamespaceEnv(SEXP env);
@@ -446,8 +521,10 @@ SEXP R_PackageEnvName(SEXP env);
 /* A package's namespace, loaded if need be. */
 SEXP R_FindNamespace(SEXP name);
 SEXP R_FindPackageEnv(SEXP name);
+#if RSUB_API >= 406
 /* A namespace that is loaded or imported, or `R_NilValue`. */
 SEXP R_getRegisteredNamespace(const char *name);
+#endif
 SEXP Rf_eval(SEXP code, SEXP env);
 /* Evaluates a call, forcing its first `count` arguments before the function starts. */
 SEXP R_forceAndCall(SEXP call, int count, SEXP env);
@@ -469,13 +546,18 @@ SEXP Rf_GetOption(SEXP name, SEXP _env);
 int Rf_GetOptionDigits(void);
 int Rf_GetOptionWidth(void);
 SEXP FORMALS(SEXP x);
+#if RSUB_API >= 405
 SEXP R_ClosureFormals(SEXP x);
+#endif
 SEXP BODY(SEXP x);
+#if RSUB_API >= 405
 SEXP R_ClosureBody(SEXP x);
+#endif
 SEXP R_ClosureExpr(SEXP x);
-SEXP R_body_no_src(SEXP x);
 SEXP CLOENV(SEXP x);
+#if RSUB_API >= 405
 SEXP R_ClosureEnv(SEXP x);
+#endif
 SEXP PRCODE(SEXP x);
 SEXP R_PromiseExpr(SEXP x);
 SEXP PRENV(SEXP x);
@@ -483,8 +565,12 @@ SEXP PRVALUE(SEXP x);
 void SET_FORMALS(SEXP x, SEXP formals);
 void SET_BODY(SEXP x, SEXP body);
 void SET_CLOENV(SEXP x, SEXP env);
+#if RSUB_API >= 405
 SEXP R_mkClosure(SEXP formals, SEXP body, SEXP env);
+#endif
 SEXP Rf_mkCLOSXP(SEXP formals, SEXP body, SEXP env);
+/* A copy of a closure's body, less the source references of its outermost call. */
+SEXP R_body_no_src(SEXP x);
 /* Gives `code`: rsub keeps only the expression of byte code. */
 SEXP R_BytecodeExpr(SEXP code);
 SEXP Rf_mkPROMISE(SEXP code, SEXP env);
@@ -533,12 +619,13 @@ int TYPEOF(SEXP x);
 void SET_TYPEOF(SEXP x, int ty);
 int OBJECT(SEXP x);
 void SET_OBJECT(SEXP x, int on);
+/* Its bit among the general-purpose ones, or 0. */
 int IS_S4_OBJECT(SEXP x);
 void SET_S4_OBJECT(SEXP x);
 void UNSET_S4_OBJECT(SEXP x);
 int ALTREP(SEXP x);
 int DDVAL(SEXP x);
-/* Whether a binding is an argument that the caller left out. */
+/* Whether a binding is an argument that the caller left out: 1, or 2 if it has a default. */
 int MISSING(SEXP x);
 /* The collector's mark, which is always clear while other code runs. */
 int MARK(SEXP _x);
@@ -549,8 +636,11 @@ int NAMED(SEXP x);
 void SET_NAMED(SEXP _x, int _named);
 void MARK_NOT_MUTABLE(SEXP x);
 const char *Rf_type2char(SEXPTYPE ty);
+#if RSUB_API >= 404
 const char *R_typeToChar(SEXP x);
+#endif
 SEXP Rf_type2str(SEXPTYPE ty);
+/* `R_NilValue` for a code that is no type's. */
 SEXP Rf_type2str_nowarn(SEXPTYPE ty);
 SEXP Rf_type2rstr(SEXPTYPE ty);
 /* The type that `typeof` calls `name`, or `(SEXPTYPE) -1`. */
@@ -601,8 +691,12 @@ Rboolean Rf_isFactor(SEXP x);
 Rboolean Rf_isOrdered(SEXP x);
 Rboolean Rf_isUnordered(SEXP x);
 Rboolean Rf_isFrame(SEXP x);
+#if RSUB_API >= 405
 Rboolean Rf_isDataFrame(SEXP x);
+#endif
+#if RSUB_API >= 406
 Rboolean Rf_isScalarString(SEXP x);
+#endif
 Rboolean Rf_isValidString(SEXP x);
 /* A character vector whose first string is not empty. */
 Rboolean Rf_isValidStringF(SEXP x);
@@ -612,15 +706,27 @@ Rboolean Rf_isUserBinop(SEXP x);
 Rboolean Rf_isVectorizable(SEXP x);
 /* Whether a string is empty, or is `R_NilValue`. */
 Rboolean Rf_StringBlank(SEXP x);
+#if RSUB_API >= 405
 Rboolean Rf_charIsASCII(SEXP x);
+#endif
+#if RSUB_API >= 405
 Rboolean Rf_charIsUTF8(SEXP x);
+#endif
+#if RSUB_API >= 405
 Rboolean Rf_charIsLatin1(SEXP x);
+#endif
+#if RSUB_API >= 404
 Rboolean R_isTRUE(SEXP x);
+#endif
 int Rf_nrows(SEXP x);
 int Rf_ncols(SEXP x);
+#if RSUB_API >= 406
 /* `NROW(x)`, which also understands data frames. */
 R_xlen_t R_nrow(SEXP x);
+#endif
+#if RSUB_API >= 406
 R_xlen_t R_ncol(SEXP x);
+#endif
 int Rf_nlevels(SEXP x);
 /* Whether two arrays have the same dimensions. */
 Rboolean Rf_conformable(SEXP x, SEXP y);
@@ -643,7 +749,7 @@ void R_PreserveObject(SEXP x);
 /* Static destructors call this late, so it does nothing when the runtime has gone. */
 void R_ReleaseObject(SEXP x);
 /* A set that keeps its members alive for as long as it is protected itself. */
-SEXP R_NewPreciousMSet(int _size);
+SEXP R_NewPreciousMSet(int size);
 void R_PreserveInMSet(SEXP x, SEXP set);
 void R_ReleaseFromMSet(SEXP x, SEXP set);
 void R_ReleaseMSet(SEXP set, int _keep_size);
@@ -673,15 +779,25 @@ R_xlen_t XTRUELENGTH(SEXP x);
 void SET_TRUELENGTH(SEXP x, R_xlen_t value);
 void SET_GROWABLE_BIT(SEXP x);
 int IS_GROWABLE(SEXP x);
+#if RSUB_API >= 406
 SEXP R_allocResizableVector(SEXPTYPE ty, R_xlen_t most);
+#endif
+#if RSUB_API >= 406
 SEXP R_duplicateAsResizable(SEXP x);
+#endif
+#if RSUB_API >= 406
 rsub_bool R_isResizable(SEXP x);
+#endif
+#if RSUB_API >= 406
 R_xlen_t R_maxLength(SEXP x);
+#endif
+#if RSUB_API >= 406
 /*
  Changes the length of a resizable vector, and drops its names and dimensions.
  A list or a character vector forgets the elements that are cut off.
  */
 void R_resizeVector(SEXP x, R_xlen_t length);
+#endif
 /* A copy cut or padded to `length`. */
 SEXP Rf_xlengthgets(SEXP x, R_xlen_t length);
 SEXP Rf_lengthgets(SEXP x, R_len_t length);
@@ -702,16 +818,22 @@ Rboolean R_isVirtualClass(SEXP class_, SEXP _env);
 Rboolean R_extends(SEXP class_, SEXP ancestor, SEXP _env);
 /* A class followed by all that it extends. */
 SEXP R_S4_extends(SEXP class_, SEXP _use_table);
-/* The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends; else -1. */
+/*
+ The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends and that is
+ not virtual; else -1.
+ */
 int R_check_class_etc(SEXP x, const char **valid);
 int R_check_class_and_super(SEXP x, const char **valid, SEXP _env);
-/* False: rsub does not run the methods package's generics. */
+/* Whether S4 dispatch is on. */
 Rboolean R_has_methods_attached(void);
 SEXP Rf_S3Class(SEXP x);
 /* Whether `name` is an S3 class that the methods package registers. */
 Rboolean Rf_isBasicClass(const char *name);
-/* `x` with its S4 bit set to `flag`, copied if it is shared. */
-SEXP Rf_asS4(SEXP x, Rboolean flag, int _complete);
+/*
+ `x` with its S4 bit set to `flag`, copied if it is shared. To clear it with `complete` 1 or 2 gives the S3
+ object that it extends. If there is none, 1 makes that an error and 2 gives `x`.
+ */
+SEXP Rf_asS4(SEXP x, Rboolean flag, int complete);
 /* Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3. */
 void R_InitOutPStream(R_outpstream_t stream,
                       R_pstream_data_t data,
@@ -780,8 +902,10 @@ Rboolean Rf_psmatch(const char *whole, const char *part, Rboolean exact);
 Rboolean Rf_pmatch(SEXP formal, SEXP tag, Rboolean exact);
 /* The position of `text` in a character vector, or -1. */
 int Rf_stringPositionTr(SEXP strings, const char *text);
+#if RSUB_API >= 403
 /* The one expression in `text`. May allocate. */
 SEXP R_ParseString(const char *text);
+#endif
 /* The value of the one expression in `text`, in `env` or, if that is null, in the base namespace. May allocate. */
 SEXP R_ParseEvalString(const char *text, SEXP env);
 /* Prints `x` as the top level does. May allocate. */
@@ -793,8 +917,10 @@ int R_nchar(SEXP string, nchar_type unit, Rboolean allow_na, Rboolean keep_na, c
  `substitution` is 1, 2 or 3, and is dropped otherwise.
  */
 const char *Rf_reEnc(const char *text, cetype_t from, cetype_t to, int substitution);
+#if RSUB_API >= 403
 /* `reEnc` between encodings that iconv knows by name. */
 const char *Rf_reEnc3(const char *text, const char *from, const char *to, int substitution);
+#endif
 /* The data, to read and write. An ALTREP vector is expanded. */
 int *LOGICAL(SEXP x);
 /* The data, to read. */
@@ -891,7 +1017,9 @@ SEXP SET_XVECTOR_ELT(SEXP x, R_xlen_t i, SEXP value);
 SEXP *STRING_PTR(SEXP x);
 const SEXP *STRING_PTR_RO(SEXP x);
 SEXP *VECTOR_PTR(SEXP x);
+#if RSUB_API >= 405
 const SEXP *VECTOR_PTR_RO(SEXP x);
+#endif
 /* The data of a vector of any type. */
 void *DATAPTR(SEXP x);
 const void *DATAPTR_RO(SEXP x);
@@ -972,7 +1100,9 @@ void *STDVEC_DATAPTR(SEXP x);
 #define allocFormalsList4 Rf_allocFormalsList4
 #define allocFormalsList5 Rf_allocFormalsList5
 #define allocFormalsList6 Rf_allocFormalsList6
+#if RSUB_API >= 404
 #define allocLang Rf_allocLang
+#endif
 #define allocList Rf_allocList
 #define allocMatrix Rf_allocMatrix
 #define allocS4Object Rf_allocS4Object
@@ -983,19 +1113,29 @@ void *STDVEC_DATAPTR(SEXP x);
 #define any_duplicated3 Rf_any_duplicated3
 #define applyClosure Rf_applyClosure
 #define arraySubscript Rf_arraySubscript
+#if RSUB_API >= 405
 #define asBool Rf_asBool
+#endif
 #define asChar Rf_asChar
 #define asCharacterFactor Rf_asCharacterFactor
 #define asComplex Rf_asComplex
 #define asInteger Rf_asInteger
 #define asLogical Rf_asLogical
 #define asLogical2 Rf_asLogical2
+#if RSUB_API >= 405
 #define asRboolean Rf_asRboolean
+#endif
 #define asReal Rf_asReal
 #define asS4 Rf_asS4
+#if RSUB_API >= 405
 #define charIsASCII Rf_charIsASCII
+#endif
+#if RSUB_API >= 405
 #define charIsLatin1 Rf_charIsLatin1
+#endif
+#if RSUB_API >= 405
 #define charIsUTF8 Rf_charIsUTF8
+#endif
 #define classgets Rf_classgets
 #define coerceVector Rf_coerceVector
 #define conformable Rf_conformable
@@ -1033,7 +1173,9 @@ void *STDVEC_DATAPTR(SEXP x);
 #define isArray Rf_isArray
 #define isBasicClass Rf_isBasicClass
 #define isComplex Rf_isComplex
+#if RSUB_API >= 405
 #define isDataFrame Rf_isDataFrame
+#endif
 #define isEnvironment Rf_isEnvironment
 #define isExpression Rf_isExpression
 #define isFactor Rf_isFactor
@@ -1055,7 +1197,9 @@ void *STDVEC_DATAPTR(SEXP x);
 #define isPrimitive Rf_isPrimitive
 #define isReal Rf_isReal
 #define isS4 Rf_isS4
+#if RSUB_API >= 406
 #define isScalarString Rf_isScalarString
+#endif
 #define isString Rf_isString
 #define isSymbol Rf_isSymbol
 #define isTs Rf_isTs
@@ -1106,7 +1250,9 @@ void *STDVEC_DATAPTR(SEXP x);
 #define protect Rf_protect
 #define psmatch Rf_psmatch
 #define reEnc Rf_reEnc
+#if RSUB_API >= 403
 #define reEnc3 Rf_reEnc3
+#endif
 #define readS3VarsFromFrame Rf_readS3VarsFromFrame
 #define rownamesgets Rf_rownamesgets
 #define setAttrib Rf_setAttrib

@@ -2,7 +2,7 @@
 #ifndef R_VERSION_H
 #define R_VERSION_H
 
-/* The release of R whose API these headers declare. */
+/* The release of R whose API these headers declare. A package's build gets that of the R it is for. */
 #define R_Version(major, minor, patch) ((major) * 65536 + (minor) * 256 + (patch))
 #define R_VERSION 263681
 #define R_MAJOR "4"

@@ -69,7 +69,9 @@ R_altrep_class_t R_make_altreal_class(const char *name, const char *package, Dll
 R_altrep_class_t R_make_altcomplex_class(const char *name, const char *package, DllInfo *_dll);
 R_altrep_class_t R_make_altraw_class(const char *name, const char *package, DllInfo *_dll);
 R_altrep_class_t R_make_altstring_class(const char *name, const char *package, DllInfo *_dll);
+#if RSUB_API >= 403
 R_altrep_class_t R_make_altlist_class(const char *name, const char *package, DllInfo *_dll);
+#endif
 void R_set_altrep_Unserialize_method(R_altrep_class_t cls, R_altrep_Unserialize_method_t method);
 void R_set_altrep_UnserializeEX_method(R_altrep_class_t cls, R_altrep_UnserializeEX_method_t method);
 void R_set_altrep_Serialized_state_method(R_altrep_class_t cls, R_altrep_Serialized_state_method_t method);
@@ -87,9 +89,13 @@ void R_set_altreal_Elt_method(R_altrep_class_t cls, R_altreal_Elt_method_t metho
 void R_set_altcomplex_Elt_method(R_altrep_class_t cls, R_altcomplex_Elt_method_t method);
 void R_set_altraw_Elt_method(R_altrep_class_t cls, R_altraw_Elt_method_t method);
 void R_set_altstring_Elt_method(R_altrep_class_t cls, R_altstring_Elt_method_t method);
+#if RSUB_API >= 403
 void R_set_altlist_Elt_method(R_altrep_class_t cls, R_altlist_Elt_method_t method);
+#endif
 void R_set_altstring_Set_elt_method(R_altrep_class_t cls, R_altstring_Set_elt_method_t method);
+#if RSUB_API >= 403
 void R_set_altlist_Set_elt_method(R_altrep_class_t cls, R_altlist_Set_elt_method_t method);
+#endif
 void R_set_altlogical_Get_region_method(R_altrep_class_t cls, R_altlogical_Get_region_method_t method);
 void R_set_altinteger_Get_region_method(R_altrep_class_t cls, R_altinteger_Get_region_method_t method);
 void R_set_altreal_Get_region_method(R_altrep_class_t cls, R_altreal_Get_region_method_t method);
@@ -112,8 +118,10 @@ void R_set_altinteger_Max_method(R_altrep_class_t cls, R_altinteger_Max_method_t
 void R_set_altreal_Max_method(R_altrep_class_t cls, R_altreal_Max_method_t method);
 SEXP R_new_altrep(R_altrep_class_t cls, SEXP data1, SEXP data2);
 Rboolean R_altrep_inherits(SEXP x, R_altrep_class_t cls);
+#if RSUB_API >= 406
 /* The data of a vector of any type, to read and write. */
 void *DATAPTR_RW(SEXP x);
+#endif
 
 #ifdef __cplusplus
 }

@@ -43,7 +43,7 @@ struct Rconn {
     int save, save2;
     char encname[101];
     void *inconv, *outconv;
-    char iconvbuff[25], oconvbuff[50], *next, init_out[25], inbuff[4];
+    char iconvbuff[25], oconvbuff[50], *next, init_out[25];
     short navail, inavail;
     Rboolean EOF_signalled, UTF8out;
     void *id, *ex_ptr;

@@ -11,7 +11,8 @@ extern "C" {
 #endif
 /*
  The first `count` expressions in the lines `text`, or all if that is negative. Sets `status`, and gives
- `R_NilValue` unless that is `PARSE_OK`. May allocate.
+ `R_NilValue` unless that is `PARSE_OK`. A fault that is not one of grammar, such as a bad escape, is an R error.
+ May allocate.
  */
 SEXP R_ParseVector(SEXP text, int count, ParseStatus *status, SEXP srcfile);
 

@@ -16,7 +16,7 @@ typedef struct {
     SA_TYPE RestoreAction, SaveAction;
     /* rsub neither sets nor reads these. */
     size_t vsize, nsize, max_vsize, max_nsize, ppsize;
-    int NoRenviron;
+    int NoRenviron : 16, RstartVersion : 16, nconnections;
 } structRstart;
 typedef structRstart *Rstart;
 

@@ -16,9 +16,14 @@ use crate::release::Change;
 pub struct Encoded(RefCell<[CString; 5]>);
 
 pub(super) fn lend(rt: &Runtime, encoder: usize, text: &str, width: c_int) -> Result<*const c_char> {
-    let (encoded, width) = (&CapiState::of(rt).encoded, width.clamp(0, 999) as usize);
-    let slot = &mut encoded.0.borrow_mut()[encoder];
-    *slot = if width == 0 { CString::new(text) } else { CString::new(format!("{text:>width$}")) }.unwrap_or_default();
+    let (slot, columns) =
+        (&mut CapiState::of(rt).encoded.0.borrow_mut()[encoder], width.unsigned_abs().min(999) as usize);
+    let padded = match width {
+        0 => text.to_owned(),
+        1.. => format!("{text:>columns$}"),
+        _ => format!("{text:<columns$}"),
+    };
+    *slot = CString::new(padded).unwrap_or_default();
     Ok(slot.as_ptr())
 }
 

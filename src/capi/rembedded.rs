@@ -120,6 +120,9 @@ entry! {
     /// Does nothing: rsub leaves the floating-point unit as it is.
     leaf fn fpu_setup(_start: Rboolean) { Ok(()) }
 
-    /// Does nothing: the clock of proc.time() starts with the runtime.
-    leaf fn R_setStartTime() { Ok(()) }
+    /// Starts the clock of proc.time() again. A runtime that starts later has its own.
+    leaf fn R_setStartTime() {
+        Runtime::if_current(|rt| crate::base::BaseState::of(rt).stopwatch.restart());
+        Ok(())
+    }
 }

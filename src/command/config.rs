@@ -1,7 +1,7 @@
 //! `rsub config`: the flags that build against rsub.
 
 use crate::command::toolchain::headers;
-use crate::command::{Result, about};
+use crate::command::{Result, Session, about};
 use clap::{ArgAction, ArgGroup, ArgMatches, Command, arg};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -47,8 +47,7 @@ pub fn library_flags() -> Result<String> {
 
 /// Routines that a package does not register are found by name, so all of them are kept and exported.
 fn archive_flags(package: &str) -> Result<String> {
-    let libraries = crate::command::Session::open()?.library_files(package)?;
-    let mut files = crate::command::install::files::list(&libraries[0].with_file_name(""))?.into_iter();
+    let mut files = crate::command::install::files::list(&Session::open()?.code_folder(package)?)?.into_iter();
     let listing = files.find(|file| file.extension().is_some_and(|end| end == "flags"));
     let listing = listing.ok_or(format!("{package} has no static archive: install it with --static"))?;
     let (archive, flags) = (quoted(&listing.with_extension("a")), about(&listing, fs::read_to_string(&listing))?);

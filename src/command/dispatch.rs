@@ -2,7 +2,7 @@
 
 use super::{
     as_r, audit, batch, bundle, call, check, config, eval, get, init_tests, install, manuals, process, r_front,
-    routines, run, shlib, test, which,
+    routines, run, shlib, test, toolchain, which,
 };
 use clap::{Arg, ArgMatches, Command, arg};
 use std::process::ExitCode;
@@ -25,6 +25,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (shlib::command, shlib::run),
     (install::command, install::run),
     (install::steps::command, install::steps::run),
+    (toolchain::cache::command, toolchain::cache::run),
     (init_tests::command, init_tests::run),
     (test::command, test::run),
     (check::command, check::run),

@@ -133,6 +133,14 @@ impl Session {
             }
         })
     }
+
+    /// The folder of a package's compiled code.
+    pub fn code_folder(&self, package: &str) -> Result<PathBuf, Error> {
+        self.run(|rt| match Source::of(rt, package)? {
+            Source::Library(file) => Ok(file.with_file_name("")),
+            Source::Folder(folder) => Ok(folder.join("libs")),
+        })
+    }
 }
 
 /// Passes the name of the routine that this thread is running, and its library's, to `report`.

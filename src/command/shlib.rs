@@ -1,6 +1,6 @@
 //! `rsub shlib`: compiles loose sources into a library that rsub can load.
 
-use crate::command::toolchain::{Home, Language, finish, make_archive};
+use crate::command::toolchain::{Home, Language, finish_watching, make_archive};
 use crate::command::{Result, about};
 use clap::{ArgMatches, Command, arg, value_parser};
 use std::fmt::Write;
@@ -33,7 +33,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let home = Home::new()?;
     let work = home.path().display();
     let mut make = home.make(Path::new("."))?;
-    // Loose sources are not tied to a release of R.
+    // Loose sources are not tied to the standard that a release of R prefers.
     make.arg("RSUB_USUAL_CXX=CXX17");
     // The user's paths reach the recipes through the environment, so neither make nor the shell interprets them.
     make.env("RSUB_OUTPUT", absolute(output)?);
@@ -54,13 +54,21 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }
     let is_static = output.extension().is_some_and(|end| end == "a");
     let link =
-        if is_static { "$(call rsub-note-link,$^)" } else { "$(SHLIB_LINK) -o \"$$RSUB_OUTPUT\" $^ $(ALL_LIBS)" };
+        if is_static { "$(call rsub-note-link,$^)" } else { "$(SHLIB_LINK) -o \"$$RSUB_OUTPUT\" $^ $(RSUB_OWN_LIBS)" };
     writeln!(rules, "rsub-library:\n\t{link}")?;
     fs::write(home.path().join("rules.mk"), rules)?;
     make.args(Language::link_settings(&languages)).args(["-s", "-f", &format!("{work}/rules.mk"), "rsub-library"]);
-    finish(&mut make, "compilation")?;
+    let mut may_clash = false;
+    let outcome = finish_watching(&mut make, "compilation", |message| may_clash |= home.may_clash(message));
+    if outcome.is_err() && may_clash {
+        eprintln!("* trying again with only the declarations of R {}", home.release());
+        home.hide_later_api(&mut make);
+        finish_watching(&mut make, "compilation", |_| {})?;
+    } else {
+        outcome?;
+    }
     if is_static {
-        print_line!("{}", make_archive(&home, ".".as_ref(), output)?.join(" "))?;
+        print_line!("{}", make_archive(&home, ".".as_ref(), output, None)?.join(" "))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 //! `rsub test`, which `rsub.mk` runs: builds a package's `src/` and its native tests into one program, and runs that.
 
-use crate::command::install::{Job, Options, code, files, native, unpack};
+use crate::command::install::{Job, Options, code, files, legacy, native, unpack};
 use crate::command::toolchain::{Home, Language, finish};
 use crate::command::{Description, Result, Session, config};
 use clap::{ArgMatches, Command, arg};
@@ -16,6 +16,7 @@ pub fn command() -> Command {
     Command::new("test")
         .about("Build and run the tests in tests/native of the package in this folder")
         .arg(tool.value_parser(["memory", "valgrind", "asan"]))
+        .arg(legacy::argument())
         .arg(arg!([FILTER] "Run only the tests whose names hold this"))
         .after_help("Examples:\n  rsub test\n  rsub test --under memory mean")
 }
@@ -24,7 +25,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let tool = arguments.get_one::<String>("under").map(String::as_str);
     let (home, session) = (&Home::new()?, &Session::open()?);
     symlink(config::library_folder()?.join("librsub.so"), home.path().join("lib/librsub.so"))?;
-    let source = &unpack(&std::env::current_dir()?, &home.path().join("source"))?;
+    let (origin, is_legacy) = (&std::env::current_dir()?, arguments.get_flag("legacy"));
+    let source = &unpack(origin, &home.path().join("source"))?;
+    let lacks_namespace = legacy::prepare(source, is_legacy)?;
     let description = &Description::read(source).map_err(|cause| cause.to_string())?;
     let (name, library) = (crate::command::install::package_name(description)?, &home.path().join("library"));
     let mut settings = vec!["-s".to_owned()];
@@ -34,13 +37,28 @@ pub fn run(arguments: &ArgMatches) -> Result {
     } else if tool.is_some() {
         settings.extend(settings_for_checking());
     }
-    let options = &Options { settings: settings.clone(), ..Options::default() };
-    let job = Job { home, session, name, description, source, staged: &library.join(name), library, options };
+    let options = &Options { settings: settings.clone(), is_legacy, ..Options::default() };
+    let job = Job {
+        home,
+        session,
+        name,
+        description,
+        source,
+        origin: Some(origin),
+        staged: &library.join(name),
+        library,
+        options,
+    };
     native::build(&job)?;
-    let options = &Options { settings: [settings, test_settings(name, source)?].concat(), ..Options::default() };
+    let options = &Options { settings: [settings, test_settings(name, source)?].concat(), ..options.clone() };
     native::make(&Job { options, ..job })?;
-    // A fault in the R code shows only in the tests that ask for it.
-    code::copy(&job, false)?;
+    if is_legacy {
+        // Its methods and its hook are known only once its code has run.
+        code::install(&job, lacks_namespace)?;
+    } else {
+        // A fault in the R code shows only in the tests that ask for it.
+        code::copy(&job, false)?;
+    }
 
     let program = source.join("src").join(PROGRAM);
     let mut tests = process::Command::new(if tool == Some("valgrind") { "valgrind".as_ref() } else { &*program });

@@ -30,7 +30,7 @@ pub use library::{Library, Linking};
 pub use loaded::{Loaded, unloadings};
 pub use needs::{Need, needs};
 pub use registry::Registry;
-pub use routines::{Dll, Interface, Routine};
+pub use routines::{Dll, Interface, Routine, linked_name};
 pub use scope::Scope;
 pub use stand_in::{bypass_stand_in, own_folder, prepare_process};
 pub use strip::without_debugging;

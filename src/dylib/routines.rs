@@ -38,6 +38,11 @@ pub struct Routine {
     pub library: Rc<str>,
 }
 
+/// What a symbol of a package's static archive is called in the program.
+pub fn linked_name(symbol: &str, package: &str) -> String {
+    format!("{symbol}.in.{}", package.replace('.', "_"))
+}
+
 /// The path of a linked package.
 const LINKED: &str = "(linked)";
 
@@ -84,7 +89,11 @@ impl Dll {
     }
 
     fn symbol(&self, name: &str) -> Option<usize> {
-        if self.is_linked() { address_in(&Handle::this(), name) } else { self.library()?.symbol(name) }
+        if !self.is_linked() {
+            return self.library()?.symbol(name);
+        }
+        // An archive of loose sources keeps its names.
+        address_in(&Handle::this(), &linked_name(name, &self.name)).or_else(|| address_in(&Handle::this(), name))
     }
 
     pub fn library(&self) -> Option<Rc<Library>> {

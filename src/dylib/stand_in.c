@@ -16,7 +16,8 @@ RSUB_INLINE(int, R_IsNA, (double x), (x), x == x, 0)
 RSUB_INLINE(int, R_IsNaN, (double x), (x), x == x, 0)
 
 /* String libraries ask this of every element, for its encoding. */
-RSUB_INLINE(int, LEVELS, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 8 & 0xFFFF)
+RSUB_INLINE(int, LEVELS, (SEXP x), (x), rsub_layout_2 && x,
+            RSUB_OBJECT(x)->info >> 8 | (RSUB_OBJECT(x)->other_info[0] & 0xFF) << 8)
 
 RSUB_INLINE(int, ALTREP, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 7 & 1)
 RSUB_INLINE(int, OBJECT, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 6 & 1)

@@ -30,7 +30,7 @@ known! {
     Comment "comment" Srcref "srcref" Package "package" Name "name" Dots "..." Value "value" Drop "drop" Exact "exact"
     Quote "quote" At "@" Colon ":" DoubleColon "::" TripleColon ":::" Tmp "*tmp*" Internal ".Internal"
     Generic ".Generic" DotClass ".Class" Method ".Method" Group ".Group" GenericEnv ".GenericDefEnv"
-    LaterMethods ".S4_later" RandomSeed ".Random.seed" Namespace ".__NAMESPACE__."
+    LaterMethods ".S4_later" RandomSeed ".Random.seed" Namespace ".__NAMESPACE__." PackageName ".packageName"
     S3Table ".__S3MethodsTable__." OwnMethods "ownMethods" XData ".xData" Data ".Data" S3Class ".S3Class"
     GenericName "generic" Signature "signature" Slots "slots" Spec "spec" Srcfile "srcfile" Default "default"
     Ops "Ops" Math "Math" Summary "Summary" Complex "Complex" MatrixOps "matrixOps"

@@ -23,8 +23,13 @@ impl Sexp {
 impl Heap {
     /// The text of integers that nothing will change.
     pub fn numerals(&self, integers: Sexp) -> Sexp {
+        if integers.len() < FEWEST { self.spelt_out(integers) } else { self.deferred_numerals(integers) }
+    }
+
+    /// The same, put off for as few as two, where C code can see that GNU R does so.
+    pub fn deferred_numerals(&self, integers: Sexp) -> Sexp {
         // The checking mode watches only the data of ordinary vectors.
-        if integers.len() < FEWEST || self.placer().is_some() {
+        if integers.len() < 2 || self.placer().is_some() {
             return self.spelt_out(integers);
         }
         altrep::new_object(self, *self.numerals_class.get_or_init(|| new_class(self)), integers, Sexp::NIL)

@@ -50,7 +50,7 @@ impl Heap {
                 )
             }
             _ if from.is_cons() && to.is_atomic() => self.convert(self.tagged_list(x.tagged()), to)?,
-            (Type::Integer, Type::String) => self.copy_attributes(x, self.integers_as_text(x)),
+            (Type::Integer, Type::String) => self.copy_attributes(x, self.numerals(self.own_integers(x))),
             _ if from.is_atomic() && to.is_atomic() => self.copy_attributes(x, self.convert_atoms(x, to)),
             _ if from.is_atomic() && to.is_list() => {
                 let list = self.collect_objects(to, (0..x.len()).map(|index| self.element(x, index)));
@@ -64,10 +64,10 @@ impl Heap {
         })
     }
 
-    /// The text of an integer vector's elements, which may be an ALTREP object.
-    pub fn integers_as_text(&self, x: Sexp) -> Sexp {
+    /// The elements of an integer vector, in an object that nothing else can change.
+    pub fn own_integers(&self, x: Sexp) -> Sexp {
         let run = x.as_sequence().map(|run| self.sequence(Type::Integer, run.start, run.step, run.length));
-        self.numerals(run.unwrap_or_else(|| self.bare_copy(x)))
+        run.unwrap_or_else(|| self.bare_copy(x))
     }
 
     /// The elements of an atomic vector as another atomic type, with no attributes.

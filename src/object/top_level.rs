@@ -38,6 +38,7 @@ impl Heap {
                 || env == self.global_env
                 || env.flag(Flag::BASE_FRAME)
                 || self.binding(env, Known::Namespace).is_some()
+                || self.binding(env, Known::PackageName).is_some()
                 || self.package_env_name(env).is_some()
         };
         env.ancestors().find(is_top).unwrap_or(self.global_env)

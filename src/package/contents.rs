@@ -24,13 +24,17 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()
     } else if data.with_extension("rda").is_file() {
         load_saved(rt, &data.with_extension("rda"), namespace)?;
     }
-    if has_database(&code) {
+    let is_stored = has_database(&code);
+    if is_stored {
         lazy_load(rt, &code, namespace, |name| name.bytes() != b".__NAMESPACE__.")?;
         if let Some(saved) = rt.heap.stored(namespace, Known::S3Table).filter(|&table| table != rt.methods.s3_table) {
             let choice = rt.heap.language(rt.heap.symbol(".S3_table_for"), [saved]);
             rt.heap.bind(namespace, Known::S3Table, rt.heap.promise(choice, rt.heap.base_namespace))?;
         }
-    } else if code.is_file() {
+    }
+    // Beside its database, GNU R leaves a script that only reads that.
+    let is_ours = || package.description.field("Built").is_some_and(|built| built.contains("; rsub;"));
+    if (!is_stored || is_ours()) && code.is_file() {
         for expression in
             crate::syntax::parse_file(&rt.heap, &package.description.read_text(&code)?, &code.to_string_lossy())?
         {

@@ -83,14 +83,23 @@ impl Element for f64 {
             _ if is_na_real(self) => "NA".into(),
             _ if self.is_infinite() => if self > 0.0 { "Inf" } else { "-Inf" }.into(),
             _ if self.is_normal() && format == Format::AsciiHex => hexadecimal_text(self),
-            _ if self == 0.0 || (1e-4..1e16).contains(&self.abs()) => self.to_string(),
-            _ => format!("{self:e}"),
+            _ if self == 0.0 && format == Format::AsciiHex => {
+                format!("{}0x0p+0", if self.is_sign_negative() { "-" } else { "" })
+            }
+            _ if self == 0.0 || self.is_nan() || (1e-4..1e16).contains(&self.abs()) => self.to_string(),
+            _ => {
+                let text = format!("{self:e}");
+                let (digits, exponent) = text.split_once('e').expect("a finite number has an exponent");
+                format!("{digits}e{:+03}", exponent.parse::<i32>().expect("it is a number"))
+            }
         }
     }
 }
 
-/// How much is read or written at a time.
+/// How many bytes are read at a time.
 const CHUNK: usize = 1 << 14;
+/// How many elements a stream is given at a time, as in GNU R.
+const ELEMENTS_IN_A_WRITE: usize = 8096;
 
 fn read_failure(error: io::Error) -> Error {
     match error.kind() {
@@ -259,8 +268,13 @@ impl<'a> Encoder<'a> {
         self.elements(&[value])
     }
 
+    /// Fields that follow one another, each in a write of its own.
+    pub fn integers(&mut self, values: &[i32]) -> Result<()> {
+        values.iter().try_for_each(|&value| self.integer(value))
+    }
+
     pub fn elements<T: Element>(&mut self, values: &[T]) -> Result<()> {
-        for chunk in values.chunks(CHUNK) {
+        for chunk in values.chunks(ELEMENTS_IN_A_WRITE) {
             if self.format.is_text() {
                 chunk.iter().try_for_each(|value| writeln!(self.buffer, "{}", value.spell(self.format)))?;
             } else {
@@ -275,7 +289,8 @@ impl<'a> Encoder<'a> {
     pub fn string(&mut self, text: &[u8]) -> Result<()> {
         self.integer(text.len() as i32)?;
         if !self.format.is_text() {
-            return Ok(self.sink.write_all(text)?);
+            // `write_all` would make no call for an empty string.
+            return Ok(if text.is_empty() { self.sink.write(text).map(drop) } else { self.sink.write_all(text) }?);
         }
         for &byte in text {
             match byte {

@@ -34,11 +34,12 @@ pub fn read_rds(h: &Heap, path: &Path, hooks: &dyn Hooks) -> Result<Sexp> {
 /// The named objects that `save` wrote, as a pairlist.
 pub fn read_rda(h: &Heap, source: &mut dyn Read, hooks: &dyn Hooks) -> Result<Sexp> {
     let mut magic = [0; 5];
-    if source.read_exact(&mut magic).is_err() || !matches!(magic, [b'R', b'D', b'X' | b'A' | b'B', b'2' | b'3', b'\n'])
-    {
-        bail!("bad restore file magic number (file may be corrupted) -- no data loaded");
-    }
-    let objects = unserialize(h, Source::Stream(source), hooks)?;
+    let unknown = || error!("bad restore file magic number (file may be corrupted) -- no data loaded");
+    source.read_exact(&mut magic).map_err(|_| unknown())?;
+    let objects = match magic {
+        [b'R', b'D', b'X' | b'A' | b'B', b'2' | b'3', b'\n'] => unserialize(h, Source::Stream(source), hooks)?,
+        _ => super::old::read(h, &magic, source)?.ok_or_else(unknown)?,
+    };
     if !matches!(objects.ty(), Type::Nil | Type::Pairlist)
         || objects.cells().any(|cell| cell.tag().ty() != Type::Symbol)
     {

@@ -7,6 +7,7 @@ mod bytecode;
 mod codec;
 mod compression;
 mod files;
+mod old;
 mod read;
 #[cfg(test)]
 mod tests;

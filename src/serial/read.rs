@@ -74,13 +74,13 @@ pub fn unserialize<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) ->
 }
 
 /// Whether `list` is a whole pairlist with a name on every cell.
-fn is_tagged_list(list: Sexp) -> bool {
+pub(super) fn is_tagged_list(list: Sexp) -> bool {
     let sound = |cell: Sexp| cell.tag().ty() == Type::Symbol && (cell.cdr().is_nil() || cell.cdr().ty().is_cons());
     list.is_nil() || list.ty().is_cons() && list.cells().all(sound)
 }
 
 /// Indexing believes a vector's dimensions. An S4 object's slots may have their names and hold anything.
-fn check_shape(x: Sexp) -> Result<()> {
+pub(super) fn check_shape(x: Sexp) -> Result<()> {
     if !x.ty().is_vector() || !x.has_attributes() || x.flag(Flag::S4) {
         return Ok(());
     }

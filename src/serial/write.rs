@@ -36,7 +36,7 @@ pub fn serialize(
         _ => bail!("version {version} not supported"),
     };
     let mut output = Encoder::new(sink, format)?;
-    output.elements(&[version, h.release().packed(), oldest_reader])?;
+    output.integers(&[version, h.release().packed(), oldest_reader])?;
     if version == 3 {
         output.string(b"UTF-8")?;
     }
@@ -141,12 +141,12 @@ impl Writer<'_> {
     fn vector(&mut self, x: Sexp) -> Result<()> {
         match i32::try_from(x.len()) {
             Ok(length) => self.output.integer(length),
-            Err(_) => self.output.elements(&[-1, (x.len() >> 32) as i32, x.len() as i32]),
+            Err(_) => self.output.integers(&[-1, (x.len() >> 32) as i32, x.len() as i32]),
         }?;
         match x.ty() {
             Type::Logical | Type::Integer => self.output.elements(&x.ints()),
             Type::Real => self.output.elements(&x.reals()),
-            Type::Complex => x.complexes().iter().try_for_each(|z| self.output.elements(&[z.r, z.i])),
+            Type::Complex => self.output.elements(&x.complexes().iter().flat_map(|z| [z.r, z.i]).collect::<Vec<_>>()),
             Type::Raw => self.output.elements(&x.bytes()),
             _ => x.elts().iter().try_for_each(|&element| self.item(element)),
         }
@@ -171,17 +171,17 @@ impl Writer<'_> {
         let reference = i32::from(code::REFERENCE);
         match self.references.get(&x) {
             Some(&index @ ..0x80_0000) => return self.output.integer(index << 8 | reference).map(|()| None),
-            Some(&index) => return self.output.elements(&[reference, index]).map(|()| None),
+            Some(&index) => return self.output.integers(&[reference, index]).map(|()| None),
             None => self.references.insert(x, self.references.len() as i32 + 1),
         };
         if x.ty() == Type::Symbol {
             return self.output.integer(Type::Symbol as i32).map(|()| Some(x.printname()));
         }
         if let Some((kind, names)) = self.name_of(x)? {
-            return self.output.elements(&[kind.into(), 0]).and_then(|()| self.vector(names)).map(|()| None);
+            return self.output.integers(&[kind.into(), 0]).and_then(|()| self.vector(names)).map(|()| None);
         }
         if x.ty() == Type::Environment {
-            self.output.elements(&[Type::Environment as i32, x.flag(Flag::LOCKED).into()])?;
+            self.output.integers(&[Type::Environment as i32, x.flag(Flag::LOCKED).into()])?;
             let env = Env::of(x);
             [env.parent().map_or(Sexp::NIL, Env::sexp), env.frame(), env.hash_table()]
                 .into_iter()

@@ -21,6 +21,8 @@ impl Parser<'_> {
         while self.token != Token::Close(b')') {
             if !names.is_empty() {
                 self.expect(Token::Comma)?;
+            } else if self.token == Token::Comma {
+                return Err(SyntaxError::plain(format!("a formal argument has no name on line {}", self.lexer.line())));
             }
             let name = self.name()?;
             self.rename_token("SYMBOL", "SYMBOL_FORMALS");

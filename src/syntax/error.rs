@@ -33,6 +33,11 @@ impl SyntaxError {
         Box::new(Self { incomplete: true, ..*Self::at(span, problem) })
     }
 
+    /// Whether a token is out of place or the text ends early, as opposed to a token or a call that is wrong in itself.
+    pub fn is_of_grammar(&self) -> bool {
+        self.incomplete || self.problem.starts_with("unexpected")
+    }
+
     /// The error with its position in `source`, which is called `name`, and the lines that lead up to it.
     pub fn describe(&self, source: &str, name: &str) -> Error {
         if !self.located {

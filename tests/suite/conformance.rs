@@ -72,9 +72,9 @@ fn a_collection_at_every_safe_point_changes_no_transcript() {
 }
 
 #[test]
-fn every_exported_function_is_used_by_a_test_program_or_listed() {
+fn every_exported_function_is_used_by_a_test_program() {
     let scratch = Scratch::new();
-    let programs = ["c-tests", "fortran-tests", "tests/numerics"].map(project).into_iter();
+    let programs = ["c-tests", "fortran-tests", "tests/numerics", "tests/conformance/exports"].map(project).into_iter();
     let files = programs.chain(cases("probes")).chain(cases("faults")).flat_map(|folder| sources(&folder));
     let mut used = BTreeSet::new();
     for file in files {
@@ -87,10 +87,5 @@ fn every_exported_function_is_used_by_a_test_program_or_listed() {
     let functions = symbols.lines().filter_map(|line| Some(line.split_once(" T ")?.1));
     let unused: BTreeSet<_> =
         functions.filter(|&name| !name.starts_with("rsub_internal") && !used.contains(name)).collect();
-    let listing = fs::read_to_string(project("tests/conformance/unused-exports.txt")).unwrap();
-    let listed: BTreeSet<_> = listing.split_whitespace().collect();
-    let (untested, stale): (Vec<_>, Vec<_>) =
-        (unused.difference(&listed).collect(), listed.difference(&unused).collect());
-    assert!(untested.is_empty(), "add a test of these, or list them in unused-exports.txt: {untested:?}");
-    assert!(stale.is_empty(), "take these out of unused-exports.txt: {stale:?}");
+    assert!(unused.is_empty(), "add cases for these to tests/conformance/exports: {unused:?}");
 }

@@ -181,7 +181,7 @@ fn old_habits_need_the_flag_that_the_error_names() {
         ("src/b.c", both.as_bytes(), "common symbols"),
         ("src/c.c", b"#include <R.h>\nvoid c(void) { PROBLEM \"at %d\", 3 ERROR; }", "PROBLEM"),
         ("src/d.f", b"      subroutine d(i)\n      end\n      subroutine e\n      call d(1.0)\n      end\n", "Fortran"),
-        ("R/e.R", b"# caf\xe9\n", "not valid UTF-8"),
+        ("R/e.R", b"word <- \"caf\xe9\"\n", "not valid UTF-8"),
         ("NAMESPACE", b"", "no NAMESPACE"),
         ("NAMESPACE", b"export(f)", ".First.lib"),
     ];

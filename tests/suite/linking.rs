@@ -1,6 +1,6 @@
 //! Package code that is linked into a program, and programs that were written as front ends for GNU R.
 
-use crate::support::{Scratch, assert_has};
+use crate::support::{RSUB, Scratch, assert_has, project, succeed};
 
 const ROUTINES: &str = r#"#include <Rinternals.h>
     #include <R_ext/Rdynload.h>
@@ -74,4 +74,41 @@ fn a_front_end_has_the_console_the_warnings_and_the_end() {
     let expected = "> > + name? [1] \"Al\"\n> <Error: e\n><In addition: ><Warning message:\nw\n>\
                     > last<Warning message:\nlate\n>status 4\n";
     assert_eq!(printed, expected);
+}
+
+#[test]
+fn linked_packages_keep_their_names_to_themselves_under_cmake() {
+    let scratch = Scratch::new();
+    for name in ["first", "second"] {
+        let code = format!(
+            r#"#include <Rinternals.h>
+            inline int shared() {{ return {}; }}
+            int (*volatile helper)() = shared;
+            extern "C" SEXP size() {{ return Rf_ScalarInteger(helper()); }}"#,
+            name.len()
+        );
+        scratch
+            .write(&format!("{name}/DESCRIPTION"), format!("Package: {name}\nVersion: 1.0\n"))
+            .write(&format!("{name}/NAMESPACE"), format!("useDynLib({name})"))
+            .write(&format!("{name}/src/code.cpp"), code)
+            .write(&format!("{name}/src/program.f"), "      program stray\n      end\n")
+            .ok(&["install", "--static", name, "--library", "library"]);
+    }
+    let host = r#"#include <stdio.h>
+        #include <rsub.h>
+        int main(void) {
+            rsub_runtime *rt;
+            return rsub_open(&rt) || rsub_link(rt, "first", NULL, NULL) || rsub_link(rt, "second", NULL, NULL) ||
+                rsub_eval(rt, "stopifnot(.Call('size', PACKAGE = 'first') == 5)", NULL) ||
+                rsub_eval(rt, "stopifnot(.Call('size', PACKAGE = 'second') == 6)", NULL) || puts("apart") < 0;
+        }"#;
+    let lists = "cmake_minimum_required(VERSION 3.13)\nproject(host C)\nfind_package(rsub REQUIRED)\n\
+                 add_executable(host host.c)\nrsub_link_package(host library/first library/second)\n";
+    scratch.write("host.c", host).write("CMakeLists.txt", lists);
+    // CMake cannot build in a folder whose name has a `#`.
+    let (plain, build) = (tempfile::tempdir().unwrap(), std::path::Path::new(RSUB).parent().unwrap());
+    succeed(scratch.program(project("tools/install"), &[]).arg(build).arg(plain.path().join("prefix")));
+    let script = "rm library/*/libs/*.so; mv library host.c CMakeLists.txt \"$1\"; cd \"$1\"
+                  { cmake -B build -DCMAKE_PREFIX_PATH=\"$1/prefix\" && cmake --build build; } >&2; build/host";
+    assert_eq!(succeed(scratch.program("sh", &["-ec", script, "sh"]).arg(plain.path())), "apart\n");
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, SeekFrom, Write};
 
-use super::device::{Device, Mode};
+use super::device::{Abilities, Device, Mode};
 use super::disk::Disk;
 use crate::guard::Result;
 use crate::os::iconv::Converter;
@@ -67,6 +67,7 @@ impl Connection {
         if !mode.starts_with(['r', 'w', 'a']) {
             return Err(io::Error::other(format!("invalid mode '{mode}'")));
         }
+        self.device.set_blocking(self.blocking);
         self.device.open(mode)?;
         self.has_recoded = false;
         (self.is_open, self.mode) = (true, mode.to_owned());
@@ -132,9 +133,18 @@ impl Connection {
 
     /// Catches up with a device whose state foreign code decides.
     pub fn refresh(&mut self) {
-        if let Some((is_open, mode)) = self.device.state() {
-            (self.is_open, self.mode) = (is_open, mode.to_owned());
+        if let Some(state) = self.device.state() {
+            (self.is_open, self.blocking) = (state.is_open, state.blocks);
+            if state.is_open {
+                self.mode = state.mode.to_owned();
+            }
         }
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        let (access, seek) = (self.access(), ["file", "gzfile", "rawConnection"].contains(&&*self.class));
+        let usual = Abilities { read: access.read || !self.is_open, write: access.write || !self.is_open, seek };
+        self.device.state().map_or(usual, |state| state.able)
     }
 
     /// Reads a line without its ending, which is LF, CRLF or CR. The answer says whether it had one.

@@ -25,10 +25,9 @@ isOpen <- function(con, rw = "") {
     state <- summary.connection(con)
     state$opened == "opened" && all(state[c("can read", "can write")[pmatch(rw, c("read", "write"), 0L)]] == "yes")
 }
-isSeekable <- function(con) summary.connection(con)$class %in% c("file", "gzfile", "rawConnection")
 isIncomplete <- function(con) {
     state <- summary.connection(con)
-    if (state$class == "textConnection") .hasPartialLine(con) else pushBackLength(con) > 0L
+    if (state$class == "textConnection") .hasPartialLine(con) else pushBackLength(con) > 0L || .awaits_more(con)
 }
 print.connection <- function(x, ...) {
     if (unclass(x) %in% getAllConnections()) {

@@ -33,10 +33,33 @@ pub fn reserve(buffer: &mut Vec<u8>, more: usize) -> io::Result<()> {
     Ok(Heap::with_current(|heap| heap.map_or(Ok(()), |h| h.reserve(buffer, more)))?)
 }
 
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub read: bool,
+    pub write: bool,
+    pub seek: bool,
+}
+
+/// What foreign code has decided about its own connection.
+pub struct State {
+    pub is_open: bool,
+    pub mode: &'static str,
+    pub blocks: bool,
+    pub is_incomplete: bool,
+    pub able: Abilities,
+}
+
 pub trait Device: Any {
-    /// Whether it is open, and in what mode, if foreign code decides that.
-    fn state(&self) -> Option<(bool, &'static str)> {
+    fn state(&self) -> Option<State> {
         None
+    }
+
+    /// Tells a device that has a `state` what `open` was asked for.
+    fn set_blocking(&mut self, _blocks: bool) {}
+
+    /// Sends on what the device itself has kept back.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 
     fn open(&mut self, _mode: &str) -> io::Result<()> {

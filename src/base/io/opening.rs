@@ -43,9 +43,17 @@ pub const TABLE: &[Builtin] = &[
     function("flush.connection", "con", |rt, args| {
         Stream::flush_process();
         front_end::front_end(rt).map(|front_end| front_end.flush(rt)).transpose()?;
-        Ok(lookup(rt, args.first()?)?.get()?.flush().and(Ok(Sexp::NIL))?)
+        let handle = lookup(rt, args.first()?)?;
+        let mut connection = handle.get()?;
+        connection.flush()?;
+        Ok(connection.device.flush().and(Ok(Sexp::NIL))?)
     })
     .invisible(),
+    function("isSeekable", "con", |rt, args| Ok(rt.heap.logical(lookup(rt, args.first()?)?.get()?.abilities().seek))),
+    function(".awaits_more", "con", |rt, args| {
+        let state = lookup(rt, args.first()?)?.get()?.device.state();
+        Ok(rt.heap.logical(state.is_some_and(|state| state.is_incomplete)))
+    }),
     function("truncate.connection", "con, ...", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
         let mut connection = handle.get()?;
@@ -225,7 +233,7 @@ fn summary(rt: &Runtime, args: &Args) -> Result<Sexp> {
             either(access.binary && (connection.is_open || !connection.class.ends_with("file")), "binary", "text"),
         ),
         ("opened", either(connection.is_open, "opened", "closed")),
-        ("can read", either(access.read || !connection.is_open, "yes", "no")),
-        ("can write", either(access.write || !connection.is_open, "yes", "no")),
+        ("can read", either(connection.abilities().read, "yes", "no")),
+        ("can write", either(connection.abilities().write, "yes", "no")),
     ]))
 }

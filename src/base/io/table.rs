@@ -149,6 +149,10 @@ pub fn lookup(rt: &Runtime, con: Sexp) -> Result<Handle> {
 /// Opens a connection. As in R, the cause of a failure is a warning that comes before the error.
 pub fn open(h: &Heap, connection: &mut Connection, mode: &str) -> Result<()> {
     connection.open(mode).map_err(|error| {
+        // A package's connection says for itself what went wrong.
+        if connection.device.state().is_some() {
+            return error.into();
+        }
         h.warn(format!("cannot open file '{}': {}", connection.description, reason(&error)));
         error!("cannot open the connection")
     })

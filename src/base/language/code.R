@@ -143,8 +143,8 @@ sys.source <- function(
     file,
     envir = baseenv(),
     chdir = FALSE,
-    keep.source = FALSE,
-    keep.parse.data = FALSE,
+    keep.source = getOption("keep.source.pkgs", FALSE),
+    keep.parse.data = getOption("keep.parse.data.pkgs", FALSE),
     toplevel.env = envir
 ) {
     before <- options(keep.parse.data = keep.parse.data, topLevelEnvironment = as.environment(toplevel.env))

@@ -50,4 +50,5 @@ getCallingDLLe <- function(e) {
     if (length(libraries)) libraries[[1L]]
 }
 
-.dynLibs <- function() getLoadedDLLs()
+# The list is that of the libraries that are loaded, so one that is given adds nothing to it.
+.dynLibs <- function(new) if (missing(new)) getLoadedDLLs() else invisible(new)

@@ -31,11 +31,7 @@ pub const TABLE: &[Builtin] = &[
         Ok(package::loaded(rt, &rt.heap.as_chars(args.first()?).text()).map_or(Sexp::NIL, Env::sexp))
     }),
     function("isNamespace", "ns", |rt, args| Ok(rt.heap.logical(rt.heap.namespace_spec(args.first()?).is_some()))),
-    function(
-        "loadNamespace",
-        "package, lib.loc = NULL, keep.source = FALSE, partial = FALSE, versionCheck = NULL, keep.parse.data = FALSE",
-        load,
-    ),
+    function(".load_installed", "package, lib.loc, partial = FALSE, versionCheck", load),
     function(".attach_package", "package, lib.loc, pos", |rt, args| {
         package::attach_package(rt, &installed(rt, args)?, position(rt, args)?).map(Env::sexp)
     }),
@@ -123,7 +119,9 @@ fn installed(rt: &Runtime, args: &Args) -> Result<std::rc::Rc<Installed>> {
 }
 
 fn load(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    args.unsupported(&["partial"])?;
+    if args.flag("partial")? {
+        args.unsupported(&["partial"])?;
+    }
     if let Some(check) = args.get("versionCheck")?.non_nil() {
         let text = |field| {
             rt.call_base("as.character", [check.member(field)], args.env).map(|text| rt.heap.as_chars(text).text())

@@ -64,8 +64,10 @@ R.home <- function(component = "home") {
 .stand_in_programs <- function() {
     folder <- file.path(tempdir(check = TRUE), ".rsub-bin")
     if (dir.create(folder, showWarnings = FALSE)) {
-        for (program in c("R", "Rscript")) {
-            start <- sprintf('exec %s r-front -- %s "$@"', shQuote(.own_command()), program)
+        # `install.packages` looks for the third.
+        programs <- c(R = "R", Rscript = "Rscript", INSTALL = "R CMD INSTALL")
+        for (program in names(programs)) {
+            start <- sprintf('exec %s r-front -- %s "$@"', shQuote(.own_command()), programs[[program]])
             writeLines(c("#!/bin/sh", start), file.path(folder, program))
             Sys.chmod(file.path(folder, program), "755")
         }

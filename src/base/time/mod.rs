@@ -44,17 +44,23 @@ fn now() -> f64 {
 }
 
 /// Elapsed time counts from the first time that a runtime asks for it.
-pub struct Stopwatch(Instant);
+pub struct Stopwatch(std::cell::Cell<Instant>);
+
+impl Stopwatch {
+    pub fn restart(&self) {
+        self.0.set(Instant::now());
+    }
+}
 
 impl Default for Stopwatch {
     fn default() -> Self {
-        Self(Instant::now())
+        Self(Instant::now().into())
     }
 }
 
 fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
     let [[user, system], [child_user, child_system]] = crate::os::system::processor_times();
-    let times = [user, system, BaseState::of(rt).stopwatch.0.elapsed().as_secs_f64(), child_user, child_system];
+    let times = [user, system, BaseState::of(rt).stopwatch.0.get().elapsed().as_secs_f64(), child_user, child_system];
     Ok(rt.heap.reals(times.map(|seconds| (seconds * 1e3).floor() / 1e3)))
 }
 

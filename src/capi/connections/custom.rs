@@ -3,7 +3,7 @@
 use std::io::{self, SeekFrom};
 
 use super::layout::{Owned, Rconn, fields};
-use crate::base::io::device::{Device, unsupported};
+use crate::base::io::device::{Abilities, Device, State, unsupported};
 use crate::capi::prelude::*;
 
 pub struct Custom(pub Owned);
@@ -27,18 +27,27 @@ impl Custom {
 }
 
 impl Device for Custom {
-    fn state(&self) -> Option<(bool, &'static str)> {
+    fn state(&self) -> Option<State> {
         let con = self.fields();
         let modes = [["rb", "r"], ["wb", "w"], ["r+b", "r+"]];
-        Some((
-            con.isopen != 0,
-            modes[if con.canwrite == 0 { 0 } else { 1 + usize::from(con.canread != 0) }][usize::from(con.text != 0)],
-        ))
+        let modes = modes[if con.canwrite == 0 { 0 } else { 1 + usize::from(con.canread != 0) }];
+        Some(State {
+            is_open: con.isopen != 0,
+            mode: modes[usize::from(con.text != 0)],
+            blocks: con.blocking != 0,
+            is_incomplete: con.incomplete != 0,
+            able: Abilities { read: con.canread != 0, write: con.canwrite != 0, seek: con.canseek != 0 },
+        })
+    }
+
+    fn set_blocking(&mut self, blocks: bool) {
+        self.fields().blocking = blocks.into();
     }
 
     fn open(&mut self, mode: &str) -> io::Result<()> {
         self.fields().set_mode(if mode == "r" { "rt" } else { mode });
-        if call!(self.open(;))?.unwrap_or(0) == 0 { unsupported("open") } else { Ok(()) }
+        let is_open = call!(self.open(;))?.unwrap_or(0) != 0;
+        if is_open { Ok(()) } else { Err(error!("cannot open the connection").into()) }
     }
 
     fn close(&mut self) -> io::Result<Option<i32>> {
@@ -49,10 +58,11 @@ impl Device for Custom {
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (start, length) = (buffer.as_mut_ptr().cast(), buffer.len());
-        if let Some(count) = call!(self.read(start, 1, length;))? {
-            return Ok(count.min(length));
+        let (reads_blocks, reads_bytes) = super::mirror::own_readers(self.0.pointer());
+        if reads_blocks {
+            return Ok(call!(self.read(start, 1, length;))?.unwrap_or(0).min(length));
         }
-        let next = if self.fields().fgetc.is_some() { call!(self.fgetc(;))? } else { call!(self.fgetc_internal(;))? };
+        let next = if reads_bytes { call!(self.fgetc(;))? } else { call!(self.fgetc_internal(;))? };
         match next {
             None => unsupported("read"),
             Some(-1) => Ok(0),
@@ -62,7 +72,22 @@ impl Device for Custom {
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let (start, length) = (bytes.as_ptr().cast(), bytes.len());
-        call!(self.write(start, 1, length;))?.map_or_else(|| unsupported("write"), |_| Ok(()))
+        match call!(self.write(start, 1, length;))? {
+            None => return unsupported("write"),
+            Some(count) if count < length => {
+                _ = Runtime::if_current(|rt| rt.heap.warn("problem writing to connection"))
+            }
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(call!(self.fflush(;)).map(drop)?)
+    }
+
+    fn truncate(&mut self) -> io::Result<()> {
+        call!(self.truncate(;))?.map_or_else(|| unsupported("truncate"), Ok)
     }
 
     fn seek(&mut self, to: SeekFrom, writing: bool) -> io::Result<u64> {

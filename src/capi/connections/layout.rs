@@ -4,6 +4,8 @@ use std::ffi::CString;
 
 use crate::capi::prelude::*;
 
+const NOTHING_SAVED: c_int = -1000;
+
 pub type Rconnection = *mut Rconn;
 
 #[repr(C)]
@@ -43,14 +45,12 @@ pub struct Rconn {
     pub oconvbuff: [c_char; 50],
     pub next: *mut c_char,
     pub init_out: [c_char; 25],
-    pub inbuff: [c_char; 4],
     pub navail: i16,
     pub inavail: i16,
     pub EOF_signalled: Rboolean,
     pub UTF8out: Rboolean,
-    /// The header's `id`, which here is the connection's number.
-    pub number: usize,
-    pub ex_ptr: *mut c_void,
+    pub id: *mut c_void,
+    pub ex_ptr: SEXP,
     pub private: *mut c_void,
     pub status: c_int,
     pub buff: *mut u8,
@@ -62,6 +62,24 @@ pub struct Rconn {
 /// The fields of `con`. Do not keep them across a call of one of its functions.
 pub fn fields<'a>(con: Rconnection) -> &'a mut Rconn {
     &mut con.elements_mut(1)[0]
+}
+
+/// What is allocated. C sees only the start.
+#[repr(C)]
+struct Numbered {
+    con: Rconn,
+    /// Binaries built against earlier headers of rsub take the structure to be a word longer.
+    spare: usize,
+    number: usize,
+}
+
+/// The number of the connection that `con` belongs to.
+pub fn number(con: Rconnection) -> usize {
+    con.cast::<Numbered>().elements(1)[0].number
+}
+
+pub fn set_number(con: Rconnection, number: usize) {
+    con.cast::<Numbered>().elements_mut(1)[0].number = number;
 }
 
 impl Rconn {
@@ -80,11 +98,13 @@ impl Owned {
         // SAFETY: the text is a C string.
         let copy = |text: &str| unsafe { libc::strdup(CString::new(text).unwrap_or_default().as_ptr()) };
         // SAFETY: all zeros is a valid structure.
-        let mut con: Box<Rconn> = Box::new(unsafe { std::mem::zeroed() });
-        (con.description, con.class, con.status) = (copy(description), copy(class), NA_INTEGER);
-        (con.text, con.canread, con.canwrite, con.blocking) = (1, 1, 1, 1);
+        let mut whole: Box<Numbered> = Box::new(unsafe { std::mem::zeroed() });
+        let con = &mut whole.con;
+        (con.description, con.class, con.status, con.save) =
+            (copy(description), copy(class), NA_INTEGER, NOTHING_SAVED);
+        (con.text, con.canread, con.canwrite) = (1, 1, 1);
         con.set_mode(mode);
-        Self(Box::into_raw(con))
+        Self(Box::into_raw(whole).cast())
     }
 
     pub fn pointer(&self) -> Rconnection {
@@ -96,7 +116,7 @@ impl Drop for Owned {
     fn drop(&mut self) {
         // SAFETY: `new` made all three, and they are freed once.
         unsafe {
-            let con = Box::from_raw(self.0);
+            let con = Box::from_raw(self.0.cast::<Numbered>()).con;
             libc::free(con.description.cast());
             libc::free(con.class.cast());
         }

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::custom::Custom;
-use super::layout::{Owned, Rconnection, fields};
+use super::layout::{Owned, Rconnection, fields, number, set_number};
+use crate::base::io::device::unsupported;
 use crate::base::io::table::{self, Handle};
 use crate::capi::entry::{leave, with_runtime};
 use crate::capi::prelude::*;
@@ -14,7 +15,7 @@ use crate::capi::prelude::*;
 pub struct Mirrors(RefCell<HashMap<usize, Owned>>);
 
 pub fn connection_behind(rt: &Runtime, con: Rconnection) -> Result<Handle> {
-    table::numbered(rt, fields(con).number)
+    table::numbered(rt, number(con))
 }
 
 /// The structure for connection `number`, brought up to date.
@@ -31,10 +32,13 @@ pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
     if con.description.c_text() != connection.description || con.class.c_text() != connection.class {
         *mirror = fresh();
     }
+    set_number(mirror.pointer(), number);
     let (con, access) = (fields(mirror.pointer()), connection.access());
     con.set_mode(&connection.mode);
-    (con.number, con.isopen, con.text) = (number, connection.is_open.into(), (!access.binary).into());
-    [con.canread, con.canwrite] = [access.read, access.write].map(|can| (can || !connection.is_open).into());
+    (con.isopen, con.text) = (connection.is_open.into(), (!access.binary).into());
+    let able = connection.abilities();
+    [con.canread, con.canwrite, con.canseek] = [able.read, able.write, able.seek].map(Into::into);
+    con.blocking = (connection.blocking && connection.class != "terminal").into();
     con.open = Some(open);
     con.close = Some(close);
     con.read = Some(read);
@@ -45,6 +49,29 @@ pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
     con.fflush = Some(flush);
     con.seek = Some(seek);
     Ok(con)
+}
+
+/// Gives a package's connection the functions that it has until the package sets its own.
+pub fn set_defaults(con: Rconnection) {
+    let con = fields(con);
+    con.open = Some(no_open);
+    con.close = Some(only_close);
+    con.destroy = Some(no_destroy);
+    con.read = Some(no_read);
+    con.write = Some(no_write);
+    con.vfprintf = Some(print_by_writing);
+    con.fgetc = Some(no_byte);
+    con.fgetc_internal = Some(no_byte);
+    con.seek = Some(no_seek);
+    con.truncate = Some(no_truncate);
+    con.fflush = Some(no_flush);
+}
+
+/// Whether the package has given its connection a way to read blocks, and one to read bytes.
+pub fn own_readers(con: Rconnection) -> (bool, bool) {
+    let con = fields(con);
+    let reads = con.read.is_some_and(|read| read as *const () != no_read as *const ());
+    (reads, con.fgetc.is_some_and(|next| next as *const () != no_byte as *const ()))
 }
 
 /// Declares functions that C code calls through a structure. They fail as exports do.
@@ -61,29 +88,62 @@ unsafe extern "C" {
     fn vasprintf(text: *mut *mut c_char, format: *const c_char, arguments: *mut c_void) -> c_int;
 }
 
-/// `vfprintf` to a connection. `arguments` is a `va_list`.
-pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> Result<c_int> {
+/// `arguments` is a `va_list`.
+fn formatted(format: *const c_char, arguments: *mut c_void) -> Result<Vec<u8>> {
     let mut text = std::ptr::null_mut();
     // SAFETY: the arguments are a `va_list` for the format; the text that it makes is copied and then freed.
-    let bytes = unsafe {
-        let length = vasprintf(&mut text, format, arguments);
-        let bytes = text.cast::<u8>().elements(length).to_vec();
+    unsafe {
+        let length = usize::try_from(vasprintf(&mut text, format, arguments)).map_err(|_| error!("cannot format"))?;
+        let bytes = std::slice::from_raw_parts(text.cast::<u8>(), length).to_vec();
         libc::free(text.cast());
-        bytes
-    };
+        Ok(bytes)
+    }
+}
+
+/// `vfprintf` to a connection.
+pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> Result<c_int> {
+    let bytes = formatted(format, arguments)?;
     connection_behind(rt, con)?.get()?.print(&bytes).and(Ok(bytes.len() as c_int))
+}
+
+methods! {
+    fn no_open(_rt, _con: Rconnection) -> Rboolean { Ok(unsupported("open")?) }
+    fn no_read(_rt, _to: *mut c_void, _size: usize, _count: usize, _con: Rconnection) -> usize {
+        Ok(unsupported("read")?)
+    }
+    fn no_write(_rt, _from: *const c_void, _size: usize, _count: usize, _con: Rconnection) -> usize {
+        Ok(unsupported("write")?)
+    }
+    fn no_byte(_rt, _con: Rconnection) -> c_int { Ok(unsupported("read")?) }
+    fn no_seek(_rt, _con: Rconnection, _offset: f64, _origin: c_int, _side: c_int) -> f64 { Ok(unsupported("seek")?) }
+    fn no_truncate(_rt, _con: Rconnection) -> () { Ok(unsupported("truncate")?) }
+    fn no_flush(_rt, _con: Rconnection) -> c_int { Ok(0) }
+    fn no_destroy(_rt, _con: Rconnection) -> () { Ok(()) }
+
+    fn only_close(_rt, con: Rconnection) -> () {
+        fields(con).isopen = 0;
+        Ok(())
+    }
+
+    // The package's own methods call this while its connection is in use, so it goes straight to `write`.
+    fn print_by_writing(rt, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> c_int {
+        let (bytes, write) = (formatted(format, arguments)?, fields(con).write.unwrap_or(no_write));
+        let (start, length) = (bytes.as_ptr().cast(), bytes.len());
+        // SAFETY: the function is the connection's own, and the text has that length.
+        rt.heap.foreign(move || unsafe { write(start, 1, length, con) }).map(|count| count as c_int)
+    }
 }
 
 methods! {
     fn open(rt, con: Rconnection) -> Rboolean {
         let opened =
             table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
-        describe(rt, fields(con).number).and(Ok(opened.is_ok().into()))
+        describe(rt, number(con)).and(Ok(opened.is_ok().into()))
     }
 
     fn close(rt, con: Rconnection) -> () {
         connection_behind(rt, con)?.get()?.close()?;
-        describe(rt, fields(con).number).map(drop)
+        describe(rt, number(con)).map(drop)
     }
 
     fn read(rt, buffer: *mut c_void, size: usize, count: usize, con: Rconnection) -> usize {

@@ -41,8 +41,10 @@ entry! {
         let (description, mode, class) = (description.c_text(), mode.c_text(), class_name.c_text());
         let con = layout::Owned::new(&description, &class, &mode);
         let pointer = con.pointer();
+        mirror::set_defaults(pointer);
         let object = table::register(rt, Connection::new(&description, &class, &mode, custom::Custom(con)))?;
-        layout::fields(pointer).number = table::number_of(&rt.heap, object)?;
+        layout::set_number(pointer, table::number_of(&rt.heap, object)?);
+        layout::fields(pointer).ex_ptr = object.attr("conn_id");
         result.store(pointer);
         Ok(object)
     }

@@ -6,6 +6,9 @@ use crate::capi::prelude::*;
 entry! {
     /// `duplicated` for a character vector.
     fn Rf_csduplicated(rt, x: SEXP) -> SEXP {
+        if x.ty() != Type::String {
+            bail!("C function 'csduplicated' not called on a STRSXP");
+        }
         Ok(rt.heap.logicals(repeats(&rt.heap, x, Sexp::NIL, false, "duplicated")?))
     }
 
@@ -25,5 +28,7 @@ entry! {
     steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t { Ok(rt.heap.bindings(Env::of(env)).len() as isize) }
 
     /// A hashed environment.
-    fn R_NewHashedEnv(rt, parent: SEXP, _size: c_int) -> SEXP { Ok(rt.heap.new_env(Env::of(parent)).sexp()) }
+    fn R_NewHashedEnv(rt, parent: SEXP, size: c_int) -> SEXP {
+        Ok(rt.heap.sized_env(Env::of(parent), if size > 0 { size as usize } else { 29 }).sexp())
+    }
 }

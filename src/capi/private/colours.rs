@@ -10,39 +10,39 @@ type ToName = unsafe extern "C-unwind" fn(c_uint) -> *const c_char;
 type FromName = unsafe extern "C-unwind" fn(*const c_char) -> c_uint;
 
 #[derive(Default)]
-pub struct Colours(Cell<Option<(FromElement, ToName, FromName)>>);
+pub struct Colours(Cell<(Option<FromElement>, Option<ToName>, Option<FromName>)>);
 
-fn functions(rt: &Runtime) -> Result<(FromElement, ToName, FromName)> {
-    CapiState::of(rt).colours.0.get().ok_or_else(|| error!("package grDevices must be loaded"))
+fn given<Function>(function: Option<Function>) -> Result<Function> {
+    function.ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
 entry! {
     steady fn Rg_set_col_ptrs(
         rt,
-        from_element: FromElement,
-        to_name: ToName,
-        from_name: FromName,
+        from_element: Option<FromElement>,
+        to_name: Option<ToName>,
+        from_name: Option<FromName>,
         _save_palette: *mut c_void,
     ) {
-        CapiState::of(rt).colours.0.set(Some((from_element, to_name, from_name)));
+        CapiState::of(rt).colours.0.set((from_element, to_name, from_name));
         Ok(())
     }
 
     /// The colour in one element of a vector, with `background` for 0.
     steady fn Rf_RGBpar3(rt, colours: SEXP, index: c_int, background: c_uint) -> c_uint {
-        let (convert, ..) = functions(rt)?;
+        let convert = given(CapiState::of(rt).colours.0.get().0)?;
         // SAFETY: the function has this signature.
         rt.heap.foreign(move || unsafe { convert(colours, index, background) })
     }
 
     steady fn Rf_col2name(rt, colour: c_uint) -> *const c_char {
-        let (_, convert, _) = functions(rt)?;
+        let convert = given(CapiState::of(rt).colours.0.get().1)?;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(colour) })
     }
 
     steady fn R_GE_str2col(rt, name: *const c_char) -> c_uint {
-        let (.., convert) = functions(rt)?;
+        let convert = given(CapiState::of(rt).colours.0.get().2)?;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(name) })
     }

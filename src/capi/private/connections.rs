@@ -39,8 +39,10 @@ entry! {
     }
 
     /// `fopen` of the file that a `CHARSXP` names.
-    steady fn RC_fopen(rt, name: SEXP, mode: *const c_char, _expand: Rboolean) -> *mut c_void {
-        let path = CString::new(path_of(rt, name).as_os_str().as_bytes()).unwrap_or_default();
+    steady fn RC_fopen(rt, name: SEXP, mode: *const c_char, expand: Rboolean) -> *mut c_void {
+        let path =
+            if expand != 0 { path_of(rt, name).as_os_str().as_bytes().to_vec() } else { name.utf8_bytes().to_vec() };
+        let path = CString::new(path).unwrap_or_default();
         // SAFETY: both are C strings.
         Ok(unsafe { libc::fopen(path.as_ptr(), mode) }.cast())
     }

@@ -3,8 +3,10 @@
 use crate::capi::prelude::*;
 use crate::eval::Stream;
 
+/// It ends early at a NUL, as it would once C had it.
 fn text(start: *const c_char, length: usize) -> String {
-    String::from_utf8_lossy(start.cast::<u8>().elements(length)).into_owned()
+    let bytes = start.cast::<u8>().elements(length);
+    String::from_utf8_lossy(&bytes[..memchr::memchr(0, bytes).unwrap_or(length)]).into_owned()
 }
 
 /// A message, cut to the length that R allows Fortran.

@@ -2,13 +2,13 @@
 
 use crate::base::data::matching::positions_in;
 use crate::capi::prelude::*;
-use crate::capi::rinternals::protection;
+use crate::capi::rinternals::{header::references, protection};
 use crate::heap::altrep;
 
 entry! {
     /// Functions since R 4.5, and macros in our headers.
-    leaf fn NO_REFERENCES(x: SEXP) -> c_int { Ok((x.references() == 0).into()) }
-    leaf fn MAYBE_SHARED(x: SEXP) -> c_int { Ok((x.references() > 1).into()) }
+    leaf fn NO_REFERENCES(x: SEXP) -> c_int { Ok((references(x) == 0).into()) }
+    leaf fn MAYBE_SHARED(x: SEXP) -> c_int { Ok((references(x) > 1).into()) }
     leaf fn Rf_XLENGTH(x: SEXP) -> R_xlen_t { Ok(x.len() as R_xlen_t) }
     /// `class(x)`. If `is_single`, only the first.
     fn R_data_class(rt, x: SEXP, is_single: Rboolean) -> SEXP {
@@ -64,6 +64,15 @@ entry! {
     fn R_allocLD(rt, count: usize) -> *mut c_void {
         let block = rt.heap.transient(count.saturating_add(1).saturating_mul(16));
         Ok(block.map_addr(|address| address.next_multiple_of(16)).cast())
+    }
+
+    /// Prints an object at once, for use in a debugger.
+    steady fn R_PV(rt, x: SEXP) {
+        crate::base::print::print_value(rt, x, rt.heap.global_env).map(|()| crate::eval::Stream::flush_process())
+    }
+    /// Prints how an object is stored, for use in a debugger.
+    steady fn R_inspect(rt, x: SEXP) -> SEXP {
+        rt.call_base(".Internal.inspect", [x], rt.heap.base_env).inspect(|_| crate::eval::Stream::flush_process())
     }
 
     /// Seconds since 1970, which `parallel` asks for when its namespace is finalized.

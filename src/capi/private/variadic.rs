@@ -43,7 +43,8 @@ entry! {
 
     fn rsub_internal_warning(rt, call: SEXP, message: *const c_char, immediate: c_int) {
         let message = message.c_text();
-        let message = message.strip_suffix('\n').unwrap_or(&message);
+        // `Rf_warning` drops a final newline, and `Rf_warningcall` keeps it.
+        let message = message.strip_suffix('\n').filter(|_| call.is_null_pointer()).unwrap_or(&message);
         let condition = rt.condition(message, call_or_current(rt, call), &["simpleWarning", "warning", "condition"]);
         rt.signal_warning(condition, message, immediate != 0)
     }

@@ -152,6 +152,14 @@ entry! {
     /// `x` itself if it has type `ty`, or else a converted copy.
     fn Rf_coerceVector(rt, x: SEXP, ty: SEXPTYPE) -> SEXP {
         let ty = type_from_code(ty)?;
+        match (x.as_sequence(), x.ty(), ty) {
+            _ if x.has_attributes() => {}
+            (Some(run), Type::Integer, Type::Real) => return Ok(rt.heap.sequence(ty, run.start, run.step, run.length)),
+            (_, Type::Integer, Type::String) if !x.flag(Flag::ALTREP) || x.as_sequence().is_some() => {
+                return Ok(rt.heap.deferred_numerals(rt.heap.own_integers(check::all_were_written(x)?)));
+            }
+            _ => {}
+        }
         rt.heap.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
     }
     fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.heap.tagged_list(x.tagged())) }

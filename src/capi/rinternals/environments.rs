@@ -64,21 +64,10 @@ fn first_text(name: Sexp) -> Result<Text> {
 }
 
 entry! {
-    /// With `hashed` false, `size` is ignored.
+    /// With `hashed` false, `size` is ignored. A `parent` of `R_NilValue` means the empty environment.
     fn R_NewEnv(rt, parent: SEXP, hashed: c_int, size: c_int) -> SEXP {
-        Ok(rt
-            .heap
-            .sized_env(
-                environment(parent)?,
-                if hashed == 0 {
-                    0
-                } else if size > 0 {
-                    size as usize
-                } else {
-                    29
-                },
-            )
-            .sexp())
+        let size = if hashed == 0 { 0 } else { usize::try_from(size).ok().filter(|&size| size > 0).unwrap_or(29) };
+        Ok(rt.heap.sized_env(if parent.is_nil() { rt.heap.empty_env } else { environment(parent)? }, size).sexp())
     }
     leaf fn ENCLOS(env: SEXP) -> SEXP { field("ENCLOS", Type::Environment, env, 1) }
     /// `R_NilValue` for the empty environment.
@@ -166,10 +155,10 @@ entry! {
     steady fn R_ActiveBindingFunction(rt, name: SEXP, env: SEXP) -> SEXP {
         rt.heap.active_function(environment(env)?, symbol(name)?)
     }
-    /// Whether the environment is locked, or has a locked or active binding.
+    /// Whether the environment has a locked or active binding.
     steady fn R_HasFancyBindings(rt, env: SEXP) -> Rboolean {
         let is_fancy = |binding: &Binding| binding.is_active() || binding.is_locked();
-        Ok((environment(env)?.flag(Flag::LOCKED) || rt.heap.bindings(environment(env)?).iter().any(is_fancy)).into())
+        Ok(rt.heap.bindings(environment(env)?).iter().any(is_fancy).into())
     }
 
     steady fn Rf_topenv(rt, target: SEXP, env: SEXP) -> SEXP { Ok(rt.heap.top_env(environment(env)?, target).sexp()) }

@@ -28,7 +28,7 @@ macro_rules! getters {
 
 getters! {
     Closure 0: FORMALS R_ClosureFormals;
-    Closure 1: BODY R_ClosureBody R_ClosureExpr R_body_no_src;
+    Closure 1: BODY R_ClosureBody R_ClosureExpr;
     Closure 2: CLOENV R_ClosureEnv;
     Promise 1: PRCODE R_PromiseExpr;
     Promise 2: PRENV;
@@ -59,6 +59,14 @@ entry! {
     leaf fn SET_CLOENV(x: SEXP, env: SEXP) { write(typed("SET_CLOENV", Type::Closure, x)?, 2, env).map(drop) }
     fn R_mkClosure(rt, formals: SEXP, body: SEXP, env: SEXP) -> SEXP { closure(rt, formals, body, env) }
     fn Rf_mkCLOSXP(rt, formals: SEXP, body: SEXP, env: SEXP) -> SEXP { closure(rt, formals, body, env) }
+    /// A copy of a closure's body, less the source references of its outermost call.
+    fn R_body_no_src(rt, x: SEXP) -> SEXP {
+        let body = rt.heap.shallow_duplicate(field("R_body_no_src", Type::Closure, x, 1)?);
+        if body.ty() == Type::Language {
+            ["srcref", "srcfile", "wholeSrcref"].into_iter().for_each(|name| body.remove_attr(name));
+        }
+        Ok(body)
+    }
     /// Gives `code`: rsub keeps only the expression of byte code.
     leaf fn R_BytecodeExpr(code: SEXP) -> SEXP { Ok(code) }
 

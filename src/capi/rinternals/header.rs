@@ -20,8 +20,16 @@ fn only_for(accessor: &str, x: Sexp, suits: fn(Type) -> bool) -> Result<Sexp> {
     Ok(x)
 }
 
+/// As in GNU R, a compact sequence counts as shared, so that C code copies it and does not write it out.
+pub(in crate::capi) fn references(x: Sexp) -> u32 {
+    if x.as_sequence().is_some() { u32::MAX } else { x.references() }
+}
+
 /// A type's name as a C string that lasts.
 fn type_name(rt: &Runtime, code: SEXPTYPE) -> Sexp {
+    if Type::from_code(code).is_none() {
+        rt.heap.warn(format!("type {code} is unimplemented"));
+    }
     let name = Type::from_code(code).map_or_else(|| format!("unknown type #{code}"), |ty| ty.name().to_owned());
     rt.heap.symbol(&name).printname()
 }
@@ -72,7 +80,8 @@ entry! {
     }
     leaf fn OBJECT(x: SEXP) -> c_int { Ok(flag(x, Flag::OBJECT)) }
     leaf fn SET_OBJECT(x: SEXP, on: c_int) { removed_by_cxxr("SET_OBJECT").map(|()| x.set_flag(Flag::OBJECT, on != 0)) }
-    leaf fn IS_S4_OBJECT(x: SEXP) -> c_int { Ok(flag(x, Flag::S4)) }
+    /// Its bit among the general-purpose ones, or 0.
+    leaf fn IS_S4_OBJECT(x: SEXP) -> c_int { Ok(flag(x, Flag::S4) << 4) }
     leaf fn SET_S4_OBJECT(x: SEXP) {
         x.set_flag(Flag::S4, true);
         Ok(())
@@ -83,14 +92,16 @@ entry! {
     }
     leaf fn ALTREP(x: SEXP) -> c_int { Ok(flag(x, Flag::ALTREP)) }
     leaf fn DDVAL(x: SEXP) -> c_int { Ok(flag(x, Flag::DOT_DOT)) }
-    /// Whether a binding is an argument that the caller left out.
-    leaf fn MISSING(x: SEXP) -> c_int { Ok(flag(x, Flag::MISSING)) }
+    /// Whether a binding is an argument that the caller left out: 1, or 2 if it has a default.
+    leaf fn MISSING(x: SEXP) -> c_int {
+        Ok(if flag(x, Flag::MISSING) == 0 { 0 } else { 1 + c_int::from(x.ty().is_cons() && x.car() != Sexp::MISSING) })
+    }
     /// The collector's mark, which is always clear while other code runs.
     leaf fn MARK(_x: SEXP) -> c_int { Ok(0) }
 
     /// How many variables and containers hold `x`. It may be too high, and is never too low.
-    leaf fn REFCNT(x: SEXP) -> c_int { Ok(x.references().min(0xFFFF) as c_int) }
-    leaf fn NAMED(x: SEXP) -> c_int { Ok(if x.is_null_pointer() { 0 } else { x.references().min(7) as c_int }) }
+    leaf fn REFCNT(x: SEXP) -> c_int { Ok(references(x).min(0xFFFF) as c_int) }
+    leaf fn NAMED(x: SEXP) -> c_int { Ok(if x.is_null_pointer() { 0 } else { references(x).min(7) as c_int }) }
     /// Does nothing, since the runtime counts references itself.
     leaf fn SET_NAMED(_x: SEXP, _named: c_int) { Ok(()) }
     leaf fn MARK_NOT_MUTABLE(x: SEXP) {
@@ -105,7 +116,10 @@ entry! {
         Ok(type_name(rt, x.ty() as SEXPTYPE).plain_data::<c_char>().cast_const())
     }
     steady fn Rf_type2str(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
-    steady fn Rf_type2str_nowarn(rt, ty: SEXPTYPE) -> SEXP { Ok(type_name(rt, ty)) }
+    /// `R_NilValue` for a code that is no type's.
+    steady fn Rf_type2str_nowarn(rt, ty: SEXPTYPE) -> SEXP {
+        Ok(Type::from_code(ty).map_or(Sexp::NIL, |_| type_name(rt, ty)))
+    }
     fn Rf_type2rstr(rt, ty: SEXPTYPE) -> SEXP { Ok(rt.heap.string_of(type_name(rt, ty))) }
     /// The type that `typeof` calls `name`, or `(SEXPTYPE) -1`.
     leaf fn Rf_str2type(name: *const c_char) -> SEXPTYPE {

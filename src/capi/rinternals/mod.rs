@@ -10,7 +10,7 @@ mod environments;
 mod evaluation;
 mod functions;
 mod hash_tables;
-mod header;
+pub(super) mod header;
 mod matching;
 mod predicates;
 pub(super) mod protection;

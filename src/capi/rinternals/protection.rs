@@ -123,7 +123,9 @@ entry! {
     }
 
     /// A set that keeps its members alive for as long as it is protected itself.
-    fn R_NewPreciousMSet(rt, _size: c_int) -> SEXP { Ok(rt.heap.cons(Sexp::NIL, Sexp::NIL)) }
+    fn R_NewPreciousMSet(rt, size: c_int) -> SEXP {
+        if size < 0 { bail!("'initialSize' must be non-negative") } else { Ok(rt.heap.cons(Sexp::NIL, Sexp::NIL)) }
+    }
     fn R_PreserveInMSet(rt, x: SEXP, set: SEXP) { write(set, 0, rt.heap.cons(x, set.car())).map(drop) }
     leaf fn R_ReleaseFromMSet(x: SEXP, set: SEXP) {
         match set.car().cells().find(|cell| cell.car() == x) {

@@ -95,6 +95,9 @@ fn with_length(rt: &Runtime, x: Sexp, length: R_xlen_t) -> Result<Sexp> {
     if x.ty() == Type::Expression {
         bail!("unimplemented type 'expression' in 'length<-'");
     }
+    if x.ty().is_vector() && length == x.len() as R_xlen_t {
+        return Ok(rt.heap.shallow_duplicate(x));
+    }
     rt.heap.with_length(x, usize::try_from(length).map_err(|_| error!("invalid value"))?)
 }
 

@@ -28,7 +28,17 @@ fn position_of_class(rt: &Runtime, x: Sexp, valid: *mut *const c_char) -> Result
     let own = x.class().elts().first().and_then(position);
     let inherited =
         if own.is_none() && x.flag(Flag::S4) { crate::eval::dispatch::classes(rt, x)? } else { Sexp::NIL }.elts();
-    Ok(own.or_else(|| inherited.iter().find_map(position)).map_or(-1, |position| position as c_int))
+    let candidates = inherited.iter().filter_map(|class| Some((class, position(class)?)));
+    for (&class, position) in candidates {
+        if !is_virtual(rt, rt.heap.string_of(class))? {
+            return Ok(position as c_int);
+        }
+    }
+    Ok(own.map_or(-1, |position| position as c_int))
+}
+
+fn is_virtual(rt: &Runtime, class: Sexp) -> Result<bool> {
+    Ok(definition(rt, class)?.is_some_and(|definition| rt.heap.as_logical(definition.attr("virtual")) == 1))
 }
 
 entry! {
@@ -52,23 +62,24 @@ entry! {
     fn R_getClassDef_R(rt, name: SEXP) -> SEXP { Ok(definition(rt, name)?.unwrap_or(Sexp::NIL)) }
     /// A copy of a class's prototype.
     fn R_do_new_object(rt, definition: SEXP) -> SEXP { s4::new_s4_object(rt, definition) }
-    fn R_isVirtualClass(rt, class: SEXP, _env: SEXP) -> Rboolean {
-        Ok(definition(rt, class)?.is_some_and(|definition| rt.heap.as_logical(definition.attr("virtual")) == 1).into())
-    }
+    fn R_isVirtualClass(rt, class: SEXP, _env: SEXP) -> Rboolean { is_virtual(rt, class).map(Into::into) }
     fn R_extends(rt, class: SEXP, ancestor: SEXP, _env: SEXP) -> Rboolean {
         Ok(s4::s4_lineage(rt, class_name(class))?.elts().contains(&class_name(ancestor).elt(0)).into())
     }
     /// A class followed by all that it extends.
     fn R_S4_extends(rt, class: SEXP, _use_table: SEXP) -> SEXP { s4::s4_lineage(rt, class) }
-    /// The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends; else -1.
+    /// The position in `valid`, which ends with "", of the class of `x` or the nearest that it extends and that is
+    /// not virtual; else -1.
     steady fn R_check_class_etc(rt, x: SEXP, valid: *mut *const c_char) -> c_int {
         position_of_class(rt, rt.heap.hold(x), valid)
     }
     steady fn R_check_class_and_super(rt, x: SEXP, valid: *mut *const c_char, _env: SEXP) -> c_int {
         position_of_class(rt, rt.heap.hold(x), valid)
     }
-    /// False: rsub does not run the methods package's generics.
-    leaf fn R_has_methods_attached() -> Rboolean { Ok(0) }
+    /// Whether S4 dispatch is on.
+    fn R_has_methods_attached(rt) -> Rboolean {
+        Ok(rt.heap.as_logical(rt.call_base::<Sexp>(".isMethodsDispatchOn", [], rt.heap.base_env)?))
+    }
     leaf fn Rf_S3Class(x: SEXP) -> SEXP { Ok(x.attr(Known::S3Class)) }
     /// Whether `name` is an S3 class that the methods package registers.
     fn Rf_isBasicClass(rt, name: *const c_char) -> Rboolean {
@@ -77,8 +88,12 @@ entry! {
             .and_then(Sexp::as_environment);
         Ok(classes.is_some_and(|classes| rt.heap.binding(classes, &*name.c_text()).is_some()).into())
     }
-    /// `x` with its S4 bit set to `flag`, copied if it is shared.
-    fn Rf_asS4(rt, x: SEXP, flag: Rboolean, _complete: c_int) -> SEXP {
+    /// `x` with its S4 bit set to `flag`, copied if it is shared. To clear it with `complete` 1 or 2 gives the S3
+    /// object that it extends. If there is none, 1 makes that an error and 2 gives `x`.
+    fn Rf_asS4(rt, x: SEXP, flag: Rboolean, complete: c_int) -> SEXP {
+        if flag == 0 && complete != 0 && x.flag(Flag::S4) {
+            return rt.call_base("asS4", [x, rt.heap.logical(false), rt.heap.int(complete)], rt.heap.base_env);
+        }
         let x = if x.flag(Flag::S4) != (flag != 0) && x.references() > 1 { rt.heap.shallow_duplicate(x) } else { x };
         x.set_flag(Flag::S4, flag != 0);
         Ok(x)

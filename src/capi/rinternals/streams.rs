@@ -26,7 +26,6 @@ pub struct R_outpstream_st {
     hook_data: SEXP,
 }
 
-/// The fields that rsub uses. The header's structure has more after them.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct R_inpstream_st {
@@ -36,6 +35,45 @@ pub struct R_inpstream_st {
     in_bytes: Option<unsafe extern "C-unwind" fn(R_inpstream_t, *mut c_void, c_int)>,
     hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
     hook_data: SEXP,
+    native_encoding: [c_char; 64],
+    to_native: *mut c_void,
+    to_utf8: *mut c_void,
+}
+
+const ANY_FORMAT: R_pstream_format_t = 0;
+const NO_INPUT: R_inpstream_st = R_inpstream_st {
+    data: std::ptr::null_mut(),
+    format: ANY_FORMAT,
+    in_char: None,
+    in_bytes: None,
+    hook: None,
+    hook_data: Sexp::NIL,
+    native_encoding: [0; 64],
+    to_native: std::ptr::null_mut(),
+    to_utf8: std::ptr::null_mut(),
+};
+
+fn version_or_latest(version: c_int) -> c_int {
+    if version == 0 { 3 } else { version }
+}
+
+/// All of a stream's bytes. It takes the format that they name, unless it was made for another.
+fn contents(rt: &Runtime, stream: R_inpstream_t) -> Result<impl Read> {
+    let (mut input, mut name) = (Foreign(rt, stream), [0; 2]);
+    input.read_exact(&mut name)?;
+    let found = match name {
+        [b'A', _] | [b'\n', b'A'] => 1,
+        [b'B', _] => 2,
+        [b'X', _] => 3,
+        _ => bail!("unknown input format"),
+    };
+    let before = stream.load();
+    // Hexadecimal text has the name of any other.
+    if ![ANY_FORMAT, found].contains(&before.format) && (before.format, found) != (4, 1) {
+        bail!("input format does not match specified format");
+    }
+    stream.store(R_inpstream_st { format: found, ..before });
+    Ok(io::Cursor::new(name).chain(input))
 }
 
 struct Foreign<'a, Stream>(&'a Runtime, *mut Stream);
@@ -109,6 +147,16 @@ unsafe extern "C-unwind" fn read_file(stream: R_inpstream_t, buffer: *mut c_void
     );
 }
 
+unsafe extern "C-unwind" fn write_file_byte(stream: R_outpstream_t, byte: c_int) {
+    // SAFETY: the stream's data is an open file.
+    require(unsafe { libc::fputc(byte, stream.load().data.cast()) } != libc::EOF, "write failed");
+}
+
+unsafe extern "C-unwind" fn read_file_byte(stream: R_inpstream_t) -> c_int {
+    // SAFETY: as above.
+    unsafe { libc::fgetc(stream.load().data.cast()) }
+}
+
 entry! {
     /// Sets up a stream that `R_Serialize` writes with `out_bytes`. Version 0 means 3.
     leaf fn R_InitOutPStream(
@@ -121,7 +169,15 @@ entry! {
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
         hook_data: SEXP,
     ) {
-        stream.store(R_outpstream_st { data, format, version, out_char, out_bytes, hook, hook_data });
+        stream.store(R_outpstream_st {
+            data,
+            format,
+            version: version_or_latest(version),
+            out_char,
+            out_bytes,
+            hook,
+            hook_data,
+        });
         Ok(())
     }
 
@@ -135,7 +191,7 @@ entry! {
         hook: Option<unsafe extern "C-unwind" fn(SEXP, SEXP) -> SEXP>,
         hook_data: SEXP,
     ) {
-        stream.store(R_inpstream_st { data, format, in_char, in_bytes, hook, hook_data });
+        stream.store(R_inpstream_st { data, format, in_char, in_bytes, hook, hook_data, ..NO_INPUT });
         Ok(())
     }
 
@@ -151,8 +207,8 @@ entry! {
         stream.store(R_outpstream_st {
             data: file.cast(),
             format,
-            version,
-            out_char: None,
+            version: version_or_latest(version),
+            out_char: Some(write_file_byte),
             out_bytes: Some(write_file),
             hook,
             hook_data,
@@ -171,10 +227,11 @@ entry! {
         stream.store(R_inpstream_st {
             data: file.cast(),
             format,
-            in_char: None,
+            in_char: Some(read_file_byte),
             in_bytes: Some(read_file),
             hook,
             hook_data,
+            ..NO_INPUT
         });
         Ok(())
     }
@@ -187,25 +244,18 @@ entry! {
             .get((format as usize).wrapping_sub(1))
             .ok_or_else(|| error!("must specify ascii, binary, or xdr format"))?;
         let hooks = Persisting(RuntimeHooks(rt), |x| Foreign(rt, stream).call_hook(hook, x, hook_data));
-        serial::serialize(
-            &rt.heap,
-            x,
-            &mut Foreign(rt, stream),
-            *format,
-            if version == 0 { 3 } else { version },
-            &hooks,
-        )
+        serial::serialize(&rt.heap, x, &mut Foreign(rt, stream), *format, version_or_latest(version), &hooks)
     }
 
     /// Reads one object from a stream. May allocate.
     fn R_Unserialize(rt, stream: R_inpstream_t) -> SEXP {
         let R_inpstream_st { hook, hook_data, .. } = stream.load();
         let hooks = Persisting(RuntimeHooks(rt), |names| Foreign(rt, stream).call_hook(hook, names, hook_data));
-        serial::unserialize(&rt.heap, Source::Stream(&mut Foreign(rt, stream)), &hooks)
+        serial::unserialize(&rt.heap, Source::Stream(&mut contents(rt, stream)?), &hooks)
     }
 
     /// A list of what the header of a stream says. May allocate.
     fn R_SerializeInfo(rt, stream: R_inpstream_t) -> SEXP {
-        serial::describe(&rt.heap, Source::Stream(&mut Foreign(rt, stream)))
+        serial::describe(&rt.heap, Source::Stream(&mut contents(rt, stream)?))
     }
 }

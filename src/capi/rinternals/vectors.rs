@@ -118,11 +118,17 @@ fn set_object(accessor: &str, x: Sexp, index: R_xlen_t, value: Sexp) -> Result<(
 }
 
 fn region<T: Element>(x: Sexp, start: R_xlen_t, count: R_xlen_t, buffer: *mut T) -> R_xlen_t {
-    if x.flag(Flag::ALTREP) && data_if_ready::<T>(x).is_null() && altrep::has_method(x, Method::GetRegion) {
+    let ready = data_if_ready::<T>(x);
+    if ready.is_null() && altrep::has_method(x, Method::GetRegion) {
         return altrep::get_region(x, start, count, buffer.cast()).unwrap_or(0);
     }
     let count = count.min(x.len() as R_xlen_t - start).max(0);
-    buffer.elements_mut(count).iter_mut().zip(start as usize..).for_each(|(slot, index)| *slot = x.get(index));
+    let buffer = buffer.elements_mut(count);
+    if ready.is_null() {
+        buffer.iter_mut().zip(start as usize..).for_each(|(slot, index)| *slot = x.get(index));
+    } else if count > 0 {
+        buffer.copy_from_slice(&ready.elements(x.len())[start as usize..][..count as usize]);
+    }
     count
 }
 

@@ -7,7 +7,7 @@ mod sarif;
 mod suppressions;
 mod units;
 
-use crate::command::install::{Options, files, get_needs, install, package_name, unpack};
+use crate::command::install::{Options, files, get_needs, install, legacy, package_name, unpack};
 use crate::command::toolchain::Home;
 use crate::command::{Description, Result, Session, about};
 use clap::{ArgMatches, Command, arg, value_parser};
@@ -28,6 +28,7 @@ pub fn command() -> Command {
         .arg(path(arg!([SOURCE] "A package's folder or tarball")).default_value("."))
         .arg(path(arg!(--sarif <FILE> "Also write the findings as SARIF 2.1.0")))
         .arg(arg!(--get "Fetch the packages that it needs or suggests and lacks, for this run"))
+        .arg(legacy::argument())
         .arg(arg!(--json "Print the summary as JSON"))
         .arg(arg!(--suppress "Add today's findings to the package's tests/rsub-suppressions.txt"))
         .arg(arg!(--only <TEXT> "Run only the tests and examples whose file names hold this"))
@@ -51,6 +52,7 @@ pub struct Package {
     library: PathBuf,
     /// The file names of its shared libraries.
     binaries: Vec<String>,
+    is_legacy: bool,
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
@@ -73,7 +75,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
     if arguments.get_flag("get") {
         get_needs(&source, Some(&Vec::from_iter(units.iter().filter_map(|unit| unit.kind.framework()))), &library)?;
     }
-    let package = build(source, library, &units)?;
+    let options =
+        Options { is_legacy: arguments.get_flag("legacy"), origin: Some(given.clone()), ..Options::default() };
+    let package = build(source, library, &units, options)?;
 
     let is_alone = !arguments.get_flag("all-packages");
     let passes: &[&str] = if arguments.get_flag("thorough") { &[",exhaustive", ",exhaustive,front"] } else { &[""] };
@@ -109,7 +113,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }))
 }
 
-fn build(source: PathBuf, library: PathBuf, units: &[units::Unit]) -> Result<Package> {
+fn build(source: PathBuf, library: PathBuf, units: &[units::Unit], options: Options) -> Result<Package> {
     let description = Description::read(&source).map_err(|cause| cause.to_string())?;
     let name = package_name(&description)?.to_owned();
     let session = Session::open()?;
@@ -123,11 +127,11 @@ fn build(source: PathBuf, library: PathBuf, units: &[units::Unit]) -> Result<Pac
         eprintln!("* {name}: it suggests {missing}, {reason}");
     }
     let settings = crate::command::test::settings_for_checking().to_vec();
-    let options = Options { settings: [vec!["-s".into()], settings].concat(), ..Options::default() };
+    let options = Options { settings: [vec!["-s".into()], settings].concat(), ..options };
     // The standard output is for the summary alone.
     crate::command::with_output_as_messages(|| install(&source, &library, &options))??;
     let binaries = file_names(&library.join(&name).join("libs"))?.into_iter().filter(|file| file.ends_with(".so"));
-    Ok(Package { binaries: binaries.collect(), name, source, library })
+    Ok(Package { binaries: binaries.collect(), name, source, library, is_legacy: options.is_legacy })
 }
 
 /// In order. A folder that is not there has none.

@@ -92,11 +92,11 @@ impl Plan<'_> {
     }
 
     fn command(&self, unit: &Unit, checks: &str, folder: &Path, own_file: impl Fn(&str) -> PathBuf) -> Result<Command> {
-        let Package { name, source, library, binaries } = self.package;
+        let Package { name, source, library, binaries, is_legacy } = self.package;
         let (rsub, mut checks) = (env::current_exe()?, checks.to_owned());
         let mut command = Command::new(&rsub);
         if unit.kind == Kind::Native {
-            command.args(["test", "--under", "memory"]).current_dir(source);
+            command.args(["test", "--under", "memory"]).args(is_legacy.then_some("--legacy")).current_dir(source);
         } else {
             fs::write(own_file("R"), &unit.code)?;
             command =

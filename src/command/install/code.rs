@@ -14,18 +14,24 @@ pub fn copy(job: &Job, checks_syntax: bool) -> Result<()> {
     if job.source.join(".Rinstignore").is_file() {
         run_step(job, "ignore", "reading .Rinstignore")?;
     }
-    if job.source.join("inst").is_dir() {
+    if job.options.wants("inst") && job.source.join("inst").is_dir() {
         files::copy_tree(&job.source.join("inst"), job.staged)?;
     }
     fs::create_dir_all(job.staged.join("R"))?;
-    for name in COPIED.into_iter().filter(|name| job.source.join(name).exists()) {
+    let is_wanted = |name: &str| job.options.wants(name.split('/').next().unwrap_or(name));
+    let names = COPIED.into_iter().chain(job.options.keeps_tests.then_some("tests"));
+    for name in names.filter(|name| is_wanted(name) && job.source.join(name).exists()) {
         files::copy_tree(&job.source.join(name), &job.staged.join(name))?;
     }
     let (release, architecture) = (job.home.release(), std::env::consts::ARCH);
     let mut description = fs::read(job.source.join("DESCRIPTION"))?.trim_ascii_end().to_vec();
     description.extend(format!("\nBuilt: R {release}; {architecture}-pc-linux-gnu; rsub; unix\n").bytes());
     fs::write(job.staged.join("DESCRIPTION"), description)?;
+    if job.options.wants("R") { join_code(job, checks_syntax) } else { Ok(()) }
+}
 
+fn join_code(job: &Job, checks_syntax: bool) -> Result<()> {
+    let keeps_source = job.description.flag("KeepSource").unwrap_or(job.options.keeps_source);
     // The mark says that the file is UTF-8, whatever the package declares.
     let mut code = String::from('\u{feff}');
     for file in collated(job)? {
@@ -35,16 +41,25 @@ pub fn copy(job: &Job, checks_syntax: bool) -> Result<()> {
         if checks_syntax {
             job.session.check_syntax(&text, &name)?;
         }
-        code += &text;
+        code +=
+            &if keeps_source { with_references(&text, &job.origin.unwrap_or(job.source).join(&*name)) } else { text };
         code.push('\n');
     }
     Ok(fs::write(job.staged.join("R").join(job.name), code)?)
 }
 
+/// Code that runs `text` with source references to `file`. A string of JSON is also one of R.
+fn with_references(text: &str, file: &Path) -> String {
+    let [text, file] = [text, &file.to_string_lossy()].map(serde_json::Value::from);
+    format!("base:::.run_with_references({text}, {file})")
+}
+
 /// Says whether what was stored holds the path of the package's folder.
 pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
     copy(job, true)?;
-    keep_examples(job)?;
+    if job.options.wants("docs") {
+        keep_examples(job)?;
+    }
     let has_lazy_data = job.description.flag("LazyData") == Some(true) && job.staged.join("data").is_dir();
     let in_data = has_lazy_data && run_step(job, "data", "reading the data sets")?;
     let step = match (job.options.is_legacy, lacks_namespace) {
@@ -52,7 +67,7 @@ pub fn install(job: &Job, lacks_namespace: bool) -> Result<bool> {
         (true, false) => "legacy-code",
         (true, true) => "unnamespaced-code",
     };
-    Ok(run_step(job, step, "running the R code")? || in_data)
+    Ok(job.options.wants("R") && run_step(job, step, "running the R code")? || in_data)
 }
 
 /// For `example`: the code of each help page that has some, and an index from topics to those files.

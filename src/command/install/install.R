@@ -124,7 +124,9 @@ attach_and_check <- function(folder) {
     library(name, lib.loc = dirname(folder), character.only = TRUE)
     namespace <- asNamespace(name)
     directives <- parseNamespaceFile(name, dirname(folder))
-    undefined <- setdiff(directives$exports, c(names(namespace), names(parent.env(namespace)), names(baseenv())))
+    # A load hook's `<<-` may have made a global variable.
+    homes <- list(namespace, parent.env(namespace), baseenv(), globalenv())
+    undefined <- setdiff(directives$exports, unlist(lapply(homes, names)))
     if (length(undefined)) {
         stop("undefined exports: ", paste(undefined, collapse = ", "), call. = FALSE)
     }

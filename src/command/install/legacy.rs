@@ -19,6 +19,10 @@ const HABITS: &[(&str, &str)] = &[
     ("-fpermissive", "C++ from before the standard"),
 ];
 
+pub fn argument() -> clap::Arg {
+    clap::arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time")
+}
+
 /// The habit that a compiler's message is about.
 pub fn habit(message: &str) -> Option<&'static str> {
     HABITS.iter().find(|habit| message.contains(habit.0)).map(|habit| habit.1)

@@ -2,7 +2,7 @@
 
 pub mod code;
 pub mod files;
-mod legacy;
+pub mod legacy;
 pub mod native;
 mod session;
 pub mod steps;
@@ -24,7 +24,7 @@ pub fn command() -> Command {
         .arg(arg!(-l --library <DIR> "The folder to install into").required(true).value_parser(value_parser!(PathBuf)))
         .arg(arg!(--get "Fetch the packages that it needs and lacks, as `rsub get` does"))
         .arg(arg!(--static "Also keep a static archive of its code, for `rsub config --link`"))
-        .arg(arg!(--legacy "Build a package that was written for R before 3.0, by the rules of that time"))
+        .arg(legacy::argument())
         .arg(arg!(--"configure-args" <WORDS> "Arguments for its configure script").allow_hyphen_values(true))
         .after_help(
             "The package's configure script, makefiles and R code run with your rights. SOURCE is left as it is.\n\n\
@@ -32,7 +32,7 @@ pub fn command() -> Command {
         )
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub gets: bool,
     pub is_legacy: bool,
@@ -40,6 +40,22 @@ pub struct Options {
     pub configure_arguments: String,
     /// More arguments for make.
     pub settings: Vec<String>,
+    /// The folder that the sources were copied from, if they are a copy already.
+    pub origin: Option<PathBuf>,
+    /// Whether to configure and compile in the sources' own folder, leaving objects there, as `R CMD INSTALL` does.
+    pub builds_in_source: bool,
+    pub cleans_before: bool,
+    pub cleans_after: bool,
+    pub keeps_source: bool,
+    pub keeps_tests: bool,
+    /// What `R CMD INSTALL` was told to leave out, by what follows `--no-`: `R`, `libs`, `test-load` and so on.
+    pub left_out: Vec<String>,
+}
+
+impl Options {
+    pub fn wants(&self, part: &str) -> bool {
+        !self.left_out.iter().any(|unwanted| unwanted == part)
+    }
 }
 
 /// One package on its way from a copy of its sources to a folder in or beside its final place.
@@ -50,6 +66,8 @@ pub struct Job<'a> {
     pub session: &'a Session,
     pub description: &'a Description,
     pub source: &'a Path,
+    /// The folder of the real sources, which a tarball lacks.
+    pub origin: Option<&'a Path>,
     pub staged: &'a Path,
     pub library: &'a Path,
     pub options: &'a Options,
@@ -89,7 +107,7 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
     let session = &Session::open()?;
     let home = &Home::with_release(session.release_with(library)?)?;
     let source = &unpack(original, &home.path().join("source"))?;
-    let lacks_namespace = legacy::prepare(source, options.is_legacy)?;
+    let lacks_namespace = options.wants("R") && legacy::prepare(source, options.is_legacy)?;
     let description = &Description::read(source).map_err(|cause| cause.to_string())?;
     let name = package_name(description)?;
     let target = library.join(name);
@@ -102,12 +120,18 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
     }
     check_needs(session, description, library)?;
 
-    let is_in_place = is_in_place || description.flag("StagedInstall") == Some(false);
+    let is_in_place =
+        is_in_place || description.flag("StagedInstall") == Some(false) || !options.wants("staged-install");
     let staging = if is_in_place { Scratch::setting_aside(&target)? } else { Scratch::new(library, ".rsub-")? };
     let staged = &if is_in_place { target.clone() } else { staging.path().join(name) };
     fs::create_dir(staged)?;
-    let job = Job { home, session, name, description, source, staged, library, options };
-    let built = native::build(&job);
+    let origin = Some(options.origin.as_deref().unwrap_or(original)).filter(|origin| origin.is_dir());
+    let job = Job { home, session, name, description, source, origin, staged, library, options };
+    let built = match origin.filter(|_| options.builds_in_source) {
+        // The copy is made again, since configure may have written R code.
+        Some(origin) => native::build(&Job { source: origin, ..job }).and_then(|()| files::copy_tree(origin, source)),
+        None => native::build(&job),
+    };
     for failure in home.failures().lines() {
         eprintln!("warning: the build asked for this, and may have turned a feature off without it:\n  {failure}");
     }
@@ -122,8 +146,12 @@ fn attempt(original: &Path, library: &Path, options: &Options, is_in_place: bool
         // The path may be hidden in compressed code. This shows it to whoever would copy the folder.
         fs::write(staged.join(".installed-at"), staged.as_os_str().as_encoded_bytes())?;
     }
-    job.step("testing that it loads");
-    steps::run_step(&job, "load", "loading the package")?;
+    if options.wants("test-load") {
+        job.step("testing that it loads");
+        steps::run_step(&job, "load", "loading the package")?;
+    } else {
+        steps::run_step(&job, "describe", "describing the package")?;
+    }
     about(&target, if is_in_place { staging.discard_previous() } else { files::replace(staged, &target) })?;
     job.step(&format!("installed in {}", library.display()));
     Ok(Some(name.to_owned()))
@@ -180,6 +208,10 @@ pub fn package_name(description: &Description) -> Result<&str> {
 impl Job<'_> {
     fn step(&self, text: &str) {
         eprintln!("* {}: {text}", self.name);
+    }
+
+    fn is_in_source(&self) -> bool {
+        self.origin == Some(self.source)
     }
 
     /// A program that runs in `folder` with the environment that R gives to a package's build.

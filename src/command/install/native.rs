@@ -2,7 +2,8 @@
 
 use super::{Job, Options, files, legacy};
 use crate::command::Result;
-use crate::command::toolchain::{Language, finish, finish_watching, make_archive};
+use crate::command::toolchain::{Language, cache, finish, finish_watching, make_archive};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -12,10 +13,13 @@ use std::{env, fs};
 const TOOLS: [&str; 10] = ["CC", "CFLAGS", "CPPFLAGS", "CXX", "CXXFLAGS", "FC", "FCFLAGS", "F77", "FFLAGS", "LDFLAGS"];
 
 pub fn build(job: &Job) -> Result<()> {
+    if job.options.cleans_before {
+        clean(job)?;
+    }
     let configure = job.source.join("configure");
-    if configure.exists() {
+    if job.options.wants("configure") && configure.exists() {
         job.step("configuring");
-        fs::set_permissions(&configure, fs::Permissions::from_mode(0o755))?;
+        make_executable(&configure)?;
         let tools = TOOLS.into_iter().zip(job.home.variables(&TOOLS, &dialect(job))?);
         let mut shell = job.command("sh", job.source)?;
         shell.envs(tools.filter(|(name, _)| env::var_os(name).is_none())).envs(dialect(job));
@@ -23,15 +27,41 @@ pub fn build(job: &Job) -> Result<()> {
         finish(shell.args(["-c", &format!("./configure {}", job.options.configure_arguments)]), "configure")?;
     }
     let src = job.source.join("src");
-    if src.is_dir() {
+    if job.options.wants("libs") && src.is_dir() {
         job.step("compiling");
-        // These were left by a build against other headers.
-        let is_stale = |file: &PathBuf| has_extension(file, "o") || has_extension(file, "so");
-        files::list(&src)?.into_iter().filter(is_stale).try_for_each(fs::remove_file)?;
+        if !job.is_in_source() {
+            // These were left by a build against other headers.
+            remove_objects(&src)?;
+        }
         make(job)?;
+        cache::trim();
         install_libraries(job, &src)?;
     }
-    if job.options.keeps_archive { keep_archive(job, &src) } else { Ok(()) }
+    if job.options.keeps_archive {
+        keep_archive(job, &src)?;
+    }
+    if job.options.cleans_after { clean(job) } else { Ok(()) }
+}
+
+fn make_executable(script: &Path) -> Result<()> {
+    let mode = fs::metadata(script)?.permissions().mode();
+    if mode & 0o100 == 0 { Ok(fs::set_permissions(script, fs::Permissions::from_mode(mode | 0o100))?) } else { Ok(()) }
+}
+
+fn remove_objects(src: &Path) -> Result<()> {
+    let is_built = |file: &PathBuf| has_extension(file, "o") || has_extension(file, "so");
+    Ok(files::list(src)?.into_iter().filter(is_built).try_for_each(fs::remove_file)?)
+}
+
+/// Removes what a build leaves in the sources.
+fn clean(job: &Job) -> Result<()> {
+    remove_objects(&job.source.join("src"))?;
+    let script = job.source.join("cleanup");
+    if script.exists() {
+        make_executable(&script)?;
+        finish(job.command("sh", job.source)?.args(["-c", "./cleanup"]), "cleanup")?;
+    }
+    Ok(())
 }
 
 fn keep_archive(job: &Job, src: &Path) -> Result<()> {
@@ -39,9 +69,9 @@ fn keep_archive(job: &Job, src: &Path) -> Result<()> {
         return Err("--static needs a src/ folder with no Makefile of its own".into());
     }
     let settings = [job.options.settings.clone(), vec!["rsub-link-words".into()]].concat();
-    make(&Job { options: &Options { settings, is_legacy: job.options.is_legacy, ..Options::default() }, ..*job })?;
+    make(&Job { options: &Options { settings, ..job.options.clone() }, ..*job })?;
     let archive = job.staged.join(format!("libs/lib{}.a", job.name));
-    let flags = make_archive(job.home, src, &archive)?;
+    let flags = make_archive(job.home, src, &archive, Some(job.name))?;
     Ok(fs::write(archive.with_extension("flags"), flags.join("\n"))?)
 }
 
@@ -53,6 +83,7 @@ pub fn make(job: &Job) -> Result<()> {
         names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
     let headers = linked_headers(job)? + if declares_bool(src)? { " -DRSUB_NO_BOOL" } else { "" };
     let mut habits = BTreeSet::new();
+    let (may_clash, hides_later_api) = (Cell::new(false), Cell::new(false));
     let mut make = |has_old_names: bool, serially: bool| {
         let mut make = if src.join("Makefile").exists() {
             let mut make = job.home.command("make", src)?;
@@ -66,13 +97,30 @@ pub fn make(job: &Job) -> Result<()> {
             .env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
         let mut make = job.prepare(make);
         make.args(&job.options.settings).args(serially.then_some("-j1"));
-        finish_watching(&mut make, "compilation", |message| habits.extend(legacy::habit(message)))
+        if hides_later_api.get() {
+            job.home.hide_later_api(&mut make);
+        }
+        if !job.is_in_source() {
+            cache::use_in(&mut make, job.source, job.origin);
+        }
+        finish_watching(&mut make, "compilation", |message| {
+            habits.extend(legacy::habit(message));
+            may_clash.update(|may| may || job.home.may_clash(message));
+        })
     };
     // R 4.5 dropped names such as `PI` and `Free`. Older packages need them, and newer ones may have their own.
     let has_old_names = job.options.is_legacy || job.home.minor_release() < 5;
     // R builds one file at a time, so packages get away without stating the order of modules or of their own rules.
     let outcome = make(has_old_names, false).or_else(|_| {
         job.step("trying again, one file at a time");
+        make(has_old_names, true)
+    });
+    let outcome = outcome.or_else(|cause| {
+        if !may_clash.get() {
+            return Err(cause);
+        }
+        job.step(&format!("trying again with only the declarations of R {}", job.home.release()));
+        hides_later_api.set(true);
         make(has_old_names, true)
     });
     let outcome = outcome.or_else(|_| {
@@ -84,7 +132,7 @@ pub fn make(job: &Job) -> Result<()> {
     });
     outcome.map_err(|cause| match Vec::from_iter(habits).join(" and ") {
         habits if habits.is_empty() || job.options.is_legacy => cause,
-        habits => format!("{cause}: the package has {habits}, which `rsub install --legacy` allows").into(),
+        habits => format!("{cause}: the package has {habits}, which --legacy allows").into(),
     })
 }
 

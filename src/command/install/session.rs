@@ -13,6 +13,14 @@ use std::rc::Rc;
 /// The status of a step that has stored the path of the package's folder, which therefore cannot be moved.
 pub const RECORDS_ITS_PATH: i32 = 73;
 
+/// What takes the place of the package's code. covr puts its own lines before the last, and they use these two names.
+const LOADER: &str = "# This runs as the package loads, once its variables are bound.
+base::local({
+    pkg <- .packageName
+    ns <- base::asNamespace(pkg)
+})
+";
+
 /// Calls a function of `install.R`.
 fn call(rt: &Runtime, function: &str, folder: &Path, more: Option<Sexp>) -> Result<Sexp> {
     let env = rt.heap.new_env(rt.heap.base_env);
@@ -49,8 +57,10 @@ fn store_code(rt: &Runtime, folder: &Path, is_legacy: bool, lacks_namespace: boo
         call(rt, "declare_methods", folder, Some(namespace.sexp()))?;
     }
     let records_path = store(rt, folder, &code, namespace)?;
-    for stored in [folder.join(code), folder.join("R/sysdata.rda")].iter().filter(|file| file.exists()) {
-        std::fs::remove_file(stored).map_err(|cause| error!("cannot remove {}: {cause}", stored.display()))?;
+    let (script, data) = (folder.join(code), folder.join("R/sysdata.rda"));
+    std::fs::write(&script, LOADER).map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;
+    if data.exists() {
+        std::fs::remove_file(&data).map_err(|cause| error!("cannot remove {}: {cause}", data.display()))?;
     }
     Ok(records_path)
 }
@@ -84,6 +94,7 @@ impl Session {
                 "code" => store_code(rt, folder, false, false)?,
                 "legacy-code" => store_code(rt, folder, true, false)?,
                 "unnamespaced-code" => store_code(rt, folder, true, true)?,
+                "describe" => call(rt, "write_metadata", folder, None).map(|_| false)?,
                 "load" => {
                     call(rt, "write_metadata", folder, None)?;
                     call(rt, "attach_and_check", folder, None)?;

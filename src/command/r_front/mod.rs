@@ -1,6 +1,7 @@
 //! The stand-ins for the programs `R` and `Rscript`, which configure scripts, makefiles and packages run.
 
 mod evaluate;
+mod install;
 
 use crate::command::toolchain::{Home, finish};
 use crate::command::{Result, Session, about};
@@ -19,15 +20,20 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let words: Vec<&str> = arguments.get_many::<String>("WORD").into_iter().flatten().map(String::as_str).collect();
     // Scripts tend to hide a failure and go on with a feature off, so the installer is told of it.
     let note_failure = |cause: &dyn Display| Home::note_failure(&format!("{program} {}: {cause}", words.join(" ")));
-    let outcome = match (program.as_str(), &words[..]) {
+    // What comes before `CMD` is for the R that a command starts, as only `BATCH` does.
+    let start = words.iter().position(|word| !word.starts_with("--") || *word == "--args");
+    let (options, rest) = words.split_at(start.filter(|&start| program == "R" && words[start] == "CMD").unwrap_or(0));
+    let outcome = match (program.as_str(), rest) {
         ("R", ["CMD", "config", names @ ..]) => config(&Home::inherited()?, names),
         // A failure here is an answer: configure scripts compile to find out what works.
         ("R", ["CMD", "SHLIB", words @ ..]) if is_supported_shlib(words) => return shlib(&Home::inherited()?, words),
-        ("R", ["CMD", "INSTALL", words @ ..]) => install(words),
-        ("R", ["CMD", "BATCH", words @ ..]) => batch(words),
-        ("R", ["CMD", ..]) => {
-            Err("rsub supports only R CMD config, INSTALL, BATCH, and SHLIB with sources, -o, -l and -L".into())
-        }
+        ("R", ["CMD", "INSTALL", words @ ..]) => install::run(words),
+        ("R", ["CMD", "BATCH", words @ ..]) => batch(&[options, words].concat()),
+        ("R", ["CMD", program, words @ ..]) if program.contains('/') => run_program(program, words),
+        ("R", ["CMD", ..]) => Err(
+            "rsub supports only R CMD config, INSTALL, BATCH, SHLIB with sources, -o, -l and -L, and a program's path"
+                .into(),
+        ),
         ("R", ["RHOME"]) => evaluate::run("R", &["--vanilla", "-e", "writeLines(R.home())"], &note_failure),
         (_, ["--version"]) => {
             say(format_args!("R version {} (rsub {})", Session::open()?.release()?, env!("CARGO_PKG_VERSION")))
@@ -75,6 +81,7 @@ fn shlib(home: &Home, words: &[&str]) -> Result {
     let make = |goal: Option<&str>| {
         let mut make = home.make_library(Path::new("."), &output, &sources)?;
         make.arg(format!("SHLIB_LIBADD={}", libraries.join(" "))).args(has(&["--dry-run", "-n"]).then_some("-n"));
+        home.hide_later_api(&mut make);
         finish(make.args(goal), "compilation")
     };
     let clean = |options: &[&str]| if has(options) { make(Some("shlib-clean")) } else { Ok(()) };
@@ -83,31 +90,10 @@ fn shlib(home: &Home, words: &[&str]) -> Result {
     clean(&["--clean", "-c"]).map(|()| ExitCode::SUCCESS)
 }
 
-fn install(words: &[&str]) -> Result {
-    // rsub builds no help, byte code or second architecture, and always works on a copy of the sources.
-    const IDLE: &str = "--no-docs --no-help --no-html --no-multiarch --no-byte-compile --without-keep.source \
-                        --preclean --clean -c --no-lock --use-vanilla";
-    let (mut library, mut sources, mut options) = (None, Vec::new(), crate::command::install::Options::default());
-    let mut words = words.iter().copied();
-    while let Some(word) = words.next() {
-        match word.split_once('=') {
-            _ if word == "-l" => library = words.next().map(PathBuf::from),
-            Some(("--library", folder)) => library = Some(folder.into()),
-            Some(("--configure-args", arguments)) => options.configure_arguments = arguments.into(),
-            _ if IDLE.split(' ').any(|idle| idle == word) => {}
-            _ if word.starts_with('-') => return Err(format!("rsub does not support the option {word}").into()),
-            _ => sources.push(Path::new(word)),
-        }
-    }
-    let library = match library {
-        Some(library) => library,
-        None => Session::open()?.library_folders()?.into_iter().next().ok_or("no library was given")?,
-    };
-    if sources.is_empty() {
-        return Err("no package was given".into());
-    }
-    sources.iter().try_for_each(|source| crate::command::install::install(source, &library, &options).map(drop))?;
-    Ok(ExitCode::SUCCESS)
+/// Runs a program in R's environment, as packages that bring one do.
+fn run_program(program: &str, words: &[&str]) -> Result {
+    let status = about(program, Home::inherited()?.command(program, ".".as_ref())?.args(words).status())?;
+    Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }
 
 /// Runs a script with its input, output and messages going to a file.

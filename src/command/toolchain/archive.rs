@@ -2,6 +2,7 @@
 
 use super::{Home, finish};
 use crate::command::{Result, about};
+use crate::dylib::linked_name;
 use std::fs;
 use std::path::Path;
 
@@ -10,8 +11,9 @@ const LINK_WORDS: &str = "link-words";
 
 /// Makes an archive of what make would have linked in `folder`, and gives the flags that a program then needs.
 ///
-/// The archive has one member, which holds the build's own libraries too, since those do not outlast it.
-pub fn make_archive(home: &Home, folder: &Path, output: &Path) -> Result<Vec<String>> {
+/// The archive has one member, which holds the build's own libraries too, since those do not outlast it. The
+/// names that a `package` defines get its suffix, so that they meet no others.
+pub fn make_archive(home: &Home, folder: &Path, output: &Path, package: Option<&str>) -> Result<Vec<String>> {
     let words = fs::read_to_string(home.path().join(LINK_WORDS))?;
     let is_own = |place: &&str| Path::new(place).is_relative() || Path::new(place).starts_with(home.path());
     let own: Vec<_> = words.lines().filter_map(|word| word.strip_prefix("-L")).filter(is_own).collect();
@@ -31,8 +33,31 @@ pub fn make_archive(home: &Home, folder: &Path, output: &Path) -> Result<Vec<Str
     }
     let (object, archive) = (home.path().join("whole.o"), home.path().join("whole.a"));
     // `-d` gives common symbols storage, so that two packages cannot share one unawares.
-    finish(home.command("cc", folder)?.args(["-r", "-nostdlib", "-Wl,-d", "-o"]).arg(&object).args(parts), "linking")?;
+    let mut linker = home.command("cc", folder)?;
+    // The final link would otherwise merge one package's copies of C++ templates with another's.
+    linker.args(["-r", "-nostdlib", "-Wl,-d"]).args(package.map(|_| "-Wl,--force-group-allocation"));
+    finish(linker.arg("-o").arg(&object).args(parts), "linking")?;
+    if let Some(package) = package {
+        rename_globals(home, &object, package)?;
+    }
     finish(home.command("ar", folder)?.arg("rcs").args([&archive, &object]), "making the archive")?;
     about(output, fs::copy(archive, output))?;
     Ok(flags)
+}
+
+/// The host names only the package's hooks.
+fn rename_globals(home: &Home, object: &Path, package: &str) -> Result<()> {
+    let mut nm = home.command("nm", home.path())?;
+    let listing = about("nm", nm.args(["--portability", "--extern-only", "--defined-only"]).arg(object).output())?;
+    if !listing.status.success() {
+        return Err(format!("nm failed: {}", String::from_utf8_lossy(&listing.stderr)).into());
+    }
+    let hooks = ["init", "unload"].map(|hook| format!("R_{hook}_{}", package.replace('.', "_")));
+    let listing = String::from_utf8(listing.stdout)?;
+    let names = listing.lines().filter_map(|line| line.split(' ').next());
+    // The loader sets `rsub_layout_2` in a library by that name.
+    let own = names.filter(|name| !hooks.iter().any(|hook| hook == name) && !name.starts_with("rsub_layout_"));
+    let table = home.path().join("renamed");
+    fs::write(&table, own.map(|name| format!("{name} {}\n", linked_name(name, package))).collect::<String>())?;
+    finish(home.command("objcopy", home.path())?.arg("--redefine-syms").args([&table, object]), "renaming symbols")
 }

@@ -44,6 +44,7 @@ impl Home {
             )?;
         }
         let home = Self { path, release, _owner: Some(owner) };
+        headers::set_release(&home.path.join("include"), &home.release)?;
         let standard = match home.minor_release() {
             ..=2 => 14,
             3..=5 => 17,
@@ -95,6 +96,8 @@ impl Home {
         let mut command = Command::new(program);
         command.current_dir(folder).env("PATH", search).env("R_HOME", &self.path).env("R_ARCH", "");
         command.env("R_INCLUDE_DIR", self.path.join("include")).env("R_SHARE_DIR", self.path.join("share"));
+        // A copy of rsub with no librsub.so builds packages all the same.
+        command.env("RSUB_LIBRARY_FLAGS", crate::command::config::library_flags().unwrap_or_default());
         Ok(command)
     }
 
@@ -123,6 +126,17 @@ impl Home {
         make.env("OBJECTS", objects.join(" ")).args(Language::link_settings(&languages));
         make.arg("-f").arg(self.path.join("etc/shlib.mk")).arg(format!("SHLIB={}", output.display()));
         Ok(make)
+    }
+
+    /// Has make declare only what this release of R does, for code that supplies later functions itself.
+    pub fn hide_later_api(&self, make: &mut Command) {
+        make.env("RSUB_API", format!("4{:02}", self.minor_release()));
+    }
+
+    /// Whether a compiler's message may be of a clash with what `hide_later_api` hides.
+    pub fn may_clash(&self, message: &str) -> bool {
+        let is_named = |header: &&str| message.contains(&format!("{}/include/{header}", self.path.display()));
+        self.minor_release() < 6 && ["Rinternals.h", "R_ext/Altrep.h"].iter().any(is_named)
     }
 
     /// Tells an outer rsub of a call to `R` or `Rscript` that did not work.

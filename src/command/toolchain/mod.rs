@@ -1,6 +1,7 @@
 //! Building native code as R does: with make, R's variables and a stand-in for `R_HOME`.
 
 mod archive;
+pub mod cache;
 pub mod headers;
 mod home;
 mod language;

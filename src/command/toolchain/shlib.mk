@@ -3,7 +3,7 @@ all: $(SHLIB)
 .PHONY: all shlib-clean
 
 $(SHLIB): $(OBJECTS)
-	$(if $(strip $(OBJECTS)),$(SHLIB_LINK) -o $@ $(OBJECTS) $(ALL_LIBS))
+	$(if $(strip $(OBJECTS)),$(SHLIB_LINK) -o $@ $(OBJECTS) $(RSUB_OWN_LIBS))
 
 shlib-clean:
 	rm -f $(OBJECTS)
@@ -14,4 +14,4 @@ rsub-link-words:
 # For `rsub test`.
 $(RSUB_TEST_OBJECTS): CPPFLAGS += -I. -DRSUB_TEST_INIT=$(RSUB_TEST_INIT)
 rsub-test-program: $(RSUB_TEST_OBJECTS)
-	$(SHLIB_LD) $(LDFLAGS) -rdynamic -o $@ $^ $(OBJECTS) $(ALL_LIBS) -L$(R_HOME)/lib -Wl,-rpath,$(R_HOME)/lib -lrsub
+	$(SHLIB_LD) $(LDFLAGS) -rdynamic -o $@ $^ $(OBJECTS) $(RSUB_OWN_LIBS) -L$(R_HOME)/lib -Wl,-rpath,$(R_HOME)/lib -lrsub

@@ -169,11 +169,17 @@
         }
         .S4_set_data(object, if (strictS3 || isS4(value)) .S4_S3_part(value, TRUE) else value)
     },
-    extends = function(class1, class2, ...) {
-        if (missing(class2)) {
+    extends = function(class1, class2, maybe = TRUE, fullInfo = FALSE) {
+        if (fullInfo) {
+            name <- function(class) if (is.character(class)) class else class@className
+            extensions <- methods::getClass(name(class1))@contains
+            extensions[[name(class1)]] <- TRUE
+            if (missing(class2)) extensions else extensions[[name(class2)]] %||% FALSE
+        } else if (missing(class2)) {
             .S4_lineage(if (is.character(class1)) class1 else class1@className)
         } else {
-            .S4_extends(class1, class2)
+            is_certain <- function() !isFALSE(attr(methods::extends(class1, class2, fullInfo = TRUE), "simple"))
+            .S4_extends(class1, class2) && (maybe || is_certain())
         }
     },
     getClassDef = function(Class, where = NULL, package = NULL, inherits = TRUE) {

@@ -20,7 +20,7 @@ impl Template {
     }
 
     pub fn fill(&self, items: &[Item], all: &[Self]) -> String {
-        let variables = items.iter().filter(|item| item.kind == Kind::Variable && item.source.contains("NULL_POINTER"));
+        let variables = items.iter().filter(|item| item.kind == Kind::Variable && item.source.contains("NOT_YET_SET"));
         let variables: Vec<_> = variables.map(|item| item.name.as_str()).collect();
         let items: Vec<_> = items.iter().filter(|item| item.module == self.module).collect();
         let mut text = format!("/* Generated from tools/headers/templates/{} by `make headers`. */\n", self.name);
@@ -68,7 +68,7 @@ impl Template {
             };
         }
         let is_free = |name: &&str| !self.body.contains(&format!("#define {name}("));
-        names.into_iter().filter(is_free).map(|name| format!("#define {name} Rf_{name}\n")).collect()
+        names.into_iter().filter(is_free).map(|name| gated(format!("#define {name} Rf_{name}\n"))).collect()
     }
 }
 
@@ -81,7 +81,7 @@ fn prototypes<'a>(items: impl Iterator<Item = &'a &'a Item>) -> String {
     let bindings = cbindgen::Builder::new().with_config(config).with_src(&file).generate().expect("cbindgen failed");
     let mut text = Vec::new();
     bindings.write(&mut text);
-    String::from_utf8_lossy(&text).trim().split("\n\n").map(compact).collect()
+    String::from_utf8_lossy(&text).trim().split("\n\n").map(compact).map(gated).collect()
 }
 
 /// Puts a comment of one line on one line.
@@ -90,5 +90,16 @@ fn compact(declaration: &str) -> String {
         [] => String::new(),
         ["/*", comment, " */", ref code @ ..] => format!("/* {} */\n{}\n", comment.trim(), code.join("\n")),
         _ => format!("{declaration}\n"),
+    }
+}
+
+/// Lets a build hide a declaration that `since.txt` says came with a later release of R.
+fn gated(declaration: String) -> String {
+    let code = declaration.rsplit("*/").next().unwrap_or_default();
+    let is_declared = |name: &str| code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+    let table = crate::read("since.txt");
+    match table.lines().filter_map(|line| line.split_once(' ')).find(|(_, names)| names.split(' ').any(is_declared)) {
+        Some((release, _)) => format!("#if RSUB_API >= {release}\n{declaration}#endif\n"),
+        None => declaration,
     }
 }

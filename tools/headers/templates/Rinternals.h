@@ -22,6 +22,11 @@ extern "C++" {
 #include <R_ext/Utils.h>
 
 @C
+/* The last release whose functions are declared. Code that supplies later ones itself is built with its own. */
+#ifndef RSUB_API
+#define RSUB_API 406
+#endif
+
 typedef struct SEXPREC *SEXP;
 typedef unsigned char Rbyte;
 typedef int R_len_t;
@@ -77,11 +82,13 @@ typedef unsigned int SEXPTYPE;
 
 typedef enum { CE_NATIVE = 0, CE_UTF8 = 1, CE_LATIN1 = 2, CE_BYTES = 3, CE_SYMBOL = 5, CE_ANY = 99 } cetype_t;
 typedef enum { Bytes, Chars, Width } nchar_type;
+#if RSUB_API >= 406
 typedef enum {
     R_BindingTypeUnbound, R_BindingTypeValue, R_BindingTypeMissing, R_BindingTypeDelayed, R_BindingTypeForced,
     R_BindingTypeActive
 } R_BindingType_t;
 typedef enum { R_DotTypeValue, R_DotTypeMissing, R_DotTypeDelayed, R_DotTypeForced } R_DotType_t;
+#endif
 
 enum {
     SORTED_DECR_NA_1ST = -2, SORTED_DECR = -1, KNOWN_UNSORTED = 0, SORTED_INCR = 1, SORTED_INCR_NA_1ST = 2,
