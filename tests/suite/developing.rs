@@ -133,6 +133,23 @@ fn test_and_check_take_a_legacy_package() {
 }
 
 #[test]
+fn legacy_takes_what_only_old_compilers_and_parsers_did() {
+    let scratch = Scratch::new();
+    let code = ".First.lib_function(lib, pkg) { library(mva); library.dynam(pkg, pkg, lib) }
+        answer_function() { a_\"_\"; c(a, .Fortran('add', x = 1)$x, .C('seven', x = 0L)$x) } # a_b";
+    let c = "void unused(double[][]);\nvoid seven(int *x) {\n  static int help();\n  *x = help(); }
+        static int help() { return 7; }";
+    scratch
+        .write("old/DESCRIPTION", "Package: old\nVersion: 1\nDepends: ts, some of it\n  needs more\nTitle: Old\n")
+        .write("old/R/old.R", code)
+        .write("old/src/a.f", "      subroutine add(x)\n      double precision x\n      x = x +\n& 2\n      end\n")
+        .write("old/src/b.c", c)
+        .write("old/src/c.cc", "#include <iostream.h>\n#define not !\nvoid say() { cout << (not 1); }")
+        .ok(&["install", "--legacy", "old", "--library", "library"]);
+    assert_eq!(scratch.ok(&["eval", "cat(old::answer())"]), "_ 3 7");
+}
+
+#[test]
 fn workspaces_from_before_r_1_4_load() {
     let scratch = Scratch::new();
     let nested = "RDA1\n1 0\n1 x\n2 0 0\n1 0 0\n1\n-1\n16 0 0\n1\n 3 a\\040b\n-1\n-1\n-1\n";

@@ -82,6 +82,13 @@ pub fn make(job: &Job) -> Result<()> {
     let sources: Vec<_> =
         names.filter(|name| Language::of(name).is_some() && !name.to_string_lossy().starts_with('.')).collect();
     let headers = linked_headers(job)? + if declares_bool(src)? { " -DRSUB_NO_BOOL" } else { "" };
+    let mut lenience = String::new();
+    if job.options.is_legacy {
+        let folder = job.home.path().join("old-headers");
+        legacy::write_headers(&folder)?;
+        let operators = if legacy::defines_operator_names(src)? { "-fno-operator-names" } else { "" };
+        lenience = format!("-idirafter {} {operators}", folder.display());
+    }
     let mut habits = BTreeSet::new();
     let (may_clash, hides_later_api) = (Cell::new(false), Cell::new(false));
     let mut make = |has_old_names: bool, serially: bool| {
@@ -94,6 +101,7 @@ pub fn make(job: &Job) -> Result<()> {
         };
         make.env("CLINK_CPPFLAGS", &headers)
             .envs(dialect(job))
+            .env("RSUB_OLD_CXX", &lenience)
             .env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
         let mut make = job.prepare(make);
         make.args(&job.options.settings).args(serially.then_some("-j1"));
