@@ -64,6 +64,8 @@ fn the_cargo_package_installs_and_serves_a_downstream_crate() {
     std::fs::create_dir(scratch.path("crate")).unwrap();
     succeed(scratch.program("tar", &["--touch", "--strip-components=1", "-C", "crate", "-xf"]).arg(archive));
     cargo(&scratch, &["install", "--debug", "--locked", "--path", "crate", "--root", "root"]);
+    // Alone, it gets no features from the other crates of the workspace.
+    cargo(&scratch, &["install", "--debug", "--locked", "--path", project("get").to_str().unwrap(), "--root", "root"]);
 
     // The steps in docs/embedding.md.
     scratch.write(
