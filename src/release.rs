@@ -44,6 +44,8 @@ changes! {
     ConversionsSetZones = 3,
     /// `as.character` writes each date or time by itself, in full, and takes no format.
     TimesAsExactText = 3,
+    /// `as.character` of hexadecimal and octal numbers keeps no names or dimensions.
+    ModesAsPlainText = 3,
     /// `match` compares objects as `mtfrm` gives them, and dates with text as dates.
     ObjectsMatchByMethod = 3,
     /// `x[[]]` is an error, of class `MissingSubscriptError`.
@@ -84,6 +86,8 @@ changes! {
     MissingArgumentIsClassed = 5,
     /// `seq.int` with a step of 1 is `from:to`, and `seq` of dates may be integer.
     UnitStepsAreIntegers = 5,
+    /// A generic's printed hint quotes a name that is not syntactic.
+    GenericNamesAreQuoted = 5,
     /// Output that is too long loses columns too, and its note names `max`.
     LimitCutsColumns = 5,
     /// The set operations keep a class that both operands have.

@@ -109,6 +109,8 @@ pub struct Heap {
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
+    /// Whether native text is ASCII, as in the C locale.
+    pub reads_ascii: Cell<bool>,
     /// The user, system and elapsed seconds spent collecting, while they are being measured.
     pub collection_times: Cell<Option<[f64; 3]>>,
     /// The options `scipen` and `OutDec`, which coercion to text follows.
@@ -144,6 +146,7 @@ impl Heap {
             warnings: RefCell::default(),
             is_unsettled: Cell::new(false),
             collates_by_bytes: Cell::new(false),
+            reads_ascii: Cell::new(false),
             collection_times: Cell::new(None),
             number_options: Cell::new((0, '.')),
             logicals: [nil; 3],

@@ -17,8 +17,8 @@ unsafe extern "C" {
     pub safe fn csinh(z: Complex) -> Complex;
     pub safe fn ccosh(z: Complex) -> Complex;
     pub safe fn ctanh(z: Complex) -> Complex;
-    pub safe fn casinh(z: Complex) -> Complex;
-    pub safe fn catan(z: Complex) -> Complex;
+    safe fn casinh(z: Complex) -> Complex;
+    safe fn catan(z: Complex) -> Complex;
     safe fn casin(z: Complex) -> Complex;
     safe fn cacos(z: Complex) -> Complex;
     safe fn catanh(z: Complex) -> Complex;
@@ -137,6 +137,37 @@ impl Complex {
     /// On the cuts along the real axis R is continuous from below on the right, and from above on the left.
     fn beside_cut(self) -> Self {
         if self.i == 0.0 && self.r.abs() > 1.0 { Self::new(self.r, 0f64.copysign(-self.r)) } else { self }
+    }
+
+    /// On the cuts along the imaginary axis it is continuous from the right above, and from the left below.
+    fn beside_upright_cut(self) -> Self {
+        if self.r == 0.0 && self.i.abs() > 1.0 { Self::new(0f64.copysign(self.i), self.i) } else { self }
+    }
+
+    pub fn asinh(self) -> Self {
+        casinh(self.beside_upright_cut())
+    }
+
+    pub fn atan(self) -> Self {
+        catan(self.beside_upright_cut())
+    }
+
+    /// The angle whose tangent is `self / run`, with its real part in (-pi, pi].
+    pub fn atan2(self, run: Self) -> Self {
+        use std::f64::consts::{FRAC_PI_2, PI};
+        if run == ZERO {
+            let quarter = if self.r.is_nan() {
+                self.r
+            } else if self.r >= 0.0 {
+                FRAC_PI_2
+            } else {
+                -FRAC_PI_2
+            };
+            return if self == ZERO { crate::heap::NA_COMPLEX } else { Self::new(quarter, 0.0) };
+        }
+        let angle = catan(self / run);
+        let turned = angle.r + if run.r < 0.0 { PI } else { 0.0 };
+        Self::new(if turned > PI { turned - 2.0 * PI } else { turned }, angle.i)
     }
 
     pub fn asin(self) -> Self {

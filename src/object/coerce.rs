@@ -49,6 +49,7 @@ impl Heap {
                     if from == Type::Pairlist { self.get_attr(x, Known::Names) } else { Sexp::NIL },
                 )
             }
+            (Type::Language, _) if to.is_atomic() => bail!("'language' object cannot be coerced to type '{to}'"),
             _ if from.is_cons() && to.is_atomic() => self.convert(self.tagged_list(x.tagged()), to)?,
             (Type::Integer, Type::String) => self.copy_attributes(x, self.numerals(self.own_integers(x))),
             _ if from.is_atomic() && to.is_atomic() => self.copy_attributes(x, self.convert_atoms(x, to)),

@@ -17,7 +17,9 @@ mod token;
 
 pub use deparse::{Control, deparse, deparse_line};
 pub use parser::Parser;
-pub use quote::{backticked, char_width, display_width, escaped_chars, spelt_bytes};
+pub use quote::{
+    backticked, char_width, display_width, escaped, escaped_chars, reads_ascii, spelt_bytes, spelt_in_ascii,
+};
 pub use sources::source_lines;
 pub use token::{continues_name, is_syntactic_name};
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthChar;
 
 use super::token::is_syntactic_name;
-use crate::heap::{Encoding, Sexp};
+use crate::heap::{Encoding, Heap, Sexp};
 
 pub fn char_width(c: char) -> usize {
     c.width().unwrap_or(0)
@@ -53,10 +53,38 @@ pub fn backticked(name: &str) -> String {
 
 /// A `CHARSXP` as `print` shows it.
 pub fn escaped_chars(chars: Sexp, quote: Option<char>) -> String {
-    if chars.encoding() != Encoding::Bytes {
+    if chars.encoding() == Encoding::Bytes {
+        return escaped(&spelt_bytes(&chars.bytes()), quote);
+    } else if chars.is_ascii() || !reads_ascii() {
         return escaped(&chars.utf8_bytes(), quote);
+    } else if chars.encoding() != Encoding::Native {
+        return escaped(spelt_in_ascii(&chars.text()).as_bytes(), quote);
     }
-    escaped(&spelt_bytes(&chars.bytes()), quote)
+    let mut out = String::from_iter(quote);
+    for letter in chars.bytes().iter().map(|&byte| char::from(byte)) {
+        let _ = match letter {
+            _ if Some(letter) == quote => write!(out, "\\{letter}"),
+            '\0'..='\x7f' => out.write_str(&escaped(&[letter as u8], None)),
+            _ => write!(out, "\\{:03o}", u32::from(letter)),
+        };
+    }
+    out.extend(quote);
+    out
+}
+
+/// Whether the current runtime has the C locale's characters.
+pub fn reads_ascii() -> bool {
+    Heap::with_current(|heap| heap.is_some_and(|heap| heap.reads_ascii.get()))
+}
+
+/// `text` with the characters outside ASCII as `<U+00E9>`.
+pub fn spelt_in_ascii(text: &str) -> String {
+    let spell = |letter: char| match u32::from(letter) {
+        ..128 => letter.to_string(),
+        code @ ..0x10000 => format!("<U+{code:04X}>"),
+        code => format!("<U+{code:08X}>"),
+    };
+    text.chars().map(spell).collect()
 }
 
 /// `bytes` with those outside ASCII as `\xNN`.

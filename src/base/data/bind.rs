@@ -60,16 +60,18 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
     }
     let across = common_extent(&values, growing)?;
     let mut parts = Vec::new();
+    let mut has_warned = false;
     for (index, (&value, &dot)) in values.iter().zip(args.dots).enumerate() {
         let value = match value.ty() {
             ty if ty.is_vector() || value.is_nil() => value,
-            Type::Pairlist => rt.heap.coerce(value, Type::List)?,
+            Type::Pairlist | Type::Language => rt.heap.coerce(value, Type::List)?,
             _ => rt.heap.list([value]),
         };
         if value.is_matrix() {
             parts.push(Part { value, count: value.dim()[growing] as usize, label: None });
         } else if !value.is_empty() || across == 0 {
-            if !value.is_empty() && (value.len() > across || across % value.len() != 0) {
+            if !has_warned && !value.is_empty() && (value.len() > across || across % value.len() != 0) {
+                has_warned = true;
                 let margin = ["columns", "rows"][growing];
                 rt.heap.warn(format!(
                     "number of {margin} of result is not a multiple of vector length (arg {})",
@@ -93,11 +95,7 @@ fn bind(rt: &Runtime, args: &Args, name: &str, growing: usize) -> Result<Sexp> {
 fn common_extent(values: &[Sexp], growing: usize) -> Result<usize> {
     let mut matrices = values.iter().enumerate().filter(|(_, value)| value.is_matrix());
     let Some((_, first)) = matrices.next() else {
-        return Ok(values
-            .iter()
-            .map(|value| if value.ty() == Type::Language { 1 } else { value.len() })
-            .max()
-            .unwrap_or(0));
+        return Ok(values.iter().map(|value| value.len()).max().unwrap_or(0));
     };
     let extent = first.dim()[1 - growing];
     match matrices.find(|(_, other)| other.dim()[1 - growing] != extent) {
@@ -135,8 +133,8 @@ fn margin_labels(matrix: Sexp, margin: usize) -> Option<Sexp> {
 fn labels_across(parts: &[Part], across: usize, growing: usize) -> Sexp {
     let of_vector =
         |part: &Part| part.value.names().non_nil().filter(|names| !part.value.is_matrix() && names.len() == across);
-    let of_matrix = parts.iter().find_map(|part| margin_labels(part.value, 1 - growing));
-    of_matrix.or_else(|| parts.iter().find_map(of_vector)).filter(|_| across > 0).unwrap_or(Sexp::NIL)
+    let first = parts.iter().find_map(|part| margin_labels(part.value, 1 - growing).or_else(|| of_vector(part)));
+    first.filter(|_| across > 0).unwrap_or(Sexp::NIL)
 }
 
 fn labels_along(h: &Heap, parts: &[Part], growing: usize) -> Sexp {

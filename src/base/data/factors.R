@@ -44,6 +44,9 @@ addNA <- function(x, ifany = FALSE) {
     if (ifany && !anyNA(x)) x else factor(x, levels = union(levels(x), NA), exclude = NULL)
 }
 gl <- function(n, k, length = n * k, labels = seq_len(n), ordered = FALSE) {
+    if (repeated <- anyDuplicated(labels)) {
+        stop(sprintf("factor level [%d] is duplicated", repeated))
+    }
     .new_factor(rep_len(rep(seq_len(n), each = k), length), as.character(labels), ordered)
 }
 

@@ -26,7 +26,9 @@ table <- function(
         variables <- as.list(..1)
         code <- substitute(...())[[1L]]
         stem <- ...names() %||% if (deparse.level == 2 || deparse.level == 1 && is.symbol(code)) deparse(code)[1L]
-        if (is.null(names(variables))) names(variables) <- paste0(stem, ".", seq_along(variables))
+        if (is.null(names(variables))) {
+            names(variables) <- if (length(variables) == 1L) stem %||% "" else paste0(stem, ".", seq_along(variables))
+        }
     } else {
         label <- function(code) {
             if (deparse.level == 2 || (deparse.level == 1 && is.symbol(code))) deparse(code)[1L] else ""
@@ -45,15 +47,16 @@ table <- function(
         f <- if (!is.factor(x)) {
             factor(x, exclude = exclude)
         } else if (given) {
-            factor(x, levels = setdiff(levels(x), exclude), exclude = NULL)
+            kept <- setdiff(levels(x), exclude)
+            .new_factor(match(levels(x), kept)[x], kept)
         } else {
             x
         }
-        if (useNA == "no") {
+        if (useNA == "no" || is.factor(x) && given && anyNA(exclude)) {
             return(f)
         }
         excluded <- is.na(f) & (!is.na(x) | (given && anyNA(exclude)))
-        if (useNA == "always" || any(is.na(f) & !excluded)) {
+        if (useNA == "always" || any(is.na(f) & is.na(x))) {
             f <- addNA(f)
         }
         is.na(f) <- excluded
@@ -202,7 +205,7 @@ tapply <- function(X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE) {
     blank <- list(NULL)
     if (simplify && all(lengths(values) == 1L)) {
         values <- unlist(values, recursive = FALSE, use.names = FALSE)
-        blank <- default
+        blank <- if (is.raw(values) && identical(default, NA)) raw(1L) else default
     }
     result <- array(blank, unname(lengths(labels)), labels)
     if (length(values)) {

@@ -159,6 +159,9 @@ fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
 
 fn order(h: &Heap, args: &Args) -> Result<Sexp> {
     let [keys, missing_last, decreasing] = args.take()?;
+    if keys.elts().first().is_some_and(|key| key.ty() == Type::Raw && key.len() > 1) {
+        bail!("raw vectors cannot be sorted");
+    }
     let decreasing = h.coerce(decreasing, Type::Logical)?.ints();
     if decreasing.is_empty() || decreasing.contains(&NA_INTEGER) {
         bail!("'decreasing' must be TRUE or FALSE");
@@ -197,6 +200,9 @@ fn partial_sort(h: &Heap, args: &Args) -> Result<Sexp> {
         }
     }
     let [x, wanted] = args.take()?;
+    if x.ty() == Type::Raw {
+        bail!("raw vectors cannot be sorted");
+    }
     let mut targets = Vec::new();
     for target in h.coerce(wanted, Type::Integer)?.ints() {
         if target < 1 || target as usize > x.len() {

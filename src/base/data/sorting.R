@@ -1,6 +1,11 @@
 # Ordering, sorting and ranking.
 
-xtfrm <- function(x) if (is.object(x)) UseMethod("xtfrm") else xtfrm.default(x)
+xtfrm <- function(x) {
+    if (isS4(x) && length(methods <- .S4_methods_for("xtfrm", x))) {
+        return(.S4_invoke(methods, "xtfrm", x))
+    }
+    if (is.object(x)) UseMethod("xtfrm") else xtfrm.default(x)
+}
 xtfrm.default <- function(x) {
     if (is.numeric(x)) unclass(x) else as.vector(rank(x, ties.method = "min", na.last = "keep"))
 }
@@ -36,6 +41,9 @@ sort.list <- function(
     }
     if (!is.null(partial)) {
         stop("argument 'partial' is not used (yet)")
+    }
+    if (is.na(na.last)) {
+        x <- x[!is.na(x)]
     }
     if (method == "quick") {
         return(sort.int(x, decreasing = decreasing, method = "quick", index.return = TRUE)$ix)
@@ -123,10 +131,19 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
         }
         x <- x[!is.na(x)]
     }
+    .Internal.is.unsorted(x, strictly)
+}
+# Packages pass `strictly` last, after `x` or after `x` and a flag that has no effect in GNU R either.
+.Internal.is.unsorted <- function(x, ...) {
+    strictly <- ...elt(...length())
     if (is.object(x)) {
+        for (class in .class2(x)) {
+            method <- get0(paste0("is.unsorted.", class), globalenv(), "function")
+            if (!is.null(method)) return(method(x, strictly = strictly))
+        }
         x <- as.vector(xtfrm(x))
     }
-    if (is.atomic(x)) .is_unsorted(x, strictly) else NA
+    if (is.atomic(x) || is.null(x)) .is_unsorted(x %||% logical(), strictly) else NA
 }
 
 rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", "random", "max", "min")) {
@@ -136,6 +153,7 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
     n <- length(present)
     if (is.object(present)) {
         present <- if (is.list(present)) .beaten_counts(present) else as.vector(unclass(present))
+        present <- if (is.raw(present)) as.integer(present) else present
     }
     positions <- switch(
         ties.method,
@@ -166,7 +184,8 @@ rank <- function(x, na.last = TRUE, ties.method = c("average", "first", "last", 
 .beaten_counts <- function(x) vapply(seq_along(x), function(i) sum(x[i] > x), 0L)
 
 grouping <- function(...) {
-    keys <- lapply(list(...), function(key) if (is.character(key)) match(key, key) else key)
+    keys <- lapply(list(...), function(key) if (is.object(key)) as.vector(xtfrm(key)) else key)
+    keys <- lapply(keys, function(key) if (is.character(key)) match(key, key) else key)
     positions <- do.call(order, c(unname(keys), method = "radix"))
     sizes <- rle(.row_codes(keys, length(positions))[positions])$lengths
     structure(positions, ends = cumsum(sizes), maxgrpn = max(sizes, 0L), class = c("grouping", "integer"))

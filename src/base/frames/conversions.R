@@ -29,7 +29,7 @@ as.data.frame.vector <- function(x, row.names = NULL, optional = FALSE, ..., nm 
         row.names <- NULL
     }
     if (is.null(row.names)) {
-        row.names <- if (.usable_row_names(names(x))) names(x) else .set_row_names(length(x))
+        row.names <- if (length(names(x)) && !anyDuplicated(names(x))) names(x) else .set_row_names(length(x))
     }
     if (!is.null(names(x)) && !inherits(x, "AsIs")) {
         names(x) <- NULL
@@ -76,7 +76,7 @@ as.data.frame.list <- function(
     if (!isFALSE(cut.names)) {
         longest <- if (isTRUE(cut.names)) .longest_column_name else cut.names
         long <- which(nchar(col.names) > longest)
-        col.names[long] <- paste(substr(col.names[long], 1L, longest - nchar(" ...")), "...")
+        col.names[long] <- paste(substr(col.names[long], 1L, longest - 6L), "...")
     }
     parts <- `names<-`(unclass(x), col.names)
     .join_columns(parts, parts, row.names, !missing(row.names), check.names, fix.empty.names, stringsAsFactors)

@@ -2,7 +2,7 @@
 
 .select_columns <- function(x, j) {
     columns <- .bare_columns(x)[j]
-    if (anyNA(names(columns))) {
+    if (anyNA(names(columns)) && (is.character(j) || anyNA(seq_along(x)[j]))) {
         stop(simpleError("undefined columns selected", sys.call(-1L)))
     }
     if (anyDuplicated(names(columns))) {
@@ -146,6 +146,9 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
 
 # `x[cells] <- value`, for a logical matrix or a matrix of rows and columns.
 .assign_cells <- function(x, cells, value) {
+    if (anyNA(cells) && length(value) > 1L) {
+        stop("NAs are not allowed in subscripted assignments", call. = FALSE)
+    }
     if (is.logical(cells)) {
         cells <- which(cells, arr.ind = TRUE)
     }
@@ -206,7 +209,7 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
         value <- values[[k]]
         is_new <- target > length(columns)
         if (missing(i)) {
-            column <- if (!is.null(value)) .fit_column(value, n)
+            column <- if (!is.null(value)) .fit_column(if (NROW(value) || !n) value else value[NA_integer_], n)
         } else {
             column <- if (is_new) .take_rows(value, rep(NA_integer_, n)) else columns[[target]]
             if (length(dim(column)) == 2L) {
@@ -222,6 +225,9 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
                 list(names(targets)[k], names(values)[k], paste0("V", target))
             )
         }
+    }
+    if (length(columns) > length(x) && anyDuplicated(names(columns))) {
+        names(columns) <- make.unique(names(columns))
     }
     .rebuild_frame(x, columns[!vapply(columns, is.null, NA)], .row_names_info(x, 0L))
 }

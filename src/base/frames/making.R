@@ -89,7 +89,11 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
 .join_columns <- function(parts, codes, row.names, rows_given, check.names, fix.empty.names, stringsAsFactors) {
     given <- if (is.null(names(parts))) character(length(parts)) else names(parts)
     frames <- lapply(unname(parts), function(part) {
-        as.data.frame(part, optional = TRUE, stringsAsFactors = stringsAsFactors)
+        if (is.character(part) || is.list(part)) {
+            as.data.frame(part, optional = TRUE, stringsAsFactors = stringsAsFactors)
+        } else {
+            as.data.frame(part, optional = TRUE)
+        }
     })
     heights <- vapply(frames, .row_names_info, 0L, 2L)
     n <- if (length(heights)) max(heights) else length(row.names)
@@ -126,6 +130,9 @@ row.names.data.frame <- function(x) as.character(attr(x, "row.names"))
     }
     if (length(row.names) && length(row.names) != n) {
         stop("row names supplied are of the wrong length", call. = FALSE)
+    }
+    if (anyNA(row.names)) {
+        stop("row names contain missing values", call. = FALSE)
     }
     if (anyDuplicated(row.names)) {
         stop("duplicate row.names: ", toString(unique(row.names[duplicated(row.names)])), call. = FALSE)
@@ -178,17 +185,21 @@ as.matrix.data.frame <- function(x, rownames.force = NA, ...) {
     }
     labels <- Map(
         function(column, name) {
-            if (NCOL(column) == 1L) name else paste(name, colnames(column, FALSE, ""), sep = ".", recycle0 = TRUE)
+            if (NCOL(column) == 1L) {
+                return(if (is.na(name) && !is.null(colnames(column))) colnames(column) else name)
+            }
+            paste(name, colnames(column, FALSE, ""), sep = ".", recycle0 = TRUE)
         },
         columns,
-        names(x)
+        names(x) %||% NA
     )
     if (!all(vapply(columns, is.atomic, NA))) {
         columns <- lapply(columns, function(column) as.list(as.vector(column)))
     } else if (!all(numbers)) {
         columns <- lapply(columns, as_text)
     }
-    matrix(unlist(columns, FALSE, FALSE), nrow(x), dimnames = list(rows, unlist(labels, use.names = FALSE)))
+    labels <- unlist(labels, use.names = FALSE)
+    matrix(unlist(columns, FALSE, FALSE), nrow(x), dimnames = list(rows, if (is.character(labels)) labels))
 }
 data.matrix <- function(frame, rownames.force = NA) {
     if (!is.data.frame(frame)) {
@@ -205,12 +216,13 @@ data.matrix <- function(frame, rownames.force = NA) {
             as.numeric(column)
         }
     })
-    as.matrix.data.frame(frame, rownames.force)
+    cells <- as.matrix.data.frame(frame, rownames.force)
+    if (length(cells)) cells else `storage.mode<-`(cells, typeof(c(integer(), unlist(frame))))
 }
 t.data.frame <- function(x) t(as.matrix(x))
 is.na.data.frame <- function(x) {
     if (!length(x)) {
-        return(matrix(FALSE, nrow(x), 0L))
+        return(matrix(FALSE, nrow(x), 0L, dimnames = list(row.names(x), NULL)))
     }
     as.matrix.data.frame(.new_frame(lapply(x, is.na), .row_names_info(x, 0L)))
 }

@@ -3,7 +3,7 @@
 cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names = FALSE)
 
 # One column of the result of `rbind`, from its pieces.
-.stack_column <- function(pieces) {
+.stack_column <- function(pieces, exclude = NULL) {
     first <- pieces[[1L]]
     if (length(dim(first)) == 2L) {
         return(do.call(rbind, pieces))
@@ -20,7 +20,7 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
         return(factor(
             unlist(labels),
             unique(unlist(offered)),
-            exclude = NULL,
+            exclude = exclude,
             ordered = all(vapply(Filter(is.factor, pieces), is.ordered, NA))
         ))
     }
@@ -33,7 +33,9 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
         return(`attributes<-`(unlist(pieces, use.names = FALSE), attributes(first)))
     }
     for (piece in labels[-1L]) {
-        first[length(first) + seq_along(piece)] <- piece
+        added <- length(first) + seq_along(piece)
+        first[added] <- piece
+        if (!is.null(names(first)) && !is.null(names(piece)) && is.atomic(first)) names(first)[added] <- names(piece)
     }
     first
 }
@@ -59,6 +61,27 @@ cbind.data.frame <- function(..., deparse.level = 1) data.frame(..., check.names
     if (anyDuplicated(rows)) make.unique(as.character(rows), sep = "") else rows
 }
 
+# The values of argument number `place` of `rbind`, in the order of the columns of `model`.
+.aligned_row <- function(part, place, model) {
+    if (!is.list(part)) {
+        if (length(model) %% length(part)) {
+            text <- "number of columns of result, %d, is not a multiple of vector length %d of arg %d"
+            warning(sprintf(text, length(model), length(part), place), call. = FALSE)
+        }
+        return(rep_len(as.list(part), length(model)))
+    }
+    if (length(part) != length(model)) {
+        stop("numbers of columns of arguments do not match", call. = FALSE)
+    }
+    if (is.null(names(part)) || is.null(names(model)) || identical(names(part), names(model))) {
+        return(.bare_columns(part))
+    }
+    if (!setequal(names(part), names(model))) {
+        stop("names do not match previous names", call. = FALSE)
+    }
+    .bare_columns(part)[match(make.unique(names(model)), make.unique(names(part)))]
+}
+
 rbind.data.frame <- function(
     ...,
     deparse.level = 1,
@@ -66,10 +89,8 @@ rbind.data.frame <- function(
     stringsAsFactors = FALSE,
     factor.exclude = TRUE
 ) {
-    if (!isTRUE(factor.exclude)) {
-        stop("the argument 'factor.exclude' is not supported by rsub")
-    }
-    parts <- lapply(Filter(length, list(...)), function(part) {
+    places <- which(lengths(list(...)) > 0L)
+    parts <- lapply(list(...)[places], function(part) {
         if (is.matrix(part)) as.data.frame(part, stringsAsFactors = stringsAsFactors) else part
     })
     if (!length(parts)) {
@@ -92,28 +113,18 @@ rbind.data.frame <- function(
         return(parts[[1L]])
     }
     parts <- parts[heights > 0L]
+    places <- places[heights > 0L]
     heights <- unname(heights[heights > 0L])
-    model <- Find(is.data.frame, parts)
-    if (is.null(model)) {
-        model <- parts[[1L]] <- as.data.frame(as.list(parts[[1L]]), stringsAsFactors = stringsAsFactors)
+    model <- Find(is.data.frame, parts) %||% if (is.list(parts[[1L]])) parts[[1L]] else unname(parts[[1L]])
+    aligned <- Map(.aligned_row, unname(parts), places, MoreArgs = list(model))
+    exclude <- if (!isTRUE(factor.exclude)) factor.exclude
+    columns <- lapply(seq_along(model), function(j) .stack_column(lapply(aligned, `[[`, j), exclude))
+    has_rows <- make.row.names && any(vapply(parts, is.list, NA))
+    rows <- if (has_rows) .stacked_row_names(parts, heights)
+    if (!is.data.frame(model)) {
+        model <- as.data.frame(`names<-`(columns, names(model)), stringsAsFactors = stringsAsFactors)
+        return(.with_row_names(model, if (!identical(rows, seq_along(rows))) rows))
     }
-    aligned <- lapply(unname(parts), function(part) {
-        if (!is.list(part)) {
-            return(rep_len(as.list(part), length(model)))
-        }
-        if (length(part) != length(model)) {
-            stop("numbers of columns of arguments do not match", call. = FALSE)
-        }
-        if (is.null(names(part)) || identical(names(part), names(model))) {
-            return(.bare_columns(part))
-        }
-        if (!setequal(names(part), names(model))) {
-            stop("names do not match previous names", call. = FALSE)
-        }
-        .bare_columns(part)[names(model)]
-    })
-    columns <- lapply(seq_along(model), function(j) .stack_column(lapply(aligned, `[[`, j)))
-    rows <- if (make.row.names) .stacked_row_names(parts, heights)
     if (is.null(rows) || identical(rows, seq_along(rows))) {
         rows <- .set_row_names(sum(heights))
     }
@@ -129,7 +140,7 @@ merge.default <- function(x, y, ...) merge(as.data.frame(x), as.data.frame(y), .
         by <- which(by)
     }
     at <- unique(if (is.character(by)) match(by, c("row.names", names(x))) - 1L else as.integer(by))
-    if (anyNA(at) || any(at > length(x))) {
+    if (anyNA(at) || any(at > length(x)) || is.character(by) && any(by %in% names(x)[duplicated(names(x))])) {
         stop("'by' must specify a uniquely valid column", call. = FALSE)
     }
     if (!0L %in% at) {
@@ -208,6 +219,9 @@ merge.data.frame <- function(
     names(x)[names(x) %in% shared] <- paste0(names(x)[names(x) %in% shared], suffixes[1L])
     taken <- function(columns, rows) lapply(columns, .take_rows, rows[arrangement])
     columns <- c(taken(keys, from_keys), taken(x, from_x), taken(y, from_y))
+    if (repeated <- anyDuplicated(names(columns))) {
+        warning(sprintf("column name %s is duplicated in the result", sQuote(names(columns)[repeated])))
+    }
     rows <- .set_row_names(length(arrangement))
     merged <- .new_frame(columns, rows)
     # Sorting takes rows, which puts the class last.

@@ -77,7 +77,7 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
             variable(rt, x.as_environment().ok_or_else(|| error!("$ operator not defined for this S4 class"))?, name)
         }
         ty if ty.is_atomic() => bail!("$ operator is invalid for atomic vectors"),
-        ty if ty.is_list() || ty.is_cons() => {
+        ty if ty.is_list() || ty.is_cons() && ty != Type::Dots => {
             let names = rt.heap.get_attr(x, Known::Names);
             let position = find_name(names, name).or_else(|| {
                 let position = find_prefix(names.elts().into_iter(), name)?;
@@ -137,7 +137,7 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             [name] if name.value.ty() == Type::String && name.value.len() == 1 => variable(rt, env, name.value.elt(0)),
             _ => bail!("wrong arguments for subsetting an environment"),
         };
-    } else if !x.ty().is_vector() && !x.ty().is_cons() {
+    } else if !x.ty().is_vector() && !x.ty().is_cons() || x.ty() == Type::Dots {
         return Err(not_subsettable(&rt.heap, x));
     }
     let subscript = match *subscripts {
@@ -160,6 +160,8 @@ fn element(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Pick::At(position) if position < x.len() => at(&rt.heap, x, position),
             _ if !is_last => bail!("no such index at level {}", level + 1),
             Pick::Unknown(_) | Pick::Missing if is_recursive => Sexp::NIL,
+            // No vector is so long, and R takes such a number for `NA`.
+            Pick::At(position) if position >> 52 > 0 && is_last && is_recursive => Sexp::NIL,
             _ => return Err(out_of_bounds()),
         };
     }

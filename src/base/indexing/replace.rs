@@ -40,6 +40,10 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if let Some(x) = replace_number(args, x, subscripts, value) {
         return Ok(x);
     }
+    let value = match value.ty() {
+        Type::S4 if x.ty().is_atomic() && !x.is_empty() => rt.call_base("as.vector", [value], args.env)?,
+        _ => value,
+    };
     match x.ty() {
         Type::Nil if value.is_empty() => Ok(x),
         Type::Nil => {
@@ -47,7 +51,11 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         Type::Pairlist => replace_in_vector(&rt.heap, rt.heap.coerce(x, Type::List)?, subscripts, value),
         ty if ty.is_cons() => {
-            as_cells_like(&rt.heap, replace_in_vector(&rt.heap, rt.heap.coerce(x, Type::List)?, subscripts, value)?, ty)
+            let parts = replace_in_vector(&rt.heap, rt.heap.coerce(x, Type::List)?, subscripts, value)?;
+            if parts.is_empty() {
+                bail!("result is zero-length and so cannot be a language object");
+            }
+            as_cells_like(&rt.heap, parts, ty)
         }
         ty if ty.is_vector()
             && x.is_empty()

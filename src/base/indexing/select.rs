@@ -82,7 +82,7 @@ fn select(h: &Heap, args: &Args) -> Result<Sexp> {
     let drop = drop.is_none_or(|drop| h.as_logical(drop) != 0);
     let vector = match x.ty() {
         Type::Nil => return Ok(x),
-        ty if ty.is_cons() => h.coerce(x, Type::List)?,
+        Type::Pairlist | Type::Language => h.coerce(x, Type::List)?,
         ty if ty.is_vector() => x,
         _ => return Err(not_subsettable(h, x)),
     };

@@ -123,6 +123,9 @@ pub fn resolve_for(h: &Heap, x: Sexp, subscript: Sexp) -> Result<Selection> {
     if !is_cells {
         return resolve(h, subscript, x.len(), x.names());
     }
+    if subscript.ty() == Type::String && x.dimnames().is_nil() {
+        bail!("no 'dimnames' attribute for array");
+    }
     let rows = subscript.dim()[0] as usize;
     let subscript = if subscript.ty() == Type::Real { h.coerce(subscript, Type::Integer)? } else { subscript };
     let named = |axis: usize| by_name(h, &subscript.elts()[axis * rows..][..rows], usize::MAX / 2, axis_names(x, axis));

@@ -103,8 +103,15 @@ fn read_bin(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let ty = Some(named.unwrap_or(what.ty())).filter(|ty| ty.is_atomic()).ok_or_else(|| args.invalid("what"))?;
     if ty == Type::String {
         return reading(rt, args, |source| {
-            let strings = source.split(0).take(count).map(|bytes| Ok(rt.heap.encoded_chars(&bytes?, Encoding::Native)));
-            Ok(rt.heap.strings_of(strings.collect::<Result<Vec<_>>>()?))
+            let (mut strings, mut bytes) = (Vec::new(), Vec::new());
+            while strings.len() < count && source.read_until(0, &mut bytes)? > 0 {
+                if bytes.pop_if(|last| *last == 0).is_none() && args.get("con")?.ty() != Type::Raw {
+                    rt.heap.warn("incomplete string at end of file has been discarded");
+                    break;
+                }
+                strings.push(rt.heap.encoded_chars(&std::mem::take(&mut bytes), Encoding::Native));
+            }
+            Ok(rt.heap.strings_of(strings))
         });
     }
     let (size, big_endian) = word_layout(rt, args, ty)?;

@@ -176,10 +176,11 @@ write.dcf <- function(
         x <- do.call(cbind, lapply(x, as.character))
     }
     field <- function(tag, value) {
-        if (tag %in% keep.white) {
-            return(paste0(tag, ": ", value))
-        }
-        sub("^$", " .", strwrap(paste0(tag, ": ", value), width, exdent = indent))
+        text <- paste0(tag, ": ", value)
+        lines <- if (tag %in% keep.white) strsplit(text, "\n")[[1L]] else strwrap(text, width, exdent = indent)
+        # A line that goes on a field starts with a blank, and a full stop stands for an empty one.
+        later <- sub("^([^ \t])", " \\1", sub("^ [.]", "  .", lines[-1L]))
+        c(lines[1L], replace(later, !nzchar(trimws(later)), " ."))
     }
     record <- function(row) c("", unlist(Map(field, colnames(x), x[row, ])[!is.na(x[row, ])]))
     lines <- as.character(unlist(lapply(seq_len(nrow(x)), record))[-1L])

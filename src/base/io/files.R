@@ -287,7 +287,14 @@ readRenviron <- function(path) {
     regmatches(text, parts) <- list(vapply(regmatches(text, parts)[[1L]], bare, ""))
     text
 }
-file.show <- function(..., header = "", title = "R Information", delete.file = FALSE, pager = NULL, encoding = "") {
+file.show <- function(
+    ...,
+    header = "",
+    title = "R Information",
+    delete.file = FALSE,
+    pager = getOption("pager"),
+    encoding = ""
+) {
     files <- c(...)
     header <- rep_len(header, length(files))
     if (is.function(pager)) {
@@ -295,7 +302,7 @@ file.show <- function(..., header = "", title = "R Information", delete.file = F
     }
     for (i in seq_along(files)) {
         lines <- c(if (nzchar(header[i])) c(header[i], ""), readLines(files[i], encoding = encoding), "")
-        if (is.null(pager)) writeLines(lines) else system(pager, input = lines)
+        if (is.null(pager)) .page(paste0(lines, "\n", collapse = "")) else system(pager, input = lines)
     }
     if (delete.file) {
         unlink(files)

@@ -134,7 +134,7 @@ fn store(rt: &Runtime, args: &Args, bytes: &[u8], level: Option<i32>) -> Result<
         bail!("'file' must be non-empty string");
     }
     let compression = match args.text("compress") {
-        Ok(name) => Compression::named(&name).ok_or_else(|| args.invalid("compress"))?,
+        Ok(name) => Compression::named(&name).ok_or_else(|| error!("invalid 'compress' argument: {name}"))?,
         Err(_) if args.flag("compress")? => Compression::Gzip,
         Err(_) => Compression::None,
     };

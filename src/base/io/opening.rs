@@ -13,6 +13,7 @@ use crate::base::prelude::*;
 use crate::base::text::choice;
 use crate::eval::Stream;
 use crate::heap::Encoding;
+use crate::os::iconv::Converter;
 use crate::serial::{Compression, Packer, decompressing, read_all};
 
 const COMPRESSED: &str = "description, open = '', encoding = 'native.enc', compression = 6";
@@ -72,9 +73,14 @@ pub const TABLE: &[Builtin] = &[
 /// Registers a new connection, opened as its `open` and `encoding` arguments ask.
 fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
     table::make_room(rt);
-    connection.encoding = Some(args.text("encoding")?.into_owned())
-        .filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8" | "unknown"));
+    connection.encoding =
+        Some(args.text("encoding")?.into_owned()).filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8"));
+    let unknown = connection.encoding.as_deref().filter(|name| Converter::new(name, "").is_none());
     match &*args.text("open")? {
+        // Refused now, before opening has emptied the file.
+        mode if let Some(name) = unknown.filter(|_| !mode.is_empty() && !mode.contains('b')) => {
+            bail!("unsupported conversion from '{name}' to ''")
+        }
         "" => {}
         mode => table::open(&rt.heap, &mut connection, mode)?,
     }
@@ -166,7 +172,9 @@ fn gzcon(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (con, mut contents) = (args.first()?, Vec::new());
     let (handle, kind) = (lookup(rt, con)?, if args.flag("text")? { "" } else { "b" });
     let description = format!("gzcon({})", handle.get()?.description);
-    if handle.get()?.access().write {
+    if handle.get()?.class == "textConnection" && handle.get()?.access().write {
+        bail!("cannot create a 'gzcon' connection from a writable textConnection; maybe use rawConnection");
+    } else if handle.get()?.access().write {
         let packer = Some(Compression::Gzip.writer(Vec::new(), Some(args.int("level")?))?);
         let mut connection = handle.get()?;
         let target = std::mem::replace(&mut *connection, super::memory::in_memory("", "", "r", Vec::new()));

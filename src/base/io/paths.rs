@@ -73,6 +73,13 @@ fn split(path: &Path) -> (&[u8], &[u8]) {
 
 fn normalize(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let must_work = rt.heap.as_logical(args.get("mustWork")?);
+    for (index, _) in args.strings("path")?.iter().enumerate().filter(|path| path.1.is_na_string()) {
+        match must_work {
+            0 => {}
+            NA_INTEGER => rt.heap.warn(format!("path[{}]=NA", index + 1)),
+            _ => bail!("path[{}]=NA", index + 1),
+        }
+    }
     map_paths(rt, args, |index, path| match path.canonicalize() {
         Ok(real) => Ok(path_chars(&rt.heap, &real)),
         Err(error) => {

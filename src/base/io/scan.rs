@@ -84,6 +84,7 @@ impl Dialect {
         let blank = || Field { text: Vec::new(), quoted: None };
         while let Some(&byte) = line.get(at).filter(|&&byte| Some(byte) != self.comment) {
             at += 1;
+            let mut ends_field = false;
             if Some(byte) == self.separator || byte == b'\n' && self.separator.is_some() {
                 fields.push(field.replace(blank()).unwrap_or_else(blank));
             } else if self.separator.is_none() && byte.is_ascii_whitespace() {
@@ -93,8 +94,12 @@ impl Dialect {
                 let start = field.quoted.as_ref().map_or(field.text.len(), |kept| kept.start);
                 self.quoted(source, byte, &mut line, &mut at, &mut field.text)?;
                 field.quoted = Some(start..field.text.len());
+                ends_field = self.separator.is_none();
             } else {
                 field.get_or_insert_with(blank).text.push(byte);
+            }
+            if ends_field {
+                fields.extend(field.take());
             }
             if fields.len() == most {
                 if at < line.len() {

@@ -9,6 +9,11 @@ use crate::eval::Stream;
 
 pub const TABLE: &[Builtin] = &[
     function("sink", "file = NULL, append = FALSE, type = c('output', 'message'), split = FALSE", sink).invisible(),
+    // What a pager shows is for the reader, and passes the sinks by.
+    function(".page", "text", |rt, args| {
+        rt.write_to_console(Stream::Output, &rt.heap.as_chars(args.first()?).utf8_bytes());
+        Ok(Sexp::NIL)
+    }),
     function("sink.number", "type = c('output', 'message')", |rt, args| {
         let sinks = &BaseState::of(rt).sinks;
         Ok(rt.heap.count(if is_for_messages(args)? {

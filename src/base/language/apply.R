@@ -71,11 +71,14 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
 
 mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
     FUN <- match.fun(FUN)
+    if (!is.list(MoreArgs) && !is.null(MoreArgs)) {
+        stop("argument 'MoreArgs' of 'mapply' is not a list or pairlist")
+    }
     dots <- list(...)
     values <- .mapply_in_frame(dots, MoreArgs)
     if (USE.NAMES && length(dots)) {
         names <- names(dots[[1L]]) %||% if (is.character(dots[[1L]])) dots[[1L]]
-        if (!is.null(names) && length(names) <= length(values)) names(values) <- names
+        if (!is.null(names)) names(values) <- if (length(values)) names else character()
     }
     .simplified(values, SIMPLIFY)
 }

@@ -22,8 +22,12 @@ pub const TABLE: &[Builtin] = &[
     primitive(".Primitive", "name", find_primitive),
     primitive("as.call", "x", as_call).generic(),
     function("as.function.default", "x, envir = parent.frame(), ...", as_function),
-    function("eval", "expr, envir = parent.frame(), enclos = if (is.list(envir)) parent.frame() else baseenv()", eval)
-        .own_visibility(),
+    function(
+        "eval",
+        "expr, envir = parent.frame(), enclos = if (is.list(envir) || is.null(envir)) parent.frame() else baseenv()",
+        eval,
+    )
+    .own_visibility(),
     function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
     function("withVisible", "x", with_visible).lazy(),
     function(".formals", "fun", formals),
@@ -232,6 +236,7 @@ fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let env = match scope.ty() {
         Type::Nil => enclosure()?,
+        Type::S4 if scope.as_environment().is_none() => enclosure()?,
         Type::List | Type::Pairlist => frame_from_list(&rt.heap, scope, enclosure()?),
         Type::Integer | Type::Real if scope.len() == 1 => {
             super::frames::numbered_env(rt, rt.heap.as_int(scope), args.env)?

@@ -111,6 +111,9 @@ try <- function(expr, silent = FALSE, outFile = getOption("try.outFile", default
 
 stopifnot <- function(..., exprs, exprObject, local = TRUE) {
     if (!missing(exprs) || !missing(exprObject)) {
+        if (...length() || !missing(exprs) && !missing(exprObject)) {
+            stop("Only one of 'exprs', 'exprObject' or expressions, not more")
+        }
         code <- if (missing(exprs)) exprObject else substitute(exprs)
         if (is.call(code)) {
             code <- if (identical(code[[1L]], quote(`{`))) as.list(code)[-1L] else list(code)
@@ -142,14 +145,14 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
     if (is.null(label) || !nzchar(label)) {
         shown <- function(code) {
             lines <- deparse(code, width.cutoff = 60L)
-            if (length(lines) > 1L) paste(lines[1L], "...") else lines
+            if (length(lines) > 1L) paste(lines[1L], "....") else lines
         }
         label <- if (is.call(code) && is.symbol(code[[1L]]) && startsWith(as.character(code[[1L]]), "all.equal")) {
             sprintf(
                 "%s and %s are not equal:\n  %s",
                 shown(code[[2L]]),
                 shown(code[[3L]]),
-                paste(value, collapse = "\n  ")
+                paste(if (length(value) > 3L) c(value[1:3], "....") else value, collapse = "\n  ")
             )
         } else {
             paste(shown(code), if (is.logical(value) && length(value) > 1L) "are not all TRUE" else "is not TRUE")

@@ -145,7 +145,7 @@ fn set_parent_env(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn environment_name(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(match args.first()?.as_environment() {
-        None => rt.heap.vector(Type::String, 0),
+        None => rt.heap.string(""),
         Some(env) if env == rt.heap.global_env => rt.heap.string("R_GlobalEnv"),
         Some(env) if env == rt.heap.empty_env => rt.heap.string("R_EmptyEnv"),
         Some(env) if env == rt.heap.base_env => rt.heap.string("base"),

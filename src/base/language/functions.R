@@ -94,11 +94,17 @@ match.arg <- function(arg, choices, several.ok = FALSE) {
 
 .named_function <- function(fun, env) if (is.character(fun)) get(fun, mode = "function", envir = env) else fun
 formals <- function(fun = sys.function(sys.parent()), envir = parent.frame()) {
-    fun <- .named_function(fun, envir)
+    fun <- .warn_unless_function(.named_function(fun, envir))
     if (is.primitive(fun)) NULL else .formals(fun)
 }
 formalArgs <- function(def) names(formals(def, envir = parent.frame()))
-body <- function(fun = sys.function(sys.parent())) .body(.named_function(fun, parent.frame()))
+body <- function(fun = sys.function(sys.parent())) .body(.warn_unless_function(.named_function(fun, parent.frame())))
+.warn_unless_function <- function(fun, what = "argument") {
+    if (!is.function(fun)) {
+        warning(simpleWarning(paste(what, "is not a function"), sys.call(sys.parent())))
+    }
+    fun
+}
 # The primitives whose documented arguments are not the ones that their code here declares. Syntax has none.
 .primitive_arguments <- local({
     by_pointer <- function(.NAME, ..., NAOK = FALSE, DUP = TRUE, PACKAGE, ENCODING) NULL
@@ -143,13 +149,15 @@ args <- function(name) {
         NULL
     }
 }
-`formals<-` <- function(fun, envir = environment(fun), value) as.function(c(as.list(value), list(body(fun))), envir)
+`formals<-` <- function(fun, envir = environment(fun), value) {
+    as.function(c(as.list(value), list(.body(.warn_unless_function(fun, "'fun'")))), envir)
+}
 `body<-` <- function(fun, envir = environment(fun), value) {
     code <- if (is.expression(value)) as.list(value) else list(value)
     if (length(code) > 1L) {
         warning("using the first element of 'value' of type \"expression\"")
     }
-    as.function(append(as.list(formals(fun)), unname(code[1L])), envir)
+    as.function(append(as.list(.formals(.warn_unless_function(fun, "'fun'"))), unname(code[1L])), envir)
 }
 as.function <- function(x, ...) UseMethod("as.function")
 
@@ -195,54 +203,17 @@ Vectorize <- function(FUN, vectorize.args = setdiff(names(formals(FUN)), "..."),
     if (!all(vectorize.args %in% names(formals(FUN)))) {
         stop("must specify names of formal arguments for 'vectorize'")
     }
-    force(SIMPLIFY)
-    force(USE.NAMES)
+    settings <- list(FUN = FUN, vectorize.args = vectorize.args, SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)
+    home <- list2env(settings, parent = baseenv())
     each <- function(call, env) {
         given <- lapply(as.list(call)[-1L], eval, env)
         varies <- (names(given) %||% character(length(given))) %in% vectorize.args
-        do.call(
-            mapply,
-            c(
-                list(FUN = FUN),
-                given[varies],
-                list(MoreArgs = given[!varies], SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)
-            ),
-            quote = TRUE
-        )
+        options <- list(MoreArgs = given[!varies], SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)
+        do.call(mapply, c(list(FUN = FUN), given[varies], options), quote = TRUE)
     }
-    as.function(
-        c(as.list(formals(FUN)), list(as.call(list(each, quote(match.call()), quote(parent.frame()))))),
-        baseenv()
-    )
+    environment(each) <- home
+    as.function(c(as.list(formals(FUN)), list(as.call(list(each, quote(match.call()), quote(parent.frame()))))), home)
 }
-
-# Packages call these internal functions of GNU R directly.
-.Internal.serializeInfoFromConn <- function(con) infoRDS(con)
-.Internal.loadInfoFromConn2 <- function(con) {
-    if (!isOpen(con)) {
-        open(con, "rb")
-        on.exit(close(con))
-    }
-    if (!grepl("^RD[ABX][23]\n$", rawToChar(readBin(con, "raw", 5L)))) {
-        stop("unknown input format")
-    }
-    infoRDS(con)
-}
-.Internal.remove <- function(list, envir, inherits) .remove(list, envir, inherits)
-.Internal.eval <- function(expr, envir, enclos) eval(expr, envir, enclos)
-.Internal.inherits <- function(x, what, which) inherits(x, what, which)
-.Internal.mean <- function(x) mean.default(x)
-.Internal.unlist <- function(x, recursive, use.names) unlist(x, recursive, use.names)
-.Internal.vector <- function(mode, length) vector(mode, length)
-.Internal.paste0 <- function(list, collapse, recycle0 = FALSE) {
-    do.call(paste0, c(list, list(collapse = collapse, recycle0 = recycle0)))
-}
-.Internal.match <- function(x, table, nomatch, incomparables) match(x, table, nomatch, incomparables)
-.Internal.Sys.time <- function() .now()
-.Internal.sub <- function(...) sub(...)
-.Internal.gsub <- function(...) gsub(...)
-.Internal.which <- function(x) which(x)
-.Internal.getRegisteredNamespace <- function(name) .getNamespace(name)
 
 callCC <- function(fun) {
     value <- NULL

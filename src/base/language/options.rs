@@ -56,7 +56,11 @@ fn get_option(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if name.ty() != Type::String || name.len() != 1 {
         bail!("'x' must be a character string");
     }
-    rt.options.get(&*name.elt(0).text()).non_nil().map_or_else(|| rt.force(args.get("default")?), Ok)
+    match rt.options.get(&*name.elt(0).text()).non_nil() {
+        Some(value) => Ok(value),
+        None if rt.leads_to_missing(args.get("default")?) => Ok(Sexp::NIL),
+        None => rt.force(args.get("default")?),
+    }
 }
 
 fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
@@ -68,7 +72,11 @@ fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
             return Ok(rt.heap.tagged_list(all.into_iter()));
         }
         [Tagged { tag, value }] if tag.is_nil() && matches!(value.ty(), Type::List | Type::Pairlist | Type::Nil) => {
-            rt.heap.tagged_elements(value)
+            let requests = rt.heap.tagged_elements(value);
+            if !requests.is_empty() && requests.iter().all(|request| request.tag.is_nil()) {
+                bail!("list argument has no valid names");
+            }
+            requests
         }
         _ => args.dots.to_vec(),
     };
@@ -90,13 +98,27 @@ fn options(rt: &Runtime, args: &Args) -> Result<Sexp> {
 /// The value to store for an option that the runtime itself reads.
 fn checked(rt: &Runtime, name: &str, value: Sexp) -> Result<Sexp> {
     let (least, most) = match name {
-        "digits" => (0, 22),
+        "digits" => (1, 22),
         "width" => (10, 10_000),
         "expressions" => (25, 500_000),
         "warn" => (-i32::MAX, i32::MAX),
         "error" if value.ty().is_function() => return Ok(rt.heap.lcons(value, Sexp::NIL)),
         "error" if !matches!(value.ty(), Type::Nil | Type::Language | Type::Expression) => {
             bail!("invalid value for 'error'")
+        }
+        "max.print" | "nwarnings" | "warning.length" => {
+            let allowed = if name == "warning.length" { 100..=8170 } else { 1..=i32::MAX };
+            let number = rt.heap.coerce(value, Type::Integer)?.ints().first().copied();
+            let number = number.filter(|number| allowed.contains(number));
+            return number.map(|number| rt.heap.int(number)).ok_or_else(|| error!("invalid value for '{name}'"));
+        }
+        "keep.source" | "verbose" | "echo" | "check.bounds" if value.ty() != Type::Logical || value.len() != 1 => {
+            bail!("invalid value for '{name}'")
+        }
+        "OutDec" if value.ty() != Type::String || value.len() != 1 => bail!("invalid value for 'OutDec'"),
+        "OutDec" if value.elt(0).text().chars().count() != 1 => {
+            rt.warning("'OutDec' must be a string of one character", rt.stack.current_call())?;
+            return Ok(value);
         }
         _ => return Ok(value),
     };

@@ -33,30 +33,39 @@ pub const TABLE: &[Builtin] = &[
     primitive(".S4_set_slot", "object, name, value", |rt, args| {
         s4::set_slot(rt, args.modifiable(args.first()?), rt.heap.symbol(&args.text("name")?), args.get("value")?)
     }),
+    function(".S4_slot", "object, name", |rt, args| {
+        s4::slot_value(rt, args.first()?, rt.heap.symbol(&args.text("name")?)).map(Sexp::frozen)
+    }),
     primitive(".S4_supplied", "frame", supplied),
     primitive(".S4_instance", "definition", |rt, args| s4::new_s4_object(rt, args.first()?)),
     primitive("standardGeneric", "f, fdef", |rt, args| dispatch::standard_generic(rt, args.first()?, args.env))
         .own_visibility(),
     function(".S4_invoke", ".methods, .generic, ...", |rt, args| {
         let [methods, generic] = args.take()?;
-        dispatch::call_s4_method(rt, rt.force(methods)?, rt.force(generic)?, args.call, args.dots, args.env)
+        let generic = rt.force(generic)?;
+        let call = rt.heap.lcons(rt.heap.symbol_from_chars(rt.heap.as_chars(generic)), args.call.cddr().cdr());
+        dispatch::call_s4_method(rt, rt.force(methods)?, generic, call, args.dots, args.env)
     })
     .lazy()
     .accepts_missing()
     .own_visibility(),
 ];
 
-/// The number of the call that runs in a frame, and the names of its formals that are not missing, with `...`.
+/// The formals that were not missing when a frame's call began, with `...`, and how many of its arguments had no name.
 fn supplied(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let env = args.environment("frame")?;
+    let (h, env) = (&rt.heap, args.environment("frame")?);
     let frame = rt.stack.outermost_number(env).and_then(|number| rt.stack.numbered(number));
     let (frame, mut names) = (frame.ok_or_else(|| error!("called from outside a method dispatch"))?, Vec::new());
-    for name in frame.function.formals().cells().map(Sexp::tag) {
-        if name.is(Known::Dots) || !super::calls::is_missing(rt, name, env)? {
+    // The method may have assigned to a missing argument since, so the arguments are matched afresh.
+    let (formals, given) = (frame.function.formals(), rt.stack.arguments(&frame));
+    let twin = h.closure(formals, h.language(h.symbol("environment"), [] as [Sexp; 0]), h.base_env);
+    let fresh = Env::of(rt.apply(twin, frame.call, &given, env)?);
+    for name in formals.cells().map(Sexp::tag) {
+        if name.is(Known::Dots) || !super::calls::is_missing(rt, name, fresh)? {
             names.push(name.printname());
         }
     }
-    Ok(rt.heap.list([rt.heap.count(frame.number), rt.heap.strings_of(names)]))
+    Ok(h.list([h.count(given.iter().filter(|argument| argument.tag.is_nil()).count()), h.strings_of(names)]))
 }
 
 /// The value of `make`, which is evaluated only if there is none for `key` yet.

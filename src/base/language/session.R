@@ -62,6 +62,9 @@ globalCallingHandlers <- function(...) {
     if (length(added) && !all(nzchar(names(added) %||% ""))) {
         stop("condition handlers must be specified with a condition class")
     }
+    if (!all(vapply(added, is.function, NA))) {
+        stop("condition handlers must be functions")
+    }
     handlers <- if (length(added)) c(added, before)
     offer <- function(condition) {
         # A handler does not see the conditions that it raises itself.
@@ -77,9 +80,15 @@ globalCallingHandlers <- function(...) {
 # An error that nothing catches ends the script, so no stack is ever left to show.
 .traceback <- function(x = NULL, max.lines = -1L) {
     if (is.numeric(x)) {
-        x <- rev(as.list(sys.calls()))[-seq_len(x + 1L)]
+        calls <- rev(as.list(sys.calls()))
+        x <- calls[seq_along(calls) > x]
     }
-    if (length(x)) lapply(x, function(call) if (is.character(call)) call else deparse(call, nlines = max.lines))
+    shown <- function(call) {
+        lines <- if (is.character(call)) call else deparse(call, nlines = if (max.lines >= 0L) max.lines + 1L else -1L)
+        is_long <- max.lines >= 0L && length(lines) > max.lines
+        if (is_long) structure(lines[seq_len(max.lines)], truncated = TRUE) else lines
+    }
+    if (length(x)) as.pairlist(lapply(x, shown))
 }
 traceback <- function(x = NULL, max.lines = -1L) {
     calls <- .traceback(if (is.numeric(x)) x + 1L else x, max.lines)

@@ -79,24 +79,36 @@ trace <- function(
     where = topenv(parent.frame()),
     edit = FALSE
 ) {
-    .refuse_arguments(signature = !is.null(signature), edit = !isFALSE(edit))
+    .refuse_arguments(edit = !isFALSE(edit))
     target <- .trace_target(substitute(what), what, if (is.function(where)) environment(where) else where)
-    current <- get(target$name, target$home)
-    original <- attr(current, "original") %||% current
-    if (is.primitive(original) || isS4(original)) {
-        stop("tracing a primitive or an S4 generic is not supported by rsub")
+    original <- .untraced(.function_to_trace(target, signature))
+    if (is.primitive(original)) {
+        stop("tracing a primitive is not supported by rsub")
     }
-    traced <- original
-    body(traced) <- .traced_body(body(original), tracer, exit, at, print)
-    .replace_traced(target, `attr<-`(traced, "original", original), "Tracing")
+    code <- .traced_body(body(original), tracer, exit, at, print)
+    traced <- as.function(c(formals(original), list(code)), environment(original))
+    kind <- paste0(if (isS4(original)) class(original) else "function", "WithTrace")
+    marks <- list(original = original, class = structure(kind, package = "methods"))
+    attributes(traced) <- c(attributes(original)[!names(attributes(original)) %in% c("class", "srcref")], marks)
+    .put_traced(target, signature, asS4(traced), "Tracing")
     if (is.null(tracer) && is.null(exit)) invisible() else target$name
 }
+.untraced <- function(fun) attr(fun, "original") %||% fun
+.function_to_trace <- function(target, signature) {
+    if (is.null(signature)) get(target$name, target$home) else .S4_select(target$name, signature, inherited = FALSE)
+}
+.put_traced <- function(target, signature, new, verb) {
+    if (is.null(signature)) {
+        return(.replace_traced(target, new, verb))
+    }
+    generic <- .S4_describe(target$name)$generic
+    .S4_enter(.S4_tables(target$name, generic, .S4_defined)[1L], paste(new@defined, collapse = "#"), new)
+}
 untrace <- function(what, signature = NULL, where = topenv(parent.frame())) {
-    .refuse_arguments(signature = !is.null(signature))
     target <- .trace_target(substitute(what), what, if (is.function(where)) environment(where) else where)
-    original <- attr(get(target$name, target$home), "original")
+    original <- attr(.function_to_trace(target, signature), "original")
     if (!is.null(original)) {
-        .replace_traced(target, original, "Untracing")
+        .put_traced(target, signature, original, "Untracing")
     }
     invisible()
 }

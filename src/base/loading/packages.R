@@ -257,7 +257,7 @@ unloadNamespace <- function(ns) {
     if (paste0("package:", name) %in% search()) {
         detach(paste0("package:", name), character.only = TRUE)
     }
-    for (hook in getHook(packageEvent(name, "onUnload"))) {
+    for (hook in rev(getHook(packageEvent(name, "onUnload")))) {
         hook(name, getNamespaceInfo(ns, "path"))
     }
     if (is.function(ns$.onUnload)) {

@@ -194,6 +194,9 @@ determinant.matrix <- function(x, logarithm = TRUE, ...) {
     diagonal <- diag(lu$lu, names = FALSE)
     flips <- if (lu$info > 0L) 0L else sum(lu$pivots != seq_len(n), diagonal < 0, na.rm = TRUE)
     modulus <- if (logarithm) Reduce(`+`, log(abs(diagonal)), 0) else Reduce(`*`, abs(diagonal), 1)
+    if (lu$info > 0L) {
+        modulus <- if (logarithm) -Inf else 0
+    }
     structure(list(modulus = structure(modulus, logarithm = logarithm), sign = 1L - 2L * flips %% 2L), class = "det")
 }
 det <- function(x, ...) {

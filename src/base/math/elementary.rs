@@ -36,12 +36,12 @@ pub const TABLE: &[Builtin] = &[
     math!("tan", f64::tan, complex::ctan),
     math!("acos", f64::acos, Complex::acos),
     math!("asin", f64::asin, Complex::asin),
-    math!("atan", f64::atan, complex::catan),
+    math!("atan", f64::atan, Complex::atan),
     math!("cosh", f64::cosh, complex::ccosh),
     math!("sinh", f64::sinh, complex::csinh),
     math!("tanh", f64::tanh, complex::ctanh),
     math!("acosh", acosh, Complex::acosh),
-    math!("asinh", asinh, complex::casinh),
+    math!("asinh", asinh, Complex::asinh),
     math!("atanh", atanh, Complex::atanh),
     math!("cospi", rounding::cos_pi),
     math!("sinpi", rounding::sin_pi),
@@ -64,7 +64,7 @@ pub const TABLE: &[Builtin] = &[
         .by_name()
         .group(Group::Math)
         .accepts_missing(),
-    function("atan2", "y, x", |rt, args| map_recycled(rt, &args.take::<2>()?, &|v| Ok(v[0].atan2(v[1])))),
+    function("atan2", "y, x", angle),
     pure_primitive("Re", "z", |h, args| part(h, args, |z| z.r)).group(Group::Complex),
     pure_primitive("Im", "z", |h, args| part(h, args, |z| z.i)).group(Group::Complex),
     pure_primitive("Mod", "z", |h, args| part(h, args, Complex::modulus)).group(Group::Complex),
@@ -115,7 +115,10 @@ fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
     let [x, digits] = args.take()?;
-    if x.ty() == Type::Complex {
+    if let Some(extra) = args.dots.first() {
+        let label = extra.tag.non_nil().map(|tag| format!("{} = ", tag.name())).unwrap_or_default();
+        bail!("unused argument ({label}{})", crate::syntax::deparse_line(&rt.heap, extra.value));
+    } else if x.ty() == Type::Complex {
         let digits = rt.heap.as_real(digits);
         return Ok(map_complex(&rt.heap, x, &|z| {
             // Both parts are rounded at the place that the larger one decides.
@@ -129,6 +132,18 @@ fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
         return map_reals(rt, x, |x| Ok(x.round_ties_even()));
     }
     map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1])))
+}
+
+fn angle(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let sides = args.take::<2>()?;
+    if sides.iter().all(|side| side.ty() != Type::Complex) {
+        return map_recycled(rt, &sides, &|v| Ok(v[0].atan2(v[1])));
+    }
+    let (y, x) = (rt.heap.coerce(sides[0], Type::Complex)?, rt.heap.coerce(sides[1], Type::Complex)?);
+    let (rises, runs) = (y.complexes(), x.complexes());
+    let length = if y.is_empty() || x.is_empty() { 0 } else { y.len().max(x.len()) };
+    let angles = (0..length).map(|index| recycled(&rises, index).atan2(*recycled(&runs, index)));
+    Ok(rt.heap.copy_attributes(if y.len() == length { y } else { x }, rt.heap.collect_vector(Type::Complex, angles)))
 }
 
 fn complex_argument(args: &Args) -> Result<Sexp> {

@@ -80,7 +80,9 @@ fn better<T: Sortable>(best: T, other: T, wanted: Ordering, skip_missing: bool) 
 }
 
 fn elements<'a, T: Element>(h: &'a Heap, args: &'a Args, ty: Type) -> impl Iterator<Item = T> + 'a {
-    args.dot_values().flat_map(move |x| atoms_as(h, x, ty).slice::<T>())
+    // Among strings, `TRUE` counts as "1".
+    let counted = move |x: Sexp| if ty == Type::String && x.ty() == Type::Logical { h.ints(x.ints()) } else { x };
+    args.dot_values().flat_map(move |x| atoms_as(h, counted(x), ty).slice::<T>())
 }
 
 fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_missing: bool) -> Option<T> {

@@ -91,6 +91,9 @@ qr.coef <- function(qr, y) {
     if (!is.qr(qr)) {
         stop("first argument must be a QR decomposition")
     }
+    if (NROW(y) != nrow(qr$qr)) {
+        stop("'qr' and 'y' must have the same number of rows")
+    }
     used <- seq_len(qr$rank)
     rotated <- qr.qty(qr, as.matrix(y))[used, , drop = FALSE]
     coefficients <- matrix(qr$qr[NA_integer_], ncol(qr$qr), NCOL(y))
@@ -149,10 +152,11 @@ qr.X <- function(qr, complete = FALSE, ncol = if (complete) nrow(R) else min(dim
     }
     widened <- diag(1, nrow(R), ncol)
     widened[, qr$pivot[own]] <- R[, own]
-    if (!is.null(colnames(R))) {
-        colnames(widened) <- colnames(R)[order(qr$pivot)][seq_len(ncol)]
+    x <- qr.qy(qr, widened)
+    if (!is.null(dimnames(qr$qr)) && ncol <= length(qr$pivot)) {
+        dimnames(x) <- list(rownames(qr$qr), colnames(R)[order(qr$pivot)][seq_len(ncol)])
     }
-    qr.qy(qr, widened)
+    x
 }
 
 solve.qr <- function(a, b, ...) {

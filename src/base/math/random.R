@@ -89,7 +89,7 @@ sample.int <- function(
     if (length(n) != 1L) {
         stop("length(n) == 1L is not TRUE")
     }
-    .sample(n, size, replace, prob, useHash)
+    .sample(if (is.double(n) && isTRUE(n > 1)) trunc(n) else n, size, replace, prob, useHash)
 }
 
 sample <- function(x, size, replace = FALSE, prob = NULL) {

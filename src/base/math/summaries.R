@@ -96,6 +96,8 @@ range.default <- function(..., na.rm = FALSE, finite = FALSE) {
     first <- values[[1L]]
     if (!any(vapply(values, is.object, NA))) {
         result <- do.call(fast, c(unname(values), na.rm = na.rm))
+    } else if (any(lengths(values) == 0L)) {
+        result <- first[0L]
     } else {
         result <- first
         for (other in values[-1L]) {
@@ -106,12 +108,15 @@ range.default <- function(..., na.rm = FALSE, finite = FALSE) {
                 other <- rep(other, length.out = length(result))
             }
             taken <- beats(other, result)
+            taken <- if (isS4(taken)) as.vector(taken) else taken
             undecided <- is.na(taken)
-            taken[undecided] <- (if (na.rm) is.na(result) else is.na(other) | !is.na(result))[undecided]
-            result[taken] <- if (length(other) == 1L && !is.list(other)) other else other[taken]
+            taken[undecided] <- rep_len(as.vector(is.na(if (na.rm) result else other)), length(taken))[undecided]
+            if (any(taken)) {
+                result[taken] <- if (length(other) == 1L && !is.list(other)) other else other[taken]
+            }
         }
     }
-    if (!is.null(attributes(first))) {
+    if (!isS4(first) && !is.null(attributes(first))) {
         mostattributes(result) <- attributes(first)
     }
     result

@@ -84,7 +84,7 @@ impl Settings<'_> {
             Type::Integer => x.ints()[range].iter().map(|&x| (x != NA_INTEGER).then(|| x.to_string())).collect(),
             Type::Real => {
                 let format = RealFormat::of(x.reals()[range.clone()].iter().copied(), &style);
-                width = format.width;
+                width = format.width - usize::from(self.decimal_mark.is_empty() && format.decimals > 0);
                 x.reals()[range].iter().map(|&x| (!is_na_real(x)).then(|| marked(format.text(x)))).collect()
             }
             Type::Complex => {

@@ -33,10 +33,11 @@ format.default <- function(
     }
     if (typeof(x) == "S4") {
         return(sprintf(
-            "<S4 class %s [package %s] with %d slots>",
+            "<S4 class %s [package %s] with %d slot%s>",
             sQuote(class(x)),
             dQuote(attr(class(x), "package")),
-            length(attributes(x)) - 1L
+            length(attributes(x)) - 1L,
+            if (length(attributes(x)) == 2L) "" else "s"
         ))
     }
     if (is.list(x)) {
@@ -80,6 +81,9 @@ format.default <- function(
         return(format.factor(x, justify = justify, width = width, na.encode = na.encode))
     }
     text <- .formatAtoms(x, trim, digits, nsmall, justify, width, na.encode, scientific, decimal.mark)
+    if (is.numeric(x) && !nzchar(decimal.mark)) {
+        warning("'decimal.mark' is empty, so that fractions look like whole numbers")
+    }
     if (!is.character(x) && (nzchar(big.mark) || nzchar(small.mark) || !is.null(zero.print) || drop0trailing)) {
         text <- prettyNum(
             text,
@@ -101,18 +105,34 @@ format.default <- function(
 .shapeOf <- function(x) attributes(x)[names(attributes(x)) %in% c("names", "dim", "dimnames")]
 format.factor <- function(x, ...) format(`attributes<-`(as.character(x), .shapeOf(x)), ...)
 format.AsIs <- function(x, width = 12L, ...) {
-    if (is.character(x) || length(oldClass(x)) > 1L && is.atomic(x)) {
-        return(format(`oldClass<-`(x, setdiff(oldClass(x), "AsIs")), ...))
+    plain <- `oldClass<-`(x, setdiff(oldClass(x), "AsIs"))
+    if (is.character(x) || is.matrix(x) && is.atomic(x)) {
+        return(format(plain, ...))
     }
-    cell <- function(element) toString(format.default(unlist(element), ...), width = if (is.null(width)) 12L else width)
-    `attributes<-`(format(vapply(unclass(x), cell, "", USE.NAMES = FALSE), justify = "right"), .shapeOf(x))
+    elements <- if (is.object(plain)) lapply(seq_along(plain), function(i) plain[i]) else lapply(plain, unlist)
+    cells <- vapply(elements, toString, "", width = width %||% 12L, USE.NAMES = FALSE)
+    `attributes<-`(format(cells, justify = "right"), if (length(dim(x))) .shapeOf(x))
 }
 format.data.frame <- function(x, ..., justify = "none") {
+    # A matrix or a data frame in a column gives a column for each of its own.
+    spread <- function(column, name) {
+        if (length(dim(column)) < 2L) {
+            return(`names<-`(list(column), name))
+        }
+        block <- .columnBlock(column, name)
+        parts <- lapply(seq_len(ncol(block)), function(j) if (is.list(column)) I(block[, j]) else block[, j])
+        `names<-`(parts, colnames(block))
+    }
+    columns <- .formatted_columns(x, ..., justify = justify)
+    columns <- do.call(c, c(list(list()), unname(Map(spread, columns, names(columns) %||% ""))))
+    structure(columns, class = "data.frame", row.names = attr(x, "row.names"))
+}
+.formatted_columns <- function(x, ..., justify = "none") {
     columns <- lapply(unclass(x), function(column) {
         text <- format(column, ..., justify = justify)
         if (is.character(text)) `oldClass<-`(text, "AsIs") else text
     })
-    structure(columns, class = "data.frame", row.names = attr(x, "row.names"))
+    columns[!vapply(columns, function(column) is.data.frame(column) && !length(column), NA)]
 }
 
 toString <- function(x, ...) UseMethod("toString")

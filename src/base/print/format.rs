@@ -5,6 +5,7 @@ use super::{Align, Settings, pad};
 use crate::base::prelude::*;
 use crate::base::text::conversion::Conversion;
 use crate::base::text::{choice, text_argument};
+use crate::heap::Encoding;
 use crate::object::number::RealFormat;
 use crate::syntax::{display_width, escaped_chars};
 
@@ -69,13 +70,23 @@ fn format_atoms(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let shown = |chars: Sexp| if chars.is_na_string() { 2 } else { display_width(&escaped_chars(chars, None)) };
         let present = x.elts().into_iter().filter(|chars| encode_na || !chars.is_na_string());
         let (width, align) = (present.map(shown).fold(least, usize::max), justification(args)?);
+        rt.heap.afford(width)?;
         let texts = x.elts().into_iter().map(|chars| {
-            let text = (encode_na || !chars.is_na_string()).then(|| chars.text())?;
-            let (blanks, mut out) = (align.map_or(0, |_| width - shown(chars)), String::new());
-            pad(&text, display_width(&text) + blanks, align.unwrap_or(Align::Left), &mut out);
-            Some(out)
+            if chars.is_na_string() && !encode_na {
+                return chars;
+            }
+            let blanks = align.map_or(0, |_| width - shown(chars));
+            let before = match align {
+                Some(Align::Right) => blanks,
+                Some(Align::Centre) => blanks / 2,
+                _ => 0,
+            };
+            // Bytes that are no valid text are kept as they are.
+            let bytes = [&b" ".repeat(before)[..], &chars.utf8_bytes(), &b" ".repeat(blanks - before)].concat();
+            let is_text = chars.encoding() != Encoding::Bytes && str::from_utf8(&bytes).is_ok();
+            rt.heap.encoded_chars(&bytes, if is_text { Encoding::Utf8 } else { chars.encoding() })
         });
-        return Ok(padded(&rt.heap, x, texts, 0, None));
+        return Ok(rt.heap.copy_shape(x, rt.heap.strings_of(texts)));
     } else if !x.ty().is_atomic() {
         return Ok(rt.heap.string(&crate::syntax::deparse_line(&rt.heap, x)));
     }
@@ -186,7 +197,7 @@ fn mark_numbers(h: &Heap, args: &Args) -> Result<Sexp> {
         // The zeros of a mantissa stay, and an exponent of zero goes.
         if drop_zeros && after_point.is_some() {
             match tail {
-                "e+00" | "e-00" => tail = "",
+                "e+00" | "e-00" | "e+0" | "e-0" => tail = "",
                 _ if tail.starts_with('e') => {}
                 _ => fraction = fraction.trim_end_matches('0'),
             }

@@ -56,8 +56,8 @@ impl<'h> Settings<'h> {
     /// Takes the `digits` argument, unless it is `NULL`.
     fn take_digits(&mut self, args: &Args) -> Result<()> {
         if !args.get("digits")?.is_nil() {
-            self.number.digits =
-                args.size("digits").ok().filter(|&digits| digits <= 22).ok_or_else(|| args.invalid("digits"))?;
+            let digits = args.size("digits").ok().filter(|digits| (1..=22).contains(digits));
+            self.number.digits = digits.ok_or_else(|| args.invalid("digits"))?;
         }
         Ok(())
     }

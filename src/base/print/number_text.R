@@ -31,7 +31,7 @@ prettyNum <- function(
     )
     if (!is.null(zero.print)) {
         is_zero <- grepl("^ *[-+]?0[.,]?0*(e[-+]0+)? *$", x)
-        text[is_zero] <- .format.zeros(text[is_zero], zero.print, numeric(sum(is_zero)), replace.zero, FALSE)
+        text[is_zero] <- .format.zeros(text[is_zero], zero.print, numeric(sum(is_zero)), replace.zero)
     }
     grown <- nchar(text) > nchar(x)
     if (preserve.width != "none" && any(grown, na.rm = TRUE)) {
@@ -61,10 +61,13 @@ prettyNum <- function(
     }
     # The mark takes the place of the first digit, and blanks that of the rest.
     padding <- strrep(" ", pmax(nchar(sub("^[^0]*", "", x[zero])) - nchar(zero.print), 0L))
-    if (!replace && warn.non.fitting && any(nchar(zero.print) > nchar(x[zero]))) {
-        warning("'zero.print' is wider than the formatted zeros", call. = FALSE)
+    widths <- nchar(x[zero])
+    if (!replace && warn.non.fitting && any(nchar(zero.print) > widths)) {
+        warning("'zero.print' is truncated to fit into formatted zeros; consider 'replace=TRUE'", call. = FALSE)
     }
-    x[zero] <- if (replace) zero.print else paste0(sub("0.*", "", x[zero]), zero.print, padding)
+    # A long mark takes the blanks before the zero too.
+    before <- substr(sub("0.*", "", x[zero]), 1L, widths - nchar(zero.print))
+    x[zero] <- if (replace) zero.print else substr(paste0(before, zero.print, padding), 1L, widths)
     x
 }
 formatC <- function(
@@ -145,7 +148,7 @@ formatC <- function(
             drop0trailing
         )
     }
-    `attributes<-`(text, .withoutClass(attributes(x)))
+    `attr<-`(`attributes<-`(text, .withoutClass(attributes(x))), "Csingle", NULL)
 }
 format.pval <- function(
     pv,

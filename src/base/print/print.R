@@ -44,7 +44,7 @@ print.condition <- function(x, ...) {
     cat(
         "<",
         class(x)[1L],
-        if (!is.null(call)) c(" in ", deparse(call, nlines = 1L)),
+        if (!is.null(call)) c(" in ", deparse1(call, "", 60L)),
         ": ",
         conditionMessage(x),
         ">\n",
@@ -85,6 +85,9 @@ print.factor <- function(x, quote = FALSE, max.levels = NULL, width = getOption(
         levels <- c(levels[seq_len(max(1L, max.levels - 1L))], "...", if (max.levels > 1L) levels[count])
     }
     cat(if (count > max.levels) paste0(count, " "), "Levels: ", paste(levels, collapse = separator), "\n", sep = "")
+    if (repeated <- anyDuplicated(levels(x))) {
+        warning(sprintf("duplicated level [%d] in factor", repeated))
+    }
     invisible(x)
 }
 
@@ -114,8 +117,12 @@ print.table <- function(
 
 # A formatted column as a character matrix with a header for each of its own columns.
 .columnBlock <- function(column, name) {
-    if (is.data.frame(column)) {
-        column <- do.call(cbind, unname(Map(.columnBlock, column, names(column))))
+    name <- paste(name)
+    if (length(dim(column)) > 2L) {
+        column <- as.matrix(as.data.frame.array(unclass(column), optional = TRUE))
+    } else if (is.data.frame(column)) {
+        blocks <- unname(Map(.columnBlock, column, names(column)))
+        column <- do.call(cbind, c(list(matrix("", nrow(column), 0L)), blocks))
     }
     if (length(dim(column)) != 2L) {
         return(matrix(unclass(column), ncol = 1L, dimnames = list(NULL, name)))
@@ -141,8 +148,8 @@ print.data.frame <- function(x, ..., digits = NULL, quote = FALSE, right = TRUE,
         }
         shown <- min(rows, max %/% length(x))
         part <- if (shown < rows) x[seq_len(shown), , drop = FALSE] else x
-        columns <- unclass(format.data.frame(part, digits = digits, na.encode = FALSE))
-        text <- do.call(cbind, unname(Map(.columnBlock, columns, if (is.null(names(x))) "" else names(x))))
+        columns <- .formatted_columns(part, digits = digits, na.encode = FALSE)
+        text <- do.call(cbind, unname(Map(.columnBlock, columns, names(columns) %||% "")))
         rownames(text) <- if (isTRUE(row.names)) {
             row.names(part)
         } else if (isFALSE(row.names)) {

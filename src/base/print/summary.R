@@ -96,21 +96,38 @@ summary.factor <- function(object, maxsum = 100L, ...) {
 
 summary.matrix <- function(object, ...) summary.data.frame(as.data.frame.matrix(object), ...)
 summary.data.frame <- function(object, maxsum = 7L, digits = max(3L, getOption("digits") - 3L), ...) {
-    if (any(vapply(object, function(column) length(dim(column)) > 1L, NA))) {
-        stop("summary() of a nested column is not supported by rsub")
+    if (!length(object)) {
+        return(`class<-`(matrix(character(), 0L, 0L), "table"))
     }
-    parts <- lapply(object, summary, maxsum = maxsum, digits = 12L, ...)
-    if (any(vapply(parts, is.matrix, NA))) {
-        stop("summary() of a list column is not supported by rsub")
+    describe <- function(column) {
+        is_nested <- length(dim(column)) == 2L
+        summary(column, maxsum = maxsum, digits = if (is_nested) digits else 12L, ...)
     }
-    parts <- lapply(parts, format, digits = digits)
-    cells <- lapply(parts, function(part) paste0(format(names(part)), ":", part, "  "))
-    height <- max(lengths(cells), 0L)
-    # Each heading is centred over the colon.
-    indent <- vapply(parts, function(part) max(nchar(names(part), "w"), na.rm = TRUE), 0L) -
-        nchar(names(object), "w") / 2
-    headings <- paste0(strrep(" ", pmax(floor(indent), 0)), names(object))
-    as.table(matrix(unlist(lapply(cells, `[`, seq_len(height))), height, dimnames = list(character(height), headings)))
+    parts <- lapply(object, describe)
+    parts <- lapply(parts, function(part) if (is.matrix(part)) part else format(part, digits = digits))
+    height <- max(vapply(parts, NROW, 0L))
+    columns <- Map(function(part, name) .summary_column(part, name, height), parts, names(object))
+    headings <- vapply(columns, `[[`, "", "heading", USE.NAMES = FALSE)
+    as.table(matrix(
+        unlist(lapply(columns, `[[`, "cells"), use.names = FALSE),
+        height,
+        dimnames = list(character(height), headings)
+    ))
+}
+# The lines for one column, whose summary is a matrix if the column is a matrix, a data frame or a list.
+.summary_column <- function(part, name, height) {
+    width_of <- function(text) ifelse(validEnc(text), nchar(text, "w", allowNA = TRUE), nchar(text, "bytes"))
+    if (!is.matrix(part)) {
+        # The heading is centred over the colon.
+        indent <- max(nchar(names(part), "w"), na.rm = TRUE) - width_of(name) / 2
+        cells <- paste0(format(names(part)), ":", part, "  ")[seq_len(height)]
+        return(list(cells = cells, heading = paste0(strrep(" ", max(floor(indent), 0)), name)))
+    }
+    text <- rbind(format(unclass(part)), matrix("", height - nrow(part), ncol(part)))
+    labels <- paste(name, sub("^ +", "", colnames(part), useBytes = TRUE), sep = ".")
+    spare <- pmax(width_of(text[1L]) - width_of(labels), 0L)
+    labels <- paste0(strrep(" ", spare %/% 2L), labels, strrep(" ", spare - spare %/% 2L))
+    list(cells = apply(text, 1L, paste, collapse = "  "), heading = paste(labels, collapse = "  "))
 }
 
 summary.table <- function(object, ...) {

@@ -8,7 +8,7 @@ use super::Settings;
 use crate::base::prelude::*;
 use crate::eval::Stream;
 use crate::object::nested;
-use crate::syntax::{Control, backticked, deparse, deparse_line};
+use crate::syntax::{Control, backticked, deparse, deparse_line, escaped};
 
 pub const TABLE: &[Builtin] = &[
     pure_primitive(".describeEnvironment", "x", |h, args| {
@@ -29,6 +29,11 @@ pub const TABLE: &[Builtin] = &[
     )
     .invisible(),
 ];
+
+/// Past this many bytes, the path to an element of a list gets no more names.
+const LONGEST_PATH: usize = 256;
+/// A string in a matrix of lists is cut to this many characters.
+const LONGEST_CELL: usize = 99;
 
 struct Printer<'a> {
     rt: &'a Runtime,
@@ -96,7 +101,7 @@ impl Printer<'_> {
 
     /// `path` is what leads to `x` from the outermost object, such as `$a[[2]]`.
     fn element(&mut self, x: Sexp, path: &str) -> Result<()> {
-        if !x.is_object() {
+        if !x.is_object() || x.flag(Flag::S4) && !path.is_empty() && self.passed.is_empty() {
             return self.plain(x, path);
         }
         self.flush()?;
@@ -140,7 +145,9 @@ impl Printer<'_> {
                 };
                 let source = if self.passed.iter().any(declines) { 0 } else { Control::USE_SOURCE };
                 let control = Control(Control::DEFAULT.0 & !Control::SHOW_ATTRIBUTES | source);
-                self.line(&deparse(&self.rt.heap, x, 60, control, true).join("\n"));
+                let cutoff =
+                    Some(self.rt.heap.as_int(self.rt.options.get("deparse.cutoff"))).filter(|&cutoff| cutoff > 0);
+                self.line(&deparse(&self.rt.heap, x, cutoff.unwrap_or(60) as usize, control, true).join("\n"));
                 if ty == Type::Closure && Closure::of(x).env() != self.rt.heap.global_env {
                     self.line(&describe_environment(&self.rt.heap, Closure::of(x).env()));
                 }
@@ -163,13 +170,21 @@ impl Printer<'_> {
     fn slots(&mut self, x: Sexp) -> Result<()> {
         let rt = self.rt;
         self.line(&format!("An object of class \"{}\"", x.class().elt(0).shown()));
-        if x.ty() != Type::S4 && x.ty() != Type::Environment {
-            self.plain(rt.heap.copy_shape(x, rt.heap.shallow_duplicate(x).clear_attributes()), "")?;
+        let slots = rt.call_base(".S4_slot_names", [x], rt.heap.base_env)?.elts();
+        if x.ty().is_vector() || x.ty() == Type::Closure {
+            self.plain(s4::slot_value(rt, x, Known::Data)?, "")?;
+        } else if x.ty() != Type::S4 && x.ty() != Type::Environment {
+            self.plain(rt.heap.shallow_duplicate(x).clear_attributes(), "")?;
         }
-        for slot in
-            x.attributes().tagged().filter(|slot| !matches!(slot.tag.name(), "class" | "names" | "dim" | "dimnames"))
-        {
-            self.line(&format!("Slot \"{}\":", slot.tag.name()));
+        let place = |slot: &Tagged| slots.iter().position(|&name| name == slot.tag.printname());
+        let is_shown = |slot: &Tagged| match slot.tag.name() {
+            "names" | "dim" | "dimnames" => place(slot).is_some(),
+            name => name != "class",
+        };
+        let mut shown: Vec<Tagged> = x.attributes().tagged().filter(is_shown).collect();
+        shown.sort_by_key(|slot| place(slot).unwrap_or(usize::MAX));
+        for slot in shown {
+            self.line(&format!("Slot {}:", escaped(slot.tag.name_bytes(), Some('"'))));
             self.element(s4::slot_value(rt, x, slot.tag)?, "")?;
             self.line("");
         }
@@ -185,7 +200,11 @@ impl Printer<'_> {
         for (index, &element) in x.elts()[..shown].iter().enumerate() {
             let path = match names.get(index).filter(|name| !name.is_empty()) {
                 Some(name) if name.is_na_string() => format!("{path}$<NA>"),
+                Some(name) if path.len() + name.len() > LONGEST_PATH => {
+                    format!("{path}{}", if path.len() <= LONGEST_PATH { "$..." } else { "" })
+                }
                 Some(name) => format!("{path}${}", backticked(&name.shown())),
+                None if path.len() > LONGEST_PATH => path.to_owned(),
                 None => format!("{path}[[{}]]", index + 1),
             };
             self.line(&path);
@@ -206,7 +225,11 @@ impl Printer<'_> {
                 _ => x.class().elt(0).shown(),
             },
             Type::String if x.len() == 1 && self.settings.quote && !x.elt(0).is_na_string() => {
-                return Ok(format!("\"{}\"", x.elt(0).shown()));
+                let text = x.elt(0).shown();
+                return Ok(match text.char_indices().nth(LONGEST_CELL) {
+                    Some((end, _)) => format!("\"{}\" [truncated]", &text[..end]),
+                    None => format!("\"{text}\""),
+                });
             }
             ty if ty.is_atomic() && ty != Type::Raw && x.len() == 1 => {
                 return Ok(self.settings.cells(x, 0..1).texts.concat());

@@ -23,6 +23,9 @@ agrepl <- function(pattern, x, max.distance = 0.1, costs = NULL, ignore.case = F
     if (length(pattern) != 1L || !nzchar(pattern)) {
         stop("'pattern' must be a non-empty character string")
     }
+    if (is.na(pattern)) {
+        return(rep(NA, length(x)))
+    }
     weights <- .amatch_costs(costs)
     bounds <- .amatch_bounds(max.distance)
     bounds <- ifelse(
@@ -43,8 +46,8 @@ agrep <- function(
     fixed = TRUE,
     useBytes = FALSE
 ) {
-    found <- which(agrepl(pattern, x, max.distance, costs, ignore.case, fixed, useBytes))
-    if (value) as.character(x)[found] else found
+    found <- agrepl(pattern, x, max.distance, costs, ignore.case, fixed, useBytes)
+    .found_strings(`names<-`(as.character(x), names(x)), found & !is.na(found), is.na(pattern), value)
 }
 
 # The costs of turning each prefix of `from` into each prefix of `to`, by Wagner and Fischer's algorithm.

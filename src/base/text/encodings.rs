@@ -11,7 +11,10 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("Encoding<-", "x, value", set_encoding),
     pure_primitive("enc2utf8", "x", enc2utf8),
-    pure_primitive("enc2native", "x", enc2utf8),
+    pure_primitive("enc2native", "x", enc2native),
+    primitive(".reads_ascii", "on = NULL", |rt, args| {
+        Ok(rt.heap.logical(rt.heap.reads_ascii.replace(args.flag("on").unwrap_or(rt.heap.reads_ascii.get()))))
+    }),
     pure_function("validUTF8", "x", |h, args| {
         Ok(h.logicals(args.strings("x")?.iter().map(|x| str::from_utf8(&x.bytes()).is_ok())))
     }),
@@ -63,6 +66,16 @@ pub fn with_invalid_bytes_shown(bytes: &[u8]) -> String {
         chunk.invalid().iter().fold(chunk.valid().to_owned(), |text, byte| format!("{text}<{byte:02x}>"))
     };
     bytes.utf8_chunks().map(spell).collect()
+}
+
+fn enc2native(h: &Heap, args: &Args) -> Result<Sexp> {
+    if !h.reads_ascii.get() {
+        return enc2utf8(h, args);
+    }
+    map_strings(h, args.typed("x", Type::String)?, |_, chars| match chars.encoding() {
+        Encoding::Native | Encoding::Bytes => Ok(chars),
+        _ => Ok(h.chars(&crate::syntax::spelt_in_ascii(&chars.text()))),
+    })
 }
 
 fn enc2utf8(h: &Heap, args: &Args) -> Result<Sexp> {

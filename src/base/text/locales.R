@@ -1,6 +1,11 @@
-# The one locale that rsub has.
+# The locales that rsub has: C.UTF-8, and C.
 
-l10n_info <- function() list(MBCS = TRUE, `UTF-8` = TRUE, `Latin-1` = FALSE, codeset = "UTF-8")
+l10n_info <- function() {
+    is_utf8 <- !.reads_ascii()
+    list(MBCS = is_utf8, `UTF-8` = is_utf8, `Latin-1` = FALSE, codeset = if (is_utf8) "UTF-8" else "ANSI_X3.4-1968")
+}
+# The names that `Sys.setlocale` has given to categories, of which only two make any difference.
+.chosen_locales <- new.env(parent = emptyenv())
 .localeNames <- c(
     LC_CTYPE = "C.UTF-8",
     LC_NUMERIC = "C",
@@ -16,6 +21,7 @@ Sys.getlocale <- function(category = "LC_ALL") {
     if (!(category %in% .LC.categories)) {
         stop("invalid 'category' argument")
     }
+    .localeNames[names(.chosen_locales)] <- as.character(as.list(.chosen_locales))
     if (.collate_by_bytes()) {
         .localeNames[["LC_COLLATE"]] <- "C"
     }
@@ -26,15 +32,25 @@ Sys.getlocale <- function(category = "LC_ALL") {
     }
 }
 Sys.setlocale <- function(category = "LC_ALL", locale = "") {
-    alike <- c("", "C.UTF-8", Sys.getlocale(category), if (!(category %in% c("LC_ALL", "LC_CTYPE"))) c("C", "POSIX"))
-    if (category %in% c("LC_ALL", "LC_COLLATE") && locale %in% alike) {
-        .collate_by_bytes(locale %in% c("C", "POSIX"))
+    Sys.getlocale(category)
+    wanted <- if (category == "LC_ALL" && grepl("=", locale, fixed = TRUE)) {
+        settings <- strsplit(strsplit(locale, ";", fixed = TRUE)[[1L]], "=", fixed = TRUE)
+        `names<-`(vapply(settings, `[`, "", 2L), vapply(settings, `[`, "", 1L))
+    } else {
+        categories <- if (category == "LC_ALL") c("LC_COLLATE", "LC_CTYPE", "LC_MONETARY", "LC_TIME") else category
+        if (nzchar(locale)) `names<-`(rep(locale, length(categories)), categories) else .localeNames[categories]
     }
-    if (locale %in% alike) {
-        return(if (nzchar(locale)) locale else Sys.getlocale(category))
+    if (!all(wanted %in% c("C", "POSIX", "C.UTF-8", "C.utf8"))) {
+        warning(sprintf("request to set locale to \"%s\" cannot be honored: rsub has only C.UTF-8 and C", locale))
+        return("")
     }
-    warning(sprintf("request to set locale to \"%s\" cannot be honored: rsub always uses C.UTF-8", locale))
-    ""
+    wanted[wanted == "POSIX"] <- "C"
+    list2env(as.list(wanted[names(wanted) %in% names(.localeNames)]), .chosen_locales)
+    if ("LC_COLLATE" %in% names(wanted)) {
+        .collate_by_bytes(wanted[["LC_COLLATE"]] == "C")
+    }
+    .reads_ascii(identical(.chosen_locales$LC_CTYPE, "C"))
+    Sys.getlocale(category)
 }
 Sys.localeconv <- function() {
     c(

@@ -6,7 +6,7 @@ use crate::heap::Encoding;
 use crate::syntax::{char_width, display_width};
 
 pub const TABLE: &[Builtin] = &[
-    pure_function("nchar", "x, type = 'chars', allowNA = FALSE, keepNA = NA", nchar),
+    pure_function("nchar", "x, type = 'chars', allowNA = FALSE, keepNA = NA", nchar).generic(),
     pure_primitive("nzchar", "x, keepNA = FALSE", nzchar).by_name(),
     function("substr", "x, start, stop", substr),
     function("substr<-", "x, start, stop, value", replace_substr),
@@ -30,7 +30,7 @@ impl Unit {
         if chars.is_na_string() {
             return Ok(if keep_na == 0 || keep_na == NA_INTEGER && self == Self::Width { 2 } else { NA_INTEGER });
         }
-        if self == Self::Bytes || self == Self::Chars && chars.is_ascii() {
+        if self == Self::Bytes || self == Self::Chars && chars.is_ascii() || is_native_bytes(chars) {
             return Ok(chars.len() as i32);
         }
         match valid_text(chars, 0).ok().filter(|_| chars.encoding() != Encoding::Bytes) {
@@ -68,7 +68,7 @@ fn nzchar(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, keep_na] = args.take()?;
     let keep_na = h.as_logical(keep_na) == 1;
     let filled = |chars: &Sexp| if keep_na && chars.is_na_string() { NA_INTEGER } else { i32::from(!chars.is_empty()) };
-    Ok(h.copy_shape(x, h.logicals(countable(h, x, "nzchar")?.iter().map(filled))))
+    Ok(h.logicals(countable(h, x, "nzchar")?.iter().map(filled)))
 }
 
 /// A string's bytes, with a way to step through its characters.
@@ -77,9 +77,17 @@ struct Characters {
     single_bytes: bool,
 }
 
+/// Whether each byte of a string is a character, as the C locale takes it to be where there is no mark.
+fn is_native_bytes(chars: Sexp) -> bool {
+    !chars.is_ascii() && chars.encoding() == Encoding::Native && crate::syntax::reads_ascii()
+}
+
 impl Characters {
     fn of(chars: Sexp) -> Self {
-        Self { bytes: chars.utf8_bytes(), single_bytes: chars.is_ascii() || chars.encoding() == Encoding::Bytes }
+        Self {
+            bytes: chars.utf8_bytes(),
+            single_bytes: chars.is_ascii() || chars.encoding() == Encoding::Bytes || is_native_bytes(chars),
+        }
     }
 
     /// The byte that is `count` characters on from `from`, or the end.

@@ -14,6 +14,13 @@ grep <- function(
         x <- `names<-`(as.character(x), names(x))
     }
     found <- grepl(pattern, x, ignore.case, perl, fixed, useBytes) != invert & !is.na(x)
+    .found_strings(x, found, is.na(pattern[1L]), value)
+}
+# The strings that were found, or their positions. A missing pattern gives a missing answer for each.
+.found_strings <- function(x, found, is_unknown, value) {
+    if (is_unknown) {
+        return(if (value) `names<-`(rep(NA_character_, length(x)), names(x)) else rep(NA_integer_, length(x)))
+    }
     if (value) c(x)[found] else seq_along(x)[found]
 }
 grepv <- function(

@@ -176,7 +176,7 @@ impl Formatter<'_> {
             Type::Logical | Type::Integer => spec.real(crate::object::real_from_int(x.get(at)), &mut self.out),
             Type::Real => match x.get::<f64>(at) {
                 value if !integral => spec.real(value, &mut self.out),
-                value if value.is_nan() => spec.integer(NA_INTEGER, &mut self.out),
+                value if crate::heap::is_na_real(value) => spec.integer(NA_INTEGER, &mut self.out),
                 value if f64::from(value as i32) == value => spec.integer(value as i32, &mut self.out),
                 _ => bail!("invalid format '%{}'; use format %f, %e, %g or %a for numeric objects", spelling()),
             },

@@ -18,7 +18,7 @@ trimws <- function(x, which = c("both", "left", "right"), whitespace = "[ \t\r\n
 }
 
 .quoteWith <- function(x, q, plain, curly, tex, custom) {
-    marks <- if (isTRUE(q) || identical(q, "UTF-8")) {
+    marks <- if (isTRUE(q) && !.reads_ascii() || identical(q, "UTF-8")) {
         curly
     } else if (identical(q, "TeX")) {
         tex
@@ -87,6 +87,9 @@ abbreviate <- function(
     method = c("left.kept", "both.sides"),
     named = TRUE
 ) {
+    if (minlength <= 0L) {
+        return(`names<-`(character(length(names.arg)), if (named) names.arg))
+    }
     full <- trimws(as.character(names.arg), whitespace = " ")
     distinct <- short <- unique(full)
     both <- match.arg(method) == "both.sides"

@@ -45,11 +45,15 @@ as.character.Date <- function(x, ...) {
     }
 }
 print.Date <- function(x, max = NULL, ...) .printAsText(x, format(x), max = max, ...)
-.printAsText <- function(x, text, ...) {
+.printAsText <- function(x, text, max = NULL, ...) {
+    max <- max %||% getOption("max.print")
     if (length(x) == 0L) {
         writeLines(paste(class(x)[1L], "of length 0"))
+    } else if (length(x) > max) {
+        print(text[seq_len(max)], max = max, ...)
+        cat(" [ reached 'max' / getOption(\"max.print\") -- omitted", length(x) - max, "entries ]\n")
     } else {
-        print(text, ...)
+        print(text, max = max, ...)
     }
     invisible(x)
 }

@@ -88,6 +88,11 @@ fn readings(h: &Heap, x: Sexp) -> Result<Vec<Option<Civil>>> {
         bail!("invalid 'x' argument");
     }
     let length = x.elts()[..6].iter().map(|field| field.len()).max().unwrap_or(0);
+    if let Some(index) = x.elts()[..6].iter().position(|field| field.is_empty()).filter(|_| length > 0) {
+        bail!("zero-length component [[{}]] in non-empty \"POSIXlt\" structure", index + 1);
+    } else if !matches!(x.member("zone").ty(), Type::String | Type::Nil | Type::Logical) {
+        bail!("invalid component [[10]] in \"POSIXlt\" should be 'zone'");
+    }
     let mut times = h.scratch_of(Some(Civil { summer: -1, ..Civil::default() }), length)?;
     fill(h, &mut times, x.elt(0), |time, value| value.map(|value| time.second = value))?;
     fill(h, &mut times, x.elt(1), |time, value| value.map(|value| time.minute = value as i64))?;

@@ -52,7 +52,8 @@ fn simple_length(h: &Heap, x: Sexp, second: Sexp) -> Option<Sexp> {
 }
 
 fn simple_attr(h: &Heap, x: Sexp, which: Sexp) -> Option<Sexp> {
-    let name = which.bare::<Sexp>(Type::String).filter(|name| !name.is_empty() && x.ty() != Type::Char)?;
+    let name = which.bare::<Sexp>(Type::String).filter(|name| !name.is_empty() && !name.is_na_string())?;
+    (x.ty() != Type::Char && !x.ty().is_cons()).then_some(())?;
     h.get_attr(x, h.symbol_from_chars(name)).non_nil().or((!x.has_attributes()).then_some(Sexp::NIL))
 }
 
@@ -213,7 +214,7 @@ fn attr(h: &Heap, args: &Args) -> Result<Sexp> {
         bail!("'which' must be of mode character");
     } else if which.len() != 1 {
         bail!("exactly one attribute 'which' must be given");
-    } else if which.elt(0).is_empty() || x.ty() == Type::Char {
+    } else if which.elt(0).is_empty() || which.elt(0).is_na_string() || x.ty() == Type::Char {
         return Ok(Sexp::NIL);
     }
     let name = h.symbol_from_chars(which.elt(0));
@@ -223,7 +224,12 @@ fn attr(h: &Heap, args: &Args) -> Result<Sexp> {
     }
     let mut longer =
         x.attributes().cells().map(Sexp::tag).filter(|tag| tag.name_bytes().starts_with(name.name_bytes()));
-    Ok(longer.next().filter(|_| longer.next().is_none()).map_or(Sexp::NIL, |tag| h.get_attr(x, tag)))
+    Ok(match (longer.next(), longer.next()) {
+        (Some(tag), None) => h.get_attr(x, tag),
+        // The names of a pairlist, or of an array with one dimension, are stored in another way.
+        (None, _) if b"names".starts_with(name.name_bytes()) => h.get_attr(x, Known::Names),
+        _ => Sexp::NIL,
+    })
 }
 
 fn set_attr(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -4,7 +4,7 @@
     if (is.character(x)) {
         x <- `[<-`(strtoi(x, base), is.na(x), NA)
     } else if (is.double(x) && all(x == round(x), na.rm = TRUE)) {
-        storage.mode(x) <- "integer"
+        x <- as.integer(x)
     }
     if (!is.integer(x)) {
         stop(sprintf("'x' cannot be coerced to class \"%s\"", mode))
@@ -24,7 +24,7 @@ as.hexmode <- function(x) .asMode(x, 16L, "hexmode")
 as.octmode <- function(x) .asMode(x, 8L, "octmode")
 format.hexmode <- function(x, width = NULL, upper.case = FALSE, ...) .formatMode(x, if (upper.case) "X" else "x", width)
 format.octmode <- function(x, width = NULL, ...) .formatMode(x, "o", width)
-as.character.hexmode <- function(x, keepStr = FALSE, ...) {
+as.character.hexmode <- function(x, keepStr = !.follows("ModesAsPlainText"), ...) {
     text <- sub("^0+(.)", "\\1", format(x, ...))
     if (keepStr) text else as.vector(text)
 }

@@ -19,7 +19,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn zeros(h: &Heap, args: &Args, ty: Type) -> Result<Sexp> {
-    if args.get("length")?.len() != 1 {
+    if args.get("length")?.len() != 1 || args.get("length")?.ty() == Type::Logical {
         return Err(args.invalid("length"));
     }
     Ok(h.vector(ty, args.size("length")?))
@@ -86,12 +86,12 @@ impl Joiner<'_> {
     /// Adds the names for one part. `stem` has the names that enclose it, how many elements they cover,
     /// and how many of those have been named.
     fn name(&self, (value, name): Part, stem: &mut (Sexp, usize, usize), names: &mut Vec<Sexp>) {
-        let extended = |outer: Sexp, separator: &str, inner: &str| {
+        let extended = |outer: Sexp, separator: &str, inner: &[u8]| {
             let mut text = smallvec::SmallVec::<[u8; 64]>::new();
-            [&outer.text(), separator, inner].iter().for_each(|part| text.extend_from_slice(part.as_bytes()));
+            [&outer.utf8_bytes(), separator.as_bytes(), inner].iter().for_each(|part| text.extend_from_slice(part));
             self.h.encoded_chars(&text, crate::heap::Encoding::Utf8)
         };
-        let joined = |outer: Sexp, inner: Sexp| extended(outer, ".", &inner.text());
+        let joined = |outer: Sexp, inner: Sexp| extended(outer, ".", &inner.utf8_bytes());
         let mut own_stem;
         let stem = if name.is_empty() {
             stem
@@ -110,7 +110,7 @@ impl Joiner<'_> {
                 Some(&inner) if stem.0.is_empty() => inner,
                 Some(&inner) => joined(stem.0, inner),
                 None if stem.0.is_empty() || stem.1 == 1 => stem.0,
-                None => extended(stem.0, "", itoa::Buffer::new().format(stem.2)),
+                None => extended(stem.0, "", itoa::Buffer::new().format(stem.2).as_bytes()),
             });
         }
     }

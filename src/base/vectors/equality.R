@@ -74,6 +74,9 @@ all.equal.default <- function(target, current, ...) {
     if (is.environment(target) || is.environment(current)) {
         return(all.equal.environment(target, current, ...))
     }
+    if (typeof(target) == "...") {
+        return(.all_equal_dots(target, current))
+    }
     if (is.recursive(target)) {
         return(all.equal.list(target, current, ...))
     }
@@ -93,6 +96,16 @@ all.equal.default <- function(target, current, ...) {
         all.equal.raw
     )
     method(target, current, ...)
+}
+# The arguments in `...` cannot be compared without evaluating them.
+.all_equal_dots <- function(target, current) {
+    if (identical(target, current)) {
+        TRUE
+    } else if (typeof(current) != "..." || length(target) != length(current)) {
+        "\"...\"-types differ in type or length"
+    } else {
+        "\"...\"-types of the same length are not identical"
+    }
 }
 
 all.equal.numeric <- function(
@@ -198,9 +211,14 @@ all.equal.factor <- function(target, current, ..., check.attributes = TRUE) {
     if (!is.factor(current)) {
         return("'current' is not a factor")
     }
+    unlike <- if (length(target) == length(current)) sum(is.na(target) != is.na(current)) else 0L
     .verdict(
         if (check.attributes) attr.all.equal(target, current, ...),
-        .differences(all.equal.character(as.character(target), as.character(current), check.attributes = FALSE))
+        if (unlike) {
+            sprintf(if (unlike == 1L) "%d, NA mismatch" else "%d NA mismatches", unlike)
+        } else {
+            .differences(all.equal.character(as.character(target), as.character(current), check.attributes = FALSE))
+        }
     )
 }
 
@@ -246,7 +264,15 @@ all.equal.language <- function(target, current, ...) {
     texts <- c(deparse1(target, "\n"), deparse1(current, "\n"))
     .verdict(
         if (mode(target) != mode(current)) sprintf("Modes of target, current: %s, %s", mode(target), mode(current)),
-        if (texts[1L] != texts[2L]) "target, current do not match when deparsed"
+        if (texts[1L] == texts[2L]) {
+            NULL
+        } else if (startsWith(texts[2L], texts[1L])) {
+            "target is a subset of current"
+        } else if (startsWith(texts[1L], texts[2L])) {
+            "current is a subset of target"
+        } else {
+            "target, current do not match when deparsed"
+        }
     )
 }
 all.equal.formula <- function(target, current, ...) {
@@ -263,7 +289,6 @@ all.equal.function <- function(target, current, check.environment = TRUE, ...) {
 
 # `.open` holds the environments that are being compared further out, which ends cycles.
 all.equal.environment <- function(target, current, all.names = TRUE, evaluate = TRUE, ..., .open = list()) {
-    .refuse_arguments(evaluate = !evaluate)
     if (identical(target, current) || any(vapply(.open, identical, NA, target))) {
         return(TRUE)
     }
@@ -272,6 +297,14 @@ all.equal.environment <- function(target, current, all.names = TRUE, evaluate = 
     }
     if (!is.environment(current)) {
         return("'current' is not an environment")
+    }
+    if (!evaluate) {
+        verdict <- all.equal(ls(target, all.names = all.names), ls(current, all.names = all.names))
+        problems <- .differences(verdict, "names of environments differ: ")
+        return(paste(
+            problems %||% "environments contain objects of the same names, but are not identical",
+            collapse = " "
+        ))
     }
     contents <- function(env) mget(ls(env, all.names = all.names), env)
     all.equal.list(contents(target), contents(current), ..., .open = c(.open, target))

@@ -90,6 +90,29 @@ fn seq_len(h: &Heap, args: &Args) -> Result<Sexp> {
     counting(h, length as usize)
 }
 
+/// A sequence of complex numbers, or of a class that is not a number, such as a month.
+fn by_own_arithmetic(rt: &Runtime, terms: [Option<Sexp>; 3], length: usize, env: Env) -> Result<Option<Sexp>> {
+    let apply = |operator, x, y| rt.call_base(operator, [x, y], env);
+    let is_complex = terms.iter().flatten().any(|term| term.ty() == Type::Complex);
+    let (anchor, by, first) = match terms {
+        [Some(from), None, Some(by)] => (from, by, 0.0),
+        [None, Some(to), Some(by)] => (to, by, 1.0 - length as f64),
+        [Some(from), Some(to), None] if is_complex => {
+            (from, apply("/", apply("-", to, from)?, rt.heap.real(length.max(2) as f64 - 1.0))?, 0.0)
+        }
+        _ => return Ok(None),
+    };
+    if !is_complex && !(anchor.is_object() && rt.heap.as_logical(rt.call_base("is.numeric", [anchor], env)?) == 0) {
+        return Ok(None);
+    }
+    apply("+", anchor, apply("*", rt.heap.reals((0..length).map(|index| first + index as f64)), by)?).map(Some)
+}
+
+/// `(to - from) / divisor`, even where the difference overflows.
+fn part_of_span(from: f64, to: f64, divisor: f64) -> f64 {
+    if (to - from).is_finite() { (to - from) / divisor } else { to / divisor - from / divisor }
+}
+
 /// With `prefers_integers`, a sequence of a given length is integer whenever its values are whole.
 fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
     let given = |name| args.optional(name).filter(|_| args.supplied(name));
@@ -110,20 +133,20 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
         Some((_, number)) if !number.is_finite() && name != "by" => bail!("'{name}' must be a finite number"),
         number => Ok(number.map(|number| number.1)),
     };
-    // A class that is not a number, such as a month, does its own arithmetic.
-    if let (Some(from), Some(by), None, Some(length)) = (given("from"), given("by"), given("to"), length)
-        && !prefers_integers
-        && from.is_object()
-        && rt.heap.as_logical(rt.call_base("is.numeric", [from], args.env)?) == 0
+    if let Some(length) = length.filter(|_| !prefers_integers)
+        && let Some(steps) = by_own_arithmetic(rt, ["from", "to", "by"].map(given), length, args.env)?
     {
-        let offsets = rt.call_base("*", [rt.heap.reals((0..length).map(|index| index as f64)), by], args.env)?;
-        return rt.call_base("+", [from, offsets], args.env);
+        return Ok(steps);
+    } else if !prefers_integers && given("by").is_some() && given("to").is_some_and(|to| to.ty() == Type::Complex) {
+        bail!("invalid comparison with complex values");
     }
     let (from, to, by) = (number("from")?, number("to")?, number("by")?);
     let is_integer = |name| given(name).is_none_or(|value| value.ty() == Type::Integer);
     let all_integer = is_integer("from") && is_integer("to") && is_integer("by");
     let stepped = |from: f64, by: f64, length: usize, whole: bool| {
-        let numbers = (0..length).map(|index| from + index as f64 * by);
+        // Quarters do not overflow on the way from one end of the doubles to the other.
+        let scale = if (length as f64 * by).is_finite() { 1.0 } else { 4.0 };
+        let numbers = (0..length).map(|index| scale * (from / scale + index as f64 * (by / scale)));
         let whole = whole && is_whole(from) && is_whole(by) && is_whole(from + length.saturating_sub(1) as f64 * by);
         if whole { rt.heap.ints(numbers.map(|number| number as i32)) } else { rt.heap.reals(numbers) }
     };
@@ -132,7 +155,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
         (_, _, None, None) => range(&rt.heap, from.unwrap_or(1.0), to.unwrap_or(1.0)),
         (_, _, Some(by), None) => {
             let (from, to) = (from.unwrap_or(1.0), to.unwrap_or(1.0));
-            let steps = (to - from) / by;
+            let steps = part_of_span(from, to, by);
             match steps {
                 _ if from == to || (to - from).abs() < 100.0 * f64::EPSILON * from.abs().max(to.abs()) => {
                     return Ok(given("from").unwrap_or_else(|| rt.heap.real(from)));
@@ -145,7 +168,12 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
                 }
                 _ => {}
             }
-            let numbers = stepped(from, by, (steps + 1e-10) as usize + 1, all_integer && given("from").is_some());
+            let numbers = stepped(
+                from,
+                by,
+                (steps + 1e-10) as usize + 1,
+                all_integer && (prefers_integers || given("from").is_some()),
+            );
             if numbers.ty() == Type::Real {
                 numbers
                     .reals_mut()
@@ -159,7 +187,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
         (Some(from), Some(to), None, Some(length)) => {
             let numbers = stepped(
                 from,
-                if length > 1 { (to - from) / (length - 1) as f64 } else { 0.0 },
+                if length > 1 { part_of_span(from, to, (length - 1) as f64).clamp(f64::MIN, f64::MAX) } else { 0.0 },
                 length,
                 prefers_integers || all_integer && (length <= 2 || from == to || is_integer("length.out")),
             );

@@ -50,8 +50,8 @@ pub const TABLE: &[Builtin] = &[
     test!("is.object", |x| x.is_object()),
     test!("isS4", |x| x.flag(Flag::S4)),
     test!("is.numeric", |x| matches!(x.ty(), Type::Integer | Type::Real) && !x.is_factor()).generic(),
-    test!("is.matrix", |x| x.is_matrix()).generic(),
-    test!("is.array", |x| !x.dim().is_empty()).generic(),
+    test!("is.matrix", |x| x.ty().is_vector() && x.is_matrix()).generic(),
+    test!("is.array", |x| x.ty().is_vector() && !x.dim().is_empty()).generic(),
     pure_function("isTRUE", "x", |h, args| Ok(is_truth(h, args.first()?, true)))
         .fast_path(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, true))),
     pure_function("isFALSE", "x", |h, args| Ok(is_truth(h, args.first()?, false)))

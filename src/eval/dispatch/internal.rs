@@ -102,7 +102,13 @@ fn call_s3_method(
         args[0].value = h.forced_promise(args[0].value.expression(), part);
     }
     match builtin.group {
-        None if builtin.name == "c" => args.retain(|arg| arg.value.value_at_hand().is_none_or(|value| !value.is_nil())),
+        None if builtin.name == "c" => {
+            for arg in std::mem::take(&mut args) {
+                if arg.value == Sexp::MISSING || !rt.force(arg.value)?.is_nil() {
+                    args.push(arg);
+                }
+            }
+        }
         Some(Group::Ops) => args.iter_mut().for_each(|arg| arg.tag = Sexp::NIL),
         Some(Group::Summary) if args.iter().all(|arg| arg.tag.name() != "na.rm") => {
             args.push(Tagged::new(h.symbol("na.rm"), h.shared_logical(0)));

@@ -1,7 +1,7 @@
 //! S4 dispatch. R code ranks a generic's methods, once for each combination of classes, and this remembers its answers.
 
 use super::cache::Key;
-use crate::eval::{Runtime, apply_closure, match_arguments};
+use crate::eval::{Runtime, TaggedList, apply_closure, match_arguments};
 use crate::guard::Result;
 use crate::heap::{Closure, Env, Heap, Known, Sexp, Type};
 use crate::object::Tagged;
@@ -52,7 +52,29 @@ pub fn standard_generic(rt: &Runtime, name: Sexp, env: Env) -> Result<Sexp> {
     let rank =
         || Ok(chosen(h, rt.call_base(".S4_for_generic", [name, function.sexp(), env.sexp()], h.base_env)?, name));
     let method = choose(rt, &[h.as_chars(name), h.as_chars(generic.attr(Known::Package))], class_at, rank)?;
-    call_chosen(rt, method, frame.call, &rt.stack.arguments(&frame), frame.caller)
+    let mut arguments = rt.stack.arguments(&frame);
+    if function.body().car().name() != "standardGeneric" {
+        take_assigned(rt, function.formals(), env, &mut arguments)?;
+    }
+    call_chosen(rt, method, frame.call, &arguments, frame.caller)
+}
+
+/// A generic may assign to its arguments before it dispatches, and then the method gets the new values.
+fn take_assigned(rt: &Runtime, formals: Sexp, frame: Env, arguments: &mut TaggedList) -> Result<()> {
+    let matched = match_arguments(&rt.heap, formals, arguments)?;
+    for (index, name) in formals.cells().map(Sexp::tag).enumerate().filter(|(_, name)| !name.is(Known::Dots)) {
+        let Some(binding) = rt.heap.binding(frame, name).filter(|binding| !binding.was_omitted()) else { continue };
+        let source = matched.source(index);
+        if source.is_some_and(|source| arguments[source].value == binding.stored()) {
+            continue;
+        }
+        let value = rt.heap.forced_promise(name, rt.value(binding)?);
+        match source {
+            Some(source) => arguments[source].value = value,
+            None => arguments.push(Tagged::new(name, value)),
+        }
+    }
+    Ok(())
 }
 
 /// Runs a primitive's S4 method for these arguments, if a loaded package has one.

@@ -63,7 +63,6 @@
             "C_abline",
             "C_arrows",
             "C_box",
-            "C_contour",
             "C_dend",
             "C_filledcontour",
             "C_image",
@@ -80,6 +79,12 @@
         ),
         function(name) .draw_nothing
     ),
+    C_contour = function(x, y, z, levels, ...) {
+        if (place <- match(FALSE, is.finite(levels), 0L)) {
+            stop(sprintf("non-finite level values: levels[%d] = %s", place, tolower(levels[place])), call. = FALSE)
+        }
+        .draw_nothing()
+    },
     C_par = .exchange_parameters,
     C_plot_new = .begin_plot,
     C_plot_window = .set_window,

@@ -29,11 +29,16 @@
                 sprintf(if (length(ends) == 2L) "need finite '%slim' values" else "invalid '%slim' value", axis),
                 call. = FALSE
             )
-        } else if (is_log && any(ends <= 0)) {
+        } else if (is_log && any(ends < 0)) {
             stop("Logarithmic axis must have positive limits", call. = FALSE)
         }
         device$par[[paste0(axis, "log")]] <- is_log
-        limits[[axis]] <- if (is_log) log10(ends) else ends
+        if (is_log && any(ends == 0)) {
+            text <- "nonfinite axis=%d limits [GScale(%s,%s,..)]: log=TRUE -- corrected now"
+            shown <- tolower(sprintf("%g", log10(ends)))
+            warning(sprintf(text, match(axis, names(limits)), shown[1L], shown[2L]), call. = FALSE)
+        }
+        limits[[axis]] <- if (is_log) replace(log10(ends), ends == 0, -320) else ends
     }
     if (!nzchar(log) && isTRUE(is.finite(asp) && asp > 0)) {
         spans <- abs(vapply(limits, diff, 0)) * c(1 / asp, 1)
@@ -42,18 +47,23 @@
         limits <- Map(function(ends, add) ends + c(-0.5, 0.5) * if (ends[2L] < ends[1L]) -add else add, limits, added)
     }
     styles <- lapply(c("xaxs", "yaxs"), function(name) inline[[name]] %||% device$par[[name]])
-    device$par$usr <- unlist(Map(.axis_limits, limits, styles), use.names = FALSE)
+    device$par$usr <- unlist(Map(.axis_limits, limits, styles, device$par[c("xlog", "ylog")]), use.names = FALSE)
     .place_ticks(device, inline[["lab"]] %||% device$par$lab)
 }
 
-.axis_limits <- function(ends, style) {
+.axis_limits <- function(ends, style, is_log) {
     size <- max(abs(ends))
     if (size == 0) {
         ends <- c(-1, 1)
     } else if (abs(diff(ends)) < 16 * .Machine$double.eps * size) {
         ends <- ends + c(-1, 1) * size * if (ends[1L] == ends[2L]) 0.4 else 0.01
     }
-    if (style == "r") ends + c(-0.04, 0.04) * diff(ends) else ends
+    # The margin stops where numbers do.
+    wide <- ends + c(-0.04, 0.04) * diff(ends)
+    if (style == "r" && all(is.finite(wide))) {
+        ends <- wide
+    }
+    if (is_log) pmin(pmax(ends, log10(1.01 * .Machine$double.xmin)), log10(0.99 * .Machine$double.xmax)) else ends
 }
 
 .place_ticks <- function(device, intervals = device$par$lab) {
@@ -77,7 +87,7 @@
     scale <- .pretty(usr, intervals, 1L, 0.25, 0.8, 1.7, 2L, bounds = FALSE)
     first <- scale$ns + (scale$nu > scale$ns && scale$ns < usr[1L] / scale$unit - 1e-10)
     last <- scale$nu - (scale$nu > first + 1 && scale$nu > usr[2L] / scale$unit + 1e-10)
-    c(c(first, last) * scale$unit, last - first)
+    if (last == first) c(usr, 1) else c(c(first, last) * scale$unit, last - first)
 }
 .axis_parameters <- function(usr, log, intervals) {
     range <- .tick_range(usr, log, intervals)
@@ -88,11 +98,13 @@
 .tick_places <- function(axp, limits, intervals, log) {
     if (!log || axp[3L] < 0) {
         count <- max(1, abs(round(axp[3L])))
-        at <- axp[1L] + 0:count / count * (axp[2L] - axp[1L])
-        return(replace(at, abs(at) < abs(axp[2L] - axp[1L]) / (100 * count), 0))
+        # Halves do not overflow.
+        half <- axp[2L] / 2 - axp[1L] / 2
+        at <- 2 * (axp[1L] / 2 + 0:count / count * half)
+        return(replace(at, abs(at) < abs(half) / (50 * count), 0))
     }
     ends <- c(min(limits, axp[1:2]), max(limits)) * (1 + c(-1e-12, 1e-12))
-    step <- if (axp[3L] == 1) max(1, abs(round(log10(axp[2L] / axp[1L]))) %/% intervals) else 1
+    step <- if (axp[3L] == 1) max(1, abs(round(diff(log10(axp[1:2])))) %/% intervals) else 1
     powers <- seq(floor(log10(ends[1L])), ceiling(log10(ends[2L])))
     powers <- powers[(powers - round(log10(min(axp[1:2])))) %% step == 0]
     at <- as.vector(outer(list(1, c(1, 5), c(1, 2, 5))[[axp[3L]]], 10^powers))

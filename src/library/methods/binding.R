@@ -5,7 +5,9 @@
 .S4_bind <- function(name, values, labels) {
     margin <- match(name, c("rbind", "cbind"))
     name <- paste0(name, "2")
-    if (!length(.S4_own(.S4_methods(name)))) {
+    classes <- setdiff(unlist(strsplit(as.character(names(.S4_own(.S4_methods(name)))), "#", fixed = TRUE)), "ANY")
+    is_known <- function(value) isS4(value) && !all(is.na(.S4_distances(class(value), classes)))
+    if (!length(classes) || !any(vapply(values, is_known, NA))) {
         return(NULL)
     }
     pair <- get(name, asNamespace("methods"))
@@ -14,9 +16,9 @@
     shapes <- lapply(values, dim)
     is_vector <- lengths(shapes) != 2L
     last <- length(values)
-    # The last two are bound first, and would not know how long a matrix further left makes them.
-    if (last > 2L && all(is_vector[last - 0:1]) && !all(is_vector)) {
-        extent <- shapes[!is_vector][[1L]][3L - margin]
+    # The last two are bound first, and would not know how long what is further left makes them.
+    if (last > 2L && all(is_vector[last - 0:1])) {
+        extent <- if (all(is_vector)) max(lengths(values)) else shapes[!is_vector][[1L]][3L - margin]
         for (i in last - 0:1) {
             if (!length(values[[i]]) %in% c(0L, extent)) {
                 values[[i]] <- values[[i]][rep_len(seq_along(values[[i]]), extent)]

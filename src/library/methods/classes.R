@@ -31,17 +31,26 @@
         stop(sprintf("%s is not a defined class", dQuote(Class)), call. = FALSE)
 }
 .S4_extension <- function(class, ancestor, distance, by = character()) {
-    force(ancestor)
     .S4_make(
         "SClassExtension",
         subClass = class,
         superClass = ancestor,
+        package = attr(class, "package") %||% "",
         simple = TRUE,
         by = by,
+        dataPart = distance == 1 && ancestor %in% .S4_data_classes,
         distance = distance,
-        test = function(object) TRUE,
-        coerce = function(from, strict = TRUE) if (strict) .S4_part(from, ancestor) else from
+        test = .S4_stored_function(alist(object = ), TRUE),
+        coerce = .S4_stored_function(alist(from = , strict = TRUE), call("as", quote(from), c(ancestor), quote(strict)))
     )
+}
+# A function that a package may store, and that therefore names only what the methods package exports.
+.S4_stored_function <- function(arguments, code) as.function(c(arguments, list(code)), asNamespace("methods"))
+# What a simple extension's `coerce` gives. Those that rsub has made only call `as`.
+.S4_coerce_by <- function(extension, object) {
+    coerce <- attr(extension, "coerce")
+    is_own <- is.call(body(coerce)) && identical(body(coerce)[[1L]], quote(as)) && attr(extension, "simple")
+    if (is_own) .S4_part(object, c(attr(extension, "superClass"))) else coerce(object)
 }
 # The extensions of a class with these parents, nearest first.
 .S4_ancestors <- function(class, parents) {
@@ -96,10 +105,14 @@
 }
 .S4_prototype <- function(slots, parents, given) {
     labels <- names(given) %||% character(length(given))
-    inherited <- lapply(parents, function(parent) .S4_definition(parent)@prototype)
-    data <- c(
-        given[!nzchar(labels)],
-        Filter(function(x) !is.null(x) && typeof(x) != "S4" && !is.environment(x), inherited)
+    # An unnamed value gives the data part, and if it is an S4 object, its slots too.
+    inherited <- c(
+        Filter(isS4, given[!nzchar(labels)]),
+        lapply(parents, function(parent) .S4_definition(parent)@prototype)
+    )
+    data <- Filter(
+        function(x) !is.null(x) && typeof(x) != "S4" && !is.environment(x),
+        c(given[!nzchar(labels)], inherited)
     )
     object <- if (length(data) && !is.null(slots$.Data)) {
         data[[1L]]
@@ -112,16 +125,26 @@
     if (length(unknown)) {
         stop("elements in prototype but not in representation: ", toString(unknown), call. = FALSE)
     }
+    is_wrong <- function(name) {
+        value <- given[[name]]
+        !is.null(value) &&
+            !attr(.S4_class(slots[[name]]), "virtual") &&
+            !.S4_fits(value, slots[[name]]) &&
+            !.S4_is(value, slots[[name]])
+    }
+    if (length(wrong <- Filter(is_wrong, setdiff(labels, c("", ".Data"))))) {
+        stop("elements of the prototype failed to match the corresponding slot class: ", toString(wrong), call. = FALSE)
+    }
     for (name in setdiff(names(slots), ".Data")) {
         owner <- Find(function(x) !is.null(attr(x, name, exact = TRUE)), inherited)
-        attr(object, name) <- (if (name %in% labels) {
+        value <- if (name %in% labels) {
             given[[name]]
         } else if (!is.null(owner)) {
             attr(owner, name, exact = TRUE)
         } else {
             .S4_blank(slots[[name]])
-        }) %||%
-            as.name("\001NULL\001")
+        }
+        object <- .S4_set_slot(object, name, value)
     }
     `oldClass<-`(object, NULL)
 }
@@ -170,6 +193,10 @@
     name <- structure(c(Class), package = package)
     parents <- replace(parents, parents == "environment", ".environment")
     for (parent in parents) {
+        if (is.null(.S4_class(parent))) {
+            text <- "no definition was found for superclass %s in the specification of class %s"
+            stop(sprintf(text, dQuote(parent), dQuote(Class)), call. = FALSE)
+        }
         inherited <- if (parent == "NULL") list(.xData = "NULL") else attr(.S4_definition(parent), "slots")
         .S4_check_inherited(Class, slots, parent, inherited)
         slots <- c(slots, if (.S4_is_data(parent)) list(.Data = parent) else inherited)
@@ -235,6 +262,13 @@
     parts <- c(as.list(representation), as.list(slots))
     is_slot <- nzchar(names(parts) %||% character(length(parts)))
     parents <- as.character(c(unlist(parts[!is_slot]), contains))
+    if (isTRUE(attr(asNamespace("methods")[[paste0(".__C__", Class)]], "sealed"))) {
+        stop(sprintf("%s has a sealed class definition and cannot be redefined", dQuote(Class)), call. = FALSE)
+    } else if ("class" %in% names(parts)) {
+        stop("\"class\" is a reserved slot name and cannot be redefined", call. = FALSE)
+    } else if (repeated <- anyDuplicated(names(parts)[is_slot])) {
+        stop("duplicated slot name: ", sQuote(names(parts)[is_slot][repeated]), call. = FALSE)
+    }
     if (inherits(prototype, "classPrototypeDef")) {
         prototype <- attr(prototype, "values")
     } else if (
@@ -274,6 +308,7 @@
     for (ancestor in names(attr(definition, "contains"))) {
         .S4_link(ancestor, "subclasses", Class, NULL)
     }
+    .S4_enter(.S4_tables("initialize", NULL, .S4_places[[key]] %||% .S4_defined), Class, NULL)
     for (home in c(.S4_defined, .S4_places[[key]], .S4_places)) {
         if (exists(key, home, inherits = FALSE) && !environmentIsLocked(home)) rm(list = key, envir = home)
     }
@@ -286,7 +321,13 @@
     }
     definition <- .S4_class(Class) %||% get0(paste0(".__C__", Class), as.environment(where))
     if (!is.null(definition) || !.Force) {
-        return(definition %||% .S4_definition(Class))
+        return(.S4_nearest_first(definition %||% .S4_definition(Class)))
     }
     .S4_make("classRepresentation", className = structure(Class, package = "base"), package = "base", virtual = TRUE)
+}
+# A stored class lists the unions that it joined later last.
+.S4_nearest_first <- function(definition) {
+    extensions <- attr(definition, "contains")
+    distances <- vapply(extensions, attr, 0, "distance")
+    if (is.unsorted(distances)) `attr<-`(definition, "contains", extensions[order(distances)]) else definition
 }

@@ -2,7 +2,7 @@
 
 .S4_is <- function(object, class2) {
     if (missing(class2)) {
-        return(unique(c(class(object), .S4_lineage(class(object)[1L]))))
+        return(unique(c(class(object), .S4_extends_fully(class(object)))))
     }
     classes <- class(object)
     wanted <- c(if (is.character(class2)) class2 else class2@className)
@@ -107,8 +107,8 @@
     methods <- .S4_coercions(from, Class)
     extension <- attr(.S4_class(class(object)[1L]), "contains")[[Class]]
     is_exact <- length(methods) && startsWith(names(methods)[1L], paste0(from[1L], "#"))
-    if (Class == "vector" && !isS4(object)) {
-        return(as.vector(object))
+    if (Class == "vector" && (!isS4(object) || !is_exact && is.array(object))) {
+        return(if (is.vector(object)) object else as.vector(if (isS4(object)) object@.Data else object))
     }
     if (!is_exact && !is.null(extension) && .S4_is_explicit(extension) && attr(extension, "test")(object)) {
         return(attr(extension, "coerce")(object))
@@ -120,7 +120,7 @@
         if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) {
             return(object)
         }
-        if (!is.null(extension)) return(attr(extension, "coerce")(object))
+        if (!is.null(extension)) return(.S4_coerce_by(extension, object))
     }
     if (length(methods)) {
         return(.S4_invoke(methods, "coerce", object))
@@ -128,7 +128,8 @@
     if (Class %in% .S4_convertible) {
         return(get(paste0("as.", tolower(Class)), globalenv(), mode = "function")(object))
     }
-    if (.S4_extends(Class, from[1L])) {
+    if (.S4_extends(Class, from[1L]) || identical(from, "integer") && .S4_extends(Class, "numeric")) {
+        from <- if (.S4_extends(Class, from[1L])) from else "numeric"
         return(`.S4_as<-`(.S4_instance(.S4_definition(Class)), from[1L], object))
     }
     stop(sprintf("no method or default for coercing %s to %s", dQuote(from[1L]), dQuote(Class)), call. = FALSE)
@@ -186,21 +187,29 @@
 }
 .S4_validate <- function(object, test = FALSE, complete = FALSE) {
     slots <- attr(.S4_class(class(object)), "slots")
-    problems <- unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
-        value <- .S4_slot(object, name)
-        if (complete && isS4(value) && .S4_fits(value, slots[[name]])) {
-            inner <- Filter(is.character, .S4_validate(value, TRUE, TRUE))
-            sprintf("In slot %s of class %s: %s", sQuote(name), dQuote(class(value)), inner)
-        } else if (!.S4_fits(value, slots[[name]]) && !.S4_is(value, slots[[name]])) {
-            sprintf(
-                "invalid object for slot \"%s\" in class \"%s\": got class \"%s\", should be or extend class \"%s\"",
-                name,
-                class(object),
-                class(value)[1L],
-                slots[[name]]
-            )
-        }
-    }))
+    absent <- if (isS4(object)) setdiff(names(slots), c(".Data", "names", names(attributes(object))))
+    problems <- if (length(absent)) {
+        paste("slots in class definition but not in object:", toString(dQuote(absent, FALSE)))
+    } else {
+        unlist(lapply(setdiff(names(slots), c(".Data", ".S3Class")), function(name) {
+            value <- .S4_slot(object, name)
+            if (complete && isS4(value) && .S4_fits(value, slots[[name]])) {
+                inner <- Filter(is.character, .S4_validate(value, TRUE, TRUE))
+                sprintf("In slot %s of class %s: %s", sQuote(name), dQuote(class(value)), inner)
+            } else if (!.S4_fits(value, slots[[name]]) && !.S4_is(value, slots[[name]])) {
+                sprintf(
+                    paste(
+                        "invalid object for slot \"%s\" in class \"%s\": got class \"%s\",",
+                        "should be or extend class \"%s\""
+                    ),
+                    name,
+                    class(object),
+                    class(value)[1L],
+                    slots[[name]]
+                )
+            }
+        }))
+    }
     for (class in rev(.S4_lineage(class(object)))) {
         validity <- attr(.S4_class(class), "validity")
         if (length(problems) || !is.function(validity)) {

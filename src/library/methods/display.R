@@ -21,7 +21,11 @@
     cat("Methods may be defined for arguments: ", toString(object@signature), "\n", sep = "")
     cat(
         "Use  showMethods(",
-        deparse(as.name(object@generic), backtick = TRUE),
+        if (is.primitive(object@default) || !.follows("GenericNamesAreQuoted")) {
+            object@generic
+        } else {
+            deparse(as.name(object@generic), backtick = TRUE)
+        },
         ")  for currently available ones.\n",
         sep = ""
     )

@@ -17,12 +17,17 @@
         return(both)
     }
     both@simple <- FALSE
-    both@coerce <- function(from, strict = TRUE) second@coerce(first@coerce(from), strict)
-    both@replace <- function(from, to, value) {
-        `.S4_as<-`(from, middle, `.S4_as<-`(first@coerce(from), to, value))
-    }
+    both@coerce <- .S4_stored_function(
+        alist(from = , strict = TRUE),
+        bquote(.(second@coerce)(.(first@coerce)(from), strict))
+    )
+    both@replace <- .S4_stored_function(
+        alist(from = , to = , value = ),
+        bquote(`as<-`(from, .(middle), `as<-`(.(first@coerce)(from), to, value)))
+    )
     if (.S4_is_conditional(first) || .S4_is_conditional(second)) {
-        both@test <- function(object) first@test(object) && second@test(first@coerce(object))
+        holds <- bquote(.(first@test)(object) && .(second@test)(.(first@coerce)(object)))
+        both@test <- .S4_stored_function(alist(object = ), holds)
     }
     both
 }
@@ -31,14 +36,13 @@
 .S4_relate <- function(extension) {
     below <- lapply(attr(.S4_class(extension@subClass), "subclasses"), .S4_chain, extension)
     above <- attr(.S4_class(extension@superClass), "contains")
-    # Dispatch also looks for the members of a union on its side, so a stored member can stay as it is.
     is_union <- inherits(.S4_class(extension@superClass), "ClassUnionRepresentation") && extension@simple
     for (lower in c(extension, below)) {
         for (link in c(lower, lapply(above, function(upper) .S4_chain(lower, upper)))) {
             known <- attr(.S4_class(link@subClass), "contains")[[link@superClass]]
             if (is.null(known) || known@distance >= link@distance) {
                 .S4_link(link@superClass, "subclasses", link@subClass, link, is_union && !length(above))
-                .S4_link(link@subClass, "contains", link@superClass, link, !is_union || length(above) > 0L)
+                .S4_link(link@subClass, "contains", link@superClass, link, TRUE)
             }
         }
     }
@@ -56,8 +60,13 @@
     extensionObject = NULL,
     doComplete = TRUE
 ) {
-    if (length(by) || !doComplete) {
-        .S4_unsupported("setIs() with 'by' or 'doComplete = FALSE'")
+    .refuse_arguments(doComplete = !doComplete)
+    if (length(by)) {
+        link <- function(from, to) {
+            attr(.S4_definition(from), "contains")[[to]] %||%
+                stop(sprintf("class %s does not extend %s", dQuote(from), dQuote(to)))
+        }
+        extensionObject <- .S4_chain(link(class1, by), link(by, class2))
     }
     extension <- extensionObject %||% .S4_extension(classDef@className, class2, 1)
     lacking <- setdiff(names(.S4_definition(class2)@slots), names(classDef@slots))
@@ -94,8 +103,8 @@
     .S4_store(key, .S4_class(class1), .S4_places[[key]] %||% if (!missing(where)) where)
 }
 
-# `method`, which first converts those of its arguments that inherit it through an explicit extension.
-.S4_converting <- function(method, key, arguments, classes) {
+# The assignments that convert those arguments which inherit the method for `key` through an explicit extension.
+.S4_conversions <- function(key, arguments, classes) {
     targets <- strsplit(key, "#", fixed = TRUE)[[1L]]
     conversion <- function(k) {
         extension <- attr(.S4_class(classes[[k]][1L]), "contains")[[targets[k]]]
@@ -104,7 +113,11 @@
             call("<-", name, as.call(list(attr(extension, "coerce"), name, FALSE)))
         }
     }
-    steps <- unlist(lapply(seq_len(min(length(targets), length(classes))), conversion))
+    unlist(lapply(seq_len(min(length(targets), length(classes))), conversion))
+}
+# `method`, which first makes those.
+.S4_converting <- function(method, key, arguments, classes) {
+    steps <- .S4_conversions(key, arguments, classes)
     if (!length(steps)) {
         return(method)
     }

@@ -75,7 +75,14 @@
     methods[!duplicated(.S4_trimmed(names(methods)))]
 }
 .S4_trimmed <- function(keys) sub("(#ANY)+$", "", keys)
-.S4_owners <- function(generic) attr(attr(generic, "generic"), "package") %||% c("base", "methods")
+.S4_owners <- function(generic) {
+    owner <- attr(attr(generic, "generic"), "package")
+    if (is.null(owner) || attr(generic, "generic") %in% c("show", "initialize", "coerce")) {
+        c("base", "methods")
+    } else {
+        owner
+    }
+}
 # The groups that a generic belongs to directly. Other than R's own are known once `.S4_note_groups` has seen it.
 .S4_groups_of <- function(generic, owners) {
     .S4_defined[[paste0("groups ", generic, ":", owners[1L])]] %||%
@@ -104,6 +111,9 @@
         }),
         initialize = list(
             signature = .S4_signature,
+            matrix = function(.Object, ...) .S4_fill_made(.Object, matrix, list(...)),
+            array = function(.Object, ...) .S4_fill_made(.Object, array, list(...)),
+            ts = function(.Object, ...) .S4_fill_made(.Object, stats::ts, list(...)),
             envRefClass = .RC_initialize,
             .environment = function(.Object, ...) {
                 attr(.Object, ".xData") <- new.env()
@@ -114,6 +124,12 @@
             envRefClass = function(object) object$show(),
             refObjectGenerator = .RC_show_generator,
             classRepresentation = function(object) methods::showClass(object),
+            refClassRepresentation = function(object) methods:::showRefClassDef(object),
+            ClassUnionRepresentation = function(object) {
+                cat("Extended class definition (", methods::classLabel(class(object)), ")\n")
+                methods::showClass(object)
+            },
+            signature = function(object) print(`names<-`(object@.Data, object@names)),
             classGeneratorFunction = .S4_show_generator,
             genericFunction = .S4_show_generic,
             MethodDefinition = .S4_show_method,
@@ -202,10 +218,24 @@
         }
     }
     methods <- .S4_applicable(.S4_methods(generic, owners), classes)
+    if (isTRUE(attr(arguments, "simpleOnly"))) {
+        is_simple <- function(key) !length(.S4_conversions(key, arguments, classes))
+        methods <- methods[vapply(names(methods), is_simple, NA)]
+    }
+    .S4_note_inherited(generic, classes, names(methods)[1L])
     for (i in seq_along(methods)) {
         methods[[i]] <- .S4_converting(methods[[i]], names(methods)[i], arguments, classes)
     }
     methods
+}
+# For `showMethods`: the signature of the method that calls of each generic have inherited, by their own signature.
+.S4_inherited <- new.env(parent = emptyenv())
+.S4_note_inherited <- function(generic, classes, chosen) {
+    key <- paste(vapply(classes, `[`, "", 1L), collapse = "#")
+    chosen <- if (length(chosen) && !is.na(chosen)) chosen else "ANY"
+    if (.S4_trimmed(chosen) != .S4_trimmed(key)) {
+        assign(generic, replace(.S4_inherited[[generic]], key, chosen), .S4_inherited)
+    }
 }
 # Those of `candidates` that all of `values` have or extend, nearest first.
 .S4_shared_class <- function(values, candidates) {
@@ -228,6 +258,7 @@
     if (is.null(owner)) {
         stop(sprintf("'%s' is not an S4 generic", name), call. = FALSE)
     }
+    owner <- .S4_owners(definition)
     .S4_note_groups(definition)
     default <- attr(definition, "default")
     methods <- c(.S4_for_frame(name, owner, attr(definition, "signature"), frame), if (is.function(default)) default)
@@ -297,19 +328,19 @@
 # Those that are not the defaults of the methods package.
 .S4_own <- function(methods) Filter(function(method) environmentName(topenv(environment(method))) != "methods", methods)
 
-.S4_rep_methods <- function(x) .S4_applicable(.S4_methods("rep"), list(class(x)))
+.S4_methods_for <- function(generic, x) {
+    .S4_remember(c("for", generic, class(x)), .S4_applicable(.S4_methods(generic), list(class(x))))
+}
+.S4_rep_methods <- function(x) .S4_methods_for("rep", x)
 
 .S4_initialize <- function(.Object, ...) {
-    methods <- .S4_remember(
-        c("initialize", class(.Object)),
-        .S4_applicable(.S4_methods("initialize"), list(class(.Object)))
-    )
+    methods <- .S4_methods_for("initialize", .Object)
     if (length(methods)) .S4_invoke(methods, "initialize", .Object, ...) else .S4_fill_slots(.Object, ...)
 }
 
 # Shows an object by its package's own method, and says whether there was one.
 .S4_show <- function(object) {
-    methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
+    methods <- .S4_methods_for("show", object)
     if (length(methods)) {
         .S4_invoke(methods, "show", object)
     }

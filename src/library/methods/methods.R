@@ -16,70 +16,6 @@
     .S4_remember(c("is", name(ancestor), name(class)), !is.na(.S4_distances(name(class), name(ancestor))))
 }
 
-.S4_new <- function(Class, ...) {
-    definition <- .S4_definition(Class)
-    name <- attr(definition, "className")
-    if (name == "environment") {
-        return(list2env(list(...), parent = globalenv()))
-    }
-    if (name %in% .S4_data_classes) {
-        return(if (...length()) .S4_as(..1, c(name)) else .S4_blank(name))
-    }
-    if (attr(definition, "virtual")) {
-        stop(sprintf("cannot allocate an object of a virtual class (\"%s\")", name), call. = FALSE)
-    }
-    .S4_initialize(.S4_instance(definition), ...)
-}
-
-.S4_fill_slots <- function(.Object, ...) {
-    given <- list(...)
-    slots <- names(given) %||% character(length(given))
-    unknown <- setdiff(slots, c("", ".Data", .S4_slot_names(.Object)))
-    if (length(unknown)) {
-        stop(
-            sprintf(
-                "invalid name%s of class %s: %s",
-                if (length(unknown) > 1L) "s for slots" else " for slot",
-                dQuote(class(.Object)),
-                toString(unknown)
-            ),
-            call. = FALSE
-        )
-    }
-    for (i in order(nzchar(slots))) {
-        value <- given[[i]]
-        .Object <- if (nzchar(slots[i])) {
-            .S4_set_slot(.Object, slots[i], value)
-        } else if (isS4(value) && identical(class(value), class(.Object)) && typeof(value) != "S4") {
-            value
-        } else if (!isS4(value)) {
-            has_data <- any(c(".Data", ".xData", ".S3Class") %in% .S4_slot_names(.Object)) || typeof(.Object) != "S4"
-            if (!has_data) {
-                stop(
-                    sprintf(
-                        "cannot use object of class %s in new():  class %s does not extend that class",
-                        dQuote(class(value)[1L]),
-                        dQuote(class(.Object))
-                    ),
-                    call. = FALSE
-                )
-            }
-            .S4_set_data(.Object, value)
-        } else {
-            .S4_copy_slots(
-                .Object,
-                value,
-                c(if (typeof(value) != "S4") ".Data", intersect(.S4_slot_names(value), .S4_slot_names(.Object)))
-            )
-        }
-    }
-    if (length(given)) {
-        .S4_validate(.Object)
-    }
-    .Object
-}
-
-.S4_slot <- function(object, name) do.call(`@`, list(call("quote", object), name))
 .S4_slot_names <- function(x) {
     definition <- if (inherits(x, "classRepresentation")) {
         x
@@ -89,9 +25,46 @@
     as.character(names(attr(definition, "slots")))
 }
 
-.S4_signature <- function(.Object, functionDef, ...) {
-    classes <- c(character(), ...)
-    .S4_make("signature", .Data = unname(classes), names = names(classes) %||% character(length(classes)))
+# A function that looks for its own methods, as a generic. The methods package is not loaded yet, to make one.
+.S4_as_generic <- function(fun, name) {
+    attributes(fun) <- list(
+        generic = structure(name, package = "methods"),
+        package = "methods",
+        group = list(),
+        valueClass = character(),
+        signature = structure(names(formals(fun))[1L], simpleOnly = TRUE),
+        default = as.name("\001NULL\001"),
+        skeleton = call(name),
+        class = structure("standardGeneric", package = "methods")
+    )
+    asS4(fun)
+}
+.S4_show_default <- function(object) {
+    if (isS4(object) && is.object(object)) {
+        .S4_show_slots(object)
+    } else {
+        print(object)
+    }
+    invisible()
+}
+.S4_extends_fully <- function(class1, class2, maybe = TRUE, fullInfo = FALSE) {
+    definition <- if (is.character(class1)) .S4_class(class1[1L]) else class1
+    name <- c(attr(definition, "className") %||% class1[1L])
+    extensions <- attr(if (missing(class2)) .S4_nearest_first(definition) else definition, "contains")
+    if (missing(class2)) {
+        kept <- if (isTRUE(maybe)) extensions else Filter(Negate(.S4_is_conditional), extensions)
+        return(if (fullInfo) c(kept, `names<-`(list(TRUE), name)) else c(name, names(kept)))
+    }
+    extension <- extensions[[if (is.character(class2)) class2[1L] else class2@className]]
+    if (is.null(extension)) {
+        .S4_extends(class1, class2)
+    } else if (fullInfo) {
+        extension
+    } else if (.S4_is_conditional(extension)) {
+        maybe
+    } else {
+        TRUE
+    }
 }
 .for.methods <- list(
     .onLoad = NULL,
@@ -118,6 +91,8 @@
     C_R_getClassFromCache = function(class, table) if (is.character(class)) .S4_class(class) else class,
     C_R_get_slot = .S4_slot,
     C_R_set_slot = .S4_set_slot,
+    C_do_substitute_direct = function(code, frame) do.call(substitute, list(code, frame)),
+    C_R_missingArg = function(symbol, frame) eval(call("missing", symbol), frame),
     C_R_identC = function(a, b) {
         is.character(a) && is.character(b) && length(a) == 1L && length(b) == 1L && isTRUE(c(a) == c(b))
     },
@@ -129,27 +104,52 @@
     getDataPart = function(object, NULL.for.none = FALSE) {
         if (!NULL.for.none || typeof(object) != "S4") .S4_slot(object, ".Data")
     },
-    setDataPart = function(object, value, check = TRUE) .S4_set_slot(object, ".Data", value),
-    initialize = .S4_initialize,
-    validObject = .S4_validate,
-    show = function(object) {
-        methods <- .S4_applicable(.S4_methods("show"), list(class(object)))
-        if (length(methods)) {
-            return(.S4_invoke(methods, "show", object))
-        }
-        print(object)
-        invisible()
+    setDataPart = function(object, value, check = TRUE) {
+        wanted <- attr(.S4_class(class(object)), "slots")$.Data
+        .S4_set_slot(
+            object,
+            ".Data",
+            if (check && length(wanted) && !.S4_is(value, wanted)) .S4_as(value, wanted) else value
+        )
     },
+    initialize = .S4_as_generic(.S4_initialize, "initialize"),
+    validObject = .S4_validate,
+    show = .S4_as_generic(
+        function(object) {
+            methods <- .S4_methods_for("show", object)
+            if (length(methods)) .S4_invoke(methods, "show", object) else .S4_show_default(object)
+        },
+        "show"
+    ),
     callNextMethod = .S4_next_method,
     callGeneric = .S4_call_generic,
     getGeneric = .S4_get_generic,
     isGeneric = .S4_is_generic,
     selectMethod = .S4_select,
-    getMethod = function(f, signature = character(), where, optional = FALSE, ...) {
-        .S4_select(f, signature, optional, inherited = FALSE)
+    getMethod = function(f, signature = character(), where = NULL, optional = FALSE, mlist, fdef = NULL) {
+        .refuse_arguments(mlist = !missing(mlist))
+        .S4_select(fdef %||% f, signature, optional, inherited = FALSE)
     },
-    existsMethod = function(f, signature = character(), ...) {
-        !is.null(.S4_select(f, signature, TRUE, inherited = FALSE))
+    existsMethod = function(f, signature = character(), where = NULL) {
+        if (is.null(where) || identical(as.environment(where), globalenv())) {
+            return(!is.null(.S4_select(f, signature, TRUE, inherited = FALSE)))
+        }
+        length(.S4_method_homes(f, signature, .S4_visible_from(as.environment(where)))) > 0L
+    },
+    findMethod = function(f, signature = character(), where = NULL) {
+        homes <- if (is.null(where)) .S4_all_homes() else .S4_visible_from(as.environment(where))
+        .S4_method_homes(f, signature, homes)
+    },
+    hasMethods = .S4_has_methods,
+    getGenerics = .S4_list_generics,
+    .getGenerics = function(where, trim.prefix = TRUE) {
+        homes <- if (missing(where)) .S4_all_homes() else list(as.environment(where))
+        tables <- .S4_table_names(homes)
+        if (trim.prefix) sub("^[.]__T__", "", tables) else tables
+    },
+    getMethodsForDispatch = function(fdef, inherited = FALSE) {
+        about <- .S4_describe(fdef)
+        list2env(c(list(), if (inherited) .S4_with_inherited(about)$methods else about$methods), parent = emptyenv())
     },
     hasMethod = .S4_has_method,
     findMethods = .S4_find_methods,
@@ -169,19 +169,7 @@
         }
         .S4_set_data(object, if (strictS3 || isS4(value)) .S4_S3_part(value, TRUE) else value)
     },
-    extends = function(class1, class2, maybe = TRUE, fullInfo = FALSE) {
-        if (fullInfo) {
-            name <- function(class) if (is.character(class)) class else class@className
-            extensions <- methods::getClass(name(class1))@contains
-            extensions[[name(class1)]] <- TRUE
-            if (missing(class2)) extensions else extensions[[name(class2)]] %||% FALSE
-        } else if (missing(class2)) {
-            .S4_lineage(if (is.character(class1)) class1 else class1@className)
-        } else {
-            is_certain <- function() !isFALSE(attr(methods::extends(class1, class2, fullInfo = TRUE), "simple"))
-            .S4_extends(class1, class2) && (maybe || is_certain())
-        }
-    },
+    extends = .S4_extends_fully,
     getClassDef = function(Class, where = NULL, package = NULL, inherits = TRUE) {
         if (!is.character(Class)) {
             Class
@@ -202,6 +190,17 @@
     },
     isVirtualClass = function(Class, ...) isTRUE(attr(if (is.character(Class)) .S4_class(Class) else Class, "virtual")),
     functionBody = body,
+    sealClass = function(Class, where) {
+        invisible(.S4_store(paste0(".__C__", Class), .S4_set_slot(.S4_definition(Class), "sealed", TRUE), where))
+    },
+    # What is known of classes and methods is worked out again when it is needed.
+    resetClass = function(Class, classDef = .S4_definition(Class), where) {
+        .S4_forget()
+        classDef
+    },
+    cacheMetaData = .S4_take_metadata,
+    .valueClassTest = .S4_checked_value,
+    setGenericImplicit = .S4_make_implicit,
     methodsPackageMetaName = function(prefix, name, package = "") {
         paste0(".__", prefix, "__", name, if (nzchar(package)) ":", package)
     },

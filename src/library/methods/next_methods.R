@@ -2,26 +2,37 @@
 
 # The frame of the method that `frame` belongs to: a method with extra arguments runs them in an inner function.
 .S4_method_frame <- function(frame) {
-    for (candidate in c(frame, rev(sys.frames()))) {
+    if (exists(".S4_later", frame, inherits = FALSE)) {
+        return(frame)
+    }
+    # The call may be in a promise that other methods force, so the search starts from the frame that made it.
+    frames <- sys.frames()
+    own <- Position(function(other) identical(other, frame), frames, nomatch = length(frames))
+    for (candidate in frames[own:1L]) {
         if (exists(".S4_later", candidate, inherits = FALSE)) return(candidate)
     }
     stop("called from outside a method dispatch", call. = FALSE)
 }
 
 # Calls `target` with the arguments that the method's frame was given, at their current values.
-.S4_pass_on <- function(target, generic, frame) {
-    supplied <- .S4_supplied(frame)
-    number <- supplied[[1L]]
-    given <- supplied[[2L]]
+.S4_pass_on <- function(target, generic, frame, method_frame = frame) {
+    given <- .S4_supplied(frame)[[2L]]
     arguments <- lapply(given, as.name)
-    names(arguments) <- replace(given, given == "..." | seq_along(given) == 1L, "")
-    if (generic %in% c("[", "[<-")) {
+    is_unnamed <- given == "..." |
+        seq_along(given) == 1L & !(is.name(target) && !is.primitive(get0(generic, baseenv())))
+    names(arguments) <- replace(given, is_unnamed, "")
+    if (generic == "[" || generic == "[<-") {
         # An empty subscript counts, so these go by position.
-        empty <- sum(!nzchar(names(sys.call(number))[-1L] %||% character(length(sys.call(number)) - 1L))) - 1L
-        subscripts <- lapply(c("i", "j")[seq_len(min(empty, 2L))], function(name) {
+        names(arguments)[1L] <- ""
+        count <- .S4_supplied(method_frame)[[1L]] - 1L
+        subscripts <- lapply(c("i", "j")[seq_len(min(max(count, 0L), 2L))], function(name) {
             if (name %in% given) as.name(name) else quote(expr = )
         })
-        arguments <- c(arguments[1L], subscripts, arguments[!given %in% c(given[1L], "i", "j")])
+        arguments <- c(
+            arguments[1L],
+            subscripts,
+            arguments[!given %in% c(given[1L], c("i", "j")[seq_along(subscripts)])]
+        )
     }
     eval(as.call(c(target, arguments)), frame)
 }
@@ -48,11 +59,16 @@
     } else {
         function(...) .S4_internal(generic, ...)
     }
-    if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame())
+    if (nargs()) target(...) else .S4_pass_on(target, generic, parent.frame(), frame)
 }
 
 .S4_call_generic <- function(...) {
     frame <- .S4_method_frame(parent.frame())
-    generic <- get(frame$.Generic, frame, mode = "function")
-    if (nargs()) generic(...) else .S4_pass_on(generic, frame$.Generic, parent.frame())
+    generic <- as.name(frame$.Generic)
+    if (!nargs()) {
+        return(.S4_pass_on(generic, frame$.Generic, parent.frame(), frame))
+    }
+    call <- sys.call()
+    call[[1L]] <- generic
+    eval(call, parent.frame())
 }

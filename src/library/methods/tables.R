@@ -8,17 +8,30 @@
     where = topenv(parent.frame()),
     package = NULL,
     signature = NULL,
-    useAsDefault = TRUE,
+    useAsDefault = NULL,
     genericFunction = NULL,
-    simpleInheritanceOnly = FALSE
+    simpleInheritanceOnly = NULL
 ) {
-    if (simpleInheritanceOnly || !is.null(genericFunction)) {
-        .S4_unsupported("setGeneric() with 'simpleInheritanceOnly' or 'genericFunction'")
-    }
     where <- as.environment(where)
     existing <- get0(name, where, "function")
-    if (!.S4_is_internal(name, existing) && !(is.null(def) && !is.null(attr(existing, "signature")))) {
-        .S4_define_generic(name, def, existing, valueClass, where, package, signature, useAsDefault, group)
+    if (is.primitive(existing) && !is.null(def)) {
+        text <- "methods can be defined, but the generic function is implicit, and cannot be changed."
+        stop(sQuote(name), " dispatches internally;  ", text, call. = FALSE)
+    }
+    if (.S4_is_internal(name, existing) || is.null(def) && !is.null(attr(existing, "signature"))) {
+        return(name)
+    }
+    kind <- if (is.null(genericFunction)) "standardGeneric" else class(genericFunction)
+    useAsDefault <- useAsDefault %||% TRUE
+    generic <- .S4_define_generic(name, def, existing, valueClass, where, package, signature, useAsDefault, group, kind)
+    if (isTRUE(simpleInheritanceOnly) || !is.null(genericFunction)) {
+        generic <- .S4_copy_slots(
+            generic,
+            genericFunction,
+            setdiff(.S4_slot_names(kind), .S4_slot_names("genericFunction"))
+        )
+        attr(attr(generic, "signature"), "simpleOnly") <- if (isTRUE(simpleInheritanceOnly)) TRUE
+        assign(name, generic, if (environmentIsLocked(where)) globalenv() else where)
     }
     name
 }
@@ -107,9 +120,14 @@
     } else if (is.function(existing) && identical(formalArgs(existing), formalArgs(def))) {
         existing
     }
-    owner <- package %||% .S4_home(if (is.null(def)) environment(existing) else where)
+    # The generic for an existing function belongs to that function's package, unless it dispatches differently.
+    is_implicit <- is.null(signature) &&
+        (is.null(def) || dispatches && identical(default, existing) && !is.null(default))
+    owner <- package %||% .S4_home(if (is_implicit && !is.primitive(existing)) environment(existing) else where)
     # The methods package has forms of some base functions that suit methods better, most of them with `...`.
-    implicit <- if (is.null(def) && isTRUE(useAsDefault)) asNamespace("methods")$.__IG__table[[name]]
+    implicit <- if (is.null(def) && isTRUE(useAsDefault)) {
+        topenv(environment(existing))$.__IG__table[[name]] %||% asNamespace("methods")$.__IG__table[[name]]
+    }
     if (identical(attr(implicit, "package"), owner)) {
         default <- implicit@default
         signature <- signature %||% implicit@signature
@@ -117,28 +135,54 @@
     if (!dispatches) {
         def <- as.function(c(formals(default %||% def %||% existing), call("standardGeneric", name)), where)
     }
+    is_standard <- identical(body(def), call("standardGeneric", c(name)))
     if (length(valueClass)) {
-        body(def) <- call(".S4_checked_value", body(def), valueClass, name)
+        body(def) <- as.call(list(quote(methods::.valueClassTest), body(def), valueClass, name))
     }
     arguments <- formalArgs(def)
+    if (!all(signature %in% arguments)) {
+        stop("non-argument found in the signature: ", toString(setdiff(signature, arguments)), call. = FALSE)
+    }
+    signature <- signature %||% if (identical(arguments, "...")) arguments else setdiff(arguments, "...")
+    name <- structure(c(name), package = owner)
+    environment(def) <- list2env(
+        list(.Generic = name, .SigArgs = lapply(signature, as.name)),
+        parent = environment(def)
+    )
     generic <- .S4_make(
-        kind,
+        if (identical(kind, "standardGeneric") && !is_standard) "nonstandardGenericFunction" else kind,
         group = as.list(group),
         .Data = def,
-        generic = structure(name, package = owner),
+        generic = name,
         package = owner,
         valueClass = valueClass,
-        default = default,
-        signature = signature %||% if (identical(arguments, "...")) arguments else setdiff(arguments, "...")
+        default = .S4_default_method(default, name, signature),
+        signature = signature,
+        skeleton = as.call(c(as.name(name), lapply(arguments, as.name)))
     )
+    # The methods of an earlier generic of this name stay only if they fit the new one.
+    for (table in .S4_tables(name, generic, where)) {
+        is_unfit <- unlist(eapply(table, function(method) !identical(formalArgs(method), arguments)))
+        rm(list = as.character(names(which(is_unfit %||% FALSE))), envir = table)
+    }
+    .S4_forget()
     assign(name, generic, if (environmentIsLocked(where)) globalenv() else where)
     .S4_store(paste0("groups ", name, ":", owner), NULL)
     lapply(group, .S4_join, name, where)
     generic
 }
+.S4_default_method <- function(default, name, arguments) {
+    if (is.null(default) || is.primitive(default)) {
+        return(default)
+    }
+    any <- .S4_signature_of("ANY", arguments)
+    plain <- if (isS4(default)) default@.Data else default
+    .S4_make("derivedDefaultMethod", .Data = plain, target = any, defined = any, generic = name)
+}
 # The tables that get a generic's new methods: the runtime's, and that of `where`.
 .S4_tables <- function(name, generic, where) {
-    key <- sprintf(".__T__%s:%s", if (name == "as.double") "as.numeric" else name, .S4_owners(generic)[1L])
+    owner <- if (name %in% c("show", "initialize", "coerce", "coerce<-")) "methods" else .S4_owners(generic)[1L]
+    key <- sprintf(".__T__%s:%s", if (name == "as.double") "as.numeric" else name, owner)
     homes <- Filter(
         function(home) !is.null(home[[key]]) || !environmentIsLocked(home),
         c(.S4_defined, as.environment(where))
@@ -157,39 +201,8 @@
         rm(list = known, envir = table)
         if (!is.null(method)) assign(key, method, table)
     }
+    rm(list = names(.S4_inherited), envir = .S4_inherited)
     .S4_forget()
-}
-# The classes of a signature in the order of the generic's arguments.
-.S4_in_order <- function(signature, arguments) {
-    name_of <- function(class) if (is.character(class)) class else c(class@className)
-    signature <- if (is.character(signature)) signature else unlist(lapply(c(signature), name_of))
-    given <- names(signature) %||% character(length(signature))
-    places <- match(given, arguments, incomparables = "")
-    if (anyNA(places[nzchar(given)])) {
-        stop(
-            "there are named arguments in the signature that the generic lacks: ",
-            toString(setdiff(given, c("", arguments))),
-            call. = FALSE
-        )
-    }
-    places[!nzchar(given)] <- setdiff(seq_len(length(arguments) + length(given)), places)[seq_len(sum(!nzchar(given)))]
-    replace(rep("ANY", max(places, 1L)), places, signature)
-}
-# A function with the arguments of a generic that the base library dispatches on, where a method may leave some out.
-.S4_model <- function(name) {
-    if (name %in% c("Summary", .S4_groups$Summary)) function(x, ..., na.rm = FALSE) NULL else .S4_indexers[[name]]
-}
-# A method takes the arguments that it leaves out, and the defaults that it lacks, from its generic.
-.S4_conformed <- function(method, generic) {
-    own <- as.list(formals(method))
-    all <- as.list(formals(generic))
-    if (all(names(own) %in% names(all))) {
-        own <- c(own, all)[names(all)]
-    }
-    for (name in intersect(names(own), names(all))) {
-        if (identical(own[[name]], quote(expr = ))) own[name] <- all[name]
-    }
-    as.function(c(own, list(body(method))), environment(method))
 }
 .S4_set_method <- function(
     f,
@@ -201,9 +214,9 @@
 ) {
     .refuse_arguments(valueClass = length(valueClass) > 0L)
     where <- as.environment(where)
-    name <- if (is.character(f)) c(f) else c(attr(f, "generic"))
-    generic <- if (is.function(f)) f else get0(name, where, "function") %||% .S4_generic(name)
-    if (.S4_is_internal(name, generic)) {
+    name <- .S4_name(f)
+    generic <- if (isS4(f) && is.function(f)) f else get0(name, where, "function") %||% .S4_generic(name)
+    if (.S4_is_internal(name, generic) || is.primitive(get0(name, baseenv())) && isS4(f)) {
         generic <- NULL
     } else if (is.null(generic)) {
         stop(sprintf("no existing definition for function %s", sQuote(name)), call. = FALSE)
@@ -214,42 +227,39 @@
         .S4_remove_method(name, signature, where)
         return(invisible(name))
     }
-    if (is.primitive(definition)) {
-        definition <- local({
-            primitive <- definition
-            function(x, ...) primitive(x, ...)
-        })
-    }
-    arguments <- attr(generic, "signature") %||%
-        if (startsWith(name, "[")) {
-            c("x", "i", "j", if (name == "[") "drop" else "value")
-        } else if (name %in% c("Ops", .S4_groups$Ops, unlist(.S4_groups[.S4_groups$Ops]))) {
-            c("e1", "e2")
-        } else {
-            setdiff(formalArgs(definition), "...")
-        }
-    classes <- .S4_in_order(signature, arguments)
     model <- generic %||% .S4_model(name)
-    omitted <- !is.null(model) & !arguments[seq_along(classes)] %in% c(formalArgs(definition), NA)
-    # An argument that the method leaves out must be missing, if the signature goes beyond it.
-    classes[omitted & classes == "ANY" & seq_along(classes) < max(0L, which(classes != "ANY"))] <- "missing"
-    omitted <- omitted & !classes %in% c("ANY", "missing")
-    if (any(omitted)) {
+    if (isFALSE(model) || is.null(attr(model, "signature")) && !name %in% c(.S4_groups$matrixOps, "matrixOps", "@<-")) {
+        stop(sprintf("methods may not be defined for primitive function %s", sQuote(name)), call. = FALSE)
+    } else if (is.primitive(definition)) {
+        stop("primitive functions cannot be methods; they must be enclosed in a regular function", call. = FALSE)
+    }
+    # Before R 4.4 the methods package knows only one of the matrix operators.
+    model <- model %||% definition
+    arguments <- c(attr(model, "signature") %||% setdiff(formalArgs(model), "..."))
+    definition <- .S4_renamed(if (isS4(definition)) definition@.Data else definition, model, name)
+    classes <- .S4_full_signature(name, signature, arguments, formalArgs(definition))
+    if (
+        is.primitive(get0(name, baseenv())) &&
+            is.null(generic) &&
+            all(classes %in% c(.S4_data_classes, "NULL")) &&
+            length(classes) >= min(length(arguments), 2L)
+    ) {
+        text <- "the method for function %s and signature %s is sealed and cannot be re-defined"
         stop(
-            sprintf(
-                "in method for %s: formal arguments (%s) omitted in the method definition cannot be in the signature",
-                sQuote(name),
-                toString(arguments[which(omitted)])
-            ),
+            sprintf(text, sQuote(name), toString(sprintf("%s=\"%s\"", arguments[seq_along(classes)], classes))),
             call. = FALSE
         )
     }
-    if (!is.null(model)) {
-        definition <- .S4_conformed(definition, model)
-    }
+    definition <- .S4_conformed(definition, model, name)
     target <- .S4_signature_of(classes, arguments)
     kind <- if (sealed) "SealedMethodDefinition" else "MethodDefinition"
-    method <- .S4_make(kind, .Data = definition, target = target, defined = target, generic = name)
+    method <- .S4_make(
+        kind,
+        .Data = definition,
+        target = target,
+        defined = target,
+        generic = attr(model, "generic") %||% name
+    )
     .S4_enter(.S4_tables(name, generic, where), paste(classes, collapse = "#"), method)
     invisible(name)
 }
@@ -281,17 +291,50 @@
         warning(sprintf("generic function %s not found for removal", sQuote(f)), call. = FALSE)
         return(FALSE)
     }
+    if (is_internal && !length(.S4_listed(f, c("base", "methods"), FALSE)) && !f %in% .S4_generics_in(c(.S4_defined))) {
+        return(FALSE)
+    }
     for (table in .S4_tables(f, if (!is_internal) generic, where)) {
         rm(list = names(table), envir = table)
     }
     if (exists(f, where, inherits = FALSE) && isS4(generic)) {
         rm(list = f, envir = where)
         if (restore && is.function(generic@default) && generic@package == .S4_home(where)) {
-            assign(f, generic@default, where)
+            assign(f, if (isS4(generic@default)) generic@default@.Data else generic@default, where)
         }
     }
     .S4_forget()
     TRUE
+}
+# `setGenericImplicit`: the generic becomes the form that `setGeneric(name)` gives, and the plain function comes back.
+.S4_make_implicit <- function(name, where = topenv(parent.frame()), restore = TRUE) {
+    where <- as.environment(where)
+    generic <- .S4_generic(name, TRUE, where)
+    table <- where$.__IG__table %||% assign(".__IG__table", new.env(), where)
+    assign(name, generic, table)
+    if (restore && is.function(generic@default)) {
+        assign(name, generic@default@.Data, where)
+    }
+    generic
+}
+# `cacheMetaData`: makes the classes and methods that an environment holds known, or forgets them.
+.S4_take_metadata <- function(where, attach = TRUE, searchWhere = as.environment(where), doCheck = TRUE) {
+    where <- as.environment(where)
+    for (key in if (!isNamespace(where)) grep("^[.]__[CT]__", names(where), value = TRUE)) {
+        if (startsWith(key, ".__C__") && attach) {
+            .S4_store(key, where[[key]], NULL)
+        } else if (startsWith(key, ".__C__")) {
+            rm(list = intersect(key, names(.S4_defined)), envir = .S4_defined)
+        } else {
+            table <- .S4_defined[[key]] %||% assign(key, new.env(parent = emptyenv()), .S4_defined)
+            if (attach) {
+                list2env(as.list(where[[key]], all.names = TRUE), table)
+            } else {
+                rm(list = intersect(names(where[[key]]), names(table)), envir = table)
+            }
+        }
+    }
+    .S4_forget()
 }
 .S4_set_as <- function(from, to, def, replace = NULL, where = topenv(parent.frame())) {
     count <- length(formals(def))

@@ -22,32 +22,43 @@
 }
 .S4_set_old_class <- function(Classes, prototype = NULL, where = topenv(parent.frame()), test = FALSE, S4Class) {
     if (test) {
-        .S4_unsupported("setOldClass(test = TRUE)")
+        return(.S4_set_tested_classes(Classes, where))
     }
     for (i in rev(seq_along(Classes))) {
-        if (!is.null(.S4_class(Classes[i]))) {
+        model <- if (i == 1L && !missing(S4Class)) .S4_definition(S4Class)
+        if (!is.null(.S4_class(Classes[i])) && is.null(model)) {
             next
         }
-        parents <- c(
-            if (i == 1L && !missing(S4Class)) c(attr(.S4_definition(S4Class), "className")),
-            c(Classes, "oldClass")[i + 1L]
-        )
+        direct <- Filter(function(extension) extension@distance == 1, attr(model, "contains"))
+        parents <- unique(c(names(direct), c(Classes, "oldClass")[i + 1L]))
         # A basic class, as in `c("glue", "character")`, gives the data part and nothing of `oldClass`.
         if (!any(vapply(parents, .S4_extends, NA, "oldClass"))) {
             parents <- c(parents, "oldClass")
         }
+        slots <- as.list(attr(model, "slots"))
+        defaults <- lapply(slots[!names(slots) %in% c(".Data", ".S3Class")], function(class) NULL)
+        defaults[] <- lapply(names(defaults), function(name) .S4_slot(model@prototype, name))
         definition <- .S4_define_class(
             Classes[i],
-            list(),
+            slots,
             parents,
-            list(.S3Class = Classes[i:length(Classes)]),
-            i > 1L || is.null(prototype),
+            c(defaults, list(.S3Class = Classes[i:length(Classes)])),
+            attr(model, "virtual") %||% (i > 1L || is.null(prototype)),
             .S4_home(where),
-            where
+            where,
+            validity = attr(model, "validity")
         )
-        if (!attr(definition, "virtual")) {
+        if (i == 1L && !is.null(prototype)) {
             blank <- `oldClass<-`(.S4_set_data(definition@prototype, prototype), NULL)
             .S4_store(paste0(".__C__", Classes[i]), .S4_set_slot(definition, "prototype", blank))
         }
+    }
+}
+# Objects of the first class may or may not inherit from each of the others.
+.S4_set_tested_classes <- function(Classes, where) {
+    lapply(Classes, .S4_set_old_class, where = where)
+    for (ancestor in Classes[-1L]) {
+        test <- .S4_stored_function(alist(object = ), call("inherits", quote(object), ancestor))
+        .S4_set_is(Classes[1L], ancestor, test, coerce = identity, where = where)
     }
 }

@@ -20,7 +20,7 @@ enum Form {
 }
 
 fn is_name(x: Sexp) -> bool {
-    x.ty() == Type::Symbol || x.ty() == Type::String && x.len() == 1
+    x.ty() == Type::Symbol || x.ty() == Type::String && x.len() == 1 && !x.elt(0).is_na_string()
 }
 
 fn form(call: Sexp) -> Form {
@@ -46,18 +46,13 @@ fn form(call: Sexp) -> Form {
     }
 }
 
-/// Whether an operator at `level` that follows `x` would be taken into the end of `x`.
-fn captures(mut x: Sexp, level: Precedence) -> bool {
-    while x.ty() == Type::Language {
-        x = match form(x) {
-            Form::Construct => return true,
-            Form::Unary(inner) if inner < level => return true,
-            Form::Unary(_) => x.cadr(),
-            Form::Binary(_) => x.caddr(),
-            _ => break,
-        };
+/// Whether an operator at `level` that follows `x` would be taken into it.
+fn captures(x: Sexp, level: Precedence) -> bool {
+    match (x.ty() == Type::Language).then(|| form(x)) {
+        Some(Form::Construct) => true,
+        Some(Form::Unary(inner)) => inner < level,
+        _ => x.ty() == Type::Closure,
     }
-    false
 }
 
 /// Whether `x` ends in an `if` that would claim a following `else`.
@@ -85,24 +80,33 @@ impl Deparser<'_> {
             Type::Integer if self.as_range(x).is_some() => Some(Precedence::Range),
             Type::Integer if x.len() == 1 && (-i32::MAX..0).contains(&x.get::<i32>(0)) => Some(Precedence::Sign),
             Type::Real if x.len() == 1 && x.get::<f64>(0) < 0.0 => Some(Precedence::Sign),
-            Type::Complex if x.len() == 1 && !x.complexes()[0].is_na() => Some(Precedence::Sum),
+            Type::Complex if x.len() == 1 && x.complexes()[0].i.is_finite() && !x.complexes()[0].r.is_nan() => {
+                Some(Precedence::Sum)
+            }
             _ => None,
         }
     }
 
     /// Writes an operand of an operator at `level`, in parentheses if it would otherwise group differently.
-    fn operand(&mut self, x: Sexp, level: Precedence, on_left: bool) {
+    /// `next` is the level of the operator that is written after it, if one is.
+    fn operand(&mut self, x: Sexp, level: Precedence, on_left: bool, next: Option<Precedence>) {
         let inner = match (x.ty() == Type::Language).then(|| form(x)) {
             Some(Form::Binary(inner)) => Some(inner),
             _ => self.constant_level(x).filter(|&inner| on_left || inner != Precedence::Sign),
         };
         let regroups = level == Precedence::Compare || on_left == level.groups_right();
         let looser = inner.is_some_and(|inner| inner < level || inner == level && regroups);
-        if looser || on_left && (x.ty() == Type::Closure || captures(x, level)) {
+        if looser || next.is_some_and(|next| captures(x, next)) {
             self.enclosed("(", |out| out.object(x), ")");
         } else {
+            self.next_operator = next.filter(|_| x.ty() == Type::Language);
             self.object(x);
         }
+    }
+
+    /// Writes what a call's brackets follow.
+    fn head(&mut self, x: Sexp) {
+        self.operand(x, Precedence::Postfix, true, Some(Precedence::Postfix));
     }
 
     /// Writes `x` in a place where `=` would not assign.
@@ -120,14 +124,15 @@ impl Deparser<'_> {
     pub(super) fn call(&mut self, call: Sexp) {
         let head = call.car();
         let (name, arguments) = (head.name(), call.cdr());
+        let next = self.next_operator.take();
         match form(call) {
-            Form::Binary(level) => self.binary(name, level, arguments.car(), arguments.cadr()),
+            Form::Binary(level) => self.binary(name, level, [arguments.car(), arguments.cadr()], next),
             Form::Unary(level) => {
                 self.put(name);
-                self.operand(arguments.car(), level, false);
+                self.operand(arguments.car(), level, false, next);
             }
             Form::Index => {
-                self.operand(arguments.car(), Precedence::Postfix, true);
+                self.head(arguments.car());
                 self.enclosed(name, |out| out.arguments(arguments.cdr(), false), &"]]"[..name.len()]);
             }
             Form::Block => self.block(arguments),
@@ -140,7 +145,7 @@ impl Deparser<'_> {
                     Type::Language if call.car().car().ty() != Type::Symbol => {
                         self.enclosed("(", |out| out.object(call.car()), ")")
                     }
-                    _ => self.operand(call.car(), Precedence::Postfix, true),
+                    _ => self.head(call.car()),
                 }
                 self.enclosed("(", |out| out.arguments_of(call.car(), arguments), ")");
             }
@@ -158,9 +163,9 @@ impl Deparser<'_> {
         self.in_primitive = outer;
     }
 
-    fn binary(&mut self, operator: &str, level: Precedence, left: Sexp, right: Sexp) {
+    fn binary(&mut self, operator: &str, level: Precedence, [left, right]: [Sexp; 2], next: Option<Precedence>) {
         let base = self.indent;
-        self.operand(left, level, true);
+        self.operand(left, level, true, Some(level));
         if level >= Precedence::Range || matches!(operator, "/" | "%%" | "%/%") {
             self.put(operator);
         } else {
@@ -172,7 +177,7 @@ impl Deparser<'_> {
         if operator == "$" && right.ty() == Type::String && is_syntactic_name(&right.elt(0).text()) {
             self.put(&right.elt(0).text());
         } else {
-            self.operand(right, level, false);
+            self.operand(right, level, false, next);
         }
         self.indent = base;
     }

@@ -4,9 +4,9 @@ mod calls;
 mod vectors;
 
 use super::quote::{backticked, display_width, escaped, escaped_chars};
-use super::token::is_syntactic_name;
+use super::token::{Precedence, is_syntactic_name};
 use crate::heap::{Closure, Flag, Heap, Known, Pointer, Primitive, Sexp, Type};
-use crate::object::nested;
+use crate::object::{Tagged, nested};
 
 /// The options of `deparse`, as the bits that `.deparseOpts` gives them.
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ impl Control {
     pub const USE_SOURCE: u32 = 8;
     pub const DELAY_PROMISES: u32 = 32;
     pub const KEEP_NA: u32 = 64;
+    pub const S_COMPATIBLE: u32 = 128;
     pub const HEX_NUMERIC: u32 = 256;
     pub const DIGITS_17: u32 = 512;
     pub const NICE_NAMES: u32 = 1024;
@@ -40,6 +41,7 @@ pub fn deparse(h: &Heap, x: Sexp, cutoff: usize, control: Control, backtick: boo
         indent: 0,
         braces: 0,
         in_primitive: false,
+        next_operator: None,
         depth: 0,
         size: 0,
     };
@@ -65,6 +67,8 @@ struct Deparser<'h> {
     braces: usize,
     /// Among the arguments of a primitive, it takes one line again.
     in_primitive: bool,
+    /// The level of the operator that follows the call which is about to be written.
+    next_operator: Option<Precedence>,
     depth: usize,
     /// The bytes written so far.
     size: usize,
@@ -135,6 +139,16 @@ impl Deparser<'_> {
         self.indent = base;
     }
 
+    fn unbroken_arguments(&mut self, list: Sexp) {
+        for (index, cell) in list.cells().enumerate() {
+            self.put(if index > 0 { ", " } else { "" });
+            if !cell.tag().name().is_empty() {
+                self.label(cell.tag().name());
+            }
+            self.value(cell.car());
+        }
+    }
+
     fn enclosed(&mut self, open: &str, inside: impl FnOnce(&mut Self), close: &str) {
         self.put(open);
         inside(self);
@@ -154,7 +168,11 @@ impl Deparser<'_> {
         self.depth = nested(outer);
         let inline_names = x.ty().is_vector() && self.shows_names_inline(x);
         let attributes = self.shown_attributes(x, inline_names);
-        if x.flag(Flag::S4) && x.class().ty() == Type::String && (x.ty() == Type::S4 || !attributes.is_empty()) {
+        let is_formula = x.ty() == Type::Language && self.wants(Control::SHOW_ATTRIBUTES);
+        if x.flag(Flag::S4)
+            && x.class().ty() == Type::String
+            && (x.ty() == Type::S4 || is_formula || !attributes.is_empty())
+        {
             self.instance(x);
         } else if attributes.is_empty() {
             self.contents(x, inline_names);
@@ -201,14 +219,24 @@ impl Deparser<'_> {
 
     fn instance(&mut self, x: Sexp) {
         let h = self.h;
-        let slots = x.attributes().tagged().filter(|slot| !slot.tag.is(Known::Class)).map(|mut slot| {
+        let is_shape = |slot: &Tagged| x.ty().is_vector() && matches!(slot.tag.name(), "dim" | "dimnames");
+        // No text stands for a formula's environment.
+        let is_implied = |slot: &Tagged| matches!(slot.tag.name(), "class" | ".Environment") || is_shape(slot);
+        let slots = x.attributes().tagged().filter(|slot| !is_implied(slot)).map(|mut slot| {
             slot.value = if slot.value.name() == "\u{1}NULL\u{1}" { Sexp::NIL } else { slot.value };
             slot
         });
-        let data =
-            (x.ty().is_vector() || x.ty() == Type::Closure).then(|| h.shallow_duplicate(x).clear_attributes().into());
+        let bare = || h.shallow_duplicate(x).clear_attributes();
+        let data = (x.ty().is_vector() || x.ty() == Type::Closure).then(|| {
+            let shapes = x.attributes().tagged().filter(is_shape);
+            Tagged::new(
+                h.sym(Known::Data),
+                shapes.fold(bare(), |data, shape| h.store_attr(data, shape.tag, shape.value)),
+            )
+        });
+        let code = (x.ty() == Type::Language).then(|| bare().into());
         let class = h.bare_copy(x.class()).into();
-        let arguments = h.pairlist([class].into_iter().chain(data).chain(slots));
+        let arguments = h.pairlist([class].into_iter().chain(data).chain(slots).chain(code));
         self.enclosed("new(", |out| out.arguments(arguments, false), ")");
     }
 
@@ -228,7 +256,7 @@ impl Deparser<'_> {
             Type::Language if x.car().is(Known::Function) && self.put_source(x.cddr().cadr()) => {}
             Type::Language => self.call(x),
             Type::Pairlist if x.cars().any(|value| value == Sexp::MISSING) => {
-                self.enclosed("as.pairlist(alist(", |out| out.without(code, |out| out.arguments(x, false)), "))");
+                self.enclosed("as.pairlist(alist(", |out| out.unbroken_arguments(x), "))");
             }
             Type::Pairlist => self.enclosed("pairlist(", |out| out.arguments(x, false), ")"),
             Type::Closure => self.without(code, |out| {

@@ -13,7 +13,7 @@ fn is_missing(atom: Atom) -> bool {
     match atom {
         Atom::Logical(x) | Atom::Integer(x) => x == NA_INTEGER,
         Atom::Real(x) => is_na_real(x),
-        Atom::Complex(z) => z.is_na(),
+        Atom::Complex(z) => is_na_real(z.r) && is_na_real(z.i),
         Atom::String(text) => text.is_na_string(),
         Atom::Raw(_) => false,
     }
@@ -36,7 +36,7 @@ impl Deparser<'_> {
 
     /// Whether `c(name = value)` gives the names back faithfully.
     pub(super) fn shows_names_inline(&self, x: Sexp) -> bool {
-        let names = x.attr(crate::heap::Known::Names);
+        let names = x.names();
         if names.ty() != Type::String || names.len() != x.len() {
             return false;
         }
@@ -45,6 +45,7 @@ impl Deparser<'_> {
             && !names.elts().iter().any(|name| name.is_na_string() || swallowed(name))
             && names.elts().iter().any(|name| !name.is_empty())
             && self.as_range(x).is_none()
+            && (x.rank() != 1 || self.wants(Control::NICE_NAMES))
     }
 
     fn element_name(&mut self, x: Sexp, index: usize) {
@@ -77,8 +78,17 @@ impl Deparser<'_> {
         }
         // A plain NA takes its type from its neighbours, if it has any.
         let keeps_type = self.wants(Control::KEEP_NA) || ty == Type::Integer && self.wants(Control::KEEP_INTEGER);
+        let is_typed = keeps_type && (0..length).all(|index| is_missing(Atom::at(x, index)));
+        // S has no suffix for integers, and only one NA.
+        let conversion = match ty {
+            _ if !self.wants(Control::S_COMPATIBLE) => None,
+            Type::Integer if self.wants(Control::KEEP_INTEGER) => Some(ty),
+            Type::Integer | Type::Real | Type::Complex | Type::String if is_typed => Some(ty),
+            _ => None,
+        };
+        let conversion = conversion.or((ty == Type::Raw).then_some(ty));
         let missing = match ty {
-            _ if !keeps_type || !(0..length).all(|index| is_missing(Atom::at(x, index))) => "NA",
+            _ if !is_typed || conversion.is_some() => "NA",
             Type::Integer => "NA_integer_",
             Type::Real => "NA_real_",
             Type::Complex => "NA_complex_",
@@ -86,7 +96,7 @@ impl Deparser<'_> {
             _ => "NA",
         };
         let combined = length > 1 || named;
-        self.put(if ty == Type::Raw { "as.raw(" } else { "" });
+        self.put(&conversion.map(|ty| format!("as.{}(", ty.name())).unwrap_or_default());
         self.put(if combined { "c(" } else { "" });
         for index in 0..length {
             if named {
@@ -99,15 +109,26 @@ impl Deparser<'_> {
                 self.newline();
             }
         }
-        self.put(&")".repeat(usize::from(combined) + usize::from(ty == Type::Raw)));
+        self.put(&")".repeat(usize::from(combined) + usize::from(conversion.is_some())));
     }
 
     fn literal(&self, atom: Atom) -> String {
         let mut text = String::new();
         match atom {
             Atom::Logical(x) => text.push_str(logical_text(x)),
+            Atom::Integer(x) if self.wants(Control::S_COMPATIBLE) => text = x.to_string(),
             Atom::Integer(x) => text = format!("{x}{}", if self.wants(Control::KEEP_INTEGER) { "L" } else { "" }),
-            Atom::Real(x) => text = self.real(x),
+            Atom::Real(x) => {
+                text = self.real(x);
+                let looks_whole = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+                text.extend(
+                    (looks_whole && self.wants(Control::S_COMPATIBLE) && self.wants(Control::KEEP_INTEGER))
+                        .then_some('.'),
+                );
+            }
+            Atom::Complex(z) if z.r.is_nan() || !z.i.is_finite() => {
+                text = format!("complex(real={}, imaginary={})", self.real(z.r), self.real(z.i));
+            }
             Atom::Complex(z) if self.wants(Control::HEX_NUMERIC | Control::DIGITS_17) => {
                 text = format!("{}{}{}i", self.real(z.r), if z.i < 0.0 { '-' } else { '+' }, self.real(z.i.abs()));
             }
@@ -123,6 +144,8 @@ impl Deparser<'_> {
         real_to_text(x, 0, &mut text);
         if self.wants(Control::HEX_NUMERIC) && x.is_normal() && x != x.floor() {
             hexadecimal_text(x)
+        } else if self.wants(Control::DIGITS_17) && x == x.floor() && x.abs() <= 1e15 {
+            format!("{}", x + 0.0)
         } else if self.wants(Control::DIGITS_17)
             && x.is_finite()
             && (x != x.floor() || parse_real(text.as_bytes()) != Some(x))
