@@ -30,6 +30,9 @@
 #define F77_COMDECL(name) F77_CALL(name)
 #define F77_NAME(name) F77_CALL(name)
 #define F77_SUB(name) F77_CALL(name)
+#ifdef RSUB_LEGACY
+#define F77_SYMBOL(name) F77_CALL(name)
+#endif
 
 #ifdef __cplusplus
 extern "C" {

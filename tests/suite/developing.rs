@@ -136,7 +136,7 @@ fn test_and_check_take_a_legacy_package() {
 fn legacy_takes_what_only_old_compilers_and_parsers_did() {
     let scratch = Scratch::new();
     let code = ".First.lib_function(lib, pkg) { library(mva); library.dynam(pkg, pkg, lib) }
-        answer_function() { a_\"_\"; c(a, .Fortran('add', x = 1)$x, .C('seven', x = 0L)$x) } # a_b";
+        answer_function() { a_\"_\"; return(a, b = .Fortran(NAME = 'add', x = 1)$x, .C('seven', x = 0L, )$x) } # a_b";
     let c = "void unused(double[][]);\nvoid seven(int *x) {\n  static int help();\n  *x = help(); }
         static int help() { return 7; }";
     scratch
@@ -146,7 +146,7 @@ fn legacy_takes_what_only_old_compilers_and_parsers_did() {
         .write("old/src/b.c", c)
         .write("old/src/c.cc", "#include <iostream.h>\n#define not !\nvoid say() { cout << (not 1); }")
         .ok(&["install", "--legacy", "old", "--library", "library"]);
-    assert_eq!(scratch.ok(&["eval", "cat(old::answer())"]), "_ 3 7");
+    assert_eq!(scratch.ok(&["eval", "x <- old::answer(); cat(x$a, x$b, x[[3]])"]), "_ 3 7");
 }
 
 #[test]

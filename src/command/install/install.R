@@ -119,6 +119,39 @@ declare_methods <- function(folder, namespace) {
     }
 }
 
+# R once let `return` take several values, and the calls of native code name their first argument and end in a comma.
+updated_call <- function(code) {
+    parts <- as.list(code)
+    for (i in seq_along(parts)) {
+        if (is.call(parts[[i]])) parts[[i]] <- updated_call(parts[[i]])
+    }
+    is_to <- function(names) is.name(parts[[1L]]) && as.character(parts[[1L]]) %in% names
+    labels <- names(parts) %||% character(length(parts))
+    if (is_to("return") && length(parts) > 2L) {
+        names(parts) <- ifelse(!nzchar(labels) & vapply(parts, is.name, NA), as.character(parts), labels)
+        parts <- list(quote(return), as.call(c(quote(base::list), parts[-1L])))
+    } else if (is_to(c(".C", ".Fortran", ".Call", ".External"))) {
+        if (tolower(labels[2L]) %in% "name") {
+            names(parts)[2L] <- ""
+        }
+        if (identical(parts[[length(parts)]], quote(expr = ))) {
+            parts <- parts[-length(parts)]
+        }
+    }
+    as.call(parts)
+}
+update_functions <- function(folder, namespace) {
+    for (name in names(namespace)) {
+        old <- namespace[[name]]
+        if (typeof(old) == "closure" && !isS4(old) && is.call(body(old))) {
+            code <- updated_call(body(old))
+            if (!identical(code, body(old))) {
+                namespace[[name]] <- `attributes<-`(`body<-`(old, value = code), attributes(old))
+            }
+        }
+    }
+}
+
 attach_and_check <- function(folder) {
     name <- basename(folder)
     library(name, lib.loc = dirname(folder), character.only = TRUE)

@@ -45,6 +45,9 @@ fn store_code(rt: &Runtime, folder: &Path, is_legacy: bool, lacks_namespace: boo
     let package = installed(rt, folder)?;
     package::attach_depends(rt, &package)?;
     let (namespace, code) = (package::run_code(rt, &package)?, Path::new("R").join(&package.name));
+    if is_legacy {
+        call(rt, "update_functions", folder, Some(namespace.sexp()))?;
+    }
     let has = |name: &str| rt.heap.stored(namespace, name);
     if let Some(first) = has(".First.lib").filter(|_| has(".onLoad").is_none()) {
         if is_legacy {

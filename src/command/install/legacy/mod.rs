@@ -59,7 +59,8 @@ pub fn prepare(source: &Path, is_legacy: bool) -> Result<bool> {
         }
     }
     if is_legacy {
-        r_code::update(&description, &scripts)?;
+        let pages = files::list(&source.join("man"))?.into_iter().filter(|page| page.is_file());
+        r_code::update(&description, &scripts, &Vec::from_iter(pages))?;
         native_code::update(&source.join("src"))?;
     }
     if namespace.exists() {

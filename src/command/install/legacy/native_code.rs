@@ -15,7 +15,7 @@ pub fn update(src: &Path) -> Result<()> {
     for file in files::walk(src)?.iter().filter(|file| file.is_file()) {
         match file.extension().and_then(|end| end.to_str()) {
             Some("f") => rewrite(file, with_standard_continuations)?,
-            Some("c") => rewrite(file, with_standard_declarations)?,
+            Some("c") => rewrite(file, |text| with_allocators_declared(with_standard_declarations(text)))?,
             _ => {}
         }
     }
@@ -64,24 +64,40 @@ fn with_standard_continuations(text: &[u8]) -> Vec<u8> {
 /// GCC 3 took `double[][]` for a parameter, and `static int f();` inside a function. Lines keep their numbers.
 fn with_standard_declarations(text: &[u8]) -> Vec<u8> {
     let text = replaced(&replaced(text, b"double[][]", b"void *"), b"int[][]", b"void *");
-    let (mut hoisted, mut rest) = (Vec::new(), Vec::new());
+    let (mut new, mut after_last_function) = (Vec::new(), 0);
     for line in text.split_inclusive(|&byte| byte == b'\n') {
         if line[0].is_ascii_whitespace() && declares_static_functions(line.trim_ascii()) {
-            hoisted.extend(line.trim_ascii());
-            rest.push(b'\n');
+            let place = after_last_function..after_last_function;
+            new.splice(
+                place,
+                [line.trim_ascii(), if after_last_function == 0 { b"\n#line 1\n" } else { b"" }].concat(),
+            );
+            new.push(b'\n');
         } else {
-            rest.extend(line);
+            if line.starts_with(b"}") && !line.contains(&b';') {
+                after_last_function = new.len() + 1;
+            }
+            new.extend(line);
         }
     }
-    if hoisted.is_empty() { rest } else { [&hoisted[..], b"\n#line 1\n", &rest].concat() }
+    new
+}
+
+/// An undeclared function gives an `int`, which held a pointer on the machines of the time.
+fn with_allocators_declared(text: Vec<u8>) -> Vec<u8> {
+    let has = |part: &str| memchr::memmem::find(&text, part.as_bytes()).is_some();
+    let names = ["R_alloc", "S_alloc", "S_realloc"];
+    let is_declared = names.iter().any(|name| has(&format!("*{name}")) || has(&format!("* {name}")));
+    if is_declared || !names.into_iter().any(has) {
+        return text;
+    }
+    [b"#include <R_ext/Memory.h>\n#line 1\n", &text[..]].concat()
 }
 
 /// Whether it is like `static int f(), g();`.
 fn declares_static_functions(statement: &[u8]) -> bool {
-    let statement = String::from_utf8_lossy(statement);
-    let names =
-        ["static int ", "static void ", "static double "].iter().find_map(|start| statement.strip_prefix(start));
-    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let names = names.and_then(|names| names.strip_suffix(';'));
-    names.is_some_and(|names| names.split(',').all(|name| name.trim().strip_suffix("()").is_some_and(is_name)))
+    let names = statement.strip_prefix(b"static ").and_then(|rest| rest.strip_suffix(b";"));
+    let is_function =
+        |part: &[u8]| part.strip_suffix(b"()").is_some_and(|name| !name.iter().any(|c| b"(=;".contains(c)));
+    names.is_some_and(|names| names.split(|&byte| byte == b',').all(is_function))
 }

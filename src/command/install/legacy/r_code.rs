@@ -18,15 +18,23 @@ const MERGED: [(&str, &str); 9] = [
     ("ts", "stats"),
 ];
 
-pub fn update(description: &Path, scripts: &[PathBuf]) -> Result<()> {
+/// `pages` are help pages, of which only the examples change.
+pub fn update(description: &Path, scripts: &[PathBuf], pages: &[PathBuf]) -> Result<()> {
     rewrite(description, with_todays_dependencies)?;
     let session = Session::open()?;
     let texts = scripts.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
     let parses = |text: &[u8]| session.check_syntax(&String::from_utf8_lossy(text), "").is_ok();
     // `a_b` is also a name today, so only code that cannot be read otherwise shows what the package means by it.
     let assigns = texts.iter().any(|text| !parses(text) && parses(&with_arrows(text)));
+    let updated = |text: &[u8]| with_todays_packages(if assigns { with_arrows(text) } else { text.to_vec() });
     for script in scripts {
-        rewrite(script, |text| with_todays_packages(if assigns { with_arrows(text) } else { text.to_vec() }))?;
+        rewrite(script, updated)?;
+    }
+    for page in pages {
+        rewrite(page, |text| {
+            let (head, examples) = text.split_at(memchr::memmem::find(text, b"\\examples").unwrap_or(text.len()));
+            [head, &updated(examples)].concat()
+        })?;
     }
     Ok(())
 }
