@@ -7,6 +7,7 @@ use crate::native;
 use std::any::Any;
 
 /// Declares exports. A body gives a `Result`; an error or a panic is signalled, and then jumps to the nearest guard.
+/// The body sees a pointer to data as a [`Given`](super::pointers::Given), which lasts for the call.
 ///
 /// - `fn name(rt, ...)` is a safe point: it may collect on entry, with its object arguments kept. Use it for whatever
 ///   may allocate in GNU R.
@@ -37,6 +38,7 @@ macro_rules! entry {
                 $($crate::capi::entry::keep(runtime, &$arg);)*
                 runtime.allocating(|| {
                     let $rt = runtime;
+                    typed_arguments!($($arg)*);
                     $body
                 })
             }));
@@ -47,7 +49,10 @@ macro_rules! entry {
         $body:block $($rest:tt)*
     ) => {
         entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?]
-            $crate::capi::entry::with_runtime(stringify!($name), |$rt| $body));
+            $crate::capi::entry::with_runtime(stringify!($name), |$rt| {
+                typed_arguments!($($arg)*);
+                $body
+            }));
         entry!($($rest)*);
     };
     (
@@ -69,7 +74,10 @@ macro_rules! entry {
         $(#[$meta:meta])* leaf fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)?
         $body:block $($rest:tt)*
     ) => {
-        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] $crate::capi::entry::alone(|| $body));
+        entry!(@export $(#[$meta])* $name($($arg: $ty),*) [$($result)?] $crate::capi::entry::alone(|| {
+            typed_arguments!($($arg)*);
+            $body
+        }));
         entry!($($rest)*);
     };
 }

@@ -5,29 +5,29 @@ use crate::dylib::blas::SystemBlas;
 use crate::numeric::linpack::triangular::{self, Triangle};
 use crate::numeric::linpack::{Matrix, cholesky, qr, svd};
 
-pub(super) fn matrix<'a>(data: *mut f64, stride: *mut c_int, rows: c_int, columns: c_int) -> Matrix<'a> {
+pub(super) fn matrix<'a>(data: InOut<'a, f64>, stride: InOut<c_int>, rows: c_int, columns: c_int) -> Matrix<'a> {
     let [stride, rows, columns] = [stride.load(), rows, columns].map(|size| size.max(0) as usize);
     let length = if columns == 0 { 0 } else { stride * (columns - 1) + rows };
     Matrix { data: data.elements_mut(length), stride, rows, columns }
 }
 
-fn square<'a>(data: *mut f64, stride: *mut c_int, order: *mut c_int) -> Matrix<'a> {
+fn square<'a>(data: InOut<'a, f64>, stride: InOut<'a, c_int>, order: InOut<'a, c_int>) -> Matrix<'a> {
     matrix(data, stride, order.load(), order.load())
 }
 
 pub(super) fn factors<'a>(
-    x: *mut f64,
-    stride: *mut c_int,
-    n: *mut c_int,
-    k: *mut c_int,
-    qraux: *mut f64,
+    x: InOut<'a, f64>,
+    stride: InOut<'a, c_int>,
+    n: InOut<'a, c_int>,
+    k: InOut<'a, c_int>,
+    qraux: InOut<'a, f64>,
 ) -> Result<qr::Factors<'a>> {
     let columns = k.load().min(n.load());
     Ok(qr::Factors { blas: blas()?, x: matrix(x, stride, n.load(), columns), extra: qraux.elements(columns) })
 }
 
 /// The digit of `job` in the place of `unit`.
-fn digit(job: *mut c_int, unit: c_int) -> c_int {
+fn digit(job: InOut<c_int>, unit: c_int) -> c_int {
     job.load() / unit % 10
 }
 
@@ -144,7 +144,7 @@ entry! {
         info: *mut c_int,
     ) {
         let (factors, mut y) = (factors(x, ldx, n, k, qraux)?, y.elements(n.load()).to_vec());
-        let put = |target: *mut f64, values: &[f64]| target.elements_mut(values.len()).copy_from_slice(values);
+        let put = |target: InOut<f64>, values: &[f64]| target.elements_mut(values.len()).copy_from_slice(values);
         info.store(0);
         if job.load() / 10000 != 0 {
             let mut product = y.clone();
@@ -190,15 +190,16 @@ entry! {
         if n < 1 || p < 1 {
             return Ok(());
         }
-        let mut copy = matrix(x, ldx, n, p).data.to_vec();
+        let Matrix { data, stride, rows, columns } = matrix(x, ldx, n, p);
+        let mut copy = data.to_vec();
         let mut decomposition = svd::Decomposition {
             blas: blas()?,
             values: s.elements_mut(p.min(n + 1)),
             above: e.elements_mut(p),
             left: (digit(job, 10) != 0).then(|| matrix(u, ldu, n, if digit(job, 10) > 1 { n.min(p) } else { n })),
-            right: (digit(job, 1) != 0).then(|| square(v, ldv, &mut { p })),
+            right: (digit(job, 1) != 0).then(|| matrix(v, ldv, p, p)),
         };
-        info.store(decomposition.compute(&mut matrix(copy.as_mut_ptr(), ldx, n, p)) as c_int);
+        info.store(decomposition.compute(&mut Matrix { data: &mut copy, stride, rows, columns }) as c_int);
         if x != u && x != v {
             matrix(x, ldx, n, p).data.copy_from_slice(&copy);
         }

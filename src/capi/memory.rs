@@ -22,7 +22,8 @@ fn transient(rt: &Runtime, count: usize, size: c_int) -> Result<*mut c_char> {
 /// A zeroed block of `count` elements that starts with those in `old`.
 fn zeroed(rt: &Runtime, count: c_long, size: c_int, old: &[c_char]) -> Result<*mut c_char> {
     let block = transient(rt, count as usize, size)?;
-    let (kept, rest) = block.elements_mut(count * c_long::from(size)).split_at_mut(old.len());
+    // SAFETY: the block was just made with this size.
+    let (kept, rest) = unsafe { Given::new(block) }.elements_mut(count * c_long::from(size)).split_at_mut(old.len());
     kept.copy_from_slice(old);
     rest.fill(0);
     Ok(block)
@@ -44,7 +45,7 @@ entry! {
     /// A block from `R_alloc` made longer, with the new part zeroed.
     fn S_realloc(rt, block: *mut c_char, count: c_long, old_count: c_long, size: c_int) -> *mut c_char {
         if count <= old_count {
-            Ok(block)
+            Ok(block.raw())
         } else {
             zeroed(rt, count, size, block.elements(old_count * c_long::from(size)))
         }

@@ -4,6 +4,7 @@
 
 #[macro_use]
 mod entry;
+#[macro_use]
 mod pointers;
 mod types;
 mod variables;
@@ -35,7 +36,7 @@ mod utils;
 
 /// What most modules of exports need.
 mod prelude {
-    pub(super) use super::pointers::{InPointer, OutPointer, TextPointer};
+    pub(super) use super::pointers::{Given, In, InOut};
     pub(super) use super::types::*;
     pub(super) use crate::eval::Runtime;
     pub(super) use crate::guard::Result;

@@ -1,11 +1,78 @@
-//! Reading and writing through the pointers that C passes to an export.
+//! The pointers that C passes to an export.
 //!
-//! The exports are `unsafe` to call, and their contract is that each pointer is valid as its header describes.
-//! These traits are where that contract is used, so they are for an export's own arguments only.
+//! An export is `unsafe` to call, and its caller promises that each pointer is null or valid as the header describes.
+//! `entry!` turns a pointer to data into a [`Given`], which carries that promise and cannot outlive the call. A raw
+//! pointer has none of these methods. How many elements there are is part of the promise, so a count must come from the
+//! same call's arguments.
 
+use crate::heap::{Complex, Sexp};
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
+use std::marker::PhantomData;
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Given<'call, Pointer>(Pointer, PhantomData<&'call ()>);
+
+pub type In<'call, T> = Given<'call, *const T>;
+pub type InOut<'call, T> = Given<'call, *mut T>;
+
+/// What exports read or write through pointers. A pointer to anything else stays raw, to be handed on.
+pub trait Data {}
+
+macro_rules! data {
+    ($($type:ty),*) => {$(impl Data for $type {})*};
+}
+
+data!(i8, u8, i32, u32, f32, f64, Complex, Sexp, *const c_char, *mut c_char, crate::heap::Allocator, [u64; 16]);
+
+/// An argument on its way into an export's body. Method lookup prefers [`Typed`], and falls back on [`Untyped`].
+pub struct Argument<T>(pub T);
+
+pub trait Typed<Pointer> {
+    /// # Safety
+    /// The pointer must be an export's own argument, and `call` a variable of that export.
+    unsafe fn for_call<'call>(self, call: &'call ()) -> Given<'call, Pointer>;
+}
+
+impl<T: Data> Typed<*const T> for Argument<*const T> {
+    #[inline(always)]
+    unsafe fn for_call<'call>(self, _: &'call ()) -> In<'call, T> {
+        Given(self.0, PhantomData)
+    }
+}
+
+impl<T: Data> Typed<*mut T> for Argument<*mut T> {
+    #[inline(always)]
+    unsafe fn for_call<'call>(self, _: &'call ()) -> InOut<'call, T> {
+        Given(self.0, PhantomData)
+    }
+}
+
+pub trait Untyped<T> {
+    /// # Safety
+    /// None is needed, but `entry!` calls it as it does the other.
+    unsafe fn for_call(self, call: &()) -> T;
+}
+
+impl<T: Copy> Untyped<T> for &Argument<T> {
+    #[inline(always)]
+    unsafe fn for_call(self, _: &()) -> T {
+        self.0
+    }
+}
+
+/// Gives each of these arguments the type that it has for the rest of the block.
+macro_rules! typed_arguments {
+    ($($arg:ident)*) => {
+        #[allow(unused_imports)]
+        use $crate::capi::pointers::{Typed as _, Untyped as _};
+        let _call = ();
+        // SAFETY: these are an export's own arguments, and `_call` ends with it.
+        $(let $arg = unsafe { $crate::capi::pointers::Argument($arg).for_call(&_call) };)*
+    };
+}
+
+#[inline]
 fn checked<T>(pointer: *const T) -> *const T {
     if pointer.is_null() {
         error!("a null pointer was passed to R's C API").raise();
@@ -13,81 +80,121 @@ fn checked<T>(pointer: *const T) -> *const T {
     pointer
 }
 
-pub trait InPointer<T>: Sized {
-    /// `count` elements; none if that is not positive.
-    fn elements<'a>(self, count: impl TryInto<usize>) -> &'a [T];
-
-    fn load(self) -> T
-    where
-        T: Copy,
-    {
-        self.elements(1)[0]
-    }
-}
-
-pub trait OutPointer<T>: Sized {
-    fn elements_mut<'a>(self, count: impl TryInto<usize>) -> &'a mut [T];
-
-    /// Stores a result, unless the caller passed null because it does not want it.
-    fn store(self, value: T);
-}
-
-pub trait TextPointer: Sized {
-    /// The bytes of a C string, without the final NUL.
-    fn c_bytes<'a>(self) -> &'a [u8];
-
-    fn c_text<'a>(self) -> Cow<'a, str> {
-        String::from_utf8_lossy(self.c_bytes())
-    }
-}
-
-impl<T> InPointer<T> for *const T {
+impl<Pointer> Given<'_, Pointer> {
+    /// For a pointer that `entry!` does not type, such as a `void *` or one in a structure.
+    ///
+    /// # Safety
+    /// It must be null, or valid for all that is done with the result for as long as that is kept.
     #[inline]
-    fn elements<'a>(self, count: impl TryInto<usize>) -> &'a [T] {
-        match count.try_into().unwrap_or(0) {
-            0 => &[],
-            // SAFETY: the export's contract.
-            count => unsafe { std::slice::from_raw_parts(checked(self), count) },
+    pub unsafe fn new(pointer: Pointer) -> Self {
+        Self(pointer, PhantomData)
+    }
+
+    #[inline]
+    pub fn raw(self) -> Pointer {
+        self.0
+    }
+}
+
+macro_rules! readers {
+    ($($pointer:ty),*) => {$(
+        impl<'call, T> Given<'call, $pointer> {
+            #[inline]
+            pub fn is_null(self) -> bool {
+                self.0.is_null()
+            }
+
+            /// The elements from `index` on.
+            #[inline]
+            pub fn skip(self, index: usize) -> Self {
+                Self(self.0.wrapping_add(index), PhantomData)
+            }
+
+            /// `count` elements; none if that is not positive.
+            #[inline]
+            pub fn elements(self, count: impl TryInto<usize>) -> &'call [T] {
+                match count.try_into().unwrap_or(0) {
+                    0 => &[],
+                    // SAFETY: the caller's promise.
+                    count => unsafe { std::slice::from_raw_parts(checked(self.0), count) },
+                }
+            }
+
+            #[inline]
+            pub fn load(self) -> T
+            where
+                T: Copy,
+            {
+                self.elements(1)[0]
+            }
         }
-    }
+    )*};
 }
 
-impl<T> InPointer<T> for *mut T {
-    #[inline]
-    fn elements<'a>(self, count: impl TryInto<usize>) -> &'a [T] {
-        self.cast_const().elements(count)
-    }
-}
+readers!(*const T, *mut T);
 
-impl<T> OutPointer<T> for *mut T {
+impl<'call, T> InOut<'call, T> {
+    /// A result that nobody wants.
+    pub const UNWANTED: Self = Self(std::ptr::null_mut(), PhantomData);
+
     #[inline]
-    fn elements_mut<'a>(self, count: impl TryInto<usize>) -> &'a mut [T] {
+    pub fn elements_mut(self, count: impl TryInto<usize>) -> &'call mut [T] {
         match count.try_into().unwrap_or(0) {
             0 => &mut [],
-            // SAFETY: the export's contract.
-            count => unsafe { std::slice::from_raw_parts_mut(checked(self).cast_mut(), count) },
+            // SAFETY: the caller's promise.
+            count => unsafe { std::slice::from_raw_parts_mut(checked(self.0).cast_mut(), count) },
         }
     }
 
+    /// Stores a result, unless the caller passed null because it does not want it.
     #[inline]
-    fn store(self, value: T) {
+    pub fn store(self, value: T) {
         if !self.is_null() {
-            // SAFETY: the export's contract.
-            unsafe { self.write(value) }
+            // SAFETY: the caller's promise.
+            unsafe { self.0.write(value) }
         }
     }
 }
 
-impl TextPointer for *const c_char {
+impl<'call> In<'call, c_char> {
+    /// The bytes of a C string, without the final NUL.
     #[inline]
-    fn c_bytes<'a>(self) -> &'a [u8] {
-        // SAFETY: the export's contract.
-        unsafe { CStr::from_ptr(checked(self)) }.to_bytes()
+    pub fn c_bytes(self) -> &'call [u8] {
+        // SAFETY: the caller's promise.
+        unsafe { CStr::from_ptr(checked(self.0)) }.to_bytes()
+    }
+
+    pub fn c_text(self) -> Cow<'call, str> {
+        String::from_utf8_lossy(self.c_bytes())
+    }
+
+    #[inline]
+    pub fn unsigned(self) -> In<'call, u8> {
+        Given(self.0.cast(), PhantomData)
     }
 }
 
-impl TextPointer for *mut c_char {
-    fn c_bytes<'a>(self) -> &'a [u8] {
-        self.cast_const().c_bytes()
+impl<'call> InOut<'call, c_char> {
+    #[inline]
+    pub fn read_only(self) -> In<'call, c_char> {
+        Given(self.0, PhantomData)
+    }
+
+    #[inline]
+    pub fn unsigned(self) -> InOut<'call, u8> {
+        Given(self.0.cast(), PhantomData)
+    }
+}
+
+/// Arrays of C strings.
+impl<'call> InOut<'call, *const c_char> {
+    pub fn text_at(self, index: usize) -> In<'call, c_char> {
+        Given(self.skip(index).load(), PhantomData)
+    }
+}
+
+impl<'call> InOut<'call, *mut c_char> {
+    pub fn text_at(self, index: usize) -> In<'call, c_char> {
+        Given(self.skip(index).load(), PhantomData)
     }
 }

@@ -39,7 +39,7 @@ fn layout(width: c_int, decimals: c_int, exponent: c_int) -> RealFormat {
     }
 }
 
-fn report(format: RealFormat, places: [*mut c_int; 3]) {
+fn report(format: RealFormat, places: [InOut<c_int>; 3]) {
     places
         .into_iter()
         .zip([format.width, format.decimals, format.exponent])
@@ -54,8 +54,8 @@ fn report_complex(
     h: &Heap,
     values: &[Rcomplex],
     style: NumberStyle,
-    real: [*mut c_int; 3],
-    imaginary: [*mut c_int; 3],
+    real: [InOut<c_int>; 3],
+    imaginary: [InOut<c_int>; 3],
 ) -> Result<()> {
     let format = ComplexFormat::of(values.iter().copied(), &style, h.follows(Change::ComplexPartsApart));
     report(format.real, real);

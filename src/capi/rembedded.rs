@@ -17,7 +17,7 @@ thread_local! {
     static HAS_ENDED: Cell<bool> = const { Cell::new(false) };
 }
 
-fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
+fn start(count: c_int, words: InOut<*mut c_char>) -> Result<()> {
     if HAS_ENDED.replace(false) {
         // SAFETY: an earlier call made the box, and no runtime is current after it goes.
         unsafe {
@@ -25,19 +25,17 @@ fn start(count: c_int, words: *mut *mut c_char) -> Result<()> {
             Heap::make_current(std::ptr::null());
         }
     }
+    let words: Vec<String> = (0..count.max(0) as usize).map(|index| words.text_at(index).c_text().into()).collect();
     let session = Box::new(Session::open().map_err(|cause| error!("{cause}"))?);
     if !session.variables.is_primary() {
         bail!("R is already initialized");
     }
-    BaseState::of(&session.rt)
-        .command_line
-        .0
-        .replace(words.elements(count).iter().map(|word| word.c_text().into()).collect());
+    BaseState::of(&session.rt).command_line.0.replace(words.clone());
     if let Ok(folder) = session.make(|rt| rt.call_base::<Sexp>("tempdir", [], rt.heap.global_env)) {
         // SAFETY: only the primary runtime's thread writes it, and the string lasts as long as the runtime.
         unsafe { R_TempDir = folder.elt(0).plain_data() };
     }
-    let is_silent = words.elements(count).iter().any(|word| ["--no-echo", "--slave", "-s"].contains(&&*word.c_text()));
+    let is_silent = words.iter().any(|word| ["--no-echo", "--slave", "-s"].contains(&&**word));
     rinterface::install(&session.rt, is_silent);
     // SAFETY: the session is boxed, and is never freed.
     std::mem::forget(unsafe { session.rt.enter() });

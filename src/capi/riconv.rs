@@ -20,7 +20,7 @@ entry! {
         room: *mut usize,
     ) -> usize {
         // SAFETY: the export's contract is that of `iconv`.
-        Ok(unsafe { libc::iconv(converter, input.cast(), unread, output, room) })
+        Ok(unsafe { libc::iconv(converter, input.raw().cast(), unread, output.raw(), room) })
     }
 
     /// As `iconv_close`.

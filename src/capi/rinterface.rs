@@ -86,9 +86,9 @@ pub(super) fn set_busy(rt: &Runtime, is_busy: bool) -> Result<()> {
 }
 
 /// Says whether a front end has shown the message.
-pub(super) fn show_message(rt: &Runtime, message: *const c_char) -> Result<bool> {
+pub(super) fn show_message(rt: &Runtime, message: In<c_char>) -> Result<bool> {
     // SAFETY: see `Hooks`. The message is the caller's C string.
-    let show = move || unsafe { ptr_R_ShowMessage.map(|hook| hook(message)).is_some() };
+    let show = move || unsafe { ptr_R_ShowMessage.map(|hook| hook(message.raw())).is_some() };
     Ok(front_end::front_end(rt).is_some() && rt.heap.foreign(show)?)
 }
 
@@ -146,7 +146,7 @@ entry! {
     fn R_dot_Last(rt) { front_end::run_last(rt) }
 
     leaf fn rsub_internal_write(text: *const c_char, length: c_int) {
-        Stream::Output.write_to_process(text.cast::<u8>().elements(length));
+        Stream::Output.write_to_process(text.unsigned().elements(length));
         Ok(())
     }
 
@@ -154,7 +154,7 @@ entry! {
         Stream::Output.write_to_process(prompt.c_bytes());
         Stream::flush_process();
         // SAFETY: the caller's buffer and its size.
-        Ok((!unsafe { libc::fgets(buffer.cast(), size, stdin) }.is_null()).into())
+        Ok((!unsafe { libc::fgets(buffer.raw().cast(), size, stdin) }.is_null()).into())
     }
 
     fn rsub_internal_clean_up(rt, _saves: SA_TYPE, status: c_int, runs_last: c_int) {

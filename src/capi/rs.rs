@@ -24,11 +24,17 @@ entry! {
     }
     /// `memcpy`, allowing null pointers when there is nothing to copy.
     leaf fn R_chk_memcpy(to: *mut c_void, from: *const c_void, bytes: usize) -> *mut c_void {
-        to.cast::<u8>().elements_mut(bytes).copy_from_slice(from.cast::<u8>().elements(bytes));
+        // SAFETY: the caller's two blocks have that many bytes.
+        unsafe {
+            Given::new(to.cast::<u8>())
+                .elements_mut(bytes)
+                .copy_from_slice(Given::new(from.cast::<u8>()).elements(bytes))
+        };
         Ok(to)
     }
     leaf fn R_chk_memset(to: *mut c_void, byte: c_int, bytes: usize) -> *mut c_void {
-        to.cast::<u8>().elements_mut(bytes).fill(byte as u8);
+        // SAFETY: the caller's block has that many bytes.
+        unsafe { Given::new(to.cast::<u8>()) }.elements_mut(bytes).fill(byte as u8);
         Ok(to)
     }
 }

@@ -17,6 +17,8 @@ pub struct structRstart {
     SaveAction: c_uint,
 }
 
+impl super::pointers::Data for structRstart {}
+
 const SA_NORESTORE: c_uint = 0;
 const SA_SAVE: c_uint = 4;
 

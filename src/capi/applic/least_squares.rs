@@ -8,22 +8,22 @@ use crate::numeric::linpack::qr::{Factors, decompose_in_order};
 /// Gives `transform` a copy of each column of `y`, and stores what it returns as that column of `results`.
 fn by_columns(
     factors: &Factors,
-    y: *mut f64,
-    count: *mut c_int,
-    results: *mut f64,
+    y: InOut<f64>,
+    count: InOut<c_int>,
+    results: InOut<f64>,
     transform: &dyn Fn(usize, Vec<f64>) -> Vec<f64>,
 ) {
     let rows = factors.x.rows;
     for j in 0..count.load().max(0) as usize {
-        let column = transform(j, y.wrapping_add(j * rows).elements(rows).to_vec());
-        results.wrapping_add(j * column.len()).elements_mut(column.len()).copy_from_slice(&column);
+        let column = transform(j, y.skip(j * rows).elements(rows).to_vec());
+        results.skip(j * column.len()).elements_mut(column.len()).copy_from_slice(&column);
     }
 }
 
 /// `Q'y`, which also replaces column `j` of `target`.
-fn rotated_into(factors: &Factors, mut y: Vec<f64>, target: *mut f64, j: usize) -> Vec<f64> {
+fn rotated_into(factors: &Factors, mut y: Vec<f64>, target: InOut<f64>, j: usize) -> Vec<f64> {
     factors.multiply_by_q_transposed(&mut y);
-    target.wrapping_add(j * y.len()).elements_mut(y.len()).copy_from_slice(&y);
+    target.skip(j * y.len()).elements_mut(y.len()).copy_from_slice(&y);
     y
 }
 
@@ -70,7 +70,7 @@ entry! {
             let rotated = if rank.load() > 0 { rotated_into(&factors, y, qty, j) } else { y };
             let mut coefficients = factors.coefficients(&rotated).0;
             coefficients.resize(whole.columns, 0.0);
-            b.wrapping_add(j * whole.columns).elements_mut(p).copy_from_slice(&coefficients);
+            b.skip(j * whole.columns).elements_mut(p).copy_from_slice(&coefficients);
             factors.residuals(&rotated)
         });
         Ok(())

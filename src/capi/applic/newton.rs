@@ -177,7 +177,7 @@ entry! {
         let lower =
             second_differences(&Callbacks { value, gradient: None, hessian: None, data }, x, value_at_x, steps)?;
         for j in 0..x.len() {
-            let column = hessian.wrapping_add(j * stride as usize).elements_mut(j + 1);
+            let column = hessian.skip(j * stride as usize).elements_mut(j + 1);
             column.iter_mut().enumerate().for_each(|(i, cell)| *cell = lower[j + i * x.len()]);
         }
         Ok(())

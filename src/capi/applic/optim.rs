@@ -41,7 +41,7 @@ impl Objective for Callbacks {
     }
 }
 
-fn report(outcome: Outcome, value: *mut f64, evaluations: *mut c_int, gradients: *mut c_int, fail: *mut c_int) {
+fn report(outcome: Outcome, value: InOut<f64>, evaluations: InOut<c_int>, gradients: InOut<c_int>, fail: InOut<c_int>) {
     value.store(outcome.value);
     evaluations.store(outcome.evaluations);
     gradients.store(outcome.gradients);
@@ -69,7 +69,8 @@ impl Chance for Candidates<'_> {
         if data.candidate_call.is_null_pointer() || data.candidate_call.is_nil() {
             return x.iter().map(|x| Ok(x + scale * normal()?)).collect();
         }
-        let (scales, scope) = (data.scales.elements(x.len()), rt.heap.scope());
+        // SAFETY: the data have a scale for each coordinate, until `samin` returns.
+        let (scales, scope) = (unsafe { Given::new(data.scales) }.elements(x.len()), rt.heap.scope());
         data.candidate_call.cdr().set_car(rt.heap.reals(x.iter().zip(scales).map(|(x, scale)| x * scale)));
         save_state(rt)?;
         let point = rt.heap.coerce(rt.eval(data.candidate_call, Env::of(data.env))?, Type::Real)?;
@@ -137,7 +138,7 @@ entry! {
         if maxit > 0 && x != start {
             x.elements_mut(n).copy_from_slice(point);
         }
-        report(found, minimum, fncount, std::ptr::null_mut(), fail);
+        report(found, minimum, fncount, InOut::UNWANTED, fail);
         Ok(())
     }
 
@@ -199,7 +200,7 @@ entry! {
         if every <= 0 {
             bail!("REPORT must be > 0 (method = \"L-BFGS-B\")");
         }
-        let bounds = |given: *mut f64, own_code: c_int, none: f64| {
+        let bounds = |given: InOut<f64>, own_code: c_int, none: f64| {
             let codes = bounded.elements(n).iter().enumerate();
             codes.map(|(i, &code)| if code == 2 || code == own_code { given.elements(n)[i] } else { none }).collect()
         };
@@ -215,7 +216,7 @@ entry! {
         let f = Callbacks { value, gradient: Some(gradient), data, trace };
         let (found, ending) = limited_memory(&f, x.elements_mut(n), settings)?;
         let text: Vec<u8> = ending.bytes().take(59).chain([0]).collect();
-        message.cast::<u8>().elements_mut(text.len()).copy_from_slice(&text);
+        message.unsigned().elements_mut(text.len()).copy_from_slice(&text);
         report(found, minimum, fncount, grcount, fail);
         Ok(())
     }
@@ -241,7 +242,9 @@ entry! {
         let schedule =
             Schedule { evaluations: maxit, per_temperature: tmax, start_temperature: temperature, report: trace };
         load_state(rt)?;
-        minimum.store(anneal(&f, &Candidates(rt, data.cast::<AnnealingData>().load()), x.elements_mut(n), schedule)?);
+        // SAFETY: the header says how the data start.
+        let candidates = Candidates(rt, unsafe { Given::new(data.cast::<AnnealingData>()) }.load());
+        minimum.store(anneal(&f, &candidates, x.elements_mut(n), schedule)?);
         save_state(rt)
     }
 }

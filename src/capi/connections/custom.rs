@@ -14,7 +14,7 @@ macro_rules! call {
         let con = $self.0.pointer();
         fields(con).$function.and_then(|function| {
             // SAFETY: the function is the connection's own, and gets the arguments that the header gives it.
-            let call = move || unsafe { function($($before,)* con $(, $after)*) };
+            let call = move || unsafe { function($($before,)* con.raw() $(, $after)*) };
             Runtime::if_current(|rt| rt.heap.foreign(call))
         }).transpose()
     }};

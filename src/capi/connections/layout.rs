@@ -60,7 +60,7 @@ pub struct Rconn {
 }
 
 /// The fields of `con`. Do not keep them across a call of one of its functions.
-pub fn fields<'a>(con: Rconnection) -> &'a mut Rconn {
+pub fn fields(con: InOut<'_, Rconn>) -> &mut Rconn {
     &mut con.elements_mut(1)[0]
 }
 
@@ -74,15 +74,30 @@ struct Numbered {
 }
 
 /// The number of the connection that `con` belongs to.
-pub fn number(con: Rconnection) -> usize {
-    con.cast::<Numbered>().elements(1)[0].number
+pub fn number(con: InOut<Rconn>) -> usize {
+    whole(con).number
 }
 
-pub fn set_number(con: Rconnection, number: usize) {
-    con.cast::<Numbered>().elements_mut(1)[0].number = number;
+fn whole(con: InOut<'_, Rconn>) -> &mut Numbered {
+    // SAFETY: every structure that C is given is the start of one of these.
+    &mut unsafe { Given::new(con.raw().cast::<Numbered>()) }.elements_mut(1)[0]
 }
+
+pub fn set_number(con: InOut<Rconn>, number: usize) {
+    whole(con).number = number;
+}
+
+impl crate::capi::pointers::Data for Rconn {}
+impl crate::capi::pointers::Data for Rconnection {}
 
 impl Rconn {
+    /// The description, the class and the mode.
+    pub fn names(&self) -> [String; 3] {
+        // SAFETY: each is a C string that lasts as long as the structure.
+        [self.description, self.class, self.mode.as_ptr().cast_mut()]
+            .map(|text| unsafe { Given::new(text) }.read_only().c_text().into_owned())
+    }
+
     pub fn set_mode(&mut self, mode: &str) {
         self.mode = std::array::from_fn(|index| {
             mode.as_bytes().get(index).filter(|_| index < 4).map_or(0, |&byte| byte as c_char)
@@ -107,8 +122,9 @@ impl Owned {
         Self(Box::into_raw(whole).cast())
     }
 
-    pub fn pointer(&self) -> Rconnection {
-        self.0
+    pub fn pointer(&self) -> InOut<'_, Rconn> {
+        // SAFETY: it lasts until this is dropped.
+        unsafe { Given::new(self.0) }
     }
 }
 

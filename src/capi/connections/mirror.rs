@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::custom::Custom;
-use super::layout::{Owned, Rconnection, fields, number, set_number};
+use super::layout::{Owned, Rconn, Rconnection, fields, number, set_number};
 use crate::base::io::device::unsupported;
 use crate::base::io::table::{self, Handle};
 use crate::capi::entry::{leave, with_runtime};
@@ -14,7 +14,7 @@ use crate::capi::prelude::*;
 #[derive(Default)]
 pub struct Mirrors(RefCell<HashMap<usize, Owned>>);
 
-pub fn connection_behind(rt: &Runtime, con: Rconnection) -> Result<Handle> {
+pub fn connection_behind(rt: &Runtime, con: InOut<Rconn>) -> Result<Handle> {
     table::numbered(rt, number(con))
 }
 
@@ -23,13 +23,13 @@ pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
     let (handle, mirrors) = (table::numbered(rt, number)?, &CapiState::of(rt).mirrors);
     let mut connection = handle.get()?;
     if let Some(custom) = connection.device_as::<Custom>() {
-        return Ok(custom.0.pointer());
+        return Ok(custom.0.pointer().raw());
     }
     let mut mirrors = mirrors.0.borrow_mut();
     let fresh = || Owned::new(&connection.description, &connection.class, &connection.mode);
     let mirror = mirrors.entry(number).or_insert_with(fresh);
-    let con = fields(mirror.pointer());
-    if con.description.c_text() != connection.description || con.class.c_text() != connection.class {
+    let [description, class, _] = fields(mirror.pointer()).names();
+    if description != connection.description || class != connection.class {
         *mirror = fresh();
     }
     set_number(mirror.pointer(), number);
@@ -52,7 +52,7 @@ pub fn describe(rt: &Runtime, number: usize) -> Result<Rconnection> {
 }
 
 /// Gives a package's connection the functions that it has until the package sets its own.
-pub fn set_defaults(con: Rconnection) {
+pub fn set_defaults(con: InOut<Rconn>) {
     let con = fields(con);
     con.open = Some(no_open);
     con.close = Some(only_close);
@@ -68,7 +68,7 @@ pub fn set_defaults(con: Rconnection) {
 }
 
 /// Whether the package has given its connection a way to read blocks, and one to read bytes.
-pub fn own_readers(con: Rconnection) -> (bool, bool) {
+pub fn own_readers(con: InOut<Rconn>) -> (bool, bool) {
     let con = fields(con);
     let reads = con.read.is_some_and(|read| read as *const () != no_read as *const ());
     (reads, con.fgetc.is_some_and(|next| next as *const () != no_byte as *const ()))
@@ -79,7 +79,11 @@ macro_rules! methods {
     ($(fn $name:ident($rt:ident, $($arg:ident: $ty:ty),*) -> $result:ty $body:block)*) => {$(
         unsafe extern "C-unwind" fn $name($($arg: $ty),*) -> $result {
             // SAFETY: everything that the body owned has been dropped by then.
-            with_runtime("a connection's method", |$rt| $body).unwrap_or_else(|| unsafe { leave() })
+            with_runtime("a connection's method", |$rt| {
+                typed_arguments!($($arg)*);
+                $body
+            })
+            .unwrap_or_else(|| unsafe { leave() })
         }
     )*};
 }
@@ -89,11 +93,12 @@ unsafe extern "C" {
 }
 
 /// `arguments` is a `va_list`.
-fn formatted(format: *const c_char, arguments: *mut c_void) -> Result<Vec<u8>> {
+fn formatted(format: In<c_char>, arguments: *mut c_void) -> Result<Vec<u8>> {
     let mut text = std::ptr::null_mut();
     // SAFETY: the arguments are a `va_list` for the format; the text that it makes is copied and then freed.
     unsafe {
-        let length = usize::try_from(vasprintf(&mut text, format, arguments)).map_err(|_| error!("cannot format"))?;
+        let length =
+            usize::try_from(vasprintf(&mut text, format.raw(), arguments)).map_err(|_| error!("cannot format"))?;
         let bytes = std::slice::from_raw_parts(text.cast::<u8>(), length).to_vec();
         libc::free(text.cast());
         Ok(bytes)
@@ -101,7 +106,7 @@ fn formatted(format: *const c_char, arguments: *mut c_void) -> Result<Vec<u8>> {
 }
 
 /// `vfprintf` to a connection.
-pub fn print_to(rt: &Runtime, con: Rconnection, format: *const c_char, arguments: *mut c_void) -> Result<c_int> {
+pub fn print_to(rt: &Runtime, con: InOut<Rconn>, format: In<c_char>, arguments: *mut c_void) -> Result<c_int> {
     let bytes = formatted(format, arguments)?;
     connection_behind(rt, con)?.get()?.print(&bytes).and(Ok(bytes.len() as c_int))
 }
@@ -130,14 +135,14 @@ methods! {
         let (bytes, write) = (formatted(format, arguments)?, fields(con).write.unwrap_or(no_write));
         let (start, length) = (bytes.as_ptr().cast(), bytes.len());
         // SAFETY: the function is the connection's own, and the text has that length.
-        rt.heap.foreign(move || unsafe { write(start, 1, length, con) }).map(|count| count as c_int)
+        rt.heap.foreign(move || unsafe { write(start, 1, length, con.raw()) }).map(|count| count as c_int)
     }
 }
 
 methods! {
     fn open(rt, con: Rconnection) -> Rboolean {
         let opened =
-            table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).mode.as_ptr().c_text());
+            table::open(&rt.heap, &mut *connection_behind(rt, con)?.get()?, &fields(con).names()[2]);
         describe(rt, number(con)).and(Ok(opened.is_ok().into()))
     }
 
@@ -147,11 +152,14 @@ methods! {
     }
 
     fn read(rt, buffer: *mut c_void, size: usize, count: usize, con: Rconnection) -> usize {
-        super::read(rt, con, buffer, size * count).map(|bytes| bytes / size.max(1))
+        // SAFETY: the caller's buffer has room for them.
+        let room = unsafe { Given::new(buffer.cast::<u8>()) }.elements_mut(size * count);
+        super::read(rt, con, room).map(|bytes| bytes / size.max(1))
     }
 
     fn write(rt, bytes: *const c_void, size: usize, count: usize, con: Rconnection) -> usize {
-        super::write(rt, con, bytes, size * count).and(Ok(count))
+        // SAFETY: the caller's buffer has that many.
+        super::write(rt, con, unsafe { Given::new(bytes.cast::<u8>()) }.elements(size * count)).and(Ok(count))
     }
 
     fn next_byte(rt, con: Rconnection) -> c_int {

@@ -12,21 +12,21 @@ use std::io::{Read, Write};
 use super::prelude::*;
 use crate::base::io::connection::Connection;
 use crate::base::io::table;
+use layout::Rconn;
 
-fn open_for<T>(rt: &Runtime, con: Rconnection, body: impl FnOnce(&mut Connection) -> std::io::Result<T>) -> Result<T> {
+fn open_for<T>(rt: &Runtime, con: InOut<Rconn>, body: impl FnOnce(&mut Connection) -> std::io::Result<T>) -> Result<T> {
     let handle = connection_behind(rt, con)?;
     let connection = &mut *handle.get()?;
     if connection.is_open { Ok(body(connection)?) } else { bail!("connection is not open") }
 }
 
-fn read(rt: &Runtime, con: Rconnection, buffer: *mut c_void, length: usize) -> Result<usize> {
-    let mut room = buffer.cast::<u8>().elements_mut(length);
-    open_for(rt, con, |connection| std::io::copy(&mut connection.take(length as u64), &mut room))
-        .map(|count| count as usize)
+fn read(rt: &Runtime, con: InOut<Rconn>, mut room: &mut [u8]) -> Result<usize> {
+    let length = room.len() as u64;
+    open_for(rt, con, |connection| std::io::copy(&mut connection.take(length), &mut room)).map(|count| count as usize)
 }
 
-fn write(rt: &Runtime, con: Rconnection, bytes: *const c_void, length: usize) -> Result<usize> {
-    open_for(rt, con, |connection| connection.write(bytes.cast::<u8>().elements(length)))
+fn write(rt: &Runtime, con: InOut<Rconn>, bytes: &[u8]) -> Result<usize> {
+    open_for(rt, con, |connection| connection.write(bytes))
 }
 
 entry! {
@@ -40,12 +40,13 @@ entry! {
     ) -> SEXP {
         let (description, mode, class) = (description.c_text(), mode.c_text(), class_name.c_text());
         let con = layout::Owned::new(&description, &class, &mode);
-        let pointer = con.pointer();
+        // SAFETY: the connection owns the structure from here on, and is not closed during this call.
+        let pointer = unsafe { Given::new(con.pointer().raw()) };
         mirror::set_defaults(pointer);
         let object = table::register(rt, Connection::new(&description, &class, &mode, custom::Custom(con)))?;
         layout::set_number(pointer, table::number_of(&rt.heap, object)?);
         layout::fields(pointer).ex_ptr = object.attr("conn_id");
-        result.store(pointer);
+        result.store(pointer.raw());
         Ok(object)
     }
 
@@ -56,11 +57,13 @@ entry! {
 
     /// Reads up to `length` bytes from an open connection, and says how many there were.
     steady fn R_ReadConnection(rt, con: Rconnection, buffer: *mut c_void, length: usize) -> usize {
-        read(rt, con, buffer, length)
+        // SAFETY: the caller's buffer has that length.
+        read(rt, con, unsafe { Given::new(buffer.cast::<u8>()) }.elements_mut(length))
     }
 
     /// Writes `length` bytes to an open connection.
     steady fn R_WriteConnection(rt, con: Rconnection, bytes: *mut c_void, length: usize) -> usize {
-        write(rt, con, bytes, length)
+        // SAFETY: as above.
+        write(rt, con, unsafe { Given::new(bytes.cast::<u8>()) }.elements(length))
     }
 }

@@ -44,6 +44,6 @@ entry! {
     steady fn R_GE_str2col(rt, name: *const c_char) -> c_uint {
         let convert = given(CapiState::of(rt).colours.0.get().2)?;
         // SAFETY: as above.
-        rt.heap.foreign(move || unsafe { convert(name) })
+        rt.heap.foreign(move || unsafe { convert(name.raw()) })
     }
 }

@@ -31,7 +31,7 @@ entry! {
 
     /// Puts `line` back, to be read next.
     steady fn Rf_con_pushback(rt, con: Rconnection, newline: Rboolean, line: *mut c_char) {
-        let line = [line.c_bytes(), if newline != 0 { b"\n" } else { b"" }].concat();
+        let line = [line.read_only().c_bytes(), if newline != 0 { b"\n" } else { b"" }].concat();
         if !line.is_empty() {
             connection_behind(rt, con)?.get()?.pushed_back.push_front(line);
         }
@@ -44,7 +44,7 @@ entry! {
             if expand != 0 { path_of(rt, name).as_os_str().as_bytes().to_vec() } else { name.utf8_bytes().to_vec() };
         let path = CString::new(path).unwrap_or_default();
         // SAFETY: both are C strings.
-        Ok(unsafe { libc::fopen(path.as_ptr(), mode) }.cast())
+        Ok(unsafe { libc::fopen(path.as_ptr(), mode.raw()) }.cast())
     }
 
     steady fn R_FileExists(rt, name: *const c_char) -> Rboolean {

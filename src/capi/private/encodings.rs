@@ -15,14 +15,15 @@ entry! {
     steady fn Rf_wtransChar(rt, chars: SEXP) -> *const u32 {
         let letters: Vec<u32> = chars.text().chars().map(u32::from).chain([0]).collect();
         let wide = rt.heap.transient(4 * letters.len()).cast::<u32>();
-        wide.elements_mut(letters.len()).copy_from_slice(&letters);
+        // SAFETY: the block was just made with room for them.
+        unsafe { Given::new(wide) }.elements_mut(letters.len()).copy_from_slice(&letters);
         Ok(wide)
     }
 
     /// `mbrtowc` for UTF-8, whatever the process's locale.
     leaf fn Rf_mbrtowc(letter: *mut u32, text: *const c_char, length: usize, _state: *mut c_void) -> usize {
         let bytes: Vec<u8> =
-            (0..length.min(4)).map(|at| text.wrapping_add(at).load() as u8).take_while(|&byte| byte != 0).collect();
+            (0..length.min(4)).map(|at| text.skip(at).load() as u8).take_while(|&byte| byte != 0).collect();
         let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(0) };
         let first = chunk
             .valid()
@@ -36,6 +37,6 @@ entry! {
     /// `strchr`, which UTF-8 leaves correct for ASCII.
     leaf fn Rf_strchr(text: *const c_char, byte: c_int) -> *mut c_char {
         // SAFETY: the text is a C string.
-        Ok(unsafe { libc::strchr(text, byte) })
+        Ok(unsafe { libc::strchr(text.raw(), byte) })
     }
 }

@@ -27,7 +27,7 @@ entry! {
                 rt.heap.warn(format!("accuracy loss in conversion from \"{}\" to numeric", text.c_text()))
             }
             1 if whole > 1 << 53 => {
-                end.store(text.cast_mut());
+                end.store(text.raw().cast_mut());
                 return Ok(NA_REAL);
             }
             _ => {}

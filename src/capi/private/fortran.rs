@@ -4,13 +4,13 @@ use crate::capi::prelude::*;
 use crate::eval::Stream;
 
 /// It ends early at a NUL, as it would once C had it.
-fn text(start: *const c_char, length: usize) -> String {
-    let bytes = start.cast::<u8>().elements(length);
+fn text(start: In<c_char>, length: usize) -> String {
+    let bytes = start.unsigned().elements(length);
     String::from_utf8_lossy(&bytes[..memchr::memchr(0, bytes).unwrap_or(length)]).into_owned()
 }
 
 /// A message, cut to the length that R allows Fortran.
-fn limited(rt: &Runtime, kind: &str, start: *const c_char, length: usize) -> Result<String> {
+fn limited(rt: &Runtime, kind: &str, start: In<c_char>, length: usize) -> Result<String> {
     if length > 255 {
         rt.warning(&format!("{kind} message truncated to 255 chars"), rt.stack.current_call())?;
     }
@@ -18,7 +18,7 @@ fn limited(rt: &Runtime, kind: &str, start: *const c_char, length: usize) -> Res
 }
 
 /// Prints the first `count` characters of a label, or all for a negative count, and then `values` unless it is empty.
-fn show(rt: &Runtime, label: *const c_char, count: *mut c_int, length: usize, values: Sexp) -> Result<()> {
+fn show(rt: &Runtime, label: In<c_char>, count: InOut<c_int>, length: usize, values: Sexp) -> Result<()> {
     match usize::try_from(count.load()).unwrap_or(length) {
         0 => {}
         256.. => rt.heap.warn("invalid character length in a Fortran label"),

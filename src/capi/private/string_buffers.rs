@@ -14,6 +14,8 @@ pub struct R_StringBuffer {
     step: usize,
 }
 
+impl crate::capi::pointers::Data for R_StringBuffer {}
+
 /// Their bytes, by the address of the structure that describes each.
 #[derive(Default)]
 pub struct StringBuffers {
@@ -38,11 +40,12 @@ entry! {
         if length < old.size {
             return Ok(old.data.cast());
         } else if old.data.is_null() {
-            buffers.bytes.borrow_mut().remove(&buffer.addr());
+            buffers.bytes.borrow_mut().remove(&buffer.raw().addr());
             buffers.free_abandoned();
         }
         let mut all = buffers.bytes.borrow_mut();
-        let (bytes, size) = (all.entry(buffer.addr()).or_default(), (length + 1).next_multiple_of(old.step.max(1)));
+        let (bytes, size) =
+            (all.entry(buffer.raw().addr()).or_default(), (length + 1).next_multiple_of(old.step.max(1)));
         rt.heap.reserve(bytes, size.saturating_sub(bytes.len()))?;
         bytes.resize(size, 0);
         buffer.store(R_StringBuffer { data: bytes.as_mut_ptr().cast(), size, ..old });
@@ -50,7 +53,7 @@ entry! {
     }
 
     steady fn R_FreeStringBuffer(rt, buffer: *mut R_StringBuffer) {
-        CapiState::of(rt).string_buffers.bytes.borrow_mut().remove(&buffer.addr());
+        CapiState::of(rt).string_buffers.bytes.borrow_mut().remove(&buffer.raw().addr());
         buffer.store(R_StringBuffer { data: std::ptr::null_mut(), size: 0, ..buffer.load() });
         Ok(())
     }

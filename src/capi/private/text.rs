@@ -29,7 +29,7 @@ entry! {
     /// Writes a code point in UTF-8 with a final NUL, and gives its length.
     leaf fn Rf_ucstoutf8(out: *mut c_char, point: c_uint) -> usize {
         let letter = char::from_u32(point).unwrap_or(char::REPLACEMENT_CHARACTER);
-        let out = out.cast::<u8>().elements_mut(letter.len_utf8() + 1);
+        let out = out.unsigned().elements_mut(letter.len_utf8() + 1);
         out.fill(0);
         Ok(letter.encode_utf8(out).len())
     }

@@ -61,7 +61,7 @@ entry! {
             };
             if is_allocated != 0 {
                 // SAFETY: the C side allocated it, and cannot free it if this call jumps.
-                unsafe { libc::free(text.cast()) };
+                unsafe { libc::free(text.raw().cast()) };
             }
             written
         })

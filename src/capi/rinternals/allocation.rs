@@ -101,7 +101,7 @@ entry! {
     }
     /// A vector with these names. The array ends with an empty string.
     fn Rf_mkNamed(rt, ty: SEXPTYPE, names: *mut *const c_char) -> SEXP {
-        let names = (0..).map(|index| names.wrapping_add(index).load().c_text()).take_while(|name| !name.is_empty());
+        let names = (0..).map(|index| names.text_at(index).c_text()).take_while(|name| !name.is_empty());
         let names = rt.heap.strings(names);
         let named = vector(&rt.heap, ty, names.len() as R_xlen_t)?;
         rt.heap.set_attr(named, Known::Names, names).map(|()| named)

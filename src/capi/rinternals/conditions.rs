@@ -52,7 +52,7 @@ fn isolate<T>(rt: &Runtime, reports: bool, body: impl FnOnce() -> Result<T>) -> 
     }
 }
 
-fn try_eval(rt: &Runtime, code: Sexp, env: Sexp, failed: *mut c_int, reports: bool) -> Result<Sexp> {
+fn try_eval(rt: &Runtime, code: Sexp, env: Sexp, failed: InOut<c_int>, reports: bool) -> Result<Sexp> {
     let value = isolate(rt, reports, || {
         evaluate(rt, code, if env.is_null_pointer() { rt.heap.global_env.sexp() } else { env })
     })?;

@@ -6,7 +6,7 @@ use crate::capi::prelude::*;
 
 fn order_into(
     rt: &Runtime,
-    index: *mut c_int,
+    index: InOut<c_int>,
     n: c_int,
     keys: &[Sexp],
     missing_last: Rboolean,

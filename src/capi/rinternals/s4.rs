@@ -22,8 +22,8 @@ fn class_name(class: Sexp) -> Sexp {
 }
 
 /// The position in `valid`, which ends with an empty string, of the nearest class of `x` that is there.
-fn position_of_class(rt: &Runtime, x: Sexp, valid: *mut *const c_char) -> Result<c_int> {
-    let valid = (0..).map(|index| valid.wrapping_add(index).load().c_bytes()).take_while(|name| !name.is_empty());
+fn position_of_class(rt: &Runtime, x: Sexp, valid: InOut<*const c_char>) -> Result<c_int> {
+    let valid = (0..).map(|index| valid.text_at(index).c_bytes()).take_while(|name| !name.is_empty());
     let position = |class: &Sexp| valid.clone().position(|name| class.has_bytes(name));
     let own = x.class().elts().first().and_then(position);
     let inherited =

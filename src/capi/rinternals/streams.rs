@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use libc::FILE;
 
 use crate::capi::entry::{alone, leave};
+use crate::capi::pointers::Data;
 use crate::capi::prelude::*;
 use crate::package::RuntimeHooks;
 use crate::serial::{self, Format, Persisting, Source};
@@ -58,7 +59,7 @@ fn version_or_latest(version: c_int) -> c_int {
 }
 
 /// All of a stream's bytes. It takes the format that they name, unless it was made for another.
-fn contents(rt: &Runtime, stream: R_inpstream_t) -> Result<impl Read> {
+fn contents<'a>(rt: &'a Runtime, stream: InOut<'a, R_inpstream_st>) -> Result<impl Read> {
     let (mut input, mut name) = (Foreign(rt, stream), [0; 2]);
     input.read_exact(&mut name)?;
     let found = match name {
@@ -76,7 +77,10 @@ fn contents(rt: &Runtime, stream: R_inpstream_t) -> Result<impl Read> {
     Ok(io::Cursor::new(name).chain(input))
 }
 
-struct Foreign<'a, Stream>(&'a Runtime, *mut Stream);
+struct Foreign<'a, Stream>(&'a Runtime, InOut<'a, Stream>);
+
+impl Data for R_outpstream_st {}
+impl Data for R_inpstream_st {}
 
 impl<Stream> Foreign<'_, Stream> {
     /// Has the stream's callback read or write the first part of a buffer, and gives the length of that part.
@@ -87,7 +91,7 @@ impl<Stream> Foreign<'_, Stream> {
         length: usize,
     ) -> io::Result<usize> {
         let (callback, stream, length) =
-            (callback.ok_or_else(|| error!("the stream cannot move bytes"))?, self.1, length.min(1 << 30));
+            (callback.ok_or_else(|| error!("the stream cannot move bytes"))?, self.1.raw(), length.min(1 << 30));
         // SAFETY: the callback is the stream's own, and the buffer has that length.
         Ok(self
             .0
@@ -134,7 +138,7 @@ fn require(complete: bool, message: &'static str) {
 unsafe extern "C-unwind" fn write_file(stream: R_outpstream_t, bytes: *mut c_void, length: c_int) {
     // SAFETY: the stream's data is an open file, and the buffer has that length.
     require(
-        unsafe { libc::fwrite(bytes, 1, length as usize, stream.load().data.cast()) } == length as usize,
+        unsafe { libc::fwrite(bytes, 1, length as usize, (*stream).data.cast()) } == length as usize,
         "write failed",
     );
 }
@@ -142,19 +146,19 @@ unsafe extern "C-unwind" fn write_file(stream: R_outpstream_t, bytes: *mut c_voi
 unsafe extern "C-unwind" fn read_file(stream: R_inpstream_t, buffer: *mut c_void, length: c_int) {
     // SAFETY: as above.
     require(
-        unsafe { libc::fread(buffer, 1, length as usize, stream.load().data.cast()) } == length as usize,
+        unsafe { libc::fread(buffer, 1, length as usize, (*stream).data.cast()) } == length as usize,
         "read failed",
     );
 }
 
 unsafe extern "C-unwind" fn write_file_byte(stream: R_outpstream_t, byte: c_int) {
     // SAFETY: the stream's data is an open file.
-    require(unsafe { libc::fputc(byte, stream.load().data.cast()) } != libc::EOF, "write failed");
+    require(unsafe { libc::fputc(byte, (*stream).data.cast()) } != libc::EOF, "write failed");
 }
 
 unsafe extern "C-unwind" fn read_file_byte(stream: R_inpstream_t) -> c_int {
     // SAFETY: as above.
-    unsafe { libc::fgetc(stream.load().data.cast()) }
+    unsafe { libc::fgetc((*stream).data.cast()) }
 }
 
 entry! {

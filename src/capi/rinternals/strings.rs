@@ -91,10 +91,10 @@ entry! {
         then_collect(rt, make(&rt.heap, text.c_bytes(), encoding))
     }
     steady fn Rf_mkCharLen(rt, text: *const c_char, length: c_int) -> SEXP {
-        then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), 0))
+        then_collect(rt, make(&rt.heap, text.unsigned().elements(length), 0))
     }
     steady fn Rf_mkCharLenCE(rt, text: *const c_char, length: c_int, encoding: cetype_t) -> SEXP {
-        then_collect(rt, make(&rt.heap, text.cast::<u8>().elements(length), encoding))
+        then_collect(rt, make(&rt.heap, text.unsigned().elements(length), encoding))
     }
     /// A character vector of one string.
     steady fn Rf_mkString(rt, text: *const c_char) -> SEXP {

@@ -7,7 +7,7 @@ use crate::os::iconv::Converter;
 
 type nchar_type = c_int;
 
-fn parse_one(rt: &Runtime, text: *const c_char) -> Result<Sexp> {
+fn parse_one(rt: &Runtime, text: In<c_char>) -> Result<Sexp> {
     let [expression] = crate::syntax::parse(&rt.heap, &text.c_text())?[..] else {
         bail!("parse error: expected exactly one expression")
     };
@@ -15,7 +15,7 @@ fn parse_one(rt: &Runtime, text: *const c_char) -> Result<Sexp> {
 }
 
 /// `text` in another encoding, or as it was if there is no such conversion.
-fn recode(rt: &Runtime, text: *const c_char, from: &str, to: &str, substitution: c_int) -> Result<*const c_char> {
+fn recode(rt: &Runtime, text: In<c_char>, from: &str, to: &str, substitution: c_int) -> Result<*const c_char> {
     let replacement = |rest: &[u8]| match substitution {
         1 => Some((format!("<{:02x}>", rest[0]).into_bytes(), 1)),
         2 => Some((b".".to_vec(), 1)),
@@ -25,7 +25,7 @@ fn recode(rt: &Runtime, text: *const c_char, from: &str, to: &str, substitution:
     let converted = Converter::new(from, to)
         .filter(|_| from != to)
         .and_then(|mut converter| converter.convert(text.c_bytes(), replacement));
-    Ok(converted.map_or(text, |bytes| rt.heap.transient_text(&bytes)))
+    Ok(converted.map_or(text.raw(), |bytes| rt.heap.transient_text(&bytes)))
 }
 
 entry! {
@@ -57,7 +57,7 @@ entry! {
     /// `substitution` is 1, 2 or 3, and is dropped otherwise.
     steady fn Rf_reEnc(rt, text: *const c_char, from: cetype_t, to: cetype_t, substitution: c_int) -> *const c_char {
         let name = |encoding: cetype_t| ["UTF-8", "UTF-8", "CP1252"].get(encoding as usize).copied();
-        name(from).zip(name(to)).map_or(Ok(text), |(from, to)| recode(rt, text, from, to, substitution))
+        name(from).zip(name(to)).map_or(Ok(text.raw()), |(from, to)| recode(rt, text, from, to, substitution))
     }
 
     /// `reEnc` between encodings that iconv knows by name.

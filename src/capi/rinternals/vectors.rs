@@ -99,7 +99,8 @@ fn element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t) -> Result<T> {
 #[inline(always)]
 fn set_element<T: Element>(accessor: &str, x: Sexp, index: R_xlen_t, value: T) -> Result<()> {
     if x.flag(Flag::ALTREP) {
-        data::<T>(x, true).wrapping_add(index as usize).store(value);
+        // SAFETY: the accessor has checked the type, and as in GNU R the caller answers for an ALTREP vector's index.
+        unsafe { Given::new(data::<T>(x, true)) }.skip(index as usize).store(value);
     } else {
         // SAFETY: the accessor has checked the type, and the index is inside the allocation.
         unsafe { x.replace_element(within(accessor, x, index)?, value) };
@@ -117,17 +118,18 @@ fn set_object(accessor: &str, x: Sexp, index: R_xlen_t, value: Sexp) -> Result<(
     set_element(accessor, x, index, if value.is_null_pointer() { value } else { value.retain() })
 }
 
-fn region<T: Element>(x: Sexp, start: R_xlen_t, count: R_xlen_t, buffer: *mut T) -> R_xlen_t {
+fn region<T: Element>(x: Sexp, start: R_xlen_t, count: R_xlen_t, buffer: InOut<T>) -> R_xlen_t {
     let ready = data_if_ready::<T>(x);
     if ready.is_null() && altrep::has_method(x, Method::GetRegion) {
-        return altrep::get_region(x, start, count, buffer.cast()).unwrap_or(0);
+        return altrep::get_region(x, start, count, buffer.raw().cast()).unwrap_or(0);
     }
     let count = count.min(x.len() as R_xlen_t - start).max(0);
     let buffer = buffer.elements_mut(count);
     if ready.is_null() {
         buffer.iter_mut().zip(start as usize..).for_each(|(slot, index)| *slot = x.get(index));
     } else if count > 0 {
-        buffer.copy_from_slice(&ready.elements(x.len())[start as usize..][..count as usize]);
+        // SAFETY: these are the vector's own data.
+        buffer.copy_from_slice(&unsafe { Given::new(ready) }.elements(x.len())[start as usize..][..count as usize]);
     }
     count
 }

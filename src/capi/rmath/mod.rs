@@ -6,13 +6,12 @@ use crate::dylib::rmath::Rmath;
 /// Exports functions of libRmath. `$with` supplies the copy of the library to call.
 macro_rules! forward {
     ($with:path: $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
-        entry! {
-            leaf fn $name($($argument: $type),*) $(-> $result)? {
-                use crate::dylib::rmath::call_rmath;
-                super::with_warnings($with(|library| call_rmath!(library,
-                    $name($($argument: $type),*) -> or_unit!($($result)?))))
-            }
-        }
+        // A leaf whose pointers stay raw, since they are only handed on.
+        entry!(@export $name($($argument: $type),*) [$($result)?] crate::capi::entry::alone(|| {
+            use crate::dylib::rmath::call_rmath;
+            super::with_warnings($with(|library| call_rmath!(library,
+                $name($($argument: $type),*) -> or_unit!($($result)?))))
+        }));
     )*};
 }
 

@@ -44,11 +44,11 @@ sorts! {
     Rcomplex: R_csort Rf_cPsort;
 }
 
-fn between<'a, T>(x: *mut T, first: usize, last: usize) -> &'a mut [T] {
-    x.wrapping_add(first).wrapping_sub(1).elements_mut((last + 1).saturating_sub(first))
+fn between<'a, T>(x: InOut<'a, T>, first: usize, last: usize) -> &'a mut [T] {
+    x.skip(first.wrapping_sub(1)).elements_mut((last + 1).saturating_sub(first))
 }
 
-fn interval(breaks: &[f64], x: f64, [closed, inside, left_open]: [Rboolean; 3], side: *mut c_int) -> Result<c_int> {
+fn interval(breaks: &[f64], x: f64, [closed, inside, left_open]: [Rboolean; 3], side: InOut<c_int>) -> Result<c_int> {
     let ends = Ends { outermost_closed: closed != 0, all_inside: inside != 0, left_open: left_open != 0 };
     let (interval, found_side) = sort::find_interval(breaks, x, ends);
     side.store(found_side);
