@@ -170,7 +170,7 @@ impl Runtime {
             && self.interrupter.take(INTERRUPTED)
             && self.heeds_interrupt()
         {
-            return Err(self.signal_interrupt());
+            return self.with_restart("resume", || Err::<(), _>(self.signal_interrupt())).map(drop);
         }
         Ok(())
     }

@@ -126,10 +126,10 @@ impl Sexp {
         self.cells().map(|cell| (cell, cell.field(2), cell.field(0)))
     }
 
-    /// The number under which the evaluator keeps what it knows of this call, or 0.
+    /// The number under which the evaluator keeps what it knows of this call or list of formals, or 0.
     #[inline(always)]
     pub fn code_number(self) -> u64 {
-        if self.ty() == Type::Language { self.header().extra.get() } else { 0 }
+        if matches!(self.ty(), Type::Language | Type::Pairlist) { self.header().extra.get() } else { 0 }
     }
 
     #[inline]

@@ -95,6 +95,6 @@ impl Env {
     /// is not used again within the epoch.
     #[inline(always)]
     pub fn is_lasting(self) -> bool {
-        (self.flag(Flag::OUTERMOST) || self.flag(Flag::LOCKED)) && self.is_marked()
+        self.flag(Flag::OUTERMOST) || (self.flag(Flag::LOCKED) && self.is_marked())
     }
 }

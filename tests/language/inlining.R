@@ -64,3 +64,45 @@ print(withRestarts(is.null(findRestart("skip", simpleWarning("x"))), skip = for_
 
 # Base lists its own names that start with a dot, and no helper.
 print(c(".subset2", ".Machine", ".bare_columns", ".assert") %in% ls(baseenv(), all.names = TRUE))
+
+# `...` of inlined closures, and closures whose bodies are not calls.
+second <- function(...) if (...length() > 1) ..2 else "none"
+passing <- function(x, ...) second(x * 2, ...)
+print(list(often(function() passing(1)), often(function() passing(1, 5, 6)), often(function() passing(1, b = 7))))
+twice <- function(...) ..1 * 2 + ..1
+print(often(function() twice(c(1, 2) + 1)))
+constant <- function(x) 1
+other <- constant
+body(other) <- 2
+print(c(often(function() constant(0)), often(function() other(0)), often(function() identity(3))))
+
+# Methods of primitives.
+length.box <- function(x) 4
+`$.box` <- function(x, name) name
+Ops.box <- function(e1, e2) "box"
+Ops.bag <- function(e1, e2) "bag"
+bag <- structure(1, class = "bag")
+used <- function(x, y) list(length(x), x$side, x + 1, 1 + y, y == y)
+print(identical(often(function() used(box, bag)), list(4L, "side", "box", "bag", "bag")))
+
+# A promise that is passed on is forced when its first user asks for it.
+late <- 1
+reads <- function(x, ...) UseMethod("reads")
+reads.default <- function(x, y) y
+forwards <- function(...) {
+    first <- reads(0, ...)
+    late <<- late + 1
+    first == ..1
+}
+print(all(vapply(1:40, function(i) forwards(late), NA)))
+
+# A number in a list is changed in place only if nothing else holds it.
+record <- list(n = 1, m = 2)
+kept <- list()
+for (i in 1:60) {
+    before <- record
+    record$n <- record$n + 1
+    record$m <- record$m + 1
+    if (i > 57) kept <- c(kept, list(before, record$m))
+}
+print(unlist(kept))

@@ -5,7 +5,11 @@ use crate::base::prelude::*;
 pub const TABLE: &[Builtin] = &[
     function("matrix", "data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL", matrix),
     pure_function("t.default", "x", |h, args| transposed(h, args.first()?)),
-    pure_primitive(".permute", "a, perm", permute),
+    function("array", "data = NA, dim = length(data), dimnames = NULL", array),
+    pure_function("aperm.default", "a, perm = NULL, resize = TRUE, ...", permute),
+    pure_primitive(".triangle", "dim, diag, lower", triangle),
+    pure_primitive(".diagonal_matrix", "x, nrow, ncol", diagonal_matrix),
+    pure_primitive(".diagonal_of", "x, dim", diagonal_of),
     pure_function("drop", "x", drop_extents),
     pure_function(".row", "dim", |h, args| margin_index(h, args, |row, _| row)),
     pure_function(".col", "dim", |h, args| margin_index(h, args, |_, column| column)),
@@ -55,14 +59,17 @@ fn warn_of_misfit(h: &Heap, length: usize, rows: usize, columns: usize) {
     });
 }
 
-fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let mut data = args.first()?;
-    if data.is_object() || !data.ty().is_vector() {
-        data = rt.call_base("as.vector", [data], args.env)?;
-    }
+/// The `data` of a matrix or an array.
+fn vector_of(rt: &Runtime, data: Sexp, env: Env) -> Result<Sexp> {
+    let data = if data.is_object() || !data.ty().is_vector() { rt.call_base("as.vector", [data], env)? } else { data };
     if !data.ty().is_vector() {
         bail!("'data' must be of a vector type, was '{}'", data.ty());
     }
+    Ok(data)
+}
+
+fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let data = vector_of(rt, args.first()?, args.env)?;
     let other = |given: usize| if given == 0 { 0 } else { data.len().div_ceil(given) };
     let (rows, columns) = match (extent(&rt.heap, args, "nrow")?, extent(&rt.heap, args, "ncol")?) {
         (Some(rows), columns) => (rows, columns.unwrap_or_else(|| other(rows))),
@@ -81,18 +88,16 @@ fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn margin_index(h: &Heap, args: &Args, choose: impl Fn(i32, i32) -> i32) -> Result<Sexp> {
-    let &[rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] = &*h.coerce(args.first()?, Type::Integer)?.ints() else {
-        return Err(args.invalid("dim"));
-    };
-    let result = h.matrix(Type::Integer, rows as usize, columns as usize);
-    for (cells, column) in result.ints_mut().chunks_mut(rows.max(1) as usize).zip(1..) {
+    let (rows, columns) = two_extents(h, args.first()?)?;
+    let result = h.matrix(Type::Integer, rows, columns);
+    for (cells, column) in result.ints_mut().chunks_mut(rows.max(1)).zip(1..) {
         cells.iter_mut().zip(1..).for_each(|(cell, row)| *cell = choose(row, column));
     }
     Ok(result)
 }
 
-/// The dimnames at `margins`, with their own names.
-fn chosen_dimnames(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
+/// The extents or the dimnames at `margins`, with their own names.
+fn at_margins(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
     let names = dimnames.names().non_nil().map(|names| {
         h.strings_of(margins.iter().map(|&margin| names.elts().get(margin).copied().unwrap_or(h.blank_string)))
     });
@@ -109,21 +114,87 @@ fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
     h.store_attr(h.copy_most_attributes(x, result), Known::Dim, h.ints([columns as i32, rows as i32]));
     let dimnames =
         x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| h.list([names])));
-    Ok(dimnames.map_or(result, |dimnames| h.store_attr(result, Known::Dimnames, chosen_dimnames(h, dimnames, &[1, 0]))))
+    Ok(dimnames.map_or(result, |dimnames| h.store_attr(result, Known::Dimnames, at_margins(h, dimnames, &[1, 0]))))
 }
 
-/// The elements alone, with no attributes.
 fn permute(h: &Heap, args: &Args) -> Result<Sexp> {
-    let [x, order] = args.take()?;
+    let [x, given] = args.take()?;
     let extents: Vec<usize> = x.dim().iter().map(|&extent| extent as usize).collect();
-    let order: Vec<usize> =
-        h.coerce(order, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect();
+    let margins = x.dimnames().names();
+    let order: Vec<usize> = match given.ty() {
+        _ if extents.is_empty() => bail!("invalid first argument, must be an array"),
+        _ if given.is_empty() => (0..extents.len()).rev().collect(),
+        Type::String => {
+            let position = |name: &Sexp| margins.elts().iter().position(|margin| margin.text() == name.text());
+            given.elts().iter().map(|name| position(name).unwrap_or(usize::MAX)).collect()
+        }
+        _ => h.coerce(given, Type::Integer)?.ints().iter().map(|&k| (k as usize).wrapping_sub(1)).collect(),
+    };
     if order.len() != extents.len() {
         bail!("'perm' is of wrong length {} (!= {})", order.len(), extents.len());
     } else if !(0..extents.len()).all(|margin| order.contains(&margin)) {
         return Err(args.invalid("perm"));
     }
-    Ok(h.gather(x, &permuted_positions(&extents, &order)))
+    let (moved, dim) = (h.gather(x, &permuted_positions(&extents, &order)), x.attr(Known::Dim));
+    if !args.flag("resize")? {
+        return Ok(h.store_attr(moved, Known::Dim, dim));
+    }
+    h.store_attr(moved, Known::Dim, at_margins(h, dim, &order));
+    Ok(x.dimnames().non_nil().map_or(moved, |all| h.store_attr(moved, Known::Dimnames, at_margins(h, all, &order))))
+}
+
+fn array(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (h, [data, dim, dimnames]) = (&rt.heap, args.take()?);
+    let data = vector_of(rt, data, args.env)?;
+    if dim.is_empty() {
+        bail!("'dims' cannot be of length 0");
+    }
+    let extents = h.coerce(dim, Type::Real)?.reals();
+    if !extents.iter().all(|&extent| extent >= 0.0) {
+        bail!("negative length vectors are not allowed");
+    }
+    let count = extents.iter().map(|extent| extent.trunc()).product::<f64>() as usize;
+    let result = h.recycled(data, count);
+    h.set_attr(result, Known::Dim, dim)?;
+    h.set_attr(result, Known::Dimnames, if dimnames.is_empty() { Sexp::NIL } else { dimnames })?;
+    Ok(result)
+}
+
+/// The rows and columns that a vector of two extents gives.
+fn two_extents(h: &Heap, dim: Sexp) -> Result<(usize, usize)> {
+    match *h.coerce(dim, Type::Integer)?.ints() {
+        [rows @ 0..=i32::MAX, columns @ 0..=i32::MAX] => Ok((rows as usize, columns as usize)),
+        _ => bail!("invalid 'dim' argument"),
+    }
+}
+
+fn triangle(h: &Heap, args: &Args) -> Result<Sexp> {
+    let ((rows, columns), has_diagonal, is_lower) =
+        (two_extents(h, args.first()?)?, args.flag("diag")?, args.flag("lower")?);
+    let result = h.matrix(Type::Logical, rows, columns);
+    for (column, cells) in result.ints_mut().chunks_mut(rows.max(1)).enumerate() {
+        let is_inside = |row: usize| if row == column { has_diagonal } else { (row > column) == is_lower };
+        cells.iter_mut().enumerate().for_each(|(row, cell)| *cell = is_inside(row).into());
+    }
+    Ok(result)
+}
+
+fn diagonal_of(h: &Heap, args: &Args) -> Result<Sexp> {
+    let [x, dim] = args.take()?;
+    let (rows, columns) = two_extents(h, dim)?;
+    Ok(h.gather(x, &h.buffer((0..rows.min(columns)).map(|at| at * (rows + 1)))))
+}
+
+fn diagonal_matrix(h: &Heap, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let x = if x.ty().is_atomic() && x.ty() != Type::String { x } else { h.coerce(x, Type::Real)? };
+    let (rows, columns) = (extent(h, args, "nrow")?.unwrap_or(0), extent(h, args, "ncol")?.unwrap_or(0));
+    if x.is_empty() && rows.min(columns) > 0 {
+        bail!("'x' must have positive length");
+    }
+    let result = h.matrix(x.ty(), rows, columns);
+    (0..rows.min(columns)).for_each(|at| h.copy_elements(result, at * (rows + 1), x, at % x.len(), 1));
+    Ok(result)
 }
 
 fn drop_extents(h: &Heap, args: &Args) -> Result<Sexp> {
@@ -139,7 +210,7 @@ fn drop_extents(h: &Heap, args: &Args) -> Result<Sexp> {
     if kept.len() > 1 {
         h.store_attr(result, Known::Dim, h.gather(x.attr(Known::Dim), &kept));
         if !labelled.is_empty() {
-            h.store_attr(result, Known::Dimnames, chosen_dimnames(h, dimnames, &kept));
+            h.store_attr(result, Known::Dimnames, at_margins(h, dimnames, &kept));
         }
     } else if let [names] = labelled[..] {
         h.store_attr(result, Known::Names, names);

@@ -12,15 +12,15 @@ factor <- function(x = character(), levels, labels = levels, exclude = NA, order
     if (is.null(x)) {
         x <- character()
     }
-    # Numbers are slow to write as text, so each is written once.
-    is_shortened <- missing(levels) && is.numeric(x) && is.null(attributes(x))
-    if (missing(levels)) {
+    grouped <- if (missing(levels)) .sorted_groups(x)
+    if (!is.null(grouped)) {
+        levels <- .unique(grouped[[1L]], FALSE, FALSE)
+    } else if (missing(levels)) {
         distinct <- unique(x)
-        texts <- as.character(distinct)
-        levels <- unique(texts[order(distinct)])
+        levels <- unique(as.character(distinct)[order(distinct)])
     }
     levels <- levels[!levels %in% exclude]
-    codes <- if (is_shortened) match(texts, levels)[match(x, distinct)] else match(as.character(x), levels)
+    codes <- if (is.null(grouped)) match(as.character(x), levels) else match(grouped[[1L]], levels)[grouped[[2L]]]
     if (missing(labels)) {
         labels <- as.character(levels)
         if (repeated <- anyDuplicated(labels)) stop(sprintf("factor level [%d] is duplicated", repeated))
@@ -104,12 +104,6 @@ as.vector.factor <- function(x, mode = "any") {
 }
 
 # Codes taken from the factor `x`, as a factor like it.
-.like_factor <- function(codes, x) {
-    attr(codes, "contrasts") <- attr(x, "contrasts")
-    attr(codes, "levels") <- attr(x, "levels")
-    oldClass(codes) <- oldClass(x)
-    codes
-}
 `[.factor` <- function(x, ..., drop = FALSE) {
     part <- .like_factor(.subset(x, ...), x)
     if (drop) droplevels.factor(part) else part

@@ -190,6 +190,30 @@ impl<'a> Seen<'a> {
     }
 }
 
+/// The elements of a vector in groups of equal ones, numbered from 0 as they first appear.
+pub struct Groups {
+    /// Each element's group.
+    pub members: Vec<usize>,
+    /// Each group's first element.
+    pub firsts: Vec<usize>,
+}
+
+pub fn groups(h: &Heap, x: Sexp) -> Groups {
+    let keyed = Keyed::new(h, x);
+    let (mut seen, mut firsts, mut members) = (Seen::new(&keyed), Vec::new(), h.buffer(0..x.len()));
+    for i in 0..members.len() {
+        members[i] = match seen.first_like(i) {
+            first if first < i => members[first],
+            _ => {
+                h.make_room(&mut firsts, 1);
+                firsts.push(i);
+                firsts.len() - 1
+            }
+        };
+    }
+    Groups { members, firsts }
+}
+
 /// Whether a vector can be seen to have no two equal elements without hashing it. Row names mostly can.
 fn is_plainly_distinct(x: Sexp) -> bool {
     match x.ty() {

@@ -12,29 +12,6 @@ NCOL <- function(x) {
 }
 
 
-array <- function(data = NA, dim = length(data), dimnames = NULL) {
-    if (is.null(data)) {
-        stop("'data' must be of a vector type, was 'NULL'")
-    }
-    if (!length(dim)) {
-        stop("'dims' cannot be of length 0")
-    }
-    if (anyNA(dim) || any(dim < 0)) {
-        stop("negative length vectors are not allowed")
-    }
-    data <- as.vector(data)
-    attributes(data) <- NULL
-    count <- prod(trunc(dim))
-    if (length(data) != count) {
-        data <- if (length(data)) rep_len(data, count) else data[seq_len(count)]
-    }
-    dim(data) <- dim
-    if (length(dimnames)) {
-        dimnames(data) <- dimnames
-    }
-    data
-}
-
 as.matrix <- function(x, ...) UseMethod("as.matrix")
 as.matrix.default <- function(x, ...) {
     if (is.matrix(x)) {
@@ -59,23 +36,8 @@ as.array.default <- function(x, ...) {
 
 t <- function(x) UseMethod("t")
 aperm <- function(a, perm, ...) UseMethod("aperm")
-aperm.default <- function(a, perm = NULL, resize = TRUE, ...) {
-    if (!is.array(a)) {
-        stop("invalid first argument, must be an array")
-    }
-    if (is.character(perm)) {
-        perm <- match(perm, names(dimnames(a)))
-    }
-    if (!length(perm)) {
-        perm <- rev(seq_along(dim(a)))
-    }
-    moved <- .permute(a, perm)
-    dim(moved) <- if (resize) dim(a)[perm] else dim(a)
-    if (resize) {
-        dimnames(moved) <- dimnames(a)[perm]
-    }
-    moved
-}
+# The elements alone, in their new order.
+.permute <- function(a, perm) `dim<-`(aperm.default(a, perm, resize = FALSE), NULL)
 
 slice.index <- function(x, MARGIN) {
     extents <- if (is.null(dim(x))) length(x) else dim(x)
@@ -97,16 +59,18 @@ slice.index <- function(x, MARGIN) {
 row <- function(x, as.factor = FALSE) .margin_index(x, .row, if (as.factor) rownames(x, FALSE, "") else FALSE)
 col <- function(x, as.factor = FALSE) .margin_index(x, .col, if (as.factor) colnames(x, FALSE, "") else FALSE)
 .as_two_way <- function(x) if (length(dim(x)) == 2L) dim(x) else dim(as.matrix(x))
-upper.tri <- function(x, diag = FALSE) .row(.as_two_way(x)) < .col(.as_two_way(x)) + diag
-lower.tri <- function(x, diag = FALSE) .row(.as_two_way(x)) + diag > .col(.as_two_way(x))
+upper.tri <- function(x, diag = FALSE) .triangle(.as_two_way(x), diag, FALSE)
+lower.tri <- function(x, diag = FALSE) .triangle(.as_two_way(x), diag, TRUE)
 
-.diagonal_positions <- function(extents) seq_len(min(extents)) * (extents[1L] + 1) - extents[1L]
 diag <- function(x = 1, nrow, ncol, names = TRUE) {
     if (is.matrix(x)) {
         if (!missing(nrow) || !missing(ncol)) {
             stop("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         }
-        values <- (if (is.object(x)) c(x) else x)[.diagonal_positions(dim(x))]
+        values <- if (is.object(x)) c(x)[.diagonal_of(seq_along(x), dim(x))] else .diagonal_of(x, dim(x))
+        if (is.null(dimnames(x))) {
+            return(values)
+        }
         labels <- rownames(x)[seq_along(values)]
         if (names && length(labels) && identical(labels, colnames(x)[seq_along(values)])) {
             names(values) <- labels
@@ -126,13 +90,7 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
     if (missing(ncol)) {
         ncol <- nrow
     }
-    result <- matrix(vector(if (is.character(x)) "double" else typeof(x), 1L), nrow, ncol)
-    at <- .diagonal_positions(dim(result))
-    if (length(at) && !length(x)) {
-        stop("'x' must have positive length")
-    }
-    result[at] <- rep_len(if (is.character(x)) as.double(x) else unclass(x), length(at))
-    result
+    .diagonal_matrix(x, nrow, ncol)
 }
 `diag<-` <- function(x, value) {
     if (length(dim(x)) != 2L) {

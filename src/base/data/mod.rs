@@ -2,10 +2,11 @@
 
 pub mod arrays;
 mod bind;
+mod factors;
 pub mod groups;
 pub mod matching;
 pub mod ordering;
 mod prefixes;
 
 pub const TABLES: &[&[crate::eval::Builtin]] =
-    &[arrays::TABLE, bind::TABLE, groups::TABLE, matching::TABLE, prefixes::TABLE, ordering::TABLE];
+    &[arrays::TABLE, bind::TABLE, factors::TABLE, groups::TABLE, matching::TABLE, prefixes::TABLE, ordering::TABLE];

@@ -1,16 +1,6 @@
 # Taking and replacing parts of data frames.
 
-.select_columns <- function(x, j) {
-    columns <- .bare_columns(x)[j]
-    if (anyNA(names(columns)) && (is.character(j) || anyNA(seq_along(x)[j]))) {
-        stop(simpleError("undefined columns selected", sys.call(-1L)))
-    }
-    if (anyDuplicated(names(columns))) {
-        names(columns) <- make.unique(names(columns))
-    }
-    attributes(columns) <- list(names = names(columns), row.names = .row_names_info(x, 0L), class = oldClass(x))
-    columns
-}
+.distinct_labels <- function(rows) make.unique(replace(as.character(rows), is.na(rows), "NA"))
 
 `[.data.frame` <- function(x, i, j, drop = if (missing(i)) TRUE else length(x) == 1L) {
     if (nargs() + missing(drop) < 4L) {
@@ -35,47 +25,33 @@
     if (!missing(j)) {
         x <- .select_columns(x, j)
     }
-    columns <- .bare_columns(x)
     if (missing(i)) {
+        columns <- .bare_columns(x)
+        if (drop && length(columns) == 1L) {
+            return(columns[[1L]])
+        }
         if (!missing(j)) {
             attributes(x) <- list(names = names(x), class = oldClass(x), row.names = .row_names_info(x, 0L))
         }
-        return(
-            if (drop && length(columns) == 1L) {
-                columns[[1L]]
-            } else if (drop && !missing(drop) && nrow(x) == 1L) {
-                columns
-            } else {
-                `oldClass<-`(x, oldClass(x))
-            }
-        )
+        return(if (drop && !missing(drop) && nrow(x) == 1L) columns else `oldClass<-`(x, oldClass(x)))
     }
     if (is.character(i)) {
         i <- pmatch(i, row.names.data.frame(x), duplicates.ok = TRUE)
     }
-    columns <- .rows_of_columns(columns, i)
+    columns <- .rows_of_columns(x, i)
     if (drop && length(columns) == 1L) {
         return(columns[[1L]])
     }
-    # Automatic row names are the positions themselves, and need not be spelt out.
-    n <- -.row_names_info(x)
-    rows <- if (is.integer(i) && !is.object(i) && length(i) && isTRUE(min(i) > 0L && max(i) <= n)) {
-        as.vector(i)
-    } else {
-        attr(x, "row.names")[i]
-    }
-    if (drop && length(rows) == 1L) {
-        return(columns)
-    }
-    if (anyNA(rows) || anyDuplicated(rows)) {
-        rows <- make.unique(replace(as.character(rows), is.na(rows), "NA"))
-    }
-    .rebuild_frame(x, columns, rows)
+    rows <- .chosen_row_names(x, i)
+    if (drop && length(rows) == 1L) columns else .rebuild_frame(x, columns, rows)
 }
 
 `[[.data.frame` <- function(x, ..., exact = TRUE) {
     if (...length() < 2L) {
-        return(if (is.matrix(..1)) as.matrix(x)[[..1]] else .subset2(x, ..1, exact = exact))
+        if (is.matrix(..1)) {
+            return(as.matrix(x)[[..1]])
+        }
+        return(if (missing(exact)) .subset2(x, ..1) else .subset2(x, ..1, exact = exact))
     }
     .subset2(x, ..2, exact = exact)[[if (is.character(..1)) pmatch(..1, row.names(x), duplicates.ok = TRUE) else ..1]]
 }
@@ -199,12 +175,12 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
     if (!length(targets) || (!missing(i) && !length(rows) && all(targets <= length(x)))) {
         return(`oldClass<-`(x, oldClass(x)))
     }
-    if (!all(seq_len(max(targets)) %in% c(seq_along(x), targets))) {
+    if (max(targets) > length(x) && !all(seq_len(max(targets)) %in% c(seq_along(x), targets))) {
         stop("new columns would leave holes after existing columns")
     }
     values <- .column_values(value, if (missing(i)) n else length(rows), length(targets))
     columns <- .bare_columns(x)
-    for (k in order(targets)) {
+    for (k in if (length(targets) > 1L) order(targets) else 1L) {
         target <- targets[[k]]
         value <- values[[k]]
         is_new <- target > length(columns)
@@ -229,5 +205,8 @@ xpdrows.data.frame <- function(x, old.rows, new.rows) {
     if (length(columns) > length(x) && anyDuplicated(names(columns))) {
         names(columns) <- make.unique(names(columns))
     }
-    .rebuild_frame(x, columns[!vapply(columns, is.null, NA)], .row_names_info(x, 0L))
+    if (missing(i)) {
+        columns <- columns[!vapply(columns, is.null, NA)]
+    }
+    .rebuild_frame(x, columns, .row_names_info(x, 0L))
 }

@@ -17,7 +17,6 @@ list2DF <- function(x = list(), nrow = 0L) {
 I <- function(x) `class<-`(x, unique(c("AsIs", oldClass(x))))
 `[.AsIs` <- function(x, i, ...) I(NextMethod("["))
 
-dim.data.frame <- function(x) c(.row_names_info(x, 2L), length(.bare_columns(x)))
 dimnames.data.frame <- function(x) list(row.names(x), names(x))
 `dimnames<-.data.frame` <- function(x, value) {
     if (!is.list(value) || length(value) != 2L || any(lengths(value) != dim(x))) {
@@ -164,7 +163,6 @@ data.frame <- function(
     )
 }
 
-as.list.data.frame <- function(x, ...) `attr<-`(unclass(x), "row.names", NULL)
 as.vector.data.frame <- function(x, mode = "any") as.vector(as.list.data.frame(x), mode)
 
 as.matrix.data.frame <- function(x, rownames.force = NA, ...) {

@@ -1,14 +1,68 @@
 //! The parts of data frames: their columns, their rows, and putting them together again.
 
 use crate::base::data::groups::true_positions;
+use crate::base::data::matching::repeats;
 use crate::base::indexing::select_plainly;
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
+    pure_function("dim.data.frame", "x", |h, args| Ok(extents(h, args.first()?))),
+    pure_function("as.list.data.frame", "x, ...", as_list),
     pure_primitive(".bare_columns", "x", |h, args| bare_columns(h, args.first()?)),
+    primitive(".select_columns", "x, j", select_columns),
+    primitive(".chosen_row_names", "x, i", chosen_row_names),
     pure_primitive(".rebuild_frame", "x, columns, rows", rebuild),
     primitive(".rows_of_columns", "columns, rows", rows_of_columns),
 ];
+
+fn extents(h: &Heap, x: Sexp) -> Sexp {
+    let rows = x.attr(Known::RowNames);
+    h.ints([rows.compact_row_count().map_or(rows.len() as i32, i32::abs), x.len() as i32])
+}
+
+fn as_list(h: &Heap, args: &Args) -> Result<Sexp> {
+    let x = args.first()?;
+    let columns = h.shallow_duplicate(if x.ty().is_vector() { x } else { h.coerce(x, Type::List)? });
+    [Known::Class, Known::RowNames].into_iter().try_for_each(|name| h.set_attr(columns, name, Sexp::NIL))?;
+    Ok(columns)
+}
+
+/// `x[index]`, for a vector with no class.
+fn part(rt: &Runtime, x: Sexp, index: Sexp) -> Result<Sexp> {
+    select_plainly(&rt.heap, x, index).map_or_else(|| rt.call_base("[", [x, index], rt.heap.base_namespace), Ok)
+}
+
+fn has_repeats(h: &Heap, x: Sexp) -> Result<bool> {
+    Ok(repeats(h, x, Sexp::NIL, false, "duplicated")?.contains(&true))
+}
+
+fn select_columns(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (h, [x, index]) = (&rt.heap, args.take()?);
+    let numbers = part(rt, h.store_attr(h.ints(1..x.len() as i32 + 1), Known::Names, x.names()), index)?;
+    if numbers.ints().contains(&NA_INTEGER) {
+        bail!("undefined columns selected");
+    }
+    let (columns, mut names) = (h.take(bare_columns(h, x)?, &numbers.ints()), numbers.names());
+    if has_repeats(h, names)? {
+        names = rt.call_base("make.unique", [names], args.env)?;
+    }
+    for (name, value) in [(Known::Names, names), (Known::RowNames, x.attr(Known::RowNames)), (Known::Class, x.class())]
+    {
+        h.set_attr(columns, name, value)?;
+    }
+    Ok(columns)
+}
+
+/// The names of the rows `i`, made distinct.
+fn chosen_row_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (h, [x, index]) = (&rt.heap, args.take()?);
+    let labels = part(rt, h.get_attr(x, Known::RowNames), index)?;
+    let has_gaps = match labels.ty() {
+        Type::Integer => labels.as_sequence().is_none() && labels.ints().contains(&NA_INTEGER),
+        _ => labels.elts().contains(&h.na_string),
+    };
+    if has_gaps || has_repeats(h, labels)? { rt.call_base(".distinct_labels", [labels], args.env) } else { Ok(labels) }
+}
 
 /// The elements with their names, and no other attribute.
 fn bare_columns(h: &Heap, x: Sexp) -> Result<Sexp> {

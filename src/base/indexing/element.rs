@@ -11,7 +11,7 @@ pub const TABLE: &[Builtin] = &[
     primitive("[[", "...", element).generic().typed(Op::Element).accepts_missing().fast_path(simple_element),
     primitive(".subset2", "...", element).fast_path(simple_element),
     primitive("$", "x, name", member).generic().typed(Op::Member).quotes_second().fast_path(simple_member),
-    primitive("@", "object, name", slot).quotes_second(),
+    primitive("@", "object, name", slot).quotes_second().fast_path(simple_slot),
 ];
 
 fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
@@ -90,6 +90,13 @@ fn member(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         _ => Err(not_subsettable(&rt.heap, x)),
     }
+}
+
+/// A slot that is stored as it is. A symbol may stand for `NULL`.
+fn simple_slot(h: &Heap, object: Sexp, name: Sexp) -> Option<Sexp> {
+    let is_stored =
+        object.flag(Flag::S4) && name.ty() == Type::Symbol && name != Sexp::MISSING && !name.is(Known::Data);
+    is_stored.then(|| h.get_attr(object, name))?.non_nil().filter(|value| value.ty() != Type::Symbol)
 }
 
 fn slot(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -27,15 +27,14 @@ pub const TABLE: &[Builtin] = &[
         "expr, envir = parent.frame(), enclos = if (is.list(envir) || is.null(envir)) parent.frame() else baseenv()",
         eval,
     )
+    .computes_defaults()
     .own_visibility(),
     function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
     function("withVisible", "x", with_visible).lazy(),
     function(".formals", "fun", formals),
-    primitive(".default_of", "name, frame", default_of),
     function(".body", "fun", |_, args| {
         args.first().map(|f| if f.ty() == Type::Closure { Closure::of(f).body() } else { Sexp::NIL })
     }),
-    function(".match_call", "definition, call, expand.dots, envir", match_call),
     function("all.names", "expr, functions = TRUE, max.names = -1L, unique = FALSE", all_names),
     function("all.vars", "expr, functions = FALSE, max.names = -1L, unique = TRUE", all_names),
 ];
@@ -230,7 +229,8 @@ fn formals(_: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let [code, scope, enclosure] = args.take()?;
+    let (code, scope) = (args.first()?, args.optional("envir").unwrap_or(args.env.sexp()));
+    let enclosure = args.optional("enclos").unwrap_or(if scope.ty() == Type::S4 { Sexp::NIL } else { args.env.sexp() });
     let enclosure = || {
         enclosure.non_nil().unwrap_or(rt.heap.base_env.sexp()).as_environment().ok_or_else(|| args.invalid("enclos"))
     };
@@ -277,47 +277,6 @@ fn with_visible(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(rt.heap.named_list(&[("value", value), ("visible", rt.heap.logical(rt.visible.get()))]))
 }
 
-fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let [definition, call, _, env] = args.take()?;
-    let call = if call.ty() == Type::Expression && !call.is_empty() { call.elt(0) } else { call };
-    if call.ty() != Type::Language {
-        return Err(args.invalid("call"));
-    } else if definition.ty() != Type::Closure {
-        return Err(args.invalid("definition"));
-    }
-    matched_call(rt, Closure::of(definition), call, args.flag("expand.dots")?, env)
-}
-
-/// `call` with the full name of each argument. Its `...` is looked up from `env`.
-fn matched_call(rt: &Runtime, definition: Closure, call: Sexp, expands_dots: bool, env: Sexp) -> Result<Sexp> {
-    let mut supplied = TaggedList::new();
-    for arg in call.cdr().tagged() {
-        if !arg.value.is(Known::Dots) {
-            supplied.push(arg);
-            continue;
-        }
-        let numbered = |(index, dot): (usize, Tagged)| match dot.value.expression() {
-            code if matches!(code.ty(), Type::Symbol | Type::Language) => {
-                Tagged::new(dot.tag, rt.heap.symbol(&format!("..{}", index + 1)))
-            }
-            constant => Tagged::new(dot.tag, constant),
-        };
-        supplied.extend(
-            env.as_env().and_then(|env| rt.dots(env).ok()).unwrap_or(Sexp::NIL).tagged().enumerate().map(numbered),
-        );
-    }
-    let (matched, mut ordered) = (match_arguments(&rt.heap, definition.formals(), &supplied)?, TaggedList::new());
-    for (index, tag) in definition.formals().cells().map(Sexp::tag).enumerate() {
-        match matched.source(index).map(|source| supplied[source].value).filter(|&value| value != Sexp::MISSING) {
-            Some(value) => ordered.push(Tagged::new(tag, value)),
-            None if !tag.is(Known::Dots) || matched.left().len() == 0 => {}
-            None if expands_dots => ordered.extend(matched.dots(&supplied)),
-            None => ordered.push(Tagged::new(tag, rt.heap.pairlist(matched.dots(&supplied)))),
-        }
-    }
-    Ok(rt.heap.language(call.car(), ordered))
-}
-
 fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
     fn walk(code: Sexp, functions: bool, depth: usize, found: &mut dyn FnMut(Sexp)) {
         match code.ty() {
@@ -336,16 +295,4 @@ fn all_names(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
     });
     Ok(rt.heap.strings_of(names))
-}
-
-/// Evaluates the default of a formal argument of the function that runs in a frame, as `match.arg` needs.
-fn default_of(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (name, env) = (args.first()?, args.environment("frame")?);
-    if !matches!(name.ty(), Type::Symbol | Type::String) {
-        bail!("'arg' must be the name of an argument when 'choices' is not given");
-    }
-    let name = rt.heap.symbol_from_chars(rt.heap.as_chars(name));
-    let frame = rt.stack.outermost_number(env).and_then(|number| rt.stack.numbered(number));
-    let formal = frame.and_then(|frame| frame.function.formals().tagged().find(|formal| formal.tag == name));
-    formal.map_or(Ok(Sexp::NIL), |formal| rt.eval(formal.value, env))
 }

@@ -129,11 +129,9 @@ stopifnot <- function(..., exprs, exprObject, local = TRUE) {
             .assert(eval(test, env), test, NULL, sys.parent())
         }
     }
-    for (i in seq_len(...length())) {
-        value <- ...elt(i)
-        if (!is.logical(value) || anyNA(value) || !all(value)) {
-            .assert(value, substitute(...())[[i]], ...names()[i], sys.parent())
-        }
+    i <- 0L
+    while (i <- .next_doubtful(i)) {
+        .assert(...elt(i), substitute(...())[[i]], ...names()[i], sys.parent())
     }
     invisible()
 }

@@ -55,41 +55,10 @@ match.fun <- function(FUN, descend = TRUE) {
     if (is.function(found)) found else stop(sprintf("found non-function '%s'", as.character(FUN)))
 }
 
-match.call <- function(
-    definition = sys.function(sys.parent()),
-    call = sys.call(sys.parent()),
-    expand.dots = TRUE,
-    envir = parent.frame(2L)
-) {
-    if (is.null(definition)) {
-        definition <- sys.function(sys.parent())
-    }
-    .match_call(definition, call, expand.dots, envir)
-}
 
-match.arg <- function(arg, choices, several.ok = FALSE) {
-    if (missing(choices)) {
-        choices <- .default_of(substitute(arg), parent.frame())
-    }
-    if (is.null(arg)) {
-        return(choices[1L])
-    }
-    if (!is.character(arg)) {
-        stop("'arg' must be NULL or a character vector")
-    }
-    if (!isFALSE(several.ok)) {
-        if (!length(arg)) stop("'arg' must be of length >= 1")
-    } else if (identical(arg, choices)) {
-        return(arg[1L])
-    } else if (length(arg) != 1L) {
-        stop("'arg' must be of length 1")
-    }
-    chosen <- pmatch(arg, choices, nomatch = 0L, duplicates.ok = TRUE)
-    if (all(chosen == 0L) || identical(several.ok, "all") && any(chosen == 0L)) {
-        offered <- unique(choices[nzchar(choices)])
-        stop("'arg' should be ", if (length(offered) > 1L) "one of ", toString(dQuote(offered)))
-    }
-    choices[chosen]
+.offered_choices <- function(choices) {
+    offered <- unique(choices[nzchar(choices)])
+    paste0(if (length(offered) > 1L) "one of ", toString(dQuote(offered)))
 }
 
 .named_function <- function(fun, env) if (is.character(fun)) get(fun, mode = "function", envir = env) else fun

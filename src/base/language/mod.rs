@@ -1,6 +1,7 @@
 //! The language itself: control flow, calls, environments and conditions.
 
 mod apply;
+mod arguments;
 mod calls;
 mod conditions;
 mod control;
@@ -16,6 +17,7 @@ pub use options::set_default_options;
 
 pub const TABLES: &[&[crate::eval::Builtin]] = &[
     apply::TABLE,
+    arguments::TABLE,
     calls::TABLE,
     conditions::TABLE,
     control::TABLE,

@@ -12,6 +12,9 @@
 }
 
 .numeric_matrix <- function(x, name, complex = is.complex(x)) {
+    if (is.double(x) && !is.object(x) && is.matrix(x) && !complex) {
+        return(x)
+    }
     x <- as.matrix(x)
     if (!is.numeric(x) && !is.logical(x) && !is.complex(x)) {
         stop(sprintf("'%s' must be a numeric matrix", name), call. = FALSE)
@@ -44,36 +47,14 @@ solve.default <- function(a, b, tol = .Machine$double.eps, LINPACK = FALSE, ...)
     }
     complex <- is.complex(a) || (!missing(b) && is.complex(b))
     a <- .numeric_matrix(a, "a", complex)
-    n <- nrow(a)
-    if (n == 0L) {
-        stop("'a' is 0-diml")
-    }
-    if (n != ncol(a)) {
-        stop(sprintf("'a' (%d x %d) must be square", n, ncol(a)))
+    if (complex && !.follows("ComplexSolveHasTolerance")) {
+        tol <- 0
     }
     if (missing(b)) {
-        b <- `colnames<-`(diag(1, n), rownames(a))
+        return(.solve(a, NULL, tol))
     }
-    right <- .numeric_matrix(b, "b", complex)
-    if (nrow(right) != n) {
-        stop(sprintf("'b' (%d x %d) must be compatible with 'a' (%d x %d)", nrow(right), ncol(right), n, n))
-    }
-    routine <- if (complex) "zgesv" else "dgesv"
-    solved <- .lapack(routine, n, ncol(right), lu = a, n, integer(n), x = right, n, info = 0L)
-    if (solved$info > 0L) {
-        stop(sprintf("Lapack routine %s: system is exactly singular: U[%d,%d] = 0", routine, solved$info, solved$info))
-    }
-    if (isTRUE(tol > 0) && all(is.finite(a)) && (!complex || .follows("ComplexSolveHasTolerance"))) {
-        reciprocal <- .lu_condition(solved$lu, "1", norm(a))
-        if (isTRUE(reciprocal < tol)) {
-            stop(sprintf("system is computationally singular: reciprocal condition number = %g", reciprocal))
-        }
-    }
-    x <- as.vector(solved$x)
-    if (!is.matrix(b)) {
-        return(`names<-`(x, colnames(a)))
-    }
-    matrix(x, n, dimnames = if (length(c(colnames(a), colnames(b)))) list(colnames(a), colnames(b)))
+    x <- .solve(a, .numeric_matrix(b, "b", complex), tol)
+    if (is.matrix(b)) x else `names<-`(as.vector(x), colnames(a))
 }
 
 chol <- function(x, ...) UseMethod("chol")
@@ -90,7 +71,7 @@ chol.default <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
     if (n == 0L) {
         stop("'a' must have dims > 0")
     }
-    x[lower.tri(x)] <- 0
+    x <- .from_upper(x, FALSE)
     if (!pivot) {
         result <- .lapack("dpotrf", "U", n, factor = x, n, info = 0L)
         if (result$info > 0L) {
@@ -145,9 +126,7 @@ chol2inv <- function(x, size = NCOL(x), LINPACK = FALSE) {
     if (result$info > 0L) {
         stop(sprintf("element (%d, %d) is zero, so the inverse cannot be computed", result$info, result$info))
     }
-    inverse <- result$inverse
-    inverse[lower.tri(inverse)] <- t(inverse)[lower.tri(inverse)]
-    inverse
+    .from_upper(result$inverse, TRUE)
 }
 
 backsolve <- function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE) {

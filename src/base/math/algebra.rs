@@ -11,11 +11,12 @@ pub const TABLE: &[Builtin] = &[
     function(".lapack", ".routine, ...", lapack),
     primitive(".qr_decompose", "x, tol", decompose),
     primitive(".qr_reflect", "qr, rank, qraux, y, transposed", reflect),
+    primitive(".qr_solve", "qr, rank, rotated", back_substitute),
     primitive(".triangle_condition", "x", triangle_condition),
 ];
 
 /// The data of one argument, while a routine may write them.
-enum Lent {
+pub enum Lent {
     Letter(u8),
     Integers(ViewMut<i32>),
     Reals(ViewMut<f64>),
@@ -23,7 +24,7 @@ enum Lent {
 }
 
 impl Lent {
-    fn of(x: Sexp) -> Result<Self> {
+    pub fn of(x: Sexp) -> Result<Self> {
         Ok(match x.ty() {
             Type::String => Self::Letter(x.elt(0).bytes().first().copied().unwrap_or(b' ')),
             Type::Integer => Self::Integers(x.ints_mut()),
@@ -33,7 +34,7 @@ impl Lent {
         })
     }
 
-    fn argument(&mut self) -> Argument<'_> {
+    pub fn argument(&mut self) -> Argument<'_> {
         match self {
             Self::Letter(letter) => Argument::Letter(*letter),
             Self::Integers(view) => Argument::Integers(view),
@@ -81,6 +82,36 @@ fn reflect(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         Ok(result)
     })
+}
+
+/// Solves with the leading `rank` rows and columns of R, for as many rows of the columns in `rotated`.
+fn back_substitute(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (h, factors, rank) = (&rt.heap, args.typed("qr", Type::Real)?, args.size("rank")?);
+    let [rows, _] = *factors.dim() else { return Err(args.invalid("qr")) };
+    let (height, rotated) = (rows.max(1) as usize, args.typed("rotated", Type::Real)?.reals());
+    let mut triangle = h.buffer(factors.reals().iter().copied().take(height * rank));
+    if rank > height || triangle.len() < height * rank {
+        return Err(args.invalid("rank"));
+    } else if (0..rank).any(|at| triangle[at * (height + 1)] == 0.0) {
+        bail!("exact singularity in 'qr.coef'");
+    }
+    let mut solution = h.buffer(rotated.chunks_exact(height).flat_map(|column| &column[..rank]).copied());
+    let [left, upper, plain, full] = (*b"LUNN").map(Argument::Letter);
+    let arguments = &mut [
+        left,
+        upper,
+        plain,
+        full,
+        Argument::Integers(&mut [rank as i32]),
+        Argument::Integers(&mut [(rotated.len() / height) as i32]),
+        Argument::Reals(&mut [1.0]),
+        Argument::Reals(&mut triangle),
+        Argument::Integers(&mut [rows]),
+        Argument::Reals(&mut solution),
+        Argument::Integers(&mut [rank as i32]),
+    ];
+    lapack::call(blas(rt)?, "dtrsm", arguments)?;
+    Ok(h.reals(solution))
 }
 
 fn triangle_condition(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -14,6 +14,7 @@ pub mod random;
 mod roots;
 mod special;
 mod summary;
+mod systems;
 
 pub use arithmetic::SHORT;
 pub use operands::kernel_for;
@@ -32,4 +33,5 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     roots::TABLE,
     special::TABLE,
     summary::TABLE,
+    systems::TABLE,
 ];

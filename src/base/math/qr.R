@@ -95,20 +95,20 @@ qr.coef <- function(qr, y) {
         stop("'qr' and 'y' must have the same number of rows")
     }
     used <- seq_len(qr$rank)
-    rotated <- qr.qty(qr, as.matrix(y))[used, , drop = FALSE]
+    rotated <- qr.qty(qr, if (is.object(y)) as.matrix(y) else y)
     coefficients <- matrix(qr$qr[NA_integer_], ncol(qr$qr), NCOL(y))
-    if (length(used)) {
+    if (length(used) && is.complex(qr$qr)) {
         triangle <- qr.R(qr)[used, used, drop = FALSE]
         if (any(diag(triangle) == 0)) {
             stop("exact singularity in 'qr.coef'")
         }
-        coefficients[qr$pivot[used], ] <- if (is.complex(triangle)) {
-            solve(triangle, rotated)
-        } else {
-            backsolve(triangle, rotated)
-        }
+        coefficients[qr$pivot[used], ] <- solve(triangle, rotated[used, , drop = FALSE])
+    } else if (length(used)) {
+        coefficients[qr$pivot[used], ] <- .qr_solve(qr$qr, qr$rank, rotated)
     }
-    rownames(coefficients) <- colnames(qr$qr)[order(qr$pivot)]
+    if (!is.null(dimnames(qr$qr))) {
+        rownames(coefficients) <- colnames(qr$qr)[order(qr$pivot)]
+    }
     if (is.matrix(y)) `colnames<-`(coefficients, colnames(y)) else coefficients[, 1L]
 }
 

@@ -174,10 +174,15 @@ diff.default <- function(x, lag = 1L, differences = 1L, ...) {
         return(if (is.matrix(x) && .follows("EmptyDifferencesKeepShape")) x[0L, , drop = FALSE] else x[0L])
     }
     values <- unclass(x)
-    rows <- function(at) if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
     for (round in seq_len(differences)) {
-        earlier <- seq_len(NROW(values) - lag)
-        values <- rows(earlier + lag) - rows(earlier)
+        count <- NROW(values)
+        later <- (lag + 1L):count
+        earlier <- seq_len(count - lag)
+        values <- if (is.matrix(values)) {
+            values[later, , drop = FALSE] - values[earlier, , drop = FALSE]
+        } else {
+            values[later] - values[earlier]
+        }
     }
     oldClass(values) <- oldClass(x)
     values

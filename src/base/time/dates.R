@@ -22,7 +22,11 @@ as.Date.character <- function(x, format, tryFormats = c("%Y-%m-%d", "%Y/%m/%d"),
         charToDate <- function(x) .fittingTimeFormat(x[!is.na(x) & nzchar(x)][1L], tryFormats, optional)
         format <- charToDate(x)
     }
-    as.Date(strptime(x, format, tz = "GMT"))
+    days <- .parseDays(as.character(x), format)
+    if (length(days) == length(x)) {
+        names(days) <- names(x)
+    }
+    .Date(days)
 }
 as.Date.POSIXct <- function(x, tz = "UTC", ...) as.Date(as.POSIXlt(x, tz = tz))
 as.Date.POSIXlt <- function(x, ...) {
@@ -31,7 +35,16 @@ as.Date.POSIXlt <- function(x, ...) {
     .Date(`names<-`(.clockTime(x, "UTC") / .daySeconds, names(x$year)))
 }
 
-format.Date <- function(x, format = "", ...) format(as.POSIXlt(x), format, ...)
+format.Date <- function(x, format = "", ...) {
+    if (...length()) {
+        return(format(as.POSIXlt(x), format, ...))
+    }
+    text <- .formatDays(x, format)
+    if (length(text) == length(x)) {
+        names(text) <- names(x)
+    }
+    text
+}
 as.character.Date <- function(x, ...) {
     if (!.follows("TimesAsExactText")) {
         return(format(x, ...))

@@ -1,6 +1,7 @@
 //! Clocks, and the conversions behind the classes of dates and times.
 
 mod calendar;
+mod days;
 mod template;
 
 use crate::native;
@@ -31,6 +32,8 @@ pub const TABLES: &[&[Builtin]] = &[&[
     }),
     primitive(".formatTime", "x, format, tz, digits", format_time),
     primitive(".parseTime", "x, format, tz", parse_time),
+    pure_primitive(".formatDays", "x, format", days::format),
+    primitive(".parseDays", "x, format", |rt, args| days::parse(&rt.heap, args)),
 ]];
 
 /// The seconds from 1970 to `time`.

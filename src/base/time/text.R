@@ -3,7 +3,7 @@
 .fittingTimeFormat <- function(text, formats, optional) {
     text <- text[!is.na(text)]
     for (format in formats) {
-        if (!anyNA(strptime(text, format, "UTC")$sec)) return(format)
+        if (!anyNA(.parseDays(as.character(text), format))) return(format)
     }
     if (optional) {
         return(NA_character_)

@@ -41,6 +41,11 @@ impl Gathered {
     }
 
     #[inline(always)]
+    pub fn values(&self) -> &[Sexp] {
+        &self.values
+    }
+
+    #[inline(always)]
     pub fn args<'a>(&'a self, h: &'a Heap, builtin: &'a Builtin, dots: &'a [Tagged], call: Sexp, env: Env) -> Args<'a> {
         Args { omitted: self.omitted, ..Args::new(h, builtin, &self.values, dots, call, env) }
     }

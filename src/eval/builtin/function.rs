@@ -49,6 +49,8 @@ fn argument(rt: &Runtime, builtin: &Builtin, binding: Binding, default: Sexp, en
     let is_omitted = binding.was_omitted();
     if builtin.lazy {
         return Ok((binding.stored(), is_omitted));
+    } else if builtin.computes_defaults && !default.is_self_evaluating() && (is_omitted || rt.is_unsupplied(binding)) {
+        return Ok((Sexp::MISSING, true));
     } else if !is_omitted && rt.is_unsupplied(binding) {
         binding.store(default_value(&rt.heap, default, env));
         return Ok((rt.value_unheld(binding)?, true));
@@ -87,6 +89,7 @@ pub fn speculate(
             None if default == Sexp::MISSING || default.is_self_evaluating() || builtin.ty == Type::Builtin => {
                 gathered.push(default.frozen(), true);
             }
+            None if builtin.computes_defaults => gathered.push(Sexp::MISSING, true),
             None => return None,
         }
     }

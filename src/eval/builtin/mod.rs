@@ -16,6 +16,7 @@ mod signature;
 pub(super) mod typed;
 
 pub use arguments::Args;
+pub(super) use arguments::Gathered;
 pub use function::run_function;
 pub use typed::Op;
 
@@ -70,6 +71,7 @@ pub struct Builtin {
     /// `None` leaves visibility as the body set it.
     pub(super) visible: Option<bool>,
     pub(super) lazy: bool,
+    pub(super) computes_defaults: bool,
     pub(super) by_position: bool,
     pub(super) accepts_missing: bool,
     pub(super) quotes_second: bool,
@@ -87,6 +89,7 @@ const fn builtin(name: &'static str, signature: &'static str, ty: Type, body: Bo
         group: None,
         visible: Some(true),
         lazy: false,
+        computes_defaults: false,
         by_position: matches!(ty, Type::Builtin),
         accepts_missing: false,
         quotes_second: false,
@@ -148,6 +151,11 @@ impl Builtin {
     /// For a `function`: its arguments arrive as promises, to be given to `Runtime::force` or read for their code.
     pub const fn lazy(self) -> Self {
         Self { lazy: true, ..self }
+    }
+
+    /// For a `function`: a default that is no constant is only shown. The body gets no value, and works it out itself.
+    pub const fn computes_defaults(self) -> Self {
+        Self { computes_defaults: true, ..self }
     }
 
     /// For a primitive such as `rep`: it matches arguments by name, as a closure does.

@@ -130,6 +130,9 @@ impl Op {
         if let Self::Subset | Self::Element = self {
             return self.read(x.object()?, position(x.object()?, &[y])?);
         }
+        if let (Self::Member, Value::Object(list), Value::Object(name)) = (self, x, y) {
+            return field_position(list, name).map(|position| Value::Object(list.elt(position)));
+        }
         let (x, y) = (x.unboxed(), y.unboxed());
         match (self, x, y) {
             (Self::Arithmetic(op), ..) => arithmetic(op, x, y),
@@ -197,6 +200,12 @@ impl Op {
 
     #[inline(never)]
     fn write_member(self, h: &Heap, x: Sexp, name: Sexp, value: Value) -> Option<()> {
+        if let Some(position) = field_position(x, name).filter(|_| matches!(self, Self::Member)) {
+            if !value.overwrite(x.elt(position)) {
+                x.set_elt(position, value.boxed(h).non_nil()?);
+            }
+            return Some(());
+        }
         let name = match self {
             Self::Member if name.ty() == Type::Symbol => name.printname(),
             _ => name.bare::<Sexp>(Type::String)?,
@@ -222,6 +231,14 @@ fn arithmetic(op: Arithmetic, x: Value, y: Value) -> Option<Value> {
     }
     let (a, b) = (x.real()?, y.real()?);
     (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::Real(op.on_reals(a, b)))
+}
+
+/// Where a list whose first attribute is its names has the field that a symbol in ASCII names.
+#[inline(always)]
+fn field_position(list: Sexp, name: Sexp) -> Option<usize> {
+    (list.is_plain(Type::List) && name.ty() == Type::Symbol && name.printname().is_ascii()).then_some(())?;
+    let names = Some(list.attributes()).filter(|first| first.tag().is(Known::Names))?.car();
+    names.position_of(name.printname()).filter(|&position| position < list.plain_len())
 }
 
 /// The element of an ordinary vector that one number picks, or of a matrix that two do.

@@ -55,9 +55,10 @@ pub fn eval_in_frame(rt: &Runtime, own: &Frame, env: Env, body: impl FnOnce() ->
 }
 
 /// Runs `body` with a call on the stack that has no variables.
-pub fn in_empty_frame(rt: &Runtime, callee: Callee, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
-    let env = rt.heap.sized_env(callee.caller, 0);
-    let result = callee.run(rt, Supplied::InSlots, env, body)?;
+#[inline(always)]
+pub fn in_empty_frame(rt: &Runtime, callee: Callee, body: impl FnOnce(Env) -> Result<Sexp>) -> Result<Sexp> {
+    let env = rt.heap.sized_env(rt.heap.base_namespace, 0);
+    let result = callee.run(rt, Supplied::InSlots, env, || body(env))?;
     if env.is_unreachable(result) {
         env.release_cells(result);
     }

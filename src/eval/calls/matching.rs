@@ -14,6 +14,7 @@ pub struct Matched {
     formals: SmallVec<[(Sexp, u32); 24]>,
     /// The indices of the arguments that are left for `...`.
     left: SmallVec<[u32; 8]>,
+    has_tagged_left: bool,
 }
 
 impl Matched {
@@ -27,6 +28,11 @@ impl Matched {
     #[inline]
     pub fn left(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
         self.left.iter().map(|&index| index as usize)
+    }
+
+    #[inline]
+    pub fn has_tagged_left(&self) -> bool {
+        self.has_tagged_left
     }
 
     /// Those among `args` themselves.
@@ -87,6 +93,7 @@ pub fn match_arguments(h: &Heap, formals: Sexp, args: &[Tagged]) -> Result<Match
     if dots_at.is_none() && !matched.left.is_empty() {
         return Err(unused(h, &matched.dots(args).collect::<Vec<_>>()));
     }
+    matched.has_tagged_left = matched.left.iter().any(|&index| !args[index as usize].tag.is_nil());
     Ok(matched)
 }
 

@@ -1,19 +1,20 @@
 //! Calling a closure with no frame, as part of a speculation.
 //!
-//! This is what makes a small wrapper in R as quick as a builtin. The guard is the call itself: it looks up the
-//! function each time, and runs whatever body that has.
+//! This is what makes a small wrapper or method in R as quick as a builtin. The guard is the call itself: it looks up
+//! the function each time, and runs whatever body that has.
 
 use super::ir::Ir;
 use super::lower::Lowering;
-use super::speculation::{
-    Guard, MOST_LOCALS, Purely, Scope, Speculation, Speculator, UNSET, run_all, run_builtin, set_local,
-};
+use super::speculation::{Guard, MOST_LOCALS, Operands, Scope, Speculation, Speculator, UNSET, Values, set_local};
+use super::speculative_builtins::{Purely, run_builtin};
 use super::unit_of;
 use super::units::Unit;
 use crate::eval::builtin::Body;
 use crate::eval::builtin::typed::Value;
-use crate::eval::{Matched, Runtime, TaggedList, dispatch, match_arguments};
-use crate::heap::{Closure, Sexp};
+use crate::eval::dispatch::{self, S4Site};
+use crate::eval::variables::ready;
+use crate::eval::{Builtin, Matched, Policy, Runtime, TaggedList, match_arguments};
+use crate::heap::{Closure, Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 use std::cell::{Cell, OnceCell};
 
@@ -23,19 +24,19 @@ const DEEPEST_CALL: usize = 200;
 pub enum Inlined {
     Body(Speculation),
     /// It only calls `UseMethod`, with this name.
-    Generic(Sexp, Guard),
+    S3Generic(Sexp, Guard),
+    /// It only calls `standardGeneric`, with this string.
+    S4Generic(Sexp, Guard),
 }
 
-pub struct InlinedCall {
-    call: Sexp,
-    operands: Box<[Speculation]>,
-    tags: TaggedList,
-    /// The layouts of the first closures that it called, and how the arguments matched each.
-    matched: [OnceCell<Box<(u64, Option<Matched>)>>; 3],
-    is_cheap: Cell<bool>,
+/// How often a compiled closure is called from one place before that tries to inline it.
+#[inline(always)]
+pub fn calls_before_inlining(rt: &Runtime) -> u8 {
+    if rt.compiled.policy.get() == Policy::Always { 1 } else { 8 }
 }
 
 /// Whether a closure has any call that needs no frame.
+#[inline(always)]
 pub fn can_inline(rt: &Runtime, function: Closure, unit: &Unit) -> bool {
     match rt.builtin(function) {
         Some(builtin) => {
@@ -43,77 +44,225 @@ pub fn can_inline(rt: &Runtime, function: Closure, unit: &Unit) -> bool {
                 builtin.op.is_some() || builtin.fast_path.is_some() || matches!(builtin.body, Body::Pure(_));
             has_cases && builtin.visible == Some(true)
         }
-        None => inlined(rt, function, unit).is_some(),
+        None => unit.inlined.get_or_init(|| build(rt, function, unit)).is_some(),
+    }
+}
+
+#[cold]
+fn build(rt: &Runtime, function: Closure, unit: &Unit) -> Option<Inlined> {
+    (unit.layout.names.len() <= MOST_LOCALS).then_some(())?;
+    let mut lowering = Lowering::new(rt, &unit.layout, function.env());
+    let ir = lowering.tail(unit.source);
+    let mut speculator = Speculator::frameless(lowering);
+    match ir {
+        Ir::UseMethod { callee, generic, .. } => Some(Inlined::S3Generic(generic, speculator.guard(callee)?)),
+        Ir::Primitive { call, callee, .. } if callee.builtin.name == "standardGeneric" => {
+            let name = call.cadr().bare::<Sexp>(Type::String).filter(|_| call.cddr().is_nil())?;
+            Some(Inlined::S4Generic(name, speculator.guard(callee)?))
+        }
+        _ => speculator.build(&ir).map(Inlined::Body),
+    }
+}
+
+/// How some arguments match the formals of one closure.
+struct Matching {
+    layout: u64,
+    count: usize,
+    matched: Option<Matched>,
+}
+
+/// What one call remembers of the closures that it has inlined.
+pub struct Callees {
+    pub call: Sexp,
+    /// Those of the arguments as written, but for `...`.
+    tags: TaggedList,
+    dots_at: usize,
+    matchings: [OnceCell<Box<Matching>>; 3],
+    s4: OnceCell<Box<S4Site>>,
+    /// Cleared for good once a pure builtin has given a long vector here.
+    pub is_cheap: Cell<bool>,
+}
+
+impl Callees {
+    pub fn new(call: Sexp, tags: TaggedList, operands: &Operands) -> Self {
+        let (dots_at, is_cheap) = (operands.dots_at.unwrap_or(0), Cell::new(true));
+        Self { call, tags, dots_at, matchings: Default::default(), s4: OnceCell::new(), is_cheap }
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.tags.iter().any(|arg| !arg.tag.is_nil())
+    }
+
+    /// The tags of `count` arguments. Those from `...` have none.
+    pub fn tags(&self, count: usize) -> TaggedList {
+        let mut tags = self.tags.clone();
+        (self.tags.len()..count).for_each(|_| tags.insert(self.dots_at, Sexp::NIL.into()));
+        tags
+    }
+
+    #[inline(always)]
+    fn matching(&self, rt: &Runtime, unit: &Unit, count: usize) -> Option<&Matched> {
+        let layout = unit.layout_number;
+        for known in &self.matchings {
+            let known = known.get_or_init(|| {
+                let matched = match_arguments(&rt.heap, unit.formals, &self.tags(count)).ok();
+                Box::new(Matching { layout, count, matched })
+            });
+            if known.layout == layout && known.count == count {
+                return known.matched.as_ref();
+            }
+        }
+        None
+    }
+
+    /// Calls a closure or, if it is a generic, the method that it is known to choose.
+    #[inline(always)]
+    fn call(&self, scope: &Scope, function: Closure, unit: &Unit, values: &[Value]) -> Option<Value> {
+        let (rt, matched) = (scope.rt, self.matching(scope.rt, unit, values.len())?);
+        match unit.inlined.get() {
+            Some(Some(Inlined::Body(body))) => run_body(scope, function, unit, body, matched, values),
+            Some(Some(generic)) => self.call_method_of(scope, function, unit, generic, matched, values),
+            _ => {
+                let purely = Purely { formals: unit.formals, matched };
+                run_builtin(scope, rt.builtin(function)?, self, values, Some(purely))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn call_method_of(
+        &self,
+        scope: &Scope,
+        function: Closure,
+        unit: &Unit,
+        generic: &Inlined,
+        matched: &Matched,
+        values: &[Value],
+    ) -> Option<Value> {
+        let rt = scope.rt;
+        let (Inlined::S3Generic(name, guard) | Inlined::S4Generic(name, guard)) = generic else { return None };
+        guard.check(&Scope::new(rt, function.env()))?;
+        let argument = |formal| matched.source(formal).map(|source| values[source].boxed(&rt.heap));
+        let method = if let Inlined::S3Generic(..) = generic {
+            let object = argument(unit.formals.non_nil().and(Some(0))?)?;
+            dispatch::recalled_method(rt, function, *name, object, scope.method_env()?)?
+        } else {
+            let recall = || dispatch::recalled_s4_method(rt, function, *name, argument);
+            self.s4.get_or_init(Box::default).method(rt, unit.layout_number, values, recall)?
+        };
+        self.call_method(scope, method, values)
+    }
+
+    /// Calls the method that a primitive is known to choose for an operand with a class.
+    #[inline(never)]
+    pub fn call_method_of_builtin(&self, scope: &Scope, builtin: &Builtin, values: &[Value]) -> Option<Value> {
+        let (rt, h) = (scope.rt, &scope.rt.heap);
+        (builtin.ty == Type::Builtin && !self.has_tags() && has_room(scope)).then_some(())?;
+        let mut values = Values::from_slice(values);
+        if let [_, Value::Object(name)] = &mut values[..]
+            && builtin.quotes_second
+            && name.ty() == Type::Symbol
+        {
+            *name = h.string_of(name.printname());
+        }
+        let operand = |index: usize| values.get(index).map(|value| value.boxed(h));
+        let method = if values.iter().filter_map(|value| value.object()).any(|x| x.flag(Flag::S4)) {
+            let recall = || dispatch::recalled_s4_method_of_builtin(rt, builtin, operand);
+            self.s4.get_or_init(Box::default).method(rt, 0, &values, recall)?
+        } else {
+            dispatch::recalled_method_of_builtin(rt, builtin, operand, scope.method_env()?)?
+        };
+        let value = self.call_method(scope, method, &values)?;
+        Some(if builtin.name == "length" { Value::Object(dispatch::as_length(h, value.boxed(h))) } else { value })
+    }
+
+    #[inline(always)]
+    fn call_method(&self, scope: &Scope, method: Closure, values: &[Value]) -> Option<Value> {
+        let unit = unit_of(scope.rt, method).filter(|unit| can_inline(scope.rt, method, unit))?;
+        let matched = self.matching(scope.rt, &unit, values.len())?;
+        match (unit.inlined.get(), scope.rt.builtin(method)) {
+            (Some(Some(Inlined::Body(body))), _) => run_body(scope, method, &unit, body, matched, values),
+            // One that is generic could come straight back here.
+            (_, Some(builtin)) if builtin.generic.is_none() => {
+                run_builtin(scope, builtin, self, values, Some(Purely { formals: unit.formals, matched }))
+            }
+            _ => None,
+        }
     }
 }
 
 #[inline(always)]
-fn inlined<'a>(rt: &Runtime, function: Closure, unit: &'a Unit) -> Option<&'a Inlined> {
-    let build = || {
-        (unit.layout.names.len() <= MOST_LOCALS).then_some(())?;
-        let mut lowering = Lowering::new(rt, &unit.layout, function.env());
-        let ir = lowering.tail(unit.source);
-        let mut speculator = Speculator::frameless(lowering);
-        match ir {
-            Ir::UseMethod { callee, generic, .. } => Some(Inlined::Generic(generic, speculator.guard(callee)?)),
-            _ => speculator.build(&ir).map(Inlined::Body),
+fn has_room(Scope { rt, depth, .. }: &Scope) -> bool {
+    let is_shallow = *depth < DEEPEST_CALL && rt.stack.depth() + depth < rt.stack.depth_limit.get();
+    is_shallow && rt.has_stack() && (*depth == 0 || !rt.needs_safe_point())
+}
+
+#[inline(always)]
+fn run_body(
+    scope: &Scope,
+    function: Closure,
+    unit: &Unit,
+    body: &Speculation,
+    matched: &Matched,
+    values: &[Value],
+) -> Option<Value> {
+    let (all, mut omitted) = ([const { Cell::new(UNSET) }; MOST_LOCALS], 0);
+    let (named, dots_count) = (unit.layout.names.len(), matched.left().len());
+    let locals = all.get(..named + dots_count).filter(|_| !matched.has_tagged_left())?;
+    for (index, (local, default)) in locals.iter().zip(&unit.constant_defaults).enumerate() {
+        match matched.source(index) {
+            Some(source) => set_local(local, values[source]),
+            None => {
+                omitted |= 1 << index;
+                set_local(local, Value::Object(*default));
+            }
         }
-    };
-    unit.inlined.get_or_init(build).as_ref()
+    }
+    locals[named..].iter().zip(matched.left()).for_each(|(local, source)| set_local(local, values[source]));
+    let (rt, env, omitted) = (scope.rt, function.env(), Cell::new(omitted));
+    let value = body.run(&Scope { rt, env, locals, named, omitted, depth: scope.depth + 1 });
+    locals.iter().filter_map(|local| local.get().object()).for_each(Sexp::release);
+    value
+}
+
+/// A call of a closure in code that speculates.
+pub struct InlinedCall {
+    pub operands: Operands,
+    pub callees: Callees,
 }
 
 impl InlinedCall {
-    pub fn new(call: Sexp, args: &[Tagged], operands: Box<[Speculation]>) -> Self {
-        let tags = args.iter().map(|arg| Tagged::new(arg.tag, Sexp::NIL)).collect();
-        Self { call, operands, tags, matched: Default::default(), is_cheap: Cell::new(true) }
-    }
-
     #[inline(never)]
     pub fn run(&self, scope: &Scope, function: Sexp) -> Option<Value> {
         let (rt, function) = (scope.rt, function.as_closure()?);
-        let unit = unit_of(rt, function).filter(|unit| can_inline(rt, function, unit))?;
-        let has_room = scope.depth < DEEPEST_CALL && rt.stack.depth() + scope.depth < rt.stack.depth_limit.get();
-        (has_room && rt.has_stack() && (scope.depth == 0 || !rt.needs_safe_point())).then_some(())?;
-        let values = &run_all(&self.operands, scope)?[..self.operands.len()];
-        let Some(Some(Inlined::Generic(name, guard))) = unit.inlined.get() else {
-            return self.enter(scope, function, &unit, values);
-        };
-        guard.check(&Scope::new(rt, function.env()))?;
-        let object = values[self.matching(rt, &unit)?.source(0)?].boxed(&rt.heap);
-        let method = dispatch::recalled_method(rt, function, *name, object, scope.method_env()?)?;
-        let unit = unit_of(rt, method).filter(|unit| can_inline(rt, method, unit))?;
-        self.enter(scope, method, &unit, values)
+        let unit = unit_of(rt, function).filter(|unit| can_inline(rt, function, unit) && has_room(scope))?;
+        let values = &mut Values::new();
+        self.operands.run(scope, values)?;
+        self.callees.call(scope, function, &unit, values)
     }
+}
 
-    #[inline(always)]
-    fn matching(&self, rt: &Runtime, unit: &Unit) -> Option<&Matched> {
-        let work = || Box::new((unit.layout_number, match_arguments(&rt.heap, unit.formals, &self.tags).ok()));
-        self.matched.iter().map(|known| known.get_or_init(work)).find(|known| known.0 == unit.layout_number)?.1.as_ref()
+/// A call that Rust makes, as `lapply` and dispatch do, if each argument's value is at hand.
+#[inline(always)]
+pub fn apply_inlined(rt: &Runtime, function: Closure, unit: &Unit, matched: &Matched, args: &[Tagged]) -> Option<Sexp> {
+    let scope = &Scope::new(rt, function.env());
+    (args.len() <= MOST_LOCALS && can_inline(rt, function, unit) && has_room(scope)).then_some(())?;
+    let Some(Some(Inlined::Body(body))) = unit.inlined.get() else { return None };
+    let mut values = Values::new();
+    for arg in args {
+        values.push(Value::Object(ready(arg.value).or_else(|| peek(rt, arg.value))?));
     }
+    run_body(scope, function, unit, body, matched, &values).map(|value| value.boxed(&rt.heap))
+}
 
-    #[inline(always)]
-    fn enter(&self, scope: &Scope, function: Closure, unit: &Unit, values: &[Value]) -> Option<Value> {
-        let (rt, matched) = (scope.rt, self.matching(scope.rt, unit)?);
-        if let Some(builtin) = rt.builtin(function) {
-            let purely = Purely { formals: unit.formals, matched, is_cheap: &self.is_cheap };
-            return run_builtin(scope, builtin, self.call, &self.tags, values, Some(purely));
+/// What a promise would give now, unless something else holds it and so could tell that it had not been forced.
+fn peek(rt: &Runtime, argument: Sexp) -> Option<Sexp> {
+    let promise = argument.as_promise()?;
+    match promise.code() {
+        code if code.is_self_evaluating() => Some(code.frozen()),
+        name if name.ty() == Type::Symbol && !name.is(Known::Dots) && promise.references() <= 1 => {
+            ready(rt.heap.binding(promise.env()?, name)?.value_at_hand()?)
         }
-        let Inlined::Body(body) = inlined(rt, function, unit)? else { return None };
-        (matched.left().len() == 0).then_some(())?;
-        let (locals, mut omitted) = ([const { Cell::new(UNSET) }; MOST_LOCALS], 0);
-        for (index, (local, default)) in locals.iter().zip(unit.formals.cars()).enumerate() {
-            let source = matched.source(index);
-            match source {
-                Some(source) => set_local(local, values[source]),
-                None if default.is_self_evaluating() => set_local(local, Value::Object(default.frozen())),
-                None => {}
-            }
-            omitted |= u8::from(source.is_none()) << index;
-        }
-        let locals = &locals[..unit.layout.names.len()];
-        let inner = Scope { rt, env: function.env(), locals, omitted: Cell::new(omitted), depth: scope.depth + 1 };
-        let value = body.run(&inner);
-        locals.iter().filter_map(|local| local.get().object()).for_each(Sexp::release);
-        value
+        _ => None,
     }
 }

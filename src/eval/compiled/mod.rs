@@ -13,6 +13,7 @@ mod numeric;
 mod plan;
 mod print;
 mod speculation;
+mod speculative_builtins;
 mod units;
 
 pub use units::{Compiled, Policy};
@@ -24,7 +25,7 @@ use ir::Ir;
 use layout::{Layout, head_of, redefined_syntax};
 use lower::Lowering;
 use std::rc::Rc;
-use units::{HOT, Unit, expect_to_run};
+use units::{HOT, Unit, expect_to_run, key_of};
 
 /// How many turns make a loop worth compiling on its own.
 const HOT_TURNS: usize = 48;
@@ -32,8 +33,10 @@ const HOT_TURNS: usize = 48;
 /// The compiled form of a closure, if it has one.
 #[inline(always)]
 fn unit_of(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
-    let unit = rt.compiled.unit(function.body())?;
-    (unit.formals == function.formals() && redefined_syntax(rt, function.env()) == unit.redefined_outside)
+    let unit = rt.compiled.unit(key_of(function.body(), function.formals()))?;
+    (unit.formals == function.formals()
+        && unit.source == function.body()
+        && redefined_syntax(rt, function.env()) == unit.redefined_outside)
         .then_some(unit)
 }
 
@@ -47,11 +50,12 @@ pub(super) fn warm_unit(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
 fn warm(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
     let (formals, body, policy) = (function.formals(), function.body(), rt.compiled.policy.get());
     let is_loop = |code: Sexp| matches!(head_of(code), Some(Known::For | Known::While | Known::Repeat));
-    if body.ty() != Type::Language || policy == Policy::Never || rt.compiled.unit(body).is_some() {
+    let key = key_of(body, formals);
+    if key.is_nil() || policy == Policy::Never || rt.compiled.unit(key).is_some() {
         return None;
     }
-    count_run(rt, body);
-    if !is_hot(body) && !body.cars().any(is_loop) {
+    add_heat(rt, key);
+    if !is_hot(key) && !body.cars().any(is_loop) {
         return None;
     }
     let outside = redefined_syntax(rt, function.env());
@@ -63,10 +67,17 @@ fn warm(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
     Some(rt.compiled.add(&rt.heap, Unit::new(&rt.heap, body, formals, layout, code)))
 }
 
-/// Counts a run of a closure's body, or of an expression that `eval` was given.
+/// Counts a run of an expression that `eval` was given.
 #[inline]
 pub fn count_run(rt: &Runtime, code: Sexp) {
-    if code.ty() == Type::Language && !is_hot(code) {
+    if code.ty() == Type::Language {
+        add_heat(rt, code);
+    }
+}
+
+#[inline]
+fn add_heat(rt: &Runtime, code: Sexp) {
+    if !is_hot(code) {
         code.set_code_number(if rt.compiled.policy.get() == Policy::Always { HOT } else { code.code_number() + 1 });
     }
 }

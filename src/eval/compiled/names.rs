@@ -27,6 +27,9 @@ pub struct Name {
     /// The layout of an enclosing frame that seemed to have the name, and the name's slot there if it has one.
     outer_layout: Cell<u64>,
     outer_slot: Cell<Option<u8>>,
+    /// An environment of cells that had the name, and the cell. It holds until a collection or the epoch's end.
+    nearby: Cell<(Sexp, Sexp)>,
+    nearby_time: Cell<(usize, u64)>,
 }
 
 impl Name {
@@ -43,6 +46,8 @@ impl Name {
             fixed: Cell::new(Sexp::NIL),
             outer_layout: Cell::new(UNKNOWN),
             outer_slot: Cell::new(None),
+            nearby: Cell::new((Sexp::NIL, Sexp::NIL)),
+            nearby_time: Cell::new((0, 0)),
         }
     }
 
@@ -97,12 +102,22 @@ impl Name {
 
     #[inline(never)]
     fn search(&self, rt: &Runtime, mut env: Env) -> Option<Binding> {
+        let (first, now) = (env, (rt.heap.usage().collections, rt.heap.lookups.epoch()));
+        let (home, cell) = self.nearby.get();
+        // A variable that is removed leaves its cell unbound.
+        if env == home && self.nearby_time.get() == now && cell.car() != Sexp::UNBOUND {
+            return Some(Binding::of(cell));
+        }
         if self.outer_layout.get() == UNKNOWN && env.uses_slots() {
             self.outer_layout.set(env.layout());
             self.outer_slot.set(env.slot_of(self.symbol));
         }
         while !env.is_lasting() {
             if let Some(binding) = rt.heap.binding(env, self.symbol) {
+                if env == first && env.layout() == 0 && !env.is_object() {
+                    self.nearby.set((env.sexp(), binding.cell()));
+                    self.nearby_time.set(now);
+                }
                 return Some(binding);
             }
             env = env.parent()?;

@@ -1,15 +1,17 @@
 //! How the arguments of calls with one shape fill the frame of one compiled closure. It is what a call site caches.
 
+use super::inlining::{apply_inlined, calls_before_inlining};
+use super::speculation::Patience;
 use super::units::Unit;
 use crate::eval::builtin::run_function;
 use crate::eval::calls::{Callee, dots_cell};
 use crate::eval::stack::Supplied;
-use crate::eval::{Runtime, TaggedList, match_arguments};
+use crate::eval::{Matched, Runtime, TaggedList, match_arguments};
 use crate::guard::Result;
 use crate::heap::{Env, Heap, Known, Promise, Promised, Sexp, Template};
 use crate::object::Tagged;
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// An argument as a call writes it.
@@ -43,6 +45,9 @@ pub struct Plan {
     dots: Box<[Source]>,
     /// Whether all that is given goes to the end of `...`, so that the caller's cells can be shared.
     passes_dots_on: bool,
+    /// For a caller with no site: how the arguments match, and whether it is still worth trying with no frame.
+    inlining: Option<Box<(Matched, Patience)>>,
+    calls: Cell<u8>,
 }
 
 /// A few plans, the newest last.
@@ -121,6 +126,8 @@ impl Plan {
             placed: placed.into(),
             dots_slot,
             dots,
+            inlining: shape.written.is_empty().then(|| Box::new((matched, Patience::default()))),
+            calls: Cell::new(0),
         })
     }
 
@@ -193,6 +200,14 @@ impl Unit {
     ) -> Result<(Result<Sexp>, Env)> {
         let plan =
             self.plans.find(self, args).map_or_else(|| self.plans.add(&rt.heap, self, &Shape::default(), args), Ok)?;
+        plan.calls.update(|calls| calls.saturating_add(1));
+        if let Some((matched, patience)) =
+            plan.inlining.as_deref().filter(|_| plan.calls.get() > calls_before_inlining(rt))
+            && let Some(value) = patience.attempt(|| apply_inlined(rt, callee.function, self, matched, args))
+        {
+            rt.visible.set(true);
+            return Ok((Ok(value), callee.caller));
+        }
         Ok(plan.run(rt, self, callee, args, Sexp::NIL, variables))
     }
 }

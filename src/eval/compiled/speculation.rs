@@ -4,35 +4,36 @@
 //! closure whose body is such code. Since it forces, assigns and signals nothing, the nodes can start again wherever it
 //! declines, and nobody can tell.
 
-use super::inlining::InlinedCall;
+use super::inlining::{Callees, InlinedCall};
 use super::ir::{Argument, Callee, Ir, Variable};
 use super::lower::Lowering;
 use super::names::Name;
-use crate::eval::builtin::primitive::PrimitiveCall;
-use crate::eval::builtin::typed::{Op, Value};
-use crate::eval::builtin::{Body, function};
+use super::speculative_builtins::primitive_call;
+use crate::eval::builtin::Body;
+use crate::eval::builtin::typed::Value;
 use crate::eval::variables::ready;
-use crate::eval::{Builtin, Connective, Matched, Runtime, TaggedList, dispatch, match_arguments};
-use crate::heap::{Env, Flag, HIDDEN_BIT, Known, Primitive, Sexp};
-use crate::numeric::kernel::Arithmetic;
+use crate::eval::{Connective, Runtime, TaggedList};
+use crate::heap::{Env, Flag, HIDDEN_BIT, Known, Sexp, Type};
 use crate::object::Tagged;
 use std::cell::Cell;
 
 /// The most variables of a closure that is inlined, and the most arguments of a call.
 pub const MOST_LOCALS: usize = 8;
 const MOST_NODES: usize = 200;
-/// After declining this many times in a row, a speculation is not tried again.
-const PATIENCE: u8 = 12;
-/// A pure builtin's body is run only on vectors up to this length, since its value may never be needed.
-const LONGEST_VECTOR: usize = 128;
+/// After declining this many times in a row, a speculation is tried only now and then.
+const PATIENCE: i16 = 8;
+/// How often it is passed over between those tries. What it needs may have been compiled or cached by the next.
+const REST: i16 = 300;
 pub const UNSET: Value = Value::Object(Sexp::UNBOUND);
 
 pub struct Scope<'a> {
     pub rt: &'a Runtime,
     /// The frame or, for an inlined closure, its environment.
     pub env: Env,
-    /// An inlined closure's variables, each retained.
+    /// An inlined closure's variables and then what its `...` holds, each retained.
     pub locals: &'a [Cell<Value>],
+    /// How many of those are variables.
+    pub named: usize,
     /// A bit for each of those that `missing` is true of.
     pub omitted: Cell<u8>,
     /// How many inlined calls it is inside.
@@ -42,7 +43,12 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     #[inline(always)]
     pub fn new(rt: &'a Runtime, env: Env) -> Self {
-        Self { rt, env, locals: &[], omitted: Cell::new(0), depth: 0 }
+        Self { rt, env, locals: &[], named: 0, omitted: Cell::new(0), depth: 0 }
+    }
+
+    #[inline(always)]
+    fn dots(&self) -> &[Cell<Value>] {
+        &self.locals[self.named..]
     }
 
     /// Where methods are looked for, unless an inlined closure's variable might be one.
@@ -61,7 +67,7 @@ pub enum Speculation {
     Step(Step),
 }
 
-fn step(run: impl Fn(&Scope) -> Option<Value> + 'static) -> Speculation {
+pub fn step(run: impl Fn(&Scope) -> Option<Value> + 'static) -> Speculation {
     Speculation::Step(Box::new(run))
 }
 
@@ -79,8 +85,8 @@ impl Speculation {
     }
 }
 
-/// How much longer a speculation that keeps declining is worth trying.
-pub struct Patience(Cell<u8>);
+/// How many tries a speculation has left or, below zero, how long until its next.
+pub struct Patience(Cell<i16>);
 
 impl Default for Patience {
     fn default() -> Self {
@@ -91,9 +97,17 @@ impl Default for Patience {
 impl Patience {
     #[inline(always)]
     pub fn attempt<T>(&self, speculate: impl FnOnce() -> Option<T>) -> Option<T> {
-        let left = self.0.get().checked_sub(1)?;
+        let left = self.0.get();
+        if left <= 0 {
+            self.0.set(left + 1);
+            return None;
+        }
         let answer = speculate();
-        self.0.set(if answer.is_some() { PATIENCE } else { left });
+        self.0.set(match answer {
+            Some(_) => PATIENCE,
+            None if left == 1 => -REST,
+            None => left - 1,
+        });
         answer
     }
 }
@@ -115,8 +129,8 @@ impl<'a> Speculator<'a> {
         Self { is_frameless: true, ..Self::new(lowering) }
     }
 
-    /// A closure is inlined only where nothing is left for its `...`.
-    fn has_empty_dots(&self) -> bool {
+    /// Only the `...` of an inlined closure has values at hand.
+    fn has_dots(&self) -> bool {
         self.is_frameless && self.lowering.layout.names.iter().any(|name| name.is(Known::Dots))
     }
 
@@ -136,6 +150,10 @@ impl<'a> Speculator<'a> {
             Ir::Variable(variable) => {
                 let name = self.name(*variable);
                 step(move |scope| ready(name.binding(scope.rt, scope.env)?.value_at_hand()?).map(Value::Object))
+            }
+            &Ir::Walk(name) if name.ty() == Type::Symbol && name.flag(Flag::DOT_DOT) && self.has_dots() => {
+                let index = name.name().strip_prefix("..")?.parse::<usize>().ok()?.checked_sub(1)?;
+                step(move |scope| scope.dots().get(index).map(Cell::get))
             }
             Ir::Later(later) => self.build(&self.lowering.resume(*later))?,
             Ir::Parenthesis(inner) => self.build(inner)?,
@@ -211,67 +229,59 @@ impl<'a> Speculator<'a> {
         (!is_local).then(|| Guard(guard.map(|variable| (self.name(variable), function))))
     }
 
+    /// Code for each argument, where `None` stands for `...`.
+    fn operands(&mut self, arguments: &[(Sexp, Option<&Ir>)]) -> Option<(Operands, TaggedList)> {
+        let dots_at = arguments.iter().position(|argument| argument.1.is_none());
+        let written = arguments.iter().filter_map(|&(tag, ir)| Some((tag, ir?)));
+        let tags: TaggedList = written.clone().map(|(tag, _)| Tagged::new(tag, Sexp::NIL)).collect();
+        let dots_count = usize::from(self.has_dots());
+        (tags.len() <= MOST_LOCALS && arguments.len() <= tags.len() + dots_count).then_some(())?;
+        Some((Operands { written: written.map(|(_, ir)| self.build(ir)).collect::<Option<_>>()?, dots_at }, tags))
+    }
+
     fn primitive(&mut self, call: Sexp, callee: Callee, arguments: &[Argument]) -> Option<Speculation> {
-        let Callee { function, builtin, .. } = callee;
-        let is_empty = |argument: &Argument| matches!(argument.value, Ir::Dots) && self.has_empty_dots();
-        let arguments: Vec<&Argument> = arguments.iter().filter(|argument| !is_empty(argument)).collect();
-        let is_pure = matches!(builtin.body, Body::Pure(_));
-        let is_short = arguments.iter().all(|argument| argument.tag.is_nil()) && (1..=3).contains(&arguments.len());
-        let has_cases = is_short && (builtin.op.is_some() || builtin.fast_path.is_some());
-        (builtin.visible == Some(true) && (has_cases || is_pure) && arguments.len() <= MOST_LOCALS).then_some(())?;
-        let guard = self.guard(callee)?;
-        let operands: Vec<_> = arguments.iter().map(|argument| self.build(&argument.value)).collect::<Option<_>>()?;
-        let tags: TaggedList = arguments.iter().map(|argument| Tagged::new(argument.tag, Sexp::NIL)).collect();
-        let (rt, formals) = (self.lowering.rt, Primitive::of(function).formals());
-        let matched = match (PrimitiveCall { function, builtin, call }).matching(rt, &tags).ok()? {
-            _ if !is_pure => None,
-            None if builtin.signature.count > 0 && !is_short => return None,
-            matched => matched.or_else(|| match_arguments(&rt.heap, formals, &tags).ok()),
-        };
-        let cases = Cases { call, builtin, formals, tags, matched, guard, is_cheap: Cell::new(true) };
-        Some(match (builtin.op, <[Speculation; 2]>::try_from(operands)) {
-            (Some(op), Ok(operands)) if is_short => match op {
-                Op::Arithmetic(Arithmetic::Add) => binary(cases, operands, || Op::Arithmetic(Arithmetic::Add)),
-                Op::Arithmetic(Arithmetic::Subtract) => {
-                    binary(cases, operands, || Op::Arithmetic(Arithmetic::Subtract))
-                }
-                Op::Arithmetic(Arithmetic::Multiply) => {
-                    binary(cases, operands, || Op::Arithmetic(Arithmetic::Multiply))
-                }
-                Op::Comparison(op) => binary(cases, operands, move || Op::Comparison(op)),
-                _ => binary(cases, operands, move || op),
-            },
-            (_, operands) => {
-                let operands: Box<[Speculation]> = operands.map_or_else(Into::into, Into::into);
-                step(move |scope| {
-                    cases.guard.check(scope)?;
-                    cases.run(scope, &run_all(&operands, scope)?[..operands.len()])
-                })
-            }
-        })
+        let (builtin, guard) = (callee.builtin, self.guard(callee)?);
+        if builtin.name == "...length" && arguments.is_empty() && self.has_dots() {
+            return Some(step(move |scope| guard.check(scope).map(|()| Value::Integer(scope.dots().len() as i32))));
+        }
+        let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || matches!(builtin.body, Body::Pure(_));
+        (builtin.visible == Some(true) && has_cases).then_some(())?;
+        let arguments: Vec<_> =
+            arguments.iter().map(|own| (own.tag, Some(&own.value).filter(|ir| !matches!(ir, Ir::Dots)))).collect();
+        let (operands, tags) = self.operands(&arguments)?;
+        primitive_call(self.lowering.rt, callee, guard, Callees::new(call, tags, &operands), operands)
     }
 
     /// The arguments of a call of a closure, if they can all be evaluated at once.
     pub fn inlined_call(&mut self, call: Sexp) -> Option<InlinedCall> {
-        let is_empty = |arg: &Tagged| arg.value.is(Known::Dots) && self.has_empty_dots();
-        let args: TaggedList = call.cdr().tagged().filter(|arg| !is_empty(arg)).collect();
-        (args.len() <= MOST_LOCALS).then_some(())?;
-        let mut operand = |arg: &Tagged| {
-            let ir = self.lowering.expression(arg.value);
-            self.build(&ir)
-        };
-        let operands = args.iter().map(&mut operand).collect::<Option<_>>()?;
-        Some(InlinedCall::new(call, &args, operands))
+        let lower = |code: Sexp| (!code.is(Known::Dots)).then(|| self.lowering.expression(code));
+        let lowered: Vec<Option<Ir>> = call.cdr().cars().map(lower).collect();
+        let arguments: Vec<_> = call.cdr().cells().map(Sexp::tag).zip(lowered.iter().map(Option::as_ref)).collect();
+        let (operands, tags) = self.operands(&arguments)?;
+        Some(InlinedCall { callees: Callees::new(call, tags, &operands), operands })
     }
 }
 
-#[inline(always)]
-pub fn run_all(operands: &[Speculation], scope: &Scope) -> Option<[Value; MOST_LOCALS]> {
-    let mut values = [UNSET; MOST_LOCALS];
-    for (value, operand) in values.iter_mut().zip(operands) {
-        *value = operand.run(scope)?;
+pub type Values = smallvec::SmallVec<[Value; MOST_LOCALS]>;
+
+/// The arguments of a call.
+pub struct Operands {
+    pub written: Box<[Speculation]>,
+    /// Where among them the inlined closure's `...` goes.
+    pub dots_at: Option<usize>,
+}
+
+impl Operands {
+    #[inline(always)]
+    pub fn run(&self, scope: &Scope, values: &mut Values) -> Option<()> {
+        for operand in &self.written {
+            values.push(operand.run(scope)?);
+        }
+        if let Some(at) = self.dots_at {
+            (at..).zip(scope.dots()).for_each(|(at, dot)| values.insert(at, dot.get()));
+        }
+        Some(())
     }
-    Some(values)
 }
 
 /// Counting the variable keeps arithmetic from taking its value for a temporary.
@@ -279,29 +289,6 @@ pub fn run_all(operands: &[Speculation], scope: &Scope) -> Option<[Value; MOST_L
 pub fn set_local(local: &Cell<Value>, value: Value) {
     value.object().map(Sexp::retain);
     local.replace(value).object().inspect(|old| old.release());
-}
-
-/// `op` gives a constant for the commonest operators, so that each has its own code.
-#[inline(always)]
-fn binary(cases: Cases, [x, y]: [Speculation; 2], op: impl Fn() -> Op + 'static) -> Speculation {
-    step(move |scope| {
-        cases.guard.check(scope)?;
-        let (x, y) = (x.run(scope)?, y.run(scope)?);
-        let has_class = matches!(op(), Op::Element) && x.object().is_some_and(Sexp::is_object);
-        if has_class { None } else { op().on_two(x, y) }.or_else(|| cases.run(scope, &[x, y]))
-    })
-}
-
-/// What a primitive can answer at one call with no effect.
-struct Cases {
-    call: Sexp,
-    builtin: &'static Builtin,
-    formals: Sexp,
-    tags: TaggedList,
-    /// Set if it is pure.
-    matched: Option<Matched>,
-    guard: Guard,
-    is_cheap: Cell<bool>,
 }
 
 /// A name, and the builtin that it must still mean.
@@ -313,64 +300,4 @@ impl Guard {
         let Some((name, function)) = &self.0 else { return Some(()) };
         (name.fixed_function(rt, *env).or_else(|| name.function_at_hand(rt, *env))? == *function).then_some(())
     }
-}
-
-impl Cases {
-    #[inline(never)]
-    fn run(&self, scope: &Scope, values: &[Value]) -> Option<Value> {
-        let purely =
-            self.matched.as_ref().map(|matched| Purely { formals: self.formals, matched, is_cheap: &self.is_cheap });
-        run_builtin(scope, self.builtin, self.call, &self.tags, values, purely)
-    }
-}
-
-/// What it takes to run the body of a pure builtin at one call.
-pub struct Purely<'a> {
-    pub formals: Sexp,
-    pub matched: &'a Matched,
-    /// Cleared for good once the call has given a long vector.
-    pub is_cheap: &'a Cell<bool>,
-}
-
-/// Tries a builtin's typed case, its fast path, and then its body if that is pure.
-#[inline(always)]
-pub fn run_builtin(
-    scope: &Scope,
-    builtin: &Builtin,
-    call: Sexp,
-    tags: &[Tagged],
-    values: &[Value],
-    purely: Option<Purely>,
-) -> Option<Value> {
-    let (rt, h) = (scope.rt, &scope.rt.heap);
-    let mut objects = values.iter().filter_map(|value| value.object()).filter(|x| x.is_object());
-    let lacks_method = |x| scope.method_env().is_some_and(|env| dispatch::lacks_method(rt, builtin, x, env));
-    (builtin.generic.is_none() || objects.all(lacks_method)).then_some(())?;
-    if tags.iter().all(|tag| tag.tag.is_nil()) {
-        let typed = builtin.op.and_then(|op| match *values {
-            [x] => op.on_one(x),
-            [x, y] => op.on_two(x, y),
-            [x, i, j] => op.on_three(x, i, j),
-            _ => None,
-        });
-        let has_classed_operand =
-            builtin.group.is_some() && values.iter().any(|x| x.object().is_some_and(Sexp::is_object));
-        let fast = || match (builtin.fast_path.filter(|_| !has_classed_operand)?, values) {
-            (fast_path, [x]) => fast_path(h, x.boxed(h), Sexp::MISSING),
-            (fast_path, [x, y]) => fast_path(h, x.boxed(h), y.boxed(h)),
-            _ => None,
-        };
-        if let Some(value) = typed.or_else(|| fast().map(Value::Object)) {
-            return value.object().is_none_or(|x| x != Sexp::MISSING).then_some(value);
-        }
-    }
-    let Purely { formals, matched, is_cheap } = purely.filter(|purely| purely.is_cheap.get())?;
-    // The methods of a package's ALTREP class can do anything.
-    let is_own = |x: Sexp| !x.flag(Flag::ALTREP) || x.as_sequence().is_some() || x.as_numerals().is_some();
-    let is_short = |x: Sexp| !x.ty().is_vector() || (is_own(x) && x.len() <= LONGEST_VECTOR);
-    values.iter().filter_map(|value| value.object()).all(is_short).then_some(())?;
-    let args: TaggedList = tags.iter().zip(values).map(|(tag, value)| Tagged::new(tag.tag, value.boxed(h))).collect();
-    let value = function::speculate(rt, builtin, formals, matched, &args, call).filter(|&x| x != Sexp::MISSING)?;
-    is_cheap.set(is_short(value));
-    Some(Value::Object(value))
 }

@@ -48,6 +48,8 @@ pub struct Unit {
     /// The list of a closure's slot names that its frames share.
     pub(super) names: Sexp,
     pub(super) code: Code,
+    /// The default of each formal if it is a constant, or else `Sexp::UNBOUND`.
+    pub(super) constant_defaults: Box<[Sexp]>,
     /// For callers that have no site of their own.
     pub(super) plans: Plans,
     /// A closure's body as it runs with no frame, once a caller has asked for that.
@@ -56,6 +58,7 @@ pub struct Unit {
 
 impl Unit {
     pub(super) fn new(h: &Heap, source: Sexp, formals: Sexp, layout: Rc<Layout>, code: Code) -> Self {
+        let constant = |code: Sexp| if code.is_self_evaluating() { code.frozen() } else { Sexp::UNBOUND };
         // A frame has at least one slot.
         let names = layout.names.iter().copied().chain(layout.names.is_empty().then_some(Sexp::NIL));
         Self {
@@ -67,15 +70,26 @@ impl Unit {
             names: if formals == Sexp::UNBOUND { Sexp::NIL } else { h.list(names) },
             layout,
             code,
+            constant_defaults: formals.cars().map(constant).collect(),
             plans: Plans::default(),
             inlined: OnceCell::new(),
         }
+    }
+
+    fn key(&self) -> Sexp {
+        key_of(self.source, self.formals)
     }
 
     #[inline(always)]
     pub(super) fn is_part(&self) -> bool {
         self.formals == Sexp::UNBOUND
     }
+}
+
+/// The cell that holds the code number of a closure. A body that is a name or a constant has none of its own.
+#[inline(always)]
+pub(super) fn key_of(body: Sexp, formals: Sexp) -> Sexp {
+    if body.ty() == Type::Language { body } else { formals }
 }
 
 /// Says that an argument's code belongs to code that will not be changed, so that it may be compiled.
@@ -122,7 +136,7 @@ impl Compiled {
 
     /// Keeps a unit, in place of any other of its source.
     pub(super) fn add(&self, h: &Heap, unit: Unit) -> Rc<Unit> {
-        self.remove(position_of(unit.source));
+        self.remove(position_of(unit.key()));
         let (unit, units) = (Rc::new(unit), &mut *self.units.borrow_mut());
         let position = self.free.borrow_mut().pop().unwrap_or(units.len());
         units.resize(units.len().max(position + 1), None);
@@ -132,7 +146,7 @@ impl Compiled {
             kept.set_elt(position, unit.names);
             self.names.set(Some(kept));
         }
-        unit.source.set_code_number(FIRST_UNIT + position as u64);
+        unit.key().set_code_number(FIRST_UNIT + position as u64);
         if !unit.is_part() {
             self.layouts.borrow_mut().insert(unit.layout.number, unit.layout.clone());
         }
@@ -147,8 +161,8 @@ impl Compiled {
         }
         self.free.borrow_mut().push(position);
         // Foreign code may have made something else of it.
-        if unit.source.ty().is_cons() {
-            unit.source.set_code_number(HOT);
+        if unit.key().ty().is_cons() {
+            unit.key().set_code_number(HOT);
         }
     }
 

@@ -42,6 +42,23 @@ pub fn lacks_method(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool 
     !x.flag(Flag::S4) && query.recall(rt, env).is_some_and(|method| !method.as_ref().is_some_and(is_real))
 }
 
+/// The S3 method that `builtin` would call with its operands just as they are, where that is remembered.
+pub fn recalled_method_of_builtin(
+    rt: &Runtime,
+    builtin: &Builtin,
+    operand: impl Fn(usize) -> Option<Sexp>,
+    env: Env,
+) -> Option<Closure> {
+    (builtin.group != Some(Group::Summary) && builtin.name != "c" && rt.observer.get().is_none()).then_some(())?;
+    let mut chosen = None;
+    for x in (0..builtin.dispatching_arguments()).filter_map(operand).filter(|x| x.is_object()) {
+        if let Some(method) = query(rt, builtin, x.class())?.recall(rt, env)?.filter(is_real) {
+            (*chosen.get_or_insert(method.function) == method.function).then_some(())?;
+        }
+    }
+    chosen?.as_closure()
+}
+
 /// Calls the S3 method that the first of `values` has for `generic`, if there is one.
 pub fn on_values(rt: &Runtime, generic: &str, values: &[Sexp], call: Sexp, env: Env) -> Result<Option<Sexp>> {
     let generic = rt.heap.symbol(generic);
@@ -71,7 +88,7 @@ pub fn from_builtin(
     }
     Ok(value.map(|value| {
         rt.visible.set(builtin.visible.unwrap_or(rt.visible.get()));
-        method_result(&rt.heap, builtin.name, value)
+        if builtin.name == "length" { as_length(&rt.heap, value) } else { value }
     }))
 }
 
@@ -122,7 +139,7 @@ fn call_s3_method(
     }
     // A primitive that dispatches leaves its call on the stack below the method's, where packages look for it.
     let function = Closure::of(rt.find_function(h.base_env, rt.methods.generic_name(h, "identity"))?);
-    in_empty_frame(rt, Callee { function, call, caller: env }, run).map(Some)
+    in_empty_frame(rt, Callee { function, call, caller: env }, |_| run()).map(Some)
 }
 
 /// Keeps at most one of the two operands' different methods.
@@ -156,10 +173,10 @@ fn settle_rivals(
     Ok([None, None])
 }
 
-/// A method's value as its primitive gives it: a length that fits is an integer.
-fn method_result(h: &Heap, generic: &str, value: Sexp) -> Sexp {
+/// A method's value as `length` gives it: one that fits is an integer.
+pub fn as_length(h: &Heap, value: Sexp) -> Sexp {
     let is_count = |count: f64| count >= 0.0 && f64::from(count as i32) == count;
-    if value.ty() == Type::Real && generic == "length" && value.len() == 1 && is_count(value.real(0)) {
+    if value.ty() == Type::Real && value.len() == 1 && is_count(value.real(0)) {
         return h.copy_attributes(value, h.ints([value.real(0) as i32]));
     }
     value

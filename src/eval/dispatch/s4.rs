@@ -1,10 +1,12 @@
 //! S4 dispatch. R code ranks a generic's methods, once for each combination of classes, and this remembers its answers.
 
 use super::cache::Key;
-use crate::eval::{Runtime, TaggedList, apply_closure, match_arguments};
+use crate::eval::builtin::typed::Value;
+use crate::eval::{Builtin, Runtime, TaggedList, apply_closure, match_arguments};
 use crate::guard::Result;
-use crate::heap::{Closure, Env, Heap, Known, Sexp, Type};
+use crate::heap::{Closure, Env, Flag, Heap, Known, Sexp, Type};
 use crate::object::Tagged;
+use std::cell::RefCell;
 
 /// Calls the first of a list of methods, leaving the rest in its frame for `callNextMethod`.
 pub fn call_s4_method(
@@ -101,9 +103,116 @@ pub(super) fn from_primitive(
         })
     };
     let rank = || Ok(chosen(h, rt.apply(chooser, call, args, env)?, name()));
-    let owners = ["base", "methods"].map(|owner| rt.methods.generic_name(h, owner).printname());
-    let method = choose(rt, &[generic.printname(), owners[0], owners[1]], class_at, rank)?;
+    let method = choose(rt, &primitive_key(rt, generic), class_at, rank)?;
     (method.car().ty() == Type::Closure).then(|| call_chosen(rt, method, call, args, env)).transpose()
+}
+
+/// A primitive's name, and the packages that may own its methods.
+fn primitive_key(rt: &Runtime, generic: Sexp) -> [Sexp; 3] {
+    let owner = |name| rt.methods.generic_name(&rt.heap, name).printname();
+    [generic.printname(), owner("base"), owner("methods")]
+}
+
+/// The method that `standardGeneric(name)` would choose in `function`, where that is remembered. `argument` gives the
+/// value for a formal, by its position.
+pub fn recalled_s4_method(
+    rt: &Runtime,
+    function: Closure,
+    name: Sexp,
+    argument: impl Fn(usize) -> Option<Sexp>,
+) -> Option<Closure> {
+    let (h, signature) = (&rt.heap, function.attr(Known::Signature));
+    let operand = |index: usize| {
+        let name = (index < signature.len()).then(|| h.symbol_from_chars(signature.elt(index)));
+        match name.map(|name| function.formals().cells().position(|own| own.tag() == name && !name.is(Known::Dots))) {
+            None => Operand::Missing,
+            Some(None) => Operand::Unknown,
+            Some(Some(formal)) => argument(formal).map_or(Operand::Missing, Operand::Value),
+        }
+    };
+    recall(rt, &[name, h.as_chars(function.attr(Known::GenericName).attr(Known::Package))], operand)
+}
+
+/// The same for a primitive with one or two operands, which have no tags.
+pub fn recalled_s4_method_of_builtin(
+    rt: &Runtime,
+    builtin: &Builtin,
+    operand: impl Fn(usize) -> Option<Sexp>,
+) -> Option<Closure> {
+    let (h, generic) = (&rt.heap, rt.methods.generic_name(&rt.heap, builtin.generic?));
+    let formals = rt.methods.s4_answer(h, &[h.sym(Known::Function), generic])?.as_closure()?.formals();
+    let count = (0..3).map_while(&operand).count();
+    let is_positional = count <= 2 && formals.cells().take(count).all(|formal| !formal.tag().is(Known::Dots));
+    let is_s4 = (0..builtin.dispatching_arguments()).filter_map(&operand).any(|x| x.flag(Flag::S4));
+    (is_positional && is_s4 && count <= formals.len()).then_some(())?;
+    recall(rt, &primitive_key(rt, generic), |index| operand(index).map_or(Operand::Missing, Operand::Value))
+}
+
+fn recall(rt: &Runtime, generic: &[Sexp], operand: impl Fn(usize) -> Operand) -> Option<Closure> {
+    let (h, mut key) = (&rt.heap, key_for(&rt.heap, generic));
+    for index in 0..h.as_int(rt.methods.s4_answer(h, &key)?) as usize {
+        add_classes(rt, &mut key, operand(index))?;
+    }
+    rt.methods.s4_answer(h, &key)?.car().as_closure()
+}
+
+/// The inline cache of one call: its last method, which the runtime's own cache keeps alive for as long as the version
+/// lasts. It keeps the names of the classes that decided, too.
+#[derive(Default)]
+pub struct S4Site(RefCell<Option<SiteChoice>>);
+
+struct SiteChoice {
+    version: u64,
+    generic: u64,
+    classes: Key,
+    method: Closure,
+}
+
+impl S4Site {
+    /// `generic` is a number that tells the site's generics apart.
+    #[inline(always)]
+    pub fn method(
+        &self,
+        rt: &Runtime,
+        generic: u64,
+        values: &[Value],
+        recall: impl FnOnce() -> Option<Closure>,
+    ) -> Option<Closure> {
+        let (version, mut classes) = (rt.methods.s4_version(), Key::new());
+        for value in values {
+            add_classes(rt, &mut classes, Operand::Value(value.boxed(&rt.heap)))?;
+        }
+        let is_same =
+            |known: &&SiteChoice| (known.version, known.generic) == (version, generic) && known.classes == classes;
+        if let Some(known) = self.0.borrow().as_ref().filter(is_same) {
+            return Some(known.method);
+        }
+        let method = recall()?;
+        self.0.replace(Some(SiteChoice { version, generic, classes, method }));
+        Some(method)
+    }
+}
+
+#[inline(always)]
+fn key_for(h: &Heap, generic: &[Sexp]) -> Key {
+    let mut key = Key::new();
+    key.push(h.sym(Known::Signature));
+    generic.iter().for_each(|&word| key.push(word));
+    key
+}
+
+/// Adds an operand to a key, unless its class is unknown.
+#[inline(always)]
+fn add_classes(rt: &Runtime, key: &mut Key, operand: Operand) -> Option<()> {
+    let classes = match operand {
+        Operand::Value(x) if x.is_object() => x.class(),
+        Operand::Value(x) => rt.methods.implicit_class(&rt.heap, x),
+        Operand::Missing => Sexp::NIL,
+        Operand::Unknown => return None,
+    };
+    key.push(Sexp::NIL);
+    (0..classes.len()).for_each(|index| key.push(classes.elt(index)));
+    Some(())
 }
 
 /// An argument that methods are chosen by.
@@ -123,17 +232,11 @@ fn choose(
     rank: impl FnOnce() -> Result<Sexp>,
 ) -> Result<Sexp> {
     let (h, version) = (&rt.heap, rt.methods.s4_version());
-    let mut key = Key::new();
-    key.push(h.sym(Known::Signature));
-    key.extend_from_slice(generic);
+    let mut key = key_for(h, generic);
     let Some(width) = rt.methods.s4_answer(h, &key).or_else(|| learn_width(rt, &key)) else { return rank() };
     for index in 0..h.as_int(width) as usize {
-        key.push(Sexp::NIL);
-        match operand(index)? {
-            Operand::Value(x) if x.is_object() => key.extend_from_slice(&x.class().elts()),
-            Operand::Value(x) => key.extend_from_slice(&rt.methods.implicit_class(h, x).elts()),
-            Operand::Missing => {}
-            Operand::Unknown => return rank(),
+        if add_classes(rt, &mut key, operand(index)?).is_none() {
+            return rank();
         }
     }
     // Evaluating the operands may have loaded more methods.

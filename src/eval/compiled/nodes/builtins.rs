@@ -107,6 +107,7 @@ impl Builder<'_> {
                     Some(Op::Arithmetic(op)) => self.binary(site, move || Some(Op::Arithmetic(op))),
                     Some(Op::Comparison(op)) => self.binary(site, move || Some(Op::Comparison(op))),
                     Some(op @ (Op::Subset | Op::Element)) => self.binary(site, move || Some(op)),
+                    Some(Op::Member) => self.binary(site, || Some(Op::Member)),
                     _ => self.binary(site, || None),
                 }
             }

@@ -1,8 +1,9 @@
 //! Call sites. Each remembers the closures that it has called, and how its arguments matched them.
 
+use super::direct::DirectCall;
 use super::{Builder, Code, node};
 use crate::eval::calls::{Callee, call_closure};
-use crate::eval::compiled::inlining::{InlinedCall, can_inline};
+use crate::eval::compiled::inlining::{InlinedCall, calls_before_inlining, can_inline};
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::{Layout, is_variable};
 use crate::eval::compiled::lower::Lowering;
@@ -11,15 +12,12 @@ use crate::eval::compiled::plan::{Plans, Shape, Written};
 use crate::eval::compiled::speculation::{Patience, Scope, Speculator};
 use crate::eval::compiled::unit_of;
 use crate::eval::compiled::units::Unit;
-use crate::eval::{Policy, Runtime, TaggedList};
+use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Closure, Env, Known, Promised, Sexp};
 use crate::object::Tagged;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-
-/// How often a site calls a compiled closure before it tries to inline that.
-const CALLS_BEFORE_INLINING: u8 = 8;
 
 struct Site {
     call: Sexp,
@@ -29,6 +27,7 @@ struct Site {
     plans: Plans,
     calls_left: Cell<u8>,
     inlined: OnceCell<Option<Box<(InlinedCall, Patience)>>>,
+    direct: OnceCell<Option<Box<DirectCall>>>,
     layout: Rc<Layout>,
 }
 
@@ -41,6 +40,12 @@ impl Site {
             rt.visible.set(true);
             return Ok(value.boxed(&rt.heap));
         }
+        if let Some(Some(direct)) = self.direct.get()
+            && direct.function == function
+            && let Some(result) = direct.run(rt, self.call, env)
+        {
+            return result;
+        }
         match function.as_closure() {
             Some(function) => self.call_closure(rt, function, env),
             None => rt.call_function(function, self.call, env),
@@ -50,7 +55,13 @@ impl Site {
     #[inline(never)]
     fn call_closure(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
         let with_promises = || call_closure(rt, function, self.call, env);
-        let Some(unit) = unit_of(rt, function).filter(|unit| !unit.keeps_arguments) else { return with_promises() };
+        let Some(unit) = unit_of(rt, function) else { return with_promises() };
+        if self.calls_left.get() > 0 {
+            self.count_call(rt, function, &unit, env);
+        }
+        if unit.keeps_arguments {
+            return with_promises();
+        }
         let (mut given, mut cells) = (TaggedList::new(), Sexp::NIL);
         if let Some(dots) = &self.dots {
             let Some(found) = dots.dots(rt, env) else { return with_promises() };
@@ -65,9 +76,6 @@ impl Site {
                 self.plans.add(&rt.heap, &unit, &self.shape, &given).map_err(|error| rt.signal(error, self.call))?
             }
         };
-        if self.calls_left.get() > 0 {
-            self.count_call(rt, function, &unit, env);
-        }
         rt.check_stack(0)?;
         let (callee, scope) = (Callee { function, call: self.call, caller: env }, rt.heap.scope());
         let (result, frame) = plan.run(rt, &unit, callee, &given, cells, Sexp::NIL);
@@ -79,7 +87,12 @@ impl Site {
     #[cold]
     fn count_call(&self, rt: &Runtime, function: Closure, unit: &Unit, env: Env) {
         self.calls_left.update(|left| left - 1);
-        if self.calls_left.get() == 0 && can_inline(rt, function, unit) {
+        if self.calls_left.get() > 0 {
+            return;
+        }
+        let builder = Builder { rt, layout: &self.layout, env, in_loop: false };
+        self.direct.get_or_init(|| builder.direct_call(self.call, function).map(Box::new));
+        if can_inline(rt, function, unit) {
             let inlined = Speculator::new(Lowering::new(rt, &self.layout, env)).inlined_call(self.call);
             self.inlined.get_or_init(|| inlined.map(|inlined| Box::new((inlined, Patience::default()))));
         }
@@ -98,14 +111,14 @@ impl Builder<'_> {
         };
         let written: Box<[_]> = call.cdr().tagged().filter(|arg| !is_dots(arg)).map(write).collect();
         let dots_at = call.cdr().tagged().position(|arg| is_dots(&arg));
-        let is_eager = self.rt.compiled.policy.get() == Policy::Always;
         let site = Site {
             call,
             shape: Shape { written, given_at: dots_at.unwrap_or(0) },
             dots: dots_at.map(|_| Box::new(self.name(self.lowering().variable(self.rt.heap.sym(Known::Dots))))),
             plans: Plans::default(),
-            calls_left: Cell::new(if is_eager { 1 } else { CALLS_BEFORE_INLINING }),
+            calls_left: Cell::new(calls_before_inlining(self.rt)),
             inlined: OnceCell::new(),
+            direct: OnceCell::new(),
             layout: self.layout.clone(),
         };
         if let Ir::Variable(variable) = *head {

@@ -5,6 +5,7 @@ mod assignments;
 mod builtins;
 mod calls;
 mod control;
+mod direct;
 mod loops;
 
 use super::ir::{Ir, Later, Variable};
