@@ -131,6 +131,10 @@ impl Sexp {
             Known::GenericEnv | Known::LaterMethods => HIDDEN_BIT,
             _ => self.name_bit(),
         };
+        if bit == HIDDEN_BIT {
+            // A frame can have these with no cell, and making a cell is what flags any other name.
+            self.set_flag(Flag::SHADOWED, true);
+        }
         let (number, bit) = (known as u64 + 1, u64::from(bit.trailing_zeros()));
         self.header().extra.set(u64::from(self.symbol_hash()) | number << KNOWN_SHIFT | bit << BIT_SHIFT);
         self
