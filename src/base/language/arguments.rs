@@ -24,7 +24,10 @@ fn parent(rt: &Runtime, env: Env) -> Option<Frame> {
 
 fn match_call(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let own = || parent(rt, args.env).ok_or_else(|| error!("match.call() was called from outside a function"));
-    let definition = args.optional("definition").and_then(Sexp::non_nil).map_or_else(|| Ok(*own()?.function), Ok)?;
+    let definition = match args.optional("definition").and_then(Sexp::non_nil) {
+        Some(definition) => definition,
+        None => *own()?.function,
+    };
     let call = match args.optional("call") {
         Some(calls) if calls.ty() == Type::Expression && !calls.is_empty() => calls.elt(0),
         Some(call) => call,

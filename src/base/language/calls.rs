@@ -2,9 +2,7 @@
 
 use crate::base::prelude::*;
 use crate::eval::sources;
-use crate::eval::{
-    Jump, Landing, TaggedList, compiled, dispatch, eval_in_frame, match_arguments, push_promises, run_function,
-};
+use crate::eval::{Jump, Landing, TaggedList, compiled, dispatch, eval_in_frame, push_promises, run_function};
 use crate::heap::{Flag, Primitive};
 use crate::object;
 use crate::object::nested;

@@ -85,7 +85,7 @@ fn solve(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Integers(&mut status),
         ],
     )?;
-    if let [pivot @ 1..] = status {
+    if let pivot @ 1.. = status[0] {
         bail!("Lapack routine {routine}: system is exactly singular: U[{pivot},{pivot}] = 0");
     }
     let (tolerance, norm) = (args.real("tol")?, one_norm(a, size));

@@ -40,9 +40,7 @@ format.Date <- function(x, format = "", ...) {
         return(format(as.POSIXlt(x), format, ...))
     }
     text <- .formatDays(x, format)
-    if (length(text) == length(x)) {
-        names(text) <- names(x)
-    }
+    names(text) <- names(x)
     text
 }
 as.character.Date <- function(x, ...) {
