@@ -73,23 +73,20 @@
     value
 }
 `[[<-.data.frame` <- function(x, i, j, value) {
-    classes <- oldClass(x)
     if (nargs() > 3L) {
         row <- .row_targets(x, i)
-        x <- unclass(.add_rows(x, row))
-        x[[j]][[row]] <- value
-    } else {
-        x <- unclass(x)
-        x[[i]] <- if (!is.null(value)) .fit_column(value, .row_names_info(x, 2L))
-        if (is.numeric(i) && !is.null(value) && identical(names(x)[i], "")) names(x)[i] <- paste0("V", i)
+        columns <- unclass(.add_rows(x, row))
+        columns[[j]][[row]] <- value
+        return(`class<-`(columns, oldClass(x)))
     }
-    `class<-`(x, classes)
+    x <- .with_column(x, i, if (!is.null(value)) .fit_column(value, .row_names_info(x, 2L)))
+    if (is.numeric(i) && !is.null(value) && identical(attr(x, "names")[i], "")) {
+        attr(x, "names")[i] <- paste0("V", i)
+    }
+    x
 }
 `$<-.data.frame` <- function(x, name, value) {
-    classes <- oldClass(x)
-    x <- unclass(x)
-    x[[name]] <- if (!is.null(value)) .fit_column(value, .row_names_info(x, 2L))
-    `class<-`(x, classes)
+    .with_column(x, name, if (!is.null(value)) .fit_column(value, .row_names_info(x, 2L)))
 }
 
 # The positions that a subscript assigns to among `labels`, which it may extend. New labels name their positions.

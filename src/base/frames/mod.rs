@@ -2,7 +2,7 @@
 
 use crate::base::data::groups::true_positions;
 use crate::base::data::matching::repeats;
-use crate::base::indexing::select_plainly;
+use crate::base::indexing::{select_plainly, simple_position};
 use crate::base::prelude::*;
 
 pub const TABLE: &[Builtin] = &[
@@ -10,6 +10,7 @@ pub const TABLE: &[Builtin] = &[
     pure_function("as.list.data.frame", "x, ...", as_list),
     pure_primitive(".bare_columns", "x", |h, args| bare_columns(h, args.first()?)),
     primitive(".select_columns", "x, j", select_columns),
+    primitive(".with_column", "x, index, value", with_column),
     primitive(".chosen_row_names", "x, i", chosen_row_names),
     pure_primitive(".rebuild_frame", "x, columns, rows", rebuild),
     primitive(".rows_of_columns", "columns, rows", rows_of_columns),
@@ -50,6 +51,29 @@ fn select_columns(rt: &Runtime, args: &Args) -> Result<Sexp> {
     {
         h.set_attr(columns, name, value)?;
     }
+    Ok(columns)
+}
+
+/// `x[[index]] <- value`, as for a list. The class comes last among the attributes.
+fn with_column(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (h, [x, index, value]) = (&rt.heap, args.take()?);
+    let mut columns = h.shallow_duplicate(args.typed("x", Type::List)?);
+    h.set_attr(columns, Known::Class, Sexp::NIL)?;
+    let position = match index.bare::<Sexp>(Type::String) {
+        Some(name) => {
+            x.names().position_of(name).filter(|&at| at < x.len() && !name.is_empty() && !name.is_na_string())
+        }
+        None => simple_position(index, x.len()),
+    };
+    match position.filter(|_| !value.is_nil()) {
+        Some(position) => columns.set_elt(position, value),
+        None => columns = rt.call_base("[[<-", [columns, index, value], args.env)?,
+    }
+    // Only `class<-` knows what a class with a package means for the S4 bit.
+    if x.class().has_attributes() {
+        return rt.call_base("class<-", [columns, x.class()], args.env);
+    }
+    h.set_attr(columns, Known::Class, x.class())?;
     Ok(columns)
 }
 

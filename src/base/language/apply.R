@@ -21,12 +21,11 @@ sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
 .simplified <- function(values, how) if (isFALSE(how)) values else simplify2array(values, higher = how == "array")
 
 simplify2array <- function(x, higher = TRUE, except = c(0L, 1L)) {
-    sizes <- lengths(x, use.names = FALSE)
-    size <- sizes[1L]
-    if (!length(x) || any(sizes != size) || size == 0L) {
+    size <- .common_length(x)
+    if (size == 0L) {
         return(x)
     }
-    if (size == 1L && 1L %in% except) {
+    if (size == 1L && (missing(except) || 1L %in% except)) {
         joined <- unlist(x, recursive = FALSE)
         return(if (length(joined) == length(x)) joined else x)
     }

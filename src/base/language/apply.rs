@@ -6,6 +6,7 @@ use crate::object::common_type;
 pub const TABLE: &[Builtin] = &[
     primitive(".lapply", "X", lapply),
     primitive(".vapply", "X, FUN.VALUE", vapply),
+    primitive(".common_length", "x", common_length),
     primitive(".mapply_in_frame", "dots, MoreArgs", mapply),
 ];
 
@@ -101,4 +102,21 @@ fn mapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
         rt.safe_point()?;
     }
     Ok(results)
+}
+
+/// The length that all the elements have, or else 0.
+fn common_length(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (x, mut common) = (args.first()?, None);
+    if !x.ty().is_list() || x.is_object() {
+        let lengths = rt.heap.coerce(rt.call_base("lengths", [x], args.env)?, Type::Real)?.reals();
+        let first = lengths.first().filter(|first| lengths.iter().all(|length| length == *first));
+        return Ok(rt.heap.count(first.map_or(0, |&length| length as usize)));
+    }
+    for element in x.elts() {
+        let length = crate::base::vectors::length_of(rt, element, args.env)?;
+        if *common.get_or_insert(length) != length {
+            return Ok(rt.heap.int(0));
+        }
+    }
+    Ok(rt.heap.count(common.unwrap_or(0)))
 }

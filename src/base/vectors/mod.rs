@@ -5,4 +5,6 @@ mod combine;
 mod sequences;
 mod types;
 
+pub use attributes::length_of;
+
 pub const TABLES: &[&[crate::eval::Builtin]] = &[attributes::TABLE, combine::TABLE, sequences::TABLE, types::TABLE];

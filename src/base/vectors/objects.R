@@ -15,7 +15,7 @@ as.expression <- function(x, ...) UseMethod("as.expression")
 as.expression.default <- function(x, ...) as.vector(x, "expression")
 as.character.default <- function(x, ...) as.character(unclass(x))
 as.list <- function(x, ...) UseMethod("as.list")
-as.list.default <- function(x, ...) if (typeof(x) == "list") x else as.vector(x, "list")
+as.list.default <- function(x, ...) if (is.list(x) && !is.pairlist(x)) x else as.vector(x, "list")
 as.list.function <- function(x, ...) c(as.list(formals(x)), list(body(x)))
 
 mode <- function(x) {

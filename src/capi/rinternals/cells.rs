@@ -42,7 +42,9 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
         forget_compiled(x);
     } else if let Some(env) = x.as_env() {
         env.note_rebuilt();
-    } else if x.flag(Flag::LOCKED) || x.as_promise().is_some_and(|promise| promise.value().is_some()) {
+    } else if x.flag(Flag::LOCKED) || x.as_promise().and_then(|own| own.value()).is_some_and(|it| it.ty().is_function())
+    {
+        // Compiled code remembers the functions that locked bindings hold.
         Runtime::if_current(|rt| rt.heap.lookups.advance());
     }
     // SAFETY: it has three pointers, and what they may hold is the C API's contract.

@@ -47,7 +47,7 @@ impl Gathered {
 
     #[inline(always)]
     pub fn args<'a>(&'a self, h: &'a Heap, builtin: &'a Builtin, dots: &'a [Tagged], call: Sexp, env: Env) -> Args<'a> {
-        Args { omitted: self.omitted, ..Args::new(h, builtin, &self.values, dots, call, env) }
+        Args::new(h, builtin, &self.values, dots, call, env).omitting(self.omitted)
     }
 }
 
@@ -95,6 +95,11 @@ impl<'a> Args<'a> {
             #[cfg(test)]
             read: Default::default(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn omitting(self, omitted: u64) -> Self {
+        Self { omitted, ..self }
     }
 
     #[inline(always)]

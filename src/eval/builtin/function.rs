@@ -1,11 +1,11 @@
 //! Running the builtins that R has as closures.
 
+use super::Builtin;
 use super::arguments::Gathered;
-use super::{Body, Builtin};
 use crate::eval::calls::default_value;
-use crate::eval::{Matched, Runtime, TaggedList, dispatch};
-use crate::guard::{Result, contain};
-use crate::heap::{Env, Known, Sexp, Type};
+use crate::eval::{Runtime, TaggedList, dispatch};
+use crate::guard::Result;
+use crate::heap::{Env, Known, Sexp};
 use crate::object::{Binding, Tagged};
 
 /// Runs the builtin on the arguments in its frame `env`.
@@ -69,39 +69,4 @@ fn push_dots(rt: &Runtime, builtin: &Builtin, cells: Sexp, dots: &mut TaggedList
         dots.push(Tagged::new(tag, value));
     }
     Ok(())
-}
-
-/// Runs a pure builtin on values with no frame, unless it has anything to signal, or a default to compute.
-pub fn speculate(
-    rt: &Runtime,
-    builtin: &Builtin,
-    formals: Sexp,
-    matched: &Matched,
-    args: &[Tagged],
-    call: Sexp,
-) -> Option<Sexp> {
-    let (Body::Pure(body), h) = (builtin.body, &rt.heap) else { return None };
-    (!h.is_unsettled()).then_some(())?;
-    let gathered = &mut Gathered::default();
-    for (index, (_, _, default)) in formals.entries().enumerate().filter(|(_, formal)| !formal.1.is(Known::Dots)) {
-        match matched.source(index) {
-            Some(source) => gathered.push(args[source].value, false),
-            None if default == Sexp::MISSING || default.is_self_evaluating() || builtin.ty == Type::Builtin => {
-                gathered.push(default.frozen(), true);
-            }
-            None if builtin.computes_defaults => gathered.push(Sexp::MISSING, true),
-            None => return None,
-        }
-    }
-    let dots: TaggedList = matched.dots(args).collect();
-    // A variable of an inlined closure may be all that holds an argument.
-    args.iter().for_each(|arg| _ = arg.value.retain());
-    let result = contain(|| body(h, &gathered.args(h, builtin, &dots, call, h.empty_env)));
-    args.iter().for_each(|arg| arg.value.release());
-    if h.is_unsettled() {
-        // The ordinary call will give them again.
-        h.take_warnings();
-        return None;
-    }
-    result.ok()
 }

@@ -12,6 +12,7 @@
 mod arguments;
 pub(super) mod function;
 pub(super) mod primitive;
+pub(super) mod pure;
 mod signature;
 pub(super) mod typed;
 

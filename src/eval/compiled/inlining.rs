@@ -6,14 +6,15 @@
 use super::ir::Ir;
 use super::lower::Lowering;
 use super::speculation::{Guard, MOST_LOCALS, Operands, Scope, Speculation, Speculator, UNSET, Values, set_local};
-use super::speculative_builtins::{Purely, run_builtin};
+use super::speculative_builtins::run_builtin;
 use super::unit_of;
 use super::units::Unit;
 use crate::eval::builtin::Body;
+use crate::eval::builtin::pure::PureCall;
 use crate::eval::builtin::typed::Value;
 use crate::eval::dispatch::{self, S4Site};
 use crate::eval::variables::ready;
-use crate::eval::{Builtin, Matched, Policy, Runtime, TaggedList, match_arguments};
+use crate::eval::{Builtin, Group, Matched, Policy, Runtime, TaggedList, match_arguments};
 use crate::heap::{Closure, Flag, Known, Sexp, Type};
 use crate::object::Tagged;
 use std::cell::{Cell, OnceCell};
@@ -69,6 +70,7 @@ struct Matching {
     layout: u64,
     count: usize,
     matched: Option<Matched>,
+    pure: Option<PureCall>,
 }
 
 /// What one call remembers of the closures that it has inlined.
@@ -76,6 +78,7 @@ pub struct Callees {
     pub call: Sexp,
     /// Those of the arguments as written, but for `...`.
     tags: TaggedList,
+    pub has_tags: bool,
     dots_at: usize,
     matchings: [OnceCell<Box<Matching>>; 3],
     s4: OnceCell<Box<S4Site>>,
@@ -86,11 +89,8 @@ pub struct Callees {
 impl Callees {
     pub fn new(call: Sexp, tags: TaggedList, operands: &Operands) -> Self {
         let (dots_at, is_cheap) = (operands.dots_at.unwrap_or(0), Cell::new(true));
-        Self { call, tags, dots_at, matchings: Default::default(), s4: OnceCell::new(), is_cheap }
-    }
-
-    pub fn has_tags(&self) -> bool {
-        self.tags.iter().any(|arg| !arg.tag.is_nil())
+        let has_tags = tags.iter().any(|arg| !arg.tag.is_nil());
+        Self { call, tags, has_tags, dots_at, matchings: Default::default(), s4: OnceCell::new(), is_cheap }
     }
 
     /// The tags of `count` arguments. Those from `...` have none.
@@ -101,32 +101,39 @@ impl Callees {
     }
 
     #[inline(always)]
-    fn matching(&self, rt: &Runtime, unit: &Unit, count: usize) -> Option<&Matched> {
-        let layout = unit.layout_number;
+    fn matching(&self, rt: &Runtime, function: Closure, unit: &Unit, count: usize) -> Option<&Matching> {
         for known in &self.matchings {
-            let known = known.get_or_init(|| {
-                let matched = match_arguments(&rt.heap, unit.formals, &self.tags(count)).ok();
-                Box::new(Matching { layout, count, matched })
-            });
-            if known.layout == layout && known.count == count {
-                return known.matched.as_ref();
+            let known = known.get_or_init(|| self.match_anew(rt, function, unit, count));
+            if known.layout == unit.layout_number && known.count == count {
+                return Some(known);
             }
         }
         None
     }
 
+    #[cold]
+    fn match_anew(&self, rt: &Runtime, function: Closure, unit: &Unit, count: usize) -> Box<Matching> {
+        let tags = self.tags(count);
+        let matched = match_arguments(&rt.heap, unit.formals, &tags).ok();
+        let plan = |builtin| PureCall::new(builtin, unit.formals, matched.as_ref()?, &tags);
+        Box::new(Matching { layout: unit.layout_number, count, pure: rt.builtin(function).and_then(plan), matched })
+    }
+
     /// Calls a closure or, if it is a generic, the method that it is known to choose.
     #[inline(always)]
     fn call(&self, scope: &Scope, function: Closure, unit: &Unit, values: &[Value]) -> Option<Value> {
-        let (rt, matched) = (scope.rt, self.matching(scope.rt, unit, values.len())?);
+        let (rt, matching) = (scope.rt, self.matching(scope.rt, function, unit, values.len())?);
+        let matched = matching.matched.as_ref()?;
         match unit.inlined.get() {
             Some(Some(Inlined::Body(body))) => run_body(scope, function, unit, body, matched, values),
             Some(Some(generic)) => self.call_method_of(scope, function, unit, generic, matched, values),
-            _ => {
-                let purely = Purely { formals: unit.formals, matched };
-                run_builtin(scope, rt.builtin(function)?, self, values, Some(purely))
-            }
+            _ => self.call_builtin(scope, rt.builtin(function)?, matching, values),
         }
+    }
+
+    #[inline(never)]
+    fn call_builtin(&self, scope: &Scope, builtin: &Builtin, matching: &Matching, values: &[Value]) -> Option<Value> {
+        run_builtin(scope, builtin, self, values, matching.pure.as_ref())
     }
 
     #[inline(never)]
@@ -153,11 +160,40 @@ impl Callees {
         self.call_method(scope, method, values)
     }
 
-    /// Calls the method that a primitive is known to choose for an operand with a class.
+    /// The method that a builtin chooses for operands of which one has a class, or that it has none, if that is known.
     #[inline(never)]
-    pub fn call_method_of_builtin(&self, scope: &Scope, builtin: &Builtin, values: &[Value]) -> Option<Value> {
-        let (rt, h) = (scope.rt, &scope.rt.heap);
-        (builtin.ty == Type::Builtin && !self.has_tags() && has_room(scope)).then_some(())?;
+    pub fn method_of_builtin(&self, scope: &Scope, builtin: &Builtin, values: &[Value]) -> Option<Option<Closure>> {
+        let rt = scope.rt;
+        let operand =
+            |index: usize| values.get(index).map(|value| value.object().unwrap_or_else(|| value.boxed(&rt.heap)));
+        if !values.iter().filter_map(|value| value.object()).any(|x| x.flag(Flag::S4)) {
+            // With tags, another argument may be the one that selects.
+            let is_first = !self.has_tags || builtin.ty == Type::Builtin;
+            let count = if is_first { builtin.dispatching_arguments() } else { values.len() };
+            return dispatch::recalled_method_of_builtin(
+                rt,
+                builtin,
+                (0..count).filter_map(operand),
+                scope.method_env()?,
+            );
+        }
+        (!self.has_tags && !builtin.quotes_second).then_some(())?;
+        let recall = || dispatch::recalled_s4_method_of_builtin(rt, builtin, operand);
+        self.s4.get_or_init(Box::default).method(rt, 0, values, recall).map(Some)
+    }
+
+    #[inline(never)]
+    pub fn call_method_of_builtin(
+        &self,
+        scope: &Scope,
+        builtin: &Builtin,
+        method: Closure,
+        values: &[Value],
+    ) -> Option<Value> {
+        let h = &scope.rt.heap;
+        // The others give their methods other arguments than they got.
+        let is_usual = builtin.ty == Type::Builtin && builtin.group != Some(Group::Summary) && builtin.name != "c";
+        (is_usual && !self.has_tags && scope.rt.observer.get().is_none() && has_room(scope)).then_some(())?;
         let mut values = Values::from_slice(values);
         if let [_, Value::Object(name)] = &mut values[..]
             && builtin.quotes_second
@@ -165,27 +201,19 @@ impl Callees {
         {
             *name = h.string_of(name.printname());
         }
-        let operand = |index: usize| values.get(index).map(|value| value.boxed(h));
-        let method = if values.iter().filter_map(|value| value.object()).any(|x| x.flag(Flag::S4)) {
-            let recall = || dispatch::recalled_s4_method_of_builtin(rt, builtin, operand);
-            self.s4.get_or_init(Box::default).method(rt, 0, &values, recall)?
-        } else {
-            dispatch::recalled_method_of_builtin(rt, builtin, operand, scope.method_env()?)?
-        };
         let value = self.call_method(scope, method, &values)?;
         Some(if builtin.name == "length" { Value::Object(dispatch::as_length(h, value.boxed(h))) } else { value })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn call_method(&self, scope: &Scope, method: Closure, values: &[Value]) -> Option<Value> {
         let unit = unit_of(scope.rt, method).filter(|unit| can_inline(scope.rt, method, unit))?;
-        let matched = self.matching(scope.rt, &unit, values.len())?;
+        let matching = self.matching(scope.rt, method, &unit, values.len())?;
+        let matched = matching.matched.as_ref()?;
         match (unit.inlined.get(), scope.rt.builtin(method)) {
             (Some(Some(Inlined::Body(body))), _) => run_body(scope, method, &unit, body, matched, values),
             // One that is generic could come straight back here.
-            (_, Some(builtin)) if builtin.generic.is_none() => {
-                run_builtin(scope, builtin, self, values, Some(Purely { formals: unit.formals, matched }))
-            }
+            (_, Some(builtin)) if builtin.generic.is_none() => self.call_builtin(scope, builtin, matching, values),
             _ => None,
         }
     }

@@ -20,8 +20,9 @@ use std::cell::Cell;
 /// The most variables of a closure that is inlined, and the most arguments of a call.
 pub const MOST_LOCALS: usize = 8;
 const MOST_NODES: usize = 200;
-/// After declining this many times in a row, a speculation is tried only now and then.
-const PATIENCE: i16 = 8;
+/// A speculation earns a point when it answers, up to this many. With none left it is tried only now and then.
+const PATIENCE: i16 = 24;
+const COST_OF_DECLINING: i16 = 3;
 /// How often it is passed over between those tries. What it needs may have been compiled or cached by the next.
 const REST: i16 = 300;
 pub const UNSET: Value = Value::Object(Sexp::UNBOUND);
@@ -85,7 +86,7 @@ impl Speculation {
     }
 }
 
-/// How many tries a speculation has left or, below zero, how long until its next.
+/// The points that a speculation has or, below zero, how long until its next try.
 pub struct Patience(Cell<i16>);
 
 impl Default for Patience {
@@ -104,9 +105,9 @@ impl Patience {
         }
         let answer = speculate();
         self.0.set(match answer {
-            Some(_) => PATIENCE,
-            None if left == 1 => -REST,
-            None => left - 1,
+            Some(_) => PATIENCE.min(left + 1),
+            None if left <= COST_OF_DECLINING => -REST,
+            None => left - COST_OF_DECLINING,
         });
         answer
     }

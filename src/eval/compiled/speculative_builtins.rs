@@ -3,38 +3,38 @@
 use super::inlining::Callees;
 use super::ir::Callee;
 use super::speculation::{Guard, Operands, Scope, Speculation, Values, step};
+use crate::eval::builtin::Body;
 use crate::eval::builtin::primitive::PrimitiveCall;
+use crate::eval::builtin::pure::PureCall;
 use crate::eval::builtin::typed::{Op, Value};
-use crate::eval::builtin::{Body, function};
-use crate::eval::{Builtin, Matched, Runtime, dispatch, match_arguments};
+use crate::eval::{Builtin, Runtime, match_arguments};
 use crate::heap::{Flag, Primitive, Sexp};
 use crate::numeric::kernel::Arithmetic;
 
 /// A pure builtin's body is run only on vectors up to this length, since its value may never be needed.
 const LONGEST_VECTOR: usize = 128;
 
-/// What it takes to run the body of a pure builtin.
-pub struct Purely<'a> {
-    pub formals: Sexp,
-    pub matched: &'a Matched,
-}
-
 /// One call of a primitive.
 struct Cases {
     builtin: &'static Builtin,
     guard: Guard,
     callees: Callees,
-    formals: Sexp,
-    /// If it is pure, how many arguments are written, and how they match.
-    matched: Option<(usize, Matched)>,
+    pure: Option<Box<PureCall>>,
 }
 
 impl Cases {
     #[inline(never)]
     fn run(&self, scope: &Scope, values: &[Value]) -> Option<Value> {
-        let matched = self.matched.as_ref().filter(|matched| matched.0 == values.len());
-        let purely = matched.map(|(_, matched)| Purely { formals: self.formals, matched });
-        run_builtin(scope, self.builtin, &self.callees, values, purely)
+        run_builtin(scope, self.builtin, &self.callees, values, self.pure.as_deref())
+    }
+
+    /// The fast path, where no operand has a class.
+    #[inline(always)]
+    fn quickly(&self, scope: &Scope, x: Value, y: Value) -> Option<Value> {
+        let (fast_path, h) = (self.builtin.fast_path?, &scope.rt.heap);
+        let (x, y) = (x.boxed(h), y.boxed(h));
+        (self.builtin.generic.is_none() || !(x.is_object() || y.is_object())).then_some(())?;
+        fast_path(h, x, y).filter(|&value| value != Sexp::MISSING).map(Value::Object)
     }
 }
 
@@ -46,40 +46,63 @@ pub fn primitive_call(
     operands: Operands,
 ) -> Option<Speculation> {
     let (formals, count) = (Primitive::of(function).formals(), operands.written.len());
-    let (tags, is_short) = (callees.tags(count), !callees.has_tags() && count <= 3);
+    let (tags, is_short) = (callees.tags(count), !callees.has_tags && count <= 3);
     let matched = match (PrimitiveCall { function, builtin, call: callees.call }).matching(rt, &tags).ok()? {
         _ if !matches!(builtin.body, Body::Pure(_)) => is_short.then_some(None)?,
         None if builtin.signature.count > 0 && !is_short => return None,
         matched => matched.or_else(|| match_arguments(&rt.heap, formals, &tags).ok()),
     };
-    let cases = Cases { builtin, guard, callees, formals, matched: matched.map(|matched| (count, matched)) };
-    let Some(op) = builtin.op.filter(|_| is_short && count == 2 && operands.dots_at.is_none()) else {
+    let pure = matched.and_then(|matched| PureCall::new(builtin, formals, &matched, &tags)).map(Box::new);
+    let cases = Cases { builtin, guard, callees, pure };
+    if !is_short || operands.dots_at.is_some() || !(1..=2).contains(&count) {
         return Some(step(move |scope| {
             cases.guard.check(scope)?;
             let values = &mut Values::new();
             operands.run(scope, values)?;
             cases.run(scope, values)
         }));
-    };
-    let operands = <[Speculation; 2]>::try_from(operands.written.into_vec()).ok()?;
+    }
+    let mut written = operands.written.into_vec();
+    if count == 1 {
+        return Some(unary(cases, written.pop()?));
+    }
+    let operands = <[Speculation; 2]>::try_from(written).ok()?;
+    let Some(op) = builtin.op else { return Some(binary(cases, operands, || None)) };
     Some(match op {
-        Op::Arithmetic(Arithmetic::Add) => binary(cases, operands, || Op::Arithmetic(Arithmetic::Add)),
-        Op::Arithmetic(Arithmetic::Subtract) => binary(cases, operands, || Op::Arithmetic(Arithmetic::Subtract)),
-        Op::Arithmetic(Arithmetic::Multiply) => binary(cases, operands, || Op::Arithmetic(Arithmetic::Multiply)),
-        Op::Comparison(op) => binary(cases, operands, move || Op::Comparison(op)),
-        Op::Member => binary(cases, operands, || Op::Member),
-        _ => binary(cases, operands, move || op),
+        Op::Arithmetic(Arithmetic::Add) => binary(cases, operands, || Some(Op::Arithmetic(Arithmetic::Add))),
+        Op::Arithmetic(Arithmetic::Subtract) => binary(cases, operands, || Some(Op::Arithmetic(Arithmetic::Subtract))),
+        Op::Arithmetic(Arithmetic::Multiply) => binary(cases, operands, || Some(Op::Arithmetic(Arithmetic::Multiply))),
+        Op::Comparison(op) => binary(cases, operands, move || Some(Op::Comparison(op))),
+        Op::Member => binary(cases, operands, || Some(Op::Member)),
+        _ => binary(cases, operands, move || Some(op)),
+    })
+}
+
+fn unary(cases: Cases, x: Speculation) -> Speculation {
+    step(move |scope| {
+        cases.guard.check(scope)?;
+        let x = x.run(scope)?;
+        if let Some(op) = cases.builtin.op.filter(|_| !x.object().is_some_and(Sexp::is_object))
+            && let Some(value) = op.on_one(x)
+        {
+            return Some(value);
+        }
+        cases.quickly(scope, x, Value::Object(Sexp::MISSING)).or_else(|| cases.run(scope, &[x]))
     })
 }
 
 /// `op` gives a constant for the commonest operators, so that each has its own code.
 #[inline(always)]
-fn binary(cases: Cases, [x, y]: [Speculation; 2], op: impl Fn() -> Op + 'static) -> Speculation {
+fn binary(cases: Cases, [x, y]: [Speculation; 2], op: impl Fn() -> Option<Op> + 'static) -> Speculation {
     step(move |scope| {
         cases.guard.check(scope)?;
         let (x, y) = (x.run(scope)?, y.run(scope)?);
-        let has_class = matches!(op(), Op::Element | Op::Member) && x.object().is_some_and(Sexp::is_object);
-        if has_class { None } else { op().on_two(x, y) }.or_else(|| cases.run(scope, &[x, y]))
+        let has_class = matches!(op(), Some(Op::Element | Op::Member)) && x.object().is_some_and(Sexp::is_object);
+        if let Some(value) = op().filter(|_| !has_class).and_then(|op| op.on_two(x, y)) {
+            return Some(value);
+        }
+        let quickly = if op().is_none() { cases.quickly(scope, x, y) } else { None };
+        quickly.or_else(|| cases.run(scope, &[x, y]))
     })
 }
 
@@ -89,23 +112,17 @@ pub fn run_builtin(
     builtin: &Builtin,
     callees: &Callees,
     values: &[Value],
-    purely: Option<Purely>,
+    pure: Option<&PureCall>,
 ) -> Option<Value> {
     let (rt, h) = (scope.rt, &scope.rt.heap);
-    let objects = values.iter().filter_map(|value| value.object()).filter(|x| x.is_object());
-    let lacks_method = |x| scope.method_env().is_some_and(|env| dispatch::lacks_method(rt, builtin, x, env));
-    if builtin.generic.is_some() && !objects.clone().all(lacks_method) {
-        return callees.call_method_of_builtin(scope, builtin, values);
+    let is_object = |value: &Value| value.object().is_some_and(Sexp::is_object);
+    let has_class = builtin.generic.is_some() && values.iter().any(is_object);
+    if has_class && let Some(method) = callees.method_of_builtin(scope, builtin, values)? {
+        return callees.call_method_of_builtin(scope, builtin, method, values);
     }
-    if !callees.has_tags() {
-        let typed = builtin.op.and_then(|op| match *values {
-            [x] => op.on_one(x),
-            [x, y] => op.on_two(x, y),
-            [x, i, j] => op.on_three(x, i, j),
-            _ => None,
-        });
-        let has_classed_operand = builtin.group.is_some() && objects.count() > 0;
-        let fast = || match (builtin.fast_path.filter(|_| !has_classed_operand)?, values) {
+    if !callees.has_tags && !(has_class && builtin.group.is_some()) {
+        let typed = builtin.op.and_then(|op| on_any(op, values));
+        let fast = || match (builtin.fast_path?, values) {
             (fast_path, [x]) => fast_path(h, x.boxed(h), Sexp::MISSING),
             (fast_path, [x, y]) => fast_path(h, x.boxed(h), y.boxed(h)),
             _ => None,
@@ -114,24 +131,26 @@ pub fn run_builtin(
             return value.object().is_none_or(|x| x != Sexp::MISSING).then_some(value);
         }
     }
-    run_pure_body(rt, builtin, callees, values, purely.filter(|_| callees.is_cheap.get())?)
+    run_pure_body(rt, pure.filter(|_| callees.is_cheap.get())?, callees, values)
 }
 
 #[inline(never)]
-fn run_pure_body(
-    rt: &Runtime,
-    builtin: &Builtin,
-    callees: &Callees,
-    values: &[Value],
-    purely: Purely,
-) -> Option<Value> {
+fn on_any(op: Op, values: &[Value]) -> Option<Value> {
+    match *values {
+        [x] => op.on_one(x),
+        [x, y] => op.on_two(x, y),
+        [x, i, j] => op.on_three(x, i, j),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn run_pure_body(rt: &Runtime, pure: &PureCall, callees: &Callees, values: &[Value]) -> Option<Value> {
     // The methods of a package's ALTREP class can do anything.
     let is_own = |x: Sexp| !x.flag(Flag::ALTREP) || x.as_sequence().is_some() || x.as_numerals().is_some();
     let is_short = |x: Sexp| !x.ty().is_vector() || (is_own(x) && x.len() <= LONGEST_VECTOR);
     values.iter().filter_map(|value| value.object()).all(is_short).then_some(())?;
-    let mut args = callees.tags(values.len());
-    args.iter_mut().zip(values).for_each(|(arg, value)| arg.value = value.boxed(&rt.heap));
-    let value = function::speculate(rt, builtin, purely.formals, purely.matched, &args, callees.call)?;
+    let value = pure.run(&rt.heap, values, callees.call)?;
     callees.is_cheap.set(is_short(value));
     (value != Sexp::MISSING).then_some(Value::Object(value))
 }

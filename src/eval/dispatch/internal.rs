@@ -42,21 +42,22 @@ pub fn lacks_method(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool 
     !x.flag(Flag::S4) && query.recall(rt, env).is_some_and(|method| !method.as_ref().is_some_and(is_real))
 }
 
-/// The S3 method that `builtin` would call with its operands just as they are, where that is remembered.
+/// The S3 method that `builtin` chooses for these operands, or that there is none, where that is remembered.
+#[inline(always)]
 pub fn recalled_method_of_builtin(
     rt: &Runtime,
     builtin: &Builtin,
-    operand: impl Fn(usize) -> Option<Sexp>,
+    operands: impl Iterator<Item = Sexp>,
     env: Env,
-) -> Option<Closure> {
-    (builtin.group != Some(Group::Summary) && builtin.name != "c" && rt.observer.get().is_none()).then_some(())?;
+) -> Option<Option<Closure>> {
     let mut chosen = None;
-    for x in (0..builtin.dispatching_arguments()).filter_map(operand).filter(|x| x.is_object()) {
+    for x in operands.filter(|x| x.is_object()) {
         if let Some(method) = query(rt, builtin, x.class())?.recall(rt, env)?.filter(is_real) {
-            (*chosen.get_or_insert(method.function) == method.function).then_some(())?;
+            let method = method.function.as_closure()?;
+            (*chosen.get_or_insert(method) == method).then_some(())?;
         }
     }
-    chosen?.as_closure()
+    Some(chosen)
 }
 
 /// Calls the S3 method that the first of `values` has for `generic`, if there is one.

@@ -140,7 +140,10 @@ fn replace_in_place(rt: &Runtime, env: Env, target: &Target, paths: &[Path], val
     let (Place { value: mut x, owned: mut is_owned }, (last, inner)) = (whole, paths.split_last()?);
     for path in inner {
         let [subscript, _] = path.subscripts(rt, env, x)?;
-        let part = path.getter?.fast_path?(h, x, subscript.boxed(h)).filter(|part| !part.is_frozen())?;
+        let (getter, whole) = (path.getter?, Value::Object(x));
+        let field =
+            getter.op.filter(|op| matches!(op, Op::Member)).and_then(|op| op.on_two(whole, subscript)?.object());
+        let part = field.or_else(|| getter.fast_path?(h, x, subscript.boxed(h))).filter(|part| !part.is_frozen())?;
         is_owned = (is_owned || x.ty() == Type::Environment) && part.references() == 1;
         x = part;
     }

@@ -4,13 +4,14 @@ use super::{Builder, Code, node};
 use crate::eval::builtin::primitive::PrimitiveCall;
 use crate::eval::builtin::typed::{Op, Value};
 use crate::eval::compiled::ir::{Argument, Callee, Ir};
+use crate::eval::compiled::layout::is_variable;
 use crate::eval::compiled::names::Name;
 use crate::eval::variables::ready;
 use crate::eval::{Matched, Runtime, TaggedList, dispatch};
 use crate::guard::{Error, Result, contain};
 use crate::heap::{Env, Flag, Heap, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
-use crate::object::Tagged;
+use crate::object::{Binding, Tagged};
 use std::cell::Cell;
 
 /// A name, and the builtin that it is expected to mean.
@@ -184,7 +185,7 @@ impl Builder<'_> {
     }
 
     pub fn missing(&self, call: Sexp, callee: Callee, slot: u8) -> Code {
-        self.guarded(call, callee, move |rt, env| match is_missing(env, slot) {
+        self.guarded(call, callee, move |rt, env| match is_missing(rt, env, slot) {
             Some(answer) => {
                 rt.visible.set(true);
                 Ok(rt.heap.shared_logical(answer.into()))
@@ -218,7 +219,7 @@ impl Builder<'_> {
 
 /// What `missing` gives for a slot, where that is plain to see.
 #[inline(always)]
-fn is_missing(frame: Env, slot: u8) -> Option<bool> {
+fn is_missing(rt: &Runtime, frame: Env, slot: u8) -> Option<bool> {
     if frame.is_omitted(slot) {
         return Some(true);
     } else if ready(frame.slot(slot)).is_some() {
@@ -227,7 +228,14 @@ fn is_missing(frame: Env, slot: u8) -> Option<bool> {
     let is_given = match frame.promised(slot) {
         Some((argument, caller)) => {
             let has_value = |variable| !caller.is_omitted(variable) && ready(caller.slot(variable)).is_some();
-            argument.code.ty() == Type::Language || argument.slot.is_some_and(has_value)
+            let is_plain = |variable| !caller.is_omitted(variable) && !rt.is_unsupplied(Binding::in_slot(frame, slot));
+            match argument.slot {
+                Some(variable) => has_value(variable) || (caller.is_bound(variable) && is_plain(variable)),
+                None => {
+                    argument.code.ty() == Type::Language
+                        || (is_variable(argument.code) && caller.lacks(argument.code.name_bit()))
+                }
+            }
         }
         None => frame.slot(slot).as_promise().is_some_and(|promise| promise.code().ty() == Type::Language),
     };

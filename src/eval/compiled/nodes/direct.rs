@@ -47,7 +47,10 @@ impl Builder<'_> {
     /// `None` if the call needs a real frame.
     pub fn direct_call(&self, call: Sexp, function: Closure) -> Option<DirectCall> {
         let (h, formals) = (&self.rt.heap, function.formals());
-        let builtin = self.rt.builtin(function).filter(|builtin| !builtin.lazy && !builtin.accepts_missing)?;
+        let builtin = self.rt.builtin(function).filter(|builtin| !builtin.accepts_missing)?;
+        // A lazy builtin takes promises, but a constant needs none.
+        let is_constant = |code: Sexp| code == Sexp::MISSING || code.is_self_evaluating();
+        (!builtin.lazy || call.cdr().cars().chain(formals.cars()).all(is_constant)).then_some(())?;
         (h.base_binding(h.symbol(builtin.name))?.value_at_hand()? == function).then(|| h.preserve(function.sexp()))?;
         let args: TaggedList = call.cdr().tagged().collect();
         let has_dots = args.iter().any(|arg| arg.value.is(Known::Dots));
@@ -65,7 +68,7 @@ impl Builder<'_> {
                     Tagged { value, .. } if value.is(Known::Dots) => Source::Dots,
                     Tagged { tag, .. } => Source::Dot(tag, code(left)),
                 })),
-                None if default == Sexp::MISSING || default.is_self_evaluating() => {
+                None if is_constant(default) => {
                     sources.push(Source::Constant(default.frozen()));
                 }
                 None if builtin.computes_defaults => sources.push(Source::Constant(Sexp::MISSING)),
