@@ -67,7 +67,11 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
         if (!missing(nrow) || !missing(ncol)) {
             stop("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         }
-        values <- if (is.object(x)) c(x)[.diagonal_of(seq_along(x), dim(x))] else .diagonal_of(x, dim(x))
+        values <- if (is.object(x) || !is.null(names(x))) {
+            c(x)[.diagonal_of(seq_along(x), dim(x))]
+        } else {
+            .diagonal_of(x, dim(x))
+        }
         if (is.null(dimnames(x))) {
             return(values)
         }
