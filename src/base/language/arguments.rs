@@ -112,8 +112,8 @@ fn match_arg(rt: &Runtime, args: &Args) -> Result<Sexp> {
     part(choices, chosen)
 }
 
-/// Evaluates the caller's `...` from the one after position `after`, up to one that is not plainly all `TRUE`. Gives its
-/// position, or 0.
+/// Evaluates the caller's `...` from the one after position `after`, up to one that is not plainly all `TRUE`. Gives
+/// its position, or 0.
 fn next_doubtful(rt: &Runtime, args: &Args) -> Result<Sexp> {
     for (index, test) in rt.heap.hold(rt.dots(args.env)?).cars().enumerate().skip(args.size("after")?) {
         let value = if test == Sexp::MISSING { test } else { rt.force(test)? };
