@@ -55,3 +55,11 @@ absent <- function(sep) paste("a", "b", sep = sep)
 joins <- function(...) paste(...)
 own <- function(x) list(exists("x", inherits = FALSE), identical(parent.env(new.env()), environment()), eval(quote(x)))
 show(stores("v", 1, place), absent("-"), joins(1, 2), joins(1, 2, sep = ""), own(2), nchar(not_there))
+unlist.wrapped <- function(x, ...) deparse(substitute(x))
+made <- 0
+wrap <- function(x) {
+    made <<- made + 1
+    structure(x, class = "wrapped")
+}
+show(unlist(wrap(list(1))), unlist(use.names = FALSE, wrap(list(1))), unlist(unclass(wrap(list(1, 2)))), made)
+show(diag(`names<-`(diag(2), letters[1:4])))

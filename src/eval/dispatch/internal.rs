@@ -35,13 +35,6 @@ pub fn may_dispatch(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool 
     builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(method_for(rt, builtin, x, env), Ok(None)))
 }
 
-/// Whether it is known not to, with no code run.
-#[inline]
-pub fn lacks_method(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool {
-    let Some(query) = query(rt, builtin, x.class()) else { return true };
-    !x.flag(Flag::S4) && query.recall(rt, env).is_some_and(|method| !method.as_ref().is_some_and(is_real))
-}
-
 /// The S3 method that `builtin` chooses for these operands, or that there is none, where that is remembered.
 #[inline(always)]
 pub fn recalled_method_of_builtin(

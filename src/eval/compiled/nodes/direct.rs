@@ -2,7 +2,7 @@
 
 use super::{Builder, Code};
 use crate::eval::builtin::Gathered;
-use crate::eval::calls::{Callee, in_empty_frame};
+use crate::eval::calls::{Callee, apply_closure, in_empty_frame, push_promises};
 use crate::eval::compiled::layout::is_variable;
 use crate::eval::compiled::names::Name;
 use crate::eval::variables::ready;
@@ -34,6 +34,8 @@ pub struct DirectCall {
     /// The arguments that are names, with their slots. Each may turn out to be missing.
     variables: Box<[(Sexp, Option<u8>)]>,
     dots: Option<Name>,
+    /// If the builtin is generic, the position in the call of the argument that selects a method.
+    selector: Option<usize>,
 }
 
 fn mentions_formal(code: Sexp, formals: Sexp) -> bool {
@@ -79,14 +81,13 @@ impl Builder<'_> {
                 None => sources.push(Source::Default(default)),
             }
         }
-        // A method would need the first argument as a promise, so it must be one that can be looked at beforehand.
-        let is_at_hand = matches!(sources.first(), Some(Source::Formal(Code::Local(..) | Code::Constant(_))));
-        (builtin.generic.is_none() || is_at_hand).then_some(())?;
+        let first_at = matched.source(0).filter(|_| !has_dots && !formals.tag().is(Known::Dots));
+        let selector = if builtin.generic.is_some() { Some(first_at?) } else { None };
         let names = args.iter().map(|arg| arg.value).filter(|&code| is_variable(code));
         let variables = names.map(|name| (name, self.layout.slot(name)));
         let variables = variables.filter(|variable| variable.1.is_some() || self.layout.number == 0).collect();
         let dots = has_dots.then(|| self.name(self.lowering().variable(h.sym(Known::Dots))));
-        Some(DirectCall { function, builtin, sources: sources.into(), variables, dots })
+        Some(DirectCall { function, builtin, sources: sources.into(), variables, dots, selector })
     }
 }
 
@@ -100,25 +101,40 @@ impl DirectCall {
         };
         let is_plain = |dot: Tagged| dot.tag.is_nil() && dot.value != Sexp::MISSING;
         (self.variables.iter().all(has_value) && dots.tagged().all(is_plain)).then_some(())?;
-        if self.builtin.generic.is_some() {
-            let first = match self.sources[0] {
-                Source::Formal(Code::Local(_, slot)) => ready(env.slot(slot))?,
-                Source::Formal(Code::Constant(value)) => value,
-                _ => return None,
-            };
-            (!first.is_object() || dispatch::lacks_method(rt, self.builtin, first, env)).then_some(())?;
-        }
         let callee = Callee { function: self.function, call, caller: env };
-        let run = |frame| self.run_in(rt, callee, frame, dots);
-        Some(rt.check_stack(0).and_then(|()| rt.heap.scoped(|| in_empty_frame(rt, callee, run))))
+        Some(rt.check_stack(0).and_then(|()| {
+            rt.heap.scoped(|| {
+                let mut object = None;
+                let value = in_empty_frame(rt, callee, |frame| self.run_in(rt, callee, frame, dots, &mut object))?;
+                self.selector.zip(object).map_or(Ok(value), |(at, object)| call_with_promises(rt, callee, at, object))
+            })
+        }))
     }
 
+    /// Stops at a first argument that may have a method, and leaves that in `object`.
     #[inline(always)]
-    fn run_in(&self, rt: &Runtime, Callee { call, caller, .. }: Callee, frame: Env, cells: Sexp) -> Result<Sexp> {
+    fn run_in(
+        &self,
+        rt: &Runtime,
+        Callee { call, caller, .. }: Callee,
+        frame: Env,
+        cells: Sexp,
+        object: &mut Option<Sexp>,
+    ) -> Result<Sexp> {
         let (h, gathered, dots) = (&rt.heap, &mut Gathered::default(), &mut TaggedList::new());
         // Each value is retained as a frame would hold it, so that nothing takes it for a temporary.
         let keep = |value: Sexp| h.hold(value).retain();
-        let evaluated = self.sources.iter().try_for_each(|source| {
+        let mut sources = self.sources.iter();
+        if self.selector.is_some()
+            && let Some(Source::Formal(code)) = sources.next()
+        {
+            let first = h.hold(code.value(rt, caller)?);
+            if first.is_object() && dispatch::may_dispatch(rt, self.builtin, first, caller) {
+                return Ok(*object.insert(first));
+            }
+            gathered.push(first.retain(), false);
+        }
+        let evaluated = sources.try_for_each(|source| {
             match source {
                 Source::Formal(code) => gathered.push(keep(code.value(rt, caller)?), false),
                 Source::Constant(value) => gathered.push(*value, true),
@@ -137,4 +153,13 @@ impl DirectCall {
         gathered.values().iter().copied().chain(dots.iter().map(|dot| dot.value)).for_each(Sexp::release);
         result
     }
+}
+
+/// Makes the call in the usual way, given the value of its argument at `position`.
+#[inline(never)]
+fn call_with_promises(rt: &Runtime, callee: Callee, position: usize, value: Sexp) -> Result<Sexp> {
+    let args = &mut TaggedList::new();
+    push_promises(rt, args, callee.call.cdr(), callee.caller)?;
+    args[position].value = rt.heap.forced_promise(args[position].value.expression(), value);
+    apply_closure(rt, callee.function, callee.call, args, callee.caller, Sexp::NIL)
 }

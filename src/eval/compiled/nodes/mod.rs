@@ -28,6 +28,8 @@ pub enum Code {
     Constant(Sexp),
     /// A variable and its slot.
     Local(Sexp, u8),
+    /// The same, but it gives the missing marker for an argument that has no value.
+    Optional(Sexp, u8),
     Node(Node),
 }
 
@@ -40,9 +42,11 @@ pub fn build(rt: &Runtime, layout: &Rc<Layout>, env: Env, ir: &Ir) -> Code {
     Builder { rt, layout, env, in_loop: false }.value(ir)
 }
 
-#[inline(never)]
-fn slot_variable(rt: &Runtime, symbol: Sexp, env: Env, slot: u8) -> Result<Sexp> {
-    rt.slot_variable(symbol, env, slot)
+fn optional_variable(rt: &Runtime, symbol: Sexp, env: Env, slot: u8) -> Result<Sexp> {
+    if env.is_bound(slot) && !rt.is_unsupplied(crate::object::Binding::in_slot(env, slot)) {
+        return rt.slot_variable(symbol, env, slot);
+    }
+    Ok(rt.value_if_any(symbol, env)?.unwrap_or(Sexp::MISSING))
 }
 
 impl Code {
@@ -51,8 +55,20 @@ impl Code {
     pub fn value(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
             Self::Node(ref node) => node(rt, env),
-            Self::Local(symbol, slot) => ready(env.slot(slot)).map_or_else(|| slot_variable(rt, symbol, env, slot), Ok),
+            Self::Local(_, slot) | Self::Optional(_, slot) => {
+                ready(env.slot(slot)).map_or_else(|| self.unready(rt, env), Ok)
+            }
             Self::Constant(value) => Ok(value),
+        }
+    }
+
+    /// The value of a variable whose slot does not simply hold it.
+    #[inline(never)]
+    fn unready(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
+        match *self {
+            Self::Local(symbol, slot) => rt.slot_variable(symbol, env, slot),
+            Self::Optional(symbol, slot) => optional_variable(rt, symbol, env, slot),
+            _ => self.result(rt, env),
         }
     }
 
@@ -76,7 +92,9 @@ impl Code {
     fn after(&self, earlier: Sexp, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
             Self::Constant(value) => return Ok(value),
-            Self::Local(_, slot) if let Some(value) = ready(env.slot(slot)) => return Ok(value),
+            Self::Local(_, slot) | Self::Optional(_, slot) if let Some(value) = ready(env.slot(slot)) => {
+                return Ok(value);
+            }
             _ => {}
         }
         rt.heap.hold(earlier).retain();
@@ -212,13 +230,7 @@ impl<'a> Builder<'a> {
     fn optional(&self, ir: &Ir) -> Code {
         let if_any = |rt: &Runtime, code, env| Ok(rt.value_if_any(code, env)?.unwrap_or(Sexp::MISSING));
         match *ir {
-            Ir::Variable(Variable { symbol, slot: Some(slot) }) => node(move |rt, env| match ready(env.slot(slot)) {
-                Some(value) => Ok(value),
-                None if env.is_bound(slot) && !rt.is_unsupplied(crate::object::Binding::in_slot(env, slot)) => {
-                    slot_variable(rt, symbol, env, slot)
-                }
-                None => if_any(rt, symbol, env),
-            }),
+            Ir::Variable(Variable { symbol, slot: Some(slot) }) => Code::Optional(symbol, slot),
             Ir::Variable(variable) => {
                 let name = self.name(variable);
                 node(move |rt, env| match name.is_not_in(env) || !rt.lacks_value(name.symbol, env) {
