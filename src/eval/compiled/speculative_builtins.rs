@@ -120,7 +120,8 @@ pub fn run_builtin(
     if has_class && let Some(method) = callees.method_of_builtin(scope, builtin, values)? {
         return callees.call_method_of_builtin(scope, builtin, method, values);
     }
-    if !callees.has_tags && !(has_class && builtin.group.is_some()) {
+    let has_classed_operand = has_class && builtin.group.is_some();
+    if !callees.has_tags && !has_classed_operand {
         let typed = builtin.op.and_then(|op| on_any(op, values));
         let fast = || match (builtin.fast_path?, values) {
             (fast_path, [x]) => fast_path(h, x.boxed(h), Sexp::MISSING),

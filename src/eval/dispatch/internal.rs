@@ -35,6 +35,13 @@ pub fn may_dispatch(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool 
     builtin.generic.is_some() && (x.flag(Flag::S4) || !matches!(method_for(rt, builtin, x, env), Ok(None)))
 }
 
+/// Whether it is known not to, with no code run.
+#[inline]
+pub fn lacks_method(rt: &Runtime, builtin: &Builtin, x: Sexp, env: Env) -> bool {
+    !x.flag(Flag::S4)
+        && (builtin.generic.is_none() || recalled_method_of_builtin(rt, builtin, [x].into_iter(), env) == Some(None))
+}
+
 /// The S3 method that `builtin` chooses for these operands, or that there is none, where that is remembered.
 #[inline(always)]
 pub fn recalled_method_of_builtin(

@@ -9,7 +9,7 @@ mod s4;
 
 pub use cache::Methods;
 pub use internal::on_values;
-pub(super) use internal::{as_length, from_builtin, may_dispatch, recalled_method_of_builtin};
+pub(super) use internal::{as_length, from_builtin, lacks_method, may_dispatch, recalled_method_of_builtin};
 pub use lookup::{classes, find_method};
 pub use next_method::next_method;
 pub(super) use s3::recalled_method;
