@@ -11,8 +11,8 @@
 
 mod arguments;
 pub(super) mod function;
+pub(super) mod placement;
 pub(super) mod primitive;
-pub(super) mod pure;
 mod signature;
 pub(super) mod typed;
 
@@ -181,6 +181,10 @@ impl Builtin {
 
     pub const fn fast_path(self, fast_path: FastPath) -> Self {
         Self { fast_path: Some(fast_path), ..self }
+    }
+
+    pub(super) fn is_pure(&self) -> bool {
+        matches!(self.body, Body::Pure(_))
     }
 
     /// How many of its leading arguments may select a method.

@@ -9,8 +9,7 @@ use super::speculation::{Guard, MOST_LOCALS, Operands, Scope, Speculation, Specu
 use super::speculative_builtins::run_builtin;
 use super::unit_of;
 use super::units::Unit;
-use crate::eval::builtin::Body;
-use crate::eval::builtin::pure::PureCall;
+use crate::eval::builtin::placement::Placement;
 use crate::eval::builtin::typed::Value;
 use crate::eval::dispatch::{self, S4Site};
 use crate::eval::variables::ready;
@@ -41,8 +40,7 @@ pub fn calls_before_inlining(rt: &Runtime) -> u8 {
 pub fn can_inline(rt: &Runtime, function: Closure, unit: &Unit) -> bool {
     match rt.builtin(function) {
         Some(builtin) => {
-            let has_cases =
-                builtin.op.is_some() || builtin.fast_path.is_some() || matches!(builtin.body, Body::Pure(_));
+            let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || builtin.is_pure();
             has_cases && builtin.visible == Some(true)
         }
         None => unit.inlined.get_or_init(|| build(rt, function, unit)).is_some(),
@@ -70,7 +68,7 @@ struct Matching {
     layout: u64,
     count: usize,
     matched: Option<Matched>,
-    pure: Option<PureCall>,
+    pure: Option<Placement>,
 }
 
 /// What one call remembers of the closures that it has inlined.
@@ -115,8 +113,13 @@ impl Callees {
     fn match_anew(&self, rt: &Runtime, function: Closure, unit: &Unit, count: usize) -> Box<Matching> {
         let tags = self.tags(count);
         let matched = match_arguments(&rt.heap, unit.formals, &tags).ok();
-        let plan = |builtin| PureCall::new(builtin, unit.formals, matched.as_ref()?, &tags);
-        Box::new(Matching { layout: unit.layout_number, count, pure: rt.builtin(function).and_then(plan), matched })
+        let plan = |builtin| Placement::new(builtin, unit.formals, matched.as_ref()?, &tags);
+        Box::new(Matching {
+            layout: unit.layout_number,
+            count,
+            pure: rt.builtin(function).filter(|builtin| builtin.is_pure()).and_then(plan),
+            matched,
+        })
     }
 
     /// Calls a closure or, if it is a generic, the method that it is known to choose.

@@ -9,7 +9,6 @@ use super::ir::{Argument, Callee, Ir, Variable};
 use super::lower::Lowering;
 use super::names::Name;
 use super::speculative_builtins::primitive_call;
-use crate::eval::builtin::Body;
 use crate::eval::builtin::typed::Value;
 use crate::eval::variables::ready;
 use crate::eval::{Connective, Runtime, TaggedList};
@@ -245,7 +244,7 @@ impl<'a> Speculator<'a> {
         if builtin.name == "...length" && arguments.is_empty() && self.has_dots() {
             return Some(step(move |scope| guard.check(scope).map(|()| Value::Integer(scope.dots().len() as i32))));
         }
-        let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || matches!(builtin.body, Body::Pure(_));
+        let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || builtin.is_pure();
         (builtin.visible == Some(true) && has_cases).then_some(())?;
         let arguments: Vec<_> =
             arguments.iter().map(|own| (own.tag, Some(&own.value).filter(|ir| !matches!(ir, Ir::Dots)))).collect();

@@ -3,9 +3,8 @@
 use super::inlining::Callees;
 use super::ir::Callee;
 use super::speculation::{Guard, Operands, Scope, Speculation, Values, step};
-use crate::eval::builtin::Body;
+use crate::eval::builtin::placement::Placement;
 use crate::eval::builtin::primitive::PrimitiveCall;
-use crate::eval::builtin::pure::PureCall;
 use crate::eval::builtin::typed::{Op, Value};
 use crate::eval::{Builtin, Runtime, match_arguments};
 use crate::heap::{Flag, Primitive, Sexp};
@@ -19,7 +18,7 @@ struct Cases {
     builtin: &'static Builtin,
     guard: Guard,
     callees: Callees,
-    pure: Option<Box<PureCall>>,
+    pure: Option<Box<Placement>>,
 }
 
 impl Cases {
@@ -48,11 +47,11 @@ pub fn primitive_call(
     let (formals, count) = (Primitive::of(function).formals(), operands.written.len());
     let (tags, is_short) = (callees.tags(count), !callees.has_tags && count <= 3);
     let matched = match (PrimitiveCall { function, builtin, call: callees.call }).matching(rt, &tags).ok()? {
-        _ if !matches!(builtin.body, Body::Pure(_)) => is_short.then_some(None)?,
+        _ if !builtin.is_pure() => is_short.then_some(None)?,
         None if builtin.signature.count > 0 && !is_short => return None,
         matched => matched.or_else(|| match_arguments(&rt.heap, formals, &tags).ok()),
     };
-    let pure = matched.and_then(|matched| PureCall::new(builtin, formals, &matched, &tags)).map(Box::new);
+    let pure = matched.and_then(|matched| Placement::new(builtin, formals, &matched, &tags)).map(Box::new);
     let cases = Cases { builtin, guard, callees, pure };
     if !is_short || operands.dots_at.is_some() || !(1..=2).contains(&count) {
         return Some(step(move |scope| {
@@ -112,7 +111,7 @@ pub fn run_builtin(
     builtin: &Builtin,
     callees: &Callees,
     values: &[Value],
-    pure: Option<&PureCall>,
+    pure: Option<&Placement>,
 ) -> Option<Value> {
     let (rt, h) = (scope.rt, &scope.rt.heap);
     let is_object = |value: &Value| value.object().is_some_and(Sexp::is_object);
@@ -146,12 +145,12 @@ fn on_any(op: Op, values: &[Value]) -> Option<Value> {
 }
 
 #[inline(never)]
-fn run_pure_body(rt: &Runtime, pure: &PureCall, callees: &Callees, values: &[Value]) -> Option<Value> {
+fn run_pure_body(rt: &Runtime, pure: &Placement, callees: &Callees, values: &[Value]) -> Option<Value> {
     // The methods of a package's ALTREP class can do anything.
     let is_own = |x: Sexp| !x.flag(Flag::ALTREP) || x.as_sequence().is_some() || x.as_numerals().is_some();
     let is_short = |x: Sexp| !x.ty().is_vector() || (is_own(x) && x.len() <= LONGEST_VECTOR);
     values.iter().filter_map(|value| value.object()).all(is_short).then_some(())?;
-    let value = pure.run(&rt.heap, values, callees.call)?;
+    let value = pure.speculate(&rt.heap, values, callees.call)?;
     callees.is_cheap.set(is_short(value));
     (value != Sexp::MISSING).then_some(Value::Object(value))
 }

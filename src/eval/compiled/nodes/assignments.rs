@@ -40,6 +40,14 @@ impl Target {
         Ok(value)
     }
 
+    /// The same, as the value of `call`.
+    #[inline(always)]
+    fn assign_as(&self, call: Sexp, rt: &Runtime, env: Env, value: Value) -> Result<Sexp> {
+        let value = self.assign(rt, env, value).map_err(|error| rt.signal(error, call))?;
+        rt.visible.set(false);
+        Ok(value)
+    }
+
     #[inline(never)]
     fn assign_unslotted(&self, rt: &Runtime, env: Env, value: Sexp) -> Result<Sexp> {
         let assigned = match self.binding(rt, env) {
@@ -166,12 +174,12 @@ impl Builder<'_> {
     }
 
     pub fn assignment(&self, call: Sexp, variable: Variable, inherits: bool, value: &Ir) -> Code {
-        let (target, value) = (self.target(variable, inherits), self.operand(value));
-        node(move |rt, env| {
-            let value = target.assign(rt, env, value.value(rt, env)?).map_err(|error| rt.signal(error, call))?;
-            rt.visible.set(false);
-            Ok(value)
-        })
+        let (target, operand) = (self.target(variable, inherits), self.operand(value));
+        // Code with no unboxed numbers gets a node that does not ask for them.
+        match operand.speculation {
+            None => node(move |rt, env| target.assign_as(call, rt, env, Value::Object(operand.code.value(rt, env)?))),
+            Some(_) => node(move |rt, env| target.assign_as(call, rt, env, operand.value(rt, env)?)),
+        }
     }
 
     pub fn replacement(&self, call: Sexp, target: Target, levels: &[ir::Level], value: &Ir, is_used: bool) -> Code {

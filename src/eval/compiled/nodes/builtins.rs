@@ -1,15 +1,16 @@
 //! Calls of names that mean a builtin when they are compiled. Each checks that its name still does.
 
 use super::{Builder, Code, node};
+use crate::eval::builtin::placement::{MOST_VALUES, Placement};
 use crate::eval::builtin::primitive::PrimitiveCall;
 use crate::eval::builtin::typed::{Op, Value};
 use crate::eval::compiled::ir::{Argument, Callee, Ir};
 use crate::eval::compiled::layout::is_variable;
 use crate::eval::compiled::names::Name;
 use crate::eval::variables::ready;
-use crate::eval::{Matched, Runtime, TaggedList, dispatch};
+use crate::eval::{Matched, Runtime, TaggedList, dispatch, match_arguments};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Env, Flag, Heap, Sexp, Type};
+use crate::heap::{Env, Flag, Heap, Primitive, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
 use crate::object::{Binding, Tagged};
 use std::cell::Cell;
@@ -112,8 +113,50 @@ impl Builder<'_> {
                     _ => self.binary(site, || None),
                 }
             }
-            _ => self.general(primitive, callee, arguments),
+            _ => match self.placement(&primitive, arguments) {
+                Some(placement) => self.placed(primitive, callee, arguments, placement),
+                None => self.general(primitive, callee, arguments),
+            },
         }
+    }
+
+    /// Where the arguments go, if that is the same at each call.
+    fn placement(&self, primitive: &PrimitiveCall, arguments: &[Argument]) -> Option<Placement> {
+        let (builtin, formals) = (primitive.builtin, Primitive::of(primitive.function).formals());
+        let tags: TaggedList = arguments.iter().map(|argument| Tagged::new(argument.tag, Sexp::NIL)).collect();
+        let has_dots = arguments.iter().any(|argument| matches!(argument.value, Ir::Dots));
+        let has_gaps = builtin.accepts_missing && builtin.signature.count > 0;
+        // The tags of a primitive that goes by position name no formal.
+        let is_matched = primitive.matching(self.rt, &tags).ok()?.is_some() || tags.iter().all(|tag| tag.tag.is_nil());
+        (!has_dots && !has_gaps && (is_matched || builtin.signature.count == 0)).then_some(())?;
+        // The methods of a group get all the arguments evaluated.
+        builtin.group.is_none().then_some(())?;
+        Placement::new(builtin, formals, &match_arguments(&self.rt.heap, formals, &tags).ok()?, &tags)
+    }
+
+    fn placed(&self, primitive: PrimitiveCall, callee: Callee, arguments: &[Argument], placement: Placement) -> Code {
+        let operands: Box<[Code]> = arguments.iter().map(|argument| self.argument(callee, &argument.value)).collect();
+        let op = callee.builtin.op.filter(|_| arguments.iter().all(|argument| argument.tag.is_nil()));
+        let (builtin, call) = (callee.builtin, primitive.call);
+        self.guarded(call, callee, move |rt, env| {
+            let values = &mut [Sexp::NIL; MOST_VALUES][..operands.len()];
+            for (index, (value, code)) in values.iter_mut().zip(&operands).enumerate() {
+                *value = rt.heap.hold(code.value(rt, env)?);
+                if index == 0 && primitive.may_dispatch(rt, *value, env) {
+                    return primitive.dispatch_on_first(rt, *value, env);
+                }
+                // Or evaluating a later one could change it in place.
+                value.retain();
+            }
+            values.iter().copied().for_each(Sexp::release);
+            if let (Some(op), &[x, i, j]) = (op, &*values)
+                && let Some(value) = op.on_three(Value::Object(x), Value::Object(i), Value::Object(j))
+            {
+                rt.visible.set(true);
+                return Ok(value.boxed(&rt.heap));
+            }
+            placement.with_args(&rt.heap, values, call, env, |args| builtin.run(rt, args)).map(|x| rt.heap.hold(x))
+        })
     }
 
     fn unary(&self, primitive: PrimitiveCall, callee: Callee, x: Code) -> Code {
@@ -155,7 +198,6 @@ impl Builder<'_> {
 
     fn general(&self, primitive: PrimitiveCall, callee: Callee, arguments: &[Argument]) -> Code {
         let operands = self.operands(&primitive, callee, arguments, [&[], &[]]);
-        let op = callee.builtin.op.filter(|_| arguments.iter().all(|argument| argument.tag.is_nil()));
         // Arguments from `...` are looked at only once they are all there.
         let is_decided =
             callee.builtin.dispatches_early() && operands.all.first().is_some_and(|first| first.1.is_some());
@@ -165,13 +207,6 @@ impl Builder<'_> {
                 return primitive.dispatch_on_first(rt, args[0].value, env);
             } else if !is_decided {
                 return primitive.finish(rt, args, Sexp::NIL, operands.matched.as_deref(), env);
-            } else if let (Some(op), [x, i, j]) = (op, &args[..])
-                && i.tag.is_nil()
-                && j.tag.is_nil()
-                && let Some(value) = op.on_three(Value::Object(x.value), Value::Object(i.value), Value::Object(j.value))
-            {
-                rt.visible.set(true);
-                return Ok(value.boxed(&rt.heap));
             }
             primitive.run(rt, args, operands.matched.as_deref(), env, false)
         })

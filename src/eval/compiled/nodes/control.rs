@@ -1,6 +1,7 @@
 //! Blocks, branches and the other syntax that only steers.
 
 use super::{Branch, Builder, Code, Operand, node};
+use crate::eval::builtin::typed::Value;
 use crate::eval::compiled::ir::Ir;
 use crate::eval::{Connective, Runtime, chosen_arm, truth};
 use crate::guard::{Error, Result};
@@ -11,14 +12,20 @@ impl Operand {
     /// The truth of the condition of `call`, an `if` or a `while`.
     #[inline(always)]
     pub fn holds(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<bool> {
-        let condition = self.value(rt, env)?;
-        condition.truth().map_or_else(|| unusual_truth(rt, condition.boxed(&rt.heap), call), Ok)
+        if let Some(truth) = self.speculate(rt, env).and_then(Value::truth) {
+            return Ok(truth);
+        }
+        let condition = self.code.value(rt, env)?;
+        match condition.bare::<i32>(Type::Logical) {
+            Some(truth @ (0 | 1)) => Ok(truth == 1),
+            _ => unusual_truth(rt, condition, call),
+        }
     }
 }
 
-#[cold]
+#[inline(never)]
 fn unusual_truth(rt: &Runtime, condition: Sexp, call: Sexp) -> Result<bool> {
-    rt.within(call, || truth(&rt.heap, condition))
+    Value::Object(condition).truth().map_or_else(|| rt.within(call, || truth(&rt.heap, condition)), Ok)
 }
 
 #[inline(always)]

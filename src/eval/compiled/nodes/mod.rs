@@ -106,19 +106,20 @@ impl Code {
 
 /// Code whose numbers need no boxes, where it is in a loop.
 struct Operand {
-    speculation: Option<(Speculation, Patience)>,
+    speculation: Option<Box<(Speculation, Patience)>>,
     code: Code,
 }
 
 impl Operand {
     #[inline(always)]
+    fn speculate(&self, rt: &Runtime, env: Env) -> Option<Value> {
+        let (speculation, patience) = self.speculation.as_deref()?;
+        patience.attempt(|| speculation.run(&Scope::new(rt, env)))
+    }
+
+    #[inline(always)]
     fn value(&self, rt: &Runtime, env: Env) -> Result<Value> {
-        if let Some((speculation, patience)) = &self.speculation
-            && let Some(value) = patience.attempt(|| speculation.run(&Scope::new(rt, env)))
-        {
-            return Ok(value);
-        }
-        self.code.value(rt, env).map(Value::Object)
+        self.speculate(rt, env).map_or_else(|| self.code.value(rt, env).map(Value::Object), Ok)
     }
 }
 
@@ -175,7 +176,10 @@ impl<'a> Builder<'a> {
     fn operand(&self, ir: &Ir) -> Operand {
         let is_computed = self.in_loop && !matches!(ir, Ir::Constant(_) | Ir::Variable(_));
         let speculation = is_computed.then(|| self.speculation(ir)).flatten();
-        Operand { speculation: speculation.map(|speculation| (speculation, Patience::default())), code: self.value(ir) }
+        Operand {
+            speculation: speculation.map(|speculation| Box::new((speculation, Patience::default()))),
+            code: self.value(ir),
+        }
     }
 
     fn branch(&self, ir: &Ir, is_used: bool) -> Branch {

@@ -1,18 +1,16 @@
-//! Running a pure builtin with no frame, where the caller can start again if it has anything to signal.
+//! Where the arguments of one call of a builtin go, worked out when the call is compiled.
 
 use super::typed::Value;
-use super::{Args, Body, Builtin, PureBody};
+use super::{Args, Body, Builtin};
 use crate::eval::Matched;
 use crate::guard::contain;
-use crate::heap::{Heap, Known, Sexp, Type};
+use crate::heap::{Env, Heap, Known, Sexp, Type};
 use crate::object::Tagged;
 
-const MOST_VALUES: usize = 10;
+pub const MOST_VALUES: usize = 9;
 
-/// Where the arguments of one call go.
-pub struct PureCall {
+pub struct Placement {
     builtin: &'static Builtin,
-    body: PureBody,
     /// The value of each formal other than `...` that gets no argument.
     defaults: [Sexp; MOST_VALUES],
     omitted: u64,
@@ -20,10 +18,9 @@ pub struct PureCall {
     places: Box<[Result<u8, Sexp>]>,
 }
 
-impl PureCall {
-    /// `None` if the builtin is not pure, or has a default to compute.
+impl Placement {
+    /// `None` if the call is too long, or has a default to compute.
     pub fn new(builtin: &'static Builtin, formals: Sexp, matched: &Matched, args: &[Tagged]) -> Option<Self> {
-        let Body::Pure(body) = builtin.body else { return None };
         (usize::from(builtin.signature.count) <= MOST_VALUES && args.len() <= MOST_VALUES).then_some(())?;
         let (mut defaults, mut omitted) = ([Sexp::MISSING; MOST_VALUES], 0);
         let mut places: Box<[_]> = args.iter().map(|arg| Err(arg.tag)).collect();
@@ -36,25 +33,33 @@ impl PureCall {
                 None => return None,
             }
         }
-        Some(Self { builtin, body, defaults, omitted, places })
+        Some(Self { builtin, defaults, omitted, places })
     }
 
+    /// Lends `arguments` as the builtin's body takes them.
     #[inline(always)]
-    pub fn run(&self, h: &Heap, arguments: &[Value], call: Sexp) -> Option<Sexp> {
-        (!h.is_unsettled() && arguments.len() == self.places.len()).then_some(())?;
+    pub fn with_args<T>(&self, h: &Heap, arguments: &[Sexp], call: Sexp, env: Env, body: impl FnOnce(&Args) -> T) -> T {
         let (mut values, mut dots, mut dots_count) = (self.defaults, [Tagged::from(Sexp::NIL); MOST_VALUES], 0);
-        for (argument, place) in arguments.iter().zip(&self.places) {
-            // A variable of an inlined closure may be all that holds it.
-            let value = argument.boxed(h).retain();
+        for (&value, place) in arguments.iter().zip(&self.places) {
             match *place {
                 Ok(place) => values[usize::from(place)] = value,
                 Err(tag) => (dots[dots_count], dots_count) = (Tagged::new(tag, value), dots_count + 1),
             }
         }
         let (values, dots) = (&values[..self.builtin.signature.count.into()], &dots[..dots_count]);
-        let args = Args::new(h, self.builtin, values, dots, call, h.empty_env).omitting(self.omitted);
-        let result = contain(|| (self.body)(h, &args));
-        values.iter().copied().chain(dots.iter().map(|dot| dot.value)).for_each(Sexp::release);
+        body(&Args::new(h, self.builtin, values, dots, call, env).omitting(self.omitted))
+    }
+
+    /// Runs a pure builtin with no frame, unless it has anything to signal.
+    #[inline(always)]
+    pub fn speculate(&self, h: &Heap, arguments: &[Value], call: Sexp) -> Option<Sexp> {
+        let Body::Pure(body) = self.builtin.body else { return None };
+        (!h.is_unsettled() && arguments.len() == self.places.len()).then_some(())?;
+        let values = &mut [Sexp::NIL; MOST_VALUES][..arguments.len()];
+        // A variable of an inlined closure may be all that holds one.
+        values.iter_mut().zip(arguments).for_each(|(value, argument)| *value = argument.boxed(h).retain());
+        let result = self.with_args(h, values, call, h.empty_env, |args| contain(|| body(h, args)));
+        values.iter().copied().for_each(Sexp::release);
         if h.is_unsettled() {
             // The ordinary call will give them again.
             h.take_warnings();
