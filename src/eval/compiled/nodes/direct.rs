@@ -81,8 +81,11 @@ impl Builder<'_> {
                 None => sources.push(Source::Default(default)),
             }
         }
-        let first_at = matched.source(0).filter(|_| !has_dots && !formals.tag().is(Known::Dots));
-        let selector = if builtin.generic.is_some() { Some(first_at?) } else { None };
+        let selector = match builtin.generic {
+            Some(_) if has_dots || formals.is_nil() => return None,
+            Some(_) => Some(matched.source(0)?),
+            None => None,
+        };
         let names = args.iter().map(|arg| arg.value).filter(|&code| is_variable(code));
         let variables = names.map(|name| (name, self.layout.slot(name)));
         let variables = variables.filter(|variable| variable.1.is_some() || self.layout.number == 0).collect();
