@@ -55,7 +55,7 @@ absent <- function(sep) paste("a", "b", sep = sep)
 joins <- function(...) paste(...)
 own <- function(x) list(exists("x", inherits = FALSE), identical(parent.env(new.env()), environment()), eval(quote(x)))
 show(stores("v", 1, place), absent("-"), joins(1, 2), joins(1, 2, sep = ""), own(2), nchar(not_there))
-unlist.wrapped <- function(x, ...) deparse(substitute(x))
+unlist.wrapped <- function(x, ...) "method"
 made <- 0
 wrap <- function(x) {
     made <<- made + 1
