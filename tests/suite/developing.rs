@@ -135,7 +135,7 @@ fn test_and_check_take_a_legacy_package() {
 #[test]
 fn legacy_takes_what_only_old_compilers_and_parsers_did() {
     let scratch = Scratch::new();
-    let code = ".First.lib_function(lib, pkg) { library(mva); library.dynam(pkg, pkg, lib) }
+    let code = ".First.lib_function(lib, pkg) { library(mva); library (ts); library.dynam(pkg, pkg, lib) }
         answer_function() { a_\"_\"; return(a, b = .Fortran(NAME = 'add', x = 1)$x, .C('seven', x = 0L, )$x) } # a_b";
     let c = "void unused(double[][]);\nvoid seven(int *x) {\n  static int help();\n  *x = help(); }
         static int help() { return 7; }";

@@ -78,12 +78,12 @@ pub fn own_readers(con: InOut<Rconn>) -> (bool, bool) {
 macro_rules! methods {
     ($(fn $name:ident($rt:ident, $($arg:ident: $ty:ty),*) -> $result:ty $body:block)*) => {$(
         unsafe extern "C-unwind" fn $name($($arg: $ty),*) -> $result {
-            // SAFETY: everything that the body owned has been dropped by then.
-            with_runtime("a connection's method", |$rt| {
+            let result = with_runtime("a connection's method", |$rt| {
                 typed_arguments!($($arg)*);
                 $body
-            })
-            .unwrap_or_else(|| unsafe { leave() })
+            });
+            // SAFETY: everything that the body owned has been dropped by then.
+            result.unwrap_or_else(|| unsafe { leave() })
         }
     )*};
 }

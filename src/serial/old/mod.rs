@@ -39,7 +39,8 @@ type Table = HashMap<Key, Node>;
 
 /// The workspace that follows these first bytes, or `None` if they are not those of an old one.
 pub fn read(h: &Heap, magic: &[u8; 5], source: &mut dyn std::io::Read) -> Result<Option<Sexp>> {
-    let (parse, encoding): (fn(Fields) -> Result<(Table, Key)>, _) = match magic {
+    type Parser = fn(Fields) -> Result<(Table, Key)>;
+    let (parse, encoding): (Parser, _) = match magic {
         b"RDA1\n" => (formats::nested, fields::Encoding::Ascii),
         b"RDX1\n" => (formats::nested, fields::Encoding::Xdr),
         b"1976\n" => (formats::flat, fields::Encoding::Ascii),

@@ -70,9 +70,9 @@ fn with_todays_dependencies(description: &[u8]) -> Vec<u8> {
 
 fn with_todays_packages(mut text: Vec<u8>) -> Vec<u8> {
     for (old, new) in MERGED {
-        for (function, quote) in ["library", "require"].into_iter().flat_map(|name| [(name, ""), (name, "\"")]) {
-            for end in [')', ','] {
-                let call = |package| format!("{function}({quote}{package}{quote}{end}").into_bytes();
+        for start in ["library(", "library (", "require(", "require ("] {
+            for (quote, end) in ["", "\"", "'"].into_iter().flat_map(|quote| [(quote, ')'), (quote, ',')]) {
+                let call = |package| format!("{start}{quote}{package}{quote}{end}").into_bytes();
                 text = super::replaced(&text, &call(old), &call(new));
             }
         }
