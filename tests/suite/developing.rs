@@ -69,6 +69,23 @@ fn install_packages_takes_a_folder() {
 }
 
 #[test]
+fn install_packages_hands_on_its_options() {
+    let scratch = package();
+    scratch.write("twice/tests/first.R", "1");
+    let code = "dir.create('my library')
+        install.packages('twice', 'my library', NULL, quiet = TRUE, INSTALL_opts = '--no-docs --install-tests')
+        loadNamespace('twice', 'my library')$twice(2)";
+    assert_eq!(scratch.ok(&["eval", code]), "[1] 4\n");
+    assert!(scratch.path("my library/twice/tests/first.R").exists());
+}
+
+#[test]
+fn a_class_belongs_to_the_package_that_its_environment_names() {
+    let code = "home <- list2env(list(.packageName = 'mine')); setClass('A', where = home); getClass('A')@package";
+    assert_eq!(package().ok(&["eval", code]), "[1] \"mine\"\n");
+}
+
+#[test]
 fn pkgload_loads_a_folder_again_and_again() {
     let scratch = package();
     scratch.shell("cd twice/src && rsub shlib -o twice.so times.c");

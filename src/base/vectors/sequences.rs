@@ -102,7 +102,7 @@ fn by_own_arithmetic(rt: &Runtime, terms: [Option<Sexp>; 3], length: usize, env:
         }
         _ => return Ok(None),
     };
-    if !is_complex && !(anchor.is_object() && rt.heap.as_logical(rt.call_base("is.numeric", [anchor], env)?) == 0) {
+    if !(is_complex || anchor.is_object() && rt.heap.as_logical(rt.call_base("is.numeric", [anchor], env)?) == 0) {
         return Ok(None);
     }
     apply("+", anchor, apply("*", rt.heap.reals((0..length).map(|index| first + index as f64)), by)?).map(Some)

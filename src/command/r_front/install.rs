@@ -28,6 +28,8 @@ pub fn run(words: &[&str]) -> Result {
             ("--install-tests", _) => options.keeps_tests = true,
             ("--with-keep.source", _) => options.keeps_source = true,
             ("--without-keep.source", _) => options.keeps_source = false,
+            // The data is the same however it is stored.
+            ("--data-compress", "none" | "gzip" | "bzip2" | "xz") => {}
             _ if IDLE.split(' ').any(|idle| idle == word) => {}
             _ => match word.strip_prefix("--no-").filter(|part| PARTS.contains(part)) {
                 Some(part) => options.left_out.push(part.to_owned()),

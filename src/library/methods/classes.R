@@ -15,7 +15,7 @@
 }
 .S4_home <- function(where) {
     top <- topenv(as.environment(where))
-    if (isNamespace(top)) unname(getNamespaceName(top)) else ".GlobalEnv"
+    if (isNamespace(top)) unname(getNamespaceName(top)) else top[[".packageName"]] %||% ".GlobalEnv"
 }
 # An object of one of the methods package's own classes, with slots that need no check.
 .S4_make <- function(class, ...) {
