@@ -86,6 +86,15 @@ fn a_class_belongs_to_the_package_that_its_environment_names() {
 }
 
 #[test]
+fn attributes_of_the_table_of_methods_are_installed() {
+    let scratch = package();
+    scratch.write("twice/R/table.R", "local({ table <- .__S3MethodsTable__.; attr(table, 'pending') <- 7 })");
+    scratch.shell("rsub as-r R CMD INSTALL -l library twice");
+    let code = "attr(loadNamespace('twice', 'library')$.__S3MethodsTable__., 'pending')";
+    assert_eq!(scratch.ok(&["eval", code]), "[1] 7\n");
+}
+
+#[test]
 fn pkgload_loads_a_folder_again_and_again() {
     let scratch = package();
     scratch.shell("cd twice/src && rsub shlib -o twice.so times.c");

@@ -29,6 +29,8 @@ pub struct Connection {
     pub device: Box<dyn Device>,
     ahead: Vec<u8>,
     consumed: usize,
+    /// Whether the device had more to give before it filled `ahead`.
+    was_incomplete: bool,
     /// What `print` has been given and the device has not.
     unsent: Vec<u8>,
     /// Whether text in another encoding has been written since it was opened.
@@ -50,9 +52,16 @@ impl Connection {
             device: Box::new(device),
             ahead: Vec::new(),
             consumed: 0,
+            was_incomplete: false,
             unsent: Vec::new(),
             has_recoded: false,
         }
+    }
+
+    /// Whether the device says that more is to come, or would have said so if nothing had been read ahead.
+    pub fn awaits_more(&self) -> bool {
+        let has_unread = self.consumed < self.ahead.len();
+        self.was_incomplete && has_unread || self.device.state().is_some_and(|state| state.is_incomplete)
     }
 
     pub fn access(&self) -> Mode {
@@ -207,6 +216,7 @@ impl BufRead for Connection {
             return Ok(line);
         }
         if self.consumed == self.ahead.len() {
+            self.was_incomplete = self.awaits_more();
             // Memory that is open both ways has one position, which reading ahead would disturb.
             let shared = self.class == "rawConnection" && Mode::parse(&self.mode).write;
             self.ahead.resize(if shared { 1 } else { BLOCK }, 0);

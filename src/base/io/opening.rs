@@ -51,10 +51,7 @@ pub const TABLE: &[Builtin] = &[
     })
     .invisible(),
     function("isSeekable", "con", |rt, args| Ok(rt.heap.logical(lookup(rt, args.first()?)?.get()?.abilities().seek))),
-    function(".awaits_more", "con", |rt, args| {
-        let state = lookup(rt, args.first()?)?.get()?.device.state();
-        Ok(rt.heap.logical(state.is_some_and(|state| state.is_incomplete)))
-    }),
+    function(".awaits_more", "con", |rt, args| Ok(rt.heap.logical(lookup(rt, args.first()?)?.get()?.awaits_more()))),
     function("truncate.connection", "con, ...", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
         let mut connection = handle.get()?;

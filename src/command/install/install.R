@@ -170,3 +170,13 @@ attach_and_check <- function(folder) {
         }
     }
 }
+
+# Namespaces share one table of S3 methods. A package that has put attributes on it stores a table of its own for them.
+keep_table_attributes <- function(folder, namespace) {
+    kept <- attributes(namespace$.__S3MethodsTable__.)
+    if (!is.null(kept)) {
+        table <- new.env(parent = baseenv())
+        attributes(table) <- kept
+        namespace$.__S3MethodsTable__. <- table
+    }
+}

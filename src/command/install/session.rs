@@ -36,7 +36,8 @@ fn installed(rt: &Runtime, folder: &Path) -> Result<Rc<Installed>> {
 
 fn store(rt: &Runtime, folder: &Path, base: &Path, env: Env) -> Result<bool> {
     let mut variables = package::variables(rt, env)?;
-    variables.retain(|variable| !variable.tag.is(Known::Namespace) && !variable.tag.is(Known::S3Table));
+    let is_shared_table = |tag: Sexp, value| tag.is(Known::S3Table) && value == rt.methods.s3_table;
+    variables.retain(|variable| !variable.tag.is(Known::Namespace) && !is_shared_table(variable.tag, variable.value));
     package::write_database(rt, &folder.join(base), &variables, folder.as_os_str().as_bytes())
 }
 
@@ -59,6 +60,7 @@ fn store_code(rt: &Runtime, folder: &Path, is_legacy: bool, lacks_namespace: boo
     if lacks_namespace {
         call(rt, "declare_methods", folder, Some(namespace.sexp()))?;
     }
+    call(rt, "keep_table_attributes", folder, Some(namespace.sexp()))?;
     let records_path = store(rt, folder, &code, namespace)?;
     let (script, data) = (folder.join(code), folder.join("R/sysdata.rda"));
     std::fs::write(&script, LOADER).map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;

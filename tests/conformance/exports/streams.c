@@ -100,6 +100,18 @@ static size_t read_it(void *buffer, size_t size, size_t count, Rconnection con)
     return memcpy(buffer, unread, length), unread += length, length / size;
 }
 
+static size_t drain(void *buffer, size_t size, size_t count, Rconnection con)
+{
+    count = read_it(buffer, size, count, con);
+    return con->incomplete = *unread != 0, count;
+}
+
+static int drain_byte(Rconnection con)
+{
+    int byte = next_byte(con);
+    return con->incomplete = *unread != 0, byte;
+}
+
 static size_t write_it(const void *bytes, size_t size, size_t count, Rconnection con)
 {
     return Rprintf("%.*s", (int) (size * count), (const char *) bytes), count;
@@ -143,6 +155,9 @@ static void connections(void)
     DO(x = custom("rb"); con->isopen = con->canseek = TRUE; con->seek = seek_it; put(with(x, "seek(x, 5, 'end')")));
     DO(x = custom("r"); con->isopen = TRUE; put(with(x, "isSeekable(x)")); put(with(x, "isIncomplete(x)"));
        con->incomplete = con->canseek = TRUE; put(with(x, "isSeekable(x)")); put(with(x, "isIncomplete(x)")));
+    DO(x = custom("r"); con->isopen = con->incomplete = TRUE; con->read = drain;
+       con->fgetc = con->fgetc_internal = drain_byte;
+       put(with(x, "c(readLines(x, 1), isIncomplete(x), readLines(x, 1), isIncomplete(x))")));
     DO(x = custom("r"); con->canwrite = FALSE; put(with(x, "unlist(summary(x), use.names = FALSE)")));
     DO(fields(R_GetConnection(r("file('/dev/null', 'rb')"))));
     DO(fields(R_GetConnection(r("file('/dev/null')"))));
