@@ -192,8 +192,10 @@ fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
     };
     let mut name = viewpoint.to_owned();
     for _ in 0..LONGEST_CHAIN {
-        if name == "base" || loaded(rt, &name).is_some_and(|namespace| rt.heap.binding(namespace, generic).is_some()) {
+        if name == "base" {
             return Some(name);
+        } else if let Some(namespace) = loaded(rt, &name).filter(|&own| rt.heap.binding(own, generic).is_some()) {
+            return Some(s4_owner(rt, namespace, generic).unwrap_or(name));
         }
         let package = announced(&name)?;
         let source = package.directives(rt).ok()?.imports.iter().rev().find(|import| match &import.names {
@@ -210,4 +212,11 @@ fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
         }
     }
     None
+}
+
+/// The loaded package whose function a namespace has made an S4 generic of. Its S3 methods are still that function's.
+fn s4_owner(rt: &Runtime, namespace: Env, generic: Sexp) -> Option<String> {
+    let packages = rt.heap.bindings(rt.heap.namespace_registry);
+    let has_table = |name: &String| rt.heap.binding(namespace, &*format!(".__T__{}:{name}", generic.name())).is_some();
+    packages.iter().map(|package| package.symbol().name().to_owned()).find(has_table)
 }

@@ -44,6 +44,22 @@ fn relations_groups_and_listings_are_as_in_gnu_r() {
 }
 
 #[test]
+fn methods_see_their_arguments_as_in_gnu_r() {
+    assert_transcript("generics");
+}
+
+#[test]
+fn a_function_keeps_its_s3_methods_when_a_package_makes_it_an_s4_generic() {
+    let scratch = Scratch::new();
+    scratch.write("p/DESCRIPTION", "Package: p\nVersion: 1.0\nImports: methods, stats\n");
+    scratch.write("p/NAMESPACE", "import(methods)\nimportFrom(stats, fitted)\nexport(Fit)\nS3method(fitted, Fit)");
+    let code = "Fit <- setClass('Fit', representation(y = 'numeric')); fitted.Fit <- function(object, ...) object@y
+                setMethod('fitted', 'Fit', fitted.Fit)";
+    scratch.write("p/R/p.R", code).ok(&["install", "p", "--library", "library"]);
+    assert_eq!(scratch.ok(&["eval", "x <- p::Fit(y = 3); cat(stats::fitted(x))"]), "3");
+}
+
+#[test]
 fn reference_classes_can_be_defined() {
     assert_transcript("references");
 }

@@ -153,12 +153,16 @@ fn internal(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
 /// runs rsub's function in its place, and gives the jump that returns the value from the copy.
 fn run_original(rt: &Runtime, name: Sexp, env: Env) -> Result<crate::guard::Error> {
     let copy = rt.stack.frame_of(env).filter(|frame| frame.function.env() == rt.heap.base_namespace);
-    let own = rt.get_local(rt.heap.base_env, name)?.filter(|own| own.ty().is_function());
+    // A generic's default says which function it is a copy of.
+    let generic = copy.and_then(|frame| frame.function.attr(Known::GenericName).elts().first().copied());
+    let original = generic.map_or(name, |generic| rt.heap.symbol_from_chars(generic));
+    let own = rt.get_local(rt.heap.base_env, original)?.filter(|own| own.ty().is_function());
     let tags = |formals: Sexp| formals.cells().map(Sexp::tag);
     let formals_of =
         |own: Sexp| if own.ty() == Type::Closure { Closure::of(own).formals() } else { Primitive::of(own).formals() };
+    let is_alike = |copy: Closure, own: Sexp| tags(copy.formals()).eq(tags(formals_of(own)));
     match copy.zip(own) {
-        Some((frame, own)) if own != frame.function && tags(frame.function.formals()).eq(tags(formals_of(own))) => {
+        Some((frame, own)) if own != frame.function && (generic.is_some() || is_alike(frame.function, own)) => {
             let value = rt.apply(own, frame.call, &rt.stack.arguments(&frame), frame.caller)?;
             Ok(rt.jump(Jump { landing: Landing::Return, target: env.sexp(), value }))
         }

@@ -60,7 +60,9 @@ registerS3method <- function(genname, class, method, envir = parent.frame()) {
         holder$method <- method
     }
     generic <- get0(genname, envir = envir, mode = "function")
-    home <- if (typeof(generic) == "closure" && !isS4(generic)) topenv(environment(generic)) else .BaseNamespaceEnv
+    # The S3 methods of a function that was made an S4 generic still belong to the function.
+    generic <- if (isS4(generic)) attr(generic, "default") else generic
+    home <- if (typeof(generic) == "closure") topenv(environment(generic)) else .BaseNamespaceEnv
     .register_method(genname, paste(genname, class, sep = "."), holder, home)
     invisible()
 }

@@ -184,6 +184,8 @@ format.summaryDefault <- function(x, digits = max(3L, getOption("digits") - 3L),
     }
     counted <- names(x) %in% .missingLabel()
     finite <- !counted & is.finite(x)
+    # Before the revision, the count of missing values takes part in setting the precision.
+    finite <- finite | counted & !is_revised
     x[finite] <- zapsmall(
         x[finite],
         if (is_revised) (digits %||% getOption("digits")) + zdigits else getOption("digits")

@@ -319,9 +319,10 @@
     if (!is.character(Class)) {
         return(Class)
     }
-    definition <- .S4_class(Class) %||% get0(paste0(".__C__", Class), as.environment(where))
+    definition <- .S4_remember(c("sorted", Class, attr(Class, "package")), .S4_nearest_first(.S4_class(Class))) %||%
+        get0(paste0(".__C__", Class), as.environment(where))
     if (!is.null(definition) || !.Force) {
-        return(.S4_nearest_first(definition %||% .S4_definition(Class)))
+        return(definition %||% .S4_definition(Class))
     }
     .S4_make("classRepresentation", className = structure(Class, package = "base"), package = "base", virtual = TRUE)
 }

@@ -120,7 +120,8 @@
             for (other in given[!nzchar(labels)]) {
                 list2env(mget(intersect(fields, names(as.environment(other))), as.environment(other)), env)
             }
-            for (i in which(nzchar(labels))) {
+            # A field that is given twice takes the first value.
+            for (i in which(nzchar(labels) & !duplicated(labels))) {
                 if (!labels[i] %in% fields) {
                     stop(
                         sprintf("%s is not the name of a field in class %s", sQuote(labels[i]), dQuote(class(self))),
