@@ -25,6 +25,8 @@ mod eval;
 
 mod native;
 
+mod graphics;
+
 mod package;
 
 mod base;

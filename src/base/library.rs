@@ -101,6 +101,7 @@ impl Library for Base {
     }
 
     fn close(&self, rt: &Runtime) {
+        crate::graphics::table::close_all(rt);
         native::close_libraries(rt);
     }
 }

@@ -8,6 +8,7 @@
 
 mod command_line;
 pub mod data;
+mod drawing;
 #[cfg(test)]
 mod formals;
 mod frames;
@@ -56,6 +57,7 @@ mod prelude {
 
 const TOPICS: &[&[&[Builtin]]] = &[
     &[command_line::TABLE, frames::TABLE, host::TABLE, jobs::TABLE, reports::TABLE, crate::package::TABLE],
+    &[drawing::TABLE],
     indexing::TABLES,
     vectors::TABLES,
     io::TABLES,

@@ -112,8 +112,11 @@ entry! {
     /// Removes the runtime's temporary folder.
     fn R_CleanTempDir(rt) { rt.eval_text("unlink(tempdir(), recursive = TRUE)", rt.heap.base_env).map(drop) }
 
-    /// Does nothing: rsub opens no graphics devices.
-    leaf fn Rf_KillAllDevices() { Ok(()) }
+    /// Closes every graphics device.
+    leaf fn Rf_KillAllDevices() {
+        Runtime::if_current(crate::graphics::table::close_all);
+        Ok(())
+    }
 
     /// Does nothing: rsub leaves the floating-point unit as it is.
     leaf fn fpu_setup(_start: Rboolean) { Ok(()) }

@@ -6,9 +6,8 @@ use crate::eval::Runtime;
 pub struct CapiState {
     pub encoded: super::prtutil::Encoded,
     pub mirrors: super::connections::mirror::Mirrors,
-    pub systems: super::private::graphics::Systems,
     pub activity: super::private::events::Activity,
-    pub colours: super::private::colours::Colours,
+    pub colours: super::private::graphics::colours::Colours,
     pub string_buffers: super::private::string_buffers::StringBuffers,
     pub shown: super::rsub::calls::Shown,
 }

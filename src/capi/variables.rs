@@ -23,6 +23,12 @@ variables! {
     R_PPStackTop: c_int = 0;
     R_TempDir: *mut c_char = std::ptr::null_mut();
 
+    // Other runtimes have their own: see `native::private_variables`.
+    R_Visible: c_int = 1;
+    OutDec: *const c_char = c".".as_ptr();
+    baseRegisterIndex: c_int = -1;
+    max_contour_segments: c_int = 25000;
+
     // A front end's settings and hooks: see `rinterface`.
     R_Interactive: c_int = 0;
     R_NoEcho: c_int = 0;
@@ -85,7 +91,6 @@ variables! {
     R_ParseError: c_int = 0;
     R_ignore_SIGPIPE: c_int = 0;
     R_isForkedChild: c_int = 0;
-    R_Visible: c_int = 0;
     R_interrupts_suspended: c_int = 0;
     R_interrupts_pending: c_int = 0;
 }

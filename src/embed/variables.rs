@@ -117,9 +117,14 @@ impl Variables {
                 (&EmbedState::of(rt).copies, Box::new(rt.heap.protect_stack()), rt.heap.protect_depth_address());
             let first =
                 copies.0.get_or_init(|| TABLE.iter().map(|(_, _, value)| Cell::new(value(rt))).collect()).as_ptr();
-            let address = move |name: &str| match name.strip_prefix("R_")? {
-                "PPStack" => Some((&raw const *stack).addr()),
-                "PPStackTop" => Some(depth.addr()),
+            let private = native::Calls::of(rt).private.use_copies();
+            let address = move |name: &str| match name {
+                "R_PPStack" => Some((&raw const *stack).addr()),
+                "R_PPStackTop" => Some(depth.addr()),
+                _ if private.iter().any(|own| own.0 == name) => {
+                    private.iter().find(|own| own.0 == name).map(|own| own.1)
+                }
+                _ if !name.starts_with("R_") => None,
                 _ => Some(first.wrapping_add(TABLE.iter().position(|row| row.0 == name)?).addr()),
             };
             native::Calls::of(rt).own_variables.replace(Some(Rc::new(address)));

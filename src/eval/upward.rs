@@ -54,6 +54,8 @@ pub struct Parts {
     pub base: Part,
     /// Namespaces, and the catalogue of installed packages.
     pub package: Part,
+    /// Graphics devices and drawing systems.
+    pub graphics: Part,
     /// The native routines that are running, and how libraries are to be loaded.
     pub native: Part,
 }

@@ -134,8 +134,11 @@ fn call_with_list(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
     if call.convention == Convention::External {
         return call_for_object(rt, call, &[list.into()]);
     }
-    rt.visible.set(true);
-    call_for_object(rt, call, &[call.call, rt.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from))
+    let args = [call.call, rt.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from);
+    Calls::of(rt).private.take_visibility();
+    let value = call_for_object(rt, call, &args)?;
+    rt.visible.set(Calls::of(rt).private.take_visibility());
+    Ok(value)
 }
 
 #[inline(never)]

@@ -123,11 +123,7 @@ unsafe extern "C-unwind" fn lacking(name: *const c_char) {
     Runtime::with_current(|current| {
         // SAFETY: a trap is given a C string.
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
-        let draws = ["GE", "R_GE_"].iter().any(|prefix| name.starts_with(prefix)) || name.contains("Device");
-        let failure = match draws {
-            true => error!("graphics are not supported by rsub: the C function '{name}' is not provided"),
-            false => error!("the C function '{name}' is not provided by rsub or by any library that is loaded"),
-        };
+        let failure = error!("the C function '{name}' is not provided by rsub or by any library that is loaded");
         match current.filter(|_| guard::is_guarded()) {
             Some(rt) => drop(rt.fail(failure)),
             None => {

@@ -5,6 +5,7 @@ mod input;
 mod invoke;
 mod load;
 mod marshal;
+mod private_variables;
 mod symbol_info;
 
 pub use call::{Convention, NativeCall, Watcher, call_native, run_native};
@@ -22,6 +23,7 @@ use std::cell::{Cell, RefCell};
 #[derive(Default)]
 pub struct Calls {
     pub input: input::InputHandlers,
+    pub private: private_variables::PrivateVariables,
     running: Cell<Option<std::ptr::NonNull<Routine>>>,
     /// Told of each call before it is made.
     pub watcher: Cell<Option<Watcher>>,

@@ -106,9 +106,8 @@ pub fn explain_missing_routine(rt: &Runtime, symbol: Sexp, env: Env) -> Result<(
         namespace.set_flag(Flag::LOCKED, false);
         let libraries = load_now(rt, &package, namespace);
         namespace.set_flag(Flag::LOCKED, was_locked);
-        let libraries = libraries.map_err(|cause| match &*package.name {
-            "graphics" => error!("graphics are not supported by rsub: the routine {} belongs to them", symbol.name()),
-            name => error!("the routine {} of '{name}' is not supported by rsub: {cause}", symbol.name()),
+        let libraries = libraries.map_err(|cause| {
+            error!("the routine {} of '{}' is not supported by rsub: {cause}", symbol.name(), package.name)
         })?;
         rt.heap
             .stored(namespace, Known::Namespace)

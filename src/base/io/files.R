@@ -35,7 +35,9 @@ capabilities <- function(what = NULL, Xchk = FALSE) {
     if (!is.null(what)) {
         known <- what[what %in% known]
     }
-    `names<-`(known %in% c("iconv", "long.double"), known)
+    pictures <- c("jpeg", "png", "tiff", "cairo")
+    has_cairo <- any(known %in% pictures) && nzchar(system.file("libs", "cairo.so", package = "grDevices"))
+    `names<-`(known %in% c("iconv", "long.double", if (has_cairo) pictures), known)
 }
 
 file.exists <- function(...) .fileExists(c(...))

@@ -1,7 +1,6 @@
 //! Exports that no generated declaration covers: variadic functions, and internals of GNU R that binaries import.
 
 mod collections;
-pub(super) mod colours;
 mod connections;
 mod encodings;
 pub(super) mod events;

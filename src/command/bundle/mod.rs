@@ -25,6 +25,7 @@ pub fn command() -> Command {
         .arg(arg!(-l --library <DIR> "A folder to look for packages in first").value_parser(path()))
         .arg(arg!(-o --output <OUT> "The folder to make").required(true).value_parser(path()))
         .arg(arg!(--system "Add glibc and the loader, which makes it a whole root file system"))
+        .arg(arg!(--pictures "Add cairo and its libraries, for png, svg and their kin"))
         .after_help("Example:\n  rsub bundle survival --output app\n  app/bin/rsub eval 'nrow(survival::lung)'")
 }
 
@@ -41,7 +42,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     about(parent, fs::create_dir_all(parent))?;
     let scratch = Scratch::new(parent, ".rsub-")?;
     let location = parent.canonicalize()?.join(output.file_name().unwrap_or_default());
-    fill(&scratch.path().join("bundle"), &location, &packages, arguments.get_flag("system"))?;
+    fill(&scratch.path().join("bundle"), &location, &packages, arguments)?;
     about(&output, fs::rename(scratch.path().join("bundle"), &output))?;
     eprintln!("* {} has rsub and {}", output.display(), Vec::from_iter(packages.into_keys()).join(", "));
     Ok(ExitCode::SUCCESS)
@@ -72,11 +73,11 @@ fn find_packages(mut pending: Vec<String>, folders: &[PathBuf]) -> Result<BTreeM
 }
 
 /// `location` is where `root` will be moved to.
-fn fill(root: &Path, location: &Path, packages: &BTreeMap<String, PathBuf>, has_system: bool) -> Result<()> {
+fn fill(root: &Path, location: &Path, packages: &BTreeMap<String, PathBuf>, arguments: &ArgMatches) -> Result<()> {
     let mut prefixes: Vec<_> = packages.values().filter_map(|folder| prefix_of(folder.parent()?)).collect();
     prefixes.sort();
     prefixes.dedup();
-    let mut libraries = Libraries::new(root, &prefixes, has_system)?;
+    let mut libraries = Libraries::new(root, &prefixes, arguments.get_flag("system"))?;
     libraries.copy(&std::env::current_exe()?, "bin/rsub".as_ref())?;
     libraries.copy(&rmath_file()?, "lib/rsub/libRmath.so.1".as_ref())?;
     match config::library_folder() {
@@ -88,7 +89,8 @@ fn fill(root: &Path, location: &Path, packages: &BTreeMap<String, PathBuf>, has_
             let inner = file.strip_prefix(folder)?;
             let is_for_drawing =
                 OF_R.contains(&&**name) && inner.starts_with("libs") && !file.ends_with(format!("{name}.so"));
-            if file.exists() && !is_for_drawing && !LEFT_OUT.iter().any(|part| inner.starts_with(part)) {
+            let is_wanted = !is_for_drawing || arguments.get_flag("pictures");
+            if file.exists() && is_wanted && !LEFT_OUT.iter().any(|part| inner.starts_with(part)) {
                 let place = Path::new("lib/R/library").join(name).join(inner);
                 libraries.copy_or_link(&file, &place)?;
             }

@@ -44,13 +44,6 @@ pub struct Choice<'a> {
     with_data: BTreeSet<String>,
 }
 
-/// The files of a package that are of use without GNU R. Some of its own have a library for drawing too.
-pub fn is_wanted(package: &Package, file: &Path) -> bool {
-    let is_extra =
-        file.parent() == Some(&package.folder.join("libs")) && file.file_stem() != Some(package.name.as_ref());
-    !(is_extra && OF_R.contains(&&*package.name))
-}
-
 impl<'a> Choice<'a> {
     pub fn make(
         client: &'a Client,
@@ -85,7 +78,7 @@ impl<'a> Choice<'a> {
         choice.take_data("tzdata")?;
         let mut contents = Vec::new();
         for package in choice.packages.values() {
-            let found = files::walk(&package.folder)?.into_iter().filter(|file| is_wanted(package, file));
+            let found = files::walk(&package.folder)?.into_iter();
             contents.extend(found.map(|file| (package.build.clone(), file)));
         }
         let own = contents.iter().filter(|(_, file)| !file.is_symlink()).filter_map(|(_, file)| file.file_name());

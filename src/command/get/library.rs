@@ -3,7 +3,7 @@
 //! The files are in a folder under `.rsub`, laid out as a conda prefix, which is where their run paths lead. Each
 //! package in the library is a link through `.rsub/current`, so replacing that one link changes everything at once.
 
-use super::choice::{Choice, is_wanted};
+use super::choice::Choice;
 use super::client::Client;
 use super::contents::{RECORDS, Record, marked_files};
 use super::lock::{ByHand, Lock, Locked};
@@ -128,7 +128,7 @@ fn is_our_link(entry: &Path) -> bool {
 fn fill(prefix: &Path, choice: &Choice, lock: &Lock) -> Result<()> {
     for package in choice.packages.values() {
         let to = prefix.join("lib/R/library").join(&package.name);
-        files::copy_some(&package.folder, &to, &|file| is_wanted(package, file))?;
+        files::copy_some(&package.folder, &to, &|_| true)?;
     }
     for (place, build) in &choice.files {
         let to = prefix.join(place);

@@ -1,6 +1,8 @@
 //! Colours. The library of `grDevices` implements them, and hands its functions over when it is loaded.
 
 use crate::capi::CapiState;
+use crate::graphics::TRANSPARENT;
+use crate::graphics::table::{SavePalette, Table};
 use std::cell::Cell;
 
 use crate::capi::prelude::*;
@@ -16,24 +18,34 @@ fn given<Function>(function: Option<Function>) -> Result<Function> {
     function.ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
+fn colour_over(rt: &Runtime, colours: Sexp, index: c_int, background: c_uint) -> Result<c_uint> {
+    let convert = given(CapiState::of(rt).colours.0.get().0)?;
+    // SAFETY: the function has this signature.
+    rt.heap.foreign(move || unsafe { convert(colours, index, background) })
+}
+
+pub(super) fn element_colour(rt: &Runtime, colours: Sexp, index: c_int) -> Result<c_uint> {
+    colour_over(rt, colours, index, TRANSPARENT)
+}
+
 entry! {
     steady fn Rg_set_col_ptrs(
         rt,
         from_element: Option<FromElement>,
         to_name: Option<ToName>,
         from_name: Option<FromName>,
-        _save_palette: *mut c_void,
+        save_palette: Option<SavePalette>,
     ) {
         CapiState::of(rt).colours.0.set((from_element, to_name, from_name));
+        Table::of(rt).save_palette.set(save_palette);
         Ok(())
     }
 
     /// The colour in one element of a vector, with `background` for 0.
     steady fn Rf_RGBpar3(rt, colours: SEXP, index: c_int, background: c_uint) -> c_uint {
-        let convert = given(CapiState::of(rt).colours.0.get().0)?;
-        // SAFETY: the function has this signature.
-        rt.heap.foreign(move || unsafe { convert(colours, index, background) })
+        colour_over(rt, colours, index, background)
     }
+    steady fn Rf_RGBpar(rt, colours: SEXP, index: c_int) -> c_uint { element_colour(rt, colours, index) }
 
     steady fn Rf_col2name(rt, colour: c_uint) -> *const c_char {
         let convert = given(CapiState::of(rt).colours.0.get().1)?;
