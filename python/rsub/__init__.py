@@ -13,6 +13,7 @@ from ._errors import RError, RWarning, WorkerDied
 from ._nodes import Formula, List, formula
 from ._objects import Environment, Object, RFunction
 from ._packages import Package
+from ._pictures import Picture
 from ._runtime import Runtime
 from .lib._native import VERSION as __version__
 
@@ -30,6 +31,7 @@ __all__ = [
     "List",
     "Object",
     "Package",
+    "Picture",
     "Pool",
     "RError",
     "RFunction",

@@ -14,6 +14,7 @@ from ._decode import has_known_class, without_class
 from ._encode import Encoding, Reference
 from ._errors import RError
 from ._nodes import ATOMIC, NoCounterpart, Node, python_name, texts_of
+from ._pictures import drawing
 from ._session import Session
 from .lib._native import Handle, arrow_stream
 
@@ -31,6 +32,7 @@ _VARIABLES = "function(x) ls(x, all.names = TRUE)"
 _MEMBER = """function(x, name) eval(call("$", quote(x), name))"""
 _SET_MEMBER = """function(x, name, value) { eval(call("<-", call("$", quote(x), name), quote(value))); NULL }"""
 _PRINT = """function(x) { if (isS4(x)) methods::show(x) else print(x); NULL }"""
+_PLOTS = frozenset({"ggplot", "trellis", "recordedplot"})
 _DEFAULTS = """function(f) vapply(as.list(formals(args(f) %||% function(...) NULL)), deparse1, "")"""
 _METHOD_ARGUMENTS = """function(f, name) {
     homes <- c(environment(f), baseenv(), lapply(loadedNamespaces(), asNamespace))
@@ -149,9 +151,19 @@ class Object(Reference):
             self._home().apply(_PRINT, self)
         return b"".join(printed).decode(errors="replace").rstrip("\n")
 
+    def _repr_png_(self) -> bytes | None:
+        """How Jupyter shows a plot."""
+        if _PLOTS.isdisjoint(self.classes):
+            return None
+        with drawing(self._home(), "png", 7, 5, 96) as picture:
+            self._home().apply(_PRINT, self)
+        return picture._repr_png_()
+
     def __repr__(self) -> str:
         label = f"<rsub.{type(self).__name__} {', '.join(self.classes) or self.type}>"
-        return label if not isinstance(self._source, bytes) and self._source[0].closed else f"{label}\n{self}"
+        is_gone = not isinstance(self._source, bytes) and self._source[0].closed
+        # Printing a plot would draw it.
+        return label if is_gone or not _PLOTS.isdisjoint(self.classes) else f"{label}\n{self}"
 
 
 def _contents(session: Session, node: Node) -> Node:

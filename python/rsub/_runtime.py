@@ -9,6 +9,7 @@ from typing import Any, Self
 from ._encode import Encoding
 from ._objects import Object, wrap
 from ._packages import Package
+from ._pictures import Format, Picture, drawing
 from ._session import Folders, Session
 
 
@@ -80,6 +81,12 @@ class Runtime:
         It holds for this thread or task alone, and counts the time spent waiting for other threads.
         """
         return self._session.deadline(seconds)
+
+    def picture(
+        self, format: Format = "png", *, width: float = 7, height: float = 5, dpi: float = 96
+    ) -> AbstractContextManager[Picture]:
+        """Collects what R draws within this block, from any thread. Sizes are in inches, and `dpi` is for PNG."""
+        return drawing(self._session, format, width, height, dpi)
 
     def interrupt(self) -> None:
         """Makes the call that another thread is running, if any, raise `InterruptedError`."""

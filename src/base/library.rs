@@ -100,8 +100,11 @@ impl Library for Base {
         super::io::sink::redirect(rt, stream, text)
     }
 
-    fn close(&self, rt: &Runtime) {
+    fn close_devices(&self, rt: &Runtime) {
         crate::graphics::table::close_all(rt);
+    }
+
+    fn close(&self, rt: &Runtime) {
         native::close_libraries(rt);
     }
 }

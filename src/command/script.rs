@@ -67,6 +67,7 @@ impl Session {
             farewell.map(say);
             rt.heap.end_scope(scope);
             rt.run_exit_finalizers();
+            rt.library.close_devices(rt);
             if checking::conclude_checks(rt) > 0 && status == 0 { 1 } else { status }
         })
     }

@@ -68,6 +68,7 @@ impl Runtime {
     /// Runs the exit finalizers. The runtime must be entered.
     pub fn shut_down(&self) {
         self.run_exit_finalizers();
+        self.library.close_devices(self);
         checking::conclude_checks(self);
     }
 }

@@ -20,6 +20,9 @@ pub trait Library {
     fn find_class_home(&self, rt: &Runtime, class: &str) -> Result<Option<Env>>;
     /// Offered all console text first, as `sink` needs. Says whether it took it.
     fn redirect(&self, rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool>;
+    /// Closes the graphics devices, which completes their files.
+    fn close_devices(&self, rt: &Runtime);
+
     /// Unloads native code, while the runtime is still whole.
     fn close(&self, rt: &Runtime);
 }

@@ -60,6 +60,8 @@ pub(super) struct Memory {
     root: Sexp,
     /// How many of the device's methods are running.
     depth: Cell<usize>,
+    /// The process that opened it.
+    pub(super) process: u32,
 }
 
 impl Drop for Memory {
@@ -140,7 +142,7 @@ impl<'r> Device<'r> {
             (head, tail)
         };
         let root = rt.heap.preserve(rt.heap.cons(Sexp::NIL, Sexp::NIL));
-        let memory = Rc::new(Memory { head, tail, root, depth: Cell::new(0) });
+        let memory = Rc::new(Memory { head, tail, root, depth: Cell::new(0), process: std::process::id() });
         Table::of(rt).created.borrow_mut().push(memory.clone());
         Ok(Self { rt, memory })
     }

@@ -69,8 +69,11 @@ impl Device<'_> {
         if region.contains(Region::around(points)) {
             return self.put_polygon(points, gc);
         }
-        // The fill and the border are cut apart, so that no border runs along the cut.
         let inside = region.polygon(points);
+        if self.can_clip() {
+            return if inside.len() > 1 { self.put_polygon(&inside, gc) } else { Ok(()) };
+        }
+        // Here the cut is in sight, so the fill and the border go apart, and no border runs along it.
         if (gc.fill >> 24 != 0 || !gc.pattern.is_nil()) && inside.len() > 1 {
             self.put_polygon(&inside, Context { colour: TRANSPARENT, ..gc })?;
         }
@@ -83,7 +86,7 @@ impl Device<'_> {
         let (gc, region, bounds) = (gc.for_shape()?, self.region(), Region::around(&[from, to]));
         if region.misses(bounds) {
             Ok(())
-        } else if region.contains(bounds) {
+        } else if self.can_clip() || region.contains(bounds) {
             self.put_rect(from, to, gc)
         } else {
             self.polygon(&[from, [from[0], to[1]], to, [to[0], from[1]]], gc)
@@ -96,7 +99,7 @@ impl Device<'_> {
         if radius <= 0.0 || region.misses(bounds) {
             return Ok(());
         }
-        if region.contains(bounds) {
+        if self.can_clip() || region.contains(bounds) {
             return self.put_circle([x, y], radius, gc);
         }
         // Enough sides that none strays from the circle by more than one unit.

@@ -48,7 +48,7 @@ fn parts(code: i32) -> Option<Vec<Part>> {
         11 => vec![Triangle(-tip, 0.75 * tip, half_base), Triangle(tip, -0.75 * tip, half_base)],
         12 => vec![Plus(1.0), Square(1.0)],
         13 => vec![Circle(1.0), Cross(1.0)],
-        14 => vec![Square(1.0), Triangle(1.0, -1.0, 1.0)],
+        14 => vec![Triangle(1.0, -1.0, 1.0), Square(1.0)],
         15 => vec![Block],
         18 => vec![Diamond(1.0)],
         20 => vec![Circle(2.0 / 3.0)],

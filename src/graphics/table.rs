@@ -175,9 +175,10 @@ fn open_devices(rt: &Runtime) -> Vec<Device<'_>> {
     Table::of(rt).open.borrow().values().map(|memory| Device { rt, memory: memory.clone() }).collect()
 }
 
-/// Closes every device, so that its file is complete, and reports those that fail.
+/// Closes every device, so that its file is complete, and reports those that fail. A forked child leaves its
+/// parent's alone.
 pub fn close_all(rt: &Runtime) {
-    for device in open_devices(rt).iter().rev() {
+    for device in open_devices(rt).iter().rev().filter(|device| device.memory.process == std::process::id()) {
         if let Err(uncaught) = rt.top_level(|| device.kill()) {
             rt.report(&uncaught);
         }

@@ -36,7 +36,7 @@ fn weights(shape: f64, t: f64) -> (f64, f64) {
         return (behind, approximating(t + shape, 1.0 + shape));
     }
     // The paper's h and g, for a curve that interpolates.
-    let (q, u) = (-0.2 * shape, -t);
+    let (q, u) = (-shape, -t);
     let behind = u * (q + u * (2.0 * q + u * u * (-2.0 * q - u * q)));
     (behind, t * (q + t * (2.0 * q + t * (8.0 - 12.0 * q + t * (14.0 * q - 11.0 + t * (4.0 - 5.0 * q))))))
 }

@@ -16,6 +16,7 @@ mod exports;
 mod fuzz;
 mod get;
 mod get_sources;
+mod graphics;
 mod harness;
 mod install;
 mod isolation;

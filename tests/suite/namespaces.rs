@@ -152,19 +152,6 @@ fn code_keeps_its_source_references() {
 }
 
 #[test]
-fn plots_keep_their_coordinates_and_make_no_picture() {
-    assert_transcript("drawing");
-    let scratch = Scratch::new();
-    let said = scratch.shell("rsub eval 'plot(1); invisible(dev.off()); plot(2)' 2>&1; ls");
-    assert_eq!(said, "rsub draws nothing: plots are discarded\n");
-    let temporary = scratch.fails(&["eval", "pdf(tempfile()); message(par('cex')); plot(1)"]);
-    assert!(temporary.starts_with("1\nError: pdf() cannot draw to '"), "{temporary}");
-    for device in ["pdf", "png", "svg"] {
-        assert_has(&scratch.fails(&["eval", &format!("{device}('a.x')")]), &format!("{device}() cannot draw to 'a.x'"));
-    }
-}
-
-#[test]
 fn the_methods_of_default_packages_are_found_before_any_of_their_names_is_used() {
     assert_eq!(Scratch::new().ok(&["eval", "y ~ x"]), "y ~ x\n");
     assert_eq!(Scratch::new().ok(&["eval", "structure(4L, class = 'roman')"]), "[1] IV\n");

@@ -65,14 +65,6 @@ fn the_options_for_errors_are_obeyed() {
 }
 
 #[test]
-fn a_temporary_picture_fails_only_when_it_is_drawn() {
-    let scratch = Scratch::new();
-    assert_eq!(scratch.ok(&["eval", "png(tempfile()); cat(dev.off())"]), "1");
-    assert_has(&scratch.fails(&["eval", "svg(tempfile('mine')); plot(1)"]), "svg() cannot draw to");
-    assert_has(&scratch.fails(&["eval", "png('mine.png')"]), "mine.png");
-}
-
-#[test]
 fn stop_with_a_plain_condition_passes_handlers_of_errors_and_keeps_its_arguments() {
     let scratch = Scratch::new();
     assert_eq!(

@@ -47,6 +47,8 @@ pub fn set_default_options(rt: &Runtime) {
     for name in ["show.signif.stars", "show.coef.Pvalues", "show.nls.convergence", "add.smooth"] {
         rt.options.set(&rt.heap, name, rt.heap.logical(true));
     }
+    let paper = std::env::var("R_PAPERSIZE").ok().filter(|size| !size.is_empty());
+    rt.options.set(&rt.heap, "papersize", rt.heap.string(paper.as_deref().unwrap_or("a4")));
     flags.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.logical(value)));
     texts.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.string(value)));
 }

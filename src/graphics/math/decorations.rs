@@ -2,7 +2,7 @@
 
 use super::boxes::Formula;
 use super::names;
-use super::setter::{PLAIN, Setter};
+use super::setter::Setter;
 use crate::graphics::Point;
 use crate::guard::Result;
 use crate::heap::{Sexp, Type};
@@ -28,30 +28,30 @@ impl Setter<'_> {
     pub fn accented(self, name: &str, body: Sexp) -> Result<Formula> {
         let body = self.element(body)?;
         let accent = match name {
-            "hat" => self.in_face(PLAIN).letter('^')?,
-            "tilde" => self.in_face(PLAIN).letter('~')?,
-            "ring" => self.in_face(PLAIN).letter('\u{b0}')?,
+            "hat" => self.symbol(b'^')?,
+            "tilde" => self.symbol(b'~')?,
+            "ring" => self.symbol(176)?,
             _ => self.symbol(215)?,
         };
         let width = accent.width.max(body.width + body.lean);
         let left = (width - body.width) / 2.0;
         let above =
-            [(width - accent.width) / 2.0 + 0.9 * body.lean, body.height + accent.depth + 0.1 * self.x_height()?];
+            [(width - accent.width) / 2.0 + 0.9 * body.lean, body.height + accent.depth + 0.1 * self.capital_height()?];
         Ok(Formula { width, ..Formula::default() }.with(body, [left, 0.0]).with(accent, above))
     }
 
     /// An accent as wide as its body.
     pub fn overlined(self, name: &str, body: Sexp) -> Result<Formula> {
         let body = self.element(body)?;
-        let (base, width) = (body.height + 0.2 * self.x_height()?, body.width + body.lean);
-        if name == "bar" {
-            let bar = Formula { height: base, ..Formula::default() }.line([[body.lean, base], [width, base]]);
-            return Ok(bar.then(body));
-        }
-        let (rise, points): (f64, Vec<Point>) = if name == "widehat" {
-            (0.3 * width, vec![[0.0, base], [width / 2.0, base + 0.3 * width], [width, base]])
+        let capital = self.capital_height()?;
+        let (base, width) = (body.height + 0.2 * capital, body.width + body.lean);
+        let (rise, points): (f64, Vec<Point>) = if name == "bar" {
+            (0.0, vec![[body.lean, base], [width, base]])
+        } else if name == "widehat" {
+            let rise = 0.3 * capital;
+            (rise, vec![[0.0, base], [width / 2.0, base + rise], [width, base]])
         } else {
-            let rise = 0.175 * width;
+            let rise = 0.15 * capital;
             let wave = (0..=8).map(|index| {
                 let along = f64::from(index) / 8.0;
                 [(0.05 + 0.9 * along) * width, base + rise / 2.0 * ((TAU * along).sin() + 1.0)]
@@ -63,7 +63,7 @@ impl Setter<'_> {
 
     pub fn underlined(self, body: Sexp) -> Result<Formula> {
         let body = self.element(body)?.corrected();
-        let (depth, width) = (body.depth + 0.1 * self.x_height()?, body.width);
+        let (depth, width) = (body.depth + 0.1 * self.capital_height()?, body.width);
         Ok(Formula { depth, ..body.line([[0.0, -depth], [width, -depth]]) })
     }
 
@@ -79,10 +79,10 @@ impl Setter<'_> {
         let (sign, top, hook) = (0.6 * self.capital_height()?, body.height + gap, body.middle());
         let mut formula = Formula { height: top, width: sign, ..Formula::default() };
         if let Some(order) = order {
-            let order = self.subscript().element(order)?;
+            let order = self.subscript().subscript().element(order)?;
             formula.width = sign.max(order.width + 0.4 * sign);
             let place = [formula.width - order.width - 0.4 * sign, (top - order.height).max(hook + order.depth + gap)];
-            formula = formula.with(order, place);
+            formula = Formula { height: top + gap, ..formula.with(order, place) };
         }
         let (left, right) = (formula.width - sign, formula.width);
         let stroke = [
@@ -120,7 +120,7 @@ impl Setter<'_> {
         };
         let (top, middle, bottom) = (self.symbol(top)?, self.symbol(middle)?, self.symbol(bottom)?);
         let (axis, is_brace) = (self.in_face(5).axis()?, matches!(byte, b'{' | b'}'));
-        let reach = reach.max(if is_brace { 1.2 } else { 0.8 } * top.total_height());
+        let reach = reach.max(if is_brace { 1.2 * 0.99 } else { 0.8 } * top.total_height());
         let (low, high) = (axis - reach + bottom.total_height(), axis + reach - top.total_height());
         let (top_rise, bottom_rise) = (axis + reach - top.height, axis - reach + bottom.depth);
         let mut formula = top.raised(top_rise);

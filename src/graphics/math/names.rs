@@ -37,8 +37,7 @@ pub fn character(name: &str) -> Option<u8> {
 
 pub fn operator(name: &str) -> Option<u8> {
     Some(match name {
-        "+" | "-" | ":" => name.as_bytes()[0],
-        "!" => 216,
+        "+" | "-" | ":" | "!" => name.as_bytes()[0],
         "%+-%" => 177,
         "%*%" => 180,
         "%/%" => 184,

@@ -19,9 +19,10 @@ impl Setter<'_> {
     /// Rule 18b.
     pub fn with_subscript(self, body: Sexp, script: Sexp) -> Result<Formula> {
         let body = self.element(body)?.corrected();
-        let place = [body.width, -self.script_shifts(&body)?.1.max(0.35 * self.capital_height()?)];
         let script = self.subscript().element(script)?;
-        Ok(body.then(script.raised(place[1])))
+        let drop = self.script_shifts(&body)?.1.max(0.35 * self.x_height()?);
+        let drop = drop.max(script.height - 0.8 * self.subscript().x_height()?);
+        Ok(body.then(script.raised(-drop)))
     }
 
     /// Rules 18c to 18f.
@@ -37,7 +38,7 @@ impl Setter<'_> {
         };
         let upper = self.superscript().element(script)?;
         let (rise, drop) = self.script_shifts(&nucleus)?;
-        let rise = rise.max(least * capital).max(upper.depth + x_height / 4.0);
+        let rise = rise.max(least * x_height).max(upper.depth + x_height / 4.0);
         if !has_subscript {
             return Ok(nucleus.then(upper.raised(rise)));
         }
@@ -56,7 +57,7 @@ impl Setter<'_> {
             let descender = 0.7 * self.measure('g')?.depth;
             (3.51 * RULE + 0.15 * capital + descender, 3.51 * RULE + digit + 0.344444 * capital, 3.0 * RULE)
         } else {
-            (1.51 * RULE + capital / 12.0, 1.51 * RULE + digit + 0.228571 * capital, RULE)
+            (1.51 * RULE + capital / 12.0, 1.51 * RULE + digit + capital / 12.0, RULE)
         };
         let rise = axis + rise.max(top.depth + RULE / 2.0 + clearance);
         let drop = drop.max(bottom.height - RULE / 2.0 + clearance) - axis;
@@ -78,15 +79,14 @@ impl Setter<'_> {
             Some(&(_, byte)) => self.symbol(byte)?,
             None => self.in_face(PLAIN).string(name)?,
         };
-        let Some(&operand) = args.first() else { return Ok(sign) };
         let mut parts = Vec::new();
         if let Some(&limit) = args.get(1) {
-            let (limit, gap) = (self.subscript().element(limit)?, 0.15 * self.subscript().capital_height()?);
-            parts.push((-(sign.depth + limit.height + gap.max(gap - limit.height)), limit));
+            let (limit, gap) = (self.subscript().element(limit)?, 0.15 * self.capital_height()?);
+            parts.push((-(sign.depth + limit.height + gap), limit));
         }
         if let Some(&limit) = args.get(2) {
-            let (limit, gap) = (self.superscript().element(limit)?, 0.15 * self.superscript().capital_height()?);
-            parts.push((sign.height + limit.depth + gap.max(gap - limit.depth), limit));
+            let (limit, gap) = (self.superscript().element(limit)?, 0.15 * self.capital_height()?);
+            parts.push((sign.height + limit.depth + gap, limit));
         }
         parts.insert(0, (0.0, sign));
         let width = parts.iter().map(|(_, part)| part.width).fold(0.0, f64::max);
@@ -95,7 +95,7 @@ impl Setter<'_> {
             let left = (width - part.width) / 2.0;
             stack = stack.with(part, [left, rise]);
         }
-        Ok(stack.gap(self.mu(3.0)?).then(self.element(operand)?))
+        Ok(stack.gap(self.mu(3.0)?).then(self.element(args.first().copied().unwrap_or(Sexp::NIL))?))
     }
 
     /// The limits of an integral go beside its ends.
@@ -111,7 +111,7 @@ impl Setter<'_> {
         let (height, depth, width, gap) = (formula.height, formula.depth, formula.width, self.mu(3.0)?);
         if let Some(&limit) = args.get(1) {
             let limit = self.subscript().element(limit)?;
-            let place = [width / 2.0 + gap, limit.middle() - depth];
+            let place = [width / 2.0 + gap, -depth - limit.middle()];
             formula = formula.with(limit, place);
         }
         if let Some(&limit) = args.get(2) {

@@ -19,9 +19,7 @@ impl Setter<'_> {
             Type::Language => self.call(x.car(), &x.cdr().cars().collect::<Vec<_>>()),
             Type::Symbol => self.variable(x.name()),
             Type::String if !x.is_empty() => self.string(&x.elt(0).checked_text()?),
-            Type::Integer | Type::Real | Type::Complex | Type::Logical if !x.is_empty() => {
-                self.in_face(PLAIN).string(&self.number(x)?)
-            }
+            Type::Integer | Type::Real | Type::Complex if !x.is_empty() => self.in_face(PLAIN).string(&self.number(x)?),
             _ => Ok(Formula::default()),
         }
     }
@@ -55,7 +53,6 @@ impl Setter<'_> {
         }
         if let Some(byte) = names::operator(name) {
             return match *args {
-                [left, right] if name == ":" => self.infix(left, self.symbol(byte)?, 0.0, right),
                 [left, right] => self.infix(left, self.symbol(byte)?, self.spacing(4.0)?, right),
                 [operand] => Ok(self.symbol(byte)?.gap(self.spacing(3.0)?).then(self.element(operand)?)),
                 _ => invalid(),
@@ -117,7 +114,7 @@ impl Setter<'_> {
     }
 
     fn in_parentheses(self, body: Formula) -> Result<Formula> {
-        Ok(self.symbol(b'(')?.then(body).corrected().then(self.symbol(b')')?))
+        Ok(self.enlarged().symbol(b'(')?.then(body).corrected().then(self.enlarged().symbol(b')')?))
     }
 
     fn application(self, function: Formula, args: &[Sexp]) -> Result<Formula> {
@@ -131,7 +128,7 @@ impl Setter<'_> {
                 row = row.then(self.symbol(b',')?).then(self.symbol(b' ')?);
             }
             row = match is_named(item, "...") {
-                true => row.then(self.symbol(ELLIPSIS)?).gap(0.4 * self.x_height()?),
+                true => row.then(self.symbol(ELLIPSIS)?).gap(self.mu(1.2)?),
                 false => row.then(self.element(item)?),
             };
         }

@@ -1,4 +1,4 @@
-# A device that draws nothing keeps the parameters and coordinates that GNU R's pdf device has.
+# The table of devices, graphical parameters and coordinates.
 library(grDevices)
 library(graphics)
 library(stats)

@@ -27,7 +27,8 @@ entry! {
         if VERSIONS.contains(&version) { Ok(()) } else { Err(error!("Graphics API version mismatch")) }
     }
 
-    steady fn GEregisterSystem(rt, callback: SystemCallback, number: *mut c_int) {
+    steady fn GEregisterSystem(rt, callback: Option<SystemCallback>, number: *mut c_int) {
+        let callback = callback.ok_or_else(|| error!("a graphics system needs a callback"))?;
         table::register_system(rt, callback, |given| number.store(given as c_int))
     }
     steady fn GEunregisterSystem(rt, number: c_int) { table::unregister_system(rt, number as usize) }
@@ -59,9 +60,7 @@ entry! {
     steady fn GEaddDevice(rt, device: pGEDevDesc) {
         Device::at(rt, device)?.open(rt.get_local(rt.heap.base_env, ".Device")?.unwrap_or(Sexp::NIL))
     }
-    steady fn GEaddDevice2(rt, device: pGEDevDesc, name: *const c_char) {
-        open_named(rt, device, name, None)
-    }
+    steady fn GEaddDevice2(rt, device: pGEDevDesc, name: *const c_char) { open_named(rt, device, name, None) }
     steady fn GEaddDevice2f(rt, device: pGEDevDesc, name: *const c_char, file: *const c_char) {
         open_named(rt, device, name, Some(file))
     }

@@ -102,6 +102,6 @@ entry! {
         Ok(versions)
     }
     leaf fn do_X11(_call: SEXP, _op: SEXP, _args: SEXP, _env: SEXP) -> SEXP {
-        bail!("X11 devices are not supported by rsub: draw to a file, with type = \"cairo\" for a bitmap")
+        bail!("X11 devices are not supported by rsub. A bitmap needs type = \"cairo\", and in a bundle --pictures")
     }
 }
