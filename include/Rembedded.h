@@ -27,7 +27,7 @@ int R_ReplDLLdo1(void);
 void run_Rmainloop(void);
 /* Removes the runtime's temporary folder. */
 void R_CleanTempDir(void);
-/* Does nothing: rsub opens no graphics devices. */
+/* Closes every graphics device. */
 void Rf_KillAllDevices(void);
 /* Does nothing: rsub leaves the floating-point unit as it is. */
 void fpu_setup(Rboolean _start);

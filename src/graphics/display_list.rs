@@ -54,7 +54,7 @@ impl Device<'_> {
     fn unrecorded(&self, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
         let (was_recording, was_appending) = (self.is_recording(), self.is_appending());
         self.set_recording(false);
-        let result = crate::guard::contain(body);
+        let result = self.while_busy(body);
         self.set_recording(was_recording);
         if result.is_err() {
             self.set_appending(was_appending);

@@ -108,6 +108,13 @@ impl<'a> Setter<'a> {
         Ok(self.marked(Formula { is_simple: true, ..formula }, text.as_bytes()))
     }
 
+    /// Bytes of the Symbol font, in one piece.
+    pub fn symbols(self, bytes: &[u8]) -> Result<Formula> {
+        let row =
+            bytes.iter().try_fold(Formula::default(), |row, &byte| self.measure(byte.into()).map(|it| row.then(it)));
+        Ok(self.marked(row?, bytes))
+    }
+
     /// A name, letter by letter. Its digits are upright.
     pub fn name(self, text: &str) -> Result<Formula> {
         let mut formula = Formula::default();

@@ -21,8 +21,10 @@ impl Setter<'_> {
         let body = self.element(body)?.corrected();
         let script = self.subscript().element(script)?;
         let drop = self.script_shifts(&body)?.1.max(0.35 * self.x_height()?);
-        let drop = drop.max(script.height - 0.8 * self.subscript().x_height()?);
-        Ok(body.then(script.raised(-drop)))
+        // R has lowered tall subscripts further since 4.5.3.
+        let lowers_tall = self.device.rt.heap.release().packed() >= 0x04_05_03;
+        let least = if lowers_tall { script.height - 0.8 * self.subscript().x_height()? } else { 0.0 };
+        Ok(body.then(script.raised(-drop.max(least))))
     }
 
     /// Rules 18c to 18f.
@@ -79,13 +81,13 @@ impl Setter<'_> {
             Some(&(_, byte)) => self.symbol(byte)?,
             None => self.in_face(PLAIN).string(name)?,
         };
-        let mut parts = Vec::new();
+        let (mut parts, gap) = (Vec::new(), 0.15 * self.capital_height()?);
         if let Some(&limit) = args.get(1) {
-            let (limit, gap) = (self.subscript().element(limit)?, 0.15 * self.capital_height()?);
+            let limit = self.subscript().element(limit)?;
             parts.push((-(sign.depth + limit.height + gap), limit));
         }
         if let Some(&limit) = args.get(2) {
-            let (limit, gap) = (self.superscript().element(limit)?, 0.15 * self.capital_height()?);
+            let limit = self.superscript().element(limit)?;
             parts.push((sign.height + limit.depth + gap, limit));
         }
         parts.insert(0, (0.0, sign));
@@ -95,6 +97,7 @@ impl Setter<'_> {
             let left = (width - part.width) / 2.0;
             stack = stack.with(part, [left, rise]);
         }
+        (stack.height, stack.depth) = (stack.height + gap, stack.depth + gap);
         Ok(stack.gap(self.mu(3.0)?).then(self.element(args.first().copied().unwrap_or(Sexp::NIL))?))
     }
 

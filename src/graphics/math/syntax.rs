@@ -3,6 +3,7 @@
 use super::boxes::Formula;
 use super::names;
 use super::setter::{PLAIN, Setter, Style};
+use crate::graphics::text::SYMBOL_FACE;
 use crate::guard::Result;
 use crate::heap::{Sexp, Type};
 
@@ -18,6 +19,7 @@ impl Setter<'_> {
         match x.ty() {
             Type::Language => self.call(x.car(), &x.cdr().cars().collect::<Vec<_>>()),
             Type::Symbol => self.variable(x.name()),
+            Type::String if !x.is_empty() && self.face == SYMBOL_FACE => self.symbols(&x.elt(0).bytes()),
             Type::String if !x.is_empty() => self.string(&x.elt(0).checked_text()?),
             Type::Integer | Type::Real | Type::Complex if !x.is_empty() => self.in_face(PLAIN).string(&self.number(x)?),
             _ => Ok(Formula::default()),
@@ -100,7 +102,8 @@ impl Setter<'_> {
                 _,
             ) => self.large_operator(name, args),
             ("*" | "/" | "~" | "^" | "[" | "(", _) => invalid(),
-            _ => self.application(self.variable(name)?, args),
+            _ => self
+                .application(names::character(name).map_or_else(|| self.string(name), |byte| self.symbol(byte))?, args),
         }
     }
 

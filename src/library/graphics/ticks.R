@@ -32,6 +32,7 @@
         return(replace(at, abs(at) < abs(half) / (50 * count), 0))
     }
     ends <- c(min(limits, axp[1:2]), max(limits)) * (1 + c(-1e-12, 1e-12))
+    ends[1L] <- max(ends[1L], min(axp[1:2]) / 10 * (1 + 1e-12))
     step <- if (axp[3L] == 1) max(1, abs(round(diff(log10(axp[1:2])))) %/% intervals) else 1
     powers <- seq(floor(log10(ends[1L])), ceiling(log10(ends[2L])))
     powers <- powers[(powers - round(log10(min(axp[1:2])))) %% step == 0]
