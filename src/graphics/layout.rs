@@ -123,3 +123,17 @@ pub struct Tail {
     /// Whether shapes are being added to a path.
     pub is_appending: c_int,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::mem::offset_of;
+
+    /// The numbers are what a C compiler gives for the headers of R 4.6.
+    #[test]
+    fn layouts_are_those_of_gnu_r() {
+        assert_eq!([size_of::<DevDesc>(), size_of::<Context>(), offset_of!(GEDevDesc, is_recording)], [656, 288, 44]);
+        assert_eq!([offset_of!(DevDesc, activate), offset_of!(DevDesc, has_utf8)], [216, 392]);
+        assert_eq!([offset_of!(DevDesc, version), offset_of!(DevDesc, glyph)], [520, 584]);
+    }
+}

@@ -63,13 +63,15 @@ impl Device<'_> {
     pub fn symbol(&self, code: i32, at: Point, size: f64, gc: Context) -> Result<()> {
         let centred = |label| self.text(label, at, [f64::NAN; 2], 0.0, gc);
         match code {
-            NA_INTEGER => {}
+            _ if code == NA_INTEGER => {}
             ..0 => {
                 let letter = char::from_u32(code.unsigned_abs()).ok_or_else(|| error!("invalid pch value '{code}'"))?;
                 centred(Label(letter.encode_utf8(&mut [0; 4]).as_bytes(), Charset::Utf8))?;
             }
-            46 => self.dot(at, size, gc)?,
-            32..=255 if gc.face == SYMBOL_FACE => centred(Label(&[code as u8], Charset::Symbol))?,
+            _ if code == i32::from(b'.') => self.dot(at, size, gc)?,
+            _ if gc.face == SYMBOL_FACE && (32..=255).contains(&code) => {
+                centred(Label(&[code as u8], Charset::Symbol))?
+            }
             32..=127 => centred(Label(&[code as u8], Charset::Utf8))?,
             128.. => self.rt.heap.warn(format!("pch value '{code}' is invalid in this locale")),
             _ => {
