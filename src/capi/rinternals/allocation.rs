@@ -153,6 +153,8 @@ entry! {
     fn Rf_coerceVector(rt, x: SEXP, ty: SEXPTYPE) -> SEXP {
         let ty = type_from_code(ty)?;
         match (x.as_sequence(), x.ty(), ty) {
+            // As `as.expression(NULL)` has one element.
+            (_, Type::Nil, Type::Expression) => return Ok(rt.heap.vector(ty, 1)),
             _ if x.has_attributes() => {}
             (Some(run), Type::Integer, Type::Real) => return Ok(rt.heap.sequence(ty, run.start, run.step, run.length)),
             (_, Type::Integer, Type::String) if !x.flag(Flag::ALTREP) || x.as_sequence().is_some() => {

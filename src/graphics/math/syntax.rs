@@ -69,7 +69,7 @@ impl Setter<'_> {
             ("^", &[body, script]) => self.with_superscript(body, script),
             ("[", &[body, script, ..]) => self.with_subscript(body, script),
             ("(", &[body]) => self.in_parentheses(self.element(body)?),
-            ("{", &[body, ..]) => self.element(body),
+            ("{", _) => self.element(args.first().copied().unwrap_or(Sexp::NIL)),
             ("paste", _) => {
                 args.iter().try_fold(Formula::default(), |row, &x| Ok(row.corrected().then(self.element(x)?)))
             }

@@ -16,6 +16,7 @@ page("symbols", points(0:25 / 25, rep(0.5, 26), pch = 0:25, cex = 2, bg = 3))
 page("letters", points(1:3 / 4, rep(0.3, 3), pch = c(".", "a", "g")))
 page("lines of text", text(0.5, 0.5, "a\nbb\nccc", srt = 30))
 page("justified text", text(0.2, 0.2, "Hg\u00e9", adj = c(0.3, 0.8)))
+page("no text", mtext(NULL))
 page("far line", lines(c(0.5, 100, 0.6, 0.7, -50), c(0.5, 30, 0.2, 90, 0.3), lty = "1343"))
 page("far polygon", polygon(c(0.5, 100, 0.6), c(0.5, 30, 0.2), col = 2))
 page("far rectangle", rect(0.5, 0.5, 100, 0.7, col = 3))
@@ -27,10 +28,10 @@ for (shape in c(-1, 0, 0.5)) {
 }
 page("contours", for (line in contourLines(z = outer(sin(1:9), cos(1:7)))) lines(line))
 formulas <- expression(
-    italic(abc1) + alpha, x / y, x[i]^2, (a + b)^n, x[frac(a, b)], sqrt(x, y), hat(x), bar(xy), widetilde(xy),
+    italic(abc1) + alpha, x / y, {} %=>% cos(x), x[i]^2, (a + b)^n, x[frac(a, b)], sqrt(x, y), hat(x), bar(xy), widetilde(xy),
     list(x, ..., y), sum(x[i], i == 1, n), integral(f(x) * dx, a, b), bgroup("(", atop(x, y), ")"), abs(x), 1e5
 )
-for (formula in formulas) page(deparse(formula), text(0.5, 0.5, as.expression(formula), cex = 3))
+for (formula in formulas) page(deparse1(formula), text(0.5, 0.5, as.expression(formula), cex = 3))
 
 pdf(NULL)
 dev.control("enable")
