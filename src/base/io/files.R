@@ -35,9 +35,8 @@ capabilities <- function(what = NULL, Xchk = FALSE) {
     if (!is.null(what)) {
         known <- what[what %in% known]
     }
-    pictures <- c("jpeg", "png", "tiff", "cairo")
-    has_cairo <- any(known %in% pictures) && nzchar(system.file("libs", "cairo.so", package = "grDevices"))
-    `names<-`(known %in% c("iconv", "long.double", if (has_cairo) pictures), known)
+    # In a bundle without pictures too: `png` then fails and says why, where it would otherwise try X11.
+    `names<-`(known %in% c("iconv", "long.double", "jpeg", "png", "tiff", "cairo"), known)
 }
 
 file.exists <- function(...) .fileExists(c(...))
