@@ -56,3 +56,15 @@ fn a_device_built_against_our_headers_gets_shapes_cut_to_its_region() {
         plot.new(); segments(0.5, 0.5, 2, 0.5); text(c(0.5, 1), 0.5, c('in', 'out')); cat(names(dev.cur()), '')";
     assert_eq!(scratch.ok(&["eval", code]), "page\nline 50 50 100 50\ntext in 45 45\nlog closed\n");
 }
+
+#[test]
+fn the_exports_that_the_libraries_of_r_4_2_do_not_call_work() {
+    let scratch = Scratch::new();
+    scratch.build("calls.c", &std::fs::read_to_string(project("tests/suite/engine_calls.c")).unwrap());
+    let code = "dyn.load('calls.so'); pdf(NULL); dev.control('enable'); plot(1)
+        axes <- structure(c(wght = 3), formatted = 'wght=3')
+        font <- list(file = 'f', index = 1L, family = 'F', weight = 400, style = 2L, PSname = 'P', variations = axes)
+        glyphs <- list(id = 1L, x = 2, y = 3, font = 4L, size = 5, colour = 6, rot = 7)
+        cat(.Call('call_engine', list(glyphs = glyphs, fonts = font)))";
+    assert_eq!(scratch.ok(&["eval", code]), "TRUE");
+}
