@@ -3,7 +3,8 @@
 #include <R_ext/GraphicsEngine.h>
 #include <string.h>
 
-int Rf_mbcsValid(const char *), Rf_utf8Valid(const char *), Rf_utf8clen(char);
+int Rf_mbcsValid(const char *), Rf_utf8Valid(const char *), Rf_utf8clen(char), mbcsValid(const char *), utf8clen(char);
+size_t Rf_utf8toucs(unsigned int *, const char *);
 
 #define CHECK(condition) if (!(condition)) Rf_error("false: %s", #condition)
 #define IS(text, wanted) CHECK(strcmp(text, wanted) == 0)
@@ -70,5 +71,7 @@ SEXP call_engine(SEXP info) {
     R_GE_rasterScale(narrow, 2, 1, wide, 4, 1);
     CHECK(wide[1] == 1 && wide[2] == 2);
     CHECK(Rf_mbcsValid("\xc3\xa9") && !Rf_utf8Valid("\xc3") && Rf_utf8clen('\xe2') == 3);
+    unsigned int code;
+    CHECK(!mbcsValid("\xc3") && utf8clen(97) == 1 && Rf_utf8toucs(&code, "\xc3\xa9") == 2 && code == 0xe9);
     return Rf_ScalarLogical(1);
 }
