@@ -41,7 +41,7 @@ pub use options::Options;
 pub use runtime::Runtime;
 pub use safe_point::Interrupter;
 pub use stack::{CallStack, Frame};
-pub use upward::{Library, Observer, Parts};
+pub use upward::{Library, LoopOutcome, Observer, Parts};
 
 /// The arguments of a call, on the stack unless there are many.
 pub type TaggedList = smallvec::SmallVec<[crate::object::Tagged; 8]>;

@@ -31,6 +31,18 @@ pub trait Library {
 pub trait Observer {
     /// An S3 method was chosen for `generic`.
     fn method(&self, rt: &Runtime, generic: &str, name: Sexp, function: Sexp);
+    /// A loop has become hot, or its machine code is being run.
+    fn hot_loop(&self, rt: &Runtime, call: Sexp, outcome: LoopOutcome);
+}
+
+/// Whether a hot loop got machine code.
+#[derive(Clone, Copy)]
+pub enum LoopOutcome<'a> {
+    /// It did, but for these parts.
+    Compiled(&'a [Sexp]),
+    /// Too few of its statements would have any. This is the first that would not.
+    MostlyLeft(Sexp),
+    Refused(&'static str),
 }
 
 /// The state of one higher layer, made on first use. That layer reaches it with `of`, as in `BaseState::of(rt)`.

@@ -3,7 +3,7 @@
 use crate::heap::{Env, Flag, Heap, Sexp, Symbol, Variable};
 
 /// Where a variable's value is kept: a cell, a slot of a frame or, in base, the symbol itself.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Binding {
     holder: Sexp,
     slot: u8,

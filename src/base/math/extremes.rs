@@ -1,6 +1,6 @@
 //! The least and greatest elements, and where they are.
 
-use super::operands::{Scalar, atoms_as};
+use super::operands::atoms_as;
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Element, NA_REAL, altrep, is_na_real};
@@ -11,10 +11,12 @@ use std::cmp::Ordering::{self, Greater, Less};
 pub const TABLE: &[Builtin] = &[
     pure_primitive("min", "..., na.rm = FALSE", |h, args| extreme(h, args, Less))
         .group(Group::Summary)
-        .fast_path(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Less) } else { of_two(h, x, y, Less) }),
+        .typed(Op::Extreme(Less))
+        .fast_path(|h, x, y| (y == Sexp::MISSING).then(|| of_one(h, x, Less))?),
     pure_primitive("max", "..., na.rm = FALSE", |h, args| extreme(h, args, Greater))
         .group(Group::Summary)
-        .fast_path(|h, x, y| if y == Sexp::MISSING { of_one(h, x, Greater) } else { of_two(h, x, y, Greater) }),
+        .typed(Op::Extreme(Greater))
+        .fast_path(|h, x, y| (y == Sexp::MISSING).then(|| of_one(h, x, Greater))?),
     primitive("range", "..., na.rm = FALSE", range).group(Group::Summary),
     pure_function("pmin.int", "..., na.rm = FALSE", |h, args| parallel(h, args, Less)),
     pure_function("pmax.int", "..., na.rm = FALSE", |h, args| parallel(h, args, Greater)),
@@ -41,11 +43,6 @@ fn of_one(h: &Heap, x: Sexp, wanted: Ordering) -> Option<Sexp> {
         Type::Integer => best(x, wanted, |value| value == NA_INTEGER).map(|value| h.int(value)),
         _ => None,
     }
-}
-
-fn of_two(h: &Heap, x: Sexp, y: Sexp, wanted: Ordering) -> Option<Sexp> {
-    let order = Scalar::of(y)?.real().partial_cmp(&Scalar::of(x)?.real())?;
-    (x.ty() == y.ty() && x.ty() != Type::Logical).then(|| h.element(if order == wanted { y } else { x }, 0))
 }
 
 /// The type in which the arguments are compared.

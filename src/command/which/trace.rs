@@ -2,7 +2,7 @@
 
 use crate::command::CommandState;
 use crate::command::Session;
-use crate::eval::{Runtime, Stream};
+use crate::eval::{LoopOutcome, Runtime, Stream};
 use crate::guard::Result;
 use crate::heap::{Closure, Sexp, Type};
 use crate::native;
@@ -125,6 +125,24 @@ impl crate::eval::Observer for MethodWatcher {
         if *CommandState::of(rt).trace.generic.borrow() == generic {
             Trace::note(rt, format!("S3 method: {}", describe_function(rt, name.name(), method)), String::new);
         }
+    }
+
+    fn hot_loop(&self, rt: &Runtime, call: Sexp, outcome: LoopOutcome) {
+        let shown = |code: Sexp| {
+            let text = rt.heap.services.deparse(&rt.heap, code);
+            text.lines().next().unwrap_or_default().trim_end_matches([' ', '{']).chars().take(80).collect::<String>()
+        };
+        let (verdict, details) = match outcome {
+            LoopOutcome::Compiled(left) => (
+                "in machine code",
+                left.iter().map(|&code| format!("    calls the runtime for {}\n", shown(code))).collect(),
+            ),
+            LoopOutcome::MostlyLeft(code) => {
+                ("not compiled", format!("    most of it needs the runtime, starting with {}\n", shown(code)))
+            }
+            LoopOutcome::Refused(reason) => ("not compiled", format!("    {reason}\n")),
+        };
+        Trace::note(rt, format!("loop {}: {verdict}", shown(call)), || details);
     }
 }
 

@@ -26,6 +26,8 @@ pub enum Op {
     Math(fn(f64) -> f64),
     /// A function of two integers' bits, which gives `None` for `NA`.
     Bitwise(fn(u32, u32) -> Option<u32>),
+    /// `min` or `max` of two numbers: the second if it has this order to the first.
+    Extreme(std::cmp::Ordering),
     Length,
     /// `[` and `[<-`.
     Subset,
@@ -73,6 +75,16 @@ impl Value {
         }
     }
 
+    /// What the bitwise functions make of it, unless that is `NA`.
+    #[inline(always)]
+    fn bits(self) -> Option<u32> {
+        match self {
+            Self::Integer(number) if number != NA_INTEGER => Some(number as u32),
+            Self::Real(number) if number.abs() <= f64::from(i32::MAX) => Some(number as i32 as u32),
+            _ => None,
+        }
+    }
+
     /// What `if` makes of it.
     #[inline(always)]
     pub fn truth(self) -> Option<bool> {
@@ -107,6 +119,16 @@ impl Value {
 }
 
 impl Op {
+    /// Whether it has a case for this many single numbers.
+    pub fn takes_numbers(self, count: usize) -> bool {
+        match self {
+            Self::Arithmetic(op) => count == 2 || (count == 1 && op == Arithmetic::Subtract),
+            Self::Comparison(_) | Self::Bitwise(_) | Self::Extreme(_) => count == 2,
+            Self::Not | Self::Abs | Self::Math(_) => count == 1,
+            Self::Length | Self::Subset | Self::Element | Self::Member => false,
+        }
+    }
+
     #[inline(always)]
     pub fn on_one(self, x: Value) -> Option<Value> {
         let x = x.unboxed();
@@ -143,8 +165,12 @@ impl Op {
                 let (x, y) = (x.real()?, y.real()?);
                 (!x.is_nan() && !y.is_nan()).then(|| Value::Logical(op.holds(x, y).into()))
             }
-            (Self::Bitwise(function), Value::Integer(x), Value::Integer(y)) if x != NA_INTEGER && y != NA_INTEGER => {
-                Some(Value::Integer(function(x as u32, y as u32)? as i32))
+            (Self::Bitwise(function), ..) => Some(Value::Integer(function(x.bits()?, y.bits()?)? as i32)),
+            (Self::Extreme(wanted), ..) => {
+                let (a, b) = (x.real()?, y.real()?);
+                let best = if b.partial_cmp(&a)? == wanted { b } else { a };
+                let is_real = matches!(x, Value::Real(_)) || matches!(y, Value::Real(_));
+                Some(if is_real { Value::Real(best) } else { Value::Integer(best as i32) })
             }
             _ => None,
         }

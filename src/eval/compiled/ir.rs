@@ -140,3 +140,30 @@ pub enum Ir {
         head: Box<Ir>,
     },
 }
+
+impl Ir {
+    /// The R code that it stands for, or `NULL` where that is not kept.
+    pub fn source(&self) -> Sexp {
+        match *self {
+            Self::Constant(code) | Self::Walk(code) => code,
+            Self::Variable(variable) => variable.symbol,
+            Self::Later(later) => later.source,
+            Self::Parenthesis(ref inner) => inner.source(),
+            Self::Dots | Self::Block(_) | Self::Function { .. } => Sexp::NIL,
+            Self::If { call, .. }
+            | Self::Switch { call, .. }
+            | Self::Connective { call, .. }
+            | Self::For { call, .. }
+            | Self::While { call, .. }
+            | Self::Return { call, .. }
+            | Self::Assign { call, .. }
+            | Self::Replace { call, .. }
+            | Self::Primitive { call, .. }
+            | Self::Builtin { call, .. }
+            | Self::Missing { call, .. }
+            | Self::UseMethod { call, .. }
+            | Self::Qualified { call, .. }
+            | Self::Call { call, .. } => call,
+        }
+    }
+}

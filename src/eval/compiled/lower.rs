@@ -8,6 +8,7 @@ use crate::eval::{Builtin, Connective, Runtime};
 use crate::heap::{Env, Flag, Known, Sexp, Type};
 use smallvec::SmallVec;
 
+#[derive(Clone)]
 pub struct Lowering<'a> {
     pub rt: &'a Runtime,
     pub layout: &'a Layout,

@@ -110,6 +110,7 @@ impl Builder<'_> {
                     Some(Op::Comparison(op)) => self.binary(site, move || Some(Op::Comparison(op))),
                     Some(op @ (Op::Subset | Op::Element)) => self.binary(site, move || Some(op)),
                     Some(Op::Member) => self.binary(site, || Some(Op::Member)),
+                    Some(op @ Op::Extreme(_)) => self.binary(site, move || Some(op)),
                     _ => self.binary(site, || None),
                 }
             }

@@ -15,11 +15,15 @@ impl Operand {
         if let Some(truth) = self.speculate(rt, env).and_then(Value::truth) {
             return Ok(truth);
         }
-        let condition = self.code.value(rt, env)?;
-        match condition.bare::<i32>(Type::Logical) {
-            Some(truth @ (0 | 1)) => Ok(truth == 1),
-            _ => unusual_truth(rt, condition, call),
-        }
+        holds(rt, self.code.value(rt, env)?, call)
+    }
+}
+
+#[inline(always)]
+pub fn holds(rt: &Runtime, condition: Sexp, call: Sexp) -> Result<bool> {
+    match condition.bare::<i32>(Type::Logical) {
+        Some(truth @ (0 | 1)) => Ok(truth == 1),
+        _ => unusual_truth(rt, condition, call),
     }
 }
 

@@ -1,10 +1,10 @@
-//! `for`, `while` and `repeat`. Each offers its turns to the byte code for numbers, and runs those that are left.
+//! `for`, `while` and `repeat`. Each offers its turns to machine code, and runs those that are left.
 
 use super::control::nothing;
 use super::{Builder, Code, node};
 use crate::eval::builtin::typed::Value;
 use crate::eval::compiled::ir::{Ir, Variable};
-use crate::eval::compiled::numeric::{NumericLoop, Progress};
+use crate::eval::compiled::machine::{HotLoop, Progress};
 use crate::eval::{Runtime, loop_sequence};
 use crate::guard::Result;
 use crate::heap::{Env, Sexp, Type};
@@ -22,7 +22,7 @@ impl Builder<'_> {
     }
 
     pub fn for_loop(&self, call: Sexp, variable: Variable, sequence: &Ir, body: &Ir) -> Code {
-        let numeric = NumericLoop::new(self.layout.clone(), Some(variable.symbol), None, call.cddr().cadr());
+        let machine = HotLoop::new(self.rt, self.layout.clone(), call);
         let (variable, sequence) = (self.target(variable, false), self.value(sequence));
         let body = self.inside_loop().build(body, false);
         node(move |rt, env| {
@@ -42,15 +42,11 @@ impl Builder<'_> {
                     _ => Value::Object(h.element(sequence, index)),
                 };
                 while index < length {
-                    variable.assign(rt, env, element(index))?;
-                    match numeric.advance(rt, env, sequence, index..length)? {
-                        Progress::Finished => break,
-                        Progress::Turns(0) => {}
-                        Progress::Turns(turns) => {
-                            index += turns;
-                            variable.assign(rt, env, element(index))?;
-                        }
+                    match machine.advance(rt, env, Some(sequence), index)? {
+                        Progress::At(next) if next < length => index = next,
+                        _ => break,
                     }
+                    variable.assign(rt, env, element(index))?;
                     if !take_turn(rt, &body, env)? {
                         break;
                     }
@@ -65,19 +61,16 @@ impl Builder<'_> {
     }
 
     pub fn while_loop(&self, call: Sexp, test: Option<&Ir>, body: &Ir) -> Code {
-        let (test_code, body_code) =
-            if test.is_some() { (Some(call.cadr()), call.caddr()) } else { (None, call.cadr()) };
-        let numeric = NumericLoop::new(self.layout.clone(), None, test_code, body_code);
+        let machine = HotLoop::new(self.rt, self.layout.clone(), call);
         let inside = self.inside_loop();
         let (test, body) = (test.map(|test| inside.operand(test)), inside.build(body, false));
         node(move |rt, env| {
-            let (scope, mut turn, _running) = (rt.heap.scope(), 0, rt.stack.enter_loop(env));
-            while numeric.advance(rt, env, Sexp::NIL, turn..usize::MAX)? != Progress::Finished
+            let (scope, _running) = (rt.heap.scope(), rt.stack.enter_loop(env));
+            while let Progress::At(_) = machine.advance(rt, env, None, 0)?
                 && test.as_ref().map_or(Ok(true), |test| test.holds(rt, env, call))?
                 && take_turn(rt, &body, env)?
             {
                 rt.heap.end_scope(scope);
-                turn += 1;
             }
             nothing(rt)
         })

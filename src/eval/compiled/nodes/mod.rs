@@ -8,6 +8,8 @@ mod control;
 mod direct;
 mod loops;
 
+pub use control::holds;
+
 use super::ir::{Ir, Later, Variable};
 use super::layout::Layout;
 use super::lower::Lowering;
@@ -40,6 +42,11 @@ fn node(run: impl Fn(&Runtime, Env) -> Result<Sexp> + 'static) -> Code {
 /// `env` is where the code first runs.
 pub fn build(rt: &Runtime, layout: &Rc<Layout>, env: Env, ir: &Ir) -> Code {
     Builder { rt, layout, env, in_loop: false }.value(ir)
+}
+
+/// The same for part of a loop. Code whose value is not used may give any.
+pub fn build_in_loop(rt: &Runtime, layout: &Rc<Layout>, env: Env, ir: &Ir, is_used: bool) -> Code {
+    Builder { rt, layout, env, in_loop: true }.build(ir, is_used)
 }
 
 fn optional_variable(rt: &Runtime, symbol: Sexp, env: Env, slot: u8) -> Result<Sexp> {

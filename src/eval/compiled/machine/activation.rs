@@ -1,0 +1,242 @@
+//! One run of a loop's machine code: its words, and the steps that it hands to the runtime.
+
+use super::Progress;
+use super::executable::Executable;
+use super::planning::COST_OF_STEP;
+use super::program::{Job, Kind, Program, Reply, Root, Step, Variable, source, tag, word};
+use super::variables::{Finder, address_of, is_readable, unboxed};
+use crate::eval::builtin::typed::Value;
+use crate::eval::compiled::ir::Ir;
+use crate::eval::compiled::layout::Layout;
+use crate::eval::compiled::nodes;
+use crate::eval::{Runtime, loop_sequence};
+use crate::guard::{Error, Result, contain};
+use crate::heap::{Env, Flag, Known, Scope, Sexp, Type};
+use crate::object::Binding;
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// How many statements run between safe points.
+const FUEL: i64 = 1 << 16;
+/// Entering and leaving cost about as much as this many statements save.
+const COST_OF_ENTRY: i64 = 6;
+
+pub struct Activation<'a> {
+    rt: &'a Runtime,
+    env: Env,
+    program: &'a Program,
+    layout: &'a Rc<Layout>,
+    words: SmallVec<[Cell<u64>; 64]>,
+    /// The variables that have been looked up since R code last ran, with the binding of each number.
+    loaded: RefCell<SmallVec<[(usize, Option<Binding>); 16]>>,
+    /// The sequence of each `for`.
+    sequences: Sexp,
+    scope: Scope,
+    /// The statements that machine code has run, less the cost of the steps that it has not.
+    credit: Cell<i64>,
+    error: Cell<Option<Error>>,
+}
+
+pub fn value_of(number: f64, own_tag: u64) -> Value {
+    match own_tag & tag::MASK {
+        tag::REAL => Value::Real(number),
+        tag::INTEGER => Value::Integer(number as i32),
+        _ => Value::Logical(number as i32),
+    }
+}
+
+impl<'a> Activation<'a> {
+    pub fn new(rt: &'a Runtime, env: Env, program: &'a Program, layout: &'a Rc<Layout>, credit: i64) -> Self {
+        let words = SmallVec::from_elem(Cell::new(0), program.loop_at(program.for_count));
+        let sequences = rt.heap.vector(Type::List, program.for_count);
+        let (scope, credit) = (rt.heap.scope(), Cell::new(credit - COST_OF_ENTRY));
+        Self {
+            rt,
+            env,
+            program,
+            layout,
+            words,
+            loaded: RefCell::default(),
+            sequences,
+            scope,
+            credit,
+            error: Cell::new(None),
+        }
+    }
+
+    pub fn credit(&self) -> i64 {
+        self.credit.get()
+    }
+
+    /// Runs the loop from the turn with this index.
+    pub fn run(&self, code: &Executable, sequence: Option<Sexp>, index: usize) -> Result<Progress> {
+        self.words[word::FUEL].set(FUEL as u64);
+        let counter = match (&self.program.root, sequence) {
+            (Root::For(turns), Some(sequence)) => Some(&self.begin(turns.number, sequence)[word::INDEX]),
+            _ => None,
+        };
+        counter.inspect(|counter| counter.set(index as u64));
+        let has_stopped = code.call(&self.words, self);
+        self.count_work();
+        self.put_back();
+        (0..self.program.for_count).for_each(|number| self.sequences.set_elt(number, Sexp::NIL));
+        match self.error.take() {
+            Some(error) => Err(error),
+            None if has_stopped => Ok(Progress::At(counter.map_or(index, |counter| counter.get() as usize))),
+            None => Ok(Progress::Finished),
+        }
+    }
+
+    /// What machine code calls. Nothing unwinds out of it.
+    pub fn take_step(&self, number: usize) -> Reply {
+        let step = &self.program.steps[number];
+        let landed = |error| match step.is_in_loop {
+            true => {
+                self.rt.land_in_loop(error, self.env).map(|goes_on| if goes_on { Reply::Next } else { Reply::Break })
+            }
+            false => Err(error),
+        };
+        contain(|| self.attend(step).or_else(landed)).unwrap_or_else(|error| {
+            self.error.set(Some(error));
+            Reply::Failed
+        })
+    }
+
+    fn attend(&self, step: &Step) -> Result<Reply> {
+        let mut has_loaded = false;
+        for &variable in &step.variables {
+            if self.loaded.borrow().iter().all(|loaded| loaded.0 != variable) {
+                let binding = self.load(variable);
+                self.loaded.borrow_mut().push((variable, binding));
+                has_loaded = true;
+            }
+        }
+        if has_loaded {
+            return Ok(Reply::Retry);
+        }
+        self.count_work();
+        self.credit.update(|credit| credit - COST_OF_STEP);
+        self.words[word::STOP].set((self.credit.get() < 0).into());
+        self.put_back();
+        self.rt.heap.end_scope(self.scope);
+        self.rt.safe_point()?;
+        self.do_job(step)
+    }
+
+    fn do_job(&self, step: &Step) -> Result<Reply> {
+        let (rt, env) = (self.rt, self.env);
+        let code = |ir: &Ir, is_used| step.code.get_or_init(|| nodes::build_in_loop(rt, self.layout, env, ir, is_used));
+        match step.job {
+            Job::Run(ref ir) => _ = code(ir, false).result(rt, env)?,
+            Job::Test(ref ir, call) if !nodes::holds(rt, code(ir, true).value(rt, env)?, call)? => {
+                return Ok(Reply::False);
+            }
+            Job::Test(..) | Job::Pause => {}
+            Job::Begin { ref sequence, call, number, symbol } => {
+                let sequence = rt.heap.hold(code(sequence, true).value(rt, env)?);
+                let sequence = rt.within(call, || loop_sequence(&rt.heap, sequence))?;
+                self.begin(number, sequence);
+                if sequence.is_empty() {
+                    rt.within(call, || rt.define(env, symbol, Sexp::NIL))?;
+                }
+            }
+            Job::Advance { number, symbol } => {
+                let words = self.loop_words(number);
+                let index = words[word::INDEX].get();
+                let element = match words[word::SOURCE].get() {
+                    source::RUN => rt
+                        .heap
+                        .int((words[word::START].get() as i64 + words[word::STEP].get() as i64 * index as i64) as i32),
+                    _ => rt.heap.element(self.sequences.elt(number), index as usize),
+                };
+                rt.define(env, symbol, element)?;
+            }
+        }
+        Ok(Reply::Done)
+    }
+
+    fn count_work(&self) {
+        let left = self.words[word::FUEL].replace(FUEL as u64) as i64;
+        self.credit.update(|credit| credit + FUEL - left);
+    }
+
+    fn loop_words(&self, number: usize) -> &[Cell<u64>] {
+        &self.words[self.program.loop_at(number)..][..word::EACH]
+    }
+
+    fn variable_words(&self, variable: usize) -> &[Cell<u64>] {
+        &self.words[self.program.variable_at(variable)..][..word::EACH]
+    }
+
+    /// Starts a `for`. The list keeps its sequence alive and unchanged.
+    fn begin(&self, number: usize, sequence: Sexp) -> &[Cell<u64>] {
+        self.sequences.set_elt(number, sequence);
+        let (from, start, step) = match (sequence.ty(), sequence.as_sequence()) {
+            (Type::Integer, Some(run)) => (source::RUN, run.start as u64, run.step as u64),
+            (Type::Integer, None) if is_readable(sequence) => (source::INTEGERS, address_of(sequence) as u64, 0),
+            (Type::Real, _) if is_readable(sequence) => (source::REALS, address_of(sequence) as u64, 0),
+            _ => (source::OTHER, 0, 0),
+        };
+        let words = self.loop_words(number);
+        let values = [(word::INDEX, 0), (word::COUNT, sequence.len() as u64), (word::SOURCE, from)];
+        values
+            .into_iter()
+            .chain([(word::START, start), (word::STEP, step)])
+            .for_each(|(at, value)| words[at].set(value));
+        words
+    }
+
+    /// Fills a variable's words, if it is as the machine code needs. Gives the binding of a number.
+    fn load(&self, number: usize) -> Option<Binding> {
+        let finder = Finder { rt: self.rt, env: self.env, variables: &self.program.variables };
+        let (variable, words) = (&self.program.variables[number], self.variable_words(number));
+        match variable.kind {
+            Kind::Builtin(_) | Kind::Closure(_) => words[word::STATE].set(finder.function(variable).is_some().into()),
+            Kind::Boxed(_) | Kind::Vector(_) => _ = load_vector(&finder, variable, words),
+            Kind::Number => {
+                let binding = finder.binding(variable)?;
+                let value = binding.value_at_hand().filter(|value| !value.ty().is_function())?;
+                let (number, is_writable) = (unboxed(value), variable.is_written && !binding.is_locked());
+                let own_tag = if number.is_some() { tag::of(value.ty()) } else { tag::NONE };
+                words[word::STATE].set(own_tag | if is_writable { tag::WRITABLE } else { 0 });
+                words[word::NUMBER].set(number.unwrap_or(0.0).to_bits());
+                return Some(binding);
+            }
+        }
+        None
+    }
+
+    /// Gives the bindings their new values, and forgets every variable, since R code may change any.
+    fn put_back(&self) {
+        for (variable, binding) in self.loaded.borrow_mut().drain(..) {
+            let words = self.variable_words(variable);
+            let state = words[word::STATE].get();
+            if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
+                let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
+                binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
+            }
+            words.iter().for_each(|word| word.set(0));
+        }
+    }
+}
+
+fn load_vector(finder: &Finder, variable: &Variable, words: &[Cell<u64>]) -> Option<()> {
+    let found = finder.object(finder.binding(variable)?, variable.field)?;
+    let (x, attributes) = (found.value, found.value.attributes());
+    let has_no_names = attributes.is_nil() || (attributes.cdr().is_nil() && attributes.tag().is(Known::Dim));
+    let fits = match variable.kind {
+        Kind::Boxed(ty) => x.is_bare_scalar(ty),
+        kind => kind == Kind::Vector(x.ty()) && is_readable(x) && (has_no_names || !variable.needs_no_names),
+    };
+    (fits && i32::try_from(x.len()).is_ok()).then_some(())?;
+    let (length, address) = (x.len() as u64, address_of(x) as u64);
+    words[word::STATE].set(address);
+    words[word::LENGTH].set(length);
+    words[word::WRITABLE_LENGTH].set(if found.is_owned && !x.flag(Flag::ALTREP) { length } else { 0 });
+    if let [rows, columns] = *x.dim() {
+        words[word::ROWS].set(rows as u64);
+        words[word::COLUMNS].set(columns as u64);
+    }
+    Some(())
+}

@@ -1,0 +1,74 @@
+//! Machine code in memory, and the functions that it calls.
+#![allow(unsafe_code)]
+
+use super::activation::{Activation, value_of};
+use super::program::{Reply, tag};
+use crate::eval::Op;
+use crate::eval::builtin::typed::Value;
+use memmap2::{Mmap, MmapMut};
+use std::cell::Cell;
+use std::io::Write;
+
+pub struct Executable {
+    memory: Mmap,
+    word_count: usize,
+    /// The typed cases whose addresses are in the code.
+    #[expect(clippy::vec_box, reason = "each must stay where it is")]
+    _ops: Vec<Box<Op>>,
+}
+
+/// What `emit` made for a program with this many words.
+pub struct Emitted<'a> {
+    pub bytes: &'a [u8],
+    pub word_count: usize,
+    #[expect(clippy::vec_box, reason = "each must stay where it is")]
+    pub ops: Vec<Box<Op>>,
+}
+
+impl Executable {
+    /// The memory is never writable and executable at once.
+    ///
+    /// # Safety
+    /// The bytes must be a function as `emit` describes it, with no relocations.
+    pub unsafe fn new(Emitted { bytes, word_count, ops }: Emitted) -> std::io::Result<Self> {
+        let mut memory = MmapMut::map_anon(bytes.len())?;
+        memory.copy_from_slice(bytes);
+        Ok(Self { memory: memory.make_exec()?, word_count, _ops: ops })
+    }
+
+    /// Adds it to the file in which `perf` looks for the names of generated code.
+    pub fn tell_perf(&self, name: &str) -> std::io::Result<()> {
+        let mut map =
+            std::fs::File::options().append(true).create(true).open(format!("/tmp/perf-{}.map", std::process::id()))?;
+        map.write_all(format!("{:x} {:x} {name}\n", self.memory.as_ptr().addr(), self.memory.len()).as_bytes())
+    }
+
+    /// Says whether the loop stopped before a turn, and did not end.
+    pub fn call(&self, words: &[Cell<u64>], activation: &Activation) -> bool {
+        assert_eq!(words.len(), self.word_count);
+        // SAFETY: as `new` was promised. The code reaches only these words, and the vectors that the activation puts
+        // in them, within the lengths beside those.
+        unsafe {
+            let function: extern "C" fn(*const Cell<u64>, &Activation) -> usize =
+                std::mem::transmute(self.memory.as_ptr());
+            function(words.as_ptr(), activation) != 0
+        }
+    }
+}
+
+pub extern "C" fn take_step(activation: &Activation, step: usize) -> Reply {
+    activation.take_step(step)
+}
+
+/// Runs a typed case that has no instructions of its own. Gives the tag of its result, or none if it declines.
+pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y: f64, y_tag: u64) -> u64 {
+    let x = value_of(x, x_tag);
+    let (number, own_tag) = match if y_tag == tag::NONE { op.on_one(x) } else { op.on_two(x, value_of(y, y_tag)) } {
+        Some(Value::Real(number)) => (number, tag::REAL),
+        Some(Value::Integer(number)) if number != crate::heap::NA_INTEGER => (number.into(), tag::INTEGER),
+        Some(Value::Logical(truth @ (0 | 1))) => (truth.into(), tag::LOGICAL),
+        _ => (0.0, tag::NONE),
+    };
+    result.set(number);
+    own_tag
+}

@@ -1,0 +1,326 @@
+//! Planning one step's machine code, from the typed cases of builtins and the bodies of small closures.
+
+use super::planning::Planner;
+use super::program::{Action, Expression, Kind, Range, Start, tag};
+use super::variables::{is_readable, unboxed};
+use crate::eval::compiled::ir::{Argument, Callee, Ir, Level, Variable};
+use crate::eval::compiled::lower::{Lowering, is_plain};
+use crate::eval::compiled::unit_of;
+use crate::eval::{Builtin, Connective, Op, TaggedList, match_arguments};
+use crate::heap::{Closure, HIDDEN_BIT, Known, Sexp, Type};
+
+const DEEPEST_INLINING: usize = 4;
+/// Inlining stops once a program has this many temporaries.
+const MOST_TEMPORARIES: usize = 600;
+
+/// Where some code stands: in the loop itself, or in a closure that is inlined.
+#[derive(Clone)]
+pub struct Site<'a> {
+    lowering: Lowering<'a>,
+    start: Start,
+    /// The temporary that holds each variable of an inlined closure, by slot.
+    locals: Vec<Option<usize>>,
+    /// Whether the code runs whenever its step does. Only such code can assign.
+    is_certain: bool,
+    depth: usize,
+}
+
+impl<'a> Site<'a> {
+    pub fn of_loop(lowering: Lowering<'a>) -> Self {
+        Self { lowering, start: Start::Frame, locals: Vec::new(), is_certain: true, depth: 0 }
+    }
+
+    fn is_inlined(&self) -> bool {
+        self.depth > 0
+    }
+
+    /// Where a name that is no variable of an inlined closure is looked up from.
+    fn start_of(&self, variable: Variable) -> Option<Start> {
+        let is_own = self.is_inlined() && (variable.slot.is_some() || variable.symbol.name_bit() == HIDDEN_BIT);
+        (!is_own).then_some(self.start)
+    }
+
+    fn start_of_target(&self, inherits: bool) -> Option<Start> {
+        match (self.is_inlined(), inherits) {
+            (false, false) => Some(Start::Own),
+            (false, true) => Some(Start::Outside),
+            (true, true) => Some(self.start),
+            (true, false) => None,
+        }
+    }
+}
+
+fn logical(truth: bool) -> Expression {
+    Expression::Constant(u8::from(truth).into(), tag::LOGICAL)
+}
+
+fn choice(test: Expression, yes: Expression, no: Expression) -> Expression {
+    Expression::If(Box::new([test, yes, no]))
+}
+
+/// The values of arguments that have no tags.
+fn untagged(arguments: &[Argument]) -> Option<Vec<&Ir>> {
+    arguments.iter().map(|argument| argument.tag.is_nil().then_some(&argument.value)).collect()
+}
+
+/// The symbol in `x$name`, if it is one that can be compared by its address.
+fn field_name(arguments: &[Argument]) -> Option<Sexp> {
+    match untagged(arguments)?[..] {
+        [&Ir::Constant(name)] if name.ty() == Type::Symbol && name.printname().is_ascii() => Some(name),
+        _ => None,
+    }
+}
+
+impl Planner<'_> {
+    pub fn action(&mut self, site: &Site, ir: &Ir) -> Option<Action> {
+        let Ir::Replace { variable, inherits, levels, value, .. } = ir else {
+            return self.expression(site, ir).map(Action::Evaluate);
+        };
+        let op_of = |callee: Option<Callee>| callee.filter(|callee| callee.guard.is_none())?.builtin.op;
+        let is_field = |level: &Level| matches!(op_of(level.setter), Some(Op::Member));
+        let (field, last) = match &levels[..] {
+            [whole] if is_field(whole) => (Some(field_name(&whole.arguments)?), None),
+            [last] => (None, Some(last)),
+            [whole, last] if is_field(whole) && op_of(whole.getter).is_some() => {
+                (Some(field_name(&whole.arguments)?), Some(last))
+            }
+            _ => return None,
+        };
+        let value = self.expression(site, value)?;
+        let subscripts = match last {
+            Some(last) if matches!(op_of(last.setter)?, Op::Subset | Op::Element) => {
+                self.subscripts(site, &last.arguments)?
+            }
+            Some(_) => return None,
+            None => Vec::new(),
+        };
+        let start = site.start_of_target(*inherits)?;
+        let vector = self.numbers(variable.symbol, field, start, subscripts.is_empty())?;
+        self.variables[vector].is_written = true;
+        Some(Action::Store { vector, subscripts, value })
+    }
+
+    /// The sequence of a `for`, if it is one that needs no vector.
+    pub fn range(&mut self, site: &Site, ir: &Ir) -> Option<Range> {
+        let Ir::Primitive { callee, arguments, .. } = ir else { return None };
+        let one = || Expression::Constant(1.0, tag::INTEGER);
+        let (from, to) = match (callee.builtin.name, &untagged(arguments)?[..]) {
+            (":", [from, to]) => (self.expression(site, from)?, self.expression(site, to)?),
+            ("seq_len", [count]) => (one(), self.expression(site, count)?),
+            ("seq_along", [vector]) => (one(), self.length(site, vector)?),
+            _ => return None,
+        };
+        Some(Range { from, to: self.guarded(site, *callee, to)?, may_descend: callee.builtin.name == ":" })
+    }
+
+    pub fn expression(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
+        match ir {
+            Ir::Constant(value) => Some(Expression::Constant(unboxed(*value)?, tag::of(value.ty()))),
+            Ir::Variable(Variable { slot: Some(slot), .. }) if site.is_inlined() => {
+                site.locals[usize::from(*slot)].map(Expression::Temporary)
+            }
+            Ir::Variable(variable) => self.number(variable.symbol, site.start_of(*variable)?).map(Expression::Number),
+            Ir::Later(later) => self.expression(site, &site.lowering.resume(*later)),
+            Ir::Parenthesis(inner) => self.expression(site, inner),
+            Ir::If { test, yes, no: Some(no), .. } => {
+                let (test, yes, no) = (self.expression(site, test)?, self.branch(site, yes), self.branch(site, no));
+                yes.as_ref().or(no.as_ref())?;
+                Some(choice(test, yes.unwrap_or(Expression::Decline), no.unwrap_or(Expression::Decline)))
+            }
+            Ir::Connective { op, operands, .. } => {
+                let (x, y) = (self.expression(site, &operands[0])?, self.branch(site, &operands[1])?);
+                let y = choice(y, logical(true), logical(false));
+                Some(if *op == Connective::Or { choice(x, logical(true), y) } else { choice(x, y, logical(false)) })
+            }
+            Ir::Assign { variable, inherits, value, .. } if site.is_certain => {
+                let value = self.expression(site, value)?;
+                let number = self.number(variable.symbol, site.start_of_target(*inherits)?)?;
+                self.variables[number].is_written = true;
+                self.assigned.push(number);
+                Some(Expression::Assign(number, value.into()))
+            }
+            Ir::Primitive { callee, arguments, .. } => {
+                let value = self.primitive(site, ir, callee.builtin, arguments)?;
+                self.guarded(site, *callee, value)
+            }
+            Ir::Call { call, head } if let Ir::Variable(name) = **head => self.call(site, *call, name),
+            _ => None,
+        }
+    }
+
+    fn branch(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
+        let site = Site { is_certain: false, ..site.clone() };
+        self.attempt(|planner| planner.expression(&site, ir))
+    }
+
+    fn new_temporary(&mut self) -> Option<usize> {
+        self.temporary_count += 1;
+        (self.temporary_count <= MOST_TEMPORARIES).then_some(self.temporary_count - 1)
+    }
+
+    /// A variable that holds a single number, or has no value yet.
+    fn number(&mut self, symbol: Sexp, start: Start) -> Option<usize> {
+        let value = self.finder().binding_from(start, symbol).and_then(|binding| binding.value_at_hand());
+        let is_number = |x: Sexp| x.bare_scalar_type().is_some_and(|ty| tag::of(ty) != tag::NONE);
+        // A local variable that is not yet assigned may have the name of a function outside.
+        value.is_none_or(|x| is_number(x) || (x.ty().is_function() && start == Start::Frame)).then_some(())?;
+        self.variable(symbol, None, Kind::Number, start)
+    }
+
+    /// A variable or a field that holds a vector.
+    fn vector(&mut self, symbol: Sexp, field: Option<Sexp>, start: Start, is_single: bool) -> Option<(usize, Type)> {
+        // `x[i] <- v` copies a variable from outside into the frame first.
+        let binding = self.finder().binding_from(if start == Start::Own { Start::Frame } else { start }, symbol)?;
+        let value = self.finder().object(binding, field).map(|found| found.value).filter(|&x| is_readable(x))?;
+        (!is_single || value.bare_scalar_type().is_some()).then_some(())?;
+        let kind = if is_single { Kind::Boxed(value.ty()) } else { Kind::Vector(value.ty()) };
+        Some((self.variable(symbol, field, kind, start)?, value.ty()))
+    }
+
+    fn numbers(&mut self, symbol: Sexp, field: Option<Sexp>, start: Start, is_single: bool) -> Option<usize> {
+        self.vector(symbol, field, start, is_single).filter(|found| tag::of(found.1) != tag::NONE).map(|found| found.0)
+    }
+
+    /// The name, the field and the start of `x` or `x$field`.
+    fn place(site: &Site, ir: &Ir) -> Option<(Sexp, Option<Sexp>, Start)> {
+        match ir {
+            Ir::Variable(variable) => Some((variable.symbol, None, site.start_of(*variable)?)),
+            Ir::Primitive { callee, arguments, .. } if callee.builtin.name == "$" && callee.guard.is_none() => {
+                let (Argument { tag, value: Ir::Variable(whole) }, rest) = arguments.split_first()? else {
+                    return None;
+                };
+                Some((whole.symbol, Some(field_name(rest).filter(|_| tag.is_nil())?), site.start_of(*whole)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn length(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
+        let (symbol, field, start) = Self::place(site, ir)?;
+        Some(Expression::Length(self.vector(symbol, field, start, false)?.0))
+    }
+
+    fn subscripts(&mut self, site: &Site, arguments: &[Argument]) -> Option<Vec<Expression>> {
+        let subscripts = untagged(arguments).filter(|all| (1..=2).contains(&all.len()))?;
+        subscripts.into_iter().map(|ir| self.expression(site, ir)).collect()
+    }
+
+    fn guarded(&mut self, site: &Site, callee: Callee, value: Expression) -> Option<Expression> {
+        let Some(name) = callee.guard else { return Some(value) };
+        let guard = self.variable(name.symbol, None, Kind::Builtin(callee.function), site.start_of(name)?)?;
+        Some(Expression::Guarded(guard, value.into()))
+    }
+
+    fn primitive(&mut self, site: &Site, ir: &Ir, builtin: &Builtin, arguments: &[Argument]) -> Option<Expression> {
+        // A setter has the typed case of its getter.
+        let (op, (first, others)) = (builtin.op.filter(|_| !builtin.name.ends_with("<-"))?, arguments.split_first()?);
+        match op {
+            Op::Length if others.is_empty() && first.tag.is_nil() => self.length(site, &first.value),
+            Op::Member => {
+                let (symbol, field, start) = Self::place(site, ir)?;
+                Some(Expression::Element(self.numbers(symbol, field, start, true)?, Vec::new()))
+            }
+            Op::Subset | Op::Element if first.tag.is_nil() => {
+                let (symbol, field, start) = Self::place(site, &first.value)?;
+                let vector = self.numbers(symbol, field, start, false)?;
+                self.variables[vector].needs_no_names |= matches!(op, Op::Subset);
+                Some(Expression::Element(vector, self.subscripts(site, others)?))
+            }
+            _ => self.typed(site, builtin, &untagged(arguments)?),
+        }
+    }
+
+    fn typed(&mut self, site: &Site, builtin: &Builtin, operands: &[&Ir]) -> Option<Expression> {
+        let op = builtin.op.filter(|op| op.takes_numbers(operands.len()))?;
+        let mut operands: Vec<_> = operands.iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
+        // The processor has that one.
+        Some(if builtin.name == "sqrt" {
+            Expression::SquareRoot(operands.pop()?.into())
+        } else {
+            Expression::Typed(op, operands)
+        })
+    }
+
+    fn call(&mut self, site: &Site, call: Sexp, name: Variable) -> Option<Expression> {
+        let start = site.start_of(name)?;
+        let function = self.finder().function_from(start, name.symbol)?.as_closure()?;
+        let arguments: Vec<Ir> = call.cdr().cars().map(|code| site.lowering.clone().expression(code)).collect();
+        let Some(builtin) = self.rt.builtin(function) else {
+            let layout = unit_of(self.rt, function)?.layout_number;
+            let guard = self.variable(name.symbol, None, Kind::Closure(layout), start)?;
+            return Some(Expression::Guarded(guard, self.inlined(site, call, &arguments, function, guard)?.into()));
+        };
+        let expected = Kind::Builtin(self.rt.heap.preserve(function.sexp()));
+        let guard = self.variable(name.symbol, None, expected, start).filter(|_| call.cdr().cells().all(is_plain))?;
+        Some(Expression::Guarded(guard, self.typed(site, builtin, &arguments.iter().collect::<Vec<_>>())?.into()))
+    }
+
+    /// A closure's body, after its arguments. They are computed at once, which is right if nothing comes between.
+    fn inlined(
+        &mut self,
+        site: &Site,
+        call: Sexp,
+        arguments: &[Ir],
+        function: Closure,
+        guard: usize,
+    ) -> Option<Expression> {
+        let (unit, tags) = (unit_of(self.rt, function)?, call.cdr().tagged().collect::<TaggedList>());
+        let has_dots = unit.layout.names.iter().any(|name| name.is(Known::Dots));
+        (site.depth < DEEPEST_INLINING && !has_dots).then_some(())?;
+        let matched = match_arguments(&self.rt.heap, unit.formals, &tags).ok()?;
+        let (first_read, mut values, mut locals) = (self.used.len(), Vec::new(), vec![None; unit.layout.names.len()]);
+        for (slot, default) in unit.formals.cars().enumerate() {
+            let value = match (matched.source(slot), unboxed(default)) {
+                (Some(source), _) => self.branch(site, &arguments[source])?,
+                (None, Some(number)) => Expression::Constant(number, tag::of(default.ty())),
+                (None, None) => continue,
+            };
+            values.push((*locals[slot].insert(self.new_temporary()?), value));
+        }
+        let (reads, first_assigned) = (self.used[first_read..].to_vec(), self.assigned.len());
+        let mut lowering = Lowering::new(self.rt, &unit.layout, function.env());
+        let ir = lowering.tail(unit.source);
+        let inner =
+            Site { lowering, start: Start::Closure(guard), locals, is_certain: site.is_certain, depth: site.depth + 1 };
+        let body = self.body_of(inner, &ir)?;
+        (!self.assigned[first_assigned..].iter().any(|variable| reads.contains(variable))).then_some(())?;
+        Some(after(values, body))
+    }
+
+    /// Code whose value an inlined closure gives. Only here may it set its own variables, since nothing reads them after.
+    fn body_of(&mut self, mut site: Site, ir: &Ir) -> Option<Expression> {
+        match ir {
+            Ir::Later(later) => {
+                let ir = site.lowering.resume(*later);
+                self.body_of(site, &ir)
+            }
+            Ir::If { test, yes, no: Some(no), .. } => {
+                let test = self.expression(&site, test)?;
+                site.is_certain = false;
+                let [yes, no] = [yes, no].map(|ir| self.attempt(|planner| planner.body_of(site.clone(), ir)));
+                yes.as_ref().or(no.as_ref())?;
+                Some(choice(test, yes.unwrap_or(Expression::Decline), no.unwrap_or(Expression::Decline)))
+            }
+            Ir::Block(statements) => {
+                let (last, earlier) = statements.split_last()?;
+                let mut values = Vec::new();
+                for statement in earlier {
+                    let temporary = self.new_temporary()?;
+                    let (slot, ir) = match statement {
+                        Ir::Assign { variable, inherits: false, value, .. } => (Some(variable.slot?), &**value),
+                        _ => (None, statement),
+                    };
+                    values.push((temporary, self.expression(&site, ir)?));
+                    slot.inspect(|&slot| site.locals[usize::from(slot)] = Some(temporary));
+                }
+                Some(after(values, self.body_of(site, last)?))
+            }
+            _ => self.expression(&site, ir),
+        }
+    }
+}
+
+/// `last`, once each of some temporaries has its value.
+fn after(values: Vec<(usize, Expression)>, last: Expression) -> Expression {
+    values.into_iter().rfold(last, |later, (temporary, value)| Expression::Let(temporary, Box::new([value, later])))
+}

@@ -1,0 +1,116 @@
+//! The back end that turns a hot loop, with the loops inside it, into machine code.
+//!
+//! The code works on unboxed numbers and on the elements of vectors. Each statement decides before it has any effect.
+//! One that meets anything else, such as an overflow or a call that is not inlined, is run by its nodes, and the machine
+//! code goes on after it.
+
+mod activation;
+mod emit;
+mod emit_numbers;
+mod executable;
+mod expressions;
+mod planning;
+mod program;
+mod variables;
+
+use super::layout::Layout;
+use crate::eval::{LoopOutcome, Policy, Runtime};
+use crate::guard::Result;
+use crate::heap::{Env, Sexp};
+use activation::Activation;
+use executable::Executable;
+use program::Program;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// The nodes take about as long over this many turns as compiling does.
+const HOT_TURNS: u32 = 4000;
+/// Each time that a loop's code proves poor, it must be this much hotter to be compiled again.
+const COOLING: u32 = 8;
+/// Entering the code costs more than fewer turns save.
+const FEWEST_TURNS: usize = 4;
+/// The statements that machine code may fall behind by before it is given up.
+const MOST_CREDIT: i64 = 4000;
+
+pub enum Progress {
+    Finished,
+    /// The turn with this index is for the caller.
+    At(usize),
+}
+
+struct Compiled {
+    program: Program,
+    code: Executable,
+}
+
+/// What a loop's node keeps for this back end.
+pub struct HotLoop {
+    layout: Rc<Layout>,
+    call: Sexp,
+    /// How many more turns the nodes take before the next try.
+    turns_left: Cell<u32>,
+    /// How many they took before the last one.
+    threshold: Cell<u32>,
+    credit: Cell<i64>,
+    compiled: RefCell<Option<Rc<Compiled>>>,
+}
+
+impl HotLoop {
+    pub fn new(rt: &Runtime, layout: Rc<Layout>, call: Sexp) -> Self {
+        // The first turn is where the body's own variables get their values.
+        let turns = if rt.compiled.policy.get() == Policy::Always { 1 } else { HOT_TURNS };
+        let (turns_left, threshold) = (Cell::new(turns), Cell::new(HOT_TURNS));
+        Self { layout, call, turns_left, threshold, credit: Cell::new(0), compiled: RefCell::new(None) }
+    }
+
+    /// Offers the turns from `index` on. `sequence` is that of a `for`, or `None`.
+    #[inline(always)]
+    pub fn advance(&self, rt: &Runtime, env: Env, sequence: Option<Sexp>, index: usize) -> Result<Progress> {
+        if let Some(left) = self.turns_left.get().checked_sub(1) {
+            self.turns_left.set(left);
+            return Ok(Progress::At(index));
+        }
+        self.run(rt, env, sequence, index)
+    }
+
+    #[inline(never)]
+    fn run(&self, rt: &Runtime, env: Env, sequence: Option<Sexp>, index: usize) -> Result<Progress> {
+        let is_short = sequence.is_some_and(|sequence| sequence.len() - index < FEWEST_TURNS);
+        if is_short && rt.compiled.policy.get() != Policy::Always {
+            return Ok(Progress::At(index));
+        }
+        let known = self.compiled.borrow().clone();
+        let Some(compiled) = known.or_else(|| self.compile(rt, env)) else { return Ok(Progress::At(index)) };
+        if let Some(observer) = rt.observer.get() {
+            observer.hot_loop(rt, self.call, LoopOutcome::Compiled(&compiled.program.left_to_nodes));
+        }
+        let activation = Activation::new(rt, env, &compiled.program, &self.layout, self.credit.get());
+        let progress = activation.run(&compiled.code, sequence, index);
+        self.credit.set(activation.credit().min(MOST_CREDIT));
+        if self.credit.get() < 0 {
+            self.give_up(rt, LoopOutcome::Refused("its variables keep changing their types, or it runs too briefly"));
+        }
+        progress
+    }
+
+    #[cold]
+    fn compile(&self, rt: &Runtime, env: Env) -> Option<Rc<Compiled>> {
+        let compiled = planning::plan(rt, &self.layout, env, self.call).and_then(|program| {
+            let code = emit::compile(rt, &program, self.call).map_err(LoopOutcome::Refused)?;
+            Ok(Rc::new(Compiled { program, code }))
+        });
+        self.credit.set(MOST_CREDIT);
+        self.compiled.replace(compiled.as_ref().ok().cloned());
+        compiled.map_err(|outcome| self.give_up(rt, outcome)).ok()
+    }
+
+    #[cold]
+    fn give_up(&self, rt: &Runtime, outcome: LoopOutcome) {
+        self.threshold.update(|turns| turns.saturating_mul(COOLING));
+        self.turns_left.set(self.threshold.get());
+        self.compiled.replace(None);
+        if let Some(observer) = rt.observer.get() {
+            observer.hot_loop(rt, self.call, outcome);
+        }
+    }
+}

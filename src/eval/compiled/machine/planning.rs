@@ -1,0 +1,223 @@
+//! From a loop's intermediate representation to a program: which statements get machine code, and what that needs.
+
+use super::expressions::Site;
+use super::program::{Body, Job, Kind, Program, Root, Start, Statement, Step, Test, Turns, Variable};
+use super::variables::Finder;
+use crate::eval::compiled::ir::Ir;
+use crate::eval::compiled::layout::Layout;
+use crate::eval::compiled::lower::Lowering;
+use crate::eval::{LoopOutcome, Runtime};
+use crate::heap::{Env, Sexp};
+use std::cell::OnceCell;
+
+/// Longer programs take too long to compile.
+const MOST_STEPS: usize = 400;
+/// A step that the nodes run costs about as much as this many of machine code save.
+pub const COST_OF_STEP: i64 = 2;
+
+pub struct Planner<'a> {
+    pub rt: &'a Runtime,
+    pub env: Env,
+    layout: &'a Layout,
+    pub variables: Vec<Variable>,
+    steps: Vec<Step>,
+    for_count: usize,
+    pub temporary_count: usize,
+    /// The variables of the step that is being planned, and the numbers that it assigns to.
+    pub used: Vec<usize>,
+    pub assigned: Vec<usize>,
+    left_to_nodes: Vec<Sexp>,
+    /// How many loops the step is in.
+    depth: usize,
+}
+
+/// How many statements of one loop have machine code, and how many that run in every turn have none.
+#[derive(Default)]
+struct Tally {
+    compiled: i64,
+    left: i64,
+    has_loop: bool,
+}
+
+pub fn plan(rt: &Runtime, layout: &Layout, env: Env, call: Sexp) -> Result<Program, LoopOutcome<'static>> {
+    if rt.heap.placer().is_some() {
+        return Err(LoopOutcome::Refused("the checking mode is on"));
+    }
+    let (variables, steps, used, assigned, left_to_nodes) = Default::default();
+    let mut planner = Planner {
+        rt,
+        env,
+        layout,
+        variables,
+        steps,
+        for_count: 0,
+        temporary_count: 0,
+        used,
+        assigned,
+        left_to_nodes,
+        depth: 0,
+    };
+    let root = match planner.a_loop(call) {
+        _ if planner.steps.len() > MOST_STEPS => return Err(LoopOutcome::Refused("it is too long")),
+        Some(Statement::For { turns, .. }) => Root::For(turns),
+        Some(Statement::While { test, body }) => Root::While(test, body),
+        _ => return Err(LoopOutcome::MostlyLeft(planner.left_to_nodes.first().copied().unwrap_or(call))),
+    };
+    let Planner { variables, steps, for_count, left_to_nodes, .. } = planner;
+    Ok(Program { root, variables, steps, for_count, left_to_nodes })
+}
+
+impl<'a> Planner<'a> {
+    pub fn finder(&self) -> Finder<'_> {
+        Finder { rt: self.rt, env: self.env, variables: &self.variables }
+    }
+
+    fn lowering(&self) -> Lowering<'a> {
+        Lowering::new(self.rt, self.layout, self.env)
+    }
+
+    fn site(&self) -> Site<'a> {
+        Site::of_loop(self.lowering())
+    }
+
+    /// Runs `plan`, and forgets the variables that it added if it fails.
+    pub fn attempt<T>(&mut self, plan: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (before, used, assigned) = (self.variables.clone(), self.used.len(), self.assigned.len());
+        let planned = plan(self);
+        if planned.is_none() {
+            self.variables = before;
+            self.used.truncate(used);
+            self.assigned.truncate(assigned);
+        }
+        planned
+    }
+
+    /// The number of the variable for one mention of a name, unless that clashes with another mention.
+    pub fn variable(&mut self, symbol: Sexp, field: Option<Sexp>, kind: Kind, start: Start) -> Option<usize> {
+        let is_same = |known: &Variable| match kind.is_function() {
+            true => (known.symbol, known.kind, &known.starts[..]) == (symbol, kind, &[start][..]),
+            false => known.symbol == symbol && known.field == field && !known.kind.is_function(),
+        };
+        // An unboxed number has no fields.
+        let is_rival = |known: &Variable| {
+            known.symbol == symbol
+                && !known.kind.is_function()
+                && (known.kind == Kind::Number) != (kind == Kind::Number)
+        };
+        (kind.is_function() || !self.variables.iter().any(is_rival)).then_some(())?;
+        let number = self.variables.iter().position(is_same).unwrap_or(self.variables.len());
+        if let Some(known) = self.variables.get(number) {
+            let (finder, first) = (self.finder(), known.starts[0]);
+            let is_local = |start| matches!(start, Start::Own | Start::Frame);
+            let agree = (is_local(first) && is_local(start))
+                || finder.binding_from(first, symbol) == finder.binding_from(start, symbol);
+            (known.kind == kind && agree).then_some(())?;
+        } else {
+            self.variables.push(Variable {
+                symbol,
+                field,
+                kind,
+                starts: Vec::new(),
+                is_written: false,
+                needs_no_names: false,
+            });
+        }
+        let starts = &mut self.variables[number].starts;
+        if !starts.contains(&start) {
+            starts.push(start);
+        }
+        self.used.push(number);
+        Some(number)
+    }
+
+    /// Ends the step that was being planned.
+    fn step(&mut self, job: Job) -> usize {
+        self.assigned.clear();
+        let variables = std::mem::take(&mut self.used);
+        self.steps.push(Step { job, code: OnceCell::new(), variables, is_in_loop: self.depth > 0 });
+        self.steps.len() - 1
+    }
+
+    fn count(&mut self, is_compiled: bool, source: Sexp, tally: &mut Tally, is_certain: bool) {
+        tally.compiled += i64::from(is_compiled);
+        tally.left += i64::from(!is_compiled && is_certain);
+        self.left_to_nodes.extend((!is_compiled).then_some(source));
+    }
+
+    fn test(&mut self, ir: Ir, call: Sexp, tally: &mut Tally, is_certain: bool) -> Test {
+        let site = self.site();
+        let condition = self.attempt(|planner| planner.expression(&site, &ir));
+        self.count(condition.is_some(), call.cadr(), tally, is_certain);
+        Test { step: self.step(Job::Test(ir, call)), condition }
+    }
+
+    /// `is_certain` says whether it runs in every turn.
+    fn statements(&mut self, ir: Ir, tally: &mut Tally, is_certain: bool) -> Vec<Statement> {
+        vec![match ir {
+            _ if self.steps.len() > MOST_STEPS => return Vec::new(),
+            Ir::Constant(_) => return Vec::new(),
+            Ir::Later(later) => return self.statements(self.lowering().resume(later), tally, is_certain),
+            Ir::Block(all) => return all.into_iter().flat_map(|ir| self.statements(ir, tally, is_certain)).collect(),
+            Ir::If { call, test, yes, no } => Statement::If {
+                test: self.test(*test, call, tally, is_certain),
+                yes: self.statements(*yes, tally, false),
+                no: no.map_or(Vec::new(), |no| self.statements(*no, tally, false)),
+            },
+            Ir::Builtin { callee, .. } if callee.guard.is_none() && callee.builtin.name == "break" => Statement::Break,
+            Ir::Builtin { callee, .. } if callee.guard.is_none() && callee.builtin.name == "next" => Statement::Next,
+            Ir::For { call, .. } | Ir::While { call, .. } if let Some(inner) = self.inner_loop(call) => {
+                tally.has_loop = true;
+                inner
+            }
+            _ => {
+                let site = self.site();
+                let action = self.attempt(|planner| planner.action(&site, &ir));
+                self.count(action.is_some(), ir.source(), tally, is_certain);
+                Statement::Simple { step: self.step(Job::Run(ir)), action }
+            }
+        }]
+    }
+
+    fn inner_loop(&mut self, call: Sexp) -> Option<Statement> {
+        let (steps, left) = (self.steps.len(), self.left_to_nodes.len());
+        let planned = self.attempt(|planner| planner.a_loop(call));
+        if planned.is_none() && self.steps.len() <= MOST_STEPS {
+            self.steps.truncate(steps);
+            self.left_to_nodes.truncate(left);
+        }
+        planned
+    }
+
+    /// `None` if the nodes would run most of it.
+    fn a_loop(&mut self, call: Sexp) -> Option<Statement> {
+        let mut tally = Tally::default();
+        match self.lowering().expression(call) {
+            Ir::While { test, body, .. } => {
+                let test = test.map(|test| self.test(*test, call, &mut tally, true));
+                Some(Statement::While { test, body: self.body(*body, tally)? })
+            }
+            Ir::For { variable, sequence, body, .. } => {
+                let (site, number, symbol) = (self.site(), self.for_count, variable.symbol);
+                self.for_count += 1;
+                let is_root = self.depth == 0;
+                let range = self.attempt(|planner| planner.range(&site, &sequence).filter(|_| !is_root));
+                let step = self.step(Job::Begin { sequence: *sequence, call, number, symbol });
+                let variable = self.variable(symbol, None, Kind::Number, Start::Own)?;
+                self.variables[variable].is_written = true;
+                let advance = self.step(Job::Advance { number, symbol });
+                tally.compiled += 1;
+                let turns = Turns { number, variable, step: advance, body: self.body(*body, tally)? };
+                Some(Statement::For { step, range, turns })
+            }
+            _ => None,
+        }
+    }
+
+    fn body(&mut self, ir: Ir, mut tally: Tally) -> Option<Body> {
+        self.depth += 1;
+        let statements = self.statements(ir, &mut tally, true);
+        self.depth -= 1;
+        let is_worthwhile = tally.has_loop || tally.compiled > COST_OF_STEP * tally.left;
+        is_worthwhile.then(|| Body { statements, weight: tally.compiled.max(1), pause: self.step(Job::Pause) })
+    }
+}

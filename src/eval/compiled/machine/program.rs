@@ -1,0 +1,245 @@
+//! A loop as machine code runs it, and the words of memory that it works on.
+
+use crate::eval::Op;
+use crate::eval::compiled::ir::Ir;
+use crate::eval::compiled::nodes::Code;
+use crate::heap::{Sexp, Type};
+use std::cell::OnceCell;
+
+/// The type of a number, which is held as a double whatever its type. An integer or a logical is never `NA`.
+pub mod tag {
+    pub const NONE: u64 = 0;
+    pub const LOGICAL: u64 = 1;
+    pub const INTEGER: u64 = 2;
+    pub const REAL: u64 = 3;
+    pub const MASK: u64 = 3;
+    /// Beside a variable's tag: machine code may assign to it.
+    pub const WRITABLE: u64 = 4;
+    /// Beside a variable's tag: its binding does not have its value yet.
+    pub const CHANGED: u64 = 8;
+
+    pub fn of(ty: super::Type) -> u64 {
+        match ty {
+            super::Type::Logical => LOGICAL,
+            super::Type::Integer => INTEGER,
+            super::Type::Real => REAL,
+            _ => NONE,
+        }
+    }
+}
+
+/// Positions among a running loop's words. Those of a variable are all zero until it has been loaded.
+pub mod word {
+    /// How many more statements may run before a safe point.
+    pub const FUEL: usize = 0;
+    /// Set when the outermost loop is to hand its next turn back.
+    pub const STOP: usize = 1;
+    /// Where a helper leaves a number.
+    pub const RESULT: usize = 2;
+    pub const FIRST_VARIABLE: usize = 3;
+
+    /// A number's tag, a vector's address, or 1 for a function that is the expected one.
+    pub const STATE: usize = 0;
+    pub const NUMBER: usize = 1;
+    pub const LENGTH: usize = 1;
+    /// The length again, if the vector may be changed in place.
+    pub const WRITABLE_LENGTH: usize = 2;
+    pub const ROWS: usize = 3;
+    pub const COLUMNS: usize = 4;
+
+    /// Of a `for`: the index of its next turn, how many it has, and where its values come from.
+    pub const INDEX: usize = 0;
+    pub const COUNT: usize = 1;
+    pub const SOURCE: usize = 2;
+    /// The first integer of a run, or the address of the elements.
+    pub const START: usize = 3;
+    pub const STEP: usize = 4;
+
+    /// How many a variable or a `for` has.
+    pub const EACH: usize = 5;
+}
+
+/// Where the values of a `for` come from.
+pub mod source {
+    pub const OTHER: u64 = 0;
+    pub const RUN: u64 = 1;
+    pub const REALS: u64 = 2;
+    pub const INTEGERS: u64 = 3;
+}
+
+/// What the runtime answers when machine code hands it a step.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub enum Reply {
+    /// Its variables have been loaded, so the machine code may now manage.
+    Retry,
+    /// It has been run. For a condition, this is `TRUE`.
+    Done,
+    False,
+    Break,
+    Next,
+    Failed,
+}
+
+/// Where one mention of a name is looked up from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// The loop's frame alone, as for `<-`.
+    Own,
+    Frame,
+    /// The frame's enclosure, as for `<<-`.
+    Outside,
+    /// The environment of the inlined closure that is the variable with this number.
+    Closure(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Number,
+    /// A single number that is a field, and so stays in its box.
+    Boxed(Type),
+    Vector(Type),
+    Builtin(Sexp),
+    /// With the number of its layout.
+    Closure(u64),
+}
+
+impl Kind {
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Builtin(_) | Self::Closure(_))
+    }
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub symbol: Sexp,
+    /// The symbol after `$`.
+    pub field: Option<Sexp>,
+    pub kind: Kind,
+    /// All must lead to one binding.
+    pub starts: Vec<Start>,
+    pub is_written: bool,
+    /// Whether `[` reads it, which would keep names.
+    pub needs_no_names: bool,
+}
+
+/// Something that gives a number. The indices are those of variables.
+pub enum Expression {
+    Constant(f64, u64),
+    Number(usize),
+    /// With no subscript, a boxed number.
+    Element(usize, Vec<Expression>),
+    Length(usize),
+    /// The typed case of a builtin, on one or two operands.
+    Typed(Op, Vec<Expression>),
+    SquareRoot(Box<Expression>),
+    If(Box<[Expression; 3]>),
+    /// It is right while a function's name means what it did.
+    Guarded(usize, Box<Expression>),
+    /// Computes a temporary with this number, and then the second expression.
+    Let(usize, Box<[Expression; 2]>),
+    Temporary(usize),
+    /// It takes effect when its whole step has succeeded.
+    Assign(usize, Box<Expression>),
+    /// Only the nodes can do this.
+    Decline,
+}
+
+pub enum Action {
+    Evaluate(Expression),
+    Store { vector: usize, subscripts: Vec<Expression>, value: Expression },
+}
+
+/// A sequence of whole numbers.
+pub struct Range {
+    pub from: Expression,
+    pub to: Expression,
+    pub may_descend: bool,
+}
+
+/// Each `step` is the number of the one that stands in for the machine code beside it.
+pub enum Statement {
+    Simple { step: usize, action: Option<Action> },
+    If { test: Test, yes: Vec<Statement>, no: Vec<Statement> },
+    While { test: Option<Test>, body: Body },
+    For { step: usize, range: Option<Range>, turns: Turns },
+    Break,
+    Next,
+}
+
+pub struct Test {
+    pub step: usize,
+    pub condition: Option<Expression>,
+}
+
+pub struct Body {
+    pub statements: Vec<Statement>,
+    /// How many statements of machine code it has of its own.
+    pub weight: i64,
+    /// The step that is a safe point.
+    pub pause: usize,
+}
+
+/// What a `for` does once it has its sequence.
+pub struct Turns {
+    pub number: usize,
+    pub variable: usize,
+    pub step: usize,
+    pub body: Body,
+}
+
+pub enum Root {
+    While(Option<Test>, Body),
+    For(Turns),
+}
+
+pub enum Job {
+    Run(Ir),
+    /// The condition of a call of `if` or `while`.
+    Test(Ir, Sexp),
+    /// The sequence of the `for` with this number and this variable.
+    Begin {
+        sequence: Ir,
+        call: Sexp,
+        number: usize,
+        symbol: Sexp,
+    },
+    /// Gives that variable its next value.
+    Advance {
+        number: usize,
+        symbol: Sexp,
+    },
+    Pause,
+}
+
+/// Something that the runtime does when machine code cannot.
+pub struct Step {
+    pub job: Job,
+    /// Built when it is first needed.
+    pub code: OnceCell<Code>,
+    /// Those that its machine code needs.
+    pub variables: Vec<usize>,
+    /// Whether `break` and `next` in it mean one of the program's loops.
+    pub is_in_loop: bool,
+}
+
+pub struct Program {
+    pub root: Root,
+    pub variables: Vec<Variable>,
+    pub steps: Vec<Step>,
+    pub for_count: usize,
+    /// The calls that have no machine code.
+    pub left_to_nodes: Vec<Sexp>,
+}
+
+impl Program {
+    /// The position of a variable's first word.
+    pub fn variable_at(&self, variable: usize) -> usize {
+        word::FIRST_VARIABLE + variable * word::EACH
+    }
+
+    /// The position of the first word of a `for`.
+    pub fn loop_at(&self, number: usize) -> usize {
+        self.variable_at(self.variables.len() + number)
+    }
+}

@@ -1,0 +1,201 @@
+# Loops that get machine code. Each takes enough turns for that, and then meets something unusual.
+many <- 4200
+show <- function(f) {
+    warned <- character()
+    value <- withCallingHandlers(tryCatch(f(), error = conditionMessage), warning = function(w) {
+        warned <<- c(warned, conditionMessage(w))
+        invokeRestart("muffleWarning")
+    })
+    dput(value)
+    if (length(warned)) print(table(warned))
+}
+
+# Types follow R's rules, and may change as the loop runs.
+show(function() {
+    whole <- 0L
+    mixed <- 0L
+    flags <- FALSE
+    for (i in 1:many) {
+        whole <- whole + i %% 7L
+        mixed <- mixed + if (i == many - 5) 0.5 else 1L
+        flags <- flags + (i > 10)
+        zero <- (i - i) * -1L
+        negated <- -(i < 0)
+    }
+    list(whole, mixed, flags, 1 / zero, negated, i)
+})
+show(function() {
+    total <- 0L
+    for (i in 1:many) total <- total + 512000L
+    total
+})
+show(function() {
+    x <- c(seq_len(many), NA, NaN, 1)
+    both <- 0
+    for (value in x) both <- both * 0 + value
+    n <- 0L
+    for (value in c(seq_len(many), NA)) n <- n + value %/% 1000L
+    list(is.na(both), n)
+})
+show(function() {
+    for (i in many:-2) root <- sqrt(i + 0.5) + log(i + 3)
+    is.nan(root)
+})
+show(function() {
+    out <- numeric(8)
+    for (i in 1:many) {
+        k <- i - many + 4
+        out[1] <- k %% 3
+        out[2] <- -k %/% 3
+        out[3] <- (k + 0.5) %% 2
+        out[4] <- 2^k + k^2
+        out[5] <- min(k, 2L) + max(TRUE, -k) + abs(-k)
+        out[6] <- bitwXor(bitwShiftL(i, 2), 5)
+        out[7] <- i %% 0
+        out[8] <- floor(i / 3) + exp(0)
+    }
+    out
+})
+show(function() {
+    i <- 0
+    while (if (i < many) TRUE else NA) i <- i + 1
+})
+
+# Vectors are changed in place only where nothing else could tell.
+show(function() {
+    x <- integer(3)
+    kept <- list()
+    for (i in 1:many) {
+        x[[2]] <- x[[2]] + 1L
+        x[1] <- i > 0
+        if (i %% 2050 == 0) kept[[length(kept) + 1]] <- x
+        if (i == many - 2) x[3] <- 0.5
+        if (i == many) x[5] <- 1
+    }
+    list(kept, x)
+})
+show(function() {
+    m <- matrix(0, 70, 70)
+    for (j in seq_len(ncol(m))) for (i in 70:1) m[i, j] <- i - j + if (j > 1) m[i, j - 1] else 0
+    for (k in 1:(many + 800)) last <- m[(k - 1) %% 70 + 1, (k - 1) %/% 70 + 1]
+})
+show(function() {
+    x <- c(1, 2, 3)
+    for (i in 1:many) {
+        if (i == many - 3) names(x) <- c("a", "b", "c")
+        first <- x[1]
+        second <- x[[2]]
+        all <- x[if (i < many) 3 else TRUE]
+    }
+    list(first, second, all)
+})
+show(function() {
+    x <- 1:3
+    for (value in rep(x, many)) x[value] <- x[value] + value
+    x
+})
+
+# Fields of lists and environments.
+show(function() {
+    record <- list(rate = 2, n = 0L, v = c(0, 0))
+    place <- new.env()
+    place$n <- 0
+    same <- place
+    for (i in 1:many) {
+        record$n <- record$n + 1L
+        record$v[2] <- record$v[2] + record$rate
+        place$n <- same$n + 1
+        if (i == many - 2) before <- record
+    }
+    list(before, record, same$n)
+})
+show(function() {
+    here <- environment()
+    n <- 0
+    for (i in 1:many) {
+        n <- n + 1
+        n <- n + 1
+        n <- n + 1
+        here$n <- here$n - 1
+    }
+    n
+})
+
+# Closures are inlined while their names mean the same.
+seed <- 1
+draw <- function(scale = 1) {
+    seed <<- (seed * 1309 + 13849) %% 65536
+    share <- seed / 65536
+    if (share < 0.5) {
+        return(0)
+    }
+    share * scale
+}
+show(function() {
+    total <- 0
+    for (i in 1:many) total <- total + draw() + draw(scale = i) + seed
+    c(total, seed)
+})
+show(function() {
+    step <- function(x) x + offset
+    offset <- 1
+    n <- 0
+    for (i in 1:many) {
+        n <- step(n)
+        offset <- 3 - offset
+        if (i == many - 10) step <- function(x) x - 1000
+        if (i == many - 5) abs <- function(x) 0
+        n <- n + abs(-1)
+    }
+    n
+})
+show(function() {
+    count <- 0
+    late <- function(x) {
+        count <<- count + 1
+        x
+    }
+    total <- 0
+    for (i in 1:many) total <- total + late(count)
+    total
+})
+
+# Other code sees the variables, and may change them or leave the loop.
+show(function() {
+    peek <- function() get("n", parent.frame())
+    seen <- NULL
+    n <- 0
+    repeat {
+        n <- n + 1
+        if (n %% 2 == 0) next
+        if (n > many) seen <- c(seen, peek())
+        if (n == many + 3) assign("n", n + 100)
+        if (n > many + 106) eval(quote(break))
+    }
+    seen
+})
+show(function() {
+    for (i in 1:many) {
+        for (j in seq_len(i %% 3)) if (j == 2) break
+        for (word in c("a", "b")) k <- i + 1
+        for (h in 0.5:2) k <- k + h
+        if (i == many - 3) return(list(i, j, word, h, k))
+    }
+})
+show(function() {
+    n <- 0
+    home <- environment()
+    count <- function() {
+        for (i in 1:many) {
+            n <<- n + 1
+            if (i == many - 1) lockBinding("n", home)
+        }
+    }
+    count()
+})
+show(function() {
+    n <- 0
+    bump <- function() for (i in 1:many) if ((k <- i %% 2) > 0) n <<- n + k
+    bump()
+    n
+})
