@@ -134,6 +134,20 @@ pub fn multiply(
     let modes = [left, right].map(|operand| if operand.transposed { c"T" } else { c"N" }.as_ptr().expose_provenance());
     let [a, b] = [left, right].map(|operand| operand.data.as_ptr().expose_provenance());
     let c = result.as_mut_ptr().expose_provenance();
+    if columns == 1 || rows == 1 {
+        // With one row, the result is the right operand's transpose times that row.
+        let (matrix, is_transposed, extents, vector, is_contiguous) = match columns {
+            1 => ([a, left_stride], left.transposed, [m, k], [b, right_stride], !right.transposed),
+            _ => ([b, right_stride], !right.transposed, [n, k], [a, left_stride], left.transposed),
+        };
+        let [height, width] = if is_transposed { [extents[1], extents[0]] } else { extents };
+        let mode = if is_transposed { c"T" } else { c"N" }.as_ptr().expose_provenance();
+        let unit = std::ptr::from_ref(&1i32).expose_provenance();
+        let step = if is_contiguous { unit } else { vector[1] };
+        let words = [mode, height, width, one, matrix[0], matrix[1], vector[0], step, zero, c, unit, 1];
+        // SAFETY: these are the arguments of `dgemv`, for the same three arrays.
+        return unsafe { call_subroutine(blas, "dgemv", &words) };
+    }
     let words = [modes[0], modes[1], m, n, k, one, a, left_stride, b, right_stride, zero, c, m, 1, 1];
     // SAFETY: these are the arguments of `dgemm`, and the three matrices have the sizes given.
     unsafe { call_subroutine(blas, "dgemm", &words) }

@@ -118,6 +118,8 @@ impl Complex {
         } else if self == ZERO {
             let real_power = Self::new(scalar::power(0.0, exponent.r), 0.0);
             if exponent.i == 0.0 { real_power } else { Self::new(f64::NAN, f64::NAN) }
+        } else if exponent.i == 0.0 && exponent.r == 2.0 {
+            self * self
         } else if exponent.i == 0.0 && exponent.r.fract() == 0.0 && exponent.r.abs() <= 65536.0 {
             let (mut result, mut base, mut bits) = (None, self, exponent.r.abs() as u32);
             while bits > 0 {

@@ -63,3 +63,18 @@ wrap <- function(x) {
 }
 show(unlist(wrap(list(1))), unlist(use.names = FALSE, wrap(list(1))), unlist(unclass(wrap(list(1, 2)))), made)
 show(diag(`names<-`(diag(2), letters[1:4])))
+
+# Kernels that take another way on long vectors.
+scattered <- (seq_len(5000) * 7919) %% 1013 / 7 - 60
+scattered[c(3, 4000)] <- c(NA, -Inf)
+checksum <- function(x) sum(x * seq_along(x), na.rm = TRUE)
+print(c(checksum(order(scattered)), checksum(order(scattered, decreasing = TRUE)), checksum(order(scattered > 0))))
+print(c(checksum(match(scattered, rev(scattered))), checksum(match(5000:1, c(NA, 2:4000), incomparables = 7L))))
+show(sort(c(1, 2, NaN)), sort(c(NA, 1L)), sort(NA_real_), sort(c(a = 1, b = 2)), sort(3:1), sort(1:3, decreasing = TRUE))
+show(sort(c("abcdefghijklmnopqrstuv", "abcdefghijklmnopqrstuu", "ab", ""), method = "radix"), order(c(TRUE, NA, FALSE)))
+tall <- matrix(seq_len(70 * 90) %% 11, 70)
+print(c(checksum(t(tall)), checksum(t(tall > 3)), checksum(matrix(1:6300, 70, byrow = TRUE))))
+print(c(checksum(tall %*% 1:90), checksum(1:70 %*% tall), checksum(crossprod(tall, 1:70)), checksum(crossprod(1:70, tall))))
+print(c(checksum(tcrossprod(tall, t(1:90))), checksum(tcrossprod(t(1:90), tall)), checksum(1:5000 %*% 1:5000)))
+show(rep(c(a = 1, b = 2), each = 2), rep(1:2, each = 0), rep(1:2, each = 2, times = 2), rep(1:2, each = 2, length.out = 3))
+show(scan(text = "1.5 NA NaN -Inf 0x10", quiet = TRUE), close(file(tempfile(), "w")), close(gzfile(tempfile(), "w")))

@@ -1,6 +1,7 @@
 //! Making matrices, and moving the margins of arrays.
 
 use crate::base::prelude::*;
+use crate::heap::Number;
 
 pub const TABLE: &[Builtin] = &[
     function("matrix", "data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL", matrix),
@@ -78,7 +79,7 @@ fn matrix(rt: &Runtime, args: &Args) -> Result<Sexp> {
     warn_of_misfit(&rt.heap, data.len(), rows, columns);
     let mut result = rt.heap.recycled(data, rows * columns);
     if args.flag("byrow")? {
-        result = rt.heap.gather(result, &permuted_positions(&[columns, rows], &[1, 0]));
+        result = transposed_elements(&rt.heap, result, columns, rows);
     }
     rt.heap.store_attr(result, Known::Dim, rt.heap.ints([rows as i32, columns as i32]));
     if let Some(dimnames) = Some(args.get("dimnames")?).filter(|dimnames| !dimnames.is_empty()) {
@@ -104,13 +105,37 @@ fn at_margins(h: &Heap, dimnames: Sexp, margins: &[usize]) -> Sexp {
     h.store_attr(h.gather(dimnames, margins), Known::Names, names.unwrap_or(Sexp::NIL))
 }
 
+/// The elements of a matrix, row by row.
+fn transposed_elements(h: &Heap, x: Sexp, rows: usize, columns: usize) -> Sexp {
+    /// A square of this side fits in the fastest cache, both where it is read and where it is written.
+    const TILE: usize = 32;
+    fn by_tiles<T: Number>(h: &Heap, x: Sexp, rows: usize, columns: usize) -> Sexp {
+        let result = h.unfilled_vector(x.ty(), rows * columns);
+        let (from, to) = (&*x.slice::<T>(), &mut *result.slice_mut::<T>());
+        for top in (0..rows).step_by(TILE) {
+            for left in (0..columns).step_by(TILE) {
+                for row in top..rows.min(top + TILE) {
+                    let cells = &mut to[row * columns..][left..columns.min(left + TILE)];
+                    cells.iter_mut().zip(left..).for_each(|(cell, column)| *cell = from[row + column * rows]);
+                }
+            }
+        }
+        result
+    }
+    match x.ty() {
+        Type::Real => by_tiles::<f64>(h, x, rows, columns),
+        Type::Integer | Type::Logical => by_tiles::<i32>(h, x, rows, columns),
+        _ => h.gather(x, &permuted_positions(&[rows, columns], &[1, 0])),
+    }
+}
+
 fn transposed(h: &Heap, x: Sexp) -> Result<Sexp> {
     let (rows, columns) = match *x.dim() {
         [] | [_] if x.ty().is_vector() => (x.len(), 1),
         [rows, columns] => (rows as usize, columns as usize),
         _ => bail!("argument is not a matrix"),
     };
-    let result = h.gather(x, &permuted_positions(&[rows, columns], &[1, 0]));
+    let result = transposed_elements(h, x, rows, columns);
     h.store_attr(h.copy_most_attributes(x, result), Known::Dim, h.ints([columns as i32, rows as i32]));
     let dimnames =
         x.dimnames().non_nil().or_else(|| x.names().non_nil().filter(|_| !x.is_matrix()).map(|names| h.list([names])));

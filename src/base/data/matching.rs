@@ -114,15 +114,17 @@ impl<'a> Keyed<'a> {
         }
     }
 
-    /// The first equal element of `table` for each of these.
-    fn find_in(&self, table: &Self) -> Vec<Option<usize>> {
+    /// The position from 1 of the first equal element of `table`, for each of these.
+    fn find_in(&self, table: &Self, absent: i32) -> Vec<i32> {
+        let number = |position: Option<usize>| position.map_or(absent, |at| at as i32 + 1);
         let (count, table_count) = (self.keys.len(), table.keys.len());
         if count.min(table_count) <= 8 {
-            return self.h.buffer((0..count).map(|i| (0..table_count).find(|&j| self.same(i, table, j))));
+            return self.h.buffer((0..count).map(|i| number((0..table_count).find(|&j| self.same(i, table, j)))));
         }
-        let mut seen = Seen::new(table);
+        // A table seldom repeats itself.
+        let mut seen = Seen::expecting(table, table_count.min(64 * EXPECTED_DISTINCT));
         (0..table_count).for_each(|j| _ = seen.first_like(j));
-        self.h.buffer((0..count).map(|i| seen.find(self, i)))
+        self.h.buffer((0..count).map(|i| number(seen.find(self, i))))
     }
 }
 
@@ -130,8 +132,8 @@ impl<'a> Keyed<'a> {
 struct Seen<'a> {
     source: &'a Keyed<'a>,
     hashed: HashTable<(u64, usize)>,
-    /// For keys that lie close together, the least, and from it on a position or `usize::MAX` for each.
-    dense: (u64, Vec<usize>),
+    /// For keys that lie close together, the least, and from it on a position or `u32::MAX` for each.
+    dense: (u64, Vec<u32>),
 }
 
 #[inline(always)]
@@ -141,17 +143,25 @@ fn hash(key: u64) -> u64 {
 
 impl<'a> Seen<'a> {
     fn new(source: &'a Keyed) -> Self {
+        Self::expecting(source, source.keys.len().min(EXPECTED_DISTINCT))
+    }
+
+    fn expecting(source: &'a Keyed, distinct: usize) -> Self {
         let (count, integers) = (source.keys.len(), matches!(source.vector.ty(), Type::Logical | Type::Integer));
         let ends = |(least, most): (i32, i32), &x: &i32| (least.min(x), most.max(x));
         let (least, most) =
             if integers { source.vector.ints().iter().fold((i32::MAX, i32::MIN), ends) } else { (0, -1) };
-        match usize::try_from(i64::from(most) - i64::from(least)).ok().filter(|&span| span < 2 * count) {
+        match usize::try_from(i64::from(most) - i64::from(least))
+            .ok()
+            .filter(|&span| span < 2 * count && count < u32::MAX as usize)
+        {
             Some(span) => {
-                let positions = source.h.buffer(std::iter::repeat_n(usize::MAX, span + 1));
+                let positions = source.h.buffer(std::iter::repeat_n(u32::MAX, span + 1));
                 Self { source, hashed: HashTable::new(), dense: (least as u64, positions) }
             }
             None => {
-                Self { source, hashed: HashTable::with_capacity(count.min(EXPECTED_DISTINCT)), dense: (0, Vec::new()) }
+                source.h.afford(distinct * 40).unwrap_or_else(|error| error.raise());
+                Self { source, hashed: HashTable::with_capacity(distinct), dense: (0, Vec::new()) }
             }
         }
     }
@@ -161,7 +171,7 @@ impl<'a> Seen<'a> {
     fn find(&self, other: &Keyed, i: usize) -> Option<usize> {
         let (key, (least, positions)) = (other.keys[i], &self.dense);
         if !positions.is_empty() {
-            return positions.get(key.wrapping_sub(*least) as usize).copied().filter(|&j| j != usize::MAX);
+            return positions.get(key.wrapping_sub(*least) as usize).filter(|&&j| j != u32::MAX).map(|&j| j as usize);
         }
         let is_same = |&(known, j): &(u64, usize)| {
             known == key && (other.are_keys_exact || other.same_elements(i, self.source, j))
@@ -175,7 +185,7 @@ impl<'a> Seen<'a> {
         self.find(self.source, i).unwrap_or_else(|| {
             let key = self.source.keys[i];
             match self.dense.1.get_mut(key.wrapping_sub(self.dense.0) as usize) {
-                Some(position) => *position = i,
+                Some(position) => *position = i as u32,
                 None => self.add_hashed(key, i),
             }
             i
@@ -274,19 +284,19 @@ pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparabl
     }
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);
-    let mut found = x.find_in(&Keyed::new(&rt.heap, as_type(&rt.heap, table, ty)?));
+    let mut found = x.find_in(&Keyed::new(&rt.heap, as_type(&rt.heap, table, ty)?), absent);
     if let Some(excluded) = excluded(&rt.heap, &x, for_matching(rt, incomparables, table, env)?)? {
-        found.iter_mut().zip(excluded).for_each(|(found, excluded)| *found = found.filter(|_| excluded.is_none()));
+        found.iter_mut().zip(excluded).filter(|(_, excluded)| *excluded > 0).for_each(|(found, _)| *found = absent);
     }
-    Ok(rt.heap.ints(found.into_iter().map(|at| at.map_or(absent, |at| at as i32 + 1))))
+    Ok(rt.heap.copy_vector(Type::Integer, &found))
 }
 
-/// Where each element is among `incomparables`, unless that is empty or `FALSE`.
-fn excluded(h: &Heap, x: &Keyed, incomparables: Sexp) -> Result<Option<Vec<Option<usize>>>> {
+/// Where each element is among `incomparables`, or 0, unless that is empty or `FALSE`.
+fn excluded(h: &Heap, x: &Keyed, incomparables: Sexp) -> Result<Option<Vec<i32>>> {
     if incomparables.is_empty() || (incomparables.ty() == Type::Logical && incomparables.ints() == [0]) {
         return Ok(None);
     }
-    Ok(Some(x.find_in(&Keyed::new(h, h.coerce(incomparables, x.vector.ty())?))))
+    Ok(Some(x.find_in(&Keyed::new(h, h.coerce(incomparables, x.vector.ty())?), 0)))
 }
 
 /// Whether each element equals an earlier one, or with `from_last` a later one.
@@ -301,7 +311,7 @@ pub fn repeats(h: &Heap, x: Sexp, incomparables: Sexp, from_last: bool, caller: 
     let excluded = excluded(h, &keyed, incomparables)?;
     for step in 0..repeated.len() {
         let i = if from_last { repeated.len() - 1 - step } else { step };
-        repeated[i] = seen.first_like(i) != i && excluded.as_ref().is_none_or(|excluded| excluded[i].is_none());
+        repeated[i] = seen.first_like(i) != i && excluded.as_ref().is_none_or(|excluded| excluded[i] == 0);
     }
     Ok(repeated)
 }

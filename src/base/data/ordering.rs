@@ -6,6 +6,7 @@ use crate::object;
 
 pub const TABLE: &[Builtin] = &[
     pure_primitive(".order", "keys, na.last, decreasing, radix", order),
+    pure_primitive(".is_ascending", "x", |h, args| Ok(h.logical(is_ascending(args.first()?)))),
     primitive(".collate_by_bytes", "on = NULL", |rt, args| {
         let before = rt.heap.collates_by_bytes.get();
         rt.heap.collates_by_bytes.set(args.flag("on").unwrap_or(before));
@@ -24,6 +25,22 @@ pub const TABLE: &[Builtin] = &[
     }),
     pure_primitive(".find_interval", "x, vec, rightmost.closed, all.inside, left.open", find_interval),
 ];
+
+/// Whether it is a vector of numbers with no attributes, which sorting would leave as it is.
+fn is_ascending(x: Sexp) -> bool {
+    match x.ty() {
+        _ if x.has_attributes() => false,
+        Type::Integer if let Some(sequence) = x.as_sequence() => sequence.step > 0,
+        Type::Integer => x.ints().is_sorted() && x.ints().first() != Some(&NA_INTEGER),
+        Type::Real => x.reals().is_sorted() && !x.reals().first().is_some_and(|first| first.is_nan()),
+        _ => false,
+    }
+}
+
+/// A key with its first bytes as a number before it, which decides most comparisons without reading the rest.
+fn with_prefix(key: Vec<u8>) -> (u128, Vec<u8>) {
+    (u128::from_be_bytes(std::array::from_fn(|at| key.get(at).copied().unwrap_or(0))), key)
+}
 
 /// The place of a missing element in [`ranks`].
 const MISSING: u64 = u64::MAX;
@@ -56,7 +73,9 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
             let mut places = h.buffer(x.elts().into_iter().map(&mut number));
             let ranks = ranks_by(
                 h,
-                distinct.iter().map(|&string| (!string.is_na_string()).then(|| object::collation_key(h, string))),
+                distinct
+                    .iter()
+                    .map(|&string| (!string.is_na_string()).then(|| with_prefix(object::collation_key(h, string)))),
             );
             places.iter_mut().for_each(|place| *place = ranks[*place as usize]);
             places
@@ -119,7 +138,7 @@ fn by_place(h: &Heap, placed: impl ExactSizeIterator<Item = (u64, usize)> + Clon
         let mut pairs = h.scratch(length)?;
         pairs.extend(placed);
         h.afford(length * size_of::<(u64, usize)>())?;
-        pairs.sort_by_key(|pair| pair.0);
+        sort::by_radix(&mut pairs);
         return Ok(h.buffer(pairs.iter().map(|pair| pair.1)));
     }
     let (mut starts, mut total) = (h.scratch_of(0, last as usize + 1)?, 0);
@@ -169,7 +188,7 @@ fn order(h: &Heap, args: &Args) -> Result<Sexp> {
     let decreasing: Vec<bool> = decreasing.iter().map(|&flag| flag != 0).collect();
     let missing_last = Some(h.as_logical(missing_last)).filter(|&flag| flag != NA_INTEGER).map(|flag| flag != 0);
     if let [key] = *keys.elts()
-        && key.ty() == Type::Integer
+        && matches!(key.ty(), Type::Integer | Type::Logical)
         && let Some(order) = counted_order(h, key, decreasing[0])?
     {
         return Ok(order);

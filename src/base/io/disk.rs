@@ -95,10 +95,11 @@ impl Device for Disk {
     }
 
     fn close(&mut self) -> io::Result<Option<i32>> {
-        if let Access::Compressing { packer, .. } = std::mem::replace(&mut self.access, Access::Closed) {
-            packer.end()?;
+        match std::mem::replace(&mut self.access, Access::Closed) {
+            Access::Compressing { packer, .. } => packer.end().and(Ok(None)),
+            Access::Plain { .. } => Ok(Some(0)),
+            Access::Closed | Access::Decompressing { .. } => Ok(None),
         }
-        Ok(None)
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

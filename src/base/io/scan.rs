@@ -6,7 +6,7 @@ use super::connection::{BYTE_ORDER_MARK, Connection};
 use super::table::with_open;
 use crate::base::prelude::*;
 use crate::base::text::encodings::mark_named;
-use crate::heap::Encoding;
+use crate::heap::{Encoding, NA_REAL};
 use crate::object::{Atom, Losses};
 
 pub const TABLE: &[Builtin] = &[function(
@@ -26,8 +26,10 @@ struct Dialect {
     skip_nul: bool,
 }
 
+type FieldText = smallvec::SmallVec<[u8; 32]>;
+
 struct Field {
-    text: Vec<u8>,
+    text: FieldText,
     /// The part of the text from the first quote to the last, which keeps its blanks.
     quoted: Option<std::ops::Range<usize>>,
 }
@@ -81,7 +83,7 @@ impl Dialect {
         if self.next_line(source, &mut line)?.is_none() {
             return Ok(None);
         }
-        let blank = || Field { text: Vec::new(), quoted: None };
+        let blank = || Field { text: FieldText::new(), quoted: None };
         while let Some(&byte) = line.get(at).filter(|&&byte| Some(byte) != self.comment) {
             at += 1;
             let mut ends_field = false;
@@ -118,7 +120,7 @@ impl Dialect {
         quote: u8,
         line: &mut Vec<u8>,
         at: &mut usize,
-        text: &mut Vec<u8>,
+        text: &mut FieldText,
     ) -> Result<()> {
         let escape = if self.separator.is_some() { quote } else { b'\\' };
         loop {
@@ -139,6 +141,13 @@ impl Dialect {
     }
 }
 
+/// A field that is known to convert to its type. Doubles are kept as numbers, and the rest as their `CHARSXP`.
+#[derive(Clone, Copy)]
+enum Item {
+    Text(Sexp),
+    Real(f64),
+}
+
 struct Reading<'a> {
     h: &'a Heap,
     missing: &'a [Sexp],
@@ -147,18 +156,17 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    /// The `CHARSXP` for a field, once it is known to convert to `ty`.
-    fn value(&self, field: &Field, ty: Type, strip: bool) -> Result<Sexp> {
+    fn value(&self, field: &Field, ty: Type, strip: bool) -> Result<Item> {
         let is_text = matches!(ty, Type::String | Type::Nil);
-        let mut text = if strip || !is_text { field.stripped() } else { &field.text };
+        let mut text = if strip || !is_text { field.stripped() } else { &field.text[..] };
         if let Some(end) = memchr::memchr(0, text) {
             self.h.warn("embedded nul(s) found in input");
             text = &text[..end];
         }
         if self.missing.iter().any(|word| word.bytes() == text) || !is_text && text.is_empty() {
-            return Ok(self.h.na_string);
+            return Ok(Item::Text(self.h.na_string));
         } else if is_text {
-            return Ok(self.h.encoded_chars(text, self.encoding));
+            return Ok(Item::Text(self.h.encoded_chars(text, self.encoding)));
         }
         let plain = text.iter().map(|&byte| match byte {
             _ if byte == self.decimal_mark => b'.',
@@ -166,8 +174,11 @@ impl Reading<'_> {
             b'.' => b'?',
             _ => byte,
         });
-        let plain: Vec<u8> =
+        let plain: FieldText =
             if ty == Type::Raw { b"0x".iter().copied().chain(plain).collect() } else { plain.collect() };
+        if let Some(number) = (ty == Type::Real).then(|| crate::object::number::parse_real(&plain)).flatten() {
+            return Ok(Item::Real(number));
+        }
         let (chars, losses) = (self.h.encoded_chars(&plain, self.encoding), &mut Losses::default());
         let (fits, expected) = match ty {
             Type::Logical => (Atom::String(chars).logical() != NA_INTEGER, "a logical"),
@@ -177,7 +188,11 @@ impl Reading<'_> {
                 (crate::object::number::parse_real(&plain).is_some(), if ty == Type::Raw { "a raw" } else { "a real" })
             }
         };
-        if fits { Ok(chars) } else { bail!("scan() expected '{expected}', got '{}'", String::from_utf8_lossy(text)) }
+        if fits {
+            Ok(Item::Text(chars))
+        } else {
+            bail!("scan() expected '{expected}', got '{}'", String::from_utf8_lossy(text))
+        }
     }
 }
 
@@ -217,7 +232,7 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (fill, flush, keeps_blank) = (args.flag("fill")?, args.flag("flush")?, !args.flag("blank.lines.skip")?);
     let padding = |index: usize| {
         let is_blank = types[index % types.len()] == Type::String && !missing.contains(&rt.heap.blank_string);
-        if is_blank { rt.heap.blank_string } else { rt.heap.na_string }
+        Item::Text(if is_blank { rt.heap.blank_string } else { rt.heap.na_string })
     };
     let mut values = Vec::new();
     with_open(rt, args.first()?, "r", |source| {
@@ -233,7 +248,7 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
                 break;
             };
             if fields.is_empty() && keeps_blank {
-                fields.push(Field { text: Vec::new(), quoted: None });
+                fields.push(Field { text: FieldText::new(), quoted: None });
             }
             let room = if flush { types.len() - values.len() % types.len() } else { wanted };
             for field in fields.iter().take(room) {
@@ -252,9 +267,16 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         rt.heap.warn("number of items read is not a multiple of the number of columns");
         values.extend((values.len()..values.len().next_multiple_of(types.len())).map(padding));
     }
-    let column = |(index, &ty): (usize, &Type)| match ty {
-        Type::Nil => Sexp::NIL,
-        _ => rt.heap.convert_atoms(rt.heap.strings_of(values.iter().skip(index).step_by(types.len()).copied()), ty),
+    let column = |(index, &ty): (usize, &Type)| {
+        let items = values.iter().skip(index).step_by(types.len());
+        let text = |item: &Item| if let Item::Text(text) = *item { text } else { rt.heap.na_string };
+        match ty {
+            Type::Nil => Sexp::NIL,
+            Type::Real => {
+                rt.heap.reals(items.map(|item| if let Item::Real(number) = *item { number } else { NA_REAL }))
+            }
+            _ => rt.heap.convert_atoms(rt.heap.strings_of(items.map(text)), ty),
+        }
     };
     let columns = rt.heap.list(types.iter().enumerate().map(column));
     Ok(if what.ty() == Type::List { rt.heap.store_attr(columns, Known::Names, what.names()) } else { columns.elt(0) })

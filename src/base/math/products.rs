@@ -102,7 +102,7 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let result = rt.heap.matrix(ty, left.rows, right.columns);
     let converted = [left, right].map(|factor| Factor { value: atoms_as(&rt.heap, factor.value, ty), ..factor });
     // BLAS may skip a zero, and so lose the NaN that it should meet.
-    let is_finite = |factor: &Factor| factor.value.reals().iter().all(|x| x.is_finite());
+    let is_finite = |factor: &Factor| factor.value.reals().iter().fold(true, |all, x| all & (x.abs() < f64::INFINITY));
     if ty == Type::Complex {
         by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
     } else if result.len() * left.columns >= SMALL && converted.iter().all(is_finite) && blas(rt).is_ok() {

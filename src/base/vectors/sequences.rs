@@ -239,6 +239,19 @@ fn like_factor(h: &Heap, x: Sexp, result: Sexp) -> Sexp {
     result
 }
 
+fn each_repeated(h: &Heap, x: Sexp, each: usize) -> Result<Sexp> {
+    fn numbers<T: crate::heap::Number>(h: &Heap, x: Sexp, each: usize) -> Sexp {
+        let result = h.unfilled_vector(x.ty(), x.len().saturating_mul(each));
+        result.slice_mut::<T>().chunks_mut(each.max(1)).zip(x.slice::<T>()).for_each(|(run, value)| run.fill(value));
+        result
+    }
+    match x.ty() {
+        Type::Real => Ok(numbers::<f64>(h, x, each)),
+        Type::Integer | Type::Logical => Ok(numbers::<i32>(h, x, each)),
+        _ => repeated(h, x, h.reals(std::iter::repeat_n(each as f64, x.len())), "argument"),
+    }
+}
+
 fn rep(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, times, length, each] = args.take()?;
     let count =
@@ -248,8 +261,10 @@ fn rep(h: &Heap, args: &Args) -> Result<Sexp> {
         return Ok(x);
     }
     let expand = |x: Sexp| {
-        let x =
-            if each == 1 { x } else { repeated(h, x, h.reals(std::iter::repeat_n(each as f64, x.len())), "argument")? };
+        let x = if each == 1 { x } else { each_repeated(h, x, each)? };
+        if each != 1 && length.is_none() && !args.supplied("times") {
+            return Ok(x);
+        }
         length.map_or_else(|| repeated(h, x, times, "argument"), |length| Ok(h.recycled(x, length)))
     };
     let names = x.names().non_nil().map(expand).transpose()?;

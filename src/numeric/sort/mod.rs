@@ -120,3 +120,38 @@ pub fn partial_sort<T: Copy>(values: &mut [T], target: usize, order: impl Fn(T, 
         }
     }
 }
+
+/// Sorts pairs by their first part and keeps ties in order, from the highest bits in which they differ down.
+pub fn by_radix(pairs: &mut [(u64, usize)]) {
+    sort_by_top_bits(pairs, &mut vec![(0, 0); pairs.len()]);
+}
+
+fn sort_by_top_bits(pairs: &mut [(u64, usize)], spare: &mut [(u64, usize)]) {
+    const FEWEST: usize = 48;
+    const MOST_BITS: u32 = 11;
+    if pairs.len() < FEWEST {
+        return pairs.sort_by_key(|pair| pair.0);
+    }
+    let (least, most) = pairs.iter().fold((u64::MAX, 0), |(least, most), pair| (pair.0.min(least), pair.0.max(most)));
+    let Some(highest_bit) = (most - least).checked_ilog2() else { return };
+    let bits = (pairs.len().ilog2() - 1).min(MOST_BITS);
+    let shift = (highest_bit + 1).saturating_sub(bits);
+    let bucket = |pair: &(u64, usize)| ((pair.0 - least) >> shift) as usize;
+    let (mut ends, mut total) = (vec![0; 1 << bits], 0);
+    pairs.iter().for_each(|pair| ends[bucket(pair)] += 1);
+    for end in &mut ends {
+        (*end, total) = (total, total + *end);
+    }
+    for pair in &*pairs {
+        spare[ends[bucket(pair)]] = *pair;
+        ends[bucket(pair)] += 1;
+    }
+    pairs.copy_from_slice(spare);
+    let mut start = 0;
+    for end in ends {
+        if shift > 0 && end - start > 1 {
+            sort_by_top_bits(&mut pairs[start..end], &mut spare[start..end]);
+        }
+        start = end;
+    }
+}

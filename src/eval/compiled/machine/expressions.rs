@@ -287,7 +287,8 @@ impl Planner<'_> {
         Some(after(values, body))
     }
 
-    /// Code whose value an inlined closure gives. Only here may it set its own variables, since nothing reads them after.
+    /// Code whose value an inlined closure gives. Only here may it set its own variables, since nothing reads them
+    /// after.
     fn body_of(&mut self, mut site: Site, ir: &Ir) -> Option<Expression> {
         match ir {
             Ir::Later(later) => {

@@ -1,8 +1,8 @@
 //! The back end that turns a hot loop, with the loops inside it, into machine code.
 //!
 //! The code works on unboxed numbers and on the elements of vectors. Each statement decides before it has any effect.
-//! One that meets anything else, such as an overflow or a call that is not inlined, is run by its nodes, and the machine
-//! code goes on after it.
+//! One that meets anything else, such as an overflow or a call that is not inlined, is run by its nodes, and the
+//! machine code goes on after it.
 
 mod activation;
 mod emit;
