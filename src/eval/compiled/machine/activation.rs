@@ -22,14 +22,20 @@ const FUEL: i64 = 1 << 16;
 /// Entering and leaving cost about as much as this many statements save.
 const COST_OF_ENTRY: i64 = 6;
 
+/// A variable that has been looked up since R code last ran.
+struct Loaded {
+    variable: usize,
+    /// That of a number.
+    binding: Option<Binding>,
+}
+
 pub struct Activation<'a> {
     rt: &'a Runtime,
     env: Env,
     program: &'a Program,
     layout: &'a Rc<Layout>,
     words: SmallVec<[Cell<u64>; 64]>,
-    /// The variables that have been looked up since R code last ran, with the binding of each number.
-    loaded: RefCell<SmallVec<[(usize, Option<Binding>); 16]>>,
+    loaded: RefCell<SmallVec<[Loaded; 16]>>,
     /// The sequence of each `for`.
     sequences: Sexp,
     scope: Scope,
@@ -106,9 +112,9 @@ impl<'a> Activation<'a> {
     fn attend(&self, step: &Step) -> Result<Reply> {
         let mut has_loaded = false;
         for &variable in &step.variables {
-            if self.loaded.borrow().iter().all(|loaded| loaded.0 != variable) {
+            if self.loaded.borrow().iter().all(|loaded| loaded.variable != variable) {
                 let binding = self.load(variable);
-                self.loaded.borrow_mut().push((variable, binding));
+                self.loaded.borrow_mut().push(Loaded { variable, binding });
                 has_loaded = true;
             }
         }
@@ -209,7 +215,7 @@ impl<'a> Activation<'a> {
 
     /// Gives the bindings their new values, and forgets every variable, since R code may change any.
     fn put_back(&self) {
-        for (variable, binding) in self.loaded.borrow_mut().drain(..) {
+        for Loaded { variable, binding } in self.loaded.borrow_mut().drain(..) {
             let words = self.variable_words(variable);
             let state = words[word::STATE].get();
             if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {

@@ -16,6 +16,8 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
+const STACK_TO_COMPILE: usize = 1 << 20;
+
 /// Where `break` and `next` go.
 #[derive(Clone, Copy)]
 struct Exits {
@@ -81,10 +83,11 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
 
-    let compiled = context.compile(&*isa, &mut ControlPlane::default()).map_err(|error| {
-        debug_assert!(false, "{:?}", error.inner);
-        "Cranelift refused it"
-    })?;
+    // R code may have used nearly all of the stack.
+    let generate = || context.compile(&*isa, &mut ControlPlane::default()).map(drop).map_err(|error| error.inner);
+    let generated = stacker::maybe_grow(STACK_TO_COMPILE, 2 * STACK_TO_COMPILE, generate);
+    debug_assert!(generated.is_ok(), "{generated:?}");
+    let compiled = context.compiled_code().filter(|_| generated.is_ok()).ok_or("Cranelift refused it")?;
     if !compiled.buffer.relocs().is_empty() {
         return Err("this processor lacks an instruction that it needs");
     }
