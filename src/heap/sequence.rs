@@ -40,6 +40,12 @@ impl Sexp {
     pub fn as_sequence(self) -> Option<Sequence> {
         (self.flag(Flag::ALTREP) && is_sequence(self) && altrep::data2(self).is_nil()).then(|| ends(self))
     }
+
+    /// The ordinary vector that has the numbers of a compact sequence, once it has been written out.
+    #[inline]
+    pub fn written_sequence(self) -> Option<Sexp> {
+        (self.flag(Flag::ALTREP) && is_sequence(self)).then(|| altrep::data2(self))?.non_nil()
+    }
 }
 
 /// Whether an ALTREP object is of one of these classes, whose methods may be called with no guard.

@@ -94,6 +94,13 @@ show(function() {
     for (value in rep(x, many)) x[value] <- x[value] + value
     x
 })
+show(function() {
+    up <- 1:70
+    down <- as.double(70:1)
+    total <- 0
+    for (i in seq_along(up)) for (j in up) total <- total + up[[i]] * down[j]
+    c(total, up[3], down[[70]], up[71])
+})
 
 # Fields of lists and environments.
 show(function() {

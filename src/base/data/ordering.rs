@@ -37,9 +37,15 @@ fn is_ascending(x: Sexp) -> bool {
     }
 }
 
-/// A key with its first bytes as a number before it, which decides most comparisons without reading the rest.
-fn with_prefix(key: Vec<u8>) -> (u128, Vec<u8>) {
-    (u128::from_be_bytes(std::array::from_fn(|at| key.get(at).copied().unwrap_or(0))), key)
+/// A string's sort key: its first bytes as a number, which decides most comparisons, and then the rest.
+fn sort_key(h: &Heap, string: Sexp) -> (u128, Vec<u8>) {
+    let split = |key: &[u8]| {
+        let (mut first, (start, rest)) = ([0; 16], key.split_at(key.len().min(16)));
+        first[..start.len()].copy_from_slice(start);
+        (u128::from_be_bytes(first), rest.to_vec())
+    };
+    let is_own_key = h.collates_by_bytes.get() && string.is_ascii();
+    if is_own_key { split(&string.bytes()) } else { split(&object::collation_key(h, string)) }
 }
 
 /// The place of a missing element in [`ranks`].
@@ -71,12 +77,8 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
                 })
             };
             let mut places = h.buffer(x.elts().into_iter().map(&mut number));
-            let ranks = ranks_by(
-                h,
-                distinct
-                    .iter()
-                    .map(|&string| (!string.is_na_string()).then(|| with_prefix(object::collation_key(h, string)))),
-            );
+            let ranks =
+                ranks_by(h, distinct.iter().map(|&string| (!string.is_na_string()).then(|| sort_key(h, string))));
             places.iter_mut().for_each(|place| *place = ranks[*place as usize]);
             places
         }

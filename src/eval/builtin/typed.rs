@@ -150,7 +150,8 @@ impl Op {
     #[inline(always)]
     pub fn on_two(self, x: Value, y: Value) -> Option<Value> {
         if let Self::Subset | Self::Element = self {
-            return self.read(x.object()?, position(x.object()?, &[y])?);
+            let x = x.object()?;
+            return if x.flag(Flag::ALTREP) { element_of_sequence(x, y) } else { self.read(x, position(x, &[y])?) };
         }
         if let (Self::Member, Value::Object(list), Value::Object(name)) = (self, x, y) {
             return field_position(list, name).map(|position| Value::Object(list.elt(position)));
@@ -257,6 +258,18 @@ fn arithmetic(op: Arithmetic, x: Value, y: Value) -> Option<Value> {
     }
     let (a, b) = (x.real()?, y.real()?);
     (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::Real(op.on_reals(a, b)))
+}
+
+/// An element of a vector such as `1:n`.
+#[inline(never)]
+fn element_of_sequence(x: Sexp, subscript: Value) -> Option<Value> {
+    (!x.has_attributes()).then_some(())?;
+    let Some(sequence) = x.as_sequence() else {
+        let numbers = x.written_sequence()?;
+        return Op::Element.read(numbers, position(numbers, &[subscript])?);
+    };
+    let number = sequence.at(subscript.position(sequence.length)?);
+    Some(if x.ty() == Type::Real { Value::Real(number as f64) } else { Value::Integer(number as i32) })
 }
 
 /// Where a list whose first attribute is its names has the field that a symbol in ASCII names.

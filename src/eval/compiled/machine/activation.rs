@@ -2,7 +2,6 @@
 
 use super::Progress;
 use super::executable::Executable;
-use super::planning::COST_OF_STEP;
 use super::program::{Job, Kind, Program, Reply, Root, Step, Variable, source, tag, word};
 use super::variables::{Finder, address_of, is_readable, unboxed};
 use crate::eval::builtin::typed::Value;
@@ -17,10 +16,12 @@ use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-/// How many statements run between safe points.
-const FUEL: i64 = 1 << 16;
-/// Entering and leaving cost about as much as this many statements save.
-const COST_OF_ENTRY: i64 = 6;
+/// How much weight runs between safe points.
+const FUEL: i64 = 1 << 17;
+/// What these cost, in the units of `Body::weight`: entering and leaving, a step of the nodes, and loading a variable.
+const COST_OF_ENTRY: i64 = 10;
+const COST_OF_STEP: i64 = 5;
+const COST_OF_LOAD: i64 = 4;
 
 /// A variable that has been looked up since R code last ran.
 struct Loaded {
@@ -39,7 +40,7 @@ pub struct Activation<'a> {
     /// The sequence of each `for`.
     sequences: Sexp,
     scope: Scope,
-    /// The statements that machine code has run, less the cost of the steps that it has not.
+    /// The weight that machine code has run, less the cost of all else.
     credit: Cell<i64>,
     error: Cell<Option<Error>>,
 }
@@ -115,6 +116,7 @@ impl<'a> Activation<'a> {
             if self.loaded.borrow().iter().all(|loaded| loaded.variable != variable) {
                 let binding = self.load(variable);
                 self.loaded.borrow_mut().push(Loaded { variable, binding });
+                self.credit.update(|credit| credit - COST_OF_LOAD);
                 has_loaded = true;
             }
         }

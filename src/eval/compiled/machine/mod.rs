@@ -29,8 +29,8 @@ const HOT_TURNS: u32 = 4000;
 const COOLING: u32 = 8;
 /// Entering the code costs more than fewer turns save.
 const FEWEST_TURNS: usize = 4;
-/// The statements that machine code may fall behind by before it is given up.
-const MOST_CREDIT: i64 = 4000;
+/// How far machine code may fall behind the nodes before it is given up, in the units of `Body::weight`.
+const MOST_CREDIT: i64 = 10_000;
 
 pub enum Progress {
     Finished,
@@ -88,7 +88,7 @@ impl HotLoop {
         let progress = activation.run(&compiled.code, sequence, index);
         self.credit.set(activation.credit().min(MOST_CREDIT));
         if self.credit.get() < 0 {
-            self.give_up(rt, LoopOutcome::Refused("its variables keep changing their types, or it runs too briefly"));
+            self.give_up(rt, LoopOutcome::Refused("it went back to the runtime so often that it gained nothing"));
         }
         progress
     }

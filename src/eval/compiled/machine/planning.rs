@@ -6,14 +6,14 @@ use super::variables::Finder;
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::lower::Lowering;
-use crate::eval::{LoopOutcome, Runtime};
+use crate::eval::{LoopOutcome, Policy, Runtime};
 use crate::heap::{Env, Sexp};
 use std::cell::OnceCell;
 
 /// Longer programs take too long to compile.
 const MOST_STEPS: usize = 400;
-/// A step that the nodes run costs about as much as this many of machine code save.
-pub const COST_OF_STEP: i64 = 2;
+/// What a step that the nodes run is likely to cost, with loading the variables again, in the units of `Body::weight`.
+const LIKELY_COST_OF_STEP: i64 = 10;
 
 pub struct Planner<'a> {
     pub rt: &'a Runtime,
@@ -31,7 +31,7 @@ pub struct Planner<'a> {
     depth: usize,
 }
 
-/// How many statements of one loop have machine code, and how many that run in every turn have none.
+/// The weight of one loop's machine code, and how many statements that run in every turn have none.
 #[derive(Default)]
 struct Tally {
     compiled: i64,
@@ -139,7 +139,7 @@ impl<'a> Planner<'a> {
     }
 
     fn count(&mut self, is_compiled: bool, source: Sexp, tally: &mut Tally, is_certain: bool) {
-        tally.compiled += i64::from(is_compiled);
+        tally.compiled += if is_compiled { 1 + self.used.len() as i64 } else { 0 };
         tally.left += i64::from(!is_compiled && is_certain);
         self.left_to_nodes.extend((!is_compiled).then_some(source));
     }
@@ -217,7 +217,8 @@ impl<'a> Planner<'a> {
         self.depth += 1;
         let statements = self.statements(ir, &mut tally, true);
         self.depth -= 1;
-        let is_worthwhile = tally.has_loop || tally.compiled > COST_OF_STEP * tally.left;
+        let is_forced = self.rt.compiled.policy.get() == Policy::Always && tally.compiled > 0;
+        let is_worthwhile = is_forced || tally.has_loop || tally.compiled > LIKELY_COST_OF_STEP * tally.left;
         is_worthwhile.then(|| Body { statements, weight: tally.compiled.max(1), pause: self.step(Job::Pause) })
     }
 }

@@ -30,7 +30,7 @@ pub mod tag {
 
 /// Positions among a running loop's words. Those of a variable are all zero until it has been loaded.
 pub mod word {
-    /// How many more statements may run before a safe point.
+    /// How much more weight may run before a safe point.
     pub const FUEL: usize = 0;
     /// Set when the outermost loop is to hand its next turn back.
     pub const STOP: usize = 1;
@@ -174,7 +174,7 @@ pub struct Test {
 
 pub struct Body {
     pub statements: Vec<Statement>,
-    /// How many statements of machine code it has of its own.
+    /// About how much time its own machine code saves in a turn: one for each statement, and each variable in that.
     pub weight: i64,
     /// The step that is a safe point.
     pub pause: usize,

@@ -118,7 +118,7 @@ pub fn unboxed(x: Sexp) -> Option<f64> {
 
 /// Whether a vector has no class, and elements that can simply be read from memory.
 pub fn is_readable(x: Sexp) -> bool {
-    let is_sequence = || x.as_sequence().is_some() && x.len() <= LONGEST_SEQUENCE;
+    let is_sequence = || x.written_sequence().is_some() || (x.as_sequence().is_some() && x.len() <= LONGEST_SEQUENCE);
     x.ty().is_vector() && !x.is_object() && (!x.flag(Flag::ALTREP) || is_sequence())
 }
 
