@@ -23,6 +23,8 @@ pub(super) struct Limit {
     tolerated: Cell<usize>,
     is_overdrawn: Cell<bool>,
     is_exceeded: Cell<bool>,
+    /// How many small allocations have been refused.
+    refusals: Cell<usize>,
 }
 
 impl Default for Limit {
@@ -34,6 +36,7 @@ impl Default for Limit {
             tolerated: Cell::new(usize::MAX),
             is_overdrawn: Cell::new(false),
             is_exceeded: Cell::new(false),
+            refusals: Cell::new(0),
         }
     }
 }
@@ -88,7 +91,14 @@ impl Heap {
         if !fits || (total > most && bytes >= GRACE) {
             self.pace.ask_for_full_collection();
         }
+        limit.refusals.update(|count| count + usize::from(!fits && bytes < GRACE));
         fits
+    }
+
+    /// Goes up when memory has run out. Whoever sees that must report it, since the room for doing so is given once.
+    #[inline(always)]
+    pub fn times_full(&self) -> usize {
+        self.limit.refusals.get()
     }
 
     /// Accounts for an allocation, or refuses it.

@@ -58,13 +58,17 @@ impl Placement {
         let values = &mut [Sexp::NIL; MOST_VALUES][..arguments.len()];
         // A variable of an inlined closure may be all that holds one.
         values.iter_mut().zip(arguments).for_each(|(value, argument)| *value = argument.boxed(h).retain());
+        let times_full = h.times_full();
         let result = self.with_args(h, values, call, h.empty_env, |args| contain(|| body(h, args)));
         values.iter().copied().for_each(Sexp::release);
-        if h.is_unsettled() {
-            // The ordinary call will give them again.
-            h.take_warnings();
-            return None;
+        match result {
+            Err(error) if h.times_full() != times_full => error.raise(),
+            _ if h.is_unsettled() => {
+                // The ordinary call will give them again.
+                h.take_warnings();
+                None
+            }
+            _ => result.ok(),
         }
-        result.ok()
     }
 }
