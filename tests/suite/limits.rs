@@ -112,7 +112,9 @@ fn a_deadline_ends_a_command_and_what_that_started() -> Result<(), Error> {
 #[test]
 fn memory_that_the_system_refuses_is_an_error() {
     for code in ["x <- NULL; repeat x <- list(x, 1)", "x <- format(\"a\", width = 2e8)", "x <- paste(1:1e8)"] {
-        let script = format!("ulimit -v 400000; rsub eval 'cat(tryCatch({{ {code} }}, error = conditionMessage))'");
+        // The verifier's own tables are not counted.
+        let limits = "unset RSUB_VERIFY_HEAP; ulimit -v 400000";
+        let script = format!("{limits}; rsub eval 'cat(tryCatch({{ {code} }}, error = conditionMessage))'");
         assert_has(&Scratch::new().shell(&script), "cannot allocate");
     }
 }
