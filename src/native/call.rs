@@ -136,8 +136,10 @@ fn call_with_list(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
     }
     let args = [call.call, rt.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from);
     Calls::of(rt).private.take_visibility();
+    rt.visible.set(true);
     let value = call_for_object(rt, call, &args)?;
-    rt.visible.set(Calls::of(rt).private.take_visibility());
+    // The routine may clear `R_Visible` itself, or end by evaluating something invisible.
+    rt.visible.set(Calls::of(rt).private.take_visibility() && rt.visible.get());
     Ok(value)
 }
 

@@ -149,3 +149,14 @@ fn nothing_is_found_in_the_result_of_a_failed_lookup() {
         "SEXP f(void) { return ScalarLogical(findVarInFrame(R_UnboundValue, R_DimSymbol) == R_UnboundValue); }";
     assert_eq!(scratch.build("p.c", source).ok(&["call", "p.so", "f"]), "[1] TRUE\n");
 }
+
+#[test]
+fn an_external2_routine_is_as_visible_as_what_it_evaluated_last() {
+    let scratch = Scratch::new();
+    let source = "#include <Rinternals.h>
+        SEXP run(SEXP call, SEXP op, SEXP args, SEXP env) { return Rf_eval(CADR(args), env); }";
+    scratch.write("run.c", source).ok(&["shlib", "run.c"]);
+    let code = "dyn.load('run.so'); seen <- function(code) withVisible(.External2('run', code))$visible
+        cat(seen(quote(invisible(1))), seen(quote(c(1))))";
+    assert_eq!(scratch.ok(&["eval", code]), "FALSE TRUE");
+}
