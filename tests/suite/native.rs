@@ -155,7 +155,7 @@ fn an_external2_routine_is_as_visible_as_what_it_evaluated_last() {
     let scratch = Scratch::new();
     let source = "#include <Rinternals.h>
         SEXP run(SEXP call, SEXP op, SEXP args, SEXP env) { return Rf_eval(CADR(args), env); }";
-    scratch.write("run.c", source).ok(&["shlib", "run.c"]);
+    scratch.write("run.c", source).ok(&["shlib", "-o", "run.so", "run.c"]);
     let code = "dyn.load('run.so'); seen <- function(code) withVisible(.External2('run', code))$visible
         cat(seen(quote(invisible(1))), seen(quote(c(1))))";
     assert_eq!(scratch.ok(&["eval", code]), "FALSE TRUE");
