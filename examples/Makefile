@@ -11,7 +11,8 @@ check: $(OUT)/variance $(OUT)/threads $(OUT)/names $(OUT)/fuzz
 	$(OUT)/threads | diff - threads.out
 	$(OUT)/names | diff - names.out
 	python3 host.py "$(BUILD)/librsub.so" | diff - variance.out
-	cargo run --quiet --release --package rsub --example host | diff - host.out
+	cargo build --quiet --release --example host
+	../target/release/examples/host | diff - host.out
 
 CLANG ?= clang
 fuzz:
