@@ -82,6 +82,11 @@ impl Budget {
         self.left(account, rarity) > 0
     }
 
+    /// Forgets what has been spent, except on probes of the whole heap.
+    pub fn renew(&self) {
+        self.spent[..Account::FullProbes as usize].iter().for_each(|spent| spent.set(0));
+    }
+
     pub fn charge(&self, account: Account, cost: u64) {
         self.spent[account as usize].update(|spent| spent + cost);
     }

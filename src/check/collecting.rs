@@ -23,15 +23,16 @@ enum Attention {
 }
 
 impl Checker {
-    /// Counts a visit to the place that the routine has reached. Walking the stack would cost as much as checking, so
-    /// a place is known by the depths of the C stack and of the protect stack, and by `what` is done there.
+    /// Counts a visit to the place that the routine has reached. A place is known by its call site, by the depths of
+    /// the C stack and of the protect stack, and by `what` is done there.
     #[inline(always)]
     fn attention(&self, what: usize) -> Attention {
         let mut running = self.running.borrow_mut();
         let Some(running) = running.last_mut().filter(|running| running.kinds.is_any()) else { return Attention::None };
         let protections = Heap::with_current(|h| h.map_or(0, Heap::protect_depth)).wrapping_sub(running.depth);
-        let place =
-            (running.address, running.stack.wrapping_sub(stack_position()), protections.min(TELLING_DEPTH), what);
+        let stack = stack_position()..running.stack;
+        let site = self.call_sites.of(running.address, what, stack.clone(), &running.code, &self.budget);
+        let place = (running.address, site, stack.len(), protections.min(TELLING_DEPTH), what);
         let rarity = self.budget.rarity(place);
         if rarity > Rarity::Common && self.budget.allows(Account::Exports, rarity) {
             running.aftermath = AFTERMATH;

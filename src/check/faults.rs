@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::contents::{is_canary, set_canary};
-use super::records::{Content, Death, Fault, HEADER, PAGE, Record};
+use super::records::{Allocator, Content, Death, Fault, HEADER, PAGE, Record};
 use super::settings::Kind;
 use super::sites::{Site, is_in_libc, is_own};
 use crate::heap::{Heap, Sexp, Type};
@@ -22,7 +22,9 @@ impl Record {
     pub fn describe(&self) -> String {
         match self.content {
             Content::Transient(bytes) => format!("an R_alloc block of {bytes} bytes"),
-            Content::Block(bytes) => format!("an R_Calloc block of {bytes} bytes"),
+            Content::Block(bytes, Allocator::R) => format!("an R_Calloc block of {bytes} bytes"),
+            Content::Block(bytes, Allocator::Malloc) => format!("a block of {bytes} bytes from malloc"),
+            Content::Block(bytes, Allocator::New) => format!("a block of {bytes} bytes from new"),
             Content::Object(Type::Char) => format!("a CHARSXP of {} bytes", self.object.len() - HEADER - 1),
             Content::Object(ty) if ty.has_data() => {
                 format!("a vector of type '{ty}' and length {}", (self.object.len() - HEADER) / ty.element_size())
@@ -34,8 +36,14 @@ impl Record {
     pub fn data_start(&self) -> usize {
         match self.content {
             Content::Object(ty) => self.object.start + if ty.has_data() { HEADER } else { FIELDS },
-            Content::Transient(bytes) | Content::Block(bytes) => self.object.end - bytes,
+            Content::Transient(bytes) | Content::Block(bytes, _) => self.object.end - bytes,
         }
+    }
+
+    /// The C library reads in aligned runs of this many bytes, so an access to an object may start outside it.
+    fn is_near(&self, address: usize) -> bool {
+        const RUN: usize = 128;
+        (self.object.start - RUN..self.object.end + RUN).contains(&address)
     }
 
     /// Whether package code that makes this access has gone before the data.
@@ -83,8 +91,16 @@ impl Checker {
 
     #[cold]
     fn judge(&self, fault: Fault, site: Site) {
-        let Some(record) = self.pages.find(fault.address) else {
-            let problem = "an object was used long after it was collected";
+        let record = self.pages.find(fault.address);
+        let is_wild = match &record {
+            Some(record) => record.died.is_some() && !record.is_near(fault.address),
+            None => !self.pages.may_have_held(fault.address),
+        };
+        if is_wild {
+            return self.report(Kind::OutOfBounds, "an access went far outside every live object", &[("at", site)]);
+        }
+        let Some(record) = record else {
+            let problem = "an object was used long after it was collected, or an index is far out of range";
             self.report(Kind::UnprotectedUse, problem, &[("used at", site)]);
             return self.findings.end_routine(format!("rsub: {problem}"));
         };
@@ -112,7 +128,7 @@ impl Checker {
         let what = record.describe();
         let (kind, problem, ending) = match record.content {
             Content::Transient(_) => (Kind::StalePointer, format!("{what} was used after its release"), "released at"),
-            Content::Block(_) => (Kind::StalePointer, format!("{what} was used after it was freed"), "freed at"),
+            Content::Block(..) => (Kind::StalePointer, format!("{what} was used after it was freed"), "freed at"),
             // A pointer outlives its owner for want of a PROTECT too, so that kind reports it when it is on alone.
             Content::Object(ty) if is_in_data && ty.has_data() => {
                 let kind = if self.wants(Kind::StalePointer) { Kind::StalePointer } else { Kind::UnprotectedUse };
@@ -177,7 +193,7 @@ impl Checker {
                 _ => (true, true),
             };
             let library = self.running.borrow().last().and_then(|running| self.library_of(running.address));
-            let is_short = record.pages.len() == PAGE && !matches!(record.content, Content::Block(_));
+            let is_short = record.pages.len() == PAGE && !matches!(record.content, Content::Block(..));
             let is_harmless = || is_short || library.is_some_and(|code| !code.transfers_memory());
             if is_array && self.settings.borrow().guards_front || is_numbers && is_harmless() {
                 self.watch.add(&record, true);

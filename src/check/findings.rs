@@ -128,7 +128,7 @@ impl Checker {
     /// Reports what can only be known at the end, and gives how many findings were printed in all.
     pub fn conclude(&self) -> usize {
         self.judge_faults();
-        self.report_leaks();
+        self.report_leaks(crate::os::stack_position());
         self.findings.count.get()
     }
 

@@ -160,7 +160,9 @@ pub fn all_were_written(x: Sexp) -> Result<Sexp> {
 /// Passes on a value that foreign code has looked up or evaluated.
 #[inline(always)]
 pub fn obtained(h: &Heap, x: Sexp) -> Sexp {
-    Checker::of(h).inspect(|checker| checker.note_obtained(x));
+    if let Some(checker) = Checker::of(h).filter(|checker| !checker.protects(h, x)) {
+        checker.note_obtained(x);
+    }
     x
 }
 
@@ -188,6 +190,21 @@ pub fn must_be_protected(h: &Heap, function: &str, arguments: &[Sexp]) -> Result
     let Some(checker) = Checker::of(h) else { return Ok(()) };
     arguments.iter().for_each(|&x| checker.check_argument(h, function, x));
     checker.verdict()
+}
+
+/// The same for code that is to be evaluated. GNU R allocates as it walks a call's arguments, and protects only a call
+/// of syntax such as `if`.
+#[inline(always)]
+pub fn call_must_be_protected(h: &Heap, function: &str, code: Sexp) -> Result<()> {
+    #[cold]
+    fn is_walked(h: &Heap, code: Sexp) -> bool {
+        if code.is_null_pointer() || code.ty() != Type::Language || code.cdr().is_nil() {
+            return false;
+        }
+        let in_base = (code.car().ty() == Type::Symbol).then(|| h.base_binding(code.car())).flatten();
+        in_base.map_or(code.car(), |binding| binding.stored()).ty() != Type::Special
+    }
+    if Checker::of(h).is_some() && is_walked(h, code) { must_be_protected(h, function, &[code]) } else { Ok(()) }
 }
 
 /// Runs the parser, whose constants may become a routine's arguments.

@@ -28,6 +28,8 @@ pub struct Library {
     transfers: OnceCell<bool>,
     /// Whether its calls of `free` and `realloc` come to the checker.
     pub is_redirected: OnceCell<bool>,
+    /// Whether its calls of `malloc` and `new` have been seen to.
+    pub is_adopted: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -64,8 +66,8 @@ impl Checker {
         known.iter().find(|library| library.loaded.segment.contains(&address)).cloned().or_else(|| {
             let loaded = Loaded::holding(address)?;
             let is_checked = self.settings.borrow().includes(loaded.file_name().trim_end_matches(".so"));
-            let (transfers, is_redirected) = Default::default();
-            Some(known.push_mut(Rc::new(Library { loaded, is_checked, transfers, is_redirected })).clone())
+            let (transfers, is_redirected, is_adopted) = Default::default();
+            Some(known.push_mut(Rc::new(Library { loaded, is_checked, transfers, is_redirected, is_adopted })).clone())
         })
     }
 

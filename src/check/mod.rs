@@ -1,17 +1,20 @@
 //! The checking mode, which finds memory bugs in package code. `docs/checking.md` describes what it reports.
 //!
-//! Objects and `R_Calloc` blocks get pages of their own (`pages`, `blocks`), which turn a stray access into a fault
+//! Objects and blocks get pages of their own (`pages`, `blocks`, `allocators`), which turn a stray access into a fault
 //! (`signals`, `faults`). While a routine runs (`routine`), an export that allocates buries what is unreachable
 //! (`collecting`), and some accesses are seen one by one (`watch`). The rest is noticed by checksums (`shared`) and by
-//! the API's own tests (`hooks`). Hot code is sampled (`budget`).
+//! the API's own tests (`hooks`). Hot code is sampled (`budget`, `call_sites`). `leaks` come last.
 
+mod allocators;
 mod blocks;
 mod budget;
+mod call_sites;
 mod collecting;
 mod contents;
 mod faults;
 mod findings;
 mod hooks;
+mod leaks;
 mod libraries;
 mod pages;
 mod placing;
@@ -45,7 +48,9 @@ pub struct Checker {
     watch: watch::Watch,
     budget: budget::Budget,
     libraries: libraries::Libraries,
-    orphans: blocks::Orphans,
+    allocators: allocators::Allocators,
+    call_sites: call_sites::CallSites,
+    orphans: leaks::Orphans,
     findings: findings::Findings,
     /// Where each shared object, by its address, was first written.
     writes: RefCell<HashMap<usize, Site>>,
@@ -101,6 +106,9 @@ impl Checker {
     pub fn log_to(&self, log: std::fs::File) {
         self.budget.first_allowance.set(budget::SUITE_ALLOWANCE);
         self.findings.log.replace(Some(log));
+        if let Some(addresses) = self.pages.addresses() {
+            self.findings.append(serde_json::json!({"pages": [addresses.start, addresses.end]}));
+        }
     }
 
     /// Lays objects out for valgrind or AddressSanitizer, at a level from 1 to 3.
@@ -118,7 +126,9 @@ impl Checker {
                 watch: watch::Watch::default(),
                 budget: budget::Budget::default(),
                 libraries: libraries::Libraries::default(),
-                orphans: blocks::Orphans::default(),
+                allocators: allocators::Allocators::default(),
+                call_sites: call_sites::CallSites::default(),
+                orphans: leaks::Orphans::default(),
                 findings: findings::Findings::default(),
                 writes: RefCell::default(),
                 new_strings: RefCell::default(),

@@ -1,6 +1,6 @@
 //! Objects that each end at an inaccessible page, and become inaccessible themselves when they die.
 
-use super::records::{Access, Content, Death, HEADER, PAGE, Record, set_access};
+use super::records::{Access, Allocator, Content, Death, HEADER, PAGE, Record, set_access};
 use super::signals::Arena;
 use super::sites::Site;
 use super::watch::Watch;
@@ -40,10 +40,12 @@ pub struct Pages {
     used: Cell<usize>,
     /// In the order of their addresses.
     live: RefCell<Vec<Entry>>,
-    /// The live `R_Calloc` blocks, by where their extents start.
+    /// The live blocks, by where their extents start.
     blocks: RefCell<BTreeMap<usize, Record>>,
     dead: RefCell<VecDeque<Entry>>,
     dead_bytes: Cell<usize>,
+    /// No record below this address has been kept for certain.
+    forgotten_end: Cell<usize>,
 }
 
 /// Maps inaccessible memory, over what is at `start` unless that is 0.
@@ -61,7 +63,7 @@ pub fn live_in_process() -> usize {
 }
 
 impl Record {
-    /// Only for a live one that is not an `R_Calloc` block.
+    /// Only for a live one that is not a block.
     fn as_object(&self) -> Sexp {
         // SAFETY: the record of a live object has its address.
         unsafe { Sexp::from_address(self.object.start) }
@@ -119,8 +121,15 @@ impl Pages {
     }
 
     /// Gives where the zeroed data starts.
-    pub fn place_block(&self, bytes: usize, lead: usize, layout: Layout, born: Site) -> Option<usize> {
-        let record = self.open(Content::Block(bytes), lead + bytes, lead, layout, born)?;
+    pub fn place_block(
+        &self,
+        bytes: usize,
+        allocator: Allocator,
+        lead: usize,
+        layout: Layout,
+        born: Site,
+    ) -> Option<usize> {
+        let record = self.open(Content::Block(bytes, allocator), lead + bytes, lead, layout, born)?;
         Some(self.blocks.borrow_mut().entry(record.extent.start).or_insert(record).data_start())
     }
 
@@ -151,6 +160,15 @@ impl Pages {
         let live = self.live.borrow().get(self.first_from(address)).and_then(|entry| holding(&entry.0));
         live.or_else(|| holding(self.blocks.borrow().range(..=address).next_back()?.1))
             .or_else(|| self.dead.borrow().iter().rev().find_map(|entry| holding(&entry.0)))
+    }
+
+    /// Whether an object that has no record any more may have been at `address`.
+    pub fn may_have_held(&self, address: usize) -> bool {
+        address < self.forgotten_end.get()
+    }
+
+    pub fn addresses(&self) -> Option<Range<usize>> {
+        self.arena.get().map(|arena| arena.0.clone())
     }
 
     /// The first that `is_wanted` among the newest `count` live objects from `address` on.
@@ -225,6 +243,7 @@ impl Pages {
             self.dead_bytes
                 .set(self.dead_bytes.get() - forgotten.iter().map(|entry| entry.0.pages.len()).sum::<usize>());
             forgotten.sort_unstable_by_key(|entry| entry.0.pages.start);
+            self.forgotten_end.update(|end| end.max(forgotten.last().map_or(0, |entry| entry.0.extent.end)));
             for run in forgotten.chunk_by(|before, after| before.0.extent.end == after.0.extent.start) {
                 reserve(run[0].0.extent.start, run[run.len() - 1].0.extent.end - run[0].0.extent.start);
             }

@@ -15,8 +15,15 @@ pub enum Content {
     Object(Type),
     /// An `R_alloc` block of this size, at the end of a raw vector.
     Transient(usize),
-    /// An `R_Calloc` block of this size.
-    Block(usize),
+    /// A block of this size, which its owner must free.
+    Block(usize, Allocator),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Allocator {
+    R,
+    Malloc,
+    New,
 }
 
 #[derive(Clone, Copy)]

@@ -25,6 +25,8 @@ pub struct Routine<'a> {
 pub(super) struct Running {
     pub name: String,
     pub address: usize,
+    /// The code of its library.
+    pub code: std::ops::Range<usize>,
     /// None for the routine of a package that is not checked.
     pub kinds: Kinds,
     /// Whether this call gets the checks that cost time in proportion to its arguments and its value.
@@ -63,12 +65,17 @@ impl Checker {
     /// Runs `body`, which calls `routine`. A finding becomes its error.
     pub fn around(&self, h: &Heap, routine: &Routine, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
         let (address, is_nested) = (routine.address, self.is_running());
-        let is_checked = self.library_of(address).is_none_or(|library| library.is_checked);
+        self.libraries.refresh();
+        let library = self.library_of(address).inspect(|library| self.allocators.prepare(library));
+        let is_checked = library.as_ref().is_none_or(|library| library.is_checked);
         if !is_checked && !is_nested {
             return body();
         }
         self.judge_faults();
         self.share_new_strings();
+        if !is_nested && self.settings.borrow().renews_allowance {
+            self.budget.renew();
+        }
         let kinds = if is_checked { self.settings.borrow().kinds_in(routine.name) } else { Kinds::default() };
         let rarity = self.budget.rarity(address);
         let is_rare = is_checked && rarity > Rarity::Common;
@@ -82,7 +89,9 @@ impl Checker {
             self.watch.paused(|| self.bury_unreachable(h, 0, is_rare));
         }
         let (name, stack, first_page) = (routine.name.to_owned(), stack_position(), self.pages.next_address());
-        let running = Running { name, address, kinds, is_sampled, depth, stack, first_page, ..Running::default() };
+        let code = library.map_or(0..0, |library| library.loaded.segment.clone());
+        let running =
+            Running { name, address, code, kinds, is_sampled, depth, stack, first_page, ..Running::default() };
         self.running.borrow_mut().push(running);
         if !is_nested && is_sampled && self.budget.allows(Account::Steps, rarity) {
             self.watch
@@ -93,10 +102,10 @@ impl Checker {
             Some(arena) => arena.watching(&self.watch, run),
             None => run(),
         };
-        match result {
-            Ok(value) => self.check_return(h, routine, value),
-            Err(_) => self.abandon_blocks(first_page),
+        if let Ok(value) = result {
+            self.check_return(h, routine, value);
         }
+        self.leave_blocks(first_page, result.is_err());
 
         let ended = self.running.borrow_mut().pop();
         ended.into_iter().for_each(|ended| ended.shared.release());

@@ -29,7 +29,7 @@ const KINDS: [(&str, &str); 10] = [
     ("shared-mutation", "Change a copy made with duplicate. If the change is meant, suppress the finding."),
     ("stale-pointer", "Keep the owner protected, or the block unreleased, for as long as the pointer is used."),
     ("uninitialised", "allocVector and R_alloc do not clear memory: store every element, or shorten the vector."),
-    ("leak", "Take the memory from R_alloc, or free it before the error or in the cleanup of R_UnwindProtect."),
+    ("leak", "Take the memory from R_alloc, or free it on every path: R_UnwindProtect cleans up after an error."),
     ("cxxr", "CXXR does not allow this; docs/porting.md gives the alternative."),
     ("crash", "Mend any other finding of the same test first, since it may be the cause."),
 ];
@@ -80,12 +80,14 @@ pub struct Settings {
     only: Vec<String>,
     /// Whether hot code too is checked every time.
     pub is_exhaustive: bool,
+    /// Whether each call of a routine is checked as closely as a program's first.
+    pub renews_allowance: bool,
     /// Whether data starts at a page's edge, and does not end at one.
     pub guards_front: bool,
 }
 
 impl Settings {
-    /// Reads `KIND`, `-KIND`, `-KIND:ROUTINE`, `only:PACKAGE`, `exhaustive` and `front`, between commas or blanks.
+    /// Reads `KIND`, `-KIND`, `-KIND:ROUTINE`, `only:PACKAGE`, `each-call`, `exhaustive` and `front`, in a list.
     pub fn parse(list: &str) -> Result<Self> {
         let mut settings = Self::default();
         for item in list.split([',', ' ']).filter(|item| !item.is_empty()) {
@@ -93,6 +95,7 @@ impl Settings {
                 Some(Ok((kind, routine))) => settings.suppressions.push((Kinds::named(kind)?, routine.to_owned())),
                 Some(Err(kind)) => settings.kinds.0 &= !Kinds::named(kind)?.0,
                 None if item == "exhaustive" => settings.is_exhaustive = true,
+                None if item == "each-call" => settings.renews_allowance = true,
                 None if item == "front" => settings.guards_front = true,
                 None if item.starts_with("only:") => settings.only.push(item["only:".len()..].to_owned()),
                 None => settings.kinds.0 |= Kinds::named(item)?.0,

@@ -80,6 +80,13 @@ impl Checker {
         });
     }
 
+    /// Whether the routine had `x` before it was handed back, as a buffer of its own that it gave to a callback.
+    pub(super) fn protects(&self, h: &Heap, x: Sexp) -> bool {
+        const SEARCHED: usize = 64;
+        let depth = self.running.borrow().last().map_or(usize::MAX, |running| running.depth);
+        h.protected().iter().skip(depth).take(SEARCHED).any(|held| held.get() == x)
+    }
+
     /// Told of a value that the routine has been given.
     pub(super) fn note_obtained(&self, x: Sexp) {
         let is_shared = !x.is_null_pointer() && (x.ty().is_vector() || x.ty() == Type::Language) && x.references() > 1;

@@ -20,6 +20,7 @@ const SIGNAL_STACK: usize = 1 << 20;
 
 static PREVIOUS_HANDLERS: [OnceLock<libc::sigaction>; 2] = [const { OnceLock::new() }; 2];
 static ARENAS: [Arena; 1024] = [const { Arena::unused() }; 1024];
+static ARENAS_USED: AtomicUsize = zero();
 static QUEUE: [Queued; 256] = [const { Queued::unused() }; 256];
 /// The instruction of the last fault that was passed on.
 static CRASH: AtomicUsize = AtomicUsize::new(0);
@@ -87,9 +88,11 @@ impl Arena {
         Site::beyond(None);
         SIGNALS.iter().zip(&PREVIOUS_HANDLERS).for_each(|(&signal, before)| _ = before.get_or_init(|| install(signal)));
         provide_signal_stack();
-        let arena =
-            ARENAS.iter().find(|arena| arena.start.compare_exchange(0, addresses.start, SeqCst, SeqCst).is_ok())?;
+        let index =
+            ARENAS.iter().position(|arena| arena.start.compare_exchange(0, addresses.start, SeqCst, SeqCst).is_ok())?;
+        let arena = &ARENAS[index];
         arena.end.store(addresses.end, SeqCst);
+        ARENAS_USED.fetch_max(index + 1, SeqCst);
         Some(arena)
     }
 
@@ -100,7 +103,7 @@ impl Arena {
     }
 
     pub fn holding(address: usize) -> Option<&'static Self> {
-        ARENAS.iter().find(|arena| arena.contains(address))
+        ARENAS[..ARENAS_USED.load(SeqCst)].iter().find(|arena| arena.contains(address))
     }
 
     #[inline]
@@ -183,6 +186,17 @@ fn install(signal: c_int) -> libc::sigaction {
     }
 }
 
+/// Where this thread's handlers run.
+pub fn signal_stack() -> Range<usize> {
+    // SAFETY: the call only fills in the record, for which all zeros is valid.
+    let stack = unsafe {
+        let mut stack: libc::stack_t = std::mem::zeroed();
+        libc::sigaltstack(std::ptr::null(), &mut stack);
+        stack
+    };
+    stack.ss_sp.addr()..stack.ss_sp.addr() + stack.ss_size
+}
+
 fn provide_signal_stack() {
     struct SignalStack(Vec<u8>);
     fn set(ss_sp: *mut u8, ss_flags: c_int) {
@@ -214,7 +228,7 @@ unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, contex
     let is_handled = if was_sent {
         false
     } else if signal == libc::SIGTRAP {
-        let was_step = ARENAS.iter().filter_map(Arena::own_watch).any(Watch::end_step);
+        let was_step = ARENAS[..ARENAS_USED.load(SeqCst)].iter().filter_map(Arena::own_watch).any(Watch::end_step);
         registers.gregs[libc::REG_EFL as usize] &= if was_step { !TRAP_FLAG } else { !0 };
         was_step
     } else {

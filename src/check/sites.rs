@@ -99,7 +99,8 @@ impl Site {
 
     /// Innermost first, without those of the system's libraries.
     pub fn frames(&self) -> Vec<Frame> {
-        const SYSTEM: [&str; 5] = ["libstdc++", "libgfortran", "libblas", "liblapack", "ld-linux"];
+        const SYSTEM: [&str; 7] =
+            ["libasan", "libubsan", "libstdc++", "libgfortran", "libblas", "liblapack", "ld-linux"];
         let mut frames = Vec::new();
         for &address in self.0.iter().filter(|&&address| address > 1) {
             let library = Loaded::holding(address - 1).map(|library| library.file_name());

@@ -1,21 +1,40 @@
 //! The code in a help page's `\examples`, by the rules in "Parsing Rd files". Each line keeps its number.
 
-const HIDDEN: [&[u8]; 2] = [b"dontrun", b"donttest"];
-const SHOWN: [&[u8]; 3] = [b"dontshow", b"testonly", b"dontdiff"];
+const GROUPS: [&[u8]; 5] = [b"dontrun", b"donttest", b"dontshow", b"testonly", b"dontdiff"];
 
 struct Reader<'a> {
     rest: &'a [u8],
     code: Vec<u8>,
+    /// The groups that are left out.
+    hidden: &'a [&'a [u8]],
 }
 
 pub fn of(page: &[u8]) -> Option<Vec<u8>> {
+    without(&GROUPS[..2], page)
+}
+
+/// With what is in `\donttest`.
+pub fn with_slow_ones(page: &[u8]) -> Option<Vec<u8>> {
+    without(&GROUPS[..1], page)
+}
+
+/// Where the code starts, if the line opens the section. It may close other sections first.
+fn start_of_examples(line: &[u8]) -> Option<usize> {
     const START: &[u8] = b"\\examples{";
-    let mut reader = Reader { rest: page, code: Vec::new() };
-    while !reader.rest.trim_ascii_start().starts_with(START) {
-        (!reader.rest.is_empty()).then(|| reader.skip_line())?;
+    let before = &line[..memchr::memmem::find(line, START)?];
+    let is_comment = (0..before.len()).any(|at| before[at] == b'%' && !before[..at].ends_with(b"\\"));
+    (!is_comment && matches!(before.trim_ascii().last(), None | Some(b'}'))).then_some(before.len() + START.len())
+}
+
+fn without(hidden: &[&[u8]], page: &[u8]) -> Option<Vec<u8>> {
+    let mut reader = Reader { rest: page, code: Vec::new(), hidden };
+    loop {
+        match start_of_examples(&reader.rest[..reader.line_length()]) {
+            Some(start) => break reader.skip(start),
+            None if reader.rest.is_empty() => return None,
+            None => reader.skip_line(),
+        }
     }
-    let start = reader.rest.len() - reader.rest.trim_ascii_start().len() + START.len();
-    reader.skip(start);
     reader.group();
     Some(reader.code).filter(|code| !code.trim_ascii().is_empty())
 }
@@ -67,9 +86,9 @@ impl Reader<'_> {
     fn markup(&mut self) {
         let name = &self.rest[1..][..self.rest[1..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
         let has_argument = self.rest.get(1 + name.len()) == Some(&b'{');
-        if has_argument && (HIDDEN.contains(&name) || SHOWN.contains(&name)) {
+        if has_argument && GROUPS.contains(&name) {
             self.skip(name.len() + 2);
-            if HIDDEN.contains(&name) { self.skip_group() } else { self.group() }
+            if self.hidden.contains(&name) { self.skip_group() } else { self.group() }
         } else if name == b"dots" || name == b"ldots" {
             self.code.extend(b"...");
             self.skip(1 + name.len() + if self.rest[1 + name.len()..].starts_with(b"{}") { 2 } else { 0 });

@@ -32,10 +32,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let (name, library) = (crate::command::install::package_name(description)?, &home.path().join("library"));
     let mut settings = vec!["-s".to_owned()];
     if tool == Some("asan") {
-        let flags = ["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS", "LDFLAGS"];
-        settings.extend(flags.map(|flags| format!("{flags}=-g -O1 -fno-omit-frame-pointer -fsanitize=address")));
+        settings.extend(settings_for_checking("-O1 -fno-omit-frame-pointer -fsanitize=address"));
     } else if tool.is_some() {
-        settings.extend(settings_for_checking());
+        settings.extend(settings_for_checking(""));
     }
     let options = &Options { settings: settings.clone(), is_legacy, ..Options::default() };
     let job = Job {
@@ -73,9 +72,10 @@ pub fn run(arguments: &ArgMatches) -> Result {
     finish(tests.args(arguments.get_one::<String>("FILTER")), "a test").map(|()| ExitCode::SUCCESS)
 }
 
-/// Arguments for make, with which findings name exact lines, and no faulty read is optimised away.
-pub fn settings_for_checking() -> [String; 4] {
-    ["CFLAGS", "CXXFLAGS", "FFLAGS", "FCFLAGS"].map(|flags| format!("{flags}=-g -Og"))
+/// Arguments for make, with which findings name exact lines, and no faulty read is optimised away. The `flags` too
+/// follow the user's own.
+pub fn settings_for_checking(flags: &str) -> Vec<String> {
+    vec![format!("RSUB_MORE_FLAGS=-g -Og {flags}")]
 }
 
 /// The arguments that make `shlib.mk` build the program.

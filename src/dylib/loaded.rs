@@ -1,6 +1,7 @@
 //! A library as it lies in memory: its segments, and the slots through which it reaches its imports.
 
 use super::file_view::FileView;
+use super::handle::{Handle, address_in, resident};
 use object::read::elf::ElfFile64;
 use object::{NativeEndian, Object, ObjectSymbol, ObjectSymbolTable, RelocationTarget};
 use std::ffi::{CStr, OsStr, c_int, c_void};
@@ -36,6 +37,21 @@ pub fn unloadings() -> u64 {
         true
     });
     count
+}
+
+/// How many libraries the process has loaded.
+pub fn loadings() -> u64 {
+    let mut count = 0;
+    for_each_library(&mut |info| {
+        count = info.dlpi_adds;
+        true
+    });
+    count
+}
+
+/// The address of a symbol that is offered to every library.
+pub fn global_symbol(name: &str) -> Option<usize> {
+    address_in(&Handle::this(), name)
 }
 
 /// The path of each library in the process, and the addresses that it spans. The executable's path is empty.
@@ -77,6 +93,48 @@ impl Loaded {
             found.is_some()
         });
         found
+    }
+
+    /// Shows `visit` the code of each library that has a file, and keeps that library loaded meanwhile.
+    pub fn for_each(mut visit: impl FnMut(&Self)) {
+        let mut all = Vec::new();
+        for_each_library(&mut |info| {
+            let (headers, name) = contents(info);
+            let code = headers.iter().find(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_X != 0);
+            let path = PathBuf::from(OsStr::from_bytes(name.to_bytes()));
+            all.extend(code.map(|code| (path, (info.dlpi_addr + code.p_vaddr) as usize)));
+            false
+        });
+        for (path, code) in all {
+            let library = if path.as_os_str().is_empty() {
+                Self::holding(code).map(|program| (Handle::this(), program))
+            } else {
+                // Opening it also waits for a thread that is still relocating it.
+                let handle = path.to_string_lossy().contains('/').then(|| resident(&path)).flatten();
+                handle.zip(Self::holding(code).filter(|library| library.path == path))
+            };
+            library.inspect(|(_handle, library)| visit(library));
+        }
+    }
+
+    /// What the loader would bind the library's import `name` to.
+    pub fn binding(&self, name: &str) -> Option<usize> {
+        global_symbol(name).or_else(|| address_in(&resident(&self.path)?, name))
+    }
+
+    /// Whether `slot` holds something other than the import `name` or the library's own stub for it. It is then a
+    /// variable that the program has changed, or it has been redirected.
+    ///
+    /// # Safety
+    /// The slot must be from `slots`, and the library must still be loaded.
+    pub unsafe fn has_hook(&self, slot: usize, name: &str) -> bool {
+        // SAFETY: the caller's promise.
+        let target = unsafe { (slot as *const usize).read_unaligned() };
+        let is_runtime =
+            |library: Self| ["libc.", "libc-", "libstdc++"].iter().any(|it| library.file_name().starts_with(it));
+        !(self.segment.contains(&target)
+            || Some(target) == self.binding(name)
+            || Self::holding(target).is_some_and(is_runtime))
     }
 
     /// The name of its file. A private copy is opened by its descriptor, which links to that.

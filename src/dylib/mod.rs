@@ -27,7 +27,7 @@ mod stubs;
 
 pub use dependencies::{Dependencies, prefix_of};
 pub use library::{Library, Linking};
-pub use loaded::{Loaded, unloadings};
+pub use loaded::{Loaded, global_symbol, loadings, unloadings};
 pub use needs::{Need, needs};
 pub use registry::Registry;
 pub use routines::{Dll, Interface, Routine, linked_name};

@@ -68,8 +68,8 @@ impl Drop for Memory {
     fn drop(&mut self) {
         // SAFETY: `Device::create` allocated the first, and devices hand theirs over to be freed.
         unsafe {
-            libc::free((*self.head).device.cast());
-            libc::free(self.head.cast());
+            crate::check::free_block((*self.head).device.cast());
+            crate::check::free_block(self.head.cast());
         }
     }
 }

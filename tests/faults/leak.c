@@ -27,3 +27,25 @@ SEXP kept(void) {
     if (!BUG) table[0] = row;
     error("bad input");
 }
+
+// CALL: .Call("forgotten")
+SEXP forgotten(void) {
+    double *work = R_Calloc(8, double); // HERE
+    if (!BUG) R_Free(work);
+    return R_NilValue;
+}
+
+// CALL: .Call("forgotten_malloc")
+SEXP forgotten_malloc(void) {
+    char *volatile text = malloc(5); // HERE
+    if (!BUG) free(text);
+    return R_NilValue;
+}
+
+// CALL: handle <- .Call("kept_in_bytes")
+SEXP kept_in_bytes(void) {
+    SEXP handle = allocVector(RAWSXP, sizeof(int *));
+    int *state = R_Calloc(3, int); // HERE
+    *(int **)RAW(handle) = BUG ? NULL : state;
+    return handle;
+}

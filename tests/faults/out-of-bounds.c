@@ -1,5 +1,7 @@
 #include <R.h>
 #include <Rinternals.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -163,4 +165,33 @@ SEXP heap_block(SEXP index) {
 SEXP before_long(SEXP x) {
     volatile int first = BUG ? -1 : 0;
     return ScalarReal(REAL(x)[first]); // HERE
+}
+
+// CALL: .Call("malloc_past")
+SEXP malloc_past(void) {
+    volatile int last = 4 + BUG;
+    volatile int *counts = malloc(5 * sizeof(int));
+    counts[last] = 1; // HERE
+    free((void *)counts);
+    return R_NilValue;
+}
+
+// CALL: .Call("resized_by_libc")
+SEXP resized_by_libc(void) {
+    size_t room = 2;
+    char *line = malloc(room), *volatile other = malloc(3);
+    FILE *text = fmemopen("a longer line", 13, "r");
+    ((volatile char *)other)[getline(&line, &room, text) - 11 + BUG] = 0; // HERE
+    fclose(text);
+    free(line);
+    free(other);
+    return R_NilValue;
+}
+
+// CALL: .Call("wild_index")
+SEXP wild_index(void) {
+    volatile int index = BUG * 50000000;
+    SEXP x = ScalarReal(0);
+    REAL(x)[index] = 1; // HERE
+    return x;
 }

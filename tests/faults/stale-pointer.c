@@ -75,7 +75,9 @@ SEXP replaced_string(void) {
 SEXP freed(void) {
     int *volatile block = R_Calloc(4, int), *same = block;
     if (BUG) R_Free(same);
-    return ScalarInteger(block[1]); // HERE
+    int value = block[1]; // HERE
+    R_Free(same);
+    return ScalarInteger(value);
 }
 
 // CALL: .Call("moved")

@@ -19,3 +19,13 @@ extern "C" SEXP view() {
     *INTEGER(out.x) = std::accumulate(copy.begin(), copy.end(), 0);
     return out.x;
 }
+
+// CALL: .Call("after_growth")
+extern "C" SEXP after_growth(void) {
+    std::vector<double> values(1, 2.0);
+    volatile double *first = values.data();
+    values.resize(100);
+    if (!BUG) first = values.data();
+    double total = *first; // HERE
+    return Rf_ScalarReal(total);
+}

@@ -251,3 +251,36 @@ SEXP after_hot_loop(void) {
     UNPROTECT(1);
     return x;
 }
+
+static SEXP fresh_call(void) {
+    SEXP x = PROTECT(ScalarReal(1)), call = lang3(install("seq.default"), x, x);
+    UNPROTECT(1);
+    PROTECT(BUG ? R_NilValue : call);
+    return call;
+}
+
+// CALL: .Call("bare_call", 1L)
+// CALL: .Call("bare_call", 2L)
+// CALL: .Call("bare_call", 3L)
+SEXP bare_call(SEXP which) {
+    int n = asInteger(which);
+    SEXP call = fresh_call(), env = R_BaseEnv;
+    SEXP y = n == 1 ? eval(call, env) : n == 2 ? R_tryEval(call, env, NULL) : R_forceAndCall(call, 1, env); // HERE
+    UNPROTECT(1);
+    return y;
+}
+
+// CALL: .Call("beside_hot_line")
+SEXP beside_hot_line(void) {
+    SEXP row = PROTECT(allocVector(VECSXP, 2));
+    for (volatile int i = 0; i <= 5000; i++) {
+        SET_VECTOR_ELT(row, 0, mkString("usual"));
+        if (i < 5000) continue;
+        SEXP note = mkString("rare");
+        if (!BUG) SET_VECTOR_ELT(row, 1, note);
+        SET_VECTOR_ELT(row, 0, mkString("other"));
+        SET_VECTOR_ELT(row, 1, note); // HERE
+    }
+    UNPROTECT(1);
+    return row;
+}

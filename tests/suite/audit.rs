@@ -43,6 +43,8 @@ const ALLOWED: &[(&str, &str)] = &[
     ("signals6ARENAS", "tells a signal handler on a worker thread which checker a fault belongs to"),
     ("signals5QUEUE", "what such a handler found, until its checker reads it"),
     ("signals5CRASH", "the last fault that such a handler passed on"),
+    ("ARENAS_USED", "how many of the checkers' arenas `free` must look at"),
+    ("USUAL_NEW", "the C++ allocator that a checked library would have called"),
     ("ANY_PLACED", "whether `free` may be given a checker's block"),
     ("PREVIOUS_HANDLERS", "what handled faults before the checking mode was first turned on"),
     ("openblas7SETTERS", "a forked child must reset the threads of each OpenBLAS in the process"),

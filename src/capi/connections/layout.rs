@@ -133,8 +133,8 @@ impl Drop for Owned {
         // SAFETY: `new` made all three, and they are freed once.
         unsafe {
             let con = Box::from_raw(self.0.cast::<Numbered>()).con;
-            libc::free(con.description.cast());
-            libc::free(con.class.cast());
+            crate::check::free_block(con.description.cast());
+            crate::check::free_block(con.class.cast());
         }
     }
 }

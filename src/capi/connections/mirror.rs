@@ -100,7 +100,7 @@ fn formatted(format: In<c_char>, arguments: *mut c_void) -> Result<Vec<u8>> {
         let length =
             usize::try_from(vasprintf(&mut text, format.raw(), arguments)).map_err(|_| error!("cannot format"))?;
         let bytes = std::slice::from_raw_parts(text.cast::<u8>(), length).to_vec();
-        libc::free(text.cast());
+        crate::check::free_block(text.cast());
         Ok(bytes)
     }
 }

@@ -162,7 +162,8 @@ entry! {
             }
             _ => {}
         }
-        rt.heap.coerce(if x.ty() == ty { x } else { check::all_were_written(x)? }, ty)
+        // A list gets the elements as they are, and one that is unwritten shows when it is read from there.
+        rt.heap.coerce(if x.ty() == ty || ty == Type::List { x } else { check::all_were_written(x)? }, ty)
     }
     fn Rf_PairToVectorList(rt, x: SEXP) -> SEXP { Ok(rt.heap.tagged_list(x.tagged())) }
     fn Rf_VectorToPairList(rt, x: SEXP) -> SEXP {

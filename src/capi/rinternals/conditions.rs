@@ -53,6 +53,7 @@ fn isolate<T>(rt: &Runtime, reports: bool, body: impl FnOnce() -> Result<T>) -> 
 }
 
 fn try_eval(rt: &Runtime, code: Sexp, env: Sexp, failed: InOut<c_int>, reports: bool) -> Result<Sexp> {
+    check::call_must_be_protected(&rt.heap, "R_tryEval", code)?;
     let value = isolate(rt, reports, || {
         evaluate(rt, code, if env.is_null_pointer() { rt.heap.global_env.sexp() } else { env })
     })?;

@@ -33,14 +33,19 @@ pub(super) fn evaluate(rt: &Runtime, code: Sexp, env: Sexp) -> Result<Sexp> {
 }
 
 entry! {
-    fn Rf_eval(rt, code: SEXP, env: SEXP) -> SEXP { evaluate(rt, code, env) }
+    fn Rf_eval(rt, code: SEXP, env: SEXP) -> SEXP {
+        check::call_must_be_protected(&rt.heap, "eval", code)?;
+        evaluate(rt, code, env)
+    }
     /// Evaluates a call, forcing its first `count` arguments before the function starts.
     fn R_forceAndCall(rt, call: SEXP, count: c_int, env: SEXP) -> SEXP {
+        check::call_must_be_protected(&rt.heap, "R_forceAndCall", call)?;
         rt.force_and_call(call, count.max(0) as usize, Env::of(env))
     }
     /// Calls a closure with a pairlist of arguments, adding the tagged `variables` to its frame.
     fn Rf_applyClosure(rt, call: SEXP, closure: SEXP, arguments: SEXP, env: SEXP, variables: SEXP) -> SEXP {
         let closure = super::functions::typed("applyClosure", Type::Closure, closure)?;
+        check::must_be_protected(&rt.heap, "applyClosure", &[closure, arguments])?;
         let args = TaggedList::from_iter(arguments.tagged());
         crate::eval::apply_closure(rt, Closure::of(closure), call, &args, Env::of(env), variables)
     }
@@ -48,6 +53,7 @@ entry! {
         if code.ty() == Type::Pairlist {
             Ok(code)
         } else {
+            check::call_must_be_protected(&rt.heap, "substitute", code)?;
             object::substitute(&rt.heap, code, env.non_nil().map_or(rt.heap.empty_env, Env::of))
         }
     }

@@ -83,7 +83,7 @@ entry! {
     /// Frees a name that `R_tmpnam` gave.
     leaf fn R_free_tmpnam(name: *mut c_char) {
         // SAFETY: the name came from `strdup`.
-        unsafe { libc::free(name.raw().cast()) };
+        unsafe { crate::check::free_block(name.raw().cast()) };
         Ok(())
     }
 }

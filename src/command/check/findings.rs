@@ -1,7 +1,8 @@
 //! A line of the checker's log, in terms of the package's own files.
 
 use super::Package;
-use super::units::Unit;
+use super::units::{Kind, Unit};
+use super::varying;
 use serde_json::Value;
 use std::path::{Component, Path, PathBuf};
 
@@ -28,6 +29,8 @@ pub struct Finding {
     pub routine: Option<String>,
     /// The first test that reaches it, with a line if that is known.
     pub test: String,
+    /// The edge case that reaches it, if no test does.
+    pub call: Option<String>,
     pub places: Vec<Place>,
     pub count: usize,
     /// Whether some place is in the package's code.
@@ -53,7 +56,7 @@ impl Package {
     }
 
     /// The longest end of a path in the build's folder that names one of the package's files.
-    fn own_path(&self, built: &str) -> Option<String> {
+    pub fn own_path(&self, built: &str) -> Option<String> {
         let mut parts = Vec::new();
         for part in Path::new(built).components() {
             match part {
@@ -90,12 +93,15 @@ impl Finding {
         let mut frames = places.iter().filter_map(|place| place["frames"].as_array()).flatten();
         let is_unit = |file: &str| Path::new(file).file_name() == Path::new(&unit.file).file_name();
         let mut lines = line["lines"].as_array().into_iter().flatten().filter_map(|at| at.as_str()?.rsplit_once(':'));
+        let number = lines.find(|at| is_unit(at.0)).and_then(|at| at.1.parse::<usize>().ok());
+        let is_varied = unit.kind == Kind::Varied;
         Self {
             kind: text(&line["kind"]),
             problem: text(&line["problem"]),
             advice: text(&line["advice"]),
             routine: line["routine"].as_str().map(String::from),
-            test: lines.find(|at| is_unit(at.0)).map_or(unit.file.clone(), |at| format!("{}:{}", unit.file, at.1)),
+            test: number.filter(|_| !is_varied).map_or(unit.file.clone(), |number| format!("{}:{number}", unit.file)),
+            call: number.filter(|_| is_varied).and_then(|number| varying::call_at(unit, number)),
             places: places.iter().filter_map(|place| package.place(place)).collect(),
             count: 1,
             is_own: frames.any(|frame| package.owns(frame)),
@@ -124,14 +130,21 @@ impl Finding {
 
     /// Whether the two are one bug.
     pub fn is_like(&self, other: &Self) -> bool {
+        let share = |role: &str, depth: usize| {
+            let frames = |finding: &Self| Some(finding.place(role)?.frames.iter().take(depth).cloned().collect());
+            frames(self).is_some_and(|own: Vec<Frame>| own[0].source.is_some() && frames(other) == Some(own))
+        };
         let are_collected = self.place("collected at").and(other.place("collected at")).is_some();
         (self.kind == other.kind || are_collected) && self.identity() == other.identity()
+            // One line may lose objects that were made in several places, and several tools may see one access.
+            || share("collected at", 2) && share("used at", 2)
+            || share("at", 1)
     }
 
     /// Counts another sighting, and takes its places if it has more.
     pub fn absorb(&mut self, other: Self) {
         let count = self.count + other.count;
-        if other.places.len() > self.places.len() {
+        if other.places.len() > self.places.len() && other.kind == self.kind && other.call == self.call {
             *self = other;
         }
         self.count = count;

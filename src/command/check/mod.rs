@@ -1,21 +1,29 @@
 //! `rsub check`: builds a package, runs its tests and examples in the checking mode, and sums up what was found.
 
+mod coverage;
 mod findings;
+mod instruments;
 mod report;
 mod running;
+mod sanitizers;
 mod sarif;
 mod suppressions;
 mod units;
+mod varying;
 
 use crate::command::install::{Options, files, get_needs, install, legacy, package_name, unpack};
 use crate::command::toolchain::Home;
 use crate::command::{Description, Result, Session, about};
 use clap::{ArgMatches, Command, arg, value_parser};
+use coverage::Coverage;
+use instruments::Instruments;
 use report::Report;
+use running::Plan;
 use std::path::{Path, PathBuf, absolute};
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{fs, thread};
+use units::{Kind, Unit};
 
 const FINDINGS: u8 = 3;
 const FAILING_TESTS: u8 = 4;
@@ -27,6 +35,10 @@ pub fn command() -> Command {
         .about("Find a source package's memory bugs, by running its tests and examples")
         .arg(path(arg!([SOURCE] "A package's folder or tarball")).default_value("."))
         .arg(path(arg!(--sarif <FILE> "Also write the findings as SARIF 2.1.0")))
+        .arg(path(arg!(--lcov <FILE> "Also write how often each native line ran, in lcov's format")))
+        .arg(arg!(--vary "Also make the tests' calls with edge cases: empty, NA, unequal lengths, text cut short"))
+        .arg(arg!(--"no-sanitizers" "Build without AddressSanitizer, UBSan and Fortran's bounds checks"))
+        .arg(arg!(--"no-coverage" "Build without counting the lines that run").conflicts_with("lcov"))
         .arg(arg!(--get "Fetch the packages that it needs or suggests and lacks, for this run"))
         .arg(legacy::argument())
         .arg(arg!(--json "Print the summary as JSON"))
@@ -53,6 +65,9 @@ pub struct Package {
     /// The file names of its shared libraries.
     binaries: Vec<String>,
     is_legacy: bool,
+    instruments: Instruments,
+    /// The packages that its tests could use and that are not there.
+    missing: Vec<String>,
 }
 
 pub fn run(arguments: &ArgMatches) -> Result {
@@ -75,31 +90,30 @@ pub fn run(arguments: &ArgMatches) -> Result {
     if arguments.get_flag("get") {
         get_needs(&source, Some(&Vec::from_iter(units.iter().filter_map(|unit| unit.kind.framework()))), &library)?;
     }
-    let options =
-        Options { is_legacy: arguments.get_flag("legacy"), origin: Some(given.clone()), ..Options::default() };
-    let package = build(source, library, &units, options)?;
-
-    let is_alone = !arguments.get_flag("all-packages");
-    let passes: &[&str] = if arguments.get_flag("thorough") { &[",exhaustive", ",exhaustive,front"] } else { &[""] };
-    let plan = running::Plan {
-        home: &home,
-        package: &package,
-        checks: passes
-            .iter()
-            .map(|pass| if kinds.is_empty() { String::new() } else { format!("{kinds}{pass}") })
-            .collect(),
-        is_alone,
-        jobs: arguments.get_one::<u32>("jobs").map_or(thread::available_parallelism()?.get(), |&jobs| jobs as usize),
-        timeout: Duration::from_secs((*arguments.get_one::<u32>("timeout").expect("it has a default")).into()),
+    let is_legacy = arguments.get_flag("legacy");
+    let wants_sanitizers = kinds.split([',', ' ']).any(|kind| kind == "all") && !arguments.get_flag("no-sanitizers");
+    let wants_counts = arguments.contains_id("lcov") || !kinds.is_empty() && !arguments.get_flag("no-coverage");
+    let mut instruments = Instruments::available(&home, wants_sanitizers, wants_counts)?;
+    let options = Options { is_legacy, origin: Some(given.clone()), ..Options::default() };
+    let mut report = loop {
+        let package = build(&home, &source, &library, &units, &options, &instruments)?;
+        if let Some(report) = check(&home, &package, &units, kinds, arguments)? {
+            break report;
+        }
+        eprintln!("* {}: its Fortran has habits that bounds checks refuse, so it is built without those", package.name);
+        instruments.checks_fortran_bounds = false;
     };
-    let mut report = Report::new(&package, &plan.run(&units)?, is_alone)?;
     report.suppress(&suppressions);
     if arguments.get_flag("suppress") && !report.findings.is_empty() {
         suppressions::add(&given, &report.findings)?;
         report.suppress(&suppressions::read(&given)?);
     }
+    let prefix = &path_in_repository(&given)?;
     if let Some(file) = arguments.get_one::<PathBuf>("sarif") {
-        about(file, fs::write(file, format!("{:#}\n", sarif::of(&report))))?;
+        about(file, fs::write(file, format!("{:#}\n", sarif::of(&report, &sarif::Files { source: &source, prefix }))))?;
+    }
+    if let Some(file) = arguments.get_one::<PathBuf>("lcov") {
+        about(file, fs::write(file, report.coverage.as_lcov(prefix)))?;
     }
     if arguments.get_flag("json") {
         print_line!("{:#}", report.as_json())?
@@ -113,25 +127,118 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }))
 }
 
-fn build(source: PathBuf, library: PathBuf, units: &[units::Unit], options: Options) -> Result<Package> {
-    let description = Description::read(&source).map_err(|cause| cause.to_string())?;
+/// Gives nothing if the package must be built again without Fortran's bounds checks.
+fn check(
+    home: &Home,
+    package: &Package,
+    units: &[Unit],
+    kinds: &str,
+    arguments: &ArgMatches,
+) -> Result<Option<Report>> {
+    let is_alone = !arguments.get_flag("all-packages");
+    let with = |pass: &str| if kinds.is_empty() { String::new() } else { format!("{kinds}{pass}") };
+    let passes: &[&str] = if arguments.get_flag("thorough") { &[",exhaustive", ",exhaustive,front"] } else { &[""] };
+    let plan = Plan {
+        home,
+        package,
+        checks: passes.iter().map(|pass| with(pass)).collect(),
+        is_alone,
+        jobs: arguments.get_one::<u32>("jobs").map_or(thread::available_parallelism()?.get(), |&jobs| jobs as usize),
+        timeout: Duration::from_secs((*arguments.get_one::<u32>("timeout").expect("it has a default")).into()),
+        records_calls: false,
+    };
+    let lacks_runit = |unit: &&Unit| unit.kind == Kind::Runit && package.missing.iter().any(|name| name == "RUnit");
+    let (skipped, units): (Vec<_>, Vec<_>) = units.iter().partition(lacks_runit);
+    if units.is_empty() {
+        return Err("the tests need RUnit, which is not installed (see R_LIBS and --get)".into());
+    }
+    eprintln!("* {}: running {} test files and examples", package.name, units.len());
+    let edge_cases;
+    let mut outcomes = plan.run(&units)?;
+    let stops_old_fortran = |outcomes: &[running::Outcome]| {
+        package.instruments.checks_fortran_bounds && outcomes.iter().any(|it| sanitizers::stops_old_fortran(&it.output))
+    };
+    if arguments.get_flag("vary") && !stops_old_fortran(&outcomes) {
+        eprintln!("* {}: running them again to record their calls", package.name);
+        let in_r = Vec::from_iter(units.iter().copied().filter(|unit| unit.kind != Kind::Native));
+        edge_cases =
+            varying::units(&Plan { checks: vec![String::new()], records_calls: true, ..plan.clone() }.run(&in_r)?);
+        let count: usize = edge_cases.iter().map(|unit| unit.code.iter().filter(|&&byte| byte == b'\n').count()).sum();
+        eprintln!("* {}: trying {count} edge cases", package.name);
+        outcomes.extend(Plan { checks: vec![with(",each-call")], ..plan }.run(&Vec::from_iter(&edge_cases))?);
+    }
+    if stops_old_fortran(&outcomes) {
+        return Ok(None);
+    }
+    let mut report = Report::new(package, &outcomes, kinds, is_alone)?;
+    report.note_missing(&package.missing);
+    skipped.iter().for_each(|unit| report.note_lack("RUnit", &unit.file));
+    match Coverage::read(&counts_folder(home), package) {
+        Ok(coverage) => report.coverage = coverage,
+        Err(cause) if arguments.contains_id("lcov") => return Err(cause),
+        Err(cause) => eprintln!("warning: the lines that nothing reached are not known: {cause}"),
+    }
+    Ok(Some(report))
+}
+
+/// Has the compiler's notes on each object, and the counts of its lines.
+fn counts_folder(home: &Home) -> PathBuf {
+    home.path().join("counts")
+}
+
+/// The way to a package's folder from the root of its Git repository. It is empty if there is none.
+fn path_in_repository(given: &Path) -> Result<PathBuf> {
+    let folder = about(given, given.canonicalize())?;
+    let root = folder.ancestors().find(|root| root.join(".git").exists()).filter(|_| folder.is_dir());
+    Ok(folder.strip_prefix(root.unwrap_or(&folder))?.to_owned())
+}
+
+fn build(
+    home: &Home,
+    source: &Path,
+    library: &Path,
+    units: &[Unit],
+    options: &Options,
+    instruments: &Instruments,
+) -> Result<Package> {
+    let description = Description::read(source).map_err(|cause| cause.to_string())?;
     let name = package_name(&description)?.to_owned();
     let session = Session::open()?;
-    let folders = [vec![library.clone()], session.library_folders()?].concat();
+    let folders = [vec![library.to_owned()], session.library_folders()?].concat();
     let is_missing = |name: &str| folders.iter().all(|folder| !folder.join(name).join("DESCRIPTION").is_file());
-    let mut frameworks = units.iter().filter_map(|unit| unit.kind.framework());
-    if let Some(missing) = frameworks.find(|&framework| framework != name && is_missing(framework)) {
-        return Err(format!("the tests need {missing}, which is not installed (see R_LIBS and --get)").into());
+    let mut missing = Vec::from_iter(session.unmet(&description, &["Suggests"], library)?.into_iter().map(|it| it.0));
+    for framework in units.iter().filter_map(|unit| unit.kind.framework()).filter(|&it| it != name && is_missing(it)) {
+        // R itself runs no folder of RUnit's, so a package need not mean those to run.
+        if framework != "RUnit" {
+            return Err(format!("the tests need {framework}, which is not installed (see R_LIBS and --get)").into());
+        }
+        missing.push(framework.into());
     }
-    for (missing, reason) in session.unmet(&description, &["Suggests"], &library)? {
-        eprintln!("* {name}: it suggests {missing}, {reason}");
+    let counts = counts_folder(home);
+    if counts.exists() {
+        fs::remove_dir_all(&counts)?;
     }
-    let settings = crate::command::test::settings_for_checking().to_vec();
-    let options = Options { settings: [vec!["-s".into()], settings].concat(), ..options };
+    let mut environment = instruments.options();
+    environment.push(("GCOV_PREFIX", home.path().join("counts-of-build").display().to_string()));
+    let options = Options {
+        settings: [vec!["-s".into()], instruments.settings()].concat(),
+        environment,
+        preload: instruments.preload(),
+        notes_folder: instruments.counts_lines.then_some(counts),
+        ..options.clone()
+    };
     // The standard output is for the summary alone.
-    crate::command::with_output_as_messages(|| install(&source, &library, &options))??;
+    crate::command::with_output_as_messages(|| install(source, library, &options))??;
     let binaries = file_names(&library.join(&name).join("libs"))?.into_iter().filter(|file| file.ends_with(".so"));
-    Ok(Package { binaries: binaries.collect(), name, source, library, is_legacy: options.is_legacy })
+    Ok(Package {
+        binaries: binaries.collect(),
+        name,
+        source: source.into(),
+        library: library.into(),
+        is_legacy: options.is_legacy,
+        instruments: instruments.clone(),
+        missing,
+    })
 }
 
 /// In order. A folder that is not there has none.

@@ -1,17 +1,22 @@
 //! The summary of a run, as text and as JSON.
 
-use super::Package;
+use super::coverage::Coverage;
 use super::findings::{Finding, Frame, ROUTINE};
 use super::running::Outcome;
 use super::suppressions::Suppression;
+use super::units::Kind;
+use super::{Package, sanitizers};
 use crate::command::Result;
 use serde_json::{Value, json};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::process::{Command, Stdio};
 
 /// How many failing tests the text lists.
 const MOST_FAILURES: usize = 20;
+/// How many files with unreached lines it lists, and how many runs of lines in each.
+const MOST_FILES: usize = 20;
+const MOST_GAPS: usize = 10;
 
 #[derive(Default)]
 pub struct Report {
@@ -19,6 +24,11 @@ pub struct Report {
     pub findings: Vec<Finding>,
     suppressed: usize,
     pub failures: Vec<String>,
+    /// The files that could not run in full, by the package that they lack.
+    lacking: BTreeMap<String, BTreeSet<String>>,
+    /// The functions whose edge cases took too long.
+    cut_short: BTreeSet<String>,
+    pub coverage: Coverage,
     routines: usize,
     unreached: Vec<String>,
     /// Each run of a test file or an example, with its seconds.
@@ -33,7 +43,8 @@ fn registered_routines(package: &Package) -> Result<Vec<String>> {
     let mut rsub = Command::new(std::env::current_exe()?);
     let libraries = [package.library.as_os_str(), &std::env::var_os("R_LIBS").unwrap_or_default()].join(":".as_ref());
     rsub.args(["routines", "--json", &package.name]).env("R_LIBS", libraries).env_remove("RSUB_CHECK");
-    let output = rsub.stderr(Stdio::inherit()).output()?.stdout;
+    rsub.envs(package.instruments.options()).envs(package.instruments.preload().map(|it| ("LD_PRELOAD", it)));
+    let output = rsub.env("GCOV_PREFIX", package.library.join(".counts")).stderr(Stdio::inherit()).output()?.stdout;
     // The package may print as it loads. The list starts on a line of its own.
     let text = format!("\n{}", String::from_utf8_lossy(&output));
     let listed: Vec<Value> =
@@ -45,31 +56,87 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The missing package that a failure is about, if any.
+fn lacked_in<'a>(failure: &str, missing: &'a [String]) -> Option<&'a String> {
+    let message = failure.split_once(": ")?.1;
+    let words = || message.split(|c: char| !c.is_alphanumeric() && c != '.').map(|word| word.trim_end_matches('.'));
+    let is_about_packages = ["package", "install"].iter().any(|word| message.to_lowercase().contains(word));
+    missing.iter().find(|name| is_about_packages && words().any(|word| word == *name))
+}
+
+/// Each distinct line of a log, and how often it comes. A process that is stopped may leave half a line.
+fn distinct_lines(log: &str) -> Vec<(Value, usize)> {
+    let mut repeats = HashMap::new();
+    let lines: Vec<&str> =
+        log.lines().filter(|line| repeats.entry(*line).and_modify(|n| *n += 1).or_insert(1) == &1).collect();
+    lines.iter().filter_map(|line| Some((line.parse().ok()?, repeats[line]))).collect()
+}
+
 impl Report {
-    /// With `is_alone`, a finding that has no place in the package is left out.
-    pub fn new(package: &Package, outcomes: &[Outcome], is_alone: bool) -> Result<Self> {
+    /// With `is_alone`, a finding that has no place in the package is left out. `checks` is the list of them.
+    pub fn new(package: &Package, outcomes: &[Outcome], checks: &str, is_alone: bool) -> Result<Self> {
         let (mut report, mut reached) = (Self { package: package.name.clone(), ..Self::default() }, HashSet::new());
-        for Outcome { unit, log, failures, seconds } in outcomes {
-            let mut repeats = HashMap::new();
-            let lines: Vec<&str> =
-                log.lines().filter(|line| repeats.entry(*line).and_modify(|n| *n += 1).or_insert(1) == &1).collect();
-            // A process that is stopped may leave half a line.
-            for (line, count) in lines.iter().filter_map(|line| Some((line.parse::<Value>().ok()?, repeats[line]))) {
-                if let Some(routine) = line["reached"].as_str() {
-                    reached.insert(routine.to_lowercase());
-                // Tests pass the wrong type on purpose, to see the error.
-                } else if line["refused"] == false || !failures.is_empty() {
-                    report.add(Finding { count, ..Finding::new(&line, unit, package) }, is_alone);
-                }
+        let is_off = |line: &Value| checks.split([',', ' ']).any(|it| it.strip_prefix('-') == line["kind"].as_str());
+        for outcome in outcomes {
+            let (unit, has_failed) = (outcome.unit, report.add_failures(outcome, &package.missing));
+            let (logged, mut pages) = (distinct_lines(&outcome.log), Vec::new());
+            for (line, _) in &logged {
+                reached.extend(line["reached"].as_str().map(str::to_lowercase));
+                pages.extend(line["pages"][0].as_u64().zip(line["pages"][1].as_u64()).map(|(start, end)| start..end));
             }
-            let new: Vec<_> = failures.iter().filter(|failure| !report.failures.contains(failure)).cloned().collect();
-            report.failures.extend(new);
-            report.runs.push((unit.file.clone(), *seconds));
+            let printed = sanitizers::findings(&outcome.output, &unit.file, &pages, package);
+            let all = logged.into_iter().chain(printed.into_iter().map(|line| (line, 1)));
+            // A crash is what some other finding leads to. Tests pass the wrong type on purpose, to see the error.
+            let mut all = Vec::from_iter(all.filter(|(line, _)| line["kind"].is_string() && !is_off(line)));
+            all.sort_by_key(|(line, _)| line["kind"] == "crash");
+            for (line, count) in all.into_iter().filter(|(line, _)| line["refused"] == false || has_failed) {
+                report.add(Finding { count, ..Finding::new(&line, unit, package) }, is_alone);
+            }
+            report.runs.push((unit.file.clone(), outcome.seconds));
         }
-        report.unreached = registered_routines(package)?;
-        report.routines = report.unreached.len();
-        report.unreached.retain(|routine| !reached.contains(&routine.to_lowercase()));
+        // Only the checker tells which routines are called.
+        if !checks.is_empty() {
+            report.unreached = registered_routines(package)?;
+            report.routines = report.unreached.len();
+            report.unreached.retain(|routine| !reached.contains(&routine.to_lowercase()));
+        }
         Ok(report)
+    }
+
+    /// Says whether there are any. An edge case may fail as it likes.
+    fn add_failures(&mut self, outcome: &Outcome, missing: &[String]) -> bool {
+        let unit = outcome.unit;
+        if unit.kind == Kind::Varied {
+            self.cut_short.extend(outcome.is_stopped.then(|| unit.file.clone()));
+            return false;
+        }
+        let mut failures = Vec::new();
+        for failure in &outcome.failures {
+            let Some(name) = lacked_in(failure, missing) else {
+                failures.push(failure);
+                continue;
+            };
+            self.note_lack(name, &unit.file);
+            // What follows in a script fails for the same reason.
+            if unit.kind.framework().is_none() {
+                break;
+            }
+        }
+        for failure in failures.iter().copied().chain(&outcome.ending) {
+            if !self.failures.contains(failure) {
+                self.failures.push(failure.clone());
+            }
+        }
+        !failures.is_empty() || outcome.ending.is_some()
+    }
+
+    pub fn note_lack(&mut self, package: &str, file: &str) {
+        self.lacking.entry(package.into()).or_default().insert(file.into());
+    }
+
+    /// A suggested package may be missed by tests that skip themselves, and tell nobody.
+    pub fn note_missing(&mut self, packages: &[String]) {
+        packages.iter().for_each(|name| _ = self.lacking.entry(name.clone()).or_default());
     }
 
     fn add(&mut self, finding: Finding, is_alone: bool) {
@@ -90,20 +157,25 @@ impl Report {
             let (file, line) = source.clone().unzip();
             json!({"file": file, "line": line, "function": function})
         };
-        let finding = |Finding { kind, problem, advice, routine, test, places, count, .. }: &Finding| {
+        let finding = |Finding { kind, problem, advice, routine, test, call, places, count, .. }: &Finding| {
             let places = places
                 .iter()
                 .map(|at| json!({"role": at.role, "frames": at.frames.iter().map(frame).collect::<Value>()}));
             json!({
                 "kind": kind, "problem": problem, "advice": advice, "count": count, "routine": routine, "test": test,
-                "places": places.collect::<Value>(),
+                "call": call, "places": places.collect::<Value>(),
             })
         };
+        let (reached, lines) = self.coverage.totals();
+        let gaps = self.coverage.gaps().into_iter().map(|(file, gaps)| json!({"file": file, "lines": gaps}));
         json!({
             "package": self.package,
             "findings": self.findings.iter().map(finding).collect::<Value>(),
             "suppressed": self.suppressed,
             "failures": self.failures,
+            "missing": self.lacking,
+            "cut_short": self.cut_short,
+            "lines": {"all": lines, "reached": reached, "unreached": gaps.collect::<Value>()},
             "routines": self.routines,
             "unreached": self.unreached,
             "runs": Value::from_iter(self.runs.iter().map(|(file, seconds)| json!({"file": file, "seconds": seconds}))),
@@ -119,7 +191,44 @@ impl fmt::Display for Finding {
             writeln!(f, "  {} {}{caller}", place.role, place.frames[0])?;
         }
         let routine = self.routine.as_ref().map(|name| format!(" in the routine '{name}'")).unwrap_or_default();
-        writeln!(f, "  seen {}{routine}, first from {}\n  {}", counted(self.count, "time"), self.test, self.advice)
+        writeln!(f, "  seen {}{routine}, first from {}", counted(self.count, "time"), self.test)?;
+        if let Some(call) = &self.call {
+            writeln!(f, "  to reproduce it: {call}")?;
+        }
+        writeln!(f, "  {}", self.advice)
+    }
+}
+
+impl Report {
+    /// Lists what went unchecked.
+    fn write_omissions(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let lack = |(name, files): (&String, &BTreeSet<String>)| match files.len() {
+            0 => name.clone(),
+            count => format!("{name} (which stopped {})", counted(count, "file")),
+        };
+        let lists = [
+            ("Packages that are missing or too old, which --get fetches", self.lacking.iter().map(lack).collect()),
+            ("Stopped for taking too long", Vec::from_iter(self.cut_short.iter().cloned())),
+            ("Routines that no test reached, and that are not checked", self.unreached.clone()),
+        ];
+        for (heading, items) in lists.iter().filter(|list| !list.1.is_empty()) {
+            writeln!(f, "{heading}:\n  {}\n", items.join(", "))?;
+        }
+        let files = self.coverage.gaps();
+        if files.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, "Lines that nothing reached (--lcov and --json have them all):")?;
+        for (file, gaps) in files.iter().take(MOST_FILES) {
+            let show =
+                |&[first, last]: &[u64; 2]| if first == last { first.to_string() } else { format!("{first}-{last}") };
+            let more = if gaps.len() > MOST_GAPS { ", ..." } else { "" };
+            writeln!(f, "  {file}: {}{more}", Vec::from_iter(gaps.iter().take(MOST_GAPS).map(show)).join(", "))?;
+        }
+        if files.len() > MOST_FILES {
+            writeln!(f, "  and {}", counted(files.len() - MOST_FILES, "more file"))?;
+        }
+        writeln!(f)
     }
 }
 
@@ -134,16 +243,16 @@ impl fmt::Display for Report {
             }
             writeln!(f)?;
         }
-        if !self.unreached.is_empty() {
-            writeln!(f, "Routines that no test reached, and that are not checked:\n  {}\n", self.unreached.join(", "))?;
-        }
+        self.write_omissions(f)?;
         let suppressed = if self.suppressed > 0 { format!(" ({} suppressed)", self.suppressed) } else { String::new() };
         let (findings, failures) =
             (counted(self.findings.len(), "finding"), counted(self.failures.len(), "failing test"));
-        write!(f, "{}: {findings}{suppressed}, {failures}; ", self.package)?;
-        match self.routines {
-            0 => write!(f, "it registers no routines, so what the tests miss is not known"),
-            all => write!(f, "{} of {} reached", all - self.unreached.len(), counted(all, "routine")),
+        write!(f, "{}: {findings}{suppressed}, {failures}", self.package)?;
+        let totals =
+            [((self.routines - self.unreached.len(), self.routines), "routine"), (self.coverage.totals(), "line")];
+        for ((reached, all), noun) in totals.into_iter().filter(|((_, all), _)| *all > 0) {
+            write!(f, "; {reached} of {} reached", counted(all, noun))?;
         }
+        Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Running the units, each in a process that may fail, crash or hang.
 
-use super::Package;
+use super::sanitizers::LINE_MARK;
 use super::units::{Kind, Unit};
+use super::{Package, varying};
 use crate::command::install::files;
 use crate::command::toolchain::Home;
 use crate::command::{Result, about};
@@ -16,7 +17,12 @@ use std::{env, fs, thread};
 const POLLING: Duration = Duration::from_millis(5);
 /// How much of its output shows why a process failed.
 const LAST_LINES: usize = 6;
+/// How long a process may take over one function's edge cases, and how often they go on after a crash or a hang.
+const VARIED_TIME: Duration = Duration::from_secs(20);
+const VARIED_PROCESSES: usize = 12;
+const VARIED_HANGS: usize = 2;
 
+#[derive(Clone)]
 pub struct Plan<'a> {
     pub home: &'a Home,
     pub package: &'a Package,
@@ -26,13 +32,22 @@ pub struct Plan<'a> {
     pub is_alone: bool,
     pub jobs: usize,
     pub timeout: Duration,
+    /// Whether to collect edge cases of the calls that the units make.
+    pub records_calls: bool,
 }
 
 pub struct Outcome<'a> {
     pub unit: &'a Unit,
     /// The checker's lines of JSON.
     pub log: String,
+    /// What it printed.
+    pub output: String,
     pub failures: Vec<String>,
+    /// How it ended, unless that was well.
+    pub ending: Option<String>,
+    pub is_stopped: bool,
+    /// What `vary.R` wrote.
+    pub calls: String,
     pub seconds: f64,
 }
 
@@ -50,19 +65,23 @@ fn show_progress(done: usize, total: usize) {
 }
 
 impl Plan<'_> {
-    pub fn run<'a>(&self, units: &'a [Unit]) -> Result<Vec<Outcome<'a>>> {
+    pub fn run<'a>(&self, units: &[&'a Unit]) -> Result<Vec<Outcome<'a>>> {
         let tasks: Vec<_> =
-            self.checks.iter().flat_map(|checks| units.iter().map(move |unit| (unit, checks))).collect();
+            self.checks.iter().flat_map(|checks| units.iter().map(move |&unit| (unit, checks))).collect();
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         fs::write(self.home.path().join("unit.R"), include_str!("unit.R"))?;
-        eprintln!("* {}: running {} test files and examples", self.package.name, units.len());
+        fs::write(self.home.path().join("vary.R"), include_str!("vary.R"))?;
+        if tasks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let stage = tempfile::Builder::new().prefix("run-").tempdir_in(self.home.path())?.keep();
         show_progress(0, tasks.len());
         let work = |worker: usize| -> Result<Vec<_>> {
-            let (folder, mut outcomes) = (self.prepare_folder(worker)?, Vec::new());
+            let (folder, mut outcomes) = (self.prepare_folder(&stage, worker)?, Vec::new());
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(&(unit, checks)) = tasks.get(index) else { return Ok(outcomes) };
-                outcomes.push((index, self.run_unit(unit, checks, &folder, index)?));
+                outcomes.push((index, self.run_to_end(unit, checks, &folder, index)?));
                 show_progress(done.fetch_add(1, Relaxed) + 1, tasks.len());
             }
         };
@@ -75,12 +94,12 @@ impl Plan<'_> {
                 .try_for_each(|worker| worker.join().expect("no worker panics").map(|own| outcomes.extend(own)))
         })?;
         outcomes.sort_by_key(|outcome| outcome.0);
-        Ok(outcomes.into_iter().map(|outcome| outcome.1).collect())
+        Ok(outcomes.into_iter().flat_map(|outcome| outcome.1).collect())
     }
 
     /// Tests write beside themselves, so each worker has its own copy.
-    fn prepare_folder(&self, worker: usize) -> Result<PathBuf> {
-        let (folder, tests) = (self.home.path().join(format!("worker-{worker}")), self.package.source.join("tests"));
+    fn prepare_folder(&self, stage: &Path, worker: usize) -> Result<PathBuf> {
+        let (folder, tests) = (stage.join(format!("worker-{worker}")), self.package.source.join("tests"));
         fs::create_dir_all(folder.join("examples"))?;
         fs::create_dir(folder.join("temporary"))?;
         if tests.is_dir() {
@@ -92,17 +111,25 @@ impl Plan<'_> {
     }
 
     fn command(&self, unit: &Unit, checks: &str, folder: &Path, own_file: impl Fn(&str) -> PathBuf) -> Result<Command> {
-        let Package { name, source, library, binaries, is_legacy } = self.package;
+        let Package { name, source, library, binaries, is_legacy, instruments, .. } = self.package;
         let (rsub, mut checks) = (env::current_exe()?, checks.to_owned());
         let mut command = Command::new(&rsub);
         if unit.kind == Kind::Native {
             command.args(["test", "--under", "memory"]).args(is_legacy.then_some("--legacy")).current_dir(source);
         } else {
-            fs::write(own_file("R"), &unit.code)?;
-            command =
-                self.home.command(rsub, &folder.join(if unit.kind == Kind::Example { "examples" } else { "tests" }))?;
+            let is_example = matches!(unit.kind, Kind::Example | Kind::Varied);
+            command = self.home.command(rsub, &folder.join(if is_example { "examples" } else { "tests" }))?;
             command.arg("run").arg(self.home.path().join("unit.R")).args([unit.kind.name(), name, &unit.file]);
             command.args([own_file("R"), own_file("failures")]).env("TMPDIR", folder.join("temporary"));
+            command.args(self.records_calls.then(|| own_file("calls")));
+            command.envs(instruments.preload().map(|libraries| ("LD_PRELOAD", libraries)));
+            // An object names its counts by a path in the home that it was built in, which has gone.
+            let counts = if self.records_calls { folder.join("counts") } else { super::counts_folder(self.home) };
+            let depth = self.home.path().components().count() - 1;
+            command.env("GCOV_PREFIX", counts).env("GCOV_PREFIX_STRIP", depth.to_string());
+            if unit.kind == Kind::Varied {
+                command.env("HOME", folder.join("examples"));
+            }
             if self.is_alone && !checks.is_empty() {
                 let names = binaries.iter().map(|file| file.trim_end_matches(".so")).chain([name.as_str()]);
                 checks.extend(names.map(|name| format!(",only:{name}")));
@@ -113,41 +140,70 @@ impl Plan<'_> {
         let others = env::split_paths(&inherited).filter_map(|folder| std::path::absolute(folder).ok());
         command.env("R_LIBS", env::join_paths([library.clone()].into_iter().chain(others))?);
         command.env("RSUB_CHECK", checks).env("RSUB_CHECK_LOG", own_file("log")).env("NO_COLOR", "1");
+        command.envs(instruments.options());
         let output = fs::File::create(own_file("output"))?;
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
         Ok(command)
     }
 
-    fn run_unit<'a>(&self, unit: &'a Unit, checks: &str, folder: &Path, index: usize) -> Result<Outcome<'a>> {
-        let own_file = |extension: &str| folder.join(format!("{index}.{extension}"));
+    /// Edge cases go on in a new process after one that crashes or hangs.
+    fn run_to_end<'a>(&self, unit: &'a Unit, checks: &str, folder: &Path, index: usize) -> Result<Vec<Outcome<'a>>> {
+        let (mut outcomes, mut code) = (Vec::new(), unit.code.clone());
+        loop {
+            let outcome = self.run_unit(unit, &code, checks, folder, &format!("{index}-{}", outcomes.len()))?;
+            let last_line = outcome.output.lines().rev().find_map(|line| line.split_once(LINE_MARK)?.1.parse().ok());
+            let done = last_line.filter(|_| unit.kind == Kind::Varied && outcome.ending.is_some());
+            outcomes.push(outcome);
+            let hangs = outcomes.iter().filter(|outcome| outcome.is_stopped).count();
+            match done {
+                Some(count) if outcomes.len() < VARIED_PROCESSES && hangs < VARIED_HANGS => {
+                    code = varying::code_after(unit, count);
+                }
+                _ => return Ok(outcomes),
+            }
+        }
+    }
+
+    fn run_unit<'a>(
+        &self,
+        unit: &'a Unit,
+        code: &[u8],
+        checks: &str,
+        folder: &Path,
+        name: &str,
+    ) -> Result<Outcome<'a>> {
+        let own_file = |extension: &str| folder.join(format!("{name}.{extension}"));
+        fs::write(own_file("R"), code)?;
+        let timeout = if unit.kind == Kind::Varied { self.timeout.min(VARIED_TIME) } else { self.timeout };
         let start = Instant::now();
-        let status = self.wait(about("rsub", self.command(unit, checks, folder, own_file)?.spawn())?)?;
-        let mut failures: Vec<String> = written(&own_file("failures")).lines().map(String::from).collect();
+        let status = wait(about("rsub", self.command(unit, checks, folder, own_file)?.spawn())?, timeout)?;
+        let [log, output, failures, calls] = ["log", "output", "failures", "calls"].map(|end| written(&own_file(end)));
         let ending = match status {
-            None => Some(format!("it was stopped after {} s (see --timeout)", self.timeout.as_secs())),
+            None => Some(format!("it was stopped after {} s (see --timeout)", timeout.as_secs())),
             Some(status) if status.signal().is_some() => Some(format!("it crashed ({status})")),
             Some(status) => status.code().filter(|&code| code != 0).map(|code| format!("it ended with status {code}")),
         };
-        if let Some(ending) = ending {
-            let output = written(&own_file("output"));
-            let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+        let ending = ending.map(|ending| {
+            let lines: Vec<_> =
+                output.lines().filter(|line| !line.trim().is_empty() && !line.contains(LINE_MARK)).collect();
             let last = lines[lines.len().saturating_sub(LAST_LINES)..].iter().map(|line| format!("\n    {line:.200}"));
-            failures.push(format!("{}: {ending}{}", unit.file, last.collect::<String>()));
-        }
-        Ok(Outcome { unit, log: written(&own_file("log")), failures, seconds: start.elapsed().as_secs_f64() })
+            format!("{}: {ending}{}", unit.file, last.collect::<String>())
+        });
+        let (failures, seconds) = (failures.lines().map(String::from).collect(), start.elapsed().as_secs_f64());
+        Ok(Outcome { unit, log, output, failures, ending, is_stopped: status.is_none(), calls, seconds })
     }
+}
 
-    /// `None` if it had to be stopped.
-    fn wait(&self, mut child: Child) -> Result<Option<ExitStatus>> {
-        let start = Instant::now();
-        while start.elapsed() < self.timeout {
-            match child.try_wait()? {
-                None => thread::sleep(POLLING),
-                status => return Ok(status),
-            }
+/// `None` if it had to be stopped.
+fn wait(mut child: Child, timeout: Duration) -> Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    while start.elapsed() < timeout {
+        match child.try_wait()? {
+            None => thread::sleep(POLLING),
+            status => return Ok(status),
         }
-        child.kill()?;
-        child.wait()?;
-        Ok(None)
     }
+    child.kill()?;
+    child.wait()?;
+    Ok(None)
 }

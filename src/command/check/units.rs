@@ -10,18 +10,21 @@ pub enum Kind {
     Native,
     Testthat,
     Tinytest,
+    Runit,
     Script,
     Example,
+    /// Edge cases of one function's calls.
+    Varied,
 }
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        ["native", "testthat", "tinytest", "script", "example"][self as usize]
+        ["native", "testthat", "tinytest", "RUnit", "script", "example", "varied"][self as usize]
     }
 
     /// The package that runs such tests.
     pub fn framework(self) -> Option<&'static str> {
-        matches!(self, Self::Testthat | Self::Tinytest).then(|| self.name())
+        matches!(self, Self::Testthat | Self::Tinytest | Self::Runit).then(|| self.name())
     }
 }
 
@@ -41,6 +44,25 @@ const FRAMEWORKS: [(Kind, &str, [&str; 2]); 2] = [
 
 fn is_r_file(name: &str) -> bool {
     name.ends_with(".R") || name.ends_with(".r")
+}
+
+/// RUnit has no fixed place, so its files are known by their folder's name, their own, and their assertions.
+fn runit_files(source: &Path) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for parent in ["inst", "tests"] {
+        let is_likely = |name: &String| name.to_lowercase().contains("unit") || name == "tests";
+        for folder in file_names(&source.join(parent))?.into_iter().filter(is_likely) {
+            for name in file_names(&source.join(parent).join(&folder))? {
+                let file = format!("{parent}/{folder}/{name}");
+                if is_r_file(&name) && (name.starts_with("runit") || name.starts_with("test")) {
+                    let code = String::from_utf8_lossy(&about(&file, fs::read(source.join(&file)))?).into_owned();
+                    let assertions = ["checkEquals", "checkTrue", "checkIdentical", "checkException"];
+                    found.extend(assertions.iter().any(|name| code.contains(name)).then_some(file));
+                }
+            }
+        }
+    }
+    Ok(found)
 }
 
 pub fn find(source: &Path) -> Result<Vec<Unit>> {
@@ -64,11 +86,18 @@ pub fn find(source: &Path) -> Result<Vec<Unit>> {
         let starter = scripts.extract_if(.., starts_suite).next().map(|script| script.code).unwrap_or_default();
         units.extend(names.iter().map(|name| Unit { kind, file: format!("{folder}/{name}"), code: starter.clone() }));
     }
+    let files = runit_files(source)?;
+    let starts_suite = |script: &mut Unit| {
+        let code = String::from_utf8_lossy(&script.code);
+        !files.is_empty() && ["runTestSuite(", "testPackage("].iter().any(|call| code.contains(call))
+    };
+    let starter = scripts.extract_if(.., starts_suite).next().map(|script| script.code).unwrap_or_default();
+    units.extend(files.into_iter().map(|file| Unit { kind: Kind::Runit, file, code: starter.clone() }));
     units.append(&mut scripts);
     for folder in ["man", "man/unix"] {
         for name in file_names(&source.join(folder))?.iter().filter(|name| name.to_lowercase().ends_with(".rd")) {
             let file = format!("{folder}/{name}");
-            units.extend(examples::of(&read(&file)?).map(|code| Unit { kind: Kind::Example, file, code }));
+            units.extend(examples::with_slow_ones(&read(&file)?).map(|code| Unit { kind: Kind::Example, file, code }));
         }
     }
     Ok(units)

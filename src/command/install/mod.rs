@@ -40,6 +40,12 @@ pub struct Options {
     pub configure_arguments: String,
     /// More arguments for make.
     pub settings: Vec<String>,
+    /// More variables for each program of the build.
+    pub environment: Vec<(&'static str, String)>,
+    /// `LD_PRELOAD`, for the steps that run the package's code.
+    pub preload: Option<String>,
+    /// Where to keep the compiler's notes for `gcov`, at their paths within the stand-in home.
+    pub notes_folder: Option<PathBuf>,
     /// The folder that the sources were copied from, if they are a copy already.
     pub origin: Option<PathBuf>,
     /// Whether to configure and compile in the sources' own folder, leaving objects there, as `R CMD INSTALL` does.
@@ -225,6 +231,7 @@ impl Job<'_> {
         command.env("R_LIBS", [first.as_os_str(), self.library.as_os_str(), &inherited].join(":".as_ref()));
         command.env("R_PACKAGE_NAME", self.name).env("R_PACKAGE_DIR", self.staged).env("R_LIBRARY_DIR", self.library);
         command.env("R_INSTALL_PKG", self.name).env("MAKE", "make");
+        command.envs(self.options.environment.iter().cloned());
         command
     }
 }

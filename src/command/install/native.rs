@@ -35,12 +35,23 @@ pub fn build(job: &Job) -> Result<()> {
         }
         make(job)?;
         cache::trim();
+        keep_notes(job)?;
         install_libraries(job, &src)?;
     }
     if job.options.keeps_archive {
         keep_archive(job, &src)?;
     }
     if job.options.cleans_after { clean(job) } else { Ok(()) }
+}
+
+fn keep_notes(job: &Job) -> Result<()> {
+    let Some(folder) = &job.options.notes_folder else { return Ok(()) };
+    for file in files::walk(job.source)?.iter().filter(|file| has_extension(file, "gcno")) {
+        let copy = folder.join(file.strip_prefix(job.home.path())?);
+        fs::create_dir_all(copy.parent().expect("it is in a folder"))?;
+        fs::copy(file, copy)?;
+    }
+    Ok(())
 }
 
 fn make_executable(script: &Path) -> Result<()> {
@@ -105,6 +116,7 @@ pub fn make(job: &Job) -> Result<()> {
             .env("RSUB_NEW_NAMES", if has_old_names { "" } else { "yes" });
         let mut make = job.prepare(make);
         make.args(&job.options.settings).args(serially.then_some("-j1"));
+        make.envs(job.options.notes_folder.iter().map(|_| ("RSUB_KEEPS_NOTES", "yes")));
         if hides_later_api.get() {
             job.home.hide_later_api(&mut make);
         }

@@ -22,7 +22,7 @@ pub fn run_step(job: &Job, step: &str, what: &str) -> Result<bool> {
     let program = std::env::current_exe()?;
     // Without the stand-in for `R_HOME`, whose path the code might store.
     let mut rsub = job.prepare(std::process::Command::new(&program));
-    rsub.current_dir(job.source);
+    rsub.current_dir(job.source).envs(job.options.preload.iter().map(|libraries| ("LD_PRELOAD", libraries)));
     // Findings belong to the runs that ask for them, and not to the installation before those.
     rsub.args(["install-step", step]).arg(job.staged).env_remove("RSUB_CHECK").stdin(Stdio::null());
     match about(&program, rsub.stdout(std::io::stderr()).status())?.code() {

@@ -55,7 +55,12 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let folder = config::cache_folder().map(|cache| cache.join("objects")).ok();
     let folder = folder.filter(|folder| fs::create_dir_all(folder).is_ok() && tempfile::tempfile_in(folder).is_ok());
     let entry = folder.and_then(|folder| Some(folder.join(key(&compiler, source.as_ref())?)));
-    if let Some((messages, code)) = entry.as_deref().and_then(read) {
+    let notes = keeps_notes(&compiler).then(|| Path::new(object).with_extension("gcno"));
+    let restore_notes = |entry: &Path| match &notes {
+        Some(file) => read(&entry.with_extension("gcno")).is_some_and(|(_, notes)| fs::write(file, notes).is_ok()),
+        None => true,
+    };
+    if let Some((messages, code)) = entry.as_deref().filter(|entry| restore_notes(entry)).and_then(read) {
         std::io::stderr().write_all(&messages)?;
         about(object, fs::write(object, code))?;
         return Ok(ExitCode::SUCCESS);
@@ -72,9 +77,17 @@ pub fn run(arguments: &ArgMatches) -> Result {
         return Ok(ExitCode::FAILURE);
     }
     if let Some(entry) = entry {
+        if let Some(notes) = notes.filter(|notes| notes.exists()) {
+            about(&entry, write(&entry.with_extension("gcno"), &[], &about(&notes, fs::read(&notes))?))?;
+        }
         about(&entry, write(&entry, &outcome.stderr, &about(object, fs::read(object))?))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whether the counts of lines are for `rsub check`. It tells them where to go, so the path in the object is no matter.
+fn keeps_notes(compiler: &[OsString]) -> bool {
+    env::var_os("RSUB_KEEPS_NOTES").is_some() && compiler.iter().any(|word| word == "--coverage")
 }
 
 /// Through `env`, since a compiler's words may start with settings of variables.
@@ -90,7 +103,8 @@ fn key(compiler: &[OsString], source: &Path) -> Option<String> {
         word.as_bytes().ends_with(b"=native")
             || UNSEEN.iter().any(|start| word.as_bytes().starts_with(start.as_bytes()))
     };
-    if compiler.iter().any(is_unseen) {
+    let has_notes = keeps_notes(compiler);
+    if compiler.iter().filter(|word| !(has_notes && *word == "--coverage")).any(is_unseen) {
         return None;
     }
     let text = fs::read(source).ok()?;
@@ -108,6 +122,10 @@ fn key(compiler: &[OsString], source: &Path) -> Option<String> {
     // The stand-in for `R_HOME`, which also holds the copy, has a new name in each build.
     let home = env::var_os("R_HOME")?;
     let mut hash = Sha256::new();
+    if has_notes {
+        // That many folders are cut from the path in the object.
+        hash.update(Path::new(&home).components().count().to_le_bytes());
+    }
     for part in compiler.iter().map(|word| word.as_bytes()).chain(parts) {
         let mut start = 0;
         for end in memchr::memmem::find_iter(part, home.as_bytes()).chain([part.len()]) {

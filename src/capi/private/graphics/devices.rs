@@ -49,7 +49,7 @@ entry! {
     }
     leaf fn GEfreeDD(description: pDevDesc) {
         // SAFETY: it came from `GEcreateDD`.
-        unsafe { libc::free(description.cast()) };
+        unsafe { crate::check::free_block(description.cast()) };
         Ok(())
     }
     steady fn GEcreateDevDesc(rt, description: pDevDesc) -> pGEDevDesc {
