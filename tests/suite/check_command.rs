@@ -170,7 +170,7 @@ fn fortrans_bounds_are_checked_unless_it_declares_arguments_in_the_old_way() {
     scratch.write("p/src/b.f90", routine("1", "n"));
     let (status, said, messages) = check(&scratch, &[]);
     assert_eq!(status, 0, "{said}");
-    assert_has(&messages, "so it is built without those");
+    assert_has(&messages, "so it all runs again without those");
 }
 
 #[test]

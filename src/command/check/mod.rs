@@ -95,14 +95,16 @@ pub fn run(arguments: &ArgMatches) -> Result {
     let wants_counts = arguments.contains_id("lcov") || !kinds.is_empty() && !arguments.get_flag("no-coverage");
     let mut instruments = Instruments::available(&home, wants_sanitizers, wants_counts)?;
     let options = Options { is_legacy, origin: Some(given.clone()), ..Options::default() };
-    let mut report = loop {
-        let package = build(&home, &source, &library, &units, &options, &instruments)?;
-        if let Some(report) = check(&home, &package, &units, kinds, arguments)? {
-            break report;
-        }
-        eprintln!("* {}: its Fortran has habits that bounds checks refuse, so it is built without those", package.name);
-        instruments.checks_fortran_bounds = false;
+    let run = |instruments: &Instruments| {
+        check(&home, &build(&home, &source, &library, &units, &options, instruments)?, &units, kinds, arguments)
     };
+    let mut report = run(&instruments)?;
+    if report.is_stopped_by_bounds_check && instruments.checks_fortran_bounds {
+        eprintln!("* a bounds check of Fortran's has ended a test, so it all runs again without those");
+        instruments.checks_fortran_bounds = false;
+        let first = std::mem::replace(&mut report, run(&instruments)?);
+        report.add_new(first.findings);
+    }
     report.suppress(&suppressions);
     if arguments.get_flag("suppress") && !report.findings.is_empty() {
         suppressions::add(&given, &report.findings)?;
@@ -127,14 +129,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
     }))
 }
 
-/// Gives nothing if the package must be built again without Fortran's bounds checks.
-fn check(
-    home: &Home,
-    package: &Package,
-    units: &[Unit],
-    kinds: &str,
-    arguments: &ArgMatches,
-) -> Result<Option<Report>> {
+fn check(home: &Home, package: &Package, units: &[Unit], kinds: &str, arguments: &ArgMatches) -> Result<Report> {
     let is_alone = !arguments.get_flag("all-packages");
     let with = |pass: &str| if kinds.is_empty() { String::new() } else { format!("{kinds}{pass}") };
     let passes: &[&str] = if arguments.get_flag("thorough") { &[",exhaustive", ",exhaustive,front"] } else { &[""] };
@@ -155,10 +150,7 @@ fn check(
     eprintln!("* {}: running {} test files and examples", package.name, units.len());
     let edge_cases;
     let mut outcomes = plan.run(&units)?;
-    let stops_old_fortran = |outcomes: &[running::Outcome]| {
-        package.instruments.checks_fortran_bounds && outcomes.iter().any(|it| sanitizers::stops_old_fortran(&it.output))
-    };
-    if arguments.get_flag("vary") && !stops_old_fortran(&outcomes) {
+    if arguments.get_flag("vary") {
         eprintln!("* {}: running them again to record their calls", package.name);
         let in_r = Vec::from_iter(units.iter().copied().filter(|unit| unit.kind != Kind::Native));
         edge_cases =
@@ -166,9 +158,6 @@ fn check(
         let count: usize = edge_cases.iter().map(|unit| unit.code.iter().filter(|&&byte| byte == b'\n').count()).sum();
         eprintln!("* {}: trying {count} edge cases", package.name);
         outcomes.extend(Plan { checks: vec![with(",each-call")], ..plan }.run(&Vec::from_iter(&edge_cases))?);
-    }
-    if stops_old_fortran(&outcomes) {
-        return Ok(None);
     }
     let mut report = Report::new(package, &outcomes, kinds, is_alone)?;
     report.note_missing(&package.missing);
@@ -178,7 +167,7 @@ fn check(
         Err(cause) if arguments.contains_id("lcov") => return Err(cause),
         Err(cause) => eprintln!("warning: the lines that nothing reached are not known: {cause}"),
     }
-    Ok(Some(report))
+    Ok(report)
 }
 
 /// Has the compiler's notes on each object, and the counts of its lines.

@@ -28,6 +28,7 @@ pub struct Report {
     lacking: BTreeMap<String, BTreeSet<String>>,
     /// The functions whose edge cases took too long.
     cut_short: BTreeSet<String>,
+    pub is_stopped_by_bounds_check: bool,
     pub coverage: Coverage,
     routines: usize,
     unreached: Vec<String>,
@@ -92,6 +93,7 @@ impl Report {
             for (line, count) in all.into_iter().filter(|(line, _)| line["refused"] == false || has_failed) {
                 report.add(Finding { count, ..Finding::new(&line, unit, package) }, is_alone);
             }
+            report.is_stopped_by_bounds_check |= sanitizers::is_stopped_by_bounds_check(&outcome.output);
             report.runs.push((unit.file.clone(), outcome.seconds));
         }
         // Only the checker tells which routines are called.
@@ -145,6 +147,12 @@ impl Report {
             None if finding.is_own || !is_alone => self.findings.push(finding),
             None => {}
         }
+    }
+
+    /// Takes those findings of another run that this one lacks.
+    pub fn add_new(&mut self, mut findings: Vec<Finding>) {
+        findings.retain(|finding| !self.findings.iter().any(|known| known.is_like(finding)));
+        self.findings.append(&mut findings);
     }
 
     pub fn suppress(&mut self, suppressions: &[Suppression]) {

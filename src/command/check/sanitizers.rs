@@ -112,16 +112,25 @@ fn is_misaligned_by_checker(problem: &str, pages: &[Range<u64>]) -> bool {
     address.is_some_and(|address| pages.iter().any(|pages| pages.contains(&address)))
 }
 
-/// Whether Fortran's checks stopped at a habit that R allows: declaring an argument of any length as `x(1)`, or
-/// passing a string from C without its length.
-pub fn stops_old_fortran(output: &str) -> bool {
-    let mut problems = output.lines().filter_map(|line| line.strip_prefix("Fortran runtime error: "));
-    problems.any(|problem| problem.ends_with("above upper bound of 1") || problem.contains("Actual string length"))
+/// The message, if the line is from Fortran's bounds checks.
+fn bounds_problem(line: &str) -> Option<&str> {
+    let is_of_bounds =
+        |problem: &&str| ["bound", "expected range", "string length"].iter().any(|it| problem.contains(it));
+    line.strip_prefix("Fortran runtime error: ").filter(is_of_bounds)
+}
+
+pub fn is_stopped_by_bounds_check(output: &str) -> bool {
+    output.lines().any(|line| bounds_problem(line).is_some())
+}
+
+/// R allows declaring an argument of any length as `x(1)`, and passing a string from C without its length.
+fn is_old_habit(problem: &str) -> bool {
+    problem.ends_with("above upper bound of 1") || problem.ends_with("range (1:1)") || problem.contains("string length")
 }
 
 /// `at` is the line before, which is `At line N of file F`.
 fn fortran_report(at: &str, line: &str, statement: Option<&str>, package: &Package) -> Option<Report> {
-    let problem = line.strip_prefix("Fortran runtime error: ").filter(|problem| problem.contains("bound"))?;
+    let problem = bounds_problem(line).filter(|problem| !is_old_habit(problem))?;
     let (number, file) = at.split_once("At line ")?.1.split_once(" of file ")?;
     let places = vec![("at", vec![frame(&format!("src/{file}"), number, "Fortran", package)])];
     Some(Report { places, next_role: None, ..Report::new("out-of-bounds", problem.to_owned(), statement) })
