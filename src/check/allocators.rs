@@ -8,11 +8,10 @@ use super::blocks::{block_size, free_block, resize_block};
 use super::libraries::Library;
 use super::records::Allocator;
 use super::sites::is_own;
-use crate::dylib::{Loaded, global_symbol, loadings};
+use crate::dylib::{Loaded, global_symbol, loadings, unloadings};
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ffi::c_void;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
 type New = unsafe extern "C-unwind" fn(usize) -> *mut c_void;
@@ -22,9 +21,11 @@ static USUAL_NEW: OnceLock<New> = OnceLock::new();
 
 #[derive(Default)]
 pub struct Allocators {
-    /// The count of loadings when the libraries were last looked at.
+    /// The process's counts when the libraries were last looked at.
     loadings: Cell<u64>,
-    redirected: RefCell<HashSet<(PathBuf, usize)>>,
+    unloadings: Cell<u64>,
+    /// Where the code of each library starts.
+    redirected: RefCell<HashSet<usize>>,
     /// Some library's `free` could not be redirected.
     has_failed: Cell<bool>,
     is_used: Cell<bool>,
@@ -80,10 +81,12 @@ impl Allocators {
     fn redirect_releases(&self) -> bool {
         self.is_used.set(true);
         if self.loadings.replace(loadings()) != self.loadings.get() {
+            // A new library may have taken an unloaded one's place.
+            if self.unloadings.replace(unloadings()) != self.unloadings.get() {
+                self.redirected.take();
+            }
             Loaded::for_each(|library| {
-                // Another may take an unloaded one's path and place, so only those that stay are remembered.
-                let is_new = !library.path.starts_with("/usr/lib")
-                    || self.redirected.borrow_mut().insert((library.path.clone(), library.segment.start));
+                let is_new = self.redirected.borrow_mut().insert(library.segment.start);
                 if is_new && !is_own(library.segment.start) && !redirect_releases_of(library) {
                     self.has_failed.set(true);
                 }

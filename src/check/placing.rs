@@ -37,6 +37,8 @@ impl Placer for Checker {
         } else {
             Content::Object(ty)
         };
+        // A frame ends in single bytes, and its words must stay aligned.
+        let bytes = if ty.has_data() { bytes } else { bytes.next_multiple_of(size_of::<usize>()) };
         let place = self.pages.place(content, bytes, self.layout(), self.site())?;
         if is_for_export {
             self.charge_for_pages()

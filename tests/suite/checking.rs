@@ -72,6 +72,15 @@ fn correct_code_passes() {
 }
 
 #[test]
+fn a_handlers_frame_may_have_pages() {
+    let scratch = Scratch::new();
+    scratch.build("faults.c", "SEXP warn(void) { warning(\"low\"); return R_NilValue; }");
+    let handled = "f <- function(w) { cat(conditionMessage(w)); invokeRestart('muffleWarning') }
+        for (i in 1:5) withCallingHandlers(.Call('warn'), warning = f)";
+    assert_eq!(scratch.ok(&["eval", "--check", &script(handled)]), "low".repeat(5));
+}
+
+#[test]
 fn many_runtimes_share_the_limit_on_mappings() {
     let scratch = Scratch::new();
     scratch.write("a.R", "x <- lapply(1:9000, function(i) c(i, 2)); Sys.sleep(0.5); cat(stats::var(x[[4]]))");
