@@ -227,7 +227,8 @@ fn one_bad_line_is_one_finding_and_a_routines_own_buffer_is_none() {
             setAttrib(x, name, value);
             UNPROTECT(2);
             return x;
-        }";
-    let scratch = small(code, "for (n in 0:1) .Call('label', n, function(x) x)");
+        }
+        SEXP through(SEXP f) { SEXP x = label(PROTECT(ScalarInteger(1)), f); UNPROTECT(1); return x; }";
+    let scratch = small(code, "for (n in 0:1) .Call('label', n, function(x) x)\n.Call('through', identity)");
     assert_eq!(findings(&report(&scratch, &[])), json!([["unprotected-use", 10, "tests/a.R:2"]]));
 }

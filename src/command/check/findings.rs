@@ -128,6 +128,12 @@ impl Finding {
         place.map_or(&[], |place| &place.frames[..place.frames.len().min(depth)])
     }
 
+    /// The line at which the function that lost an object got it, if it made it or had it made.
+    fn obtained_at(&self) -> Option<&Frame> {
+        let loser = &self.place("collected at")?.frames[0].function;
+        self.place("allocated at")?.frames.iter().find(|frame| frame.function == *loser)
+    }
+
     /// Whether the two are one bug.
     pub fn is_like(&self, other: &Self) -> bool {
         let share = |role: &str, depth: usize| {
@@ -138,6 +144,7 @@ impl Finding {
         (self.kind == other.kind || are_collected) && self.identity() == other.identity()
             // One line may lose objects that were made in several places, and several tools may see one access.
             || share("collected at", 2) && share("used at", 2)
+            || share("collected at", 1) && self.obtained_at().is_some_and(|at| other.obtained_at() == Some(at))
             || share("at", 1)
     }
 
