@@ -30,6 +30,8 @@ macro_rules! changes {
 }
 
 changes! {
+    /// `R_NewHashedEnv` takes its size as a C integer, and not as an object.
+    TableSizeIsInt = 3,
     /// The error for a missing S4 method names the arguments beside their classes.
     SignaturesNameArguments = 3,
     /// `memDecompress` tells data in zlib's format by its first bytes.

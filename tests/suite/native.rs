@@ -160,3 +160,14 @@ fn an_external2_routine_is_as_visible_as_what_it_evaluated_last() {
         cat(seen(quote(invisible(1))), seen(quote(c(1))))";
     assert_eq!(scratch.ok(&["eval", code]), "FALSE TRUE");
 }
+
+#[test]
+fn the_size_of_a_hashed_environment_is_an_object_in_r_4_2() {
+    let scratch = Scratch::new();
+    let source = "#include <Rinternals.h>
+        SEXP R_NewHashedEnv(SEXP, SEXP);
+        SEXP buckets(SEXP size) { return Rf_ScalarInteger(Rf_length(HASHTAB(R_NewHashedEnv(R_GlobalEnv, size)))); }";
+    scratch.write("old.c", source).ok(&["shlib", "-o", "old.so", "old.c"]);
+    let code = r#"dyn.load("old.so"); cat(.Call("buckets", 5L))"#;
+    assert_eq!(scratch.shell(&format!("RSUB_R_VERSION=4.2 rsub eval '{code}'")), "5");
+}

@@ -79,3 +79,8 @@ RCPP_MODULE(tallies) {
     scratch.write("p/R/p.R", "loadModule('tallies', TRUE)").ok(&["install", "p", "--library", "library"]);
     assert_eq!(scratch.ok(&["eval", "x <- new(p::Tally, 1); x$add(2); cat(p::twice(x$total))"]), "6");
 }
+
+#[test]
+fn hot_code_calls_the_same_methods() {
+    ("inlined_methods");
+}

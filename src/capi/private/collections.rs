@@ -2,6 +2,7 @@
 
 use crate::base::data::{matching::positions_in, matching::repeats, ordering::sorting_positions};
 use crate::capi::prelude::*;
+use crate::release::Change;
 
 entry! {
     /// `duplicated` for a character vector.
@@ -27,8 +28,13 @@ entry! {
     /// The number of variables in an environment.
     steady fn Rf_envxlength(rt, env: SEXP) -> R_xlen_t { Ok(rt.heap.bindings(Env::of(env)).len() as isize) }
 
-    /// A hashed environment.
-    fn R_NewHashedEnv(rt, parent: SEXP, size: c_int) -> SEXP {
+    /// A hashed environment. Its size is an `int`, which R 4.2 passes as an object.
+    fn R_NewHashedEnv(rt, parent: SEXP, size: usize) -> SEXP {
+        let size = match rt.heap.follows(Change::TableSizeIsInt) {
+            true => size as c_int,
+            // SAFETY: the callers of that release pass an object.
+            false => rt.heap.as_int(unsafe { Sexp::from_address(size) }),
+        };
         Ok(rt.heap.sized_env(Env::of(parent), if size > 0 { size as usize } else { 29 }).sexp())
     }
 }
