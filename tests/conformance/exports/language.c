@@ -2,7 +2,7 @@
 #include "cases.h"
 #include <R_ext/Parse.h>
 
-SEXP R_NewHashedEnv(SEXP, int), Rf_deparse1(SEXP, Rboolean, int), Rf_deparse1line(SEXP, Rboolean);
+SEXP R_NewHashedEnv(SEXP, size_t), Rf_deparse1(SEXP, Rboolean, int), Rf_deparse1line(SEXP, Rboolean);
 SEXP R_inspect(SEXP);
 void R_PV(SEXP);
 int Rf_envlength(SEXP);
@@ -13,11 +13,14 @@ void R_signal_protect_error(void), R_signal_unprotect_error(void), R_signal_repr
 
 #define A install("a")
 
+/* R 4.2 takes a table's size as an object. */
+static size_t five(void) { return asLogical(r("getRversion() < '4.3'")) ? (size_t) r("5L") : 5; }
+
 static void environments(void)
 {
     DO(x = keep(R_NewEnv(R_NilValue, FALSE, 0)); defineVar(A, r("1"), x); put(findVarInFrame(x, A)));
     DO(x = R_NewEnv(R_BaseEnv, TRUE, 7); put(length(HASHTAB(x))); put(ENCLOS(x) == R_BaseEnv));
-    DO(x = R_NewHashedEnv(R_GlobalEnv, 5); put(TYPEOF(HASHTAB(x))); put(ENCLOS(x) == R_GlobalEnv));
+    DO(x = R_NewHashedEnv(R_GlobalEnv, five()); put(TYPEOF(HASHTAB(x))); put(ENCLOS(x) == R_GlobalEnv));
     IS(ENCLOS(R_EmptyEnv));
     IS(ENCLOS(r("1")));
     DO(x = r("list2env(list(a = 1, .b = 2))"); put(Rf_envlength(x)); put(Rf_envxlength(x)); put(length(x)));
