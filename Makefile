@@ -22,7 +22,7 @@ demo: ## Fetch a real package and fit a model; build the bundled one of C and Fo
 
 test-needs:
 	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3-venv \
-	    pkg-config cmake libpangocairo-1.0-0 libtiff6 fonts-dejavu-core
+	    pkg-config cmake openssl libpangocairo-1.0-0 libtiff6 fonts-dejavu-core
 	tools/fetch-packages target/packages
 
 # The release build keeps one core busy for minutes, so the quick builds run beside it.
@@ -60,7 +60,7 @@ headers: ## Write include/ and docs/api.md again from the code
 install-needs:
 	@tools/need-packages python3 $(if $(RMATH),,r-mathlib)
 
-install: all install-needs ## Install under PREFIX
+install: all install-needs ## Install under PREFIX; LINK_RSCRIPT=1 adds a link named Rscript
 	tools/install target/release "$$DESTDIR$$PREFIX"
 
 dist: all install-needs ## Make a tarball that works wherever it is unpacked

@@ -1,5 +1,5 @@
-//! The client behind `rsub get`. It is a program of its own, so that the command and librsub.so carry no solver and no
-//! TLS.
+//! The client behind `rsub get` and R's connections to URLs. It is a program of its own, so that the command and
+//! librsub.so carry no solver and no TLS.
 
 #![forbid(unsafe_code)]
 
@@ -8,8 +8,11 @@ mod fetch;
 mod network;
 #[path = "../../src/command/get/protocol.rs"]
 mod protocol;
+mod request;
 mod settings;
 mod solve;
+#[path = "../../src/base/io/url/protocol.rs"]
+mod url_protocol;
 
 use channel::Channel;
 use network::Network;
@@ -52,7 +55,9 @@ impl Client {
 }
 
 fn serve() -> Result<()> {
-    if stdin().is_terminal() || std::env::args_os().len() > 1 {
+    if !stdin().is_terminal() && std::env::args_os().skip(1).eq(["url"]) {
+        return request::serve();
+    } else if stdin().is_terminal() || std::env::args_os().len() > 1 {
         return Err("this is run by `rsub get`, and takes no arguments".into());
     }
     let mut lines = stdin().lines();

@@ -17,7 +17,7 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Error, Proxy};
 use url::Url;
 
-const MOST_REDIRECTS: usize = 20;
+pub const MOST_REDIRECTS: usize = 20;
 /// A time-out is not followed by another try once a file has taken this long.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 const PASSING_STATUSES: [u16; 7] = [408, 413, 429, 500, 502, 503, 504];
@@ -68,26 +68,11 @@ pub fn refusal(address: &Url, status: u16) -> String {
 
 impl Network {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let mut roots = rustls_native_certs::load_native_certs().certs;
-        // Verification itself is never turned off.
         let chosen = settings.text("ssl_verify").filter(|value| value.contains('/'));
-        if let Some(place) = chosen.or_else(|| variable(&["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])) {
-            let place = Some(Path::new(&place));
-            let mut more = rustls_native_certs::load_certs_from_paths(
-                place.filter(|place| !place.is_dir()),
-                place.filter(|place| place.is_dir()),
-            );
-            more.errors.pop().map_or(Ok(()), |cause| Err(format!("cannot read the certificates: {cause}")))?;
-            roots.extend(more.certs);
-        }
-        let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
-        #[expect(deprecated, reason = "the other provider takes minutes to build, and nothing here is secret for long")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::new_with_certs(&roots))
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        let tls = secure(chosen.or_else(|| variable(&["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])))?;
         let seconds = |key, usual| settings.number(key, usual).map(|seconds| Some(Duration::from_secs_f64(seconds)));
         let configuration = Agent::config_builder()
-            .tls_config(tls.build())
+            .tls_config(tls)
             .user_agent(concat!("rsub/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0)
@@ -171,7 +156,7 @@ impl Network {
             let login = self.login(if first.origin() == address.origin() || is_made_secure { first } else { &address });
             let mut bare = address.clone();
             _ = (bare.set_username(""), bare.set_password(None));
-            let mut request = self.agent.get(bare.as_str()).config().proxy(self.proxy(&address)?).build();
+            let mut request = self.agent.get(bare.as_str()).config().proxy(proxy(&address, &self.proxies)?).build();
             for (name, value) in [("Authorization", login.as_deref()), ("If-None-Match", known)] {
                 request = value.into_iter().fold(request, |request, value| request.header(name, value));
             }
@@ -185,30 +170,10 @@ impl Network {
     }
 
     fn login(&self, address: &Url) -> Option<String> {
-        let pair = if address.username().is_empty() && address.password().is_none() {
+        login_in(address).or_else(|| {
             let entry = self.logins.hosts.get(address.host_str()?).or(self.logins.hosts.get("default"))?;
-            format!("{}:{}", entry.login, entry.password).into_bytes()
-        } else {
-            percent_decode_str(&format!("{}:{}", address.username(), address.password().unwrap_or_default())).collect()
-        };
-        Some(format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(pair)))
-    }
-
-    fn proxy(&self, address: &Url) -> std::result::Result<Option<Proxy>, Error> {
-        let (scheme, host) = (address.scheme(), address.host_str().unwrap_or_default());
-        let with_port = format!("{host}:{}", address.port_or_known_default().unwrap_or_default());
-        let is_direct = |entry: &str| {
-            let domain = entry.trim_start_matches(['*', '.']).to_lowercase();
-            entry == "*" || [host, &with_port].iter().any(|name| format!(".{name}").ends_with(&format!(".{domain}")))
-        };
-        if variable(&["no_proxy", "NO_PROXY"]).is_some_and(|list| list.split(',').map(str::trim).any(is_direct)) {
-            return Ok(None);
-        }
-        let listed = |key: &str| self.proxies.iter().find(|proxy| proxy.0 == key).map(|proxy| proxy.1.clone());
-        let name = format!("{scheme}_proxy");
-        let chosen = listed(&format!("{scheme}://{host}")).or_else(|| listed(scheme));
-        let chosen = chosen.or_else(|| variable(&[&name, &name.to_uppercase(), "all_proxy", "ALL_PROXY"]));
-        chosen.map(|proxy| Proxy::new(&proxy)).transpose()
+            Some(basic(format!("{}:{}", entry.login, entry.password).into_bytes()))
+        })
     }
 
     /// The names in a folder. A server that has no page for one gives none.
@@ -227,6 +192,54 @@ impl Network {
     }
 }
 
-fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
+pub fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
+}
+
+/// Trusts the system's certificates, and those in a file or a folder. Verification itself is never turned off.
+pub fn secure(more_roots: Option<String>) -> Result<TlsConfig> {
+    let mut roots = rustls_native_certs::load_native_certs().certs;
+    if let Some(place) = more_roots {
+        let place = Some(Path::new(&place));
+        let mut more = rustls_native_certs::load_certs_from_paths(
+            place.filter(|place| !place.is_dir()),
+            place.filter(|place| place.is_dir()),
+        );
+        more.errors.pop().map_or(Ok(()), |cause| Err(format!("cannot read the certificates: {cause}")))?;
+        roots.extend(more.certs);
+    }
+    let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
+    #[expect(deprecated, reason = "the other provider takes minutes to build, and nothing here is secret for long")]
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::new_with_certs(&roots))
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    Ok(tls.build())
+}
+
+/// The `Authorization` header for the user and the password in an address.
+pub fn login_in(address: &Url) -> Option<String> {
+    let pair = format!("{}:{}", address.username(), address.password().unwrap_or_default());
+    (pair != ":").then(|| basic(percent_decode_str(&pair).collect()))
+}
+
+fn basic(pair: Vec<u8>) -> String {
+    format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(pair))
+}
+
+/// The proxy for an address: one of `proxies`, or else the one that the environment names.
+pub fn proxy(address: &Url, proxies: &[(String, String)]) -> std::result::Result<Option<Proxy>, Error> {
+    let (scheme, host) = (address.scheme(), address.host_str().unwrap_or_default());
+    let with_port = format!("{host}:{}", address.port_or_known_default().unwrap_or_default());
+    let is_direct = |entry: &str| {
+        let domain = entry.trim_start_matches(['*', '.']).to_lowercase();
+        entry == "*" || [host, &with_port].iter().any(|name| format!(".{name}").ends_with(&format!(".{domain}")))
+    };
+    if variable(&["no_proxy", "NO_PROXY"]).is_some_and(|list| list.split(',').map(str::trim).any(is_direct)) {
+        return Ok(None);
+    }
+    let listed = |key: &str| proxies.iter().find(|proxy| proxy.0 == key).map(|proxy| proxy.1.clone());
+    let name = format!("{scheme}_proxy");
+    let chosen = listed(&format!("{scheme}://{host}")).or_else(|| listed(scheme));
+    let chosen = chosen.or_else(|| variable(&[&name, &name.to_uppercase(), "all_proxy", "ALL_PROXY"]));
+    chosen.map(|proxy| Proxy::new(&proxy)).transpose()
 }

@@ -32,6 +32,9 @@ InputHandler *getInputHandler(InputHandler *list, int descriptor);
 int removeInputHandler(InputHandler **list, InputHandler *handler);
 /* The descriptors that have input, or null if none has within that time. */
 fd_set *R_checkActivity(int microseconds, int ignores_stdin);
+/* As select(), but an interrupt ends the wait. It first calls on_interrupt, unless that is null. */
+int R_SelectEx(int count, fd_set *reading, fd_set *writing, fd_set *failing, struct timeval *timeout,
+               void (*on_interrupt)(void));
 void R_runHandlers(InputHandler *list, fd_set *ready);
 
 #ifdef __cplusplus

@@ -21,16 +21,20 @@ pub const TABLE: &[Builtin] = &[
         let path = std::env::current_exe().ok().filter(|_| BaseState::of(rt).is_command.get());
         Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
     }),
-    // The same in a host, if the command was installed with the library.
     primitive(".installed_command", "", |rt, _| {
-        let own = std::env::current_exe().ok().filter(|_| BaseState::of(rt).is_command.get());
-        let installed = || crate::dylib::own_folder()?.ancestors().nth(2).map(|prefix| prefix.join("bin/rsub"));
-        let path = own.or_else(installed).filter(|path| path.exists());
+        let path = installed_command(rt);
         Ok(path.as_ref().and_then(|path| path.to_str()).map_or(Sexp::NIL, |path| rt.heap.string(path)))
     }),
     function("quit", "save = 'default', status = 0, runLast = TRUE", quit),
     function("q", "save = 'default', status = 0, runLast = TRUE", quit),
 ];
+
+/// The `rsub` command: this process, or in a host the one that was installed with the library.
+pub fn installed_command(rt: &Runtime) -> Option<std::path::PathBuf> {
+    let own = std::env::current_exe().ok().filter(|_| BaseState::of(rt).is_command.get());
+    let installed = || crate::dylib::own_folder()?.ancestors().nth(2).map(|prefix| prefix.join("bin/rsub"));
+    own.or_else(installed).filter(|path| path.exists())
+}
 
 fn command_args(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let state = &BaseState::of(rt).command_line;

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub const TABLE: &[Builtin] = &[
     function(".fork_each", "count, job, cores, silent", fork_each),
+    function(".enter_fork", "estranged", enter_fork),
     function(".is_forked", "", |rt, _| Ok(rt.heap.logical(BaseState::of(rt).forked.0.get()))),
 ];
 
@@ -93,10 +94,29 @@ fn work(rt: &Runtime, job: Sexp, index: usize, output: impl Write + 'static, is_
         Stream::Output => print(OUTPUT, text),
         Stream::Messages => print(MESSAGE, text),
     })));
-    BaseState::of(rt).forked.0.set(true);
-    let result = rt.top_level(|| rt.call(job, [rt.heap.real(index as f64 + 1.0)], rt.heap.global_env));
+    let result = rt.top_level(|| {
+        become_child(rt)?;
+        rt.call(job, [rt.heap.real(index as f64 + 1.0)], rt.heap.global_env)
+    });
     Stream::flush_process();
     if let Some(result) = result.ok().filter(|result| result.ty() == Type::Raw) {
         send(RESULT, &result.slice::<u8>());
     }
+}
+
+fn become_child(rt: &Runtime) -> Result<()> {
+    BaseState::of(rt).forked.0.set(true);
+    // The profile is the parent's, and so is any failure to write it.
+    _ = rt.stop_profile();
+    rt.restart_time_limits()
+}
+
+/// Starts the life of a child that `parallel` has forked by itself. That ends without flushing its output.
+fn enter_fork(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    rt.set_writer(None);
+    crate::os::unbuffer_standard();
+    if !args.flag("estranged")? {
+        crate::os::end_with_parent();
+    }
+    become_child(rt).and(Ok(Sexp::NIL))
 }

@@ -23,7 +23,7 @@ macro_rules! data {
     ($($type:ty),*) => {$(impl Data for $type {})*};
 }
 
-data!(crate::graphics::Context, u16);
+data!(crate::graphics::Context, u16, [i64; 2]);
 data!(i8, u8, i32, u32, f32, f64, Complex, Sexp, *const c_char, *mut c_char, crate::heap::Allocator, [u64; 16]);
 
 /// An argument on its way into an export's body. Method lookup prefers [`Typed`], and falls back on [`Untyped`].

@@ -53,8 +53,12 @@ pub fn command() -> Command {
 
 pub fn main() -> ExitCode {
     let mut command = command();
-    let is_call = std::env::args_os().nth(1).is_some_and(|name| name == "call");
-    let words = std::env::args_os().map(|word| if is_call { call::shield(word) } else { word });
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.first().is_some_and(|program| std::path::Path::new(program).ends_with("Rscript")) {
+        words.splice(..1, ["rsub", "r-front", "--", "Rscript"].map(Into::into));
+    }
+    let is_call = words.get(1).is_some_and(|name| name == "call");
+    let words = words.into_iter().map(|word| if is_call { call::shield(word) } else { word });
     let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
     process::stop_on_closed_pipe();
     process::use_utf8();

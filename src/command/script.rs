@@ -51,6 +51,7 @@ impl Session {
             let say = |text: &str| rt.write_to_console(Stream::Messages, text.as_bytes());
             if let Err(Uncaught::Error(condition)) = outcome {
                 say(&rt.describe_error(condition));
+                script::calls_line(rt, condition).inspect(|line| say(line));
                 crate::package::advice(rt, condition).inspect(|advice| say(&format!("{advice}\n")));
                 if rt.conditions.has_collected_warnings() {
                     say("In addition: ");

@@ -46,6 +46,9 @@ impl StartUp {
             let name = file.to_string_lossy();
             let read = || super::sources::decode(&std::fs::read(&file)?, None);
             script::evaluate_script(rt, &read().map_err(|cause| error!("{name}: {cause}"))?, &name)?;
+            if variable == "R_PROFILE" {
+                adopt_site_library(rt)?;
+            }
             has_profile = true;
         }
         if skips_renv {
@@ -56,6 +59,14 @@ impl StartUp {
         }
         Ok(())
     }
+}
+
+/// A site's profile may assign to `.Library.site`, which means the variable of base.
+fn adopt_site_library(rt: &Runtime) -> Result<()> {
+    let Some(folders) = rt.get_local(rt.heap.global_env, ".Library.site")? else { return Ok(()) };
+    rt.heap.update_base(".Library.site", folders);
+    rt.heap.unbind(rt.heap.global_env, rt.heap.symbol(".Library.site"))?;
+    rt.call_base(".add_site_library", [folders], rt.heap.base_env).map(drop)
 }
 
 /// The file that `variable` names, or if that is not set the `usual` one in the working or the home folder.

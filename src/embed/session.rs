@@ -89,7 +89,10 @@ impl Session {
         let rt = &*self.rt;
         rt.entered(|| {
             let scope = rt.heap.scope();
-            let begin = || if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() };
+            let begin = || {
+                rt.renew_time_limits()?;
+                if rt.is_overdue() { Err(rt.signal_interrupt()) } else { rt.safe_point() }
+            };
             let work = || begin().and_then(|()| crate::base::leave_parents_stream(rt)).and_then(|()| body(rt));
             let result = rt.top_level(work).map_err(|uncaught| describe(rt, uncaught));
             rt.heap.end_scope(scope);

@@ -118,6 +118,7 @@ impl Runtime {
         let value = result.map_err(|error| self.signal(error, call))?;
         let visible = self.visible.get();
         self.signal_queued_warnings(call)?;
+        self.sample(call);
         self.check_memory().map_err(|error| self.signal(error, call))?;
         self.visible.set(visible);
         Ok(value)

@@ -17,12 +17,14 @@ mod evaluate;
 mod handlers;
 mod jumps;
 mod options;
+pub mod profile;
 mod runtime;
 pub mod s4;
 mod safe_point;
 pub mod script;
 pub mod sources;
 mod stack;
+pub mod time_limits;
 mod upward;
 mod variables;
 

@@ -27,6 +27,8 @@ pub struct Runtime {
     /// The random stream, between `GetRNGstate` and `PutRNGstate`.
     pub random: RefCell<Generator>,
     pub libraries: Registry,
+    pub(super) time_limits: super::time_limits::TimeLimits,
+    pub(super) profile: RefCell<Option<Box<super::profile::Profile>>>,
     /// What the higher layers own.
     pub parts: Parts,
     pub library: &'static dyn Library,
@@ -51,6 +53,8 @@ impl Runtime {
             console: Console::default(),
             random: RefCell::new(Generator::seeded(0)),
             libraries: Registry::default(),
+            time_limits: Default::default(),
+            profile: RefCell::default(),
             parts: Parts::default(),
             library,
             observer: Default::default(),

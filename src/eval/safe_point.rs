@@ -5,16 +5,20 @@ use crate::check::{BeforeExport, Checker};
 use crate::eval::checking;
 use crate::guard::{Error, Result};
 use crate::heap::{Finalizer, Sexp};
-use crate::os::stack_position;
+use crate::os::{Alarm, stack_position};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 const INTERRUPTED: u8 = 1;
 const FINALIZERS_READY: u8 = 2;
 const FINALIZING: u8 = 4;
 /// The host's deadline has passed, so an interrupt is not to be refused or caught.
 const OVERDUE: u8 = 8;
+/// The time limits are to be checked.
+const TIME_CHECK_DUE: u8 = 16;
+const SAMPLE_DUE: u8 = 32;
 /// Stack left for foreign frames and for signalling the overflow, unless the thread has little.
 const STACK_RESERVE: usize = 1 << 20;
 
@@ -113,7 +117,9 @@ impl Runtime {
     /// Finalizers wait for the evaluator, as they do in GNU R.
     fn collect_if_needed(&self) {
         if self.heap.collection_is_due() && self.heap.collection_is_needed() {
+            self.sample(Sexp::NIL);
             self.heap.collect(self);
+            self.sample_collection();
             self.interrupter.0.fetch_or(FINALIZERS_READY, Relaxed);
         }
     }
@@ -162,10 +168,39 @@ impl Runtime {
         self.interrupts_wait.replace(on)
     }
 
-    /// Signals an interrupt if one has been asked for. Long loops call it between chunks.
+    pub(super) fn request_time_checks_every(&self, interval: Duration) -> Result<Alarm> {
+        self.request_every(interval, TIME_CHECK_DUE)
+    }
+
+    pub(super) fn request_samples_every(&self, interval: Duration) -> Result<Alarm> {
+        self.request_every(interval, SAMPLE_DUE)
+    }
+
+    fn request_every(&self, interval: Duration, request: u8) -> Result<Alarm> {
+        let interrupter = self.interrupter();
+        Ok(Alarm::set(Instant::now() + interval, interval, move || _ = interrupter.0.fetch_or(request, Relaxed))?)
+    }
+
+    pub(super) fn take_sample_request(&self) -> bool {
+        self.interrupter.0.load(Relaxed) & SAMPLE_DUE != 0 && self.interrupter.take(SAMPLE_DUE)
+    }
+
+    /// Signals an interrupt if one has been asked for, or a time limit's error. Long loops call it between chunks.
     #[inline]
     pub fn check_interrupt(&self) -> Result<()> {
-        if self.interrupter.0.load(Relaxed) & INTERRUPTED != 0
+        let is_wanted = self.interrupter.0.load(Relaxed) & (INTERRUPTED | TIME_CHECK_DUE | SAMPLE_DUE) != 0;
+        if is_wanted { self.answer_requests() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn answer_requests(&self) -> Result<()> {
+        self.sample(Sexp::NIL);
+        // A profile that has just ended may have left its request.
+        self.take_sample_request();
+        if self.interrupter.take(TIME_CHECK_DUE) && !self.interrupts_wait.get() && !self.is_finalizing() {
+            self.check_time_limits()?;
+        }
+        if self.interrupter.is_pending()
             && !self.interrupts_wait.get()
             && self.interrupter.take(INTERRUPTED)
             && self.heeds_interrupt()

@@ -24,6 +24,7 @@ pub fn evaluate_script(rt: &Runtime, text: &str, name: &str) -> Result<()> {
 }
 
 fn run_task(rt: &Runtime, code: Sexp) -> Result<()> {
+    rt.renew_time_limits()?;
     let value = rt.eval(code, rt.heap.global_env)?;
     rt.heap.update_base(".Last.value", value);
     let visible = rt.visible.get();
@@ -47,6 +48,37 @@ pub(super) fn shows_errors(rt: &Runtime) -> bool {
     rt.heap.as_logical(rt.options.get("show.error.messages")) != 0
 }
 
+/// The `Calls:` line for an error that nothing handled, unless it would say no more than the error does.
+pub fn calls_line(rt: &Runtime, condition: Sexp) -> Option<String> {
+    const USUAL_LENGTH: usize = 50;
+    let name = |call: Sexp| match call.ty() {
+        Type::Language if call.car().ty() == Type::Symbol => call.car().name().to_owned(),
+        _ => "<Anonymous>".to_owned(),
+    };
+    let blamed = name(condition.member("call").non_nil()?);
+    let calls = rt.conditions.last_calls.get().non_nil()?;
+    if rt.heap.as_logical(rt.options.get("showErrorCalls")) == 0 {
+        return None;
+    }
+    let mut names: Vec<_> = calls.elts().into_iter().map(name).collect();
+    // What `stop` itself runs is of no interest.
+    if let Some(position) = names.iter().position(|name| name == "stop") {
+        names.drain(..=position);
+    }
+    if names.is_empty() || names == [blamed] {
+        return None;
+    }
+    let longest = usize::try_from(rt.heap.as_int(rt.options.get("showNCalls"))).unwrap_or(USUAL_LENGTH);
+    let mut line = names[0].clone();
+    for name in &names[1..] {
+        if line.len() > longest {
+            return Some(format!("Calls: {} ... {line}\n", names.last()?));
+        }
+        line = format!("{name} -> {line}");
+    }
+    Some(format!("Calls: {line}\n"))
+}
+
 fn land_at_top_level(rt: &Runtime, error: Error) -> Result<()> {
     rt.land(error, super::Landing::TopLevel, Sexp::NIL).map(drop)
 }
@@ -55,6 +87,8 @@ fn land_at_top_level(rt: &Runtime, error: Error) -> Result<()> {
 pub(super) fn run_error_option(rt: &Runtime, condition: Sexp) -> Error {
     if shows_errors(rt) {
         rt.report(&Uncaught::Error(condition));
+        // A failure to print has nowhere to be reported.
+        _ = calls_line(rt, condition).map(|line| rt.write(super::Stream::Messages, line));
     }
     let code = rt.heap.hold(rt.options.get("error"));
     let steps = if code.ty() == Type::Expression { code.elts().to_vec() } else { vec![code] };

@@ -28,7 +28,7 @@ pub fn eval_with_sources(
 }
 
 /// The `srcref` of what the frame with this number is running, or `NULL`.
-fn source_in_frame(rt: &Runtime, number: usize) -> Sexp {
+pub(super) fn source_in_frame(rt: &Runtime, number: usize) -> Sexp {
     let statements = rt.stack.statements.borrow();
     match statements[..statements.partition_point(|statement| statement.0 <= number)].last() {
         Some(&(depth, source)) if depth == number => source,

@@ -106,6 +106,8 @@ pub struct Heap {
     numerals_class: std::cell::OnceCell<Sexp>,
     loans: loans::Loans,
     pub lookups: lookups::Lookups,
+    /// The symbols whose base values have been made.
+    pub loaded_base: RefCell<Vec<Sexp>>,
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -145,6 +147,7 @@ impl Heap {
             known: [nil; Known::COUNT],
             warnings: RefCell::default(),
             is_unsettled: Cell::new(false),
+            loaded_base: RefCell::default(),
             collates_by_bytes: Cell::new(false),
             reads_ascii: Cell::new(false),
             collection_times: Cell::new(None),
@@ -251,6 +254,11 @@ impl Heap {
     #[inline]
     pub fn is_unsettled(&self) -> bool {
         self.is_unsettled.get()
+    }
+
+    /// Makes builtins return by the path that signals warnings, until that is next done.
+    pub fn unsettle(&self) {
+        self.is_unsettled.set(true);
     }
 
     pub fn take_warnings(&self) -> Vec<String> {

@@ -6,8 +6,6 @@ use super::altrep::{self, Method};
 use super::{Flag, Heap, NA_INTEGER, Sexp, Type};
 use std::ffi::{c_int, c_void};
 
-/// Fewer are not worth putting off.
-const FEWEST: usize = 32;
 /// Marks the class.
 const OWN_CLASS: isize = 2;
 
@@ -21,18 +19,18 @@ impl Sexp {
 }
 
 impl Heap {
-    /// The text of integers that nothing will change.
+    /// The text of integers that nothing will change. Even a few are put off, since it shows when they are serialized.
     pub fn numerals(&self, integers: Sexp) -> Sexp {
-        if integers.len() < FEWEST { self.spelt_out(integers) } else { self.deferred_numerals(integers) }
-    }
-
-    /// The same, put off for as few as two, where C code can see that GNU R does so.
-    pub fn deferred_numerals(&self, integers: Sexp) -> Sexp {
         // The checking mode watches only the data of ordinary vectors.
-        if integers.len() < 2 || self.placer().is_some() {
+        if integers.is_empty() || self.placer().is_some() {
             return self.spelt_out(integers);
         }
         altrep::new_object(self, *self.numerals_class.get_or_init(|| new_class(self)), integers, Sexp::NIL)
+    }
+
+    /// The same for an explicit conversion, where a single number is mostly a key that is read at once.
+    pub fn converted_numerals(&self, integers: Sexp) -> Sexp {
+        if integers.len() == 1 { self.spelt_out(integers) } else { self.numerals(integers) }
     }
 
     fn spelt_out(&self, integers: Sexp) -> Sexp {
@@ -54,6 +52,7 @@ fn new_class(h: &Heap) -> Sexp {
     let class = altrep::new_class(h, "deferred_string", "base", Type::String);
     let methods = [
         (Method::Length, length as *const ()),
+        (Method::SerializedState, serialized_state as *const ()),
         (Method::Elt, element as *const ()),
         (Method::SetElt, set_element as *const ()),
         (Method::Dataptr, data as *const ()),
@@ -87,6 +86,14 @@ fn expanded(x: Sexp) -> Sexp {
 
 extern "C-unwind" fn length(x: Sexp) -> isize {
     altrep::data1(x).len() as isize
+}
+
+/// GNU R's form, which is the integers and the option `scipen`, unless a string has been changed.
+extern "C-unwind" fn serialized_state(x: Sexp) -> Sexp {
+    let (integers, strings) = (altrep::data1(x), altrep::data2(x));
+    let is_unchanged = |h: &&Heap| strings.is_nil() || *strings.elts() == *h.spelt_out(integers).elts();
+    let state = |h: &Heap| h.cons(integers, h.scalar(Type::Integer, h.number_options.get().0));
+    Heap::with_current(|heap| heap.filter(is_unchanged).map_or(Sexp::NULL_POINTER, state))
 }
 
 extern "C-unwind" fn element(x: Sexp, index: isize) -> Sexp {

@@ -99,7 +99,14 @@ impl Heap {
         if let Some(value) = made {
             Symbol::of(symbol).set_base_value(value.frozen());
             symbol.set_flag(Flag::LOCKED, true);
+            self.loaded_base.borrow_mut().push(symbol);
         }
+    }
+
+    /// The public name that the base library has for `value`.
+    pub fn name_in_base(&self, value: Sexp) -> Option<Sexp> {
+        let is_name = |&name: &Sexp| Symbol::of(name).base_value() == value && !self.services.is_private(name.name());
+        self.loaded_base.borrow().iter().copied().find(is_name)
     }
 
     /// The nearest binding of `symbol` in `env` or an enclosure.

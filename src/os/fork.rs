@@ -21,7 +21,7 @@ impl Child {
             match libc::fork() {
                 -1 => Err(io::Error::last_os_error()),
                 0 => {
-                    libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+                    end_with_parent();
                     drop(output);
                     let failed = catch_unwind(AssertUnwindSafe(|| work(input))).is_err();
                     libc::_exit(failed.into())
@@ -40,4 +40,10 @@ impl Drop for Child {
             libc::waitpid(self.id, std::ptr::null_mut(), 0);
         }
     }
+}
+
+/// Has this process killed when the thread that forked it ends.
+pub fn end_with_parent() {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
 }

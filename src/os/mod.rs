@@ -5,7 +5,9 @@ pub mod iconv;
 pub mod minrx;
 pub mod numbers;
 pub mod pcre;
+pub mod sockets;
 pub mod system;
+pub mod zlib;
 
 mod alarm;
 mod commands;
@@ -18,14 +20,14 @@ mod zones;
 
 pub use alarm::Alarm;
 pub use commands::kill_with_descendants;
-pub use fork::Child;
+pub use fork::{Child, end_with_parent};
 pub use output::{finish_output, with_output_as_messages};
 pub use pinned::{PinnedFile, Stamp};
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};
-pub use waiting::readable;
+pub use waiting::{DescriptorSet, Interest, readable, ready, select};
 pub use zones::find_zone;
 mod stack;
 mod standard;
 
 pub use stack::{stack_bounds, stack_position};
-pub use standard::{flush_standard, write_standard};
+pub use standard::{flush_standard, unbuffer_standard, write_standard};

@@ -17,3 +17,9 @@ pub fn flush_standard() {
     // SAFETY: as above.
     unsafe { libc::fflush(stdout) };
 }
+
+/// From now on, output is written as it is printed.
+pub fn unbuffer_standard() {
+    // SAFETY: as above. glibc writes what the stream holds, and lets its buffering change at any time.
+    unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
+}

@@ -94,8 +94,9 @@ fn define(rt: &Runtime, package: &Rc<Installed>, namespace: Env) -> Result<Sexp>
     let directives = package.directives(rt)?;
     let is_imported = |name: &str| directives.imports.iter().any(|import| import.package.name() == name);
     ["Imports", "Depends"].into_iter().try_for_each(|field| check_field(rt, package, field, is_imported))?;
-    load_imports(rt, package)?;
+    // The load hook of an import may look at every namespace, and this one is among them already.
     let (info, imports) = (describe(rt, package, namespace)?, namespace.parent().expect("a namespace has imports"));
+    load_imports(rt, package)?;
     rt.heap.bind(Env::of(info), "imports", import(rt, package, imports)?)?;
     announce(rt, package)?;
     load_s4_imports(rt, package)?;

@@ -1,4 +1,4 @@
-//! Reading ALTREP objects. Of R's own, only sequences stay compact. A package's class restores its own objects.
+//! Reading ALTREP objects. Of R's own, sequences and numerals stay compact. A package's class restores its objects.
 
 use super::read::{Reader, corrupt, finish};
 use super::{IS_OBJECT, LEVELS_SHIFT};
@@ -42,7 +42,7 @@ fn expand(h: &Heap, class: &str, state: Sexp) -> Option<Sexp> {
             let is_sound = step.abs() == 1.0 && start == start.trunc() && start.abs().max(last.abs()) <= limit;
             is_sound.then(|| h.sequence(ty, start as i64, step as i64, length as usize))
         }
-        ("deferred_string", Type::Pairlist, Type::Integer) => Some(h.convert_atoms(first, Type::String)),
+        ("deferred_string", Type::Pairlist, Type::Integer) => Some(h.numerals(h.own_integers(first))),
         ("deferred_string", Type::Pairlist, Type::Real) => {
             let style = NumberStyle { scipen: h.as_int(state.cdr()), ..NumberStyle::with_digits(15) };
             let text = |&x: &f64| h.chars(&RealFormat::of([x], &style).text(x));

@@ -8,6 +8,8 @@ use crate::guard::Result;
 
 /// The bytes between two checks for an interrupt.
 const STEP: usize = 1 << 16;
+/// Up to this size a saved object has GNU R's bytes, which tools such as targets hash. Past it, speed matters more.
+const MOST_FOR_ZLIB: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compression {
@@ -107,6 +109,8 @@ impl Compression {
             let mut compressor = zstd::bulk::Compressor::new(level.unwrap_or(0))?;
             compressor.include_checksum(true)?;
             return Ok(compressor.compress(bytes)?);
+        } else if self == Self::Gzip && bytes.len() <= MOST_FOR_ZLIB {
+            return Ok(crate::os::zlib::gzip(bytes, self.check_level(level)?)?);
         }
         let mut packer = self.writer(Vec::new(), level)?;
         write_all(&mut packer, bytes, poll)?;

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod altrep;
+mod base_functions;
 mod bytecode;
 mod codec;
 mod compression;

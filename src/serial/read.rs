@@ -297,7 +297,7 @@ impl Reader<'_> {
             attributes,
         );
         object.set_flag(Flag::SEEN, false);
-        Ok(object)
+        Ok(super::base_functions::restored(self.h, object))
     }
 
     fn enclosure(&mut self) -> Result<Sexp> {

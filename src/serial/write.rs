@@ -44,9 +44,9 @@ pub fn serialize(
 }
 
 /// The three pointers, in their stored order, of an object that is written like a cons cell.
-fn cell_parts(x: Sexp) -> Option<[Sexp; 3]> {
+fn cell_parts(h: &Heap, x: Sexp) -> Option<[Sexp; 3]> {
     if let Some(closure) = x.as_closure() {
-        Some([closure.env().sexp(), closure.formals(), closure.body()])
+        Some([closure.env().sexp(), closure.formals(), super::base_functions::written_body(h, closure)])
     } else if let Some(promise) = x.as_promise() {
         Some([promise.env().map_or(Sexp::NIL, Env::sexp), promise.value().unwrap_or(Sexp::UNBOUND), promise.code()])
     } else {
@@ -113,7 +113,7 @@ impl Writer<'_> {
         if matches!(ty, Type::Symbol | Type::Environment | Type::ExternalPtr | Type::WeakRef) {
             return self.referable(x);
         }
-        if let Some([tag, first, last]) = cell_parts(x) {
+        if let Some([tag, first, last]) = cell_parts(self.h, x) {
             if self.flags(x, ty as u8, !tag.is_nil())? {
                 self.item(x.attributes())?;
             }

@@ -10,7 +10,7 @@ fn a_bundle_uses_only_its_own_files_after_it_is_moved() {
     let scratch = Scratch::with_legacy();
     assert_has(&scratch.fails(&["bundle", "absent", "-o", "first"]), "`rsub get absent`");
     assert_has(&scratch.fails(&["bundle", "legacy", "-o", "library"]), "is in the way");
-    scratch.ok(&["bundle", "legacy", "quadprog", "-o", "first"]);
+    scratch.ok(&["bundle", "legacy", "quadprog", "--urls", "-o", "first"]);
     scratch.write("job.R", format!("{JOB}\nwriteLines(readLines('/proc/self/maps'))"));
     let printed = scratch.shell("mv first moved; rm -r library; env -i moved/bin/rsub run job.R");
     assert_has(&printed, "102 1.64 0.5 3 09");
@@ -19,6 +19,7 @@ fn a_bundle_uses_only_its_own_files_after_it_is_moved() {
         assert!(!files.is_empty() && files.iter().all(|line| line.contains("/moved/")), "{library}: {files:?}");
     }
     scratch.shell("cd moved; test ! -e lib/R/library/stats/help; test -s share/licenses/r-mathlib.copyright");
+    assert_eq!(scratch.shell("moved/bin/Rscript -e 'cat(7)'; test -x moved/bin/rsub-get"), "7");
     assert_has(&scratch.shell("cat moved/share/licenses/README"), "quadprog 1.5");
 }
 

@@ -88,6 +88,9 @@ fn select(h: &Heap, args: &Args) -> Result<Sexp> {
     };
     let result = match *subscripts {
         [] | [_] if subscripts.iter().all(|subscript| subscript.value == Sexp::MISSING) => {
+            if x.ty() == Type::Pairlist {
+                return Ok(h.store_attr(h.bare_copy(vector), Known::Names, vector.names()));
+            }
             let loses_class = x.is_object() && x.ty().is_vector() && !x.is_factor() && !x.flag(Flag::S4);
             let copy = h.shallow_duplicate(x);
             return Ok(if loses_class { h.store_attr(copy, Known::Class, Sexp::NIL) } else { copy });

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::eval::Stream;
 use crate::heap::Encoding;
 use crate::os::{kill_with_descendants, readable};
 
-pub const TABLE: &[Builtin] = &[function(".runShell", "command, capture", run_shell)];
+pub const TABLE: &[Builtin] = &[function(".runShell", "command, capture, apart", run_shell)];
 
 /// The longest wait between looks for an interrupt.
 const PATIENCE: Duration = Duration::from_millis(10);
@@ -103,6 +103,10 @@ impl Device for Pipe {
 fn run_shell(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let mut pipe = Pipe::new(rt, rt.heap.as_chars(args.typed("command", Type::String)?));
     let is_captured = args.flag("capture")?;
+    if args.flag("apart")? {
+        // The terminal's signals go to our own group.
+        pipe.command.process_group(0);
+    }
     pipe.start(Stdio::inherit(), if is_captured { Stdio::piped() } else { Stdio::inherit() })?;
     let output = if is_captured { read_all(&rt.heap, &mut pipe) } else { Ok(Vec::new()) };
     if output.is_err()

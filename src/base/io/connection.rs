@@ -60,12 +60,17 @@ impl Connection {
 
     /// Whether the device says that more is to come, or would have said so if nothing had been read ahead.
     pub fn awaits_more(&self) -> bool {
-        let has_unread = self.consumed < self.ahead.len();
-        self.was_incomplete && has_unread || self.device.state().is_some_and(|state| state.is_incomplete)
+        self.was_incomplete && self.has_read_ahead() || self.device.state().is_some_and(|state| state.is_incomplete)
+    }
+
+    pub fn has_read_ahead(&self) -> bool {
+        self.consumed < self.ahead.len()
     }
 
     pub fn access(&self) -> Mode {
-        Mode::parse(&self.mode)
+        let mode = Mode::parse(&self.mode);
+        // A socket goes both ways, whatever its mode.
+        if self.class == "sockconn" { Mode { read: true, write: true, ..mode } } else { mode }
     }
 
     pub fn device_as<D: Device>(&mut self) -> Option<&mut D> {
@@ -152,7 +157,8 @@ impl Connection {
 
     pub fn abilities(&self) -> Abilities {
         let (access, seek) = (self.access(), ["file", "gzfile", "rawConnection"].contains(&&*self.class));
-        let usual = Abilities { read: access.read || !self.is_open, write: access.write || !self.is_open, seek };
+        let write = access.write || !self.is_open && self.class != super::url::CLASS;
+        let usual = Abilities { read: access.read || !self.is_open, write, seek };
         self.device.state().map_or(usual, |state| state.able)
     }
 

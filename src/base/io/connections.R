@@ -17,9 +17,6 @@ textConnection <- function(object, open = "r", local = FALSE, name = deparse(sub
     }
     .textConnection(name, object, open, if (local) parent.frame() else globalenv())
 }
-url <- function(description, open = "", blocking = TRUE, encoding = "native.enc", ...) {
-    file(description, open, blocking, encoding)
-}
 
 isOpen <- function(con, rw = "") {
     state <- summary.connection(con)

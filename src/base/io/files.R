@@ -36,7 +36,9 @@ capabilities <- function(what = NULL, Xchk = FALSE) {
         known <- what[what %in% known]
     }
     # In a bundle without pictures too: `png` then fails and says why, where it would otherwise try X11.
-    `names<-`(known %in% c("iconv", "long.double", "jpeg", "png", "tiff", "cairo"), known)
+    drawing <- c("jpeg", "png", "tiff", "cairo")
+    network <- c("sockets", "http/ftp", "libcurl")
+    `names<-`(known %in% c("iconv", "long.double", "fifo", "Rprof", drawing, network), known)
 }
 
 file.exists <- function(...) .fileExists(c(...))
@@ -180,7 +182,8 @@ system <- function(
     show.output.on.console = TRUE,
     minimized = FALSE,
     invisible = TRUE,
-    timeout = 0
+    timeout = 0,
+    receive.console.signals = wait
 ) {
     if (!missing(show.output.on.console) || !missing(minimized) || !missing(invisible)) {
         message("arguments 'show.output.on.console', 'minimized' and 'invisible' are for Windows only")
@@ -192,7 +195,7 @@ system <- function(
         line <- paste(line, "<", shQuote(feed))
     }
     line <- paste(line, if (ignore.stdout) ">/dev/null", if (ignore.stderr) "2>/dev/null", if (!wait && !intern) "&")
-    ended <- .runShell(line, intern)
+    ended <- .runShell(line, intern, !wait && !intern && !receive.console.signals)
     if (ended$status == 127L) {
         (if (intern) stop else warning)("error in running command")
     }
@@ -216,7 +219,8 @@ system2 <- function(
     wait = TRUE,
     minimized = FALSE,
     invisible = TRUE,
-    timeout = 0
+    timeout = 0,
+    receive.console.signals = wait
 ) {
     if (!missing(minimized) || !missing(invisible)) {
         message("arguments 'minimized' and 'invisible' are for Windows only")
@@ -241,6 +245,7 @@ system2 <- function(
         isTRUE(stdout) || isTRUE(stderr),
         wait = wait,
         input = input,
+        receive.console.signals = receive.console.signals,
         timeout = timeout
     )
 }

@@ -18,8 +18,11 @@ pub mod paths;
 mod process;
 mod scan;
 pub(super) mod sink;
+mod sockets;
 pub mod table;
+mod url;
 pub mod variables;
+mod waiting;
 
 use super::prelude::Builtin;
 
@@ -38,7 +41,9 @@ pub const TABLES: &[&[Builtin]] = &[
     process::TABLE,
     scan::TABLE,
     sink::TABLE,
+    sockets::TABLE,
     table::TABLE,
+    url::TABLE,
     variables::TABLE,
 ];
 

@@ -1,6 +1,7 @@
 //! R objects to and from raw vectors, connections and files.
 
-use super::connection::Connection;
+use std::io::{BufRead, Read};
+
 use super::paths::path_of;
 use super::reason;
 use super::table::with_open;
@@ -108,8 +109,17 @@ fn serialize(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 /// What `read` takes from a connection, once any checksum has vouched for it.
-fn verified(rt: &Runtime, con: Sexp, read: impl FnOnce(&mut Connection) -> Result<Sexp>) -> Result<Sexp> {
+fn verified(rt: &Runtime, con: Sexp, read: impl FnOnce(&mut dyn Read) -> Result<Sexp>) -> Result<Sexp> {
     with_open(rt, con, "rb", |source| {
+        if source.class == super::url::CLASS {
+            let mut contents = serial::decompressing(source)?;
+            let object = read(&mut contents)?;
+            return Ok(std::io::copy(&mut contents, &mut std::io::sink()).and(Ok(object))?);
+        }
+        // Packages tell a lost worker by this message.
+        if source.class == "sockconn" && source.fill_buf()?.is_empty() {
+            bail!("error reading from connection");
+        }
         let object = read(source)?;
         Ok(source.device.verify().and(Ok(object))?)
     })

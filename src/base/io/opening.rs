@@ -8,7 +8,9 @@ use super::device::Device;
 use super::disk::{Disk, stored_compression};
 use super::fifo::Fifo;
 use super::paths::{path_of, temporary_path};
+use super::sockets::Socket;
 use super::table::{self, lookup, number_of, register};
+use super::url;
 use crate::base::prelude::*;
 use crate::base::text::choice;
 use crate::eval::Stream;
@@ -51,7 +53,12 @@ pub const TABLE: &[Builtin] = &[
     })
     .invisible(),
     function("isSeekable", "con", |rt, args| Ok(rt.heap.logical(lookup(rt, args.first()?)?.get()?.abilities().seek))),
-    function(".awaits_more", "con", |rt, args| Ok(rt.heap.logical(lookup(rt, args.first()?)?.get()?.awaits_more()))),
+    function(".awaits_more", "con", |rt, args| {
+        let handle = lookup(rt, args.first()?)?;
+        let mut connection = handle.get()?;
+        let is_silent = connection.device_as::<Socket>().is_some_and(|socket| socket.is_incomplete);
+        Ok(rt.heap.logical(is_silent || connection.awaits_more()))
+    }),
     function("truncate.connection", "con, ...", |rt, args| {
         let handle = lookup(rt, args.first()?)?;
         let mut connection = handle.get()?;
@@ -68,8 +75,8 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 /// Registers a new connection, opened as its `open` and `encoding` arguments ask.
-fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
-    table::make_room(rt);
+pub fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
+    table::make_room(rt)?;
     connection.encoding =
         Some(args.text("encoding")?.into_owned()).filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8"));
     let unknown = connection.encoding.as_deref().filter(|name| Converter::new(name, "").is_none());
@@ -122,9 +129,7 @@ fn file(rt: &Runtime, args: &Args) -> Result<Sexp> {
             std::fs::remove_file(path)?;
             register(rt, connection)
         }
-        url if url.starts_with("http://") || url.starts_with("https://") || url.starts_with("ftp://") => {
-            bail!("rsub does not support connections to URLs such as '{url}'")
-        }
+        address if url::is_remote(address) => establish(rt, args, url::connection(rt, address, Vec::new())),
         _ => {
             let is_detected = !args.flag("raw")? && matches!(&*args.text("open")?, "" | "r" | "rt");
             let stored = is_detected.then(|| stored_compression(&path_of(rt, name))).flatten();

@@ -7,7 +7,7 @@ use super::connection::Connection;
 use super::device::{Console, Mode};
 use super::disk::Disk;
 use super::paths::path_of;
-use super::reason;
+use super::{reason, url};
 use crate::base::prelude::*;
 use crate::eval::Stream;
 use crate::heap::{Encoding, Finalizer};
@@ -15,8 +15,10 @@ use crate::serial::Compression;
 
 pub const TABLE: &[Builtin] = &[function(".closeUnused", "id", close_unused)];
 
-/// Unused connections are looked for each time that the table would grow by this many.
-const COLLECTION_STEP: usize = 64;
+/// Unused connections are looked for when there are this many, and each time that their number has doubled.
+const FIRST_COLLECTION: usize = 64;
+/// Packages for clusters count the free connections by opening them until that fails.
+const MOST_CONNECTIONS: usize = 1024;
 
 #[derive(Clone)]
 pub struct Handle(Rc<Shared>);
@@ -39,7 +41,10 @@ impl Handle {
     }
 }
 
-pub struct Table(RefCell<Vec<Option<Handle>>>);
+pub struct Table {
+    slots: RefCell<Vec<Option<Handle>>>,
+    ids_given: Cell<usize>,
+}
 
 impl Default for Table {
     fn default() -> Self {
@@ -50,16 +55,22 @@ impl Default for Table {
             connection.is_open = true;
             Some(Handle::new(connection))
         };
-        Self(RefCell::new(standard.map(open).into()))
+        Self { slots: RefCell::new(standard.map(open).into()), ids_given: Cell::new(0) }
     }
 }
 
 /// The R object for connection `number`.
 pub fn object(rt: &Runtime, number: usize) -> Result<Sexp> {
     let handle = numbered(rt, number)?;
-    let object = rt.heap.with_class(rt.heap.count(number), &[&handle.get()?.class, "connection"]);
+    let class = handle.get()?.class.clone();
+    let object =
+        rt.heap.with_class(rt.heap.count(number), &[if class == url::CLASS { "url" } else { &class }, "connection"]);
     if number > 2 && handle.0.id.get().is_none() {
-        let id = rt.heap.external_pointer(std::ptr::null_mut(), rt.heap.symbol("connection"), Sexp::NIL);
+        // Packages read its address as a serial number, and take a null one for a connection that was serialized.
+        let ids_given = &BaseState::of(rt).table.ids_given;
+        ids_given.set(ids_given.get() + 1);
+        let address = std::ptr::without_provenance_mut(ids_given.get());
+        let id = rt.heap.external_pointer(address, rt.heap.symbol("connection"), Sexp::NIL);
         let finalizer = rt.get_local(rt.heap.base_env, ".closeUnused")?.unwrap_or(Sexp::NIL);
         rt.heap.weak_ref(id, Sexp::NIL, Finalizer::Function(finalizer), false)?;
         handle.0.id.set(Some(id));
@@ -86,11 +97,16 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 /// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
-pub fn make_room(rt: &Runtime) {
-    let (used, size) = (numbers(rt).len(), BaseState::of(rt).table.0.borrow().len());
-    if used == size && size.is_multiple_of(COLLECTION_STEP) {
+pub fn make_room(rt: &Runtime) -> Result<()> {
+    let used = || BaseState::of(rt).table.slots.borrow().iter().flatten().count();
+    let size = BaseState::of(rt).table.slots.borrow().len();
+    if size >= FIRST_COLLECTION && size.is_power_of_two() && used() == size {
         rt.collect_and_finalize();
     }
+    if size >= MOST_CONNECTIONS && used() >= MOST_CONNECTIONS {
+        bail!("all {MOST_CONNECTIONS} connections are in use");
+    }
+    Ok(())
 }
 
 /// A connection, not yet open, to the file that a `CHARSXP` names.
@@ -98,6 +114,8 @@ pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) 
     let (bytes, mode) = (name.utf8_bytes(), if compression == Compression::None { "r" } else { "rb" });
     if class == "file" && *bytes == *b"stdin" {
         return Connection::new("stdin", class, mode, Console(Stream::Output));
+    } else if class == "file" && url::is_remote(&name.shown()) {
+        return url::connection(rt, &name.shown(), Vec::new());
     }
     let path = bytes.strip_prefix(b"file://").map_or(name, |path| rt.heap.encoded_chars(path, Encoding::Native));
     let mut connection = Connection::new(&name.shown(), class, mode, Disk::new(path_of(rt, path), compression));
@@ -107,9 +125,10 @@ pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) 
 
 /// Gives `connection` a number, and answers with its R object.
 pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
+    make_room(rt)?;
     let table = &BaseState::of(rt).table;
     let number = {
-        let mut slots = table.0.borrow_mut();
+        let mut slots = table.slots.borrow_mut();
         let number = slots.iter().position(Option::is_none).unwrap_or(slots.len());
         let count = slots.len().max(number + 1);
         slots.resize(count, None);
@@ -120,13 +139,13 @@ pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
 }
 
 pub fn unregister(rt: &Runtime, number: usize) {
-    let _dropped_after_the_borrow = { BaseState::of(rt).table.0.borrow_mut()[number].take() };
+    let _dropped_after_the_borrow = { BaseState::of(rt).table.slots.borrow_mut()[number].take() };
 }
 
 pub fn numbers(rt: &Runtime) -> Vec<usize> {
     BaseState::of(rt)
         .table
-        .0
+        .slots
         .borrow()
         .iter()
         .enumerate()
@@ -135,7 +154,7 @@ pub fn numbers(rt: &Runtime) -> Vec<usize> {
 }
 
 pub fn numbered(rt: &Runtime, number: usize) -> Result<Handle> {
-    BaseState::of(rt).table.0.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
+    BaseState::of(rt).table.slots.borrow().get(number).cloned().flatten().ok_or_else(|| error!("invalid connection"))
 }
 
 pub fn number_of(h: &Heap, con: Sexp) -> Result<usize> {
@@ -149,8 +168,8 @@ pub fn lookup(rt: &Runtime, con: Sexp) -> Result<Handle> {
 /// Opens a connection. As in R, the cause of a failure is a warning that comes before the error.
 pub fn open(h: &Heap, connection: &mut Connection, mode: &str) -> Result<()> {
     connection.open(mode).map_err(|error| {
-        // A package's connection says for itself what went wrong.
-        if connection.device.state().is_some() {
+        // A package's connection says for itself what went wrong, and so does a URL.
+        if connection.device.state().is_some() || connection.class == url::CLASS {
             return error.into();
         }
         h.warn(format!("cannot open file '{}': {}", connection.description, reason(&error)));

@@ -3,6 +3,7 @@
 mod apply;
 mod arguments;
 mod calls;
+mod clocks;
 mod conditions;
 mod control;
 mod environments;
@@ -19,6 +20,7 @@ pub const TABLES: &[&[crate::eval::Builtin]] = &[
     apply::TABLE,
     arguments::TABLE,
     calls::TABLE,
+    clocks::TABLE,
     conditions::TABLE,
     control::TABLE,
     environments::TABLE,

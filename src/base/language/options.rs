@@ -49,6 +49,8 @@ pub fn set_default_options(rt: &Runtime) {
     }
     let paper = std::env::var("R_PAPERSIZE").ok().filter(|size| !size.is_empty());
     rt.options.set(&rt.heap, "papersize", rt.heap.string(paper.as_deref().unwrap_or("a4")));
+    let timeout = std::env::var("R_DEFAULT_INTERNET_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
+    rt.options.set(&rt.heap, "timeout", rt.heap.int(timeout.filter(|&seconds| seconds > 0).unwrap_or(60)));
     flags.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.logical(value)));
     texts.into_iter().for_each(|(name, value)| _ = rt.options.set(&rt.heap, name, rt.heap.string(value)));
 }

@@ -109,10 +109,6 @@ debug <- .no_debugger
 debugonce <- .no_debugger
 undebug <- .no_debugger
 isdebugged <- function(fun, signature = NULL) FALSE
-setTimeLimit <- function(cpu = Inf, elapsed = Inf, transient = FALSE) {
-    if (any(is.finite(limits <- c(cpu, elapsed)) & limits > 0)) stop("time limits are not supported by rsub")
-}
-setSessionTimeLimit <- function(cpu = Inf, elapsed = Inf) setTimeLimit(cpu, elapsed)
 .memory_limit <- function(size) {
     if (is.finite(size) && size > 0) stop("memory limits are not supported by rsub", call. = FALSE) else Inf
 }

@@ -82,6 +82,7 @@ R.home <- function(component = "home") {
     added <- unlist(strsplit(setdiff(libraries(), before), ":", fixed = TRUE))
     .libPaths(c(.expand_R_libs_env_var(as.character(added)), .libPaths()))
 }
+.add_site_library <- function(folders) .libPaths(c(.libPaths(), folders))
 # A profile may have defined `.First`, and chosen other default packages.
 .finish_profiles <- function() {
     if (exists(".First", globalenv(), mode = "function", inherits = FALSE)) {

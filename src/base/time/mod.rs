@@ -69,6 +69,7 @@ fn process_times(rt: &Runtime, _: &Args) -> Result<Sexp> {
 
 fn sleep(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (start, seconds @ 0.0..) = (Instant::now(), args.real("time")?) else { bail!("invalid 'time' value") };
+    crate::eval::Stream::flush_process();
     while let left @ 0.0.. = seconds - start.elapsed().as_secs_f64() {
         native::wait_for_input(rt, Duration::from_secs_f64(left.min(0.02)))?;
         rt.check_interrupt()?;

@@ -94,7 +94,7 @@ fn as_atomic(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
     Ok(match x.ty() {
         from if from == ty && !x.has_attributes() => x,
         from if from == ty => h.bare_copy(x),
-        Type::Integer if ty == Type::String => h.deferred_numerals(h.own_integers(x)),
+        Type::Integer if ty == Type::String => h.converted_numerals(h.own_integers(x)),
         from if from.is_atomic() => h.convert_atoms(x, ty),
         Type::S4 => bail!("no method for coercing this S4 class to a vector"),
         Type::Environment => bail!("cannot coerce type 'environment' to vector of type '{ty}'"),

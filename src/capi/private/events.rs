@@ -3,14 +3,23 @@
 
 use crate::capi::CapiState;
 use crate::capi::prelude::*;
+use crate::eval::Stream;
 use crate::native;
 use crate::native::InputHandler;
+use crate::os::{DescriptorSet, select};
 use std::cell::Cell;
 use std::ptr::null_mut;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// C's `fd_set`: a bit for each descriptor.
-type DescriptorSet = [u64; 16];
+/// C's `struct timeval`: seconds and microseconds.
+type Interval = [i64; 2];
+
+/// The longest wait between looks for an interrupt.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+fn duration([seconds, microseconds]: Interval) -> Duration {
+    Duration::from_secs(seconds.max(0) as u64) + Duration::from_micros(microseconds.max(0) as u64)
+}
 
 #[derive(Default)]
 pub struct Activity(Cell<DescriptorSet>);
@@ -24,6 +33,10 @@ entry! {
         function: Option<unsafe extern "C-unwind" fn(*mut c_void)>,
         activity: c_int,
     ) -> *mut InputHandler {
+        // A program that waits for events is a service, whose log must not lag or be lost when it is killed.
+        if native::process(rt).owns_process() {
+            crate::os::unbuffer_standard();
+        }
         let handler = InputHandler { activity, descriptor, function, next: null_mut(), active: 0, datum: null_mut() };
         // SAFETY: the caller's function, and the datum that it sets.
         Ok(unsafe { native::Calls::of(rt).input.add(handler) })
@@ -49,6 +62,36 @@ entry! {
         let kept = &CapiState::of(rt).activity;
         kept.0.set(set);
         Ok(if ready.is_empty() { null_mut() } else { kept.0.as_ptr() })
+    }
+
+    /// As `select`, but an interrupt ends the wait. It first calls `on_interrupt`, if there is one.
+    steady fn R_SelectEx(
+        rt,
+        count: c_int,
+        reading: *mut DescriptorSet,
+        writing: *mut DescriptorSet,
+        failing: *mut DescriptorSet,
+        timeout: *mut Interval,
+        on_interrupt: Option<unsafe extern "C-unwind" fn()>,
+    ) -> c_int {
+        let limit = if timeout.is_null() { Duration::MAX } else { duration(timeout.load()) };
+        let (places, start) = ([reading, writing, failing], Instant::now());
+        let wanted = places.map(|place| if place.is_null() { DescriptorSet::default() } else { place.load() });
+        Stream::flush_process();
+        loop {
+            let mut sets = wanted;
+            let found = select(count, &mut sets, limit.saturating_sub(start.elapsed()).min(PATIENCE));
+            if found != 0 || start.elapsed() >= limit {
+                let changed = places.into_iter().zip(sets).filter(|(place, _)| found >= 0 && !place.is_null());
+                changed.for_each(|(place, set)| place.store(set));
+                return Ok(found);
+            }
+            if let Some(function) = on_interrupt.filter(|_| rt.interrupter().is_pending()) {
+                // SAFETY: the caller's function.
+                rt.heap.foreign(move || unsafe { function() })?;
+            }
+            rt.check_interrupt()?;
+        }
     }
 
     fn R_runHandlers(rt, _list: *mut InputHandler, ready: *mut DescriptorSet) {

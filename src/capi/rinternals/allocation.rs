@@ -158,7 +158,7 @@ entry! {
             _ if x.has_attributes() => {}
             (Some(run), Type::Integer, Type::Real) => return Ok(rt.heap.sequence(ty, run.start, run.step, run.length)),
             (_, Type::Integer, Type::String) if !x.flag(Flag::ALTREP) || x.as_sequence().is_some() => {
-                return Ok(rt.heap.deferred_numerals(rt.heap.own_integers(check::all_were_written(x)?)));
+                return Ok(rt.heap.converted_numerals(rt.heap.own_integers(check::all_were_written(x)?)));
             }
             _ => {}
         }

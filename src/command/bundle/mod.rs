@@ -26,6 +26,7 @@ pub fn command() -> Command {
         .arg(arg!(-o --output <OUT> "The folder to make").required(true).value_parser(path()))
         .arg(arg!(--system "Add glibc and the loader, which makes it a whole root file system"))
         .arg(arg!(--pictures "Add cairo and its libraries, for png, svg and their kin"))
+        .arg(arg!(--urls "Add the client that url, download.file and read.csv of a URL need"))
         .after_help("Example:\n  rsub bundle survival --output app\n  app/bin/rsub eval 'nrow(survival::lung)'")
 }
 
@@ -79,6 +80,12 @@ fn fill(root: &Path, location: &Path, packages: &BTreeMap<String, PathBuf>, argu
     prefixes.dedup();
     let mut libraries = Libraries::new(root, &prefixes, arguments.get_flag("system"))?;
     libraries.copy(&std::env::current_exe()?, "bin/rsub".as_ref())?;
+    std::os::unix::fs::symlink("rsub", root.join("bin/Rscript"))?;
+    match std::env::current_exe()?.with_file_name("rsub-get") {
+        _ if !arguments.get_flag("urls") => {}
+        client if client.exists() => libraries.copy(&client, "bin/rsub-get".as_ref())?,
+        client => return Err(format!("{} is missing, and --urls needs it", client.display()).into()),
+    }
     libraries.copy(&rmath_file()?, "lib/rsub/libRmath.so.1".as_ref())?;
     match config::library_folder() {
         Ok(folder) => libraries.copy(&folder.join("librsub.so"), "lib/librsub.so".as_ref())?,

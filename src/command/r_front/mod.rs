@@ -35,6 +35,10 @@ pub fn run(arguments: &ArgMatches) -> Result {
                 .into(),
         ),
         ("R", ["RHOME"]) => evaluate::run("R", &["--vanilla", "-e", "writeLines(R.home())"], &note_failure),
+        ("Rscript", [] | ["--help"]) => {
+            print_line!("Usage: Rscript [OPTION]... FILE [ARG]...\n   or: Rscript [OPTION]... -e EXPRESSION [ARG]...")?;
+            Ok(if words.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        }
         (_, ["--version"]) => {
             say(format_args!("R version {} (rsub {})", Session::open()?.release()?, env!("CARGO_PKG_VERSION")))
         }

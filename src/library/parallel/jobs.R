@@ -37,7 +37,13 @@
     nextRNGStream = function(seed) .skip_ahead(seed, .STREAM_POWER),
     nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_POWER),
     isChild = function() .is_forked(),
-    cleanup = function(...) NULL
+    mcfork = function(estranged = FALSE) {
+        process <- asNamespace("parallel")$.own.mcfork(estranged)
+        if (inherits(process, "masterProcess")) {
+            .enter_fork(estranged)
+        }
+        process
+    }
 )
 
 .core_count <- function(cores) {
@@ -61,7 +67,18 @@
     affinity.list = NULL
 ) {
     if (!is.null(affinity.list) || !isTRUE(mc.cleanup)) {
-        stop("'affinity.list', and 'mc.cleanup' other than TRUE, are not supported by rsub")
+        return(asNamespace("parallel")$.own.mclapply(
+            X,
+            FUN,
+            ...,
+            mc.preschedule = mc.preschedule,
+            mc.set.seed = mc.set.seed,
+            mc.silent = mc.silent,
+            mc.cores = mc.cores,
+            mc.cleanup = mc.cleanup,
+            mc.allow.recursive = mc.allow.recursive,
+            affinity.list = affinity.list
+        ))
     }
     FUN <- match.fun(FUN)
     cores <- min(.core_count(mc.cores), length(X))
@@ -131,8 +148,13 @@
     if (!exists(".Random.seed", envir = globalenv(), inherits = FALSE)) {
         set.seed(NULL)
     }
-    seed <- globalenv()$.Random.seed
-    lapply(seq_len(count), function(child) seed <<- .skip_ahead(seed, .STREAM_POWER))
+    # `mcparallel` goes on from the last of them.
+    home <- asNamespace("parallel")
+    home$mc.reset.stream()
+    lapply(seq_len(count), function(child) {
+        home$mc.advance.stream()
+        home$RNGenv$LEcuyer.seed
+    })
 }
 
 # Streams are 2^127 draws apart, and substreams 2^76.

@@ -43,20 +43,8 @@
     unzip = .unzip,
     example = .example,
     install.packages = .install_packages,
-    download.file = function(url, destfile, method, quiet = FALSE, mode = "w", ...) {
-        if (!all(startsWith(url, "file://"))) {
-            return(asNamespace("utils")$.own.download.file(url, destfile, method, quiet, mode, ...))
-        }
-        for (i in seq_along(url)) {
-            path <- utils::URLdecode(substring(url[i], 8L))
-            if (!file.exists(path)) {
-                stop(sprintf("cannot open URL '%s', reason 'No such file or directory'", url[i]))
-            }
-            writing <- file(destfile[i], if (startsWith(mode, "a")) "ab" else "wb")
-            tryCatch(writeBin(readBin(path, "raw", file.size(path)), writing), finally = close(writing))
-        }
-        invisible(0L)
-    },
+    download.file = .download_file,
+    Rprof = .Rprof,
     # The list of repositories is among GNU R's own files, and the hook has a default for when it is absent.
     .onLoad = function(libname, pkgname) {
         withCallingHandlers(asNamespace("utils")$.own..onLoad(libname, pkgname), warning = function(condition) {

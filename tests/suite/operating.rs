@@ -1,0 +1,86 @@
+//! What scripts in production lean on: workers, time limits, profiles, `Rscript` and reports of errors.
+
+use crate::support::{RSUB, Scratch, assert_has, assert_transcript};
+
+#[test]
+fn sockets_clusters_and_forks_behave_as_in_gnu_r() {
+    assert_transcript("workers");
+}
+
+#[test]
+fn time_limits_and_profiles_behave_as_in_gnu_r() {
+    assert_transcript("clocks");
+}
+
+#[test]
+fn saved_objects_have_gnu_rs_bytes() {
+    assert_transcript("saved_bytes");
+}
+
+#[test]
+fn a_base_function_is_saved_as_a_call_of_its_name() {
+    // With the global environment for its own, it is read as it was written, which is how GNU R reads it.
+    let code =
+        "bytes <- serialize(list(eval, lapply), NULL); cat(identical(unserialize(bytes), list(eval, lapply)), '')
+        text <- rawToChar(serialize(nchar, NULL, ascii = TRUE))
+        foreign <- unserialize(charToRaw(sub('\\n250\\n', '\\n253\\n', text)))
+        cat(identical(foreign, nchar), foreign(type = 'bytes', 'abc'), '.Internal' %in% all.names(body(foreign)))";
+    assert_eq!(Scratch::new().ok(&["eval", code]), "TRUE FALSE 3 FALSE");
+}
+
+#[test]
+fn a_job_that_fails_or_is_killed_leaves_no_child() {
+    for ending in ["stop('failed')", "tools::pskill(Sys.getpid(), tools::SIGKILL)"] {
+        let scratch = Scratch::new();
+        let start = "job <- parallel::mcparallel({ file.create('started'); Sys.sleep(600); file.create('outlived') })
+            while (!file.exists('started')) Sys.sleep(0.01)";
+        // The output ends only when the child has gone too.
+        scratch.fails(&["eval", &format!("{start}; {ending}")]);
+        assert!(scratch.path("started").exists() && !scratch.path("outlived").exists());
+    }
+}
+
+#[test]
+fn connections_run_out_before_a_file_is_emptied() {
+    let code = "for (i in 1:1100) textConnection('forgotten'); invisible(gc()); writeLines('kept', 'f'); held <- list()
+        cat(tryCatch(repeat held <- c(held, list(rawConnection(raw()))), error = conditionMessage), '')
+        try(file('f', 'w'), silent = TRUE); cat(length(held), readLines('f'))";
+    assert_eq!(Scratch::new().ok(&["eval", code]), "all 1024 connections are in use 1021 kept");
+}
+
+#[test]
+fn a_link_named_rscript_acts_as_it() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(RSUB, scratch.path("Rscript")).unwrap();
+    scratch.write("s.R", "#!/usr/bin/env Rscript\ncat(R.version$nickname, commandArgs(TRUE), '')");
+    let printed = scratch.shell("chmod +x s.R; PATH=$PWD:$PATH; ./s.R --help -e a; Rscript --vanilla -e 'cat(1)'");
+    assert_eq!(printed, "rsub --help -e a 1");
+}
+
+#[test]
+fn an_uncaught_error_shows_its_calls() {
+    let report = |code: &str| Scratch::new().fails(&["eval", &format!("f <- function() stop('e'); {code}")]);
+    assert_eq!(report("g <- function() f(); g()"), "Error in f() : e\nCalls: g -> f\nExecution halted\n");
+    let deep = report("r <- function(n) if (n) r(n - 1) else f(); r(30)");
+    assert_has(&deep, "\nCalls: r ... r -> r -> r -> r -> r -> r -> r -> r -> r -> r -> f\n");
+    assert_eq!(report("options(showErrorCalls = FALSE); (function() f())()"), "Error in f() : e\nExecution halted\n");
+}
+
+#[test]
+fn a_load_hook_can_read_the_namespace_that_imports_it() {
+    let scratch = Scratch::new();
+    scratch.write("inner/DESCRIPTION", "Package: inner\nVersion: 1\n").write("inner/NAMESPACE", "");
+    scratch.write("inner/R/a.R", ".onLoad <- function(...) cat(sapply(loadedNamespaces(), getNamespaceVersion))");
+    scratch.write("outer/DESCRIPTION", "Package: outer\nVersion: 7.7\nImports: inner\n");
+    scratch.write("outer/NAMESPACE", "import(inner)").write("outer/R/a.R", "x <- 1");
+    scratch.shell("rsub install inner --library library; rsub install outer --library library");
+    assert_has(&scratch.ok(&["eval", "library(outer)"]), "7.7");
+}
+
+#[test]
+fn a_site_profile_sets_the_site_library() {
+    let scratch = Scratch::new();
+    scratch.write("site.R", ".Library.site <- normalizePath('site')").write("site/empty", "");
+    let code = "cat(length(ls(all.names = TRUE)), basename(.Library.site), .Library.site %in% .libPaths())";
+    assert_eq!(scratch.shell(&format!("R_PROFILE=site.R rsub eval '{code}'")), "0 site TRUE");
+}
