@@ -77,8 +77,9 @@ fn every_exported_function_is_used_by_a_test_program() {
     let programs = ["c-tests", "fortran-tests", "tests/numerics", "tests/conformance/exports"].map(project).into_iter();
     let files = programs.chain(cases("probes")).chain(cases("faults")).flat_map(|folder| sources(&folder));
     let files = files.chain([project("tests/suite/engine_calls.c")]);
-    // The tests of graphics run R's own libraries, for which most of the engine's exports exist.
-    let of_r = r#"cd "${R_LIBS##*:}"; nm -D --undefined-only --just-symbols {graphics,grid,grDevices}/libs/*.so"#;
+    // The tests of graphics and of workers run R's own libraries, for which some exports exist.
+    let of_r =
+        r#"cd "${R_LIBS##*:}"; nm -D --undefined-only --just-symbols {graphics,grid,grDevices,parallel}/libs/*.so"#;
     let mut used: BTreeSet<_> = scratch.shell(of_r).lines().map(str::to_owned).collect();
     for file in files {
         let mut compiler = scratch.program("cc", &["-c", "-w", "-o", "one.o"]);
