@@ -65,7 +65,8 @@ fn a_login_does_not_follow_a_redirect_to_another_server() {
 #[test]
 fn certificates_are_verified() {
     let printed = with_servers(
-        "say(readLines(at('t.csv', 3))); Sys.setenv(CURL_CA_BUNDLE = 'certificate.pem'); say(readLines(at('t.csv', 3)))",
+        "say(readLines(at('t.csv', 3)))
+        Sys.setenv(CURL_CA_BUNDLE = 'certificate.pem'); say(readLines(at('t.csv', 3)))",
     );
     assert_has(&printed[0], "certificate");
     assert_eq!(printed[1], "a,b, 1,2");
