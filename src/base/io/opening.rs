@@ -35,6 +35,10 @@ pub const TABLE: &[Builtin] = &[
         let line = description(args)?;
         establish(rt, args, Connection::new(&line.shown(), "pipe", "r", super::command::Pipe::new(rt, line)))
     }),
+    function(".url", "description, open, encoding, headers", |rt, args| {
+        let headers = url::headers(args.typed("headers", Type::String)?)?;
+        establish(rt, args, url::connection(rt, &args.text("description")?, headers))
+    }),
     function("fifo", "description, open = '', blocking = FALSE, encoding = 'native.enc'", fifo),
     function("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", gzcon),
     function("getConnection", "what", |rt, args| table::object(rt, args.size("what")?)),
@@ -75,7 +79,7 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 /// Registers a new connection, opened as its `open` and `encoding` arguments ask.
-pub fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
+fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Sexp> {
     table::make_room(rt)?;
     connection.encoding =
         Some(args.text("encoding")?.into_owned()).filter(|name| !matches!(&**name, "" | "native.enc" | "UTF-8"));

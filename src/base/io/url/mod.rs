@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use super::connection::Connection;
 use super::device::{Device, Mode, unsupported};
-use super::opening::establish;
 use super::variables::pass_on;
 use super::waiting::wait_for;
 use crate::base::command_line::installed_command;
@@ -16,12 +15,7 @@ use crate::base::prelude::*;
 use crate::os::Interest;
 use protocol::{Head, Request};
 
-pub const TABLE: &[Builtin] = &[
-    function(".url", "description, open, encoding, headers", |rt, args| {
-        establish(rt, args, connection(rt, &args.text("description")?, headers(args)?))
-    }),
-    function(".url_headers", "url, redirect, timeout", url_headers),
-];
+pub const TABLE: &[Builtin] = &[function(".url_headers", "url, redirect, timeout", url_headers)];
 
 /// What `summary` calls such a connection.
 pub const CLASS: &str = "url-libcurl";
@@ -31,10 +25,11 @@ pub fn is_remote(description: &str) -> bool {
     ["http://", "https://", "ftp://", "ftps://"].iter().any(|scheme| description.starts_with(scheme))
 }
 
-/// The argument `headers`, a named character vector.
-fn headers(args: &Args) -> Result<Vec<(String, String)>> {
-    let (values, names) = (args.strings("headers")?, args.get("headers")?.attr(Known::Names));
-    let text = |chars: Sexp| String::from_utf8(chars.utf8_bytes().to_vec()).map_err(|_| args.invalid("headers"));
+/// The headers in a named character vector.
+pub fn headers(given: Sexp) -> Result<Vec<(String, String)>> {
+    let (values, names) = (given.elts(), given.attr(Known::Names));
+    let text =
+        |chars: Sexp| String::from_utf8(chars.utf8_bytes().to_vec()).map_err(|_| error!("a header is not UTF-8"));
     values.iter().enumerate().map(|(index, &value)| Ok((text(names.elt(index))?, text(value)?))).collect()
 }
 
