@@ -78,3 +78,5 @@ print(c(checksum(tall %*% 1:90), checksum(1:70 %*% tall), checksum(crossprod(tal
 print(c(checksum(tcrossprod(tall, t(1:90))), checksum(tcrossprod(t(1:90), tall)), checksum(1:5000 %*% 1:5000)))
 show(rep(c(a = 1, b = 2), each = 2), rep(1:2, each = 0), rep(1:2, each = 2, times = 2), rep(1:2, each = 2, length.out = 3))
 show(scan(text = "1.5 NA NaN -Inf 0x10", quiet = TRUE), close(file(tempfile(), "w")), close(gzfile(tempfile(), "w")))
+bracketed <- function(...) (...)
+show(bracketed(1 + 2), bracketed(1, 2))

@@ -7,7 +7,7 @@ use crate::eval::{Connective, Landing, assign, chosen_arm, loop_sequence, truth}
 
 pub const TABLE: &[Builtin] = &[
     special("{", block),
-    special("(", |rt, call, env| rt.eval(call.cadr(), env).inspect(|_| rt.visible.set(true))),
+    special("(", parenthesis),
     special("if", branch),
     special("for", for_loop).invisible(),
     special("while", |rt, call, env| repeat(rt, call, Some(call.cadr()), call.caddr(), env)).invisible(),
@@ -53,6 +53,18 @@ fn block(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
 #[inline]
 fn condition(rt: &Runtime, code: Sexp, env: Env) -> Result<bool> {
     truth(&rt.heap, rt.value_of(code, env)?)
+}
+
+fn parenthesis(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
+    let value = match call.cadr() {
+        dots if dots.is(Known::Dots) => match rt.dots(env)?.len() {
+            1 => rt.force(rt.dot(env, 1)?)?,
+            count => bail!("{count} arguments passed to '(' which requires 1"),
+        },
+        code => rt.eval(code, env)?,
+    };
+    rt.visible.set(true);
+    Ok(value)
 }
 
 fn branch(rt: &Runtime, call: Sexp, env: Env) -> Result<Sexp> {
