@@ -4,16 +4,20 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 TOOL = --manifest-path tools/headers/Cargo.toml --target-dir target/tools
 DIST = rsub-$(VERSION)-$(shell uname -m)-linux
 JOB_PACKAGES = randomforest desolve jsonlite data.table dplyr stringi
+ARM = $(CURDIR)/target/aarch64
+ARM_BUILD = $(ARM)/aarch64-unknown-linux-gnu/emulated
+ARM_HARNESS = CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ FC=aarch64-linux-gnu-gfortran BUILD="$(ARM_BUILD)" \
+    ROUNDS=100 EMULATOR=../tools/aarch64/run R_LIBS="$(ARM)/packages/library"
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-needs test-build test-units bench bench-jobs bench-host headers install install-needs dist clean
+.PHONY: all help demo test test-aarch64 test-needs test-build test-units bench bench-jobs bench-host headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 10
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 demo: ## Fetch a real package and fit a model; build the bundled one of C and Fortran, and call it
 	@tools/need-packages gfortran r-mathlib
@@ -41,6 +45,15 @@ test-units:
 	RSUB_VERIFY_HEAP=1 cargo test --package rsub --lib
 	cargo test --package rsub --doc
 	cargo test $(TOOL)
+
+test-aarch64: ## Cross-build for ARM, and run the unit, language, C and Fortran tests under an emulator
+	@tools/need-packages gfortran-aarch64-linux-gnu qemu-user
+	tools/aarch64/fetch-packages target/aarch64/packages
+	tools/aarch64/cargo build --profile emulated
+	tools/aarch64/cargo test --profile emulated --package rsub --lib
+	$(MAKE) -C c-tests $(ARM_HARNESS) OUT=../target/aarch64/c-tests check
+	$(MAKE) -C fortran-tests $(ARM_HARNESS) OUT=../target/aarch64/fortran-tests check
+	tools/aarch64/test-command "$(ARM_BUILD)/rsub"
 
 bench: bench-jobs bench-host ## Time the benchmarks, beside GNU R if it is installed; FLAGS=--scaling adds tenfold sizes
 	benches/run.py target/release/rsub $(FLAGS)

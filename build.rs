@@ -16,8 +16,15 @@ fn main() {
         .compile("rsub_guard");
     println!("cargo::rerun-if-changed=src/guard/guard.c");
     println!("cargo::rerun-if-changed=src/guard/variadic.c");
-    cc::Build::new().file("src/os/decimal.c").opt_level(2).warnings_into_errors(true).compile("rsub_decimal");
-    println!("cargo::rerun-if-changed=src/os/decimal.c");
+    let long_doubles = ["src/os/decimal.c", "src/numeric/extended/quadruple.c"];
+    let mut compiler = cc::Build::new();
+    compiler
+        .files(long_doubles)
+        .flag("-fvisibility=hidden")
+        .opt_level(2)
+        .warnings_into_errors(true)
+        .compile("rsub_long");
+    long_doubles.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
     println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,librsub.so");
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");

@@ -6,7 +6,7 @@
 #define OK(call) ((call) == RSUB_OK ? (void) 0 : RSUB_TEST_FAIL("%s", rsub_last_error(rt)->message))
 #define FAILS_WITH(call, want) (RSUB_ASSERT((call) == RSUB_ERROR), RSUB_ASSERT_TEXT(rsub_last_error(rt)->message, want))
 
-/* Under valgrind, ROUNDS shortens the long loops, and the process's size means nothing. */
+/* Under valgrind or an emulator, ROUNDS shortens the long loops, and the process's size means nothing. */
 static inline long rounds(long usual) { return getenv("ROUNDS") ? atol(getenv("ROUNDS")) : usual; }
 
 static inline long resident_kb(void)

@@ -2,7 +2,7 @@ TESTS = crossing
 include ../c-tests/harness.mk
 
 $(OUT)/%.o: %.f90 | library
-	gfortran $(FFLAGS) -c -o $@ $<
+	$(FC) $(FFLAGS) -c -o $@ $<
 
 $(OUT)/crossing: crossing.c $(OUT)/routines.o
 	$(CC) $(CFLAGS) -o $@ $< $(OUT)/routines.o $(LDLIBS) -lgfortran

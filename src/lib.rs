@@ -1,6 +1,9 @@
 //! R's C API without R.
 
 #[macro_use]
+mod processor;
+
+#[macro_use]
 mod guard;
 
 mod os;

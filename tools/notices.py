@@ -38,7 +38,7 @@ def licence_texts(folder: Path) -> list[str]:
 def main() -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}", *sys.argv[1:])
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    platform = "--filter-platform=x86_64-unknown-linux-gnu"
+    platform = "--filter-platform=host-tuple"
     metadata = json.loads(cargo("metadata", "--all-features", "--format-version=1", platform))
     foreign = [crate for crate in metadata["packages"] if crate["source"]]
     crates = [crate for crate in foreign if (crate["name"], f"v{crate['version']}") in linked]

@@ -17,7 +17,7 @@ use url::Url;
 
 const USUAL: &str = "conda-forge";
 /// Conda asks only for the second of a channel.
-const PLATFORMS: [&str; 2] = ["linux-64", "noarch"];
+const PLATFORMS: [&str; 2] = [if cfg!(target_arch = "aarch64") { "linux-aarch64" } else { "linux-64" }, "noarch"];
 
 pub struct Channel {
     base: Url,

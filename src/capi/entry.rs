@@ -1,6 +1,7 @@
 //! Being called by foreign code: the one macro that declares exports, and the only place that jumps.
 
-use crate::eval::{Runtime, Stream};
+use crate::dylib::Loan;
+use crate::eval::{Borrowed, Runtime, Stream};
 use crate::guard::{self, Error, Result, contain};
 use crate::heap::Sexp;
 use crate::native;
@@ -95,6 +96,7 @@ pub fn keep(rt: &Runtime, argument: &impl Any) {
 /// Runs an export's body in a scope of its own. `None` means that a jump is under way.
 #[inline(always)]
 pub fn with_runtime<T: Any>(name: &str, body: impl FnOnce(&Runtime) -> Result<T>) -> Option<T> {
+    let _borrowed = Borrowed::if_needed();
     Runtime::with_current(|current| {
         let Some(rt) = current else { no_runtime(name) };
         let scope = rt.heap.scope();
@@ -148,6 +150,9 @@ fn die(message: &str) -> ! {
 #[cold]
 pub unsafe fn leave() -> ! {
     if !guard::is_guarded() {
+        if Loan::of_this_thread().is_some() {
+            die("an error on a package's own thread has no way back to R");
+        }
         // A program that embeds through `Rembedded.h` and sets no guard ends on an error, as it does with GNU R.
         let uncaught = Runtime::if_current(|rt| {
             rt.top_level::<()>(|| Err(Error::Jump)).inspect_err(|uncaught| super::rinterface::report(rt, uncaught))

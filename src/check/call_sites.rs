@@ -4,6 +4,7 @@
 //! stack. So one walk finds the slots, and later visits only read them.
 
 use super::budget::{Account, Budget, Rarity, STACK_WALK_COST};
+use crate::processor::registers::unsigned;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -23,17 +24,23 @@ pub struct CallSites(RefCell<HashMap<(usize, usize, usize), Slots, foldhash::fas
 /// The address must be in a live part of the stack.
 unsafe fn word_at(address: usize) -> usize {
     // SAFETY: the caller's promise. The word may be padding, so the compiler is kept from reasoning about it.
-    unsafe { (address as *const usize).read_volatile() }
+    unsigned(unsafe { (address as *const usize).read_volatile() })
 }
 
 #[cold]
 fn find_slots(stack: &Range<usize>, code: &Range<usize>) -> Slots {
     let (mut slots, mut count) = (Slots::default(), 0);
     let visit = |frame: &backtrace::Frame| {
-        let slot = frame.sp().addr().wrapping_sub(size_of::<usize>());
-        if code.contains(&frame.ip().addr()) && stack.contains(&slot) {
-            slots[count] = slot - stack.start;
-            count += 1;
+        if code.contains(&frame.ip().addr()) {
+            // On x86-64 it is the first word below the caller's frame. On aarch64 the callee saves it where it likes.
+            let mut below = (stack.start.next_multiple_of(size_of::<usize>())..frame.sp().addr().min(stack.end))
+                .step_by(size_of::<usize>())
+                .rev();
+            // SAFETY: these words are in `stack`.
+            if let Some(slot) = below.find(|&slot| unsafe { word_at(slot) } == frame.ip().addr()) {
+                slots[count] = slot - stack.start;
+                count += 1;
+            }
         }
         count < CALLERS && frame.sp().addr() < stack.end
     };

@@ -2,10 +2,11 @@
 
 use super::Checker;
 use super::contents::{is_canary, set_canary};
-use super::records::{Allocator, Content, Death, Fault, HEADER, PAGE, Record};
+use super::records::{Allocator, Content, Death, Fault, HEADER, Record};
 use super::settings::Kind;
 use super::sites::{Site, is_in_libc, is_own};
 use crate::heap::{Heap, Sexp, Type};
+use crate::processor::page_size;
 
 /// Where the attributes are in any object, where the words that only rsub may write start, and where a cell's fields
 /// do.
@@ -193,7 +194,7 @@ impl Checker {
                 _ => (true, true),
             };
             let library = self.running.borrow().last().and_then(|running| self.library_of(running.address));
-            let is_short = record.pages.len() == PAGE && !matches!(record.content, Content::Block(..));
+            let is_short = record.pages.len() == page_size() && !matches!(record.content, Content::Block(..));
             let is_harmless = || is_short || library.is_some_and(|code| !code.transfers_memory());
             if is_array && self.settings.borrow().guards_front || is_numbers && is_harmless() {
                 self.watch.add(&record, true);

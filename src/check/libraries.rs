@@ -67,7 +67,8 @@ impl Checker {
             let loaded = Loaded::holding(address)?;
             let is_checked = self.settings.borrow().includes(loaded.file_name().trim_end_matches(".so"));
             let (transfers, is_redirected, is_adopted) = Default::default();
-            Some(known.push_mut(Rc::new(Library { loaded, is_checked, transfers, is_redirected, is_adopted })).clone())
+            known.push(Rc::new(Library { loaded, is_checked, transfers, is_redirected, is_adopted }));
+            known.last().cloned()
         })
     }
 

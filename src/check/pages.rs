@@ -1,11 +1,12 @@
 //! Objects that each end at an inaccessible page, and become inaccessible themselves when they die.
 
-use super::records::{Access, Allocator, Content, Death, HEADER, PAGE, Record, set_access};
+use super::records::{Access, Allocator, Content, Death, HEADER, Record, set_access};
 use super::signals::Arena;
 use super::sites::Site;
 use super::watch::Watch;
 use crate::guard::Result;
 use crate::heap::{Mark, Place, Sexp};
+use crate::processor::page_size;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -95,9 +96,10 @@ impl Pages {
 
     /// Opens pages for `bytes`, of which the first `lead` come before the data.
     fn open(&self, content: Content, bytes: usize, lead: usize, layout: Layout, born: Site) -> Option<Record> {
-        let padding = if matches!(layout, Layout::Front) { PAGE - lead } else { 0 };
-        let size = (padding + bytes).next_multiple_of(PAGE);
-        let (before, after) = if matches!(layout, Layout::Packed) { (0, PAGE) } else { (GUARDS.0, size.max(GUARDS.1)) };
+        let padding = if matches!(layout, Layout::Front) { page_size() - lead } else { 0 };
+        let size = (padding + bytes).next_multiple_of(page_size());
+        let guards = if matches!(layout, Layout::Packed) { [0, 1] } else { [GUARDS.0, size.max(GUARDS.1)] };
+        let [before, after] = guards.map(|guard| guard.next_multiple_of(page_size()));
         let extent = self.next_address()..self.next_address() + before + size + after;
         let pages = extent.start + before..extent.start + before + size;
         (extent.end <= self.arena.get()?.0.end && set_access(&pages, Access::Open)).then_some(())?;
@@ -116,7 +118,8 @@ impl Pages {
         let lead = if let Content::Transient(data) = content { bytes - data } else { HEADER };
         let record = self.open(content, bytes, lead, layout, born)?;
         let live = &mut *self.live.borrow_mut();
-        let (record, mark) = &**live.push_mut(Box::new((record, Mark::default())));
+        live.push(Box::new((record, Mark::default())));
+        let (record, mark) = &**live.last()?;
         Some((record.object.start as *mut u8, mark))
     }
 

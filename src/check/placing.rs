@@ -3,11 +3,12 @@
 use super::budget::{Account, PAGE_COST, Rarity};
 use super::contents::{CANARY, poison, set_canary};
 use super::pages::{LIVE_LIMIT, Layout, live_in_process};
-use super::records::{Content, Death, HEADER, PAGE};
+use super::records::{Content, Death, HEADER};
 use super::settings::Kind;
 use super::sites::Site;
 use super::{Checker, valgrind};
 use crate::heap::{Heap, Mark, Place, Placer, Sexp, Type};
+use crate::processor::page_size;
 
 /// What the objects that are being made are for.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -98,7 +99,7 @@ impl Placer for Checker {
 impl Checker {
     fn export_gets_pages(&self, ty: Type, bytes: usize) -> bool {
         // Filling a large vector costs more than its pages do.
-        let is_large = bytes >= PAGE && self.budget.allows(Account::Exports, Rarity::Rare);
+        let is_large = bytes >= page_size() && self.budget.allows(Account::Exports, Rarity::Rare);
         (self.attends(ty as usize) || is_large) && live_in_process() < LIVE_LIMIT
     }
 

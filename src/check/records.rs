@@ -2,10 +2,8 @@
 
 use super::sites::Site;
 use crate::heap::Type;
+use crate::processor::page_size;
 use std::ops::Range;
-
-/// The only size on x86-64.
-pub const PAGE: usize = 4096;
 
 /// The bytes before a vector's data.
 pub const HEADER: usize = 48;
@@ -69,6 +67,6 @@ pub fn set_access(pages: &Range<usize>, access: Access) -> bool {
 
 /// Lets the access at `address` through, so that the code can go on to where it can be stopped.
 pub fn reopen(address: usize) -> bool {
-    let start = address - address % PAGE;
-    set_access(&(start..start + PAGE), Access::Open)
+    let start = address - address % page_size();
+    set_access(&(start..start + page_size()), Access::Open)
 }

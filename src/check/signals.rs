@@ -6,7 +6,7 @@
 use super::records::{Fault, reopen};
 use super::sites::{DEPTH, Site};
 use super::watch::Watch;
-use crate::guard::thread_identity;
+use crate::processor::registers::{Interrupted, thread_pointer};
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -115,7 +115,7 @@ impl Arena {
     pub fn watching<T>(&self, watch: &Watch, body: impl FnOnce() -> T) -> T {
         provide_signal_stack();
         self.watch.store(std::ptr::from_ref(watch).cast_mut(), SeqCst);
-        let outer = self.thread.swap(thread_identity(), SeqCst);
+        let outer = self.thread.swap(thread_pointer(), SeqCst);
         let value = body();
         self.thread.store(outer, SeqCst);
         value
@@ -123,7 +123,7 @@ impl Arena {
 
     fn own_watch(&self) -> Option<&Watch> {
         // SAFETY: this thread is inside `watching`, which borrows it.
-        (self.thread.load(SeqCst) == thread_identity()).then(|| unsafe { &*self.watch.load(SeqCst) })
+        (self.thread.load(SeqCst) == thread_pointer()).then(|| unsafe { &*self.watch.load(SeqCst) })
     }
 
     #[inline]
@@ -155,20 +155,17 @@ impl Arena {
     }
 
     /// Says whether the access can now go on.
-    fn on_fault(&self, fault: Fault, registers: &mut libc::mcontext_t) -> bool {
+    fn on_fault(&self, fault: Fault, registers: &mut Interrupted) -> bool {
         let Some(is_notable) = self.own_watch().and_then(|watch| watch.begin_step(fault)) else {
             return self.enqueue(fault) < MOST_UNJUDGED && reopen(fault.address);
         };
         if is_notable {
             self.enqueue(fault);
         }
-        registers.gregs[libc::REG_EFL as usize] |= TRAP_FLAG;
+        registers.trap_after_next_instruction(true);
         true
     }
 }
-
-/// Makes the processor trap after one instruction.
-const TRAP_FLAG: i64 = 0x100;
 
 /// Where the code was when a fault last went to the earlier handler.
 pub fn last_crash() -> Option<usize> {
@@ -224,18 +221,23 @@ unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, contex
     let (details, registers, errno) =
         unsafe { (&*info, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext, &mut *libc::__errno_location()) };
     let (saved_errno, was_sent) = (*errno, details.si_code <= 0);
-    let instruction = registers.gregs[libc::REG_RIP as usize] as usize;
+    let registers = &mut Interrupted(registers);
+    let instruction = registers.instruction();
     let is_handled = if was_sent {
         false
     } else if signal == libc::SIGTRAP {
         let was_step = ARENAS[..ARENAS_USED.load(SeqCst)].iter().filter_map(Arena::own_watch).any(Watch::end_step);
-        registers.gregs[libc::REG_EFL as usize] &= if was_step { !TRAP_FLAG } else { !0 };
+        if was_step {
+            registers.trap_after_next_instruction(false);
+        }
         was_step
     } else {
         // SAFETY: a fault's record has an address.
         let address = unsafe { details.si_addr() } as usize;
-        let fault = Fault { address, instruction, is_write: registers.gregs[libc::REG_ERR as usize] & 2 != 0 };
-        Arena::holding(address).is_some_and(|arena| arena.on_fault(fault, registers))
+        Arena::holding(address).is_some_and(|arena| {
+            let fault = Fault { address, instruction, is_write: registers.was_writing() };
+            arena.on_fault(fault, registers)
+        })
     };
     *errno = saved_errno;
     if !is_handled {

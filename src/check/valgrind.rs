@@ -65,12 +65,8 @@ impl Blocks {
         let memory = std::ptr::NonNull::new(unsafe { libc::malloc(bytes + 2 * zone) })?.as_ptr().cast::<u8>();
         [0, zone + bytes].into_iter().for_each(|offset| forbid(memory.wrapping_add(offset), zone));
         let live = &mut *self.live.borrow_mut();
-        let block = live.push_mut(Block {
-            memory,
-            object: memory.wrapping_add(zone),
-            size: bytes + 2 * zone,
-            mark: Box::default(),
-        });
+        live.push(Block { memory, object: memory.wrapping_add(zone), size: bytes + 2 * zone, mark: Box::default() });
+        let block = live.last()?;
         Some(((block.object, &raw const *block.mark), block.size))
     }
 

@@ -4,7 +4,9 @@
 //! slower than the access, so each routine has an allowance. Nothing here touches an object, so faults find it idle,
 //! and what the signal handlers call allocates nothing.
 
-use super::records::{Access, Fault, PAGE, Record, set_access};
+use super::records::{Access, Fault, Record, set_access};
+use crate::processor::page_size;
+use crate::processor::registers::CAN_STEP;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 
@@ -43,7 +45,7 @@ pub struct Watch {
 fn can_step() -> bool {
     let is_untraced =
         || std::fs::read_to_string("/proc/self/status").is_ok_and(|text| text.contains("TracerPid:\t0\n"));
-    cfg!(target_arch = "x86_64") && !super::valgrind::is_present() && is_untraced()
+    CAN_STEP && !super::valgrind::is_present() && is_untraced()
 }
 
 impl Watched {
@@ -85,7 +87,7 @@ impl Watch {
     /// Reads are seen only on the pages up to the data's start.
     fn close(&self, Watched { record, reads, writes, .. }: &Watched) {
         let reads = *reads && !self.is_paused.get();
-        let split = if reads { record.data_start().next_multiple_of(PAGE) } else { record.pages.start };
+        let split = if reads { record.data_start().next_multiple_of(page_size()) } else { record.pages.start };
         let rest = if *writes { Access::Read } else { Access::Open };
         for (pages, access) in [(record.pages.start..split, Access::Closed), (split..record.pages.end, rest)] {
             (!pages.is_empty()).then(|| set_access(&pages, access));

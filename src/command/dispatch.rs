@@ -4,6 +4,7 @@ use super::{
     as_r, audit, batch, bundle, call, check, config, eval, get, init_tests, install, manuals, process, r_front,
     routines, run, shlib, test, toolchain, which,
 };
+use crate::processor::registers::CAN_STEP;
 use clap::{Arg, ArgMatches, Command, arg};
 use std::process::ExitCode;
 
@@ -66,6 +67,9 @@ pub fn main() -> ExitCode {
     if let Some(kinds) = arguments.get_one::<String>("check").filter(|_| name != "check") {
         // SAFETY: no other thread has started. Every runtime that the command opens reads the variable.
         unsafe { std::env::set_var("RSUB_CHECK", kinds) };
+    }
+    if !CAN_STEP && (name == "check" || arguments.contains_id("check")) {
+        eprintln!("* this processor cannot watch single accesses: see \"Watched objects\" in the checking manual");
     }
     let index = command.get_subcommands().position(|known| known.get_name() == name).expect("clap knows the name");
     SUBCOMMANDS[index].1(arguments).unwrap_or_else(|failure| {

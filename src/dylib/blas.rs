@@ -1,6 +1,7 @@
 //! BLAS and LAPACK, loaded on first use: those of the prefix that the packages come from, or else the system's.
 
 use super::handle::resident;
+use super::invoke::call_unguarded;
 use super::stand_in::own_library;
 use super::{Library, Linking};
 use crate::guard::{self, Result};
@@ -136,24 +137,15 @@ impl Blas for SystemBlas {
 /// # Safety
 /// `words` must be what the routine expects.
 pub(super) unsafe fn call_subroutine(blas: &SystemBlas, name: &str, words: &[usize]) -> Result<()> {
-    /// The caller removes stack arguments, so a routine may be given more than it takes.
-    #[repr(C)]
-    #[derive(Clone, Copy)]
-    struct OnStack([usize; 24]);
-    type Subroutine = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, OnStack);
-
     let name = format!("{name}_");
     let library = match blas.lapack.get() {
         _ if blas.library.symbol(&name).is_some() => blas.library,
         Some(lapack) => lapack,
         None => lapack(&blas.folders).map(|opened| blas.lapack.get_or_init(|| opened))?,
     };
-    let mut all = [0; 30];
-    all[..words.len()].copy_from_slice(words);
-    let [a, b, c, d, e, f, rest @ ..] = all;
     // SAFETY: the caller's promise.
     unsafe {
-        let routine: Subroutine = function(library, &name)?;
-        guard::call(move || routine(a, b, c, d, e, f, OnStack(rest)))
+        let (routine, word) = (function(library, &name)?, |index| words.get(index).copied().unwrap_or(0));
+        guard::call(move || _ = call_unguarded(routine, words.len(), word))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::file_view::FileView;
 use crate::guard::Result;
+use crate::processor::names::ELF_MACHINE;
 use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{NativeEndian, SectionIndex};
@@ -11,7 +12,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const NATIVE: NativeEndian = NativeEndian {};
-const MACHINE: u16 = elf::EM_X86_64;
 
 type Header = FileHeader64<NativeEndian>;
 
@@ -109,7 +109,7 @@ impl Image {
             bail!("not an ELF file; rsub loads Linux shared libraries only");
         }
         let header = Header::parse(&*bytes).ok().filter(|header| header.endian().is_ok());
-        let Some(header) = header.filter(|header| header.e_machine(NATIVE) == MACHINE) else {
+        let Some(header) = header.filter(|header| header.e_machine(NATIVE) == ELF_MACHINE) else {
             bail!("truncated, or built for another architecture than this machine's ({})", std::env::consts::ARCH);
         };
         if !kinds.contains(&header.e_type(NATIVE)) {

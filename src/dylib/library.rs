@@ -135,6 +135,8 @@ impl Library {
             || dependencies.need_a_copy
             || risky_initialisers(tables).is_some()
             || is_guest && tables.imports().any(|symbol| redirect::is_stateful(symbol.name))
+            // Its threads may need to borrow the runtime.
+            || linking.scope.is_some() && imports("pthread_create") && imports("pthread_join")
             // A file that is still mapped holds the statics of an earlier runtime.
             || resident(&image.path).is_some();
         // Only a copy's threads are counted. Any other's may be running its code at any time.

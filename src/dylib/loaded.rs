@@ -165,7 +165,7 @@ impl Loaded {
     pub unsafe fn redirect(&self, slot: usize, function: *const ()) -> bool {
         // SAFETY: the caller's promise. The page is in a writable segment, which the loader may have sealed.
         unsafe {
-            let page = slot - slot % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let page = slot - slot % crate::processor::page_size();
             let is_open = libc::mprotect(page as *mut _, slot + 8 - page, libc::PROT_READ | libc::PROT_WRITE) == 0;
             is_open.then(|| (slot as *mut *const ()).write_unaligned(function)).is_some()
         }

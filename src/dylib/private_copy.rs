@@ -5,6 +5,7 @@ use super::host::Shield;
 use super::placeholders::Placeholder;
 use super::{Linking, memory_file};
 use crate::guard::Result;
+use crate::processor::LARGEST_PAGE;
 use object::NativeEndian;
 use object::elf::{self, Sym64};
 use std::fs::File;
@@ -15,7 +16,6 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 const NATIVE: NativeEndian = NativeEndian {};
-const PAGE: u64 = 4096;
 
 pub struct PrivateCopy {
     /// The name to load it by.
@@ -101,11 +101,11 @@ impl PrivateCopy {
         let (segments, table) = image.segments()?;
         let mut segments = segments.to_vec();
         let ends = segments.iter().map(|segment| segment.p_vaddr.get(NATIVE) + segment.p_memsz.get(NATIVE));
-        let address = ends.max().unwrap_or(0).next_multiple_of(PAGE);
+        let address = ends.max().unwrap_or(0).next_multiple_of(LARGEST_PAGE);
         let position = |kind| segments.iter().position(|segment| segment.p_type.get(NATIVE) == kind);
         let spare = position(elf::PT_NOTE).or(position(elf::PT_GNU_RELRO));
         let spare = spare.ok_or_else(|| error!("it has no spare segment for the paths of its libraries"))?;
-        let (offset, size) = ((self.bytes.len() as u64).next_multiple_of(PAGE), contents.len() as u64);
+        let (offset, size) = ((self.bytes.len() as u64).next_multiple_of(LARGEST_PAGE), contents.len() as u64);
         self.file.write_all_at(contents, offset).map_err(|cause| error!("cannot copy it to memory: {cause}"))?;
         let (word, long) = (|value| object::U32::new(NATIVE, value), |value| object::U64::new(NATIVE, value));
         segments.remove(spare);
@@ -117,7 +117,7 @@ impl PrivateCopy {
             p_paddr: long(address),
             p_filesz: long(size),
             p_memsz: long(size),
-            p_align: long(PAGE),
+            p_align: long(LARGEST_PAGE),
         });
         self.write(table, object::bytes_of_slice(&segments));
         Ok(address)

@@ -1,7 +1,7 @@
 //! What the libraries of one runtime share with each other, and with no other runtime's.
 
-use super::Library;
 use super::redirect::CState;
+use super::{Library, Loan};
 use crate::os::{ProcessView, lock};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
@@ -14,6 +14,7 @@ pub struct Scope {
     pub(super) c_state: Mutex<CState>,
     /// The runtime's own libgfortran, which holds the table of units. The libraries that use it keep it loaded.
     pub(super) fortran: Mutex<Weak<Library>>,
+    pub(super) loan: Arc<Loan>,
     copies: Mutex<Vec<Weak<Identity>>>,
 }
 

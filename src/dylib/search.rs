@@ -8,12 +8,13 @@ use super::host::{UNWINDER, is_of_glibc};
 use super::shared;
 use crate::guard::Result;
 use crate::os::lock;
+use crate::processor::names::MULTIARCH_FOLDER;
 use object::elf::DT_VERDEFNUM;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 const CXX_LIBRARY: &str = "libstdc++.so.6";
-const SYSTEM_FOLDERS: [&str; 3] = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"];
+const SYSTEM_FOLDERS: [&str; 3] = [MULTIARCH_FOLDER, "/usr/lib64", "/usr/lib"];
 
 pub struct Search<'a> {
     /// The asker's run path.

@@ -42,7 +42,7 @@ static inline const struct protection *primary(void)
 {
     const struct protection *own = NULL;
     int *top = &R_PPStackTop;
-    if (rsub_stand_in_heap_place) __asm__("mov %%fs:(%1), %0" : "=r"(own) : "r"(rsub_stand_in_heap_place));
+    if (rsub_stand_in_heap_place) own = *(void **) ((char *) __builtin_thread_pointer() + rsub_stand_in_heap_place);
     __asm__("" : "+r"(top));
     return own && own->depth == top ? own : NULL;
 }

@@ -2,7 +2,8 @@
 
 use super::handle::{address_in, load, resident};
 use super::memory_file;
-use crate::guard::{Result, thread_identity, with_thread};
+use crate::guard::{Result, with_thread};
+use crate::processor::registers::thread_pointer;
 use std::ffi::{CStr, OsStr, c_void};
 use std::io::Write;
 use std::mem::{MaybeUninit, forget};
@@ -44,7 +45,7 @@ fn prepare() -> Result<()> {
     let handle = load(&memory_file::path(&file)?, libc::RTLD_LAZY | libc::RTLD_GLOBAL)?;
     // Only the executable's thread-local variables are at one distance from every thread's pointer.
     if let Some(place) = address_in(&handle, "rsub_stand_in_heap_place").filter(|_| own_library().is_none()) {
-        let distance = with_thread(|thread| thread.heap_address()).wrapping_sub(thread_identity());
+        let distance = with_thread(|thread| thread.heap_address()).wrapping_sub(thread_pointer());
         // SAFETY: that variable is a `ptrdiff_t`, which nothing reads before a package is loaded.
         unsafe { (place as *mut usize).write(distance) };
     }

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::Runtime;
+use crate::dylib::Loan;
 use crate::heap::Heap;
+use std::sync::Arc;
 
 /// Makes a runtime current on this thread until it is dropped.
 pub struct Entered<'a>(*const Heap, &'a Runtime);
@@ -13,6 +15,37 @@ impl Drop for Entered<'_> {
         self.1.stack_floor.set(usize::MAX);
         // SAFETY: the runtime that was current before is still borrowed by its own guard.
         unsafe { Heap::make_current(self.0) };
+    }
+}
+
+/// Makes a runtime current on a thread that one of its libraries has started, until it is dropped.
+pub struct Borrowed(Arc<Loan>);
+
+impl Borrowed {
+    /// Does nothing on a thread that has a runtime, or that cannot borrow one.
+    #[inline(always)]
+    pub fn if_needed() -> Option<Self> {
+        if Heap::with_current(|heap| heap.is_some()) { None } else { Self::take() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take() -> Option<Self> {
+        let loan = Loan::of_this_thread()?;
+        // SAFETY: the runtime's own thread waits, with the runtime in its place, until `drop` gives it back.
+        unsafe { Heap::make_current(std::ptr::with_exposed_provenance(loan.take()?)) };
+        Runtime::if_current(|rt| rt.stack_floor.set(usize::MAX));
+        Some(Self(loan))
+    }
+}
+
+impl Drop for Borrowed {
+    #[cold]
+    #[inline(never)]
+    fn drop(&mut self) {
+        Runtime::if_current(|rt| rt.stack_floor.set(usize::MAX));
+        // SAFETY: the thread had no runtime before.
+        self.0.offer(unsafe { Heap::make_current(std::ptr::null()) }.addr());
     }
 }
 

@@ -36,6 +36,7 @@ pub use calls::{Matched, apply_closure, eval_in_frame, match_arguments, push_pro
 pub use compiled::Policy;
 pub use console::Stream;
 pub use control::{Connective, chosen_arm, loop_sequence, truth};
+pub use current::Borrowed;
 pub use dispatch::Methods;
 pub use handlers::{Conditions, Handler, Reaction, Restart, Warning};
 pub use jumps::{Jump, Landing, Uncaught};

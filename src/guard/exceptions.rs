@@ -25,22 +25,16 @@ unsafe extern "C-unwind" {
 
 std::arch::global_asm!(
     ".text",
+    ".balign 4",
     ".globl rsub_internal_catching, rsub_internal_caught",
     ".hidden rsub_internal_catching, rsub_internal_caught",
     "rsub_internal_catching:",
     ".cfi_startproc",
     ".cfi_personality 0x1b, .Lpersonality",
-    "push rax",
-    ".cfi_adjust_cfa_offset 8",
-    "call rsi",
-    "xor eax, eax",
-    "rsub_internal_caught:",
-    "pop rcx",
-    ".cfi_adjust_cfa_offset -8",
-    "ret",
+    call_with_landing!("rsub_internal_caught"),
     ".cfi_endproc",
-    ".Lpersonality: jmp {personality}",
-    personality = sym personality,
+    concat!(".Lpersonality: ", jump!()),
+    sym personality,
 );
 
 /// Stops C++ exceptions, whose class ends in `C++` and a digit, and lets all else pass.
@@ -50,7 +44,7 @@ unsafe extern "C" fn personality(_: c_int, actions: c_int, class: u64, exception
     } else if actions & SEARCH_PHASE != 0 {
         HANDLER_FOUND
     } else if actions & HANDLER_FRAME != 0 {
-        // SAFETY: the frame is the one above, which goes on from that label with the exception in `rax`.
+        // SAFETY: the frame is the one above, which goes on from that label with the exception as its result.
         unsafe {
             _Unwind_SetGR(frame, 0, exception);
             _Unwind_SetIP(frame, (rsub_internal_caught as *const ()).addr());

@@ -1,11 +1,23 @@
-/* The setjmp half of the unwind guards. Rust cannot call a function that returns twice.
-   The compiler's own setjmp saves three words inline, where the C library's costs three calls. */
+/* The setjmp half of the unwind guards. Rust cannot call a function that returns twice. */
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <unwind.h>
 
+#ifdef __x86_64__
+/* The compiler's own setjmp saves three words inline, where the C library's costs three calls. */
+typedef void *landing_place[5];
+#define MARK __builtin_setjmp
+#define JUMP __builtin_longjmp
+#else
+/* Clang has those only on x86-64. */
+typedef jmp_buf landing_place;
+#define MARK _setjmp
+#define JUMP _longjmp
+#endif
+
 struct guard {
-    void *landing[5];
+    landing_place landing;
     struct guard *outer;
     struct guard **innermost;
     struct _Unwind_Exception unwinding;
@@ -21,7 +33,7 @@ int rsub_guard_call(struct guard **innermost, void (*body)(void *), void *data)
     guard.outer = *innermost;
     guard.innermost = innermost;
     *innermost = &guard;
-    if (__builtin_setjmp(guard.landing)) return 1;
+    if (MARK(guard.landing)) return 1;
     body(data);
     return 0;
 }
@@ -32,7 +44,7 @@ extern void __asan_handle_no_return(void) __attribute__((weak, visibility("defau
 _Noreturn void rsub_guard_jump(struct guard *guard)
 {
     if (__asan_handle_no_return) __asan_handle_no_return();
-    __builtin_longjmp(guard->landing, 1);
+    JUMP(guard->landing, 1);
 }
 
 static _Unwind_Reason_Code stop_at_guard(int version, _Unwind_Action actions, _Unwind_Exception_Class kind,

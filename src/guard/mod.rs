@@ -57,15 +57,6 @@ fn innermost() -> *mut c_void {
     with_thread(|thread| thread.innermost.get())
 }
 
-/// A number that no other living thread has, and that is never 0.
-#[inline(always)]
-pub fn thread_identity() -> usize {
-    let pointer;
-    // SAFETY: the x86-64 ELF ABI keeps the thread pointer at this address.
-    unsafe { std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, nomem, preserves_flags)) };
-    pointer
-}
-
 unsafe extern "C-unwind" {
     fn rsub_guard_call(
         innermost: *mut *mut c_void,

@@ -84,11 +84,7 @@ impl InternTable {
     /// Starts the cache miss of a lookup that is soon to come.
     #[inline]
     pub fn prefetch(&self, hash: u64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a hint, with an instruction that every x86-64 processor has.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(&self.entries()[hash as usize & (self.size - 1)]).cast())
-        };
+        crate::processor::prefetch(&self.entries()[hash as usize & (self.size - 1)]);
     }
 
     /// Adds an object that is not there yet.

@@ -11,7 +11,7 @@ const BIT_SHIFT: u32 = 56;
 /// P. J. Weinberger's hash. Serialized environments store their bindings in its buckets.
 fn pjw_hash(name: &[u8]) -> u32 {
     name.iter().fold(0u32, |hash, &byte| {
-        let hash = (hash << 4).wrapping_add(byte as i8 as u32);
+        let hash = (hash << 4).wrapping_add(byte as std::ffi::c_char as u32);
         let high = hash & 0xF000_0000;
         hash ^ (high >> 24) ^ high
     })

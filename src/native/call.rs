@@ -1,9 +1,9 @@
 //! `.C`, `.Fortran`, `.Call`, `.External` and `.External2`.
 
 use super::Calls;
-use super::invoke::{MAX_ARGUMENTS, invoke};
 use super::marshal::{self, Argument, Rules};
 use super::symbol_info::Target;
+use crate::dylib::invoke::{MAX_ARGUMENTS, invoke};
 use crate::dylib::{Interface, Routine};
 use crate::eval::checking;
 use crate::eval::{Runtime, TaggedList};

@@ -31,7 +31,9 @@ impl InputHandlers {
     /// # Safety
     /// Until then, its function must be safe to call with its datum.
     pub unsafe fn add(&self, handler: InputHandler) -> *mut InputHandler {
-        self.0.borrow_mut().push_mut(Rc::new(Cell::new(handler))).as_ptr()
+        let handler = Rc::new(Cell::new(handler));
+        self.0.borrow_mut().push(handler.clone());
+        handler.as_ptr()
     }
 
     pub fn remove(&self, handler: *mut InputHandler) -> bool {

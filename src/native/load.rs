@@ -1,7 +1,7 @@
 //! Loading and unloading a runtime's libraries, with their `R_init` and `R_unload` hooks.
 
 use super::Calls;
-use super::invoke::invoke;
+use crate::dylib::invoke::invoke;
 use crate::dylib::{Dll, Library, Linking};
 use crate::eval::Runtime;
 use crate::eval::checking;

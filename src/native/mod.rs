@@ -2,7 +2,6 @@
 
 mod call;
 mod input;
-mod invoke;
 mod load;
 mod marshal;
 mod private_variables;

@@ -93,10 +93,12 @@ impl Binding {
 
     /// What `substitute` gives: an argument's code, or else the value.
     pub fn expression(self) -> Sexp {
-        match self.place() {
-            Place::Slot(frame, slot) if let Some((argument, _)) = frame.promised(slot) => argument.code.expression(),
-            _ => self.stored().expression(),
+        if let Place::Slot(frame, slot) = self.place()
+            && let Some((argument, _)) = frame.promised(slot)
+        {
+            return argument.code.expression();
         }
+        self.stored().expression()
     }
 
     /// The value of a variable that may be assigned to, if it was assigned and not passed.

@@ -72,7 +72,7 @@ impl Heap {
     fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
         let part = |part: Sexp| depth.map_or(part, |depth| self.copy(part, Some(nested(depth))));
         let copy = match x.ty() {
-            Type::String if let Some(integers) = x.as_numerals() => self.numerals(integers),
+            Type::String if x.as_numerals().is_some() => self.numerals(altrep::data1(x)),
             _ if x.flag(Flag::ALTREP) => {
                 let made = |copy: Option<Sexp>| copy.filter(|copy| !copy.is_null_pointer()).map(|copy| self.hold(copy));
                 if let Some(whole) = made(altrep::duplicate_ex(x, depth.is_some().into())) {

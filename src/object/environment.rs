@@ -49,6 +49,7 @@ impl Env {
         let names = names.inspect(|name| name.set_flag(Flag::SHADOWED, true));
         self.summarise(names.fold(0, |bits, name| bits | name.name_bit()));
         if !table.is_nil() {
+            rehash_if_foreign(table);
             count_used_buckets(table);
         }
     }
@@ -304,6 +305,16 @@ fn insert(table: Sexp, cell: Sexp) {
     table.set_true_len(table.true_len() + 1);
     cell.link_cdr(table.elt(bucket));
     table.link_elt(bucket, cell);
+}
+
+/// The hash of a name that is not ASCII depends on whether C's `char` has a sign, so on where the table was saved.
+fn rehash_if_foreign(table: Sexp) {
+    let is_in_place = |index| table.elt(index).cells().all(|cell| bucket(table, cell.tag()) == index);
+    if !(0..table.plain_len()).all(is_in_place) {
+        let cells: Vec<_> = table.elts().into_iter().flat_map(Sexp::cells).collect();
+        (0..table.plain_len()).for_each(|index| table.link_elt(index, Sexp::NIL));
+        cells.into_iter().for_each(|cell| insert(table, cell));
+    }
 }
 
 fn count_used_buckets(table: Sexp) {

@@ -11,6 +11,7 @@ use crate::heap::Sexp;
 use crate::native;
 use crate::os::Stamp;
 use crate::package::PackageState;
+use crate::processor::names::{VENDOR, platform};
 use crate::release::Release;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,8 +71,8 @@ pub fn library_folders(rt: &Runtime) -> Vec<PathBuf> {
 
 /// Where `install.packages` puts a user's packages, under the names that builds of GNU R have for this platform.
 fn user_folders(home: &Path, release: Release) -> [PathBuf; 3] {
-    ["pc", "conda", "redhat"]
-        .map(|vendor| home.join(format!("R/x86_64-{vendor}-linux-gnu-library/{}.{}", release.major, release.minor)))
+    [VENDOR, "conda", "redhat"]
+        .map(|vendor| home.join(format!("R/{}-library/{}.{}", platform(vendor), release.major, release.minor)))
 }
 
 /// A folder such as `lib` in each prefix that packages come from, other than the system's.

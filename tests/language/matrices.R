@@ -15,3 +15,9 @@ describe(
     apply(a, c(1, 3), sum), apply(m, 1, list), apply(m, 2, function(x) NULL), apply(matrix(0, 0, 2), 1, sum), apply(m, "c", max), asplit(m, 1),
     sweep(m, 2, 1:3), scale(m), scale(m, FALSE, 1:3), max.col(m, "first"), isSymmetric(diag(2)), isSymmetric(m[, 1:2])
 )
+
+# Names that no dimension shows are printed as an attribute.
+print(structure(1:2, dim = 2:1, names = c("a", "b")))
+print(structure(1:2, dim = 2L, names = c("a", "b")))
+print(isS4(`attributes<-`(asS4(list(1)), NULL)))
+print(deparse(quote(a + b), width.cutoff = NULL))

@@ -24,6 +24,35 @@ fn passes_up_to_65_arguments() {
 }
 
 #[test]
+fn a_routines_own_threads_make_objects_while_it_waits_for_them() {
+    let source = "#include <pthread.h>
+        static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+        static SEXP all;
+        static void *fill(void *first) {
+            for (long i = (long) first; i < XLENGTH(all); i += 4) {
+                pthread_mutex_lock(&turn);
+                SEXP one = PROTECT(allocVector(REALSXP, 500));
+                setAttrib(one, install(\"label\"), mkString(\"made\"));
+                SET_VECTOR_ELT(all, i, one);
+                UNPROTECT(1);
+                pthread_mutex_unlock(&turn);
+                for (int j = 0; j < 500; j++) REAL(one)[j] = i;
+            }
+            return NULL;
+        }
+        SEXP filled(void) {
+            pthread_t threads[4];
+            all = PROTECT(allocVector(VECSXP, 2000));
+            for (long i = 0; i < 4; i++) pthread_create(&threads[i], NULL, fill, (void *) i);
+            for (long i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+            UNPROTECT(1);
+            return all;
+        }";
+    let expected = "lapply(0:1999 + 0, function(i) structure(rep(i, 500), label = 'made'))";
+    check("threads.c", source, &format!("stopifnot(identical(.Call('filled'), {expected}))"));
+}
+
+#[test]
 fn dot_c_works_on_copies() {
     let source = "void edit(int *a, int *b, int *flag, char **text, float *single) {
         *a += 1; *b += 10; *flag = 7; text[0][0] = 'X'; text[1] = \"longer\"; *single /= 2; }";

@@ -45,12 +45,13 @@ pub fn read_arrow_array<'py>(
 
 fn column<'py>(py: Python<'py>, field: &Field, parts: &[ArrayRef]) -> PyResult<Column<'py>> {
     use DataType::*;
+    let extension = field.extension_type_name().unwrap_or_default();
     let (kind, data) = match field.data_type() {
         Null => ("null", py.None().into_bound(py)),
         Utf8 | LargeUtf8 | Utf8View => ("text", each(parts, text).into_bound_py_any(py)?),
         Binary | LargeBinary | BinaryView | FixedSizeBinary(_) => ("bytes", each(parts, bytes).into_bound_py_any(py)?),
         // The numbers or parts that store an extension type are not its values.
-        _ if let Some(name) = field.extension_type_name() => return Err(no_counterpart(name, field)),
+        _ if !extension.is_empty() => return Err(no_counterpart(extension, field)),
         Decimal32(..) | Decimal64(..) | Decimal128(..) | Decimal256(..) => {
             ("decimal", each(parts, decimal).into_bound_py_any(py)?)
         }

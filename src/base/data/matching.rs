@@ -56,11 +56,8 @@ fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
     match x.ty() {
         Type::Logical | Type::Integer => h.buffer(x.ints().iter().map(|&x| x as u64)),
         Type::Real => h.buffer(x.reals().iter().map(|&x| real_key(x))),
-        Type::String
-            if let strings = x.elts()
-                && strings.iter().all(|string| string.is_ascii()) =>
-        {
-            h.buffer(strings.iter().map(|string| string.address() as u64))
+        Type::String if x.elts().iter().all(|string| string.is_ascii()) => {
+            h.buffer(x.elts().iter().map(|string| string.address() as u64))
         }
         Type::String => h.buffer(x.elts().iter().map(|&x| string_key(h, x))),
         Type::Raw => h.buffer(x.bytes().iter().map(|&x| x.into())),
@@ -229,8 +226,10 @@ fn is_plainly_distinct(x: Sexp) -> bool {
     match x.ty() {
         Type::Integer if x.as_sequence().is_some() => true,
         Type::Integer => x.ints().is_sorted_by(|a, b| a < b),
-        Type::String if let Some(integers) = x.as_numerals() => is_plainly_distinct(integers),
-        Type::String if let Some(few) = few_in_ascii(x) => (1..few.len()).all(|i| !few[..i].contains(&few[i])),
+        Type::String => match x.as_numerals() {
+            Some(integers) => is_plainly_distinct(integers),
+            None => few_in_ascii(x).is_some_and(|few| (1..few.len()).all(|i| !few[..i].contains(&few[i]))),
+        },
         _ => false,
     }
 }

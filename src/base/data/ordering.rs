@@ -30,8 +30,10 @@ pub const TABLE: &[Builtin] = &[
 fn is_ascending(x: Sexp) -> bool {
     match x.ty() {
         _ if x.has_attributes() => false,
-        Type::Integer if let Some(sequence) = x.as_sequence() => sequence.step > 0,
-        Type::Integer => x.ints().is_sorted() && x.ints().first() != Some(&NA_INTEGER),
+        Type::Integer => match x.as_sequence() {
+            Some(sequence) => sequence.step > 0,
+            None => x.ints().is_sorted() && x.ints().first() != Some(&NA_INTEGER),
+        },
         Type::Real => x.reals().is_sorted() && !x.reals().first().is_some_and(|first| first.is_nan()),
         _ => false,
     }

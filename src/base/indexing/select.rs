@@ -49,12 +49,11 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
         return both(&|x| spliced(x, &range, length));
     }
     let number = index.bare(Type::Real).or_else(|| index.bare::<i32>(Type::Integer).map(f64::from));
+    let omitted = number.map(|number| -number as usize).filter(|omitted| is_plain && (1..=length).contains(omitted));
+    if let Some(omitted) = omitted {
+        return both(&|x| spliced(x, &(0..omitted - 1), omitted));
+    }
     match index.ty() {
-        _ if let Some(omitted) =
-            number.map(|number| -number as usize).filter(|omitted| is_plain && (1..=length).contains(omitted)) =>
-        {
-            both(&|x| spliced(x, &(0..omitted - 1), omitted))
-        }
         Type::Logical if index.len() == length => {
             let flags =
                 Some(index.ints()).filter(|flags| flags.iter().fold(true, |all, &flag| all & (flag != NA_INTEGER)))?;
@@ -97,13 +96,10 @@ fn select(h: &Heap, args: &Args) -> Result<Sexp> {
         }
         [subscript] => select_elements(h, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.rank() => bail!("incorrect number of dimensions"),
-        [i, j]
-            if drop
-                && x.attributes().cdr().is_nil()
-                && let Some(cell) = simple_cell(x, i.value, j.value) =>
-        {
-            h.gather(x, &[cell])
-        }
+        [i, j] if drop && x.attributes().cdr().is_nil() => match simple_cell(x, i.value, j.value) {
+            Some(cell) => h.gather(x, &[cell]),
+            None => select_cells(h, vector, &subscripts, drop)?,
+        },
         _ => select_cells(h, vector, &subscripts, drop)?,
     };
     if x.is_factor() {

@@ -24,15 +24,17 @@ pub fn find_name(names: Sexp, name: Sexp) -> Option<usize> {
 }
 
 pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<Selection> {
+    if let Some(run) = subscript.as_sequence().filter(|run| run.start.min(run.last()) > 0) {
+        let positions = h.buffer((0..run.length).map(|index| run.at(index) as usize - 1));
+        let extent = length.max(run.start.max(run.last()) as usize);
+        return Ok(Selection { positions, extent, new_names: Vec::new() });
+    } else if let Some(position) = super::simple_position(subscript, length) {
+        return Ok(Selection { positions: vec![position], extent: length, new_names: Vec::new() });
+    }
     let mut extent = length;
     let positions = match subscript.ty() {
         _ if subscript == Sexp::MISSING => h.buffer(0..length),
-        _ if let Some(run) = subscript.as_sequence().filter(|run| run.start.min(run.last()) > 0) => {
-            extent = length.max(run.start.max(run.last()) as usize);
-            h.buffer((0..run.length).map(|index| run.at(index) as usize - 1))
-        }
         Type::Nil => Vec::new(),
-        _ if let Some(position) = super::simple_position(subscript, length) => vec![position],
         Type::Logical if subscript.len() == length => {
             // Each position is written, and kept by moving past it. A branch here would be unpredictable.
             let (mut positions, mut count) = (h.scratch_of(0, length + 1)?, 0);
@@ -43,10 +45,8 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
             positions.truncate(count);
             positions
         }
-        Type::Integer
-            if let numbers = subscript.ints()
-                && numbers.iter().fold(true, |all, &n| all & (n > 0)) =>
-        {
+        Type::Integer if subscript.ints().iter().fold(true, |all, &n| all & (n > 0)) => {
+            let numbers = subscript.ints();
             extent = length.max(numbers.iter().copied().max().unwrap_or(0) as usize);
             h.buffer(numbers.iter().map(|&n| n as usize - 1))
         }
@@ -58,11 +58,8 @@ pub fn resolve(h: &Heap, subscript: Sexp, length: usize, names: Sexp) -> Result<
         Type::Integer => {
             by_number(h, subscript.ints().iter().map(|&n| (n != NA_INTEGER).then_some(n.into())), &mut extent)?
         }
-        Type::Real
-            if let numbers = subscript.reals()
-                && numbers.iter().fold(true, |all, &n| all & (1.0..=length as f64).contains(&n)) =>
-        {
-            h.buffer(numbers.iter().map(|&n| n as i64 as usize - 1))
+        Type::Real if subscript.reals().iter().fold(true, |all, &n| all & (1.0..=length as f64).contains(&n)) => {
+            h.buffer(subscript.reals().iter().map(|&n| n as i64 as usize - 1))
         }
         Type::Real => by_number(h, subscript.reals().iter().map(|&n| n.is_finite().then_some(n as i64)), &mut extent)?,
         Type::String => return Ok(by_name(h, &subscript.elts(), length, names)),

@@ -86,8 +86,8 @@ fn establish(rt: &Runtime, args: &Args, mut connection: Connection) -> Result<Se
     let unknown = connection.encoding.as_deref().filter(|name| Converter::new(name, "").is_none());
     match &*args.text("open")? {
         // Refused now, before opening has emptied the file.
-        mode if let Some(name) = unknown.filter(|_| !mode.is_empty() && !mode.contains('b')) => {
-            bail!("unsupported conversion from '{name}' to ''")
+        mode if unknown.is_some() && !mode.is_empty() && !mode.contains('b') => {
+            bail!("unsupported conversion from '{}' to ''", unknown.unwrap_or_default())
         }
         "" => {}
         mode => table::open(&rt.heap, &mut connection, mode)?,

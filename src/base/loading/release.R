@@ -16,7 +16,7 @@ R.version <- .describe_release()
     dates <- .release_dates[[as.character(release[2L])]]
     date <- strsplit(dates[min(release[3L] + 1L, length(dates))], "-", fixed = TRUE)[[1L]]
     details <- list(
-        platform = paste0(machine, "-pc-linux-gnu"),
+        platform = paste0(machine, if (machine == "x86_64") "-pc" else "-unknown", "-linux-gnu"),
         arch = machine,
         os = "linux-gnu",
         system = paste0(machine, ", linux-gnu"),

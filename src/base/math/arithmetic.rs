@@ -1,10 +1,10 @@
 //! `+`, `-`, `*`, `/`, `^`, `%%` and `%/%`.
 
-use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling};
+use super::operands::{Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::Flag;
-use crate::numeric::kernel::{Arithmetic, CHUNK};
+use crate::numeric::kernel::{ANY_WIDTH, Arithmetic, CHUNK};
 use crate::numeric::scalar;
 
 macro_rules! operators {

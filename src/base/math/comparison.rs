@@ -1,9 +1,9 @@
 //! `==`, `!=`, `<`, `>`, `<=` and `>=`.
 
-use super::operands::{ANY_WIDTH, Scalar, Shape, atoms_as, run};
+use super::operands::{Scalar, Shape, atoms_as, run};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::numeric::kernel::Comparison;
+use crate::numeric::kernel::{ANY_WIDTH, Comparison};
 use crate::numeric::scalar::logical;
 use crate::object;
 use std::cmp::Ordering;

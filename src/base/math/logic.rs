@@ -1,9 +1,9 @@
 //! `!`, `&`, `|`, `any` and `all`.
 
-use super::operands::{ANY_WIDTH, Shape, atoms_as, is_numeric_or_complex, run};
+use super::operands::{Shape, atoms_as, is_numeric_or_complex, run};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::numeric::kernel::Logic;
+use crate::numeric::kernel::{ANY_WIDTH, Logic};
 use crate::numeric::scalar::{and, logical, or};
 
 pub const TABLE: &[Builtin] = &[

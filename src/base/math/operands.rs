@@ -3,10 +3,7 @@
 use super::{arithmetic, comparison};
 use crate::base::prelude::*;
 use crate::heap::{Element, Number};
-use crate::numeric::kernel::{Description, InstructionSet, Kernel, Logic};
-
-/// No limit on the instructions that a kernel may use.
-pub const ANY_WIDTH: InstructionSet = InstructionSet::Avx512;
+use crate::numeric::kernel::{ANY_WIDTH, Description, Kernel, Logic};
 
 /// The elements of `x` as `ty`: `x` itself if they already are, else a copy with no attributes.
 pub fn atoms_as(h: &Heap, x: Sexp, ty: Type) -> Sexp {

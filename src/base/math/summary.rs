@@ -14,6 +14,7 @@ pub const TABLE: &[Builtin] = &[
     }),
     pure_primitive("prod", "..., na.rm = FALSE", product).group(Group::Summary),
     pure_primitive(".mean", "x", |h, args| Ok(average(h, args.first()?))),
+    pure_primitive(".long_double_digits", "", |h, _| Ok(h.int(Extended::DIGITS))),
     pure_primitive(".totals", "x, rows, columns, na.rm, by_row, average", margin_totals),
 ];
 

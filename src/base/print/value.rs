@@ -256,7 +256,8 @@ impl Printer<'_> {
         let path = if path.ends_with(')') { path } else { "" };
         for Tagged { tag, .. } in x.attributes().tagged() {
             let is_shown = match tag.name() {
-                "names" | "comment" | "srcref" | "srcfile" | "wholeSrcref" => false,
+                "comment" | "srcref" | "srcfile" | "wholeSrcref" => false,
+                "names" => x.dim().len() > 1,
                 "dim" | "dimnames" => x.dim().is_empty(),
                 "levels" => !x.is_factor(),
                 "row.names" => !x.inherits("data.frame"),

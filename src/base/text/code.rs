@@ -64,7 +64,8 @@ fn control(args: &Args) -> Result<Control> {
 }
 
 fn deparse_lines(h: &Heap, args: &Args) -> Result<Sexp> {
-    let (x, mut cutoff) = (args.first()?, args.int("width.cutoff")?);
+    let (x, given) = (args.first()?, args.get("width.cutoff")?);
+    let mut cutoff = if given.is_nil() { 60 } else { h.as_int(given) };
     if !(20..=500).contains(&cutoff) {
         h.warn("invalid 'cutoff' value for 'deparse', using default");
         cutoff = 60;

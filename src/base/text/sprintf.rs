@@ -105,7 +105,9 @@ impl Formatter<'_> {
                     (rest.split_off(..memchr::memchr(b'%', rest).unwrap_or(rest.len())).unwrap_or_default().len(), None)
                 }
             };
-            self.write(format, pieces.push_mut(Piece { spelling: start..start + length, field }))?;
+            let piece = Piece { spelling: start..start + length, field };
+            self.write(format, &piece)?;
+            pieces.push(piece);
         }
         pieces.truncate(if format.contains(&b'*') { 0 } else { usize::MAX });
         Ok(())

@@ -99,7 +99,6 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
                 let (scale, width) = (10f64.powi(decimals as i32), decimals + 2 + usize::from(decimals > 0));
                 write!(out, "{:0width$.decimals$}", (time.second * scale).floor() / scale)
             }
-            _ if let Some((value, width)) = usual_number(time, letter) => number(value, width),
             'B' => out.write_str(MONTHS[time.month as usize]),
             'b' | 'h' => out.write_str(&MONTHS[time.month as usize][..3]),
             'A' => out.write_str(WEEKDAYS[time.weekday() as usize]),
@@ -112,12 +111,13 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
                 write!(out, "{:+05}", minutes / 60 * 100 + minutes % 60)
             }
             '%' => out.write_char('%'),
-            _ => match expansion(letter) {
-                Some(template) => {
+            _ => match (usual_number(time, letter), expansion(letter)) {
+                (Some((value, width)), _) => number(value, width),
+                (None, Some(template)) => {
                     write(time, template, decimals, out);
                     Ok(())
                 }
-                None => write!(out, "%{flags}{letter}"),
+                (None, None) => write!(out, "%{flags}{letter}"),
             },
         };
         if flags.contains('#') && "pZ".contains(letter) {

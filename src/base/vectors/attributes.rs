@@ -264,6 +264,9 @@ fn replace_attributes(h: &Heap, x: Sexp, attributes: &mut [Tagged]) -> Result<Se
     }
     x.set_attributes(Sexp::NIL);
     x.set_flag(Flag::OBJECT, false);
+    if attributes.is_empty() {
+        x.set_flag(Flag::S4, false);
+    }
     // Dimnames are checked against the dimensions, so those go first.
     attributes.sort_by_key(|attribute| !attribute.tag.is(Known::Dim));
     attributes.iter().try_for_each(|attribute| h.set_attr(x, attribute.tag, attribute.value)).map(|()| x)

@@ -14,7 +14,7 @@ macro_rules! forward {
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $export() {
-            std::arch::naked_asm!("jmp {}", sym $target);
+            std::arch::naked_asm!(jump!(), sym $target);
         }
     )*};
 }

@@ -5,6 +5,7 @@ use super::functions::typed;
 use crate::capi::prelude::*;
 use crate::capi::rdynload::DL_FUNC;
 use crate::check;
+use crate::eval::Borrowed;
 use crate::guard::Error;
 use crate::heap::{Callback, Finalizer, Heap, Pointer};
 
@@ -12,6 +13,7 @@ pub type R_CFinalizer_t = Option<unsafe extern "C-unwind" fn(SEXP)>;
 
 #[inline(always)]
 fn with_heap<T>(action: impl FnOnce(&Heap) -> Result<T>) -> Result<T> {
+    let _borrowed = Borrowed::if_needed();
     Heap::with_current(|h| action(h.ok_or_else(|| Error::new("objects cannot be protected here"))?))
 }
 

@@ -1,6 +1,6 @@
 //! Which thread a runtime belongs to.
 
-use crate::guard::thread_identity;
+use crate::processor::registers::thread_pointer;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -21,7 +21,7 @@ thread_local! {
 impl Drop for Owned {
     fn drop(&mut self) {
         for owner in &self.0 {
-            _ = owner.compare_exchange(thread_identity(), NOBODY, Ordering::Release, Ordering::Relaxed);
+            _ = owner.compare_exchange(thread_pointer(), NOBODY, Ordering::Release, Ordering::Relaxed);
         }
     }
 }
@@ -29,12 +29,12 @@ impl Drop for Owned {
 impl Owner {
     #[inline]
     pub fn is_this_thread(&self) -> bool {
-        self.0.load(Ordering::Relaxed) == thread_identity()
+        self.0.load(Ordering::Relaxed) == thread_pointer()
     }
 
     /// Makes this thread the owner, if there is none.
     pub fn take(&self) -> bool {
-        let is_taken = self.0.compare_exchange(NOBODY, thread_identity(), Ordering::Acquire, Ordering::Relaxed).is_ok();
+        let is_taken = self.0.compare_exchange(NOBODY, thread_pointer(), Ordering::Acquire, Ordering::Relaxed).is_ok();
         // SAFETY: the call takes nothing. The first thread keeps its runtimes for the handlers that `exit` runs.
         if is_taken && unsafe { libc::gettid() } as u32 != std::process::id() {
             _ = OWNED.try_with(|owned| owned.borrow_mut().0.push(self.0.clone()));

@@ -3,13 +3,12 @@
 use super::prefix::Prefix;
 use crate::command::install::files;
 use crate::command::{Need, Placeholders, Result, about, needs, without_debugging};
+use crate::processor::names::LOADER;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-/// The path that x86-64 programs have for the dynamic loader.
-const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
 /// rsub itself is linked to it, so the system's is loaded before any folder of the bundle is known.
 const UNWINDER: &str = "libgcc_s.so.1";
 const LOCALE: &str = "/usr/lib/locale/C.utf8";

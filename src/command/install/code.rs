@@ -3,6 +3,7 @@
 use super::steps::run_step;
 use super::{Job, files};
 use crate::command::{Result, about, decode_source, examples};
+use crate::processor::names::{VENDOR, platform};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,9 +24,9 @@ pub fn copy(job: &Job, checks_syntax: bool) -> Result<()> {
     for name in names.filter(|name| is_wanted(name) && job.source.join(name).exists()) {
         files::copy_tree(&job.source.join(name), &job.staged.join(name))?;
     }
-    let (release, architecture) = (job.home.release(), std::env::consts::ARCH);
+    let (release, platform) = (job.home.release(), platform(VENDOR));
     let mut description = fs::read(job.source.join("DESCRIPTION"))?.trim_ascii_end().to_vec();
-    description.extend(format!("\nBuilt: R {release}; {architecture}-pc-linux-gnu; rsub; unix\n").bytes());
+    description.extend(format!("\nBuilt: R {release}; {platform}; rsub; unix\n").bytes());
     fs::write(job.staged.join("DESCRIPTION"), description)?;
     if job.options.wants("R") { join_code(job, checks_syntax) } else { Ok(()) }
 }

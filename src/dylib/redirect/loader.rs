@@ -4,7 +4,8 @@ use super::{Caller, Redirect, os_text};
 use crate::dylib::dependencies::expand_origin;
 use crate::dylib::handle::path_of;
 use crate::dylib::search::Search;
-use crate::dylib::shared;
+use crate::dylib::{Loan, shared};
+use crate::guard::with_thread;
 use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -15,6 +16,7 @@ pub const TABLE: &[Redirect] = &[
     ("dlopen", 2, open as *const ()),
     ("dladdr", 2, locate as *const ()),
     ("pthread_create", 4, spawn as *const ()),
+    ("pthread_join", 2, join as *const ()),
     ("pthread_cancel", 1, cancel as *const ()),
 ];
 
@@ -50,7 +52,7 @@ unsafe extern "C" fn locate(address: *const c_void, about: &mut libc::Dl_info, c
 }
 
 type Start = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
-type Launch = (Start, *mut c_void, Arc<()>);
+type Launch = (Start, *mut c_void, Arc<()>, Arc<Loan>);
 
 unsafe extern "C" {
     fn pthread_create(thread: *mut c_void, settings: *const c_void, start: Start, datum: *mut c_void) -> c_int;
@@ -63,7 +65,7 @@ unsafe extern "C" fn spawn(
     datum: *mut c_void,
     caller: &Caller,
 ) -> c_int {
-    let launch = Box::<Launch>::into_raw(Box::new((start, datum, caller.threads.clone())));
+    let launch = Box::<Launch>::into_raw(Box::new((start, datum, caller.threads.clone(), caller.scope.loan.clone())));
     // SAFETY: the caller's own request. The box goes to the new thread if there is one.
     unsafe {
         let failure = pthread_create(thread, settings, run_counted, launch.cast());
@@ -81,12 +83,24 @@ unsafe extern "C-unwind" fn run_counted(launch: *mut c_void) -> *mut c_void {
     }
     let (start, datum) = {
         // SAFETY: `spawn` made the box for this thread.
-        let (start, datum, count) = *unsafe { Box::from_raw(launch.cast::<Launch>()) };
+        let (start, datum, count, loan) = *unsafe { Box::from_raw(launch.cast::<Launch>()) };
         COUNTED.set(Some(count));
+        loan.admit_this_thread();
         (start, datum)
     };
     // SAFETY: the library's function and its datum.
     unsafe { start(datum) }
+}
+
+unsafe extern "C-unwind" fn join(thread: libc::pthread_t, result: *mut *mut c_void, caller: &Caller) -> c_int {
+    unsafe extern "C-unwind" {
+        fn pthread_join(thread: libc::pthread_t, result: *mut *mut c_void) -> c_int;
+    }
+    // SAFETY: the caller's own request.
+    let wait = || unsafe { pthread_join(thread, result) };
+    let heap = with_thread(|thread| thread.heap());
+    let is_owner = !heap.is_null() && Loan::of_this_thread().is_none();
+    if is_owner { caller.scope.loan.offer_during(heap.expose_provenance(), wait) } else { wait() }
 }
 
 unsafe extern "C-unwind" fn cancel(thread: libc::pthread_t, caller: &Caller) -> c_int {

@@ -43,9 +43,9 @@ impl Value {
     fn unboxed(self) -> Self {
         let Self::Object(x) = self else { return self };
         match x.bare_scalar_type() {
-            Some(Type::Real) if let Some(number) = x.bare(Type::Real) => Self::Real(number),
-            Some(Type::Integer) if let Some(number) = x.bare(Type::Integer) => Self::Integer(number),
-            Some(Type::Logical) if let Some(truth) = x.bare(Type::Logical) => Self::Logical(truth),
+            Some(Type::Real) => x.bare(Type::Real).map_or(self, Self::Real),
+            Some(Type::Integer) => x.bare(Type::Integer).map_or(self, Self::Integer),
+            Some(Type::Logical) => x.bare(Type::Logical).map_or(self, Self::Logical),
             _ => self,
         }
     }

@@ -192,7 +192,9 @@ impl<'a> Lowering<'a> {
             _ if takes_values(callee.builtin, call.cdr()) => {
                 Ir::Primitive { call, callee, arguments: self.arguments(callee.builtin, call.cdr(), 0) }
             }
-            "missing" if has_one && let Some(slot) = self.layout.slot(first) => Ir::Missing { call, callee, slot },
+            "missing" if has_one && self.layout.slot(first).is_some() => {
+                Ir::Missing { call, callee, slot: self.layout.slot(first)? }
+            }
             "UseMethod" if is_tail && has_one && first.is_bare_scalar(Type::String) && !first.elt(0).is_empty() => {
                 Ir::UseMethod { call, callee, generic: self.rt.heap.symbol_from_chars(first.elt(0)) }
             }

@@ -10,6 +10,7 @@ mod tests;
 pub use operations::{Arithmetic, Comparison, Logic};
 
 use crate::guard::Result;
+use crate::processor::InstructionSet;
 use std::panic::Location;
 
 /// Elements between two checks for an interrupt.
@@ -17,34 +18,8 @@ pub const CHUNK: usize = 1 << 16;
 /// A short recycled operand is repeated to about this length, so that the loop still sees whole registers.
 const PATTERN: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum InstructionSet {
-    Baseline,
-    Avx2,
-    Avx512,
-}
-
-impl InstructionSet {
-    /// The widest that this processor has.
-    #[inline]
-    pub fn widest() -> Self {
-        if is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512dq") {
-            Self::Avx512
-        } else if is_x86_feature_detected!("avx2") {
-            Self::Avx2
-        } else {
-            Self::Baseline
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Baseline => "SSE2",
-            Self::Avx2 => "AVX2",
-            Self::Avx512 => "AVX-512",
-        }
-    }
-}
+/// No limit on a kernel's instructions.
+pub const ANY_WIDTH: InstructionSet = InstructionSet::ALL[InstructionSet::ALL.len() - 1];
 
 /// What a kernel does to one pair of elements.
 trait Operation {
@@ -98,11 +73,13 @@ fn each<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) 
     suspect != 0
 }
 
+#[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 fn each_avx2<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
     each::<K>(out, x, y)
 }
 
+#[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512vl,avx512dq")]
 fn each_avx512<K: Operation>(out: &mut [K::Out], x: Operand<K::In>, y: Operand<K::In>) -> bool {
     each::<K>(out, x, y)
@@ -137,7 +114,9 @@ impl<In: Copy, Out: Copy> Kernel<In, Out> {
         let instructions = if limit < widest { limit } else { widest };
         let body = match instructions {
             InstructionSet::Baseline => each::<K> as Loop<In, Out>,
+            #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => each_avx2::<K>,
+            #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => each_avx512::<K>,
         };
         Self { body, description: Description { name, instructions, location: Location::caller() } }

@@ -124,12 +124,7 @@ impl Arithmetic {
 /// [`scalar::add`] with no test for NaN: the compiler may swap the operands of a sum, but not those of a difference.
 #[inline(always)]
 fn add_in_order(x: f64, y: f64) -> f64 {
-    let mut negative_zero = -0.0;
-    // SAFETY: this does nothing but hide the value, so that the two subtractions stay as they are.
-    unsafe {
-        std::arch::asm!("/* {} */", inout(xmm_reg) negative_zero, options(pure, nomem, nostack, preserves_flags))
-    };
-    x - (negative_zero - y)
+    x - (crate::processor::opaque(-0.0) - y)
 }
 
 fn is_meaningless(x: f64, y: f64, _: f64) -> bool {

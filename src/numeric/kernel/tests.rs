@@ -5,7 +5,6 @@ use crate::heap::{NA_INTEGER, NA_REAL};
 use crate::numeric::random::Generator;
 use crate::numeric::scalar;
 
-const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
 const LENGTHS: [(usize, usize); 8] = [(1, 1), (5, 5), (67, 67), (700, 1), (1, 700), (700, 3), (130, 700), (7, 2)];
 const REALS: [f64; 9] = [0.0, -0.0, 1.0, -2.0, 2.0, NA_REAL, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
 const INTEGERS: [i32; 7] = [0, 1, -1, NA_INTEGER, i32::MAX, -i32::MAX, 46341];
@@ -53,7 +52,7 @@ fn check<In: Copy, Out: Copy + Default>(
 fn kernels_agree_with_scalar_forms() {
     use {Arithmetic::*, Comparison::*};
     let word = |x: i32| x as u64;
-    for set in SETS {
+    for set in InstructionSet::ALL {
         for op in [Add, Subtract, Multiply, Divide, Power, Modulo, FloorDivide] {
             check(op.real_kernel(set), reals, &|x, y| op.on_reals(x, y), f64::to_bits, Some(|x| x));
             if let Some(kernel) = op.integer_kernel(set) {
@@ -85,7 +84,7 @@ fn integer_arithmetic_agrees_with_wider_arithmetic() {
 #[test]
 fn a_long_loop_stops_at_an_interrupt() {
     let mut out = vec![0.0; 3 * CHUNK];
-    let kernel = Arithmetic::Add.real_kernel(InstructionSet::Avx512);
+    let kernel = Arithmetic::Add.real_kernel(ANY_WIDTH);
     assert!(kernel.run(&mut out, None, Some(&[1.0]), &|| Err(error!("interrupt"))).is_err());
     assert_eq!((out[0], out[2 * CHUNK]), (1.0, 0.0));
 }

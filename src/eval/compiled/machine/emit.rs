@@ -51,7 +51,7 @@ fn this_processor() -> Option<OwnedTargetIsa> {
 
 /// Fails with the reason.
 pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable, &'static str> {
-    let isa = this_processor().filter(|_| cfg!(target_arch = "x86_64")).ok_or("this processor is not supported")?;
+    let isa = this_processor().ok_or("this processor is not supported")?;
     let (mut context, mut scratch) = (cranelift_codegen::Context::new(), FunctionBuilderContext::new());
     context.func.signature = signature(isa.default_call_conv(), &[I64, I64]);
     let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);

@@ -5,7 +5,7 @@ use super::activation::{Activation, value_of};
 use super::program::{Reply, tag};
 use crate::eval::Op;
 use crate::eval::builtin::typed::Value;
-use memmap2::{Mmap, MmapMut};
+use memmap2::Mmap;
 use std::cell::Cell;
 use std::io::Write;
 
@@ -26,14 +26,10 @@ pub struct Emitted<'a> {
 }
 
 impl Executable {
-    /// The memory is never writable and executable at once.
-    ///
     /// # Safety
     /// The bytes must be a function as `emit` describes it, with no relocations.
     pub unsafe fn new(Emitted { bytes, word_count, ops }: Emitted) -> std::io::Result<Self> {
-        let mut memory = MmapMut::map_anon(bytes.len())?;
-        memory.copy_from_slice(bytes);
-        Ok(Self { memory: memory.make_exec()?, word_count, _ops: ops })
+        Ok(Self { memory: crate::processor::code::executable(bytes)?, word_count, _ops: ops })
     }
 
     /// Adds it to the file in which `perf` looks for the names of generated code.

@@ -143,7 +143,10 @@ impl Planner<'_> {
                 let value = self.primitive(site, ir, callee.builtin, arguments)?;
                 self.guarded(site, *callee, value)
             }
-            Ir::Call { call, head } if let Ir::Variable(name) = **head => self.call(site, *call, name),
+            Ir::Call { call, head } => match **head {
+                Ir::Variable(name) => self.call(site, *call, name),
+                _ => None,
+            },
             _ => None,
         }
     }

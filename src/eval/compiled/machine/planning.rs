@@ -165,11 +165,13 @@ impl<'a> Planner<'a> {
             },
             Ir::Builtin { callee, .. } if callee.guard.is_none() && callee.builtin.name == "break" => Statement::Break,
             Ir::Builtin { callee, .. } if callee.guard.is_none() && callee.builtin.name == "next" => Statement::Next,
-            Ir::For { call, .. } | Ir::While { call, .. } if let Some(inner) = self.inner_loop(call) => {
-                tally.has_loop = true;
-                inner
-            }
             _ => {
+                if let Ir::For { call, .. } | Ir::While { call, .. } = ir
+                    && let Some(inner) = self.inner_loop(call)
+                {
+                    tally.has_loop = true;
+                    return vec![inner];
+                }
                 let site = self.site();
                 let action = self.attempt(|planner| planner.action(&site, &ir));
                 self.count(action.is_some(), ir.source(), tally, is_certain);

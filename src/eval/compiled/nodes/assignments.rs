@@ -105,10 +105,11 @@ impl Level {
     fn replace(&self, outer: &[Self], assignment: &Assignment, place: Place, mut value: Sexp) -> Result<Sexp> {
         if let Some((next, others)) = outer.split_first() {
             let part = match &self.getter {
-                Some(getter) if let Some(part) = getter.run(assignment, Place { owned: false, ..place }, None)? => {
-                    place.part(self.step, getter.primitive.function, part)
-                }
-                _ => assignment.part_place(self.step, place)?,
+                Some(getter) => match getter.run(assignment, Place { owned: false, ..place }, None)? {
+                    Some(part) => place.part(self.step, getter.primitive.function, part),
+                    None => assignment.part_place(self.step, place)?,
+                },
+                None => assignment.part_place(self.step, place)?,
             };
             value = next.replace(others, assignment, part, value)?;
         }

@@ -99,8 +99,10 @@ impl Code {
     fn after(&self, earlier: Sexp, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
             Self::Constant(value) => return Ok(value),
-            Self::Local(_, slot) | Self::Optional(_, slot) if let Some(value) = ready(env.slot(slot)) => {
-                return Ok(value);
+            Self::Local(_, slot) | Self::Optional(_, slot) => {
+                if let Some(value) = ready(env.slot(slot)) {
+                    return Ok(value);
+                }
             }
             _ => {}
         }

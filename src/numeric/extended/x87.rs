@@ -1,8 +1,7 @@
-//! The x87's 80-bit numbers, in which R accumulates sums and products.
+//! The 80-bit numbers of x86-64.
 
 use std::arch::asm;
 
-/// C's `long double`.
 #[repr(C, align(16))]
 #[derive(Clone, Copy)]
 pub struct Extended([u64; 2]);
@@ -20,6 +19,8 @@ macro_rules! x87 {
 }
 
 impl Extended {
+    /// The bits of the significand.
+    pub const DIGITS: i32 = 64;
     pub const ZERO: Self = Self([0, 0]);
     pub const ONE: Self = Self([1 << 63, 0x3FFF]);
 
@@ -50,7 +51,7 @@ impl Extended {
         self
     }
 
-    fn plus_extended(mut self, x: Self) -> Self {
+    pub(super) fn plus_extended(mut self, x: Self) -> Self {
         x87!("fld tbyte ptr [{1}]", "fld tbyte ptr [{0}]", "faddp", "fstp tbyte ptr [{0}]";
             in(reg) &mut self, in(reg) &x);
         self
@@ -78,7 +79,7 @@ impl Extended {
             at = inout(reg) range.start => _, end = in(reg) range.end);
     }
 
-    fn sum_of_deviations(values: &[f64], centre: Self) -> Self {
+    pub(super) fn sum_of_deviations(values: &[f64], centre: Self) -> Self {
         let mut total = centre;
         let range = values.as_ptr_range();
         x87!("fld tbyte ptr [{total}]", "fldz", "jmp 3f",
@@ -87,30 +88,5 @@ impl Extended {
             "fstp tbyte ptr [{total}]", "fstp st(0)";
             at = inout(reg) range.start => _, end = in(reg) range.end, total = in(reg) &mut total);
         total
-    }
-}
-
-/// The mean, refined by a second pass over the deviations from the first estimate.
-pub fn mean(values: &[f64]) -> f64 {
-    let count = values.len() as f64;
-    let estimate = Extended::sum(values).over(count);
-    if !estimate.to_f64().is_finite() {
-        return estimate.to_f64();
-    }
-    estimate.plus_extended(Extended::sum_of_deviations(values, estimate).over(count)).to_f64()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::heap::{NA_REAL, is_na_real};
-
-    #[test]
-    fn keeps_bits_that_a_double_would_lose() {
-        assert_eq!(Extended::sum(&[1e16, 1.0, 1.0, -1e16]).to_f64(), 2.0);
-        assert_eq!(Extended::ONE.times(1e300).times(1e300).over(1e300).to_f64(), 1e300);
-        assert_eq!(mean(&[0.1; 10]), 0.1);
-        assert!(mean(&[]).is_nan());
-        assert!(is_na_real(Extended::sum(&[1.0, NA_REAL, f64::NAN]).to_f64()));
     }
 }

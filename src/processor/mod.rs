@@ -1,0 +1,22 @@
+//! What differs between x86-64 and aarch64. `numeric::extended` has their `long double`s.
+
+#[macro_use]
+pub mod code;
+pub mod names;
+pub mod registers;
+mod vectors;
+
+pub use vectors::{InstructionSet, opaque, prefetch};
+
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!("rsub runs on Linux, on x86-64 and aarch64");
+
+/// 4 kB on x86-64. A kernel for aarch64 may have 16 or 64 kB. Signal handlers may ask.
+#[inline]
+pub fn page_size() -> usize {
+    // SAFETY: it only reads a number that the loader has stored.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
+/// A multiple of every page size, for files that any kernel may map.
+pub const LARGEST_PAGE: u64 = 64 << 10;
