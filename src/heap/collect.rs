@@ -66,8 +66,19 @@ impl Marker {
 
     /// Marks everything that the objects reached so far refer to.
     pub fn finish(&mut self) {
-        while let Some(x) = self.pending.pop() {
-            x.visit_parts(|part| self.reach(part));
+        // Most of the time goes in waiting for each object's header, so several are asked for before one is read.
+        let (mut awaited, mut next) = ([Sexp::NIL; 16], 0);
+        while !self.pending.is_empty() {
+            while let Some(x) = self.pending.pop() {
+                x.visit_parts(|part| {
+                    if !part.is_null_pointer() && !part.is_nil() {
+                        part.expect_use();
+                        self.reach(std::mem::replace(&mut awaited[next], part));
+                        next = (next + 1) % awaited.len();
+                    }
+                });
+            }
+            awaited.iter_mut().for_each(|x| self.reach(std::mem::replace(x, Sexp::NIL)));
         }
     }
 

@@ -1,6 +1,7 @@
 //! The table behind strings and symbols: open addressing, with each hash beside its object.
 //!
-//! A lookup in a large table costs what its cache and TLB misses cost. This one has a single miss, on a huge page.
+//! A lookup in a large table costs what its cache and TLB misses cost. So a byte of each hash is kept
+//! apart, where it stays in the cache. Those bytes alone show that a text is new.
 
 use super::Sexp;
 use super::collect::Extent;
@@ -9,7 +10,8 @@ use std::hash::{BuildHasher, Hasher};
 
 const SMALLEST: usize = 8192;
 
-/// All zeros is a free entry.
+const FREE: u8 = 0;
+
 #[derive(Clone, Copy)]
 struct Entry {
     object: Sexp,
@@ -17,6 +19,7 @@ struct Entry {
 }
 
 pub(super) struct InternTable {
+    /// The entries, and then a tag for each.
     memory: Mapping,
     /// A power of two, at least twice the number of members.
     size: usize,
@@ -33,6 +36,11 @@ pub(super) fn hash_bytes(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
+#[inline(always)]
+fn tag_of(hash: u64) -> u8 {
+    ((hash >> 56) as u8).max(FREE + 1)
+}
+
 impl Default for InternTable {
     fn default() -> Self {
         Self::with_size(SMALLEST)
@@ -41,7 +49,7 @@ impl Default for InternTable {
 
 impl InternTable {
     fn with_size(size: usize) -> Self {
-        let bytes = size * size_of::<Entry>();
+        let bytes = size * (size_of::<Entry>() + 1);
         let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).map(|memory| memory.populated(bytes));
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
@@ -63,14 +71,28 @@ impl InternTable {
         unsafe { std::slice::from_raw_parts_mut(self.memory.start().cast(), self.size) }
     }
 
+    #[inline(always)]
+    fn tags(&self) -> &[u8] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts(self.entries().as_ptr_range().end.cast(), self.size) }
+    }
+
+    #[inline(always)]
+    fn tags_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts_mut(self.memory.start().add(self.size * size_of::<Entry>()), self.size) }
+    }
+
     /// The position of the first entry with this hash that `is_wanted` accepts, or else of the free one after them.
     #[inline(always)]
-    fn probe(&self, hash: u64, is_wanted: impl Fn(Sexp) -> bool) -> usize {
+    fn probe(&self, hash: u64, is_wanted: impl Fn(Sexp) -> bool) -> Result<usize, usize> {
         let mut position = hash as usize & (self.size - 1);
         loop {
-            let entry = self.entries()[position];
-            if entry.object.is_null_pointer() || (entry.hash == hash && is_wanted(entry.object)) {
-                return position;
+            let (tag, entry) = (self.tags()[position], &self.entries()[position]);
+            if tag == FREE {
+                return Err(position);
+            } else if tag == tag_of(hash) && entry.hash == hash && is_wanted(entry.object) {
+                return Ok(position);
             }
             position = (position + 1) & (self.size - 1);
         }
@@ -78,7 +100,8 @@ impl InternTable {
 
     #[inline(always)]
     pub fn find(&self, hash: u64, is_wanted: impl Fn(Sexp) -> bool) -> Option<Sexp> {
-        Some(self.entries()[self.probe(hash, is_wanted)].object).filter(|object| !object.is_null_pointer())
+        self.prefetch(hash);
+        self.probe(hash, is_wanted).ok().map(|position| self.entries()[position].object)
     }
 
     /// Starts the cache miss of a lookup that is soon to come.
@@ -99,22 +122,24 @@ impl InternTable {
 
     #[inline(always)]
     fn place(&mut self, entry: Entry) {
-        let position = self.probe(entry.hash, |_| false);
+        let mut position = entry.hash as usize & (self.size - 1);
+        while self.tags()[position] != FREE {
+            position = (position + 1) & (self.size - 1);
+        }
+        self.tags_mut()[position] = tag_of(entry.hash);
         self.entries_mut()[position] = entry;
     }
 
     /// Frees an entry, and places the rest of its run again to close the gap.
     fn remove(&mut self, Entry { object, hash }: Entry) {
-        let mut position = self.probe(hash, |candidate| candidate == object);
-        self.entries_mut()[position].object = Sexp::NULL_POINTER;
+        let Ok(mut position) = self.probe(hash, |candidate| candidate == object) else { return };
+        self.tags_mut()[position] = FREE;
         loop {
             position = (position + 1) & (self.size - 1);
-            let entry = self.entries()[position];
-            if entry.object.is_null_pointer() {
+            if std::mem::replace(&mut self.tags_mut()[position], FREE) == FREE {
                 return;
             }
-            self.entries_mut()[position].object = Sexp::NULL_POINTER;
-            self.place(entry);
+            self.place(self.entries()[position]);
         }
     }
 
@@ -174,11 +199,14 @@ impl InternTable {
         self.old = self.members.len();
         if self.size > 16 * used {
             self.resize((4 * used).next_power_of_two());
-        } else if dead.len() > self.members.len() + self.size / 16 {
-            self.entries_mut().fill(Entry { object: Sexp::NULL_POINTER, hash: 0 });
+        } else if 2 * dead.len() > self.members.len() + self.size / 128 {
+            self.tags_mut().fill(FREE);
             (0..self.members.len()).for_each(|index| self.place(self.members[index]));
         } else {
-            dead.into_iter().for_each(|entry| self.remove(entry));
+            for (index, &entry) in dead.iter().enumerate() {
+                dead.get(index + 8).inspect(|later| self.prefetch(later.hash));
+                self.remove(entry);
+            }
         }
     }
 }

@@ -56,6 +56,13 @@ impl Sexp {
         self.mark().is_live()
     }
 
+    /// Starts the cache miss of reading the object.
+    #[inline(always)]
+    pub fn expect_use(self) {
+        // The mark's address is there, and a short object's other fields are mostly on the same line.
+        crate::processor::prefetch(self.0.wrapping_byte_add(16));
+    }
+
     /// The write barrier, which every store of a pointer into an object passes. Not for a constant.
     #[inline(always)]
     pub(super) fn note_store(self) {

@@ -43,7 +43,26 @@ fn is_plain(bytes: &[u8]) -> bool {
 
 impl Heap {
     /// The one `CHARSXP` with these bytes and this mark. Raises an error on an embedded NUL.
+    #[inline]
     pub fn encoded_chars(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
+        match *bytes {
+            // The checking mode must see each string die.
+            [letter @ 1..128] if self.placer().is_none() => {
+                self.letters[usize::from(letter)].get().non_nil().unwrap_or_else(|| self.new_letter(letter))
+            }
+            _ => self.interned(bytes, encoding),
+        }
+    }
+
+    #[cold]
+    fn new_letter(&self, letter: u8) -> Sexp {
+        let string = self.preserve(self.interned(&[letter], Encoding::Native));
+        self.letters[usize::from(letter)].set(string);
+        string
+    }
+
+    #[inline(never)]
+    fn interned(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
         let is_plain = is_plain(bytes);
         let mark = if is_plain { ASCII } else { [0, UTF8, LATIN1, BYTES][encoding as usize] };
         let hash = hash_bytes(bytes);

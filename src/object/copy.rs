@@ -2,7 +2,9 @@
 
 use super::PairlistBuilder;
 use crate::guard::Result;
-use crate::heap::{Closure, Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
+use crate::heap::{
+    Closure, Complex, Element, Flag, Heap, Known, NA_COMPLEX, NA_INTEGER, NA_REAL, Number, Sexp, Type, altrep,
+};
 
 /// How deeply objects may nest for the functions that walk them by recursion.
 pub const NESTING_LIMIT: usize = 2000;
@@ -203,11 +205,19 @@ impl Heap {
 
     /// Stores the elements of `values`, recycled, at zero-based `indices` of `x`. The types must be the same.
     pub fn scatter(&self, x: Sexp, indices: &[usize], values: Sexp) {
-        let places = indices.iter().zip((0..values.len()).cycle()).filter(|(index, _)| **index != NA_INDEX);
-        with_element!(self, x.ty(), |T, _| {
-            let source = values.slice::<T>();
-            places.for_each(|(&to, from)| x.set(to, source[from]));
-        })
+        fn each<T: Copy>(indices: &[usize], values: &[T], mut store: impl FnMut(usize, T)) {
+            let present = indices.iter().zip(values.iter().cycle()).filter(|(index, _)| **index != NA_INDEX);
+            present.for_each(|(&index, &value)| store(index, value));
+        }
+        fn numbers<T: Number>(x: Sexp, indices: &[usize], values: Sexp) {
+            let elements = &mut *x.slice_mut::<T>();
+            each(indices, &values.slice(), |index, value| elements[index] = value);
+        }
+        match x.ty() {
+            Type::Real if x.is_plain(Type::Real) && x != values => numbers::<f64>(x, indices, values),
+            Type::Integer if x.is_plain(Type::Integer) && x != values => numbers::<i32>(x, indices, values),
+            ty => with_element!(self, ty, |T, _| each(indices, &values.slice::<T>(), |at, value| x.set(at, value))),
+        }
     }
 
     /// Copies `count` elements between two different vectors of the same type.
@@ -224,7 +234,8 @@ impl Heap {
 
     /// The elements of a vector cut or padded with `NA`, with no attributes.
     pub fn resized(&self, x: Sexp, length: usize) -> Sexp {
-        let resized = self.na_vector(x.ty(), length);
+        let resized =
+            if length <= x.len() { self.unfilled_vector(x.ty(), length) } else { self.na_vector(x.ty(), length) };
         self.copy_elements(resized, 0, x, 0, length.min(x.len()));
         resized
     }
@@ -238,6 +249,13 @@ impl Heap {
             let elements = x.slice::<T>();
             if let [only] = *elements {
                 return self.collect_vector(x.ty(), (0..length).map(|_| only));
+            }
+            if elements.len() >= 32 {
+                let result = self.unfilled_vector(x.ty(), length);
+                for start in (0..length).step_by(elements.len()) {
+                    result.set_many(start, &elements[..elements.len().min(length - start)]);
+                }
+                return result;
             }
             let mut source = elements.iter().cycle();
             self.collect_vector(x.ty(), (0..length).map(|_| *source.next().expect("a cycle has no end")))

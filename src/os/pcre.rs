@@ -8,13 +8,27 @@ use pcre2_sys::*;
 
 use crate::guard::Result;
 
-pub use pcre2_sys::{PCRE2_CASELESS, PCRE2_DOTALL, PCRE2_UCP, PCRE2_UTF};
+pub use pcre2_sys::{PCRE2_ANCHORED, PCRE2_CASELESS, PCRE2_DOTALL, PCRE2_NO_AUTO_POSSESS, PCRE2_UCP, PCRE2_UTF};
 
 /// A compiled pattern, with the positions of its last match.
 pub struct Pcre {
     code: *mut pcre2_code_8,
     data: *mut pcre2_match_data_8,
     utf: bool,
+}
+
+type Context = pcre2_match_context_8;
+
+/// The start of `pcre2_callout_block`, which the crate leaves out.
+#[repr(C)]
+struct Callout {
+    _numbers: [u32; 4],
+    _pointers_and_sizes: [usize; 5],
+    current_position: usize,
+}
+
+unsafe extern "C" {
+    fn pcre2_set_callout_8(context: *mut Context, callout: *const (), datum: *mut ()) -> c_int;
 }
 
 fn describe(code: c_int) -> String {
@@ -125,11 +139,11 @@ impl Pcre {
         if self.utf && subject.valid && subject.is_boundary(from) { PCRE2_NO_UTF_CHECK } else { 0 }
     }
 
-    fn run(&mut self, subject: Subject, from: usize, options: u32) -> Result<bool> {
+    fn run(&mut self, subject: Subject, from: usize, options: u32, context: *mut Context) -> Result<bool> {
         let (text, options) = (subject.bytes, options | self.trust(subject, from));
         // SAFETY: the text's length is given, and its check is skipped only if it is valid.
-        match unsafe { pcre2_match_8(self.code, text.as_ptr(), text.len(), from, options, self.data, null_mut()) } {
-            PCRE2_ERROR_JIT_STACKLIMIT => self.run(subject, from, options | PCRE2_NO_JIT),
+        match unsafe { pcre2_match_8(self.code, text.as_ptr(), text.len(), from, options, self.data, context) } {
+            PCRE2_ERROR_JIT_STACKLIMIT => self.run(subject, from, options | PCRE2_NO_JIT, context),
             PCRE2_ERROR_NOMATCH => Ok(false),
             failure @ ..0 => bail!("{}", describe(failure)),
             _ => Ok(true),
@@ -138,12 +152,31 @@ impl Pcre {
 
     /// Looks for the first match at or after `from`.
     pub fn find(&mut self, subject: Subject, from: usize) -> Result<bool> {
-        self.run(subject, from, 0)
+        self.run(subject, from, 0, null_mut())
     }
 
     /// Looks for the first match. `^` does not match at the start of a text that `is_continued`.
     pub fn find_in_rest(&mut self, subject: Subject, is_continued: bool) -> Result<bool> {
-        self.run(subject, 0, if is_continued { PCRE2_NOTBOL } else { 0 })
+        self.run(subject, 0, if is_continued { PCRE2_NOTBOL } else { 0 }, null_mut())
+    }
+
+    /// For a pattern that ends in a callout: tries every way to match, and counts those that reach `end` or beyond.
+    /// It stops at two.
+    pub fn count_ways(&mut self, subject: Subject, from: usize, is_continued: bool, end: usize) -> Result<usize> {
+        extern "C" fn count(callout: &Callout, (end, ways): &mut (usize, usize)) -> c_int {
+            const BACKTRACK: c_int = 1;
+            *ways += usize::from(callout.current_position >= *end);
+            if *ways < 2 { BACKTRACK } else { PCRE2_ERROR_NOMATCH }
+        }
+        let mut tally = (end, 0);
+        // SAFETY: the context is used only in this match, during which the tally lives.
+        unsafe {
+            let context = pcre2_match_context_create_8(null_mut()).as_mut().ok_or_else(|| error!("out of memory"))?;
+            pcre2_set_callout_8(context, count as *const (), (&raw mut tally).cast());
+            let outcome = self.run(subject, from, if is_continued { PCRE2_NOTBOL } else { 0 }, context);
+            pcre2_match_context_free_8(context);
+            outcome.and(Ok(tally.1))
+        }
     }
 
     /// The bytes that a group took in the last match; group 0 is the whole.

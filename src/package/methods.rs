@@ -10,6 +10,7 @@ use super::{Installed, loaded, namespace_info};
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Known, Sexp};
+use crate::object::Binding;
 use crate::package::PackageState;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -124,6 +125,10 @@ fn separate_generics(rt: &Runtime, mut generics: Vec<Sexp>) -> Result<()> {
 }
 
 fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
+    let homes = RefCell::new(BTreeMap::new());
+    let home = |viewpoint: &Rc<str>| {
+        homes.borrow_mut().entry(viewpoint.clone()).or_insert_with(|| home(rt, viewpoint, generic)).clone()
+    };
     for entry in rt.heap.bindings(rt.heap.namespace_registry) {
         let namespace = entry.stored();
         if namespace.as_environment().is_none_or(|namespace| rt.heap.binding(namespace, generic).is_none()) {
@@ -132,14 +137,12 @@ fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
         let owner = &*entry.symbol().printname().text();
         let registrations =
             PackageState::of(rt).registrations.0.borrow().get(generic.name()).cloned().unwrap_or_default();
-        let is_other = |one: &&Registration| {
-            &*one.viewpoint != owner && home(rt, &one.viewpoint, generic).is_some_and(|home| home != owner)
-        };
+        let is_other =
+            |one: &&Registration| &*one.viewpoint != owner && home(&one.viewpoint).is_some_and(|home| home != owner);
         let (others, own): (Vec<_>, Vec<_>) = registrations.iter().partition(is_other);
         // The S3 methods of a function that was made an S4 generic still belong to the function.
         // Its value is not read, since that may load other namespaces.
-        let has_table =
-            |home| rt.heap.binding(Env::of(namespace), &*format!(".__T__{}:{home}", generic.name())).is_some();
+        let has_table = |home| has_s4_table(rt, Env::of(namespace), generic, home);
         let is_defined_as_s4 = || rt.heap.stored(Env::of(namespace), generic).is_some_and(|value| value.flag(Flag::S4));
         let is_s4 = || has_table("base") || has_table(owner) || is_defined_as_s4();
         if others.is_empty() && !is_in_base(rt, generic) || is_in_base(rt, generic) && (own.is_empty() || is_s4()) {
@@ -153,7 +156,7 @@ fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
             let is_new = rt.heap.stored(Env::of(table), method.variable).is_none_or(Sexp::is_nil);
             let Some(provider) = provider.as_ref().filter(|_| is_new) else { continue };
             promise_variables(rt, provider, [*method], Env::of(table))?;
-            let is_certain = &**viewpoint == owner || home(rt, viewpoint, generic).is_some();
+            let is_certain = &**viewpoint == owner || home(viewpoint).is_some();
             let has_namesake = others.iter().any(|other| other.method.variable == method.variable);
             if is_in_base(rt, generic) && is_certain && !has_namesake {
                 rt.heap.unbind(rt.methods.s3_table, method.variable)?;
@@ -216,7 +219,25 @@ fn home(rt: &Runtime, viewpoint: &str, generic: Sexp) -> Option<String> {
 
 /// The loaded package whose function a namespace has made an S4 generic of. Its S3 methods are still that function's.
 fn s4_owner(rt: &Runtime, namespace: Env, generic: Sexp) -> Option<String> {
+    uses_s4(rt, namespace).then_some(())?;
     let packages = rt.heap.bindings(rt.heap.namespace_registry);
-    let has_table = |name: &String| rt.heap.binding(namespace, &*format!(".__T__{}:{name}", generic.name())).is_some();
-    packages.iter().map(|package| package.symbol().name().to_owned()).find(has_table)
+    let mut names = packages.iter().map(|package| package.symbol());
+    names.find(|name| has_s4_table(rt, namespace, generic, name.name())).map(|name| name.name().to_owned())
+}
+
+fn has_s4_table(rt: &Runtime, namespace: Env, generic: Sexp, home: &str) -> bool {
+    let name = [b".__T__", generic.name_bytes(), b":", home.as_bytes()].concat();
+    rt.heap.existing_symbol(&name).is_some_and(|name| rt.heap.binding(namespace, name).is_some())
+}
+
+/// Whether a namespace may have tables of S4 methods. A sealed one is asked only once.
+fn uses_s4(rt: &Runtime, namespace: Env) -> bool {
+    let info = rt.heap.stored(namespace, Known::Namespace).and_then(Sexp::as_env);
+    let Some(info) = info.filter(|_| namespace.flag(Flag::LOCKED)) else { return true };
+    if let Some(known) = rt.heap.stored(info, "usesS4") {
+        return rt.heap.as_logical(known) != 0;
+    }
+    let is_table = |binding: &Binding| binding.symbol().name_bytes().starts_with(b".__T__");
+    let answer = rt.heap.bindings(namespace).iter().any(is_table);
+    rt.heap.bind(info, "usesS4", rt.heap.logical(answer)).is_err() || answer
 }

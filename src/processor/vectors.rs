@@ -66,8 +66,9 @@ pub fn opaque(mut x: f64) -> f64 {
 
 /// Starts the cache miss of a read that is soon to come.
 #[inline(always)]
-pub fn prefetch<T>(place: &T) {
-    // SAFETY: a hint, with an instruction that every such processor has.
+pub fn prefetch<T>(place: *const T) {
+    let place = place.addr();
+    // SAFETY: a hint that never faults, with an instruction that every such processor has.
     unsafe {
         #[cfg(target_arch = "x86_64")]
         asm!("prefetcht0 [{}]", in(reg) place, options(readonly, nostack, preserves_flags));

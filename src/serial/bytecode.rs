@@ -22,13 +22,15 @@ impl Reader<'_> {
     fn compiled(&mut self, shared: &mut Shared) -> Result<Sexp> {
         self.depth = nested(self.depth);
         let _instructions = self.item()?;
-        let mut expression = None;
+        let (mut expression, was_discarding) = (None, self.is_discarding);
         for _ in 0..self.input.integer()? {
             let kind = self.input.integer()? as u8;
             let constant =
                 if kind == Type::Bytecode as u8 { self.compiled(shared) } else { self.constant(kind, shared) }?;
             expression.get_or_insert(constant);
+            self.is_discarding = true;
         }
+        self.is_discarding = was_discarding;
         self.depth -= 1;
         expression.ok_or_else(|| corrupt("byte code"))
     }
@@ -46,13 +48,21 @@ impl Reader<'_> {
                 CALL => (Type::Language, Sexp::NIL),
                 code::PAIRLIST_WITH_ATTRIBUTES => (Type::Pairlist, self.attributes()?),
                 code::CALL_WITH_ATTRIBUTES => (Type::Language, self.attributes()?),
+                code::SHARED_USE if self.is_discarding => break self.input.integer().and(Ok(Sexp::NIL))?,
                 code::SHARED_USE => break *shared.get(&self.input.integer()?).ok_or_else(|| corrupt("byte code"))?,
                 _ => break self.item()?,
             };
             let (tag, value_kind) = (self.tag()?, self.input.integer()? as u8);
-            let cell = self.h.node(ty, self.constant(value_kind, shared)?, Sexp::NIL, tag);
-            cell.set_attributes(attributes);
-            cell.set_flag(Flag::OBJECT, !cell.class().is_nil());
+            let value = self.constant(value_kind, shared)?;
+            if self.is_discarding {
+                kind = self.input.integer()? as u8;
+                continue;
+            }
+            let cell = self.h.node(ty, value, Sexp::NIL, tag);
+            if !attributes.is_nil() {
+                cell.set_attributes(attributes);
+                cell.set_flag(Flag::OBJECT, !cell.class().is_nil());
+            }
             defined.extend(number.map(|number| (number, cell)));
             if last.is_nil() {
                 first = cell

@@ -196,8 +196,19 @@ impl<'a> Decoder<'a> {
         T::parse(&word).ok_or_else(|| error!("read error: '{}' is not a number", word.escape_ascii()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self) -> Result<i32> {
+        if let (Source::Bytes(bytes), Format::Xdr) = (&mut self.source, self.format)
+            && let Some((word, rest)) = bytes.split_first_chunk()
+        {
+            *bytes = rest;
+            return Ok(i32::from_be_bytes(*word));
+        }
+        self.unusual_integer()
+    }
+
+    #[inline(never)]
+    fn unusual_integer(&mut self) -> Result<i32> {
         let big_endian = self.format == Format::Xdr;
         if self.format.is_text() { self.word() } else { Ok(i32::decode(self.take(4)?, big_endian)) }
     }

@@ -12,6 +12,8 @@ pub(super) struct Reader<'a> {
     pub hooks: &'a dyn Hooks,
     pub input: Decoder<'a>,
     pub depth: usize,
+    /// Whether calls are being read only for the symbols and environments in them, so that they need no cells.
+    pub is_discarding: bool,
     references: Vec<Sexp>,
     /// Converts unmarked strings, unless they were written in UTF-8.
     native: Option<Converter>,
@@ -59,7 +61,7 @@ pub(super) fn unserialize_binding<'a>(h: &'a Heap, source: Source<'a>, hooks: &'
     let foreign = header(&mut input)?.1.filter(|name| !matches!(&**name, "UTF-8" | "ANSI_X3.4-1968" | "US-ASCII"));
     // R takes Latin-1 for the code page that extends it.
     let native = foreign.and_then(|name| Converter::new(if name == "ISO-8859-1" { "CP1252" } else { &name }, "UTF-8"));
-    Reader { h, hooks, input, depth: 0, references: Vec::new(), native }.item()
+    Reader { h, hooks, input, depth: 0, is_discarding: false, references: Vec::new(), native }.item()
 }
 
 /// Reads one object. Byte code gives the expression that it was compiled from.
@@ -124,6 +126,7 @@ impl Reader<'_> {
         object
     }
 
+    #[inline]
     fn item_with(&mut self, flags: i32) -> Result<Sexp> {
         let h = self.h;
         Ok(match flags as u8 {
@@ -138,21 +141,23 @@ impl Reader<'_> {
             code::EMPTY_ENV => h.empty_env.sexp(),
             code::BASE_ENV => h.base_env.sexp(),
             code::BASE_NAMESPACE => h.base_namespace.sexp(),
-            _ => {
-                self.depth += 1;
-                let object = descend(self.depth, || self.compound(flags))?;
-                self.depth -= 1;
-                check_shape(object)?;
-                object
-            }
+            _ => self.nested_item(flags)?,
         })
+    }
+
+    #[inline(never)]
+    fn nested_item(&mut self, flags: i32) -> Result<Sexp> {
+        self.depth += 1;
+        let object = descend(self.depth, || self.compound(flags))?;
+        self.depth -= 1;
+        check_shape(object).and(Ok(object))
     }
 
     fn compound(&mut self, flags: i32) -> Result<Sexp> {
         let h = self.h;
         let ty = match flags as u8 {
             kind @ (code::NAMESPACE | code::PACKAGE | code::PERSISTENT) => return self.named(kind),
-            code::ALTREP => return self.altrep(flags),
+            code::ALTREP => return self.keeping(|reader| reader.altrep(flags)),
             ty => Type::from_code(ty.into()).ok_or_else(|| corrupt("type"))?,
         };
         let object = match ty {
@@ -160,22 +165,28 @@ impl Reader<'_> {
             Type::Char => return self.chars_with(flags),
             Type::Pairlist | Type::Language | Type::Dots => return self.cells(flags),
             Type::Closure | Type::Promise => return self.code_in_environment(ty, flags),
-            Type::Environment => return self.environment(),
+            Type::Environment => return self.keeping(Self::environment),
             Type::Builtin | Type::Special => self.primitive()?,
             Type::Bytecode => self.bytecode()?,
             Type::S4 => h.s4_object(),
             Type::WeakRef => self.remember(h.weak_ref(Sexp::NIL, Sexp::NIL, Finalizer::Function(Sexp::NIL), false)?),
             Type::ExternalPtr => {
                 let pointer = self.remember(h.external_pointer(std::ptr::null_mut(), Sexp::NIL, Sexp::NIL));
-                Pointer::of(pointer).set_protected(self.item()?);
-                Pointer::of(pointer).set_tag(self.item()?);
+                Pointer::of(pointer).set_protected(self.keeping(Self::item)?);
+                Pointer::of(pointer).set_tag(self.keeping(Self::item)?);
                 pointer
             }
             _ => self.vector(ty)?,
         };
-        let attributes = if flags & HAS_ATTRIBUTES != 0 { self.attributes()? } else { Sexp::NIL };
+        let attributes = if flags & HAS_ATTRIBUTES != 0 { self.keeping(Self::attributes)? } else { Sexp::NIL };
         let is_shared = matches!(ty, Type::Builtin | Type::Special | Type::Bytecode);
         Ok(if is_shared { object } else { finish(object, flags, attributes) })
+    }
+
+    /// Reads part of an object that later items may refer to.
+    fn keeping(&mut self, read: impl FnOnce(&mut Self) -> Result<Sexp>) -> Result<Sexp> {
+        let was_discarding = std::mem::take(&mut self.is_discarding);
+        read(self).inspect(|_| self.is_discarding = was_discarding)
     }
 
     fn named(&mut self, kind: u8) -> Result<Sexp> {
@@ -257,11 +268,11 @@ impl Reader<'_> {
                 vector = h.collect_vector(ty, parts.chunks_exact(2).map(|pair| Complex::new(pair[0], pair[1])));
             }
             Type::String | Type::List | Type::Expression => {
-                let mut elements = Vec::with_capacity(length.min(4096));
+                let mut elements = smallvec::SmallVec::<[Sexp; 8]>::with_capacity(length.min(4096));
                 for _ in 0..length {
                     elements.push(if ty == Type::String { self.chars()? } else { self.item()? });
                 }
-                vector = h.collect_objects(ty, elements);
+                vector = h.collect_objects(ty, elements.iter().copied());
             }
             _ => return Err(corrupt("type")),
         }

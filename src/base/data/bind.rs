@@ -116,6 +116,11 @@ fn fill(h: &Heap, parts: &[Part], ty: Type, across: usize, growing: usize) -> Re
             h.copy_elements(result, start * across, values, 0, values.len());
         } else if count == 1 && growing == 1 {
             h.copy_elements(result, start * across, h.recycled(values, across), 0, across);
+        } else if count > 4 && values.len() == across * count {
+            (0..across)
+                .for_each(|column| h.copy_elements(result, start + column * along, values, column * count, count));
+        } else if count == 1 {
+            h.scatter(result, &h.buffer((0..across).map(|column| start + column * along)), values);
         } else {
             let position =
                 |k: usize| if growing == 1 { start * across + k } else { start + k % count + k / count * along };

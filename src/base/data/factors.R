@@ -20,7 +20,14 @@ factor <- function(x = character(), levels, labels = levels, exclude = NA, order
         levels <- unique(as.character(distinct)[order(distinct)])
     }
     levels <- levels[!levels %in% exclude]
-    codes <- if (is.null(grouped)) match(as.character(x), levels) else match(grouped[[1L]], levels)[grouped[[2L]]]
+    codes <- if (!is.null(grouped)) {
+        match(grouped[[1L]], levels)[grouped[[2L]]]
+    } else if (is.integer(x) && is.integer(levels) && !is.object(x) && !is.object(levels)) {
+        # Integers are equal just when their texts are.
+        match(x, levels)
+    } else {
+        match(as.character(x), levels)
+    }
     if (missing(labels)) {
         labels <- as.character(levels)
         if (repeated <- anyDuplicated(labels)) stop(sprintf("factor level [%d] is duplicated", repeated))

@@ -1,10 +1,10 @@
 //! Finding equal elements: `match` and duplicates.
 
+use super::positions::Positions;
 use crate::base::prelude::*;
 use crate::heap::{Encoding, NA_REAL, is_na_real};
 use crate::object;
 use foldhash::fast::FixedState;
-use hashbrown::hash_table::HashTable;
 use std::hash::BuildHasher;
 
 pub const TABLE: &[Builtin] = &[
@@ -29,6 +29,9 @@ pub const TABLE: &[Builtin] = &[
 
 /// Tables start with room for this many values at most, since long vectors often hold few distinct ones.
 const EXPECTED_DISTINCT: usize = 1 << 14;
+
+/// How many elements ahead the wait for a table's memory begins.
+const LOOK_AHEAD: usize = 12;
 
 /// What is nested deeper than this is told apart by `identical` alone.
 const DEEPEST_KEY: usize = 200;
@@ -119,7 +122,7 @@ impl<'a> Keyed<'a> {
             return self.h.buffer((0..count).map(|i| number((0..table_count).find(|&j| self.same(i, table, j)))));
         }
         // A table seldom repeats itself.
-        let mut seen = Seen::expecting(table, table_count.min(64 * EXPECTED_DISTINCT));
+        let mut seen = Seen::expecting(table, table_count);
         (0..table_count).for_each(|j| _ = seen.first_like(j));
         self.h.buffer((0..count).map(|i| number(seen.find(self, i))))
     }
@@ -128,14 +131,9 @@ impl<'a> Keyed<'a> {
 /// The distinct elements of a vector that have been met so far.
 struct Seen<'a> {
     source: &'a Keyed<'a>,
-    hashed: HashTable<(u64, usize)>,
+    hashed: Positions,
     /// For keys that lie close together, the least, and from it on a position or `u32::MAX` for each.
     dense: (u64, Vec<u32>),
-}
-
-#[inline(always)]
-fn hash(key: u64) -> u64 {
-    FixedState::default().hash_one(key)
 }
 
 impl<'a> Seen<'a> {
@@ -154,12 +152,9 @@ impl<'a> Seen<'a> {
         {
             Some(span) => {
                 let positions = source.h.buffer(std::iter::repeat_n(u32::MAX, span + 1));
-                Self { source, hashed: HashTable::new(), dense: (least as u64, positions) }
+                Self { source, hashed: Positions::default(), dense: (least as u64, positions) }
             }
-            None => {
-                source.h.afford(distinct * 40).unwrap_or_else(|error| error.raise());
-                Self { source, hashed: HashTable::with_capacity(distinct), dense: (0, Vec::new()) }
-            }
+            None => Self { source, hashed: Positions::with_room(source.h, distinct), dense: (0, Vec::new()) },
         }
     }
 
@@ -170,10 +165,8 @@ impl<'a> Seen<'a> {
         if !positions.is_empty() {
             return positions.get(key.wrapping_sub(*least) as usize).filter(|&&j| j != u32::MAX).map(|&j| j as usize);
         }
-        let is_same = |&(known, j): &(u64, usize)| {
-            known == key && (other.are_keys_exact || other.same_elements(i, self.source, j))
-        };
-        self.hashed.find(hash(key), is_same).map(|found| found.1)
+        other.keys.get(i + LOOK_AHEAD).inspect(|&&later| self.hashed.expect(later));
+        self.hashed.find(key, |j| other.same(i, self.source, j))
     }
 
     /// The position of the first element met that equals element `i`, which may be itself.
@@ -183,17 +176,10 @@ impl<'a> Seen<'a> {
             let key = self.source.keys[i];
             match self.dense.1.get_mut(key.wrapping_sub(self.dense.0) as usize) {
                 Some(position) => *position = i as u32,
-                None => self.add_hashed(key, i),
+                None => self.hashed.add(self.source.h, key, i),
             }
             i
         })
-    }
-
-    fn add_hashed(&mut self, key: u64, i: usize) {
-        if self.hashed.len() == self.hashed.capacity() {
-            self.source.h.afford(self.hashed.len() * 40).unwrap_or_else(|error| error.raise());
-        }
-        self.hashed.insert_unique(hash(key), (key, i), |known| hash(known.0));
     }
 }
 
@@ -280,6 +266,12 @@ pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparabl
     let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
     if let Some(found) = few_positions(x, table).filter(|_| incomparables.is_nil()) {
         return Ok(rt.heap.ints(found.map(|at| at.unwrap_or(absent))));
+    }
+    let is_integer = |x: Sexp| x.ty() == Type::Integer;
+    if is_integer(x) && is_integer(table) && table.len() <= 8 && incomparables.is_nil() {
+        let table = &*table.ints();
+        let position = |number: &i32| table.iter().position(|known| known == number).map_or(absent, |at| at as i32 + 1);
+        return Ok(rt.heap.ints(x.ints().iter().map(position)));
     }
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);

@@ -6,6 +6,7 @@ mod factors;
 pub mod groups;
 pub mod matching;
 pub mod ordering;
+mod positions;
 mod prefixes;
 
 pub const TABLES: &[&[crate::eval::Builtin]] =

@@ -1,5 +1,6 @@
 //! Ordering vectors.
 
+use super::matching::{Groups, groups};
 use crate::base::prelude::*;
 use crate::numeric::sort::{self, Ends};
 use crate::object;
@@ -13,12 +14,7 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.heap.logical(before))
     }),
     pure_primitive(".quick_order", "x", quick_order),
-    pure_primitive(".shell_order", "x", |h, args| {
-        let mut values = h.buffer(h.coerce(args.first()?, Type::Real)?.reals());
-        let positions = h.ints(1..values.len() as i32 + 1);
-        sort::shell_sort(&mut values, &mut positions.ints_mut());
-        Ok(positions)
-    }),
+    pure_primitive(".shell_order", "x", shell_order),
     pure_primitive(".partial_sort", "x, partial", partial_sort),
     pure_primitive(".is_unsorted", "x, strictly", |h, args| {
         Ok(h.logical(is_unsorted(h, args.first()?, args.flag("strictly")?)?))
@@ -37,17 +33,6 @@ fn is_ascending(x: Sexp) -> bool {
         Type::Real => x.reals().is_sorted() && !x.reals().first().is_some_and(|first| first.is_nan()),
         _ => false,
     }
-}
-
-/// A string's sort key: its first bytes as a number, which decides most comparisons, and then the rest.
-fn sort_key(h: &Heap, string: Sexp) -> (u128, Vec<u8>) {
-    let split = |key: &[u8]| {
-        let (mut first, (start, rest)) = ([0; 16], key.split_at(key.len().min(16)));
-        first[..start.len()].copy_from_slice(start);
-        (u128::from_be_bytes(first), rest.to_vec())
-    };
-    let is_own_key = h.collates_by_bytes.get() && string.is_ascii();
-    if is_own_key { split(&string.bytes()) } else { split(&object::collation_key(h, string)) }
 }
 
 /// The place of a missing element in [`ranks`].
@@ -69,24 +54,54 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
         Type::Complex => ranks_by(h, x.complexes().iter().map(|z| (!z.is_nan()).then(|| [of_real(z.r), of_real(z.i)]))),
         Type::String => {
             // Each distinct string is collated once.
-            h.afford(x.len() * 16)?;
-            let mut numbers = hashbrown::HashMap::<Sexp, u64, foldhash::fast::FixedState>::default();
-            let mut distinct = Vec::new();
-            let mut number = |string| {
-                *numbers.entry(string).or_insert_with(|| {
-                    distinct.push(string);
-                    distinct.len() as u64 - 1
-                })
-            };
-            let mut places = h.buffer(x.elts().into_iter().map(&mut number));
-            let ranks =
-                ranks_by(h, distinct.iter().map(|&string| (!string.is_na_string()).then(|| sort_key(h, string))));
-            places.iter_mut().for_each(|place| *place = ranks[*place as usize]);
-            places
+            let (Groups { members, firsts }, strings) = (groups(h, x), x.elts());
+            let ranks = string_ranks(h, &h.buffer(firsts.iter().map(|&first| strings[first])))?;
+            h.buffer(members.iter().map(|&group| ranks[group]))
         }
         Type::Nil => Vec::new(),
         other => bail!("unimplemented type '{other}' in 'orderVector1'\n"),
     })
+}
+
+/// Sorts by eight bytes of the strings' keys at a time, going on only among those that are still tied.
+fn string_ranks(h: &Heap, strings: &[Sexp]) -> Result<Vec<u64>> {
+    let (mut keys, mut ends) = (Vec::new(), h.scratch(strings.len() + 1)?);
+    ends.push(0);
+    for (index, &string) in strings.iter().enumerate() {
+        strings.get(index + 8).inspect(|later| later.expect_use());
+        let mut add = |key: &[u8]| h.reserve(&mut keys, key.len()).map(|()| keys.extend_from_slice(key));
+        let is_own_key = h.collates_by_bytes.get() && string.is_ascii();
+        if is_own_key {
+            add(&string.bytes())?
+        } else {
+            add(&object::collation_key(h, string))?
+        }
+        ends.push(keys.len());
+    }
+    let key_from = |index: usize, offset: usize| keys[ends[index]..ends[index + 1]].get(offset..).unwrap_or_default();
+    let present = (0..strings.len()).filter(|&index| !strings[index].is_na_string());
+    let (mut sorted, mut ranks) = (h.buffer(present.map(|index| (0, index))), h.scratch_of(MISSING, strings.len())?);
+    let mut ties = vec![(0..sorted.len(), 0)];
+    while let Some((range, offset)) = ties.pop() {
+        let (mut start, tied) = (range.start, &mut sorted[range]);
+        if tied.iter().all(|pair| key_from(pair.1, offset).is_empty()) {
+            tied.iter().for_each(|pair| ranks[pair.1] = start as u64 + 1);
+            continue;
+        }
+        for (word, index) in tied.iter_mut() {
+            let bytes = key_from(*index, offset).iter().zip((0..8).rev());
+            *word = bytes.fold(0, |word, (&byte, place)| word | u64::from(byte) << (8 * place));
+        }
+        sort::by_radix(tied);
+        for run in tied.chunk_by(|a, b| a.0 == b.0) {
+            match run {
+                [only] => ranks[only.1] = start as u64 + 1,
+                _ => ties.push((start..start + run.len(), offset + 8)),
+            }
+            start += run.len();
+        }
+    }
+    Ok(ranks)
 }
 
 fn ranks_by<Key: Ord>(h: &Heap, keys: impl ExactSizeIterator<Item = Option<Key>>) -> Vec<u64> {
@@ -166,16 +181,12 @@ fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
         return Ok(None);
     }
     let place = |value: i32| value.abs_diff(if reversed { most } else { least }) as usize;
-    let (mut starts, mut total) = (h.scratch_of(0u32, least.abs_diff(most) as usize + 1)?, 0);
-    values.iter().for_each(|&value| starts[place(value)] += 1);
-    for start in &mut starts {
-        (*start, total) = (total, total + *start);
-    }
-    let order = h.unfilled_vector(Type::Integer, values.len());
-    let slots = &mut *order.ints_mut();
-    for (position, &value) in values.iter().enumerate() {
-        slots[starts[place(value)] as usize] = position as i32 + 1;
-        starts[place(value)] += 1;
+    let (order, places) = (h.unfilled_vector(Type::Integer, values.len()), least.abs_diff(most) as usize + 1);
+    // With few places, each count would wait for the last change to it. Parts with counts of their own do not.
+    if places <= 1024 && values.len() > 16 * places {
+        sort::by_counting::<4>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());
+    } else {
+        sort::by_counting::<1>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());
     }
     Ok(Some(order))
 }
@@ -202,6 +213,19 @@ fn order(h: &Heap, args: &Args) -> Result<Sexp> {
     let positions = sorting_positions(h, &keys.elts(), missing_last, &decreasing);
     h.collates_by_bytes.set(by_bytes);
     Ok(h.ints(positions?.into_iter().map(|position| position as i32 + 1)))
+}
+
+fn shell_order(h: &Heap, args: &Args) -> Result<Sexp> {
+    let x = h.coerce(args.first()?, Type::Real)?;
+    let mut values = h.buffer(x.reals());
+    // Only the places of ties show which algorithm has sorted.
+    let order = sorting_positions(h, &[x], Some(true), &[false])?;
+    if order.is_sorted_by(|&a, &b| values[a] < values[b]) {
+        return Ok(h.ints(order.into_iter().map(|position| position as i32 + 1)));
+    }
+    let positions = h.ints(1..values.len() as i32 + 1);
+    sort::shell_sort(&mut values, &mut positions.ints_mut());
+    Ok(positions)
 }
 
 fn quick_order(h: &Heap, args: &Args) -> Result<Sexp> {
@@ -251,7 +275,7 @@ fn find_interval(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, breaks] = args.take()?;
     let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
     let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
-    let interval =
-        |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(&breaks.reals(), x, ends).0 as i32 };
+    let breaks = &*breaks.reals();
+    let interval = |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks, x, ends).0 as i32 };
     Ok(h.ints(x.reals().iter().map(interval)))
 }

@@ -6,8 +6,11 @@ mod replace_element;
 mod select;
 mod subscript;
 
+pub use replace::grown;
+
 use crate::base::prelude::*;
 use crate::eval::TaggedList;
+use crate::heap::Flag;
 
 pub use select::select_plainly;
 
@@ -48,6 +51,29 @@ pub fn simple_position(index: Sexp, length: usize) -> Option<usize> {
     let position = index.bare(Type::Integer).map(|number: i32| number as i64);
     let position = position.or_else(|| index.bare(Type::Real).map(|number: f64| number as i64))? as usize;
     Some(position.wrapping_sub(1)).filter(|&position| position < length)
+}
+
+type FewPositions = smallvec::SmallVec<[usize; 16]>;
+
+/// What a short subscript with no attributes selects, if each of its numbers or names finds an element of `x`.
+#[inline]
+fn few_positions(x: Sexp, index: Sexp) -> Option<FewPositions> {
+    let (length, mut positions) = (x.len(), FewPositions::new());
+    (index.ty().is_atomic() && !index.has_attributes() && index.len() <= positions.capacity()).then_some(())?;
+    let from_one = |number: i64| (number as usize).wrapping_sub(1);
+    let sequence = index.as_sequence();
+    for at in 0..index.len() {
+        let position = match (index.ty(), sequence) {
+            (_, Some(sequence)) => from_one(sequence.at(at)),
+            _ if index.flag(Flag::ALTREP) => return None,
+            (Type::Integer, _) => from_one(index.int(at).into()),
+            (Type::Real, _) => from_one(index.real(at) as i64),
+            (Type::String, _) if at < 4 => subscript::find_name(x.names(), index.elt(at))?,
+            _ => return None,
+        };
+        positions.push(Some(position).filter(|&position| position < length)?);
+    }
+    Some(positions)
 }
 
 /// The position of `x[i, j]` when both subscripts are plain scalars within a matrix.

@@ -1,7 +1,7 @@
 //! `x[...] <- value`.
 
 use super::subscript::{Selection, cell_positions, resolve_axes, resolve_for};
-use super::{as_cells_like, not_subsettable, simple_cell, simple_position};
+use super::{as_cells_like, few_positions, not_subsettable, simple_cell, simple_position};
 use crate::base::prelude::*;
 use crate::heap::Flag;
 use crate::object::{NA_INDEX, common_type, real_from_int};
@@ -38,6 +38,16 @@ pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) 
 fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, subscripts, value) = assignment_operands(args.dots)?;
     if let Some(x) = replace_number(args, x, subscripts, value) {
+        return Ok(x);
+    } else if let [subscript] = subscripts
+        && x.ty().is_atomic()
+        && [x, value].iter().all(|operand| operand.is_plain(x.ty()))
+        && let Some(positions) = few_positions(x, subscript.value)
+        && (value.len() == 1 || value.len() == positions.len())
+        && value != x
+    {
+        let x = args.modifiable(x);
+        rt.heap.scatter(x, &positions, value);
         return Ok(x);
     }
     let value = match value.ty() {

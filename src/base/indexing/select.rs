@@ -1,7 +1,7 @@
 //! `x[...]`.
 
 use super::subscript::{axis_names, cell_positions, resolve, resolve_axes, resolve_for};
-use super::{as_cells_like, not_subsettable, operands, simple_cell, simple_position};
+use super::{as_cells_like, few_positions, not_subsettable, operands, simple_cell, simple_position};
 use crate::base::prelude::*;
 use crate::heap::Flag;
 use crate::heap::altrep::{self, Method};
@@ -42,8 +42,8 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
         (rest < length).then(|| h.copy_elements(result, first.len(), x, rest, length - rest));
         result
     };
-    if let Some(position) = simple_position(index, length) {
-        return both(&|x| h.gather(x, &[position]));
+    if let Some(positions) = few_positions(x, index) {
+        return both(&|x| h.gather(x, &positions));
     } else if let Some(run) = index.as_sequence().filter(|run| is_plain && run.start > 0 && run.step > 0) {
         let range = Some(run.start as usize - 1..run.last() as usize).filter(|range| range.end <= length)?;
         return both(&|x| spliced(x, &range, length));

@@ -5,6 +5,7 @@ use std::io::{self, Cursor};
 use super::connection::Connection;
 use super::device::{Device, Memory, Mode, reserve};
 use super::table::{lookup, register};
+use crate::base::indexing::grown;
 use crate::base::prelude::*;
 use crate::heap::Encoding;
 
@@ -53,13 +54,20 @@ struct Lines {
 }
 
 impl Lines {
-    fn extended(&self, h: &Heap, lines: impl Iterator<Item = impl AsRef<[u8]>>) -> Sexp {
-        let added = lines.map(|line| h.encoded_chars(line.as_ref(), Encoding::Utf8));
-        h.strings_of(self.state.car().elts().into_iter().chain(added))
+    /// The complete lines with those of `text` added, in place if nothing else has them.
+    fn grown(&self, h: &Heap, text: &[u8]) -> Sexp {
+        let (old, name) = (self.state.car(), self.state.tag());
+        let is_bound = name.non_nil().and_then(|name| h.stored(Env::of(self.state.cdr()), name)) == Some(old);
+        let is_owned = old.references() as usize == 1 + usize::from(is_bound) && !old.has_attributes();
+        let (count, added) = (old.len(), text.split(|&byte| byte == b'\n'));
+        let lines = grown(h, if is_owned { old } else { h.bare_copy(old) }, count + added.clone().count(), &[]);
+        added.zip(count..).for_each(|(line, index)| lines.set_elt(index, h.encoded_chars(line, Encoding::Utf8)));
+        lines
     }
 
     fn value(&self, h: &Heap) -> Sexp {
-        self.extended(h, Some(&self.partial).filter(|line| !line.is_empty()).into_iter())
+        let last = (!self.partial.is_empty()).then(|| h.encoded_chars(&self.partial, Encoding::Utf8));
+        h.strings_of(self.state.car().elts().into_iter().chain(last))
     }
 
     fn publish(&self, h: &Heap, lines: Sexp) -> io::Result<()> {
@@ -80,7 +88,7 @@ impl Device for Lines {
                 return Ok(());
             };
             let complete = [&std::mem::replace(&mut self.partial, bytes[end + 1..].to_vec()), &bytes[..end]].concat();
-            self.publish(h, self.extended(h, complete.split(|&byte| byte == b'\n')))
+            self.publish(h, self.grown(h, &complete))
         })
     }
 

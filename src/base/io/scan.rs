@@ -34,6 +34,14 @@ struct Field {
     quoted: Option<std::ops::Range<usize>>,
 }
 
+/// Room for a line and its fields, which serves for each in turn.
+struct Record {
+    line: Vec<u8>,
+    fields: Vec<Field>,
+    /// What `Dialect::is_ordinary` says of each byte.
+    ordinary: [bool; 256],
+}
+
 impl Field {
     fn stripped(&self) -> &[u8] {
         let (start, end) = (self.text.len() - self.text.trim_ascii_start().len(), self.text.trim_ascii_end().len());
@@ -76,12 +84,20 @@ impl Dialect {
         Ok(ended)
     }
 
-    /// The fields of the next line, which runs on while a quote is open. What follows the first `most` is put back.
-    fn fields(&self, source: &mut Connection, most: usize) -> Result<Option<Vec<Field>>> {
-        let (mut fields, mut line, mut at) = (Vec::new(), Vec::new(), 0);
-        let mut field: Option<Field> = None;
-        if self.next_line(source, &mut line)?.is_none() {
-            return Ok(None);
+    /// Whether a byte is simply part of a field.
+    fn is_ordinary(&self, byte: u8) -> bool {
+        let is_special = Some(byte) == self.separator || Some(byte) == self.comment || self.quotes.contains(&byte);
+        !is_special && !byte.is_ascii_whitespace()
+    }
+
+    /// Reads the fields of the next line, which runs on while a quote is open, and says whether there was one.
+    /// What follows the first `most` is put back.
+    fn read(&self, source: &mut Connection, most: usize, record: &mut Record) -> Result<bool> {
+        let Record { line, fields, ordinary } = record;
+        let (mut field, mut at) = (None::<Field>, 0);
+        fields.clear();
+        if self.next_line(source, line)?.is_none() {
+            return Ok(false);
         }
         let blank = || Field { text: FieldText::new(), quoted: None };
         while let Some(&byte) = line.get(at).filter(|&&byte| Some(byte) != self.comment) {
@@ -94,11 +110,13 @@ impl Dialect {
             } else if self.quotes.contains(&byte) && (self.separator.is_some() || field.is_none()) {
                 let field = field.get_or_insert_with(blank);
                 let start = field.quoted.as_ref().map_or(field.text.len(), |kept| kept.start);
-                self.quoted(source, byte, &mut line, &mut at, &mut field.text)?;
+                self.quoted(source, byte, line, &mut at, &mut field.text)?;
                 field.quoted = Some(start..field.text.len());
                 ends_field = self.separator.is_none();
             } else {
-                field.get_or_insert_with(blank).text.push(byte);
+                let run = line[at..].iter().take_while(|&&byte| ordinary[usize::from(byte)]).count();
+                field.get_or_insert_with(blank).text.extend_from_slice(&line[at - 1..at + run]);
+                at += run;
             }
             if ends_field {
                 fields.extend(field.take());
@@ -107,11 +125,11 @@ impl Dialect {
                 if at < line.len() {
                     source.pushed_back.push_front([&line[at..], b"\n"].concat());
                 }
-                return Ok(Some(fields));
+                return Ok(true);
             }
         }
         fields.extend(field);
-        Ok(Some(fields))
+        Ok(true)
     }
 
     fn quoted(
@@ -163,10 +181,16 @@ impl Reading<'_> {
             self.h.warn("embedded nul(s) found in input");
             text = &text[..end];
         }
-        if self.missing.iter().any(|word| word.bytes() == text) || !is_text && text.is_empty() {
+        if self.missing.iter().any(|word| word.has_bytes(text)) || !is_text && text.is_empty() {
             return Ok(Item::Text(self.h.na_string));
         } else if is_text {
             return Ok(Item::Text(self.h.encoded_chars(text, self.encoding)));
+        }
+        if ty == Type::Real
+            && self.decimal_mark == b'.'
+            && let Some(number) = crate::object::number::parse_real(text)
+        {
+            return Ok(Item::Real(number));
         }
         let plain = text.iter().map(|&byte| match byte {
             _ if byte == self.decimal_mark => b'.',
@@ -234,7 +258,8 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
         let is_blank = types[index % types.len()] == Type::String && !missing.contains(&rt.heap.blank_string);
         Item::Text(if is_blank { rt.heap.blank_string } else { rt.heap.na_string })
     };
-    let mut values = Vec::new();
+    let ordinary = std::array::from_fn(|byte| dialect.is_ordinary(byte as u8));
+    let (mut values, mut record) = (Vec::new(), Record { line: Vec::new(), fields: Vec::new(), ordinary });
     with_open(rt, args.first()?, "r", |source| {
         if source.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
             source.consume(BYTE_ORDER_MARK.len());
@@ -244,9 +269,10 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
             rt.check_interrupt()?;
             // Records are read to the end of their line, even past `nmax`.
             let wanted = if what.ty() == Type::List || flush { usize::MAX } else { most - values.len() };
-            let Some(mut fields) = (if values.len() < most { dialect.fields(source, wanted)? } else { None }) else {
+            if values.len() >= most || !dialect.read(source, wanted, &mut record)? {
                 break;
-            };
+            }
+            let fields = &mut record.fields;
             if fields.is_empty() && keeps_blank {
                 fields.push(Field { text: FieldText::new(), quoted: None });
             }

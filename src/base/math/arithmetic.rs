@@ -1,6 +1,8 @@
 //! `+`, `-`, `*`, `/`, `^`, `%%` and `%/%`.
 
-use super::operands::{Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling};
+use super::operands::{
+    Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling, simple_shape, with_simple_shape,
+};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::Flag;
@@ -30,7 +32,11 @@ pub const SHORT: usize = 16;
 #[inline(always)]
 fn fast_path(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
-        return bare_doubles(h, op, x, y);
+        return if x.has_attributes() || y.has_attributes() {
+            shaped_doubles(h, op, x, y)
+        } else {
+            bare_doubles(h, op, x, y)
+        };
     };
     if let (Scalar::Integer(a), Scalar::Integer(b)) = (a, b)
         && let Some(value) = op.on_integers(a, b)
@@ -65,12 +71,27 @@ fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
                 Some((shorter == 1 || shorter == length).then(run)??.0)
             }
         }
+        _ => short_doubles(h, op, x, y),
+    }
+}
+
+#[inline(always)]
+fn short_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    match op {
         Arithmetic::Add => h.zip_reals(x, y, scalar::add),
         Arithmetic::Subtract => h.zip_reals(x, y, |x, y| x - y),
         Arithmetic::Multiply => h.zip_reals(x, y, scalar::multiply),
+        Arithmetic::Divide => h.zip_reals(x, y, |x, y| x / y),
         Arithmetic::Power if y.bare(Type::Real) == Some(2.0) => h.zip_reals(x, x, |x, _| x * x),
         _ => h.zip_reals(x, y, |x, y| op.on_reals(x, y)),
     }
+}
+
+/// A few doubles that have only names or dimensions.
+#[inline(never)]
+fn shaped_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let shape = simple_shape(x, y).filter(|_| op != Arithmetic::Modulo)?;
+    Some(with_simple_shape(h, short_doubles(h, op, x, y)?, shape))
 }
 
 fn operate(rt: &Runtime, args: &Args, op: Arithmetic) -> Result<Sexp> {

@@ -1,6 +1,6 @@
 //! `==`, `!=`, `<`, `>`, `<=` and `>=`.
 
-use super::operands::{Scalar, Shape, atoms_as, run};
+use super::operands::{Scalar, Shape, atoms_as, run, simple_shape, with_simple_shape};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::{ANY_WIDTH, Comparison};
@@ -30,9 +30,17 @@ fn fast_path(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
     let value = match (Scalar::of(x), Scalar::of(y)) {
         (Some(x), Some(y)) => op.on_reals(x.real(), y.real()),
         _ if x.is_bare_scalar(Type::String) && y.is_bare_scalar(Type::String) => on_strings(h, op, x.elt(0), y.elt(0)),
-        _ => return None,
+        _ => return short_doubles(h, op, x, y),
     };
     Some(h.shared_logical(value))
+}
+
+/// A few doubles against one.
+#[inline(never)]
+fn short_doubles(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> Option<Sexp> {
+    let (shape, limit) = (simple_shape(x, y).filter(|_| y.plain_len() == 1)?, y.real(0));
+    let truths = h.collect_vector(Type::Logical, x.reals().iter().map(|&x| op.on_reals(x, limit)));
+    Some(with_simple_shape(h, truths, shape))
 }
 
 fn on_strings(h: &Heap, op: Comparison, x: Sexp, y: Sexp) -> i32 {

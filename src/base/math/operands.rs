@@ -75,6 +75,35 @@ impl Shape {
     }
 }
 
+/// For short doubles with only names or only dimensions that fit together: the attribute of their result, or `NULL`.
+#[inline(always)]
+pub fn simple_shape(x: Sexp, y: Sexp) -> Option<Sexp> {
+    const LONGEST: usize = 64;
+    let is_short = |x: Sexp| x.is_plain(Type::Real) && (1..=LONGEST).contains(&x.plain_len());
+    (is_short(x) && is_short(y)).then_some(())?;
+    let length = x.plain_len().max(y.plain_len());
+    let own = |x: Sexp| match x.attributes() {
+        cell if cell.is_nil() => Some(cell),
+        cell if !cell.cdr().is_nil() => None,
+        cell if cell.tag().is(Known::Names) => Some(if x.plain_len() == length { cell } else { Sexp::NIL }),
+        cell => (cell.tag().is(Known::Dim) && x.plain_len() == length).then_some(cell),
+    };
+    let (first, second) = (own(x)?, own(y)?);
+    if first.is_nil() || second.is_nil() {
+        return Some(first.non_nil().unwrap_or(second));
+    }
+    (first.tag() == second.tag() && (first.tag().is(Known::Names) || x.dim() == y.dim())).then_some(first)
+}
+
+/// Gives a new vector the attribute from `simple_shape`.
+#[inline(always)]
+pub fn with_simple_shape(h: &Heap, result: Sexp, shape: Sexp) -> Sexp {
+    if !shape.is_nil() {
+        result.set_attributes(h.node(Type::Pairlist, shape.car(), Sexp::NIL, shape.tag()));
+    }
+    result
+}
+
 /// Runs a kernel into a vector of type `ty`, which is an operand if nothing else holds that.
 /// Also says whether a result deserves the kernel's warning.
 pub fn run<In: Element, Out: Number>(

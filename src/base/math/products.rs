@@ -101,13 +101,9 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let ty = x.ty().max(y.ty()).max(Type::Real);
     let result = rt.heap.matrix(ty, left.rows, right.columns);
     let converted = [left, right].map(|factor| Factor { value: atoms_as(&rt.heap, factor.value, ty), ..factor });
-    // BLAS may skip a zero, and so lose the NaN that it should meet.
-    let is_finite = |factor: &Factor| factor.value.reals().iter().fold(true, |all, x| all & (x.abs() < f64::INFINITY));
     if ty == Type::Complex {
         by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
-    } else if result.len() * left.columns >= SMALL && converted.iter().all(is_finite) && blas(rt).is_ok() {
-        by_blas(rt, converted, result)?;
-    } else {
+    } else if result.len() * left.columns < SMALL || !try_blas(rt, converted, result)? {
         by_loops(rt, converted, result, 0.0)?;
     }
     let margins = [left.labels(0), right.labels(1)];
@@ -138,6 +134,20 @@ where
         rt.check_interrupt()?;
     }
     Ok(())
+}
+
+/// Makes the product if both factors are finite. BLAS may skip a zero, and so lose the NaN that it should meet.
+fn try_blas(rt: &Runtime, factors: [Factor; 2], result: Sexp) -> Result<bool> {
+    let is_finite = |x: Sexp| x.reals().iter().fold(true, |all, x| all & (x.abs() < f64::INFINITY));
+    let [x, y] = factors.map(|factor| factor.value);
+    let (smaller, larger) = if x.len() < y.len() { (x, y) } else { (y, x) };
+    // With no zero to skip, a finite result shows that the larger one is finite, which saves reading it twice.
+    let is_shown_later = result.len() + smaller.len() < larger.len() && !smaller.reals().contains(&0.0);
+    if !is_finite(smaller) || !(is_shown_later || is_finite(larger)) || blas(rt).is_err() {
+        return Ok(false);
+    }
+    by_blas(rt, factors, result)?;
+    Ok(!is_shown_later || is_finite(result) || is_finite(larger))
 }
 
 /// Makes the result a block of columns at a time, so that an interrupt is soon seen.

@@ -124,9 +124,17 @@ fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     if !args.flag("by_row")? {
         return Ok(h.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
     }
-    let mut row = h.scratch_of(0.0, columns)?;
-    Ok(h.reals((0..rows).map(|i| {
-        row.iter_mut().enumerate().for_each(|(j, value)| *value = values[i + j * rows]);
-        total(&row)
-    })))
+    // A cache line holds cells of this many rows, so those are gathered together.
+    const BAND: usize = 8;
+    let (mut band, mut totals) = (h.scratch_of(0.0, BAND.min(rows) * columns)?, h.scratch(rows)?);
+    for top in (0..rows).step_by(BAND) {
+        let height = BAND.min(rows - top);
+        for column in 0..columns {
+            for (row, &value) in values[column * rows + top..][..height].iter().enumerate() {
+                band[row * columns + column] = value;
+            }
+        }
+        totals.extend((0..height).map(|row| total(&band[row * columns..][..columns])));
+    }
+    Ok(h.copy_vector(Type::Real, &totals))
 }

@@ -2,6 +2,7 @@
 
 use crate::heap::{NA_INTEGER, is_na_real};
 use crate::os::numbers::{self, Number};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Default)]
 pub struct Conversion {
@@ -13,6 +14,26 @@ pub struct Conversion {
     pub width: usize,
     pub precision: Option<usize>,
     pub letter: u8,
+}
+
+/// `x` rounded exactly to so many decimals, with ties to even, if 128 bits are enough for that.
+fn fixed(x: f64, decimals: usize) -> Option<SmallVec<[u8; 24]>> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    let (scale, bits) = (10u64.checked_pow(decimals.try_into().ok()?)?, x.abs().to_bits());
+    // `x` is its significand over two to this power.
+    let shift =
+        (1023 + u64::from(FRACTION_BITS)).checked_sub(bits >> FRACTION_BITS).filter(|it| (1..128).contains(it))?;
+    let scaled = u128::from(bits % (1 << FRACTION_BITS) + (1 << FRACTION_BITS)) * u128::from(scale);
+    let (below, rest, half) = (scaled >> shift, scaled % (1 << shift), 1 << (shift - 1));
+    let rounded = u64::try_from(below + u128::from(rest > half || (rest == half && below % 2 == 1))).ok()?;
+    let (mut text, mut digits) = (SmallVec::from_iter((x < 0.0).then_some(b'-')), itoa::Buffer::new());
+    let digits = digits.format(rounded).as_bytes();
+    text.extend(std::iter::repeat_n(b'0', (decimals + 1).saturating_sub(digits.len())));
+    text.extend_from_slice(digits);
+    if decimals > 0 {
+        text.insert(text.len() - decimals, b'.');
+    }
+    Some(text)
 }
 
 impl Conversion {
@@ -62,7 +83,10 @@ impl Conversion {
     }
 
     pub fn real(&self, x: f64, out: &mut Vec<u8>) {
-        if x.is_finite() {
+        let is_plain = self.letter == b'f' && !(self.plus || self.space || self.zero || self.alternate);
+        if let Some(text) = is_plain.then(|| fixed(x, self.precision.unwrap_or(6))).flatten() {
+            return self.pad(&text, out);
+        } else if x.is_finite() {
             return self.through_c(Number::Real(x), out);
         }
         let text = match x {
@@ -74,5 +98,19 @@ impl Conversion {
         };
         let text = if self.space { text } else { text.trim_start() };
         self.pad(text.as_bytes(), out);
+    }
+}
+
+#[test]
+fn fixed_notation_is_that_of_c() {
+    let mut random = crate::numeric::random::Generator::seeded(1);
+    for round in 0..20_000 {
+        let spread = (random.uniform() - 0.5) * 10f64.powi(round % 30 - 12);
+        let x = if round % 2 == 0 { spread } else { (spread * 64.0).round() / 64.0 };
+        let conversion = Conversion { letter: b'f', precision: Some(round as usize % 23), ..Conversion::default() };
+        let (mut own, mut of_c) = (Vec::new(), Vec::new());
+        conversion.real(x, &mut own);
+        conversion.through_c(Number::Real(x), &mut of_c);
+        assert_eq!(own, of_c, "{x:e}");
     }
 }

@@ -132,7 +132,12 @@ impl Pattern {
     pub fn find(&mut self, subject: Subject, from: usize) -> Result<Option<Range<usize>>> {
         match &mut self.engine {
             Engine::Fixed { text, found } => {
-                let Some(offset) = memchr::memmem::find(&subject.bytes()[from..], text) else { return Ok(None) };
+                let offset = match text[..] {
+                    [] => Some(0),
+                    [byte] => memchr::memchr(byte, &subject.bytes()[from..]),
+                    _ => memchr::memmem::find(&subject.bytes()[from..], text),
+                };
+                let Some(offset) = offset else { return Ok(None) };
                 *found = from + offset;
             }
             Engine::Perl(code) => {

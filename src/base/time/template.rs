@@ -60,9 +60,12 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
             continue;
         }
         if let Some((value, width)) = letters.peek().and_then(|&letter| usual_number(time, letter)) {
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(value);
-            out.extend(std::iter::repeat_n('0', width.saturating_sub(digits.len())).chain(digits.chars()));
+            if let (Ok(small @ ..100), 2) = (u8::try_from(value), width) {
+                out.push(char::from(b'0' + small / 10));
+                out.push(char::from(b'0' + small % 10));
+            } else {
+                out.push_str(itoa::Buffer::new().format(value));
+            }
             letters.next();
             continue;
         }

@@ -167,21 +167,17 @@ impl Op {
                 (!x.is_nan() && !y.is_nan()).then(|| Value::Logical(op.holds(x, y).into()))
             }
             (Self::Bitwise(function), ..) => Some(Value::Integer(function(x.bits()?, y.bits()?)? as i32)),
-            (Self::Extreme(wanted), ..) => {
-                let (a, b) = (x.real()?, y.real()?);
-                let best = if b.partial_cmp(&a)? == wanted { b } else { a };
-                let is_real = matches!(x, Value::Real(_)) || matches!(y, Value::Real(_));
-                Some(if is_real { Value::Real(best) } else { Value::Integer(best as i32) })
-            }
+            (Self::Extreme(wanted), ..) => extreme(wanted, x, y),
             _ => None,
         }
     }
 
-    /// `x[i, j]` or `x[[i, j]]`.
+    /// `x[i, j]`, `x[[i, j]]`, or the least or greatest of three.
     #[inline(always)]
     pub fn on_three(self, x: Value, i: Value, j: Value) -> Option<Value> {
         match (self, x) {
             (Self::Subset | Self::Element, Value::Object(x)) => self.read(x, position(x, &[i, j])?),
+            (Self::Extreme(wanted), _) => extreme(wanted, extreme(wanted, x.unboxed(), i.unboxed())?, j.unboxed()),
             _ => None,
         }
     }
@@ -258,6 +254,14 @@ fn arithmetic(op: Arithmetic, x: Value, y: Value) -> Option<Value> {
     }
     let (a, b) = (x.real()?, y.real()?);
     (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::Real(op.on_reals(a, b)))
+}
+
+#[inline(always)]
+fn extreme(wanted: std::cmp::Ordering, x: Value, y: Value) -> Option<Value> {
+    let (a, b) = (x.real()?, y.real()?);
+    let best = if b.partial_cmp(&a)? == wanted { b } else { a };
+    let is_real = matches!(x, Value::Real(_)) || matches!(y, Value::Real(_));
+    Some(if is_real { Value::Real(best) } else { Value::Integer(best as i32) })
 }
 
 /// An element of a vector such as `1:n`.

@@ -103,9 +103,13 @@ impl Generator {
         if limit <= 0.0 || limit.is_nan() {
             return 0.0;
         }
-        let bits = (limit.log2().ceil().max(0.0) as u32).min(63);
+        let bits = match limit as u32 {
+            whole if f64::from(whole) == limit => u64::from(whole).next_power_of_two().ilog2(),
+            _ => (limit.log2().ceil().max(0.0) as u32).min(63),
+        };
         loop {
-            let drawn = (0..=bits / 16).fold(0u64, |drawn, _| drawn << 16 | (self.uniform() * 65536.0) as u64);
+            let drawn =
+                (0..=bits / 16).fold(0u64, |drawn, _| drawn << 16 | u64::from((self.uniform() * 65536.0) as u32));
             let candidate = (drawn & ((1 << bits) - 1)) as f64;
             if candidate < limit {
                 return candidate;

@@ -100,6 +100,9 @@ pub fn partial_sort<T: Copy>(values: &mut [T], target: usize, order: impl Fn(T, 
     while low < high {
         let pivot = values[target as usize];
         let (mut up, mut down) = (low, high);
+        while down - up > 2 * BLOCK as isize {
+            (up, down) = exchange_blocks(values, up as usize, down as usize, |value| order(value, pivot));
+        }
         while up <= down {
             while order(values[up as usize], pivot).is_lt() {
                 up += 1;
@@ -121,20 +124,70 @@ pub fn partial_sort<T: Copy>(values: &mut [T], target: usize, order: impl Fn(T, 
     }
 }
 
+/// Fewer pairs than this are sorted by comparing them.
+const FEWEST: usize = 48;
+const BLOCK: usize = u64::BITS as usize;
+
+/// Makes the exchanges that Hoare's scans would, until one of them leaves its block, and says where they then are.
+/// All the comparisons come first, since a branch on each would be unpredictable.
+#[inline(always)]
+fn exchange_blocks<T: Copy>(values: &mut [T], up: usize, down: usize, side: impl Fn(T) -> Ordering) -> (isize, isize) {
+    let (low, high) = (&values[up..up + BLOCK], &values[down + 1 - BLOCK..=down]);
+    let mut too_large = low.iter().rfold(0u64, |stops, &value| stops << 1 | u64::from(side(value).is_ge()));
+    let mut too_small = high.iter().fold(0u64, |stops, &value| stops << 1 | u64::from(side(value).is_le()));
+    loop {
+        let (left, right) = (up + too_large.trailing_zeros() as usize, down - too_small.trailing_zeros() as usize);
+        if too_large == 0 || too_small == 0 {
+            return (left as isize, right as isize);
+        }
+        values.swap(left, right);
+        too_large &= too_large - 1;
+        too_small &= too_small - 1;
+    }
+}
+
+/// Fills `order` with the positions from 1 that sort `values` by their places, keeping ties in order. `starts` has
+/// zeros for each place and each of the parts into which the values are divided.
+#[inline(always)]
+pub fn by_counting<const PARTS: usize>(
+    values: &[i32],
+    place: impl Fn(i32) -> usize,
+    starts: &mut [[u32; PARTS]],
+    order: &mut [i32],
+) {
+    fn in_turns<const PARTS: usize>(length: usize, mut visit: impl FnMut(usize, usize)) {
+        let size = length / PARTS;
+        for offset in 0..size {
+            (0..PARTS).for_each(|part| visit(part, part * size + offset));
+        }
+        (PARTS * size..length).for_each(|position| visit(PARTS - 1, position));
+    }
+    in_turns::<PARTS>(values.len(), |part, position| starts[place(values[position])][part] += 1);
+    let mut total = 0;
+    for start in starts.as_flattened_mut() {
+        (*start, total) = (total, total + *start);
+    }
+    in_turns::<PARTS>(values.len(), |part, position| {
+        let start = &mut starts[place(values[position])][part];
+        order[*start as usize] = position as i32 + 1;
+        *start += 1;
+    });
+}
+
 /// Sorts pairs by their first part and keeps ties in order, from the highest bits in which they differ down.
 pub fn by_radix(pairs: &mut [(u64, usize)]) {
-    sort_by_top_bits(pairs, &mut vec![(0, 0); pairs.len()]);
+    sort_by_top_bits(pairs, &mut vec![(0, 0); if pairs.len() < FEWEST { 0 } else { pairs.len() }]);
 }
 
 fn sort_by_top_bits(pairs: &mut [(u64, usize)], spare: &mut [(u64, usize)]) {
-    const FEWEST: usize = 48;
-    const MOST_BITS: u32 = 11;
+    const FEW_TO_INSERT: usize = 16;
+    const MOST_BITS: u32 = 12;
     if pairs.len() < FEWEST {
         return pairs.sort_by_key(|pair| pair.0);
     }
     let (least, most) = pairs.iter().fold((u64::MAX, 0), |(least, most), pair| (pair.0.min(least), pair.0.max(most)));
     let Some(highest_bit) = (most - least).checked_ilog2() else { return };
-    let bits = (pairs.len().ilog2() - 1).min(MOST_BITS);
+    let bits = (pairs.len().ilog2() + 1).min(MOST_BITS);
     let shift = (highest_bit + 1).saturating_sub(bits);
     let bucket = |pair: &(u64, usize)| ((pair.0 - least) >> shift) as usize;
     let (mut ends, mut total) = (vec![0; 1 << bits], 0);
@@ -148,10 +201,19 @@ fn sort_by_top_bits(pairs: &mut [(u64, usize)], spare: &mut [(u64, usize)]) {
     }
     pairs.copy_from_slice(spare);
     let mut start = 0;
+    // Small buckets are left to one pass of insertion, in which no pair moves far.
     for end in ends {
-        if shift > 0 && end - start > 1 {
+        if shift > 0 && end - start > FEW_TO_INSERT {
             sort_by_top_bits(&mut pairs[start..end], &mut spare[start..end]);
         }
         start = end;
+    }
+    for index in 1..pairs.len() {
+        let (pair, mut at) = (pairs[index], index);
+        while at > 0 && pairs[at - 1].0 > pair.0 {
+            pairs[at] = pairs[at - 1];
+            at -= 1;
+        }
+        pairs[at] = pair;
     }
 }

@@ -98,6 +98,8 @@ pub struct Extended {
     accelerate: bool,
     /// For texts in ASCII, and for the rest, which need larger classes. Each is compiled on first use.
     quick: [Option<Pcre>; 2],
+    /// The same, made to try every way to match at one place.
+    exhaustive: [Option<Pcre>; 2],
     linear: [Option<(Minrx, Vec<usize>)>; 2],
     /// The last character that the classes of the second linear pattern know. They are slow to compile whole.
     reach: u32,
@@ -149,6 +151,7 @@ impl Extended {
             bytewise,
             accelerate,
             quick: Default::default(),
+            exhaustive: Default::default(),
             linear: Default::default(),
             reach: 127,
             relaxed: None,
@@ -160,8 +163,29 @@ impl Extended {
         }
     }
 
+    fn flags(&self, wide: bool) -> u32 {
+        PCRE2_DOTALL | if self.bytewise { 0 } else { PCRE2_UTF } | if wide { PCRE2_UCP } else { 0 }
+    }
+
+    /// Whether no other way to match from the same start gets as far as `found`, which must then be POSIX's match.
+    fn is_unrivalled(&mut self, subject: Subject, is_continued: bool, found: &Range<usize>) -> bool {
+        let (wide, is_lazy) = (self.was_wide, |piece: &Piece| matches!(piece, Piece::Repeat { lazy: true, .. }));
+        // POSIX has rules of its own for what is inside a repeated group.
+        if self.traits.repeats_group || self.pieces.iter().any(is_lazy) {
+            return false;
+        }
+        if self.exhaustive[usize::from(wide)].is_none() {
+            let text = format!("(*LIMIT_MATCH={BACKTRACKING_BOUND})(?:{})(?C1)", spelling::as_perl(&self.pieces, wide));
+            let mut code = Pcre::compile(text.as_bytes(), self.flags(wide) | PCRE2_ANCHORED | PCRE2_NO_AUTO_POSSESS);
+            code.iter_mut().filter(|_| self.accelerate).for_each(speed_up);
+            self.exhaustive[usize::from(wide)] = code.ok();
+        }
+        let Some(code) = &mut self.exhaustive[usize::from(wide)] else { return false };
+        matches!(code.count_ways(subject, found.start, is_continued, found.end), Ok(1))
+    }
+
     fn quick(&mut self, wide: bool) -> Result<&mut Pcre, String> {
-        let flags = PCRE2_DOTALL | if self.bytewise { 0 } else { PCRE2_UTF } | if wide { PCRE2_UCP } else { 0 };
+        let flags = self.flags(wide);
         Ok(match &mut self.quick[usize::from(wide)] {
             Some(code) => code,
             slot => {
@@ -221,7 +245,13 @@ impl Extended {
         if traits.needs_backtracking || !traits.repeats_group || subject.bytes().len() <= LONG_TEXT {
             let code = self.quick(wide).map_err(|reason| error!("invalid regular expression, reason '{reason}'"))?;
             match code.find_in_rest(subject, is_continued) {
-                Ok(true) if exact && traits.is_ambiguous() => from = code.group(0).map_or(0, |found| found.start),
+                Ok(true) if exact && traits.is_ambiguous() => {
+                    let found = code.group(0).unwrap_or_default();
+                    if self.is_unrivalled(subject, is_continued, &found) {
+                        return Ok(true);
+                    }
+                    from = found.start;
+                }
                 Err(_) if !traits.needs_backtracking => {}
                 answer => return answer,
             }
@@ -253,7 +283,7 @@ mod tests {
 
     /// Wherever PCRE2 answers alone, MinRX would have given the same match and groups.
     #[test]
-    fn the_libraries_agree_on_patterns_with_no_choice() {
+    fn the_libraries_agree_wherever_pcre_answers() {
         let mut state = 1u64;
         let mut pick = |choices: &[&'static str]| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -262,12 +292,13 @@ mod tests {
         for _ in 0..2000 {
             let mut piece = || [pick(&["a", "b", ".", "[ab]", "[^a]", r"\w"]), pick(&["", "", "*", "+", "?", "{1,2}"])];
             let [first, second, third, fourth] = [piece(), piece(), piece(), piece()].map(|piece| piece.concat());
-            let text = format!("{}{first}({second})({third}){fourth}{}", pick(&["", "^", r"\<"]), pick(&["", "$"]));
+            let (start, bar, end) = (pick(&["", "^", r"\<"]), pick(&["", "", "|"]), pick(&["", "$", "|b+c"]));
+            let text = format!("{start}{first}({second}{bar}b?)({third}){fourth}{end}");
             let subject: String = (0..8).map(|_| pick(&["a", "a", "b", "c", " "])).collect();
             let mut pattern = Extended::compile(text.as_bytes(), false, false, false).unwrap();
             let found = pattern.find(Subject::new(subject.as_bytes()), 0, true).unwrap();
             let groups = [0, 1, 2].map(|index| pattern.group(index));
-            assert!(!pattern.was_linear);
+            assert!(!pattern.was_linear || text.contains('|'));
             let linear = pattern.linear(false, &[]).unwrap();
             assert_eq!(linear.find(subject.as_bytes(), 0, false).unwrap(), found, "{text} in '{subject}'");
             assert!(!found || groups == [0, 1, 2].map(|index| linear.group(index)), "{text} in '{subject}'");

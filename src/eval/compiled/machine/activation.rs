@@ -21,7 +21,7 @@ const FUEL: i64 = 1 << 17;
 /// What these cost, in the units of `Body::weight`: entering and leaving, a step of the nodes, and loading a variable.
 const COST_OF_ENTRY: i64 = 10;
 const COST_OF_STEP: i64 = 5;
-const COST_OF_LOAD: i64 = 4;
+const COST_OF_LOAD: i64 = 2;
 
 /// A variable that has been looked up since R code last ran.
 struct Loaded {
@@ -35,7 +35,7 @@ pub struct Activation<'a> {
     env: Env,
     program: &'a Program,
     layout: &'a Rc<Layout>,
-    words: SmallVec<[Cell<u64>; 64]>,
+    words: SmallVec<[Cell<u64>; 96]>,
     loaded: RefCell<SmallVec<[Loaded; 16]>>,
     /// The sequence of each `for`.
     sequences: Sexp,
@@ -113,7 +113,7 @@ impl<'a> Activation<'a> {
     fn attend(&self, step: &Step) -> Result<Reply> {
         let mut has_loaded = false;
         for &variable in &step.variables {
-            if self.loaded.borrow().iter().all(|loaded| loaded.variable != variable) {
+            if self.variable_words(variable)[word::WAS_LOADED].replace(1) == 0 {
                 let binding = self.load(variable);
                 self.loaded.borrow_mut().push(Loaded { variable, binding });
                 self.credit.update(|credit| credit - COST_OF_LOAD);
@@ -173,8 +173,8 @@ impl<'a> Activation<'a> {
         &self.words[self.program.loop_at(number)..][..word::EACH]
     }
 
-    fn variable_words(&self, variable: usize) -> &[Cell<u64>] {
-        &self.words[self.program.variable_at(variable)..][..word::EACH]
+    fn variable_words(&self, variable: usize) -> &[Cell<u64>; word::EACH] {
+        self.words[self.program.variable_at(variable)..].first_chunk().expect("each variable has its words")
     }
 
     /// Starts a `for`. The list keeps its sequence alive and unchanged.
@@ -222,7 +222,9 @@ impl<'a> Activation<'a> {
             let state = words[word::STATE].get();
             if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
                 let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
-                binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
+                if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
+                    binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
+                }
             }
             words.iter().for_each(|word| word.set(0));
         }
@@ -242,7 +244,9 @@ fn load_vector(finder: &Finder, variable: &Variable, words: &[Cell<u64>]) -> Opt
     words[word::STATE].set(address);
     words[word::LENGTH].set(length);
     words[word::WRITABLE_LENGTH].set(if found.is_owned && !x.flag(Flag::ALTREP) { length } else { 0 });
-    if let [rows, columns] = *x.dim() {
+    if !attributes.is_nil()
+        && let [rows, columns] = *x.dim()
+    {
         words[word::ROWS].set(rows as u64);
         words[word::COLUMNS].set(columns as u64);
     }

@@ -234,6 +234,12 @@ impl Planner<'_> {
     }
 
     fn typed(&mut self, site: &Site, builtin: &Builtin, operands: &[&Ir]) -> Option<Expression> {
+        if let (Some(op @ Op::Extreme(_)), [earlier @ .., last], 3..) = (builtin.op, operands, operands.len()) {
+            return Some(Expression::Typed(
+                op,
+                vec![self.typed(site, builtin, earlier)?, self.expression(site, last)?],
+            ));
+        }
         let op = builtin.op.filter(|op| op.takes_numbers(operands.len()))?;
         let mut operands: Vec<_> = operands.iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
         // The processor has that one.

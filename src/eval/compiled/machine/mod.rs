@@ -19,7 +19,7 @@ use crate::guard::Result;
 use crate::heap::{Env, Sexp};
 use activation::Activation;
 use executable::Executable;
-use program::Program;
+use program::{Program, Start};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -95,7 +95,11 @@ impl HotLoop {
 
     #[cold]
     fn compile(&self, rt: &Runtime, env: Env) -> Option<Rc<Compiled>> {
-        let compiled = planning::plan(rt, &self.layout, env, self.call).and_then(|program| {
+        let compiled = planning::plan(rt, &self.layout, env, self.call).and_then(|mut program| {
+            for variable in &mut program.variables {
+                let is_local = variable.starts.iter().all(|start| matches!(start, Start::Own | Start::Frame));
+                variable.slot = self.layout.slot(variable.symbol).filter(|_| is_local);
+            }
             let code = emit::compile(rt, &program, self.call).map_err(LoopOutcome::Refused)?;
             Ok(Rc::new(Compiled { program, code }))
         });

@@ -118,6 +118,7 @@ impl<'a> Planner<'a> {
                 field,
                 kind,
                 starts: Vec::new(),
+                slot: None,
                 is_written: false,
                 needs_no_names: false,
             });

@@ -46,6 +46,8 @@ pub mod word {
     pub const WRITABLE_LENGTH: usize = 2;
     pub const ROWS: usize = 3;
     pub const COLUMNS: usize = 4;
+    /// Set once the variable has been looked up, whatever came of that.
+    pub const WAS_LOADED: usize = 5;
 
     /// Of a `for`: the index of its next turn, how many it has, and where its values come from.
     pub const INDEX: usize = 0;
@@ -56,7 +58,7 @@ pub mod word {
     pub const STEP: usize = 4;
 
     /// How many a variable or a `for` has.
-    pub const EACH: usize = 5;
+    pub const EACH: usize = 6;
 }
 
 /// Where the values of a `for` come from.
@@ -118,6 +120,8 @@ pub struct Variable {
     pub kind: Kind,
     /// All must lead to one binding.
     pub starts: Vec<Start>,
+    /// Its place in the loop's frame, if all mentions start there. It is filled in once planning is over.
+    pub slot: Option<u8>,
     pub is_written: bool,
     /// Whether `[` reads it, which would keep names.
     pub needs_no_names: bool,

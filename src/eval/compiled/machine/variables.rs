@@ -38,7 +38,16 @@ impl Finder<'_> {
     }
 
     /// The one binding that all mentions of the variable mean.
+    #[inline(always)]
     pub fn binding(&self, variable: &Variable) -> Option<Binding> {
+        match variable.slot {
+            Some(slot) if self.env.is_bound(slot) => Some(Binding::in_slot(self.env, slot)),
+            _ => self.search(variable),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, variable: &Variable) -> Option<Binding> {
         let mut bindings = variable.starts.iter().map(|&start| self.binding_from(start, variable.symbol));
         let first = bindings.next()??;
         bindings.all(|other| other == Some(first)).then_some(first)
@@ -107,6 +116,7 @@ impl Finder<'_> {
 }
 
 /// A single number with no attributes, as machine code holds it.
+#[inline(always)]
 pub fn unboxed(x: Sexp) -> Option<f64> {
     match x.bare_scalar_type()? {
         Type::Real => Some(x.real(0)),
