@@ -7,14 +7,14 @@ import time
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
-    def answer(self, status, body=b"", **headers):
+    def answer(self, status: int, body: bytes = b"", **headers: object) -> None:
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **headers}.items():
-            self.send_header(name, value)
+            self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
 
-    def do_GET(self):
+    def do_GET(self) -> None:
         if self.path.endswith("/echo"):
             self.answer(200, "".join(f"{self.headers[name]}\n" for name in ("Authorization", "X-Team")).encode())
         elif self.path.startswith("/to/"):
@@ -26,13 +26,13 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         else:
             super().do_GET()
 
-    def do_CONNECT(self):
+    def do_CONNECT(self) -> None:
         """As a proxy, it answers for any server."""
         self.send_response(200)
         self.end_headers()
         self.handle_one_request()
 
-    def log_message(self, *arguments):
+    def log_message(self, format: str, *arguments: object) -> None:
         pass
 
 
