@@ -82,5 +82,5 @@ RCPP_MODULE(tallies) {
 
 #[test]
 fn hot_code_calls_the_same_methods() {
-    ("inlined_methods");
+    assert_transcript("inlined_methods");
 }
