@@ -70,6 +70,8 @@ changes! {
     NullHasNoColumns = 4,
     /// A logical or integer `NA` becomes a complex number with an imaginary part of 0.
     MissingNumbersAreReal = 4,
+    /// Text such as "12E", whose exponent has no digit, is not a number.
+    ExponentsNeedDigits = 4,
     /// The two parts of a complex number are formatted each by itself.
     ComplexPartsApart = 4,
     /// `warnings()` has its class even when there are none.
@@ -116,6 +118,10 @@ changes! {
     ColumnNumbersAlign = 6,
     /// `strptime` reads "Inf" and "-Inf".
     InfiniteTimesParse = 6,
+    /// An `NA` that is assigned into a complex vector gets an imaginary part of 0.
+    AssignedMissingNumbersAreReal = 6,
+    /// `x["a"] <- value` leaves an array its dimensions.
+    NamedAssignmentKeepsShape = 6,
     /// The function that `R_maphashC` calls has a result, which can stop it.
     HashVisitsCanStop = 6,
 }

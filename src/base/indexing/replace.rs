@@ -3,7 +3,7 @@
 use super::subscript::{Selection, cell_positions, resolve_axes, resolve_for};
 use super::{as_cells_like, few_positions, not_subsettable, simple_cell, simple_position};
 use crate::base::prelude::*;
-use crate::heap::Flag;
+use crate::heap::{Flag, NA_COMPLEX};
 use crate::object::{NA_INDEX, common_type, real_from_int};
 
 pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().typed(Op::Subset).accepts_missing()];
@@ -39,7 +39,11 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, subscripts, value) = assignment_operands(args.dots)?;
     if let Some(x) = replace_number(args, x, subscripts, value) {
         return Ok(x);
-    } else if let [subscript] = subscripts
+    }
+    let is_by_name = matches!(subscripts, [only] if only.value.ty() == Type::String && !only.value.is_matrix());
+    let loses_shape = is_by_name && x.rank() > 0 && !rt.heap.follows(Change::NamedAssignmentKeepsShape);
+    let x = if loses_shape && x.ty().is_vector() { flattened(&rt.heap, x) } else { x };
+    if let [subscript] = subscripts
         && x.ty().is_atomic()
         && [x, value].iter().all(|operand| operand.is_plain(x.ty()))
         && let Some(positions) = few_positions(x, subscript.value)
@@ -77,6 +81,21 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
         ty if ty.is_vector() => replace_in_vector(&rt.heap, writable(&rt.heap, args, x), subscripts, value),
         _ => Err(not_subsettable(&rt.heap, x)),
     }
+}
+
+/// An array as a vector, with its names.
+fn flattened(h: &Heap, x: Sexp) -> Sexp {
+    h.store_attr(h.copy_most_attributes(x, h.bare_copy(x)), Known::Names, x.names())
+}
+
+/// `value` as elements to be stored in a vector of type `ty`.
+pub fn as_elements(h: &Heap, value: Sexp, ty: Type) -> Result<Sexp> {
+    let elements = h.coerce(value, ty)?;
+    if ty == Type::Complex && value.ty() != ty && !h.follows(Change::AssignedMissingNumbersAreReal) {
+        let numbers = elements.complexes();
+        return Ok(h.collect_vector(ty, numbers.iter().map(|&z| if z.is_na() { NA_COMPLEX } else { z })));
+    }
+    Ok(elements)
 }
 
 /// An ordinary vector that may be changed in place.
@@ -134,7 +153,7 @@ fn replace_in_vector(h: &Heap, x: Sexp, subscripts: &[Tagged], value: Sexp) -> R
         _ if subscripts.len() > 1 => bail!("{mismatch}"),
         _ => h.warn(mismatch),
     }
-    let value = if value == x { h.bare_copy(value) } else { h.coerce(value, x.ty())? };
+    let value = if value == x { h.bare_copy(value) } else { as_elements(h, value, x.ty())? };
     let x = grown(h, x, selection.extent, &selection.new_names);
     h.scatter(x, positions, value);
     Ok(x)

@@ -1,7 +1,7 @@
 //! `x[[...]] <- value`, `x$name <- value` and `x@name <- value`.
 
 use super::element::{exact_position, member_name};
-use super::replace::{assignment_operands, grown, promoted, replace_number, without, writable};
+use super::replace::{as_elements, assignment_operands, grown, promoted, replace_number, without, writable};
 use super::subscript::{Pick, pick, pick_cell};
 use super::{as_cells_like, not_subsettable, simple_position};
 use crate::base::prelude::*;
@@ -126,7 +126,7 @@ fn store(h: &Heap, args: &Args, x: Sexp, subscripts: &[Tagged], level: usize, va
     if x.ty().is_list() {
         x.set_elt(position, value)
     } else {
-        h.scatter(x, &[position], h.coerce(value, x.ty())?)
+        h.scatter(x, &[position], as_elements(h, value, x.ty())?)
     }
     Ok(x)
 }

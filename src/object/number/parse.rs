@@ -1,6 +1,7 @@
 //! Text to numbers, with the rounding of `as.numeric`.
 
-use crate::heap::{Complex, NA_COMPLEX, NA_REAL, is_na_real};
+use crate::heap::{Complex, Heap, NA_COMPLEX, NA_REAL, is_na_real};
+use crate::release::Change;
 
 /// Larger exponents all overflow or underflow alike.
 const EXPONENT_LIMIT: i32 = 99_999;
@@ -18,15 +19,18 @@ fn sign(text: &[u8]) -> (bool, usize) {
     (text.first() == Some(&b'-'), usize::from(matches!(text.first(), Some(b'-' | b'+'))))
 }
 
-/// The exponent after one of the letter's cases, and its length. The digits may be absent.
-fn exponent(text: &[u8], letter: u8) -> (i32, usize) {
+/// The exponent after one of the letter's cases, and its length. In older releases the digits may be absent.
+fn exponent(text: &[u8], letter: u8) -> Option<(i32, usize)> {
     if text.first().map(u8::to_ascii_lowercase) != Some(letter) {
-        return (0, 0);
+        return Some((0, 0));
     }
     let (negative, signed) = sign(&text[1..]);
     let digits = &text[1 + signed..][..run(&text[1 + signed..], u8::is_ascii_digit)];
+    if digits.is_empty() && Heap::with_current(|heap| heap.is_none_or(|h| h.follows(Change::ExponentsNeedDigits))) {
+        return None;
+    }
     let value = digits.iter().fold(0, |value, digit| (value * 10 + i32::from(digit - b'0')).min(EXPONENT_LIMIT));
-    (if negative { -value } else { value }, 1 + signed + digits.len())
+    Some((if negative { -value } else { value }, 1 + signed + digits.len()))
 }
 
 /// The lengths of a mantissa and of its fraction, if it has a digit.
@@ -43,7 +47,7 @@ fn hexadecimal(text: &[u8], point: u8) -> Option<(f64, usize)> {
     for digit in text[..length].iter().filter_map(|&byte| char::from(byte).to_digit(16)) {
         if bits >> 120 == 0 { bits = bits << 4 | u128::from(digit) } else { dropped = dropped.saturating_add(4) }
     }
-    let (power, suffix) = exponent(&text[length..], b'p');
+    let (power, suffix) = exponent(&text[length..], b'p')?;
     let power = (i64::from(power) + i64::from(dropped) - 4 * fraction as i64).clamp(-2000, 2000) as i32;
     // Two steps, because a subnormal result needs a scale that a double cannot hold.
     Some((bits as f64 * 2f64.powi(power / 2) * 2f64.powi(power - power / 2), length + suffix))
@@ -51,7 +55,7 @@ fn hexadecimal(text: &[u8], point: u8) -> Option<(f64, usize)> {
 
 fn decimal(text: &[u8], point: u8) -> Option<(f64, usize)> {
     let (length, fraction) = mantissa(text, point, u8::is_ascii_digit)?;
-    let (power, suffix) = exponent(&text[length..], b'e');
+    let (power, suffix) = exponent(&text[length..], b'e')?;
     let power = power - fraction.min(EXPONENT_LIMIT as usize) as i32;
     Some((crate::os::numbers::scale_decimal(&text[..length], power), length + suffix))
 }

@@ -58,3 +58,12 @@ shown(summary(.difftime(c(1, 20.5, NA), "days")))
 shown(summary(data.frame(d = .Date(c(1, 20, NA)), t = .POSIXct(c(1, 2e4, 3), "UTC"), s = "a", n = c(1.5, NA, 1e4), k = .difftime(1:3, "days"))))
 describe(as.character(structure(c(a = 10L), class = "hexmode")))
 shown(summary(c(-19.94994, 0.07538, 0.07538, 0.07538, 16.24808, rep(NA, 1254))))
+assigned <- function(x, ..., value) `[<-`(x, ..., value = value)
+counts <- array(1:2, 2, list(c("a", "b")))
+describe(
+    suppressWarnings(as.numeric(c("12E", "1e+", "0x1p", "1e1"))), suppressWarnings(as.integer("12E")),
+    Im(assigned(1i, 1, value = NA)), Im(assigned(matrix(1i), 1, 1, value = NA_real_)), Im(`[[<-`(1i, 1, NA_integer_)),
+    Im(assigned(1i, 1, value = NaN)), assigned(counts, "a", value = 3L), assigned(counts, cbind("a"), value = 3L),
+    assigned(table(c("a", "b")), "b", value = 0.5), assigned(diag(2), character(), value = 1), `[[<-`(counts, "a", 3L),
+    assigned(counts, character(), value = integer())
+)
