@@ -161,7 +161,7 @@ impl Reader<'_> {
             ty => Type::from_code(ty.into()).ok_or_else(|| corrupt("type"))?,
         };
         let object = match ty {
-            Type::Symbol => return self.chars().map(|name| self.remember(h.symbol_from_chars(name))),
+            Type::Symbol => return self.symbol().map(|symbol| self.remember(symbol)),
             Type::Char => return self.chars_with(flags),
             Type::Pairlist | Type::Language | Type::Dots => return self.cells(flags),
             Type::Closure | Type::Promise => return self.code_in_environment(ty, flags),
@@ -211,12 +211,27 @@ impl Reader<'_> {
         function.ok_or_else(|| error!("rsub lacks the primitive function '{}'", name.name()))
     }
 
+    /// Nearly every name is in ASCII and has a symbol already, so it needs no string.
+    fn symbol(&mut self) -> Result<Sexp> {
+        const ASCII_CHARS: i32 = Type::Char as i32 | 64 << LEVELS_SHIFT;
+        match self.input.integer()? {
+            ASCII_CHARS => {
+                let length = self.count()?;
+                Ok(self.h.symbol_from_bytes(self.input.string(length)?))
+            }
+            flags => self.chars_with(flags).map(|name| self.h.symbol_from_chars(name)),
+        }
+    }
+
     fn chars(&mut self) -> Result<Sexp> {
         let flags = self.input.integer()?;
-        if flags as u8 == Type::Char as u8 { self.chars_with(flags) } else { Err(corrupt("string")) }
+        self.chars_with(flags)
     }
 
     fn chars_with(&mut self, flags: i32) -> Result<Sexp> {
+        if flags as u8 != Type::Char as u8 {
+            return Err(corrupt("string"));
+        }
         let encoding = match flags >> LEVELS_SHIFT & 14 {
             0 => Encoding::Native,
             2 => Encoding::Bytes,
