@@ -200,14 +200,16 @@ impl<'a> Search<'a> {
         if !name.flag(Flag::SHADOWED) {
             return self.first_function(name, [h.base_env].into_iter());
         }
-        // Registered methods come after the caller's own namespace, and before the search path.
+        // Registered methods come after the caller's own namespace, and before its imports.
         let top = h.top_env(env, Sexp::NIL);
         // A generic's own table has `NULL` for the methods of another generic of its name.
         let is_masked = !env.attr(Known::OwnMethods).is_nil() && h.binding(env, name).is_some();
         let registered = (!is_masked).then_some(self.rt.methods.s3_table);
         let local = env.ancestors().take_while(|&env| env != top).chain([top]).chain(registered);
-        let outer = top.parent().filter(|env| env.reaches_base()).unwrap_or(h.base_env);
-        self.first_function(name, local.chain(outer.ancestors()))
+        // Base comes straight after the global environment: a method that is only attached is not found.
+        let next = |&env: &Env| if env == h.global_env { Some(h.base_env) } else { env.parent() };
+        let outer = next(&top).filter(|env| env.reaches_base()).unwrap_or(h.base_env);
+        self.first_function(name, local.chain(std::iter::successors(Some(outer), next)))
     }
 
     fn first_function(&mut self, name: Sexp, places: impl Iterator<Item = Env>) -> Result<Option<(Binding, Sexp)>> {
