@@ -232,7 +232,8 @@
 ) {
     force(showEmpty)
     only_in <- if (!missing(where)) where
-    if (!length(f)) {
+    lists_all <- !length(f)
+    if (lists_all) {
         f <- .S4_generics_in(
             if (is.null(only_in)) {
                 c(.S4_defined, lapply(loadedNamespaces(), asNamespace))
@@ -247,7 +248,7 @@
         about <- if (!is.null(about)) .S4_narrow(if (inherited) .S4_with_inherited(about) else about, classes, only_in)
         visible <- if (is.function(generic)) generic else get0(name, as.environment(where), "function")
         if (is.null(about) || is.null(fdef) && !isS4(visible) && !.S4_is_internal(name, visible)) {
-            return(c("", sprintf("Function \"%s\":", name), " <not an S4 generic function>"))
+            return(if (!lists_all) c("", sprintf("Function \"%s\":", name), " <not an S4 generic function>"))
         }
         if (!showEmpty && !length(about$methods)) {
             return(NULL)
