@@ -206,3 +206,40 @@ show(function() {
     bump()
     n
 })
+
+# Types that hold for most turns, and then do not.
+drifting <- function(n) {
+    total <- 2147483600L
+    half <- 1L
+    flag <- TRUE
+    for (i in seq_len(n)) {
+        total <- total + i
+        half <- if (i %% 5L == 0L) half / 2 else i - 1L
+        flag <- if (i == 7L) 2L else !flag
+        last <- -i * 0 + (i - i)
+    }
+    list(total, half, flag, 1 / last, 1 / (last - 0L))
+}
+print(suppressWarnings(lapply(c(6, 7, 12), drifting)))
+shifted <- function(x, n) {
+    out <- integer(n)
+    for (i in 1:n) for (j in c(2L, 1L, 3L)) out[i] <- out[i] + x[i + j - 1] * (i - 4L) %/% j
+    out
+}
+print(tryCatch(shifted(c(5L, 6L, NA, 8L, 9L, 1L, 2L, 3L), 6), error = conditionMessage))
+print(tryCatch(shifted(1:9, 6), error = conditionMessage))
+
+# Strings.
+relabelled <- function(x, labels) {
+    kept <- x
+    matches <- logical(length(x))
+    for (i in seq_along(x)) {
+        matches[i] <- x[[i]] == labels[1, 2]
+        if (i %% 2 == 0) x[i] <- labels[[2, 1]] else if (i == 5) x[[i]] <- "five"
+    }
+    list(x, kept, matches)
+}
+accented <- "\u00e9"
+print(relabelled(c("a", accented, NA, "NA", iconv(accented, "UTF-8", "latin1"), "b"), matrix(c("p", "q", accented, "r"), 2)))
+print(relabelled(c(one = "a", two = "r", "r", "s", NA), matrix(c("p", NA, "r", "r"), 2)))
+print(relabelled(1:6, matrix(c("p", "q", "1", "r"), 2)))

@@ -35,7 +35,7 @@ pub struct Activation<'a> {
     env: Env,
     program: &'a Program,
     layout: &'a Rc<Layout>,
-    words: SmallVec<[Cell<u64>; 96]>,
+    words: SmallVec<[Cell<u64>; 128]>,
     loaded: RefCell<SmallVec<[Loaded; 16]>>,
     /// The sequence of each `for`.
     sequences: Sexp,
@@ -242,6 +242,7 @@ fn load_vector(finder: &Finder, variable: &Variable, words: &[Cell<u64>]) -> Opt
     (fits && i32::try_from(x.len()).is_ok()).then_some(())?;
     let (length, address) = (x.len() as u64, address_of(x) as u64);
     words[word::STATE].set(address);
+    words[word::OBJECT].set(x.address() as u64);
     words[word::LENGTH].set(length);
     words[word::WRITABLE_LENGTH].set(if found.is_owned && !x.flag(Flag::ALTREP) { length } else { 0 });
     if !attributes.is_nil()

@@ -4,13 +4,14 @@
 #![allow(unsafe_code)]
 
 use super::emit_numbers::Number;
+use super::emit_variables::Register;
 use super::executable::{Emitted, Executable, take_step};
 use super::program::{Action, Body, Program, Range, Reply, Root, Statement, Test, Turns, source, tag, word};
 use crate::eval::{Op, Runtime};
 use crate::heap::Sexp;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, JumpTableData, MemFlagsData, Signature, Type, Value};
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
@@ -34,7 +35,11 @@ pub struct Emitter<'a> {
     /// Leaves the function after an error, or the loop's end.
     end: Block,
     exits: Option<Exits>,
-    /// Hands the step that is being emitted to the runtime.
+    /// Where the general code of each step begins.
+    starts: Vec<Block>,
+    /// Empty, except in the typed version of a loop.
+    pub registers: Vec<Register>,
+    /// Hands the step that is being emitted to the general version, or from there to the runtime.
     pub decline: Block,
     /// That step's temporaries, and the assignments that wait for its success.
     pub temporaries: Vec<(usize, Number)>,
@@ -60,6 +65,7 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
     builder.switch_to_block(entry);
     let (words, activation) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
     let (convention, (temporaries, pending, ops)) = (isa.default_call_conv(), Default::default());
+    let starts = program.steps.iter().map(|_| builder.create_block()).collect();
     let mut emitter = Emitter {
         builder,
         program,
@@ -68,6 +74,8 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
         activation,
         end,
         exits: None,
+        starts,
+        registers: Vec::new(),
         decline: end,
         temporaries,
         pending,
@@ -160,13 +168,17 @@ impl Emitter<'_> {
 
     /// Emits a step's own `code`, which must end its block, and then what hands the step to the runtime.
     fn step(&mut self, step: usize, [done, is_false]: [Block; 2], code: impl FnOnce(&mut Self)) {
-        let start = self.builder.create_block();
+        let start = self.starts[step];
+        self.temporaries.clear();
+        self.pending.clear();
+        if !self.registers.is_empty() {
+            self.decline = start;
+            return code(self);
+        }
         self.decline = self.builder.create_block();
         self.builder.set_cold_block(self.decline);
         self.go_to(start);
         code(self);
-        self.temporaries.clear();
-        self.pending.clear();
         self.builder.switch_to_block(self.decline);
         let step = self.integer(step);
         let reply = self.call(take_step as *const (), &[self.activation, step]);
@@ -245,10 +257,29 @@ impl Emitter<'_> {
         match action {
             Action::Evaluate(expression) => _ = self.settled(expression),
             Action::Store { vector, subscripts, value } => self.store_element(*vector, subscripts, value),
+            Action::StoreText { vector, subscripts, value } => self.store_text(*vector, subscripts, value),
         }
     }
 
-    /// Emits a loop's body and the way back to its `head`, and goes on at `after`.
+    /// Emits a loop. `start` emits what comes before the body in each turn, and is given the way out.
+    fn a_loop(&mut self, body: &Body, start: impl Fn(&mut Self, Block)) {
+        let [head, after] = [(); 2].map(|()| self.builder.create_block());
+        self.go_to(head);
+        if !body.steady.is_empty() {
+            let [typed, general] = [(); 2].map(|()| self.builder.create_block());
+            self.fill_registers(&body.steady, general);
+            self.go_to(typed);
+            start(self, after);
+            self.body(body, typed, after);
+            self.registers.clear();
+            self.builder.switch_to_block(general);
+        }
+        start(self, after);
+        self.body(body, head, after);
+        self.builder.switch_to_block(after);
+    }
+
+    /// Emits a loop's body and the way back to its `head`.
     fn body(&mut self, body: &Body, head: Block, after: Block) {
         let next = self.builder.create_block();
         let outer = self.exits.replace(Exits { after, next });
@@ -265,24 +296,23 @@ impl Emitter<'_> {
                 this.require(has_fuel);
             }),
         );
-        if outer.is_none() {
+        if outer.is_none() && self.registers.is_empty() {
             let must_stop = self.load(I64, word::STOP);
             self.unless_zero(must_stop, head);
             self.give(1);
         } else {
             self.builder.ins().jump(head, &[]);
         }
-        self.builder.switch_to_block(after);
     }
 
     fn while_loop(&mut self, test: Option<&Test>, body: &Body) {
-        let [head, first, after] = [(); 3].map(|()| self.builder.create_block());
-        self.go_to(head);
-        if let Some(test) = test {
-            self.test(test, [first, after]);
-            self.builder.switch_to_block(first);
-        }
-        self.body(body, head, after);
+        self.a_loop(body, |this, after| {
+            if let Some(test) = test {
+                let first = this.builder.create_block();
+                this.test(test, [first, after]);
+                this.builder.switch_to_block(first);
+            }
+        });
     }
 
     fn begin(&mut self, range: &Range, turns: &Turns) {
@@ -300,28 +330,22 @@ impl Emitter<'_> {
     }
 
     fn turns(&mut self, turns: &Turns) {
-        let ([head, after], at) = ([(); 2].map(|()| self.builder.create_block()), self.program.loop_at(turns.number));
-        self.go_to(head);
-        let (index, count) = (self.load(I64, at + word::INDEX), self.load(I64, at + word::COUNT));
-        let has_more = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, count);
-        self.unless_zero(has_more, after);
-        self.simple_step(
-            turns.step,
-            Some(|this: &mut Self| {
-                let value = this.next_value(at);
-                this.assign(turns.variable, value);
-            }),
-        );
-        let index = self.load(I64, at + word::INDEX);
-        let index = self.builder.ins().iadd_imm_s(index, 1);
-        self.store(at + word::INDEX, index);
-        self.body(&turns.body, head, after);
+        let at = self.program.loop_at(turns.number);
+        self.a_loop(&turns.body, |this, after| {
+            let (index, count) = (this.load(I64, at + word::INDEX), this.load(I64, at + word::COUNT));
+            let has_more = this.builder.ins().icmp(IntCC::UnsignedLessThan, index, count);
+            this.unless_zero(has_more, after);
+            this.simple_step(turns.step, Some(|this: &mut Self| this.advance(at, turns.variable)));
+            let index = this.load(I64, at + word::INDEX);
+            let index = this.builder.ins().iadd_imm_s(index, 1);
+            this.store(at + word::INDEX, index);
+        });
     }
 
-    /// The value for the next turn of the `for` whose words start at `at`.
-    fn next_value(&mut self, at: usize) -> Number {
+    /// Gives `variable` its value for the next turn of the `for` whose words start at `at`.
+    fn advance(&mut self, at: usize, variable: usize) {
         let [index, from, start] = [word::INDEX, word::SOURCE, word::START].map(|own| self.load(I64, at + own));
-        let join = self.number_block();
+        let done = self.builder.create_block();
         for kind in [source::RUN, source::INTEGERS, source::REALS] {
             let other = self.builder.create_block();
             self.builder.set_cold_block(other);
@@ -332,16 +356,18 @@ impl Emitter<'_> {
                     let step = self.load(I64, at + word::STEP);
                     let offset = self.builder.ins().imul(index, step);
                     let whole = self.builder.ins().iadd(start, offset);
-                    let value = self.builder.ins().fcvt_from_sint(F64, whole);
-                    self.number(value, tag::INTEGER)
+                    self.whole_number(whole, tag::INTEGER)
                 }
                 source::INTEGERS => self.element_at(start, index, tag::INTEGER),
                 _ => self.element_at(start, index, tag::REAL),
             };
-            self.pass(number, join);
+            self.assign(variable, number);
+            self.commit();
+            self.pending.clear();
+            self.builder.ins().jump(done, &[]);
             self.builder.switch_to_block(other);
         }
         self.builder.ins().jump(self.decline, &[]);
-        self.receive(join, false)
+        self.builder.switch_to_block(done);
     }
 }

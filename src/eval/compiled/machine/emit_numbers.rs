@@ -2,48 +2,75 @@
 
 use super::emit::Emitter;
 use super::executable::typed_case;
-use super::program::{Expression, Kind, tag, word};
+use super::program::{Expression, tag, word};
 use crate::eval::Op;
-use crate::heap::NA_INTEGER;
 use crate::numeric::kernel::{Arithmetic, Comparison};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 /// Whole doubles below this divide exactly as integers do.
 const LARGEST_EXACT: i64 = 1 << 52;
 
 #[derive(Clone, Copy)]
 pub struct Number {
-    value: Value,
-    tag: Value,
+    pub value: Value,
+    pub tag: Value,
     /// The tag, if it is the same each time.
-    known_tag: Option<u64>,
+    pub known_tag: Option<u64>,
+    /// The value as an integer, if it is always whole. Cranelift drops whichever of the two is not used.
+    whole: Option<Value>,
     /// Whether it may be a `NaN` that arithmetic made. Only the nodes know which of `NA` and `NaN` that must be.
     is_doubtful: bool,
 }
 
+impl Number {
+    pub fn of_any_type(value: Value, tag: Value, is_doubtful: bool) -> Self {
+        Self { value, tag, known_tag: None, whole: None, is_doubtful }
+    }
+}
+
 impl Emitter<'_> {
     pub fn number(&mut self, value: Value, own_tag: u64) -> Number {
-        Number { value, tag: self.integer(own_tag), known_tag: Some(own_tag), is_doubtful: false }
+        Number { known_tag: Some(own_tag), ..Number::of_any_type(value, self.integer(own_tag), false) }
+    }
+
+    pub fn whole_number(&mut self, whole: Value, own_tag: u64) -> Number {
+        let value = self.builder.ins().fcvt_from_sint(F64, whole);
+        Number { whole: Some(whole), ..self.number(value, own_tag) }
+    }
+
+    pub fn truncated(&mut self, number: Number) -> Value {
+        number.whole.unwrap_or_else(|| self.builder.ins().fcvt_to_sint_sat(I64, number.value))
+    }
+
+    /// A number as an integer. If it is not whole, the code jumps.
+    fn exactly(&mut self, number: Number, otherwise: Block) -> Value {
+        let whole = self.truncated(number);
+        if number.whole.is_none() {
+            let back = self.builder.ins().fcvt_from_sint(F64, whole);
+            let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, number.value);
+            self.unless_zero(is_whole, otherwise);
+        }
+        whole
     }
 
     /// A block where branches that each give a number meet.
-    pub fn number_block(&mut self) -> Block {
+    fn number_block(&mut self) -> Block {
         let block = self.builder.create_block();
         self.builder.append_block_param(block, F64);
         self.builder.append_block_param(block, I64);
         block
     }
 
-    pub fn pass(&mut self, number: Number, block: Block) {
+    fn pass(&mut self, number: Number, block: Block) {
         self.builder.ins().jump(block, &[number.value.into(), number.tag.into()]);
     }
 
-    pub fn receive(&mut self, block: Block, is_doubtful: bool) -> Number {
+    fn receive(&mut self, block: Block, is_doubtful: bool) -> Number {
         self.builder.switch_to_block(block);
         let parameters = self.builder.block_params(block);
-        Number { value: parameters[0], tag: parameters[1], known_tag: None, is_doubtful }
+        Number::of_any_type(parameters[0], parameters[1], is_doubtful)
     }
 
     fn require_ordered(&mut self, x: Value, y: Value) {
@@ -51,9 +78,11 @@ impl Emitter<'_> {
         self.require(is_ordered);
     }
 
-    fn require_tag(&mut self, number: Number, relation: IntCC, wanted: u64) {
-        let fits = self.builder.ins().icmp_imm_u(relation, number.tag, wanted as i64);
-        self.require(fits);
+    pub fn require_tag(&mut self, number: Number, relation: IntCC, wanted: u64) {
+        if number.known_tag != Some(wanted) || relation == IntCC::NotEqual {
+            let fits = self.builder.ins().icmp_imm_u(relation, number.tag, wanted as i64);
+            self.require(fits);
+        }
     }
 
     /// A number that may be stored.
@@ -68,12 +97,8 @@ impl Emitter<'_> {
     /// A whole number that an R integer can hold, as an integer.
     pub fn whole(&mut self, expression: &Expression) -> Value {
         let number = self.expression(expression);
-        let whole = self.builder.ins().fcvt_to_sint_sat(I64, number.value);
-        let back = self.builder.ins().fcvt_from_sint(F64, whole);
-        let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, number.value);
-        self.require(is_whole);
-        self.require_integer_size(back);
-        whole
+        self.require_integer_size(number.value);
+        self.exactly(number, self.decline)
     }
 
     fn require_integer_size(&mut self, value: Value) {
@@ -82,55 +107,25 @@ impl Emitter<'_> {
         self.require(fits);
     }
 
-    /// Assigns to a variable once the whole step has succeeded.
-    pub fn assign(&mut self, variable: usize, number: Number) {
-        let state = self.load(I64, self.program.variable_at(variable) + word::STATE);
-        let is_writable = self.builder.ins().band_imm_u(state, tag::WRITABLE as i64);
-        self.require(is_writable);
-        self.pending.push((variable, number));
-    }
-
-    pub fn commit(&mut self) {
-        for (variable, number) in self.pending.clone() {
-            let at = self.program.variable_at(variable);
-            let state = self.builder.ins().bor_imm_u(number.tag, (tag::WRITABLE | tag::CHANGED) as i64);
-            self.store(at + word::STATE, state);
-            self.store(at + word::NUMBER, number.value);
-        }
-    }
-
-    fn variable(&mut self, variable: usize) -> Number {
-        if let Some(&(_, number)) = self.pending.iter().rfind(|pending| pending.0 == variable) {
-            return number;
-        }
-        let at = self.program.variable_at(variable);
-        let state = self.load(I64, at + word::STATE);
-        let own_tag = self.builder.ins().band_imm_u(state, tag::MASK as i64);
-        self.require(own_tag);
-        Number { value: self.load(F64, at + word::NUMBER), tag: own_tag, known_tag: None, is_doubtful: false }
-    }
-
     fn require_loaded(&mut self, variable: usize) {
         let state = self.load(I64, self.program.variable_at(variable) + word::STATE);
         self.require(state);
     }
 
-    fn expression(&mut self, expression: &Expression) -> Number {
+    pub fn expression(&mut self, expression: &Expression) -> Number {
         match expression {
             &Expression::Constant(value, own_tag) => {
+                let whole = (f64::from(value as i32) == value).then(|| self.integer(value as i32));
                 let value = self.builder.ins().f64const(value);
-                self.number(value, own_tag)
+                Number { whole, ..self.number(value, own_tag) }
             }
             &Expression::Number(variable) => self.variable(variable),
-            Expression::Element(vector, subscripts) => {
-                let (address, position) = self.position(*vector, subscripts, word::LENGTH);
-                self.element_at(address, position, self.element_tag(*vector))
-            }
+            Expression::Element(vector, subscripts) => self.element(*vector, subscripts),
+            Expression::SameText(texts) => self.same_text(texts),
             &Expression::Length(vector) => {
                 self.require_loaded(vector);
                 let length = self.load(I64, self.program.variable_at(vector) + word::LENGTH);
-                let length = self.builder.ins().fcvt_from_sint(F64, length);
-                self.number(length, tag::INTEGER)
+                self.whole_number(length, tag::INTEGER)
             }
             Expression::Typed(Op::Comparison(_) | Op::Not, _) => self.truth_as_number(expression),
             Expression::Typed(op, operands) => self.typed(*op, operands),
@@ -143,14 +138,14 @@ impl Emitter<'_> {
             Expression::If(parts) => {
                 let ([yes, no], join) = ([(); 2].map(|()| self.builder.create_block()), self.number_block());
                 self.branch_on(&parts[0], [yes, no]);
-                let mut is_doubtful = false;
-                for (block, part) in [(yes, &parts[1]), (no, &parts[2])] {
+                let [x, y] = [(yes, &parts[1]), (no, &parts[2])].map(|(block, part)| {
                     self.builder.switch_to_block(block);
                     let number = self.expression(part);
-                    is_doubtful |= number.is_doubtful;
                     self.pass(number, join);
-                }
-                self.receive(join, is_doubtful)
+                    number
+                });
+                let known_tag = x.known_tag.filter(|_| x.known_tag == y.known_tag);
+                Number { known_tag, ..self.receive(join, x.is_doubtful || y.is_doubtful) }
             }
             Expression::Guarded(function, inner) => {
                 self.require_loaded(*function);
@@ -194,20 +189,28 @@ impl Emitter<'_> {
                 return;
             }
             Expression::Typed(Op::Comparison(op), operands) => {
-                (*op, self.expression(&operands[0]).value, self.expression(&operands[1]).value)
+                (*op, self.expression(&operands[0]), self.expression(&operands[1]))
             }
-            _ => (Comparison::Unequal, self.expression(expression).value, self.builder.ins().f64const(0.0)),
+            _ => (
+                Comparison::Unequal,
+                self.expression(expression),
+                self.expression(&Expression::Constant(0.0, tag::REAL)),
+            ),
         };
-        self.require_ordered(x, y);
-        let relation = match op {
-            Comparison::Equal => FloatCC::Equal,
-            Comparison::Unequal => FloatCC::NotEqual,
-            Comparison::Less => FloatCC::LessThan,
-            Comparison::Greater => FloatCC::GreaterThan,
-            Comparison::AtMost => FloatCC::LessThanOrEqual,
-            Comparison::AtLeast => FloatCC::GreaterThanOrEqual,
+        let (of_doubles, of_integers) = match op {
+            Comparison::Equal => (FloatCC::Equal, IntCC::Equal),
+            Comparison::Unequal => (FloatCC::NotEqual, IntCC::NotEqual),
+            Comparison::Less => (FloatCC::LessThan, IntCC::SignedLessThan),
+            Comparison::Greater => (FloatCC::GreaterThan, IntCC::SignedGreaterThan),
+            Comparison::AtMost => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
+            Comparison::AtLeast => (FloatCC::GreaterThanOrEqual, IntCC::SignedGreaterThanOrEqual),
         };
-        let holds = self.builder.ins().fcmp(relation, x, y);
+        let holds = if let (Some(x), Some(y)) = (x.whole, y.whole) {
+            self.builder.ins().icmp(of_integers, x, y)
+        } else {
+            self.require_ordered(x.value, y.value);
+            self.builder.ins().fcmp(of_doubles, x.value, y.value)
+        };
         self.builder.ins().brif(holds, yes, &[], no, &[]);
     }
 
@@ -240,9 +243,28 @@ impl Emitter<'_> {
             _ => return self.by_helper(op, x, y),
         };
         let is_real = is_real || [Some(x), y].iter().flatten().any(|operand| operand.known_tag == Some(tag::REAL));
-        let number =
-            if is_real { self.number(value, tag::REAL) } else { self.real_or_integer(value, x, y.unwrap_or(x)) };
-        Number { is_doubtful: true, ..number }
+        // A double stays exact while each operation moves it by no more than an integer.
+        let is_step = |y: &Number| y.known_tag != Some(tag::REAL) || matches!(operands[1], Expression::Constant(..));
+        let ins = self.builder.ins();
+        let whole = match (op, x.whole, y.filter(is_step).and_then(|y| y.whole)) {
+            (Op::Arithmetic(Arithmetic::Add), Some(x), Some(y)) => Some(ins.iadd(x, y)),
+            (Op::Arithmetic(Arithmetic::Subtract), Some(x), Some(y)) => Some(ins.isub(x, y)),
+            (Op::Arithmetic(Arithmetic::Multiply), Some(x), Some(y)) if !is_real => Some(ins.imul(x, y)),
+            _ => None,
+        };
+        match whole {
+            _ if is_real => Number { whole, is_doubtful: whole.is_none(), ..self.number(value, tag::REAL) },
+            Some(whole) => self.checked_integer(whole),
+            None => Number { is_doubtful: true, ..self.real_or_integer(value, x, y.unwrap_or(x)) },
+        }
+    }
+
+    fn checked_integer(&mut self, whole: Value) -> Number {
+        const LARGEST: i64 = i32::MAX as i64;
+        let shifted = self.builder.ins().iadd_imm_s(whole, LARGEST);
+        let fits = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, shifted, 2 * LARGEST);
+        self.require(fits);
+        self.whole_number(whole, tag::INTEGER)
     }
 
     /// The result of arithmetic, which is an integer unless an operand is a double.
@@ -265,10 +287,7 @@ impl Emitter<'_> {
     fn divided(&mut self, op: Arithmetic, x: Number, y: Number) -> Number {
         let (join, other) = (self.number_block(), self.builder.create_block());
         let [dividend, divisor] = [x, y].map(|operand| {
-            let whole = self.builder.ins().fcvt_to_sint_sat(I64, operand.value);
-            let back = self.builder.ins().fcvt_from_sint(F64, whole);
-            let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, operand.value);
-            self.unless_zero(is_whole, other);
+            let whole = self.exactly(operand, other);
             let below = self.builder.ins().iadd_imm_s(whole, -1);
             let is_positive = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, below, LARGEST_EXACT);
             self.unless_zero(is_positive, other);
@@ -279,11 +298,12 @@ impl Emitter<'_> {
         let value = self.builder.ins().fcvt_from_sint(F64, whole);
         let (widest, least) = (self.builder.ins().umax(x.tag, y.tag), self.integer(tag::INTEGER));
         let own_tag = self.builder.ins().umax(widest, least);
-        self.pass(Number { value, tag: own_tag, known_tag: None, is_doubtful: false }, join);
+        self.pass(Number::of_any_type(value, own_tag, false), join);
         self.builder.switch_to_block(other);
         let number = self.by_helper(Op::Arithmetic(op), x, Some(y));
         self.pass(number, join);
-        self.receive(join, true)
+        let known_tag = x.known_tag.zip(y.known_tag).map(|(x, y)| x.max(y).max(tag::INTEGER));
+        Number { known_tag, ..self.receive(join, true) }
     }
 
     fn by_helper(&mut self, op: Op, x: Number, y: Option<Number>) -> Number {
@@ -293,84 +313,6 @@ impl Emitter<'_> {
         let (op, result) = (self.integer(address), self.builder.ins().iadd_imm_u(self.words, word::RESULT as i64 * 8));
         let own_tag = self.call(typed_case as *const (), &[op, result, x.value, x.tag, y.value, y.tag]);
         self.require(own_tag);
-        Number { value: self.load(F64, word::RESULT), tag: own_tag, known_tag: None, is_doubtful: true }
-    }
-
-    fn element_tag(&self, vector: usize) -> u64 {
-        match self.program.variables[vector].kind {
-            Kind::Boxed(ty) | Kind::Vector(ty) => tag::of(ty),
-            _ => tag::NONE,
-        }
-    }
-
-    fn require_below(&mut self, position: Value, limit_at: usize) {
-        let limit = self.load(I64, limit_at);
-        let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, limit);
-        self.require(is_within);
-    }
-
-    /// A subscript as a position from 0. One below 1 comes out huge.
-    fn subscript(&mut self, expression: &Expression) -> Value {
-        let number = self.expression(expression);
-        if number.known_tag.is_none_or(|known| known == tag::LOGICAL) {
-            self.require_tag(number, IntCC::NotEqual, tag::LOGICAL);
-        }
-        let whole = self.builder.ins().fcvt_to_sint_sat(I64, number.value);
-        self.builder.ins().iadd_imm_s(whole, -1)
-    }
-
-    /// The address of a vector's elements, and the position that the subscripts pick, which is below its word `limit`.
-    fn position(&mut self, vector: usize, subscripts: &[Expression], limit: usize) -> (Value, Value) {
-        let at = self.program.variable_at(vector);
-        let position = match subscripts {
-            [] => self.integer(0),
-            [index] => self.subscript(index),
-            [row, column, ..] => {
-                let (row, column) = (self.subscript(row), self.subscript(column));
-                self.require_below(row, at + word::ROWS);
-                self.require_below(column, at + word::COLUMNS);
-                let rows = self.load(I64, at + word::ROWS);
-                let before = self.builder.ins().imul(column, rows);
-                self.builder.ins().iadd(before, row)
-            }
-        };
-        self.require_below(position, at + limit);
-        (self.load(I64, at + word::STATE), position)
-    }
-
-    fn element_address(&mut self, start: Value, position: Value, own_tag: u64) -> Value {
-        let offset = self.builder.ins().ishl_imm_u(position, if own_tag == tag::REAL { 3 } else { 2 });
-        self.builder.ins().iadd(start, offset)
-    }
-
-    pub fn element_at(&mut self, start: Value, position: Value, own_tag: u64) -> Number {
-        let address = self.element_address(start, position, own_tag);
-        if own_tag == tag::REAL {
-            let value = self.builder.ins().load(F64, MemFlagsData::trusted(), address, 0);
-            return self.number(value, own_tag);
-        }
-        let whole = self.builder.ins().load(I32, MemFlagsData::trusted(), address, 0);
-        let is_present = match own_tag {
-            tag::LOGICAL => self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, whole, 2),
-            _ => self.builder.ins().icmp_imm_u(IntCC::NotEqual, whole, i64::from(NA_INTEGER as u32)),
-        };
-        self.require(is_present);
-        let value = self.builder.ins().fcvt_from_sint(F64, whole);
-        self.number(value, own_tag)
-    }
-
-    pub fn store_element(&mut self, vector: usize, subscripts: &[Expression], value: &Expression) {
-        let (number, own_tag) = (self.settled(value), self.element_tag(vector));
-        // An element takes its vector's type, but a whole field keeps its own.
-        if subscripts.is_empty() {
-            self.require_tag(number, IntCC::Equal, own_tag);
-        } else if own_tag != tag::REAL {
-            self.require_tag(number, IntCC::UnsignedLessThanOrEqual, own_tag);
-        }
-        let (start, position) = self.position(vector, subscripts, word::WRITABLE_LENGTH);
-        let address = self.element_address(start, position, own_tag);
-        let stored =
-            if own_tag == tag::REAL { number.value } else { self.builder.ins().fcvt_to_sint_sat(I32, number.value) };
-        self.builder.ins().store(MemFlagsData::trusted(), stored, address, 0);
+        Number::of_any_type(self.load(F64, word::RESULT), own_tag, true)
     }
 }

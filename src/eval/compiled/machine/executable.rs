@@ -5,6 +5,7 @@ use super::activation::{Activation, value_of};
 use super::program::{Reply, tag};
 use crate::eval::Op;
 use crate::eval::builtin::typed::Value;
+use crate::heap::Sexp;
 use memmap2::Mmap;
 use std::cell::Cell;
 use std::io::Write;
@@ -67,4 +68,16 @@ pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y:
     };
     result.set(number);
     own_tag
+}
+
+/// The position is within an ordinary character vector that only its variable holds, so this cannot fail.
+pub extern "C" fn store_text(vector: Sexp, position: usize, text: Sexp) -> u64 {
+    vector.set_elt(position, text);
+    0
+}
+
+/// 1 or 0, or -1 where the answer is `NA` or takes a translation.
+pub extern "C" fn same_text(x: Sexp, y: Sexp) -> i64 {
+    let is_plain = x == y || x.is_ascii() || y.is_ascii();
+    if is_plain && !x.is_na_string() && !y.is_na_string() { (x == y).into() } else { -1 }
 }

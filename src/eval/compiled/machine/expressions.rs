@@ -1,13 +1,14 @@
 //! Planning one step's machine code, from the typed cases of builtins and the bodies of small closures.
 
 use super::planning::Planner;
-use super::program::{Action, Expression, Kind, Range, Start, tag};
+use super::program::{Action, Expression, Kind, Range, Start, Text, tag};
 use super::variables::{is_readable, unboxed};
 use crate::eval::compiled::ir::{Argument, Callee, Ir, Level, Variable};
 use crate::eval::compiled::lower::{Lowering, is_plain};
 use crate::eval::compiled::unit_of;
 use crate::eval::{Builtin, Connective, Op, TaggedList, match_arguments};
 use crate::heap::{Closure, HIDDEN_BIT, Known, Sexp, Type};
+use crate::numeric::kernel::Comparison;
 
 const DEEPEST_INLINING: usize = 4;
 /// Inlining stops once a program has this many temporaries.
@@ -86,7 +87,8 @@ impl Planner<'_> {
             }
             _ => return None,
         };
-        let value = self.expression(site, value)?;
+        let text = self.attempt(|planner| planner.text(site, value));
+        let number = if text.is_none() { self.expression(site, value) } else { None };
         let subscripts = match last {
             Some(last) if matches!(op_of(last.setter)?, Op::Subset | Op::Element) => {
                 self.subscripts(site, &last.arguments)?
@@ -94,10 +96,27 @@ impl Planner<'_> {
             Some(_) => return None,
             None => Vec::new(),
         };
-        let start = site.start_of_target(*inherits)?;
-        let vector = self.numbers(variable.symbol, field, start, subscripts.is_empty())?;
+        let (vector, ty) = self.vector(variable.symbol, field, site.start_of_target(*inherits)?, last.is_none())?;
         self.variables[vector].is_written = true;
-        Some(Action::Store { vector, subscripts, value })
+        if ty == Type::String && last.is_some() {
+            return Some(Action::StoreText { vector, subscripts, value: text? });
+        }
+        (tag::of(ty) != tag::NONE).then_some(Action::Store { vector, subscripts, value: number? })
+    }
+
+    /// A constant string, or an element of a character vector.
+    fn text(&mut self, site: &Site, ir: &Ir) -> Option<Text> {
+        let (callee, arguments) = match ir {
+            Ir::Constant(value) => return value.bare(Type::String).map(Text::Constant),
+            Ir::Primitive { callee, arguments, .. } if callee.guard.is_none() => (callee, arguments),
+            _ => return None,
+        };
+        let (first, others) = arguments.split_first().filter(|(first, _)| first.tag.is_nil())?;
+        matches!(callee.builtin.name, "[" | "[[").then_some(())?;
+        let (symbol, field, start) = Self::place(site, &first.value)?;
+        let (vector, _) = self.vector(symbol, field, start, false).filter(|found| found.1 == Type::String)?;
+        self.variables[vector].needs_no_names |= callee.builtin.name == "[";
+        Some(Text::Element(vector, self.subscripts(site, others)?))
     }
 
     /// The sequence of a `for`, if it is one that needs no vector.
@@ -239,6 +258,12 @@ impl Planner<'_> {
                 op,
                 vec![self.typed(site, builtin, earlier)?, self.expression(site, last)?],
             ));
+        }
+        if let (Some(Op::Comparison(op @ (Comparison::Equal | Comparison::Unequal))), [x, y]) = (builtin.op, operands)
+            && let Some(texts) = self.attempt(|planner| Some([planner.text(site, x)?, planner.text(site, y)?]))
+        {
+            let same = Expression::SameText(texts);
+            return Some(if op == Comparison::Equal { same } else { Expression::Typed(Op::Not, vec![same]) });
         }
         let op = builtin.op.filter(|op| op.takes_numbers(operands.len()))?;
         let mut operands: Vec<_> = operands.iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;

@@ -3,10 +3,15 @@
 //! The code works on unboxed numbers and on the elements of vectors. Each statement decides before it has any effect.
 //! One that meets anything else, such as an overflow or a call that is not inlined, is run by its nodes, and the
 //! machine code goes on after it.
+//!
+//! An innermost loop is emitted twice. Its typed version keeps numbers in registers while their types stay the same,
+//! and where it declines, the general version takes over at the same statement.
 
 mod activation;
 mod emit;
+mod emit_elements;
 mod emit_numbers;
+mod emit_variables;
 mod executable;
 mod expressions;
 mod planning;

@@ -1,8 +1,8 @@
 //! From a loop's intermediate representation to a program: which statements get machine code, and what that needs.
 
 use super::expressions::Site;
-use super::program::{Body, Job, Kind, Program, Root, Start, Statement, Step, Test, Turns, Variable};
-use super::variables::Finder;
+use super::program::{Body, Job, Kind, Program, Root, Start, Statement, Step, Test, Turns, Variable, tag};
+use super::variables::{Finder, unboxed};
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::lower::Lowering;
@@ -37,6 +37,8 @@ struct Tally {
     compiled: i64,
     left: i64,
     has_loop: bool,
+    /// The variables of the statements that run in every turn.
+    certain: Vec<usize>,
 }
 
 pub fn plan(rt: &Runtime, layout: &Layout, env: Env, call: Sexp) -> Result<Program, LoopOutcome<'static>> {
@@ -142,6 +144,7 @@ impl<'a> Planner<'a> {
     fn count(&mut self, is_compiled: bool, source: Sexp, tally: &mut Tally, is_certain: bool) {
         tally.compiled += if is_compiled { 1 + self.used.len() as i64 } else { 0 };
         tally.left += i64::from(!is_compiled && is_certain);
+        tally.certain.extend(self.used.iter().filter(|_| is_certain));
         self.left_to_nodes.extend((!is_compiled).then_some(source));
     }
 
@@ -209,6 +212,7 @@ impl<'a> Planner<'a> {
                 self.variables[variable].is_written = true;
                 let advance = self.step(Job::Advance { number, symbol });
                 tally.compiled += 1;
+                tally.certain.push(variable);
                 let turns = Turns { number, variable, step: advance, body: self.body(*body, tally)? };
                 Some(Statement::For { step, range, turns })
             }
@@ -222,6 +226,17 @@ impl<'a> Planner<'a> {
         self.depth -= 1;
         let is_forced = self.rt.compiled.policy.get() == Policy::Always && tally.compiled > 0;
         let is_worthwhile = is_forced || tally.has_loop || tally.compiled > LIKELY_COST_OF_STEP * tally.left;
-        is_worthwhile.then(|| Body { statements, weight: tally.compiled.max(1), pause: self.step(Job::Pause) })
+        let steady = if tally.has_loop || tally.left > 0 { Vec::new() } else { self.with_tags(&tally.certain) };
+        is_worthwhile.then(|| Body { statements, weight: tally.compiled.max(1), pause: self.step(Job::Pause), steady })
+    }
+
+    /// Those of some variables that now hold a number, and its tag.
+    fn with_tags(&self, wanted: &[usize]) -> Vec<(usize, u64)> {
+        let with_tag = |(number, variable): (usize, &Variable)| {
+            (variable.kind == Kind::Number && wanted.contains(&number)).then_some(())?;
+            let value = self.finder().binding(variable)?.value_at_hand()?;
+            unboxed(value).map(|_| (number, tag::of(value.ty())))
+        };
+        self.variables.iter().enumerate().filter_map(with_tag).collect()
     }
 }

@@ -48,6 +48,8 @@ pub mod word {
     pub const COLUMNS: usize = 4;
     /// Set once the variable has been looked up, whatever came of that.
     pub const WAS_LOADED: usize = 5;
+    /// A vector itself, for the helper that stores a string in it.
+    pub const OBJECT: usize = 6;
 
     /// Of a `for`: the index of its next turn, how many it has, and where its values come from.
     pub const INDEX: usize = 0;
@@ -58,7 +60,7 @@ pub mod word {
     pub const STEP: usize = 4;
 
     /// How many a variable or a `for` has.
-    pub const EACH: usize = 6;
+    pub const EACH: usize = 7;
 }
 
 /// Where the values of a `for` come from.
@@ -137,6 +139,7 @@ pub enum Expression {
     /// The typed case of a builtin, on one or two operands.
     Typed(Op, Vec<Expression>),
     SquareRoot(Box<Expression>),
+    SameText([Text; 2]),
     If(Box<[Expression; 3]>),
     /// It is right while a function's name means what it did.
     Guarded(usize, Box<Expression>),
@@ -149,9 +152,16 @@ pub enum Expression {
     Decline,
 }
 
+/// Something that gives a string.
+pub enum Text {
+    Constant(Sexp),
+    Element(usize, Vec<Expression>),
+}
+
 pub enum Action {
     Evaluate(Expression),
     Store { vector: usize, subscripts: Vec<Expression>, value: Expression },
+    StoreText { vector: usize, subscripts: Vec<Expression>, value: Text },
 }
 
 /// A sequence of whole numbers.
@@ -182,6 +192,8 @@ pub struct Body {
     pub weight: i64,
     /// The step that is a safe point.
     pub pause: usize,
+    /// Of an innermost loop: the numbers that every turn uses, each with the tag that it had when it was planned.
+    pub steady: Vec<(usize, u64)>,
 }
 
 /// What a `for` does once it has its sequence.

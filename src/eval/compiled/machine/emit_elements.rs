@@ -1,0 +1,126 @@
+//! Machine code for the elements of vectors.
+
+use super::emit::Emitter;
+use super::emit_numbers::Number;
+use super::executable::{same_text, store_text};
+use super::program::{Expression, Kind, Text, tag, word};
+use crate::heap::NA_INTEGER;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+
+impl Emitter<'_> {
+    pub fn element(&mut self, vector: usize, subscripts: &[Expression]) -> Number {
+        let (address, position) = self.position(vector, subscripts, word::LENGTH);
+        self.element_at(address, position, self.element_tag(vector))
+    }
+
+    fn element_tag(&self, vector: usize) -> u64 {
+        match self.program.variables[vector].kind {
+            Kind::Boxed(ty) | Kind::Vector(ty) => tag::of(ty),
+            _ => tag::NONE,
+        }
+    }
+
+    fn require_below(&mut self, position: Value, limit_at: usize) {
+        let limit = self.load(I64, limit_at);
+        let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, limit);
+        self.require(is_within);
+    }
+
+    /// A subscript as a position from 0. One below 1 comes out huge.
+    fn subscript(&mut self, expression: &Expression) -> Value {
+        let number = self.expression(expression);
+        if number.known_tag.is_none_or(|known| known == tag::LOGICAL) {
+            self.require_tag(number, IntCC::NotEqual, tag::LOGICAL);
+        }
+        let whole = self.truncated(number);
+        self.builder.ins().iadd_imm_s(whole, -1)
+    }
+
+    /// The address of a vector's elements, and the position that the subscripts pick, which is below its word `limit`.
+    fn position(&mut self, vector: usize, subscripts: &[Expression], limit: usize) -> (Value, Value) {
+        let at = self.program.variable_at(vector);
+        let position = match subscripts {
+            [] => self.integer(0),
+            [index] => self.subscript(index),
+            [row, column, ..] => {
+                let (row, column) = (self.subscript(row), self.subscript(column));
+                self.require_below(row, at + word::ROWS);
+                self.require_below(column, at + word::COLUMNS);
+                let rows = self.load(I64, at + word::ROWS);
+                let before = self.builder.ins().imul(column, rows);
+                self.builder.ins().iadd(before, row)
+            }
+        };
+        self.require_below(position, at + limit);
+        (self.load(I64, at + word::STATE), position)
+    }
+
+    fn element_address(&mut self, start: Value, position: Value, own_tag: u64) -> Value {
+        let offset = self.builder.ins().ishl_imm_u(position, if own_tag == tag::REAL { 3 } else { 2 });
+        self.builder.ins().iadd(start, offset)
+    }
+
+    pub fn element_at(&mut self, start: Value, position: Value, own_tag: u64) -> Number {
+        let address = self.element_address(start, position, own_tag);
+        if own_tag == tag::REAL {
+            let value = self.builder.ins().load(F64, MemFlagsData::trusted(), address, 0);
+            return self.number(value, own_tag);
+        }
+        let whole = self.builder.ins().load(I32, MemFlagsData::trusted(), address, 0);
+        let is_present = match own_tag {
+            tag::LOGICAL => self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, whole, 2),
+            _ => self.builder.ins().icmp_imm_u(IntCC::NotEqual, whole, i64::from(NA_INTEGER as u32)),
+        };
+        self.require(is_present);
+        let whole = self.builder.ins().sextend(I64, whole);
+        self.whole_number(whole, own_tag)
+    }
+
+    pub fn store_element(&mut self, vector: usize, subscripts: &[Expression], value: &Expression) {
+        let (number, own_tag) = (self.settled(value), self.element_tag(vector));
+        // An element takes its vector's type, but a whole field keeps its own.
+        if subscripts.is_empty() {
+            self.require_tag(number, IntCC::Equal, own_tag);
+        } else if own_tag != tag::REAL {
+            self.require_tag(number, IntCC::UnsignedLessThanOrEqual, own_tag);
+        }
+        let (start, position) = self.position(vector, subscripts, word::WRITABLE_LENGTH);
+        let address = self.element_address(start, position, own_tag);
+        let stored = if own_tag == tag::REAL {
+            number.value
+        } else {
+            let whole = self.truncated(number);
+            self.builder.ins().ireduce(I32, whole)
+        };
+        self.builder.ins().store(MemFlagsData::trusted(), stored, address, 0);
+    }
+
+    fn text(&mut self, text: &Text) -> Value {
+        match text {
+            Text::Constant(string) => self.integer(string.address()),
+            Text::Element(vector, subscripts) => {
+                let (start, position) = self.position(*vector, subscripts, word::LENGTH);
+                let offset = self.builder.ins().ishl_imm_u(position, 3);
+                let address = self.builder.ins().iadd(start, offset);
+                self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0)
+            }
+        }
+    }
+
+    pub fn same_text(&mut self, [x, y]: &[Text; 2]) -> Number {
+        let texts = [self.text(x), self.text(y)];
+        let answer = self.call(same_text as *const (), &texts);
+        let is_known = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, answer, 0);
+        self.require(is_known);
+        self.whole_number(answer, tag::LOGICAL)
+    }
+
+    pub fn store_text(&mut self, vector: usize, subscripts: &[Expression], value: &Text) {
+        let text = self.text(value);
+        let (_, position) = self.position(vector, subscripts, word::WRITABLE_LENGTH);
+        let object = self.load(I64, self.program.variable_at(vector) + word::OBJECT);
+        self.call(store_text as *const (), &[object, position, text]);
+    }
+}
