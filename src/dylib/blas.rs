@@ -7,12 +7,17 @@ use super::{Library, Linking};
 use crate::guard::{self, Result};
 use crate::numeric::linpack::Blas;
 use crate::os::lock;
+use crate::processor::FUSES_PRODUCTS;
 use std::ffi::c_int;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 pub(super) const BLAS: &str = "libblas.so.3";
 const LAPACK: &str = "liblapack.so.3";
+
+/// A symbol of each tuned BLAS.
+const MARKS_OF_TUNING: [&str; 5] =
+    ["openblas_get_config", "bli_info_get_version_str", "MKL_Get_Version", "ATL_buildinfo", "flexiblas_avail"];
 
 type Reduction = unsafe extern "C" fn(&c_int, *const f64, &c_int) -> f64;
 
@@ -22,6 +27,8 @@ pub struct SystemBlas {
     norm: Reduction,
     absolute_sum: Reduction,
     rotation: extern "C" fn(&mut f64, &mut f64, &mut f64, &mut f64),
+    /// Whether it is the reference BLAS, whose plain loops rsub can outrun with the same bits.
+    pub(super) adds_in_order: bool,
     library: &'static Library,
     folders: Vec<PathBuf>,
     lapack: OnceLock<&'static Library>,
@@ -94,6 +101,7 @@ impl SystemBlas {
                 norm: function(library, "dnrm2_")?,
                 absolute_sum: function(library, "dasum_")?,
                 rotation: function(library, "drotg_")?,
+                adds_in_order: !FUSES_PRODUCTS && MARKS_OF_TUNING.iter().all(|name| library.symbol(name).is_none()),
                 library,
                 folders,
                 lapack: OnceLock::new(),

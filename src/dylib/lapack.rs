@@ -123,6 +123,15 @@ pub fn multiply(
         let [height, width] = if operand.transposed { [extents[1], extents[0]] } else { extents };
         assert!(width == 0 || operand.stride.saturating_mul(width - 1).saturating_add(height) <= operand.data.len());
     }
+    let dots = match (rows, columns) {
+        (1, _) if !right.transposed && (left.transposed || left.stride == 1) => Some((right, left)),
+        (_, 1) if left.transposed && (!right.transposed || right.stride == 1) => Some((left, right)),
+        _ => None,
+    };
+    if let Some((matrix, vector)) = dots.filter(|_| blas.adds_in_order && result.len() >= 4) {
+        crate::numeric::products::dots(matrix.data, matrix.stride, &vector.data[..inner], result);
+        return Ok(());
+    }
     let sizes = [rows, columns, inner, left.stride, right.stride];
     if sizes.iter().any(|&size| size > i32::MAX as usize) {
         bail!("the matrices are too large for BLAS");

@@ -2,6 +2,7 @@
 
 use crate::heap::Complex;
 use crate::numeric::scalar;
+use std::hint::select_unpredictable as select;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 // C passes a `double _Complex` exactly as it passes a struct of two doubles.
@@ -30,6 +31,7 @@ pub const ZERO: Complex = Complex::new(0.0, 0.0);
 
 impl Add for Complex {
     type Output = Self;
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         // Of two NaNs R keeps the second here, though the first between doubles.
         Self::new(scalar::add(other.r, self.r), scalar::add(other.i, self.i))
@@ -38,6 +40,7 @@ impl Add for Complex {
 
 impl Sub for Complex {
     type Output = Self;
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self::new(self.r - other.r, self.i - other.i)
     }
@@ -50,16 +53,24 @@ impl Neg for Complex {
     }
 }
 
+#[inline(always)]
+fn plain_product(x: Complex, y: Complex) -> Complex {
+    Complex::new(x.r * y.r - x.i * y.i, x.r * y.i + x.i * y.r)
+}
+
+/// As in C99's annex G, an infinity times a non-zero number is an infinity. With no branch, a loop of it is vectorised.
+#[inline(always)]
+pub fn multiply(x: Complex, y: Complex) -> Complex {
+    let (product, infinite) = (plain_product(x, y), plain_product(x.direction(), y.direction()).scale(f64::INFINITY));
+    let is_lost = product.r.is_nan() & product.i.is_nan() & (x.is_infinite() | y.is_infinite());
+    Complex::new(select(is_lost, infinite.r, product.r), select(is_lost, infinite.i, product.i))
+}
+
 impl Mul for Complex {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
-        let plain = |x: Self, y: Self| Self::new(x.r * y.r - x.i * y.i, x.r * y.i + x.i * y.r);
-        let product = plain(self, other);
-        if product.r.is_nan() && product.i.is_nan() && (self.is_infinite() || other.is_infinite()) {
-            // As in C99's annex G, an infinity times a non-zero number is an infinity.
-            return plain(self.direction(), other.direction()).scale(f64::INFINITY);
-        }
-        product
+        let product = plain_product(self, other);
+        if product.r.is_nan() { multiply(self, other) } else { product }
     }
 }
 
@@ -93,21 +104,21 @@ impl Complex {
         Self::new(self.r, -self.i)
     }
 
+    #[inline(always)]
     pub fn scale(self, by: f64) -> Self {
         Self::new(self.r * by, self.i * by)
     }
 
+    #[inline(always)]
     pub fn is_infinite(self) -> bool {
-        self.r.is_infinite() || self.i.is_infinite()
+        (self.r.abs() == f64::INFINITY) | (self.i.abs() == f64::INFINITY)
     }
 
     /// A finite number that points the same way.
+    #[inline(always)]
     fn direction(self) -> Self {
-        let part = |x: f64| match x {
-            _ if x.is_infinite() => x.signum(),
-            _ if x.is_nan() || self.is_infinite() => 0.0,
-            _ => x,
-        };
+        let finite_part = |x: f64| select(x.is_nan() | self.is_infinite(), 0.0, x);
+        let part = |x: f64| select(x.abs() == f64::INFINITY, 1f64.copysign(x), finite_part(x));
         Self::new(part(self.r), part(self.i))
     }
 

@@ -20,3 +20,6 @@ pub fn page_size() -> usize {
 
 /// A multiple of every page size, for files that any kernel may map.
 pub const LARGEST_PAGE: u64 = 64 << 10;
+
+/// Whether compilers make one instruction, with one rounding, of `a * b + c` unless they are told not to.
+pub const FUSES_PRODUCTS: bool = cfg!(target_arch = "aarch64");

@@ -18,6 +18,10 @@ fn simple_element(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
     if let Some(name) = index.bare::<Sexp>(Type::String).filter(|name| name.is_ascii() && !name.is_empty()) {
         return match x.as_env() {
             Some(env) => ready_variable(h, env, h.symbol_from_chars(name)),
+            None if x.ty().is_atomic() && !x.is_object() && !x.flag(Flag::ALTREP) => {
+                let position = find_name(x.names(), name).filter(|&position| position < x.plain_len())?;
+                Some(h.element(x, position))
+            }
             None => exact_position(x, name).map(|position| x.elt(position)),
         };
     } else if x.ty() == Type::Language {

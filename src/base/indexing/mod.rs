@@ -53,25 +53,24 @@ pub fn simple_position(index: Sexp, length: usize) -> Option<usize> {
     Some(position.wrapping_sub(1)).filter(|&position| position < length)
 }
 
-type FewPositions = smallvec::SmallVec<[usize; 16]>;
-
 /// What a short subscript with no attributes selects, if each of its numbers or names finds an element of `x`.
 #[inline]
-fn few_positions(x: Sexp, index: Sexp) -> Option<FewPositions> {
-    let (length, mut positions) = (x.len(), FewPositions::new());
-    (index.ty().is_atomic() && !index.has_attributes() && index.len() <= positions.capacity()).then_some(())?;
-    let from_one = |number: i64| (number as usize).wrapping_sub(1);
+fn few_positions(x: Sexp, index: Sexp, room: &mut [usize; 16]) -> Option<&[usize]> {
+    (index.ty().is_atomic() && !index.has_attributes()).then_some(())?;
     let sequence = index.as_sequence();
-    for at in 0..index.len() {
-        let position = match (index.ty(), sequence) {
+    (sequence.is_some() || !index.flag(Flag::ALTREP)).then_some(())?;
+    let positions = room.get_mut(..sequence.map_or_else(|| index.plain_len(), |sequence| sequence.length))?;
+    let length = x.len();
+    let from_one = |number: i64| (number as usize).wrapping_sub(1);
+    for (at, position) in positions.iter_mut().enumerate() {
+        *position = match (index.ty(), sequence) {
             (_, Some(sequence)) => from_one(sequence.at(at)),
-            _ if index.flag(Flag::ALTREP) => return None,
             (Type::Integer, _) => from_one(index.int(at).into()),
             (Type::Real, _) => from_one(index.real(at) as i64),
             (Type::String, _) if at < 4 => subscript::find_name(x.names(), index.elt(at))?,
             _ => return None,
         };
-        positions.push(Some(position).filter(|&position| position < length)?);
+        (*position < length).then_some(())?;
     }
     Some(positions)
 }

@@ -46,12 +46,12 @@ fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if let [subscript] = subscripts
         && x.ty().is_atomic()
         && [x, value].iter().all(|operand| operand.is_plain(x.ty()))
-        && let Some(positions) = few_positions(x, subscript.value)
+        && let Some(positions) = few_positions(x, subscript.value, &mut [0; _])
         && (value.len() == 1 || value.len() == positions.len())
         && value != x
     {
         let x = args.modifiable(x);
-        rt.heap.scatter(x, &positions, value);
+        rt.heap.scatter(x, positions, value);
         return Ok(x);
     }
     let value = match value.ty() {

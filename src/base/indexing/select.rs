@@ -42,8 +42,8 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
         (rest < length).then(|| h.copy_elements(result, first.len(), x, rest, length - rest));
         result
     };
-    if let Some(positions) = few_positions(x, index) {
-        return both(&|x| h.gather(x, &positions));
+    if let Some(positions) = few_positions(x, index, &mut [0; _]) {
+        return both(&|x| h.gather(x, positions));
     } else if let Some(run) = index.as_sequence().filter(|run| is_plain && run.start > 0 && run.step > 0) {
         let range = Some(run.start as usize - 1..run.last() as usize).filter(|range| range.end <= length)?;
         return both(&|x| spliced(x, &range, length));

@@ -20,6 +20,10 @@ fn can_name(name: Sexp) -> bool {
 
 /// The position of the first element with this name.
 pub fn find_name(names: Sexp, name: Sexp) -> Option<usize> {
+    // Text in ASCII has only one string.
+    if name.is_ascii() && names.is_plain(Type::String) {
+        return names.position_of(name).filter(|_| can_name(name));
+    }
     names.elts().iter().position(|candidate| candidate.same_text(name)).filter(|_| can_name(name))
 }
 
@@ -94,7 +98,7 @@ fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
         if name.is_ascii() { name } else { h.encoded_chars(&name.utf8_bytes(), crate::heap::Encoding::Utf8) }
     };
     let mut known = hashbrown::HashMap::<Sexp, usize, foldhash::fast::FixedState>::default();
-    let uses_table = wanted.len() > 4;
+    let uses_table = wanted.len() > 4 && (names.len() > 32 || wanted.len() > 8 * names.len());
     if uses_table {
         known.extend(names.elts().iter().enumerate().rev().map(|(position, &name)| (canonical(name), position)));
     }

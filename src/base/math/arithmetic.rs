@@ -144,7 +144,7 @@ fn binary(rt: &Runtime, op: Arithmetic, x: Sexp, y: Sexp) -> Result<Sexp> {
             "NAs produced by integer overflow",
         ),
         _ if ty == Type::Complex => {
-            let kernel = op.complex_kernel().ok_or_else(|| error!("unimplemented complex operation"))?;
+            let kernel = op.complex_kernel(ANY_WIDTH).ok_or_else(|| error!("unimplemented complex operation"))?;
             (run(rt, &kernel, operands(ty), ty, shape.length)?, "")
         }
         _ => (

@@ -142,7 +142,7 @@ pub fn kernel_for(name: &str, x: Sexp, y: Sexp) -> Option<Description> {
         None
     } else if let Some(op) = arithmetic::named(name) {
         match op.integer_kernel(ANY_WIDTH) {
-            _ if ty == Type::Complex => op.complex_kernel().map(|kernel| kernel.description),
+            _ if ty == Type::Complex => op.complex_kernel(ANY_WIDTH).map(|kernel| kernel.description),
             Some(kernel) if ty < Type::Real => Some(kernel.description),
             _ => Some(op.real_kernel(ANY_WIDTH).description),
         }

@@ -117,24 +117,24 @@ fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     }
     let (values, skip_missing, average) =
         (atoms_as(h, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
-    let total = |values: &[f64]| {
-        let values = present(h, values, skip_missing);
-        Extended::sum(&values).over(if average { values.len() as f64 } else { 1.0 }).to_f64()
-    };
-    if !args.flag("by_row")? {
-        return Ok(h.reals((0..columns).map(|j| total(&values[j * rows..][..rows]))));
-    }
-    // A cache line holds cells of this many rows, so those are gathered together.
-    const BAND: usize = 8;
-    let (mut band, mut totals) = (h.scratch_of(0.0, BAND.min(rows) * columns)?, h.scratch(rows)?);
-    for top in (0..rows).step_by(BAND) {
-        let height = BAND.min(rows - top);
-        for column in 0..columns {
-            for (row, &value) in values[column * rows + top..][..height].iter().enumerate() {
-                band[row * columns + column] = value;
-            }
+    // Lines start `gap` apart, and their cells are `step` apart.
+    let (lines, gap, cells, step) =
+        if args.flag("by_row")? { (rows, 1, columns, rows) } else { (columns, rows, rows, 1) };
+    let line = |index: usize| values.get(index * gap..).unwrap_or_default();
+    let finish = |total: Extended, count: usize| if average { total.over(count as f64) } else { total }.to_f64();
+    let mut totals = h.scratch(lines + 3)?;
+    if skip_missing && values.iter().any(|value| value.is_nan()) {
+        let mut kept = h.scratch(cells)?;
+        for index in 0..lines {
+            kept.clear();
+            kept.extend(line(index).iter().step_by(step).take(cells).filter(|value| !value.is_nan()));
+            totals.push(finish(Extended::sum(&kept), kept.len()));
         }
-        totals.extend((0..height).map(|row| total(&band[row * columns..][..columns])));
+    } else {
+        for first in (0..lines).step_by(4) {
+            let four = [0, 1, 2, 3].map(|offset| line((first + offset).min(lines - 1)));
+            totals.extend(Extended::sums(four, step, cells).map(|sum| finish(sum, cells)));
+        }
     }
-    Ok(h.copy_vector(Type::Real, &totals))
+    Ok(h.copy_vector(Type::Real, &totals[..lines]))
 }

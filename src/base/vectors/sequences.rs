@@ -183,6 +183,7 @@ fn seq(rt: &Runtime, args: &Args, prefers_integers: bool) -> Result<Sexp> {
             Ok(numbers)
         }
         (_, _, _, Some(0)) => Ok(rt.heap.ints([])),
+        (None, None, None, Some(length)) => counting(&rt.heap, length),
         (Some(_), Some(_), Some(_), Some(_)) => bail!("too many arguments"),
         (Some(from), Some(to), None, Some(length)) => {
             let numbers = stepped(

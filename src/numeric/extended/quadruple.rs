@@ -54,6 +54,11 @@ impl Extended {
         values.iter().fold(Self::ZERO, |total, &value| total.plus(value))
     }
 
+    /// The sums of four lines of `count` values that are `step` apart.
+    pub fn sums(lines: [&[f64]; 4], step: usize, count: usize) -> [Self; 4] {
+        lines.map(|line| (0..count).fold(Self::ZERO, |total, index| total.plus(line[index * step])))
+    }
+
     /// Replaces each value with the sum up to it.
     pub fn accumulate(values: &mut [f64]) {
         let mut total = Self::ZERO;

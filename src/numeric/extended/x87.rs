@@ -69,6 +69,24 @@ impl Extended {
         total
     }
 
+    /// The sums of four lines of `count` values that are `step` apart. Together they hide each addition's latency.
+    pub fn sums(lines: [&[f64]; 4], step: usize, count: usize) -> [Self; 4] {
+        assert!(count == 0 || lines.iter().all(|line| (count - 1).saturating_mul(step) < line.len()));
+        let mut totals = [Self::ZERO; 4];
+        x87!("fldz", "fldz", "fldz", "fldz", "jmp 3f",
+            "2:", "fld qword ptr [{a} + 8 * {at}]", "faddp st(1), st(0)",
+            "fld qword ptr [{b} + 8 * {at}]", "faddp st(2), st(0)",
+            "fld qword ptr [{c} + 8 * {at}]", "faddp st(3), st(0)",
+            "fld qword ptr [{d} + 8 * {at}]", "faddp st(4), st(0)", "add {at}, {step}",
+            "3:", "sub {left}, 1", "jae 2b",
+            "fstp tbyte ptr [{totals}]", "fstp tbyte ptr [{totals} + 16]",
+            "fstp tbyte ptr [{totals} + 32]", "fstp tbyte ptr [{totals} + 48]";
+            a = in(reg) lines[0].as_ptr(), b = in(reg) lines[1].as_ptr(), c = in(reg) lines[2].as_ptr(),
+            d = in(reg) lines[3].as_ptr(), at = inout(reg) 0usize => _, step = in(reg) step,
+            left = inout(reg) count => _, totals = in(reg) &mut totals);
+        totals
+    }
+
     /// Replaces each value with the sum up to it.
     pub fn accumulate(values: &mut [f64]) {
         let range = values.as_mut_ptr_range();

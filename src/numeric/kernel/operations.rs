@@ -2,6 +2,7 @@
 
 use super::{InstructionSet, Kernel, Operation};
 use crate::heap::Complex;
+use crate::numeric::complex;
 use crate::numeric::scalar::{self, either_is_na, logical};
 
 /// An [`Operation`] within one type, and its kernel.
@@ -109,11 +110,11 @@ impl Arithmetic {
     }
 
     /// `None` for the operators that complex numbers lack.
-    pub fn complex_kernel(self) -> Option<Kernel<Complex, Complex>> {
+    pub fn complex_kernel(self, limit: InstructionSet) -> Option<Kernel<Complex, Complex>> {
         Some(match self {
-            Self::Add => closed!(Complex, std::ops::Add::add, => plain("add complex")),
-            Self::Subtract => closed!(Complex, std::ops::Sub::sub, => plain("subtract complex")),
-            Self::Multiply => closed!(Complex, std::ops::Mul::mul, => plain("multiply complex")),
+            Self::Add => closed!(Complex, std::ops::Add::add, => wide("add complex", limit)),
+            Self::Subtract => closed!(Complex, std::ops::Sub::sub, => wide("subtract complex", limit)),
+            Self::Multiply => closed!(Complex, complex::multiply, => wide("multiply complex", limit)),
             Self::Divide => closed!(Complex, std::ops::Div::div, => plain("divide complex")),
             Self::Power => closed!(Complex, Complex::power, => plain("power of complex")),
             Self::Modulo | Self::FloorDivide => return None,
