@@ -50,7 +50,7 @@ test-aarch64: ## Cross-build for ARM, and run the unit, language, C and Fortran 
 	@tools/need-packages gfortran-aarch64-linux-gnu qemu-user
 	tools/aarch64/fetch-packages target/aarch64/packages
 	tools/aarch64/cargo build --profile emulated
-	tools/aarch64/cargo test --profile emulated --package rsub --lib
+	tools/aarch64/cargo test --profile emulated --lib
 	$(MAKE) -C c-tests $(ARM_HARNESS) OUT=../target/aarch64/c-tests check
 	$(MAKE) -C fortran-tests $(ARM_HARNESS) OUT=../target/aarch64/fortran-tests check
 	tools/aarch64/test-command "$(ARM_BUILD)/rsub"
