@@ -56,9 +56,21 @@
         return(.S4_S3_part(object, TRUE))
     }
     if (attr(.S4_class(Class), "virtual")) {
-        object
+        .S4_virtual_part(object, Class)
     } else {
         .S4_copy_slots(.S4_instance(.S4_class(Class)), object, .S4_slot_names(Class))
+    }
+}
+# A virtual class has no objects, so its part is that of the last class on the way to it that has.
+.S4_virtual_part <- function(object, Class) {
+    step <- class(object)[1L]
+    repeat {
+        by <- attr(attr(.S4_class(step), "contains")[[Class]], "by")
+        if (!length(by)) {
+            return(object)
+        }
+        step <- by[[1L]]
+        object <- .S4_part(object, step)
     }
 }
 .S4_S3_part <- function(object, strictS3 = FALSE, S3Class) {
@@ -117,8 +129,11 @@
         if (strict && isS4(object) && Class %in% attr(object, ".S3Class")) {
             return(.S4_S3_part(object))
         }
-        if (!strict || isTRUE(attr(.S4_class(Class), "virtual"))) {
+        if (!strict) {
             return(object)
+        }
+        if (isTRUE(attr(.S4_class(Class), "virtual"))) {
+            return(if (isS4(object)) .S4_virtual_part(object, Class) else object)
         }
         if (!is.null(extension)) return(.S4_coerce_by(extension, object))
     }

@@ -265,7 +265,8 @@
         }
         owner <- if (name %in% c("coerce", "initialize", "show")) "methods" else about$owners[1L]
         heading <- sprintf("Function: %s (package %s)", name, owner)
-        c(heading, unlist(Map(entry, about$methods, about$signatures), use.names = FALSE), "")
+        entries <- unlist(Map(entry, about$methods, about$signatures), use.names = FALSE)
+        c(heading, entries %||% "<No methods>", "")
     }
     lines <- as.character(unlist(lapply(c(f), lines_for)))
     if (isFALSE(printTo)) {

@@ -99,3 +99,17 @@ chosen(c("Level1", "Level1"), c("Level2", "Level0"))
 setClass("Metre", representation(x = "numeric"))
 setAs("Metre", "character", function(from) "m")
 showMethods("coerce", classes = "Metre")
+
+# The part for a virtual class is that of the last class on the way to it that can have objects.
+setClass("Vessel", representation("VIRTUAL", name = "character"))
+setClass("Boat", contains = "Vessel", representation(oars = "numeric"))
+setClass("Sailing", contains = "Boat", representation("VIRTUAL"))
+setClass("Sloop", contains = "Sailing", representation(sails = "numeric"))
+setClass("Racer", contains = "Sloop")
+setClassUnion("BoatOrNULL", c("Boat", "NULL"))
+for (to in c("Vessel", "Sailing", "BoatOrNULL")) {
+  racer <- new("Racer", oars = 2)
+  cat(to, class(as(racer, to)), class(as(racer, to, strict = FALSE)), as(racer, to)@oars, "\n")
+}
+setGeneric("launch", function(x) standardGeneric("launch"))
+showMethods("launch")
