@@ -21,3 +21,5 @@ describe(
     all.equal(list(a = 1, b = "x"), list(a = 2, b = "y")), all.equal(matrix(1:4, 2), 1:4), all.equal(NULL, 1), all.equal(TRUE, FALSE),
     all.equal(1, 1 + 1e-6, tolerance = 1e-5), all.equal(factor("a"), factor("b")), .Machine[c("double.xmax", "double.eps")]
 )
+print(all.equal(c(a = 1), structure(1, x = 1)))
+print(all.equal(structure(list(a = 1), x = 1), list(a = 1)))

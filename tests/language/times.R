@@ -7,3 +7,8 @@ difftime(time + 5400, time); as.numeric(time + 60 - time, units = "secs"); as.di
 # The day after a zone changed its standard offset, and a rule that switches past hour 24.
 print(as.numeric(c(as.POSIXct("2014-10-26 12:00", "Europe/Moscow"), as.POSIXct("2011-12-31 06:00", "Pacific/Apia"))))
 print(suppressWarnings(format(.POSIXct(c(1.69e9, 1.7e9), "IST-2IDT,M3.4.4/26,M10.5.0"), "%R %Z")))
+# Sums and summaries drop an empty zone, and the order of the attributes shows in a hash.
+for (zone in c("", "CET")) {
+  x <- .POSIXct(1e9, zone)
+  for (y in list(x + 1, x + 1:2, 1:2 + x, x - 1, x - 1:2, max(x), as.POSIXlt(x) + 1)) cat(names(attributes(y)), "\n")
+}

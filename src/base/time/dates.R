@@ -72,7 +72,7 @@ print.Date <- function(x, max = NULL, ...) .printAsText(x, format(x), max = max,
 # The plain numbers of an operand, with a time difference counted in `unit`.
 .timeOperand <- function(x, unit) {
     if (!inherits(x, "difftime")) {
-        return(`attr<-`(unclass(x), "tzone", NULL))
+        return(unclass(x))
     }
     count <- `names<-`(as.double(x, units = unit), names(x))
     if (unit == "days") round(count) else count

@@ -1,8 +1,6 @@
 # Times: seconds since 1970 (POSIXct), and readings of a clock (POSIXlt).
 
 .POSIXct <- function(xx, tz = NULL, cl = c("POSIXct", "POSIXt")) `attr<-`(`class<-`(xx, cl), "tzone", tz)
-# After arithmetic the zone comes before the class, which a hash of the object shows.
-.shiftedTime <- function(seconds, tz) .POSIXct(`attr<-`(seconds, "tzone", tz), tz)
 .POSIXlt <- function(xx, tz = NULL, cl = c("POSIXlt", "POSIXt")) `attr<-`(`class<-`(xx, cl), "tzone", tz)
 .zoneOf <- function(x) c(attr(x, "tzone"), "")[[1L]]
 Sys.time <- function() .POSIXct(.now())
@@ -103,13 +101,15 @@ as.POSIXct.numeric <- function(x, tz = "", origin, ...) {
 }
 as.double.POSIXlt <- function(x, ...) as.double(as.POSIXct(x))
 
-.seconds <- function(x) .timeOperand(if (inherits(x, "POSIXlt") || is.character(x)) as.POSIXct(x) else x, "secs")
+# Sums keep the zone in its place among the attributes, which a hash of the object shows.
+.zonedSeconds <- function(x) .timeOperand(if (inherits(x, "POSIXlt") || is.character(x)) as.POSIXct(x) else x, "secs")
+.seconds <- function(x) `attr<-`(.zonedSeconds(x), "tzone", NULL)
 .commonZone <- function(...) {
     zones <- setdiff(vapply(list(...), .zoneOf, ""), "")
     if (length(zones) > 1L) {
         warning("'tzone' attributes are inconsistent", call. = FALSE)
     }
-    if (length(zones)) zones[[1L]] else attr(..1, "tzone")[1L]
+    if (length(zones)) zones[[1L]]
 }
 `+.POSIXt` <- function(e1, e2) {
     if (nargs() == 1L) {
@@ -118,7 +118,7 @@ as.double.POSIXlt <- function(x, ...) as.double(as.POSIXct(x))
     if (inherits(e1, "POSIXt") && inherits(e2, "POSIXt")) {
         stop("binary '+' is not defined for \"POSIXt\" objects")
     }
-    .shiftedTime(.seconds(e1) + .seconds(e2), .commonZone(e1, e2))
+    .POSIXct(.zonedSeconds(e1) + .zonedSeconds(e2), .commonZone(e1, e2))
 }
 `-.POSIXt` <- function(e1, e2) {
     if (!inherits(e1, "POSIXt")) {
@@ -127,7 +127,10 @@ as.double.POSIXlt <- function(x, ...) as.double(as.POSIXct(x))
     if (nargs() == 1L) {
         stop("unary '-' is not defined for \"POSIXt\" objects")
     }
-    if (inherits(e2, "POSIXt")) difftime(e1, e2) else .shiftedTime(.seconds(e1) - .seconds(e2), attr(e1, "tzone")[1L])
+    if (inherits(e2, "POSIXt")) {
+        return(difftime(e1, e2))
+    }
+    .POSIXct(.zonedSeconds(e1) - .seconds(e2), attr(e1, "tzone")[1L])
 }
 Ops.POSIXt <- function(e1, e2) {
     .requireComparison(.Generic, nargs(), "POSIXt")

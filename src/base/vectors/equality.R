@@ -32,7 +32,8 @@ data.class <- function(x) {
 attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.names = TRUE) {
     others <- function(x) {
         all <- attributes(x)
-        all[sort(as.character(setdiff(names(all), "names")))]
+        kept <- sort(as.character(setdiff(names(all), "names")))
+        if (length(kept)) all[kept] else unname(all[0L])
     }
     common <- seq_len(min(length(target), length(current)))
     c(
@@ -48,15 +49,7 @@ attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.
             .differences(all.equal.character(names(target)[common], names(current)[common]), "Names: ")
         },
         if (check.attributes && length(c(others(target), others(current)))) {
-            .differences(
-                all.equal(
-                    if (length(others(target))) others(target),
-                    if (length(others(current))) others(current),
-                    ...
-                ),
-                "Attributes: < ",
-                " >"
-            )
+            .differences(all.equal(others(target), others(current), ...), "Attributes: < ", " >")
         }
     )
 }
