@@ -2,7 +2,7 @@
 library(ggplot2)
 plot <- ggplot(mtcars, aes(wt, mpg, colour = factor(cyl))) +
     geom_point() +
-    geom_smooth(method = "lm", formula = y ~ x) +
+    geom_smooth(aes(group = 1), colour = "grey40", method = "lm", formula = y ~ x) +
     facet_wrap(~am)
 file <- tempfile(fileext = ".png")
 draw <- function(turn) system.time(ggsave(file, plot, width = 5, height = 3, dpi = 96), gcFirst = FALSE)[["elapsed"]]
