@@ -29,12 +29,18 @@ data.class <- function(x) {
     }
 }
 
+# The attributes other than names, in order of name. An object with names alone gives an empty list, and not NULL.
+.other_attributes <- function(x) {
+    all <- attributes(x)
+    kept <- setdiff(names(all), "names")
+    if (length(kept)) all[sort(kept)] else unname(all[0L])
+}
+.attribute_differences <- function(target, current, ...) {
+    target <- .other_attributes(target)
+    current <- .other_attributes(current)
+    if (length(target) || length(current)) .differences(all.equal(target, current, ...), "Attributes: < ", " >")
+}
 attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.names = TRUE) {
-    others <- function(x) {
-        all <- attributes(x)
-        kept <- sort(as.character(setdiff(names(all), "names")))
-        if (length(kept)) all[kept] else unname(all[0L])
-    }
     common <- seq_len(min(length(target), length(current)))
     c(
         if (mode(target) != mode(current)) sprintf("Modes: %s, %s", mode(target), mode(current)),
@@ -48,9 +54,7 @@ attr.all.equal <- function(target, current, ..., check.attributes = TRUE, check.
         } else {
             .differences(all.equal.character(names(target)[common], names(current)[common]), "Names: ")
         },
-        if (check.attributes && length(c(others(target), others(current)))) {
-            .differences(all.equal(others(target), others(current), ...), "Attributes: < ", " >")
-        }
+        if (check.attributes) .attribute_differences(target, current, ...)
     )
 }
 
@@ -307,7 +311,7 @@ all.equal.POSIXt <- function(target, current, ..., tolerance = 1e-3, scale, chec
     if (!inherits(current, "POSIXt")) {
         return("'current' is not a POSIXt")
     }
-    zones <- vapply(list(target, current), function(x) c(attr(x, "tzone"), "")[1L], "")
+    zones <- vapply(list(target, current), .zoneOf, "")
     .verdict(
         if (check.tzone && zones[1L] != zones[2L]) {
             sprintf("'tzone' attributes are inconsistent ('%s' and '%s')", zones[1L], zones[2L])
