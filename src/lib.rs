@@ -46,4 +46,5 @@ pub use embed::{Error, ErrorKind};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::command::{OF_R, main};
+    pub use crate::os::DirectAllocator;
 }

@@ -207,11 +207,11 @@ pub fn call_must_be_protected(h: &Heap, function: &str, code: Sexp) -> Result<()
     if Checker::of(h).is_some() && is_walked(h, code) { must_be_protected(h, function, &[code]) } else { Ok(()) }
 }
 
-/// Runs the parser, whose constants may become a routine's arguments.
-pub fn making_constants<T>(h: &Heap, parse: impl FnOnce() -> T) -> T {
+/// Runs `make`, whose objects get pages as their `purpose` deserves.
+pub fn making<T>(h: &Heap, purpose: Purpose, make: impl FnOnce() -> T) -> T {
     match Checker::of(h) {
-        Some(checker) => checker.making(Purpose::Constants, parse),
-        None => parse(),
+        Some(checker) => checker.making(purpose, make),
+        None => make(),
     }
 }
 

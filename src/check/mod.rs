@@ -29,6 +29,7 @@ mod watch;
 
 pub use blocks::{allocate_block, free_block, pointed_to, resize_block};
 pub use hooks::*;
+pub use placing::Purpose;
 pub use routine::{BeforeExport, Routine};
 pub use valgrind::is_present as is_under_valgrind;
 

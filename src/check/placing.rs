@@ -17,6 +17,8 @@ pub enum Purpose {
     Any,
     /// The constants in R code, which tests pass to routines.
     Constants,
+    /// What only the runtime reads, such as the index of a package's variables.
+    Bookkeeping,
     /// An `R_alloc` block of this size.
     Transient(usize),
 }
@@ -105,6 +107,9 @@ impl Checker {
 
     /// R code makes objects by the million, and only some become arguments. Its arrays come first.
     fn data_gets_pages(&self, ty: Type, bytes: usize) -> bool {
+        if self.purpose.get() == Purpose::Bookkeeping {
+            return false;
+        }
         let is_array = ty.is_atomic() && ty != Type::Char && bytes != HEADER + ty.element_size();
         let is_constant = self.purpose.get() == Purpose::Constants && (ty.is_atomic() || ty == Type::Char);
         let settings = self.settings.borrow();

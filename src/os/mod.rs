@@ -10,6 +10,7 @@ pub mod system;
 pub mod zlib;
 
 mod alarm;
+mod allocator;
 mod commands;
 mod fork;
 mod output;
@@ -19,6 +20,7 @@ mod waiting;
 mod zones;
 
 pub use alarm::Alarm;
+pub use allocator::DirectAllocator;
 pub use commands::kill_with_descendants;
 pub use fork::{Child, end_with_parent};
 pub use output::{finish_output, with_output_as_messages};

@@ -1,6 +1,7 @@
 //! Lazy-load databases: an `.rdx` index, and an `.rdb` file from which each variable is read on first use.
 
 use super::RuntimeHooks;
+use crate::check::{self, Purpose};
 use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::{Result, contain};
 use crate::heap::{Env, Flag, Sexp, Type};
@@ -79,7 +80,8 @@ pub fn has_database(base: &Path) -> bool {
 }
 
 pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
-    serial::read_rds(&rt.heap, &base.with_added_extension("rdx"), &serial::NoHooks)
+    let path = base.with_added_extension("rdx");
+    check::making(&rt.heap, Purpose::Bookkeeping, || serial::read_rds(&rt.heap, &path, &serial::NoHooks))
 }
 
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -21,8 +21,9 @@ impl Reader<'_> {
     /// The other constants must still be read, since they may introduce symbols that later items refer to.
     fn compiled(&mut self, shared: &mut Shared) -> Result<Sexp> {
         self.depth = nested(self.depth);
+        let (mut expression, was_discarding) = (None, std::mem::replace(&mut self.is_discarding, true));
         let _instructions = self.item()?;
-        let (mut expression, was_discarding) = (None, self.is_discarding);
+        self.is_discarding = was_discarding;
         for _ in 0..self.input.integer()? {
             let kind = self.input.integer()? as u8;
             let constant =

@@ -213,6 +213,14 @@ impl<'a> Decoder<'a> {
         if self.format.is_text() { self.word() } else { Ok(i32::decode(self.take(4)?, big_endian)) }
     }
 
+    pub fn skip_integers(&mut self, count: usize) -> Result<()> {
+        if self.format.is_text() {
+            (0..count).try_for_each(|_| self.integer().map(drop))
+        } else {
+            self.take(count.saturating_mul(size_of::<i32>())).map(drop)
+        }
+    }
+
     /// Reads `count` elements, and only then asks `place` for somewhere to put them.
     pub fn elements<T: Element, P: DerefMut<Target = [T]>>(
         &mut self,

@@ -20,8 +20,6 @@ pub enum Compression {
     Bzip2,
     Xz,
     Zstd,
-    /// The xz algorithm with no header, as in lazy-load databases.
-    Lzma2,
 }
 
 impl Compression {
@@ -55,10 +53,6 @@ impl Compression {
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(source)),
             Self::Xz => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(source)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(source)?),
-            Self::Lzma2 => {
-                let stream = Stream::new_raw_decoder(Filters::new().lzma2(&LzmaOptions::new_preset(6)?))?;
-                Box::new(liblzma::bufread::XzDecoder::new_stream(source, stream))
-            }
         })
     }
 
@@ -66,7 +60,7 @@ impl Compression {
     pub fn check_level(self, level: Option<i32>) -> io::Result<i32> {
         let (usual, allowed) = match self {
             Self::Bzip2 => (9, 1..=9),
-            Self::Xz | Self::Lzma2 => (6, -9..=9),
+            Self::Xz => (6, -9..=9),
             Self::Zstd => (9, zstd::compression_level_range()),
             _ => (6, 0..=9),
         };
@@ -85,10 +79,6 @@ impl Compression {
             Self::Xz => {
                 let stream =
                     Stream::new_easy_encoder(effort | if level < 0 { PRESET_EXTREME } else { 0 }, Check::Crc64)?;
-                Box::new(liblzma::write::XzEncoder::new_stream(sink, stream))
-            }
-            Self::Lzma2 => {
-                let stream = Stream::new_raw_encoder(Filters::new().lzma2(&LzmaOptions::new_preset(effort)?))?;
                 Box::new(liblzma::write::XzEncoder::new_stream(sink, stream))
             }
             Self::Zstd => {
@@ -116,6 +106,16 @@ impl Compression {
         write_all(&mut packer, bytes, poll)?;
         Ok(packer.end()?)
     }
+}
+
+/// The xz algorithm with no header, as in lazy-load databases. The dictionary need not exceed the `size` of the result.
+pub(super) fn lzma2_reader<'a>(source: impl BufRead + 'a, size: usize) -> io::Result<Box<dyn Read + 'a>> {
+    const LEAST_DICTIONARY: usize = 4 << 10;
+    const USUAL_DICTIONARY: usize = 8 << 20;
+    let mut options = LzmaOptions::new_preset(6)?;
+    options.dict_size(size.clamp(LEAST_DICTIONARY, USUAL_DICTIONARY) as u32);
+    let stream = Stream::new_raw_decoder(Filters::new().lzma2(&options))?;
+    Ok(Box::new(liblzma::bufread::XzDecoder::new_stream(source, stream)))
 }
 
 /// The contents of `source`, whichever way they are compressed.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::{Decompress, FlushDecompress, Status};
 
+use super::compression::lzma2_reader;
 use super::{Compression, Hooks, Source, decompressing, read_all, unserialize};
 use crate::guard::{Error, Result};
 use crate::heap::{Heap, Sexp, Type};
@@ -136,15 +137,15 @@ fn unpack(stored: Vec<u8>, compressed: i32, inflater: &Inflater) -> Option<Vec<u
     }
     let (size, rest) = stored.split_first_chunk()?;
     let size = u32::from_be_bytes(*size) as usize;
-    let (method, packed) = match (compressed, rest) {
+    let reader = match (compressed, rest) {
         (1, packed) | (_, [b'1', packed @ ..]) => return inflater.inflate(packed, size),
-        (_, [b'0', packed @ ..]) => (Compression::None, packed),
-        (_, [b'2', packed @ ..]) => (Compression::Bzip2, packed),
-        (_, [b'Z', packed @ ..]) => (Compression::Lzma2, packed),
+        (_, [b'0', packed @ ..]) => Compression::None.reader(packed),
+        (_, [b'2', packed @ ..]) => Compression::Bzip2.reader(packed),
+        (_, [b'Z', packed @ ..]) => lzma2_reader(packed, size),
         _ => return None,
     };
     let mut bytes = Vec::with_capacity(size.min(1 << 24) + 1);
-    method.reader(packed).ok()?.take(size as u64 + 1).read_to_end(&mut bytes).ok()?;
+    reader.ok()?.take(size as u64 + 1).read_to_end(&mut bytes).ok()?;
     (bytes.len() == size).then_some(bytes)
 }
 

@@ -12,7 +12,7 @@ pub(super) struct Reader<'a> {
     pub hooks: &'a dyn Hooks,
     pub input: Decoder<'a>,
     pub depth: usize,
-    /// Whether calls are being read only for the symbols and environments in them, so that they need no cells.
+    /// Whether items are being read only for the symbols and environments in them, so that they need not be made.
     pub is_discarding: bool,
     references: Vec<Sexp>,
     /// Converts unmarked strings, unless they were written in UTF-8.
@@ -167,6 +167,7 @@ impl Reader<'_> {
             Type::Closure | Type::Promise => return self.code_in_environment(ty, flags),
             Type::Environment => return self.keeping(Self::environment),
             Type::Builtin | Type::Special => self.primitive()?,
+            Type::Integer if self.is_discarding => return self.skip_integers(flags),
             Type::Bytecode => self.bytecode()?,
             Type::S4 => h.s4_object(),
             Type::WeakRef => self.remember(h.weak_ref(Sexp::NIL, Sexp::NIL, Finalizer::Function(Sexp::NIL), false)?),
@@ -260,12 +261,25 @@ impl Reader<'_> {
         Ok(chars)
     }
 
+    fn vector_length(&mut self) -> Result<usize> {
+        match self.input.integer()? {
+            -1 => Ok(self.count()? << 32 | self.input.integer()? as u32 as usize),
+            length => usize::try_from(length).map_err(|_| corrupt("length")),
+        }
+    }
+
+    /// Most of byte code is integers: its instructions, and the tables that lead from those to its source.
+    fn skip_integers(&mut self, flags: i32) -> Result<Sexp> {
+        let length = self.vector_length()?;
+        self.input.skip_integers(length)?;
+        if flags & HAS_ATTRIBUTES != 0 {
+            self.attributes()?;
+        }
+        Ok(Sexp::NIL)
+    }
+
     fn vector(&mut self, ty: Type) -> Result<Sexp> {
-        let length = match self.input.integer()? {
-            -1 => self.count()? << 32 | self.input.integer()? as u32 as usize,
-            length => usize::try_from(length).map_err(|_| corrupt("length"))?,
-        };
-        let (h, mut vector) = (self.h, Sexp::NIL);
+        let (h, length, mut vector) = (self.h, self.vector_length()?, Sexp::NIL);
         let mut allocate = || {
             vector = h.unfilled_vector(ty, length);
             vector

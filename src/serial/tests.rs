@@ -123,6 +123,14 @@ fn long_pairlists_need_no_stack() {
     assert_eq!(read(&h, &written(&h, list, Format::Xdr, 3)).unwrap().len(), 200_000);
 }
 
+fn lzma2(bytes: &[u8]) -> Vec<u8> {
+    use liblzma::stream::{Filters, LzmaOptions, Stream};
+    let stream = Stream::new_raw_encoder(Filters::new().lzma2(&LzmaOptions::new_preset(6).unwrap())).unwrap();
+    let mut packed = Vec::new();
+    std::io::copy(&mut liblzma::bufread::XzEncoder::new_stream(bytes, stream), &mut packed).unwrap();
+    packed
+}
+
 #[test]
 fn files_are_read_whole_or_not_at_all() {
     let (h, folder) = (Heap::bare(), tempfile::tempdir().unwrap());
@@ -135,10 +143,9 @@ fn files_are_read_whole_or_not_at_all() {
         std::fs::write(&path, &packed[..packed.len() - 1]).unwrap();
         assert!(read_rds(&h, &path, &NoHooks).is_err(), "{method:?}");
     }
-    for (compressed, mark, method) in
-        [(1, "", Compression::Zlib), (2, "2", Compression::Bzip2), (3, "Z", Compression::Lzma2)]
-    {
-        let entry = [&(bytes.len() as u32).to_be_bytes(), mark.as_bytes(), &method.compress(&bytes).unwrap()].concat();
+    let [zlib, bzip2] = [Compression::Zlib, Compression::Bzip2].map(|method| method.compress(&bytes).unwrap());
+    for (compressed, mark, packed) in [(1, "", zlib), (2, "2", bzip2), (3, "Z", lzma2(&bytes))] {
+        let entry = [&(bytes.len() as u32).to_be_bytes(), mark.as_bytes(), &packed].concat();
         std::fs::write(&path, &entry).unwrap();
         let inflater = super::Inflater::default();
         let file = super::open_entries(&path).unwrap();

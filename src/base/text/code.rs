@@ -2,6 +2,7 @@
 
 use super::text_argument;
 use crate::base::prelude::*;
+use crate::check::{self, Purpose};
 use crate::syntax::{Control, Parser, deparse, mend_comments};
 
 pub const TABLE: &[Builtin] = &[
@@ -45,7 +46,8 @@ fn parse_lines(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if let Ok(file) = args.environment("srcfile") {
         parser.keep_sources(file, rt.heap.as_logical(rt.options.get("keep.parse.data")) != 0);
     }
-    crate::check::making_constants(&rt.heap, || parser.expressions(count)).map_err(|error| error.describe(&text, &name))
+    check::making(&rt.heap, Purpose::Constants, || parser.expressions(count))
+        .map_err(|error| error.describe(&text, &name))
 }
 
 fn control(args: &Args) -> Result<Control> {
