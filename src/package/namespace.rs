@@ -72,7 +72,7 @@ fn create(rt: &Runtime, package: &Rc<Installed>, fill: fn(&Runtime, &Rc<Installe
         Known::Name,
         rt.heap.string(&format!("imports:{}", package.name)),
     );
-    let (namespace, name) = (rt.heap.sized_env(Env::of(imports), 1021), rt.heap.symbol(&package.name));
+    let (namespace, name) = (rt.heap.new_env(Env::of(imports)), rt.heap.symbol(&package.name));
     rt.heap.bind(rt.heap.namespace_registry, name, namespace.frozen())?;
     let (visible, was_announced) = (rt.visible.get(), package.is_announced.get());
     let filled =

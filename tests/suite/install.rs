@@ -72,6 +72,18 @@ fn stores_compressed_system_data_and_s4_definitions() {
 }
 
 #[test]
+fn a_namespace_orders_its_names_and_its_superclasses_as_gnu_r_does() {
+    let scratch = Scratch::new();
+    package(&scratch, "");
+    let classes = "setClass('Top', representation(n = 'numeric')); setClass('High', contains = 'Top')
+        setClass('Mid', contains = 'High'); setClass('Low', contains = 'Mid'); setClassUnion('Any', 'Mid')";
+    scratch.write("my pkg/R/s4.R", classes).ok(INSTALL);
+    let code = "cat(substring(grep('^.__C__', names(loadNamespace('p')), value = TRUE), 7), '|', extends('Mid'), '|',
+        extends('Low'))";
+    assert_eq!(scratch.ok(&["eval", code]), "Any Mid Top Low High | Mid High Any Top | Low Mid High Top Any");
+}
+
+#[test]
 fn runs_the_code_once_among_the_sources() {
     let scratch = Scratch::new();
     package(&scratch, "");

@@ -330,5 +330,22 @@
 .S4_nearest_first <- function(definition) {
     extensions <- attr(definition, "contains")
     distances <- vapply(extensions, attr, 0, "distance")
-    if (is.unsorted(distances)) `attr<-`(definition, "contains", extensions[order(distances)]) else definition
+    is_parent_late <- is.unsorted(distances > 1)
+    if (is_parent_late || is.unsorted(distances) && !.S4_keeps_stored_order(definition)) {
+        attr(definition, "contains") <- extensions[order(distances)]
+    }
+    definition
+}
+# GNU R takes up a namespace's classes in the order of its names, and a union sorts only the members that came before it.
+.S4_keeps_stored_order <- function(definition) {
+    key <- paste0(".__C__", attr(definition, "className"))
+    package <- attr(definition, "package")
+    if (!is.null(.S4_defined[[key]]) || !isNamespaceLoaded(package)) {
+        return(FALSE)
+    }
+    namespace <- asNamespace(package)
+    keys <- names(namespace)
+    later <- keys[seq_along(keys) > match(key, keys, 0L)]
+    superclasses <- intersect(later, paste0(".__C__", names(attr(definition, "contains"))))
+    !any(vapply(superclasses, function(name) inherits(namespace[[name]], "ClassUnionRepresentation"), NA))
 }
