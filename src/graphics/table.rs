@@ -152,8 +152,8 @@ fn make_current(rt: &Runtime, number: usize) -> Result<()> {
 
 /// Copies the options that the library of `graphics` reads from variables.
 fn share_options(rt: &Runtime) {
-    let mark = rt.options.get("OutDec");
-    let limit = rt.heap.as_int(rt.options.get("max.contour.segments"));
+    let mark = rt.options.get(rt.heap.symbol("OutDec"));
+    let limit = rt.heap.as_int(rt.options.get(rt.heap.symbol("max.contour.segments")));
     let variables = &crate::native::Calls::of(rt).private;
     if mark.ty() == Type::String && !mark.is_empty() {
         variables.set_decimal_mark(&mark.elt(0).utf8_bytes());

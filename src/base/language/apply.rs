@@ -16,15 +16,15 @@ fn elements(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if x.ty().is_vector() && x.attributes().cells().all(|cell| cell.tag().is(Known::Names)) {
         return Ok(x);
     }
-    let name = rt.heap.symbol("X");
+    let name = rt.heap.sym(Known::X);
     let list = rt.eval(rt.heap.language(rt.heap.symbol("as.list"), [name]), args.env)?;
     rt.define(args.env, name, list).and(Ok(list))
 }
 
 /// Evaluates `FUN(X[[i]], ...)` for each element.
 fn for_each(rt: &Runtime, x: Sexp, env: Env, mut receive: impl FnMut(usize, Sexp) -> Result<()>) -> Result<()> {
-    let (counter, name, dots) = (rt.heap.symbol("i"), rt.heap.symbol("FUN"), rt.heap.sym(Known::Dots));
-    let code = rt.heap.language(rt.heap.sym(Known::Bracket2), [rt.heap.symbol("X"), counter]);
+    let (counter, name, dots) = (rt.heap.sym(Known::I), rt.heap.sym(Known::Fun), rt.heap.sym(Known::Dots));
+    let code = rt.heap.language(rt.heap.sym(Known::Bracket2), [rt.heap.sym(Known::X), counter]);
     let (call, function) = (rt.heap.language(name, [code, dots]), rt.find_function(env, name)?);
     let mut args: crate::eval::TaggedList = std::iter::once(Sexp::NIL.into()).chain(rt.dots(env)?.tagged()).collect();
     let scope = rt.heap.scope();
@@ -95,8 +95,9 @@ fn mapply(rt: &Runtime, args: &Args) -> Result<Sexp> {
     for index in 0..longest {
         let argument =
             |at: usize| Tagged::new(varying[at].tag, element(element(rt.heap.symbol("dots"), at), index % lengths[at]));
-        let call =
-            rt.heap.language(rt.heap.symbol("FUN"), (0..varying.len()).map(argument).chain(constants.iter().copied()));
+        let call = rt
+            .heap
+            .language(rt.heap.sym(Known::Fun), (0..varying.len()).map(argument).chain(constants.iter().copied()));
         results.set_elt(index, rt.force_and_call(call, varying.len(), args.env)?);
         rt.heap.end_scope(scope);
         rt.safe_point()?;

@@ -2,6 +2,7 @@
 
 use crate::eval::Runtime;
 use crate::heap::{Env, Flag, Known, MOST_FORMALS, MOST_SLOTS, SYNTAX_BIT, Sexp, Type};
+use std::cell::Cell;
 
 /// Code that nests more deeply is left to the tree walker.
 pub(super) const DEEPEST: usize = 100;
@@ -116,24 +117,42 @@ impl Layout {
 #[inline(always)]
 pub(super) fn redefined_syntax(rt: &Runtime, start: Env) -> u64 {
     let mut env = start;
-    while !env.flag(Flag::OUTERMOST) {
-        match env.parent() {
-            Some(parent) if env.lacks(SYNTAX_BIT) => env = parent,
-            _ => return search_syntax(rt, start),
-        }
+    while !env.flag(Flag::OUTERMOST) && env.lacks(SYNTAX_BIT) {
+        let Some(parent) = env.parent() else { break };
+        env = parent;
     }
-    match rt.compiled.outermost_syntax[usize::from(!env.flag(Flag::BASE_FRAME))].get() {
-        Some((epoch, redefined)) if epoch == rt.heap.lookups.epoch() => redefined,
+    match rt.compiled.known_syntax.entry(env).get() {
+        Some(known) if known.env == env && known.epoch == rt.heap.lookups.epoch() => known.redefined,
         _ => remember_syntax(rt, env),
     }
 }
 
+#[derive(Clone, Copy)]
+struct SyntaxSeen {
+    env: Env,
+    epoch: u64,
+    redefined: u64,
+}
+
+/// The syntax that is redefined as seen from a few lasting environments, such as the imports of a user of S7.
+#[derive(Default)]
+pub struct KnownSyntax([Cell<Option<SyntaxSeen>>; 32]);
+
+impl KnownSyntax {
+    #[inline(always)]
+    fn entry(&self, env: Env) -> &Cell<Option<SyntaxSeen>> {
+        &self.0[env.scattered() % self.0.len()]
+    }
+}
+
 #[cold]
-fn remember_syntax(rt: &Runtime, outermost: Env) -> u64 {
-    outermost.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
-    let known = (rt.heap.lookups.epoch(), search_syntax(rt, outermost));
-    rt.compiled.outermost_syntax[usize::from(!outermost.flag(Flag::BASE_FRAME))].set(Some(known));
-    known.1
+fn remember_syntax(rt: &Runtime, env: Env) -> u64 {
+    let (epoch, redefined) = (rt.heap.lookups.epoch(), search_syntax(rt, env));
+    if env.is_lasting() {
+        env.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
+        rt.compiled.known_syntax.entry(env).set(Some(SyntaxSeen { env, epoch, redefined }));
+    }
+    redefined
 }
 
 #[cold]

@@ -1,7 +1,7 @@
 //! A runtime's compiled code. Each unit lasts as long as the expression that it was made from.
 
 use super::inlining::Inlined;
-use super::layout::Layout;
+use super::layout::{KnownSyntax, Layout};
 use super::nodes::Code;
 use super::plan::Plans;
 use crate::guard::Result;
@@ -111,8 +111,7 @@ pub struct Compiled {
     last_layout: Cell<u64>,
     /// A list that keeps each unit's `names` alive, at its position.
     names: Cell<Option<Sexp>>,
-    /// For base and for the global environment, an epoch of lookups and the syntax that was redefined in it.
-    pub(super) outermost_syntax: [Cell<Option<(u64, u64)>>; 2],
+    pub(super) known_syntax: KnownSyntax,
 }
 
 fn position_of(code: Sexp) -> usize {
