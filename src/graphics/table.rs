@@ -22,6 +22,8 @@ pub struct Table {
     open: RefCell<BTreeMap<usize, Rc<Memory>>>,
     current: Cell<usize>,
     systems: Cell<[Option<SystemCallback>; MAX_SYSTEMS]>,
+    /// The count of changes at which the options were last copied.
+    shared_options: Cell<Option<u64>>,
     pub save_palette: Cell<Option<SavePalette>>,
 }
 
@@ -152,8 +154,12 @@ fn make_current(rt: &Runtime, number: usize) -> Result<()> {
 
 /// Copies the options that the library of `graphics` reads from variables.
 fn share_options(rt: &Runtime) {
-    let mark = rt.options.get(rt.heap.symbol("OutDec"));
-    let limit = rt.heap.as_int(rt.options.get(rt.heap.symbol("max.contour.segments")));
+    let changes = Some(rt.options.changes());
+    if Table::of(rt).shared_options.replace(changes) == changes {
+        return;
+    }
+    let mark = rt.options.get("OutDec");
+    let limit = rt.heap.as_int(rt.options.get("max.contour.segments"));
     let variables = &crate::native::Calls::of(rt).private;
     if mark.ty() == Type::String && !mark.is_empty() {
         variables.set_decimal_mark(&mark.elt(0).utf8_bytes());

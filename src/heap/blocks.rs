@@ -171,7 +171,12 @@ impl Blocks {
     /// Visits each object whose mark says more than that it is old. For a full collection, all are unmarked first.
     pub fn visit_notable(&self, extent: Extent, visit: &mut impl FnMut(Sexp, &Mark)) {
         for (class, state) in self.store.borrow().classes.iter().enumerate() {
+            let mut ahead = state.blocks.iter().chain(&state.crowded).skip(2);
             for &block in state.blocks.iter().chain(&state.crowded) {
+                // Each block's marks lie on a page of their own, where the processor does not foresee the reads.
+                if let Some(&later) = ahead.next() {
+                    marks(later, class).chunks(64).for_each(|line| crate::processor::prefetch(line.as_ptr()));
+                }
                 if extent == Extent::Full {
                     marks(block, class).iter_mut().for_each(|mark| *mark &= !MARKED);
                 }

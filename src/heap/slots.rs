@@ -51,7 +51,7 @@ pub struct Template {
     layout: u64,
     names: Sexp,
     summary: u64,
-    values: Box<[Sexp]>,
+    values: smallvec::SmallVec<[Sexp; 6]>,
     codes: Box<[Promised]>,
     promised: u64,
     omitted: u64,

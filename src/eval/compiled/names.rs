@@ -5,7 +5,7 @@ use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Sexp, Type};
 use crate::object::Binding;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 /// No layout has this number.
 const UNKNOWN: u64 = u64::MAX;
@@ -27,9 +27,16 @@ pub struct Name {
     /// The layout of an enclosing frame that seemed to have the name, and the name's slot there if it has one.
     outer_layout: Cell<u64>,
     outer_slot: Cell<Option<u8>>,
-    /// An environment of cells that had the name, and the cell. It holds until a collection or the epoch's end.
-    nearby: Cell<(Sexp, Sexp)>,
-    nearby_time: Cell<(usize, u64)>,
+    /// Few names need it, and a small node misses the cache less.
+    nearby: OnceCell<Box<Cell<Nearby>>>,
+}
+
+/// An environment of cells that had the name, and the cell. It holds until a collection or the epoch's end.
+#[derive(Clone, Copy)]
+struct Nearby {
+    home: Env,
+    cell: Sexp,
+    time: (usize, u64),
 }
 
 impl Name {
@@ -46,8 +53,7 @@ impl Name {
             fixed: Cell::new(Sexp::NIL),
             outer_layout: Cell::new(UNKNOWN),
             outer_slot: Cell::new(None),
-            nearby: Cell::new((Sexp::NIL, Sexp::NIL)),
-            nearby_time: Cell::new((0, 0)),
+            nearby: OnceCell::new(),
         }
     }
 
@@ -103,9 +109,11 @@ impl Name {
     #[inline(never)]
     fn search(&self, rt: &Runtime, mut env: Env) -> Option<Binding> {
         let (first, now) = (env, (rt.heap.usage().collections, rt.heap.lookups.epoch()));
-        let (home, cell) = self.nearby.get();
         // A variable that is removed leaves its cell unbound.
-        if env == home && self.nearby_time.get() == now && cell.car() != Sexp::UNBOUND {
+        if let Some(Nearby { home, cell, time }) = self.nearby.get().map(|nearby| nearby.get())
+            && (home, time) == (env, now)
+            && cell.car() != Sexp::UNBOUND
+        {
             return Some(Binding::of(cell));
         }
         if self.outer_layout.get() == UNKNOWN && env.uses_slots() {
@@ -115,8 +123,8 @@ impl Name {
         while !env.is_lasting() {
             if let Some(binding) = rt.heap.binding(env, self.symbol) {
                 if env == first && env.layout() == 0 && !env.is_object() {
-                    self.nearby.set((env.sexp(), binding.cell()));
-                    self.nearby_time.set(now);
+                    let found = Nearby { home: env, cell: binding.cell(), time: now };
+                    self.nearby.get_or_init(|| Box::new(Cell::new(found))).set(found);
                 }
                 return Some(binding);
             }

@@ -143,6 +143,7 @@ impl Plan {
         given_cells: Sexp,
         variables: Sexp,
     ) -> (Result<Sexp>, Env) {
+        unit.code.expect_use();
         self.template.run(&rt.heap, callee.function.env(), callee.caller, |env| {
             for &(slot, index) in &self.placed {
                 if given[index].value != Sexp::MISSING {

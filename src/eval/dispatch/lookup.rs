@@ -5,6 +5,7 @@ use crate::eval::{Group, Runtime};
 use crate::guard::Result;
 use crate::heap::{Env, Flag, Heap, Known, Sexp, Type};
 use crate::object::{Binding, Tagged};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub(super) struct Query {
@@ -32,9 +33,9 @@ pub(super) struct Choice {
     anchor: Env,
     epoch: u64,
     /// The names that were tried and had never been bound outside base.
-    unshadowed: Box<[Sexp]>,
+    unshadowed: SmallVec<[Sexp; 4]>,
     /// The others, which a frame between the caller and the anchor might bind.
-    shadowed: Box<[Sexp]>,
+    shadowed: SmallVec<[Sexp; 2]>,
     found: Option<(Binding, Method)>,
 }
 

@@ -26,7 +26,8 @@ struct Site {
     dots: Option<Box<Name>>,
     plans: Plans,
     calls_left: Cell<u8>,
-    inlined: OnceCell<Option<Box<(InlinedCall, Patience)>>>,
+    inlined: OnceCell<Option<Box<InlinedCall>>>,
+    patience: Patience,
     direct: OnceCell<Option<Box<DirectCall>>>,
     layout: Rc<Layout>,
 }
@@ -35,7 +36,7 @@ impl Site {
     #[inline(always)]
     fn apply(&self, rt: &Runtime, function: Sexp, env: Env) -> Result<Sexp> {
         if let Some(Some(inlined)) = self.inlined.get()
-            && let Some(value) = inlined.1.attempt(|| inlined.0.run(&Scope::new(rt, env), function))
+            && let Some(value) = self.patience.attempt(|| inlined.run(&Scope::new(rt, env), function))
         {
             rt.visible.set(true);
             return Ok(value.boxed(&rt.heap));
@@ -94,7 +95,7 @@ impl Site {
         self.direct.get_or_init(|| builder.direct_call(self.call, function).map(Box::new));
         if can_inline(rt, function, unit) {
             let inlined = Speculator::new(Lowering::new(rt, &self.layout, env)).inlined_call(self.call);
-            self.inlined.get_or_init(|| inlined.map(|inlined| Box::new((inlined, Patience::default()))));
+            self.inlined.get_or_init(|| inlined.map(Box::new));
         }
     }
 }
@@ -118,6 +119,7 @@ impl Builder<'_> {
             plans: Plans::default(),
             calls_left: Cell::new(calls_before_inlining(self.rt)),
             inlined: OnceCell::new(),
+            patience: Patience::default(),
             direct: OnceCell::new(),
             layout: self.layout.clone(),
         };

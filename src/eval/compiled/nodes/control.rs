@@ -59,7 +59,8 @@ impl Builder<'_> {
         let last = self.build(last, is_used);
         node(move |rt, env| {
             let scope = rt.heap.scope();
-            for statement in &earlier {
+            for (index, statement) in earlier.iter().enumerate() {
+                earlier.get(index + 1).unwrap_or(&last).expect_use();
                 statement.result(rt, env)?;
                 rt.heap.end_scope(scope);
                 if rt.heap.collection_is_due() {

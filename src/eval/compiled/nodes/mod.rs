@@ -57,6 +57,15 @@ fn optional_variable(rt: &Runtime, symbol: Sexp, env: Env, slot: u8) -> Result<S
 }
 
 impl Code {
+    /// Starts the cache misses of running it. A package's code is far larger than the cache, and seldom loops.
+    #[inline(always)]
+    pub fn expect_use(&self) {
+        if let Self::Node(node) = self {
+            let start = std::ptr::from_ref(&**node).cast::<[u8; 64]>();
+            (0..3).for_each(|line| crate::processor::prefetch(start.wrapping_add(line)));
+        }
+    }
+
     /// The value, where nothing cares whether it is visible.
     #[inline(always)]
     pub fn value(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
