@@ -63,7 +63,9 @@ match.fun <- function(FUN, descend = TRUE) {
 
 .named_function <- function(fun, env) if (is.character(fun)) get(fun, mode = "function", envir = env) else fun
 formals <- function(fun = sys.function(sys.parent()), envir = parent.frame()) {
-    fun <- .warn_unless_function(.named_function(fun, envir))
+    if (!is.function(fun)) {
+        fun <- .warn_unless_function(.named_function(fun, envir))
+    }
     if (is.primitive(fun)) NULL else .formals(fun)
 }
 formalArgs <- function(def) names(formals(def, envir = parent.frame()))

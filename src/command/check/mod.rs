@@ -147,7 +147,7 @@ fn check(home: &Home, package: &Package, units: &[Unit], kinds: &str, arguments:
     if units.is_empty() {
         return Err("the tests need RUnit, which is not installed (see R_LIBS and --get)".into());
     }
-    eprintln!("* {}: running {} test files and examples", package.name, units.len());
+    eprintln!("* {}: running test files and examples, {} in all", package.name, units.len());
     let edge_cases;
     let mut outcomes = plan.run(&units)?;
     if arguments.get_flag("vary") {

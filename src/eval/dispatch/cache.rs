@@ -6,7 +6,10 @@ use crate::heap::{Env, Flag, Heap, Known, Sexp, Type};
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
 
-const CHOICES: usize = 512;
+/// A package such as ggplot2 keeps many hundreds in use.
+const CHOICES: usize = 2048;
+
+type Entry = RefCell<Option<Box<Choice>>>;
 
 /// A known symbol that says what kind of S4 answer it is for, and then the strings that the answer depends on.
 pub type Key = SmallVec<[Sexp; 8]>;
@@ -15,7 +18,7 @@ pub struct Methods {
     /// Every registered S3 method, by its full name.
     pub s3_table: Env,
     /// Recent choices of S3 methods. It is made on first use.
-    choices: OnceCell<Box<[RefCell<Option<Choice>>]>>,
+    choices: OnceCell<Box<[Entry]>>,
     generics: [Cell<(&'static str, Sexp)>; 64],
     /// What `implicit_class` gives, by type and by whether the object is a matrix or another array.
     implicit_classes: [[Cell<Sexp>; 3]; 32],
@@ -45,7 +48,7 @@ impl Methods {
     }
 
     #[inline(always)]
-    pub(super) fn choice(&self, hash: usize) -> &RefCell<Option<Choice>> {
+    pub(super) fn choice(&self, hash: usize) -> &Entry {
         &self.choices.get_or_init(|| (0..CHOICES).map(|_| RefCell::new(None)).collect())[hash % CHOICES]
     }
 

@@ -122,7 +122,7 @@ impl Query {
                     .ancestors()
                     .chain([h.base_env, h.base_namespace])
                     .for_each(|env| env.set_flag(Flag::SEARCHED, true));
-                rt.methods.choice(self.hash(anchor)).replace(Some(choice));
+                rt.methods.choice(self.hash(anchor)).replace(Some(Box::new(choice)));
             }
         }
         Ok(found.map(|(_, method)| method))
