@@ -8,10 +8,12 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 SCRIPT = str(Path(__file__).with_name("picture.R"))
 WARM_PICTURES = 40
+ROUNDS = 3
 
 
 def run(command: list[str], pictures: int) -> tuple[float, str]:
@@ -22,13 +24,19 @@ def run(command: list[str], pictures: int) -> tuple[float, str]:
     return time.perf_counter() - start, printed
 
 
+def best_of_rounds(measure: Callable[[], list[float]]) -> list[float]:
+    """The sides take turns, so that a slow spell of the machine does not fall on only one."""
+    return [min(times) for times in zip(*(measure() for _ in range(ROUNDS)), strict=True)]
+
+
 def main(rsub: str, rscript: str = "Rscript") -> None:
     commands = [[rscript, SCRIPT], [rsub, "run", SCRIPT]]
-    cold = [min(run(command, 1)[0] for _ in range(3)) for command in commands]
-    warm = [float(run(command, WARM_PICTURES)[1]) for command in commands]
+    cold = best_of_rounds(lambda: [run(command, 1)[0] for command in commands])
+    warm = best_of_rounds(lambda: [float(run(command, WARM_PICTURES)[1]) for command in commands])
     for name, (theirs, ours) in [("cold", cold), ("warm", warm)]:
         print(f"{name}: {ours:.3f} s against GNU R's {theirs:.3f} s, {theirs / ours:.2f} times as fast")
-    one, two = (run([rsub, "batch", "--jobs", str(jobs), *[SCRIPT] * jobs], WARM_PICTURES)[0] for jobs in (1, 2))
+    batches = [[rsub, "batch", "--jobs", str(jobs), *[SCRIPT] * jobs] for jobs in (1, 2)]
+    one, two = best_of_rounds(lambda: [run(batch, WARM_PICTURES)[0] for batch in batches])
     print(f"two threads draw {2 * one / two:.2f} times as many as one")
 
 
