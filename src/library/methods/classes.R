@@ -336,7 +336,7 @@
     }
     definition
 }
-# GNU R takes up a namespace's classes in the order of its names, and a union sorts only the members that came before it.
+# GNU R loads classes in the order of the namespace's names, and a union sorts only the members that came before it.
 .S4_keeps_stored_order <- function(definition) {
     key <- paste0(".__C__", attr(definition, "className"))
     package <- attr(definition, "package")
