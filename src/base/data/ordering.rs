@@ -180,10 +180,11 @@ fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
     if least == NA_INTEGER || least.abs_diff(most) as usize > values.len() || values.len() > i32::MAX as usize {
         return Ok(None);
     }
-    let place = |value: i32| value.abs_diff(if reversed { most } else { least }) as usize;
+    let first = if reversed { most } else { least };
+    let place = move |value: i32| value.abs_diff(first) as usize;
     let (order, places) = (h.unfilled_vector(Type::Integer, values.len()), least.abs_diff(most) as usize + 1);
     // With few places, each count would wait for the last change to it. Parts with counts of their own do not.
-    if places <= 1024 && values.len() > 16 * places {
+    if places <= 8 && values.len() > 16 * places {
         sort::by_counting::<4>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());
     } else {
         sort::by_counting::<1>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());

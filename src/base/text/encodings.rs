@@ -56,6 +56,9 @@ fn set_encoding(rt: &Runtime, args: &Args) -> Result<Sexp> {
         bail!("'value' must be of positive length");
     }
     map_strings(&rt.heap, args.first()?, |index, chars| {
+        if chars.is_ascii() {
+            return Ok(chars);
+        }
         Ok(rt.heap.encoded_chars(&chars.bytes(), mark_named(&marks[index % marks.len()].text())))
     })
 }

@@ -155,6 +155,7 @@ pub fn by_counting<const PARTS: usize>(
     starts: &mut [[u32; PARTS]],
     order: &mut [i32],
 ) {
+    #[inline(always)]
     fn in_turns<const PARTS: usize>(length: usize, mut visit: impl FnMut(usize, usize)) {
         let size = length / PARTS;
         for offset in 0..size {
@@ -169,8 +170,10 @@ pub fn by_counting<const PARTS: usize>(
     }
     in_turns::<PARTS>(values.len(), |part, position| {
         let start = &mut starts[place(values[position])][part];
-        order[*start as usize] = position as i32 + 1;
-        *start += 1;
+        let at = std::mem::replace(start, *start + 1) as usize;
+        order[at] = position as i32 + 1;
+        // The processor cannot follow so many runs of writes, so each asks for its own next cache line.
+        crate::processor::prefetch(order.as_ptr().wrapping_add(at + 16));
     });
 }
 
