@@ -53,8 +53,8 @@ pub fn in_session(job: impl FnOnce(&Session) -> Result<i32>) -> Result {
 fn keep_freed_memory() {
     // SAFETY: these only set thresholds.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 8 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
     }
 }
 

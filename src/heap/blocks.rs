@@ -7,6 +7,7 @@ use super::large::{HUGE_PAGE, Mapping};
 use super::layout::{Flag, Header};
 use super::marks::MARKED;
 use super::{Mark, Place, Sexp, Type};
+use crate::processor::{CACHE_LINE, prefetch};
 use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
 
@@ -175,7 +176,7 @@ impl Blocks {
             for &block in state.blocks.iter().chain(&state.crowded) {
                 // Each block's marks lie on a page of their own, where the processor does not foresee the reads.
                 if let Some(&later) = ahead.next() {
-                    marks(later, class).chunks(64).for_each(|line| crate::processor::prefetch(line.as_ptr()));
+                    marks(later, class).chunks(CACHE_LINE).for_each(|line| prefetch(line.as_ptr()));
                 }
                 if extent == Extent::Full {
                     marks(block, class).iter_mut().for_each(|mark| *mark &= !MARKED);

@@ -100,7 +100,7 @@ impl Marker {
 impl Heap {
     /// Frees what is unreachable: the young objects, or all if it is time. Finalizers are left for the caller to run.
     pub fn collect(&self, roots: &dyn Roots) {
-        let is_full = self.pace.needs_full_collection();
+        let is_full = self.pace.needs_full_collection(self.large.borrow().bytes(), self.limit.bytes.get());
         self.collect_extent(if is_full { Extent::Full } else { Extent::Young }, roots);
     }
 
@@ -162,9 +162,11 @@ impl Heap {
         self.strings.borrow_mut().sweep(extent);
         self.verify_if_due(roots);
         let small_bytes = self.blocks.sweep(extent, self.pace.verifies.get());
-        let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
+        let large_bytes = self.large.borrow_mut().sweep();
+        let bytes = small_bytes + large_bytes + self.placer().map_or(0, |placer| placer.sweep());
         self.pace.plan_next(extent, marker.objects, marker.rescanned, bytes, self.limit.bytes.get());
         if extent == Extent::Full {
+            self.pace.note_large_left(large_bytes);
             self.judge_size(bytes);
         }
     }

@@ -100,13 +100,14 @@ impl InternTable {
 
     #[inline(always)]
     pub fn find(&self, hash: u64, is_wanted: impl Fn(Sexp) -> bool) -> Option<Sexp> {
-        self.prefetch(hash);
+        crate::processor::prefetch(&self.entries()[hash as usize & (self.size - 1)]);
         self.probe(hash, is_wanted).ok().map(|position| self.entries()[position].object)
     }
 
     /// Starts the cache miss of a lookup that is soon to come.
     #[inline]
     pub fn prefetch(&self, hash: u64) {
+        crate::processor::prefetch(&self.tags()[hash as usize & (self.size - 1)]);
         crate::processor::prefetch(&self.entries()[hash as usize & (self.size - 1)]);
     }
 

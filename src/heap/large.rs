@@ -1,6 +1,7 @@
 //! Objects with an allocation of their own, and the reuse of those allocations.
 
 use super::{Mark, Place, Sexp};
+use crate::processor::CACHE_LINE;
 use std::alloc::Layout;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -8,7 +9,6 @@ use std::sync::Arc;
 pub const HUGE_PAGE: usize = 2 << 20;
 /// Holds the mark byte, and puts the data that follow the 48-byte header on a cache line.
 const PREFIX: usize = 16;
-const CACHE_LINE: usize = 64;
 const SMALLEST_MAPPING: usize = 256 << 10;
 
 /// Anonymous memory, unmapped on drop.
@@ -166,7 +166,7 @@ impl LargeObjects {
     /// Frees unmarked objects, and gives the bytes in use.
     pub fn sweep(&mut self) -> usize {
         /// Past this, what earlier collections freed goes back to the system.
-        const MOST_SPARE: usize = 24 << 20;
+        const MOST_SPARE: usize = super::pace::LARGE_SLACK + (8 << 20);
         let mut room = MOST_SPARE;
         self.spare.retain(|size, spare| {
             spare.truncate(room / size);
@@ -179,6 +179,10 @@ impl LargeObjects {
                 self.spare.entry(dead.size).or_default().push(dead);
             }
         }
+        self.bytes()
+    }
+
+    pub fn bytes(&self) -> usize {
         self.live.iter().map(|allocation| allocation.size).sum()
     }
 

@@ -174,7 +174,7 @@ impl Heap {
     }
 
     /// As `reserve`, for code that has no `Result`.
-    #[inline]
+    #[inline(always)]
     pub fn make_room<T>(&self, buffer: &mut Vec<T>, more: usize) {
         self.reserve(buffer, more).unwrap_or_else(|error| error.raise());
     }
@@ -191,11 +191,13 @@ impl Heap {
     }
 
     /// Makes room for `more` items in a buffer, as `scratch` does.
-    #[inline]
+    #[inline(always)]
     pub fn reserve<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<()> {
-        if more <= buffer.capacity() - buffer.len() {
-            return Ok(());
-        }
+        if more <= buffer.capacity() - buffer.len() { Ok(()) } else { self.enlarge(buffer, more) }
+    }
+
+    #[inline(never)]
+    fn enlarge<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<()> {
         let bytes = buffer.len().saturating_add(more).saturating_mul(size_of::<T>());
         let fits = self.has_room(bytes) && buffer.try_reserve(more).is_ok();
         if fits { Ok(()) } else { Err(out_of_memory(bytes)) }

@@ -3,7 +3,7 @@
 //! The first data field is the integers, which nothing else holds. The second is the strings, once they are needed.
 
 use super::altrep::{self, Method};
-use super::{Flag, Heap, NA_INTEGER, Sexp, Type};
+use super::{Encoding, Flag, Heap, NA_INTEGER, Sexp, StringList, Type};
 use std::ffi::{c_int, c_void};
 
 /// Marks the class.
@@ -34,17 +34,14 @@ impl Heap {
     }
 
     fn spelt_out(&self, integers: Sexp) -> Sexp {
-        let (mut digits, mut ahead) = (itoa::Buffer::new(), itoa::Buffer::new());
-        let numbers = integers.as_sequence().map_or(integers, |run| run.written_out(self, Type::Integer)).ints();
-        let text = |(index, &number): (usize, &i32)| {
-            // A large table of strings costs a cache miss for each.
-            numbers
-                .get(index + 8)
-                .filter(|_| numbers.len() > 1 << 15)
-                .inspect(|&&next| self.expect_chars(ahead.format(next)));
-            if number == NA_INTEGER { self.na_string } else { self.chars(digits.format(number)) }
-        };
-        self.collect_vector(Type::String, numbers.iter().enumerate().map(text))
+        let (mut strings, mut digits) = (StringList::new(self), itoa::Buffer::new());
+        for number in integers.as_sequence().map_or(integers, |run| run.written_out(self, Type::Integer)).ints() {
+            match number {
+                NA_INTEGER => strings.push(self.na_string),
+                _ => strings.push_text(digits.format(number).as_bytes(), Encoding::Native),
+            };
+        }
+        strings.finish()
     }
 }
 

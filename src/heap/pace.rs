@@ -9,6 +9,9 @@ use std::cell::Cell;
 const LEAST_BUDGET: usize = 768 << 10;
 /// Most short runs end before their first collection.
 const FIRST_BUDGET: usize = 2 << 20;
+/// How many bytes of large objects may pile up beyond the usual allowance. They cost nothing to mark, and so would
+/// otherwise bring a full collection after every few operations on long vectors.
+pub(super) const LARGE_SLACK: usize = 24 << 20;
 /// Under the verifier, collections come this often.
 const VERIFIED_BUDGET: usize = 64 << 10;
 
@@ -22,6 +25,8 @@ pub(super) struct Pace {
     watched: Cell<bool>,
     allocated: Cell<usize>,
     budget: Cell<usize>,
+    /// The size of the large objects that the last full collection left.
+    large_left: Cell<usize>,
     usage: Cell<Usage>,
 }
 
@@ -47,6 +52,7 @@ impl Pace {
             watched: Cell::new(false),
             allocated: Cell::new(0),
             budget: Cell::new(FIRST_BUDGET),
+            large_left: Cell::new(0),
             usage: Cell::new(Usage { trigger_bytes: 2 * FIRST_BUDGET, ..Usage::default() }),
         }
     }
@@ -72,10 +78,18 @@ impl Pace {
         self.usage.set(Usage { trigger_bytes: 0, ..self.usage.get() });
     }
 
-    pub fn needs_full_collection(&self) -> bool {
+    /// `large_bytes` is the size of all large objects, garbage included.
+    pub fn needs_full_collection(&self, large_bytes: usize, limit: usize) -> bool {
+        let usage = self.usage.get();
         // Torture is for objects that nothing protects, which only a full collection finds once they are old.
-        let is_tortured = self.torture.get() && !self.usage.get().collections.is_multiple_of(4);
-        is_tortured || self.usage.get().bytes + self.allocated.get() >= self.usage.get().trigger_bytes
+        let is_tortured = self.torture.get() && !usage.collections.is_multiple_of(4);
+        let slack = (usage.objects * 512).min(LARGE_SLACK).min(limit.saturating_sub(self.size()) / 4);
+        let excused = large_bytes.saturating_sub(self.large_left.get()).min(slack);
+        is_tortured || self.size().saturating_sub(excused) >= usage.trigger_bytes
+    }
+
+    pub fn note_large_left(&self, bytes: usize) {
+        self.large_left.set(bytes);
     }
 
     /// Sets the next interval from what a collection marked, read again, and left in use.

@@ -63,9 +63,13 @@ impl Heap {
 
     #[inline(never)]
     fn interned(&self, bytes: &[u8], encoding: Encoding) -> Sexp {
+        self.interned_by_hash(bytes, encoding, hash_bytes(bytes))
+    }
+
+    #[inline(always)]
+    pub(super) fn interned_by_hash(&self, bytes: &[u8], encoding: Encoding, hash: u64) -> Sexp {
         let is_plain = is_plain(bytes);
         let mark = if is_plain { ASCII } else { [0, UTF8, LATIN1, BYTES][encoding as usize] };
-        let hash = hash_bytes(bytes);
         let table = &mut self.strings.borrow_mut();
         let same = |string: Sexp| string.level_bits() & MARKS == mark && string.has_bytes(bytes);
         if let Some(string) = table.find(hash, same) {
@@ -83,12 +87,6 @@ impl Heap {
     #[inline]
     pub fn chars(&self, text: &str) -> Sexp {
         self.encoded_chars(text.as_bytes(), Encoding::Utf8)
-    }
-
-    /// Says that `chars` will soon be asked for this text, so that the waits for memory of several can overlap.
-    #[inline]
-    pub fn expect_chars(&self, text: &str) {
-        self.strings.borrow().prefetch(hash_bytes(text.as_bytes()));
     }
 
     /// Puts a string back in the table, unless another has taken its place.

@@ -32,16 +32,22 @@ impl Sexp {
     }
 
     /// Adds those bytes to a buffer.
-    #[inline]
+    #[inline(always)]
     pub fn append_to(self, buffer: &mut Vec<u8>) {
         if !self.is_ascii() {
-            return buffer.extend_from_slice(&self.utf8_bytes());
+            return self.append_translated(buffer);
         }
         // SAFETY: the string's own data, for as long as it takes to copy them.
         match unsafe { std::slice::from_raw_parts(self.plain_data::<u8>(), self.plain_len()) } {
+            [] => {}
             &[byte] => buffer.push(byte),
             bytes => buffer.extend_from_slice(bytes),
         }
+    }
+
+    #[inline(never)]
+    fn append_translated(self, buffer: &mut Vec<u8>) {
+        buffer.extend_from_slice(&self.utf8_bytes());
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use super::Tagged;
 use super::convert::{Atom, Losses, real_from_int};
 use crate::guard::Result;
-use crate::heap::{Complex, Flag, Heap, Known, NA_INTEGER, NA_REAL, Sexp, Type, altrep};
+use crate::heap::{Complex, Encoding, Flag, Heap, Known, NA_INTEGER, NA_REAL, Sexp, StringList, Type, altrep};
 use crate::release::Change;
 
 impl Heap {
@@ -75,7 +75,9 @@ impl Heap {
     pub fn convert_atoms(&self, x: Sexp, to: Type) -> Sexp {
         match (x.ty(), to) {
             (Type::Logical | Type::Integer, Type::Real) => {
-                self.reals(x.ints().iter().map(|&value| real_from_int(value)))
+                let (result, values) = (self.unfilled_vector(to, x.len()), x.ints());
+                widely!(result.reals_mut().iter_mut().zip(&values).for_each(|(to, &from)| *to = real_from_int(from)));
+                result
             }
             (Type::Logical, Type::Integer) => self.copy_vector(to, &x.ints()),
             (Type::Real, Type::Integer) if x.is_plain(Type::Real) && x.reals().iter().all(|x| x.abs() < 2e9) => {
@@ -83,6 +85,9 @@ impl Heap {
             }
             (Type::Real, _) if !x.flag(Flag::ALTREP) => {
                 self.collect_atoms(to, x.reals().iter().map(|&value| Atom::Real(value)))
+            }
+            (Type::String, _) if !x.flag(Flag::ALTREP) => {
+                self.collect_atoms(to, x.elts().iter().map(|&string| Atom::String(string)))
             }
             _ => self.collect_atoms(to, (0..x.len()).map(|index| Atom::at(x, index))),
         }
@@ -112,20 +117,15 @@ impl Heap {
         result
     }
 
-    /// Works in batches, because a large table of strings costs a cache miss for each.
-    fn atoms_as_strings(&self, mut atoms: impl ExactSizeIterator<Item = Atom>) -> Sexp {
-        let (strings, mut texts) = (self.vector(Type::String, atoms.len()), [const { String::new() }; 8]);
-        for start in (0..strings.len()).step_by(texts.len()) {
-            let mut known = [None; 8];
-            for ((known, text), atom) in known.iter_mut().zip(&mut texts).zip(&mut atoms) {
-                *known = atom.chars_or_text(self, text);
-                self.expect_chars(text);
-            }
-            for ((index, known), text) in (start..strings.len()).zip(known).zip(&texts) {
-                strings.set_elt(index, known.unwrap_or_else(|| self.chars(text)));
-            }
+    fn atoms_as_strings(&self, atoms: impl Iterator<Item = Atom>) -> Sexp {
+        let (mut strings, mut text) = (StringList::new(self), String::new());
+        for atom in atoms {
+            match atom.chars_or_text(self, &mut text) {
+                Some(known) => strings.push(known),
+                None => strings.push_text(text.as_bytes(), Encoding::Utf8),
+            };
         }
-        strings
+        strings.finish()
     }
 
     /// A list of single values as an atomic vector.

@@ -46,11 +46,13 @@ pub fn real_from_int(value: i32) -> f64 {
 
 /// Reads a string as a number. Blank and missing strings are `NA` with no warning.
 fn parsed<T>(string: Sexp, parse: fn(&[u8]) -> Option<T>, na: T, losses: &mut Losses) -> T {
-    if string.is_na_string() || string.bytes().trim_ascii().is_empty() {
+    let bytes = string.bytes();
+    let text = bytes.trim_ascii();
+    if string.is_na_string() || text.is_empty() {
         return na;
     }
     // The text "NA" is not the missing string, and is no number either.
-    parse(&string.bytes()).filter(|_| string.bytes().trim_ascii() != b"NA").unwrap_or_else(|| {
+    parse(&bytes).filter(|_| text != b"NA").unwrap_or_else(|| {
         losses.not_a_number = true;
         na
     })
@@ -159,7 +161,7 @@ impl Atom {
             Self::Real(value) if is_na_real(value) => return Some(h.na_string),
             Self::Complex(value) if value.is_na() => return Some(h.na_string),
             Self::Logical(value) => buffer.push_str(if value == 0 { "FALSE" } else { "TRUE" }),
-            Self::Integer(value) => _ = write!(buffer, "{value}"),
+            Self::Integer(value) => buffer.push_str(itoa::Buffer::new().format(value)),
             Self::Real(value) => number::real_to_text(value, scipen, buffer),
             Self::Complex(value) => number::complex_to_text(value, h.follows(Change::ComplexPartsApart), buffer),
             Self::Raw(value) => _ = write!(buffer, "{value:02x}"),

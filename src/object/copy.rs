@@ -173,7 +173,7 @@ impl Heap {
 
     /// The elements of a vector for which a logical vector of its length is true, with no attributes. None may be `NA`.
     pub fn filter(&self, x: Sexp, flags: &[i32]) -> Sexp {
-        let count = flags.iter().map(|&flag| usize::from(flag != 0)).sum();
+        let count = widely!(flags.iter().map(|&flag| usize::from(flag != 0)).sum());
         if let Some(integers) = x.as_numerals() {
             return self.numerals(if count == flags.len() { integers } else { self.filter(integers, flags) });
         } else if count == flags.len() || x.as_sequence().is_some() {

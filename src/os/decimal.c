@@ -8,11 +8,9 @@ enum { EXACT_DIGITS = 18 };
 
 static long double power_of_ten(int exponent)
 {
-    if (exponent <= EXACT_DIGITS) {
-        int64_t exact = 1;
-        while (exponent-- > 0) exact *= 10;
-        return exact;
-    }
+    static const double exact[EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                                   1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    if (exponent <= EXACT_DIGITS) return exact[exponent];
     long double power = 1, square = 10;
     for (; exponent > 0; exponent /= 2, square *= square)
         if (exponent % 2) power *= square;
@@ -36,7 +34,7 @@ double rsub_scale_decimal(const unsigned char *text, size_t length, int exponent
         value = value * 10 + (text[i] - '0');
         digits++;
     }
-    if (value == 0) return 0;
+    if (leading == 0 && value == 0) return 0;
     /* Near the bottom of the range, part of the division comes first. */
     if (exponent + digits < -300)
         for (; digits > 0; digits--, exponent++) value /= 10;

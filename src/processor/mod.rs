@@ -4,9 +4,10 @@
 pub mod code;
 pub mod names;
 pub mod registers;
+#[macro_use]
 mod vectors;
 
-pub use vectors::{InstructionSet, opaque, prefetch};
+pub use vectors::{InstructionSet, opaque, prefetch, with_wide_vectors};
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("rsub runs on Linux, on x86-64 and aarch64");
@@ -17,6 +18,9 @@ pub fn page_size() -> usize {
     // SAFETY: it only reads a number that the loader has stored.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
+
+/// The bytes that the processor fetches from memory at a time.
+pub const CACHE_LINE: usize = 64;
 
 /// A multiple of every page size, for files that any kernel may map.
 pub const LARGEST_PAGE: u64 = 64 << 10;

@@ -51,6 +51,31 @@ impl InstructionSet {
     }
 }
 
+/// Evaluates an expression whose loops gain from wider vector instructions than every processor has.
+macro_rules! widely {
+    ($body:expr) => {
+        $crate::processor::with_wide_vectors(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// What is inlined into `body` is compiled twice. Use it through `widely!`.
+#[inline(always)]
+pub fn with_wide_vectors<T>(body: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+            body()
+        }
+        // SAFETY: the processor has these instructions.
+        return unsafe { with_avx2(body) };
+    }
+    body()
+}
+
 /// `x`, which the compiler can no longer reason about. It stays in its register, and loops stay vectorised.
 #[inline(always)]
 pub fn opaque(mut x: f64) -> f64 {

@@ -283,8 +283,12 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
+    #[inline]
     pub fn integer(&mut self, value: i32) -> Result<()> {
-        self.elements(&[value])
+        match self.format {
+            Format::Xdr => Ok(self.sink.write_all(&value.to_be_bytes())?),
+            _ => self.elements(&[value]),
+        }
     }
 
     /// Fields that follow one another, each in a write of its own.

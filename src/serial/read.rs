@@ -4,7 +4,7 @@
 use super::codec::{Decoder, Source};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
-use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, Type};
+use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, StringList, Type};
 use crate::os::iconv::Converter;
 
 pub(super) struct Reader<'a> {
@@ -230,6 +230,14 @@ impl Reader<'_> {
     }
 
     fn chars_with(&mut self, flags: i32) -> Result<Sexp> {
+        let mut only = StringList::new(self.h);
+        let position = self.add_chars(flags, &mut only)?;
+        Ok(only.get(position))
+    }
+
+    /// Gives the string's position.
+    #[inline]
+    fn add_chars(&mut self, flags: i32, strings: &mut StringList) -> Result<usize> {
         if flags as u8 != Type::Char as u8 {
             return Err(corrupt("string"));
         }
@@ -239,26 +247,26 @@ impl Reader<'_> {
             4 => Encoding::Latin1,
             _ => Encoding::Utf8,
         };
-        let chars = match self.input.integer()? {
-            -1 => self.h.na_string,
+        let position = match self.input.integer()? {
+            -1 => strings.push(self.h.na_string),
             length @ 0.. => match (self.input.string(length as usize)?, &mut self.native) {
                 (bytes, Some(native)) if encoding == Encoding::Native && !bytes.is_ascii() => {
                     match native.convert(bytes, |_| None) {
-                        Some(text) => self.h.encoded_chars(&text, Encoding::Utf8),
+                        Some(text) => strings.push_text(&text, Encoding::Utf8),
                         None => {
                             self.h.warn("a string is not valid in the encoding of its file, and keeps its bytes");
-                            self.h.encoded_chars(bytes, encoding)
+                            strings.push_text(bytes, encoding)
                         }
                     }
                 }
-                (bytes, _) => self.h.encoded_chars(bytes, encoding),
+                (bytes, _) => strings.push_text(bytes, encoding),
             },
             _ => return Err(corrupt("string length")),
         };
         if flags & HAS_ATTRIBUTES != 0 {
             self.item()?;
         }
-        Ok(chars)
+        Ok(position)
     }
 
     fn vector_length(&mut self) -> Result<usize> {
@@ -296,10 +304,18 @@ impl Reader<'_> {
                 })?;
                 vector = h.collect_vector(ty, parts.chunks_exact(2).map(|pair| Complex::new(pair[0], pair[1])));
             }
-            Type::String | Type::List | Type::Expression => {
+            Type::String => {
+                let mut strings = StringList::new(h);
+                for _ in 0..length {
+                    let flags = self.input.integer()?;
+                    self.add_chars(flags, &mut strings)?;
+                }
+                vector = strings.finish();
+            }
+            Type::List | Type::Expression => {
                 let mut elements = smallvec::SmallVec::<[Sexp; 8]>::with_capacity(length.min(4096));
                 for _ in 0..length {
-                    elements.push(if ty == Type::String { self.chars()? } else { self.item()? });
+                    elements.push(self.item()?);
                 }
                 vector = h.collect_objects(ty, elements.iter().copied());
             }

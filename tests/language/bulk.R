@@ -66,3 +66,20 @@ cat(as.character(c(1e18, 1e-10)), c(1e5, "a"), levels(factor(1e5)), "\n")
 f <- eval(parse(text = "function(x)   x # kept", keep.source = TRUE))
 print.default(list(f))
 print.default(list(f), useSource = FALSE)
+
+# Long vectors take other ways than short ones, which must end in the same place.
+fingerprint <- function(x) sum(as.double(x) * (seq_along(x) %% 97), na.rm = TRUE)
+scrambled <- (1:5000 * 7919L) %% 5003L
+spread <- c(scrambled^3 / 7 - 1e9, NA, -0, 0, Inf, NaN, -Inf, scrambled[1:500]^3 / 7 - 1e9)
+labels <- c(paste0("a common beginning ", scrambled), NA, "", "a common beginning 1")
+print(vapply(list(
+    order(spread), order(spread, decreasing = TRUE, na.last = NA), order(seq_along(spread) %% 3, -spread),
+    order(labels, method = "radix"), order(labels, method = "radix", decreasing = TRUE, na.last = FALSE),
+    match(c(scrambled, NA, -5L), 4000:1), match(scrambled, c(3L, NA, 3L, 1L), 0L),
+    match(c(NA, scrambled), c(scrambled[1:20], NA, .Machine$integer.max)),
+    findInterval(spread, sort(spread[1:999])), findInterval(scrambled, c(0, 9, 9, 5002), TRUE, left.open = TRUE),
+    ifelse(c(NA, scrambled %% 3 == 0), scrambled, 1:2), sort(scrambled / 4, partial = c(10, 2500))[c(10, 2500)]
+), fingerprint, 0), digits = 15)
+print(paste(c(scrambled, NA, -.Machine$integer.max), c("\u00e9", NA), character(), 1e5L, sep = "|")[5000:5002])
+print(sprintf("%.*f", c(0L, 1L, 2L, 2L, 3L, 0L), c(2.5, 0.25, 1.005, -0.001, 999.9995, 1e15 + 0.5)))
+print(lapply(strsplit(c("a\u00e9b", NA, "", "aa"), ""), nchar, "bytes"))

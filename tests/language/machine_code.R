@@ -243,3 +243,46 @@ accented <- "\u00e9"
 print(relabelled(c("a", accented, NA, "NA", iconv(accented, "UTF-8", "latin1"), "b"), matrix(c("p", "q", accented, "r"), 2)))
 print(relabelled(c(one = "a", two = "r", "r", "s", NA), matrix(c("p", NA, "r", "r"), 2)))
 print(relabelled(1:6, matrix(c("p", "q", "1", "r"), 2)))
+
+# The least and the greatest keep their types, and what is missing.
+extremes <- function(x, y) {
+    low <- high <- list()
+    for (i in 1:many) {
+        at <- (i - 1L) %% length(x) + 1L
+        least <- min(x[at], y[at], 3L)
+        most <- max(x[at], y[at]) + (x[at] != y[at])
+        if (i > many - length(x)) {
+            low[[at]] <- least
+            high[[at]] <- most
+        }
+    }
+    list(low, high)
+}
+show(function() extremes(c(1L, 5L, NA), c(2L, 4L, 1L)))
+show(function() extremes(c(1, -Inf, NA, 7), c(TRUE, FALSE, TRUE, TRUE)))
+
+# Two variables that hold one vector part at the first change.
+show(function() {
+    previous <- current <- c(0, 0, 0)
+    for (i in 1:many) {
+        for (j in 1:3) current[j] <- previous[j %% 3 + 1] + j
+        older <- previous
+        previous <- current
+        current[1] <- -1
+    }
+    list(older, previous, current)
+})
+
+# A vector that grows by one at a time leaves its copies alone.
+show(function() {
+    numbers <- integer()
+    things <- list()
+    for (i in 1:many) {
+        numbers[[length(numbers) + 1]] <- i
+        things[[i]] <- i
+        if (i == many - 3) kept <- list(numbers, things)
+        if (i == many - 2) names(things) <- "first"
+        if (i == many - 1) numbers[length(numbers) + 1] <- 0.5
+    }
+    list(lengths(kept), numbers[many + -2:1], things[many + -1:0])
+})

@@ -32,8 +32,10 @@ pub fn true_positions(h: &Heap, x: Sexp) -> Sexp {
         let result = h.reals(positions.iter().map(|&position| (position + 1) as f64));
         return h.store_attr(result, Known::Names, names.non_nil().map_or(names, |names| h.gather(names, &positions)));
     }
-    let result =
-        h.unfilled_vector(Type::Integer, flags.iter().map(|&flag| u32::from(is_true(flag))).sum::<u32>() as usize);
+    let result = h.unfilled_vector(
+        Type::Integer,
+        widely!(flags.iter().map(|&flag| u32::from(is_true(flag))).sum::<u32>()) as usize,
+    );
     let (mut numbers, mut kept) = (result.ints_mut(), 0);
     // Each position is written, and kept by moving past it. A branch on the flag would be unpredictable.
     for (position, &flag) in flags.iter().enumerate() {

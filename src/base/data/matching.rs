@@ -78,6 +78,11 @@ fn keys(h: &Heap, x: Sexp, depth: usize) -> Vec<u64> {
     }
 }
 
+/// The least and the greatest, where `NA` is the least of all.
+pub fn extremes(numbers: &[i32]) -> (i32, i32) {
+    widely!(numbers.iter().fold((i32::MAX, i32::MIN), |(least, most), &x| (x.min(least), x.max(most))))
+}
+
 /// A vector with its keys.
 struct Keyed<'a> {
     h: &'a Heap,
@@ -143,9 +148,7 @@ impl<'a> Seen<'a> {
 
     fn expecting(source: &'a Keyed, distinct: usize) -> Self {
         let (count, integers) = (source.keys.len(), matches!(source.vector.ty(), Type::Logical | Type::Integer));
-        let ends = |(least, most): (i32, i32), &x: &i32| (least.min(x), most.max(x));
-        let (least, most) =
-            if integers { source.vector.ints().iter().fold((i32::MAX, i32::MIN), ends) } else { (0, -1) };
+        let (least, most) = if integers { extremes(&source.vector.ints()) } else { (0, -1) };
         match usize::try_from(i64::from(most) - i64::from(least))
             .ok()
             .filter(|&span| span < 2 * count && count < u32::MAX as usize)
@@ -261,6 +264,22 @@ fn few_positions(x: Sexp, table: Sexp) -> Option<impl ExactSizeIterator<Item = O
     Some(wanted.into_iter().map(move |string| table.iter().position(|&known| known == string).map(|at| at as i32 + 1)))
 }
 
+/// `match` for integers that need no hashing: those of a table that is very short, or has few gaps.
+fn integer_positions(h: &Heap, x: &[i32], table: &[i32], absent: i32) -> Result<Option<Sexp>> {
+    if x.len().min(table.len()) <= 8 {
+        let position = |number: &i32| table.iter().position(|known| known == number).map_or(absent, |at| at as i32 + 1);
+        return Ok(Some(h.ints(x.iter().map(position))));
+    }
+    let (least, most) = extremes(table);
+    if least.abs_diff(most) as usize > 2 * (x.len() + table.len()) || table.len() >= i32::MAX as usize {
+        return Ok(None);
+    }
+    let place = |number: i32| number.wrapping_sub(least) as u32 as usize;
+    let mut positions = h.scratch_of(absent, place(most) + 1)?;
+    table.iter().enumerate().rev().for_each(|(at, &number)| positions[place(number)] = at as i32 + 1);
+    Ok(Some(h.ints(x.iter().map(|&number| positions.get(place(number)).copied().unwrap_or(absent)))))
+}
+
 /// `match`
 pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparables: Sexp, env: Env) -> Result<Sexp> {
     let (x, table) = (for_matching(rt, x, table, env)?, for_matching(rt, table, x, env)?);
@@ -268,10 +287,12 @@ pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparabl
         return Ok(rt.heap.ints(found.map(|at| at.unwrap_or(absent))));
     }
     let is_integer = |x: Sexp| x.ty() == Type::Integer;
-    if is_integer(x) && is_integer(table) && table.len() <= 8 && incomparables.is_nil() {
-        let table = &*table.ints();
-        let position = |number: &i32| table.iter().position(|known| known == number).map_or(absent, |at| at as i32 + 1);
-        return Ok(rt.heap.ints(x.ints().iter().map(position)));
+    if is_integer(x)
+        && is_integer(table)
+        && incomparables.is_nil()
+        && let Some(found) = integer_positions(&rt.heap, &x.ints(), &table.ints(), absent)?
+    {
+        return Ok(found);
     }
     let ty = x.ty().max(table.ty()).clamp(Type::Logical, Type::String);
     let x = Keyed::new(&rt.heap, as_type(&rt.heap, x, ty)?);

@@ -1,9 +1,10 @@
 //! Ordering vectors.
 
-use super::matching::{Groups, groups};
+use super::matching::{Groups, extremes, groups};
 use crate::base::prelude::*;
 use crate::numeric::sort::{self, Ends};
 use crate::object;
+use std::cmp::Ordering;
 
 pub const TABLE: &[Builtin] = &[
     pure_primitive(".order", "keys, na.last, decreasing, radix", order),
@@ -52,6 +53,8 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
         Type::Real => h.buffer(x.reals().iter().map(|&x| of_real(x))),
         Type::Raw => h.buffer(x.bytes().iter().map(|&byte| u64::from(byte) + 1)),
         Type::Complex => ranks_by(h, x.complexes().iter().map(|z| (!z.is_nan()).then(|| [of_real(z.r), of_real(z.i)]))),
+        // Such strings are their own keys, so finding the distinct ones first would save nothing.
+        Type::String if h.collates_by_bytes.get() && seem_distinct(&x.elts()) => string_ranks(h, &x.elts())?,
         Type::String => {
             // Each distinct string is collated once.
             let (Groups { members, firsts }, strings) = (groups(h, x), x.elts());
@@ -61,6 +64,13 @@ fn ranks(h: &Heap, x: Sexp) -> Result<Vec<u64>> {
         Type::Nil => Vec::new(),
         other => bail!("unimplemented type '{other}' in 'orderVector1'\n"),
     })
+}
+
+/// Whether a sample of the strings has no repeats.
+fn seem_distinct(strings: &[Sexp]) -> bool {
+    let mut sample: Vec<usize> = strings.iter().step_by(strings.len().isqrt() / 4 + 1).map(|x| x.address()).collect();
+    sample.sort_unstable();
+    sample.is_sorted_by(|a, b| a < b)
 }
 
 /// Sorts by eight bytes of the strings' keys at a time, going on only among those that are still tied.
@@ -80,28 +90,31 @@ fn string_ranks(h: &Heap, strings: &[Sexp]) -> Result<Vec<u64>> {
     }
     let key_from = |index: usize, offset: usize| keys[ends[index]..ends[index + 1]].get(offset..).unwrap_or_default();
     let present = (0..strings.len()).filter(|&index| !strings[index].is_na_string());
-    let (mut sorted, mut ranks) = (h.buffer(present.map(|index| (0, index))), h.scratch_of(MISSING, strings.len())?);
+    let (mut sorted, mut ranks) = (h.buffer(present), h.scratch_of(MISSING, strings.len())?);
     let mut ties = vec![(0..sorted.len(), 0)];
     while let Some((range, offset)) = ties.pop() {
-        let (mut start, tied) = (range.start, &mut sorted[range]);
-        if tied.iter().all(|pair| key_from(pair.1, offset).is_empty()) {
-            tied.iter().for_each(|pair| ranks[pair.1] = start as u64 + 1);
+        let (mut start, tied) = (range.start, h.buffer(sorted[range].iter().copied()));
+        if tied.iter().all(|&index| key_from(index, offset).is_empty()) {
+            tied.iter().for_each(|&index| ranks[index] = start as u64 + 1);
             continue;
         }
-        for (word, index) in tied.iter_mut() {
-            let bytes = key_from(*index, offset).iter().zip((0..8).rev());
-            *word = bytes.fold(0, |word, (&byte, place)| word | u64::from(byte) << (8 * place));
-        }
-        sort::by_radix(tied);
-        for run in tied.chunk_by(|a, b| a.0 == b.0) {
-            match run {
-                [only] => ranks[only.1] = start as u64 + 1,
-                _ => ties.push((start..start + run.len(), offset + 8)),
+        let words = h.buffer(tied.iter().map(|&index| first_word(key_from(index, offset))));
+        for run in sort::by_radix(&words).chunk_by(|&a, &b| words[a] == words[b]) {
+            if let [only] = *run {
+                ranks[tied[only]] = start as u64 + 1;
+            } else {
+                sorted[start..].iter_mut().zip(run).for_each(|(index, &at)| *index = tied[at]);
+                ties.push((start..start + run.len(), offset + 8));
             }
             start += run.len();
         }
     }
     Ok(ranks)
+}
+
+/// Up to eight bytes, as a number that sorts as they do.
+fn first_word(bytes: &[u8]) -> u64 {
+    bytes.iter().zip((0..8).rev()).fold(0, |word, (&byte, place)| word | u64::from(byte) << (8 * place))
 }
 
 fn ranks_by<Key: Ord>(h: &Heap, keys: impl ExactSizeIterator<Item = Option<Key>>) -> Vec<u64> {
@@ -131,52 +144,54 @@ pub fn sorting_positions(
     let mut positions: Option<Vec<usize>> = None;
     for (index, &key) in keys.iter().enumerate().rev() {
         let (mut places, reversed) = (ranks(h, key)?, decreasing[index % decreasing.len()]);
-        let present = places.iter().filter(|&&rank| rank != MISSING);
-        let (least, most) = present.fold((MISSING, 0), |(least, most), &rank| (rank.min(least), rank.max(most)));
+        let (least, most) = widely!(places.iter().fold((MISSING, 0), |(least, most), &rank| {
+            (rank.min(least), if rank == MISSING { most } else { rank.max(most) })
+        }));
         // Places run from 1, with one at each end for what is missing.
         let last = most.saturating_sub(least) + 2;
-        for place in &mut places {
-            *place = match (*place, missing_last) {
-                (MISSING, None) => MISSING,
-                (MISSING, Some(is_last)) => last * u64::from(is_last),
-                (rank, _) => 1 + if reversed { most - rank } else { rank - least },
-            };
+        let of_missing = if missing_last == Some(false) { 0 } else { last };
+        let place = move |rank: u64| match rank {
+            MISSING => of_missing,
+            _ => 1 + if reversed { most - rank } else { rank - least },
+        };
+        widely!(places.iter_mut().for_each(|rank| *rank = place(*rank)));
+        let mut sorted = match positions {
+            Some(earlier) => {
+                let order = by_place(h, &h.buffer(earlier.iter().map(|&position| places[position])), last)?;
+                order.into_iter().map(|at| earlier[at]).collect()
+            }
+            None => by_place(h, &places, last)?,
+        };
+        if missing_last.is_none() {
+            sorted.truncate(sorted.partition_point(|&position| places[position] < last));
         }
-        positions = Some(match positions {
-            Some(order) => by_place(h, order.iter().map(|&position| (places[position], position)), last)?,
-            None => by_place(h, places.iter().copied().zip(0..length), last)?,
-        });
+        positions = Some(sorted);
     }
     Ok(positions.unwrap_or_default())
 }
 
-/// Sorts positions by their places, which reach `last`. It keeps ties in order, and drops what is `MISSING`.
-fn by_place(h: &Heap, placed: impl ExactSizeIterator<Item = (u64, usize)> + Clone, last: u64) -> Result<Vec<usize>> {
-    let (length, placed) = (placed.len(), placed.filter(|pair| pair.0 != MISSING));
-    if last > 2 * length as u64 {
-        let mut pairs = h.scratch(length)?;
-        pairs.extend(placed);
-        h.afford(length * size_of::<(u64, usize)>())?;
-        sort::by_radix(&mut pairs);
-        return Ok(h.buffer(pairs.iter().map(|pair| pair.1)));
+/// The positions that sort places which reach `last`, with ties in order.
+fn by_place(h: &Heap, places: &[u64], last: u64) -> Result<Vec<usize>> {
+    if last > 2 * places.len() as u64 {
+        return h.afford(2 * size_of_val(places)).map(|()| sort::by_radix(places));
     }
     let (mut starts, mut total) = (h.scratch_of(0, last as usize + 1)?, 0);
-    placed.clone().for_each(|(place, _)| starts[place as usize] += 1);
+    places.iter().for_each(|&place| starts[place as usize] += 1);
     for start in &mut starts {
         (*start, total) = (total, total + *start);
     }
     let mut sorted = h.scratch_of(0, total)?;
-    placed.for_each(|(place, position)| {
-        sorted[starts[place as usize]] = position;
-        starts[place as usize] += 1;
-    });
+    for (position, &place) in places.iter().enumerate() {
+        let start = &mut starts[place as usize];
+        sorted[std::mem::replace(start, *start + 1)] = position;
+    }
     Ok(sorted)
 }
 
 /// The order of one vector of integers that are all present and lie close together, by counting.
 fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
     let values = x.ints();
-    let (least, most) = values.iter().fold((i32::MAX, i32::MIN), |(least, most), &x| (x.min(least), x.max(most)));
+    let (least, most) = extremes(&values);
     if least == NA_INTEGER || least.abs_diff(most) as usize > values.len() || values.len() > i32::MAX as usize {
         return Ok(None);
     }
@@ -184,7 +199,7 @@ fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
     let place = move |value: i32| value.abs_diff(first) as usize;
     let (order, places) = (h.unfilled_vector(Type::Integer, values.len()), least.abs_diff(most) as usize + 1);
     // With few places, each count would wait for the last change to it. Parts with counts of their own do not.
-    if places <= 8 && values.len() > 16 * places {
+    if places <= 8 {
         sort::by_counting::<4>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());
     } else {
         sort::by_counting::<1>(&values, place, &mut h.scratch_of([0; _], places)?, &mut order.ints_mut());
@@ -238,13 +253,13 @@ fn quick_order(h: &Heap, args: &Args) -> Result<Sexp> {
 
 fn partial_sort(h: &Heap, args: &Args) -> Result<Sexp> {
     /// Settles the target nearest the middle, then those on each side of it.
-    fn settle(part: &mut [(u64, usize)], offset: usize, targets: &[usize]) {
+    fn settle<T: Copy>(part: &mut [T], offset: usize, targets: &[usize], order: impl Fn(T, T) -> Ordering + Copy) {
         if !targets.is_empty() && part.len() > 1 {
             let chosen = targets.partition_point(|&target| target - offset <= (part.len() - 1) / 2).saturating_sub(1);
             let at = targets[chosen] - offset;
-            sort::partial_sort(part, at, |a, b| a.0.cmp(&b.0));
-            settle(&mut part[..at], offset, &targets[..chosen]);
-            settle(&mut part[at + 1..], offset + at + 1, &targets[chosen + 1..]);
+            sort::partial_sort(part, at, order);
+            settle(&mut part[..at], offset, &targets[..chosen], order);
+            settle(&mut part[at + 1..], offset + at + 1, &targets[chosen + 1..], order);
         }
     }
     let [x, wanted] = args.take()?;
@@ -260,8 +275,13 @@ fn partial_sort(h: &Heap, args: &Args) -> Result<Sexp> {
     }
     targets.sort_unstable();
     targets.dedup();
+    if x.ty() == Type::Real && !x.reals().iter().fold(false, |any, x| any | x.is_nan()) {
+        let sorted = h.bare_copy(x);
+        settle(&mut sorted.reals_mut(), 0, &targets, |a, b| (i8::from(a > b) - i8::from(a < b)).cmp(&0));
+        return Ok(sorted);
+    }
     let mut ranked: Vec<(u64, usize)> = h.buffer(ranks(h, x)?.into_iter().zip(0..x.len()));
-    settle(&mut ranked, 0, &targets);
+    settle(&mut ranked, 0, &targets, |a, b| a.0.cmp(&b.0));
     Ok(h.gather(x, &ranked.into_iter().map(|pair| pair.1).collect::<Vec<_>>()))
 }
 
@@ -276,7 +296,7 @@ fn find_interval(h: &Heap, args: &Args) -> Result<Sexp> {
     let [x, breaks] = args.take()?;
     let (outermost_closed, all_inside) = (args.flag("rightmost.closed")?, args.flag("all.inside")?);
     let ends = Ends { outermost_closed, all_inside, left_open: args.flag("left.open")? };
-    let breaks = &*breaks.reals();
-    let interval = |&x: &f64| if x.is_nan() { NA_INTEGER } else { sort::find_interval(breaks, x, ends).0 as i32 };
-    Ok(h.ints(x.reals().iter().map(interval)))
+    let intervals = h.unfilled_vector(Type::Integer, x.len());
+    sort::find_intervals(&breaks.reals(), &x.reals(), ends, &mut intervals.ints_mut());
+    Ok(intervals)
 }

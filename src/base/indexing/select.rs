@@ -55,8 +55,8 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
     }
     match index.ty() {
         Type::Logical if index.len() == length => {
-            let flags =
-                Some(index.ints()).filter(|flags| flags.iter().fold(true, |all, &flag| all & (flag != NA_INTEGER)))?;
+            let flags = Some(index.ints())
+                .filter(|flags| widely!(flags.iter().fold(true, |all, &flag| all & (flag != NA_INTEGER))))?;
             both(&|x| h.filter(x, &flags))
         }
         Type::Integer if is_plain && index.is_plain(Type::Integer) && are_within(&index.ints(), length) => {
@@ -73,7 +73,7 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
 /// Whether each number is a position from 1 among `count`.
 fn are_within(numbers: &[i32], count: usize) -> bool {
     let count = count.min(i32::MAX as usize) as u32;
-    numbers.iter().fold(true, |all, &number| all & ((number as u32).wrapping_sub(1) < count))
+    widely!(numbers.iter().fold(true, |all, &number| all & ((number as u32).wrapping_sub(1) < count)))
 }
 
 fn select(h: &Heap, args: &Args) -> Result<Sexp> {

@@ -98,7 +98,7 @@ fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
         if name.is_ascii() { name } else { h.encoded_chars(&name.utf8_bytes(), crate::heap::Encoding::Utf8) }
     };
     let mut known = hashbrown::HashMap::<Sexp, usize, foldhash::fast::FixedState>::default();
-    let uses_table = wanted.len() > 4 && (names.len() > 32 || wanted.len() > 8 * names.len());
+    let uses_table = wanted.len() > 4 && (names.len() > 32 || wanted.len() > 32);
     if uses_table {
         known.extend(names.elts().iter().enumerate().rev().map(|(position, &name)| (canonical(name), position)));
     }

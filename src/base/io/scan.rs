@@ -6,7 +6,7 @@ use super::connection::{BYTE_ORDER_MARK, Connection};
 use super::table::with_open;
 use crate::base::prelude::*;
 use crate::base::text::encodings::mark_named;
-use crate::heap::{Encoding, NA_REAL};
+use crate::heap::{Encoding, NA_REAL, StringList};
 use crate::object::{Atom, Losses};
 
 pub const TABLE: &[Builtin] = &[function(
@@ -159,10 +159,12 @@ impl Dialect {
     }
 }
 
-/// A field that is known to convert to its type. Doubles are kept as numbers, and the rest as their `CHARSXP`.
+/// A field that is known to convert to its type. Doubles are kept as numbers, and the rest as strings.
 #[derive(Clone, Copy)]
 enum Item {
     Text(Sexp),
+    /// By its position among the new strings.
+    NewText(usize),
     Real(f64),
 }
 
@@ -171,20 +173,21 @@ struct Reading<'a> {
     missing: &'a [Sexp],
     decimal_mark: u8,
     encoding: Encoding,
+    new_strings: StringList<'a>,
 }
 
 impl Reading<'_> {
-    fn value(&self, field: &Field, ty: Type, strip: bool) -> Result<Item> {
+    fn value(&mut self, field: &Field, ty: Type, strip: bool) -> Result<Item> {
         let is_text = matches!(ty, Type::String | Type::Nil);
         let mut text = if strip || !is_text { field.stripped() } else { &field.text[..] };
-        if let Some(end) = memchr::memchr(0, text) {
+        if let Some(end) = text.iter().position(|&byte| byte == 0) {
             self.h.warn("embedded nul(s) found in input");
             text = &text[..end];
         }
         if self.missing.iter().any(|word| word.has_bytes(text)) || !is_text && text.is_empty() {
             return Ok(Item::Text(self.h.na_string));
         } else if is_text {
-            return Ok(Item::Text(self.h.encoded_chars(text, self.encoding)));
+            return Ok(Item::NewText(self.new_strings.push_text(text, self.encoding)));
         }
         if ty == Type::Real
             && self.decimal_mark == b'.'
@@ -249,7 +252,8 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     };
     let (missing, encoding) =
         (rt.heap.coerce(args.get("na.strings")?, Type::String)?.elts(), mark_named(&args.text("encoding")?));
-    let reading = Reading { h: &rt.heap, missing: &missing, decimal_mark, encoding };
+    let new_strings = StringList::new(&rt.heap);
+    let mut reading = Reading { h: &rt.heap, missing: &missing, decimal_mark, encoding, new_strings };
     let limit = |name| args.real(name).map(|count| if count >= 1.0 { count as usize } else { usize::MAX });
     let (most, strip) =
         (limit("nmax")?.saturating_mul(types.len()), rt.heap.coerce(args.get("strip.white")?, Type::Logical)?.ints());
@@ -295,7 +299,11 @@ fn scan(rt: &Runtime, args: &Args) -> Result<Sexp> {
     }
     let column = |(index, &ty): (usize, &Type)| {
         let items = values.iter().skip(index).step_by(types.len());
-        let text = |item: &Item| if let Item::Text(text) = *item { text } else { rt.heap.na_string };
+        let text = |item: &Item| match *item {
+            Item::Text(text) => text,
+            Item::NewText(position) => reading.new_strings.get(position),
+            Item::Real(_) => rt.heap.na_string,
+        };
         match ty {
             Type::Nil => Sexp::NIL,
             Type::Real => {

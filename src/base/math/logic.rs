@@ -5,6 +5,7 @@ use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::numeric::kernel::{ANY_WIDTH, Logic};
 use crate::numeric::scalar::{and, logical, or};
+use std::hint::select_unpredictable;
 
 pub const TABLE: &[Builtin] = &[
     pure_primitive(".interleave", "test, yes, no", interleave),
@@ -96,13 +97,17 @@ fn search(h: &Heap, args: &Args, wanted: bool) -> Result<Sexp> {
 
 /// `ifelse` once its branches are evaluated, or `NULL` unless they are plain numbers.
 fn interleave(h: &Heap, args: &Args) -> Result<Sexp> {
-    fn choose<T: crate::heap::Number>(h: &Heap, ty: Type, [test, yes, no]: [Sexp; 3], missing: T) -> Sexp {
-        let (yes, no) = (yes.slice::<T>(), no.slice::<T>());
-        let truths = test.ints();
-        let result = h.unfilled_vector(ty, test.len());
-        for (index, (slot, &truth)) in result.slice_mut().iter_mut().zip(&truths).enumerate() {
-            let both = [*recycled(&no, index), *recycled(&yes, index)];
-            *slot = if truth == NA_INTEGER { missing } else { both[usize::from(truth != 0)] };
+    fn choose<T: crate::heap::Number>(h: &Heap, [test, yes, no]: [Sexp; 3], missing: T) -> Sexp {
+        let (result, truths) = (h.recycled(no, test.len()), test.ints());
+        let yes = if yes.len() == 1 || yes.len() >= test.len() { yes } else { h.recycled(yes, test.len()) };
+        let choose = |slot: &mut T, truth: i32, yes: T| {
+            *slot = select_unpredictable(truth == NA_INTEGER, missing, select_unpredictable(truth != 0, yes, *slot));
+        };
+        let mut slots = result.slice_mut::<T>();
+        let pairs = slots.iter_mut().zip(&truths);
+        match *yes.slice::<T>() {
+            [only] => widely!(pairs.for_each(|(slot, &truth)| choose(slot, truth, only))),
+            ref all => widely!(pairs.zip(all).for_each(|((slot, &truth), &yes)| choose(slot, truth, yes))),
         }
         h.copy_attributes(test, result)
     }
@@ -112,9 +117,5 @@ fn interleave(h: &Heap, args: &Args) -> Result<Sexp> {
     }
     let ty = yes.ty().max(no.ty());
     let operands = [test, super::operands::atoms_as(h, yes, ty), super::operands::atoms_as(h, no, ty)];
-    Ok(if ty == Type::Real {
-        choose(h, ty, operands, crate::heap::NA_REAL)
-    } else {
-        choose(h, ty, operands, NA_INTEGER)
-    })
+    Ok(if ty == Type::Real { choose(h, operands, crate::heap::NA_REAL) } else { choose(h, operands, NA_INTEGER) })
 }

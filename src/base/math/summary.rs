@@ -43,9 +43,9 @@ fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
 /// `None` if a missing value counts.
 fn integer_sum(values: &[i32], skip_missing: bool) -> Option<i64> {
     let add = |(sum, missing): (i64, bool), &x: &i32| {
-        if x == NA_INTEGER { (sum, true) } else { (sum + i64::from(x), missing) }
+        (sum + i64::from(if x == NA_INTEGER { 0 } else { x }), missing | (x == NA_INTEGER))
     };
-    let (sum, missing) = values.iter().fold((0, false), add);
+    let (sum, missing) = widely!(values.iter().fold((0, false), add));
     (skip_missing || !missing).then_some(sum)
 }
 

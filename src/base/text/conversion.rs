@@ -1,8 +1,8 @@
 //! One conversion of C's `printf`, such as `%-8.3f`.
 
 use crate::heap::{NA_INTEGER, is_na_real};
+use crate::object::number::FixedText;
 use crate::os::numbers::{self, Number};
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Default)]
 pub struct Conversion {
@@ -14,26 +14,6 @@ pub struct Conversion {
     pub width: usize,
     pub precision: Option<usize>,
     pub letter: u8,
-}
-
-/// `x` rounded exactly to so many decimals, with ties to even, if 128 bits are enough for that.
-fn fixed(x: f64, decimals: usize) -> Option<SmallVec<[u8; 24]>> {
-    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-    let (scale, bits) = (10u64.checked_pow(decimals.try_into().ok()?)?, x.abs().to_bits());
-    // `x` is its significand over two to this power.
-    let shift =
-        (1023 + u64::from(FRACTION_BITS)).checked_sub(bits >> FRACTION_BITS).filter(|it| (1..128).contains(it))?;
-    let scaled = u128::from(bits % (1 << FRACTION_BITS) + (1 << FRACTION_BITS)) * u128::from(scale);
-    let (below, rest, half) = (scaled >> shift, scaled % (1 << shift), 1 << (shift - 1));
-    let rounded = u64::try_from(below + u128::from(rest > half || (rest == half && below % 2 == 1))).ok()?;
-    let (mut text, mut digits) = (SmallVec::from_iter((x < 0.0).then_some(b'-')), itoa::Buffer::new());
-    let digits = digits.format(rounded).as_bytes();
-    text.extend(std::iter::repeat_n(b'0', (decimals + 1).saturating_sub(digits.len())));
-    text.extend_from_slice(digits);
-    if decimals > 0 {
-        text.insert(text.len() - decimals, b'.');
-    }
-    Some(text)
 }
 
 impl Conversion {
@@ -59,14 +39,11 @@ impl Conversion {
 
     /// Appends `text` padded to the width, which counts bytes as it does in C.
     pub fn pad(&self, text: &[u8], out: &mut Vec<u8>) {
-        let padding = std::iter::repeat_n(b' ', self.width.saturating_sub(text.len()));
-        if self.width <= text.len() {
-            out.extend_from_slice(text);
-        } else if self.left {
-            out.extend(text.iter().copied().chain(padding));
-        } else {
-            out.extend(padding.chain(text.iter().copied()));
-        }
+        let padding = self.width.saturating_sub(text.len());
+        let (before, after) = if self.left { (0, padding) } else { (padding, 0) };
+        out.resize(out.len() + before, b' ');
+        out.extend_from_slice(text);
+        out.resize(out.len() + after, b' ');
     }
 
     pub fn integer(&self, x: i32, out: &mut Vec<u8>) {
@@ -84,8 +61,8 @@ impl Conversion {
 
     pub fn real(&self, x: f64, out: &mut Vec<u8>) {
         let is_plain = self.letter == b'f' && !(self.plus || self.space || self.zero || self.alternate);
-        if let Some(text) = is_plain.then(|| fixed(x, self.precision.unwrap_or(6))).flatten() {
-            return self.pad(&text, out);
+        if let Some(text) = is_plain.then(|| FixedText::of(x, self.precision.unwrap_or(6))).flatten() {
+            return self.pad(text.as_bytes(), out);
         } else if x.is_finite() {
             return self.through_c(Number::Real(x), out);
         }

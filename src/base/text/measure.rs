@@ -1,8 +1,8 @@
 //! The lengths of strings, and parts of them.
 
-use super::{choice, encoding_from, map_strings, recycled_ints, text_argument, valid_text};
+use super::{choice, encoding_from, map_strings, recycled_ints, rewrite_strings, text_argument, valid_text};
 use crate::base::prelude::*;
-use crate::heap::Encoding;
+use crate::heap::{Encoding, StringList};
 use crate::syntax::{char_width, display_width};
 
 pub const TABLE: &[Builtin] = &[
@@ -111,19 +111,25 @@ impl Characters {
 }
 
 /// Applies `change` to each string with its `start` and `stop`. A `stop` of `NULL` is the end.
-fn map_spans(rt: &Runtime, args: &Args, mut change: impl FnMut(usize, Sexp, i32, i32) -> Sexp) -> Result<Sexp> {
+fn map_spans(
+    rt: &Runtime,
+    args: &Args,
+    mut change: impl FnMut(usize, Sexp, [i32; 2], &mut StringList) -> usize,
+) -> Result<Sexp> {
     let x = text_argument(rt, args, "x")?;
     let bound = |name| recycled_ints(&rt.heap, args, name, x.len()).map_err(|_| error!("invalid substring arguments"));
     let (start, stop) = (bound("start")?, args.get("stop")?.non_nil().map(|_| bound("stop")).transpose()?);
     let mut checked = Sexp::NIL;
-    map_strings(&rt.heap, x, |index, chars| match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
-        (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(rt.heap.na_string),
-        (start, stop) => {
-            rt.check_interrupt()?;
-            if std::mem::replace(&mut checked, chars) != chars && chars.encoding() == Encoding::Utf8 {
-                valid_text(chars, index)?;
+    rewrite_strings(&rt.heap, x, |index, chars, results| {
+        match (start(index), stop.as_ref().map_or(i32::MAX, |stop| stop(index))) {
+            (NA_INTEGER, _) | (_, NA_INTEGER) => Ok(results.push(rt.heap.na_string)),
+            (start, stop) => {
+                rt.check_interrupt()?;
+                if std::mem::replace(&mut checked, chars) != chars && chars.encoding() == Encoding::Utf8 {
+                    valid_text(chars, index)?;
+                }
+                Ok(change(index, chars, [start, stop], results))
             }
-            Ok(change(index, chars, start, stop))
         }
     })
 }
@@ -131,7 +137,7 @@ fn map_spans(rt: &Runtime, args: &Args, mut change: impl FnMut(usize, Sexp, i32,
 fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     // `substring` cuts one text many times, so each search starts from the last: a character, and its first byte.
     let mut last: Option<(Sexp, Characters, i32, usize)> = None;
-    map_spans(rt, args, |_, chars, start, stop| {
+    map_spans(rt, args, |_, chars, [start, stop], results| {
         let skipped = start.max(1) - 1;
         last.take_if(|last| last.0 != chars);
         let (_, text, character, byte) = last.get_or_insert_with(|| (chars, Characters::of(chars), 0, 0));
@@ -140,10 +146,10 @@ fn substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
         }
         if chars.encoding() == Encoding::Latin1 {
             let end = chars.len().min(stop.max(0) as usize);
-            return rt.heap.encoded_chars(&chars.bytes()[end.min(skipped as usize)..end], Encoding::Latin1);
+            return results.push_text(&chars.bytes()[end.min(skipped as usize)..end], Encoding::Latin1);
         }
         (*character, *byte) = (skipped, text.advance(*byte, skipped - *character));
-        rt.heap.encoded_chars(&text.bytes[*byte..text.advance(*byte, stop.max(0) - skipped)], encoding_from([chars]))
+        results.push_text(&text.bytes[*byte..text.advance(*byte, stop.max(0) - skipped)], encoding_from([chars]))
     })
 }
 
@@ -153,7 +159,7 @@ fn replace_substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
     if values.is_empty() && !args.first()?.is_empty() {
         bail!("invalid value");
     }
-    map_spans(rt, args, |index, chars, start, stop| {
+    map_spans(rt, args, |index, chars, [start, stop], results| {
         let value = values[index % values.len()];
         let (old, new) = (Characters::of(chars), Characters::of(value));
         let span = old.span(start, stop);
@@ -163,7 +169,11 @@ fn replace_substr(rt: &Runtime, args: &Args) -> Result<Sexp> {
             &new.bytes[..new.advance(0, count)],
             &old.bytes[old.advance(span.start, count)..],
         ];
-        if value.is_na_string() { value } else { rt.heap.encoded_chars(&parts.concat(), encoding_from([chars, value])) }
+        if value.is_na_string() {
+            results.push(value)
+        } else {
+            results.push_text(&parts.concat(), encoding_from([chars, value]))
+        }
     })
 }
 

@@ -16,7 +16,7 @@ mod sprintf;
 mod words;
 
 use super::prelude::*;
-use crate::heap::Encoding;
+use crate::heap::{Encoding, StringList};
 
 pub const TABLES: &[&[Builtin]] = &[
     approximate::TABLE,
@@ -50,20 +50,36 @@ pub fn text_argument(rt: &Runtime, args: &Args, name: &str) -> Result<Sexp> {
 
 /// The mark for text made from the translated bytes of `sources`.
 pub fn encoding_from(sources: impl IntoIterator<Item = Sexp>) -> Encoding {
-    sources.into_iter().fold(Encoding::Native, |so_far, source| match (so_far, source.encoding()) {
-        (Encoding::Bytes, _) | (_, Encoding::Bytes) => Encoding::Bytes,
+    sources.into_iter().fold(Encoding::Native, joined_encoding)
+}
+
+/// The mark of text that had the mark `so_far`, once `source` has been added to it.
+#[inline(always)]
+fn joined_encoding(so_far: Encoding, source: Sexp) -> Encoding {
+    match (so_far, source.encoding()) {
         (_, Encoding::Native) => so_far,
+        (Encoding::Bytes, _) | (_, Encoding::Bytes) => Encoding::Bytes,
         _ => Encoding::Utf8,
-    })
+    }
 }
 
 /// Applies `change` to the position and `CHARSXP` of each string that is not `NA`, keeping the attributes.
 fn map_strings(h: &Heap, x: Sexp, mut change: impl FnMut(usize, Sexp) -> Result<Sexp>) -> Result<Sexp> {
-    let result = h.vector(Type::String, x.len());
+    rewrite_strings(h, x, |index, chars, results| Ok(results.push(change(index, chars)?)))
+}
+
+/// The same where `change` adds its one result to a list, which is quicker for new texts.
+fn rewrite_strings(
+    h: &Heap,
+    x: Sexp,
+    mut change: impl FnMut(usize, Sexp, &mut StringList) -> Result<usize>,
+) -> Result<Sexp> {
+    let mut results = StringList::new(h);
     for (index, &chars) in x.elts().iter().enumerate() {
-        result.set_elt(index, if chars.is_na_string() { chars } else { change(index, chars)? });
+        let position = if chars.is_na_string() { results.push(chars) } else { change(index, chars, &mut results)? };
+        debug_assert_eq!(position, index);
     }
-    Ok(h.copy_attributes(x, result))
+    Ok(h.copy_attributes(x, results.finish()))
 }
 
 /// The text of element `index`, which must be valid.
@@ -80,7 +96,7 @@ fn recycled_ints(h: &Heap, args: &Args, name: &str, length: usize) -> Result<imp
     if values.is_empty() && length > 0 {
         Err(args.invalid(name))
     } else {
-        Ok(move |index: usize| values[index % values.len()])
+        Ok(move |index: usize| *recycled(&values, index))
     }
 }
 

@@ -120,6 +120,10 @@ impl Pattern {
         Ok(Self { engine, syntax, failure: None, home: Some((recent.clone(), usage)) })
     }
 
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.engine, Engine::Fixed { text, .. } if text.is_empty())
+    }
+
     pub fn is_match(&mut self, subject: Subject) -> Result<bool> {
         match &mut self.engine {
             Engine::Perl(code) => Ok(found_or_noted(code.find(subject, 0), &mut self.failure)),

@@ -7,6 +7,7 @@ use super::text_argument;
 use crate::base::prelude::*;
 use crate::heap::Encoding;
 use crate::os::pcre::Subject;
+use smallvec::{SmallVec, smallvec};
 
 const SIGNATURE: &str = "pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE";
 
@@ -44,7 +45,7 @@ pub struct Search {
 }
 
 /// A match and then its groups, each as a start from 1 and a length.
-type Spans = Vec<(i32, i32)>;
+type Spans = SmallVec<[(i32, i32); 2]>;
 
 impl Search {
     pub fn new(rt: &Runtime, pattern: Sexp, mut syntax: Syntax, texts: &[Sexp]) -> Result<Self> {
@@ -87,7 +88,7 @@ impl Search {
     fn matches(&mut self, h: &Heap, chars: Sexp, index: usize, all: bool) -> Result<Vec<Spans>> {
         let groups = self.pattern.group_count();
         if chars.is_na_string() || self.is_na {
-            return Ok(vec![vec![(NA_INTEGER, NA_INTEGER); groups + 1]]);
+            return Ok(vec![smallvec![(NA_INTEGER, NA_INTEGER); groups + 1]]);
         }
         let bytes = self.bytes_of(chars);
         let (subject, single) = (self.subject(&bytes, index)?, self.pattern.syntax.bytewise || chars.is_ascii());
@@ -107,7 +108,7 @@ impl Search {
             from = self.pattern.resume(subject, &whole).filter(|&next| all && next < subject.bytes().len());
         }
         self.pattern.report(h, index);
-        Ok(if found.is_empty() { vec![vec![(-1, -1); groups + 1]] } else { found })
+        Ok(if found.is_empty() { vec![smallvec![(-1, -1); groups + 1]] } else { found })
     }
 
     fn positions(&self, h: &Heap, spans: impl Iterator<Item = (i32, i32)> + Clone) -> Sexp {

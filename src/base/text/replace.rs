@@ -3,9 +3,9 @@
 use super::letters::{lower, upper};
 use super::pattern::{Pattern, Syntax};
 use super::positions::{Search, only_string};
-use super::{encoding_from, map_strings, text_argument};
+use super::{encoding_from, rewrite_strings, text_argument};
 use crate::base::prelude::*;
-use crate::heap::Encoding;
+use crate::heap::{Encoding, StringList};
 
 const SIGNATURE: &str = "pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE";
 
@@ -44,7 +44,7 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
     let (x, replacement) = (text_argument(rt, args, "x")?, only_string(rt, args, "replacement")?);
     let (mut search, mut out) = (Search::from_arguments(rt, args, &x.elts())?, Vec::new());
     let template = search.bytes_of(replacement);
-    map_strings(&rt.heap, x, |index, chars| {
+    rewrite_strings(&rt.heap, x, |index, chars, results| {
         let text = search.bytes_of(chars);
         let (subject, pattern) = (search.subject(&text, index)?, &mut search.pattern);
         let (mut from, mut copied) = (Some(0), None);
@@ -65,12 +65,12 @@ fn substitute(rt: &Runtime, args: &Args, all: bool) -> Result<Sexp> {
         }
         pattern.report(&rt.heap, index);
         Ok(match copied {
-            _ if search.is_na => rt.heap.na_string,
-            None => chars,
-            Some(_) if replacement.is_na_string() => replacement,
+            _ if search.is_na => results.push(rt.heap.na_string),
+            None => results.push(chars),
+            Some(_) if replacement.is_na_string() => results.push(replacement),
             Some(copied) => {
                 out.extend(&text[copied..]);
-                rt.heap.encoded_chars(&out, if pattern.syntax.bytewise { Encoding::Native } else { Encoding::Utf8 })
+                results.push_text(&out, if pattern.syntax.bytewise { Encoding::Native } else { Encoding::Utf8 })
             }
         })
     })
@@ -87,7 +87,10 @@ fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sex
         }
     };
     let encoding = if search.pattern.syntax.bytewise { Encoding::Native } else { encoding_from([chars]) };
-    let mut pieces = Vec::new();
+    if search.pattern.is_empty() {
+        return Ok(characters(h, rest.bytes(), search.pattern.syntax.bytewise || rest.is_ascii(), encoding));
+    }
+    let mut pieces = StringList::new(h);
     // Each search sees only what is left, so `^` matches again after every piece.
     while let length @ 1.. = rest.bytes().len() {
         let separator = match search.pattern.find(rest, 0)? {
@@ -96,11 +99,20 @@ fn split(h: &Heap, search: &mut Search, chars: Sexp, index: usize) -> Result<Sex
             }
             found => found.unwrap_or(length..length),
         };
-        pieces.push(h.encoded_chars(&rest.bytes()[..separator.start], encoding));
+        pieces.push_text(&rest.bytes()[..separator.start], encoding);
         rest = rest.slice(separator.end..length);
     }
     search.pattern.report(h, index);
-    Ok(h.strings_of(pieces))
+    Ok(pieces.finish())
+}
+
+/// A string for each character of valid text, or for each byte.
+fn characters(h: &Heap, text: &[u8], bytewise: bool, encoding: Encoding) -> Sexp {
+    if bytewise {
+        return h.strings_of(text.chunks_exact(1).map(|byte| h.encoded_chars(byte, encoding)));
+    }
+    let is_continued = |_: &u8, next: &u8| next & 0xc0 == 0x80;
+    h.strings_of(text.chunk_by(is_continued).map(|character| h.encoded_chars(character, encoding)))
 }
 
 fn strsplit(rt: &Runtime, args: &Args) -> Result<Sexp> {

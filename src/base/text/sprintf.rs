@@ -3,7 +3,7 @@
 use super::conversion::Conversion;
 use super::{as_text, encoding_from};
 use crate::base::prelude::*;
-use crate::heap::Encoding;
+use crate::heap::{Encoding, StringList};
 
 pub const TABLE: &[Builtin] = &[function("sprintf", "fmt, ...", sprintf)];
 
@@ -38,13 +38,14 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let texts = args.dot_values().map(as_strings).collect::<Result<Vec<_>>>()?;
     let lengths = args.dot_values().zip(&texts).map(|(x, text)| text.unwrap_or(x)).chain([formats]).map(Sexp::len);
     let length = if lengths.clone().any(|length| length == 0) { 0 } else { lengths.max().unwrap_or(0) };
-    let (count, result) = (args.dots.len(), rt.heap.vector(Type::String, length));
+    let (count, mut lines) = (args.dots.len(), StringList::new(&rt.heap));
     let mut formatter =
         Formatter { rt, args, texts, used: vec![false; count], row: 0, next: 0, out: Vec::new(), marked: false };
     let (templates, mut pieces) = (formats.elts(), Vec::new());
     for row in 0..length {
         pieces.truncate(if templates.len() == 1 { usize::MAX } else { 0 });
-        result.set_elt(row, formatter.line(row, *recycled(&templates, row), &mut pieces)?);
+        formatter.line(row, *recycled(&templates, row), &mut pieces)?;
+        lines.push_text(&formatter.out, if formatter.marked { Encoding::Utf8 } else { Encoding::Native });
     }
     match formatter.used.iter().filter(|&&used| !used).count() {
         _ if length == 0 => {}
@@ -52,7 +53,7 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
         1 => rt.heap.warn(format!("one argument not used by format '{}'", formats.elt(0).shown())),
         unused => rt.heap.warn(format!("{unused} arguments not used by format '{}'", formats.elt(0).shown())),
     }
-    Ok(result)
+    Ok(lines.finish())
 }
 
 fn number(rest: &mut &[u8]) -> usize {
@@ -73,17 +74,16 @@ fn reference(rest: &mut &[u8]) -> Option<usize> {
 }
 
 impl Formatter<'_> {
-    /// `pieces` is empty, or has what an earlier row learnt of the same format.
-    fn line(&mut self, row: usize, format: Sexp, pieces: &mut Vec<Piece>) -> Result<Sexp> {
+    /// Writes a row to `out`. `pieces` is empty, or has what an earlier row learnt of the same format.
+    fn line(&mut self, row: usize, format: Sexp, pieces: &mut Vec<Piece>) -> Result<()> {
         (self.row, self.next, self.marked) = (row, 0, encoding_from([format]) != Encoding::Native);
         self.out.clear();
         let bytes = format.utf8_bytes();
         if pieces.is_empty() {
-            self.read(&bytes, pieces)?;
+            self.read(&bytes, pieces)
         } else {
-            pieces.iter().try_for_each(|piece| self.write(&bytes, piece))?;
+            pieces.iter().try_for_each(|piece| self.write(&bytes, piece))
         }
-        Ok(self.rt.heap.encoded_chars(&self.out, if self.marked { Encoding::Utf8 } else { Encoding::Native }))
     }
 
     /// Writes each piece of a format as it reads it, and keeps them unless a size came from an argument.

@@ -3,24 +3,25 @@
 use super::calendar::Civil;
 use super::{now, template, with_formats};
 use crate::base::prelude::*;
-use crate::heap::{NA_REAL, is_na_real};
+use crate::heap::{Encoding, NA_REAL, StringList, is_na_real};
 
 const DAY: f64 = 86_400.0;
 
 pub fn format(h: &Heap, args: &Args) -> Result<Sexp> {
     let (days, zone, mut text) = (h.coerce(args.first()?, Type::Real)?.reals(), h.chars("UTC"), String::new());
-    let texts = with_formats(h, args, &days, |&day, format| match (Civil::at(day.floor() * DAY), format) {
-        _ if day.is_infinite() => h.chars(if day > 0.0 { "Inf" } else { "-Inf" }),
-        _ if day.is_nan() && !is_na_real(day) => h.chars("NaN"),
+    let mut texts = StringList::new(h);
+    with_formats(h, args, &days, |&day, format| match (Civil::at(day.floor() * DAY), format) {
+        _ if day.is_infinite() => _ = texts.push(h.chars(if day > 0.0 { "Inf" } else { "-Inf" })),
+        _ if day.is_nan() && !is_na_real(day) => _ = texts.push(h.chars("NaN")),
         (Some(date), Some(format)) => {
             text.clear();
-            let format = if format.is_empty() { "%F" } else { format };
+            let format = if format.is_empty() { "%Y-%m-%d" } else { format };
             template::write(&Civil { offset: Some(0), zone: Some(zone), ..date }, format, 0, &mut text);
-            h.chars(&text)
+            texts.push_text(text.as_bytes(), Encoding::Utf8);
         }
-        _ => h.na_string,
+        _ => _ = texts.push(h.na_string),
     })?;
-    Ok(h.copy_vector(Type::String, &texts))
+    Ok(texts.finish())
 }
 
 pub fn parse(h: &Heap, args: &Args) -> Result<Sexp> {

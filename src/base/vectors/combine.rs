@@ -1,6 +1,7 @@
 //! `c`, `unlist`, `list` and `vector`.
 
 use crate::base::prelude::*;
+use crate::heap::{Encoding, StringList};
 use crate::object::{common_type, nested};
 
 pub const TABLE: &[Builtin] = &[
@@ -85,19 +86,15 @@ impl Joiner<'_> {
 
     /// Adds the names for one part. `stem` has the names that enclose it, how many elements they cover,
     /// and how many of those have been named.
-    fn name(&self, (value, name): Part, stem: &mut (Sexp, usize, usize), names: &mut Vec<Sexp>) {
-        let extended = |outer: Sexp, separator: &str, inner: &[u8]| {
-            let mut text = smallvec::SmallVec::<[u8; 64]>::new();
-            [&outer.utf8_bytes(), separator.as_bytes(), inner].iter().for_each(|part| text.extend_from_slice(part));
-            self.h.encoded_chars(&text, crate::heap::Encoding::Utf8)
-        };
-        let joined = |outer: Sexp, inner: Sexp| extended(outer, ".", &inner.utf8_bytes());
+    fn name(&self, (value, name): Part, stem: &mut (Sexp, usize, usize), names: &mut Names) {
         let mut own_stem;
         let stem = if name.is_empty() {
             stem
         } else {
             stem.2 += self.count(value, false);
-            own_stem = (if stem.0.is_empty() { name } else { joined(stem.0, name) }, self.count(value, true), 0);
+            let outer =
+                if stem.0.is_empty() { name } else { self.h.encoded_chars(names.joined(stem.0, name), Encoding::Utf8) };
+            own_stem = (outer, self.count(value, true), 0);
             &mut own_stem
         };
         if self.recursive && is_recursive(value) {
@@ -106,13 +103,41 @@ impl Joiner<'_> {
         let inner = if value.ty() == Type::Language { Sexp::NIL } else { self.h.get_attr(value, Known::Names) }.elts();
         for index in 0..self.count(value, false) {
             stem.2 += 1;
-            names.push(match inner.get(index).filter(|inner| !inner.is_empty()) {
-                Some(&inner) if stem.0.is_empty() => inner,
-                Some(&inner) => joined(stem.0, inner),
-                None if stem.0.is_empty() || stem.1 == 1 => stem.0,
-                None => extended(stem.0, "", itoa::Buffer::new().format(stem.2).as_bytes()),
-            });
+            match inner.get(index).filter(|inner| !inner.is_empty()) {
+                Some(&inner) if stem.0.is_empty() => _ = names.all.push(inner),
+                Some(&inner) => names.push_joined(stem.0, inner),
+                None if stem.0.is_empty() || stem.1 == 1 => _ = names.all.push(stem.0),
+                None => names.push_numbered(stem.0, stem.2),
+            }
         }
+    }
+}
+
+/// The names of a result so far, and room for the text of one.
+struct Names<'h> {
+    all: StringList<'h>,
+    text: Vec<u8>,
+}
+
+impl Names<'_> {
+    fn joined(&mut self, outer: Sexp, inner: Sexp) -> &[u8] {
+        self.text.clear();
+        outer.append_to(&mut self.text);
+        self.text.push(b'.');
+        inner.append_to(&mut self.text);
+        &self.text
+    }
+
+    fn push_joined(&mut self, outer: Sexp, inner: Sexp) {
+        self.joined(outer, inner);
+        self.all.push_text(&self.text, Encoding::Utf8);
+    }
+
+    fn push_numbered(&mut self, stem: Sexp, number: usize) {
+        self.text.clear();
+        stem.append_to(&mut self.text);
+        self.text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        self.all.push_text(&self.text, Encoding::Utf8);
     }
 }
 
@@ -130,9 +155,9 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
         filled += leaf.len();
     }
     if use_names && joiner.has_names && filled > 0 {
-        let mut names = h.scratch(filled)?;
+        let mut names = Names { all: StringList::new(h), text: Vec::new() };
         parts.for_each(|part| joiner.name(part, &mut (h.blank_string, 0, 0), &mut names));
-        h.store_attr(result, Known::Names, h.strings_of(names));
+        h.store_attr(result, Known::Names, names.all.finish());
     }
     Ok(result)
 }

@@ -7,8 +7,19 @@ use crate::numeric::kernel::{Arithmetic, Comparison};
 use crate::numeric::scalar::{integer_to_real, modulo_is_meaningless};
 
 /// An R value. A single number that has just been computed has no object.
+///
+/// Each case holds one whole word, such as a double's bits, so that functions pass it in two registers.
 #[derive(Clone, Copy)]
 pub enum Value {
+    Real(u64),
+    Integer(i64),
+    Logical(i64),
+    Object(Sexp),
+}
+
+/// What a value holds, with a single number taken out of its object.
+#[derive(Clone, Copy)]
+pub enum Unboxed {
     Real(f64),
     Integer(i32),
     Logical(i32),
@@ -38,16 +49,33 @@ pub enum Op {
 }
 
 impl Value {
-    /// The number in an object that is a single one, with no attributes.
     #[inline(always)]
-    fn unboxed(self) -> Self {
-        let Self::Object(x) = self else { return self };
-        match x.bare_scalar_type() {
-            Some(Type::Real) => x.bare(Type::Real).map_or(self, Self::Real),
-            Some(Type::Integer) => x.bare(Type::Integer).map_or(self, Self::Integer),
-            Some(Type::Logical) => x.bare(Type::Logical).map_or(self, Self::Logical),
-            _ => self,
-        }
+    pub fn real(number: f64) -> Self {
+        Self::Real(number.to_bits())
+    }
+
+    #[inline(always)]
+    pub fn integer(number: i32) -> Self {
+        Self::Integer(number.into())
+    }
+
+    #[inline(always)]
+    pub fn logical(truth: impl Into<i64>) -> Self {
+        Self::Logical(truth.into())
+    }
+
+    /// Only a number with no attributes leaves its object.
+    #[inline(always)]
+    pub fn unboxed(self) -> Unboxed {
+        let x = match self {
+            Self::Real(bits) => return Unboxed::Real(f64::from_bits(bits)),
+            Self::Integer(number) => return Unboxed::Integer(number as i32),
+            Self::Logical(truth) => return Unboxed::Logical(truth as i32),
+            Self::Object(x) => x,
+        };
+        let number = x.bare(Type::Real).map(Unboxed::Real);
+        let number = number.or_else(|| x.bare(Type::Integer).map(Unboxed::Integer));
+        number.or_else(|| x.bare(Type::Logical).map(Unboxed::Logical)).unwrap_or(Unboxed::Object(x))
     }
 
     #[inline(always)]
@@ -59,13 +87,48 @@ impl Value {
     #[inline(always)]
     pub fn boxed(self, h: &Heap) -> Sexp {
         match self {
-            Self::Real(number) => h.scalar(Type::Real, number),
-            Self::Integer(number) => h.scalar(Type::Integer, number),
-            Self::Logical(truth) => h.shared_logical(truth),
+            Self::Real(bits) => h.scalar(Type::Real, f64::from_bits(bits)),
+            Self::Integer(number) => h.scalar(Type::Integer, number as i32),
+            Self::Logical(truth) => h.shared_logical(truth as i32),
             Self::Object(x) => x,
         }
     }
 
+    /// What `if` makes of it.
+    #[inline(always)]
+    pub fn truth(self) -> Option<bool> {
+        match self.unboxed() {
+            Unboxed::Logical(number) | Unboxed::Integer(number) if number != NA_INTEGER => Some(number != 0),
+            Unboxed::Real(number) if !number.is_nan() => Some(number != 0.0),
+            _ => None,
+        }
+    }
+
+    /// A subscript as a position from 0, if it is below `length`.
+    #[inline(always)]
+    fn position(self, length: usize) -> Option<usize> {
+        let number = match self.unboxed() {
+            Unboxed::Integer(number) => i64::from(number),
+            Unboxed::Real(number) => number as i64,
+            _ => return None,
+        };
+        Some((number as usize).wrapping_sub(1)).filter(|&position| position < length)
+    }
+
+    /// Writes it over `old`, if that is a number of its type that only one variable holds.
+    #[inline(always)]
+    pub fn overwrite(self, old: Sexp) -> bool {
+        let is_spare = |ty| old.is_bare_scalar(ty) && old.references() == 1;
+        match self {
+            Self::Real(bits) if is_spare(Type::Real) => old.set(0, f64::from_bits(bits)),
+            Self::Integer(number) if is_spare(Type::Integer) => old.set(0, number as i32),
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Unboxed {
     #[inline(always)]
     fn real(self) -> Option<f64> {
         match self {
@@ -84,38 +147,6 @@ impl Value {
             _ => None,
         }
     }
-
-    /// What `if` makes of it.
-    #[inline(always)]
-    pub fn truth(self) -> Option<bool> {
-        match self.unboxed() {
-            Self::Logical(number) | Self::Integer(number) if number != NA_INTEGER => Some(number != 0),
-            Self::Real(number) if !number.is_nan() => Some(number != 0.0),
-            _ => None,
-        }
-    }
-
-    /// A subscript as a position from 0, if it is below `length`.
-    #[inline(always)]
-    fn position(self, length: usize) -> Option<usize> {
-        let number = match self.unboxed() {
-            Self::Integer(number) => i64::from(number),
-            Self::Real(number) => number as i64,
-            _ => return None,
-        };
-        Some((number as usize).wrapping_sub(1)).filter(|&position| position < length)
-    }
-
-    /// Writes it over `old`, if that is a number of its type that only one variable holds.
-    #[inline(always)]
-    pub fn overwrite(self, old: Sexp) -> bool {
-        match self {
-            Self::Real(number) if old.is_bare_scalar(Type::Real) && old.references() == 1 => old.set(0, number),
-            Self::Integer(number) if old.is_bare_scalar(Type::Integer) && old.references() == 1 => old.set(0, number),
-            _ => return false,
-        }
-        true
-    }
 }
 
 impl Op {
@@ -131,18 +162,18 @@ impl Op {
 
     #[inline(always)]
     pub fn on_one(self, x: Value) -> Option<Value> {
-        let x = x.unboxed();
+        let (value, x) = (x, x.unboxed());
         match (self, x) {
-            (Self::Arithmetic(Arithmetic::Subtract), Value::Real(x)) => Some(Value::Real(-x)),
-            (Self::Arithmetic(Arithmetic::Subtract), Value::Integer(x)) => Some(Value::Integer(x.wrapping_neg())),
-            (Self::Not, _) => Some(Value::Logical((!x.truth()?).into())),
-            (Self::Abs, Value::Real(x)) => Some(Value::Real(x.abs())),
-            (Self::Abs, Value::Integer(x)) => Some(Value::Integer(x.wrapping_abs())),
-            (Self::Math(function), _) => Some(function(x.real()?)).filter(|y| !y.is_nan()).map(Value::Real),
-            (Self::Length, Value::Object(x)) if x.ty().is_vector() && !x.flag(Flag::ALTREP) => {
-                i32::try_from(x.plain_len()).ok().map(Value::Integer)
+            (Self::Arithmetic(Arithmetic::Subtract), Unboxed::Real(x)) => Some(Value::real(-x)),
+            (Self::Arithmetic(Arithmetic::Subtract), Unboxed::Integer(x)) => Some(Value::integer(x.wrapping_neg())),
+            (Self::Not, _) => Some(Value::logical(!value.truth()?)),
+            (Self::Abs, Unboxed::Real(x)) => Some(Value::real(x.abs())),
+            (Self::Abs, Unboxed::Integer(x)) => Some(Value::integer(x.wrapping_abs())),
+            (Self::Math(function), _) => Some(function(x.real()?)).filter(|y| !y.is_nan()).map(Value::real),
+            (Self::Length, Unboxed::Object(x)) if x.ty().is_vector() && !x.flag(Flag::ALTREP) => {
+                i32::try_from(x.plain_len()).ok().map(Value::integer)
             }
-            (Self::Length, Value::Real(_) | Value::Integer(_) | Value::Logical(_)) => Some(Value::Integer(1)),
+            (Self::Length, Unboxed::Real(_) | Unboxed::Integer(_) | Unboxed::Logical(_)) => Some(Value::integer(1)),
             _ => None,
         }
     }
@@ -159,14 +190,14 @@ impl Op {
         let (x, y) = (x.unboxed(), y.unboxed());
         match (self, x, y) {
             (Self::Arithmetic(op), ..) => arithmetic(op, x, y),
-            (Self::Comparison(op), Value::Integer(x), Value::Integer(y)) if x != NA_INTEGER && y != NA_INTEGER => {
-                Some(Value::Logical(op.holds(x, y).into()))
+            (Self::Comparison(op), Unboxed::Integer(x), Unboxed::Integer(y)) if x != NA_INTEGER && y != NA_INTEGER => {
+                Some(Value::logical(op.holds(x, y)))
             }
             (Self::Comparison(op), ..) => {
                 let (x, y) = (x.real()?, y.real()?);
-                (!x.is_nan() && !y.is_nan()).then(|| Value::Logical(op.holds(x, y).into()))
+                (!x.is_nan() && !y.is_nan()).then(|| Value::logical(op.holds(x, y)))
             }
-            (Self::Bitwise(function), ..) => Some(Value::Integer(function(x.bits()?, y.bits()?)? as i32)),
+            (Self::Bitwise(function), ..) => Some(Value::integer(function(x.bits()?, y.bits()?)? as i32)),
             (Self::Extreme(wanted), ..) => extreme(wanted, x, y),
             _ => None,
         }
@@ -177,7 +208,9 @@ impl Op {
     pub fn on_three(self, x: Value, i: Value, j: Value) -> Option<Value> {
         match (self, x) {
             (Self::Subset | Self::Element, Value::Object(x)) => self.read(x, position(x, &[i, j])?),
-            (Self::Extreme(wanted), _) => extreme(wanted, extreme(wanted, x.unboxed(), i.unboxed())?, j.unboxed()),
+            (Self::Extreme(wanted), _) => {
+                extreme(wanted, extreme(wanted, x.unboxed(), i.unboxed())?.unboxed(), j.unboxed())
+            }
             _ => None,
         }
     }
@@ -190,31 +223,55 @@ impl Op {
             (Type::List, true) => Some(Value::Object(x.elt(position))),
             (_, false) if !has_no_names => None,
             _ if x.is_object() => None,
-            (Type::Real, _) => Some(Value::Real(x.real(position))),
-            (Type::Integer, _) => Some(Value::Integer(x.int(position))),
-            (Type::Logical, _) => Some(Value::Logical(x.int(position))),
+            (Type::Real, _) => Some(Value::real(x.real(position))),
+            (Type::Integer, _) => Some(Value::integer(x.int(position))),
+            (Type::Logical, _) => Some(Value::logical(x.int(position))),
             _ => None,
         }
     }
 
-    /// Changes a part of `x` that is there already, in place. The caller owns `x`, unless it is an environment.
+    /// Changes or adds a part of `x` in place. The caller owns `x`, unless it is an environment.
     #[inline(always)]
     pub fn write(self, h: &Heap, x: Sexp, subscripts: &[Value], value: Value) -> Option<()> {
         let position = match (self, subscripts) {
             (Self::Member | Self::Element, &[Value::Object(name)]) if !name.ty().is_number() => {
                 return self.write_member(h, x, name, value);
             }
-            (Self::Subset | Self::Element, _) => position(x, subscripts)?,
+            (Self::Subset | Self::Element, _) => match position(x, subscripts) {
+                Some(position) => position,
+                None => return self.append(h, x, subscripts, value),
+            },
             _ => return None,
         };
+        self.store(h, x, position, value)
+    }
+
+    /// Adds an element to a vector that has room for it, and no attributes to adjust.
+    #[inline(never)]
+    fn append(self, h: &Heap, x: Sexp, subscripts: &[Value], value: Value) -> Option<()> {
+        let (&[index], true) = (subscripts, x.ty().is_vector() && !x.flag(Flag::ALTREP)) else { return None };
+        let length = x.plain_len();
+        (!x.has_attributes() && index.position(x.capacity()) == Some(length)).then_some(())?;
+        // Nothing may fail to be allocated while the vector is longer.
+        let value = if x.ty() == Type::List { Value::Object(value.boxed(h)) } else { value };
+        x.set_len(length + 1);
+        let stored = self.store(h, x, length, value);
+        if stored.is_none() {
+            x.set_len(length);
+        }
+        stored
+    }
+
+    #[inline(always)]
+    fn store(self, h: &Heap, x: Sexp, position: usize, value: Value) -> Option<()> {
         match (x.ty(), value.unboxed()) {
-            (Type::Real, Value::Real(number)) => x.set(position, number),
-            (Type::Real, Value::Integer(number)) => x.set(position, integer_to_real(number)),
-            (Type::Integer, Value::Integer(number)) | (Type::Logical, Value::Logical(number)) => {
+            (Type::Real, Unboxed::Real(number)) => x.set(position, number),
+            (Type::Real, Unboxed::Integer(number)) => x.set(position, integer_to_real(number)),
+            (Type::Integer, Unboxed::Integer(number)) | (Type::Logical, Unboxed::Logical(number)) => {
                 x.set(position, number)
             }
-            (Type::String, Value::Object(text)) => x.set_elt(position, text.bare(Type::String)?),
-            (Type::Raw, Value::Object(byte)) => x.set(position, byte.bare::<u8>(Type::Raw)?),
+            (Type::String, Unboxed::Object(text)) => x.set_elt(position, text.bare(Type::String)?),
+            (Type::Raw, Unboxed::Object(byte)) => x.set(position, byte.bare::<u8>(Type::Raw)?),
             (Type::List, _) if matches!(self, Self::Element) => x.set_elt(position, value.boxed(h).non_nil()?),
             _ => return None,
         }
@@ -246,22 +303,22 @@ impl Op {
 }
 
 #[inline(always)]
-fn arithmetic(op: Arithmetic, x: Value, y: Value) -> Option<Value> {
-    if let (Value::Integer(a) | Value::Logical(a), Value::Integer(b) | Value::Logical(b)) = (x, y)
+fn arithmetic(op: Arithmetic, x: Unboxed, y: Unboxed) -> Option<Value> {
+    if let (Unboxed::Integer(a) | Unboxed::Logical(a), Unboxed::Integer(b) | Unboxed::Logical(b)) = (x, y)
         && let Some(value) = op.on_integers(a, b)
     {
-        return (value != NA_INTEGER).then_some(Value::Integer(value));
+        return (value != NA_INTEGER).then_some(Value::integer(value));
     }
     let (a, b) = (x.real()?, y.real()?);
-    (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::Real(op.on_reals(a, b)))
+    (op != Arithmetic::Modulo || !modulo_is_meaningless(a, b)).then(|| Value::real(op.on_reals(a, b)))
 }
 
 #[inline(always)]
-fn extreme(wanted: std::cmp::Ordering, x: Value, y: Value) -> Option<Value> {
+fn extreme(wanted: std::cmp::Ordering, x: Unboxed, y: Unboxed) -> Option<Value> {
     let (a, b) = (x.real()?, y.real()?);
     let best = if b.partial_cmp(&a)? == wanted { b } else { a };
-    let is_real = matches!(x, Value::Real(_)) || matches!(y, Value::Real(_));
-    Some(if is_real { Value::Real(best) } else { Value::Integer(best as i32) })
+    let is_real = matches!(x, Unboxed::Real(_)) || matches!(y, Unboxed::Real(_));
+    Some(if is_real { Value::real(best) } else { Value::integer(best as i32) })
 }
 
 /// An element of a vector such as `1:n`.
@@ -273,7 +330,7 @@ fn element_of_sequence(x: Sexp, subscript: Value) -> Option<Value> {
         return Op::Element.read(numbers, position(numbers, &[subscript])?);
     };
     let number = sequence.at(subscript.position(sequence.length)?);
-    Some(if x.ty() == Type::Real { Value::Real(number as f64) } else { Value::Integer(number as i32) })
+    Some(if x.ty() == Type::Real { Value::real(number as f64) } else { Value::integer(number as i32) })
 }
 
 /// Where a list whose first attribute is its names has the field that a symbol in ASCII names.

@@ -5,7 +5,10 @@
 
 use super::ir::Ir;
 use super::lower::Lowering;
-use super::speculation::{Guard, MOST_LOCALS, Operands, Scope, Speculation, Speculator, UNSET, Values, set_local};
+use super::machine::HotRecursion;
+use super::speculation::{
+    DEEPEST_CALL, Guard, MOST_LOCALS, Operands, Scope, Speculation, Speculator, UNSET, Values, set_local, step,
+};
 use super::speculative_builtins::run_builtin;
 use super::unit_of;
 use super::units::Unit;
@@ -15,10 +18,8 @@ use crate::eval::dispatch::{self, S4Site};
 use crate::eval::variables::ready;
 use crate::eval::{Builtin, Group, Matched, Policy, Runtime, TaggedList, match_arguments};
 use crate::heap::{Closure, Flag, Known, Sexp, Type};
-use crate::object::Tagged;
+use crate::object::{Binding, Tagged};
 use std::cell::{Cell, OnceCell};
-
-const DEEPEST_CALL: usize = 200;
 
 /// A closure's body as it runs with no frame.
 pub enum Inlined {
@@ -59,8 +60,22 @@ fn build(rt: &Runtime, function: Closure, unit: &Unit) -> Option<Inlined> {
             let name = call.cadr().bare::<Sexp>(Type::String).filter(|_| call.cddr().is_nil())?;
             Some(Inlined::S4Generic(name, speculator.guard(callee)?))
         }
-        _ => speculator.build(&ir).map(Inlined::Body),
+        _ => {
+            let body = speculator.build(&ir)?;
+            let is_itself = |&name: &Sexp| {
+                let value = rt.heap.find_binding(function.env(), name).and_then(Binding::value_at_hand);
+                value == Some(function.sexp())
+            };
+            let is_recursive = speculator.called.iter().any(is_itself);
+            Some(Inlined::Body(if is_recursive { with_machine_code(rt, unit, body) } else { body }))
+        }
     }
+}
+
+/// The body of a closure that calls itself, which offers each call to machine code first.
+fn with_machine_code(rt: &Runtime, unit: &Unit, body: Speculation) -> Speculation {
+    let machine = HotRecursion::new(rt, unit);
+    step(move |scope| machine.call(scope).or_else(|| body.run(scope)))
 }
 
 /// How some arguments match the formals of one closure.

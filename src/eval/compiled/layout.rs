@@ -121,10 +121,9 @@ pub(super) fn redefined_syntax(rt: &Runtime, start: Env) -> u64 {
         let Some(parent) = env.parent() else { break };
         env = parent;
     }
-    match rt.compiled.known_syntax.entry(env).get() {
-        Some(known) if known.env == env && known.epoch == rt.heap.lookups.epoch() => known.redefined,
-        _ => remember_syntax(rt, env),
-    }
+    let is_current = |known: &SyntaxSeen| known.env == env && known.epoch == rt.heap.lookups.epoch();
+    let known = rt.compiled.known_syntax.set(env).iter().find_map(|known| known.get().filter(is_current));
+    known.map_or_else(|| remember_syntax(rt, env), |known| known.redefined)
 }
 
 #[derive(Clone, Copy)]
@@ -136,11 +135,12 @@ struct SyntaxSeen {
 
 /// The syntax that is redefined as seen from a few lasting environments, such as the imports of a user of S7.
 #[derive(Default)]
-pub struct KnownSyntax([Cell<Option<SyntaxSeen>>; 32]);
+pub struct KnownSyntax([[Cell<Option<SyntaxSeen>>; 4]; 16]);
 
 impl KnownSyntax {
+    /// A few entries, the newest first. With one, two busy environments could keep pushing each other out.
     #[inline(always)]
-    fn entry(&self, env: Env) -> &Cell<Option<SyntaxSeen>> {
+    fn set(&self, env: Env) -> &[Cell<Option<SyntaxSeen>>; 4] {
         &self.0[env.scattered() % self.0.len()]
     }
 }
@@ -150,7 +150,8 @@ fn remember_syntax(rt: &Runtime, env: Env) -> u64 {
     let (epoch, redefined) = (rt.heap.lookups.epoch(), search_syntax(rt, env));
     if env.is_lasting() {
         env.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
-        rt.compiled.known_syntax.entry(env).set(Some(SyntaxSeen { env, epoch, redefined }));
+        let mut newer = Some(SyntaxSeen { env, epoch, redefined });
+        rt.compiled.known_syntax.set(env).iter().for_each(|entry| newer = entry.replace(newer));
     }
     redefined
 }

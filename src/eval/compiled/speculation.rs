@@ -18,6 +18,9 @@ use std::cell::Cell;
 
 /// The most variables of a closure that is inlined, and the most arguments of a call.
 pub const MOST_LOCALS: usize = 8;
+pub const DEEPEST_CALL: usize = 200;
+/// The depth at which the calls in an argument start. Its value may never be needed, so it must not cost much.
+pub const DEPTH_OF_ARGUMENTS: usize = DEEPEST_CALL - 5;
 const MOST_NODES: usize = 200;
 /// A speculation earns a point when it answers, up to this many. With none left it is tried only now and then.
 const PATIENCE: i16 = 24;
@@ -44,6 +47,10 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub fn new(rt: &'a Runtime, env: Env) -> Self {
         Self { rt, env, locals: &[], named: 0, omitted: Cell::new(0), depth: 0 }
+    }
+
+    fn for_argument(&self) -> Self {
+        Self { depth: self.depth.max(DEPTH_OF_ARGUMENTS), omitted: self.omitted.clone(), ..*self }
     }
 
     #[inline(always)]
@@ -117,11 +124,13 @@ pub struct Speculator<'a> {
     /// Whether the code is the body of an inlined closure.
     is_frameless: bool,
     nodes_left: usize,
+    /// The names of the closures that the code built so far calls.
+    pub called: Vec<Sexp>,
 }
 
 impl<'a> Speculator<'a> {
     pub fn new(lowering: Lowering<'a>) -> Self {
-        Self { lowering, is_frameless: false, nodes_left: MOST_NODES }
+        Self { lowering, is_frameless: false, nodes_left: MOST_NODES, called: Vec::new() }
     }
 
     /// For the body of an inlined closure.
@@ -167,17 +176,18 @@ impl<'a> Speculator<'a> {
                 let (x, y, decisive) = (self.build(&operands[0])?, self.build(&operands[1])?, *op == Connective::Or);
                 step(move |scope| {
                     let truth = if x.run(scope)?.truth()? == decisive { decisive } else { y.run(scope)?.truth()? };
-                    Some(Value::Logical(truth.into()))
+                    Some(Value::logical(truth))
                 })
             }
             Ir::Primitive { call, callee, arguments } => self.primitive(*call, *callee, arguments)?,
             &Ir::Missing { callee, slot, .. } if self.is_frameless => {
                 let guard = self.guard(callee)?;
-                step(move |scope| guard.check(scope).map(|()| Value::Logical((scope.omitted.get() >> slot & 1).into())))
+                step(move |scope| guard.check(scope).map(|()| Value::logical(scope.omitted.get() >> slot & 1)))
             }
             Ir::Call { call, head } => match **head {
                 Ir::Variable(variable) if !(self.is_frameless && variable.slot.is_some()) => {
                     let (name, inlined) = (self.name(variable), self.inlined_call(*call)?);
+                    self.called.push(variable.symbol);
                     step(move |scope| inlined.run(scope, name.function_at_hand(scope.rt, scope.env)?))
                 }
                 _ => return None,
@@ -242,7 +252,7 @@ impl<'a> Speculator<'a> {
     fn primitive(&mut self, call: Sexp, callee: Callee, arguments: &[Argument]) -> Option<Speculation> {
         let (builtin, guard) = (callee.builtin, self.guard(callee)?);
         if builtin.name == "...length" && arguments.is_empty() && self.has_dots() {
-            return Some(step(move |scope| guard.check(scope).map(|()| Value::Integer(scope.dots().len() as i32))));
+            return Some(step(move |scope| guard.check(scope).map(|()| Value::integer(scope.dots().len() as i32))));
         }
         let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || builtin.is_pure();
         (builtin.visible == Some(true) && has_cases).then_some(())?;
@@ -257,7 +267,12 @@ impl<'a> Speculator<'a> {
         let lower = |code: Sexp| (!code.is(Known::Dots)).then(|| self.lowering.expression(code));
         let lowered: Vec<Option<Ir>> = call.cdr().cars().map(lower).collect();
         let arguments: Vec<_> = call.cdr().cells().map(Sexp::tag).zip(lowered.iter().map(Option::as_ref)).collect();
-        let (operands, tags) = self.operands(&arguments)?;
+        let calls_before = self.called.len();
+        let (mut operands, tags) = self.operands(&arguments)?;
+        if self.called.len() > calls_before {
+            let bounded = |operand: Speculation| step(move |scope| operand.run(&scope.for_argument()));
+            operands.written = operands.written.into_iter().map(bounded).collect();
+        }
         Some(InlinedCall { callees: Callees::new(call, tags, &operands), operands })
     }
 }

@@ -2,10 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+mod radix;
 mod search;
 mod singleton;
 
-pub use search::{Ends, Ties, find_interval, max_columns};
+pub use radix::{by_counting, by_radix};
+pub use search::{Ends, Ties, find_interval, find_intervals, max_columns};
 pub use singleton::quick_sort;
 
 use crate::heap::{Complex, NA_INTEGER};
@@ -124,8 +126,6 @@ pub fn partial_sort<T: Copy>(values: &mut [T], target: usize, order: impl Fn(T, 
     }
 }
 
-/// Fewer pairs than this are sorted by comparing them.
-const FEWEST: usize = 48;
 const BLOCK: usize = u64::BITS as usize;
 
 /// Makes the exchanges that Hoare's scans would, until one of them leaves its block, and says where they then are.
@@ -143,80 +143,5 @@ fn exchange_blocks<T: Copy>(values: &mut [T], up: usize, down: usize, side: impl
         values.swap(left, right);
         too_large &= too_large - 1;
         too_small &= too_small - 1;
-    }
-}
-
-/// Fills `order` with the positions from 1 that sort `values` by their places, keeping ties in order. `starts` has
-/// zeros for each place and each of the parts into which the values are divided.
-#[inline(always)]
-pub fn by_counting<const PARTS: usize>(
-    values: &[i32],
-    place: impl Fn(i32) -> usize,
-    starts: &mut [[u32; PARTS]],
-    order: &mut [i32],
-) {
-    #[inline(always)]
-    fn in_turns<const PARTS: usize>(length: usize, mut visit: impl FnMut(usize, usize)) {
-        let size = length / PARTS;
-        for offset in 0..size {
-            (0..PARTS).for_each(|part| visit(part, part * size + offset));
-        }
-        (PARTS * size..length).for_each(|position| visit(PARTS - 1, position));
-    }
-    in_turns::<PARTS>(values.len(), |part, position| starts[place(values[position])][part] += 1);
-    let mut total = 0;
-    for start in starts.as_flattened_mut() {
-        (*start, total) = (total, total + *start);
-    }
-    in_turns::<PARTS>(values.len(), |part, position| {
-        let start = &mut starts[place(values[position])][part];
-        let at = std::mem::replace(start, *start + 1) as usize;
-        order[at] = position as i32 + 1;
-        // The processor cannot follow so many runs of writes, so each asks for its own next cache line.
-        crate::processor::prefetch(order.as_ptr().wrapping_add(at + 16));
-    });
-}
-
-/// Sorts pairs by their first part and keeps ties in order, from the highest bits in which they differ down.
-pub fn by_radix(pairs: &mut [(u64, usize)]) {
-    sort_by_top_bits(pairs, &mut vec![(0, 0); if pairs.len() < FEWEST { 0 } else { pairs.len() }]);
-}
-
-fn sort_by_top_bits(pairs: &mut [(u64, usize)], spare: &mut [(u64, usize)]) {
-    const FEW_TO_INSERT: usize = 16;
-    const MOST_BITS: u32 = 12;
-    if pairs.len() < FEWEST {
-        return pairs.sort_by_key(|pair| pair.0);
-    }
-    let (least, most) = pairs.iter().fold((u64::MAX, 0), |(least, most), pair| (pair.0.min(least), pair.0.max(most)));
-    let Some(highest_bit) = (most - least).checked_ilog2() else { return };
-    let bits = (pairs.len().ilog2() + 1).min(MOST_BITS);
-    let shift = (highest_bit + 1).saturating_sub(bits);
-    let bucket = |pair: &(u64, usize)| ((pair.0 - least) >> shift) as usize;
-    let (mut ends, mut total) = (vec![0; 1 << bits], 0);
-    pairs.iter().for_each(|pair| ends[bucket(pair)] += 1);
-    for end in &mut ends {
-        (*end, total) = (total, total + *end);
-    }
-    for pair in &*pairs {
-        spare[ends[bucket(pair)]] = *pair;
-        ends[bucket(pair)] += 1;
-    }
-    pairs.copy_from_slice(spare);
-    let mut start = 0;
-    // Small buckets are left to one pass of insertion, in which no pair moves far.
-    for end in ends {
-        if shift > 0 && end - start > FEW_TO_INSERT {
-            sort_by_top_bits(&mut pairs[start..end], &mut spare[start..end]);
-        }
-        start = end;
-    }
-    for index in 1..pairs.len() {
-        let (pair, mut at) = (pairs[index], index);
-        while at > 0 && pairs[at - 1].0 > pair.0 {
-            pairs[at] = pairs[at - 1];
-            at -= 1;
-        }
-        pairs[at] = pair;
     }
 }

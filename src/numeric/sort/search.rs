@@ -12,7 +12,41 @@ pub struct Ends {
 
 /// How many of the sorted `breaks` lie below `x`, and -1, 0 or 1 for `x` before, among or after them.
 pub fn find_interval(breaks: &[f64], x: f64, ends: Ends) -> (usize, i32) {
-    let below = breaks.partition_point(|&at| if ends.left_open { at < x } else { at <= x });
+    interval(breaks, x, breaks.partition_point(|&at| if ends.left_open { at < x } else { at <= x }), ends)
+}
+
+/// Fills `intervals` with the first of those numbers for each of `values`. Several searches go in step, since each one
+/// is a chain of reads that wait for each other.
+pub fn find_intervals(breaks: &[f64], values: &[f64], ends: Ends, intervals: &mut [i32]) {
+    const AT_ONCE: usize = 8;
+    for (values, intervals) in values.chunks(AT_ONCE).zip(intervals.chunks_mut(AT_ONCE)) {
+        // With open left ends, a break lies below a value if it is at most the one before it.
+        let limit = |x: f64| {
+            if ends.left_open && x == f64::NEG_INFINITY {
+                f64::NAN
+            } else if ends.left_open {
+                x.next_down()
+            } else {
+                x
+            }
+        };
+        let limits: [f64; AT_ONCE] = std::array::from_fn(|lane| values.get(lane).map_or(0.0, |&x| limit(x)));
+        let (mut below, mut size) = ([0; AT_ONCE], breaks.len() + 1);
+        while size > 1 {
+            let half = size / 2;
+            for (below, limit) in below.iter_mut().zip(limits) {
+                *below = std::hint::select_unpredictable(breaks[*below + half - 1] <= limit, *below + half, *below);
+            }
+            size -= half;
+        }
+        for ((&x, below), found) in values.iter().zip(below).zip(intervals) {
+            *found = if x.is_nan() { crate::heap::NA_INTEGER } else { interval(breaks, x, below, ends).0 as i32 };
+        }
+    }
+}
+
+#[inline(always)]
+fn interval(breaks: &[f64], x: f64, below: usize, ends: Ends) -> (usize, i32) {
     let moves_inside = |edge: f64| ends.all_inside || (ends.outermost_closed && x == edge);
     match breaks {
         [] => (0, 0),

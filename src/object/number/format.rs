@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::digits::{Scratch, Significance, short_decimal};
+use super::digits::{FixedText, Scratch, Significance, short_decimal};
 use crate::heap::{NA_INTEGER, is_na_real};
 
 /// The settings that decide a layout.
@@ -112,7 +112,10 @@ impl RealFormat {
         // Adding zero drops the sign of a negative zero.
         let _ = match self.exponent {
             _ if !x.is_finite() => out.write_str(special_text(x)),
-            0 => write!(out, "{:.*}", self.decimals, x + 0.0),
+            0 => match FixedText::of(x, self.decimals) {
+                Some(text) => return text.append_to(out),
+                None => write!(out, "{:.*}", self.decimals, x + 0.0),
+            },
             _ => {
                 let scratch = Scratch::scientific(x + 0.0, self.decimals);
                 let (mantissa, exponent) = scratch.split();
@@ -135,28 +138,10 @@ pub fn real_to_text(x: f64, scipen: i32, out: &mut String) {
         let mut extent = Extent::default();
         extent.add_finite(x < 0.0, Significance::of_short((whole, decimals)));
         if extent.prefers_fixed(scipen) {
-            return write_short(x < 0.0, whole, decimals, out);
+            return FixedText::of_digits(x < 0.0, whole, decimals).append_to(out);
         }
     }
     RealFormat::of([x], &NumberStyle { scipen, ..NumberStyle::with_digits(15) }).write(x, out);
-}
-
-fn write_short(negative: bool, mut whole: u64, decimals: usize, out: &mut String) {
-    let (mut digits, mut count) = ([b'0'; 20], 0);
-    while whole > 0 || count <= decimals {
-        digits[count] = b'0' + (whole % 10) as u8;
-        whole /= 10;
-        count += 1;
-    }
-    if negative {
-        out.push('-');
-    }
-    for place in (0..count).rev() {
-        out.push(char::from(digits[place]));
-        if place == decimals && place > 0 {
-            out.push('.');
-        }
-    }
 }
 
 /// The width of the widest integer.

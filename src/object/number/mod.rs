@@ -6,5 +6,6 @@ mod format;
 mod parse;
 
 pub use complex::{ComplexFormat, complex_to_text};
+pub use digits::FixedText;
 pub use format::{NumberStyle, RealFormat, hexadecimal_text, integer_width, logical_text, real_to_text};
 pub use parse::{parse_complex, parse_real, parse_real_prefix};

@@ -1,16 +1,16 @@
-//! One run of a loop's machine code: its words, and the steps that it hands to the runtime.
+//! One run of a program's machine code: its words, and the steps that it hands to the runtime.
 
 use super::Progress;
 use super::executable::Executable;
 use super::program::{Job, Kind, Program, Reply, Root, Step, Variable, source, tag, word};
 use super::variables::{Finder, address_of, is_readable, unboxed};
-use crate::eval::builtin::typed::Value;
-use crate::eval::compiled::ir::Ir;
+use crate::eval::builtin::typed::{Unboxed, Value};
+use crate::eval::compiled::ir::{self, Ir};
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::nodes;
 use crate::eval::{Runtime, loop_sequence};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Env, Flag, Known, Scope, Sexp, Type};
+use crate::heap::{Env, Flag, Known, NA_INTEGER, Scope, Sexp, Type};
 use crate::object::Binding;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -47,15 +47,26 @@ pub struct Activation<'a> {
 
 pub fn value_of(number: f64, own_tag: u64) -> Value {
     match own_tag & tag::MASK {
-        tag::REAL => Value::Real(number),
-        tag::INTEGER => Value::Integer(number as i32),
-        _ => Value::Logical(number as i32),
+        tag::REAL => Value::real(number),
+        tag::INTEGER => Value::integer(number as i32),
+        _ => Value::logical(number as i32),
+    }
+}
+
+/// A value as machine code holds it, with its tag.
+#[inline(always)]
+pub fn tagged(value: Value) -> Option<(f64, u64)> {
+    match value.unboxed() {
+        Unboxed::Real(number) => Some((number, tag::REAL)),
+        Unboxed::Integer(number) if number != NA_INTEGER => Some((number.into(), tag::INTEGER)),
+        Unboxed::Logical(truth @ (0 | 1)) => Some((truth.into(), tag::LOGICAL)),
+        _ => None,
     }
 }
 
 impl<'a> Activation<'a> {
     pub fn new(rt: &'a Runtime, env: Env, program: &'a Program, layout: &'a Rc<Layout>, credit: i64) -> Self {
-        let words = SmallVec::from_elem(Cell::new(0), program.loop_at(program.for_count));
+        let words = SmallVec::from_elem(Cell::new(0), program.word_count());
         let sequences = rt.heap.vector(Type::List, program.for_count);
         let (scope, credit) = (rt.heap.scope(), Cell::new(credit - COST_OF_ENTRY));
         Self {
@@ -84,7 +95,7 @@ impl<'a> Activation<'a> {
             _ => None,
         };
         counter.inspect(|counter| counter.set(index as u64));
-        let has_stopped = code.call(&self.words, self);
+        let has_stopped = code.call(&self.words, self) != 0;
         self.count_work();
         self.put_back();
         (0..self.program.for_count).for_each(|number| self.sequences.set_elt(number, Sexp::NIL));
@@ -95,7 +106,31 @@ impl<'a> Activation<'a> {
         }
     }
 
-    /// What machine code calls. Nothing unwinds out of it.
+    /// Runs a recursion on the first of `values`, at most `most_calls` deep.
+    pub fn call(&self, code: &Executable, values: &[Cell<Value>], most_calls: usize) -> Option<Value> {
+        let Root::Recursion { formal_count, .. } = self.program.root else { return None };
+        for (formal, value) in values[..formal_count].iter().enumerate() {
+            let ((number, own_tag), at) = (tagged(value.get())?, self.program.argument_at(formal));
+            self.words[at + word::NUMBER].set(number.to_bits());
+            self.words[at + word::STATE].set(own_tag);
+        }
+        (0..self.program.variables.len()).for_each(|variable| _ = self.load(variable));
+        let own_words = &self.words[self.program.recursion_at()..];
+        own_words[word::OWN_ADDRESS].set(code.address() as u64);
+        own_words[word::CALLS_LEFT].set(most_calls as u64);
+        own_words[word::STACK_FLOOR].set(self.rt.stack_floor.get() as u64);
+        self.words[word::FUEL].set(FUEL as u64);
+        let own_tag = code.call(&self.words, self);
+        (own_tag != tag::NONE).then(|| value_of(f64::from_bits(self.words[word::RESULT].get()), own_tag))
+    }
+
+    /// Says whether a recursion may go on. Only the nodes can attend to an interrupt.
+    pub fn refuel(&self) -> bool {
+        self.count_work();
+        !self.rt.needs_safe_point()
+    }
+
+    /// What a loop's machine code calls. Nothing unwinds out of it.
     pub fn take_step(&self, number: usize) -> Reply {
         let step = &self.program.steps[number];
         let landed = |error| match step.is_in_loop {
@@ -122,6 +157,10 @@ impl<'a> Activation<'a> {
         }
         if has_loaded {
             return Ok(Reply::Retry);
+        } else if let Some(reply) = self.copy_vector(step) {
+            self.credit.update(|credit| credit - COST_OF_LOAD);
+            self.rt.heap.end_scope(self.scope);
+            return Ok(reply);
         }
         self.count_work();
         self.credit.update(|credit| credit - COST_OF_STEP);
@@ -130,6 +169,47 @@ impl<'a> Activation<'a> {
         self.rt.heap.end_scope(self.scope);
         self.rt.safe_point()?;
         self.do_job(step)
+    }
+
+    /// Does `x <- y`, or makes the copy that the first `x[i] <- v` after it needs. Neither runs R code, so all other
+    /// variables stay loaded.
+    fn copy_vector(&self, step: &Step) -> Option<Reply> {
+        let Job::Run(ir) = &step.job else { return None };
+        (!self.rt.needs_safe_point()).then_some(())?;
+        match *ir {
+            Ir::Assign { variable, ref value, .. } => match **value {
+                Ir::Variable(source) => self.share(source, variable).and(Some(Reply::Done)),
+                _ => None,
+            },
+            Ir::Replace { variable, .. } => {
+                let is_target = |&number: &usize| {
+                    let own = &self.program.variables[number];
+                    own.symbol == variable.symbol && own.field.is_none() && matches!(own.kind, Kind::Vector(_))
+                };
+                self.unshare(step.variables.iter().copied().find(is_target)?).and(Some(Reply::Retry))
+            }
+            _ => None,
+        }
+    }
+
+    fn share(&self, from: ir::Variable, to: ir::Variable) -> Option<()> {
+        let is_atomic = |slot: &u8| self.env.slot(*slot).ty().is_atomic();
+        let (source, target) = (from.slot.filter(is_atomic)?, to.slot.filter(is_atomic)?);
+        self.put_back_names([from.symbol, to.symbol]);
+        self.env.set_slot(target, self.env.slot(source));
+        Some(())
+    }
+
+    fn unshare(&self, number: usize) -> Option<()> {
+        let (h, variable, words) = (&self.rt.heap, &self.program.variables[number], self.variable_words(number));
+        (words[word::WRITABLE_LENGTH].get() < words[word::LENGTH].get()).then_some(())?;
+        let binding = self.finder().binding(variable)?;
+        let x = binding.assigned_value()?;
+        if x.references() != 1 || x.flag(Flag::ALTREP) {
+            binding.store(h.copy_attributes(x, h.bare_copy(x)));
+        }
+        self.put_back_names([variable.symbol; 2]);
+        Some(())
     }
 
     fn do_job(&self, step: &Step) -> Result<Reply> {
@@ -195,12 +275,18 @@ impl<'a> Activation<'a> {
         words
     }
 
+    fn finder(&self) -> Finder<'_> {
+        Finder { rt: self.rt, env: self.env, variables: &self.program.variables }
+    }
+
     /// Fills a variable's words, if it is as the machine code needs. Gives the binding of a number.
     fn load(&self, number: usize) -> Option<Binding> {
-        let finder = Finder { rt: self.rt, env: self.env, variables: &self.program.variables };
+        let finder = self.finder();
         let (variable, words) = (&self.program.variables[number], self.variable_words(number));
         match variable.kind {
-            Kind::Builtin(_) | Kind::Closure(_) => words[word::STATE].set(finder.function(variable).is_some().into()),
+            Kind::Builtin(_) | Kind::Closure(_) | Kind::Itself(_) => {
+                words[word::STATE].set(finder.function(variable).is_some().into())
+            }
             Kind::Boxed(_) | Kind::Vector(_) => _ = load_vector(&finder, variable, words),
             Kind::Number => {
                 let binding = finder.binding(variable)?;
@@ -217,17 +303,32 @@ impl<'a> Activation<'a> {
 
     /// Gives the bindings their new values, and forgets every variable, since R code may change any.
     fn put_back(&self) {
-        for Loaded { variable, binding } in self.loaded.borrow_mut().drain(..) {
-            let words = self.variable_words(variable);
-            let state = words[word::STATE].get();
-            if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
-                let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
-                if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
-                    binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
-                }
+        self.loaded.borrow_mut().drain(..).for_each(|loaded| self.unload(&loaded));
+    }
+
+    /// The same for the variables and the fields that have one of two names.
+    fn put_back_names(&self, names: [Sexp; 2]) {
+        self.loaded.borrow_mut().retain(|loaded| {
+            let variable = &self.program.variables[loaded.variable];
+            let is_named = names.contains(&variable.symbol) || variable.field.is_some_and(|own| names.contains(&own));
+            if is_named {
+                self.unload(loaded);
             }
-            words.iter().for_each(|word| word.set(0));
+            !is_named
+        });
+    }
+
+    #[inline(always)]
+    fn unload(&self, &Loaded { variable, binding }: &Loaded) {
+        let words = self.variable_words(variable);
+        let state = words[word::STATE].get();
+        if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
+            let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
+            if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
+                binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
+            }
         }
+        words.iter().for_each(|word| word.set(0));
     }
 }
 

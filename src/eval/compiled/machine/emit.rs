@@ -1,6 +1,7 @@
 //! From a program's statements to machine code, through Cranelift.
 //!
-//! The function takes the words and the activation, and gives 1 if the outermost loop stopped before a turn.
+//! The function takes the words and the activation. A loop gives 1 if it stopped before a turn. A recursion gives the
+//! tag of its value, or none if it declines.
 #![allow(unsafe_code)]
 
 use super::emit_numbers::Number;
@@ -31,7 +32,9 @@ pub struct Emitter<'a> {
     pub program: &'a Program,
     convention: CallConv,
     pub words: Value,
-    activation: Value,
+    pub activation: Value,
+    /// In a recursion, how much deeper the calls that it makes may go.
+    pub calls_left: Option<Value>,
     /// Leaves the function after an error, or the loop's end.
     end: Block,
     exits: Option<Exits>,
@@ -72,6 +75,7 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
         convention,
         words,
         activation,
+        calls_left: None,
         end,
         exits: None,
         starts,
@@ -84,6 +88,7 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
     match &program.root {
         Root::While(test, body) => emitter.while_loop(test.as_ref(), body),
         Root::For(turns) => emitter.turns(turns),
+        Root::Recursion { formal_count, body } => emitter.function(*formal_count, body),
     }
     emitter.go_to(end);
     emitter.give(0);
@@ -99,7 +104,7 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
     if !compiled.buffer.relocs().is_empty() {
         return Err("this processor lacks an instruction that it needs");
     }
-    let emitted = Emitted { bytes: compiled.code_buffer(), word_count: program.loop_at(program.for_count), ops };
+    let emitted = Emitted { bytes: compiled.code_buffer(), word_count: program.word_count(), ops };
     // SAFETY: it was made above, and has no relocations.
     let code = unsafe { Executable::new(emitted) }.map_err(|_| "the system forbids executable memory")?;
     if std::env::var_os("RSUB_PERF_MAP").is_some_and(|value| value == "1") {
@@ -130,9 +135,13 @@ impl Emitter<'_> {
 
     /// Calls a function of Rust's that gives a word.
     pub fn call(&mut self, function: *const (), arguments: &[Value]) -> Value {
+        let address = self.integer(function.expose_provenance());
+        self.call_at(address, arguments)
+    }
+
+    pub fn call_at(&mut self, address: Value, arguments: &[Value]) -> Value {
         let types: Vec<Type> = arguments.iter().map(|&value| self.builder.func.dfg.value_type(value)).collect();
         let signature = self.builder.import_signature(signature(self.convention, &types));
-        let address = self.integer(function.expose_provenance());
         let call = self.builder.ins().call_indirect(signature, address, arguments);
         self.builder.inst_results(call)[0]
     }

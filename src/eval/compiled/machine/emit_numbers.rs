@@ -8,6 +8,7 @@ use crate::numeric::kernel::{Arithmetic, Comparison};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use std::cmp::Ordering;
 
 /// Whole doubles below this divide exactly as integers do.
 const LARGEST_EXACT: i64 = 1 << 52;
@@ -127,7 +128,12 @@ impl Emitter<'_> {
                 let length = self.load(I64, self.program.variable_at(vector) + word::LENGTH);
                 self.whole_number(length, tag::INTEGER)
             }
-            Expression::Typed(Op::Comparison(_) | Op::Not, _) => self.truth_as_number(expression),
+            Expression::Typed(Op::Comparison(_) | Op::Not, _) => {
+                let truth = self.truth(expression);
+                let whole = self.builder.ins().uextend(I64, truth);
+                self.whole_number(whole, tag::LOGICAL)
+            }
+            Expression::Recursion(arguments) => self.recursion(arguments),
             Expression::Typed(op, operands) => self.typed(*op, operands),
             Expression::SquareRoot(operand) => {
                 let operand = self.expression(operand);
@@ -173,12 +179,11 @@ impl Emitter<'_> {
 
     /// Ends the block with a jump that depends on the truth of `expression`.
     pub fn branch_on(&mut self, expression: &Expression, [yes, no]: [Block; 2]) {
-        let (op, x, y) = match expression {
+        match expression {
             &Expression::Constant(value, _) if !value.is_nan() => {
                 self.builder.ins().jump(if value != 0.0 { yes } else { no }, &[]);
-                return;
             }
-            Expression::Typed(Op::Not, operands) => return self.branch_on(&operands[0], [no, yes]),
+            Expression::Typed(Op::Not, operands) => self.branch_on(&operands[0], [no, yes]),
             Expression::If(parts) => {
                 let blocks = [(); 2].map(|()| self.builder.create_block());
                 self.branch_on(&parts[0], blocks);
@@ -186,17 +191,23 @@ impl Emitter<'_> {
                     self.builder.switch_to_block(block);
                     self.branch_on(part, [yes, no]);
                 }
-                return;
             }
-            Expression::Typed(Op::Comparison(op), operands) => {
-                (*op, self.expression(&operands[0]), self.expression(&operands[1]))
+            _ => {
+                let holds = self.truth(expression);
+                self.builder.ins().brif(holds, yes, &[], no, &[]);
             }
-            _ => (
-                Comparison::Unequal,
-                self.expression(expression),
-                self.expression(&Expression::Constant(0.0, tag::REAL)),
-            ),
+        }
+    }
+
+    /// A byte that is 1 if `expression` is true, and otherwise 0.
+    fn truth(&mut self, expression: &Expression) -> Value {
+        let zero = &Expression::Constant(0.0, tag::REAL);
+        let (op, operands) = match expression {
+            Expression::Typed(Op::Comparison(op), operands) => (*op, [&operands[0], &operands[1]]),
+            Expression::Typed(Op::Not, operands) => (Comparison::Equal, [&operands[0], zero]),
+            _ => (Comparison::Unequal, [expression, zero]),
         };
+        let [x, y] = operands.map(|operand| self.expression(operand));
         let (of_doubles, of_integers) = match op {
             Comparison::Equal => (FloatCC::Equal, IntCC::Equal),
             Comparison::Unequal => (FloatCC::NotEqual, IntCC::NotEqual),
@@ -205,24 +216,34 @@ impl Emitter<'_> {
             Comparison::AtMost => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
             Comparison::AtLeast => (FloatCC::GreaterThanOrEqual, IntCC::SignedGreaterThanOrEqual),
         };
-        let holds = if let (Some(x), Some(y)) = (x.whole, y.whole) {
-            self.builder.ins().icmp(of_integers, x, y)
-        } else {
-            self.require_ordered(x.value, y.value);
-            self.builder.ins().fcmp(of_doubles, x.value, y.value)
-        };
-        self.builder.ins().brif(holds, yes, &[], no, &[]);
+        if let (Some(x), Some(y)) = (x.whole, y.whole) {
+            return self.builder.ins().icmp(of_integers, x, y);
+        }
+        self.require_ordered(x.value, y.value);
+        self.builder.ins().fcmp(of_doubles, x.value, y.value)
     }
 
-    fn truth_as_number(&mut self, test: &Expression) -> Number {
-        let (blocks, join) = ([(); 2].map(|()| self.builder.create_block()), self.number_block());
-        self.branch_on(test, blocks);
-        for (block, truth) in blocks.into_iter().zip([1.0, 0.0]) {
-            self.builder.switch_to_block(block);
-            let number = self.expression(&Expression::Constant(truth, tag::LOGICAL));
-            self.pass(number, join);
+    /// `min` or `max`: the second if it has this order to the first.
+    fn extreme(&mut self, wanted: Ordering, x: Number, y: Number) -> Number {
+        let integer = |number: Number| number.whole.filter(|_| number.known_tag != Some(tag::REAL));
+        if let (Some(x), Some(y)) = (integer(x), integer(y)) {
+            let ins = self.builder.ins();
+            let whole = if wanted.is_lt() { ins.smin(x, y) } else { ins.smax(x, y) };
+            return self.whole_number(whole, tag::INTEGER);
         }
-        Number { known_tag: Some(tag::LOGICAL), ..self.receive(join, false) }
+        self.require_ordered(x.value, y.value);
+        let (low, high) = if wanted.is_lt() { (y, x) } else { (x, y) };
+        let takes_second = self.builder.ins().fcmp(FloatCC::LessThan, low.value, high.value);
+        let value = self.builder.ins().select(takes_second, y.value, x.value);
+        self.of_wider_type(value, x, y)
+    }
+
+    /// A number that is an integer unless `x` or `y` is a double.
+    fn of_wider_type(&mut self, value: Value, x: Number, y: Number) -> Number {
+        let (widest, least) = (self.builder.ins().umax(x.tag, y.tag), self.integer(tag::INTEGER));
+        let own_tag = self.builder.ins().umax(widest, least);
+        let known_tag = x.known_tag.zip(y.known_tag).map(|(x, y)| x.max(y).max(tag::INTEGER));
+        Number { known_tag, ..Number::of_any_type(value, own_tag, false) }
     }
 
     fn typed(&mut self, op: Op, operands: &[Expression]) -> Number {
@@ -240,6 +261,7 @@ impl Emitter<'_> {
             (Op::Arithmetic(op @ (Arithmetic::Modulo | Arithmetic::FloorDivide)), Some(y)) => {
                 return self.divided(op, x, y);
             }
+            (Op::Extreme(wanted), Some(y)) => return self.extreme(wanted, x, y),
             _ => return self.by_helper(op, x, y),
         };
         let is_real = is_real || [Some(x), y].iter().flatten().any(|operand| operand.known_tag == Some(tag::REAL));
@@ -296,14 +318,12 @@ impl Emitter<'_> {
         let ins = self.builder.ins();
         let whole = if op == Arithmetic::Modulo { ins.urem(dividend, divisor) } else { ins.udiv(dividend, divisor) };
         let value = self.builder.ins().fcvt_from_sint(F64, whole);
-        let (widest, least) = (self.builder.ins().umax(x.tag, y.tag), self.integer(tag::INTEGER));
-        let own_tag = self.builder.ins().umax(widest, least);
-        self.pass(Number::of_any_type(value, own_tag, false), join);
+        let usual = self.of_wider_type(value, x, y);
+        self.pass(usual, join);
         self.builder.switch_to_block(other);
         let number = self.by_helper(Op::Arithmetic(op), x, Some(y));
         self.pass(number, join);
-        let known_tag = x.known_tag.zip(y.known_tag).map(|(x, y)| x.max(y).max(tag::INTEGER));
-        Number { known_tag, ..self.receive(join, true) }
+        Number { known_tag: usual.known_tag, ..self.receive(join, true) }
     }
 
     fn by_helper(&mut self, op: Op, x: Number, y: Option<Number>) -> Number {

@@ -1,10 +1,9 @@
 //! Machine code in memory, and the functions that it calls.
 #![allow(unsafe_code)]
 
-use super::activation::{Activation, value_of};
+use super::activation::{Activation, tagged, value_of};
 use super::program::{Reply, tag};
 use crate::eval::Op;
-use crate::eval::builtin::typed::Value;
 use crate::heap::Sexp;
 use memmap2::Mmap;
 use std::cell::Cell;
@@ -40,15 +39,19 @@ impl Executable {
         map.write_all(format!("{:x} {:x} {name}\n", self.memory.as_ptr().addr(), self.memory.len()).as_bytes())
     }
 
-    /// Says whether the loop stopped before a turn, and did not end.
-    pub fn call(&self, words: &[Cell<u64>], activation: &Activation) -> bool {
+    pub fn address(&self) -> usize {
+        self.memory.as_ptr().expose_provenance()
+    }
+
+    /// Gives what `emit` describes.
+    pub fn call(&self, words: &[Cell<u64>], activation: &Activation) -> u64 {
         assert_eq!(words.len(), self.word_count);
         // SAFETY: as `new` was promised. The code reaches only these words, and the vectors that the activation puts
         // in them, within the lengths beside those.
         unsafe {
-            let function: extern "C" fn(*const Cell<u64>, &Activation) -> usize =
+            let function: extern "C" fn(*const Cell<u64>, &Activation) -> u64 =
                 std::mem::transmute(self.memory.as_ptr());
-            function(words.as_ptr(), activation) != 0
+            function(words.as_ptr(), activation)
         }
     }
 }
@@ -57,15 +60,16 @@ pub extern "C" fn take_step(activation: &Activation, step: usize) -> Reply {
     activation.take_step(step)
 }
 
+/// Gives 1 if a recursion whose fuel has run out may go on.
+pub extern "C" fn refuel(activation: &Activation) -> u64 {
+    activation.refuel().into()
+}
+
 /// Runs a typed case that has no instructions of its own. Gives the tag of its result, or none if it declines.
 pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y: f64, y_tag: u64) -> u64 {
     let x = value_of(x, x_tag);
-    let (number, own_tag) = match if y_tag == tag::NONE { op.on_one(x) } else { op.on_two(x, value_of(y, y_tag)) } {
-        Some(Value::Real(number)) => (number, tag::REAL),
-        Some(Value::Integer(number)) if number != crate::heap::NA_INTEGER => (number.into(), tag::INTEGER),
-        Some(Value::Logical(truth @ (0 | 1))) => (truth.into(), tag::LOGICAL),
-        _ => (0.0, tag::NONE),
-    };
+    let value = if y_tag == tag::NONE { op.on_one(x) } else { op.on_two(x, value_of(y, y_tag)) };
+    let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
     result.set(number);
     own_tag
 }

@@ -31,6 +31,12 @@ impl<'a> Site<'a> {
         Self { lowering, start: Start::Frame, locals: Vec::new(), is_certain: true, depth: 0 }
     }
 
+    /// The body of a recursion, which is like one that is inlined, but may assign to nothing outside.
+    pub fn of_recursion(lowering: Lowering<'a>, formal_count: usize) -> Self {
+        let locals = (0..lowering.layout.names.len()).map(|slot| (slot < formal_count).then_some(slot)).collect();
+        Self { lowering, start: Start::Frame, locals, is_certain: false, depth: 1 }
+    }
+
     fn is_inlined(&self) -> bool {
         self.depth > 0
     }
@@ -281,12 +287,35 @@ impl Planner<'_> {
         let arguments: Vec<Ir> = call.cdr().cars().map(|code| site.lowering.clone().expression(code)).collect();
         let Some(builtin) = self.rt.builtin(function) else {
             let layout = unit_of(self.rt, function)?.layout_number;
+            if self.own_layout == Some(layout) && function.env() == self.env {
+                let guard = self.variable(name.symbol, None, Kind::Itself(layout), start)?;
+                let values =
+                    self.formal_values(site, call, &arguments, function)?.into_iter().collect::<Option<_>>()?;
+                return Some(Expression::Guarded(guard, Expression::Recursion(values).into()));
+            }
             let guard = self.variable(name.symbol, None, Kind::Closure(layout), start)?;
             return Some(Expression::Guarded(guard, self.inlined(site, call, &arguments, function, guard)?.into()));
         };
         let expected = Kind::Builtin(self.rt.heap.preserve(function.sexp()));
         let guard = self.variable(name.symbol, None, expected, start).filter(|_| call.cdr().cells().all(is_plain))?;
         Some(Expression::Guarded(guard, self.typed(site, builtin, &arguments.iter().collect::<Vec<_>>())?.into()))
+    }
+
+    /// What a call gives each of a closure's formals, where that is an argument or a number.
+    fn formal_values(
+        &mut self,
+        site: &Site,
+        call: Sexp,
+        arguments: &[Ir],
+        function: Closure,
+    ) -> Option<Vec<Option<Expression>>> {
+        let tags: TaggedList = call.cdr().tagged().collect();
+        let matched = match_arguments(&self.rt.heap, function.formals(), &tags).ok()?;
+        let value = |(formal, default): (usize, Sexp)| match matched.source(formal) {
+            Some(source) => self.branch(site, &arguments[source]).map(Some),
+            None => Some(unboxed(default).map(|number| Expression::Constant(number, tag::of(default.ty())))),
+        };
+        function.formals().cars().enumerate().map(value).collect()
     }
 
     /// A closure's body, after its arguments. They are computed at once, which is right if nothing comes between.
@@ -298,17 +327,14 @@ impl Planner<'_> {
         function: Closure,
         guard: usize,
     ) -> Option<Expression> {
-        let (unit, tags) = (unit_of(self.rt, function)?, call.cdr().tagged().collect::<TaggedList>());
+        let unit = unit_of(self.rt, function)?;
         let has_dots = unit.layout.names.iter().any(|name| name.is(Known::Dots));
         (site.depth < DEEPEST_INLINING && !has_dots).then_some(())?;
-        let matched = match_arguments(&self.rt.heap, unit.formals, &tags).ok()?;
         let (first_read, mut values, mut locals) = (self.used.len(), Vec::new(), vec![None; unit.layout.names.len()]);
-        for (slot, default) in unit.formals.cars().enumerate() {
-            let value = match (matched.source(slot), unboxed(default)) {
-                (Some(source), _) => self.branch(site, &arguments[source])?,
-                (None, Some(number)) => Expression::Constant(number, tag::of(default.ty())),
-                (None, None) => continue,
-            };
+        for (slot, value) in self.formal_values(site, call, arguments, function)?.into_iter().enumerate() {
+            let Some(value) = value else { continue };
+            // The closure may never need it, and it may take for ever.
+            (!value.recurses()).then_some(())?;
             values.push((*locals[slot].insert(self.new_temporary()?), value));
         }
         let (reads, first_assigned) = (self.used[first_read..].to_vec(), self.assigned.len());
@@ -323,7 +349,7 @@ impl Planner<'_> {
 
     /// Code whose value an inlined closure gives. Only here may it set its own variables, since nothing reads them
     /// after.
-    fn body_of(&mut self, mut site: Site, ir: &Ir) -> Option<Expression> {
+    pub fn body_of(&mut self, mut site: Site, ir: &Ir) -> Option<Expression> {
         match ir {
             Ir::Later(later) => {
                 let ir = site.lowering.resume(*later);

@@ -1,4 +1,4 @@
-//! The back end that turns a hot loop, with the loops inside it, into machine code.
+//! The back end that turns a hot loop, with the loops inside it, or a hot recursion into machine code.
 //!
 //! The code works on unboxed numbers and on the elements of vectors. Each statement decides before it has any effect.
 //! One that meets anything else, such as an overflow or a call that is not inlined, is run by its nodes, and the
@@ -11,12 +11,16 @@ mod activation;
 mod emit;
 mod emit_elements;
 mod emit_numbers;
+mod emit_recursion;
 mod emit_variables;
 mod executable;
 mod expressions;
 mod planning;
 mod program;
+mod recursion;
 mod variables;
+
+pub use recursion::HotRecursion;
 
 use super::layout::Layout;
 use crate::eval::{LoopOutcome, Policy, Runtime};

@@ -7,7 +7,7 @@ use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::lower::Lowering;
 use crate::eval::{LoopOutcome, Policy, Runtime};
-use crate::heap::{Env, Sexp};
+use crate::heap::{Env, Known, Sexp};
 use std::cell::OnceCell;
 
 /// Longer programs take too long to compile.
@@ -19,6 +19,8 @@ pub struct Planner<'a> {
     pub rt: &'a Runtime,
     pub env: Env,
     layout: &'a Layout,
+    /// For a recursion, the number of its closure's layout.
+    pub own_layout: Option<u64>,
     pub variables: Vec<Variable>,
     steps: Vec<Step>,
     for_count: usize,
@@ -45,31 +47,53 @@ pub fn plan(rt: &Runtime, layout: &Layout, env: Env, call: Sexp) -> Result<Progr
     if rt.heap.placer().is_some() {
         return Err(LoopOutcome::Refused("the checking mode is on"));
     }
-    let (variables, steps, used, assigned, left_to_nodes) = Default::default();
-    let mut planner = Planner {
-        rt,
-        env,
-        layout,
-        variables,
-        steps,
-        for_count: 0,
-        temporary_count: 0,
-        used,
-        assigned,
-        left_to_nodes,
-        depth: 0,
-    };
+    let mut planner = Planner::new(rt, layout, env);
     let root = match planner.a_loop(call) {
         _ if planner.steps.len() > MOST_STEPS => return Err(LoopOutcome::Refused("it is too long")),
         Some(Statement::For { turns, .. }) => Root::For(turns),
         Some(Statement::While { test, body }) => Root::While(test, body),
         _ => return Err(LoopOutcome::MostlyLeft(planner.left_to_nodes.first().copied().unwrap_or(call))),
     };
-    let Planner { variables, steps, for_count, left_to_nodes, .. } = planner;
-    Ok(Program { root, variables, steps, for_count, left_to_nodes })
+    Ok(planner.finish(root))
+}
+
+/// The program of a closure of `env` that calls itself.
+pub fn plan_recursion(rt: &Runtime, layout: &Layout, env: Env, formals: Sexp, source: Sexp) -> Option<Program> {
+    let has_dots = layout.names.iter().any(|name| name.is(Known::Dots));
+    (rt.heap.placer().is_none() && !has_dots).then_some(())?;
+    let (mut planner, formal_count) = (Planner::new(rt, layout, env), formals.len());
+    (planner.own_layout, planner.temporary_count) = (Some(layout.number), formal_count);
+    let mut lowering = planner.lowering();
+    let ir = lowering.tail(source);
+    let body = planner.body_of(Site::of_recursion(lowering, formal_count), &ir)?;
+    (body.recurses() && body.can_be_eager(formal_count)).then(|| planner.finish(Root::Recursion { formal_count, body }))
 }
 
 impl<'a> Planner<'a> {
+    fn new(rt: &'a Runtime, layout: &'a Layout, env: Env) -> Self {
+        let (variables, steps, used, assigned, left_to_nodes) = Default::default();
+        let (own_layout, for_count, temporary_count, depth) = (None, 0, 0, 0);
+        Self {
+            rt,
+            env,
+            layout,
+            own_layout,
+            variables,
+            steps,
+            for_count,
+            temporary_count,
+            used,
+            assigned,
+            left_to_nodes,
+            depth,
+        }
+    }
+
+    fn finish(self, root: Root) -> Program {
+        let Self { variables, steps, for_count, left_to_nodes, .. } = self;
+        Program { root, variables, steps, for_count, left_to_nodes }
+    }
+
     pub fn finder(&self) -> Finder<'_> {
         Finder { rt: self.rt, env: self.env, variables: &self.variables }
     }

@@ -1,4 +1,4 @@
-//! A loop as machine code runs it, and the words of memory that it works on.
+//! A loop or a recursion as machine code runs it, and the words of memory that it works on.
 
 use crate::eval::Op;
 use crate::eval::compiled::ir::Ir;
@@ -61,6 +61,13 @@ pub mod word {
 
     /// How many a variable or a `for` has.
     pub const EACH: usize = 7;
+
+    /// Of a recursion: where its code starts, how much deeper it may go, and the lowest address of the stack.
+    pub const OWN_ADDRESS: usize = 0;
+    pub const CALLS_LEFT: usize = 1;
+    pub const STACK_FLOOR: usize = 2;
+    /// The arguments of its next call follow, each as a `STATE` and a `NUMBER`.
+    pub const FIRST_ARGUMENT: usize = 3;
 }
 
 /// Where the values of a `for` come from.
@@ -106,11 +113,13 @@ pub enum Kind {
     Builtin(Sexp),
     /// With the number of its layout.
     Closure(u64),
+    /// The same for the closure that the program is, in the same environment.
+    Itself(u64),
 }
 
 impl Kind {
     pub fn is_function(self) -> bool {
-        matches!(self, Self::Builtin(_) | Self::Closure(_))
+        matches!(self, Self::Builtin(_) | Self::Closure(_) | Self::Itself(_))
     }
 }
 
@@ -148,14 +157,35 @@ pub enum Expression {
     Temporary(usize),
     /// It takes effect when its whole step has succeeded.
     Assign(usize, Box<Expression>),
+    /// A call of the closure that the program is, with a value for each formal.
+    Recursion(Vec<Expression>),
     /// Only the nodes can do this.
     Decline,
+}
+
+impl Expression {
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Constant(..) | Self::Number(_) | Self::Length(_) | Self::Temporary(_) | Self::Decline => Vec::new(),
+            Self::Element(_, parts) | Self::Typed(_, parts) | Self::Recursion(parts) => parts.iter().collect(),
+            Self::SquareRoot(part) | Self::Guarded(_, part) | Self::Assign(_, part) => vec![part],
+            Self::SameText(texts) => texts.iter().flat_map(Text::subscripts).collect(),
+            Self::If(parts) => parts.iter().collect(),
+            Self::Let(_, parts) => parts.iter().collect(),
+        }
+    }
 }
 
 /// Something that gives a string.
 pub enum Text {
     Constant(Sexp),
     Element(usize, Vec<Expression>),
+}
+
+impl Text {
+    fn subscripts(&self) -> &[Expression] {
+        if let Self::Element(_, subscripts) = self { subscripts } else { &[] }
+    }
 }
 
 pub enum Action {
@@ -207,6 +237,7 @@ pub struct Turns {
 pub enum Root {
     While(Option<Test>, Body),
     For(Turns),
+    Recursion { formal_count: usize, body: Expression },
 }
 
 pub enum Job {
@@ -257,5 +288,21 @@ impl Program {
     /// The position of the first word of a `for`.
     pub fn loop_at(&self, number: usize) -> usize {
         self.variable_at(self.variables.len() + number)
+    }
+
+    /// The position of the first word of a recursion.
+    pub fn recursion_at(&self) -> usize {
+        self.loop_at(self.for_count)
+    }
+
+    pub fn argument_at(&self, formal: usize) -> usize {
+        self.recursion_at() + word::FIRST_ARGUMENT + 2 * formal
+    }
+
+    pub fn word_count(&self) -> usize {
+        match self.root {
+            Root::Recursion { formal_count, .. } => self.argument_at(formal_count),
+            _ => self.loop_at(self.for_count),
+        }
     }
 }

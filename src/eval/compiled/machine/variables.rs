@@ -73,9 +73,11 @@ impl Finder<'_> {
     /// A function variable's value, if it is the one that the code was made for.
     pub fn function(&self, variable: &Variable) -> Option<Sexp> {
         let function = self.function_from(*variable.starts.first()?, variable.symbol)?;
+        let layout = || Some(unit_of(self.rt, function.as_closure()?)?.layout_number);
         let is_expected = match variable.kind {
             Kind::Builtin(expected) => function == expected,
-            Kind::Closure(layout) => unit_of(self.rt, function.as_closure()?)?.layout_number == layout,
+            Kind::Closure(expected) => layout()? == expected,
+            Kind::Itself(expected) => layout()? == expected && function.as_closure()?.env() == self.env,
             _ => false,
         };
         is_expected.then_some(function)

@@ -36,9 +36,9 @@ impl Builder<'_> {
                 }
                 let run = sequence.as_sequence().filter(|_| sequence.ty() == Type::Integer);
                 let element = |index| match (run, sequence.ty()) {
-                    (Some(run), _) => Value::Integer(run.at(index) as i32),
-                    (_, Type::Integer) => Value::Integer(sequence.int(index)),
-                    (_, Type::Real) => Value::Real(sequence.real(index)),
+                    (Some(run), _) => Value::integer(run.at(index) as i32),
+                    (_, Type::Integer) => Value::integer(sequence.int(index)),
+                    (_, Type::Real) => Value::real(sequence.real(index)),
                     _ => Value::Object(h.element(sequence, index)),
                 };
                 while index < length {

@@ -61,7 +61,7 @@ impl Code {
     #[inline(always)]
     pub fn expect_use(&self) {
         if let Self::Node(node) = self {
-            let start = std::ptr::from_ref(&**node).cast::<[u8; 64]>();
+            let start = std::ptr::from_ref(&**node).cast::<[u8; crate::processor::CACHE_LINE]>();
             (0..3).for_each(|line| crate::processor::prefetch(start.wrapping_add(line)));
         }
     }
