@@ -112,7 +112,19 @@ fn index_base_source() {
         }
     }
     definitions.sort();
-    std::fs::write(output("base_source.rs"), format!("&{definitions:?}")).expect("cannot write to OUT_DIR");
+    let (names, code) = definitions.into_iter().unzip();
+    write_texts("base_names.rs", names);
+    write_texts("base_code.rs", code);
+}
+
+fn write_texts(file: &str, texts: Vec<String>) {
+    let (mut all, mut spans) = (String::new(), Vec::new());
+    for text in texts {
+        spans.push((all.len(), all.len() + text.len()));
+        all += &text;
+    }
+    let source = format!("Texts {{ all: {all:?}, spans: &{spans:?} }}");
+    std::fs::write(output(file), source).expect("cannot write to OUT_DIR");
 }
 
 fn r_files_in_folders_of(top: &str) -> Vec<std::path::PathBuf> {

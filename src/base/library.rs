@@ -1,15 +1,34 @@
 //! The base library as the layers below see it.
 
 use super::prelude::*;
-use crate::eval::{Library, Stream};
+use crate::eval::{Distribution, Library, Stream};
 use crate::heap::Language;
 use crate::native;
 use crate::package;
 use crate::release::Release;
 use std::sync::LazyLock;
 
-/// The definitions of all the R files, sorted by name.
-static R_SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/base_source.rs"));
+/// The names that the R files define, in sorted order, and their code in the same order.
+static R_NAMES: Texts = include!(concat!(env!("OUT_DIR"), "/base_names.rs"));
+static R_CODE: Texts = include!(concat!(env!("OUT_DIR"), "/base_code.rs"));
+
+/// Strings side by side. Unlike a table of references, they need no relocation when the program starts.
+struct Texts {
+    all: &'static str,
+    /// Where each starts and ends.
+    spans: &'static [(u32, u32)],
+}
+
+impl Texts {
+    fn text(&self, &(start, end): &(u32, u32)) -> &'static str {
+        &self.all[start as usize..end as usize]
+    }
+}
+
+fn r_source(name: &str) -> Option<&'static str> {
+    let index = R_NAMES.spans.binary_search_by_key(&name, |span| R_NAMES.text(span)).ok()?;
+    Some(R_CODE.text(&R_CODE.spans[index]))
+}
 
 /// The names that start with a dot and that GNU R's base has too. Any other of ours is a helper.
 const PUBLIC_DOT_NAMES: &str = include_str!("public_dot_names.txt");
@@ -22,7 +41,7 @@ static NUMBERS: LazyLock<hashbrown::HashMap<&str, usize, foldhash::fast::FixedSt
 
 /// The names of everything in the base library.
 pub fn names() -> Vec<&'static str> {
-    BUILTINS.iter().map(|builtin| builtin.name).chain(R_SOURCE.iter().map(|definition| definition.0)).collect()
+    BUILTINS.iter().map(|builtin| builtin.name).chain(R_NAMES.spans.iter().map(|span| R_NAMES.text(span))).collect()
 }
 
 /// A runtime with the base library. Use it inside `Runtime::entered`.
@@ -48,10 +67,7 @@ impl Language for Base {
     fn load_base(&self, h: &Heap, name: &str) -> Option<Sexp> {
         let made = match NUMBERS.get(name) {
             Some(&number) => BUILTINS[number].instantiate(h, number),
-            None => {
-                let index = R_SOURCE.binary_search_by_key(&name, |definition| definition.0).ok()?;
-                crate::syntax::parse(h, R_SOURCE[index].1).map(|parsed| define(h, parsed[0]))
-            }
+            None => crate::syntax::parse(h, r_source(name)?).map(|parsed| define(h, parsed[0])),
         };
         Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
     }
@@ -61,7 +77,7 @@ impl Language for Base {
     }
 
     fn is_private(&self, name: &str) -> bool {
-        let is_own = || NUMBERS.contains_key(name) || R_SOURCE.binary_search_by_key(&name, |own| own.0).is_ok();
+        let is_own = || NUMBERS.contains_key(name) || r_source(name).is_some();
         name.starts_with('.') && is_own() && !PUBLIC_DOT_NAMES.split_whitespace().any(|public| public == name)
     }
 
@@ -98,6 +114,10 @@ impl Library for Base {
 
     fn redirect(&self, rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool> {
         super::io::sink::redirect(rt, stream, text)
+    }
+
+    fn distribution(&self, rt: &Runtime, routine: Sexp) -> Option<Distribution> {
+        super::math::distributions::of_routine(rt, routine)
     }
 
     fn close_devices(&self, rt: &Runtime) {

@@ -41,6 +41,7 @@ pub fn in_session(job: impl FnOnce(&Session) -> Result<i32>) -> Result {
     report_crashes();
     let_stack_grow();
     keep_freed_memory();
+    prepare_memory();
     let session = Session::open()?;
     session.hold(Tenure::Process);
     INTERRUPTER.get_or_init(|| session.interrupter());
@@ -56,6 +57,16 @@ fn keep_freed_memory() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
     }
+}
+
+/// Every run soon takes this much from `malloc`. Asking for its pages at once costs less than a fault for each.
+fn prepare_memory() {
+    const SIZE: usize = 512 << 10;
+    let mut room = Vec::<u8>::with_capacity(SIZE);
+    let (first, page) = (room.as_mut_ptr(), crate::processor::page_size());
+    let start = first.map_addr(|address| address.next_multiple_of(page));
+    // SAFETY: advice on whole pages of the vector, which changes no byte. A refusal only costs speed.
+    unsafe { libc::madvise(start.cast(), SIZE - page, libc::MADV_POPULATE_WRITE) };
 }
 
 fn let_stack_grow() {

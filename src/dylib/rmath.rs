@@ -112,6 +112,54 @@ impl Rmath {
     }
 }
 
+/// The distributions whose functions keep no tables, by their number of parameters.
+const FAMILIES: [&str; 2] =
+    ["chisq exp geom pois t", "beta binom cauchy f gamma lnorm logis nbinom nbinom_mu norm unif weibull"];
+
+/// A density, a distribution function, a quantile function or a variate.
+#[derive(Clone, Copy)]
+pub struct DistributionFunction {
+    symbol: Symbol,
+    /// It takes this many doubles, and then this many flags.
+    reals: usize,
+    flags: usize,
+}
+
+impl DistributionFunction {
+    /// By a name such as `dnorm`.
+    pub fn named(name: &str) -> Option<Self> {
+        let (kind, family) = name.split_at_checked(1)?;
+        let parameters = 1 + FAMILIES.iter().position(|names| names.split(' ').any(|known| known == family))?;
+        let (reals, flags) = match kind {
+            "d" => (1 + parameters, 1),
+            "p" | "q" => (1 + parameters, 2),
+            "r" => (parameters, 0),
+            _ => return None,
+        };
+        // The names of the normal's functions end in their number of arguments.
+        let name = if family == "norm" { format!("{name}{}", reals + flags) } else { name.to_owned() };
+        Some(Self { symbol: Symbol(NAMES.iter().position(|&known| known == name)?), reals, flags })
+    }
+
+    pub fn arity(self) -> usize {
+        self.reals + self.flags
+    }
+
+    #[inline]
+    pub fn call(self, library: &Rmath, arguments: &[f64]) -> Result<f64> {
+        let real = |index| arguments.get(index).copied().unwrap_or(f64::NAN);
+        let flag = |index| real(self.reals + index) as c_int;
+        // SAFETY: doubles and integers travel in separate registers, so this signature serves for each that has
+        // fewer of either. None takes a pointer.
+        let function = unsafe {
+            std::mem::transmute::<usize, extern "C-unwind" fn(f64, f64, f64, c_int, c_int) -> f64>(
+                library.address(self.symbol)?,
+            )
+        };
+        Ok(function(real(0), real(1), real(2), flag(0), flag(1)))
+    }
+}
+
 /// Stands in for `printf`. Words and doubles travel in separate registers, so passing on a few of each
 /// passes on the arguments of any of the library's messages, in whatever order they come.
 extern "C" fn warn(

@@ -29,6 +29,7 @@ mod upward;
 mod variables;
 
 pub use assign::assign;
+pub use builtin::typed::Value;
 pub use builtin::{
     Args, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
 };
@@ -44,7 +45,7 @@ pub use options::Options;
 pub use runtime::Runtime;
 pub use safe_point::Interrupter;
 pub use stack::{CallStack, Frame};
-pub use upward::{Library, LoopOutcome, Observer, Parts};
+pub use upward::{Distribution, Library, LoopOutcome, Observer, Parts};
 
 /// The arguments of a call, on the stack unless there are many.
 pub type TaggedList = smallvec::SmallVec<[crate::object::Tagged; 8]>;

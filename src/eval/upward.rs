@@ -1,6 +1,6 @@
 //! How the evaluator reaches the layers above it, and where they keep what they own.
 
-use super::{Builtin, Runtime, Stream};
+use super::{Builtin, Runtime, Stream, Value};
 use crate::guard::Result;
 use crate::heap::{Env, Sexp};
 use std::any::Any;
@@ -20,11 +20,38 @@ pub trait Library {
     fn find_class_home(&self, rt: &Runtime, class: &str) -> Result<Option<Env>>;
     /// Offered all console text first, as `sink` needs. Says whether it took it.
     fn redirect(&self, rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool>;
+    /// How compiled code can do without `.Call` for the routine that this object stands for.
+    fn distribution(&self, rt: &Runtime, routine: Sexp) -> Option<Distribution>;
     /// Closes the graphics devices, which completes their files.
     fn close_devices(&self, rt: &Runtime);
 
     /// Unloads native code, while the runtime is still whole.
     fn close(&self, rt: &Runtime);
+}
+
+type OnNumbers = dyn Fn(&Runtime, &[f64]) -> Option<Value>;
+
+/// A `d`, `p`, `q` or `r` routine of stats, on single numbers.
+pub struct Distribution {
+    pub arity: usize,
+    /// Whether it moves the random stream when it gives a value. It has no other effect.
+    pub draws: bool,
+    run: Box<OnNumbers>,
+}
+
+impl Distribution {
+    pub const MOST_ARGUMENTS: usize = 5;
+
+    pub fn new(arity: usize, draws: bool, run: impl Fn(&Runtime, &[f64]) -> Option<Value> + 'static) -> Self {
+        Self { arity, draws, run: Box::new(run) }
+    }
+
+    /// Takes as many of `numbers` as it has arguments. `None` where only the routine itself will do.
+    #[inline(always)]
+    pub fn run(&self, rt: &Runtime, numbers: &[f64; Self::MOST_ARGUMENTS]) -> Option<Value> {
+        let arguments = numbers.get(..self.arity)?;
+        arguments.iter().all(|number| !number.is_nan()).then(|| (self.run)(rt, arguments))?
+    }
 }
 
 /// Watches what a runtime chooses to run.

@@ -72,6 +72,8 @@ struct Store {
     classes: [Class; CLASSES],
     empty: Vec<*mut u8>,
     arenas: Vec<Mapping>,
+    /// The blocks of the last arena that have never been handed out.
+    unused: std::ops::Range<usize>,
     /// The size of the free cells among the objects that the last full collection left.
     holes: usize,
 }
@@ -134,7 +136,8 @@ impl Blocks {
         loop {
             let (index, from) = store.classes[class].searched;
             if index == store.classes[class].blocks.len() {
-                let block = store.empty_block()?;
+                // A short run uses a few cells of most classes, and then should not pay for whole blocks.
+                let block = store.empty_block(class == NODE_CLASS || index > 0)?;
                 marks(block, class).fill(0);
                 store.classes[class].blocks.push(block);
             }
@@ -238,13 +241,20 @@ impl Blocks {
 }
 
 impl Store {
-    fn empty_block(&mut self) -> Option<*mut u8> {
-        if self.empty.is_empty() {
-            // The first arenas do without huge pages, which would cost a short run time and memory.
-            let arena = Mapping::new(HUGE_PAGE, self.arenas.len() >= 3)?;
-            self.empty.extend((0..HUGE_PAGE / BLOCK).rev().map(|index| arena.start().wrapping_add(index * BLOCK)));
-            self.arenas.push(arena);
+    fn empty_block(&mut self, will_be_filled: bool) -> Option<*mut u8> {
+        // The first arenas do without huge pages, which would cost a short run time and memory.
+        const ARENAS_OF_SMALL_PAGES: usize = 3;
+        if let Some(block) = self.empty.pop() {
+            return Some(block);
         }
-        self.empty.pop()
+        if self.unused.is_empty() {
+            self.arenas.push(Mapping::new(HUGE_PAGE, self.arenas.len() >= ARENAS_OF_SMALL_PAGES)?);
+            self.unused = 0..HUGE_PAGE / BLOCK;
+        }
+        let (arena, offset) = (self.arenas.last()?, self.unused.next()? * BLOCK);
+        if will_be_filled && self.arenas.len() <= ARENAS_OF_SMALL_PAGES {
+            arena.populate(offset..offset + BLOCK);
+        }
+        Some(arena.start().wrapping_add(offset))
     }
 }

@@ -5,6 +5,7 @@ pub mod extended;
 pub mod kernel;
 pub mod linpack;
 pub mod optimise;
+pub mod parts;
 pub mod products;
 pub mod quadrature;
 pub mod random;

@@ -52,3 +52,14 @@ pub fn identity() -> [String; 5] {
         CStr::from_bytes_until_nul(&field.map(|byte| byte as u8)).unwrap_or_default().to_string_lossy().into_owned()
     })
 }
+
+/// How many threads could run now without waiting, counting the caller's.
+pub fn free_cores() -> usize {
+    // The fourth field is "running/all", and counts this thread. Like the cores online, it is the whole machine's.
+    let running = |load: String| load.split([' ', '/']).nth(3)?.parse::<usize>().ok();
+    let Some(running) = std::fs::read_to_string("/proc/loadavg").ok().and_then(running) else { return 1 };
+    // SAFETY: it takes only a constant.
+    let online = usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).unwrap_or(1);
+    let allowed = std::thread::available_parallelism().map_or(1, usize::from);
+    allowed.min(online.saturating_sub(running) + 1)
+}

@@ -83,3 +83,11 @@ print(vapply(list(
 print(paste(c(scrambled, NA, -.Machine$integer.max), c("\u00e9", NA), character(), 1e5L, sep = "|")[5000:5002])
 print(sprintf("%.*f", c(0L, 1L, 2L, 2L, 3L, 0L), c(2.5, 0.25, 1.005, -0.001, 999.9995, 1e15 + 0.5)))
 print(lapply(strsplit(c("a\u00e9b", NA, "", "aa"), ""), nchar, "bytes"))
+
+# A function of a vector may write over a temporary, and over nothing else.
+long <- c(-1, NA, seq_len(200000) / 8)
+roots <- withCallingHandlers(sqrt(long + 0), warning = function(w) {
+    print(conditionMessage(w))
+    invokeRestart("muffleWarning")
+})
+print(c(roots[1:3], vapply(list(floor(long), exp(-long), long^0.3, long %% c(3, 7), long), fingerprint, 0)), digits = 15)

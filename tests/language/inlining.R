@@ -106,3 +106,17 @@ for (i in 1:60) {
     if (i > 57) kept <- c(kept, list(before, record$m))
 }
 print(unlist(kept))
+
+# A default is computed from the variables as they are when it is first needed.
+halved <- function(x, half = x / 2, quarter = half / 2, unused = stop("never")) c(quarter, missing(half))
+late_default <- function(x, twice = 2 * x) {
+    x <- x + 1
+    twice
+}
+backwards <- function(first = second + 1, second = 2 * third, third = 1) first
+circular <- function(x = x) x
+for (i in 1:60) {
+    last <- list(halved(i), halved(i, 3), late_default(i), backwards(third = i), circular(i))
+}
+print(unlist(last))
+print(inherits(try(circular(), silent = TRUE), "try-error"))

@@ -1,12 +1,11 @@
 //! `+`, `-`, `*`, `/`, `^`, `%%` and `%/%`.
 
-use super::operands::{
-    Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_polling, simple_shape, with_simple_shape,
-};
+use super::operands::{Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_for, simple_shape, with_simple_shape};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::Flag;
-use crate::numeric::kernel::{ANY_WIDTH, Arithmetic, CHUNK};
+use crate::numeric::kernel::{ANY_WIDTH, Arithmetic};
+use crate::numeric::parts::{CHEAP_PART, Patient};
 use crate::numeric::scalar;
 
 macro_rules! operators {
@@ -54,17 +53,17 @@ fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     match op {
         Arithmetic::Subtract if y == Sexp::MISSING => match x.bare::<i32>(Type::Integer) {
             Some(number) => Some(h.int(number.wrapping_neg())),
-            None => is_bare(x, CHUNK).then(|| h.zip_reals(x, x, |x, _| -x))?,
+            None => is_bare(x, CHEAP_PART).then(|| h.zip_reals(x, x, |x, _| -x))?,
         },
         Arithmetic::Modulo => None,
         _ if !is_bare(x, SHORT) || !is_bare(y, SHORT) => {
-            let as_double = |x: Sexp, other: Sexp| match x.bare(Type::Integer).filter(|_| is_bare(other, CHUNK)) {
+            let as_double = |x: Sexp, other: Sexp| match x.bare(Type::Integer).filter(|_| is_bare(other, CHEAP_PART)) {
                 Some(number) => Some(h.real(scalar::integer_to_real(number))),
-                None => is_bare(x, CHUNK).then_some(x),
+                None => is_bare(x, CHEAP_PART).then_some(x),
             };
             let (x, y) = (as_double(x, y)?, as_double(y, x)?);
             let (shorter, length) = (x.len().min(y.len()), x.len().max(y.len()));
-            let run = || run_polling(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &|| Ok(())).ok();
+            let run = || run_for(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &Patient).ok();
             if length <= SHORT {
                 bare_doubles(h, op, x, y)
             } else {

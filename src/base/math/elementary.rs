@@ -5,17 +5,18 @@ use super::special::{map_reals, map_recycled};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Complex, NA_COMPLEX};
+use crate::numeric::parts::{CHEAP_PART, COSTLY_PART};
 use crate::numeric::{complex, rounding};
 use crate::os::numbers::{acosh, asinh, atanh};
 
 type OnComplex = Option<fn(Complex) -> Complex>;
 
-/// A function of one argument, with its forms for doubles and for complex numbers.
+/// A function of one argument, with the size of its parts and its forms for doubles and for complex numbers.
 macro_rules! math {
-    ($name:literal $($signature:literal)?, $real:expr $(, $complex:expr)?) => {
+    ($name:literal $($signature:literal)?, $part:ident, $real:expr $(, $complex:expr)?) => {
         primitive($name, concat!("x" $(, $signature)?), |rt, args| {
             let on_complex: OnComplex = None $(.or(Some(|z| $complex(z))))?;
-            apply(rt, args.first()?, |x| $real(x), on_complex)
+            apply(rt, args.first()?, $part, |x| $real(x), on_complex)
         })
         .group(Group::Math)
         .typed(Op::Math(|x| $real(x)))
@@ -23,29 +24,29 @@ macro_rules! math {
 }
 
 pub const TABLE: &[Builtin] = &[
-    math!("sqrt", f64::sqrt, complex::csqrt),
-    math!("exp", f64::exp, complex::cexp),
-    math!("expm1", f64::exp_m1),
-    math!("log1p", f64::ln_1p),
-    math!("floor", f64::floor),
-    math!("ceiling", f64::ceil),
-    math!("trunc" ", ...", f64::trunc),
-    math!("sign", rounding::sign),
-    math!("cos", f64::cos, complex::ccos),
-    math!("sin", f64::sin, complex::csin),
-    math!("tan", f64::tan, complex::ctan),
-    math!("acos", f64::acos, Complex::acos),
-    math!("asin", f64::asin, Complex::asin),
-    math!("atan", f64::atan, Complex::atan),
-    math!("cosh", f64::cosh, complex::ccosh),
-    math!("sinh", f64::sinh, complex::csinh),
-    math!("tanh", f64::tanh, complex::ctanh),
-    math!("acosh", acosh, Complex::acosh),
-    math!("asinh", asinh, Complex::asinh),
-    math!("atanh", atanh, Complex::atanh),
-    math!("cospi", rounding::cos_pi),
-    math!("sinpi", rounding::sin_pi),
-    math!("tanpi", rounding::tan_pi),
+    math!("sqrt", CHEAP_PART, f64::sqrt, complex::csqrt),
+    math!("exp", COSTLY_PART, f64::exp, complex::cexp),
+    math!("expm1", COSTLY_PART, f64::exp_m1),
+    math!("log1p", COSTLY_PART, f64::ln_1p),
+    math!("floor", CHEAP_PART, f64::floor),
+    math!("ceiling", CHEAP_PART, f64::ceil),
+    math!("trunc" ", ...", CHEAP_PART, f64::trunc),
+    math!("sign", CHEAP_PART, rounding::sign),
+    math!("cos", COSTLY_PART, f64::cos, complex::ccos),
+    math!("sin", COSTLY_PART, f64::sin, complex::csin),
+    math!("tan", COSTLY_PART, f64::tan, complex::ctan),
+    math!("acos", COSTLY_PART, f64::acos, Complex::acos),
+    math!("asin", COSTLY_PART, f64::asin, Complex::asin),
+    math!("atan", COSTLY_PART, f64::atan, Complex::atan),
+    math!("cosh", COSTLY_PART, f64::cosh, complex::ccosh),
+    math!("sinh", COSTLY_PART, f64::sinh, complex::csinh),
+    math!("tanh", COSTLY_PART, f64::tanh, complex::ctanh),
+    math!("acosh", COSTLY_PART, acosh, Complex::acosh),
+    math!("asinh", COSTLY_PART, asinh, Complex::asinh),
+    math!("atanh", COSTLY_PART, atanh, Complex::atanh),
+    math!("cospi", COSTLY_PART, rounding::cos_pi),
+    math!("sinpi", COSTLY_PART, rounding::sin_pi),
+    math!("tanpi", COSTLY_PART, rounding::tan_pi),
     primitive("log", "x, base = exp(1)", |rt, args| {
         logarithm(rt, args.first()?, args.optional("base").filter(|_| args.supplied("base")))
     })
@@ -73,9 +74,15 @@ pub const TABLE: &[Builtin] = &[
     pure_primitive("Conj", "z", conjugate).group(Group::Complex),
 ];
 
-fn apply(rt: &Runtime, x: Sexp, on_real: fn(f64) -> f64, on_complex: OnComplex) -> Result<Sexp> {
+fn apply(
+    rt: &Runtime,
+    x: Sexp,
+    part: usize,
+    on_real: impl Fn(f64) -> f64 + Sync,
+    on_complex: OnComplex,
+) -> Result<Sexp> {
     match on_complex {
-        _ if x.ty() != Type::Complex => map_reals(rt, x, |x| Ok(on_real(x))),
+        _ if x.ty() != Type::Complex => map_reals(rt, x, part, on_real),
         Some(f) => Ok(map_complex(&rt.heap, x, &f)),
         None => bail!("unimplemented complex function"),
     }
@@ -88,7 +95,7 @@ fn map_complex(h: &Heap, x: Sexp, f: &dyn Fn(Complex) -> Complex) -> Sexp {
 }
 
 fn logarithm(rt: &Runtime, x: Sexp, base: Option<Sexp>) -> Result<Sexp> {
-    let Some(base) = base else { return apply(rt, x, f64::ln, Some(|z| complex::clog(z))) };
+    let Some(base) = base else { return apply(rt, x, COSTLY_PART, f64::ln, Some(|z| complex::clog(z))) };
     if [x, base].iter().all(|&x| is_numeric_or_complex(x)) && x.ty().max(base.ty()) == Type::Complex {
         let divisor = complex::clog(rt.heap.as_complex(base));
         return Ok(map_complex(&rt.heap, x, &|z| complex::clog(z) / divisor));
@@ -109,7 +116,7 @@ fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {
             Ok(rt.heap.copy_attributes(x, rt.heap.ints(x.ints().iter().map(|x| x.wrapping_abs()))))
         }
         Type::Complex => part(&rt.heap, args, Complex::modulus),
-        _ => map_reals(rt, x, |x| Ok(x.abs())),
+        _ => map_reals(rt, x, CHEAP_PART, f64::abs),
     }
 }
 
@@ -129,7 +136,7 @@ fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
     }
     let f = if significant { rounding::signif } else { rounding::round };
     if !significant && digits.bare(Type::Real) == Some(0.0) && x.ty() == Type::Real && !x.is_empty() {
-        return map_reals(rt, x, |x| Ok(x.round_ties_even()));
+        return map_reals(rt, x, CHEAP_PART, f64::round_ties_even);
     }
     map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1])))
 }

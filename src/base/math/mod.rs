@@ -4,6 +4,7 @@ mod algebra;
 mod arithmetic;
 mod comparison;
 mod cumulative;
+pub mod distributions;
 mod elementary;
 mod extremes;
 mod logic;

@@ -4,6 +4,7 @@ use super::{arithmetic, comparison};
 use crate::base::prelude::*;
 use crate::heap::{Element, Number};
 use crate::numeric::kernel::{ANY_WIDTH, Description, Kernel, Logic};
+use crate::numeric::parts::Caller;
 
 /// The elements of `x` as `ty`: `x` itself if they already are, else a copy with no attributes.
 pub fn atoms_as(h: &Heap, x: Sexp, ty: Type) -> Sexp {
@@ -104,35 +105,57 @@ pub fn with_simple_shape(h: &Heap, result: Sexp, shape: Sexp) -> Sexp {
     result
 }
 
+/// A runtime as the caller of a long operation.
+pub struct Waiting<'a>(pub &'a Runtime);
+
+impl Caller for Waiting<'_> {
+    fn poll(&self) -> Result<()> {
+        self.0.check_interrupt()
+    }
+
+    fn threads(&self) -> usize {
+        // The first number of a list is the outermost level's. What is no number allows no more threads.
+        let limit = |name| {
+            let text = crate::native::process(self.0).variable(name)?;
+            Some(text.to_string_lossy().split(',').next()?.trim().parse().unwrap_or(1))
+        };
+        let most = ["OMP_NUM_THREADS", "OMP_THREAD_LIMIT"].into_iter().filter_map(limit).min().unwrap_or(usize::MAX);
+        let is_checking = self.0.heap.placer().is_some();
+        if most <= 1 || is_checking { 1 } else { most.min(crate::os::system::free_cores()) }
+    }
+}
+
+/// Whether the result of an operation may be written over this operand.
+pub fn is_spare(operand: Sexp, ty: Type, length: usize) -> bool {
+    operand.is_plain(ty) && operand.len() == length && operand.references() == 0 && !operand.has_attributes()
+}
+
 /// Runs a kernel into a vector of type `ty`, which is an operand if nothing else holds that.
 /// Also says whether a result deserves the kernel's warning.
-pub fn run<In: Element, Out: Number>(
+pub fn run<In: Element + Sync, Out: Number + Send>(
     rt: &Runtime,
     kernel: &Kernel<In, Out>,
     operands: [Sexp; 2],
     ty: Type,
     length: usize,
 ) -> Result<(Sexp, bool)> {
-    run_polling(&rt.heap, kernel, operands, ty, length, &|| rt.check_interrupt())
+    run_for(&rt.heap, kernel, operands, ty, length, &Waiting(rt))
 }
 
-/// As `run`, calling `poll` between chunks.
+/// As `run`, for any caller.
 #[inline(always)]
-pub fn run_polling<In: Element, Out: Number>(
+pub fn run_for<In: Element + Sync, Out: Number + Send>(
     h: &Heap,
     kernel: &Kernel<In, Out>,
     [x, y]: [Sexp; 2],
     ty: Type,
     length: usize,
-    poll: &dyn Fn() -> Result<()>,
+    caller: &dyn Caller,
 ) -> Result<(Sexp, bool)> {
-    let is_spare = |operand: Sexp| {
-        let fits = In::TYPE == Out::TYPE && operand.is_plain(ty) && operand.len() == length;
-        fits && operand.references() == 0 && !operand.has_attributes() && x != y
-    };
-    let result = [x, y].into_iter().find(|&operand| is_spare(operand)).unwrap_or_else(|| h.unfilled_vector(ty, length));
+    let spare = [x, y].into_iter().find(|&operand| In::TYPE == Out::TYPE && is_spare(operand, ty, length) && x != y);
+    let result = spare.unwrap_or_else(|| h.unfilled_vector(ty, length));
     let input = |operand: Sexp| (operand != result).then(|| operand.slice());
-    Ok((result, kernel.run(&mut result.slice_mut(), input(x).as_deref(), input(y).as_deref(), poll)?))
+    Ok((result, kernel.run(&mut result.slice_mut(), input(x).as_deref(), input(y).as_deref(), caller)?))
 }
 
 /// The kernel that the operator `name` runs on these operands, if it runs one.

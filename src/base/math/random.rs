@@ -90,7 +90,7 @@ pub fn save_state(rt: &Runtime) -> Result<()> {
     let saved = binding.and_then(|binding| binding.assigned_value()).filter(is_spare);
     let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
     saved.set(0, random.code());
-    saved.ints_mut()[1..].iter_mut().zip(random.words()).for_each(|(slot, &word)| *slot = word as i32);
+    random.save(&mut saved.ints_mut()[1..]);
     if BaseState::of(rt).unseeded.is_current.get() {
         BaseState::of(rt).unseeded.landmark.set(landmark(&random));
     }
@@ -103,6 +103,21 @@ pub fn drawing<T>(rt: &Runtime, body: impl FnOnce(&mut Generator) -> T) -> Resul
     load_state(rt)?;
     let drawn = body(&mut rt.random.borrow_mut());
     save_state(rt).map(|()| drawn)
+}
+
+/// The same with no effect unless `draw` gives a value, and `None` too if loading or saving could be noticed.
+#[inline]
+pub fn draw_unless_declined<T>(rt: &Runtime, draw: impl FnOnce() -> Option<T>) -> Option<T> {
+    let binding = rt.heap.binding(rt.heap.global_env, Known::RandomSeed).filter(|binding| !binding.is_locked())?;
+    let saved = binding.assigned_value().filter(|saved| saved.is_plain(Type::Integer))?;
+    let random = rt.random.borrow();
+    let is_usual = saved.len() == 1 + random.words().len() && saved.int(0) == random.code();
+    // The second of Box and Muller's pair is not in `.Random.seed`, so a draw could not be taken back.
+    (is_usual && random.normal_kind != NormalKind::BoxMuller).then_some(())?;
+    drop(random);
+    load_state(rt).ok()?;
+    let drawn = draw()?;
+    save_state(rt).ok().map(|()| drawn)
 }
 
 /// The column of each row's maximum. Only a tie reloads the stream, which a native caller may be drawing from.

@@ -1,9 +1,9 @@
 //! Densities, distribution functions, quantiles and variates.
 
 use super::with_shared_rmath;
-use crate::base::math::random::{normal, with_own_rmath, with_stream};
+use crate::base::math::distributions::{normal_variate, uniform_variate};
+use crate::base::math::random::with_own_rmath;
 use crate::capi::prelude::*;
-use crate::numeric::random::Generator;
 
 /// Variates always come from the runtime's own copy of the library.
 macro_rules! distributions {
@@ -73,21 +73,12 @@ forward! {
     Rf_qtukey(p: f64, ranges: f64, means: f64, freedom: f64, lower_tail: c_int, log_p: c_int) -> f64;
 }
 
-// The two commonest variates work without the library. A degenerate distribution draws nothing.
 entry! {
     leaf fn Rf_runif(min: f64, max: f64) -> f64 {
-        Ok(match () {
-            _ if !min.is_finite() || !max.is_finite() || max < min => f64::NAN,
-            _ if min == max => min,
-            _ => min + (max - min) * with_stream(Generator::uniform),
-        })
+        uniform_variate(min, max)
     }
 
     leaf fn Rf_rnorm(mu: f64, sigma: f64) -> f64 {
-        Ok(match () {
-            _ if mu.is_nan() || !sigma.is_finite() || sigma < 0.0 => f64::NAN,
-            _ if sigma == 0.0 || !mu.is_finite() => mu,
-            _ => mu + sigma * normal()?,
-        })
+        normal_variate(mu, sigma)
     }
 }

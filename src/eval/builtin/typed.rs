@@ -130,7 +130,7 @@ impl Value {
 
 impl Unboxed {
     #[inline(always)]
-    fn real(self) -> Option<f64> {
+    pub fn real(self) -> Option<f64> {
         match self {
             Self::Real(number) => Some(number),
             Self::Integer(number) | Self::Logical(number) => Some(integer_to_real(number)),

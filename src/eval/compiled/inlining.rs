@@ -7,7 +7,8 @@ use super::ir::Ir;
 use super::lower::Lowering;
 use super::machine::HotRecursion;
 use super::speculation::{
-    DEEPEST_CALL, Guard, MOST_LOCALS, Operands, Scope, Speculation, Speculator, UNSET, Values, set_local, step,
+    DEEPEST_CALL, Guard, MOST_LOCALS, Operands, Position, Scope, Speculation, Speculator, UNSET, Values, set_local,
+    step,
 };
 use super::speculative_builtins::run_builtin;
 use super::unit_of;
@@ -24,6 +25,8 @@ use std::cell::{Cell, OnceCell};
 /// A closure's body as it runs with no frame.
 pub enum Inlined {
     Body(Speculation),
+    /// It may end in a random draw, so nothing that could decline may follow it.
+    Draw(Speculation),
     /// It only calls `UseMethod`, with this name.
     S3Generic(Sexp, Guard),
     /// It only calls `standardGeneric`, with this string.
@@ -61,7 +64,13 @@ fn build(rt: &Runtime, function: Closure, unit: &Unit) -> Option<Inlined> {
             Some(Inlined::S4Generic(name, speculator.guard(callee)?))
         }
         _ => {
-            let body = speculator.build(&ir)?;
+            let mut body = speculator.build_at(&ir, Position::Tail)?;
+            if !speculator.assigns {
+                body = speculator.with_defaults(unit.formals, body);
+            }
+            if speculator.draws {
+                return Some(Inlined::Draw(body));
+            }
             let is_itself = |&name: &Sexp| {
                 let value = rt.heap.find_binding(function.env(), name).and_then(Binding::value_at_hand);
                 value == Some(function.sexp())
@@ -139,11 +148,21 @@ impl Callees {
 
     /// Calls a closure or, if it is a generic, the method that it is known to choose.
     #[inline(always)]
-    fn call(&self, scope: &Scope, function: Closure, unit: &Unit, values: &[Value]) -> Option<Value> {
+    fn call(
+        &self,
+        scope: &Scope,
+        function: Closure,
+        unit: &Unit,
+        values: &[Value],
+        position: Position,
+    ) -> Option<Value> {
         let (rt, matching) = (scope.rt, self.matching(scope.rt, function, unit, values.len())?);
         let matched = matching.matched.as_ref()?;
         match unit.inlined.get() {
-            Some(Some(Inlined::Body(body))) => run_body(scope, function, unit, body, matched, values),
+            Some(Some(Inlined::Draw(_))) if position == Position::Inner => None,
+            Some(Some(Inlined::Body(body) | Inlined::Draw(body))) => {
+                run_body(scope, function, unit, body, matched, values)
+            }
             Some(Some(generic)) => self.call_method_of(scope, function, unit, generic, matched, values),
             _ => self.call_builtin(scope, rt.builtin(function)?, matching, values),
         }
@@ -279,12 +298,12 @@ pub struct InlinedCall {
 
 impl InlinedCall {
     #[inline(never)]
-    pub fn run(&self, scope: &Scope, function: Sexp) -> Option<Value> {
+    pub fn run(&self, scope: &Scope, function: Sexp, position: Position) -> Option<Value> {
         let (rt, function) = (scope.rt, function.as_closure()?);
         let unit = unit_of(rt, function).filter(|unit| can_inline(rt, function, unit) && has_room(scope))?;
         let values = &mut Values::new();
         self.operands.run(scope, values)?;
-        self.callees.call(scope, function, &unit, values)
+        self.callees.call(scope, function, &unit, values, position)
     }
 }
 

@@ -4,7 +4,7 @@ use super::ir::{Argument, Callee, Ir, Later, Level, Variable};
 use super::layout::{DEEPEST, Layout, is_variable};
 use super::units::expect_to_run;
 use crate::eval::assign::setter_name;
-use crate::eval::{Builtin, Connective, Runtime};
+use crate::eval::{Builtin, Connective, Distribution, Runtime};
 use crate::heap::{Env, Flag, Known, Sexp, Type};
 use smallvec::SmallVec;
 
@@ -28,6 +28,15 @@ fn adopt(call: Sexp) {
     if !call.car().is(Known::Function) && !call.car().is(Known::Quote) {
         call.cdr().cars().for_each(expect_to_run);
     }
+}
+
+/// `.Call(variable, operands...)`, where the variable holds a routine that compiled code can do without.
+pub struct DistributionCall<'a> {
+    pub variable: Variable,
+    /// The variable's value, which is kept for good.
+    pub routine: Sexp,
+    pub distribution: Distribution,
+    pub operands: Vec<&'a Ir>,
 }
 
 impl<'a> Lowering<'a> {
@@ -73,6 +82,17 @@ impl<'a> Lowering<'a> {
 
     pub fn variable(&self, symbol: Sexp) -> Variable {
         Variable { symbol, slot: self.layout.slot(symbol) }
+    }
+
+    /// The arguments of a `.Call`, if they are those of a distribution.
+    pub fn distribution_call<'b>(&self, arguments: &'b [Argument]) -> Option<DistributionCall<'b>> {
+        arguments.iter().all(|argument| argument.tag.is_nil()).then_some(())?;
+        let (first, others) = arguments.split_first()?;
+        let Ir::Variable(variable @ Variable { slot: None, .. }) = first.value else { return None };
+        let routine = self.rt.heap.find_binding(self.env, variable.symbol)?.value_at_hand()?;
+        let distribution = self.rt.library.distribution(self.rt, routine).filter(|own| own.arity == others.len())?;
+        let operands = others.iter().map(|argument| &argument.value).collect();
+        Some(DistributionCall { variable, routine: self.rt.heap.preserve(routine.frozen()), distribution, operands })
     }
 
     fn call(&mut self, call: Sexp, is_tail: bool) -> Ir {

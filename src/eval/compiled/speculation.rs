@@ -2,16 +2,16 @@
 //!
 //! A speculation reads variables that have values, and runs pure builtins and the typed cases of others. It inlines a
 //! closure whose body is such code. Since it forces, assigns and signals nothing, the nodes can start again wherever it
-//! declines, and nobody can tell.
+//! declines, and nobody can tell. The one exception is a random draw, which can only be the very last thing it does.
 
 use super::inlining::{Callees, InlinedCall};
 use super::ir::{Argument, Callee, Ir, Variable};
-use super::lower::Lowering;
+use super::lower::{DistributionCall, Lowering};
 use super::names::Name;
 use super::speculative_builtins::primitive_call;
 use crate::eval::builtin::typed::Value;
 use crate::eval::variables::ready;
-use crate::eval::{Connective, Runtime, TaggedList};
+use crate::eval::{Connective, Distribution, Runtime, TaggedList};
 use crate::heap::{Env, Flag, HIDDEN_BIT, Known, Sexp, Type};
 use crate::object::Tagged;
 use std::cell::Cell;
@@ -119,6 +119,13 @@ impl Patience {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    Inner,
+    /// The code's value is that of the whole speculation.
+    Tail,
+}
+
 pub struct Speculator<'a> {
     lowering: Lowering<'a>,
     /// Whether the code is the body of an inlined closure.
@@ -126,11 +133,14 @@ pub struct Speculator<'a> {
     nodes_left: usize,
     /// The names of the closures that the code built so far calls.
     pub called: Vec<Sexp>,
+    /// Whether that code may assign to a variable, and whether it may end in a draw.
+    pub assigns: bool,
+    pub draws: bool,
 }
 
 impl<'a> Speculator<'a> {
     pub fn new(lowering: Lowering<'a>) -> Self {
-        Self { lowering, is_frameless: false, nodes_left: MOST_NODES, called: Vec::new() }
+        Self { lowering, is_frameless: false, nodes_left: MOST_NODES, called: Vec::new(), assigns: false, draws: false }
     }
 
     /// For the body of an inlined closure.
@@ -149,6 +159,10 @@ impl<'a> Speculator<'a> {
 
     /// `None` if the code always has an effect. Its value is always visible.
     pub fn build(&mut self, ir: &Ir) -> Option<Speculation> {
+        self.build_at(ir, Position::Inner)
+    }
+
+    pub fn build_at(&mut self, ir: &Ir, position: Position) -> Option<Speculation> {
         self.nodes_left = self.nodes_left.checked_sub(1)?;
         Some(match ir {
             Ir::Constant(value) if *value != Sexp::MISSING => Speculation::Constant(*value),
@@ -164,11 +178,11 @@ impl<'a> Speculator<'a> {
                 let index = name.name().strip_prefix("..")?.parse::<usize>().ok()?.checked_sub(1)?;
                 step(move |scope| scope.dots().get(index).map(Cell::get))
             }
-            Ir::Later(later) => self.build(&self.lowering.resume(*later))?,
+            Ir::Later(later) => self.build_at(&self.lowering.resume(*later), position)?,
             Ir::Parenthesis(inner) => self.build(inner)?,
-            Ir::Block(statements) if self.is_frameless => self.block(statements)?,
+            Ir::Block(statements) if self.is_frameless => self.block(statements, position)?,
             Ir::If { test, yes, no: Some(no), .. } => {
-                let (test, yes, no) = (self.build(test)?, self.build(yes), self.build(no));
+                let (test, yes, no) = (self.build(test)?, self.build_at(yes, position), self.build_at(no, position));
                 yes.as_ref().or(no.as_ref())?;
                 step(move |scope| if test.run(scope)?.truth()? { &yes } else { &no }.as_ref()?.run(scope))
             }
@@ -179,6 +193,9 @@ impl<'a> Speculator<'a> {
                     Some(Value::logical(truth))
                 })
             }
+            Ir::Primitive { callee, arguments, .. } if callee.builtin.name == ".Call" => {
+                self.distribution(*callee, arguments, position)?
+            }
             Ir::Primitive { call, callee, arguments } => self.primitive(*call, *callee, arguments)?,
             &Ir::Missing { callee, slot, .. } if self.is_frameless => {
                 let guard = self.guard(callee)?;
@@ -188,7 +205,7 @@ impl<'a> Speculator<'a> {
                 Ir::Variable(variable) if !(self.is_frameless && variable.slot.is_some()) => {
                     let (name, inlined) = (self.name(variable), self.inlined_call(*call)?);
                     self.called.push(variable.symbol);
-                    step(move |scope| inlined.run(scope, name.function_at_hand(scope.rt, scope.env)?))
+                    step(move |scope| inlined.run(scope, name.function_at_hand(scope.rt, scope.env)?, Position::Inner))
                 }
                 _ => return None,
             },
@@ -197,11 +214,11 @@ impl<'a> Speculator<'a> {
     }
 
     /// Assignments to an inlined closure's variables, and then its value.
-    fn block(&mut self, statements: &[Ir]) -> Option<Speculation> {
+    fn block(&mut self, statements: &[Ir], position: Position) -> Option<Speculation> {
         let (last, earlier) = statements.split_last()?;
         let steps: Box<[Speculation]> =
             earlier.iter().map(|statement| self.statement(statement)).collect::<Option<_>>()?;
-        let last = self.build(last)?;
+        let last = self.build_at(last, position)?;
         Some(step(move |scope| {
             steps.iter().try_for_each(|step| step.run(scope).map(drop)).and_then(|()| last.run(scope))
         }))
@@ -213,6 +230,7 @@ impl<'a> Speculator<'a> {
             Ir::Later(later) => self.statement(&self.lowering.resume(*later))?,
             Ir::Assign { variable: Variable { slot: Some(slot), .. }, value, .. } => {
                 let (slot, value) = (*slot, self.build(value)?);
+                self.assigns = true;
                 step(move |scope| {
                     set_local(&scope.locals[usize::from(slot)], value.run(scope)?);
                     scope.omitted.update(|omitted| omitted & !(1 << slot));
@@ -260,6 +278,43 @@ impl<'a> Speculator<'a> {
             arguments.iter().map(|own| (own.tag, Some(&own.value).filter(|ir| !matches!(ir, Ir::Dots)))).collect();
         let (operands, tags) = self.operands(&arguments)?;
         primitive_call(self.lowering.rt, callee, guard, Callees::new(call, tags, &operands), operands)
+    }
+
+    fn distribution(&mut self, callee: Callee, arguments: &[Argument], position: Position) -> Option<Speculation> {
+        let DistributionCall { variable, routine, distribution, operands } =
+            self.lowering.distribution_call(arguments)?;
+        (position == Position::Tail || !distribution.draws).then_some(())?;
+        let (guard, named) = (self.guard(callee)?, self.build(&Ir::Variable(variable))?);
+        let operands: Box<[Speculation]> = operands.into_iter().map(|ir| self.build(ir)).collect::<Option<_>>()?;
+        self.draws |= distribution.draws;
+        Some(step(move |scope| {
+            guard.check(scope)?;
+            (named.run(scope)?.object()? == routine).then_some(())?;
+            let mut numbers = [0.0; Distribution::MOST_ARGUMENTS];
+            for (number, operand) in numbers.iter_mut().zip(&operands) {
+                *number = operand.run(scope)?.unboxed().real()?;
+            }
+            distribution.run(scope.rt, &numbers)
+        }))
+    }
+
+    /// Gives the omitted formals of an inlined closure those defaults that can be computed, and then runs its body.
+    /// That is the time to do so only if the body changes no variable.
+    pub fn with_defaults(&mut self, formals: Sexp, body: Speculation) -> Speculation {
+        let is_computed = |&(_, code): &(usize, Sexp)| code != Sexp::MISSING && !code.is_self_evaluating();
+        let computed = formals.cars().enumerate().filter(is_computed);
+        let mut build = |code| self.build(&self.lowering.clone().expression(code));
+        let defaults: Box<[_]> = computed.filter_map(|(slot, code)| Some((slot, build(code)?))).collect();
+        if defaults.is_empty() {
+            return body;
+        }
+        step(move |scope| {
+            for (slot, default) in defaults.iter().filter(|(slot, _)| scope.omitted.get() >> slot & 1 != 0) {
+                // One that declines stays unset, which matters only if the body reads it.
+                default.run(&scope.for_argument()).inspect(|&value| set_local(&scope.locals[*slot], value));
+            }
+            body.run(scope)
+        })
     }
 
     /// The arguments of a call of a closure, if they can all be evaluated at once.

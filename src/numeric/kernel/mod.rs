@@ -1,7 +1,7 @@
 //! Element-wise operations on two vectors.
 //!
 //! An [`Operation`] says what happens to one pair of elements. One generic loop per shape (two inputs, or the output
-//! standing for either input) is compiled for each instruction set, and [`Kernel::run`] feeds it in chunks.
+//! standing for either input) is compiled for each instruction set, and [`Kernel::run`] feeds it in parts.
 
 mod operations;
 #[cfg(test)]
@@ -9,12 +9,11 @@ mod tests;
 
 pub use operations::{Arithmetic, Comparison, Logic};
 
+use super::parts::{self, CHEAP_PART, COSTLY_PART, Caller};
 use crate::guard::Result;
 use crate::processor::InstructionSet;
 use std::panic::Location;
 
-/// Elements between two checks for an interrupt.
-pub const CHUNK: usize = 1 << 16;
 /// A short recycled operand is repeated to about this length, so that the loop still sees whole registers.
 const PATTERN: usize = 256;
 
@@ -96,15 +95,17 @@ pub struct Description {
 /// A loop chosen for this processor.
 pub struct Kernel<In, Out> {
     body: Loop<In, Out>,
+    /// How many elements are worth handing to a thread at a time.
+    part: usize,
     pub description: Description,
 }
 
-impl<In: Copy, Out: Copy> Kernel<In, Out> {
+impl<In: Copy + Sync, Out: Copy + Send> Kernel<In, Out> {
     /// For operations that vector instructions do not help.
     #[track_caller]
     fn plain<K: Operation<In = In, Out = Out>>(name: &'static str) -> Self {
         let description = Description { name, instructions: InstructionSet::Baseline, location: Location::caller() };
-        Self { body: each::<K>, description }
+        Self { body: each::<K>, part: COSTLY_PART, description }
     }
 
     /// Uses the processor's widest instructions, up to `limit`.
@@ -119,33 +120,37 @@ impl<In: Copy, Out: Copy> Kernel<In, Out> {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => each_avx512::<K>,
         };
-        Self { body, description: Description { name, instructions, location: Location::caller() } }
+        Self { body, part: CHEAP_PART, description: Description { name, instructions, location: Location::caller() } }
     }
 
-    /// Fills `out`, recycling the operands, which are empty only if `out` is. Calls `poll` between chunks.
+    /// Fills `out`, recycling the operands, which are empty only if `out` is.
     /// Returns whether any result deserves the operation's warning.
-    pub fn run(&self, out: &mut [Out], x: Operand<In>, y: Operand<In>, poll: &dyn Fn() -> Result<()>) -> Result<bool> {
+    pub fn run(&self, out: &mut [Out], x: Operand<In>, y: Operand<In>, caller: &dyn Caller) -> Result<bool> {
         let length = out.len();
-        if length <= CHUNK && [x, y].iter().flatten().all(|operand| operand.len() == length) {
+        if length <= self.part && [x, y].iter().flatten().all(|operand| operand.len() == length) {
             // SAFETY: the constructors choose only instructions that the processor has.
             return Ok(unsafe { (self.body)(out, x, y) });
         }
         let (x_pattern, y_pattern) = (pattern(x, length), pattern(y, length));
         let (x, y) = (x_pattern.as_deref().or(x), y_pattern.as_deref().or(y));
-        let (mut done, mut next_poll, mut suspect) = (0, CHUNK, false);
-        while done < length {
-            let (x, y) = (x.map(|x| &x[done % x.len()..]), y.map(|y| &y[done % y.len()..]));
-            let available = |operand: Operand<In>| operand.map_or(CHUNK, <[In]>::len);
-            let step = (length - done).min(CHUNK).min(available(x)).min(available(y));
+        if length <= self.part {
+            return Ok(self.run_part(0, out, x, y));
+        }
+        parts::fill(out, self.part, caller, &|start, part| self.run_part(start, part, x, y))
+    }
+
+    /// Fills the part of a result that begins at `start`.
+    #[inline(always)]
+    fn run_part(&self, start: usize, out: &mut [Out], x: Operand<In>, y: Operand<In>) -> bool {
+        let (mut done, mut suspect) = (0, false);
+        while done < out.len() {
+            let [x, y] = [x, y].map(|operand| operand.map(|all| &all[(start + done) % all.len()..]));
+            let step = [x, y].iter().flatten().fold(out.len() - done, |step, rest| step.min(rest.len()));
             // SAFETY: as above.
             suspect |= unsafe { (self.body)(&mut out[done..done + step], x, y) };
             done += step;
-            if done >= next_poll {
-                poll()?;
-                next_poll = done + CHUNK;
-            }
         }
-        Ok(suspect)
+        suspect
     }
 }
 

@@ -22,7 +22,7 @@ fn integers(random: &mut Generator, length: usize) -> Vec<i32> {
 }
 
 /// `bits` makes results comparable, and `reuse` turns an operand into output storage where that is possible.
-fn check<In: Copy, Out: Copy + Default>(
+fn check<In: Copy + Sync, Out: Copy + Default + Send>(
     kernel: Kernel<In, Out>,
     draw: fn(&mut Generator, usize) -> Vec<In>,
     scalar: &dyn Fn(In, In) -> Out,
@@ -35,7 +35,7 @@ fn check<In: Copy, Out: Copy + Default>(
         let length = x_length.max(y_length);
         let expected: Vec<_> = (0..length).map(|i| bits(scalar(x[i % x_length], y[i % y_length]))).collect();
         let agrees = |mut out: Vec<Out>, x, y| {
-            kernel.run(&mut out, x, y, &|| Ok(())).unwrap();
+            kernel.run(&mut out, x, y, &parts::Patient).unwrap();
             assert_eq!(out.into_iter().map(bits).collect::<Vec<_>>(), expected, "{:?}", kernel.description);
         };
         agrees(vec![Out::default(); length], Some(&x), Some(&y));
@@ -79,12 +79,4 @@ fn integer_arithmetic_agrees_with_wider_arithmetic() {
             assert_eq!(scalar::multiply_integers(x, y), narrow(i64::from(x) * i64::from(y)));
         }
     }
-}
-
-#[test]
-fn a_long_loop_stops_at_an_interrupt() {
-    let mut out = vec![0.0; 3 * CHUNK];
-    let kernel = Arithmetic::Add.real_kernel(ANY_WIDTH);
-    assert!(kernel.run(&mut out, None, Some(&[1.0]), &|| Err(error!("interrupt"))).is_err());
-    assert_eq!((out[0], out[2 * CHUNK]), (1.0, 0.0));
 }

@@ -82,13 +82,17 @@ impl Generator {
         Ok(())
     }
 
+    pub fn save(&self, saved: &mut [i32]) {
+        widely!(saved.iter_mut().zip(self.words()).for_each(|(slot, &word)| *slot = word as i32));
+    }
+
     /// Continues from saved words. Returns whether they are a state that the generator can leave.
     pub fn restore(&mut self, saved: &[i32]) -> Result<bool> {
         let count = self.kind.words();
         if saved.len() < count {
             bail!("'.Random.seed' has wrong length");
         }
-        self.words[..count].iter_mut().zip(saved).for_each(|(word, &saved)| *word = saved as u32);
+        widely!(self.words[..count].iter_mut().zip(saved).for_each(|(word, &saved)| *word = saved as u32));
         Ok(self.kind.repair(&mut self.words[..count]))
     }
 

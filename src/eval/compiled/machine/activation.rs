@@ -130,6 +130,10 @@ impl<'a> Activation<'a> {
         !self.rt.needs_safe_point()
     }
 
+    pub fn runtime(&self) -> &Runtime {
+        self.rt
+    }
+
     /// What a loop's machine code calls. Nothing unwinds out of it.
     pub fn take_step(&self, number: usize) -> Reply {
         let step = &self.program.steps[number];
@@ -286,6 +290,9 @@ impl<'a> Activation<'a> {
         match variable.kind {
             Kind::Builtin(_) | Kind::Closure(_) | Kind::Itself(_) => {
                 words[word::STATE].set(finder.function(variable).is_some().into())
+            }
+            Kind::Routine(expected) => {
+                words[word::STATE].set((finder.binding(variable)?.value_at_hand() == Some(expected)).into());
             }
             Kind::Boxed(_) | Kind::Vector(_) => _ = load_vector(&finder, variable, words),
             Kind::Number => {

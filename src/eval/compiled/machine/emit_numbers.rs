@@ -1,13 +1,13 @@
 //! Machine code for expressions. Wherever R would give `NA`, a warning or an error, it declines.
 
 use super::emit::Emitter;
-use super::executable::typed_case;
+use super::executable::{distribution, typed_case};
 use super::program::{Expression, tag, word};
-use crate::eval::Op;
+use crate::eval::{Distribution, Op};
 use crate::numeric::kernel::{Arithmetic, Comparison};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use std::cmp::Ordering;
 
 /// Whole doubles below this divide exactly as integers do.
@@ -135,6 +135,7 @@ impl Emitter<'_> {
             }
             Expression::Recursion(arguments) => self.recursion(arguments),
             Expression::Typed(op, operands) => self.typed(*op, operands),
+            Expression::Distribution(own, operands) => self.distribution(own, operands),
             Expression::SquareRoot(operand) => {
                 let operand = self.expression(operand);
                 let root = self.builder.ins().sqrt(operand.value);
@@ -324,6 +325,16 @@ impl Emitter<'_> {
         let number = self.by_helper(Op::Arithmetic(op), x, Some(y));
         self.pass(number, join);
         Number { known_tag: usual.known_tag, ..self.receive(join, true) }
+    }
+
+    fn distribution(&mut self, own: &Distribution, operands: &[Expression]) -> Number {
+        let mut arguments = vec![self.activation, self.integer(std::ptr::from_ref(own).expose_provenance())];
+        arguments.extend(operands.iter().map(|operand| self.expression(operand).value));
+        arguments.resize(2 + Distribution::MOST_ARGUMENTS, self.builder.ins().f64const(0.0));
+        let bits = self.call(distribution as *const (), &arguments);
+        let value = self.builder.ins().bitcast(F64, MemFlagsData::new(), bits);
+        self.require_ordered(value, value);
+        self.number(value, tag::REAL)
     }
 
     fn by_helper(&mut self, op: Op, x: Number, y: Option<Number>) -> Number {

@@ -3,7 +3,7 @@
 
 use super::activation::{Activation, tagged, value_of};
 use super::program::{Reply, tag};
-use crate::eval::Op;
+use crate::eval::{Distribution, Op};
 use crate::heap::Sexp;
 use memmap2::Mmap;
 use std::cell::Cell;
@@ -72,6 +72,19 @@ pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y:
     let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
     result.set(number);
     own_tag
+}
+
+/// Gives the bits of a double, which is `NaN` if the distribution declines.
+pub extern "C" fn distribution(
+    activation: &Activation,
+    own: &Distribution,
+    a: f64,
+    b: f64,
+    c: f64,
+    d: f64,
+    e: f64,
+) -> u64 {
+    own.run(activation.runtime(), &[a, b, c, d, e]).and_then(tagged).map_or(f64::NAN, |result| result.0).to_bits()
 }
 
 /// The position is within an ordinary character vector that only its variable holds, so this cannot fail.

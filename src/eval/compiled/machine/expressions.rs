@@ -4,9 +4,9 @@ use super::planning::Planner;
 use super::program::{Action, Expression, Kind, Range, Start, Text, tag};
 use super::variables::{is_readable, unboxed};
 use crate::eval::compiled::ir::{Argument, Callee, Ir, Level, Variable};
-use crate::eval::compiled::lower::{Lowering, is_plain};
+use crate::eval::compiled::lower::{DistributionCall, Lowering, is_plain};
 use crate::eval::compiled::unit_of;
-use crate::eval::{Builtin, Connective, Op, TaggedList, match_arguments};
+use crate::eval::{Builtin, Connective, Matched, Op, TaggedList, match_arguments};
 use crate::heap::{Closure, HIDDEN_BIT, Known, Sexp, Type};
 use crate::numeric::kernel::Comparison;
 
@@ -21,6 +21,8 @@ pub struct Site<'a> {
     start: Start,
     /// The temporary that holds each variable of an inlined closure, by slot.
     locals: Vec<Option<usize>>,
+    /// Whether `missing` is true of each of its formals, where that is known.
+    omitted: Vec<bool>,
     /// Whether the code runs whenever its step does. Only such code can assign.
     is_certain: bool,
     depth: usize,
@@ -28,13 +30,13 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn of_loop(lowering: Lowering<'a>) -> Self {
-        Self { lowering, start: Start::Frame, locals: Vec::new(), is_certain: true, depth: 0 }
+        Self { lowering, start: Start::Frame, locals: Vec::new(), omitted: Vec::new(), is_certain: true, depth: 0 }
     }
 
     /// The body of a recursion, which is like one that is inlined, but may assign to nothing outside.
     pub fn of_recursion(lowering: Lowering<'a>, formal_count: usize) -> Self {
         let locals = (0..lowering.layout.names.len()).map(|slot| (slot < formal_count).then_some(slot)).collect();
-        Self { lowering, start: Start::Frame, locals, is_certain: false, depth: 1 }
+        Self { lowering, start: Start::Frame, locals, omitted: Vec::new(), is_certain: false, depth: 1 }
     }
 
     fn is_inlined(&self) -> bool {
@@ -164,6 +166,9 @@ impl Planner<'_> {
                 self.assigned.push(number);
                 Some(Expression::Assign(number, value.into()))
             }
+            &Ir::Missing { callee, slot, .. } => {
+                self.guarded(site, callee, logical(*site.omitted.get(usize::from(slot))?))
+            }
             Ir::Primitive { callee, arguments, .. } => {
                 let value = self.primitive(site, ir, callee.builtin, arguments)?;
                 self.guarded(site, *callee, value)
@@ -240,6 +245,9 @@ impl Planner<'_> {
     }
 
     fn primitive(&mut self, site: &Site, ir: &Ir, builtin: &Builtin, arguments: &[Argument]) -> Option<Expression> {
+        if builtin.name == ".Call" {
+            return self.distribution(site, arguments);
+        }
         // A setter has the typed case of its getter.
         let (op, (first, others)) = (builtin.op.filter(|_| !builtin.name.ends_with("<-"))?, arguments.split_first()?);
         match op {
@@ -256,6 +264,14 @@ impl Planner<'_> {
             }
             _ => self.typed(site, builtin, &untagged(arguments)?),
         }
+    }
+
+    fn distribution(&mut self, site: &Site, arguments: &[Argument]) -> Option<Expression> {
+        let DistributionCall { variable, routine, distribution, operands } =
+            site.lowering.distribution_call(arguments).filter(|call| !call.distribution.draws)?;
+        let guard = self.variable(variable.symbol, None, Kind::Routine(routine), site.start_of(variable)?)?;
+        let operands = operands.into_iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
+        Some(Expression::Guarded(guard, Expression::Distribution(distribution.into(), operands).into()))
     }
 
     fn typed(&mut self, site: &Site, builtin: &Builtin, operands: &[&Ir]) -> Option<Expression> {
@@ -301,6 +317,10 @@ impl Planner<'_> {
         Some(Expression::Guarded(guard, self.typed(site, builtin, &arguments.iter().collect::<Vec<_>>())?.into()))
     }
 
+    fn matched(&self, call: Sexp, function: Closure) -> Option<Matched> {
+        match_arguments(&self.rt.heap, function.formals(), &call.cdr().tagged().collect::<TaggedList>()).ok()
+    }
+
     /// What a call gives each of a closure's formals, where that is an argument or a number.
     fn formal_values(
         &mut self,
@@ -309,8 +329,7 @@ impl Planner<'_> {
         arguments: &[Ir],
         function: Closure,
     ) -> Option<Vec<Option<Expression>>> {
-        let tags: TaggedList = call.cdr().tagged().collect();
-        let matched = match_arguments(&self.rt.heap, function.formals(), &tags).ok()?;
+        let matched = self.matched(call, function)?;
         let value = |(formal, default): (usize, Sexp)| match matched.source(formal) {
             Some(source) => self.branch(site, &arguments[source]).map(Some),
             None => Some(unboxed(default).map(|number| Expression::Constant(number, tag::of(default.ty())))),
@@ -340,8 +359,10 @@ impl Planner<'_> {
         let (reads, first_assigned) = (self.used[first_read..].to_vec(), self.assigned.len());
         let mut lowering = Lowering::new(self.rt, &unit.layout, function.env());
         let ir = lowering.tail(unit.source);
-        let inner =
-            Site { lowering, start: Start::Closure(guard), locals, is_certain: site.is_certain, depth: site.depth + 1 };
+        let matched = self.matched(call, function)?;
+        let omitted = (0..function.formals().len()).map(|formal| matched.source(formal).is_none()).collect();
+        let (start, depth) = (Start::Closure(guard), site.depth + 1);
+        let inner = Site { lowering, start, locals, omitted, is_certain: site.is_certain, depth };
         let body = self.body_of(inner, &ir)?;
         (!self.assigned[first_assigned..].iter().any(|variable| reads.contains(variable))).then_some(())?;
         Some(after(values, body))
@@ -372,7 +393,10 @@ impl Planner<'_> {
                         _ => (None, statement),
                     };
                     values.push((temporary, self.expression(&site, ir)?));
-                    slot.inspect(|&slot| site.locals[usize::from(slot)] = Some(temporary));
+                    if let Some(slot) = slot.map(usize::from) {
+                        site.locals[slot] = Some(temporary);
+                        site.omitted.get_mut(slot).map(std::mem::take);
+                    }
                 }
                 Some(after(values, self.body_of(site, last)?))
             }

@@ -1,8 +1,8 @@
 //! A loop or a recursion as machine code runs it, and the words of memory that it works on.
 
-use crate::eval::Op;
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::nodes::Code;
+use crate::eval::{Distribution, Op};
 use crate::heap::{Sexp, Type};
 use std::cell::OnceCell;
 
@@ -111,6 +111,8 @@ pub enum Kind {
     Boxed(Type),
     Vector(Type),
     Builtin(Sexp),
+    /// The object that stands for a native routine.
+    Routine(Sexp),
     /// With the number of its layout.
     Closure(u64),
     /// The same for the closure that the program is, in the same environment.
@@ -119,7 +121,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn is_function(self) -> bool {
-        matches!(self, Self::Builtin(_) | Self::Closure(_) | Self::Itself(_))
+        matches!(self, Self::Builtin(_) | Self::Routine(_) | Self::Closure(_) | Self::Itself(_))
     }
 }
 
@@ -148,6 +150,8 @@ pub enum Expression {
     /// The typed case of a builtin, on one or two operands.
     Typed(Op, Vec<Expression>),
     SquareRoot(Box<Expression>),
+    /// One that does not draw. The code has its address.
+    Distribution(Box<Distribution>, Vec<Expression>),
     SameText([Text; 2]),
     If(Box<[Expression; 3]>),
     /// It is right while a function's name means what it did.
@@ -167,7 +171,9 @@ impl Expression {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Constant(..) | Self::Number(_) | Self::Length(_) | Self::Temporary(_) | Self::Decline => Vec::new(),
-            Self::Element(_, parts) | Self::Typed(_, parts) | Self::Recursion(parts) => parts.iter().collect(),
+            Self::Element(_, parts) | Self::Typed(_, parts) | Self::Distribution(_, parts) | Self::Recursion(parts) => {
+                parts.iter().collect()
+            }
             Self::SquareRoot(part) | Self::Guarded(_, part) | Self::Assign(_, part) => vec![part],
             Self::SameText(texts) => texts.iter().flat_map(Text::subscripts).collect(),
             Self::If(parts) => parts.iter().collect(),

@@ -9,7 +9,7 @@ use crate::eval::compiled::layout::{Layout, is_variable};
 use crate::eval::compiled::lower::Lowering;
 use crate::eval::compiled::names::Name;
 use crate::eval::compiled::plan::{Plans, Shape, Written};
-use crate::eval::compiled::speculation::{Patience, Scope, Speculator};
+use crate::eval::compiled::speculation::{Patience, Position, Scope, Speculator};
 use crate::eval::compiled::unit_of;
 use crate::eval::compiled::units::Unit;
 use crate::eval::{Runtime, TaggedList};
@@ -36,7 +36,7 @@ impl Site {
     #[inline(always)]
     fn apply(&self, rt: &Runtime, function: Sexp, env: Env) -> Result<Sexp> {
         if let Some(Some(inlined)) = self.inlined.get()
-            && let Some(value) = self.patience.attempt(|| inlined.run(&Scope::new(rt, env), function))
+            && let Some(value) = self.patience.attempt(|| inlined.run(&Scope::new(rt, env), function, Position::Tail))
         {
             rt.visible.set(true);
             return Ok(value.boxed(&rt.heap));
