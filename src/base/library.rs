@@ -120,6 +120,14 @@ impl Library for Base {
         super::math::distributions::of_routine(rt, routine)
     }
 
+    fn load_stream(&self, rt: &Runtime) -> Option<()> {
+        super::math::random::load_quietly(rt)
+    }
+
+    fn save_stream(&self, rt: &Runtime) {
+        super::math::random::save_state(rt).expect("loading has checked that it cannot fail");
+    }
+
     fn close_devices(&self, rt: &Runtime) {
         crate::graphics::table::close_all(rt);
     }

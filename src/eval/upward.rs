@@ -22,6 +22,10 @@ pub trait Library {
     fn redirect(&self, rt: &Runtime, stream: Stream, text: &[u8]) -> Result<bool>;
     /// How compiled code can do without `.Call` for the routine that this object stands for.
     fn distribution(&self, rt: &Runtime, routine: Sexp) -> Option<Distribution>;
+    /// Loads `.Random.seed` into the runtime's generator, unless R code could tell. Doing so again undoes all draws.
+    fn load_stream(&self, rt: &Runtime) -> Option<()>;
+    /// Writes it back, where no R code has run since it was loaded.
+    fn save_stream(&self, rt: &Runtime);
     /// Closes the graphics devices, which completes their files.
     fn close_devices(&self, rt: &Runtime);
 
@@ -34,7 +38,7 @@ type OnNumbers = dyn Fn(&Runtime, &[f64]) -> Option<Value>;
 /// A `d`, `p`, `q` or `r` routine of stats, on single numbers.
 pub struct Distribution {
     pub arity: usize,
-    /// Whether it moves the random stream when it gives a value. It has no other effect.
+    /// Whether it draws from the runtime's generator, which the caller loads and saves. It has no other effect.
     pub draws: bool,
     run: Box<OnNumbers>,
 }

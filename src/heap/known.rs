@@ -34,5 +34,6 @@ known! {
     S3Table ".__S3MethodsTable__." OwnMethods "ownMethods" XData ".xData" Data ".Data" S3Class ".S3Class"
     GenericName "generic" Signature "signature" Slots "slots" Spec "spec" Srcfile "srcfile" Default "default"
     Ops "Ops" Math "Math" Summary "Summary" Complex "Complex" MatrixOps "matrixOps"
+    RegisteredRoutine "registered native symbol" RoutineAddress "native symbol"
     X "X" Fun "FUN" I "i"
 }

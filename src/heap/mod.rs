@@ -94,6 +94,8 @@ pub struct Heap {
     symbols: RefCell<intern::InternTable>,
     /// Symbols by the address of their names, which are never freed.
     recent_symbols: [Cell<Sexp>; 256],
+    /// Symbols by the address of a name in the program's own text.
+    constant_symbols: [Cell<(&'static str, Sexp)>; 128],
     /// The strings of one ASCII character that have been needed. They are never freed.
     letters: [Cell<Sexp>; 128],
     placer: std::cell::OnceCell<Box<dyn Placer>>,
@@ -145,6 +147,7 @@ impl Heap {
             strings: RefCell::default(),
             symbols: RefCell::default(),
             recent_symbols: [const { Cell::new(Sexp::NIL) }; _],
+            constant_symbols: [const { Cell::new(("", Sexp::NIL)) }; _],
             letters: [const { Cell::new(Sexp::NIL) }; _],
             placer: std::cell::OnceCell::new(),
             weak_refs: RefCell::default(),

@@ -23,6 +23,17 @@ impl Heap {
         self.symbol_from_bytes(name.as_bytes())
     }
 
+    /// As `symbol`, without reading the name each time.
+    #[inline(always)]
+    pub fn constant_symbol(&self, name: &'static str) -> Sexp {
+        let scattered = name.as_ptr().addr().wrapping_mul(0x9E37_79B9) >> 16;
+        let entry = &self.constant_symbols[scattered % self.constant_symbols.len()];
+        if !std::ptr::eq(entry.get().0, name) {
+            entry.set((name, self.symbol(name)));
+        }
+        entry.get().1
+    }
+
     /// The symbol for a `CHARSXP`.
     #[inline]
     pub fn symbol_from_chars(&self, name: Sexp) -> Sexp {

@@ -134,7 +134,9 @@ fn call_with_list(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
     if call.convention == Convention::External {
         return call_for_object(rt, call, &[list.into()]);
     }
-    let args = [call.call, rt.base_function(".External2")?, list, call.env.sexp()].map(Tagged::from);
+    let args =
+        [call.call, rt.find_function(rt.heap.base_env, rt.heap.constant_symbol(".External2"))?, list, call.env.sexp()]
+            .map(Tagged::from);
     Calls::of(rt).private.take_visibility();
     rt.visible.set(true);
     let value = call_for_object(rt, call, &args)?;

@@ -2,12 +2,12 @@
 
 use crate::dylib::{Dll, Interface, Routine};
 use crate::guard::Result;
-use crate::heap::{Heap, Pointer, Sexp, Type};
+use crate::heap::{Heap, Known, Pointer, Sexp, Type};
 use std::ffi::c_void;
 
 const LIBRARY_TAG: &str = "DLLInfo";
-const REGISTERED_TAG: &str = "registered native symbol";
-const ADDRESS_TAG: &str = "native symbol";
+const REGISTERED_TAG: &str = Known::RegisteredRoutine.name();
+const ADDRESS_TAG: &str = Known::RoutineAddress.name();
 
 /// What the first argument of `.Call` and its kin stands for.
 pub enum Target<'a> {
@@ -98,19 +98,20 @@ impl Target<'_> {
     #[inline]
     pub fn of(x: Sexp) -> Result<Self> {
         let x = if x.ty() == Type::List && x.is_object() && x.len() > 1 { x.elt(1) } else { x };
-        match tag_of(x).as_ref().map(Sexp::name) {
-            Some(REGISTERED_TAG | ADDRESS_TAG) if Pointer::of(x).target().is_null() => {
+        match tag_of(x).and_then(Sexp::known) {
+            Some(Known::RegisteredRoutine | Known::RoutineAddress) if Pointer::of(x).target().is_null() => {
                 bail!("NULL value passed as symbol address")
             }
             // SAFETY: only `make` uses this tag, and a runtime keeps the record of every routine that it gave out.
-            Some(REGISTERED_TAG) => Ok(Self::Routine(unsafe { &*Pointer::of(x).target().cast() })),
-            Some(ADDRESS_TAG) => match tag_of(Pointer::of(x).protected()).map(|_| Self::of(Pointer::of(x).protected()))
-            {
-                Some(Ok(Self::Routine(routine))) if routine.interface.is_none() || routine.address.get() == 0 => {
-                    Ok(Self::Routine(routine))
+            Some(Known::RegisteredRoutine) => Ok(Self::Routine(unsafe { &*Pointer::of(x).target().cast() })),
+            Some(Known::RoutineAddress) => {
+                match tag_of(Pointer::of(x).protected()).map(|_| Self::of(Pointer::of(x).protected())) {
+                    Some(Ok(Self::Routine(routine))) if routine.interface.is_none() || routine.address.get() == 0 => {
+                        Ok(Self::Routine(routine))
+                    }
+                    _ => Ok(Self::Address(Pointer::of(x).target().addr())),
                 }
-                _ => Ok(Self::Address(Pointer::of(x).target().addr())),
-            },
+            }
             _ if x.ty() == Type::String && x.len() == 1 => Ok(Self::Name(x.elt(0))),
             _ => bail!("first argument must be a string (of length 1) or native symbol reference"),
         }

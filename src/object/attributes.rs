@@ -253,11 +253,11 @@ impl Heap {
     /// What `class(x)` gives.
     pub fn class_of(&self, x: Sexp) -> Sexp {
         x.class().non_nil().unwrap_or_else(|| match (x.rank(), x.ty()) {
-            (2, _) => self.strings(["matrix", "array"]),
-            (1.., _) => self.string("array"),
-            (_, Type::Real) => self.string("numeric"),
-            (_, Type::S4) => self.string(self.type_name(x)),
-            _ => self.string(mode_class(x)),
+            (2, _) => self.strings_of(["matrix", "array"].map(|name| self.constant_symbol(name).printname())),
+            (1.., _) => self.word("array"),
+            (_, Type::Real) => self.word("numeric"),
+            (_, Type::S4) => self.word(self.type_name(x)),
+            _ => self.word(mode_class(x)),
         })
     }
 

@@ -97,6 +97,12 @@ impl Heap {
         self.string_of(self.chars(text))
     }
 
+    /// The same for a name that is needed again and again.
+    #[inline]
+    pub fn word(&self, text: &'static str) -> Sexp {
+        self.string_of(self.constant_symbol(text).printname())
+    }
+
     /// A character vector of one `CHARSXP`.
     #[inline]
     pub fn string_of(&self, chars: Sexp) -> Sexp {

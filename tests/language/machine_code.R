@@ -286,3 +286,32 @@ show(function() {
     }
     list(lengths(kept), numbers[many + -2:1], things[many + -1:0])
 })
+
+# A row or a column is replaced whole, or not at all.
+lines <- function(last) {
+    m <- kept <- matrix(0L, 2, 3)
+    for (i in 1:many) {
+        m[i %% 2 + 1, ] <- c(i, TRUE, if (i == many) last else -i)
+        m[, 2] <- c(m[2, 2], m[1, 2] + 1L)
+        if (i == many - 2) kept <- m
+    }
+    c(kept, m)
+}
+show(function() lapply(list(7L, 0.5, NA), lines))
+show(function() lines(1:2))
+show(function() {
+    m <- matrix(0, many, 4)
+    for (i in 1:(many + 1)) m[i, ] <- c(i, -i)
+})
+
+# A closure that checks its arguments, asks which are missing, and computes a default.
+scaled <- function(x, rate = 1, scale = 1 / rate) {
+    if (x > many) stop("too large")
+    if (missing(rate)) -x * scale else x * scale
+}
+show(function() {
+    total <- 0
+    for (i in 1:many) total <- total + scaled(i, 4) + scaled(i, scale = 2) + scaled(i)
+    total
+})
+show(function() for (i in 1:(many + 1)) total <- scaled(i, 2))

@@ -1,11 +1,11 @@
 //! The `d`, `p`, `q` and `r` routines of stats, as compiled code calls them on single numbers.
 
-use super::random::{draw_unless_declined, normal, with_own_rmath, with_stream};
+use super::random::{normal, with_own_rmath, with_stream};
 use crate::base::prelude::*;
 use crate::dylib::rmath::{DistributionFunction, Rmath};
 use crate::eval::{Distribution, Value};
 use crate::guard::contain;
-use crate::native::{Calls, Target};
+use crate::native::Target;
 use crate::numeric::random::Generator;
 
 /// The variates that R gives as integers.
@@ -32,8 +32,8 @@ pub fn normal_variate(mu: f64, sigma: f64) -> Result<f64> {
 
 /// What `.Call(symbol, ...)` comes to, if it is one of these routines.
 pub fn of_routine(rt: &Runtime, symbol: Sexp) -> Option<Distribution> {
-    // `rsub which` and the checking mode must see each call.
-    (Calls::of(rt).watcher.get().is_none() && rt.heap.placer().is_none()).then_some(())?;
+    // The checking mode must see each call.
+    rt.heap.placer().is_none().then_some(())?;
     let Ok(Target::Routine(routine)) = Target::of(symbol) else { return None };
     let name = Some(routine.name.as_str()).filter(|_| &*routine.library == "stats")?;
     Some(match name {
@@ -57,10 +57,10 @@ pub fn of_routine(rt: &Runtime, symbol: Sexp) -> Option<Distribution> {
 fn variate(parameters: usize, is_count: bool, draw: impl Fn(&[f64]) -> Result<f64> + 'static) -> Distribution {
     Distribution::new(1 + parameters, true, move |rt, arguments| {
         let [1.0, parameters @ ..] = arguments else { return None };
-        draw_unless_declined(rt, || match quietly(&rt.heap, || draw(parameters))? {
+        match quietly(&rt.heap, || draw(parameters))? {
             number if is_count => (number <= f64::from(i32::MAX)).then(|| Value::integer(number as i32)),
             number => Some(Value::real(number)),
-        })
+        }
     })
 }
 

@@ -69,9 +69,7 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
         if let Some(complaint) = complaint {
             rt.heap.warn(complaint);
             *random = Generator::seeded(0);
-        } else if saved.len() > 1 && random.restore(&saved.ints()[1..])? {
-            let unseeded = &BaseState::of(rt).unseeded;
-            unseeded.is_current.set(unseeded.landmark.get() == landmark(&random));
+        } else if saved.len() > 1 && restore(rt, &mut random, saved)? {
             return Ok(());
         }
     }
@@ -79,15 +77,25 @@ pub fn load_state(rt: &Runtime) -> Result<()> {
     Ok(())
 }
 
+/// Says whether the generator can go on from `saved`.
+#[inline]
+fn restore(rt: &Runtime, random: &mut Generator, saved: Sexp) -> Result<bool> {
+    let (is_sound, unseeded) = (random.restore(&saved.ints()[1..])?, &BaseState::of(rt).unseeded);
+    unseeded.is_current.set(unseeded.landmark.get() == landmark(random));
+    Ok(is_sound)
+}
+
+/// The vector in `.Random.seed` serves again if only the variable holds it.
+#[inline(always)]
+fn is_spare(x: Sexp, random: &Generator) -> bool {
+    x.is_plain(Type::Integer) && x.references() == 1 && !x.has_attributes() && x.len() == 1 + random.words().len()
+}
+
 /// `PutRNGstate`
 pub fn save_state(rt: &Runtime) -> Result<()> {
     let (h, random) = (&rt.heap, rt.random.borrow());
-    // The vector that is there serves again if only the variable holds it.
-    let is_spare = |x: &Sexp| {
-        x.is_plain(Type::Integer) && x.references() == 1 && !x.has_attributes() && x.len() == 1 + random.words().len()
-    };
     let binding = h.binding(h.global_env, Known::RandomSeed);
-    let saved = binding.and_then(|binding| binding.assigned_value()).filter(is_spare);
+    let saved = binding.and_then(|binding| binding.assigned_value()).filter(|&saved| is_spare(saved, &random));
     let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
     saved.set(0, random.code());
     random.save(&mut saved.ints_mut()[1..]);
@@ -105,19 +113,15 @@ pub fn drawing<T>(rt: &Runtime, body: impl FnOnce(&mut Generator) -> T) -> Resul
     save_state(rt).map(|()| drawn)
 }
 
-/// The same with no effect unless `draw` gives a value, and `None` too if loading or saving could be noticed.
+/// Loads the state if neither that nor saving it can fail or be noticed, and loading it again would undo any draw.
 #[inline]
-pub fn draw_unless_declined<T>(rt: &Runtime, draw: impl FnOnce() -> Option<T>) -> Option<T> {
+pub fn load_quietly(rt: &Runtime) -> Option<()> {
     let binding = rt.heap.binding(rt.heap.global_env, Known::RandomSeed).filter(|binding| !binding.is_locked())?;
-    let saved = binding.assigned_value().filter(|saved| saved.is_plain(Type::Integer))?;
-    let random = rt.random.borrow();
-    let is_usual = saved.len() == 1 + random.words().len() && saved.int(0) == random.code();
-    // The second of Box and Muller's pair is not in `.Random.seed`, so a draw could not be taken back.
-    (is_usual && random.normal_kind != NormalKind::BoxMuller).then_some(())?;
-    drop(random);
-    load_state(rt).ok()?;
-    let drawn = draw()?;
-    save_state(rt).ok().map(|()| drawn)
+    let saved = binding.assigned_value().filter(|&saved| is_spare(saved, &rt.random.borrow()))?;
+    let mut random = rt.random.borrow_mut();
+    // The second of Box and Muller's pair is not in `.Random.seed`.
+    (saved.int(0) == random.code() && random.normal_kind != NormalKind::BoxMuller).then_some(())?;
+    restore(rt, &mut random, saved).ok()?.then_some(())
 }
 
 /// The column of each row's maximum. Only a tie reloads the stream, which a native caller may be drawing from.

@@ -22,7 +22,7 @@ macro_rules! conversion {
 }
 
 pub const TABLE: &[Builtin] = &[
-    pure_function("typeof", "x", |h, args| Ok(h.string(h.type_name(args.first()?)))),
+    pure_function("typeof", "x", |h, args| Ok(h.word(h.type_name(args.first()?)))),
     test!("is.null", |x| x.is_nil()),
     test!("is.logical", |x| x.ty() == Type::Logical),
     test!("is.integer", |x| x.ty() == Type::Integer && !x.is_factor()),

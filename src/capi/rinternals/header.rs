@@ -27,11 +27,11 @@ pub(in crate::capi) fn references(x: Sexp) -> u32 {
 
 /// A type's name as a C string that lasts.
 fn type_name(rt: &Runtime, code: SEXPTYPE) -> Sexp {
-    if Type::from_code(code).is_none() {
-        rt.heap.warn(format!("type {code} is unimplemented"));
+    if let Some(ty) = Type::from_code(code) {
+        return rt.heap.constant_symbol(ty.name()).printname();
     }
-    let name = Type::from_code(code).map_or_else(|| format!("unknown type #{code}"), |ty| ty.name().to_owned());
-    rt.heap.symbol(&name).printname()
+    rt.heap.warn(format!("type {code} is unimplemented"));
+    rt.heap.symbol(&format!("unknown type #{code}")).printname()
 }
 
 macro_rules! flags {

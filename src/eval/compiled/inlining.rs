@@ -12,7 +12,7 @@ use super::speculation::{
 };
 use super::speculative_builtins::run_builtin;
 use super::unit_of;
-use super::units::Unit;
+use super::units::{LastUnit, Unit};
 use crate::eval::builtin::placement::Placement;
 use crate::eval::builtin::typed::Value;
 use crate::eval::dispatch::{self, S4Site};
@@ -291,7 +291,9 @@ fn run_body(
 }
 
 /// A call of a closure in code that speculates.
+#[repr(C)]
 pub struct InlinedCall {
+    pub last_unit: LastUnit,
     pub operands: Operands,
     pub callees: Callees,
 }
@@ -300,7 +302,7 @@ impl InlinedCall {
     #[inline(never)]
     pub fn run(&self, scope: &Scope, function: Sexp, position: Position) -> Option<Value> {
         let (rt, function) = (scope.rt, function.as_closure()?);
-        let unit = unit_of(rt, function).filter(|unit| can_inline(rt, function, unit) && has_room(scope))?;
+        let unit = self.last_unit.of(rt, function).filter(|unit| can_inline(rt, function, unit) && has_room(scope))?;
         let values = &mut Values::new();
         self.operands.run(scope, values)?;
         self.callees.call(scope, function, &unit, values, position)

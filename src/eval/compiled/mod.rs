@@ -33,11 +33,7 @@ const HOT_TURNS: usize = 48;
 /// The compiled form of a closure, if it has one.
 #[inline(always)]
 fn unit_of(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
-    let unit = rt.compiled.unit(key_of(function.body(), function.formals()))?;
-    (unit.formals == function.formals()
-        && unit.source == function.body()
-        && redefined_syntax(rt, function.env()) == unit.redefined_outside)
-        .then_some(unit)
+    rt.compiled.unit(key_of(function.body(), function.formals())).filter(|unit| unit.is_of(rt, function))
 }
 
 /// The same, counting this call, and compiling the closure if it is time.

@@ -10,23 +10,26 @@ use std::cell::{Cell, OnceCell};
 /// No layout has this number.
 const UNKNOWN: u64 = u64::MAX;
 
+/// What a search for a function reads comes first, for the sake of the cache.
+#[repr(C)]
 pub struct Name {
-    pub symbol: Sexp,
     bit: u64,
     slot: Option<u8>,
     /// Whether searches start at the code's own frame, whose slots need no looking at.
     starts_in_frame: bool,
+    /// The name's slot in frames of `outer_layout`, if it has one.
+    outer_slot: Cell<Option<u8>>,
+    /// Whether `cell` is the anchor's own.
+    is_own: Cell<bool>,
     /// The namespace or global environment from which it was last found, in one epoch of the heap's lookups.
     anchor: Cell<Sexp>,
     epoch: Cell<u64>,
-    cell: Cell<Sexp>,
-    /// Whether that cell is the anchor's own.
-    is_own: Cell<bool>,
-    /// The function in that cell if it is locked, or else `NULL`.
+    /// The function in `cell` if that is locked, or else `NULL`.
     fixed: Cell<Sexp>,
-    /// The layout of an enclosing frame that seemed to have the name, and the name's slot there if it has one.
+    cell: Cell<Sexp>,
+    /// The layout of an enclosing frame that seemed to have the name.
     outer_layout: Cell<u64>,
-    outer_slot: Cell<Option<u8>>,
+    pub symbol: Sexp,
     /// Few names need it, and a small node misses the cache less.
     nearby: OnceCell<Box<Cell<Nearby>>>,
 }

@@ -34,15 +34,17 @@ enum Source {
     Given(usize),
 }
 
+/// What every call reads comes first, for the sake of the cache.
+#[repr(C)]
 pub struct Plan {
     /// The number of the closure's layout.
     layout: u64,
     given_tags: Box<[Sexp]>,
-    template: Template,
     /// The slot and the index of each given argument that a formal takes.
     placed: Box<[(u8, usize)]>,
-    dots_slot: u8,
     dots: Box<[Source]>,
+    template: Template,
+    dots_slot: u8,
     /// Whether all that is given goes to the end of `...`, so that the caller's cells can be shared.
     passes_dots_on: bool,
     /// For a caller with no site: how the arguments match, and whether it is still worth trying with no frame.

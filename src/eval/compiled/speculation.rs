@@ -294,7 +294,11 @@ impl<'a> Speculator<'a> {
             for (number, operand) in numbers.iter_mut().zip(&operands) {
                 *number = operand.run(scope)?.unboxed().real()?;
             }
-            distribution.run(scope.rt, &numbers)
+            if !distribution.draws {
+                return distribution.run(scope.rt, &numbers);
+            }
+            scope.rt.library.load_stream(scope.rt)?;
+            distribution.run(scope.rt, &numbers).inspect(|_| scope.rt.library.save_stream(scope.rt))
         }))
     }
 
@@ -328,7 +332,7 @@ impl<'a> Speculator<'a> {
             let bounded = |operand: Speculation| step(move |scope| operand.run(&scope.for_argument()));
             operands.written = operands.written.into_iter().map(bounded).collect();
         }
-        Some(InlinedCall { callees: Callees::new(call, tags, &operands), operands })
+        Some(InlinedCall { last_unit: Default::default(), callees: Callees::new(call, tags, &operands), operands })
     }
 }
 

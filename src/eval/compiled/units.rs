@@ -1,13 +1,14 @@
 //! A runtime's compiled code. Each unit lasts as long as the expression that it was made from.
 
 use super::inlining::Inlined;
-use super::layout::{KnownSyntax, Layout};
+use super::layout::{KnownSyntax, Layout, redefined_syntax};
 use super::nodes::Code;
 use super::plan::Plans;
+use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Heap, Sexp, Type};
+use crate::heap::{Closure, Heap, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 /// A call's code number counts its runs, and at this one it is compiled.
 pub(super) const HOT: u64 = 3;
@@ -36,24 +37,27 @@ impl std::str::FromStr for Policy {
 
 /// The body of a closure, or a part of one that is evaluated on its own. The parts of `source` and of the formals keep
 /// alive every object that is named here.
+#[repr(C)]
 pub struct Unit {
     pub(super) source: Sexp,
     /// `Sexp::UNBOUND` for a part.
     pub(super) formals: Sexp,
-    pub(super) layout: Rc<Layout>,
-    /// What each run needs of the layout, kept beside the rest for the sake of the cache.
+    /// What each run needs of the layout. It comes early, as all that a call reads does, for the sake of the cache.
     pub(super) layout_number: u64,
     pub(super) redefined_outside: u64,
     pub(super) keeps_arguments: bool,
+    /// Set once the runtime has forgotten it. It may still be running.
+    pub(super) is_retired: Cell<bool>,
+    pub(super) code: Code,
+    /// A closure's body as it runs with no frame, once a caller has asked for that.
+    pub(super) inlined: OnceCell<Option<Inlined>>,
+    pub(super) layout: Rc<Layout>,
     /// The list of a closure's slot names that its frames share.
     pub(super) names: Sexp,
-    pub(super) code: Code,
     /// The default of each formal if it is a constant, or else `Sexp::UNBOUND`.
     pub(super) constant_defaults: Box<[Sexp]>,
     /// For callers that have no site of their own.
     pub(super) plans: Plans,
-    /// A closure's body as it runs with no frame, once a caller has asked for that.
-    pub(super) inlined: OnceCell<Option<Inlined>>,
 }
 
 impl Unit {
@@ -67,6 +71,7 @@ impl Unit {
             layout_number: layout.number,
             redefined_outside: layout.redefined_outside,
             keeps_arguments: layout.keeps_arguments(),
+            is_retired: Cell::new(false),
             names: if formals == Sexp::UNBOUND { Sexp::NIL } else { h.list(names) },
             layout,
             code,
@@ -76,6 +81,13 @@ impl Unit {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn is_of(&self, rt: &Runtime, function: Closure) -> bool {
+        self.formals == function.formals()
+            && self.source == function.body()
+            && redefined_syntax(rt, function.env()) == self.redefined_outside
+    }
+
     fn key(&self) -> Sexp {
         key_of(self.source, self.formals)
     }
@@ -83,6 +95,23 @@ impl Unit {
     #[inline(always)]
     pub(super) fn is_part(&self) -> bool {
         self.formals == Sexp::UNBOUND
+    }
+}
+
+/// The unit that one call used last. Finding it from the closure would take three cache misses in a row.
+#[derive(Default)]
+pub struct LastUnit(RefCell<Weak<Unit>>);
+
+impl LastUnit {
+    #[inline(always)]
+    pub fn of(&self, rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
+        let last = self.0.borrow().upgrade();
+        last.filter(|unit| !unit.is_retired.get() && unit.is_of(rt, function)).or_else(|| self.replace(rt, function))
+    }
+
+    #[inline(never)]
+    fn replace(&self, rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
+        super::unit_of(rt, function).inspect(|unit| _ = self.0.replace(Rc::downgrade(unit)))
     }
 }
 
@@ -155,6 +184,7 @@ impl Compiled {
 
     fn remove(&self, position: usize) {
         let Some(unit) = self.units.borrow_mut().get_mut(position).and_then(Option::take) else { return };
+        unit.is_retired.set(true);
         if !unit.is_part() {
             self.layouts.borrow_mut().remove(&unit.layout.number);
         }

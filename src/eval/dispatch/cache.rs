@@ -19,7 +19,6 @@ pub struct Methods {
     pub s3_table: Env,
     /// Recent choices of S3 methods. It is made on first use.
     choices: OnceCell<Box<[Entry]>>,
-    generics: [Cell<(&'static str, Sexp)>; 64],
     /// What `implicit_class` gives, by type and by whether the object is a matrix or another array.
     implicit_classes: [[Cell<Sexp>; 3]; 32],
     s4_answers: RefCell<hashbrown::HashMap<Key, Sexp, foldhash::fast::FixedState>>,
@@ -38,7 +37,6 @@ impl Methods {
         Self {
             s3_table,
             choices: OnceCell::new(),
-            generics: [const { Cell::new(("", Sexp::NIL)) }; _],
             implicit_classes: [const { [const { Cell::new(Sexp::NIL) }; 3] }; 32],
             s4_answers: RefCell::default(),
             s4_kept: Cell::new(Sexp::NIL),
@@ -63,16 +61,6 @@ impl Methods {
             known.set(h.preserve(h.implicit_class(x).frozen()));
         }
         known.get()
-    }
-
-    /// The symbol for the name that a builtin dispatches under.
-    #[inline(always)]
-    pub(super) fn generic_name(&self, h: &Heap, name: &'static str) -> Sexp {
-        let entry = &self.generics[(name.as_ptr().addr().wrapping_mul(0x9E37_79B9) >> 16) % self.generics.len()];
-        if !std::ptr::eq(entry.get().0, name) {
-            entry.set((name, h.symbol(name)));
-        }
-        entry.get().1
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::object::Tagged;
 
 #[inline(always)]
 fn query(rt: &Runtime, builtin: &Builtin, classes: Sexp) -> Option<Query> {
-    let (generic, group) = (rt.methods.generic_name(&rt.heap, builtin.generic?), builtin.group);
+    let (generic, group) = (rt.heap.constant_symbol(builtin.generic?), builtin.group);
     Some(Query { generic, group, classes, first: 0, tries_default: group.is_none() })
 }
 
@@ -79,7 +79,7 @@ pub fn from_builtin(
     args: &[Tagged],
     env: Env,
 ) -> Result<Option<Sexp>> {
-    let generic = rt.methods.generic_name(&rt.heap, builtin.generic.unwrap_or(builtin.name));
+    let generic = rt.heap.constant_symbol(builtin.generic.unwrap_or(builtin.name));
     let mut value = None;
     if x.flag(Flag::S4) || y.flag(Flag::S4) {
         value = s4::from_primitive(rt, generic, call, args, env)?;
@@ -139,7 +139,7 @@ fn call_s3_method(
         return run().map(Some);
     }
     // A primitive that dispatches leaves its call on the stack below the method's, where packages look for it.
-    let function = Closure::of(rt.find_function(h.base_env, rt.methods.generic_name(h, "identity"))?);
+    let function = Closure::of(rt.find_function(h.base_env, h.constant_symbol("identity"))?);
     in_empty_frame(rt, Callee { function, call, caller: env }, |_| run()).map(Some)
 }
 

@@ -109,7 +109,7 @@ pub(super) fn from_primitive(
 
 /// A primitive's name, and the packages that may own its methods.
 fn primitive_key(rt: &Runtime, generic: Sexp) -> [Sexp; 3] {
-    let owner = |name| rt.methods.generic_name(&rt.heap, name).printname();
+    let owner = |name| rt.heap.constant_symbol(name).printname();
     [generic.printname(), owner("base"), owner("methods")]
 }
 
@@ -139,7 +139,7 @@ pub fn recalled_s4_method_of_builtin(
     builtin: &Builtin,
     operand: impl Fn(usize) -> Option<Sexp>,
 ) -> Option<Closure> {
-    let (h, generic) = (&rt.heap, rt.methods.generic_name(&rt.heap, builtin.generic?));
+    let (h, generic) = (&rt.heap, rt.heap.constant_symbol(builtin.generic?));
     let formals = rt.methods.s4_answer(h, &[h.sym(Known::Function), generic])?.as_closure()?.formals();
     let count = (0..3).map_while(&operand).count();
     let is_positional = count <= 2 && formals.cells().take(count).all(|formal| !formal.tag().is(Known::Dots));

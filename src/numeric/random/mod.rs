@@ -36,6 +36,8 @@ pub struct Generator {
     words: [u32; MOST_WORDS],
     /// The second of Box and Muller's pair.
     spare_normal: Option<f64>,
+    /// The part of `position` that the words do not show.
+    passed: u64,
 }
 
 impl Generator {
@@ -47,6 +49,7 @@ impl Generator {
             sample_kind: SampleKind::Rejection,
             words: [0; MOST_WORDS],
             spare_normal: None,
+            passed: 0,
         };
         generator.reseed(generator.kind, seed);
         generator
@@ -93,7 +96,14 @@ impl Generator {
             bail!("'.Random.seed' has wrong length");
         }
         widely!(self.words[..count].iter_mut().zip(saved).for_each(|(word, &saved)| *word = saved as u32));
+        self.passed = 0;
         Ok(self.kind.repair(&mut self.words[..count]))
+    }
+
+    /// A number that goes up by one with each uniform variate. Restoring the same words always gives the same one.
+    #[inline(always)]
+    pub fn position(&self) -> u64 {
+        self.passed + if self.kind == UniformKind::MersenneTwister { self.words[0].into() } else { 0 }
     }
 
     /// A whole number in `0..limit`.

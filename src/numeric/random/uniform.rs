@@ -105,6 +105,7 @@ impl Generator {
     #[inline(always)]
     fn twister_word(&mut self) -> u32 {
         if self.words[0] as usize >= TWISTER_WORDS {
+            self.passed += u64::from(self.words[0]);
             twist(&mut self.words);
         }
         self.words[0] += 1;
@@ -117,6 +118,7 @@ impl Generator {
 
     #[inline(never)]
     fn uniform_of_other_kind(&mut self) -> f64 {
+        self.passed += 1;
         let words = &mut self.words;
         let value = match self.kind {
             UniformKind::WichmannHill => {

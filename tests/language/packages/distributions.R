@@ -84,3 +84,52 @@ replayed <- function() {
     before == drawn
 }
 print(replayed())
+
+# A statement may draw and then turn out to need the general code: for an overflow, a new type or a longer vector.
+walk <- function(scale) {
+    set.seed(3)
+    total <- 0L
+    mixed <- 0
+    path <- numeric()
+    for (i in 1:(3 * many)) {
+        total <- rbinom(1, 3, 0.5) * scale + if (is.na(total)) 0L else total
+        mixed <- if (runif(1) < 0.5) rpois(1, 2) else rexp(1)
+        if (runif(1) < 0.001) path[length(path) + 2] <- rnorm(1, mixed)
+    }
+    list(total, mixed, sum(path, na.rm = TRUE), runif(1))
+}
+dput(suppressWarnings(lapply(c(1L, 1000000L), walk)), control = NULL)
+flipping <- function() {
+    set.seed(4)
+    x <- 0
+    for (i in 1:(20 * many)) x <- if (runif(1) < 0.5) rgeom(1, 0.5) else rt(1, 3)
+    c(x, runif(1))
+}
+print(flipping())
+RNGkind("Knuth-TAOCP-2002")
+print(flipping())
+RNGkind("default")
+
+# An argument draws only when it is needed, and the seed can be watched.
+second <- function(a, b) b - a
+ignoring <- function(a, b = runif(1)) b + b
+sampler <- function() {
+    set.seed(5)
+    out <- matrix(0, many, 3)
+    x <- y <- positions <- 0
+    for (i in 1:many) {
+        x <- rgamma(1, 3, y * y + 4)
+        y <- rnorm(1, 1 / (x + 1), 1 / sqrt(2 * x + 2))
+        out[i, ] <- c(x, y, dgamma(x, 2, 3))
+    }
+    for (i in 1:many) x <- x + second(runif(1), rexp(1)) + ignoring(runif(1))
+    for (i in 1:many) positions <- positions + runif(1) + .Random.seed[2]
+    c(colMeans(out), x, positions)
+}
+print(sampler(), digits = 12)
+stopped <- function() {
+    set.seed(6)
+    try(for (i in 1:many) x <- runif(1) + if (i == many - 1) stop("enough") else 0, silent = TRUE)
+    runif(1)
+}
+print(stopped())

@@ -3,6 +3,7 @@
 use super::Progress;
 use super::executable::Executable;
 use super::program::{Job, Kind, Program, Reply, Root, Step, Variable, source, tag, word};
+use super::stream::Stream;
 use super::variables::{Finder, address_of, is_readable, unboxed};
 use crate::eval::builtin::typed::{Unboxed, Value};
 use crate::eval::compiled::ir::{self, Ir};
@@ -132,6 +133,10 @@ impl<'a> Activation<'a> {
 
     pub fn runtime(&self) -> &Runtime {
         self.rt
+    }
+
+    pub fn stream(&self, variable: usize) -> Stream<'_> {
+        Stream { rt: self.rt, words: self.variable_words(variable) }
     }
 
     /// What a loop's machine code calls. Nothing unwinds out of it.
@@ -294,6 +299,7 @@ impl<'a> Activation<'a> {
             Kind::Routine(expected) => {
                 words[word::STATE].set((finder.binding(variable)?.value_at_hand() == Some(expected)).into());
             }
+            Kind::Stream => _ = self.stream(number).load(),
             Kind::Boxed(_) | Kind::Vector(_) => _ = load_vector(&finder, variable, words),
             Kind::Number => {
                 let binding = finder.binding(variable)?;
@@ -334,6 +340,8 @@ impl<'a> Activation<'a> {
             if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
                 binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
             }
+        } else if state != 0 && self.program.variables[variable].kind == Kind::Stream {
+            self.stream(variable).save();
         }
         words.iter().for_each(|word| word.set(0));
     }

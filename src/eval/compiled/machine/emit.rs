@@ -7,7 +7,7 @@
 use super::emit_numbers::Number;
 use super::emit_variables::Register;
 use super::executable::{Emitted, Executable, take_step};
-use super::program::{Action, Body, Program, Range, Reply, Root, Statement, Test, Turns, source, tag, word};
+use super::program::{Action, Body, Kind, Program, Range, Reply, Root, Statement, Test, Turns, source, tag, word};
 use crate::eval::{Op, Runtime};
 use crate::heap::Sexp;
 use cranelift_codegen::control::ControlPlane;
@@ -47,6 +47,8 @@ pub struct Emitter<'a> {
     /// That step's temporaries, and the assignments that wait for its success.
     pub temporaries: Vec<(usize, Number)>,
     pub pending: Vec<(usize, Number)>,
+    /// The variable that is the random stream, if that step draws.
+    pub stream: Option<usize>,
     #[expect(clippy::vec_box, reason = "the code has the address of each")]
     pub ops: Vec<Box<Op>>,
 }
@@ -83,6 +85,7 @@ pub fn compile(rt: &Runtime, program: &Program, call: Sexp) -> Result<Executable
         decline: end,
         temporaries,
         pending,
+        stream: None,
         ops,
     };
     match &program.root {
@@ -180,13 +183,17 @@ impl Emitter<'_> {
         let start = self.starts[step];
         self.temporaries.clear();
         self.pending.clear();
+        let is_stream = |&variable: &usize| self.program.variables[variable].kind == Kind::Stream;
+        self.stream = self.program.steps[step].variables.iter().copied().find(is_stream);
         if !self.registers.is_empty() {
             self.decline = start;
+            self.forget_draws();
             return code(self);
         }
         self.decline = self.builder.create_block();
         self.builder.set_cold_block(self.decline);
         self.go_to(start);
+        self.forget_draws();
         code(self);
         self.builder.switch_to_block(self.decline);
         let step = self.integer(step);
@@ -266,6 +273,7 @@ impl Emitter<'_> {
         match action {
             Action::Evaluate(expression) => _ = self.settled(expression),
             Action::Store { vector, subscripts, value } => self.store_element(*vector, subscripts, value),
+            Action::StoreLine { matrix, is_row, index, values } => self.store_line(*matrix, *is_row, index, values),
             Action::StoreText { vector, subscripts, value } => self.store_text(*vector, subscripts, value),
         }
     }

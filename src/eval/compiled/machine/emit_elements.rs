@@ -46,15 +46,20 @@ impl Emitter<'_> {
             [index] => self.subscript(index),
             [row, column, ..] => {
                 let (row, column) = (self.subscript(row), self.subscript(column));
-                self.require_below(row, at + word::ROWS);
-                self.require_below(column, at + word::COLUMNS);
-                let rows = self.load(I64, at + word::ROWS);
-                let before = self.builder.ins().imul(column, rows);
-                self.builder.ins().iadd(before, row)
+                self.cell(at, row, column)
             }
         };
         self.require_below(position, at + limit);
         (self.load(I64, at + word::STATE), position)
+    }
+
+    /// The position of a cell of the matrix whose words start at `at`.
+    fn cell(&mut self, at: usize, row: Value, column: Value) -> Value {
+        self.require_below(row, at + word::ROWS);
+        self.require_below(column, at + word::COLUMNS);
+        let rows = self.load(I64, at + word::ROWS);
+        let before = self.builder.ins().imul(column, rows);
+        self.builder.ins().iadd(before, row)
     }
 
     fn element_address(&mut self, start: Value, position: Value, own_tag: u64) -> Value {
@@ -78,23 +83,49 @@ impl Emitter<'_> {
         self.whole_number(whole, own_tag)
     }
 
+    /// A number as an element of `vector`, if that can take it and keep its type.
+    fn as_element(&mut self, vector: usize, number: Number) -> Value {
+        let own_tag = self.element_tag(vector);
+        if own_tag == tag::REAL {
+            return number.value;
+        }
+        self.require_tag(number, IntCC::UnsignedLessThanOrEqual, own_tag);
+        let whole = self.truncated(number);
+        self.builder.ins().ireduce(I32, whole)
+    }
+
     pub fn store_element(&mut self, vector: usize, subscripts: &[Expression], value: &Expression) {
         let (number, own_tag) = (self.settled(value), self.element_tag(vector));
-        // An element takes its vector's type, but a whole field keeps its own.
+        // A whole field keeps its own type.
         if subscripts.is_empty() {
             self.require_tag(number, IntCC::Equal, own_tag);
-        } else if own_tag != tag::REAL {
-            self.require_tag(number, IntCC::UnsignedLessThanOrEqual, own_tag);
         }
+        let stored = self.as_element(vector, number);
         let (start, position) = self.position(vector, subscripts, word::WRITABLE_LENGTH);
         let address = self.element_address(start, position, own_tag);
-        let stored = if own_tag == tag::REAL {
-            number.value
-        } else {
-            let whole = self.truncated(number);
-            self.builder.ins().ireduce(I32, whole)
-        };
         self.builder.ins().store(MemFlagsData::trusted(), stored, address, 0);
+    }
+
+    pub fn store_line(&mut self, matrix: usize, is_row: bool, index: &Expression, values: &[Expression]) {
+        let numbers: Vec<Number> = values.iter().map(|value| self.settled(value)).collect();
+        let (at, index) = (self.program.variable_at(matrix), self.subscript(index));
+        let length = self.load(I64, at + if is_row { word::COLUMNS } else { word::ROWS });
+        let fits = self.builder.ins().icmp_imm_u(IntCC::Equal, length, values.len() as i64);
+        self.require(fits);
+        // Nothing is stored while anything can still decline.
+        let mut stores = Vec::new();
+        for (along, number) in numbers.into_iter().enumerate() {
+            let (start, along) = (self.load(I64, at + word::STATE), self.integer(along));
+            let position = if is_row { self.cell(at, index, along) } else { self.cell(at, along, index) };
+            self.require_below(position, at + word::WRITABLE_LENGTH);
+            stores.push((
+                self.as_element(matrix, number),
+                self.element_address(start, position, self.element_tag(matrix)),
+            ));
+        }
+        for (stored, address) in stores {
+            self.builder.ins().store(MemFlagsData::trusted(), stored, address, 0);
+        }
     }
 
     fn text(&mut self, text: &Text) -> Value {

@@ -7,7 +7,7 @@ use crate::eval::{Distribution, Op};
 use crate::numeric::kernel::{Arithmetic, Comparison};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use std::cmp::Ordering;
 
 /// Whole doubles below this divide exactly as integers do.
@@ -328,20 +328,27 @@ impl Emitter<'_> {
     }
 
     fn distribution(&mut self, own: &Distribution, operands: &[Expression]) -> Number {
-        let mut arguments = vec![self.activation, self.integer(std::ptr::from_ref(own).expose_provenance())];
-        arguments.extend(operands.iter().map(|operand| self.expression(operand).value));
-        arguments.resize(2 + Distribution::MOST_ARGUMENTS, self.builder.ins().f64const(0.0));
-        let bits = self.call(distribution as *const (), &arguments);
-        let value = self.builder.ins().bitcast(F64, MemFlagsData::new(), bits);
-        self.require_ordered(value, value);
-        self.number(value, tag::REAL)
+        // All are computed before any is stored, since one may be a distribution too.
+        let numbers: Vec<Number> = operands.iter().map(|operand| self.expression(operand)).collect();
+        (word::FIRST_OPERAND..).zip(numbers).for_each(|(at, number)| self.store(at, number.value));
+        let (address, stream) = (std::ptr::from_ref(own).expose_provenance(), self.stream.unwrap_or(0));
+        let [address, stream] = [address, stream].map(|constant| self.integer(constant));
+        let [result, numbers] = [word::RESULT, word::FIRST_OPERAND].map(|at| self.word_address(at));
+        let own_tag = self.call(distribution as *const (), &[self.activation, address, stream, result, numbers]);
+        self.require(own_tag);
+        let value = self.load(F64, word::RESULT);
+        if own.draws { Number::of_any_type(value, own_tag, false) } else { self.number(value, tag::REAL) }
+    }
+
+    fn word_address(&mut self, position: usize) -> Value {
+        self.builder.ins().iadd_imm_u(self.words, position as i64 * 8)
     }
 
     fn by_helper(&mut self, op: Op, x: Number, y: Option<Number>) -> Number {
         self.ops.push(Box::new(op));
         let address = self.ops.last().map_or(0, |op| std::ptr::from_ref(&**op).expose_provenance());
         let y = y.unwrap_or_else(|| self.number(x.value, tag::NONE));
-        let (op, result) = (self.integer(address), self.builder.ins().iadd_imm_u(self.words, word::RESULT as i64 * 8));
+        let (op, result) = (self.integer(address), self.word_address(word::RESULT));
         let own_tag = self.call(typed_case as *const (), &[op, result, x.value, x.tag, y.value, y.tag]);
         self.require(own_tag);
         Number::of_any_type(self.load(F64, word::RESULT), own_tag, true)

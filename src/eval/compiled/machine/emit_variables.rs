@@ -70,8 +70,21 @@ impl Emitter<'_> {
         self.pending.push((variable, number));
     }
 
+    /// Starts a step where the last one that succeeded has left the random stream.
+    pub fn forget_draws(&mut self) {
+        self.copy_stream_word(word::KEPT, word::DRAWN);
+    }
+
+    fn copy_stream_word(&mut self, from: usize, to: usize) {
+        if let Some(at) = self.stream.map(|stream| self.program.variable_at(stream)) {
+            let position = self.load(I64, at + from);
+            self.store(at + to, position);
+        }
+    }
+
     pub fn commit(&mut self) {
         const ASSIGNED: u64 = tag::WRITABLE | tag::CHANGED;
+        self.copy_stream_word(word::DRAWN, word::KEPT);
         for (variable, number) in self.pending.clone() {
             let at = self.program.variable_at(variable);
             let state = match number.known_tag {

@@ -74,17 +74,19 @@ pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y:
     own_tag
 }
 
-/// Gives the bits of a double, which is `NaN` if the distribution declines.
+/// As `typed_case`. `stream` is the number of the stream's variable, if the distribution draws.
 pub extern "C" fn distribution(
     activation: &Activation,
     own: &Distribution,
-    a: f64,
-    b: f64,
-    c: f64,
-    d: f64,
-    e: f64,
+    stream: usize,
+    result: &Cell<f64>,
+    numbers: &[f64; Distribution::MOST_ARGUMENTS],
 ) -> u64 {
-    own.run(activation.runtime(), &[a, b, c, d, e]).and_then(tagged).map_or(f64::NAN, |result| result.0).to_bits()
+    let value =
+        if own.draws { activation.stream(stream).draw(own, numbers) } else { own.run(activation.runtime(), numbers) };
+    let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
+    result.set(number);
+    own_tag
 }
 
 /// The position is within an ordinary character vector that only its variable holds, so this cannot fail.

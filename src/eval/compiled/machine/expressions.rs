@@ -23,6 +23,8 @@ pub struct Site<'a> {
     locals: Vec<Option<usize>>,
     /// Whether `missing` is true of each of its formals, where that is known.
     omitted: Vec<bool>,
+    /// Its formals, until it assigns to a variable, and otherwise `NULL`.
+    defaults: Sexp,
     /// Whether the code runs whenever its step does. Only such code can assign.
     is_certain: bool,
     depth: usize,
@@ -30,13 +32,14 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn of_loop(lowering: Lowering<'a>) -> Self {
-        Self { lowering, start: Start::Frame, locals: Vec::new(), omitted: Vec::new(), is_certain: true, depth: 0 }
+        let (locals, omitted) = Default::default();
+        Self { lowering, start: Start::Frame, locals, omitted, defaults: Sexp::NIL, is_certain: true, depth: 0 }
     }
 
     /// The body of a recursion, which is like one that is inlined, but may assign to nothing outside.
     pub fn of_recursion(lowering: Lowering<'a>, formal_count: usize) -> Self {
         let locals = (0..lowering.layout.names.len()).map(|slot| (slot < formal_count).then_some(slot)).collect();
-        Self { lowering, start: Start::Frame, locals, omitted: Vec::new(), is_certain: false, depth: 1 }
+        Self { locals, is_certain: false, depth: 1, ..Self::of_loop(lowering) }
     }
 
     fn is_inlined(&self) -> bool {
@@ -72,6 +75,10 @@ fn untagged(arguments: &[Argument]) -> Option<Vec<&Ir>> {
     arguments.iter().map(|argument| argument.tag.is_nil().then_some(&argument.value)).collect()
 }
 
+fn is_gap(argument: &Argument) -> bool {
+    matches!(argument.value, Ir::Constant(value) if value == Sexp::MISSING)
+}
+
 /// The symbol in `x$name`, if it is one that can be compared by its address.
 fn field_name(arguments: &[Argument]) -> Option<Sexp> {
     match untagged(arguments)?[..] {
@@ -95,6 +102,11 @@ impl Planner<'_> {
             }
             _ => return None,
         };
+        if let Some(last) = last.filter(|last| last.arguments.iter().any(is_gap)) {
+            matches!(op_of(last.setter)?, Op::Subset).then_some(())?;
+            let matrix = self.numbers(variable.symbol, field, site.start_of_target(*inherits)?, false)?;
+            return self.line(site, matrix, &last.arguments, value);
+        }
         let text = self.attempt(|planner| planner.text(site, value));
         let number = if text.is_none() { self.expression(site, value) } else { None };
         let subscripts = match last {
@@ -110,6 +122,18 @@ impl Planner<'_> {
             return Some(Action::StoreText { vector, subscripts, value: text? });
         }
         (tag::of(ty) != tag::NONE).then_some(Action::Store { vector, subscripts, value: number? })
+    }
+
+    /// `matrix[index, ] <- c(...)`, or the same for a column.
+    fn line(&mut self, site: &Site, matrix: usize, subscripts: &[Argument], value: &Ir) -> Option<Action> {
+        let Ir::Primitive { callee, arguments, .. } = value else { return None };
+        (callee.builtin.name == "c" && !arguments.is_empty()).then_some(())?;
+        let values = untagged(arguments)?.into_iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
+        let [row, column] = untagged(subscripts)?[..] else { return None };
+        let is_row = is_gap(&subscripts[1]);
+        let index = self.expression(site, if is_row { row } else { column })?;
+        self.variables[matrix].is_written = true;
+        Some(Action::StoreLine { matrix, is_row, index: self.guarded(site, *callee, index)?, values })
     }
 
     /// A constant string, or an element of a character vector.
@@ -144,7 +168,7 @@ impl Planner<'_> {
         match ir {
             Ir::Constant(value) => Some(Expression::Constant(unboxed(*value)?, tag::of(value.ty()))),
             Ir::Variable(Variable { slot: Some(slot), .. }) if site.is_inlined() => {
-                site.locals[usize::from(*slot)].map(Expression::Temporary)
+                site.locals[usize::from(*slot)].map(Expression::Temporary).or_else(|| self.default(site, *slot))
             }
             Ir::Variable(variable) => self.number(variable.symbol, site.start_of(*variable)?).map(Expression::Number),
             Ir::Later(later) => self.expression(site, &site.lowering.resume(*later)),
@@ -179,6 +203,15 @@ impl Planner<'_> {
             },
             _ => None,
         }
+    }
+
+    /// A default is computed at each use, so it may depend only on the other formals, and those as they were given.
+    fn default(&mut self, site: &Site, slot: u8) -> Option<Expression> {
+        let (code, first_used) = (site.defaults.cars().nth(slot.into())?, self.used.len());
+        let inner = Site { defaults: Sexp::NIL, ..site.clone() };
+        let value = self.branch(&inner, &site.lowering.clone().expression(code))?;
+        let reads_data = self.used[first_used..].iter().any(|&used| self.variables[used].kind.is_data());
+        (!reads_data && !value.draws()).then_some(value)
     }
 
     fn branch(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
@@ -268,10 +301,18 @@ impl Planner<'_> {
 
     fn distribution(&mut self, site: &Site, arguments: &[Argument]) -> Option<Expression> {
         let DistributionCall { variable, routine, distribution, operands } =
-            site.lowering.distribution_call(arguments).filter(|call| !call.distribution.draws)?;
+            site.lowering.distribution_call(arguments)?;
         let guard = self.variable(variable.symbol, None, Kind::Routine(routine), site.start_of(variable)?)?;
         let operands = operands.into_iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
-        Some(Expression::Guarded(guard, Expression::Distribution(distribution.into(), operands).into()))
+        let draws = distribution.draws;
+        let value = Expression::Guarded(guard, Expression::Distribution(distribution.into(), operands).into());
+        if !draws {
+            return Some(value);
+        }
+        // A recursion has no effects.
+        self.own_layout.is_none().then_some(())?;
+        let stream = self.variable(self.rt.heap.sym(Known::RandomSeed), None, Kind::Stream, Start::Frame)?;
+        Some(Expression::Guarded(stream, value.into()))
     }
 
     fn typed(&mut self, site: &Site, builtin: &Builtin, operands: &[&Ir]) -> Option<Expression> {
@@ -352,8 +393,8 @@ impl Planner<'_> {
         let (first_read, mut values, mut locals) = (self.used.len(), Vec::new(), vec![None; unit.layout.names.len()]);
         for (slot, value) in self.formal_values(site, call, arguments, function)?.into_iter().enumerate() {
             let Some(value) = value else { continue };
-            // The closure may never need it, and it may take for ever.
-            (!value.recurses()).then_some(())?;
+            // The closure may never need it, and it may take for ever or move the random stream.
+            (!value.recurses() && !value.draws()).then_some(())?;
             values.push((*locals[slot].insert(self.new_temporary()?), value));
         }
         let (reads, first_assigned) = (self.used[first_read..].to_vec(), self.assigned.len());
@@ -361,8 +402,8 @@ impl Planner<'_> {
         let ir = lowering.tail(unit.source);
         let matched = self.matched(call, function)?;
         let omitted = (0..function.formals().len()).map(|formal| matched.source(formal).is_none()).collect();
-        let (start, depth) = (Start::Closure(guard), site.depth + 1);
-        let inner = Site { lowering, start, locals, omitted, is_certain: site.is_certain, depth };
+        let (start, defaults, depth) = (Start::Closure(guard), function.formals(), site.depth + 1);
+        let inner = Site { lowering, start, locals, omitted, defaults, is_certain: site.is_certain, depth };
         let body = self.body_of(inner, &ir)?;
         (!self.assigned[first_assigned..].iter().any(|variable| reads.contains(variable))).then_some(())?;
         Some(after(values, body))
@@ -392,9 +433,17 @@ impl Planner<'_> {
                         Ir::Assign { variable, inherits: false, value, .. } => (Some(variable.slot?), &**value),
                         _ => (None, statement),
                     };
-                    values.push((temporary, self.expression(&site, ir)?));
+                    let value = match ir {
+                        // Most often it checks the arguments.
+                        Ir::If { test, yes, no: None, .. } if slot.is_none() => {
+                            let test = self.expression(&site, test)?;
+                            choice(test, self.branch(&site, yes).unwrap_or(Expression::Decline), logical(false))
+                        }
+                        _ => self.expression(&site, ir)?,
+                    };
+                    values.push((temporary, value));
                     if let Some(slot) = slot.map(usize::from) {
-                        site.locals[slot] = Some(temporary);
+                        (site.locals[slot], site.defaults) = (Some(temporary), Sexp::NIL);
                         site.omitted.get_mut(slot).map(std::mem::take);
                     }
                 }

@@ -18,6 +18,7 @@ mod expressions;
 mod planning;
 mod program;
 mod recursion;
+mod stream;
 mod variables;
 
 pub use recursion::HotRecursion;

@@ -120,17 +120,16 @@ impl<'a> Planner<'a> {
 
     /// The number of the variable for one mention of a name, unless that clashes with another mention.
     pub fn variable(&mut self, symbol: Sexp, field: Option<Sexp>, kind: Kind, start: Start) -> Option<usize> {
-        let is_same = |known: &Variable| match kind.is_function() {
-            true => (known.symbol, known.kind, &known.starts[..]) == (symbol, kind, &[start][..]),
-            false => known.symbol == symbol && known.field == field && !known.kind.is_function(),
+        let is_same = |known: &Variable| match kind.is_data() {
+            true => known.symbol == symbol && known.field == field && known.kind.is_data(),
+            false => (known.symbol, known.kind, &known.starts[..]) == (symbol, kind, &[start][..]),
         };
         // An unboxed number has no fields.
         let is_rival = |known: &Variable| {
-            known.symbol == symbol
-                && !known.kind.is_function()
-                && (known.kind == Kind::Number) != (kind == Kind::Number)
+            known.symbol == symbol && known.kind.is_data() && (known.kind == Kind::Number) != (kind == Kind::Number)
         };
-        (kind.is_function() || !self.variables.iter().any(is_rival)).then_some(())?;
+        let is_seed = field.unwrap_or(symbol).is(Known::RandomSeed);
+        (!kind.is_data() || !(is_seed || self.variables.iter().any(is_rival))).then_some(())?;
         let number = self.variables.iter().position(is_same).unwrap_or(self.variables.len());
         if let Some(known) = self.variables.get(number) {
             let (finder, first) = (self.finder(), known.starts[0]);

@@ -36,7 +36,9 @@ pub mod word {
     pub const STOP: usize = 1;
     /// Where a helper leaves a number.
     pub const RESULT: usize = 2;
-    pub const FIRST_VARIABLE: usize = 3;
+    /// Where the arguments of a distribution are passed.
+    pub const FIRST_OPERAND: usize = 3;
+    pub const FIRST_VARIABLE: usize = FIRST_OPERAND + super::Distribution::MOST_ARGUMENTS;
 
     /// A number's tag, a vector's address, or 1 for a function that is the expected one.
     pub const STATE: usize = 0;
@@ -50,6 +52,10 @@ pub mod word {
     pub const WAS_LOADED: usize = 5;
     /// A vector itself, for the helper that stores a string in it.
     pub const OBJECT: usize = 6;
+
+    /// Of the random stream: its position after the last step that succeeded, and where the next draw belongs.
+    pub const KEPT: usize = 1;
+    pub const DRAWN: usize = 2;
 
     /// Of a `for`: the index of its next turn, how many it has, and where its values come from.
     pub const INDEX: usize = 0;
@@ -117,11 +123,13 @@ pub enum Kind {
     Closure(u64),
     /// The same for the closure that the program is, in the same environment.
     Itself(u64),
+    /// `.Random.seed`, which stays in the runtime's generator while machine code runs.
+    Stream,
 }
 
 impl Kind {
-    pub fn is_function(self) -> bool {
-        matches!(self, Self::Builtin(_) | Self::Routine(_) | Self::Closure(_) | Self::Itself(_))
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Number | Self::Boxed(_) | Self::Vector(_))
     }
 }
 
@@ -150,7 +158,7 @@ pub enum Expression {
     /// The typed case of a builtin, on one or two operands.
     Typed(Op, Vec<Expression>),
     SquareRoot(Box<Expression>),
-    /// One that does not draw. The code has its address.
+    /// The code has its address. A draw counts once its whole step has succeeded.
     Distribution(Box<Distribution>, Vec<Expression>),
     SameText([Text; 2]),
     If(Box<[Expression; 3]>),
@@ -180,6 +188,10 @@ impl Expression {
             Self::Let(_, parts) => parts.iter().collect(),
         }
     }
+
+    pub fn draws(&self) -> bool {
+        matches!(self, Self::Distribution(own, _) if own.draws) || self.parts().into_iter().any(Self::draws)
+    }
 }
 
 /// Something that gives a string.
@@ -196,8 +208,23 @@ impl Text {
 
 pub enum Action {
     Evaluate(Expression),
-    Store { vector: usize, subscripts: Vec<Expression>, value: Expression },
-    StoreText { vector: usize, subscripts: Vec<Expression>, value: Text },
+    Store {
+        vector: usize,
+        subscripts: Vec<Expression>,
+        value: Expression,
+    },
+    /// A whole row of a matrix, or a whole column.
+    StoreLine {
+        matrix: usize,
+        is_row: bool,
+        index: Expression,
+        values: Vec<Expression>,
+    },
+    StoreText {
+        vector: usize,
+        subscripts: Vec<Expression>,
+        value: Text,
+    },
 }
 
 /// A sequence of whole numbers.

@@ -66,10 +66,11 @@ impl Builder<'_> {
     /// A node that does `usual` while the name means the builtin.
     #[inline(always)]
     fn guarded(&self, call: Sexp, callee: Callee, usual: impl Fn(&Runtime, Env) -> Result<Sexp> + 'static) -> Code {
-        let guard = self.guard(callee);
-        node(move |rt, env| match guard.other(rt, env, call)? {
-            None => usual(rt, env),
-            Some(function) => rt.call_function(function, call, env),
+        let Some(name) = callee.guard.map(|variable| self.name(variable)) else { return node(usual) };
+        let expected = callee.function;
+        node(move |rt, env| match name.function(rt, env, call)? {
+            function if function == expected => usual(rt, env),
+            function => rt.call_function(function, call, env),
         })
     }
 

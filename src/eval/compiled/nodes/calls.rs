@@ -10,8 +10,7 @@ use crate::eval::compiled::lower::Lowering;
 use crate::eval::compiled::names::Name;
 use crate::eval::compiled::plan::{Plans, Shape, Written};
 use crate::eval::compiled::speculation::{Patience, Position, Scope, Speculator};
-use crate::eval::compiled::unit_of;
-use crate::eval::compiled::units::Unit;
+use crate::eval::compiled::units::{LastUnit, Unit};
 use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Closure, Env, Known, Promised, Sexp};
@@ -19,16 +18,19 @@ use crate::object::Tagged;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+/// In the order in which a call reads it, for the sake of the cache.
+#[repr(C)]
 struct Site {
-    call: Sexp,
-    shape: Shape,
+    inlined: OnceCell<Option<Box<InlinedCall>>>,
+    direct: OnceCell<Option<Box<DirectCall>>>,
+    patience: Patience,
+    calls_left: Cell<u8>,
+    last_unit: LastUnit,
     /// Set if the call has `...`.
     dots: Option<Box<Name>>,
     plans: Plans,
-    calls_left: Cell<u8>,
-    inlined: OnceCell<Option<Box<InlinedCall>>>,
-    patience: Patience,
-    direct: OnceCell<Option<Box<DirectCall>>>,
+    call: Sexp,
+    shape: Box<Shape>,
     layout: Rc<Layout>,
 }
 
@@ -56,7 +58,7 @@ impl Site {
     #[inline(never)]
     fn call_closure(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
         let with_promises = || call_closure(rt, function, self.call, env);
-        let Some(unit) = unit_of(rt, function) else { return with_promises() };
+        let Some(unit) = self.last_unit.of(rt, function) else { return with_promises() };
         if self.calls_left.get() > 0 {
             self.count_call(rt, function, &unit, env);
         }
@@ -114,7 +116,8 @@ impl Builder<'_> {
         let dots_at = call.cdr().tagged().position(|arg| is_dots(&arg));
         let site = Site {
             call,
-            shape: Shape { written, given_at: dots_at.unwrap_or(0) },
+            shape: Box::new(Shape { written, given_at: dots_at.unwrap_or(0) }),
+            last_unit: LastUnit::default(),
             dots: dots_at.map(|_| Box::new(self.name(self.lowering().variable(self.rt.heap.sym(Known::Dots))))),
             plans: Plans::default(),
             calls_left: Cell::new(calls_before_inlining(self.rt)),

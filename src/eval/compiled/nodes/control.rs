@@ -82,7 +82,11 @@ impl Builder<'_> {
     pub fn condition(&self, call: Sexp, test: &Ir, yes: &Ir, no: Option<&Ir>, is_used: bool) -> Code {
         let (test, yes) = (self.operand(test), self.branch(yes, is_used));
         match no.map(|no| self.branch(no, is_used)) {
-            Some(no) => node(move |rt, env| if test.holds(rt, env, call)? { &yes } else { &no }.result(rt, env)),
+            Some(no) => node(move |rt, env| {
+                yes.expect_use();
+                no.expect_use();
+                if test.holds(rt, env, call)? { &yes } else { &no }.result(rt, env)
+            }),
             None => node(move |rt, env| if test.holds(rt, env, call)? { yes.result(rt, env) } else { nothing(rt) }),
         }
     }
@@ -90,6 +94,7 @@ impl Builder<'_> {
     pub fn connective(&self, call: Sexp, op: Connective, [x, y]: &[Ir; 2]) -> Code {
         let (x, y) = (self.value(x), self.value(y));
         node(move |rt, env| {
+            y.expect_use();
             let mut value = connective_operand(rt, op, x.value(rt, env)?, 'x', call)?;
             if value != op.decisive() {
                 value = op.combine(value, connective_operand(rt, op, y.value(rt, env)?, 'y', call)?);

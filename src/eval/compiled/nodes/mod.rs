@@ -144,12 +144,23 @@ impl Operand {
 /// A branch, which is built when it is first taken.
 struct Branch {
     code: OnceCell<Code>,
-    later: Option<(Later, Rc<Layout>)>,
+    /// Apart, since a small node misses the cache less.
+    later: Option<Box<Unbuilt>>,
+}
+
+struct Unbuilt {
+    source: Later,
+    layout: Rc<Layout>,
     in_loop: bool,
     is_used: bool,
 }
 
 impl Branch {
+    #[inline(always)]
+    fn expect_use(&self) {
+        self.code.get().inspect(|code| code.expect_use());
+    }
+
     #[inline(always)]
     fn result(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
         match self.code.get() {
@@ -160,9 +171,9 @@ impl Branch {
 
     #[cold]
     fn first_result(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
-        let (later, layout) = self.later.as_ref().expect("any other branch is built at once");
-        let builder = Builder { rt, layout, env, in_loop: self.in_loop };
-        self.code.get_or_init(|| builder.build(&builder.lowering().resume(*later), self.is_used)).result(rt, env)
+        let later = self.later.as_ref().expect("any other branch is built at once");
+        let builder = Builder { rt, layout: &later.layout, env, in_loop: later.in_loop };
+        self.code.get_or_init(|| builder.build(&builder.lowering().resume(later.source), later.is_used)).result(rt, env)
     }
 }
 
@@ -201,11 +212,9 @@ impl<'a> Builder<'a> {
     }
 
     fn branch(&self, ir: &Ir, is_used: bool) -> Branch {
-        let (code, later) = match ir {
-            Ir::Later(later) => (OnceCell::new(), Some((*later, self.layout.clone()))),
-            _ => (self.build(ir, is_used).into(), None),
-        };
-        Branch { code, later, in_loop: self.in_loop, is_used }
+        let &Ir::Later(source) = ir else { return Branch { code: self.build(ir, is_used).into(), later: None } };
+        let later = Unbuilt { source, layout: self.layout.clone(), in_loop: self.in_loop, is_used };
+        Branch { code: OnceCell::new(), later: Some(later.into()) }
     }
 
     /// Code whose value is not used may give any.
