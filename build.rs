@@ -50,12 +50,15 @@ fn limit_command_exports() {
     println!("cargo::rustc-link-arg-bin=rsub=-Wl,--version-script={}", output("exports.map").display());
 }
 
-/// Puts the functions that `tools/list-start-up.py` has listed side by side.
+/// Puts the functions that `tools/list-start-up.py` has listed side by side, and their jump tables too.
 fn order_command_code() {
     let list = "src/command/start-up.txt";
     let names = std::fs::read_to_string(list).expect("the list is checked in");
-    let sections: String = names.lines().map(|name| format!(" .text.{name} .text.unlikely.{name}\n")).collect();
-    let script = format!("SECTIONS {{ .text.start_up : {{ *({sections}) }} }} INSERT BEFORE .text;");
+    let gathered = |kind: &str| {
+        let sections: String = names.lines().map(|name| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n")).collect();
+        format!("SECTIONS {{ .{kind}.start_up : {{ *({sections}) }} }} INSERT BEFORE .{kind};\n")
+    };
+    let script = gathered("text") + &gathered("rodata");
     std::fs::write(output("order.ld"), script).expect("cannot write to OUT_DIR");
     println!("cargo::rustc-link-arg-bin=rsub=-T{}", output("order.ld").display());
     println!("cargo::rerun-if-changed={list}");
@@ -111,7 +114,7 @@ fn index_base_source() {
             }
         }
     }
-    definitions.sort();
+    definitions.sort_by_key(|(name, _)| (name.len(), name.clone()));
     let (names, code) = definitions.into_iter().unzip();
     write_texts("base_names.rs", names);
     write_texts("base_code.rs", code);

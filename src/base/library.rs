@@ -8,7 +8,7 @@ use crate::package;
 use crate::release::Release;
 use std::sync::LazyLock;
 
-/// The names that the R files define, in sorted order, and their code in the same order.
+/// The names that the R files define, by length and then in sorted order, and their code in the same order.
 static R_NAMES: Texts = include!(concat!(env!("OUT_DIR"), "/base_names.rs"));
 static R_CODE: Texts = include!(concat!(env!("OUT_DIR"), "/base_code.rs"));
 
@@ -26,7 +26,9 @@ impl Texts {
 }
 
 fn r_source(name: &str) -> Option<&'static str> {
-    let index = R_NAMES.spans.binary_search_by_key(&name, |span| R_NAMES.text(span)).ok()?;
+    let order =
+        |span: &(u32, u32)| ((span.1 - span.0) as usize).cmp(&name.len()).then_with(|| R_NAMES.text(span).cmp(name));
+    let index = R_NAMES.spans.binary_search_by(order).ok()?;
     Some(R_CODE.text(&R_CODE.spans[index]))
 }
 

@@ -11,7 +11,8 @@ use std::process::ExitCode;
 pub type Result<T = ExitCode, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 /// A subcommand's description, and the function that carries it out.
-type Subcommand = (fn() -> Command, fn(&ArgMatches) -> Result);
+type Subcommand = (fn() -> Command, Run);
+type Run = fn(&ArgMatches) -> Result;
 
 const SUBCOMMANDS: &[Subcommand] = &[
     (call::command, call::run),
@@ -37,6 +38,10 @@ const SUBCOMMANDS: &[Subcommand] = &[
 ];
 
 pub fn command() -> Command {
+    without_subcommands().subcommands(SUBCOMMANDS.iter().map(|(describe, _)| describe()))
+}
+
+fn without_subcommands() -> Command {
     Command::new("rsub")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Runs the compiled code of R packages with no R installed")
@@ -49,18 +54,26 @@ pub fn command() -> Command {
         )
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(SUBCOMMANDS.iter().map(|(describe, _)| describe()))
+}
+
+/// A subcommand's description and its function. Describing them all would be felt in a short run.
+fn subcommand(name: &str) -> Option<(Command, Run)> {
+    SUBCOMMANDS.iter().map(|&(describe, run)| (describe(), run)).find(|(command, _)| command.get_name() == name)
 }
 
 pub fn main() -> ExitCode {
-    let mut command = command();
     let mut words: Vec<_> = std::env::args_os().collect();
     if words.first().is_some_and(|program| std::path::Path::new(program).ends_with("Rscript")) {
         words.splice(..1, ["rsub", "r-front", "--", "Rscript"].map(Into::into));
     }
     let is_call = words.get(1).is_some_and(|name| name == "call");
+    let named = words.get(1).and_then(|word| subcommand(word.to_str()?));
+    let (command, run) = match named {
+        Some((own, run)) => (without_subcommands().subcommand(own), Some(run)),
+        None => (command(), None),
+    };
     let words = words.into_iter().map(|word| if is_call { call::shield(word) } else { word });
-    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|usage| usage.exit());
+    let matches = command.get_matches_from(words);
     process::stop_on_closed_pipe();
     process::use_utf8();
     let (name, arguments) = matches.subcommand().expect("a subcommand is required");
@@ -71,8 +84,8 @@ pub fn main() -> ExitCode {
     if !CAN_STEP && (name == "check" || arguments.contains_id("check")) {
         eprintln!("* this processor cannot watch single accesses: see \"Watched objects\" in the checking manual");
     }
-    let index = command.get_subcommands().position(|known| known.get_name() == name).expect("clap knows the name");
-    SUBCOMMANDS[index].1(arguments).unwrap_or_else(|failure| {
+    let run = run.or_else(|| Some(subcommand(name)?.1)).expect("clap knows the name");
+    run(arguments).unwrap_or_else(|failure| {
         eprintln!("rsub {name}: {failure}");
         ExitCode::FAILURE
     })

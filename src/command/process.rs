@@ -61,7 +61,7 @@ fn keep_freed_memory() {
 
 /// Every run soon takes this much from `malloc`. Asking for its pages at once costs less than a fault for each.
 fn prepare_memory() {
-    const SIZE: usize = 512 << 10;
+    const SIZE: usize = 640 << 10;
     let mut room = Vec::<u8>::with_capacity(SIZE);
     let (first, page) = (room.as_mut_ptr(), crate::processor::page_size());
     let start = first.map_addr(|address| address.next_multiple_of(page));
@@ -72,10 +72,13 @@ fn prepare_memory() {
 fn let_stack_grow() {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: both calls take a valid limit. After a refusal, deep recursion is an error sooner.
-    unsafe {
+    let is_granted = unsafe {
         libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
         limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(STACK_SIZE as u64));
-        libc::setrlimit(libc::RLIMIT_STACK, &limit);
+        libc::setrlimit(libc::RLIMIT_STACK, &limit) == 0
+    };
+    if is_granted && limit.rlim_cur >= STACK_SIZE as u64 {
+        crate::eval::assure_stack();
     }
 }
 

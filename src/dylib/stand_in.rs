@@ -8,7 +8,7 @@ use std::ffi::{CStr, OsStr, c_void};
 use std::io::Write;
 use std::mem::{MaybeUninit, forget};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -33,13 +33,12 @@ pub fn bypass_stand_in() {
 }
 
 fn prepare() -> Result<()> {
-    super::host::is_present();
-    if resident("libR.so".as_ref()).is_some() {
+    if super::host::is_present() && resident("libR.so".as_ref()).is_some() {
         bail!("GNU R's libR.so is already loaded in this process, and rsub cannot run beside it");
     }
     // A host such as Python opens librsub.so with `RTLD_LOCAL`, which would hide the API from packages.
     let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_GLOBAL;
-    forget(own_library().map(|library| load(&library, flags)).transpose()?);
+    forget(own_library().map(|library| load(library, flags)).transpose()?);
     let mut file = memory_file::create("rsub-stand-in")?;
     file.write_all(STAND_IN).map_err(|cause| error!("cannot write the stand-in for libR.so: {cause}"))?;
     let handle = load(&memory_file::path(&file)?, libc::RTLD_LAZY | libc::RTLD_GLOBAL)?;
@@ -55,7 +54,13 @@ fn prepare() -> Result<()> {
 }
 
 /// The file of librsub.so, unless rsub is part of the executable.
-pub(super) fn own_library() -> Option<PathBuf> {
+pub(super) fn own_library() -> Option<&'static Path> {
+    // `dladdr` reads through all of a file's symbols.
+    static OWN_LIBRARY: OnceLock<Option<PathBuf>> = OnceLock::new();
+    OWN_LIBRARY.get_or_init(find_own_library).as_deref()
+}
+
+fn find_own_library() -> Option<PathBuf> {
     let mut about = MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: on success `dladdr` fills `about`, with a name that lives as long as this code does. The kernel gives
     // the address of the executable's program headers, which follow the start of its file.

@@ -43,7 +43,7 @@ pub use handlers::{Conditions, Handler, Reaction, Restart, Warning};
 pub use jumps::{Jump, Landing, Uncaught};
 pub use options::Options;
 pub use runtime::Runtime;
-pub use safe_point::Interrupter;
+pub use safe_point::{Interrupter, assure_stack};
 pub use stack::{CallStack, Frame};
 pub use upward::{Distribution, Library, LoopOutcome, Observer, Parts};
 

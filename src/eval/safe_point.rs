@@ -25,6 +25,13 @@ const STACK_RESERVE: usize = 1 << 20;
 thread_local! {
     /// The lowest address that evaluation may reach on this thread; all ones until it is first needed.
     static STACK_FLOOR: Cell<usize> = const { Cell::new(usize::MAX) };
+    static ASSURED_FLOOR: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Says that this thread has a megabyte of stack to spare. Finding where the first thread's ends means reading `/proc`,
+/// which a short run then never does.
+pub fn assure_stack() {
+    ASSURED_FLOOR.set(stack_position().saturating_sub(1 << 20));
 }
 
 /// Interrupts a runtime from any thread, or from a signal handler.
@@ -229,8 +236,9 @@ impl Runtime {
     /// The runtime keeps a copy of the thread's floor, which is quicker to reach.
     #[cold]
     fn learn_stack_floor(&self, needed: usize) -> Result<()> {
-        self.stack_floor.set(STACK_FLOOR.get());
-        if stack_position().saturating_sub(needed) < STACK_FLOOR.get() { self.stack_is_low(needed) } else { Ok(()) }
+        let floor = STACK_FLOOR.get().min(ASSURED_FLOOR.get());
+        self.stack_floor.set(floor);
+        if stack_position().saturating_sub(needed) < floor { self.stack_is_low(needed) } else { Ok(()) }
     }
 
     #[cold]

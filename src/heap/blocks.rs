@@ -9,10 +9,12 @@ use super::marks::MARKED;
 use super::{Mark, Place, Sexp, Type};
 use crate::processor::{CACHE_LINE, prefetch};
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::ptr::null_mut;
 
 const BLOCK: usize = 64 << 10;
 pub const LARGEST_CELL: usize = 10 << 10;
+const LARGEST_COMMON_CELL: usize = 256;
 /// The class of cons cells and scalars.
 pub const NODE_CLASS: usize = 0;
 const CLASSES: usize = 31;
@@ -67,13 +69,20 @@ struct Class {
     run_bytes: usize,
 }
 
+/// Where new blocks come from.
+#[derive(Default)]
+struct Arenas {
+    mappings: Vec<Mapping>,
+    /// The blocks of the last one that have never been handed out.
+    unused: Range<usize>,
+}
+
 #[derive(Default)]
 struct Store {
     classes: [Class; CLASSES],
     empty: Vec<*mut u8>,
-    arenas: Vec<Mapping>,
-    /// The blocks of the last arena that have never been handed out.
-    unused: std::ops::Range<usize>,
+    small_pages: Arenas,
+    huge_pages: Arenas,
     /// The size of the free cells among the objects that the last full collection left.
     holes: usize,
 }
@@ -99,6 +108,13 @@ fn find_any(marks: &[u8], bits: u8) -> usize {
     let first = 16 * words.as_chunks::<16>().0.iter().take_while(|words| lacks(*words)).count();
     let start = 8 * (first + words[first..].iter().take_while(|&&word| lacks(&[word])).count());
     start + marks[start..].iter().take_while(|&mark| mark & bits == 0).count()
+}
+
+/// The first free cells in a row, from one on.
+#[inline]
+fn next_run(marks: &[u8], from: usize) -> Range<usize> {
+    let start = from + memchr::memchr(0, &marks[from..]).unwrap_or(marks.len() - from);
+    start..start + find_any(&marks[start..], MARKED)
 }
 
 /// Makes each free cell of a block something that no code mistakes for its old self.
@@ -135,16 +151,14 @@ impl Blocks {
         let store = &mut *self.store.borrow_mut();
         loop {
             let (index, from) = store.classes[class].searched;
-            if index == store.classes[class].blocks.len() {
-                // A short run uses a few cells of most classes, and then should not pay for whole blocks.
-                let block = store.empty_block(class == NODE_CLASS || index > 0)?;
-                marks(block, class).fill(0);
+            let is_added = index == store.classes[class].blocks.len();
+            if is_added {
+                let block = store.empty_block(class, index)?;
                 store.classes[class].blocks.push(block);
             }
             let state = &mut store.classes[class];
             let (block, marks) = (state.blocks[index], marks(state.blocks[index], class));
-            let start = from + memchr::memchr(0, &marks[from..]).unwrap_or(marks.len() - from);
-            let end = start + find_any(&marks[start..], MARKED);
+            let Range { start, end } = if is_added { 0..marks.len() } else { next_run(marks, from) };
             state.searched = if end == marks.len() { (index + 1, 0) } else { (index, end) };
             if start < end {
                 let run = &self.runs[class];
@@ -241,20 +255,25 @@ impl Blocks {
 }
 
 impl Store {
-    fn empty_block(&mut self, will_be_filled: bool) -> Option<*mut u8> {
-        // The first arenas do without huge pages, which would cost a short run time and memory.
-        const ARENAS_OF_SMALL_PAGES: usize = 3;
+    /// A block with no marks, for a class that has `count` already.
+    fn empty_block(&mut self, class: usize, count: usize) -> Option<*mut u8> {
         if let Some(block) = self.empty.pop() {
+            marks(block, class).fill(0);
             return Some(block);
         }
+        // A huge page costs less than a tenth of its small pages. But a short run uses only a few large cells of each
+        // class, and then should not pay for whole blocks.
+        let is_sparse = count == 0 && SIZES[class] > LARGEST_COMMON_CELL;
+        if is_sparse { self.small_pages.block(false) } else { self.huge_pages.block(true) }
+    }
+}
+
+impl Arenas {
+    fn block(&mut self, huge_pages: bool) -> Option<*mut u8> {
         if self.unused.is_empty() {
-            self.arenas.push(Mapping::new(HUGE_PAGE, self.arenas.len() >= ARENAS_OF_SMALL_PAGES)?);
+            self.mappings.push(Mapping::new(HUGE_PAGE, huge_pages)?);
             self.unused = 0..HUGE_PAGE / BLOCK;
         }
-        let (arena, offset) = (self.arenas.last()?, self.unused.next()? * BLOCK);
-        if will_be_filled && self.arenas.len() <= ARENAS_OF_SMALL_PAGES {
-            arena.populate(offset..offset + BLOCK);
-        }
-        Some(arena.start().wrapping_add(offset))
+        Some(self.mappings.last()?.start().wrapping_add(self.unused.next()? * BLOCK))
     }
 }

@@ -50,12 +50,11 @@ impl Default for InternTable {
 impl InternTable {
     fn with_size(size: usize) -> Self {
         let bytes = size * (size_of::<Entry>() + 1);
-        // A page that is read before it is written would fault twice.
-        let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).inspect(|memory| memory.populate(0..bytes));
+        let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).map(|memory| memory.populated(bytes));
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
-            members: Vec::new(),
+            members: Vec::with_capacity(if size == SMALLEST { size / 2 } else { 0 }),
             old: 0,
         }
     }

@@ -36,12 +36,12 @@ impl Mapping {
         Some(Self { base, mapped, start: start.cast() })
     }
 
-    /// Asks for some pages at once, which costs far less than a fault for each.
-    pub fn populate(&self, bytes: std::ops::Range<usize>) {
-        let end = bytes.end.min(self.mapped - (self.start.addr() - self.base.addr()));
-        let (start, size) = (self.start.wrapping_add(bytes.start), end.saturating_sub(bytes.start));
+    /// Asks for the first `size` bytes at once. A page that is read before it is written would otherwise fault twice.
+    pub fn populated(self, size: usize) -> Self {
+        let size = size.min(self.mapped - (self.start.addr() - self.base.addr()));
         // SAFETY: advice on our own mapping; a refusal only costs speed.
-        unsafe { libc::madvise(start.cast(), size, libc::MADV_POPULATE_WRITE) };
+        unsafe { libc::madvise(self.start.cast(), size, libc::MADV_POPULATE_WRITE) };
+        self
     }
 
     pub fn start(&self) -> *mut u8 {

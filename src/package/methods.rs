@@ -25,9 +25,9 @@ struct Registration {
     method: Alias,
 }
 
-/// By the name of the generic.
+/// By the symbol of the generic.
 #[derive(Default)]
-pub struct Registrations(RefCell<BTreeMap<String, Vec<Registration>>>);
+pub struct Registrations(RefCell<hashbrown::HashMap<Sexp, Vec<Registration>, foldhash::fast::FixedState>>);
 
 /// Registers the methods that a package's directives list, as promises that load it.
 pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
@@ -47,7 +47,7 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
             shared.push(alias);
         }
         let registration = Registration { viewpoint, provider: Some(name.clone()), method: alias };
-        all.0.borrow_mut().entry(method.generic.name().to_owned()).or_default().push(registration);
+        all.0.borrow_mut().entry(method.generic).or_default().push(registration);
     }
     promise_variables(rt, &name, shared, rt.methods.s3_table)?;
     separate_generics(rt, methods.iter().map(|method| method.generic).collect())
@@ -62,8 +62,7 @@ pub(super) fn unregister(rt: &Runtime, package: &Installed) -> Result<()> {
     for method in &package.directives(rt)?.s3_methods {
         let name = method.full_name(rt);
         rt.heap.unbind(rt.methods.s3_table, name)?;
-        let others =
-            PackageState::of(rt).registrations.0.borrow().get(method.generic.name()).cloned().unwrap_or_default();
+        let others = PackageState::of(rt).registrations.0.borrow().get(&method.generic).cloned().unwrap_or_default();
         let earlier = others.iter().rfind(|other| other.method.variable == name);
         if let Some(Registration { provider: Some(provider), method, .. }) = earlier {
             promise_variables(rt, provider, [*method], rt.methods.s3_table)?;
@@ -78,12 +77,12 @@ pub fn withdraw(rt: &Runtime, name: &str) -> Result<()> {
     let mut withdrawn = Vec::new();
     for (generic, all) in PackageState::of(rt).registrations.0.borrow_mut().iter_mut() {
         let own = all.extract_if(.., |one| one.provider.as_deref() == Some(name));
-        withdrawn.extend(own.map(|one| (generic.clone(), one.method.variable)));
+        withdrawn.extend(own.map(|one| (*generic, one.method.variable)));
     }
     for namespace in rt.heap.bindings(rt.heap.namespace_registry).iter().filter_map(|entry| entry.stored().as_env()) {
         let Some(tables) = namespace_info(rt, namespace, Known::OwnMethods.name()).as_env() else { continue };
         for (generic, method) in &withdrawn {
-            rt.heap.stored(tables, &**generic).map(|table| rt.heap.unbind(Env::of(table), *method)).transpose()?;
+            rt.heap.stored(tables, *generic).map(|table| rt.heap.unbind(Env::of(table), *method)).transpose()?;
         }
     }
     Ok(())
@@ -104,39 +103,39 @@ pub fn register_method(rt: &Runtime, generic: Sexp, name: Sexp, method: Sexp, ho
         rt.heap.bind(rt.methods.s3_table, name, method)?;
     }
     let registration = Registration { viewpoint, provider: None, method: Alias { variable: name, source: name } };
-    PackageState::of(rt).registrations.0.borrow_mut().entry(generic.name().to_owned()).or_default().push(registration);
-    separate(rt, generic)
+    PackageState::of(rt).registrations.0.borrow_mut().entry(generic).or_default().push(registration);
+    separate_generics(rt, vec![generic])
 }
 
 /// Brings the tables up to date with a namespace that now has its variables.
 pub(super) fn separate_generics_of(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()> {
     let is_visible = |&name: &Sexp| namespace.ancestors().take(2).any(|env| rt.heap.binding(env, name).is_some());
     let registrations = PackageState::of(rt).registrations.0.borrow();
-    let mut generics: Vec<_> = registrations.keys().map(|name| rt.heap.symbol(name)).filter(is_visible).collect();
+    let mut generics: Vec<_> = registrations.keys().copied().filter(is_visible).collect();
     drop(registrations);
     generics.extend(package.directives(rt)?.s3_methods.iter().map(|method| method.generic));
     separate_generics(rt, generics)
 }
 
 fn separate_generics(rt: &Runtime, mut generics: Vec<Sexp>) -> Result<()> {
-    generics.sort_unstable_by(|a, b| a.name_bytes().cmp(b.name_bytes()));
+    generics.sort_unstable_by_key(|generic| (generic.symbol_hash(), generic.address()));
     generics.dedup();
-    generics.into_iter().try_for_each(|generic| separate(rt, generic))
+    let namespaces = rt.heap.bindings(rt.heap.namespace_registry);
+    generics.into_iter().try_for_each(|generic| separate(rt, generic, &namespaces))
 }
 
-fn separate(rt: &Runtime, generic: Sexp) -> Result<()> {
+fn separate(rt: &Runtime, generic: Sexp, namespaces: &[Binding]) -> Result<()> {
     let homes = RefCell::new(BTreeMap::new());
     let home = |viewpoint: &Rc<str>| {
         homes.borrow_mut().entry(viewpoint.clone()).or_insert_with(|| home(rt, viewpoint, generic)).clone()
     };
-    for entry in rt.heap.bindings(rt.heap.namespace_registry) {
+    for entry in namespaces {
         let namespace = entry.stored();
         if namespace.as_environment().is_none_or(|namespace| rt.heap.binding(namespace, generic).is_none()) {
             continue;
         }
         let owner = &*entry.symbol().printname().text();
-        let registrations =
-            PackageState::of(rt).registrations.0.borrow().get(generic.name()).cloned().unwrap_or_default();
+        let registrations = PackageState::of(rt).registrations.0.borrow().get(&generic).cloned().unwrap_or_default();
         let is_other =
             |one: &&Registration| &*one.viewpoint != owner && home(&one.viewpoint).is_some_and(|home| home != owner);
         let (others, own): (Vec<_>, Vec<_>) = registrations.iter().partition(is_other);

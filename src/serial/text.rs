@@ -2,6 +2,8 @@
 
 use crate::guard::Result;
 use crate::os::iconv::Converter;
+use std::borrow::Cow;
+use std::str::Utf8Error;
 
 /// The text of a file in `encoding`, or else in UTF-8, with no byte-order mark and with plain line ends.
 /// `advice` tells the user how to name another encoding.
@@ -13,18 +15,18 @@ pub fn decode_text(bytes: &[u8], encoding: Option<&str>, advice: &str) -> Result
     };
     // A NUL stands for what cannot be converted. Text has none of its own.
     let text = if name == "UTF-8" {
-        let first = bytes.utf8_chunks().next();
-        first
-            .map_or_else(String::new, |part| [part.valid(), if part.invalid().is_empty() { "" } else { "\0" }].concat())
+        let cut_short = |cause: Utf8Error| String::from_utf8_lossy(&bytes[..cause.valid_up_to()]) + "\0";
+        str::from_utf8(bytes).map_or_else(cut_short, Cow::Borrowed)
     } else {
         let mut converter = Converter::new(name, "UTF-8").ok_or_else(|| error!("'{name}' is not a known encoding"))?;
         let converted = converter.convert(bytes, |rest| Some((vec![0], rest.len()))).unwrap_or_default();
-        String::from_utf8_lossy(&converted).into_owned()
+        String::from_utf8_lossy(&converted).into_owned().into()
     };
-    match text.split_once('\0') {
-        Some((before, _)) => bail!("line {} is not valid {name}; {advice}", before.split('\n').count()),
-        None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+    if let Some((before, _)) = text.split_once('\0') {
+        bail!("line {} is not valid {name}; {advice}", before.split('\n').count());
     }
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() })
 }
 
 /// A field of a control file, as it is written.

@@ -47,7 +47,8 @@ impl Parser<'_> {
 
     /// The name before an argument's `=`, or `NULL`.
     fn tag(&mut self) -> Parsed<Sexp> {
-        if !matches!(self.token, Token::Name(_) | Token::Text { .. } | Token::Null) {
+        if !matches!(self.token, Token::Name(_) | Token::Text { .. } | Token::Null) || self.lexer.is_before_separator()
+        {
             return Ok(Sexp::NIL);
         }
         let mut ahead = self.lexer.clone();
@@ -75,7 +76,7 @@ impl Parser<'_> {
             let tag = self.tag()?;
             let is_empty = matches!(self.token, Token::Comma | Token::Close(_));
             arguments.push(tag, if is_empty { Sexp::MISSING } else { self.value()? });
-            if self.token != Token::Comma {
+            if !matches!(self.token, Token::Comma) {
                 return Ok(arguments.finish());
             }
             self.advance()?;

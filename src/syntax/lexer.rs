@@ -13,6 +13,16 @@ const OPERATORS: [&str; 31] = [
     "*", "/", "^", "<", ">", "!", "&", "|", "~", "?", ":", "@",
 ];
 
+/// The ASCII characters that a name may have.
+static IS_IN_NAMES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 pub struct Lexer<'a> {
     pub source: &'a str,
@@ -36,12 +46,17 @@ impl<'a> Lexer<'a> {
         self.source.as_bytes().get(self.position + ahead).copied().unwrap_or(0)
     }
 
+    /// Whether the next token is plainly not `=`, which saves reading it.
+    pub fn is_before_separator(&self) -> bool {
+        matches!(self.byte(0), b',' | b')' | b'(')
+    }
+
     fn rest(&self) -> &'a str {
         &self.source[self.position..]
     }
 
     fn skip_while(&mut self, accept: impl Fn(u8) -> bool) {
-        self.position += self.rest().bytes().take_while(|&byte| accept(byte)).count();
+        self.position += self.source.as_bytes()[self.position..].iter().take_while(|&&byte| accept(byte)).count();
     }
 
     fn skip_blanks(&mut self) {
@@ -91,7 +106,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self) -> Token<'a> {
-        self.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_');
+        self.skip_while(|byte| IS_IN_NAMES[usize::from(byte)]);
         if !self.byte(0).is_ascii() {
             self.position += self.rest().find(|c| !continues_name(c)).unwrap_or(self.rest().len());
         }

@@ -326,7 +326,7 @@ impl<'a> Parser<'a> {
     pub(super) fn value(&mut self) -> Parsed<Sexp> {
         let start = self.lexer.start;
         let mut value = self.expression(Precedence::Assign)?;
-        while self.token == Token::Operator("?") {
+        while matches!(self.token, Token::Operator("?")) {
             self.advance()?;
             value = self.expression(Precedence::Assign).map(|topic| self.call("?", [value, topic]))?;
             self.note_node(start, "expr");
