@@ -84,8 +84,12 @@ pub fn chosen_arm(rt: &Runtime, selector: Sexp, arms: &[Tagged], call: Sexp) -> 
             arm => Ok(arm.map(|_| position)),
         };
     }
-    let (name, has_code) = (selector.elt(0).utf8_bytes(), |arm: &Tagged| arm.value != Sexp::MISSING);
-    Ok(match arms.iter().position(|arm| !arm.tag.is_nil() && arm.tag.name_bytes() == &*name) {
+    let (name, has_code) = (selector.elt(0), |arm: &Tagged| arm.value != Sexp::MISSING);
+    // Equal ASCII strings are one object, but for `NA`, which chooses the arm of that name.
+    let is_unique = name.is_ascii() && !name.is_na_string();
+    let is_named =
+        |tag: Sexp| if is_unique { tag.printname() == name } else { tag.name_bytes() == &*name.utf8_bytes() };
+    Ok(match arms.iter().position(|arm| !arm.tag.is_nil() && is_named(arm.tag)) {
         Some(start) => arms[start..].iter().position(has_code).map(|offset| start + offset),
         None => {
             let mut defaults = (0..arms.len()).filter(|&arm| arms[arm].tag.is_nil() && has_code(&arms[arm]));

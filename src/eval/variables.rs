@@ -327,7 +327,11 @@ impl Runtime {
             {
                 // A chain of arguments is as long as R code cares to make it.
                 self.check_stack(0).unwrap_or_else(|error| error.raise());
-                frame.is_being_forced(slot) || self.lacks_value(argument.code, env)
+                frame.is_being_forced(slot)
+                    || match argument.slot.filter(|&variable| env.is_bound(variable)) {
+                        Some(variable) => self.is_unsupplied(Binding::in_slot(env, variable)),
+                        None => self.lacks_value(argument.code, env),
+                    }
             }
             // Defaults may name each other in a circle, which only a promise's flag can tell.
             Some((argument, _)) if argument.code.ty() != Type::Language => {

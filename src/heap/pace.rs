@@ -100,7 +100,7 @@ impl Pace {
         // Each collection reads a byte for each cell of the heap, and the old vectors that may have changed.
         let budget = match self.verifies.get() {
             true => VERIFIED_BUDGET + objects,
-            false => LEAST_BUDGET + (bytes / 12).min(3 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
+            false => LEAST_BUDGET + (bytes / 5).min(8 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
         };
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.
         let allowance = 2 * budget + (objects * 64).min(bytes / 3 + (4 << 20));

@@ -125,7 +125,10 @@ impl Template {
             self.values.iter().enumerate().for_each(|(slot, &value)| slots.add(slot).write_volatile(value));
         }
         let env = Env(env);
-        let result = contain(|| body(h.hold(env)));
+        let result = contain(
+            #[inline(always)]
+            || body(h.hold(env)),
+        );
         // SAFETY: it was written above, and the frame is still held.
         let extension = unsafe { &*extension };
         extension.template.set(std::ptr::null());
@@ -190,7 +193,8 @@ impl Env {
     /// A value, a promise or the missing marker. `Sexp::UNBOUND` means that the slot is not forced, or not in use.
     #[inline(always)]
     pub fn slot(self, slot: u8) -> Sexp {
-        self.slots().get(usize::from(slot)).map_or(Sexp::UNBOUND, Cell::get)
+        let (slots, slot) = (self.slots(), usize::from(slot));
+        if slot < slots.len() { slots[slot].get() } else { Sexp::UNBOUND }
     }
 
     #[inline(always)]

@@ -83,13 +83,14 @@ pub fn call_native(rt: &Runtime, convention: Convention, args: &[Tagged], call: 
 #[inline(always)]
 pub fn run_native(rt: &Runtime, call: &NativeCall) -> Result<Sexp> {
     call.check()?;
-    if let Some(watcher) = Calls::of(rt).watcher.get() {
+    let calls = Calls::of(rt);
+    if let Some(watcher) = calls.watcher.get() {
         watcher(rt, call);
     }
     let (depth, transient) = (rt.heap.protect_depth(), rt.heap.transient_mark());
-    let outer = Calls::of(rt).running.replace(call.routine.map(Into::into));
+    let outer = calls.running.replace(call.routine.map(Into::into));
     let result = if rt.heap.placer().is_none() { call_by_convention(rt, call) } else { call_checked(rt, call) };
-    Calls::of(rt).running.set(outer);
+    calls.running.set(outer);
     rt.heap.set_protect_depth(depth);
     rt.heap.release_transient(transient);
     result

@@ -258,8 +258,11 @@ fn as_type(h: &Heap, x: Sexp, ty: Type) -> Result<Sexp> {
 
 /// The position from 1 of each string in the table, where one side is so short that a search beats hashing.
 fn few_positions(x: Sexp, table: Sexp) -> Option<impl ExactSizeIterator<Item = Option<i32>>> {
-    let is_text = |x: Sexp| x.ty() == Type::String && !x.is_object();
-    let is_short = || few_in_ascii(table).is_some() || (x.len() <= 4 && few_in_ascii(x).is_some());
+    let is_text = |x: Sexp| x.is_nil() || (x.ty() == Type::String && !x.is_object());
+    let is_little = || x.len() <= 4 || table.len() <= 64;
+    let is_short = || {
+        x.is_empty() || table.is_empty() || few_in_ascii(table).is_some() || (is_little() && few_in_ascii(x).is_some())
+    };
     let (wanted, table) = (is_text(x) && is_text(table) && is_short()).then(|| (x.elts(), table.elts()))?;
     Some(wanted.into_iter().map(move |string| table.iter().position(|&known| known == string).map(|at| at as i32 + 1)))
 }
@@ -286,7 +289,7 @@ pub fn positions_in(rt: &Runtime, x: Sexp, table: Sexp, absent: i32, incomparabl
     if let Some(found) = few_positions(x, table).filter(|_| incomparables.is_nil()) {
         return Ok(rt.heap.ints(found.map(|at| at.unwrap_or(absent))));
     }
-    let is_integer = |x: Sexp| x.ty() == Type::Integer;
+    let is_integer = |x: Sexp| x.is_nil() || x.ty() == Type::Integer;
     if is_integer(x)
         && is_integer(table)
         && incomparables.is_nil()

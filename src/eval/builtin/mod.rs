@@ -206,11 +206,14 @@ impl Builtin {
     /// The one place where a body that takes values is run.
     #[inline(always)]
     pub(super) fn run(&self, rt: &Runtime, args: &Args) -> Result<Sexp> {
-        let result = contain(|| match self.body {
-            Body::General(body) => body(rt, args),
-            Body::Pure(body) => body(&rt.heap, args),
-            Body::Special(_) => bail!("'{}' takes its arguments unevaluated", self.name),
-        });
+        let result = contain(
+            #[inline(always)]
+            || match self.body {
+                Body::General(body) => body(rt, args),
+                Body::Pure(body) => body(&rt.heap, args),
+                Body::Special(_) => bail!("'{}' takes its arguments unevaluated", self.name),
+            },
+        );
         #[cfg(test)]
         args.report_reads(self.name, result.is_ok());
         self.finish(rt, args.call, result)

@@ -45,8 +45,10 @@ impl PrimitiveCall {
             return self.dispatch_on_first(rt, x, env);
         }
         rt.visible.set(true);
-        let value = self.builtin.fast_path.and_then(|fast_path| fast_path(&rt.heap, x, Sexp::MISSING));
-        value.map_or_else(|| self.run_untagged(rt, &[x], env), Ok)
+        match self.builtin.fast_path.and_then(|fast_path| fast_path(&rt.heap, x, Sexp::MISSING)) {
+            Some(value) => Ok(value),
+            None => self.run_untagged(rt, &[x], env),
+        }
     }
 
     /// The same for two.

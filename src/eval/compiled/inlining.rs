@@ -302,7 +302,8 @@ impl InlinedCall {
     #[inline(never)]
     pub fn run(&self, scope: &Scope, function: Sexp, position: Position) -> Option<Value> {
         let (rt, function) = (scope.rt, function.as_closure()?);
-        let unit = self.last_unit.of(rt, function).filter(|unit| can_inline(rt, function, unit) && has_room(scope))?;
+        let unit = self.last_unit.of(rt, function)?;
+        (can_inline(rt, function, &unit) && has_room(scope)).then_some(())?;
         let values = &mut Values::new();
         self.operands.run(scope, values)?;
         self.callees.call(scope, function, &unit, values, position)

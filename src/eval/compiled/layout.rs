@@ -116,14 +116,53 @@ impl Layout {
 /// A bit for each of `Known::SYNTAX` that does not lead from `start` to base's own function.
 #[inline(always)]
 pub(super) fn redefined_syntax(rt: &Runtime, start: Env) -> u64 {
-    let mut env = start;
+    let env = syntax_holder(start);
+    recalled_syntax(rt, env).map_or_else(|| remember_syntax(rt, env), |known| known.redefined)
+}
+
+/// The nearest environment that may bind any syntax.
+#[inline(always)]
+fn syntax_holder(mut env: Env) -> Env {
     while !env.flag(Flag::OUTERMOST) && env.lacks(SYNTAX_BIT) {
         let Some(parent) = env.parent() else { break };
         env = parent;
     }
+    env
+}
+
+#[inline(always)]
+fn recalled_syntax(rt: &Runtime, env: Env) -> Option<SyntaxSeen> {
     let is_current = |known: &SyntaxSeen| known.env == env && known.epoch == rt.heap.lookups.epoch();
-    let known = rt.compiled.known_syntax.set(env).iter().find_map(|known| known.get().filter(is_current));
-    known.map_or_else(|| remember_syntax(rt, env), |known| known.redefined)
+    rt.compiled.known_syntax.set(env).iter().find_map(|known| known.get().filter(is_current))
+}
+
+/// The syntax that a closure's code takes to be redefined, and where that was last seen to be so.
+pub(super) struct ExpectedSyntax {
+    holder: Cell<Sexp>,
+    epoch: Cell<u64>,
+    pub redefined: u64,
+}
+
+impl ExpectedSyntax {
+    pub fn new(redefined: u64) -> Self {
+        Self { holder: Cell::new(Sexp::NIL), epoch: Cell::new(0), redefined }
+    }
+
+    #[inline(always)]
+    pub fn holds_from(&self, rt: &Runtime, start: Env) -> bool {
+        let holder = syntax_holder(start);
+        (holder == self.holder.get() && self.epoch.get() == rt.heap.lookups.epoch()) || self.holds_anew(rt, holder)
+    }
+
+    #[inline(never)]
+    fn holds_anew(&self, rt: &Runtime, holder: Env) -> bool {
+        let Some(known) = recalled_syntax(rt, holder) else { return remember_syntax(rt, holder) == self.redefined };
+        if known.redefined == self.redefined {
+            self.holder.set(holder.sexp());
+            self.epoch.set(known.epoch);
+        }
+        known.redefined == self.redefined
+    }
 }
 
 #[derive(Clone, Copy)]

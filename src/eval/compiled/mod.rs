@@ -33,7 +33,8 @@ const HOT_TURNS: usize = 48;
 /// The compiled form of a closure, if it has one.
 #[inline(always)]
 fn unit_of(rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
-    rt.compiled.unit(key_of(function.body(), function.formals())).filter(|unit| unit.is_of(rt, function))
+    let unit = rt.compiled.unit(key_of(function.body(), function.formals()))?;
+    unit.is_of(rt, function).then_some(unit)
 }
 
 /// The same, counting this call, and compiling the closure if it is time.
@@ -100,9 +101,7 @@ fn run_unusual_part(rt: &Runtime, known: Option<Rc<Unit>>, code: Sexp, env: Env)
     let is_outgrown = |unit: &Unit| env.layout() != 0 && rt.compiled.layout(unit.layout_number).is_none();
     let unit = match known {
         Some(unit) if !unit.is_part() => None,
-        Some(unit) if unit.layout_number == env.layout() => {
-            (redefined_syntax(rt, env) == unit.redefined_outside).then_some(unit)
-        }
+        Some(unit) if unit.layout_number == env.layout() => unit.syntax.holds_from(rt, env).then_some(unit),
         Some(unit) if !is_outgrown(&unit) => None,
         _ if rt.compiled.policy.get() == Policy::Never => None,
         _ => layout_for(rt, code, env).map(|layout| {

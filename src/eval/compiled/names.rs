@@ -174,17 +174,20 @@ impl Name {
             let is_passed = env.lacks(self.bit) || (self.has_known_layout(env) && self.outer_slot.get().is_none());
             env = is_passed.then(|| env.parent())??;
         }
-        self.fixed.get().non_nil().filter(|_| self.epoch.get() == rt.heap.lookups.epoch())
+        if self.epoch.get() == rt.heap.lookups.epoch() { self.fixed.get().non_nil() } else { None }
     }
 
     /// The function that the name means in `call`.
     #[inline(always)]
     pub fn function(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<Sexp> {
-        self.fixed_function(rt, env).map_or_else(|| self.other_function(rt, env, call), Ok)
+        match self.fixed_function(rt, env) {
+            Some(function) => Ok(function),
+            None => self.other_function(rt, env, call),
+        }
     }
 
     #[inline(never)]
-    fn other_function(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<Sexp> {
+    pub fn other_function(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<Sexp> {
         self.function_at_hand(rt, env).map_or_else(|| rt.function_for(call, self.symbol, env), Ok)
     }
 

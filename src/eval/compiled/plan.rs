@@ -134,9 +134,9 @@ impl Plan {
     }
 
     /// Makes the frame and runs the closure in it. `given_cells` is the `...` that `given` came from, or `NULL`.
-    /// Gives how the call ended, and the frame.
+    /// Gives how the call ended, and the frame. Calls that are given nothing get a leaner copy of this.
     #[inline(always)]
-    pub fn run(
+    pub fn run<const IS_GIVEN: bool>(
         &self,
         rt: &Runtime,
         unit: &Unit,
@@ -146,22 +146,42 @@ impl Plan {
         variables: Sexp,
     ) -> (Result<Sexp>, Env) {
         unit.code.expect_use();
-        self.template.run(&rt.heap, callee.function.env(), callee.caller, |env| {
-            for &(slot, index) in &self.placed {
-                if given[index].value != Sexp::MISSING {
-                    env.set_slot(slot, given[index].value);
+        self.template.run(
+            &rt.heap,
+            callee.function.env(),
+            callee.caller,
+            #[inline(always)]
+            |env| {
+                for &(slot, index) in if IS_GIVEN { &*self.placed } else { &[] } {
+                    if given[index].value != Sexp::MISSING {
+                        env.set_slot(slot, given[index].value);
+                    }
                 }
-            }
-            if !self.dots.is_empty() {
-                env.set_slot(self.dots_slot, self.make_dots(&rt.heap, given, given_cells, callee.caller));
-            }
-            callee.add_variables(rt, env, variables)?;
-            let supplied = if unit.keeps_arguments { rt.stack.keep(given) } else { Supplied::InSlots };
-            callee.run(rt, supplied, env, || match rt.builtin(callee.function) {
-                Some(builtin) => run_function(rt, builtin, unit.formals, env),
-                None => unit.code.result(rt, env),
-            })
-        })
+                if !self.dots.is_empty() {
+                    env.set_slot(self.dots_slot, self.make_dots(&rt.heap, given, given_cells, callee.caller));
+                }
+                callee.add_variables(rt, env, variables)?;
+                let supplied = if unit.keeps_arguments { rt.stack.keep(given) } else { Supplied::InSlots };
+                callee.run(rt, supplied, env, || match rt.builtin(callee.function) {
+                    Some(builtin) => run_function(rt, builtin, unit.formals, env),
+                    None => unit.code.result(rt, env),
+                })
+            },
+        )
+    }
+
+    /// One copy of `run` for the callers that give it arguments.
+    #[inline(never)]
+    pub fn run_given(
+        &self,
+        rt: &Runtime,
+        unit: &Unit,
+        callee: Callee,
+        given: &[Tagged],
+        given_cells: Sexp,
+        variables: Sexp,
+    ) -> (Result<Sexp>, Env) {
+        self.run::<true>(rt, unit, callee, given, given_cells, variables)
     }
 
     #[inline(never)]
@@ -193,7 +213,7 @@ fn promise(h: &Heap, Promised { code, slot }: Promised, env: Env) -> Sexp {
 
 impl Unit {
     /// Calls the closure with promises or values.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::eval) fn apply(
         &self,
         rt: &Runtime,
@@ -211,6 +231,6 @@ impl Unit {
             rt.visible.set(true);
             return Ok((Ok(value), callee.caller));
         }
-        Ok(plan.run(rt, self, callee, args, Sexp::NIL, variables))
+        Ok(plan.run_given(rt, self, callee, args, Sexp::NIL, variables))
     }
 }

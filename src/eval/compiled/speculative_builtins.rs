@@ -121,13 +121,12 @@ pub fn run_builtin(
     }
     let has_classed_operand = has_class && builtin.group.is_some();
     if !callees.has_tags && !has_classed_operand {
-        let typed = builtin.op.and_then(|op| on_any(op, values));
-        let fast = || match (builtin.fast_path?, values) {
-            (fast_path, [x]) => fast_path(h, x.boxed(h), Sexp::MISSING),
-            (fast_path, [x, y]) => fast_path(h, x.boxed(h), y.boxed(h)),
-            _ => None,
+        let value = match (builtin.op.and_then(|op| on_any(op, values)), builtin.fast_path, values) {
+            (None, Some(fast_path), [x]) => fast_path(h, x.boxed(h), Sexp::MISSING).map(Value::Object),
+            (None, Some(fast_path), [x, y]) => fast_path(h, x.boxed(h), y.boxed(h)).map(Value::Object),
+            (typed, ..) => typed,
         };
-        if let Some(value) = typed.or_else(|| fast().map(Value::Object)) {
+        if let Some(value) = value {
             return value.object().is_none_or(|x| x != Sexp::MISSING).then_some(value);
         }
     }

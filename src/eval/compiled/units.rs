@@ -1,7 +1,7 @@
 //! A runtime's compiled code. Each unit lasts as long as the expression that it was made from.
 
 use super::inlining::Inlined;
-use super::layout::{KnownSyntax, Layout, redefined_syntax};
+use super::layout::{ExpectedSyntax, KnownSyntax, Layout};
 use super::nodes::Code;
 use super::plan::Plans;
 use crate::eval::Runtime;
@@ -44,7 +44,7 @@ pub struct Unit {
     pub(super) formals: Sexp,
     /// What each run needs of the layout. It comes early, as all that a call reads does, for the sake of the cache.
     pub(super) layout_number: u64,
-    pub(super) redefined_outside: u64,
+    pub(super) syntax: ExpectedSyntax,
     pub(super) keeps_arguments: bool,
     /// Set once the runtime has forgotten it. It may still be running.
     pub(super) is_retired: Cell<bool>,
@@ -69,7 +69,7 @@ impl Unit {
             source,
             formals,
             layout_number: layout.number,
-            redefined_outside: layout.redefined_outside,
+            syntax: ExpectedSyntax::new(layout.redefined_outside),
             keeps_arguments: layout.keeps_arguments(),
             is_retired: Cell::new(false),
             names: if formals == Sexp::UNBOUND { Sexp::NIL } else { h.list(names) },
@@ -85,7 +85,7 @@ impl Unit {
     pub(super) fn is_of(&self, rt: &Runtime, function: Closure) -> bool {
         self.formals == function.formals()
             && self.source == function.body()
-            && redefined_syntax(rt, function.env()) == self.redefined_outside
+            && self.syntax.holds_from(rt, function.env())
     }
 
     fn key(&self) -> Sexp {
@@ -100,18 +100,23 @@ impl Unit {
 
 /// The unit that one call used last. Finding it from the closure would take three cache misses in a row.
 #[derive(Default)]
-pub struct LastUnit(RefCell<Weak<Unit>>);
+pub struct LastUnit(Cell<Weak<Unit>>);
 
 impl LastUnit {
     #[inline(always)]
     pub fn of(&self, rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
-        let last = self.0.borrow().upgrade();
-        last.filter(|unit| !unit.is_retired.get() && unit.is_of(rt, function)).or_else(|| self.replace(rt, function))
+        let last = self.0.take();
+        let unit = last.upgrade();
+        self.0.set(last);
+        match unit {
+            Some(unit) if !unit.is_retired.get() && unit.is_of(rt, function) => Some(unit),
+            _ => self.replace(rt, function),
+        }
     }
 
     #[inline(never)]
     fn replace(&self, rt: &Runtime, function: Closure) -> Option<Rc<Unit>> {
-        super::unit_of(rt, function).inspect(|unit| _ = self.0.replace(Rc::downgrade(unit)))
+        super::unit_of(rt, function).inspect(|unit| self.0.set(Rc::downgrade(unit)))
     }
 }
 

@@ -28,8 +28,11 @@ pub(super) struct Method {
 
 /// What a query found from a namespace or the global environment, in one epoch of the heap's lookups.
 pub(super) struct Choice {
-    /// Its classes are a copy.
-    query: Query,
+    generic: Sexp,
+    group: Option<Group>,
+    tries_default: bool,
+    /// Those that were to be tried.
+    classes: SmallVec<[Sexp; 4]>,
     anchor: Env,
     epoch: u64,
     /// The names that were tried and had never been bound outside base.
@@ -88,18 +91,20 @@ impl Query {
     }
 
     #[inline(always)]
-    fn hash(&self, anchor: Env) -> usize {
+    fn hash(&self, anchor: Env, classes: &[Sexp]) -> usize {
         let start = self.generic.address() ^ (anchor.address() << 1) ^ usize::from(self.tries_default);
-        let mix = |hash: usize, index| hash.rotate_left(7) ^ self.classes.elt(index).address();
-        (self.first..self.classes.plain_len()).fold(start, mix).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40
+        let mix = |hash: usize, class: &Sexp| hash.rotate_left(7) ^ class.address();
+        classes.iter().fold(start, mix).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40
     }
 
     /// What `select` would give, if that is remembered. It runs no code.
     #[inline(never)]
     pub fn recall(&self, rt: &Runtime, env: Env) -> Option<Option<Method>> {
         let anchor = anchor(&rt.heap, env).filter(|_| self.classes.is_plain(Type::String))?;
-        let entry = rt.methods.choice(self.hash(anchor)).borrow();
-        let choice = entry.as_ref().filter(|choice| choice.anchor == anchor && choice.answers(self))?;
+        let all = self.classes.elts();
+        let classes = all.get(self.first..)?;
+        let entry = rt.methods.choice(self.hash(anchor, classes)).borrow();
+        let choice = entry.as_ref().filter(|choice| choice.anchor == anchor && choice.answers(self, classes))?;
         choice.is_valid(&rt.heap, env).then_some(())?;
         let Some((binding, method)) = choice.found else { return Some(None) };
         let function = binding.value_at_hand().filter(|value| value.ty().is_function())?;
@@ -114,15 +119,23 @@ impl Query {
         if let Some(anchor) = anchor(h, env).filter(|_| search.is_repeatable && self.classes.is_plain(Type::String)) {
             let (shadowed, unshadowed): (Vec<_>, Vec<_>) =
                 search.tried.iter().partition(|name| name.flag(Flag::SHADOWED));
-            let query = Self { classes: h.bare_copy(self.classes), ..*self };
-            let choice =
-                Choice { query, anchor, epoch, unshadowed: unshadowed.into(), shadowed: shadowed.into(), found };
+            let choice = Choice {
+                generic: self.generic,
+                group: self.group,
+                tries_default: self.tries_default,
+                classes: self.classes.elts().iter().skip(self.first).copied().collect(),
+                anchor,
+                epoch,
+                unshadowed: unshadowed.into(),
+                shadowed: shadowed.into(),
+                found,
+            };
             if choice.is_valid(h, env) {
                 anchor
                     .ancestors()
                     .chain([h.base_env, h.base_namespace])
                     .for_each(|env| env.set_flag(Flag::SEARCHED, true));
-                rt.methods.choice(self.hash(anchor)).replace(Some(Box::new(choice)));
+                rt.methods.choice(self.hash(anchor, &choice.classes)).replace(Some(Box::new(choice)));
             }
         }
         Ok(found.map(|(_, method)| method))
@@ -131,12 +144,9 @@ impl Query {
 
 impl Choice {
     #[inline(always)]
-    fn answers(&self, query: &Query) -> bool {
-        let own = &self.query;
-        let count = own.classes.plain_len().saturating_sub(own.first);
-        (own.generic, own.group, own.tries_default) == (query.generic, query.group, query.tries_default)
-            && count == query.classes.plain_len().saturating_sub(query.first)
-            && (0..count).all(|index| own.classes.elt(own.first + index) == query.classes.elt(query.first + index))
+    fn answers(&self, query: &Query, classes: &[Sexp]) -> bool {
+        (self.generic, self.group, self.tries_default) == (query.generic, query.group, query.tries_default)
+            && self.classes[..] == *classes
     }
 
     #[inline(always)]
@@ -154,7 +164,7 @@ impl Choice {
     }
 
     pub fn visit(&self, visit: &mut dyn FnMut(Sexp)) {
-        visit(self.query.classes);
+        self.classes.iter().copied().for_each(&mut *visit);
         self.found.inspect(|(_, method)| visit(method.variables));
     }
 }

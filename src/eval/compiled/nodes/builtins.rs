@@ -68,9 +68,14 @@ impl Builder<'_> {
     fn guarded(&self, call: Sexp, callee: Callee, usual: impl Fn(&Runtime, Env) -> Result<Sexp> + 'static) -> Code {
         let Some(name) = callee.guard.map(|variable| self.name(variable)) else { return node(usual) };
         let expected = callee.function;
-        node(move |rt, env| match name.function(rt, env, call)? {
-            function if function == expected => usual(rt, env),
-            function => rt.call_function(function, call, env),
+        node(move |rt, env| {
+            if name.fixed_function(rt, env) != Some(expected) {
+                let function = name.other_function(rt, env, call)?;
+                if function != expected {
+                    return rt.call_function(function, call, env);
+                }
+            }
+            usual(rt, env)
         })
     }
 
@@ -163,13 +168,26 @@ impl Builder<'_> {
 
     fn unary(&self, primitive: PrimitiveCall, callee: Callee, x: Code) -> Code {
         match callee.builtin.op {
-            Some(op) => self.guarded(primitive.call, callee, move |rt, env| {
-                let x = x.value(rt, env)?;
-                rt.visible.set(true);
-                let typed = if x.is_object() { None } else { op.on_one(Value::Object(x)) };
-                typed.map_or_else(|| primitive.on_one(rt, x, env), |value| Ok(value.boxed(&rt.heap)))
-            }),
-            None => self.guarded(primitive.call, callee, move |rt, env| primitive.on_one(rt, x.value(rt, env)?, env)),
+            Some(op) => self.guarded(
+                primitive.call,
+                callee,
+                #[inline(always)]
+                move |rt, env| {
+                    let x = x.value(rt, env)?;
+                    rt.visible.set(true);
+                    let typed = if x.is_object() { None } else { op.on_one(Value::Object(x)) };
+                    match typed {
+                        Some(value) => Ok(value.boxed(&rt.heap)),
+                        None => primitive.on_one(rt, x, env),
+                    }
+                },
+            ),
+            None => self.guarded(
+                primitive.call,
+                callee,
+                #[inline(always)]
+                move |rt, env| primitive.on_one(rt, x.value(rt, env)?, env),
+            ),
         }
     }
 
@@ -222,13 +240,18 @@ impl Builder<'_> {
     }
 
     pub fn missing(&self, call: Sexp, callee: Callee, slot: u8) -> Code {
-        self.guarded(call, callee, move |rt, env| match is_missing(rt, env, slot) {
-            Some(answer) => {
-                rt.visible.set(true);
-                Ok(rt.heap.shared_logical(answer.into()))
-            }
-            None => callee.builtin.run_special(rt, call, env),
-        })
+        self.guarded(
+            call,
+            callee,
+            #[inline(always)]
+            move |rt, env| match is_missing(rt, env, slot) {
+                Some(answer) => {
+                    rt.visible.set(true);
+                    Ok(rt.heap.shared_logical(answer.into()))
+                }
+                None => callee.builtin.run_special(rt, call, env),
+            },
+        )
     }
 
     pub fn use_method(&self, call: Sexp, callee: Callee, generic: Sexp) -> Code {

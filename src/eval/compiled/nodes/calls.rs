@@ -55,12 +55,28 @@ impl Site {
         }
     }
 
+    /// Most calls pass no `...` on, and find the closure that they found before.
     #[inline(never)]
     fn call_closure(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
+        let Some(unit) = self.last_unit.of(rt, function) else { return call_closure(rt, function, self.call, env) };
+        let is_usual = self.calls_left.get() == 0 && self.dots.is_none() && !unit.keeps_arguments;
+        let Some(plan) = is_usual.then(|| self.plans.find(&unit, &[])).flatten() else {
+            return self.call_unusually(rt, function, &unit, env);
+        };
+        let callee = Callee { function, call: self.call, caller: env };
+        finish_call(
+            rt,
+            callee,
+            #[inline(always)]
+            || plan.run::<false>(rt, &unit, callee, &[], Sexp::NIL, Sexp::NIL),
+        )
+    }
+
+    #[inline(never)]
+    fn call_unusually(&self, rt: &Runtime, function: Closure, unit: &Unit, env: Env) -> Result<Sexp> {
         let with_promises = || call_closure(rt, function, self.call, env);
-        let Some(unit) = self.last_unit.of(rt, function) else { return with_promises() };
         if self.calls_left.get() > 0 {
-            self.count_call(rt, function, &unit, env);
+            self.count_call(rt, function, unit, env);
         }
         if unit.keeps_arguments {
             return with_promises();
@@ -71,20 +87,14 @@ impl Site {
             cells = found;
             cells.tagged().for_each(|arg| given.push(arg));
         }
-        let plan = match self.plans.find(&unit, &given) {
+        let plan = match self.plans.find(unit, &given) {
             Some(plan) => plan,
             // The closure's own plans serve a site that calls too many.
             None if self.plans.is_full() => return with_promises(),
-            None => {
-                self.plans.add(&rt.heap, &unit, &self.shape, &given).map_err(|error| rt.signal(error, self.call))?
-            }
+            None => self.plans.add(&rt.heap, unit, &self.shape, &given).map_err(|error| rt.signal(error, self.call))?,
         };
-        rt.check_stack(0)?;
-        let (callee, scope) = (Callee { function, call: self.call, caller: env }, rt.heap.scope());
-        let (result, frame) = plan.run(rt, &unit, callee, &given, cells, Sexp::NIL);
-        let result = result.or_else(|error| callee.left_early(rt, error, frame));
-        rt.heap.end_scope(scope);
-        result.map(|value| rt.heap.hold(value))
+        let callee = Callee { function, call: self.call, caller: env };
+        finish_call(rt, callee, || plan.run_given(rt, unit, callee, &given, cells, Sexp::NIL))
     }
 
     #[cold]
@@ -100,6 +110,17 @@ impl Site {
             self.inlined.get_or_init(|| inlined.map(Box::new));
         }
     }
+}
+
+/// `run` gives how the call ended, and its frame.
+#[inline(always)]
+fn finish_call(rt: &Runtime, callee: Callee, run: impl FnOnce() -> (Result<Sexp>, Env)) -> Result<Sexp> {
+    rt.check_stack(0)?;
+    let scope = rt.heap.scope();
+    let (result, frame) = run();
+    let result = result.or_else(|error| callee.left_early(rt, error, frame));
+    rt.heap.end_scope(scope);
+    result.map(|value| rt.heap.hold(value))
 }
 
 impl Builder<'_> {

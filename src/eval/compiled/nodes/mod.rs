@@ -28,10 +28,12 @@ type Node = Box<dyn Fn(&Runtime, Env) -> Result<Sexp>>;
 
 pub enum Code {
     Constant(Sexp),
-    /// A variable and its slot.
-    Local(Sexp, u8),
-    /// The same, but it gives the missing marker for an argument that has no value.
-    Optional(Sexp, u8),
+    /// One that is optional gives the missing marker for an argument that has no value.
+    Local {
+        symbol: Sexp,
+        slot: u8,
+        is_optional: bool,
+    },
     Node(Node),
 }
 
@@ -71,9 +73,10 @@ impl Code {
     pub fn value(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
             Self::Node(ref node) => node(rt, env),
-            Self::Local(_, slot) | Self::Optional(_, slot) => {
-                ready(env.slot(slot)).map_or_else(|| self.unready(rt, env), Ok)
-            }
+            Self::Local { slot, .. } => match ready(env.slot(slot)) {
+                Some(value) => Ok(value),
+                None => self.unready(rt, env),
+            },
             Self::Constant(value) => Ok(value),
         }
     }
@@ -82,8 +85,8 @@ impl Code {
     #[inline(never)]
     fn unready(&self, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
-            Self::Local(symbol, slot) => rt.slot_variable(symbol, env, slot),
-            Self::Optional(symbol, slot) => optional_variable(rt, symbol, env, slot),
+            Self::Local { symbol, slot, is_optional: false } => rt.slot_variable(symbol, env, slot),
+            Self::Local { symbol, slot, is_optional: true } => optional_variable(rt, symbol, env, slot),
             _ => self.result(rt, env),
         }
     }
@@ -108,7 +111,7 @@ impl Code {
     fn after(&self, earlier: Sexp, rt: &Runtime, env: Env) -> Result<Sexp> {
         match *self {
             Self::Constant(value) => return Ok(value),
-            Self::Local(_, slot) | Self::Optional(_, slot) => {
+            Self::Local { slot, .. } => {
                 if let Some(value) = ready(env.slot(slot)) {
                     return Ok(value);
                 }
@@ -221,7 +224,7 @@ impl<'a> Builder<'a> {
     fn build(&self, ir: &Ir, is_used: bool) -> Code {
         match *ir {
             Ir::Constant(value) => Code::Constant(value),
-            Ir::Variable(Variable { symbol, slot: Some(slot) }) => Code::Local(symbol, slot),
+            Ir::Variable(Variable { symbol, slot: Some(slot) }) => Code::Local { symbol, slot, is_optional: false },
             Ir::Variable(variable) => {
                 let name = self.name(variable);
                 node(move |rt, env| {
@@ -261,7 +264,7 @@ impl<'a> Builder<'a> {
     fn optional(&self, ir: &Ir) -> Code {
         let if_any = |rt: &Runtime, code, env| Ok(rt.value_if_any(code, env)?.unwrap_or(Sexp::MISSING));
         match *ir {
-            Ir::Variable(Variable { symbol, slot: Some(slot) }) => Code::Optional(symbol, slot),
+            Ir::Variable(Variable { symbol, slot: Some(slot) }) => Code::Local { symbol, slot, is_optional: true },
             Ir::Variable(variable) => {
                 let name = self.name(variable);
                 node(move |rt, env| match name.is_not_in(env) || !rt.lacks_value(name.symbol, env) {
