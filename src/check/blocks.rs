@@ -104,9 +104,21 @@ impl Record {
     }
 }
 
+/// Clears the frames that have just ended. A block's address would linger in them, be copied to the heap in the unused
+/// bytes of some value, and there hide a leak of the block.
+#[inline(never)]
+fn wipe_stack() {
+    std::hint::black_box(&mut [0u8; 4096]);
+}
+
 impl Checker {
     #[cold]
     pub(super) fn place_block(&self, bytes: usize, element: usize, allocator: Allocator) -> Option<*mut c_void> {
+        self.block_on_pages(bytes, element, allocator).inspect(|_| wipe_stack())
+    }
+
+    #[inline(never)]
+    fn block_on_pages(&self, bytes: usize, element: usize, allocator: Allocator) -> Option<*mut c_void> {
         let is_wanted = [Kind::OutOfBounds, Kind::StalePointer, Kind::Leak].iter().any(|&kind| self.wants(kind));
         let limit = if allocator == Allocator::R { LIVE_LIMIT } else { LIVE_LIMIT / 2 };
         if !is_wanted || bytes >= 1 << 32 || live_in_process() >= limit || !self.attends(element) {
