@@ -14,7 +14,7 @@ use std::ptr::null_mut;
 
 const BLOCK: usize = 64 << 10;
 pub const LARGEST_CELL: usize = 10 << 10;
-const LARGEST_COMMON_CELL: usize = 256;
+const LARGEST_COMMON_CELL: usize = 192;
 /// The class of cons cells and scalars.
 pub const NODE_CLASS: usize = 0;
 const CLASSES: usize = 31;
@@ -127,11 +127,13 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 }
 
 impl Blocks {
-    pub fn new() -> Self {
+    /// `first` is memory that nothing has used, for the first blocks.
+    pub fn new(first: Mapping) -> Self {
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
-        Self { runs, store: RefCell::default() }
+        let huge_pages = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
+        Self { runs, store: RefCell::new(Store { huge_pages, ..Store::default() }) }
     }
 
     /// A cell and its mark byte, unless the class needs a refill.

@@ -6,6 +6,7 @@
 use super::Sexp;
 use super::collect::Extent;
 use super::large::{HUGE_PAGE, Mapping};
+use crate::processor::LARGEST_PAGE;
 use std::hash::{BuildHasher, Hasher};
 
 const SMALLEST: usize = 8192;
@@ -41,20 +42,28 @@ fn tag_of(hash: u64) -> u8 {
     ((hash >> 56) as u8).max(FREE + 1)
 }
 
-impl Default for InternTable {
-    fn default() -> Self {
-        Self::with_size(SMALLEST)
-    }
+const fn bytes_for(size: usize) -> usize {
+    size * (size_of::<Entry>() + 1)
 }
 
 impl InternTable {
+    /// What a new table takes from a mapping: whole pages.
+    pub const FIRST_BYTES: usize = bytes_for(SMALLEST).next_multiple_of(LARGEST_PAGE as usize);
+
+    /// Takes the end of the first `size` bytes of `memory`, which nothing has used.
+    pub fn at_end_of(memory: &mut Mapping, size: usize) -> Self {
+        let memory = memory.split_off(size - Self::FIRST_BYTES);
+        assert!(memory.size() >= Self::FIRST_BYTES);
+        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), old: 0 }
+    }
+
     fn with_size(size: usize) -> Self {
-        let bytes = size * (size_of::<Entry>() + 1);
+        let bytes = bytes_for(size);
         let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).map(|memory| memory.populated(bytes));
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
-            members: Vec::with_capacity(if size == SMALLEST { size / 2 } else { 0 }),
+            members: Vec::new(),
             old: 0,
         }
     }

@@ -38,10 +38,21 @@ impl Mapping {
 
     /// Asks for the first `size` bytes at once. A page that is read before it is written would otherwise fault twice.
     pub fn populated(self, size: usize) -> Self {
-        let size = size.min(self.mapped - (self.start.addr() - self.base.addr()));
         // SAFETY: advice on our own mapping; a refusal only costs speed.
-        unsafe { libc::madvise(self.start.cast(), size, libc::MADV_POPULATE_WRITE) };
+        unsafe { libc::madvise(self.start.cast(), size.min(self.size()), libc::MADV_POPULATE_WRITE) };
         self
+    }
+
+    /// How many bytes lie from its start on.
+    pub fn size(&self) -> usize {
+        self.mapped - (self.start.addr() - self.base.addr())
+    }
+
+    /// Makes a mapping of what lies from `offset` on, which is a whole number of pages.
+    pub fn split_off(&mut self, offset: usize) -> Self {
+        let (start, kept) = (self.start.wrapping_add(offset), self.start.addr() - self.base.addr() + offset);
+        assert!(kept <= self.mapped && offset.is_multiple_of(crate::processor::page_size()));
+        Self { base: start.cast(), mapped: std::mem::replace(&mut self.mapped, kept) - kept, start }
     }
 
     pub fn start(&self) -> *mut u8 {

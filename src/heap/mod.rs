@@ -138,14 +138,18 @@ pub struct Heap {
 impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
         let nil = Sexp::NIL;
+        // One huge page holds most of what a short run needs.
+        let mut first = large::Mapping::new(large::HUGE_PAGE, true).expect("memory for a heap");
+        let strings = intern::InternTable::at_end_of(&mut first, large::HUGE_PAGE);
+        let symbols = intern::InternTable::at_end_of(&mut first, large::HUGE_PAGE - intern::InternTable::FIRST_BYTES);
         let mut heap = Self {
-            blocks: blocks::Blocks::new(),
+            blocks: blocks::Blocks::new(first),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),
             large: RefCell::default(),
-            strings: RefCell::default(),
-            symbols: RefCell::default(),
+            strings: strings.into(),
+            symbols: symbols.into(),
             recent_symbols: [const { Cell::new(Sexp::NIL) }; _],
             constant_symbols: [const { Cell::new(("", Sexp::NIL)) }; _],
             letters: [const { Cell::new(Sexp::NIL) }; _],
