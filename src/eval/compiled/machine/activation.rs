@@ -21,8 +21,8 @@ use std::rc::Rc;
 const FUEL: i64 = 1 << 17;
 /// What these cost, in the units of `Body::weight`: entering and leaving, a step of the nodes, and loading a variable.
 const COST_OF_ENTRY: i64 = 10;
-const COST_OF_STEP: i64 = 5;
-const COST_OF_LOAD: i64 = 2;
+const COST_OF_STEP: i64 = 12;
+const COST_OF_LOAD: i64 = 3;
 
 /// A variable that has been looked up since R code last ran.
 struct Loaded {
