@@ -91,3 +91,9 @@ roots <- withCallingHandlers(sqrt(long + 0), warning = function(w) {
     invokeRestart("muffleWarning")
 })
 print(c(roots[1:3], vapply(list(floor(long), exp(-long), long^0.3, long %% c(3, 7), long), fingerprint, 0)), digits = 15)
+
+# The type of `ifelse` is the widest among the branches that are used.
+for (test in list(c(TRUE, TRUE), c(FALSE, NA), c(TRUE, FALSE))) {
+    branches <- list(NA, 2:3, 0.5)
+    cat(unlist(lapply(branches, function(yes) lapply(branches, function(no) typeof(ifelse(test, yes, no))))), "\n")
+}

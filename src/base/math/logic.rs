@@ -116,6 +116,7 @@ fn interleave(h: &Heap, args: &Args) -> Result<Sexp> {
         return Ok(Sexp::NIL);
     }
     let ty = yes.ty().max(no.ty());
-    let operands = [test, super::operands::atoms_as(h, yes, ty), super::operands::atoms_as(h, no, ty)];
+    let [yes, no] = [yes, no].map(|branch| if branch.ty() == ty { branch } else { h.convert_atoms(branch, ty) });
+    let operands = [test, yes, no];
     Ok(if ty == Type::Real { choose(h, operands, crate::heap::NA_REAL) } else { choose(h, operands, NA_INTEGER) })
 }
