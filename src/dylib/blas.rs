@@ -63,6 +63,8 @@ fn open(soname: &str, package: &str, folders: &[PathBuf]) -> Result<&'static Lib
     if let Some(opened) = lock(&OPENED).iter().find(|opened| opened.0 == name) {
         return Ok(opened.1);
     }
+    // OpenBLAS's own handler would meet a fork that came before `prepare_for_forks` has removed it.
+    let _no_forks = crate::os::NoForks::begin();
     // One that a host has loaded may be bound to the host's `xerbla_`, as NumPy's is, and that ends the process.
     let is_hosts = own_library().is_some() && resident(&name).is_some();
     let mut library = Library::system(&name, if name.is_absolute() { folders } else { &[] })

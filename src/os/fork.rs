@@ -1,7 +1,29 @@
 //! Doing work in a copy of the process.
 
+use super::lock;
 use std::io::{self, PipeReader, PipeWriter};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex, PoisonError};
+
+/// How many `NoForks` there are. It is locked during a fork.
+static FORK_HOLDS: (Mutex<usize>, Condvar) = (Mutex::new(0), Condvar::new());
+
+/// While one exists, [`Child::fork`] waits on every thread. They may nest.
+pub struct NoForks(());
+
+impl NoForks {
+    pub fn begin() -> Self {
+        *lock(&FORK_HOLDS.0) += 1;
+        Self(())
+    }
+}
+
+impl Drop for NoForks {
+    fn drop(&mut self) {
+        *lock(&FORK_HOLDS.0) -= 1;
+        FORK_HOLDS.1.notify_all();
+    }
+}
 
 /// A forked process, which is ended when this is dropped.
 pub struct Child {
@@ -14,11 +36,15 @@ impl Child {
     /// Runs `work` in a copy of the process, which then ends without any clean-up of what it shares with this one.
     pub fn fork(work: impl FnOnce(PipeWriter)) -> io::Result<Self> {
         let (output, input) = io::pipe()?;
+        let holds = FORK_HOLDS.1.wait_while(lock(&FORK_HOLDS.0), |count| *count > 0);
+        let holds = holds.unwrap_or_else(PoisonError::into_inner);
         // SAFETY: glibc resets its own locks in the child, and a runtime waits for no other thread. Streams are
         // flushed first, or both processes would write what they hold.
         unsafe {
             libc::fflush(std::ptr::null_mut());
-            match libc::fork() {
+            let id = libc::fork();
+            drop(holds);
+            match id {
                 -1 => Err(io::Error::last_os_error()),
                 0 => {
                     end_with_parent();

@@ -48,6 +48,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("ANY_PLACED", "whether `free` may be given a checker's block"),
     ("PREVIOUS_HANDLERS", "what handled faults before the checking mode was first turned on"),
     ("openblas7SETTERS", "a forked child must reset the threads of each OpenBLAS in the process"),
+    ("FORK_HOLDS", "a fork must wait while another thread loads OpenBLAS"),
     ("OWN_LIBRARY", "the file that rsub was loaded from, found once"),
     ("OWN_AND_LIBC", "where two libraries are mapped, found once"),
     ("BUILTINS", "an index of constant tables, built once"),
