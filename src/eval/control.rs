@@ -86,9 +86,11 @@ pub fn chosen_arm(rt: &Runtime, selector: Sexp, arms: &[Tagged], call: Sexp) -> 
     }
     let (name, has_code) = (selector.elt(0), |arm: &Tagged| arm.value != Sexp::MISSING);
     // Equal ASCII strings are one object, but for `NA`, which chooses the arm of that name.
-    let is_unique = name.is_ascii() && !name.is_na_string();
-    let is_named =
-        |tag: Sexp| if is_unique { tag.printname() == name } else { tag.name_bytes() == &*name.utf8_bytes() };
+    let bytes = (!name.is_ascii() || name.is_na_string()).then(|| name.utf8_bytes());
+    let is_named = |tag: Sexp| match &bytes {
+        Some(bytes) => tag.name_bytes() == &**bytes,
+        None => tag.printname() == name,
+    };
     Ok(match arms.iter().position(|arm| !arm.tag.is_nil() && is_named(arm.tag)) {
         Some(start) => arms[start..].iter().position(has_code).map(|offset| start + offset),
         None => {

@@ -308,6 +308,15 @@ impl Runtime {
         }
     }
 
+    /// The same for a variable whose slot in `env` may be known, which saves the search.
+    #[inline(always)]
+    pub(super) fn variable_lacks_value(&self, symbol: Sexp, slot: Option<u8>, env: Env) -> bool {
+        match slot.filter(|&slot| env.is_bound(slot)) {
+            Some(slot) => self.is_unsupplied(Binding::in_slot(env, slot)),
+            None => self.lacks_value(symbol, env),
+        }
+    }
+
     /// The same for a binding.
     #[inline(always)]
     pub fn is_unsupplied(&self, binding: Binding) -> bool {
@@ -327,11 +336,7 @@ impl Runtime {
             {
                 // A chain of arguments is as long as R code cares to make it.
                 self.check_stack(0).unwrap_or_else(|error| error.raise());
-                frame.is_being_forced(slot)
-                    || match argument.slot.filter(|&variable| env.is_bound(variable)) {
-                        Some(variable) => self.is_unsupplied(Binding::in_slot(env, variable)),
-                        None => self.lacks_value(argument.code, env),
-                    }
+                frame.is_being_forced(slot) || self.variable_lacks_value(argument.code, argument.slot, env)
             }
             // Defaults may name each other in a circle, which only a promise's flag can tell.
             Some((argument, _)) if argument.code.ty() != Type::Language => {

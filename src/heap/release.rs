@@ -79,10 +79,6 @@ impl Env {
     #[inline(always)]
     pub(super) fn release_slots(self, codes: &[Promised], promised: u64, result: Sexp) {
         for (slot, value) in self.slots().iter().map(|slot| slot.get()).enumerate() {
-            if !matches!(value.ty(), Type::Promise | Type::Dots | Type::Closure) {
-                value.release();
-                continue;
-            }
             release_variable(value, result);
             if value.ty() == Type::Closure
                 && let Some(argument) = codes.get(slot).filter(|_| promised >> slot & 1 != 0)

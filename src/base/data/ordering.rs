@@ -175,12 +175,10 @@ fn by_place(h: &Heap, places: &[u64], last: u64) -> Result<Vec<usize>> {
     if last > 2 * places.len() as u64 {
         return h.afford(2 * size_of_val(places)).map(|()| sort::by_radix(places));
     }
-    let (mut starts, mut total) = (h.scratch_of(0, last as usize + 1)?, 0);
+    let mut starts = h.scratch_of(0, last as usize + 1)?;
     places.iter().for_each(|&place| starts[place as usize] += 1);
-    for start in &mut starts {
-        (*start, total) = (total, total + *start);
-    }
-    let mut sorted = h.scratch_of(0, total)?;
+    sort::counts_to_starts(&mut starts);
+    let mut sorted = h.scratch_of(0, places.len())?;
     for (position, &place) in places.iter().enumerate() {
         let start = &mut starts[place as usize];
         sorted[std::mem::replace(start, *start + 1)] = position;

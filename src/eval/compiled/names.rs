@@ -187,7 +187,7 @@ impl Name {
     }
 
     #[inline(never)]
-    pub fn other_function(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<Sexp> {
+    fn other_function(&self, rt: &Runtime, env: Env, call: Sexp) -> Result<Sexp> {
         self.function_at_hand(rt, env).map_or_else(|| rt.function_for(call, self.symbol, env), Ok)
     }
 

@@ -6,7 +6,7 @@ mod radix;
 mod search;
 mod singleton;
 
-pub use radix::{by_counting, by_radix};
+pub use radix::{by_counting, by_radix, counts_to_starts};
 pub use search::{Ends, Ties, find_interval, find_intervals, max_columns};
 pub use singleton::quick_sort;
 

@@ -8,6 +8,15 @@ const FEWEST: usize = 128;
 const WIDEST_DIGIT: u32 = 11;
 const DIGITS: usize = 3;
 
+/// Replaces each count by the sum of those before it, which is where its run starts.
+#[inline(always)]
+pub fn counts_to_starts<T: Copy + Default + std::ops::Add<Output = T>>(counts: &mut [T]) {
+    let mut total = T::default();
+    for count in counts {
+        (*count, total) = (total, total + *count);
+    }
+}
+
 /// Fills `order` with the positions from 1 that sort `values` by their places, keeping ties in order. `starts` has
 /// zeros for each place and each of the parts into which the values are divided.
 #[inline(always)]
@@ -26,10 +35,7 @@ pub fn by_counting<const PARTS: usize>(
         (PARTS * size..length).for_each(|position| visit(PARTS - 1, position));
     }
     in_turns::<PARTS>(values.len(), |part, position| starts[place(values[position])][part] += 1);
-    let mut total = 0;
-    for start in starts.as_flattened_mut() {
-        (*start, total) = (total, total + *start);
-    }
+    counts_to_starts(starts.as_flattened_mut());
     in_turns::<PARTS>(values.len(), |part, position| {
         let start = &mut starts[place(values[position])][part];
         let at = std::mem::replace(start, *start + 1) as usize;
@@ -84,10 +90,7 @@ fn sort_by_top_bits(keys: &[u64], order: &mut [usize], spare: &mut [usize]) {
 /// One pass, given how many words have each digit.
 #[inline(never)]
 fn distribute(from: &[usize], to: &mut [usize], counts: &mut [usize], digit: impl Fn(usize) -> usize) {
-    let mut total = 0;
-    for count in counts.iter_mut() {
-        (*count, total) = (total, total + *count);
-    }
+    counts_to_starts(counts);
     for &word in from {
         let next = &mut counts[digit(word)];
         let at = std::mem::replace(next, *next + 1);

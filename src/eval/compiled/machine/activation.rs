@@ -4,14 +4,14 @@ use super::Progress;
 use super::executable::Executable;
 use super::program::{Job, Kind, Program, Reply, Root, Step, Variable, source, tag, word};
 use super::stream::Stream;
-use super::variables::{Finder, address_of, is_readable, unboxed};
-use crate::eval::builtin::typed::{Unboxed, Value};
+use super::variables::{Finder, address_of, is_readable, tagged, unboxed};
+use crate::eval::builtin::typed::Value;
 use crate::eval::compiled::ir::{self, Ir};
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::nodes;
 use crate::eval::{Runtime, loop_sequence};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Env, Flag, Known, NA_INTEGER, Scope, Sexp, Type};
+use crate::heap::{Env, Flag, Known, Scope, Sexp, Type};
 use crate::object::Binding;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -51,17 +51,6 @@ pub fn value_of(number: f64, own_tag: u64) -> Value {
         tag::REAL => Value::real(number),
         tag::INTEGER => Value::integer(number as i32),
         _ => Value::logical(number as i32),
-    }
-}
-
-/// A value as machine code holds it, with its tag.
-#[inline(always)]
-pub fn tagged(value: Value) -> Option<(f64, u64)> {
-    match value.unboxed() {
-        Unboxed::Real(number) => Some((number, tag::REAL)),
-        Unboxed::Integer(number) if number != NA_INTEGER => Some((number.into(), tag::INTEGER)),
-        Unboxed::Logical(truth @ (0 | 1)) => Some((truth.into(), tag::LOGICAL)),
-        _ => None,
     }
 }
 

@@ -1,9 +1,10 @@
 //! Machine code in memory, and the functions that it calls.
 #![allow(unsafe_code)]
 
-use super::activation::{Activation, tagged, value_of};
+use super::activation::{Activation, value_of};
 use super::program::{Reply, tag};
-use crate::eval::{Distribution, Op};
+use super::variables::tagged;
+use crate::eval::{Distribution, Op, Value};
 use crate::heap::Sexp;
 use memmap2::Mmap;
 use std::cell::Cell;
@@ -65,13 +66,19 @@ pub extern "C" fn refuel(activation: &Activation) -> u64 {
     activation.refuel().into()
 }
 
+/// Leaves a helper's number in `result`, and gives its tag.
+#[inline(always)]
+fn hand_over(value: Option<Value>, result: &Cell<f64>) -> u64 {
+    let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
+    result.set(number);
+    own_tag
+}
+
 /// Runs a typed case that has no instructions of its own. Gives the tag of its result, or none if it declines.
 pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y: f64, y_tag: u64) -> u64 {
     let x = value_of(x, x_tag);
     let value = if y_tag == tag::NONE { op.on_one(x) } else { op.on_two(x, value_of(y, y_tag)) };
-    let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
-    result.set(number);
-    own_tag
+    hand_over(value, result)
 }
 
 /// As `typed_case`. `stream` is the number of the stream's variable, if the distribution draws.
@@ -84,9 +91,7 @@ pub extern "C" fn distribution(
 ) -> u64 {
     let value =
         if own.draws { activation.stream(stream).draw(own, numbers) } else { own.run(activation.runtime(), numbers) };
-    let (number, own_tag) = value.and_then(tagged).unwrap_or((0.0, tag::NONE));
-    result.set(number);
-    own_tag
+    hand_over(value, result)
 }
 
 /// The position is within an ordinary character vector that only its variable holds, so this cannot fail.

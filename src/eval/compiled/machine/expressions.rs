@@ -344,33 +344,30 @@ impl Planner<'_> {
         let arguments: Vec<Ir> = call.cdr().cars().map(|code| site.lowering.clone().expression(code)).collect();
         let Some(builtin) = self.rt.builtin(function) else {
             let layout = unit_of(self.rt, function)?.layout_number;
+            let tags: TaggedList = call.cdr().tagged().collect();
+            let matched = match_arguments(&self.rt.heap, function.formals(), &tags).ok()?;
             if self.own_layout == Some(layout) && function.env() == self.env {
                 let guard = self.variable(name.symbol, None, Kind::Itself(layout), start)?;
                 let values =
-                    self.formal_values(site, call, &arguments, function)?.into_iter().collect::<Option<_>>()?;
+                    self.formal_values(site, &matched, &arguments, function)?.into_iter().collect::<Option<_>>()?;
                 return Some(Expression::Guarded(guard, Expression::Recursion(values).into()));
             }
             let guard = self.variable(name.symbol, None, Kind::Closure(layout), start)?;
-            return Some(Expression::Guarded(guard, self.inlined(site, call, &arguments, function, guard)?.into()));
+            return Some(Expression::Guarded(guard, self.inlined(site, &matched, &arguments, function, guard)?.into()));
         };
         let expected = Kind::Builtin(self.rt.heap.preserve(function.sexp()));
         let guard = self.variable(name.symbol, None, expected, start).filter(|_| call.cdr().cells().all(is_plain))?;
         Some(Expression::Guarded(guard, self.typed(site, builtin, &arguments.iter().collect::<Vec<_>>())?.into()))
     }
 
-    fn matched(&self, call: Sexp, function: Closure) -> Option<Matched> {
-        match_arguments(&self.rt.heap, function.formals(), &call.cdr().tagged().collect::<TaggedList>()).ok()
-    }
-
     /// What a call gives each of a closure's formals, where that is an argument or a number.
     fn formal_values(
         &mut self,
         site: &Site,
-        call: Sexp,
+        matched: &Matched,
         arguments: &[Ir],
         function: Closure,
     ) -> Option<Vec<Option<Expression>>> {
-        let matched = self.matched(call, function)?;
         let value = |(formal, default): (usize, Sexp)| match matched.source(formal) {
             Some(source) => self.branch(site, &arguments[source]).map(Some),
             None => Some(unboxed(default).map(|number| Expression::Constant(number, tag::of(default.ty())))),
@@ -382,7 +379,7 @@ impl Planner<'_> {
     fn inlined(
         &mut self,
         site: &Site,
-        call: Sexp,
+        matched: &Matched,
         arguments: &[Ir],
         function: Closure,
         guard: usize,
@@ -391,7 +388,7 @@ impl Planner<'_> {
         let has_dots = unit.layout.names.iter().any(|name| name.is(Known::Dots));
         (site.depth < DEEPEST_INLINING && !has_dots).then_some(())?;
         let (first_read, mut values, mut locals) = (self.used.len(), Vec::new(), vec![None; unit.layout.names.len()]);
-        for (slot, value) in self.formal_values(site, call, arguments, function)?.into_iter().enumerate() {
+        for (slot, value) in self.formal_values(site, matched, arguments, function)?.into_iter().enumerate() {
             let Some(value) = value else { continue };
             // The closure may never need it, and it may take for ever or move the random stream.
             (!value.recurses() && !value.draws()).then_some(())?;
@@ -400,7 +397,6 @@ impl Planner<'_> {
         let (reads, first_assigned) = (self.used[first_read..].to_vec(), self.assigned.len());
         let mut lowering = Lowering::new(self.rt, &unit.layout, function.env());
         let ir = lowering.tail(unit.source);
-        let matched = self.matched(call, function)?;
         let omitted = (0..function.formals().len()).map(|formal| matched.source(formal).is_none()).collect();
         let (start, defaults, depth) = (Start::Closure(guard), function.formals(), site.depth + 1);
         let inner = Site { lowering, start, locals, omitted, defaults, is_certain: site.is_certain, depth };

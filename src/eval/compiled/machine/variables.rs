@@ -1,7 +1,8 @@
 //! Finding what a program's variables are now.
 
-use super::program::{Kind, Start, Variable};
+use super::program::{Kind, Start, Variable, tag};
 use crate::eval::Runtime;
+use crate::eval::builtin::typed::{Unboxed, Value};
 use crate::eval::compiled::unit_of;
 use crate::heap::{Env, Flag, Known, NA_INTEGER, Sexp, Type};
 use crate::object::Binding;
@@ -117,15 +118,21 @@ impl Finder<'_> {
     }
 }
 
-/// A single number with no attributes, as machine code holds it.
+/// A value as machine code holds it, with its tag.
 #[inline(always)]
-pub fn unboxed(x: Sexp) -> Option<f64> {
-    match x.bare_scalar_type()? {
-        Type::Real => Some(x.real(0)),
-        Type::Integer if x.int(0) != NA_INTEGER => Some(x.int(0).into()),
-        Type::Logical if matches!(x.int(0), 0 | 1) => Some(x.int(0).into()),
+pub fn tagged(value: Value) -> Option<(f64, u64)> {
+    match value.unboxed() {
+        Unboxed::Real(number) => Some((number, tag::REAL)),
+        Unboxed::Integer(number) if number != NA_INTEGER => Some((number.into(), tag::INTEGER)),
+        Unboxed::Logical(truth @ (0 | 1)) => Some((truth.into(), tag::LOGICAL)),
         _ => None,
     }
+}
+
+/// The number alone, of an object.
+#[inline(always)]
+pub fn unboxed(x: Sexp) -> Option<f64> {
+    tagged(Value::Object(x)).map(|(number, _)| number)
 }
 
 /// Whether a vector has no class, and elements that can simply be read from memory.

@@ -68,14 +68,9 @@ impl Builder<'_> {
     fn guarded(&self, call: Sexp, callee: Callee, usual: impl Fn(&Runtime, Env) -> Result<Sexp> + 'static) -> Code {
         let Some(name) = callee.guard.map(|variable| self.name(variable)) else { return node(usual) };
         let expected = callee.function;
-        node(move |rt, env| {
-            if name.fixed_function(rt, env) != Some(expected) {
-                let function = name.other_function(rt, env, call)?;
-                if function != expected {
-                    return rt.call_function(function, call, env);
-                }
-            }
-            usual(rt, env)
+        node(move |rt, env| match name.function(rt, env, call)? {
+            function if function == expected => usual(rt, env),
+            function => rt.call_function(function, call, env),
         })
     }
 

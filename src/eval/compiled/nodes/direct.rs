@@ -9,7 +9,7 @@ use crate::eval::variables::ready;
 use crate::eval::{Builtin, Runtime, TaggedList, dispatch, match_arguments};
 use crate::guard::Result;
 use crate::heap::{Closure, Env, Known, Sexp, Type};
-use crate::object::{Binding, Tagged};
+use crate::object::Tagged;
 
 /// Where one argument comes from.
 enum Source {
@@ -99,10 +99,8 @@ impl DirectCall {
     #[inline(never)]
     pub fn run(&self, rt: &Runtime, call: Sexp, env: Env) -> Option<Result<Sexp>> {
         let dots = self.dots.as_ref().map_or(Some(Sexp::NIL), |dots| dots.dots(rt, env))?;
-        let has_value = |&(name, slot): &(Sexp, Option<u8>)| match slot {
-            Some(slot) if ready(env.slot(slot)).is_some() => true,
-            Some(slot) if env.is_bound(slot) => !rt.is_unsupplied(Binding::in_slot(env, slot)),
-            _ => !rt.lacks_value(name, env),
+        let has_value = |&(name, slot): &(Sexp, Option<u8>)| {
+            slot.is_some_and(|slot| ready(env.slot(slot)).is_some()) || !rt.variable_lacks_value(name, slot, env)
         };
         let is_plain = |dot: Tagged| dot.tag.is_nil() && dot.value != Sexp::MISSING;
         (self.variables.iter().all(has_value) && dots.tagged().all(is_plain)).then_some(())?;
