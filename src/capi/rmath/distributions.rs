@@ -74,11 +74,7 @@ forward! {
 }
 
 entry! {
-    leaf fn Rf_runif(min: f64, max: f64) -> f64 {
-        uniform_variate(min, max)
-    }
+    leaf fn Rf_runif(min: f64, max: f64) -> f64 { uniform_variate(min, max) }
 
-    leaf fn Rf_rnorm(mu: f64, sigma: f64) -> f64 {
-        normal_variate(mu, sigma)
-    }
+    leaf fn Rf_rnorm(mu: f64, sigma: f64) -> f64 { normal_variate(mu, sigma) }
 }
