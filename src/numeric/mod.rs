@@ -12,3 +12,4 @@ pub mod random;
 pub mod rounding;
 pub mod scalar;
 pub mod sort;
+pub mod whole_sums;

@@ -180,24 +180,29 @@ scale.default <- function(x, center = TRUE, scale = TRUE) {
     x
 }
 
-outer <- function(X, Y, FUN = "*", ...) {
-    extents <- function(x) if (is.array(x)) dim(x) else length(x)
-    labels <- function(x) {
-        if (!is.array(x)) {
-            list(names(x))
-        } else if (is.null(dimnames(x))) {
-            vector("list", length(dim(x)))
-        } else {
-            dimnames(x)
-        }
+.outer_extents <- function(x) if (is.array(x)) dim(x) else length(x)
+
+.outer_labels <- function(x) {
+    if (!is.array(x)) {
+        list(names(x))
+    } else if (is.null(dimnames(x))) {
+        vector("list", length(dim(x)))
+    } else {
+        dimnames(x)
     }
+}
+
+outer <- function(X, Y, FUN = "*", ...) {
     result <- if (identical(FUN, "*")) {
         tcrossprod(as.vector(X), as.vector(Y))
     } else {
         match.fun(FUN)(rep(X, times = length(Y)), rep(Y, each = length(X)), ...)
     }
-    dim(result) <- c(extents(X), extents(Y))
-    both <- c(labels(X), labels(Y))
+    dim(result) <- c(.outer_extents(X), .outer_extents(Y))
+    if (is.null(attributes(X)) && is.null(attributes(Y))) {
+        return(result)
+    }
+    both <- c(.outer_labels(X), .outer_labels(Y))
     if (any(lengths(both))) {
         dimnames(result) <- both
     }

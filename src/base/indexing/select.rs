@@ -3,6 +3,7 @@
 use super::subscript::{axis_names, cell_positions, resolve, resolve_axes, resolve_for};
 use super::{as_cells_like, few_positions, not_subsettable, operands, simple_cell, simple_position};
 use crate::base::prelude::*;
+use crate::eval::named_position;
 use crate::heap::Flag;
 use crate::heap::altrep::{self, Method};
 
@@ -18,6 +19,15 @@ fn select_simply(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
         && let Some(position) = simple_position(index, x.plain_len())
     {
         return Some(h.real(x.real(position)));
+    }
+    if x.is_plain(Type::Real)
+        && !x.is_object()
+        && let Some(name) = index.bare(Type::String)
+        && let Some(position) = named_position(x, name)
+    {
+        let element = h.real(x.real(position));
+        element.set_attributes(h.node(Type::Pairlist, h.string_of(name), Sexp::NIL, h.sym(Known::Names)));
+        return Some(element);
     }
     (!x.is_object() && x.ty().is_vector() && (!x.has_attributes() || x.rank() != 1 && x.ty() != Type::Expression))
         .then(|| select_plainly(h, x, index))?

@@ -100,6 +100,7 @@ fn by_name(h: &Heap, wanted: &[Sexp], length: usize, names: Sexp) -> Selection {
     let mut known = hashbrown::HashMap::<Sexp, usize, foldhash::fast::FixedState>::default();
     let uses_table = wanted.len() > 4 && (names.len() > 32 || wanted.len() > 32);
     if uses_table {
+        known.reserve(names.len());
         known.extend(names.elts().iter().enumerate().rev().map(|(position, &name)| (canonical(name), position)));
     }
     let mut new_names = Vec::new();

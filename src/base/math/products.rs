@@ -7,6 +7,7 @@ use crate::eval::Group;
 use crate::heap::{Complex, Number};
 use crate::numeric::complex;
 use crate::package::blas;
+use smallvec::{SmallVec, smallvec};
 use std::ops::{Add, Mul};
 
 pub const TABLE: &[Builtin] = &[
@@ -35,14 +36,16 @@ struct Factor {
 
 impl Factor {
     /// The ways to read `value`, in order of preference: a vector may be a column or a row.
-    fn readings(value: Sexp, transposed: bool, prefers_row: bool) -> Vec<Self> {
-        let stored = match *value.dim() {
-            [rows, columns] => vec![(rows as usize, columns as usize)],
-            _ if prefers_row => vec![(1, value.len()), (value.len(), 1)],
-            _ => vec![(value.len(), 1), (1, value.len())],
+    fn readings(value: Sexp, transposed: bool, prefers_row: bool) -> SmallVec<[Self; 2]> {
+        let read = |rows, columns| match transposed {
+            true => Self { value, rows: columns, columns: rows, transposed },
+            false => Self { value, rows, columns, transposed },
         };
-        let read = |(rows, columns)| if transposed { (columns, rows) } else { (rows, columns) };
-        stored.into_iter().map(read).map(|(rows, columns)| Self { value, rows, columns, transposed }).collect()
+        match *value.dim() {
+            [rows, columns] => smallvec![read(rows as usize, columns as usize)],
+            _ if prefers_row => smallvec![read(1, value.len()), read(value.len(), 1)],
+            _ => smallvec![read(value.len(), 1), read(1, value.len())],
+        }
     }
 
     fn emptied(self) -> Self {
@@ -99,11 +102,12 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
         bail!("non-conformable arguments");
     };
     let ty = x.ty().max(y.ty()).max(Type::Real);
-    let result = rt.heap.matrix(ty, left.rows, right.columns);
+    let result = rt.heap.unfilled_vector(ty, left.rows.saturating_mul(right.columns));
+    rt.heap.store_attr(result, Known::Dim, rt.heap.ints([left.rows as i32, right.columns as i32]));
     let converted = [left, right].map(|factor| Factor { value: atoms_as(&rt.heap, factor.value, ty), ..factor });
     if ty == Type::Complex {
         by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
-    } else if result.len() * left.columns < SMALL || !try_blas(rt, converted, result)? {
+    } else if left.columns == 1 || result.len() * left.columns < SMALL || !try_blas(rt, converted, result)? {
         by_loops(rt, converted, result, 0.0)?;
     }
     let margins = [left.labels(0), right.labels(1)];
@@ -128,8 +132,14 @@ where
 {
     let (xs, ys) = (left.value.slice::<T>(), right.value.slice::<T>());
     for (j, column) in result.slice_mut::<T>().chunks_mut(left.rows.max(1)).enumerate() {
-        for (i, cell) in column.iter_mut().enumerate() {
-            *cell = (0..left.columns).fold(zero, |sum, k| sum + xs[left.position(i, k)] * ys[right.position(k, j)]);
+        if left.columns == 1 {
+            let y = ys[j];
+            widely!(column.iter_mut().zip(xs.iter()).for_each(|(cell, &x)| *cell = zero + x * y));
+        } else {
+            for (i, cell) in column.iter_mut().enumerate() {
+                let term = |k| xs[left.position(i, k)] * ys[right.position(k, j)];
+                *cell = (0..left.columns).fold(zero, |sum, k| sum + term(k));
+            }
         }
         rt.check_interrupt()?;
     }
@@ -160,6 +170,8 @@ fn by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()>
     };
     let width = (BLOCK / (left.rows * left.columns)).max(1).next_multiple_of(32);
     for (index, block) in result.reals_mut().chunks_mut(width * left.rows).enumerate() {
+        // Some releases of OpenBLAS multiply what was there by zero.
+        block.fill(0.0);
         let operands = [operand(left, &xs[..]), operand(right, &ys[right.position(0, index * width)..])];
         multiply(blas(rt)?, operands, left.rows, left.columns, block)?;
         rt.check_interrupt()?;

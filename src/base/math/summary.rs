@@ -6,6 +6,7 @@ use crate::eval::Group;
 use crate::heap::{Complex, Flag, NA_REAL, altrep};
 use crate::numeric::complex;
 use crate::numeric::extended::{self, Extended};
+use crate::numeric::whole_sums;
 use std::borrow::Cow;
 
 pub const TABLE: &[Builtin] = &[
@@ -115,14 +116,21 @@ fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     } else if x.len() < rows.saturating_mul(columns) {
         bail!("'x' is too short");
     }
-    let (values, skip_missing, average) =
-        (atoms_as(h, x, Type::Real).reals(), args.flag("na.rm")?, args.flag("average")?);
+    let (skip_missing, average, by_row) = (args.flag("na.rm")?, args.flag("average")?, args.flag("by_row")?);
     // Lines start `gap` apart, and their cells are `step` apart.
-    let (lines, gap, cells, step) =
-        if args.flag("by_row")? { (rows, 1, columns, rows) } else { (columns, rows, rows, 1) };
-    let line = |index: usize| values.get(index * gap..).unwrap_or_default();
+    let (lines, gap, cells, step) = if by_row { (rows, 1, columns, rows) } else { (columns, rows, rows, 1) };
     let finish = |total: Extended, count: usize| if average { total.over(count as f64) } else { total }.to_f64();
-    let mut totals = h.scratch(lines + 3)?;
+    let mut totals = h.scratch_of(0.0, lines)?;
+    let are_counts = match x.ty() {
+        Type::Real => whole_sums::of_margin(&x.reals()[..rows * columns], rows, by_row, &mut totals),
+        _ => whole_sums::of_margin(&x.ints()[..rows * columns], rows, by_row, &mut totals),
+    };
+    if are_counts {
+        return Ok(h.reals(totals.iter().map(|&sum| if average { finish(Extended::sum(&[sum]), cells) } else { sum })));
+    }
+    totals.clear();
+    let values = atoms_as(h, x, Type::Real).reals();
+    let line = |index: usize| values.get(index * gap..).unwrap_or_default();
     if skip_missing && values.iter().any(|value| value.is_nan()) {
         let mut kept = h.scratch(cells)?;
         for index in 0..lines {

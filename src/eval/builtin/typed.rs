@@ -234,6 +234,11 @@ impl Op {
     #[inline(always)]
     pub fn write(self, h: &Heap, x: Sexp, subscripts: &[Value], value: Value) -> Option<()> {
         let position = match (self, subscripts) {
+            (Self::Subset | Self::Element, &[Value::Object(name)])
+                if x.ty().is_atomic() && name.ty() == Type::String =>
+            {
+                named_position(x, name.bare(Type::String)?)?
+            }
             (Self::Member | Self::Element, &[Value::Object(name)]) if !name.ty().is_number() => {
                 return self.write_member(h, x, name, value);
             }
@@ -269,6 +274,10 @@ impl Op {
             (Type::Real, Unboxed::Integer(number)) => x.set(position, integer_to_real(number)),
             (Type::Integer, Unboxed::Integer(number)) | (Type::Logical, Unboxed::Logical(number)) => {
                 x.set(position, number)
+            }
+            // Its names or other attributes are not stored.
+            (Type::Real, Unboxed::Object(number)) if number.is_plain(Type::Real) && number.plain_len() == 1 => {
+                x.set(position, number.real(0))
             }
             (Type::String, Unboxed::Object(text)) => x.set_elt(position, text.bare(Type::String)?),
             (Type::Raw, Unboxed::Object(byte)) => x.set(position, byte.bare::<u8>(Type::Raw)?),
@@ -339,6 +348,14 @@ fn field_position(list: Sexp, name: Sexp) -> Option<usize> {
     (list.is_plain(Type::List) && name.ty() == Type::Symbol && name.printname().is_ascii()).then_some(())?;
     let names = Some(list.attributes()).filter(|first| first.tag().is(Known::Names))?.car();
     names.position_of(name.printname()).filter(|&position| position < list.plain_len())
+}
+
+/// The first element with a name in ASCII, of an ordinary vector that is no array.
+#[inline]
+pub fn named_position(x: Sexp, name: Sexp) -> Option<usize> {
+    let can_name = name.is_ascii() && !name.is_empty() && !name.is_na_string();
+    (can_name && !x.flag(Flag::ALTREP) && x.attr(Known::Dim).is_nil()).then_some(())?;
+    x.attr(Known::Names).position_of(name).filter(|&position| position < x.plain_len())
 }
 
 /// The element of an ordinary vector that one number picks, or of a matrix that two do.

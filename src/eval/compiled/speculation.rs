@@ -262,9 +262,13 @@ impl<'a> Speculator<'a> {
         let dots_at = arguments.iter().position(|argument| argument.1.is_none());
         let written = arguments.iter().filter_map(|&(tag, ir)| Some((tag, ir?)));
         let tags: TaggedList = written.clone().map(|(tag, _)| Tagged::new(tag, Sexp::NIL)).collect();
-        let dots_count = usize::from(self.has_dots());
-        (tags.len() <= MOST_LOCALS && arguments.len() <= tags.len() + dots_count).then_some(())?;
-        Some((Operands { written: written.map(|(_, ir)| self.build(ir)).collect::<Option<_>>()?, dots_at }, tags))
+        (tags.len() <= MOST_LOCALS && arguments.len() <= tags.len() + 1).then_some(())?;
+        let written = written.map(|(_, ir)| self.build(ir)).collect::<Option<_>>()?;
+        if dots_at.is_none() || self.has_dots() {
+            return Some((Operands { written, dots_at, empty_dots: None }, tags));
+        }
+        let dots = self.name(self.lowering.variable(self.lowering.rt.heap.sym(Known::Dots)));
+        Some((Operands { written, dots_at: None, empty_dots: Some(Box::new(dots)) }, tags))
     }
 
     fn primitive(&mut self, call: Sexp, callee: Callee, arguments: &[Argument]) -> Option<Speculation> {
@@ -343,11 +347,16 @@ pub struct Operands {
     pub written: Box<[Speculation]>,
     /// Where among them the inlined closure's `...` goes.
     pub dots_at: Option<usize>,
+    /// The `...` of a real frame, which must be empty, as it usually is in `function(x) f(x, ...)`.
+    pub empty_dots: Option<Box<Name>>,
 }
 
 impl Operands {
     #[inline(always)]
     pub fn run(&self, scope: &Scope, values: &mut Values) -> Option<()> {
+        if let Some(dots) = &self.empty_dots {
+            dots.dots(scope.rt, scope.env)?.is_nil().then_some(())?;
+        }
         for operand in &self.written {
             values.push(operand.run(scope)?);
         }

@@ -53,7 +53,8 @@ pub fn primitive_call(
     };
     let pure = matched.and_then(|matched| Placement::new(builtin, formals, &matched, &tags)).map(Box::new);
     let cases = Cases { builtin, guard, callees, pure };
-    if !is_short || operands.dots_at.is_some() || !(1..=2).contains(&count) {
+    let has_dots = operands.dots_at.is_some() || operands.empty_dots.is_some();
+    if !is_short || has_dots || !(1..=2).contains(&count) {
         return Some(step(move |scope| {
             cases.guard.check(scope)?;
             let values = &mut Values::new();

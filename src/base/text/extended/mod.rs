@@ -6,6 +6,7 @@
 
 mod classes;
 mod reading;
+mod simple;
 mod spelling;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use crate::guard::Result;
 use crate::os::minrx::Minrx;
 use crate::os::pcre::*;
 use reading::{Assertion, Member, Piece};
+use simple::Simple;
 
 /// The steps that PCRE2 may take from one starting place.
 const BACKTRACKING_BOUND: u32 = 5000;
@@ -107,6 +109,9 @@ pub struct Extended {
     relaxed: Option<Box<Self>>,
     /// If this pattern only finds where a match ends early, the one that divides that match among its groups.
     divider: Option<Box<Self>>,
+    /// Only for much text. If it made the last match, that is here.
+    simple: Option<Simple>,
+    simple_match: Option<Range<usize>>,
     /// Which of those made the last match, and where the text that it saw started.
     was_wide: bool,
     was_linear: bool,
@@ -139,7 +144,8 @@ impl Extended {
                 pieces = enclosed(&pieces, Piece::Repeat { least: 1, most: Some(1), lazy: true });
             }
         }
-        let mut pattern = Self { relaxed, divider, ..Self::of_pieces(pieces, bytewise, accelerate) };
+        let simple = accelerate.then(|| Simple::of(&pieces)).flatten();
+        let mut pattern = Self { relaxed, divider, simple, ..Self::of_pieces(pieces, bytewise, accelerate) };
         pattern.quick(false)?;
         Ok(pattern)
     }
@@ -156,6 +162,8 @@ impl Extended {
             reach: 127,
             relaxed: None,
             divider: None,
+            simple: None,
+            simple_match: None,
             was_divided: false,
             was_wide: false,
             was_linear: false,
@@ -219,7 +227,17 @@ impl Extended {
     }
 
     /// Looks for a match from the byte `from`. It is POSIX's own only if it must be `exact`.
+    #[inline]
     pub fn find(&mut self, subject: Subject, from: usize, exact: bool) -> Result<bool> {
+        self.simple_match = None;
+        let Some(simple) = self.simple.as_ref().filter(|simple| simple.serves(subject)) else {
+            return self.find_by_engine(subject, from, exact);
+        };
+        self.simple_match = simple.find(&subject.bytes()[from..]).map(|found| from + found.start..from + found.end);
+        Ok(self.simple_match.is_some())
+    }
+
+    fn find_by_engine(&mut self, subject: Subject, from: usize, exact: bool) -> Result<bool> {
         // As in GNU R, a search that goes on sees nothing of the text before it, but knows that there was some.
         (self.offset, self.was_divided) = (from, false);
         let found = self.search(subject.slice(from..subject.bytes().len()), from > 0, exact)?;
@@ -261,8 +279,11 @@ impl Extended {
     }
 
     /// What a group took in the last match; group 0 is the whole.
+    #[inline]
     pub fn group(&self, index: usize) -> Option<Range<usize>> {
-        if self.was_divided {
+        if let Some(whole) = &self.simple_match {
+            return (index == 0 || index <= self.group_count()).then(|| whole.clone());
+        } else if self.was_divided {
             return self.divider.as_ref()?.group(index);
         }
         let span = match &self.linear[usize::from(self.was_wide)] {

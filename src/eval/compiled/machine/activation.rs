@@ -9,6 +9,7 @@ use crate::eval::builtin::typed::Value;
 use crate::eval::compiled::ir::{self, Ir};
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::nodes;
+use crate::eval::variables::ready;
 use crate::eval::{Runtime, loop_sequence};
 use crate::guard::{Error, Result, contain};
 use crate::heap::{Env, Flag, Known, Scope, Sexp, Type};
@@ -145,9 +146,11 @@ impl<'a> Activation<'a> {
 
     fn attend(&self, step: &Step) -> Result<Reply> {
         let mut has_loaded = false;
-        for &variable in &step.variables {
+        // New variables join the frame in the order in which they are loaded, so only assigning may make one.
+        for (index, &variable) in step.assigned.iter().chain(&step.variables).enumerate() {
             if self.variable_words(variable)[word::WAS_LOADED].replace(1) == 0 {
-                let binding = self.load(variable);
+                let is_assigned = index < step.assigned.len();
+                let binding = is_assigned.then(|| self.load_new(variable)).flatten().or_else(|| self.load(variable));
                 self.loaded.borrow_mut().push(Loaded { variable, binding });
                 self.credit.update(|credit| credit - COST_OF_LOAD);
                 has_loaded = true;
@@ -155,7 +158,7 @@ impl<'a> Activation<'a> {
         }
         if has_loaded {
             return Ok(Reply::Retry);
-        } else if let Some(reply) = self.copy_vector(step) {
+        } else if let Some(reply) = self.use_vector(step) {
             self.credit.update(|credit| credit - COST_OF_LOAD);
             self.rt.heap.end_scope(self.scope);
             return Ok(reply);
@@ -169,11 +172,15 @@ impl<'a> Activation<'a> {
         self.do_job(step)
     }
 
-    /// Does `x <- y`, or makes the copy that the first `x[i] <- v` after it needs. Neither runs R code, so all other
-    /// variables stay loaded.
-    fn copy_vector(&self, step: &Step) -> Option<Reply> {
-        let Job::Run(ir) = &step.job else { return None };
+    /// Starts `for (i in x)`, does `x <- y`, or makes the copy that the first `x[i] <- v` after it needs. None runs R
+    /// code, so all other variables stay loaded.
+    fn use_vector(&self, step: &Step) -> Option<Reply> {
         (!self.rt.needs_safe_point()).then_some(())?;
+        let ir = match step.job {
+            Job::Begin { sequence: Ir::Variable(sequence), number, .. } => return self.begin_over(sequence, number),
+            Job::Run(ref ir) => ir,
+            _ => return None,
+        };
         match *ir {
             Ir::Assign { variable, ref value, .. } => match **value {
                 Ir::Variable(source) => self.share(source, variable).and(Some(Reply::Done)),
@@ -188,6 +195,14 @@ impl<'a> Activation<'a> {
             }
             _ => None,
         }
+    }
+
+    fn begin_over(&self, variable: ir::Variable, number: usize) -> Option<Reply> {
+        let slot = variable.slot.filter(|&slot| self.env.is_bound(slot))?;
+        self.put_back_names([variable.symbol; 2]);
+        let sequence = ready(self.env.slot(slot)).filter(|&x| is_readable(x) && !x.is_empty())?;
+        self.begin(number, sequence);
+        Some(Reply::Done)
     }
 
     fn share(&self, from: ir::Variable, to: ir::Variable) -> Option<()> {
@@ -262,6 +277,7 @@ impl<'a> Activation<'a> {
             (Type::Integer, Some(run)) => (source::RUN, run.start as u64, run.step as u64),
             (Type::Integer, None) if is_readable(sequence) => (source::INTEGERS, address_of(sequence) as u64, 0),
             (Type::Real, _) if is_readable(sequence) => (source::REALS, address_of(sequence) as u64, 0),
+            (Type::String, _) if is_readable(sequence) => (source::STRINGS, address_of(sequence) as u64, 0),
             _ => (source::OTHER, 0, 0),
         };
         let words = self.loop_words(number);
@@ -303,6 +319,21 @@ impl<'a> Activation<'a> {
         None
     }
 
+    /// Lets machine code assign to a number that the frame does not have yet.
+    fn load_new(&self, number: usize) -> Option<Binding> {
+        let variable = &self.program.variables[number];
+        let slot = self.free_slot(variable).filter(|_| variable.kind == Kind::Number)?;
+        self.variable_words(number)[word::STATE].set(tag::NONE | tag::WRITABLE);
+        Some(Binding::in_slot(self.env, slot))
+    }
+
+    /// The slot of a variable that the frame does not have, and can simply be given.
+    #[inline(always)]
+    fn free_slot(&self, variable: &Variable) -> Option<u8> {
+        let (env, slot) = (self.env, variable.slot?);
+        (!env.is_bound(slot) && env.lacks_unslotted(variable.symbol.name_bit()) && !env.is_watched()).then_some(slot)
+    }
+
     /// Gives the bindings their new values, and forgets every variable, since R code may change any.
     fn put_back(&self) {
         self.loaded.borrow_mut().drain(..).for_each(|loaded| self.unload(&loaded));
@@ -326,13 +357,24 @@ impl<'a> Activation<'a> {
         let state = words[word::STATE].get();
         if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
             let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
-            if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
-                binding.store(self.rt.heap.beyond_memory_limit(|| value.boxed(&self.rt.heap)));
-            }
+            self.rt.heap.beyond_memory_limit(|| self.assign(&self.program.variables[variable], binding, value));
         } else if state != 0 && self.program.variables[variable].kind == Kind::Stream {
             self.stream(variable).save();
         }
         words.iter().for_each(|word| word.set(0));
+    }
+
+    #[inline(always)]
+    fn assign(&self, variable: &Variable, binding: Binding, value: Value) {
+        let (h, env) = (&self.rt.heap, self.env);
+        if let Some(slot) = self.free_slot(variable) {
+            let value = value.boxed(h);
+            if !env.bind_slot(slot, value) {
+                h.add_binding(env, variable.symbol, value).expect("the frame is not locked");
+            }
+        } else if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
+            binding.store(value.boxed(h));
+        }
     }
 }
 

@@ -275,6 +275,7 @@ impl Emitter<'_> {
             Action::Store { vector, subscripts, value } => self.store_element(*vector, subscripts, value),
             Action::StoreLine { matrix, is_row, index, values } => self.store_line(*matrix, *is_row, index, values),
             Action::StoreText { vector, subscripts, value } => self.store_text(*vector, subscripts, value),
+            Action::Copy { from, to } => self.copy(*from, *to),
         }
     }
 
@@ -362,6 +363,12 @@ impl Emitter<'_> {
     /// Gives `variable` its value for the next turn of the `for` whose words start at `at`.
     fn advance(&mut self, at: usize, variable: usize) {
         let [index, from, start] = [word::INDEX, word::SOURCE, word::START].map(|own| self.load(I64, at + own));
+        if self.program.variables[variable].kind != Kind::Number {
+            let has_strings = self.builder.ins().icmp_imm_u(IntCC::Equal, from, source::STRINGS as i64);
+            self.require(has_strings);
+            let text = self.string_at(start, index);
+            return self.put_string(variable, &[], text);
+        }
         let done = self.builder.create_block();
         for kind in [source::RUN, source::INTEGERS, source::REALS] {
             let other = self.builder.create_block();

@@ -2,7 +2,7 @@
 
 use super::emit::Emitter;
 use super::emit_numbers::Number;
-use super::executable::{same_text, store_text};
+use super::executable::{copy_short, position_of_name, same_text, store_text};
 use super::program::{Expression, Kind, Text, tag, word};
 use crate::heap::NA_INTEGER;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -133,11 +133,36 @@ impl Emitter<'_> {
             Text::Constant(string) => self.integer(string.address()),
             Text::Element(vector, subscripts) => {
                 let (start, position) = self.position(*vector, subscripts, word::LENGTH);
-                let offset = self.builder.ins().ishl_imm_u(position, 3);
-                let address = self.builder.ins().iadd(start, offset);
-                self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0)
+                self.string_at(start, position)
             }
         }
+    }
+
+    pub fn string_at(&mut self, start: Value, position: Value) -> Value {
+        let offset = self.builder.ins().ishl_imm_u(position, 3);
+        let address = self.builder.ins().iadd(start, offset);
+        self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0)
+    }
+
+    /// A vector itself, once it has been loaded.
+    fn object(&mut self, vector: usize) -> Value {
+        let object = self.load(I64, self.program.variable_at(vector) + word::OBJECT);
+        self.require(object);
+        object
+    }
+
+    pub fn position_of(&mut self, vector: usize, name: &Text) -> Number {
+        let arguments = [self.object(vector), self.text(name)];
+        let position = self.call(position_of_name as *const (), &arguments);
+        self.whole_number(position, tag::INTEGER)
+    }
+
+    pub fn copy(&mut self, from: usize, to: usize) {
+        let is_writable = self.load(I64, self.program.variable_at(to) + word::WRITABLE_LENGTH);
+        self.require(is_writable);
+        let arguments = [self.object(from), self.object(to)];
+        let has_copied = self.call(copy_short as *const (), &arguments);
+        self.require(has_copied);
     }
 
     pub fn same_text(&mut self, [x, y]: &[Text; 2]) -> Number {
@@ -150,8 +175,12 @@ impl Emitter<'_> {
 
     pub fn store_text(&mut self, vector: usize, subscripts: &[Expression], value: &Text) {
         let text = self.text(value);
+        self.put_string(vector, subscripts, text);
+    }
+
+    pub fn put_string(&mut self, vector: usize, subscripts: &[Expression], text: Value) {
         let (_, position) = self.position(vector, subscripts, word::WRITABLE_LENGTH);
-        let object = self.load(I64, self.program.variable_at(vector) + word::OBJECT);
+        let object = self.object(vector);
         self.call(store_text as *const (), &[object, position, text]);
     }
 }

@@ -98,7 +98,9 @@ impl Emitter<'_> {
     /// A whole number that an R integer can hold, as an integer.
     pub fn whole(&mut self, expression: &Expression) -> Value {
         let number = self.expression(expression);
-        self.require_integer_size(number.value);
+        if number.known_tag.is_none_or(|known| known == tag::REAL) {
+            self.require_integer_size(number.value);
+        }
         self.exactly(number, self.decline)
     }
 
@@ -123,6 +125,7 @@ impl Emitter<'_> {
             &Expression::Number(variable) => self.variable(variable),
             Expression::Element(vector, subscripts) => self.element(*vector, subscripts),
             Expression::SameText(texts) => self.same_text(texts),
+            Expression::Position(vector, name) => self.position_of(*vector, name),
             &Expression::Length(vector) => {
                 self.require_loaded(vector);
                 let length = self.load(I64, self.program.variable_at(vector) + word::LENGTH);

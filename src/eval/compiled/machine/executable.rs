@@ -2,8 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::activation::{Activation, value_of};
-use super::program::{Reply, tag};
+use super::program::{LONGEST_COPY, Reply, tag};
 use super::variables::tagged;
+use crate::eval::builtin::typed::named_position;
 use crate::eval::{Distribution, Op, Value};
 use crate::heap::Sexp;
 use memmap2::Mmap;
@@ -104,4 +105,16 @@ pub extern "C" fn store_text(vector: Sexp, position: usize, text: Sexp) -> u64 {
 pub extern "C" fn same_text(x: Sexp, y: Sexp) -> i64 {
     let is_plain = x == y || x.is_ascii() || y.is_ascii();
     if is_plain && !x.is_na_string() && !y.is_na_string() { (x == y).into() } else { -1 }
+}
+
+/// The subscript of the first element with this name, or 0, which is within no vector.
+pub extern "C" fn position_of_name(vector: Sexp, name: Sexp) -> usize {
+    named_position(vector, name).map_or(0, |position| position + 1)
+}
+
+/// Gives 1 if the vectors are alike but for their numbers, and those have been copied. Only its variable holds `to`.
+pub extern "C" fn copy_short(from: Sexp, to: Sexp) -> u64 {
+    let is_bare = |x: Sexp| x.is_plain(to.ty()) && !x.has_attributes() && x.plain_len() <= LONGEST_COPY;
+    let are_alike = from != to && is_bare(from) && is_bare(to) && from.plain_len() == to.plain_len();
+    (are_alike && to.copy_atoms(0, from, 0, from.plain_len())).into()
 }

@@ -1,7 +1,7 @@
 //! Planning one step's machine code, from the typed cases of builtins and the bodies of small closures.
 
 use super::planning::Planner;
-use super::program::{Action, Expression, Kind, Range, Start, Text, tag};
+use super::program::{Action, Expression, Kind, LONGEST_COPY, Range, Start, Text, tag};
 use super::variables::{is_readable, unboxed};
 use crate::eval::compiled::ir::{Argument, Callee, Ir, Level, Variable};
 use crate::eval::compiled::lower::{DistributionCall, Lowering, is_plain};
@@ -27,13 +27,24 @@ pub struct Site<'a> {
     defaults: Sexp,
     /// Whether the code runs whenever its step does. Only such code can assign.
     is_certain: bool,
+    /// Whether anything could see the names of the code's value. A condition or a subscript has no use for them.
+    needs_names: bool,
     depth: usize,
 }
 
 impl<'a> Site<'a> {
     pub fn of_loop(lowering: Lowering<'a>) -> Self {
         let (locals, omitted) = Default::default();
-        Self { lowering, start: Start::Frame, locals, omitted, defaults: Sexp::NIL, is_certain: true, depth: 0 }
+        let (start, defaults) = (Start::Frame, Sexp::NIL);
+        Self { lowering, start, locals, omitted, defaults, is_certain: true, needs_names: true, depth: 0 }
+    }
+
+    pub fn without_names(&self) -> Self {
+        Self { needs_names: false, ..self.clone() }
+    }
+
+    fn with_names(&self) -> Self {
+        Self { needs_names: true, ..self.clone() }
     }
 
     /// The body of a recursion, which is like one that is inlined, but may assign to nothing outside.
@@ -89,6 +100,11 @@ fn field_name(arguments: &[Argument]) -> Option<Sexp> {
 
 impl Planner<'_> {
     pub fn action(&mut self, site: &Site, ir: &Ir) -> Option<Action> {
+        if let Ir::Assign { variable, inherits, value, .. } = ir
+            && let Some(action) = self.attempt(|planner| planner.overwrite(site, variable.symbol, *inherits, value))
+        {
+            return Some(action);
+        }
         let Ir::Replace { variable, inherits, levels, value, .. } = ir else {
             return self.expression(site, ir).map(Action::Evaluate);
         };
@@ -107,21 +123,39 @@ impl Planner<'_> {
             let matrix = self.numbers(variable.symbol, field, site.start_of_target(*inherits)?, false)?;
             return self.line(site, matrix, &last.arguments, value);
         }
+        let site = &if last.is_some() { site.without_names() } else { site.clone() };
         let text = self.attempt(|planner| planner.text(site, value));
         let number = if text.is_none() { self.expression(site, value) } else { None };
+        let (vector, ty) = self.vector(variable.symbol, field, site.start_of_target(*inherits)?, last.is_none())?;
         let subscripts = match last {
             Some(last) if matches!(op_of(last.setter)?, Op::Subset | Op::Element) => {
-                self.subscripts(site, &last.arguments)?
+                self.subscripts(site, vector, &last.arguments)?
             }
             Some(_) => return None,
             None => Vec::new(),
         };
-        let (vector, ty) = self.vector(variable.symbol, field, site.start_of_target(*inherits)?, last.is_none())?;
         self.variables[vector].is_written = true;
         if ty == Type::String && last.is_some() {
             return Some(Action::StoreText { vector, subscripts, value: text? });
         }
         (tag::of(ty) != tag::NONE).then_some(Action::Store { vector, subscripts, value: number? })
+    }
+
+    /// An assignment of a string or a short vector, which can reuse the variable's own.
+    fn overwrite(&mut self, site: &Site, symbol: Sexp, inherits: bool, value: &Ir) -> Option<Action> {
+        let start = site.start_of_target(inherits)?;
+        let Ir::Variable(source) = value else {
+            let value = self.text(site, value).filter(|text| matches!(text, Text::Element(..)))?;
+            return Some(Action::StoreText {
+                vector: self.string(symbol, None, start)?,
+                subscripts: Vec::new(),
+                value,
+            });
+        };
+        let from = self.numbers(source.symbol, None, site.start_of(*source)?, false)?;
+        let to = self.numbers(symbol, None, start, false)?;
+        let is_short = |variable| self.value_now(variable).is_some_and(|x| (2..=LONGEST_COPY).contains(&x.len()));
+        (is_short(from) && is_short(to)).then_some(Action::Copy { from, to })
     }
 
     /// `matrix[index, ] <- c(...)`, or the same for a column.
@@ -136,8 +170,11 @@ impl Planner<'_> {
         Some(Action::StoreLine { matrix, is_row, index: self.guarded(site, *callee, index)?, values })
     }
 
-    /// A constant string, or an element of a character vector.
+    /// A constant string, a variable or a field that holds one, or an element of a character vector.
     fn text(&mut self, site: &Site, ir: &Ir) -> Option<Text> {
+        if let Some((symbol, field, start)) = Self::place(site, ir) {
+            return Some(Text::Element(self.string(symbol, field, start)?, Vec::new()));
+        }
         let (callee, arguments) = match ir {
             Ir::Constant(value) => return value.bare(Type::String).map(Text::Constant),
             Ir::Primitive { callee, arguments, .. } if callee.guard.is_none() => (callee, arguments),
@@ -147,8 +184,10 @@ impl Planner<'_> {
         matches!(callee.builtin.name, "[" | "[[").then_some(())?;
         let (symbol, field, start) = Self::place(site, &first.value)?;
         let (vector, _) = self.vector(symbol, field, start, false).filter(|found| found.1 == Type::String)?;
-        self.variables[vector].needs_no_names |= callee.builtin.name == "[";
-        Some(Text::Element(vector, self.subscripts(site, others)?))
+        if callee.builtin.name == "[" && site.needs_names {
+            self.require_no_names(vector)?;
+        }
+        Some(Text::Element(vector, self.subscripts(site, vector, others)?))
     }
 
     /// The sequence of a `for`, if it is one that needs no vector.
@@ -174,17 +213,19 @@ impl Planner<'_> {
             Ir::Later(later) => self.expression(site, &site.lowering.resume(*later)),
             Ir::Parenthesis(inner) => self.expression(site, inner),
             Ir::If { test, yes, no: Some(no), .. } => {
-                let (test, yes, no) = (self.expression(site, test)?, self.branch(site, yes), self.branch(site, no));
+                let test = self.expression(&site.without_names(), test)?;
+                let (yes, no) = (self.branch(site, yes), self.branch(site, no));
                 yes.as_ref().or(no.as_ref())?;
                 Some(choice(test, yes.unwrap_or(Expression::Decline), no.unwrap_or(Expression::Decline)))
             }
             Ir::Connective { op, operands, .. } => {
+                let site = &site.without_names();
                 let (x, y) = (self.expression(site, &operands[0])?, self.branch(site, &operands[1])?);
                 let y = choice(y, logical(true), logical(false));
                 Some(if *op == Connective::Or { choice(x, logical(true), y) } else { choice(x, y, logical(false)) })
             }
             Ir::Assign { variable, inherits, value, .. } if site.is_certain => {
-                let value = self.expression(site, value)?;
+                let value = self.expression(&site.with_names(), value)?;
                 let number = self.number(variable.symbol, site.start_of_target(*inherits)?)?;
                 self.variables[number].is_written = true;
                 self.assigned.push(number);
@@ -247,6 +288,22 @@ impl Planner<'_> {
         self.vector(symbol, field, start, is_single).filter(|found| tag::of(found.1) != tag::NONE).map(|found| found.0)
     }
 
+    /// A variable or a field that holds a single string.
+    pub fn string(&mut self, symbol: Sexp, field: Option<Sexp>, start: Start) -> Option<usize> {
+        self.vector(symbol, field, start, true).filter(|found| found.1 == Type::String).map(|found| found.0)
+    }
+
+    fn value_now(&self, vector: usize) -> Option<Sexp> {
+        let (finder, variable) = (self.finder(), &self.variables[vector]);
+        Some(finder.object(finder.binding(variable)?, variable.field)?.value)
+    }
+
+    /// For `[`, which would keep them.
+    fn require_no_names(&mut self, vector: usize) -> Option<()> {
+        self.variables[vector].needs_no_names = true;
+        self.value_now(vector).is_none_or(|x| x.names().is_nil()).then_some(())
+    }
+
     /// The name, the field and the start of `x` or `x$field`.
     fn place(site: &Site, ir: &Ir) -> Option<(Sexp, Option<Sexp>, Start)> {
         match ir {
@@ -266,8 +323,14 @@ impl Planner<'_> {
         Some(Expression::Length(self.vector(symbol, field, start, false)?.0))
     }
 
-    fn subscripts(&mut self, site: &Site, arguments: &[Argument]) -> Option<Vec<Expression>> {
-        let subscripts = untagged(arguments).filter(|all| (1..=2).contains(&all.len()))?;
+    fn subscripts(&mut self, site: &Site, vector: usize, arguments: &[Argument]) -> Option<Vec<Expression>> {
+        let (site, subscripts) = (&site.without_names(), untagged(arguments)?);
+        if let [only] = subscripts[..]
+            && let Some(name) = self.attempt(|planner| planner.text(site, only))
+        {
+            return Some(vec![Expression::Position(vector, name)]);
+        }
+        (1..=2).contains(&subscripts.len()).then_some(())?;
         subscripts.into_iter().map(|ir| self.expression(site, ir)).collect()
     }
 
@@ -292,8 +355,10 @@ impl Planner<'_> {
             Op::Subset | Op::Element if first.tag.is_nil() => {
                 let (symbol, field, start) = Self::place(site, &first.value)?;
                 let vector = self.numbers(symbol, field, start, false)?;
-                self.variables[vector].needs_no_names |= matches!(op, Op::Subset);
-                Some(Expression::Element(vector, self.subscripts(site, others)?))
+                if matches!(op, Op::Subset) && site.needs_names {
+                    self.require_no_names(vector)?;
+                }
+                Some(Expression::Element(vector, self.subscripts(site, vector, others)?))
             }
             _ => self.typed(site, builtin, &untagged(arguments)?),
         }
@@ -369,7 +434,7 @@ impl Planner<'_> {
         function: Closure,
     ) -> Option<Vec<Option<Expression>>> {
         let value = |(formal, default): (usize, Sexp)| match matched.source(formal) {
-            Some(source) => self.branch(site, &arguments[source]).map(Some),
+            Some(source) => self.branch(&site.with_names(), &arguments[source]).map(Some),
             None => Some(unboxed(default).map(|number| Expression::Constant(number, tag::of(default.ty())))),
         };
         function.formals().cars().enumerate().map(value).collect()
@@ -399,7 +464,8 @@ impl Planner<'_> {
         let ir = lowering.tail(unit.source);
         let omitted = (0..function.formals().len()).map(|formal| matched.source(formal).is_none()).collect();
         let (start, defaults, depth) = (Start::Closure(guard), function.formals(), site.depth + 1);
-        let inner = Site { lowering, start, locals, omitted, defaults, is_certain: site.is_certain, depth };
+        let (is_certain, needs_names) = (site.is_certain, true);
+        let inner = Site { lowering, start, locals, omitted, defaults, is_certain, needs_names, depth };
         let body = self.body_of(inner, &ir)?;
         (!self.assigned[first_assigned..].iter().any(|variable| reads.contains(variable))).then_some(())?;
         Some(after(values, body))

@@ -67,8 +67,7 @@ pub struct HotLoop {
 
 impl HotLoop {
     pub fn new(rt: &Runtime, layout: Rc<Layout>, call: Sexp) -> Self {
-        // The first turn is where the body's own variables get their values.
-        let turns = if rt.compiled.policy.get() == Policy::Always { 1 } else { HOT_TURNS };
+        let turns = if rt.compiled.policy.get() == Policy::Always { 0 } else { HOT_TURNS };
         let (turns_left, threshold) = (Cell::new(turns), Cell::new(HOT_TURNS));
         Self { layout, call, turns_left, threshold, credit: Cell::new(0), compiled: RefCell::new(None) }
     }
@@ -90,7 +89,9 @@ impl HotLoop {
             return Ok(Progress::At(index));
         }
         let known = self.compiled.borrow().clone();
-        let Some(compiled) = known.or_else(|| self.compile(rt, env)) else { return Ok(Progress::At(index)) };
+        // Code is planned for the values that the variables have, and the first turn is where many get theirs.
+        let compile = || if index > 0 { self.compile(rt, env) } else { None };
+        let Some(compiled) = known.or_else(compile) else { return Ok(Progress::At(index)) };
         if let Some(observer) = rt.observer.get() {
             observer.hot_loop(rt, self.call, LoopOutcome::Compiled(&compiled.program.left_to_nodes));
         }

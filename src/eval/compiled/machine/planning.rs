@@ -158,9 +158,8 @@ impl<'a> Planner<'a> {
 
     /// Ends the step that was being planned.
     fn step(&mut self, job: Job) -> usize {
-        self.assigned.clear();
-        let variables = std::mem::take(&mut self.used);
-        self.steps.push(Step { job, code: OnceCell::new(), variables, is_in_loop: self.depth > 0 });
+        let (variables, assigned) = (std::mem::take(&mut self.used), std::mem::take(&mut self.assigned));
+        self.steps.push(Step { job, code: OnceCell::new(), variables, assigned, is_in_loop: self.depth > 0 });
         self.steps.len() - 1
     }
 
@@ -172,7 +171,7 @@ impl<'a> Planner<'a> {
     }
 
     fn test(&mut self, ir: Ir, call: Sexp, tally: &mut Tally, is_certain: bool) -> Test {
-        let site = self.site();
+        let site = self.site().without_names();
         let condition = self.attempt(|planner| planner.expression(&site, &ir));
         self.count(condition.is_some(), call.cadr(), tally, is_certain);
         Test { step: self.step(Job::Test(ir, call)), condition }
@@ -231,8 +230,10 @@ impl<'a> Planner<'a> {
                 let is_root = self.depth == 0;
                 let range = self.attempt(|planner| planner.range(&site, &sequence).filter(|_| !is_root));
                 let step = self.step(Job::Begin { sequence: *sequence, call, number, symbol });
-                let variable = self.variable(symbol, None, Kind::Number, Start::Own)?;
+                let string = self.attempt(|planner| planner.string(symbol, None, Start::Own));
+                let variable = string.or_else(|| self.variable(symbol, None, Kind::Number, Start::Own))?;
                 self.variables[variable].is_written = true;
+                self.assigned.push(variable);
                 let advance = self.step(Job::Advance { number, symbol });
                 tally.compiled += 1;
                 tally.certain.push(variable);

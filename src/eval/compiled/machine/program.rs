@@ -6,6 +6,9 @@ use crate::eval::{Distribution, Op};
 use crate::heap::{Sexp, Type};
 use std::cell::OnceCell;
 
+/// `Action::Copy` is for vectors up to this length. Sharing a longer one costs less, if nothing then changes it.
+pub const LONGEST_COPY: usize = 64;
+
 /// The type of a number, which is held as a double whatever its type. An integer or a logical is never `NA`.
 pub mod tag {
     pub const NONE: u64 = 0;
@@ -50,7 +53,7 @@ pub mod word {
     pub const COLUMNS: usize = 4;
     /// Set once the variable has been looked up, whatever came of that.
     pub const WAS_LOADED: usize = 5;
-    /// A vector itself, for the helper that stores a string in it.
+    /// A vector itself, for helpers.
     pub const OBJECT: usize = 6;
 
     /// Of the random stream: its position after the last step that succeeded, and where the next draw belongs.
@@ -82,6 +85,7 @@ pub mod source {
     pub const RUN: u64 = 1;
     pub const REALS: u64 = 2;
     pub const INTEGERS: u64 = 3;
+    pub const STRINGS: u64 = 4;
 }
 
 /// What the runtime answers when machine code hands it a step.
@@ -113,7 +117,7 @@ pub enum Start {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Number,
-    /// A single number that is a field, and so stays in its box.
+    /// A single string, or a single number that is a field. Each stays in its box.
     Boxed(Type),
     Vector(Type),
     Builtin(Sexp),
@@ -155,6 +159,8 @@ pub enum Expression {
     /// With no subscript, a boxed number.
     Element(usize, Vec<Expression>),
     Length(usize),
+    /// The subscript of the first element of a vector that has this name.
+    Position(usize, Text),
     /// The typed case of a builtin, on one or two operands.
     Typed(Op, Vec<Expression>),
     SquareRoot(Box<Expression>),
@@ -184,6 +190,7 @@ impl Expression {
             }
             Self::SquareRoot(part) | Self::Guarded(_, part) | Self::Assign(_, part) => vec![part],
             Self::SameText(texts) => texts.iter().flat_map(Text::subscripts).collect(),
+            Self::Position(_, name) => name.subscripts().iter().collect(),
             Self::If(parts) => parts.iter().collect(),
             Self::Let(_, parts) => parts.iter().collect(),
         }
@@ -197,6 +204,7 @@ impl Expression {
 /// Something that gives a string.
 pub enum Text {
     Constant(Sexp),
+    /// With no subscript, a boxed string.
     Element(usize, Vec<Expression>),
 }
 
@@ -224,6 +232,11 @@ pub enum Action {
         vector: usize,
         subscripts: Vec<Expression>,
         value: Text,
+    },
+    /// `to <- from` for short vectors, as a copy into the one that `to` has.
+    Copy {
+        from: usize,
+        to: usize,
     },
 }
 
@@ -299,6 +312,8 @@ pub struct Step {
     pub code: OnceCell<Code>,
     /// Those that its machine code needs.
     pub variables: Vec<usize>,
+    /// Those of them that it assigns to, in order.
+    pub assigned: Vec<usize>,
     /// Whether `break` and `next` in it mean one of the program's loops.
     pub is_in_loop: bool,
 }

@@ -66,11 +66,13 @@ impl Builder<'_> {
         let (test, body) = (test.map(|test| inside.operand(test)), inside.build(body, false));
         node(move |rt, env| {
             let (scope, _running) = (rt.heap.scope(), rt.stack.enter_loop(env));
-            while let Progress::At(_) = machine.advance(rt, env, None, 0)?
+            let mut index = 0;
+            while let Progress::At(_) = machine.advance(rt, env, None, index)?
                 && test.as_ref().map_or(Ok(true), |test| test.holds(rt, env, call))?
                 && take_turn(rt, &body, env)?
             {
                 rt.heap.end_scope(scope);
+                index += 1;
             }
             nothing(rt)
         })
