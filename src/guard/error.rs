@@ -63,7 +63,16 @@ impl std::fmt::Display for Error {
 /// Runs `body`, turning a panic or a raised error into an error value.
 #[inline(always)]
 pub fn contain<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Error::from_panic(payload)))
+    let body = AssertUnwindSafe(body);
+    // The wrapper's own call is not always inlined.
+    catch_unwind(
+        #[inline(always)]
+        move || {
+            let body = body;
+            body.0()
+        },
+    )
+    .unwrap_or_else(|payload| Err(Error::from_panic(payload)))
 }
 
 /// An [`Error`] with a formatted message.

@@ -113,6 +113,11 @@ impl InternTable {
         self.probe(hash, is_wanted).ok().map(|position| self.entries()[position].object)
     }
 
+    #[inline]
+    pub fn outgrows_cache(&self) -> bool {
+        bytes_for(self.size) > 2 << 20
+    }
+
     /// Starts the cache miss of a lookup that is soon to come.
     #[inline]
     pub fn prefetch(&self, hash: u64) {

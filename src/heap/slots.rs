@@ -51,7 +51,7 @@ pub struct Template {
     layout: u64,
     names: Sexp,
     summary: u64,
-    values: smallvec::SmallVec<[Sexp; 6]>,
+    values: Box<[Sexp]>,
     codes: Box<[Promised]>,
     promised: u64,
     omitted: u64,

@@ -55,7 +55,8 @@ impl<'h> StringList<'h> {
     /// Adds what `Heap::encoded_chars` would give, and gives its position.
     #[inline]
     pub fn push_text(&mut self, bytes: &[u8], encoding: Encoding) -> usize {
-        if self.strings.len() < BATCH || !(2..=LONGEST_WAITING).contains(&bytes.len()) {
+        let may_miss = self.strings.len() >= BATCH && self.h.strings.borrow().outgrows_cache();
+        if !may_miss || !(2..=LONGEST_WAITING).contains(&bytes.len()) {
             return self.push(self.h.encoded_chars(bytes, encoding));
         }
         let (position, start) = (self.push(Sexp::NIL), self.texts.len());

@@ -95,15 +95,22 @@ fn tag_of(x: Sexp) -> Option<Sexp> {
 }
 
 impl Target<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn of(x: Sexp) -> Result<Self> {
-        let x = if x.ty() == Type::List && x.is_object() && x.len() > 1 { x.elt(1) } else { x };
+        let x = if x.is_plain(Type::List) && x.is_object() && x.plain_len() > 1 { x.elt(1) } else { x };
+        match x.as_pointer().filter(|pointer| pointer.tag().is(Known::RegisteredRoutine)).map(Pointer::target) {
+            // SAFETY: only `make` uses this tag, and a runtime keeps the record of every routine that it gave out.
+            Some(record) if !record.is_null() => Ok(Self::Routine(unsafe { &*record.cast() })),
+            _ => Self::of_unregistered(x),
+        }
+    }
+
+    #[inline(never)]
+    fn of_unregistered(x: Sexp) -> Result<Self> {
         match tag_of(x).and_then(Sexp::known) {
             Some(Known::RegisteredRoutine | Known::RoutineAddress) if Pointer::of(x).target().is_null() => {
                 bail!("NULL value passed as symbol address")
             }
-            // SAFETY: only `make` uses this tag, and a runtime keeps the record of every routine that it gave out.
-            Some(Known::RegisteredRoutine) => Ok(Self::Routine(unsafe { &*Pointer::of(x).target().cast() })),
             Some(Known::RoutineAddress) => {
                 match tag_of(Pointer::of(x).protected()).map(|_| Self::of(Pointer::of(x).protected())) {
                     Some(Ok(Self::Routine(routine))) if routine.interface.is_none() || routine.address.get() == 0 => {

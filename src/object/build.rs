@@ -49,7 +49,14 @@ impl<'h> PairlistBuilder<'h> {
     /// Adds a cell and returns it.
     #[inline]
     pub fn push(&mut self, tag: Sexp, value: Sexp) -> Sexp {
-        let cell = self.heap.loose_node(Type::Pairlist, [value.retain(), Sexp::NIL, tag]);
+        self.push_as(Type::Pairlist, tag, value)
+    }
+
+    /// The same for any type of cons cell.
+    #[inline(always)]
+    pub fn push_as(&mut self, ty: Type, tag: Sexp, value: Sexp) -> Sexp {
+        assert!(ty.is_cons());
+        let cell = self.heap.loose_node(ty, [value.retain(), Sexp::NIL, tag]);
         if self.last.is_nil() {
             self.first = self.heap.hold(cell)
         } else {

@@ -72,7 +72,11 @@ impl Heap {
 
     /// `depth` is `None` for a shallow copy.
     fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
-        let part = |part: Sexp| depth.map_or(part, |depth| self.copy(part, Some(nested(depth))));
+        let part = |part: Sexp| match depth {
+            // Most parts of code are symbols, which are never copied.
+            Some(depth) if part.ty() != Type::Symbol => self.copy(part, Some(nested(depth))),
+            _ => part,
+        };
         let copy = match x.ty() {
             Type::String if x.as_numerals().is_some() => self.numerals(altrep::data1(x)),
             _ if x.flag(Flag::ALTREP) => {
@@ -86,7 +90,9 @@ impl Heap {
             ty if ty.is_vector() => self.bare_copy(x),
             ty if ty.is_cons() => {
                 let mut cells = PairlistBuilder::new(self);
-                x.cells().for_each(|cell| cells.push(cell.tag(), part(cell.car())).set_type(cell.ty()));
+                for (cell, tag, value) in x.entries() {
+                    cells.push_as(cell.ty(), tag, part(value));
+                }
                 cells.finish()
             }
             Type::Closure => {

@@ -20,7 +20,8 @@ fn unreadable(path: &Path, error: impl std::fmt::Display) -> Error {
 
 /// The object in an RDS file. The file is read whole, so its checksum is verified first.
 pub fn read_rds(h: &Heap, path: &Path, hooks: &dyn Hooks) -> Result<Sexp> {
-    let mut bytes = Vec::new();
+    // Inflating is slow where there is little room left.
+    let mut bytes = Vec::with_capacity(1 << 14);
     let mut read = || {
         let mut contents = decompressing(BufReader::with_capacity(1 << 16, File::open(path)?))?;
         // A file of another kind is refused by its first bytes, however large it is.

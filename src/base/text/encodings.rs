@@ -109,6 +109,11 @@ fn substitution(sub: &str, rest: &[u8]) -> (Vec<u8>, usize) {
 fn iconv(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let x = if args.first()?.ty() == Type::List { args.first()? } else { text_argument(rt, args, "x")? };
     let (from, to, to_raw) = (args.text("from")?, args.text("to")?, args.flag("toRaw")?);
+    let extends_ascii = |name: &str| ["", "UTF-8", "ASCII", "latin1"].iter().any(|own| own.eq_ignore_ascii_case(name));
+    let is_ascii = x.ty() == Type::String && x.elts().iter().all(|chars| chars.is_ascii());
+    if is_ascii && !to_raw && extends_ascii(&from) && extends_ascii(&to) {
+        return Ok(x);
+    }
     let mut converter =
         Converter::new(&from, &to).ok_or_else(|| error!("unsupported conversion from '{from}' to '{to}'"))?;
     let _locale = to.contains("TRANSLIT").then(Utf8Locale::enter);

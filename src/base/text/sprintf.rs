@@ -21,6 +21,7 @@ struct Formatter<'a> {
     args: &'a Args<'a>,
     /// Each argument as a character vector, once a `%s` has needed that.
     texts: Vec<Option<Sexp>>,
+    lengths: Vec<usize>,
     used: Vec<bool>,
     row: usize,
     next: usize,
@@ -39,8 +40,17 @@ fn sprintf(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let lengths = args.dot_values().zip(&texts).map(|(x, text)| text.unwrap_or(x)).chain([formats]).map(Sexp::len);
     let length = if lengths.clone().any(|length| length == 0) { 0 } else { lengths.max().unwrap_or(0) };
     let (count, mut lines) = (args.dots.len(), StringList::new(&rt.heap));
-    let mut formatter =
-        Formatter { rt, args, texts, used: vec![false; count], row: 0, next: 0, out: Vec::new(), marked: false };
+    let mut formatter = Formatter {
+        rt,
+        args,
+        texts,
+        lengths: args.dot_values().map(Sexp::len).collect(),
+        used: vec![false; count],
+        row: 0,
+        next: 0,
+        out: Vec::new(),
+        marked: false,
+    };
     let (templates, mut pieces) = (formats.elts(), Vec::new());
     for row in 0..length {
         pieces.truncate(if templates.len() == 1 { usize::MAX } else { 0 });
@@ -171,7 +181,8 @@ impl Formatter<'_> {
             return Ok(());
         };
         let (x, spelling) = (self.args.dots[index].value, || String::from_utf8_lossy(&text[1..]));
-        let (at, integral) = (self.position_in(x), matches!(spec.letter, b'd' | b'i' | b'o' | b'x' | b'X'));
+        let (at, integral) =
+            (self.position_among(self.lengths[index]), matches!(spec.letter, b'd' | b'i' | b'o' | b'x' | b'X'));
         match x.ty() {
             _ if spec.letter == b's' => self.string(index, spec)?,
             Type::Logical | Type::Integer if integral => spec.integer(x.get(at), &mut self.out),
@@ -197,16 +208,15 @@ impl Formatter<'_> {
     }
 
     #[inline(always)]
-    fn position_in(&self, x: Sexp) -> usize {
-        let length = x.len().max(1);
-        if self.row < length { self.row } else { self.row % length }
+    fn position_among(&self, length: usize) -> usize {
+        if self.row < length { self.row } else { self.row % length.max(1) }
     }
 
     fn string(&mut self, index: usize, spec: Conversion) -> Result<()> {
         let texts =
             self.texts[index].map_or_else(|| as_text(self.rt, self.args.dots[index].value, self.args.env), Ok)?;
         self.texts[index] = Some(texts);
-        let chars = texts.elt(self.position_in(texts));
+        let chars = texts.elt(self.position_among(texts.len()));
         self.marked |= chars.encoding() != Encoding::Native;
         if spec.width == 0 && spec.precision.is_none() {
             chars.append_to(&mut self.out);

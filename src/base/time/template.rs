@@ -1,6 +1,8 @@
 //! Times to and from text, by the templates of `strftime` and `strptime`, in the C locale.
 
 use std::fmt::Write;
+use std::iter::Peekable;
+use std::str::Chars;
 
 use super::calendar::{Civil, days_before};
 
@@ -57,9 +59,7 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
     while let Some(c) = letters.next() {
         if c != '%' {
             out.push(c);
-            continue;
-        }
-        if let Some((value, width)) = letters.peek().and_then(|&letter| usual_number(time, letter)) {
+        } else if let Some((value, width)) = letters.peek().and_then(|&letter| usual_number(time, letter)) {
             if let (Ok(small @ ..100), 2) = (u8::try_from(value), width) {
                 out.push(char::from(b'0' + small / 10));
                 out.push(char::from(b'0' + small % 10));
@@ -67,70 +67,76 @@ pub fn write(time: &Civil, template: &str, decimals: usize, out: &mut String) {
                 out.push_str(itoa::Buffer::new().format(value));
             }
             letters.next();
-            continue;
+        } else {
+            write_field(time, &mut letters, decimals, out);
         }
-        let flags: String = std::iter::from_fn(|| letters.next_if(|c| "-_0^#".contains(*c))).collect();
-        let digits = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)?.to_digit(10));
-        let least = digits.fold(0, |width, digit| (10 * width + digit as usize).min(WIDEST_FIELD));
-        let modifier = letters.next_if(|c| "OE".contains(*c));
-        let (letter, start) = (letters.next().unwrap_or('%'), out.len());
-        let padding = flags.chars().rfind(|flag| "-_0".contains(*flag));
-        let mut number = |value: i64, width: usize| match (padding, width.max(least)) {
-            (Some('-'), _) => write!(out, "{value}"),
-            (Some('_'), width) => write!(out, "{value:width$}"),
-            (None, width) if "ekl".contains(letter) => write!(out, "{value:width$}"),
-            (_, width) => write!(out, "{value:0width$}"),
-        };
-        let _ = match letter {
-            'y' => number(time.year.rem_euclid(100), 2),
-            'C' => number(time.year.div_euclid(100), 2),
-            'G' => number(time.iso_week().0, 1),
-            'g' => number(time.iso_week().0.rem_euclid(100), 2),
-            'V' => number(time.iso_week().1, 2),
-            'U' => number((time.day_of_year() + 7 - time.weekday()) / 7, 2),
-            'W' => number((time.day_of_year() + 7 - (time.weekday() + 6) % 7) / 7, 2),
-            'e' => number(time.day, 2),
-            'j' => number(time.day_of_year() + 1, 3),
-            'k' => number(time.hour, 2),
-            'I' | 'l' => number((time.hour + 11) % 12 + 1, 2),
-            'u' => number((time.weekday() + 6) % 7 + 1, 1),
-            'w' => number(time.weekday(), 1),
-            's' => number(time.seconds() as i64 - i64::from(time.offset.unwrap_or(0)), 1),
-            'S' if modifier == Some('O') => {
-                let given = letters.next_if(char::is_ascii_digit).map(|digit| digit as usize - '0' as usize);
-                let decimals = given.unwrap_or(decimals).min(6);
-                let (scale, width) = (10f64.powi(decimals as i32), decimals + 2 + usize::from(decimals > 0));
-                write!(out, "{:0width$.decimals$}", (time.second * scale).floor() / scale)
-            }
-            'B' => out.write_str(MONTHS[time.month as usize]),
-            'b' | 'h' => out.write_str(&MONTHS[time.month as usize][..3]),
-            'A' => out.write_str(WEEKDAYS[time.weekday() as usize]),
-            'a' => out.write_str(&WEEKDAYS[time.weekday() as usize][..3]),
-            'p' => out.write_str(if time.hour < 12 { "AM" } else { "PM" }),
-            'P' => out.write_str(if time.hour < 12 { "am" } else { "pm" }),
-            'Z' => out.write_str(&time.zone.map(|name| name.text()).unwrap_or_default()),
-            'z' => {
-                let minutes = time.offset.unwrap_or(0) / 60;
-                write!(out, "{:+05}", minutes / 60 * 100 + minutes % 60)
-            }
-            '%' => out.write_char('%'),
-            _ => match (usual_number(time, letter), expansion(letter)) {
-                (Some((value, width)), _) => number(value, width),
-                (None, Some(template)) => {
-                    write(time, template, decimals, out);
-                    Ok(())
-                }
-                (None, None) => write!(out, "%{flags}{letter}"),
-            },
-        };
-        if flags.contains('#') && "pZ".contains(letter) {
-            out[start..].make_ascii_lowercase();
-        } else if flags.contains('^') && letter != 'P' || flags.contains('#') && "aAbBh".contains(letter) {
-            out[start..].make_ascii_uppercase();
-        }
-        let filler = if padding == Some('0') { "0" } else { " " };
-        out.insert_str(start, &filler.repeat(least.saturating_sub(out.len() - start)));
     }
+}
+
+/// Appends the field whose flags, width and letter come next.
+#[inline(never)]
+fn write_field(time: &Civil, letters: &mut Peekable<Chars>, decimals: usize, out: &mut String) {
+    let flags: String = std::iter::from_fn(|| letters.next_if(|c| "-_0^#".contains(*c))).collect();
+    let digits = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)?.to_digit(10));
+    let least = digits.fold(0, |width, digit| (10 * width + digit as usize).min(WIDEST_FIELD));
+    let modifier = letters.next_if(|c| "OE".contains(*c));
+    let (letter, start) = (letters.next().unwrap_or('%'), out.len());
+    let padding = flags.chars().rfind(|flag| "-_0".contains(*flag));
+    let mut number = |value: i64, width: usize| match (padding, width.max(least)) {
+        (Some('-'), _) => write!(out, "{value}"),
+        (Some('_'), width) => write!(out, "{value:width$}"),
+        (None, width) if "ekl".contains(letter) => write!(out, "{value:width$}"),
+        (_, width) => write!(out, "{value:0width$}"),
+    };
+    let _ = match letter {
+        'y' => number(time.year.rem_euclid(100), 2),
+        'C' => number(time.year.div_euclid(100), 2),
+        'G' => number(time.iso_week().0, 1),
+        'g' => number(time.iso_week().0.rem_euclid(100), 2),
+        'V' => number(time.iso_week().1, 2),
+        'U' => number((time.day_of_year() + 7 - time.weekday()) / 7, 2),
+        'W' => number((time.day_of_year() + 7 - (time.weekday() + 6) % 7) / 7, 2),
+        'e' => number(time.day, 2),
+        'j' => number(time.day_of_year() + 1, 3),
+        'k' => number(time.hour, 2),
+        'I' | 'l' => number((time.hour + 11) % 12 + 1, 2),
+        'u' => number((time.weekday() + 6) % 7 + 1, 1),
+        'w' => number(time.weekday(), 1),
+        's' => number(time.seconds() as i64 - i64::from(time.offset.unwrap_or(0)), 1),
+        'S' if modifier == Some('O') => {
+            let given = letters.next_if(char::is_ascii_digit).map(|digit| digit as usize - '0' as usize);
+            let decimals = given.unwrap_or(decimals).min(6);
+            let (scale, width) = (10f64.powi(decimals as i32), decimals + 2 + usize::from(decimals > 0));
+            write!(out, "{:0width$.decimals$}", (time.second * scale).floor() / scale)
+        }
+        'B' => out.write_str(MONTHS[time.month as usize]),
+        'b' | 'h' => out.write_str(&MONTHS[time.month as usize][..3]),
+        'A' => out.write_str(WEEKDAYS[time.weekday() as usize]),
+        'a' => out.write_str(&WEEKDAYS[time.weekday() as usize][..3]),
+        'p' => out.write_str(if time.hour < 12 { "AM" } else { "PM" }),
+        'P' => out.write_str(if time.hour < 12 { "am" } else { "pm" }),
+        'Z' => out.write_str(&time.zone.map(|name| name.text()).unwrap_or_default()),
+        'z' => {
+            let minutes = time.offset.unwrap_or(0) / 60;
+            write!(out, "{:+05}", minutes / 60 * 100 + minutes % 60)
+        }
+        '%' => out.write_char('%'),
+        _ => match (usual_number(time, letter), expansion(letter)) {
+            (Some((value, width)), _) => number(value, width),
+            (None, Some(template)) => {
+                write(time, template, decimals, out);
+                Ok(())
+            }
+            (None, None) => write!(out, "%{flags}{letter}"),
+        },
+    };
+    if flags.contains('#') && "pZ".contains(letter) {
+        out[start..].make_ascii_lowercase();
+    } else if flags.contains('^') && letter != 'P' || flags.contains('#') && "aAbBh".contains(letter) {
+        out[start..].make_ascii_uppercase();
+    }
+    let filler = if padding == Some('0') { "0" } else { " " };
+    out.insert_str(start, &filler.repeat(least.saturating_sub(out.len() - start)));
 }
 
 #[derive(Default)]
@@ -150,12 +156,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, most: usize, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
-        let text = &self.rest[self.rest.bytes().take_while(|&byte| byte == b' ').count()..];
-        let digits = text.bytes().take(most).take_while(u8::is_ascii_digit);
-        let (length, value) =
-            digits.fold((0, 0), |(length, value), digit| (length + 1, 10 * value + i64::from(digit - b'0')));
+        let (text, mut length, mut value) = (self.rest.trim_start_matches(' '), 0, 0);
+        while length < most
+            && let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length)
+        {
+            (length, value) = (length + 1, 10 * value + i64::from(digit - b'0'));
+        }
         self.rest = &text[length..];
         (length > 0 && range.contains(&value)).then_some(value)
     }

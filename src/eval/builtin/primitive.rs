@@ -164,8 +164,29 @@ impl PrimitiveCall {
     }
 
     /// Runs the primitive's own code on values. `matched` is what `matching` gave for their tags, if that is known.
-    #[inline(never)]
+    #[inline(always)]
     pub fn run(
+        &self,
+        rt: &Runtime,
+        args: &[Tagged],
+        matched: Option<&Matched>,
+        env: Env,
+        owns_first: bool,
+    ) -> Result<Sexp> {
+        if self.builtin.signature.has_only_dots() {
+            return self
+                .run_on(rt, &Args::new(&rt.heap, self.builtin, &[], args, self.call, env).owning_first(owns_first));
+        }
+        self.run_with_formals(rt, args, matched, env, owns_first)
+    }
+
+    #[inline(never)]
+    fn run_on(&self, rt: &Runtime, args: &Args) -> Result<Sexp> {
+        self.builtin.run(rt, args).map(|value| rt.heap.hold(value))
+    }
+
+    #[inline(never)]
+    fn run_with_formals(
         &self,
         rt: &Runtime,
         args: &[Tagged],
@@ -175,16 +196,13 @@ impl PrimitiveCall {
     ) -> Result<Sexp> {
         let (builtin, gathered) = (self.builtin, &mut Gathered::default());
         let run = |gathered: &Gathered, dots: &[Tagged]| {
-            let args = gathered.args(&rt.heap, builtin, dots, self.call, env).owning_first(owns_first);
-            builtin.run(rt, &args).map(|value| rt.heap.hold(value))
+            self.run_on(rt, &gathered.args(&rt.heap, builtin, dots, self.call, env).owning_first(owns_first))
         };
-        if builtin.signature.dots.is_some() && builtin.signature.count == 0 {
-            return run(gathered, args);
-        } else if matched.is_none()
+        if matched.is_none()
             && args.iter().any(|arg| !arg.tag.is_nil())
             && let Some(matched) = self.matching(rt, args).map_err(|error| rt.signal(error, self.call))?
         {
-            return self.run(rt, args, Some(&matched), env, owns_first);
+            return self.run_with_formals(rt, args, Some(&matched), env, owns_first);
         }
         let (mut dots, mut rest) = (&[][..], args);
         for (index, (_, name, default)) in Primitive::of(self.function).formals().entries().enumerate() {

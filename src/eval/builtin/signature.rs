@@ -89,6 +89,11 @@ impl Signature {
         name.and_then(|name| str::from_utf8(name).ok()).unwrap_or_default()
     }
 
+    #[inline(always)]
+    pub fn has_only_dots(&self) -> bool {
+        self.count == 0 && self.dots.is_some()
+    }
+
     /// Whether `count` untagged arguments fill the formals, and leave nothing for `...`.
     #[inline(always)]
     pub fn is_filled_by(&self, count: usize) -> bool {

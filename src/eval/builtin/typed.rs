@@ -79,6 +79,15 @@ impl Value {
     }
 
     #[inline(always)]
+    fn double(self) -> Option<f64> {
+        match self {
+            Self::Real(bits) => Some(f64::from_bits(bits)),
+            Self::Object(x) => x.bare(Type::Real),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub fn object(self) -> Option<Sexp> {
         if let Self::Object(x) = self { Some(x) } else { None }
     }
@@ -186,6 +195,12 @@ impl Op {
         }
         if let (Self::Member, Value::Object(list), Value::Object(name)) = (self, x, y) {
             return field_position(list, name).map(|position| Value::Object(list.elt(position)));
+        }
+        // The commonest case, ahead of telling all the types apart.
+        if let Self::Arithmetic(op) = self
+            && let (Some(x), Some(y)) = (x.double(), y.double())
+        {
+            return arithmetic(op, Unboxed::Real(x), Unboxed::Real(y));
         }
         let (x, y) = (x.unboxed(), y.unboxed());
         match (self, x, y) {

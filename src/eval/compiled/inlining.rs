@@ -7,8 +7,8 @@ use super::ir::Ir;
 use super::lower::Lowering;
 use super::machine::HotRecursion;
 use super::speculation::{
-    DEEPEST_CALL, Guard, MOST_LOCALS, Operands, Position, Scope, Speculation, Speculator, UNSET, Values, set_local,
-    step,
+    DEEPEST_CALL, Guard, MOST_LOCALS, Operands, Position, Scope, Speculation, Speculator, UNSET, Values,
+    promised_constant, set_local, step,
 };
 use super::speculative_builtins::run_builtin;
 use super::unit_of;
@@ -327,10 +327,9 @@ pub fn apply_inlined(rt: &Runtime, function: Closure, unit: &Unit, matched: &Mat
 fn peek(rt: &Runtime, argument: Sexp) -> Option<Sexp> {
     let promise = argument.as_promise()?;
     match promise.code() {
-        code if code.is_self_evaluating() => Some(code.frozen()),
         name if name.ty() == Type::Symbol && !name.is(Known::Dots) && promise.references() <= 1 => {
             ready(rt.heap.binding(promise.env()?, name)?.value_at_hand()?)
         }
-        _ => None,
+        _ => promised_constant(argument),
     }
 }

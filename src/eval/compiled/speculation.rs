@@ -83,13 +83,22 @@ impl Speculation {
     pub fn run(&self, scope: &Scope) -> Option<Value> {
         match self {
             Self::Step(step) => step(scope),
-            Self::Slot(slot) => ready(scope.env.slot(*slot)).map(Value::Object),
+            Self::Slot(slot) => {
+                let stored = scope.env.slot(*slot);
+                ready(stored).or_else(|| promised_constant(stored)).map(Value::Object)
+            }
             Self::Local(slot) => {
                 Some(scope.locals.get(usize::from(*slot))?.get()).filter(|value| value.object() != Some(Sexp::UNBOUND))
             }
             Self::Constant(value) => Some(Value::Object(*value)),
         }
     }
+}
+
+/// The value of a promise whose code is that value, as in a call that C has made.
+#[inline(never)]
+pub fn promised_constant(stored: Sexp) -> Option<Sexp> {
+    Some(stored.as_promise()?.code()).filter(|code| code.is_self_evaluating()).map(Sexp::frozen)
 }
 
 /// The points that a speculation has or, below zero, how long until its next try.

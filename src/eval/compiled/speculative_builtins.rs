@@ -35,6 +35,12 @@ impl Cases {
         (self.builtin.generic.is_none() || !(x.is_object() || y.is_object())).then_some(())?;
         fast_path(h, x, y).filter(|&value| value != Sexp::MISSING).map(Value::Object)
     }
+
+    /// For two operands that have no typed case.
+    #[inline(never)]
+    fn on_objects(&self, scope: &Scope, x: Value, y: Value) -> Option<Value> {
+        self.quickly(scope, x, y).or_else(|| self.run(scope, &[x, y]))
+    }
 }
 
 pub fn primitive_call(
@@ -73,6 +79,9 @@ pub fn primitive_call(
         Op::Arithmetic(Arithmetic::Subtract) => binary(cases, operands, || Some(Op::Arithmetic(Arithmetic::Subtract))),
         Op::Arithmetic(Arithmetic::Multiply) => binary(cases, operands, || Some(Op::Arithmetic(Arithmetic::Multiply))),
         Op::Comparison(op) => binary(cases, operands, move || Some(Op::Comparison(op))),
+        Op::Arithmetic(op) => binary(cases, operands, move || Some(Op::Arithmetic(op))),
+        Op::Subset => binary(cases, operands, || Some(Op::Subset)),
+        Op::Element => binary(cases, operands, || Some(Op::Element)),
         Op::Member => binary(cases, operands, || Some(Op::Member)),
         _ => binary(cases, operands, move || Some(op)),
     })
@@ -98,11 +107,7 @@ fn binary(cases: Cases, [x, y]: [Speculation; 2], op: impl Fn() -> Option<Op> + 
         cases.guard.check(scope)?;
         let (x, y) = (x.run(scope)?, y.run(scope)?);
         let has_class = matches!(op(), Some(Op::Element | Op::Member)) && x.object().is_some_and(Sexp::is_object);
-        if let Some(value) = op().filter(|_| !has_class).and_then(|op| op.on_two(x, y)) {
-            return Some(value);
-        }
-        let quickly = if op().is_none() { cases.quickly(scope, x, y) } else { None };
-        quickly.or_else(|| cases.run(scope, &[x, y]))
+        op().filter(|_| !has_class).and_then(|op| op.on_two(x, y)).or_else(|| cases.on_objects(scope, x, y))
     })
 }
 

@@ -88,6 +88,12 @@ impl Unit {
             && self.syntax.holds_from(rt, function.env())
     }
 
+    /// The same, for one that a call has remembered.
+    #[inline(always)]
+    pub(super) fn is_current_for(&self, rt: &Runtime, function: Closure) -> bool {
+        !self.is_retired.get() && self.is_of(rt, function)
+    }
+
     fn key(&self) -> Sexp {
         key_of(self.source, self.formals)
     }
@@ -109,7 +115,7 @@ impl LastUnit {
         let unit = last.upgrade();
         self.0.set(last);
         match unit {
-            Some(unit) if !unit.is_retired.get() && unit.is_of(rt, function) => Some(unit),
+            Some(unit) if unit.is_current_for(rt, function) => Some(unit),
             _ => self.replace(rt, function),
         }
     }

@@ -158,6 +158,10 @@ impl Emitter<'_> {
     /// Goes on in a new block if `condition` is not zero, and otherwise jumps.
     pub fn unless_zero(&mut self, condition: Value, otherwise: Block) {
         let next = self.builder.create_block();
+        // What only a cold block leads to is cold too.
+        if self.builder.current_block().is_some_and(|current| self.builder.func.layout.is_cold(current)) {
+            self.builder.set_cold_block(next);
+        }
         self.builder.ins().brif(condition, next, &[], otherwise, &[]);
         self.builder.switch_to_block(next);
     }
@@ -187,6 +191,7 @@ impl Emitter<'_> {
         self.stream = self.program.steps[step].variables.iter().copied().find(is_stream);
         if !self.registers.is_empty() {
             self.decline = start;
+            self.builder.set_cold_block(start);
             self.forget_draws();
             return code(self);
         }
@@ -291,9 +296,15 @@ impl Emitter<'_> {
             self.body(body, typed, after);
             self.registers.clear();
             self.builder.switch_to_block(general);
+            self.builder.set_cold_block(general);
         }
+        let first_general = self.builder.func.dfg.num_blocks();
         start(self, after);
         self.body(body, head, after);
+        // Otherwise the two versions are interleaved, and the typed one keeps jumping over the other.
+        for number in (first_general..self.builder.func.dfg.num_blocks()).filter(|_| !body.steady.is_empty()) {
+            self.builder.set_cold_block(Block::from_u32(number as u32));
+        }
         self.builder.switch_to_block(after);
     }
 
@@ -370,7 +381,12 @@ impl Emitter<'_> {
             return self.put_string(variable, &[], text);
         }
         let done = self.builder.create_block();
-        for kind in [source::RUN, source::INTEGERS, source::REALS] {
+        let kinds: &[u64] = match self.register_tag(variable) {
+            Some(tag::REAL) => &[source::REALS],
+            Some(_) => &[source::RUN, source::INTEGERS],
+            None => &[source::RUN, source::INTEGERS, source::REALS],
+        };
+        for &kind in kinds {
             let other = self.builder.create_block();
             self.builder.set_cold_block(other);
             let is_kind = self.builder.ins().icmp_imm_u(IntCC::Equal, from, kind as i64);

@@ -39,6 +39,10 @@ impl Emitter<'_> {
         self.registers.iter().copied().find(|register| register.variable == variable)
     }
 
+    pub fn register_tag(&self, variable: usize) -> Option<u64> {
+        self.register(variable).map(|register| register.tag)
+    }
+
     fn set_register(&mut self, register: Register, number: Number) {
         let value = if register.tag == tag::REAL { number.value } else { self.truncated(number) };
         self.builder.def_var(register.copy, value);

@@ -84,14 +84,14 @@ impl HotLoop {
 
     #[inline(never)]
     fn run(&self, rt: &Runtime, env: Env, sequence: Option<Sexp>, index: usize) -> Result<Progress> {
-        let is_short = sequence.is_some_and(|sequence| sequence.len() - index < FEWEST_TURNS);
-        if is_short && rt.compiled.policy.get() != Policy::Always {
-            return Ok(Progress::At(index));
-        }
-        let known = self.compiled.borrow().clone();
+        let is_forced = rt.compiled.policy.get() == Policy::Always;
+        let is_worthwhile = |from| is_forced || sequence.is_none_or(|sequence| sequence.len() - from >= FEWEST_TURNS);
         // Code is planned for the values that the variables have, and the first turn is where many get theirs.
-        let compile = || if index > 0 { self.compile(rt, env) } else { None };
-        let Some(compiled) = known.or_else(compile) else { return Ok(Progress::At(index)) };
+        let compile = || if index > 0 && is_worthwhile(0) { self.compile(rt, env) } else { None };
+        let known = self.compiled.borrow().clone();
+        let Some(compiled) = known.or_else(compile).filter(|_| is_worthwhile(index)) else {
+            return Ok(Progress::At(index));
+        };
         if let Some(observer) = rt.observer.get() {
             observer.hot_loop(rt, self.call, LoopOutcome::Compiled(&compiled.program.left_to_nodes));
         }

@@ -109,7 +109,8 @@ impl Builder<'_> {
                     }
                     Some(Op::Arithmetic(op)) => self.binary(site, move || Some(Op::Arithmetic(op))),
                     Some(Op::Comparison(op)) => self.binary(site, move || Some(Op::Comparison(op))),
-                    Some(op @ (Op::Subset | Op::Element)) => self.binary(site, move || Some(op)),
+                    Some(Op::Subset) => self.binary(site, || Some(Op::Subset)),
+                    Some(Op::Element) => self.binary(site, || Some(Op::Element)),
                     Some(Op::Member) => self.binary(site, || Some(Op::Member)),
                     Some(op @ Op::Extreme(_)) => self.binary(site, move || Some(op)),
                     _ => self.binary(site, || None),
@@ -131,6 +132,8 @@ impl Builder<'_> {
         // The tags of a primitive that goes by position name no formal.
         let is_matched = primitive.matching(self.rt, &tags).ok()?.is_some() || tags.iter().all(|tag| tag.tag.is_nil());
         (!has_dots && !has_gaps && (is_matched || builtin.signature.count == 0)).then_some(())?;
+        // One that has only `...` takes its arguments as they are gathered.
+        (!builtin.signature.has_only_dots() || builtin.op.is_some()).then_some(())?;
         // The methods of a group get all the arguments evaluated.
         builtin.group.is_none().then_some(())?;
         Placement::new(builtin, formals, &match_arguments(&self.rt.heap, formals, &tags).ok()?, &tags)

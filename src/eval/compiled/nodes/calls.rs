@@ -8,7 +8,7 @@ use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::{Layout, is_variable};
 use crate::eval::compiled::lower::Lowering;
 use crate::eval::compiled::names::Name;
-use crate::eval::compiled::plan::{Plans, Shape, Written};
+use crate::eval::compiled::plan::{Plan, Plans, Shape, Written};
 use crate::eval::compiled::speculation::{Patience, Position, Scope, Speculator};
 use crate::eval::compiled::units::{LastUnit, Unit};
 use crate::eval::{Runtime, TaggedList};
@@ -16,7 +16,7 @@ use crate::guard::Result;
 use crate::heap::{Closure, Env, Known, Promised, Sexp};
 use crate::object::Tagged;
 use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 /// In the order in which a call reads it, for the sake of the cache.
 #[repr(C)]
@@ -25,6 +25,8 @@ struct Site {
     direct: OnceCell<Option<Box<DirectCall>>>,
     patience: Patience,
     calls_left: Cell<u8>,
+    /// The closure that it had when it became hot, unless it passes `...` on.
+    usual: OnceCell<Option<(Weak<Unit>, Rc<Plan>)>>,
     last_unit: LastUnit,
     /// Set if the call has `...`.
     dots: Option<Box<Name>>,
@@ -58,10 +60,9 @@ impl Site {
     /// Most calls pass no `...` on, and find the closure that they found before.
     #[inline(never)]
     fn call_closure(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
-        let Some(unit) = self.last_unit.of(rt, function) else { return call_closure(rt, function, self.call, env) };
-        let is_usual = self.calls_left.get() == 0 && self.dots.is_none() && !unit.keeps_arguments;
-        let Some(plan) = is_usual.then(|| self.plans.find(&unit, &[])).flatten() else {
-            return self.call_unusually(rt, function, &unit, env);
+        let Some(Some((unit, plan))) = self.usual.get() else { return self.call_unusually(rt, function, env) };
+        let Some(unit) = unit.upgrade().filter(|unit| unit.is_current_for(rt, function)) else {
+            return self.call_unusually(rt, function, env);
         };
         let callee = Callee { function, call: self.call, caller: env };
         finish_call(
@@ -73,8 +74,9 @@ impl Site {
     }
 
     #[inline(never)]
-    fn call_unusually(&self, rt: &Runtime, function: Closure, unit: &Unit, env: Env) -> Result<Sexp> {
+    fn call_unusually(&self, rt: &Runtime, function: Closure, env: Env) -> Result<Sexp> {
         let with_promises = || call_closure(rt, function, self.call, env);
+        let Some(unit) = &self.last_unit.of(rt, function) else { return with_promises() };
         if self.calls_left.get() > 0 {
             self.count_call(rt, function, unit, env);
         }
@@ -93,6 +95,9 @@ impl Site {
             None if self.plans.is_full() => return with_promises(),
             None => self.plans.add(&rt.heap, unit, &self.shape, &given).map_err(|error| rt.signal(error, self.call))?,
         };
+        if self.calls_left.get() == 0 {
+            self.usual.get_or_init(|| self.dots.is_none().then(|| (Rc::downgrade(unit), plan.clone())));
+        }
         let callee = Callee { function, call: self.call, caller: env };
         finish_call(rt, callee, || plan.run_given(rt, unit, callee, &given, cells, Sexp::NIL))
     }
@@ -143,6 +148,7 @@ impl Builder<'_> {
             plans: Plans::default(),
             calls_left: Cell::new(calls_before_inlining(self.rt)),
             inlined: OnceCell::new(),
+            usual: OnceCell::new(),
             patience: Patience::default(),
             direct: OnceCell::new(),
             layout: self.layout.clone(),
