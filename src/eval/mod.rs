@@ -29,7 +29,7 @@ mod upward;
 mod variables;
 
 pub use assign::assign;
-pub use builtin::typed::{Value, named_position};
+pub use builtin::typed::{Forms, Test, Value, named_position};
 pub use builtin::{
     Args, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
 };

@@ -1,6 +1,7 @@
 //! `[`, `[[`, `$`, `@` and their replacement forms.
 
 mod element;
+mod line;
 mod replace;
 mod replace_element;
 mod select;

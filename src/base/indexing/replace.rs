@@ -1,12 +1,13 @@
 //! `x[...] <- value`.
 
+use super::line::Line;
 use super::subscript::{Selection, cell_positions, resolve_axes, resolve_for};
 use super::{as_cells_like, few_positions, not_subsettable, simple_cell, simple_position};
 use crate::base::prelude::*;
 use crate::heap::{Flag, NA_COMPLEX};
 use crate::object::{NA_INDEX, common_type, real_from_int};
 
-pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().typed(Op::Subset).accepts_missing()];
+pub const TABLE: &[Builtin] = &[primitive("[<-", "...", replace).generic().replaces(Op::Subset).accepts_missing()];
 
 /// The object, the subscripts and the new value.
 pub fn assignment_operands(args: &[Tagged]) -> Result<(Sexp, &[Tagged], Sexp)> {
@@ -38,6 +39,10 @@ pub fn replace_number(args: &Args, x: Sexp, subscripts: &[Tagged], value: Sexp) 
 fn replace(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let (x, subscripts, value) = assignment_operands(args.dots)?;
     if let Some(x) = replace_number(args, x, subscripts, value) {
+        return Ok(x);
+    } else if let Some(line) = Line::of(x, subscripts).filter(|line| line.takes(x, value)) {
+        let x = args.modifiable(x);
+        line.store(&rt.heap, x, value);
         return Ok(x);
     }
     let is_by_name = matches!(subscripts, [only] if only.value.ty() == Type::String && !only.value.is_matrix());

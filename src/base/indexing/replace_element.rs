@@ -8,8 +8,8 @@ use crate::base::prelude::*;
 use crate::eval::s4;
 
 pub const TABLE: &[Builtin] = &[
-    primitive("[[<-", "...", replace_element).generic().typed(Op::Element).accepts_missing(),
-    primitive("$<-", "x, name, value", replace_member).generic().typed(Op::Member).quotes_second(),
+    primitive("[[<-", "...", replace_element).generic().replaces(Op::Element).accepts_missing(),
+    primitive("$<-", "x, name, value", replace_member).generic().replaces(Op::Member).quotes_second(),
     primitive("@<-", "object, name, value", replace_slot).generic().quotes_second(),
 ];
 

@@ -1,7 +1,8 @@
 //! `x[...]`.
 
+use super::line::Line;
 use super::subscript::{axis_names, cell_positions, resolve, resolve_axes, resolve_for};
-use super::{as_cells_like, few_positions, not_subsettable, operands, simple_cell, simple_position};
+use super::{as_cells_like, few_positions, not_subsettable, operands, simple_position};
 use crate::base::prelude::*;
 use crate::eval::named_position;
 use crate::heap::Flag;
@@ -106,11 +107,10 @@ fn select(h: &Heap, args: &Args) -> Result<Sexp> {
         }
         [subscript] => select_elements(h, vector, subscript.value, drop)?,
         _ if subscripts.len() != vector.rank() => bail!("incorrect number of dimensions"),
-        [i, j] if drop && x.attributes().cdr().is_nil() => match simple_cell(x, i.value, j.value) {
-            Some(cell) => h.gather(x, &[cell]),
+        _ => match Line::of(vector, &subscripts).filter(|_| drop).and_then(|line| line.select(h, vector)) {
+            Some(line) => line,
             None => select_cells(h, vector, &subscripts, drop)?,
         },
-        _ => select_cells(h, vector, &subscripts, drop)?,
     };
     if x.is_factor() {
         h.store_attr(result, Known::Levels, x.attr(Known::Levels));

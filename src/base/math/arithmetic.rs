@@ -3,7 +3,7 @@
 use super::operands::{Scalar, Shape, atoms_as, is_numeric_or_complex, run, run_for, simple_shape, with_simple_shape};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::heap::Flag;
+use crate::heap::{Complex, Flag};
 use crate::numeric::kernel::{ANY_WIDTH, Arithmetic};
 use crate::numeric::parts::{CHEAP_PART, Patient};
 use crate::numeric::scalar;
@@ -33,6 +33,8 @@ fn fast_path(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
         return if x.has_attributes() || y.has_attributes() {
             shaped_doubles(h, op, x, y)
+        } else if x.ty() == Type::Complex || y.ty() == Type::Complex {
+            single_complex(h, op, x, y)
         } else {
             bare_doubles(h, op, x, y)
         };
@@ -84,6 +86,14 @@ fn short_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
         Arithmetic::Power if y.bare(Type::Real) == Some(2.0) => h.zip_reals(x, x, |x, _| x * x),
         _ => h.zip_reals(x, y, |x, y| op.on_reals(x, y)),
     }
+}
+
+#[inline(never)]
+fn single_complex(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
+    // What `NA` becomes as a complex number depends on the release.
+    let widened = |x: Sexp| Some(Complex::new(Scalar::of(x)?.real(), 0.0)).filter(|z| !z.is_nan());
+    let [x, y] = [x, y].map(|operand| operand.bare(Type::Complex).or_else(|| widened(operand)));
+    Some(h.scalar(Type::Complex, op.on_complex(x?, y?)?))
 }
 
 /// A few doubles that have only names or dimensions.

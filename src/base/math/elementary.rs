@@ -3,7 +3,7 @@
 use super::operands::{atoms_as, is_numeric_or_complex};
 use super::special::{map_reals, map_recycled};
 use crate::base::prelude::*;
-use crate::eval::Group;
+use crate::eval::{Forms, Group};
 use crate::heap::{Complex, NA_COMPLEX};
 use crate::numeric::parts::{CHEAP_PART, COSTLY_PART};
 use crate::numeric::{complex, rounding};
@@ -53,22 +53,30 @@ pub const TABLE: &[Builtin] = &[
     .group(Group::Math)
     .accepts_missing()
     .by_name()
-    .typed(Op::Math(f64::ln)),
-    primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(2.0)))).group(Group::Math),
-    primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(10.0)))).group(Group::Math),
-    primitive("abs", "x", absolute).group(Group::Math).typed(Op::Abs),
+    .typed(Op::Math2(&Forms { of_one: Some(f64::ln), of_two: to_base })),
+    primitive("log2", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(2.0))))
+        .group(Group::Math)
+        .typed(Op::Math(f64::log2)),
+    primitive("log10", "x", |rt, args| logarithm(rt, args.first()?, Some(rt.heap.real(10.0))))
+        .group(Group::Math)
+        .typed(Op::Math(f64::log10)),
+    primitive("abs", "x", absolute).group(Group::Math).typed(Op::Abs).fast_path(single_modulus),
     primitive("round", "x, digits = 0, ...", |rt, args| to_digits(rt, args, false))
+        .typed(Op::Math2(&Forms { of_one: Some(f64::round_ties_even), of_two: rounding::round }))
         .by_name()
         .group(Group::Math)
         .accepts_missing(),
     primitive("signif", "x, digits = 6", |rt, args| to_digits(rt, args, true))
+        .typed(Op::Math2(&Forms { of_one: None, of_two: rounding::signif }))
         .by_name()
         .group(Group::Math)
         .accepts_missing(),
-    function("atan2", "y, x", angle),
+    function("atan2", "y, x", angle).typed(Op::Math2(&Forms { of_one: None, of_two: f64::atan2 })),
     pure_primitive("Re", "z", |h, args| part(h, args, |z| z.r)).group(Group::Complex),
     pure_primitive("Im", "z", |h, args| part(h, args, |z| z.i)).group(Group::Complex),
-    pure_primitive("Mod", "z", |h, args| part(h, args, Complex::modulus)).group(Group::Complex),
+    pure_primitive("Mod", "z", |h, args| part(h, args, Complex::modulus))
+        .group(Group::Complex)
+        .fast_path(single_modulus),
     pure_primitive("Arg", "z", |h, args| part(h, args, |z| z.i.atan2(z.r))).group(Group::Complex),
     pure_primitive(".complex", "length, real, imaginary", from_parts),
     pure_primitive("Conj", "z", conjugate).group(Group::Complex),
@@ -100,13 +108,19 @@ fn logarithm(rt: &Runtime, x: Sexp, base: Option<Sexp>) -> Result<Sexp> {
         let divisor = complex::clog(rt.heap.as_complex(base));
         return Ok(map_complex(&rt.heap, x, &|z| complex::clog(z) / divisor));
     }
-    map_recycled(rt, &[x, base], &|v| {
-        Ok(match v[1] {
-            10.0 => v[0].log10(),
-            2.0 => v[0].log2(),
-            base => v[0].ln() / base.ln(),
-        })
-    })
+    map_recycled(rt, &[x, base], &|v| Ok(to_base(v[0], v[1])))
+}
+
+fn to_base(x: f64, base: f64) -> f64 {
+    match base {
+        10.0 => x.log10(),
+        2.0 => x.log2(),
+        _ => x.ln() / base.ln(),
+    }
+}
+
+fn single_modulus(h: &Heap, z: Sexp, second: Sexp) -> Option<Sexp> {
+    z.bare::<Complex>(Type::Complex).filter(|_| second == Sexp::MISSING).map(|z| h.real(z.modulus()))
 }
 
 fn absolute(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -13,9 +13,11 @@ pub const TABLE: &[Builtin] = &[
         (y == Sexp::MISSING && x.is_bare_scalar(Type::Logical)).then(|| h.shared_logical(negated(x.int(0))))
     }),
     primitive("&", "e1, e2", |rt, args| combine(rt, args, Logic::And))
+        .typed(Op::Logic(Logic::And))
         .group(Group::Ops)
         .fast_path(|h, x, y| of_two(h, x, y, and)),
     primitive("|", "e1, e2", |rt, args| combine(rt, args, Logic::Or))
+        .typed(Op::Logic(Logic::Or))
         .group(Group::Ops)
         .fast_path(|h, x, y| of_two(h, x, y, or)),
     pure_primitive("any", "..., na.rm = FALSE", |h, args| search(h, args, true))

@@ -1,11 +1,12 @@
 //! Tests for missing and infinite elements.
 
 use crate::base::prelude::*;
+use crate::eval::Test;
 use crate::heap::is_na_real;
 use crate::object::nested;
 
 pub const TABLE: &[Builtin] = &[
-    pure_primitive("is.na", "x", is_na).generic().fast_path(|h, x, y| {
+    pure_primitive("is.na", "x", is_na).generic().typed(Op::Test(Test::Missing)).fast_path(|h, x, y| {
         (y == Sexp::MISSING && x.ty().is_atomic() && x.is_bare_scalar(x.ty()))
             .then(|| h.shared_logical(is_missing_at(x, 0).into()))
     }),
@@ -14,9 +15,15 @@ pub const TABLE: &[Builtin] = &[
     })
     .by_name()
     .generic(),
-    pure_primitive("is.nan", "x", |h, args| classify(h, args, |x| x.is_nan() && !is_na_real(x), false)).generic(),
-    pure_primitive("is.finite", "x", |h, args| classify(h, args, f64::is_finite, true)).generic(),
-    pure_primitive("is.infinite", "x", |h, args| classify(h, args, f64::is_infinite, false)).generic(),
+    pure_primitive("is.nan", "x", |h, args| classify(h, args, |x| x.is_nan() && !is_na_real(x), false))
+        .generic()
+        .typed(Op::Test(Test::NotANumber)),
+    pure_primitive("is.finite", "x", |h, args| classify(h, args, f64::is_finite, true))
+        .generic()
+        .typed(Op::Test(Test::Finite)),
+    pure_primitive("is.infinite", "x", |h, args| classify(h, args, f64::is_infinite, false))
+        .generic()
+        .typed(Op::Test(Test::Infinite)),
 ];
 
 /// In a list, an element is missing if it is one missing atom.

@@ -1,6 +1,6 @@
 //! Mapping real functions over vectors, and the special functions that libRmath computes.
 
-use super::operands::{Waiting, atoms_as, is_spare};
+use super::operands::{Scalar, Waiting, atoms_as, is_spare};
 use crate::base::prelude::*;
 use crate::dylib::rmath::Rmath;
 use crate::eval::Group;
@@ -88,6 +88,16 @@ fn map_in_place(rt: &Runtime, x: Sexp, part: usize, change: &(dyn Fn(&mut [f64])
 
 /// Applies `f` across recycled operands. The first of full length gives the attributes.
 pub fn map_recycled(rt: &Runtime, operands: &[Sexp], f: &dyn Fn(&[f64]) -> Result<f64>) -> Result<Sexp> {
+    // In a loop they are mostly single numbers, for which setting up the rest would cost more than `f` does.
+    let single = |&x: &Sexp| Scalar::of(x).map(Scalar::real).filter(|number| !number.is_nan());
+    let singles: SmallVec<[f64; 3]> = operands.iter().map_while(single).collect();
+    if singles.len() == operands.len() {
+        let value = f(&singles)?;
+        if value.is_nan() {
+            rt.heap.warn("NaNs produced");
+        }
+        return Ok(rt.heap.real(value));
+    }
     let columns: SmallVec<[View<f64>; 3]> =
         operands.iter().map(|&x| Ok(as_reals(&rt.heap, x)?.reals())).collect::<Result<_>>()?;
     let lengths = || columns.iter().map(|column| column.len());

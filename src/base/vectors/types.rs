@@ -1,6 +1,7 @@
 //! Asking about types, and converting between them.
 
 use crate::base::prelude::*;
+use crate::eval::Test;
 use crate::heap::Flag;
 use crate::object;
 use crate::object::Strictness;
@@ -53,13 +54,15 @@ pub const TABLE: &[Builtin] = &[
     test!("is.matrix", |x| x.ty().is_vector() && x.is_matrix()).generic(),
     test!("is.array", |x| x.ty().is_vector() && !x.dim().is_empty()).generic(),
     pure_function("isTRUE", "x", |h, args| Ok(is_truth(h, args.first()?, true)))
+        .typed(Op::Test(Test::Is(true)))
         .fast_path(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, true))),
     pure_function("isFALSE", "x", |h, args| Ok(is_truth(h, args.first()?, false)))
+        .typed(Op::Test(Test::Is(false)))
         .fast_path(|h, x, y| (y == Sexp::MISSING && !x.flag(Flag::ALTREP)).then(|| is_truth(h, x, false))),
     pure_function("is.vector", "x, mode = 'any'", is_vector),
-    conversion!("as.logical", Type::Logical).generic(),
-    conversion!("as.integer", Type::Integer).generic(),
-    conversion!("as.double", Type::Real).generic(),
+    conversion!("as.logical", Type::Logical).generic().typed(Op::Convert(Type::Logical)),
+    conversion!("as.integer", Type::Integer).generic().typed(Op::Convert(Type::Integer)),
+    conversion!("as.double", Type::Real).generic().typed(Op::Convert(Type::Real)),
     conversion!("as.complex", Type::Complex).generic(),
     conversion!("as.character", Type::String).generic(),
     conversion!("as.raw", Type::Raw).generic(),

@@ -65,6 +65,7 @@ pub struct Builtin {
     pub(super) ty: Type,
     pub(super) body: Body,
     pub(super) op: Option<Op>,
+    pub(super) replaces: Option<Op>,
     pub(super) fast_path: Option<FastPath>,
     /// The name that it dispatches methods under, if it does.
     pub(super) generic: Option<&'static str>,
@@ -85,6 +86,7 @@ const fn builtin(name: &'static str, signature: &'static str, ty: Type, body: Bo
         ty,
         body,
         op: None,
+        replaces: None,
         fast_path: None,
         generic: None,
         group: None,
@@ -177,6 +179,11 @@ impl Builtin {
     /// What it does to single numbers and elements, which compiled code does without boxing them.
     pub const fn typed(self, op: Op) -> Self {
         Self { op: Some(op), ..self }
+    }
+
+    /// For a setter: the typed case of its getter, which says what an assignment may change in place.
+    pub const fn replaces(self, op: Op) -> Self {
+        Self { replaces: Some(op), ..self }
     }
 
     pub const fn fast_path(self, fast_path: FastPath) -> Self {

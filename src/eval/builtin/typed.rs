@@ -2,8 +2,8 @@
 //!
 //! Each case decides before it has any effect, and declines whatever would need a warning or an error.
 
-use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type};
-use crate::numeric::kernel::{Arithmetic, Comparison};
+use crate::heap::{Flag, Heap, Known, NA_INTEGER, Sexp, Type, is_na_real};
+use crate::numeric::kernel::{Arithmetic, Comparison, Logic};
 use crate::numeric::scalar::{integer_to_real, modulo_is_meaningless};
 
 /// An R value. A single number that has just been computed has no object.
@@ -35,17 +35,41 @@ pub enum Op {
     Abs,
     /// A function from a double to a double, whose NaN may need a warning.
     Math(fn(f64) -> f64),
+    /// The same of two doubles.
+    Math2(&'static Forms),
+    /// `&` or `|`.
+    Logic(Logic),
+    Test(Test),
+    /// `as.logical`, `as.integer` or `as.double`.
+    Convert(Type),
     /// A function of two integers' bits, which gives `None` for `NA`.
     Bitwise(fn(u32, u32) -> Option<u32>),
     /// `min` or `max` of two numbers: the second if it has this order to the first.
     Extreme(std::cmp::Ordering),
     Length,
-    /// `[` and `[<-`.
+    /// `[`.
     Subset,
-    /// `[[` and `[[<-`.
+    /// `[[`.
     Element,
-    /// `$` and `$<-`.
+    /// `$`.
     Member,
+}
+
+/// A mathematical function with and without its second argument.
+pub struct Forms {
+    pub of_one: Option<fn(f64) -> f64>,
+    pub of_two: fn(f64, f64) -> f64,
+}
+
+/// A question about a number, whose answer is never `NA`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Test {
+    Missing,
+    NotANumber,
+    Finite,
+    Infinite,
+    /// `isTRUE` or `isFALSE`.
+    Is(bool),
 }
 
 impl Value {
@@ -106,11 +130,7 @@ impl Value {
     /// What `if` makes of it.
     #[inline(always)]
     pub fn truth(self) -> Option<bool> {
-        match self.unboxed() {
-            Unboxed::Logical(number) | Unboxed::Integer(number) if number != NA_INTEGER => Some(number != 0),
-            Unboxed::Real(number) if !number.is_nan() => Some(number != 0.0),
-            _ => None,
-        }
+        self.unboxed().truth()
     }
 
     /// A subscript as a position from 0, if it is below `length`.
@@ -147,14 +167,43 @@ impl Unboxed {
         }
     }
 
-    /// What the bitwise functions make of it, unless that is `NA`.
     #[inline(always)]
-    fn bits(self) -> Option<u32> {
+    fn truth(self) -> Option<bool> {
         match self {
-            Self::Integer(number) if number != NA_INTEGER => Some(number as u32),
-            Self::Real(number) if number.abs() <= f64::from(i32::MAX) => Some(number as i32 as u32),
+            Self::Logical(number) | Self::Integer(number) if number != NA_INTEGER => Some(number != 0),
+            Self::Real(number) if !number.is_nan() => Some(number != 0.0),
             _ => None,
         }
+    }
+
+    /// What `as.integer` makes of it, unless that is `NA`.
+    #[inline(always)]
+    fn whole(self) -> Option<i32> {
+        match self {
+            Self::Logical(number) | Self::Integer(number) if number != NA_INTEGER => Some(number),
+            Self::Real(number) if number.abs() <= f64::from(i32::MAX) => Some(number as i32),
+            _ => None,
+        }
+    }
+
+    /// What the bitwise functions make of it. They refuse a logical.
+    #[inline(always)]
+    fn bits(self) -> Option<u32> {
+        if let Self::Logical(_) = self { None } else { self.whole().map(|number| number as u32) }
+    }
+}
+
+impl Test {
+    #[inline(always)]
+    fn holds(self, x: Unboxed) -> Option<bool> {
+        let number = x.real()?;
+        Some(match self {
+            Self::Missing => number.is_nan(),
+            Self::NotANumber => number.is_nan() && !is_na_real(number),
+            Self::Finite => number.is_finite(),
+            Self::Infinite => number.is_infinite(),
+            Self::Is(truth) => matches!(x, Unboxed::Logical(_)) && x.truth() == Some(truth),
+        })
     }
 }
 
@@ -163,8 +212,9 @@ impl Op {
     pub fn takes_numbers(self, count: usize) -> bool {
         match self {
             Self::Arithmetic(op) => count == 2 || (count == 1 && op == Arithmetic::Subtract),
-            Self::Comparison(_) | Self::Bitwise(_) | Self::Extreme(_) => count == 2,
-            Self::Not | Self::Abs | Self::Math(_) => count == 1,
+            Self::Comparison(_) | Self::Logic(_) | Self::Bitwise(_) | Self::Extreme(_) => count == 2,
+            Self::Not | Self::Abs | Self::Math(_) | Self::Test(_) | Self::Convert(_) => count == 1,
+            Self::Math2(forms) => count == 2 || (count == 1 && forms.of_one.is_some()),
             Self::Length | Self::Subset | Self::Element | Self::Member => false,
         }
     }
@@ -178,7 +228,12 @@ impl Op {
             (Self::Not, _) => Some(Value::logical(!value.truth()?)),
             (Self::Abs, Unboxed::Real(x)) => Some(Value::real(x.abs())),
             (Self::Abs, Unboxed::Integer(x)) => Some(Value::integer(x.wrapping_abs())),
-            (Self::Math(function), _) => Some(function(x.real()?)).filter(|y| !y.is_nan()).map(Value::real),
+            (Self::Math(function), _) => unless_nan(function(x.real()?)),
+            (Self::Math2(forms), _) => unless_nan(forms.of_one?(x.real()?)),
+            (Self::Test(test), _) => Some(Value::logical(test.holds(x)?)),
+            (Self::Convert(Type::Logical), _) => Some(Value::logical(value.truth()?)),
+            (Self::Convert(Type::Integer), _) => Some(Value::integer(x.whole()?)),
+            (Self::Convert(_), _) => Some(Value::real(x.real()?)),
             (Self::Length, Unboxed::Object(x)) if x.ty().is_vector() && !x.flag(Flag::ALTREP) => {
                 i32::try_from(x.plain_len()).ok().map(Value::integer)
             }
@@ -214,6 +269,11 @@ impl Op {
             }
             (Self::Bitwise(function), ..) => Some(Value::integer(function(x.bits()?, y.bits()?)? as i32)),
             (Self::Extreme(wanted), ..) => extreme(wanted, x, y),
+            (Self::Math2(forms), ..) => unless_nan((forms.of_two)(x.real()?, y.real()?)),
+            (Self::Logic(op), ..) => {
+                let (x, y) = (x.truth()?, y.truth()?);
+                Some(Value::logical(if op == Logic::And { x & y } else { x | y }))
+            }
             _ => None,
         }
     }
@@ -296,6 +356,7 @@ impl Op {
             }
             (Type::String, Unboxed::Object(text)) => x.set_elt(position, text.bare(Type::String)?),
             (Type::Raw, Unboxed::Object(byte)) => x.set(position, byte.bare::<u8>(Type::Raw)?),
+            (Type::List, _) if matches!(self, Self::Element) && value.overwrite(x.elt(position)) => {}
             (Type::List, _) if matches!(self, Self::Element) => x.set_elt(position, value.boxed(h).non_nil()?),
             _ => return None,
         }
@@ -324,6 +385,11 @@ impl Op {
         x.set_elt(position, value.boxed(h).non_nil()?);
         Some(())
     }
+}
+
+#[inline(always)]
+fn unless_nan(number: f64) -> Option<Value> {
+    (!number.is_nan()).then(|| Value::real(number))
 }
 
 #[inline(always)]

@@ -83,6 +83,19 @@ impl Arithmetic {
         }
     }
 
+    /// `None` for the operators that complex numbers lack.
+    #[inline]
+    pub fn on_complex(self, x: Complex, y: Complex) -> Option<Complex> {
+        match self {
+            Self::Add => Some(x + y),
+            Self::Subtract => Some(x - y),
+            Self::Multiply => Some(x * y),
+            Self::Divide => Some(x / y),
+            Self::Power => Some(x.power(y)),
+            Self::Modulo | Self::FloorDivide => None,
+        }
+    }
+
     /// A suspect result is a modulus that has lost all accuracy.
     pub fn real_kernel(self, limit: InstructionSet) -> Kernel<f64, f64> {
         match self {

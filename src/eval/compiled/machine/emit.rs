@@ -377,7 +377,7 @@ impl Emitter<'_> {
         if self.program.variables[variable].kind != Kind::Number {
             let has_strings = self.builder.ins().icmp_imm_u(IntCC::Equal, from, source::STRINGS as i64);
             self.require(has_strings);
-            let text = self.string_at(start, index);
+            let text = self.object_at(start, index);
             return self.put_string(variable, &[], text);
         }
         let done = self.builder.create_block();

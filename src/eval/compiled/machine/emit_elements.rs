@@ -2,7 +2,7 @@
 
 use super::emit::Emitter;
 use super::emit_numbers::Number;
-use super::executable::{copy_short, position_of_name, same_text, store_text};
+use super::executable::{copy_short, number_in, position_of_name, same_text, store_text};
 use super::program::{Expression, Kind, Text, tag, word};
 use crate::heap::NA_INTEGER;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -13,6 +13,14 @@ impl Emitter<'_> {
     pub fn element(&mut self, vector: usize, subscripts: &[Expression]) -> Number {
         let (address, position) = self.position(vector, subscripts, word::LENGTH);
         self.element_at(address, position, self.element_tag(vector))
+    }
+
+    pub fn item(&mut self, list: usize, subscripts: &[Expression]) -> Number {
+        let (start, position) = self.position(list, subscripts, word::LENGTH);
+        let arguments = [self.object_at(start, position), self.word_address(word::RESULT)];
+        let own_tag = self.call(number_in as *const (), &arguments);
+        self.require(own_tag);
+        Number::of_any_type(self.load(F64, word::RESULT), own_tag, false)
     }
 
     fn element_tag(&self, vector: usize) -> u64 {
@@ -133,12 +141,12 @@ impl Emitter<'_> {
             Text::Constant(string) => self.integer(string.address()),
             Text::Element(vector, subscripts) => {
                 let (start, position) = self.position(*vector, subscripts, word::LENGTH);
-                self.string_at(start, position)
+                self.object_at(start, position)
             }
         }
     }
 
-    pub fn string_at(&mut self, start: Value, position: Value) -> Value {
+    pub fn object_at(&mut self, start: Value, position: Value) -> Value {
         let offset = self.builder.ins().ishl_imm_u(position, 3);
         let address = self.builder.ins().iadd(start, offset);
         self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0)

@@ -2,11 +2,12 @@
 
 use super::emit::Emitter;
 use super::executable::{distribution, typed_case};
-use super::program::{Expression, tag, word};
-use crate::eval::{Distribution, Op};
-use crate::numeric::kernel::{Arithmetic, Comparison};
+use super::program::{Expression, Instruction, tag, word};
+use crate::eval::{Distribution, Op, Test};
+use crate::heap::Type;
+use crate::numeric::kernel::{Arithmetic, Comparison, Logic};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use std::cmp::Ordering;
 
@@ -126,12 +127,20 @@ impl Emitter<'_> {
             Expression::Element(vector, subscripts) => self.element(*vector, subscripts),
             Expression::SameText(texts) => self.same_text(texts),
             Expression::Position(vector, name) => self.position_of(*vector, name),
-            &Expression::Length(vector) => {
+            Expression::Item(list, subscripts) => self.item(*list, subscripts),
+            &Expression::Size(vector, which) => {
                 self.require_loaded(vector);
-                let length = self.load(I64, self.program.variable_at(vector) + word::LENGTH);
-                self.whole_number(length, tag::INTEGER)
+                let size = self.load(I64, self.program.variable_at(vector) + which);
+                // A vector that is no matrix has 0 for its extents.
+                if which != word::LENGTH {
+                    self.require(size);
+                }
+                self.whole_number(size, tag::INTEGER)
             }
-            Expression::Typed(Op::Comparison(_) | Op::Not, _) => {
+            Expression::Typed(
+                Op::Comparison(_) | Op::Not | Op::Logic(_) | Op::Test(_) | Op::Convert(Type::Logical),
+                _,
+            ) => {
                 let truth = self.truth(expression);
                 let whole = self.builder.ins().uextend(I64, truth);
                 self.whole_number(whole, tag::LOGICAL)
@@ -139,11 +148,17 @@ impl Emitter<'_> {
             Expression::Recursion(arguments) => self.recursion(arguments),
             Expression::Typed(op, operands) => self.typed(*op, operands),
             Expression::Distribution(own, operands) => self.distribution(own, operands),
-            Expression::SquareRoot(operand) => {
-                let operand = self.expression(operand);
-                let root = self.builder.ins().sqrt(operand.value);
-                self.require_ordered(root, root);
-                self.number(root, tag::REAL)
+            Expression::Instruction(instruction, operand) => {
+                let (x, ins) = (self.expression(operand).value, self.builder.ins());
+                let value = match instruction {
+                    Instruction::SquareRoot => ins.sqrt(x),
+                    Instruction::Floor => ins.floor(x),
+                    Instruction::Ceiling => ins.ceil(x),
+                    Instruction::Truncate => ins.trunc(x),
+                    Instruction::Round => ins.nearest(x),
+                };
+                self.require_ordered(value, value);
+                self.number(value, tag::REAL)
             }
             Expression::If(parts) => {
                 let ([yes, no], join) = ([(); 2].map(|()| self.builder.create_block()), self.number_block());
@@ -209,6 +224,12 @@ impl Emitter<'_> {
         let (op, operands) = match expression {
             Expression::Typed(Op::Comparison(op), operands) => (*op, [&operands[0], &operands[1]]),
             Expression::Typed(Op::Not, operands) => (Comparison::Equal, [&operands[0], zero]),
+            Expression::Typed(Op::Convert(Type::Logical), operands) => return self.truth(&operands[0]),
+            Expression::Typed(Op::Test(test), operands) => return self.passes(*test, &operands[0]),
+            Expression::Typed(Op::Logic(op), operands) => {
+                let (x, y, ins) = (self.truth(&operands[0]), self.truth(&operands[1]), self.builder.ins());
+                return if *op == Logic::And { ins.band(x, y) } else { ins.bor(x, y) };
+            }
             _ => (Comparison::Unequal, [expression, zero]),
         };
         let [x, y] = operands.map(|operand| self.expression(operand));
@@ -225,6 +246,37 @@ impl Emitter<'_> {
         }
         self.require_ordered(x.value, y.value);
         self.builder.ins().fcmp(of_doubles, x.value, y.value)
+    }
+
+    /// A byte, as for `truth`.
+    fn passes(&mut self, test: Test, operand: &Expression) -> Value {
+        let x = self.expression(operand);
+        let (size, infinity) = (self.builder.ins().fabs(x.value), self.builder.ins().f64const(f64::INFINITY));
+        match test {
+            Test::Finite => self.builder.ins().fcmp(FloatCC::LessThan, size, infinity),
+            Test::Infinite => self.builder.ins().fcmp(FloatCC::Equal, size, infinity),
+            Test::Missing => self.builder.ins().fcmp(FloatCC::Unordered, size, size),
+            Test::NotANumber => {
+                self.require_ordered(size, size);
+                self.builder.ins().iconst(I8, 0)
+            }
+            Test::Is(truth) => {
+                let (whole, ins) = (self.truncated(x), self.builder.ins());
+                let is_same = ins.icmp_imm_u(IntCC::Equal, whole, i64::from(truth));
+                let is_logical = self.builder.ins().icmp_imm_u(IntCC::Equal, x.tag, tag::LOGICAL as i64);
+                self.builder.ins().band(is_logical, is_same)
+            }
+        }
+    }
+
+    fn converted(&mut self, x: Number, ty: Type) -> Number {
+        if ty == Type::Real {
+            return Number { whole: x.whole, is_doubtful: x.is_doubtful, ..self.number(x.value, tag::REAL) };
+        } else if x.known_tag.is_none_or(|known| known == tag::REAL) {
+            self.require_integer_size(x.value);
+        }
+        let whole = self.truncated(x);
+        self.whole_number(whole, tag::INTEGER)
     }
 
     /// `min` or `max`: the second if it has this order to the first.
@@ -266,6 +318,16 @@ impl Emitter<'_> {
                 return self.divided(op, x, y);
             }
             (Op::Extreme(wanted), Some(y)) => return self.extreme(wanted, x, y),
+            (Op::Convert(ty), None) => return self.converted(x, ty),
+            (Op::Math(_) | Op::Math2(_), _) => {
+                let value = self.by_helper(op, x, y).value;
+                return self.number(value, tag::REAL);
+            }
+            (Op::Bitwise(_), _) => {
+                let value = self.by_helper(op, x, y).value;
+                let whole = self.builder.ins().fcvt_to_sint_sat(I64, value);
+                return self.whole_number(whole, tag::INTEGER);
+            }
             _ => return self.by_helper(op, x, y),
         };
         let is_real = is_real || [Some(x), y].iter().flatten().any(|operand| operand.known_tag == Some(tag::REAL));
@@ -343,7 +405,7 @@ impl Emitter<'_> {
         if own.draws { Number::of_any_type(value, own_tag, false) } else { self.number(value, tag::REAL) }
     }
 
-    fn word_address(&mut self, position: usize) -> Value {
+    pub fn word_address(&mut self, position: usize) -> Value {
         self.builder.ins().iadd_imm_u(self.words, position as i64 * 8)
     }
 

@@ -82,6 +82,11 @@ pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y:
     hand_over(value, result)
 }
 
+/// As `typed_case`, for an object that may be a single number.
+pub extern "C" fn number_in(x: Sexp, result: &Cell<f64>) -> u64 {
+    hand_over(Some(Value::Object(x)), result)
+}
+
 /// As `typed_case`. `stream` is the number of the stream's variable, if the distribution draws.
 pub extern "C" fn distribution(
     activation: &Activation,

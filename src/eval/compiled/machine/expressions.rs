@@ -1,18 +1,24 @@
 //! Planning one step's machine code, from the typed cases of builtins and the bodies of small closures.
 
 use super::planning::Planner;
-use super::program::{Action, Expression, Kind, LONGEST_COPY, Range, Start, Text, tag};
+use super::program::{Action, Expression, Instruction, Kind, LONGEST_COPY, Range, Start, Text, tag, word};
 use super::variables::{is_readable, unboxed};
 use crate::eval::compiled::ir::{Argument, Callee, Ir, Level, Variable};
 use crate::eval::compiled::lower::{DistributionCall, Lowering, is_plain};
 use crate::eval::compiled::unit_of;
-use crate::eval::{Builtin, Connective, Matched, Op, TaggedList, match_arguments};
+use crate::eval::{Builtin, Connective, Matched, Op, TaggedList, Test, match_arguments};
 use crate::heap::{Closure, HIDDEN_BIT, Known, Sexp, Type};
 use crate::numeric::kernel::Comparison;
 
 const DEEPEST_INLINING: usize = 4;
 /// Inlining stops once a program has this many temporaries.
 const MOST_TEMPORARIES: usize = 600;
+
+/// A `switch` is compiled to a chain of tests, so it may have only this many arms.
+const MOST_ARMS: usize = 16;
+
+/// A name, the field of it that is meant, and where it is looked up from.
+type Place = (Sexp, Option<Sexp>, Start);
 
 /// Where some code stands: in the loop itself, or in a closure that is inlined.
 #[derive(Clone)]
@@ -21,6 +27,8 @@ pub struct Site<'a> {
     start: Start,
     /// The temporary that holds each variable of an inlined closure, by slot.
     locals: Vec<Option<usize>>,
+    /// The caller's vector or list that each of its formals stands for.
+    aliases: Vec<Option<Place>>,
     /// Whether `missing` is true of each of its formals, where that is known.
     omitted: Vec<bool>,
     /// Its formals, until it assigns to a variable, and otherwise `NULL`.
@@ -34,9 +42,9 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn of_loop(lowering: Lowering<'a>) -> Self {
-        let (locals, omitted) = Default::default();
+        let (locals, aliases, omitted) = Default::default();
         let (start, defaults) = (Start::Frame, Sexp::NIL);
-        Self { lowering, start, locals, omitted, defaults, is_certain: true, needs_names: true, depth: 0 }
+        Self { lowering, start, locals, aliases, omitted, defaults, is_certain: true, needs_names: true, depth: 0 }
     }
 
     pub fn without_names(&self) -> Self {
@@ -61,6 +69,14 @@ impl<'a> Site<'a> {
     fn start_of(&self, variable: Variable) -> Option<Start> {
         let is_own = self.is_inlined() && (variable.slot.is_some() || variable.symbol.name_bit() == HIDDEN_BIT);
         (!is_own).then_some(self.start)
+    }
+
+    fn alias(&self, variable: Variable) -> Option<Place> {
+        *self.aliases.get(usize::from(variable.slot?))?
+    }
+
+    fn place_of(&self, variable: Variable) -> Option<Place> {
+        self.alias(variable).or_else(|| Some((variable.symbol, None, self.start_of(variable)?)))
     }
 
     fn start_of_target(&self, inherits: bool) -> Option<Start> {
@@ -108,7 +124,10 @@ impl Planner<'_> {
         let Ir::Replace { variable, inherits, levels, value, .. } = ir else {
             return self.expression(site, ir).map(Action::Evaluate);
         };
-        let op_of = |callee: Option<Callee>| callee.filter(|callee| callee.guard.is_none())?.builtin.op;
+        let op_of = |callee: Option<Callee>| {
+            let builtin = callee.filter(|callee| callee.guard.is_none())?.builtin;
+            builtin.op.or(builtin.replaces)
+        };
         let is_field = |level: &Level| matches!(op_of(level.setter), Some(Op::Member));
         let (field, last) = match &levels[..] {
             [whole] if is_field(whole) => (Some(field_name(&whole.arguments)?), None),
@@ -197,7 +216,7 @@ impl Planner<'_> {
         let (from, to) = match (callee.builtin.name, &untagged(arguments)?[..]) {
             (":", [from, to]) => (self.expression(site, from)?, self.expression(site, to)?),
             ("seq_len", [count]) => (one(), self.expression(site, count)?),
-            ("seq_along", [vector]) => (one(), self.length(site, vector)?),
+            ("seq_along", [vector]) => (one(), self.size(site, vector, word::LENGTH)?),
             _ => return None,
         };
         Some(Range { from, to: self.guarded(site, *callee, to)?, may_descend: callee.builtin.name == ":" })
@@ -206,6 +225,7 @@ impl Planner<'_> {
     pub fn expression(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
         match ir {
             Ir::Constant(value) => Some(Expression::Constant(unboxed(*value)?, tag::of(value.ty()))),
+            Ir::Variable(variable) if site.alias(*variable).is_some() => None,
             Ir::Variable(Variable { slot: Some(slot), .. }) if site.is_inlined() => {
                 site.locals[usize::from(*slot)].map(Expression::Temporary).or_else(|| self.default(site, *slot))
             }
@@ -218,6 +238,7 @@ impl Planner<'_> {
                 yes.as_ref().or(no.as_ref())?;
                 Some(choice(test, yes.unwrap_or(Expression::Decline), no.unwrap_or(Expression::Decline)))
             }
+            Ir::Switch { call, selector, arms } if !arms.is_empty() => self.switch(site, *call, selector, arms),
             Ir::Connective { op, operands, .. } => {
                 let site = &site.without_names();
                 let (x, y) = (self.expression(site, &operands[0])?, self.branch(site, &operands[1])?);
@@ -305,22 +326,38 @@ impl Planner<'_> {
     }
 
     /// The name, the field and the start of `x` or `x$field`.
-    fn place(site: &Site, ir: &Ir) -> Option<(Sexp, Option<Sexp>, Start)> {
+    fn place(site: &Site, ir: &Ir) -> Option<Place> {
         match ir {
-            Ir::Variable(variable) => Some((variable.symbol, None, site.start_of(*variable)?)),
+            Ir::Variable(variable) => site.place_of(*variable),
             Ir::Primitive { callee, arguments, .. } if callee.builtin.name == "$" && callee.guard.is_none() => {
                 let (Argument { tag, value: Ir::Variable(whole) }, rest) = arguments.split_first()? else {
                     return None;
                 };
-                Some((whole.symbol, Some(field_name(rest).filter(|_| tag.is_nil())?), site.start_of(*whole)?))
+                let (symbol, None, start) = site.place_of(*whole)? else { return None };
+                Some((symbol, Some(field_name(rest).filter(|_| tag.is_nil())?), start))
             }
             _ => None,
         }
     }
 
-    fn length(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
+    /// `which` is one of a vector's words.
+    fn size(&mut self, site: &Site, ir: &Ir, which: usize) -> Option<Expression> {
         let (symbol, field, start) = Self::place(site, ir)?;
-        Some(Expression::Length(self.vector(symbol, field, start, false)?.0))
+        let vector = self.vector(symbol, field, start, false)?.0;
+        let has_it = which == word::LENGTH || self.value_now(vector).is_some_and(Sexp::is_matrix);
+        has_it.then_some(Expression::Size(vector, which))
+    }
+
+    /// `dim(x)[1]` or `dim(x)[2]`, given the arguments of `dim` and the subscripts.
+    fn extent(&mut self, site: &Site, arguments: &[Argument], subscripts: &[Argument]) -> Option<Expression> {
+        let (&[matrix], &[&Ir::Constant(axis)]) = (&untagged(arguments)?[..], &untagged(subscripts)?[..]) else {
+            return None;
+        };
+        match unboxed(axis).filter(|_| axis.ty() != Type::Logical)? {
+            1.0 => self.size(site, matrix, word::ROWS),
+            2.0 => self.size(site, matrix, word::COLUMNS),
+            _ => None,
+        }
     }
 
     fn subscripts(&mut self, site: &Site, vector: usize, arguments: &[Argument]) -> Option<Vec<Expression>> {
@@ -344,17 +381,27 @@ impl Planner<'_> {
         if builtin.name == ".Call" {
             return self.distribution(site, arguments);
         }
-        // A setter has the typed case of its getter.
-        let (op, (first, others)) = (builtin.op.filter(|_| !builtin.name.ends_with("<-"))?, arguments.split_first()?);
+        let (op, (first, others)) = (builtin.op?, arguments.split_first()?);
         match op {
-            Op::Length if others.is_empty() && first.tag.is_nil() => self.length(site, &first.value),
+            Op::Length if others.is_empty() && first.tag.is_nil() => self.size(site, &first.value, word::LENGTH),
             Op::Member => {
                 let (symbol, field, start) = Self::place(site, ir)?;
                 Some(Expression::Element(self.numbers(symbol, field, start, true)?, Vec::new()))
             }
             Op::Subset | Op::Element if first.tag.is_nil() => {
+                if let Ir::Primitive { callee, arguments, .. } = &first.value
+                    && callee.builtin.name == "dim"
+                {
+                    let extent = self.extent(site, arguments, others)?;
+                    return self.guarded(site, *callee, extent);
+                }
                 let (symbol, field, start) = Self::place(site, &first.value)?;
-                let vector = self.numbers(symbol, field, start, false)?;
+                let (vector, ty) = self.vector(symbol, field, start, false)?;
+                if ty == Type::List && matches!(op, Op::Element) {
+                    let has_numbers = self.value_now(vector)?.elts().iter().take(8).any(|&x| unboxed(x).is_some());
+                    return has_numbers.then_some(Expression::Item(vector, self.subscripts(site, vector, others)?));
+                }
+                (tag::of(ty) != tag::NONE).then_some(())?;
                 if matches!(op, Op::Subset) && site.needs_names {
                     self.require_no_names(vector)?;
                 }
@@ -394,13 +441,43 @@ impl Planner<'_> {
             return Some(if op == Comparison::Equal { same } else { Expression::Typed(Op::Not, vec![same]) });
         }
         let op = builtin.op.filter(|op| op.takes_numbers(operands.len()))?;
+        let drops_names = matches!(op, Op::Convert(_) | Op::Test(Test::Is(_)));
+        let site = &if drops_names { site.without_names() } else { site.clone() };
         let mut operands: Vec<_> = operands.iter().map(|ir| self.expression(site, ir)).collect::<Option<_>>()?;
-        // The processor has that one.
-        Some(if builtin.name == "sqrt" {
-            Expression::SquareRoot(operands.pop()?.into())
-        } else {
-            Expression::Typed(op, operands)
+        Some(match Instruction::named(builtin.name).filter(|_| operands.len() == 1) {
+            Some(instruction) => Expression::Instruction(instruction, operands.pop()?.into()),
+            None => Expression::Typed(op, operands),
         })
+    }
+
+    /// Where no arm is chosen it declines, since `NULL` is no number.
+    fn switch(&mut self, site: &Site, call: Sexp, selector: &Ir, arms: &[Ir]) -> Option<Expression> {
+        let written: TaggedList = call.cddr().tagged().collect();
+        (arms.len() <= MOST_ARMS).then_some(())?;
+        let bare = &Site { is_certain: false, ..site.without_names() };
+        let by_name = self.attempt(|planner| planner.text(bare, selector)).is_some();
+        let (position, mut chain) = (self.new_temporary()?, Expression::Decline);
+        for (index, arm) in written.iter().enumerate().rev() {
+            // An empty arm falls through, or is an error if it is chosen by its number.
+            let chosen =
+                if by_name { (index..arms.len()).find(|&at| written[at].value != Sexp::MISSING)? } else { index };
+            let value = self.branch(site, &arms[chosen])?;
+            let test = if !by_name {
+                let number = Expression::Constant(index as f64 + 1.0, tag::INTEGER);
+                Expression::Typed(Op::Comparison(Comparison::Equal), vec![Expression::Temporary(position), number])
+            } else if arm.tag.is_nil() {
+                (index + 1 == arms.len() && index > 0).then(|| logical(true))?
+            } else {
+                Expression::SameText([self.text(bare, selector)?, Text::Constant(arm.tag.printname())])
+            };
+            // A string is computed again for each test.
+            chain = choice(Some(test).filter(|test| !test.draws())?, value, chain);
+        }
+        if by_name {
+            return Some(chain);
+        }
+        let number = Expression::Typed(Op::Convert(Type::Integer), vec![self.expression(bare, selector)?]);
+        Some(after(vec![(position, number)], chain))
     }
 
     fn call(&mut self, site: &Site, call: Sexp, name: Variable) -> Option<Expression> {
@@ -413,8 +490,10 @@ impl Planner<'_> {
             let matched = match_arguments(&self.rt.heap, function.formals(), &tags).ok()?;
             if self.own_layout == Some(layout) && function.env() == self.env {
                 let guard = self.variable(name.symbol, None, Kind::Itself(layout), start)?;
-                let values =
-                    self.formal_values(site, &matched, &arguments, function)?.into_iter().collect::<Option<_>>()?;
+                let values = self
+                    .formal_values(site, &matched, &arguments, function, &[])?
+                    .into_iter()
+                    .collect::<Option<_>>()?;
                 return Some(Expression::Guarded(guard, Expression::Recursion(values).into()));
             }
             let guard = self.variable(name.symbol, None, Kind::Closure(layout), start)?;
@@ -432,12 +511,22 @@ impl Planner<'_> {
         matched: &Matched,
         arguments: &[Ir],
         function: Closure,
+        aliases: &[Option<Place>],
     ) -> Option<Vec<Option<Expression>>> {
         let value = |(formal, default): (usize, Sexp)| match matched.source(formal) {
+            Some(_) if aliases.get(formal).is_some_and(Option::is_some) => Some(None),
             Some(source) => self.branch(&site.with_names(), &arguments[source]).map(Some),
             None => Some(unboxed(default).map(|number| Expression::Constant(number, tag::of(default.ty())))),
         };
         function.formals().cars().enumerate().map(value).collect()
+    }
+
+    /// The place that an argument names, if that holds anything but a single number. No step can change it midway.
+    fn alias(&mut self, site: &Site, argument: &Ir) -> Option<Place> {
+        let (place @ (symbol, field, start), finder) = (Self::place(site, argument)?, self.finder());
+        let value = finder.object(finder.binding_from(start, symbol)?, field)?.value;
+        let is_number = value.bare_scalar_type().is_some_and(|ty| tag::of(ty) != tag::NONE);
+        (!is_number && !value.ty().is_function()).then(|| self.passed.push(symbol)).and(Some(place))
     }
 
     /// A closure's body, after its arguments. They are computed at once, which is right if nothing comes between.
@@ -453,7 +542,9 @@ impl Planner<'_> {
         let has_dots = unit.layout.names.iter().any(|name| name.is(Known::Dots));
         (site.depth < DEEPEST_INLINING && !has_dots).then_some(())?;
         let (first_read, mut values, mut locals) = (self.used.len(), Vec::new(), vec![None; unit.layout.names.len()]);
-        for (slot, value) in self.formal_values(site, matched, arguments, function)?.into_iter().enumerate() {
+        let mut alias = |formal| self.alias(site, &arguments[matched.source(formal)?]);
+        let aliases: Vec<_> = (0..function.formals().len()).map(&mut alias).collect();
+        for (slot, value) in self.formal_values(site, matched, arguments, function, &aliases)?.into_iter().enumerate() {
             let Some(value) = value else { continue };
             // The closure may never need it, and it may take for ever or move the random stream.
             (!value.recurses() && !value.draws()).then_some(())?;
@@ -465,7 +556,7 @@ impl Planner<'_> {
         let omitted = (0..function.formals().len()).map(|formal| matched.source(formal).is_none()).collect();
         let (start, defaults, depth) = (Start::Closure(guard), function.formals(), site.depth + 1);
         let (is_certain, needs_names) = (site.is_certain, true);
-        let inner = Site { lowering, start, locals, omitted, defaults, is_certain, needs_names, depth };
+        let inner = Site { lowering, start, locals, aliases, omitted, defaults, is_certain, needs_names, depth };
         let body = self.body_of(inner, &ir)?;
         (!self.assigned[first_assigned..].iter().any(|variable| reads.contains(variable))).then_some(())?;
         Some(after(values, body))
@@ -480,7 +571,7 @@ impl Planner<'_> {
                 self.body_of(site, &ir)
             }
             Ir::If { test, yes, no: Some(no), .. } => {
-                let test = self.expression(&site, test)?;
+                let test = self.expression(&site.without_names(), test)?;
                 site.is_certain = false;
                 let [yes, no] = [yes, no].map(|ir| self.attempt(|planner| planner.body_of(site.clone(), ir)));
                 yes.as_ref().or(no.as_ref())?;
@@ -491,27 +582,49 @@ impl Planner<'_> {
                 let mut values = Vec::new();
                 for statement in earlier {
                     let temporary = self.new_temporary()?;
-                    let (slot, ir) = match statement {
-                        Ir::Assign { variable, inherits: false, value, .. } => (Some(variable.slot?), &**value),
-                        _ => (None, statement),
-                    };
-                    let value = match ir {
-                        // Most often it checks the arguments.
-                        Ir::If { test, yes, no: None, .. } if slot.is_none() => {
-                            let test = self.expression(&site, test)?;
-                            choice(test, self.branch(&site, yes).unwrap_or(Expression::Decline), logical(false))
-                        }
-                        _ => self.expression(&site, ir)?,
-                    };
-                    values.push((temporary, value));
-                    if let Some(slot) = slot.map(usize::from) {
+                    if let Some((slot, value)) = self.attempt(|planner| planner.new_local(&site, statement)) {
+                        values.push((temporary, value));
                         (site.locals[slot], site.defaults) = (Some(temporary), Sexp::NIL);
                         site.omitted.get_mut(slot).map(std::mem::take);
+                        site.aliases.get_mut(slot).map(Option::take);
+                        continue;
                     }
+                    let value = match statement {
+                        // Most often it checks the arguments.
+                        Ir::If { test, yes, no: None, .. } => {
+                            let test = self.expression(&site.without_names(), test)?;
+                            choice(test, self.branch(&site, yes).unwrap_or(Expression::Decline), logical(false))
+                        }
+                        _ => self.expression(&site, statement)?,
+                    };
+                    values.push((temporary, value));
                 }
                 Some(after(values, self.body_of(site, last)?))
             }
             _ => self.expression(&site, ir),
+        }
+    }
+
+    /// The slot and the value that a statement of an inlined closure assigns, perhaps under a condition.
+    fn new_local(&mut self, site: &Site, ir: &Ir) -> Option<(usize, Expression)> {
+        match ir {
+            Ir::Later(later) => self.new_local(site, &site.lowering.resume(*later)),
+            Ir::Assign { variable, inherits: false, value, .. } => {
+                Some((variable.slot?.into(), self.expression(site, value)?))
+            }
+            Ir::If { test, yes, no, .. } => {
+                let test = self.expression(&site.without_names(), test)?;
+                let site = &Site { is_certain: false, ..site.clone() };
+                let (slot, yes) = self.new_local(site, yes)?;
+                let no = match no {
+                    Some(no) => self.new_local(site, no).filter(|other| other.0 == slot)?.1,
+                    // Whether it was still missing would not be known.
+                    None if site.omitted.get(slot) == Some(&true) => return None,
+                    None => Expression::Temporary(site.locals[slot]?),
+                };
+                Some((slot, choice(test, yes, no)))
+            }
+            _ => None,
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Planner<'a> {
     /// The variables of the step that is being planned, and the numbers that it assigns to.
     pub used: Vec<usize>,
     pub assigned: Vec<usize>,
+    /// The names of the vectors and lists that inlined closures are given.
+    pub passed: Vec<Sexp>,
     left_to_nodes: Vec<Sexp>,
     /// How many loops the step is in.
     depth: usize,
@@ -71,7 +73,7 @@ pub fn plan_recursion(rt: &Runtime, layout: &Layout, env: Env, formals: Sexp, so
 
 impl<'a> Planner<'a> {
     fn new(rt: &'a Runtime, layout: &'a Layout, env: Env) -> Self {
-        let (variables, steps, used, assigned, left_to_nodes) = Default::default();
+        let (variables, steps, used, assigned, passed, left_to_nodes) = Default::default();
         let (own_layout, for_count, temporary_count, depth) = (None, 0, 0, 0);
         Self {
             rt,
@@ -84,6 +86,7 @@ impl<'a> Planner<'a> {
             temporary_count,
             used,
             assigned,
+            passed,
             left_to_nodes,
             depth,
         }
@@ -146,8 +149,10 @@ impl<'a> Planner<'a> {
                 slot: None,
                 is_written: false,
                 needs_no_names: false,
+                is_passed: false,
             });
         }
+        self.variables[number].is_passed |= self.passed.contains(&symbol);
         let starts = &mut self.variables[number].starts;
         if !starts.contains(&start) {
             starts.push(start);

@@ -150,6 +150,31 @@ pub struct Variable {
     pub is_written: bool,
     /// Whether `[` reads it, which would keep names.
     pub needs_no_names: bool,
+    /// Whether an inlined closure gets it as an argument.
+    pub is_passed: bool,
+}
+
+/// The mathematical functions that the processor has.
+#[derive(Clone, Copy)]
+pub enum Instruction {
+    SquareRoot,
+    Floor,
+    Ceiling,
+    Truncate,
+    Round,
+}
+
+impl Instruction {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "sqrt" => Some(Self::SquareRoot),
+            "floor" => Some(Self::Floor),
+            "ceiling" => Some(Self::Ceiling),
+            "trunc" => Some(Self::Truncate),
+            "round" => Some(Self::Round),
+            _ => None,
+        }
+    }
 }
 
 /// Something that gives a number. The indices are those of variables.
@@ -158,12 +183,15 @@ pub enum Expression {
     Number(usize),
     /// With no subscript, a boxed number.
     Element(usize, Vec<Expression>),
-    Length(usize),
+    /// An element of a list.
+    Item(usize, Vec<Expression>),
+    /// One of a vector's words: its length, or an extent if it is a matrix.
+    Size(usize, usize),
     /// The subscript of the first element of a vector that has this name.
     Position(usize, Text),
     /// The typed case of a builtin, on one or two operands.
     Typed(Op, Vec<Expression>),
-    SquareRoot(Box<Expression>),
+    Instruction(Instruction, Box<Expression>),
     /// The code has its address. A draw counts once its whole step has succeeded.
     Distribution(Box<Distribution>, Vec<Expression>),
     SameText([Text; 2]),
@@ -184,11 +212,13 @@ pub enum Expression {
 impl Expression {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Constant(..) | Self::Number(_) | Self::Length(_) | Self::Temporary(_) | Self::Decline => Vec::new(),
-            Self::Element(_, parts) | Self::Typed(_, parts) | Self::Distribution(_, parts) | Self::Recursion(parts) => {
-                parts.iter().collect()
-            }
-            Self::SquareRoot(part) | Self::Guarded(_, part) | Self::Assign(_, part) => vec![part],
+            Self::Constant(..) | Self::Number(_) | Self::Size(..) | Self::Temporary(_) | Self::Decline => Vec::new(),
+            Self::Element(_, parts)
+            | Self::Item(_, parts)
+            | Self::Typed(_, parts)
+            | Self::Distribution(_, parts)
+            | Self::Recursion(parts) => parts.iter().collect(),
+            Self::Instruction(_, part) | Self::Guarded(_, part) | Self::Assign(_, part) => vec![part],
             Self::SameText(texts) => texts.iter().flat_map(Text::subscripts).collect(),
             Self::Position(_, name) => name.subscripts().iter().collect(),
             Self::If(parts) => parts.iter().collect(),

@@ -110,8 +110,9 @@ impl Finder<'_> {
             builtin.is_some_and(|builtin| crate::eval::dispatch::lacks_method(self.rt, builtin, x, self.env))
         };
         let is_written = self.variables.iter().any(|variable| variable.field.is_some() && variable.is_written);
-        let is_in_closure =
-            |variable: &Variable| variable.starts.iter().any(|start| matches!(start, Start::Closure(_)));
+        let is_in_closure = |variable: &Variable| {
+            variable.is_passed || variable.starts.iter().any(|start| matches!(start, Start::Closure(_)))
+        };
         !self.variables.iter().any(|variable| variable.field.is_some() && is_in_closure(variable))
             && lacks(Known::Dollar)
             && (!is_written || lacks(Known::SetMember))

@@ -208,7 +208,7 @@ impl Builder<'_> {
         let unguarded =
             |callee: Option<Callee>| callee.filter(|callee| callee.guard.is_none()).map(|callee| callee.builtin);
         let (getter, setter) = (unguarded(level.getter), unguarded(level.setter)?);
-        let (op, count) = (setter.op?, level.arguments.len());
+        let (op, count) = (setter.replaces?, level.arguments.len());
         // `[` gives a copy, and not the part itself.
         let leads_on = getter.is_some() && count == 1 && !matches!(op, Op::Subset);
         ((is_last || leads_on) && (1..=2).contains(&count)).then_some(())?;

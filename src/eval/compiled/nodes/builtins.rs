@@ -112,7 +112,7 @@ impl Builder<'_> {
                     Some(Op::Subset) => self.binary(site, || Some(Op::Subset)),
                     Some(Op::Element) => self.binary(site, || Some(Op::Element)),
                     Some(Op::Member) => self.binary(site, || Some(Op::Member)),
-                    Some(op @ Op::Extreme(_)) => self.binary(site, move || Some(op)),
+                    Some(op @ (Op::Extreme(_) | Op::Math2(_))) => self.binary(site, move || Some(op)),
                     _ => self.binary(site, || None),
                 }
             }
