@@ -10,6 +10,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub const TABLE: &[Builtin] = &[
+    primitive(".when_forks_are_safe", "body", |rt, args| {
+        crate::os::when_forks_are_safe(|| rt.call::<Sexp>(args.first()?, [], args.env))
+    }),
     function(".fork_each", "count, job, cores, silent", fork_each),
     function(".enter_fork", "estranged", enter_fork),
     function(".is_forked", "", |rt, _| Ok(rt.heap.logical(BaseState::of(rt).forked.0.get()))),

@@ -277,14 +277,9 @@ impl Heap {
         self.is_unsettled.set(false);
         self.warnings.take()
     }
-}
 
-#[cfg(test)]
-mod tests;
-
-#[cfg(test)]
-impl Heap {
     /// A heap with no language around it.
+    #[cfg(test)]
     pub fn bare() -> Self {
         struct Nothing;
 
@@ -311,3 +306,6 @@ impl Heap {
         Self::new(&Nothing)
     }
 }
+
+#[cfg(test)]
+mod tests;

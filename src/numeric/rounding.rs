@@ -11,7 +11,13 @@ fn split_power_of_ten(exponent: i32) -> (f64, f64) {
     (whole_power(10.0, first), whole_power(10.0, exponent - first))
 }
 
+#[inline(always)]
+fn binary_exponent(size: f64) -> f64 {
+    if size.is_normal() { f64::from((size.to_bits() >> 52) as i32 - 1023) } else { size.log2().floor() }
+}
+
 /// The nearer of the two doubles that stand for `x` cut and raised at `digits` places; on a tie, the even one.
+#[inline(always)]
 pub fn round(x: f64, digits: f64) -> f64 {
     if x.is_nan() || digits.is_nan() {
         return x + digits;
@@ -19,7 +25,7 @@ pub fn round(x: f64, digits: f64) -> f64 {
     let (size, digits) = (x.abs(), (digits + 0.5).floor());
     if digits == 0.0 {
         return x.round_ties_even();
-    } else if !x.is_finite() || x == 0.0 || digits + (size.log2().floor() + 0.5) * LOG10_2 > f64::from(f64::DIGITS) {
+    } else if !x.is_finite() || x == 0.0 || digits + (binary_exponent(size) + 0.5) * LOG10_2 > f64::from(f64::DIGITS) {
         return x;
     } else if digits < -f64::from(f64::MAX_10_EXP) {
         return 0.0;

@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 /// How many `NoForks` there are. It is locked during a fork.
 static FORK_HOLDS: (Mutex<usize>, Condvar) = (Mutex::new(0), Condvar::new());
 
-/// While one exists, [`Child::fork`] waits on every thread. They may nest.
+/// While one exists, [`when_forks_are_safe`] waits on every thread. They may nest.
 pub struct NoForks(());
 
 impl NoForks {
@@ -25,6 +25,13 @@ impl Drop for NoForks {
     }
 }
 
+/// Runs `body`, which may fork, while no [`NoForks`] exists. It must make none itself.
+pub fn when_forks_are_safe<T>(body: impl FnOnce() -> T) -> T {
+    let holds = FORK_HOLDS.1.wait_while(lock(&FORK_HOLDS.0), |count| *count > 0);
+    let _holds = holds.unwrap_or_else(PoisonError::into_inner);
+    body()
+}
+
 /// A forked process, which is ended when this is dropped.
 pub struct Child {
     id: libc::pid_t,
@@ -36,15 +43,11 @@ impl Child {
     /// Runs `work` in a copy of the process, which then ends without any clean-up of what it shares with this one.
     pub fn fork(work: impl FnOnce(PipeWriter)) -> io::Result<Self> {
         let (output, input) = io::pipe()?;
-        let holds = FORK_HOLDS.1.wait_while(lock(&FORK_HOLDS.0), |count| *count > 0);
-        let holds = holds.unwrap_or_else(PoisonError::into_inner);
         // SAFETY: glibc resets its own locks in the child, and a runtime waits for no other thread. Streams are
         // flushed first, or both processes would write what they hold.
         unsafe {
             libc::fflush(std::ptr::null_mut());
-            let id = libc::fork();
-            drop(holds);
-            match id {
+            match when_forks_are_safe(|| libc::fork()) {
                 -1 => Err(io::Error::last_os_error()),
                 0 => {
                     end_with_parent();

@@ -22,7 +22,7 @@ mod zones;
 pub use alarm::Alarm;
 pub use allocator::DirectAllocator;
 pub use commands::kill_with_descendants;
-pub use fork::{Child, NoForks, end_with_parent};
+pub use fork::{Child, NoForks, end_with_parent, when_forks_are_safe};
 pub use output::{finish_output, with_output_as_messages};
 pub use pinned::{PinnedFile, Stamp};
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};

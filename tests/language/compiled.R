@@ -102,3 +102,14 @@ hot(function(k) { a <- as.character(k); k[1] <- 0L; c(a[1], is.na(a[41]), unseri
 
 # A subscript that assigns to the variable does not change the object that is being assigned to.
 hot(function() { y <- c(1, 2, 3) + 0; y[{ y[1] <- 9; 2 }] <- 5; y })
+
+# A setter that is called by its name replaces, however often it has been called.
+setters <- function(m) list(`[<-`(m, 1, 2), `[[<-`(m, 1, 2), `[<-`(m, 1))
+for (i in 1:30) replaced <- setters(matrix(c(5, 6, 7, 8), 2))
+dput(replaced)
+
+# A closure that passes on the `...` of another frame.
+scaled <- function(x, by = 1) x * by
+wrapped <- function(...) function(x) scaled(x, ...)
+plain <- wrapped()
+dput(c(sum(sapply(1:30, plain)), sum(sapply(1:30, wrapped(by = 2))), sum(sapply(1:30, wrapped(3))), plain(1)))

@@ -32,3 +32,17 @@ local({
     length.stack <- function(x) 3
     print(typeof(length(structure(list(), class = "stack"))))
 })
+
+# One row, one column or one cell.
+labelled <- matrix(1:6, 2, dimnames = list(c("a", "b"), c(x = "p", y = "q", z = "r")))
+cube <- array(1:24 + 0, 2:4)
+dput(list(labelled[2, ], labelled[, 3], labelled[1, 2], labelled[1, , drop = FALSE], labelled[1, , drop = FALSE][, 2]))
+dput(list(cube[2, , 3], cube[1, 2, ], cube[2, 3, 4], matrix(list(1, "a", NULL, 2), 2)[1, ]))
+original <- cube
+cube[2, , 3] <- c(a = -1, b = -2, c = -3)
+cube[, 1, 1] <- 0
+cube[1, 3, 4] <- NA_real_
+dput(c(cube[cube != original | is.na(cube)], sum(original)))
+named <- c(a = 1, b = 2, a = 3)
+named["a"] <- named["b"]
+dput(list(named, named["a"], named["c"], list(option = 1)$other, list(option = 1)$opt, list()$x))

@@ -315,3 +315,93 @@ show(function() {
     total
 })
 show(function() for (i in 1:(many + 1)) total <- scaled(i, 2))
+
+# Tests and conversions, whose last operands are unusual.
+show(function() {
+    x <- c(seq_len(many) / 8, -2.5, NA, NaN, Inf, 3e9, -0.5)
+    out <- matrix(0, 6, 12)
+    for (i in seq_along(x)) {
+        at <- max(1, i - many)
+        out[at, ] <- c(
+            is.na(x[i]), is.nan(x[i]), is.finite(x[i]), is.infinite(x[i]), as.integer(x[i]), as.logical(x[i]),
+            round(x[i]), ceiling(x[i]), log(x[i], 2), x[i] > 0 & i > 3, isTRUE(x[i] < 0), isFALSE(x[i] * 0)
+        )
+    }
+    for (i in 1:many) kinds <- list(as.integer(i / 2), as.numeric(i), round(i), signif(i, 2), atan2(i, -1), floor(i))
+    list(out, kinds)
+})
+
+# Names as subscripts. They are kept wherever they could be seen.
+show(function() {
+    words <- c(rep(c("b", "a", "b"), many), "new", "", NA)
+    counts <- c(a = 0, b = 0)
+    longest <- 0
+    for (word in words) {
+        counts[word] <- if (is.na(counts[word])) 1 else counts[word] + 1
+        if (counts["b"] > longest) longest <- counts[["b"]]
+    }
+    for (i in 1:many) first <- counts[1]
+    list(counts, longest, word, first)
+})
+show(function() {
+    following <- c(a = "b", b = "c", c = "a")
+    state <- "a"
+    seen <- list()
+    score <- 0
+    for (i in 1:many) {
+        state <- following[[state]]
+        score <- score + switch(state, a = , b = 1L, 0.5) + switch(i %% 2 + 1, 10, 20)
+        if (i > many - 3) seen[[length(seen) + 1]] <- state
+    }
+    list(seen, score, following)
+})
+
+# A copy of a short vector is its own.
+show(function() {
+    current <- c(1, 2, 3)
+    before <- current
+    for (i in 1:many) {
+        before <- current
+        current[2] <- before[2] + 1
+        if (i == many - 2) kept <- before
+        if (i == many - 1) names(current) <- c("x", "y", "z")
+    }
+    list(current, before, kept)
+})
+
+# Closures that are given vectors and lists, the extents of matrices, and arrays.
+show(function() {
+    last_of <- function(m, row = 1) m[row, ncol(m)]
+    clamped <- function(value, limits) {
+        if (value < limits$low) value <- limits$low
+        if (value > limits$high) value <- limits$high
+        value
+    }
+    m <- matrix(1:6, 2)
+    cube <- array(1:24 / 2, 2:4)
+    limits <- list(low = 5.5, high = 9)
+    items <- list(1, 2L, TRUE)
+    total <- 0
+    for (i in 1:many) {
+        total <- total + clamped(last_of(m, i %% nrow(m) + 1), limits) + cube[2, i %% 3 + 1, 4] + items[[i %% 3 + 1]]
+        if (i == many - 4) m <- matrix(1:12, 3)
+        if (i == many - 1) items[[1]] <- 1:2
+    }
+    total
+})
+show(function() {
+    cube <- array(0, c(2, 3, 2))
+    for (i in 1:many) cube[1, if (i == many) 4 else 3, 1] <- i
+})
+
+# Variables that a loop makes join the frame in the order of their first assignments.
+fresh <- function(n) {
+    for (i in 1:n) {
+        second <- if (i == 1) 0 else third
+        if (i == 2) late <- 1
+        third <- inner <- second + 1
+    }
+    as.list(environment())
+}
+for (call in 1:many) frame <- fresh(5)
+dput(frame)

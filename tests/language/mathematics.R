@@ -23,3 +23,16 @@ describe(
 )
 print(all.equal(c(a = 1), structure(1, x = 1)))
 print(all.equal(structure(list(a = 1), x = 1), list(a = 1)))
+
+# Margins of counts, and of what only starts like them.
+counts <- matrix(c(1:9, -3, 2^31, 5), 3)
+dput(list(rowSums(counts), colMeans(counts), colSums(counts > 2), rowMeans(counts[, 1:3])))
+dput(list(rowSums(replace(counts, 12, 0.1)), colSums(matrix(c(1:11, NA), 3)), rowSums(matrix(c(1:11, NA), 3), TRUE)))
+dput(list(prod(1e200, 1e200, 1e-300), prod(c(1e200, 1e200, 1e-300)), cumprod(c(1e200, 1e200, 1e-300, 0, Inf, 2))))
+dput(list((1 + 2i) * 3L, (1 + 2i) / (3 - 1i), 2^1i, abs(3 + 4i), outer(c(-0, 2), c(a = 1, b = NA))))
+for (call in expression(bitwAnd(1, TRUE), bitwOr(NA, NA), bitwNot(TRUE), bitwShiftL(1, TRUE))) {
+    dput(tryCatch(eval(call), error = function(e) "refused"))
+}
+dput(c(-0, 0), control = "digits17")
+dput(list(sum(1e16, 1, 1) - 1e16, sum(c(1e16, 1, 1)) - 1e16, sum(1e308, 1e308, -1e308), sum(NA, NaN), sum(NaN, NA)))
+dput(c(sum(1i, 1e16, 1, 1), sum(c(1i, 1e16, 1, 1))) - 1e16)

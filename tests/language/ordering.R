@@ -14,3 +14,8 @@ describe(
     rank(x), rank(x, "keep", "min"), rank(x, FALSE, "max"), rank(x, NA, "first"), rank(c("b", "a", "b"), ties.method = "last"),
     rev(x), rev(NULL), is.unsorted(c(1, 1), strictly = TRUE), is.unsorted(x), tabulate(c(1, 3, 3)), rle(c(1, 1, NA, 2)), inverse.rle(rle(c(1, 1, 2)))
 )
+
+# Comparing two strings agrees with sorting them.
+words <- c("a", "B", "b", "A1", "a_1", "a-b", "ab", "aB", "Ab", "a b", "10", "9", "_x", "ae", "a\u00e9", "af", "")
+dput(unname(rowSums(outer(words, words, ">"))))
+dput(c(max(words), min(words[-17])))

@@ -52,8 +52,21 @@ fn simple_member(h: &Heap, x: Sexp, name: Sexp) -> Option<Sexp> {
     match name.as_symbol().and(Some(x.ty()))? {
         Type::Nil => Some(x),
         Type::Environment => ready_variable(h, Env::of(x), name),
-        _ => exact_position(x, name.printname()).map(|position| x.elt(position)),
+        _ => match exact_position(x, name.printname()) {
+            Some(position) => Some(x.elt(position)),
+            None => has_no_such_prefix(x, name.printname()).then_some(Sexp::NIL),
+        },
     }
+}
+
+/// Whether it is plain to see that no name of a list starts with `prefix`, as when `x$option` has not been set.
+#[inline(never)]
+fn has_no_such_prefix(x: Sexp, prefix: Sexp) -> bool {
+    if !x.is_plain(Type::List) || !prefix.is_ascii() || x.names().flag(Flag::ALTREP) {
+        return false;
+    }
+    let (prefix, names) = (prefix.bytes(), x.names().elts());
+    names.iter().all(|name| name.plain_len() < prefix.len() || !name.bytes().starts_with(&prefix))
 }
 
 /// The `CHARSXP` that the second argument of `$` or `@` gives.

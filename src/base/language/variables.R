@@ -29,8 +29,9 @@ mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits =
     }
     fallback <- if (!missing(ifnotfound)) rep_len(as.list(ifnotfound), length(x))
     mode <- rep_len(mode, length(x))
-    values <- lapply(seq_along(x), function(i) {
-        if (exists(x[i], envir = envir, mode = mode[i], inherits = inherits)) {
+    values <- vector("list", length(x))
+    for (i in seq_along(x)) {
+        values[i] <- list(if (exists(x[i], envir = envir, mode = mode[i], inherits = inherits)) {
             if (inherits) get(x[i], envir = envir, mode = mode[i]) else .subset2(envir, x[i])
         } else if (is.null(fallback)) {
             stop(sprintf("value for %s not found", sQuote(x[i])), call. = FALSE)
@@ -38,8 +39,8 @@ mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits =
             fallback[[i]](x[i])
         } else {
             fallback[[i]]
-        }
-    })
+        })
+    }
     `names<-`(values, x)
 }
 dynGet <- function(x, ifnotfound = stop(sprintf("%s not found", sQuote(x))), minframe = 1L, inherits = FALSE) {

@@ -172,7 +172,11 @@ determinant.matrix <- function(x, logarithm = TRUE, ...) {
     lu <- .lapack("dgetrf", n, n, lu = .numeric_matrix(x, "a"), max(n, 1L), pivots = integer(n), info = 0L)
     diagonal <- diag(lu$lu, names = FALSE)
     flips <- if (lu$info > 0L) 0L else sum(lu$pivots != seq_len(n), diagonal < 0, na.rm = TRUE)
-    modulus <- if (logarithm) Reduce(`+`, log(abs(diagonal)), 0) else Reduce(`*`, abs(diagonal), 1)
+    # In doubles, where `sum` and `prod` would keep more bits.
+    modulus <- if (logarithm) 0 else 1
+    for (size in abs(diagonal)) {
+        modulus <- if (logarithm) modulus + log(size) else modulus * size
+    }
     if (lu$info > 0L) {
         modulus <- if (logarithm) -Inf else 0
     }

@@ -52,10 +52,11 @@ fn integers(h: &Heap, values: &[i32], running: Running) -> Sexp {
 }
 
 fn reals(h: &Heap, values: &[f64], running: Running) -> Sexp {
-    if running == Running::Sum && !values.iter().any(|value| value.is_nan()) {
-        let sums = h.copy_vector(Type::Real, values);
-        Extended::accumulate(&mut sums.reals_mut());
-        return sums;
+    if matches!(running, Running::Sum | Running::Product) && !values.iter().any(|value| value.is_nan()) {
+        let totals = h.copy_vector(Type::Real, values);
+        let accumulate = if running == Running::Sum { Extended::accumulate } else { Extended::accumulate_products };
+        accumulate(&mut totals.reals_mut());
+        return totals;
     }
     let mut total = if running == Running::Product { Extended::ONE } else { Extended::ZERO };
     let mut last = values.first().copied().unwrap_or_default();

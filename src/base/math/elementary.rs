@@ -1,6 +1,6 @@
 //! The elementary functions of the `Math` group, and the `Complex` group.
 
-use super::operands::{atoms_as, is_numeric_or_complex};
+use super::operands::{Scalar, atoms_as, is_numeric_or_complex};
 use super::special::{map_reals, map_recycled};
 use crate::base::prelude::*;
 use crate::eval::{Forms, Group};
@@ -149,10 +149,11 @@ fn to_digits(rt: &Runtime, args: &Args, significant: bool) -> Result<Sexp> {
         }));
     }
     let f = if significant { rounding::signif } else { rounding::round };
-    if !significant && digits.bare(Type::Real) == Some(0.0) && x.ty() == Type::Real && !x.is_empty() {
-        return map_reals(rt, x, CHEAP_PART, f64::round_ties_even);
+    match Scalar::of(digits).map(Scalar::real).filter(|_| !significant && x.ty() == Type::Real && !x.is_empty()) {
+        Some(0.0) => map_reals(rt, x, CHEAP_PART, f64::round_ties_even),
+        Some(digits) if !digits.is_nan() => map_reals(rt, x, COSTLY_PART, |x| rounding::round(x, digits)),
+        _ => map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1]))),
     }
-    map_recycled(rt, &[x, digits], &|v| Ok(f(v[0], v[1])))
 }
 
 fn angle(rt: &Runtime, args: &Args) -> Result<Sexp> {

@@ -3,8 +3,8 @@
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::eval::Group;
-use crate::heap::{Complex, Flag, NA_REAL, altrep};
-use crate::numeric::complex;
+use crate::heap::{Complex, Flag, NA_REAL, altrep, is_na_real};
+use crate::numeric::{complex, scalar};
 use crate::numeric::extended::{self, Extended};
 use crate::numeric::whole_sums;
 use std::borrow::Cow;
@@ -31,14 +31,18 @@ fn present<'a>(h: &Heap, values: &'a [f64], skip_missing: bool) -> Cow<'a, [f64]
     if skip_missing { h.buffer(values.iter().copied().filter(|x| !x.is_nan())).into() } else { values.into() }
 }
 
-fn all_complexes(h: &Heap, args: &Args, skip_missing: bool) -> Vec<Complex> {
-    let values = args.dot_values().flat_map(|x| atoms_as(h, x, Type::Complex).complexes());
-    h.buffer(values.filter(|z| !(skip_missing && z.is_nan())))
+fn present_complexes(h: &Heap, x: Sexp, skip_missing: bool) -> Vec<Complex> {
+    h.buffer(atoms_as(h, x, Type::Complex).complexes().into_iter().filter(|z| !(skip_missing && z.is_nan())))
 }
 
-fn by_parts(h: &Heap, values: &[Complex], f: fn(&[f64]) -> f64) -> Sexp {
+fn by_parts(values: &[Complex], f: fn(&[f64]) -> f64) -> Complex {
     let (real, imaginary): (Vec<_>, Vec<_>) = values.iter().map(|z| (z.r, z.i)).unzip();
-    h.complex(Complex::new(f(&real), f(&imaginary)))
+    Complex::new(f(&real), f(&imaginary))
+}
+
+/// Each argument has the extra bits for itself, and their totals meet as doubles. `NA` outranks `NaN`.
+fn add_totals(so_far: f64, total: f64) -> f64 {
+    if is_na_real(total) { total } else { scalar::add(so_far, total) }
 }
 
 /// `None` if a missing value counts.
@@ -72,10 +76,14 @@ fn sum(h: &Heap, args: &Args) -> Result<Sexp> {
         return Ok(answer);
     }
     Ok(match summary_type(args)? {
-        Type::Complex => by_parts(h, &all_complexes(h, args, skip_missing), |parts| Extended::sum(parts).to_f64()),
+        Type::Complex => {
+            let of_one = |x| by_parts(&present_complexes(h, x, skip_missing), |parts| Extended::sum(parts).to_f64());
+            let add = |x: Complex, y: Complex| Complex::new(add_totals(x.r, y.r), add_totals(x.i, y.i));
+            h.complex(args.dot_values().map(of_one).fold(complex::ZERO, add))
+        }
         Type::Real => {
             let of_one = |x| Extended::sum(&present(h, &atoms_as(h, x, Type::Real).reals(), skip_missing)).to_f64();
-            h.real(args.dot_values().map(of_one).fold(Extended::ZERO, Extended::plus).to_f64())
+            h.real(args.dot_values().map(of_one).fold(0.0, add_totals))
         }
         _ => match args.dot_values().map(|x| integer_sum(&x.ints(), skip_missing)).sum::<Option<i64>>() {
             None => h.int(NA_INTEGER),
@@ -88,22 +96,17 @@ fn sum(h: &Heap, args: &Args) -> Result<Sexp> {
 fn product(h: &Heap, args: &Args) -> Result<Sexp> {
     let skip_missing = h.as_logical(args.first()?) == 1;
     if summary_type(args)? == Type::Complex {
-        return Ok(h.complex(all_complexes(h, args, skip_missing).into_iter().fold(complex::ONE, |a, b| a * b)));
+        let factors = args.dot_values().flat_map(|x| present_complexes(h, x, skip_missing));
+        return Ok(h.complex(factors.fold(complex::ONE, |a, b| a * b)));
     }
-    let of_one = |x| {
-        present(h, &atoms_as(h, x, Type::Real).reals(), skip_missing)
-            .iter()
-            .copied()
-            .fold(Extended::ONE, Extended::times)
-            .to_f64()
-    };
-    Ok(h.real(args.dot_values().map(of_one).fold(Extended::ONE, Extended::times).to_f64()))
+    let of_one = |x| Extended::product(&present(h, &atoms_as(h, x, Type::Real).reals(), skip_missing)).to_f64();
+    Ok(h.real(args.dot_values().map(of_one).fold(1.0, scalar::multiply)))
 }
 
 fn average(h: &Heap, x: Sexp) -> Sexp {
     let share = |total: i64| Extended::ZERO.plus(total as f64).over(x.len() as f64).to_f64();
     match x.ty() {
-        Type::Complex => by_parts(h, &x.complexes(), extended::mean),
+        Type::Complex => h.complex(by_parts(&x.complexes(), extended::mean)),
         Type::Real => h.real(extended::mean(&x.reals())),
         _ => h.real(integer_sum(&x.ints(), false).map_or(NA_REAL, share)),
     }

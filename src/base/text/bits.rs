@@ -4,7 +4,8 @@ use crate::base::prelude::*;
 
 macro_rules! bitwise {
     ($name:literal, $signature:literal, $operation:expr) => {
-        function($name, $signature, |rt, args| bitwise(&rt.heap, args, $operation)).typed(Op::Bitwise($operation))
+        function($name, $signature, |rt, args| bitwise(&rt.heap, args, $name, $operation))
+            .typed(Op::Bitwise($operation))
     };
 }
 
@@ -15,6 +16,9 @@ pub const TABLE: &[Builtin] = &[
     bitwise!("bitwShiftL", "a, n", u32::checked_shl),
     bitwise!("bitwShiftR", "a, n", u32::checked_shr),
     pure_function("bitwNot", "a", |h, args| {
+        if args.first()?.ty() == Type::Logical {
+            bail!("unimplemented type 'logical' in 'bitwNot'\n");
+        }
         Ok(h.ints(words(h, args.first()?)?.iter().map(|&a| if a == NA_INTEGER { a } else { !a })))
     }),
     pure_function("rawShift", "x, n", raw_shift),
@@ -41,8 +45,14 @@ fn words(h: &Heap, x: Sexp) -> Result<View<i32>> {
     }
 }
 
-fn bitwise(h: &Heap, args: &Args, operation: fn(u32, u32) -> Option<u32>) -> Result<Sexp> {
+fn bitwise(h: &Heap, args: &Args, name: &str, operation: fn(u32, u32) -> Option<u32>) -> Result<Sexp> {
     let [a, b] = args.take()?;
+    let is_shift = name.starts_with("bitwShift");
+    if a.ty() == Type::Logical && (is_shift || b.ty() == Type::Logical) {
+        bail!("unimplemented type 'logical' in '{name}'\n");
+    } else if !is_shift && [a, b].iter().any(|operand| operand.ty() == Type::Logical) {
+        bail!("'a' and 'b' must have the same type");
+    }
     let (a, b) = (words(h, a)?, words(h, b)?);
     let length = if a.is_empty() || b.is_empty() { 0 } else { a.len().max(b.len()) };
     Ok(h.ints((0..length).map(|index| match (a[index % a.len()], b[index % b.len()]) {

@@ -38,7 +38,9 @@
     nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_POWER),
     isChild = function() .is_forked(),
     mcfork = function(estranged = FALSE) {
-        process <- asNamespace("parallel")$.own.mcfork(estranged)
+        fork <- asNamespace("parallel")$.own.mcfork
+        force(estranged)
+        process <- .when_forks_are_safe(function() fork(estranged))
         if (inherits(process, "masterProcess")) {
             .enter_fork(estranged)
         }

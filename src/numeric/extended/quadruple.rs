@@ -68,6 +68,20 @@ impl Extended {
         }
     }
 
+    /// The product of `values`, in order.
+    pub fn product(values: &[f64]) -> Self {
+        values.iter().fold(Self::ONE, |total, &value| total.times(value))
+    }
+
+    /// Replaces each value with the product up to it.
+    pub fn accumulate_products(values: &mut [f64]) {
+        let mut total = Self::ONE;
+        for value in values {
+            total = total.times(*value);
+            *value = total.to_f64();
+        }
+    }
+
     pub(super) fn sum_of_deviations(values: &[f64], centre: Self) -> Self {
         let mut total = Self::ZERO;
         for &value in values {

@@ -97,6 +97,28 @@ impl Extended {
             at = inout(reg) range.start => _, end = in(reg) range.end);
     }
 
+    /// The product of `values`, in order.
+    pub fn product(values: &[f64]) -> Self {
+        let mut total = Self::ONE;
+        let range = values.as_ptr_range();
+        x87!("fld1", "jmp 3f",
+            "2:", "fld qword ptr [{at}]", "fmulp", "add {at}, 8",
+            "3:", "cmp {at}, {end}", "jne 2b",
+            "fstp tbyte ptr [{total}]";
+            at = inout(reg) range.start => _, end = in(reg) range.end, total = in(reg) &mut total);
+        total
+    }
+
+    /// Replaces each value with the product up to it.
+    pub fn accumulate_products(values: &mut [f64]) {
+        let range = values.as_mut_ptr_range();
+        x87!("fld1", "jmp 3f",
+            "2:", "fmul qword ptr [{at}]", "fst qword ptr [{at}]", "add {at}, 8",
+            "3:", "cmp {at}, {end}", "jne 2b",
+            "fstp st(0)";
+            at = inout(reg) range.start => _, end = in(reg) range.end);
+    }
+
     pub(super) fn sum_of_deviations(values: &[f64], centre: Self) -> Self {
         let mut total = centre;
         let range = values.as_ptr_range();

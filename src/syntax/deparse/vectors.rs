@@ -145,7 +145,7 @@ impl Deparser<'_> {
         if self.wants(Control::HEX_NUMERIC) && x.is_normal() && x != x.floor() {
             hexadecimal_text(x)
         } else if self.wants(Control::DIGITS_17) && x == x.floor() && x.abs() <= 1e15 {
-            format!("{}", x + 0.0)
+            x.to_string()
         } else if self.wants(Control::DIGITS_17)
             && x.is_finite()
             && (x != x.floor() || parse_real(text.as_bytes()) != Some(x))

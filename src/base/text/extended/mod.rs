@@ -302,14 +302,42 @@ impl Extended {
 mod tests {
     use super::*;
 
+    fn picker() -> impl FnMut(&[&'static str]) -> &'static str {
+        let mut state = 1u64;
+        move |choices| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            choices[(state >> 33) as usize % choices.len()]
+        }
+    }
+
+    #[test]
+    fn simple_patterns_match_as_the_engines_do() {
+        let mut pick = picker();
+        for round in 0..600 {
+            let mut word = || [pick(&["a", "b", "[ab]"]), pick(&["", "a", "[b-c]"]), pick(&["", "", "cc"])].concat();
+            let choice = [word(), word(), word()].join("|");
+            let class = [pick(&["[ab]", "[^a]", r"\s", r"\W", "[[:upper:]]"]), pick(&["", "+"])].concat();
+            let inside = if round % 2 == 0 { choice } else { class };
+            let text = if round % 3 == 0 { format!("({inside})") } else { inside };
+            let letters = ["a", "b", "c", "C", " ", "x", "x", "x", if round % 5 == 0 { "é" } else { "x" }];
+            let subject: String = (0..round % 150).map(|_| pick(&letters)).collect();
+            let compile = |accelerate| Extended::compile(text.as_bytes(), false, false, accelerate).unwrap();
+            let (mut simple, mut general) = (compile(true), compile(false));
+            assert!(simple.simple.is_some(), "{text}");
+            for (from, _) in subject.char_indices() {
+                let groups = |pattern: &mut Extended| {
+                    let is_found = pattern.find(Subject::new(subject.as_bytes()), from, true).unwrap();
+                    is_found.then(|| [0, 1, 2].map(|index| pattern.group(index)))
+                };
+                assert_eq!(groups(&mut simple), groups(&mut general), "{text} in '{subject}' from {from}");
+            }
+        }
+    }
+
     /// Wherever PCRE2 answers alone, MinRX would have given the same match and groups.
     #[test]
     fn the_libraries_agree_wherever_pcre_answers() {
-        let mut state = 1u64;
-        let mut pick = |choices: &[&'static str]| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            choices[(state >> 33) as usize % choices.len()]
-        };
+        let mut pick = picker();
         for _ in 0..2000 {
             let mut piece = || [pick(&["a", "b", ".", "[ab]", "[^a]", r"\w"]), pick(&["", "", "*", "+", "?", "{1,2}"])];
             let [first, second, third, fourth] = [piece(), piece(), piece(), piece()].map(|piece| piece.concat());

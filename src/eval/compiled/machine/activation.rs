@@ -392,11 +392,13 @@ fn load_vector(finder: &Finder, variable: &Variable, words: &[Cell<u64>]) -> Opt
     words[word::OBJECT].set(x.address() as u64);
     words[word::LENGTH].set(length);
     words[word::WRITABLE_LENGTH].set(if found.is_owned && !x.flag(Flag::ALTREP) { length } else { 0 });
-    if !attributes.is_nil()
-        && let [rows, columns] = *x.dim()
-    {
-        words[word::ROWS].set(rows as u64);
-        words[word::COLUMNS].set(columns as u64);
+    if !attributes.is_nil() {
+        let extents = match *x.dim() {
+            [rows, columns] => [(word::ROWS, rows), (word::COLUMNS, columns)],
+            [rows, columns, _] => [(word::ARRAY_ROWS, rows), (word::ARRAY_COLUMNS, columns)],
+            _ => return Some(()),
+        };
+        extents.into_iter().for_each(|(at, extent)| words[at].set(extent as u64));
     }
     Some(())
 }

@@ -52,9 +52,17 @@ impl Emitter<'_> {
         let position = match subscripts {
             [] => self.integer(0),
             [index] => self.subscript(index),
-            [row, column, ..] => {
+            [row, column] => {
                 let (row, column) = (self.subscript(row), self.subscript(column));
                 self.cell(at, row, column)
+            }
+            [row, column, layer, ..] => {
+                let [row, column, layer] = [row, column, layer].map(|subscript| self.subscript(subscript));
+                // So that the products cannot wrap round. The position itself is tested below.
+                self.require_below(layer, at + word::LENGTH);
+                let column = self.within(column, at + word::ARRAY_COLUMNS, layer);
+                self.require_below(column, at + word::LENGTH);
+                self.within(row, at + word::ARRAY_ROWS, column)
             }
         };
         self.require_below(position, at + limit);
@@ -63,11 +71,17 @@ impl Emitter<'_> {
 
     /// The position of a cell of the matrix whose words start at `at`.
     fn cell(&mut self, at: usize, row: Value, column: Value) -> Value {
-        self.require_below(row, at + word::ROWS);
         self.require_below(column, at + word::COLUMNS);
-        let rows = self.load(I64, at + word::ROWS);
-        let before = self.builder.ins().imul(column, rows);
-        self.builder.ins().iadd(before, row)
+        self.within(row, at + word::ROWS, column)
+    }
+
+    /// The position of `index` along an extent, after `count` whole ones.
+    fn within(&mut self, index: Value, extent_at: usize, count: Value) -> Value {
+        let extent = self.load(I64, extent_at);
+        let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, extent);
+        self.require(is_within);
+        let before = self.builder.ins().imul(count, extent);
+        self.builder.ins().iadd(before, index)
     }
 
     fn element_address(&mut self, start: Value, position: Value, own_tag: u64) -> Value {

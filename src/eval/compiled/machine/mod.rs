@@ -7,7 +7,9 @@
 //! An innermost loop is emitted twice. Its typed version keeps numbers in registers while their types stay the same,
 //! and where it declines, the general version takes over at the same statement.
 
+mod actions;
 mod activation;
+mod closures;
 mod emit;
 mod emit_elements;
 mod emit_numbers;
@@ -18,8 +20,10 @@ mod expressions;
 mod planning;
 mod program;
 mod recursion;
+mod site;
 mod stream;
 mod variables;
+mod vectors;
 
 pub use recursion::HotRecursion;
 

@@ -1,7 +1,7 @@
 //! From a loop's intermediate representation to a program: which statements get machine code, and what that needs.
 
-use super::expressions::Site;
 use super::program::{Body, Job, Kind, Program, Root, Start, Statement, Step, Test, Turns, Variable, tag};
+use super::site::Site;
 use super::variables::{Finder, unboxed};
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::Layout;

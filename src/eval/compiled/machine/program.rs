@@ -55,6 +55,9 @@ pub mod word {
     pub const WAS_LOADED: usize = 5;
     /// A vector itself, for helpers.
     pub const OBJECT: usize = 6;
+    /// The first two extents of an array that has three.
+    pub const ARRAY_ROWS: usize = 7;
+    pub const ARRAY_COLUMNS: usize = 8;
 
     /// Of the random stream: its position after the last step that succeeded, and where the next draw belongs.
     pub const KEPT: usize = 1;
@@ -69,7 +72,7 @@ pub mod word {
     pub const STEP: usize = 4;
 
     /// How many a variable or a `for` has.
-    pub const EACH: usize = 7;
+    pub const EACH: usize = 9;
 
     /// Of a recursion: where its code starts, how much deeper it may go, and the lowest address of the stack.
     pub const OWN_ADDRESS: usize = 0;
