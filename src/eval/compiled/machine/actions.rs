@@ -61,7 +61,7 @@ impl Planner<'_> {
     fn overwrite(&mut self, site: &Site, symbol: Sexp, inherits: bool, value: &Ir) -> Option<Action> {
         let start = site.start_of_target(inherits)?;
         let Ir::Variable(source) = value else {
-            let value = self.text(site, value).filter(|text| matches!(text, Text::Element(..)))?;
+            let value = self.text(site, value).filter(|text| !matches!(text, Text::Constant(_)))?;
             return Some(Action::StoreText {
                 vector: self.string(symbol, None, start)?,
                 subscripts: Vec::new(),

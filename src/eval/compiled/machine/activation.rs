@@ -8,7 +8,7 @@ use super::variables::{Finder, address_of, is_readable, tagged, unboxed};
 use crate::eval::builtin::typed::Value;
 use crate::eval::compiled::ir::{self, Ir};
 use crate::eval::compiled::layout::Layout;
-use crate::eval::compiled::nodes;
+use crate::eval::compiled::{nodes, speculation};
 use crate::eval::variables::ready;
 use crate::eval::{Runtime, loop_sequence};
 use crate::guard::{Error, Result, contain};
@@ -44,7 +44,7 @@ pub struct Activation<'a> {
     scope: Scope,
     /// The weight that machine code has run, less the cost of all else.
     credit: Cell<i64>,
-    error: Cell<Option<Error>>,
+    error: RefCell<Option<Error>>,
 }
 
 pub fn value_of(number: f64, own_tag: u64) -> Value {
@@ -70,7 +70,7 @@ impl<'a> Activation<'a> {
             sequences,
             scope,
             credit,
-            error: Cell::new(None),
+            error: RefCell::new(None),
         }
     }
 
@@ -131,6 +131,9 @@ impl<'a> Activation<'a> {
 
     /// What a loop's machine code calls. Nothing unwinds out of it.
     pub fn take_step(&self, number: usize) -> Reply {
+        if self.error.borrow().is_some() {
+            return Reply::Failed;
+        }
         let step = &self.program.steps[number];
         let landed = |error| match step.is_in_loop {
             true => {
@@ -139,9 +142,22 @@ impl<'a> Activation<'a> {
             false => Err(error),
         };
         contain(|| self.attend(step).or_else(landed)).unwrap_or_else(|error| {
-            self.error.set(Some(error));
+            self.error.replace(Some(error));
             Reply::Failed
         })
+    }
+
+    /// Runs one of the program's speculations. Its value lasts until the step ends, since nothing collects till then.
+    #[inline(always)]
+    pub fn speculate(&self, number: usize) -> Option<Value> {
+        (!self.rt.needs_safe_point()).then_some(())?;
+        let value = contain(|| {
+            self.loaded.borrow().iter().for_each(|loaded| self.write_number(loaded));
+            Ok(self.program.speculations[number].run(&speculation::Scope::new(self.rt, self.env)))
+        });
+        self.rt.heap.end_scope(self.scope);
+        // Memory has run out. The step that is handed over next reports it.
+        value.map_err(|error| self.error.replace(Some(error))).ok()?
     }
 
     fn attend(&self, step: &Step) -> Result<Reply> {
@@ -352,16 +368,26 @@ impl<'a> Activation<'a> {
     }
 
     #[inline(always)]
-    fn unload(&self, &Loaded { variable, binding }: &Loaded) {
-        let words = self.variable_words(variable);
-        let state = words[word::STATE].get();
-        if let Some(binding) = binding.filter(|_| state & tag::CHANGED != 0) {
-            let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
-            self.rt.heap.beyond_memory_limit(|| self.assign(&self.program.variables[variable], binding, value));
-        } else if state != 0 && self.program.variables[variable].kind == Kind::Stream {
-            self.stream(variable).save();
+    fn unload(&self, loaded: &Loaded) {
+        let words = self.variable_words(loaded.variable);
+        if loaded.binding.is_some() {
+            self.write_number(loaded);
+        } else if words[word::STATE].get() != 0 && self.program.variables[loaded.variable].kind == Kind::Stream {
+            self.stream(loaded.variable).save();
         }
         words.iter().for_each(|word| word.set(0));
+    }
+
+    /// Gives the binding of a number its new value, if it has one.
+    #[inline(always)]
+    fn write_number(&self, &Loaded { variable, binding }: &Loaded) {
+        let (Some(binding), words) = (binding, self.variable_words(variable)) else { return };
+        let state = words[word::STATE].get();
+        if state & tag::CHANGED != 0 {
+            let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
+            self.rt.heap.beyond_memory_limit(|| self.assign(&self.program.variables[variable], binding, value));
+            words[word::STATE].set(state & !tag::CHANGED);
+        }
     }
 
     #[inline(always)]

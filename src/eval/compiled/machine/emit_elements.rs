@@ -2,7 +2,7 @@
 
 use super::emit::Emitter;
 use super::emit_numbers::Number;
-use super::executable::{copy_short, number_in, position_of_name, same_text, store_text};
+use super::executable::{copy_short, number_in, position_of_name, same_text, speculate_text, store_text};
 use super::program::{Expression, Kind, Text, tag, word};
 use crate::heap::NA_INTEGER;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -18,9 +18,7 @@ impl Emitter<'_> {
     pub fn item(&mut self, list: usize, subscripts: &[Expression]) -> Number {
         let (start, position) = self.position(list, subscripts, word::LENGTH);
         let arguments = [self.object_at(start, position), self.word_address(word::RESULT)];
-        let own_tag = self.call(number_in as *const (), &arguments);
-        self.require(own_tag);
-        Number::of_any_type(self.load(F64, word::RESULT), own_tag, false)
+        self.call_for_number(number_in as *const (), &arguments)
     }
 
     fn element_tag(&self, vector: usize) -> u64 {
@@ -153,6 +151,12 @@ impl Emitter<'_> {
     fn text(&mut self, text: &Text) -> Value {
         match text {
             Text::Constant(string) => self.integer(string.address()),
+            &Text::Speculated(number) => {
+                let arguments = [self.activation, self.integer(number)];
+                let string = self.call(speculate_text as *const (), &arguments);
+                self.require(string);
+                string
+            }
             Text::Element(vector, subscripts) => {
                 let (start, position) = self.position(*vector, subscripts, word::LENGTH);
                 self.object_at(start, position)

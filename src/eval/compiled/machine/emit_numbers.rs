@@ -1,7 +1,7 @@
 //! Machine code for expressions. Wherever R would give `NA`, a warning or an error, it declines.
 
 use super::emit::Emitter;
-use super::executable::{distribution, typed_case};
+use super::executable::{distribution, speculate_number, typed_case};
 use super::program::{Expression, Instruction, tag, word};
 use crate::eval::{Distribution, Op, Test};
 use crate::heap::Type;
@@ -188,6 +188,10 @@ impl Emitter<'_> {
                 let number = self.settled(value);
                 self.assign(*variable, number);
                 number
+            }
+            &Expression::Speculated(number) => {
+                let arguments = [self.activation, self.integer(number), self.word_address(word::RESULT)];
+                self.call_for_number(speculate_number as *const (), &arguments)
             }
             Expression::Decline => {
                 self.leave_for(self.decline);
@@ -399,10 +403,15 @@ impl Emitter<'_> {
         let (address, stream) = (std::ptr::from_ref(own).expose_provenance(), self.stream.unwrap_or(0));
         let [address, stream] = [address, stream].map(|constant| self.integer(constant));
         let [result, numbers] = [word::RESULT, word::FIRST_OPERAND].map(|at| self.word_address(at));
-        let own_tag = self.call(distribution as *const (), &[self.activation, address, stream, result, numbers]);
+        let number = self.call_for_number(distribution as *const (), &[self.activation, address, stream, result, numbers]);
+        if own.draws { number } else { self.number(number.value, tag::REAL) }
+    }
+
+    /// Calls a helper that leaves a number in `word::RESULT` and gives its tag, or gives none to decline.
+    pub fn call_for_number(&mut self, helper: *const (), arguments: &[Value]) -> Number {
+        let own_tag = self.call(helper, arguments);
         self.require(own_tag);
-        let value = self.load(F64, word::RESULT);
-        if own.draws { Number::of_any_type(value, own_tag, false) } else { self.number(value, tag::REAL) }
+        Number::of_any_type(self.load(F64, word::RESULT), own_tag, false)
     }
 
     pub fn word_address(&mut self, position: usize) -> Value {
@@ -414,8 +423,7 @@ impl Emitter<'_> {
         let address = self.ops.last().map_or(0, |op| std::ptr::from_ref(&**op).expose_provenance());
         let y = y.unwrap_or_else(|| self.number(x.value, tag::NONE));
         let (op, result) = (self.integer(address), self.word_address(word::RESULT));
-        let own_tag = self.call(typed_case as *const (), &[op, result, x.value, x.tag, y.value, y.tag]);
-        self.require(own_tag);
-        Number::of_any_type(self.load(F64, word::RESULT), own_tag, true)
+        let number = self.call_for_number(typed_case as *const (), &[op, result, x.value, x.tag, y.value, y.tag]);
+        Number { is_doubtful: true, ..number }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::activation::{Activation, value_of};
 use super::program::{LONGEST_COPY, Reply, tag};
-use super::variables::tagged;
+use super::variables::{string_in, tagged};
 use crate::eval::builtin::typed::named_position;
 use crate::eval::{Distribution, Op, Value};
 use crate::heap::Sexp;
@@ -85,6 +85,16 @@ pub extern "C" fn typed_case(op: &Op, result: &Cell<f64>, x: f64, x_tag: u64, y:
 /// As `typed_case`, for an object that may be a single number.
 pub extern "C" fn number_in(x: Sexp, result: &Cell<f64>) -> u64 {
     hand_over(Some(Value::Object(x)), result)
+}
+
+/// As `typed_case`, for one of the program's speculations.
+pub extern "C" fn speculate_number(activation: &Activation, number: usize, result: &Cell<f64>) -> u64 {
+    hand_over(activation.speculate(number), result)
+}
+
+/// The address of the string that one gives, or 0.
+pub extern "C" fn speculate_text(activation: &Activation, number: usize) -> usize {
+    activation.speculate(number).and_then(string_in).map_or(0, Sexp::address)
 }
 
 /// As `typed_case`. `stream` is the number of the stream's variable, if the distribution draws.

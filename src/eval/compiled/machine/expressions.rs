@@ -3,7 +3,7 @@
 use super::planning::Planner;
 use super::program::{Expression, Instruction, Kind, Start, Text, tag, word};
 use super::site::{Site, untagged};
-use super::variables::unboxed;
+use super::variables::{tagged, unboxed};
 use crate::eval::compiled::ir::{Argument, Callee, Ir, Variable};
 use crate::eval::compiled::lower::DistributionCall;
 use crate::eval::{Builtin, Connective, Op, TaggedList, Test};
@@ -26,6 +26,12 @@ pub fn choice(test: Expression, yes: Expression, no: Expression) -> Expression {
 
 impl Planner<'_> {
     pub fn expression(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
+        let is_number = |value| tagged(value).is_some();
+        let own = self.attempt(|planner| planner.own_expression(site, ir));
+        own.or_else(|| self.speculation(site, ir, is_number).map(Expression::Speculated))
+    }
+
+    fn own_expression(&mut self, site: &Site, ir: &Ir) -> Option<Expression> {
         match ir {
             Ir::Constant(value) => Some(Expression::Constant(unboxed(*value)?, tag::of(value.ty()))),
             Ir::Variable(variable) if site.alias(*variable).is_some() => None,

@@ -6,7 +6,8 @@ use super::variables::{Finder, unboxed};
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::layout::Layout;
 use crate::eval::compiled::lower::Lowering;
-use crate::eval::{LoopOutcome, Policy, Runtime};
+use crate::eval::compiled::speculation::{Scope, Speculation, Speculator};
+use crate::eval::{LoopOutcome, Policy, Runtime, Value};
 use crate::heap::{Env, Known, Sexp};
 use std::cell::OnceCell;
 
@@ -23,6 +24,7 @@ pub struct Planner<'a> {
     pub own_layout: Option<u64>,
     pub variables: Vec<Variable>,
     steps: Vec<Step>,
+    speculations: Vec<Speculation>,
     for_count: usize,
     pub temporary_count: usize,
     /// The variables of the step that is being planned, and the numbers that it assigns to.
@@ -73,7 +75,7 @@ pub fn plan_recursion(rt: &Runtime, layout: &Layout, env: Env, formals: Sexp, so
 
 impl<'a> Planner<'a> {
     fn new(rt: &'a Runtime, layout: &'a Layout, env: Env) -> Self {
-        let (variables, steps, used, assigned, passed, left_to_nodes) = Default::default();
+        let (variables, steps, speculations, used, assigned, passed, left_to_nodes) = Default::default();
         let (own_layout, for_count, temporary_count, depth) = (None, 0, 0, 0);
         Self {
             rt,
@@ -82,6 +84,7 @@ impl<'a> Planner<'a> {
             own_layout,
             variables,
             steps,
+            speculations,
             for_count,
             temporary_count,
             used,
@@ -93,8 +96,8 @@ impl<'a> Planner<'a> {
     }
 
     fn finish(self, root: Root) -> Program {
-        let Self { variables, steps, for_count, left_to_nodes, .. } = self;
-        Program { root, variables, steps, for_count, left_to_nodes }
+        let Self { variables, steps, for_count, speculations, left_to_nodes, .. } = self;
+        Program { root, variables, steps, for_count, speculations, left_to_nodes }
     }
 
     pub fn finder(&self) -> Finder<'_> {
@@ -159,6 +162,17 @@ impl<'a> Planner<'a> {
         }
         self.used.push(number);
         Some(number)
+    }
+
+    /// The number of a speculation for a call, if that now gives the kind of value that is `wanted`.
+    pub fn speculation(&mut self, site: &Site, ir: &Ir, wanted: fn(Value) -> bool) -> Option<usize> {
+        // It reads the frame, which has no variables of inlined closures, and no assignments of an unfinished step.
+        let is_call = matches!(ir, Ir::Primitive { .. } | Ir::Call { .. });
+        (is_call && !site.is_inlined() && self.assigned.is_empty()).then_some(())?;
+        let speculation = Speculator::new(self.lowering()).build(ir)?;
+        speculation.run(&Scope::new(self.rt, self.env)).filter(|&value| wanted(value))?;
+        self.speculations.push(speculation);
+        Some(self.speculations.len() - 1)
     }
 
     /// Ends the step that was being planned.

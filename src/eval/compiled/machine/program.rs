@@ -2,6 +2,7 @@
 
 use crate::eval::compiled::ir::Ir;
 use crate::eval::compiled::nodes::Code;
+use crate::eval::compiled::speculation::Speculation;
 use crate::eval::{Distribution, Op};
 use crate::heap::{Sexp, Type};
 use std::cell::OnceCell;
@@ -208,6 +209,8 @@ pub enum Expression {
     Assign(usize, Box<Expression>),
     /// A call of the closure that the program is, with a value for each formal.
     Recursion(Vec<Expression>),
+    /// What the program's speculation with this number gives.
+    Speculated(usize),
     /// Only the nodes can do this.
     Decline,
 }
@@ -215,7 +218,7 @@ pub enum Expression {
 impl Expression {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Constant(..) | Self::Number(_) | Self::Size(..) | Self::Temporary(_) | Self::Decline => Vec::new(),
+            Self::Constant(..) | Self::Number(_) | Self::Size(..) | Self::Temporary(_) | Self::Speculated(_) | Self::Decline => Vec::new(),
             Self::Element(_, parts)
             | Self::Item(_, parts)
             | Self::Typed(_, parts)
@@ -239,6 +242,7 @@ pub enum Text {
     Constant(Sexp),
     /// With no subscript, a boxed string.
     Element(usize, Vec<Expression>),
+    Speculated(usize),
 }
 
 impl Text {
@@ -356,6 +360,8 @@ pub struct Program {
     pub variables: Vec<Variable>,
     pub steps: Vec<Step>,
     pub for_count: usize,
+    /// For the calls that have no instructions, and no effects either, so that the variables can stay loaded.
+    pub speculations: Vec<Speculation>,
     /// The calls that have no machine code.
     pub left_to_nodes: Vec<Sexp>,
 }

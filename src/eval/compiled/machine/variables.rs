@@ -136,6 +136,11 @@ pub fn unboxed(x: Sexp) -> Option<f64> {
     tagged(Value::Object(x)).map(|(number, _)| number)
 }
 
+/// The `CHARSXP` of a single string with no attributes.
+pub fn string_in(value: Value) -> Option<Sexp> {
+    value.object()?.bare(Type::String)
+}
+
 /// Whether a vector has no class, and elements that can simply be read from memory.
 pub fn is_readable(x: Sexp) -> bool {
     let is_sequence = || x.written_sequence().is_some() || (x.as_sequence().is_some() && x.len() <= LONGEST_SEQUENCE);

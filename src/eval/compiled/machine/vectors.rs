@@ -3,13 +3,19 @@
 use super::planning::Planner;
 use super::program::{Expression, Kind, Start, Text, tag, word};
 use super::site::{Site, untagged};
-use super::variables::{is_readable, unboxed};
+use super::variables::{is_readable, string_in, unboxed};
 use crate::eval::compiled::ir::{Argument, Ir};
 use crate::heap::{Sexp, Type};
 
 impl Planner<'_> {
-    /// A constant string, a variable or a field that holds one, or an element of a character vector.
     pub fn text(&mut self, site: &Site, ir: &Ir) -> Option<Text> {
+        let is_string = |value| string_in(value).is_some();
+        let own = self.attempt(|planner| planner.own_text(site, ir));
+        own.or_else(|| self.speculation(site, ir, is_string).map(Text::Speculated))
+    }
+
+    /// A constant string, a variable or a field that holds one, or an element of a character vector.
+    fn own_text(&mut self, site: &Site, ir: &Ir) -> Option<Text> {
         if let Some((symbol, field, start)) = site.place(ir) {
             return Some(Text::Element(self.string(symbol, field, start)?, Vec::new()));
         }

@@ -44,17 +44,26 @@ impl Operands {
     pub fn gather(&self, rt: &Runtime, primitive: &PrimitiveCall, args: &mut TaggedList, env: Env) -> Result<bool> {
         // Each value is retained, so that evaluating a later one cannot change it in place.
         args.iter().for_each(|arg| _ = arg.value.retain());
-        let is_complete = self.all.iter().try_fold(true, |is_going, (tag, code)| match code {
-            _ if !is_going => Ok(false),
-            None => primitive.push_dots(rt, args, env).and(Ok(true)),
-            Some(code) => {
-                let value = rt.heap.hold(code.value(rt, env)?).retain();
-                args.push(Tagged::new(*tag, value));
-                Ok(!(args.len() == 1 && primitive.builtin.dispatches_early() && primitive.may_dispatch(rt, value, env)))
-            }
-        });
+        let is_complete = self.push(rt, primitive, args, env);
         args.iter().for_each(|arg| arg.value.release());
         is_complete
+    }
+
+    #[inline(always)]
+    fn push(&self, rt: &Runtime, primitive: &PrimitiveCall, args: &mut TaggedList, env: Env) -> Result<bool> {
+        for (tag, code) in &self.all {
+            let Some(code) = code else {
+                primitive.push_dots(rt, args, env)?;
+                continue;
+            };
+            let value = rt.heap.hold(code.value(rt, env)?).retain();
+            args.push(Tagged::new(*tag, value));
+            let may_select = value.is_object() && args.len() == 1 && primitive.builtin.dispatches_early();
+            if may_select && primitive.may_dispatch(rt, value, env) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
