@@ -200,6 +200,10 @@ impl Heap {
     fn enlarge<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<()> {
         let bytes = buffer.len().saturating_add(more).saturating_mul(size_of::<T>());
         let fits = self.has_room(bytes) && buffer.try_reserve(more).is_ok();
-        if fits { Ok(()) } else { Err(out_of_memory(bytes)) }
+        if !fits {
+            return Err(out_of_memory(bytes));
+        }
+        crate::os::expect_full_use(buffer);
+        Ok(())
     }
 }

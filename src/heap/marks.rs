@@ -63,6 +63,13 @@ impl Sexp {
         crate::processor::prefetch(self.0.wrapping_byte_add(16));
     }
 
+    /// One of some objects that are read in order. It starts the cache miss of a later one.
+    #[inline(always)]
+    pub fn next_of(objects: &[Self], index: usize) -> Self {
+        objects.get(index + 16).inspect(|later| later.expect_use());
+        objects[index]
+    }
+
     /// The write barrier, which every store of a pointer into an object passes. Not for a constant.
     #[inline(always)]
     pub(super) fn note_store(self) {

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+use super::extended::Extended;
 use crate::heap::{NA_INTEGER, NA_REAL};
 
 #[inline(always)]
@@ -80,9 +81,28 @@ pub fn modulo(x: f64, y: f64) -> f64 {
     }
     if x.is_nan() || y.is_nan() {
         return add(x, y);
+    } else if is_rounded_product(x / y) {
+        return divide_extended(x, y).1;
     }
     let rest = x % y;
     if rest != 0.0 && (rest < 0.0) != (y < 0.0) { rest + y } else { rest + 0.0 }
+}
+
+/// Whether a `long double` may lack the bits for this many times a double.
+#[inline]
+fn is_rounded_product(quotient: f64) -> bool {
+    let spare_bits = Extended::DIGITS - f64::MANTISSA_DIGITS as i32;
+    quotient.is_finite() && quotient.abs() >= (1_u64 << spare_bits) as f64
+}
+
+/// The whole quotient and the rest. R takes the multiple away in `long double`, so the last bits of its rest are not
+/// those of the exact remainder.
+fn divide_extended(x: f64, y: f64) -> (f64, f64) {
+    let less_times = |rest: Extended, count: f64| rest.plus_extended(Extended::ZERO.plus(y).times(-count));
+    let estimate = (x / y).floor();
+    let rest = less_times(Extended::ZERO.plus(x), estimate);
+    let correction = rest.over(y).to_f64().floor();
+    (estimate + correction, less_times(rest, correction).to_f64())
 }
 
 /// Whether `x / y` is so large that `x %% y` depends only on rounding in `x`.
@@ -100,8 +120,10 @@ pub fn floor_divide(x: f64, y: f64) -> f64 {
         quotient
     } else if y.is_infinite() {
         if x != 0.0 && (x < 0.0) != (y < 0.0) { -1.0 } else { 0.0 }
+    } else if is_rounded_product(quotient) {
+        divide_extended(x, y).0
     } else {
-        ((x - modulo(x, y)) / y).round()
+        ((x - modulo(x, y)) / y).round() + 0.0
     }
 }
 

@@ -87,7 +87,8 @@ impl Heap {
                 self.collect_atoms(to, x.reals().iter().map(|&value| Atom::Real(value)))
             }
             (Type::String, _) if !x.flag(Flag::ALTREP) => {
-                self.collect_atoms(to, x.elts().iter().map(|&string| Atom::String(string)))
+                let strings = x.elts();
+                self.collect_atoms(to, (0..strings.len()).map(|index| Atom::String(Sexp::next_of(&strings, index))))
             }
             _ => self.collect_atoms(to, (0..x.len()).map(|index| Atom::at(x, index))),
         }

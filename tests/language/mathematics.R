@@ -36,3 +36,4 @@ for (call in expression(bitwAnd(1, TRUE), bitwOr(NA, NA), bitwNot(TRUE), bitwShi
 dput(c(-0, 0), control = "digits17")
 dput(list(sum(1e16, 1, 1) - 1e16, sum(c(1e16, 1, 1)) - 1e16, sum(1e308, 1e308, -1e308), sum(NA, NaN), sum(NaN, NA)))
 dput(c(sum(1i, 1e16, 1, 1), sum(c(1i, 1e16, 1, 1))) - 1e16)
+dput(c(1e6 %% pi, -1.2e10 %% log(7), 1e15 %% 0.1, 3e9 %% 7, 0 %/% -3, 1e6 %/% pi), control = "digits17")

@@ -77,8 +77,8 @@ fn seem_distinct(strings: &[Sexp]) -> bool {
 fn string_ranks(h: &Heap, strings: &[Sexp]) -> Result<Vec<u64>> {
     let (mut keys, mut ends) = (Vec::new(), h.scratch(strings.len() + 1)?);
     ends.push(0);
-    for (index, &string) in strings.iter().enumerate() {
-        strings.get(index + 8).inspect(|later| later.expect_use());
+    for index in 0..strings.len() {
+        let string = Sexp::next_of(strings, index);
         let mut add = |key: &[u8]| h.reserve(&mut keys, key.len()).map(|()| keys.extend_from_slice(key));
         let is_own_key = h.collates_by_bytes.get() && string.is_ascii();
         if is_own_key {

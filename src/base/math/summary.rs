@@ -4,9 +4,9 @@ use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::eval::Group;
 use crate::heap::{Complex, Flag, NA_REAL, altrep, is_na_real};
-use crate::numeric::{complex, scalar};
 use crate::numeric::extended::{self, Extended};
 use crate::numeric::whole_sums;
+use crate::numeric::{complex, scalar};
 use std::borrow::Cow;
 
 pub const TABLE: &[Builtin] = &[

@@ -50,6 +50,7 @@ impl Column {
     fn part(&self, h: &Heap, row: usize) -> Part {
         match self {
             Self::Strings(strings) if strings.is_empty() => Part::String(h.blank_string),
+            Self::Strings(strings) if row < strings.len() => Part::String(Sexp::next_of(strings, row)),
             Self::Strings(strings) => Part::String(*recycled(strings, row)),
             Self::Integers(numbers) => match *recycled(numbers, row) {
                 NA_INTEGER => Part::String(h.na_string),

@@ -175,7 +175,9 @@ impl<'a> Speculator<'a> {
         self.nodes_left = self.nodes_left.checked_sub(1)?;
         Some(match ir {
             // It is out of date while machine code draws.
-            Ir::Constant(symbol) | Ir::Variable(Variable { symbol, .. }) if symbol.is(Known::RandomSeed) => return None,
+            Ir::Constant(symbol) | Ir::Variable(Variable { symbol, .. }) if symbol.is(Known::RandomSeed) => {
+                return None;
+            }
             Ir::Constant(value) if *value != Sexp::MISSING => Speculation::Constant(*value),
             Ir::Variable(Variable { slot: Some(slot), .. }) if self.is_frameless => Speculation::Local(*slot),
             Ir::Variable(Variable { slot: Some(slot), .. }) => Speculation::Slot(*slot),

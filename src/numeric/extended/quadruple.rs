@@ -44,7 +44,7 @@ impl Extended {
         self
     }
 
-    pub(super) fn plus_extended(mut self, x: Self) -> Self {
+    pub fn plus_extended(mut self, x: Self) -> Self {
         rsub_quadruple_add(&mut self, &x);
         self
     }

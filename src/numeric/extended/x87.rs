@@ -51,7 +51,7 @@ impl Extended {
         self
     }
 
-    pub(super) fn plus_extended(mut self, x: Self) -> Self {
+    pub fn plus_extended(mut self, x: Self) -> Self {
         x87!("fld tbyte ptr [{1}]", "fld tbyte ptr [{0}]", "faddp", "fstp tbyte ptr [{0}]";
             in(reg) &mut self, in(reg) &x);
         self

@@ -7,6 +7,8 @@ const FEWEST: usize = 128;
 /// The counts of this many bits stay in the fastest cache.
 const WIDEST_DIGIT: u32 = 11;
 const DIGITS: usize = 3;
+/// How many elements ahead a cache miss is started.
+const AHEAD: usize = 24;
 
 /// Replaces each count by the sum of those before it, which is where its run starts.
 #[inline(always)]
@@ -34,21 +36,38 @@ pub fn by_counting<const PARTS: usize>(
         }
         (PARTS * size..length).for_each(|position| visit(PARTS - 1, position));
     }
-    in_turns::<PARTS>(values.len(), |part, position| starts[place(values[position])][part] += 1);
+    // With many places, each count is a cache miss, and so is each run of the order.
+    let later = |position: usize, distance: usize| values.get(position + distance).map_or(0, |&value| place(value));
+    let is_wide = size_of_val(starts) > 1 << 20;
+    in_turns::<PARTS>(values.len(), |part, position| {
+        if is_wide {
+            prefetch(starts.as_ptr().wrapping_add(later(position, AHEAD)));
+        }
+        starts[place(values[position])][part] += 1;
+    });
     counts_to_starts(starts.as_flattened_mut());
     in_turns::<PARTS>(values.len(), |part, position| {
+        if is_wide {
+            prefetch(starts.as_ptr().wrapping_add(later(position, 2 * AHEAD)));
+            prefetch(order.as_ptr().wrapping_add(starts[later(position, AHEAD)][part] as usize));
+        }
         let start = &mut starts[place(values[position])][part];
         let at = std::mem::replace(start, *start + 1) as usize;
         order[at] = position as i32 + 1;
         // The processor cannot follow so many runs of writes, so each asks for its own next cache line.
-        prefetch(order.as_ptr().wrapping_add(at + CACHE_LINE / size_of::<i32>()));
+        if !is_wide {
+            prefetch(order.as_ptr().wrapping_add(at + CACHE_LINE / size_of::<i32>()));
+        }
     });
 }
 
 /// The positions that sort `keys`, with ties in their first order.
 pub fn by_radix(keys: &[u64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    sort_by_top_bits(keys, &mut order, &mut vec![0; if keys.len() < FEWEST { 0 } else { keys.len() }]);
+    let (mut order, mut spare) =
+        (Vec::with_capacity(keys.len()), vec![0; if keys.len() < FEWEST { 0 } else { keys.len() }]);
+    [&order, &spare].into_iter().for_each(crate::os::expect_full_use);
+    order.extend(0..keys.len());
+    sort_by_top_bits(keys, &mut order, &mut spare);
     order
 }
 
@@ -81,6 +100,10 @@ fn sort_by_top_bits(keys: &[u64], order: &mut [usize], spare: &mut [usize]) {
         let bits = spare[start] >> position_bits;
         let end = start + spare[start..].iter().take_while(|&word| word >> position_bits == bits).count();
         if end - start > 1 {
+            // The keys of the ties that come next lie anywhere.
+            for &later in order[end..].iter().take(if keys.len() > 1 << 20 { AHEAD / 2 } else { 0 }) {
+                prefetch(keys.as_ptr().wrapping_add(later));
+            }
             sort_by_top_bits(keys, &mut order[start..end], &mut spare[start..end]);
         }
         start = end;

@@ -385,7 +385,9 @@ impl<'a> Activation<'a> {
         let state = words[word::STATE].get();
         if state & tag::CHANGED != 0 {
             let value = value_of(f64::from_bits(words[word::NUMBER].get()), state);
-            self.rt.heap.beyond_memory_limit(|| self.assign(&self.program.variables[variable], binding, value));
+            if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
+                self.rt.heap.beyond_memory_limit(|| self.assign(&self.program.variables[variable], binding, value));
+            }
             words[word::STATE].set(state & !tag::CHANGED);
         }
     }
@@ -398,7 +400,7 @@ impl<'a> Activation<'a> {
             if !env.bind_slot(slot, value) {
                 h.add_binding(env, variable.symbol, value).expect("the frame is not locked");
             }
-        } else if !binding.assigned_value().is_some_and(|old| value.overwrite(old)) {
+        } else {
             binding.store(value.boxed(h));
         }
     }

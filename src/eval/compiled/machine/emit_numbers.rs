@@ -403,7 +403,8 @@ impl Emitter<'_> {
         let (address, stream) = (std::ptr::from_ref(own).expose_provenance(), self.stream.unwrap_or(0));
         let [address, stream] = [address, stream].map(|constant| self.integer(constant));
         let [result, numbers] = [word::RESULT, word::FIRST_OPERAND].map(|at| self.word_address(at));
-        let number = self.call_for_number(distribution as *const (), &[self.activation, address, stream, result, numbers]);
+        let number =
+            self.call_for_number(distribution as *const (), &[self.activation, address, stream, result, numbers]);
         if own.draws { number } else { self.number(number.value, tag::REAL) }
     }
 

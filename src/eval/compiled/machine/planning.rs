@@ -15,6 +15,8 @@ use std::cell::OnceCell;
 const MOST_STEPS: usize = 400;
 /// What a step that the nodes run is likely to cost, with loading the variables again, in the units of `Body::weight`.
 const LIKELY_COST_OF_STEP: i64 = 10;
+/// The same for a speculation, which needs the numbers written back.
+const COST_OF_SPECULATION: i64 = 6;
 
 pub struct Planner<'a> {
     pub rt: &'a Runtime,
@@ -115,8 +117,10 @@ impl<'a> Planner<'a> {
     /// Runs `plan`, and forgets the variables that it added if it fails.
     pub fn attempt<T>(&mut self, plan: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let (before, used, assigned) = (self.variables.clone(), self.used.len(), self.assigned.len());
+        let speculations = self.speculations.len();
         let planned = plan(self);
         if planned.is_none() {
+            self.speculations.truncate(speculations);
             self.variables = before;
             self.used.truncate(used);
             self.assigned.truncate(assigned);
@@ -265,10 +269,13 @@ impl<'a> Planner<'a> {
 
     fn body(&mut self, ir: Ir, mut tally: Tally) -> Option<Body> {
         self.depth += 1;
+        let speculations_before = self.speculations.len();
         let statements = self.statements(ir, &mut tally, true);
+        let speculated = (self.speculations.len() - speculations_before) as i64;
         self.depth -= 1;
         let is_forced = self.rt.compiled.policy.get() == Policy::Always && tally.compiled > 0;
-        let is_worthwhile = is_forced || tally.has_loop || tally.compiled > LIKELY_COST_OF_STEP * tally.left;
+        let cost = LIKELY_COST_OF_STEP * tally.left + COST_OF_SPECULATION * speculated;
+        let is_worthwhile = is_forced || tally.has_loop || tally.compiled > cost;
         let steady = if tally.has_loop || tally.left > 0 { Vec::new() } else { self.with_tags(&tally.certain) };
         is_worthwhile.then(|| Body { statements, weight: tally.compiled.max(1), pause: self.step(Job::Pause), steady })
     }

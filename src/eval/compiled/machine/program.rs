@@ -218,7 +218,12 @@ pub enum Expression {
 impl Expression {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Constant(..) | Self::Number(_) | Self::Size(..) | Self::Temporary(_) | Self::Speculated(_) | Self::Decline => Vec::new(),
+            Self::Constant(..)
+            | Self::Number(_)
+            | Self::Size(..)
+            | Self::Temporary(_)
+            | Self::Speculated(_)
+            | Self::Decline => Vec::new(),
             Self::Element(_, parts)
             | Self::Item(_, parts)
             | Self::Typed(_, parts)
