@@ -127,7 +127,7 @@ impl Library for Base {
     }
 
     fn save_stream(&self, rt: &Runtime) {
-        super::math::random::save_state(rt).expect("loading has checked that it cannot fail");
+        super::math::random::save_quietly(rt);
     }
 
     fn close_devices(&self, rt: &Runtime) {

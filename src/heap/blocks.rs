@@ -144,7 +144,6 @@ impl Blocks {
         (cell != run.end.get()).then(|| {
             run.next.set(cell.wrapping_add(if class == NODE_CLASS { SIZES[NODE_CLASS] } else { run.cell_size }));
             run.next_mark.set(mark.wrapping_add(1));
-            prefetch(cell.wrapping_add(8 * CACHE_LINE));
             (cell, mark.cast_const().cast())
         })
     }

@@ -72,9 +72,10 @@ pub fn whole_power(mut x: f64, exponent: i32) -> f64 {
 /// `x %% y`, which has the sign of `y`.
 #[inline]
 pub fn modulo(x: f64, y: f64) -> f64 {
-    let (whole_x, whole_y) = (x as i32, y as i32);
-    if whole_y > 0 && f64::from(whole_x) == x && f64::from(whole_y) == y {
-        return f64::from(whole_x.rem_euclid(whole_y));
+    const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let (whole_x, whole_y) = (x as i64, y as i64);
+    if whole_y > 0 && whole_x as f64 == x && whole_y as f64 == y && x.abs().max(y) < LARGEST_EXACT {
+        return whole_x.rem_euclid(whole_y) as f64;
     }
     if y == 0.0 {
         return f64::NAN;
@@ -116,7 +117,7 @@ pub fn modulo_is_meaningless(x: f64, y: f64) -> bool {
 #[inline]
 pub fn floor_divide(x: f64, y: f64) -> f64 {
     let quotient = x / y;
-    if !quotient.is_finite() || quotient.abs() * f64::EPSILON > 1.0 {
+    if !quotient.is_finite() || modulo_is_meaningless(x, y) {
         quotient
     } else if y.is_infinite() {
         if x != 0.0 && (x < 0.0) != (y < 0.0) { -1.0 } else { 0.0 }

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 
 pub const TABLE: &[Builtin] = &[
     pure_primitive(".order", "keys, na.last, decreasing, radix", order),
+    pure_primitive(".counted_sort", "x", |h, args| Ok(counted_sort(h, args.first()?)?.unwrap_or(Sexp::NIL))),
     pure_primitive(".is_ascending", "x", |h, args| Ok(h.logical(is_ascending(args.first()?)))),
     primitive(".collate_by_bytes", "on = NULL", |rt, args| {
         let before = rt.heap.collates_by_bytes.get();
@@ -186,13 +187,35 @@ fn by_place(h: &Heap, places: &[u64], last: u64) -> Result<Vec<usize>> {
     Ok(sorted)
 }
 
-/// The order of one vector of integers that are all present and lie close together, by counting.
+/// The least and the greatest of some integers, if all are present and they lie close enough together to be counted.
+fn countable_range(values: &[i32]) -> Option<(i32, i32)> {
+    let (least, most) = extremes(values);
+    let is_dense = least != NA_INTEGER && least.abs_diff(most) as usize <= values.len();
+    (is_dense && values.len() <= i32::MAX as usize).then_some((least, most))
+}
+
+/// Such integers in ascending order, if they have no attributes that would need their positions.
+fn counted_sort(h: &Heap, x: Sexp) -> Result<Option<Sexp>> {
+    let values = (x.ty() == Type::Integer && !x.has_attributes()).then(|| x.ints());
+    let Some((values, (least, most))) = values.and_then(|values| countable_range(&values).map(|range| (values, range)))
+    else {
+        return Ok(None);
+    };
+    let mut counts = h.scratch_of(0_u32, least.abs_diff(most) as usize + 1)?;
+    values.iter().for_each(|&value| counts[value.abs_diff(least) as usize] += 1);
+    let sorted = h.unfilled_vector(Type::Integer, values.len());
+    let (mut slots, mut filled) = (sorted.ints_mut(), 0);
+    for (value, count) in (least..=most).zip(counts) {
+        slots[filled..][..count as usize].fill(value);
+        filled += count as usize;
+    }
+    Ok(Some(sorted))
+}
+
+/// The order of such integers.
 fn counted_order(h: &Heap, x: Sexp, reversed: bool) -> Result<Option<Sexp>> {
     let values = x.ints();
-    let (least, most) = extremes(&values);
-    if least == NA_INTEGER || least.abs_diff(most) as usize > values.len() || values.len() > i32::MAX as usize {
-        return Ok(None);
-    }
+    let Some((least, most)) = countable_range(&values) else { return Ok(None) };
     let first = if reversed { most } else { least };
     let place = move |value: i32| value.abs_diff(first) as usize;
     let (order, places) = (h.unfilled_vector(Type::Integer, values.len()), least.abs_diff(most) as usize + 1);

@@ -109,8 +109,11 @@ sort.int <- function(
         sorted <- .partial_sort(x[!absent], partial)
         return(if (is.na(na.last)) sorted else unname(if (na.last) c(sorted, x[absent]) else c(x[absent], sorted)))
     }
-    if (!index.return && isFALSE(decreasing) && .is_ascending(x)) {
-        return(x)
+    if (!index.return && isFALSE(decreasing)) {
+        sorted <- if (.is_ascending(x)) x else .counted_sort(x)
+        if (!is.null(sorted)) {
+            return(sorted)
+        }
     }
     if (index.return && method != "radix" && is.na(na.last)) {
         x <- x[!is.na(x)]

@@ -182,11 +182,13 @@ merge.data.frame <- function(
     if (length(keys) == 1L) {
         codes[keys[[1L]] %in% incomparables] <- NA
     }
-    partners <- unname(split(in_x, .new_factor(codes[in_x], as.character(seq_along(codes)))))[codes[
-        length(in_x) + in_y
-    ]]
-    from_x <- as.integer(unlist(partners, use.names = FALSE))
-    from_y <- rep(in_y, lengths(partners))
+    # The rows of x with one code are a run in `by_code`, and each row of y takes one whole run.
+    by_code <- order(codes[in_x], na.last = NA)
+    run_lengths <- tabulate(codes[in_x], length(codes))
+    runs <- codes[length(in_x) + in_y]
+    partners <- replace(run_lengths[runs], is.na(runs), 0L)
+    from_x <- by_code[sequence(partners, cumsum(run_lengths)[runs] - partners + 1L)]
+    from_y <- rep.int(in_y, partners)
     # An inner join orders several keys as one string. Rows with equal keys come in the order that Shell's sort leaves
     # them in.
     rank <- if (length(keys) > 1L) {

@@ -43,8 +43,9 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
     let is_ordinary = |x: Sexp| !x.flag(Flag::ALTREP) || x.as_sequence().is_some() || x.as_numerals().is_some();
     let is_bare = !index.has_attributes() || (!index.is_object() && index.rank() == 0);
     (is_bare && is_ordinary(x) && is_ordinary(names) && (names.is_nil() || names.len() == length)).then_some(())?;
-    let both =
-        |part: &dyn Fn(Sexp) -> Sexp| Some(h.store_attr(part(x), Known::Names, names.non_nil().map_or(names, part)));
+    let both = |part: &dyn Fn(Sexp) -> Sexp| {
+        Some(names.non_nil().map_or_else(|| part(x), |names| h.store_attr(part(x), Known::Names, part(names))))
+    };
     let is_plain = !x.flag(Flag::ALTREP) && !names.flag(Flag::ALTREP);
     // The elements before one position, and those from a later one on.
     let spliced = |x: Sexp, first: &std::ops::Range<usize>, rest: usize| {
@@ -53,16 +54,15 @@ pub fn select_plainly(h: &Heap, x: Sexp, index: Sexp) -> Option<Sexp> {
         (rest < length).then(|| h.copy_elements(result, first.len(), x, rest, length - rest));
         result
     };
-    if let Some(positions) = few_positions(x, index, &mut [0; _]) {
-        return both(&|x| h.gather(x, positions));
-    } else if let Some(run) = index.as_sequence().filter(|run| is_plain && run.start > 0 && run.step > 0) {
-        let range = Some(run.start as usize - 1..run.last() as usize).filter(|range| range.end <= length)?;
-        return both(&|x| spliced(x, &range, length));
-    }
     let number = index.bare(Type::Real).or_else(|| index.bare::<i32>(Type::Integer).map(f64::from));
     let omitted = number.map(|number| -number as usize).filter(|omitted| is_plain && (1..=length).contains(omitted));
     if let Some(omitted) = omitted {
         return both(&|x| spliced(x, &(0..omitted - 1), omitted));
+    } else if let Some(run) = index.as_sequence().filter(|run| is_plain && run.start > 0 && run.step > 0) {
+        let range = Some(run.start as usize - 1..run.last() as usize).filter(|range| range.end <= length)?;
+        return both(&|x| spliced(x, &range, length));
+    } else if let Some(positions) = few_positions(x, index, &mut [0; _]) {
+        return both(&|x| h.gather(x, positions));
     }
     match index.ty() {
         Type::Logical if index.len() == length => {

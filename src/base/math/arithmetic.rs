@@ -31,8 +31,11 @@ pub const SHORT: usize = 16;
 #[inline(always)]
 fn fast_path(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
     let (Some(a), Some(b)) = (Scalar::of(x), Scalar::of(y)) else {
+        let is_short = |x: Sexp| x.is_plain(Type::Real) && x.plain_len() <= SHORT;
         return if x.has_attributes() || y.has_attributes() {
             shaped_doubles(h, op, x, y)
+        } else if is_short(x) && is_short(y) && op != Arithmetic::Modulo {
+            short_doubles(h, op, x, y)
         } else if x.ty() == Type::Complex || y.ty() == Type::Complex {
             single_complex(h, op, x, y)
         } else {
@@ -58,7 +61,7 @@ fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
             None => is_bare(x, CHEAP_PART).then(|| h.zip_reals(x, x, |x, _| -x))?,
         },
         Arithmetic::Modulo => None,
-        _ if !is_bare(x, SHORT) || !is_bare(y, SHORT) => {
+        _ => {
             let as_double = |x: Sexp, other: Sexp| match x.bare(Type::Integer).filter(|_| is_bare(other, CHEAP_PART)) {
                 Some(number) => Some(h.real(scalar::integer_to_real(number))),
                 None => is_bare(x, CHEAP_PART).then_some(x),
@@ -67,12 +70,11 @@ fn bare_doubles(h: &Heap, op: Arithmetic, x: Sexp, y: Sexp) -> Option<Sexp> {
             let (shorter, length) = (x.len().min(y.len()), x.len().max(y.len()));
             let run = || run_for(h, &op.real_kernel(ANY_WIDTH), [x, y], Type::Real, length, &Patient).ok();
             if length <= SHORT {
-                bare_doubles(h, op, x, y)
+                short_doubles(h, op, x, y)
             } else {
                 Some((shorter == 1 || shorter == length).then(run)??.0)
             }
         }
-        _ => short_doubles(h, op, x, y),
     }
 }
 

@@ -99,11 +99,17 @@ pub fn save_state(rt: &Runtime) -> Result<()> {
     let saved = saved.unwrap_or_else(|| h.unfilled_vector(Type::Integer, 1 + random.words().len()));
     saved.set(0, random.code());
     random.save(&mut saved.ints_mut()[1..]);
-    if BaseState::of(rt).unseeded.is_current.get() {
-        BaseState::of(rt).unseeded.landmark.set(landmark(&random));
-    }
+    note_saved(rt, &random);
     drop(random);
     rt.define(h.global_env, Known::RandomSeed, saved)
+}
+
+#[inline(always)]
+fn note_saved(rt: &Runtime, random: &Generator) {
+    let unseeded = &BaseState::of(rt).unseeded;
+    if unseeded.is_current.get() {
+        unseeded.landmark.set(landmark(random));
+    }
 }
 
 /// Draws between loading and saving the state.
@@ -122,6 +128,15 @@ pub fn load_quietly(rt: &Runtime) -> Option<()> {
     // The second of Box and Muller's pair is not in `.Random.seed`.
     (saved.int(0) == random.code() && random.normal_kind != NormalKind::BoxMuller).then_some(())?;
     restore(rt, &mut random, saved).ok()?.then_some(())
+}
+
+/// Saves the state that `load_quietly` has loaded, if no R code has run since.
+#[inline]
+pub fn save_quietly(rt: &Runtime) {
+    let (h, random) = (&rt.heap, rt.random.borrow());
+    let saved = h.stored(h.global_env, Known::RandomSeed).expect("loading has found it");
+    random.save_changes(&mut saved.ints_mut()[1..]);
+    note_saved(rt, &random);
 }
 
 /// The column of each row's maximum. Only a tie reloads the stream, which a native caller may be drawing from.

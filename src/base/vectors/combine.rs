@@ -162,21 +162,32 @@ fn join(h: &Heap, parts: impl Iterator<Item = Part> + Clone, recursive: bool, us
     Ok(result)
 }
 
+/// Joins ordinary vectors of one type that have no attributes, as most are.
+#[inline(always)]
+fn join_alike(h: &Heap, vectors: impl ExactSizeIterator<Item = Sexp> + Clone) -> Option<Sexp> {
+    let (ty, mut length, mut are_single) = (vectors.clone().next()?.ty(), 0, true);
+    for x in vectors.clone() {
+        (ty.is_vector() && x.is_plain(ty) && !x.has_attributes()).then_some(())?;
+        (length, are_single) = (length + x.plain_len(), are_single && x.plain_len() == 1);
+    }
+    match ty {
+        Type::Real if are_single => return Some(h.reals(vectors.map(|x| x.real(0)))),
+        Type::Integer | Type::Logical if are_single => return Some(h.collect_vector(ty, vectors.map(|x| x.int(0)))),
+        Type::String if are_single => return Some(h.strings_of(vectors.map(|x| x.elt(0)))),
+        _ => {}
+    }
+    let (result, mut filled) = (h.unfilled_vector(ty, length), 0);
+    for x in vectors {
+        h.copy_elements(result, filled, x, 0, x.plain_len());
+        filled += x.plain_len();
+    }
+    Some(result)
+}
+
 fn combine(h: &Heap, args: &Args) -> Result<Sexp> {
-    let ty = args.dots.first().map_or(Type::Nil, |first| first.value.ty());
-    if ty.is_vector()
-        && args.dots.iter().all(|arg| arg.tag.is_nil() && arg.value.is_plain(ty) && !arg.value.has_attributes())
+    if args.dots.iter().all(|arg| arg.tag.is_nil())
+        && let Some(result) = join_alike(h, args.dot_values())
     {
-        if ty == Type::Real && args.dot_values().all(|x| x.plain_len() == 1) {
-            return Ok(h.reals(args.dot_values().map(|x| x.real(0))));
-        } else if ty == Type::String && args.dot_values().all(|x| x.plain_len() == 1) {
-            return Ok(h.strings_of(args.dot_values().map(|x| x.elt(0))));
-        }
-        let result = h.unfilled_vector(ty, args.dot_values().map(Sexp::plain_len).sum());
-        args.dot_values().fold(0, |filled, x| {
-            h.copy_elements(result, filled, x, 0, x.plain_len());
-            filled + x.plain_len()
-        });
         return Ok(result);
     }
     let option = |name: &str| {
@@ -192,10 +203,18 @@ fn unlist(h: &Heap, args: &Args) -> Result<Sexp> {
     if !is_recursive(x) || x.ty() == Type::Expression {
         return Ok(x);
     }
-    let result = join(h, parts(h, x), recursive, args.flag("use.names")?)?;
+    let use_names = args.flag("use.names")?;
+    let starts_plainly = x.is_plain(Type::List) && !x.is_empty() && x.elt(0).ty().is_atomic();
+    if starts_plainly
+        && (!use_names || x.names().is_nil())
+        && let Some(result) = join_alike(h, x.elts().iter().copied())
+    {
+        return Ok(result);
+    }
+    let result = join(h, parts(h, x), recursive, use_names)?;
 
     let mut factors = Vec::new();
-    if !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
+    if result.ty() != Type::Integer || !gather_factors(x, recursive, &mut factors) || factors.is_empty() {
         return Ok(result);
     }
     // Factors are joined by their labels.

@@ -36,6 +36,12 @@ impl Cases {
         fast_path(h, x, y).filter(|&value| value != Sexp::MISSING).map(Value::Object)
     }
 
+    /// For one operand that has no typed case.
+    #[inline(never)]
+    fn on_object(&self, scope: &Scope, x: Value) -> Option<Value> {
+        self.quickly(scope, x, Value::Object(Sexp::MISSING)).or_else(|| self.run(scope, &[x]))
+    }
+
     /// For two operands that have no typed case.
     #[inline(never)]
     fn on_objects(&self, scope: &Scope, x: Value, y: Value) -> Option<Value> {
@@ -70,7 +76,15 @@ pub fn primitive_call(
     }
     let mut written = operands.written.into_vec();
     if count == 1 {
-        return Some(unary(cases, written.pop()?));
+        let x = written.pop()?;
+        return Some(match builtin.op {
+            Some(Op::Length) => unary(cases, x, || Some(Op::Length)),
+            Some(Op::Arithmetic(Arithmetic::Subtract)) => {
+                unary(cases, x, || Some(Op::Arithmetic(Arithmetic::Subtract)))
+            }
+            Some(op) => unary(cases, x, move || Some(op)),
+            None => unary(cases, x, || None),
+        });
     }
     let operands = <[Speculation; 2]>::try_from(written).ok()?;
     let Some(op) = builtin.op else { return Some(binary(cases, operands, || None)) };
@@ -87,16 +101,14 @@ pub fn primitive_call(
     })
 }
 
-fn unary(cases: Cases, x: Speculation) -> Speculation {
+/// `op` is as for `binary`.
+#[inline(always)]
+fn unary(cases: Cases, x: Speculation, op: impl Fn() -> Option<Op> + 'static) -> Speculation {
     step(move |scope| {
         cases.guard.check(scope)?;
         let x = x.run(scope)?;
-        if let Some(op) = cases.builtin.op.filter(|_| !x.object().is_some_and(Sexp::is_object))
-            && let Some(value) = op.on_one(x)
-        {
-            return Some(value);
-        }
-        cases.quickly(scope, x, Value::Object(Sexp::MISSING)).or_else(|| cases.run(scope, &[x]))
+        let typed = op().filter(|_| !x.object().is_some_and(Sexp::is_object)).and_then(|op| op.on_one(x));
+        typed.or_else(|| cases.on_object(scope, x))
     })
 }
 

@@ -89,6 +89,15 @@ impl Generator {
         widely!(saved.iter_mut().zip(self.words()).for_each(|(slot, &word)| *slot = word as i32));
     }
 
+    /// The same over the words that it was restored from. The twister mostly changes only its position.
+    pub fn save_changes(&self, saved: &mut [i32]) {
+        if self.kind == UniformKind::MersenneTwister && self.passed == 0 {
+            saved[0] = self.words[0] as i32;
+        } else {
+            self.save(saved);
+        }
+    }
+
     /// Continues from saved words. Returns whether they are a state that the generator can leave.
     pub fn restore(&mut self, saved: &[i32]) -> Result<bool> {
         let count = self.kind.words();

@@ -38,7 +38,7 @@ pub fn by_counting<const PARTS: usize>(
     }
     // With many places, each count is a cache miss, and so is each run of the order.
     let later = |position: usize, distance: usize| values.get(position + distance).map_or(0, |&value| place(value));
-    let is_wide = size_of_val(starts) > 1 << 20;
+    let is_wide = size_of_val(starts) > 8 << 20;
     in_turns::<PARTS>(values.len(), |part, position| {
         if is_wide {
             prefetch(starts.as_ptr().wrapping_add(later(position, AHEAD)));
