@@ -110,6 +110,38 @@ pub struct Operand<'a> {
     pub transposed: bool,
 }
 
+impl Operand<'_> {
+    /// Whether the data reach to these extents, which are those after any transposition.
+    fn holds(self, [rows, columns]: [usize; 2]) -> bool {
+        let [height, width] = if self.transposed { [columns, rows] } else { [rows, columns] };
+        width == 0 || self.stride.saturating_mul(width - 1).saturating_add(height) <= self.data.len()
+    }
+
+    fn mode(self) -> &'static std::ffi::CStr {
+        if self.transposed { c"T" } else { c"N" }
+    }
+}
+
+fn blas_sizes<const N: usize>(sizes: [usize; N]) -> Result<[i32; N]> {
+    if sizes.iter().any(|&size| size > i32::MAX as usize) {
+        bail!("the matrices are too large for BLAS");
+    }
+    Ok(sizes.map(|size| size as i32))
+}
+
+/// Stores in the upper triangle of `result`, which has `order` rows and columns, the product of a matrix of `order`
+/// rows and `inner` columns with its own transpose.
+pub fn square(blas: &SystemBlas, factor: Operand, order: usize, inner: usize, result: &mut [f64]) -> Result<()> {
+    assert!(factor.holds([order, inner]) && Some(result.len()) == order.checked_mul(order));
+    let sizes = blas_sizes([order, inner, factor.stride])?;
+    let [n, k, stride] = sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
+    let [one, zero] = [&1f64, &0f64].map(|number| std::ptr::from_ref(number).expose_provenance());
+    let [upper, mode] = [c"U", factor.mode()].map(|letter| letter.as_ptr().expose_provenance());
+    let (a, c) = (factor.data.as_ptr().expose_provenance(), result.as_mut_ptr().expose_provenance());
+    // SAFETY: these are the arguments of `dsyrk`, and both matrices have the sizes given.
+    unsafe { call_subroutine(blas, "dsyrk", &[upper, mode, n, k, one, a, stride, zero, c, n, 1, 1]) }
+}
+
 /// Stores in `result`, which has `rows` rows, the product of two matrices that share the extent `inner`.
 pub fn multiply(
     blas: &SystemBlas,
@@ -119,10 +151,7 @@ pub fn multiply(
     result: &mut [f64],
 ) -> Result<()> {
     let columns = result.len() / rows;
-    for (operand, extents) in [(left, [rows, inner]), (right, [inner, columns])] {
-        let [height, width] = if operand.transposed { [extents[1], extents[0]] } else { extents };
-        assert!(width == 0 || operand.stride.saturating_mul(width - 1).saturating_add(height) <= operand.data.len());
-    }
+    assert!(left.holds([rows, inner]) && right.holds([inner, columns]));
     let dots = match (rows, columns) {
         (1, _) if !right.transposed && (left.transposed || left.stride == 1) => Some((right, left)),
         (_, 1) if left.transposed && (!right.transposed || right.stride == 1) => Some((left, right)),
@@ -132,15 +161,11 @@ pub fn multiply(
         crate::numeric::products::dots(matrix.data, matrix.stride, &vector.data[..inner], result);
         return Ok(());
     }
-    let sizes = [rows, columns, inner, left.stride, right.stride];
-    if sizes.iter().any(|&size| size > i32::MAX as usize) {
-        bail!("the matrices are too large for BLAS");
-    }
-    let sizes = sizes.map(|size| size as i32);
+    let sizes = blas_sizes([rows, columns, inner, left.stride, right.stride])?;
     let [m, n, k, left_stride, right_stride] =
         sizes.each_ref().map(|size| std::ptr::from_ref(size).expose_provenance());
     let [one, zero] = [&1f64, &0f64].map(|number| std::ptr::from_ref(number).expose_provenance());
-    let modes = [left, right].map(|operand| if operand.transposed { c"T" } else { c"N" }.as_ptr().expose_provenance());
+    let modes = [left, right].map(|operand| operand.mode().as_ptr().expose_provenance());
     let [a, b] = [left, right].map(|operand| operand.data.as_ptr().expose_provenance());
     let c = result.as_mut_ptr().expose_provenance();
     if columns == 1 || rows == 1 {

@@ -97,3 +97,23 @@ for (test in list(c(TRUE, TRUE), c(FALSE, NA), c(TRUE, FALSE))) {
     branches <- list(NA, 2:3, 0.5)
     cat(unlist(lapply(branches, function(yes) lapply(branches, function(no) typeof(ifelse(test, yes, no))))), "\n")
 }
+
+# Extremes and missing values are looked for a block at a time.
+late <- c(NaN, scrambled / 2, NA, 1e4, -0, 1e4, -3, -3)
+print(c(which.max(late), which.min(late), which.max(c(NA, -Inf, -Inf)), which.min(c(NaN, NA))))
+print(c(max(late), min(late[-5002]), max(late, 2e4, na.rm = TRUE), min(NA, late, 1L, na.rm = TRUE), max(NaN, NA, 1)))
+print(c(1 / max(-0, 0), 1 / min(0, -0, na.rm = TRUE), sum(late, na.rm = TRUE), anyNA(late[-1]), anyNA(late[2:5001])))
+print(max.col(rbind(c(1, 3, 3), c(NA, 1, 2), c(-Inf, -Inf, -Inf)), "last"))
+
+# A matrix times its own transpose, in one block of columns and in several.
+for (size in list(c(40, 30), c(600, 1100))) {
+    whole <- matrix(rep_len(scrambled %% 7, prod(size)), size[1])
+    print(c(identical(crossprod(whole), t(whole) %*% whole), identical(tcrossprod(t(whole)), t(whole) %*% whole)))
+}
+
+latin <- iconv("\u00e9", "UTF-8", "latin1")
+print(make.unique(c("a", "a.2", "a", "a", "a.1", "\u00e9", "\u00e9", NA, "NA", NA, "", "")))
+print(rbind(startsWith(c("ab", "", NA, latin, "a"), c("ab", "")), endsWith(c("ab", "b", "", latin, "ba"), "b")))
+print(c(endsWith(latin, "\u00e9"), startsWith(character(), "a"), startsWith("a", character())))
+dput(as.Date(.POSIXct(c(a = -1, b = 86399.5, c = 86400, d = NA, e = -Inf), "Asia/Tokyo"), tz = "UTC"))
+dput(as.Date(.POSIXct(100000L, "UTC"), tz = "GMT"))

@@ -31,15 +31,17 @@ mget <- function(x, envir = parent.frame(), mode = "any", ifnotfound, inherits =
     mode <- rep_len(mode, length(x))
     values <- vector("list", length(x))
     for (i in seq_along(x)) {
-        values[i] <- list(if (exists(x[i], envir = envir, mode = mode[i], inherits = inherits)) {
-            if (inherits) get(x[i], envir = envir, mode = mode[i]) else .subset2(envir, x[i])
-        } else if (is.null(fallback)) {
-            stop(sprintf("value for %s not found", sQuote(x[i])), call. = FALSE)
-        } else if (is.function(fallback[[i]])) {
-            fallback[[i]](x[i])
-        } else {
-            fallback[[i]]
-        })
+        values[i] <- list(
+            if (exists(x[i], envir = envir, mode = mode[i], inherits = inherits)) {
+                if (inherits) get(x[i], envir = envir, mode = mode[i]) else .subset2(envir, x[i])
+            } else if (is.null(fallback)) {
+                stop(sprintf("value for %s not found", sQuote(x[i])), call. = FALSE)
+            } else if (is.function(fallback[[i]])) {
+                fallback[[i]](x[i])
+            } else {
+                fallback[[i]]
+            }
+        )
     }
     `names<-`(values, x)
 }

@@ -1,5 +1,6 @@
 //! The least and greatest elements, and where they are.
 
+use super::missing::has_nan;
 use super::operands::atoms_as;
 use crate::base::prelude::*;
 use crate::eval::Group;
@@ -88,6 +89,17 @@ fn best_of<T: Sortable>(values: impl Iterator<Item = T>, wanted: Ordering, skip_
         .filter(|best| !(skip_missing && best.is_missing()))
 }
 
+fn best_real(h: &Heap, args: &Args, wanted: Ordering, skip_missing: bool) -> Option<f64> {
+    let vectors: smallvec::SmallVec<[Sexp; 4]> = args.dot_values().map(|x| atoms_as(h, x, Type::Real)).collect();
+    if !skip_missing && vectors.iter().any(|x| has_nan(&x.reals())) {
+        // `NA` outranks `NaN`, wherever it stands.
+        let values = || vectors.iter().flat_map(|x| x.reals());
+        return if values().any(is_na_real) { Some(NA_REAL) } else { values().find(|value| value.is_nan()) };
+    }
+    let bests = vectors.iter().filter_map(|x| best_position(&x.reals(), wanted).map(|at| x.reals()[at]));
+    best_of(bests, wanted, true)
+}
+
 fn extreme(h: &Heap, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let (ty, skip_missing) = (common_type(args)?, h.as_logical(args.first()?) == 1);
     if let [x] = args.dots
@@ -102,10 +114,7 @@ fn extreme(h: &Heap, args: &Args, wanted: Ordering) -> Result<Sexp> {
     let found = match ty {
         Type::String => best_of(elements(h, args, ty).map(|string| Text(string, h)), wanted, skip_missing)
             .map(|best| h.string_of(best.0)),
-        Type::Real => best_of(elements::<f64>(h, args, ty), wanted, skip_missing).map(|best| {
-            // `NA` outranks `NaN`, wherever it stands.
-            h.real(if best.is_nan() && elements(h, args, ty).any(is_na_real) { NA_REAL } else { best })
-        }),
+        Type::Real => best_real(h, args, wanted, skip_missing).map(|best| h.real(best)),
         _ => best_of(elements(h, args, ty), wanted, skip_missing).map(|best| h.int(best)),
     };
     let (name, limit, shown) =
@@ -156,13 +165,29 @@ fn parallel_extremes(h: &Heap, vectors: &[Sexp], ty: Type, wanted: Ordering, ski
     })
 }
 
+/// Where the best of the values that are not missing first stands.
+fn best_position(values: &[f64], wanted: Ordering) -> Option<usize> {
+    const BLOCK: usize = 64;
+    let sign = if wanted == Less { -1.0 } else { 1.0 };
+    let mut found = values.iter().position(|value| !value.is_nan())?;
+    let mut best = sign * values[found];
+    for (index, block) in values.chunks(BLOCK).enumerate() {
+        // Few blocks have a better value, and vector instructions can tell which.
+        if !block.iter().fold(false, |any, value| any | (sign * value > best)) {
+            continue;
+        }
+        for (at, value) in block.iter().enumerate() {
+            if sign * value > best {
+                (found, best) = (index * BLOCK + at, sign * value);
+            }
+        }
+    }
+    Some(found)
+}
+
 fn position(h: &Heap, x: Sexp, wanted: Ordering) -> Result<Sexp> {
     let values = if x.ty().is_atomic() || x.is_nil() { atoms_as(h, x, Type::Real) } else { h.coerce(x, Type::Real)? };
-    let present = values.reals().into_iter().enumerate().filter(|(_, value)| !value.is_nan());
-    let Some((best, _)) = present.reduce(|best, other| if other.1.order(best.1) == wanted { other } else { best })
-    else {
-        return Ok(h.vector(Type::Integer, 0));
-    };
+    let Some(best) = best_position(&values.reals(), wanted) else { return Ok(h.vector(Type::Integer, 0)) };
     let name = x.names().non_nil().map_or(Sexp::NIL, |names| h.gather(names, &[best]));
     Ok(h.store_attr(h.count(best + 1), Known::Names, name))
 }

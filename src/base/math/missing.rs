@@ -59,6 +59,11 @@ fn is_na(h: &Heap, args: &Args) -> Result<Sexp> {
     Ok(h.copy_shape(x, result))
 }
 
+pub fn has_nan(values: &[f64]) -> bool {
+    // Within a block there is no early exit, so that vector instructions can do the work.
+    widely!(values.chunks(256).any(|block| block.iter().fold(false, |any, x| any | x.is_nan())))
+}
+
 fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Env, depth: usize) -> Result<bool> {
     let x = as_vector(&rt.heap, x)?;
     if x.is_object() && depth == 0 {
@@ -66,7 +71,7 @@ fn any_missing(rt: &Runtime, x: Sexp, recursive: bool, env: Env, depth: usize) -
     }
     Ok(match x.ty() {
         Type::Logical | Type::Integer => x.ints().contains(&NA_INTEGER),
-        Type::Real => x.reals().iter().any(|x| x.is_nan()),
+        Type::Real => has_nan(&x.reals()),
         Type::List if recursive => {
             for item in x.elts() {
                 let found = match item.is_object() {

@@ -2,7 +2,7 @@
 
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
-use crate::dylib::lapack::{Operand, multiply};
+use crate::dylib::lapack::{Operand, multiply, square};
 use crate::eval::Group;
 use crate::heap::{Complex, Number};
 use crate::numeric::complex;
@@ -48,6 +48,10 @@ impl Factor {
         }
     }
 
+    fn operand(self, data: &[f64]) -> Operand<'_> {
+        Operand { data, stride: if self.transposed { self.columns } else { self.rows }, transposed: self.transposed }
+    }
+
     fn emptied(self) -> Self {
         Self { rows: 0, columns: 0, ..self }
     }
@@ -68,7 +72,8 @@ impl Factor {
 
 fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let [x, y] = args.take()?;
-    let y = if y.is_nil() && transposed != [false; 2] { x } else { y };
+    let is_symmetric = y.is_nil() && transposed != [false; 2];
+    let y = if is_symmetric { x } else { y };
     if [x, y].iter().any(|&operand| !is_numeric_or_complex(operand) || operand.is_factor()) {
         bail!("requires numeric/complex matrix/vector arguments");
     }
@@ -105,9 +110,10 @@ fn product(rt: &Runtime, args: &Args, transposed: [bool; 2]) -> Result<Sexp> {
     let result = rt.heap.unfilled_vector(ty, left.rows.saturating_mul(right.columns));
     rt.heap.store_attr(result, Known::Dim, rt.heap.ints([left.rows as i32, right.columns as i32]));
     let converted = [left, right].map(|factor| Factor { value: atoms_as(&rt.heap, factor.value, ty), ..factor });
+    let is_small = left.columns == 1 || result.len() * left.columns < SMALL;
     if ty == Type::Complex {
         by_loops::<Complex>(rt, converted, result, complex::ZERO)?;
-    } else if left.columns == 1 || result.len() * left.columns < SMALL || !try_blas(rt, converted, result)? {
+    } else if is_small || !try_blas(rt, converted, is_symmetric && left.rows > 1, result)? {
         by_loops(rt, converted, result, 0.0)?;
     }
     let margins = [left.labels(0), right.labels(1)];
@@ -147,7 +153,7 @@ where
 }
 
 /// Makes the product if both factors are finite. BLAS may skip a zero, and so lose the NaN that it should meet.
-fn try_blas(rt: &Runtime, factors: [Factor; 2], result: Sexp) -> Result<bool> {
+fn try_blas(rt: &Runtime, factors: [Factor; 2], is_symmetric: bool, result: Sexp) -> Result<bool> {
     let is_finite = |x: Sexp| x.reals().iter().fold(true, |all, x| all & (x.abs() < f64::INFINITY));
     let [x, y] = factors.map(|factor| factor.value);
     let (smaller, larger) = if x.len() < y.len() { (x, y) } else { (y, x) };
@@ -156,23 +162,50 @@ fn try_blas(rt: &Runtime, factors: [Factor; 2], result: Sexp) -> Result<bool> {
     if !is_finite(smaller) || !(is_shown_later || is_finite(larger)) || blas(rt).is_err() {
         return Ok(false);
     }
-    by_blas(rt, factors, result)?;
+    if is_symmetric {
+        symmetric_by_blas(rt, factors, result)?;
+    } else {
+        by_blas(rt, factors, result)?;
+    }
     Ok(!is_shown_later || is_finite(result) || is_finite(larger))
 }
 
-/// Makes the result a block of columns at a time, so that an interrupt is soon seen.
+/// How many columns of the result are made at a time, so that an interrupt is soon seen.
+fn block_width(left: Factor) -> usize {
+    (BLOCK / (left.rows * left.columns)).max(1).next_multiple_of(32)
+}
+
+/// The product of a matrix and its own transpose is symmetric, so only the upper triangle is computed.
+fn symmetric_by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()> {
+    let (xs, order, inner) = (left.value.reals(), left.rows, left.columns);
+    let mut cells = result.reals_mut();
+    for first in (0..order).step_by(block_width(left)) {
+        let width = block_width(left).min(order - first);
+        let mut above = rt.heap.buffer(std::iter::repeat_n(0.0, first * width));
+        let mut diagonal = rt.heap.buffer(std::iter::repeat_n(0.0, width * width));
+        if first > 0 {
+            let operands = [left.operand(&xs), right.operand(&xs[right.position(0, first)..])];
+            multiply(blas(rt)?, operands, first, inner, &mut above)?;
+        }
+        square(blas(rt)?, left.operand(&xs[left.position(first, 0)..]), width, inner, &mut diagonal)?;
+        for j in 0..width {
+            let upper_part = above[j * first..][..first].iter().chain(&diagonal[j * width..][..=j]);
+            for (row, &value) in upper_part.enumerate() {
+                cells[row + (first + j) * order] = value;
+                cells[first + j + row * order] = value;
+            }
+        }
+        rt.check_interrupt()?;
+    }
+    Ok(())
+}
+
 fn by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> Result<()> {
-    let (xs, ys) = (left.value.reals(), right.value.reals());
-    let operand = |Factor { rows, columns, transposed, .. }, data| Operand {
-        data,
-        stride: if transposed { columns } else { rows },
-        transposed,
-    };
-    let width = (BLOCK / (left.rows * left.columns)).max(1).next_multiple_of(32);
+    let (xs, ys, width) = (left.value.reals(), right.value.reals(), block_width(left));
     for (index, block) in result.reals_mut().chunks_mut(width * left.rows).enumerate() {
         // Some releases of OpenBLAS multiply what was there by zero.
         block.fill(0.0);
-        let operands = [operand(left, &xs[..]), operand(right, &ys[right.position(0, index * width)..])];
+        let operands = [left.operand(&xs), right.operand(&ys[right.position(0, index * width)..])];
         multiply(blas(rt)?, operands, left.rows, left.columns, block)?;
         rt.check_interrupt()?;
     }

@@ -1,5 +1,6 @@
 //! Sums, products and means, of vectors and along the margins of matrices.
 
+use super::missing::has_nan;
 use super::operands::{atoms_as, is_numeric_or_complex};
 use crate::base::prelude::*;
 use crate::eval::Group;
@@ -28,7 +29,12 @@ fn summary_type(args: &Args) -> Result<Type> {
 }
 
 fn present<'a>(h: &Heap, values: &'a [f64], skip_missing: bool) -> Cow<'a, [f64]> {
-    if skip_missing { h.buffer(values.iter().copied().filter(|x| !x.is_nan())).into() } else { values.into() }
+    if !skip_missing || !has_nan(values) {
+        return values.into();
+    }
+    let mut kept = h.buffer(values.iter().copied());
+    kept.retain(|x| !x.is_nan());
+    kept.into()
 }
 
 fn present_complexes(h: &Heap, x: Sexp, skip_missing: bool) -> Vec<Complex> {

@@ -11,8 +11,8 @@ pub const TABLE: &[Builtin] = &[
     function("substr", "x, start, stop", substr),
     function("substr<-", "x, start, stop, value", replace_substr),
     function("strtrim", "x, width", strtrim),
-    pure_function("startsWith", "x, prefix", |h, args| affixed(h, args, <[u8]>::starts_with)),
-    pure_function("endsWith", "x, suffix", |h, args| affixed(h, args, <[u8]>::ends_with)),
+    pure_function("startsWith", "x, prefix", |h, args| affixed(h, args, |_| 0)),
+    pure_function("endsWith", "x, suffix", |h, args| affixed(h, args, |spare| spare)),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -190,17 +190,22 @@ fn strtrim(rt: &Runtime, args: &Args) -> Result<Sexp> {
     })
 }
 
-fn affixed(h: &Heap, args: &Args, test: fn(&[u8], &[u8]) -> bool) -> Result<Sexp> {
+/// `start` says where the affix would begin, given by how many bytes the text is longer.
+fn affixed(h: &Heap, args: &Args, start: impl Fn(usize) -> usize) -> Result<Sexp> {
     let [x, affixes] = args.take()?;
     if x.ty() != Type::String || affixes.ty() != Type::String {
         bail!("non-character object(s)");
     }
     let length = if affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
-    Ok(h.logicals(x.elts().iter().cycle().zip(affixes.elts().iter().cycle()).take(length).map(|(text, affix)| {
-        if text.is_na_string() || affix.is_na_string() {
-            NA_INTEGER
-        } else {
-            test(&text.utf8_bytes(), &affix.utf8_bytes()).into()
+    let (texts, affixes) = (x.elts(), affixes.elts());
+    Ok(h.logicals((0..if texts.is_empty() { 0 } else { length }).map(|at| {
+        let (text, affix) = (*recycled(&texts, at), *recycled(&affixes, at));
+        if text == h.na_string || affix == h.na_string {
+            return NA_INTEGER;
         }
+        let (text, affix) = (text.utf8_bytes(), affix.utf8_bytes());
+        // Affixes are short, and most texts differ at once, which a loop sees sooner than `memcmp`.
+        let fits = |spare| text[start(spare)..].iter().zip(affix.iter()).all(|(a, b)| a == b);
+        text.len().checked_sub(affix.len()).is_some_and(fits).into()
     })))
 }

@@ -1,6 +1,6 @@
 //! Making names valid, distinct or short, and filling paragraphs.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{map_strings, valid_text};
 use crate::base::prelude::*;
@@ -22,18 +22,25 @@ fn make_unique(h: &Heap, args: &Args) -> Result<Sexp> {
     let names = args.strings("names").map_err(|_| error!("'names' must be a character vector"))?;
     let separator = args.text("sep")?;
     // For each name in use, the last suffix tried, or nothing while its first use is still to come.
-    let mut taken: HashMap<String, Option<usize>> = names.iter().map(|name| (name.text().into_owned(), None)).collect();
+    // Strings are interned, so in one encoding equal texts are one object.
+    let key = |name: Sexp| if name.is_ascii() || name.is_na_string() { name } else { h.chars(&name.text()) };
+    let mut taken: HashMap<Sexp, Option<usize>> = names.iter().map(|&name| (key(name), None)).collect();
+    let mut text = String::new();
     Ok(h.strings_of(names.iter().map(|&name| {
-        let text = name.text().into_owned();
-        let Some(last) = taken[&text] else {
-            taken.insert(text, Some(0));
+        let Some(mut suffix) = taken[&key(name)] else {
+            taken.insert(key(name), Some(0));
             return name;
         };
-        let numbered = |suffix: usize| format!("{text}{separator}{suffix}");
-        let suffix = (last + 1..usize::MAX).find(|&suffix| !taken.contains_key(&numbered(suffix))).unwrap_or(0);
-        let unique = numbered(suffix);
-        taken.extend([(unique.clone(), Some(0)), (text, Some(suffix))]);
-        h.chars(&unique)
+        loop {
+            suffix += 1;
+            text.clear();
+            text.extend([&*name.text(), &separator, itoa::Buffer::new().format(suffix)]);
+            let unique = h.chars(&text);
+            if !taken.contains_key(&unique) {
+                taken.extend([(unique, Some(0)), (key(name), Some(suffix))]);
+                return unique;
+            }
+        }
     })))
 }
 

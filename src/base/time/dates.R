@@ -28,7 +28,12 @@ as.Date.character <- function(x, format, tryFormats = c("%Y-%m-%d", "%Y/%m/%d"),
     }
     .Date(days)
 }
-as.Date.POSIXct <- function(x, tz = "UTC", ...) as.Date(as.POSIXlt(x, tz = tz))
+as.Date.POSIXct <- function(x, tz = "UTC", ...) {
+    if (identical(tz, "UTC") || identical(tz, "GMT")) {
+        return(.Date(`attr<-`(floor(unclass(x) / .daySeconds), "tzone", NULL)))
+    }
+    as.Date(as.POSIXlt(x, tz = tz))
+}
 as.Date.POSIXlt <- function(x, ...) {
     x <- unclass(x)
     x$sec[is.finite(x$sec)] <- x$min[] <- x$hour[] <- 0L

@@ -65,10 +65,15 @@ pub enum Ties<'a> {
 
 /// The column, from 0, of each row's maximum in a column-major matrix; `None` for a row with a NaN.
 pub fn max_columns(matrix: &[f64], rows: usize, mut ties: Ties) -> Vec<Option<usize>> {
+    // A row is read from memory once, since its elements are far apart.
+    let mut copy: Vec<f64> = Vec::new();
     let of_row = |row: usize| {
-        let values = || matrix.iter().skip(row).step_by(rows).copied();
+        copy.clear();
+        copy.extend(matrix.iter().skip(row).step_by(rows));
+        let values = || copy.iter().copied();
         let mut greatest = values().next().filter(|_| !values().any(f64::is_nan))?;
-        let tolerance = 1e-5 * values().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
+        let largest = || values().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
+        let tolerance = if matches!(ties, Ties::Random(_)) { 1e-5 * largest() } else { 0.0 };
         let (mut best, mut tied) = (0, 1.0);
         for (column, value) in values().enumerate().skip(1) {
             let wins = match &mut ties {
