@@ -196,11 +196,11 @@ fn countable_range(values: &[i32]) -> Option<(i32, i32)> {
 
 /// Such integers in ascending order, if they have no attributes that would need their positions.
 fn counted_sort(h: &Heap, x: Sexp) -> Result<Option<Sexp>> {
-    let values = (x.ty() == Type::Integer && !x.has_attributes()).then(|| x.ints());
-    let Some((values, (least, most))) = values.and_then(|values| countable_range(&values).map(|range| (values, range)))
-    else {
+    if x.ty() != Type::Integer || x.has_attributes() {
         return Ok(None);
-    };
+    }
+    let values = x.ints();
+    let Some((least, most)) = countable_range(&values) else { return Ok(None) };
     let mut counts = h.scratch_of(0_u32, least.abs_diff(most) as usize + 1)?;
     values.iter().for_each(|&value| counts[value.abs_diff(least) as usize] += 1);
     let sorted = h.unfilled_vector(Type::Integer, values.len());

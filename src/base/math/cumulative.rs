@@ -1,5 +1,6 @@
 //! Running sums, products and extremes.
 
+use super::missing::has_nan;
 use super::operands::atoms_as;
 use crate::base::prelude::*;
 use crate::eval::Group;
@@ -52,7 +53,7 @@ fn integers(h: &Heap, values: &[i32], running: Running) -> Sexp {
 }
 
 fn reals(h: &Heap, values: &[f64], running: Running) -> Sexp {
-    if matches!(running, Running::Sum | Running::Product) && !values.iter().any(|value| value.is_nan()) {
+    if matches!(running, Running::Sum | Running::Product) && !has_nan(values) {
         let totals = h.copy_vector(Type::Real, values);
         let accumulate = if running == Running::Sum { Extended::accumulate } else { Extended::accumulate_products };
         accumulate(&mut totals.reals_mut());

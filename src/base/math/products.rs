@@ -181,8 +181,8 @@ fn symmetric_by_blas(rt: &Runtime, [left, right]: [Factor; 2], result: Sexp) -> 
     let mut cells = result.reals_mut();
     for first in (0..order).step_by(block_width(left)) {
         let width = block_width(left).min(order - first);
-        let mut above = rt.heap.buffer(std::iter::repeat_n(0.0, first * width));
-        let mut diagonal = rt.heap.buffer(std::iter::repeat_n(0.0, width * width));
+        let mut above = rt.heap.scratch_of(0.0, first * width)?;
+        let mut diagonal = rt.heap.scratch_of(0.0, width * width)?;
         if first > 0 {
             let operands = [left.operand(&xs), right.operand(&xs[right.position(0, first)..])];
             multiply(blas(rt)?, operands, first, inner, &mut above)?;

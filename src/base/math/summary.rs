@@ -140,7 +140,7 @@ fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     totals.clear();
     let values = atoms_as(h, x, Type::Real).reals();
     let line = |index: usize| values.get(index * gap..).unwrap_or_default();
-    if skip_missing && values.iter().any(|value| value.is_nan()) {
+    if skip_missing && has_nan(&values) {
         let mut kept = h.scratch(cells)?;
         for index in 0..lines {
             kept.clear();
@@ -150,8 +150,8 @@ fn margin_totals(h: &Heap, args: &Args) -> Result<Sexp> {
     } else {
         for first in (0..lines).step_by(4) {
             let four = [0, 1, 2, 3].map(|offset| line((first + offset).min(lines - 1)));
-            totals.extend(Extended::sums(four, step, cells).map(|sum| finish(sum, cells)));
+            totals.extend(Extended::sums(four, step, cells).iter().take(lines - first).map(|&sum| finish(sum, cells)));
         }
     }
-    Ok(h.copy_vector(Type::Real, &totals[..lines]))
+    Ok(h.copy_vector(Type::Real, &totals))
 }

@@ -196,9 +196,9 @@ fn affixed(h: &Heap, args: &Args, start: impl Fn(usize) -> usize) -> Result<Sexp
     if x.ty() != Type::String || affixes.ty() != Type::String {
         bail!("non-character object(s)");
     }
-    let length = if affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
+    let length = if x.is_empty() || affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
     let (texts, affixes) = (x.elts(), affixes.elts());
-    Ok(h.logicals((0..if texts.is_empty() { 0 } else { length }).map(|at| {
+    Ok(h.logicals((0..length).map(|at| {
         let (text, affix) = (*recycled(&texts, at), *recycled(&affixes, at));
         if text == h.na_string || affix == h.na_string {
             return NA_INTEGER;

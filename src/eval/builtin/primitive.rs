@@ -159,8 +159,7 @@ impl PrimitiveCall {
         if !self.builtin.signature.is_filled_by(values.len()) || self.builtin.accepts_missing {
             return self.run(rt, &both[..values.len()], None, env, false);
         }
-        let args = Args::new(&rt.heap, self.builtin, values, &[], self.call, env);
-        self.builtin.run(rt, &args).map(|value| rt.heap.hold(value))
+        self.run_on(rt, &Args::new(&rt.heap, self.builtin, values, &[], self.call, env))
     }
 
     /// Runs the primitive's own code on values. `matched` is what `matching` gave for their tags, if that is known.
