@@ -1,5 +1,7 @@
 //! Builds the C parts of the runtime and sets the linker flags that export its API.
 
+use std::collections::BTreeSet;
+
 /// What `src/dylib/stand_in.c` defines, most of it from `R_ext/Inline.h`.
 const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO \
     REAL_RO R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
@@ -50,18 +52,25 @@ fn limit_command_exports() {
     println!("cargo::rustc-link-arg-bin=rsub=-Wl,--version-script={}", output("exports.map").display());
 }
 
-/// Puts the functions that `tools/list-start-up.py` has listed side by side, and their jump tables too.
+/// Puts the functions of start-up side by side, then those that the profile found hot, and their jump tables too.
 fn order_command_code() {
-    let list = "src/command/start-up.txt";
+    let list = "tools/profile/start-up.txt";
     let names = std::fs::read_to_string(list).expect("the list is checked in");
+    // A symbol ends with a hash, which is another with another compiler.
+    let stems = names.lines().filter_map(|name| name.rsplit_once("17h")).map(|(stem, _)| format!("{stem}17h*"));
+    let stems: BTreeSet<String> = stems.collect();
     let gathered = |kind: &str| {
-        let sections: String = names.lines().map(|name| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n")).collect();
-        format!("SECTIONS {{ .{kind}.start_up : {{ *({sections}) }} }} INSERT BEFORE .{kind};\n")
+        let sections_of = |name: &str| format!(" .{kind}.{name} .{kind}.hot.{name} .{kind}.unlikely.{name}\n");
+        let exact: String = names.lines().map(sections_of).collect();
+        let alike: String = stems.iter().map(|stem| format!(" .{kind}.{stem} .{kind}.unlikely.{stem}\n")).collect();
+        let sections = format!("*({exact}) *(.{kind}.hot.*) *({alike})");
+        format!("SECTIONS {{ .{kind}.start_up : {{ {sections} }} }} INSERT BEFORE .{kind};\n")
     };
     let script = gathered("text") + &gathered("rodata");
     std::fs::write(output("order.ld"), script).expect("cannot write to OUT_DIR");
     println!("cargo::rustc-link-arg-bin=rsub=-T{}", output("order.ld").display());
-    println!("cargo::rerun-if-changed={list}");
+    // The folder has the profile too, which may be a new file.
+    println!("cargo::rerun-if-changed=tools/profile");
 }
 
 /// Builds the `libR.so` that the loader embeds. Packages count on the real one to bring in libm.

@@ -4,7 +4,7 @@
 The kernel maps code 64 kB at a time, so scattered functions cost a short run both memory and time. A stale list only
 loses some of that gain. It needs valgrind, and a stats package that the command can find.
 
-usage: tools/list-start-up.py target/release/rsub > src/command/start-up.txt
+usage: list-start-up.py RSUB
 """
 
 import re
@@ -34,9 +34,7 @@ def main(rsub: str) -> None:
         (folder / "short.R").write_text(SCRIPT)
         runs = [["run", str(folder / "short.R")], ["call", "stats::var", "c(9.34, 8.5)"], ["eval", "1:3 / 2"]]
         used = set[str]().union(*(functions_run([rsub, *run], folder) for run in runs))
-    # A symbol ends with a hash that changes from one build to the next.
-    stems = {re.sub(r"17h[0-9a-f]{16}E.*", "17h*", symbol) for symbol in used & set(symbols.split())}
-    print("\n".join(sorted(stems)))
+    print("\n".join(sorted(used & set(symbols.split()))))
 
 
 if __name__ == "__main__":
