@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 const STAND_IN_ACCESSORS: &str = "TYPEOF XLENGTH LENGTH Rf_xlength Rf_length LOGICAL INTEGER REAL RAW INTEGER_RO \
     REAL_RO R_CHAR LOGICAL_ELT INTEGER_ELT REAL_ELT STRING_ELT VECTOR_ELT CAR CDR TAG Rf_isNull Rf_isLogical \
     Rf_isReal Rf_isString Rf_asInteger Rf_asReal DATAPTR LEVELS R_finite R_isnancpp R_IsNA R_IsNaN \
-    ALTREP OBJECT ATTRIB Rf_protect Rf_unprotect";
+    ALTREP OBJECT ATTRIB PRINTNAME CADR CDDR Rf_protect Rf_unprotect";
 
 fn main() {
     cc::Build::new()
@@ -60,10 +60,10 @@ fn order_command_code() {
     let stems = names.lines().filter_map(|name| name.rsplit_once("17h")).map(|(stem, _)| format!("{stem}17h*"));
     let stems: BTreeSet<String> = stems.collect();
     let gathered = |kind: &str| {
-        let sections_of = |name: &str| format!(" .{kind}.{name} .{kind}.hot.{name} .{kind}.unlikely.{name}\n");
-        let exact: String = names.lines().map(sections_of).collect();
+        let once: String = names.lines().map(|name| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n")).collect();
+        let often: String = names.lines().map(|name| format!(" .{kind}.hot.{name}\n")).collect();
         let alike: String = stems.iter().map(|stem| format!(" .{kind}.{stem} .{kind}.unlikely.{stem}\n")).collect();
-        let sections = format!("*({exact}) *(.{kind}.hot.*) *({alike})");
+        let sections = format!("*({once}) *({often}) *(.{kind}.hot.*) *({alike})");
         format!("SECTIONS {{ .{kind}.start_up : {{ {sections} }} }} INSERT BEFORE .{kind};\n")
     };
     let script = gathered("text") + &gathered("rodata");

@@ -23,6 +23,13 @@ RSUB_INLINE(int, ALTREP, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info
 RSUB_INLINE(int, OBJECT, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->info >> 6 & 1)
 RSUB_INLINE(SEXP, ATTRIB, (SEXP x), (x), rsub_layout_2 && x, RSUB_OBJECT(x)->attributes)
 
+/* Code that walks calls asks these of every part. The markers are symbols whose name is NULL. */
+#define FIELD(x, index) RSUB_OBJECT(x)->body.fields[index]
+#define IS_CELL(x) RSUB_PLAIN(x, 1 << LISTSXP | 1 << LANGSXP)
+RSUB_INLINE(SEXP, PRINTNAME, (SEXP x), (x), RSUB_IS(x, SYMSXP) && RSUB_IS(FIELD(x, 0), CHARSXP), FIELD(x, 0))
+RSUB_INLINE(SEXP, CADR, (SEXP x), (x), IS_CELL(x) && IS_CELL(FIELD(x, 1)), FIELD(FIELD(x, 1), 0))
+RSUB_INLINE(SEXP, CDDR, (SEXP x), (x), IS_CELL(x) && IS_CELL(FIELD(x, 1)), FIELD(FIELD(x, 1), 1))
+
 /* `Protection` in src/heap/roots.rs, with which a heap starts. */
 struct protection {
     SEXP *stack;

@@ -31,7 +31,7 @@ mod variables;
 pub use assign::assign;
 pub use builtin::typed::{Forms, Test, Value, named_position};
 pub use builtin::{
-    Args, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
+    Args, Asker, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
 };
 pub use calls::{Matched, apply_closure, eval_in_frame, match_arguments, push_promises};
 pub use compiled::Policy;

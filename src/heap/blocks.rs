@@ -218,7 +218,9 @@ impl Blocks {
         let (mut live_bytes, mut footprint) = (0, 0);
         for (class, state) in classes.iter_mut().enumerate() {
             // Survivors break a block into short runs, so one that the young objects have used is soon set aside.
-            let mut used = if extent == Extent::Young { state.searched.0 } else { 0 };
+            // A large cell is worth a search of its own.
+            let is_choosy = extent == Extent::Young && SIZES[class] <= LARGEST_COMMON_CELL;
+            let mut used = if is_choosy { state.searched.0 } else { 0 };
             (state.searched, state.run_bytes) = ((0, 0), 0);
             if extent == Extent::Full {
                 state.blocks.append(&mut state.crowded);

@@ -73,9 +73,8 @@ impl Heap {
     /// `depth` is `None` for a shallow copy.
     fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
         let part = |part: Sexp| match depth {
-            // Most parts of code are symbols, which are never copied.
-            Some(depth) if part.ty() != Type::Symbol => self.copy(part, Some(nested(depth))),
-            _ => part,
+            Some(depth) => self.deep_part(part, depth),
+            None => part,
         };
         let copy = match x.ty() {
             Type::String if x.as_numerals().is_some() => self.numerals(altrep::data1(x)),
@@ -88,13 +87,7 @@ impl Heap {
             }
             ty if ty.is_list() && depth.is_some() => self.collect_objects(ty, x.elts().iter().map(|&x| part(x))),
             ty if ty.is_vector() => self.bare_copy(x),
-            ty if ty.is_cons() => {
-                let mut cells = PairlistBuilder::new(self);
-                for (cell, tag, value) in x.entries() {
-                    cells.push_as(cell.ty(), tag, part(value));
-                }
-                cells.finish()
-            }
+            ty if ty.is_cons() => self.copy_cells(x, depth),
             Type::Closure => {
                 let closure = Closure::of(x);
                 let copy = self.closure(closure.formals(), closure.body(), closure.env());
@@ -112,6 +105,27 @@ impl Heap {
             copy.set_true_len(x.true_len());
         }
         copy
+    }
+
+    /// A deep copy of something that lies at `depth`. Most parts of code are symbols and calls with no attributes.
+    #[inline(always)]
+    fn deep_part(&self, part: Sexp, depth: usize) -> Sexp {
+        match part.ty() {
+            Type::Symbol => part,
+            Type::Language if !part.has_attributes() && !part.is_object() && !part.flag(Flag::S4) => {
+                self.copy_cells(part, Some(nested(depth)))
+            }
+            _ => self.copy(part, Some(nested(depth))),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_cells(&self, x: Sexp, depth: Option<usize>) -> Sexp {
+        let mut cells = PairlistBuilder::new(self);
+        for (cell, tag, value) in x.entries() {
+            cells.push_as(cell.ty(), tag, depth.map_or(value, |depth| self.deep_part(value, depth)));
+        }
+        cells.finish()
     }
 
     /// The elements of a vector, with no attributes.

@@ -262,14 +262,20 @@ impl Heap {
         hashed.chain(env.variables().into_iter().map(|variable| Binding::of_variable(env, variable))).collect()
     }
 
+    /// The symbols that `ls` names.
+    pub fn bound_symbols(&self, env: Env, with_hidden: bool, sorted: bool) -> Vec<Sexp> {
+        let symbols = self.bindings(env).into_iter().map(|binding| binding.symbol());
+        let mut symbols: Vec<Sexp> =
+            symbols.filter(|symbol| with_hidden || !symbol.name_bytes().starts_with(b".")).collect();
+        if sorted {
+            symbols.sort_by_cached_key(|symbol| object::collation_key(self, symbol.printname()));
+        }
+        symbols
+    }
+
     /// `ls`.
     pub fn binding_names(&self, env: Env, with_hidden: bool, sorted: bool) -> Sexp {
-        let names = self.bindings(env).into_iter().map(|binding| binding.symbol().printname());
-        let mut names: Vec<Sexp> = names.filter(|name| with_hidden || !name.bytes().starts_with(b".")).collect();
-        if sorted {
-            names.sort_by_cached_key(|&name| object::collation_key(self, name));
-        }
-        self.strings_of(names)
+        self.strings_of(self.bound_symbols(env, with_hidden, sorted).into_iter().map(Sexp::printname))
     }
 
     pub fn lock_environment(&self, env: Env, with_bindings: bool) {

@@ -55,3 +55,16 @@ describe(
     .Internal(is.unsorted(c(1, 1), TRUE)), .Internal(is.unsorted(c(1, 1), FALSE)),
     .Internal(islistfactor(list(factor(1), list(factor(2))), TRUE)), .Internal(islistfactor(list(factor(1), 2), FALSE))
 )
+
+peaks <- rbind(c(1, 3, 3, 2), c(NA, 1, 2, 3), c(5, NaN, 9, 1), c(1, 2, 3, NA), -Inf, c(Inf, 1, Inf, 0))
+describe(max.col(peaks, "first"), max.col(peaks, "last"), max.col(peaks[, 1, drop = FALSE], "first"), max.col(peaks[0, ]))
+set.seed(3)
+describe(max.col(peaks[c(1:4, 1, 1, 1), ]), sample(1000, 1))
+latin <- iconv("\u00e9t\u00e9", "UTF-8", "latin1")
+describe(startsWith(c("ab", NA, "", latin), "\u00e9"), endsWith(c("ab", NA, latin), c("b", "b", NA)), startsWith("a", NA_character_))
+describe(unique(c(a = -1, b = 0, c = 2.5)), unique(c(-0, 0)), unique(c(1, NaN, NaN, NA)), unique(1:3), unique(list(a = 1)))
+versions <- numeric_version(c("1.0", "1.0.0", "1.10", "0.0", "1.100000", "x"), strict = FALSE)
+describe(versions == "1", versions > "1.9", order(versions[1:5]), duplicated(versions), format(versions), versions[0] < "1")
+shaped <- function(a, b = 2, ...) NULL
+body(shaped) <- expression(a + b)
+describe(shaped(1), names(formals(shaped)), body(`body<-`(shaped, value = NULL)), body(`body<-`(function() 1, value = list(2))))

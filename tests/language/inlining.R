@@ -120,3 +120,27 @@ for (i in 1:60) {
 }
 print(unlist(last))
 print(inherits(try(circular(), silent = TRUE), "try-error"))
+
+# Inlined closures see the frames that real ones would.
+caller <- function(n = 1) parent.frame(n + 1)
+nearer <- function() caller()
+by_default <- function(env = parent.frame()) env
+own <- function() environment()
+asks <- function(x) UseMethod("asks")
+asks.default <- function(x) parent.frame()
+inner <- function(outer_frame, lazy = caller()) {
+    here <- environment()
+    c(
+        identical(caller(), outer_frame), identical(lazy, outer_frame), identical(caller(0), here),
+        identical(caller(2L), globalenv()), identical(caller(9), globalenv()), identical(nearer(), here),
+        identical(by_default(), here), identical(by_default(parent.frame()), outer_frame), identical(asks(1), here),
+        identical(own(), here), identical(parent.env(own()), globalenv()), identical(environment(own), globalenv()),
+        identical(local(by_default()), here), identical(parent.frame(1.9), outer_frame), is.null(environment(sum))
+    )
+}
+outer_call <- function() inner(environment())
+answers <- NULL
+for (turn in 1:30) answers <- rbind(answers, outer_call())
+print(unique(answers))
+refused <- function(n) tryCatch(is.environment(caller(n)), error = conditionMessage)
+print(unique(lapply(c(rep(1, 20), -1), refused)))

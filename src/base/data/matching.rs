@@ -210,11 +210,12 @@ pub fn groups(h: &Heap, x: Sexp) -> Groups {
     Groups { members, firsts }
 }
 
-/// Whether a vector can be seen to have no two equal elements without hashing it. Row names mostly can.
+/// Whether a vector can be seen to have no two equal elements without hashing it. Row names and knots mostly can.
 fn is_plainly_distinct(x: Sexp) -> bool {
     match x.ty() {
         Type::Integer if x.as_sequence().is_some() => true,
         Type::Integer => x.ints().is_sorted_by(|a, b| a < b),
+        Type::Real => x.reals().is_sorted_by(|a, b| a < b),
         Type::String => match x.as_numerals() {
             Some(integers) => is_plainly_distinct(integers),
             None => few_in_ascii(x).is_some_and(|few| (1..few.len()).all(|i| !few[..i].contains(&few[i]))),
@@ -344,6 +345,9 @@ fn repeats_of(h: &Heap, args: &Args, caller: &str) -> Result<Vec<bool>> {
 
 fn unique(h: &Heap, args: &Args) -> Result<Sexp> {
     let repeated = repeats_of(h, args, "unique")?;
+    if args.first()?.ty().is_vector() && !repeated.contains(&true) {
+        return Ok(h.bare_copy(args.first()?));
+    }
     let kept: Vec<usize> = h.buffer((0..repeated.len()).filter(|&i| !repeated[i]));
     Ok(args.first()?.non_nil().map_or(Sexp::NIL, |x| h.gather(x, &kept)))
 }

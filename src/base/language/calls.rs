@@ -29,8 +29,8 @@ pub const TABLE: &[Builtin] = &[
     .own_visibility(),
     function("do.call", "what, args, quote = FALSE, envir = parent.frame()", do_call).own_visibility(),
     function("withVisible", "x", with_visible).lazy(),
-    function(".formals", "fun", formals),
-    function(".body", "fun", |_, args| {
+    pure_function(".formals", "fun", formals),
+    pure_function(".body", "fun", |_, args| {
         args.first().map(|f| if f.ty() == Type::Closure { Closure::of(f).body() } else { Sexp::NIL })
     }),
     function("all.names", "expr, functions = TRUE, max.names = -1L, unique = FALSE", all_names),
@@ -221,7 +221,7 @@ fn as_function(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(rt.heap.closure(rt.heap.pairlist(formals), body, args.environment("envir")?))
 }
 
-fn formals(_: &Runtime, args: &Args) -> Result<Sexp> {
+fn formals(_: &Heap, args: &Args) -> Result<Sexp> {
     let function = args.first()?;
     Ok(match function.ty() {
         Type::Closure => Closure::of(function).formals(),

@@ -11,7 +11,10 @@ pub const TABLE: &[Builtin] = &[
     function("new.env", "hash = TRUE, parent = parent.frame(), size = 29L", |rt, args| {
         new_env(rt, args).map(Env::sexp)
     }),
-    function("environment", "fun = NULL", environment),
+    function("environment", "fun = NULL", environment).frame_path(|_, asker, fun| match fun.as_closure() {
+        Some(function) => Some(function.env().sexp()),
+        None => (fun == Sexp::MISSING && asker.inlined == 0).then(|| asker.env.sexp()),
+    }),
     primitive("environment<-", "fun, value", set_environment),
     primitive("as.environment", "x", |rt, args| as_environment(rt, args.first()?, args.env).map(Env::sexp)).generic(),
     function("parent.env", "env", parent_env),
@@ -257,9 +260,10 @@ fn remove(rt: &Runtime, args: &Args) -> Result<Sexp> {
 
 fn as_list(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let env = args.environment("x")?;
-    let names = rt.heap.binding_names(env, args.flag("all.names")?, args.flag("sorted")?);
-    let value = |&name: &Sexp| Ok(rt.get_local(env, rt.heap.symbol_from_chars(name))?.unwrap_or(Sexp::NIL));
-    let list = rt.heap.list(names.elts().iter().map(value).collect::<Result<Vec<_>>>()?);
+    let symbols = rt.heap.bound_symbols(env, args.flag("all.names")?, args.flag("sorted")?);
+    let names = rt.heap.strings_of(symbols.iter().map(|symbol| symbol.printname()));
+    let value = |&symbol: &Sexp| Ok(rt.get_local(env, symbol)?.unwrap_or(Sexp::NIL));
+    let list = rt.heap.list(symbols.iter().map(value).collect::<Result<Vec<_>>>()?);
     Ok(if list.is_empty() { list } else { rt.heap.store_attr(list, Known::Names, names) })
 }
 

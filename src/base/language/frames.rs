@@ -1,8 +1,8 @@
 //! The call stack, `...` and `on.exit`.
 
 use crate::base::prelude::*;
-use crate::eval::Frame;
 use crate::eval::sources;
+use crate::eval::{Asker, Frame};
 
 pub const TABLE: &[Builtin] = &[
     function("sys.call", "which = 0L", |rt, args| {
@@ -23,7 +23,7 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.heap.ints(outermost_first(rt, args.env).map(|frame| parent_number(rt, &frame) as i32)))
     }),
     function("sys.parent", "n = 1L", sys_parent),
-    function("parent.frame", "n = 1", parent_frame),
+    function("parent.frame", "n = 1", parent_frame).frame_path(parent_frame_of),
     function("sys.on.exit", "", sys_on_exit),
     function("returnValue", "default = NULL", |rt, args| {
         rt.stack.frames().find_map(|frame| frame.returning).map_or_else(|| rt.force(args.first()?), Ok)
@@ -81,11 +81,28 @@ fn sys_parent(rt: &Runtime, args: &Args) -> Result<Sexp> {
 }
 
 fn parent_frame(rt: &Runtime, args: &Args) -> Result<Sexp> {
-    let (mut env, mut frames) = (args.env, rt.stack.frames());
-    for _ in 0..Some(args.size("n")?).filter(|&n| n > 0).ok_or_else(|| error!("invalid 'n' value"))? {
+    let generations = Some(args.size("n")?).filter(|&n| n > 0).ok_or_else(|| error!("invalid 'n' value"))?;
+    Ok(ancestor(rt, args.env, generations))
+}
+
+fn parent_frame_of(rt: &Runtime, asker: Asker, n: Sexp) -> Option<Sexp> {
+    let generations = match n.ty() {
+        _ if n == Sexp::MISSING => 1,
+        Type::Integer => n.bare::<i32>(Type::Integer)?,
+        _ => n.bare::<f64>(Type::Real).filter(|n| *n < f64::from(i32::MAX))? as i32,
+    };
+    let generations = usize::try_from(generations).ok().filter(|&n| n > 0)?;
+    Some(ancestor(rt, asker.env, generations.checked_sub(asker.inlined)?))
+}
+
+/// The environment from which the call that runs in `env` was made, and so on.
+#[inline]
+fn ancestor(rt: &Runtime, mut env: Env, generations: usize) -> Sexp {
+    let mut frames = rt.stack.frames();
+    for _ in 0..generations {
         env = frames.find(|frame| frame.env == env).map_or(rt.heap.global_env, |frame| frame.caller);
     }
-    Ok(env.sexp())
+    env.sexp()
 }
 
 fn recall(rt: &Runtime, args: &Args) -> Result<Sexp> {

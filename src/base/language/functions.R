@@ -69,7 +69,12 @@ formals <- function(fun = sys.function(sys.parent()), envir = parent.frame()) {
     if (is.primitive(fun)) NULL else .formals(fun)
 }
 formalArgs <- function(def) names(formals(def, envir = parent.frame()))
-body <- function(fun = sys.function(sys.parent())) .body(.warn_unless_function(.named_function(fun, parent.frame())))
+body <- function(fun = sys.function(sys.parent())) {
+    if (!is.function(fun)) {
+        fun <- .warn_unless_function(.named_function(fun, parent.frame()))
+    }
+    .body(fun)
+}
 .warn_unless_function <- function(fun, what = "argument") {
     if (!is.function(fun)) {
         warning(simpleWarning(paste(what, "is not a function"), sys.call(sys.parent())))
@@ -124,11 +129,14 @@ args <- function(name) {
     as.function(c(as.list(value), list(.body(.warn_unless_function(fun, "'fun'")))), envir)
 }
 `body<-` <- function(fun, envir = environment(fun), value) {
-    code <- if (is.expression(value)) as.list(value) else list(value)
-    if (length(code) > 1L) {
-        warning("using the first element of 'value' of type \"expression\"")
+    if (is.expression(value)) {
+        if (length(value) > 1L) {
+            warning("using the first element of 'value' of type \"expression\"")
+        }
+        value <- if (length(value)) value[[1L]]
     }
-    as.function(append(as.list(.formals(.warn_unless_function(fun, "'fun'"))), unname(code[1L])), envir)
+    .warn_unless_function(fun, "'fun'")
+    as.function.default(c(.formals(fun), list(value)), envir)
 }
 as.function <- function(x, ...) UseMethod("as.function")
 

@@ -198,14 +198,20 @@ fn affixed(h: &Heap, args: &Args, start: impl Fn(usize) -> usize) -> Result<Sexp
     }
     let length = if x.is_empty() || affixes.is_empty() { 0 } else { x.len().max(affixes.len()) };
     let (texts, affixes) = (x.elts(), affixes.elts());
-    Ok(h.logicals((0..length).map(|at| {
-        let (text, affix) = (*recycled(&texts, at), *recycled(&affixes, at));
-        if text == h.na_string || affix == h.na_string {
-            return NA_INTEGER;
-        }
-        let (text, affix) = (text.utf8_bytes(), affix.utf8_bytes());
+    let has = |text: Sexp, affix: &[u8]| {
         // Affixes are short, and most texts differ at once, which a loop sees sooner than `memcmp`.
-        let fits = |spare| text[start(spare)..].iter().zip(affix.iter()).all(|(a, b)| a == b);
-        text.len().checked_sub(affix.len()).is_some_and(fits).into()
+        let fits = |text: &[u8], spare| text[start(spare)..].iter().zip(affix).all(|(a, b)| a == b);
+        let test = |text: &[u8]| text.len().checked_sub(affix.len()).is_some_and(|spare| fits(text, spare));
+        if text == h.na_string { NA_INTEGER } else { test(&text.utf8_bytes()).into() }
+    };
+    if let [affix] = *affixes
+        && affix != h.na_string
+    {
+        let affix = &*affix.utf8_bytes();
+        return Ok(h.logicals(texts.iter().map(|&text| has(text, affix))));
+    }
+    Ok(h.logicals((0..length).map(|at| match *recycled(&affixes, at) {
+        affix if affix == h.na_string => NA_INTEGER,
+        affix => has(*recycled(&texts, at), &affix.utf8_bytes()),
     })))
 }

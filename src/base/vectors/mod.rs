@@ -4,7 +4,9 @@ mod attributes;
 mod combine;
 mod sequences;
 mod types;
+mod versions;
 
 pub use attributes::length_of;
 
-pub const TABLES: &[&[crate::eval::Builtin]] = &[attributes::TABLE, combine::TABLE, sequences::TABLE, types::TABLE];
+pub const TABLES: &[&[crate::eval::Builtin]] =
+    &[attributes::TABLE, combine::TABLE, sequences::TABLE, types::TABLE, versions::TABLE];

@@ -35,14 +35,10 @@ is.package_version <- function(x) inherits(x, "package_version")
 as.numeric_version <- function(x) if (is.numeric_version(x)) x else numeric_version(x)
 as.package_version <- function(x) if (is.package_version(x)) x else package_version(x)
 
-.joinVersions <- function(x, format) {
-    vapply(
-        unclass(x),
-        function(parts) if (length(parts)) paste(sprintf(format, parts), collapse = ".") else NA_character_,
-        ""
-    )
+format.numeric_version <- function(x, ...) {
+    join <- function(parts) if (length(parts)) paste(sprintf("%d", parts), collapse = ".") else NA_character_
+    vapply(unclass(x), join, "")
 }
-format.numeric_version <- function(x, ...) .joinVersions(x, "%d")
 as.character.numeric_version <- function(x, ...) as.character(format(x))
 toString.numeric_version <- function(x, ...) toString(as.character(x), ...)
 print.numeric_version <- function(x, quote = FALSE, ...) {
@@ -56,9 +52,7 @@ print.numeric_version <- function(x, quote = FALSE, ...) {
     invisible(x)
 }
 # Text that sorts as the versions do. Trailing zeros make no difference.
-.versionKey <- function(x) {
-    sub("(\\.0{10})+$", "", .joinVersions(as.numeric_version(if (is.numeric(x)) as.character(x) else x), "%010d"))
-}
+.versionKey <- function(x) .version_keys(as.numeric_version(if (is.numeric(x)) as.character(x) else x))
 xtfrm.numeric_version <- function(x) match(.versionKey(x), sort(.versionKey(x)))
 Ops.numeric_version <- function(e1, e2) {
     .requireComparison(.Generic, nargs(), "numeric_version")

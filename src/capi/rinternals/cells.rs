@@ -95,6 +95,9 @@ builders! {
 }
 
 fn cell(rt: &Runtime, ty: Type, head: Sexp, tail: Sexp) -> Result<Sexp> {
+    if !head.is_null_pointer() && !tail.is_null_pointer() {
+        return Ok(rt.heap.node(ty, head, checked_tail(tail)?, Sexp::NIL));
+    }
     let cell = rt.heap.uncounted_node(ty, [Sexp::NIL; 3]);
     write(cell, 0, head)?;
     write(cell, 1, checked_tail(tail)?).map(|_| cell)

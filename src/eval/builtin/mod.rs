@@ -34,6 +34,17 @@ type SpecialBody = fn(&Runtime, call: Sexp, env: Env) -> Result<Sexp>;
 /// Answers the commonest calls with one or two untagged arguments, or declines. They select no method.
 /// The second argument is `Sexp::MISSING` when there is only one. It must not warn or fail.
 type FastPath = fn(&Heap, Sexp, Sexp) -> Option<Sexp>;
+/// The same for one argument or none, where the answer depends on the frame that asks.
+type FramePath = fn(&Runtime, Asker, Sexp) -> Option<Sexp>;
+
+/// Where code that has no frame of its own is running.
+#[derive(Clone, Copy)]
+pub struct Asker {
+    /// The nearest real environment.
+    pub env: Env,
+    /// How many inlined calls lead from there to the code.
+    pub inlined: usize,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Body {
@@ -67,6 +78,7 @@ pub struct Builtin {
     pub(super) op: Option<Op>,
     pub(super) replaces: Option<Op>,
     pub(super) fast_path: Option<FastPath>,
+    pub(super) frame_path: Option<FramePath>,
     /// The name that it dispatches methods under, if it does.
     pub(super) generic: Option<&'static str>,
     pub(super) group: Option<Group>,
@@ -88,6 +100,7 @@ const fn builtin(name: &'static str, signature: &'static str, ty: Type, body: Bo
         op: None,
         replaces: None,
         fast_path: None,
+        frame_path: None,
         generic: None,
         group: None,
         visible: Some(true),
@@ -188,6 +201,16 @@ impl Builtin {
 
     pub const fn fast_path(self, fast_path: FastPath) -> Self {
         Self { fast_path: Some(fast_path), ..self }
+    }
+
+    pub const fn frame_path(self, frame_path: FramePath) -> Self {
+        Self { frame_path: Some(frame_path), ..self }
+    }
+
+    /// Whether it has any answer that a speculation can give.
+    pub(super) fn can_speculate(&self) -> bool {
+        let has_cases = self.op.is_some() || self.fast_path.is_some() || self.frame_path.is_some() || self.is_pure();
+        has_cases && self.visible == Some(true)
     }
 
     pub(super) fn is_pure(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::eval::builtin::placement::Placement;
 use crate::eval::builtin::typed::Value;
 use crate::eval::dispatch::{self, S4Site};
 use crate::eval::variables::ready;
-use crate::eval::{Builtin, Group, Matched, Policy, Runtime, TaggedList, match_arguments};
+use crate::eval::{Asker, Builtin, Group, Matched, Policy, Runtime, TaggedList, match_arguments};
 use crate::heap::{Closure, Flag, Known, Sexp, Type};
 use crate::object::{Binding, Tagged};
 use std::cell::{Cell, OnceCell};
@@ -43,10 +43,7 @@ pub fn calls_before_inlining(rt: &Runtime) -> u8 {
 #[inline(always)]
 pub fn can_inline(rt: &Runtime, function: Closure, unit: &Unit) -> bool {
     match rt.builtin(function) {
-        Some(builtin) => {
-            let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || builtin.is_pure();
-            has_cases && builtin.visible == Some(true)
-        }
+        Some(builtin) => builtin.can_speculate(),
         None => unit.inlined.get_or_init(|| build(rt, function, unit)).is_some(),
     }
 }
@@ -170,7 +167,13 @@ impl Callees {
 
     #[inline(never)]
     fn call_builtin(&self, scope: &Scope, builtin: &Builtin, matching: &Matching, values: &[Value]) -> Option<Value> {
-        run_builtin(scope, builtin, self, values, matching.pure.as_ref())
+        match (builtin.frame_path, values) {
+            (Some(frame_path), [] | [_]) if !self.has_tags => {
+                let argument = values.first().map_or(Sexp::MISSING, |value| value.boxed(&scope.rt.heap));
+                frame_path(scope.rt, scope.asker?, argument).map(Value::Object)
+            }
+            _ => run_builtin(scope, builtin, self, values, matching.pure.as_ref()),
+        }
     }
 
     #[inline(never)]
@@ -285,7 +288,8 @@ fn run_body(
     }
     locals[named..].iter().zip(matched.left()).for_each(|(local, source)| set_local(local, values[source]));
     let (rt, env, omitted) = (scope.rt, function.env(), Cell::new(omitted));
-    let value = body.run(&Scope { rt, env, locals, named, omitted, depth: scope.depth + 1 });
+    let asker = scope.asker.map(|asker| Asker { inlined: asker.inlined + 1, ..asker });
+    let value = body.run(&Scope { rt, env, locals, named, omitted, depth: scope.depth + 1, asker });
     locals.iter().filter_map(|local| local.get().object()).for_each(Sexp::release);
     value
 }

@@ -11,7 +11,7 @@ use super::names::Name;
 use super::speculative_builtins::primitive_call;
 use crate::eval::builtin::typed::Value;
 use crate::eval::variables::ready;
-use crate::eval::{Connective, Distribution, Runtime, TaggedList};
+use crate::eval::{Asker, Connective, Distribution, Runtime, TaggedList};
 use crate::heap::{Env, Flag, HIDDEN_BIT, Known, Sexp, Type};
 use crate::object::Tagged;
 use std::cell::Cell;
@@ -41,12 +41,20 @@ pub struct Scope<'a> {
     pub omitted: Cell<u8>,
     /// How many inlined calls it is inside.
     pub depth: usize,
+    /// For `parent.frame` and its kin, if it is known.
+    pub asker: Option<Asker>,
 }
 
 impl<'a> Scope<'a> {
     #[inline(always)]
     pub fn new(rt: &'a Runtime, env: Env) -> Self {
-        Self { rt, env, locals: &[], named: 0, omitted: Cell::new(0), depth: 0 }
+        Self { rt, env, locals: &[], named: 0, omitted: Cell::new(0), depth: 0, asker: None }
+    }
+
+    /// For a call that is written in code that runs in `env`.
+    #[inline(always)]
+    pub fn of_call(rt: &'a Runtime, env: Env) -> Self {
+        Self { asker: Some(Asker { env, inlined: 0 }), ..Self::new(rt, env) }
     }
 
     fn for_argument(&self) -> Self {
@@ -289,8 +297,7 @@ impl<'a> Speculator<'a> {
         if builtin.name == "...length" && arguments.is_empty() && self.has_dots() {
             return Some(step(move |scope| guard.check(scope).map(|()| Value::integer(scope.dots().len() as i32))));
         }
-        let has_cases = builtin.op.is_some() || builtin.fast_path.is_some() || builtin.is_pure();
-        (builtin.visible == Some(true) && has_cases).then_some(())?;
+        builtin.can_speculate().then_some(())?;
         let arguments: Vec<_> =
             arguments.iter().map(|own| (own.tag, Some(&own.value).filter(|ir| !matches!(ir, Ir::Dots)))).collect();
         let (operands, tags) = self.operands(&arguments)?;

@@ -97,15 +97,15 @@ fn sort_by_top_bits(keys: &[u64], order: &mut [usize], spare: &mut [usize]) {
     order.iter_mut().zip(&*spare).for_each(|(position, word)| *position = word & ((1 << position_bits) - 1));
     let mut start = 0;
     while dropped_bits > 0 && start < order.len() {
-        let bits = spare[start] >> position_bits;
-        let end = start + spare[start..].iter().take_while(|&word| word >> position_bits == bits).count();
-        if end - start > 1 {
-            // The keys of the ties that come next lie anywhere.
-            for &later in order[end..].iter().take(if keys.len() > 1 << 20 { AHEAD / 2 } else { 0 }) {
-                prefetch(keys.as_ptr().wrapping_add(later));
-            }
-            sort_by_top_bits(keys, &mut order[start..end], &mut spare[start..end]);
+        let is_tie = |pair: &[usize]| (pair[0] ^ pair[1]) >> position_bits == 0;
+        let Some(untied) = spare[start..].windows(2).position(is_tie) else { break };
+        start += untied;
+        let end = start + 1 + spare[start..].windows(2).take_while(|pair| is_tie(pair)).count();
+        // The keys of the ties that come next lie anywhere.
+        for &later in order[end..].iter().take(if keys.len() > 1 << 20 { AHEAD / 2 } else { 0 }) {
+            prefetch(keys.as_ptr().wrapping_add(later));
         }
+        sort_by_top_bits(keys, &mut order[start..end], &mut spare[start..end]);
         start = end;
     }
 }

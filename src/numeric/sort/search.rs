@@ -64,36 +64,50 @@ pub enum Ties<'a> {
 }
 
 /// The column, from 0, of each row's maximum in a column-major matrix; `None` for a row with a NaN.
-pub fn max_columns(matrix: &[f64], rows: usize, mut ties: Ties) -> Vec<Option<usize>> {
-    // A row is read from memory once, since its elements are far apart.
-    let mut copy: Vec<f64> = Vec::new();
-    let of_row = |row: usize| {
-        copy.clear();
-        copy.extend(matrix.iter().skip(row).step_by(rows));
-        let values = || copy.iter().copied();
-        let mut greatest = values().next().filter(|_| !values().any(f64::is_nan))?;
-        let largest = || values().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
-        let tolerance = if matches!(ties, Ties::Random(_)) { 1e-5 * largest() } else { 0.0 };
-        let (mut best, mut tied) = (0, 1.0);
-        for (column, value) in values().enumerate().skip(1) {
-            let wins = match &mut ties {
-                Ties::First => value > greatest,
-                Ties::Last => value >= greatest,
-                Ties::Random(uniform) => {
-                    if value <= greatest + tolerance && value >= greatest - tolerance {
-                        tied += 1.0;
-                        if tied * uniform() < 1.0 {
-                            best = column;
-                        }
-                    }
-                    value > greatest + tolerance
-                }
+pub fn max_columns(matrix: &[f64], rows: usize, ties: Ties) -> Vec<Option<usize>> {
+    match ties {
+        _ if matrix.is_empty() => vec![None; rows],
+        Ties::First => winning_columns(matrix, rows, |value, greatest| value > greatest),
+        Ties::Last => winning_columns(matrix, rows, |value, greatest| value >= greatest),
+        Ties::Random(uniform) => {
+            // A row is read from memory once, since its elements are far apart.
+            let mut copy: Vec<f64> = Vec::new();
+            let of_row = |row: usize| {
+                copy.clear();
+                copy.extend(matrix.iter().skip(row).step_by(rows));
+                (!copy.iter().any(|x| x.is_nan())).then(|| greatest_at_random(&copy, uniform))
             };
-            if wins {
-                (best, greatest, tied) = (column, value, 1.0);
+            (0..rows).map(of_row).collect()
+        }
+    }
+}
+
+/// Goes through the matrix in the order of its memory.
+fn winning_columns(matrix: &[f64], rows: usize, wins: impl Fn(f64, f64) -> bool) -> Vec<Option<usize>> {
+    let (mut greatest, mut best) = (matrix[..rows].to_vec(), vec![0; rows]);
+    for (column, values) in matrix.chunks(rows).enumerate().skip(1) {
+        widely!(for ((&value, greatest), best) in values.iter().zip(&mut greatest).zip(&mut best) {
+            // A NaN takes the lead, and nothing wins against it.
+            let takes_lead = wins(value, *greatest) | value.is_nan();
+            *greatest = if takes_lead { value } else { *greatest };
+            *best = if takes_lead { column } else { *best };
+        });
+    }
+    greatest.iter().zip(best).map(|(greatest, best)| (!greatest.is_nan()).then_some(best)).collect()
+}
+
+fn greatest_at_random(values: &[f64], uniform: &mut dyn FnMut() -> f64) -> usize {
+    let tolerance = 1e-5 * values.iter().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
+    let (mut best, mut greatest, mut tied) = (0, values[0], 1.0);
+    for (column, &value) in values.iter().enumerate().skip(1) {
+        if value > greatest + tolerance {
+            (best, greatest, tied) = (column, value, 1.0);
+        } else if value >= greatest - tolerance {
+            tied += 1.0;
+            if tied * uniform() < 1.0 {
+                best = column;
             }
         }
-        Some(best)
-    };
-    (0..rows).map(of_row).collect()
+    }
+    best
 }

@@ -40,7 +40,8 @@ impl Site {
     #[inline(always)]
     fn apply(&self, rt: &Runtime, function: Sexp, env: Env) -> Result<Sexp> {
         if let Some(Some(inlined)) = self.inlined.get()
-            && let Some(value) = self.patience.attempt(|| inlined.run(&Scope::new(rt, env), function, Position::Tail))
+            && let Some(value) =
+                self.patience.attempt(|| inlined.run(&Scope::of_call(rt, env), function, Position::Tail))
         {
             rt.visible.set(true);
             return Ok(value.boxed(&rt.heap));
