@@ -6,7 +6,7 @@
 use super::frames::{HIDDEN_BIT, SLOT_COUNT};
 use super::layout::Node;
 use super::{Env, Flag, Heap, Sexp, Type};
-use crate::guard::{Result, contain};
+use crate::guard::Result;
 use std::cell::Cell;
 
 /// In the order of assignment, a variable that has been removed since.
@@ -93,7 +93,8 @@ impl Template {
         Self { layout, names, summary, values: values.into(), codes, promised, omitted, supplied }
     }
 
-    /// Runs `body` in a new frame. Gives how that ended, and the frame.
+    /// Runs `body` in a new frame. Gives how that ended, and the frame. Once R code has seen the frame, `body` should
+    /// return its errors and not raise them, or arguments that were not evaluated are lost.
     #[inline(always)]
     pub fn run(
         &self,
@@ -125,20 +126,30 @@ impl Template {
             self.values.iter().enumerate().for_each(|(slot, &value)| slots.add(slot).write_volatile(value));
         }
         let env = Env(env);
-        let result = contain(
-            #[inline(always)]
-            || body(h.hold(env)),
-        );
-        // SAFETY: it was written above, and the frame is still held.
+        // SAFETY: it was written above, and the frame is held.
         let extension = unsafe { &*extension };
-        extension.template.set(std::ptr::null());
-        let (caller, promised) = (extension.caller.replace(Sexp::NIL), extension.promised.replace(0));
+        let running = RunningCall(extension);
+        let result = body(h.hold(env));
+        let (caller, promised) = (extension.caller.get(), extension.promised.get());
+        drop(running);
         match result {
             Ok(value) if env.is_unreachable(value) => env.release_slots(&self.codes, promised, value),
             _ if promised != 0 => h.beyond_memory_limit(|| env.make_promises(h, self, Env(caller), promised)),
             _ => {}
         }
         (result, env)
+    }
+}
+
+/// Clears what a frame may refer to only while its call runs, however that ends.
+struct RunningCall<'a>(&'a Extension);
+
+impl Drop for RunningCall<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.template.set(std::ptr::null());
+        self.0.caller.set(Sexp::NIL);
+        self.0.promised.set(0);
     }
 }
 

@@ -112,13 +112,15 @@ impl Callee {
         }
         let result = contain(|| rt.safe_point().and_then(|()| body()));
         let result = result.or_else(|error| self.land_return(rt, error, env));
-        if rt.stack.pop_if_done() { result } else { run_on_exit(rt, result) }
+        if rt.stack.pop_if_done() { result } else { finish_with_on_exit(rt, result) }
     }
 
     #[inline(never)]
     fn land_return(self, rt: &Runtime, error: Error, env: Env) -> Result<Sexp> {
-        let error = if matches!(error, Error::Jump) { error } else { rt.signal(error, self.call) };
-        rt.land(error, Landing::Return, env)
+        contain(|| {
+            let error = if matches!(error, Error::Jump) { error } else { rt.signal(error, self.call) };
+            rt.land(error, Landing::Return, env)
+        })
     }
 
     /// Makes the call that the closure gave way to, if that is why it left, and each one that replaces that in turn.
@@ -161,8 +163,12 @@ fn too_deep(rt: &Runtime) -> Error {
     error
 }
 
-/// Runs the innermost frame's `on.exit` code, and removes the frame.
 #[inline(never)]
+fn finish_with_on_exit(rt: &Runtime, result: Result<Sexp>) -> Result<Sexp> {
+    contain(|| run_on_exit(rt, result))
+}
+
+/// Runs the innermost frame's `on.exit` code, and removes the frame.
 fn run_on_exit(rt: &Runtime, mut result: Result<Sexp>) -> Result<Sexp> {
     while !rt.stack.pop_if_done() {
         let frame = rt.stack.frames().next().expect("the frame is still there");

@@ -108,6 +108,7 @@ impl Builder<'_> {
         let primitive = PrimitiveCall { function: callee.function, builtin: callee.builtin, call };
         let is_plain = |argument: &Argument| argument.tag.is_nil() && !matches!(argument.value, Ir::Dots);
         match arguments {
+            _ if is_list_of_values(callee, arguments) => self.listed(primitive, callee, arguments),
             [x] if is_plain(x) => self.unary(primitive, callee, self.argument(callee, &x.value)),
             [x, y] if is_plain(x) && is_plain(y) => {
                 let operands = [x, y].map(|operand| self.argument(callee, &operand.value));
@@ -223,6 +224,19 @@ impl Builder<'_> {
         })
     }
 
+    fn listed(&self, primitive: PrimitiveCall, callee: Callee, arguments: &[Argument]) -> Code {
+        let operand = |argument: &Argument| (argument.tag, self.argument(callee, &argument.value));
+        let operands: Box<[(Sexp, Code)]> = arguments.iter().map(operand).collect();
+        self.guarded(primitive.call, callee, move |rt, env| {
+            let args = &mut [Tagged::from(Sexp::NIL); MOST_VALUES][..operands.len()];
+            for (arg, (tag, code)) in args.iter_mut().zip(&operands) {
+                *arg = Tagged::new(*tag, rt.heap.hold(code.value(rt, env)?).retain());
+            }
+            args.iter().for_each(|arg| arg.value.release());
+            primitive.run(rt, args, None, env, false)
+        })
+    }
+
     fn general(&self, primitive: PrimitiveCall, callee: Callee, arguments: &[Argument]) -> Code {
         let operands = self.operands(&primitive, callee, arguments, [&[], &[]]);
         // Arguments from `...` are looked at only once they are all there.
@@ -282,6 +296,13 @@ impl Builder<'_> {
             }),
         })
     }
+}
+
+/// Whether a call such as `.Call(f, x)` or `list(a = 1)` needs no matching and no dispatch.
+fn is_list_of_values(Callee { builtin, .. }: Callee, arguments: &[Argument]) -> bool {
+    let has_dots = arguments.iter().any(|argument| matches!(argument.value, Ir::Dots));
+    let has_cases = builtin.generic.is_some() || builtin.op.is_some() || builtin.fast_path.is_some();
+    builtin.signature.has_only_dots() && !has_cases && !has_dots && arguments.len() <= MOST_VALUES
 }
 
 /// What `missing` gives for a slot, where that is plain to see.
