@@ -7,6 +7,7 @@ use super::frames::{HIDDEN_BIT, SLOT_COUNT};
 use super::layout::Node;
 use super::{Env, Flag, Heap, Sexp, Type};
 use crate::guard::Result;
+use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// In the order of assignment, a variable that has been removed since.
@@ -51,8 +52,9 @@ pub struct Template {
     layout: u64,
     names: Sexp,
     summary: u64,
-    values: Box<[Sexp]>,
-    codes: Box<[Promised]>,
+    /// Both are within it for most closures, which saves each call two cache misses.
+    values: SmallVec<[Sexp; 6]>,
+    codes: SmallVec<[Promised; 3]>,
     promised: u64,
     omitted: u64,
     /// The tag of each argument as supplied, and the slot that it goes to.
@@ -90,7 +92,16 @@ impl Template {
         }
         let bits = names.elts().iter().filter(|name| !name.is_nil()).fold(0, |bits, name| bits | name.name_bit());
         let summary = !(bits | SLOT_COUNT) | names.len() as u64;
-        Self { layout, names, summary, values: values.into(), codes, promised, omitted, supplied }
+        Self {
+            layout,
+            names,
+            summary,
+            values: values.into(),
+            codes: codes.into_vec().into(),
+            promised,
+            omitted,
+            supplied,
+        }
     }
 
     /// Runs `body` in a new frame. Gives how that ended, and the frame. Once R code has seen the frame, `body` should

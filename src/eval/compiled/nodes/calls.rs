@@ -21,17 +21,17 @@ use std::rc::{Rc, Weak};
 /// In the order in which a call reads it, for the sake of the cache.
 #[repr(C)]
 struct Site {
+    call: Sexp,
     inlined: OnceCell<Option<Box<InlinedCall>>>,
     direct: OnceCell<Option<Box<DirectCall>>>,
-    patience: Patience,
-    calls_left: Cell<u8>,
     /// The closure that it had when it became hot, unless it passes `...` on.
     usual: OnceCell<Option<(Weak<Unit>, Rc<Plan>)>>,
+    patience: Patience,
+    calls_left: Cell<u8>,
     last_unit: LastUnit,
     /// Set if the call has `...`.
     dots: Option<Box<Name>>,
     plans: Plans,
-    call: Sexp,
     shape: Box<Shape>,
     layout: Rc<Layout>,
 }
