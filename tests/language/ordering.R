@@ -20,3 +20,7 @@ words <- c("a", "B", "b", "A1", "a_1", "a-b", "ab", "aB", "Ab", "a b", "10", "9"
 dput(unname(rowSums(outer(words, words, ">"))))
 dput(c(max(words), min(words[-17])))
 dput(list(sort(c(3L, 1L, 3L, -1L, 2L)), sort(c(2L, NA, 1L), na.last = TRUE), sort(c(b = 2L, a = 1L)), sort(c(9L, 1L))))
+for (span in c(3, 200, 1000, 1900)) {
+    drawn <- sample(span, 1000, replace = TRUE) - 50L
+    print(identical(sort(drawn), drawn[order(drawn)]) && !is.unsorted(sort(drawn)))
+}

@@ -205,8 +205,13 @@ fn counted_sort(h: &Heap, x: Sexp) -> Result<Option<Sexp>> {
     values.iter().for_each(|&value| counts[value.abs_diff(least) as usize] += 1);
     let sorted = h.unfilled_vector(Type::Integer, values.len());
     let (mut slots, mut filled) = (sorted.ints_mut(), 0);
-    for (value, count) in (least..=most).zip(counts) {
-        slots[filled..][..count as usize].fill(value);
+    for (offset, &count) in counts.iter().enumerate() {
+        let (value, rest) = (least.wrapping_add(offset as i32), &mut slots[filled..]);
+        // Most runs are short. Writing a few too many, which later runs replace, saves a branch on each length.
+        match rest.first_chunk_mut::<4>() {
+            Some(few) if count <= 4 => few.fill(value),
+            _ => rest[..count as usize].fill(value),
+        }
         filled += count as usize;
     }
     Ok(Some(sorted))
