@@ -11,7 +11,7 @@ ARM_HARNESS = CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ FC=aarch64-linu
 # Recipes read these from the environment, so that any character is safe in them.
 export PREFIX DESTDIR
 
-.PHONY: all help demo test test-aarch64 test-needs test-build test-units bench bench-jobs bench-host headers install install-needs dist clean
+.PHONY: all help demo test test-aarch64 test-needs test-build test-units bench bench-jobs bench-host profile headers install install-needs dist clean
 
 all: ## Build the command and librsub.so in target/release
 	cargo build --release
@@ -66,6 +66,10 @@ bench-host: all ## Time opening a runtime and calling a routine from C
 	$(CC) -O2 -Iinclude -DROUTINE -shared -fpic benches/host.c -o target/identity.so
 	$(CC) -O2 -Iinclude benches/host.c -o target/bench-host -Ltarget/release -lrsub
 	LD_LIBRARY_PATH=target/release target/bench-host target/identity.so
+
+profile: ## Record again the profile that release builds are optimised with
+	@tools/need-packages valgrind python3
+	tools/profile/record
 
 headers: ## Write include/ and docs/api.md again from the code
 	cargo run --quiet $(TOOL)

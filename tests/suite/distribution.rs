@@ -83,3 +83,27 @@ fn the_cargo_package_installs_and_serves_a_downstream_crate() {
     scratch.shell("rm -r crate host");
     main_job(&scratch, "root/bin/rsub");
 }
+
+#[test]
+fn only_a_release_build_of_rsub_by_a_known_compiler_gets_the_profile() {
+    let scratch = Scratch::new();
+    std::fs::copy(project("tools/profile/rustc"), scratch.path("wrapper")).unwrap();
+    scratch.write("9.9.9-here.profdata", "");
+    scratch.write(
+        "compiler",
+        "#!/bin/sh\ncase $1 in --version) echo \"rustc $VERSION (a b)\";; --print) echo here;; *) echo \"$@\";; esac\n",
+    );
+    let run = |version: &str, arguments: &str| {
+        scratch.shell(&format!("chmod +x compiler; VERSION={version} ./wrapper ./compiler {arguments}"))
+    };
+    let release = "--crate-name rsub -C opt-level=3 -C metadata=1f";
+    assert_has(&run("9.9.9", release), "-C metadata=rsub -Cprofile-use=./9.9.9-here.profdata");
+    for (version, arguments) in [
+        ("9.9.8", release),
+        ("9.9.9", &format!("{release} --target elsewhere")),
+        ("9.9.9", "--crate-name rsub -C metadata=1f"),
+        ("9.9.9", "--crate-name other -C opt-level=3 -C metadata=1f"),
+    ] {
+        assert_eq!(run(version, arguments), format!("{arguments}\n"));
+    }
+}

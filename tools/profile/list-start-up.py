@@ -4,7 +4,7 @@
 The kernel maps code 64 kB at a time, so scattered functions cost a short run both memory and time. A stale list only
 loses some of that gain. It needs valgrind, and a stats package that the command can find.
 
-usage: list-start-up.py RSUB
+usage: list-start-up.py RSUB > start-up.txt
 """
 
 import re
