@@ -10,8 +10,9 @@ use crate::heap::{Closure, Heap, Sexp, Type};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-/// A call's code number counts its runs, and at this one it is compiled.
-pub(super) const HOT: u64 = 3;
+/// A call's code number counts its runs, and at this one it is compiled. Packages make much code that runs only a few
+/// times, which does not repay that.
+pub(super) const HOT: u64 = 7;
 /// From here on the number is the position of its unit.
 const FIRST_UNIT: u64 = 1 << 32;
 
