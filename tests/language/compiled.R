@@ -1,6 +1,6 @@
 # What compiled code must leave as the tree walker has it. Each function runs often enough to be compiled.
 hot <- function(f, ...) {
-  for (k in 1:8) value <- f(...)
+  for (k in 1:16) value <- f(...)
   print(value)
 }
 failure <- function(code) tryCatch(code, error = conditionMessage, warning = conditionMessage)

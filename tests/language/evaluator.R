@@ -53,5 +53,5 @@ held <- structure(c(1, 2), class = "kept"); reader <- held[1]; held[2] <- 9; unc
 record <- structure(list(m = 1:2), class = "plain"); before <- record$m; record$m[1] <- record$m[2]; before
 # A break outside any loop is an error where it stands.
 stray <- function() tryCatch(break, error = conditionMessage)
-for (i in 1:6) strayed <- stray()
+for (i in 1:12) strayed <- stray()
 strayed
