@@ -41,7 +41,7 @@ fn limit_command_exports() {
     // The command's copies of other libraries must not displace the ones that packages link to.
     let mut hidden = String::from(
         "lzma_*; pcre2_*; _pcre2_*; BZ2_*; ZSTD*; ZDICT_*; FSE_*; HUF_*; HIST_*; POOL_*; \
-            ERR_getErrorString; minrx_*; rust_psm_*; _ZN*; _RN*; _RI*;",
+            ERR_getErrorString; minrx_*; libdeflate_*; rust_psm_*; _ZN*; _RN*; _RI*;",
     );
     for name in STAND_IN_ACCESSORS.split_whitespace() {
         hidden += &format!(" {name};");
@@ -123,7 +123,7 @@ fn index_base_source() {
             }
         }
     }
-    definitions.sort_by_key(|(name, _)| (name.len(), name.clone()));
+    definitions.sort();
     let (names, code) = definitions.into_iter().unzip();
     write_texts("base_names.rs", names);
     write_texts("base_code.rs", code);

@@ -8,7 +8,7 @@ use crate::package;
 use crate::release::Release;
 use std::sync::LazyLock;
 
-/// The names that the R files define, by length and then in sorted order, and their code in the same order.
+/// The names that the R files define, and their code in the same order.
 static R_NAMES: Texts = include!(concat!(env!("OUT_DIR"), "/base_names.rs"));
 static R_CODE: Texts = include!(concat!(env!("OUT_DIR"), "/base_code.rs"));
 
@@ -20,16 +20,10 @@ struct Texts {
 }
 
 impl Texts {
-    fn text(&self, &(start, end): &(u32, u32)) -> &'static str {
+    fn text(&self, number: usize) -> &'static str {
+        let (start, end) = self.spans[number];
         &self.all[start as usize..end as usize]
     }
-}
-
-fn r_source(name: &str) -> Option<&'static str> {
-    let order =
-        |span: &(u32, u32)| ((span.1 - span.0) as usize).cmp(&name.len()).then_with(|| R_NAMES.text(span).cmp(name));
-    let index = R_NAMES.spans.binary_search_by(order).ok()?;
-    Some(R_CODE.text(&R_CODE.spans[index]))
 }
 
 /// The names that start with a dot and that GNU R's base has too. Any other of ours is a helper.
@@ -38,12 +32,26 @@ const PUBLIC_DOT_NAMES: &str = include_str!("public_dot_names.txt");
 static BUILTINS: LazyLock<Vec<&Builtin>> =
     LazyLock::new(|| super::TOPICS.iter().copied().flatten().copied().flatten().collect());
 
-static NUMBERS: LazyLock<hashbrown::HashMap<&str, usize, foldhash::fast::FixedState>> =
-    LazyLock::new(|| BUILTINS.iter().enumerate().map(|(number, builtin)| (builtin.name, number)).collect());
+/// Where a name is defined: by its place among the builtins, or among the definitions in R.
+#[derive(Clone, Copy)]
+enum Home {
+    Builtin(u16),
+    Source(u16),
+}
+
+static HOMES: LazyLock<hashbrown::HashMap<&str, Home, foldhash::fast::FixedState>> = LazyLock::new(|| {
+    let builtins = BUILTINS.iter().enumerate().map(|(number, builtin)| (builtin.name, Home::Builtin(number as u16)));
+    let sources = (0..R_NAMES.spans.len()).map(|number| (R_NAMES.text(number), Home::Source(number as u16)));
+    sources.chain(builtins).collect()
+});
 
 /// The names of everything in the base library.
 pub fn names() -> Vec<&'static str> {
-    BUILTINS.iter().map(|builtin| builtin.name).chain(R_NAMES.spans.iter().map(|span| R_NAMES.text(span))).collect()
+    BUILTINS
+        .iter()
+        .map(|builtin| builtin.name)
+        .chain((0..R_NAMES.spans.len()).map(|number| R_NAMES.text(number)))
+        .collect()
 }
 
 /// A runtime with the base library. Use it inside `Runtime::entered`.
@@ -67,9 +75,9 @@ struct Base;
 
 impl Language for Base {
     fn load_base(&self, h: &Heap, name: &str) -> Option<Sexp> {
-        let made = match NUMBERS.get(name) {
-            Some(&number) => BUILTINS[number].instantiate(h, number),
-            None => crate::syntax::parse(h, r_source(name)?).map(|parsed| define(h, parsed[0])),
+        let made = match *HOMES.get(name)? {
+            Home::Builtin(number) => BUILTINS[usize::from(number)].instantiate(h, number.into()),
+            Home::Source(number) => crate::syntax::parse(h, R_CODE.text(number.into())).map(|code| define(h, code[0])),
         };
         Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
     }
@@ -79,8 +87,8 @@ impl Language for Base {
     }
 
     fn is_private(&self, name: &str) -> bool {
-        let is_own = || NUMBERS.contains_key(name) || r_source(name).is_some();
-        name.starts_with('.') && is_own() && !PUBLIC_DOT_NAMES.split_whitespace().any(|public| public == name)
+        let is_public = || PUBLIC_DOT_NAMES.split_ascii_whitespace().any(|public| public == name);
+        name.starts_with('.') && HOMES.contains_key(name) && !is_public()
     }
 
     fn deparse(&self, h: &Heap, x: Sexp) -> String {

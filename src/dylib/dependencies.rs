@@ -74,7 +74,7 @@ impl<'a> Dependencies<'a> {
     fn add(&mut self, name: &'a str, file: &Path, tables: &Tables, scope: Option<&Arc<Scope>>) -> Result<()> {
         let has_state = || tables.imports().any(|used| FORTRAN_STATE.iter().any(|start| used.name.starts_with(start)));
         let prefixes = scope.map(|scope| lock(&scope.prefix_libraries).clone()).unwrap_or_default();
-        let search = Search { folders: &self.folders, prefixes: &prefixes, asker: Some(tables) };
+        let search = Search { folders: &self.folders, prefixes: &prefixes, wanted: &tables.undefined };
         let guest = scope.filter(|scope| !scope.process.owns_process());
         let chosen = if let Some(scope) = guest.filter(|_| name.starts_with("libgfortran") && has_state()) {
             Some(self.fortran.insert(own_fortran(scope, &search.find(file)?)?).path())

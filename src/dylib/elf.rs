@@ -4,8 +4,9 @@ use super::file_view::FileView;
 use crate::guard::Result;
 use crate::processor::names::ELF_MACHINE;
 use object::elf::{self, FileHeader64, Sym64};
-use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
+use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{NativeEndian, SectionIndex};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::Range;
@@ -45,7 +46,17 @@ pub struct Tag<'a> {
 
 /// The tables that the dynamic loader works from.
 pub struct Tables<'a> {
-    pub symbols: Vec<Symbol<'a>>,
+    /// The symbols that the library does not define.
+    pub undefined: Vec<Symbol<'a>>,
+    all: OnceCell<Vec<Symbol<'a>>>,
+    table: SymbolTable<'a, Header>,
+    /// Where that is in the file.
+    table_offset: u64,
+    /// The library and the version that each symbol asks for, by the number that `version_numbers` has for it.
+    versions: BTreeMap<u16, (&'a str, &'a str)>,
+    version_numbers: &'a [elf::Versym<NativeEndian>],
+    /// Whether each symbol has a slot in the PLT.
+    is_called: Vec<bool>,
     pub tags: Vec<Tag<'a>>,
     /// Each library that it needs versions of, with where in the file the reference to that name is.
     pub versioned: Vec<(&'a str, u64)>,
@@ -83,7 +94,25 @@ impl<'a> Tables<'a> {
     }
 
     pub fn imports(&self) -> impl Iterator<Item = &Symbol<'a>> {
-        self.symbols.iter().filter(|symbol| symbol.is_required())
+        self.undefined.iter().filter(|symbol| symbol.is_required())
+    }
+
+    /// All of them. A large library defines tens of thousands, which loading it seldom needs.
+    pub fn symbols(&self) -> &[Symbol<'a>] {
+        self.all.get_or_init(|| self.table.iter().enumerate().map(|(index, entry)| self.symbol(index, entry)).collect())
+    }
+
+    fn symbol(&self, index: usize, entry: &Sym64<NativeEndian>) -> Symbol<'a> {
+        let number = self.version_numbers.get(index).filter(|_| entry.is_undefined(NATIVE));
+        Symbol {
+            name: text(entry.name(NATIVE, self.table.strings())),
+            entry: *entry,
+            offset: self.table_offset + (index * size_of_val(entry)) as u64,
+            version: number
+                .and_then(|number| self.versions.get(&(number.0.get(NATIVE) & elf::VERSYM_VERSION)))
+                .copied(),
+            is_called: self.is_called[index],
+        }
     }
 }
 
@@ -139,45 +168,44 @@ impl Image {
             bail!("the file has no dynamic section");
         };
         let offset_of = |entry: *const u8| (entry.addr() - bytes.as_ptr().addr()) as u64;
-        let text = |found: object::Result<_>| found.ok().and_then(|name| str::from_utf8(name).ok()).unwrap_or("");
-        let symbols = table.iter().map(|entry| Symbol {
-            name: text(entry.name(NATIVE, table.strings())),
-            entry: *entry,
-            offset: offset_of(std::ptr::from_ref(entry).cast()),
-            version: None,
-            is_called: false,
-        });
         let tags = entries.iter().map(|entry| Tag {
             kind: entry.tag32(NATIVE).unwrap_or(elf::DT_NULL),
             value: entry.d_val(NATIVE),
             text: if entry.is_string(NATIVE) { text(entry.string(NATIVE, table.strings())) } else { "" },
             offset: offset_of(std::ptr::from_ref(entry).cast()),
         });
-        let mut tables = Tables { symbols: symbols.collect(), tags: tags.collect(), versioned: Vec::new() };
-        let mut versions = BTreeMap::new();
+        let mut tables = Tables {
+            undefined: Vec::new(),
+            all: OnceCell::new(),
+            table,
+            table_offset: table.iter().next().map_or(0, |first| offset_of(std::ptr::from_ref(first).cast())),
+            versions: BTreeMap::new(),
+            version_numbers: sections.gnu_versym(NATIVE, bytes).map_err(damaged)?.map_or(&[], |(numbers, _)| numbers),
+            is_called: vec![false; table.len()],
+            tags: tags.collect(),
+            versioned: Vec::new(),
+        };
         if let Some((mut needs, _)) = sections.gnu_verneed(NATIVE, bytes).map_err(damaged)? {
             while let Some((need, mut wanted)) = needs.next().map_err(damaged)? {
                 let name = text(need.file(NATIVE, table.strings()));
                 tables.versioned.push((name, offset_of(std::ptr::from_ref(&need.vn_file).cast())));
                 while let Some(version) = wanted.next().map_err(damaged)? {
-                    versions.insert(version.vna_other.get(NATIVE), (name, text(version.name(NATIVE, table.strings()))));
+                    let wanted = (name, text(version.name(NATIVE, table.strings())));
+                    tables.versions.insert(version.vna_other.get(NATIVE), wanted);
                 }
-            }
-        }
-        if let Some((indexes, _)) = sections.gnu_versym(NATIVE, bytes).map_err(damaged)? {
-            for (symbol, index) in tables.symbols.iter_mut().zip(indexes).filter(|(symbol, _)| !symbol.is_defined()) {
-                symbol.version = versions.get(&(index.0.get(NATIVE) & elf::VERSYM_VERSION)).copied();
             }
         }
         // An import has no type unless the library was linked to its provider. A slot in the PLT shows a function.
         let calls = tables.value(elf::DT_JMPREL);
         for section in sections.iter().filter(|section| Some(section.sh_addr(NATIVE)) == calls) {
             for call in section.rela(NATIVE, bytes).map_err(damaged)?.map_or(&[][..], |(calls, _)| calls) {
-                if let Some(symbol) = tables.symbols.get_mut(call.r_sym(NATIVE, false) as usize) {
-                    symbol.is_called = true;
+                if let Some(is_called) = tables.is_called.get_mut(call.r_sym(NATIVE, false) as usize) {
+                    *is_called = true;
                 }
             }
         }
+        let undefined = table.iter().enumerate().filter(|(_, entry)| entry.is_undefined(NATIVE));
+        tables.undefined = undefined.map(|(index, entry)| tables.symbol(index, entry)).collect();
         Ok(tables)
     }
 
@@ -237,6 +265,10 @@ impl Image {
         let total = sections.iter().filter(|section| is_shared(section)).map(|section| section.sh_size(NATIVE)).sum();
         Ok((variables.collect(), total))
     }
+}
+
+fn text(found: object::Result<&[u8]>) -> &str {
+    found.ok().and_then(|name| str::from_utf8(name).ok()).unwrap_or("")
 }
 
 fn damaged(cause: object::Error) -> crate::guard::Error {

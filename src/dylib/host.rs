@@ -66,7 +66,7 @@ impl<'a, 'b> Shield<'a, 'b> {
         let (process, common) = (Handle::this(), common_extents());
         let is_common = |address: &usize| common.iter().any(|extent| extent.contains(address));
         // A thread-local variable has no one address. All its users find the same one if it is left alone.
-        for symbol in tables.symbols.iter().skip(1).filter(|symbol| symbol.entry.st_type() != STT_TLS) {
+        for symbol in tables.symbols().iter().skip(1).filter(|symbol| symbol.entry.st_type() != STT_TLS) {
             let global = address_of(&process, symbol);
             if global.as_ref().is_some_and(is_common) {
                 continue;

@@ -266,7 +266,7 @@ type Resolved<'a, 'b> = (Vec<(&'a Symbol<'b>, usize)>, Vec<&'a Symbol<'b>>);
 /// The symbols that the loader must be given an address for, and the functions that nothing defines.
 fn resolve<'a, 'b>(tables: &'a Tables<'b>, dependencies: &Dependencies, linking: Linking) -> Result<Resolved<'a, 'b>> {
     let (mut bound, mut missing) = (Vec::new(), Vec::new());
-    for symbol in &tables.symbols {
+    for symbol in if linking.private.is_some() { tables.symbols() } else { &tables.undefined } {
         if let Some(address) = linking.private.and_then(|resolve| resolve(symbol.name)) {
             bound.push((symbol, address));
         } else if symbol.is_required() && !dependencies.provide(symbol.name) {

@@ -125,7 +125,7 @@ impl PrivateCopy {
 
     /// Keeps the loader from mixing the copy up with the original, or with another copy.
     pub fn isolate(&mut self, tables: &Tables, linking: Linking) {
-        for symbol in tables.symbols.iter().filter(|symbol| symbol.is_defined()) {
+        for symbol in tables.symbols().iter().filter(|symbol| symbol.is_defined()) {
             if symbol.entry.st_bind() == elf::STB_GNU_UNIQUE {
                 self.unshare(symbol);
             } else if linking.own_functions_first && symbol.is_function() {

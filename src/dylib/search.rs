@@ -2,7 +2,7 @@
 //!
 //! The loader would give whichever library of that name the process has. Here the asker's run path comes first.
 
-use super::elf::{Image, Tables};
+use super::elf::{Image, Symbol};
 use super::handle::{Handle, address_of, load, path_of, resident};
 use super::host::{UNWINDER, is_of_glibc};
 use super::shared;
@@ -21,12 +21,13 @@ pub struct Search<'a> {
     pub folders: &'a [PathBuf],
     /// The folders of libraries that go with the runtime's other packages.
     pub prefixes: &'a [PathBuf],
-    pub asker: Option<&'a Tables<'a>>,
+    /// The symbols that the asker does not define.
+    pub wanted: &'a [Symbol<'a>],
 }
 
 impl<'a> Search<'a> {
     pub fn on(folders: &'a [PathBuf]) -> Self {
-        Self { folders, prefixes: &[], asker: None }
+        Self { folders, prefixes: &[], wanted: &[] }
     }
 
     pub fn find(&self, name: &Path) -> Result<Handle> {
@@ -85,7 +86,7 @@ impl<'a> Search<'a> {
 
     /// Whether `library` has each version of a symbol that the asker wants from the library called `name`.
     fn is_served_by(&self, library: &Handle, name: &Path) -> bool {
-        let imports = self.asker.into_iter().flat_map(Tables::imports);
+        let imports = self.wanted.iter().filter(|symbol| symbol.is_required());
         let mut wanted = imports.filter(|symbol| symbol.version.is_some_and(|(from, _)| name == from));
         wanted.all(|symbol| address_of(library, symbol).is_some())
     }

@@ -34,7 +34,7 @@ pub fn check_host_routine(rt: &Runtime, address: usize) -> Result<()> {
     let Some(is_own) = native::Calls::of(rt).own_variables.borrow().clone() else { return Ok(()) };
     let Some(program) = Loaded::holding(address) else { return Ok(()) };
     let image = Image::open_program(&program.path)?;
-    match image.tables()?.symbols.iter().find(|symbol| is_own(symbol.name).is_some()) {
+    match image.tables()?.symbols().iter().find(|symbol| is_own(symbol.name).is_some()) {
         Some(symbol) => bail!(
             "this program uses the first runtime's {}, so its routines cannot be registered in another. {WAY_OUT}, or \
              include rsub.h in every file of the program",

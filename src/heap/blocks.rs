@@ -3,8 +3,8 @@
 //! A block's mark bytes sit together at its end, so sweeping never touches a dead object.
 
 use super::collect::Extent;
-use super::large::{HUGE_PAGE, Mapping};
 use super::layout::{Flag, Header};
+use super::mapping::{HUGE_PAGE, Mapping, Supply};
 use super::marks::MARKED;
 use super::{Mark, Place, Sexp, Type};
 use crate::processor::{CACHE_LINE, prefetch};
@@ -61,7 +61,7 @@ struct Run {
 #[derive(Default)]
 struct Class {
     blocks: Vec<*mut u8>,
-    /// Blocks with too few free cells to be worth searching, which wait for the next full collection.
+    /// Blocks with too few free cells to be worth searching, which wait for a collection of older objects.
     crowded: Vec<*mut u8>,
     crowded_bytes: usize,
     /// Where the search for the next run starts: a block and a cell in it.
@@ -81,8 +81,10 @@ struct Arenas {
 struct Store {
     classes: [Class; CLASSES],
     empty: Vec<*mut u8>,
-    small_pages: Arenas,
-    huge_pages: Arenas,
+    /// Blocks that may never be filled, whose pages are taken one at a time.
+    sparse: Arenas,
+    dense: Arenas,
+    supply: Supply,
     /// The size of the free cells among the objects that the last full collection left.
     holes: usize,
 }
@@ -128,12 +130,12 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 
 impl Blocks {
     /// `first` is memory that nothing has used, for the first blocks.
-    pub fn new(first: Mapping) -> Self {
+    pub fn new(first: Mapping, supply: Supply) -> Self {
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
-        let huge_pages = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
-        Self { runs, store: RefCell::new(Store { huge_pages, ..Store::default() }) }
+        let dense = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
+        Self { runs, store: RefCell::new(Store { dense, supply, ..Store::default() }) }
     }
 
     /// A cell and its mark byte, unless the class needs a refill.
@@ -188,8 +190,27 @@ impl Blocks {
         result
     }
 
-    /// Visits each object whose mark says more than that it is old. For a full collection, all are unmarked first.
-    pub fn visit_notable(&self, extent: Extent, visit: &mut impl FnMut(Sexp, &Mark)) {
+    /// Gives each mark what `change` makes of it.
+    #[inline(always)]
+    pub fn change_marks(&self, change: impl Fn(u8) -> u8) {
+        self.visit_blocks(|block, class| marks(block, class).iter_mut().for_each(|mark| *mark = change(*mark)));
+    }
+
+    /// Visits each object whose mark has one of `bits`.
+    pub fn visit_notable(&self, bits: u8, visit: &mut impl FnMut(Sexp, &Mark)) {
+        self.visit_blocks(|block, class| {
+            let mut index = find_any(marks(block, class), bits);
+            while index < marks(block, class).len() {
+                let x = Sexp(block.wrapping_add(index * SIZES[class]).cast());
+                visit(x, x.mark());
+                index += 1 + find_any(&marks(block, class)[index + 1..], bits);
+            }
+        });
+    }
+
+    /// Visits each block that is in use, with its class, in order to read its marks.
+    #[inline(always)]
+    fn visit_blocks(&self, mut visit: impl FnMut(*mut u8, usize)) {
         for (class, state) in self.store.borrow().classes.iter().enumerate() {
             let mut ahead = state.blocks.iter().chain(&state.crowded).skip(2);
             for &block in state.blocks.iter().chain(&state.crowded) {
@@ -197,15 +218,7 @@ impl Blocks {
                 if let Some(&later) = ahead.next() {
                     marks(later, class).chunks(CACHE_LINE).for_each(|line| prefetch(line.as_ptr()));
                 }
-                if extent == Extent::Full {
-                    marks(block, class).iter_mut().for_each(|mark| *mark &= !MARKED);
-                }
-                let mut index = find_any(marks(block, class), !MARKED);
-                while index < marks(block, class).len() {
-                    let x = Sexp(block.wrapping_add(index * SIZES[class]).cast());
-                    visit(x, x.mark());
-                    index += 1 + find_any(&marks(block, class)[index + 1..], !MARKED);
-                }
+                visit(block, class);
             }
         }
     }
@@ -219,11 +232,12 @@ impl Blocks {
         for (class, state) in classes.iter_mut().enumerate() {
             // Survivors break a block into short runs, so one that the young objects have used is soon set aside.
             // A large cell is worth a search of its own.
-            let is_choosy = extent == Extent::Young && SIZES[class] <= LARGEST_COMMON_CELL;
+            let is_choosy = extent != Extent::Full && SIZES[class] <= LARGEST_COMMON_CELL;
             let mut used = if is_choosy { state.searched.0 } else { 0 };
             (state.searched, state.run_bytes) = ((0, 0), 0);
-            if extent == Extent::Full {
-                state.blocks.append(&mut state.crowded);
+            if extent != Extent::Young {
+                used += if is_choosy { state.crowded.len() } else { 0 };
+                state.blocks.splice(0..0, state.crowded.drain(..));
                 state.crowded_bytes = 0;
             }
             state.blocks.retain(|&block| {
@@ -265,17 +279,20 @@ impl Store {
             marks(block, class).fill(0);
             return Some(block);
         }
-        // A huge page costs less than a tenth of its small pages. But a short run uses only a few large cells of each
-        // class, and then should not pay for whole blocks.
+        // A short run uses only a few large cells of each class, and then should not pay for whole blocks.
         let is_sparse = count == 0 && SIZES[class] > LARGEST_COMMON_CELL;
-        if is_sparse { self.small_pages.block(false) } else { self.huge_pages.block(true) }
+        if is_sparse {
+            self.sparse.block(|| Mapping::new(HUGE_PAGE, false))
+        } else {
+            self.dense.block(|| self.supply.arena())
+        }
     }
 }
 
 impl Arenas {
-    fn block(&mut self, huge_pages: bool) -> Option<*mut u8> {
+    fn block(&mut self, new_arena: impl FnOnce() -> Option<Mapping>) -> Option<*mut u8> {
         if self.unused.is_empty() {
-            self.mappings.push(Mapping::new(HUGE_PAGE, huge_pages)?);
+            self.mappings.push(new_arena()?);
             self.unused = 0..HUGE_PAGE / BLOCK;
         }
         Some(self.mappings.last()?.start().wrapping_add(self.unused.next()? * BLOCK))

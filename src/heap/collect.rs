@@ -2,19 +2,27 @@
 //!
 //! Marks are sticky. A young collection leaves them set, so it visits only the objects made since the last collection,
 //! starting from the roots and from the old objects that `marks` says may point to new ones.
+//!
+//! Most of what survives it dies soon after, so survivors form a middle generation, which is collected in the same way
+//! without the tenured objects. When a collection has had much to mark, all that is marked is tenured.
 
-use super::marks::{EXPOSED, MARKED, Mark, VIEWED, WRITTEN};
+use super::marks::{self, EXPOSED, MARKED, Mark, REMEMBERED, UNTENURED, VIEWED, WRITTEN};
+use super::pace::Outcome;
 use super::{Flag, Heap, Roots, Sexp, Type};
 use crate::os::system::processor_times;
 use std::time::Instant;
 
+/// The oldest generation that a collection takes in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
     Young,
+    Middle,
     Full,
 }
 
 pub(super) struct Marker {
+    /// What it sets in the mark of each object that it reaches.
+    reached: u8,
     pending: Vec<Sexp>,
     objects: usize,
     /// How many elements of old vectors were read again.
@@ -56,7 +64,7 @@ impl Marker {
     #[inline(always)]
     pub fn reach(&mut self, x: Sexp) {
         if !x.is_null_pointer() && !x.is_nil() && !x.is_marked() {
-            x.mark().set(x.mark().bits() | MARKED);
+            x.mark().set(x.mark().bits() | self.reached);
             self.objects += 1;
             if !x.attributes().is_nil() || !x.ty().has_data() || x.ty().holds_objects() || x.flag(Flag::ALTREP) {
                 self.pending.push(x);
@@ -82,11 +90,13 @@ impl Marker {
         }
     }
 
-    /// Deals with an object whose byte may say more than that it is marked.
-    fn heed(&mut self, x: Sexp, mark: &Mark, extent: Extent) {
-        let bits = mark.bits() & if extent == Extent::Full { !(MARKED | WRITTEN) } else { !0 };
-        mark.set(bits & !WRITTEN);
-        if bits & MARKED != 0 && bits & (WRITTEN | EXPOSED) != 0 {
+    /// Deals with an object whose byte has any of the bits `notable`.
+    fn heed(&mut self, x: Sexp, mark: &Mark, notable: u8) {
+        let bits = mark.bits();
+        if bits & WRITTEN != 0 {
+            mark.set(bits & !WRITTEN | if bits & UNTENURED == 0 { REMEMBERED } else { 0 });
+        }
+        if bits & MARKED != 0 && bits & notable & !VIEWED != 0 {
             self.rescanned += if x.ty().holds_objects() && !x.flag(Flag::ALTREP) { x.capacity() } else { 3 };
             self.pending.push(x);
         } else if bits & VIEWED != 0 {
@@ -98,10 +108,12 @@ impl Marker {
 }
 
 impl Heap {
-    /// Frees what is unreachable: the young objects, or all if it is time. Finalizers are left for the caller to run.
+    /// Frees what is unreachable in the generations whose time has come. Finalizers are left for the caller to run.
     pub fn collect(&self, roots: &dyn Roots) {
-        let is_full = self.pace.needs_full_collection(self.large.borrow().bytes(), self.limit.bytes.get());
-        self.collect_extent(if is_full { Extent::Full } else { Extent::Young }, roots);
+        self.collect_extent(self.pace.next_extent(), roots);
+        if self.pace.is_past_trigger() {
+            self.collect_extent(Extent::Full, roots);
+        }
     }
 
     /// A collection on request, which forgives nothing and returns unused large blocks to the system.
@@ -111,7 +123,7 @@ impl Heap {
         self.large.borrow_mut().drop_spare();
     }
 
-    fn collect_extent(&self, extent: Extent, roots: &dyn Roots) {
+    pub(super) fn collect_extent(&self, extent: Extent, roots: &dyn Roots) {
         let before = self.collection_times.get().map(|totals| (totals, Instant::now(), processor_times()[0]));
         self.mark_and_sweep(extent, roots);
         if let Some(([user, system, elapsed], start, [user_before, system_before])) = before {
@@ -142,10 +154,27 @@ impl Heap {
         counts
     }
 
-    fn mark_and_sweep(&self, extent: Extent, roots: &dyn Roots) {
-        let mut marker = Marker { pending: Vec::with_capacity(1024), objects: 0, rescanned: 0, exposed: Vec::new() };
-        let mut heed = |x, mark: &Mark| marker.heed(x, mark, extent);
-        self.blocks.visit_notable(extent, &mut heed);
+    /// Gives each mark what `change` makes of it.
+    #[inline(always)]
+    fn change_marks(&self, change: impl Fn(u8) -> u8 + Copy) {
+        let mut change_one = |_, mark: &Mark| mark.set(change(mark.bits()));
+        self.blocks.change_marks(change);
+        self.large.borrow().visit(&mut change_one);
+        self.placer().inspect(|placer| placer.visit(&mut change_one));
+    }
+
+    fn mark(&self, extent: Extent, roots: &dyn Roots) -> Marker {
+        match extent {
+            Extent::Young => {}
+            Extent::Middle => self.change_marks(marks::unless_tenured),
+            Extent::Full => self.change_marks(marks::unmarked),
+        }
+        let reached = if extent == Extent::Full { MARKED } else { MARKED | UNTENURED };
+        let pending = Vec::with_capacity(1024);
+        let mut marker = Marker { reached, pending, objects: 0, rescanned: 0, exposed: Vec::new() };
+        let notable = VIEWED | WRITTEN | EXPOSED | if extent == Extent::Middle { REMEMBERED } else { 0 };
+        let mut heed = |x, mark: &Mark| marker.heed(x, mark, notable);
+        self.blocks.visit_notable(notable, &mut heed);
         self.large.borrow().visit(&mut heed);
         self.placer().inspect(|placer| placer.visit(&mut heed));
         self.visit_roots(|x| marker.reach(x));
@@ -154,19 +183,31 @@ impl Heap {
         marker.finish();
         self.weak_refs.borrow_mut().settle(&mut marker);
         marker.exposed.iter().filter(|x| !x.is_marked()).for_each(|x| x.mark().set(0));
+        marker
+    }
+
+    fn mark_and_sweep(&self, extent: Extent, roots: &dyn Roots) {
+        let Marker { objects, rescanned, .. } = self.mark(extent, roots);
+        // The checking mode takes away the memory of old objects that a later collection is not to visit.
+        let tenures = self.pace.should_tenure(extent, objects, rescanned) || self.placer().is_some();
+        if tenures && extent != Extent::Full {
+            self.change_marks(marks::tenured);
+        }
         self.placer().inspect(|placer| placer.marked());
         if extent == Extent::Full {
             self.lookups.clear();
         }
         roots.marked(extent == Extent::Full);
         self.strings.borrow_mut().sweep(extent);
+        if tenures {
+            self.strings.borrow_mut().tenure();
+            self.symbols.borrow_mut().tenure();
+        }
         self.verify_if_due(roots);
         let small_bytes = self.blocks.sweep(extent, self.pace.verifies.get());
-        let large_bytes = self.large.borrow_mut().sweep();
-        let bytes = small_bytes + large_bytes + self.placer().map_or(0, |placer| placer.sweep());
-        self.pace.plan_next(extent, marker.objects, marker.rescanned, bytes, self.limit.bytes.get());
+        let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
+        self.pace.plan_next(Outcome { extent, tenures, objects, rescanned, bytes }, self.limit.bytes.get());
         if extent == Extent::Full {
-            self.pace.note_large_left(large_bytes);
             self.judge_size(bytes);
         }
     }

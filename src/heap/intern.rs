@@ -5,7 +5,7 @@
 
 use super::Sexp;
 use super::collect::Extent;
-use super::large::{HUGE_PAGE, Mapping};
+use super::mapping::{HUGE_PAGE, Mapping};
 use crate::processor::LARGEST_PAGE;
 use std::hash::{BuildHasher, Hasher};
 
@@ -26,8 +26,9 @@ pub(super) struct InternTable {
     size: usize,
     /// The entries again, oldest first, so that a collection reads memory in order and skips no gaps.
     members: Vec<Entry>,
-    /// How many of those have been through a collection.
+    /// How many of those have been through a collection, and how many of those are tenured.
     old: usize,
+    tenured: usize,
 }
 
 #[inline]
@@ -54,17 +55,18 @@ impl InternTable {
     pub fn at_end_of(memory: &mut Mapping, size: usize) -> Self {
         let memory = memory.split_off(size - Self::FIRST_BYTES);
         assert!(memory.size() >= Self::FIRST_BYTES);
-        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), old: 0 }
+        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), old: 0, tenured: 0 }
     }
 
     fn with_size(size: usize) -> Self {
         let bytes = bytes_for(size);
-        let memory = Mapping::new(bytes, bytes >= HUGE_PAGE).map(|memory| memory.populated(bytes));
+        let memory = Mapping::new(bytes, bytes >= 4 * HUGE_PAGE).map(|memory| memory.populated(bytes));
         Self {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
             members: Vec::new(),
             old: 0,
+            tenured: 0,
         }
     }
 
@@ -166,7 +168,7 @@ impl InternTable {
             error!("cannot allocate the table of strings").raise();
         }
         resized.members = std::mem::take(&mut self.members);
-        resized.old = self.old;
+        (resized.old, resized.tenured) = (self.old, self.tenured);
         resized.members.shrink_to(size / 2);
         *self = resized;
     }
@@ -177,7 +179,16 @@ impl InternTable {
 
     /// Where the members start that a collection must look at.
     fn first_of(&self, extent: Extent) -> usize {
-        if extent == Extent::Young { self.old } else { 0 }
+        match extent {
+            Extent::Young => self.old,
+            Extent::Middle => self.tenured,
+            Extent::Full => 0,
+        }
+    }
+
+    /// To be called after a collection that has tenured its survivors.
+    pub fn tenure(&mut self) {
+        self.tenured = self.old;
     }
 
     pub fn visit(&self, extent: Extent, mut visit: impl FnMut(Sexp)) {
@@ -197,6 +208,7 @@ impl InternTable {
         let found: Vec<usize> = found.take(objects.len()).collect();
         let Some(&first) = found.last() else { return };
         self.old -= found.iter().filter(|&&index| index < self.old).count();
+        self.tenured -= found.iter().filter(|&&index| index < self.tenured).count();
         let dropped: Vec<Entry> = self.members.extract_if(first.., |entry| is_given(entry)).collect();
         dropped.into_iter().for_each(|entry| self.remove(entry));
     }

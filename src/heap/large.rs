@@ -1,76 +1,15 @@
 //! Objects with an allocation of their own, and the reuse of those allocations.
 
+use super::mapping::{HUGE_PAGE, Mapping};
 use super::{Mark, Place, Sexp};
 use crate::processor::CACHE_LINE;
 use std::alloc::Layout;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-pub const HUGE_PAGE: usize = 2 << 20;
 /// Holds the mark byte, and puts the data that follow the 48-byte header on a cache line.
 const PREFIX: usize = 16;
 const SMALLEST_MAPPING: usize = 256 << 10;
-
-/// Anonymous memory, unmapped on drop.
-pub struct Mapping {
-    base: *mut c_void,
-    mapped: usize,
-    start: *mut u8,
-}
-
-impl Mapping {
-    pub fn new(size: usize, huge_pages: bool) -> Option<Self> {
-        let alignment = if huge_pages { HUGE_PAGE } else { 1 };
-        let mapped = size.checked_add(alignment - 1)?;
-        let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-        // SAFETY: a new anonymous mapping affects no other memory.
-        let base = unsafe { libc::mmap(std::ptr::null_mut(), mapped, access, kind, -1, 0) };
-        if base == libc::MAP_FAILED {
-            return None;
-        }
-        let start = base.map_addr(|address| address.next_multiple_of(alignment));
-        if huge_pages {
-            // SAFETY: advice on our own mapping; a refusal only costs speed.
-            unsafe { libc::madvise(start, size, libc::MADV_HUGEPAGE) };
-        }
-        Some(Self { base, mapped, start: start.cast() })
-    }
-
-    /// Asks for the first `size` bytes at once. A page that is read before it is written would otherwise fault twice.
-    pub fn populated(self, size: usize) -> Self {
-        // SAFETY: advice on our own mapping; a refusal only costs speed.
-        unsafe { libc::madvise(self.start.cast(), size.min(self.size()), libc::MADV_POPULATE_WRITE) };
-        self
-    }
-
-    /// How many bytes lie from its start on.
-    pub fn size(&self) -> usize {
-        self.mapped - (self.start.addr() - self.base.addr())
-    }
-
-    /// Makes a mapping of what lies from `offset` on, which is a whole number of pages.
-    pub fn split_off(&mut self, offset: usize) -> Self {
-        let (start, kept) = (self.start.wrapping_add(offset), self.start.addr() - self.base.addr() + offset);
-        assert!(kept <= self.mapped && offset.is_multiple_of(crate::processor::page_size()));
-        Self { base: start.cast(), mapped: std::mem::replace(&mut self.mapped, kept) - kept, start }
-    }
-
-    pub fn start(&self) -> *mut u8 {
-        self.start
-    }
-}
-
-// SAFETY: a mapping only gives its address, and any thread may unmap it.
-unsafe impl Send for Mapping {}
-// SAFETY: as above.
-unsafe impl Sync for Mapping {}
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        // SAFETY: this is the mapping made in `new`, and its objects are dead.
-        unsafe { libc::munmap(self.base, self.mapped) };
-    }
-}
 
 /// A package's own allocator: `R_allocator_t`.
 #[repr(C)]
@@ -177,7 +116,7 @@ impl LargeObjects {
     /// Frees unmarked objects, and gives the bytes in use.
     pub fn sweep(&mut self) -> usize {
         /// Past this, what earlier collections freed goes back to the system.
-        const MOST_SPARE: usize = super::pace::LARGE_SLACK + (8 << 20);
+        const MOST_SPARE: usize = 32 << 20;
         let mut room = MOST_SPARE;
         self.spare.retain(|size, spare| {
             spare.truncate(room / size);

@@ -19,7 +19,7 @@ struct Entry {
 
 const EMPTY: Entry = Entry { symbol: Sexp::NIL, start: Sexp::NIL, found: Sexp::NIL };
 
-/// It is made on first use, and holds only objects that are old, so that only a full collection need empty it.
+/// It is made on first use, and holds only what tenured objects hold, so that only a full collection need empty it.
 #[derive(Default)]
 pub struct Lookups {
     sets: OnceCell<Box<[[Cell<Entry>; WAYS]; SETS]>>,
@@ -85,14 +85,21 @@ impl Env {
         Heap::with_current(|heap| _ = heap.filter(|_| self.flag(Flag::SEARCHED)).inspect(|h| h.lookups.clear()));
     }
 
+    /// Says that a search which passed it is remembered. Its address is then not used again within the epoch.
+    #[inline]
+    pub fn note_searched(self) {
+        self.set_flag(Flag::SEARCHED, true);
+        self.tenure();
+    }
+
     /// Whether a new binding in it must be refused, or made known.
     #[inline(always)]
     pub fn is_watched(self) -> bool {
         self.flag(Flag::LOCKED) || self.flag(Flag::SEARCHED)
     }
 
-    /// Whether searches that start here are remembered: it is a namespace or the like, and is old, so that its address
-    /// is not used again within the epoch.
+    /// Whether searches that start here are remembered: it is a namespace or the like, and is old, so that it can be
+    /// tenured.
     #[inline(always)]
     pub fn is_lasting(self) -> bool {
         self.flag(Flag::OUTERMOST) || (self.flag(Flag::LOCKED) && self.is_marked())

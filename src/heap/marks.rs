@@ -6,7 +6,7 @@
 use super::Sexp;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// Reached by a collection. It stays set until the next full one, so it also means "old".
+/// Reached by a collection. It stays set until one that takes in its generation, so it also means "old".
 pub(super) const MARKED: u8 = 1;
 /// Borrowed by a view, which makes it a root.
 pub(super) const VIEWED: u8 = 2;
@@ -16,6 +16,28 @@ pub(super) const WRITTEN: u8 = 4;
 pub(super) const EXPOSED: u8 = 8;
 /// Reached by the probe that is running.
 pub(super) const PROBED: u8 = 16;
+/// Old, but in the middle generation.
+pub(super) const UNTENURED: u8 = 32;
+/// Tenured, and given a pointer since, so that it may hold an object of the middle generation.
+pub(super) const REMEMBERED: u8 = 64;
+
+/// What a mark becomes as a collection of the middle generation starts.
+#[inline(always)]
+pub(super) fn unless_tenured(bits: u8) -> u8 {
+    if bits & UNTENURED == 0 { bits } else { bits & (VIEWED | EXPOSED) }
+}
+
+/// What a mark becomes as a full collection starts.
+#[inline(always)]
+pub(super) fn unmarked(bits: u8) -> u8 {
+    bits & (VIEWED | EXPOSED)
+}
+
+/// What a mark becomes when all old objects are tenured.
+#[inline(always)]
+pub(super) fn tenured(bits: u8) -> u8 {
+    bits & !(UNTENURED | REMEMBERED)
+}
 
 /// Zero for a cell that is free, and for a young object.
 #[repr(transparent)]
@@ -54,6 +76,21 @@ impl Sexp {
     #[inline(always)]
     pub fn is_marked(self) -> bool {
         self.mark().is_live()
+    }
+
+    /// Whether only a full collection can free it.
+    #[inline(always)]
+    pub fn is_tenured(self) -> bool {
+        self.mark().bits() & (MARKED | UNTENURED) == MARKED
+    }
+
+    /// Tenures one old object. What it holds may be younger, so it counts as written.
+    #[inline]
+    pub(super) fn tenure(self) {
+        let bits = self.mark().bits();
+        if bits & UNTENURED != 0 {
+            self.mark().set(bits & !UNTENURED | WRITTEN);
+        }
     }
 
     /// Starts the cache miss of reading the object.

@@ -23,6 +23,7 @@ mod layout;
 mod limit;
 mod loans;
 mod lookups;
+mod mapping;
 mod marks;
 mod numerals;
 mod pace;
@@ -48,8 +49,9 @@ pub use callback::Callback;
 pub use frames::{HIDDEN_BIT, SYNTAX_BIT};
 pub use kinds::{Closure, Env, Pointer, Primitive, Promise, Symbol};
 pub use known::Known;
-pub use large::{Allocator, Mapping};
+pub use large::Allocator;
 pub use layout::{Flag, Sexp};
+pub use mapping::Mapping;
 pub use marks::Mark;
 pub use placement::{Place, Placer};
 pub use release::release_promise;
@@ -66,6 +68,7 @@ pub use weak::Finalizer;
 
 use crate::guard::{Result, with_thread};
 use crate::release::{Change, Release};
+use mapping::HUGE_PAGE;
 use std::cell::{Cell, RefCell};
 
 /// What the rules for objects need from the layers above. None of it evaluates R code.
@@ -114,6 +117,8 @@ pub struct Heap {
     pub lookups: lookups::Lookups,
     /// The symbols whose base values have been made.
     pub loaded_base: RefCell<Vec<Sexp>>,
+    /// The symbols that base was last found to have. It is emptied when base gains one.
+    pub base_listing: RefCell<Vec<Sexp>>,
     release: Cell<Option<Release>>,
     /// Whether strings are ordered as in the C locale.
     pub collates_by_bytes: Cell<bool>,
@@ -139,11 +144,12 @@ impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
         let nil = Sexp::NIL;
         // One huge page holds most of what a short run needs.
-        let mut first = large::Mapping::new(large::HUGE_PAGE, true).expect("memory for a heap");
-        let strings = intern::InternTable::at_end_of(&mut first, large::HUGE_PAGE);
-        let symbols = intern::InternTable::at_end_of(&mut first, large::HUGE_PAGE - intern::InternTable::FIRST_BYTES);
+        let mut supply = mapping::Supply::default();
+        let mut first = supply.arena().expect("memory for a heap");
+        let strings = intern::InternTable::at_end_of(&mut first, HUGE_PAGE);
+        let symbols = intern::InternTable::at_end_of(&mut first, HUGE_PAGE - intern::InternTable::FIRST_BYTES);
         let mut heap = Self {
-            blocks: blocks::Blocks::new(first),
+            blocks: blocks::Blocks::new(first, supply),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),
@@ -160,6 +166,7 @@ impl Heap {
             warnings: RefCell::default(),
             is_unsettled: Cell::new(false),
             loaded_base: RefCell::default(),
+            base_listing: RefCell::default(),
             collates_by_bytes: Cell::new(false),
             reads_ascii: Cell::new(false),
             collection_times: Cell::new(None),

@@ -9,9 +9,14 @@ use std::cell::Cell;
 const LEAST_BUDGET: usize = 768 << 10;
 /// Most short runs end before their first collection.
 const FIRST_BUDGET: usize = 2 << 20;
-/// How many bytes of large objects may pile up beyond the usual allowance. They cost nothing to mark, and so would
-/// otherwise bring a full collection after every few operations on long vectors.
-pub(super) const LARGE_SLACK: usize = 24 << 20;
+/// Objects are tenured when one collection marks more than this, as happens while a package loads.
+const MOST_UNTENURED: usize = 12_000;
+/// They are also tenured when collections of the middle generation have marked this many between them.
+const MOST_MIDDLE_WORK: usize = 100_000;
+/// How far a full collection is put off while many young objects survive, since it would free little.
+const GROWTH_SLACK: usize = 24 << 20;
+/// Tenured objects that have died are freed, and finalized, after at most this many collections of the others.
+const MOST_MIDDLE_COLLECTIONS: usize = 128;
 /// Under the verifier, collections come this often.
 const VERIFIED_BUDGET: usize = 64 << 10;
 
@@ -25,9 +30,26 @@ pub(super) struct Pace {
     watched: Cell<bool>,
     allocated: Cell<usize>,
     budget: Cell<usize>,
-    /// The size of the large objects that the last full collection left.
-    large_left: Cell<usize>,
+    /// The size at which the next collection takes in the middle generation.
+    middle_trigger: Cell<usize>,
+    /// How many have done so since the last full one.
+    middle_collections: Cell<usize>,
+    /// How much they have marked since objects were last tenured.
+    middle_work: Cell<usize>,
+    tenured_objects: Cell<usize>,
+    is_past_trigger: Cell<bool>,
     usage: Cell<Usage>,
+}
+
+/// What a collection did.
+pub(super) struct Outcome {
+    pub extent: Extent,
+    pub tenures: bool,
+    /// How many objects it marked, and how many elements of older ones it read again.
+    pub objects: usize,
+    pub rescanned: usize,
+    /// The size that it left in use.
+    pub bytes: usize,
 }
 
 /// What the last collection found. After a young one, old objects are counted though they may be dead.
@@ -52,8 +74,12 @@ impl Pace {
             watched: Cell::new(false),
             allocated: Cell::new(0),
             budget: Cell::new(FIRST_BUDGET),
-            large_left: Cell::new(0),
-            usage: Cell::new(Usage { trigger_bytes: 2 * FIRST_BUDGET, ..Usage::default() }),
+            middle_trigger: Cell::new(2 * FIRST_BUDGET),
+            middle_collections: Cell::new(0),
+            middle_work: Cell::new(0),
+            tenured_objects: Cell::new(0),
+            is_past_trigger: Cell::new(false),
+            usage: Cell::new(Usage { trigger_bytes: 4 * FIRST_BUDGET, ..Usage::default() }),
         }
     }
 
@@ -78,30 +104,61 @@ impl Pace {
         self.usage.set(Usage { trigger_bytes: 0, ..self.usage.get() });
     }
 
-    /// `large_bytes` is the size of all large objects, garbage included.
-    pub fn needs_full_collection(&self, large_bytes: usize, limit: usize) -> bool {
+    pub fn next_extent(&self) -> Extent {
         let usage = self.usage.get();
         // Torture is for objects that nothing protects, which only a full collection finds once they are old.
         let is_tortured = self.torture.get() && !usage.collections.is_multiple_of(4);
-        let slack = (usage.objects * 512).min(LARGE_SLACK).min(limit.saturating_sub(self.size()) / 4);
-        let excused = large_bytes.saturating_sub(self.large_left.get()).min(slack);
-        is_tortured || self.size().saturating_sub(excused) >= usage.trigger_bytes
+        if is_tortured || usage.trigger_bytes == 0 || self.middle_collections.get() >= MOST_MIDDLE_COLLECTIONS {
+            Extent::Full
+        } else if self.size() >= self.middle_trigger.get() {
+            Extent::Middle
+        } else {
+            Extent::Young
+        }
     }
 
-    pub fn note_large_left(&self, bytes: usize) {
-        self.large_left.set(bytes);
+    /// Counts what a collection has marked and read again. Says whether it is time to tenure all that is marked, rather
+    /// than mark it once more.
+    pub fn should_tenure(&self, extent: Extent, objects: usize, rescanned: usize) -> bool {
+        if extent == Extent::Middle {
+            self.middle_work.update(|work| work + objects + rescanned / 8);
+        }
+        extent == Extent::Full || objects > MOST_UNTENURED || self.middle_work.get() > MOST_MIDDLE_WORK
     }
 
-    /// Sets the next interval from what a collection marked, read again, and left in use.
-    pub fn plan_next(&self, extent: Extent, marked: usize, rescanned: usize, bytes: usize, limit: usize) {
+    /// Whether the last collection left so much that only a full one can free.
+    pub fn is_past_trigger(&self) -> bool {
+        self.is_past_trigger.get()
+    }
+
+    /// Sets the next interval, and the sizes at which the older generations are collected.
+    pub fn plan_next(&self, Outcome { extent, tenures, objects: marked, rescanned, bytes }: Outcome, limit: usize) {
         let before = self.usage.get();
-        let objects = marked + if extent == Extent::Young { before.objects } else { 0 };
+        let objects = match extent {
+            Extent::Young => marked + before.objects,
+            Extent::Middle => marked + self.tenured_objects.get(),
+            Extent::Full => marked,
+        };
+        if tenures {
+            self.tenured_objects.set(objects);
+            self.middle_work.set(0);
+        }
+        match extent {
+            Extent::Young => {}
+            Extent::Middle => self.middle_collections.update(|count| count + 1),
+            Extent::Full => self.middle_collections.set(0),
+        }
         let room = limit.saturating_sub(bytes) / 4;
         // Each collection reads a byte for each cell of the heap, and the old vectors that may have changed.
         let budget = match self.verifies.get() {
             true => VERIFIED_BUDGET + objects,
-            false => LEAST_BUDGET + (bytes / 5).min(8 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
+            false => LEAST_BUDGET + (bytes / 16).min(8 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
         };
+        if tenures || extent == Extent::Middle {
+            self.middle_trigger.set(bytes + (2 * budget).min(room));
+            let slack = if extent == Extent::Young { GROWTH_SLACK.min(room) } else { 0 };
+            self.is_past_trigger.set(extent != Extent::Full && bytes >= before.trigger_bytes + slack);
+        }
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.
         let allowance = 2 * budget + (objects * 64).min(bytes / 3 + (4 << 20));
         self.usage.set(Usage {

@@ -77,7 +77,7 @@ impl Heap {
                 notable.push((x, mark.bits()));
             }
         };
-        self.blocks.visit_notable(Extent::Young, &mut heed);
+        self.blocks.visit_notable(VIEWED | WRITTEN | EXPOSED, &mut heed);
         self.large.borrow().visit(&mut heed);
         self.placer().inspect(|placer| placer.visit(&mut heed));
         for (x, bits) in notable {

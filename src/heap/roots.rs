@@ -1,6 +1,6 @@
 //! What keeps objects alive: Rust's temporaries, C's protect stack, and preserved objects.
 
-use super::large::Mapping;
+use super::mapping::Mapping;
 use super::{Heap, Sexp};
 use crate::guard::{self, Result};
 use std::cell::{Cell, RefCell, UnsafeCell};

@@ -1,3 +1,4 @@
+use super::collect::Extent;
 use super::*;
 
 #[test]
@@ -80,6 +81,60 @@ fn a_young_collection_keeps_what_old_objects_were_given() {
     assert_eq!(h.usage().objects, before + 3);
     (0..10_000).for_each(|_| _ = h.int(0));
     assert_eq!([list.elt(0), cell.car(), exposed.elt(0)].map(|x| x.int(0)), [1, 2, 3]);
+}
+
+#[test]
+fn a_collection_of_the_middle_generation_frees_survivors_that_no_tenured_object_holds() {
+    let h = Heap::bare();
+    let list = h.vector(Type::List, 3);
+    h.collect_fully(&());
+    let (before, scope) = (h.usage().objects, h.scope());
+    list.set_elt(0, h.strings(["kept"]));
+    list.set_elt(1, h.strings(["dropped"]));
+    list.set_elt(2, h.vector(Type::Raw, 1 << 20));
+    h.end_scope(scope);
+    h.collect_extent(Extent::Young, &());
+    assert_eq!(h.usage().objects, before + 5);
+    (1..3).for_each(|index| list.set_elt(index, Sexp::NIL));
+    // Only the first of these finds the list written.
+    for extent in [Extent::Young, Extent::Middle, Extent::Middle] {
+        h.collect_extent(extent, &());
+    }
+    assert_eq!(h.usage().objects, before + 2);
+    assert!(h.usage().bytes < 1 << 20);
+    (0..10_000).for_each(|index| _ = h.strings([index.to_string()]));
+    assert!(list.elt(0).elt(0) == h.chars("kept") && !list.elt(0).is_tenured());
+}
+
+#[test]
+fn an_environment_whose_searches_are_remembered_lasts_with_its_variables_until_the_epoch_ends() {
+    let h = Heap::bare();
+    let (name, scope) = (h.symbol("x"), h.scope());
+    let env = h.new_env(h.empty_env);
+    h.bind(env, name, h.int(7)).unwrap();
+    h.lock_environment(env, true);
+    h.collect_extent(Extent::Young, &());
+    let (binding, epoch) = (h.search(env, name).unwrap(), h.lookups.epoch());
+    h.end_scope(scope);
+    h.collect_extent(Extent::Middle, &());
+    assert!(env.is_marked() && binding.stored().is_marked() && h.lookups.epoch() == epoch);
+    h.collect_fully(&());
+    assert!(!env.is_marked() && h.lookups.epoch() > epoch);
+}
+
+#[test]
+fn a_tenured_object_that_has_died_is_freed_though_the_heap_does_not_grow() {
+    let h = Heap::bare();
+    let scope = h.scope();
+    h.vector(Type::Raw, 64 << 20);
+    h.collect_fully(&());
+    h.end_scope(scope);
+    (0..200).for_each(|_| {
+        h.unfilled_vector(Type::Raw, 20 << 20);
+        h.end_scope(scope);
+        h.collect(&());
+    });
+    assert!(h.usage().bytes < 32 << 20);
 }
 
 #[test]

@@ -71,11 +71,24 @@ impl Heap {
     }
 
     /// `depth` is `None` for a shallow copy.
+    #[inline(always)]
     fn copy(&self, x: Sexp, depth: Option<usize>) -> Sexp {
-        let part = |part: Sexp| match depth {
-            Some(depth) => self.deep_part(part, depth),
-            None => part,
-        };
+        let has_nothing_else = || !x.has_attributes() && !x.is_object() && !x.flag(Flag::S4);
+        match x.ty() {
+            Type::Symbol | Type::Nil | Type::Environment => x,
+            ty if ty.is_cons() && has_nothing_else() => self.copy_cells(x, depth),
+            _ => self.copy_with_attributes(x, depth),
+        }
+    }
+
+    /// What a copy at `depth` has in place of one of its parts.
+    #[inline(always)]
+    fn copy_part(&self, part: Sexp, depth: Option<usize>) -> Sexp {
+        depth.map_or(part, |depth| self.copy(part, Some(nested(depth))))
+    }
+
+    fn copy_with_attributes(&self, x: Sexp, depth: Option<usize>) -> Sexp {
+        let part = |part: Sexp| self.copy_part(part, depth);
         let copy = match x.ty() {
             Type::String if x.as_numerals().is_some() => self.numerals(altrep::data1(x)),
             _ if x.flag(Flag::ALTREP) => {
@@ -107,23 +120,11 @@ impl Heap {
         copy
     }
 
-    /// A deep copy of something that lies at `depth`. Most parts of code are symbols and calls with no attributes.
-    #[inline(always)]
-    fn deep_part(&self, part: Sexp, depth: usize) -> Sexp {
-        match part.ty() {
-            Type::Symbol => part,
-            Type::Language if !part.has_attributes() && !part.is_object() && !part.flag(Flag::S4) => {
-                self.copy_cells(part, Some(nested(depth)))
-            }
-            _ => self.copy(part, Some(nested(depth))),
-        }
-    }
-
     #[inline(never)]
     fn copy_cells(&self, x: Sexp, depth: Option<usize>) -> Sexp {
         let mut cells = PairlistBuilder::new(self);
         for (cell, tag, value) in x.entries() {
-            cells.push_as(cell.ty(), tag, depth.map_or(value, |depth| self.deep_part(value, depth)));
+            cells.push_as(cell.ty(), tag, self.copy_part(value, depth));
         }
         cells.finish()
     }

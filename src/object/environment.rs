@@ -89,6 +89,7 @@ impl Heap {
         let symbol = Symbol::of(self.symbol(name));
         symbol.set_flag(Flag::BASE_LOADED, true);
         symbol.set_base_value(value);
+        self.base_listing.take();
         symbol
     }
 
@@ -145,7 +146,7 @@ impl Heap {
         if let Some(found) = self.lookups.recall(symbol, start) {
             return found.non_nil().map(Binding::of);
         }
-        let mut passed = start.ancestors().inspect(|env| env.set_flag(Flag::SEARCHED, true));
+        let mut passed = start.ancestors().inspect(|env| env.note_searched());
         let found = passed.find_map(|env| self.binding(env, symbol));
         let found = found.map_or(Sexp::NIL, Binding::cell);
         self.lookups.remember(symbol, start, found);
@@ -191,6 +192,7 @@ impl Heap {
         self.lookups.forget(env, symbol);
         if env.flag(Flag::BASE_FRAME) {
             Symbol::of(symbol).set_base_value(value);
+            self.base_listing.take();
             return Ok(Binding::of(symbol));
         } else if let Some(slot) = env.slot_of(symbol) {
             if env.bind_slot(slot, value) {
@@ -252,21 +254,33 @@ impl Heap {
     /// The bindings of `env`, in the order of `names(env)`.
     pub fn bindings(&self, env: Env) -> Vec<Binding> {
         if env.flag(Flag::BASE_FRAME) {
-            self.services.base_names().into_iter().for_each(|name| _ = self.symbol(name));
-            let public = self.all_symbols().into_iter().filter(|symbol| !self.services.is_private(symbol.name()));
-            let mut all: Vec<_> = public.filter_map(|symbol| self.base_binding(symbol)).collect();
-            all.sort_unstable_by(|a, b| a.symbol().name_bytes().cmp(b.symbol().name_bytes()));
-            return all;
+            return self.base_symbols().into_iter().filter_map(|symbol| self.base_binding(symbol)).collect();
         }
         let hashed = env.hash_table().elts().into_iter().flat_map(Sexp::cells).map(Binding::of);
         hashed.chain(env.variables().into_iter().map(|variable| Binding::of_variable(env, variable))).collect()
     }
 
+    /// The public names of base in the order of their bytes, found without making any of its functions.
+    fn base_symbols(&self) -> Vec<Sexp> {
+        if self.base_listing.borrow().is_empty() {
+            let mut all = self.all_symbols();
+            all.retain(|&symbol| Symbol::of(symbol).base_value() != Sexp::UNBOUND);
+            all.extend(self.services.base_names().into_iter().map(|name| self.symbol(name)));
+            all.retain(|symbol| !self.services.is_private(symbol.name()));
+            all.sort_unstable_by(|a, b| a.name_bytes().cmp(b.name_bytes()));
+            all.dedup();
+            self.base_listing.replace(all);
+        }
+        self.base_listing.borrow().clone()
+    }
+
     /// The symbols that `ls` names.
     pub fn bound_symbols(&self, env: Env, with_hidden: bool, sorted: bool) -> Vec<Sexp> {
-        let symbols = self.bindings(env).into_iter().map(|binding| binding.symbol());
-        let mut symbols: Vec<Sexp> =
-            symbols.filter(|symbol| with_hidden || !symbol.name_bytes().starts_with(b".")).collect();
+        let mut symbols = match env.flag(Flag::BASE_FRAME) {
+            true => self.base_symbols(),
+            false => self.bindings(env).into_iter().map(Binding::symbol).collect(),
+        };
+        symbols.retain(|symbol| with_hidden || !symbol.name_bytes().starts_with(b"."));
         if sorted {
             symbols.sort_by_cached_key(|symbol| object::collation_key(self, symbol.printname()));
         }

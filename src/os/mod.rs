@@ -22,7 +22,7 @@ mod zones;
 
 pub use alarm::Alarm;
 pub use allocator::DirectAllocator;
-pub use commands::kill_with_descendants;
+pub use commands::{await_exit, kill_with_descendants};
 pub use fork::{Child, NoForks, end_with_parent, when_forks_are_safe};
 pub use output::{finish_output, with_output_as_messages};
 pub use pages::expect_full_use;

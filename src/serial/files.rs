@@ -7,7 +7,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use flate2::{Decompress, FlushDecompress, Status};
+use libdeflater::Decompressor;
 
 use super::compression::lzma2_reader;
 use super::{Compression, Hooks, Source, decompressing, read_all, unserialize};
@@ -108,17 +108,17 @@ fn final_target(path: &Path) -> io::Result<PathBuf> {
 
 /// A decompressor for the many small entries of databases. One for each would riddle `malloc`'s heap with holes.
 #[derive(Default)]
-pub struct Inflater(RefCell<Option<Decompress>>);
+pub struct Inflater(RefCell<Option<Decompressor>>);
 
 impl Inflater {
     fn inflate(&self, packed: &[u8], size: usize) -> Option<Vec<u8>> {
         const GREATEST_RATIO: usize = 1032;
-        let (mut bytes, mut kept) = (Vec::new(), self.0.borrow_mut());
-        bytes.try_reserve_exact(size.min(packed.len() * GREATEST_RATIO) + 1).ok()?;
-        let stream = kept.get_or_insert_with(|| Decompress::new(true));
-        stream.reset(true);
-        let status = stream.decompress_vec(packed, &mut bytes, FlushDecompress::Finish).ok()?;
-        (status == Status::StreamEnd && bytes.len() == size).then_some(bytes)
+        let mut bytes = Vec::new();
+        (size <= packed.len() * GREATEST_RATIO).then_some(())?;
+        bytes.try_reserve_exact(size).ok()?;
+        bytes.resize(size, 0);
+        let filled = self.0.borrow_mut().get_or_insert_with(Decompressor::new).zlib_decompress(packed, &mut bytes);
+        (filled == Ok(size)).then_some(bytes)
     }
 }
 

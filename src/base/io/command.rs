@@ -13,7 +13,7 @@ use super::variables::pass_on;
 use crate::base::prelude::*;
 use crate::eval::Stream;
 use crate::heap::Encoding;
-use crate::os::{kill_with_descendants, readable};
+use crate::os::{await_exit, kill_with_descendants, readable};
 
 pub const TABLE: &[Builtin] = &[function(".runShell", "command, capture, apart", run_shell)];
 
@@ -51,15 +51,13 @@ impl Pipe {
 
     /// Closes our ends, and waits for the command if it is running.
     fn finish(&mut self) -> io::Result<Option<ExitStatus>> {
-        let mut pause = Duration::from_micros(50);
         while let Some(child) = &mut self.child {
             drop((child.stdin.take(), child.stdout.take()));
             if let Some(status) = child.try_wait()? {
                 self.child = None;
                 return Ok(Some(status));
             }
-            std::thread::sleep(pause);
-            pause = PATIENCE.min(pause * 9 / 8);
+            await_exit(child, PATIENCE);
             self.check_interrupt()?;
         }
         Ok(None)

@@ -96,17 +96,20 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(Sexp::NIL)
 }
 
-/// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
+/// Closes unused connections if the table has filled, so that a loop which forgets them does not run out of descriptors.
 pub fn make_room(rt: &Runtime) -> Result<()> {
-    let used = || BaseState::of(rt).table.slots.borrow().iter().flatten().count();
     let size = BaseState::of(rt).table.slots.borrow().len();
-    if size >= FIRST_COLLECTION && size.is_power_of_two() && used() == size {
+    if size >= FIRST_COLLECTION && size.is_power_of_two() && count_used(rt) == size {
         rt.collect_and_finalize();
     }
-    if size >= MOST_CONNECTIONS && used() >= MOST_CONNECTIONS {
+    if size >= MOST_CONNECTIONS && count_used(rt) >= MOST_CONNECTIONS {
         bail!("all {MOST_CONNECTIONS} connections are in use");
     }
     Ok(())
+}
+
+fn count_used(rt: &Runtime) -> usize {
+    BaseState::of(rt).table.slots.borrow().iter().flatten().count()
 }
 
 /// A connection, not yet open, to the file that a `CHARSXP` names.
@@ -125,8 +128,12 @@ pub fn to_file(rt: &Runtime, name: Sexp, class: &str, compression: Compression) 
 
 /// Gives `connection` a number, and answers with its R object.
 pub fn register(rt: &Runtime, connection: Connection) -> Result<Sexp> {
-    make_room(rt)?;
     let table = &BaseState::of(rt).table;
+    // One in memory takes no descriptor, and so needs only a number.
+    let is_in_memory = matches!(&*connection.class, "rawConnection" | "textConnection");
+    if !is_in_memory || table.slots.borrow().len() >= MOST_CONNECTIONS {
+        make_room(rt)?;
+    }
     let number = {
         let mut slots = table.slots.borrow_mut();
         let number = slots.iter().position(Option::is_none).unwrap_or(slots.len());

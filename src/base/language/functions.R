@@ -126,7 +126,8 @@ args <- function(name) {
     }
 }
 `formals<-` <- function(fun, envir = environment(fun), value) {
-    as.function(c(as.list(value), list(.body(.warn_unless_function(fun, "'fun'")))), envir)
+    .warn_unless_function(fun, "'fun'")
+    as.function.default(c(as.list(value), list(.body(fun))), envir)
 }
 `body<-` <- function(fun, envir = environment(fun), value) {
     if (is.expression(value)) {

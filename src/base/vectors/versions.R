@@ -51,7 +51,6 @@ print.numeric_version <- function(x, quote = FALSE, ...) {
     }
     invisible(x)
 }
-# Text that sorts as the versions do. Trailing zeros make no difference.
 .versionKey <- function(x) .version_keys(as.numeric_version(if (is.numeric(x)) as.character(x) else x))
 xtfrm.numeric_version <- function(x) match(.versionKey(x), sort(.versionKey(x)))
 Ops.numeric_version <- function(e1, e2) {

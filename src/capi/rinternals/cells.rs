@@ -32,6 +32,12 @@ fn tail(x: Sexp, steps: usize) -> Result<Sexp> {
     (0..steps).try_fold(x, |x, _| read(x, 1))
 }
 
+/// A value that is being stored, which may be a null pointer.
+#[inline(always)]
+fn counted(value: Sexp) -> Sexp {
+    if value.is_null_pointer() { value } else { value.retain() }
+}
+
 /// Stores one of the three pointers. The old value keeps its count, since C may have moved it elsewhere.
 #[inline(always)]
 pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
@@ -48,7 +54,7 @@ pub(super) fn write(x: Sexp, index: usize, value: Sexp) -> Result<Sexp> {
         Runtime::if_current(|rt| rt.heap.lookups.advance());
     }
     // SAFETY: it has three pointers, and what they may hold is the C API's contract.
-    unsafe { x.set_raw_field(index, if value.is_null_pointer() { value } else { value.retain() }) };
+    unsafe { x.set_raw_field(index, counted(value)) };
     Ok(value)
 }
 
@@ -95,12 +101,7 @@ builders! {
 }
 
 fn cell(rt: &Runtime, ty: Type, head: Sexp, tail: Sexp) -> Result<Sexp> {
-    if !head.is_null_pointer() && !tail.is_null_pointer() {
-        return Ok(rt.heap.node(ty, head, checked_tail(tail)?, Sexp::NIL));
-    }
-    let cell = rt.heap.uncounted_node(ty, [Sexp::NIL; 3]);
-    write(cell, 0, head)?;
-    write(cell, 1, checked_tail(tail)?).map(|_| cell)
+    Ok(rt.heap.uncounted_node(ty, [counted(head), counted(checked_tail(tail)?), Sexp::NIL]))
 }
 
 entry! {

@@ -188,7 +188,7 @@ impl KnownSyntax {
 fn remember_syntax(rt: &Runtime, env: Env) -> u64 {
     let (epoch, redefined) = (rt.heap.lookups.epoch(), search_syntax(rt, env));
     if env.is_lasting() {
-        env.ancestors().for_each(|env| env.set_flag(Flag::SEARCHED, true));
+        env.ancestors().for_each(Env::note_searched);
         let mut newer = Some(SyntaxSeen { env, epoch, redefined });
         rt.compiled.known_syntax.set(env).iter().for_each(|entry| newer = entry.replace(newer));
     }

@@ -145,8 +145,8 @@ pub struct Compiled {
     pub policy: Cell<Policy>,
     units: RefCell<Vec<Option<Rc<Unit>>>>,
     free: RefCell<Vec<usize>>,
-    /// The positions that were filled since the last collection.
-    young: RefCell<Vec<usize>>,
+    /// The positions of the units whose expressions may not be tenured.
+    untenured: RefCell<Vec<usize>>,
     /// The layouts of the closures among the units, by numbers that are never used again.
     layouts: RefCell<hashbrown::HashMap<u64, Rc<Layout>, foldhash::fast::FixedState>>,
     last_layout: Cell<u64>,
@@ -190,7 +190,7 @@ impl Compiled {
         if !unit.is_part() {
             self.layouts.borrow_mut().insert(unit.layout.number, unit.layout.clone());
         }
-        self.young.borrow_mut().push(position);
+        self.untenured.borrow_mut().push(position);
         units[position].insert(unit).clone()
     }
 
@@ -209,11 +209,17 @@ impl Compiled {
 
     /// Forgets the units whose expressions a collection did not reach. Nothing has been freed yet.
     pub(in crate::eval) fn forget_unmarked(&self, is_full: bool) {
-        let (young, count) = (self.young.take(), self.units.borrow().len());
-        let is_dead = |unit: &Rc<Unit>| !unit.source.is_marked() || !unit.formals.is_marked();
-        let holds_dead = |&position: &usize| self.units.borrow()[position].as_ref().is_some_and(is_dead);
-        let old = 0..if is_full { count } else { 0 };
-        old.chain(young).filter(holds_dead).for_each(|position| self.remove(position));
+        let untenured = self.untenured.take();
+        let positions = if is_full { (0..self.units.borrow().len()).collect() } else { untenured };
+        for position in positions {
+            let parts = self.units.borrow()[position].as_ref().map(|unit| [unit.source, unit.formals]);
+            let Some(parts) = parts.filter(|parts| !parts.iter().all(|part| part.is_tenured())) else { continue };
+            if parts.iter().all(|part| part.is_marked()) {
+                self.untenured.borrow_mut().push(position);
+            } else {
+                self.remove(position);
+            }
+        }
     }
 
     pub(in crate::eval) fn visit(&self, visit: &mut dyn FnMut(Sexp)) {

@@ -2,7 +2,7 @@
 
 use super::lookup::Choice;
 use crate::guard::Result;
-use crate::heap::{Env, Flag, Heap, Known, Sexp, Type};
+use crate::heap::{Env, Heap, Known, Sexp, Type};
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -33,7 +33,7 @@ impl Methods {
     pub(in crate::eval) fn new(h: &Heap) -> Self {
         let s3_table = h.sized_env(h.base_env, 509);
         h.define_in_base(Known::S3Table.name(), s3_table.frozen());
-        s3_table.set_flag(Flag::SEARCHED, true);
+        s3_table.note_searched();
         Self {
             s3_table,
             choices: OnceCell::new(),

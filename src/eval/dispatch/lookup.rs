@@ -131,10 +131,7 @@ impl Query {
                 found,
             };
             if choice.is_valid(h, env) {
-                anchor
-                    .ancestors()
-                    .chain([h.base_env, h.base_namespace])
-                    .for_each(|env| env.set_flag(Flag::SEARCHED, true));
+                anchor.ancestors().chain([h.base_env, h.base_namespace]).for_each(Env::note_searched);
                 rt.methods.choice(self.hash(anchor, &choice.classes)).replace(Some(Box::new(choice)));
             }
         }

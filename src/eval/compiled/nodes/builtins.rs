@@ -10,7 +10,7 @@ use crate::eval::compiled::names::Name;
 use crate::eval::variables::ready;
 use crate::eval::{Matched, Runtime, TaggedList, dispatch, match_arguments};
 use crate::guard::{Error, Result, contain};
-use crate::heap::{Env, Flag, Heap, Primitive, Sexp, Type};
+use crate::heap::{Env, Heap, Primitive, Sexp, Type};
 use crate::numeric::kernel::Arithmetic;
 use crate::object::{Binding, Tagged};
 use std::cell::Cell;
@@ -333,7 +333,7 @@ fn is_missing(rt: &Runtime, frame: Env, slot: u8) -> Option<bool> {
 /// Whether `name` means the function `value` in a package's namespace for as long as the epoch of lookups lasts.
 #[cold]
 fn is_fixed_in(h: &Heap, package: Sexp, name: Sexp, value: Sexp) -> bool {
-    h.namespace_registry.set_flag(Flag::SEARCHED, true);
+    h.namespace_registry.note_searched();
     let namespace = h.stored(h.namespace_registry, package).and_then(Sexp::as_env).filter(|own| own.is_lasting());
     let binding = namespace.and_then(|own| h.search(own, name)).filter(|found| found.is_locked());
     value.ty().is_function() && binding.and_then(|binding| binding.value_at_hand()) == Some(value)
