@@ -2,7 +2,7 @@
 
 use super::file_view::FileView;
 use crate::guard::Result;
-use crate::processor::names::ELF_MACHINE;
+use crate::processor::names::{COMPUTED_RELOCATION, ELF_MACHINE};
 use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{NativeEndian, SectionIndex};
@@ -214,7 +214,7 @@ impl Image {
         &self.bytes
     }
 
-    /// Where each section of debugging information is in the file, in order, and where its header is.
+    /// Where each section of debugging information is in the file, and where its header is.
     pub fn debugging(&self) -> Result<Vec<(Range<usize>, u64)>> {
         let (sections, mut found) = (self.sections()?, Vec::new());
         for section in sections.iter().filter(|section| section.sh_flags(NATIVE) & u64::from(elf::SHF_ALLOC) == 0) {
@@ -225,8 +225,24 @@ impl Image {
                 found.push((start..start + size, header as u64));
             }
         }
-        found.sort_by_key(|(extent, _)| extent.start);
         Ok(found)
+    }
+
+    /// Where its machine code is in the file, and at what offset once loaded, unless relocating it runs or changes that.
+    pub fn code_left_alone(&self, tables: &Tables) -> Result<Option<(Range<usize>, usize)>> {
+        let sections = self.sections()?;
+        let flags = tables.value(elf::DT_FLAGS).unwrap_or(0);
+        let is_changed = tables.value(elf::DT_TEXTREL).is_some() || flags & u64::from(elf::DF_TEXTREL) != 0;
+        let mut is_run = tables.table.iter().any(|symbol| symbol.st_type() == elf::STT_GNU_IFUNC);
+        for section in sections.iter().filter(|section| section.sh_flags(NATIVE) & u64::from(elf::SHF_ALLOC) != 0) {
+            let relocations = section.rela(NATIVE, &*self.bytes).map_err(damaged)?.map_or(&[][..], |(all, _)| all);
+            is_run |= relocations.iter().any(|relocation| relocation.r_type(NATIVE, false) == COMPUTED_RELOCATION);
+        }
+        let Some((_, code)) = sections.section_by_name(NATIVE, b".text").filter(|_| !is_changed && !is_run) else {
+            return Ok(None);
+        };
+        let (start, size) = (code.sh_offset(NATIVE) as usize, code.data(NATIVE, &*self.bytes).map_err(damaged)?.len());
+        Ok(Some((start..start + size, code.sh_addr(NATIVE) as usize)))
     }
 
     /// The offsets, once loaded, of the data that have initial values.

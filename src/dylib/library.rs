@@ -1,9 +1,11 @@
 //! Loading one library, as the original file where that will do and as an edited copy where not.
 
+use super::borrowed_code::BorrowedCode;
 use super::dependencies::Dependencies;
 use super::elf::{Image, Symbol, Tables};
 use super::handle::{Handle, address_in, link_map, load, path_of, resident};
 use super::host::Shield;
+use super::initialisers::{self, Initialisers};
 use super::placeholders::Placeholder;
 use super::private_copy::PrivateCopy;
 use super::redirect::{self, Caller};
@@ -12,7 +14,6 @@ use super::search::Search;
 use super::stubs::{Stub, Stubs};
 use super::{prepare_process, shared};
 use crate::guard::{self, Result};
-use object::elf;
 use std::ffi::{CString, c_char, c_int};
 use std::fs::File;
 use std::ops::Range;
@@ -45,8 +46,7 @@ pub struct Library {
     /// The file of a copy, which stays open for debuggers.
     file: Option<File>,
     support: Support,
-    /// The offset and number of the static initialisers that the loader was not shown.
-    initialisers: (usize, usize),
+    initialisers: Initialisers,
     /// Where its `__dso_handle` is to be found, if it registers destructors under that.
     data: Vec<Range<usize>>,
 }
@@ -91,17 +91,26 @@ impl Library {
         library
     }
 
-    fn of_copy(copy: PrivateCopy, support: Support, flags: c_int) -> Result<Self> {
+    fn of_copy(copy: PrivateCopy, support: Support, initialisers: Initialisers, flags: c_int) -> Result<Self> {
         let (path, file) = (copy.path.clone(), copy.finish());
         let handle = Some(load(&path, flags)?);
-        Ok(Self { handle, file: Some(file), support, initialisers: (0, 0), data: Vec::new() })
+        Ok(Self { handle, file: Some(file), support, initialisers, data: Vec::new() })
     }
 
     /// Loads the copy of a library that all runtimes share. It calls the loader as the original would.
-    pub(super) fn of_shared_copy(mut copy: PrivateCopy, tables: &Tables, caller: Box<Caller>) -> Result<Self> {
+    pub(super) fn of_shared_copy(
+        mut copy: PrivateCopy,
+        code: Option<BorrowedCode>,
+        tables: &Tables,
+        caller: Box<Caller>,
+    ) -> Result<Self> {
         let mut support = Support { caller: Some(caller), ..Support::default() };
         support.add_stubs(&mut copy, tables, &[], None)?;
-        Self::of_copy(copy, support, shared::FLAGS)
+        let initialisers = Initialisers::hold_back(&mut copy, tables);
+        let library = Self::of_copy(copy, support, initialisers, shared::FLAGS)?;
+        // SAFETY: this is the copy, and its initialisers were held back.
+        code.map_or(Ok(()), |code| unsafe { code.map_into(library.base()) })?;
+        library.initialise().and(Ok(library))
     }
 
     /// Loads the library and runs its static initialisers.
@@ -133,7 +142,7 @@ impl Library {
             || placeholder.is_some()
             || !(bound.is_empty() && missing.is_empty())
             || dependencies.need_a_copy
-            || risky_initialisers(tables).is_some()
+            || initialisers::are_risky(tables)
             || is_guest && tables.imports().any(|symbol| redirect::is_stateful(symbol.name))
             // Its threads may need to borrow the runtime.
             || linking.scope.is_some() && imports("pthread_create") && imports("pthread_join")
@@ -150,13 +159,11 @@ impl Library {
             copy.shield(&shield);
             placeholder.map_or(Ok(()), |placeholder| copy.fill_in(image, &placeholder))?;
             bound.into_iter().for_each(|(symbol, address)| copy.bind(symbol, address));
-            let initialisers = risky_initialisers(tables).inspect(|_| copy.drop_tags(tables, elf::DT_INIT_ARRAY));
+            let initialisers = initialisers::are_risky(tables).then(|| Initialisers::hold_back(&mut copy, tables));
             let caller = linking.scope.map(|scope| Caller::new(scope, &copy, image, tables, &dependencies.folders));
             let mut support = Support { caller, _fortran: dependencies.fortran.clone(), ..Support::default() };
             support.add_stubs(&mut copy, tables, &missing, linking.trap)?;
-            let mut library = Self::of_copy(copy, support, flags)?;
-            library.initialisers = initialisers.unwrap_or_default();
-            library
+            Self::of_copy(copy, support, initialisers.unwrap_or_default(), flags)?
         } else {
             Self::of(load(&image.path, flags)?)
         };
@@ -168,15 +175,8 @@ impl Library {
 
     /// Runs the static initialisers that [`Self::map`] left. A jump out of `dlopen` would keep the loader's lock.
     pub fn initialise(&self) -> Result<()> {
-        type Initialiser = unsafe extern "C-unwind" fn(c_int, *const *const c_char, *const *const c_char);
-        let (offset, count) = self.initialisers;
-        let empty = [std::ptr::null::<c_char>()];
-        for index in 0..count {
-            let table = (self.base() + offset) as *const Initialiser;
-            // SAFETY: the library's own dynamic section gave this table, and the loader has relocated it.
-            guard::call(|| unsafe { (*table.add(index))(0, empty.as_ptr(), empty.as_ptr()) })?;
-        }
-        Ok(())
+        // SAFETY: that is where it is loaded.
+        unsafe { self.initialisers.run(self.base()) }
     }
 
     /// Whether a thread that the library started is still running.
@@ -285,10 +285,4 @@ fn resolve<'a, 'b>(tables: &'a Tables<'b>, dependencies: &Dependencies, linking:
         bail!("undefined symbol: {}, which neither rsub nor a system library provides", fatal.join(", "));
     }
     Ok((bound, missing))
-}
-
-/// The offset and length of the table of static initialisers, if it holds more than the one that compilers always add.
-fn risky_initialisers(tables: &Tables) -> Option<(usize, usize)> {
-    let count = tables.value(elf::DT_INIT_ARRAYSZ)? as usize / size_of::<usize>();
-    Some((tables.value(elf::DT_INIT_ARRAY)? as usize, count)).filter(|_| count > 1)
 }

@@ -1,11 +1,13 @@
 //! Shared libraries: reading them, loading them or private copies of them, and the routines that they register.
 
 pub mod blas;
+mod borrowed_code;
 mod dependencies;
 pub mod elf;
 mod file_view;
 mod handle;
 mod host;
+mod initialisers;
 pub mod invoke;
 pub mod lapack;
 mod library;

@@ -1,5 +1,6 @@
 //! A copy of a library in memory, with its dynamic tables edited before the loader sees them.
 
+use super::borrowed_code::BorrowedCode;
 use super::elf::{Image, Symbol, Tables};
 use super::host::Shield;
 use super::placeholders::Placeholder;
@@ -22,30 +23,38 @@ pub struct PrivateCopy {
     pub path: PathBuf,
     file: File,
     bytes: memmap2::MmapMut,
+    /// The parts of the original that are left out, in order. They take no memory, unless they are read.
+    holes: Vec<Range<usize>>,
 }
 
 impl PrivateCopy {
     /// A copy that asks for each of the libraries in `renamed` by its path.
     pub fn of(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
-        Self::without(&[], image, tables, renamed)
+        Self::without(Vec::new(), image, tables, renamed)
     }
 
-    /// The same with no debugging information, which is nine tenths of some libraries.
-    pub fn lean(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
-        Self::without(&image.debugging()?, image, tables, renamed)
-    }
-
-    /// The `sections` that are left out stay as holes, which take no memory.
-    fn without(
-        sections: &[(Range<usize>, u64)],
+    /// The same without `code`, and with no debugging information, which is nine tenths of some libraries.
+    pub fn lean(
         image: &Image,
+        code: Option<&BorrowedCode>,
         tables: &Tables,
         renamed: &[(&str, PathBuf)],
     ) -> Result<Self> {
+        let (mut holes, headers): (Vec<_>, Vec<_>) = image.debugging()?.into_iter().unzip();
+        holes.extend(code.map(|code| code.extent.clone()));
+        holes.sort_by_key(|hole| hole.start);
+        let mut copy = Self::without(holes, image, tables, renamed)?;
+        for header in headers {
+            copy.write(header, &[0; size_of::<elf::SectionHeader64<NativeEndian>>()]);
+        }
+        Ok(copy)
+    }
+
+    fn without(holes: Vec<Range<usize>>, image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
         let failed = |cause| error!("cannot copy it to memory: {cause}");
         let mut file = memory_file::create(&image.path.to_string_lossy())?;
         let (mut source, size, mut from) = (&image.file, image.bytes().len(), 0);
-        for hole in sections.iter().map(|(extent, _)| extent).chain([&(size..size)]) {
+        for hole in holes.iter().chain([&(size..size)]) {
             let start = SeekFrom::Start(from as u64);
             source.seek(start).and_then(|_| file.seek(start)).map_err(failed)?;
             io::copy(&mut source.take(hole.start.saturating_sub(from) as u64), &mut file).map_err(failed)?;
@@ -54,10 +63,7 @@ impl PrivateCopy {
         file.set_len(size as u64).map_err(failed)?;
         // SAFETY: nothing else can reach this file yet.
         let bytes = unsafe { memmap2::MmapMut::map_mut(&file) }.map_err(failed)?;
-        let mut copy = Self { path: memory_file::path(&file)?, bytes, file };
-        for (_, header) in sections {
-            copy.write(*header, &[0; size_of::<elf::SectionHeader64<NativeEndian>>()]);
-        }
+        let mut copy = Self { path: memory_file::path(&file)?, bytes, file, holes };
         if !renamed.is_empty() {
             copy.rename_needed(image, tables, renamed)?;
         }
@@ -67,8 +73,13 @@ impl PrivateCopy {
     /// Puts the prefix's path where the file has conda's placeholder for it.
     pub fn fill_in(&mut self, image: &Image, placeholder: &Placeholder) -> Result<()> {
         for segment in image.segments()?.0.iter().filter(|segment| segment.p_type.get(NATIVE) == elf::PT_LOAD) {
-            let (start, size) = (segment.p_offset.get(NATIVE) as usize, segment.p_filesz.get(NATIVE) as usize);
-            placeholder.fill_strings(&mut self.bytes[start..][..size])?;
+            let mut start = segment.p_offset.get(NATIVE) as usize;
+            let whole = start..start + segment.p_filesz.get(NATIVE) as usize;
+            for hole in self.holes.iter().filter(|hole| whole.contains(&hole.start)) {
+                placeholder.fill_strings(&mut self.bytes[start..hole.start.max(start)])?;
+                start = hole.end.min(whole.end);
+            }
+            placeholder.fill_strings(&mut self.bytes[start..whole.end])?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! The original file is loaded where that will do. Otherwise it is a copy with no soname, which those that need it ask
 //! for by path. So a process can hold two versions of a library, the host's and the packages'.
 
+use super::borrowed_code::BorrowedCode;
 use super::dependencies::run_path;
 use super::elf::{Image, Tables};
 use super::handle::{Handle, load, path_of, resident};
@@ -80,7 +81,8 @@ fn link(file: &Path, inherited: &[PathBuf]) -> Result<Library> {
     if !(dependencies.need_a_copy || shield.is_needed || placeholder.is_some() || has_rival(file, &tables)) {
         return load(file, FLAGS).map(Library::of);
     }
-    let mut copy = PrivateCopy::lean(&image, &tables, &dependencies.renamed)?;
+    let code = BorrowedCode::of(&image, &tables)?;
+    let mut copy = PrivateCopy::lean(&image, code.as_ref(), &tables, &dependencies.renamed)?;
     copy.isolate(&tables, Linking::default());
     copy.shield(&shield);
     placeholder.map_or(Ok(()), |placeholder| copy.fill_in(&image, &placeholder))?;
@@ -88,7 +90,7 @@ fn link(file: &Path, inherited: &[PathBuf]) -> Result<Library> {
     let scope = Arc::<Scope>::default();
     scope.process.hold(Tenure::Process);
     let caller = Caller::new(&scope, &copy, &image, &tables, &dependencies.folders);
-    Library::of_shared_copy(copy, &tables, caller)
+    Library::of_shared_copy(copy, code, &tables, caller)
 }
 
 /// Whether another library has its soname, or a host that asks for the system's later could be given an older one.

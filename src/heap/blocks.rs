@@ -129,13 +129,11 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 }
 
 impl Blocks {
-    /// `first` is memory that nothing has used, for the first blocks.
-    pub fn new(first: Mapping, supply: Supply) -> Self {
+    pub fn new() -> Self {
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
-        let dense = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
-        Self { runs, store: RefCell::new(Store { dense, supply, ..Store::default() }) }
+        Self { runs, store: RefCell::default() }
     }
 
     /// A cell and its mark byte, unless the class needs a refill.
@@ -292,8 +290,9 @@ impl Store {
 impl Arenas {
     fn block(&mut self, new_arena: impl FnOnce() -> Option<Mapping>) -> Option<*mut u8> {
         if self.unused.is_empty() {
-            self.mappings.push(new_arena()?);
-            self.unused = 0..HUGE_PAGE / BLOCK;
+            let arena = new_arena()?;
+            self.unused = 0..arena.size() / BLOCK;
+            self.mappings.push(arena);
         }
         Some(self.mappings.last()?.start().wrapping_add(self.unused.next()? * BLOCK))
     }

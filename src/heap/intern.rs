@@ -6,7 +6,6 @@
 use super::Sexp;
 use super::collect::Extent;
 use super::mapping::{HUGE_PAGE, Mapping};
-use crate::processor::LARGEST_PAGE;
 use std::hash::{BuildHasher, Hasher};
 
 const SMALLEST: usize = 8192;
@@ -48,14 +47,8 @@ const fn bytes_for(size: usize) -> usize {
 }
 
 impl InternTable {
-    /// What a new table takes from a mapping: whole pages.
-    pub const FIRST_BYTES: usize = bytes_for(SMALLEST).next_multiple_of(LARGEST_PAGE as usize);
-
-    /// Takes the end of the first `size` bytes of `memory`, which nothing has used.
-    pub fn at_end_of(memory: &mut Mapping, size: usize) -> Self {
-        let memory = memory.split_off(size - Self::FIRST_BYTES);
-        assert!(memory.size() >= Self::FIRST_BYTES);
-        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), old: 0, tenured: 0 }
+    pub fn new() -> Self {
+        Self { members: Vec::with_capacity(SMALLEST / 2), ..Self::with_size(SMALLEST) }
     }
 
     fn with_size(size: usize) -> Self {

@@ -68,7 +68,6 @@ pub use weak::Finalizer;
 
 use crate::guard::{Result, with_thread};
 use crate::release::{Change, Release};
-use mapping::HUGE_PAGE;
 use std::cell::{Cell, RefCell};
 
 /// What the rules for objects need from the layers above. None of it evaluates R code.
@@ -143,19 +142,14 @@ pub struct Heap {
 impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
         let nil = Sexp::NIL;
-        // One huge page holds most of what a short run needs.
-        let mut supply = mapping::Supply::default();
-        let mut first = supply.arena().expect("memory for a heap");
-        let strings = intern::InternTable::at_end_of(&mut first, HUGE_PAGE);
-        let symbols = intern::InternTable::at_end_of(&mut first, HUGE_PAGE - intern::InternTable::FIRST_BYTES);
         let mut heap = Self {
-            blocks: blocks::Blocks::new(first, supply),
+            blocks: blocks::Blocks::new(),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),
             large: RefCell::default(),
-            strings: strings.into(),
-            symbols: symbols.into(),
+            strings: intern::InternTable::new().into(),
+            symbols: intern::InternTable::new().into(),
             recent_symbols: [const { Cell::new(Sexp::NIL) }; _],
             constant_symbols: [const { Cell::new(("", Sexp::NIL)) }; _],
             letters: [const { Cell::new(Sexp::NIL) }; _],

@@ -7,7 +7,7 @@ use crate::guard::{Result, contain};
 use crate::heap::{Env, Flag, Sexp, Type};
 use crate::os::PinnedFile;
 use crate::package::PackageState;
-use crate::serial::{self, Persisting};
+use crate::serial::{self, Format, Persisting, Source};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,6 +19,11 @@ pub(super) const RESTORE: Builtin = primitive(".restore_stored", "name, database
     args.text("name")?;
     Reading::run(rt, database, |reading| reading.restore_environment(name))
 });
+
+pub(super) const FETCH_ELEMENT: Builtin = primitive(".stored_element", "env, variable, name", fetch_element);
+
+/// Packages know a stored variable's promise by the name that it calls.
+const FETCH_NAME: &str = "lazyLoadDBfetch";
 
 /// The fields of the list that describes an open database to its promises.
 const FILE: usize = 0;
@@ -61,8 +66,7 @@ pub fn open_database(rt: &Runtime, base: &Path) -> Result<Sexp> {
 /// Binds a promise in `env` for each variable that `wanted` accepts.
 pub fn lazy_load(rt: &Runtime, base: &Path, env: Env, wanted: impl Fn(Sexp) -> bool) -> Result<()> {
     let (index, database) = open(rt, base)?;
-    // Packages know such a promise by the name that it calls.
-    let (fetch, home) = (rt.heap.symbol("lazyLoadDBfetch"), rt.heap.sized_env(rt.heap.base_env, 0));
+    let (fetch, home) = (rt.heap.symbol(FETCH_NAME), rt.heap.sized_env(rt.heap.base_env, 0));
     rt.heap.bind(home, fetch, rt.base_function(".fetch_stored")?)?;
     let (tail, variables) = (rt.heap.cons(database, Sexp::NIL), index.member("variables"));
     for (&name, key) in variables.names().elts().iter().zip(variables.elts()).filter(|(name, _)| wanted(**name)) {
@@ -87,6 +91,17 @@ pub fn read_index(rt: &Runtime, base: &Path) -> Result<Sexp> {
 fn fetch_variable(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let [key, database] = args.take()?;
     rt.force(Reading::run(rt, database, |reading| reading.fetch(key))?).map(Sexp::frozen)
+}
+
+/// `env[[variable]][[name]]`. If that list is still in its database, the environments of its other elements stay there.
+fn fetch_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let (env, variable, name) = (args.environment("env")?, args.text("variable")?, args.text("name")?);
+    let binding = rt.heap.existing_binding(env, rt.heap.symbol(&variable))?;
+    let code = binding.stored().as_promise().filter(|promise| promise.value().is_none()).map(|promise| promise.code());
+    match code.filter(|code| code.ty() == Type::Language && code.car() == rt.heap.symbol(FETCH_NAME)) {
+        Some(code) => Reading::run(rt, code.caddr(), |reading| reading.fetch_element(code.cadr(), &name)),
+        None => Ok(rt.value(binding)?.member(&name)),
+    }
 }
 
 /// R code can take these functions out of a promise, and call them with anything.
@@ -128,9 +143,25 @@ impl Reading<'_> {
     }
 
     fn fetch(&self, key: Sexp) -> Result<Sexp> {
-        let hooks = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)));
+        self.fetch_with(key, |names| self.restore_environment(names))
+    }
+
+    fn fetch_with(&self, key: Sexp, restore: impl Fn(Sexp) -> Result<Sexp>) -> Result<Sexp> {
+        let hooks = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(restore(names)));
         let compression = self.rt.heap.as_int(self.database.elt(COMPRESSION));
         serial::fetch(&self.rt.heap, &self.file, key, compression, &PackageState::of(self.rt).inflater, &hooks)
+    }
+
+    /// The list is read with a label for each environment. Its one element is then written, and read in earnest.
+    fn fetch_element(&self, key: Sexp, name: &str) -> Result<Sexp> {
+        const LABEL: &str = "stored as";
+        let (h, mut bytes) = (&self.rt.heap, Vec::new());
+        let label = |names| Ok(h.store_attr(h.sized_env(h.empty_env, 0).sexp(), LABEL, names));
+        let element = self.fetch_with(key, label)?.member(name);
+        let by_label = Persisting(RuntimeHooks(self.rt), |object: Sexp| object.attr(LABEL).non_nil().map(Ok));
+        serial::serialize(h, element, &mut bytes, Format::Xdr, 3, &by_label)?;
+        let restoring = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)));
+        serial::unserialize(h, Source::Bytes(&bytes), &restoring)
     }
 
     /// Environments are stored apart and referred to by name, so that all variables share them.
@@ -143,11 +174,10 @@ impl Reading<'_> {
         let env = rt.heap.new_env(rt.heap.empty_env);
         self.begun.borrow_mut().push(rt.heap.symbol(&name));
         rt.heap.bind(Env::of(database.elt(RESTORED)), &*name, env.sexp())?;
-        let key = database
-            .elt(REFERENCES)
-            .member(&name)
-            .non_nil()
-            .ok_or_else(|| error!("the lazy-load database has no '{name}'"))?;
+        // There may be thousands, so their names are compared by address.
+        let position = database.elt(REFERENCES).names().elts().iter().position(|&known| known == names.elt(0));
+        let key =
+            database.elt(REFERENCES).elt(position.ok_or_else(|| error!("the lazy-load database has no '{name}'"))?);
         let stored = self.fetch(if key.ty().is_list() { key.member("eagerKey") } else { key })?;
         env.set_parent(stored.member("enclos").as_environment().unwrap_or(rt.heap.empty_env));
         // An S4 generic that dispatches on `...` has a dispatcher of its own, which needs GNU R's tables.

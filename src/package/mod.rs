@@ -50,6 +50,7 @@ use crate::heap::{Env, Sexp};
 pub const TABLE: &[Builtin] = &[
     primitive(".import", "name, package", imports::import_now),
     lazy_load::FETCH,
+    lazy_load::FETCH_ELEMENT,
     lazy_load::RESTORE,
     primitive(".attach_routines", "package", |rt, args| native::attach_routines(rt, &args.text("package")?)),
     primitive(".in_prefixes", "name", |rt, args| {

@@ -164,6 +164,44 @@ fn libraries_find_their_data_after_a_move_and_in_a_bundle() {
     assert_eq!(scratch.shell(bundle), "7 7 TRUE note");
 }
 
+/// What `low` gets from a library with a placeholder and with `code` amid pages of padding, and whether any code is
+/// mapped from that library's own file.
+fn run_copied_library(code: &str) -> String {
+    let scratch = channel();
+    let placeholder = format!("/opt/{}", "placeholder".repeat(22));
+    let marked =
+        serde_json::json!({"_path": "lib/libseven.so.1.0", "prefix_placeholder": placeholder, "file_mode": "binary"});
+    scratch.write("builds/seven-1-0/info/paths.json", serde_json::json!({"paths": [marked]}).to_string());
+    let padding = r#"asm(".text; .skip 262144");"#;
+    scratch.write("seven.c", format!("const char *home = \"{placeholder}\";\n{padding}\n{code}\n{padding}"));
+    scratch.shell(
+        "cc seven.c -shared -fpic -fno-toplevel-reorder -Wl,-z,now,-soname,libseven.so.1 -o builds/seven*/lib/*.1.0
+        rm channel/linux-64/*; python3 publish.py",
+    );
+    scratch.ok(&get(&["low"]));
+    let is_shared = "any(grepl('r-xp.* /[^:]*libseven', readLines('/proc/self/maps')))";
+    scratch.ok(&["eval", &format!("cat(.C(low:::fill, 0L)[[1]], {is_shared})")])
+}
+
+#[test]
+fn the_copy_of_a_library_shares_its_code_and_is_initialised_as_the_loader_would() {
+    let code = "static int value;
+        __attribute__((constructor)) static void begin(int count, char **words) {
+            value = count > 1 && words[1][0] == 'e' && !words[count] && home[1] != 'o' ? 7 : 1;
+        }
+        int seven(void) { return value; }";
+    assert_eq!(run_copied_library(code), "7 TRUE");
+}
+
+#[test]
+fn a_library_whose_code_runs_while_it_is_relocated_is_copied_whole() {
+    let code = r#"static int chosen(void) { return 7; }
+        static int (*choose(void))(void) { return chosen; }
+        static int best(void) __attribute__((ifunc("choose")));
+        int seven(void) { return best(); }"#;
+    assert_eq!(run_copied_library(code), "7 FALSE");
+}
+
 #[test]
 fn a_damaged_cache_is_mended_and_removals_are_named() {
     let scratch = channel();

@@ -49,6 +49,11 @@ fn methods_see_their_arguments_as_in_gnu_r() {
 }
 
 #[test]
+fn a_primitive_has_one_generic_however_it_is_reached() {
+    assert_transcript("basic_generics");
+}
+
+#[test]
 fn a_function_keeps_its_s3_methods_when_a_package_makes_it_an_s4_generic() {
     let scratch = Scratch::new();
     scratch.write("p/DESCRIPTION", "Package: p\nVersion: 1.0\nImports: methods, stats\n");

@@ -54,7 +54,7 @@
         return(asNamespace("methods")[[name]])
     }
     basic <- if (!is.null(name) && .S4_is_internal(name, get0(name, baseenv()))) {
-        asNamespace("methods")$.BasicFunsList[[name]]
+        .S4_remember(c("basic", name), .stored_element(asNamespace("methods"), ".BasicFunsList", name))
     }
     if (is.function(basic)) basic else .S4_generic(f, mustFind, where)
 }
