@@ -129,11 +129,13 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 }
 
 impl Blocks {
-    pub fn new() -> Self {
+    /// `first` is memory that nothing has used, for the first blocks.
+    pub fn new(first: Mapping, supply: Supply) -> Self {
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
-        Self { runs, store: RefCell::default() }
+        let dense = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
+        Self { runs, store: RefCell::new(Store { dense, supply, ..Store::default() }) }
     }
 
     /// A cell and its mark byte, unless the class needs a refill.
@@ -290,9 +292,8 @@ impl Store {
 impl Arenas {
     fn block(&mut self, new_arena: impl FnOnce() -> Option<Mapping>) -> Option<*mut u8> {
         if self.unused.is_empty() {
-            let arena = new_arena()?;
-            self.unused = 0..arena.size() / BLOCK;
-            self.mappings.push(arena);
+            self.mappings.push(new_arena()?);
+            self.unused = 0..HUGE_PAGE / BLOCK;
         }
         Some(self.mappings.last()?.start().wrapping_add(self.unused.next()? * BLOCK))
     }

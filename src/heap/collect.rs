@@ -78,9 +78,10 @@ impl Marker {
         let (mut awaited, mut next) = ([Sexp::NIL; 16], 0);
         while !self.pending.is_empty() {
             while let Some(x) = self.pending.pop() {
+                self.pending.iter().nth_back(3).inspect(|later| later.expect_visit());
                 x.visit_parts(|part| {
                     if !part.is_null_pointer() && !part.is_nil() {
-                        part.expect_use();
+                        part.expect_visit();
                         self.reach(std::mem::replace(&mut awaited[next], part));
                         next = (next + 1) % awaited.len();
                     }
@@ -142,7 +143,7 @@ impl Heap {
         let (mut counts, mut seen, mut pending) = ([0; 32], std::collections::HashSet::new(), Vec::new());
         self.visit_roots(|x| pending.push(x));
         roots.visit(&mut |x| pending.push(x));
-        self.symbols.borrow().visit_all(|symbol| pending.push(symbol));
+        pending.extend(self.all_symbols());
         while let Some(x) = pending.pop() {
             if !x.is_null_pointer() && seen.insert(x) {
                 counts[x.ty() as usize % 32] += 1;
@@ -179,7 +180,8 @@ impl Heap {
         self.placer().inspect(|placer| placer.visit(&mut heed));
         self.visit_roots(|x| marker.reach(x));
         roots.visit(&mut |x| marker.reach(x));
-        self.symbols.borrow_mut().visit_and_age(extent, |symbol| marker.reach(symbol));
+        let symbols = self.symbols.borrow();
+        (0..symbols.within(extent).len()).for_each(|index| marker.reach(Sexp::next_of(symbols.within(extent), index)));
         marker.finish();
         self.weak_refs.borrow_mut().settle(&mut marker);
         marker.exposed.iter().filter(|x| !x.is_marked()).for_each(|x| x.mark().set(0));
@@ -198,11 +200,8 @@ impl Heap {
             self.lookups.clear();
         }
         roots.marked(extent == Extent::Full);
-        self.strings.borrow_mut().sweep(extent);
-        if tenures {
-            self.strings.borrow_mut().tenure();
-            self.symbols.borrow_mut().tenure();
-        }
+        self.strings.borrow_mut().sweep(extent, tenures);
+        self.symbols.borrow_mut().age(tenures);
         self.verify_if_due(roots);
         let small_bytes = self.blocks.sweep(extent, self.pace.verifies.get());
         let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());

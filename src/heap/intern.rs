@@ -1,4 +1,4 @@
-//! The table behind strings and symbols: open addressing, with each hash beside its object.
+//! The table that keeps each string once: open addressing, with each hash beside its object.
 //!
 //! A lookup in a large table costs what its cache and TLB misses cost. So a byte of each hash is kept
 //! apart, where it stays in the cache. Those bytes alone show that a text is new.
@@ -6,6 +6,7 @@
 use super::Sexp;
 use super::collect::Extent;
 use super::mapping::{HUGE_PAGE, Mapping};
+use crate::processor::LARGEST_PAGE;
 use std::hash::{BuildHasher, Hasher};
 
 const SMALLEST: usize = 8192;
@@ -25,9 +26,30 @@ pub(super) struct InternTable {
     size: usize,
     /// The entries again, oldest first, so that a collection reads memory in order and skips no gaps.
     members: Vec<Entry>,
-    /// How many of those have been through a collection, and how many of those are tenured.
-    old: usize,
-    tenured: usize,
+    ages: Ages,
+}
+
+/// Where the generations start in a list of objects that has the oldest first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ages {
+    middle: usize,
+    young: usize,
+}
+
+impl Ages {
+    /// Where the objects start that a collection must look at.
+    pub fn first_of(self, extent: Extent) -> usize {
+        match extent {
+            Extent::Young => self.young,
+            Extent::Middle => self.middle,
+            Extent::Full => 0,
+        }
+    }
+
+    /// To be called after a collection that has left `count` of them.
+    pub fn advance(&mut self, count: usize, tenures: bool) {
+        *self = Self { middle: if tenures { count } else { self.middle }, young: count };
+    }
 }
 
 #[inline]
@@ -47,8 +69,12 @@ const fn bytes_for(size: usize) -> usize {
 }
 
 impl InternTable {
-    pub fn new() -> Self {
-        Self { members: Vec::with_capacity(SMALLEST / 2), ..Self::with_size(SMALLEST) }
+    /// Takes whole pages from the end of an arena that nothing has used.
+    pub fn at_end_of(arena: &mut Mapping) -> Self {
+        let bytes = bytes_for(SMALLEST).next_multiple_of(LARGEST_PAGE as usize);
+        let memory = arena.split_off(HUGE_PAGE - bytes);
+        assert!(memory.size() >= bytes);
+        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), ages: Ages::default() }
     }
 
     fn with_size(size: usize) -> Self {
@@ -58,8 +84,7 @@ impl InternTable {
             memory: memory.unwrap_or_else(|| error!("cannot allocate the table of strings").raise()),
             size,
             members: Vec::new(),
-            old: 0,
-            tenured: 0,
+            ages: Ages::default(),
         }
     }
 
@@ -161,37 +186,9 @@ impl InternTable {
             error!("cannot allocate the table of strings").raise();
         }
         resized.members = std::mem::take(&mut self.members);
-        (resized.old, resized.tenured) = (self.old, self.tenured);
+        resized.ages = self.ages;
         resized.members.shrink_to(size / 2);
         *self = resized;
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Sexp> {
-        self.members.iter().map(|entry| entry.object)
-    }
-
-    /// Where the members start that a collection must look at.
-    fn first_of(&self, extent: Extent) -> usize {
-        match extent {
-            Extent::Young => self.old,
-            Extent::Middle => self.tenured,
-            Extent::Full => 0,
-        }
-    }
-
-    /// To be called after a collection that has tenured its survivors.
-    pub fn tenure(&mut self) {
-        self.tenured = self.old;
-    }
-
-    pub fn visit(&self, extent: Extent, mut visit: impl FnMut(Sexp)) {
-        self.members[self.first_of(extent)..].iter().for_each(|entry| visit(entry.object));
-    }
-
-    /// Visits those members, for a table that keeps them all.
-    pub fn visit_and_age(&mut self, extent: Extent, visit: impl FnMut(Sexp)) {
-        self.visit(extent, visit);
-        self.old = self.members.len();
     }
 
     /// Drops `objects`, which are in the order of their addresses and are mostly among the newest.
@@ -200,23 +197,20 @@ impl InternTable {
         let found = (0..self.members.len()).rev().filter(|&index| is_given(&self.members[index]));
         let found: Vec<usize> = found.take(objects.len()).collect();
         let Some(&first) = found.last() else { return };
-        self.old -= found.iter().filter(|&&index| index < self.old).count();
-        self.tenured -= found.iter().filter(|&&index| index < self.tenured).count();
+        for start in [&mut self.ages.middle, &mut self.ages.young] {
+            *start -= found.iter().filter(|&index| index < start).count();
+        }
         let dropped: Vec<Entry> = self.members.extract_if(first.., |entry| is_given(entry)).collect();
         dropped.into_iter().for_each(|entry| self.remove(entry));
     }
 
-    pub fn visit_all(&self, mut visit: impl FnMut(Sexp)) {
-        self.members.iter().for_each(|entry| visit(entry.object));
-    }
-
     /// Drops the objects that the collector did not reach.
-    pub fn sweep(&mut self, extent: Extent) {
+    pub fn sweep(&mut self, extent: Extent, tenures: bool) {
         // The count before the sweep says how much room the program uses between collections.
         let used = self.members.len().max(SMALLEST);
         let dead: Vec<Entry> =
-            self.members.extract_if(self.first_of(extent).., |entry| !entry.object.is_marked()).collect();
-        self.old = self.members.len();
+            self.members.extract_if(self.ages.first_of(extent).., |entry| !entry.object.is_marked()).collect();
+        self.ages.advance(self.members.len(), tenures);
         if self.size > 16 * used {
             self.resize((4 * used).next_power_of_two());
         } else if 2 * dead.len() > self.members.len() + self.size / 128 {

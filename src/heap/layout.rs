@@ -63,6 +63,8 @@ impl Flag {
     pub(super) const HAS_TRUE_LENGTH: Self = Self(1 << 30, NO_TYPE);
     /// On `NA_STRING`.
     pub(super) const NA: Self = Self(1 << 28, NO_TYPE);
+    /// On a string that is a symbol's name. Its spare word is then that symbol.
+    pub(super) const NAMES_SYMBOL: Self = Self(1 << 29, NO_TYPE);
     /// On a cell that was freed under the verifier.
     pub(super) const FREED: Self = Self(1 << 31, NO_TYPE);
 }

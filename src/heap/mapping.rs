@@ -10,7 +10,6 @@ pub struct Mapping {
     base: *mut c_void,
     mapped: usize,
     start: *mut u8,
-    size: usize,
 }
 
 impl Mapping {
@@ -28,18 +27,26 @@ impl Mapping {
             // SAFETY: advice on our own mapping; a refusal only costs speed.
             unsafe { libc::madvise(start, size, libc::MADV_HUGEPAGE) };
         }
-        Some(Self { base, mapped, start: start.cast(), size })
+        Some(Self { base, mapped, start: start.cast() })
     }
 
     /// Asks for the first `size` bytes at once. A page that is read before it is written would otherwise fault twice.
     pub fn populated(self, size: usize) -> Self {
         // SAFETY: advice on our own mapping; a refusal only costs speed.
-        unsafe { libc::madvise(self.start.cast(), size.min(self.size), libc::MADV_POPULATE_WRITE) };
+        unsafe { libc::madvise(self.start.cast(), size.min(self.size()), libc::MADV_POPULATE_WRITE) };
         self
     }
 
+    /// How many bytes lie from its start on.
     pub fn size(&self) -> usize {
-        self.size
+        self.mapped - (self.start.addr() - self.base.addr())
+    }
+
+    /// Makes a mapping of what lies from `offset` on, which is a whole number of pages.
+    pub fn split_off(&mut self, offset: usize) -> Self {
+        let (start, kept) = (self.start.wrapping_add(offset), self.start.addr() - self.base.addr() + offset);
+        assert!(kept <= self.mapped && offset.is_multiple_of(crate::processor::page_size()));
+        Self { base: start.cast(), mapped: std::mem::replace(&mut self.mapped, kept) - kept, start }
     }
 
     pub fn start(&self) -> *mut u8 {
@@ -59,34 +66,26 @@ impl Drop for Mapping {
     }
 }
 
-/// Gives memory that is to be filled soon, in the kind of page that has been coming quickly.
+/// Gives mappings of the size of a huge page, to be filled soon, in the kind of page that has been coming quickly.
 ///
 /// A huge page usually costs a tenth of its small pages. It costs ten times as much where the kernel must compact
 /// memory for it, or where a virtual machine has given its free huge pages back to the host.
 #[derive(Default)]
 pub struct Supply {
-    given: usize,
-    finds_huge_pages_slow: bool,
+    prefers_small_pages: bool,
 }
 
 impl Supply {
     pub fn arena(&mut self) -> Option<Mapping> {
-        /// A short run takes no more than this. It has less to gain from huge pages than to lose, and gets small steps.
-        const LITTLE: usize = 8 << 20;
-        const SMALL_STEP: usize = 256 << 10;
-        /// Neither kind of page takes this long, unless it is scarce.
+        /// Neither kind takes this long, unless it is scarce.
         const SLOW: Duration = Duration::from_millis(2);
-        if self.given < LITTLE {
-            self.given += SMALL_STEP;
-            return Some(Mapping::new(SMALL_STEP, false)?.populated(SMALL_STEP));
-        }
         let start = Instant::now();
-        let arena = match self.finds_huge_pages_slow {
+        let arena = match self.prefers_small_pages {
             true => Mapping::new(HUGE_PAGE, false)?.populated(HUGE_PAGE),
             false => Mapping::new(HUGE_PAGE, true)?.populated(1),
         };
         if start.elapsed() > SLOW {
-            self.finds_huge_pages_slow = !self.finds_huge_pages_slow;
+            self.prefers_small_pages = !self.prefers_small_pages;
         }
         Some(arena)
     }

@@ -100,6 +100,12 @@ impl Sexp {
         crate::processor::prefetch(self.0.wrapping_byte_add(16));
     }
 
+    /// The same for its header and all three of its pointers, which may lie on two lines.
+    #[inline(always)]
+    pub(super) fn expect_visit(self) {
+        [0, 48].into_iter().for_each(|offset| crate::processor::prefetch(self.0.wrapping_byte_add(offset)));
+    }
+
     /// One of some objects that are read in order. It starts the cache miss of a later one.
     #[inline(always)]
     pub fn next_of(objects: &[Self], index: usize) -> Self {

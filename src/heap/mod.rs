@@ -93,9 +93,7 @@ pub struct Heap {
     large: RefCell<large::LargeObjects>,
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
-    symbols: RefCell<intern::InternTable>,
-    /// Symbols by the address of their names, which are never freed.
-    recent_symbols: [Cell<Sexp>; 256],
+    symbols: RefCell<symbols::SymbolList>,
     /// Symbols by the address of a name in the program's own text.
     constant_symbols: [Cell<(&'static str, Sexp)>; 128],
     /// The strings of one ASCII character that have been needed. They are never freed.
@@ -141,16 +139,18 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
-        let nil = Sexp::NIL;
+        let (nil, mut supply) = (Sexp::NIL, mapping::Supply::default());
+        // One huge page holds most of what a short run needs.
+        let mut first = supply.arena().expect("memory for a heap");
+        let strings = intern::InternTable::at_end_of(&mut first);
         let mut heap = Self {
-            blocks: blocks::Blocks::new(),
+            blocks: blocks::Blocks::new(first, supply),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),
             large: RefCell::default(),
-            strings: intern::InternTable::new().into(),
-            symbols: intern::InternTable::new().into(),
-            recent_symbols: [const { Cell::new(Sexp::NIL) }; _],
+            strings: strings.into(),
+            symbols: RefCell::default(),
             constant_symbols: [const { Cell::new(("", Sexp::NIL)) }; _],
             letters: [const { Cell::new(Sexp::NIL) }; _],
             placer: std::cell::OnceCell::new(),

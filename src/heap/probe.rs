@@ -56,7 +56,7 @@ impl Heap {
             roots.visit(&mut |x| probe.reach(x));
             roots.visit_remembered(&mut |x| probe.reach(x));
             let extent = if is_full { Extent::Full } else { Extent::Young };
-            self.symbols.borrow().visit(extent, |symbol| probe.reach(symbol));
+            self.symbols.borrow().within(extent).iter().for_each(|&symbol| probe.reach(symbol));
             self.weak_refs.borrow().visit(|x| probe.reach(x));
             if !probe.clears(suspects) {
                 self.reach_from_notable(&mut probe);

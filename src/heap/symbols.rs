@@ -1,7 +1,10 @@
 //! Symbols. They are never freed, and each holds its own binding in the base environment.
+//!
+//! They have no table of their own. A name is looked up among the strings, and its string points to the symbol.
 
+use super::collect::Extent;
 use super::frames::{HIDDEN_BIT, ORDINARY_BITS, SYNTAX_BIT};
-use super::intern::hash_bytes;
+use super::intern::{Ages, hash_bytes};
 use super::{Encoding, Flag, Heap, Known, Sexp, Symbol, Type};
 
 /// A symbol's spare word has its hash, then which known symbol it is, then its bit in the summary of a frame.
@@ -15,6 +18,25 @@ fn pjw_hash(name: &[u8]) -> u32 {
         let high = hash & 0xF000_0000;
         hash ^ (high >> 24) ^ high
     })
+}
+
+/// All symbols, oldest first. Each is a root.
+#[derive(Default)]
+pub(super) struct SymbolList {
+    all: Vec<Sexp>,
+    ages: Ages,
+}
+
+impl SymbolList {
+    /// Those that a collection must look at.
+    pub fn within(&self, extent: Extent) -> &[Sexp] {
+        &self.all[self.ages.first_of(extent)..]
+    }
+
+    /// To be called after each collection.
+    pub fn age(&mut self, tenures: bool) {
+        self.ages.advance(self.all.len(), tenures);
+    }
 }
 
 impl Heap {
@@ -37,11 +59,7 @@ impl Heap {
     /// The symbol for a `CHARSXP`.
     #[inline]
     pub fn symbol_from_chars(&self, name: Sexp) -> Sexp {
-        let entry = &self.recent_symbols[name.scattered() % self.recent_symbols.len()];
-        if entry.get().field(0) != name || name.is_nil() {
-            entry.set(self.translated_symbol(name));
-        }
-        entry.get()
+        name.named_symbol().unwrap_or_else(|| self.translated_symbol(name))
     }
 
     #[inline(never)]
@@ -57,20 +75,23 @@ impl Heap {
 
     #[inline]
     pub fn existing_symbol(&self, name: &[u8]) -> Option<Sexp> {
-        self.symbols.borrow().find(hash_bytes(name), |symbol| symbol.field(0).has_bytes(name))
+        let is_name = |string: Sexp| string.flag(Flag::NAMES_SYMBOL) && string.has_bytes(name);
+        self.strings.borrow().find(hash_bytes(name), is_name)?.named_symbol()
     }
 
     fn new_symbol(&self, name: &[u8]) -> Sexp {
         if name.is_empty() {
             error!("attempt to use zero-length variable name").raise();
         }
-        let fields = [self.encoded_chars(name, Encoding::Native), Sexp::UNBOUND, Sexp::NIL];
-        let symbol = self.loose_node(Type::Symbol, fields).frozen();
+        let string = self.encoded_chars(name, Encoding::Native);
+        let symbol = self.loose_node(Type::Symbol, [string, Sexp::UNBOUND, Sexp::NIL]).frozen();
         let bit = ORDINARY_BITS.start + hash_bytes(name) % (ORDINARY_BITS.end - ORDINARY_BITS.start);
         symbol.header().extra.set(u64::from(pjw_hash(name)) | bit << BIT_SHIFT);
         let number = name.strip_prefix(b"..").filter(|digits| !digits.is_empty());
         symbol.set_flag(Flag::DOT_DOT, number.is_some_and(|digits| digits.iter().all(u8::is_ascii_digit)));
-        self.symbols.borrow_mut().insert(hash_bytes(name), symbol);
+        self.symbols.borrow_mut().all.push(symbol);
+        string.header().extra.set(symbol.0.expose_provenance() as u64);
+        string.set_layout_flag(Flag::NAMES_SYMBOL, true);
         symbol
     }
 
@@ -81,11 +102,18 @@ impl Heap {
     }
 
     pub fn all_symbols(&self) -> Vec<Sexp> {
-        self.symbols.borrow().iter().collect()
+        self.symbols.borrow().all.clone()
     }
 }
 
 impl Sexp {
+    /// The symbol whose name is this very `CHARSXP`, if there is one.
+    #[inline(always)]
+    pub fn named_symbol(self) -> Option<Sexp> {
+        let symbol = || Sexp(std::ptr::with_exposed_provenance_mut(self.header().extra.get() as usize));
+        (self.ty() == Type::Char && self.flag(Flag::NAMES_SYMBOL)).then(symbol)
+    }
+
     /// A symbol's name as a `CHARSXP`. An absent tag has the empty name.
     #[inline]
     pub fn printname(self) -> Sexp {

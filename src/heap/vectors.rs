@@ -118,7 +118,7 @@ impl Sexp {
     /// How many elements an ordinary vector has room for.
     #[inline]
     pub fn capacity(self) -> usize {
-        self.header().extra.get() as usize
+        if self.named_symbol().is_some() { self.plain_len() } else { self.header().extra.get() as usize }
     }
 
     /// Shrinks or regrows an ordinary vector within its capacity.

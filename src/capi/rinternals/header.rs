@@ -69,6 +69,7 @@ entry! {
         let (from, to) = (x.ty(), type_from_code(ty as SEXPTYPE)?);
         let keeps_layout = from.has_data() == to.has_data() && from.holds_objects() == to.holds_objects();
         if x.is_constant()
+            || x.named_symbol().is_some()
             || !keeps_layout
             || (to.has_data() && x.len() * to.element_size() > x.capacity() * from.element_size())
         {
