@@ -63,10 +63,13 @@ fn order_command_code() {
         let once: String = names.lines().map(|name| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n")).collect();
         let often: String = names.lines().map(|name| format!(" .{kind}.hot.{name}\n")).collect();
         let alike: String = stems.iter().map(|stem| format!(" .{kind}.{stem} .{kind}.unlikely.{stem}\n")).collect();
-        let sections = format!("*({once}) *({often}) *(.{kind}.hot.*) *({alike})");
+        // The checksum's variant depends on the processor, and so may not be the one in the list.
+        let sections = format!("*crt*.o(.{kind}) *(.{kind}.adler32_*{once}) *({often}) *(.{kind}.hot.*) *({alike})");
         format!("SECTIONS {{ .{kind}.start_up : {{ {sections} }} }} INSERT BEFORE .{kind};\n")
     };
-    let script = gathered("text") + &gathered("rodata");
+    // Every run uses these too, and LLD would put them at the far end.
+    let stubs = ".init : { KEEP(*(.init)) } .fini : { KEEP(*(.fini)) } .plt : { *(.plt) }";
+    let script = format!("SECTIONS {{ {stubs} }} INSERT BEFORE .text;\n{}{}", gathered("text"), gathered("rodata"));
     std::fs::write(output("order.ld"), script).expect("cannot write to OUT_DIR");
     println!("cargo::rustc-link-arg-bin=rsub=-T{}", output("order.ld").display());
     // The folder has the profile too, which may be a new file.

@@ -47,11 +47,8 @@ static HOMES: LazyLock<hashbrown::HashMap<&str, Home, foldhash::fast::FixedState
 
 /// The names of everything in the base library.
 pub fn names() -> Vec<&'static str> {
-    BUILTINS
-        .iter()
-        .map(|builtin| builtin.name)
-        .chain((0..R_NAMES.spans.len()).map(|number| R_NAMES.text(number)))
-        .collect()
+    let in_r = (0..R_NAMES.spans.len()).map(|number| R_NAMES.text(number));
+    BUILTINS.iter().map(|builtin| builtin.name).chain(in_r).collect()
 }
 
 /// A runtime with the base library. Use it inside `Runtime::entered`.

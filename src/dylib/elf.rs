@@ -228,7 +228,7 @@ impl Image {
         Ok(found)
     }
 
-    /// Where its machine code is in the file, and at what offset once loaded, unless relocating it runs or changes that.
+    /// Where its machine code is in the file, and at what offset once loaded, unless relocation runs or changes it.
     pub fn code_left_alone(&self, tables: &Tables) -> Result<Option<(Range<usize>, usize)>> {
         let sections = self.sections()?;
         let flags = tables.value(elf::DT_FLAGS).unwrap_or(0);

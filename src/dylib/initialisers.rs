@@ -11,7 +11,7 @@ type Words = *const *const c_char;
 type Initialiser = unsafe extern "C-unwind" fn(c_int, Words, Words);
 
 unsafe extern "C" {
-    static environ: Words;
+    static mut environ: Words;
 }
 
 /// The count and the address of the program's arguments. Some runtimes, such as Go's, read past them.

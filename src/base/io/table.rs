@@ -96,7 +96,7 @@ fn close_unused(rt: &Runtime, args: &Args) -> Result<Sexp> {
     Ok(Sexp::NIL)
 }
 
-/// Closes unused connections if the table has filled, so that a loop which forgets them does not run out of descriptors.
+/// Closes unused connections if the table is full, so that a loop which forgets them does not run out of descriptors.
 pub fn make_room(rt: &Runtime) -> Result<()> {
     let size = BaseState::of(rt).table.slots.borrow().len();
     if size >= FIRST_COLLECTION && size.is_power_of_two() && count_used(rt) == size {
