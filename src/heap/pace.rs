@@ -13,7 +13,7 @@ const FIRST_BUDGET: usize = 2 << 20;
 const MOST_UNTENURED: usize = 12_000;
 /// They are also tenured when collections of the middle generation have marked this many between them.
 const MOST_MIDDLE_WORK: usize = 100_000;
-/// How far a full collection is put off while many young objects survive, since it would free little.
+/// How far a full collection is put off while a growing heap keeps its young objects, since it would free little.
 const GROWTH_SLACK: usize = 24 << 20;
 /// Tenured objects that have died are freed, and finalized, after at most this many collections of the others.
 const MOST_MIDDLE_COLLECTIONS: usize = 128;
@@ -37,6 +37,9 @@ pub(super) struct Pace {
     /// How much they have marked since objects were last tenured.
     middle_work: Cell<usize>,
     tenured_objects: Cell<usize>,
+    /// The size that the last full collection left, and whether it kept most of what had been added before it.
+    left_by_full: Cell<usize>,
+    is_growing: Cell<bool>,
     is_past_trigger: Cell<bool>,
     usage: Cell<Usage>,
 }
@@ -78,6 +81,8 @@ impl Pace {
             middle_collections: Cell::new(0),
             middle_work: Cell::new(0),
             tenured_objects: Cell::new(0),
+            left_by_full: Cell::new(0),
+            is_growing: Cell::new(true),
             is_past_trigger: Cell::new(false),
             usage: Cell::new(Usage { trigger_bytes: 4 * FIRST_BUDGET, ..Usage::default() }),
         }
@@ -146,7 +151,11 @@ impl Pace {
         match extent {
             Extent::Young => {}
             Extent::Middle => self.middle_collections.update(|count| count + 1),
-            Extent::Full => self.middle_collections.set(0),
+            Extent::Full => {
+                let earlier = self.left_by_full.replace(bytes);
+                self.is_growing.set(bytes.saturating_sub(earlier) > before.bytes.saturating_sub(earlier) / 2);
+                self.middle_collections.set(0);
+            }
         }
         let room = limit.saturating_sub(bytes) / 4;
         // Each collection reads a byte for each cell of the heap, and the old vectors that may have changed.
@@ -156,7 +165,7 @@ impl Pace {
         };
         if tenures || extent == Extent::Middle {
             self.middle_trigger.set(bytes + (2 * budget).min(room));
-            let slack = if extent == Extent::Young { GROWTH_SLACK.min(room) } else { 0 };
+            let slack = if extent == Extent::Young && self.is_growing.get() { GROWTH_SLACK.min(room) } else { 0 };
             self.is_past_trigger.set(extent != Extent::Full && bytes >= before.trigger_bytes + slack);
         }
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.

@@ -138,6 +138,21 @@ fn a_tenured_object_that_has_died_is_freed_though_the_heap_does_not_grow() {
 }
 
 #[test]
+fn a_heap_that_keeps_replacing_many_objects_stays_near_their_size() {
+    let h = Heap::bare();
+    let (kept, scope) = (h.vector(Type::List, 50_000), h.scope());
+    for round in 0..60 {
+        if round == 40 {
+            h.reset_peaks();
+        }
+        (0..kept.len()).for_each(|index| kept.set_elt(index, h.int(round)));
+        h.end_scope(scope);
+        h.collect(&());
+    }
+    assert!(h.usage().peak_bytes < 20 << 20, "{}", h.usage().peak_bytes);
+}
+
+#[test]
 fn a_view_keeps_its_vector_and_what_that_holds() {
     let h = Heap::bare();
     let scope = h.scope();
