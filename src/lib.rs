@@ -47,4 +47,5 @@ pub use embed::{Error, ErrorKind};
 pub mod internal {
     pub use crate::command::{OF_R, main};
     pub use crate::os::DirectAllocator;
+    pub use crate::os::sockets::listen_without_delay;
 }

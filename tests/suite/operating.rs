@@ -84,3 +84,26 @@ fn a_site_profile_sets_the_site_library() {
     let code = "cat(length(ls(all.names = TRUE)), basename(.Library.site), .Library.site %in% .libPaths())";
     assert_eq!(scratch.shell(&format!("R_PROFILE=site.R rsub eval '{code}'")), "0 site TRUE");
 }
+
+#[test]
+fn a_server_in_a_package_answers_without_delay() {
+    let source = "#include <netinet/in.h>\n#include <netinet/tcp.h>\n#include <sys/socket.h>
+        void serve(int *no_delay, int *local_status, int *bad_status) {
+            struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+            socklen_t address_size = sizeof address, option_size = sizeof *no_delay;
+            int server = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+            bind(server, (struct sockaddr *)&address, address_size);
+            listen(server, 1);
+            getsockname(server, (struct sockaddr *)&address, &address_size);
+            connect(client, (struct sockaddr *)&address, address_size);
+            getsockopt(accept(server, 0, 0), IPPROTO_TCP, TCP_NODELAY, no_delay, &option_size);
+
+            struct sockaddr unnamed = {.sa_family = AF_UNIX};
+            int local = socket(AF_UNIX, SOCK_STREAM, 0);
+            bind(local, &unnamed, sizeof unnamed.sa_family);
+            *local_status = listen(local, 1);
+            *bad_status = listen(-1, 1);
+        }";
+    let code = "dyn.load('server.so'); cat(unlist(.C('serve', 9L, 9L, 9L)))";
+    assert_eq!(Scratch::new().build("server.c", source).ok(&["eval", code]), "1 0 -1");
+}
