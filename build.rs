@@ -52,19 +52,24 @@ fn limit_command_exports() {
     println!("cargo::rustc-link-arg-bin=rsub=-Wl,--version-script={}", output("exports.map").display());
 }
 
-/// Puts the functions of start-up side by side, then those that the profile found hot, and their jump tables too.
+/// Puts the functions of start-up side by side, then those of usual work, then the rest that the profile found hot.
+/// Their jump tables get the same order.
 fn order_command_code() {
-    let list = "tools/profile/start-up.txt";
-    let names = std::fs::read_to_string(list).expect("the list is checked in");
+    let read = |list| std::fs::read_to_string(format!("tools/profile/{list}")).expect("the list is checked in");
+    let (start_up, usual) = (read("start-up.txt"), read("usual.txt"));
     // A symbol ends with a hash, which is another with another compiler.
-    let stems = names.lines().filter_map(|name| name.rsplit_once("17h")).map(|(stem, _)| format!("{stem}17h*"));
+    let stems = start_up.lines().filter_map(|name| name.rsplit_once("17h")).map(|(stem, _)| format!("{stem}17h*"));
     let stems: BTreeSet<String> = stems.collect();
     let gathered = |kind: &str| {
-        let once: String = names.lines().map(|name| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n")).collect();
-        let often: String = names.lines().map(|name| format!(" .{kind}.hot.{name}\n")).collect();
-        let alike: String = stems.iter().map(|stem| format!(" .{kind}.{stem} .{kind}.unlikely.{stem}\n")).collect();
+        let plain = |name: &str| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n");
+        let hot = |name: &str| format!(" .{kind}.hot.{name}\n");
+        let once: String = start_up.lines().map(plain).collect();
+        let often: String = start_up.lines().map(hot).collect();
+        let by_use: String = usual.lines().map(|name| format!("*({}{})", hot(name), plain(name))).collect();
+        let alike: String = stems.iter().map(|stem| plain(stem)).collect();
         // The checksum's variant depends on the processor, and so may not be the one in the list.
-        let sections = format!("*crt*.o(.{kind}) *(.{kind}.adler32_*{once}) *({often}) *(.{kind}.hot.*) *({alike})");
+        let first = format!("*crt*.o(.{kind}) *(.{kind}.adler32_*{once}) *({often})");
+        let sections = format!("{first} {by_use} *(.{kind}.hot.*) *({alike})");
         format!("SECTIONS {{ .{kind}.start_up : {{ {sections} }} }} INSERT BEFORE .{kind};\n")
     };
     // Every run uses these too, and LLD would put them at the far end.
