@@ -93,6 +93,10 @@ impl Language for Base {
         crate::syntax::deparse(h, x, 20_000, crate::syntax::Control::SIMPLE, is_code).join("\n")
     }
 
+    fn unpack(&self, h: &Heap, bytes: &[u8]) -> Result<Sexp> {
+        crate::serial::unpack(h, bytes)
+    }
+
     fn find_release(&self) -> Result<Release> {
         Runtime::if_current(super::loading::release::find).unwrap_or(Ok(Release::NEWEST))
     }

@@ -132,7 +132,16 @@ impl Env {
 impl Closure {
     fields! {
         0 formals / set_formals;
-        1 body / set_body;
+        /// The body as it is held, which may still be packed.
+        1 held_body;
+    }
+
+    #[inline(always)]
+    pub fn body(self) -> Sexp {
+        if self.held_body().ty() == Type::Bytecode {
+            self.unpack_body();
+        }
+        self.held_body()
     }
 
     #[inline(always)]

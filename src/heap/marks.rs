@@ -24,7 +24,7 @@ pub(super) const REMEMBERED: u8 = 64;
 /// What a mark becomes as a collection of the middle generation starts.
 #[inline(always)]
 pub(super) fn unless_tenured(bits: u8) -> u8 {
-    if bits & UNTENURED == 0 { bits } else { bits & (VIEWED | EXPOSED) }
+    if bits & UNTENURED == 0 { bits } else { unmarked(bits) }
 }
 
 /// What a mark becomes as a full collection starts.

@@ -27,6 +27,7 @@ mod mapping;
 mod marks;
 mod numerals;
 mod pace;
+mod packed;
 mod placement;
 mod probe;
 mod release;
@@ -53,6 +54,7 @@ pub use large::Allocator;
 pub use layout::{Flag, Sexp};
 pub use mapping::Mapping;
 pub use marks::Mark;
+pub use packed::packed_body;
 pub use placement::{Place, Placer};
 pub use release::release_promise;
 pub use roots::{PROTECT_LIMIT, Roots, Scope, Slot};
@@ -80,6 +82,8 @@ pub trait Language {
     fn is_private(&self, name: &str) -> bool;
     /// An object as R code, in the plain form that `as.character` gives an element of a list.
     fn deparse(&self, h: &Heap, x: Sexp) -> String;
+    /// The code of a packed body.
+    fn unpack(&self, h: &Heap, bytes: &[u8]) -> Result<Sexp>;
     /// The release of R to follow. It reads a file, so it is asked only when the answer matters.
     fn find_release(&self) -> Result<Release>;
 }
@@ -298,6 +302,10 @@ impl Heap {
             }
             fn deparse(&self, _: &Heap, _: Sexp) -> String {
                 String::new()
+            }
+
+            fn unpack(&self, _: &Heap, _: &[u8]) -> Result<Sexp> {
+                bail!("a bare heap has no code")
             }
 
             fn find_release(&self) -> Result<Release> {

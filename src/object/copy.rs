@@ -103,7 +103,7 @@ impl Heap {
             ty if ty.is_cons() => self.copy_cells(x, depth),
             Type::Closure => {
                 let closure = Closure::of(x);
-                let copy = self.closure(closure.formals(), closure.body(), closure.env());
+                let copy = self.closure(closure.formals(), closure.held_body(), closure.env());
                 copy.set_builtin_number(x.builtin_number());
                 copy
             }

@@ -26,7 +26,7 @@ pub use commands::{await_exit, kill_with_descendants};
 pub use fork::{Child, NoForks, end_with_parent, when_forks_are_safe};
 pub use output::{finish_output, with_output_as_messages};
 pub use pages::expect_full_use;
-pub use pinned::{PinnedFile, Stamp};
+pub use pinned::{PinnedFile, RecentFiles, Stamp};
 pub use view::{ProcessView, Tenure, lock, separate_working_folder};
 pub use waiting::{DescriptorSet, Interest, readable, ready, select};
 pub use zones::find_zone;

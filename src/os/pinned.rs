@@ -1,5 +1,6 @@
 //! A file that can still be read after it has been replaced or removed.
 
+use std::cell::RefCell;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -36,14 +37,16 @@ impl PinnedFile {
     }
 
     /// Bytes of the file as it was when it was opened, or `None` if it has no such range.
-    pub fn read(&self, offset: usize, length: usize) -> io::Result<Option<Vec<u8>>> {
+    pub fn read(&self, offset: usize, length: usize, recent: &RecentFiles) -> io::Result<Option<Vec<u8>>> {
         let Some(pinned) = self.mapping.get(offset..).and_then(|rest| rest.get(..length)) else { return Ok(None) };
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(length)?;
-        match File::open(&self.path).and_then(|file| Ok((Stamp::of(&file.metadata()?), file))) {
+        let opened = recent.take(self.stamp).map_or_else(|| File::open(&self.path), Ok);
+        match opened.and_then(|file| Ok((Stamp::of(&file.metadata()?), file))) {
             Ok((stamp, file)) if stamp == self.stamp => {
                 bytes.resize(length, 0);
                 file.read_exact_at(&mut bytes, offset as u64)?;
+                recent.add(stamp, file);
             }
             Ok((stamp, _)) if stamp.file == self.stamp.file => {
                 return Err(io::Error::other("it was written over while in use"));
@@ -51,5 +54,25 @@ impl PinnedFile {
             _ => bytes.extend_from_slice(pinned),
         }
         Ok(Some(bytes))
+    }
+}
+
+/// The few files that were read last, still open, since opening one costs more than reading a little of it.
+#[derive(Default)]
+pub struct RecentFiles(RefCell<Vec<(Stamp, File)>>);
+
+impl RecentFiles {
+    const MOST: usize = 4;
+
+    fn take(&self, stamp: Stamp) -> Option<File> {
+        let mut files = self.0.borrow_mut();
+        let position = files.iter().position(|(known, _)| *known == stamp)?;
+        Some(files.remove(position).1)
+    }
+
+    fn add(&self, stamp: Stamp, file: File) {
+        let mut files = self.0.borrow_mut();
+        files.insert(0, (stamp, file));
+        files.truncate(Self::MOST);
     }
 }

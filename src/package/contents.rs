@@ -1,6 +1,7 @@
 //! A package's R code, data and hooks.
 
 use super::lazy_load::{has_database, lazy_load};
+use super::packing::packed_database;
 use super::{Installed, RuntimeHooks};
 use crate::eval::Runtime;
 use crate::guard::Result;
@@ -26,7 +27,8 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()
     }
     let is_stored = has_database(&code);
     if is_stored {
-        lazy_load(rt, &code, namespace, |name| name.bytes() != b".__NAMESPACE__.")?;
+        let packed = packed_database(&code);
+        lazy_load(rt, packed.as_ref().unwrap_or(&code), namespace, |name| name.bytes() != b".__NAMESPACE__.")?;
         if let Some(saved) = rt.heap.stored(namespace, Known::S3Table).filter(|&table| table != rt.methods.s3_table) {
             let choice = rt.heap.language(rt.heap.symbol(".S3_table_for"), [saved]);
             rt.heap.bind(namespace, Known::S3Table, rt.heap.promise(choice, rt.heap.base_namespace))?;
@@ -41,20 +43,21 @@ pub fn load_code(rt: &Runtime, package: &Installed, namespace: Env) -> Result<()
             step(rt, || format!("the R code of '{}'", package.name), || rt.eval(expression, namespace))?;
         }
     }
-    let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name)? } else { Sexp::NIL };
-    for stand_in in rt.heap.tagged_elements(stand_ins) {
+    let stand_ins = if package.is_part_of_r() { stand_ins(rt, &package.name) } else { Sexp::NIL };
+    for stand_in in stand_ins.tagged() {
         // A stand-in may leave most cases to the package's own function.
         if let Some(own) = rt.heap.stored(namespace, stand_in.tag) {
             rt.heap.bind(namespace, &*format!(".own.{}", stand_in.tag.name()), own)?;
         }
-        rt.heap.bind(namespace, stand_in.tag, stand_in.value)?;
+        rt.heap.bind(namespace, stand_in.tag, rt.heap.promise(stand_in.value, rt.heap.base_namespace))?;
     }
     Ok(())
 }
 
 /// Where R's own packages lean on GNU R's internals, the base library has stand-ins: a list named `.for.PACKAGE`.
-pub fn stand_ins(rt: &Runtime, package: &str) -> Result<Sexp> {
-    Ok(rt.get_local(rt.heap.base_env, &*format!(".for.{package}"))?.unwrap_or(Sexp::NIL))
+/// Gives the code of each, tagged with its name, since a run needs few of them.
+pub fn stand_ins(rt: &Runtime, package: &str) -> Sexp {
+    rt.heap.stored(rt.heap.base_env, &*format!(".for.{package}")).map_or(Sexp::NIL, |list| list.expression().cdr())
 }
 
 fn load_saved(rt: &Runtime, path: &Path, env: Env) -> Result<()> {

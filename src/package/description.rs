@@ -19,7 +19,8 @@ impl Description {
         let bytes = read_bytes(&path)?;
         // The name of the encoding is ASCII, so it reads the same in any.
         let rough = Self::parse(&String::from_utf8_lossy(&bytes), &path)?;
-        Self::parse(&rough.decode(&bytes, &path)?, &path)
+        let text = rough.decode(&bytes, &path)?;
+        if text.as_bytes() == bytes { Ok(rough) } else { Self::parse(&text, &path) }
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {

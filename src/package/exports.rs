@@ -4,6 +4,7 @@ use super::Installed;
 use super::directives::Alias;
 use super::lazy_load::{has_database, read_index};
 use super::namespace::{load, loaded, namespace_info};
+use super::packing::packed_database;
 use crate::eval::Runtime;
 use crate::guard::Result;
 use crate::heap::{Env, Sexp};
@@ -43,7 +44,9 @@ pub(super) fn exports(rt: &Runtime, package: &Rc<Installed>) -> Result<Vec<Alias
     }
     let code = package.folder.join("R").join(&package.name);
     let variables = match loaded(rt, &package.name) {
-        None if has_database(&code) => read_index(rt, &code)?.member("variables").names(),
+        None if has_database(&code) => {
+            read_index(rt, &packed_database(&code).unwrap_or(code))?.member("variables").names()
+        }
         namespace => rt.heap.binding_names(namespace.map_or_else(|| load(rt, package), Ok)?, true, false),
     };
     let itself = |symbol: Sexp| Alias { variable: symbol, source: symbol };

@@ -2,7 +2,7 @@
 
 use crate::eval::Runtime;
 use crate::guard::Result;
-use crate::heap::{Env, Sexp, Type, altrep};
+use crate::heap::{Env, Heap, Known, Sexp, Type, altrep};
 use crate::package::PackageState;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -49,5 +49,38 @@ impl crate::serial::Hooks for RuntimeHooks<'_> {
             super::namespace(self.0, package)?;
         }
         find().ok_or_else(|| error!("the package '{package}' has no ALTREP class '{class}'"))
+    }
+}
+
+/// For an object that is read only to be written again. Each environment that it names is an empty one with that name,
+/// so nothing is loaded.
+pub(super) struct Labels<'a>(pub &'a Heap);
+
+const LABEL: &str = "stored as";
+
+impl Labels<'_> {
+    fn empty(&self) -> Env {
+        self.0.sized_env(self.0.empty_env, 0)
+    }
+}
+
+impl crate::serial::Hooks for Labels<'_> {
+    fn namespace(&self, spec: Sexp) -> Result<Sexp> {
+        let (namespace, info) = (self.empty(), self.empty());
+        self.0.bind(info, "spec", spec)?;
+        self.0.bind(namespace, Known::Namespace, info.sexp())?;
+        Ok(namespace.sexp())
+    }
+
+    fn package(&self, name: Sexp) -> Result<Sexp> {
+        Ok(self.0.store_attr(self.empty().sexp(), Known::Name, name))
+    }
+
+    fn restore(&self, names: Sexp) -> Result<Sexp> {
+        Ok(self.0.store_attr(self.empty().sexp(), LABEL, names))
+    }
+
+    fn persistent_name(&self, object: Sexp) -> Result<Sexp> {
+        Ok(object.attr(LABEL))
     }
 }

@@ -1,13 +1,14 @@
 //! Lazy-load databases: an `.rdx` index, and an `.rdb` file from which each variable is read on first use.
 
 use super::RuntimeHooks;
+use super::hooks::Labels;
 use crate::check::{self, Purpose};
 use crate::eval::{Args, Builtin, Runtime, primitive};
 use crate::guard::{Result, contain};
 use crate::heap::{Env, Flag, Sexp, Type};
 use crate::os::PinnedFile;
 use crate::package::PackageState;
-use crate::serial::{self, Format, Persisting, Source};
+use crate::serial::{self, Format, Hooks, Persisting, Source};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -143,25 +144,25 @@ impl Reading<'_> {
     }
 
     fn fetch(&self, key: Sexp) -> Result<Sexp> {
-        self.fetch_with(key, |names| self.restore_environment(names))
+        self.fetch_with(key, &self.restoring())
     }
 
-    fn fetch_with(&self, key: Sexp, restore: impl Fn(Sexp) -> Result<Sexp>) -> Result<Sexp> {
-        let hooks = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(restore(names)));
+    fn restoring(&self) -> impl Hooks {
+        Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)))
+    }
+
+    fn fetch_with(&self, key: Sexp, hooks: &dyn Hooks) -> Result<Sexp> {
         let compression = self.rt.heap.as_int(self.database.elt(COMPRESSION));
-        serial::fetch(&self.rt.heap, &self.file, key, compression, &PackageState::of(self.rt).inflater, &hooks)
+        let bytes = serial::read_entry(&self.file, key, compression, &PackageState::of(self.rt).entry_reader)?;
+        serial::unserialize_binding(&self.rt.heap, Source::Bytes(&bytes), hooks)
     }
 
     /// The list is read with a label for each environment. Its one element is then written, and read in earnest.
     fn fetch_element(&self, key: Sexp, name: &str) -> Result<Sexp> {
-        const LABEL: &str = "stored as";
         let (h, mut bytes) = (&self.rt.heap, Vec::new());
-        let label = |names| Ok(h.store_attr(h.sized_env(h.empty_env, 0).sexp(), LABEL, names));
-        let element = self.fetch_with(key, label)?.member(name);
-        let by_label = Persisting(RuntimeHooks(self.rt), |object: Sexp| object.attr(LABEL).non_nil().map(Ok));
-        serial::serialize(h, element, &mut bytes, Format::Xdr, 3, &by_label)?;
-        let restoring = Persisting(RuntimeHooks(self.rt), |names: Sexp| Some(self.restore_environment(names)));
-        serial::unserialize(h, Source::Bytes(&bytes), &restoring)
+        let element = self.fetch_with(key, &Labels(h))?.member(name);
+        serial::serialize(h, element, &mut bytes, Format::Xdr, 3, &Labels(h))?;
+        serial::unserialize(h, Source::Bytes(&bytes), &self.restoring())
     }
 
     /// Environments are stored apart and referred to by name, so that all variables share them.

@@ -10,7 +10,7 @@ pub struct PackageState {
     pub deferred: super::native::Deferred,
     pub catalogue: super::catalogue::Catalogue,
     pub open_files: super::lazy_load::OpenFiles,
-    pub inflater: crate::serial::Inflater,
+    pub entry_reader: crate::serial::EntryReader,
     pub altrep_classes: super::hooks::AltrepClasses,
 }
 

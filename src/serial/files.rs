@@ -1,6 +1,6 @@
 //! RDS files, saved workspaces and lazy-load databases.
 
-use crate::os::PinnedFile;
+use crate::os::{PinnedFile, RecentFiles};
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
@@ -106,18 +106,23 @@ fn final_target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::from_raw_os_error(libc::ELOOP))
 }
 
-/// A decompressor for the many small entries of databases. One for each would riddle `malloc`'s heap with holes.
+/// What serves the many small entries of databases.
 #[derive(Default)]
-pub struct Inflater(RefCell<Option<Decompressor>>);
+pub struct EntryReader {
+    /// One for each entry would riddle `malloc`'s heap with holes.
+    decompressor: RefCell<Option<Decompressor>>,
+    recent: RecentFiles,
+}
 
-impl Inflater {
+impl EntryReader {
     fn inflate(&self, packed: &[u8], size: usize) -> Option<Vec<u8>> {
         const GREATEST_RATIO: usize = 1032;
         let mut bytes = Vec::new();
         (size <= packed.len() * GREATEST_RATIO).then_some(())?;
         bytes.try_reserve_exact(size).ok()?;
         bytes.resize(size, 0);
-        let filled = self.0.borrow_mut().get_or_insert_with(Decompressor::new).zlib_decompress(packed, &mut bytes);
+        let mut decompressor = self.decompressor.borrow_mut();
+        let filled = decompressor.get_or_insert_with(Decompressor::new).zlib_decompress(packed, &mut bytes);
         (filled == Ok(size)).then_some(bytes)
     }
 }
@@ -132,14 +137,14 @@ fn extent(key: Sexp) -> Option<(usize, usize)> {
     Some((part(0)?, part(1)?))
 }
 
-fn unpack(stored: Vec<u8>, compressed: i32, inflater: &Inflater) -> Option<Vec<u8>> {
+fn unpack(stored: Vec<u8>, compressed: i32, entries: &EntryReader) -> Option<Vec<u8>> {
     if compressed == 0 {
         return Some(stored);
     }
     let (size, rest) = stored.split_first_chunk()?;
     let size = u32::from_be_bytes(*size) as usize;
     let reader = match (compressed, rest) {
-        (1, packed) | (_, [b'1', packed @ ..]) => return inflater.inflate(packed, size),
+        (1, packed) | (_, [b'1', packed @ ..]) => return entries.inflate(packed, size),
         (_, [b'0', packed @ ..]) => Compression::None.reader(packed),
         (_, [b'2', packed @ ..]) => Compression::Bzip2.reader(packed),
         (_, [b'Z', packed @ ..]) => lzma2_reader(packed, size),
@@ -150,21 +155,12 @@ fn unpack(stored: Vec<u8>, compressed: i32, inflater: &Inflater) -> Option<Vec<u
     (bytes.len() == size).then_some(bytes)
 }
 
-/// The object at `key`, an offset and a length, in an `.rdb` file. `compressed` is the value in its `.rdx` index.
-pub fn fetch(
-    h: &Heap,
-    file: &PinnedFile,
-    key: Sexp,
-    compressed: i32,
-    inflater: &Inflater,
-    hooks: &dyn Hooks,
-) -> Result<Sexp> {
-    let path = &file.path;
-    let stored = extent(key).map_or(Ok(None), |(offset, length)| file.read(offset, length));
-    let bytes =
-        stored.map_err(|error| unreadable(path, error))?.and_then(|stored| unpack(stored, compressed, inflater));
-    let bytes = bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", path.display()))?;
-    super::read::unserialize_binding(h, Source::Bytes(&bytes), hooks)
+/// The serialized object at `key`, an offset and a length, in an `.rdb` file. `compressed` is the value in its index.
+pub fn read_entry(file: &PinnedFile, key: Sexp, compressed: i32, reader: &EntryReader) -> Result<Vec<u8>> {
+    let stored = extent(key).map_or(Ok(None), |(offset, length)| file.read(offset, length, &reader.recent));
+    let stored = stored.map_err(|error| unreadable(&file.path, error))?;
+    let bytes = stored.and_then(|stored| unpack(stored, compressed, reader));
+    bytes.ok_or_else(|| error!("lazy-load database '{}' is corrupt", file.path.display()))
 }
 
 /// Opens the `.rdb` file of a lazy-load database.

@@ -9,6 +9,7 @@ mod codec;
 mod compression;
 mod files;
 mod old;
+mod packed;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -17,10 +18,13 @@ mod write;
 
 pub use codec::{Format, Source};
 pub use compression::{Compression, Packer, decompressing, read_all, write_all};
-pub use files::{Inflater, fetch, open_entries, read_rda, read_rda_file, read_rds, replace_file, replace_file_with};
-pub use read::{describe, unserialize};
+pub use files::{
+    EntryReader, open_entries, read_entry, read_rda, read_rda_file, read_rds, replace_file, replace_file_with,
+};
+pub use packed::unpack;
+pub use read::{describe, unserialize, unserialize_binding};
 pub use text::{control_fields, decode_text};
-pub use write::serialize;
+pub use write::{serialize, serialize_packing};
 
 use crate::guard::Result;
 use crate::heap::Sexp;
@@ -94,6 +98,8 @@ impl<H: Hooks, F: Fn(Sexp) -> Option<Result<Sexp>>> Hooks for Persisting<H, F> {
 
 /// The codes that stand where a type would.
 mod code {
+    /// A closure's packed body. Only rsub has it.
+    pub const PACKED: u8 = 200;
     pub const ALTREP: u8 = 238;
     pub const PAIRLIST_WITH_ATTRIBUTES: u8 = 239;
     pub const CALL_WITH_ATTRIBUTES: u8 = 240;

@@ -4,7 +4,7 @@
 use super::codec::{Decoder, Source};
 use super::{HAS_ATTRIBUTES, HAS_TAG, Hooks, IS_OBJECT, LEVELS_SHIFT, code, descend};
 use crate::guard::{Error, Result};
-use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, StringList, Type};
+use crate::heap::{Complex, Encoding, Env, Finalizer, Flag, Heap, Known, Pointer, Sexp, StringList, Type, packed_body};
 use crate::os::iconv::Converter;
 
 pub(super) struct Reader<'a> {
@@ -56,7 +56,7 @@ pub fn describe(h: &Heap, source: Source) -> Result<Sexp> {
 }
 
 /// Reads what a variable held, which may be a promise.
-pub(super) fn unserialize_binding<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
+pub fn unserialize_binding<'a>(h: &'a Heap, source: Source<'a>, hooks: &'a dyn Hooks) -> Result<Sexp> {
     let mut input = Decoder::new(source)?;
     let foreign = header(&mut input)?.1.filter(|name| !matches!(&**name, "UTF-8" | "ANSI_X3.4-1968" | "US-ASCII"));
     // R takes Latin-1 for the code page that extends it.
@@ -345,7 +345,14 @@ impl Reader<'_> {
     fn code_in_environment(&mut self, ty: Type, flags: i32) -> Result<Sexp> {
         let attributes = if flags & HAS_ATTRIBUTES != 0 { self.attributes()? } else { Sexp::NIL };
         let env = if flags & HAS_TAG != 0 { self.enclosure()? } else { Sexp::NIL };
-        let (first, code) = (self.checked("formals", |x| ty == Type::Promise || is_tagged_list(x))?, self.item()?);
+        let first = self.checked("formals", |x| ty == Type::Promise || is_tagged_list(x))?;
+        let code = match self.input.integer()? {
+            kind if kind == i32::from(code::PACKED) && ty == Type::Closure => {
+                let length = self.count()?;
+                packed_body(self.h, self.input.string(length)?)
+            }
+            flags => self.item_with(flags)?,
+        };
         let needs_env = env.is_nil() && (ty == Type::Closure || first == Sexp::UNBOUND);
         let object = finish(
             self.h.node(ty, first, code, if needs_env { self.h.base_env.sexp() } else { env }),

@@ -18,6 +18,7 @@ struct Writer<'a> {
     output: Encoder<'a>,
     references: hashbrown::HashMap<Sexp, i32, foldhash::fast::FixedState>,
     version: i32,
+    packs_bodies: bool,
     depth: usize,
 }
 
@@ -30,17 +31,12 @@ pub fn serialize(
     version: i32,
     hooks: &dyn Hooks,
 ) -> Result<()> {
-    let oldest_reader = match version {
-        2 => R_2_3_0,
-        3 => R_3_5_0,
-        _ => bail!("version {version} not supported"),
-    };
-    let mut output = Encoder::new(sink, format)?;
-    output.integers(&[version, h.release().packed(), oldest_reader])?;
-    if version == 3 {
-        output.string(b"UTF-8")?;
-    }
-    Writer { h, hooks, output, references: Default::default(), version, depth: 0 }.item(x)
+    Writer::begin(h, sink, format, version, hooks)?.item(x)
+}
+
+/// Writes one object with the bodies of its closures packed, which only rsub can read.
+pub fn serialize_packing(h: &Heap, x: Sexp, sink: &mut dyn Write, hooks: &dyn Hooks) -> Result<()> {
+    Writer { packs_bodies: true, ..Writer::begin(h, sink, Format::Xdr, 3, hooks)? }.item(x)
 }
 
 /// The three pointers, in their stored order, of an object that is written like a cons cell.
@@ -68,7 +64,22 @@ fn written_type(x: Sexp) -> Type {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Writes the header.
+    fn begin(h: &'a Heap, sink: &'a mut dyn Write, format: Format, version: i32, hooks: &'a dyn Hooks) -> Result<Self> {
+        let oldest_reader = match version {
+            2 => R_2_3_0,
+            3 => R_3_5_0,
+            _ => bail!("version {version} not supported"),
+        };
+        let mut output = Encoder::new(sink, format)?;
+        output.integers(&[version, h.release().packed(), oldest_reader])?;
+        if version == 3 {
+            output.string(b"UTF-8")?;
+        }
+        Ok(Self { h, hooks, output, references: Default::default(), version, packs_bodies: false, depth: 0 })
+    }
+
     fn item(&mut self, x: Sexp) -> Result<()> {
         self.depth += 1;
         descend(self.depth, || {
@@ -118,7 +129,15 @@ impl Writer<'_> {
                 self.item(x.attributes())?;
             }
             tag.non_nil().map_or(Ok(()), |tag| self.item(tag))?;
-            return self.item(first).map(|()| Some(last));
+            self.item(first)?;
+            if self.packs_bodies
+                && ty == Type::Closure
+                && let Some(packed) = super::packed::pack(self.h, last)
+            {
+                self.output.integer(code::PACKED.into())?;
+                return self.output.string(&packed).map(|()| None);
+            }
+            return Ok(Some(last));
         }
         let state = (x.flag(Flag::ALTREP) && self.version >= 3).then(|| altrep::serialized_state(x)).flatten();
         if let Some(state) = state.filter(|state| !state.is_null_pointer()) {

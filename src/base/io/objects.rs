@@ -49,14 +49,9 @@ pub const TABLE: &[Builtin] = &[
     }),
     function("lazyLoadDBfetch", "key, file, compressed, refhook", |rt, args| {
         let path = path_of(rt, rt.heap.as_chars(args.get("file")?));
-        rt.force(serial::fetch(
-            &rt.heap,
-            &serial::open_entries(&path)?,
-            args.first()?,
-            args.int("compressed")?,
-            &PackageState::of(rt).inflater,
-            &hooks(rt, args)?,
-        )?)
+        let (file, reader) = (serial::open_entries(&path)?, &PackageState::of(rt).entry_reader);
+        let entry = serial::read_entry(&file, args.first()?, args.int("compressed")?, reader)?;
+        rt.force(serial::unserialize_binding(&rt.heap, Source::Bytes(&entry), &hooks(rt, args)?)?)
     }),
 ];
 

@@ -9,9 +9,10 @@ pub const TABLE: &[Builtin] = &[
     special(":::", |rt, call, _| {
         // A stand-in needs nothing from its package, and NAMESPACE files call one.
         if package::loaded(rt, call.cadr().name()).is_none()
-            && let Some(stand_in) = package::stand_ins(rt, call.cadr().name())?.member(call.caddr().name()).non_nil()
+            && let Some(stand_in) = (package::stand_ins(rt, call.cadr().name()).tagged())
+                .find(|stand_in| stand_in.tag.name() == call.caddr().name() && !stand_in.value.is_nil())
         {
-            return Ok(stand_in);
+            return rt.eval(stand_in.value, rt.heap.base_namespace);
         }
         qualified(rt, call, |rt, namespace, name| {
             rt.get_local(namespace, name)?.ok_or_else(|| error!("object '{}' not found", name.name()))
@@ -49,6 +50,13 @@ pub const TABLE: &[Builtin] = &[
         package::register_method(rt, generic, name, method, args.environment("home")?.sexp()).map(|()| Sexp::NIL)
     }),
     function(".withdraw_package", "name", |rt, args| package::withdraw(rt, &args.text("name")?).map(|()| Sexp::NIL)),
+    function(".version_in", "folder", |rt, args| {
+        let folder = PathBuf::from(&*args.text("folder")?);
+        if folder.as_os_str().is_empty() || !folder.join("DESCRIPTION").is_file() {
+            return Ok(Sexp::NIL);
+        }
+        Ok(package::Description::read(&folder)?.field("Version").map_or(Sexp::NIL, |version| rt.heap.string(version)))
+    }),
     function(".package_folder", "package, lib.loc", package_folder),
     function(".Internal.getNamespaceRegistry", "", |rt, _| Ok(rt.heap.namespace_registry.sexp())),
     function(".base_namespace", "", |rt, _| Ok(rt.heap.base_namespace.sexp())),

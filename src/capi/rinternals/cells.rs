@@ -10,7 +10,7 @@ pub(super) fn read(x: Sexp, index: usize) -> Result<Sexp> {
     let field = |x: Sexp| unsafe { x.raw_field(index) };
     if x.is_null_pointer() {
         Ok(x)
-    } else if x.ty().has_data() || matches!(x.ty(), Type::Symbol | Type::Environment) {
+    } else if x.ty().has_data() || matches!(x.ty(), Type::Symbol | Type::Environment | Type::Closure) {
         check_unusual_cell(x).map(|()| field(x))
     } else {
         Ok(field(x))
@@ -19,6 +19,11 @@ pub(super) fn read(x: Sexp, index: usize) -> Result<Sexp> {
 
 #[cold]
 fn check_unusual_cell(x: Sexp) -> Result<()> {
+    if let Some(closure) = x.as_closure() {
+        // Asking for the body unpacks it.
+        closure.body();
+        return Ok(());
+    }
     let problem = format_args!("CAR, CDR or TAG applied to a '{}' object", x.ty());
     match x.ty().has_data() {
         true if x.flag(Flag::ALTREP) => Ok(()),

@@ -3,6 +3,7 @@
 use super::cells::write;
 use crate::capi::prelude::*;
 use crate::check;
+use crate::heap::Closure;
 
 #[inline(always)]
 pub(super) fn typed(accessor: &str, wanted: Type, x: Sexp) -> Result<Sexp> {
@@ -28,11 +29,14 @@ macro_rules! getters {
 
 getters! {
     Closure 0: FORMALS R_ClosureFormals;
-    Closure 1: BODY R_ClosureBody R_ClosureExpr;
     Closure 2: CLOENV R_ClosureEnv;
     Promise 1: PRCODE R_PromiseExpr;
     Promise 2: PRENV;
     Promise 0: PRVALUE;
+}
+
+fn body(accessor: &str, x: Sexp) -> Result<Sexp> {
+    if x.is_nil() { Ok(x) } else { typed(accessor, Type::Closure, x).map(|x| Closure::of(x).body()) }
 }
 
 fn set_closure_part(accessor: &str, x: Sexp, index: usize, value: Sexp) -> Result<()> {
@@ -54,6 +58,9 @@ fn closure(rt: &Runtime, formals: Sexp, body: Sexp, env: Sexp) -> Result<Sexp> {
 }
 
 entry! {
+    leaf fn BODY(x: SEXP) -> SEXP { body("BODY", x) }
+    leaf fn R_ClosureBody(x: SEXP) -> SEXP { body("R_ClosureBody", x) }
+    leaf fn R_ClosureExpr(x: SEXP) -> SEXP { body("R_ClosureExpr", x) }
     leaf fn SET_FORMALS(x: SEXP, formals: SEXP) { set_closure_part("SET_FORMALS", x, 0, formals) }
     leaf fn SET_BODY(x: SEXP, body: SEXP) { set_closure_part("SET_BODY", x, 1, body) }
     leaf fn SET_CLOENV(x: SEXP, env: SEXP) { write(typed("SET_CLOENV", Type::Closure, x)?, 2, env).map(drop) }
@@ -61,7 +68,7 @@ entry! {
     fn Rf_mkCLOSXP(rt, formals: SEXP, body: SEXP, env: SEXP) -> SEXP { closure(rt, formals, body, env) }
     /// A copy of a closure's body, less the source references of its outermost call.
     fn R_body_no_src(rt, x: SEXP) -> SEXP {
-        let body = rt.heap.shallow_duplicate(field("R_body_no_src", Type::Closure, x, 1)?);
+        let body = rt.heap.shallow_duplicate(body("R_body_no_src", x)?);
         if body.ty() == Type::Language {
             ["srcref", "srcfile", "wholeSrcref"].into_iter().for_each(|name| body.remove_attr(name));
         }

@@ -8,7 +8,7 @@ use super::client::Client;
 use super::contents::{RECORDS, Record, marked_files};
 use super::lock::{ByHand, Lock, Locked};
 use crate::command::install::files;
-use crate::command::{Description, GOTTEN, OF_R, Placeholders, Result, about};
+use crate::command::{Description, GOTTEN, OF_R, Placeholders, Result, Session, about};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
@@ -88,7 +88,7 @@ impl Library {
         let (name, old) = if is_first { ("b", "a") } else { ("a", "b") };
         let (prefix, link) = (self.current.with_file_name(name), self.current.with_file_name("next"));
         files::remove(&prefix)?;
-        if let Err(failure) = fill(&prefix, choice, lock).and_then(|()| finish(&prefix)) {
+        if let Err(failure) = fill(&prefix, choice, lock).and_then(|()| finish(&prefix)).and_then(|()| pack(&prefix)) {
             files::remove(&prefix)?;
             return Err(failure);
         }
@@ -119,6 +119,15 @@ impl Library {
         let (draft, text) = (self.current.with_file_name("draft"), serde_json::to_string_pretty(lock)? + "\n");
         about(folder, fs::write(&draft, text).and_then(|()| fs::rename(&draft, folder.join(LOCK))))
     }
+}
+
+/// Makes the packages quicker to load.
+fn pack(prefix: &Path) -> Result<()> {
+    let session = Session::open()?;
+    for package in files::list(&packages_in(prefix))? {
+        session.run(|rt| crate::package::pack_code(rt, &package))?;
+    }
+    Ok(())
 }
 
 fn is_our_link(entry: &Path) -> bool {

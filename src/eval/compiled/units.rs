@@ -85,7 +85,7 @@ impl Unit {
     #[inline(always)]
     pub(super) fn is_of(&self, rt: &Runtime, function: Closure) -> bool {
         self.formals == function.formals()
-            && self.source == function.body()
+            && self.source == function.held_body()
             && self.syntax.holds_from(rt, function.env())
     }
 

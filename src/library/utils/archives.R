@@ -39,31 +39,6 @@
     }
     invisible(paths[wanted])
 }
-.for.utils <- list(
-    unzip = .unzip,
-    example = .example,
-    install.packages = .install_packages,
-    download.file = .download_file,
-    Rprof = .Rprof,
-    # The hook asks for this, and the package's own function would start a shell in every process.
-    .osVersion = function() {
-        lines <- if (file.exists("/etc/os-release")) readLines("/etc/os-release", warn = FALSE) else character()
-        named <- lines[startsWith(lines, "PRETTY_NAME=")]
-        if (length(named)) gsub("^PRETTY_NAME=[\"']?|[\"']$", "", named[1L]) else "Linux"
-    },
-    # The list of repositories is among GNU R's own files, and the hook has a default for when it is absent.
-    .onLoad = function(libname, pkgname) {
-        withCallingHandlers(asNamespace("utils")$.own..onLoad(libname, pkgname), warning = function(condition) {
-            if (grepl("etc/repositories", conditionMessage(condition), fixed = TRUE)) invokeRestart("muffleWarning")
-        })
-    },
-    packageDescription = function(pkg, lib.loc = NULL, fields = NULL, drop = TRUE, encoding = "") {
-        if (identical(pkg, "base") && !file.exists(file.path(.Library, "base", "DESCRIPTION"))) {
-            return(.describe_base(fields, drop))
-        }
-        asNamespace("utils")$.own.packageDescription(pkg, lib.loc, fields, drop, encoding)
-    }
-)
 unz <- function(description, filename, open = "", encoding = getOption("encoding")) {
     entry <- match(filename, .zipEntries(description)$name)
     if (is.na(entry)) {
