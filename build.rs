@@ -61,7 +61,10 @@ fn order_command_code() {
     let stems = start_up.lines().filter_map(|name| name.rsplit_once("17h")).map(|(stem, _)| format!("{stem}17h*"));
     let stems: BTreeSet<String> = stems.collect();
     let gathered = |kind: &str| {
-        let plain = |name: &str| format!(" .{kind}.{name} .{kind}.unlikely.{name}\n");
+        let plain = |name: &str| match name.strip_suffix(".cold") {
+            Some(function) => format!(" .{kind}.split.{function}\n"),
+            None => format!(" .{kind}.{name} .{kind}.unlikely.{name}\n"),
+        };
         let hot = |name: &str| format!(" .{kind}.hot.{name}\n");
         let once: String = start_up.lines().map(plain).collect();
         let often: String = start_up.lines().map(hot).collect();

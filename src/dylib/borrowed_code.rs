@@ -1,38 +1,43 @@
-//! Machine code that the copy of a library lacks, and that is mapped from the original file once the copy is loaded.
+//! Machine code that the copy of a library lacks, with its tables for unwinding. They are mapped from the original file
+//! once the copy is loaded.
 //!
-//! It is half of a large library. Copying it takes time, and no two processes could share it.
+//! They are most of a large library. Copying them takes time, and no two processes could share them.
 
-use super::elf::{Image, Tables};
+use super::elf::{Image, Section, Tables};
 use crate::guard::Result;
 use crate::processor::page_size;
 use std::fs::File;
-use std::ops::Range;
 use std::os::fd::AsRawFd;
 
 pub struct BorrowedCode<'a> {
     file: &'a File,
-    /// Whole pages of the file.
-    pub extent: Range<usize>,
-    /// Where they belong, from the library's base.
-    offset: usize,
+    /// Each is whole pages of the file.
+    pub parts: Vec<Section>,
+}
+
+fn whole_pages(section: Section) -> Option<Section> {
+    let (start, end) = (section.extent.start, section.extent.end);
+    let extent = start.next_multiple_of(page_size())..end - end % page_size();
+    (!extent.is_empty()).then(|| Section { offset: section.offset + extent.start - start, extent, ..section })
 }
 
 impl<'a> BorrowedCode<'a> {
-    /// The code that a library can be loaded without, if its initialisers are held back.
-    pub fn of(image: &'a Image, tables: &Tables) -> Result<Option<Self>> {
-        let Some((code, offset)) = image.code_left_alone(tables)? else { return Ok(None) };
-        let extent = code.start.next_multiple_of(page_size())..code.end - code.end % page_size();
-        Ok((!extent.is_empty()).then(|| Self { file: &image.file, offset: offset + extent.start - code.start, extent }))
+    /// What a library can be loaded without, if its initialisers are held back.
+    pub fn of(image: &'a Image, tables: &Tables) -> Result<Self> {
+        Ok(Self { file: &image.file, parts: image.left_alone(tables)?.into_iter().filter_map(whole_pages).collect() })
     }
 
     /// # Safety
     /// A copy of the library must be loaded at `base`, and none of its code may have run.
     pub unsafe fn map_into(&self, base: usize) -> Result<()> {
-        let (address, from) = ((base + self.offset) as *mut libc::c_void, self.extent.start as libc::off_t);
-        let (access, kind) = (libc::PROT_READ | libc::PROT_EXEC, libc::MAP_PRIVATE | libc::MAP_FIXED);
-        // SAFETY: by the caller's promise, this replaces only the hole that the copy has there.
-        if unsafe { libc::mmap(address, self.extent.len(), access, kind, self.file.as_raw_fd(), from) } != address {
-            bail!("cannot map its code: {}", std::io::Error::last_os_error());
+        for Section { extent, offset, is_code } in &self.parts {
+            let (address, from) = ((base + offset) as *mut libc::c_void, extent.start as libc::off_t);
+            let access = libc::PROT_READ | if *is_code { libc::PROT_EXEC } else { 0 };
+            let kind = libc::MAP_PRIVATE | libc::MAP_FIXED;
+            // SAFETY: by the caller's promise, this replaces only the hole that the copy has there.
+            if unsafe { libc::mmap(address, extent.len(), access, kind, self.file.as_raw_fd(), from) } != address {
+                bail!("cannot map its code: {}", std::io::Error::last_os_error());
+            }
         }
         Ok(())
     }

@@ -62,6 +62,14 @@ pub struct Tables<'a> {
     pub versioned: Vec<(&'a str, u64)>,
 }
 
+/// A part of the file that is loaded.
+pub struct Section {
+    pub extent: Range<usize>,
+    /// Where it belongs, from the library's base.
+    pub offset: usize,
+    pub is_code: bool,
+}
+
 /// A variable that stays writable once its library is loaded.
 pub struct Writable {
     pub name: String,
@@ -214,11 +222,13 @@ impl Image {
         &self.bytes
     }
 
-    /// Where each section of debugging information is in the file, and where its header is.
+    /// Where each section that only debuggers read is in the file, and where its header is.
     pub fn debugging(&self) -> Result<Vec<(Range<usize>, u64)>> {
         let (sections, mut found) = (self.sections()?, Vec::new());
         for section in sections.iter().filter(|section| section.sh_flags(NATIVE) & u64::from(elf::SHF_ALLOC) == 0) {
-            if sections.section_name(NATIVE, section).is_ok_and(|name| name.starts_with(b".debug_")) {
+            let is_for_debugging =
+                |name: &[u8]| name.starts_with(b".debug_") || matches!(name, b".symtab" | b".strtab");
+            if sections.section_name(NATIVE, section).is_ok_and(is_for_debugging) {
                 let start = section.sh_offset(NATIVE) as usize;
                 let size = section.data(NATIVE, &*self.bytes).map_err(damaged)?.len();
                 let header = std::ptr::from_ref(section).addr() - self.bytes.as_ptr().addr();
@@ -228,8 +238,8 @@ impl Image {
         Ok(found)
     }
 
-    /// Where its machine code is in the file, and at what offset once loaded, unless relocation runs or changes it.
-    pub fn code_left_alone(&self, tables: &Tables) -> Result<Option<(Range<usize>, usize)>> {
+    /// Its machine code and its tables for unwinding, unless relocation runs or changes the code.
+    pub fn left_alone(&self, tables: &Tables) -> Result<Vec<Section>> {
         let sections = self.sections()?;
         let flags = tables.value(elf::DT_FLAGS).unwrap_or(0);
         let is_changed = tables.value(elf::DT_TEXTREL).is_some() || flags & u64::from(elf::DF_TEXTREL) != 0;
@@ -238,11 +248,17 @@ impl Image {
             let relocations = section.rela(NATIVE, &*self.bytes).map_err(damaged)?.map_or(&[][..], |(all, _)| all);
             is_run |= relocations.iter().any(|relocation| relocation.r_type(NATIVE, false) == COMPUTED_RELOCATION);
         }
-        let Some((_, code)) = sections.section_by_name(NATIVE, b".text").filter(|_| !is_changed && !is_run) else {
-            return Ok(None);
-        };
-        let (start, size) = (code.sh_offset(NATIVE) as usize, code.data(NATIVE, &*self.bytes).map_err(damaged)?.len());
-        Ok(Some((start..start + size, code.sh_addr(NATIVE) as usize)))
+        let mut found = Vec::new();
+        for name in [".text", ".eh_frame_hdr", ".eh_frame", ".gcc_except_table"] {
+            let Some((_, section)) = sections.section_by_name(NATIVE, name.as_bytes()) else { continue };
+            let (start, flags) = (section.sh_offset(NATIVE) as usize, section.sh_flags(NATIVE) as u32);
+            let extent = start..start + section.data(NATIVE, &*self.bytes).map_err(damaged)?.len();
+            if !is_changed && !is_run && flags & (elf::SHF_ALLOC | elf::SHF_WRITE) == elf::SHF_ALLOC {
+                let is_code = flags & elf::SHF_EXECINSTR != 0;
+                found.push(Section { extent, offset: section.sh_addr(NATIVE) as usize, is_code });
+            }
+        }
+        Ok(found)
     }
 
     /// The offsets, once loaded, of the data that have initial values.

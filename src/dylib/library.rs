@@ -100,7 +100,7 @@ impl Library {
     /// Loads the copy of a library that all runtimes share. It calls the loader as the original would.
     pub(super) fn of_shared_copy(
         mut copy: PrivateCopy,
-        code: Option<BorrowedCode>,
+        code: BorrowedCode,
         tables: &Tables,
         caller: Box<Caller>,
     ) -> Result<Self> {
@@ -109,7 +109,7 @@ impl Library {
         let initialisers = Initialisers::hold_back(&mut copy, tables);
         let library = Self::of_copy(copy, support, initialisers, shared::FLAGS)?;
         // SAFETY: this is the copy, and its initialisers were held back.
-        code.map_or(Ok(()), |code| unsafe { code.map_into(library.base()) })?;
+        unsafe { code.map_into(library.base()) }?;
         library.initialise().and(Ok(library))
     }
 
@@ -156,6 +156,9 @@ impl Library {
         let mut library = if needs_a_copy {
             let mut copy = PrivateCopy::of(image, tables, &dependencies.renamed)?;
             copy.isolate(tables, linking);
+            if !linking.global {
+                copy.drop_soname(tables);
+            }
             copy.shield(&shield);
             placeholder.map_or(Ok(()), |placeholder| copy.fill_in(image, &placeholder))?;
             bound.into_iter().for_each(|(symbol, address)| copy.bind(symbol, address));

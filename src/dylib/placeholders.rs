@@ -38,12 +38,25 @@ pub struct Marked {
 #[derive(Default, Deserialize, Serialize)]
 pub struct Placeholders(pub BTreeMap<PathBuf, Marked>);
 
+fn read_list(prefix: &Path) -> io::Result<Vec<u8>> {
+    match fs::read(prefix.join(LIST)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(b"{}".into()),
+        text => text,
+    }
+}
+
 impl Placeholders {
     pub fn read(prefix: &Path) -> io::Result<Self> {
-        match fs::read(prefix.join(LIST)) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            text => Ok(serde_json::from_slice(&text?)?),
+        Ok(serde_json::from_slice(&read_list(prefix)?)?)
+    }
+
+    /// The entry of one file. Most have none, which a search shows sooner than reading the list would.
+    fn entry(prefix: &Path, file: &Path) -> io::Result<Option<Marked>> {
+        let (text, key) = (read_list(prefix)?, serde_json::to_vec(&file.to_string_lossy())?);
+        if memmem::find(&text, &key).is_none() {
+            return Ok(None);
         }
+        Ok(serde_json::from_slice::<Self>(&text)?.0.remove(file))
     }
 
     /// Where a file is kept as it came.
@@ -112,8 +125,8 @@ impl Placeholder {
     pub(super) fn in_library(file: &Path) -> Result<Option<Self>> {
         let Ok(file) = file.canonicalize() else { return Ok(None) };
         for prefix in file.ancestors().filter(|folder| folder.ends_with("lib")).filter_map(Path::parent) {
-            let list = Placeholders::read(prefix).map_err(|cause| error!("{}: {cause}", prefix.join(LIST).display()));
-            if let Some(marked) = list?.0.remove(file.strip_prefix(prefix).unwrap_or(&file)) {
+            let entry = Placeholders::entry(prefix, file.strip_prefix(prefix).unwrap_or(&file));
+            if let Some(marked) = entry.map_err(|cause| error!("{}: {cause}", prefix.join(LIST).display()))? {
                 // `rsub get` replaces the folder under running programs, and its link to the folder stays good.
                 let link =
                     Some(prefix.with_file_name("current")).filter(|it| it.canonicalize().is_ok_and(|it| it == prefix));

@@ -34,14 +34,9 @@ impl PrivateCopy {
     }
 
     /// The same without `code`, and with no debugging information, which is nine tenths of some libraries.
-    pub fn lean(
-        image: &Image,
-        code: Option<&BorrowedCode>,
-        tables: &Tables,
-        renamed: &[(&str, PathBuf)],
-    ) -> Result<Self> {
+    pub fn lean(image: &Image, code: &BorrowedCode, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
         let (mut holes, headers): (Vec<_>, Vec<_>) = image.debugging()?.into_iter().unzip();
-        holes.extend(code.map(|code| code.extent.clone()));
+        holes.extend(code.parts.iter().map(|part| part.extent.clone()));
         holes.sort_by_key(|hole| hole.start);
         let mut copy = Self::without(holes, image, tables, renamed)?;
         for header in headers {
@@ -134,7 +129,7 @@ impl PrivateCopy {
         Ok(address)
     }
 
-    /// Keeps the loader from mixing the copy up with the original, or with another copy.
+    /// Keeps the loader from mixing the copy's symbols up with the original's, or with another copy's.
     pub fn isolate(&mut self, tables: &Tables, linking: Linking) {
         for symbol in tables.symbols().iter().filter(|symbol| symbol.is_defined()) {
             if symbol.entry.st_bind() == elf::STB_GNU_UNIQUE {
@@ -143,9 +138,11 @@ impl PrivateCopy {
                 self.keep_own(symbol);
             }
         }
-        if !linking.global {
-            self.drop_tags(tables, elf::DT_SONAME);
-        }
+    }
+
+    /// Keeps the loader from giving the copy to whoever asks for the library by name.
+    pub fn drop_soname(&mut self, tables: &Tables) {
+        self.drop_tags(tables, elf::DT_SONAME);
     }
 
     /// Makes every use of `symbol` mean `address`. The loader takes a hidden, absolute symbol at its word.

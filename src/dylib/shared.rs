@@ -1,7 +1,7 @@
 //! The libraries that come with packages, such as a prefix's `libstdc++` and GDAL. All runtimes share them.
 //!
-//! The original file is loaded where that will do. Otherwise it is a copy with no soname, which those that need it ask
-//! for by path. So a process can hold two versions of a library, the host's and the packages'.
+//! The original file is loaded where that will do. Otherwise it is a copy. Beside a host or a rival that has no soname,
+//! and those that need it ask for it by path. So a process can hold two versions of a library.
 
 use super::borrowed_code::BorrowedCode;
 use super::dependencies::run_path;
@@ -47,15 +47,16 @@ thread_local! {
 pub fn open(file: &Path, inherited: &[PathBuf]) -> Result<Handle> {
     let failed = |cause| error!("{}: {cause}", file.display());
     let about = file.metadata().map_err(failed)?;
-    // Libraries find their data by taking their own path apart.
-    let folder = std::path::absolute(file).and_then(|file| file.with_file_name("").canonicalize()).map_err(failed)?;
-    let file = &folder.join(file.file_name().unwrap_or_default());
     let id = (about.dev(), about.ino(), about.mtime());
     let _turn = BEGUN.with_borrow(Vec::is_empty).then(|| lock(&TURN));
     let known = lock(&OPENED).iter().find(|opened| opened.id == id).map(|opened| opened.mapped.clone());
     if let Some(mapped) = known {
         return load(&mapped, FLAGS);
-    } else if BEGUN.with_borrow(|begun| begun.contains(&id)) {
+    }
+    // Libraries find their data by taking their own path apart.
+    let folder = std::path::absolute(file).and_then(|file| file.with_file_name("").canonicalize()).map_err(failed)?;
+    let file = &folder.join(file.file_name().unwrap_or_default());
+    if BEGUN.with_borrow(|begun| begun.contains(&id)) {
         // Only the loader can load libraries that need each other.
         return load(file, FLAGS);
     }
@@ -78,12 +79,17 @@ fn link(file: &Path, inherited: &[PathBuf]) -> Result<Library> {
     folders.extend(inherited.iter().filter(|folder| !folders.contains(folder)).cloned().collect::<Vec<_>>());
     let dependencies = Dependencies::load_from(folders, file, &tables, None).complete()?;
     let shield = Shield::of(&tables, &dependencies);
-    if !(dependencies.need_a_copy || shield.is_needed || placeholder.is_some() || has_rival(file, &tables)) {
+    let has_rival = has_rival(file, &tables);
+    if !(dependencies.need_a_copy || shield.is_needed || placeholder.is_some() || has_rival) {
         return load(file, FLAGS).map(Library::of);
     }
     let code = BorrowedCode::of(&image, &tables)?;
-    let mut copy = PrivateCopy::lean(&image, code.as_ref(), &tables, &dependencies.renamed)?;
+    let mut copy = PrivateCopy::lean(&image, &code, &tables, &dependencies.renamed)?;
     copy.isolate(&tables, Linking::default());
+    // While it has its name, the libraries that need it can be loaded as they are.
+    if has_rival || host::is_present() {
+        copy.drop_soname(&tables);
+    }
     copy.shield(&shield);
     placeholder.map_or(Ok(()), |placeholder| copy.fill_in(&image, &placeholder))?;
     // It belongs to no runtime, so it uses the process's own environment and working folder.

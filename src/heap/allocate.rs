@@ -60,9 +60,9 @@ impl Heap {
 
     pub(super) fn ordinary_place(&self, bytes: usize) -> Option<Place> {
         if bytes > LARGEST_CELL {
-            self.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes)).flatten()
+            self.admit(rounded(bytes)).then(|| self.large.borrow_mut().allocate(bytes, &self.supply)).flatten()
         } else {
-            let used = self.blocks.refill(class_of(bytes));
+            let used = self.blocks.refill(class_of(bytes), &self.supply);
             used.filter(|&used| self.admit(used)).and_then(|_| self.blocks.take(class_of(bytes)))
         }
     }

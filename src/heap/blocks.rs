@@ -84,7 +84,6 @@ struct Store {
     /// Blocks that may never be filled, whose pages are taken one at a time.
     sparse: Arenas,
     dense: Arenas,
-    supply: Supply,
     /// The size of the free cells among the objects that the last full collection left.
     holes: usize,
 }
@@ -130,12 +129,12 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 
 impl Blocks {
     /// `first` is memory that nothing has used, for the first blocks.
-    pub fn new(first: Mapping, supply: Supply) -> Self {
+    pub fn new(first: Mapping) -> Self {
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });
         let dense = Arenas { unused: 0..first.size() / BLOCK, mappings: vec![first] };
-        Self { runs, store: RefCell::new(Store { dense, supply, ..Store::default() }) }
+        Self { runs, store: RefCell::new(Store { dense, ..Store::default() }) }
     }
 
     /// A cell and its mark byte, unless the class needs a refill.
@@ -151,13 +150,13 @@ impl Blocks {
     }
 
     /// Finds the class's next run. Gives the size of the one used up, or `None` if memory has run out.
-    pub fn refill(&self, class: usize) -> Option<usize> {
+    pub fn refill(&self, class: usize, supply: &Supply) -> Option<usize> {
         let store = &mut *self.store.borrow_mut();
         loop {
             let (index, from) = store.classes[class].searched;
             let is_added = index == store.classes[class].blocks.len();
             if is_added {
-                let block = store.empty_block(class, index)?;
+                let block = store.empty_block(class, index, supply)?;
                 store.classes[class].blocks.push(block);
             }
             let state = &mut store.classes[class];
@@ -274,7 +273,7 @@ impl Blocks {
 
 impl Store {
     /// A block with no marks, for a class that has `count` already.
-    fn empty_block(&mut self, class: usize, count: usize) -> Option<*mut u8> {
+    fn empty_block(&mut self, class: usize, count: usize, supply: &Supply) -> Option<*mut u8> {
         if let Some(block) = self.empty.pop() {
             marks(block, class).fill(0);
             return Some(block);
@@ -284,7 +283,7 @@ impl Store {
         if is_sparse {
             self.sparse.block(|| Mapping::new(HUGE_PAGE, false))
         } else {
-            self.dense.block(|| self.supply.arena())
+            self.dense.block(|| supply.mapping(HUGE_PAGE))
         }
     }
 }

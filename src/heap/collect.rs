@@ -111,8 +111,8 @@ impl Marker {
 impl Heap {
     /// Frees what is unreachable in the generations whose time has come. Finalizers are left for the caller to run.
     pub fn collect(&self, roots: &dyn Roots) {
-        self.collect_extent(self.pace.next_extent(), roots);
-        if self.pace.is_past_trigger() {
+        let needs_full = self.collect_extent(self.pace.next_extent(), roots);
+        if needs_full {
             self.collect_extent(Extent::Full, roots);
         }
     }
@@ -124,9 +124,10 @@ impl Heap {
         self.large.borrow_mut().drop_spare();
     }
 
-    pub(super) fn collect_extent(&self, extent: Extent, roots: &dyn Roots) {
+    /// Says whether a full collection should follow.
+    pub(super) fn collect_extent(&self, extent: Extent, roots: &dyn Roots) -> bool {
         let before = self.collection_times.get().map(|totals| (totals, Instant::now(), processor_times()[0]));
-        self.mark_and_sweep(extent, roots);
+        let needs_full = self.mark_and_sweep(extent, roots);
         if let Some(([user, system, elapsed], start, [user_before, system_before])) = before {
             let [user_now, system_now] = processor_times()[0];
             let elapsed = elapsed + start.elapsed().as_secs_f64();
@@ -136,6 +137,7 @@ impl Heap {
                 elapsed,
             ]));
         }
+        needs_full
     }
 
     /// How many reachable objects there are of each type, by its code.
@@ -188,7 +190,7 @@ impl Heap {
         marker
     }
 
-    fn mark_and_sweep(&self, extent: Extent, roots: &dyn Roots) {
+    fn mark_and_sweep(&self, extent: Extent, roots: &dyn Roots) -> bool {
         let Marker { objects, rescanned, .. } = self.mark(extent, roots);
         // The checking mode takes away the memory of old objects that a later collection is not to visit.
         let tenures = self.pace.should_tenure(extent, objects, rescanned) || self.placer().is_some();
@@ -205,9 +207,11 @@ impl Heap {
         self.verify_if_due(roots);
         let small_bytes = self.blocks.sweep(extent, self.pace.verifies.get());
         let bytes = small_bytes + self.large.borrow_mut().sweep() + self.placer().map_or(0, |placer| placer.sweep());
-        self.pace.plan_next(Outcome { extent, tenures, objects, rescanned, bytes }, self.limit.bytes.get());
+        let needs_full =
+            self.pace.plan_next(Outcome { extent, tenures, objects, rescanned, bytes }, self.limit.bytes.get());
         if extent == Extent::Full {
             self.judge_size(bytes);
         }
+        needs_full
     }
 }

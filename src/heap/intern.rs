@@ -4,6 +4,7 @@
 //! apart, where it stays in the cache. Those bytes alone show that a text is new.
 
 use super::Sexp;
+use super::ages::Ages;
 use super::collect::Extent;
 use super::mapping::{HUGE_PAGE, Mapping};
 use crate::processor::LARGEST_PAGE;
@@ -27,29 +28,6 @@ pub(super) struct InternTable {
     /// The entries again, oldest first, so that a collection reads memory in order and skips no gaps.
     members: Vec<Entry>,
     ages: Ages,
-}
-
-/// Where the generations start in a list of objects that has the oldest first.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ages {
-    middle: usize,
-    young: usize,
-}
-
-impl Ages {
-    /// Where the objects start that a collection must look at.
-    pub fn first_of(self, extent: Extent) -> usize {
-        match extent {
-            Extent::Young => self.young,
-            Extent::Middle => self.middle,
-            Extent::Full => 0,
-        }
-    }
-
-    /// To be called after a collection that has left `count` of them.
-    pub fn advance(&mut self, count: usize, tenures: bool) {
-        *self = Self { middle: if tenures { count } else { self.middle }, young: count };
-    }
 }
 
 #[inline]
@@ -197,9 +175,7 @@ impl InternTable {
         let found = (0..self.members.len()).rev().filter(|&index| is_given(&self.members[index]));
         let found: Vec<usize> = found.take(objects.len()).collect();
         let Some(&first) = found.last() else { return };
-        for start in [&mut self.ages.middle, &mut self.ages.young] {
-            *start -= found.iter().filter(|&index| index < start).count();
-        }
+        self.ages.remove(&found);
         let dropped: Vec<Entry> = self.members.extract_if(first.., |entry| is_given(entry)).collect();
         dropped.into_iter().for_each(|entry| self.remove(entry));
     }

@@ -1,6 +1,6 @@
 //! Objects with an allocation of their own, and the reuse of those allocations.
 
-use super::mapping::{HUGE_PAGE, Mapping};
+use super::mapping::{HUGE_PAGE, Mapping, Supply};
 use super::{Mark, Place, Sexp};
 use crate::processor::CACHE_LINE;
 use std::alloc::Layout;
@@ -36,9 +36,9 @@ struct Allocation {
 }
 
 impl Allocation {
-    fn new(size: usize) -> Option<Self> {
+    fn new(size: usize, supply: &Supply) -> Option<Self> {
         if size >= SMALLEST_MAPPING {
-            let mapping = Mapping::new(size, size >= 2 * HUGE_PAGE)?;
+            let mapping = if size >= 2 * HUGE_PAGE { supply.mapping(size) } else { Mapping::new(size, false) }?;
             return Some(Self { start: mapping.start(), size, origin: Origin::Mapped(Arc::new(mapping)) });
         }
         let layout = Layout::from_size_align(size + CACHE_LINE, 1).ok()?;
@@ -84,9 +84,9 @@ pub fn rounded(bytes: usize) -> usize {
 
 impl LargeObjects {
     /// Room for an object, and its mark byte.
-    pub fn allocate(&mut self, bytes: usize) -> Option<Place> {
+    pub fn allocate(&mut self, bytes: usize, supply: &Supply) -> Option<Place> {
         let size = rounded(bytes);
-        let allocation = self.spare.get_mut(&size).and_then(Vec::pop).or_else(|| Allocation::new(size))?;
+        let allocation = self.spare.get_mut(&size).and_then(Vec::pop).or_else(|| Allocation::new(size, supply))?;
         Some(self.adopt(allocation))
     }
 

@@ -1,5 +1,6 @@
 //! Memory from the system, in huge pages or small ones.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::time::{Duration, Instant};
 
@@ -66,27 +67,31 @@ impl Drop for Mapping {
     }
 }
 
-/// Gives mappings of the size of a huge page, to be filled soon, in the kind of page that has been coming quickly.
+/// Gives mappings that are to be filled soon, in the kind of page that has been coming quickly.
 ///
 /// A huge page usually costs a tenth of its small pages. It costs ten times as much where the kernel must compact
 /// memory for it, or where a virtual machine has given its free huge pages back to the host.
 #[derive(Default)]
 pub struct Supply {
-    prefers_small_pages: bool,
+    last_slow: Cell<Option<Instant>>,
 }
 
 impl Supply {
-    pub fn arena(&mut self) -> Option<Mapping> {
-        /// Neither kind takes this long, unless it is scarce.
-        const SLOW: Duration = Duration::from_millis(2);
+    /// A huge page takes less than this, unless it is scarce.
+    const SLOW: Duration = Duration::from_millis(2);
+    /// How long small pages are used after a slow huge one.
+    const PAUSE: Duration = Duration::from_secs(1);
+
+    /// `size` is at least that of a huge page.
+    pub fn mapping(&self, size: usize) -> Option<Mapping> {
         let start = Instant::now();
-        let arena = match self.prefers_small_pages {
-            true => Mapping::new(HUGE_PAGE, false)?.populated(HUGE_PAGE),
-            false => Mapping::new(HUGE_PAGE, true)?.populated(1),
-        };
-        if start.elapsed() > SLOW {
-            self.prefers_small_pages = !self.prefers_small_pages;
+        if self.last_slow.get().is_some_and(|slow| start - slow < Self::PAUSE) {
+            return Some(Mapping::new(size, false)?.populated(HUGE_PAGE));
         }
-        Some(arena)
+        let mapping = Mapping::new(size, true)?.populated(1);
+        if start.elapsed() > Self::SLOW {
+            self.last_slow.set(Some(start));
+        }
+        Some(mapping)
     }
 }

@@ -8,6 +8,7 @@
 //! object (see [`Env`] and its kin). It cannot check that a [`Sexp`] itself is used only while its object is reachable,
 //! which is the C API's own rule. So these types stay private to the crate, and the verifier tests that rule.
 
+mod ages;
 mod allocate;
 pub mod altrep;
 mod blocks;
@@ -95,6 +96,7 @@ pub struct Heap {
     pace: pace::Pace,
     limit: limit::Limit,
     large: RefCell<large::LargeObjects>,
+    supply: mapping::Supply,
     /// Holds its strings weakly.
     strings: RefCell<intern::InternTable>,
     symbols: RefCell<symbols::SymbolList>,
@@ -143,12 +145,13 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
-        let (nil, mut supply) = (Sexp::NIL, mapping::Supply::default());
+        let (nil, supply) = (Sexp::NIL, mapping::Supply::default());
         // One huge page holds most of what a short run needs.
-        let mut first = supply.arena().expect("memory for a heap");
+        let mut first = supply.mapping(mapping::HUGE_PAGE).expect("memory for a heap");
         let strings = intern::InternTable::at_end_of(&mut first);
         let mut heap = Self {
-            blocks: blocks::Blocks::new(first, supply),
+            blocks: blocks::Blocks::new(first),
+            supply,
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),

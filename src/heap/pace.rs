@@ -7,8 +7,10 @@ use std::cell::Cell;
 
 /// The least that is allocated between collections. It keeps short-lived objects within the processor's cache.
 const LEAST_BUDGET: usize = 768 << 10;
-/// Most short runs end before their first collection.
-const FIRST_BUDGET: usize = 2 << 20;
+/// A short run ends before its first collection, and a small heap stays within its first huge page.
+const FIRST_BUDGET: usize = 1280 << 10;
+/// The size at which the first full collection starts.
+const FIRST_TRIGGER: usize = 8 << 20;
 /// Objects are tenured when one collection marks more than this, as happens while a package loads.
 const MOST_UNTENURED: usize = 12_000;
 /// They are also tenured when collections of the middle generation have marked this many between them.
@@ -40,7 +42,6 @@ pub(super) struct Pace {
     /// The size that the last full collection left, and whether it kept most of what had been added before it.
     left_by_full: Cell<usize>,
     is_growing: Cell<bool>,
-    is_past_trigger: Cell<bool>,
     usage: Cell<Usage>,
 }
 
@@ -83,8 +84,7 @@ impl Pace {
             tenured_objects: Cell::new(0),
             left_by_full: Cell::new(0),
             is_growing: Cell::new(true),
-            is_past_trigger: Cell::new(false),
-            usage: Cell::new(Usage { trigger_bytes: 4 * FIRST_BUDGET, ..Usage::default() }),
+            usage: Cell::new(Usage { trigger_bytes: FIRST_TRIGGER, ..Usage::default() }),
         }
     }
 
@@ -131,13 +131,10 @@ impl Pace {
         extent == Extent::Full || objects > MOST_UNTENURED || self.middle_work.get() > MOST_MIDDLE_WORK
     }
 
-    /// Whether the last collection left so much that only a full one can free.
-    pub fn is_past_trigger(&self) -> bool {
-        self.is_past_trigger.get()
-    }
-
-    /// Sets the next interval, and the sizes at which the older generations are collected.
-    pub fn plan_next(&self, Outcome { extent, tenures, objects: marked, rescanned, bytes }: Outcome, limit: usize) {
+    /// Sets the next interval, and the sizes at which the older generations are collected. Says whether so much is left
+    /// that a full collection should follow.
+    pub fn plan_next(&self, outcome: Outcome, limit: usize) -> bool {
+        let Outcome { extent, tenures, objects: marked, rescanned, bytes } = outcome;
         let before = self.usage.get();
         let objects = match extent {
             Extent::Young => marked + before.objects,
@@ -163,10 +160,9 @@ impl Pace {
             true => VERIFIED_BUDGET + objects,
             false => LEAST_BUDGET + (bytes / 16).min(8 << 20) + bytes / 32 + (rescanned * 32).min(bytes / 4),
         };
-        if tenures || extent == Extent::Middle {
+        let is_middle_settled = tenures || extent == Extent::Middle;
+        if is_middle_settled {
             self.middle_trigger.set(bytes + (2 * budget).min(room));
-            let slack = if extent == Extent::Young && self.is_growing.get() { GROWTH_SLACK.min(room) } else { 0 };
-            self.is_past_trigger.set(extent != Extent::Full && bytes >= before.trigger_bytes + slack);
         }
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.
         let allowance = 2 * budget + (objects * 64).min(bytes / 3 + (4 << 20));
@@ -181,6 +177,8 @@ impl Pace {
         self.budget.set(budget.min(room.max(GRACE)).min(self.stride.get()));
         self.allocated.set(0);
         self.due.set(self.torture.get() || self.watched.get());
+        let slack = if extent == Extent::Young && self.is_growing.get() { GROWTH_SLACK.min(room) } else { 0 };
+        is_middle_settled && extent != Extent::Full && bytes >= before.trigger_bytes + slack
     }
 }
 

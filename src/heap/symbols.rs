@@ -2,9 +2,10 @@
 //!
 //! They have no table of their own. A name is looked up among the strings, and its string points to the symbol.
 
+use super::ages::Ages;
 use super::collect::Extent;
 use super::frames::{HIDDEN_BIT, ORDINARY_BITS, SYNTAX_BIT};
-use super::intern::{Ages, hash_bytes};
+use super::intern::hash_bytes;
 use super::{Encoding, Flag, Heap, Known, Sexp, Symbol, Type};
 
 /// A symbol's spare word has its hash, then which known symbol it is, then its bit in the summary of a frame.

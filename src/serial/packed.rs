@@ -39,6 +39,7 @@ pub(super) fn pack(h: &Heap, body: Sexp) -> Option<Vec<u8>> {
     packer.object(body, 0).map(|()| packer.bytes)
 }
 
+/// The code that [`pack`] was given.
 pub fn unpack(h: &Heap, bytes: &[u8]) -> Result<Sexp> {
     let mut unpacker = Unpacker { h, bytes, symbols: SmallVec::new() };
     let body = unpacker.number().and_then(|token| unpacker.object(token, 0));

@@ -1,6 +1,6 @@
 //! Seeded properties of serialization, and its behaviour on damaged data.
 
-use super::{Compression, Format, NoHooks, Source, fetch, read_rds, serialize, unserialize};
+use super::{Compression, Format, NoHooks, Source, packed, read_entry, read_rds, serialize, unserialize};
 use crate::guard::{Result, contain};
 use crate::heap::{Complex, Encoding, Heap, Known, NA_INTEGER, NA_REAL, Sexp, Type};
 use crate::object;
@@ -147,13 +147,45 @@ fn files_are_read_whole_or_not_at_all() {
     for (compressed, mark, packed) in [(1, "", zlib), (2, "2", bzip2), (3, "Z", lzma2(&bytes))] {
         let entry = [&(bytes.len() as u32).to_be_bytes(), mark.as_bytes(), &packed].concat();
         std::fs::write(&path, &entry).unwrap();
-        let inflater = super::Inflater::default();
+        let reader = super::EntryReader::default();
         let file = super::open_entries(&path).unwrap();
-        let fetched = |length: usize| fetch(&h, &file, h.ints([0, length as i32]), compressed, &inflater, &NoHooks);
-        assert!(object::identical(&h, fetched(entry.len()).unwrap(), x));
+        let fetched = |length: usize| read_entry(&file, h.ints([0, length as i32]), compressed, &reader);
+        assert_eq!(fetched(entry.len()).unwrap(), bytes);
         for length in [entry.len() / 2, 1 << 30] {
             assert!(fetched(length).unwrap_err().to_string().ends_with("is corrupt"));
         }
-        assert!(object::identical(&h, fetched(entry.len()).unwrap(), x));
+        assert_eq!(fetched(entry.len()).unwrap(), bytes);
     }
+}
+
+#[test]
+fn code_is_packed_exactly_or_not_at_all() {
+    let (h, mut dice, mut count) = (Heap::bare(), Dice::new(4), 0);
+    for _ in 0..5000 {
+        let code = h.language(h.symbol("g"), [object(&h, &mut dice, 2), object(&h, &mut dice, 0)]);
+        let Some(bytes) = packed::pack(&h, code) else { continue };
+        let unpacked = packed::unpack(&h, &bytes).unwrap();
+        assert_eq!(written(&h, unpacked, Format::Xdr, 3), written(&h, code, Format::Xdr, 3));
+        count += 1;
+    }
+    assert!(count > 100, "only {count} were packed");
+}
+
+#[test]
+fn damaged_packed_code_is_an_error_or_other_code() {
+    let (h, mut dice) = (Heap::bare(), Dice::new(5));
+    let names: Vec<_> = (0..200).map(|number| format!("v{number}")).collect();
+    let source = format!("function(a, b = 1L) f({0}, x[, 2.5], é = 'é', NA_character_, NULL, {0})", names.join(","));
+    let code = crate::syntax::parse(&h, &source).unwrap()[0];
+    let bytes = packed::pack(&h, code).unwrap();
+    assert!(object::identical(&h, packed::unpack(&h, &bytes).unwrap(), code));
+    for length in 0..bytes.len() {
+        assert!(packed::unpack(&h, &bytes[..length]).is_err());
+        let mut damaged = bytes.clone();
+        damaged[length] = dice.bits() as u8;
+        if let Ok(other) = contain(|| packed::unpack(&h, &damaged)) {
+            assert!(read(&h, &written(&h, other, Format::Xdr, 3)).is_ok());
+        }
+    }
+    assert!(packed::unpack(&h, &[2; 100_000]).is_err());
 }
