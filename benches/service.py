@@ -11,7 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# httpuv sends an answer in two parts, which keeps a client waiting for 40 ms. So it takes many to keep it busy.
+# Under GNU R, httpuv keeps each client waiting for 40 ms. So it takes many to keep it busy.
 CLIENTS = 100
 ROUNDS = 5
 

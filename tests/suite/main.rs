@@ -29,6 +29,7 @@ mod namespaces;
 mod native;
 mod numerics;
 mod operating;
+mod packed;
 mod porting;
 mod releases;
 mod resources;

@@ -106,6 +106,20 @@ fn a_condition_has_utils_whatever_the_default_packages_are() {
 }
 
 #[test]
+fn a_version_is_that_of_the_files_now_in_the_package_s_folder() {
+    let scratch = Scratch::new();
+    package(&scratch, "low", "", "");
+    scratch.write("other/low/DESCRIPTION", "Package: low\nVersion: 3.1-4\n");
+    let code = "show <- function(...) cat(format(packageVersion(...)), '')
+        show('low'); show('low', 'other'); invisible(loadNamespace('low', 'other')); show('low')
+        writeLines(c('Package: low', 'Version: 3.2'), 'other/low/DESCRIPTION'); show('low')
+        cat(class(packageVersion('base')), packageVersion('base') == getRversion(), '')
+        tryCatch(packageVersion('absent'), packageNotFoundError = function(e) cat(deparse(conditionCall(e))))";
+    let expected = "1.0 3.1.4 3.1.4 3.2 package_version numeric_version TRUE packageVersion(\"absent\")";
+    assert_eq!(scratch.ok(&["eval", code]), expected);
+}
+
+#[test]
 fn imports_are_loaded_first_for_a_library_that_needs_theirs() {
     let scratch = Scratch::new();
     scratch.build("shared.c", "int shared_seven(void) { return 7; }");
