@@ -31,7 +31,10 @@ fn main() {
     // Packages resolve the API in whichever executable holds the runtime.
     println!("cargo::rustc-link-arg=-rdynamic");
     limit_command_exports();
-    order_command_code();
+    // Matching the lists against the many sections of a debug build would take the linker minutes.
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        order_command_code();
+    }
     build_stand_in();
     list_headers();
     index_base_source();

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::eval::{Distribution, Library, Stream};
-use crate::heap::Language;
+use crate::heap::{Language, packed_body};
 use crate::native;
 use crate::package;
 use crate::release::Release;
@@ -60,12 +60,21 @@ pub fn new_runtime() -> Box<Runtime> {
     rt
 }
 
-fn define(h: &Heap, code: Sexp) -> Sexp {
-    match code.ty() {
-        Type::Language if code.car().is(Known::Function) => h.closure(code.cadr(), code.caddr(), h.base_namespace),
-        Type::Language | Type::Symbol => h.promise(code, h.base_namespace),
-        _ => code,
+/// Starts the packed body of a function of the R files, which is its source. No other packed body starts so.
+const SOURCE_MARK: &[u8] = b"\0";
+
+fn define(h: &Heap, source: &str) -> Result<Sexp> {
+    // Many functions are only looked at, as when a package lists what base has.
+    if let Some((formals, body)) = crate::syntax::parse_formals(h, source)? {
+        let body = packed_body(h, &[SOURCE_MARK, body.as_bytes()].concat());
+        return Ok(h.closure(formals, body, h.base_namespace));
     }
+    let code = parse_one(h, source)?;
+    Ok(if code.is_self_evaluating() { code } else { h.promise(code, h.base_namespace) })
+}
+
+fn parse_one(h: &Heap, source: &str) -> Result<Sexp> {
+    crate::syntax::parse(h, source)?.first().copied().ok_or_else(|| error!("a definition has no code"))
 }
 
 struct Base;
@@ -74,7 +83,7 @@ impl Language for Base {
     fn load_base(&self, h: &Heap, name: &str) -> Option<Sexp> {
         let made = match *HOMES.get(name)? {
             Home::Builtin(number) => BUILTINS[usize::from(number)].instantiate(h, number.into()),
-            Home::Source(number) => crate::syntax::parse(h, R_CODE.text(number.into())).map(|code| define(h, code[0])),
+            Home::Source(number) => define(h, R_CODE.text(number.into())),
         };
         Some(made.unwrap_or_else(|error| error!("the base function '{name}' is faulty: {error}").raise()))
     }
@@ -94,7 +103,10 @@ impl Language for Base {
     }
 
     fn unpack(&self, h: &Heap, bytes: &[u8]) -> Result<Sexp> {
-        crate::serial::unpack(h, bytes)
+        match bytes.strip_prefix(SOURCE_MARK) {
+            Some(source) => parse_one(h, &String::from_utf8_lossy(source)),
+            None => crate::serial::unpack(h, bytes),
+        }
     }
 
     fn find_release(&self) -> Result<Release> {

@@ -7,12 +7,13 @@ use super::elf::{Image, Section, Tables};
 use crate::guard::Result;
 use crate::processor::page_size;
 use std::fs::File;
+use std::ops::Range;
 use std::os::fd::AsRawFd;
 
 pub struct BorrowedCode<'a> {
     file: &'a File,
     /// Each is whole pages of the file.
-    pub parts: Vec<Section>,
+    parts: Vec<Section>,
 }
 
 fn whole_pages(section: Section) -> Option<Section> {
@@ -25,6 +26,15 @@ impl<'a> BorrowedCode<'a> {
     /// What a library can be loaded without, if its initialisers are held back.
     pub fn of(image: &'a Image, tables: &Tables) -> Result<Self> {
         Ok(Self { file: &image.file, parts: image.left_alone(tables)?.into_iter().filter_map(whole_pages).collect() })
+    }
+
+    pub fn none(image: &'a Image) -> Self {
+        Self { file: &image.file, parts: Vec::new() }
+    }
+
+    /// The parts of the file that the copy can do without.
+    pub fn holes(&self) -> impl Iterator<Item = Range<usize>> {
+        self.parts.iter().map(|part| part.extent.clone())
     }
 
     /// # Safety

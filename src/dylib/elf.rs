@@ -222,6 +222,10 @@ impl Image {
         &self.bytes
     }
 
+    pub fn has_debugging_information(&self) -> Result<bool> {
+        Ok(self.sections()?.section_by_name(NATIVE, b".debug_info").is_some())
+    }
+
     /// Where each section that only debuggers read is in the file, and where its header is.
     pub fn debugging(&self) -> Result<Vec<(Range<usize>, u64)>> {
         let (sections, mut found) = (self.sections()?, Vec::new());

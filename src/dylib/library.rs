@@ -38,6 +38,8 @@ pub struct Linking<'a> {
     pub scope: Option<&'a Arc<Scope>>,
     /// Offers the library's symbols to libraries that are loaded later.
     pub global: bool,
+    /// Lets a copy map its code from the original, unless that was built for debugging.
+    pub may_borrow_code: bool,
 }
 
 #[derive(Default)]
@@ -91,10 +93,19 @@ impl Library {
         library
     }
 
-    fn of_copy(copy: PrivateCopy, support: Support, initialisers: Initialisers, flags: c_int) -> Result<Self> {
+    /// If there is `code`, the initialisers must have been held back.
+    fn of_copy(
+        copy: PrivateCopy,
+        code: &BorrowedCode,
+        support: Support,
+        initialisers: Initialisers,
+        flags: c_int,
+    ) -> Result<Self> {
         let (path, file) = (copy.path.clone(), copy.finish());
-        let handle = Some(load(&path, flags)?);
-        Ok(Self { handle, file: Some(file), support, initialisers, data: Vec::new() })
+        let handle = load(&path, flags)?;
+        // SAFETY: this is the copy, and none of the code that it lacks has run.
+        unsafe { code.map_into(link_map(&handle).base) }?;
+        Ok(Self { handle: Some(handle), file: Some(file), support, initialisers, data: Vec::new() })
     }
 
     /// Loads the copy of a library that all runtimes share. It calls the loader as the original would.
@@ -107,9 +118,7 @@ impl Library {
         let mut support = Support { caller: Some(caller), ..Support::default() };
         support.add_stubs(&mut copy, tables, &[], None)?;
         let initialisers = Initialisers::hold_back(&mut copy, tables);
-        let library = Self::of_copy(copy, support, initialisers, shared::FLAGS)?;
-        // SAFETY: this is the copy, and its initialisers were held back.
-        unsafe { code.map_into(library.base()) }?;
+        let library = Self::of_copy(copy, &code, support, initialisers, shared::FLAGS)?;
         library.initialise().and(Ok(library))
     }
 
@@ -154,7 +163,9 @@ impl Library {
             | if linking.global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL }
             | if must_stay { libc::RTLD_NODELETE } else { 0 };
         let mut library = if needs_a_copy {
-            let mut copy = PrivateCopy::of(image, tables, &dependencies.renamed)?;
+            let borrows = linking.may_borrow_code && !image.has_debugging_information()?;
+            let code = if borrows { BorrowedCode::of(image, tables)? } else { BorrowedCode::none(image) };
+            let mut copy = PrivateCopy::of(image, &code, tables, &dependencies.renamed)?;
             copy.isolate(tables, linking);
             if !linking.global {
                 copy.drop_soname(tables);
@@ -162,11 +173,12 @@ impl Library {
             copy.shield(&shield);
             placeholder.map_or(Ok(()), |placeholder| copy.fill_in(image, &placeholder))?;
             bound.into_iter().for_each(|(symbol, address)| copy.bind(symbol, address));
-            let initialisers = initialisers::are_risky(tables).then(|| Initialisers::hold_back(&mut copy, tables));
+            let must_wait = borrows || initialisers::are_risky(tables);
+            let initialisers = must_wait.then(|| Initialisers::hold_back(&mut copy, tables));
             let caller = linking.scope.map(|scope| Caller::new(scope, &copy, image, tables, &dependencies.folders));
             let mut support = Support { caller, _fortran: dependencies.fortran.clone(), ..Support::default() };
             support.add_stubs(&mut copy, tables, &missing, linking.trap)?;
-            Self::of_copy(copy, support, initialisers.unwrap_or_default(), flags)?
+            Self::of_copy(copy, &code, support, initialisers.unwrap_or_default(), flags)?
         } else {
             Self::of(load(&image.path, flags)?)
         };

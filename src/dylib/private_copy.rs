@@ -28,16 +28,15 @@ pub struct PrivateCopy {
 }
 
 impl PrivateCopy {
-    /// A copy that asks for each of the libraries in `renamed` by its path.
-    pub fn of(image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
-        Self::without(Vec::new(), image, tables, renamed)
+    /// A copy without `code`, which asks for each of the libraries in `renamed` by its path.
+    pub fn of(image: &Image, code: &BorrowedCode, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
+        Self::without(code.holes().collect(), image, tables, renamed)
     }
 
-    /// The same without `code`, and with no debugging information, which is nine tenths of some libraries.
+    /// The same with nothing for debuggers, which is nine tenths of some libraries.
     pub fn lean(image: &Image, code: &BorrowedCode, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
         let (mut holes, headers): (Vec<_>, Vec<_>) = image.debugging()?.into_iter().unzip();
-        holes.extend(code.parts.iter().map(|part| part.extent.clone()));
-        holes.sort_by_key(|hole| hole.start);
+        holes.extend(code.holes());
         let mut copy = Self::without(holes, image, tables, renamed)?;
         for header in headers {
             copy.write(header, &[0; size_of::<elf::SectionHeader64<NativeEndian>>()]);
@@ -45,7 +44,13 @@ impl PrivateCopy {
         Ok(copy)
     }
 
-    fn without(holes: Vec<Range<usize>>, image: &Image, tables: &Tables, renamed: &[(&str, PathBuf)]) -> Result<Self> {
+    fn without(
+        mut holes: Vec<Range<usize>>,
+        image: &Image,
+        tables: &Tables,
+        renamed: &[(&str, PathBuf)],
+    ) -> Result<Self> {
+        holes.sort_by_key(|hole| hole.start);
         let failed = |cause| error!("cannot copy it to memory: {cause}");
         let mut file = memory_file::create(&image.path.to_string_lossy())?;
         let (mut source, size, mut from) = (&image.file, image.bytes().len(), 0);

@@ -128,8 +128,10 @@ fn spoil_free_cells(block: *mut u8, class: usize) {
 }
 
 impl Blocks {
-    /// `first` is memory that nothing has used, for the first blocks.
-    pub fn new(first: Mapping) -> Self {
+    pub fn new() -> Self {
+        /// Every run needs this much. A short one would not fill a huge page, which may also be slow to come.
+        const SURELY_USED: usize = 896 << 10;
+        let first = Mapping::new(HUGE_PAGE, false).expect("memory for a heap").populated(SURELY_USED);
         let none = || Cell::new(null_mut());
         let runs =
             SIZES.map(|cell_size| Run { next: none(), end: none(), hidden_end: none(), next_mark: none(), cell_size });

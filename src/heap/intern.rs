@@ -7,7 +7,6 @@ use super::Sexp;
 use super::ages::Ages;
 use super::collect::Extent;
 use super::mapping::{HUGE_PAGE, Mapping};
-use crate::processor::LARGEST_PAGE;
 use std::hash::{BuildHasher, Hasher};
 
 const SMALLEST: usize = 8192;
@@ -47,12 +46,8 @@ const fn bytes_for(size: usize) -> usize {
 }
 
 impl InternTable {
-    /// Takes whole pages from the end of an arena that nothing has used.
-    pub fn at_end_of(arena: &mut Mapping) -> Self {
-        let bytes = bytes_for(SMALLEST).next_multiple_of(LARGEST_PAGE as usize);
-        let memory = arena.split_off(HUGE_PAGE - bytes);
-        assert!(memory.size() >= bytes);
-        Self { memory, size: SMALLEST, members: Vec::with_capacity(SMALLEST / 2), ages: Ages::default() }
+    pub fn new() -> Self {
+        Self { members: Vec::with_capacity(SMALLEST / 2), ..Self::with_size(SMALLEST) }
     }
 
     fn with_size(size: usize) -> Self {

@@ -43,13 +43,6 @@ impl Mapping {
         self.mapped - (self.start.addr() - self.base.addr())
     }
 
-    /// Makes a mapping of what lies from `offset` on, which is a whole number of pages.
-    pub fn split_off(&mut self, offset: usize) -> Self {
-        let (start, kept) = (self.start.wrapping_add(offset), self.start.addr() - self.base.addr() + offset);
-        assert!(kept <= self.mapped && offset.is_multiple_of(crate::processor::page_size()));
-        Self { base: start.cast(), mapped: std::mem::replace(&mut self.mapped, kept) - kept, start }
-    }
-
     pub fn start(&self) -> *mut u8 {
         self.start
     }

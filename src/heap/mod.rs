@@ -145,18 +145,15 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(services: &'static dyn Language) -> Self {
-        let (nil, supply) = (Sexp::NIL, mapping::Supply::default());
-        // One huge page holds most of what a short run needs.
-        let mut first = supply.mapping(mapping::HUGE_PAGE).expect("memory for a heap");
-        let strings = intern::InternTable::at_end_of(&mut first);
+        let nil = Sexp::NIL;
         let mut heap = Self {
-            blocks: blocks::Blocks::new(first),
-            supply,
+            blocks: blocks::Blocks::new(),
+            supply: mapping::Supply::default(),
             roots: roots::OwnRoots::new(),
             pace: pace::Pace::new(),
             limit: limit::Limit::default(),
             large: RefCell::default(),
-            strings: strings.into(),
+            strings: intern::InternTable::new().into(),
             symbols: RefCell::default(),
             constant_symbols: [const { Cell::new(("", Sexp::NIL)) }; _],
             letters: [const { Cell::new(Sexp::NIL) }; _],

@@ -7,16 +7,16 @@ use std::cell::Cell;
 
 /// The least that is allocated between collections. It keeps short-lived objects within the processor's cache.
 const LEAST_BUDGET: usize = 768 << 10;
-/// A short run ends before its first collection, and a small heap stays within its first huge page.
+/// A short run ends before its first collection, and a small heap stays within its first arena.
 const FIRST_BUDGET: usize = 1280 << 10;
 /// The size at which the first full collection starts.
-const FIRST_TRIGGER: usize = 8 << 20;
+const FIRST_TRIGGER: usize = 4 << 20;
 /// Objects are tenured when one collection marks more than this, as happens while a package loads.
 const MOST_UNTENURED: usize = 12_000;
 /// They are also tenured when collections of the middle generation have marked this many between them.
 const MOST_MIDDLE_WORK: usize = 100_000;
 /// How far a full collection is put off while a growing heap keeps its young objects, since it would free little.
-const GROWTH_SLACK: usize = 24 << 20;
+const GROWTH_SLACK: usize = 40 << 20;
 /// Tenured objects that have died are freed, and finalized, after at most this many collections of the others.
 const MOST_MIDDLE_COLLECTIONS: usize = 128;
 /// Under the verifier, collections come this often.

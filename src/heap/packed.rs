@@ -17,7 +17,7 @@ impl Closure {
         if packed.field(BYTES).ty() == Type::Raw {
             Heap::with_current(|heap| {
                 let h = heap.unwrap_or_else(|| error!("a closure's body is read on a thread with no runtime").raise());
-                let code = h.scoped(|| h.services.unpack(h, &packed.field(BYTES).bytes()));
+                let code = h.scoped(|| h.beyond_memory_limit(|| h.services.unpack(h, &packed.field(BYTES).bytes())));
                 packed.store(CODE, code.unwrap_or_else(|error| error.raise()));
                 packed.store(BYTES, Sexp::NIL);
             });

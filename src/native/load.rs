@@ -37,6 +37,7 @@ pub fn load_library(rt: &Runtime, path: &Path, global: bool) -> Result<Rc<Dll>> 
         trap: Some(lacking),
         scope: Some(&rt.libraries.scope),
         global,
+        may_borrow_code: rt.heap.placer().is_none(),
     };
     let library = Library::map(&path, linking)?;
     if let Some(switch) = library.symbol(INLINE_LAYOUT).filter(|_| rt.heap.placer().is_none()) {

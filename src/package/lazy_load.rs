@@ -100,7 +100,7 @@ fn fetch_element(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let binding = rt.heap.existing_binding(env, rt.heap.symbol(&variable))?;
     let code = binding.stored().as_promise().filter(|promise| promise.value().is_none()).map(|promise| promise.code());
     match code.filter(|code| code.ty() == Type::Language && code.car() == rt.heap.symbol(FETCH_NAME)) {
-        Some(code) => Reading::run(rt, code.caddr(), |reading| reading.fetch_element(code.cadr(), &name)),
+        Some(code) => Reading::run(rt, code.caddr(), |reading| reading.fetch_element(code.cadr(), &variable, &name)),
         None => Ok(rt.value(binding)?.member(&name)),
     }
 }
@@ -157,10 +157,13 @@ impl Reading<'_> {
         serial::unserialize_binding(&self.rt.heap, Source::Bytes(&bytes), hooks)
     }
 
-    /// The list is read with a label for each environment. Its one element is then written, and read in earnest.
-    fn fetch_element(&self, key: Sexp, name: &str) -> Result<Sexp> {
+    /// The list is read once, with a label for each environment. Its one element is then written, and read in earnest.
+    fn fetch_element(&self, key: Sexp, variable: &str, name: &str) -> Result<Sexp> {
         let (h, mut bytes) = (&self.rt.heap, Vec::new());
-        let element = self.fetch_with(key, &Labels(h))?.member(name);
+        let (restored, place) = (Env::of(self.database.elt(RESTORED)), h.symbol(&format!("labelled {variable}")));
+        let list = h.stored(restored, place).map_or_else(|| self.fetch_with(key, &Labels(h)), Ok)?;
+        h.bind(restored, place, list)?;
+        let element = list.member(name);
         serial::serialize(h, element, &mut bytes, Format::Xdr, 3, &Labels(h))?;
         serial::unserialize(h, Source::Bytes(&bytes), &self.restoring())
     }

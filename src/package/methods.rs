@@ -50,6 +50,10 @@ pub(super) fn announce(rt: &Runtime, package: &Installed) -> Result<()> {
         all.0.borrow_mut().entry(method.generic).or_default().push(registration);
     }
     promise_variables(rt, &name, shared, rt.methods.s3_table)?;
+    if loaded(rt, &name).is_some() {
+        // It is being loaded, and `separate_generics_of` follows once it has its variables.
+        return Ok(());
+    }
     separate_generics(rt, methods.iter().map(|method| method.generic).collect())
 }
 

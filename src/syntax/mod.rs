@@ -63,3 +63,8 @@ pub fn parse(h: &Heap, text: &str) -> Result<Vec<Sexp>> {
 pub fn parse_file(h: &Heap, text: &str, name: &str) -> Result<Vec<Sexp>> {
     Parser::new(h, text).collect::<Result<_, _>>().map_err(|error| error.describe(text, name))
 }
+
+/// If `text` defines a function: its formals, and the text of its body, which is not read.
+pub fn parse_formals<'a>(h: &'a Heap, text: &'a str) -> Result<Option<(Sexp, &'a str)>> {
+    Parser::new(h, text).function_parts().map_err(|error| error.describe(text, "<text>"))
+}

@@ -68,6 +68,16 @@ impl<'a> Parser<'a> {
         Ok(self.with_references(vector, references, self.lexer.source.len() + 1))
     }
 
+    /// The formals of the `function` that the text starts with, and the text of its body.
+    pub(super) fn function_parts(mut self) -> Parsed<Option<(Sexp, &'a str)>> {
+        self.skip_newlines()?;
+        if self.token != Token::Keyword(Keyword::Function) {
+            return Ok(None);
+        }
+        self.advance()?;
+        Ok(Some((self.header(Self::formals)?, &self.lexer.source[self.lexer.start..])))
+    }
+
     fn top_level(&mut self) -> Parsed<Option<Sexp>> {
         if self.token == Token::Semicolon {
             self.advance()?;

@@ -34,8 +34,8 @@
         }
         result
     },
-    nextRNGStream = function(seed) .skip_ahead(seed, .STREAM_POWER),
-    nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_POWER),
+    nextRNGStream = function(seed) .skip_ahead(seed, .STREAM_JUMP),
+    nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_JUMP),
     isChild = function() .is_forked(),
     mcfork = function(estranged = FALSE) {
         fork <- asNamespace("parallel")$.own.mcfork
@@ -159,26 +159,26 @@
     })
 }
 
-# Streams are 2^127 draws apart, and substreams 2^76.
-.STREAM_POWER <- 127L
-.SUBSTREAM_POWER <- 76L
-# The state of L'Ecuyer's MRG32k3a after 2^power draws.
-.skip_ahead <- function(seed, power) {
+# Streams are 2^127 draws apart, and substreams 2^76. These are those powers of the step matrices of the two
+# components of L'Ecuyer's MRG32k3a, by columns (L'Ecuyer, Simard, Chen and Kelton, 2002).
+.STREAM_JUMP <- list(
+    c(2427906178, 226153695, 1988835001, 3580155704, 1230515664, 986791581, 949770784, 3580155704, 1230515664),
+    c(1464411153, 32183930, 2824425944, 277697599, 1464411153, 32183930, 1610723613, 1022607788, 2093834863)
+)
+.SUBSTREAM_JUMP <- list(
+    c(82758667, 3672831523, 3672091415, 1871391091, 69195019, 3528743235, 4127413238, 1871391091, 69195019),
+    c(1511326704, 4292754251, 3859662829, 3759209742, 1511326704, 4292754251, 1610795712, 3889917532, 3708466080)
+)
+.skip_ahead <- function(seed, jump) {
     if (!is.integer(seed) || length(seed) != 7L || seed[1L] %% 100L != 7L) {
         stop("invalid value of 'seed'", call. = FALSE)
     }
-    advance <- function(state, modulus, coefficients) {
+    advance <- function(state, factors, modulus) {
+        state <- rep(state %% 2^32, each = 3L)
         # Splitting one factor keeps each product exact.
-        times <- function(a, b) (((a %/% 65536) %*% b %% modulus) * 65536 + (a %% 65536) %*% b) %% modulus
-        step <- rbind(c(0, 1, 0), c(0, 0, 1), coefficients %% modulus)
-        for (i in seq_len(power)) {
-            step <- times(step, step)
-        }
-        times(step, state %% 2^32)
+        terms <- (((factors %/% 65536) * state) %% modulus * 65536 + (factors %% 65536) * state) %% modulus
+        (terms[1:3] + terms[4:6] + terms[7:9]) %% modulus
     }
-    state <- c(
-        advance(seed[2:4], 4294967087, c(-810728, 1403580, 0)),
-        advance(seed[5:7], 4294944443, c(-1370589, 0, 527612))
-    )
+    state <- c(advance(seed[2:4], jump[[1L]], 4294967087), advance(seed[5:7], jump[[2L]], 4294944443))
     c(seed[1L], as.integer(state - 2^32 * (state >= 2^31)))
 }

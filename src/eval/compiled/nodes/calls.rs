@@ -15,6 +15,7 @@ use crate::eval::{Runtime, TaggedList};
 use crate::guard::Result;
 use crate::heap::{Closure, Env, Known, Promised, Sexp};
 use crate::object::Tagged;
+use crate::processor::prefetch;
 use std::cell::{Cell, OnceCell};
 use std::rc::{Rc, Weak};
 
@@ -39,6 +40,11 @@ struct Site {
 impl Site {
     #[inline(always)]
     fn apply(&self, rt: &Runtime, function: Sexp, env: Env) -> Result<Sexp> {
+        // These cache misses can overlap with that of the function.
+        if let Some(Some((unit, plan))) = self.usual.get() {
+            prefetch(unit.as_ptr());
+            prefetch(Rc::as_ptr(plan));
+        }
         if let Some(Some(inlined)) = self.inlined.get()
             && let Some(value) =
                 self.patience.attempt(|| inlined.run(&Scope::of_call(rt, env), function, Position::Tail))
@@ -156,7 +162,7 @@ impl Builder<'_> {
         };
         if let Ir::Variable(variable) = *head {
             let name = self.name(variable);
-            return node(move |rt, env| site.apply(rt, name.function(rt, env, call)?, env));
+            return node(move |rt, env| site.apply(rt, name.function(rt, env, site.call)?, env));
         }
         let head = self.value(head);
         node(move |rt, env| site.apply(rt, rt.heap.hold(head.value(rt, env)?), env))
