@@ -52,6 +52,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("OWN_LIBRARY", "the file that rsub was loaded from, found once"),
     ("OWN_AND_LIBC", "where two libraries are mapped, found once"),
     ("PROGRAM_ARGUMENTS", "where the program's arguments are, for initialisers that rsub runs"),
+    ("7command7process", "for the command's signal handlers. The linker keeps that code, which a host never runs"),
     ("BUILTINS", "an index of constant tables, built once"),
     ("library5HOMES", "the same"),
     ("BY_SPELLING", "the same"),

@@ -88,6 +88,7 @@ fn the_cargo_package_installs_and_serves_a_downstream_crate() {
 fn only_a_release_build_of_rsub_by_a_known_compiler_gets_the_profile() {
     let scratch = Scratch::new();
     std::fs::copy(project("tools/profile/rustc"), scratch.path("wrapper")).unwrap();
+    std::fs::copy(project("tools/profile/name"), scratch.path("name")).unwrap();
     scratch.write("9.9.9-here.profdata", "");
     scratch.write(
         "compiler",

@@ -211,3 +211,19 @@ data.seek(at); count = data.read(1)[0]; data.seek(at); data.write(bytes([count +
     );
     assert_eq!(printed, "42 TRUE");
 }
+
+#[test]
+fn the_copy_of_a_package_shares_its_code_unless_it_is_being_debugged() {
+    let scratch = Scratch::new();
+    let padding = r#"asm(".text; .skip 65536");"#;
+    let code = r#"static int start() { try { throw 7; } catch (int thrown) { return thrown; } }
+        static int value = start();
+        extern "C" void fill(int *x) { *x = value; }"#;
+    scratch.write("seven.cpp", format!("{padding}\n{code}\n{padding}"));
+    let report = "dyn.load('seven.so')
+        cat(.C('fill', 0L)[[1]], any(grepl('r-xp.* /[^:]*seven.so', readLines('/proc/self/maps'))))";
+    for (flags, expected) in [("", "7 TRUE"), ("-g", "7 FALSE")] {
+        scratch.shell(&format!("c++ {flags} -shared -fpic -fno-toplevel-reorder seven.cpp -o seven.so"));
+        assert_eq!(scratch.ok(&["eval", report]), expected);
+    }
+}
