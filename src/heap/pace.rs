@@ -16,7 +16,7 @@ const MOST_UNTENURED: usize = 12_000;
 /// They are also tenured when collections of the middle generation have marked this many between them.
 const MOST_MIDDLE_WORK: usize = 100_000;
 /// How far a full collection is put off while a growing heap keeps its young objects, since it would free little.
-const GROWTH_SLACK: usize = 40 << 20;
+const GROWTH_SLACK: usize = 32 << 20;
 /// Tenured objects that have died are freed, and finalized, after at most this many collections of the others.
 const MOST_MIDDLE_COLLECTIONS: usize = 128;
 /// Under the verifier, collections come this often.

@@ -62,7 +62,7 @@ impl PinnedFile {
 pub struct RecentFiles(RefCell<Vec<(Stamp, File)>>);
 
 impl RecentFiles {
-    const MOST: usize = 4;
+    const MOST: usize = 8;
 
     fn take(&self, stamp: Stamp) -> Option<File> {
         let mut files = self.0.borrow_mut();

@@ -12,10 +12,21 @@ import re
 import subprocess
 import sys
 import tempfile
+from bisect import bisect
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).parent
+
+CALLGRIND = [
+    "valgrind",
+    "--quiet",
+    "--tool=callgrind",
+    "--callgrind-out-file=profile",
+    "--dump-instr=yes",
+    "--compress-pos=no",
+    "--compress-strings=no",
+]
 
 SHORT_SCRIPT = """
 x <- c(a = 9.34, b = 8.5, c = 7.62)
@@ -30,39 +41,58 @@ HOT_CODE = [
 ]
 
 
-def functions_run(command: list[str]) -> set[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        callgrind = ["valgrind", "-q", "--tool=callgrind", "--demangle=no", "--callgrind-out-file=profile"]
-        subprocess.run([*callgrind, *command], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        return set(re.findall(r"^c?fn=\(\d+\) ([\w.$]+)", Path(folder, "profile").read_text(), re.MULTILINE))
+def addresses_in(profile: str, file: str) -> set[int]:
+    parts = "".join(part for part in profile.split("\nob=") if part.startswith(file + "\n"))
+    return {int(address, 16) for address in re.findall(r"^0x(\w+)", parts, re.MULTILINE)}
 
 
-def start_up_functions(rsub: str) -> set[str]:
+class Command:
+    """The command's file, and its functions in the order of their addresses."""
+
+    def __init__(self, path: str) -> None:
+        listing = subprocess.check_output(["nm", "--defined-only", "--numeric-sort", path], text=True)
+        functions = re.findall(r"^(\w+) [tTW] ([\w.$]+)$", listing, re.MULTILINE)
+        self.path = path
+        self.starts = [int(address, 16) for address, _ in functions]
+        self.names = [name for _, name in functions]
+        self.main, self.end = self.starts[self.names.index("main")], self.starts[-1]
+
+    def functions_run(self, arguments: list[str]) -> set[str]:
+        """By address, since Callgrind's names count the cold part of a function as the function."""
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([*CALLGRIND, self.path, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            profile = Path(folder, "profile").read_text()
+        # What an earlier list has moved out of `.text` is in no file to Callgrind, and has its address in memory.
+        base = int(re.findall(r"^cfn=main\ncalls=1 0x(\w+)", profile, re.MULTILINE)[0], 16) - self.main
+        moved = {address - base for address in addresses_in(profile, "???")}
+        own = (address for address in moved | addresses_in(profile, self.path) if self.starts[0] <= address < self.end)
+        return {self.names[bisect(self.starts, address) - 1] for address in own}
+
+
+def start_up_functions(rsub: Command) -> set[str]:
     with tempfile.NamedTemporaryFile("w", suffix=".R") as script:
         print(SHORT_SCRIPT, file=script, flush=True)
         runs = [["run", script.name], ["call", "stats::var", "c(9.34, 8.5)"], ["eval", "1:3 / 2"]]
-        return set[str]().union(*(functions_run([rsub, *run]) for run in runs))
+        return set[str]().union(*map(rsub.functions_run, runs))
 
 
-def by_use(commands: list[list[str]]) -> list[str]:
+def by_use(rsub: Command, runs: list[list[str]]) -> list[str]:
     """What most runs use comes first, and what the same runs use comes together."""
     users: dict[str, list[int]] = {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for run, names in enumerate(pool.map(functions_run, commands)):
+        for run, names in enumerate(pool.map(rsub.functions_run, runs)):
             for name in names:
                 users.setdefault(name, []).append(run)
     return sorted(users, key=lambda name: (-len(users[name]), users[name], name))
 
 
-def main(rsub: str, examples: Path) -> None:
-    symbols = set(subprocess.check_output(["nm", "--defined-only", "-j", rsub], text=True).split())
-    start_up = start_up_functions(rsub) & symbols
-    commands = [[rsub, "run", str(example)] for example in sorted(examples.iterdir())]
-    commands += [[rsub, "eval", code] for code in HOT_CODE]
-    usual = [name for name in by_use(commands) if name in symbols and name not in start_up]
+def main(rsub: Command, examples: Path) -> None:
+    start_up = start_up_functions(rsub)
+    runs = [["run", str(example)] for example in sorted(examples.iterdir())] + [["eval", code] for code in HOT_CODE]
+    usual = [name for name in by_use(rsub, runs) if name not in start_up]
     (HERE / "start-up.txt").write_text("\n".join(sorted(start_up)) + "\n")
     (HERE / "usual.txt").write_text("\n".join(usual) + "\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(Command(os.path.realpath(sys.argv[1])), Path(sys.argv[2]))

@@ -1,4 +1,4 @@
-# The functions of `parallel` that fork, and its random streams.
+# The functions of `parallel` that fork, its random streams and its count of cores.
 
 .for.parallel <- list(
     mclapply = .mclapply,
@@ -36,6 +36,13 @@
     },
     nextRNGStream = function(seed) .skip_ahead(seed, .STREAM_JUMP),
     nextRNGSubStream = function(seed) .skip_ahead(seed, .SUBSTREAM_JUMP),
+    # The package's own function would start three processes to count.
+    detectCores = function(all.tests = FALSE, logical = TRUE) {
+        if (all.tests || !logical || !file.exists("/proc/cpuinfo")) {
+            return(asNamespace("parallel")$.own.detectCores(all.tests, logical))
+        }
+        sum(startsWith(readLines("/proc/cpuinfo"), "processor"))
+    },
     isChild = function() .is_forked(),
     mcfork = function(estranged = FALSE) {
         fork <- asNamespace("parallel")$.own.mcfork
