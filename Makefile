@@ -26,7 +26,7 @@ demo: ## Fetch a real package and fit a model; build the bundled one of C and Fo
 
 test-needs:
 	@tools/need-packages gfortran g++ libblas3 liblapack3 libminpack1 r-mathlib libclang1 valgrind python3-venv \
-	    pkg-config cmake openssl libpangocairo-1.0-0 libtiff6 fonts-dejavu-core
+	    pkg-config cmake openssl iproute2 libpangocairo-1.0-0 libtiff6 fonts-dejavu-core
 	tools/fetch-packages target/packages
 
 # The release build keeps one core busy for minutes, so the quick builds run beside it.

@@ -60,6 +60,8 @@ changes! {
     CholeskySaysNotPositive = 3,
     /// `subset` warns of arguments that it does not use, and `as.data.frame` refuses row names of the wrong length.
     FramesCheckArguments = 3,
+    /// `as.data.frame` makes a column of any atomic vector whose class has no method.
+    AtomicObjectsAreColumns = 3,
     /// `UseMethod` no longer copies the generic's local variables into the method's frame.
     MethodsGetNoLocals = 4,
     /// An object of type `S4SXP` without the S4 bit has the type `object`.

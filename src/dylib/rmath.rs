@@ -204,8 +204,8 @@ extern "C" fn checked_warn(
 
 /// Stands in for `exit`, and raises the last message. Unwinding the library's frames spares each call a guard.
 extern "C-unwind" fn fail(_status: c_int) -> ! {
-    let message = Heap::with_current(|h| h.and_then(|h| h.take_warnings().pop()));
-    Error::new(message.unwrap_or_else(|| "libRmath failed".into())).raise()
+    let warning = Heap::with_current(|h| h.and_then(|h| h.take_warnings().pop()));
+    Error::new(warning.map_or_else(|| "libRmath failed".into(), |warning| warning.message)).raise()
 }
 
 extern "C" fn power(x: f64, y: f64) -> f64 {

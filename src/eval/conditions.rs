@@ -78,7 +78,7 @@ impl Runtime {
         // A primitive has no frame of its own.
         const PUBLIC: [&str; 5] = [".C", ".External", ".Fortran", ".Primitive", ".subset"];
         let is_primitive = is_helper(call)
-            && self.heap.stored(self.heap.base_env, call.car()).is_some_and(|value| value.ty() == Type::Builtin)
+            && self.is_primitive_call(call)
             && !PUBLIC.iter().any(|start| call.car().name().starts_with(start));
         let running = self.stack.frames().take(2).find(|frame| is_primitive || frame.call == call).filter(is_base);
         std::iter::successors(running, served).take(self.stack.depth()).last().map_or(call, |frame| frame.call)
@@ -125,7 +125,19 @@ impl Runtime {
     }
 
     fn signal_queued_warnings(&self, call: Sexp) -> Result<()> {
-        self.heap.take_warnings().iter().try_for_each(|message| self.warning(message, call))
+        for warning in self.heap.take_warnings() {
+            let blames_caller = warning.is_of_coercion && self.is_primitive_call(call);
+            self.warning(&warning.message, if blames_caller { self.stack.current_call() } else { call })?;
+        }
+        Ok(())
+    }
+
+    fn is_primitive_call(&self, call: Sexp) -> bool {
+        let name = (call.ty() == Type::Language).then(|| call.car()).filter(|head| head.ty() == Type::Symbol);
+        let function = name.and_then(|name| self.heap.stored(self.heap.base_env, name));
+        // An alias, such as `as.numeric`, is a promise.
+        let function = function.map(|stored| stored.as_promise().and_then(|promise| promise.value()).unwrap_or(stored));
+        function.is_some_and(|function| matches!(function.ty(), Type::Builtin | Type::Special))
     }
 
     /// Signals a simple warning now. `Heap::warn` queues one instead.

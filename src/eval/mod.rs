@@ -33,7 +33,7 @@ pub use builtin::typed::{Forms, Test, Value, named_position};
 pub use builtin::{
     Args, Asker, Builtin, Group, Op, function, primitive, pure_function, pure_primitive, run_function, special,
 };
-pub use calls::{Matched, apply_closure, eval_in_frame, match_arguments, push_promises};
+pub use calls::{Callee, Matched, apply_closure, eval_in_frame, in_empty_frame, match_arguments, push_promises};
 pub use compiled::Policy;
 pub use console::Stream;
 pub use control::{Connective, chosen_arm, loop_sequence, truth};

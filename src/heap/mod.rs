@@ -89,6 +89,12 @@ pub trait Language {
     fn find_release(&self) -> Result<Release>;
 }
 
+pub struct QueuedWarning {
+    pub message: String,
+    /// R blames such a warning from a primitive on the function that called it.
+    pub is_of_coercion: bool,
+}
+
 #[repr(C)]
 pub struct Heap {
     roots: roots::OwnRoots,
@@ -108,7 +114,7 @@ pub struct Heap {
     weak_refs: RefCell<weak::WeakRefs>,
     transient: RefCell<Vec<Sexp>>,
     known: [Sexp; Known::COUNT],
-    warnings: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<QueuedWarning>>,
     is_unsettled: Cell<bool>,
     /// `FALSE`, `TRUE` and `NA`, which nothing may change.
     logicals: [Sexp; 3],
@@ -263,7 +269,12 @@ impl Heap {
     /// Queues a warning, which the nearest evaluator or boundary frame signals.
     #[cold]
     pub fn warn(&self, message: impl Into<String>) {
-        self.warnings.borrow_mut().push(message.into());
+        self.queue(QueuedWarning { message: message.into(), is_of_coercion: false });
+    }
+
+    #[cold]
+    pub fn queue(&self, warning: QueuedWarning) {
+        self.warnings.borrow_mut().push(warning);
         self.is_unsettled.set(true);
     }
 
@@ -278,7 +289,7 @@ impl Heap {
         self.is_unsettled.set(true);
     }
 
-    pub fn take_warnings(&self) -> Vec<String> {
+    pub fn take_warnings(&self) -> Vec<QueuedWarning> {
         self.is_unsettled.set(false);
         self.warnings.take()
     }

@@ -1,7 +1,7 @@
 //! Converting single elements between the atomic types.
 
 use super::number;
-use crate::heap::{Complex, Element, Heap, NA_COMPLEX, NA_INTEGER, NA_REAL, Sexp, Type, is_na_real};
+use crate::heap::{Complex, Element, Heap, NA_COMPLEX, NA_INTEGER, NA_REAL, QueuedWarning, Sexp, Type, is_na_real};
 use crate::release::Change;
 use std::fmt::Write;
 
@@ -23,7 +23,9 @@ impl Losses {
             (self.imaginary_part, "imaginary parts discarded in coercion"),
             (self.raw_range, "out-of-range values treated as 0 in coercion to raw"),
         ];
-        warnings.into_iter().filter(|warning| warning.0).for_each(|warning| h.warn(warning.1));
+        for (_, message) in warnings.into_iter().filter(|warning| warning.0) {
+            h.queue(QueuedWarning { message: message.into(), is_of_coercion: true });
+        }
     }
 }
 

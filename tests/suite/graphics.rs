@@ -68,3 +68,12 @@ fn the_exports_that_the_libraries_of_r_4_2_do_not_call_work() {
         cat(.Call('call_engine', list(glyphs = glyphs, fonts = font)))";
     assert_eq!(scratch.ok(&["eval", code]), "TRUE");
 }
+
+#[test]
+fn a_package_can_be_the_first_to_need_colours() {
+    let scratch = Scratch::new();
+    let source = "#include <R_ext/GraphicsEngine.h>
+        SEXP name(SEXP colour) { return mkString(col2name(RGBpar(colour, 0))); }";
+    scratch.build("a.c", source);
+    assert_eq!(scratch.ok(&["eval", "dyn.load('a.so'); cat(.Call('name', '#FF0000'))"]), "red");
+}

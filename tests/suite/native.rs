@@ -200,3 +200,13 @@ fn the_size_of_a_hashed_environment_is_an_object_in_r_4_2() {
     let code = r#"dyn.load("old.so"); cat(.Call("buckets", 5L))"#;
     assert_eq!(scratch.shell(&format!("RSUB_R_VERSION=4.2 rsub eval '{code}'")), "5");
 }
+
+#[test]
+fn a_vector_has_no_tag() {
+    let scratch = Scratch::new();
+    scratch.build("a.c", "SEXP is_ours(SEXP x) { return ScalarLogical(TAG(x) == install(\"ours\")); }");
+    let code =
+        "dyn.load('a.so'); cat(.Call('is_ours', pairlist(ours = 1)), .Call('is_ours', 0L), .Call('is_ours', list()))";
+    assert_eq!(scratch.ok(&["eval", code]), "TRUE FALSE FALSE");
+    assert_has(&scratch.fails(&["eval", "--check=wrong-type", code]), "TAG applied to a 'integer' object");
+}

@@ -1,6 +1,6 @@
 //! What scripts in production lean on: workers, time limits, profiles, `Rscript` and reports of errors.
 
-use crate::support::{RSUB, Scratch, assert_has, assert_transcript};
+use crate::support::{RSUB, Scratch, assert_has, assert_transcript, succeed};
 
 #[test]
 fn sockets_clusters_and_forks_behave_as_in_gnu_r() {
@@ -106,4 +106,31 @@ fn a_server_in_a_package_answers_without_delay() {
         }";
     let code = "dyn.load('server.so'); cat(unlist(.C('serve', 9L, 9L, 9L)))";
     assert_eq!(Scratch::new().build("server.c", source).ok(&["eval", code]), "1 0 -1");
+}
+
+#[test]
+fn a_cluster_has_workers_on_another_host() {
+    let scratch = Scratch::new();
+    // Each host is a network namespace, and `remote` stands for ssh.
+    let hosts = r#"
+        mount -t tmpfs none /run
+        ip netns add far
+        ip link add near type veth peer name far netns far
+        ip address add 192.0.2.1/24 dev near
+        ip link set near up
+        ip -n far address add 192.0.2.2/24 dev far
+        ip -n far link set far up
+        printf '#!/bin/sh\nshift\nexec ip netns exec far sh -c "$*"\n' >remote
+        chmod +x remote
+        ln -s "$(command -v rsub)" Rscript
+        rsub run job.R"#;
+    let job = "cluster <- parallel::makeCluster(
+            rep('192.0.2.2', 2), master = '192.0.2.1', rshcmd = './remote', rscript = './Rscript', setup_timeout = 60
+        )
+        network <- function() Sys.readlink('/proc/self/ns/net')
+        cat(unlist(parallel::clusterCall(cluster, network)) != network(), parallel::parSapply(cluster, 1:3, `^`, 2))
+        parallel::stopCluster(cluster)";
+    scratch.write("job.R", job);
+    let mut command = scratch.program("unshare", &["--map-root-user", "--net", "--mount", "bash", "-ec", hosts]);
+    assert_eq!(succeed(&mut command), "TRUE TRUE 1 4 9");
 }

@@ -4,7 +4,7 @@ as.data.frame <- function(x, row.names = NULL, optional = FALSE, ...) {
     if (is.null(x)) data.frame() else UseMethod("as.data.frame")
 }
 as.data.frame.default <- function(x, ...) {
-    if (!is.vector(x)) {
+    if (!is.vector(x) && !(is.atomic(x) && .follows("AtomicObjectsAreColumns"))) {
         stop(sprintf("cannot coerce class %s to a data.frame", sQuote(deparse(class(x))[1L])))
     }
     as.data.frame.vector(x, ...)

@@ -56,7 +56,8 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
         FUN <- match.fun(FUN)
     }
     done <- .vapply(X, FUN.VALUE)
-    names <- if (USE.NAMES) names(X) %||% if (is.character(X)) X
+    # A method of `names` may itself use `vapply`.
+    names <- if (USE.NAMES) attr(X, "names", exact = TRUE) %||% if (is.character(X)) X
     if (length(FUN.VALUE) == 1L) {
         return(if (is.null(names)) done[[1L]] else `names<-`(done[[1L]], names))
     }

@@ -14,6 +14,9 @@ pub const TABLE: &[Builtin] = &[
     special("missing", missing),
     special("call", call),
     special(".Internal", internal),
+    function(".is_in_group", "primitive", |rt, args| {
+        Ok(rt.heap.logical(rt.builtin(args.first()?).is_some_and(|builtin| builtin.group.is_some())))
+    }),
     special("UseMethod", use_method),
     special("forceAndCall", force_and_call),
     function("NextMethod", "generic = NULL, object = NULL, ...", next_method).lazy().own_visibility(),

@@ -74,6 +74,16 @@ allowInterrupts <- function(expr) .with_suspension(FALSE, expr)
 restartDescription <- function(r) r$description
 restartFormals <- function(r) formals(r$handler)
 .signalSimpleWarning <- function(msg, call) warning(simpleWarning(msg, call))
+# See inner_frames.rs. The call of `doTryCatch` is part of many an error's message.
+.inner_frames <- list(
+    function(...) NULL,
+    quote(tryCatchList(expr, handlers)),
+    quote(tryCatchOne(expr, handler)),
+    quote(doTryCatch(return(expr), name, parentenv, handler)),
+    quote(withRestartList(expr, restarts)),
+    quote(withOneRestart(expr, restart)),
+    quote(doWithOneRestart(return(expr), restart))
+)
 .run_handler <- function(value, cond) value[[3L]](cond)
 .handleSimpleError <- function(h, msg, call) h(simpleError(msg, call))
 tryInvokeRestart <- function(r, ...) {
@@ -94,7 +104,7 @@ try <- function(expr, silent = FALSE, outFile = getOption("try.outFile", default
     own_call <- sys.call()
     tryCatch(expr, error = function(e) {
         call <- conditionCall(e)
-        if (is.call(call) && identical(call[[1L]], quote(tryCatch))) {
+        if (is.call(call) && identical(call[[1L]], quote(doTryCatch))) {
             call <- own_call
         }
         text <- .describe_error(simpleError(conditionMessage(e), call))

@@ -1,5 +1,6 @@
 //! Raising and handling conditions from R, and restarts.
 
+use super::inner_frames::{under_handlers, under_later_handlers, under_restarts};
 use crate::base::prelude::*;
 use crate::eval::{Handler, Jump, Landing, Reaction};
 use crate::object;
@@ -110,12 +111,14 @@ fn evaluate_body(rt: &Runtime, args: &Args) -> Result<Sexp> {
 fn try_catch(rt: &Runtime, args: &Args) -> Result<Sexp> {
     let body = || {
         let (classes, handlers) = named_functions(rt, args)?;
-        let (mut outcome, mut first) = (rt.catching(&classes, || evaluate_body(rt, args))?, 0);
+        let guarded = || under_handlers(rt, classes.len(), &|| evaluate_body(rt, args));
+        let (mut outcome, mut first) = (rt.catching(&classes, guarded)?, 0);
         // Each handler runs within those that are listed after it.
         while let Err((index, condition)) = outcome {
             let handler = handlers[first + index];
             first += index + 1;
-            outcome = rt.catching(&classes[first..], || run_exiting_handler(rt, handler, condition, args.env))?;
+            let (later, handle) = (&classes[first..], || run_exiting_handler(rt, handler, condition, args.env));
+            outcome = rt.catching(later, || under_later_handlers(rt, later.len(), &handle))?;
         }
         Ok(outcome.unwrap_or(Sexp::NIL))
     };
@@ -166,7 +169,8 @@ fn with_restarts(rt: &Runtime, args: &Args) -> Result<Sexp> {
         restart
     };
     let restarts: Vec<_> = names.into_iter().zip(&specifications).map(describe).collect();
-    rt.with_restarts(&restarts, || evaluate_body(rt, args))?.or_else(|(index, arguments)| {
+    let guarded = || under_restarts(rt, restarts.len(), &|| evaluate_body(rt, args));
+    rt.with_restarts(&restarts, guarded)?.or_else(|(index, arguments)| {
         let handler = handler_of(specifications[index]);
         if handler.ty().is_function() {
             rt.call(handler, rt.heap.tagged_elements(arguments), args.env)

@@ -19,18 +19,8 @@ sys.status <- function() list(sys.calls = sys.calls(), sys.parents = sys.parents
 # The primitives as closures that show their arguments.
 .primitive_signatures <- function(generic) {
     primitives <- Filter(is.primitive, mget(ls(baseenv()), baseenv()))
-    groups <- unlist(lapply(
-        c("Ops", "Math", "Math2", "Summary", "Complex"),
-        methods::getGroupMembers,
-        recursive = TRUE
-    ))
-    list2env(
-        Filter(
-            is.function,
-            lapply(primitives[names(primitives) %in% c(.S3PrimitiveGenerics, groups) == generic], args)
-        ),
-        parent = emptyenv()
-    )
+    is_generic <- names(primitives) %in% .S3PrimitiveGenerics | vapply(primitives, .is_in_group, NA)
+    list2env(Filter(is.function, lapply(primitives[is_generic == generic], args)), parent = emptyenv())
 }
 .ArgsEnv <- .primitive_signatures(FALSE)
 .GenericArgsEnv <- .primitive_signatures(TRUE)

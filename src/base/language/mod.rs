@@ -8,6 +8,7 @@ mod conditions;
 mod control;
 mod environments;
 mod frames;
+mod inner_frames;
 mod inspect;
 mod memory;
 mod options;

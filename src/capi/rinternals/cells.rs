@@ -32,6 +32,15 @@ fn check_unusual_cell(x: Sexp) -> Result<()> {
     }
 }
 
+/// Packages compare the tag of an unknown object to tell whether it is their external pointer. A vector has none.
+#[inline(always)]
+fn tag(x: Sexp) -> Result<Sexp> {
+    if !x.is_null_pointer() && x.ty().has_data() && !x.flag(Flag::ALTREP) {
+        return check::doubtful_type(format_args!("TAG applied to a '{}' object", x.ty())).map(|()| Sexp::NIL);
+    }
+    read(x, 2)
+}
+
 #[inline(always)]
 fn tail(x: Sexp, steps: usize) -> Result<Sexp> {
     (0..steps).try_fold(x, |x, _| read(x, 1))
@@ -115,7 +124,7 @@ entry! {
     leaf fn CDDDR(x: SEXP) -> SEXP { tail(x, 3) }
     leaf fn CAAR(x: SEXP) -> SEXP { read(read(x, 0)?, 0) }
     leaf fn CDAR(x: SEXP) -> SEXP { tail(read(x, 0)?, 1) }
-    leaf fn TAG(x: SEXP) -> SEXP { read(x, 2) }
+    leaf fn TAG(x: SEXP) -> SEXP { tag(x) }
     leaf fn SETCDR(x: SEXP, value: SEXP) -> SEXP { write(x, 1, checked_tail(value)?) }
     leaf fn SET_TAG(x: SEXP, tag: SEXP) {
         write(x, 2, tag)?;

@@ -81,7 +81,7 @@ pub struct Builtin {
     pub(super) frame_path: Option<FramePath>,
     /// The name that it dispatches methods under, if it does.
     pub(super) generic: Option<&'static str>,
-    pub(super) group: Option<Group>,
+    pub group: Option<Group>,
     /// `None` leaves visibility as the body set it.
     pub(super) visible: Option<bool>,
     pub(super) lazy: bool,

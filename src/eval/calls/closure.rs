@@ -106,7 +106,13 @@ impl Callee {
 
     /// Runs `body` as a call that `return` and `on.exit` in `env` refer to.
     #[inline(always)]
-    pub fn run(self, rt: &Runtime, supplied: Supplied, env: Env, body: impl FnOnce() -> Result<Sexp>) -> Result<Sexp> {
+    pub(in crate::eval) fn run(
+        self,
+        rt: &Runtime,
+        supplied: Supplied,
+        env: Env,
+        body: impl FnOnce() -> Result<Sexp>,
+    ) -> Result<Sexp> {
         if !rt.stack.push(self, supplied, env) {
             return Err(too_deep(rt));
         }

@@ -67,3 +67,4 @@ describe(
     assigned(table(c("a", "b")), "b", value = 0.5), assigned(diag(2), character(), value = 1), `[[<-`(counts, "a", 3L),
     assigned(counts, character(), value = integer())
 )
+describe(data.frame(a = structure(1:2, class = "unknown"))$a, as.data.frame(structure(list(1), class = "unknown")))

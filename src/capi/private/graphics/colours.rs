@@ -11,15 +11,27 @@ type FromElement = unsafe extern "C-unwind" fn(SEXP, c_int, c_uint) -> c_uint;
 type ToName = unsafe extern "C-unwind" fn(c_uint) -> *const c_char;
 type FromName = unsafe extern "C-unwind" fn(*const c_char) -> c_uint;
 
-#[derive(Default)]
-pub struct Colours(Cell<(Option<FromElement>, Option<ToName>, Option<FromName>)>);
+#[derive(Clone, Copy)]
+struct Functions {
+    from_element: FromElement,
+    to_name: ToName,
+    from_name: FromName,
+}
 
-fn given<Function>(function: Option<Function>) -> Result<Function> {
-    function.ok_or_else(|| error!("package grDevices must be loaded"))
+#[derive(Default)]
+pub struct Colours(Cell<Option<Functions>>);
+
+/// A device of another package may be the first to need `grDevices`, which GNU R loads at start-up.
+fn functions(rt: &Runtime) -> Result<Functions> {
+    let given = &CapiState::of(rt).colours.0;
+    if given.get().is_none() {
+        crate::package::namespace(rt, "grDevices")?;
+    }
+    given.get().ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
 fn colour_over(rt: &Runtime, colours: Sexp, index: c_int, background: c_uint) -> Result<c_uint> {
-    let convert = given(CapiState::of(rt).colours.0.get().0)?;
+    let (colours, convert) = (rt.heap.hold(colours), functions(rt)?.from_element);
     // SAFETY: the function has this signature.
     rt.heap.foreign(move || unsafe { convert(colours, index, background) })
 }
@@ -36,7 +48,8 @@ entry! {
         from_name: Option<FromName>,
         save_palette: Option<SavePalette>,
     ) {
-        CapiState::of(rt).colours.0.set((from_element, to_name, from_name));
+        let functions = || Some(Functions { from_element: from_element?, to_name: to_name?, from_name: from_name? });
+        CapiState::of(rt).colours.0.set(functions());
         Table::of(rt).save_palette.set(save_palette);
         Ok(())
     }
@@ -48,13 +61,13 @@ entry! {
     steady fn Rf_RGBpar(rt, colours: SEXP, index: c_int) -> c_uint { element_colour(rt, colours, index) }
 
     steady fn Rf_col2name(rt, colour: c_uint) -> *const c_char {
-        let convert = given(CapiState::of(rt).colours.0.get().1)?;
+        let convert = functions(rt)?.to_name;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(colour) })
     }
 
     steady fn R_GE_str2col(rt, name: *const c_char) -> c_uint {
-        let convert = given(CapiState::of(rt).colours.0.get().2)?;
+        let convert = functions(rt)?.from_name;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(name.raw()) })
     }
