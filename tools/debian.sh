@@ -27,5 +27,7 @@ unpack_r_packages() {
     unpack debs/root "${@:2}"
     mkdir -p "$1"
     mv debs/root/usr/lib/R/*library/* "$1"
+    # The tools package looks for R's shared files beside its library.
+    if [ -d debs/root/usr/share/R/share ]; then cp -r debs/root/usr/share/R/share "$1/.."; fi
     rm -rf debs/root "$1/base"
 }

@@ -1,6 +1,8 @@
 //! `rsub batch`: many scripts in one process, each in a fresh runtime.
 
-use crate::command::{Result, Session, Tenure, about, lock, process, run, separate_working_folder, words};
+use crate::command::{
+    Result, Session, Tenure, about, lock, process, replace_umask, run, separate_working_folder, words,
+};
 use clap::{ArgMatches, Command, arg, value_parser};
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
@@ -50,6 +52,9 @@ pub fn run(arguments: &ArgMatches) -> Result {
         &words(arguments, "SCRIPT").into_iter().map(|path| Script { path, progress: Arc::default() }).collect();
     let jobs = arguments.get_one::<NonZeroUsize>("jobs").copied().map_or_else(thread::available_parallelism, Ok)?;
     let (workers, folder) = (jobs.get().min(scripts.len()), &env::current_dir()?);
+    // Only setting the umask tells what it is.
+    let umask = replace_umask(0);
+    replace_umask(umask);
     let (next, (sender, finished)) = (&AtomicUsize::new(0), mpsc::channel());
     process::report_crashes();
     process::wait_after_crashes();
@@ -59,6 +64,7 @@ pub fn run(arguments: &ArgMatches) -> Result {
                 let tenure = if separate_working_folder() || workers == 1 { Tenure::Thread } else { Tenure::Shared };
                 let claim = || scripts.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !process::has_crashed());
                 std::iter::from_fn(claim).try_for_each(|script| {
+                    replace_umask(umask);
                     script.run(folder, tenure, arguments);
                     sender.send(())
                 })

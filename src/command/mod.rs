@@ -42,7 +42,7 @@ use crate::dylib::placeholders::{Kind, Marked, Placeholders};
 use crate::dylib::{Need, prefix_of, without_debugging};
 use crate::embed::session::Session;
 use crate::native;
-use crate::os::{Tenure, lock, separate_working_folder, with_output_as_messages};
+use crate::os::{Tenure, lock, replace_umask, separate_working_folder, with_output_as_messages};
 pub use crate::package::OF_R;
 use crate::package::{Description, GOTTEN};
 pub use dispatch::main;

@@ -7,6 +7,7 @@ mod assign;
 mod builtin;
 mod calls;
 pub mod checking;
+pub mod collection_reports;
 pub mod compiled;
 mod conditions;
 mod console;

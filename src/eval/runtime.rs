@@ -29,6 +29,7 @@ pub struct Runtime {
     pub libraries: Registry,
     pub(super) time_limits: super::time_limits::TimeLimits,
     pub(super) profile: RefCell<Option<Box<super::profile::Profile>>>,
+    pub(super) collection_reports: super::collection_reports::CollectionReports,
     /// What the higher layers own.
     pub parts: Parts,
     pub library: &'static dyn Library,
@@ -55,6 +56,7 @@ impl Runtime {
             libraries: Registry::default(),
             time_limits: Default::default(),
             profile: RefCell::default(),
+            collection_reports: Default::default(),
             parts: Parts::default(),
             library,
             observer: Default::default(),

@@ -99,6 +99,7 @@ impl Runtime {
         Checker::of(&self.heap).inspect(|checker| checker.note_evaluation());
         self.collect_if_needed();
         if self.interrupter.take(FINALIZERS_READY) {
+            super::collection_reports::write_pending(self)?;
             self.run_finalizers();
         }
         self.check_memory().map_err(|error| self.fail(error))?;

@@ -60,6 +60,8 @@ pub(super) struct Outcome {
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
     pub collections: usize,
+    /// How many of those were young, middle and full.
+    pub by_extent: [usize; 3],
     pub objects: usize,
     pub bytes: usize,
     pub peak_objects: usize,
@@ -166,8 +168,11 @@ impl Pace {
         }
         // Marking costs in proportion to the number of objects, not their size, so that sets how much may pile up.
         let allowance = 2 * budget + (objects * 64).min(bytes / 3 + (4 << 20));
+        let mut by_extent = before.by_extent;
+        by_extent[extent as usize] += 1;
         self.usage.set(Usage {
             collections: before.collections + 1,
+            by_extent,
             objects,
             bytes,
             peak_objects: before.peak_objects.max(objects),

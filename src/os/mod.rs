@@ -27,7 +27,7 @@ pub use fork::{Child, NoForks, end_with_parent, when_forks_are_safe};
 pub use output::{finish_output, with_output_as_messages};
 pub use pages::expect_full_use;
 pub use pinned::{PinnedFile, RecentFiles, Stamp};
-pub use view::{ProcessView, Tenure, lock, separate_working_folder};
+pub use view::{ProcessView, Tenure, lock, replace_umask, separate_working_folder};
 pub use waiting::{DescriptorSet, Interest, readable, ready, select};
 pub use zones::find_zone;
 mod stack;

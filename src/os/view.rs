@@ -1,4 +1,4 @@
-//! What the system keeps for a whole process, as one runtime sees it: environment variables and the working folder.
+//! What the system keeps for a whole process, as one runtime sees it: environment variables, working folder and umask.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CString, OsStr, OsString, c_char};
@@ -41,6 +41,11 @@ pub fn separate_working_folder() -> bool {
     unsafe { libc::unshare(libc::CLONE_FS) == 0 }
 }
 
+pub fn replace_umask(mask: libc::mode_t) -> libc::mode_t {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::umask(mask) }
+}
+
 impl Default for ProcessView {
     fn default() -> Self {
         FOLDER_USERS.fetch_add(1, Ordering::Relaxed);
@@ -71,15 +76,29 @@ impl ProcessView {
         self.tenure.get() == Some(&Tenure::Process)
     }
 
-    pub fn change_folder(&self, folder: &Path) -> io::Result<()> {
+    /// Fails if other runtimes have the same working folder, and with it the same umask.
+    fn check_unshared(&self) -> io::Result<()> {
         let is_shared = match self.tenure.get() {
             Some(tenure) => *tenure == Tenure::Shared,
             None => FOLDER_USERS.load(Ordering::Relaxed) > 1,
         };
-        if is_shared && folder.canonicalize()? != std::env::current_dir()? {
+        if is_shared {
             return Err(io::Error::new(io::ErrorKind::ResourceBusy, "other runtimes in this process share it"));
         }
+        Ok(())
+    }
+
+    pub fn change_folder(&self, folder: &Path) -> io::Result<()> {
+        if let Err(shared) = self.check_unshared()
+            && folder.canonicalize()? != std::env::current_dir()?
+        {
+            return Err(shared);
+        }
         std::env::set_current_dir(folder)
+    }
+
+    pub fn change_umask(&self, mask: libc::mode_t) -> io::Result<()> {
+        self.check_unshared().map(|()| _ = replace_umask(mask))
     }
 
     pub fn variable(&self, name: impl AsRef<OsStr>) -> Option<OsString> {

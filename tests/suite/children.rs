@@ -40,6 +40,18 @@ fn a_child_builds_libraries_and_packages() {
 }
 
 #[test]
+fn a_child_builds_a_source_archive() {
+    let scratch = Scratch::new();
+    let fields = "Title: P\nDescription: P.\nLicense: CC0\nAuthor: rsub\nMaintainer: rsub <rsub@example.org>\n";
+    scratch
+        .write("pkg/DESCRIPTION", format!("Package: pkg\nVersion: 1.0\n{fields}"))
+        .write("pkg/NAMESPACE", "export(k)\n");
+    scratch.write("pkg/R/k.R", "k <- 8\n").write("pkg/notes", "").write("pkg/.Rbuildignore", "^notes$\n");
+    let code = "run('R', c('CMD', 'build', 'pkg')); cat('got', sort(untar('pkg_1.0.tar.gz', list = TRUE)), 'only')";
+    assert_has(&with_children(&scratch, code), "got pkg/DESCRIPTION pkg/NAMESPACE pkg/R/ pkg/R/k.R only");
+}
+
+#[test]
 fn r_shows_its_input() {
     let scratch = Scratch::new();
     scratch.write("s.R", "c(1,\n2)\nmessage('m')\n");

@@ -43,6 +43,7 @@ pub fn channel() -> Scratch {
         ("r-base-4.5.1-0/depends", "gcc_linux-64 cairo"),
         ("r-base-4.5.1-0/lib/R/lib/libR.so", ""),
         ("r-base-4.5.1-0/lib/R/share/note", ""),
+        ("r-base-4.5.1-0/lib/R/etc/repositories", ""),
         ("cairo-1-0/depends", ""),
         ("tzdata-1-0/depends", ""),
         ("tzdata-1-0/share/zoneinfo/Mars/Olympus", ""),

@@ -66,6 +66,16 @@ fn the_working_folder() {
 }
 
 #[test]
+fn the_umask() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.R", "old <- Sys.umask('077'); writeLines('', 'f'); cat(paste(old, Sys.umask(), file.mode('f'), ''))");
+    scratch.write("b.R", "cat(format(Sys.umask()))");
+    assert_eq!(scratch.shell("umask 022; rsub run a.R"), "22 77 600 ");
+    assert_eq!(scratch.shell("umask 022; rsub batch -j1 a.R b.R"), "22 77 600 22");
+}
+
+#[test]
 fn a_crash_keeps_what_was_printed_and_names_the_rest() {
     let scratch = Scratch::new();
     scratch.build("c.c", "SEXP fall(void) { *(volatile int *) 8 = 1; return R_NilValue; }");

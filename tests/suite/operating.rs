@@ -134,3 +134,13 @@ fn a_cluster_has_workers_on_another_host() {
     let mut command = scratch.program("unshare", &["--map-root-user", "--net", "--mount", "bash", "-ec", hosts]);
     assert_eq!(succeed(&mut command), "TRUE TRUE 1 4 9");
 }
+
+#[test]
+fn collections_are_reported_on_request() {
+    let code = "sink(log <- textConnection('lines', 'w'), type = 'message'); before <- gcinfo(TRUE)
+        for (i in 1:3) garbage <- numeric(1e6)
+        invisible(gc()); during <- gcinfo(FALSE); count <- length(lines); invisible(gc())
+        levels <- sub('^Garbage collection [0-9]+ = [0-9+]+ [(]level (.)[)].*', '\\\\1', lines[c(TRUE, FALSE)])
+        cat(before, during, length(levels) > 1, all(levels %in% 0:2), tail(levels, 1), count == length(lines))";
+    assert_eq!(Scratch::new().ok(&["eval", code]), "FALSE TRUE TRUE TRUE 2 TRUE");
+}

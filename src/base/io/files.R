@@ -104,10 +104,14 @@ file.size <- function(...) .fileDetails(c(...), FALSE)$size
 file.mtime <- function(...) .fileDetails(c(...), FALSE)$mtime
 file.mode <- function(...) .fileDetails(c(...), FALSE)$mode
 Sys.umask <- function(mode = NA) {
-    if (!is.na(mode)) {
-        stop("rsub does not change the umask, which all runtimes in a process share")
+    before <- as.octmode(sub("Umask:\\s*", "", grep("^Umask:", readLines("/proc/thread-self/status"), value = TRUE)))
+    if (is.na(mode)) {
+        return(before)
     }
-    as.octmode(sub("Umask:\\s*", "", grep("^Umask:", readLines("/proc/self/status"), value = TRUE)))
+    if (as.octmode(mode) != before) {
+        .change_umask(as.octmode(mode))
+    }
+    invisible(before)
 }
 Sys.chmod <- function(paths, mode = "0777", use_umask = TRUE) {
     mode <- bitwAnd(as.octmode(mode), bitwNot(if (use_umask) Sys.umask() else 0L))

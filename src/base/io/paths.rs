@@ -32,6 +32,10 @@ pub const TABLE: &[Builtin] = &[
         })
     })
     .invisible(),
+    function(".change_umask", "mask", |rt, args| {
+        let changed = native::process(rt).change_umask(args.int("mask")?.cast_unsigned());
+        changed.and(Ok(Sexp::NIL)).map_err(|cause| error!("cannot change the umask: {cause}"))
+    }),
     function("tempdir", "check = FALSE", |rt, args| {
         if args.flag("check")? {
             BaseState::of(rt).scratch.0.borrow_mut().take_if(|(folder, _)| !folder.is_dir());

@@ -1,6 +1,7 @@
 //! The collector, from R.
 
 use crate::base::prelude::*;
+use crate::eval::collection_reports;
 
 pub const TABLE: &[Builtin] = &[
     primitive(".compile", "when", |rt, args| {
@@ -13,6 +14,10 @@ pub const TABLE: &[Builtin] = &[
         Ok(rt.heap.strings(lines.ok_or_else(|| error!("this closure cannot be compiled"))?))
     }),
     function("gc", "verbose = FALSE, reset = FALSE, full = TRUE", gc),
+    function("gcinfo", "verbose", |rt, args| {
+        let on = Some(rt.heap.as_logical(args.first()?)).filter(|&on| on != NA_INTEGER).map(|on| on != 0);
+        Ok(rt.heap.logical(collection_reports::switch(rt, on)?))
+    }),
     function("gctorture", "on = TRUE", |rt, args| Ok(rt.heap.logical(rt.heap.set_torture(args.flag("on")?))))
         .invisible(),
     function(".collect_every", "objects", |rt, args| Ok(rt.heap.int(rt.heap.set_stride(args.size("objects")?) as i32))),
@@ -21,16 +26,13 @@ pub const TABLE: &[Builtin] = &[
 
 /// `Ncells` counts objects, at 56 bytes each; `Vcells` counts the 8-byte words that they take beyond that.
 fn gc(rt: &Runtime, args: &Args) -> Result<Sexp> {
+    let were_reported = collection_reports::switch(rt, args.flag("verbose")?.then_some(true))?;
     rt.collect_and_finalize();
+    collection_reports::switch(rt, Some(were_reported))?;
     if args.flag("reset")? {
         rt.heap.reset_peaks();
     }
     let usage = rt.heap.usage();
-    if args.flag("verbose")? {
-        let megabytes = usage.bytes as f64 / f64::from(1 << 20);
-        let report = format!("Garbage collection: {} objects use {megabytes:.1} Mbytes\n", usage.objects);
-        rt.write(crate::eval::Stream::Messages, report.as_bytes())?;
-    }
     let columns = |objects: usize, bytes: usize| {
         let cells = [objects as f64, (bytes.saturating_sub(56 * objects) / 8) as f64];
         let megabytes = |cells: f64, size: f64| (10.0 * cells * size / f64::from(1 << 20)).ceil() / 10.0;

@@ -116,7 +116,6 @@ mem.maxVSize <- function(vsize = 0) .memory_limit(vsize)
 mem.maxNSize <- function(nsize = 0) .memory_limit(nsize)
 # Nothing can be debugged, so this switch is always off.
 debuggingState <- function(on = NULL) if (isTRUE(on)) stop("debugging is not supported by rsub") else FALSE
-gcinfo <- function(verbose) if (verbose) stop("reports of collections are not supported by rsub") else invisible(FALSE)
 gctorture2 <- function(step, wait = step, inhibit_release = FALSE) {
     .refuse_arguments(wait = wait != step && wait > 0L, inhibit_release = inhibit_release)
     max(as.integer(gctorture(step == 1L)), .collect_every(if (step > 1L) step else 0L))

@@ -70,7 +70,10 @@ as.POSIXlt.character <- function(
     optional = FALSE,
     ...
 ) {
-    strptime(x, if (missing(format)) .fittingTimeFormat(x, tryFormats, optional) else format, tz)
+    if (missing(format)) {
+        format <- .fittingTimeFormat(x, tryFormats, optional)
+    }
+    strptime(x, format, tz)
 }
 
 as.POSIXct <- function(x, tz = "", ...) UseMethod("as.POSIXct")

@@ -5,6 +5,7 @@ mod connections;
 mod encodings;
 pub(super) mod events;
 mod fields;
+mod folders;
 mod fortran;
 pub(super) mod graphics;
 mod internals;

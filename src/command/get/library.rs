@@ -144,8 +144,11 @@ fn fill(prefix: &Path, choice: &Choice, lock: &Lock) -> Result<()> {
         about(&to, fs::create_dir_all(to.with_file_name("")))?;
         files::copy_some(&choice.folder_of(build).join(place), &to, &|_| true)?;
     }
-    // `tools` reads Rd macros and tables of encodings from R's own shared files.
-    files::copy_some(&choice.folder_of("r-base").join("lib/R/share"), &prefix.join("lib/R/share"), &|_| true)?;
+    // `tools` reads Rd macros, tables of encodings and the list of repositories from R's own files.
+    for place in ["lib/R/share", "lib/R/etc"] {
+        let is_wanted = |file: &Path| place == "lib/R/share" || file.ends_with("repositories");
+        files::copy_some(&choice.folder_of("r-base").join(place), &prefix.join(place), &is_wanted)?;
+    }
     let mut placeholders = Placeholders::default();
     fs::create_dir(prefix.join(RECORDS))?;
     for build in &lock.builds {

@@ -10,6 +10,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+const UNSUPPORTED_COMMAND: &str =
+    "rsub supports only R CMD config, build, INSTALL, BATCH, SHLIB with sources, -o, -l and -L, and a program's path";
+
 pub fn command() -> Command {
     let words = arg!([WORD]...).allow_hyphen_values(true).trailing_var_arg(true);
     Command::new("r-front").hide(true).disable_help_flag(true).arg(arg!(<PROGRAM>)).arg(words)
@@ -28,12 +31,13 @@ pub fn run(arguments: &ArgMatches) -> Result {
         // A failure here is an answer: configure scripts compile to find out what works.
         ("R", ["CMD", "SHLIB", words @ ..]) if is_supported_shlib(words) => return shlib(&Home::inherited()?, words),
         ("R", ["CMD", "INSTALL", words @ ..]) => install::run(words),
+        ("R", ["CMD", "build", words @ ..]) => {
+            let start = ["--no-echo", "-e", "tools:::.build_packages(commandArgs(TRUE))", "--args"];
+            evaluate::run("R", &[&start, words].concat(), &note_failure)
+        }
         ("R", ["CMD", "BATCH", words @ ..]) => batch(&[options, words].concat()),
         ("R", ["CMD", program, words @ ..]) if program.contains('/') => run_program(program, words),
-        ("R", ["CMD", ..]) => Err(
-            "rsub supports only R CMD config, INSTALL, BATCH, SHLIB with sources, -o, -l and -L, and a program's path"
-                .into(),
-        ),
+        ("R", ["CMD", ..]) => Err(UNSUPPORTED_COMMAND.into()),
         ("R", ["RHOME"]) => evaluate::run("R", &["--vanilla", "-e", "writeLines(R.home())"], &note_failure),
         ("Rscript", [] | ["--help"]) => {
             print_line!("Usage: Rscript [OPTION]... FILE [ARG]...\n   or: Rscript [OPTION]... -e EXPRESSION [ARG]...")?;
