@@ -102,7 +102,7 @@ changes! {
     RevisedSummaries = 5,
     /// Seconds are shown to the places that they need once cut off, with `%OS` too.
     SecondsAreTruncated = 5,
-    /// `merge` gives row names as plain text, and `as.data.frame` spells a name that is `NA`.
+    /// `merge` gives row names as plain text, and `as.data.frame`, not `format`, spells a name that is `NA`.
     PlainFrameLabels = 5,
     /// `rep_len` and `rep.int` drop a factor's names, which they kept from R 4.0.
     RepeatedFactorsLoseNames = 6,

@@ -22,3 +22,7 @@ many <- data.frame(k = c(1, 3, 1, 2, 1, 3, 3, 2, 2, 3, 3, 1, 1, 4, 2, 4, 4), a =
 describe(merge(many, data.frame(k = c(1, 2, 1, 3), b = 1:4), sort = FALSE, all = TRUE)[-1])
 
 describe(merge(data.frame(k = 1, n = c(2, 10)), data.frame(k = 1, n = 10), all.x = TRUE)$n)
+describe(
+    merge(data.frame(a = 1:2), data.frame(b = 3:4), all = NULL),
+    as.data.frame(matrix(1:4, 2, dimnames = list(c("a", "b"), NULL)), row.names = FALSE)
+)

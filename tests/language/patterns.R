@@ -28,6 +28,13 @@ print(order(c("zebra", "\u0127a", "ia")))
 # A lazy repeat ends the match early, unless a group follows it.
 for (pattern in c("b+?.*", "b+?(.*)", "a.*?c+", "a.*?(c|cc)", "a.*?(?:cc|c)", "(a).*?c.*", "^(.*?)c.*", "(a.*?c+)", "(?U)b+"))
     print(regmatches("xabbccbccdd", regexec(pattern, "xabbccbccdd"))[[1]])
+# Then the ways that have left its group when the first match is seen go on, and the longest wins.
+overruns <- c(
+    "\\{\\{(.+?)\\}\\}" = "{{a}} {{{b}}} {{c}}", "\\((.*?)\\)" = "f(g(x)) + h(y)", "a(.+?)bbb" = "axbbbbbbbb", "a(.+?)bb" = "axbbxbb",
+    "a.+?(bb)" = "axbbb", "a.+?bb" = "axbbb", "<(.+?)> *" = "<é>>  x", "((.+?)é)é" = "aéééx", "(.*?)(b|cd)" = "abcdx"
+)
+for (pattern in names(overruns)) print(gsub(pattern, "[\\0]", overruns[[pattern]]))
+print(regmatches("f(g(x)) + h(y)", regexec("(.)\\((.*?)\\)", "f(g(x)) + h(y)")))
 print(sub("^.*?(Mr|Mrs)", "\\1 -", "Dear Mrs Smith"))
 print(sub("^.*?:{+}", "", c("dplyr::n", "plain")))
 # What TRE refuses.

@@ -99,11 +99,9 @@ as.data.frame.matrix <- function(
     } else if (!optional) {
         numbered
     }
-    `.rowNamesDF<-`(
-        .new_frame(columns, .set_row_names(nrow(x))),
-        make.names,
-        if (is.null(row.names)) rownames(x) else row.names
-    )
+    # Packages pass `FALSE`, or other labels of the wrong length, to have the rows numbered.
+    labels <- row.names %||% rownames(x)
+    `.rowNamesDF<-`(.new_frame(columns, .set_row_names(nrow(x))), make.names, if (length(labels) == nrow(x)) labels)
 }
 as.data.frame.array <- function(x, row.names = NULL, optional = FALSE, ...) {
     if (length(dim(x)) == 1L) {

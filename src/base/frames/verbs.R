@@ -173,6 +173,10 @@ merge.data.frame <- function(
     if (length(left$keys) != length(right$keys)) {
         stop("'by.x' and 'by.y' specify different numbers of columns")
     }
+    if (!length(left$keys)) {
+        # Every row meets every other, so none is left over.
+        all.x <- all.y <- FALSE
+    }
     x <- .bare_columns(left$frame)
     y <- .bare_columns(right$frame)
     in_x <- seq_len(nrow(left$frame))

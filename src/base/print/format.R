@@ -117,7 +117,7 @@ format.data.frame <- function(x, ..., justify = "none") {
     # A matrix or a data frame in a column gives a column for each of its own.
     spread <- function(column, name) {
         if (length(dim(column)) < 2L) {
-            return(`names<-`(list(column), name))
+            return(`names<-`(list(column), .column_label(name)))
         }
         block <- .columnBlock(column, name)
         parts <- lapply(seq_len(ncol(block)), function(j) if (is.list(column)) I(block[, j]) else block[, j])

@@ -115,9 +115,10 @@ print.table <- function(
     invisible(x)
 }
 
+.column_label <- function(name) if (is.na(name) && !.follows("PlainFrameLabels")) "NA" else name
 # A formatted column as a character matrix with a header for each of its own columns.
 .columnBlock <- function(column, name) {
-    name <- paste(name)
+    name <- .column_label(name)
     if (length(dim(column)) > 2L) {
         column <- as.matrix(as.data.frame.array(unclass(column), optional = TRUE))
     } else if (is.data.frame(column)) {

@@ -68,3 +68,5 @@ describe(
     assigned(counts, character(), value = integer())
 )
 describe(data.frame(a = structure(1:2, class = "unknown"))$a, as.data.frame(structure(list(1), class = "unknown")))
+unnamed <- `names<-`(data.frame(1, 2), c("a", NA))
+shown(unnamed); describe(is.na(names(format(unnamed))))

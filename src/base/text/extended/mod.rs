@@ -5,6 +5,7 @@
 //! with a bound on its backtracking.
 
 mod classes;
+mod overrun;
 mod reading;
 mod simple;
 mod spelling;
@@ -15,6 +16,7 @@ use super::pattern::speed_up;
 use crate::guard::Result;
 use crate::os::minrx::Minrx;
 use crate::os::pcre::*;
+use overrun::Overrun;
 use reading::{Assertion, Member, Piece};
 use simple::Simple;
 
@@ -107,8 +109,9 @@ pub struct Extended {
     reach: u32,
     /// The same pattern with any text in its gaps, if it has `{+}`.
     relaxed: Option<Box<Self>>,
-    /// If this pattern only finds where a match ends early, the one that divides that match among its groups.
+    /// If a match may end early or late, the pattern that divides such a match among its groups.
     divider: Option<Box<Self>>,
+    overrun: Option<Box<Overrun>>,
     /// Only for much text. If it made the last match, that is here.
     simple: Option<Simple>,
     simple_match: Option<Range<usize>>,
@@ -123,7 +126,7 @@ impl Extended {
     /// The pattern, or the reason for refusing it.
     pub fn compile(text: &[u8], bytewise: bool, ignore_case: bool, accelerate: bool) -> Result<Self, String> {
         let mut pieces = reading::read(text, bytewise, ignore_case)?;
-        let (mut relaxed, mut divider, traits) = (None, None, Traits::of(&pieces));
+        let (mut relaxed, mut divider, mut overrun, traits) = (None, None, None, Traits::of(&pieces));
         let helper = |pieces| Box::new(Self::of_pieces(pieces, bytewise, accelerate));
         if pieces.iter().any(|piece| matches!(piece, Piece::Gap)) {
             // An approximate match knows no lazy repeats.
@@ -143,9 +146,12 @@ impl Extended {
                 // POSIX gives what is repeated lazily its shortest match.
                 pieces = enclosed(&pieces, Piece::Repeat { least: 1, most: Some(1), lazy: true });
             }
+        } else if !traits.needs_backtracking {
+            overrun = Overrun::of(&pieces, bytewise, accelerate).map(Box::new);
+            divider = overrun.is_some().then(|| helper(enclosed(&pieces, Piece::Assertion(Assertion::End))));
         }
         let simple = accelerate.then(|| Simple::of(&pieces)).flatten();
-        let mut pattern = Self { relaxed, divider, simple, ..Self::of_pieces(pieces, bytewise, accelerate) };
+        let mut pattern = Self { relaxed, divider, overrun, simple, ..Self::of_pieces(pieces, bytewise, accelerate) };
         pattern.quick(false)?;
         Ok(pattern)
     }
@@ -162,6 +168,7 @@ impl Extended {
             reach: 127,
             relaxed: None,
             divider: None,
+            overrun: None,
             simple: None,
             simple_match: None,
             was_divided: false,
@@ -247,13 +254,30 @@ impl Extended {
         {
             bail!("rsub does not support a match that needs the insertions of {{+}}");
         }
-        if let Some(whole) = (found && exact && self.divider.is_some()).then(|| self.group(0)).flatten()
-            && let Some(divider) = &mut self.divider
-        {
-            self.was_divided =
-                divider.find(subject.slice(0..whole.end), from, true)? && divider.group(0) == Some(whole);
+        if found && exact && self.divider.is_some() {
+            self.was_divided = self.divide(subject, from)?;
         }
         Ok(found)
+    }
+
+    /// Settles where a match with lazy repeats ends. Says whether the divider now has its groups.
+    fn divide(&mut self, subject: Subject, from: usize) -> Result<bool> {
+        let Some(whole) = self.group(0) else { return Ok(false) };
+        let span = self.overrun.as_ref().and_then(|overrun| self.group(overrun.group));
+        let ends = match (&mut self.overrun, span) {
+            (None, _) => vec![whole.end],
+            (Some(overrun), Some(span)) if whole.end < subject.bytes().len() => {
+                overrun.later_ends(subject, span, whole.end)?
+            }
+            (Some(_), _) => return Ok(false),
+        };
+        let Some(divider) = &mut self.divider else { return Ok(false) };
+        for end in ends {
+            if divider.find(subject.slice(0..end), from, true)? && divider.group(0) == Some(whole.start..end) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn search(&mut self, subject: Subject, is_continued: bool, exact: bool) -> Result<bool> {
