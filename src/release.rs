@@ -96,7 +96,7 @@ changes! {
     GenericNamesAreQuoted = 5,
     /// Output that is too long loses columns too, and its note names `max`.
     LimitCutsColumns = 5,
-    /// The set operations keep a class that both operands have.
+    /// The set operations keep a class that both operands have, and drop a list's names.
     SetsKeepClasses = 5,
     /// Summaries keep more small digits, have a method for durations, and of times are not tables.
     RevisedSummaries = 5,

@@ -26,3 +26,7 @@ describe(
     merge(data.frame(a = 1:2), data.frame(b = 3:4), all = NULL),
     as.data.frame(matrix(1:4, 2, dimnames = list(c("a", "b"), NULL)), row.names = FALSE)
 )
+numbered <- data.frame(a = 1:3)
+describe(.row_names_info(structure(numbered, z = 1)), .row_names_info(structure(numbered)), as.matrix(structure(numbered, z = 1)))
+times <- as.POSIXct(c("2024-02-15 11:59:59", "2024-02-15 12:00:00", "2024-07-01 23:59:59", "2024-07-02 00:00:00", NA), "UTC")
+format(round(times, "months")); format(round(times, "years")); class(round(times, "years"))

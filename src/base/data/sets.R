@@ -88,7 +88,10 @@ unique.data.frame <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
 # Two vector-like objects of one class keep it. Anything else is treated as a plain vector.
 .set_operand <- function(x, other) {
     is_alike <- is.object(x) && identical(class(x), class(other))
-    if (is_alike && (isS4(x) || is.null(dim(x)) && .follows("SetsKeepClasses"))) unname(x) else as.vector(x)
+    if (is_alike && (isS4(x) || is.null(dim(x)) && .follows("SetsKeepClasses"))) {
+        return(unname(x))
+    }
+    if (is.list(x) && .follows("SetsKeepClasses")) unname(as.vector(x)) else as.vector(x)
 }
 union <- function(x, y) unique(c(.set_operand(x, y), .set_operand(y, x)))
 intersect <- function(x, y) {

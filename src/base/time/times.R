@@ -181,9 +181,16 @@ trunc.POSIXt <- function(x, units = c("secs", "mins", "hours", "days", "months",
     }
     as.POSIXlt(as.POSIXct(x))
 }
-round.POSIXt <- function(x, units = c("secs", "mins", "hours", "days")) {
+round.POSIXt <- function(x, units = c("secs", "mins", "hours", "days", "months", "years")) {
     units <- if (identical(units, 0)) "secs" else match.arg(units)
-    trunc(as.POSIXct(x) + .unitSeconds[[units]] / 2, units)
+    x <- as.POSIXct(x)
+    if (!units %in% c("months", "years")) {
+        return(trunc(x + .unitSeconds[[units]] / 2, units))
+    }
+    # Their lengths vary, so the next one is found from a day that is surely in it.
+    start <- as.POSIXct(trunc(x, units))
+    end <- as.POSIXct(trunc(start + .unitSeconds[["days"]] * if (units == "months") 32 else 367, units))
+    trunc(x + (as.double(end) - as.double(start)) / 2, units)
 }
 check_tzones <- function(...) .commonZone(...)
 .check_tzones <- check_tzones

@@ -292,6 +292,10 @@ fn structure(h: &Heap, args: &Args) -> Result<Sexp> {
     let mut attributes =
         crate::eval::TaggedList::from_iter(names.non_nil().map(|names| Tagged::new(h.sym(Known::Names), names)));
     attributes.extend(x.attributes().tagged().filter(|attribute| !attribute.tag.is(Known::Names)));
+    // As when they are read and set again, row names stop being automatic.
+    if let Some(rows) = attributes.iter_mut().find(|attribute| attribute.tag.is(Known::RowNames)) {
+        rows.value = h.get_attr(x, Known::RowNames);
+    }
     let mut makes_factor = false;
     for &Tagged { tag, value } in args.dots {
         if tag.is_nil() && attributes.is_empty() && args.dots.iter().all(|dot| dot.tag.is_nil()) {

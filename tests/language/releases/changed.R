@@ -70,3 +70,4 @@ describe(
 describe(data.frame(a = structure(1:2, class = "unknown"))$a, as.data.frame(structure(list(1), class = "unknown")))
 unnamed <- `names<-`(data.frame(1, 2), c("a", NA))
 shown(unnamed); describe(is.na(names(format(unnamed))))
+describe(intersect(list(p = 1, q = 2), list(r = 2)), setdiff(list(p = 1, q = 2), 1), union(list(p = 1), list(q = 2)))
