@@ -35,5 +35,5 @@ known! {
     GenericName "generic" Signature "signature" Slots "slots" Spec "spec" Srcfile "srcfile" Default "default"
     Ops "Ops" Math "Math" Summary "Summary" Complex "Complex" MatrixOps "matrixOps"
     RegisteredRoutine "registered native symbol" RoutineAddress "native symbol"
-    X "X" Fun "FUN" I "i" InnerFrames ".inner_frames"
+    X "X" Fun "FUN" I "i" Envir "envir" InnerFrames ".inner_frames"
 }

@@ -32,3 +32,8 @@ names(files)
 vapply(structure(list(p = list(file = "a")), class = "files"), length, 0L)
 
 c("!", "sum", "length", "Re") %in% ls(.GenericArgsEnv); c("!", "sum", "is.null") %in% ls(.ArgsEnv)
+
+# The frame of eval says where it evaluates, however hot its caller is.
+place <- function() get("envir", sys.frame(sys.nframe() - 2L), inherits = FALSE)
+asking <- function(env) identical(eval(quote(place()), env), env)
+all(replicate(20, asking(new.env())))

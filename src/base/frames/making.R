@@ -149,6 +149,10 @@ data.frame <- function(
     stringsAsFactors = FALSE
 ) {
     parts <- list(...)
+    if (!length(parts) && is.null(row.names)) {
+        # The order of its attributes decides its hash.
+        return(structure(list(), names = character(), row.names = integer(), class = "data.frame"))
+    }
     if (check.rows && length(unique(Filter(is.character, lapply(parts, attr, "row.names")))) > 1L) {
         stop("mismatch of row names in arguments of 'data.frame'")
     }

@@ -249,6 +249,10 @@ fn eval(rt: &Runtime, args: &Args) -> Result<Sexp> {
         ty => scope.as_environment().ok_or_else(|| error!("invalid 'envir' argument of type '{ty}'"))?,
     };
     let own = rt.stack.frames().next().expect("eval has a frame");
+    // Packages look here for where they are being evaluated, and compiled code makes this frame with no variables.
+    if rt.heap.binding(own.env, Known::Envir).is_none() {
+        rt.heap.bind(own.env, Known::Envir, scope)?;
+    }
     eval_in_frame(rt, &own, env, || match code.ty() {
         Type::Expression => {
             sources::eval_with_sources(rt, code.elts().iter().copied(), code.attr(Known::Srcref), 0, env)

@@ -22,7 +22,15 @@ tracingState <- function(on = NULL) {
 # The name that `code` gives or spells, and the environment that holds it.
 .trace_target <- function(code, value, where) {
     is_qualified <- is.call(code) && is.symbol(code[[1L]]) && as.character(code[[1L]]) %in% c("::", ":::")
-    name <- if (is.character(value)) value else as.character(if (is_qualified) code[[3L]] else code)
+    name <- as.character(
+        if (is.character(value) || is.symbol(value)) {
+            value
+        } else if (is_qualified) {
+            code[[3L]]
+        } else {
+            code
+        }
+    )
     if (length(name) != 1L) {
         stop("only one function at a time can be traced by rsub", call. = FALSE)
     }

@@ -175,3 +175,8 @@ describe(
 invisible(.Internal(remove("boxed", globalenv(), FALSE)))
 exists("boxed")
 call_of(as.Date("20100101"))
+
+# A function can be traced by a name that is given as a symbol.
+holder <- list2env(list(FUN = function() 1))
+invisible(suppressMessages(trace(quote(FUN), exit = quote(cat("left\n")), where = holder, print = FALSE)))
+holder$FUN()
