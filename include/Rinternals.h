@@ -549,11 +549,6 @@ SEXP FORMALS(SEXP x);
 #if RSUB_API >= 405
 SEXP R_ClosureFormals(SEXP x);
 #endif
-SEXP BODY(SEXP x);
-#if RSUB_API >= 405
-SEXP R_ClosureBody(SEXP x);
-#endif
-SEXP R_ClosureExpr(SEXP x);
 SEXP CLOENV(SEXP x);
 #if RSUB_API >= 405
 SEXP R_ClosureEnv(SEXP x);
@@ -562,6 +557,11 @@ SEXP PRCODE(SEXP x);
 SEXP R_PromiseExpr(SEXP x);
 SEXP PRENV(SEXP x);
 SEXP PRVALUE(SEXP x);
+SEXP BODY(SEXP x);
+#if RSUB_API >= 405
+SEXP R_ClosureBody(SEXP x);
+#endif
+SEXP R_ClosureExpr(SEXP x);
 void SET_FORMALS(SEXP x, SEXP formals);
 void SET_BODY(SEXP x, SEXP body);
 void SET_CLOENV(SEXP x, SEXP env);

@@ -14,6 +14,9 @@ unsigned Rf_RGBpar3(SEXP, int, unsigned), R_GE_str2col(const char *);
 const char *Rf_col2name(unsigned);
 void Rg_set_col_ptrs(void *, void *, void *, void *);
 long double *R_allocLD(size_t);
+void *R_opendir(const char *);
+char **R_readdir(void *);
+int R_closedir(void *);
 
 static void memory(void)
 {
@@ -88,8 +91,22 @@ static void session(void)
     DO(x = r("tempdir()"); R_CleanTempDir(); put(with(x, "dir.exists(x)")));
 }
 
+static void put_listing(const char *path)
+{
+    void *folder = R_opendir(path);
+    for (char **name; (name = R_readdir(folder));)
+        if (**name != '.') put(*name);
+    put(R_closedir(folder));
+}
+
+static void folders(void)
+{
+    DO(put_listing(CHAR(asChar(r("{ dir.create(d <- tempfile()); file.create(file.path(d, 'only')); d }")))));
+    IS(!R_opendir("/no/such"));
+}
+
 SEXP cases(void)
 {
-    memory(), numerics(), session();
+    folders(), memory(), numerics(), session();
     return R_NilValue;
 }

@@ -11,27 +11,24 @@ type FromElement = unsafe extern "C-unwind" fn(SEXP, c_int, c_uint) -> c_uint;
 type ToName = unsafe extern "C-unwind" fn(c_uint) -> *const c_char;
 type FromName = unsafe extern "C-unwind" fn(*const c_char) -> c_uint;
 
-#[derive(Clone, Copy)]
-struct Functions {
-    from_element: FromElement,
-    to_name: ToName,
-    from_name: FromName,
+#[derive(Default)]
+pub struct Colours {
+    from_element: Cell<Option<FromElement>>,
+    to_name: Cell<Option<ToName>>,
+    from_name: Cell<Option<FromName>>,
 }
 
-#[derive(Default)]
-pub struct Colours(Cell<Option<Functions>>);
-
 /// A device of another package may be the first to need `grDevices`, which GNU R loads at start-up.
-fn functions(rt: &Runtime) -> Result<Functions> {
-    let given = &CapiState::of(rt).colours.0;
-    if given.get().is_none() {
+fn given<Function: Copy>(rt: &Runtime, function: &Cell<Option<Function>>) -> Result<Function> {
+    if function.get().is_none() {
         crate::package::namespace(rt, "grDevices")?;
     }
-    given.get().ok_or_else(|| error!("package grDevices must be loaded"))
+    function.get().ok_or_else(|| error!("package grDevices must be loaded"))
 }
 
 fn colour_over(rt: &Runtime, colours: Sexp, index: c_int, background: c_uint) -> Result<c_uint> {
-    let (colours, convert) = (rt.heap.hold(colours), functions(rt)?.from_element);
+    let colours = rt.heap.hold(colours);
+    let convert = given(rt, &CapiState::of(rt).colours.from_element)?;
     // SAFETY: the function has this signature.
     rt.heap.foreign(move || unsafe { convert(colours, index, background) })
 }
@@ -48,8 +45,10 @@ entry! {
         from_name: Option<FromName>,
         save_palette: Option<SavePalette>,
     ) {
-        let functions = || Some(Functions { from_element: from_element?, to_name: to_name?, from_name: from_name? });
-        CapiState::of(rt).colours.0.set(functions());
+        let colours = &CapiState::of(rt).colours;
+        colours.from_element.set(from_element);
+        colours.to_name.set(to_name);
+        colours.from_name.set(from_name);
         Table::of(rt).save_palette.set(save_palette);
         Ok(())
     }
@@ -61,13 +60,13 @@ entry! {
     steady fn Rf_RGBpar(rt, colours: SEXP, index: c_int) -> c_uint { element_colour(rt, colours, index) }
 
     steady fn Rf_col2name(rt, colour: c_uint) -> *const c_char {
-        let convert = functions(rt)?.to_name;
+        let convert = given(rt, &CapiState::of(rt).colours.to_name)?;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(colour) })
     }
 
     steady fn R_GE_str2col(rt, name: *const c_char) -> c_uint {
-        let convert = functions(rt)?.from_name;
+        let convert = given(rt, &CapiState::of(rt).colours.from_name)?;
         // SAFETY: as above.
         rt.heap.foreign(move || unsafe { convert(name.raw()) })
     }
