@@ -1,7 +1,7 @@
 //! How a match in GNU R can run past the place where a lazy repeat would stop.
 //!
-//! The repeat gives up only once a whole match has been seen. Every way that has left its group by then goes on, and the
-//! longest wins. So `<(.+?)>` takes all of `<a>>`, and templates rely on that for `{{{name}}}`.
+//! The repeat gives up only once a whole match has been seen. Every way that has left its group by then goes on, and
+//! the longest wins. So `<(.+?)>` takes all of `<a>>`, and templates rely on that for `{{{name}}}`.
 
 use super::reading::{Assertion, Piece};
 use super::{Extended, enclosed, with_repeats};
