@@ -161,7 +161,7 @@ impl Checker {
     fn retire_block(&self, address: usize) {
         let (site, Some(record)) = (Site::caller(), self.pages.find(address)) else { return };
         let places = [("freed at", site), ("allocated at", record.born)];
-        if let Some(died) = record.died {
+        if let Some(died) = record.died() {
             let problem = format!("{} was freed twice", record.describe());
             return self.report(Kind::StalePointer, &problem, &[places[0], places[1], ("first freed at", died.site)]);
         } else if !matches!(record.content, Content::Block(..)) || address != record.data_start() {

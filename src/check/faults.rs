@@ -26,17 +26,17 @@ impl Record {
             Content::Block(bytes, Allocator::R) => format!("an R_Calloc block of {bytes} bytes"),
             Content::Block(bytes, Allocator::Malloc) => format!("a block of {bytes} bytes from malloc"),
             Content::Block(bytes, Allocator::New) => format!("a block of {bytes} bytes from new"),
-            Content::Object(Type::Char) => format!("a CHARSXP of {} bytes", self.object.len() - HEADER - 1),
-            Content::Object(ty) if ty.has_data() => {
+            Content::Object(bytes, Type::Char) => format!("a CHARSXP of {} bytes", bytes - HEADER - 1),
+            Content::Object(_, ty) if ty.has_data() => {
                 format!("a vector of type '{ty}' and length {}", (self.object.len() - HEADER) / ty.element_size())
             }
-            Content::Object(_) => "a cons cell or another object that is not a vector".into(),
+            Content::Object(..) => "a cons cell or another object that is not a vector".into(),
         }
     }
 
     pub fn data_start(&self) -> usize {
         match self.content {
-            Content::Object(ty) => self.object.start + if ty.has_data() { HEADER } else { FIELDS },
+            Content::Object(_, ty) => self.object.start + if ty.has_data() { HEADER } else { FIELDS },
             Content::Transient(bytes) | Content::Block(bytes, _) => self.object.end - bytes,
         }
     }
@@ -50,9 +50,9 @@ impl Record {
     /// Whether package code that makes this access has gone before the data.
     pub fn is_underrun(&self, fault: Fault) -> bool {
         let allowed = match self.content {
-            Content::Object(ty) if !ty.has_data() => return false,
-            Content::Object(_) if fault.is_write => PRIVATE_WORDS,
-            Content::Object(_) => LAST_WORD,
+            Content::Object(_, ty) if !ty.has_data() => return false,
+            Content::Object(..) if fault.is_write => PRIVATE_WORDS,
+            Content::Object(..) => LAST_WORD,
             _ => 0,
         };
         // The C library's string functions read whole words, from before where they are pointed.
@@ -70,7 +70,7 @@ impl Record {
     fn take_underwrite(&self) -> bool {
         let data = self.data_start() as *mut u8;
         match self.content {
-            Content::Object(ty) => {
+            Content::Object(_, ty) => {
                 // SAFETY: the record is of a live object.
                 let x = unsafe { Sexp::from_address(self.object.start) };
                 ty.has_data() && x.has_stray_true_len().then(|| x.set_true_len(0)).is_some()
@@ -94,7 +94,7 @@ impl Checker {
     fn judge(&self, fault: Fault, site: Site) {
         let record = self.pages.find(fault.address);
         let is_wild = match &record {
-            Some(record) => record.died.is_some() && !record.is_near(fault.address),
+            Some(record) => record.is_dead && !record.is_near(fault.address),
             None => !self.pages.may_have_held(fault.address),
         };
         if is_wild {
@@ -105,7 +105,7 @@ impl Checker {
             self.report(Kind::UnprotectedUse, problem, &[("used at", site)]);
             return self.findings.end_routine(format!("rsub: {problem}"));
         };
-        if let Some(died) = record.died {
+        if let Some(died) = record.died() {
             let is_in_data = is_in_libc(fault.instruction) || fault.address >= record.data_start();
             self.report_dead(&record, is_in_data, site, died.site);
             return self.revive(&record, died);
@@ -131,11 +131,11 @@ impl Checker {
             Content::Transient(_) => (Kind::StalePointer, format!("{what} was used after its release"), "released at"),
             Content::Block(..) => (Kind::StalePointer, format!("{what} was used after it was freed"), "freed at"),
             // A pointer outlives its owner for want of a PROTECT too, so that kind reports it when it is on alone.
-            Content::Object(ty) if is_in_data && ty.has_data() => {
+            Content::Object(_, ty) if is_in_data && ty.has_data() => {
                 let kind = if self.wants(Kind::StalePointer) { Kind::StalePointer } else { Kind::UnprotectedUse };
                 (kind, format!("a pointer into {what} was used after its collection"), "collected at")
             }
-            Content::Object(_) => {
+            Content::Object(..) => {
                 (Kind::UnprotectedUse, format!("{what} was used after its collection"), "collected at")
             }
         };
@@ -145,7 +145,7 @@ impl Checker {
     /// Brings a dead object back with all that it holds, so that the code can go on. Too late for that, it stops.
     fn revive(&self, record: &Record, died: Death) {
         Heap::with_current(|h| match h {
-            _ if !matches!(record.content, Content::Object(_)) => {}
+            _ if !matches!(record.content, Content::Object(..)) => {}
             Some(h) if h.usage().collections == died.collections => {
                 let mut pending = vec![record.object.start];
                 while let Some(address) = pending.pop() {
@@ -185,10 +185,10 @@ impl Checker {
     pub(super) fn watch_start(&self, address: usize) {
         if self.watch.is_active()
             && self.wants(Kind::OutOfBounds)
-            && let Some(record) = self.pages.find(address).filter(|record| record.died.is_none())
+            && let Some(record) = self.pages.find(address).filter(|record| !record.is_dead)
         {
             let (is_array, is_numbers) = match record.content {
-                Content::Object(ty) => {
+                Content::Object(_, ty) => {
                     (ty.has_data(), matches!(ty, Type::Logical | Type::Integer | Type::Real | Type::Complex))
                 }
                 _ => (true, true),

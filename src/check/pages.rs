@@ -111,7 +111,16 @@ impl Pages {
             Layout::Front => padding,
         };
         let object = pages.start + offset..pages.start + offset + bytes;
-        Some(Record { object, pages, extent, content, born, died: None, is_revived: false })
+        Some(Record {
+            object,
+            pages,
+            extent,
+            content,
+            born,
+            is_dead: false,
+            death: Death::default(),
+            is_revived: false,
+        })
     }
 
     pub fn place(&self, content: Content, bytes: usize, layout: Layout, born: Site) -> Option<Place> {
@@ -188,7 +197,7 @@ impl Pages {
     /// The objects from `address` on that a probe may find dead, in the order of their addresses.
     pub fn suspects(&self, address: usize, with_old: bool) -> Vec<Sexp> {
         let is_suspect = |(record, mark): &(Record, Mark)| {
-            matches!(record.content, Content::Object(_)) && !record.is_revived && (with_old || !mark.is_live())
+            matches!(record.content, Content::Object(..)) && !record.is_revived && (with_old || !mark.is_live())
         };
         let live = self.live.borrow();
         live[self.first_from(address)..]
@@ -216,10 +225,10 @@ impl Pages {
 
     /// Makes the dead object at `address` live again, if there is one.
     pub fn revive(&self, address: usize) -> Option<Sexp> {
-        self.find(address)?.died?;
+        self.find(address)?.died()?;
         let index = self.dead.borrow().iter().rposition(|entry| entry.0.object.start == address)?;
         let mut entry = self.dead.borrow_mut().remove(index)?;
-        (entry.0.died, entry.0.is_revived) = (None, true);
+        (entry.0.is_dead, entry.0.is_revived) = (false, true);
         set_access(&entry.0.pages, Access::Open);
         PAGED_OBJECTS.fetch_add(1, Relaxed);
         self.dead_bytes.set(self.dead_bytes.get() - entry.0.pages.len());
@@ -229,7 +238,7 @@ impl Pages {
     }
 
     fn bury(&self, entries: Vec<Entry>, watch: &Watch, death: impl Fn() -> Death) {
-        let (dead, died) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(death));
+        let (dead, death) = (&mut *self.dead.borrow_mut(), (!entries.is_empty()).then(death).unwrap_or_default());
         PAGED_OBJECTS.fetch_sub(entries.len(), Relaxed);
         entries.iter().for_each(|entry| watch.forget(entry.0.pages.start));
         // Neighbours share one call to the kernel.
@@ -238,7 +247,7 @@ impl Pages {
         }
         for mut entry in entries {
             self.dead_bytes.set(self.dead_bytes.get() + entry.0.pages.len());
-            entry.0.died = died;
+            (entry.0.is_dead, entry.0.death) = (true, death);
             dead.push_back(entry);
         }
         if dead.len() > 2 * QUARANTINE.0 || self.dead_bytes.get() > QUARANTINE.1 {

@@ -38,7 +38,7 @@ impl Placer for Checker {
         let content = if let Purpose::Transient(size) = self.purpose.get() {
             Content::Transient(size)
         } else {
-            Content::Object(ty)
+            Content::Object(bytes, ty)
         };
         // A frame ends in single bytes, and its words must stay aligned.
         let bytes = if ty.has_data() { bytes } else { bytes.next_multiple_of(size_of::<usize>()) };

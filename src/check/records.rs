@@ -10,7 +10,8 @@ pub const HEADER: usize = 48;
 
 #[derive(Clone, Copy)]
 pub enum Content {
-    Object(Type),
+    /// An object of this size, with its header.
+    Object(usize, Type),
     /// An `R_alloc` block of this size, at the end of a raw vector.
     Transient(usize),
     /// A block of this size, which its owner must free.
@@ -24,13 +25,15 @@ pub enum Allocator {
     New,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Death {
     pub site: Site,
     /// How many collections the heap had made. Until the next, all that the object points to is still there.
     pub collections: usize,
 }
 
+/// No word of it is left unset, as that of a `None` would be. It would get whatever was on the stack, and the search
+/// for leaks would take that for a pointer.
 #[derive(Clone)]
 pub struct Record {
     /// If it ends where its pages do, its header is only as aligned as its elements.
@@ -40,9 +43,16 @@ pub struct Record {
     pub extent: Range<usize>,
     pub content: Content,
     pub born: Site,
-    pub died: Option<Death>,
+    pub is_dead: bool,
+    pub death: Death,
     /// It was used after its death, and has been reported.
     pub is_revived: bool,
+}
+
+impl Record {
+    pub fn died(&self) -> Option<Death> {
+        self.is_dead.then_some(self.death)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -177,7 +177,7 @@ impl Checker {
         }
         self.check_late(running.first_page, Site::default);
         let arguments = routine.arguments.iter().filter_map(|x| self.pages.find(x.address()));
-        arguments.filter(|record| record.died.is_none()).for_each(|record| self.check_start(&record, Site::default));
+        arguments.filter(|record| !record.is_dead).for_each(|record| self.check_start(&record, Site::default));
         self.check_shared(running.shared.parts.keys().copied());
         // An environment that R code made may be anyone's.
         let is_own = |x: Sexp| x.references() <= 1 && self.born(x).1.is_known();
