@@ -105,7 +105,8 @@ def test_calls_and_failures_leave_memory_flat(r: rsub.Runtime) -> None:
                 pass
         return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
 
-    before = resident_after(10_000)
+    # The heap takes that long to need its second arena.
+    before = resident_after(30_000)
     assert resident_after(30_000) - before < 2 << 20
 
 
